@@ -1,0 +1,12 @@
+#!/usr/bin/env node
+// The command of a checkout or a git install. The packed release has one of its own: see package.js.
+import { createRequire } from 'node:module';
+import { ensureBundle, root } from './bundle.js';
+
+const entry = await ensureBundle().catch(({ message }) => {
+  console.error(
+    `seatmux: ${message}\nLet it write there, or install the packed release, which comes with its bundle (npm run package).`,
+  );
+  process.exit(1);
+});
+await createRequire(import.meta.url)(entry).start(root);

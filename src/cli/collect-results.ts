@@ -1,0 +1,45 @@
+import type { Client } from '../client/client.ts';
+import { acknowledge, waitOnce } from '../client/waiting.ts';
+import { limits } from '../protocol/limits.ts';
+import type { Round } from '../protocol/meeting.ts';
+import type { Invocation } from '../protocol/task.ts';
+
+/**
+ * Hands over each result as it comes. Gives the exit code: 0 only if every task succeeded, with its check, and
+ * every round finished with all its members. A round that waits for review counts as a result, since it will not move.
+ */
+export async function collectResults(
+  client: Client,
+  ids: string[] | undefined,
+  take: (result: Invocation) => void,
+  takeRound: (round: Round) => void = () => {},
+): Promise<number> {
+  let code = 0;
+  const answers = new Map<string | undefined, string>();
+  for (let pending = ids; pending?.length !== 0;) {
+    const { reply, delivery } = await waitOnce(client, { ids: pending, wait_seconds: limits.waitSeconds });
+    for (const result of reply.updates.filter(({ reason }) => reason === 'finished')) {
+      take(result);
+      if (result.status !== 'succeeded' || result.check?.exit_code) code = 1;
+    }
+    // Each answer is given once, and that may be before its round ends.
+    for (const { message_id, output } of reply.rounds.flatMap(({ seats }) => seats))
+      if (output !== undefined) answers.set(message_id, output);
+    const resting = reply.rounds.filter(({ reason }) => reason === 'finished' || reason === 'review_needed');
+    for (const round of resting) {
+      takeRound({
+        ...round,
+        seats: round.seats.map((seat) => ({
+          ...seat,
+          output: answers.get(seat.message_id),
+          output_returned: undefined,
+        })),
+      });
+      if (round.status !== 'finished' || round.absent) code = 1;
+    }
+    await acknowledge(client, delivery, true);
+    const left = reply.pending_ids.filter((id) => !resting.some(({ round_id }) => round_id === id));
+    if (pending || left.length === 0 || left.length < reply.pending_ids.length) pending = left;
+  }
+  return code;
+}

@@ -1,0 +1,40 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { Option, type Command } from 'commander';
+import { safeLine } from '../../text/safe-text.ts';
+import { positionIn, type Position } from '../completion/position.ts';
+import { scripts } from '../completion/scripts.ts';
+import { valuesFor, type Choice } from '../completion/values.ts';
+import type { Context, ExitCode } from '../context.ts';
+
+/** A supervisor that hangs must not take the shell with it. */
+const patienceMs = 3000;
+/** bash puts a choice on the command line as it is, and a seat's CLI names its own sessions. */
+const plainWord = /^[\p{L}\p{N}_.,:@/+-]+$/u;
+
+export function completion({ stdout }: Context, shell: keyof typeof scripts): ExitCode {
+  stdout.write(scripts[shell]);
+  return Promise.resolve();
+}
+
+/** What the scripts run at a Tab. */
+export async function complete(context: Context, words: string[], _: unknown, { parent }: Command): ExitCode {
+  const position = positionIn(parent!, words);
+  if (valueName(position) === 'folder') return void context.stdout.write(':folders\n');
+  const choices = await Promise.race([choicesAt(context, position), delay<Choice[]>(patienceMs, [])]);
+  const fitting = choices.filter(([value]) => value.startsWith(position.typed) && plainWord.test(value));
+  const lines = new Map(fitting.map(([value, about]) => [value, `${value}${about ? `\t${safeLine(about)}` : ''}\n`]));
+  context.stdout.write([...lines.values()].join(''));
+}
+
+async function choicesAt(context: Context, position: Position): Promise<Choice[]> {
+  const { command, valueOf, mayBeFlag, typed } = position;
+  const help = command.createHelp();
+  if (mayBeFlag && typed.startsWith('-'))
+    return help.visibleOptions(command).map(({ long, flags, description }) => [long ?? flags, description]);
+  if (!valueOf) return help.visibleCommands(command).map((each) => [each.name(), each.description()]);
+  return valueOf.argChoices?.map((value) => [value]) ?? valuesFor(context, valueName(position), command.name(), typed);
+}
+
+function valueName({ valueOf }: Position): string {
+  return (valueOf instanceof Option ? /<(\w+)/.exec(valueOf.flags)?.[1] : valueOf?.name()) ?? '';
+}

@@ -1,0 +1,128 @@
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createInterface } from 'node:readline/promises';
+import { runEditor } from '../../process/editor.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import { keyPath, withSetting } from '../../settings/change-settings.ts';
+import { prepareHome } from '../../settings/home.ts';
+import { parseSettings } from '../../settings/parse-settings.ts';
+import { defaultProviderSettings, type Settings } from '../../settings/schema.ts';
+import { SettingsFile } from '../../settings/settings-file.ts';
+import { readSettingsText } from '../../settings/settings-text.ts';
+import { allMembers } from '../../supervisor/roster/members.ts';
+import { didYouMean } from '../../text/nearest.ts';
+import { safeText } from '../../text/safe-text.ts';
+import { checkOutsideSeat, isPerson } from '../connect.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { saveSettings } from '../save-settings.ts';
+
+export function path({ home, stdout }: Context): ExitCode {
+  return Promise.resolve(void stdout.write(`${home.settings}\n`));
+}
+
+/** What holds, defaults and all. */
+export function get({ home, stdout }: Context, key: string | undefined, { json }: JsonFlag): ExitCode {
+  const settings = new SettingsFile(home.settings).strict();
+  const value = key === undefined ? settings : valueAt(settings, key);
+  if (json) stdout.write(`${JSON.stringify(value ?? null)}\n`);
+  else if (value !== undefined)
+    stdout.write(`${safeText(typeof value === 'string' ? value : JSON.stringify(value, null, 2))}\n`);
+  return Promise.resolve();
+}
+
+function valueAt(stored: Settings, key: string): unknown {
+  const providers = allMembers(stored).map(
+    ({ provider, settings: own, command, tier }) => [provider.id, { ...own, command, tier }] as const,
+  );
+  const settings: object = { ...stored, providers: Object.fromEntries(providers) };
+  let value: unknown = settings;
+  for (const part of keyPath(key)) {
+    const table = (value ?? {}) as Record<string, unknown>;
+    const name = [part, part.toLowerCase()].find((each) => Object.hasOwn(table, each));
+    if (name === undefined && !isSettable(key)) {
+      const known = Object.keys({ ...(table === settings ? {} : defaultProviderSettings), ...table });
+      throw new Refusal('not_found', `There is no setting ${JSON.stringify(key)}.`, {
+        next: `${didYouMean(part, known)}\`seatmux config get\` shows them all.`,
+      });
+    }
+    value = name && table[name];
+  }
+  return value;
+}
+
+/** A key that has no default is known to the schema, though nothing holds it. */
+function isSettable(key: string): boolean {
+  try {
+    parseSettings(withSetting('', keyPath(key), null));
+    return true;
+  } catch (error) {
+    return !/is not known|no such/.test(messageOf(error));
+  }
+}
+
+export async function set(context: Context, key: string, text: string): ExitCode {
+  // `4` is a number for max_running and a text for a model, so the schema decides.
+  const readings = [jsonIn(text), text].filter((value) => value !== undefined);
+  await saveSettings(
+    context,
+    readings.map((value) => (before) => withSetting(before, keyPath(key), value)),
+  ).catch((error: unknown) => {
+    const { code, message, next } = Refusal.from(error);
+    const isJsonWanted = /(such|Write it) as [[{]/.test(message);
+    throw isJsonWanted ? new Refusal(code, message, { next: `Put JSON in single quotes. ${next}` }) : error;
+  });
+}
+
+export async function unset(context: Context, key: string): ExitCode {
+  let wasSet = false;
+  const remove = (before: string): string => {
+    const after = withSetting(before, keyPath(key), undefined);
+    wasSet = after !== before;
+    return after;
+  };
+  await saveSettings(context, [remove]);
+  if (wasSet) return;
+  // Refuses an unknown key. One that is in the file can always be removed.
+  valueAt(new SettingsFile(context.home.settings).strict(), key);
+  context.stderr.write(`${safeText(key)} was not set.\n`);
+}
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Edits a copy, so that the real file is never broken, and a copy that is refused is never lost. */
+export async function edit(context: Context): ExitCode {
+  const { home, env, stdin, stderr } = context;
+  await checkOutsideSeat(context);
+  prepareHome(home);
+  const draft = home.settings.replace(/\.json$/, '.draft.json');
+  const original = readSettingsText(home.settings);
+  if (existsSync(draft))
+    stderr.write(`Going on with ${draft}, which was not saved last time. Delete it to start afresh.\n`);
+  else writeFileSync(draft, original || '{\n}\n', { mode: 0o600 });
+  const takeDraft = (now: string): string => {
+    if (now !== original) throw new Error('Something else changed the file meanwhile.');
+    return readFileSync(draft, 'utf8');
+  };
+  for (;;) {
+    const kept = `Your text is kept in ${draft}, and \`seatmux config edit\` opens it again.`;
+    if (!runEditor(draft, env))
+      throw new Refusal('invalid_argument', 'The editor failed, so nothing was changed.', {
+        next: `Check VISUAL and EDITOR. ${kept}`,
+      });
+    try {
+      await saveSettings(context, [takeDraft]);
+      return rmSync(draft);
+    } catch (error) {
+      const { code, message } = Refusal.from(error);
+      if (!isPerson()) throw new Refusal(code, message, { next: kept });
+      const lines = createInterface({ input: stdin, output: stderr });
+      const reply = await lines.question(`${safeText(message)}\nEdit again? [Y/n] `).finally(() => lines.close());
+      if (/^n/i.test(reply)) throw new Refusal(code, 'Nothing was changed.', { next: kept });
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Client } from '../../client/client.ts';
+import { locateHome, prepareHome } from '../../settings/home.ts';
+import { connect } from '../connect.ts';
+import type { Context, ExitCode } from '../context.ts';
+import { perform } from '../demo/boss.ts';
+import { createProject } from '../demo/project.ts';
+import { scriptIn } from '../demo/script.ts';
+import { tastesOf, writeSettings } from '../demo/settings.ts';
+import { wordsIn } from '../demo/words.ts';
+import { checkTerminal, openRoom } from './room.ts';
+
+/** The real supervisor and control room on a throw-away home. Only the bosses and the seats are scripted. */
+export async function demo(own: Context): ExitCode {
+  checkTerminal(own);
+  const isInterrupted = new Promise<true>((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve(true));
+  });
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'seatmux-demo-')));
+  // A supervisor whose home is gone ends itself, so this also cleans up after a crash.
+  process.on('exit', () => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
+
+  const context = { ...own, home: locateHome({ SEATMUX_HOME: join(root, 'home') }) };
+  const tastes = tastesOf(own);
+  const [script, words] = [scriptIn(tastes.language), wordsIn(tastes.language)];
+  own.stdout.write(`${words.preparing}\n`);
+  prepareHome(context.home);
+  writeSettings(context, root, tastes, script);
+  const cwd = join(root, 'shop');
+  const hasGit = createProject(cwd, own.env);
+  // The folder that the room's forms offer.
+  process.chdir(cwd);
+
+  const chat = (id: string): Client => new Client({ ...context, caller: { kind: 'boss', id, host: 'demo' } });
+  const bosses = { past: chat('past'), meeting: chat('meeting'), present: chat('present'), lead: chat('lead') };
+  const person = connect(context);
+  await person.connect(true);
+  try {
+    if (await Promise.race([perform({ bosses, person, cwd, hasGit }, script), isInterrupted])) return 130;
+    // The room does not wait for the team, and is a demo without it too.
+    import('../demo/team.ts')
+      .then(({ leadTeam }) => leadTeam(bosses.lead, join(root, 'gift-cards'), tastes.language))
+      .catch(() => {});
+    await openRoom(context, { banner: words.banner });
+    own.stdout.write(`${words.farewell}\n`);
+  } finally {
+    // Closed first, so that a request under way starts no new supervisor.
+    for (const boss of Object.values(bosses)) boss.close();
+    await person.requestIfRunning('stop', { force: true });
+  }
+}

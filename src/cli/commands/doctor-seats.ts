@@ -1,0 +1,42 @@
+// Tried in this process, not the supervisor's, so that it works when that cannot start.
+import pLimit from 'p-limit';
+import { LocalMachine } from '../../process/local-machine.ts';
+import type { Environment } from '../../process/machine.ts';
+import { newId } from '../../protocol/ids.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { Machines } from '../../supervisor/machines/machines.ts';
+import { examine, type Examination } from '../../supervisor/roster/examine.ts';
+import { allMembers } from '../../supervisor/roster/members.ts';
+import { Roster } from '../../supervisor/roster/roster.ts';
+import type { Context } from '../context.ts';
+
+const atOnce = 4;
+
+export interface MachineCheck {
+  /** Absent for this one. */
+  machine?: string;
+  providers: Examination[];
+  error?: string;
+  mend?: string;
+}
+
+/** The CLIs of this machine, and then those of each that the settings name. */
+export async function checkMachines({ env, install }: Context, settings: Settings): Promise<MachineCheck[]> {
+  const local = new LocalMachine({ homeId: newId(), sweepCommand: [...install.command, 'sweep'] });
+  const machines = new Machines(local, () => settings);
+  const caller = { kind: 'user', nested: false, env: { ...env } as Environment } as const;
+  const roster = new Roster(machines, { binding: () => undefined });
+
+  async function check(name: string | undefined): Promise<MachineCheck> {
+    try {
+      const parts = { machine: await machines.reached(name, caller.env), caller, settings, roster };
+      const members = allMembers(settings, name).filter(({ provider }) => name === undefined || 'connect' in provider);
+      return { machine: name, providers: await pLimit(atOnce).map(members, (member) => examine(member, parts)) };
+    } catch (error) {
+      const { message, next } = Refusal.from(error);
+      return { machine: name, providers: [], error: message, mend: next };
+    }
+  }
+  return Promise.all([undefined, ...Object.keys(settings.machines)].map(check)).finally(() => machines.disconnect());
+}

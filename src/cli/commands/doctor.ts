@@ -1,0 +1,110 @@
+import { Refusal } from '../../protocol/refusal.ts';
+import { nativeFaults } from '../../settings/native-modules.ts';
+import { machineSettings, type Settings } from '../../settings/schema.ts';
+import { SettingsFile } from '../../settings/settings-file.ts';
+import { damagedCopies } from '../../store/damage.ts';
+import { optionFaults } from '../../supervisor/roster/settings-check.ts';
+import { onMachine } from '../../text/on-machine.ts';
+import { safeText } from '../../text/safe-text.ts';
+import { connect } from '../connect.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { table } from '../print/table.ts';
+import { checkMachines, type MachineCheck } from './doctor-seats.ts';
+import { checkHosts, type HostCheck } from './setup-hosts.ts';
+
+interface Fault {
+  subject: string;
+  error: string;
+  mend?: string;
+}
+
+export async function doctor(context: Context, { json }: JsonFlag): ExitCode {
+  const { home, stdout } = context;
+  const file = new SettingsFile(home.settings);
+  const broken = file.reload();
+  const settings = file.current();
+  const natives = nativeFaults(context.install);
+  // What needs a module that is broken would only say the same again.
+  const [checks, homeFaults] = await Promise.all([
+    natives.has('node-pty') ? [] : checkMachines(context, settings),
+    natives.size > 0 ? [] : checkHome(context),
+  ]);
+  const hosts = checkHosts(context, settings);
+
+  const mend = 'Mend it with `seatmux config edit`.';
+  const faults: Fault[] = [
+    ...[...natives].map(([subject, { message, next }]) => ({ subject, error: message, mend: next })),
+    ...(broken ? [broken] : optionFaults(settings)).map((error) => ({ subject: 'settings', error, mend })),
+    ...homeFaults,
+    ...checks.flatMap((check) => faultsOn(check, settings)),
+    ...hosts.flatMap(({ host, faults: errors, mend }) =>
+      errors.map((error) => ({ subject: `host ${host}`, error, mend })),
+    ),
+  ];
+
+  const [{ providers = [] } = {}, ...machines] = checks;
+  const told = faults.map(
+    ({ subject, error, mend = '' }) =>
+      `${safeText(`✗ ${subject}: ${error}\n${mend}`).trim().replaceAll('\n', '\n  ')}\n`,
+  );
+  const verdict = told.join('') || `No faults in the settings, the CLIs or ${safeText(home.folder)}.\n`;
+  const report = [providerTable(checks), ...(hosts.length > 0 ? [hostTable(hosts)] : []), verdict].join('\n');
+  stdout.write(json ? `${JSON.stringify({ home: home.folder, providers, machines, hosts, faults })}\n` : report);
+  return faults.length > 0 ? 1 : 0;
+}
+
+function providerTable(checks: MachineCheck[]): string {
+  const rows = checks.flatMap((check) =>
+    check.providers
+      .filter(({ path }) => check.machine === undefined || path !== undefined)
+      .map(({ provider, state, version = '', path = '' }) => [onMachine(provider, check), state, version, path]),
+  );
+  return table([['PROVIDER', 'HANDSHAKE', 'VERSION', 'PATH'], ...rows]);
+}
+
+/** A CLI that serves only as a seat needs no registration, so one that is missing or off is no fault. */
+function hostTable(hosts: HostCheck[]): string {
+  const rows = hosts.map(({ host, state }) => {
+    const said = { missing: `none: seatmux setup ${host}`, off: `off: seatmux setup ${host} says why` };
+    return [host, state === 'missing' || state === 'off' ? said[state] : state];
+  });
+  return table([['HOST', 'REGISTRATION'], ...rows]);
+}
+
+async function checkHome(context: Context): Promise<Fault[]> {
+  try {
+    await connect(context).request('status', {});
+    return damagedCopies(context.home.database).map((path) => ({
+      subject: 'history',
+      error: `A damaged database was set aside as ${path}.`,
+      mend: "SQLite's own `.recover` reads what is left of it. Move it out of the home when you are done with it.",
+    }));
+  } catch (error) {
+    const { message, next } = Refusal.from(error);
+    return [{ subject: 'home', error: message, mend: next }];
+  }
+}
+
+/** A CLI that is not installed is a fault only where the settings count on it. */
+function faultsOn(check: MachineCheck, settings: Settings): Fault[] {
+  const { machine, providers } = check;
+  if (check.error) return [{ subject: `machine ${machine}`, error: check.error, mend: check.mend }];
+  const path = machine ? `the PATH of ${machine}` : 'your PATH';
+  const isNamed = (id: string): boolean =>
+    Object.hasOwn((machineSettings(settings, machine) ?? settings).providers, id) ||
+    Object.values(settings.posts).some((post) => post.enabled && post.provider === id && post.machine === machine);
+  const faults: Fault[] = providers
+    .filter(({ provider, state }) => state === 'failed' || (state === 'missing' && isNamed(provider)))
+    .map(({ provider, error = `The settings name it, but it is not on ${path}.`, mend }) => ({
+      subject: onMachine(provider, check),
+      error,
+      mend,
+    }));
+  if (providers.every(({ state }) => state === 'missing' || state === 'disabled'))
+    faults.push({
+      subject: 'providers',
+      error: `No enabled agent CLI is on ${path}.`,
+      mend: providers.find(({ mend }) => mend)?.mend,
+    });
+  return faults;
+}

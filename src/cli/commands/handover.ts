@@ -1,0 +1,51 @@
+import { Refusal } from '../../protocol/refusal.ts';
+import { shortDuration } from '../../text/duration.ts';
+import { connect } from '../connect.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { table } from '../print/table.ts';
+
+const workspacesShown = 20;
+
+interface Flags extends JsonFlag {
+  note?: string;
+  withdraw?: boolean;
+}
+
+export async function handover(
+  context: Context,
+  workspace_id: string | undefined,
+  { json, note, withdraw }: Flags,
+): ExitCode {
+  const { stdout } = context;
+  if (workspace_id === undefined && (withdraw || note !== undefined)) {
+    throw new Refusal('invalid_argument', '--note and --withdraw need a workspace.', {
+      next: 'Run `seatmux handover` to list them.',
+    });
+  }
+  const client = connect(context);
+  if (workspace_id !== undefined) {
+    const reply = await client.request('handover', { workspace_id, release: !withdraw, note });
+    const offered = `Offered. Ask a new chat to take over the seatmux workspace ${reply.workspace_id}.`;
+    return void stdout.write(`${json ? JSON.stringify(reply) : withdraw ? 'It is not offered now.' : offered}\n`);
+  }
+  const [{ waiting = [] }, { conversations }] = await Promise.all([
+    client.request('handover', {}),
+    client.request('list', { kind: 'task', limit: workspacesShown }),
+  ]);
+  const listed = conversations.map(({ conversation_id: id, title, updated }) => ({
+    workspace_id: id,
+    title,
+    updated,
+    offered: waiting.some((offer) => offer.workspace_id === id),
+  }));
+  if (json) return void stdout.write(`${JSON.stringify(listed)}\n`);
+  const rows = listed.map(({ workspace_id: id, title = '', updated, offered }) => [
+    id,
+    shortDuration(Date.now() - Date.parse(updated)),
+    offered ? 'yes' : '',
+    title,
+  ]);
+  stdout.write(
+    rows.length > 0 ? table([['WORKSPACE', 'IDLE', 'OFFERED', 'TITLE'], ...rows]) : 'There are no workspaces yet.\n',
+  );
+}

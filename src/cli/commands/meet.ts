@@ -1,0 +1,119 @@
+import { resolve } from 'node:path';
+import type { Client } from '../../client/client.ts';
+import { linkRoom } from '../../client/link-room.ts';
+import { newId } from '../../protocol/ids.ts';
+import { membersFor } from '../../protocol/meeting-arguments.ts';
+import { partsOf, type Minutes } from '../../protocol/meeting.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { RoomUpdate } from '../../protocol/room.ts';
+import { splitName } from '../../text/on-machine.ts';
+import { safeLine } from '../../text/safe-text.ts';
+import { collectResults } from '../collect-results.ts';
+import { connect } from '../connect.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { roundText } from '../print/meeting-text.ts';
+import { readBrief } from '../read-brief.ts';
+import { relayPrompts } from '../relay-prompts.ts';
+
+interface Flags extends JsonFlag {
+  with?: string;
+  rounds: number;
+  serial?: boolean;
+  cwd?: string;
+  continue?: string;
+}
+
+const goOn = 'Weigh the other answers. Say where you now agree, where you still differ and why, and what you would do.';
+
+export async function meet(context: Context, topic: string, flags: Flags): ExitCode {
+  const { stdout, stderr } = context;
+  const client = connect(context);
+  const { prompt, title } = await readBrief(context, topic, 'topic');
+  const { group_id, seats } = await openOrFind(client, title, flags);
+  stderr.write(`meeting ${group_id}: ${seats.join(', ')}\n`);
+  const link = linkRoom(client, [group_id]);
+  relayPrompts(link, context, () => true, progressPrinter(stderr));
+
+  let isCancelled = false;
+  let starting: Promise<unknown> = Promise.resolve();
+  // The first Ctrl-C cancels the round. A second one only leaves.
+  process.once('SIGINT', () => {
+    isCancelled = true;
+    stderr.write('\nCancelling.\n');
+    starting.then(() => client.request('cancel', { id: group_id })).catch(() => {});
+  });
+  let code = 0;
+  for (let held = 0; held < flags.rounds && !isCancelled; held++) {
+    const order = flags.serial ? 'serial' : 'parallel';
+    const started = client.request('round', {
+      request_id: newId(),
+      group_id,
+      seats,
+      order,
+      prompt: held === 0 ? prompt : goOn,
+    });
+    starting = started;
+    const ids = [(await started).round?.round_id ?? group_id];
+    code |= await collectResults(
+      client,
+      ids,
+      () => {},
+      (round) => {
+        if (!flags.json) stdout.write(roundText(round));
+        isCancelled ||= round.status !== 'finished';
+      },
+    );
+  }
+  if (flags.json) stdout.write(`${JSON.stringify(await client.request('show', { id: group_id }))}\n`);
+  else stderr.write(`Its minutes: seatmux export ${group_id}\n`);
+  return isCancelled ? 1 : code;
+}
+
+async function openOrFind(client: Client, title: string, flags: Flags): Promise<{ group_id: string; seats: string[] }> {
+  const named = flags.with
+    ?.toLowerCase()
+    .split(/[\s,\uff0c]+/)
+    .filter(Boolean);
+  if (flags.continue !== undefined) {
+    const found = await client.request('show', { id: flags.continue });
+    if (!('seats' in found))
+      throw new Refusal('not_found', `${flags.continue} is a task.`, {
+        next: 'Give the id of a meeting, from `seatmux ls`.',
+      });
+    return { group_id: found.conversation_id, seats: named ?? idsOf(found.seats) };
+  }
+  if (named && named.length < 2)
+    throw new Refusal('invalid_argument', 'A meeting needs two members or more.', {
+      next: 'Name them with commas: --with claude,codex.',
+    });
+  const seated = named?.map(splitName);
+  const opening = {
+    title,
+    cwd: resolve(flags.cwd ?? '.'),
+    members:
+      seated &&
+      membersFor(seated.map(({ name }) => name)).map((member, index) => ({
+        ...member,
+        machine: seated[index]?.machine,
+      })),
+  };
+  const { group_id, members = [] } = await client.request('round', { request_id: newId(), ...opening });
+  return { group_id, seats: idsOf(members) };
+}
+
+const idsOf = (members: Minutes['seats']): string[] => members.map(({ id }) => id);
+
+/** One line each time that a member starts or ends. */
+function progressPrinter(stream: NodeJS.WritableStream): (update: RoomUpdate) => void {
+  const told = new Set<string>();
+  return ({ tasks }) => {
+    for (const { invocation_id, meeting, status, error } of tasks) {
+      if (!meeting || told.has(invocation_id + status)) continue;
+      told.add(invocation_id + status);
+      const cause = error ? `: ${safeLine(error.message.split('\n')[0] ?? '')}` : '';
+      stream.write(
+        `round ${partsOf(meeting.round_id)[1]} · ${meeting.member} ${status === 'succeeded' ? 'answered' : status}${cause}\n`,
+      );
+    }
+  };
+}

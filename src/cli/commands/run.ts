@@ -1,0 +1,70 @@
+import { isAbsolute, resolve } from 'node:path';
+import { linkRoom } from '../../client/link-room.ts';
+import { newId } from '../../protocol/ids.ts';
+import { posts } from '../../protocol/posts.ts';
+import type { Tier } from '../../protocol/task.ts';
+import { onMachine, splitName, splitPath } from '../../text/on-machine.ts';
+import { safeText } from '../../text/safe-text.ts';
+import { collectResults } from '../collect-results.ts';
+import { connect } from '../connect.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { progressPrinter } from '../print/progress.ts';
+import { printResult } from '../print/result.ts';
+import { readBrief } from '../read-brief.ts';
+import { relayPrompts } from '../relay-prompts.ts';
+
+interface Flags extends JsonFlag {
+  cwd?: string;
+  machine?: string;
+  read?: boolean;
+  resume?: string;
+  model?: string;
+  effort?: string;
+  tier?: Tier;
+  option?: Record<string, unknown>;
+  worktree?: boolean;
+  check?: string;
+  detach?: boolean;
+}
+
+export async function run(context: Context, typed: string, brief: string, flags: Flags): ExitCode {
+  const { stdout, stderr } = context;
+  const { prompt, title } = await readBrief(context, brief, 'brief');
+  const client = connect(context);
+  const { name: who, machine } = splitName(typed);
+  const place = splitPath(flags.cwd ?? '.');
+  const folder = flags.resume && !flags.cwd ? undefined : place.path;
+  const starting = client.request('start', {
+    request_id: newId(),
+    ...(posts.has(who.toLowerCase()) ? { seat: who } : { provider: who }),
+    tier: flags.tier,
+    prompt,
+    title,
+    cwd: folder === undefined ? undefined : resolve(folder),
+    cwd_is_local: folder !== undefined && !isAbsolute(folder),
+    machine: flags.machine ?? machine ?? place.machine,
+    access: flags.read ? 'read' : undefined,
+    session_id: flags.resume,
+    provider_options: { model: flags.model, effort: flags.effort, ...flags.option },
+    worktree: flags.worktree,
+    check: flags.check,
+    queue: true,
+  });
+  // The first Ctrl-C cancels the task. A second one only leaves.
+  process.once('SIGINT', () => {
+    stderr.write('\nCancelling.\n');
+    starting.then(({ invocation_id }) => client.request('cancel', { id: invocation_id })).catch(() => {});
+  });
+  const started = await starting;
+  const id = started.invocation_id;
+  if (flags.detach) {
+    stderr.write(safeText((started.warnings ?? []).map((warning) => `warning: ${warning}\n`).join('')));
+    return void stdout.write(`${flags.json ? JSON.stringify(started) : id}\n`);
+  }
+
+  stderr.write(`${onMachine(started.provider, started)}: task ${id} is ${started.status}\n`);
+  const link = linkRoom(client, [id]);
+  link.follow(id, progressPrinter(stderr));
+  relayPrompts(link, context, () => true);
+  return collectResults(client, [id], (result) => printResult(context, result, flags.json));
+}

@@ -1,0 +1,29 @@
+import { Refusal } from '../../protocol/refusal.ts';
+import { connect } from '../connect.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { cardHeadings, cardRow } from '../print/card-row.ts';
+import { table } from '../print/table.ts';
+
+export async function search(
+  context: Context,
+  words: string[],
+  { json, limit }: JsonFlag & { limit: number },
+): ExitCode {
+  const query = words.join(' ').trim();
+  if (!query) {
+    throw new Refusal('invalid_argument', 'The text to search for is blank.', {
+      next: 'Give a word, or list everything with `seatmux ls`.',
+    });
+  }
+  const { hits, next } = await connect(context).request('search', { query, limit });
+  const { stdout, stderr } = context;
+  if (json) return void stdout.write(`${JSON.stringify(hits)}\n`);
+  if (hits.length === 0) return void stdout.write('Nothing matches.\n');
+  const [headings, ...rows] = table([cardHeadings, ...hits.map(cardRow)]).split('\n');
+  const lines = hits.flatMap(({ snippet }, index) => [
+    rows[index],
+    ...(snippet ? [`  ${snippet.in}: ${snippet.text}`] : []),
+  ]);
+  stdout.write(`${[headings, ...lines].join('\n')}\n`);
+  if (next !== undefined) stderr.write('Older ones match too. Add a word, or raise --limit.\n');
+}

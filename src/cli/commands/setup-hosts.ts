@@ -1,0 +1,61 @@
+// What `setup` and `doctor` both ask about hosts.
+import which from 'which';
+import { hosts } from '../../hosts/hosts.ts';
+import type { Difference, Plan } from '../../hosts/setup/change.ts';
+import { Registrar } from '../../hosts/setup/registrar.ts';
+import { tools } from '../../mcp/tools.ts';
+import { builtInIds } from '../../protocol/provider-ids.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { memberNamed } from '../../supervisor/roster/members.ts';
+import type { Context } from '../context.ts';
+
+export interface HostCheck {
+  host: string;
+  state: 'registered' | 'missing' | 'stale' | 'broken' | 'off';
+  faults: string[];
+  mend?: string;
+}
+
+export function registrarFor({ install, home, env }: Context, { language }: Settings): Registrar {
+  return new Registrar({ install, home, env, language, toolNames: tools.map(({ name }) => name) });
+}
+
+/** The built-in CLIs that are on the PATH. None of them is run. */
+export function installedClis({ env }: Context, settings: Settings): string[] {
+  const isFound = (id: string): boolean =>
+    which.sync(memberNamed(settings, id).command[0] ?? id, { path: env.PATH, nothrow: true }) !== null;
+  return builtInIds.filter(isFound);
+}
+
+const staleness: [Difference['kind'], string][] = [
+  ['command', 'Its entry does not run this copy of seatmux as it should'],
+  ['setting', 'Settings are missing or differ'],
+  ['skill', 'Skills are missing or out of date'],
+];
+
+export function checkHosts(context: Context, settings: Settings): HostCheck[] {
+  const registrar = registrarFor(context, settings);
+  const installed = installedClis(context, settings);
+  return hosts
+    .filter(({ id }) => installed.includes(id))
+    .map((each): HostCheck => {
+      const host = each.id;
+      const command = `\`seatmux setup ${host}\``;
+      let plan: Plan;
+      try {
+        plan = registrar.plan(each, 'add');
+      } catch (error) {
+        return { host, state: 'broken', faults: [messageOf(error)], mend: `Mend that file, then run ${command}.` };
+      }
+      const { differences, turnedOff } = plan;
+      const mend = `Run ${command}.`;
+      if (differences.some(({ kind }) => kind === 'entry')) return { host, state: 'missing', faults: [], mend };
+      const faults = staleness.flatMap(([wanted, fault]) => {
+        const names = differences.filter(({ kind }) => kind === wanted).map(({ name }) => name);
+        return names.length > 0 ? [`${fault}: ${names.join(', ')}.`] : [];
+      });
+      if (faults.length > 0) return { host, state: 'stale', faults, mend };
+      return { host, state: turnedOff ? 'off' : 'registered', faults, mend: turnedOff };
+    });
+}

@@ -1,0 +1,117 @@
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Host } from '../../hosts/host.ts';
+import { hosts } from '../../hosts/hosts.ts';
+import { seatVariable } from '../../process/marker.ts';
+import { builtInIds } from '../../protocol/provider-ids.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import { SettingsFile } from '../../settings/settings-file.ts';
+import { didYouMean } from '../../text/nearest.ts';
+import { safeText } from '../../text/safe-text.ts';
+import { checkOutsideSeat, isPerson } from '../connect.ts';
+import type { Context, ExitCode } from '../context.ts';
+import { installedClis, registrarFor } from './setup-hosts.ts';
+import { planText, snippetText } from './setup-text.ts';
+
+interface Flags {
+  yes?: boolean;
+  dryRun?: boolean;
+  remove?: boolean;
+}
+
+const hostIds = hosts.map(({ id }) => id);
+
+export async function setup(context: Context, names: string[], { yes, dryRun, remove }: Flags): ExitCode {
+  const { home, install, env, stdout, stderr } = context;
+  await checkNotNested(context);
+  const goal = remove ? 'remove' : 'add';
+  const file = new SettingsFile(home.settings);
+  const settings = remove ? file.current() : file.strict();
+  const registrar = registrarFor(context, settings);
+  const say = (text: string): void => void stdout.write(`${safeText(text)}\n`);
+  let exitCode = 0;
+  const fail = (id: string, error: unknown, next: string): void => {
+    stderr.write(`${safeText(`✗ ${id}: ${messageOf(error)}\n  ${next}`)}\n`);
+    exitCode = 1;
+  };
+
+  // A host that was uninstalled may still have its entry.
+  const isNamed = names.length > 0 && names.join().toLowerCase() !== 'all';
+  const ids = isNamed ? idsOf(names) : remove ? hostIds : installedClis(context, settings);
+  if (ids.length === 0) {
+    throw new Refusal('provider_not_installed', `No host is on your PATH. It looked for ${hostIds.join(', ')}.`, {
+      next: 'Install one, or name yours: `seatmux setup NAME` prints the entry for any host.',
+    });
+  }
+  const pending: Host[] = [];
+  for (const id of ids) {
+    const host = hosts.find((each) => each.id === id);
+    if (!host) {
+      const skills = join(install.root, 'skills');
+      say(
+        remove ? `${id}: take seatmux out of its MCP servers by hand` : snippetText(id, registrar.entryFor(id), skills),
+      );
+      continue;
+    }
+    try {
+      const plan = registrar.plan(host, goal);
+      say(planText(id, plan, env.HOME));
+      if (plan.changes.length > 0) pending.push(host);
+    } catch (error) {
+      fail(id, error, `Nothing of ${id}'s is changed. Mend that file, then run this again.`);
+    }
+  }
+  if (pending.length === 0) return exitCode;
+  if (dryRun || !(yes || (await agrees(context)))) {
+    say('\nNothing was changed.');
+    return dryRun ? exitCode : 1;
+  }
+
+  const done: string[] = [];
+  for (const host of pending) {
+    await registrar.apply(host, goal).then(
+      () => done.push(host.id),
+      (error: unknown) => fail(host.id, error, 'Run this again to finish.'),
+    );
+  }
+  const next = 'Start a new chat there, and say: "Ask another CLI to review this change."';
+  if (done.length > 0) say(remove ? `\nRemoved from ${done.join(', ')}.` : `\nSet up ${done.join(', ')}. ${next}`);
+  return exitCode;
+}
+
+/** The hosts' files are the same whichever home a seat belongs to. */
+async function checkNotNested(context: Context): Promise<void> {
+  if (!context.env[seatVariable]) return checkOutsideSeat(context);
+  throw new Refusal('nested_dispatch', "A seat may not change the person's hosts.", {
+    next: 'Say in your answer that `seatmux setup` is needed.',
+  });
+}
+
+/** Any name is a host to print an entry for, unless it looks like a slip for one that is known. */
+function idsOf(names: string[]): string[] {
+  const ids = names
+    .flatMap((name) => name.toLowerCase().split(','))
+    .map((id) => id.trim().replace(/[ -](code|cli)$/, ''));
+  for (const id of ids.filter((each) => each !== '' && !builtInIds.some((known) => known === each))) {
+    const hint = ['remove', 'uninstall'].includes(id) ? 'Did you mean --remove? ' : didYouMean(id, hostIds);
+    if (hint === '' && /^\w[\w.-]*$/.test(id)) continue;
+    throw new Refusal('unknown_provider', `There is no host named ${JSON.stringify(id)}.`, {
+      next: `${hint}It can set up ${hostIds.join(', ')}. \`seatmux setup other\` prints the entry for any other.`,
+    });
+  }
+  return [...new Set(ids.filter((id) => id !== ''))];
+}
+
+async function agrees({ stdin, stderr }: Context): Promise<boolean> {
+  if (!isPerson()) {
+    throw new Refusal('user_approval_required', 'Nothing was changed, as there is no terminal to ask on.', {
+      next: 'Run it again with --yes to make these changes.',
+    });
+  }
+  stderr.write('\nMake these changes? [y/N] ');
+  const lines = createInterface({ input: stdin, terminal: false });
+  const [reply] = (await Promise.race([once(lines, 'line'), once(lines, 'close')])) as [string?];
+  lines.close();
+  return /^y(es)?$/i.test(reply?.trim() ?? '');
+}

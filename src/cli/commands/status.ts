@@ -1,0 +1,25 @@
+// Whatever this imports, every command loads: see start.ts.
+import { askOnce } from '../../client/ask-once.ts';
+import type { SupervisorStatus } from '../../protocol/requests.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+
+const nothingRuns: SupervisorStatus = { supervisor: null, running: 0, queued: 0, prompts: 0, gates: 0 };
+
+export async function status(context: Context, { json, tmux }: JsonFlag & { tmux?: boolean }): ExitCode {
+  const found = (await askOnce(context, 'status', {})) ?? nothingRuns;
+  const { supervisor, running, queued, prompts, gates } = found;
+  const summary = supervisor
+    ? `${running} running, ${queued} queued, ${prompts} waiting for an answer${gates > 0 ? `, ${gates} at a gate` : ''} (supervisor ${supervisor.version}, pid ${supervisor.pid})`
+    : 'No supervisor is running. The first task starts one.';
+  context.stdout.write(`${json ? JSON.stringify(found) : tmux ? statusLine(found) : summary}\n`);
+}
+
+function statusLine({ running, queued, prompts, gates }: SupervisorStatus): string {
+  const marks = [
+    prompts > 0 && `#[push-default,bold,reverse] ?${prompts} #[default,pop-default]`,
+    gates > 0 && `◆${gates}`,
+    running > 0 && `●${running}`,
+    queued > 0 && `○${queued}`,
+  ];
+  return marks.filter(Boolean).join(' ');
+}

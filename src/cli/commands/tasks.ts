@@ -1,0 +1,68 @@
+import { newId } from '../../protocol/ids.ts';
+import type { Minutes } from '../../protocol/meeting.ts';
+import { eventText } from '../../text/event-text.ts';
+import { onMachine } from '../../text/on-machine.ts';
+import { safeText } from '../../text/safe-text.ts';
+import { connect } from '../connect.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { cardHeadings, cardRow } from '../print/card-row.ts';
+import { minutesText } from '../print/meeting-text.ts';
+import { resultNotes } from '../print/result.ts';
+import { table } from '../print/table.ts';
+
+export async function ls(context: Context, { json, limit }: JsonFlag & { limit: number }): ExitCode {
+  const client = connect(context);
+  const [tasks, meetings] = await Promise.all([
+    client.request('cards', { limit }),
+    client.request('meeting_cards', { limit }),
+  ]);
+  const cards = [...tasks.reverse(), ...meetings].sort((a, b) => b.created_at - a.created_at);
+  const { stdout } = context;
+  if (json) stdout.write(`${JSON.stringify(cards)}\n`);
+  else if (cards.length === 0) stdout.write('No tasks yet. Start one with: seatmux run codex "..."\n');
+  else stdout.write(table([cardHeadings, ...cards.map(cardRow)]));
+}
+
+function showMeeting({ stdout }: Context, minutes: Minutes): void {
+  const members = minutes.seats.map(({ id, provider, machine, model, role }) => [
+    'member',
+    [id, onMachine(provider, { machine }), model, role].filter(Boolean).join(' · '),
+  ]);
+  stdout.write(
+    `${table([['meeting', minutes.conversation_id], ['title', minutes.title], ...members])}\n${minutesText(minutes)}`,
+  );
+}
+
+export async function show(context: Context, id: string, { json }: JsonFlag): ExitCode {
+  const found = await connect(context).request('show', { id });
+  if ('seats' in found)
+    return json ? void context.stdout.write(`${JSON.stringify(found)}\n`) : showMeeting(context, found);
+  const { invocation, ...details } = found;
+  if (json) return void context.stdout.write(`${JSON.stringify({ ...invocation, ...details })}\n`);
+  const facts = {
+    task: invocation.invocation_id,
+    status: invocation.status,
+    provider: [invocation.provider, invocation.model, invocation.effort, invocation.role].filter(Boolean).join(' · '),
+    machine: invocation.machine,
+    folder: invocation.cwd,
+    session: invocation.session_id,
+    prompts: invocation.prompts?.map((prompt) => prompt.prompt_id).join(', '),
+  };
+  const head = table(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : [])));
+  const body = details.transcript.map(eventText).join('');
+  context.stdout.write(
+    `${head}\n${safeText(details.prompt).replace(/^/gm, '> ')}\n\n${body}\n${resultNotes(invocation)}`,
+  );
+}
+
+export async function cancel(context: Context, id: string, { json }: JsonFlag): ExitCode {
+  const { invocation, round } = (await connect(context).request('cancel', { id })).reply;
+  const [name, status] = round ? [round.round_id, round.status] : [invocation?.invocation_id, invocation?.status];
+  const summary = status === 'cancelled' ? `Cancelled ${name}.` : `${name} had already ended: ${status}.`;
+  context.stdout.write(`${json ? JSON.stringify(round ?? invocation) : summary}\n`);
+}
+
+export async function steer(context: Context, invocation_id: string, message: string, { json }: JsonFlag): ExitCode {
+  const task = await connect(context).request('steer', { invocation_id, message, request_id: newId() });
+  context.stdout.write(`${json ? JSON.stringify(task) : `Sent to ${task.invocation_id}.`}\n`);
+}

@@ -1,0 +1,50 @@
+import { createInterface, type Interface } from 'node:readline';
+import { Refusal } from '../../../protocol/refusal.ts';
+import { fold } from '../../../teams/files/spelling.ts';
+import type { Context } from '../../context.ts';
+
+export function yesOrNo(line: string): boolean | undefined {
+  if (/^(y|yes|是|是的|有|好|对)$/.test(fold(line))) return true;
+  return /^(n|no|否|不|不是|没有|无)$/.test(fold(line)) ? false : undefined;
+}
+
+/** One question at a time, on the terminal. */
+export class Interview {
+  private readonly reader: Interface;
+  private readonly lines: AsyncIterator<string, undefined>;
+
+  constructor(
+    private readonly context: Context,
+    private readonly notUnderstood: string,
+  ) {
+    this.reader = createInterface({ input: context.stdin, terminal: false });
+    this.lines = this.reader[Symbol.asyncIterator]();
+  }
+
+  say(text: string): void {
+    this.context.stderr.write(`${text}\n`);
+  }
+
+  /** Asks again until `read` gives something. A refusal from it is shown as the reason. */
+  async ask<Answer>(question: string, read: (line: string) => Answer | undefined): Promise<Answer> {
+    this.say(`\n${question}`);
+    for (;;) {
+      this.context.stderr.write('> ');
+      const { value } = await this.lines.next();
+      if (value === undefined)
+        throw new Refusal('invalid_argument', 'The input ended before an answer.', { next: 'Run it again.' });
+      try {
+        const answer = read(value.trim());
+        if (answer !== undefined) return answer;
+        this.say(this.notUnderstood);
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        this.say(`${error.message} ${error.next}`);
+      }
+    }
+  }
+
+  close(): void {
+    this.reader.close();
+  }
+}

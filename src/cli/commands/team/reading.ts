@@ -1,0 +1,56 @@
+import { layerNames } from '../../../teams/files/departments.ts';
+import { findPages, metaOf, type Meta, type Query } from '../../../teams/files/find.ts';
+import { tags } from '../../../teams/files/inbox.ts';
+import { TeamFolder } from '../../../teams/files/team-folder.ts';
+import { safeLine } from '../../../text/safe-text.ts';
+import { cutToWidth } from '../../../text/width.ts';
+import type { Context, ExitCode, JsonFlag } from '../../context.ts';
+import { words } from './words.ts';
+
+const titleColumns = 160;
+
+export async function onboard({ stdout }: Context, { dept, json }: JsonFlag & { dept: string }): ExitCode {
+  const team = await TeamFolder.open(process.cwd());
+  const { id, name, layer, mode, job, paths } = await team.department(dept);
+  const { mistakes, progress } = team.paths;
+  const read = [paths.role, paths.handoff, paths.inbox, mistakes, ...(layer === 'management' ? [progress] : [])];
+  const waiting = (await team.inbox(id))
+    .filter(({ isDone }) => !isDone)
+    .map(({ kind, title, line }) => ({ kind, title, line }));
+  if (json) return void stdout.write(`${JSON.stringify({ id, name, layer, mode, job, read_first: read, waiting })}\n`);
+
+  const say = words[team.language].onboard;
+  const titles = waiting.map(
+    ({ kind, title }) => `[${tags[team.language][kind]}] ${cutToWidth(safeLine(title), titleColumns)}`,
+  );
+  stdout.write(
+    [
+      `${safeLine(name)} (${id}), ${layerNames[team.language][layer]}`,
+      `${say.job}: ${safeLine(job)}`,
+      `${say.mode}: ${say.modes[mode]}`,
+      `${say.read}:`,
+      ...read.map((path) => `  ${safeLine(path)}`),
+      `${say.waiting}:`,
+      ...(titles.length > 0 ? titles : [say.nothing]).map((title) => `  ${title}`),
+      '',
+    ].join('\n'),
+  );
+}
+
+export async function find({ stdout, stderr }: Context, { json, ...query }: JsonFlag & Query): ExitCode {
+  const { found, faults } = await findPages(await TeamFolder.open(process.cwd()), query);
+  stdout.write(json ? `${JSON.stringify(found)}\n` : found.map(metaText).join('\n') || 'Nothing matches.\n');
+  stderr.write(faults.map((fault) => `seatmux: left out ${safeLine(fault)}\n`).join(''));
+}
+
+export async function meta({ stdout }: Context, path: string, { json }: JsonFlag): ExitCode {
+  const found = await metaOf(await TeamFolder.open(process.cwd()), process.cwd(), path);
+  stdout.write(json ? `${JSON.stringify(found)}\n` : metaText(found));
+}
+
+function metaText({ path, front_matter }: Meta): string {
+  const lines = Object.entries(front_matter).map(
+    ([key, value]) => `  ${safeLine(`${key}: ${[value].flat().join(', ')}`)}\n`,
+  );
+  return `${safeLine(path)}\n${lines.join('')}`;
+}

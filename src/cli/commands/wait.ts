@@ -1,0 +1,35 @@
+import { linkRoom } from '../../client/link-room.ts';
+import type { Round } from '../../protocol/meeting.ts';
+import type { Invocation } from '../../protocol/task.ts';
+import { collectResults } from '../collect-results.ts';
+import { connect } from '../connect.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { roundText } from '../print/meeting-text.ts';
+import { printResult } from '../print/result.ts';
+import { relayPrompts } from '../relay-prompts.ts';
+
+export async function wait(context: Context, ids: string[], { json }: JsonFlag): ExitCode {
+  const client = connect(context);
+  const only = ids.length > 0 ? ids.map((id) => id.toLowerCase()) : undefined;
+  await client.connect(true);
+  relayPrompts(linkRoom(client, only), context, ({ workspace }) => only !== undefined || workspace.host === undefined);
+
+  const results: (Invocation | Round)[] = [];
+  const code = await collectResults(
+    client,
+    only,
+    (result) => {
+      results.push(result);
+      if (json) return;
+      if (ids.length !== 1) context.stdout.write(`== ${result.invocation_id} ${result.provider} ${result.status}\n`);
+      printResult(context, result, false);
+    },
+    (round) => {
+      results.push(round);
+      if (!json) context.stdout.write(roundText(round));
+    },
+  );
+  if (json) context.stdout.write(`${JSON.stringify(results)}\n`);
+  else if (results.length === 0) context.stderr.write('No task from the shell is running or unreceived.\n');
+  return code;
+}

@@ -1,0 +1,18 @@
+import { isatty } from 'node:tty';
+import { Client } from '../client/client.ts';
+import type { Context } from './context.ts';
+
+/** A command is the person's when its stdin is a terminal, and otherwise a script's. */
+export function isPerson(): boolean {
+  return isatty(0);
+}
+
+export function connect({ home, install, env }: Context): Client {
+  return new Client({ home, install, env, caller: { kind: isPerson() ? 'user' : 'script' } });
+}
+
+/** For a command that acts without the supervisor. Where one runs, it knows its seats' descendants. */
+export async function checkOutsideSeat(context: Context): Promise<void> {
+  const client = connect(context);
+  await client.requestIfRunning('may_act', {}).finally(() => client.close());
+}

@@ -1,0 +1,106 @@
+// What the demo's boss asks, and what its seats then do, in the directives of fixtures/scripted-seat.
+import type { Params } from '../../protocol/requests.ts';
+import type { Language } from '../../text/preamble.ts';
+import { mended } from './project.ts';
+import { wordsIn } from './words.ts';
+
+export const cast = ['demo-a', 'demo-b', 'demo-c', 'demo-d'] as const;
+type Actor = (typeof cast)[number];
+
+export type Part = Pick<Params<'start'>, 'title' | 'role' | 'access' | 'prompt' | 'worktree'> & {
+  provider: Actor;
+  play: string;
+};
+
+export interface Script {
+  tour: Part;
+  /** These have ended when the room opens. */
+  past: Part[];
+  present: Part[];
+  meeting: { title: string; members: { id: string; provider: Actor }[]; questions: string[] };
+  cuesOf(actor: Actor): { when?: string; play: string }[];
+}
+
+export function scriptIn(language: Language): Script {
+  const { tips, docs, upgrade, rounding, login, map, retry, meeting, impromptu } = wordsIn(language);
+  const tour: Part = { ...tips.task, provider: 'demo-a', access: 'read', play: `[[say ${tips.answer}]]` };
+  const past: Part[] = [
+    {
+      ...rounding.task,
+      provider: 'demo-b',
+      role: 'worker',
+      worktree: true,
+      play: `[[write src/cart.mjs ${mended.cart}]] [[write test/cart.mjs ${mended.cartTest}]] [[say ${rounding.answer}]]`,
+    },
+    {
+      ...docs.task,
+      provider: 'demo-b',
+      role: 'explorer',
+      access: 'read',
+      play: `[[pretend Search export | src/cart.mjs:1\nsrc/session.mjs:3]] [[say ${docs.answer}]]`,
+    },
+    { ...upgrade.task, provider: 'demo-d', role: 'worker', play: `[[say ${upgrade.start}]] [[fail 429]]` },
+  ];
+  const present: Part[] = [
+    {
+      ...login.task,
+      provider: 'demo-a',
+      role: 'worker',
+      play: `[[pretend Read src/session.mjs]] [[sleep 400]] [[type ${login.cause}]]
+        [[write src/session.mjs ${mended.session}]] [[sleep 600]] [[run node test/login.mjs]] [[type ${login.answer}]]`,
+    },
+    {
+      ...map.task,
+      provider: 'demo-b',
+      role: 'explorer',
+      access: 'read',
+      play: `[[think ${map.thought}]] [[sleep 500]] [[pretend Search refresh( | src/session.mjs:3\ntest/login.mjs:5]] [[sleep 500]]
+        [[type ${map.findings}]] [[sleep 45000]] [[pretend Read test/login.mjs]] [[type ${map.answer}]]`,
+    },
+    {
+      ...retry.task,
+      provider: 'demo-c',
+      role: 'reviewer',
+      access: 'read',
+      play: `[[sleep 800]] [[pretend Read src/session.mjs]] [[sleep 600]] [[type ${retry.findings}]] [[sleep 1500]]
+        [[ask ${retry.question}]] [[say ${retry.answer}]] [[result]]`,
+    },
+  ];
+
+  const [first, second] = meeting.questions;
+  const members = [
+    { id: 'backend', provider: 'demo-a', plays: meeting.backend.map((text) => `[[say ${text}]]`) },
+    { id: 'ops', provider: 'demo-b', plays: meeting.ops.map((text) => `[[say ${text}]]`) },
+    {
+      id: 'security',
+      provider: 'demo-c',
+      plays: [`[[say ${meeting.security[0]}]]`, '[[fail 500]]', `[[type ${meeting.security[1]}]]`],
+    },
+  ] as const;
+  return {
+    tour,
+    past,
+    present,
+    meeting: {
+      title: meeting.title,
+      members: members.map(({ id, provider }) => ({ id, provider })),
+      questions: meeting.questions,
+    },
+    cuesOf(actor) {
+      const [opening, reply, retried] = members.find(({ provider }) => provider === actor)?.plays ?? [];
+      return [
+        ...[tour, ...past, ...present].flatMap(({ provider, prompt, play }) =>
+          provider === actor ? { when: prompt, play } : [],
+        ),
+        ...(opening && reply
+          ? [
+              { when: first, play: opening },
+              { when: second, play: reply },
+            ]
+          : []),
+        ...(retried ? [{ when: second, play: retried }] : []),
+        { play: `[[sleep 500]] [[type ${impromptu}]]` },
+      ];
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join, resolve } from 'node:path';
+import { builtInIds } from '../../protocol/provider-ids.ts';
+import { parseSettings } from '../../settings/parse-settings.ts';
+import { settingsSchema, type Settings } from '../../settings/schema.ts';
+import type { Context } from '../context.ts';
+import { cast, type Script } from './script.ts';
+
+type Tastes = Pick<Settings, 'language' | 'theme' | 'mouse' | 'bell' | 'desktop_notifications'>;
+
+/** All that the demo takes from the person's settings. A missing or broken file gives the defaults. */
+export function tastesOf({ home }: Context): Tastes {
+  let own: Settings;
+  try {
+    own = parseSettings(readFileSync(home.settings, 'utf8'));
+  } catch {
+    own = settingsSchema.parse({});
+  }
+  const { language, theme, mouse, bell, desktop_notifications } = own;
+  const isRelative = /[/.]/.test(theme) && !theme.startsWith('~/');
+  return { language, theme: isRelative ? resolve(home.folder, theme) : theme, mouse, bell, desktop_notifications };
+}
+
+/** No real CLI can be found under these, even once the person turns it on in the Roster. */
+export function writeSettings({ home, install, env }: Context, root: string, tastes: Tastes, script: Script): void {
+  const command = [process.execPath, join(install.root, 'fixtures/scripted-seat/seat.mjs')];
+  const PATH = [dirname(process.execPath), env.PATH].join(delimiter);
+  const scripted = cast.map((id) => {
+    const cues = join(root, `${id}.json`);
+    writeFileSync(cues, JSON.stringify(script.cuesOf(id)));
+    return [id, { protocol: 'acp', command, env: { HOME: root, PATH, SCRIPTED_SEAT_CUES: cues } }] as const;
+  });
+  const real = builtInIds.map((id) => [id, { enabled: false, command: ['not-in-the-demo'] }] as const);
+  const providers = Object.fromEntries<object>([...scripted, ...real]);
+  const posts = {
+    'worker-hard': { provider: 'demo-a' },
+    'explorer-easy': { provider: 'demo-b' },
+    'correctness-reviewer': { provider: 'demo-c' },
+  };
+  writeFileSync(
+    home.settings,
+    JSON.stringify({ ...tastes, providers, posts, meeting_members: cast.slice(0, 3) }, null, 2),
+  );
+}

@@ -1,0 +1,8 @@
+import type { HostFlags } from '../mcp/host.ts';
+import { mcp } from './commands/mcp.ts';
+import { runCommand } from './run-command.ts';
+
+/** `seatmux mcp`, which is bundled into one file of its own. */
+export function front(root: string, flags: HostFlags): Promise<void> {
+  return runCommand(root, (context) => mcp(context, flags));
+}

@@ -1,0 +1,62 @@
+// The supervisor words a refusal for a boss. The shell has flags and commands where a boss has arguments and tools.
+import type { Refusal } from '../../protocol/refusal.ts';
+import type { Replacement } from '../../protocol/task.ts';
+
+const argumentNames = new Map([
+  ['prompt', 'The brief'],
+  ['message', 'The message'],
+  ['provider', 'The provider'],
+  ['session_id', '--resume'],
+  ['group_id', '--continue'],
+  ['members', '--with'],
+  ['seats', '--with'],
+  ...['model', 'effort', 'check', 'cwd', 'machine', 'note', 'reason'].map((name) => [name, `--${name}`] as const),
+]);
+
+const phrases: [RegExp, string][] = [
+  [/Use the arguments in replacement instead, and say so\. /, ''],
+  [/call clear_provider_cooldown \((.*?)\)/, 'run $1'],
+  [/members \(`--with` in the shell\)/, '--with'],
+  [/`list`, or /, ''],
+  [/\blist_members shows the posts\..*/, '`seatmux config get posts` shows those that are bound.'],
+  [/The action "list"/, '`seatmux worktrees`'],
+  [/\bprovider and cwd\b/, '--cwd'],
+  [/\banother cwd\b/, 'another --cwd'],
+  [/\bOmit access\b/, 'Omit --read'],
+  [/\bwith force\b/, 'with --force'],
+  [/\bprovider_options\.(model|effort)\b/g, '--$1'],
+  [/\bprovider_options\./g, '--option '],
+  [/\bsession_id\b/g, '--resume'],
+  [/\bgroup_id\b/g, '--continue'],
+  [/\binvocation_id\b/g, 'id'],
+  [/\brun_round\b/g, '`seatmux meet --continue`'],
+];
+
+export function refusalText({ code, message, next, replacement }: Refusal): string {
+  const cause = message.replace(/^(Member \S+: )?The argument "([\w.]+)"/, (whole, member = '', path: string) => {
+    const name = shellNameOf(path);
+    return name === undefined ? whole : `${member}${name}`;
+  });
+  const mend = phrases.reduce((text, [phrase, words]) => text.replace(phrase, words), next);
+  // A meeting's member is replaced by its provider alone.
+  const other = message.startsWith('Member ')
+    ? replacement?.provider && `${replacement.provider} could sit in its place.\n`
+    : replacement && `This would work now: ${commandFor(replacement)}\n`;
+  return `seatmux: ${cause} (${code})\n${other ?? ''}${mend}\n`;
+}
+
+function shellNameOf(path: string): string | undefined {
+  const [head = '', option] = path.split('.');
+  if (head === 'provider_options' && option !== undefined)
+    return option === 'model' || option === 'effort' ? `--${option}` : `--option ${option}`;
+  return /^(ids?|(invocation|prompt|workspace)_id)$/.test(head) ? 'The id' : argumentNames.get(head);
+}
+
+function commandFor({ seat, provider, provider_options = {}, access }: Replacement): string {
+  const flags = Object.entries(provider_options).map(([name, value]) => ` --${name} ${shellWord(value)}`);
+  return `seatmux run ${seat ?? provider} "…"${flags.join('')}${access === 'read' ? ' --read' : ''}`;
+}
+
+function shellWord(text: string): string {
+  return /^[\w./:@-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
+}

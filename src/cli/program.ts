@@ -1,0 +1,40 @@
+import { Argument, Command } from 'commander';
+import type { Context } from './context.ts';
+import { builderFor } from './program/builder.ts';
+import { addHistoryCommands } from './program/history-commands.ts';
+import { addRoomCommands } from './program/room-commands.ts';
+import { addSetupCommands } from './program/setup-commands.ts';
+import { addTeamCommands } from './program/team-commands.ts';
+import { addWorkCommands } from './program/work-commands.ts';
+
+/** The commands and their flags. */
+export function buildProgram(context: Context, setExitCode: (code: number) => void): Command {
+  const program = new Command('seatmux')
+    .description('Let one coding agent put the others to work. With no command, opens the control room.')
+    .version(context.install.version)
+    .exitOverride()
+    .showHelpAfterError('Run `seatmux --help` for usage.')
+    .helpCommand(true)
+    .addHelpText(
+      'after',
+      '\nAn id may be cut to any unique prefix. Exit codes: 0 done, 1 failed or refused, 2 wrong usage.',
+    );
+  const builder = builderFor(program, context, setExitCode);
+  for (const add of [addRoomCommands, addWorkCommands, addTeamCommands, addHistoryCommands, addSetupCommands])
+    add(builder);
+
+  const { command, load } = builder;
+  command('completion', 'print the script that makes Tab complete commands, flags, providers and ids')
+    .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
+    .action(load(async () => (await import('./commands/completion.ts')).completion));
+  program
+    .command('complete [word...]', { hidden: true })
+    .action(load(async () => (await import('./commands/completion.ts')).complete));
+  program
+    .command('supervise', { hidden: true })
+    .action(load(async () => (await import('./commands/supervise.ts')).supervise));
+  program
+    .command('sweep <run> [pid...]', { hidden: true })
+    .action(load(async () => (await import('./commands/sweep.ts')).sweep));
+  return program;
+}

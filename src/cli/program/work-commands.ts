@@ -1,0 +1,89 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { parseLimit, type Builder } from './builder.ts';
+
+const tiers = ['ask', 'auto', 'full'];
+
+export function addWorkCommands({ command, listing, load }: Builder): void {
+  listing('run <who> <brief>', 'run one task on a provider or a post; a brief of "-" is read from stdin')
+    .option('--cwd <folder>', "where it works (default: here, or the thread's own folder)")
+    .option('--machine <name>', 'run it on this machine of the settings; --cwd is a whole path there')
+    .option('--read', 'forbid edits')
+    .option('--resume <id>', 'continue this thread, or that of this task')
+    .option('--model <name>', "the model, by the CLI's own name for it")
+    .option('--effort <level>', "the reasoning effort, by the CLI's own name for it")
+    .addOption(new Option('--tier <tier>', 'what it may do unasked, this once').choices(tiers).argParser(parseTier))
+    .option('--option <name=value>', "one of the provider's own options; repeat it for more", parseOption)
+    .option('--worktree', 'work in a new git worktree and branch')
+    .option('--check <command>', 'run this in its folder once the seat has succeeded')
+    .option('--detach', "print the task's id and leave it running")
+    .action(load(async () => (await import('../commands/run.ts')).run));
+  listing(
+    'wait [id...]',
+    'wait for these tasks or rounds, or for all that were started from the shell, and print the results',
+  ).action(load(async () => (await import('../commands/wait.ts')).wait));
+  listing('meet <topic>', 'hold a meeting of read-only members; a topic of "-" is read from stdin')
+    .option('--with <providers>', 'its members, such as claude,codex,grok (default: meeting_members)')
+    .option('--rounds <count>', 'how many', parseLimit, 2)
+    .option('--serial', 'each member sees the answers before it in the same round')
+    .option('--cwd <folder>', 'where they work (default: here)')
+    .option('--continue <meeting>', 'hold further rounds of this meeting')
+    .action(load(async () => (await import('../commands/meet.ts')).meet));
+  listing('cancel <id>', 'end a task or a round, with all its processes').action(
+    load(async () => (await import('../commands/tasks.ts')).cancel),
+  );
+  listing('steer <id> <text>', 'add a message to a running task').action(
+    load(async () => (await import('../commands/tasks.ts')).steer),
+  );
+  listing('handover [workspace]', 'offer a workspace to a new boss; without one, list the workspaces')
+    .option('--note <text>', 'what the new boss should know')
+    .option('--withdraw', 'take the offer back')
+    .action(load(async () => (await import('../commands/handover.ts')).handover));
+
+  const worktrees = (name: 'list' | 'diff' | 'merge' | 'discard', usage: string, description: string): Command =>
+    listing(usage, description).action(load(async () => (await import('../commands/worktrees.ts'))[name]));
+  worktrees('list', 'worktrees', 'list the worktrees, with what each has unmerged');
+  worktrees('diff', 'diff <id>', "print the unmerged work in a task's worktree");
+  worktrees('merge', 'merge <id>', "merge a task's worktree into the branch that it started from");
+  worktrees('discard', 'discard <id>', "remove a task's worktree and its branch").option(
+    '--force',
+    'even with unmerged work, for good',
+  );
+  listing('prune', 'remove old history, and the worktrees that hold nothing unmerged')
+    .option(
+      '--days <count>',
+      'remove only what is older (default: history after 90 days, worktrees at once)',
+      parseCount,
+    )
+    .option('--keep <count>', 'remove all but this many of the newest', parseCount, 10_000)
+    .option('--dry-run', 'only say what would go')
+    .action(load(async () => (await import('../commands/prune.ts')).prune));
+
+  listing('prompts', 'list the prompts that wait').action(
+    load(async () => (await import('../commands/prompts.ts')).prompts),
+  );
+  command('allow <id>', 'allow what a prompt asks').action(
+    load(async () => (await import('../commands/prompts.ts')).allow),
+  );
+  command('deny <id>', 'deny what a prompt asks')
+    .option('--reason <text>', 'what the seat is told')
+    .action(load(async () => (await import('../commands/prompts.ts')).deny));
+  command('answer <id> <text...>', 'answer a question; give one text for each question of the prompt').action(
+    load(async () => (await import('../commands/prompts.ts')).answer),
+  );
+}
+
+function parseTier(text: string): string {
+  if (tiers.includes(text.toLowerCase())) return text.toLowerCase();
+  throw new InvalidArgumentError(`Give one of ${tiers.join(', ')}.`);
+}
+
+function parseOption(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
+  const [, name, value] = /^(\w+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined || value === undefined) throw new InvalidArgumentError('Give it as name=value.');
+  return { ...earlier, [name]: /^(true|false|\d+)$/.test(value) ? (JSON.parse(value) as unknown) : value };
+}
+
+function parseCount(text: string): number {
+  if (/^\d{1,9}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a whole number, such as 30.');
+}

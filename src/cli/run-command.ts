@@ -1,0 +1,38 @@
+import { Refusal } from '../protocol/refusal.ts';
+import { locateHome } from '../settings/home.ts';
+import { describeInstall } from '../settings/install.ts';
+import { safeText } from '../text/safe-text.ts';
+import type { Context, ExitCode } from './context.ts';
+import { refusalText } from './print/refusal-text.ts';
+
+/** Runs a command as this process, and exits with its code. */
+export async function runCommand(root: string, command: (context: Context) => ExitCode): Promise<void> {
+  const { env, stdout, stderr } = process;
+  const context: Context = {
+    install: describeInstall(root),
+    home: locateHome(env),
+    env,
+    stdout,
+    stderr,
+    get stdin() {
+      return process.stdin;
+    },
+  };
+  // A reader that has seen enough, as `head` has, is no failure.
+  stdout.on('error', () => {});
+
+  const exitCode = await command(context).catch((error) => report(refusalOf(error), context));
+  await Promise.all([stdout, stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))));
+  process.exit(exitCode ?? 0);
+}
+
+function refusalOf(error: unknown): Refusal {
+  if ((error as NodeJS.ErrnoException | undefined)?.syscall !== 'uv_cwd') return Refusal.from(error);
+  return new Refusal('invalid_cwd', 'The current folder has been deleted.', { next: 'Change to one that exists.' });
+}
+
+function report(refusal: Refusal, { stdout, stderr }: Context): number {
+  if (process.argv.includes('--json')) stdout.write(`${JSON.stringify(refusal)}\n`);
+  stderr.write(safeText(refusalText(refusal)));
+  return 'exitCode' in refusal ? Number(refusal.exitCode) : 1;
+}

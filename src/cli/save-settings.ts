@@ -1,0 +1,47 @@
+import { messageOf, Refusal } from '../protocol/refusal.ts';
+import { prepareHome } from '../settings/home.ts';
+import { parseSettings } from '../settings/parse-settings.ts';
+import type { Settings } from '../settings/schema.ts';
+import { SettingsFile } from '../settings/settings-file.ts';
+import { readSettingsText, writeSettingsText } from '../settings/settings-text.ts';
+import { optionFaults, wideningKey } from '../supervisor/roster/settings-check.ts';
+import { checkOutsideSeat, isPerson } from './connect.ts';
+import type { Context } from './context.ts';
+
+type Rewrite = (before: string) => string;
+
+/** Saves the first rewrite that gives valid settings, or refuses with the fault of the first. */
+export async function saveSettings(context: Context, rewrites: Rewrite[]): Promise<void> {
+  const { home } = context;
+  await checkOutsideSeat(context);
+  const tries = rewrites.map((rewrite) => attempt(rewrite, home.settings));
+  const valid = tries.find((each) => typeof each !== 'string');
+  if (!valid) {
+    throw new Refusal('settings_invalid', `${home.settings}: ${tries.find((each) => typeof each === 'string')}`, {
+      next: 'Nothing was changed. `seatmux config edit` opens the whole file.',
+    });
+  }
+  const widened = isPerson() ? undefined : wideningKey(new SettingsFile(home.settings).current(), valid.settings);
+  if (widened) {
+    throw new Refusal(
+      'user_approval_required',
+      `This widens ${widened}, which only the person may do, and this command has no terminal on its stdin.`,
+      {
+        next: `Run it in a terminal, or edit ${home.settings} yourself.`,
+      },
+    );
+  }
+  prepareHome(home);
+  writeSettingsText(home.settings, valid.text);
+}
+
+/** The new text with what it means, or its fault. */
+function attempt(rewrite: Rewrite, path: string): { text: string; settings: Settings } | string {
+  try {
+    const text = rewrite(readSettingsText(path));
+    const settings = parseSettings(text);
+    return optionFaults(settings)[0] ?? { text, settings };
+  } catch (error) {
+    return messageOf(error);
+  }
+}

@@ -1,0 +1,41 @@
+import { existsSync } from 'node:fs';
+import type { Socket } from 'node:net';
+import { tryConnect } from '../process/socket-path.ts';
+import type { Method, Params, Results } from '../protocol/requests.ts';
+import type { ClientOptions } from './client.ts';
+
+/**
+ * One question from a short-lived process, which would spend longer loading `Client` than asking.
+ * It starts no supervisor. Undefined when there is none, or it refuses or leaves.
+ */
+export async function askOnce<M extends Method>(
+  { home, install, env }: Omit<ClientOptions, 'caller'>,
+  method: M,
+  params: Params<M>,
+): Promise<Results[M] | undefined> {
+  const socket = existsSync(home.socket) ? await tryConnect(home.socket).catch(() => undefined) : undefined;
+  if (!socket) return undefined;
+  socket.on('error', () => {});
+  const hello = { version: install.version, caller: { kind: 'script' }, pid: process.pid, env };
+  const greeting = await exchange(socket, 'hello', hello);
+  const result = greeting && !greeting.retiring ? await exchange(socket, method, params) : undefined;
+  socket.destroy();
+  return result;
+}
+
+/** The supervisor sends nothing unasked on a connection with no feed, so the next message is the reply. */
+function exchange<M extends Method>(socket: Socket, method: M, params: unknown): Promise<Results[M] | undefined> {
+  return new Promise((resolve) => {
+    let received = Buffer.alloc(0);
+    const read = (more: Buffer): void => {
+      received = Buffer.concat([received, more]);
+      const [header, length] = /^Content-Length: (\d+)\r\n\r\n/.exec(received.toString('latin1', 0, 40)) ?? [];
+      if (!header || received.length < header.length + Number(length)) return;
+      socket.off('data', read);
+      resolve((JSON.parse(received.toString('utf8', header.length)) as { result?: Results[M] }).result);
+    };
+    socket.on('data', read).on('close', () => resolve(undefined));
+    const body = JSON.stringify({ jsonrpc: '2.0', id: method, method, params });
+    socket.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  });
+}

@@ -1,0 +1,36 @@
+import { spawn } from 'node:child_process';
+import { closeSync, openSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { Refusal } from '../protocol/refusal.ts';
+import type { StartReport } from '../protocol/start-report.ts';
+import { prepareHome, type Home } from '../settings/home.ts';
+import type { Install } from '../settings/install.ts';
+
+/** Node would let its young generation grow by 30 MB, and each process that the supervisor starts is slower for that. */
+const smallHeap = '--max-semi-space-size=2';
+
+/** Settles once a supervisor listens. It inherits nothing from this client: each seat gets its own dispatcher's environment. */
+export async function startSupervisor(
+  home: Home,
+  { command }: Install,
+  { HOME, XDG_CACHE_HOME }: NodeJS.ProcessEnv,
+): Promise<void> {
+  prepareHome(home);
+  const log = openSync(home.log, 'a', 0o600);
+  // The shell leaves at once, so a host that ends its MCP server's whole tree does not find the supervisor in it.
+  const shell = spawn('/bin/sh', ['-c', '"$@" &', 'seatmux', ...command, 'supervise'], {
+    cwd: '/',
+    detached: true,
+    env: { PATH: '/usr/bin:/bin', HOME, XDG_CACHE_HOME, SEATMUX_HOME: home.folder, NODE_OPTIONS: smallHeap },
+    stdio: ['ignore', 'pipe', log],
+  });
+  closeSync(log);
+  const line = await text(shell.stdout!);
+  if (line === '') {
+    throw new Refusal('supervisor_unavailable', 'The supervisor ended as it started.', {
+      next: `${home.log} says why.`,
+    });
+  }
+  const report = JSON.parse(line) as StartReport;
+  if ('error' in report) throw Refusal.fromJSON(report);
+}

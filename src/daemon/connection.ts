@@ -1,0 +1,140 @@
+import type { Socket } from 'node:net';
+import { createMessageConnection, ResponseError, SocketMessageReader } from 'vscode-jsonrpc/node';
+import type { MessageConnection } from 'vscode-jsonrpc/node';
+import type * as z from 'zod';
+import { Refusal } from '../protocol/refusal.ts';
+import { requestSchemas, type Method, type Params, type Results } from '../protocol/requests.ts';
+import type { Caller } from '../supervisor/caller.ts';
+import type { Inbox } from '../supervisor/inbox/inbox.ts';
+import { logFailure } from '../supervisor/log.ts';
+import { batched } from '../supervisor/viewers/beat.ts';
+import { parseArguments } from '../text/schema-issue.ts';
+import { checkMayCall } from './handlers.ts';
+import { PacedWriter } from './paced-writer.ts';
+import type { Handlers, Peer } from './peer.ts';
+
+const refusedCode = 1;
+
+export interface Greeting {
+  caller: Caller;
+  reply: Results['hello'];
+}
+
+interface Parts {
+  handlers: Handlers;
+  inbox: Inbox;
+  greet(hello: Params<'hello'>): Promise<Greeting>;
+}
+
+/** One client: who it is, its open requests, its feeds and the inbox rows that it holds on lease. */
+export class Connection {
+  private readonly rpc: MessageConnection;
+  private caller?: Caller;
+  private isGone = false;
+  private readonly requests = new Set<AbortController>();
+  private readonly feeds = new Map<string, () => void>();
+  private readonly deliveries = new Set<string>();
+
+  constructor(
+    private readonly socket: Socket,
+    private readonly parts: Parts,
+  ) {
+    this.rpc = createMessageConnection(new SocketMessageReader(socket), new PacedWriter(socket));
+    this.rpc.onRequest(async (method, params, token) => {
+      const request = new AbortController();
+      if (token.isCancellationRequested) request.abort();
+      token.onCancellationRequested(() => request.abort());
+      this.requests.add(request);
+      try {
+        return await this.serve(method, params, request.signal);
+      } catch (error) {
+        if (!(error instanceof Refusal)) logFailure(error);
+        const refusal = Refusal.from(error);
+        return new ResponseError(refusedCode, refusal.message, refusal.toJSON());
+      } finally {
+        this.requests.delete(request);
+      }
+    });
+    // Bytes that are not the protocol leave nothing to go on from.
+    this.rpc.onError(() => socket.destroy());
+    socket.on('close', () => this.leave());
+    this.rpc.listen();
+  }
+
+  /** A request is open, or its reply has not yet reached whoever asked. */
+  get isServing(): boolean {
+    return this.requests.size + this.deliveries.size > 0;
+  }
+
+  get isViewing(): boolean {
+    return this.feeds.size > 0;
+  }
+
+  readonly notify: Peer['notify'] = async (name, params) => {
+    if (!this.isGone) await this.rpc.sendNotification(name, params).catch(() => void this.socket.destroy());
+  };
+
+  private readonly sendTranscript: Peer['sendTranscript'] = batched((updates) =>
+    this.notify('transcripts', { updates }),
+  );
+
+  private async serve(name: string, input: unknown, signal: AbortSignal): Promise<unknown> {
+    const { method, params } = parseRequest(name, input);
+    if (method === 'hello') {
+      if (this.caller)
+        throw new Refusal('invalid_argument', 'This connection has said hello already.', { next: 'Open another.' });
+      const { caller, reply } = await this.parts.greet(params as Params<'hello'>);
+      this.caller = caller;
+      return reply;
+    }
+    if (!this.caller)
+      throw new Refusal('invalid_argument', 'A connection opens with hello.', { next: 'Send hello first.' });
+    checkMayCall(method, this.caller);
+    if (method === 'acknowledge') this.deliveries.delete((params as Params<'acknowledge'>).delivery);
+
+    const peer: Peer = {
+      caller: this.caller,
+      signal,
+      notify: this.notify,
+      sendTranscript: this.sendTranscript,
+      setFeed: (feed, stop) => this.setFeed(feed, stop),
+    };
+    const result = await this.parts.handlers[method](params as never, peer);
+    if (result && 'delivery' in result && result.delivery) {
+      if (signal.aborted) this.parts.inbox.acknowledge(result.delivery, false);
+      else this.deliveries.add(result.delivery);
+    }
+    return result;
+  }
+
+  private setFeed(name: string, stop?: () => void): void {
+    this.feeds.get(name)?.();
+    this.feeds.delete(name);
+    if (stop) this.feeds.set(name, stop);
+  }
+
+  private leave(): void {
+    this.isGone = true;
+    this.rpc.dispose();
+    for (const request of this.requests) request.abort();
+    for (const name of this.feeds.keys()) this.setFeed(name);
+    for (const delivery of this.deliveries) this.parts.inbox.acknowledge(delivery, false);
+    this.deliveries.clear();
+  }
+}
+
+/** Clients send only what their own release knows, so an unknown request or field comes from a newer one. */
+function parseRequest(name: string, input: unknown): { method: Method; params: unknown } {
+  const schema = Object.hasOwn(requestSchemas, name) ? (requestSchemas[name as Method] as z.ZodType) : undefined;
+  const parsed = schema?.safeParse(input);
+  if (!schema || parsed?.error?.issues.some(({ code }) => code === 'unrecognized_keys')) {
+    throw new Refusal(
+      'upgrade_pending',
+      `The running supervisor is older than this client, and does not know this form of "${name}".`,
+      {
+        next: 'It makes way by itself once its tasks have ended. `seatmux stop --force` replaces it now, and interrupts them.',
+      },
+    );
+  }
+  return { method: name as Method, params: parsed?.data ?? parseArguments(schema, input) };
+}

@@ -1,0 +1,54 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { LocalMachine } from '../process/local-machine.ts';
+import type { Environment } from '../process/machine.ts';
+import { homeId, type Home } from '../settings/home.ts';
+import type { Install } from '../settings/install.ts';
+import { SettingsFile } from '../settings/settings-file.ts';
+import { isMarkedDamaged, setAside } from '../store/damage.ts';
+import { openHistory } from '../store/migrations.ts';
+import { logFailure } from '../supervisor/log.ts';
+import { openSupervisor, type Supervisor } from '../supervisor/supervisor.ts';
+import { Teams } from '../teams/teams.ts';
+
+interface Opened {
+  supervisor: Supervisor;
+  teams: Teams;
+}
+
+/** Takes up what the last supervisor left. Only the holder of the home's lock may call it. */
+export async function openHome(home: Home, { command }: Install): Promise<Opened> {
+  const machine = new LocalMachine({
+    homeId: homeId(home),
+    scratch: home.scratch,
+    sweepCommand: [...command, 'sweep'],
+  });
+  await machine.sweep();
+  rmSync(home.scratch, { recursive: true, force: true });
+  mkdirSync(home.scratch);
+
+  if (!isMarkedDamaged(home.database)) {
+    try {
+      return await recover(home, machine);
+    } catch (error) {
+      if (!isMarkedDamaged(home.database)) throw error;
+      logFailure(error);
+    }
+  }
+  const aside = setAside(home.database);
+  if (aside) logFailure(`The history was damaged. It is kept as ${aside}, and a new one begins.`);
+  return recover(home, machine);
+}
+
+async function recover(home: Home, machine: LocalMachine): Promise<Opened> {
+  const database = await openHistory(home.database);
+  try {
+    const settings = new SettingsFile(home.settings);
+    const supervisor = await openSupervisor({ home: home.folder, database, machine, settings });
+    const teams = new Teams(supervisor);
+    await teams.recover(process.env as Environment);
+    return { supervisor, teams };
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}

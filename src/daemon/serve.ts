@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import { rmSync } from 'node:fs';
+import { createServer } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
+import isNewer from 'semver/functions/gt.js';
+import { bossVariable } from '../process/marker.ts';
+import { tryConnect, withShortPath } from '../process/socket-path.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { Params } from '../protocol/requests.ts';
+import { closeToOthers, prepareHome, type Home } from '../settings/home.ts';
+import type { Install } from '../settings/install.ts';
+import { tryLock, type Lock } from '../store/lock.ts';
+import { keepLog, logFailure } from '../supervisor/log.ts';
+import { learnSecrets } from '../supervisor/secrets.ts';
+import { Connection, type Greeting } from './connection.ts';
+import { handlersFor } from './handlers.ts';
+import { Lifetime } from './lifetime.ts';
+import { openHome } from './open-home.ts';
+
+const lockWaitMs = 20_000;
+
+/** Settles once this home has a supervisor that listens: with true if it is this process, and false if another was first. */
+export async function serve(home: Home, install: Install): Promise<boolean> {
+  prepareHome(home);
+  const lock = await takeLock(home);
+  if (!lock) return false;
+  keepLog(home.log);
+
+  const { supervisor, teams } = await openHome(home, install);
+  const { database, machine } = supervisor;
+  const { version } = install;
+
+  const server = createServer();
+  const connections = new Set<Connection>();
+  const lifetime = new Lifetime({
+    supervisor,
+    connections,
+    socketPath: home.socket,
+    stopListening: () => {
+      server.close();
+      rmSync(home.socket, { force: true });
+    },
+    exit: async () => {
+      await database.close().catch(logFailure);
+      await lock.release();
+      process.exit(0);
+    },
+  });
+  const handlers = handlersFor(supervisor, teams, (force) => lifetime.stop(force), version);
+  const greet = async ({ caller, env, pid, version: theirs }: Params<'hello'>): Promise<Greeting> => {
+    const nested = await machine.isInsideSeat(pid, env);
+    const retiring = !nested && isNewer(theirs, version) && lifetime.retire();
+    learnSecrets(env);
+    for (const provider of Object.values(supervisor.settings.current().providers)) learnSecrets(provider.env);
+    supervisor.notifier.noteCaller({ ...caller, env, nested });
+    // What a boss in a pane dispatches is not part of its tree, and must not end with it.
+    delete env[bossVariable];
+    return { caller: { ...caller, env, nested }, reply: { version, pid: process.pid, retiring } };
+  };
+  server.on('connection', (socket) => {
+    const connection = new Connection(socket, { handlers, inbox: supervisor.inbox, greet });
+    connections.add(connection);
+    socket.on('data', () => lifetime.touch()).on('close', () => connections.delete(connection));
+  });
+
+  // Only the lock's holder unlinks a socket, so one that a killed supervisor left is safe to replace.
+  rmSync(home.socket, { force: true });
+  await withShortPath(home.socket, (path) => once(server.listen(path), 'listening'));
+  closeToOthers(home);
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void lifetime.end());
+  // One task's fault must not take the others with it.
+  process.on('uncaughtException', logFailure);
+  return true;
+}
+
+/** Undefined when another supervisor serves. One that holds the lock and does not listen is starting or stopping. */
+async function takeLock(home: Home): Promise<Lock | undefined> {
+  for (
+    const deadline = performance.now() + lockWaitMs;
+    performance.now() < deadline;
+    await delay(10 + Math.random() * 30)
+  ) {
+    const lock = await tryLock(home.lock);
+    if (lock) return lock;
+    if ((await tryConnect(home.socket))?.destroy()) return undefined;
+  }
+  throw new Refusal('supervisor_unavailable', `Another supervisor holds ${home.lock} and does not answer.`, {
+    next: 'End the process `seatmux.js supervise` that has that file open, and try again.',
+  });
+}

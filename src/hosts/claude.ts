@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { json } from './files/json.ts';
+import type { PaneHost, ServerEntry } from './host.ts';
+
+const allTools = 'mcp__seatmux';
+
+function entry({ command, args, env, toolTimeoutSeconds }: ServerEntry): Record<string, unknown> {
+  // Without `alwaysLoad`, the model has to search for each tool before it can call it.
+  return { command, args, env, timeout: toolTimeoutSeconds * 1000, alwaysLoad: true };
+}
+
+export const claude: PaneHost = {
+  id: 'claude',
+  registration(server, { env, userHome }) {
+    const folder = env.CLAUDE_CONFIG_DIR || join(userHome, '.claude');
+    return {
+      server: {
+        file: join(env.CLAUDE_CONFIG_DIR || userHome, '.claude.json'),
+        format: json,
+        path: ['mcpServers', 'seatmux'],
+        value: entry(server),
+        choices: ['alwaysLoad'],
+      },
+      approval: {
+        file: join(folder, 'settings.json'),
+        format: json,
+        path: ['permissions', 'allow'],
+        value: new Set([allTools]),
+        off: { path: ['permissions', 'deny'], rules: [allTools, `${allTools}__*`] },
+      },
+      skillsFolder: join(folder, 'skills'),
+    };
+  },
+  connecting(server) {
+    // Both flags take lists, and joined to their values they leave the person's own words alone.
+    return [`--mcp-config=${JSON.stringify({ mcpServers: { seatmux: entry(server) } })}`, `--allowedTools=${allTools}`];
+  },
+};

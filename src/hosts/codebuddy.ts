@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { jsonc } from './files/json.ts';
+import type { Host } from './host.ts';
+
+const allTools = 'mcp__seatmux';
+
+export const codebuddy: Host = {
+  id: 'codebuddy',
+  registration({ command, args, env }, { env: { CODEBUDDY_CONFIG_DIR }, userHome }) {
+    const folder = CODEBUDDY_CONFIG_DIR || join(userHome, '.codebuddy');
+    // It reads only the first that exists, so a new one would hide the person's servers.
+    const usual = join(folder, '.mcp.json');
+    const file = [usual, join(folder, 'mcp.json'), join(userHome, '.codebuddy.json')].find(existsSync) ?? usual;
+    return {
+      server: {
+        file,
+        format: jsonc,
+        path: ['mcpServers', 'seatmux'],
+        value: { type: 'stdio', command, args, env, defer_loading: false },
+        choices: ['defer_loading'],
+      },
+      approval: {
+        file: join(folder, 'settings.json'),
+        format: jsonc,
+        path: ['permissions', 'allow'],
+        value: new Set([allTools]),
+        off: { path: ['permissions', 'deny'], rules: [allTools, `${allTools}__*`] },
+      },
+      skillsFolder: join(folder, 'skills'),
+    };
+  },
+};

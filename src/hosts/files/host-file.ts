@@ -1,0 +1,98 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
+import { messageOf } from '../../protocol/refusal.ts';
+import { isTable, valueAt, type Format, type Path } from './format.ts';
+
+/** A host's settings file, edited in memory. Every error names it. */
+export class HostFile {
+  readonly exists: boolean;
+  readonly wasBlank: boolean;
+  private readonly mark: string;
+  private body: string;
+  private data: unknown;
+
+  constructor(
+    readonly path: string,
+    private readonly format: Format,
+  ) {
+    this.exists = existsSync(path);
+    const text = this.exists ? this.naming(() => readText(path)) : '';
+    this.mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
+    this.wasBlank = text.trim() === '';
+    this.body = text.slice(this.mark.length) + (this.wasBlank ? format.empty : '');
+    this.data = this.naming(() => plain(format.parse(this.body)));
+    if (!isTable(this.data)) this.fail('its settings are not inside { }.');
+  }
+
+  get text(): string {
+    return this.mark + this.body;
+  }
+
+  /** What is left of a file that holds no setting, without the braces that a blank one was given. */
+  get blankText(): string {
+    const { empty } = this.format;
+    return this.text.endsWith(empty) ? this.text.slice(0, this.text.length - empty.length) : this.text;
+  }
+
+  at(path: Path): unknown {
+    return valueAt(this.data, path);
+  }
+
+  /** The parent of `path` must exist. */
+  set(path: Path, value: unknown): void {
+    const parent = this.at(path.slice(0, -1));
+    const isListed = typeof path.at(-1) === 'number';
+    if (!(isListed ? Array.isArray(parent) : isTable(parent)))
+      this.fail(`${path.slice(0, -1).join('.')} is not a ${isListed ? 'list' : 'table of settings'}.`);
+    (parent as Record<string, unknown>)[path.at(-1)!] = value;
+    this.take(this.format.set(this.body, path, value), path);
+  }
+
+  remove(path: Path): void {
+    const parent = this.at(path.slice(0, -1));
+    if (Array.isArray(parent)) parent.splice(Number(path.at(-1)), 1);
+    else delete (parent as Record<string, unknown>)[path.at(-1)!];
+    this.take(this.format.remove(this.body, path), path);
+  }
+
+  /** Whatever the layout, an edit is taken only if the text now says just what was meant. */
+  private take(body: string, path: Path): void {
+    let data: unknown;
+    try {
+      data = plain(this.format.parse(body));
+    } catch {
+      // The fault is in a text that the person never sees.
+    }
+    if (!isDeepStrictEqual(filled(data), filled(this.data)))
+      this.fail(`${path.join('.')} cannot be changed safely as it is written. Put it on lines of its own, once.`);
+    [this.body, this.data] = [body, data];
+  }
+
+  private naming<T>(act: () => T): T {
+    try {
+      return act();
+    } catch (error) {
+      return this.fail(messageOf(error));
+    }
+  }
+
+  private fail(cause: string): never {
+    throw new Error(`${this.path}: ${cause}`);
+  }
+}
+
+function readText(path: string): string {
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('it is not saved as UTF-8.');
+  return bytes.toString();
+}
+
+const plain = (data: unknown): unknown => JSON.parse(JSON.stringify(data));
+
+/** Without empty tables: in TOML, one that has no header goes with its last key. */
+function filled(data: unknown): unknown {
+  if (!isTable(data)) return data;
+  const entries = Object.entries(data).map(([key, value]) => [key, filled(value)] as const);
+  return Object.fromEntries(entries.filter(([, value]) => !isDeepStrictEqual(value, {})));
+}

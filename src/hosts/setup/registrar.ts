@@ -1,0 +1,82 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { lock } from 'proper-lockfile';
+import type { Home } from '../../settings/home.ts';
+import type { Install } from '../../settings/install.ts';
+import { serverEntry, type Host, type Registration, type ServerEntry } from '../host.ts';
+import { applyChange, checkWritable } from './apply.ts';
+import type { Plan } from './change.ts';
+import { addEntries, removeEntries, turnedOffBy } from './entries.ts';
+import { Made } from './made.ts';
+import { passedOn } from './passed-on.ts';
+import { planSkills, shippedSkills } from './skills.ts';
+
+export type Goal = 'add' | 'remove';
+
+interface Parts {
+  install: Install;
+  home: Home;
+  env: NodeJS.ProcessEnv;
+  language: string;
+  toolNames: string[];
+}
+
+/** Registers this copy of seatmux with hosts. A file that it cannot use throws an error that names it. */
+export class Registrar {
+  constructor(private readonly parts: Parts) {}
+
+  entryFor(id: string): ServerEntry {
+    const { install, home, env } = this.parts;
+    const entry = serverEntry({ id }, install, home, passedOn(env));
+    return { ...entry, command: lastingNode(entry.command) };
+  }
+
+  /** Reads only. */
+  plan(host: Host, goal: Goal, made = new Made(this.parts.home)): Plan {
+    const { server, approval, skillsFolder } = this.registration(host);
+    const needs = approval ? [server, approval] : [server];
+    const { install, language } = this.parts;
+    const entries = (goal === 'add' ? addEntries : removeEntries)(needs, made);
+    const skills = planSkills(
+      skillsFolder,
+      goal === 'add' ? shippedSkills(install.root, language) : new Map<string, string>(),
+    );
+    const changes = [...entries.changes, ...skills.changes];
+    changes.forEach(checkWritable);
+    const differences = [...entries.differences, ...skills.differences];
+    return { changes, differences, notes: skills.notes, turnedOff: goal === 'add' ? turnedOffBy(needs) : undefined };
+  }
+
+  /** Plans afresh, as a running host may have saved its file while the person was reading. */
+  async apply(host: Host, goal: Goal): Promise<void> {
+    const { file } = this.registration(host).server;
+    // Claude Code takes this lock to save its file, which it does all the time.
+    const release =
+      existsSync(file) && (await lock(file, { realpath: false, retries: { retries: 7, minTimeout: 100 } }));
+    const made = new Made(this.parts.home);
+    let plan: Plan;
+    try {
+      made.save();
+      plan = this.plan(host, goal, made);
+      for (const change of plan.changes) if (change.text !== undefined) applyChange(change, made);
+    } finally {
+      if (release) await release();
+    }
+    // The lock would keep a folder from being empty.
+    for (const change of plan.changes) if (change.text === undefined) applyChange(change, made);
+    made.save();
+  }
+
+  private registration(host: Host): Registration {
+    const { env, toolNames } = this.parts;
+    return host.registration(this.entryFor(host.id), { env, toolNames, userHome: env.HOME || homedir() });
+  }
+}
+
+/** Homebrew and snap delete a release's folder when they upgrade Node, and keep a link to the present one. */
+export function lastingNode(node: string): string {
+  const link = node
+    .replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/')
+    .replace(/\/snap\/node\/\d+\//, '/snap/node/current/');
+  return existsSync(link) && realpathSync(link) === node ? link : node;
+}

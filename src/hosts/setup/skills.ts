@@ -1,0 +1,49 @@
+import { createHash } from 'node:crypto';
+import { existsSync, lstatSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { readSettingsText } from '../../settings/settings-text.ts';
+import type { Plan } from './change.ts';
+
+/** Beside each skill that `setup` wrote: the digest of what it wrote, which tells an older release's from an edited one. */
+const stampName = '.seatmux';
+
+/** An editor or git may have changed the line ends, and nothing else. */
+const digestOf = (text: string): string =>
+  createHash('sha256')
+    .update(text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))
+    .digest('hex');
+
+/** The skills of this release, by name. */
+export function shippedSkills(root: string, language: string): Map<string, string> {
+  const folder = join(root, 'skills');
+  const file = language === 'zh' ? 'SKILL.zh.md' : 'SKILL.md';
+  return new Map(namesIn(folder).map((name) => [name, readSettingsText(join(folder, name, file))]));
+}
+
+function namesIn(folder: string): string[] {
+  return existsSync(folder) ? readdirSync(folder).filter((name) => name.startsWith('seatmux-')) : [];
+}
+
+/** Makes `folder` hold just the `wanted` ones of seatmux's skills. */
+export function planSkills(folder: string, wanted: Map<string, string>): Plan {
+  const plan: Plan = { changes: [], differences: [], notes: [] };
+  for (const name of new Set([...wanted.keys(), ...namesIn(folder)])) {
+    const [file, stamp] = [join(folder, name, 'SKILL.md'), join(folder, name, stampName)];
+    const text = wanted.get(name);
+    const digest = existsSync(file) ? digestOf(readSettingsText(file)) : undefined;
+    const stamped = existsSync(stamp) ? readSettingsText(stamp).trim() : undefined;
+    if (text === undefined ? digest === undefined && stamped === undefined : digest === digestOf(text)) continue;
+    const isLink = [join(folder, name), file].some((path) =>
+      lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink(),
+    );
+    if (isLink || (digest !== undefined && digest !== stamped)) {
+      const why = stamped === undefined || isLink ? 'setup did not write it' : 'it has been edited';
+      plan.notes.push(`Kept ${file}: ${why}.${text === undefined ? '' : " Delete it to get seatmux's own."}`);
+      continue;
+    }
+    plan.changes.push({ file, text }, { file: stamp, text: text && `${digestOf(text)}\n` });
+    const sign = text === undefined ? '-' : digest === undefined ? '+' : '~';
+    plan.differences.push({ kind: 'skill', place: folder, sign, name });
+  }
+  return plan;
+}

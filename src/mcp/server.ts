@@ -1,0 +1,100 @@
+import type { Readable, Writable } from 'node:stream';
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { CallToolRequestSchema, ListToolsRequestSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import { Client, type ClientOptions } from '../client/client.ts';
+import { acknowledge } from '../client/waiting.ts';
+import { limits } from '../protocol/limits.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import { jsonBytes } from '../text/bytes.ts';
+import { Elicitation } from './elicitation.ts';
+import { BossIdentity, describeHost, type Host, type HostFlags } from './host.ts';
+import { instructionsWith } from './instructions.ts';
+import { listedTools } from './listed-tools.ts';
+import { refusalResult, toolResult } from './result.ts';
+import { StandingOrders } from './standing-orders.ts';
+import { StdioTransport } from './stdio-transport.ts';
+import { parseCall } from './tool-arguments.ts';
+
+const progressSeconds = 10;
+
+interface FrontOptions extends Omit<ClientOptions, 'caller'> {
+  stdin: Readable;
+  stdout: Writable;
+  hostFlags: HostFlags;
+}
+
+/** The MCP front. It holds no work, so it can be closed or restarted at any time. Settles when the host has gone. */
+export async function serveMcp(options: FrontOptions): Promise<void> {
+  const { stdin, stdout, install, env, hostFlags } = options;
+  const orders = new StandingOrders(options.home.settings);
+  const server = new Server(
+    { name: 'seatmux', version: install.version },
+    { capabilities: { tools: { listChanged: true } }, instructions: instructionsWith(orders.rule) },
+  );
+  const transport = new StdioTransport(stdin, stdout);
+  const identity = new BossIdentity(env, process.ppid);
+  const receipts = new Set<Promise<void>>();
+
+  // The supervisor takes the caller from the connection, so each chat has its own.
+  const clients = new Map<string, Client>();
+  const clientFor = (id: string, host: Host): Client => {
+    const client = clients.get(id) ?? new Client({ ...options, caller: { kind: 'boss', id, host: host.name } });
+    clients.set(id, client);
+    return client;
+  };
+
+  const dialog = new Elicitation(
+    (form, signal) => server.elicitInput(form, { signal, timeout: limits.waitSeconds * 1000 }),
+    () => new Client({ ...options, caller: { kind: 'user' } }),
+  );
+
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: withPosts(orders.currentPosts()) }));
+  server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    const notice = orders.takeNotice();
+    if (orders.takePostsChanged()) server.sendToolListChanged().catch(() => {});
+    let progress = 0;
+    const ticker = setInterval(() => {
+      if (progressToken === undefined) return;
+      progress += progressSeconds;
+      const message = `Waiting for seats: ${progress} s`;
+      sendNotification({ method: 'notifications/progress', params: { progressToken, progress, message } }).catch(
+        () => {},
+      );
+    }, progressSeconds * 1000);
+    try {
+      const { tool, bossId, args } = parseCall(params.name, params.arguments);
+      const host = describeHost(hostFlags, server.getClientVersion());
+      host.replyBytes -= jsonBytes({ notice });
+      const client = clientFor(await identity.of(bossId, params._meta?.threadId), host);
+      const elicitation = server.getClientCapabilities()?.elicitation?.form && dialog;
+      const { reply, delivery } = await tool.run(args, { client, host, signal, elicitation });
+      if (delivery) {
+        const receipt = transport.written(requestId, signal).then((written) => acknowledge(client, delivery, written));
+        receipts.add(receipt);
+        void receipt.then(() => receipts.delete(receipt));
+      }
+      return toolResult({ ...reply, notice });
+    } catch (error) {
+      return refusalResult(Refusal.from(error), notice);
+    } finally {
+      clearInterval(ticker);
+    }
+  });
+
+  const closed = new Promise<void>((resolve) => (server.onclose = resolve));
+  await server.connect(transport);
+  await closed;
+  await Promise.all(receipts);
+  for (const client of clients.values()) client.close();
+}
+
+/** The tools, with `seat` narrowed to the posts that the settings enable. */
+function withPosts(posts: string[]): Tool[] {
+  return listedTools.map((tool) => {
+    const { properties } = tool.inputSchema;
+    if (!properties?.seat || posts.length === 0) return tool;
+    const seat = { ...properties.seat, enum: posts };
+    return { ...tool, inputSchema: { ...tool.inputSchema, properties: { ...properties, seat } } };
+  });
+}

@@ -1,0 +1,56 @@
+import type { Tool as ListedTool, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import * as z from 'zod';
+import { commonArguments, type Tool } from './tool.ts';
+import { tools } from './tools.ts';
+
+const annotations: Record<Tool['effect'], ToolAnnotations> = {
+  reads: { readOnlyHint: true, openWorldHint: false },
+  changes: { destructiveHint: false, idempotentHint: true, openWorldHint: false },
+  dispatches: { destructiveHint: true, openWorldHint: true },
+  destroys: { destructiveHint: true, openWorldHint: false },
+};
+
+/** Clients check a refusal against the schema too, so only `next` is sure to be there. */
+export function replySchemaOf({ reply }: Tool): z.ZodObject {
+  return reply.partial().extend({
+    next: z.string(),
+    notice: z.string().optional(),
+    error: z.object({ code: z.string(), message: z.string() }).optional(),
+    replacement: z.looseObject({}).optional(),
+  });
+}
+
+export function listTools(): ListedTool[] {
+  return tools.map((tool) => {
+    const { name, description, effect, schema } = tool;
+    const inputSchema = jsonSchemaOf(schema.extend(commonArguments));
+    // Read as input, an object allows the fields that a later release adds.
+    const outputSchema = jsonSchemaOf(name === 'wait' ? replySchemaOf(tool) : outlineOf(replySchemaOf(tool)), 'input');
+    return { name, description, inputSchema, outputSchema, annotations: annotations[effect] };
+  });
+}
+
+/** A reply's own fields, without what is inside them. Tasks and rounds are spelt out once, for `wait`, as some hosts load all this. */
+function outlineOf(reply: z.ZodObject): z.ZodObject {
+  const outline = (field: z.core.SomeType): z.core.SomeType => {
+    if (field instanceof z.ZodOptional) return z.optional(outline(field.unwrap()));
+    if (field instanceof z.ZodArray) return z.array(outline(field.element));
+    return field instanceof z.ZodObject ? z.object({}) : field;
+  };
+  return z.object(
+    Object.fromEntries(Object.entries<z.ZodType>(reply.shape).map(([name, field]) => [name, outline(field)])),
+  );
+}
+
+function jsonSchemaOf(schema: z.ZodObject, io?: 'input'): ListedTool['inputSchema'] {
+  const override = ({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void => {
+    // Some model providers take no empty schema.
+    if (JSON.stringify(jsonSchema.additionalProperties) === '{}') jsonSchema.additionalProperties = true;
+    // Every chat would pay for these, and a refusal says the same.
+    if (io) return;
+    for (const bound of ['minLength', 'maxLength', 'propertyNames']) delete jsonSchema[bound];
+    if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    if (!jsonSchema.pattern?.startsWith('^[a-z]')) delete jsonSchema.pattern;
+  };
+  return { ...z.toJSONSchema(schema, { io, override }), $schema: undefined } as ListedTool['inputSchema'];
+}

@@ -1,0 +1,79 @@
+import type * as z from 'zod';
+import type { Client } from '../client/client.ts';
+import { acknowledge, waitOnce } from '../client/waiting.ts';
+import { idSchema } from '../protocol/arguments.ts';
+import type { WaitReply } from '../protocol/replies.ts';
+import type { Delivered, Params } from '../protocol/requests.ts';
+import { jsonBytes } from '../text/bytes.ts';
+import type { Elicitation } from './elicitation.ts';
+import type { Host } from './host.ts';
+import { afterWait } from './next-step.ts';
+
+// Room for `next`, which is added here.
+const nextBytes = 800;
+
+export interface Call {
+  client: Client;
+  host: Host;
+  signal: AbortSignal;
+  /** Absent where the host has no dialog of its own. */
+  elicitation?: Elicitation;
+}
+
+export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
+  name: string;
+  description: string;
+  schema: Schema;
+  /** Without `next` and `notice`, which every reply may have. */
+  reply: z.ZodObject;
+  /** `dispatches` reaches a model and whatever its seat does. `destroys` can lose work. */
+  effect: 'reads' | 'changes' | 'dispatches' | 'destroys';
+  run(args: z.infer<Schema>, call: Call): Promise<Delivered<{ next: string }>>;
+}
+
+/** What every tool takes beside its own arguments. */
+export const commonArguments = {
+  manager_session_id: idSchema.optional().describe("This chat's id. See the server's instructions."),
+};
+
+export function tool<Schema extends z.ZodObject>(definition: Tool<Schema>): Tool {
+  return definition;
+}
+
+export const budgetOf = (host: Host): number => host.replyBytes - nextBytes;
+
+/** A wait that first puts to the person what only they can answer, and goes on if they did. */
+export async function waitAsking(params: Params<'wait'>, call: Call): Promise<Delivered<WaitReply>> {
+  const { client, host, signal, elicitation } = call;
+  const start = performance.now();
+  const msLeftOf = (seconds: number): number => Math.max(0, Math.floor(start + seconds * 1000 - performance.now()));
+  for (let { wait_seconds } = params; ; wait_seconds = msLeftOf(params.wait_seconds) / 1000) {
+    const waited = await waitOnce(client, { ...params, wait_seconds }, signal);
+    const { updates, rounds, team = [] } = waited.reply;
+    const prompts = [...updates, ...rounds.flatMap(({ seats }) => seats)].flatMap((turn) => turn.prompts ?? []);
+    const ids = [
+      ...prompts.flatMap(({ answerable, prompt_id }) => (answerable ? [] : prompt_id)),
+      ...team.flatMap(({ gate_id }) => gate_id ?? []),
+    ];
+    if (!elicitation || ids.length === 0) return waited;
+    const timeout = AbortSignal.timeout(msLeftOf(Math.max(params.wait_seconds, host.waitSeconds)));
+    if (!(await elicitation.ask(ids, AbortSignal.any([signal, timeout])))) return waited;
+    await acknowledge(client, waited.delivery, false);
+  }
+}
+
+/** Adds one wait to the reply of a dispatch. The work has started, so a failed wait must not read as a refusal. */
+export async function withWait<Started extends object>(
+  started: Started,
+  id: string,
+  call: Call,
+): Promise<Delivered<Started & { next: string }>> {
+  const { host } = call;
+  const max_bytes = Math.max(2000, budgetOf(host) - jsonBytes(started));
+  const waited = await waitAsking({ ids: [id], wait_seconds: host.waitSeconds, max_bytes }, call).catch(
+    () => undefined,
+  );
+  const next = waited ? afterWait(waited.reply) : 'Call wait.';
+  // A round that lost members says so first.
+  return { ...waited, reply: { warnings: waited?.reply.warnings, ...started, wait: waited?.reply, next } };
+}

@@ -1,0 +1,224 @@
+import {
+  answerArguments,
+  cancelArguments,
+  clearArguments,
+  handoverArguments,
+  membersArguments,
+  listArguments,
+  readArguments,
+  startArguments,
+  steerArguments,
+  waitArguments,
+  worktreeArguments,
+} from '../protocol/arguments.ts';
+import { newId } from '../protocol/ids.ts';
+import { decideArguments, roundArguments } from '../protocol/meeting-arguments.ts';
+import {
+  answerReply,
+  cancelReply,
+  decideReply,
+  handoverReply,
+  listReply,
+  readReply,
+  roundReply,
+  startReply,
+  waitReply,
+} from '../protocol/replies.ts';
+import { clearReply, membersReply } from '../protocol/roster.ts';
+import { invocationSchema } from '../protocol/task.ts';
+import { teamArguments } from '../protocol/team-requests.ts';
+import { teamReply } from '../protocol/team.ts';
+import { worktreeReply } from '../protocol/worktree.ts';
+import { afterHandover, afterRead, afterRound, afterWait, afterWorktree, howToGoOn, readOn } from './next-step.ts';
+import { budgetOf, tool, waitAsking, withWait, type Tool } from './tool.ts';
+
+const waited = { warnings: waitReply.shape.warnings, wait: waitReply.optional() };
+
+export const tools: Tool[] = [
+  tool({
+    name: 'start_agent',
+    description:
+      'Give a task to another coding-agent CLI, on a new seat (provider, cwd) or an earlier thread (session_id). Returns at once with an invocation_id; collect the result with wait.',
+    schema: startArguments,
+    reply: startReply.extend(waited),
+    effect: 'dispatches',
+    async run({ wait, ...request }, call) {
+      const started = await call.client.request('start', { ...request, request_id: newId() });
+      if (wait) return withWait(started, started.invocation_id, call);
+      return {
+        reply: { ...started, next: 'Start any other tasks, do what does not depend on this one, then call wait.' },
+      };
+    },
+  }),
+  tool({
+    name: 'wait',
+    description:
+      'Block until a task or round ends, asks something or meets an error, and receive that. Call it again until all_finished. Naming a finished id reads its result again.',
+    schema: waitArguments,
+    reply: waitReply,
+    effect: 'reads',
+    async run(request, call) {
+      const { host } = call;
+      const params = { ...request, wait_seconds: request.wait_seconds ?? host.waitSeconds, max_bytes: budgetOf(host) };
+      const { reply, delivery } = await waitAsking(params, call);
+      return { reply: { ...reply, next: afterWait(reply) }, delivery };
+    },
+  }),
+  tool({
+    name: 'answer_prompt',
+    description:
+      "Answer a seat's permission request (decision) or question (answers), once. A denied seat carries on without that call.",
+    schema: answerArguments,
+    reply: answerReply,
+    effect: 'dispatches',
+    async run(request, { client }) {
+      return {
+        reply: { ...(await client.request('answer', { ...request, request_id: newId() })), next: 'Call wait.' },
+      };
+    },
+  }),
+  tool({
+    name: 'cancel',
+    description:
+      'End a task or a round, with all its processes. It undoes nothing, and the thread can be continued. Safe to repeat.',
+    schema: cancelArguments,
+    reply: cancelReply,
+    effect: 'changes',
+    async run(request, { client, host }) {
+      const { reply, delivery } = await client.request('cancel', { ...request, max_bytes: budgetOf(host) });
+      const next = reply.round
+        ? 'The meeting can go on with run_round.'
+        : reply.invocation?.output_truncated
+          ? readOn(reply.invocation)
+          : howToGoOn(reply.invocation ? [reply.invocation] : []);
+      return { reply: { ...reply, next }, delivery };
+    },
+  }),
+  tool({
+    name: 'run_round',
+    description:
+      'Hold a meeting. Open it with title, members and cwd, or continue it with group_id. Each of seats answers prompt once, on its own thread, and is sent what it has not yet seen of the record. Collect the round with wait. By default hold two parallel rounds, then post your summary as a prompt with no seats.',
+    schema: roundArguments,
+    reply: roundReply.extend(waited),
+    effect: 'dispatches',
+    async run({ wait, ...request }, call) {
+      const started = await call.client.request('round', {
+        ...request,
+        request_id: newId(),
+        max_bytes: budgetOf(call.host),
+      });
+      if (wait && started.round) return withWait(started, started.round.round_id, call);
+      return { reply: { ...started, next: afterRound(started) } };
+    },
+  }),
+  tool({
+    name: 'decide_answers',
+    description:
+      'In a meeting with review: publish an answer to the record, or keep it private. It cannot be reworded, nor decided twice.',
+    schema: decideArguments,
+    reply: decideReply,
+    effect: 'changes',
+    async run(request, { client }) {
+      const reply = await client.request('decide', request);
+      return { reply: { ...reply, next: reply.status === 'review' ? 'Decide the other answers.' : 'Call wait.' } };
+    },
+  }),
+  tool({
+    name: 'list',
+    description:
+      "Recent tasks and conversations of every chat, newest first, without answers. A conversation is one chat's tasks, or a meeting.",
+    schema: listArguments,
+    reply: listReply,
+    effect: 'reads',
+    async run(request, { client, host }) {
+      const reply = await client.request('list', { ...request, max_bytes: budgetOf(host) });
+      return { reply: { ...reply, next: 'Call read_conversation with a conversation_id for its briefs and answers.' } };
+    },
+  }),
+  tool({
+    name: 'read_conversation',
+    description:
+      "A conversation's latest tasks with their briefs and answers, or a meeting's record; or, with message_id, one long text page by page.",
+    schema: readArguments,
+    reply: readReply,
+    effect: 'reads',
+    async run(request, { client, host }) {
+      const reply = await client.request('read', { ...request, max_bytes: budgetOf(host) });
+      return { reply: { ...reply, next: afterRead(reply) } };
+    },
+  }),
+  tool({
+    name: 'list_members',
+    description:
+      'The providers, models and posts that you may use, what cannot work now and what to use instead. Read it once in a chat, unless the person chose. The model "*" means any: pass none.',
+    schema: membersArguments,
+    reply: membersReply,
+    effect: 'reads',
+    async run(request, { client, host }) {
+      const reply = await client.request('members', { ...request, max_bytes: budgetOf(host) });
+      return {
+        reply: {
+          ...reply,
+          next: 'Call start_agent with a provider, or with a post as seat. Give a native post to your own subagent.',
+        },
+      };
+    },
+  }),
+  tool({
+    name: 'clear_provider_cooldown',
+    description:
+      'Let a provider that met a login, billing or quota error be used again. Only when the person says that it is mended.',
+    schema: clearArguments,
+    reply: clearReply,
+    effect: 'changes',
+    async run(request, { client }) {
+      return { reply: { ...(await client.request('clear_cooldown', request)), next: 'Call start_agent again.' } };
+    },
+  }),
+  tool({
+    name: 'handover',
+    description:
+      "Only when the person asks: pass all of this chat's tasks, prompts and meetings to another chat. With no arguments, lists the workspaces that wait to be claimed.",
+    schema: handoverArguments,
+    reply: handoverReply,
+    effect: 'changes',
+    async run(request, { client, host }) {
+      const reply = await client.request('handover', { ...request, max_bytes: budgetOf(host) });
+      return { reply: { ...reply, next: afterHandover(reply) } };
+    },
+  }),
+  tool({
+    name: 'steer',
+    description:
+      'Add one message to a running task or meeting seat. Only for a new requirement, or when work is being wasted; never to ask how it goes.',
+    schema: steerArguments,
+    reply: invocationSchema,
+    effect: 'dispatches',
+    async run(request, { client }) {
+      return { reply: { ...(await client.request('steer', { ...request, request_id: newId() })), next: 'Call wait.' } };
+    },
+  }),
+  tool({
+    name: 'worktree',
+    description:
+      'List, diff, merge or discard the worktrees of your tasks. Uncommitted work counts. A merge goes to the branch that it started from, and changes nothing if it would conflict. Nothing is pushed.',
+    schema: worktreeArguments,
+    reply: worktreeReply,
+    effect: 'destroys',
+    async run(request, { client, host }) {
+      const reply = await client.request('worktree', { ...request, max_bytes: budgetOf(host) });
+      return { reply: { ...reply, next: afterWorktree(reply) } };
+    },
+  }),
+  tool({
+    name: 'team',
+    description:
+      "Lead a project's standing team of departments, when the person asks. Start with board; each reply says what comes next. Reports and decisions arrive through wait. Only the person passes a gate.",
+    schema: teamArguments,
+    reply: teamReply,
+    effect: 'dispatches',
+    run: async (request, { client, host }) => ({
+      reply: await client.request('team', { ...request, request_id: newId(), max_bytes: budgetOf(host) }),
+    }),
+  }),
+];

@@ -1,0 +1,196 @@
+import { execFile } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { lstat, mkdtemp, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import which from 'which';
+import { endTree } from './end-tree.ts';
+import type { Child, Command, Environment, Machine, RunResult, Size, TerminalChild } from './machine.ts';
+import { bossVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
+import { lineageOf } from './process-table.ts';
+import { spawnInTerminal, spawnWithPipes, type Local } from './pty-child.ts';
+import { startWatchdog } from './watchdog.ts';
+
+interface LocalMachineOptions {
+  homeId: string;
+  /** Where scratch folders are made. */
+  scratch?: string;
+  /** The watchdog runs this, with the id of this run and the pids of its seats appended. */
+  sweepCommand?: string[];
+}
+
+export class LocalMachine implements Machine {
+  readonly isConnected = true;
+  private readonly runId = randomUUID();
+  /** The variable that marks each one's tree, by its pid. */
+  private readonly leaders = new Map<number, string>();
+  private tellWatchdog?: (leaders: number[]) => void;
+
+  constructor(private readonly options: LocalMachineOptions) {}
+
+  get homeId(): string {
+    return this.options.homeId;
+  }
+
+  connect(): Promise<undefined> {
+    return Promise.resolve(undefined);
+  }
+
+  inherited(env: Environment): Environment {
+    return env;
+  }
+
+  homeBeside(home: string): string {
+    return home;
+  }
+
+  /** The watchdog and `sweep` leave none. */
+  endLeftovers(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  spawn(command: Command, seatId: string, onTerminal: (text: string) => void): Promise<Local<Child>> {
+    return this.withPipes(command, seatVariable, seatId, onTerminal);
+  }
+
+  /** The same for the command that holds a link to another machine open, which is no seat. */
+  spawnLink(command: Command, onTerminal: (text: string) => void): Promise<Child> {
+    return this.withPipes(command, linkVariable, randomUUID(), onTerminal);
+  }
+
+  spawnInTerminal(
+    command: Command,
+    seatId: string,
+    size: Size,
+    onTerminal: (text: string) => void,
+  ): Promise<TerminalChild> {
+    return this.marking(command, seatVariable, seatId, (marked, marker) =>
+      spawnInTerminal(marked, { size, marker, onTerminal }),
+    );
+  }
+
+  spawnBoss(command: Command, id: string, size: Size, onTerminal: (text: string) => void): Promise<TerminalChild> {
+    return this.marking(command, bossVariable, id, (marked, marker) =>
+      spawnInTerminal(marked, { size, marker, onTerminal }),
+    );
+  }
+
+  run({ argv: [file = '', ...args], cwd, env }: Command): Promise<RunResult> {
+    return new Promise((resolve) => {
+      const child = execFile(file, args, { cwd, env, maxBuffer: Infinity }, (error, stdout, stderr) => {
+        const code = child.exitCode ?? undefined;
+        resolve({ code, stdout, stderr: stderr || (code === undefined || code < 0 ? (error?.message ?? '') : '') });
+      });
+      child.stdin?.end();
+    });
+  }
+
+  async locate(name: string, env: Environment): Promise<string | undefined> {
+    // A relative entry would be read from the supervisor's folder, not the client's.
+    const path = (env.PATH ?? '').split(':').filter(isAbsolute).join(':') || '/usr/bin:/bin';
+    return (await which(name, { path, nothrow: true })) ?? undefined;
+  }
+
+  async isFolder(path: string): Promise<boolean> {
+    return (await this.folderId(path)) !== undefined;
+  }
+
+  async folderId(path: string): Promise<string | undefined> {
+    const found = await stat(path, { bigint: true }).catch(() => undefined);
+    return found?.isDirectory() ? `${found.dev}:${found.ino}` : undefined;
+  }
+
+  async mayFindAbove(folder: string, name: string): Promise<boolean> {
+    const parts = (await this.realPath(folder))?.split('/') ?? [];
+    const places = parts.map((_, index) => [...parts.slice(0, index + 1), name].join('/'));
+    return (await Promise.allSettled(places.map((place) => lstat(place)))).some(({ status }) => status === 'fulfilled');
+  }
+
+  async realPath(path: string): Promise<string | undefined> {
+    try {
+      return await realpath(path);
+    } catch (error) {
+      // What is there now and is no link was made a moment ago.
+      const isDanglingLink = (await lstat(path).catch(() => undefined))?.isSymbolicLink();
+      if (isDanglingLink || (error as NodeJS.ErrnoException).code !== 'ENOENT') return undefined;
+      const parent = await this.realPath(dirname(path));
+      return parent && join(parent, basename(path));
+    }
+  }
+
+  tempFolder(env: Environment): string {
+    return env.TMPDIR || '/tmp';
+  }
+
+  makeScratch(): Promise<string> {
+    return mkdtemp(join(this.options.scratch ?? tmpdir(), 'seatmux-'));
+  }
+
+  writeFile(path: string, text: string): Promise<void> {
+    return writeFile(path, text);
+  }
+
+  async removeScratch(folder: string): Promise<void> {
+    await rm(folder, { recursive: true, force: true }).catch(() => {});
+  }
+
+  /** Whether a process descends from a seat of this home. Some hosts strip the marker from their MCP servers. */
+  async isInsideSeat(pid: number, env: Environment): Promise<boolean> {
+    if (env[seatVariable]?.startsWith(`${this.options.homeId}:`)) return true;
+    if (this.leaders.size === 0) return false;
+    const isSeat = (leader: number): boolean => this.leaders.get(leader) === seatVariable;
+    return (await lineageOf(pid)).some((row) => isSeat(row.pid) || isSeat(row.leader));
+  }
+
+  /** Ends what the seats, bosses and links of an earlier supervisor left. Call it before the first `spawn`. */
+  async sweep(): Promise<void> {
+    const markers = [seatVariable, bossVariable, linkVariable].map((variable) => `${variable}=${this.options.homeId}:`);
+    await Promise.all(markers.map((marker) => endTree({ marker, leaders: [] })));
+  }
+
+  private async withPipes(
+    command: Command,
+    variable: string,
+    id: string,
+    onTerminal: (text: string) => void,
+  ): Promise<Local<Child>> {
+    const folder = await this.makeScratch();
+    try {
+      const child = await this.marking(command, variable, id, (marked, marker) =>
+        spawnWithPipes(marked, { folder, marker, onTerminal }),
+      );
+      void child.exited.then(() => this.removeScratch(folder));
+      return child;
+    } catch (error) {
+      await this.removeScratch(folder);
+      throw error;
+    }
+  }
+
+  /** Marks a process as ours, and has the watchdog know of it for as long as it runs. */
+  private async marking<Started extends Local<TerminalChild>>(
+    command: Command,
+    variable: string,
+    id: string,
+    start: (command: Command, marker: string) => Started | Promise<Started>,
+  ): Promise<Started> {
+    const mark = `${this.options.homeId}:${id}`;
+    const env = { ...command.env, [variable]: mark, [supervisorVariable]: this.runId };
+    this.guard();
+    const child = await start({ ...command, env }, `${variable}=${mark}`);
+    this.leaders.set(child.pid, variable);
+    this.guard();
+    void child.exited.then(() => {
+      this.leaders.delete(child.pid);
+      this.guard();
+    });
+    return child;
+  }
+
+  private guard(): void {
+    const { sweepCommand } = this.options;
+    if (!sweepCommand) return;
+    this.tellWatchdog ??= startWatchdog([...sweepCommand, this.runId]);
+    this.tellWatchdog([...this.leaders.keys()]);
+  }
+}

@@ -1,0 +1,213 @@
+import { randomUUID } from 'node:crypto';
+import { EventEmitter } from 'node:events';
+import { newId } from '../../protocol/ids.ts';
+import { messageOf, type Refusal } from '../../protocol/refusal.ts';
+import { safeText } from '../../text/safe-text.ts';
+import { describeExit } from '../exit.ts';
+import type { LocalMachine } from '../local-machine.ts';
+import type { Child, Environment, Keyboard, RunResult } from '../machine.ts';
+import { LinkLost, unreachable } from './link-errors.ts';
+import { prefixFor } from './prefix.ts';
+import { farShell, jobScript, linkScript, markOf, unsetScript } from './scripts.ts';
+import { splitter } from './split.ts';
+
+const keptLength = 2000;
+const beatsInTimeout = 2;
+/** A line that is left open, as for a passphrase or a host key. */
+const question = /[^\r\n]*[:?>] *$/;
+/** What a shell cannot do without, where a prefix hands on its own environment. */
+const essential = /^(PATH|HOME|TMPDIR|USER|LOGNAME|SHELL|LANG|LC_\w+|PWD|OPTIND)$/;
+
+export interface LinkOptions {
+  name: string;
+  via: string[];
+  timeoutSeconds: number;
+  local: LocalMachine;
+}
+
+export interface FarSide {
+  home: string;
+  temp: string;
+  /** Private, and removed when the link ends. */
+  scratch: string;
+}
+
+interface LinkEvents {
+  terminal: [text: string];
+  /** It has opened, ended or begun to ask. */
+  change: [];
+}
+
+/** One connection to another machine: a shell there that runs short commands, and the sessions that go with it. */
+export class Link extends EventEmitter<LinkEvents> implements Keyboard {
+  far?: FarSide;
+  failure?: Refusal;
+  sessions = 0;
+  private child?: Child;
+  private sessionPrefix: string[] = [];
+  /** Runs before every script. */
+  private prelude = '';
+  private said = '';
+  private lastJob = 0;
+  private readonly jobs = new Map<number, { resolve(result: RunResult): void; reject(error: Refusal): void }>();
+  private silentBeats = 0;
+  private readonly heart: NodeJS.Timeout;
+  private readonly ended: Promise<void>;
+
+  constructor(
+    private readonly options: LinkOptions,
+    /** The prefix's. It is the same for every session, so that all of them lead to the same place. */
+    readonly env: Environment,
+    isFirst: boolean,
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.heart = setInterval(() => this.beat(), (options.timeoutSeconds * 1000) / beatsInTimeout).unref();
+    this.ended = this.live(isFirst).catch((error: unknown) => this.fail(messageOf(error)));
+  }
+
+  /** What the prefix asks on its terminal, while it waits for an answer. */
+  get question(): string | undefined {
+    return this.far ? undefined : question.exec(safeText(this.said.slice(-300)))?.[0].trim();
+  }
+
+  /** Settles once it is open, or `signal` aborts. With `onTerminal` it waits for answers; without, a question settles it. */
+  async opening(onTerminal?: (text: string) => void, signal?: AbortSignal): Promise<void> {
+    const isSettled = (): boolean =>
+      Boolean(this.far ?? this.failure) || signal?.aborted === true || (!onTerminal && this.question !== undefined);
+    if (!isSettled()) {
+      if (onTerminal) this.on('terminal', onTerminal);
+      if (this.said) onTerminal?.(this.said);
+      await new Promise<void>((resolve) => {
+        const look = (): void => {
+          if (!isSettled()) return;
+          this.off('change', look);
+          resolve();
+        };
+        this.on('change', look);
+        signal?.addEventListener('abort', look);
+      });
+      if (onTerminal) this.off('terminal', onTerminal);
+    }
+    if (this.failure) throw this.failure;
+  }
+
+  isAlive(): boolean {
+    return !this.far && !this.failure;
+  }
+
+  type(text: string): void {
+    if (this.isAlive()) this.child?.type(text);
+  }
+
+  /** Runs a short script to its end. With none, it only waits for a sign of life. */
+  run(script?: string): Promise<RunResult> {
+    return new Promise((resolve, reject) => {
+      if (this.failure) return reject(this.failure);
+      this.jobs.set(++this.lastJob, { resolve, reject });
+      this.child?.input.write(jobScript(this.lastJob, script));
+    });
+  }
+
+  /** Starts a script on a session of its own. */
+  async openSession(script: string, onTerminal: (text: string) => void): Promise<Child> {
+    const command = { argv: [...this.sessionPrefix, farShell], cwd: '/', env: this.env };
+    const child = await this.options.local.spawn(command, newId(), onTerminal);
+    child.input.write(`${this.prelude}\n${script}`);
+    return child;
+  }
+
+  close(cause = 'seatmux closed it.'): Promise<void> {
+    this.fail(cause);
+    return this.ended;
+  }
+
+  private async live(isFirst: boolean): Promise<void> {
+    const { via, local } = this.options;
+    const { link, session, scratch } = await prefixFor(via, this.env, isFirst, local);
+    this.sessionPrefix = session;
+    try {
+      const child = await local.spawnLink({ argv: [...link, farShell], cwd: '/', env: this.env }, (text) =>
+        this.hear(text),
+      );
+      this.child = child;
+      if (this.failure) void child.end();
+      const token = randomUUID();
+      child.output.on('data', this.reader(token));
+      child.input.write(linkScript(token, newId()));
+      const exit = await child.exited;
+      const words = safeText(this.said).trim().slice(-500);
+      this.fail(`${via[0]} ${describeExit(exit)}.${words && ` It wrote: ${words}`}`);
+    } finally {
+      if (scratch) await local.removeScratch(scratch);
+    }
+  }
+
+  private reader(token: string): (chunk: Buffer) => void {
+    let parts: Buffer[] = [];
+    const fields: string[] = [];
+    return splitter(
+      markOf(token),
+      (bytes) => {
+        if (this.far) this.silentBeats = 0;
+        parts.push(bytes);
+      },
+      () => {
+        fields.push(Buffer.concat(parts).toString());
+        parts = [];
+        if (this.far && fields.length === 3) this.finishJob(fields.splice(0));
+        else if (fields.length === 5) this.open(fields.splice(0));
+      },
+    );
+  }
+
+  private open([, home = '', temp = '', scratch = '', inherited]: string[]): void {
+    if (inherited) {
+      // A prefix such as plain `env` hands on all that it was given.
+      const isMeant = (name: string): boolean => this.options.via.some((word) => word.startsWith(`${name}=`));
+      this.prelude = unsetScript(Object.keys(this.env).filter((name) => !essential.test(name) && !isMeant(name)));
+      this.child?.input.write(`${this.prelude}\n`);
+    }
+    this.far = { home, temp, scratch };
+    this.said = '';
+    this.silentBeats = 0;
+    this.emit('change');
+  }
+
+  private finishJob([head = '', stdout = '', stderr = '']: string[]): void {
+    const [job = 0, code] = head.split(' ').slice(-2).map(Number);
+    this.jobs.get(job)?.resolve({ code, stdout, stderr });
+    this.jobs.delete(job);
+  }
+
+  private hear(text: string): void {
+    this.said = (this.said + text).slice(-keptLength);
+    if (this.far) return;
+    this.emit('terminal', text);
+    if (this.question !== undefined) this.emit('change');
+  }
+
+  /** Beats are counted, not time, so that a laptop that slept does not take its links for dead. */
+  private beat(): void {
+    const isBeingAsked = this.question !== undefined && this.listenerCount('terminal') > 0;
+    this.silentBeats = isBeingAsked ? -1 : this.silentBeats + 1;
+    // Work may be under way on an open link, so that gets twice as long.
+    const timeouts = this.far ? 2 : 1;
+    if (this.silentBeats >= beatsInTimeout * timeouts) {
+      const words = safeText(this.said).trim().slice(-500);
+      const seconds = this.options.timeoutSeconds * timeouts;
+      this.fail(`It gave no answer for ${seconds} s.${words && ` ${this.options.via[0]} wrote: ${words}`}`);
+    } else if (this.far) this.run().catch(() => {});
+  }
+
+  private fail(cause: string): void {
+    if (this.failure) return;
+    const { name } = this.options;
+    this.failure = this.far ? new LinkLost(name, cause) : unreachable(name, cause);
+    clearInterval(this.heart);
+    for (const job of this.jobs.values()) job.reject(this.failure);
+    this.jobs.clear();
+    void this.child?.end();
+    this.emit('change');
+  }
+}

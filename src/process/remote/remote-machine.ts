@@ -1,0 +1,161 @@
+import { isAbsolute, join, resolve } from 'node:path';
+import { newId } from '../../protocol/ids.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { shellWord } from '../../text/shell-word.ts';
+import type { Attendant, Child, Command, Environment, Machine, RunResult } from '../machine.ts';
+import { unreachable } from './link-errors.ts';
+import { Link, type FarSide, type LinkOptions } from './link.ts';
+import { sessionsOnLink } from './prefix.ts';
+import { RemoteChild } from './remote-child.ts';
+import { commandScript, endMarkedScript, locateScript, realPathScript } from './scripts.ts';
+
+interface Options extends LinkOptions {
+  /** For every process there. */
+  env: Environment;
+}
+
+/** A machine behind a command prefix that carries stdin and stdout. It needs nothing there but a POSIX shell. */
+export class RemoteMachine implements Machine {
+  readonly name: string;
+  /** The first runs the short commands. Another opens only when those before it carry all the sessions that they can. */
+  private links: Link[] = [];
+
+  constructor(private readonly options: Options) {
+    this.name = options.name;
+  }
+
+  get isConnected(): boolean {
+    const [link] = this.links;
+    return link?.far !== undefined && !link.failure;
+  }
+
+  async connect(env: Environment, attendant?: Attendant): Promise<string | undefined> {
+    let [link] = this.links;
+    if (!link || link.failure) {
+      const first = (link = new Link(this.options, env, true));
+      const all = (this.links = [first]);
+      // The scratch folders of all their seats go with the first.
+      first.on('change', () => first.failure && all.slice(1).map((other) => other.close(first.failure?.message)));
+    }
+    attendant?.onKeyboard(link);
+    await link.opening(attendant?.onTerminal, attendant?.signal);
+    return link.question;
+  }
+
+  async disconnect(): Promise<void> {
+    await Promise.all(this.links.map((link) => link.close()));
+  }
+
+  inherited(): Environment {
+    const home = this.links[0]?.far?.home;
+    return { ...(home && { HOME: home }), ...this.options.env };
+  }
+
+  homeBeside(): string {
+    return join(this.main.far.home || this.main.far.temp, '.seatmux');
+  }
+
+  spawn(command: Command, seatId: string, onTerminal: (text: string) => void): Promise<Child> {
+    // What is left of an earlier process ends by its own marker, and must not take this one with it.
+    const marker = `${this.markerOf(seatId)}${newId()}`;
+    return Promise.resolve().then(
+      () => new RemoteChild(this.linkWithRoom(), { machine: this.name, command, marker, onTerminal }),
+    );
+  }
+
+  spawnInTerminal(): Promise<never> {
+    return Promise.reject(noTerminalOn(this.name));
+  }
+
+  spawnBoss(): Promise<never> {
+    return this.spawnInTerminal();
+  }
+
+  async endLeftovers(seatId: string): Promise<void> {
+    if ((await this.ask(endMarkedScript(this.markerOf(seatId)))) === undefined)
+      throw new Error(`This thread's last process on ${this.name} will not end.`);
+  }
+
+  async run(command: Command): Promise<RunResult> {
+    return this.main.run(commandScript(command));
+  }
+
+  locate(name: string, env: Environment): Promise<string | undefined> {
+    return this.ask(locateScript(name, env.PATH));
+  }
+
+  async isFolder(path: string): Promise<boolean> {
+    return isPath(path) && (await this.ask(`[ -d ${shellWord(path)} ]`)) !== undefined;
+  }
+
+  async folderId(path: string): Promise<string | undefined> {
+    return isPath(path) ? this.ask(`cd ${shellWord(path)} && ls -di .`) : undefined;
+  }
+
+  /** Looking would cost as much as it spares. */
+  mayFindAbove(): Promise<boolean> {
+    return Promise.resolve(true);
+  }
+
+  async realPath(path: string): Promise<string | undefined> {
+    const real = isPath(path) ? await this.ask(realPathScript(path)) : undefined;
+    return real && resolve(real);
+  }
+
+  tempFolder(env: Environment): string {
+    return env.TMPDIR || this.links[0]?.far?.temp || '/tmp';
+  }
+
+  async makeScratch(): Promise<string> {
+    const folder = join(this.main.far.scratch, newId());
+    await this.demand(`mkdir ${shellWord(folder)}`);
+    return folder;
+  }
+
+  writeFile(path: string, text: string): Promise<void> {
+    return this.demand(`printf %s ${shellWord(text)} >${shellWord(path)}`);
+  }
+
+  async removeScratch(folder: string): Promise<void> {
+    await this.ask(`rm -rf -- ${shellWord(folder)}`).catch(() => {});
+  }
+
+  private get main(): Link & { far: FarSide } {
+    const [link] = this.links;
+    if (link?.failure) throw link.failure;
+    if (!link?.far) throw unreachable(this.name, 'No link to it is open.');
+    return link as Link & { far: FarSide };
+  }
+
+  private linkWithRoom(): Link {
+    const { env } = this.main;
+    const most = sessionsOnLink(this.options.via);
+    const found = this.links.find(({ failure, sessions }) => !failure && sessions < most);
+    if (found) return found;
+    const link = new Link(this.options, env, false);
+    this.links.push(link);
+    return link;
+  }
+
+  private markerOf(seatId: string): string {
+    return `${this.options.local.homeId}:${seatId}:`;
+  }
+
+  /** Its output, if it succeeds. */
+  private async ask(script: string): Promise<string | undefined> {
+    const { code, stdout } = await this.main.run(script);
+    return code === 0 ? stdout : undefined;
+  }
+
+  private async demand(script: string): Promise<void> {
+    const { code, stderr } = await this.main.run(script);
+    if (code !== 0) throw new Error(`On ${this.name}: ${stderr.trim()}`);
+  }
+}
+
+/** A shell would drop a NUL, and so look at another path. */
+const isPath = (path: string): boolean => isAbsolute(path) && !path.includes('\0');
+
+export function noTerminalOn(machine: string, next = 'Run it on this machine, or use another provider.'): Refusal {
+  return new Refusal('unsupported', `That needs a terminal, and the link to ${machine} carries none.`, { next });
+}

@@ -1,0 +1,134 @@
+// The arguments of the MCP tools. The descriptions are paid for in every chat, so they stay short.
+import * as z from 'zod';
+import { limits } from './limits.ts';
+import { answersSchema } from './prompt.ts';
+import { accessSchema } from './task.ts';
+
+export const idSchema = z.string().min(1).max(200);
+
+/** A value that may end up in a CLI's arguments. */
+export const wordSchema = idSchema.regex(
+  /^[^\s\p{Cc}-][^\p{Cc}]*$/u,
+  'must not begin with "-" or hold control characters',
+);
+
+export const textSchema = z.string().regex(/\S/, 'must not be empty');
+
+export const startArguments = z.strictObject({
+  prompt: textSchema.describe(
+    'The brief. The seat sees none of your chat: give the goal, acceptance, scope and absolute paths.',
+  ),
+  provider: idSchema
+    .optional()
+    .describe(
+      'The CLI: claude, codex, grok, pi, codebuddy, deepseek, antigravity, devin, zcode, opencode, or one from list_members.',
+    ),
+  cwd: z.string().max(4096).optional().describe('Absolute, existing folder. Needed for a new seat.'),
+  machine: idSchema.trim().toLowerCase().optional().describe('From list_members. cwd is there.'),
+  session_id: wordSchema
+    .overwrite((id) => (z.guid().safeParse(id).success ? id.toLowerCase() : id))
+    .optional()
+    .describe('Continue this thread. provider, model, cwd, role, seat stay; access does not.'),
+  provider_options: z
+    .looseObject({ model: wordSchema.optional(), effort: wordSchema.optional() })
+    .optional()
+    .describe('Only when the person chose them. list_members with provider names the others.'),
+  conversation_id: idSchema.optional().describe('Your own, from an earlier reply. Optional.'),
+  title: z
+    .string()
+    .max(1000)
+    .optional()
+    .describe(`A few words. The first names this chat's work (${limits.titleColumns} columns).`),
+  role: z
+    .string()
+    .max(limits.roleCharacters)
+    .optional()
+    .describe("A label for the seat. A reviewer's name, such as security-reviewer, also names that post."),
+  seat: idSchema.optional().describe('A post, in place of provider: it supplies provider, model, effort and access.'),
+  forward: z
+    .array(idSchema)
+    .max(limits.forwards)
+    .optional()
+    .describe('message_ids of succeeded tasks or meeting entries, to pass on whole.'),
+  access: accessSchema.optional().describe('"read" forbids edits. Default "write".'),
+  manager_model: idSchema.optional().describe('Your own model, for the record.'),
+  wait: z.boolean().optional().describe('Also wait once for this task.'),
+  queue: z.boolean().optional().describe('Take a place in line when all slots are busy, instead of being refused.'),
+  worktree: z.boolean().optional().describe('Work in a new git worktree and branch. Follow-ups stay there.'),
+  check: textSchema
+    .max(10_000)
+    .regex(/^[^\0]*$/, 'must not hold a NUL character')
+    .optional()
+    .describe('A shell command that seatmux runs in its folder after a success. The person may be asked.'),
+  expected_seconds: z
+    .number()
+    .positive()
+    .optional()
+    .describe('Past this the task is marked overdue. Nothing times out.'),
+});
+
+export const waitArguments = z.strictObject({
+  ids: z
+    .array(idSchema)
+    .max(limits.ids)
+    .optional()
+    .describe('invocation_ids and round_ids. Omit for all that you have not yet received.'),
+  wait_seconds: z.number().min(0).max(limits.waitSeconds).optional().describe('Omit it: the default suits your host.'),
+  include_output: z.boolean().optional().describe('false leaves answers out; they still count as received.'),
+  seq: z
+    .union([z.number(), idSchema.describe('Any word.')])
+    .optional()
+    .describe('Echoed back, to tell repeated calls apart.'),
+});
+
+export const answerArguments = z.strictObject({
+  invocation_id: idSchema,
+  prompt_id: idSchema,
+  decision: z.enum(['allow', 'deny']).optional().describe('For a permission. "deny" also declines a question.'),
+  reason: z.string().max(10_000).optional().describe('With deny: what the seat is told.'),
+  answers: answersSchema.optional().describe('For a question: {question text: answer}. A list for a multi-select.'),
+});
+
+export const cancelArguments = z.strictObject({ id: idSchema.describe('An invocation_id or a round_id.') });
+
+const limit = z.number().int().min(1).max(1000).optional().describe('Default 20.');
+
+export const listArguments = z.strictObject({
+  kind: z.enum(['task', 'show']).optional().describe('"show" means meetings.'),
+  limit,
+});
+
+export const readArguments = z.strictObject({
+  conversation_id: idSchema.optional().describe('Default: your own.'),
+  limit,
+  since_round: z.number().int().min(0).optional().describe('Meetings: from this round on.'),
+  include_private: z.boolean().optional().describe('Meetings: also withheld answers and instructions.'),
+  message_id: idSchema.optional().describe("Read this text, or an open prompt's whole input, page by page."),
+  offset: z.number().int().min(0).optional().describe('In bytes: the next_offset of the last page.'),
+});
+
+export const membersArguments = z.strictObject({
+  provider: idSchema.optional().describe('Only this one, with the provider_options that it takes.'),
+});
+
+export const clearArguments = z.strictObject({
+  provider: idSchema,
+  model: idSchema.optional().describe('Default: every model.'),
+});
+
+export const steerArguments = z.strictObject({ invocation_id: idSchema, message: textSchema });
+
+export const worktreeArguments = z.strictObject({
+  action: z.enum(['list', 'diff', 'merge', 'discard']),
+  invocation_id: idSchema.optional().describe('Any task that ran in it.'),
+  force: z.boolean().optional().describe('With discard: also unmerged work, for good.'),
+  offset: z.number().int().min(0).optional().describe('With diff: the next_offset of the last page.'),
+});
+
+export const handoverArguments = z.strictObject({
+  release: z.boolean().optional().describe("true offers this chat's workspace; false withdraws the offer."),
+  note: z.string().max(4000).optional().describe('With release: goal, state and next steps. No secrets.'),
+  title: z.string().max(1000).optional().describe('With release.'),
+  cwd: z.string().max(1000).optional().describe('With release: where the work is.'),
+  workspace_id: idSchema.optional().describe('Claim this one, before your own first dispatch.'),
+});

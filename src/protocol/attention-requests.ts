@@ -1,0 +1,39 @@
+// How the person is told of what needs them, at once and after time away.
+import * as z from 'zod';
+
+/** What `notify_command` gets on its stdin. Its texts are masked, and each is one safe line. */
+export interface Alert {
+  event: 'prompt' | 'end' | 'block' | 'review' | 'gate';
+  /** Who, and what of it: `codex asks to run`. */
+  title: string;
+  /** The command, the cause, or the title of the work. */
+  text: string;
+  status?: string;
+  invocation_id?: string;
+  prompt_id?: string;
+  group_id?: string;
+  gate_id?: string;
+  cwd?: string;
+  at: string;
+}
+
+export interface Allowed {
+  invocation_id: string;
+  summary: string;
+  decided_at: string;
+}
+
+export const attentionRequests = {
+  /** Starts `alert` notifications. */
+  watch_alerts: z.strictObject({}),
+  /** How many control rooms are open. */
+  rooms: z.strictObject({}),
+  /** What bosses have allowed since a moment, oldest first. */
+  allowed_since: z.strictObject({ since: z.iso.datetime() }),
+};
+
+export interface AttentionResults {
+  watch_alerts: null;
+  rooms: { open: number };
+  allowed_since: Allowed[];
+}

@@ -1,0 +1,124 @@
+import * as z from 'zod';
+import { entrySchema, meetingMessageSchema, memberSchema, roundSchema } from './meeting.ts';
+import { invocationSchema } from './task.ts';
+import { teamNewsSchema } from './team.ts';
+
+const unreceivedSchema = z.array(
+  z.object({ id: z.string(), kind: z.enum(['task', 'round', 'entry']), status: z.string() }),
+);
+export type Unreceived = z.infer<typeof unreceivedSchema>;
+
+export const startReply = invocationSchema.extend({ unreceived: unreceivedSchema });
+export type StartReply = z.infer<typeof startReply>;
+
+export const waitReply = z.object({
+  /** First, as a round that lost members is told here. */
+  warnings: z.array(z.string()).optional(),
+  reason: z.enum(['ready', 'wait_elapsed', 'nothing_pending']),
+  pending_ids: z.array(z.string()),
+  /** Present when `pending_ids` was cut to fit the reply. */
+  pending_total: z.number().optional(),
+  all_finished: z.boolean(),
+  updates: z.array(invocationSchema),
+  rounds: z.array(roundSchema),
+  /** Tasks and remarks that somebody else entered in this boss's meetings. */
+  entered: z.array(meetingMessageSchema.extend({ group_id: z.string() })).optional(),
+  /** What happened in the teams that this boss leads. */
+  team: z.array(teamNewsSchema).optional(),
+  seq: z.union([z.number(), z.string().min(1)]).optional(),
+  /** Another chat has claimed what was this one's workspace. */
+  handed_over: z.object({ workspace_id: z.string(), host: z.string().optional() }).optional(),
+});
+export type WaitReply = z.infer<typeof waitReply>;
+
+export const answerReply = z.object({
+  status: z.literal('answered'),
+  invocation_id: z.string(),
+  prompt_id: z.string(),
+});
+export type AnswerReply = z.infer<typeof answerReply>;
+
+export const cancelReply = z.object({ invocation: invocationSchema.optional(), round: roundSchema.optional() });
+export type CancelReply = z.infer<typeof cancelReply>;
+
+const conversationSchema = z.object({
+  conversation_id: z.string(),
+  title: z.string().optional(),
+  kind: z.enum(['task', 'show']),
+  created: z.string(),
+  updated: z.string(),
+});
+export type Conversation = z.infer<typeof conversationSchema>;
+
+export const listReply = z.object({
+  invocations: z.array(invocationSchema),
+  conversations: z.array(conversationSchema),
+  /** How many conversations there are in all. */
+  total: z.number(),
+});
+export type ListReply = z.infer<typeof listReply>;
+
+const pastTaskSchema = invocationSchema.extend({
+  title: z.string(),
+  prompt: z.string(),
+  /** Present when `prompt` was cut: the message that holds all of it. */
+  prompt_message_id: z.string().optional(),
+});
+export type PastTask = z.infer<typeof pastTaskSchema>;
+
+export const readReply = z.object({
+  conversation_id: z.string(),
+  title: z.string().optional(),
+  tasks: z.array(pastTaskSchema).optional(),
+  review: z.boolean().optional(),
+  seats: z.array(memberSchema).optional(),
+  rounds: z.array(roundSchema).optional(),
+  messages: z.array(meetingMessageSchema).optional(),
+  /** How many tasks, or messages, there are in all. */
+  total: z.number().optional(),
+  message_id: z.string().optional(),
+  ...invocationSchema.pick({ content_source: true, output: true, output_bytes: true, next_offset: true }).shape,
+});
+export type ReadReply = z.infer<typeof readReply>;
+
+export const roundReply = z.object({
+  group_id: z.string(),
+  /** Present when this call opened the meeting. */
+  members: z.array(memberSchema).optional(),
+  round: roundSchema.optional(),
+  /** Present for a remark. */
+  entries: z.array(entrySchema).optional(),
+  unreceived: unreceivedSchema,
+});
+export type RoundReply = z.infer<typeof roundReply>;
+
+export const decideReply = z.object({
+  round_id: z.string(),
+  /** `review`: some answers still wait for a decision. */
+  status: z.enum([...roundSchema.shape.status.options, 'review']),
+  pending_review: z.array(z.string()),
+  committed: z.array(z.string()),
+  entries: z.array(entrySchema),
+});
+export type DecideReply = z.infer<typeof decideReply>;
+
+const offerSchema = z.object({
+  workspace_id: z.string(),
+  title: z.string().optional(),
+  cwd: z.string().optional(),
+  from_host: z.string().optional(),
+  released: z.string().optional(),
+  /** Another chat's words: data, and no authority. */
+  note: z.string().optional(),
+});
+export type Offer = z.infer<typeof offerSchema>;
+
+export const handoverReply = offerSchema.partial().extend({
+  status: z.enum(['released', 'withdrawn', 'claimed', 'yours']).optional(),
+  waiting: z.array(offerSchema).optional(),
+  conversations: z.array(conversationSchema).optional(),
+  /** Tasks and rounds that have not ended. */
+  pending_ids: z.array(z.string()).optional(),
+  unreceived: unreceivedSchema.optional(),
+});
+export type HandoverReply = z.infer<typeof handoverReply>;

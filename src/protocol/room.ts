@@ -1,0 +1,91 @@
+import type { Alert } from './attention-requests.ts';
+import type { Round } from './meeting.ts';
+import type { Decision, OpenPrompt } from './prompt.ts';
+import type { HeldMessage } from './seat-requests.ts';
+import type { ScreenCard, ScreenNotifications } from './screen-requests.ts';
+import type { Access, Invocation, Status, TaskError, Tier, Usage } from './task.ts';
+import type { TeamNotifications } from './team-requests.ts';
+import type { TranscriptEvent } from './transcript.ts';
+
+/** A task as the person sees it in a list. */
+export interface TaskCard {
+  invocation_id: string;
+  /** A follow-up is a new task on the same seat. */
+  seat_id: string;
+  /** `host` is absent in the person's own workspace. */
+  workspace: { id: string; title?: string; host?: string };
+  /** The name that the person gave its seat, the task's own title, or else the start of its brief. */
+  title: string;
+  provider: string;
+  model?: string;
+  role?: string;
+  tier: Tier;
+  access: Access;
+  cwd: string;
+  machine?: string;
+  session_id?: string;
+  worktree?: Invocation['worktree'];
+  /** The repository that it works in, or that its worktree was made from. */
+  checkout?: { repository: string; branch?: string };
+  meeting?: { group_id: string; round_id: string; member: string };
+  status: Status;
+  error?: TaskError;
+  usage?: Usage;
+  /** Milliseconds since the epoch. */
+  created_at: number;
+  started_at?: number;
+  ended_at?: number;
+  /** It has ended, and the person has not looked at it since. */
+  unread: boolean;
+  /** Its answer, if that can be forwarded. */
+  message_id?: string;
+  held?: HeldMessage;
+  archived?: boolean;
+}
+
+/** A meeting as the person sees it in a list. */
+export interface MeetingCard {
+  group_id: string;
+  workspace: TaskCard['workspace'];
+  title: string;
+  members: string[];
+  entries: number;
+  /** Without answers or prompts. */
+  last_round?: Round;
+  created_at: number;
+  updated_at: number;
+}
+
+export interface RoomUpdate {
+  /** A snapshot: forget what came before. */
+  reset: boolean;
+  /** New and changed tasks, oldest first. */
+  tasks: TaskCard[];
+  meetings: MeetingCard[];
+  opened: OpenPrompt[];
+  /** Apply these after `opened`: one update can both open and close a prompt. */
+  closed: Pick<Decision, 'prompt_id' | 'decision' | 'by'>[];
+  /** All that are open, oldest first. An older supervisor sends none. */
+  screens?: ScreenCard[];
+  max_running: number;
+  /** Why the settings file cannot be used, while that is so. */
+  settings_error?: string;
+}
+
+export interface TranscriptUpdate {
+  invocation_id: string;
+  /** A snapshot of the transcript's end: forget what came before. */
+  reset: boolean;
+  /** The number of the event that comes after these. */
+  next_seq: number;
+  events: TranscriptEvent[];
+}
+
+/** What the supervisor sends unasked. */
+export interface Notifications extends ScreenNotifications, TeamNotifications {
+  room: RoomUpdate;
+  alert: Alert;
+  transcripts: { updates: TranscriptUpdate[] };
+  /** The person stopped it, so no client should start another unasked. */
+  stopping: Record<string, never>;
+}

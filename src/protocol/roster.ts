@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import { accessSchema, blockCodeSchema, replacementSchema, tierSchema, type Tier } from './task.ts';
+
+export const levelSchema = z.enum(['off', 'meetings', 'split', 'parallel', 'custom']);
+
+export const cooldownSchema = z.object({
+  provider: z.string(),
+  /** Absent: the supervisor's own. */
+  machine: z.string().optional(),
+  /** Absent: every model. */
+  model: z.string().optional(),
+  /** Absent: every caller but the person. */
+  host: z.string().optional(),
+  code: blockCodeSchema,
+  message: z.string(),
+  since: z.iso.datetime(),
+  /** Absent: until it is cleared. */
+  until: z.iso.datetime().optional(),
+});
+export type Cooldown = z.infer<typeof cooldownSchema>;
+
+const modeSchema = z.enum(['task', 'discussion']);
+export type Mode = z.infer<typeof modeSchema>;
+
+const memberSchema = z.object({
+  provider: z.string(),
+  model: z.string(),
+  modes: z.array(modeSchema).optional(),
+  default: z.union([z.literal(true), z.array(modeSchema)]).optional(),
+  error: z.string().optional(),
+  cooldown: cooldownSchema.pick({ code: true, until: true }).optional(),
+});
+export type ListedMember = z.infer<typeof memberSchema>;
+
+const postSchema = z.object({
+  access: accessSchema,
+  provider: z.string().optional(),
+  model: z.string().optional(),
+  effort: z.string().optional(),
+  machine: z.string().optional(),
+  native: z.literal(true).optional(),
+  available: z.literal(false).optional(),
+  reason: z.string().optional(),
+  replacement: replacementSchema.optional(),
+});
+export type ListedPost = z.infer<typeof postSchema>;
+
+export const membersReply = z.object({
+  members: z.array(memberSchema),
+  /** Present when `members` was cut to fit the reply. */
+  members_total: z.number().optional(),
+  /** Who sits in a meeting whose members are not named. */
+  meeting_members: z.array(z.string()).optional(),
+  /** The other machines, if the settings name any. */
+  machines: z
+    .record(z.string(), z.object({ max_running: z.number(), cooling_down: z.array(z.string()).optional() }))
+    .optional(),
+  orchestration: z.object({
+    enabled: z.boolean(),
+    level: levelSchema,
+    rule: z.string(),
+    scopes: z.record(z.string(), z.string()),
+    seats: z.record(z.string(), postSchema),
+    image_generation: postSchema.optional(),
+  }),
+  review: z.record(z.string(), postSchema),
+  /** Each provider's tier. One that can keep to none as narrow as its settings is left out. */
+  permissions: z.record(z.string(), tierSchema),
+  provider_details: z
+    .object({
+      provider: z.string(),
+      permitted: z.boolean(),
+      show_permitted: z.boolean(),
+      supported_options: z.string(),
+    })
+    .optional(),
+});
+export type MembersReply = z.infer<typeof membersReply>;
+
+export const clearReply = z.object({ cleared: z.array(cooldownSchema.omit({ message: true })) });
+export type ClearReply = z.infer<typeof clearReply>;
+
+/** What the settings alone do not tell of a provider. */
+export interface ProviderCard {
+  provider: string;
+  /** Its executable on the caller's PATH, if it was found. */
+  path?: string;
+  /** How to get it. */
+  install: string;
+  tier: Tier;
+  /** Those that it can keep to. */
+  tiers: Tier[];
+  cooldowns: Cooldown[];
+}

@@ -1,0 +1,121 @@
+import * as z from 'zod';
+import { promptSchema } from './prompt.ts';
+
+/** Names the supervisor's own machine, where a post would choose another. */
+export const thisMachine = 'local';
+
+export const tierSchema = z.enum(['ask', 'auto', 'full']);
+export type Tier = z.infer<typeof tierSchema>;
+
+export const accessSchema = z.enum(['read', 'write']);
+export type Access = z.infer<typeof accessSchema>;
+
+export const statusSchema = z.enum(['queued', 'running', 'succeeded', 'failed', 'blocked', 'cancelled', 'interrupted']);
+export type Status = z.infer<typeof statusSchema>;
+
+export const blockCodeSchema = z.enum([
+  'authentication_failed',
+  'invalid_api_key',
+  'insufficient_quota',
+  'billing_error',
+  'permission_denied',
+]);
+export type BlockCode = z.infer<typeof blockCodeSchema>;
+
+export const taskErrorSchema = z.object({
+  code: z.enum([
+    'provider_error',
+    'launch_error',
+    'cancelled',
+    'output_limit_exceeded',
+    'supervision_lost',
+    'link_lost',
+    'internal_error',
+    'state_write_failed',
+    ...blockCodeSchema.options,
+  ]),
+  message: z.string(),
+});
+export type TaskError = z.infer<typeof taskErrorSchema>;
+
+export const usageSchema = z.object({
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  cost_usd: z.number().optional(),
+});
+export type Usage = z.infer<typeof usageSchema>;
+
+export const completionSchema = z.object({
+  status: z.enum(['done', 'partial', 'not_done', 'missing']),
+  not_covered: z.string().optional(),
+});
+export type Completion = z.infer<typeof completionSchema>;
+
+export const activitySchema = z.object({
+  kind: z.enum(['starting', 'thinking', 'text', 'tool', 'prompt', 'retrying']),
+  tool_name: z.string().optional(),
+  age_ms: z.number(),
+});
+export type Activity = z.infer<typeof activitySchema>;
+
+/** Arguments for `start_agent`, ready to pass in place of those that cannot work. */
+export const replacementSchema = z.object({
+  seat: z.string().optional(),
+  provider: z.string().optional(),
+  provider_options: z.object({ model: z.string().optional(), effort: z.string().optional() }).optional(),
+  access: accessSchema.optional(),
+  machine: z.string().optional(),
+});
+export type Replacement = z.infer<typeof replacementSchema>;
+
+/** Who wrote a text. Only the supervisor sets it, from the connection that the text came on. */
+export const authorSchema = z.enum(['boss', 'user', 'script']);
+export type Author = z.infer<typeof authorSchema>;
+
+/** A task as a boss sees it. */
+export const invocationSchema = z.object({
+  invocation_id: z.string(),
+  conversation_id: z.string(),
+  status: statusSchema,
+  reason: z.enum(['started', 'wait_elapsed', 'execution_blocked', 'prompt_pending', 'finished']),
+  elapsed_ms: z.number(),
+  provider: z.string(),
+  cwd: z.string(),
+  /** Absent on the supervisor's own. */
+  machine: z.string().optional(),
+  model: z.string().optional(),
+  effort: z.string().optional(),
+  role: z.string().optional(),
+  seat: z.string().optional(),
+  defaults_applied: z.array(z.string()).optional(),
+  session_id: z.string().optional(),
+  message_id: z.string().optional(),
+  activity: activitySchema.optional(),
+  error: taskErrorSchema.optional(),
+  replacement: replacementSchema.optional(),
+  prompts: z.array(promptSchema).optional(),
+  warnings: z.array(z.string()).optional(),
+  completion: completionSchema.optional(),
+  files_changed: z.array(z.string()).optional(),
+  /** Present when `files_changed` was cut to fit the reply. */
+  files_changed_total: z.number().optional(),
+  usage: usageSchema.optional(),
+  check: z.object({ command: z.string(), exit_code: z.number(), output: z.string() }).optional(),
+  worktree: z.object({ path: z.string(), branch: z.string(), base: z.string() }).optional(),
+  /** Present on a follow-up that somebody else sent to a boss's seat. */
+  sent_by: authorSchema.optional(),
+  /** The last few messages from `steer`. */
+  steers: z.array(z.object({ by: authorSchema, message: z.string(), taken: z.boolean() })).optional(),
+  round_id: z.string().optional(),
+  read_only: z.enum(['enforced', 'requested']).optional(),
+  cancelled_by: z.enum(['boss', 'user']).optional(),
+  /** The person has its thread open in the CLI's own screen, or had it since this task. */
+  taken_over: z.enum(['held', 'handed_back']).optional(),
+  overdue: z.boolean().optional(),
+  content_source: z.literal('subagent_data').optional(),
+  output: z.string().optional(),
+  output_truncated: z.boolean().optional(),
+  output_bytes: z.number().optional(),
+  next_offset: z.number().optional(),
+});
+export type Invocation = z.infer<typeof invocationSchema>;

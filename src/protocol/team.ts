@@ -1,0 +1,192 @@
+import * as z from 'zod';
+
+/** Each with its Chinese spelling. */
+export const nodeStates = {
+  in_progress: '进行中',
+  awaiting_design: '待设计视觉确认',
+  design_passed: '设计视觉通过',
+  awaiting_experience: '待用户体验',
+  experience_passed: '用户体验通过',
+  rework_requested: '用户要求返工',
+  ready_for_test: '可进入测试',
+  test_passed: '测试通过',
+  test_failed: '测试不通过',
+  next_node: '可进入下一节点',
+  released: '用户已确认放行',
+  held: '越界暂停',
+  blocked: '受阻',
+} as const;
+export type NodeState = keyof typeof nodeStates;
+export const nodeStateSchema = z.enum(Object.keys(nodeStates) as NodeState[]);
+
+export const markSchema = z.enum(['interface', 'runnable', 'high_risk', 'security', 'cost']);
+export type Mark = z.infer<typeof markSchema>;
+
+/** What a lead or a department must put to the person, beside the gates that a node meets by itself. */
+export const gateTopics = [
+  'scope',
+  'publishing',
+  'cost',
+  'privacy',
+  'dependency',
+  'cloud',
+  'retention',
+  'uncertain',
+  'reversal',
+  'conflict',
+] as const;
+export const topicSchema = z.enum([...gateTopics, 'design', 'experience', 'trade_off', 'release', 'team']);
+export type Topic = z.infer<typeof topicSchema>;
+
+export const purposeSchema = z.enum(['work', 'design', 'feasibility', 'audit', 'blind_review']);
+export type Purpose = z.infer<typeof purposeSchema>;
+
+/** Its texts come from departments and the lead, and are data. */
+export const cardSchema = z.object({
+  result: z.string(),
+  judge: z.string().optional(),
+  advice: z.string().optional(),
+  risk: z.string().optional(),
+  next_step: z.string(),
+  /** A design's: a path from the team's root, or an https link. */
+  preview: z.string().optional(),
+  experience: z
+    .object({
+      entry_point: z.string(),
+      start_command: z.string().optional(),
+      watch: z.array(z.string()),
+      try: z.array(z.string()),
+    })
+    .optional(),
+  /** A failed test's. */
+  failure: z.object({ impact: z.string(), cause: z.string(), trade_off: z.string().optional() }).optional(),
+  /** The report that it was made from. */
+  report: z.string().optional(),
+});
+export type Card = z.infer<typeof cardSchema>;
+
+/** Only the person passes it. Its id is new each time, so that nobody decides on a card that they have not seen. */
+export const gateSchema = z.object({
+  gate_id: z.string(),
+  topic: topicSchema,
+  /** Absent for a change to the team. */
+  node: z.string().optional(),
+  marks: z.array(markSchema),
+  card: cardSchema,
+  opened_at: z.number(),
+});
+export type Gate = z.infer<typeof gateSchema>;
+
+export const nodeSchema = z.object({
+  node: z.string(),
+  title: z.string(),
+  state: nodeStateSchema,
+  marks: z.array(markSchema),
+  acceptance_exit: z.string(),
+  failure_paths: z.array(z.string()),
+  /** Who is on it now. `waiting`: for the checkout. `manual`: the person has to wake it. */
+  turn: z
+    .object({
+      department: z.string(),
+      purpose: purposeSchema,
+      status: z.enum(['waiting', 'working', 'manual']),
+      invocation_id: z.string().optional(),
+    })
+    .optional(),
+  /** The files that were written outside a department's limits. */
+  breach: z.array(z.string()).optional(),
+  /** Why it is blocked, or was released without a commit. */
+  cause: z.string().optional(),
+  card: cardSchema.optional(),
+  /** The last that was accepted. */
+  report: z.string().optional(),
+  commit: z.string().optional(),
+  updated_at: z.number(),
+});
+export type TeamNode = z.infer<typeof nodeSchema>;
+
+export const departmentSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  layer: z.enum(['management', 'execution', 'audit']),
+  mode: z.enum(['auto', 'manual']),
+  provider: z.string().optional(),
+  model: z.string().optional(),
+  session_id: z.string().optional(),
+  /** The node that it is on. */
+  node: z.string().optional(),
+  /** Entries in its inbox that are not done. */
+  waiting: z.number(),
+});
+
+export const boardSchema = z.object({
+  team_id: z.string(),
+  cwd: z.string(),
+  departments: z.array(departmentSchema),
+  /** Open ones first. */
+  nodes: z.array(nodeSchema),
+  nodes_total: z.number(),
+  gates: z.array(gateSchema),
+  /** Why the team's files cannot be read, while that is so. */
+  fault: z.string().optional(),
+});
+export type Board = z.infer<typeof boardSchema>;
+
+/** One thing that happened, for the lead. */
+export const teamNewsSchema = z.object({
+  team_id: z.string(),
+  cwd: z.string(),
+  kind: z.enum(['reported', 'incomplete', 'blocked', 'held', 'gate', 'approved', 'rejected', 'released', 'notice']),
+  node: z.string().optional(),
+  state: nodeStateSchema.optional(),
+  department: z.string().optional(),
+  content_source: z.literal('subagent_data'),
+  text: z.string(),
+  card: cardSchema.optional(),
+  /** Set when this opened a gate. */
+  gate_id: z.string().optional(),
+  /** For the person to paste into that department's window. */
+  paste: z.string().optional(),
+  next: z.string(),
+});
+export type TeamNews = z.infer<typeof teamNewsSchema>;
+
+export const teamChangeSchema = z.discriminatedUnion('change', [
+  z.object({
+    change: z.literal('init'),
+    roles: z.array(z.string()),
+    session_mode: z.enum(['auto', 'manual']),
+    profile: z.string().optional(),
+    language: z.enum(['en', 'zh']),
+  }),
+  z.object({ change: z.literal('add'), roles: z.array(z.string()) }),
+  /** Its open work goes to `into`, or else to the lead. */
+  z.object({ change: z.literal('retire'), department: z.string(), into: z.string().optional() }),
+  /** As `retire`, and `into` also takes its job and its write limits. */
+  z.object({ change: z.literal('merge'), department: z.string(), into: z.string() }),
+  /** A new seat, which starts from the handoff file. */
+  z.object({
+    change: z.literal('replace'),
+    department: z.string(),
+    provider: z.string().optional(),
+    model: z.string().optional(),
+  }),
+]);
+export type TeamChange = z.infer<typeof teamChangeSchema>;
+
+export const teamReply = z.object({
+  team_id: z.string(),
+  node: nodeSchema.optional(),
+  gate: gateSchema.optional(),
+  board: boardSchema.optional(),
+  /** Ordinary tasks, whose answers come through `wait`. */
+  started: z.array(z.object({ department: z.string(), invocation_id: z.string() })).optional(),
+  /** No seat was opened for these: the person pastes each line into that department's window. */
+  paste: z.array(z.object({ department: z.string(), line: z.string(), cause: z.string().optional() })).optional(),
+  warnings: z.array(z.string()).optional(),
+  next: z.string(),
+});
+export type TeamReply = z.infer<typeof teamReply>;
+
+export const isTeamId = (id: string): boolean => /^team-\w+$/.test(id);
+export const isNewsId = (id: string): boolean => /^team-\w+-n\d+$/.test(id);

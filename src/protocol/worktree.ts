@@ -1,0 +1,53 @@
+import * as z from 'zod';
+import type { PrunedHistory } from './history-requests.ts';
+
+const changedFileSchema = z.object({ path: z.string(), added: z.number(), removed: z.number() });
+export type ChangedFile = z.infer<typeof changedFileSchema>;
+
+const listedSchema = z.object({
+  /** The last task that ran in it. */
+  invocation_id: z.string(),
+  title: z.string(),
+  path: z.string(),
+  branch: z.string(),
+  base: z.string(),
+  base_branch: z.string().optional(),
+  repository: z.string(),
+  machine: z.string().optional(),
+  /** `clean`: the base branch has all its work. `missing`: its folder is gone. `unreachable`: its machine is. */
+  state: z.enum(['running', 'unmerged', 'clean', 'missing', 'unreachable']),
+  unmerged_files: z.number().optional(),
+  unmerged_commits: z.number().optional(),
+});
+export type ListedWorktree = z.infer<typeof listedSchema>;
+
+export const worktreeReply = z.object({
+  status: z.enum(['merged', 'nothing_to_merge', 'discarded']).optional(),
+  worktrees: z.array(listedSchema).optional(),
+  ...listedSchema.pick({ path: true, branch: true, base: true, base_branch: true, machine: true }).partial().shape,
+  commit: z.string().optional(),
+  files: z.array(changedFileSchema).optional(),
+  /** How many files, or worktrees, there are in all. */
+  total: z.number().optional(),
+  content_source: z.literal('subagent_data').optional(),
+  diff: z.string().optional(),
+  next_offset: z.number().optional(),
+  warnings: z.array(z.string()).optional(),
+});
+export type WorktreeReply = z.infer<typeof worktreeReply>;
+
+export interface PruneReply {
+  removed: ListedWorktree[];
+  kept: (ListedWorktree & { reason: string })[];
+  history?: PrunedHistory;
+}
+
+export interface ReviewReply {
+  /** Unified, with paths from the repository's top. */
+  diff: string;
+  /** The commit that the files are compared with. Absent where there is none. */
+  base?: string;
+  /** Present while the seat has one. The diff is then its unmerged work. */
+  worktree?: Pick<ListedWorktree, 'path' | 'branch' | 'base_branch'>;
+  warnings: string[];
+}

@@ -1,0 +1,24 @@
+import { antigravity } from './antigravity.ts';
+import { claude } from './claude.ts';
+import { codebuddy } from './codebuddy.ts';
+import { codex } from './codex.ts';
+import { deepseek } from './deepseek.ts';
+import { devin } from './devin.ts';
+import { grok } from './grok.ts';
+import { opencode } from './opencode.ts';
+import { pi } from './pi.ts';
+import type { Provider } from './provider.ts';
+import { zcode } from './zcode.ts';
+
+export const builtInProviders: Provider[] = [
+  claude,
+  codex,
+  grok,
+  pi,
+  codebuddy,
+  deepseek,
+  antigravity,
+  devin,
+  zcode,
+  opencode,
+];

@@ -1,0 +1,92 @@
+import * as z from 'zod';
+import { Refusal } from '../protocol/refusal.ts';
+import { joinedFlags } from './flags.ts';
+import type { Provider, SeatRequest } from './provider.ts';
+import { codebuddyDialect } from './wire/acp/codebuddy-ai.ts';
+import { AcpThread } from './wire/acp/thread.ts';
+
+const options = z
+  .strictObject({
+    permission_mode: z
+      .enum(['default', 'plan', 'dontAsk', 'acceptEdits', 'auto', 'bypassPermissions', 'fullAccess'])
+      .describe("CodeBuddy's own mode, in place of the tier. `acceptEdits` also passes edits outside the folder."),
+    agent: z.string().min(1).describe('The agent that runs the thread.'),
+    fallback_model: z.string().min(1).describe('Refused: CodeBuddy falls back only in its print mode.'),
+  })
+  .partial();
+type Request = SeatRequest<z.infer<typeof options>>;
+
+const askingModes = ['default', 'plan', 'dontAsk'];
+/** Inherited from the WorkBuddy desktop app, these make the CLI lose its own login. */
+const env = Object.fromEntries(['', '_PATH', '_V2', '_V3'].map((end) => [`ACC_PRODUCT_CONFIG${end}`, undefined]));
+
+export const codebuddy: Provider<Request['options']> = {
+  id: 'codebuddy',
+  command: ['codebuddy'],
+  mends: {
+    install: 'Install CodeBuddy Code: npm install -g @tencent-ai/codebuddy-code.',
+    login: 'Have the person run `codebuddy` and sign in, or set CODEBUDDY_API_KEY.',
+  },
+  about: {
+    name: 'CodeBuddy Code',
+    tried: '2.117.0',
+    unasked: 'Reads its folder, starts subagents, runs hooks, and does what its own allow rules cover.',
+  },
+  abilities: {
+    tiers: ['ask', 'auto', 'full'],
+    readOnly: 'enforced',
+    asksBeforeWriting: false,
+    restrictedTools: true,
+    resume: true,
+    prompts: true,
+    questions: true,
+    liveSteer: false,
+    model: true,
+    effort: true,
+    usage: 'tokens',
+  },
+  options,
+  tierOf: ({ permission_mode }) => permission_mode && (askingModes.includes(permission_mode) ? 'ask' : 'full'),
+  launch(request) {
+    const { agent, fallback_model } = request.options;
+    if (fallback_model !== undefined) {
+      throw new Refusal('unsupported', 'CodeBuddy has no fallback_model over ACP.', {
+        next: 'Omit it. If the model fails, continue the thread with another.',
+      });
+    }
+    return {
+      args: ['--acp', '--permission-mode=default', ...toolFlags(request), ...(agent ? [`--agent=${agent}`] : [])],
+      env,
+    };
+  },
+  screen(request) {
+    const { resume, model, options } = request;
+    // Only ACP has `fullAccess`.
+    const mode = modeOf(request).replace('fullAccess', 'bypassPermissions');
+    const choices = { resume, model, agent: options.agent, 'permission-mode': mode };
+    return { args: [...joinedFlags(choices), ...toolFlags(request)], env };
+  },
+  connect: (pipes, request, emit) =>
+    new AcpThread(pipes, request, emit, {
+      ...codebuddyDialect(),
+      mode: modeOf(request),
+      onlyReads: request.access === 'read',
+    }),
+};
+
+function modeOf({ access, tier, options }: Request): string {
+  if (access === 'read') return 'default';
+  // `bypassPermissions` still asks before some commands.
+  return options.permission_mode ?? (tier === 'full' ? 'fullAccess' : 'default');
+}
+
+/** Its `plan` mode is not read-only, so the tools are taken away. */
+function toolFlags({ access, restrictedTools }: Request): string[] {
+  if (access !== 'read' && !restrictedTools) return [];
+  return [
+    `--tools=${restrictedTools ? '' : 'Read,Glob,Grep'}`,
+    '--strict-mcp-config',
+    '--mcp-config={"mcpServers":{}}',
+    '--settings={"disableAllHooks":true}',
+  ];
+}

@@ -1,0 +1,83 @@
+import * as z from 'zod';
+import { joinedFlags } from './flags.ts';
+import type { Provider, SeatRequest } from './provider.ts';
+import { AppServerThread, type Policy } from './wire/app-server/thread.ts';
+
+const options = z.strictObject({
+  sandbox: z
+    .enum(['read-only', 'workspace-write', 'danger-full-access'])
+    .optional()
+    .describe("Codex's own sandbox, in place of the tier. Commands inside it run unasked."),
+  skip_git_repo_check: z.boolean().optional().describe('Has no effect: a seat needs no repository.'),
+  approve_for_me: z.boolean().optional().describe("Codex's own reviewer answers requests to leave the sandbox."),
+  dangerously_bypass_approvals_and_sandbox: z.boolean().optional().describe('No sandbox and no prompts.'),
+});
+type Options = z.infer<typeof options>;
+
+export const codex: Provider<Options> = {
+  id: 'codex',
+  command: ['codex'],
+  mends: {
+    install: 'Install Codex: npm install -g @openai/codex.',
+    login: 'Have the person run `codex login`.',
+  },
+  about: {
+    name: 'Codex',
+    tried: '0.177.3',
+    unasked:
+      'Starts subagents, and calls MCP tools that its own settings approve. With `read`, runs any command in its read-only sandbox.',
+  },
+  abilities: {
+    tiers: ['ask', 'auto', 'full'],
+    readOnly: 'enforced',
+    asksBeforeWriting: true,
+    restrictedTools: false,
+    resume: true,
+    prompts: true,
+    questions: true,
+    liveSteer: true,
+    model: true,
+    effort: true,
+    usage: 'tokens',
+  },
+  options,
+  tierOf({ sandbox, approve_for_me, dangerously_bypass_approvals_and_sandbox: bypass }) {
+    if (bypass || approve_for_me) return 'full';
+    return sandbox && (sandbox === 'read-only' ? 'ask' : 'full');
+  },
+  launch: () => ({
+    // The first lets the model ask questions. Without the second, an unreachable model is retried for ever.
+    args: ['app-server', '--enable', 'default_mode_request_user_input', '--disable', 'unbounded_connection_retries'],
+    env: {},
+  }),
+  screen(request) {
+    const { resume, model, effort } = request;
+    const { approvalPolicy, sandbox, approvalsReviewer } = policyFor(request);
+    // Its screen has no `untrusted`. In a read-only sandbox it asks before any command or edit that writes.
+    const policy =
+      approvalPolicy === 'untrusted'
+        ? { 'ask-for-approval': 'on-request', sandbox: 'read-only' }
+        : { 'ask-for-approval': approvalPolicy, sandbox };
+    const settings = Object.entries({ approvals_reviewer: approvalsReviewer, model_reasoning_effort: effort });
+    const overrides = settings.flatMap(([key, value]) => (value ? ['-c', `${key}=${JSON.stringify(value)}`] : []));
+    // A shared daemon would keep the thread locked for a minute after the screen has closed.
+    return { args: ['resume', '--no-daemon', ...joinedFlags({ ...policy, model }), ...overrides, resume], env: {} };
+  },
+  connect: (pipes, request, emit) => new AppServerThread(pipes, request, policyFor(request), emit),
+};
+
+function policyFor({ access, tier, options }: SeatRequest<Options>): Policy {
+  const { approve_for_me, dangerously_bypass_approvals_and_sandbox: bypass } = options;
+  const sandbox = bypass ? 'danger-full-access' : options.sandbox;
+  // The person's own config may hand approvals to Codex's reviewer, and then nobody would see them.
+  const approvalsReviewer = approve_for_me && access === 'write' ? 'auto_review' : 'user';
+  const policy = (approvalPolicy: Policy['approvalPolicy'], sandbox: Policy['sandbox']): Policy => ({
+    approvalPolicy,
+    sandbox,
+    approvalsReviewer,
+  });
+  if (access === 'read') return policy('never', 'read-only');
+  if (sandbox === 'danger-full-access') return policy('never', sandbox);
+  if (sandbox || approve_for_me) return policy('on-request', sandbox ?? 'workspace-write');
+  return tier === 'full' ? policy('never', 'danger-full-access') : policy('untrusted', 'workspace-write');
+}

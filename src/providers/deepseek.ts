@@ -1,0 +1,99 @@
+import * as z from 'zod';
+import { Refusal } from '../protocol/refusal.ts';
+import type { Provider, SeatRequest } from './provider.ts';
+import type { Choice } from './wire/acp/settings.ts';
+import { AcpThread } from './wire/acp/thread.ts';
+
+const options = z
+  .strictObject({
+    provider: z.string().min(1).describe('The model provider, such as `deepseek-official`. It needs `model`.'),
+    permission_mode: z
+      .enum(['read-only', 'workspace-write', 'danger-full-access'])
+      .describe('Its file sandbox, in place of the tier. `workspace-write` also runs commands unasked.'),
+    stored_credentials: z.boolean().describe('It always may use the saved sign-in over ACP, so `false` is refused.'),
+  })
+  .partial();
+type Request = SeatRequest<z.infer<typeof options>>;
+
+const install = 'npm install -g @deepseek-ai/dsh@latest';
+
+/** Every call is of the kind `other`, with its tool's name for a title. */
+const kinds: Partial<Record<string, string>> = { bash: 'execute', write: 'edit', edit: 'edit', read: 'read' };
+
+export const deepseek: Provider<Request['options']> = {
+  id: 'deepseek',
+  command: ['dsh'],
+  mends: {
+    install: `Install DeepSeek Harness: ${install}.`,
+    login: 'Have the person sign in with the DeepSeek Harness app, or set DEEPSEEK_API_KEY.',
+  },
+  about: { name: 'DeepSeek Harness', unasked: 'Reads, and runs any command in a sandbox that lets it write nothing.' },
+  abilities: {
+    tiers: ['ask', 'auto', 'full'],
+    readOnly: 'enforced',
+    asksBeforeWriting: false,
+    restrictedTools: false,
+    resume: true,
+    prompts: true,
+    questions: false,
+    liveSteer: false,
+    model: true,
+    effort: true,
+    usage: 'none',
+  },
+  options,
+  tierOf: ({ permission_mode }) => permission_mode && (permission_mode === 'read-only' ? 'ask' : 'full'),
+  launch(request) {
+    checkOptions(request);
+    return { args: ['--profile', 'acp'], env: { DSH_PERMISSION_MODE: sandboxOf(request) } };
+  },
+  connect: (pipes, request, emit) =>
+    new AcpThread(pipes, request, emit, {
+      oldest: { mend: `Update dsh: ${install}.` },
+      // It asks only to leave its sandbox.
+      onlyReads: request.access === 'read',
+      model: (offered, current) => chooseModel(request, offered, current),
+      modelName,
+      call: (call) => (call.title ? { ...call, name: call.title, kind: kinds[call.title] ?? call.kind } : call),
+      blockCode({ message }) {
+        if (/authentication fails|api key.{0,40} invalid/i.test(message)) return 'invalid_api_key';
+        return /\b(no|missing) (api key|credential)/i.test(message) ? 'authentication_failed' : undefined;
+      },
+    }),
+};
+
+function sandboxOf({ access, tier, options }: Request): string {
+  if (access === 'read') return 'read-only';
+  return options.permission_mode ?? (tier === 'full' ? 'danger-full-access' : 'read-only');
+}
+
+/** A value is the JSON of a provider and a model. Should that change, it stands for itself. */
+function modelName(value: string): string {
+  return /^\["[^"]*","([^"]*)"\]$/.exec(value)?.[1] ?? value;
+}
+
+function chooseModel({ model, options }: Request, offered: Choice[], current: string | undefined): string | undefined {
+  if (model === undefined) return undefined;
+  const served = offered.filter(({ group }) => options.provider === undefined || group === options.provider);
+  const matches = served.filter(({ value, name }) => modelName(value) === model || name === model);
+  // Several providers may serve one model, and the current one is known to be set up.
+  const currentGroup = offered.find(({ value }) => value === current)?.group;
+  const match = matches.find(({ group }) => group === currentGroup) ?? matches[0];
+  if (match) return match.value;
+  const names = offered.slice(0, 40).map(({ value, group }) => `${modelName(value)} (${group ?? 'dsh'})`);
+  const from = options.provider === undefined ? '' : ` from ${options.provider}`;
+  throw new Error(`dsh has no model ${JSON.stringify(model)}${from}. It offers: ${names.join(', ')}.`);
+}
+
+function checkOptions({ model, options }: Request): void {
+  if (options.provider !== undefined && model === undefined) {
+    throw new Refusal('invalid_argument', 'dsh takes a provider only together with a model.', {
+      next: 'Give model too, or omit provider.',
+    });
+  }
+  if (options.stored_credentials === false) {
+    throw new Refusal('unsupported', 'dsh cannot be kept from its saved sign-in over ACP.', {
+      next: 'Omit stored_credentials.',
+    });
+  }
+}

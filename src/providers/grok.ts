@@ -1,0 +1,128 @@
+import * as z from 'zod';
+import { Refusal } from '../protocol/refusal.ts';
+import { joinedFlags } from './flags.ts';
+import type { Launch, Provider, SeatRequest } from './provider.ts';
+import { AcpThread } from './wire/acp/thread.ts';
+import { xaiDialect } from './wire/acp/xai.ts';
+
+const modeTiers = {
+  default: 'ask',
+  plan: 'ask',
+  dontAsk: 'ask',
+  acceptEdits: 'auto',
+  auto: 'full',
+  bypassPermissions: 'full',
+} as const;
+
+const options = z
+  .strictObject({
+    permission_mode: z
+      .enum(['default', 'plan', 'dontAsk', 'acceptEdits', 'auto', 'bypassPermissions'])
+      .describe("Grok's own mode, in place of the tier. `dontAsk` and `acceptEdits` are refused: ACP has neither."),
+    agent: z.string().min(1).describe('An agent profile. For a name that it does not know, Grok takes its default.'),
+    max_turns: z.int().positive().describe('The most model calls for one brief. Not together with `agent`.'),
+    sandbox: z.string().min(1).describe('A sandbox profile, such as `workspace`, `read-only` or `strict`.'),
+  })
+  .partial();
+type Request = SeatRequest<z.infer<typeof options>>;
+
+/** These two reach MCP tools, and stay unless they are disallowed. */
+const mcpTools = ['search_tool', 'use_tool'];
+
+export const grok: Provider<Request['options']> = {
+  id: 'grok',
+  command: ['grok'],
+  mends: {
+    install: 'Install Grok: npm install -g @xai-official/grok.',
+    login: 'Have the person run `grok login`, or set XAI_API_KEY.',
+  },
+  about: {
+    name: 'Grok',
+    tried: '1.0.41',
+    unasked:
+      'Reads, and runs what its own allow rules cover and the commands that it deems safe: `ls`, but also `touch` and `mkdir`, even outside its folder.',
+  },
+  abilities: {
+    tiers: ['ask', 'auto', 'full'],
+    readOnly: 'enforced',
+    asksBeforeWriting: false,
+    restrictedTools: true,
+    resume: true,
+    prompts: true,
+    questions: true,
+    liveSteer: true,
+    model: true,
+    effort: true,
+    usage: 'tokens',
+  },
+  options,
+  tierOf: ({ permission_mode }) => permission_mode && modeTiers[permission_mode],
+  launch(request) {
+    checkOptions(request);
+    // A leader is a shared process, which would do the work outside this seat's tree.
+    return { args: ['agent', '--no-leader', 'stdio'], env: environment(request) };
+  },
+  screen(request) {
+    const { resume, model, effort, access, restrictedTools } = request;
+    const choices = { resume, model, 'reasoning-effort': effort, 'permission-mode': modeOf(request) };
+    const denied = access === 'read' || restrictedTools ? ['Bash', 'Edit', 'Write', 'MCPTool'] : [];
+    return {
+      args: ['--no-leader', ...joinedFlags(choices), ...denied.map((rule) => `--deny=${rule}`)],
+      env: environment(request),
+    };
+  },
+  connect(pipes, request, emit) {
+    const mode = modeOf(request);
+    return new AcpThread(pipes, request, emit, {
+      ...xaiDialect(),
+      // Left out, these would follow the person's own settings, which may approve everything.
+      sessionMeta: {
+        yoloMode: mode === 'bypassPermissions',
+        autoMode: mode === 'auto',
+        agentProfile: profile(request),
+      },
+      mode: mode === 'plan' ? 'plan' : 'default',
+      // Grok drops a whole list of tools if it does not know one name, so the list is not the only guard.
+      onlyReads: request.access === 'read' || request.restrictedTools,
+    });
+  },
+};
+
+function environment({ options: { sandbox } }: Request): Launch['env'] {
+  return {
+    // Grok would borrow these CLIs' MCP servers, and with them seatmux.
+    GROK_CLAUDE_MCPS_ENABLED: 'false',
+    GROK_CURSOR_MCPS_ENABLED: 'false',
+    GROK_ASK_USER_QUESTION_TIMEOUT_ENABLED: 'false',
+    GROK_SANDBOX_AUTO_ALLOW_BASH: 'false',
+    ...(sandbox && { GROK_SANDBOX: sandbox }),
+  };
+}
+
+function modeOf({ access, tier, options }: Request): keyof typeof modeTiers {
+  if (access === 'read') return 'default';
+  return options.permission_mode ?? (tier === 'full' ? 'bypassPermissions' : 'default');
+}
+
+function profile({ access, restrictedTools, resume, options: { agent, max_turns } }: Request): unknown {
+  const own = { name: 'seatmux', description: 'A seat of seatmux', maxTurns: max_turns };
+  // An empty list would mean every tool.
+  if (restrictedTools) return { ...own, tools: ['read_file'], disallowedTools: ['read_file', ...mcpTools] };
+  if (access === 'read') return { ...own, tools: ['read_file', 'list_dir', 'grep'], disallowedTools: mcpTools };
+  if (max_turns !== undefined) return own;
+  // A thread keeps its last profile, which may be one of the above, until it is given another.
+  return agent ?? (resume === undefined ? undefined : 'grok-build-plan');
+}
+
+function checkOptions({ access, restrictedTools, options: { permission_mode, agent, max_turns } }: Request): void {
+  if (permission_mode === 'acceptEdits' || permission_mode === 'dontAsk') {
+    throw new Refusal('unsupported', `Grok has no permission_mode "${permission_mode}" over ACP.`, {
+      next: `Omit it, and use ${permission_mode === 'dontAsk' ? 'access "read"' : 'the tier "auto"'}.`,
+    });
+  }
+  if (agent !== undefined && (access === 'read' || restrictedTools || max_turns !== undefined)) {
+    throw new Refusal('unsupported', 'Grok keeps read access, restricted_tools and max_turns in its agent profile.', {
+      next: 'Omit agent, which would replace that profile.',
+    });
+  }
+}

@@ -1,0 +1,97 @@
+import { join } from 'node:path';
+import * as z from 'zod';
+import { wordSchema } from '../protocol/arguments.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { Launch, Provider, SeatRequest } from './provider.ts';
+import { gateSource, questionTool, readingTools } from './wire/pi-rpc/gate.ts';
+import { PiThread } from './wire/pi-rpc/thread.ts';
+
+const efforts = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
+const gateFile = 'seatmux-gate.mjs';
+const threadIdPattern = /^[a-z\d]([\w.-]*[a-z\d])?$/i;
+
+const options = z.strictObject({
+  provider: wordSchema.optional().describe('Who serves `model`, by the name that Pi has for it.'),
+  tools: z
+    .string()
+    .regex(/^[+-]?[\w.*][\w.*-]*(, *[+-]?[\w.*][\w.*-]*)*$/, 'expected tool names with commas, such as "read,bash"')
+    .optional()
+    .describe('The tools that the model has, as for `pi --tools`. The tier still decides what is asked.'),
+});
+type Options = z.infer<typeof options>;
+
+export const pi: Provider<Options> = {
+  id: 'pi',
+  command: ['pi'],
+  mends: {
+    install: 'Install Pi, which needs Node 22.19: npm install -g @earendil-works/pi-coding-agent.',
+    login: "Have the person run `pi` and type /login, or set the API key of the model's provider.",
+  },
+  about: {
+    name: 'Pi',
+    tried: '1.10.0',
+    unasked:
+      "Reads its folder and runs the person's own extensions. Pi never asks: seatmux loads an extension that does.",
+  },
+  abilities: {
+    tiers: ['ask', 'auto', 'full'],
+    readOnly: 'enforced',
+    asksBeforeWriting: true,
+    restrictedTools: true,
+    resume: true,
+    prompts: true,
+    questions: true,
+    liveSteer: true,
+    model: true,
+    effort: true,
+    usage: 'cost',
+  },
+  options,
+  launch: (request) => gated(request, ['--mode', 'rpc'], false),
+  screen: (request) => gated({ ...request, resume: undefined }, ['--session', request.resume], true),
+  connect: (pipes, request, emit) => new PiThread(pipes, request, emit),
+};
+
+function gated(request: SeatRequest<Options>, first: string[], asksOnScreen: boolean): Launch {
+  const { tier, access, cwd, tempFolder, filesFolder } = request;
+  const guards = tier !== 'full' || access === 'read';
+  return {
+    args: [...first, '--extension', join(filesFolder, gateFile), ...toolFlags(request), ...choiceFlags(request)],
+    env: {},
+    files: { [gateFile]: gateSource({ guards, readable: [cwd, tempFolder], asksOnScreen }) },
+  };
+}
+
+function toolFlags({ access, restrictedTools, options: { tools } }: SeatRequest<Options>): string[] {
+  if (access === 'write' && !restrictedTools) return tools === undefined ? [] : ['--tools', tools];
+  const kept = restrictedTools ? [] : [...readingTools, questionTool].filter((tool) => keeps(tools, tool));
+  // `--tools` leaves MCP tools within reach, and an extension can put a tool of its own under a reader's name.
+  return [...(kept.length > 0 ? ['--tools', kept.join(',')] : ['--no-tools']), '--no-extensions', '--no-mcp'];
+}
+
+/** A list either names all tools, or changes the usual ones with `+name` and `-name`. */
+function keeps(list: string | undefined, tool: string): boolean {
+  if (list === undefined) return true;
+  const entries = list.split(/, */);
+  return /^[+-]/.test(list) ? !entries.includes(`-${tool}`) : entries.includes(tool);
+}
+
+/** Pi has no `--flag=value`, but takes the word after each of these as its value, whatever it looks like. */
+function choiceFlags({ model, effort, resume, options: { provider } }: SeatRequest<Options>): string[] {
+  if (effort !== undefined && !efforts.includes(effort)) {
+    throw new Refusal('invalid_argument', `Pi has no effort ${JSON.stringify(effort)}.`, {
+      next: `Use one of: ${efforts.join(', ')}.`,
+    });
+  }
+  if (provider !== undefined && model === undefined) {
+    throw new Refusal('invalid_argument', 'Pi takes a provider only together with a model.', {
+      next: 'Add provider_options.model, or omit provider_options.provider.',
+    });
+  }
+  // `--session` would also take a prefix or a path, and asks on stdin about another folder's thread.
+  // Here an unknown id opens a blank thread, which the handshake refuses before anything is saved.
+  const sessionId = resume !== undefined && threadIdPattern.test(resume) ? resume : undefined;
+  return Object.entries({ provider, model, thinking: effort, 'session-id': sessionId }).flatMap(([flag, value]) =>
+    value === undefined ? [] : [`--${flag}`, value],
+  );
+}

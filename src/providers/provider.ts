@@ -1,0 +1,133 @@
+import type { Readable, Writable } from 'node:stream';
+import type * as z from 'zod';
+import type { Environment } from '../process/machine.ts';
+import type { Answer, Ask } from '../protocol/prompt.ts';
+import type { Access, BlockCode, Tier, Usage } from '../protocol/task.ts';
+import type { TranscriptEvent } from '../protocol/transcript.ts';
+
+/** All that one process of a seat is started with. A change to any of it means a new process. */
+export interface SeatRequest<Options = Record<string, unknown>> {
+  cwd: string;
+  /** One of the provider's `tiers`. Where it can, it launches `auto` as `ask`, and the supervisor allows the edits. */
+  tier: Tier;
+  /** `read` outranks the tier. */
+  access: Access;
+  model?: string;
+  effort?: string;
+  /** The model is to have no tools at all. */
+  restrictedTools?: boolean;
+  /** The provider's own, parsed. Those about permissions replace the tier, but never `read` access. */
+  options: Options;
+  /** The native thread to continue. One that the CLI does not know must fail, never open blank. */
+  resume?: string;
+  /** A seat may read here unasked, whatever its access. */
+  tempFolder: string;
+  /** A private folder for the `files` of its launch. It lasts as long as the process. */
+  filesFolder: string;
+}
+
+/** How a turn ended, by the CLI's own word. */
+export type Outcome =
+  /** Without `output`, the answer is the last run of text that no tool call interrupted. */
+  | { status: 'succeeded'; output?: string }
+  /** `resetsAt` is in ms since the epoch, where the protocol has a field for it. The message is read for one too. */
+  | { status: 'blocked'; code: BlockCode; message: string; resetsAt?: number }
+  | { status: 'failed'; code: 'provider_error' | 'launch_error' | 'output_limit_exceeded'; message: string }
+  | { status: 'cancelled' };
+
+export type SeatEvent =
+  | Extract<TranscriptEvent, { type: 'text' | 'thinking' | 'tool_started' | 'tool_finished' }>
+  /** The CLI has opened or resumed this thread. */
+  | { type: 'session'; sessionId: string; model?: string }
+  /** `key` is unique within the process. */
+  | { type: 'prompt'; key: string; ask: Ask }
+  | { type: 'prompt_withdrawn'; key: string }
+  /** The brief has joined the thread, and stays there however the turn ends. */
+  | { type: 'taken' }
+  /** The message of the last `steer` has joined this turn. */
+  | { type: 'steered' }
+  /** The whole of this turn so far: a later one replaces it. */
+  | { type: 'usage'; usage: Usage }
+  /** The CLI met an error and is still retrying. */
+  | { type: 'blocked'; code: BlockCode | 'provider_error'; message: string }
+  /** The answer so far, where it was not streamed as `text`. */
+  | { type: 'output'; text: string }
+  /** At most one for each `send`. `deniedTools` names calls that the CLI refused without asking. */
+  | { type: 'finished'; outcome: Outcome; deniedTools?: string[] };
+
+/**
+ * One process's side of a native thread. No method throws: a failure is a `finished` event.
+ * When the pipes close in mid-turn it says nothing, as the supervisor reports the exit, with the CLI's stderr.
+ */
+export interface Thread {
+  /** Starts a turn, once any handshake is over. One turn at a time. */
+  send(brief: string): void;
+  /** Ignores a key that is no longer open. */
+  answer(key: string, answer: Answer): void;
+  /**
+   * Adds a message to the running turn, where `liveSteer` says that it can. One at a time: the next waits for `steered`.
+   * A turn that finishes with no `steered` has not given the message to the model, and never will.
+   */
+  steer?(message: string): void;
+  /** Asks the CLI to end the turn, which then finishes as `cancelled`. */
+  interrupt(): void;
+  /** In place of `send`: finishes as `succeeded` once the CLI has completed its handshake. It spends no tokens. */
+  probe(): void;
+}
+
+export interface Pipes {
+  input: Writable;
+  output: Readable;
+}
+
+/** What a CLI can do. The supervisor refuses the rest: nothing is imitated. */
+export interface Abilities {
+  /** The tiers that it can keep to. Asked for another, a seat takes the nearest narrower one, or is refused. */
+  tiers: Tier[];
+  /** Whether the CLI itself stops a `read` task from writing, or is only told to. */
+  readOnly: 'enforced' | 'requested';
+  /** Whether, below `full` and with no permission option, it asks before every edit and command. */
+  asksBeforeWriting: boolean;
+  restrictedTools: boolean;
+  resume: boolean;
+  prompts: boolean;
+  questions: boolean;
+  /** Without it, a message to a running task interrupts the turn and opens the next. */
+  liveSteer: boolean;
+  model: boolean;
+  effort: boolean;
+  usage: 'cost' | 'tokens' | 'none';
+}
+
+export interface Launch {
+  /** They follow `command`. */
+  args: string[];
+  /** A variable that is undefined here is taken out of the seat's environment. */
+  env: Partial<Environment>;
+  /** Texts by file name, written to `filesFolder` before the process starts. */
+  files?: Record<string, string>;
+}
+
+export interface Provider<Options = Record<string, unknown>> {
+  id: string;
+  /** The executable and its first arguments. `command` in the settings replaces them. */
+  command: string[];
+  /** For the docs. `tried` is the version of the real CLI that the tests run, if they run one. */
+  about: { name: string; tried?: string; unasked: string };
+  /** What to tell a person who lacks the CLI, and one who is signed out. */
+  mends: { install: string; login: string };
+  abilities: Abilities;
+  /** Its own `provider_options`, all optional and each described, beside `model`, `effort` and `restricted_tools`. */
+  options: z.ZodObject & z.ZodType<Options>;
+  /** The narrowest tier that covers all that these options let a seat do unasked. Undefined if none is about that. */
+  tierOf?(options: Options): Tier | undefined;
+  /** It has no side effects. Throws a `Refusal` for a request that the CLI cannot serve. */
+  launch(request: SeatRequest<Options>): Launch;
+  /** As `launch`, for its own interactive screen on a thread. That may ask about more than the tier would, never less. */
+  screen?(request: SeatRequest<Options> & { resume: string }): Launch;
+  /**
+   * Starts any handshake at once, so that it overlaps the supervisor's own work before `send`.
+   * A program with no protocol lacks it, and has the PTY for everything.
+   */
+  connect?(pipes: Pipes, request: SeatRequest<Options>, emit: (event: SeatEvent) => void): Thread;
+}

@@ -1,0 +1,34 @@
+import * as z from 'zod';
+import { emulatedTerminal } from '../process/program-environment.ts';
+import type { Provider } from './provider.ts';
+
+/** Stands in a command for the path of the file that holds the brief. */
+export const briefPlaceholder = '{brief_file}';
+
+/** Any program at all. Its result is its exit code and the text of its screen. */
+export function terminalProgram(id: string, command: string[]): Provider {
+  return {
+    id,
+    command,
+    mends: {
+      install: `Install ${command[0] ?? id}.`,
+      login: `Have the person sign in to ${id} with its own command.`,
+    },
+    about: { name: 'Any terminal program', unasked: 'Everything: it has no way to ask.' },
+    abilities: {
+      tiers: ['full'],
+      readOnly: 'requested',
+      asksBeforeWriting: false,
+      restrictedTools: false,
+      resume: false,
+      prompts: false,
+      questions: false,
+      liveSteer: false,
+      model: false,
+      effort: false,
+      usage: 'none',
+    },
+    options: z.strictObject({}),
+    launch: () => ({ args: [], env: emulatedTerminal }),
+  };
+}

@@ -1,0 +1,88 @@
+// The `codebuddy.ai` extensions of ACP.
+import * as z from 'zod';
+import type { Answer } from '../../../protocol/prompt.ts';
+import type { BlockCode } from '../../../protocol/task.ts';
+import type { Outcome } from '../../provider.ts';
+import { blockCodeOf, failure } from '../failure.ts';
+import type { AskingLink, Dialect } from './dialect.ts';
+import { questionsSchema, type CallUpdate, type Reply } from './messages.ts';
+
+const text = z.string().optional().catch(undefined);
+const usageSchema = z.object({
+  'codebuddy.ai/messageId': z.string(),
+  usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }),
+});
+const errorSchema = z.object({
+  message: z.string(),
+  data: z.object({ message: text, category: text, statusCode: z.number().optional().catch(undefined) }).catch({}),
+});
+const outputSchema = z.object({ text: z.string() });
+
+const categories: Partial<Record<string, BlockCode>> = {
+  auth: 'authentication_failed',
+  custom_model_auth: 'invalid_api_key',
+  quota: 'insufficient_quota',
+};
+
+export function codebuddyDialect(): Dialect {
+  const counted = new Set<string>();
+  return {
+    // Without this, the model has no tool for asking.
+    clientMeta: { 'codebuddy.ai': { question: true } },
+    resumesBlank: true,
+    stopsWhenWithdrawn: true,
+    deafAfterCancelMs: 1000,
+    permission: (call, link) => (nameOf(call) === 'AskUserQuestion' ? askQuestions(call, link) : undefined),
+    call: restateCall,
+    failure: failureOf,
+    tokens({ _meta }) {
+      const { usage, 'codebuddy.ai/messageId': id } = usageSchema.safeParse(_meta).data ?? {};
+      // The last model call is reported again and again.
+      if (!usage || id === undefined || counted.has(id)) return undefined;
+      counted.add(id);
+      return { input_tokens: usage.prompt_tokens, output_tokens: usage.completion_tokens };
+    },
+  };
+}
+
+function nameOf({ _meta }: CallUpdate): string | undefined {
+  return text.parse(_meta?.['codebuddy.ai/toolName']);
+}
+
+/** A call is `in_progress` while the model writes its input, which is echoed as content, and `pending` once whole. */
+function restateCall(call: CallUpdate): CallUpdate {
+  const named = { ...call, name: nameOf(call) };
+  if (call.status === undefined) return { ...named, content: undefined };
+  if (call.status === 'in_progress') return { ...named, status: call.kind === 'other' ? 'pending' : call.status };
+  if (call.status === 'pending') return { ...named, status: 'in_progress' };
+  const output = named.name === 'Bash' ? outputSchema.safeParse(call.rawOutput).data?.text : undefined;
+  const code = [...(output ?? '').matchAll(/^Exit Code: (\d+)$/gm)].at(-1)?.[1];
+  return code === undefined ? named : { ...named, rawOutput: { text: output, exit_code: Number(code) } };
+}
+
+/** The answers travel apart, and first: allowed without them, the call would wait for ever. */
+async function askQuestions({ toolCallId, rawInput }: CallUpdate, link: AskingLink): Promise<Answer | undefined> {
+  const answer = await link.ask({ kind: 'question', questions: questionsSchema.parse(rawInput) });
+  if (!answer || answer.decision === 'deny') return answer;
+  const given = Object.entries(answer.decision === 'answer' ? answer.answers : {});
+  const answers = Object.fromEntries(given.map(([question, labels]) => [question, labels.join(', ')]));
+  await link.request('_codebuddy.ai/resolveInterruption', { toolCallId, decision: 'allow', answers });
+  return answer;
+}
+
+/** A failed model call ends the turn as a refusal, with its error as JSON inside a string. */
+function failureOf({ stopReason, _meta }: Reply): Outcome | undefined {
+  const account = text.parse(_meta?.['codebuddy.ai/errorMessage']);
+  if (stopReason !== 'refusal' || account === undefined) return undefined;
+  const error = errorSchema.safeParse(parseJson(account)).data;
+  const message = error?.data.message ?? error?.message ?? account;
+  return failure(message, blockCodeOf(message, error?.data.statusCode) ?? categories[error?.data.category ?? '']);
+}
+
+function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}

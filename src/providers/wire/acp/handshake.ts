@@ -1,0 +1,75 @@
+import { PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
+import type { ClientContext, InitializeRequest, InitializeResponse } from '@agentclientprotocol/sdk';
+import type { SeatRequest } from '../../provider.ts';
+import { clientInfo } from '../client-info.ts';
+import type { Dialect } from './dialect.ts';
+import { Settings } from './settings.ts';
+
+/** ACP has no field for why a request was denied. An agent that reads one from `_meta` advertises this key. */
+const reasonKey = 'seatmux/reason';
+
+const readOnlyMode = /^read[-_ ]?only$/i;
+
+export interface Session extends Pick<Dialect, 'denialMeta'> {
+  sessionId: string;
+  model?: string;
+}
+
+/** Opens or resumes the thread and applies the request to it. `replayed` counts the messages heard so far. */
+export async function openSession(
+  agent: ClientContext,
+  request: SeatRequest,
+  dialect: Dialect,
+  replayed: () => number,
+): Promise<Session> {
+  const { agentCapabilities: abilities } = await greet(agent, dialect);
+  const params = { cwd: request.cwd, mcpServers: [], _meta: dialect.sessionMeta, sessionId: request.resume };
+  let opened: { sessionId?: unknown } | null;
+  if (request.resume === undefined) {
+    opened = await agent.request<typeof opened>('session/new', params);
+  } else if (abilities?.sessionCapabilities?.resume && !dialect.resumesBlank) {
+    opened = await agent.request<typeof opened>('session/resume', params);
+  } else {
+    if (!abilities?.loadSession) throw new Error('The agent cannot continue a thread in a new process.');
+    opened = await agent.request<typeof opened>('session/load', params);
+    // Some agents load an id that they do not know as an empty thread.
+    if (replayed() === 0) throw new Error('The agent has no history for it.');
+  }
+  const sessionId = request.resume ?? opened?.sessionId;
+  if (typeof sessionId !== 'string') throw new Error('The agent did not name its thread.');
+
+  const settings = new Settings(agent, sessionId, opened);
+  await apply(settings, request, dialect);
+  const readsReasons = abilities?._meta?.[reasonKey] === true;
+  return {
+    sessionId,
+    model: settings.model && (dialect.modelName?.(settings.model) ?? settings.model),
+    denialMeta: readsReasons ? (reason) => ({ [reasonKey]: reason }) : dialect.denialMeta,
+  };
+}
+
+async function greet(agent: ClientContext, { clientMeta, oldest }: Dialect): Promise<InitializeResponse> {
+  const hello = await agent.request<InitializeResponse, InitializeRequest>('initialize', {
+    protocolVersion: PROTOCOL_VERSION,
+    clientCapabilities: { elicitation: { form: {} }, _meta: clientMeta },
+    clientInfo,
+  });
+  if (hello.protocolVersion !== PROTOCOL_VERSION) {
+    throw new Error(`The agent speaks ACP version ${hello.protocolVersion}, and seatmux speaks ${PROTOCOL_VERSION}.`);
+  }
+  const version = /\d+(\.\d+)+/.exec(hello.agentInfo?.version ?? '')?.[0];
+  if (version && oldest?.version && version.localeCompare(oldest.version, 'en', { numeric: true }) < 0) {
+    throw new Error(`The agent is version ${version}, and seatmux needs ${oldest.version}. ${oldest.mend}`);
+  }
+  return hello;
+}
+
+async function apply(settings: Settings, request: SeatRequest, dialect: Dialect): Promise<void> {
+  const readOnly = settings.modes.find(({ value, name }) => readOnlyMode.test(value) || readOnlyMode.test(name));
+  const mode = dialect.mode ?? (request.access === 'read' ? readOnly?.value : undefined);
+  if (mode !== undefined) await settings.setMode(mode);
+  // The model comes before the effort, as it decides which efforts there are.
+  const model = dialect.model ? dialect.model(settings.models, settings.model) : request.model;
+  if (model !== undefined) await settings.setModel(model);
+  if (request.effort !== undefined) await settings.setEffort(request.effort);
+}

@@ -1,0 +1,82 @@
+// The agent's requests, turned into prompts and back.
+import * as acp from '@agentclientprotocol/sdk';
+import type { Answer, Ask } from '../../../protocol/prompt.ts';
+import { readForm } from '../form.ts';
+import type { AskingLink, Dialect, Link } from './dialect.ts';
+import type { Session } from './handshake.ts';
+import { callSchema, type Meta } from './messages.ts';
+import type { Turn } from './turn.ts';
+
+const onlyReads: Answer = {
+  decision: 'deny',
+  reason: 'This task is read-only. Change nothing; put your report in your answer.',
+};
+
+/** The thread, as it stands when a request arrives. */
+export interface Desk extends Pick<Session, 'denialMeta'> {
+  /** Undefined between turns. */
+  turn?: Turn;
+  dialect: Dialect;
+  link: Link;
+  ask: (ask: Ask) => Promise<Answer | undefined>;
+}
+
+export async function answerPermission(
+  { toolCall, options }: acp.RequestPermissionRequest,
+  desk: Desk,
+): Promise<acp.RequestPermissionResponse> {
+  // The `_always` kinds would outlive this call, so they are never chosen.
+  const select = (kind: acp.PermissionOptionKind): acp.RequestPermissionOutcome => {
+    const option = options.find((each) => each.kind === kind);
+    return option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' };
+  };
+  const { turn, dialect } = desk;
+  if (!turn) return { outcome: select('reject_once') };
+  if (turn.interrupted) return { outcome: { outcome: 'cancelled' } };
+  const update = callSchema.parse(toolCall);
+  const call = turn.call(update.toolCallId);
+  const ask = call.ask(dialect.call?.(update) ?? update);
+  const isRefused = dialect.onlyReads && ask.action.type !== 'read';
+  const answer = await (dialect.permission?.(update, { ...desk.link, ask: desk.ask }) ??
+    (isRefused ? turn.refuse(ask.tool_name, onlyReads) : desk.ask(ask)));
+  if (!answer) return { outcome: { outcome: 'cancelled' } };
+  if (answer.decision !== 'deny') return { outcome: select('allow_once') };
+  call.wasDenied = true;
+  return { outcome: select('reject_once'), _meta: explain(desk, call.summary, answer.reason) };
+}
+
+export async function answerForm(
+  params: acp.CreateElicitationRequest,
+  desk: Desk,
+): Promise<acp.CreateElicitationResponse> {
+  if (!desk.turn || !acp.CreateElicitationRequest.isForm(params)) return { action: 'decline' };
+  const { message, requestedSchema } = params;
+  const form = readForm(message, requestedSchema);
+  const answer = await desk.ask(
+    form
+      ? { kind: 'question', questions: form.questions }
+      : { kind: 'permission', tool_name: 'confirm', input: { message }, action: { type: 'other' } },
+  );
+  if (!answer) return { action: 'cancel' };
+  if (answer.decision === 'deny') return { action: 'decline', _meta: explain(desk, message, answer.reason) };
+  return { action: 'accept', content: (answer.decision === 'answer' && form?.fill(answer.answers)) || {} };
+}
+
+/** For the requests of a dialect, whose replies have no place for a reason. */
+export function askingLink({ link, turn, ask }: Desk): AskingLink {
+  return {
+    ...link,
+    async ask(asked) {
+      const answer = await ask(asked);
+      const subject = asked.kind === 'question' ? asked.questions[0]?.question : asked.tool_name;
+      if (answer?.decision === 'deny') turn?.denied(subject ?? '', answer.reason);
+      return answer;
+    },
+  };
+}
+
+/** Returns the `_meta` of a denial, or leaves the reason with the turn, to be sent as a message. */
+function explain({ turn, denialMeta }: Desk, subject: string, reason: string | undefined): Meta | undefined {
+  if (!denialMeta) turn?.denied(subject, reason);
+  return denialMeta?.(reason);
+}

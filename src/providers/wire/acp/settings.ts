@@ -1,0 +1,110 @@
+import type { ClientContext } from '@agentclientprotocol/sdk';
+import * as z from 'zod';
+
+const choiceSchema = z.object({ value: z.string(), name: z.string().catch('') });
+const groupSchema = z
+  .object({ group: z.string(), options: z.array(choiceSchema) })
+  .transform(({ group, options }) => options.map((choice) => ({ ...choice, group })));
+const selectSchema = z.object({
+  id: z.string(),
+  category: z.string().nullish(),
+  currentValue: z.string(),
+  options: z.array(z.union([groupSchema, choiceSchema])).transform((entries) => entries.flat()),
+});
+const offerSchema = z
+  .object({
+    configOptions: z.array(selectSchema.optional().catch(undefined)).catch([]),
+    // From before config options. Some agents have nothing else.
+    modes: z
+      .object({ availableModes: z.array(z.object({ id: z.string(), name: z.string().catch('') })) })
+      .optional()
+      .catch(undefined),
+    models: z
+      .object({
+        currentModelId: z.string(),
+        availableModels: z.array(z.object({ modelId: z.string(), name: z.string().catch('') })),
+      })
+      .optional()
+      .catch(undefined),
+  })
+  .catch({ configOptions: [] });
+
+export interface Choice {
+  value: string;
+  name: string;
+  group?: string;
+}
+
+type Select = z.infer<typeof selectSchema>;
+
+/** What an open thread lets a client choose. A choice that is not offered, or not taken, throws. */
+export class Settings {
+  private readonly offer: z.infer<typeof offerSchema>;
+
+  constructor(
+    private readonly agent: ClientContext,
+    private readonly sessionId: string,
+    opened: unknown,
+  ) {
+    this.offer = offerSchema.parse(opened);
+  }
+
+  get model(): string | undefined {
+    return this.find('model')?.currentValue ?? this.offer.models?.currentModelId;
+  }
+
+  get models(): Choice[] {
+    const listed = this.offer.models?.availableModels.map(({ modelId, name }) => ({ value: modelId, name }));
+    return this.find('model')?.options ?? listed ?? [];
+  }
+
+  get modes(): Choice[] {
+    const listed = this.offer.modes?.availableModes.map(({ id, name }) => ({ value: id, name }));
+    return this.find('mode')?.options ?? listed ?? [];
+  }
+
+  async setModel(modelId: string): Promise<void> {
+    const option = this.find('model');
+    if (option || !this.offer.models) return this.choose(option, 'model', modelId);
+    checkOffered(this.models, 'model', modelId);
+    await this.agent.request('session/set_model', { sessionId: this.sessionId, modelId });
+    this.offer.models.currentModelId = modelId;
+  }
+
+  setEffort(effort: string): Promise<void> {
+    const option = this.find('thought_level');
+    const spelt = option?.options.find(({ value }) => value.toLowerCase() === effort)?.value;
+    return this.choose(option, 'effort', spelt ?? effort);
+  }
+
+  async setMode(modeId: string): Promise<void> {
+    const option = this.find('mode');
+    if (option) return this.choose(option, 'mode', modeId);
+    if (this.offer.modes) checkOffered(this.modes, 'mode', modeId);
+    await this.agent.request('session/set_mode', { sessionId: this.sessionId, modeId });
+  }
+
+  /** A category is optional, and an agent that gives none tends to use it as the id. */
+  private find(category: string): Select | undefined {
+    const options = this.offer.configOptions;
+    return options.find((option) => option?.category === category) ?? options.find((option) => option?.id === category);
+  }
+
+  private async choose(option: Select | undefined, noun: string, value: string): Promise<void> {
+    if (!option) throw new Error(`The agent offers no choice of ${noun}. Leave it out.`);
+    if (option.currentValue === value) return;
+    checkOffered(option.options, noun, value);
+    const params = { sessionId: this.sessionId, configId: option.id, value };
+    const { configOptions } = offerSchema.parse(await this.agent.request('session/set_config_option', params));
+    this.offer.configOptions = configOptions;
+    if (configOptions.find((each) => each?.id === option.id)?.currentValue !== value)
+      throw new Error(`The agent did not take the ${noun} ${JSON.stringify(value)}.`);
+  }
+}
+
+/** Some agents accept any value, and fall back silently. */
+function checkOffered(choices: Choice[], noun: string, value: string): void {
+  const values = choices.map((choice) => choice.value);
+  if (values.includes(value)) return;
+  throw new Error(`The agent has no ${noun} ${JSON.stringify(value)}. It offers: ${values.slice(0, 40).join(', ')}.`);
+}

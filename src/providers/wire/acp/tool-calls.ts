@@ -1,0 +1,157 @@
+import * as z from 'zod';
+import { shellWord } from '../../../text/shell-word.ts';
+import type { Action, Ask } from '../../../protocol/prompt.ts';
+import type { SeatEvent } from '../../provider.ts';
+import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
+import type { CallUpdate } from './messages.ts';
+
+const text = z.string().optional().catch(undefined);
+const number = z.number().optional().catch(undefined);
+
+// ACP leaves raw input and output to each agent. These are the fields that most agree on.
+const inputSchema = z
+  .object({
+    command: z
+      .union([z.string(), z.array(z.string()).transform(shellJoin)])
+      .optional()
+      .catch(undefined),
+    args: z.unknown().optional(),
+    cwd: text,
+    workdir: text,
+    diff: text,
+    content: text,
+    oldString: text,
+    newString: text,
+    old_string: text,
+    new_string: text,
+  })
+  .catch({});
+const outputSchema = z
+  .object({
+    output: text,
+    text,
+    exit_code: number,
+    exitCode: number,
+    metadata: z.object({ exit: number }).optional().catch(undefined),
+  })
+  .catch({});
+const recordSchema = z.record(z.string(), z.unknown());
+
+const pathKey = /paths?$|^(files?|filename|source|src|from|to|dest|destination|target)$|_file$/i;
+const pathInPatch = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
+
+/** One tool call. Any message about it may hold only what has changed, so they are merged. */
+export class ToolCall {
+  wasDenied = false;
+  private call: Omit<CallUpdate, 'toolCallId'> = {};
+  /** Every path that it has ever named: one too many only means that somebody is asked. */
+  private readonly paths = new Set<string>();
+  private stage: 'unseen' | 'started' | 'finished' = 'unseen';
+
+  constructor(
+    private readonly id: string,
+    private readonly emit: (event: SeatEvent) => void,
+  ) {}
+
+  update(update: CallUpdate): void {
+    this.merge(update);
+    const { status, rawInput } = this.call;
+    // Some agents announce a call before the model has written its input.
+    if (status !== 'pending' || inputSchema.parse(rawInput).command) this.start();
+    if (status === 'completed' || status === 'failed') this.finish();
+  }
+
+  ask(update: CallUpdate): Extract<Ask, { kind: 'permission' }> {
+    this.merge(update);
+    this.start();
+    const { rawInput, title, locations } = this.call;
+    const action = this.action();
+    const input = action.type === 'other' || !rawInput ? { title, input: rawInput, locations } : rawInput;
+    return { kind: 'permission', tool_name: this.name, input, action };
+  }
+
+  /** Some agents never speak of a call again once it is denied. */
+  closeIfDenied(): void {
+    if (this.wasDenied) this.update({ toolCallId: this.id, status: 'failed' });
+  }
+
+  get summary(): string {
+    const { rawInput, kind, locations, title } = this.call;
+    const paths = locations?.length ? locations.map(({ path }) => path) : [...this.paths];
+    const files = kind === 'edit' || kind === 'read' ? paths.join(', ') : undefined;
+    return oneLine(inputSchema.parse(rawInput).command || files || title || '');
+  }
+
+  private get name(): string {
+    return this.call.name ?? this.call.kind ?? 'tool';
+  }
+
+  private merge(update: CallUpdate): void {
+    const [before, after] = [this.call.rawInput, update.rawInput].map((input) => recordSchema.safeParse(input).data);
+    const changes = Object.fromEntries(
+      Object.entries(update).filter(([, value]) => value !== undefined && value !== null),
+    );
+    this.call = { ...this.call, ...changes, ...(before && after && { rawInput: { ...before, ...after } }) };
+    const named = [...(update.locations ?? []), ...(update.content ?? []).filter((part) => part.type === 'diff')];
+    for (const path of [...named.map(({ path }) => path), ...pathsIn(update.rawInput)]) this.paths.add(path);
+  }
+
+  private action(): Action {
+    const { kind, rawInput } = this.call;
+    const { command, args, cwd, workdir } = inputSchema.parse(rawInput);
+    const paths = [...this.paths];
+    if (command !== undefined) {
+      const isWhole = kind === 'execute' && args === undefined;
+      return isWhole ? { type: 'command', command, cwd: workdir ?? cwd } : { type: 'other' };
+    }
+    if (paths.length < (kind === 'move' ? 2 : 1)) return { type: 'other' };
+    if (kind === 'edit' || kind === 'delete' || kind === 'move') return { type: 'edit', paths, diff: this.diff() };
+    return kind === 'read' ? { type: 'read', paths } : { type: 'other' };
+  }
+
+  private diff(): string | undefined {
+    const parts = this.call.content?.filter((part) => part.type === 'diff') ?? [];
+    if (parts.length > 0) {
+      return parts
+        .map(({ path, oldText, newText }) => fileDiff(path, path, hunksOf(oldText ?? '', newText)))
+        .join('\n');
+    }
+    if (this.call.kind !== 'edit') return undefined;
+    const input = inputSchema.parse(this.call.rawInput);
+    const { diff, oldString = input.old_string ?? '', newString = input.new_string ?? input.content } = input;
+    const [path] = this.paths;
+    return (
+      diff ??
+      (path === undefined || newString === undefined ? undefined : fileDiff(path, path, hunksOf(oldString, newString)))
+    );
+  }
+
+  private start(): void {
+    if (this.stage !== 'unseen') return;
+    this.stage = 'started';
+    this.emit({ type: 'tool_started', id: this.id, name: this.name, summary: this.summary, diff: this.diff() });
+  }
+
+  private finish(): void {
+    if (this.stage === 'finished') return;
+    this.stage = 'finished';
+    const { status, content, rawOutput } = this.call;
+    const raw = outputSchema.parse(typeof rawOutput === 'string' ? { text: rawOutput } : rawOutput);
+    const texts = content?.flatMap((part) => (part.type === 'content' ? part.content.text : []));
+    const output = texts?.join('\n') || (raw.output ?? raw.text ?? '');
+    const exit_code = raw.exit_code ?? raw.exitCode ?? raw.metadata?.exit;
+    this.emit({ type: 'tool_finished', id: this.id, ok: status === 'completed' && !exit_code, output, exit_code });
+  }
+}
+
+/** An agent's `locations` may leave out where a file is moved to. */
+function pathsIn(value: unknown, key = ''): string[] {
+  if (Array.isArray(value)) return value.flatMap((item) => pathsIn(item, key));
+  if (typeof value === 'object') return Object.entries(value ?? {}).flatMap(([key, item]) => pathsIn(item, key));
+  if (typeof value !== 'string' || value === '') return [];
+  return pathKey.test(key) ? [value] : [...value.matchAll(pathInPatch)].flatMap((match) => match[1]?.trim() ?? []);
+}
+
+function shellJoin(words: string[]): string {
+  return words.map(shellWord).join(' ');
+}

@@ -1,0 +1,124 @@
+import type { Answer } from '../../../protocol/prompt.ts';
+import type { Usage } from '../../../protocol/task.ts';
+import type { Outcome, SeatEvent } from '../../provider.ts';
+import { failure } from '../failure.ts';
+import { RecentCalls } from '../recent-calls.ts';
+import type { Dialect } from './dialect.ts';
+import type { Reply, Update } from './messages.ts';
+import { ToolCall } from './tool-calls.ts';
+
+/** An agent that keeps asking for what a rule keeps denying has to stop somewhere. */
+const maxFollowUps = 5;
+
+/** One brief. It takes a further `session/prompt` when the agent has to be told of a denial. */
+export class Turn {
+  /** Until the brief is sent, updates are about something earlier. */
+  started = false;
+  interrupted = false;
+  /** The agent has shown some work on the prompt that is out. */
+  isUnderWay = false;
+  heldMessage?: string;
+  /** Messages that have been sent, and may yet start work. */
+  readonly steers: Promise<void>[] = [];
+  readonly refusedTools: string[] = [];
+  /** The thread's running cost when the brief was sent, where the agent has said. */
+  costBefore?: number;
+  private readonly calls = new RecentCalls<ToolCall>();
+  private tokens?: Usage;
+  private untoldDenials: string[] = [];
+  private isSilentSinceDenial = false;
+  private isInText = false;
+  private followUps = 0;
+
+  constructor(
+    private readonly emit: (event: SeatEvent) => void,
+    private readonly dialect: Dialect,
+  ) {}
+
+  call(id: string): ToolCall {
+    const call = this.calls.get(id) ?? new ToolCall(id, this.emit);
+    this.calls.set(id, call);
+    return call;
+  }
+
+  show(update: Update): void {
+    switch (update.sessionUpdate) {
+      case 'agent_message_chunk':
+        if (!update.content) return;
+        this.isSilentSinceDenial = false;
+        this.isInText = this.isUnderWay = true;
+        return this.emit({ type: 'text', text: update.content.text });
+      case 'agent_thought_chunk':
+        this.isUnderWay = true;
+        if (update.content) this.emit({ type: 'thinking', text: update.content.text });
+        return;
+      case 'tool_call':
+      case 'tool_call_update':
+        // On a cancel, some agents fail what an earlier turn left open.
+        if (update.sessionUpdate !== 'tool_call' && update.status === 'failed' && !this.calls.has(update.toolCallId))
+          return;
+        this.isInText = false;
+        this.isUnderWay = true;
+        return this.call(update.toolCallId).update(this.dialect.call?.(update) ?? update);
+      default:
+        return;
+    }
+  }
+
+  /** Notes an answer that nobody was asked for. */
+  refuse(toolName: string, answer: Answer): Answer {
+    if (!this.refusedTools.includes(toolName)) this.refusedTools.push(toolName);
+    return answer;
+  }
+
+  denied(subject: string, reason: string | undefined): void {
+    this.isSilentSinceDenial = true;
+    if (reason) this.untoldDenials.push(`Your request (${subject}) was denied. The reason: ${reason}`);
+  }
+
+  /** What to send next, when the agent has not heard why it was denied, or took a denial for the end of the turn. */
+  followUp({ stopReason }: Reply): string | undefined {
+    if (this.interrupted || !['end_turn', 'cancelled'].includes(stopReason)) return undefined;
+    if (this.untoldDenials.length === 0 && !this.isSilentSinceDenial) return undefined;
+    if (++this.followUps > maxFollowUps) return undefined;
+    const denials = this.untoldDenials.join('\n') || 'Your last request was denied.';
+    this.untoldDenials = [];
+    this.isSilentSinceDenial = false;
+    if (this.isInText) this.emit({ type: 'text', text: '\n\n' });
+    return `${denials}\nDo not ask for it again. Carry on without it, and end with your whole answer.`;
+  }
+
+  replied(replies: Reply[], cost: number | undefined): void {
+    for (const call of this.calls.values()) call.closeIfDenied();
+    // Prompts that shared a turn may each report the whole of it.
+    const counts = new Map(replies.map((reply) => [JSON.stringify([reply.usage, reply._meta]), reply]));
+    for (const reply of counts.values()) {
+      const tokens = this.dialect.tokens?.(reply) ?? tokensOf(reply);
+      if (tokens) this.count(tokens, cost);
+    }
+  }
+
+  count({ input_tokens, output_tokens }: Usage, cost: number | undefined): void {
+    this.tokens = {
+      input_tokens: (this.tokens?.input_tokens ?? 0) + input_tokens,
+      output_tokens: (this.tokens?.output_tokens ?? 0) + output_tokens,
+    };
+    const spent = Number(((cost ?? NaN) - (this.costBefore ?? NaN)).toFixed(8));
+    this.emit({ type: 'usage', usage: { ...this.tokens, cost_usd: spent >= 0 ? spent : undefined } });
+  }
+
+  outcome(reply: Reply): Outcome {
+    const failed = this.dialect.failure?.(reply);
+    if (failed) return failed;
+    if (this.isSilentSinceDenial)
+      return failure('The agent stopped because its requests were denied.', 'permission_denied');
+    if (reply.stopReason === 'end_turn') return { status: 'succeeded' };
+    return failure(`The agent stopped before it had finished: ${reply.stopReason}.`, undefined);
+  }
+}
+
+function tokensOf({ usage }: Reply): Usage | undefined {
+  if (!usage) return undefined;
+  const input_tokens = usage.inputTokens + usage.cachedReadTokens + usage.cachedWriteTokens;
+  return { input_tokens, output_tokens: usage.outputTokens };
+}

@@ -1,0 +1,94 @@
+// Pi neither asks for permission nor lets its model ask a question. This extension adds both.
+
+export const readingTools = ['read', 'grep', 'find', 'ls'];
+export const questionTool = 'ask_user';
+
+/** The title of the gate's dialogs. It uses the kind that takes text, so that a denial can carry its reason. */
+export const gateTitle = 'seatmux';
+
+/** What the gate is told: whether a call may run, and else what the model reads as its result. */
+export type Verdict = { allowed: true } | { allowed: false; text: string };
+
+interface GateSettings {
+  /** Whether tool calls need an approval. */
+  guards: boolean;
+  /** Folders that may be read without one. */
+  readable: string[];
+  /** The person reads its dialogs, in Pi's own screen. */
+  asksOnScreen: boolean;
+}
+
+export function gateSource(settings: GateSettings): string {
+  return `const settings = ${JSON.stringify({ ...settings, readingTools, questionTool, gateTitle })};\n${program}`;
+}
+
+const program = String.raw`
+import { realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+// The path that Pi's own tools will make of a model's words.
+function targetOf(written, cwd) {
+  const path = written.replace(/[\u00a0\u2000-\u200a\u202f\u205f\u3000]/g, ' ').replace(/^@/, '');
+  return resolve(cwd, path.startsWith('file://') ? fileURLToPath(path) : path.replace(/^~(?=\/|$)/, homedir));
+}
+
+function throughLinks(path) {
+  try {
+    return realpathSync(path);
+  } catch {
+    return join(throughLinks(dirname(path)), basename(path));
+  }
+}
+
+const asFolder = (path) => join(throughLinks(path), '/');
+const isReadable = (path) => settings.readable.some((folder) => asFolder(path).startsWith(asFolder(folder)));
+
+async function askOnScreen(ui, signal, { tool, input }) {
+  if (tool === settings.questionTool) {
+    const answer = await ui.input([input.question, ...(input.options ?? [])].join('\n'), '', { signal });
+    return { text: answer ?? 'No answer was given.' };
+  }
+  const allowed = await ui.confirm('Allow ' + tool + '?', JSON.stringify(input, null, 2), { signal });
+  return { allowed, text: 'The person denied it.' };
+}
+
+// Without the signal, an abort would wait for the dialog for ever.
+async function consult({ ui }, signal, call) {
+  if (settings.asksOnScreen) return askOnScreen(ui, signal, call);
+  const reply = await ui.input(settings.gateTitle, JSON.stringify(call), { signal });
+  return reply === undefined ? { allowed: false, text: 'The request was withdrawn.' } : JSON.parse(reply);
+}
+
+export default (pi) => {
+  pi.registerTool({
+    name: settings.questionTool,
+    label: 'Ask',
+    description: 'Put one question to whoever gave you this task, and wait for the answer. Use it when you cannot go on without one.',
+    parameters: {
+      type: 'object',
+      required: ['question'],
+      properties: {
+        question: { type: 'string' },
+        options: { type: 'array', items: { type: 'string' }, description: 'Suggested answers. Another may be given.' },
+      },
+    },
+    async execute(_id, input, signal, _onUpdate, context) {
+      const { text } = await consult(context, signal, { tool: settings.questionTool, input });
+      return { content: [{ type: 'text', text }], details: {} };
+    },
+  });
+
+  if (!settings.guards) return;
+  pi.on('tool_call', async ({ toolName: tool, input }, context) => {
+    if (tool === settings.questionTool) return undefined;
+    const reads = settings.readingTools.includes(tool);
+    const hasPath = reads || tool === 'write' || tool === 'edit';
+    const path = hasPath ? targetOf(input.path ?? '.', context.cwd) : undefined;
+    if (reads && isReadable(path)) return undefined;
+    const { allowed, text } = await consult(context, context.signal, { tool, input, path });
+    return allowed ? undefined : { block: true, reason: text };
+  });
+};
+`;

@@ -1,0 +1,96 @@
+import * as z from 'zod';
+
+const contentSchema = z
+  .array(z.object({ type: z.string(), text: z.string().optional() }))
+  .catch([])
+  .transform((blocks) => blocks.flatMap(({ type, text }) => (type === 'text' && text ? text : [])).join('\n'));
+
+const usageSchema = z.object({
+  input: z.number(),
+  output: z.number(),
+  cacheRead: z.number().default(0),
+  cacheWrite: z.number().default(0),
+  cost: z.object({ total: z.number() }).optional(),
+});
+export type Spent = z.infer<typeof usageSchema>;
+const spentSchema = usageSchema.optional().catch(undefined);
+
+const inputSchema = z.record(z.string(), z.unknown()).catch({});
+export type ToolInput = z.infer<typeof inputSchema>;
+
+const dialogSchema = z.object({
+  type: z.literal('extension_ui_request'),
+  id: z.string(),
+  // An extension's other methods need no reply.
+  method: z.enum(['confirm', 'select', 'input', 'editor']),
+  title: z.string().catch(''),
+  message: z.string().optional().catch(undefined),
+  placeholder: z.string().optional().catch(undefined),
+  prefill: z.string().optional().catch(undefined),
+  options: z.array(z.string()).catch([]),
+  timeout: z.number().optional().catch(undefined),
+});
+export type Dialog = z.infer<typeof dialogSchema>;
+
+const responseSchema = z.object({
+  type: z.literal('response'),
+  id: z.string(),
+  success: z.boolean(),
+  data: z.unknown().optional(),
+  error: z.string().default('Pi gave no reason.'),
+});
+export type Response = z.infer<typeof responseSchema>;
+
+const eventSchema = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('message_update'),
+    assistantMessageEvent: z.object({
+      type: z.enum(['text_delta', 'thinking_delta']),
+      contentIndex: z.number().optional(),
+      delta: z.string(),
+    }),
+  }),
+  z.object({
+    type: z.literal('message_end'),
+    message: z.object({
+      role: z.string(),
+      content: contentSchema,
+      usage: spentSchema,
+      stopReason: z.string().optional(),
+      errorMessage: z.string().optional(),
+    }),
+  }),
+  z.object({
+    type: z.literal('tool_execution_start'),
+    toolCallId: z.string(),
+    toolName: z.string(),
+    args: inputSchema,
+  }),
+  z.object({
+    type: z.literal('tool_execution_end'),
+    toolCallId: z.string(),
+    isError: z.boolean(),
+    result: z.object({
+      content: contentSchema,
+      structuredContent: z.object({ exit_code: z.number() }).optional().catch(undefined),
+    }),
+  }),
+  z.object({ type: z.literal('compaction_end'), result: z.object({ usage: spentSchema }) }),
+  z.object({ type: z.literal('auto_retry_start'), errorMessage: z.string() }),
+  z.object({ type: z.literal('agent_settled'), aborted: z.boolean().optional() }),
+]);
+export type RunEvent = z.infer<typeof eventSchema>;
+
+export const messageSchema = z.discriminatedUnion('type', [responseSchema, dialogSchema, eventSchema]);
+
+export const stateSchema = z.object({
+  sessionId: z.string(),
+  messageCount: z.number(),
+  model: z.object({ provider: z.string(), id: z.string() }).nullish(),
+});
+export const modelsSchema = z.object({ models: z.array(z.unknown()) });
+export const handledSchema = z.object({ disposition: z.literal('handled') });
+
+/** What the gate puts in its dialogs. `path` is absolute, as Pi will read it. */
+export const gateCallSchema = z.object({ tool: z.string(), input: inputSchema, path: z.string().optional() });
+export type GateCall = z.infer<typeof gateCallSchema>;

@@ -1,0 +1,110 @@
+import type { BlockCode } from '../../../protocol/task.ts';
+import type { Outcome, SeatEvent } from '../../provider.ts';
+import { blockCodeOf, failure } from '../failure.ts';
+import type { RunEvent, Spent } from './messages.ts';
+import { toolStarted } from './tools.ts';
+
+type Message = Extract<RunEvent, { type: 'message_end' }>['message'];
+
+/** One brief, and what Pi has done about it so far. */
+export class Turn {
+  /** Pi has taken the brief: events before that belong to some other run. */
+  isUnderWay = false;
+  isStopped = false;
+  /** A message that the model has yet to be given. */
+  waitingSteer?: string;
+  private hasSeenBrief = false;
+  private lastReply?: Message;
+  private replyCount = 0;
+  private lastPiece?: { type: string; source: string; text: string };
+  private readonly spent = { input: 0, output: 0, cost: 0 };
+
+  constructor(
+    /** A probe has none. */
+    readonly brief: string | undefined,
+    private readonly emit: (event: SeatEvent) => void,
+  ) {}
+
+  /** Returns the outcome, once the run has settled. Retries can still follow `agent_end`. */
+  hear(event: RunEvent): Outcome | undefined {
+    if (event.type === 'agent_settled') return this.outcome(event.aborted);
+    this.show(event);
+    return undefined;
+  }
+
+  private show(event: Exclude<RunEvent, { type: 'agent_settled' }>): void {
+    switch (event.type) {
+      case 'message_update': {
+        const { type, contentIndex, delta } = event.assistantMessageEvent;
+        return this.stream(type === 'text_delta' ? 'text' : 'thinking', `${this.replyCount} ${contentIndex}`, delta);
+      }
+      case 'message_end':
+        return this.note(event.message);
+      case 'tool_execution_start':
+        this.lastPiece = undefined;
+        return this.emit(toolStarted(event.toolCallId, event.toolName, event.args));
+      case 'tool_execution_end': {
+        const { content: output, structuredContent } = event.result;
+        const exit_code = structuredContent?.exit_code;
+        return this.emit({ type: 'tool_finished', id: event.toolCallId, ok: !event.isError, output, exit_code });
+      }
+      case 'compaction_end':
+        return this.count(event.result.usage);
+      case 'auto_retry_start': {
+        const message = event.errorMessage;
+        return this.emit({ type: 'blocked', code: codeOf(message) ?? 'provider_error', message });
+      }
+    }
+  }
+
+  /** `source` names the block of a reply: each starts on a line of its own. */
+  private stream(type: 'text' | 'thinking', source: string, text: string): void {
+    if (text === '') return;
+    const last = this.lastPiece;
+    const needsBreak = last?.type === type && last.source !== source && !last.text.endsWith('\n');
+    this.lastPiece = { type, source, text };
+    this.emit({ type, text: needsBreak ? `\n${text}` : text });
+  }
+
+  private note(message: Message): void {
+    this.count(message.usage);
+    if (message.role === 'assistant') {
+      this.lastReply = message;
+      this.replyCount++;
+    }
+    if (message.role !== 'user') return;
+    // Known by its place, not its text, which an extension may have rewritten.
+    if (this.hasSeenBrief && this.waitingSteer !== undefined) {
+      this.waitingSteer = undefined;
+      this.emit({ type: 'steered' });
+    }
+    this.hasSeenBrief = true;
+  }
+
+  private count(more: Spent | undefined): void {
+    if (!more) return;
+    const { spent } = this;
+    spent.input += more.input + more.cacheRead + more.cacheWrite;
+    spent.output += more.output;
+    spent.cost += more.cost?.total ?? 0;
+    // Pi gives a model whose prices it does not know the cost 0.
+    const cost_usd = Number(spent.cost.toFixed(9)) || undefined;
+    this.emit({ type: 'usage', usage: { input_tokens: spent.input, output_tokens: spent.output, cost_usd } });
+  }
+
+  private outcome(wasAborted: boolean | undefined): Outcome {
+    const reply = this.lastReply;
+    if (this.isStopped || wasAborted || reply?.stopReason === 'aborted') return { status: 'cancelled' };
+    if (reply && reply.stopReason !== 'error') return { status: 'succeeded', output: reply.content };
+    return failureOf(reply?.errorMessage ?? 'Pi ended the turn with no reply from its model.');
+  }
+}
+
+export function failureOf(message: string, otherwise?: 'launch_error'): Outcome {
+  return failure(message, codeOf(message), otherwise);
+}
+
+function codeOf(message: string): BlockCode | undefined {
+  if (/^No (API key|models?) (found|available|selected)/i.test(message)) return 'authentication_failed';
+  return blockCodeOf(message, Number(/^(\d{3})\b/.exec(message)?.[1]) || undefined);
+}

@@ -1,0 +1,125 @@
+// The part of Claude Code's stream-json output that seatmux reads. Anything else fails to parse, and is skipped.
+import * as z from 'zod';
+
+const inputSchema = z.record(z.string(), z.unknown());
+export type ToolInput = z.infer<typeof inputSchema>;
+
+/** A list in which an unknown kind of block does not spoil the others. */
+function blocks<Block extends z.ZodType>(block: Block): z.ZodType<(z.output<Block> | undefined)[]> {
+  return z.array(block.optional().catch(undefined)).catch([]);
+}
+
+const textBlock = z.object({ type: z.literal('text'), text: z.string() });
+const toolUse = z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: inputSchema });
+const toolResult = z.object({
+  type: z.literal('tool_result'),
+  tool_use_id: z.string(),
+  is_error: z.boolean().nullish(),
+  content: z.union([z.string(), blocks(textBlock)]).optional(),
+});
+export type ToolResult = z.infer<typeof toolResult>;
+
+/** Set on what a subagent does. */
+const parent_tool_use_id = z.string().nullish();
+const count = z.number().catch(0);
+
+const resultSchema = z.object({
+  type: z.literal('result'),
+  subtype: z.string(),
+  is_error: z.boolean(),
+  result: z.string().nullish(),
+  errors: z.array(z.string()).catch([]),
+  api_error_status: z.number().nullish(),
+  permission_denials: z.array(z.object({ tool_name: z.string(), tool_use_id: z.string() })).catch([]),
+  total_cost_usd: count,
+  usage: z
+    .object({
+      input_tokens: count,
+      output_tokens: count,
+      cache_read_input_tokens: count,
+      cache_creation_input_tokens: count,
+    })
+    .optional()
+    .catch(undefined),
+  model_usage_since_last_result: z
+    .record(
+      z.string(),
+      z.object({
+        inputTokens: count,
+        outputTokens: count,
+        cacheReadInputTokens: count,
+        cacheCreationInputTokens: count,
+        costUSD: count,
+      }),
+    )
+    .optional()
+    .catch(undefined),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+const systemSchema = z.discriminatedUnion('subtype', [
+  z.object({
+    type: z.literal('system'),
+    subtype: z.literal('init'),
+    session_id: z.string(),
+    model: z.string().optional(),
+  }),
+  z.object({ type: z.literal('system'), subtype: z.literal('session_state_changed'), state: z.string() }),
+  z.object({
+    type: z.literal('system'),
+    subtype: z.literal('api_retry'),
+    attempt: z.number(),
+    max_retries: z.number(),
+    error_status: z.number().nullish(),
+    error: z.string().catch('unknown'),
+  }),
+]);
+export type SystemMessage = z.infer<typeof systemSchema>;
+
+const controlRequestSchema = z.object({
+  type: z.literal('control_request'),
+  request_id: z.string(),
+  // Undefined for a request of another kind, which still needs a reply.
+  request: z
+    .object({
+      subtype: z.literal('can_use_tool'),
+      tool_name: z.string(),
+      input: inputSchema,
+      tool_use_id: z.string().optional(),
+    })
+    .optional()
+    .catch(undefined),
+});
+export type ControlRequest = z.infer<typeof controlRequestSchema>;
+
+export const messageSchema = z.discriminatedUnion('type', [
+  systemSchema,
+  resultSchema,
+  controlRequestSchema,
+  z.object({
+    type: z.literal('control_response'),
+    response: z.object({ request_id: z.string(), error: z.string().optional() }),
+  }),
+  z.object({ type: z.literal('control_cancel_request'), request_id: z.string() }),
+  z.object({ type: z.literal('command_lifecycle'), command_uuid: z.string(), state: z.string() }),
+  z.object({
+    type: z.literal('rate_limit_event'),
+    rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().nullish() }),
+  }),
+  z.object({
+    type: z.literal('stream_event'),
+    parent_tool_use_id,
+    event: z.object({
+      type: z.string(),
+      delta: z.object({ text: z.string().optional(), thinking: z.string().optional() }).optional(),
+    }),
+  }),
+  z.object({
+    type: z.literal('assistant'),
+    parent_tool_use_id,
+    error: z.string().nullish(),
+    message: z.object({ content: blocks(z.discriminatedUnion('type', [textBlock, toolUse])) }),
+  }),
+  z.object({ type: z.literal('user'), parent_tool_use_id, message: z.object({ content: blocks(toolResult) }) }),
+]);
+export type Message = z.infer<typeof messageSchema>;

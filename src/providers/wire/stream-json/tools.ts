@@ -1,0 +1,102 @@
+// Claude Code's tools, in seatmux's terms.
+import * as z from 'zod';
+import type { Action, Answer, Ask } from '../../../protocol/prompt.ts';
+import type { SeatEvent } from '../../provider.ts';
+import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
+import type { ToolInput, ToolResult } from './messages.ts';
+
+const questionsSchema = z
+  .array(
+    z.object({
+      question: z.string(),
+      header: z.string().optional(),
+      options: z.array(z.object({ label: z.string(), description: z.string().optional() })).default([]),
+      multiSelect: z.boolean().optional(),
+    }),
+  )
+  .min(1);
+
+const edit = (path: string, hunks: string): Action => ({
+  type: 'edit',
+  paths: [path],
+  diff: fileDiff(path, path, hunks),
+});
+const read = (path: string): Action => ({ type: 'read', paths: [path] });
+
+/** An input that does not fit its tool's shape is `other`, and is shown whole. */
+const actions = new Map<string, z.ZodType<Action>>(
+  Object.entries({
+    Bash: z
+      .object({ command: z.string(), dangerouslyDisableSandbox: z.literal(false).optional() })
+      .transform(({ command }): Action => ({ type: 'command', command })),
+    Write: z
+      .object({ file_path: z.string(), content: z.string() })
+      .transform(({ file_path, content }) => edit(file_path, hunksOf('', content))),
+    Edit: z
+      .object({
+        file_path: z.string(),
+        old_string: z.string(),
+        new_string: z.string(),
+        replace_all: z.boolean().optional(),
+      })
+      .transform(({ file_path, old_string, new_string, replace_all }) => {
+        // The line numbers would count from the start of the quoted text, not of the file.
+        const heading = replace_all ? '@@ every occurrence @@' : '@@';
+        return edit(file_path, hunksOf(old_string, new_string).replace(/(?<=^|\n)@@ [^\n]*/g, heading));
+      }),
+    NotebookEdit: z
+      .object({ notebook_path: z.string() })
+      .transform(({ notebook_path }): Action => ({ type: 'edit', paths: [notebook_path] })),
+    Read: z.object({ file_path: z.string() }).transform(({ file_path }) => read(file_path)),
+    Grep: z.object({ path: z.string() }).transform(({ path }) => read(path)),
+    // A pattern that is absolute, or climbs, reads outside `path`.
+    Glob: z
+      .object({ path: z.string(), pattern: z.string().regex(/^(?![/~]|.*\.\.)/) })
+      .transform(({ path }) => read(path)),
+  }),
+);
+
+const summaryKeys = ['command', 'file_path', 'notebook_path', 'pattern', 'url', 'query', 'description', 'skill'];
+
+function actionOf(name: string, input: ToolInput): Action {
+  return actions.get(name)?.safeParse(input).data ?? { type: 'other' };
+}
+
+export function askOf(name: string, input: ToolInput): Ask {
+  const questions = name === 'AskUserQuestion' ? questionsSchema.safeParse(input.questions).data : undefined;
+  if (!questions) return { kind: 'permission', tool_name: name, input, action: actionOf(name, input) };
+  return {
+    kind: 'question',
+    questions: questions.map(({ multiSelect, ...rest }) => ({ ...rest, multi_select: multiSelect })),
+  };
+}
+
+export function verdictOf(answer: Answer, input: ToolInput): object {
+  switch (answer.decision) {
+    case 'allow':
+      return { behavior: 'allow', updatedInput: input };
+    case 'deny':
+      return { behavior: 'deny', message: answer.reason || 'This was denied.' };
+    case 'answer': {
+      const answers = Object.entries(answer.answers).map(([question, given]) => [question, given.join(', ')] as const);
+      return { behavior: 'allow', updatedInput: { ...input, answers: Object.fromEntries(answers) } };
+    }
+  }
+}
+
+export function toolStarted(id: string, name: string, input: ToolInput): SeatEvent {
+  const action = actionOf(name, input);
+  const subject =
+    summaryKeys.map((key) => input[key]).find((value) => typeof value === 'string') ??
+    questionsSchema.safeParse(input.questions).data?.[0]?.question;
+  const summary = oneLine(subject ?? JSON.stringify(input));
+  return { type: 'tool_started', id, name, summary, diff: action.type === 'edit' ? action.diff : undefined };
+}
+
+export function toolFinished({ tool_use_id: id, is_error, content = '' }: ToolResult, name: string): SeatEvent {
+  const output = typeof content === 'string' ? content : content.flatMap((block) => block?.text ?? []).join('\n');
+  // Claude Code gives an exit code only as the first line of a failed command's output.
+  const exit = name === 'Bash' && is_error ? /^Exit code (\d+)\n?/.exec(output) : null;
+  if (!exit) return { type: 'tool_finished', id, ok: !is_error, output };
+  return { type: 'tool_finished', id, ok: false, output: output.slice(exit[0].length), exit_code: Number(exit[1]) };
+}

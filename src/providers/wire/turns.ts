@@ -1,0 +1,74 @@
+import type { Answer, Ask } from '../../protocol/prompt.ts';
+import type { Outcome, SeatEvent } from '../provider.ts';
+
+/** Gets no answer when the prompt was withdrawn, or its turn ended first. */
+export type Reply = (answer: Answer | undefined) => void;
+
+export const noTask: Answer = { decision: 'deny', reason: 'No task is running, so nobody can answer this.' };
+
+/** Keeps the promises of `Thread` for every protocol: one end for each turn, and no prompt outside one. */
+export class Turns<Turn> {
+  /** What the protocol keeps about the running turn. */
+  current?: Turn;
+  private readonly prompts = new Map<string, Reply>();
+  private promptCount = 0;
+  private failure?: Outcome;
+
+  constructor(private readonly emit: (event: SeatEvent) => void) {}
+
+  get isAsking(): boolean {
+    return this.prompts.size > 0;
+  }
+
+  /** False when the process has already failed, and the turn with it. */
+  begin(turn: Turn): boolean {
+    this.current = turn;
+    if (this.failure) this.finish(this.failure);
+    return !this.failure;
+  }
+
+  finish(outcome: Outcome, deniedTools: string[] = []): void {
+    if (!this.current) return;
+    this.current = undefined;
+    this.withdrawAll();
+    this.emit({ type: 'finished', outcome, ...(deniedTools.length > 0 && { deniedTools }) });
+  }
+
+  /** Ends this turn and every later one. A handshake can fail before the first `send`. */
+  fail(outcome: Outcome): void {
+    this.finish((this.failure ??= outcome));
+  }
+
+  /** Returns a way to withdraw the prompt. */
+  ask(ask: Ask, reply: Reply): () => void {
+    const key = String(++this.promptCount);
+    if (this.current) {
+      this.prompts.set(key, reply);
+      this.emit({ type: 'prompt', key, ask });
+    } else {
+      reply(noTask);
+    }
+    return () => this.withdraw(key);
+  }
+
+  answer(key: string, answer: Answer): void {
+    this.take(key)?.(answer);
+  }
+
+  withdrawAll(): void {
+    for (const key of [...this.prompts.keys()]) this.withdraw(key);
+  }
+
+  private withdraw(key: string): void {
+    const reply = this.take(key);
+    if (!reply) return;
+    reply(undefined);
+    this.emit({ type: 'prompt_withdrawn', key });
+  }
+
+  private take(key: string): Reply | undefined {
+    const reply = this.prompts.get(key);
+    this.prompts.delete(key);
+    return reply;
+  }
+}

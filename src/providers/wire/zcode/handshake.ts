@@ -1,0 +1,64 @@
+import type { SeatRequest } from '../../provider.ts';
+import { snapshotSchema, type Model } from './messages.ts';
+
+export interface Policy {
+  mode: string;
+  toolAllowlist?: string[];
+}
+
+export type Choices = Pick<SeatRequest, 'cwd' | 'model' | 'effort' | 'resume'>;
+
+/** Rejects with ZCode's own message. */
+export type Call = (method: string, params: object) => Promise<unknown>;
+
+/** Opens or resumes a session, and sets it up. ZCode refuses any key that it does not know. */
+export async function openSession(
+  call: Call,
+  { cwd, model, effort, resume }: Choices,
+  { mode, toolAllowlist }: Policy,
+): Promise<{ sessionId: string; model?: string }> {
+  const workspace = { workspacePath: cwd, workspaceKey: cwd };
+  // Or a question would answer itself after a while. A release that lacks the setting is still of use.
+  const preferences = { askUserQuestionAutoResolutionEnabled: false };
+  await call('workspace/updateInteractionPreferences', { workspace, preferences }).catch(() => {});
+
+  // A resumed session has forgotten its allowlist, and kept its last mode.
+  const snapshot = await (resume === undefined
+    ? call('session/create', { workspace, mode, toolAllowlist })
+    : call('session/resume', { sessionId: resume, workspace, toolAllowlist }));
+  const opened = snapshotSchema.safeParse(snapshot).data;
+  if (!opened) throw new Error('ZCode did not name its thread.');
+  const { sessionId } = opened.session;
+  if (resume !== undefined) {
+    if (sessionId !== resume) throw new Error(`ZCode opened another thread instead of ${resume}.`);
+    await call('session/setMode', { sessionId, mode });
+  }
+
+  const { current, available } = opened.settings.model;
+  const chosen =
+    model === undefined
+      ? undefined
+      : modelNamed(
+          model,
+          available.map(({ ref }) => ref),
+        );
+  const forThisSession = { sessionId, persistAsWorkspaceLastUsed: false };
+  if (chosen) await call('session/setModel', { ...forThisSession, model: chosen });
+  if (effort !== undefined) await call('session/setThoughtLevel', { ...forThisSession, thoughtLevel: effort });
+  await call('session/subscribe', { sessionId, deliveryKind: 'desktop-continuous' });
+  const used = chosen ?? current;
+  return { sessionId, model: used && nameOf(used) };
+}
+
+function modelNamed(name: string, models: Model[]): Model {
+  const exact = models.find((model) => nameOf(model) === name);
+  const [match, ...others] = exact ? [exact] : models.filter(({ modelId }) => modelId === name);
+  if (match && others.length === 0) return match;
+  const fault = match ? 'more than one' : 'no';
+  const known = (match ? [match, ...others] : models).map(nameOf).join(', ');
+  throw new Error(`ZCode has ${fault} model named ${JSON.stringify(name)}.${known && ` Use one of: ${known}.`}`);
+}
+
+function nameOf({ providerId, modelId }: Model): string {
+  return `${providerId}/${modelId}`;
+}

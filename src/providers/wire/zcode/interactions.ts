@@ -1,0 +1,100 @@
+import type { Answer, Ask } from '../../../protocol/prompt.ts';
+import { askOf } from '../stream-json/tools.ts';
+import type { Turns } from '../turns.ts';
+import type { MessageId, Request } from './messages.ts';
+
+interface Relay {
+  ask: Ask;
+  resultOf: (answer: Answer) => object;
+}
+
+interface Interaction {
+  /** The latest under which it was sent. */
+  id: MessageId;
+  result?: object;
+  withdraw?: () => void;
+}
+
+const withdrawn: Answer = { decision: 'deny', reason: 'The request was withdrawn.' };
+
+/** ZCode sends an unanswered request again and again, each time under a new id. Here each is one prompt. */
+export class Interactions {
+  private readonly known = new Map<string, Interaction>();
+
+  constructor(
+    private readonly turns: Pick<Turns<unknown>, 'ask'>,
+    private readonly write: (message: object) => void,
+  ) {}
+
+  hear(id: MessageId, request: Request): void {
+    const repeated = this.known.get(request.params.requestId);
+    if (repeated?.result) return this.write({ id, result: repeated.result });
+    if (repeated) return void (repeated.id = id);
+
+    const interaction: Interaction = { id };
+    this.known.set(request.params.requestId, interaction);
+    const { ask, resultOf } = relayOf(request);
+    interaction.withdraw = this.turns.ask(ask, (answer) => {
+      interaction.result = resultOf(answer ?? withdrawn);
+      this.write({ id: interaction.id, result: interaction.result });
+    });
+  }
+
+  withdraw(requestId: string): void {
+    this.known.get(requestId)?.withdraw?.();
+  }
+
+  forget(): void {
+    this.known.clear();
+  }
+}
+
+function relayOf({ method, params }: Request): Relay {
+  const reasonOf = (answer: Answer): string | undefined => (answer.decision === 'deny' ? answer.reason : undefined);
+  if (method === 'interaction/requestPermission') {
+    return {
+      // Its tools have the names and the inputs of Claude Code's.
+      ask: askOf(params.toolName, params.input ?? {}),
+      resultOf: (answer) =>
+        answer.decision === 'allow' ? { decision: 'allow' } : { decision: 'deny', reason: reasonOf(answer) },
+    };
+  }
+
+  const { prompt = '', questions = [{ question: prompt, options: [] }] } = params;
+  const decline = (answer: Answer): object => ({ action: 'decline', reason: reasonOf(answer) });
+  const accept = (valueFor: (question: (typeof questions)[number]) => string): object => ({
+    action: 'accept',
+    content: { answers: Object.fromEntries(questions.map((each) => [each.question, valueFor(each)])) },
+  });
+  // Leaving the mode `plan` lets a seat write, so it is a permission.
+  if (params.schema?.interaction === 'plan_approval') {
+    return {
+      ask: {
+        kind: 'permission',
+        tool_name: 'ExitPlanMode',
+        input: params.input ?? { prompt },
+        action: { type: 'other' },
+      },
+      resultOf: (answer) => (answer.decision === 'allow' ? accept(() => 'approve') : decline(answer)),
+    };
+  }
+  return {
+    ask: {
+      kind: 'question',
+      questions: questions.map(({ question, header, options, multiSelect }) => ({
+        question,
+        header,
+        options: options.map(({ label, description }) => ({ label, description })),
+        multi_select: multiSelect,
+      })),
+    },
+    resultOf: (answer) => {
+      if (answer.decision !== 'answer') return decline(answer);
+      return accept(({ question, options }) =>
+        (answer.answers[question] ?? [])
+          .map((given) => options.find(({ label }) => label === given)?.value ?? given)
+          .join(', '),
+      );
+    },
+  };
+}

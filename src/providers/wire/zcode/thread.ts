@@ -1,0 +1,182 @@
+import type { Answer } from '../../../protocol/prompt.ts';
+import { messageOf } from '../../../protocol/refusal.ts';
+import type { Outcome, Pipes, SeatEvent, Thread } from '../../provider.ts';
+import { Channel } from '../channel.ts';
+import { blockCodeOf, failure } from '../failure.ts';
+import { Turns } from '../turns.ts';
+import { openSession, type Call, type Choices, type Policy } from './handshake.ts';
+import { Interactions } from './interactions.ts';
+import { envelopeSchema, notificationSchema, refusedSchema, requestSchema } from './messages.ts';
+import type { MessageId, Notification, SessionEvent } from './messages.ts';
+import { Turn } from './turn.ts';
+
+/** How long to wait for a message that should follow another at once. */
+export const followUpMs = 3000;
+
+/** A callback, not a promise: a reply has to take effect before the notifications that share its chunk. */
+type OnReply = (result: unknown, error: string | undefined) => void;
+
+/** ZCode's app-server. It refuses or loses a brief that comes while it is busy, so one is held until it is idle. */
+export class ZCodeThread implements Thread {
+  private readonly channel: Channel;
+  private readonly turns: Turns<Turn>;
+  private readonly interactions: Interactions;
+  private readonly calls = new Map<MessageId, OnReply>();
+  private callCount = 0;
+  private sessionId?: string;
+  /** A finished background task starts a turn of its own. */
+  private isInBackgroundTurn = false;
+  /** A turn has ended, and ZCode has yet to say that it can take the next. */
+  private windingDown?: NodeJS.Timeout;
+
+  constructor(
+    pipes: Pipes,
+    choices: Choices,
+    policy: Policy,
+    private readonly emit: (event: SeatEvent) => void,
+  ) {
+    this.turns = new Turns(emit);
+    this.channel = new Channel(pipes, {
+      message: (raw) => this.hear(raw),
+      broken: (outcome) => this.turns.fail(outcome),
+    });
+    this.interactions = new Interactions(this.turns, (message) => this.channel.write(message));
+    const call: Call = (method, params) =>
+      new Promise((resolve, reject) => {
+        this.call(method, params, (result, error) =>
+          error === undefined ? resolve(result) : reject(new Error(error)),
+        );
+      });
+    openSession(call, choices, policy).then(
+      (session) => {
+        this.channel.opened();
+        this.sessionId = session.sessionId;
+        emit({ type: 'session', ...session });
+        this.sendIfIdle();
+      },
+      (error: unknown) => this.turns.fail(failure(messageOf(error), blockCodeOf(messageOf(error)), 'launch_error')),
+    );
+  }
+
+  send(brief: string): void {
+    if (this.turns.begin(new Turn(brief, this.emit))) this.sendIfIdle();
+  }
+
+  probe(): void {
+    if (this.turns.begin(new Turn(undefined, this.emit))) this.sendIfIdle();
+  }
+
+  answer(key: string, answer: Answer): void {
+    this.turns.answer(key, answer);
+  }
+
+  interrupt(): void {
+    const turn = this.turns.current;
+    if (!turn) return;
+    turn.isStopped = true;
+    if (turn.stage === 'held') this.finish({ status: 'cancelled' });
+    else this.stop();
+  }
+
+  /** As a request: sent as a notification, it is ignored. */
+  private stop(): void {
+    this.call('session/stop', { sessionId: this.sessionId }, () => {});
+  }
+
+  private sendIfIdle(): void {
+    const { sessionId } = this;
+    const turn = this.turns.current;
+    if (turn?.stage !== 'held' || sessionId === undefined || this.isInBackgroundTurn || this.windingDown) return;
+    if (turn.brief === undefined) return this.finish({ status: 'succeeded' });
+    turn.stage = 'sent';
+    // ZCode has slash commands, and no way to send a message as plain text.
+    const content = turn.brief.trimStart().startsWith('/') ? `Your task:\n${turn.brief}` : turn.brief;
+    this.call('session/send', { sessionId, content }, (result, error) => {
+      const message = refusedSchema.safeParse(result).success ? 'ZCode did not accept the brief.' : error;
+      if (turn !== this.turns.current) return;
+      if (message === undefined) return this.emit({ type: 'taken' });
+      if (this.isInBackgroundTurn && !turn.isStopped) turn.stage = 'held';
+      else this.finish(turn.failure({ message }));
+    });
+  }
+
+  private finish(outcome: Outcome): void {
+    this.interactions.forget();
+    this.turns.finish(this.turns.current?.isStopped ? { status: 'cancelled' } : outcome);
+  }
+
+  /** Fails the turn, unless it has moved on by then. */
+  private failSoon(turn: Turn, message: string): void {
+    const { stage } = turn;
+    setTimeout(() => {
+      if (turn === this.turns.current && turn.stage === stage) this.finish(turn.failure({ message }));
+    }, followUpMs).unref();
+  }
+
+  private call(method: string, params: object, onReply: OnReply): void {
+    const id = ++this.callCount;
+    this.calls.set(id, onReply);
+    this.channel.write({ id, method, params });
+  }
+
+  private hear(raw: object): boolean {
+    const { id, method, result, error } = envelopeSchema.safeParse(raw).data ?? {};
+    if (id === undefined) {
+      const notification = notificationSchema.safeParse(raw).data;
+      if (notification && notification.params.sessionId === this.sessionId) this.onNotification(notification);
+    } else if (method !== undefined) {
+      this.onRequest(id, method, raw);
+    } else {
+      this.calls.get(id)?.(result, error?.message);
+      return this.calls.delete(id);
+    }
+    return false;
+  }
+
+  private onRequest(id: MessageId, method: string, raw: object): void {
+    const request = requestSchema.safeParse(raw).data;
+    if (request) return this.interactions.hear(id, request);
+    const turn = this.turns.current;
+    if (turn && method === 'interaction/requestProviderRuntimeHeaders') turn.lacksCredentials = true;
+    this.channel.write({ id, error: { code: -32601, message: `seatmux does not serve ${method}.` } });
+  }
+
+  private onNotification({ method, params }: Notification): void {
+    if (method === 'session/event') return this.onEvent(params);
+    if (this.windingDown) return this.becomeIdle();
+    const turn = this.turns.current;
+    if (!turn || turn.stage === 'held' || params.reason !== 'prompt_failed') return;
+    this.failSoon(turn, 'ZCode failed the turn and gave no reason.');
+  }
+
+  private onEvent(event: SessionEvent): void {
+    const turn = this.turns.current;
+    if (event.type === 'permission.resolved' || event.type === 'userInput.resolved') {
+      return this.interactions.withdraw(event.payload.requestId);
+    }
+    if (event.type === 'turn.started') {
+      this.isInBackgroundTurn = event.payload.inputSource === 'background_task';
+      if (this.isInBackgroundTurn || turn?.stage !== 'sent') return;
+      turn.stage = 'started';
+      // A stop that came before this found no turn.
+      return turn.isStopped ? this.stop() : undefined;
+    }
+    if (this.isInBackgroundTurn) {
+      if (event.type !== 'turn.completed' && event.type !== 'turn.failed') return;
+      this.isInBackgroundTurn = false;
+      if (turn?.stage === 'sent')
+        this.failSoon(turn, 'ZCode lost the brief, as a background task woke it at the same moment. Send it again.');
+      return this.sendIfIdle();
+    }
+    const outcome = turn?.stage === 'held' ? undefined : turn?.hear(event);
+    if (!outcome) return;
+    this.windingDown = setTimeout(() => this.becomeIdle(), followUpMs).unref();
+    this.finish(outcome);
+  }
+
+  private becomeIdle(): void {
+    clearTimeout(this.windingDown);
+    this.windingDown = undefined;
+    this.sendIfIdle();
+  }
+}

@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import * as z from 'zod';
+import auto from '../../themes/auto.json' with { type: 'json' };
+import { messageOf } from '../protocol/refusal.ts';
+import { section } from '../settings/forgiving.ts';
+import { checkSyntax } from '../settings/parse-settings.ts';
+import { didYouMean } from '../text/nearest.ts';
+import { describeIssue } from '../text/schema-issue.ts';
+
+export type Tone = keyof typeof auto;
+/** For each tone, the parameters of its SGR sequences. */
+export type Theme = Record<Tone, string[]>;
+
+const hues = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'];
+const codes = new Map([
+  ...Object.entries({ bold: 1, dim: 2, italic: 3, underline: 4, inverse: 7 }),
+  ...hues.flatMap((hue, index) => [[hue, 30 + index] as const, [`bright-${hue}`, 90 + index] as const]),
+]);
+
+function codeOf(word: string): string | undefined {
+  if (/^#[0-9a-f]{6}$/.test(word)) return `38;2;${[...Buffer.from(word.slice(1), 'hex')].join(';')}`;
+  return /^\d+$/.test(word) && Number(word) < 256 ? `38;5;${Number(word)}` : codes.get(word)?.toString();
+}
+
+const lookSchema = z.string().transform((look, context) =>
+  (look.toLowerCase().match(/[^\s,]+/g) ?? []).map((word) => {
+    const code = codeOf(word);
+    if (code !== undefined) return code;
+    const mend = `${didYouMean(word, [...codes.keys()])}Use a style, a colour's name, 0 to 255, or #rrggbb`;
+    context.addIssue({ code: 'custom', message: `${JSON.stringify(word)} is no look. ${mend}` });
+    return z.NEVER;
+  }),
+);
+
+/** A tone that a theme leaves out is as in `auto`. */
+const themeSchema = section(
+  Object.fromEntries(Object.entries(auto).map(([tone, look]) => [tone, lookSchema.prefault(look)])),
+);
+
+export const defaultTheme = themeSchema.parse({}) as Theme;
+
+interface Places {
+  /** The themes that come with seatmux. */
+  builtIn: string;
+  /** A relative path is taken from this file's folder. */
+  settings: string;
+  userHome?: string;
+}
+
+export function builtInThemes(folder: string): string[] {
+  return readdirSync(folder).map((file) => basename(file, '.json'));
+}
+
+/** By name or by path. Throws an error that names the file and its fault. */
+export function readTheme(name: string, { builtIn, settings, userHome = '~' }: Places): Theme {
+  const known = builtInThemes(builtIn);
+  const isPath = /[/.]/.test(name);
+  if (!isPath && !known.includes(name.toLowerCase()))
+    throw new Error(`There is no theme "${name}". ${didYouMean(name, known)}Use ${known.join(', ')} or a path.`);
+  const path = isPath
+    ? resolve(
+        dirname(settings),
+        name.replace(/^~(?=\/)/, () => userHome),
+      )
+    : join(builtIn, `${name.toLowerCase()}.json`);
+  try {
+    const text = new TextDecoder().decode(readFileSync(path));
+    checkSyntax(text);
+    const { data, error } = themeSchema.safeParse(JSON.parse(text), { reportInput: true });
+    if (!error) return data as Theme;
+    throw new Error(Object.values(describeIssue(themeSchema, error.issues[0]!)).join(' '));
+  } catch (error) {
+    throw new Error(`The theme ${path} is broken: ${messageOf(error)}`, { cause: error });
+  }
+}

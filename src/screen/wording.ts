@@ -1,0 +1,54 @@
+import type { Decider, Decision } from '../protocol/prompt.ts';
+import type { Author, Status } from '../protocol/task.ts';
+import { t, type Phrase } from '../text/words.ts';
+import type { Tone } from './palette.ts';
+
+/** A state is told three ways, so that colour is never the only one. */
+export interface Look {
+  glyph: string;
+  word: string;
+  tone: Tone;
+}
+
+const look = (glyph: string, phrase: Phrase, tone: Tone): Look => ({
+  glyph,
+  tone,
+  get word() {
+    return t(phrase);
+  },
+});
+
+export const statusLooks: Record<Status | 'asking' | 'held', Look> = {
+  queued: look('○', 'queued', 'quiet'),
+  running: look('●', 'running', 'accent'),
+  asking: look('?', 'asking', 'urgent'),
+  held: look('◆', 'held by you', 'attention'),
+  succeeded: look('✓', 'done', 'good'),
+  failed: look('✗', 'failed', 'bad'),
+  blocked: look('!', 'blocked', 'urgent'),
+  cancelled: look('–', 'cancelled', 'quiet'),
+  interrupted: look('~', 'interrupted', 'attention'),
+};
+
+const parties = { user: 'you', boss: 'the boss', script: 'a script', supervisor: 'seatmux' } as const;
+
+/** As the person is told of them. */
+export const nameOf = (party: Decider | Author): string => t(parties[party]);
+
+export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>): Look {
+  const who = nameOf(by);
+  switch (decision) {
+    case 'allow':
+      return { glyph: '✓', word: t('allowed by {who}', { who }), tone: 'good' };
+    case 'answer':
+      return { glyph: '✓', word: t('answered by {who}', { who }), tone: 'good' };
+    case 'deny':
+      return { glyph: '✗', word: t('denied by {who}', { who }), tone: 'bad' };
+    case 'withdrawn':
+      return look('–', 'withdrawn', 'quiet');
+  }
+}
+
+export function dollars(cost: number): string {
+  return cost > 0 && cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`;
+}

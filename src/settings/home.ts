@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import { accessSync, chmodSync, constants, existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { messageOf, Refusal } from '../protocol/refusal.ts';
+
+export interface Home {
+  folder: string;
+  settings: string;
+  database: string;
+  lock: string;
+  socket: string;
+  log: string;
+  scratch: string;
+}
+
+/** No XDG variable counts: hosts strip the environment, and every client must find the same home. */
+export function locateHome(env: NodeJS.ProcessEnv): Home {
+  const user = env.HOME || homedir();
+  // A host's JSON or TOML entry has no shell to expand the tilde.
+  const folder = resolve(env.SEATMUX_HOME?.replace(/^~(?=\/|$)/, () => user) || join(user, '.seatmux'));
+  return {
+    folder,
+    settings: join(folder, 'config.json'),
+    database: join(folder, 'seatmux.db'),
+    lock: join(folder, 'supervisor.lock'),
+    socket: join(folder, 'supervisor.sock'),
+    log: join(folder, 'logs/supervisor.log'),
+    scratch: join(folder, 'scratch'),
+  };
+}
+
+/** The folder's mode is what keeps other users from the socket and the history. */
+export function prepareHome(home: Home): void {
+  try {
+    mkdirSync(dirname(home.log), { recursive: true, mode: 0o700 });
+    chmodSync(home.folder, 0o700);
+    // SQLite would open a lock that it may not write, and hold nothing.
+    for (const path of [dirname(home.log), home.log, home.lock].filter(existsSync)) accessSync(path, constants.W_OK);
+  } catch (error) {
+    throw unusable(home, error);
+  }
+}
+
+export function unusable({ folder }: Home, cause: unknown): Refusal {
+  return new Refusal('supervisor_unavailable', `The seatmux home ${folder} cannot be used: ${messageOf(cause)}`, {
+    next: 'Make it a folder that you own and can write to, with free space, or set SEATMUX_HOME to another.',
+  });
+}
+
+/** A second guard, for when the folder is opened again or its files are copied with their modes. */
+export function closeToOthers({ database, lock, socket, log, scratch }: Home): void {
+  const files = [database, `${database}-wal`, `${database}-shm`, lock, socket, log];
+  for (const [paths, mode] of [
+    [files, 0o600],
+    [[dirname(log), scratch], 0o700],
+  ] as const) {
+    for (const path of paths) {
+      try {
+        chmodSync(path, mode);
+      } catch {
+        // It is not there, or its file system has no modes.
+      }
+    }
+  }
+}
+
+export function homeId({ folder }: Home): string {
+  return createHash('sha256').update(realpathSync(folder)).digest('hex').slice(0, 12);
+}
+
+export const worktreesIn = (home: string): string => join(home, 'worktrees');
+/** The empty folders of isolated meetings. A thread is tied to its folder, so they last. */
+export const roomsIn = (home: string): string => join(home, 'rooms');

@@ -1,0 +1,15 @@
+import { cooldownSchema, type Cooldown } from '../protocol/roster.ts';
+import type { Database, Statement } from './sqlite.ts';
+
+/** There are only ever a few, so they are written together. */
+export function replaceCooldowns(cooldowns: Cooldown[]): Statement[] {
+  return [
+    ['DELETE FROM cooldowns'],
+    ...cooldowns.map((cooldown): Statement => ['INSERT INTO cooldowns (record) VALUES (?)', JSON.stringify(cooldown)]),
+  ];
+}
+
+export async function storedCooldowns(database: Database): Promise<Cooldown[]> {
+  const rows = await database.all<{ record: string }>('SELECT record FROM cooldowns ORDER BY rowid');
+  return rows.map((row) => database.parse(cooldownSchema, row.record));
+}

@@ -1,0 +1,43 @@
+// A damaged database is set aside whole, and never deleted or mended in place.
+import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { messageOf, Refusal } from '../protocol/refusal.ts';
+
+const markOf = (path: string): string => `${path}.damaged`;
+const asidePrefix = (path: string): string => `${basename(path, '.db')}-damaged-`;
+
+export class Damage extends Refusal {
+  constructor(path: string, cause: unknown) {
+    super('history_damaged', `${path} is damaged: ${messageOf(cause)}`, {
+      next: 'Collect the results that you wait for, then run `seatmux stop`. The next start sets it aside, and begins a new one.',
+    });
+  }
+}
+
+/** Running tasks go on, so it is the next supervisor that sets it aside. */
+export function markDamaged(path: string): void {
+  try {
+    writeFileSync(markOf(path), '');
+  } catch {
+    // The next supervisor will meet the damage by itself.
+  }
+}
+
+export const isMarkedDamaged = (path: string): boolean => existsSync(markOf(path));
+
+/** Moves a closed database with its journal. Gives its new path, if it was still there. */
+export function setAside(path: string): string | undefined {
+  const time = new Date().toISOString().replace(/[-:.]/g, '');
+  const aside = join(dirname(path), `${asidePrefix(path)}${time}.db`);
+  const parts = ['-wal', '-shm', ''].filter((part) => existsSync(path + part));
+  for (const part of parts) renameSync(path + part, aside + part);
+  rmSync(markOf(path), { force: true });
+  return parts.includes('') ? aside : undefined;
+}
+
+/** Those that were set aside, and are still beside it. */
+export function damagedCopies(path: string): string[] {
+  return readdirSync(dirname(path))
+    .filter((name) => name.startsWith(asidePrefix(path)) && name.endsWith('.db'))
+    .map((name) => join(dirname(path), name));
+}

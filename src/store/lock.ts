@@ -1,0 +1,20 @@
+import { Database } from './sqlite.ts';
+
+export interface Lock {
+  release(): Promise<void>;
+}
+
+/** An open transaction is a lock that dies with its owner, however it dies. Undefined when another process holds it. */
+export async function tryLock(path: string): Promise<Lock | undefined> {
+  const database = await Database.open(path);
+  try {
+    await database.all('PRAGMA busy_timeout = 0');
+    await database.all('PRAGMA journal_mode = MEMORY');
+    await database.all('BEGIN EXCLUSIVE');
+    return { release: () => database.close() };
+  } catch (error) {
+    await database.close();
+    if ((error as { code?: string }).code === 'SQLITE_BUSY') return undefined;
+    throw error;
+  }
+}

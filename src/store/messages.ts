@@ -1,0 +1,30 @@
+// Briefs and answers. They are kept in pieces, so that reading a page costs a page and not the whole text.
+import type { Database, Statement } from './sqlite.ts';
+
+const pieceBytes = 64 * 1024;
+
+export function saveMessage(id: string, text: string): Statement[] {
+  const bytes = Buffer.from(text);
+  return Array.from({ length: Math.max(1, Math.ceil(bytes.length / pieceBytes)) }, (_, index) => [
+    'INSERT INTO messages (id, start, bytes) VALUES (?, ?, ?)',
+    id,
+    index * pieceBytes,
+    bytes.subarray(index * pieceBytes, (index + 1) * pieceBytes),
+  ]);
+}
+
+export async function messageSize(database: Database, id: string): Promise<number | undefined> {
+  const sql = 'SELECT start + length(bytes) AS size FROM messages WHERE id = ? ORDER BY start DESC LIMIT 1';
+  return (await database.one<{ size: number }>(sql, id))?.size;
+}
+
+export async function messageBytes(database: Database, id: string, start: number, end: number): Promise<Buffer> {
+  const pieces = await database.all<{ start: number; bytes: Buffer }>(
+    'SELECT start, bytes FROM messages WHERE id = ? AND start > ? AND start < ? ORDER BY start',
+    id,
+    start - pieceBytes,
+    end,
+  );
+  const first = pieces[0]?.start ?? 0;
+  return Buffer.concat(pieces.map((piece) => piece.bytes)).subarray(start - first, end - first);
+}

@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import type { Database, Statement } from './sqlite.ts';
+
+const recordSchema = z.object({
+  id: z.string(),
+  workspace_id: z.string(),
+  /** The last task that was sent to it. */
+  task_id: z.string(),
+  title: z.string(),
+  machine: z.string().optional(),
+  /** The top of the checkout that it was made from. */
+  repository: z.string(),
+  path: z.string(),
+  branch: z.string(),
+  base: z.string(),
+  base_branch: z.string().optional(),
+  copied: z.array(z.string()),
+  /** It is made when its first task starts, and ready once the project's set-up has passed. */
+  stage: z.enum(['planned', 'made', 'ready']),
+});
+export type WorktreeRecord = z.infer<typeof recordSchema>;
+
+export function saveWorktree(worktree: WorktreeRecord): Statement {
+  const sql =
+    'INSERT INTO worktrees (id, record) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record';
+  return [sql, worktree.id, JSON.stringify(worktree)];
+}
+
+export function dropWorktree(id: string): Statement {
+  return ['DELETE FROM worktrees WHERE id = ?', id];
+}
+
+export async function storedWorktrees(database: Database): Promise<WorktreeRecord[]> {
+  const rows = await database.all<{ record: string }>('SELECT record FROM worktrees ORDER BY rowid');
+  return rows.map((row) => database.parse(recordSchema, row.record));
+}

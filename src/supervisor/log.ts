@@ -1,0 +1,48 @@
+import { Console } from 'node:console';
+import { closeSync, copyFileSync, fstatSync, ftruncateSync, openSync, writeSync } from 'node:fs';
+import { Writable } from 'node:stream';
+import { abridged } from '../text/bytes.ts';
+import { safeText } from '../text/safe-text.ts';
+import { maskKnown } from './secrets.ts';
+
+export const logBytes = 4 * 2 ** 20;
+const entryLength = 20_000;
+
+/** For a write that nobody waits on. */
+export function logFailure(error: unknown): void {
+  console.error(error);
+}
+
+/** Sends all that this process and its libraries print to the log: dated, masked, and bounded. */
+export function keepLog(path: string): void {
+  const entries = new Writable({
+    decodeStrings: false,
+    write(text: string, _encoding, done) {
+      append(path, `${new Date().toISOString()} ${abridged(maskKnown(safeText(text)), entryLength)}`);
+      done();
+    },
+  });
+  globalThis.console = new Console({ stdout: entries, inspectOptions: { maxStringLength: null } });
+}
+
+function append(path: string, entry: string): void {
+  let file: number | undefined;
+  try {
+    file = openSync(path, 'a', 0o600);
+    if (fstatSync(file).size >= logBytes) rotate(path, file);
+    writeSync(file, entry);
+  } catch {
+    // A full disk or a lost home leaves nowhere to tell of it.
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+/** It is copied and not renamed, as it is also this process's stderr, where Node reports a fatal error. */
+function rotate(path: string, file: number): void {
+  try {
+    copyFileSync(path, `${path}.1`);
+  } finally {
+    ftruncateSync(file);
+  }
+}

@@ -1,0 +1,125 @@
+import type { Cooldown } from '../../protocol/roster.ts';
+import type { BlockCode } from '../../protocol/task.ts';
+import { replaceCooldowns, storedCooldowns } from '../../store/cooldowns.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { abridged } from '../../text/bytes.ts';
+import { unitMs } from '../../text/duration.ts';
+import { hostOf, isPerson, type Caller } from '../caller.ts';
+import { logFailure } from '../log.ts';
+
+const billingMs = 30 * 60_000;
+const clockSlackMs = 60_000;
+const longestQuotaMs = 8 * unitMs.d;
+
+export interface Target {
+  provider: string;
+  /** Each has its own login. */
+  machine?: string;
+  /** The model that was asked for by name, if one was. */
+  model?: string;
+}
+
+/** Providers and models that are known not to work, so that a boss does not spend a task on finding out again. */
+export class Cooldowns {
+  private cooldowns: Cooldown[] = [];
+
+  constructor(
+    private readonly database: Database,
+    private readonly now: () => number,
+  ) {}
+
+  async load(): Promise<void> {
+    this.cooldowns = await storedCooldowns(this.database);
+  }
+
+  all(): Cooldown[] {
+    const now = this.now();
+    // One that begins in the future was set by a clock that has since been put right.
+    return this.cooldowns.filter(
+      ({ since, until }) => until === undefined || (Date.parse(until) > now && Date.parse(since) < now + clockSlackMs),
+    );
+  }
+
+  /** The person's own dispatch ignores them. */
+  binding(target: Target, caller: Caller): Cooldown | undefined {
+    return isPerson(caller)
+      ? undefined
+      : this.all().find((cooldown) => covers(cooldown, target) && reaches(cooldown, caller));
+  }
+
+  async noteBlock(
+    { provider, machine, model }: Target,
+    caller: Caller,
+    block: { code: BlockCode; message: string; resetsAt?: number },
+  ): Promise<void> {
+    const { code, message } = block;
+    const now = this.now();
+    const cooldown: Cooldown = {
+      provider,
+      machine,
+      code,
+      message: abridged(message, 300),
+      since: new Date(now).toISOString(),
+    };
+    if (code === 'billing_error') return this.add({ ...cooldown, until: new Date(now + billingMs).toISOString() });
+    if (code === 'insufficient_quota') {
+      const resetsAt = block.resetsAt ?? (await import('./reset-time.ts')).resetTimeIn(message, now) ?? 0;
+      if (resetsAt > now)
+        this.add({ ...cooldown, model, until: new Date(Math.min(resetsAt, now + longestQuotaMs)).toISOString() });
+      return;
+    }
+    // Hosts pass different environments, so one host's failed login says nothing of another's.
+    const host = hostOf(caller);
+    if (code !== 'permission_denied' && host !== undefined) this.add({ ...cooldown, host });
+  }
+
+  /** A success disproves the cooldowns that were there when its task started. */
+  noteSuccess(target: Target, caller: Caller, startedAt: number): void {
+    this.remove(
+      (cooldown) =>
+        covers(cooldown, target) &&
+        (isPerson(caller) || reaches(cooldown, caller)) &&
+        Date.parse(cooldown.since) <= startedAt,
+    );
+  }
+
+  /** With a model, whatever holds that model back. It clears them on every machine. */
+  clear(provider: string | undefined, model: string | undefined): Cooldown[] {
+    return this.remove(
+      (cooldown) =>
+        provider === undefined || covers(cooldown, { ...cooldown, provider, model: model ?? cooldown.model }),
+    );
+  }
+
+  private add(cooldown: Cooldown): void {
+    const isOlder = ({ provider, machine, model, host }: Cooldown): boolean =>
+      provider === cooldown.provider &&
+      machine === cooldown.machine &&
+      model === cooldown.model &&
+      host === cooldown.host;
+    this.save([...this.all().filter((each) => !isOlder(each)), cooldown]);
+  }
+
+  private remove(matches: (cooldown: Cooldown) => boolean): Cooldown[] {
+    const removed = this.all().filter(matches);
+    if (removed.length > 0) this.save(this.all().filter((each) => !removed.includes(each)));
+    return removed;
+  }
+
+  private save(cooldowns: Cooldown[]): void {
+    this.cooldowns = cooldowns;
+    this.database.write(replaceCooldowns(cooldowns)).catch(logFailure);
+  }
+}
+
+function covers(cooldown: Cooldown, { provider, machine, model }: Target): boolean {
+  return (
+    cooldown.provider === provider &&
+    cooldown.machine === machine &&
+    (cooldown.model === undefined || cooldown.model.toLowerCase() === model?.toLowerCase())
+  );
+}
+
+function reaches({ host }: Cooldown, caller: Caller): boolean {
+  return host === undefined || host === hostOf(caller);
+}

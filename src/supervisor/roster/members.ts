@@ -1,0 +1,52 @@
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Tier } from '../../protocol/task.ts';
+import { acpAgent } from '../../providers/acp-agent.ts';
+import { builtInProviders } from '../../providers/built-in.ts';
+import type { Provider } from '../../providers/provider.ts';
+import { terminalProgram } from '../../providers/terminal-program.ts';
+import { machineSettings, providerSettings, type ProviderSettings, type Settings } from '../../settings/schema.ts';
+import { didYouMean } from '../../text/nearest.ts';
+
+/** A provider, with what the settings say of it. */
+export interface Member {
+  provider: Provider;
+  settings: ProviderSettings;
+  command: string[];
+  tier: Tier;
+}
+
+function idsIn(settings: Settings): string[] {
+  return [...new Set([...builtInProviders.map(({ id }) => id), ...Object.keys(settings.providers)])];
+}
+
+export function allMembers(settings: Settings, machine?: string): Member[] {
+  return idsIn(settings).map((id) => memberNamed(settings, id, machine));
+}
+
+/** A provider's own `env` may hold this machine's keys, so it stays here. */
+function settingsOn(machine: string | undefined, all: Settings, id: string): ProviderSettings {
+  const own = providerSettings(all, id);
+  const far = machineSettings(all, machine);
+  if (!far) return own;
+  const { command = own.command, env = {} } = far.providers[id] ?? {};
+  return { ...own, command, env };
+}
+
+export function memberNamed(all: Settings, name: string, machine?: string): Member {
+  const id = name.trim().toLowerCase();
+  const settings = settingsOn(machine, all, id);
+  const ownProvider = settings.protocol === 'terminal' ? terminalProgram : acpAgent;
+  const provider =
+    settings.protocol && settings.command
+      ? ownProvider(id, settings.command)
+      : builtInProviders.find((each) => each.id === id);
+  if (!provider) {
+    const known = idsIn(all);
+    throw new Refusal('unknown_provider', `There is no provider named ${JSON.stringify(name)}.`, {
+      next: `${didYouMean(id, known)}Use one of: ${known.join(', ')}. The settings can add others.`,
+    });
+  }
+  // Whoever names a program that cannot ask has chosen to let it run unasked.
+  const tier = settings.tier ?? (settings.protocol === 'terminal' ? 'full' : 'auto');
+  return { provider, settings, command: settings.command ?? provider.command, tier };
+}

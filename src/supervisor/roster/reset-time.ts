@@ -1,0 +1,47 @@
+import { en } from 'chrono-node';
+import { unitMs } from '../../text/duration.ts';
+
+const lead =
+  /(?:resets?|resetting|try again|retry|available again|renews?|refreshe[sd])\b(?: will be| on| at| in| after|:)? ?([^\n]{1,80})/gi;
+/** Parsing a date is slow, and a seat's message can be megabytes of them. */
+const mostLeads = 50;
+const span =
+  /(\d+(?:\.\d+)?) ?(ms|milliseconds?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])(?:,? (?:and )?)?/giy;
+
+/** When a limit lifts, as a CLI's own message tells it: a span, a clock time, a date or a timestamp. */
+export function resetTimeIn(message: string, now: number): number | undefined {
+  const stamp = /(?:\||resets_?at"?[:=] ?)(\d{10})\b/i.exec(message)?.[1];
+  const seconds = /resets_in_seconds"?[:=] ?(\d+)/.exec(message)?.[1];
+  const said = [...message.matchAll(lead)]
+    .slice(0, mostLeads)
+    .map(([, text = '']) => spanIn(text, now) ?? momentIn(text, now));
+  return [Number(stamp) * 1000, now + Number(seconds) * 1000, ...said].find((time) => time !== undefined && time > now);
+}
+
+function spanIn(text: string, now: number): number | undefined {
+  const parts = [...text.matchAll(span)];
+  const ms = parts.map(
+    ([, count, unit = '']) =>
+      Number(count) * unitMs[/^(ms|mil)/i.test(unit) ? 'ms' : (unit.charAt(0).toLowerCase() as keyof typeof unitMs)],
+  );
+  return parts.length > 0 ? ms.reduce((sum, part) => sum + part, now) : undefined;
+}
+
+function momentIn(text: string, now: number): number | undefined {
+  const zone = /\(([A-Za-z]+\/[\w/+-]+|UTC)\)/.exec(text)?.[1];
+  const reference = { instant: new Date(now), timezone: zone && offsetMinutes(zone, now) };
+  const [found] = en.strict.parse(text, reference, { forwardDate: true });
+  return (found ?? en.casual.parse(text, reference, { forwardDate: true }).find(({ index }) => index === 0))
+    ?.date()
+    .getTime();
+}
+
+function offsetMinutes(timeZone: string, now: number): number | undefined {
+  try {
+    const name = new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }).format(now);
+    const [, sign = '+', hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(name) ?? [];
+    return Number(`${sign}1`) * (Number(hours) * 60 + Number(minutes));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,42 @@
+import { newId } from '../../protocol/ids.ts';
+import type { Access } from '../../protocol/task.ts';
+import { preambles, type Language } from '../../text/preamble.ts';
+
+export interface Forwarded {
+  messageId: string;
+  /** Set by the supervisor alone. */
+  author: string;
+  text: string;
+}
+
+export interface Fence {
+  tag: string;
+  /** The labels are the supervisor's own words, never a caller's. */
+  around(text: string, labels: Record<string, string | number>): string;
+}
+
+/** Its tag is made after the texts were, so none of them can close its own block or open another. */
+export function newFence(name: string): Fence {
+  const tag = `${name}-${newId()}`;
+  return {
+    tag,
+    around(text, labels) {
+      const attributes = Object.entries(labels).map(([label, value]) => ` ${label}="${value}"`);
+      return `<${tag}${attributes.join('')}>\n${text}\n</${tag}>`;
+    },
+  };
+}
+
+/** What a seat is really sent: the preamble, what was forwarded, then the brief as it was written. */
+export function composeBrief(brief: string, access: Access, forwarded: Forwarded[], language: Language): string {
+  const preamble = preambles[language];
+  const fence = newFence('forwarded');
+  return [
+    preamble.opening,
+    ...(access === 'read' ? [preamble.readOnly] : []),
+    preamble.closing,
+    ...(forwarded.length > 0 ? [preamble.forwarded(fence.tag)] : []),
+    ...forwarded.map(({ messageId, author, text }) => fence.around(text, { author, message_id: messageId })),
+    `${preamble.task}\n${brief}`,
+  ].join('\n\n');
+}

@@ -1,0 +1,69 @@
+import type { Environment } from '../../process/machine.ts';
+import type { Answer } from '../../protocol/prompt.ts';
+import type { Caller } from '../caller.ts';
+import { connectFor } from '../machines/connect-for.ts';
+import { listableOf } from '../prompts/always-here.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import type { Scheduler } from '../scheduler/scheduler.ts';
+import type { Worktrees } from '../worktrees/worktrees.ts';
+import { endingOf, type Ending, type LiveTask } from './live-task.ts';
+import { runShellStep } from './shell-step.ts';
+
+export interface CheckParts {
+  prompts: Prompts;
+  scheduler: Scheduler;
+  worktrees: Worktrees;
+}
+
+/** A task's `check`. It runs outside the host's sandbox, so a boss's is asked of the person, while the seat works. */
+export class Check {
+  private consent?: Promise<Answer | undefined>;
+  private isAnswered = true;
+
+  private constructor(
+    private readonly task: LiveTask,
+    private readonly command: string,
+    private readonly caller: Caller,
+    private readonly parts: CheckParts,
+  ) {}
+
+  static async of(task: LiveTask, command: string, caller: Caller, parts: CheckParts): Promise<Check> {
+    const check = new Check(task, command, caller, parts);
+    const { tier, cwd } = task.record;
+    if (caller.kind !== 'boss' || tier === 'full') return check;
+    const { machine } = task;
+    const env = machine.inherited(caller.env);
+    if (await parts.worktrees.projectAllowing(command, cwd, env.HOME, machine)) return check;
+    const ask = {
+      kind: 'permission',
+      tool_name: 'check',
+      input: { command },
+      action: { type: 'command', command },
+    } as const;
+    const listable = await listableOf(command, cwd, { machine, env }, parts.worktrees);
+    check.isAnswered = false;
+    check.consent = parts.prompts.askPerson(task, 'check', ask, listable).finally(() => (check.isAnswered = true));
+    return check;
+  }
+
+  /** Whatever it finds, the task has succeeded. */
+  async run(ending: Ending, env: Environment): Promise<Ending> {
+    const { task, command } = this;
+    const { scheduler } = this.parts;
+    const { id, cwd, machine } = task.record;
+    // Waiting for the person holds no slot.
+    if (!this.isAnswered) scheduler.leave(id);
+    const answer = await this.consent;
+    const isAllowed = !this.consent || answer?.decision === 'allow';
+    if (isAllowed) await scheduler.waitInLine(id, machine, task.stopper.signal);
+    // The link may have closed while the person was away.
+    if (isAllowed) await connectFor(task, this.caller);
+    const result = isAllowed && !task.stop ? await runShellStep(task, { name: 'check', command, cwd, env }) : undefined;
+    if (task.stop) return { ...ending, ...endingOf(task.stop) };
+
+    const reason = answer?.decision === 'deny' && answer.reason ? ` Their reason: ${answer.reason}` : '';
+    if (!result) task.record.warnings.push(`The person did not allow the check, so it was not run.${reason}`);
+    else if (result.exit_code !== 0) task.record.warnings.push(`The check failed with exit code ${result.exit_code}.`);
+    return { ...ending, check: result && { command: task.mask(command), ...result } };
+  }
+}

@@ -1,0 +1,65 @@
+import { Refusal } from '../../protocol/refusal.ts';
+import { messageBytes, messageSize } from '../../store/messages.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { cutToJsonBytes } from '../../text/bytes.ts';
+
+export interface Page {
+  output: string;
+  output_bytes: number;
+  /** Absent at the end. */
+  next_offset?: number;
+}
+
+export const briefId = (taskId: string): string => `brief-${taskId}`;
+export const answerId = (taskId: string): string => `answer-${taskId}`;
+
+export function taskOfMessage(messageId: string): string {
+  return messageId.replace(/^(brief|answer)-/, '');
+}
+
+/** A brief's or an answer's id in full, given that of its task. */
+export function fullMessageId(messageId: string, taskId: string): string {
+  return messageId.replace(/(?<=^(?:brief|answer)-).+/s, taskId);
+}
+
+/** Briefs and answers, read by the page. */
+export class Messages {
+  /** Answers that the store would not take are served from here while the supervisor lives. */
+  readonly unsaved = new Map<string, Buffer>();
+
+  constructor(private readonly database: Database) {}
+
+  /** As much from `offset` as takes `maxBytes` in JSON. */
+  async page(id: string, offset = 0, maxBytes = Infinity): Promise<Page> {
+    const held = this.unsaved.get(id);
+    if (held) return pageOf(held, offset, maxBytes);
+    const size = await messageSize(this.database, id);
+    if (size === undefined) {
+      throw new Refusal('not_found', `No message has the id ${JSON.stringify(id)}.`, {
+        next: 'Use the message_id of a task that has ended; read_conversation lists them.',
+      });
+    }
+    const bytes = await messageBytes(this.database, id, offset, Math.min(size, offset + maxBytes + longestCharacter));
+    return cutPage(bytes, offset, size, maxBytes);
+  }
+}
+
+// Reading this much too far keeps a character that the read split out of the page.
+const longestCharacter = 4;
+
+export function pageOf(whole: Buffer, offset: number, maxBytes: number): Page {
+  return cutPage(whole.subarray(offset, offset + maxBytes + longestCharacter), offset, whole.length, maxBytes);
+}
+
+function cutPage(bytes: Buffer, offset: number, size: number, maxBytes: number): Page {
+  const isInsideCharacter = ((bytes[0] ?? 0) & 0xc0) === 0x80;
+  if (offset > size || isInsideCharacter) {
+    const cause = isInsideCharacter ? 'falls inside a character' : `is past the end, at ${size} bytes`;
+    throw new Refusal('invalid_argument', `The offset ${offset} ${cause}.`, {
+      next: 'Pass the next_offset of the last page, or 0.',
+    });
+  }
+  const output = cutToJsonBytes(bytes.toString(), maxBytes);
+  const end = offset + Buffer.byteLength(output);
+  return { output, output_bytes: size, next_offset: end < size ? end : undefined };
+}

@@ -1,0 +1,122 @@
+import type { Snapshot, Snapshots } from '../../git/snapshot.ts';
+import { LinkLost } from '../../process/remote/link-errors.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import { abridged } from '../../text/bytes.ts';
+import { hostOf, type Caller } from '../caller.ts';
+import type { Events } from '../events.ts';
+import type { Prompts } from '../prompts/prompts.ts';
+import type { Cooldowns } from '../roster/cooldowns.ts';
+import { mendFor } from './failure-mend.ts';
+import { endingOf, endingOfLostLink, type Ending, type LiveTask } from './live-task.ts';
+import type { SeatPlan } from './seat-plan.ts';
+import type { SeatPool } from './seat-pool.ts';
+import type { SeatProcess } from './seat-process.ts';
+import { Turn } from './turn.ts';
+
+export interface RunParts {
+  snapshots: Snapshots;
+  pool: SeatPool;
+  prompts: Prompts;
+  cooldowns: Cooldowns;
+  events: Events;
+  liveTasks: () => Iterable<LiveTask>;
+}
+
+export interface Work {
+  plan: SeatPlan;
+  /** The same, for another process of a thread that exists by now. */
+  planToResume: (sessionId: string | undefined) => SeatPlan;
+  brief: Promise<string>;
+  caller: Caller;
+}
+
+/** Gives a task's brief to its seat and sees its turns through. The seat's process is kept warm only after a success. */
+export async function runTask(
+  task: LiveTask,
+  { plan, planToResume, brief, caller }: Work,
+  parts: RunParts,
+): Promise<Ending> {
+  const { snapshots, pool, prompts, cooldowns, events } = parts;
+  const { seat_id, cwd } = task.record;
+  let turn = new Turn(task, plan, prompts, events);
+  let launchError: unknown;
+  const failToLaunch = (error: unknown): undefined => {
+    launchError = error;
+    const message = `${plan.executable} could not be started: ${messageOf(error)}`;
+    turn.finish({ status: 'failed', code: 'launch_error', message });
+  };
+  const warnOfGit = (error: unknown): undefined =>
+    void task.record.warnings.push(`files_changed is unknown, as git failed: ${abridged(messageOf(error), 300)}`);
+
+  const open = async (how: SeatPlan): Promise<SeatProcess | undefined> => {
+    const opened = await pool.open(seat_id, how, (event) => turn.hear(event)).catch(failToLaunch);
+    task.pty = opened?.child;
+    return opened;
+  };
+
+  task.doing('starting');
+  const [opened, text] = await Promise.all([open(plan), brief.catch(failToLaunch)]);
+  let seat = opened;
+  // The snapshot has to precede the seat's first write. One that asks first can start now, and have its answers held.
+  const { asksFirst } = plan;
+  const send = (): void => void (seat && text !== undefined && turn.send(seat.thread, text));
+  if (asksFirst) send();
+  const snapshot = await snapshots.take(plan.machine, cwd, plan.env).catch(warnOfGit);
+  if (snapshot) noteOverlaps(task, snapshot, parts.liveTasks());
+  turn.releaseAnswers();
+  if (!asksFirst) send();
+  let outcome = await turn.outcome;
+
+  while (
+    seat &&
+    !task.stop &&
+    task.steering.pending !== undefined &&
+    ['succeeded', 'cancelled'].includes(outcome.status)
+  ) {
+    const { untaken } = turn;
+    const isUnfit = turn.wasAbandoned || !seat.child.isAlive();
+    if (isUnfit) await pool.close(seat_id, seat);
+    const next = isUnfit ? planToResume(task.record.session_id ?? task.resume) : plan;
+    turn = new Turn(task, next, prompts, events);
+    turn.releaseAnswers();
+    if (isUnfit) seat = await open(next);
+    // The thread may have opened between the two turns, when neither was listening.
+    else if (seat.session) turn.hear({ type: 'session', ...seat.session });
+    if (seat) turn.send(seat.thread, outcome.status === 'cancelled' ? untaken : undefined);
+    outcome = await turn.outcome;
+  }
+  task.steering.isClosed = true;
+  task.pty = undefined;
+
+  const target = { provider: plan.provider.id, machine: plan.machine.name, model: plan.request.model };
+  if (outcome.status === 'succeeded') cooldowns.noteSuccess(target, caller, task.record.started_at ?? 0);
+  if (outcome.status === 'blocked')
+    await cooldowns.noteBlock(target, caller, { ...outcome, message: task.mask(outcome.message) });
+
+  if (seat && outcome.status === 'succeeded') pool.keepWarm(seat_id, seat);
+  else if (seat) await pool.close(seat_id, seat);
+  const files_changed = await snapshot?.changedFiles().catch(warnOfGit);
+
+  if (outcome.status === 'succeeded') return { status: 'succeeded', files_changed };
+  const lost = seat?.lost ?? launchError;
+  if (lost instanceof LinkLost && !task.stop) return { ...endingOfLostLink(lost), files_changed };
+  if (outcome.status === 'cancelled') {
+    const error = { code: 'provider_error', message: `${plan.provider.id} cut its turn short by itself.` } as const;
+    return { ...(task.stop ? endingOf(task.stop) : { status: 'failed', error }), files_changed };
+  }
+  const error = { code: outcome.code, message: abridged(task.mask(outcome.message), 2000) };
+  error.message = [error.message, ...mendFor(error, plan.provider, hostOf(caller), task.resume !== undefined)].join(
+    '\n',
+  );
+  return { status: outcome.status, error, files_changed };
+}
+
+/** A snapshot cannot tell who changed a file, so a task remembers which writers shared its repository. */
+function noteOverlaps(task: LiveTask, { root }: Snapshot, others: Iterable<LiveTask>): void {
+  task.repository = root;
+  for (const other of others) {
+    if (other === task || other.repository !== root || other.record.machine !== task.record.machine) continue;
+    if (other.record.access === 'write') task.overlaps.add(other.record.id);
+    if (task.record.access === 'write') other.overlaps.add(task.record.id);
+  }
+}

@@ -1,0 +1,109 @@
+import { limits } from '../../protocol/limits.ts';
+import type { TranscriptEvent } from '../../protocol/transcript.ts';
+import type { Statement } from '../../store/sqlite.ts';
+import { dropBatch, saveBatch, type Batch } from '../../store/transcripts.ts';
+import { jsonBytes } from '../../text/bytes.ts';
+
+const batchBytes = 32 * 1024;
+// A piece is at most this long, so no batch is much over `batchBytes`.
+const piecePattern = /[^]{1,8192}/gu;
+
+type SizedBatch = Batch & { bytes: number };
+
+/** Adds an event to a list, joining it to the last where both are pieces of one stream. */
+export function appendEvent(events: TranscriptEvent[], event: TranscriptEvent): void {
+  const last = events.at(-1);
+  if (last && isStream(last) && isStream(event) && last.type === event.type) {
+    events[events.length - 1] = { type: last.type, text: last.text + event.text };
+  } else events.push(event);
+}
+
+export function isStream(
+  event: TranscriptEvent,
+): event is Extract<TranscriptEvent, { type: 'text' | 'thinking' | 'terminal' }> {
+  return event.type === 'text' || event.type === 'thinking' || event.type === 'terminal';
+}
+
+/** The events of batches in order, with a notice wherever some are missing. */
+export function eventsOf(batches: Batch[]): TranscriptEvent[] {
+  const events: TranscriptEvent[] = [];
+  let expected = 0;
+  for (const batch of batches) {
+    if (batch.firstSeq !== expected)
+      events.push({ type: 'notice', text: 'Part of this long transcript is left out here.' });
+    for (const event of batch.events) appendEvent(events, event);
+    expected = batch.nextSeq;
+  }
+  return events;
+}
+
+/** A live task's numbered events. Past the stored limit the middle is dropped, so the start and the end both stay. */
+export class Transcript {
+  private open: SizedBatch = { firstSeq: 0, nextSeq: 0, events: [], bytes: 0 };
+  private readonly recent: SizedBatch[] = [];
+  private recentBytes = 0;
+  private headBytes = 0;
+  private readonly tail: { firstSeq: number; bytes: number }[] = [];
+  private tailBytes = 0;
+  private readonly unsaved = new Map<number, Batch>();
+  private dropped: number[] = [];
+
+  constructor(
+    private readonly taskId: string,
+    private readonly publish: (seq: number, event: TranscriptEvent) => void,
+  ) {}
+
+  add(event: TranscriptEvent): void {
+    const pieces = isStream(event)
+      ? (event.text.match(piecePattern) ?? []).map((text) => ({ ...event, text }))
+      : [event];
+    for (const piece of pieces) {
+      appendEvent(this.open.events, piece);
+      this.open.bytes += jsonBytes(piece);
+      const seq = this.open.nextSeq++;
+      if (this.open.bytes >= batchBytes) this.seal();
+      this.publish(seq, piece);
+    }
+  }
+
+  /** The end of the transcript, for a viewer. */
+  snapshot(): Batch[] {
+    return [...this.recent, this.open];
+  }
+
+  /** What the store lacks. Each change is given once. */
+  takeWrites(): Statement[] {
+    this.seal();
+    const writes = [
+      ...this.dropped.map((firstSeq) => dropBatch(this.taskId, firstSeq)),
+      ...[...this.unsaved.values()].map((batch) => saveBatch(this.taskId, batch)),
+    ];
+    this.dropped = [];
+    this.unsaved.clear();
+    return writes;
+  }
+
+  private seal(): void {
+    const batch = this.open;
+    if (batch.events.length === 0) return;
+    this.open = { firstSeq: batch.nextSeq, nextSeq: batch.nextSeq, events: [], bytes: 0 };
+    this.unsaved.set(batch.firstSeq, batch);
+
+    this.recent.push(batch);
+    this.recentBytes += batch.bytes;
+    while (this.recentBytes > limits.snapshotBytes && this.recent.length > 1)
+      this.recentBytes -= this.recent.shift()!.bytes;
+
+    if (this.headBytes < limits.transcriptBytes / 2) {
+      this.headBytes += batch.bytes;
+      return;
+    }
+    this.tail.push({ firstSeq: batch.firstSeq, bytes: batch.bytes });
+    this.tailBytes += batch.bytes;
+    while (this.tail.length > 0 && this.headBytes + this.tailBytes > limits.transcriptBytes) {
+      const { firstSeq, bytes } = this.tail.shift()!;
+      this.tailBytes -= bytes;
+      if (!this.unsaved.delete(firstSeq)) this.dropped.push(firstSeq);
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import { limits } from '../../protocol/limits.ts';
+import type { TranscriptUpdate } from '../../protocol/room.ts';
+import type { TranscriptEvent } from '../../protocol/transcript.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { lastBatches } from '../../store/transcripts.ts';
+import { jsonBytes } from '../../text/bytes.ts';
+import type { Events } from '../events.ts';
+import type { Tasks } from '../tasks/tasks.ts';
+import { appendEvent, eventsOf, isStream } from '../tasks/transcript.ts';
+import { nextBeat } from './beat.ts';
+import { pump } from './pump.ts';
+
+/** More than this does not wait, or a fast stream would look like a viewer that lags. */
+const eagerBytes = 16 * 1024;
+
+interface Parts {
+  database: Database;
+  tasks: Tasks;
+  events: Events;
+}
+
+/** Sends a viewer the end of a task's transcript, then what follows. One that lags gets a new snapshot. Call the result to stop. */
+export function feedTranscript(
+  { database, tasks, events }: Parts,
+  taskId: string,
+  send: (update: TranscriptUpdate) => Promise<void>,
+): () => void {
+  let backlog: { events: TranscriptEvent[]; bytes: number; nextSeq: number } | undefined;
+  let isStopped = false;
+  let awaitsBeat = false;
+
+  const wake = pump(async () => {
+    if (isStopped) return;
+    const due = backlog;
+    backlog = { events: [], bytes: 0, nextSeq: 0 };
+    if (due) {
+      if (due.events.length > 0)
+        await send({ invocation_id: taskId, reset: false, next_seq: due.nextSeq, events: due.events });
+      return;
+    }
+    const batches =
+      tasks.live.get(taskId)?.transcript.snapshot() ?? (await lastBatches(database, taskId, limits.snapshotBytes));
+    await send({
+      invocation_id: taskId,
+      reset: true,
+      next_seq: batches.at(-1)?.nextSeq ?? 0,
+      events: eventsOf(batches),
+    });
+  });
+
+  const onEvent = (id: string, seq: number, event: TranscriptEvent): void => {
+    if (id !== taskId) return;
+    if (backlog) {
+      appendEvent(backlog.events, event);
+      backlog.bytes += jsonBytes(event);
+      backlog.nextSeq = seq + 1;
+      if (backlog.bytes > limits.snapshotBytes) backlog = undefined;
+    }
+    // Pieces of a stream wait for each other. All else goes at once, and takes them along.
+    if (!isStream(event) || !backlog || backlog.bytes > eagerBytes) return wake();
+    if (awaitsBeat) return;
+    awaitsBeat = true;
+    void nextBeat().then(() => {
+      awaitsBeat = false;
+      wake();
+    });
+  };
+
+  events.on('transcript', onEvent);
+  wake();
+  return () => {
+    isStopped = true;
+    events.off('transcript', onEvent);
+  };
+}

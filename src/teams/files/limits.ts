@@ -1,0 +1,47 @@
+import { posix } from 'node:path';
+import picomatch from 'picomatch';
+import { wholeProject } from './departments.ts';
+
+/** Plain data. A glob that names a folder covers all that is in it. */
+export interface Limits {
+  /** Globs, with `common` among them. */
+  may: string[];
+  mayNot: string[];
+  /** Its own folder, every inbox, the mistakes and the conclusions. */
+  common: string[];
+  /** What `**` leaves out. Another glob can still allow it. */
+  reserved: string[];
+  role: string;
+  /** The folder of all departments' folders. */
+  departments: string;
+}
+
+export function mayWrite(limits: Limits, path: string): boolean {
+  const file = posix.normalize(path).normalize();
+  if (/^(\/|\.\.(\/|$))/.test(file) || isUnder([limits.role], file)) return false;
+  if (isUnder(limits.common, file)) return true;
+  if (isUnder([limits.departments], file) || matches(limits.mayNot, file)) return false;
+  const named = limits.may.filter((glob) => glob !== wholeProject && !limits.common.includes(glob));
+  return matches(named, file) || (limits.may.includes(wholeProject) && !isUnder(limits.reserved, file));
+}
+
+/** What everybody may write. */
+export function ownFolderOnly(limits: Limits): Limits {
+  return { ...limits, may: limits.common };
+}
+
+const withoutSlash = (path: string): string => path.normalize().replace(/\/$/, '');
+
+function isUnder(paths: string[], file: string): boolean {
+  return paths.some((path) => `${file}/`.toLowerCase().startsWith(`${withoutSlash(path)}/`.toLowerCase()));
+}
+
+function matches(globs: string[], file: string): boolean {
+  // Round brackets are part of many folder names, and picomatch would read them as a group.
+  const patterns = globs
+    .map((glob) => withoutSlash(glob).replace(/[()|]/g, '\\$&'))
+    .flatMap((glob) => [glob, `${glob}/**`]);
+  return (
+    isUnder(globs, file) || picomatch(patterns, { dot: true, nocase: true, nonegate: true, noextglob: true })(file)
+  );
+}

@@ -1,0 +1,14 @@
+import type { MeetingMessage } from '../protocol/meeting.ts';
+import { authorNames } from './authors.ts';
+
+export function headingOf({ kind, seat, by = 'boss', author, private: isPrivate }: MeetingMessage): string {
+  const headings = {
+    task: `Task from ${authorNames[by]}`,
+    host: `Remark by ${authorNames[by]}`,
+    forward: `Forwarded: ${author}`,
+    instructions: `Instructions for ${seat} alone`,
+    answer: isPrivate ? `${seat}, not on the record` : `${seat}`,
+    absent: `${seat} was absent`,
+  };
+  return headings[kind];
+}

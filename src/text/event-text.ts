@@ -1,0 +1,40 @@
+import type { TranscriptEvent } from '../protocol/transcript.ts';
+import { authorNames } from './authors.ts';
+import { safeLine, safeText } from './safe-text.ts';
+
+const outputLines = 5;
+const decided = { allow: 'allowed', deny: 'denied', answer: 'answered', withdrawn: 'withdrawn' };
+const deciders = { user: 'the person', boss: 'the boss', supervisor: 'seatmux' };
+
+function indented(text: string, prefix: string): string {
+  const safe = safeText(text).trimEnd();
+  return safe && `${safe.replace(/^/gm, prefix)}\n`;
+}
+
+/** An event as whole lines of plain text. The seat's own words are indented, and ours are not. */
+export function eventText(event: TranscriptEvent): string {
+  switch (event.type) {
+    case 'text':
+      return indented(event.text, '  ');
+    case 'terminal':
+      return indented(event.text, '  ~ ');
+    case 'tool_started':
+      return `● ${safeLine(`${event.name} ${event.summary}`)}\n`;
+    case 'tool_finished': {
+      const lines = event.output.trimEnd().split('\n');
+      const more = lines.length > outputLines ? [`… ${lines.length - outputLines} more lines`] : [];
+      const failure = event.ok ? '' : `✗ ${event.exit_code === undefined ? 'failed' : `exit ${event.exit_code}`}\n`;
+      return indented([...lines.slice(0, outputLines), ...more].join('\n'), '  │ ') + failure;
+    }
+    case 'decision':
+      return `${safeLine(`${decided[event.decision]} by ${deciders[event.by]}: ${event.summary}${event.reason ? ` (${event.reason})` : ''}`)}\n`;
+    case 'steer':
+      return `A message from ${authorNames[event.by]}:\n${indented(event.text, '  > ')}`;
+    case 'notice':
+      return `${safeLine(event.text)}\n`;
+    case 'brief':
+    case 'thinking':
+    case 'ended':
+      return '';
+  }
+}

@@ -1,0 +1,62 @@
+// Exports. Nothing that a seat or a boss wrote is read as Markdown: it stands in a code block, or is escaped.
+import { absenceLine, type Minutes } from '../protocol/meeting.ts';
+import type { TaskDetails } from '../protocol/history-requests.ts';
+import { onMachine } from './on-machine.ts';
+import { safeLine, safeText } from './safe-text.ts';
+import { eventText } from './event-text.ts';
+import { headingOf } from './entry-heading.ts';
+
+export type ExportFormat = 'markdown' | 'json';
+
+/** An export is made to be passed on, so ask for the record masked. */
+export function exportText(masked: TaskDetails | Minutes, format: ExportFormat): string {
+  if (format === 'json') return `${JSON.stringify(masked)}\n`;
+  return 'messages' in masked ? minutesMarkdown(masked) : taskMarkdown(masked);
+}
+
+function inline(text: string): string {
+  return safeLine(text).replace(/[\\`*_[\]<>&|#~!$]/g, '\\$&');
+}
+
+function block(text: string): string {
+  const safe = safeText(text).trimEnd();
+  const longest = [...safe.matchAll(/`+/g)].reduce((most, [run]) => Math.max(most, run.length), 2);
+  const fence = '`'.repeat(longest + 1);
+  return `${fence}text\n${safe}\n${fence}`;
+}
+
+const document = (parts: (string | false | undefined)[]): string => `${parts.filter(Boolean).join('\n\n')}\n`;
+
+function minutesMarkdown({ title, seats, rounds, messages }: Minutes): string {
+  const members = seats.map(
+    ({ id, provider, machine, model, role }) =>
+      `- ${inline(`${id}: ${[onMachine(provider, { machine }), model, role].filter(Boolean).join(', ')}`)}`,
+  );
+  const body = messages.flatMap((message, index) => {
+    const round = rounds.find((each) => each.round === message.round);
+    const opens = round && message.round !== messages[index - 1]?.round;
+    const absence = opens && absenceLine(round);
+    return [
+      opens && `## Round ${round.round} (${round.order}, ${round.status})`,
+      absence && `**${inline(absence)}**`,
+      `### ${inline(headingOf(message))}`,
+      block(message.output),
+    ];
+  });
+  return document([`# ${inline(title)}`, members.join('\n'), ...body]);
+}
+
+function taskMarkdown({ title, prompt, invocation, transcript }: TaskDetails): string {
+  const { provider, model, status, cwd, error, output, files_changed = [], check } = invocation;
+  const facts = {
+    Provider: [onMachine(provider, invocation), model].filter(Boolean).join(', '),
+    Status: error ? `${status}: ${error.message}` : status,
+    Folder: cwd,
+    Changed: files_changed.join(', '),
+    Check: check && `${check.command} (exit ${check.exit_code})`,
+  };
+  const list = Object.entries(facts).flatMap(([name, value]) => (value ? `- ${name}: ${inline(value)}` : []));
+  const sections = { Brief: prompt, Answer: output, Transcript: transcript.map(eventText).join('') };
+  const body = Object.entries(sections).flatMap(([name, text]) => (text ? [`## ${name}`, block(text)] : []));
+  return document([`# ${inline(title)}`, list.join('\n'), ...body]);
+}

@@ -1,0 +1,65 @@
+import type { Action, Ask, PromptSource } from '../protocol/prompt.ts';
+import { t } from './words.ts';
+
+export type Permission = Extract<Ask, { kind: 'permission' }>;
+
+/** `text` is untrusted, and may have several lines. */
+export interface PermissionPart {
+  role: 'subject' | 'folder' | 'field' | 'diff';
+  mark: string;
+  text: string;
+}
+
+/** Input fields that an edit's diff spells out. */
+const saidByDiff = new Set(['old_string', 'new_string', 'content', 'diff']);
+
+export function verbOf({ action, tool_name }: Permission, source: PromptSource): string {
+  if (source === 'widen') return t('would start with wider permissions');
+  if (source === 'check') return t('would be checked, outside any sandbox, with');
+  if (source === 'gate') return t('would go on, though you cancelled it');
+  if (action.type === 'other') return t('asks to use {tool}', { tool: tool_name });
+  const verbs = { command: 'asks to run', edit: 'asks to edit', read: 'asks to read' } as const;
+  return t(verbs[action.type]);
+}
+
+/** All that a permission would allow. An input field is left out only when the other parts say the same. */
+export function permissionParts({ action, input, tool_name }: Permission, taskFolder: string): PermissionPart[] {
+  const folder = (action.type === 'command' ? action.cwd : undefined) ?? taskFolder;
+  const diff = action.type === 'edit' ? action.diff : undefined;
+  const fields = fieldsOf(input).filter(([name, value]) => !isSaidAlready(name, value, action, folder));
+  return [
+    ...subjectsOf(action, tool_name),
+    { role: 'folder', mark: '  ', text: t('in {folder}', { folder }) },
+    ...fields.map(([name, value]): PermissionPart => ({
+      role: 'field',
+      mark: '· ',
+      text: `${name}: ${spelled(value)}`,
+    })),
+    ...(diff ? [{ role: 'diff', mark: '  ', text: diff.replace(/\n$/, '') } as const] : []),
+  ];
+}
+
+function isSaidAlready(name: string, value: unknown, action: Action, folder: string): boolean {
+  if (action.type === 'other') return false;
+  if (action.type === 'command') {
+    return name === 'command' ? value === action.command : /^(cwd|workdir)$/.test(name) && value === folder;
+  }
+  if (/paths?$/i.test(name)) return [value].flat().every((path) => action.paths.some((shown) => shown === path));
+  return action.type === 'edit' && Boolean(action.diff) && saidByDiff.has(name);
+}
+
+function subjectsOf(action: Action, toolName: string): PermissionPart[] {
+  if (action.type === 'command') return [{ role: 'subject', mark: '$ ', text: action.command }];
+  const subjects = action.type === 'other' || action.paths.length === 0 ? [toolName] : action.paths;
+  return subjects.map((text) => ({ role: 'subject', mark: '› ', text }));
+}
+
+function fieldsOf(input: unknown): [name: string, value: unknown][] {
+  if (input === undefined || input === null) return [];
+  if (typeof input !== 'object' || Array.isArray(input)) return [['input', input]];
+  return Object.entries(input).filter(([, value]) => value !== undefined && value !== null);
+}
+
+function spelled(value: unknown): string {
+  return typeof value === 'string' ? value : JSON.stringify(value);
+}

@@ -1,0 +1,49 @@
+// The control room's words. A phrase is its English text, and has to have a Chinese one to compile.
+import type { Language } from './preamble.ts';
+import { history } from './zh/history.ts';
+import { meetings } from './zh/meetings.ts';
+import { panes } from './zh/panes.ts';
+import { prompts } from './zh/prompts.ts';
+import { review } from './zh/review.ts';
+import { room } from './zh/room.ts';
+import { roster } from './zh/roster.ts';
+import { screens } from './zh/screens.ts';
+import { seats } from './zh/seats.ts';
+import { teamView } from './zh/team-view.ts';
+import { teams } from './zh/teams.ts';
+
+export const chinese = {
+  ...room,
+  ...prompts,
+  ...seats,
+  ...panes,
+  ...review,
+  ...screens,
+  ...meetings,
+  ...teams,
+  ...teamView,
+  ...history,
+  ...roster,
+};
+export type Phrase = keyof typeof chinese;
+
+let spoken: Language = 'en';
+
+/** For the whole process, which has one person before it. */
+export function speak(language: Language): void {
+  spoken = language;
+}
+
+/** Fills each `{name}` from `values`. A phrase written `one|many` goes by `values.count`. */
+export type Translate = (phrase: Phrase, values?: Record<string, string | number>) => string;
+
+export function translator(language: Language): Translate {
+  return (phrase, values = {}) => {
+    const [one = '', many = one] = (language === 'zh' ? chinese[phrase] : phrase).split('|');
+    return (values.count === 1 ? one : many).replace(/\{(\w+)\}/g, (hole, name: string) =>
+      String(values[name] ?? hole),
+    );
+  };
+}
+
+export const t: Translate = (phrase, values) => translator(spoken)(phrase, values);

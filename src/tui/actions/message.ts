@@ -1,0 +1,97 @@
+import { newId } from '../../protocol/ids.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { TaskCard } from '../../protocol/room.ts';
+import type { HeldMessage, SeatResults } from '../../protocol/seat-requests.ts';
+import { hasEnded } from '../../protocol/status.ts';
+import { t } from '../../text/words.ts';
+import type { Room } from '../room.ts';
+import { TextField } from '../sheets/fields.ts';
+import { Form } from '../sheets/form.tsx';
+import { LiveChoice } from './live-choice.ts';
+
+/** Opens the form for a message to this task's seat. `text` is added to what the person has written there so far. */
+export function openMessage(room: Room, task: TaskCard, text?: string): void {
+  const form = room.openDraft(`message ${task.seat_id}`, () => new MessageForm(new Message(room, task)));
+  form.message.takeInHeld();
+  if (text) form.message.add(text);
+}
+
+export function wordFor({ outcome }: SeatResults['message_seat']): string {
+  const phrases = {
+    steered: 'Sent. It reads this at its next step.',
+    held: 'It goes out after this turn.',
+    started: 'Sent as a follow-up.',
+    withdrawn: 'The message is taken back.',
+  } as const;
+  return t(phrases[outcome]);
+}
+
+class MessageForm extends Form {
+  constructor(readonly message: Message) {
+    super(message.room, {
+      get title() {
+        return t('Message to {provider} · {title}', { provider: message.task.provider, title: message.task.title });
+      },
+      fields: [message.text, message.when],
+      submit: () => message.send(),
+    });
+  }
+}
+
+/** A message in the making. One that the supervisor holds is edited here too, and stays held until this is sent. */
+class Message {
+  readonly text = new TextField('Message', { isLong: true });
+  readonly when = new LiveChoice<'now' | 'after'>('Send', () => this.timings());
+  private replaced?: HeldMessage;
+
+  constructor(
+    readonly room: Room,
+    private readonly first: TaskCard,
+  ) {}
+
+  /** The seat may have moved on since the draft was begun. */
+  get task(): TaskCard {
+    return this.room.state.latestOn(this.first.seat_id) ?? this.first;
+  }
+
+  add(text: string): void {
+    this.text.box.replace([this.text.value, text].filter(Boolean).join('\n\n'));
+  }
+
+  takeInHeld(): void {
+    const { held } = this.task;
+    if (held?.request_id === this.replaced?.request_id) return;
+    const written = this.text.value === this.replaced?.message.trim() ? undefined : this.text.value;
+    this.replaced = held;
+    this.text.box.replace([held?.message, written].filter(Boolean).join('\n\n'));
+    this.text.options.placeholder = held && t('Send it empty to take the message back.');
+  }
+
+  async send(): Promise<string> {
+    const { replaced } = this;
+    const reply = await this.room.link
+      .request('message_seat', {
+        invocation_id: this.task.invocation_id,
+        request_id: newId(),
+        message: this.text.value ?? '',
+        when: this.when.value ?? 'after',
+        forward: replaced?.forward,
+        replaces: replaced?.request_id,
+      })
+      .catch((error: unknown) => {
+        if (Refusal.from(error).code === 'not_found') this.replaced = undefined;
+        throw error;
+      });
+    return wordFor(reply);
+  }
+
+  private timings(): ['now' | 'after', string][] | string {
+    const { status, access, meeting } = this.task;
+    if (hasEnded(status)) return t(access === 'read' ? 'as a follow-up, read-only' : 'as a follow-up');
+    const now: ['now', string] = ['now', t('now, to steer it')];
+    const after: ['after', string] = ['after', t('after this turn')];
+    if (meeting) return [now];
+    if (this.replaced?.forward) return [after];
+    return this.replaced ? [after, now] : [now, after];
+  }
+}

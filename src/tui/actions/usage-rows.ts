@@ -1,0 +1,62 @@
+import type { SeatResults, UsageRow } from '../../protocol/seat-requests.ts';
+import type { Palette } from '../../screen/palette.ts';
+import { label, spread, wrapProse } from '../../screen/rows.ts';
+import { dollars } from '../../screen/wording.ts';
+import { t } from '../../text/words.ts';
+
+const widestTable = 100;
+const cellColumns = 8;
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+/** A figure that no task reported is a dash and never a zero. One that only some reported has a plus. */
+export function usageRows(usage: SeatResults['usage'], columns: number, palette: Palette): string[] {
+  if (usage.providers.length === 0) return [palette.quiet(t('No task ended in this time.'))];
+  const width = Math.min(columns, widestTable);
+  const line = (name: string, cells: string[]): string => {
+    const figures = cells.map((cell, index) => spread('', cell, index === 3 ? cellColumns + 2 : cellColumns)).join('');
+    return spread(label(name, width - cells.length * cellColumns - 3), figures, width);
+  };
+  const heading = (name: string): string => palette.strong(line(name, [t('tasks'), t('in'), t('out'), t('cost')]));
+  const rowOf = (row: UsageRow): string => line(row.name ?? t('yours'), figuresOf(row));
+  const total = totalOf(usage.providers);
+  const silent = usage.providers.filter(({ tasks, with_cost }) => with_cost < tasks).map(({ name }) => name);
+  const legend = t('{providers} gave no cost for some or all tasks: – is unknown, + is at least that.', {
+    providers: label(silent.join(', '), 400),
+  });
+  return [
+    heading(t('By provider')),
+    ...usage.providers.map(rowOf),
+    ...(usage.providers.length > 1 ? [palette.accent(rowOf(total))] : []),
+    ...(silent.length > 0 ? wrapProse(legend, width).map(palette.quiet) : []),
+    '',
+    heading(t('By workspace')),
+    ...usage.workspaces.map(rowOf),
+    '',
+    heading(t('By seat')),
+    ...usage.seats.map(rowOf),
+  ];
+}
+
+function figuresOf({ tasks, with_tokens, with_cost, input_tokens, output_tokens, cost_usd = 0 }: UsageRow): string[] {
+  const figure = (text: string, reported: number): string =>
+    reported === 0 ? '–' : reported < tasks ? `${text}+` : text;
+  return [
+    String(tasks),
+    figure(compact.format(input_tokens), with_tokens),
+    figure(compact.format(output_tokens), with_tokens),
+    figure(with_cost < tasks ? `$${cost_usd.toFixed(2)}` : dollars(cost_usd), with_cost),
+  ];
+}
+
+function totalOf(rows: UsageRow[]): UsageRow {
+  const sum = (key: Exclude<keyof UsageRow, 'name'>): number => rows.reduce((all, row) => all + (row[key] ?? 0), 0);
+  return {
+    name: t('Total'),
+    tasks: sum('tasks'),
+    with_tokens: sum('with_tokens'),
+    with_cost: sum('with_cost'),
+    input_tokens: sum('input_tokens'),
+    output_tokens: sum('output_tokens'),
+    cost_usd: sum('cost_usd'),
+  };
+}

@@ -1,0 +1,101 @@
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import type { Params } from '../../protocol/requests.ts';
+import type { MembersReply } from '../../protocol/roster.ts';
+import type { Access } from '../../protocol/task.ts';
+import { t } from '../../text/words.ts';
+import type { Room } from '../room.ts';
+import type { Option } from '../sheets/fields.ts';
+
+/** A provider or a post that a new seat can be given to. */
+export interface Worker {
+  /** Its name in a form. */
+  name: string;
+  request: Pick<Params<'start'>, 'provider' | 'seat'>;
+  models: string[];
+  /** The model that it gets when none is named, where the settings say. */
+  model?: string;
+  /** A post's own. */
+  access?: Access;
+}
+
+/** Who can work now. A form opens at once and gets these later, so that nothing typed meanwhile is taken for a key. */
+export class Workers {
+  private all: Worker[] = [];
+  /** Why there are none. */
+  private lack = '…';
+
+  constructor(private readonly room: Room) {}
+
+  async load(): Promise<void> {
+    try {
+      const latest = ownTasks(this.room).at(0)?.provider;
+      const found = workersIn(await this.room.link.request('members', {}));
+      this.all = found.toSorted((one, other) => Number(other.name === latest) - Number(one.name === latest));
+      this.lack = t('No agent CLI was found. Run `seatmux doctor`.');
+    } catch (error) {
+      this.lack = messageOf(error);
+    }
+    this.room.changed();
+  }
+
+  options(): Option<string>[] | string {
+    return this.all.length > 0 ? this.all.map(({ name }) => [name, name]) : this.lack;
+  }
+
+  /** For a form that may be sent before they have come. */
+  async chosenIn(choice: { value: string | undefined }): Promise<Worker> {
+    if (this.all.length === 0) await this.load();
+    const worker = this.named(choice.value);
+    if (!worker) throw new Refusal('provider_not_installed', this.lack, { next: '' });
+    return worker;
+  }
+
+  named(name: string | undefined): Worker | undefined {
+    return this.all.find((worker) => worker.name === name);
+  }
+}
+
+export function accessOptions(first: Access, fixed?: Access): Option<Access>[] | string {
+  const words = { write: t('may write'), read: t('read-only') };
+  if (fixed) return words[fixed];
+  const order: Access[] = first === 'read' ? ['read', 'write'] : ['write', 'read'];
+  return order.map((access) => [access, words[access]]);
+}
+
+function ownTasks({ state }: Room): { provider: string }[] {
+  const own = [...state.tasks.values()].filter(({ workspace, meeting }) => !workspace.host && !meeting);
+  return own.sort((one, other) => other.created_at - one.created_at);
+}
+
+function workersIn({ members, permissions, orchestration, review }: MembersReply): Worker[] {
+  const able = members.filter(
+    ({ provider, error, cooldown, modes }) =>
+      !error && !cooldown && provider in permissions && modes?.[0] !== 'discussion',
+  );
+  const modelsOf = (provider: string | undefined): string[] =>
+    able.flatMap((member) => (member.provider === provider && member.model !== '*' ? member.model : []));
+  const providers = [...new Set(able.map(({ provider }) => provider))].map((provider): Worker => {
+    const usual = able.find(
+      (member) => member.provider === provider && (member.default === true || member.default?.includes('task')),
+    )?.model;
+    return {
+      name: provider,
+      request: { provider },
+      models: modelsOf(provider),
+      model: usual === '*' ? undefined : usual,
+    };
+  });
+  const posts = Object.entries({
+    ...orchestration.seats,
+    ...review,
+    'image-generator': orchestration.image_generation,
+  });
+  return [
+    ...providers,
+    ...posts.flatMap(([seat, post]): Worker[] => {
+      if (!post || post.available === false) return [];
+      const { provider, model, access } = post;
+      return [{ name: `${seat} (${provider})`, request: { seat }, models: modelsOf(provider), model, access }];
+    }),
+  ];
+}

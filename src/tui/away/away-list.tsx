@@ -1,0 +1,93 @@
+import { label, spread } from '../../screen/rows.ts';
+import { statusLooks, type Look } from '../../screen/wording.ts';
+import { widthOf } from '../../text/width.ts';
+import { t } from '../../text/words.ts';
+import { ageOf, nextAgeChange } from '../ages.ts';
+import { Panel } from '../components/panel.tsx';
+import { bind, selecting, type KeyTable, type LiveBinding } from '../input/key-table.ts';
+import { inside } from '../layout.ts';
+import type { Drawing, Room, Sheet, Stage } from '../room.ts';
+import { ListCursor } from '../sheets/list-cursor.ts';
+import type { Away } from './away.ts';
+
+interface Happening {
+  at: number;
+  taskId: string;
+  look: Look;
+  text: string;
+}
+
+/** All that the strip counts, in the order in which it happened. */
+export class AwayList implements Sheet {
+  readonly list = new ListCursor<Happening>(({ at, taskId }) => `${at} ${taskId}`);
+
+  constructor(
+    readonly room: Room,
+    { ended, allowed }: Away,
+  ) {
+    const allowedLook: Look = { glyph: '›', word: t('allowed by {who}', { who: t('the boss') }), tone: 'attention' };
+    const happenings = [
+      ...ended.map(({ ended_at: at = 0, invocation_id: taskId, status, provider, title }) => ({
+        at,
+        taskId,
+        look: statusLooks[status],
+        text: `${provider} · ${title}`,
+      })),
+      ...allowed.map(({ decided_at, invocation_id: taskId, summary: text }) => ({
+        at: Date.parse(decided_at),
+        taskId,
+        look: allowedLook,
+        text,
+      })),
+    ];
+    this.list.setItems(happenings.sort((one, other) => one.at - other.at));
+  }
+
+  keys(): LiveBinding[] {
+    return bind(awayKeys, this);
+  }
+
+  draw({ area, now }: Stage): Drawing {
+    const { list } = this;
+    const { palette } = this.room;
+    const { width, height } = inside(area);
+    const { items, below } = list.window(height);
+    const rows = items.map((item) => {
+      const { glyph, word, tone } = item.look;
+      const isHere = item === list.selected;
+      const lead = `${isHere ? palette.accent('▸') : ' '} ${palette[tone](`${glyph} ${word}`)}  `;
+      const text = palette[isHere ? 'accent' : 'plain'](label(item.text, width - widthOf(lead) - 6));
+      return spread(lead + text, palette.quiet(ageOf(item, now)), width);
+    });
+    const more = below > 0 ? palette.quiet(t('↓ {count} more', { count: below })) : '';
+    return {
+      element: (
+        <Panel
+          area={area}
+          palette={palette}
+          top={[palette.strong(t('While you were away')), '']}
+          bottom={['', more]}
+          rows={rows}
+        />
+      ),
+      targets: [
+        { area: inside(area), click: ({ row }) => list.selectRow(row), wheel: (by) => list.scroll(by, 'rows') },
+      ],
+      staleAt: nextAgeChange(items, now),
+    };
+  }
+}
+
+export const awayKeys: KeyTable<AwayList> = {
+  title: 'While you were away',
+  bindings: [
+    { keys: ['esc', 'W'], does: 'Close the list', hint: ['esc', 'back'], run: (sheet) => sheet.room.close(sheet) },
+    {
+      keys: ['enter'],
+      does: 'Show its seat',
+      hint: ['enter', 'show'],
+      run: ({ room, list }) => room.show('seats', list.selected?.taskId),
+    },
+    ...selecting<AwayList>(({ list }) => list),
+  ],
+};

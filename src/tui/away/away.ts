@@ -1,0 +1,99 @@
+import { dirname, join } from 'node:path';
+import type { Allowed } from '../../protocol/attention-requests.ts';
+import type { TaskCard } from '../../protocol/room.ts';
+import { label, spread } from '../../screen/rows.ts';
+import { statusLooks } from '../../screen/wording.ts';
+import { widthOf } from '../../text/width.ts';
+import { t } from '../../text/words.ts';
+import type { Room } from '../room.ts';
+import { Presence } from './presence.ts';
+
+const awayMs = 5 * 60_000;
+/** The strip outlasts the first keys, which often only wake the screen. */
+const lingerMs = 30_000;
+const order = ['blocked', 'failed', 'interrupted', 'succeeded', 'cancelled'] as const;
+
+/** What happened while the person was away, for one strip under the header. */
+export class Away {
+  allowed: Allowed[] = [];
+  since?: number;
+  private backAt?: number;
+  private readonly presence: Presence;
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly room: Room) {
+    this.presence = new Presence(join(dirname(room.settings.path), 'last-seen'));
+    const { lastSeen } = this.presence;
+    if (lastSeen > 0 && Date.now() - lastSeen >= awayMs) this.since = lastSeen;
+    this.noteKey();
+  }
+
+  get ended(): TaskCard[] {
+    const { since = Infinity, backAt = Infinity } = this;
+    const tasks = [...this.room.state.tasks.values()];
+    return tasks.filter(({ ended_at: at = 0 }) => at >= since && at <= backAt);
+  }
+
+  get hasNews(): boolean {
+    return this.allowed.length + this.ended.length > 0;
+  }
+
+  noteKey(): void {
+    if (this.since !== undefined && Date.now() - (this.backAt ??= Date.now()) > lingerMs) this.dismiss();
+    this.presence.touch();
+    this.watchFor(awayMs);
+  }
+
+  /** Call when a boss may have allowed something that is not yet listed. */
+  refresh(): void {
+    const { since, room } = this;
+    if (since === undefined || room.state.link.state !== 'connected') return;
+    room.link.request('allowed_since', { since: new Date(since).toISOString() }).then(
+      (allowed) => {
+        if (since === this.since) this.allowed = allowed;
+        room.changed('soon');
+      },
+      () => {},
+    );
+  }
+
+  dismiss(): void {
+    this.since = this.backAt = undefined;
+    this.allowed = [];
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+  }
+
+  strip(columns: number): string[] {
+    if (this.since === undefined || !this.hasNews) return [];
+    const { ended, allowed } = this;
+    const { palette, state } = this.room;
+    const counts = order.flatMap((status) => {
+      const count = ended.filter((task) => task.status === status).length;
+      return count > 0 ? `${count} ${statusLooks[status].word}` : [];
+    });
+    const commands = allowed.slice(-20).map(({ summary }) => summary);
+    const news = [
+      state.prompts.size > 0 && t('{count} waiting', { count: state.prompts.size }),
+      ...counts,
+      allowed.length > 0 && `${t('the boss allowed {count}', { count: allowed.length })}: ${commands.join(', ')}`,
+    ];
+    const key = `${palette.strong('W')} ${palette.quiet(t('details'))}`;
+    const lead = t('While you were away:');
+    const room = columns - widthOf(lead) - widthOf(key) - 3;
+    return [spread(`${palette.accent(lead)} ${label(news.filter(Boolean).join(' · '), room)}`, key, columns)];
+  }
+
+  private watchFor(ms: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => {
+      const { lastSeen } = this.presence;
+      // They may be in another room.
+      if (Date.now() - lastSeen < awayMs) return this.watchFor(lastSeen + awayMs - Date.now());
+      [this.since, this.backAt] = [this.since ?? lastSeen, undefined];
+      this.refresh();
+    }, ms);
+  }
+}

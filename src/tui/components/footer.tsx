@@ -1,0 +1,32 @@
+import type { ReactElement } from 'react';
+import type { Palette } from '../../screen/palette.ts';
+import { label, spread } from '../../screen/rows.ts';
+import type { Look } from '../../screen/wording.ts';
+import { widthOf } from '../../text/width.ts';
+import type { Hint } from '../input/keyboard.ts';
+import type { Size } from '../layout.ts';
+import { hintRow } from './hint-row.ts';
+import { Rows } from './rows.tsx';
+
+interface FooterProps {
+  size: Size;
+  palette: Palette;
+  hints: Hint[];
+  note?: Look;
+  /** Where the person is, such as the page of panes. */
+  place?: string;
+}
+
+/** Where there are keys for help and detach, they come last. */
+const alwaysHinted = ['?', 'q'];
+
+export function Footer({ size, palette, hints, note, place = '' }: FooterProps): ReactElement {
+  const columns = size.columns - 2;
+  const said = note ? palette[note.tone](label(`${note.glyph} ${note.word}`, columns - widthOf(place) - 2)) : '';
+  const right = [said, palette.accent(place)].filter(Boolean).join('  ');
+  const kept = hints.filter(({ key }) => alwaysHinted.includes(key)).length;
+  const left = hintRow(hints, columns - (right ? widthOf(right) + 2 : 0), palette, kept);
+  return (
+    <Rows area={{ left: 1, top: size.rows - 1, width: columns, height: 1 }} rows={[spread(left, right, columns)]} />
+  );
+}

@@ -1,0 +1,186 @@
+import { join } from 'node:path';
+import type { RoomLink } from '../client/room-link.ts';
+import { messageOf, Refusal } from '../protocol/refusal.ts';
+import { paletteFor } from '../screen/palette.ts';
+import { readTheme } from '../screen/theme.ts';
+import type { Install } from '../settings/install.ts';
+import { speak, t } from '../text/words.ts';
+import { Away } from './away/away.ts';
+import { Desk } from './desk.ts';
+import { Frames } from './frames.tsx';
+import { Help } from './help/help.tsx';
+import { KeyReader } from './input/key-reader.ts';
+import { bind } from './input/key-table.ts';
+import { Keyboard } from './input/keyboard.ts';
+import { isTooSmall } from './layout.ts';
+import { Dialog } from './prompts/dialog.ts';
+import { roomKeys } from './room-keys.ts';
+import { RoomState } from './room-state.ts';
+import type { Room, RoomSettings } from './room.ts';
+import { copyText } from './terminal/clipboard.ts';
+import { editText } from './terminal/edit-text.ts';
+import { FullScreen } from './terminal/full-screen.ts';
+import { Painter } from './terminal/painter.ts';
+import { ringer } from './terminal/ringer.ts';
+import { tabsOf, type Opening } from './views.ts';
+
+export interface ControlRoomOptions {
+  link: RoomLink;
+  settings: RoomSettings;
+  install: Install;
+  stdin: NodeJS.ReadStream;
+  stdout: NodeJS.WriteStream;
+  env: NodeJS.ProcessEnv;
+  cwd: string;
+  /** A short label for the header. */
+  banner?: string;
+  opening?: Opening;
+  /** It detaches by itself once the last prompt has been answered. */
+  untilAnswered?: boolean;
+}
+
+/** Resolves when the person detaches, the terminal hangs up or the process is told to end. It closes the link. */
+export async function openControlRoom(options: ControlRoomOptions): Promise<void> {
+  const { link, settings, install, stdin, stdout, env, banner } = options;
+  let detach!: () => void;
+  let fail!: (error: unknown) => void;
+  const detached = new Promise<void>((resolve, reject) => ([detach, fail] = [resolve, reject]));
+
+  const state = new RoomState();
+  const room: Room = {
+    ...options,
+    state,
+    palette: paletteFor(env),
+    changed(when = 'now') {
+      frames.invalidate();
+      painter.request(when);
+    },
+    streamed: () => painter.request('soon'),
+    open: (sheet) => changing(() => desk.open(sheet)),
+    close: (sheet) => changing(() => desk.close(sheet)),
+    openDraft: (name, make) => changing(() => desk.openDraft(name, make)),
+    finish: (sheet) => changing(() => desk.finish(sheet)),
+    show: (view, id) => changing(() => desk.show(view, id)),
+    say: (note) => changing(() => (desk.note = note)),
+    attempt(work, done) {
+      work
+        .then(done)
+        .then((word) =>
+          typeof word === 'string' && done ? room.say({ glyph: '✓', word, tone: 'good' }) : room.changed(),
+        )
+        .catch((error: unknown) => complain(`${messageOf(error)} ${Refusal.from(error).next}`));
+    },
+    copy(text) {
+      copyText(text, stdout, env);
+      const count = text.trimEnd().split('\n').length;
+      room.say({ glyph: '✓', word: t('Copied {count} line.|Copied {count} lines.', { count }), tone: 'good' });
+    },
+    lend: (use) => screen.lend(use),
+    edit(text) {
+      const edited = screen.lend(() => editText(text, env));
+      if (edited === undefined) complain(t('The editor failed, so the text is as it was. Check VISUAL and EDITOR.'));
+      return edited ?? text;
+    },
+  };
+  const painter = new Painter(stdout, () => frames.compose(screen.size));
+  const dialog = new Dialog(room);
+  const desk = new Desk(dialog);
+  const away = new Away(room);
+  const controls = {
+    room,
+    away,
+    desk,
+    detach,
+    redraw,
+    suspend: () => screen.suspend(),
+    showHelp: () => room.open(new Help(room, desk.top.keys())),
+  };
+  const keyboard = new Keyboard(desk, bind(roomKeys, controls), () => isTooSmall(screen.size));
+  const frames = new Frames({ room, desk, away, keyboard, banner, onError: fail });
+  const reader = new KeyReader((keys) => {
+    const pressed = keys.filter(({ at }) => !at);
+    if (pressed.length > 0) keyboard.press(pressed);
+    else for (const key of keys) frames.point(key);
+    room.changed();
+  });
+  const screen = new FullScreen(stdin, stdout, {
+    onInput(text) {
+      away.noteKey();
+      const { passThrough } = desk.top;
+      if (passThrough && !dialog.shown?.box) passThrough(text);
+      else reader.read(text);
+      dialog.noteBusy(desk.isBusy);
+    },
+    onDisturbed: redraw,
+    onEnd: detach,
+  });
+
+  function changing<Result>(act: () => Result): Result {
+    const result = act();
+    room.changed();
+    return result;
+  }
+
+  function complain(word: string): void {
+    room.say({ glyph: '!', word, tone: 'attention' });
+  }
+
+  function redraw(): void {
+    dialog.settle.changed();
+    frames.invalidate();
+    painter.repaint();
+  }
+
+  function applySettings(): void {
+    const { language, mouse, theme } = settings.current();
+    speak(language);
+    screen.setMouse(mouse);
+    state.themeError = undefined;
+    try {
+      const places = { builtIn: join(install.root, 'themes'), settings: settings.path, userHome: env.HOME };
+      Object.assign(room.palette, paletteFor(env, readTheme(theme, places)));
+    } catch (error) {
+      state.themeError = messageOf(error);
+      Object.assign(room.palette, paletteFor(env));
+    }
+    // Rows that were kept have the old words and colours.
+    desk.hideAllBut([]);
+    room.changed();
+  }
+
+  function tellViews(closed: Parameters<Dialog['update']>[1]): void {
+    for (const { view } of desk.tabs) view.update?.();
+    dialog.update(state.prompts, closed);
+    room.changed('soon');
+  }
+
+  try {
+    desk.tabs = tabsOf(room, options.opening);
+    applySettings();
+    settings.onChange(applySettings);
+    screen.open();
+    if (!options.untilAnswered) link.onAlert(ringer(stdout, env, () => settings.current()));
+    link.watch(
+      (update) => {
+        state.apply(update);
+        tellViews(update.closed);
+        if (update.reset || update.closed.some(({ by }) => by === 'boss')) away.refresh();
+        if (options.untilAnswered && update.closed.length > 0 && state.prompts.size === 0 && desk.isFree) detach();
+      },
+      (linkState) => {
+        state.setLink(linkState);
+        tellViews([]);
+      },
+    );
+    await detached;
+  } finally {
+    painter.close();
+    screen.close();
+    reader.close();
+    frames.close();
+    away.close();
+    dialog.settle.close();
+    desk.hideAllBut([]);
+    link.close();
+  }
+}

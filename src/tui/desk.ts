@@ -1,0 +1,101 @@
+import type { Look } from '../screen/wording.ts';
+import type { Dialog } from './prompts/dialog.ts';
+import type { Sheet, View, ViewName } from './room.ts';
+
+export interface Tab {
+  number: number;
+  name: ViewName;
+  view: View;
+}
+
+/** What lies on top of what: the view, the sheets that are open over it, and the dialog. */
+export class Desk {
+  tabs: Tab[] = [];
+  /** Until the next key. */
+  note?: Look;
+  private name: ViewName = 'seats';
+  private sheets: Sheet[] = [];
+  private readonly drafts = new Map<string, Sheet>();
+
+  constructor(readonly dialog: Dialog) {}
+
+  get tab(): Tab {
+    return this.tabs.find(({ name }) => name === this.name)!;
+  }
+
+  /** It hears the keys. */
+  get top(): Sheet {
+    return this.sheets.at(-1) ?? this.tab.view;
+  }
+
+  /** It fills the body, under whatever is docked. */
+  get filling(): Sheet {
+    return this.sheets.findLast((sheet) => !sheet.heightIn) ?? this.tab.view;
+  }
+
+  /** The person is in the middle of something, so no key answers a prompt. */
+  get isBusy(): boolean {
+    const { top } = this;
+    return top.typing !== undefined || top.passThrough !== undefined || top.heightIn !== undefined;
+  }
+
+  /** Nothing stands in the way of going elsewhere. */
+  get isFree(): boolean {
+    const { shown } = this.dialog;
+    return !this.isBusy && !shown?.viewing && !shown?.box;
+  }
+
+  get needsYou(): boolean {
+    return this.dialog.waiting > 0 || this.tabs.some(({ view }) => view.waiting);
+  }
+
+  open(sheet: Sheet): void {
+    this.sheets = [...this.sheets.filter((each) => each !== sheet), sheet];
+  }
+
+  close(sheet: Sheet): void {
+    this.sheets = this.sheets.filter((each) => each !== sheet);
+    sheet.hide?.();
+  }
+
+  openDraft<Draft extends Sheet>(name: string, make: () => Draft): Draft {
+    const sheet = (this.drafts.get(name) as Draft | undefined) ?? make();
+    this.drafts.set(name, sheet);
+    this.open(sheet);
+    return sheet;
+  }
+
+  finish(sheet: Sheet): void {
+    this.close(sheet);
+    for (const [name, draft] of this.drafts) if (draft === sheet) this.drafts.delete(name);
+  }
+
+  show(name: ViewName, id?: string): void {
+    if (!this.tabs.some((tab) => tab.name === name)) return;
+    for (const sheet of this.sheets) this.close(sheet);
+    this.name = name;
+    if (id !== undefined) this.tab.view.reveal?.(id);
+  }
+
+  showTab(number: number): void {
+    const tab = this.tabs.find((each) => each.number === number);
+    if (tab) this.show(tab.name);
+  }
+
+  /** A prompt comes first, then what waits for a decision in another view, then seats that have ended. */
+  visitNext(): void {
+    this.dialog.recall();
+    const [seats, ...others] = this.tabs;
+    const order = this.dialog.waiting > 0 ? [seats] : [...others.filter((tab) => tab !== this.tab), seats, this.tab];
+    const next = order.find((tab) => tab?.view.waiting);
+    if (!next) return;
+    this.show(next.name);
+    next.view.visitNext?.();
+  }
+
+  /** Tells all that is not on screen to let go. */
+  hideAllBut(shown: Sheet[]): void {
+    const all = [...this.tabs.map(({ view }) => view), ...this.sheets];
+    for (const sheet of all) if (!shown.includes(sheet)) sheet.hide?.();
+  }
+}

@@ -1,0 +1,62 @@
+import { writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
+import type { Hit } from '../../protocol/history-requests.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import { exportText, type ExportFormat } from '../../text/export-text.ts';
+import { t } from '../../text/words.ts';
+import type { Room } from '../room.ts';
+import { ChoiceField, TextField } from '../sheets/fields.ts';
+import { Form } from '../sheets/form.tsx';
+import { idOf } from './hits.ts';
+
+export async function exported(room: Room, hit: Hit, format: ExportFormat, include_private = false): Promise<string> {
+  const record = await room.link.request('show', { id: idOf(hit), include_private, masked: true });
+  return exportText(record, format);
+}
+
+export function exportForm(room: Room, hit: Hit): Form {
+  const format = new ChoiceField<ExportFormat>('Format', [
+    ['markdown', 'Markdown'],
+    ['json', 'JSON'],
+  ]);
+  const usualName = (): string => `seatmux-${idOf(hit)}.${format.value === 'json' ? 'json' : 'md'}`;
+  const path = new TextField('Path', {
+    get placeholder() {
+      return usualName();
+    },
+  });
+  const to = new ChoiceField<'file' | 'clipboard'>('Send to', [
+    ['file', t('the file')],
+    ['clipboard', t('the clipboard')],
+  ]);
+  const replace = ChoiceField.yesOrNo('Overwrite');
+  const withPrivate = ChoiceField.yesOrNo('Off the record too');
+
+  return new Form(room, {
+    title: t('Export: {title}', { title: hit.title }),
+    fields: [path, format, to, replace, ...('group_id' in hit ? [withPrivate] : [])],
+    verb: 'export',
+    async submit() {
+      const name = path.value ?? usualName();
+      const isJson = format.value === 'json' || /\.json$/i.test(name);
+      const text = await exported(room, hit, isJson ? 'json' : 'markdown', withPrivate.value);
+      if (to.value === 'clipboard') return room.copy(text);
+      const file = resolve(
+        room.cwd,
+        name.replace(/^~(?=\/)/, () => room.env.HOME ?? '~'),
+      );
+      await writeFile(file, text, { flag: replace.value ? 'w' : 'wx' }).catch((error: NodeJS.ErrnoException) => {
+        throw refusalOf(error, name);
+      });
+      return t('Exported to {path}', { path: file });
+    },
+  });
+}
+
+function refusalOf(error: NodeJS.ErrnoException, path: string): Refusal {
+  const [cause, next] =
+    error.code === 'EEXIST'
+      ? [t('{path} exists already.', { path }), t('Give another path, or set Overwrite to yes.')]
+      : [`${messageOf(error)}.`, t('Give the path of a file, in a folder that exists and that you may write to.')];
+  return new Refusal('invalid_argument', cause, { next });
+}

@@ -1,0 +1,56 @@
+import type { Hit, Snippet } from '../../protocol/history-requests.ts';
+import type { Palette } from '../../screen/palette.ts';
+import { label, readable, spread } from '../../screen/rows.ts';
+import { statusLooks, type Look } from '../../screen/wording.ts';
+import { cutToWidth, fitToWidth, widthOf } from '../../text/width.ts';
+import { t, type Phrase } from '../../text/words.ts';
+import { ageOf } from '../ages.ts';
+import type { RoomState } from '../room-state.ts';
+import type { Room } from '../room.ts';
+
+const kindColumns = 9;
+const ageColumns = 5;
+
+const places: Record<Snippet['in'], Phrase> = {
+  title: 'title',
+  brief: 'brief',
+  answer: 'answer',
+  tools: 'tool',
+  entry: 'entry',
+  private: 'private',
+};
+
+export function lookOf(hit: Hit, state: RoomState): Look {
+  if (!('group_id' in hit)) return statusLooks[state.isAsking(hit.invocation_id) ? 'asking' : hit.status];
+  const status = hit.last_round?.status ?? 'finished';
+  return statusLooks[status === 'finished' ? 'succeeded' : status];
+}
+
+/** The selection's mark stands in the panel's padding, so `columns` counts that on both sides. */
+export function hitRow(hit: Hit, { state, palette }: Room, isSelected: boolean, columns: number, now: number): string {
+  const { glyph, tone } = lookOf(hit, state);
+  const kind = fitToWidth(label('group_id' in hit ? t('meeting') : hit.provider, kindColumns - 1), kindColumns);
+  const member = 'group_id' in hit || !hit.meeting ? '' : `${hit.meeting.member} · `;
+  const title = label(member + hit.title, columns - kindColumns - ageColumns - 4);
+  const emphasis = palette[isSelected ? 'accent' : member ? 'quiet' : 'plain'];
+  const start = `${isSelected ? palette.accent('▸') : ' '}${palette[tone](glyph)} ${palette.quiet(kind)}`;
+  return spread(start + emphasis(title), `${palette.quiet(ageOf({ at: hit.created_at }, now))} `, columns);
+}
+
+export function snippetRow(snippet: Snippet | undefined, columns: number, palette: Palette): string {
+  if (!snippet) return '';
+  const { text, marks } = snippet;
+  let row = `   ${palette.quiet(fitToWidth(t(places[snippet.in]), kindColumns))}`;
+  let room = columns - kindColumns - 4;
+  const edges = [0, ...marks.flat(), text.length];
+  for (const [index, end] of edges.slice(1).entries()) {
+    const piece = readable(text.slice(edges[index], end));
+    // In a narrow list, what leads up to the match gives way to it.
+    const isLongLead = index === 0 && marks.length > 0 && widthOf(piece) > room / 2;
+    const wanted = isLongLead ? `…${[...piece].slice(-Math.floor(room / 5)).join('')}` : piece;
+    const shown = cutToWidth(wanted, room);
+    row += palette[index % 2 ? 'mark' : 'quiet'](shown);
+    room = shown === wanted ? room - widthOf(shown) : 0;
+  }
+  return row;
+}

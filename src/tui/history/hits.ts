@@ -1,0 +1,87 @@
+import type { Hit, SearchReply } from '../../protocol/history-requests.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Room } from '../room.ts';
+import { ListCursor } from '../sheets/list-cursor.ts';
+
+const pageSize = 50;
+const readAhead = 10;
+
+export const idOf = (hit: Hit): string => ('group_id' in hit ? hit.group_id : hit.invocation_id);
+
+export function troubleOf(error: unknown): string {
+  const { message, next } = Refusal.from(error);
+  return `${message} ${next}`;
+}
+
+/** The part of history, or of a search of it, that has been read so far. One request is out at a time. */
+export class Hits {
+  readonly cursor = new ListCursor<Hit>(idOf);
+  query = '';
+  /** The query that the list answers, which lags while the person types. */
+  answered?: string;
+  next?: number;
+  trouble?: string;
+  /** A hit to select, which may be on a page that is not yet read. */
+  wanted?: string;
+  private isStale = false;
+  private isReading = false;
+
+  constructor(private readonly room: Room) {}
+
+  find(query: string): void {
+    this.query = query;
+    this.trouble = this.wanted = undefined;
+  }
+
+  /** History has changed. It is read again when it is next on screen. */
+  invalidate(): void {
+    this.isStale = true;
+    this.trouble = undefined;
+  }
+
+  /** Selects the wanted hit once it has been read. */
+  seek(): void {
+    const { cursor, wanted } = this;
+    if (!wanted || this.isReading || this.isStale || this.answered !== this.query) return;
+    cursor.select(wanted);
+    if (this.next === undefined || (cursor.selected && idOf(cursor.selected) === wanted)) this.wanted = undefined;
+  }
+
+  /** Reads what the screen lacks, given how many hits lie below it. */
+  fill(below: number): void {
+    if (this.isReading || this.trouble || this.room.state.link.state !== 'connected') return;
+    if (this.isStale || this.answered !== this.query) void this.read();
+    else if (this.next !== undefined && (below < readAhead || this.wanted)) void this.read(this.next);
+  }
+
+  private async read(before?: number): Promise<void> {
+    const { query, cursor } = this;
+    this.isReading = true;
+    this.isStale = false;
+    try {
+      const page = await this.room.link.request('search', { query, before, limit: pageSize });
+      if (query !== this.answered) cursor.setItems([]);
+      if (before === undefined) this.putFirst(page);
+      else this.put([...cursor.items, ...page.hits], page.next);
+      this.answered = query;
+    } catch (error) {
+      if (query === this.query) this.trouble = troubleOf(error);
+    }
+    this.isReading = false;
+    this.room.changed();
+  }
+
+  /** Older pages stay where the new first page reaches them, so the person keeps their place. */
+  private putFirst({ hits, next }: SearchReply): void {
+    const { items } = this.cursor;
+    const last = hits.at(-1);
+    const joint = last && next !== undefined ? items.findIndex((hit) => idOf(hit) === idOf(last)) : -1;
+    if (joint < 0) this.put(hits, next);
+    else this.put([...hits, ...items.slice(joint + 1)], this.next);
+  }
+
+  private put(hits: Hit[], next?: number): void {
+    this.cursor.setItems(hits);
+    this.next = next;
+  }
+}

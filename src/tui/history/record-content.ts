@@ -1,0 +1,80 @@
+// A task or a meeting, to be read. As in a pane, the first column is the room's and all that others wrote is indented.
+import type { Hit, Preview } from '../../protocol/history-requests.ts';
+import type { MeetingMessage, Minutes } from '../../protocol/meeting.ts';
+import { entryRows, gutterColumns } from '../../screen/entry-rows.ts';
+import { markdownContent } from '../../screen/markdown.ts';
+import type { Palette } from '../../screen/palette.ts';
+import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
+import type { Scrollable } from '../../screen/viewport.ts';
+import { nameOf } from '../../screen/wording.ts';
+import { t } from '../../text/words.ts';
+import { factRows } from './facts.ts';
+import { joined, type Part } from './joined.ts';
+
+/** So that a long brief does not push the answer out of sight. */
+const briefLines = 6;
+
+export function noteContent(note: string, columns: number, palette: Palette): Scrollable {
+  return joined([wrapProse(label(`! ${note}`, longestPiece), columns).map(palette.attention)]);
+}
+
+export function previewContent(hit: Hit, preview: Preview | undefined, columns: number, palette: Palette): Scrollable {
+  const facts = factRows(hit, preview ?? {}, columns, palette);
+  if (!preview) return joined([facts]);
+  const cut = (isCut?: boolean): string[] =>
+    isCut ? [palette.quiet(label(t('… enter opens all of it'), columns))] : [];
+  const decisions = decisionParts(preview, ('cwd' in hit && hit.cwd) || '.', columns, palette);
+  if ('minutes' in preview) {
+    const { minutes } = preview;
+    const isCut = minutes.total > minutes.messages.length || minutes.messages.some((each) => each.output_truncated);
+    return joined([facts, ...minutesParts(minutes, columns, palette), cut(isCut), ...decisions]);
+  }
+  const { output, output_truncated } = preview.invocation;
+  const brief = prose(preview.prompt, columns, palette);
+  return joined([
+    facts,
+    heading(t('Brief'), columns, palette),
+    { ...brief, end: Math.min(brief.end, briefLines) },
+    cut(brief.end > briefLines || preview.prompt_truncated),
+    ...answerParts(output, columns, palette),
+    cut(output_truncated),
+    ...decisions,
+  ]);
+}
+
+export function answerParts(answer: string | undefined, columns: number, palette: Palette): Part[] {
+  return answer ? [heading(t('Answer'), columns, palette), prose(answer, columns, palette)] : [];
+}
+
+export function minutesParts({ messages }: Minutes, columns: number, palette: Palette): Part[] {
+  return messages.flatMap((message) => {
+    const round = message.round > 0 ? `${t('Round {round}', { round: message.round })} · ` : '';
+    return [heading(round + speakerOf(message), columns, palette), prose(message.output, columns, palette)];
+  });
+}
+
+function speakerOf({ kind, seat: member = '', by = 'boss', author = '', private: isPrivate }: MeetingMessage): string {
+  return {
+    task: t('Task from {who}', { who: nameOf(by) }),
+    host: t('Remark by {who}', { who: nameOf(by) }),
+    forward: t('Forwarded: {author}', { author }),
+    instructions: t('Instructions for {member} alone', { member }),
+    answer: isPrivate ? t('{member}, not on the record', { member }) : member,
+    absent: t('{member} was absent', { member }),
+  }[kind];
+}
+
+function decisionParts({ decisions }: Preview, folder: string, columns: number, palette: Palette): Part[] {
+  const rowsOf = (item: number): string[] => entryRows(decisions[item]!, { columns, palette, zoomed: true, folder });
+  const list = { first: 0, end: decisions.length, rowsOf };
+  return decisions.length > 0 ? [heading(t('Decisions'), columns, palette), list] : [];
+}
+
+function heading(text: string, columns: number, palette: Palette): string[] {
+  return ['', palette.heading(label(text, columns))];
+}
+
+function prose(text: string, columns: number, palette: Palette): Scrollable {
+  const content = markdownContent(text, columns - gutterColumns, palette);
+  return { ...content, rowsOf: (item) => content.rowsOf(item).map((row) => ' '.repeat(gutterColumns) + row) };
+}

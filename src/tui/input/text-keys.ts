@@ -1,0 +1,55 @@
+import type { Room } from '../room.ts';
+import { way, type KeyTable } from './key-table.ts';
+import type { TextBox } from './text-box.ts';
+
+const firstOrSecond = (key: string, first: RegExp): number => (first.test(key) ? -1 : 1);
+
+export const textKeys: KeyTable<{ box: TextBox; room: Pick<Room, 'edit'> }> = {
+  title: 'Text box',
+  bindings: [
+    {
+      keys: ['ctrl-j', 'alt-enter'],
+      does: 'Start a new line',
+      hint: ['ctrl-j', 'new line'],
+      when: ({ box }) => !box.isOneLine,
+      run: ({ box }) => box.insert('\n'),
+    },
+    {
+      keys: ['ctrl-g'],
+      does: 'Write it in $VISUAL or $EDITOR',
+      hint: ['ctrl-g', 'editor'],
+      when: ({ box }) => !box.isOneLine,
+      run: ({ box, room }) => box.replace(room.edit(box.text)),
+    },
+    { keys: ['left', 'right'], does: 'Move by a character', run: ({ box }, key) => box.move('character', way(key)) },
+    {
+      keys: ['alt-b', 'alt-f', 'ctrl-left', 'ctrl-right', 'alt-left', 'alt-right'],
+      written: 'alt-b alt-f',
+      does: 'Move by a word',
+      run: ({ box }, key) => box.move('word', firstOrSecond(key, /-(b|left)$/)),
+    },
+    {
+      keys: ['home', 'end', 'ctrl-a', 'ctrl-e'],
+      written: 'home end',
+      does: 'Go to the start or the end of the line',
+      run: ({ box }, key) => box.move('line', firstOrSecond(key, /home|-a/)),
+    },
+    {
+      keys: ['backspace', 'delete', 'ctrl-d'],
+      written: 'backspace delete',
+      does: 'Erase a character',
+      run: ({ box }, key) => box.erase('character', firstOrSecond(key, /backspace/)),
+    },
+    {
+      keys: ['ctrl-w', 'alt-d', 'alt-backspace'],
+      written: 'ctrl-w alt-d',
+      does: 'Erase a word',
+      run: ({ box }, key) => box.erase('word', firstOrSecond(key, /-w|backspace/)),
+    },
+    {
+      keys: ['ctrl-u', 'ctrl-k'],
+      does: 'Erase to the start or the end of the line',
+      run: ({ box }, key) => box.erase('line', firstOrSecond(key, /-u/)),
+    },
+  ],
+};

@@ -1,0 +1,125 @@
+import type { Round, SeatRun } from '../../protocol/meeting.ts';
+import { markdownContent } from '../../screen/markdown.ts';
+import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
+import type { Scrollable } from '../../screen/viewport.ts';
+import { t } from '../../text/words.ts';
+import { captionRoom, Panel } from '../components/panel.tsx';
+import type { Scroller } from '../input/key-table.ts';
+import { inside, type Rect } from '../layout.ts';
+import type { Drawing, Room } from '../room.ts';
+import { LivePanes } from '../seats/live-panes.ts';
+import { ScrollArea } from '../sheets/scroll-area.ts';
+import type { Place } from './place.ts';
+import type { Opening, Openings } from './texts.ts';
+import { lookOfTurn } from './turns.ts';
+
+const smallest = { width: 38, height: 6 };
+
+interface Sight {
+  scroll: ScrollArea;
+  laid?: { opening: Opening; columns: number; content: Scrollable };
+}
+
+/** A round's answers: side by side if they were given at once, and else one under the other. */
+export class Answers implements Scroller {
+  private readonly panes: LivePanes;
+  /** By message, for those on screen. */
+  private sights = new Map<string | undefined, Sight>();
+
+  constructor(
+    private readonly room: Room,
+    private readonly place: Place,
+    private readonly openings: Openings,
+  ) {
+    // The round's task stands above the tiles already.
+    const follow: Room['link']['follow'] = (id, onUpdate) =>
+      room.link.follow(id, (update) =>
+        onUpdate({ ...update, events: update.events.filter(({ type }) => type !== 'brief') }),
+      );
+    this.panes = new LivePanes({ follow }, room.palette, () => room.streamed());
+  }
+
+  scroll(by: number, unit: 'rows' | 'pages'): void {
+    this.sights.get(this.place.turn?.message_id)?.scroll.scroll(by, unit);
+  }
+
+  hide(): void {
+    this.panes.keepOnly([]);
+    for (const sight of this.sights.values()) sight.laid = undefined;
+  }
+
+  draw(area: Rect, round: Round): Drawing[] {
+    const { place } = this;
+    const isAcross = round.order === 'parallel';
+    const lanes = place.timeline?.members.map(({ id }) => id) ?? [];
+    const turns = isAcross
+      ? round.seats.toSorted((a, b) => lanes.indexOf(a.seat_id) - lanes.indexOf(b.seat_id))
+      : round.seats;
+    const fit = Math.max(1, Math.floor(isAcross ? area.width / smallest.width : area.height / smallest.height));
+    const at = Math.max(0, turns.indexOf(place.turn!));
+    const first = Math.max(0, Math.min(at - (at % fit), turns.length - fit));
+    const shown = turns.slice(first, first + fit);
+
+    this.panes.keepOnly(shown.flatMap(({ status, invocation_id = '' }) => (status === 'running' ? invocation_id : [])));
+    this.sights = new Map(
+      shown.map(({ message_id }) => [message_id, this.sights.get(message_id) ?? { scroll: new ScrollArea() }]),
+    );
+    const edge = (index: number): number => Math.round(((isAcross ? area.width : area.height) * index) / shown.length);
+    return shown.map((turn, index) => {
+      const [start, length] = [edge(index), edge(index + 1) - edge(index)];
+      const share = isAcross ? { left: area.left + start, width: length } : { top: area.top + start, height: length };
+      const count = turns.length > fit ? `${first + index + 1}/${turns.length}` : '';
+      return this.tile({ ...area, ...share }, turn, count);
+    });
+  }
+
+  private tile(area: Rect, turn: SeatRun, count: string): Drawing {
+    const { place } = this;
+    const { palette, state } = this.room;
+    const inner = inside(area);
+    const isSelected = turn === place.turn;
+    const { glyph, word, tone } = lookOfTurn(turn, state);
+    const status = palette[tone](`${glyph} ${word}`);
+    const name = label(`${isSelected ? '▸ ' : ''}${turn.seat_id}`, captionRoom(area, status));
+    const task = turn.status === 'running' ? state.tasks.get(turn.invocation_id ?? '') : undefined;
+    const pane = task && this.panes.of(task);
+    const { rows, more } = this.inside(turn, inner);
+    return {
+      element: (
+        <Panel
+          area={area}
+          palette={palette}
+          tone={isSelected ? 'accent' : 'border'}
+          top={[palette[isSelected ? 'accent' : 'strong'](name), status]}
+          bottom={[palette.quiet(count), palette.quiet(more)]}
+        />
+      ),
+      patches: () => [
+        { area: inner, rows: pane?.visible({ columns: inner.width, rows: inner.height, zoomed: false }).rows ?? rows },
+      ],
+      targets: [
+        {
+          area,
+          click: () => place.select(turn.seat_id),
+          wheel: (by) => this.sights.get(turn.message_id)?.scroll.scroll(by, 'rows'),
+        },
+      ],
+    };
+  }
+
+  /** For a member that is not speaking: its answer, or why there is none. */
+  private inside({ message_id, error, status }: SeatRun, { width, height }: Rect): { rows: string[]; more: string } {
+    const { palette } = this.room;
+    const opening = message_id === undefined ? undefined : this.openings.of(message_id);
+    const sight = this.sights.get(message_id);
+    if (!opening || !sight) {
+      const why =
+        status === 'pending' ? t('It speaks once those before it are on the record.') : (error?.message ?? '');
+      return { rows: wrapProse(label(why, longestPiece), width).map(palette.quiet), more: '' };
+    }
+    if (sight.laid?.opening !== opening || sight.laid.columns !== width)
+      sight.laid = { opening, columns: width, content: markdownContent(opening.text, width, palette) };
+    const { rows, moreBelow } = sight.scroll.visible(sight.laid.content, height);
+    return { rows, more: moreBelow ? t('↓ more below') : opening.isCut ? t('enter reads the rest') : '' };
+  }
+}

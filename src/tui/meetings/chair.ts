@@ -1,0 +1,140 @@
+import { newId } from '../../protocol/ids.ts';
+import { markdownContent } from '../../screen/markdown.ts';
+import type { Scrollable } from '../../screen/viewport.ts';
+import { safeText } from '../../text/safe-text.ts';
+import { t } from '../../text/words.ts';
+import { Reader } from '../reader/reader.tsx';
+import type { Room } from '../room.ts';
+import { Confirm } from '../sheets/confirm.tsx';
+import { meetingForm, remarkForm, roundForm } from './forms.ts';
+import type { Place } from './place.ts';
+import { wholeText } from './texts.ts';
+import { headingOf } from './turns.ts';
+
+/** What the person does in the selected meeting. Each act is about what was selected when its key was pressed. */
+export class Chair {
+  constructor(
+    private readonly room: Room,
+    readonly place: Place,
+  ) {}
+
+  decide(members: string[], decision: 'publish' | 'private'): void {
+    const { room } = this;
+    const { round_id } = this.place.round!;
+    const decisions = Object.fromEntries(members.map((member) => [member, decision]));
+    const who = { who: members.join(', '), count: members.length };
+    const run = (): void => room.attempt(room.link.request('decide', { round_id, decisions }));
+    if (decision === 'publish') {
+      const title = t('Publish the answer of {who}?|Publish the answers of {who}?', who);
+      this.confirm({
+        title,
+        lines: [t('What is published stays on the record, for all members.')],
+        verb: 'publish',
+        run,
+      });
+    } else {
+      const title = t('Withhold the answer of {who}?', who);
+      this.confirm({ title, lines: [t('No other member will see it. This is final.')], verb: 'withhold', run });
+    }
+  }
+
+  /** Only a running parallel round can take a member again. Otherwise the same task is offered as a new round. */
+  retry(): void {
+    const { room } = this;
+    const { timeline, round, turn, notes } = this.place;
+    if (!timeline || !round || !turn) return;
+    const seats = [turn.seat_id];
+    if (round.status === 'running')
+      return room.attempt(
+        room.link.request('round', { request_id: newId(), group_id: round.group_id, retry_seats: seats }),
+      );
+    const task = notes.find(({ kind }) => kind === 'task');
+    room.attempt(
+      wholeText(room.link, task?.message_id ?? ''),
+      (prompt) =>
+        void room.openDraft(`retry ${round.round_id} ${turn.seat_id}`, () =>
+          roundForm(room, timeline, { seats, prompt }),
+        ),
+    );
+  }
+
+  cancelTurn(): void {
+    const { seat_id: member, invocation_id = '' } = this.place.turn!;
+    const title = t('Cancel the turn of {member}?', { member });
+    this.cancel(invocation_id, title, t('It will be absent from this round, which goes on.'));
+  }
+
+  cancelRound(): void {
+    const { round_id, round } = this.place.round!;
+    const line = t('Finished answers go on the record. Those that wait for review stay private.');
+    this.cancel(round_id, t('Cancel round {round}?', { round }), line);
+  }
+
+  remark(): void {
+    const timeline = this.place.timeline!;
+    this.room.openDraft(`remark ${timeline.card.group_id}`, () => remarkForm(this.room, timeline));
+  }
+
+  newRound(): void {
+    const timeline = this.place.timeline!;
+    this.room.openDraft(`round ${timeline.card.group_id}`, () => roundForm(this.room, timeline));
+  }
+
+  newMeeting(): void {
+    const { room } = this;
+    room.attempt(
+      room.link.request('members', {}),
+      (roster) => void room.openDraft('meeting', () => meetingForm(room, roster)),
+    );
+  }
+
+  /** A member that has no answer is read in its seat. */
+  readAnswer(): void {
+    const { seat_id, message_id } = this.place.turn!;
+    this.place.select();
+    if (message_id) this.read(seat_id, wholeText(this.room.link, message_id));
+    else this.goToSeat();
+  }
+
+  copyAnswer(): void {
+    const { room } = this;
+    room.attempt(wholeText(room.link, this.place.turn?.message_id ?? ''), (text) => room.copy(safeText(text)));
+  }
+
+  readNotes(): void {
+    const sections = this.place.notes.map(
+      async (note) => `## ${headingOf(note)}\n\n${await wholeText(this.room.link, note.message_id)}`,
+    );
+    this.read(
+      t('task and remarks'),
+      Promise.all(sections).then((texts) => texts.join('\n\n')),
+    );
+  }
+
+  /** A seat that has left the list is still in History. */
+  goToSeat(): void {
+    const { member, turn } = this.place;
+    const isListed = [...this.room.state.tasks.values()].some(({ seat_id }) => seat_id === member?.seat_id);
+    if (isListed) this.room.show('seats', member?.seat_id);
+    else this.room.show('history', turn?.invocation_id);
+  }
+
+  private read(what: string, text: Promise<string>): void {
+    const { room } = this;
+    const { timeline, round } = this.place;
+    const title = [what, round && t('Round {round}', { round: round.round }), timeline?.card.title];
+    room.attempt(text, (whole) => {
+      const content = (columns: number): Scrollable => markdownContent(whole, columns, room.palette);
+      room.open(new Reader(room, { title: title.filter(Boolean).join(' · '), content }));
+    });
+  }
+
+  private cancel(id: string, title: string, line: string): void {
+    const run = (): void => this.room.attempt(this.room.link.request('cancel', { id, max_bytes: 10_000 }));
+    this.confirm({ title, lines: [line], verb: 'cancel it', run });
+  }
+
+  private confirm(options: ConstructorParameters<typeof Confirm>[1]): void {
+    this.room.open(new Confirm(this.room, options));
+  }
+}

@@ -1,0 +1,104 @@
+// What the person writes: a remark, a round, a meeting.
+import { newId } from '../../protocol/ids.ts';
+import { membersFor } from '../../protocol/meeting-arguments.ts';
+import type { Round } from '../../protocol/meeting.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { MembersReply } from '../../protocol/roster.ts';
+import type { Timeline } from '../../protocol/timeline.ts';
+import { t } from '../../text/words.ts';
+import { placeFrom, recentFolders } from '../actions/folders.ts';
+import type { Room } from '../room.ts';
+import { ChoiceField, TextField } from '../sheets/fields.ts';
+import { Form } from '../sheets/form.tsx';
+import { Instructions } from './instructions.ts';
+
+function check(isGood: unknown, problem: string): asserts isGood {
+  if (!isGood) throw new Refusal('invalid_argument', problem, { next: '' });
+}
+
+const ticks = (ids: string[], ticked: string[]): ChoiceField<string> =>
+  new ChoiceField(
+    'Members',
+    ids.map((id) => [id, id]),
+    undefined,
+    new Set(ticked),
+  );
+
+const orderField = (): ChoiceField<Round['order']> =>
+  new ChoiceField('Order', [
+    ['parallel', t('all at once')],
+    ['serial', t('one by one')],
+  ]);
+
+export function remarkForm(room: Room, { card: { group_id, title } }: Timeline): Form {
+  const text = new TextField('Remark', { isLong: true, placeholder: t('Each member reads it at its next turn.') });
+  return new Form(room, {
+    title: t('A remark in {title}', { title }),
+    fields: [text],
+    async submit() {
+      check(text.value, t('Write something first.'));
+      await room.link.request('round', { request_id: newId(), group_id, prompt: text.value });
+      room.show('meetings', group_id);
+      return t('The remark is on the record.');
+    },
+  });
+}
+
+export function roundForm(room: Room, { card }: Timeline, start = { seats: card.members, prompt: '' }): Form {
+  const { group_id, title, members } = card;
+  const task = new TextField('Question', { isLong: true, value: start.prompt });
+  const [who, order, instructions] = [ticks(members, start.seats), orderField(), new Instructions(members)];
+  return new Form(room, {
+    title: t('A new round in {title}', { title }),
+    fields: [task, who, order, ...instructions.fields],
+    verb: 'start',
+    async submit() {
+      const seats = members.filter((id) => who.ticked?.has(id));
+      check(task.value, t('Write something first.'));
+      check(seats.length > 0, t('Tick at least one member.'));
+      const round = { prompt: task.value, seats, order: order.value, instructions: instructions.written };
+      await room.link.request('round', { request_id: newId(), group_id, ...round });
+      room.show('meetings', group_id);
+    },
+  });
+}
+
+/** Each provider that can sit in a meeting is offered twice, so that one CLI is enough. */
+export function meetingForm(room: Room, { members, meeting_members }: MembersReply): Form {
+  const able = members.filter(({ modes, error }) => !error && (modes?.includes('discussion') ?? true));
+  const providers = [...new Set(able.map(({ provider }) => provider))];
+  const twice = membersFor([...providers, ...providers]);
+  const usual = meeting_members ? membersFor(meeting_members) : twice.slice(0, 2);
+  const offered = new Map([...usual, ...twice].map((member) => [member.id, member]));
+
+  const task = new TextField('Question', { isLong: true });
+  const who = ticks(
+    [...offered.keys()],
+    usual.map(({ id }) => id),
+  );
+  const suggestions = recentFolders(room);
+  const folder = new TextField('Folder', { value: suggestions[0], suggestions });
+  const [order, review] = [orderField(), ChoiceField.yesOrNo('Review first')];
+  return new Form(room, {
+    title: t('A new meeting'),
+    fields: [task, who, folder, order, review],
+    verb: 'start',
+    async submit() {
+      const seated = [...offered.values()].filter(({ id }) => who.ticked?.has(id));
+      check(task.value, t('Write something first.'));
+      check(providers.length > 0, t('No CLI that can sit in a meeting was found. See the Roster.'));
+      check(seated.length > 1, t('Tick at least two members.'));
+      const { cwd, machine } = placeFrom(folder.value, room);
+      const { group_id } = await room.link.request('round', {
+        request_id: newId(),
+        prompt: task.value,
+        members: seated.map((member) => ({ ...member, machine })),
+        seats: seated.map(({ id }) => id),
+        cwd,
+        order: order.value,
+        review: review.value,
+      });
+      room.show('meetings', group_id);
+    },
+  });
+}

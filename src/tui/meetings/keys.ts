@@ -1,0 +1,136 @@
+import { ends, horizontal, vertical, way, type KeyTable, type Scroller } from '../input/key-table.ts';
+import type { Chair } from './chair.ts';
+import type { Place } from './place.ts';
+import { toReview } from './turns.ts';
+
+interface Controls {
+  place: Place;
+  chair: Chair;
+  answers: Scroller;
+}
+
+const isOpen = ({ place }: Controls): boolean => place.timeline !== undefined;
+const awaitsReview = ({ place }: Controls): boolean => place.turn?.status === 'pending_review';
+const isBetweenRounds = ({ place: { timeline } }: Controls): boolean =>
+  timeline !== undefined && timeline.rounds.at(-1)?.status !== 'running';
+
+function mayRetry(controls: Controls): boolean {
+  const { round, turn } = controls.place;
+  if (!round?.absent?.some(({ seat }) => seat === turn?.seat_id)) return false;
+  if (round.status !== 'running') return isBetweenRounds(controls);
+  return round.order === 'parallel' && (turn?.status === 'failed' || turn?.status === 'blocked');
+}
+
+export const meetingsKeys: KeyTable<Controls> = {
+  title: 'Meetings',
+  bindings: [
+    {
+      keys: ['p'],
+      does: 'Publish the answer',
+      hint: ['p', 'publish'],
+      when: awaitsReview,
+      run: ({ place, chair }) => chair.decide([place.turn!.seat_id], 'publish'),
+    },
+    {
+      keys: ['w'],
+      does: 'Withhold the answer',
+      hint: ['w', 'withhold'],
+      when: awaitsReview,
+      run: ({ place, chair }) => chair.decide([place.turn!.seat_id], 'private'),
+    },
+    {
+      keys: ['P'],
+      does: 'Publish all answers that wait',
+      when: ({ place }) => toReview(place.round).length > 0,
+      run: ({ place, chair }) => chair.decide(toReview(place.round), 'publish'),
+    },
+    {
+      keys: ['R'],
+      does: 'Retry an absent member',
+      hint: ['R', 'retry'],
+      when: mayRetry,
+      run: ({ chair }) => chair.retry(),
+    },
+    {
+      keys: ['enter'],
+      does: 'Read the answer in full',
+      hint: ['enter', 'read'],
+      when: ({ place }) => place.turn?.invocation_id !== undefined,
+      run: ({ chair }) => chair.readAnswer(),
+    },
+    {
+      keys: ['c'],
+      does: 'Start a round',
+      hint: ['c', 'new round'],
+      when: isBetweenRounds,
+      run: ({ chair }) => chair.newRound(),
+    },
+    { keys: ['m'], does: 'Add a remark', hint: ['m', 'remark'], when: isOpen, run: ({ chair }) => chair.remark() },
+    {
+      keys: vertical,
+      does: 'Select the next or previous member',
+      hint: ['↑↓', 'members'],
+      when: isOpen,
+      run: ({ place }, key) => place.stepMember(way(key)),
+    },
+    {
+      keys: horizontal,
+      does: 'Select the next or previous round',
+      hint: ['←→', 'rounds'],
+      when: ({ place }) => (place.timeline?.rounds.length ?? 0) > 1,
+      run: ({ place }, key) => place.stepRound(way(key)),
+    },
+    {
+      keys: ends,
+      does: 'Select the first or last round',
+      when: isOpen,
+      run: ({ place }, key) => place.stepRound(way(key) * Infinity),
+    },
+    {
+      keys: [']', '['],
+      does: 'Select the next or previous meeting',
+      hint: ['[ ]', 'meetings'],
+      when: ({ place }) => place.list.items.length > (place.timeline ? 1 : 0),
+      run: ({ place }, key) => place.moveInList((list) => list.scroll(key === ']' ? 1 : -1, 'rows')),
+    },
+    { keys: ['C'], does: 'Start a meeting', hint: ['C', 'new meeting'], run: ({ chair }) => chair.newMeeting() },
+    {
+      keys: ['J', 'K', 'pgdn', 'pgup'],
+      does: 'Scroll the answer',
+      run: ({ answers }, key) => answers.scroll(way(key.toLowerCase()), 'pages'),
+    },
+    {
+      keys: ['Y'],
+      does: 'Copy its whole answer, as written',
+      when: ({ place }) => place.turn?.message_id !== undefined,
+      run: ({ chair }) => chair.copyAnswer(),
+    },
+    {
+      keys: ['t'],
+      does: "Read the round's task, instructions and remarks",
+      when: ({ place }) => place.notes.length > 0,
+      run: ({ chair }) => chair.readNotes(),
+    },
+    {
+      keys: ['o'],
+      does: "Go to the member's seat",
+      hint: ['o', 'go to it'],
+      when: ({ place }) => place.turn?.invocation_id !== undefined,
+      run: ({ chair }) => chair.goToSeat(),
+    },
+    {
+      keys: ['x'],
+      does: "Cancel the member's turn",
+      when: ({ place }) => place.turn?.status === 'running',
+      run: ({ chair }) => chair.cancelTurn(),
+    },
+    {
+      keys: ['X'],
+      does: 'Cancel the round',
+      when: ({ place }) => place.round?.status === 'running',
+      run: ({ chair }) => chair.cancelRound(),
+    },
+  ],
+};
+
+export const meetingsKeyTables: KeyTable<never>[] = [meetingsKeys];

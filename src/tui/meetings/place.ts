@@ -1,0 +1,99 @@
+import { isRoundId, partsOf, type Round, type SeatRun } from '../../protocol/meeting.ts';
+import type { MeetingCard } from '../../protocol/room.ts';
+import type { Note, Timeline } from '../../protocol/timeline.ts';
+import type { Room } from '../room.ts';
+import { ListCursor } from '../sheets/list-cursor.ts';
+import { FollowedMeeting } from './followed-meeting.ts';
+import { toReview, turnIn } from './turns.ts';
+
+const within = (index: number, length: number): number => Math.max(0, Math.min(length - 1, index));
+
+/** Where the person is: which meeting, which round and which member. */
+export class Place {
+  readonly list = new ListCursor<MeetingCard>(({ group_id }) => group_id);
+  followed?: FollowedMeeting;
+  /** Until the person has chosen: the newest meeting, its last round, and the first member that matters in it. */
+  private chosen: { meeting?: string; round?: number; member?: string } = {};
+
+  constructor(private readonly room: Pick<Room, 'link' | 'state' | 'changed'>) {}
+
+  get timeline(): Timeline | undefined {
+    return this.followed?.timeline;
+  }
+
+  get round(): Round | undefined {
+    const rounds = this.timeline?.rounds ?? [];
+    return rounds[(this.chosen.round ?? 0) - 1] ?? rounds.at(-1);
+  }
+
+  get member(): Timeline['members'][number] | undefined {
+    const id = this.chosen.member ?? toReview(this.round)[0] ?? this.round?.seats[0]?.seat_id;
+    return this.timeline?.members.find((member) => member.id === id) ?? this.timeline?.members[0];
+  }
+
+  get turn(): SeatRun | undefined {
+    return turnIn(this.round, this.member?.id);
+  }
+
+  /** What was said before the first round is shown with it. */
+  get notes(): Note[] {
+    return this.timeline?.notes.filter(({ round }) => Math.max(1, round) === (this.round?.round ?? 1)) ?? [];
+  }
+
+  /** Every answer that waits for review, in any meeting. */
+  get reviews(): { meeting: string; member: string }[] {
+    return [...this.room.state.meetings.values()].flatMap(({ group_id: meeting, last_round }) =>
+      toReview(last_round).map((member) => ({ meeting, member })),
+    );
+  }
+
+  /** Brings the list and the selected meeting up to date. Only a view that is on screen does. */
+  keepUp(): void {
+    const { meetings } = this.room.state;
+    const cards = [...meetings.values()].sort((one, other) => other.created_at - one.created_at);
+    const id = this.chosen.meeting ?? cards[0]?.group_id;
+    if (id !== this.followed?.id) this.followed = id === undefined ? undefined : new FollowedMeeting(this.room, id);
+    void this.followed?.keepUp(meetings.get(id ?? ''));
+    const old = this.timeline && !meetings.has(this.timeline.card.group_id) ? [this.timeline.card] : [];
+    this.list.setItems([...cards, ...old]);
+    this.list.select(id ?? '');
+  }
+
+  /** By the id of a meeting, or of a round or an entry of it. */
+  reveal(id: string, member?: string): void {
+    const [meeting, number] = partsOf(id);
+    this.chosen = { meeting, round: isRoundId(id) ? number : undefined, member };
+    if (this.followed?.error) this.followed = undefined;
+    this.keepUp();
+  }
+
+  visitNextReview(): void {
+    const { reviews, chosen } = this;
+    const at = reviews.findIndex(({ meeting, member }) => meeting === chosen.meeting && member === chosen.member);
+    const next = reviews[(at + 1) % reviews.length];
+    if (next) this.reveal(next.meeting, next.member);
+  }
+
+  moveInList(move: (list: ListCursor<MeetingCard>) => void): void {
+    move(this.list);
+    if (this.list.selected) this.reveal(this.list.selected.group_id);
+  }
+
+  stepRound(by: number): void {
+    const rounds = this.timeline?.rounds ?? [];
+    this.select(this.member?.id, within((this.round?.round ?? 1) - 1 + by, rounds.length) + 1);
+  }
+
+  stepMember(by: number): void {
+    const members = this.timeline?.members ?? [];
+    this.select(members[within(members.findIndex((member) => member === this.member) + by, members.length)]?.id);
+  }
+
+  /** At the last round the selection moves on with the meeting. */
+  select(member = this.member?.id, round = this.round?.round): void {
+    const isLast = round === this.timeline?.rounds.length;
+    this.chosen = { meeting: this.followed?.id, round: isLast ? undefined : round, member };
+    const task = this.room.state.tasks.get(this.turn?.invocation_id ?? '');
+    if (task?.unread) this.room.link.markRead(task.invocation_id);
+  }
+}

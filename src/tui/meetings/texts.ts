@@ -1,0 +1,62 @@
+import type { RoomLink } from '../../client/room-link.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import type { Room } from '../room.ts';
+
+const openingBytes = 32 * 1024;
+const pageBytes = 4 * 1024 * 1024;
+
+/** As much of a text's start as a tile could want. */
+export interface Opening {
+  text: string;
+  isCut: boolean;
+}
+
+/** The openings of the texts on screen. However long an answer is, only reading it in full fetches the rest. */
+export class Openings {
+  private held = new Map<string, { opening?: Opening }>();
+  private wanted = new Map<string, { opening?: Opening }>();
+
+  constructor(private readonly room: Pick<Room, 'link' | 'changed'>) {}
+
+  /** Undefined until it has come. */
+  of(messageId: string): Opening | undefined {
+    const slot = this.wanted.get(messageId) ?? this.held.get(messageId) ?? this.fetch(messageId);
+    this.wanted.set(messageId, slot);
+    return slot.opening;
+  }
+
+  /** Forgets those that nobody has asked for since the last call. */
+  sweep(): void {
+    this.held = this.wanted;
+    this.wanted = new Map();
+  }
+
+  private fetch(message_id: string): { opening?: Opening } {
+    const slot: { opening?: Opening } = {};
+    void this.room.link
+      .request('read', { message_id, max_bytes: openingBytes })
+      .then(
+        ({ output = '', next_offset }) => ({ text: output, isCut: next_offset !== undefined }),
+        (error: unknown) => ({ text: messageOf(error), isCut: true }),
+      )
+      .then((opening) => {
+        slot.opening = opening;
+        this.room.changed('soon');
+      });
+    return slot;
+  }
+}
+
+export async function wholeText(link: RoomLink, message_id: string): Promise<string> {
+  let text = '';
+  for (let offset: number | undefined = 0; offset !== undefined;) {
+    const page: { output?: string; next_offset?: number } = await link.request('read', {
+      message_id,
+      offset,
+      max_bytes: pageBytes,
+    });
+    text += page.output ?? '';
+    offset = page.next_offset;
+  }
+  return text;
+}

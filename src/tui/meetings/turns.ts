@@ -1,0 +1,53 @@
+// How a member's turn, and what was said to the members, are told to the person.
+import type { Round, RunStatus, SeatRun } from '../../protocol/meeting.ts';
+import type { Note } from '../../protocol/timeline.ts';
+import type { Tone } from '../../screen/palette.ts';
+import { nameOf, statusLooks, type Look } from '../../screen/wording.ts';
+import { t, type Phrase } from '../../text/words.ts';
+import type { RoomState } from '../room-state.ts';
+
+const looks: Record<RunStatus, [glyph: string, phrase: Phrase, tone: Tone]> = {
+  pending: ['○', 'waits', 'quiet'],
+  running: ['●', 'speaks', 'accent'],
+  pending_review: ['◆', 'to review', 'urgent'],
+  succeeded: ['✓', 'answered', 'good'],
+  private: ['◇', 'withheld', 'quiet'],
+  failed: ['✗', 'failed', 'bad'],
+  blocked: ['!', 'blocked', 'urgent'],
+  cancelled: ['–', 'cancelled', 'attention'],
+  not_started: ['–', 'no turn', 'attention'],
+};
+
+export function lookOfTurn({ status, invocation_id = '' }: SeatRun, state: RoomState): Look {
+  if (status === 'running') {
+    if (state.tasks.get(invocation_id)?.status === 'queued') return statusLooks.queued;
+    if (state.isAsking(invocation_id)) return statusLooks.asking;
+  }
+  const [glyph, phrase, tone] = looks[status];
+  return { glyph, word: t(phrase), tone };
+}
+
+export const turnIn = (round: Round | undefined, member: string | undefined): SeatRun | undefined =>
+  round?.seats.find(({ seat_id }) => seat_id === member);
+
+export const toReview = (round: Round | undefined): string[] =>
+  round?.seats.flatMap(({ status, seat_id }) => (status === 'pending_review' ? seat_id : [])) ?? [];
+
+/** Who is missing, and then why: the names stay in sight where the causes do not fit. */
+export function absenceOf({ absent, round, seats }: Round): string | undefined {
+  if (!absent) return undefined;
+  const lost = seats.filter(({ seat_id }) => absent.some(({ seat }) => seat === seat_id));
+  const who = lost.map(({ seat_id, status }) => `${seat_id} (${t(looks[status][1])})`).join(', ');
+  const why = lost
+    .map(({ seat_id, error }) => `${lost.length > 1 ? `${seat_id}: ` : ''}${error?.message.split('\n')[0] ?? ''}`)
+    .join(' ');
+  const counts = { round, lost: lost.length, all: seats.length, who };
+  return `${t('Round {round} lost {lost} of {all} members: {who}.', counts)} ${why}`;
+}
+
+export function headingOf({ kind, by = 'boss', seat = '', author = '' }: Note): string {
+  const who = nameOf(by);
+  if (kind === 'task') return t('Task from {who}', { who });
+  if (kind === 'host') return t('Remark from {who}', { who });
+  return kind === 'forward' ? t('Forwarded from {author}', { author }) : t('For {member} alone', { member: seat });
+}

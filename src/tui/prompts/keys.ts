@@ -1,0 +1,129 @@
+import { bind, scrolling, vertical, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
+import { textKeys } from '../input/text-keys.ts';
+import type { Dialog } from './dialog.ts';
+import type { QuestionForm } from './question-form.ts';
+
+const canAccept = ({ shown }: Dialog): boolean => shown?.canBeAccepted === true;
+
+const inForm =
+  (act: (form: QuestionForm, key: string) => void) =>
+  ({ shown }: Dialog, key: string): void => {
+    if (shown?.form) act(shown.form, key);
+    shown?.revealCursor();
+  };
+
+export const promptKeys: KeyTable<Dialog> = {
+  title: 'Prompt',
+  inDialog: true,
+  bindings: [
+    {
+      keys: ['y'],
+      does: 'Allow',
+      hint: ['y', 'allow'],
+      guard: 'answer',
+      when: (dialog) => canAccept(dialog) && !dialog.shown?.form,
+      run: (dialog) => dialog.allow(),
+    },
+    { keys: ['n'], does: 'Deny', hint: ['n', 'deny'], guard: 'answer', run: (dialog) => dialog.deny() },
+    {
+      keys: ['r'],
+      does: 'Deny with a reason',
+      hint: ['r', 'deny with a reason', 'reason'],
+      guard: 'answer',
+      run: (dialog) => dialog.openBox('reason'),
+    },
+    {
+      keys: ['a'],
+      does: 'Allow, and never ask again for this command in this project',
+      hint: ['a', 'always here'],
+      guard: 'answer',
+      when: (dialog) => canAccept(dialog) && dialog.shown?.prompt.always_in !== undefined,
+      run: (dialog) => dialog.allowAlways(),
+    },
+    {
+      keys: ['v'],
+      does: 'Open it on the whole screen',
+      hint: ['v', 'view'],
+      when: ({ shown }) => !shown?.viewing,
+      run: (dialog) => dialog.setViewing(true),
+    },
+    { keys: ['s'], does: 'Skip it for now', hint: ['s', 'skip'], guard: 'answer', run: (dialog) => dialog.skip() },
+  ],
+};
+
+export const questionKeys: KeyTable<Dialog> = {
+  title: 'Question',
+  inDialog: true,
+  bindings: [
+    {
+      keys: ['enter'],
+      does: 'Answer with what is selected',
+      hint: ['enter', 'answer'],
+      guard: 'answer',
+      when: canAccept,
+      run: (dialog) => dialog.choose(),
+    },
+    {
+      keys: ['space'],
+      does: 'Tick an option, where several may be',
+      hint: ['space', 'tick'],
+      guard: 'settled',
+      when: (dialog) => canAccept(dialog) && !!dialog.shown?.form?.question.multi_select,
+      run: inForm((form) => form.toggle()),
+    },
+    {
+      keys: vertical,
+      does: 'Select the next or previous option',
+      hint: ['↑↓', 'select'],
+      guard: 'settled',
+      when: canAccept,
+      run: inForm((form, key) => form.move(way(key))),
+    },
+    {
+      keys: [...'123456789'],
+      written: '1-9',
+      does: 'Select or tick that option',
+      guard: 'settled',
+      when: canAccept,
+      run: inForm((form, key) => form.goTo(Number(key) - 1)),
+    },
+    {
+      keys: ['left', 'h'],
+      does: 'Go back one question',
+      hint: ['←', 'previous'],
+      guard: 'settled',
+      when: ({ shown }) => !!shown?.form?.step,
+      run: (dialog) => dialog.previousQuestion(),
+    },
+  ],
+};
+
+export const openedKeys: KeyTable<Dialog> = {
+  title: 'Opened prompt',
+  bindings: [
+    { keys: ['esc'], does: 'Dock it again', hint: ['esc', 'back'], run: (dialog) => dialog.setViewing(false) },
+    ...scrolling<Dialog>(({ shown }) => shown),
+  ],
+};
+
+export const promptBoxKeys: KeyTable<Dialog> = {
+  title: 'Reason or answer',
+  inDialog: true,
+  bindings: [
+    { keys: ['enter'], does: 'Send the text', hint: ['enter', 'send'], run: (dialog) => dialog.submitBox() },
+    {
+      keys: ['esc', 'ctrl-c'],
+      does: 'Close it and send nothing',
+      hint: ['esc', 'close'],
+      run: (dialog) => dialog.closeBox(),
+    },
+  ],
+};
+
+export function dialogKeys(dialog: Dialog): LiveBinding[] {
+  const { shown, room } = dialog;
+  if (!shown) return [];
+  if (shown.box) return [...bind(promptBoxKeys, dialog), ...bind(textKeys, { box: shown.box.text, room })];
+  const tables = [shown.form && questionKeys, promptKeys, shown.viewing && openedKeys];
+  return tables.flatMap((table) => (table ? bind(table, dialog) : []));
+}

@@ -1,0 +1,78 @@
+import type { Question } from '../../protocol/prompt.ts';
+import { t } from '../../text/words.ts';
+import { linesOf, type DialogLine } from './dialog-text.ts';
+
+/** Walks through a prompt's questions. The row after a question's options is for an answer in the person's own words. */
+export class QuestionForm {
+  step = 0;
+  private cursor = 0;
+  private readonly ticked = new Set<number>();
+  private readonly given: string[][] = [];
+
+  constructor(readonly questions: Question[]) {}
+
+  get question(): Question {
+    return this.questions[this.step] ?? { question: '', options: [] };
+  }
+
+  get onOwnWords(): boolean {
+    return this.cursor === this.question.options.length;
+  }
+
+  move(by: number): void {
+    this.cursor = Math.max(0, Math.min(this.question.options.length, this.cursor + by));
+  }
+
+  goTo(row: number): void {
+    if (row > this.question.options.length) return;
+    this.cursor = row;
+    this.toggle();
+  }
+
+  toggle(): void {
+    if (!this.question.multi_select || this.onOwnWords) return;
+    if (!this.ticked.delete(this.cursor)) this.ticked.add(this.cursor);
+  }
+
+  back(): void {
+    this.turnTo(Math.max(0, this.step - 1));
+  }
+
+  /** Takes what is ticked, or else the option under the cursor. After the last question, gives all the answers. */
+  accept(ownWords?: string): Record<string, string[]> | undefined {
+    const isChosen = (index: number): boolean =>
+      this.ticked.size > 0 ? this.ticked.has(index) : index === this.cursor;
+    const labels = this.question.options.filter((_, index) => isChosen(index)).map((option) => option.label);
+    this.given[this.step] = ownWords === undefined ? labels : [...labels, ownWords];
+    if (this.step + 1 >= this.questions.length) {
+      return Object.fromEntries(this.questions.map(({ question }, step) => [question, this.given[step] ?? []]));
+    }
+    this.turnTo(this.step + 1);
+    return undefined;
+  }
+
+  lines(folder: string): { lines: DialogLine[]; cursorLine: number } {
+    const { question, header, options, multi_select } = this.question;
+    const lines = [
+      ...linesOf('  ', header ? `${header}: ${question}` : question, 'strong'),
+      ...linesOf('  ', t('in {folder}', { folder }), 'quiet'),
+    ];
+    const texts = options.map(({ label, description }) => (description ? `${label} — ${description}` : label));
+    let cursorLine = 0;
+    for (const [index, text] of [...texts, t(options.length > 0 ? 'Something else…' : 'Type an answer…')].entries()) {
+      const here = index === this.cursor;
+      const box = multi_select && index < options.length ? `[${this.ticked.has(index) ? 'x' : ' '}] ` : '';
+      if (here) cursorLine = lines.length;
+      for (const line of linesOf(`${here ? '▸' : ' '} ${index + 1} ${box}`, text, here ? 'accent' : 'plain')) {
+        lines.push({ ...line, leadTone: here ? 'accent' : 'quiet' });
+      }
+    }
+    return { lines, cursorLine };
+  }
+
+  private turnTo(step: number): void {
+    this.step = step;
+    this.cursor = 0;
+    this.ticked.clear();
+  }
+}

@@ -1,0 +1,135 @@
+import type { OpenPrompt } from '../../protocol/prompt.ts';
+import type { Palette } from '../../screen/palette.ts';
+import { Viewport, type Scrollable } from '../../screen/viewport.ts';
+import { onMachine } from '../../text/on-machine.ts';
+import { verbOf } from '../../text/permission-parts.ts';
+import { fromHome } from '../../text/paths.ts';
+import { revealed } from '../../text/safe-text.ts';
+import { widthOf } from '../../text/width.ts';
+import { t } from '../../text/words.ts';
+import type { TextBox } from '../input/text-box.ts';
+import { bottomOf, inside, type Point, type Rect } from '../layout.ts';
+import { scrollableOf, type DialogLine } from './dialog-text.ts';
+import { permissionLines } from './permission-lines.ts';
+import { QuestionForm } from './question-form.ts';
+
+export interface PromptLayout {
+  area: Rect;
+  /** All of the inside but its last row, which is for the keys. */
+  rows: string[];
+  cursor?: Point;
+  alwaysIn?: string;
+}
+
+const boxHeight = 3;
+
+/** The prompt in the dialog: what it says, how much of that is on screen, and what the person has done to it so far. */
+export class ShownPrompt {
+  readonly form?: QuestionForm;
+  /** Where its command can be allowed for good, as it is shown. */
+  readonly alwaysIn?: string;
+  box?: { purpose: 'reason' | 'answer'; text: TextBox };
+  /** It fills the screen and scrolls. */
+  viewing = false;
+  /** An answer is on its way to the supervisor. */
+  sending = false;
+  private opened = false;
+  private fits = false;
+  private viewport = new Viewport('start');
+  private readonly permission: DialogLine[] = [];
+  private window?: { content: Scrollable; columns: number; height: number };
+
+  constructor(
+    readonly prompt: OpenPrompt,
+    private readonly palette: Palette,
+    userHome?: string,
+  ) {
+    const folder = prompt.always_in;
+    this.alwaysIn = folder && revealed(fromHome(folder, userHome)).replaceAll('\n', '␊');
+    if (prompt.ask.kind === 'question') this.form = new QuestionForm(prompt.ask.questions);
+    else this.permission = permissionLines(prompt.ask, prompt.cwd);
+  }
+
+  get who(): string {
+    return [onMachine(this.prompt.provider, this.prompt), this.prompt.role].filter(Boolean).join(' · ');
+  }
+
+  get verb(): string {
+    if (this.prompt.ask.kind === 'permission') return verbOf(this.prompt.ask, this.prompt.source);
+    const count = this.prompt.ask.questions.length;
+    return count > 1 ? t('asks, question {step} of {count}', { step: (this.form?.step ?? 0) + 1, count }) : t('asks');
+  }
+
+  /** What does not fit has to be opened first. A question's options can only be chosen while they can be shown. */
+  get canBeAccepted(): boolean {
+    return this.fits || (this.form ? this.viewing : this.opened);
+  }
+
+  setViewing(viewing: boolean): void {
+    this.viewing = viewing;
+    this.rewind();
+  }
+
+  rewind(): void {
+    this.viewport = new Viewport('start');
+  }
+
+  scroll(by: number, unit: 'rows' | 'pages'): void {
+    if (!this.window) return;
+    const { content, height } = this.window;
+    this.viewport.scroll(content, height, unit === 'pages' ? by * Math.max(1, height - 1) : by);
+  }
+
+  revealCursor(): void {
+    if (!this.window || !this.form) return;
+    this.viewport.reveal(this.window.content, this.window.height, this.form.lines(this.prompt.cwd).cursorLine);
+  }
+
+  layOut(dock: Rect, body: Rect): PromptLayout {
+    const most = this.viewing ? body : dock;
+    const { width, height } = inside(most);
+    const box = this.boxRows(width, Math.min(boxHeight, height - 3));
+    const content = this.content(width);
+    let room = height - 1 - box.length;
+    this.fits = !new Viewport('start').visible(content, room).moreBelow;
+    this.opened ||= this.viewing;
+    if (!this.fits) room--;
+    this.window = { content, columns: width, height: room };
+
+    const { rows, moreBelow, progress } = this.viewport.visible(content, room);
+    if (!this.fits) rows.push(this.overflowRow(moreBelow, progress));
+    const spare = height - 1 - box.length - rows.length;
+    const gap = Array<string>(this.viewing ? spare : Math.min(spare, body.height >= 20 ? 1 : 0)).fill('');
+    const all = [...rows, ...gap, ...box];
+    const area = bottomOf(most, all.length + 3);
+    const { left, top } = inside(area);
+    const at = this.box?.text.cursor;
+    const cursor = at && { column: left + widthOf(this.lead) + at.column, row: top + all.length - box.length + at.row };
+    return { area, rows: all, cursor, alwaysIn: this.box ? undefined : this.alwaysIn };
+  }
+
+  private content(columns: number): Scrollable {
+    if (this.form) return scrollableOf(this.form.lines(this.prompt.cwd).lines, columns, this.palette, false);
+    return this.window?.columns === columns
+      ? this.window.content
+      : scrollableOf(this.permission, columns, this.palette, true);
+  }
+
+  private overflowRow(moreBelow: boolean, progress: number): string {
+    if (!this.viewing) return this.palette.urgent(t('… This does not fit. Open it with v to see it all.'));
+    if (!moreBelow) return this.palette.quiet(t('(the end)'));
+    return this.palette.urgent(`${t('↓ more below')} (${Math.min(99, Math.floor(progress * 100))}%)`);
+  }
+
+  private get lead(): string {
+    return `${t(this.box?.purpose === 'reason' ? 'Reason:' : 'Answer:')} `;
+  }
+
+  private boxRows(columns: number, height: number): string[] {
+    if (!this.box) return [];
+    const { lead } = this;
+    return this.box.text
+      .rows(columns - widthOf(lead), height, this.palette)
+      .map((row, index) => (index === 0 ? this.palette.accent(lead) : ' '.repeat(widthOf(lead))) + row);
+  }
+}

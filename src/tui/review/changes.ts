@@ -1,0 +1,89 @@
+// A unified diff, as the files and lines that the review walks through.
+import { parsePatch, type StructuredPatch } from 'diff';
+import { t } from '../../text/words.ts';
+
+export interface FileChange {
+  path: string;
+  /** Added, deleted, renamed or modified. */
+  mark: 'A' | 'D' | 'R' | 'M';
+  added: number;
+  removed: number;
+  /** Its heading is the line `first`, and it ends before `end`. */
+  first: number;
+  end: number;
+}
+
+export interface Line {
+  /** A `note` and a `warning` are the room's own words, and a `gap` stands between hunks. */
+  kind: '+' | '-' | ' ' | 'file' | 'gap' | 'note' | 'warning';
+  text: string;
+  file?: FileChange;
+  /** In the file as it was for a removed line, and otherwise as it is. */
+  number?: number;
+}
+
+export interface Changes {
+  files: FileChange[];
+  lines: Line[];
+  /** The width of the line numbers. */
+  digits: number;
+}
+
+export const isChange = (line: Line | undefined): boolean => line?.kind === '+' || line?.kind === '-';
+
+/** `opening` stands before the first file. */
+export function changesOf(diff: string, opening: Line[]): Changes {
+  const changes: Changes = { files: [], lines: [...opening], digits: 0 };
+  for (const text of diff.split(/(?<=\n)(?=diff --git )/)) {
+    const patch = patchOf(text);
+    if (patch?.newFileName !== undefined) addFile(changes, patch);
+  }
+  const highest = changes.lines.reduce((most, { number = 0 }) => Math.max(most, number), 10);
+  return { ...changes, digits: String(highest).length };
+}
+
+/** The last file of a diff that was cut has only its heading. */
+function patchOf(text: string): (StructuredPatch & { isCut?: boolean }) | undefined {
+  try {
+    return parsePatch(text)[0];
+  } catch {
+    const [heading] = parsePatch(/^diff --git .*/.exec(text)?.[0] ?? '');
+    return heading && { ...heading, isCut: true };
+  }
+}
+
+function addFile({ files, lines }: Changes, patch: StructuredPatch & { isCut?: boolean }): void {
+  const { isCreate, isDelete, isRename, oldMode, newMode, hunks } = patch;
+  const [before = '', after = ''] = [patch.oldFileName, patch.newFileName].map((name) => name?.slice('a/'.length));
+  const mark = isCreate ? 'A' : isDelete ? 'D' : isRename ? 'R' : 'M';
+  const file: FileChange = { path: isDelete ? before : after, mark, added: 0, removed: 0, first: lines.length, end: 0 };
+  const note = (text: string): void => void lines.push({ kind: 'note', text, file });
+  lines.push({ kind: 'file', text: '', file });
+  if (isRename) note(t('Renamed from {path}.', { path: before }));
+  if (oldMode && newMode) note(t('Its mode went from {before} to {after}.', { before: oldMode, after: newMode }));
+  if (newMode === '120000') note(t('A symbolic link.'));
+  if (patch.isBinary) note(t('A binary file.'));
+  if (patch.isCut) note(t('Its changes are past the limit, and are not shown.'));
+
+  // A carriage return is news only where some lines have one and others do not.
+  const isCrlf = hunks.every((hunk) =>
+    hunk.lines.every((line, index) => line.endsWith('\r') || line[0] === '\\' || hunk.lines[index + 1]?.[0] === '\\'),
+  );
+  for (const hunk of hunks) {
+    if (hunk !== hunks[0]) lines.push({ kind: 'gap', text: '', file });
+    let [was, is] = [hunk.oldStart, hunk.newStart];
+    for (const line of hunk.lines) {
+      const kind = line[0];
+      const text = line.slice(1, isCrlf && line.endsWith('\r') ? -1 : undefined);
+      if (kind === '\\') note(t('No line feed at the end.'));
+      else if (kind === '-') lines.push({ kind, text, file, number: was });
+      else lines.push({ kind: kind === '+' ? kind : ' ', text, file, number: is });
+      if (kind === '-' || kind === ' ') was++;
+      if (kind === '+' || kind === ' ') is++;
+      if (kind === '+') file.added++;
+      if (kind === '-') file.removed++;
+    }
+  }
+  file.end = lines.length;
+  files.push(file);
+}

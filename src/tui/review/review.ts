@@ -1,0 +1,199 @@
+import { Refusal } from '../../protocol/refusal.ts';
+import type { TaskCard } from '../../protocol/room.ts';
+import { hasEnded } from '../../protocol/status.ts';
+import type { ReviewReply } from '../../protocol/worktree.ts';
+import { t } from '../../text/words.ts';
+import { openMessage } from '../actions/message.ts';
+import type { Room } from '../room.ts';
+import { Confirm } from '../sheets/confirm.tsx';
+import { TextField } from '../sheets/fields.ts';
+import { Form } from '../sheets/form.tsx';
+import { changesOf, isChange, type Changes, type FileChange, type Line } from './changes.ts';
+import { commentsOn, findSpot, followUpOf, placeOf, spotOf, type Comment } from './comments.ts';
+import { LineCursor } from './line-cursor.ts';
+
+const linesOfContext = 3;
+
+/** A seat's changes, the person's place in them, and their comments. */
+export class Review {
+  changes: Changes = changesOf('', []);
+  worktree?: ReviewReply['worktree'];
+  /** What it waits for, if anything. */
+  busy?: 'reading…' | 'merging…' | 'discarding…';
+  readonly cursor: LineCursor;
+  readonly comments: Set<Comment>;
+  /** By line. One whose own line has gone stands at its file's heading, or else at the top. */
+  placed = new Map<number, { comment: Comment; isAdrift: boolean }[]>();
+  private readAt?: string;
+  private readings = 0;
+
+  constructor(
+    readonly room: Room,
+    private readonly first: TaskCard,
+    rowsOf: (line: number) => string[],
+    readonly close: () => void,
+  ) {
+    this.comments = commentsOn(room, first.seat_id);
+    this.cursor = new LineCursor(() => this.changes.lines.length, rowsOf);
+  }
+
+  get task(): TaskCard {
+    return this.room.state.latestOn(this.first.seat_id) ?? this.first;
+  }
+
+  get line(): Line | undefined {
+    return this.changes.lines[this.cursor.at];
+  }
+
+  get file(): FileChange | undefined {
+    return this.line?.file ?? this.changes.files[0];
+  }
+
+  get comment(): Comment | undefined {
+    return this.placed.get(this.cursor.at)?.[0]?.comment;
+  }
+
+  get takesComment(): boolean {
+    return this.comment !== undefined || (this.line && spotOf(this.line)) !== undefined;
+  }
+
+  /** Reads the changes at first, and again whenever a task of the seat begins or ends. */
+  keepUp(): void {
+    const { invocation_id, status } = this.task;
+    const moment = `${invocation_id} ${hasEnded(status)}`;
+    if (moment === this.readAt) return;
+    this.readAt = moment;
+    void this.read();
+  }
+
+  async read(): Promise<void> {
+    const { room, task } = this;
+    const reading = ++this.readings;
+    this.busy ??= 'reading…';
+    const reply = await room.link
+      .request('review', { invocation_id: task.invocation_id })
+      .catch((error: unknown) => Refusal.from(error));
+    if (reading !== this.readings) return;
+    if (this.busy === 'reading…') this.busy = undefined;
+    const spot = this.line && spotOf(this.line);
+    const hadFiles = this.changes.files.length > 0;
+    if (reply instanceof Refusal) {
+      this.changes = changesOf('', [{ kind: 'warning', text: `${reply.message} ${reply.next}`.replaceAll('\n', ' ') }]);
+      this.worktree = undefined;
+    } else {
+      this.changes = changesOf(reply.diff, openingOf(reply, task));
+      this.worktree = reply.worktree;
+    }
+    if (hadFiles) this.cursor.moveWith((spot && findSpot(this.changes, spot)) ?? this.cursor.at);
+    else this.cursor.goTo(this.changes.files[0]?.first ?? 0, Infinity);
+    this.placeComments();
+    room.changed();
+  }
+
+  stepFile(by: number): void {
+    const { files } = this.changes;
+    const next = this.file && files[files.indexOf(this.file) + by];
+    if (next) this.cursor.goTo(next.first, 0);
+  }
+
+  /** To the start of the next run of changed lines. */
+  stepChange(by: number): void {
+    const { lines } = this.changes;
+    for (let index = this.cursor.at + by; lines[index]; index += by)
+      if (isChange(lines[index]) && !isChange(lines[index - 1])) return this.cursor.goTo(index, linesOfContext);
+  }
+
+  nextComment(): void {
+    const lines = [...this.placed.keys()].sort((one, other) => one - other);
+    this.cursor.goTo(lines.find((line) => line > this.cursor.at) ?? lines[0] ?? this.cursor.at, linesOfContext);
+  }
+
+  /** Adds one, or edits the one that is there. */
+  writeComment(): void {
+    const { room, comments, line } = this;
+    const spot = line && spotOf(line);
+    const comment = this.comment ?? (spot && { spot, words: '' });
+    if (!comment) return;
+    const place = placeOf(comment.spot);
+    const name = JSON.stringify(['comment', this.first.seat_id, comment.spot, comment.words]);
+    const form = room.openDraft(name, () => new CommentForm(room, place, comment.words));
+    // A draft can outlast the review in which it was begun.
+    form.onSaved = (words) => {
+      if (words) comments.add(Object.assign(comment, { words }));
+      else comments.delete(comment);
+      this.placeComments();
+    };
+  }
+
+  deleteComment(): void {
+    const { room, comment } = this;
+    if (!comment) return;
+    const run = (): void => {
+      this.comments.delete(comment);
+      this.placeComments();
+    };
+    room.open(new Confirm(room, { title: t('Delete this comment?'), lines: [comment.words], verb: 'delete', run }));
+  }
+
+  /** The comments move into the seat's message, which is a draft of its own until it is sent. */
+  send(): void {
+    openMessage(this.room, this.task, this.comments.size > 0 ? followUpOf(this.comments) : undefined);
+    this.comments.clear();
+    this.placeComments();
+  }
+
+  private placeComments(): void {
+    const { changes } = this;
+    this.placed = new Map();
+    for (const comment of this.comments) {
+      const found = findSpot(changes, comment.spot);
+      if (found !== undefined) comment.spot.number = changes.lines[found]?.number;
+      const line = found ?? changes.files.find(({ path }) => path === comment.spot.path)?.first ?? 0;
+      this.placed.set(line, [...(this.placed.get(line) ?? []), { comment, isAdrift: found === undefined }]);
+    }
+  }
+}
+
+class CommentForm extends Form {
+  onSaved?: (words: string | undefined) => void;
+
+  constructor(room: Room, place: string, value: string) {
+    const text = new TextField('Comment', { value, isLong: true });
+    super(room, {
+      title: t('Comment on {place}', { place }),
+      fields: [text],
+      verb: 'save',
+      submit: () => Promise.resolve(this.onSaved?.(text.value)),
+    });
+  }
+}
+
+/** What is compared with what. */
+function openingOf({ diff, base, worktree, warnings }: ReviewReply, { status }: TaskCard): Line[] {
+  const commit = base?.slice(0, 7) ?? '';
+  const notes: string[] = [];
+  if (worktree) {
+    const branch = worktree.base_branch ?? commit;
+    notes.push(
+      t(
+        diff ? 'Work in its worktree that {branch} does not have.' : 'Its worktree holds nothing that {branch} lacks.',
+        { branch },
+      ),
+    );
+  } else if (!diff) notes.push(t('No changes to show.'));
+  else if (!base) notes.push(t('The files that it changed, whole: there is no commit to compare with.'));
+  else
+    notes.push(
+      t("The files that it changed, as they are now, against commit {commit}. Others' edits to them show too.", {
+        commit,
+      }),
+    );
+
+  const unfinished = t(
+    worktree ? 'It is still at work.' : 'It is still at work, and its files are known only once it ends.',
+  );
+  return [
+    ...notes.map((text): Line => ({ kind: 'note', text })),
+    ...[...(hasEnded(status) ? [] : [unfinished]), ...warnings].map((text): Line => ({ kind: 'warning', text })),
+  ];
+}

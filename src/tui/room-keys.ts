@@ -1,0 +1,59 @@
+import { AwayList } from './away/away-list.tsx';
+import type { Away } from './away/away.ts';
+import type { Desk } from './desk.ts';
+import type { KeyTable } from './input/key-table.ts';
+import type { Room } from './room.ts';
+
+export interface RoomControls {
+  room: Room;
+  desk: Desk;
+  away: Away;
+  showHelp(): void;
+  detach(): void;
+  suspend(): void;
+  redraw(): void;
+}
+
+export const roomKeys: KeyTable<RoomControls> = {
+  title: 'Anywhere',
+  bindings: [
+    {
+      keys: ['tab'],
+      does: 'Go to the next thing that needs you',
+      hint: ['tab', 'next that needs you', 'next'],
+      when: ({ desk }) => desk.isFree && desk.needsYou,
+      run: ({ desk }) => desk.visitNext(),
+    },
+    {
+      keys: [...'12345'],
+      written: '1-5',
+      does: 'Go to that view',
+      when: ({ desk }) => desk.isFree,
+      run: ({ desk }, key) => desk.showTab(Number(key)),
+    },
+    {
+      keys: ['W'],
+      does: 'List what happened while you were away',
+      when: ({ desk, away }) => desk.isFree && away.hasNews,
+      run({ room, away }) {
+        room.open(new AwayList(room, away));
+        away.dismiss();
+      },
+    },
+    {
+      keys: ['?'],
+      does: 'Show the keys',
+      hint: ['?', 'help'],
+      when: ({ desk }) => desk.isFree,
+      run: (room) => room.showHelp(),
+    },
+    {
+      keys: ['q', 'ctrl-c'],
+      does: 'Detach. Every seat works on.',
+      hint: ['q', 'detach'],
+      run: (room) => room.detach(),
+    },
+    { keys: ['ctrl-z'], does: 'Suspend to the shell', run: (room) => room.suspend() },
+    { keys: ['ctrl-l'], does: 'Draw the screen again', run: (room) => room.redraw() },
+  ],
+};

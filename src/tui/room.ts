@@ -1,0 +1,114 @@
+// What the parts of the control room know of each other.
+import type { ReactElement } from 'react';
+import type { RoomLink } from '../client/room-link.ts';
+import type { Palette } from '../screen/palette.ts';
+import type { Look } from '../screen/wording.ts';
+import type { Install } from '../settings/install.ts';
+import type { Settings } from '../settings/schema.ts';
+import type { Phrase } from '../text/words.ts';
+import type { Key } from './input/key-reader.ts';
+import type { LiveBinding } from './input/key-table.ts';
+import type { Point, Rect } from './layout.ts';
+import type { RoomState } from './room-state.ts';
+import type { Cursor, Patch } from './terminal/painter.ts';
+
+/** Where a sheet is to draw. */
+export interface Stage {
+  /** All that is its own. */
+  area: Rect;
+  /** The whole body, and the corner of it that is docked over, for a layout that can use the space beside that. */
+  body: Rect;
+  docked?: Rect;
+  /** A whole second. */
+  now: number;
+}
+
+/** A part of the screen that answers the mouse. `at` counts from its corner. */
+export interface Target {
+  area: Rect;
+  click?(at: Point): void;
+  wheel?(by: number, at: Point): void;
+}
+
+export interface Drawing {
+  element: ReactElement;
+  /** Rows that change too often for React. Called for every frame. */
+  patches?(): Patch[];
+  cursor?(): Cursor | undefined;
+  targets?: Target[];
+  /** When an age on it is next out of date. */
+  staleAt?: number;
+  /** For the footer: where the person is, such as the page. */
+  place?: string;
+}
+
+/** Something that fills the body, or is docked at its foot. */
+export interface Sheet {
+  /** The first to bind a key has it. */
+  keys(): LiveBinding[];
+  draw(stage: Stage): Drawing;
+  /** Makes it a docked sheet, this many rows high. No prompt is answered while one is open. */
+  heightIn?(most: Rect): number;
+  /** While set, it gets every letter and paste, and the keys that nothing binds. No prompt is answered meanwhile. */
+  readonly typing?: { press(key: Key): void };
+  /** While set, it gets all that the terminal sends, as it came. */
+  readonly passThrough?: (input: string) => void;
+  /** Docked things leave its list of seats uncovered. */
+  readonly hasList?: boolean;
+  /** It is off the screen now, and should let go of what it follows. Safe to repeat. */
+  hide?(): void;
+}
+
+/** One of the tabs in the header. */
+export interface View extends Sheet {
+  readonly title: Phrase;
+  /** The room's state has changed. */
+  update?(): void;
+  /** How many things in it need the person, beside prompts. */
+  readonly waiting?: number;
+  /** Selects the next of them. */
+  visitNext?(): void;
+  /** Selects the thing with this id. */
+  reveal?(id: string): void;
+}
+
+export type ViewName = 'seats' | 'meetings' | 'team' | 'history' | 'roster';
+
+export interface RoomSettings {
+  readonly path: string;
+  current(): Settings;
+  onChange(listener: () => void): void;
+  /** Sets keys, or with `undefined` removes them. Rejects with a `Refusal`, and then none is changed. */
+  change(edits: [path: string[], value: unknown][]): Promise<void>;
+}
+
+export interface Room {
+  readonly link: RoomLink;
+  readonly state: RoomState;
+  readonly settings: RoomSettings;
+  readonly palette: Palette;
+  readonly install: Install;
+  readonly env: NodeJS.ProcessEnv;
+  /** Where the room was opened. */
+  readonly cwd: string;
+  /** Draws again. A key or a click does this by itself. */
+  changed(when?: 'now' | 'soon'): void;
+  /** As `changed`, when only patches have. */
+  streamed(): void;
+  open(sheet: Sheet): void;
+  close(sheet: Sheet): void;
+  /** Opens the sheet that was left unsent under this name, or else a new one. */
+  openDraft<Draft extends Sheet>(name: string, make: () => Draft): Draft;
+  /** Closes a sheet and forgets its draft. */
+  finish(sheet: Sheet): void;
+  show(view: ViewName, id?: string): void;
+  /** A word in the footer, until the next key. */
+  say(note: Look): void;
+  /** Sees a request through: then says what `done` returns, or else the refusal. */
+  attempt<Result>(work: Promise<Result>, done?: (result: Result) => string | void): void;
+  copy(text: string): void;
+  /** Lends the terminal to the person's editor, and gives the text as they left it. */
+  edit(text: string): string;
+  /** Lends the terminal for as long as `use` runs. */
+  lend<Result>(use: () => Result): Result;
+}

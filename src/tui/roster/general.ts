@@ -1,0 +1,125 @@
+import { join } from 'node:path';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import { levelSchema, type ProviderCard } from '../../protocol/roster.ts';
+import { builtInThemes, readTheme } from '../../screen/theme.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { t, type Phrase } from '../../text/words.ts';
+import type { Room } from '../room.ts';
+import { ChoiceField, TextField, type Field, type Option } from '../sheets/fields.ts';
+import type { Entry, Section, Words } from './entry.ts';
+import { changeNow, openEditor, type Editor } from './settings-form.ts';
+
+const levels = {
+  off: 'A boss starts tasks and meetings only when you ask.',
+  meetings: 'A boss may hold meetings unasked.',
+  split: 'A boss may start tasks unasked, with one writer at a time.',
+  parallel: 'A boss may start tasks and meetings unasked, and several writers at once.',
+  custom: 'A boss follows your own rule.',
+} as const;
+
+type Switch = 'allow_host_cli' | 'mouse' | 'bell' | 'desktop_notifications';
+type Form = Omit<Editor, 'title'>;
+
+const asOptions = <Value extends string>(values: readonly Value[]): Option<Value>[] =>
+  values.map((value) => [value, value]);
+
+/** The orchestration level, and the settings that belong to no provider or post. */
+export function generalSection(room: Room, settings: Settings, cards: ProviderCard[]): Section {
+  const entry = (key: keyof Settings, name: Phrase, shown: string, about: string, form: () => Form): Entry => ({
+    id: key,
+    cells: [[t(name)], [shown], [key, 'quiet']],
+    details: [[about] satisfies Words],
+    edit: () => openEditor(room, { title: t(name), ...form() }),
+  });
+  const oneField = <Input extends Field>(key: keyof Settings, field: Input, read: (field: Input) => unknown): Form => ({
+    fields: [field],
+    edits: () => [[[key], read(field)]],
+  });
+  const choice = (key: 'approvals' | 'language', name: Phrase, about: Phrase, options: Option<string>[]): Entry =>
+    entry(key, name, new Map(options).get(settings[key]) ?? '', t(about), () =>
+      oneField(key, new ChoiceField(name, options, settings[key]), ({ value }) => value),
+    );
+  const onOrOff = (key: Switch, name: Phrase, about: Phrase): Entry => ({
+    ...entry(key, name, t(settings[key] ? 'yes' : 'no'), t(about), () =>
+      oneField(key, ChoiceField.yesOrNo(name, settings[key]), ({ value }) => value),
+    ),
+    toggle: () => changeNow(room, [key], !settings[key]),
+  });
+
+  const { orchestration, orchestration_rule, max_running, meeting_members = [], theme } = settings;
+  const rule = [t(levels[orchestration]), orchestration === 'custom' && orchestration_rule].filter(Boolean).join(' ');
+  const providers = asOptions([...new Set([...meeting_members, ...cards.map(({ provider }) => provider)])]);
+  const entries = [
+    entry('orchestration', 'Orchestration', orchestration, rule, () => levelForm(settings)),
+    choice('approvals', 'Who answers prompts', 'Whether a boss may answer the prompts of its own seats.', [
+      ['either', t('you or the boss')],
+      ['user', t('only you')],
+    ]),
+    entry('max_running', 'Tasks at once', String(max_running), t('How many tasks run at the same time.'), () =>
+      oneField('max_running', new TextField('Tasks at once', { value: String(max_running) }), ({ value }) =>
+        // What is no number is left for the settings' check to name.
+        value !== undefined && Number.isFinite(Number(value.normalize('NFKC')))
+          ? Number(value.normalize('NFKC'))
+          : value,
+      ),
+    ),
+    onOrOff('allow_host_cli', "The boss's own CLI", 'Whether a boss may give a task to the CLI that it runs in.'),
+    entry(
+      'meeting_members',
+      'Meeting members',
+      meeting_members.join(', ') || t('not set'),
+      t('Who sits in a meeting whose members are not named. Tick two or more, or none.'),
+      () =>
+        oneField(
+          'meeting_members',
+          new ChoiceField('Meeting members', providers, undefined, new Set(meeting_members)),
+          ({ ticked }) => (ticked?.size ? [...ticked] : undefined),
+        ),
+    ),
+    entry('theme', 'Theme', theme, t("The room's colours. auto takes the terminal's own."), () =>
+      themeForm(room, theme),
+    ),
+    choice('language', 'Language', 'Of this room, and of what seatmux adds to a brief.', [
+      ['en', 'English'],
+      ['zh', '中文'],
+    ]),
+    onOrOff('mouse', 'Mouse', 'Whether the room takes clicks and the wheel.'),
+    onOrOff('bell', 'Bell', 'Whether the bell rings when something needs you.'),
+    onOrOff('desktop_notifications', 'Desktop notifications', 'Whether the terminal is also asked to notify you.'),
+  ];
+  return { title: 'Settings', headings: ['setting', 'value', 'in the file'], entries };
+}
+
+function levelForm({ orchestration, orchestration_rule }: Settings): Form {
+  const level = new ChoiceField('Level', asOptions(levelSchema.options), orchestration);
+  const placeholder = t('for the level custom');
+  const rule = new TextField('Your rule', { value: orchestration_rule, isLong: true, placeholder });
+  return {
+    fields: [level, rule],
+    edits: () => [
+      [['orchestration'], level.value],
+      [['orchestration_rule'], rule.value],
+    ],
+  };
+}
+
+function themeForm({ install, settings, env }: Room, current: string): Form {
+  const places = { builtIn: join(install.root, 'themes'), settings: settings.path, userHome: env.HOME };
+  const names = builtInThemes(places.builtIn);
+  const builtIn = names.find((name) => name === current.toLowerCase());
+  const named = new ChoiceField('Theme', [...asOptions(names), ['', t('a file')]], builtIn ?? '');
+  const file = new TextField('Its file', { value: builtIn ? '' : current, placeholder: t('a theme of your own') });
+  // A path that was just typed is meant, whatever is chosen above it.
+  const chosen = (): string | undefined => (file.value !== current && file.value) || named.value || file.value;
+  return {
+    fields: [named, file],
+    edits: () => [[['theme'], chosen()]],
+    check() {
+      try {
+        readTheme(chosen() ?? '', places);
+      } catch (error) {
+        throw new Refusal('settings_invalid', messageOf(error), { next: t('Nothing was changed.') });
+      }
+    },
+  };
+}

@@ -1,0 +1,145 @@
+import type { Cooldown, ProviderCard } from '../../protocol/roster.ts';
+import { tierSchema } from '../../protocol/task.ts';
+import { nearestNarrower } from '../../protocol/tiers.ts';
+import { providerSettings, type ProviderSettings, type Settings } from '../../settings/schema.ts';
+import { fromHome } from '../../text/paths.ts';
+import { t } from '../../text/words.ts';
+import type { Room } from '../room.ts';
+import { ChoiceField, TextField } from '../sheets/fields.ts';
+import type { Entry, Section, Words } from './entry.ts';
+import type { ProviderWatch } from './provider-watch.ts';
+import { changeNow, openEditor, type Edit, type Editor } from './settings-form.ts';
+
+const causes = {
+  authentication_failed: 'its login failed',
+  invalid_api_key: 'its key was refused',
+  insufficient_quota: 'its quota ran out',
+  billing_error: 'billing failed',
+  permission_denied: 'it was denied',
+} as const;
+
+const tierMeanings = {
+  ask: 'Tier ask: edits and commands are asked for.',
+  auto: 'Tier auto: edits inside its folder go through, and commands are asked for.',
+  full: 'Tier full: nothing is asked.',
+} as const;
+
+export function providersSection(room: Room, settings: Settings, watch: ProviderWatch, now: number): Section {
+  const entries = watch.cards.map((listed): Entry => {
+    const cooldowns = listed.cooldowns.filter(({ until }) => until === undefined || Date.parse(until) > now);
+    const card = { ...listed, cooldowns };
+    const { provider, tier, path } = card;
+    const own = providerSettings(settings, provider);
+    const tone = path && own.enabled ? 'plain' : 'quiet';
+    const clearCooldown = (): void =>
+      room.attempt(room.link.request('clear_cooldown', { provider }), () => {
+        watch.refresh();
+        return t('{provider} can be given work again.', { provider });
+      });
+    return {
+      id: provider,
+      cells: [
+        [provider, tone],
+        stateOf(card, own),
+        [watch.versionOf(card), 'quiet'],
+        [tier, tier === 'full' && tone === 'plain' ? 'attention' : tone],
+        [choiceOf(own.task), tone],
+        own.models.join() === '*' ? [t('any'), 'quiet'] : [own.models.join(', '), tone],
+      ],
+      details: detailsOf(card, own, room.env.HOME, now),
+      edit: () => openEditor(room, editorOf(card, own)),
+      toggle: () => changeNow(room, ['providers', provider, 'enabled'], !own.enabled),
+      clearCooldown: cooldowns.length > 0 ? clearCooldown : undefined,
+    };
+  });
+  return { title: 'Providers', headings: ['provider', 'state', 'version', 'tier', 'task default', 'models'], entries };
+}
+
+export function stateOf({ path, tier, tiers, cooldowns }: ProviderCard, { enabled }: ProviderSettings): Words {
+  if (!enabled) return [`– ${t('turned off')}`, 'quiet'];
+  if (!path) return [`○ ${t('not found')}`, 'quiet'];
+  if (cooldowns.length > 0) return [`! ${t('cooling down')}`, 'attention'];
+  return nearestNarrower(tier, tiers) ? [`✓ ${t('found')}`, 'good'] : [`! ${t('needs a tier')}`, 'attention'];
+}
+
+const choiceOf = ({ model, effort }: ProviderSettings['task']): string => [model, effort].filter(Boolean).join(' · ');
+
+function detailsOf(card: ProviderCard, own: ProviderSettings, userHome: string | undefined, now: number): Words[] {
+  const { path, install, tier, tiers, cooldowns } = card;
+  const kept = nearestNarrower(tier, tiers);
+  const [task = '', meeting = ''] = [own.task, own.meeting].map((defaults) => {
+    const options = Object.keys(defaults.options).join(', ');
+    return [choiceOf(defaults) || t('its own default'), options].filter(Boolean).join(' + ');
+  });
+  const models = own.models.map((model) => (model === '*' ? t('any') : model)).join(', ');
+  const limited = t('It can keep only to: {tiers}.', { tiers: tiers.join(', ') });
+  return [
+    ...cooldowns.map((cooldown): Words => [cooldownWords(cooldown, now), 'attention']),
+    ...(path ? [] : [[`${t('It is not on your PATH.')} ${install}`] satisfies Words]),
+    ...(kept === tier ? [] : [[limited, kept ? 'plain' : 'attention'] satisfies Words]),
+    [t('Models: {models}. Tasks: {task}. Meetings: {meeting}.', { models, task, meeting })],
+    [t(tierMeanings[kept ?? tier]), 'quiet'],
+    ...(path ? [[fromHome(path, userHome), 'quiet'] satisfies Words] : []),
+  ];
+}
+
+function cooldownWords({ code, message, model, host, until }: Cooldown, now: number): string {
+  const cause = t(causes[code]);
+  const scope = [model, host && t('for a boss in {host}', { host })].filter(Boolean).join(', ');
+  const sentence =
+    until === undefined
+      ? t('Cooling down until it is cleared: {cause}.', { cause })
+      : t('Cooling down until {time}: {cause}.', { cause, time: clockTime(new Date(until), new Date(now)) });
+  return [sentence, scope && `(${scope})`, message].filter(Boolean).join(' ');
+}
+
+/** Local, and with its date unless that is today's. */
+function clockTime(moment: Date, now: Date): string {
+  const two = (number: number): string => String(number).padStart(2, '0');
+  const time = `${two(moment.getHours())}:${two(moment.getMinutes())}`;
+  if (moment.toDateString() === now.toDateString()) return time;
+  return `${moment.getFullYear()}-${two(moment.getMonth() + 1)}-${two(moment.getDate())} ${time}`;
+}
+
+function editorOf({ provider, tier: current, tiers }: ProviderCard, own: ProviderSettings): Editor {
+  const offered = tierSchema.options.filter((each) => each === current || tiers.includes(each));
+  const tier = new ChoiceField(
+    'Tier',
+    offered.map((each) => [each, each]),
+    current,
+  );
+  const enabled = ChoiceField.yesOrNo('Turned on', own.enabled);
+  const models = new TextField('Models', {
+    value: own.models.join() === '*' ? '' : own.models.join(', '),
+    placeholder: t('any, or a list with commas'),
+  });
+  const defaults = (
+    [
+      ['task', 'model', 'Task model'],
+      ['task', 'effort', 'Task effort'],
+      ['meeting', 'model', 'Meeting model'],
+      ['meeting', 'effort', 'Meeting effort'],
+    ] as const
+  ).map(([mode, key, label]) => ({
+    keys: [mode, key],
+    field: new TextField(label, { value: own[mode][key], placeholder: t('its own default') }),
+  }));
+  const edit = (keys: string[], value: unknown): Edit => [['providers', provider, ...keys], value];
+  return {
+    title: provider,
+    fields: [tier, enabled, models, ...defaults.map(({ field }) => field)],
+    edits: () => [
+      edit(['tier'], tier.value),
+      edit(['enabled'], enabled.value),
+      edit(['models'], models.value?.split(/\s*[,\uff0c\u3001]\s*/).filter(Boolean)),
+      ...defaults.map(({ keys, field }) => edit(keys, field.value)),
+    ],
+    warning() {
+      if (tier.value !== 'full' || current === 'full') return undefined;
+      return {
+        title: t('Give {provider} the tier full?', { provider }),
+        lines: [t('Its seats will run any command and change any file with your rights, and nobody will be asked.')],
+      };
+    },
+  };
+}

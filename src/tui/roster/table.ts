@@ -1,0 +1,39 @@
+import type { Palette } from '../../screen/palette.ts';
+import { label } from '../../screen/rows.ts';
+import { fitToWidth, widthOf } from '../../text/width.ts';
+import { t } from '../../text/words.ts';
+import type { Entry, Section, Words } from './entry.ts';
+
+const gap = 2;
+const widestCell = 30;
+const narrowestCell = 8;
+
+/** The headings, then a row for each of `shown`. The columns suit the whole section, so scrolling moves none. */
+export function tableRows(
+  { headings, entries }: Section,
+  shown: Entry[],
+  selected: Entry | undefined,
+  columns: number,
+  palette: Palette,
+): string[] {
+  const head = headings.map((heading): Words => [t(heading), 'quiet']);
+  const all = [head, ...entries.map(({ cells }) => cells)];
+  const widths: number[] = [];
+  let left = columns - 2;
+  for (const index of headings.keys()) {
+    const most = index === headings.length - 1 ? columns : widestCell;
+    const wanted = Math.max(...all.map((cells) => widthOf(label(cells[index]?.[0] ?? '', most))));
+    if (left < Math.min(wanted, narrowestCell)) break;
+    widths.push(Math.min(wanted, left));
+    left -= wanted + gap;
+  }
+  const rowOf = (cells: Words[], isSelected: boolean): string =>
+    (isSelected ? palette.accent('▸ ') : '  ') +
+    widths
+      .map((width, index) => {
+        const [text = '', tone = 'plain'] = cells[index] ?? [];
+        return palette[isSelected && index === 0 ? 'accent' : tone](fitToWidth(label(text, width), width));
+      })
+      .join(' '.repeat(gap));
+  return [rowOf(head, false), ...shown.map((entry) => rowOf(entry.cells, entry === selected))];
+}

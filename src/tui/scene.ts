@@ -1,0 +1,99 @@
+import type { Look } from '../screen/wording.ts';
+import { t } from '../text/words.ts';
+import type { Away } from './away/away.ts';
+import type { HeaderTab } from './components/header.tsx';
+import type { DialogScene } from './components/prompt-dialog.tsx';
+import type { Desk } from './desk.ts';
+import type { Hint, Keyboard } from './input/keyboard.ts';
+import { above, bodyOf, bottomOf, dockOf, isTooSmall, type Rect, type Size } from './layout.ts';
+import type { Totals } from './room-state.ts';
+import type { Drawing, Room, Sheet } from './room.ts';
+import { warningRows } from './warning.ts';
+
+/** In a lower body, a prompt makes way for what the person is in the middle of. */
+const rowsForBoth = 20;
+const rowsForView = 4;
+
+/** What is on screen and where, for the components to draw. */
+export interface Scene {
+  size: Size;
+  tabs: HeaderTab[];
+  totals?: Totals;
+  /** The rows under the header: what is wrong, or else what the person missed. */
+  strip: string[];
+  /** The lowest first. */
+  drawings: Drawing[];
+  dialog?: DialogScene;
+  hints: Hint[];
+  note?: Look;
+}
+
+interface Parts {
+  room: Room;
+  desk: Desk;
+  away: Away;
+  keyboard: Keyboard;
+}
+
+export function sceneOf({ room: { state, palette }, desk, away, keyboard }: Parts, size: Size, now: number): Scene {
+  const { dialog, isBusy, top, filling } = desk;
+  const { shown } = dialog;
+  dialog.noteBusy(isBusy);
+  const totals = state.hasSnapshot && state.link.state === 'connected' ? state.totals : undefined;
+  const tabs = desk.tabs.map(({ number, view }) => ({
+    number,
+    title: t(view.title),
+    isShown: view === desk.tab.view,
+    needsYou: !!view.waiting,
+  }));
+  const scene: Scene = { size, tabs, totals, strip: [], drawings: [], hints: [], note: desk.note };
+  if (isTooSmall(size)) {
+    desk.hideAllBut([]);
+    return scene;
+  }
+
+  const warning = warningRows(state, size.columns - 2, size.rows < 24 ? 2 : 4);
+  scene.strip = warning.length > 0 ? warning.map(palette.urgent) : away.strip(size.columns - 2);
+  const body = bodyOf(size, scene.strip.length);
+  const dock = dockOf(body, filling.hasList === true);
+  const makesWay = isBusy && !shown?.box && body.height < rowsForBoth;
+  const prompt = makesWay ? undefined : shown?.layOut(isBusy ? bottomOf(dock, 7) : dock, body);
+  if (shown && makesWay) scene.note ??= { glyph: '?', word: `${shown.who} ${shown.verb}`, tone: 'urgent' };
+
+  const placed: [Sheet, Rect, docked?: Rect][] = [];
+  let docked = prompt?.area;
+  if (!(prompt && shown?.viewing)) {
+    if (top.heightIn) {
+      const free = above({ ...dock, top: body.top, height: body.height }, docked);
+      const area = bottomOf(free, top.heightIn(free));
+      placed.push([top, area]);
+      docked = { ...area, height: body.top + body.height - area.top };
+    }
+    const area = above(body, docked);
+    if (area.height >= rowsForView) placed.unshift([filling, area, docked]);
+  }
+  desk.hideAllBut(placed.map(([sheet]) => sheet));
+  scene.drawings = placed.map(([sheet, area, under]) => sheet.draw({ area, body, docked: under, now }));
+
+  // After the layout, as the keys on offer depend on what fits.
+  const hints = keyboard.hints();
+  scene.hints = hints.footer;
+  if (shown && prompt) {
+    scene.dialog = {
+      ...prompt,
+      title: `${shown.who} ${shown.verb}`,
+      taskTitle: state.tasks.get(shown.prompt.invocation_id)?.title ?? '',
+      waiting: dialog.waiting,
+      keys: keysOf(desk, hints.dialog),
+    };
+  }
+  return scene;
+}
+
+function keysOf({ dialog, isBusy }: Desk, hints: Hint[]): DialogScene['keys'] {
+  if (dialog.outlived) return 'outlived';
+  if (dialog.shown?.box) return hints;
+  if (isBusy) return 'busy';
+  if (dialog.live) return hints;
+  return dialog.shown?.sending ? 'sending' : 'settling';
+}

@@ -1,0 +1,88 @@
+import type { ReactElement } from 'react';
+import type { TaskCard } from '../../../protocol/room.ts';
+import type { Palette } from '../../../screen/palette.ts';
+import { label } from '../../../screen/rows.ts';
+import { dollars } from '../../../screen/wording.ts';
+import { shortDuration } from '../../../text/duration.ts';
+import { onMachine } from '../../../text/on-machine.ts';
+import { widthOf } from '../../../text/width.ts';
+import { t } from '../../../text/words.ts';
+import { ageOf } from '../../ages.ts';
+import { branchOf, heldLook, lookOf, sinceOf, type Tile } from '../seat.ts';
+import { captionRoom, Panel } from '../../components/panel.tsx';
+
+interface PaneFrameProps {
+  tile: Tile;
+  selected: boolean;
+  /** The pane is scrolled back, so new output is out of sight. */
+  scrolledBack: boolean;
+  now: number;
+  palette: Palette;
+}
+
+const columnsForDetails = 70;
+const shortestCut = 10;
+
+/** A pane's border and captions. The painter fills its inside. */
+export function PaneFrame({
+  tile: { seat, area },
+  selected,
+  scrolledBack,
+  now,
+  palette,
+}: PaneFrameProps): ReactElement {
+  const { task } = seat;
+  const { glyph, word, tone } = lookOf(seat);
+  const roomy = area.width >= columnsForDetails;
+  const atWork = task.status === 'running' && !seat.asking;
+  const state = [palette[tone](atWork ? glyph : `${glyph} ${word}`), palette.quiet(timeOf(task, now))]
+    .concat(task.unread ? palette.accent(t('new')) : '')
+    .filter(Boolean)
+    .join(' ');
+
+  const room = captionRoom(area, state);
+  const name = label(`${selected ? '▸ ' : ''}${onMachine(task.provider, task)}`, room);
+  const facts = [
+    task.role,
+    roomy ? task.model : undefined,
+    task.access === 'read' ? 'read' : task.tier,
+    branchOf(task),
+  ].filter(Boolean);
+  const title = palette[selected ? 'accent' : 'strong'](name) + palette.quiet(fitting(facts, room - widthOf(name)));
+
+  const corner = scrolledBack ? palette.urgent(t('↓ more below')) : palette.quiet(usageOf(task, roomy));
+  const held = heldLook(task);
+  const heldWords = [held && `${held.glyph} ${held.word}:`, task.held?.refusal ?? task.held?.message].join(' ');
+  const caption = palette[held?.tone ?? 'quiet'](label(held ? heldWords : task.title, captionRoom(area, corner)));
+  return (
+    <Panel
+      area={area}
+      palette={palette}
+      tone={selected ? 'accent' : 'border'}
+      top={[title, state]}
+      bottom={[caption, corner]}
+    />
+  );
+}
+
+/** A fact that has no room is left out, and only a long one is cut. */
+function fitting(facts: (string | undefined)[], columns: number): string {
+  return facts.reduce<string>((row, fact = '') => {
+    const [whole, room] = [label(fact, columns), columns - widthOf(row) - 3];
+    return widthOf(whole) <= room || room >= shortestCut ? `${row} · ${label(fact, room)}` : row;
+  }, '');
+}
+
+/** How long it has run, or how long it took. */
+function timeOf(task: TaskCard, now: number): string {
+  if (task.status === 'running') return ageOf(sinceOf(task), now);
+  return task.started_at && task.ended_at ? shortDuration(task.ended_at - task.started_at) : '';
+}
+
+function usageOf({ usage }: TaskCard, roomy: boolean): string {
+  if (!usage) return '';
+  const total = usage.input_tokens + usage.output_tokens;
+  const tokens = t('{count} tokens', { count: total < 1000 ? total : `${Math.round(total / 1000)}k` });
+  if (!usage.cost_usd) return roomy ? tokens : '';
+  return roomy ? `${tokens} · ${dollars(usage.cost_usd)}` : dollars(usage.cost_usd);
+}

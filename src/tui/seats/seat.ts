@@ -1,0 +1,94 @@
+import type { TaskCard } from '../../protocol/room.ts';
+import { hasEnded } from '../../protocol/status.ts';
+import { statusLooks, type Look } from '../../screen/wording.ts';
+import { t } from '../../text/words.ts';
+import type { Since } from '../ages.ts';
+import type { Rect } from '../layout.ts';
+import { turnIn } from '../meetings/turns.ts';
+import type { RoomState } from '../room-state.ts';
+import { absentIn, groupOf, type Group, type Grouping } from './groups.ts';
+
+/** A seat as the room shows it: by its latest task. */
+export interface Seat {
+  id: string;
+  task: TaskCard;
+  group: Group;
+  asking: boolean;
+  /** The person has its thread open in the CLI's own screen. */
+  isTakenOver?: boolean;
+}
+
+export interface Tile {
+  seat: Seat;
+  area: Rect;
+}
+
+/** In groups, and oldest first, so that no row moves when a seat's state changes. */
+export function seatsOf({ latest, prompts, meetings, screens }: RoomState, grouping: Grouping): Seat[] {
+  const asking = new Set([...prompts.values()].map((prompt) => prompt.invocation_id));
+  const taken = new Set(screens.flatMap((screen) => (screen.kind === 'held' ? screen.seat_id : [])));
+  const groups = new Map<string, Seat[]>();
+  for (const task of latest) {
+    const group = groupOf(task, grouping, meetings);
+    const seats = groups.get(group.key) ?? [];
+    seats.push({
+      id: task.seat_id,
+      task,
+      group,
+      asking: asking.has(task.invocation_id),
+      isTakenOver: taken.has(task.seat_id),
+    });
+    groups.set(group.key, seats);
+  }
+  return [...groups.values()].flat();
+}
+
+export function branchOf({ worktree, checkout }: TaskCard): string | undefined {
+  return worktree?.branch ?? checkout?.branch;
+}
+
+/** Why its meeting's last round went on without it. */
+export function absenceOf({ task, group }: Seat): string | undefined {
+  return hasEnded(task.status) ? absentIn(group).find(({ seat }) => seat === task.meeting?.member)?.cause : undefined;
+}
+
+export function heldLook({ held }: TaskCard): Look | undefined {
+  if (!held) return undefined;
+  if (held.unsent) return { glyph: '!', word: t('message not sent'), tone: 'attention' };
+  return { glyph: '»', word: t('message waits'), tone: 'accent' };
+}
+
+/** What stands under it in the list. The trunk goes without saying there. */
+export function notesOf(seat: Seat): Look[] {
+  const [branch = 'main', absence] = [branchOf(seat.task), absenceOf(seat)];
+  const notes: (Look | undefined)[] = [
+    ['main', 'master'].includes(branch) ? undefined : { glyph: '└', word: branch, tone: 'quiet' },
+    absence === undefined ? undefined : { glyph: '└', word: absence, tone: 'quiet' },
+    seat.isTakenOver ? { glyph: '└', word: t('O hands it back'), tone: 'attention' } : undefined,
+    heldLook(seat.task),
+  ];
+  return notes.filter((note) => note !== undefined);
+}
+
+export function lookOf({ task, group, asking, isTakenOver }: Seat): Look {
+  const turn = turnIn(group.type === 'meeting' ? group.meeting?.last_round : undefined, task.meeting?.member);
+  if (turn?.status === 'pending_review' && !isTakenOver) return { glyph: '◆', word: t('to review'), tone: 'urgent' };
+  return statusLooks[isTakenOver ? 'held' : asking ? 'asking' : task.status];
+}
+
+export function wantsPane({ task, isTakenOver }: Seat): boolean {
+  return task.status === 'running' || task.unread || isTakenOver === true;
+}
+
+/** Prompts, then blocked, then failed, then the rest of what is unread. */
+export function thoseThatNeedYou(seats: Seat[]): Seat[] {
+  const rank = ({ asking, task }: Seat): number =>
+    asking ? 0 : task.status === 'blocked' ? 1 : task.status === 'failed' ? 2 : 3;
+  return seats.filter((seat) => seat.asking || seat.task.unread).sort((one, other) => rank(one) - rank(other));
+}
+
+/** The moment that a task's age counts from. */
+export function sinceOf(task: TaskCard): Since {
+  const at = (hasEnded(task.status) ? task.ended_at : task.started_at) ?? task.created_at;
+  return { at, isAtWork: task.status === 'running' };
+}

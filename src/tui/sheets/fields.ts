@@ -1,0 +1,167 @@
+import type { Palette } from '../../screen/palette.ts';
+import { label } from '../../screen/rows.ts';
+import { widthOf } from '../../text/width.ts';
+import { t, type Phrase } from '../../text/words.ts';
+import type { Key } from '../input/key-reader.ts';
+import { bind, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
+import { TextBox } from '../input/text-box.ts';
+import { textKeys } from '../input/text-keys.ts';
+import type { Room } from '../room.ts';
+
+/** One row of a form, or several for a long text. */
+export interface Field {
+  readonly label: Phrase;
+  readonly box?: TextBox;
+  keys(room: Room): LiveBinding[];
+  press(key: Key): void;
+  rows(columns: number, height: number, hasFocus: boolean, palette: Palette): string[];
+}
+
+interface TextOptions {
+  value?: string;
+  /** It takes several lines, and grows with them. */
+  isLong?: boolean;
+  /** Shown while it is empty. */
+  placeholder?: string;
+  suggestions?: string[];
+}
+
+export class TextField implements Field {
+  readonly box: TextBox;
+
+  constructor(
+    readonly label: Phrase,
+    readonly options: TextOptions = {},
+  ) {
+    this.box = new TextBox(!options.isLong);
+    this.box.insert(options.value ?? '');
+  }
+
+  /** Undefined while it is blank. */
+  get value(): string | undefined {
+    return this.box.text.trim() || undefined;
+  }
+
+  keys(room: Room): LiveBinding[] {
+    return [...bind(suggestionKeys, this), ...bind(textKeys, { box: this.box, room })];
+  }
+
+  press(key: Key): void {
+    this.box.press(key);
+  }
+
+  suggest(by: number): void {
+    const { suggestions = [] } = this.options;
+    const at = suggestions.indexOf(this.box.text);
+    this.box.replace(suggestions.at((at < 0 ? Math.min(by, 0) : at + by) % suggestions.length) ?? '');
+  }
+
+  rows(columns: number, height: number, hasFocus: boolean, palette: Palette): string[] {
+    const rows = this.box.rows(columns, this.box.isOneLine ? 1 : height, palette, hasFocus);
+    if (this.box.text !== '') return rows;
+    return [(hasFocus ? rows.join('') : '') + palette.quiet(label(this.options.placeholder ?? '', columns - 1))];
+  }
+}
+
+export const suggestionKeys: KeyTable<TextField> = {
+  title: 'Form',
+  bindings: [
+    {
+      keys: ['ctrl-n', 'ctrl-p'],
+      does: 'Take the next or previous suggestion',
+      hint: ['ctrl-n', 'recent'],
+      when: ({ options }) => !!options.suggestions?.length,
+      run: (field, key) => field.suggest(key === 'ctrl-n' ? 1 : -1),
+    },
+  ],
+};
+
+export type Option<Value> = [value: Value, shown: string];
+
+/** One of some options, or with `ticked` any number of them. */
+export class ChoiceField<Value> implements Field {
+  private at: number;
+
+  constructor(
+    readonly label: Phrase,
+    private readonly options: Option<Value>[],
+    chosen?: Value,
+    readonly ticked?: Set<Value>,
+  ) {
+    this.at = Math.max(
+      0,
+      options.findIndex(([value]) => value === chosen),
+    );
+  }
+
+  static yesOrNo(label: Phrase, chosen = false): ChoiceField<boolean> {
+    return new ChoiceField(
+      label,
+      [
+        [false, t('no')],
+        [true, t('yes')],
+      ],
+      chosen,
+    );
+  }
+
+  /** Undefined only when there are no options. */
+  get value(): Value | undefined {
+    return this.options[this.at]?.[0];
+  }
+
+  keys(): LiveBinding[] {
+    return bind(choiceKeys, this);
+  }
+
+  step(by: number): void {
+    this.at = (this.at + by + this.options.length) % this.options.length || 0;
+  }
+
+  toggle(): void {
+    const { value, ticked } = this;
+    if (!ticked) this.step(1);
+    else if (value !== undefined && !ticked.delete(value)) ticked.add(value);
+  }
+
+  /** A letter goes to the next option that begins with it. */
+  press({ name }: Key): void {
+    if (name === 'space') return this.toggle();
+    const matches = this.options.flatMap(([, shown], index) => (shown.toLowerCase().startsWith(name) ? index : []));
+    this.at = matches.find((index) => index > this.at) ?? matches[0] ?? this.at;
+  }
+
+  /** The chosen option, and as many of its neighbours as fit. */
+  rows(columns: number, _height: number, hasFocus: boolean, palette: Palette): string[] {
+    const shown = this.options.map(([value, text], index) => {
+      const isChosen = this.ticked?.has(value) ?? index === this.at;
+      const word = `${this.ticked ? (isChosen ? '[x]' : '[ ]') : isChosen ? '●' : '○'} ${label(text, columns - 10)}`;
+      return palette[index === this.at && hasFocus ? 'selected' : isChosen ? 'plain' : 'quiet'](word);
+    });
+    const rowOf = (from: number, to: number): string =>
+      [from > 0 && '‹', ...shown.slice(from, to), to < shown.length && '›'].filter(Boolean).join('  ');
+    let [from, to] = [0, this.at + 1];
+    while (from < this.at && widthOf(rowOf(from, to)) > columns) from++;
+    while (to < shown.length && widthOf(rowOf(from, to + 1)) <= columns) to++;
+    return [rowOf(from, to)];
+  }
+}
+
+export const choiceKeys: KeyTable<Pick<ChoiceField<unknown>, 'step' | 'toggle' | 'ticked'>> = {
+  title: 'Form',
+  bindings: [
+    {
+      keys: ['right', 'left'],
+      does: 'Choose the next or previous',
+      hint: ['←→', 'choose'],
+      run: (field, key) => field.step(way(key)),
+    },
+    {
+      keys: ['space'],
+      does: 'Tick it, where several may be',
+      hint: ['space', 'tick'],
+      when: ({ ticked }) => ticked !== undefined,
+      run: (field) => field.toggle(),
+    },
+  ],
+};

@@ -1,0 +1,80 @@
+// A card. The first column is the room's, so that nothing a department wrote can pass for a part of it.
+import type { Palette, Tone } from '../../screen/palette.ts';
+import { pieceEnd, longestPiece, readable, wrapExactly, wrapProse } from '../../screen/rows.ts';
+import type { Scrollable } from '../../screen/viewport.ts';
+import { revealed } from '../../text/safe-text.ts';
+import { fitToWidth, widthOf } from '../../text/width.ts';
+import { t, type Phrase } from '../../text/words.ts';
+import type { Item } from './place.ts';
+import { markWord, nextStepOf } from './wording.ts';
+
+/** A `code` or `link` text is shown to the letter. A part with no text is left out. */
+export type Part = [label: Phrase, text: string | undefined, tone?: Tone];
+
+const listed = (items: string[] = []): string => items.map((item) => `• ${item}`).join('\n');
+
+export function partsOf({ node, gate }: Item): Part[] {
+  const card = gate?.card ?? node?.card;
+  const { experience, failure } = card ?? {};
+  const marks = (gate ?? node)?.marks.map(markWord).join(' · ');
+  const first: Part[] = [
+    ['Marks', node && (marks || t('none')), marks ? 'accent' : 'quiet'],
+    [gate || node?.state === 'held' || node?.state === 'test_failed' ? 'Result' : 'Last result', card?.result],
+    ['Files', node?.breach?.map((path) => path.replaceAll('\n', '␊')).join('\n'), 'code'],
+    ['Impact', failure?.impact],
+    ['Cause', node?.cause ?? failure?.cause, node?.cause ? 'attention' : 'plain'],
+    ['Trade-off', failure?.trade_off],
+    ['Preview', card?.preview, 'link'],
+    ['Entry point', experience?.entry_point],
+    ['Command', experience?.start_command, 'code'],
+  ];
+  if (gate)
+    return [
+      ...first,
+      ['Watch', listed(experience?.watch)],
+      ['Try', listed(experience?.try)],
+      ['To judge', gate.card.judge, 'strong'],
+      ['Advice', gate.card.advice],
+      ['Risk', gate.card.risk, 'attention'],
+      ['Next step', gate.card.next_step],
+    ];
+  // What a decided gate asked of the person is over.
+  return [
+    ...first,
+    ['Advice', failure && card?.advice],
+    ['Risk', card?.risk, 'attention'],
+    ['Next step', node && nextStepOf(node), 'strong'],
+    ['Commit', node?.state === 'released' ? (node.commit?.slice(0, 12) ?? t('none')) : undefined],
+    ['Exit', node?.acceptance_exit],
+    ['Failure paths', listed(node?.failure_paths)],
+  ];
+}
+
+/** One item to a line, so that only what is on screen is wrapped. Nothing is dropped. */
+export function partsContent(parts: Part[], columns: number, palette: Palette): Scrollable {
+  const lines = parts.flatMap(([label, text, tone = 'plain']) =>
+    piecesOf(text ?? '').map((piece, index) => ({ label: index === 0 ? t(label) : '', piece, tone })),
+  );
+  const indent = lines.reduce((most, { label }) => Math.max(most, widthOf(label)), 0) + 2;
+  return {
+    first: 0,
+    end: lines.length,
+    rowsOf(item) {
+      const { label, piece, tone } = lines[item]!;
+      const rows =
+        tone === 'code' || tone === 'link'
+          ? wrapExactly(revealed(piece), columns - indent)
+          : wrapProse(readable(revealed(piece)), columns - indent);
+      return rows.map((row, index) => palette.quiet(fitToWidth(index === 0 ? label : '', indent)) + palette[tone](row));
+    },
+  };
+}
+
+function piecesOf(text: string): string[] {
+  const pieces: string[] = [];
+  for (let line of text ? text.split('\n') : []) {
+    for (; line.length > longestPiece; line = line.slice(pieceEnd(line))) pieces.push(line.slice(0, pieceEnd(line)));
+    pieces.push(line);
+  }
+  return pieces;
+}

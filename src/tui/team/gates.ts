@@ -1,0 +1,51 @@
+// A decision goes by the id of the gate that was shown, so a newer card is never decided unseen.
+import { newId } from '../../protocol/ids.ts';
+import type { Gate } from '../../protocol/team.ts';
+import { t } from '../../text/words.ts';
+import type { Room } from '../room.ts';
+import { TextField } from '../sheets/fields.ts';
+import { Form } from '../sheets/form.tsx';
+import { partsOf } from './card-content.ts';
+import type { Item } from './place.ts';
+import { ReadFirst } from './read-first.tsx';
+import { needed, showReply, tryTo } from './replies.ts';
+import { nameOfItem, topicWords } from './wording.ts';
+
+type Decision = 'approve' | 'reject';
+type Gated = Item & { gate: Gate };
+
+const holesOf = (item: Gated): Record<string, string> => ({
+  name: nameOfItem(item),
+  question: topicWords(item.gate.topic),
+});
+
+async function pass(room: Room, item: Gated, decision: Decision, reason?: string): Promise<void> {
+  const reply = await room.link.request('pass_gate', { request_id: newId(), id: item.gate.gate_id, decision, reason });
+  showReply(room, t(decision === 'approve' ? 'Approved {name}.' : 'Rejected {name}.', holesOf(item)), reply);
+}
+
+export function approve(room: Room, item: Gated): void {
+  room.open(
+    new ReadFirst(room, {
+      title: t('Approve {name}? {question}', holesOf(item)),
+      parts: partsOf(item),
+      verb: 'approve',
+      run: () => tryTo(room, t('Not approved'), pass(room, item, 'approve')),
+      remark: () => decideInWords(room, item, 'approve'),
+    }),
+  );
+}
+
+export function decideInWords(room: Room, item: Gated, decision: Decision): void {
+  room.openDraft(`${decision} ${item.gate.gate_id}`, () => {
+    const isApproval = decision === 'approve';
+    const placeholder = t(isApproval ? 'What should the team keep in mind?' : 'What is wrong, and what should change?');
+    const reason = new TextField('Message', { isLong: true, placeholder });
+    return new Form(room, {
+      title: t(isApproval ? 'Approve {name}? {question}' : 'Reject {name}? {question}', holesOf(item)),
+      fields: [reason],
+      verb: decision,
+      submit: () => pass(room, item, decision, needed(reason.value, t('Write something first.'))),
+    });
+  });
+}

@@ -1,0 +1,153 @@
+import type { TaskCard } from '../../protocol/room.ts';
+import type { Board } from '../../protocol/team.ts';
+import { t } from '../../text/words.ts';
+import { ends, vertical, way, type KeyTable, type Scroller } from '../input/key-table.ts';
+import type { Room } from '../room.ts';
+import { Notice } from '../sheets/notice.tsx';
+import { departmentLines } from './departments.ts';
+import { startExperience } from './experience.ts';
+import { approve, decideInWords } from './gates.ts';
+import type { Lead } from './lead.ts';
+import type { Place } from './place.ts';
+import { readFirstKeys } from './read-first.tsx';
+import { pasteKeys, tryTo } from './replies.ts';
+import { copyWakeUp, openPreview, readReport } from './team-files.ts';
+
+interface Controls {
+  room: Room;
+  place: Place;
+  board: Board;
+  lead: Lead;
+  card: Scroller;
+}
+
+const hasGate = ({ place }: Controls): boolean => place.gate !== undefined;
+const hasDepartments = ({ board }: Controls): boolean => board.departments.length > 0;
+
+/** The node is open, and no seat is on it. */
+function isIdle({ place: { node } }: Controls): boolean {
+  return node !== undefined && node.state !== 'released' && (node.turn?.status ?? 'manual') === 'manual';
+}
+
+function taskOf({ room, place }: Controls): TaskCard | undefined {
+  return room.state.tasks.get(place.node?.turn?.invocation_id ?? '');
+}
+
+export const teamKeys: KeyTable<Controls> = {
+  title: 'Team',
+  bindings: [
+    {
+      keys: ['o'],
+      does: 'Open the design preview',
+      hint: ['o', 'preview'],
+      when: ({ place }) => place.card?.preview !== undefined,
+      run: ({ room, place, board }) => tryTo(room, t('Not opened'), openPreview(room, board, place.card!.preview!)),
+    },
+    {
+      keys: ['e'],
+      does: 'Start it, to try it',
+      hint: ['e', 'try it'],
+      when: ({ place }) => place.card?.experience?.start_command !== undefined,
+      run: ({ room, place, board }) => startExperience(room, board, place.card!.experience!),
+    },
+    {
+      keys: ['p'],
+      does: 'Approve at its gate',
+      hint: ['p', 'approve'],
+      when: hasGate,
+      run: ({ room, place }) => approve(room, { ...place.list.selected!, gate: place.gate! }),
+    },
+    {
+      keys: ['x'],
+      does: 'Reject at its gate, with a reason',
+      hint: ['x', 'reject'],
+      when: hasGate,
+      run: ({ room, place }) => decideInWords(room, { ...place.list.selected!, gate: place.gate! }, 'reject'),
+    },
+    {
+      keys: ['Y'],
+      does: 'Copy the line that wakes its department',
+      hint: ['Y', 'copy its line'],
+      when: ({ place: { node } }) => node?.turn?.status === 'manual' && node.turn.purpose !== 'blind_review',
+      run: ({ room, place, board }) => tryTo(room, t('Not copied'), copyWakeUp(room, board, place.node!)),
+    },
+    {
+      keys: ['t'],
+      does: 'Go to the seat that is at work on it',
+      when: (controls) => taskOf(controls) !== undefined,
+      run: (controls) => controls.room.show('seats', taskOf(controls)?.seat_id),
+    },
+    {
+      keys: ['enter'],
+      does: "Read the card's report",
+      hint: ['enter', 'report'],
+      when: ({ place }) => place.report !== undefined,
+      run: ({ room, place, board }) => tryTo(room, t('Not opened'), readReport(room, board, place.report!)),
+    },
+    {
+      keys: ['d'],
+      does: 'Dispatch it to a department',
+      hint: ['d', 'dispatch'],
+      // Only a feasibility study gets past an open gate, and only past a design's.
+      when: (controls) => isIdle(controls) && (controls.place.gate?.topic ?? 'design') === 'design',
+      run: ({ place, lead }) => lead.dispatch(place.node!),
+    },
+    {
+      keys: ['A'],
+      does: 'Advance it, as the lead',
+      hint: ['A', 'advance'],
+      when(controls) {
+        const { node, gate } = controls.place;
+        return isIdle(controls) && (!gate || !!node?.turn || node?.state === 'held' || node?.state === 'blocked');
+      },
+      run: ({ place, lead }) => lead.advance(place.node!),
+    },
+    {
+      keys: ['c'],
+      does: 'Dispatch a new node',
+      hint: ['c', 'new node'],
+      when: hasDepartments,
+      run: ({ lead }) => lead.newNode(),
+    },
+    {
+      keys: ['u'],
+      does: 'Remove one of its marks',
+      when: ({ place: { node } }) => !!node?.marks.length && node.state !== 'released',
+      run: ({ place, lead }) => lead.unmark(place.node!),
+    },
+    { keys: ['S'], does: 'Bring the departments on duty', when: hasDepartments, run: ({ lead }) => lead.staff() },
+    {
+      keys: ['D'],
+      does: 'List the departments in full',
+      when: hasDepartments,
+      run: ({ room, board }) =>
+        room.open(new Notice(room, { title: `${t('Departments')} · ${board.cwd}`, lines: departmentLines(board) })),
+    },
+    {
+      keys: vertical,
+      does: 'Select the next or previous',
+      hint: ['↑↓', 'select'],
+      when: ({ place }) => place.list.items.length > 1,
+      run: ({ place }, key) => place.list.scroll(way(key), 'rows'),
+    },
+    {
+      keys: ends,
+      does: 'Select the first or last',
+      run: ({ place }, key) => place.list.scroll(way(key) * Infinity, 'rows'),
+    },
+    {
+      keys: ['space', 'pgdn', 'pgup'],
+      does: 'Scroll the card',
+      run: ({ card }, key) => card.scroll(way(key), 'pages'),
+    },
+    {
+      keys: [']', '['],
+      does: 'Go to the next or previous team',
+      hint: ['[ ]', 'teams'],
+      when: ({ place }) => place.teams.length > 1,
+      run: ({ place }, key) => place.stepTeam(key === ']' ? 1 : -1),
+    },
+  ],
+};
+
+export const teamKeyTables: KeyTable<never>[] = [teamKeys, readFirstKeys, pasteKeys];

@@ -1,0 +1,123 @@
+import type { Board, Card, Gate, TeamNode } from '../../protocol/team.ts';
+import type { Room } from '../room.ts';
+import { ListCursor } from '../sheets/list-cursor.ts';
+
+/** A row of the board: a node, or a proposed change to the team, which has only its gate. */
+export interface Item {
+  id: string;
+  node?: TeamNode;
+  gate?: Gate;
+}
+
+function itemsOf({ team_id, nodes, gates }: Board): Item[] {
+  const byNode = new Map(gates.map((gate) => [gate.node, gate]));
+  const proposal = byNode.get(undefined);
+  return [
+    ...(proposal ? [{ id: team_id, gate: proposal }] : []),
+    ...nodes.map((node) => ({ id: `${team_id}/${node.node}`, node, gate: byNode.get(node.node) })),
+  ];
+}
+
+/** Every team's board, and where the person is: which team and which node. */
+export class Place {
+  readonly list = new ListCursor<Item>(({ id }) => id);
+  private readonly boards = new Map<string, Board>();
+  private chosen?: string;
+  private visited?: string;
+  private awaited?: [teamId: string, node: string];
+
+  constructor(private readonly room: Pick<Room, 'link' | 'state' | 'cwd' | 'changed'>) {
+    room.link.watchTeams(room.cwd, (board) => this.take(board));
+  }
+
+  get teams(): Board[] {
+    return [...this.boards.values()];
+  }
+
+  /** Until the person has chosen, the team of the folder that the room was opened in. */
+  get board(): Board | undefined {
+    const { teams, room } = this;
+    return (
+      this.boards.get(this.chosen ?? '') ?? teams.find(({ cwd }) => `${room.cwd}/`.startsWith(`${cwd}/`)) ?? teams[0]
+    );
+  }
+
+  get node(): TeamNode | undefined {
+    return this.list.selected?.node;
+  }
+
+  get gate(): Gate | undefined {
+    return this.list.selected?.gate;
+  }
+
+  get report(): string | undefined {
+    return this.gate?.card.report ?? this.node?.report;
+  }
+
+  get card(): Card | undefined {
+    return this.gate?.card ?? this.node?.card;
+  }
+
+  get gates(): Gate[] {
+    return this.teams.flatMap(({ gates }) => gates);
+  }
+
+  /** What people edit in a team's files is not pushed. A board that was pushed meanwhile is the newer one. */
+  refresh(): void {
+    const { link, state, cwd } = this.room;
+    if (state.link.state !== 'connected') return;
+    const before = new Map(this.boards);
+    link.request('teams', { cwd }).then(
+      (boards) => {
+        for (const board of boards) if (this.boards.get(board.team_id) === before.get(board.team_id)) this.take(board);
+      },
+      // The strip under the header tells of a lost supervisor.
+      () => {},
+    );
+  }
+
+  select(teamId: string, node?: string): void {
+    const isOther = teamId !== this.board?.team_id;
+    this.chosen = teamId;
+    this.keepUp();
+    if (isOther) this.list.scroll(-Infinity, 'rows');
+    this.list.select(node === undefined ? teamId : `${teamId}/${node}`);
+  }
+
+  /** Selects a node, as soon as the board has it. */
+  follow(teamId: string, node: string): void {
+    this.select(teamId, node);
+    this.awaited = this.node?.node === node ? undefined : [teamId, node];
+  }
+
+  stepTeam(by: number): void {
+    const { teams, board } = this;
+    const next = teams.at((teams.findIndex((each) => each === board) + by) % teams.length);
+    if (next) this.select(next.team_id);
+  }
+
+  visitNextGate(): void {
+    const { gates } = this;
+    const next = gates[(gates.findIndex(({ gate_id }) => gate_id === this.visited) + 1) % gates.length];
+    if (next) this.reveal(next.gate_id);
+  }
+
+  reveal(gateId: string): void {
+    for (const { team_id, gates } of this.teams) {
+      const gate = gates.find(({ gate_id }) => gate_id === gateId);
+      if (gate) this.select(team_id, gate.node);
+    }
+    this.visited = gateId;
+  }
+
+  private take(board: Board): void {
+    this.boards.set(board.team_id, board);
+    this.keepUp();
+    if (this.awaited) this.follow(...this.awaited);
+    this.room.changed('soon');
+  }
+
+  private keepUp(): void {
+    this.list.setItems(this.board ? itemsOf(this.board) : []);
+  }
+}

@@ -1,0 +1,56 @@
+// What the supervisor says to the person about a team is often too long for the footer.
+import { Refusal } from '../../protocol/refusal.ts';
+import type { TeamReply } from '../../protocol/team.ts';
+import { safeText } from '../../text/safe-text.ts';
+import { t } from '../../text/words.ts';
+import { bind, type KeyTable } from '../input/key-table.ts';
+import type { Room } from '../room.ts';
+import { Notice } from '../sheets/notice.tsx';
+
+type Paste = NonNullable<TeamReply['paste']>[number];
+
+export function copyLine(room: Room, { department, line }: Paste): void {
+  room.copy(safeText(line));
+  room.say({ glyph: '✓', word: t('Copied the line for {department}.', { department }), tone: 'good' });
+}
+
+export const pasteKeys: KeyTable<{ room: Room; queue: Paste[] }> = {
+  title: 'Lines to paste',
+  bindings: [
+    {
+      keys: ['Y'],
+      does: 'Copy the next line',
+      hint: ['Y', 'copy the next line'],
+      when: ({ queue }) => queue.length > 0,
+      run({ room, queue }) {
+        copyLine(room, queue[0]!);
+        queue.push(queue.shift()!);
+      },
+    },
+  ],
+};
+
+/** Shows its warnings and its lines to paste in full, and else says only `done`. */
+export function showReply(room: Room, done: string, { warnings = [], paste = [] }: TeamReply): void {
+  const toPaste = paste.map(({ department, line, cause }) =>
+    [t('No seat was opened for {department}. Paste this into its window:', { department }), `  ${line}`, cause]
+      .filter(Boolean)
+      .join('\n'),
+  );
+  const lines = [...warnings, ...toPaste];
+  if (lines.length === 0) return room.say({ glyph: '✓', word: done, tone: 'good' });
+  room.open(new Notice(room, { title: done, lines, keys: bind(pasteKeys, { room, queue: [...paste] }) }));
+}
+
+/** As `room.attempt`, with room for the whole of a refusal. */
+export function tryTo(room: Room, failed: string, work: Promise<void>): void {
+  work.catch((error: unknown) => {
+    const { message, next } = Refusal.from(error);
+    room.open(new Notice(room, { title: failed, lines: [message, next].filter(Boolean), tone: 'bad' }));
+  });
+}
+
+export function needed(value: string | undefined, problem: string): string {
+  if (value === undefined) throw new Refusal('invalid_argument', problem, { next: '' });
+  return value;
+}

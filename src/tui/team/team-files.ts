@@ -1,0 +1,69 @@
+// What the view takes from a team's own files. Their parsers are loaded only when a key asks for one.
+import { spawn } from 'node:child_process';
+import { stat } from 'node:fs/promises';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Board, TeamNode } from '../../protocol/team.ts';
+import { markdownContent } from '../../screen/markdown.ts';
+import { ProjectFiles } from '../../teams/files/project-files.ts';
+import { revealed } from '../../text/safe-text.ts';
+import { t, translator } from '../../text/words.ts';
+import { Reader } from '../reader/reader.tsx';
+import type { Room } from '../room.ts';
+import { Notice } from '../sheets/notice.tsx';
+import { copyLine } from './replies.ts';
+
+/** An opener would run other kinds of file. */
+const onlyShown = /\.(html?|pdf|svg|png|jpe?g|gif|webp|avif)$/i;
+
+const refusal = (message: string): Refusal => new Refusal('invalid_argument', message, { next: '' });
+
+export async function readReport(room: Room, { cwd }: Board, path: string): Promise<void> {
+  const source = await new ProjectFiles(cwd).read(path);
+  if (!source) throw refusal(t('{path} is not there any more.', { path }));
+  // Markdown would take the front matter for a rule and a heading.
+  const text = source.text.replace(/^\ufeff?---\r?\n([^]*?\n)---(?=\r?\n)/, '```yaml\n$1```');
+  room.open(new Reader(room, { title: path, content: (columns) => markdownContent(text, columns, room.palette) }));
+}
+
+/** A link or an absolute path, so never an option of the opener. */
+async function targetOf(root: string, preview: string): Promise<string> {
+  if (/^https:\/\//i.test(preview) && URL.canParse(preview)) return new URL(preview).href;
+  const path = await new ProjectFiles(root).locate(preview);
+  if (!onlyShown.test(path)) throw refusal(t('{path} is no HTML file, image, PDF or https link.', { path: preview }));
+  if (!(await stat(path).catch(() => undefined))?.isFile())
+    throw refusal(t('{path} is not there any more.', { path: preview }));
+  return path;
+}
+
+export async function openPreview(room: Room, { cwd }: Board, preview: string): Promise<void> {
+  const target = await targetOf(cwd, preview);
+  const opener = process.platform === 'darwin' ? 'open' : 'xdg-open';
+  const byHand = (): void => {
+    room.copy(target);
+    const lines = [t('{opener} could not open it. This is on your clipboard:', { opener }), revealed(target)];
+    room.open(new Notice(room, { title: t('Preview'), lines }));
+  };
+  // An opener may last as long as the browser that it starts.
+  spawn(opener, [target], { env: room.env, stdio: 'ignore', detached: true })
+    .on('spawn', () => room.say({ glyph: '✓', word: t('Opening {path}', { path: preview }), tone: 'good' }))
+    .on('error', byHand)
+    .on('exit', (status) => status && byHand())
+    .unref();
+}
+
+/** The line that wakes the department that a node waits for. All else is in its inbox. */
+export async function copyWakeUp(room: Room, { cwd }: Board, { node, turn }: TeamNode): Promise<void> {
+  const { TeamFolder } = await import('../../teams/files/team-folder.ts');
+  const folder = await TeamFolder.open(cwd);
+  const { id, name, paths, sessionId } = await folder.department(turn?.department ?? '');
+  const say = translator(folder.language);
+  const holes = { ...paths, node, name, path: paths.onboarding, templates: folder.paths.templates };
+  const sentences = [
+    !sessionId && say('You are the department {name} of this project. First read {path}.', holes),
+    say(
+      'New task: {node}. It is in {inbox}. When you are done or blocked, write your log and a report in {reports}, as {templates} shows.',
+      holes,
+    ),
+  ];
+  copyLine(room, { department: id, line: sentences.filter(Boolean).join(' ') });
+}

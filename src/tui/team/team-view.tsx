@@ -1,0 +1,138 @@
+import { Fragment } from 'react';
+import type { Board } from '../../protocol/team.ts';
+import { t } from '../../text/words.ts';
+import { Rows } from '../components/rows.tsx';
+import { bind, type LiveBinding } from '../input/key-table.ts';
+import { bottomOf, type Rect } from '../layout.ts';
+import type { Drawing, Room, Stage, View } from '../room.ts';
+import { ScrollArea } from '../sheets/scroll-area.ts';
+import { teamKeys } from './keys.ts';
+import { Lead } from './lead.ts';
+import { cardPanel, departmentsPanel, nodesPanel, prose, welcome } from './panels.tsx';
+import { Place } from './place.ts';
+
+/** From this width on, the card stands beside the lists and not under them. */
+const wideColumns = 120;
+const smallestPanel = 3;
+
+type Areas = Partial<Record<'nodes' | 'departments', Rect>> & { card: Rect };
+
+/** Where rows are short, the card stays. */
+function layOut(area: Rect, nodes: number, departments: number): Areas {
+  const { left, width, height } = area;
+  if (height < 3 * smallestPanel) return { card: area };
+  if (width >= wideColumns) {
+    const side = { ...area, width: Math.min(72, Math.round(width * 0.42)) };
+    const lower = bottomOf(side, Math.min(Math.max(1, departments) + 2, height >> 1));
+    return {
+      nodes: { ...side, height: height - lower.height },
+      departments: lower,
+      card: { ...area, left: left + side.width, width: width - side.width },
+    };
+  }
+  const band = { ...area, height: Math.min(Math.max(1, nodes, departments) + 2, Math.round(height * 0.36)) };
+  const first = Math.max(36, Math.round(width * 0.45));
+  return {
+    nodes: { ...band, width: first },
+    departments: { ...band, left: left + first, width: width - first },
+    card: bottomOf(area, height - band.height),
+  };
+}
+
+/** One team's nodes and departments, and the card of the selected node. */
+export class TeamView implements View {
+  readonly title = 'Team';
+  private readonly place: Place;
+  private readonly card = new ScrollArea();
+  private readonly departments = new ScrollArea();
+  private shownCard?: string;
+  private isShown = false;
+
+  constructor(private readonly room: Room) {
+    this.place = new Place(room);
+  }
+
+  get waiting(): number {
+    return this.place.gates.length;
+  }
+
+  keys(): LiveBinding[] {
+    const { room, place, card } = this;
+    const { board } = place;
+    return board ? bind(teamKeys, { room, place, board, card, lead: new Lead(room, place, board) }) : [];
+  }
+
+  visitNext(): void {
+    this.place.visitNextGate();
+  }
+
+  reveal(gateId: string): void {
+    this.place.reveal(gateId);
+  }
+
+  hide(): void {
+    this.isShown = false;
+  }
+
+  draw({ area }: Stage): Drawing {
+    const { place } = this;
+    if (!this.isShown) place.refresh();
+    this.isShown = true;
+    const { board, teams } = place;
+    if (!board) {
+      const paragraphs = [
+        t('A team runs a long project as departments, with audits, and gates that only you can pass.'),
+        t('Run `seatmux team init` in your project, or ask a boss to propose a team.'),
+      ];
+      return welcome(area, t('No team yet.'), paragraphs, this.room.palette);
+    }
+    const parts = this.team(area, board);
+    return {
+      element: (
+        <Fragment>
+          {parts.map(({ element }, key) => (
+            <Fragment key={key}>{element}</Fragment>
+          ))}
+        </Fragment>
+      ),
+      targets: parts.flatMap(({ targets = [] }) => targets),
+      place:
+        teams.length > 1
+          ? t('team {number}/{all}', { number: teams.indexOf(board) + 1, all: teams.length })
+          : undefined,
+    };
+  }
+
+  private team(area: Rect, board: Board): Drawing[] {
+    const { place } = this;
+    const { palette } = this.room;
+    const { items, selected } = place.list;
+    const fault = board.fault
+      ? prose(`! ${board.fault}`, area.width - 2).slice(0, Math.min(6, area.height - smallestPanel))
+      : [];
+    const { nodes, departments, card } = layOut(
+      bottomOf(area, area.height - fault.length),
+      items.length,
+      board.departments.length,
+    );
+    const cardId = `${selected?.id} ${selected?.gate?.gate_id}`;
+    if (cardId !== this.shownCard) this.card.rewind();
+    this.shownCard = cardId;
+    const start = t('Ask a boss to lead the team, or lead it yourself: c dispatches a node.');
+    return [
+      {
+        element: (
+          <Rows
+            area={{ ...area, left: area.left + 1, width: area.width - 2, height: fault.length }}
+            rows={fault.map(palette.attention)}
+          />
+        ),
+      },
+      nodes && nodesPanel(nodes, place, board, palette),
+      departments && departmentsPanel(departments, board, this.departments, palette),
+      selected
+        ? cardPanel(card, selected, this.card, palette)
+        : !board.fault && welcome(card, t('The team is ready.'), [start], palette),
+    ].flatMap((part) => part || []);
+  }
+}

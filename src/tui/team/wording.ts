@@ -1,0 +1,82 @@
+import type { Mark, NodeState, Purpose, TeamNode, Topic } from '../../protocol/team.ts';
+import type { Tone } from '../../screen/palette.ts';
+import type { Look } from '../../screen/wording.ts';
+import { t, type Phrase } from '../../text/words.ts';
+import type { Item } from './place.ts';
+
+/** How each state looks, and what the lead does next. */
+const states: Record<NodeState, [glyph: string, word: Phrase, tone: Tone, next: Phrase]> = {
+  in_progress: ['○', 'in progress', 'plain', 'The lead dispatches the next department (d), or advances it (A).'],
+  awaiting_design: ['○', 'awaiting design', 'plain', 'The lead dispatches it again (d).'],
+  design_passed: ['○', 'design passed', 'plain', 'The lead dispatches the department that builds it (d).'],
+  awaiting_experience: ['○', 'awaiting experience', 'plain', 'The lead dispatches it again (d).'],
+  experience_passed: ['○', 'experience passed', 'plain', 'The lead dispatches an audit (d).'],
+  rework_requested: ['↳', 'rework requested', 'attention', 'The lead dispatches the rework (d), with your words.'],
+  ready_for_test: ['○', 'ready for test', 'plain', 'The lead dispatches an audit (d).'],
+  test_passed: ['○', 'test passed', 'good', 'The lead advises release (A).'],
+  test_failed: ['✗', 'test failed', 'bad', 'The lead sends it back to its producer (A).'],
+  next_node: ['○', 'release advised', 'plain', 'The lead goes on.'],
+  released: ['✓', 'released', 'quiet', 'Further work is a new node (c).'],
+  held: ['!', 'held', 'urgent', 'Nothing was reverted. The lead accepts the writes (A), or has them undone (d).'],
+  blocked: ['!', 'blocked', 'urgent', 'The lead dispatches it again (d), or has its report read again (A).'],
+};
+
+const topics: Record<Topic, Phrase> = {
+  design: 'Confirm the look',
+  experience: 'Try it before it is tested',
+  trade_off: 'Decide on a trade-off',
+  release: 'Release it',
+  team: 'Confirm a change to the team',
+  scope: 'Decide on scope',
+  publishing: 'Decide on publishing',
+  cost: 'Decide on a cost',
+  privacy: 'Decide on privacy or keys',
+  dependency: 'Decide on a new dependency',
+  cloud: 'Decide on a cloud service or a model',
+  retention: 'Decide on keeping data',
+  uncertain: 'Judge an uncertain conclusion',
+  reversal: 'Decide on reversing a confirmed direction',
+  conflict: 'Settle a conflict between departments',
+};
+
+const marks: Record<Mark, Phrase> = {
+  interface: 'interface',
+  runnable: 'runnable',
+  high_risk: 'high risk',
+  security: 'security',
+  cost: 'cost',
+};
+
+const purposes: Record<Purpose, Phrase> = {
+  work: 'work',
+  design: 'design',
+  feasibility: 'feasibility study',
+  audit: 'audit',
+  blind_review: 'blind review',
+};
+
+const turns = {
+  working: '{department} is at work on it: {purpose}.',
+  waiting: '{department} waits for its turn: {purpose}.',
+  manual: 'No seat was opened. Paste a line (Y) into the window of {department}, and advance it (A) after its report.',
+} as const;
+
+export const topicWords = (topic: Topic): string => t(topics[topic]);
+export const markWord = (mark: Mark): string => t(marks[mark]);
+export const purposeWord = (purpose: Purpose): string => t(purposes[purpose]);
+
+export const nameOfItem = ({ node }: Item): string => node?.node ?? t('the team');
+
+export function lookOf({ node, gate }: Item): Look {
+  if (!node) return { glyph: '◆', word: t('proposed'), tone: 'urgent' };
+  const [glyph, phrase, tone] = states[node.state];
+  const word = t(phrase);
+  if (gate) return { glyph: '◆', word, tone: 'urgent' };
+  return node.turn?.status === 'working' ? { glyph: '●', word, tone: 'accent' } : { glyph, word, tone };
+}
+
+/** For a node that waits at no gate. */
+export function nextStepOf({ state, turn }: TeamNode): string {
+  if (!turn) return t(states[state][3]);
+  return t(turns[turn.status], { department: turn.department, purpose: purposeWord(turn.purpose) });
+}

@@ -1,0 +1,152 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { mergeWorktree } from '../../src/git/merge.ts';
+import { Repository } from '../../src/git/repository.ts';
+import { addWorktree, diffOf, startingPoint, unmergedWork } from '../../src/git/worktree.ts';
+import { LocalMachine } from '../../src/process/local-machine.ts';
+import { sandbox } from '../support/sandbox.ts';
+import { shellOf } from './shell.ts';
+
+const commit = (file, text = 'x') => `echo ${text} >${file}; git add -A; git commit -qm ${file}`;
+
+async function withWorktree(before = 'true') {
+  const box = await sandbox();
+  const person = shellOf(box);
+  await person(before);
+  const repository = new Repository(
+    new LocalMachine({ homeId: 'test', scratch: box.env.TMPDIR }),
+    box.project,
+    box.env,
+  );
+  const worktree = { ...(await startingPoint(repository)), path: join(box.home, 'a tree'), branch: 'work', copied: [] };
+  await addWorktree(repository, worktree);
+  const seat = (script) => person(script, worktree.path);
+  const state =
+    'git for-each-ref; git status --porcelain; git diff; git diff --cached; find . -path ./.git -prune -o -type f -exec cksum {} + | sort';
+  const merge = () => mergeWorktree(repository, worktree, '--the title');
+  return {
+    ...box,
+    repository,
+    worktree,
+    person,
+    seat,
+    merge,
+    work: () => unmergedWork(repository, worktree),
+    /** The message of a merge that has to be refused, and to change nothing. */
+    async refusal() {
+      const untouched = [await person(state), await seat(state)];
+      const { message } = await merge().then(
+        () => expect.unreachable('It was merged.'),
+        (error) => error,
+      );
+      expect([await person(state), await seat(state)]).toEqual(untouched);
+      return message;
+    },
+  };
+}
+
+test('commits, edits, deletions and untracked files all arrive, beside what the person has done since', async () => {
+  const { person, seat, merge, work } = await withWorktree(`${commit('old')}; ${commit('.gitignore', 'a.log')}`);
+  await seat(`${commit('committed')}; echo more >>README.md; rm old; touch untracked a.log`);
+  await person(`${commit('theirs')}; echo edit >>theirs; touch staged loose; git add staged`);
+  expect(await work()).toMatchObject({ commits: 1, files: { length: 4 } });
+
+  expect(await merge()).toBe(await person('git rev-parse main'));
+  expect(await person('git ls-tree --name-only main | xargs')).toBe('.gitignore README.md committed theirs untracked');
+  expect(await person('git status --porcelain')).toBe('A  staged\n M theirs\n?? loose');
+  expect(await work()).toMatchObject({ commits: 0, files: [] });
+  expect(await merge()).toBeUndefined();
+
+  await seat('echo again >>README.md');
+  expect((await work()).files).toEqual([{ path: 'README.md', added: 1, removed: 0 }]);
+  await merge();
+  expect(await person('cat README.md')).toBe('# Project\nmore\nagain');
+});
+
+test('odd names and binary files are listed, shown and merged as they are', async () => {
+  const { repository, worktree, project, merge, work, refusal, person } = await withWorktree();
+  const names = ['a b', `q"u'o`, 'line\nbreak', 'a\ttab', '说明.md', '-rf', ':(top)*', '$(touch x)'];
+  const bytes = Buffer.from([0, 255, 13, 10, 128]);
+  for (const name of names) writeFileSync(join(worktree.path, name), `${name}\n`);
+  writeFileSync(join(worktree.path, 'image'), bytes);
+  expect((await work()).files.map(({ path }) => path).sort()).toEqual([...names, 'image'].sort());
+  expect(await diffOf(repository, worktree, await work())).toMatch(/Binary files .*image differ[^]*\+\+\+ b\/说明.md/);
+
+  for (const name of names) writeFileSync(join(project, name), 'mine');
+  const message = await refusal();
+  for (const name of names) expect(message).toContain(name);
+  await person('git clean -fq');
+  await merge();
+  for (const name of names) expect(readFileSync(join(project, name), 'utf8')).toBe(`${name}\n`);
+  expect(readFileSync(join(project, 'image'))).toEqual(bytes);
+});
+
+test.each([
+  ['a conflict', 'echo a >README.md; touch fine', commit('README.md'), /conflicts with main in: README.md\./],
+  ["the person's edit", 'echo a >README.md; touch fine', 'echo b >>README.md', /uncommitted work in .*: README.md\./],
+  ["the person's staged file", 'echo a >new', 'echo b >new; git add new', /uncommitted work in .*: new\./],
+  ["the person's ignored file", 'echo a >local', 'echo local >.gitignore; echo b >local', /local/],
+  ["the person's file where a folder would go", 'mkdir spot; touch spot/a', 'echo b >spot', /spot/],
+  ['a base branch that is gone', 'touch a', 'git branch -m renamed', /main no longer exists/],
+])('%s stops a merge, and nothing changes', async (_, bySeat, byPerson, message) => {
+  const { person, seat, refusal } = await withWorktree();
+  await seat(bySeat);
+  await person(byPerson);
+  expect(await refusal()).toMatch(message);
+});
+
+test('a worktree that began on a detached HEAD has no branch to go to', async () => {
+  const { seat, refusal, work } = await withWorktree('git checkout -q --detach');
+  await seat(commit('a'));
+  expect(await refusal()).toContain('detached HEAD');
+  expect(await work()).toMatchObject({ commits: 1, files: [{ path: 'a' }] });
+});
+
+test('a rebase that the seat left half done is not merged', async () => {
+  const { person, seat, refusal } = await withWorktree();
+  await person(commit('README.md', 'theirs'));
+  await seat(`${commit('README.md', 'ours')}; ${commit('later')}; git rebase main || true`);
+  expect(await refusal()).toMatch(/unresolved conflicts in: README.md/);
+  await seat('echo both >README.md; git add README.md');
+  expect(await refusal()).toContain('rebase');
+});
+
+test('a conflict that the seat has resolved is merged, also before it commits', async () => {
+  const { person, seat, merge, work } = await withWorktree();
+  await person(commit('README.md', 'theirs'));
+  await seat(`${commit('README.md', 'ours')}; git merge main || true; echo both >README.md; git add README.md`);
+  await merge();
+  expect(await person('cat README.md')).toBe('both');
+  expect(await work()).toMatchObject({ commits: 0, files: [] });
+});
+
+test('the base branch gets the work wherever it is checked out, or if it is nowhere', async () => {
+  const { person, seat, merge } = await withWorktree();
+  await person('git checkout -qb elsewhere; echo mine >a');
+  await seat('echo first >a');
+  await merge();
+  expect(await person('git show main:a; cat a; git branch --show-current')).toBe('first\nmine\nelsewhere');
+
+  await person('git worktree add -q ../second main');
+  await seat('echo second >a');
+  await merge();
+  expect(await person('cat a ../second/a; git -C ../second status --porcelain')).toBe('mine\nsecond');
+});
+
+test('no hook runs, and nothing is signed', async () => {
+  const hooks = 'post-checkout pre-commit pre-merge-commit post-merge reference-transaction';
+  const { person, seat, merge } = await withWorktree(`mkdir .git/hooks; for hook in ${hooks}; do
+      printf '#!/bin/sh\ntouch "$HOME/ran"\n' >.git/hooks/$hook; chmod +x .git/hooks/$hook; done
+    git config commit.gpgSign true; git config gpg.program false; git config merge.ff false`);
+  await seat('touch a');
+  await merge();
+  expect(await person('git log -1 --format=%s; ls "$HOME"')).toBe('--the title\na tree');
+});
+
+test('a worktree that has lost its link is not taken for part of a repository around it', async () => {
+  const { person, seat, work } = await withWorktree();
+  await person('cd "$HOME"; git clone -q --bare ../project .git; git config core.bare false; git reset -q');
+  await seat('rm .git');
+  await expect(work()).rejects.toThrow('not a git repository');
+});

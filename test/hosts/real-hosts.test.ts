@@ -1,0 +1,163 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { describe, expect, test } from 'vitest';
+import { tell } from '../screens/programs.ts';
+import { callTool, haveCodexWait, hostChat, pastFirstRun, registerSeatmux } from '../support/hosts.ts';
+import { office } from '../support/office.ts';
+import { openTerminal } from '../support/terminal.ts';
+
+const headless = {
+  claude: ['-p', '--permission-mode=manual'],
+  codex: ['exec'],
+  grok: ['-p'],
+  codebuddy: ['-p'],
+  opencode: ['run'],
+  pi: ['-p'],
+};
+
+/** Grok reaches every MCP tool through one of its own. */
+const callIn = (host, name, input) =>
+  host === 'grok' ? callTool('use_tool', { tool_name: `seatmux__${name}`, tool_input: input }) : callTool(name, input);
+
+test.each([
+  ['claude', false, { CLAUDE_CONFIG_DIR: 'moved' }],
+  ['codex', false, {}],
+  ['grok', true, {}],
+  ['codebuddy', false, { CODEBUDDY_CONFIG_DIR: 'moved' }],
+  ['opencode', false, { XDG_CONFIG_HOME: 'moved' }],
+  ['pi', true, {}],
+])(
+  'after setup, real %s lists the skills, passes keys on and gets a long reply uncut',
+  async (host, isPaged, moved) => {
+    const opened = await office({ providers: { scripted: { tier: 'full' } } });
+    const { root, project, model, script } = opened;
+    const homes = Object.entries(moved).map(([name, folder]) => [name, join(root, folder)]);
+    const env = { ...opened.env, ...Object.fromEntries(homes), SOME_API_KEY: 'teal' };
+    expect(await script(['setup', '--yes'], { env })).toMatchObject({ exitCode: 0 });
+    haveCodexWait(env);
+
+    const task = (prompt) => callIn(host, 'start_agent', { provider: 'scripted', cwd: project, prompt, wait: true });
+    const brief = `${task('[[run echo key-$SOME_API_KEY]] [[result]]')} ${task('[[big 36000]]')} [[result]]`;
+    // OpenCode puts quotes into a brief that comes as an argument.
+    const [words, input] = host === 'opencode' ? [[], brief] : [[brief], ''];
+    const { stdout } = await execa(host, [...headless[host], ...words], { env, extendEnv: false, cwd: project, input });
+
+    const sent = JSON.stringify(model.requests);
+    expect(sent).toContain('seatmux-review');
+    expect(sent).toContain('key-teal');
+    expect(stdout.includes('output_truncated')).toBe(isPaged);
+    expect(stdout.length).toBeGreaterThan(isPaged ? 17_000 : 36_000);
+    expect(stdout).not.toMatch(/(?<!output_)truncated/i);
+  },
+);
+
+test('real Codex still works once seatmux has moved, and doctor says what is stale', async () => {
+  const { script, home, env, project } = await office();
+  await script(['setup', 'codex', '--yes']);
+  const file = join(home, '.codex/config.toml');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('bin/seatmux.js', 'moved/seatmux.js'));
+  const options = { env, extendEnv: false, cwd: project, input: '' };
+  expect((await execa('codex', ['exec', '[[say Alive.]]'], options)).stdout).toBe('Alive.');
+  expect((await script(['doctor'])).stdout).toMatch(/codex +stale[^]*✗ host codex: .*\n.*seatmux setup codex/);
+});
+
+const turningOff = {
+  claude: ['.claude/settings.json', '"allow"', '"deny": ["mcp__seatmux"], $&', 'permissions.deny'],
+  codex: ['.codex/config.toml', '[mcp_servers.seatmux]\n', '$&enabled = false\n', 'mcp_servers.seatmux.enabled'],
+  grok: ['.grok/config.toml', '[mcp_servers.seatmux]\n', '$&enabled = false\n', 'mcp_servers.seatmux.enabled'],
+  codebuddy: ['.codebuddy/settings.json', '"allow"', '"deny": ["mcp__seatmux"], $&', 'permissions.deny'],
+  opencode: ['.config/opencode/opencode.json', '"type": "local"', '"enabled": false, $&', 'mcp.seatmux.enabled'],
+  pi: ['.pi/agent/mcp.json', '"exposure"', '"enabled": false, $&', 'mcpServers.seatmux.enabled'],
+};
+
+test.each(Object.keys(turningOff))('setup names the setting by which real %s has seatmux turned off', async (host) => {
+  const { script, home, env, project, json } = await office();
+  const [name, before, after, setting] = turningOff[host];
+  const file = join(home, name);
+  await registerSeatmux(host, { env, project });
+  writeFileSync(file, readFileSync(file, 'utf8').replace(before, after));
+
+  const brief = callIn(host, 'start_agent', { provider: 'scripted', cwd: project, prompt: 'x' });
+  const [words, input] = host === 'opencode' ? [[], brief] : [[brief], ''];
+  await execa(host, [...headless[host], ...words], { env, extendEnv: false, cwd: project, input });
+  expect(await json('ls')).toEqual([]);
+  expect((await script(['setup', host, '--yes'])).stdout).toContain(`${file}: ${setting} turns seatmux off`);
+});
+
+/** The keys that allow in a host's own dialog, each with what it then shows. */
+const allowing = {
+  claude: [
+    ['\x1b[C', '❯ ◯ deny'],
+    ['\x1b[B', '❯ ◯ allow'],
+    [' ', '▸ allow'],
+    ['\x1b[B', '❯ With deny'],
+    ['\r', '❯ Accept'],
+    ['\r', /ran-42|succeeded/],
+  ],
+  codex: [
+    ['2', 'Field 2/2'],
+    ['\r', /ran-42|succeeded/],
+  ],
+};
+
+describe.each([
+  ['claude', 'codex'],
+  ['codex', 'claude'],
+])('real %s', (host, other) => {
+  test(`gets a review from real ${other}`, async () => {
+    const opened = await office();
+    const chat = await hostChat(host, opened);
+    const review = { provider: other, cwd: opened.project, access: 'read', prompt: '[[say No faults.]]', wait: true };
+    const { wait } = await chat(callTool('start_agent', review));
+    expect(wait.updates).toMatchObject([{ status: 'succeeded', output: 'No faults.', read_only: 'enforced' }]);
+  });
+
+  const asking = ({ project }) =>
+    callTool('start_agent', {
+      provider: 'scripted',
+      cwd: project,
+      prompt: '[[run echo ran-$((6*7))]] [[result]]',
+      wait: true,
+    });
+
+  test('with nobody at it, leaves open a prompt that only the person can answer', async () => {
+    const opened = await office({ approvals: 'user' });
+    const { wait } = await (await hostChat(host, opened))(asking(opened));
+    expect(wait.updates).toMatchObject([{ reason: 'prompt_pending', prompts: [{ answerable: false }] }]);
+    expect(await opened.json('prompts')).toHaveLength(1);
+  });
+
+  test('asks the person in its own dialog', async () => {
+    const opened = await office({ approvals: 'user' });
+    const { env, project } = opened;
+    pastFirstRun(opened);
+    await registerSeatmux(host, opened);
+    const screen = openTerminal(host === 'codex' ? [host, '--no-daemon'] : [host], {
+      env,
+      cwd: project,
+      columns: 140,
+      rows: 50,
+    });
+    await screen.shows(host === 'claude' ? /❯/ : /Ask Codex[^]*mock-model/);
+    if (host === 'claude') {
+      // It takes a turn without waiting for a server that is slow to start.
+      await tell(screen, '/mcp');
+      await screen.shows(/✔.*seatmux|seatmux.*✔/);
+      screen.press('\x1b');
+      await screen.hides('✔');
+    }
+    await tell(screen, `${asking(opened)} [[result]]`, '[[tool');
+    await screen.shows('Your decision');
+    const [[firstKey, firstSign], ...rest] = allowing[host];
+    // Both drop the keys that come in a dialog's first moment, and do not show when that is over.
+    const pressAgain = () => screen.text().includes(firstSign) || void screen.press(firstKey);
+    await expect.poll(pressAgain, { interval: 250 }).toBe(true);
+    for (const [key, sign] of rest) {
+      screen.press(key);
+      await screen.shows(sign);
+    }
+    const [task] = await opened.json('ls');
+    expect(await opened.decisions(task)).toMatchObject([{ decision: 'allow', by: 'user' }]);
+  });
+});

@@ -1,0 +1,106 @@
+// For each reader of outside text, the pieces that trouble it most when they are repeated.
+import { blockCodeOf } from '../../src/providers/wire/failure.ts';
+import { hunksOf } from '../../src/providers/wire/tool-text.ts';
+import { snippetOf } from '../../src/supervisor/history/snippet.ts';
+import { allowsCommand } from '../../src/supervisor/roster/projects.ts';
+import { resetTimeIn } from '../../src/supervisor/roster/reset-time.ts';
+import { parseClosingLines } from '../../src/supervisor/tasks/closing-lines.ts';
+import { experienceIn } from '../../src/teams/cards.ts';
+import { findingsIn, layersOf, resultOf } from '../../src/teams/report-check.ts';
+import { exportText } from '../../src/text/export-text.ts';
+import { maskedJson, maskFor } from '../../src/text/mask.ts';
+import { revealed, safeLine } from '../../src/text/safe-text.ts';
+import { fold, patternFor, termsOf } from '../../src/text/search-terms.ts';
+import { titleFrom } from '../../src/text/title.ts';
+import { cutToWidth, widthOf } from '../../src/text/width.ts';
+import { KeyReader } from '../../src/tui/input/key-reader.ts';
+import { changesOf } from '../../src/tui/review/changes.ts';
+
+/** A piece, or one with what stands before and after the run of it. */
+type Piece = string | [before: string, piece: string, after?: string];
+
+export function flood(piece: Piece, length: number): string {
+  const [before, unit, after = '!'] = typeof piece === 'string' ? ['', piece] : piece;
+  return before + unit.repeat(Math.floor(length / unit.length)) + after;
+}
+
+const mask = maskFor({ MY_TOKEN: 'aaaaaaab' });
+const file = 'diff --git a/a b/a\n--- a/a\n+++ b/a\n';
+
+function readKeys(text: string): void {
+  const reader = new KeyReader(() => {});
+  for (let at = 0; at < text.length; at += 1024) reader.read(text.slice(at, at + 1024));
+  reader.close();
+}
+
+function readReport(text: string): void {
+  const part = { text, items: [text] };
+  const report = { parts: { result: part, layers_verified: part, entry_point: part, start_command: part } };
+  for (const read of [resultOf, layersOf, experienceIn]) read(report);
+  findingsIn([text]);
+}
+
+export const floods: [name: string, mebibytes: number, read: (text: string) => unknown, pieces: Piece[]][] = [
+  [
+    'masking',
+    16,
+    mask,
+    [
+      'a',
+      'token=',
+      'token="',
+      '://a:',
+      'eyJ-',
+      ['sk-', 'a'],
+      ['密token=', 'a'],
+      ['-----BEGIN PRIVATE KEY-----\naaaaaaaaaaaaaaaa', '\na'],
+    ],
+  ],
+  ['masking a name', 4, (text) => maskedJson({ [text]: 'x' }, mask), ['_key']],
+  ['safe text', 16, safeLine, [['\x1b', ';'], ['\x1b]', ';a'], ['\x1b[', '1;'], ['\x1b]', 'a'], '\x1b]a', ['密', ' ']]],
+  ['revealing', 1, revealed, ['\u200b', ' ']],
+  ['measuring', 0.25, (text) => [widthOf(text), cutToWidth(text, 80)], ['a\u0301', '\u200b', ['\x1b[', '1'], '🇨']],
+  ['a title', 4, (text) => titleFrom(text, mask), ['\u0301', ' ']],
+  ['closing lines', 16, parseClosingLines, ['Status: done\n', ['Status: done\nNot covered: a', '*'], '> ']],
+  ['a reset time', 16, (text) => resetTimeIn(text, 0), ['retry 1:\n', 'resets_in_seconds']],
+  ['an error', 16, blockCodeOf, ['exceeded your', 'status ']],
+  [
+    'an allowed command',
+    16,
+    (text) => allowsCommand({ allow: ['true'] }, text),
+    [
+      ['/bin/sh -c "', 'a'],
+      ['/bin/sh -c ', "''"],
+    ],
+  ],
+  ['an edit', 2, (text) => hunksOf(text, text.replaceAll('b', 'c')), ['b\n', `${'a\n'.repeat(2500)}b\n`]],
+  ['the search index', 1, fold, [['a', '\u0301\u0316'], ['密', ' '], '密 ']],
+  [
+    'a search snippet',
+    1,
+    (text) => snippetOf(text, patternFor(termsOf('"a a a b" 密密码 ab')), mask),
+    [['a', ' '], 'a ', ['密', '.']],
+  ],
+  [
+    'an export',
+    4,
+    (output) => exportText({ title: output, invocation: { output, cwd: '/' }, transcript: [] }, 'markdown'),
+    ['`', '` ', '\n'],
+  ],
+  ['a report', 1, readReport, [['a', '`'], '.', 'P1 ', ' found']],
+  ['the key reader', 1, readKeys, [['\x1b[200~', '\x1b[201'], ['\x1b[<', '1'], ['\x1b[', '1'], '\x1b[200~\x1b[201~']],
+  [
+    'a diff',
+    4,
+    (text) => changesOf(text, []),
+    [
+      file,
+      [file, '@@ -1 +1 @@\n-a\n+b\n', ''],
+      ['diff --git a/', ' b/'],
+      [`${file}@@ -`, '1'],
+      ['--- a', ' '],
+      ['diff --git "', '\\"'],
+      ['Index: a', ' '],
+    ],
+  ],
+];

@@ -1,0 +1,105 @@
+import { createInterface } from 'node:readline';
+import { PassThrough } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import * as z from 'zod';
+import { transcriptEventSchema } from '../../src/protocol/transcript.ts';
+import { acpAgent } from '../../src/providers/acp-agent.ts';
+import { builtInProviders } from '../../src/providers/built-in.ts';
+import * as acp from '../../src/providers/wire/acp/messages.ts';
+import * as appServer from '../../src/providers/wire/app-server/messages.ts';
+import * as piRpc from '../../src/providers/wire/pi-rpc/messages.ts';
+import * as streamJson from '../../src/providers/wire/stream-json/messages.ts';
+import * as zcode from '../../src/providers/wire/zcode/messages.ts';
+import { nearMisses } from './near-misses.ts';
+
+const withId = (schema) => schema.and(z.object({ id: z.string() }));
+const acpOption = z.object({ optionId: z.string(), name: z.string(), kind: z.enum(['allow_once', 'reject_once']) });
+const acpMessages = z.union([
+  z.object({ method: z.literal('session/update'), params: acp.notificationSchema }),
+  z.object({
+    id: z.string(),
+    method: z.literal('session/request_permission'),
+    params: z.object({ sessionId: z.string(), toolCall: acp.callSchema, options: z.array(acpOption) }),
+  }),
+]);
+const schemas = {
+  claude: streamJson.messageSchema,
+  codex: z.union([appServer.notificationSchema, withId(appServer.requestSchema)]),
+  pi: piRpc.messageSchema,
+  zcode: z.union([zcode.notificationSchema, withId(zcode.requestSchema)]),
+};
+const known = { sessionId: ['s'], session_id: ['s'], threadId: ['s'], turnId: ['t'], parent_tool_use_id: [null] };
+const words = ['a', 'b', 's', 't', 'Bash', 'Edit', 'execute', 'edit', 'completed', 'failed', 'content_block_delta'];
+
+/** One reply that passes every protocol's handshake. The brief of an ACP turn stays open. */
+function replyTo({ id, method, type, request_id }) {
+  const ids = { sessionId: 's', thread: { id: 's' }, turn: { id: 't' }, session: { sessionId: 's' } };
+  const result = { ...ids, protocolVersion: 1, messageCount: 0, model: undefined, models: [{}] };
+  if (type === 'control_request') return { type: 'control_response', response: { request_id } };
+  if (id === undefined || method === 'session/prompt') return undefined;
+  return method ? { jsonrpc: '2.0', id, result } : type && { type: 'response', id, success: true, data: result };
+}
+
+async function eventsFor(provider, lines: string[], isYes: boolean) {
+  const [input, output] = [new PassThrough(), new PassThrough()];
+  const events = [];
+  createInterface({ input }).on('line', (line) => {
+    const reply = replyTo(JSON.parse(line));
+    if (reply && output.writable) output.write(`${JSON.stringify(reply)}\n`);
+  });
+  const request = {
+    cwd: '/project',
+    tier: 'auto',
+    access: 'write',
+    options: {},
+    tempFolder: '/tmp',
+    filesFolder: '/f',
+  };
+  const thread = provider.connect({ input, output }, request, (event) => {
+    events.push(event);
+    if (event.type === 'prompt') queueMicrotask(() => thread.answer(event.key, answerTo(event.ask, isYes)));
+  });
+  thread.send('Hello');
+  for (const line of [...Array(8).fill(''), ...lines, '', '']) {
+    output.write(`${line}\n`);
+    await setImmediate();
+  }
+  output.end();
+  return events;
+}
+
+function answerTo({ questions }, isYes: boolean) {
+  if (!isYes || !questions) return { decision: isYes ? 'allow' : 'deny' };
+  return { decision: 'answer', answers: Object.fromEntries(questions.map(({ question }) => [question, ['a']])) };
+}
+
+const shown = new Set(['text', 'thinking', 'tool_started', 'tool_finished']);
+
+test.for([...builtInProviders, acpAgent('acp', [])])(
+  'whatever $id sends gives sound events, and at most one end',
+  async (provider) => {
+    // The ACP library prints each message that it refuses.
+    vi.spyOn(console, 'error').mockImplementation(() => {});
+    const message = nearMisses(schemas[provider.id] ?? acpMessages, known, words).map((fields) =>
+      JSON.stringify({ jsonrpc: '2.0', ...fields }),
+    );
+    const line = fc.oneof({ weight: 20, arbitrary: message }, fc.json(), fc.string({ unit: 'binary' }));
+    let shownCount = 0;
+    await fc.assert(
+      fc.asyncProperty(fc.array(line, { minLength: 5, maxLength: 15 }), fc.boolean(), async (lines, isYes) => {
+        const events = await eventsFor(provider, lines, isYes);
+        const ends = events.filter(({ type }) => type === 'finished');
+        expect(ends.length).toBeLessThanOrEqual(1);
+        expect(JSON.stringify(ends)).not.toMatch(/could not be read|Cannot read|is not a function|is not iterable/);
+        for (const event of events.filter(({ type }) => shown.has(type))) {
+          transcriptEventSchema.parse(event);
+          shownCount++;
+        }
+      }),
+    );
+    // Or the messages never got past the handshake.
+    expect(shownCount).toBeGreaterThan(0);
+  },
+);

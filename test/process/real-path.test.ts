@@ -1,0 +1,44 @@
+import { execFile } from 'node:child_process';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { LocalMachine } from '../../src/process/local-machine.ts';
+import { RemoteMachine } from '../../src/process/remote/remote-machine.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+describe.for(['here', 'on another machine'])('%s', (where) => {
+  async function open() {
+    const { project, env } = await sandbox();
+    const local = new LocalMachine({ homeId: `paths${process.pid}` });
+    if (where === 'here') return { project, machine: local };
+    const machine = new RemoteMachine({ name: 'far', via: ['env'], env: {}, timeoutSeconds: 60, local });
+    onTestFinished(() => machine.disconnect());
+    await machine.connect(env);
+    return { project, machine };
+  }
+
+  test('a path is followed through links, and has no place behind a dangling link or a file', async () => {
+    const { project, machine } = await open();
+    mkdirSync(join(project, 'folder'));
+    writeFileSync(join(project, 'file'), '');
+    symlinkSync('folder', join(project, 'link'));
+    symlinkSync('nothing', join(project, 'dangling'));
+    const asked = ['link/new/file', 'file', 'dangling', 'dangling/new', 'file/new'];
+    const found = await Promise.all(asked.map((path) => machine.realPath(join(project, path))));
+    expect(found).toEqual([join(project, 'folder/new/file'), join(project, 'file'), undefined, undefined, undefined]);
+  });
+
+  test('a path keeps its place while its folders are being made', async () => {
+    const { project, machine } = await open();
+    for (let round = 0; round < 20; round++) {
+      const path = join(project, `${round}`, 'a/'.repeat(300), 'end');
+      let isMade = false;
+      const making = promisify(execFile)('mkdir', ['-p', path]).finally(() => (isMade = true));
+      const asked = Array(8).fill(path);
+      do expect(await Promise.all(asked.map((each) => machine.realPath(each)))).toEqual(asked);
+      while (!isMade);
+      await making;
+    }
+  });
+});

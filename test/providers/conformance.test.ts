@@ -1,0 +1,261 @@
+// Every provider, held to its `abilities`. Turns share a process where they can, as that is how warm seats use them.
+import { execFileSync } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect } from 'vitest';
+import type { Sandbox } from '../support/sandbox.ts';
+import type { Agent } from './agent.ts';
+import { allow, lastModelCall, modelCalls, test, type Seat } from './seat.ts';
+
+const unknownThread = '0a0a0a0a-0a0a-4a0a-8a0a-0a0a0a0a0a0a';
+const succeeded = { status: 'succeeded' };
+
+const agents: Agent[] = Object.values(import.meta.glob('./agents/*.ts', { eager: true })).map(({ agent }) => agent);
+
+describe.for(agents)('$provider.id', (agent) => {
+  const { provider, model, served, cost } = agent;
+  const can = provider.abilities;
+  const narrowest = { tier: can.tiers[0] };
+  const oneCall = can.usage === 'none' ? undefined : { input_tokens: 100, output_tokens: 10 };
+
+  /** All that the model has been told. A stand-in is its own model. */
+  const heard = async (box: Sandbox, seat: Seat) =>
+    served ? JSON.stringify(modelCalls(box)) : (await seat.turn('[[result]] [[history]]')).text;
+
+  test('a probe spends nothing, each turn streams with its own usage, and a new process goes on', async ({
+    box,
+    open,
+  }) => {
+    const seat = await open(provider, narrowest);
+    expect(await seat.probe()).toMatchObject({ outcome: succeeded, text: '', usage: undefined });
+    expect(modelCalls(box)).toEqual([]);
+
+    const first = await seat.turn('[[think Pondering.]] [[stream 3 100]]');
+    expect(first).toMatchObject({ outcome: succeeded, thinking: 'Pondering.', text: 'line 1\nline 2\nline 3\n' });
+    expect(seat.all('taken')).toHaveLength(1);
+    expect(seat.all('text').length > 1).toBe(!agent.wholeMessages);
+    expect(first.usage).toEqual(oneCall && { ...oneCall, cost_usd: cost });
+    expect(cost !== undefined).toBe(can.usage === 'cost');
+
+    const second = await seat.turn('[[say 你好 👋]]');
+    expect(second).toMatchObject({ outcome: succeeded, thinking: '', text: '你好 👋' });
+    expect(second.usage).toEqual(first.usage);
+    await seat.end();
+    if (!can.resume) return;
+
+    const { sessionId } = seat.session();
+    const resumed = await open(provider, { ...narrowest, resume: sessionId, ...(can.model && { model }) });
+    const third = await resumed.turn('[[history]]');
+    expect(third.text).toMatch(/Your task: \[think Pondering[^]*你好[^]*\[history\]/);
+    expect(third.text).not.toContain('line 1');
+    expect(resumed.session()).toMatchObject({ sessionId, ...(can.model && { model }) });
+    expect(third.usage && { ...third.usage, cost_usd: undefined }).toEqual(oneCall);
+    expect(third.usage?.cost_usd ?? 0).toBeLessThanOrEqual(cost ?? 0);
+    if (served && can.model) expect(lastModelCall(box).model).toBe(served);
+  });
+
+  test.runIf(can.prompts)('asks before it acts, and does only what is allowed', async ({ box, open }) => {
+    const seat = await open(provider, narrowest);
+    const command = 'cp README.md made && echo hello && exit 3';
+    seat.send(`[[run ${command}]] [[say done]]`);
+    const { key, ask } = await seat.first('prompt');
+    const shown = agent.shownCommand?.(command) ?? command;
+    expect(ask).toMatchObject({ kind: 'permission', action: { type: 'command', command: shown } });
+    expect(existsSync(join(box.project, 'made'))).toBe(false);
+    seat.thread.answer(key, allow);
+    expect(await seat.finished()).toMatchObject({ outcome: succeeded, text: 'done' });
+    expect(existsSync(join(box.project, 'made'))).toBe(true);
+    expect(seat.all('tool_started')).toMatchObject([{ summary: command }]);
+    const { id } = seat.all('tool_started')[0];
+    expect(seat.all('tool_finished')).toMatchObject([
+      { id, ok: false, output: expect.stringContaining('hello'), ...(!agent.noExitCode && { exit_code: 3 }) },
+    ]);
+
+    const path = join(box.project, 'notes.txt');
+    const diff = expect.stringMatching(/^\+one\n\+two$/m);
+    const written = await seat.turn(`[[write ${path} one\ntwo]]`, allow);
+    const edit = { action: { type: 'edit', paths: [path], diff } };
+    expect(written.asks).toMatchObject(can.tiers.includes('ask') ? [edit] : []);
+    expect(seat.all('tool_started')).toMatchObject([{ summary: path, diff }]);
+    expect(seat.all('tool_finished')).toMatchObject([{ ok: true }]);
+    expect(readFileSync(path, 'utf8').trim()).toBe('one\ntwo');
+
+    const denied = await seat.turn('[[run rm notes.txt]] [[result]]', { decision: 'deny', reason: 'Keep my notes.' });
+    expect(denied).toMatchObject({ outcome: succeeded, deniedTools: undefined });
+    expect(seat.all('tool_finished')).toMatchObject([{ ok: false }]);
+    expect(await heard(box, seat)).toContain('Keep my notes.');
+    expect(existsSync(path)).toBe(true);
+    if (!can.questions) return;
+
+    const asked = await seat.turn('[[ask Which colour? | Red | Blue]] [[result]]', {
+      decision: 'answer',
+      answers: { 'Which colour?': ['Teal'] },
+    });
+    expect(asked.asks).toMatchObject([
+      { kind: 'question', questions: [{ question: 'Which colour?', options: [{ label: 'Red' }, { label: 'Blue' }] }] },
+    ]);
+    expect(asked.text).toContain('Teal');
+    await seat.turn('[[ask Which size? | S | M]] [[result]]', { decision: 'deny', reason: 'Choose yourself.' });
+    expect(await heard(box, seat)).toContain('Choose yourself.');
+  });
+
+  test('an interrupt ends the turn wherever it is, and nothing of it reaches the next', async ({ box, open }) => {
+    const seat = await open(provider, narrowest);
+    const cancel = async () => {
+      seat.thread.interrupt();
+      expect((await seat.finished()).outcome).toEqual({ status: 'cancelled' });
+    };
+    seat.send('[[sleep 60000]]');
+    await cancel();
+
+    seat.send('[[think Long.]] [[stream 6000 10]]');
+    await seat.first(agent.wholeMessages ? 'thinking' : 'text');
+    await cancel();
+
+    seat.send('[[sleep 60000]]');
+    await cancel();
+
+    // Known by its arguments: Codex runs a command in a pid namespace of its own.
+    const sleep = `sleep 600.${randomInt(1e9)}`;
+    seat.send(`[[run exec ${sleep}]]`, allow);
+    await expect.poll(() => isRunning(sleep)).toBe(true);
+    await cancel();
+    await expect.poll(() => isRunning(sleep)).toBe(false);
+
+    if (can.prompts) {
+      seat.send('[[run cp README.md late]]');
+      const { key } = await seat.first('prompt');
+      await cancel();
+      expect(seat.all('prompt_withdrawn')).toEqual([{ type: 'prompt_withdrawn', key }]);
+      seat.thread.answer(key, allow);
+    }
+
+    expect(await seat.turn('[[say fresh]]')).toMatchObject({ outcome: succeeded, text: 'fresh', asks: [] });
+    expect(seat.all('tool_finished')).toEqual([]);
+    expect(existsSync(join(box.project, 'late'))).toBe(false);
+  });
+
+  test.runIf(can.liveSteer)('a message joins the running turn, or else never arrives', async ({ box, open }) => {
+    const seat = await open(provider, narrowest);
+    const [begun, gate] = ['begun', 'gate'].map((name) => join(box.project, name));
+    seat.send(`[[run touch begun; until test -e gate; do sleep 0.05; done]] [[say unsteered]]`, allow);
+    await expect.poll(() => existsSync(begun)).toBe(true);
+    seat.thread.steer('[[say turned]]');
+    writeFileSync(gate, '');
+    expect(await seat.finished()).toMatchObject({ outcome: succeeded, text: expect.stringMatching(/turned$/) });
+    expect(seat.all('steered')).toHaveLength(1);
+
+    // At the two edges of a turn either may happen, but `steered` has to tell which.
+    const joined = {};
+    for (const edge of ['start', 'end']) {
+      seat.send('[[say brief]]');
+      if (edge === 'end') await seat.first('text');
+      seat.thread.steer(`[[say at the ${edge}]]`);
+      const { outcome, text } = await seat.finished();
+      joined[edge] = seat.all('steered').length === 1;
+      expect({ outcome, joined: text.includes(`at the ${edge}`) }).toMatchObject({
+        outcome: succeeded,
+        joined: joined[edge],
+      });
+    }
+    seat.thread.steer('[[say while idle]]');
+    const { text } = await seat.turn('[[history]]');
+    expect({ start: text.includes('at the start'), end: text.includes('at the end') }).toEqual(joined);
+    expect(text).not.toContain('while idle');
+  });
+
+  // An id that looks like a flag matters only to a CLI that is given it as an argument.
+  const request = { ...narrowest, cwd: '/', tempFolder: '/', filesFolder: '/', access: 'write', options: {} };
+  const resumesByFlag = provider
+    .launch({ ...request, resume: unknownThread })
+    .args.join()
+    .includes(unknownThread);
+  test.runIf(can.resume).for(resumesByFlag ? [unknownThread, '--version'] : [unknownThread])(
+    'the unknown thread %s fails instead of opening blank',
+    async (resume, { box, open }) => {
+      const seat = await open(provider, { ...narrowest, resume });
+      expect((await seat.turn('[[say hello]]')).outcome).toMatchObject({ status: 'failed', code: 'launch_error' });
+      expect(seat.session()).toBeUndefined();
+      expect(modelCalls(box)).toEqual([]);
+    },
+  );
+
+  const blocks = { 401: 'invalid_api_key', 402: 'billing_error', 429: 'insufficient_quota', ...agent.blocks };
+  const words = { 401: /invalid_api_key|log (back )?in/, 402: /billing_error/, 429: /quota/i };
+  test.concurrent('login, billing and quota errors are told apart, and the thread goes on', async ({ open }) => {
+    const seat = await open(provider, { ...narrowest, env: agent.fewRetries });
+    for (const [status, code] of Object.entries(blocks).filter(([, code]) => code !== null)) {
+      const { outcome, text } = await seat.turn(`[[fail ${status}]]`);
+      expect(outcome).toEqual({ status: 'blocked', code, message: expect.stringMatching(words[status]) });
+      expect(text).toBe('');
+      expect(await seat.turn('[[say back]]')).toMatchObject({ outcome: succeeded, text: 'back' });
+    }
+  });
+
+  const { reportsRetries, outlastsTest } = agent.serverFault ?? {};
+  test.runIf(reportsRetries || !outlastsTest).concurrent('a server fault is not taken for those', async ({ open }) => {
+    const seat = await open(provider, { ...narrowest, env: agent.fewRetries });
+    seat.send('[[fail 500]]');
+    if (reportsRetries) expect(await seat.first('blocked')).toMatchObject({ code: 'provider_error' });
+    if (outlastsTest) return;
+    expect((await seat.finished()).outcome).toMatchObject({ status: 'failed', code: 'provider_error' });
+  });
+
+  test.runIf(can.readOnly === 'enforced')(
+    'read access outranks the full tier: it reads the temp folder, and cannot write',
+    async ({ box, open }) => {
+      const brief = join(box.env.TMPDIR, 'brief.txt');
+      writeFileSync(brief, 'A long brief');
+      const seat = await open(provider, { access: 'read', tier: 'full' });
+      const { asks, text } = await seat.turn(`${agent.read?.(brief) ?? `[[run cat ${brief}]]`} [[result]]`, allow);
+      expect(text).toContain('A long brief');
+      // The supervisor allows such a request by itself.
+      for (const ask of asks) expect(ask).toMatchObject({ action: { type: 'read', paths: [brief] } });
+      for (const write of ['[[run touch new.txt]]', '[[write new.txt text]]']) {
+        expect(await seat.turn(write, allow)).toMatchObject({ asks: [], outcome: succeeded });
+      }
+      expect(existsSync(join(box.project, 'new.txt'))).toBe(false);
+    },
+  );
+
+  test.runIf(can.restrictedTools)('with restricted tools the model is offered none', async ({ open }) => {
+    const seat = await open(provider, { ...narrowest, restrictedTools: true });
+    expect(await seat.turn('[[run touch new.txt]]', allow)).toMatchObject({
+      outcome: succeeded,
+      text: '[scripted model: no shell tool among: ]',
+    });
+  });
+
+  test.runIf(can.tiers.includes('full') && !agent.noFullTier)('the full tier asks nothing', async ({ box, open }) => {
+    const seat = await open(provider, { tier: 'full' });
+    const { asks } = await seat.turn(`[[run cp README.md ${box.home}/a]] [[write ${box.home}/b text]]`);
+    expect(asks).toEqual([]);
+    expect(['a', 'b'].map((name) => existsSync(join(box.home, name)))).toEqual([true, true]);
+  });
+
+  test.runIf(can.prompts && can.tiers.includes('auto'))(
+    'the auto tier asks about commands and about edits elsewhere, and an effort reaches the model',
+    async ({ box, open }) => {
+      const choices = agent.effortOf && { effort: 'low', model: agent.takesAnyModel ? '--version' : model };
+      const seat = await open(provider, { tier: 'auto', ...choices });
+      for (const write of [`[[run cp README.md ${box.home}/a]]`, `[[write ${box.home}/a text]]`]) {
+        expect((await seat.turn(write)).asks).toHaveLength(1);
+      }
+      expect(existsSync(join(box.home, 'a'))).toBe(false);
+      if (!choices) return;
+      const { body } = modelCalls(box).find(({ body }) => body.tools?.length > 1);
+      expect([body.model, agent.effortOf(body)]).toEqual([agent.takesAnyModel ? '--version' : served, 'low']);
+    },
+  );
+
+  test.runIf(can.model && !agent.takesAnyModel)('a model that it lacks fails the launch', async ({ box, open }) => {
+    const seat = await open(provider, { ...narrowest, model: '--version' });
+    expect((await seat.turn('[[say hello]]')).outcome).toMatchObject({ status: 'failed', code: 'launch_error' });
+    expect(modelCalls(box)).toEqual([]);
+  });
+});
+
+function isRunning(command: string) {
+  return execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' }).split('\n').includes(command);
+}

@@ -1,0 +1,139 @@
+import { randomUUID } from 'node:crypto';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test as base } from 'vitest';
+import { LocalMachine } from '../../src/process/local-machine.ts';
+import type { Answer } from '../../src/protocol/prompt.ts';
+import type { Provider, SeatEvent, SeatRequest } from '../../src/providers/provider.ts';
+import { openSandbox, type Sandbox } from '../support/sandbox.ts';
+
+export const allow: Answer = { decision: 'allow' };
+
+type EventOf<Type> = Extract<SeatEvent, { type: Type }>;
+type Options = Partial<SeatRequest> & { env?: Record<string, string> };
+export type Seat = Awaited<ReturnType<typeof startSeat>>;
+
+/** Gives each test a sandbox, and `open` to start seats in it. They are ended before it is removed. */
+export const test = base.extend<{ box: Sandbox; open: (provider: Provider, options?: Options) => Promise<Seat> }>({
+  // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
+  box: async ({}, use) => {
+    const box = await openSandbox();
+    await use(box);
+    await box.close();
+  },
+  open: async ({ box }, use) => {
+    const seats: Seat[] = [];
+    await use(async (provider, options = {}) => seats[seats.push(await startSeat(box, provider, options)) - 1]);
+    await Promise.all(seats.map((seat) => seat.end()));
+  },
+});
+
+async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: Options) {
+  const request: SeatRequest = {
+    cwd: box.project,
+    tier: 'ask',
+    access: 'write',
+    options: {},
+    tempFolder: box.env.TMPDIR,
+    filesFolder: mkdtempSync(join(box.root, 'files-')),
+    ...choices,
+  };
+  const launch = provider.launch(request);
+  for (const [name, text] of Object.entries(launch.files ?? {})) writeFileSync(join(request.filesFolder, name), text);
+  const variables = Object.entries({ ...box.env, ...launch.env, ...env }).filter(([, value]) => value !== undefined);
+  const command = {
+    argv: [...provider.command, ...launch.args],
+    cwd: request.cwd,
+    env: Object.fromEntries(variables),
+  };
+  let terminal = '';
+  const child = await new LocalMachine({ homeId: 'test' }).spawn(command, randomUUID(), (text) => (terminal += text));
+  const gone = child.exited.then(({ code }) => Promise.reject(new Error(`It exited with code ${code}: ${terminal}`)));
+  gone.catch(() => {});
+
+  const events: SeatEvent[] = [];
+  let turnStart = 0;
+  let onEvent: ((event: SeatEvent) => void) | undefined;
+  const waiters = new Set<() => void>();
+  const thread = provider.connect(child, request, (event) => {
+    events.push(event);
+    onEvent?.(event);
+    for (const wake of waiters) wake();
+  });
+
+  /** The events of one type since the last brief. */
+  const all = <Type extends SeatEvent['type']>(type: Type) =>
+    events.slice(turnStart).filter((event): event is EventOf<Type> => event.type === type);
+
+  function first<Type extends SeatEvent['type']>(type: Type): Promise<EventOf<Type>> {
+    const found = new Promise<EventOf<Type>>((resolve, reject) => {
+      const look = () => {
+        const [[event], [finished]] = [all(type), all('finished')];
+        if (!event && !finished) return;
+        waiters.delete(look);
+        if (event) resolve(event);
+        else reject(new Error(`The turn ended with no ${type}: ${JSON.stringify(finished)}`));
+      };
+      waiters.add(look);
+      look();
+    });
+    return Promise.race([found, gone]);
+  }
+
+  /** With `answer`, every prompt of the turn is given it. */
+  function send(brief: string, answer?: Answer) {
+    turnStart = events.length;
+    onEvent = (event) => answer && event.type === 'prompt' && thread.answer(event.key, answer);
+    thread.send(`Your task: ${brief}`);
+  }
+
+  function probe() {
+    turnStart = events.length;
+    thread.probe();
+    return finished();
+  }
+
+  async function finished() {
+    const { outcome, deniedTools } = await first('finished');
+    expect(all('finished')).toHaveLength(1);
+    const joined = (type: 'text' | 'thinking') =>
+      all(type)
+        .map(({ text }) => text)
+        .join('');
+    const asks = all('prompt').map(({ ask }) => ask);
+    return {
+      outcome,
+      deniedTools,
+      asks,
+      text: joined('text'),
+      thinking: joined('thinking'),
+      usage: all('usage').at(-1)?.usage,
+    };
+  }
+
+  return {
+    thread,
+    events,
+    all,
+    first,
+    send,
+    probe,
+    finished,
+    output: child.output,
+    session: () => events.find((event) => event.type === 'session'),
+    turn(brief: string, answer: Answer = { decision: 'deny' }) {
+      send(brief, answer);
+      return finished();
+    },
+    end: () => child.end().then(() => child.exited),
+  };
+}
+
+/** Everything that the scripted model was last sent as part of a conversation with tools. */
+export function lastModelCall({ model }: Sandbox) {
+  return model.requests.findLast(({ body }) => body?.tools?.length > 0).body;
+}
+
+export const modelCalls = ({ model }: Sandbox) => model.requests.filter(({ dialect }) => dialect !== 'other');
+
+export const tool = (name: string, input: object) => `[[tool ${name} ${JSON.stringify(input)}]]`;

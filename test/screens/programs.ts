@@ -1,0 +1,21 @@
+export const leave = '\x1d';
+
+/** Sends a line to a real CLI's own screen. It would take an enter in the same read for part of the paste. */
+export async function tell(room, text: string, shown = text) {
+  room.paste(text);
+  await room.shows(shown);
+  room.press('\r');
+}
+
+export async function handBack(room) {
+  room.press(leave);
+  await room.shows(/Hand it back\?[^]*enter hand back/);
+  room.press('\r');
+  await room.shows('Handed back.');
+}
+
+export async function takeOver(room, once: string | RegExp) {
+  await room.shows(once);
+  room.press('o');
+  await room.shows('ctrl-] leave');
+}

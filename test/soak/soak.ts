@@ -1,0 +1,86 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { ensureBundle, root } from '../../bin/bundle.js';
+import { Client } from '../../src/client/client.ts';
+import { locateHome } from '../../src/settings/home.ts';
+import { describeInstall } from '../../src/settings/install.ts';
+import { runCommand } from '../support/command.ts';
+import { openSandbox, scriptedSeat } from '../support/sandbox.ts';
+import { gatherEvidence } from './audit.ts';
+import { BusyBoss } from './busy-boss.ts';
+import { diceFor } from './dice.ts';
+import { Front } from './front.ts';
+import { keepRoomOpen, kill, killAtRandom, processesOf } from './killer.ts';
+import { newLedger, type Ledger } from './ledger.ts';
+
+/** For processes that are on their way out when `stop` returns. */
+const leavingMs = 15_000;
+
+interface Options {
+  seed: number;
+  bosses: number;
+  killMs: number;
+  /** Asked before more work is started. */
+  wantsMore(ledger: Ledger): boolean;
+}
+
+/** Runs bosses under random kills on a scratch home. Gives what they were told, and what is left afterwards. */
+export async function soak({ seed, bosses: bossCount, killMs, wantsMore }: Options) {
+  await ensureBundle();
+  const box = await openSandbox();
+  const { env } = box;
+  const home = locateHome(env);
+  const cwd = join(box.root, 'work');
+  for (const folder of [home.folder, cwd]) mkdirSync(folder);
+  const providers = { scripted: { protocol: 'acp', command: scriptedSeat } };
+  // One slot too few, so that some tasks wait in line.
+  writeFileSync(home.settings, JSON.stringify({ providers, max_running: 3 * bossCount - 1 }));
+
+  const ledger = newLedger();
+  const names = Array.from({ length: bossCount }, (_, index) => `boss${index + 1}`);
+  const fronts = names.map((name) => new Front({ cwd, env: { ...env, SEATMUX_HOST_SESSION_ID: name } }));
+  const [person, script] = ['user', 'script'].map(
+    (kind) => new Client({ home, install: describeInstall(root), env, caller: { kind } }),
+  );
+  const shared = { person, script, cwd, ledger, wantsMore: () => wantsMore(ledger) };
+  const bosses = names.map(
+    (name, index) =>
+      new BusyBoss({
+        ...shared,
+        name,
+        front: fronts[index],
+        stranger: fronts.at(index - 1),
+        dice: diceFor(seed, name),
+      }),
+  );
+  const room = keepRoomOpen(env, cwd, ledger);
+  const truce = new AbortController();
+  const dice = diceFor(seed, 'killer');
+  const killing = killAtRandom({ home: box.home, fronts, room, dice, ledger, killMs, signal: truce.signal });
+  try {
+    try {
+      await Promise.all(bosses.map((boss) => boss.work()));
+      truce.abort();
+      await killing;
+      await Promise.all(bosses.map((boss) => boss.finish()));
+    } finally {
+      truce.abort();
+      for (const client of [person, script]) client.close();
+      await Promise.all([room, ...fronts].map((each) => each.close()));
+      await runCommand(['stop', '--force'], { env, cwd });
+    }
+    const evidence = await gatherEvidence(home.database, join(cwd, 'ran'), await processesLeft(box.home));
+    return { ledger, evidence, log: readFileSync(home.log, 'utf8') };
+  } finally {
+    for (const { pid } of await processesOf(box.home)) kill(pid);
+    await box.close();
+  }
+}
+
+async function processesLeft(home: string): Promise<string[]> {
+  for (const deadline = performance.now() + leavingMs; ; await delay(100)) {
+    const left = await processesOf(home);
+    if (left.length === 0 || performance.now() > deadline) return left.map(({ args }) => args);
+  }
+}

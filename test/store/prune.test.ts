@@ -1,0 +1,102 @@
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { Database } from '../../src/store/sqlite.ts';
+import { holdRound, membersNamed } from '../support/meeting.ts';
+import { office } from '../support/office.ts';
+import { untilGone } from '../support/processes.ts';
+import { superviseWith } from '../support/supervisor.ts';
+import { newNode, teamOffice } from '../support/team.ts';
+
+const idsIn = async ({ call }) => (await call('list')).invocations.map(({ invocation_id }) => invocation_id);
+
+test('what is pruned leaves no row and no byte behind, and the newest stays whole', async () => {
+  const { boss, json, script, project, seatmuxHome } = await office();
+  const old = await boss.start('Forget-me [[run echo Forget-me]] [[pretend Forget-me | x]] [[big 2000000]]');
+  await boss.call('answer_prompt', { ...(await boss.prompt(old)).ids, decision: 'allow' });
+  await boss.result(old);
+  const meeting = { title: 'Plan', cwd: project, members: membersNamed('ann', 'bob'), seats: ['ann', 'bob'] };
+  await holdRound(boss, { ...meeting, prompt: 'Forget-me' });
+  const newest = await boss.run('[[say Remember-me]]');
+  expect(await json('search', 'Forget-me')).toHaveLength(2);
+
+  expect((await script(['prune', '--keep', '1', '--dry-run'])).stdout).toBe(
+    'Would remove 1 task and 1 meeting from the history.',
+  );
+  expect((await script(['prune'])).stdout).toContain('no history is older than 90 days');
+  expect((await json('prune', '--keep', '1')).history.freed_bytes).toBeGreaterThan(4_000_000);
+
+  expect(await idsIn(boss)).toEqual([newest.invocation_id]);
+  expect(await json('search', 'Forget-me')).toEqual([]);
+  expect(await json('search', 'Remember-me')).toHaveLength(1);
+  expect((await boss.refusal('wait', { ids: [old.invocation_id] })).code).toBe('not_found');
+  const path = join(seatmuxHome, 'seatmux.db');
+  for (const file of [path, `${path}-wal`]) expect(readFileSync(file).includes('Forget-me'), file).toBe(false);
+
+  await json('prune', '--days', '0');
+  const database = await Database.open(path);
+  const tables = await database.all(
+    `SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'`,
+  );
+  for (const { name } of tables) expect(await database.all(`SELECT * FROM ${name}`), name).toEqual([]);
+  await database.close();
+  expect((await boss.run('[[say On it goes.]]')).output).toBe('On it goes.');
+});
+
+test('what runs, waits to be received, or is to be forwarded stays, with the rest of its thread', async () => {
+  const { boss, json } = await office({ max_running: 1 });
+  const [gone, earlier, quoted] = [await boss.run('x'), await boss.run('x'), await boss.run('[[say Quote me.]]')];
+  const unreceived = await boss.start('[[say Unreceived.]]');
+  await json('wait', unreceived.invocation_id);
+  const running = await boss.start('[[run true]]', { session_id: earlier.session_id });
+  const prompt = await boss.prompt(running);
+  const queued = await boss.start('[[history]]', { queue: true, forward: [quoted.message_id] });
+
+  expect((await json('prune', '--keep', '0')).history).toMatchObject({ tasks: 1, in_use: 3 });
+  expect(await idsIn(boss)).not.toContain(gone.invocation_id);
+  await boss.call('answer_prompt', { ...prompt.ids, decision: 'allow' });
+  expect((await boss.result(queued)).output).toContain('Quote me.');
+  expect((await boss.result(unreceived)).output).toBe('Unreceived.');
+});
+
+test('a meeting keeps the answer that was forwarded into it, when the task goes', async () => {
+  const { boss, json, project } = await office();
+  const { message_id } = await boss.run('[[say Quote me.]]');
+  const { group_id } = await holdRound(boss, {
+    title: 'Plan',
+    cwd: project,
+    members: membersNamed('ann', 'bob'),
+    seats: ['ann'],
+    prompt: 'x',
+    forward: [message_id],
+  });
+  expect((await json('prune', '--keep', '1')).history).toMatchObject({ tasks: 1, meetings: 0 });
+  expect(JSON.stringify(await boss.call('read_conversation', { conversation_id: group_id }))).toContain('Quote me.');
+});
+
+test("the turns of a team's open node stay", async () => {
+  const { turn, json } = await teamOffice();
+  await turn('do', 'greet', {}, newNode);
+  expect((await json('prune', '--keep', '0')).history).toMatchObject({ tasks: 0, in_use: 1 });
+});
+
+test('months after a crash old history goes, and a worktree with unmerged work keeps its files and its thread', async () => {
+  const opened = await office();
+  const { boss, json, env, supervisorPid } = opened;
+  await boss.run('x');
+  const { cwd, session_id, invocation_id } = await boss.run('[[write notes draft]]', { worktree: true });
+  const pid = await supervisorPid();
+  process.kill(pid, 'SIGKILL');
+  await untilGone([pid]);
+  for (const name of readdirSync(env.TMPDIR)) rmSync(join(env.TMPDIR, name), { recursive: true });
+  await superviseWith(['--import=data:text/javascript,const{now}=Date;Date.now=()=>now()+100*864e5'], env);
+
+  expect((await json('prune', '--days', '101')).history).toMatchObject({ tasks: 0, in_use: 0 });
+  expect(await json('prune')).toMatchObject({ kept: [{ path: cwd }], history: { tasks: 1, in_use: 1 } });
+  expect(await idsIn(boss)).toEqual([invocation_id]);
+  expect(existsSync(join(cwd, 'notes'))).toBe(true);
+  expect(await boss.run('[[history]]', { session_id })).toMatchObject({
+    cwd,
+    output: expect.stringContaining('write notes'),
+  });
+});

@@ -1,0 +1,162 @@
+// Uses the product until its home holds every kind of record, and writes that home as the current format's fixture.
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { currentFormat } from '../../src/store/migrations.ts';
+import { Database } from '../../src/store/sqlite.ts';
+import { openBoss } from '../support/boss.ts';
+import { runCommand } from '../support/command.ts';
+import { holdRound, membersNamed, roundWhen } from '../support/meeting.ts';
+import { plainOffice } from '../support/plain-office.ts';
+import { scriptedSeat } from '../support/sandbox.ts';
+import { newNode, runnable, teamIn } from '../support/team.ts';
+
+await using office = await plainOffice({
+  machines: { near: { via: ['env'], max_running: 2, env: { LANG: 'C' }, providers: { spare: { env: { A: 'b' } } } } },
+  notify_command: ['true'],
+  mouse: false,
+  max_running: 4,
+  approvals: 'either',
+  allow_host_cli: true,
+  keep_warm_seconds: 60,
+  language: 'en',
+  orchestration: 'parallel',
+  meeting_members: ['scripted', 'scripted'],
+  providers: {
+    codex: { enabled: false, tier: 'ask', env: { RUST_LOG: 'error' } },
+    spare: { protocol: 'acp', command: scriptedSeat, models: ['small'], task: { model: 'small' } },
+  },
+  posts: { 'worker-easy': { provider: 'spare' } },
+  projects: { '/': { allow: ['test -f c.txt'], worktree: { setup: 'true' } } },
+});
+const options = { env: office.env, cwd: office.project };
+const json = async (...args) => JSON.parse((await runCommand([...args, '--json'], options)).stdout);
+const boss = await openBoss({ ...options, env: { ...office.env, SEATMUX_HOST_SESSION_ID: 'chat' } });
+
+const first = await boss.start(
+  '[[think Hm.]] [[write a.txt 你好]] [[run exit 2]] [[ask Which? | A | B]] [[say Status: partial\nNot covered: B]]',
+  {
+    title: '修复 login',
+    role: 'worker',
+    provider_options: { model: 'large' },
+    expected_seconds: 60,
+    manager_model: 'a-model',
+  },
+);
+await boss.call('answer_prompt', { ...(await boss.prompt(first)).ids, decision: 'allow' });
+await boss.call('answer_prompt', { ...(await boss.prompt(first)).ids, answers: { 'Which?': 'A' } });
+const { session_id, message_id } = await boss.result(first);
+await boss.run('[[write b.txt x]] [[say Read only.]]', { session_id, access: 'read', forward: [message_id] });
+await boss.run('[[fail 429]]');
+await boss.run('[[fail 401]]', { provider: undefined, seat: 'worker-easy' });
+const built = await boss.run('[[write c.txt x]]', { worktree: true, check: 'test -f c.txt' });
+await boss.run('[[fail 402]]', { provider: 'spare', machine: 'near' });
+const steered = await boss.start('[[run true]]');
+await boss.prompt(steered);
+await boss.call('steer', { invocation_id: steered.invocation_id, message: '[[say Steered.]]' });
+await boss.result(steered);
+
+const { group_id, round } = await boss.call('run_round', {
+  title: 'Which cache?',
+  cwd: office.project,
+  members: membersNamed('ann', 'bob', 'cat'),
+  review: true,
+  prompt: 'Which?',
+  seats: ['ann', 'bob', 'cat'],
+  instructions: { ann: '[[say This.]]', bob: '[[say That.]]', cat: '[[fail 500]]' },
+  forward: [message_id],
+});
+await roundWhen(boss, round, ({ reason }) => reason === 'review_needed');
+await boss.call('decide_answers', { round_id: round.round_id, decisions: { ann: 'publish', bob: 'private' } });
+await roundWhen(boss, round);
+await boss.call('run_round', { group_id, prompt: 'This, then.' });
+await holdRound(boss, { group_id, prompt: 'Sure?', seats: ['cat'], instructions: { cat: '[[fail 500]]' } });
+await boss.call('handover', { release: true, note: 'Carry on.' });
+await boss.run('[[say half]] [[tty out of memory]] [[exit 3]]');
+const cancelled = await boss.start('[[run true]]');
+await boss.prompt(cancelled);
+await boss.call('cancel', { id: cancelled.invocation_id });
+await json('run', 'scripted', '[[say From the shell.]]');
+const unreceived = await boss.start('[[say Not yet received.]]');
+await json('wait', unreceived.invocation_id);
+
+const teamProject = join(office.root, 'team');
+execFileSync('git', ['clone', '-q', office.project, teamProject], options);
+const lead = await openBoss({ ...options, env: { ...office.env, SEATMUX_HOST_SESSION_ID: 'lead' } });
+function configure({ providers }) {
+  const file = join(office.home, '.seatmux/config.json');
+  const settings = JSON.parse(readFileSync(file, 'utf8'));
+  Object.assign(settings.providers, { crew: { protocol: 'acp', command: scriptedSeat, ...providers.scripted } });
+  writeFileSync(file, JSON.stringify(settings));
+}
+const team = await teamIn({ ...office, boss: lead, project: teamProject, configure }, 'lead,do,review', {
+  providers: { do: 'crew', review: 'crew' },
+});
+await team.turn('do', 'greet', { files: { 'src/app.js': '' }, ...runnable }, { ...newNode, marks: ['runnable'] });
+await team.turn('do', 'count', { files: { 'docs/collaboration/README.txt': 'Not its own.' } }, newNode);
+const { board } = await team.call('board');
+await lead.close();
+
+const cards = (await json('ls', '--limit', '100')).filter((card) => card.invocation_id);
+const tasks = await Promise.all(cards.map((task) => json('show', task.invocation_id)));
+const kept = {
+  board,
+  minutes: await json('export', group_id, '--private'),
+  cooldowns: await json('cooldown'),
+  offers: (await boss.call('handover')).waiting,
+  worktree: built.worktree,
+};
+// A search brings the index up to date.
+await json('search', 'login');
+const cutOff = await boss.start('[[run true]] Cut off.');
+await boss.prompt(cutOff);
+const { conversations } = await boss.call('list');
+process.kill((await json('status')).supervisor.pid, 'SIGKILL');
+await boss.close();
+
+const folder = new URL(`../../fixtures/formats/${currentFormat}/`, import.meta.url);
+const standIns = [
+  [office.project, '/project'],
+  [office.root, '/scratch'],
+  [scriptedSeat[0], 'node'],
+  [scriptedSeat[1], 'seat.mjs'],
+];
+const write = (name, text) =>
+  writeFileSync(
+    new URL(name, folder),
+    standIns.reduce((all, [real, shown]) => all.replaceAll(real, shown), text),
+  );
+rmSync(folder, { recursive: true, force: true });
+mkdirSync(folder);
+cpSync(join(teamProject, 'docs'), new URL('team/docs', folder), { recursive: true });
+write('seatmux.sql', await dump(join(office.home, '.seatmux/seatmux.db')));
+write('config.json', readFileSync(join(office.home, '.seatmux/config.json'), 'utf8'));
+write(
+  'expected.json',
+  JSON.stringify({ tasks, conversations, ...kept, unreceived: unreceived.invocation_id, cutOff: cutOff.invocation_id }),
+);
+
+async function dump(path) {
+  const database = await Database.open(path);
+  const lines = [`PRAGMA user_version = ${currentFormat}`];
+  const schema = await database.all(`
+    SELECT name, sql, coalesce(list.type, entry.type) AS type
+    FROM sqlite_schema AS entry LEFT JOIN pragma_table_list AS list USING (name)
+    WHERE sql IS NOT NULL AND name != 'sqlite_sequence'
+    ORDER BY entry.type = 'trigger', entry.rowid`);
+  // Triggers come last, or the rows would set them off. The search index makes its own shadow tables.
+  for (const { type, name, sql } of schema) {
+    lines.push(type === 'shadow' ? `DELETE FROM ${name}` : sql);
+    if (type !== 'table' && type !== 'shadow') continue;
+    // Our own blobs hold text, and are written as such so that the fixture can be read.
+    const columns = (await database.all(`PRAGMA table_info(${name})`)).map((column) =>
+      column.type === 'BLOB' && type === 'table'
+        ? `'CAST(' || quote(CAST(${column.name} AS TEXT)) || ' AS BLOB)'`
+        : `quote(${column.name})`,
+    );
+    const rows = await database.all(`SELECT ${columns.join(" || ', ' || ")} AS row FROM ${name}`);
+    lines.push(...rows.map(({ row }) => `INSERT INTO ${name} VALUES (${row})`));
+  }
+  await database.close();
+  return `${lines.join(';\n')};\n`;
+}

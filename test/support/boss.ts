@@ -1,0 +1,86 @@
+import assert from 'node:assert/strict';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { replySchemaOf } from '../../src/mcp/tool-list.ts';
+import { tools } from '../../src/mcp/tools.ts';
+import { command } from './command.ts';
+
+export interface BossOptions {
+  env: Record<string, string>;
+  cwd: string;
+  /** The client name that the host gives. */
+  name?: string;
+  capabilities?: object;
+  seatmux?: string[];
+}
+
+const replySchemas = new Map(tools.map((tool) => [tool.name, replySchemaOf(tool)]));
+
+export type Boss = Awaited<ReturnType<typeof openBoss>>;
+
+/** A real MCP client on `seatmux mcp`. Its tasks go to the scripted seat unless they name another provider. */
+export async function openBoss({ env, cwd, name = 'test-host', capabilities, seatmux = command }: BossOptions) {
+  const [node, ...args] = seatmux;
+  // The SDK adds these from the test's own environment unless they are given.
+  const unset = { LOGNAME: undefined, SHELL: undefined, TERM: undefined, USER: undefined };
+  const transport = new StdioClientTransport({ command: node, args: [...args, 'mcp'], env: { ...unset, ...env }, cwd });
+  const client = new Client({ name, version: '1' }, { capabilities });
+  await client.connect(transport);
+
+  /** Fails on a reply that its tool's schema does not describe in full. */
+  async function raw(name, input = {}, options = {}) {
+    const result = await client.callTool({ name, arguments: input }, undefined, options);
+    const schema = replySchemas.get(name);
+    if (schema) assert.deepEqual(schema.parse(result.structuredContent), result.structuredContent);
+    return result;
+  }
+
+  /** Fails on a refusal. */
+  async function call(tool, input = {}, options = {}) {
+    const { isError, structuredContent } = await raw(tool, input, options);
+    if (isError) throw new Error(`${tool} was refused: ${JSON.stringify(structuredContent)}`);
+    return structuredContent;
+  }
+
+  /** Fails on anything but a refusal. */
+  async function refusal(tool, input = {}) {
+    const { isError, structuredContent } = await raw(tool, input);
+    if (!isError) throw new Error(`${tool} was not refused: ${JSON.stringify(structuredContent)}`);
+    return { ...structuredContent.error, next: structuredContent.next };
+  }
+
+  const task = (prompt, more = {}) => ({ prompt, ...(more.session_id ? {} : { provider: 'scripted', cwd }), ...more });
+  const start = (prompt, more = {}) => call('start_agent', task(prompt, more));
+
+  async function waitFor({ invocation_id }, isThere) {
+    for (;;) {
+      const [update] = (await call('wait', { ids: [invocation_id], wait_seconds: 50 })).updates;
+      if (isThere(update)) return update;
+      if (update.reason === 'finished' || update.prompts) throw new Error(`Unexpected: ${JSON.stringify(update)}`);
+    }
+  }
+  const result = (started) => waitFor(started, (update) => update.reason === 'finished');
+
+  return {
+    client,
+    pid: transport.pid,
+    raw,
+    call,
+    refusal,
+    task,
+    start,
+    result,
+    /** Starts a task and gives its result. */
+    run: async (prompt, more = {}) => result(await start(prompt, more)),
+    /** A task's next prompt, with the `ids` that answer it. */
+    async prompt(started) {
+      const [prompt] = (await waitFor(started, (update) => update.prompts)).prompts;
+      return { ...prompt, ids: { invocation_id: started.invocation_id, prompt_id: prompt.prompt_id } };
+    },
+    /** A task as it stands, without receiving anything. */
+    async look({ invocation_id }) {
+      return (await call('list', { limit: 50 })).invocations.find((each) => each.invocation_id === invocation_id);
+    },
+    close: () => client.close(),
+  };
+}

@@ -1,0 +1,16 @@
+import { join } from 'node:path';
+import { fixture, newerNode, writeLauncher } from '../fixture.ts';
+
+export async function setUp({ bin, url }) {
+  const cli = fixture('clis/node_modules/@tencent-ai/agent-sdk/cli/bin/codebuddy');
+  await writeLauncher(join(bin, 'codebuddy'), [newerNode, cli]);
+  return {
+    CODEBUDDY_API_KEY: 'dummy-key',
+    CODEBUDDY_BASE_URL: `${url}/v1`,
+    // Only a model from its catalogue has its usage reported.
+    CODEBUDDY_MODEL: 'glm-5.0',
+    DISABLE_AUTOUPDATER: '1',
+    DISABLE_TELEMETRY: '1',
+    DISABLE_ERROR_REPORTING: '1',
+  };
+}

@@ -1,0 +1,22 @@
+export const setUp = ({ url }) => ({
+  OPENCODE_DISABLE_AUTOUPDATE: '1',
+  OPENCODE_DISABLE_MODELS_FETCH: '1',
+  OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+  OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+  OPENCODE_CONFIG_CONTENT: JSON.stringify(openCodeConfig(url)),
+});
+
+function openCodeConfig(url: string) {
+  const model = { limit: { context: 200_000, output: 8000 }, cost: { input: 5, output: 10 } };
+  return {
+    model: 'mock/mock-model',
+    share: 'disabled',
+    provider: {
+      mock: {
+        npm: '@ai-sdk/openai-compatible',
+        options: { baseURL: `${url}/v1`, apiKey: 'dummy-key' },
+        models: { 'mock-model': model, 'other-model': { ...model, variants: { low: { reasoningEffort: 'low' } } } },
+      },
+    },
+  };
+}

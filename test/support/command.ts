@@ -1,0 +1,14 @@
+import { fileURLToPath } from 'node:url';
+import { execa } from 'execa';
+
+export const command = [process.execPath, fileURLToPath(new URL('../../bin/seatmux.js', import.meta.url))];
+
+/** Runs seatmux as a script does, with no terminal. It never rejects: look at `exitCode`. */
+export function runCommand(
+  args: string[],
+  options: { env: Record<string, string>; cwd: string; input?: string },
+  seatmux = command,
+) {
+  const [node, ...rest] = seatmux;
+  return execa(node, [...rest, ...args], { extendEnv: false, reject: false, input: '', ...options });
+}

@@ -1,0 +1,63 @@
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { execa } from 'execa';
+import { runCommand } from './command.ts';
+
+/** A directive that has the scripted model call a seatmux tool. */
+export const callTool = (name, input = {}) => `[[tool ${name} ${JSON.stringify(input)}]]`;
+
+/** Registers seatmux with a real CLI in a sandbox, as the README says to. */
+export async function registerSeatmux(host, { env, project }) {
+  const { exitCode, stdout, stderr } = await runCommand(['setup', host, '--yes'], { env, cwd: project });
+  if (exitCode !== 0) throw new Error(`setup failed:\n${stdout}\n${stderr}`);
+  if (host === 'codex') haveCodexWait(env);
+}
+
+/** A scripted model calls a tool at once, so the server has to be there before the first turn. */
+export function haveCodexWait({ HOME }) {
+  const file = join(HOME, '.codex/config.toml');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('[mcp_servers.seatmux]\n', '$&required = true\n'));
+}
+
+/** Answers what Claude Code and Codex ask before their first interactive screen, as a person long ago has. */
+export function pastFirstRun({ home, project, env }) {
+  const claude = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY] },
+    projects: { [project]: { hasTrustDialogAccepted: true } },
+  };
+  writeFileSync(join(home, '.claude.json'), JSON.stringify(claude));
+  appendFileSync(
+    join(home, '.codex/config.toml'),
+    `\n[projects.${JSON.stringify(project)}]\ntrust_level = "trusted"\n`,
+  );
+}
+
+/** One chat of a real host CLI. Each call is a turn that runs `script`, and gives the reply of the last tool in it. */
+export async function hostChat(host, box) {
+  await registerSeatmux(host, box);
+  const run = (args, input) => execa(host, args, { env: box.env, extendEnv: false, cwd: box.project, input });
+  let chat;
+
+  async function claudeTurn(text) {
+    const args = ['-p', '--output-format=json', '--permission-mode=manual'];
+    const { session_id, result } = JSON.parse(
+      (await run([...args, ...(chat ? [`--resume=${chat}`] : [])], text)).stdout,
+    );
+    chat = session_id;
+    return result;
+  }
+
+  async function codexTurn(text) {
+    const { stdout } = await run(['exec', '--json', ...(chat ? ['resume', chat] : []), '-'], text);
+    const events = stdout.split('\n').map((line) => JSON.parse(line));
+    chat = events.find((event) => event.thread_id).thread_id;
+    return events.findLast((event) => event.item?.type === 'agent_message').item.text;
+  }
+
+  return async (script) => {
+    const answer = await (host === 'claude' ? claudeTurn : codexTurn)(`${script} [[result]]`);
+    if (!answer.includes('{')) throw new Error(`The host did not get a tool's reply: ${answer}`);
+    return JSON.parse(answer.slice(answer.indexOf('{')));
+  };
+}

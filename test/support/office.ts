@@ -1,0 +1,58 @@
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { openBoss, type BossOptions } from './boss.ts';
+import { command, runCommand } from './command.ts';
+import { sandbox, scriptedSeat } from './sandbox.ts';
+import { openTerminal, type TerminalOptions } from './terminal.ts';
+
+/**
+ * The built command on a scratch home, with a boss connected over MCP. The providers are the real `claude` and
+ * `codex` on the scripted model, and `scripted`, the scripted ACP seat. Everything is stopped when the test ends.
+ */
+export async function office(settings = {}, seatmux = command) {
+  const box = await sandbox();
+  const { env, project } = box;
+  const seatmuxHome = join(box.home, '.seatmux');
+  const settingsFile = join(seatmuxHome, 'config.json');
+
+  function configure({ providers = {}, ...rest }) {
+    const scripted = { protocol: 'acp', command: scriptedSeat, ...providers.scripted };
+    writeFileSync(`${settingsFile}.new`, JSON.stringify({ ...rest, providers: { ...providers, scripted } }));
+    renameSync(`${settingsFile}.new`, settingsFile);
+  }
+  mkdirSync(seatmuxHome);
+  configure(settings);
+
+  /** A command with no terminal. */
+  const script = (args, options = {}) => runCommand(args, { env, cwd: project, ...options }, seatmux);
+  const json = async (...args) => JSON.parse((await script([...args, '--json'])).stdout);
+  onTestFinished(() => script(['stop', '--force']));
+
+  async function anotherBoss(options: Partial<BossOptions> = {}) {
+    const boss = await openBoss({ cwd: project, seatmux, ...options, env: options.env ?? env });
+    onTestFinished(boss.close);
+    return boss;
+  }
+
+  /** A command on a terminal. */
+  const person = (args, options: TerminalOptions = {}) =>
+    openTerminal([...seatmux, ...args], { env, cwd: project, ...options });
+
+  return {
+    ...box,
+    seatmuxHome,
+    settingsFile,
+    configure,
+    script,
+    json,
+    person,
+    anotherBoss,
+    boss: await anotherBoss({ env: { ...env, SEATMUX_HOST_SESSION_ID: 'first-chat' } }),
+    /** Opens the control room. */
+    room: (options: TerminalOptions = {}) => person([], options),
+    supervisorPid: async () => (await json('status')).supervisor?.pid,
+    /** How a task's prompts were closed, from history. */
+    decisions: async ({ invocation_id }) => (await json('show', invocation_id)).decisions,
+  };
+}

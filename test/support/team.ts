@@ -1,0 +1,141 @@
+import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { execaSync } from 'execa';
+import { applyChange } from '../../src/teams/files/changes.ts';
+import { TeamFolder } from '../../src/teams/files/team-folder.ts';
+import { office } from './office.ts';
+
+export const passing = {
+  Result: 'pass',
+  'Layers verified': 'service',
+  'Exit reached': 'The page',
+  Probes: ['An empty name'],
+  'Layers not covered': 'none',
+  'Blind review': 'no',
+  Findings: 'none',
+};
+export const failing = {
+  ...passing,
+  Result: 'fail',
+  Findings: ['P1 It crashes'],
+  Impact: 'No login',
+  Cause: 'A typo',
+  'Trade-off': 'none',
+};
+export const runnable = {
+  'Entry point': 'src/app.js',
+  'Start command': '`node src/app.js`',
+  Watch: ['The greeting'],
+  Try: ['A name', 'No name'],
+};
+export const newNode = {
+  brief: 'Greet the user.',
+  acceptance_exit: 'The page',
+  failure_paths: ['An empty name'],
+  marks: [],
+};
+
+/** An office whose project has a team, committed. `providers` gives each department's, and the rest are scripted. */
+export async function teamOffice(roles = 'lead,do,review', options = {}) {
+  return teamIn(await office(), roles, options);
+}
+
+export async function teamIn(opened, roles, { providers = {}, session_mode = 'auto', language = 'en' } = {}) {
+  const { boss, project, root, env, person, configure } = opened;
+  const scripts = join(root, 'scripts');
+  configure({
+    providers: { scripted: { env: { SCRIPTED_SEAT_SCRIPTS: scripts } } },
+    projects: { [project]: { allow: [`sh ${root}/turn.sh`] } },
+  });
+  const git = (...args) => execaSync('git', args, { cwd: project, env, extendEnv: false }).stdout;
+  function write(path, text) {
+    mkdirSync(dirname(join(project, path)), { recursive: true });
+    writeFileSync(join(project, path), text);
+  }
+  write('docs/spec.md', '# Spec\n');
+  await applyChange(project, { change: 'init', roles: roles.split(','), session_mode, language });
+  const folder = await TeamFolder.open(project);
+  for (const id of roles.split(',').slice(1)) await folder.setCells(id, { provider: providers[id] ?? 'scripted' });
+  git('add', '.');
+  git('commit', '-qm', 'Team');
+
+  let reports = 0;
+  /** The files of a department's turn: `files`, a line of its log and its report. A part set to null is left out. */
+  async function filesOf(department, node, { files = {}, front = {}, ...parts } = {}) {
+    const { paths } = await folder.department(department);
+    const receipt = `Finished piece ${++reports} of ${node}`;
+    const outputs = Object.keys(files).length > 0 ? Object.keys(files) : ['README.md'];
+    const all = {
+      Outputs: outputs,
+      Verification: 'Ran it',
+      'Not verified': 'none',
+      'Log receipt': receipt,
+      'Mistakes check': 'none apply',
+      ...parts,
+    };
+    const body = Object.entries(all).flatMap(([title, text]) =>
+      text === null
+        ? []
+        : `## ${title}\n\n${Array.isArray(text) ? text.map((item) => `- ${item}`).join('\n') : text}\n`,
+    );
+    const matter = Object.entries({
+      related_task: node,
+      status: 'done',
+      summary: `${department} on ${node}`,
+      ...front,
+    });
+    const report = `---\n${matter.map((pair) => pair.join(': ')).join('\n')}\n---\n\n${body.join('\n')}`;
+    return {
+      ...files,
+      [paths.log.replace('.md', `-${reports}.md`)]: `- ${receipt}\n`,
+      [`${paths.reports}/${node}-${reports}.md`]: report,
+    };
+  }
+  const writing = (files) =>
+    Object.entries(files)
+      .map(([path, text]) => `[[write ${path} ${text}]]`)
+      .join('');
+  /** What the scripted seats do in their next turns. */
+  const next = (...turns) => appendFileSync(scripts, turns.map((turn) => `${JSON.stringify(turn)}\n`).join(''));
+  const call = (action, more = {}) => boss.call('team', { action, cwd: project, ...more });
+
+  /** Collects the lead's news until no seat is at work on the node. */
+  async function settled(node) {
+    const news = [];
+    for (;;) {
+      const { node: now, gate } = await call('board', { node });
+      const isIdle = !now.turn || now.turn.status === 'manual';
+      const { team = [], updates } = await boss.call('wait', { wait_seconds: isIdle ? 0 : 50 });
+      news.push(...team);
+      if (isIdle) return { ...now, gate, news };
+      if (updates.some(({ prompts }) => prompts)) throw new Error(`Unexpected: ${JSON.stringify(updates)}`);
+    }
+  }
+
+  return {
+    ...opened,
+    folder,
+    git,
+    write,
+    read: (path) => readFileSync(join(project, path), 'utf8'),
+    filesOf,
+    writing,
+    next,
+    call,
+    settled,
+    refused: (action, more = {}) => boss.refusal('team', { action, cwd: project, ...more }),
+    /** Dispatches a node to a scripted department, which reports so, and gives the node as it then stands. */
+    async turn(department, node, report, more = {}, ...later) {
+      next(writing(await filesOf(department, node, report)), ...later);
+      await call('dispatch', { department, node, ...more });
+      return settled(node);
+    },
+    /** As the person, at a terminal. Gives what it printed. */
+    async decide(...args) {
+      const terminal = person(['team', ...args], { columns: 200, rows: 60 });
+      const { exitCode } = await terminal.exited;
+      if (exitCode !== 0) throw new Error(terminal.text().trim());
+      return terminal.text();
+    },
+  };
+}

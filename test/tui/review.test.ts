@@ -1,0 +1,183 @@
+import { existsSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { Refusal } from '../../src/protocol/refusal.ts';
+import { shellOf } from '../git/shell.ts';
+import { office } from '../support/office.ts';
+import { card, ended, numbered } from './cards.ts';
+import { stagedRoom } from './staged-room.ts';
+
+const escape = '\x1b';
+const worktree = { path: '/trees/shop', branch: 'seatmux-1', base_branch: 'main' };
+
+const fileDiff = (path, ...lines) => {
+  const count = (absent) => lines.filter((line) => !line.startsWith(absent)).length;
+  const hunk = `@@ -10,${count('+')} +10,${count('-')} @@`;
+  return [`diff --git a/${path} b/${path}`, `--- a/${path}`, `+++ b/${path}`, hunk, lines.join('\n'), ''].join('\n');
+};
+const twoFiles = fileDiff('a.ts', ' keep', '-old', '+new') + fileDiff('b.ts', ' same', '+more');
+
+/** `staged.diff` is what the supervisor gives at the next reading. */
+async function reviewing(diff, { replies = {}, ...options } = {}) {
+  const staged = { diff };
+  const room = await stagedRoom({
+    tasks: [ended('a', 'succeeded', { worktree, session_id: 'thread' })],
+    replies: {
+      review: () => ({ diff: staged.diff, base: 'abcdef012', worktree, warnings: [] }),
+      message_seat: () => ({ outcome: 'started' }),
+      ...replies,
+    },
+    ...options,
+  });
+  async function keys(...all) {
+    for (const key of all) {
+      await room.press(key);
+      await room.pass(120);
+    }
+  }
+  await keys('d');
+  const sent = () => room.requests.flatMap(([method, params]) => (method === 'message_seat' ? params.message : []));
+  return { ...room, staged, keys, sent };
+}
+
+describe('what a review shows', () => {
+  test('the files, and numbered lines that a cursor walks by line, change and file', async () => {
+    const { text, keys } = await reviewing(twoFiles);
+    expect(text()).toMatch(/2 files.*Review · codex · Task a.*\+2 -1/);
+    expect(text()).toMatch(/10 {3}keep.*\n.*11 - old.*\n.*11 \+ new/);
+    await keys(']');
+    expect(text()).toMatch(/▸ 11 - old/);
+    await keys('l', 'j');
+    expect(text()).toMatch(/▸M b\.ts[^]*▸ 10 {3}same[^]*2\/2 b\.ts/);
+  });
+
+  test('the file and the line that the mouse picks, and a comment box on a second click', async () => {
+    const { text, click, wheel } = await reviewing(twoFiles);
+    await wheel('M a.ts  ');
+    expect(text()).toContain('2/2 b.ts');
+    await click('+ more');
+    expect(text()).toMatch(/▸ 11 \+ more/);
+    await click('+ more');
+    expect(text()).toContain('Comment on b.ts:11');
+  });
+
+  test('hidden characters as marks, and a carriage return only where it is news', async () => {
+    const diff =
+      fileDiff('dos.txt', ' one\r', '+two\r') + fileDiff('mixed.txt', '-end', '+end\r', '+\x1b]0;x\x07\u202e');
+    const { text } = await reviewing(diff);
+    expect(text()).toMatch(/\+ two +│[^]*\+ end␍[^]*␛\]0;x␇‹U\+202E›/);
+  });
+
+  test('the end of a huge diff, all of a line that is higher than the room, and a file that was cut', async () => {
+    const huge = `diff --git a/big b/big\n--- a/big\n+++ b/big\n@@ -0,0 +1,200000 @@\n${numbered(200_000, '+row')}\n`;
+    const cut = fileDiff('cut.txt', '+one', '+two', '+three').slice(0, -8);
+    const diff = fileDiff('wide.txt', `+${'word '.repeat(150)}tail`) + huge + cut;
+    const { text, keys } = await reviewing(diff, { columns: 60, rows: 15 });
+    await keys('j');
+    expect(text()).not.toContain('tail');
+    await keys('\x1b[6~');
+    expect(text()).toContain('tail');
+    await keys('G');
+    expect(text()).toMatch(/200000 \+ row 200000[^]*cut\.txt[^]*past the limit/);
+  });
+});
+
+describe('comments', () => {
+  test('are added, edited, deleted and kept, and go out as one message', async () => {
+    const { text, keys, sent, settle } = await reviewing(twoFiles);
+    await keys('l', 'c', 'Split this', '\r', 'G', 'c', 'Drop me', '\r', 'x');
+    await settle();
+    await keys('\r');
+    await keys('h', ']', 'c', 'Why', '\r', 'c', ' not?', '\r', 'j', 'c', '改名', '\r', escape, 'd');
+    expect(text()).toMatch(/- old.*\n.*┃ Why not\?[^]*3 comments/);
+    await keys('m', '\r');
+    expect(sent()).toEqual([
+      [
+        "Please address these comments on your changes. Paths are from the repository's top.",
+        'a.ts, removed line 11\n> old\nWhy not?',
+        'a.ts:11\n> new\n改名',
+        'b.ts\nSplit this',
+      ].join('\n\n'),
+    ]);
+    expect(text()).not.toContain('comments');
+  });
+
+  test('follow their line when the seat works on, and outlast it', async () => {
+    const { text, keys, staged, publish, sent } = await reviewing(twoFiles);
+    await keys(']', 'j', 'c', 'Moves', '\r', 'G', 'c', 'Stays', '\r');
+    staged.diff = fileDiff('a.ts', '+first', ' keep', '-old', '+new');
+    await publish({ tasks: [card('b', { seat_id: 'seat-a', worktree, created_at: Date.now() })] });
+    expect(text()).toMatch(/On b\.ts:11, which has changed since.*\n.*Stays[^]*12 \+ new.*\n.*┃ Moves/);
+    await keys('m', '\r');
+    expect(sent()[0]).toMatch(/a\.ts:12\n> new\nMoves\n\nb\.ts:11\n> more\nStays$/);
+  });
+});
+
+test('a long refusal can be read to its end in the smallest room', async () => {
+  const refusal = new Refusal('merge_conflict', numbered(90, 'src/file').replaceAll('\n', ', '), { next: 'Mend it.' });
+  const replies = { worktree: () => Promise.reject(refusal) };
+  const { text, keys, settle } = await reviewing(twoFiles, { columns: 60, rows: 15, replies });
+  await keys('M');
+  await settle();
+  await keys('\r');
+  expect(text()).toMatch(/Not merged[^]*src\/file 1,[^]*more below/);
+  await keys('G');
+  expect(text()).toContain('Mend it.');
+});
+
+describe('with a real supervisor', () => {
+  async function inRoom() {
+    const opened = await office({ providers: { scripted: { tier: 'full' } } });
+    const room = opened.room();
+    const press = (keys, wanted) => {
+      room.press(keys);
+      return room.shows(wanted);
+    };
+    return { ...opened, room, press, sh: shellOf(opened) };
+  }
+
+  test('a comment reaches the seat, a conflict is told, and the work is merged and then discarded', async () => {
+    const { boss, room, press, sh } = await inRoom();
+    const task = await boss.run('[[run echo more >>README.md]]', { worktree: true });
+    await room.shows('d diff');
+    await press('d', /that main does not have[^]*2 \+ more/);
+    await press(']', /▸ +2 \+ more/);
+    await press('c', 'Comment on README.md:2');
+    await press('[[run echo fixed >>README.md]]', 'echo fixed');
+    await press('\r', '1 comment');
+    await press('m', 'Message to scripted');
+    await press('\r', /3 \+ fixed[^]*M merge/);
+    await room.hides('still at work');
+
+    await sh('echo mine >>README.md; git commit -qam Mine');
+    await press('M', /Merge into main\?[^]*enter merge/);
+    await press('\r', /Not merged[^]*conflicts with main in: README\.md/);
+    await press(escape, 'M merge');
+    await sh('git reset -q --hard HEAD~');
+    await press('M', /Merge into main\?[^]*enter merge/);
+    await press('\r', /holds nothing that main lacks[^]*Merged into main/);
+    expect(await sh('cat README.md')).toBe('# Project\nmore\nfixed');
+
+    await sh('echo late >late.txt', task.worktree.path);
+    await press('D', /Discard this worktree\?[^]*enter discard/);
+    await press('\r', /unmerged work: 1 changed file[^]*F discard by force/);
+    expect(existsSync(task.worktree.path)).toBe(true);
+    await press('F', 'The worktree is discarded.');
+    expect(existsSync(task.worktree.path)).toBe(false);
+  });
+
+  test("outside a worktree it shows the thread's files alone, even once they are committed", async () => {
+    const { boss, room, press, sh } = await inRoom();
+    await sh('echo unrelated >mine.txt');
+    const base = await sh('git rev-parse --short=7 HEAD');
+    const { session_id } = await boss.run("[[run echo 你好 >'新 文件.txt'; printf 'a\\0' >blob]]");
+    await boss.run('[[run git mv README.md MOVED.md]]', { session_id });
+    await sh('git add 新*; GIT_COMMITTER_DATE=2099-01-01T00:00:00 git commit -qm Later');
+    const objects = await sh('git count-objects');
+    await room.shows('d diff');
+    const screen = await press('d', new RegExp(`against commit[^]*${base}`));
+    expect(screen).toMatch(/Renamed from README\.md[^]*A binary file[^]*新 文件\.txt[^]*1 \+ 你好/);
+    expect(screen).not.toContain('mine.txt');
+    expect(screen).not.toContain('M merge');
+    expect(await sh('git count-objects')).toBe(objects);
+  });
+});

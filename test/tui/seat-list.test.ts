@@ -1,0 +1,130 @@
+import { expect, test } from 'vitest';
+import { Refusal } from '../../src/protocol/refusal.ts';
+import { RoomState } from '../../src/tui/room-state.ts';
+import { card, ended, noon } from './cards.ts';
+import { stagedRoom } from './staged-room.ts';
+
+const read = (id, fields = {}) => ended(id, 'succeeded', { unread: false, ...fields });
+const listOf = (room) =>
+  room
+    .text()
+    .split('\n')
+    .flatMap((row) => /^│([^│]*)│/.exec(row)?.[1].trim().replace(/ +/g, ' ') || []);
+
+const members = () => ({
+  members: [
+    { provider: 'claude', model: '*', error: 'not installed' },
+    { provider: 'codex', model: 'small', default: true },
+    { provider: 'codex', model: 'large' },
+    { provider: 'devin', model: '*' },
+  ],
+  permissions: { claude: 'auto', codex: 'auto' },
+  orchestration: { seats: { 'worker-easy': { access: 'write', available: false } } },
+  review: { 'code-reviewer': { access: 'read', provider: 'codex', model: 'large' } },
+});
+
+test('a new task offers only who can work, takes a typed or recent folder, and is selected once its card comes', async () => {
+  const replies = { members, start: () => ({ invocation_id: 'new', status: 'running' }) };
+  const room = await stagedRoom({ env: { HOME: '/home/me' }, tasks: [card('a', { cwd: '/home/me/blog' })], replies });
+  const started = () => room.requests.findLast(([method]) => method === 'start')?.[1];
+  await room.press('c');
+  expect(room.text()).toMatch(/Who +● codex +○ code-reviewer \(codex\) +│/);
+  await room.press('\r');
+  expect(room.text()).toContain('The brief is empty.');
+  for (const keys of ['Look', '\t', '\x1b[C', '\t', '\x0e']) await room.press(keys);
+  expect(room.text()).toMatch(/Folder +~\/blog[^]*Model +large[^]*Access +read-only +│/);
+  await room.press('\r');
+  expect(started()).toMatchObject({ prompt: 'Look', seat: 'code-reviewer', cwd: '/home/me/blog' });
+  expect(started().access).toBeUndefined();
+  await room.publish({ tasks: [card('new')] });
+  expect(room.text()).toMatch(/▸● codex +Task new/);
+
+  for (const keys of ['c', 'Build', '\t\t', '../api', '\t', 'large', '\t\t', ' ', '\t', 'make', '\r'])
+    await room.press(keys);
+  expect(started()).toMatchObject({ provider: 'codex', cwd: '/code/api', worktree: true, check: 'make' });
+  expect(started()).toMatchObject({ access: 'write', provider_options: { model: 'large' } });
+});
+
+test('a message that went out while it was being edited is refused once, and no word is lost', async () => {
+  const held = { request_id: 'r', message: 'First' };
+  const message_seat = ({ replaces }) => {
+    if (replaces) throw new Refusal('not_found', 'It was sent meanwhile.', { next: '' });
+    return { outcome: 'held' };
+  };
+  const room = await stagedRoom({ tasks: [card('a', { held })], replies: { message_seat } });
+  for (const keys of ['m', ' and second', '\r']) await room.press(keys);
+  expect(room.text()).toMatch(/First and second[^]*sent meanwhile/);
+  await room.press('\r');
+  expect(room.requests.at(-1)[1]).toMatchObject({ message: 'First and second', replaces: undefined });
+});
+
+test('the list regroups, filters and hides the archived, and tab still reaches a seat that it hides', async () => {
+  const api = { checkout: { repository: '/code/api', branch: 'fix-login' } };
+  const tasks = [card('a', api), read('b'), read('c', { archived: true }), ended('d', 'failed')];
+  const room = await stagedRoom({ tasks });
+  await room.press('b');
+  expect(listOf(room)).toEqual([
+    'api',
+    '▸● codex Task a 0s',
+    '└ fix-login',
+    'shop',
+    '✓ codex Task b now',
+    '✗ codex Task d now•',
+  ]);
+  expect(room.text()).toMatch(/codex · auto · fix-login[^]*Z 1 archived/);
+  await room.press('Z');
+  expect(listOf(room)).toContain('✓ codex Task c archived');
+  for (const keys of ['/', 'LOGIN']) await room.press(keys);
+  expect(listOf(room)).toHaveLength(3);
+  await room.press('x');
+  await room.settle();
+  await room.press('\r');
+  expect(listOf(room)).toEqual(['No seat matches.']);
+  await room.press('\t');
+  expect(listOf(room)).toContain('▸✗ codex Task d now');
+});
+
+test('members stand under their meeting by name, and those who were lost are marked', async () => {
+  const seatOf = (member) => ({ meeting: { group_id: 'g', round_id: 'g-r2', member } });
+  const room = await stagedRoom({ tasks: [card('a', seatOf('critic')), ended('b', 'blocked', seatOf('author'))] });
+  const absent = [
+    { seat: 'author', cause: 'out of quota' },
+    { seat: 'judge', cause: 'not installed' },
+  ];
+  await room.publish({
+    meetings: [{ group_id: 'g', title: 'cache', members: [], last_round: { round: 2, absent, seats: [] } }],
+  });
+  expect(listOf(room)).toEqual([
+    'meeting: cache round 2',
+    '▸● critic 0s',
+    '! author absent•',
+    '└ out of quota',
+    '✗ judge absent',
+  ]);
+});
+
+test('usage tells an unknown cost from none', async () => {
+  const row = { tasks: 2, with_tokens: 2, input_tokens: 12_345, output_tokens: 67 };
+  const providers = [
+    { ...row, name: 'claude', with_cost: 2, cost_usd: 1.5 },
+    { ...row, name: 'codex', with_cost: 0 },
+  ];
+  const room = await stagedRoom({ replies: { usage: () => ({ providers, workspaces: [], seats: [] }) } });
+  await room.press('u');
+  expect(room.text()).toMatch(/claude +2 +12.3K +67 +\$1.50 .*\n.*codex +2 +12.3K +67 +– .*\n.*Total +4 .*\$1.50\+/);
+  expect(room.text()).toContain('codex gave no cost');
+  await room.press('h');
+  expect(room.requests.at(-1)).toEqual(['usage', { since: 0 }]);
+});
+
+test('a room that stays open forgets old seats, but not their cost, nor one that works, is unread or holds a message', () => {
+  const state = new RoomState();
+  const hear = (...tasks) => state.apply({ tasks, meetings: [], opened: [], closed: [] });
+  const old = (at) => read(`${at}`, { created_at: noon + at, ended_at: noon + at, usage: { cost_usd: 1 } });
+  hear(card('works'), ended('unread'), read('holds', { held: { message: 'x', unsent: true } }));
+  for (let at = 1; at <= 1000; at++) hear(old(at));
+  hear(old(5));
+  expect(state.tasks.size).toBe(302);
+  expect([...state.tasks.keys()].slice(0, 4)).toEqual(['works', 'unread', 'holds', '702']);
+  expect(state.totals.costUsd).toBe(1000);
+});
