@@ -32,6 +32,7 @@ export const taskErrorSchema = z.object({
     'link_lost',
     'internal_error',
     'state_write_failed',
+    'unsupported',
     ...blockCodeSchema.options,
   ]),
   message: z.string(),

@@ -32,7 +32,11 @@ export type Outcome =
   | { status: 'succeeded'; output?: string }
   /** `resetsAt` is in ms since the epoch, where the protocol has a field for it. The message is read for one too. */
   | { status: 'blocked'; code: BlockCode; message: string; resetsAt?: number }
-  | { status: 'failed'; code: 'provider_error' | 'launch_error' | 'output_limit_exceeded'; message: string }
+  | {
+      status: 'failed';
+      code: 'provider_error' | 'launch_error' | 'output_limit_exceeded' | 'unsupported';
+      message: string;
+    }
   | { status: 'cancelled' };
 
 export type SeatEvent =
@@ -50,18 +54,31 @@ export type SeatEvent =
   | { type: 'usage'; usage: Usage }
   /** The CLI met an error and is still retrying. */
   | { type: 'blocked'; code: BlockCode | 'provider_error'; message: string }
+  /** Something that whoever reads the result has to know. It goes into the task's `warnings`. */
+  | { type: 'warning'; text: string }
   /** The answer so far, where it was not streamed as `text`. */
   | { type: 'output'; text: string }
   /** At most one for each `send`. `deniedTools` names calls that the CLI refused without asking. */
   | { type: 'finished'; outcome: Outcome; deniedTools?: string[] };
+
+/** A brief whose first word looks like `/name`. */
+export interface SlashCommand {
+  /** Without the slash. */
+  name: string;
+  /** The brief as it was written, with no preamble before it. */
+  line: string;
+}
 
 /**
  * One process's side of a native thread. No method throws: a failure is a `finished` event.
  * When the pipes close in mid-turn it says nothing, as the supervisor reports the exit, with the CLI's stderr.
  */
 export interface Thread {
-  /** Starts a turn, once any handshake is over. One turn at a time. */
-  send(brief: string): void;
+  /**
+   * Starts a turn, once any handshake is over. One turn at a time.
+   * If the CLI has `command`, the thread runs it in place of the brief or refuses it: see `wire/slash-command.ts`.
+   */
+  send(brief: string, command?: SlashCommand): void;
   /** Ignores a key that is no longer open. */
   answer(key: string, answer: Answer): void;
   /**

@@ -5,6 +5,7 @@ import { expect, test as base } from 'vitest';
 import { LocalMachine } from '../../src/process/local-machine.ts';
 import type { Answer } from '../../src/protocol/prompt.ts';
 import type { Provider, SeatEvent, SeatRequest } from '../../src/providers/provider.ts';
+import { slashCommandIn } from '../../src/supervisor/tasks/brief.ts';
 import { openSandbox, type Sandbox } from '../support/sandbox.ts';
 
 export const allow: Answer = { decision: 'allow' };
@@ -84,7 +85,7 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
   function send(brief: string, answer?: Answer) {
     turnStart = events.length;
     onEvent = (event) => answer && event.type === 'prompt' && thread.answer(event.key, answer);
-    thread.send(`Your task: ${brief}`);
+    thread.send(`Your task: ${brief}`, slashCommandIn(brief));
   }
 
   function probe() {

@@ -1,5 +1,6 @@
 import { newId } from '../../protocol/ids.ts';
 import type { Access } from '../../protocol/task.ts';
+import type { SlashCommand } from '../../providers/provider.ts';
 import { preambles, type Language } from '../../text/preamble.ts';
 
 export interface Forwarded {
@@ -7,6 +8,12 @@ export interface Forwarded {
   /** Set by the supervisor alone. */
   author: string;
   text: string;
+}
+
+export interface Brief {
+  /** With its preamble. */
+  text: string;
+  command?: SlashCommand;
 }
 
 export interface Fence {
@@ -39,4 +46,11 @@ export function composeBrief(brief: string, access: Access, forwarded: Forwarded
     ...forwarded.map(({ messageId, author, text }) => fence.around(text, { author, message_id: messageId })),
     `${preamble.task}\n${brief}`,
   ].join('\n\n');
+}
+
+/** A path such as `/etc/hosts` is no command. Only the CLI can tell whether `/health` is one. */
+export function slashCommandIn(brief: string): SlashCommand | undefined {
+  const line = brief.trim();
+  const name = /^\/([\p{L}\p{N}_][\p{L}\p{N}_:.-]*)(?:\s|$)/u.exec(line)?.[1];
+  return name === undefined ? undefined : { name, line };
 }

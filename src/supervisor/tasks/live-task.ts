@@ -10,6 +10,7 @@ import { AnswerText } from './answer-text.ts';
 import { Transcript } from './transcript.ts';
 
 const transcriptDelayMs = 1000;
+const mostWarnings = 10;
 
 export interface TaskEvents {
   /** A task was accepted, changed or ended. */
@@ -84,6 +85,14 @@ export class LiveTask {
     this.answer.interrupt();
     this.update({ steers: this.record.steers?.map((steer) => ({ ...steer, taken: true })) });
     return pending;
+  }
+
+  /** Tells whoever reads the result, and whoever watches. The same warning is given once. */
+  warn(text: string): void {
+    const { warnings } = this.record;
+    if (warnings.includes(text) || warnings.length >= mostWarnings) return;
+    this.note({ type: 'notice', text });
+    this.update({ warnings: [...warnings, text] });
   }
 
   doing(kind: Activity['kind'], tool_name?: string): void {

@@ -6,6 +6,7 @@ import { hostOf, type Caller } from '../caller.ts';
 import type { Events } from '../events.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { Cooldowns } from '../roster/cooldowns.ts';
+import type { Brief } from './brief.ts';
 import { mendFor } from './failure-mend.ts';
 import { endingOf, endingOfLostLink, type Ending, type LiveTask } from './live-task.ts';
 import type { SeatPlan } from './seat-plan.ts';
@@ -26,7 +27,7 @@ export interface Work {
   plan: SeatPlan;
   /** The same, for another process of a thread that exists by now. */
   planToResume: (sessionId: string | undefined) => SeatPlan;
-  brief: Promise<string>;
+  brief: Promise<Brief>;
   caller: Caller;
 }
 
@@ -55,11 +56,11 @@ export async function runTask(
   };
 
   task.doing('starting');
-  const [opened, text] = await Promise.all([open(plan), brief.catch(failToLaunch)]);
+  const [opened, given] = await Promise.all([open(plan), brief.catch(failToLaunch)]);
   let seat = opened;
   // The snapshot has to precede the seat's first write. One that asks first can start now, and have its answers held.
   const { asksFirst } = plan;
-  const send = (): void => void (seat && text !== undefined && turn.send(seat.thread, text));
+  const send = (): void => void (seat && given && turn.send(seat.thread, given.text, given.command));
   if (asksFirst) send();
   const snapshot = await snapshots.take(plan.machine, cwd, plan.env).catch(warnOfGit);
   if (snapshot) noteOverlaps(task, snapshot, parts.liveTasks());

@@ -5,7 +5,7 @@ import { maskFor } from '../../text/mask.ts';
 import { connectFor } from '../machines/connect-for.ts';
 import type { Machines } from '../machines/machines.ts';
 import type { Choice, Roster } from '../roster/roster.ts';
-import { composeBrief } from './brief.ts';
+import { composeBrief, slashCommandIn, type Brief } from './brief.ts';
 import { Check, type CheckParts } from './check.ts';
 import { noteCheckout } from './checkout.ts';
 import { sharedFolderWarnings } from './folders.ts';
@@ -107,7 +107,9 @@ async function chooseAgain(task: LiveTask, { caller, wish, consents }: Standing,
 async function briefOf(
   { id, access, forward = [] }: TaskRecord,
   { messages, forwards, settings }: WorkParts,
-): Promise<string> {
+): Promise<Brief> {
   const forwarded = await Promise.all(forward.map((messageId) => forwards.read(messageId)));
-  return composeBrief((await messages.page(briefId(id))).output, access, forwarded, settings.current().language);
+  const { output: written } = await messages.page(briefId(id));
+  const text = composeBrief(written, access, forwarded, settings.current().language);
+  return { text, command: slashCommandIn(written) };
 }

@@ -1,7 +1,7 @@
 import { limits } from '../../protocol/limits.ts';
 import type { Answer } from '../../protocol/prompt.ts';
 import type { Usage } from '../../protocol/task.ts';
-import type { Outcome, Thread } from '../../providers/provider.ts';
+import type { Outcome, SlashCommand, Thread } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
 import type { Events } from '../events.ts';
 import type { Prompts } from '../prompts/prompts.ts';
@@ -42,11 +42,13 @@ export class Turn {
   }
 
   /** A message from `steer` that waits goes with it. */
-  send(thread: Thread, brief: string | undefined): void {
+  send(thread: Thread, brief: string | undefined, command?: SlashCommand): void {
     if (this.isOver) return;
     this.thread = thread;
-    this.untaken = [brief, this.task.takeSteer()].filter((text) => text !== undefined).join('\n\n');
-    thread.send(this.untaken);
+    // A command has no room for a message, which then opens the next turn.
+    const steer = command ? undefined : this.task.takeSteer();
+    this.untaken = [brief, steer].filter((text) => text !== undefined).join('\n\n');
+    thread.send(this.untaken, command);
   }
 
   /** Until this is called, no answer to a prompt reaches the seat. */
@@ -107,6 +109,8 @@ export class Turn {
         );
       case 'prompt_withdrawn':
         return this.prompts.withdraw(task, event.key);
+      case 'warning':
+        return task.warn(shown(event.text, shownLength.message));
       case 'output':
         return task.answer.replace(event.text);
       case 'taken':
