@@ -29,7 +29,11 @@ export async function sandbox(): Promise<Sandbox> {
 export async function openSandbox() {
   // Not in /tmp, which Codex's sandbox may always write, nor in the checkout, whose repository the CLIs would find.
   const root = await realpath(await mkdtemp('/var/tmp/seatmux-'));
-  const [home, project, temp, bin] = ['home', 'project', 'tmp', 'bin'].map((name) => join(root, name));
+  // As on a Mac, where /tmp and /var are links into /private, each of these paths has a second, real spelling.
+  await mkdir(join(root, 'private'));
+  await symlink('private', join(root, 'linked'));
+  const [home, project, temp] = ['home', 'project', 'tmp'].map((name) => join(root, 'linked', name));
+  const bin = join(root, 'bin');
   const model = await startModel();
   const env: Record<string, string> = {
     PATH: [bin, fixture('clis/node_modules/.bin'), '/usr/bin', '/bin', '/usr/sbin', '/sbin'].join(':'),
