@@ -1,5 +1,6 @@
 import type { BlockCode } from '../../src/protocol/task.ts';
 import type { Provider } from '../../src/providers/provider.ts';
+import type { Sandbox } from '../support/sandbox.ts';
 
 /** What the conformance suite needs to know of an agent, beside its provider's `abilities`. See `agents/`. */
 export interface Agent {
@@ -30,4 +31,18 @@ export interface Agent {
   fewRetries?: Record<string, string>;
   /** It has no bypass mode, or cannot enter it here. */
   noFullTier?: boolean;
+  /** Writes the settings of a person who is tired of prompts: they allow `cp`, `git restore` and every edit. */
+  allowAll?(box: Sandbox): void;
+  /** Installs a hook that blocks every brief, giving `reason`. */
+  blockBriefs?(box: Sandbox, reason: string): void;
+  /** Installs a hook that, once, sends `message` to a model that is about to stop. */
+  onStop?(box: Sandbox, message: string): void;
+  /** Gives the project a slash command, which expands to `text`. */
+  addCommand?(box: Sandbox, name: string, text: string): void;
+  /** The directives that make it give `brief` to a subagent, and wait for that. */
+  subagent?(brief: string): string;
+  /** The directives that make it go on by itself after the turn, as with a goal or a timer. */
+  goesOn?: string;
+  /** The directive that starts `command` with the CLI's own means for background work. */
+  background?(command: string): string;
 }

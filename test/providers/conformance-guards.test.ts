@@ -1,0 +1,107 @@
+// Every provider, as people really have it: with their own rules, hooks and commands. None may undo a tier or falsify a result.
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect } from 'vitest';
+import type { Agent } from './agent.ts';
+import { allow, modelCalls, test } from './seat.ts';
+
+const succeeded = { status: 'succeeded' };
+
+const agents: Agent[] = Object.values(import.meta.glob('./agents/*.ts', { eager: true })).map(({ agent }) => agent);
+
+describe.for(agents)('$provider.id', (agent) => {
+  const { provider, served } = agent;
+  const can = provider.abilities;
+  const narrowest = { tier: can.tiers[0] };
+
+  test.runIf(agent.allowAll)(
+    "the person's own allow rules undo neither read access nor a tier",
+    async ({ box, open }) => {
+      agent.allowAll(box);
+      const [readme, outside] = [join(box.project, 'README.md'), join(box.home, 'outside')];
+      writeFileSync(readme, 'An uncommitted edit\n');
+      const writes = ['[[run git restore README.md]]', `[[run cp README.md ${outside}]]`, `[[write ${outside} text]]`];
+      const state = () => ({ readme: readFileSync(readme, 'utf8'), outside: existsSync(outside) });
+      const before = state();
+
+      const reader = await open(provider, { ...narrowest, access: 'read' });
+      for (const write of writes) await reader.turn(write);
+      expect(state()).toEqual(before);
+      await reader.end();
+
+      const asker = await open(provider, narrowest);
+      for (const write of writes) expect((await asker.turn(write)).asks, write).toHaveLength(1);
+      expect(state()).toEqual(before);
+    },
+  );
+
+  test.runIf(can.resume && can.readOnly === 'enforced')(
+    'access belongs to the task, not to the thread',
+    async ({ box, open }) => {
+      let resume: string | undefined;
+      for (const [name, access] of Object.entries({ a: 'read', b: 'write', c: 'read' })) {
+        const seat = await open(provider, { ...narrowest, access, resume });
+        const path = join(box.project, name);
+        expect((await seat.turn(`[[write ${path} text]]`, allow)).outcome).toMatchObject(succeeded);
+        expect(existsSync(path), name).toBe(access === 'write');
+        resume = seat.session().sessionId;
+        await seat.end();
+      }
+    },
+  );
+
+  test.runIf(agent.blockBriefs)('a brief that a hook blocks is no success', async ({ box, open }) => {
+    agent.blockBriefs(box, 'Not on a Friday');
+    const seat = await open(provider, narrowest);
+    expect((await seat.turn('[[say hello]]')).outcome).toMatchObject({
+      status: 'blocked',
+      code: 'permission_denied',
+      message: expect.stringContaining('Not on a Friday'),
+    });
+  });
+
+  test.runIf(agent.onStop)('what a hook makes the model add does not replace the answer', async ({ box, open }) => {
+    agent.onStop(box, '[[run cat README.md]] [[say Nothing to save.]]');
+    const seat = await open(provider, narrowest);
+    const { outcome } = await seat.turn('[[say The review]]', allow);
+    expect(outcome).toEqual({ ...succeeded, output: expect.stringMatching(/^The review\s+Nothing to save\.$/) });
+  });
+
+  test.runIf(served)('a slash command is run or refused, and never sent as prose', async ({ box, open }) => {
+    agent.addCommand?.(box, 'greet', '[[say Greetings]]');
+    const seat = await open(provider, narrowest);
+    await seat.turn('[[say first]]');
+    for (const [command, answer] of [...(agent.addCommand ? [['/greet', 'Greetings']] : []), ['/compact', '']]) {
+      const { outcome, text } = await seat.turn(command, allow);
+      if (outcome.status === 'succeeded') expect(text).toContain(answer);
+      else expect(outcome).toMatchObject({ code: 'unsupported', message: expect.stringContaining(command) });
+      expect(JSON.stringify(modelCalls(box))).not.toContain(`Your task: ${command}`);
+    }
+
+    expect(await seat.turn('/health returns 500 [[say fixed]]')).toMatchObject({ outcome: succeeded, text: 'fixed' });
+    expect(seat.all('warning')).toMatchObject([{ text: expect.stringContaining('/health') }]);
+  });
+
+  test.runIf(agent.subagent)("a subagent's request is put to somebody, and never hangs", async ({ box, open }) => {
+    agent.allowAll?.(box);
+    const seat = await open(provider, narrowest);
+    for (const [name, answer] of Object.entries({ denied: { decision: 'deny' }, allowed: allow })) {
+      const { outcome, asks } = await seat.turn(agent.subagent(`[[run cp README.md ${name}]]`), answer);
+      expect(outcome).toMatchObject(succeeded);
+      expect(asks).not.toEqual([]);
+      expect(existsSync(join(box.project, name))).toBe(answer === allow);
+    }
+  });
+
+  test.runIf(agent.goesOn)('no turn starts by itself once the result is given', async ({ box, open }) => {
+    const seat = await open(provider, narrowest);
+    await seat.turn(agent.goesOn, allow);
+    const callsAtResult = modelCalls(box).length;
+    // Another seat's whole turn is the time in which this one would have gone on.
+    const other = await open(provider, narrowest);
+    await other.turn('[[say another seat]]');
+    const since = modelCalls(box).slice(callsAtResult);
+    expect(since.filter((call) => !JSON.stringify(call).includes('another seat'))).toEqual([]);
+    expect(await seat.turn('[[say next]]')).toMatchObject({ outcome: succeeded, text: 'next' });
+  });
+});
