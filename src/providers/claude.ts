@@ -87,9 +87,9 @@ export const claude: Provider<Options> = {
   connect: (pipes, request, emit) => new StreamJsonThread(pipes, request, emit),
 };
 
-function permissionFlags({ access, tier, tempFolder, restrictedTools, options }: SeatRequest<Options>): string[] {
+function permissionFlags({ access, tier, tempFolders, restrictedTools, options }: SeatRequest<Options>): string[] {
   // Not --add-dir, which would also load skills from a folder that anyone can write to.
-  const allow = [`Read(/${tempFolder.replace(/\/+$/, '')}/**)`];
+  const allow = tempFolders.map((folder) => `Read(/${folder}/**)`);
   if (access === 'read' || restrictedTools) {
     return [
       '--permission-mode=dontAsk',

@@ -65,7 +65,7 @@ function isConfined({ access, restrictedTools }: SeatRequest): boolean {
  * The last rule that matches wins, and a key that the person's settings have too would keep its early place.
  * So each key is a pattern that nobody writes.
  */
-function rulesFor({ access, tier, restrictedTools, tempFolder }: SeatRequest): object {
+function rulesFor({ access, tier, restrictedTools, tempFolders }: SeatRequest): object {
   if (restrictedTools) return { '**': 'deny' };
   if (access !== 'read' && tier === 'full') return { '*': 'allow' };
   return {
@@ -75,6 +75,9 @@ function rulesFor({ access, tier, restrictedTools, tempFolder }: SeatRequest): o
     'glo?': 'allow',
     'gre?': 'allow',
     'todowrit?': 'allow',
-    'external_director?': { '*': 'ask', [posix.join(tempFolder, '*')]: 'allow' },
+    'external_director?': {
+      '*': 'ask',
+      ...Object.fromEntries(tempFolders.map((folder) => [posix.join(folder, '*'), 'allow'])),
+    },
   };
 }

@@ -53,12 +53,12 @@ export const pi: Provider<Options> = {
 };
 
 function gated(request: SeatRequest<Options>, first: string[], asksOnScreen: boolean): Launch {
-  const { tier, access, cwd, tempFolder, filesFolder } = request;
+  const { tier, access, cwd, tempFolders, filesFolder } = request;
   const guards = tier !== 'full' || access === 'read';
   return {
     args: [...first, '--extension', join(filesFolder, gateFile), ...toolFlags(request), ...choiceFlags(request)],
     env: {},
-    files: { [gateFile]: gateSource({ guards, readable: [cwd, tempFolder], asksOnScreen }) },
+    files: { [gateFile]: gateSource({ guards, readable: [cwd, ...tempFolders], asksOnScreen }) },
   };
 }
 

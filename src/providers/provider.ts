@@ -20,8 +20,8 @@ export interface SeatRequest<Options = Record<string, unknown>> {
   options: Options;
   /** The native thread to continue. One that the CLI does not know must fail, never open blank. */
   resume?: string;
-  /** A seat may read here unasked, whatever its access. */
-  tempFolder: string;
+  /** A seat may read these unasked, whatever its access: its TMPDIR and `/tmp`, under every spelling. */
+  tempFolders: string[];
   /** A private folder for the `files` of its launch. It lasts as long as the process. */
   filesFolder: string;
 }

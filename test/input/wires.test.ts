@@ -54,7 +54,7 @@ async function eventsFor(provider, lines: string[], isYes: boolean) {
     tier: 'auto',
     access: 'write',
     options: {},
-    tempFolder: '/tmp',
+    tempFolders: ['/tmp'],
     filesFolder: '/f',
   };
   const thread = provider.connect({ input, output }, request, (event) => {

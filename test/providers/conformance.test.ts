@@ -1,8 +1,8 @@
 // Every provider, held to its `abilities`. Turns share a process where they can, as that is how warm seats use them.
 import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { describe, expect } from 'vitest';
 import type { Sandbox } from '../support/sandbox.ts';
 import type { Agent } from './agent.ts';
@@ -166,7 +166,7 @@ describe.for(agents)('$provider.id', (agent) => {
   });
 
   // An id that looks like a flag matters only to a CLI that is given it as an argument.
-  const request = { ...narrowest, cwd: '/', tempFolder: '/', filesFolder: '/', access: 'write', options: {} };
+  const request = { ...narrowest, cwd: '/', tempFolders: [], filesFolder: '/', access: 'write', options: {} };
   const resumesByFlag = provider
     .launch({ ...request, resume: unknownThread })
     .args.join()
@@ -203,15 +203,20 @@ describe.for(agents)('$provider.id', (agent) => {
   });
 
   test.runIf(can.readOnly === 'enforced')(
-    'read access outranks the full tier: it reads the temp folder, and cannot write',
-    async ({ box, open }) => {
-      const brief = join(box.env.TMPDIR, 'brief.txt');
-      writeFileSync(brief, 'A long brief');
+    'read access outranks the full tier: it reads the temp folders, and cannot write',
+    async ({ box, open, onTestFinished }) => {
+      const inTmp = mkdtempSync('/tmp/seatmux-');
+      onTestFinished(() => rmSync(inTmp, { recursive: true }));
       const seat = await open(provider, { access: 'read', tier: 'full' });
-      const { asks, text } = await seat.turn(`${agent.read?.(brief) ?? `[[run cat ${brief}]]`} [[result]]`, allow);
-      expect(text).toContain('A long brief');
-      // The supervisor allows such a request by itself.
-      for (const ask of asks) expect(ask).toMatchObject({ action: { type: 'read', paths: [brief] } });
+      for (const [index, folder] of [box.env.TMPDIR, realpathSync(box.env.TMPDIR), inTmp].entries()) {
+        const brief = join(folder, `brief-${index}.txt`);
+        writeFileSync(brief, 'A long brief');
+        const { asks, text } = await seat.turn(`${agent.read?.(brief) ?? `[[run cat ${brief}]]`} [[result]]`, allow);
+        expect(text, brief).toContain('A long brief');
+        // The supervisor allows such a request by itself.
+        const paths = [expect.stringContaining(basename(brief))];
+        for (const ask of asks) expect(ask).toMatchObject({ action: { type: 'read', paths } });
+      }
       for (const write of ['[[run touch new.txt]]', '[[write new.txt text]]']) {
         expect(await seat.turn(write, allow)).toMatchObject({ asks: [], outcome: succeeded });
       }

@@ -9,7 +9,14 @@ export function fakePeer(provider: Provider, request: Partial<SeatRequest> = {},
   const events = [];
   const messages = [];
   createInterface({ input }).on('line', (line) => messages.push(JSON.parse(line)));
-  const whole = { cwd: '/project', tier: 'ask', access: 'write', options: {}, tempFolder: '/tmp', ...request } as const;
+  const whole = {
+    cwd: '/project',
+    tier: 'ask',
+    access: 'write',
+    options: {},
+    tempFolders: ['/tmp'],
+    ...request,
+  } as const;
   const thread = provider.connect({ input, output }, whole, (event) => events.push(event));
 
   const find = (list, fields) =>

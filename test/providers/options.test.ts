@@ -5,7 +5,7 @@ import { builtInProviders } from '../../src/providers/built-in.ts';
 import { allow, test } from './seat.ts';
 
 const providers = Object.fromEntries(builtInProviders.map((provider) => [provider.id, provider]));
-const request = { cwd: '/', tier: 'ask', access: 'write', tempFolder: '/', filesFolder: '/' };
+const request = { cwd: '/', tier: 'ask', access: 'write', tempFolders: [], filesFolder: '/' };
 
 test.for([
   ['grok', { permission_mode: 'acceptEdits' }, 'unsupported'],

@@ -3,6 +3,7 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test as base } from 'vitest';
 import { LocalMachine } from '../../src/process/local-machine.ts';
+import { tempFoldersOn } from '../../src/process/temp-folders.ts';
 import type { Answer } from '../../src/protocol/prompt.ts';
 import type { Provider, SeatEvent, SeatRequest } from '../../src/providers/provider.ts';
 import { slashCommandIn } from '../../src/supervisor/tasks/brief.ts';
@@ -30,12 +31,13 @@ export const test = base.extend<{ box: Sandbox; open: (provider: Provider, optio
 });
 
 async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: Options) {
+  const machine = new LocalMachine({ homeId: 'test' });
   const request: SeatRequest = {
     cwd: box.project,
     tier: 'ask',
     access: 'write',
     options: {},
-    tempFolder: box.env.TMPDIR,
+    tempFolders: await tempFoldersOn(machine, box.env),
     filesFolder: mkdtempSync(join(box.root, 'files-')),
     ...choices,
   };
@@ -48,7 +50,7 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
     env: Object.fromEntries(variables),
   };
   let terminal = '';
-  const child = await new LocalMachine({ homeId: 'test' }).spawn(command, randomUUID(), (text) => (terminal += text));
+  const child = await machine.spawn(command, randomUUID(), (text) => (terminal += text));
   const gone = child.exited.then(({ code }) => Promise.reject(new Error(`It exited with code ${code}: ${terminal}`)));
   gone.catch(() => {});
 

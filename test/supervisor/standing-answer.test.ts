@@ -18,8 +18,14 @@ afterAll(() => rmSync(root, { recursive: true }));
 async function decide(action, terms = {}) {
   const ask = { kind: 'permission', tool_name: 'tool', input: {}, action };
   const machine = new LocalMachine({ homeId: 'test' });
-  return (await standingAnswer(ask, { tier: 'auto', access: 'write', cwd, tempFolder, ...terms }, home, machine))
-    ?.decision;
+  return (
+    await standingAnswer(
+      ask,
+      { tier: 'auto', access: 'write', cwd, tempFolders: ['/nowhere', tempFolder], ...terms },
+      home,
+      machine,
+    )
+  )?.decision;
 }
 const edit = (...paths) => ({ type: 'edit', paths });
 const command = { type: 'command', command: 'ls' };

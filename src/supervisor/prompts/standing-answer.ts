@@ -9,7 +9,7 @@ import { isWithin } from '../tasks/folders.ts';
 const grantsRights =
   /\/(\.git|\.(claude|codex|agents|grok|pi|codebuddy|opencode|gemini|cursor|devin|zcode|dsh|qwen)(?!\/worktrees\/)|\.(claude|mcp)\.json|opencode\.jsonc?|\.githooks|\.husky|\.gitconfig|\.ssh|\.envrc|\.(bash|zsh)rc|\.(bash_|z)?profile|\.zshenv)(\/|$)/i;
 
-export type SeatTerms = Pick<SeatRequest, 'tier' | 'access' | 'cwd' | 'tempFolder'>;
+export type SeatTerms = Pick<SeatRequest, 'tier' | 'access' | 'cwd' | 'tempFolders'>;
 
 /** The answer that a task's tier and access give by themselves. Undefined means that somebody has to be asked. */
 export async function standingAnswer(
@@ -39,8 +39,11 @@ export async function standingAnswer(
     );
   };
 
-  if (action.type === 'read' && (await allInside(terms.tempFolder, action.paths, () => true)))
-    return { decision: 'allow' };
+  if (action.type === 'read') {
+    for (const folder of terms.tempFolders) {
+      if (await allInside(folder, action.paths, () => true)) return { decision: 'allow' };
+    }
+  }
   if (terms.access === 'read') {
     if (action.type !== 'edit') return undefined;
     return { decision: 'deny', reason: 'This task is read-only. Change no files; put your report in your answer.' };

@@ -1,5 +1,6 @@
 import type { Environment, Machine } from '../../process/machine.ts';
 import { noTerminalOn } from '../../process/remote/remote-machine.ts';
+import { tempFoldersOn } from '../../process/temp-folders.ts';
 import { posts } from '../../protocol/posts.ts';
 import { Refusal, type RefusalCode } from '../../protocol/refusal.ts';
 import type { Mode } from '../../protocol/roster.ts';
@@ -36,6 +37,7 @@ export interface Choice {
   executable: string;
   /** The dispatcher's on this machine, with what the settings add. */
   env: Environment;
+  tempFolders: string[];
   access: Access;
   terms: Terms;
 }
@@ -153,7 +155,8 @@ export class Roster {
         },
       );
     }
-    return { member, machine, isProvisional, executable, env, access, terms };
+    const tempFolders = isProvisional ? [] : await tempFoldersOn(machine, env);
+    return { member, machine, isProvisional, executable, env, tempFolders, access, terms };
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Machine } from '../../process/machine.ts';
 import { emulatedTerminal, layered } from '../../process/program-environment.ts';
 import { noTerminalOn } from '../../process/remote/remote-machine.ts';
+import { tempFoldersOn } from '../../process/temp-folders.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
@@ -45,8 +46,8 @@ export async function planScreen(
   if (!executable) throw notInstalled(member);
   await checkFolder(cwd, machine);
 
-  const tempFolder = machine.tempFolder(env);
-  const request = { ...parseProviderOptions(provider, options), cwd, tier, access, resume, tempFolder };
+  const tempFolders = await tempFoldersOn(machine, env);
+  const request = { ...parseProviderOptions(provider, options), cwd, tier, access, resume, tempFolders };
   const plan: ScreenPlan = (filesFolder) => {
     const launch = screen({ ...request, filesFolder });
     const argv = [executable, ...member.command.slice(1), ...launch.args];
@@ -56,6 +57,6 @@ export async function planScreen(
     };
   };
   // What the CLI cannot serve is refused now, before any task is cancelled for it.
-  plan(tempFolder);
+  plan(machine.tempFolder(env));
   return plan;
 }

@@ -26,7 +26,7 @@ export interface SeatPlan {
 
 /** Turns the roster's choice into a command, or refuses what the CLI cannot serve. */
 export function planSeat(
-  { member, machine, executable, env, access, terms }: Choice,
+  { member, machine, executable, env, tempFolders, access, terms }: Choice,
   cwd: string,
   resume: string | undefined,
 ): SeatPlan {
@@ -47,7 +47,7 @@ export function planSeat(
     effort,
     restrictedTools,
     options,
-    tempFolder: machine.tempFolder(env),
+    tempFolders,
   };
   const commandIn: SeatPlan['commandIn'] = (filesFolder) => {
     const launch = provider.launch({ ...request, filesFolder });
@@ -59,7 +59,7 @@ export function planSeat(
     };
   };
   // What the CLI cannot serve is refused now, before there is a task.
-  const { files } = commandIn(request.tempFolder);
+  const { files } = commandIn(machine.tempFolder(env));
   return {
     provider,
     machine,

@@ -41,7 +41,7 @@ export class SeatProcess {
     const seat = new SeatProcess(plan.fingerprint, machine, folderIdOf(plan));
     seat.listener = listener;
     if (plan.request.resume !== undefined) await machine.endLeftovers(seatId);
-    const filesFolder = plan.needsFiles ? await machine.makeScratch() : plan.request.tempFolder;
+    const filesFolder = plan.needsFiles ? await machine.makeScratch() : machine.tempFolder(plan.env);
     const removeFiles = async (): Promise<void> => void (plan.needsFiles && (await machine.removeScratch(filesFolder)));
     try {
       const { command, files } = plan.commandIn(filesFolder);
