@@ -1,29 +1,20 @@
+import { MaskedStream, type Finder } from './masked-stream.ts';
+import { privateKeySpans } from './private-keys.ts';
+import { secretWord, shapeSpans, type Span } from './secret-shapes.ts';
+
 export type Mask = (text: string) => string;
 
+/** A mask that also serves text which is cut, as half a secret no longer looks like one. */
+export interface CuttingMask extends Mask {
+  /** About the last `length` characters, masked in the light of what came before them. */
+  tail(text: string, length: number): string;
+  stream(show: (text: string) => void): MaskedStream;
+}
+
 const hidden = '[masked]';
-const secretWord = 'api[_-]?key|access[_-]?key|private[_-]?key|secret|token|passw(?:or)?d|passphrase|credentials?';
 const secretName = new RegExp(`(?:${secretWord}|authorization|cookie|_key|_pat)$`, 'i');
-
-// A masked value holds no shell syntax, so a mask can never hide a command from whoever approves it.
-const value = String.raw`[^\s"'\`$;|&<>(){}\\]`;
-const quotedValue = String.raw`[^\n"'\`$;|&<>(){}\\]`;
-
-/**
- * Each keeps its first group and hides the rest. Every open repetition ends its pattern, which keeps them linear,
- * and is a plain `*`, as V8 runs out of stack on a long match of `{n,}`.
- */
-const patterns = [
-  /(-----BEGIN [A-Z ]{0,30}PRIVATE KEY-----\s{0,2})[A-Za-z0-9+/=]{16}[A-Za-z0-9+/=]*(?:\r?\n[A-Za-z0-9+/=]+(?=\r?\n)){0,1000}/g,
-  /()(?<![\w-])(?:sk|rk|xai|glpat|xox[a-z])[-_][\w-]{16}[\w-]*/g,
-  /()\b(?:gh[pousr]_|github_pat_|npm_|hf_|AIza)[\w-]{20}[\w-]*/g,
-  /()\b(?:AKIA|ASIA)[A-Z0-9]{16}\b/g,
-  /()(?<![\w-])eyJ[\w-]{8,500}\.eyJ[\w.-]{8}[\w.-]*/g,
-  /(\b(?:Bearer|Authorization: {0,2}(?:Basic|token)) {1,2})[\w.~+/=-]{8}[\w.~+/=-]*/gi,
-  new RegExp(String.raw`(:\/\/[\w.%+-]{0,100}:)(?:(?![@/])${value}){1,200}(?=@)`, 'g'),
-  new RegExp(String.raw`((?:${secretWord})(?:_key)?["']? {0,2}[=:] {0,2}["'])${quotedValue}{4,200}(?=["'])`, 'gi'),
-  new RegExp(String.raw`((?:${secretWord})(?:_key)?["']?(?:=|: {0,2})["']?)${value}{4}${value}*`, 'gi'),
-  new RegExp(String.raw`(--(?:${secretWord}) {1,2}["']?)(?!-)${value}{4}${value}*`, 'gi'),
-];
+/** Colours may stand inside a secret or after its name, as grep leaves them. A stream may end in half of one. */
+const colour = /\x1b(?:\[[\d;]{0,40}(?:[mK]|$)|$)/g;
 
 export function secretsIn(env: Record<string, string>): string[] {
   return Object.entries(env).flatMap(([name, text]) =>
@@ -31,19 +22,56 @@ export function secretsIn(env: Record<string, string>): string[] {
   );
 }
 
-export function maskFor(env: Record<string, string>): Mask {
+export function maskFor(env: Record<string, string>): CuttingMask {
   return maskOf(secretsIn(env));
 }
 
-/** Hides these secrets, also as JSON spells them, and whatever else has the shape of one. */
-export function maskOf(secrets: string[]): Mask {
-  const spellings = secrets.flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]);
-  const known = [...new Set(spellings)].sort((a, b) => b.length - a.length);
-  return (text) =>
-    patterns.reduce(
-      (masked, pattern) => masked.replace(pattern, `$1${hidden}`),
-      known.reduce((masked, secret) => masked.replaceAll(secret, hidden), text),
-    );
+/** Hides these secrets, also as JSON and a terminal spell them, and whatever else has the shape of one. */
+export function maskOf(secrets: string[]): CuttingMask {
+  const spellings = secrets.flatMap((each) => [each, JSON.stringify(each).slice(1, -1), each.replaceAll('\n', '\r\n')]);
+  const known = [...new Set(spellings)];
+  const spansIn = (text: string): Span[] =>
+    pastColours(text, (plain) => [...knownSpans(plain, known), ...privateKeySpans(plain), ...shapeSpans(plain)]);
+  const finder: Finder = { known, spansIn, hide };
+  return Object.assign((text: string) => hide(text, spansIn(text), 0), {
+    tail: (text: string, length: number) =>
+      hide(text, spansIn(text), Math.max(0, text.length - length)).replace(/^[\udc00-\udfff]/, ''),
+    stream: (show: (text: string) => void) => new MaskedStream(finder, show),
+  });
+}
+
+function knownSpans(text: string, known: string[]): Span[] {
+  const spans: Span[] = [];
+  for (const secret of known) {
+    for (let at = text.indexOf(secret); at >= 0; at = text.indexOf(secret, at + secret.length))
+      spans.push([at, at + secret.length]);
+  }
+  return spans;
+}
+
+/** Searches the text without its colours, and gives the places in the text as it is. */
+function pastColours(text: string, find: (plain: string) => Span[]): Span[] {
+  const spans = find(text.replace(colour, ''));
+  if (spans.length === 0 || !text.includes('\x1b')) return spans;
+  const places = new Uint32Array(text.length);
+  let [count, at] = [0, 0];
+  for (const { 0: code, index } of [...text.matchAll(colour), { 0: '', index: text.length }]) {
+    while (at < index) places[count++] = at++;
+    at += code.length;
+  }
+  return spans.map(([start, end]) => [places[start]!, places[end - 1]! + 1]);
+}
+
+/** Spans that touch get one mark. The colours in them are kept, so that none stays switched on. */
+function hide(text: string, spans: Span[], from: number): string {
+  let [masked, at, isHiding] = ['', from, false];
+  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
+    if (end <= at || start >= text.length) continue;
+    if (start > at || !isHiding) masked += text.slice(at, start) + hidden;
+    masked += text.slice(Math.max(at, start), end).match(colour)?.join('') ?? '';
+    [at, isHiding] = [end, true];
+  }
+  return masked + text.slice(at);
 }
 
 /** Masks every string and name in a JSON value, and the whole of any that stands under a secret's name. */

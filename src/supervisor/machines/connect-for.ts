@@ -8,9 +8,12 @@ export async function connectFor(task: LiveTask, { env }: Caller): Promise<void>
   if (task.machine.isConnected || task.stop) return;
   task.doing('starting');
   task.note({ type: 'notice', text: `Connecting to ${task.record.machine}. ${whereToAnswer}` });
-  await task.machine.connect(env, {
-    onTerminal: (text) => task.note({ type: 'terminal', text: task.mask(text) }),
-    onKeyboard: (keyboard) => (task.pty = keyboard),
-    signal: task.stopper.signal,
-  });
+  const terminal = task.openTerminal();
+  await task.machine
+    .connect(env, {
+      onTerminal: (text) => terminal.write(text),
+      onKeyboard: (keyboard) => (task.pty = keyboard),
+      signal: task.stopper.signal,
+    })
+    .finally(() => terminal.end());
 }

@@ -4,7 +4,8 @@ import type { Activity, TaskError } from '../../protocol/task.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { saveTask, type TaskRecord } from '../../store/tasks.ts';
-import type { Mask } from '../../text/mask.ts';
+import type { CuttingMask } from '../../text/mask.ts';
+import type { MaskedStream } from '../../text/masked-stream.ts';
 import { logFailure } from '../log.ts';
 import { AnswerText } from './answer-text.ts';
 import { Transcript } from './transcript.ts';
@@ -59,7 +60,7 @@ export class LiveTask {
     /** The thread that it continues, which `record` names only once it is known to exist. */
     readonly resume: string | undefined,
     public machine: Machine,
-    public mask: Mask,
+    public mask: CuttingMask,
     private readonly database: Database,
     private readonly events: Pick<EventEmitter<TaskEvents>, 'emit'>,
   ) {
@@ -103,6 +104,11 @@ export class LiveTask {
   note(event: TranscriptEvent): void {
     this.transcript.add(event);
     this.flushTimer ??= setTimeout(() => void this.flush(), transcriptDelayMs).unref();
+  }
+
+  /** Takes what one process writes to its terminal into the transcript. End it when the process is done. */
+  openTerminal(): MaskedStream {
+    return this.mask.stream((text) => this.note({ type: 'terminal', text }));
   }
 
   /** Returns whether there was anything to save. */

@@ -5,6 +5,8 @@ import type { Refusal } from '../../protocol/refusal.ts';
 import type { SeatEvent, Thread } from '../../providers/provider.ts';
 import { briefPlaceholder } from '../../providers/terminal-program.ts';
 import { TerminalThread } from '../../providers/wire/terminal/thread.ts';
+import { maskFor } from '../../text/mask.ts';
+import { longestSecret } from '../../text/masked-stream.ts';
 import { safeText } from '../../text/safe-text.ts';
 import type { Program } from '../screens/live-screen.ts';
 import type { SeatPlan } from './seat-plan.ts';
@@ -62,7 +64,7 @@ export class SeatProcess {
     const executable = plan.executable;
     void seat.child.exited.then((exit) => {
       seat.lost = exit.lost;
-      const said = safeText(seat.lastWords).trim();
+      const said = maskFor(plan.env).tail(safeText(seat.lastWords), lastWordsLength).trim();
       const account =
         exit.lost?.message ??
         `${executable} ${describeExit(exit)} before it ended its turn.${said && ` It wrote:\n${said}`}`;
@@ -100,7 +102,7 @@ export class SeatProcess {
   }
 
   private hear(event: ProcessEvent): void {
-    if (event.type === 'terminal') this.lastWords = (this.lastWords + event.text).slice(-lastWordsLength);
+    if (event.type === 'terminal') this.lastWords = (this.lastWords + event.text).slice(-longestSecret);
     if (event.type === 'session') this.session = event;
     if (this.listener) this.listener(event);
     else if (event.type === 'prompt')

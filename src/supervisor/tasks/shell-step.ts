@@ -1,5 +1,6 @@
 import type { Environment } from '../../process/machine.ts';
 import { newId } from '../../protocol/ids.ts';
+import { longestSecret } from '../../text/masked-stream.ts';
 import { safeText } from '../../text/safe-text.ts';
 import type { LiveTask } from './live-task.ts';
 
@@ -22,18 +23,20 @@ export async function runShellStep(
   task.doing('tool', name);
   task.note({ type: 'tool_started', id, name, summary: task.mask(command) });
   const argv = ['/bin/sh', '-c', 'exec /bin/sh -c "$1" 2>&1 </dev/null', name, command];
-  const child = await task.machine.spawn({ argv, cwd, env }, id, (text) =>
-    task.note({ type: 'terminal', text: task.mask(text) }),
-  );
+  const terminal = task.openTerminal();
+  const child = await task.machine.spawn({ argv, cwd, env }, id, (text) => terminal.write(text));
   task.pty = child;
-  child.output.setEncoding('utf8').on('data', (text: string) => (tail = (tail + text).slice(-keptLength)));
+  child.output
+    .setEncoding('utf8')
+    .on('data', (text: string) => (tail = (tail + text).slice(-keptLength - longestSecret)));
   task.stopper.signal.addEventListener('abort', () => void child.end());
   if (task.stop) void child.end();
 
   const { code, signal, lost } = await child.exited;
+  terminal.end();
   if (lost && !task.stop) throw lost;
   const exit_code = signal ? 128 + signal : code;
-  const output = task.mask(safeText(tail.replace(/^[\udc00-\udfff]/, '')));
+  const output = task.mask.tail(safeText(tail), safeText(tail.slice(-keptLength)).length);
   task.note({ type: 'tool_finished', id, ok: exit_code === 0, output, exit_code });
   return { exit_code, output };
 }

@@ -3,6 +3,7 @@ import type { Answer } from '../../protocol/prompt.ts';
 import type { Usage } from '../../protocol/task.ts';
 import type { Outcome, SlashCommand, Thread } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
+import type { MaskedStream } from '../../text/masked-stream.ts';
 import type { Events } from '../events.ts';
 import type { Prompts } from '../prompts/prompts.ts';
 import type { LiveTask } from './live-task.ts';
@@ -27,6 +28,7 @@ export class Turn {
   private hasSession = false;
   private readonly blockersTold = new Set<string>();
   private readonly usageBefore?: Usage;
+  private readonly terminal: MaskedStream;
 
   constructor(
     private readonly task: LiveTask,
@@ -36,6 +38,7 @@ export class Turn {
   ) {
     this.outcome = new Promise((resolve) => (this.resolve = resolve));
     this.usageBefore = task.record.usage;
+    this.terminal = task.openTerminal();
     task.steering.deliver = () => this.steer();
     task.stopper.signal.addEventListener('abort', () => this.interrupt());
     if (task.stop) this.interrupt();
@@ -60,6 +63,7 @@ export class Turn {
   finish(outcome: Outcome): void {
     if (this.isOver) return;
     this.isOver = true;
+    this.terminal.end();
     this.prompts.closeAllOf(this.task, 'seat');
     this.resolve(this.task.stop ? { status: 'cancelled' } : outcome);
   }
@@ -81,7 +85,7 @@ export class Turn {
         task.doing('thinking');
         return task.note(event);
       case 'terminal':
-        return task.note({ ...event, text: task.mask(event.text) });
+        return this.terminal.write(event.text);
       case 'program':
         return void this.events.emit('program', task.record, event.program);
       case 'tool_started': {
