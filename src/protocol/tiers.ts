@@ -10,3 +10,7 @@ export function isWider(tier: Tier, than: Tier): boolean {
 export function nearestNarrower(tier: Tier, offered: Tier[]): Tier | undefined {
   return narrowestFirst.findLast((each) => offered.includes(each) && !isWider(each, tier));
 }
+
+export function narrowerOf(one: Tier, other: Tier): Tier {
+  return isWider(one, other) ? other : one;
+}

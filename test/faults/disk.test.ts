@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { holdRound, membersNamed, promptOf, roundWhen, seatIn } from '../support/meeting.ts';
 import { officeOnSmallDisk } from './small-disk.ts';
@@ -25,6 +27,28 @@ describe('a full disk', () => {
     expect(await supervisorPid()).toBe(pid);
     await stopSupervisor({ script, supervisorPid });
     expect(await boss.result(running)).toMatchObject({ status: 'failed', output: 'not lost' });
+  });
+
+  test('lets nothing run on a yes that it cannot record, and the prompt stays open', async (context) => {
+    const { boss, fill, free, project, decisions } = await officeOnSmallDisk(context);
+    const task = await boss.start('[[ask Go? | A | B]] [[write edited text]] [[run touch ran]]');
+    const made = () => ['edited', 'ran'].filter((name) => existsSync(join(project, name)));
+    const question = await boss.prompt(task);
+    fill();
+    await boss.call('answer_prompt', { ...question.ids, answers: { 'Go?': 'A' } });
+
+    // The tier's own yes cannot be recorded either, so the edit is asked.
+    const edit = await boss.prompt(task);
+    expect(edit.tool_input).toContain('edited');
+    const yes = { ...edit.ids, decision: 'allow' };
+    expect((await boss.refusal('answer_prompt', yes)).code).toBe('state_write_failed');
+    expect([(await boss.look(task)).status, made()]).toEqual(['running', []]);
+
+    free();
+    await boss.call('answer_prompt', yes);
+    await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });
+    expect([(await boss.result(task)).status, made()]).toEqual(['succeeded', ['edited', 'ran']]);
+    expect(await decisions(task)).toMatchObject([{ decision: 'allow' }, { decision: 'allow' }]);
   });
 
   test('ends a round, and once there is room its answers are on the record and the meeting goes on', async (context) => {

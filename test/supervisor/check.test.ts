@@ -53,6 +53,37 @@ test("the project's own command is not asked, in its worktrees too, and any othe
   expect([await json('prompts'), existsSync(join(project, 'checked'))]).toEqual([[], false]);
 });
 
+test.for(['queued', 'running'])(
+  'a check is weighed when it runs: a tier that was narrowed while its task was %s counts',
+  async (stage) => {
+    const { boss, configure, person, project } = await office({ ...full, max_running: 1 });
+    const question = '[[ask Go? | A | B]]';
+    const first = await boss.start(question, stage === 'running' ? { check: 'touch checked' } : {});
+    const { ids } = await boss.prompt(first);
+    const task = stage === 'running' ? first : await boss.start('x', { check: 'touch checked', queue: true });
+    configure({ max_running: 1 });
+    await boss.call('answer_prompt', { ...ids, answers: { 'Go?': 'A' } });
+
+    const prompt = await boss.prompt(task);
+    expect([prompt.source, existsSync(join(project, 'checked'))]).toEqual(['check', false]);
+    await person(['allow', prompt.prompt_id]).shows('Allowed');
+    expect((await boss.result(task)).check.exit_code).toBe(0);
+  },
+);
+
+test("a command that leaves the project's list meanwhile is asked, and so is an edit once the tier is ask", async () => {
+  const { boss, configure, project } = await office();
+  configure({ projects: { [project]: { allow: ['touch checked'] } } });
+  const task = await boss.start('[[ask Go? | A | B]] [[write a.txt text]]', { check: 'touch checked' });
+  const { ids } = await boss.prompt(task);
+  configure({ providers: { scripted: { tier: 'ask' } } });
+  await boss.call('answer_prompt', { ...ids, answers: { 'Go?': 'A' } });
+  const edit = await boss.prompt(task);
+  expect(edit.tool_input).toContain('a.txt');
+  await boss.call('answer_prompt', { ...edit.ids, decision: 'allow' });
+  expect((await boss.prompt(task)).source).toBe('check');
+});
+
 test('a failed check leaves the task succeeded, with a warning and the end of its output', async () => {
   const { anotherBoss, env } = await office(full);
   const boss = await anotherBoss({ env: { ...env, SHOP_TOKEN: 'a-long-secret-value' } });

@@ -24,6 +24,8 @@ export interface PendingPrompt {
   masked: Pick<Prompt, 'kind' | 'tool_name' | 'tool_input' | 'questions'>;
   createdAt: string;
   listable?: Listable;
+  /** Set while a yes to it is being stored. It never rejects. */
+  storing?: Promise<unknown>;
   /** It gets no answer when the prompt is withdrawn. */
   respond(answer: Answer | undefined): void;
 }

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
-import type { Environment } from '../../process/machine.ts';
 import { newId } from '../../protocol/ids.ts';
 import type { Answer, Ask, Decider, Decision, Prompt, PromptSource } from '../../protocol/prompt.ts';
-import { Refusal } from '../../protocol/refusal.ts';
+import { Refusal, writeFailed } from '../../protocol/refusal.ts';
 import type { AnswerReply } from '../../protocol/replies.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Settings } from '../../settings/schema.ts';
@@ -49,13 +48,7 @@ export class Prompts {
   constructor(private readonly parts: Parts) {}
 
   /** A seat's own prompt. The tier or the project's list answers it where they can. */
-  raise(
-    task: LiveTask,
-    terms: SeatTerms & { env: Environment },
-    key: string,
-    ask: Ask,
-    respond: (answer: Answer) => void,
-  ): void {
+  raise(task: LiveTask, terms: SeatTerms, key: string, ask: Ask, respond: (answer: Answer) => void): void {
     const prompt = this.add({ task, key, ask, source: 'seat', respond: (answer) => answer && respond(answer) });
     const earlier = this.weighing.get(task) ?? Promise.resolve();
     this.weighing.set(task, earlier.then(() => this.weigh(prompt, terms)).catch(logFailure));
@@ -70,7 +63,7 @@ export class Prompts {
     });
   }
 
-  private async weigh(prompt: PendingPrompt, terms: SeatTerms & { env: Environment }): Promise<void> {
+  private async weigh(prompt: PendingPrompt, terms: SeatTerms): Promise<void> {
     const { home, worktrees } = this.parts;
     const { machine } = prompt.task;
     const { ask } = prompt;
@@ -81,17 +74,22 @@ export class Prompts {
       prompt.listable = await listableOf(command, resolve(terms.cwd, cwd), { machine, env: terms.env }, worktrees);
       await this.allowIfListed(prompt);
     }
-    if (!this.pending.has(prompt)) return;
-    if (answer) this.close(prompt, answer, 'supervisor');
-    else this.show(prompt);
+    if (answer) await this.closeByRule(prompt, answer);
+    if (this.pending.has(prompt)) this.show(prompt);
   }
 
   private async allowIfListed(prompt: PendingPrompt): Promise<void> {
     if (!prompt.listable) return;
     const { command, folder, userHome } = prompt.listable;
     const project = await this.parts.worktrees.projectAllowing(command, folder, userHome, prompt.task.machine);
-    if (project && this.pending.has(prompt))
-      this.close(prompt, { decision: 'allow' }, 'supervisor', { rule: `projects.${project}.allow` });
+    if (project) await this.closeByRule(prompt, { decision: 'allow' }, `projects.${project}.allow`);
+  }
+
+  /** A rule's yes that cannot be stored leaves the prompt for somebody to answer. */
+  private closeByRule(prompt: PendingPrompt, answer: Answer, rule?: string): Promise<void> {
+    return this.close(prompt, answer, 'supervisor', { rule }).catch(({ message, next }: Refusal) =>
+      prompt.task.warn(`${message}. ${next}`),
+    );
   }
 
   /** Prompts on other machines are not waited for. */
@@ -127,7 +125,7 @@ export class Prompts {
 
   withdraw(task: LiveTask, key: string): void {
     for (const prompt of this.pending)
-      if (prompt.task === task && prompt.key === key) this.close(prompt, undefined, 'supervisor');
+      if (prompt.task === task && prompt.key === key) void this.close(prompt, undefined, 'supervisor');
   }
 
   /** A cancel denies a task's prompts, and any other end withdraws them. */
@@ -135,8 +133,8 @@ export class Prompts {
     const { stop } = task;
     for (const prompt of this.pending) {
       if (prompt.task !== task || (source && prompt.source !== source && !stop)) continue;
-      if (stop?.status === 'cancelled') this.close(prompt, cancelled, stop.by);
-      else this.close(prompt, undefined, 'supervisor');
+      if (stop?.status === 'cancelled') void this.close(prompt, cancelled, stop.by);
+      else void this.close(prompt, undefined, 'supervisor');
     }
   }
 
@@ -159,11 +157,12 @@ export class Prompts {
     const task = prompt?.task.record ?? (await tasks.find((await findClosed(prefix)).taskId));
     await workspaces.checkMayActOn(caller, task);
     checkSameTask(task.id, request);
+    while (prompt?.storing) await prompt.storing;
     if (prompt && this.open.has(prompt.id)) {
       this.checkMayAnswer(caller, prompt);
       const answer = answerFrom(prompt, request);
       if (request.always) allowAlways(caller, prompt, answer, this.parts.settingsPath);
-      this.close(prompt, answer, caller.kind === 'boss' ? 'boss' : 'user', { requestId: request.request_id });
+      await this.close(prompt, answer, caller.kind === 'boss' ? 'boss' : 'user', { requestId: request.request_id });
       if (request.always) await this.allowAllListed(prompt);
       return { status: 'answered', invocation_id: task.id, prompt_id: prompt.id };
     }
@@ -189,15 +188,16 @@ export class Prompts {
     }
   }
 
-  /** With no answer, the prompt was withdrawn. */
-  private close(
+  /** With no answer, the prompt was withdrawn. It rejects only for a yes that cannot be stored: the prompt then stays. */
+  private async close(
     prompt: PendingPrompt,
     answer: Answer | undefined,
     by: Decider,
     { requestId, rule }: { requestId?: string; rule?: string } = {},
-  ): void {
+  ): Promise<void> {
+    while (prompt.storing) await prompt.storing;
+    if (!this.pending.has(prompt)) return;
     const { task, masked } = prompt;
-    this.pending.delete(prompt);
     const decision: Decision = {
       prompt_id: prompt.id,
       ...masked,
@@ -207,21 +207,27 @@ export class Prompts {
       by,
       decided_at: new Date().toISOString(),
     };
-    const stored = this.parts.database
-      .write([saveDecision({ taskId: task.record.id, requestId, decision })])
-      .catch(logFailure);
-    task.note({
-      type: 'decision',
-      summary: summaryOf(prompt),
-      decision: decision.decision,
-      by,
-      reason: decision.reason,
+    const stored = this.parts.database.write([saveDecision({ taskId: task.record.id, requestId, decision })]);
+    if (answer?.decision !== 'allow') {
+      stored.catch(logFailure);
+      return this.carryOut(prompt, answer, decision);
+    }
+    // Nothing runs on a yes that history does not have.
+    const granted = stored.then(() => this.carryOut(prompt, task.stop ? cancelled : answer, decision));
+    prompt.storing = granted.catch(logFailure).finally(() => (prompt.storing = undefined));
+    await granted.catch((error: unknown) => {
+      throw writeFailed('A yes could not be stored, so nothing ran and its prompt is open', error);
     });
+  }
+
+  private carryOut(prompt: PendingPrompt, answer: Answer | undefined, decision: Decision): void {
+    const { task, masked } = prompt;
+    const { by, reason } = decision;
+    this.pending.delete(prompt);
+    task.note({ type: 'decision', summary: summaryOf(prompt), decision: decision.decision, by, reason });
     if (answer?.decision === 'deny' && prompt.source === 'seat' && masked.tool_name)
       task.deniedTools.push(masked.tool_name);
-    // Nothing runs on a yes that a crash could leave out of history.
-    if (answer?.decision === 'allow') void stored.then(() => prompt.respond(task.stop ? cancelled : answer));
-    else prompt.respond(answer);
+    prompt.respond(answer);
     if (this.open.delete(prompt.id)) this.parts.events.emit('prompt_closed', prompt, decision);
   }
 }

@@ -118,6 +118,19 @@ export class Roster {
     };
   }
 
+  /** The tier that the settings give a wish now, and whether the wish asks for more than that. */
+  tierFor(wish: Wish, caller: Caller, settings: Settings): { tier: Tier; isWidened: boolean } {
+    try {
+      const { access, binding } = applyPost(wish, settings);
+      const member = memberNamed(settings, wish.provider ?? '', wish.machine);
+      const { widensFrom, optionsTier, launchTier } = termsFor(wish, member, { access, binding }, caller, settings);
+      return { tier: widensFrom ?? optionsTier ?? launchTier, isWidened: widensFrom !== undefined };
+    } catch {
+      // The settings no longer allow this wish at all.
+      return { tier: 'ask', isWidened: false };
+    }
+  }
+
   private async meet(wish: Wish, caller: Caller, settings: Settings): Promise<Choice> {
     const { access, binding } = applyPost(wish, settings);
     const machine = this.machines.named(wish.machine);
@@ -127,15 +140,7 @@ export class Roster {
     const rules = wish.mayBeHost ? { ...settings, allow_host_cli: true } : settings;
     checkPermitted(member, wish.mode, caller, rules, binding && !wish.postIsImplied ? wish.post : undefined);
 
-    const name = wish.mode === 'task' ? 'task' : 'meeting';
-    const postsReplaceDefaults = name === 'task' && caller.kind === 'boss' && usesPosts(settings) && !wish.mayBeHost;
-    const terms = settleTerms(member, {
-      given: wish.options,
-      tier: wish.tier,
-      access,
-      post: binding && { name: wish.post ?? '', binding },
-      defaults: postsReplaceDefaults ? undefined : { name, values: member.settings[name] },
-    });
+    const terms = termsFor(wish, member, { access, binding }, caller, settings);
     if (wish.post && !wish.access) terms.applied.unshift(`access=${access} (from the post ${wish.post})`);
     if (wish.post && !wish.provider) terms.applied.unshift(`provider=${id} (from the post ${wish.post})`);
 
@@ -158,6 +163,24 @@ export class Roster {
     const tempFolders = isProvisional ? [] : await tempFoldersOn(machine, env);
     return { member, machine, isProvisional, executable, env, tempFolders, access, terms };
   }
+}
+
+function termsFor(
+  wish: Wish,
+  member: Member,
+  { access, binding }: ReturnType<typeof applyPost>,
+  caller: Caller,
+  settings: Settings,
+): Terms {
+  const name = wish.mode === 'task' ? 'task' : 'meeting';
+  const postsReplaceDefaults = name === 'task' && caller.kind === 'boss' && usesPosts(settings) && !wish.mayBeHost;
+  return settleTerms(member, {
+    given: wish.options,
+    tier: wish.tier,
+    access,
+    post: binding && { name: wish.post ?? '', binding },
+    defaults: postsReplaceDefaults ? undefined : { name, values: member.settings[name] },
+  });
 }
 
 export function notInstalled({ provider, command }: Member, machine?: string): Refusal {

@@ -29,21 +29,25 @@ export class Check {
 
   static async of(task: LiveTask, command: string, caller: Caller, parts: CheckParts): Promise<Check> {
     const check = new Check(task, command, caller, parts);
-    const { tier, cwd } = task.record;
-    if (caller.kind !== 'boss' || tier === 'full') return check;
-    const { machine } = task;
+    await check.askIfNeeded();
+    return check;
+  }
+
+  private async askIfNeeded(): Promise<void> {
+    const { task, command, caller, parts } = this;
+    if (this.consent || caller.kind !== 'boss' || task.tierNow() === 'full') return;
+    const { machine, record } = task;
     const env = machine.inherited(caller.env);
-    if (await parts.worktrees.projectAllowing(command, cwd, env.HOME, machine)) return check;
+    if (await parts.worktrees.projectAllowing(command, record.cwd, env.HOME, machine)) return;
     const ask = {
       kind: 'permission',
       tool_name: 'check',
       input: { command },
       action: { type: 'command', command },
     } as const;
-    const listable = await listableOf(command, cwd, { machine, env }, parts.worktrees);
-    check.isAnswered = false;
-    check.consent = parts.prompts.askPerson(task, 'check', ask, listable).finally(() => (check.isAnswered = true));
-    return check;
+    const listable = await listableOf(command, record.cwd, { machine, env }, parts.worktrees);
+    this.isAnswered = false;
+    this.consent = parts.prompts.askPerson(task, 'check', ask, listable).finally(() => (this.isAnswered = true));
   }
 
   /** Whatever it finds, the task has succeeded. */
@@ -51,6 +55,8 @@ export class Check {
     const { task, command } = this;
     const { scheduler } = this.parts;
     const { id, cwd, machine } = task.record;
+    // The tier or the project's list may have been narrowed since the task was accepted.
+    await this.askIfNeeded();
     // Waiting for the person holds no slot.
     if (!this.isAnswered) scheduler.leave(id);
     const answer = await this.consent;

@@ -1,6 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { Keyboard, Machine } from '../../process/machine.ts';
-import type { Activity, TaskError } from '../../protocol/task.ts';
+import type { Activity, TaskError, Tier } from '../../protocol/task.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { saveTask, type TaskRecord } from '../../store/tasks.ts';
@@ -53,6 +53,8 @@ export class LiveTask {
   readonly steering: Steering = { isPossible: true, isClosed: false };
   /** Of the process that now works for it, for whatever asks there. */
   pty?: Keyboard;
+  /** Its tier, or a narrower one that the settings have given its provider since. */
+  tierNow: () => Tier = () => 'ask';
   private flushTimer?: NodeJS.Timeout;
 
   constructor(

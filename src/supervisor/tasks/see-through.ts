@@ -1,7 +1,10 @@
 import { Refusal } from '../../protocol/refusal.ts';
+import type { Tier } from '../../protocol/task.ts';
+import { narrowerOf } from '../../protocol/tiers.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { maskFor } from '../../text/mask.ts';
+import { isPerson } from '../caller.ts';
 import { connectFor } from '../machines/connect-for.ts';
 import type { Machines } from '../machines/machines.ts';
 import type { Choice, Roster } from '../roster/roster.ts';
@@ -42,6 +45,7 @@ export async function seeThrough(task: LiveTask, standing: Standing, parts: Work
   const { id, machine } = task.record;
   const refused = await askConsents(task, standing.consents, parts);
   if (refused) return refused;
+  task.tierNow = () => tierNow(task, standing, parts);
   const openCheck = async (): Promise<Check | undefined> =>
     standing.check === undefined ? undefined : Check.of(task, standing.check, caller, parts);
   let check = !standing.isProvisional && task.machine.isConnected ? await openCheck() : undefined;
@@ -75,6 +79,13 @@ export function starting({ record }: LiveTask, others: Iterable<LiveTask>): Part
   if (record.status === 'running') return {};
   const warnings = [...record.warnings, ...sharedFolderWarnings(record, others)];
   return { status: 'running', started_at: Date.now(), warnings };
+}
+
+/** What the person agreed to for this task stands, whatever the settings say. */
+function tierNow({ record }: LiveTask, { caller, wish, consents }: Standing, { roster, settings }: WorkParts): Tier {
+  const { tier, isWidened } = roster.tierFor(wish, caller, settings.current());
+  const isAgreed = isPerson(caller) || consents.some(({ source }) => source === 'widen');
+  return isWidened && isAgreed ? record.tier : narrowerOf(record.tier, tier);
 }
 
 /** Gives an ending if the task is not to start. */

@@ -1,6 +1,7 @@
 import { limits } from '../../protocol/limits.ts';
 import type { Answer } from '../../protocol/prompt.ts';
 import type { Usage } from '../../protocol/task.ts';
+import { narrowerOf } from '../../protocol/tiers.ts';
 import type { Outcome, SlashCommand, Thread } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
 import type { MaskedStream } from '../../text/masked-stream.ts';
@@ -106,7 +107,7 @@ export class Turn {
         }
         return this.prompts.raise(
           task,
-          { ...this.plan.request, tier: this.plan.answersAs, env: this.plan.env },
+          { ...this.plan.request, tier: narrowerOf(this.plan.answersAs, task.tierNow()), env: this.plan.env },
           event.key,
           event.ask,
           (answer) => this.answer(event.key, answer),

@@ -1,0 +1,81 @@
+// Whoever edits one of these paths can make a CLI, git or a shell run anything unasked. So `auto` relays such an edit.
+import { dirname, isAbsolute, join } from 'node:path';
+import { controlPathsOf } from '../../git/control-paths.ts';
+import type { Environment, Machine } from '../../process/machine.ts';
+
+const clis = 'claude codex agents grok pi codebuddy opencode gemini cursor devin zcode dsh qwen'.split(' ');
+const names = [
+  ...clis.map((cli) => `.${cli}`),
+  ...['.claude.json', '.mcp.json', 'opencode.json', 'opencode.jsonc'],
+  ...['.git', '.gitconfig', '.githooks', '.husky', '.pre-commit-config.yaml', '.lefthook', '.lefthook-local'],
+  ...['lefthook', '.lefthook', 'lefthook-local'].flatMap((name) =>
+    ['yml', 'yaml', 'toml'].map((end) => `${name}.${end}`),
+  ),
+  ...[
+    '.ssh',
+    '.envrc',
+    '.profile',
+    '.bashrc',
+    '.bash_profile',
+    '.bash_login',
+    '.zshrc',
+    '.zshenv',
+    '.zprofile',
+    '.zlogin',
+  ],
+];
+const inHome = ['.config/git', '.config/fish', '.config/opencode', '.pi/agent'];
+/** These move one of the above to a place of the person's choice. */
+const variable =
+  /^((CLAUDE|CODEBUDDY|OPENCODE)_CONFIG_DIR|(CODEX|GROK)_HOME|OPENCODE_CONFIG|PI_CODING_AGENT_DIR|BASH_ENV|GIT_CONFIG_GLOBAL)$/;
+
+/** A CLI's own worktrees are ordinary folders. */
+export function hasGuardedName(path: string): boolean {
+  const parts = path.toLowerCase().split('/');
+  return parts.some(
+    (part, at) => names.includes(part) && !(clis.includes(part.slice(1)) && parts[at + 1] === 'worktrees'),
+  );
+}
+
+const printCheckouts = `for top; do if [ -f "$top/.git" ] || [ -e "$top/.git/HEAD" ]; then printf '%s\\0' "$top"; fi; done`;
+/** Each link with its target, which need not exist yet. */
+const printLinks = `for path; do for link in "$path" "$path"/*; do
+  if [ -L "$link" ]; then printf '%s\\0' "$link"; readlink "$link"; printf '\\0'; fi
+done; done`;
+
+/**
+ * The real paths that are guarded under another name: what git's settings point to in every checkout around
+ * `realPaths`, and the targets of guarded links, as in a repository of dotfiles. Undefined when that cannot be told.
+ */
+export async function guardedPlaces(
+  realPaths: string[],
+  machine: Machine,
+  env: Environment,
+): Promise<string[] | undefined> {
+  const list = async (script: string, args: string[]): Promise<string[] | undefined> => {
+    const { code, stdout } = await machine.run({ argv: ['/bin/sh', '-c', script, 'sh', ...args], cwd: '/', env });
+    return code === 0 ? stdout.split('\0').slice(0, -1) : undefined;
+  };
+  const tops = await list(printCheckouts, [...new Set(realPaths.flatMap(foldersAbove))]);
+  const ofGit = await Promise.all((tops ?? []).map((top) => controlPathsOf(top, machine, env)));
+  if (!tops || !ofGit.every((paths) => paths !== undefined)) return undefined;
+
+  const { HOME: home = '/' } = env;
+  const moved = Object.entries(env).flatMap(([name, path]) => (variable.test(name) && isAbsolute(path) ? path : []));
+  const places = [...moved, ...inHome.map((name) => join(home, name)), ...ofGit.flat()];
+  const usual = [home, ...tops].flatMap((folder) => names.map((name) => join(folder, name)));
+  const links = await list(printLinks, [...places, ...usual]);
+  if (!links) return undefined;
+  const targets = links.flatMap((target, at) => {
+    if (at % 2 === 0) return [];
+    return `${isAbsolute(target) ? '' : `${dirname(links[at - 1] ?? '')}/`}${target.replace(/\n$/, '')}`;
+  });
+  const real = await Promise.all([...places, ...targets].map((path) => machine.realPath(path)));
+  // A checkout is ordinary even where it lies inside a bare repository, or inside a CLI's home.
+  const holdsCheckout = (place: string): boolean => tops.some((top) => top.startsWith(`${place}/`));
+  return real.filter((place) => place !== undefined).filter((place) => !holdsCheckout(place));
+}
+
+function foldersAbove(path: string): string[] {
+  return path === '/' ? [] : [dirname(path), ...foldersAbove(dirname(path))];
+}
