@@ -13,7 +13,6 @@ const layers = [
 ];
 
 const soleUsers = {
-  conf: 'settings/',
   sqlite3: 'store/sqlite.ts',
   'node-pty': 'process/',
   '@xterm': 'screen/',

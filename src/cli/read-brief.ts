@@ -2,7 +2,8 @@ import { fstatSync } from 'node:fs';
 import type { Readable } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { limits } from '../protocol/limits.ts';
-import { Refusal } from '../protocol/refusal.ts';
+import { messageOf, Refusal } from '../protocol/refusal.ts';
+import { decodeText } from '../text/decode.ts';
 import type { Context } from './context.ts';
 
 const silentSeconds = 3;
@@ -68,5 +69,11 @@ async function readAll(stdin: Readable, onChunk?: () => void): Promise<string> {
       next: 'Put the long material in a file, and give its path in the brief.',
     });
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  try {
+    return decodeText(Buffer.concat(chunks));
+  } catch (error) {
+    throw new Refusal('invalid_argument', `stdin: ${messageOf(error)}`, {
+      next: 'Or convert it on the way, as with `iconv -f GBK -t UTF-8`.',
+    });
+  }
 }

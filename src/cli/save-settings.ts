@@ -11,10 +11,19 @@ import type { Context } from './context.ts';
 type Rewrite = (before: string) => string;
 
 /** Saves the first rewrite that gives valid settings, or refuses with the fault of the first. */
-export async function saveSettings(context: Context, rewrites: Rewrite[]): Promise<void> {
+export function saveSettings(context: Context, rewrites: Rewrite[]): Promise<void> {
+  const path = context.home.settings;
+  return replaceSettings(
+    context,
+    rewrites.map((rewrite) => () => rewrite(readSettingsText(path))),
+  );
+}
+
+/** As `saveSettings`, for texts that do not come from the file, which may then be unreadable. */
+export async function replaceSettings(context: Context, texts: (() => string)[]): Promise<void> {
   const { home } = context;
   await checkOutsideSeat(context);
-  const tries = rewrites.map((rewrite) => attempt(rewrite, home.settings));
+  const tries = texts.map(attempt);
   const valid = tries.find((each) => typeof each !== 'string');
   if (!valid) {
     throw new Refusal('settings_invalid', `${home.settings}: ${tries.find((each) => typeof each === 'string')}`, {
@@ -36,9 +45,9 @@ export async function saveSettings(context: Context, rewrites: Rewrite[]): Promi
 }
 
 /** The new text with what it means, or its fault. */
-function attempt(rewrite: Rewrite, path: string): { text: string; settings: Settings } | string {
+function attempt(makeText: () => string): { text: string; settings: Settings } | string {
   try {
-    const text = rewrite(readSettingsText(path));
+    const text = makeText();
     const settings = parseSettings(text);
     return optionFaults(settings)[0] ?? { text, settings };
   } catch (error) {

@@ -4,7 +4,8 @@ import * as z from 'zod';
 import auto from '../../themes/auto.json' with { type: 'json' };
 import { messageOf } from '../protocol/refusal.ts';
 import { section } from '../settings/forgiving.ts';
-import { checkSyntax } from '../settings/parse-settings.ts';
+import { parseJson } from '../settings/json-syntax.ts';
+import { decodeText } from '../text/decode.ts';
 import { didYouMean } from '../text/nearest.ts';
 import { describeIssue } from '../text/schema-issue.ts';
 
@@ -65,9 +66,8 @@ export function readTheme(name: string, { builtIn, settings, userHome = '~' }: P
       )
     : join(builtIn, `${name.toLowerCase()}.json`);
   try {
-    const text = new TextDecoder().decode(readFileSync(path));
-    checkSyntax(text);
-    const { data, error } = themeSchema.safeParse(JSON.parse(text), { reportInput: true });
+    const json = parseJson(decodeText(readFileSync(path)), 'json');
+    const { data, error } = themeSchema.safeParse(json, { reportInput: true });
     if (!error) return data as Theme;
     throw new Error(Object.values(describeIssue(themeSchema, error.issues[0]!)).join(' '));
   } catch (error) {

@@ -1,5 +1,7 @@
-import { applyEdits, findNodeAtLocation, modify, parseTree } from 'jsonc-parser';
-import { checkSyntax } from './parse-settings.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { getNodeValue, type Node } from 'jsonc-parser';
+import { lineEndOf, nodeAt, removeJson, setJson, type Path } from './json-edit.ts';
+import { parseJson } from './json-syntax.ts';
 
 /** `providers.codex.tier` as its parts. A project's path may hold dots of its own. */
 export function keyPath(key: string): string[] {
@@ -9,20 +11,43 @@ export function keyPath(key: string): string[] {
 
 /** Sets one key of a settings text, or with `undefined` removes it. The rest stays as the person wrote it. */
 export function withSetting(text: string, path: string[], value: unknown): string {
-  const mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
-  const json = text.slice(mark.length).trim() === '' ? '{}\n' : text.slice(mark.length);
-  checkSyntax(json);
-  const tree = parseTree(json)!;
+  const isEmpty = parseJson(text, 'jsonc') === undefined;
+  const json = isEmpty ? [text.trimEnd(), '{}'].filter(Boolean).join(lineEndOf(text)) + lineEndOf(text) : text;
   const spelt: string[] = [];
   for (const part of path) {
-    const keys =
-      findNodeAtLocation(tree, spelt)?.children?.map((property) => String(property.children?.[0]?.value)) ?? [];
+    const keys = keysOf(nodeAt(json, spelt));
     const caseCounts = ['projects', 'env', 'options'].includes(spelt.at(-1)?.toLowerCase() ?? '');
     spelt.push(
       caseCounts ? part : (keys.find((key) => key.toLowerCase() === part.toLowerCase()) ?? part.toLowerCase()),
     );
   }
-  if (value === undefined && !findNodeAtLocation(tree, spelt)) return text;
-  const formattingOptions = { insertSpaces: !/^\t/m.test(json), tabSize: /^ +/m.exec(json)?.[0].length ?? 2 };
-  return mark + applyEdits(json, modify(json, spelt, value, { formattingOptions }));
+  if (value !== undefined) return withValue(json, spelt, value);
+  return nodeAt(json, spelt) ? removeJson(json, spelt) : text;
+}
+
+function keysOf(node: Node | undefined): string[] {
+  return node?.type === 'object' ? node.children!.map((property) => String(property.children?.[0]?.value)) : [];
+}
+
+/** Changes a list or a table item by item, so that the comments inside it stay. */
+function withValue(text: string, path: Path, value: unknown): string {
+  const old = nodeAt(text, path);
+  const parent = path.slice(0, -1);
+  if (!old && nodeAt(text, parent)?.type !== 'object') return withValue(text, parent, { [path.at(-1)!]: value });
+  if (old?.type === 'array' && Array.isArray(value)) return withItems(text, path, old.children!, value);
+  if (old?.type !== 'object' || typeof value !== 'object' || value === null || Array.isArray(value))
+    return setJson(text, path, value);
+  const entries = new Map(Object.entries(value).filter(([, each]) => each !== undefined));
+  for (const key of keysOf(old)) if (!entries.has(key)) text = removeJson(text, [...path, key]);
+  for (const [key, each] of entries) text = withValue(text, [...path, key], each);
+  return text;
+}
+
+function withItems(text: string, path: Path, old: Node[], items: unknown[]): string {
+  let kept = 0;
+  for (const node of old) {
+    if (isDeepStrictEqual(getNodeValue(node), items[kept])) kept++;
+    else text = removeJson(text, [...path, kept]);
+  }
+  return items.slice(kept).reduce<string>((json, item, index) => setJson(json, [...path, kept + index], item), text);
 }

@@ -1,17 +1,22 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { writeFileSync as writeAtomically } from 'atomically';
+import { decodeText, encodeLike } from '../text/decode.ts';
 
 /** A missing file is an empty one. */
-export function readSettingsText(path: string): string {
+export function readSettingsBytes(path: string): Buffer {
   try {
-    return readFileSync(path, 'utf8');
+    return readFileSync(path);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return '';
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return Buffer.alloc(0);
     throw error;
   }
 }
 
+export function readSettingsText(path: string): string {
+  return decodeText(readSettingsBytes(path));
+}
+
 /** A new file is private, as it may come to hold keys. */
 export function writeSettingsText(path: string, text: string): void {
-  writeAtomically(path, text, existsSync(path) ? {} : { mode: 0o600 });
+  writeAtomically(path, encodeLike(readSettingsBytes(path), text), existsSync(path) ? {} : { mode: 0o600 });
 }

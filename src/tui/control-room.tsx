@@ -79,7 +79,8 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     edit(text) {
       const edited = screen.lend(() => editText(text, env));
       if (edited === undefined) complain(t('The editor failed, so the text is as it was. Check VISUAL and EDITOR.'));
-      return edited ?? text;
+      if (edited instanceof Error) complain(edited.message);
+      return typeof edited === 'string' ? edited : text;
     },
   };
   const painter = new Painter(stdout, () => frames.compose(screen.size));

@@ -80,11 +80,9 @@ test('edit saves only what is valid, and keeps a refused text for the next time'
   const { script, env, settingsFile, seatmuxHome } = await office();
   writeFileSync(settingsFile, '{"max_running": 2}');
   const edit = (change) => script(['config', 'edit'], { env: { ...env, EDITOR: `sed -i.old '${change}'` } });
-  expect((await edit('s/2/5,/')).stderr).toMatch(
-    /line 1, column 18: JSON has no trailing commas[^]*config\.draft\.json/,
-  );
+  expect((await edit('s/2/5;/')).stderr).toMatch(/line 1, column 18: this is a semicolon[^]*config\.draft\.json/);
   expect(readFileSync(settingsFile, 'utf8')).toBe('{"max_running": 2}');
-  expect((await edit('s/,//')).exitCode).toBe(0);
+  expect((await edit('s/;//')).exitCode).toBe(0);
   expect(JSON.parse(readFileSync(settingsFile, 'utf8'))).toEqual({ max_running: 5 });
   expect(existsSync(join(seatmuxHome, 'config.draft.json'))).toBe(false);
 });

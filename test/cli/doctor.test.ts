@@ -29,7 +29,7 @@ test('doctor names each fault with its mend', async () => {
     /claude +failed[^]*scripted +ready[^]*✗ claude: [^]*needs a newer libc[^]*by hand[^]*✗ devin: The settings name it/,
   );
 
-  writeFileSync(settingsFile, '{ // mine\n}');
+  writeFileSync(settingsFile, '{ ，\n}');
   const bare = await script(['doctor'], { env: { ...env, PATH: '/usr/bin:/bin' } });
-  expect(bare.stdout).toMatch(/✗ settings: .*line 1, column 3: JSON has no comments.\n +Mend it/);
+  expect(bare.stdout).toMatch(/✗ settings: .*line 1, column 3: this is a full-width comma.*\n +Mend it/);
 });

@@ -206,12 +206,12 @@ describe('bad input', () => {
     const { boss, settingsFile, configure } = await office();
     const running = await boss.start('[[run true]] [[say done]]');
     const prompt = await boss.prompt(running);
-    const broken = '{\n  "max_running": 2,\n}';
+    const broken = '{\n  "max_running"：2\n}';
     writeFileSync(settingsFile, broken);
 
     const refusal = await boss.refusal('start_agent', boss.task('x'));
     expect(refusal.code).toBe('settings_invalid');
-    expect(refusal.message).toMatch(/config\.json: line 2, column 19: .*trailing commas/);
+    expect(refusal.message).toMatch(/config\.json: line 2, column 16: .*full-width colon/);
     await boss.call('answer_prompt', { ...prompt.ids, decision: 'allow' });
     expect((await boss.result(running)).output).toBe('done');
     expect(readFileSync(settingsFile, 'utf8')).toBe(broken);

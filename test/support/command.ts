@@ -6,7 +6,7 @@ export const command = [process.execPath, fileURLToPath(new URL('../../bin/seatm
 /** Runs seatmux as a script does, with no terminal. It never rejects: look at `exitCode`. */
 export function runCommand(
   args: string[],
-  options: { env: Record<string, string>; cwd: string; input?: string },
+  options: { env: Record<string, string>; cwd: string; input?: string | Buffer },
   seatmux = command,
 ) {
   const [node, ...rest] = seatmux;

@@ -7,13 +7,14 @@ import { prepareHome } from '../../settings/home.ts';
 import { parseSettings } from '../../settings/parse-settings.ts';
 import { defaultProviderSettings, type Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
-import { readSettingsText } from '../../settings/settings-text.ts';
+import { readSettingsBytes } from '../../settings/settings-text.ts';
 import { allMembers } from '../../supervisor/roster/members.ts';
+import { decodeText } from '../../text/decode.ts';
 import { didYouMean } from '../../text/nearest.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { checkOutsideSeat, isPerson } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
-import { saveSettings } from '../save-settings.ts';
+import { replaceSettings, saveSettings } from '../save-settings.ts';
 
 export function path({ home, stdout }: Context): ExitCode {
   return Promise.resolve(void stdout.write(`${home.settings}\n`));
@@ -100,13 +101,14 @@ export async function edit(context: Context): ExitCode {
   await checkOutsideSeat(context);
   prepareHome(home);
   const draft = home.settings.replace(/\.json$/, '.draft.json');
-  const original = readSettingsText(home.settings);
+  const original = readSettingsBytes(home.settings);
   if (existsSync(draft))
     stderr.write(`Going on with ${draft}, which was not saved last time. Delete it to start afresh.\n`);
-  else writeFileSync(draft, original || '{\n}\n', { mode: 0o600 });
-  const takeDraft = (now: string): string => {
-    if (now !== original) throw new Error('Something else changed the file meanwhile.');
-    return readFileSync(draft, 'utf8');
+  else writeFileSync(draft, original.length > 0 ? original : '{\n}\n', { mode: 0o600 });
+  const takeDraft = (): string => {
+    if (!readSettingsBytes(home.settings).equals(original))
+      throw new Error('Something else changed the file meanwhile.');
+    return decodeText(readFileSync(draft));
   };
   for (;;) {
     const kept = `Your text is kept in ${draft}, and \`seatmux config edit\` opens it again.`;
@@ -115,7 +117,7 @@ export async function edit(context: Context): ExitCode {
         next: `Check VISUAL and EDITOR. ${kept}`,
       });
     try {
-      await saveSettings(context, [takeDraft]);
+      await replaceSettings(context, [takeDraft]);
       return rmSync(draft);
     } catch (error) {
       const { code, message } = Refusal.from(error);

@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { builtInIds } from '../../protocol/provider-ids.ts';
 import { parseSettings } from '../../settings/parse-settings.ts';
 import { settingsSchema, type Settings } from '../../settings/schema.ts';
+import { readSettingsText } from '../../settings/settings-text.ts';
 import type { Context } from '../context.ts';
 import { cast, type Script } from './script.ts';
 
@@ -12,7 +13,7 @@ type Tastes = Pick<Settings, 'language' | 'theme' | 'mouse' | 'bell' | 'desktop_
 export function tastesOf({ home }: Context): Tastes {
   let own: Settings;
   try {
-    own = parseSettings(readFileSync(home.settings, 'utf8'));
+    own = parseSettings(readSettingsText(home.settings));
   } catch {
     own = settingsSchema.parse({});
   }

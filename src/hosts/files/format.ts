@@ -1,4 +1,6 @@
-export type Path = (string | number)[];
+import type { Path } from '../../settings/json-edit.ts';
+
+export type { Path };
 
 /** Edits a settings text in place: whatever the path does not name keeps its bytes. `remove` undoes `set` exactly. */
 export interface Format {
@@ -13,11 +15,6 @@ export interface Format {
 
 export const isTable = (value: unknown): value is Record<string, unknown> =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
-
-export const lineEndOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
-
-export const spliced = (text: string, start: number, end: number, put = ''): string =>
-  text.slice(0, start) + put + text.slice(end);
 
 export const valueAt = (data: unknown, path: Path): unknown =>
   path.reduce((parent, key) => (parent as Record<string, unknown> | null | undefined)?.[key], data);

@@ -1,14 +1,13 @@
-import { isUtf8 } from 'node:buffer';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { messageOf } from '../../protocol/refusal.ts';
+import { readSettingsText } from '../../settings/settings-text.ts';
 import { isTable, valueAt, type Format, type Path } from './format.ts';
 
 /** A host's settings file, edited in memory. Every error names it. */
 export class HostFile {
   readonly exists: boolean;
   readonly wasBlank: boolean;
-  private readonly mark: string;
   private body: string;
   private data: unknown;
 
@@ -17,16 +16,15 @@ export class HostFile {
     private readonly format: Format,
   ) {
     this.exists = existsSync(path);
-    const text = this.exists ? this.naming(() => readText(path)) : '';
-    this.mark = text.startsWith('\uFEFF') ? '\uFEFF' : '';
+    const text = this.exists ? this.naming(() => readSettingsText(path)) : '';
     this.wasBlank = text.trim() === '';
-    this.body = text.slice(this.mark.length) + (this.wasBlank ? format.empty : '');
+    this.body = text + (this.wasBlank ? format.empty : '');
     this.data = this.naming(() => plain(format.parse(this.body)));
     if (!isTable(this.data)) this.fail('its settings are not inside { }.');
   }
 
   get text(): string {
-    return this.mark + this.body;
+    return this.body;
   }
 
   /** What is left of a file that holds no setting, without the braces that a blank one was given. */
@@ -80,12 +78,6 @@ export class HostFile {
   private fail(cause: string): never {
     throw new Error(`${this.path}: ${cause}`);
   }
-}
-
-function readText(path: string): string {
-  const bytes = readFileSync(path);
-  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('it is not saved as UTF-8.');
-  return bytes.toString();
 }
 
 const plain = (data: unknown): unknown => JSON.parse(JSON.stringify(data));

@@ -1,5 +1,6 @@
 import { getStaticTOMLValue, ParseError, parseTOML, type AST } from 'toml-eslint-parser';
-import { isTable, lineEndOf, spliced, type Format, type Path } from './format.ts';
+import { lineEndOf, spliced } from '../../settings/json-edit.ts';
+import { isTable, type Format, type Path } from './format.ts';
 
 /** A table's header, a key with its value, or an item of a list. */
 interface Part {

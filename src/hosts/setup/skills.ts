@@ -2,16 +2,24 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { readSettingsText } from '../../settings/settings-text.ts';
+import { NotUtf8 } from '../../text/decode.ts';
 import type { Plan } from './change.ts';
 
 /** Beside each skill that `setup` wrote: the digest of what it wrote, which tells an older release's from an edited one. */
 const stampName = '.seatmux';
 
 /** An editor or git may have changed the line ends, and nothing else. */
-const digestOf = (text: string): string =>
-  createHash('sha256')
-    .update(text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))
-    .digest('hex');
+const digestOf = (text: string): string => createHash('sha256').update(text.replaceAll('\r\n', '\n')).digest('hex');
+
+/** A skill that an editor saved in another encoding is an edited one, and no reason to stop. */
+function digestOfFile(file: string): string {
+  try {
+    return digestOf(readSettingsText(file));
+  } catch (error) {
+    if (error instanceof NotUtf8) return 'edited';
+    throw error;
+  }
+}
 
 /** The skills of this release, by name. */
 export function shippedSkills(root: string, language: string): Map<string, string> {
@@ -30,7 +38,7 @@ export function planSkills(folder: string, wanted: Map<string, string>): Plan {
   for (const name of new Set([...wanted.keys(), ...namesIn(folder)])) {
     const [file, stamp] = [join(folder, name, 'SKILL.md'), join(folder, name, stampName)];
     const text = wanted.get(name);
-    const digest = existsSync(file) ? digestOf(readSettingsText(file)) : undefined;
+    const digest = existsSync(file) ? digestOfFile(file) : undefined;
     const stamped = existsSync(stamp) ? readSettingsText(stamp).trim() : undefined;
     if (text === undefined ? digest === undefined && stamped === undefined : digest === digestOf(text)) continue;
     const isLink = [join(folder, name), file].some((path) =>

@@ -3,6 +3,7 @@ import { appendFileSync, existsSync, readFileSync, renameSync } from 'node:fs';
 import { appendFile, chmod, mkdir, rm, writeFile, type FileHandle } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
+import { encodeLike } from '../../text/decode.ts';
 import { fault, sizeLimits, tooLarge } from './faults.ts';
 import { collaboration } from './layout.ts';
 import { decode, unusable, type ProjectFiles, type Source } from './project-files.ts';
@@ -112,7 +113,7 @@ async function contentOf({ path }: Edit, file: FileHandle): Promise<Buffer> {
 }
 
 function rewritten({ path, rewrite }: Edit, before: Buffer): Buffer {
-  const after = Buffer.from(rewrite({ path, text: decode(path, before) }));
+  const after = encodeLike(before, rewrite({ path, text: decode(path, before) }));
   if (after.length > sizeLimits.fileBytes) throw tooLarge(path, sizeLimits.fileBytes);
   return after;
 }

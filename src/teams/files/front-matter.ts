@@ -22,7 +22,7 @@ const keyOf = (typed: string): string => typed.normalize('NFKC').trim().toLowerC
 
 /** Undefined when the file has none. Blank lines and a title may stand above it. */
 export function readFrontMatter({ path, text }: Source): FrontMatter | undefined {
-  const lines = linesOf(text.replace(/^\ufeff/, '')).map((line) => line.trimEnd());
+  const lines = linesOf(text).map((line) => line.trimEnd());
   const start = lines.findIndex((line) => line !== '' && !/^#+\s/.test(line));
   if (lines[start] !== '---') return undefined;
   const end = lines.findIndex((line, index) => index > start && (line === '---' || line === '...'));

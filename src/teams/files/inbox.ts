@@ -70,10 +70,7 @@ export function readInbox(text: string): WholeEntry[] {
     if (current)
       entries.push({
         ...current,
-        text: lines
-          .slice(current.line - 1, end)
-          .join('')
-          .replace(/^\ufeff/, ''),
+        text: lines.slice(current.line - 1, end).join(''),
       });
     current = undefined;
   };

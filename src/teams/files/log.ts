@@ -28,7 +28,7 @@ export function withLogLine(source: Source, title: string, text: string, now: Da
 
 /** A receipt quotes the log, or names it with a line's number, a heading or a quotation. Punctuation does not count. */
 export function hasReceipt({ path, text }: Source, receipt: string): boolean {
-  const entries = fold(withoutComments(text).replace(/^\ufeff?# .*\d{4}-W\d\d\s*$/im, ''));
+  const entries = fold(withoutComments(text).replace(/^# .*\d{4}-W\d\d\s*$/im, ''));
   const isThere = (quotation: string): boolean =>
     fold(quotation).length >= shortestReceipt && entries.includes(fold(quotation));
   if (isThere(receipt)) return true;

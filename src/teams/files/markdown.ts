@@ -16,7 +16,6 @@ export const endingOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? 
 /** Lines count from 0, as in `linesOf`. A Chinese keyboard puts a wide space after `##` or `-`, or none before a bracket. */
 export function blocksOf(text: string): Token[] {
   const usual = text
-    .replace(/^\ufeff/, '')
     .replace(/^(#{1,6}|[ \t]*[-*])[\u3000\u00a0]/gm, '$1 ')
     .replace(/^#{2,6}(?=[[\u3010\uff3b\p{Script=Han}])/gmu, '$& ');
   return parser.parse(usual, {});
@@ -28,7 +27,7 @@ export const withoutComments = (text: string): string => text.replace(/<!--[^]*?
 
 /** Adds a block after a blank line, in the file's own line endings. A code block or comment left open is closed first. */
 export function withBlock({ path, text }: Source, block: string): string {
-  const gap = /^\ufeff?$|(\n\r?\n|\r\r)$/.test(text) ? '' : /[\r\n]$/.test(text) ? '\n' : '\n\n';
+  const gap = /^$|(\n\r?\n|\r\r)$/.test(text) ? '' : /[\r\n]$/.test(text) ? '\n' : '\n\n';
   const ending = endingOf(text);
   const last = blocksOf(`${text}${`${gap}# end`.replaceAll('\n', ending)}`).findLast(({ map }) => map);
   let closing = '';

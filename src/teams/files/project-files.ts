@@ -1,8 +1,8 @@
-import { isUtf8 } from 'node:buffer';
 import { constants } from 'node:fs';
 import { lstat, open, readdir, realpath, stat, type FileHandle } from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import { decodeText, NotUtf8, otherEncodings } from '../../text/decode.ts';
 import { fault, sizeLimits, tooLarge } from './faults.ts';
 
 /** A file's text, with the path that a fault in it names. */
@@ -110,12 +110,13 @@ export function unusable(path: string, error: unknown): Refusal {
   return fault(path, undefined, messageOf(error), 'Mend the file or its permissions, and try again.');
 }
 
-/** A BOM is kept, so that an edit gives it back. */
 export function decode(path: string, bytes: Buffer): string {
-  const text = bytes.toString();
-  if (isUtf8(bytes) && !text.includes('\0')) return text;
-  const line = text.slice(0, text.search(/[\0\ufffd]/)).split('\n').length;
-  throw fault(path, line, 'this is not UTF-8 text.', 'Save the file as UTF-8.');
+  try {
+    return decodeText(bytes);
+  } catch (error) {
+    if (!(error instanceof NotUtf8)) throw error;
+    throw fault(path, error.line, `this is not UTF-8 text. ${otherEncodings}`, 'Save the file as UTF-8.');
+  }
 }
 
 async function throughLinks(path: string): Promise<string> {

@@ -21,7 +21,7 @@ export async function readReport(room: Room, { cwd }: Board, path: string): Prom
   const source = await new ProjectFiles(cwd).read(path);
   if (!source) throw refusal(t('{path} is not there any more.', { path }));
   // Markdown would take the front matter for a rule and a heading.
-  const text = source.text.replace(/^\ufeff?---\r?\n([^]*?\n)---(?=\r?\n)/, '```yaml\n$1```');
+  const text = source.text.replace(/^---\r?\n([^]*?\n)---(?=\r?\n)/, '```yaml\n$1```');
   room.open(new Reader(room, { title: path, content: (columns) => markdownContent(text, columns, room.palette) }));
 }
 

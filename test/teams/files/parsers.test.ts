@@ -10,6 +10,7 @@ import { pages } from '../../../src/teams/files/pages.ts';
 import { parseReport, partTitles } from '../../../src/teams/files/report.ts';
 import { readGlobs } from '../../../src/teams/files/role-file.ts';
 import { safeLine } from '../../../src/text/safe-text.ts';
+import { decodeText } from '../../../src/text/decode.ts';
 
 const source = (text: string) => ({ path: 'page.md', text });
 const pieces = [
@@ -52,7 +53,7 @@ const saving = fc.record({
   hasLastEnding: fc.boolean(),
 });
 const saved = (text: string, { bom, title, ending, hasLastEnding }) =>
-  bom + (title + text.trimEnd() + (hasLastEnding ? '\n' : '')).replaceAll('\n', ending);
+  decodeText(Buffer.from(bom + (title + text.trimEnd() + (hasLastEnding ? '\n' : '')).replaceAll('\n', ending)));
 
 const columns = [
   ['Layer', 'management', 'execution'],

@@ -1,0 +1,79 @@
+// Edits JSON in place: whatever the path does not name keeps its bytes. jsonc-parser's own `modify` lays out the lines
+// around an edit anew, and drops comments beside what it removes.
+import { createScanner, findNodeAtLocation, parseTree, visit, type Node } from 'jsonc-parser';
+
+export type Path = (string | number)[];
+
+export const lineEndOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? '\n';
+
+export const spliced = (text: string, start: number, end: number, put = ''): string =>
+  text.slice(0, start) + put + text.slice(end);
+
+export function nodeAt(text: string, path: Path): Node | undefined {
+  const tree = parseTree(text, [], { allowTrailingComma: true });
+  return tree && findNodeAtLocation(tree, path);
+}
+
+const endOf = ({ offset, length }: Node): number => offset + length;
+const indentAt = (text: string, offset: number): string =>
+  /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))![0];
+const closingLine = (text: string, parent: Node): string => lineEndOf(text) + indentAt(text, parent.offset);
+
+/** The parent of `path` exists. An index past a list's end appends. */
+export function setJson(text: string, path: Path, value: unknown): string {
+  const old = nodeAt(text, path);
+  if (old) return spliced(text, old.offset, endOf(old), JSON.stringify(value));
+
+  const parent = nodeAt(text, path.slice(0, -1))!;
+  const last = parent.children?.at(-1);
+  const key = parent.type === 'object' ? `${JSON.stringify(path.at(-1))}: ` : '';
+  const [lineEnd, step] = [lineEndOf(text), /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '];
+  const onOwnLine = (indent: string): string =>
+    `\n${key}${JSON.stringify(value, null, step)}`.replaceAll('\n', lineEnd + indent);
+  // Past the comments that follow the last item, which stay beside it.
+  const at = text.slice(0, endOf(parent) - 1).trimEnd().length;
+  if (!last) {
+    const closing = at === parent.offset + 1 ? closingLine(text, parent) : '';
+    return spliced(text, at, at, onOwnLine(indentAt(text, parent.offset) + step) + closing);
+  }
+
+  const isOneLine = !text.slice(parent.offset, endOf(parent)).includes('\n');
+  const item = isOneLine ? ` ${key}${JSON.stringify(value)}` : onOwnLine(indentAt(text, last.offset));
+  if (commaAfter(text, last) !== undefined) return spliced(text, at, at, `${item},`);
+  return spliced(spliced(text, at, at, item), endOf(last), endOf(last), ',');
+}
+
+export function removeJson(text: string, path: Path): string {
+  const value = nodeAt(text, path)!;
+  const item = value.parent!.type === 'property' ? value.parent! : value;
+  const siblings = item.parent!.children!;
+  const previous = siblings[siblings.indexOf(item) - 1];
+  const comma = commaAfter(text, item);
+  const start = removalStart(text, item, comma);
+  if (comma !== undefined) return spliced(spliced(text, comma, comma + 1), start, endOf(item));
+  if (!previous) {
+    const closing = start === item.parent!.offset + 1 ? closingLine(text, item.parent!) : '';
+    return spliced(text, start, endOf(item) + (text.startsWith(closing, endOf(item)) ? closing.length : 0));
+  }
+  const before = commaAfter(text, previous)!;
+  return spliced(spliced(text, start, endOf(item)), before, before + 1);
+}
+
+/** An item takes the line break before it along, unless something stays on its line that would then join a comment. */
+function removalStart(text: string, item: Node, comma: number | undefined): number {
+  const start = text.slice(0, item.offset).trimEnd().length;
+  const rest = /^[^\r\n]*/
+    .exec(text.slice(endOf(item)))![0]
+    .replace(comma === undefined ? '' : ',', '')
+    .trim();
+  let followsComment = false;
+  visit(text, { onComment: (offset, length) => void (followsComment ||= offset < start && start <= offset + length) });
+  return rest.startsWith('/') || (rest !== '' && followsComment) ? item.offset : start;
+}
+
+function commaAfter(text: string, item: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(item));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
+}

@@ -1,0 +1,64 @@
+import { getNodeValue, parseTree, printParseErrorCode, visit, type ParseErrorCode } from 'jsonc-parser';
+
+/** What a Chinese keyboard or a word processor types in place of JSON's own marks. */
+const lookAlikes: [marks: RegExp, name: string, wanted: string][] = [
+  [/[：﹕]/, 'a full-width colon', '":"'],
+  [/[，、﹐]/, 'a full-width comma', '","'],
+  [/[;；]/, 'a semicolon', '","'],
+  [/[｛｝]/, 'a full-width brace', '"{" or "}"'],
+  [/[［］【】]/, 'a full-width bracket', '"[" or "]"'],
+  [/[“”‘’„]/, 'a curly quote', 'a straight double quote'],
+  [/[＂＇「」]/, 'a full-width quote', 'a straight double quote'],
+  [/\u3000/, 'a full-width space', 'a plain space'],
+  [/[\u00a0\u2000-\u200d\u202f\u2060\ufeff]/, 'a no-break or invisible space', 'a plain space'],
+  [/[\uff01-\uff5e。]/, 'a full-width character', 'its plain form'],
+];
+
+/**
+ * Reads JSON, or with `jsonc` also comments, trailing commas and a text with no value. An error names the line and the
+ * cause, and quotes no value. `JSON.parse` tells no line, and lets the second of two equal keys win in silence.
+ */
+export function parseJson(text: string, dialect: 'json' | 'jsonc'): unknown {
+  const isLenient = dialect === 'jsonc';
+  const options = { allowTrailingComma: isLenient, allowEmptyContent: isLenient };
+  const keys: Set<string>[] = [];
+  const fail = (cause: string, offset: number): never => {
+    const lines = text.slice(0, offset).split(/\r\n?|\n/);
+    throw new Error(`line ${lines.length}, column ${lines.at(-1)!.length + 1}: ${cause}.`);
+  };
+  visit(
+    text,
+    {
+      onObjectBegin: () => void keys.push(new Set()),
+      onObjectEnd: () => void keys.pop(),
+      onObjectProperty(key, offset) {
+        if (keys.at(-1)?.has(key)) fail(`${JSON.stringify(key)} is given twice`, offset);
+        keys.at(-1)?.add(key);
+      },
+      onComment: (offset) => void (isLenient || fail('JSON has no comments', offset)),
+      onError: (code, offset, length) => fail(...faultAt(text, code, offset, length)),
+    },
+    options,
+  );
+  const tree = parseTree(text, [], options);
+  // The parser's objects have no prototype, and a clone's are ordinary ones.
+  return tree && structuredClone<unknown>(getNodeValue(tree));
+}
+
+function faultAt(text: string, code: ParseErrorCode, offset: number, length: number): [cause: string, offset: number] {
+  const [before, token, kind] = [text.slice(0, offset), text.slice(offset, offset + length), printParseErrorCode(code)];
+  // A curly quote that was meant to close a text makes that text run on, so the parser stumbles only later.
+  const runsOn = kind === 'UnexpectedEndOfString' ? token : /"[^"\r\n]*"$/.exec(before.slice(-500))?.[0];
+  const closing = runsOn?.search(/[“”](?=\s*(?:[:,：，}\]]|$))/) ?? -1;
+  const stray = kind === 'InvalidSymbol' ? token.search(/[^ -~]|;/) : -1;
+  const at = closing >= 0 ? text.lastIndexOf(runsOn!, offset) + closing : stray >= 0 ? offset + stray : -1;
+  const [, name, wanted] = lookAlikes.find(([marks]) => marks.test(text.charAt(at))) ?? [];
+  if (name) return [`this is ${name}; write ${wanted} in its place`, at];
+
+  if (/^[}\]]/.test(token) && before.trimEnd().endsWith(','))
+    return ['JSON has no trailing commas', before.trimEnd().length - 1];
+  if (token.startsWith("'")) return ['JSON has only straight double quotes', offset];
+  if (kind === 'InvalidSymbol')
+    return ['JSON has no bare words or marks: put text in double quotes, and nothing outside the { }', offset];
+  return [kind.replace(/(?<=[a-z])(?=[A-Z])/g, ' ').toLowerCase(), offset];
+}
