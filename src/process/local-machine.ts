@@ -8,7 +8,7 @@ import { endTree } from './end-tree.ts';
 import type { Child, Command, Environment, Machine, RunResult, Size, TerminalChild } from './machine.ts';
 import { bossVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
 import { lineageOf } from './process-table.ts';
-import { spawnInTerminal, spawnWithPipes, type Local } from './pty-child.ts';
+import { spawnInTerminal, spawnWithSockets, type Local } from './pty-child.ts';
 import { startWatchdog } from './watchdog.ts';
 
 interface LocalMachineOptions {
@@ -50,12 +50,16 @@ export class LocalMachine implements Machine {
   }
 
   spawn(command: Command, seatId: string, onTerminal: (text: string) => void): Promise<Local<Child>> {
-    return this.withPipes(command, seatVariable, seatId, onTerminal);
+    return this.marking(command, seatVariable, seatId, (marked, marker) =>
+      spawnWithSockets(marked, { marker, onTerminal }),
+    );
   }
 
   /** The same for the command that holds a link to another machine open, which is no seat. */
   spawnLink(command: Command, onTerminal: (text: string) => void): Promise<Child> {
-    return this.withPipes(command, linkVariable, randomUUID(), onTerminal);
+    return this.marking(command, linkVariable, randomUUID(), (marked, marker) =>
+      spawnWithSockets(marked, { marker, onTerminal }),
+    );
   }
 
   spawnInTerminal(
@@ -146,25 +150,6 @@ export class LocalMachine implements Machine {
   async sweep(): Promise<void> {
     const markers = [seatVariable, bossVariable, linkVariable].map((variable) => `${variable}=${this.options.homeId}:`);
     await Promise.all(markers.map((marker) => endTree({ marker, leaders: [] })));
-  }
-
-  private async withPipes(
-    command: Command,
-    variable: string,
-    id: string,
-    onTerminal: (text: string) => void,
-  ): Promise<Local<Child>> {
-    const folder = await this.makeScratch();
-    try {
-      const child = await this.marking(command, variable, id, (marked, marker) =>
-        spawnWithPipes(marked, { folder, marker, onTerminal }),
-      );
-      void child.exited.then(() => this.removeScratch(folder));
-      return child;
-    } catch (error) {
-      await this.removeScratch(folder);
-      throw error;
-    }
   }
 
   /** Marks a process as ours, and has the watchdog know of it for as long as it runs. */

@@ -1,29 +1,18 @@
-import { closeSync, constants, openSync, writeSync } from 'node:fs';
-import { Socket } from 'node:net';
-import { join } from 'node:path';
+import { spawn, type ChildProcessByStdio } from 'node:child_process';
+import { once } from 'node:events';
+import { closeSync } from 'node:fs';
+import { constants } from 'node:os';
+import { PassThrough, Writable, type Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import type { IPty } from 'node-pty';
+import { messageOf } from '../protocol/refusal.ts';
 import { endTree } from './end-tree.ts';
 import { defaultSize, type Child, type Command, type Exit, type Size, type TerminalChild } from './machine.ts';
+import { forkPty, hidingMasters, holdSlave, openPty, type OpenPty } from './pty.ts';
 
-const { O_NOCTTY, O_NONBLOCK, O_RDONLY, O_RDWR, O_WRONLY } = constants;
 const drainMs = 1000;
 
-// Not a static import, so that a process in which it fails lives to say why. See settings/native-modules.ts.
-const driver = import('node-pty');
-driver.catch(() => {});
-
-// Claude Code exits when stdin is a terminal, so the protocol gets two FIFOs. The shell says when they exist.
-const ready = '\x06';
-const launcher = [
-  'd=$1; shift; command -p mkfifo "$d/in" "$d/out"',
-  // It opens its input first, as opening one that we have closed again would block for ever.
-  // Until our first line says that we have it open too, it is its own writer.
-  'exec 3<>"$d/in" 4<"$d/in"',
-  `printf '\\006'`,
-  'read -r _ <&4',
-  'exec "$@" >"$d/out" <&4 3<&- 4<&-',
-].join(' && ');
+/** The first terminal that the leader of a new session opens becomes its controlling terminal, on macOS too. */
+const launcher = 'exec 2<>"$1"; shift; exec "$@"';
 
 /** A process of this machine. */
 export type Local<Kind> = Kind & { readonly pid: number };
@@ -38,69 +27,92 @@ export async function spawnInTerminal(
   command: Command,
   { size, marker, onTerminal }: PtyOptions & { size: Size },
 ): Promise<Local<TerminalChild>> {
-  const pty = await openPty(command, size);
+  const pty = await forkPty(command, size);
+  const slave = holdSlave(pty.ptsName);
   pty.onData(onTerminal);
-  return childOn(pty, marker);
+  const exit = new Promise<Exit>((resolve) =>
+    pty.onExit(({ exitCode, signal }) => resolve({ code: exitCode, signal: signal || undefined })),
+  );
+  const terminal = { write: pty.write.bind(pty), resize: pty.resize.bind(pty), close: () => closeSync(slave) };
+  return childOn(terminal, { pid: pty.pid, exit, marker });
 }
 
 /**
- * Starts a command with a PTY of its own as controlling terminal and stderr, and pipes as stdin and stdout.
- * `folder` is an empty private one for the FIFOs.
+ * Starts a command with a PTY of its own as controlling terminal and stderr, and socket pairs as stdin and stdout.
+ * Claude Code exits when stdin is a terminal, and a named FIFO on macOS stalls a blocking write of more than 8 KiB.
  */
-export async function spawnWithPipes(
-  command: Command,
-  { folder, marker, onTerminal }: PtyOptions & { folder: string },
-): Promise<Local<Child>> {
-  const pty = await openPty(
-    { ...command, argv: ['/bin/sh', '-c', launcher, 'seatmux', folder, ...command.argv] },
-    defaultSize,
+export async function spawnWithSockets(command: Command, { marker, onTerminal }: PtyOptions): Promise<Local<Child>> {
+  const pty = await openPty(defaultSize, onTerminal);
+  const leader = await launch(command, pty.path).catch((error: unknown) => {
+    pty.close();
+    throw new Error(`It could not be started in ${command.cwd}: ${messageOf(error)}`);
+  });
+  const exit = new Promise<Exit>((resolve) =>
+    leader.on('exit', (code, signal) =>
+      resolve({ code: code ?? 0, signal: signal ? constants.signals[signal] : undefined }),
+    ),
   );
-  await untilReady(pty);
-  pty.onData(onTerminal);
-  const child = childOn(pty, marker, () => input.destroy());
+  const input = droppingErrors(leader.stdin);
+  const child = childOn(pty, { pid: leader.pid!, exit, marker, askPolitely: () => input.destroy() });
 
-  const output = new Socket({ fd: openSync(join(folder, 'out'), O_RDONLY | O_NONBLOCK), writable: false });
-  // A FIFO with no writer reads as ended, and the child's shell may not have opened it yet.
-  const standInWriter = openSync(join(folder, 'out'), O_WRONLY | O_NONBLOCK);
-  const inputEnd = openSync(join(folder, 'in'), O_RDWR | O_NONBLOCK);
-  writeSync(inputEnd, '\n');
-  const input = new Socket({ fd: inputEnd, readable: false });
-  for (const pipe of [input, output]) pipe.on('error', () => {});
-
+  // The output ends only after the exit, so that a reader reports how the process ended and not a closed stream.
+  const output = leader.stdout.on('error', () => {}).pipe(new PassThrough(), { end: false });
   const exited = child.exited.then(async (how) => {
-    closeSync(standInWriter);
-    await finished(output, { signal: AbortSignal.timeout(drainMs) }).catch(() => output.destroy());
+    const signal = AbortSignal.timeout(drainMs);
+    await finished(leader.stdout, { signal, writable: false }).catch(() => leader.stdout.destroy());
+    await finished(output.end(), { signal }).catch(() => {});
     return how;
   });
   return { ...child, input, output, exited };
 }
 
-/** node-pty's types leave these out. */
-type Pty = IPty & { ptsName: string; destroy(): void };
+type Leader = ChildProcessByStdio<Writable, Readable, null>;
 
-async function openPty({ argv: [file = '', ...args], cwd, env }: Command, { columns, rows }: Size): Promise<Pty> {
-  return (await driver).spawn(file, args, { cwd, env, cols: columns, rows }) as Pty;
+async function launch({ argv, cwd, env }: Command, terminal: string): Promise<Leader> {
+  const leader = spawn('/bin/sh', ['-c', launcher, 'seatmux', terminal, ...argv], {
+    cwd,
+    // PWD and TERM are as node-pty sets them. With no SHLVL, `bash -c` takes a socket on stdin for sshd and runs ~/.bashrc.
+    env: { ...env, PWD: cwd, TERM: env.TERM || 'xterm', SHLVL: `${Number(env.SHLVL) || 1}` },
+    detached: true,
+    stdio: hidingMasters(['pipe', 'pipe', 'ignore'] as const),
+  });
+  await once(leader, 'spawn');
+  return leader as Leader;
 }
 
-function childOn(pty: Pty, marker: string, askPolitely?: () => void): Local<TerminalChild> {
-  // With the far side of the PTY held open, node-pty reads on after the exit instead of dropping the last bytes.
-  const farSide = openSync(pty.ptsName, O_RDWR | O_NOCTTY);
+function droppingErrors(socket: Writable): Writable {
+  socket.on('error', () => {});
+  return new Writable({
+    write(chunk: Buffer, _, done) {
+      socket.write(chunk);
+      done();
+    },
+    final: (done) => void socket.end(() => done()),
+    destroy(_, done) {
+      socket.destroy();
+      done(null);
+    },
+  });
+}
+
+interface Started {
+  pid: number;
+  exit: Promise<Exit>;
+  marker: string;
+  askPolitely?: () => void;
+}
+
+function childOn(pty: Omit<OpenPty, 'path'>, { pid, exit, marker, askPolitely }: Started): Local<TerminalChild> {
   let ending: Promise<void> | undefined;
-  const end = (): Promise<void> => (ending ??= endTree({ marker, leaders: [pty.pid] }, askPolitely));
-  const isAlive = (): boolean => !ending && exists(pty.pid);
-  const exited = new Promise<Exit>((resolve) => {
-    pty.onExit(({ exitCode, signal }) => {
-      // Or it would go on retrying typed text that was never read, on a descriptor that is closed by now.
-      pty.destroy();
-      resolve({ code: exitCode, signal: signal || undefined });
-    });
-  }).then(async (how) => {
+  const end = (): Promise<void> => (ending ??= endTree({ marker, leaders: [pid] }, askPolitely));
+  const isAlive = (): boolean => !ending && exists(pid);
+  const exited = exit.then(async (how) => {
     await end();
-    closeSync(farSide);
+    pty.close();
     return how;
   });
   return {
-    pid: pty.pid,
+    pid,
     exited,
     end,
     isAlive,
@@ -115,19 +127,4 @@ function exists(pid: number): boolean {
   } catch {
     return false;
   }
-}
-
-function untilReady(pty: IPty): Promise<void> {
-  return new Promise((resolve, reject) => {
-    let said = '';
-    const listeners = [
-      pty.onExit(() => reject(new Error(said.trim() || 'Its shell ended at once.'))),
-      pty.onData((text) => {
-        said += text;
-        if (!said.endsWith(ready)) return;
-        for (const listener of listeners) listener.dispose();
-        resolve();
-      }),
-    ];
-  });
 }

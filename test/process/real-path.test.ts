@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -26,13 +26,14 @@ describe.for(['here', 'on another machine'])('%s', (where) => {
     symlinkSync('nothing', join(project, 'dangling'));
     const asked = ['link/new/file', 'file', 'dangling', 'dangling/new', 'file/new'];
     const found = await Promise.all(asked.map((path) => machine.realPath(join(project, path))));
-    expect(found).toEqual([join(project, 'folder/new/file'), join(project, 'file'), undefined, undefined, undefined]);
+    const real = realpathSync(project);
+    expect(found).toEqual([join(real, 'folder/new/file'), join(real, 'file'), undefined, undefined, undefined]);
   });
 
   test('a path keeps its place while its folders are being made', async () => {
     const { project, machine } = await open();
     for (let round = 0; round < 20; round++) {
-      const path = join(project, `${round}`, 'a/'.repeat(300), 'end');
+      const path = join(realpathSync(project), `${round}`, 'a/'.repeat(300), 'end');
       let isMade = false;
       const making = promisify(execFile)('mkdir', ['-p', path]).finally(() => (isMade = true));
       const asked = Array(8).fill(path);

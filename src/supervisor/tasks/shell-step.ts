@@ -1,4 +1,5 @@
 import type { Environment } from '../../process/machine.ts';
+import { shellCommand } from '../../process/shell-command.ts';
 import { newId } from '../../protocol/ids.ts';
 import { longestSecret } from '../../text/masked-stream.ts';
 import { safeText } from '../../text/safe-text.ts';
@@ -22,7 +23,7 @@ export async function runShellStep(
   let tail = '';
   task.doing('tool', name);
   task.note({ type: 'tool_started', id, name, summary: task.mask(command) });
-  const argv = ['/bin/sh', '-c', 'exec /bin/sh -c "$1" 2>&1 </dev/null', name, command];
+  const argv = shellCommand(name, command);
   const terminal = task.openTerminal();
   const child = await task.machine.spawn({ argv, cwd, env }, id, (text) => terminal.write(text));
   task.pty = child;
