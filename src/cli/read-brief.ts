@@ -1,52 +1,107 @@
 import { fstatSync } from 'node:fs';
-import type { Readable } from 'node:stream';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { limits } from '../protocol/limits.ts';
 import { messageOf, Refusal } from '../protocol/refusal.ts';
+import { counted } from '../text/counted.ts';
 import { decodeText } from '../text/decode.ts';
 import type { Context } from './context.ts';
 
 const silentSeconds = 3;
 
-/** `-` is all of stdin. Any other text is followed by what was piped in, as material. */
-export async function readBrief(
-  context: Context,
-  text: string,
-  noun: 'brief' | 'topic',
-): Promise<{ prompt: string; title: string }> {
-  const own = text === '-' ? await readAll(context.stdin) : text;
-  if (!/\S/.test(own)) {
-    throw new Refusal('invalid_argument', `The ${noun} is empty.`, {
-      next:
-        text === '-' ? 'A "-" reads it from stdin, which held no text.' : 'Give it in quotes, or "-" to read stdin.',
-    });
-  }
-  const piped = text === '-' ? '' : await readPiped(context);
-  const prompt = /\S/.test(piped) ? `${own}\n\n${await asMaterial(piped, context)}` : own;
-  return { prompt, title: own.trim().slice(0, 1000) };
+/** True for `--stdin`, and false for `--no-stdin`. */
+export interface StdinFlag {
+  stdin?: boolean;
 }
 
-async function readPiped(context: Context): Promise<string> {
+type Noun = 'brief' | 'topic' | 'message';
+
+interface Brief {
+  prompt: string;
+  title: string;
+  /** What was taken from stdin or left out. It has been said on stderr, and belongs in the result too. */
+  warnings?: string[];
+}
+
+/** `-` is all of stdin. Any other text is followed by what was piped in, as material. */
+export async function readBrief(context: Context, text: string, noun: Noun, { stdin }: StdinFlag = {}): Promise<Brief> {
+  if (text === '-' && stdin === false)
+    throw invalid(`A ${noun} of "-" is read from stdin, which --no-stdin forbids.`, 'Give only one of them.');
+  const own = text === '-' ? ((await readStdin(context, true)) ?? '') : text;
+  if (!/\S/.test(own)) {
+    throw invalid(
+      `The ${noun} is empty.`,
+      text === '-' ? 'A "-" reads it from stdin, which held no text.' : 'Give it in quotes, or "-" to read stdin.',
+    );
+  }
+  const { material, warning } =
+    text === '-' ? { warning: `The ${noun} is ${sizeOf(own)} from stdin.` } : await readMaterial(context, noun, stdin);
+  if (warning) context.stderr.write(`warning: ${warning}\n`);
+  return {
+    prompt: material ? `${own}\n\n${await fenced(material, context)}` : own,
+    title: own.trim().slice(0, 1000),
+    warnings: warning ? [warning] : undefined,
+  };
+}
+
+async function readMaterial(
+  context: Context,
+  noun: Noun,
+  isWanted: boolean | undefined,
+): Promise<{ material?: string; warning?: string }> {
   const source = fstatSync(0);
-  if (source.isFile()) return readAll(context.stdin);
-  if (!source.isFIFO() && !source.isSocket()) return '';
+  if (!(isWanted ?? (source.isFile() || source.isFIFO() || source.isSocket()))) return {};
+  // Scripts call `steer` in loops that read from stdin, and rely on it to leave stdin alone.
+  if (!isWanted && noun === 'message') {
+    const isGiven = source.isFIFO() || (source.isFile() && source.size > 0);
+    return isGiven ? { warning: 'stdin was left out. Give --stdin to add it to the message, or --no-stdin.' } : {};
+  }
 
   // A host's shell tool may leave a pipe open that nobody will write to.
-  const { stdin, stderr } = context;
-  let hasBegun = false;
-  const reading = readAll(stdin, () => (hasBegun = true));
-  // On a busy machine the timer can fire before input that is there has been polled.
-  const silence = setTimeout(silentSeconds * 1000, undefined, { ref: false }).then(() => setImmediate());
-  const text = await Promise.race([reading, silence]);
-  if (text !== undefined || hasBegun) return reading;
-  stdin.destroy();
-  stderr.write(
-    `Nothing came on stdin in ${silentSeconds} s, so it is left out. Give slow input as a file (< FILE), or none (< /dev/null).\n`,
-  );
-  return '';
+  const material = await readStdin(context, isWanted ?? source.isFile());
+  if (material === undefined) {
+    return {
+      warning: `Nothing came on stdin in ${silentSeconds} s, so it was left out of the ${noun}. Give --stdin to wait for it, or --no-stdin.`,
+    };
+  }
+  if (/\S/.test(material)) {
+    const advice = isWanted ? '' : ' Give --no-stdin if that was not meant, as in a `while read` loop.';
+    return { material, warning: `${sizeOf(material)} from stdin went into the ${noun}.${advice}` };
+  }
+  if (!isWanted) return {};
+  throw invalid('--stdin was given, and stdin held no text.', 'Check the command or the file that feeds it.');
 }
 
-async function asMaterial(text: string, { home }: Context): Promise<string> {
+/** Undefined if nothing comes at first, unless it `mustWait`. Once something has come, it waits for the end. */
+async function readStdin({ stdin, stderr }: Context, mustWait: boolean): Promise<string | undefined> {
+  const chunks: Buffer[] = [];
+  const reading = collect(stdin, chunks).then(() => true);
+  // On a busy machine the timer can fire before input that is there has been polled.
+  const silence = setTimeout(silentSeconds * 1000, undefined, { ref: false }).then(() => setImmediate(false));
+  if (!(await Promise.race([reading, silence]))) {
+    if (!mustWait && chunks.length === 0) return void stdin.destroy();
+    if (!stdin.isTTY) stderr.write('Still waiting for the end of stdin.\n');
+    await reading;
+  }
+  try {
+    return decodeText(Buffer.concat(chunks));
+  } catch (error) {
+    throw invalid(`stdin: ${messageOf(error)}`, 'Or convert it on the way, as with `iconv -f GBK -t UTF-8`.');
+  }
+}
+
+/** Stops at the limit, as stdin may never end. */
+async function collect(stdin: AsyncIterable<Buffer>, chunks: Buffer[]): Promise<void> {
+  let bytes = 0;
+  for await (const chunk of stdin) {
+    chunks.push(chunk);
+    if ((bytes += chunk.length) <= limits.briefBytes) continue;
+    throw new Refusal('too_large', `The brief is longer than ${limits.briefBytes / 2 ** 20} MiB.`, {
+      next: 'Put the long material in a file, and give its path in the brief.',
+    });
+  }
+}
+
+async function fenced(material: string, { home }: Context): Promise<string> {
   const [{ SettingsFile }, { newFence }, { preambles }] = await Promise.all([
     import('../settings/settings-file.ts'),
     import('../supervisor/tasks/brief.ts'),
@@ -54,26 +109,14 @@ async function asMaterial(text: string, { home }: Context): Promise<string> {
   ]);
   const { language } = new SettingsFile(home.settings).current();
   const fence = newFence('stdin');
-  return `${preambles[language].piped(fence.tag)}\n\n${fence.around(text.replace(/\n$/, ''), {})}`;
+  return `${preambles[language].piped(fence.tag)}\n\n${fence.around(material.replace(/\n$/, ''), {})}`;
 }
 
-/** Stops at the limit, as stdin may never end. */
-async function readAll(stdin: Readable, onChunk?: () => void): Promise<string> {
-  const chunks: Buffer[] = [];
-  let bytes = 0;
-  for await (const chunk of stdin as AsyncIterable<Buffer>) {
-    onChunk?.();
-    chunks.push(chunk);
-    if ((bytes += chunk.length) <= limits.briefBytes) continue;
-    throw new Refusal('too_large', `The brief is longer than ${limits.briefBytes / 2 ** 20} MiB.`, {
-      next: 'Put the long material in a file, and give its path in the brief.',
-    });
-  }
-  try {
-    return decodeText(Buffer.concat(chunks));
-  } catch (error) {
-    throw new Refusal('invalid_argument', `stdin: ${messageOf(error)}`, {
-      next: 'Or convert it on the way, as with `iconv -f GBK -t UTF-8`.',
-    });
-  }
+function sizeOf(text: string): string {
+  const lines = text.replace(/\n$/, '').split('\n').length;
+  return `${counted(lines, 'line')} (${counted(Buffer.byteLength(text), 'byte')})`;
+}
+
+function invalid(cause: string, next: string): Refusal {
+  return new Refusal('invalid_argument', cause, { next });
 }

@@ -62,6 +62,8 @@ export const requestSchemas = {
     tier: tierSchema.optional(),
     /** `cwd` was worked out from the caller's own folder, so it means nothing on another machine. */
     cwd_is_local: z.boolean().optional(),
+    /** What the client has to say of how it made the brief. They go into the result. */
+    warnings: z.array(z.string().max(500)).max(5).optional(),
   }),
   wait: waitArguments.required({ wait_seconds: true }).extend(budget),
   /** Closes a delivery. What was not received goes back to the inbox. */

@@ -10,10 +10,10 @@ import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { progressPrinter } from '../print/progress.ts';
 import { printResult } from '../print/result.ts';
-import { readBrief } from '../read-brief.ts';
+import { readBrief, type StdinFlag } from '../read-brief.ts';
 import { relayPrompts } from '../relay-prompts.ts';
 
-interface Flags extends JsonFlag {
+interface Flags extends JsonFlag, StdinFlag {
   cwd?: string;
   machine?: string;
   read?: boolean;
@@ -29,7 +29,7 @@ interface Flags extends JsonFlag {
 
 export async function run(context: Context, typed: string, brief: string, flags: Flags): ExitCode {
   const { stdout, stderr } = context;
-  const { prompt, title } = await readBrief(context, brief, 'brief');
+  const { prompt, title, warnings } = await readBrief(context, brief, 'brief', flags);
   const client = connect(context);
   const { name: who, machine } = splitName(typed);
   const place = splitPath(flags.cwd ?? '.');
@@ -40,6 +40,7 @@ export async function run(context: Context, typed: string, brief: string, flags:
     tier: flags.tier,
     prompt,
     title,
+    warnings,
     cwd: folder === undefined ? undefined : resolve(folder),
     cwd_is_local: folder !== undefined && !isAbsolute(folder),
     machine: flags.machine ?? machine ?? place.machine,
@@ -58,7 +59,8 @@ export async function run(context: Context, typed: string, brief: string, flags:
   const started = await starting;
   const id = started.invocation_id;
   if (flags.detach) {
-    stderr.write(safeText((started.warnings ?? []).map((warning) => `warning: ${warning}\n`).join('')));
+    const unsaid = started.warnings?.filter((warning) => !warnings?.includes(warning)) ?? [];
+    stderr.write(safeText(unsaid.map((warning) => `warning: ${warning}\n`).join('')));
     return void stdout.write(`${flags.json ? JSON.stringify(started) : id}\n`);
   }
 

@@ -4,7 +4,11 @@ import { parseLimit, type Builder } from './builder.ts';
 const tiers = ['ask', 'auto', 'full'];
 
 export function addWorkCommands({ command, listing, load }: Builder): void {
-  listing('run <who> <brief>', 'run one task on a provider or a post; a brief of "-" is read from stdin')
+  const takingText = (usage: string, description: string): Command =>
+    listing(usage, description)
+      .option('--stdin', 'wait for stdin and add it as material; it is an error if that is empty')
+      .option('--no-stdin', 'leave stdin alone');
+  takingText('run <who> <brief>', 'run one task on a provider or a post; a brief of "-" is read from stdin')
     .option('--cwd <folder>', "where it works (default: here, or the thread's own folder)")
     .option('--machine <name>', 'run it on this machine of the settings; --cwd is a whole path there')
     .option('--read', 'forbid edits')
@@ -21,7 +25,7 @@ export function addWorkCommands({ command, listing, load }: Builder): void {
     'wait [id...]',
     'wait for these tasks or rounds, or for all that were started from the shell, and print the results',
   ).action(load(async () => (await import('../commands/wait.ts')).wait));
-  listing('meet <topic>', 'hold a meeting of read-only members; a topic of "-" is read from stdin')
+  takingText('meet <topic>', 'hold a meeting of read-only members; a topic of "-" is read from stdin')
     .option('--with <providers>', 'its members, such as claude,codex,grok (default: meeting_members)')
     .option('--rounds <count>', 'how many', parseLimit, 2)
     .option('--serial', 'each member sees the answers before it in the same round')
@@ -31,8 +35,8 @@ export function addWorkCommands({ command, listing, load }: Builder): void {
   listing('cancel <id>', 'end a task or a round, with all its processes').action(
     load(async () => (await import('../commands/tasks.ts')).cancel),
   );
-  listing('steer <id> <text>', 'add a message to a running task').action(
-    load(async () => (await import('../commands/tasks.ts')).steer),
+  takingText('steer <id> <text>', 'add a message to a running task; a text of "-" is read from stdin').action(
+    load(async () => (await import('../commands/steer.ts')).steer),
   );
   listing('handover [workspace]', 'offer a workspace to a new boss; without one, list the workspaces')
     .option('--note <text>', 'what the new boss should know')

@@ -81,6 +81,7 @@ export class Dispatcher {
       roster.choose(wish, caller, settings),
       worktrees.place({ cwd: place.cwd, wanted: request.worktree, resume, previous }, machine, caller.env),
     ]);
+    folder.warnings.push(...(request.warnings ?? []));
     if (question) folder.warnings.push(`The link to ${machine.name} needs the person to open it. ${whereToAnswer}`);
     // A handover meanwhile gave the caller another workspace.
     if ((await workspaces.of(caller)) !== own) return this.accept(caller, request, after);

@@ -37,7 +37,13 @@ export function readGlobs({ path, text }: Source): Partial<Globs> {
     for (const item of partOf(listed).items) {
       const refuse = (cause: string): never => {
         const line = lines.findIndex((each, at) => at >= section.from && each.includes(item.split('\n')[0]!));
-        throw fault(path, line + 1, cause, 'List one glob on each line, in backticks, such as `src/**/*.ts`.');
+        // An item that had a comment in it stands on no line as it is, so its heading is named.
+        throw fault(
+          path,
+          Math.max(line, section.from) + 1,
+          cause,
+          'List one glob on each line, in backticks, such as `src/**/*.ts`.',
+        );
       };
       found.push(...globsIn(item).map((glob) => checked(glob, refuse)));
       if (found.length > sizeLimits.globs) refuse(`a list has at most ${sizeLimits.globs} globs.`);
