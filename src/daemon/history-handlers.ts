@@ -15,7 +15,8 @@ export function historyHandlers({
   return {
     cards: async ({ limit = 20 }) => cardsOf(database, await recentTasks(database, tasks, limit)),
     seat_card: async ({ invocation_id }) => (await cardsOf(database, [await tasks.lastOnSeat(invocation_id)]))[0]!,
-    meeting_cards: async ({ limit = 20 }) => meetingCardsOf(database, rounds, await newestMeetings(database, limit)),
+    meeting_cards: async ({ limit = 20 }) =>
+      meetingCardsOf({ database, rounds, tasks }, await newestMeetings(database, limit)),
     async show(request, { caller }) {
       const record = await history.show(caller, request);
       return request.masked ? maskedRecord(record) : record;

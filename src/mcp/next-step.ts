@@ -49,6 +49,12 @@ export function afterWait({
       'A CLI is retrying after an error: wait on, or cancel it.',
     updates.some((update) => update.replacement) &&
       'A CLI cannot work now: tell the person, and start the task again with its replacement.',
+    turns.some((turn) => turn.outcome === 'check_failed') &&
+      'A task with the outcome check_failed is not finished: read its check and warnings, and do not merge it or report it as done.',
+    turns.some((turn) => turn.outcome === 'incomplete') &&
+      'A task with the outcome incomplete is not finished: see completion.not_covered, then follow up or tell the person.',
+    updates.some((update) => update.outcome === 'interrupted') &&
+      'A task was interrupted: look at its files_changed before you continue it.',
     team && 'Follow the next of the last entry in team for each node.',
     cut && readOn(cut),
     !all_finished && 'Work is still pending: call wait again.',

@@ -10,7 +10,7 @@ import type { Host } from './host.ts';
 import { afterWait } from './next-step.ts';
 
 // Room for `next`, which is added here.
-const nextBytes = 800;
+const nextBytes = 1100;
 
 export interface Call {
   client: Client;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { fellShort } from './status.ts';
 import { accessSchema, authorSchema, invocationSchema, taskErrorSchema } from './task.ts';
 
 export const orderSchema = z.enum(['parallel', 'serial']);
@@ -25,12 +26,15 @@ const seatRunSchema = z.object({
   ...invocationSchema
     .pick({
       invocation_id: true,
+      outcome: true,
       session_id: true,
       message_id: true,
       error: true,
       prompts: true,
       warnings: true,
       completion: true,
+      files_changed: true,
+      files_changed_total: true,
       steers: true,
       worktree: true,
       content_source: true,
@@ -94,6 +98,8 @@ export const meetingMessageSchema = entrySchema.extend({
   by: authorSchema.optional(),
   /** Whose words a `forward` holds. */
   author: z.string().optional(),
+  /** Of the task that gave an `answer`. */
+  outcome: invocationSchema.shape.outcome,
   ...invocationSchema.pick({ content_source: true, output_truncated: true, output_bytes: true, next_offset: true })
     .shape,
   output: z.string(),
@@ -123,9 +129,18 @@ export function partsOf(id: string): [meetingId: string, number: number] {
 export const isRoundId = (id: string): boolean => /^\w+-r\d+$/.test(id);
 export const isEntryId = (id: string): boolean => /^\w+-e\d+$/.test(id);
 
+export const hasShortfall = ({ seats }: Round): boolean => seats.some(({ outcome }) => fellShort(outcome));
+
 /** One sentence on who is missing and why, or nothing when nobody is. */
 export function absenceLine({ absent, round, seats }: Round): string | undefined {
   if (!absent) return undefined;
   const each = absent.map(({ seat, cause }) => `${seat} (${cause})`);
   return `Round ${round} lost ${absent.length} of ${seats.length} members: ${each.join('; ')}`;
+}
+
+/** One sentence for each member that changed files in a round. */
+export function changeLines({ round, seats }: Round): string[] {
+  return seats.flatMap(({ seat_id, files_changed = [] }) =>
+    files_changed.length > 0 ? `In round ${round}, ${seat_id} changed: ${files_changed.join(', ')}` : [],
+  );
 }

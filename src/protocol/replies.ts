@@ -1,10 +1,15 @@
 import * as z from 'zod';
 import { entrySchema, meetingMessageSchema, memberSchema, roundSchema } from './meeting.ts';
-import { invocationSchema } from './task.ts';
+import { invocationSchema, outcomeSchema } from './task.ts';
 import { teamNewsSchema } from './team.ts';
 
 const unreceivedSchema = z.array(
-  z.object({ id: z.string(), kind: z.enum(['task', 'round', 'entry']), status: z.string() }),
+  z.object({
+    id: z.string(),
+    kind: z.enum(['task', 'round', 'entry']),
+    status: z.string(),
+    outcome: outcomeSchema.optional(),
+  }),
 );
 export type Unreceived = z.infer<typeof unreceivedSchema>;
 

@@ -3,7 +3,7 @@ import type { Round } from './meeting.ts';
 import type { Decision, OpenPrompt } from './prompt.ts';
 import type { HeldMessage } from './seat-requests.ts';
 import type { ScreenCard, ScreenNotifications } from './screen-requests.ts';
-import type { Access, Invocation, Status, TaskError, Tier, Usage } from './task.ts';
+import type { Access, Invocation, Outcome, Status, TaskError, Tier, Usage } from './task.ts';
 import type { TeamNotifications } from './team-requests.ts';
 import type { TranscriptEvent } from './transcript.ts';
 
@@ -29,6 +29,7 @@ export interface TaskCard {
   checkout?: { repository: string; branch?: string };
   meeting?: { group_id: string; round_id: string; member: string };
   status: Status;
+  outcome?: Outcome;
   error?: TaskError;
   usage?: Usage;
   /** Milliseconds since the epoch. */

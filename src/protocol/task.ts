@@ -13,6 +13,19 @@ export type Access = z.infer<typeof accessSchema>;
 export const statusSchema = z.enum(['queued', 'running', 'succeeded', 'failed', 'blocked', 'cancelled', 'interrupted']);
 export type Status = z.infer<typeof statusSchema>;
 
+/** How an ended task went. The first four divide the status `succeeded`, and the others are the status. */
+export const outcomeSchema = z.enum([
+  'passed',
+  'unchecked',
+  'incomplete',
+  'check_failed',
+  'failed',
+  'blocked',
+  'cancelled',
+  'interrupted',
+]);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
 export const blockCodeSchema = z.enum([
   'authentication_failed',
   'invalid_api_key',
@@ -78,6 +91,7 @@ export const invocationSchema = z.object({
   invocation_id: z.string(),
   conversation_id: z.string(),
   status: statusSchema,
+  outcome: outcomeSchema.optional(),
   reason: z.enum(['started', 'wait_elapsed', 'execution_blocked', 'prompt_pending', 'finished']),
   elapsed_ms: z.number(),
   provider: z.string(),

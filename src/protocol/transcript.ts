@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { decisionSchema, deciderSchema } from './prompt.ts';
-import { authorSchema, statusSchema, taskErrorSchema } from './task.ts';
+import { authorSchema, outcomeSchema, statusSchema, taskErrorSchema } from './task.ts';
 
 /** What a pane shows and history keeps. Every string in it is untrusted. */
 export const transcriptEventSchema = z.discriminatedUnion('type', [
@@ -35,6 +35,11 @@ export const transcriptEventSchema = z.discriminatedUnion('type', [
   }),
   // The supervisor's own word: the CLI is retrying, or part of the transcript was dropped.
   z.object({ type: z.literal('notice'), text: z.string() }),
-  z.object({ type: z.literal('ended'), status: statusSchema, error: taskErrorSchema.optional() }),
+  z.object({
+    type: z.literal('ended'),
+    status: statusSchema,
+    outcome: outcomeSchema.optional(),
+    error: taskErrorSchema.optional(),
+  }),
 ]);
 export type TranscriptEvent = z.infer<typeof transcriptEventSchema>;

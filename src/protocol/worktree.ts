@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { PrunedHistory } from './history-requests.ts';
+import { outcomeSchema } from './task.ts';
 
 const changedFileSchema = z.object({ path: z.string(), added: z.number(), removed: z.number() });
 export type ChangedFile = z.infer<typeof changedFileSchema>;
@@ -7,6 +8,7 @@ export type ChangedFile = z.infer<typeof changedFileSchema>;
 const listedSchema = z.object({
   /** The last task that ran in it. */
   invocation_id: z.string(),
+  outcome: outcomeSchema.optional(),
   title: z.string(),
   path: z.string(),
   branch: z.string(),

@@ -1,5 +1,6 @@
 // The first column of a pane belongs to the room. All that a seat wrote is indented, so it cannot pass for a
 // decision, a tool call or the end of the task.
+import { stateOf } from '../protocol/status.ts';
 import { cutToWidth, widthOf } from '../text/width.ts';
 import { t, type Phrase } from '../text/words.ts';
 import { shorten, type Excerpt } from './excerpt.ts';
@@ -47,7 +48,7 @@ export function entryRows(entry: Exclude<Entry, TerminalEntry | LineEntry<'text'
         index === 0 ? `${palette.attention('!')}${row.slice(1)}` : row,
       );
     case 'ended': {
-      const { glyph, word, tone } = statusLooks[entry.status];
+      const { glyph, word, tone } = statusLooks[stateOf(entry)];
       const code = entry.error && entry.error.code !== entry.status ? ` · ${entry.error.code}` : '';
       return [
         palette[tone](cutToWidth(`${glyph} ${word}${code}`, columns)),

@@ -1,5 +1,5 @@
 import type { Decider, Decision } from '../protocol/prompt.ts';
-import type { Author, Status } from '../protocol/task.ts';
+import type { Author, Outcome, Status } from '../protocol/task.ts';
 import { t, type Phrase } from '../text/words.ts';
 import type { Tone } from './palette.ts';
 
@@ -18,12 +18,17 @@ const look = (glyph: string, phrase: Phrase, tone: Tone): Look => ({
   },
 });
 
-export const statusLooks: Record<Status | 'asking' | 'held', Look> = {
+export const statusLooks: Record<Status | Outcome | 'asking' | 'held', Look> = {
   queued: look('○', 'queued', 'quiet'),
   running: look('●', 'running', 'accent'),
   asking: look('?', 'asking', 'urgent'),
   held: look('◆', 'held by you', 'attention'),
+  // A finished round. A task that succeeded is shown by its outcome.
   succeeded: look('✓', 'done', 'good'),
+  passed: look('✓', 'passed', 'good'),
+  unchecked: look('✓', 'unchecked', 'plain'),
+  incomplete: look('◐', 'incomplete', 'attention'),
+  check_failed: look('✗', 'check failed', 'bad'),
   failed: look('✗', 'failed', 'bad'),
   blocked: look('!', 'blocked', 'urgent'),
   cancelled: look('–', 'cancelled', 'quiet'),

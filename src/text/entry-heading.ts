@@ -1,7 +1,8 @@
 import type { MeetingMessage } from '../protocol/meeting.ts';
+import { fellShort } from '../protocol/status.ts';
 import { authorNames } from './authors.ts';
 
-export function headingOf({ kind, seat, by = 'boss', author, private: isPrivate }: MeetingMessage): string {
+export function headingOf({ kind, seat, by = 'boss', author, outcome, private: isPrivate }: MeetingMessage): string {
   const headings = {
     task: `Task from ${authorNames[by]}`,
     host: `Remark by ${authorNames[by]}`,
@@ -10,5 +11,5 @@ export function headingOf({ kind, seat, by = 'boss', author, private: isPrivate 
     answer: isPrivate ? `${seat}, not on the record` : `${seat}`,
     absent: `${seat} was absent`,
   };
-  return headings[kind];
+  return fellShort(outcome) ? `${headings[kind]} (${outcome})` : headings[kind];
 }

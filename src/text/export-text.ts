@@ -1,6 +1,7 @@
 // Exports. Nothing that a seat or a boss wrote is read as Markdown: it stands in a code block, or is escaped.
-import { absenceLine, type Minutes } from '../protocol/meeting.ts';
+import { absenceLine, changeLines, type Minutes } from '../protocol/meeting.ts';
 import type { TaskDetails } from '../protocol/history-requests.ts';
+import { stateOf } from '../protocol/status.ts';
 import { onMachine } from './on-machine.ts';
 import { safeLine, safeText } from './safe-text.ts';
 import { eventText } from './event-text.ts';
@@ -43,17 +44,26 @@ function minutesMarkdown({ title, seats, rounds, messages }: Minutes): string {
       block(message.output),
     ];
   });
-  return document([`# ${inline(title)}`, members.join('\n'), ...body]);
+  const changes = rounds.flatMap(changeLines).map((line) => `- ${inline(line)}`);
+  return document([
+    `# ${inline(title)}`,
+    members.join('\n'),
+    ...body,
+    changes.length > 0 && '## Files',
+    changes.join('\n'),
+  ]);
 }
 
 function taskMarkdown({ title, prompt, invocation, transcript }: TaskDetails): string {
-  const { provider, model, status, cwd, error, output, files_changed = [], check } = invocation;
+  const { provider, model, outcome, cwd, error, output, files_changed = [], check, warnings = [] } = invocation;
+  const state = stateOf(invocation);
   const facts = {
     Provider: [onMachine(provider, invocation), model].filter(Boolean).join(', '),
-    Status: error ? `${status}: ${error.message}` : status,
+    [outcome ? 'Outcome' : 'Status']: error ? `${state}: ${error.message}` : state,
     Folder: cwd,
     Changed: files_changed.join(', '),
     Check: check && `${check.command} (exit ${check.exit_code})`,
+    Warnings: warnings.join(' '),
   };
   const list = Object.entries(facts).flatMap(([name, value]) => (value ? `- ${name}: ${inline(value)}` : []));
   const sections = { Brief: prompt, Answer: output, Transcript: transcript.map(eventText).join('') };

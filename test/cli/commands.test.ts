@@ -25,7 +25,7 @@ test('run prints progress on stderr and only the answer on stdout, and --resume 
     'sub',
   ]);
   expect(first).toMatchObject({ exitCode: 0, stdout: 'The answer.' });
-  expect(first.stderr).toMatch(/Looking\.[^]*a\.txt[^]*changed: sub\/a\.txt\nsucceeded/);
+  expect(first.stderr).toMatch(/Looking\.[^]*a\.txt[^]*changed: sub\/a\.txt\nunchecked/);
 
   const [, session] = /session (\S+)/.exec(first.stderr);
   const second = await script(['run', 'scripted', '-', '--resume', session, '--json'], {
@@ -79,9 +79,9 @@ test('detached tasks are listed, shown by a prefix and collected by wait', async
   });
   expect(await json('wait')).toEqual([]);
   expect(await script(['wait', first.slice(0, 6)])).toMatchObject({ exitCode: 0, stdout: 'one' });
-  expect((await script(['ls'])).stdout).toMatch(new RegExp(`${second} +failed +scripted.*\n${first} +succeeded`));
+  expect((await script(['ls'])).stdout).toMatch(new RegExp(`${second} +failed +scripted.*\n${first} +unchecked`));
   expect((await script(['show', first.slice(0, 6).toUpperCase()])).stdout).toMatch(
-    /succeeded[^]*● .*Read notes\n +│ 3 lines\n +one/,
+    /unchecked[^]*● .*Read notes\n +│ 3 lines\n +one/,
   );
 });
 

@@ -22,7 +22,7 @@ test.each([
   const { boss, room: openRoom, script, project, pids } = await officeWith(provider);
   const { session_id } = await boss.run('[[say first-answer]]', { provider });
   const first = openRoom();
-  await takeOver(first, '✓ done');
+  await takeOver(first, '✓ unchecked');
   await first.shows(/[●•] first-answer/);
   const [warm, own] = await pidsIn(pids, 2);
   expect(await living([warm, own])).toEqual([own]);
@@ -57,7 +57,7 @@ test.each([
   const { boss, room: openRoom, project } = await officeWith(provider);
   await boss.run('[[say first-answer]]', { provider, access: 'read' });
   const room = openRoom();
-  await takeOver(room, '✓ done');
+  await takeOver(room, '✓ unchecked');
   await room.shows(/│[ ●•]+first-answer/);
   await tell(room, '[[write made.txt x]] [[result]]');
   await room.shows(refusal);
@@ -89,7 +89,7 @@ test("a held member gets no turn, its worktree stays, and the supervisor's death
   const { group_id, round } = await boss.call('run_round', { cwd: project, members, seats: ['ada'], prompt: 'Hello' });
   const [{ invocation_id }] = (await roundWhen(boss, round)).seats;
   const room = openRoom();
-  await takeOver(room, '✓ done');
+  await takeOver(room, '✓ unchecked');
 
   expect((await boss.refusal('run_round', { group_id, seats: ['ada'], prompt: 'More' })).code).toBe('seat_held');
   expect((await boss.refusal('worktree', { action: 'discard', invocation_id })).code).toBe('seat_held');
@@ -115,7 +115,7 @@ test('a CLI with no screen is refused before anything is cancelled, and one that
   const { session_id } = await boss.run('[[say hello]]', { provider: 'zcode' });
   const args = join(root, 'args');
   configure({ providers: { zcode: { command: ['/bin/sh', '-c', 'echo "$@" >"$0"; echo No licence; exit 3', args] } } });
-  await room.shows(/zcode.*✓ done/);
+  await room.shows(/zcode.*✓ unchecked/);
   room.press('G');
   await takeOver(room, '▸ zcode');
   await room.shows(/No licence[^]*zcode exited with code 3/);

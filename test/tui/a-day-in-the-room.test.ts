@@ -34,7 +34,7 @@ test('the person starts, renames, archives, follows up and forwards, and a secon
   room.press('\t\t\t\t\x1b[C');
   await room.shows('● read-only');
   room.press('\r');
-  await room.shows(/scripted · .*read · topic.*done/);
+  await room.shows(/scripted · .*read · topic.*unchecked/);
 
   await write(room, 'e', 'Rename the seat', '\u7b54\u6848');
   room.press('\x01\x0b');
@@ -48,10 +48,10 @@ test('the person starts, renames, archives, follows up and forwards, and a secon
   await room.shows(/Oracle +archived/);
   await write(room, 'm', 'as a follow-up, read-only', '[[say forty-three]]');
   room.press('\r');
-  await other.shows(/scripted · .*read · topic.*done[^]*forty-three/);
+  await other.shows(/scripted · .*read · topic.*unchecked[^]*forty-three/);
   expect(other.text()).toMatch(/✓ scripted Oracle/);
 
-  await room.shows(/done[^]*forty-three/);
+  await room.shows(/unchecked[^]*forty-three/);
   await write(room, 'f', '● scripted', '[[history]] judge');
   room.press('\r');
   await room.shows(/▸✓ scripted \[\[history/);
@@ -102,7 +102,7 @@ test('a message for after the turn outlives the room, and one that cannot go out
   room.press('m');
   await room.shows(/Message +\[\[say last word/);
   room.press('\r');
-  await room.shows(/done[^]*│ +last word/);
+  await room.shows(/unchecked[^]*│ +last word/);
   await room.hides('not sent');
   expect(await json('ls')).toHaveLength(4);
 });
@@ -118,12 +118,12 @@ test('the person steers a seat at work, and forwards an answer to a seat that is
   await room.shows('A message from you:');
   expect((await boss.result(task)).output).toContain('steered-answer');
 
-  await room.shows(/▸ codex.*done/);
+  await room.shows(/▸ codex.*unchecked/);
   await write(room, 'f', 'Forward the answer of codex', '[[history]] judge');
   room.press('\t\x1b[C');
   await room.shows('● scripted · Judge');
   room.press('\r');
-  await room.shows(/▸ scripted.*done/);
+  await room.shows(/▸ scripted.*unchecked/);
   const [forwarded] = await json('ls');
   expect(forwarded.session_id).toBe(judge.session_id);
   expect((await json('show', forwarded.invocation_id)).output).toContain('steered-answer');
@@ -136,7 +136,7 @@ test.each(['claude', 'codex'])('a follow-up to %s keeps its thread and its read 
   await room.shows('m message');
   await write(room, 'm', 'as a follow-up, read-only', '[[say second]]');
   room.press('\r');
-  await room.shows(/done[^]*│ +second/);
+  await room.shows(/unchecked[^]*│ +second/);
   expect((await json('ls'))[0]).toMatchObject({ session_id, access: 'read', status: 'succeeded' });
 });
 
@@ -147,7 +147,7 @@ test('a task that never opened a thread is continued on the same seat, from its 
   const room = openRoom(wide);
   await room.shows('C continue');
   room.press('C');
-  await room.shows(/done[^]*│ +mended/);
+  await room.shows(/unchecked[^]*│ +mended/);
   expect(new Set((await json('ls')).map(({ seat_id }) => seat_id)).size).toBe(1);
 });
 

@@ -58,7 +58,7 @@ test('notify_command hears of prompts, ends, blocks and rounds with no room open
   await boss.run('[[fail 402]]');
   await expect.poll(heard).toMatchObject([
     { event: 'prompt', title: 'scripted asks to run', text: expect.stringMatching(/^deploy/), prompt_id },
-    { event: 'end', title: 'scripted · done', text: 'Build' },
+    { event: 'end', title: 'scripted · unchecked', text: 'Build' },
     { event: 'end', title: 'Round 1 has ended', text: 'Plan' },
     { event: 'block', status: 'blocked' },
   ]);
@@ -89,7 +89,7 @@ test('after time away one strip says what ended, until the person has been back 
   await room.pass(5 * minute);
   await room.publish({ tasks: [ended('b', 'succeeded', { ended_at: Date.now() })] });
   await room.press('j');
-  expect(room.text()).toContain('While you were away: 1 failed · 1 done');
+  expect(room.text()).toContain('While you were away: 1 failed · 1 unchecked');
   await room.pass(minute);
   await room.press('k');
   expect(room.text()).not.toContain('While you were away');
@@ -105,9 +105,9 @@ test('a room that opens after time away lists what the boss allowed, and rings f
   await boss.result(task);
 
   const screen = await room();
-  await screen.shows('While you were away: 1 done · the boss allowed 1: echo built');
+  await screen.shows('While you were away: 1 unchecked · the boss allowed 1: echo built');
   screen.press('W');
-  await screen.shows(/allowed by the boss +echo built[^]*done +scripted · Build/);
+  await screen.shows(/allowed by the boss +echo built[^]*unchecked +scripted · Build/);
   await boss.run('x', { title: 'Next' });
-  await expect.poll(screen.raw).toContain('\x1b]9;seatmux: scripted · done: Next\x07\x07');
+  await expect.poll(screen.raw).toContain('\x1b]9;seatmux: scripted · unchecked: Next\x07\x07');
 });

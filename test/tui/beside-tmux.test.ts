@@ -43,7 +43,7 @@ test('t sends a seat to a pane beside the room, and leaves the settings of tmux 
   await screen.tmux('new-window', '-d', 'cat');
   const before = await screen.tmux('show-options', '-g');
   screen.press('t');
-  await screen.shows(/✓ done[^]*↑↓ scroll/);
+  await screen.shows(/✓ unchecked[^]*↑↓ scroll/);
   expect(await screen.tmux('list-panes', '-a', '-F', '#I.#P')).toBe('1.1\n1.2\n2.1');
   expect(await screen.tmux('show-options', '-g')).toBe(before);
 });

@@ -19,7 +19,7 @@ export function card(id, fields = {}) {
 }
 
 export const ended = (id, status = 'succeeded', fields = {}) =>
-  card(id, { status, ended_at: noon, unread: true, ...fields });
+  card(id, { status, outcome: status === 'succeeded' ? 'unchecked' : status, ended_at: noon, unread: true, ...fields });
 
 export const prompt = (id, ask, task = 'a') => ({
   prompt_id: id,

@@ -23,7 +23,7 @@ test('a seat has one row and one pane, for its latest task', async () => {
 test('a finished pane keeps its place until it has been read', async () => {
   const room = await stagedRoom({ tasks: [card('a'), card('b')], transcripts: { b: [text('All green.')] } });
   await room.publish({ tasks: [ended('b')] });
-  expect(room.text()).toMatch(/done.*new[^]*All green/);
+  expect(room.text()).toMatch(/unchecked.*new[^]*All green/);
   await room.press('\t');
   expect(room.text()).toContain('All green.');
   expect(room.text()).not.toContain('new ╮');

@@ -107,12 +107,12 @@ const idsOf = (members: Minutes['seats']): string[] => members.map(({ id }) => i
 function progressPrinter(stream: NodeJS.WritableStream): (update: RoomUpdate) => void {
   const told = new Set<string>();
   return ({ tasks }) => {
-    for (const { invocation_id, meeting, status, error } of tasks) {
+    for (const { invocation_id, meeting, status, outcome, error } of tasks) {
       if (!meeting || told.has(invocation_id + status)) continue;
       told.add(invocation_id + status);
       const cause = error ? `: ${safeLine(error.message.split('\n')[0] ?? '')}` : '';
       stream.write(
-        `round ${partsOf(meeting.round_id)[1]} · ${meeting.member} ${status === 'succeeded' ? 'answered' : status}${cause}\n`,
+        `round ${partsOf(meeting.round_id)[1]} · ${meeting.member} ${outcome === 'unchecked' ? 'answered' : (outcome ?? status)}${cause}\n`,
       );
     }
   };

@@ -1,5 +1,6 @@
 import { newId } from '../../protocol/ids.ts';
 import type { Minutes } from '../../protocol/meeting.ts';
+import { stateOf } from '../../protocol/status.ts';
 import { eventText } from '../../text/event-text.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { safeText } from '../../text/safe-text.ts';
@@ -41,7 +42,7 @@ export async function show(context: Context, id: string, { json }: JsonFlag): Ex
   if (json) return void context.stdout.write(`${JSON.stringify({ ...invocation, ...details })}\n`);
   const facts = {
     task: invocation.invocation_id,
-    status: invocation.status,
+    [invocation.outcome ? 'outcome' : 'status']: stateOf(invocation),
     provider: [invocation.provider, invocation.model, invocation.effort, invocation.role].filter(Boolean).join(' · '),
     machine: invocation.machine,
     folder: invocation.cwd,
@@ -57,7 +58,9 @@ export async function show(context: Context, id: string, { json }: JsonFlag): Ex
 
 export async function cancel(context: Context, id: string, { json }: JsonFlag): ExitCode {
   const { invocation, round } = (await connect(context).request('cancel', { id })).reply;
-  const [name, status] = round ? [round.round_id, round.status] : [invocation?.invocation_id, invocation?.status];
+  const [name, status] = round
+    ? [round.round_id, round.status]
+    : [invocation?.invocation_id, invocation && stateOf(invocation)];
   const summary = status === 'cancelled' ? `Cancelled ${name}.` : `${name} had already ended: ${status}.`;
   context.stdout.write(`${json ? JSON.stringify(round ?? invocation) : summary}\n`);
 }

@@ -1,5 +1,6 @@
 import { linkRoom } from '../../client/link-room.ts';
 import type { Round } from '../../protocol/meeting.ts';
+import { stateOf } from '../../protocol/status.ts';
 import type { Invocation } from '../../protocol/task.ts';
 import { collectResults } from '../collect-results.ts';
 import { connect } from '../connect.ts';
@@ -21,7 +22,7 @@ export async function wait(context: Context, ids: string[], { json }: JsonFlag):
     (result) => {
       results.push(result);
       if (json) return;
-      if (ids.length !== 1) context.stdout.write(`== ${result.invocation_id} ${result.provider} ${result.status}\n`);
+      if (ids.length !== 1) context.stdout.write(`== ${result.invocation_id} ${result.provider} ${stateOf(result)}\n`);
       printResult(context, result, false);
     },
     (round) => {

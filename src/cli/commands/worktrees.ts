@@ -15,16 +15,17 @@ function warn({ stderr }: Context, { warnings = [] }: WorktreeReply): void {
 
 export async function list(context: Context, flags: JsonFlag): ExitCode {
   const { worktrees = [] } = await connect(context).request('worktree', { action: 'list' });
-  const rowOf = ({ invocation_id, state, unmerged_files, title, path, machine }: ListedWorktree): string[] => [
+  const rowOf = ({ invocation_id, state, unmerged_files, outcome, title, path, machine }: ListedWorktree): string[] => [
     invocation_id,
     state,
     String(unmerged_files ?? ''),
+    outcome ?? '',
     title,
     pathOn(path, { machine }),
   ];
   const text =
     worktrees.length > 0
-      ? table([['TASK', 'STATE', 'FILES', 'TITLE', 'PATH'], ...worktrees.map(rowOf)])
+      ? table([['TASK', 'STATE', 'FILES', 'OUTCOME', 'TITLE', 'PATH'], ...worktrees.map(rowOf)])
       : 'There are no worktrees.\n';
   print(context, flags, worktrees, text);
 }

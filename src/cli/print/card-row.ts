@@ -1,4 +1,5 @@
 import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
+import { stateOf } from '../../protocol/status.ts';
 import { shortDuration } from '../../text/duration.ts';
 import { onMachine } from '../../text/on-machine.ts';
 
@@ -10,10 +11,10 @@ export function cardRow(card: TaskCard | MeetingCard): string[] {
     const { group_id, last_round: round, title } = card;
     return [group_id, round ? `round ${round.round} ${round.status}` : 'open', 'meeting', ...rest, title];
   }
-  const { invocation_id, status, provider, meeting, title } = card;
+  const { invocation_id, provider, meeting, title } = card;
   return [
     invocation_id,
-    status,
+    stateOf(card),
     onMachine(provider, card),
     ...rest,
     meeting ? `${meeting.member} in: ${title}` : title,

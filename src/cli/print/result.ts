@@ -1,3 +1,4 @@
+import { stateOf } from '../../protocol/status.ts';
 import type { Invocation } from '../../protocol/task.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 import type { Context } from '../context.ts';
@@ -12,6 +13,7 @@ export function printResult({ stdout, stderr }: Context, result: Invocation, jso
 
 export function resultNotes({
   status,
+  outcome,
   elapsed_ms,
   usage,
   session_id,
@@ -24,7 +26,7 @@ export function resultNotes({
   warnings = [],
 }: Invocation): string {
   const summary = [
-    `${status}, ${(elapsed_ms / 1000).toFixed(1)} s`,
+    `${stateOf({ status, outcome })}, ${(elapsed_ms / 1000).toFixed(1)} s`,
     machine && `on ${machine}`,
     usage && `${usage.input_tokens} tokens in, ${usage.output_tokens} out`,
     usage?.cost_usd && `$${usage.cost_usd.toFixed(4)}`,

@@ -11,10 +11,12 @@ import { speak, t } from '../../text/words.ts';
 import type { Events } from '../events.ts';
 import { logFailure } from '../log.ts';
 import { needsReview } from '../meetings/round-rules.ts';
-import { outlineOf } from '../meetings/round-views.ts';
+import { outlineOf, withResults } from '../meetings/round-views.ts';
 import type { Rounds } from '../meetings/rounds.ts';
 import { summaryOf, type PendingPrompt } from '../prompts/pending-prompt.ts';
 import { maskKnown } from '../secrets.ts';
+import { outcomeOf } from '../tasks/outcome.ts';
+import type { Tasks } from '../tasks/tasks.ts';
 
 /** A boss gets this long to answer a prompt before the person is disturbed. */
 const patienceMs = 10_000;
@@ -24,6 +26,7 @@ interface Parts {
   events: Events;
   settings: Pick<SettingsFile, 'current'>;
   rounds: Pick<Rounds, 'find'>;
+  tasks: Tasks;
 }
 
 type Facts = Omit<Alert, 'at'>;
@@ -73,13 +76,16 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
   }
 
   /** A member's end is told with its round. Whoever cancelled a task knows of it. */
-  private onEnd({ id, provider, status, title, error, cwd, meeting }: TaskRecord): void {
-    if (status === 'cancelled' || (meeting && status !== 'blocked')) return;
+  private onEnd(task: TaskRecord): void {
+    const { id, provider, status, title, error, cwd, meeting } = task;
+    const outcome = outcomeOf(task);
+    if (!outcome || status === 'cancelled' || (meeting && status !== 'blocked')) return;
     this.raise(() => ({
       event: status === 'blocked' ? 'block' : 'end',
-      title: `${provider} · ${t(status === 'succeeded' ? 'done' : status)}`,
+      title: `${provider} · ${t(outcome === 'check_failed' ? 'check failed' : outcome)}`,
       text: error ? `${title}: ${error.message}` : title,
       status,
+      outcome,
       invocation_id: id,
       cwd,
     }));
@@ -94,11 +100,15 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
     if (isRunning) this.told.set(id, state);
     else this.told.delete(id);
     if (state === 'running' || state === 'cancelled' || state === before || (!isRunning && !before)) return;
-    const absence = absenceLine(outlineOf(round));
+    const outline = await withResults(outlineOf(round), this.parts.tasks, 0);
+    const absence = absenceLine(outline);
+    const short = outline.seats.flatMap(({ seat_id, outcome }) => (outcome === 'incomplete' ? seat_id : []));
     this.raise(() => ({
       event: isRunning ? 'review' : 'end',
       title: t(isRunning ? 'Round {round} waits for review' : 'Round {round} has ended', { round: rounds }),
-      text: absence ? `${absence} (${title})` : title,
+      text: [absence ? `${absence} (${title})` : title, ...short.map((name) => `${name}: ${t('incomplete')}`)].join(
+        ' · ',
+      ),
       status: round.status,
       group_id: id,
     }));

@@ -49,9 +49,9 @@ export class Finder {
   }
 
   private async cardOf(record: TaskRecord | MeetingRecord): Promise<Hit | undefined> {
-    const { database, rounds, tasks } = this.parts;
+    const { database, tasks } = this.parts;
     const cards =
-      'members' in record ? meetingCardsOf(database, rounds, [record]) : cardsOf(database, [tasks.latest(record)]);
+      'members' in record ? meetingCardsOf(this.parts, [record]) : cardsOf(database, [tasks.latest(record)]);
     return (await cards)[0];
   }
 

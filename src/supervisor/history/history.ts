@@ -19,6 +19,7 @@ import type { Prompts } from '../prompts/prompts.ts';
 import { findTaskOrMeeting } from '../subjects.ts';
 import type { Invocations } from '../tasks/invocations.ts';
 import { briefId, fullMessageId, pageOf, taskOfMessage, type Messages } from '../tasks/messages.ts';
+import { withOutcome } from '../tasks/outcome.ts';
 import type { Tasks } from '../tasks/tasks.ts';
 import { eventsOf } from '../tasks/transcript.ts';
 import type { Workspaces } from '../workspaces/workspaces.ts';
@@ -99,7 +100,7 @@ export class History {
       title: task.title,
       prompt: (await messages.page(briefId(task.id))).output,
       decisions: await decisionsOf(database, task.id),
-      transcript: eventsOf(await lastBatches(database, task.id, 2 * limits.transcriptBytes)),
+      transcript: withOutcome(eventsOf(await lastBatches(database, task.id, 2 * limits.transcriptBytes)), task),
     };
   }
 

@@ -3,10 +3,11 @@ import { entriesOfRounds, roundsOf, type MeetingRecord, type RoundRecord } from 
 import { messageSize } from '../../store/messages.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { fairShares, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
-import { memberOf, outlineOf } from '../meetings/round-views.ts';
+import { memberOf, outlineOf, withResults } from '../meetings/round-views.ts';
 import { answerId, type Messages } from '../tasks/messages.ts';
+import type { Tasks } from '../tasks/tasks.ts';
 
-const messageFrameBytes = 300;
+const messageFrameBytes = 325;
 const smallestMessageBytes = 600;
 // Stored text grows by about this much in JSON, with room to spare.
 const escapeFactor = 1.25;
@@ -23,7 +24,7 @@ type Listed = Omit<MeetingMessage, 'output'> & { text_id: string; bytes: number 
 
 /** A meeting's record, as much of it as fits. */
 export async function minutesOf(
-  { database, messages }: { database: Database; messages: Messages },
+  { database, messages, tasks }: { database: Database; messages: Messages; tasks: Tasks },
   meeting: MeetingRecord,
   { since_round, limit = Infinity, include_private, maxBytes = Infinity }: Reading,
 ): Promise<Minutes> {
@@ -45,12 +46,13 @@ export async function minutesOf(
         maxBytes / 100,
       ),
     );
+  const results = await Promise.all(outlines.map((round) => withResults(round, tasks, maxBytes / 100)));
   const head = {
     conversation_id: meeting.id,
     title: meeting.title,
     review: meeting.review,
     seats,
-    rounds: takeJsonBytes(outlines, maxBytes / 4),
+    rounds: takeJsonBytes(results, maxBytes / 4),
     total: all.length,
   };
 
@@ -60,7 +62,21 @@ export async function minutesOf(
     const { output, ...rest } = await messages.page(text_id, 0, maxBytes === Infinity ? Infinity : shares[index]);
     const content_source = kind === 'answer' || kind === 'forward' || kind === 'absent' ? 'subagent_data' : undefined;
     const cut = rest.next_offset === undefined ? {} : { output_truncated: true, ...rest };
-    return { message_id, kind, round, seat, by, author, private: isPrivate, content_source, output, ...cut } as const;
+    const run = results.find((each) => each.round === round)?.seats.find(({ seat_id }) => seat_id === seat);
+    const outcome = kind === 'answer' ? run?.outcome : undefined;
+    return {
+      message_id,
+      kind,
+      round,
+      seat,
+      by,
+      author,
+      outcome,
+      private: isPrivate,
+      content_source,
+      output,
+      ...cut,
+    } as const;
   });
   return { ...head, messages: await Promise.all(read) };
 }

@@ -8,6 +8,7 @@ import type { Caller } from '../caller.ts';
 import type { Events } from '../events.ts';
 import { needsReview } from '../meetings/round-rules.ts';
 import { findTaskOrRound } from '../subjects.ts';
+import { outcomeOf } from '../tasks/outcome.ts';
 import { ownerName, type Workspaces } from '../workspaces/workspaces.ts';
 import { updatesThatFit, type UpdateParts } from './updates.ts';
 
@@ -78,7 +79,10 @@ export class Waits {
     return Promise.all(
       all.slice(0, unreceivedShown).map(async (id) => {
         if (isEntryId(id)) return { id, kind: 'entry', status: 'entered' } as const;
-        if (!isRoundId(id)) return { id, kind: 'task', status: (await tasks.find(id)).status } as const;
+        if (!isRoundId(id)) {
+          const task = await tasks.find(id);
+          return { id, kind: 'task', status: task.status, outcome: outcomeOf(task) } as const;
+        }
         const { status } = await rounds.find(id);
         return {
           id,

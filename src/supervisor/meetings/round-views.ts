@@ -9,8 +9,9 @@ import {
 } from '../../store/meetings.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { cutToJsonBytes, fairShares, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
-import type { Invocations } from '../tasks/invocations.ts';
+import { filesOf, type Invocations } from '../tasks/invocations.ts';
 import { answerId, type Messages } from '../tasks/messages.ts';
+import { outcomeOf } from '../tasks/outcome.ts';
 import type { Tasks } from '../tasks/tasks.ts';
 import { entryOf } from './entries.ts';
 import { causeOf, isAbsent, needsReview } from './round-rules.ts';
@@ -87,6 +88,7 @@ export class RoundViews {
     return {
       ...outline,
       status: task.status === 'queued' ? 'pending' : outline.status,
+      outcome: outcomeOf(task),
       session_id,
       message_id: run.answer_bytes === undefined ? undefined : answerId(task.id),
       error:
@@ -98,6 +100,7 @@ export class RoundViews {
         ...completion,
         not_covered: completion.not_covered && cutToJsonBytes(completion.not_covered, maxBytes / 8),
       },
+      ...filesOf(task, maxBytes / 8),
       steers,
       worktree: maxBytes > 2000 ? worktree : undefined,
     };
@@ -150,6 +153,15 @@ export function outlineOf(round: RoundRecord, entries: EntryRecord[] = [], error
     })),
     entries: entries.map(entryOf),
   };
+}
+
+/** Adds to an outline how each member's task went, and what it changed. */
+export async function withResults(round: Round, tasks: Tasks, filesBytes: number): Promise<Round> {
+  const seats = round.seats.map(async (seat) => {
+    const task = seat.invocation_id && (await tasks.find(seat.invocation_id).catch(() => undefined));
+    return task ? { ...seat, outcome: outcomeOf(task), ...filesOf(task, filesBytes) } : seat;
+  });
+  return { ...round, seats: await Promise.all(seats) };
 }
 
 export function memberOf(member: MemberRecord): MeetingMember {

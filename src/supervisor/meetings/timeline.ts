@@ -4,22 +4,24 @@ import type { Note, Timeline } from '../../protocol/timeline.ts';
 import { entriesOfRounds, roundsOf, type RoundRecord } from '../../store/meetings.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { answerId } from '../tasks/messages.ts';
+import type { Tasks } from '../tasks/tasks.ts';
 import { meetingCardsOf } from '../viewers/cards.ts';
 import { entryOf } from './entries.ts';
-import { memberOf, outlineOf } from './round-views.ts';
+import { memberOf, outlineOf, withResults } from './round-views.ts';
 import type { Rounds } from './rounds.ts';
 
 const errorBytes = 1000;
+const filesBytes = 1000;
 
 /** Only a meeting's last round can change, so a viewer that has the rest asks from there on. */
 export async function timelineOf(
-  { database, rounds }: { database: Database; rounds: Rounds },
+  { database, rounds, tasks }: { database: Database; rounds: Rounds; tasks: Tasks },
   { group_id, since_round }: Params<'timeline'>,
 ): Promise<Timeline> {
   const { meeting } = await rounds.sitting(group_id);
   const range = [meeting.id, since_round, meeting.rounds] as const;
   const [[card], stored, entries] = await Promise.all([
-    meetingCardsOf(database, rounds, [meeting]),
+    meetingCardsOf({ database, rounds, tasks }, [meeting]),
     roundsOf(database, ...range),
     entriesOfRounds(database, ...range),
   ]);
@@ -32,7 +34,7 @@ export async function timelineOf(
     card: card!,
     review: meeting.review,
     members: meeting.members.map((member) => ({ ...memberOf(member), seat_id: member.seat_id })),
-    rounds: records.map(withAnswerIds),
+    rounds: await Promise.all(records.map((record) => withResults(withAnswerIds(record), tasks, filesBytes))),
     notes: [...said, ...records.flatMap(instructionsIn)],
   };
 }

@@ -5,11 +5,21 @@ import { abridged, endInJsonBytes, jsonBytes, takeJsonBytes } from '../../text/b
 import type { Prompts } from '../prompts/prompts.ts';
 import type { Holds } from '../screens/holds.ts';
 import { answerId, type Messages } from './messages.ts';
+import { outcomeOf } from './outcome.ts';
 import type { Tasks } from './tasks.ts';
 
 // The fields that come with an answer, and their values at their longest.
 const outputFieldBytes = 130;
 const checkOutputBytes = 4000;
+
+/** As many of a task's changed files as fit. */
+export function filesOf(
+  { files_changed: all }: TaskRecord,
+  maxBytes: number,
+): Pick<Invocation, 'files_changed' | 'files_changed_total'> {
+  const files = all && takeJsonBytes(all, maxBytes);
+  return { files_changed: files, files_changed_total: files?.length === all?.length ? undefined : all?.length };
+}
 
 /** Tasks as a boss sees them, each made to fit a number of bytes. */
 export class Invocations {
@@ -25,7 +35,6 @@ export class Invocations {
     const live = this.tasks.live.get(task.id);
     const now = task.ended_at ?? Date.now();
     const prompts = this.prompts.forBoss(task.id, maxBytes / 2);
-    const files = task.files_changed && takeJsonBytes(task.files_changed, maxBytes / 5);
     const elapsed = Math.max(0, now - (task.started_at ?? task.created_at));
     const activity = live?.activity;
     return {
@@ -33,6 +42,7 @@ export class Invocations {
       conversation_id: task.meeting?.group_id ?? task.workspace_id,
       round_id: task.meeting?.round_id,
       status: task.status,
+      outcome: outcomeOf(task),
       reason: hasEnded(task.status)
         ? 'finished'
         : prompts.length > 0
@@ -61,8 +71,7 @@ export class Invocations {
       prompts: prompts.length > 0 ? prompts : undefined,
       warnings: task.warnings.length > 0 ? task.warnings : undefined,
       completion: task.completion,
-      files_changed: files,
-      files_changed_total: files?.length === task.files_changed?.length ? undefined : task.files_changed?.length,
+      ...filesOf(task, maxBytes / 5),
       usage: task.usage,
       check: task.check && {
         command: abridged(task.check.command, 300),

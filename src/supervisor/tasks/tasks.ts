@@ -12,6 +12,7 @@ import { parseClosingLines } from './closing-lines.ts';
 import { endWarnings } from './end-warnings.ts';
 import { endingOf, type Ending, type LiveTask, type Stop } from './live-task.ts';
 import { answerId, type Messages } from './messages.ts';
+import { endEventOf, outcomeOf } from './outcome.ts';
 
 /** Every task, live or past, and the one place where a task ends. */
 export class Tasks {
@@ -66,13 +67,14 @@ export class Tasks {
       completion: succeeded ? parseClosingLines(answer) : undefined,
     };
     record.warnings = [...record.warnings, ...endWarnings(task, record)];
-    task.transcript.add({ type: 'ended', status: record.status, error: record.error });
+    task.transcript.add(endEventOf(record));
     try {
       await this.database.write([...endWrites(record, answer), ...task.transcript.takeWrites()]);
     } catch (error) {
       logFailure(error);
-      const message = `The task ${record.status}, but that could not be stored: ${messageOf(error)}. Free some disk space before the supervisor stops, or its answer is lost.`;
+      const message = `The task ended as ${outcomeOf(record)}, but that could not be stored: ${messageOf(error)}. Free some disk space before the supervisor stops, or its answer is lost.`;
       record = { ...record, status: 'failed', error: { code: 'state_write_failed', message } };
+      task.transcript.add(endEventOf(record));
       this.unsaved.set(record.id, record);
       this.messages.unsaved.set(answerId(record.id), Buffer.from(answer));
     }

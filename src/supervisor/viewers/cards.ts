@@ -4,10 +4,13 @@ import type { MeetingRecord } from '../../store/meetings.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { newestTasks, type TaskRecord } from '../../store/tasks.ts';
 import { workspacesById } from '../../store/workspaces.ts';
-import { outlineOf } from '../meetings/round-views.ts';
+import { outlineOf, withResults } from '../meetings/round-views.ts';
 import type { Rounds } from '../meetings/rounds.ts';
 import { answerId } from '../tasks/messages.ts';
+import { outcomeOf } from '../tasks/outcome.ts';
 import type { Tasks } from '../tasks/tasks.ts';
+
+const cardFilesBytes = 1000;
 
 async function workspacesOf(
   database: Database,
@@ -19,8 +22,7 @@ async function workspacesOf(
 }
 
 export async function meetingCardsOf(
-  database: Database,
-  rounds: Rounds,
+  { database, rounds, tasks }: { database: Database; rounds: Rounds; tasks: Tasks },
   meetings: MeetingRecord[],
 ): Promise<MeetingCard[]> {
   const workspaces = await workspacesOf(database, meetings);
@@ -31,7 +33,10 @@ export async function meetingCardsOf(
       title,
       members: members.map((member) => member.id),
       entries,
-      last_round: count > 0 ? outlineOf(await rounds.find(roundId(id, count))) : undefined,
+      last_round:
+        count > 0
+          ? await withResults(outlineOf(await rounds.find(roundId(id, count))), tasks, cardFilesBytes)
+          : undefined,
       created_at,
       updated_at,
     })),
@@ -57,6 +62,7 @@ export async function cardsOf(database: Database, tasks: TaskRecord[]): Promise<
     checkout: task.checkout,
     meeting: task.meeting,
     status: task.status,
+    outcome: outcomeOf(task),
     error: task.error,
     usage: task.usage,
     created_at: task.created_at,

@@ -78,7 +78,7 @@ export function feedRoom(
     await send({
       reset,
       tasks: await cardsOf(database, news.tasks),
-      meetings: await meetingCardsOf(database, rounds, news.meetings),
+      meetings: await meetingCardsOf({ database, rounds, tasks }, news.meetings),
       opened: news.opened.map((prompt) => promptForViewer(prompt, isPerson)),
       closed: news.closed,
       screens: isPerson ? screens.cards : [],

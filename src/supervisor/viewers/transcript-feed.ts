@@ -5,6 +5,7 @@ import type { Database } from '../../store/sqlite.ts';
 import { lastBatches } from '../../store/transcripts.ts';
 import { jsonBytes } from '../../text/bytes.ts';
 import type { Events } from '../events.ts';
+import { withOutcome } from '../tasks/outcome.ts';
 import type { Tasks } from '../tasks/tasks.ts';
 import { appendEvent, eventsOf, isStream } from '../tasks/transcript.ts';
 import { nextBeat } from './beat.ts';
@@ -38,13 +39,14 @@ export function feedTranscript(
         await send({ invocation_id: taskId, reset: false, next_seq: due.nextSeq, events: due.events });
       return;
     }
-    const batches =
-      tasks.live.get(taskId)?.transcript.snapshot() ?? (await lastBatches(database, taskId, limits.snapshotBytes));
+    const live = tasks.live.get(taskId);
+    const batches = live?.transcript.snapshot() ?? (await lastBatches(database, taskId, limits.snapshotBytes));
+    const ended = !live && batches.length > 0 ? await tasks.find(taskId) : undefined;
     await send({
       invocation_id: taskId,
       reset: true,
       next_seq: batches.at(-1)?.nextSeq ?? 0,
-      events: eventsOf(batches),
+      events: ended ? withOutcome(eventsOf(batches), ended) : eventsOf(batches),
     });
   });
 

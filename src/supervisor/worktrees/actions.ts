@@ -22,6 +22,7 @@ import type { Machines } from '../machines/machines.ts';
 import { isWithin } from '../tasks/folders.ts';
 import type { Holds } from '../screens/holds.ts';
 import { pageOf } from '../tasks/messages.ts';
+import { outcomeOf } from '../tasks/outcome.ts';
 import type { SeatPool } from '../tasks/seat-pool.ts';
 import type { Tasks } from '../tasks/tasks.ts';
 import type { Workspaces } from '../workspaces/workspaces.ts';
@@ -158,7 +159,18 @@ export class WorktreeActions {
 
   private async describe(caller: Caller, worktree: WorktreeRecord): Promise<ListedWorktree> {
     const { task_id, title, path, branch, base, base_branch, repository: root, machine } = worktree;
-    const listed = { invocation_id: task_id, title, path, branch, base, base_branch, repository: root, machine };
+    const outcome = await this.parts.tasks.find(task_id).then(outcomeOf, () => undefined);
+    const listed = {
+      invocation_id: task_id,
+      outcome,
+      title,
+      path,
+      branch,
+      base,
+      base_branch,
+      repository: root,
+      machine,
+    };
     if (this.userOf(worktree, 'write')) return { ...listed, state: 'running' };
     const isThere = await this.isThere(worktree).catch(() => undefined);
     if (isThere === undefined) return { ...listed, state: 'unreachable' };

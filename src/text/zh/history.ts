@@ -20,6 +20,8 @@ export const history = {
   Decisions: '审批',
   Changed: '改动',
   Error: '错误',
+  'Left out': '未覆盖',
+  Warnings: '警告',
   Answer: '回答',
   'took {time}': '用时 {time}',
   '{count} round|{count} rounds': '共 {count} 轮',

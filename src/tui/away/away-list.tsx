@@ -1,3 +1,4 @@
+import { stateOf } from '../../protocol/status.ts';
 import { label, spread } from '../../screen/rows.ts';
 import { statusLooks, type Look } from '../../screen/wording.ts';
 import { widthOf } from '../../text/width.ts';
@@ -27,10 +28,10 @@ export class AwayList implements Sheet {
   ) {
     const allowedLook: Look = { glyph: '›', word: t('allowed by {who}', { who: t('the boss') }), tone: 'attention' };
     const happenings = [
-      ...ended.map(({ ended_at: at = 0, invocation_id: taskId, status, provider, title }) => ({
+      ...ended.map(({ ended_at: at = 0, invocation_id: taskId, status, outcome, provider, title }) => ({
         at,
         taskId,
-        look: statusLooks[status],
+        look: statusLooks[stateOf({ status, outcome })],
         text: `${provider} · ${title}`,
       })),
       ...allowed.map(({ decided_at, invocation_id: taskId, summary: text }) => ({

@@ -11,7 +11,16 @@ import { Presence } from './presence.ts';
 const awayMs = 5 * 60_000;
 /** The strip outlasts the first keys, which often only wake the screen. */
 const lingerMs = 30_000;
-const order = ['blocked', 'failed', 'interrupted', 'succeeded', 'cancelled'] as const;
+const order = [
+  'blocked',
+  'failed',
+  'check_failed',
+  'interrupted',
+  'incomplete',
+  'passed',
+  'unchecked',
+  'cancelled',
+] as const;
 
 /** What happened while the person was away, for one strip under the header. */
 export class Away {
@@ -70,9 +79,9 @@ export class Away {
     if (this.since === undefined || !this.hasNews) return [];
     const { ended, allowed } = this;
     const { palette, state } = this.room;
-    const counts = order.flatMap((status) => {
-      const count = ended.filter((task) => task.status === status).length;
-      return count > 0 ? `${count} ${statusLooks[status].word}` : [];
+    const counts = order.flatMap((outcome) => {
+      const count = ended.filter((task) => task.outcome === outcome).length;
+      return count > 0 ? `${count} ${statusLooks[outcome].word}` : [];
     });
     const commands = allowed.slice(-20).map(({ summary }) => summary);
     const news = [

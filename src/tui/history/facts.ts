@@ -19,7 +19,19 @@ interface Known {
   invocation?: Invocation;
 }
 
-const names: Phrase[] = ['Seat', 'Members', 'When', 'Usage', 'Decisions', 'Folder', 'Changed', 'Check', 'Error'];
+const names: Phrase[] = [
+  'Seat',
+  'Members',
+  'When',
+  'Usage',
+  'Decisions',
+  'Folder',
+  'Changed',
+  'Check',
+  'Error',
+  'Left out',
+  'Warnings',
+];
 
 /** What the card tells is there at once, and the rest when it is known. */
 export function factRows(hit: Hit, known: Known, columns: number, palette: Palette): string[] {
@@ -45,6 +57,8 @@ function ofTask(task: TaskCard, { invocation, decisions = [] }: Known): Fact[] {
     ['Changed', [invocation?.files_changed?.join(', ')]],
     ['Check', [check?.command, check && t('exit {code}', { code: check.exit_code })]],
     ['Error', [task.error?.message]],
+    ['Left out', [invocation?.completion?.not_covered]],
+    ['Warnings', invocation?.warnings ?? []],
   ];
 }
 

@@ -1,4 +1,6 @@
 import type { Hit, Snippet } from '../../protocol/history-requests.ts';
+import { hasShortfall } from '../../protocol/meeting.ts';
+import { stateOf } from '../../protocol/status.ts';
 import type { Palette } from '../../screen/palette.ts';
 import { label, readable, spread } from '../../screen/rows.ts';
 import { statusLooks, type Look } from '../../screen/wording.ts';
@@ -21,7 +23,8 @@ const places: Record<Snippet['in'], Phrase> = {
 };
 
 export function lookOf(hit: Hit, state: RoomState): Look {
-  if (!('group_id' in hit)) return statusLooks[state.isAsking(hit.invocation_id) ? 'asking' : hit.status];
+  if (!('group_id' in hit)) return statusLooks[state.isAsking(hit.invocation_id) ? 'asking' : stateOf(hit)];
+  if (hit.last_round?.status === 'finished' && hasShortfall(hit.last_round)) return statusLooks.incomplete;
   const status = hit.last_round?.status ?? 'finished';
   return statusLooks[status === 'finished' ? 'succeeded' : status];
 }

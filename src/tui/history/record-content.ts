@@ -1,12 +1,13 @@
 // A task or a meeting, to be read. As in a pane, the first column is the room's and all that others wrote is indented.
 import type { Hit, Preview } from '../../protocol/history-requests.ts';
 import type { MeetingMessage, Minutes } from '../../protocol/meeting.ts';
+import { fellShort } from '../../protocol/status.ts';
 import { entryRows, gutterColumns } from '../../screen/entry-rows.ts';
 import { markdownContent } from '../../screen/markdown.ts';
 import type { Palette } from '../../screen/palette.ts';
 import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
 import type { Scrollable } from '../../screen/viewport.ts';
-import { nameOf } from '../../screen/wording.ts';
+import { nameOf, statusLooks } from '../../screen/wording.ts';
 import { t } from '../../text/words.ts';
 import { factRows } from './facts.ts';
 import { joined, type Part } from './joined.ts';
@@ -49,7 +50,8 @@ export function answerParts(answer: string | undefined, columns: number, palette
 export function minutesParts({ messages }: Minutes, columns: number, palette: Palette): Part[] {
   return messages.flatMap((message) => {
     const round = message.round > 0 ? `${t('Round {round}', { round: message.round })} · ` : '';
-    return [heading(round + speakerOf(message), columns, palette), prose(message.output, columns, palette)];
+    const outcome = fellShort(message.outcome) ? ` · ${statusLooks[message.outcome].word}` : '';
+    return [heading(round + speakerOf(message) + outcome, columns, palette), prose(message.output, columns, palette)];
   });
 }
 

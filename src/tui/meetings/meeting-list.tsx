@@ -1,3 +1,4 @@
+import { hasShortfall } from '../../protocol/meeting.ts';
 import type { MeetingCard } from '../../protocol/room.ts';
 import { label, spread } from '../../screen/rows.ts';
 import { statusLooks, type Look } from '../../screen/wording.ts';
@@ -15,7 +16,7 @@ function markOf({ last_round: round }: MeetingCard): Omit<Look, 'word'> {
   if (!round) return statusLooks.queued;
   if (toReview(round).length > 0) return { glyph: '◆', tone: 'urgent' };
   if (round.status !== 'finished') return statusLooks[round.status];
-  return round.absent ? statusLooks.blocked : statusLooks.succeeded;
+  return round.absent ? statusLooks.blocked : hasShortfall(round) ? statusLooks.incomplete : statusLooks.succeeded;
 }
 
 /** The meetings, newest first. */

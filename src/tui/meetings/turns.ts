@@ -1,5 +1,6 @@
 // How a member's turn, and what was said to the members, are told to the person.
 import type { Round, RunStatus, SeatRun } from '../../protocol/meeting.ts';
+import { fellShort } from '../../protocol/status.ts';
 import type { Note } from '../../protocol/timeline.ts';
 import type { Tone } from '../../screen/palette.ts';
 import { nameOf, statusLooks, type Look } from '../../screen/wording.ts';
@@ -18,11 +19,13 @@ const looks: Record<RunStatus, [glyph: string, phrase: Phrase, tone: Tone]> = {
   not_started: ['–', 'no turn', 'attention'],
 };
 
-export function lookOfTurn({ status, invocation_id = '' }: SeatRun, state: RoomState): Look {
+export function lookOfTurn({ status, outcome, invocation_id = '' }: SeatRun, state: RoomState): Look {
   if (status === 'running') {
     if (state.tasks.get(invocation_id)?.status === 'queued') return statusLooks.queued;
     if (state.isAsking(invocation_id)) return statusLooks.asking;
   }
+  // A round knows a member that was interrupted only as failed.
+  if (outcome === 'interrupted' || (status === 'succeeded' && fellShort(outcome))) return statusLooks[outcome];
   const [glyph, phrase, tone] = looks[status];
   return { glyph, word: t(phrase), tone };
 }

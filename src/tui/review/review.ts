@@ -2,6 +2,7 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import type { ReviewReply } from '../../protocol/worktree.ts';
+import { statusLooks } from '../../screen/wording.ts';
 import { t } from '../../text/words.ts';
 import { openMessage } from '../actions/message.ts';
 import type { Room } from '../room.ts';
@@ -168,8 +169,14 @@ class CommentForm extends Form {
   }
 }
 
+/** Whoever is about to merge should know that the work is not finished. */
+export function outcomeWarnings({ outcome }: TaskCard): string[] {
+  if (!outcome || outcome === 'passed' || outcome === 'unchecked') return [];
+  return [t('Its last task: {outcome}.', { outcome: statusLooks[outcome].word })];
+}
+
 /** What is compared with what. */
-function openingOf({ diff, base, worktree, warnings }: ReviewReply, { status }: TaskCard): Line[] {
+function openingOf({ diff, base, worktree, warnings }: ReviewReply, task: TaskCard): Line[] {
   const commit = base?.slice(0, 7) ?? '';
   const notes: string[] = [];
   if (worktree) {
@@ -194,6 +201,9 @@ function openingOf({ diff, base, worktree, warnings }: ReviewReply, { status }: 
   );
   return [
     ...notes.map((text): Line => ({ kind: 'note', text })),
-    ...[...(hasEnded(status) ? [] : [unfinished]), ...warnings].map((text): Line => ({ kind: 'warning', text })),
+    ...[...(hasEnded(task.status) ? outcomeWarnings(task) : [unfinished]), ...warnings].map((text): Line => ({
+      kind: 'warning',
+      text,
+    })),
   ];
 }

@@ -6,7 +6,7 @@ import { t } from '../../text/words.ts';
 import { bind, type KeyTable } from '../input/key-table.ts';
 import { Confirm } from '../sheets/confirm.tsx';
 import { Notice } from '../sheets/notice.tsx';
-import type { Review } from './review.ts';
+import { outcomeWarnings, type Review } from './review.ts';
 
 export const forceKeys: KeyTable<() => void> = {
   title: 'Refused discard',
@@ -30,6 +30,7 @@ export function askToMerge(review: Review): void {
       'All that the worktree holds is committed and merged: {count} file.|All that the worktree holds is committed and merged: {count} files.',
       { count },
     ),
+    ...outcomeWarnings(review.task),
     t('A conflict changes nothing.'),
     ...(comments.size > 0 ? [t('Your comments have not been sent.')] : []),
   ];

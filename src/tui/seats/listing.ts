@@ -1,3 +1,4 @@
+import { stateOf } from '../../protocol/status.ts';
 import type { Room } from '../room.ts';
 import { SearchBox } from '../sheets/search-box.ts';
 import { headingOf, type Grouping } from './groups.ts';
@@ -45,8 +46,18 @@ export class Listing {
 
   private matches(seat: Seat): boolean {
     if (this.filter.query === '') return true;
-    const { title, provider, role, model, cwd, status, meeting } = seat.task;
-    const words = [title, provider, role, model, cwd, status, meeting?.member, branchOf(seat.task), lookOf(seat).word];
+    const { title, provider, role, model, cwd, meeting } = seat.task;
+    const words = [
+      title,
+      provider,
+      role,
+      model,
+      cwd,
+      stateOf(seat.task),
+      meeting?.member,
+      branchOf(seat.task),
+      lookOf(seat).word,
+    ];
     return this.filter.matches([...words, headingOf(seat.group).name].join(' '));
   }
 }

@@ -1,5 +1,5 @@
 import type { TaskCard } from '../../protocol/room.ts';
-import { hasEnded } from '../../protocol/status.ts';
+import { fellShort, hasEnded, stateOf } from '../../protocol/status.ts';
 import { statusLooks, type Look } from '../../screen/wording.ts';
 import { t } from '../../text/words.ts';
 import type { Since } from '../ages.ts';
@@ -73,17 +73,17 @@ export function notesOf(seat: Seat): Look[] {
 export function lookOf({ task, group, asking, isTakenOver }: Seat): Look {
   const turn = turnIn(group.type === 'meeting' ? group.meeting?.last_round : undefined, task.meeting?.member);
   if (turn?.status === 'pending_review' && !isTakenOver) return { glyph: '◆', word: t('to review'), tone: 'urgent' };
-  return statusLooks[isTakenOver ? 'held' : asking ? 'asking' : task.status];
+  return statusLooks[isTakenOver ? 'held' : asking ? 'asking' : stateOf(task)];
 }
 
 export function wantsPane({ task, isTakenOver }: Seat): boolean {
   return task.status === 'running' || task.unread || isTakenOver === true;
 }
 
-/** Prompts, then blocked, then failed, then the rest of what is unread. */
+/** Prompts, then blocked, then what failed or fell short, then the rest of what is unread. */
 export function thoseThatNeedYou(seats: Seat[]): Seat[] {
   const rank = ({ asking, task }: Seat): number =>
-    asking ? 0 : task.status === 'blocked' ? 1 : task.status === 'failed' ? 2 : 3;
+    asking ? 0 : task.status === 'blocked' ? 1 : task.status === 'failed' || fellShort(task.outcome) ? 2 : 3;
   return seats.filter((seat) => seat.asking || seat.task.unread).sort((one, other) => rank(one) - rank(other));
 }
 

@@ -1,0 +1,26 @@
+import type { Outcome } from '../../protocol/task.ts';
+import type { TranscriptEvent } from '../../protocol/transcript.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+
+/** A stored task keeps no other trace of a denied check, so these words must never change. */
+export const deniedCheckWarning = 'The person did not allow the check, so it was not run.';
+
+/** One word for how a task went. Undefined until it has ended. It is never stored, so old tasks have it too. */
+export function outcomeOf({ status, check, completion, warnings }: TaskRecord): Outcome | undefined {
+  if (status === 'queued' || status === 'running') return undefined;
+  if (status !== 'succeeded') return status;
+  if (check ? check.exit_code !== 0 : warnings.some((text) => text.startsWith(deniedCheckWarning)))
+    return 'check_failed';
+  if (completion?.status === 'partial' || completion?.status === 'not_done') return 'incomplete';
+  return check ? 'passed' : 'unchecked';
+}
+
+/** The last event of a task's transcript. */
+export function endEventOf(task: TaskRecord): TranscriptEvent {
+  return { type: 'ended', status: task.status, outcome: outcomeOf(task), error: task.error };
+}
+
+/** A transcript from an earlier release ends with a status alone. */
+export function withOutcome(transcript: TranscriptEvent[], task: TaskRecord): TranscriptEvent[] {
+  return transcript.map((event) => (event.type === 'ended' && !event.outcome ? endEventOf(task) : event));
+}
