@@ -33,6 +33,10 @@ export async function endTree(proof: Proof, askPolitely?: () => void): Promise<v
   }
 }
 
+export async function treeOf(proof: Proof): Promise<number[]> {
+  return (await findMembers(proof, [])).map(({ pid }) => pid);
+}
+
 /** `known` keeps hold of members whose link to the tree has died since they were found. */
 async function findMembers({ marker, leaders }: Proof, known: ProcessRow[]): Promise<ProcessRow[]> {
   const rows = (await processTable.all()).filter((row) => row.pid !== process.pid);

@@ -55,6 +55,8 @@ export interface Child extends TerminalChild {
   /** Never raises an error: writes to a process that is gone are dropped. `end` closes it before any signal. */
   readonly input: Writable;
   readonly output: Readable;
+  /** The pids of its tree, on its machine. Its own may be among them. */
+  tree(): Promise<number[]>;
 }
 
 export interface RunResult {

@@ -5,7 +5,7 @@ import { constants } from 'node:os';
 import { PassThrough, Writable, type Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { messageOf } from '../protocol/refusal.ts';
-import { endTree } from './end-tree.ts';
+import { endTree, treeOf } from './end-tree.ts';
 import { defaultSize, type Child, type Command, type Exit, type Size, type TerminalChild } from './machine.ts';
 import { forkPty, hidingMasters, holdSlave, openPty, type OpenPty } from './pty.ts';
 
@@ -63,7 +63,8 @@ export async function spawnWithSockets(command: Command, { marker, onTerminal }:
     await finished(output.end(), { signal }).catch(() => {});
     return how;
   });
-  return { ...child, input, output, exited };
+  const tree = (): Promise<number[]> => treeOf({ marker, leaders: [child.pid] });
+  return { ...child, input, output, exited, tree };
 }
 
 type Leader = ChildProcessByStdio<Writable, Readable, null>;

@@ -6,7 +6,7 @@ import { describeExit } from '../exit.ts';
 import type { Child, Command, Exit } from '../machine.ts';
 import { LinkLost } from './link-errors.ts';
 import type { Link } from './link.ts';
-import { endMarkedScript, markOf, sessionScript } from './scripts.ts';
+import { endMarkedScript, listMarkedScript, markOf, sessionScript } from './scripts.ts';
 import { splitter } from './split.ts';
 
 const drainMs = 1000;
@@ -62,6 +62,11 @@ export class RemoteChild implements Child {
     const timer = setTimeout(() => void insist(), patienceMs);
     await this.exited;
     clearTimeout(timer);
+  }
+
+  async tree(): Promise<number[]> {
+    const { stdout } = await this.link.run(listMarkedScript(this.start.marker));
+    return stdout.split('\n').filter(Boolean).map(Number);
   }
 
   type(text: string): void {

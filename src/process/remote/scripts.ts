@@ -110,6 +110,10 @@ export function endMarkedScript(marker: string): string {
   return `${ending}\nend_marked ${shellWord(marker)}`;
 }
 
+export function listMarkedScript(marker: string): string {
+  return `${ending}\nmarked ${shellWord(marker)}`;
+}
+
 export function locateScript(name: string, path: string | undefined): string {
   const test = '[ -f "$file" ] && [ -x "$file" ] && printf %s "$file" && exit';
   if (name.includes('/')) return `file=${shellWord(name)}; ${test}`;

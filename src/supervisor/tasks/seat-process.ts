@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { backgroundAmong } from '../../process/background.ts';
 import { describeExit } from '../../process/exit.ts';
 import type { Command, Machine, TerminalChild } from '../../process/machine.ts';
 import type { Refusal } from '../../protocol/refusal.ts';
@@ -9,6 +10,7 @@ import { maskFor } from '../../text/mask.ts';
 import { longestSecret } from '../../text/masked-stream.ts';
 import { safeText } from '../../text/safe-text.ts';
 import type { Program } from '../screens/live-screen.ts';
+import { Background } from './background.ts';
 import type { SeatPlan } from './seat-plan.ts';
 
 const lastWordsLength = 1500;
@@ -28,6 +30,8 @@ export class SeatProcess {
   session?: { sessionId: string; model?: string };
   thread!: Thread;
   child!: TerminalChild;
+  /** A terminal program has none: its whole tree ends with its task. */
+  background?: Background;
   /** Why the link to its machine broke, if it did. */
   lost?: Refusal;
   private lastWords = '';
@@ -52,6 +56,7 @@ export class SeatProcess {
       if (provider.connect) {
         const child = await machine.spawn(command, seatId, (text) => seat.hear({ type: 'terminal', text }));
         seat.child = child;
+        seat.background = new Background(async () => backgroundAmong(await child.tree(), machine));
         seat.thread = provider.connect(child, { ...request, filesFolder }, (event) => seat.hear(event));
       } else {
         seat.child = seat.thread = seat.terminalThread(machine, seatId, command, join(filesFolder, 'brief.md'));
@@ -103,6 +108,7 @@ export class SeatProcess {
 
   private hear(event: ProcessEvent): void {
     if (event.type === 'terminal') this.lastWords = (this.lastWords + event.text).slice(-longestSecret);
+    if (event.type === 'tool_started' && this.background) this.background.mayExist = true;
     if (event.type === 'session') this.session = event;
     if (this.listener) this.listener(event);
     else if (event.type === 'prompt')

@@ -1,0 +1,85 @@
+// Finds the commands that a CLI has left running. Every CLI starts a command in a session of its own, and a command
+// that was put behind `&` loses its parent. An MCP server may get a session too, but it has a pipe as its stdin.
+import type { Machine } from './machine.ts';
+
+export interface BackgroundCommand {
+  /** Of its first process. */
+  pid: number;
+  /** The processor time that each of its processes has used, in ms, by pid. */
+  cpuMs: Map<number, number>;
+  /** The command lines of its innermost processes. The outer ones are a CLI's wrappers. */
+  lines: string[];
+  /** It listens on a TCP port, so it is meant to stay. */
+  isServer: boolean;
+}
+
+/** Each script takes pids, and passes over a process that has gone. */
+export interface Scripts {
+  /** A line for each process: its pid, its parent, 1 if a command begins with it, and its processor time. */
+  rows: string;
+  /** Two fields for each process, each ended by a NUL: its pid if it listens, and its command line. */
+  details: string;
+}
+
+const procScripts: Scripts = {
+  rows: `for pid; do
+  read -r own </proc/$pid/stat || continue
+  set -- \${own##*) }; parent=$2 session=$4 ticks=$((\${12} + \${13} + \${14} + \${15}))
+  [ "$1" != Z ] || continue
+  read -r above </proc/$parent/stat; set -- \${above##*) }
+  [ "$4" = "$session" ] && apart=0 || apart=1
+  if [ $session = $pid ] && { [ -p /proc/$pid/fd/0 ] || [ -S /proc/$pid/fd/0 ]; }; then apart=0; fi
+  echo $pid $parent $apart $((ticks * 10))
+done`,
+  details: `for pid; do
+  { cat /proc/$pid/net/tcp /proc/$pid/net/tcp6; ls -l /proc/$pid/fd; } |
+    awk -v pid=$pid '$4 == "0A" { listens["socket:[" $10 "]"] } $NF in listens { print pid; exit }'
+  printf '\\0'; tr '\\0' ' ' </proc/$pid/cmdline; printf '\\0'
+done`,
+};
+
+export const psScripts: Scripts = {
+  rows: `for pid; do
+  set -- $(ps -o ppid= -o stat= -o time= -p $pid)
+  case $2 in
+    '' | Z*) continue;;
+    *s*) lsof -a -p $pid -d 0 -F t | grep -Eq '^t(PIPE|FIFO|unix|sock)' && apart=0 || apart=1;;
+    *) [ $1 = 1 ] && apart=1 || apart=0;;
+  esac
+  echo $pid $1 $apart $(echo $3 | awk -F: '{ for (at = 1; at <= NF; at++) s = s * 60 + $at; print int(s * 1000) }')
+done`,
+  details: `for pid; do
+  lsof -n -P -t -a -p $pid -iTCP -sTCP:LISTEN; printf '\\0'; ps -ww -o command= -p $pid; printf '\\0'
+done`,
+};
+
+/** The background commands among `pids`, which are a CLI's descendants. It throws when it cannot look. */
+export async function backgroundAmong(pids: number[], machine: Machine, only?: Scripts): Promise<BackgroundCommand[]> {
+  const ask = async (part: keyof Scripts, of: number[]): Promise<string> => {
+    if (of.length === 0) return '';
+    const script = only?.[part] ?? `if [ -e /proc/self/stat ]; then ${procScripts[part]}; else ${psScripts[part]}; fi`;
+    const argv = ['/bin/sh', '-c', script, 'sh', ...of.map(String)];
+    const env = { PATH: '/usr/bin:/bin:/usr/sbin:/sbin:/run/current-system/sw/bin', LC_ALL: 'C' };
+    const { code, stdout, stderr } = await machine.run({ argv, cwd: '/', env });
+    if (code !== 0) throw new Error(stderr.trim());
+    return stdout;
+  };
+  const rows = [...(await ask('rows', pids)).matchAll(/^(\d+) (\d+) ([01]) (\d+)$/gm)].map((fields) => {
+    const [, pid = 0, parent = 0, isApart, cpuMs = 0] = fields.map(Number);
+    return { pid, parent, isApart, cpuMs };
+  });
+  const childrenOf = (parent: number): typeof rows => rows.filter((row) => row.parent === parent);
+  const treeOf = (row: (typeof rows)[number]): typeof rows => [row, ...childrenOf(row.pid).flatMap(treeOf)];
+  const nested = rows.filter(({ isApart }) => isApart).map(treeOf);
+  const trees = nested.filter(([first]) => !nested.some((other) => other.indexOf(first!) > 0));
+
+  const all = trees.flat().map(({ pid }) => pid);
+  const details = (await ask('details', all)).split('\0');
+  const detail = (pid: number, field: 0 | 1): string => details[2 * all.indexOf(pid) + field]?.trim() ?? '';
+  return trees.map((tree) => ({
+    pid: tree[0]!.pid,
+    cpuMs: new Map(tree.map(({ pid, cpuMs }) => [pid, cpuMs])),
+    lines: tree.flatMap(({ pid }) => (childrenOf(pid).length === 0 && detail(pid, 1)) || []),
+    isServer: tree.some(({ pid }) => detail(pid, 0) !== ''),
+  }));
+}

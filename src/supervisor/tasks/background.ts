@@ -1,0 +1,64 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { BackgroundCommand } from '../../process/background.ts';
+import { abridged } from '../../text/bytes.ts';
+import { someOf } from '../../text/some-of.ts';
+import type { LiveTask } from './live-task.ts';
+
+/** The wait goes on for another such span only if the commands kept the processor busy for a fifth of the last. */
+const spanMs = 10_000;
+const busyMs = spanMs / 5;
+const longestMs = 10 * 60_000;
+const pauseMs = { first: 50, longest: 500 };
+
+/**
+ * The commands that one process of a seat has left running. A task waits for them, so that its check and its changed
+ * files see their work. It does not wait for a server, nor for long for a command that sits idle, such as a watcher.
+ */
+export class Background {
+  /** Until its seat has used a tool there is nothing to find, and looking costs time. */
+  mayExist = false;
+  /** The commands that are meant to stay, by pid. No later task waits for them. */
+  private readonly staying = new Set<number>();
+
+  constructor(private readonly look: () => Promise<BackgroundCommand[]>) {}
+
+  /** Gives the commands that still run. A cancel or a message from `steer` cuts the wait short. */
+  async waitFor(task: LiveTask): Promise<BackgroundCommand[]> {
+    if (!this.mayExist) return [];
+    const began = performance.now();
+    let span = { began, usedMs: 0 };
+    let before = new Map<number, number>();
+    for (let pause = pauseMs.first; ; pause = Math.min(2 * pause, pauseMs.longest)) {
+      const running = await this.look();
+      this.mayExist = running.length > 0;
+      const awaited = running.filter(({ pid, isServer }) => !isServer && !this.staying.has(pid));
+      if (awaited.length === 0 || task.stop || task.steering.pending !== undefined) return running;
+      task.doing('tool', 'background');
+
+      const cpuMs = new Map(awaited.flatMap((command) => [...command.cpuMs]));
+      if (before.size > 0) for (const [pid, ms] of cpuMs) span.usedMs += ms - (before.get(pid) ?? 0);
+      else task.note({ type: 'notice', text: `Waiting for the background: ${namesOf(awaited, task)}` });
+      before = cpuMs;
+      const now = performance.now();
+      if (now - span.began >= spanMs) {
+        if (span.usedMs < busyMs || now - began >= longestMs) {
+          for (const { pid } of awaited) this.staying.add(pid);
+          return running;
+        }
+        span = { began: now, usedMs: 0 };
+      }
+      await delay(pause);
+    }
+  }
+}
+
+export function backgroundWarning(commands: BackgroundCommand[], task: LiveTask, isKept: boolean): string {
+  const names = namesOf(commands, task);
+  return isKept
+    ? `Still running in the background, and may change files: ${names}. It ends with the seat's process, after keep_warm_seconds.`
+    : `Ended with the seat's process, unfinished: ${names}.`;
+}
+
+function namesOf(commands: BackgroundCommand[], { mask }: LiveTask): string {
+  return someOf(commands.flatMap(({ lines }) => lines.map((line) => `\`${abridged(mask(line), 200)}\``)));
+}
