@@ -23,7 +23,7 @@ interface Brief {
 }
 
 /** `-` is all of stdin. Any other text is followed by what was piped in, as material. */
-export async function readBrief(context: Context, text: string, noun: Noun, { stdin }: StdinFlag = {}): Promise<Brief> {
+export async function readBrief(context: Context, text: string, noun: Noun, { stdin }: StdinFlag): Promise<Brief> {
   if (text === '-' && stdin === false)
     throw invalid(`A ${noun} of "-" is read from stdin, which --no-stdin forbids.`, 'Give only one of them.');
   const own = text === '-' ? ((await readStdin(context, true)) ?? '') : text;

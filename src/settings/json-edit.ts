@@ -49,26 +49,24 @@ export function removeJson(text: string, path: Path): string {
   const siblings = item.parent!.children!;
   const previous = siblings[siblings.indexOf(item) - 1];
   const comma = commaAfter(text, item);
-  const start = removalStart(text, item, comma);
-  if (comma !== undefined) return spliced(spliced(text, comma, comma + 1), start, endOf(item));
-  if (!previous) {
-    const closing = start === item.parent!.offset + 1 ? closingLine(text, item.parent!) : '';
-    return spliced(text, start, endOf(item) + (text.startsWith(closing, endOf(item)) ? closing.length : 0));
+  if (comma !== undefined) return without(spliced(text, comma, comma + 1), item);
+  if (previous) {
+    const before = commaAfter(text, previous)!;
+    return spliced(without(text, item), before, before + 1);
   }
-  const before = commaAfter(text, previous)!;
-  return spliced(spliced(text, start, endOf(item)), before, before + 1);
+  const [rest, inside, closing] = [without(text, item), item.parent!.offset + 1, closingLine(text, item.parent!)];
+  const isEmptyNow = rest.startsWith(closing, inside) && /^\s*[}\]]/.test(rest.slice(inside));
+  return isEmptyNow ? spliced(rest, inside, inside + closing.length) : rest;
 }
 
-/** An item takes the line break before it along, unless something stays on its line that would then join a comment. */
-function removalStart(text: string, item: Node, comma: number | undefined): number {
+/** An item takes the line break before it along, unless what stays on its line would then join a comment. */
+function without(text: string, item: Node): string {
   const start = text.slice(0, item.offset).trimEnd().length;
-  const rest = /^[^\r\n]*/
-    .exec(text.slice(endOf(item)))![0]
-    .replace(comma === undefined ? '' : ',', '')
-    .trim();
+  const [, gap = '', next = ''] = /^([ \t]*)(\S?)/.exec(text.slice(endOf(item)))!;
   let followsComment = false;
   visit(text, { onComment: (offset, length) => void (followsComment ||= offset < start && start <= offset + length) });
-  return rest.startsWith('/') || (rest !== '' && followsComment) ? item.offset : start;
+  const keepsLine = next === '/' || (next !== '' && followsComment);
+  return keepsLine ? spliced(text, item.offset, endOf(item) + gap.length) : spliced(text, start, endOf(item));
 }
 
 function commaAfter(text: string, item: Node): number | undefined {

@@ -7,7 +7,7 @@ export const secretWord: string = [
   '(?:api|access|private|secret|account|encryption|signing|master)[_-]?key',
   'secret|token|passw(?:or)?d|passphrase|credentials?|[a-z\\d][_.-](?:pass|pwd)',
 ].join('|');
-const name = `(?:${secretWord}|;pwd|[\\s:]_auth|^_auth|client-key)(?:_key)?(?:_base|-data)?`;
+const name = `(?:${secretWord}|;pwd|\\b(?:pwd|pass)(?= = )|[\\s:]_auth|^_auth|client-key)(?:_key)?(?:_base|-data)?`;
 
 const shellSyntax = String.raw`"'\`$;|&<>(){}\\`;
 const value = String.raw`[^\s${shellSyntax}]`;
@@ -22,6 +22,7 @@ const gutter = String.raw`(?:(?:[\w./~-]{1,200}:)?(?: {0,8}\d{1,7}(?:[\t→:|-]|
 const lineStart = String.raw`(?:^|\\n)${gutter}`;
 const lineEnd = String.raw`[ \t]{0,4}(?:$|\\[rn])`;
 const netrcGap = String.raw`(?:[ \t]{1,40}|[ \t]{0,4}${lineBreak}${gutter})`;
+const netrcField = String.raw`${netrcGap}(?:login|account|port)[ \t]{1,40}${value}{1,200}`;
 
 interface Around {
   before: string;
@@ -64,7 +65,7 @@ const shapes: Shape[] = [
     r`(?:${phrase}{4,200}|${value}{1,100}(?:(?:${innerMarks}|[;|<>()]){1,3}${value}{1,100}){1,8})(?=\\{0,3}(?:["']|$))`,
   ),
   shape(r`${name}(?:${quote})?(?:=|:${blanks})${quote}`, `${value}{4}${value}*`),
-  shape(r`${name}(?:${quote})?[=:](?![=:])`, `${value}{4}${value}*`, 'i', isCode),
+  shape(r`${name}(?:${quote})?[=:：](?![=:])`, `${value}{4}${value}*`, 'i', isCode),
   shape(
     r`${name}(?:${quote})?(?:[ \t]{1,40}=(?![=~])${blanks}|[=:][ \t]{1,40})`,
     r`(?:${value}{1,100}(?:${innerMarks}${value}{1,100}){1,8}|${value}{4})${value}*`,
@@ -73,7 +74,7 @@ const shapes: Shape[] = [
   ),
   shape(
     r`pass(?<=${lineStart}[\w.-]{0,40}pass)(?:word|phrase) = `,
-    r`[\w-]{2,40}(?: [\w@!-]{1,100}){1,12}(?=${lineEnd})`,
+    r`(?:[\w-]{2,40}(?: [\w@!-]{1,100}){1,12}|[A-Za-z\d]{1,3})(?=${lineEnd})`,
     'i',
     (words) => words.split(' ').some((word) => keyword.test(word)),
   ),
@@ -83,7 +84,7 @@ const shapes: Shape[] = [
 
   // .netrc and .pgpass, where the place tells.
   shape(
-    r`(?:\b|\\n)(?:machine ${value}{1,200}(?:${netrcGap}login ${value}{1,200})?|default${netrcGap}login ${value}{1,200})${netrcGap}password[ \t]{1,40}"?`,
+    r`(?:\b|\\n)(?:machine ${value}{1,200}(?:${netrcField}){0,3}|default(?:${netrcField}){1,3})${netrcGap}password[ \t]{1,40}"?`,
     r`(?:(?<=")${phrase}{1,200}|${value}{1,100}(?:${innerMarks}${value}{1,100}){0,8}${value}*)`,
     '',
   ),
@@ -96,7 +97,7 @@ const shapes: Shape[] = [
   ),
   shape(
     r`:(?<=${lineStart}(?!\d+:)(?:[\w./-]{1,200}|\*):)(?:\d{4,5}|\*):(?:[a-z_][\w-]{0,62}|\*):(?:[a-z_][\w.@-]{0,62}|\*):`,
-    r`${value}{1,100}(?:${innerMarks}${value}{1,100}){0,8}(?=${lineEnd})`,
+    r`${value}{1,100}(?:(?:${innerMarks}|\\(?=:))${value}{1,100}){0,8}(?=${lineEnd})`,
   ),
 
   // Commands.

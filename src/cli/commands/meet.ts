@@ -12,10 +12,10 @@ import { collectResults } from '../collect-results.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { roundText } from '../print/meeting-text.ts';
-import { readBrief } from '../read-brief.ts';
+import { readBrief, type StdinFlag } from '../read-brief.ts';
 import { relayPrompts } from '../relay-prompts.ts';
 
-interface Flags extends JsonFlag {
+interface Flags extends JsonFlag, StdinFlag {
   with?: string;
   rounds: number;
   serial?: boolean;
@@ -28,7 +28,7 @@ const goOn = 'Weigh the other answers. Say where you now agree, where you still 
 export async function meet(context: Context, topic: string, flags: Flags): ExitCode {
   const { stdout, stderr } = context;
   const client = connect(context);
-  const { prompt, title } = await readBrief(context, topic, 'topic');
+  const { prompt, title, warnings } = await readBrief(context, topic, 'topic', flags);
   const { group_id, seats } = await openOrFind(client, title, flags);
   stderr.write(`meeting ${group_id}: ${seats.join(', ')}\n`);
   const link = linkRoom(client, [group_id]);
@@ -64,7 +64,8 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
       },
     );
   }
-  if (flags.json) stdout.write(`${JSON.stringify(await client.request('show', { id: group_id }))}\n`);
+  if (flags.json)
+    stdout.write(`${JSON.stringify({ ...(await client.request('show', { id: group_id })), warnings })}\n`);
   else stderr.write(`Its minutes: seatmux export ${group_id}\n`);
   return isCancelled ? 1 : code;
 }

@@ -1,4 +1,3 @@
-import { newId } from '../../protocol/ids.ts';
 import type { Minutes } from '../../protocol/meeting.ts';
 import { stateOf } from '../../protocol/status.ts';
 import { eventText } from '../../text/event-text.ts';
@@ -63,9 +62,4 @@ export async function cancel(context: Context, id: string, { json }: JsonFlag): 
     : [invocation?.invocation_id, invocation && stateOf(invocation)];
   const summary = status === 'cancelled' ? `Cancelled ${name}.` : `${name} had already ended: ${status}.`;
   context.stdout.write(`${json ? JSON.stringify(round ?? invocation) : summary}\n`);
-}
-
-export async function steer(context: Context, invocation_id: string, message: string, { json }: JsonFlag): ExitCode {
-  const task = await connect(context).request('steer', { invocation_id, message, request_id: newId() });
-  context.stdout.write(`${json ? JSON.stringify(task) : `Sent to ${task.invocation_id}.`}\n`);
 }
