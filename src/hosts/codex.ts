@@ -12,6 +12,8 @@ function entry({ command, args, toolTimeoutSeconds }: ServerEntry): Record<strin
     args,
     tool_timeout_sec: toolTimeoutSeconds,
     default_tools_approval_mode: 'approve',
+    // Its current models would call the tools from a script, whose output is cut and which hands back control after 30 s.
+    omit_tools_from: ['code_mode', 'deferred'],
   };
 }
 
@@ -31,7 +33,7 @@ export const codex: PaneHost = {
           env_vars: new Set(server.passedOn),
           tools: Object.fromEntries(toolNames.map((name) => [name, { output_token_limit: replyTokens }])),
         },
-        choices: ['default_tools_approval_mode'],
+        choices: ['default_tools_approval_mode', 'omit_tools_from'],
       },
       skillsFolder: join(folder, 'skills'),
     };

@@ -7,6 +7,8 @@ export interface Host {
   /** Safely under the time that it gives a tool call. */
   waitSeconds: number;
   replyBytes: number;
+  /** A longer reply is not repeated as text. */
+  textBytes?: number;
 }
 
 const clientNames: Record<string, string> = { 'claude-code': 'claude', 'codex-mcp-client': 'codex' };
@@ -32,6 +34,8 @@ export function describeHost({ host, largeReplies }: HostFlags, client?: { name:
     name,
     waitSeconds: name === 'claude' || name === 'codex' ? 270 : 50,
     replyBytes: largeReplies && !isDeaf ? limits.replyBytes : (replyLimits.get(name) ?? limits.replyBytes),
+    // Codex shows its model the structured reply, and the person the text. A script of its model prints both.
+    textBytes: client?.name === 'codex-mcp-client' ? 2000 : undefined,
   };
 }
 

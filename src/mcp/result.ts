@@ -1,9 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Refusal } from '../protocol/refusal.ts';
 
-/** Some hosts show the model only the structured reply, and some only the text. */
-export function toolResult(reply: object): CallToolResult {
-  return { structuredContent: { ...reply }, content: [{ type: 'text', text: JSON.stringify(reply) }] };
+/** Some hosts show the model only the structured reply, and some only the text. So it goes as both, up to `textBytes`. */
+export function toolResult(reply: object, textBytes = Infinity): CallToolResult {
+  const json = JSON.stringify(reply);
+  const text = Buffer.byteLength(json) <= textBytes ? json : 'The reply is in structuredContent.';
+  return { structuredContent: { ...reply }, content: [{ type: 'text', text }] };
 }
 
 export function refusalResult(refusal: Refusal, notice?: string): CallToolResult {

@@ -74,7 +74,7 @@ export async function serveMcp(options: FrontOptions): Promise<void> {
         receipts.add(receipt);
         void receipt.then(() => receipts.delete(receipt));
       }
-      return toolResult({ ...reply, notice });
+      return toolResult({ ...reply, notice }, host.textBytes);
     } catch (error) {
       return refusalResult(Refusal.from(error), notice);
     } finally {

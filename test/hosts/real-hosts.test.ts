@@ -20,17 +20,32 @@ const headless = {
 const callIn = (host, name, input) =>
   host === 'grok' ? callTool('use_tool', { tool_name: `seatmux__${name}`, tool_input: input }) : callTool(name, input);
 
+/** Under its real model names, Codex calls tools from JavaScript unless it is told otherwise. */
+const codeModeModel = 'gpt-6.3-astra';
+
+function editCodexSettings({ home }, edit) {
+  const file = join(home, '.codex/config.toml');
+  writeFileSync(file, edit(readFileSync(file, 'utf8')));
+}
+
+async function officeOn(model, settings = {}) {
+  const opened = await office(settings);
+  if (model === codeModeModel) editCodexSettings(opened, (text) => text.replace('mock-model', model));
+  return opened;
+}
+
 test.each([
-  ['claude', false, { CLAUDE_CONFIG_DIR: 'moved' }],
-  ['codex', false, {}],
-  ['grok', true, {}],
-  ['codebuddy', false, { CODEBUDDY_CONFIG_DIR: 'moved' }],
-  ['opencode', false, { XDG_CONFIG_HOME: 'moved' }],
-  ['pi', true, {}],
+  ['claude', 'its model', false, { CLAUDE_CONFIG_DIR: 'moved' }],
+  ['codex', 'mock-model', false, {}],
+  ['codex', codeModeModel, false, {}],
+  ['grok', 'its model', true, {}],
+  ['codebuddy', 'its model', false, { CODEBUDDY_CONFIG_DIR: 'moved' }],
+  ['opencode', 'its model', false, { XDG_CONFIG_HOME: 'moved' }],
+  ['pi', 'its model', true, {}],
 ])(
-  'after setup, real %s lists the skills, passes keys on and gets a long reply uncut',
-  async (host, isPaged, moved) => {
-    const opened = await office({ providers: { scripted: { tier: 'full' } } });
+  'after setup, real %s on %s lists the skills, passes keys on and gets a long reply uncut',
+  async (host, modelName, isPaged, moved) => {
+    const opened = await officeOn(modelName, { providers: { scripted: { tier: 'full' } } });
     const { root, project, model, script } = opened;
     const homes = Object.entries(moved).map(([name, folder]) => [name, join(root, folder)]);
     const env = { ...opened.env, ...Object.fromEntries(homes), SOME_API_KEY: 'teal' };
@@ -51,6 +66,29 @@ test.each([
     expect(stdout).not.toMatch(/(?<!output_)truncated/i);
   },
 );
+
+describe(`real Codex on ${codeModeModel}`, () => {
+  async function replyTo(prompt, edit) {
+    const opened = await officeOn(codeModeModel);
+    const { env, project } = opened;
+    await registerSeatmux('codex', opened);
+    editCodexSettings(opened, edit);
+    const brief = `${callTool('start_agent', { provider: 'scripted', cwd: project, prompt, wait: true })} [[result]]`;
+    return (await execa('codex', ['exec', brief], { env, extendEnv: false, cwd: project, input: '' })).stdout;
+  }
+
+  test('stays in a wait for longer than it lets a script run', async () => {
+    const yieldAtOnce = (text) => `${text}\n[features.code_mode]\ndefault_exec_yield_time_ms = 1\n`;
+    expect(await replyTo('[[sleep 2000]] [[say At last.]]', yieldAtOnce)).toContain('"output":"At last."');
+  });
+
+  test.each([36_000, 100_000])('gets a reply of %i bytes once and uncut in a script too', async (bytes) => {
+    const reply = await replyTo(`[[big ${bytes}]]`, (text) => text.replace(/^omit_tools_from.*\n/m, ''));
+    expect(reply).toContain('Script completed');
+    const { structuredContent } = JSON.parse(reply.slice(reply.indexOf('{')));
+    expect(structuredContent.wait.updates[0].output.length).toBeGreaterThan(30_000);
+  });
+});
 
 test('real Codex still works once seatmux has moved, and doctor says what is stale', async () => {
   const { script, home, env, project } = await office();
@@ -102,11 +140,12 @@ const allowing = {
 };
 
 describe.each([
-  ['claude', 'codex'],
-  ['codex', 'claude'],
-])('real %s', (host, other) => {
+  ['claude', 'its model', 'codex'],
+  ['codex', 'mock-model', 'claude'],
+  ['codex', codeModeModel, 'claude'],
+])('real %s on %s', (host, model, other) => {
   test(`gets a review from real ${other}`, async () => {
-    const opened = await office();
+    const opened = await officeOn(model);
     const chat = await hostChat(host, opened);
     const review = { provider: other, cwd: opened.project, access: 'read', prompt: '[[say No faults.]]', wait: true };
     const { wait } = await chat(callTool('start_agent', review));
@@ -122,14 +161,14 @@ describe.each([
     });
 
   test('with nobody at it, leaves open a prompt that only the person can answer', async () => {
-    const opened = await office({ approvals: 'user' });
+    const opened = await officeOn(model, { approvals: 'user' });
     const { wait } = await (await hostChat(host, opened))(asking(opened));
     expect(wait.updates).toMatchObject([{ reason: 'prompt_pending', prompts: [{ answerable: false }] }]);
     expect(await opened.json('prompts')).toHaveLength(1);
   });
 
   test('asks the person in its own dialog', async () => {
-    const opened = await office({ approvals: 'user' });
+    const opened = await officeOn(model, { approvals: 'user' });
     const { env, project } = opened;
     pastFirstRun(opened);
     await registerSeatmux(host, opened);
@@ -139,7 +178,7 @@ describe.each([
       columns: 140,
       rows: 50,
     });
-    await screen.shows(host === 'claude' ? /❯/ : /Ask Codex[^]*mock-model/);
+    await screen.shows(host === 'claude' ? /❯/ : new RegExp(`Ask Codex[^]*${model}`, 'i'));
     if (host === 'claude') {
       // It takes a turn without waiting for a server that is slow to start.
       await tell(screen, '/mcp');
