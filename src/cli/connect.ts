@@ -7,8 +7,9 @@ export function isPerson(): boolean {
   return isatty(0);
 }
 
-export function connect({ home, install, env }: Context): Client {
-  return new Client({ home, install, env, caller: { kind: isPerson() ? 'user' : 'script' } });
+export function connect({ home, install, env, stderr }: Context, patienceSeconds?: number): Client {
+  const client = new Client({ home, install, env, patienceSeconds, caller: { kind: isPerson() ? 'user' : 'script' } });
+  return client.once('silent', ({ message }) => stderr.write(`${message} Still waiting.\n`));
 }
 
 /** For a command that acts without the supervisor. Where one runs, it knows its seats' descendants. */

@@ -1,26 +1,26 @@
-import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
-import { tryConnect } from '../process/socket-path.ts';
 import type { Method, Params, Results } from '../protocol/requests.ts';
 import type { ClientOptions } from './client.ts';
+import { patience, reachSupervisor, unlessSilent } from './silence.ts';
 
 /**
  * One question from a short-lived process, which would spend longer loading `Client` than asking.
- * It starts no supervisor. Undefined when there is none, or it refuses or leaves.
+ * It starts no supervisor. Undefined when there is none, or it refuses or leaves. It rejects when one is silent.
  */
 export async function askOnce<M extends Method>(
   { home, install, env }: Omit<ClientOptions, 'caller'>,
   method: M,
   params: Params<M>,
 ): Promise<Results[M] | undefined> {
-  const socket = existsSync(home.socket) ? await tryConnect(home.socket).catch(() => undefined) : undefined;
+  const watch = { home, patienceSeconds: patience.look };
+  const socket = await reachSupervisor(watch);
   if (!socket) return undefined;
   socket.on('error', () => {});
   const hello = { version: install.version, caller: { kind: 'script' }, pid: process.pid, env };
-  const greeting = await exchange(socket, 'hello', hello);
-  const result = greeting && !greeting.retiring ? await exchange(socket, method, params) : undefined;
-  socket.destroy();
-  return result;
+  const result = exchange(socket, 'hello', hello).then((greeting) =>
+    greeting && !greeting.retiring ? exchange(socket, method, params) : undefined,
+  );
+  return unlessSilent(result, socket, watch).finally(() => socket.destroy());
 }
 
 /** The supervisor sends nothing unasked on a connection with no feed, so the next message is the reply. */

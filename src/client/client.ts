@@ -1,12 +1,12 @@
 import { EventEmitter, once } from 'node:events';
 import type { Socket } from 'node:net';
 import type { CancellationTokenSource, MessageConnection } from 'vscode-jsonrpc/node';
-import { tryConnect } from '../process/socket-path.ts';
 import { messageOf, Refusal, type RefusalJson } from '../protocol/refusal.ts';
 import type { Identity, Method, Params, Results } from '../protocol/requests.ts';
 import type { Notifications } from '../protocol/room.ts';
 import type { Home } from '../settings/home.ts';
 import type { Install } from '../settings/install.ts';
+import { patience, reachSupervisor, unlessSilent, type Silence, type Watch } from './silence.ts';
 
 const attempts = 4;
 // Replies that came just before the socket closed are still on their way through the reader.
@@ -17,15 +17,21 @@ export interface ClientOptions {
   install: Install;
   env: NodeJS.ProcessEnv;
   caller: Identity;
+  patienceSeconds?: number;
 }
 
 interface Link {
   rpc: MessageConnection;
   socket: Socket;
+  watch: Watch;
   newSource(): CancellationTokenSource;
 }
 
-type ClientEvents = { [Name in keyof Notifications]: [Notifications[Name]] } & { connected: []; disconnected: [] };
+type ClientEvents = { [Name in keyof Notifications]: [Notifications[Name]] } & {
+  connected: [];
+  disconnected: [];
+  silent: [Silence];
+};
 
 /** The socket's near end. It starts the supervisor, connects and reconnects when a request needs it to. */
 export class Client extends EventEmitter<ClientEvents> {
@@ -49,6 +55,8 @@ export class Client extends EventEmitter<ClientEvents> {
   ): Promise<Results[M]> {
     for (let attempt = 1; ; attempt++) {
       try {
+        // A frozen supervisor would carry out a request when it resumes, long after the caller was told that it failed.
+        if (this.isConnected) await this.requestOnce('status', {});
         await this.connect(true);
         return await this.requestOnce(method, typeof params === 'function' ? params() : params, signal);
       } catch (error) {
@@ -93,18 +101,22 @@ export class Client extends EventEmitter<ClientEvents> {
   }
 
   private async open(mayStart: boolean): Promise<boolean> {
-    const { home, install, env, caller } = this.options;
+    const { home, install, env, caller, patienceSeconds = patience.work } = this.options;
     if (this.isClosed) return false;
-    let socket = await tryConnect(home.socket);
+    const watch: Watch = { home, patienceSeconds, onSilence: (silence) => this.emit('silent', silence) };
+    let socket = await reachSupervisor(watch);
     if (!socket && mayStart) {
       await (await import('./start-supervisor.ts')).startSupervisor(home, install, env);
-      socket = await tryConnect(home.socket);
+      socket = await reachSupervisor(watch);
     }
     if (!socket) return false;
 
-    const link = await this.listenTo(socket);
+    const link = await this.listenTo(socket, watch);
     const hello = { version: install.version, caller, pid: process.pid, env: { ...env } as Record<string, string> };
-    const { retiring } = await send(link, 'hello', hello);
+    const { retiring } = await send(link, 'hello', hello).catch((error: unknown) => {
+      link.socket.destroy();
+      throw error;
+    });
     if (retiring || this.isClosed) {
       if (!socket.closed) await once(socket.end(), 'close');
       return this.open(mayStart);
@@ -114,12 +126,12 @@ export class Client extends EventEmitter<ClientEvents> {
     return true;
   }
 
-  private async listenTo(socket: Socket): Promise<Link> {
+  private async listenTo(socket: Socket, watch: Watch): Promise<Link> {
     // A front lists its tools without it.
     const library = await import('vscode-jsonrpc/node');
     const [reader, writer] = [new library.SocketMessageReader(socket), new library.SocketMessageWriter(socket)];
     const rpc = library.createMessageConnection(reader, writer);
-    const link = { rpc, socket, newSource: () => new library.CancellationTokenSource() };
+    const link = { rpc, socket, watch, newSource: () => new library.CancellationTokenSource() };
     rpc.onNotification((name, params) => void (this as EventEmitter).emit(name, params));
     socket.on('close', () => {
       setTimeout(
@@ -143,20 +155,34 @@ async function send<M extends Method>(
   params: Params<M>,
   signal?: AbortSignal,
 ): Promise<Results[M]> {
-  const { rpc, socket } = link;
+  const { rpc, socket, watch } = link;
   const source = link.newSource();
   const cancel = (): void => source.cancel();
   signal?.addEventListener('abort', cancel);
   try {
     const reply = rpc.sendRequest<Results[M]>(method, params, source.token);
     if (signal?.aborted) cancel();
-    return await reply;
+    return await unlessSilent(reply, socket, watch, () => void ping(rpc));
   } catch (error) {
+    if (error instanceof Refusal) {
+      // The connection stays, as a silent supervisor may come back.
+      cancel();
+      throw error;
+    }
     const { data } = error as { data?: RefusalJson };
     if (data?.error) throw Refusal.fromJSON(data);
     socket.destroy();
     throw error;
   } finally {
     signal?.removeEventListener('abort', cancel);
+  }
+}
+
+/** Any reply will do, and a closed connection is noticed by the request that waits. */
+async function ping(rpc: MessageConnection): Promise<void> {
+  try {
+    await rpc.sendRequest('status', {});
+  } catch {
+    return;
   }
 }

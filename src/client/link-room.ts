@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { newId } from '../protocol/ids.ts';
 import type { Answer } from '../protocol/prompt.ts';
 import { messageOf, Refusal } from '../protocol/refusal.ts';
@@ -6,8 +7,10 @@ import type { TranscriptUpdate } from '../protocol/room.ts';
 import type { ScreenUpdate } from '../protocol/screen-requests.ts';
 import type { Client } from './client.ts';
 import type { LinkState, RoomLink } from './room-link.ts';
+import { Silence } from './silence.ts';
 
 const retryMs = 1000;
+const pulseMs = 2000;
 
 export async function sendAnswer(client: Client, promptId: string, answer: Answer): Promise<void> {
   const fields = answer.decision === 'answer' ? { answers: answer.answers } : answer;
@@ -18,6 +21,7 @@ export async function sendAnswer(client: Client, promptId: string, answer: Answe
 export function linkRoom(client: Client, only?: string[]): RoomLink {
   const followers = new Map<string, Set<(update: TranscriptUpdate) => void>>();
   const viewers = new Map<string, { view: Params<'view_screen'>; onUpdate: (update: ScreenUpdate) => void }>();
+  const closed = new AbortController();
   let wasStopped = false;
   let retry: NodeJS.Timeout | undefined;
   // Without a connection there is nothing to tell: the next one subscribes afresh.
@@ -56,9 +60,10 @@ export function linkRoom(client: Client, only?: string[]): RoomLink {
       const connect = (): Promise<void> =>
         client.connect(!wasStopped).then(
           (isConnected) => (isConnected ? undefined : tryLater()),
-          (error: unknown) => tryLater(messageOf(error)),
+          (error: unknown) => tryLater(error instanceof Silence ? adviceOn(error) : messageOf(error)),
         );
       client.on('room', onUpdate).on('connected', subscribe).on('disconnected', tryLater);
+      void takePulse(client, onState, closed.signal);
       if (client.isConnected) subscribe();
       else void connect();
     },
@@ -103,7 +108,28 @@ export function linkRoom(client: Client, only?: string[]): RoomLink {
     markRead: (invocation_id) => tell('mark_read', { invocation_id }),
     close() {
       clearTimeout(retry);
+      closed.abort();
       client.close();
     },
   };
 }
+
+/** A viewer only listens, so without this it could not tell a frozen supervisor from one with no news. */
+async function takePulse(client: Client, onState: (state: LinkState) => void, closed: AbortSignal): Promise<void> {
+  let isSilent = false;
+  const report = (error: unknown): void => {
+    if (!(error instanceof Silence) || !client.isConnected) return;
+    isSilent = true;
+    onState({ state: 'silent', cause: adviceOn(error) });
+  };
+  client.on('silent', report);
+  while (!closed.aborted) {
+    await client.requestOnce('status', {}).then(() => {
+      if (isSilent) onState({ state: 'connected' });
+      isSilent = false;
+    }, report);
+    await delay(pulseMs, undefined, { ref: false });
+  }
+}
+
+const adviceOn = ({ message, next }: Silence): string => `${message} ${next}`;

@@ -5,8 +5,12 @@ import type { RoomUpdate, TranscriptUpdate } from '../protocol/room.ts';
 import type { ScreenUpdate } from '../protocol/screen-requests.ts';
 import type { Board } from '../protocol/team.ts';
 
-/** `lost` mends itself. `stopped` lasts until another client starts a supervisor. */
-export type LinkState = { state: 'connected' } | { state: 'lost'; cause?: string } | { state: 'stopped' };
+/** `lost` mends itself. `silent` keeps its connection. `stopped` lasts until another client starts a supervisor. */
+export type LinkState =
+  | { state: 'connected' }
+  | { state: 'lost'; cause?: string }
+  | { state: 'silent'; cause: string }
+  | { state: 'stopped' };
 
 /** The control room's whole view of the supervisor. After every reconnect, the room and each followed task get a new snapshot. */
 export interface RoomLink {

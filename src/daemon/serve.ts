@@ -4,6 +4,7 @@ import { createServer } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import isNewer from 'semver/functions/gt.js';
 import { bossVariable } from '../process/marker.ts';
+import { writePidFile } from '../process/pid-file.ts';
 import { tryConnect, withShortPath } from '../process/socket-path.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Params } from '../protocol/requests.ts';
@@ -42,6 +43,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
     },
     exit: async () => {
       await database.close().catch(logFailure);
+      rmSync(home.pid, { force: true });
       await lock.release();
       process.exit(0);
     },
@@ -65,6 +67,8 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
 
   // Only the lock's holder unlinks a socket, so one that a killed supervisor left is safe to replace.
   rmSync(home.socket, { force: true });
+  // It only helps clients to name a supervisor that has gone silent, so a full disk must not keep this one from serving.
+  await writePidFile(home.pid).catch(logFailure);
   await withShortPath(home.socket, (path) => once(server.listen(path), 'listening'));
   closeToOthers(home);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void lifetime.end());

@@ -10,6 +10,8 @@ export interface ProcessRow {
   leader: number;
   /** With `pid`, names one process for good: a pid alone is reused. */
   started: string;
+  /** By a signal such as SIGSTOP, or by a debugger. */
+  isSuspended: boolean;
 }
 
 interface ProcessTable {
@@ -26,7 +28,8 @@ function readStat(pid: number): ProcessRow | undefined {
     // The name in brackets may hold spaces and brackets of its own.
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (fields[0] === 'Z') return undefined;
-    return { pid, parent: Number(fields[1]), leader: Number(fields[3]), started: fields[19] ?? '' };
+    const isSuspended = fields[0]?.toUpperCase() === 'T';
+    return { pid, parent: Number(fields[1]), leader: Number(fields[3]), started: fields[19] ?? '', isSuspended };
   } catch {
     return undefined;
   }
@@ -55,7 +58,14 @@ export const psTable: ProcessTable = {
     return lines.flatMap((line) => {
       const [pid, parent, leader, state, ...started] = line.trim().split(/\s+/);
       if (!state || state.startsWith('Z')) return [];
-      return { pid: Number(pid), parent: Number(parent), leader: Number(leader), started: started.join('-') };
+      const isSuspended = /^T/i.test(state);
+      return {
+        pid: Number(pid),
+        parent: Number(parent),
+        leader: Number(leader),
+        started: started.join('-'),
+        isSuspended,
+      };
     });
   },
   one: async (pid) => (await psTable.all()).find((row) => row.pid === pid),

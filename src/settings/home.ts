@@ -10,6 +10,7 @@ export interface Home {
   database: string;
   lock: string;
   socket: string;
+  pid: string;
   log: string;
   scratch: string;
 }
@@ -25,6 +26,7 @@ export function locateHome(env: NodeJS.ProcessEnv): Home {
     database: join(folder, 'seatmux.db'),
     lock: join(folder, 'supervisor.lock'),
     socket: join(folder, 'supervisor.sock'),
+    pid: join(folder, 'supervisor.pid'),
     log: join(folder, 'logs/supervisor.log'),
     scratch: join(folder, 'scratch'),
   };

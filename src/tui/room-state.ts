@@ -84,7 +84,7 @@ export class RoomState {
   /** With no supervisor there is nobody to answer. The next snapshot brings back the prompts that still wait. */
   setLink(link: LinkState): void {
     this.link = link;
-    if (link.state === 'connected') return;
+    if (link.state === 'connected' || link.state === 'silent') return;
     this.prompts.clear();
     this.screens = [];
   }

@@ -16,6 +16,7 @@ export function warningRows(state: Troubles, columns: number, most: number): str
 
 function warningOf({ link, settingsError, themeError }: Troubles): string | undefined {
   if (link.state === 'lost') return `${t('The supervisor was lost. Reconnecting…')} ${link.cause ?? ''}`;
+  if (link.state === 'silent') return link.cause;
   if (link.state === 'stopped') return t('The supervisor was stopped. The next task starts it again.');
   if (settingsError) return `${t('Broken settings, so no new work starts.')} ${settingsError}`;
   return themeError && `${t('The default theme is used.')} ${themeError}`;

@@ -38,6 +38,8 @@ export async function openRoom(
     import('../../tui/control-room.tsx'),
     client.request('prompts', {}),
   ]);
+  // From here on the room reports a silent supervisor itself.
+  client.removeAllListeners('silent');
   const seat = options.opening?.seat;
   await openControlRoom({
     ...context,

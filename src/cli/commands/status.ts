@@ -6,7 +6,12 @@ import type { Context, ExitCode, JsonFlag } from '../context.ts';
 const nothingRuns: SupervisorStatus = { supervisor: null, running: 0, queued: 0, prompts: 0, gates: 0 };
 
 export async function status(context: Context, { json, tmux }: JsonFlag & { tmux?: boolean }): ExitCode {
-  const found = (await askOnce(context, 'status', {})) ?? nothingRuns;
+  const reply = await askOnce(context, 'status', {}).catch((error: unknown) => {
+    // A status bar shows only stdout.
+    if (tmux) context.stdout.write('seatmux does not answer\n');
+    throw error;
+  });
+  const found = reply ?? nothingRuns;
   const { supervisor, running, queued, prompts, gates } = found;
   const summary = supervisor
     ? `${running} running, ${queued} queued, ${prompts} waiting for an answer${gates > 0 ? `, ${gates} at a gate` : ''} (supervisor ${supervisor.version}, pid ${supervisor.pid})`

@@ -66,7 +66,7 @@ export class ProgramPane {
     const { palette, state } = this.room;
     const { width: columns, height: rows } = inside(whole);
     this.place = { area: inside(area), size: { columns, rows } };
-    if (state.link.state !== 'connected') this.ended ??= { failure: t('It ended with the supervisor.') };
+    if (['lost', 'stopped'].includes(state.link.state)) this.ended ??= { failure: t('It ended with the supervisor.') };
     if (this.ended) this.hide();
     else this.view(this.place.size);
     if (this.isFocused && !this.isSized) this.type([]);
