@@ -6,17 +6,22 @@ import type { Supervisor } from '../supervisor/supervisor.ts';
 import { abridged } from '../text/bytes.ts';
 import type { Handlers } from './peer.ts';
 
+/** Long enough for every open room to reconnect after a crash. */
+const earlyAlertsMs = 30_000;
 const commandInput = z.object({ command: z.string() });
 
 export function attentionHandlers({ alerts, database }: Supervisor): Pick<Handlers, keyof AttentionResults> {
   // Only a control room watches alerts.
   const rooms = new Set<(alert: Alert) => void>();
   alerts.on('alert', (alert) => rooms.forEach((tell) => tell(alert)));
+  let early = alerts.takeEarly();
+  setTimeout(() => (early = []), earlyAlertsMs).unref();
   return {
     rooms: () => ({ open: rooms.size }),
     watch_alerts(_, peer) {
       const tell = (alert: Alert): void => void peer.notify('alert', alert);
       rooms.add(tell);
+      early.forEach(tell);
       peer.setFeed('alerts', () => rooms.delete(tell));
       return null;
     },

@@ -70,6 +70,10 @@ export class Connection {
     return this.feeds.size > 0;
   }
 
+  close(): void {
+    this.socket.destroy();
+  }
+
   readonly notify: Peer['notify'] = async (name, params) => {
     if (!this.isGone) await this.rpc.sendNotification(name, params).catch(() => void this.socket.destroy());
   };

@@ -1,4 +1,5 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { LocalMachine } from '../process/local-machine.ts';
 import type { Environment } from '../process/machine.ts';
 import { homeId, type Home } from '../settings/home.ts';
@@ -23,9 +24,15 @@ export async function openHome(home: Home, { command }: Install): Promise<Opened
     sweepCommand: [...command, 'sweep'],
   });
   await machine.sweep();
-  rmSync(home.scratch, { recursive: true, force: true });
-  mkdirSync(home.scratch);
+  mkdirSync(home.scratch, { recursive: true });
+  // These hold the snapshots of the tasks that a crash interrupted, so they are removed last.
+  const leftovers = readdirSync(home.scratch);
+  const opened = await recoverOrBeginAnew(home, machine);
+  await Promise.all(leftovers.map((name) => machine.removeScratch(join(home.scratch, name))));
+  return opened;
+}
 
+async function recoverOrBeginAnew(home: Home, machine: LocalMachine): Promise<Opened> {
   if (!isMarkedDamaged(home.database)) {
     try {
       return await recover(home, machine);

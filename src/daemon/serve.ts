@@ -28,7 +28,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
   keepLog(home.log);
 
   const { supervisor, teams } = await openHome(home, install);
-  const { database, machine } = supervisor;
+  const { database, machine, alerts, notifier } = supervisor;
   const { version } = install;
 
   const server = createServer();
@@ -42,9 +42,13 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
       rmSync(home.socket, { force: true });
     },
     exit: async () => {
+      await alerts.settled();
       await database.close().catch(logFailure);
       rmSync(home.pid, { force: true });
       await lock.release();
+      // A slow `notify_command` must hold up neither the clients nor the next supervisor.
+      for (const connection of connections) connection.close();
+      await notifier.drain();
       process.exit(0);
     },
   });
@@ -54,7 +58,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
     const retiring = !nested && isNewer(theirs, version) && lifetime.retire();
     learnSecrets(env);
     for (const provider of Object.values(supervisor.settings.current().providers)) learnSecrets(provider.env);
-    supervisor.notifier.noteCaller({ ...caller, env, nested });
+    notifier.noteCaller({ ...caller, env, nested });
     // What a boss in a pane dispatches is not part of its tree, and must not end with it.
     delete env[bossVariable];
     return { caller: { ...caller, env, nested }, reply: { version, pid: process.pid, retiring } };

@@ -27,38 +27,38 @@ const takeScript = `
 export interface Snapshot {
   /** The repository's top folder. */
   root: string;
+  baseline: Baseline;
   /** The files, from `root`, whose content or mode now differs. Call it once. */
   changedFiles(): Promise<string[]>;
 }
 
-/** A private index, and the work tree that it describes. */
+/** A private index, and the work tree that it describes. It is plain data, so that it can outlive a crash. */
 interface Baseline {
-  machine: Machine;
   root: string;
   scratch: string;
-  unsettled: Set<string>;
+  unsettled: string[];
 }
 
 /** Tells what tasks change in git work trees, ignored files aside. */
 export class Snapshots {
   /** By machine and folder: baselines that nothing had changed at last sight. Checking one is a single call of git. */
-  private readonly spare = new Map<string, { baseline: Baseline; timer: NodeJS.Timeout }>();
+  private readonly spare = new Map<string, { baseline: Baseline; machine: Machine; timer: NodeJS.Timeout }>();
 
   /** Undefined outside git. */
   async take(machine: Machine, cwd: string, seatEnv: Environment): Promise<Snapshot | undefined> {
     const env = gitEnvironment(seatEnv);
     const key = `${machine.name ?? ''}:${cwd}`;
-    if (this.spare.get(key)?.baseline.machine !== machine) this.forget(key);
+    if (this.spare.get(key)?.machine !== machine) this.forget(key);
     const baseline = (await this.reuse(key, env)) ?? (await this.build(machine, cwd, env));
     if (!baseline) return undefined;
     const changedFiles = async (): Promise<string[]> => {
-      const changed = await this.changesOrDiscard(baseline, env);
+      const changed = await changedSince(baseline, machine, env);
       if (changed.length > 0) return changed;
       this.forget(key);
-      this.spare.set(key, { baseline, timer: setTimeout(() => this.forget(key), spareMs).unref() });
+      this.spare.set(key, { baseline, machine, timer: setTimeout(() => this.forget(key), spareMs).unref() });
       return [];
     };
-    return { root: baseline.root, changedFiles };
+    return { root: baseline.root, baseline, changedFiles };
   }
 
   private async reuse(key: string, env: Environment): Promise<Baseline | undefined> {
@@ -66,7 +66,7 @@ export class Snapshots {
     if (!spare) return undefined;
     clearTimeout(spare.timer);
     this.spare.delete(key);
-    const changed = await this.changesOrDiscard(spare.baseline, env).catch(() => undefined);
+    const changed = await changedSince(spare.baseline, spare.machine, env).catch(() => undefined);
     return changed?.length === 0 ? spare.baseline : undefined;
   }
 
@@ -75,7 +75,7 @@ export class Snapshots {
     if (!spare) return;
     clearTimeout(spare.timer);
     this.spare.delete(key);
-    void spare.baseline.machine.removeScratch(spare.baseline.scratch);
+    void spare.machine.removeScratch(spare.baseline.scratch);
   }
 
   private async build(machine: Machine, cwd: string, env: Environment): Promise<Baseline | undefined> {
@@ -87,22 +87,29 @@ export class Snapshots {
       env,
     });
     const [root = '', ...unsettled] = stdout.split('\0');
-    if (code === 0) return { machine, root, scratch, unsettled: new Set(['', ...unsettled]) };
+    if (code === 0) return { root, scratch, unsettled };
     void machine.removeScratch(scratch);
     if (code === notInGit) return undefined;
     throw new Error(stderr);
   }
+}
 
-  /** A baseline that no longer describes its work tree is of no further use. */
-  private async changesOrDiscard({ machine, root, scratch, unsettled }: Baseline, env: Environment): Promise<string[]> {
-    const { code, stdout, stderr } = await machine.run({
-      argv: listChanges,
-      cwd: root,
-      env: { ...env, GIT_INDEX_FILE: `${scratch}/index` },
-    });
-    const changed = stdout.split('\0').filter((name) => !unsettled.has(name));
-    if (code !== 0 || changed.length > 0) void machine.removeScratch(scratch);
-    if (code !== 0) throw new Error(stderr);
-    return changed.sort();
-  }
+/** The files that differ from a baseline, which is then of no further use and is removed. */
+export async function changedSince(
+  { root, scratch, unsettled }: Baseline,
+  machine: Machine,
+  env: Environment,
+): Promise<string[]> {
+  const { code, stdout, stderr } = await machine.run({
+    argv: listChanges,
+    cwd: root,
+    env: { ...gitEnvironment(env), GIT_INDEX_FILE: `${scratch}/index` },
+  });
+  const passedOver = new Set(['', ...unsettled]);
+  const changed = stdout.split('\0').filter((name) => !passedOver.has(name));
+  // Git takes a missing index for an empty one, and would list every file.
+  const isGone = changed.length > 0 && !(await machine.isFolder(scratch));
+  if (code !== 0 || changed.length > 0) void machine.removeScratch(scratch);
+  if (code !== 0 || isGone) throw new Error(isGone ? `its snapshot in ${scratch} was deleted` : stderr);
+  return changed.sort();
 }

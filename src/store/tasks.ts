@@ -49,6 +49,8 @@ const recordSchema = invocationSchema
     /** Its worktree is still to be planned, as its machine could not be asked when it was accepted. */
     wants_worktree: z.boolean().optional(),
     steers: z.array(invocationSchema.shape.steers.unwrap().element.extend({ request_id: z.string() })).optional(),
+    /** Its git snapshot on this machine, kept while it runs for the supervisor that follows a crash. */
+    baseline: z.object({ root: z.string(), scratch: z.string(), unsettled: z.array(z.string()) }).optional(),
     manager_model: z.string().optional(),
     expected_seconds: z.number().optional(),
     warnings: z.array(z.string()),

@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { Snapshots } from '../git/snapshot.ts';
 import type { LocalMachine } from '../process/local-machine.ts';
+import type { Environment } from '../process/machine.ts';
 import { capOf, type Settings } from '../settings/schema.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
 import type { Database } from '../store/sqlite.ts';
@@ -114,8 +115,10 @@ export async function openSupervisor(ground: Ground): Promise<Supervisor> {
   const parts = { ...rules, runner, rounds: new Rounds({ ...rules, runner }), roundViews: new RoundViews(rules) };
   const waits = new Waits(parts);
   const dispatcher = new Dispatcher(parts);
+  const notifier = new Notifier(settings);
+  const alerts = new Alerts(parts).on('alert', (alert) => notifier.tell(alert));
 
-  await tasks.interruptLeftovers();
+  alerts.afterCrash(await tasks.interruptLeftovers(machine, process.env as Environment));
   await Promise.all([state.inbox.load(), cooldowns.load(), state.worktrees.load()]);
   await parts.rounds.recover();
   settings.reload();
@@ -123,11 +126,10 @@ export async function openSupervisor(ground: Ground): Promise<Supervisor> {
     state.scheduler.advance();
     events.emit('settings');
   });
-  const notifier = new Notifier(settings);
   return {
     ...parts,
     notifier,
-    alerts: new Alerts(parts).on('alert', (alert) => notifier.tell(alert)),
+    alerts,
     waits,
     dispatcher,
     seatMessages: new SeatMessages({ ...parts, dispatcher }),

@@ -36,6 +36,9 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
   private readonly timers = new Map<string, NodeJS.Timeout>();
   /** For each meeting, the state that was last told. */
   private readonly told = new Map<string, string>();
+  private early?: Alert[] = [];
+  /** A round's alert is raised only after its results are read. */
+  private reading = Promise.resolve();
 
   constructor(private readonly parts: Parts) {
     super();
@@ -46,7 +49,14 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
         this.timers.delete(id);
       })
       .on('ended', (task) => this.onEnd(task))
-      .on('meeting', (meeting) => void this.onMeeting(meeting).catch(logFailure));
+      .on('meeting', (meeting) => {
+        this.reading = Promise.all([this.reading, this.onMeeting(meeting).catch(logFailure)]).then(() => {});
+      });
+  }
+
+  /** Once every alert about what has happened so far is raised. */
+  settled(): Promise<void> {
+    return this.reading;
   }
 
   /** `facts` is called once the person's language is set. */
@@ -56,7 +66,24 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
     const [shortTitle = '', shortText = ''] = [title, text].map((words) =>
       safeLine(abridged(maskKnown(words), lineLength)),
     );
-    this.emit('alert', { ...rest, title: shortTitle, text: shortText, at: new Date().toISOString() });
+    const alert = { ...rest, title: shortTitle, text: shortText, at: new Date().toISOString() };
+    this.early?.push(alert);
+    this.emit('alert', alert);
+  }
+
+  /** Those that were raised as the supervisor started, before any control room could hear them. */
+  takeEarly(): Alert[] {
+    const { early = [] } = this;
+    this.early = undefined;
+    return early;
+  }
+
+  /** Call it before the rounds are recovered, whose ends are then told as usual. */
+  afterCrash(interrupted: TaskRecord[]): void {
+    for (const task of interrupted) {
+      if (task.meeting) this.told.set(task.meeting.group_id, 'running');
+      this.onEnd(task);
+    }
   }
 
   private onPrompt(prompt: PendingPrompt): void {

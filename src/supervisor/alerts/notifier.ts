@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { feedCommand } from '../../process/feed-command.ts';
 import type { Alert } from '../../protocol/attention-requests.ts';
@@ -12,18 +13,27 @@ const longestLine = 100;
 export class Notifier {
   private readonly inTurn = pLimit(1);
   private caller?: Caller;
+  /** Alerts from before the first caller, which had no environment to run in. */
+  private readonly waiting: Alert[] = [];
 
   constructor(private readonly settings: Pick<SettingsFile, 'current'>) {}
 
   /** The supervisor has no environment to speak of, and a notifier needs its PATH and its display: the person's, if known. */
   noteCaller(caller: Caller): void {
     if (!caller.nested && (isPerson(caller) || !this.caller || !isPerson(this.caller))) this.caller = caller;
+    for (const alert of this.waiting.splice(0)) this.tell(alert);
   }
 
   tell(alert: Alert): void {
     const { notify_command: argv } = this.settings.current();
     if (!argv || this.inTurn.pendingCount >= longestLine) return;
-    const command = { argv, cwd: '/', env: this.caller?.env ?? {} };
+    if (!this.caller) return void this.waiting.push(alert);
+    const command = { argv, cwd: '/', env: this.caller.env };
     this.inTurn(() => feedCommand(command, `${JSON.stringify(alert)}\n`, timeoutMs)).catch(logFailure);
+  }
+
+  /** Gives the alerts that are still in line a moment to go out, before the supervisor exits. */
+  async drain(): Promise<void> {
+    await Promise.race([this.inTurn(() => {}), delay(timeoutMs)]);
   }
 }

@@ -7,6 +7,7 @@ import type { Prompts } from '../prompts/prompts.ts';
 import type { Scheduler } from '../scheduler/scheduler.ts';
 import type { Worktrees } from '../worktrees/worktrees.ts';
 import { endingOf, type Ending, type LiveTask } from './live-task.ts';
+import { deniedCheckWarning } from './outcome.ts';
 import { runShellStep } from './shell-step.ts';
 
 export interface CheckParts {
@@ -55,6 +56,8 @@ export class Check {
     const { task, command } = this;
     const { scheduler } = this.parts;
     const { id, cwd, machine } = task.record;
+    // A crash or a lost link during the check must not lose these.
+    task.update({ files_changed: ending.files_changed });
     // The tier or the project's list may have been narrowed since the task was accepted.
     await this.askIfNeeded();
     // Waiting for the person holds no slot.
@@ -68,7 +71,7 @@ export class Check {
     if (task.stop) return { ...ending, ...endingOf(task.stop) };
 
     const reason = answer?.decision === 'deny' && answer.reason ? ` Their reason: ${answer.reason}` : '';
-    if (!result) task.record.warnings.push(`The person did not allow the check, so it was not run.${reason}`);
+    if (!result) task.record.warnings.push(deniedCheckWarning + reason);
     else if (result.exit_code !== 0) task.record.warnings.push(`The check failed with exit code ${result.exit_code}.`);
     return { ...ending, check: result && { command: task.mask(command), ...result } };
   }

@@ -8,6 +8,7 @@ import type { Prompts } from '../prompts/prompts.ts';
 import type { Cooldowns } from '../roster/cooldowns.ts';
 import type { Brief } from './brief.ts';
 import { mendFor } from './failure-mend.ts';
+import { gitFailureWarning } from './interruptions.ts';
 import { endingOf, endingOfLostLink, type Ending, type LiveTask } from './live-task.ts';
 import type { SeatPlan } from './seat-plan.ts';
 import type { SeatPool } from './seat-pool.ts';
@@ -46,8 +47,7 @@ export async function runTask(
     const message = `${plan.executable} could not be started: ${messageOf(error)}`;
     turn.finish({ status: 'failed', code: 'launch_error', message });
   };
-  const warnOfGit = (error: unknown): undefined =>
-    void task.record.warnings.push(`files_changed is unknown, as git failed: ${abridged(messageOf(error), 300)}`);
+  const warnOfGit = (error: unknown): undefined => void task.record.warnings.push(gitFailureWarning(error));
 
   const open = async (how: SeatPlan): Promise<SeatProcess | undefined> => {
     const opened = await pool.open(seat_id, how, (event) => turn.hear(event)).catch(failToLaunch);
@@ -64,6 +64,8 @@ export async function runTask(
   if (asksFirst) send();
   const snapshot = await snapshots.take(plan.machine, cwd, plan.env).catch(warnOfGit);
   if (snapshot) noteOverlaps(task, snapshot, parts.liveTasks());
+  // Another machine removes its snapshots when the link ends.
+  if (snapshot && task.record.machine === undefined) task.update({ baseline: snapshot.baseline });
   turn.releaseAnswers();
   if (!asksFirst) send();
   let outcome = await turn.outcome;

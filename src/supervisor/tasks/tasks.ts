@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import type { Environment, Machine } from '../../process/machine.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import { addToInbox, endOf } from '../../store/inbox.ts';
 import { saveMessage } from '../../store/messages.ts';
@@ -10,6 +11,7 @@ import { logFailure } from '../log.ts';
 import { uniqueMatch } from '../unique-match.ts';
 import { parseClosingLines } from './closing-lines.ts';
 import { endWarnings } from './end-warnings.ts';
+import { withFilesAfterCrash, withFilesTold } from './interruptions.ts';
 import { endingOf, type Ending, type LiveTask, type Stop } from './live-task.ts';
 import { answerId, type Messages } from './messages.ts';
 import { endEventOf, outcomeOf } from './outcome.ts';
@@ -58,14 +60,15 @@ export class Tasks {
     const answer = task.answer.whole();
     const succeeded = ending.status === 'succeeded';
     const hasAnswer = succeeded || answer !== '';
-    let record: TaskRecord = {
+    let record = withFilesTold({
       ...task.record,
       ...ending,
+      baseline: undefined,
       ended_at: Date.now(),
       unread: true,
       output_bytes: hasAnswer ? Buffer.byteLength(answer) : undefined,
       completion: succeeded ? parseClosingLines(answer) : undefined,
-    };
+    });
     record.warnings = [...record.warnings, ...endWarnings(task, record)];
     task.transcript.add(endEventOf(record));
     try {
@@ -117,22 +120,27 @@ export class Tasks {
     });
   }
 
-  /** Nothing starts again by itself after a crash, since environments are never stored. */
-  async interruptLeftovers(): Promise<void> {
-    const ending = endingOf({ status: 'interrupted' });
-    for (const task of await unfinishedTasks(this.database)) {
-      const seq = (await lastBatches(this.database, task.id, 1))[0]?.nextSeq ?? 0;
-      const held = task.held && { ...task.held, unsent: true };
-      await this.database.write([
-        saveTask({ ...task, ...ending, held, ended_at: Date.now(), unread: true }),
-        ...toInbox(task),
-        saveBatch(task.id, {
-          firstSeq: seq,
-          nextSeq: seq + 1,
-          events: [{ type: 'ended', status: ending.status, error: ending.error }],
+  /** Nothing starts again by itself after a crash, since environments are never stored. Gives the tasks that it ended. */
+  async interruptLeftovers(machine: Machine, env: Environment): Promise<TaskRecord[]> {
+    const leftovers = await unfinishedTasks(this.database);
+    const ended = await Promise.all(
+      leftovers.map(async (task) =>
+        withFilesTold({
+          ...(await withFilesAfterCrash(task, machine, env)),
+          ...endingOf({ status: 'interrupted' }),
+          baseline: undefined,
+          held: task.held && { ...task.held, unsent: true },
+          ended_at: Date.now(),
+          unread: true,
         }),
-      ]);
+      ),
+    );
+    for (const task of ended) {
+      const seq = (await lastBatches(this.database, task.id, 1))[0]?.nextSeq ?? 0;
+      const lastBatch = { firstSeq: seq, nextSeq: seq + 1, events: [endEventOf(task)] };
+      await this.database.write([saveTask(task), ...toInbox(task), saveBatch(task.id, lastBatch)]);
     }
+    return ended;
   }
 }
 
