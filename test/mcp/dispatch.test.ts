@@ -82,6 +82,15 @@ test('a forwarded answer reaches the next seat in a fence that it cannot close',
   expect(fenced).toBe(forgery);
 });
 
+test('a slash command cannot carry a forward: both go as text, and the result says so', async () => {
+  const { boss } = await office();
+  const { message_id } = await boss.run('[[say A finding.]]');
+  expect(await boss.run('/review [[history]]', { forward: [message_id] })).toMatchObject({
+    output: expect.stringContaining('A finding.'),
+    warnings: [expect.stringMatching(/^\/review was sent as ordinary text, because/)],
+  });
+});
+
 test('only the answers of succeeded tasks are forwarded, and they count towards the size of the brief', async () => {
   const { boss } = await office();
   const [failed, large] = await Promise.all([boss.run('[[say half]] [[exit 1]]'), boss.run('[[big 3000000]]')]);

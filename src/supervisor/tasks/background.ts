@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { BackgroundCommand } from '../../process/background.ts';
+import { messageOf } from '../../protocol/refusal.ts';
 import { abridged } from '../../text/bytes.ts';
 import { someOf } from '../../text/some-of.ts';
 import type { LiveTask } from './live-task.ts';
@@ -19,12 +20,38 @@ export class Background {
   mayExist = false;
   /** The commands that are meant to stay, by pid. No later task waits for them. */
   private readonly staying = new Set<number>();
+  private running: BackgroundCommand[] = [];
 
   constructor(private readonly look: () => Promise<BackgroundCommand[]>) {}
 
-  /** Gives the commands that still run. A cancel or a message from `steer` cuts the wait short. */
-  async waitFor(task: LiveTask): Promise<BackgroundCommand[]> {
-    if (!this.mayExist) return [];
+  /** As of the last wait. */
+  get isRunning(): boolean {
+    return this.running.length > 0;
+  }
+
+  /** A cancel or a message from `steer` cuts the wait short. */
+  async waitFor(task: LiveTask): Promise<void> {
+    if (!this.mayExist) return;
+    try {
+      this.running = await this.watch(task);
+    } catch (error) {
+      this.running = [];
+      const cause = abridged(task.mask(messageOf(error)), 300);
+      task.warn(`seatmux could not tell whether the seat left a command running in the background: ${cause}`);
+    }
+  }
+
+  /** Names in the task's result the commands that it did not wait for. */
+  report(task: LiveTask, isKept: boolean): void {
+    const names = namesOf(this.running, task);
+    task.warn(
+      isKept
+        ? `Still running in the background, and may change files: ${names}. It ends with the seat's process, after keep_warm_seconds.`
+        : `Ended with the seat's process, unfinished: ${names}.`,
+    );
+  }
+
+  private async watch(task: LiveTask): Promise<BackgroundCommand[]> {
     const began = performance.now();
     let span = { began, usedMs: 0 };
     let before = new Map<number, number>();
@@ -50,13 +77,6 @@ export class Background {
       await delay(pause);
     }
   }
-}
-
-export function backgroundWarning(commands: BackgroundCommand[], task: LiveTask, isKept: boolean): string {
-  const names = namesOf(commands, task);
-  return isKept
-    ? `Still running in the background, and may change files: ${names}. It ends with the seat's process, after keep_warm_seconds.`
-    : `Ended with the seat's process, unfinished: ${names}.`;
 }
 
 function namesOf(commands: BackgroundCommand[], { mask }: LiveTask): string {

@@ -1,6 +1,7 @@
 import type { Snapshot, Snapshots } from '../../git/snapshot.ts';
 import { LinkLost } from '../../process/remote/link-errors.ts';
 import { messageOf } from '../../protocol/refusal.ts';
+import type { Outcome } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
 import { hostOf, type Caller } from '../caller.ts';
 import type { Events } from '../events.ts';
@@ -68,7 +69,14 @@ export async function runTask(
   if (snapshot && task.record.machine === undefined) task.update({ baseline: snapshot.baseline });
   turn.releaseAnswers();
   if (!asksFirst) send();
-  let outcome = await turn.outcome;
+  /** The work is over only when the commands that the turn left in the background are, too. */
+  const endOfWork = async (): Promise<Outcome> => {
+    const ofTurn = await turn.outcome;
+    if (ofTurn.status !== 'succeeded') return ofTurn;
+    await seat?.background?.waitFor(task);
+    return task.stop && seat?.background?.isRunning ? { status: 'cancelled' } : ofTurn;
+  };
+  let outcome = await endOfWork();
 
   while (
     seat &&
@@ -86,7 +94,7 @@ export async function runTask(
     // The thread may have opened between the two turns, when neither was listening.
     else if (seat.session) turn.hear({ type: 'session', ...seat.session });
     if (seat) turn.send(seat.thread, outcome.status === 'cancelled' ? untaken : undefined);
-    outcome = await turn.outcome;
+    outcome = await endOfWork();
   }
   task.steering.isClosed = true;
   task.pty = undefined;
@@ -96,8 +104,13 @@ export async function runTask(
   if (outcome.status === 'blocked')
     await cooldowns.noteBlock(target, caller, { ...outcome, message: task.mask(outcome.message) });
 
-  if (seat && outcome.status === 'succeeded') pool.keepWarm(seat_id, seat);
-  else if (seat) await pool.close(seat_id, seat);
+  if (seat && outcome.status === 'succeeded') {
+    const isKept = pool.keepWarm(seat_id, seat);
+    if (seat.background?.isRunning) {
+      seat.background.report(task, isKept);
+      if (!isKept) await pool.cool(seat_id);
+    }
+  } else if (seat) await pool.close(seat_id, seat);
   const files_changed = await snapshot?.changedFiles().catch(warnOfGit);
 
   if (outcome.status === 'succeeded') return { status: 'succeeded', files_changed };

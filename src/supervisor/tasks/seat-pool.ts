@@ -26,14 +26,19 @@ export class SeatPool {
     return SeatProcess.start(seatId, plan, listener);
   }
 
-  keepWarm(seatId: string, seat: SeatProcess): void {
+  /** Returns false if the process is being closed instead. */
+  keepWarm(seatId: string, seat: SeatProcess): boolean {
     const { keep_warm_seconds } = this.settings();
-    if (keep_warm_seconds === 0 || !seat.session || !seat.child.isAlive()) return void this.close(seatId, seat);
+    if (keep_warm_seconds === 0 || !seat.session || !seat.child.isAlive()) {
+      void this.close(seatId, seat);
+      return false;
+    }
     seat.listener = undefined;
     this.warm.set(seatId, { seat, timer: setTimeout(() => this.evict(seatId), keep_warm_seconds * 1000) });
     const { name } = seat.machine;
     const beside = [...this.warm].filter(([, kept]) => kept.seat.machine.name === name);
     for (const [oldest] of beside.slice(0, -capOf(this.settings(), name))) this.evict(oldest);
+    return true;
   }
 
   close(seatId: string, seat: SeatProcess): Promise<void> {

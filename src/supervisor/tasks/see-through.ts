@@ -68,7 +68,7 @@ export async function seeThrough(task: LiveTask, standing: Standing, parts: Work
   if (!standing.choice || worktree) await checkFolder(cwd, task.machine);
 
   const planToResume = (sessionId: string | undefined): SeatPlan => planSeat(choice, cwd, sessionId);
-  const work = { plan: planToResume(task.resume), planToResume, brief: briefOf(task.record, parts), caller };
+  const work = { plan: planToResume(task.resume), planToResume, brief: briefOf(task, parts), caller };
   const ending = await runTask(task, work, parts);
   if (ending.status === 'succeeded' && check) return check.run(ending, choice.env);
   if (ending.status !== 'blocked') return ending;
@@ -115,12 +115,14 @@ async function chooseAgain(task: LiveTask, { caller, wish, consents }: Standing,
   return choice;
 }
 
-async function briefOf(
-  { id, access, forward = [] }: TaskRecord,
-  { messages, forwards, settings }: WorkParts,
-): Promise<Brief> {
+async function briefOf(task: LiveTask, { messages, forwards, settings }: WorkParts): Promise<Brief> {
+  const { id, access, forward = [] } = task.record;
   const forwarded = await Promise.all(forward.map((messageId) => forwards.read(messageId)));
   const { output: written } = await messages.page(briefId(id));
   const text = composeBrief(written, access, forwarded, settings.current().language);
-  return { text, command: slashCommandIn(written) };
+  const command = slashCommandIn(written);
+  if (!command || forwarded.length === 0) return { text, command };
+  // A command may hand its arguments to a shell, so another seat's words must not become part of one.
+  task.warn(`/${command.name} was sent as ordinary text, because a command cannot carry forwarded messages.`);
+  return { text };
 }

@@ -1,0 +1,63 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { backgroundAmong, psScripts } from '../../src/process/background.ts';
+import { LocalMachine } from '../../src/process/local-machine.ts';
+import { office } from '../support/office.ts';
+import { untilGone } from '../support/processes.ts';
+import { sandbox } from '../support/sandbox.ts';
+
+const full = { providers: { scripted: { tier: 'full' } } };
+const idle = '[[run nohup sleep 600 >/dev/null 2>&1 & echo $! >pid]]';
+
+test('a command that stays idle holds up one task briefly, and every result names it', async () => {
+  const { boss, json } = await office(full);
+  const warnings = [expect.stringMatching(/^Still running.*`sleep 600`/)];
+  const waits = async ({ invocation_id }) =>
+    /Waiting for the background/.test(JSON.stringify(await json('export', invocation_id)));
+  const first = await boss.run(`${idle} [[say Watching.]]`);
+  expect(first).toMatchObject({ status: 'succeeded', output: 'Watching.', warnings });
+  const second = await boss.run('[[say Next.]]', { session_id: first.session_id });
+  expect(second).toMatchObject({ output: 'Next.', warnings });
+  expect([await waits(first), await waits(second)]).toEqual([true, false]);
+});
+
+test('a message ends the wait with another turn, and a cancel ends the command', async () => {
+  const { boss, project } = await office(full);
+  const task = await boss.start(idle);
+  const doing = async () => (await boss.look(task)).activity?.tool_name;
+  await expect.poll(doing).toBe('background');
+  await boss.call('steer', { invocation_id: task.invocation_id, message: '[[ask Go? | A | B]]' });
+  await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, answers: { 'Go?': 'A' } });
+  await expect.poll(doing).toBe('background');
+  expect((await boss.call('cancel', { id: task.invocation_id })).invocation.status).toBe('cancelled');
+  await untilGone([Number(readFileSync(join(project, 'pid'), 'utf8'))]);
+});
+
+test('a seat that is not kept warm takes its commands with it, and the result says so', async () => {
+  const { boss } = await office({ ...full, keep_warm_seconds: 0 });
+  const server = `node -e 'require("net").createServer().listen(0, "127.0.0.1")' >/dev/null 2>&1 &`;
+  expect((await boss.run(`[[run ${server}]]`)).warnings).toEqual([expect.stringMatching(/^Ended with.*`node -e/)]);
+});
+
+test.for([undefined, psScripts])('commands are told from MCP servers, by /proc and by ps (%$)', async (scripts) => {
+  const { project, env } = await sandbox();
+  const cli = `const { spawn } = require('child_process');
+    spawn('sleep', ['601'], { detached: true });
+    spawn('sleep', ['602']);
+    spawn('sh', ['-c', 'sleep 603; :'], { detached: true, stdio: 'ignore' });
+    const listen = 'require("net").createServer().listen(0, "127.0.0.1", console.log)';
+    spawn('node', ['-e', listen], { detached: true, stdio: ['ignore', 1, 2] });`;
+  const machine = new LocalMachine({ homeId: 'test' });
+  const child = await machine.spawn({ argv: ['node', '-e', cli], cwd: project, env }, randomUUID(), () => {});
+  onTestFinished(() => child.end());
+  await once(child.output, 'data');
+  await expect
+    .poll(async () => backgroundAmong(await child.tree(), machine, scripts))
+    .toMatchObject([
+      { lines: ['sleep 603'], isServer: false },
+      { lines: [expect.stringMatching(/^node -e/)], isServer: true },
+    ]);
+});
