@@ -1,5 +1,7 @@
 import { isatty } from 'node:tty';
 import { Client } from '../client/client.ts';
+import type { Environment } from '../process/machine.ts';
+import { seatMarkOf } from '../process/shared-servers.ts';
 import type { Context } from './context.ts';
 
 /** A command is the person's when its stdin is a terminal, and otherwise a script's. */
@@ -10,6 +12,11 @@ export function isPerson(): boolean {
 export function connect({ home, install, env, stderr }: Context, patienceSeconds?: number): Client {
   const client = new Client({ home, install, env, patienceSeconds, caller: { kind: isPerson() ? 'user' : 'script' } });
   return client.once('silent', ({ message }) => stderr.write(`${message} Still waiting.\n`));
+}
+
+/** Whether this command runs in a seat of any home, as far as can be told without a supervisor. */
+export async function hasSeatMarker({ env }: Context): Promise<boolean> {
+  return (await seatMarkOf(process.pid, env as Environment)) !== undefined;
 }
 
 /** For a command that acts without the supervisor. Where one runs, it knows its seats' descendants. */

@@ -1,30 +1,37 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { lstat, mkdtemp, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { writeFileSync } from 'node:fs';
+import { lstat, mkdtemp, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
-import { endTree } from './end-tree.ts';
+import { endTree, membersAmong } from './end-tree.ts';
 import type { Child, Command, Environment, Machine, RunResult, Size, TerminalChild } from './machine.ts';
 import { bossVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
 import { lineageOf } from './process-table.ts';
-import { spawnInTerminal, spawnWithSockets, type Local } from './pty-child.ts';
+import { spawnInTerminal, spawnWithSockets, type Local, type ProofFor } from './pty-child.ts';
+import { seatMarkOf, stamped, stampFor, stampVariable, withOwnMarkers } from './shared-servers.ts';
+import { Sightings } from './sightings.ts';
 import { startWatchdog } from './watchdog.ts';
 
 interface LocalMachineOptions {
   homeId: string;
   /** Where scratch folders are made. */
   scratch?: string;
-  /** The watchdog runs this, with the id of this run and the pids of its seats appended. */
+  /** The watchdog runs this, with the id of this run, the pids of its seats and its sightings appended. */
   sweepCommand?: string[];
 }
 
 export class LocalMachine implements Machine {
   readonly isConnected = true;
   private readonly runId = randomUUID();
-  /** The variable that marks each one's tree, by its pid. */
-  private readonly leaders = new Map<number, string>();
-  private tellWatchdog?: (leaders: number[]) => void;
+  /** How each one's tree is marked, by its pid. */
+  private readonly leaders = new Map<number, { variable: string; mark: string }>();
+  private readonly sightings = new Sightings(() => {
+    this.guard();
+    this.keepSightings();
+  });
+  private tellWatchdog?: (processes: (number | string)[]) => void;
 
   constructor(private readonly options: LocalMachineOptions) {}
 
@@ -50,15 +57,15 @@ export class LocalMachine implements Machine {
   }
 
   spawn(command: Command, seatId: string, onTerminal: (text: string) => void): Promise<Local<Child>> {
-    return this.marking(command, seatVariable, seatId, (marked, marker) =>
-      spawnWithSockets(marked, { marker, onTerminal }),
+    return this.marking(command, seatVariable, seatId, (marked, proofFor) =>
+      spawnWithSockets(marked, { proofFor, onTerminal }),
     );
   }
 
   /** The same for the command that holds a link to another machine open, which is no seat. */
   spawnLink(command: Command, onTerminal: (text: string) => void): Promise<Child> {
-    return this.marking(command, linkVariable, randomUUID(), (marked, marker) =>
-      spawnWithSockets(marked, { marker, onTerminal }),
+    return this.marking(command, linkVariable, randomUUID(), (marked, proofFor) =>
+      spawnWithSockets(marked, { proofFor, onTerminal }),
     );
   }
 
@@ -68,14 +75,14 @@ export class LocalMachine implements Machine {
     size: Size,
     onTerminal: (text: string) => void,
   ): Promise<TerminalChild> {
-    return this.marking(command, seatVariable, seatId, (marked, marker) =>
-      spawnInTerminal(marked, { size, marker, onTerminal }),
+    return this.marking(command, seatVariable, seatId, (marked, proofFor) =>
+      spawnInTerminal(marked, { size, proofFor, onTerminal }),
     );
   }
 
   spawnBoss(command: Command, id: string, size: Size, onTerminal: (text: string) => void): Promise<TerminalChild> {
-    return this.marking(command, bossVariable, id, (marked, marker) =>
-      spawnInTerminal(marked, { size, marker, onTerminal }),
+    return this.marking(command, bossVariable, id, (marked, proofFor) =>
+      spawnInTerminal(marked, { size, proofFor, onTerminal }),
     );
   }
 
@@ -140,16 +147,23 @@ export class LocalMachine implements Machine {
 
   /** Whether a process descends from a seat of this home. Some hosts strip the marker from their MCP servers. */
   async isInsideSeat(pid: number, env: Environment): Promise<boolean> {
-    if (env[seatVariable]?.startsWith(`${this.options.homeId}:`)) return true;
-    if (this.leaders.size === 0) return false;
-    const isSeat = (leader: number): boolean => this.leaders.get(leader) === seatVariable;
-    return (await lineageOf(pid)).some((row) => isSeat(row.pid) || isSeat(row.leader));
+    if ((await seatMarkOf(pid, env))?.startsWith(`${this.options.homeId}:`)) return true;
+    const seats = [...this.leaders].filter(([, { variable }]) => variable === seatVariable);
+    if (seats.length === 0) return false;
+    // A session that a seat opened in the person's own tmux server has only the stamp.
+    const stamp = (await withOwnMarkers(env))[stampVariable];
+    if (seats.some(([, { mark }]) => stamp === stampFor(seatVariable, mark))) return true;
+    const lineage = await lineageOf(pid);
+    return seats.some(([leader]) =>
+      membersAmong(lineage, { leaders: [leader], seen: this.sightings.of(leader) }).some((row) => row.pid === pid),
+    );
   }
 
   /** Ends what the seats, bosses and links of an earlier supervisor left. Call it before the first `spawn`. */
   async sweep(): Promise<void> {
     const markers = [seatVariable, bossVariable, linkVariable].map((variable) => `${variable}=${this.options.homeId}:`);
-    await Promise.all(markers.map((marker) => endTree({ marker, leaders: [] })));
+    const kept = this.sightingsFile && (await readFile(this.sightingsFile, 'utf8').catch(() => ''));
+    await Promise.all(markers.map((marker) => endTree({ marker, leaders: [], seen: kept?.split(' ') })));
   }
 
   /** Marks a process as ours, and has the watchdog know of it for as long as it runs. */
@@ -157,16 +171,19 @@ export class LocalMachine implements Machine {
     command: Command,
     variable: string,
     id: string,
-    start: (command: Command, marker: string) => Started | Promise<Started>,
+    start: (command: Command, proofFor: ProofFor) => Started | Promise<Started>,
   ): Promise<Started> {
     const mark = `${this.options.homeId}:${id}`;
-    const env = { ...command.env, [variable]: mark, [supervisorVariable]: this.runId };
+    const env = { ...stamped(command.env, variable, mark), [variable]: mark, [supervisorVariable]: this.runId };
+    const marker = `${variable}=${mark}`;
     this.guard();
-    const child = await start({ ...command, env }, `${variable}=${mark}`);
-    this.leaders.set(child.pid, variable);
+    const child = await start({ ...command, env }, (pid) => ({ marker, leaders: [pid], seen: this.sightings.of(pid) }));
+    this.leaders.set(child.pid, { variable, mark });
+    this.sightings.watch(child.pid);
     this.guard();
     void child.exited.then(() => {
       this.leaders.delete(child.pid);
+      this.sightings.forget(child.pid);
       this.guard();
     });
     return child;
@@ -176,6 +193,19 @@ export class LocalMachine implements Machine {
     const { sweepCommand } = this.options;
     if (!sweepCommand) return;
     this.tellWatchdog ??= startWatchdog([...sweepCommand, this.runId]);
-    this.tellWatchdog([...this.leaders.keys()]);
+    this.tellWatchdog([...this.leaders.keys(), ...this.sightings.all]);
+  }
+
+  private get sightingsFile(): string | undefined {
+    return this.options.scratch && join(this.options.scratch, 'sightings');
+  }
+
+  /** For the next supervisor, in case the watchdog is killed too. */
+  private keepSightings(): void {
+    try {
+      if (this.sightingsFile) writeFileSync(this.sightingsFile, this.sightings.all.join(' '));
+    } catch {
+      // The watchdog still has them.
+    }
   }
 }

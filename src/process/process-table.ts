@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { promisify } from 'node:util';
+import type { Environment } from './machine.ts';
 
 export interface ProcessRow {
   pid: number;
@@ -12,14 +12,29 @@ export interface ProcessRow {
   started: string;
   /** By a signal such as SIGSTOP, or by a debugger. */
   isSuspended: boolean;
+  /** Its command line, joined by spaces. */
+  command(): string;
 }
 
 interface ProcessTable {
   /** Every process that still runs. */
   all(): Promise<ProcessRow[]>;
   one(pid: number): Promise<ProcessRow | undefined>;
-  /** The pids among `rows` with a variable whose `NAME=value` begins with `prefix`. */
-  marked(rows: ProcessRow[], prefix: string): Promise<number[]>;
+  /** By pid, the environments among `rows` that can be seen and have a `NAME=value` that begins with `prefix`. */
+  environments(rows: ProcessRow[], prefix: string): Promise<Map<number, Environment>>;
+}
+
+function environmentOf(variables: string[]): Environment {
+  const named = variables.filter((variable) => variable.includes('='));
+  return Object.fromEntries(named.map((variable) => variable.split(/=(.*)/s, 2) as [string, string]));
+}
+
+function readCommand(pid: number): string {
+  try {
+    return readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ');
+  } catch {
+    return '';
+  }
 }
 
 function readStat(pid: number): ProcessRow | undefined {
@@ -29,7 +44,15 @@ function readStat(pid: number): ProcessRow | undefined {
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (fields[0] === 'Z') return undefined;
     const isSuspended = fields[0]?.toUpperCase() === 'T';
-    return { pid, parent: Number(fields[1]), leader: Number(fields[3]), started: fields[19] ?? '', isSuspended };
+    const command = (): string => readCommand(pid);
+    return {
+      pid,
+      parent: Number(fields[1]),
+      leader: Number(fields[3]),
+      started: fields[19] ?? '',
+      isSuspended,
+      command,
+    };
   } catch {
     return undefined;
   }
@@ -39,48 +62,68 @@ const procTable: ProcessTable = {
   all: () =>
     Promise.resolve(readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && readStat(Number(name))) || [])),
   one: (pid) => Promise.resolve(readStat(pid)),
-  async marked(rows, prefix) {
+  async environments(rows, prefix) {
     // Kernel threads have no session, and no environment to read.
     const pids = rows.filter((row) => row.leader > 0).map((row) => row.pid);
-    const environments = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '')));
-    return pids.filter((_, index) => `\0${environments[index]}`.includes(`\0${prefix}`));
+    const texts = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '')));
+    return new Map(
+      texts.flatMap((text, index) =>
+        `\0${text}`.includes(`\0${prefix}`) ? [[pids[index]!, environmentOf(text.split('\0'))]] : [],
+      ),
+    );
   },
 };
 
-async function ps(...args: string[]): Promise<string[]> {
-  const { stdout } = await promisify(execFile)('/bin/ps', args, { maxBuffer: Infinity, env: { LC_ALL: 'C' } });
-  return stdout.split('\n');
+function ps(selection: string[], columns: string[]): Promise<string[]> {
+  const args = [...selection, ...columns.flatMap((column) => ['-o', `${column}=`])];
+  return new Promise((resolve, reject) =>
+    execFile('/bin/ps', args, { maxBuffer: Infinity, env: { LC_ALL: 'C' } }, (error, stdout) => {
+      // `ps -p` exits with 1 when the process has gone.
+      if (error && !(error.code === 1 && selection.includes('-p'))) reject(new Error(error.message));
+      else resolve(stdout.split('\n'));
+    }),
+  );
+}
+
+async function psRows(...selection: string[]): Promise<ProcessRow[]> {
+  const lines = await ps(['-ww', ...selection], ['pid', 'ppid', 'pgid', 'stat', 'lstart', 'command']);
+  return lines.flatMap((line) => {
+    // The start time is five words, such as `Tue Mar  3 09:15:00 2026`.
+    const [, pid, parent, leader, state, started = '', command = ''] =
+      /^ *(\d+) +(\d+) +(\d+) +(\S+) +(\S+(?: +\S+){4}) *(.*)/.exec(line) ?? [];
+    if (!state || state.startsWith('Z')) return [];
+    return {
+      pid: Number(pid),
+      parent: Number(parent),
+      leader: Number(leader),
+      started: started.replace(/ +/g, '-'),
+      isSuspended: /^T/i.test(state),
+      command: () => command,
+    };
+  });
 }
 
 export const psTable: ProcessTable = {
-  async all() {
-    const lines = await ps('-A', '-o', 'pid=', '-o', 'ppid=', '-o', 'pgid=', '-o', 'stat=', '-o', 'lstart=');
-    return lines.flatMap((line) => {
-      const [pid, parent, leader, state, ...started] = line.trim().split(/\s+/);
-      if (!state || state.startsWith('Z')) return [];
-      const isSuspended = /^T/i.test(state);
-      return {
-        pid: Number(pid),
-        parent: Number(parent),
-        leader: Number(leader),
-        started: started.join('-'),
-        isSuspended,
-      };
-    });
-  },
-  one: async (pid) => (await psTable.all()).find((row) => row.pid === pid),
-  async marked(_, prefix) {
-    // The environment is printed after the arguments. A marker among the arguments, as grep's, proves nothing.
-    const listed = async (flags: string): Promise<number[]> =>
-      (await ps(flags, '-o', 'pid=', '-o', 'command='))
-        .filter((line) => line.includes(` ${prefix}`))
-        .map((line) => parseInt(line));
-    const [anywhere, inArguments] = await Promise.all([listed('axeww'), listed('axww')]);
-    return anywhere.filter((pid) => !inArguments.includes(pid));
+  all: () => psRows('-A'),
+  one: async (pid) => (pid > 0 ? (await psRows('-p', `${pid}`))[0] : undefined),
+  async environments(rows, prefix) {
+    const commands = new Map(rows.map((row) => [row.pid, row.command()]));
+    const found = new Map<number, Environment>();
+    for (const line of await ps(['axeww'], ['pid', 'command'])) {
+      const [, pid, text = ''] = /^ *(\d+) +(.*)/.exec(line) ?? [];
+      const command = commands.get(Number(pid));
+      // The environment is printed after the arguments. A marker among the arguments, as grep's, proves nothing.
+      const variables = command !== undefined && text.startsWith(command) ? text.slice(command.length) : '';
+      if (variables.includes(` ${prefix}`)) found.set(Number(pid), environmentOf(variables.split(/ (?=[^\s=]+=)/)));
+    }
+    return found;
   },
 };
 
-export const processTable = process.platform === 'linux' ? procTable : psTable;
+export const processTable = existsSync('/proc/self/stat') ? procTable : psTable;
+
+/** Names a process for good. */
+export const idOf = ({ pid, started }: ProcessRow): string => `${pid}@${started}`;
 
 /** The process itself, then its parent, and so on up. */
 export async function lineageOf(pid: number): Promise<ProcessRow[]> {

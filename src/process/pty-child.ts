@@ -5,7 +5,7 @@ import { constants } from 'node:os';
 import { PassThrough, Writable, type Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
 import { messageOf } from '../protocol/refusal.ts';
-import { endTree, treeOf } from './end-tree.ts';
+import { endTree, treeOf, type Proof } from './end-tree.ts';
 import { defaultSize, type Child, type Command, type Exit, type Size, type TerminalChild } from './machine.ts';
 import { forkPty, hidingMasters, holdSlave, openPty, type OpenPty } from './pty.ts';
 
@@ -17,15 +17,18 @@ const launcher = 'exec 2<>"$1"; shift; exec "$@"';
 /** A process of this machine. */
 export type Local<Kind> = Kind & { readonly pid: number };
 
+/** What proves a process part of the tree of a leader, as of now. */
+export type ProofFor = (leader: number) => Proof;
+
 interface PtyOptions {
-  marker: string;
+  proofFor: ProofFor;
   onTerminal: (text: string) => void;
 }
 
 /** Starts a command with a PTY of its own for everything. */
 export async function spawnInTerminal(
   command: Command,
-  { size, marker, onTerminal }: PtyOptions & { size: Size },
+  { size, proofFor, onTerminal }: PtyOptions & { size: Size },
 ): Promise<Local<TerminalChild>> {
   const pty = await forkPty(command, size);
   const slave = holdSlave(pty.ptsName);
@@ -34,14 +37,14 @@ export async function spawnInTerminal(
     pty.onExit(({ exitCode, signal }) => resolve({ code: exitCode, signal: signal || undefined })),
   );
   const terminal = { write: pty.write.bind(pty), resize: pty.resize.bind(pty), close: () => closeSync(slave) };
-  return childOn(terminal, { pid: pty.pid, exit, marker });
+  return childOn(terminal, { pid: pty.pid, exit, proofFor });
 }
 
 /**
  * Starts a command with a PTY of its own as controlling terminal and stderr, and socket pairs as stdin and stdout.
  * Claude Code exits when stdin is a terminal, and a named FIFO on macOS stalls a blocking write of more than 8 KiB.
  */
-export async function spawnWithSockets(command: Command, { marker, onTerminal }: PtyOptions): Promise<Local<Child>> {
+export async function spawnWithSockets(command: Command, { proofFor, onTerminal }: PtyOptions): Promise<Local<Child>> {
   const pty = await openPty(defaultSize, onTerminal);
   const leader = await launch(command, pty.path).catch((error: unknown) => {
     pty.close();
@@ -53,7 +56,7 @@ export async function spawnWithSockets(command: Command, { marker, onTerminal }:
     ),
   );
   const input = droppingErrors(leader.stdin);
-  const child = childOn(pty, { pid: leader.pid!, exit, marker, askPolitely: () => input.destroy() });
+  const child = childOn(pty, { pid: leader.pid!, exit, proofFor, askPolitely: () => input.destroy() });
 
   // The output ends only after the exit, so that a reader reports how the process ended and not a closed stream.
   const output = leader.stdout.on('error', () => {}).pipe(new PassThrough(), { end: false });
@@ -63,7 +66,7 @@ export async function spawnWithSockets(command: Command, { marker, onTerminal }:
     await finished(output.end(), { signal }).catch(() => {});
     return how;
   });
-  const tree = (): Promise<number[]> => treeOf({ marker, leaders: [child.pid] });
+  const tree = (): Promise<number[]> => treeOf(proofFor(child.pid));
   return { ...child, input, output, exited, tree };
 }
 
@@ -99,13 +102,13 @@ function droppingErrors(socket: Writable): Writable {
 interface Started {
   pid: number;
   exit: Promise<Exit>;
-  marker: string;
+  proofFor: ProofFor;
   askPolitely?: () => void;
 }
 
-function childOn(pty: Omit<OpenPty, 'path'>, { pid, exit, marker, askPolitely }: Started): Local<TerminalChild> {
+function childOn(pty: Omit<OpenPty, 'path'>, { pid, exit, proofFor, askPolitely }: Started): Local<TerminalChild> {
   let ending: Promise<void> | undefined;
-  const end = (): Promise<void> => (ending ??= endTree({ marker, leaders: [pid] }, askPolitely));
+  const end = (): Promise<void> => (ending ??= endTree(proofFor(pid), askPolitely));
   const isAlive = (): boolean => !ending && exists(pid);
   const exited = exit.then(async (how) => {
     await end();

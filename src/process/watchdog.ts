@@ -2,18 +2,18 @@ import { spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
 
 // A shell costs a megabyte while it waits, where Node would cost forty.
-const script = 'while read -r line; do leaders=$line; done; exec "$@" $leaders';
+const script = 'while read -r line; do processes=$line; done; exec "$@" $processes';
 
 /**
  * Outlives a killed supervisor to end its seats, since a hang-up alone does not end every CLI.
- * Runs `sweep` with the last reported seat pids as soon as the supervisor's end of the pipe closes.
+ * Runs `sweep` with the last reported processes as soon as the supervisor's end of the pipe closes.
  */
-export function startWatchdog(sweep: string[]): (leaders: number[]) => void {
+export function startWatchdog(sweep: string[]): (processes: (number | string)[]) => void {
   const watchdog = spawn('/bin/sh', ['-c', script, 'seatmux-watchdog', ...sweep], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   watchdog.unref();
   (watchdog.stdin as Socket).unref().on('error', () => {});
-  return (leaders) => void watchdog.stdin.write(`${leaders.join(' ')}\n`);
+  return (processes) => void watchdog.stdin.write(`${processes.join(' ')}\n`);
 }

@@ -1,7 +1,8 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { processTable } from '../../src/process/process-table.ts';
+import { commandWithBlindPs } from '../support/blind-ps.ts';
 import { office } from '../support/office.ts';
 import { living, notingPids, pidsIn, untilGone } from '../support/processes.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
@@ -19,8 +20,8 @@ if (role === 'child') {
 }
 setInterval(() => {}, 1000);`;
 
-async function seatWithFamily(provider = 'scripted') {
-  const opened = await office();
+async function seatWithFamily(isBlind = false, provider = 'scripted') {
+  const opened = await office({}, isBlind ? commandWithBlindPs() : undefined);
   const [script, file] = ['family.cjs', 'pids'].map((name) => join(opened.root, name));
   writeFileSync(script, family);
   opened.configure({
@@ -28,53 +29,64 @@ async function seatWithFamily(provider = 'scripted') {
   });
   const task = await opened.boss.start(`[[run node ${script} ${file} child]]`, { provider });
   await opened.boss.call('answer_prompt', { ...(await opened.boss.prompt(task)).ids, decision: 'allow' });
-  return { ...opened, task, pids: await pidsIn(file, 4) };
+  const pids = await pidsIn(file, 4);
+  // With no marker, only what the supervisor has seen below the seat can be found once the seat is gone.
+  const seen = () => readFileSync(join(opened.seatmuxHome, 'scratch/sightings'), 'utf8');
+  if (isBlind) await expect.poll(() => pids.filter((pid) => !seen().includes(`${pid}@`))).toEqual([]);
+  return { ...opened, task, pids };
 }
 
-test('cancel returns only when the seat and all that it started are gone', async () => {
-  const { boss, task, pids } = await seatWithFamily();
-  await boss.call('cancel', { id: task.invocation_id });
-  expect(await living(pids)).toEqual([]);
-});
+describe.for([
+  ['the process table of this system', false],
+  ['a `ps` that shows no marker', true],
+])('with %s', ([, isBlind]) => {
+  test('cancel returns only when the seat and all that it started are gone', async () => {
+    const { boss, task, pids } = await seatWithFamily(isBlind);
+    await boss.call('cancel', { id: task.invocation_id });
+    expect(await living(pids)).toEqual([]);
+  });
 
-test('a CLI that crashes leaves nothing behind', async () => {
-  const { boss, task, pids } = await seatWithFamily();
-  process.kill(pids[0], 'SIGKILL');
-  expect((await boss.result(task)).error.message).toContain('SIGKILL');
-  expect(await living(pids)).toEqual([]);
-});
+  test('a CLI that crashes leaves nothing behind', async () => {
+    const { boss, task, pids } = await seatWithFamily(isBlind);
+    process.kill(pids[0], 'SIGKILL');
+    expect((await boss.result(task)).error.message).toContain('SIGKILL');
+    expect(await living(pids)).toEqual([]);
+  });
 
-test('stop refuses while a task runs and names it; with force it ends everything and tells the boss', async () => {
-  const { boss, task, pids, script, supervisorPid } = await seatWithFamily();
-  const waiting = boss.call('wait');
-  expect(await script(['stop'])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(task.invocation_id) });
-  expect(await living(pids)).toHaveLength(4);
-  expect((await script(['stop', '--force'])).exitCode).toBe(0);
-  expect(await living(pids)).toEqual([]);
-  expect((await waiting).updates).toMatchObject([{ status: 'interrupted', error: { code: 'supervision_lost' } }]);
-  expect(await supervisorPid()).toBeUndefined();
-});
-
-test.each(['scripted', 'claude'])(
-  'after a kill -9 of the supervisor, its watchdog ends a %s seat with all its children',
-  async (provider) => {
-    const { pids, supervisorPid } = await seatWithFamily(provider);
-    process.kill(await supervisorPid(), 'SIGKILL');
-    await untilGone(pids);
+  test('stop refuses while a task runs and names it; with force it ends everything and tells the boss', async () => {
+    const { boss, task, pids, script, supervisorPid } = await seatWithFamily(isBlind);
+    const waiting = boss.call('wait');
+    expect(await script(['stop'])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(task.invocation_id) });
+    expect(await living(pids)).toHaveLength(4);
+    expect((await script(['stop', '--force'])).exitCode).toBe(0);
+    expect(await living(pids)).toEqual([]);
+    expect((await waiting).updates).toMatchObject([{ status: 'interrupted', error: { code: 'supervision_lost' } }]);
     expect(await supervisorPid()).toBeUndefined();
-  },
-);
+  });
 
-test('when the watchdog was killed too, the next supervisor ends what is left', async () => {
-  const { boss, pids, supervisorPid } = await seatWithFamily();
-  const supervisor = await supervisorPid();
-  const watchdog = (await processTable.all()).find((row) => row.parent === supervisor && row.pid !== pids[0]);
-  process.kill(watchdog.pid, 'SIGKILL');
-  process.kill(supervisor, 'SIGKILL');
-  await untilGone([supervisor]);
-  expect((await living(pids)).length).toBeGreaterThanOrEqual(3);
-  await boss.call('list');
-  expect(await living(pids)).toEqual([]);
+  test.each(['scripted', 'claude'])(
+    'after a kill -9 of the supervisor, its watchdog ends a %s seat with all its children',
+    async (provider) => {
+      const { pids, supervisorPid } = await seatWithFamily(isBlind, provider);
+      process.kill(await supervisorPid(), 'SIGKILL');
+      await untilGone(pids);
+      expect(await supervisorPid()).toBeUndefined();
+    },
+  );
+
+  test('when the watchdog was killed too, the next supervisor ends what is left', async () => {
+    const { boss, pids, supervisorPid } = await seatWithFamily(isBlind);
+    const supervisor = await supervisorPid();
+    const watchdog = (await processTable.all()).find(
+      (row) => row.parent === supervisor && row.command().includes('seatmux-watchdog'),
+    );
+    process.kill(watchdog.pid, 'SIGKILL');
+    process.kill(supervisor, 'SIGKILL');
+    await untilGone([supervisor]);
+    expect((await living(pids)).length).toBeGreaterThanOrEqual(3);
+    await boss.call('list');
+    expect(await living(pids)).toEqual([]);
+  });
 });
 
 test('closing seatmux mcp or the control room ends no seat', async () => {

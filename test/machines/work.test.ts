@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { holdRound, membersNamed } from '../support/meeting.ts';
@@ -71,7 +71,7 @@ describe.each(['ssh', 'env'])('behind %s', (kind) => {
   test('a worktree is made, shown and merged there', async () => {
     const { boss, far, there, script } = await farOffice(kind, { settings: unasked });
     const { invocation_id, cwd } = await boss.run('[[write notes.md draft]]', { ...there, worktree: true });
-    expect(cwd).toContain(join(far.home, '.seatmux/worktrees'));
+    expect(cwd).toContain(join(realpathSync(far.home), '.seatmux/worktrees'));
     expect((await script(['worktrees'])).stdout).toContain(`big:${cwd}`);
     expect(JSON.stringify(await boss.call('worktree', { action: 'diff', invocation_id }))).toContain('+draft');
     expect((await boss.call('worktree', { action: 'merge', invocation_id })).status).toBe('merged');

@@ -101,8 +101,12 @@ test('the table that macOS uses finds a marker in the environment, and not one i
   const children = [start([], { MARK: `${process.pid}:seat` }), start([marker], {})];
   onTestFinished(() => children.forEach((child) => child.kill()));
   await Promise.all(children.map((child) => once(child.stdout, 'data')));
-  expect(await psTable.marked([], marker)).toEqual([children[0].pid]);
+  const found = await psTable.environments(await psTable.all(), marker);
+  expect([...found]).toMatchObject([[children[0].pid, { MARK: `${process.pid}:seat` }]]);
   expect(await psTable.one(children[0].pid)).toMatchObject({ parent: process.pid });
+  children[0].kill();
+  await once(children[0], 'exit');
+  expect(await psTable.one(children[0].pid)).toBeUndefined();
 });
 
 test('what is typed at a seat reaches whatever asks on its terminal', async () => {

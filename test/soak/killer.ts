@@ -9,7 +9,7 @@ import { count, type Ledger } from './ledger.ts';
 
 /** The processes that the soak gave rise to: no other has its scratch home in its environment. */
 export async function processesOf(home: string): Promise<{ pid: number; args: string }[]> {
-  const pids = await processTable.marked(await processTable.all(), `HOME=${home}`);
+  const pids = [...(await processTable.environments(await processTable.all(), `HOME=${home}`)).keys()];
   if (pids.length === 0) return [];
   const { stdout } = await execa('ps', ['-ww', '-o', 'pid=,args=', '-p', pids.join()], { reject: false, lines: true });
   return stdout.map((line) => ({ pid: parseInt(line), args: line.trim() }));

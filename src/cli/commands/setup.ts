@@ -3,13 +3,12 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Host } from '../../hosts/host.ts';
 import { hosts } from '../../hosts/hosts.ts';
-import { seatVariable } from '../../process/marker.ts';
 import { builtInIds } from '../../protocol/provider-ids.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import { didYouMean } from '../../text/nearest.ts';
 import { safeText } from '../../text/safe-text.ts';
-import { checkOutsideSeat, isPerson } from '../connect.ts';
+import { checkOutsideSeat, hasSeatMarker, isPerson } from '../connect.ts';
 import type { Context, ExitCode } from '../context.ts';
 import { installedClis, registrarFor } from './setup-hosts.ts';
 import { planText, snippetText } from './setup-text.ts';
@@ -82,7 +81,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
 
 /** The hosts' files are the same whichever home a seat belongs to. */
 async function checkNotNested(context: Context): Promise<void> {
-  if (!context.env[seatVariable]) return checkOutsideSeat(context);
+  if (!(await hasSeatMarker(context))) return checkOutsideSeat(context);
   throw new Refusal('nested_dispatch', "A seat may not change the person's hosts.", {
     next: 'Say in your answer that `seatmux setup` is needed.',
   });

@@ -1,12 +1,11 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { patience, Silence, supervisorProcess } from '../../client/silence.ts';
-import { seatVariable } from '../../process/marker.ts';
-import { connect } from '../connect.ts';
+import { connect, hasSeatMarker } from '../connect.ts';
 import type { Context, ExitCode } from '../context.ts';
 
 export async function stop(context: Context, { force }: { force?: boolean }): ExitCode {
-  const isForced = force && !context.env[seatVariable];
+  const isForced = force && !(await hasSeatMarker(context));
   const said = await (isForced ? stopByAnyMeans(context) : askToStop(context, force));
   context.stdout.write(`${said}\n`);
 }

@@ -2,7 +2,8 @@ import { endTree } from '../../process/end-tree.ts';
 import { supervisorVariable } from '../../process/marker.ts';
 import type { Context, ExitCode } from '../context.ts';
 
-/** What the watchdog runs once its supervisor is gone. */
-export async function sweep(_: Context, runId: string, seatPids: string[]): ExitCode {
-  await endTree({ marker: `${supervisorVariable}=${runId}`, leaders: seatPids.map(Number).filter((pid) => pid > 1) });
+/** What the watchdog runs once its supervisor is gone. Each of `processes` is the pid of a seat, or the id of a sighting. */
+export async function sweep(_: Context, runId: string, processes: string[]): ExitCode {
+  const leaders = processes.map(Number).filter((pid) => pid > 1);
+  await endTree({ marker: `${supervisorVariable}=${runId}`, leaders, seen: processes });
 }

@@ -4,6 +4,7 @@
 import { shellWord } from '../../text/shell-word.ts';
 import type { Command } from '../machine.ts';
 import { linkVariable, seatVariable } from '../marker.ts';
+import { serverPattern, stampFor, stampVariable, tmuxPattern } from '../shared-servers.ts';
 
 export const farShell = '/bin/sh';
 
@@ -13,14 +14,33 @@ export const isShellName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name
 export const markOf = (token: string): Buffer => Buffer.from(`\x1e${token}`);
 const marking = (token: string): string => `mark() { printf '%s\\036${token}' "\${1-}"; }`;
 
-/** `end_marked VALUE` ends the processes whose marker begins so, and fails if one stays. */
+/**
+ * `end_marked VALUE` ends the processes whose marker begins so, and fails if one stays. As on this machine, it spares
+ * shared servers, and the tmux sessions that others opened. A tmux server leaves by itself with its last session.
+ */
 const ending = `
-marked() {
+bearers() {
   if [ -e /proc/self/environ ]; then
-    for file in $(grep -l "${seatVariable}=$1" /proc/[0-9]*/environ); do file=\${file#/proc/}; echo "\${file%/*}"; done
+    for file in $(grep -l -e "${seatVariable}=$1" -e "=${stampFor(seatVariable, '$1')}" /proc/[0-9]*/environ); do
+      file=\${file%/*}; printf '%s ' "\${file#/proc/}"; cat $file/cmdline $file/environ | tr '\\0\\n' '  '; echo
+    done
   else
-    ps axeww -o pid= -o command= | awk -v name=${seatVariable} -v value="$1" 'index($0, name "=" value) { print $1 }'
+    ps axeww -o pid= -o command= |
+      awk -v name=${seatVariable} -v kind=${stampFor(seatVariable, '')} -v value="$1" 'index($0, name "=" value) || index($0, "=" kind value)'
   fi
+}
+is_stamp_from_client() {
+  case $1 in *,0) ;; *) tmux -S "\${1%,*,*}" show-options -gv update-environment </dev/null | grep -q ${stampVariable};; esac
+}
+marked() {
+  bearers "$1" | grep -aEv '^ *[0-9]+ (${tmuxPattern}|${serverPattern})' | while read -r pid words; do
+    case " $words" in
+      *" TMUX="[!\\ ]*,*,*)
+        case $words in *" ${stampVariable}=${stampFor(seatVariable, '$1')}"*) ;; *) continue;; esac
+        pane=\${words##* TMUX=}; is_stamp_from_client "\${pane%% *}" || continue;;
+    esac
+    case $words in *${seatVariable}=*) echo $pid;; esac
+  done
 }
 end_marked() {
   naps=0
@@ -73,12 +93,13 @@ ${ending}
 end_all() { trap '' TERM; kill -s TERM 0; end_marked ${marker}; }
 exec 3>&2 2>/dev/null
 trap : TERM
+unset TMUX TMUX_PANE
 mark
 { ${seatVariable}=${marker} cat; exec >/dev/null; sleep 0.5 || sleep 1; end_all; kill -s KILL 0; } 3>&- | {
   trap : TERM
   (
 exec 2>&3 3>&-
-${commandScript({ ...command, env: { ...command.env, [seatVariable]: marker } })}
+${commandScript({ ...command, env: { ...command.env, [seatVariable]: marker, [stampVariable]: stampFor(seatVariable, marker) } })}
   )
   code=$?
   end_all
