@@ -69,6 +69,7 @@ test('a machine that is down or silent is refused with the cause, and holds up n
     down: { via: ['ssh', '-F', '/dev/null', '-p', `${await freePort()}`, '127.0.0.1'] },
     silent: { via: ['sh', '-c', 'echo $$ >"$HOME/silent"; exec sleep 600'], timeout_seconds: 3600 },
     absent: { via: ['no-such-program'] },
+    halting: { via: ['sh', '-c', 'printf "error: " >&2; sleep 0.02; echo no such pod >&2'] },
   };
   const { boss, home, there } = await farOffice('env', { settings: { machines } });
   const refusalOn = (machine) => boss.refusal('start_agent', boss.task('x', { machine }));
@@ -80,6 +81,8 @@ test('a machine that is down or silent is refused with the cause, and holds up n
     message: expect.stringContaining('Connection refused'),
   });
   expect((await refusalOn('absent')).message).toContain('no-such-program');
+  // The first piece of that line looks like a question.
+  expect((await refusalOn('halting')).message).toContain('error: no such pod');
   process.kill(silent);
   expect((await waiting).code).toBe('machine_unreachable');
 });

@@ -15,6 +15,8 @@ const keptLength = 2000;
 const beatsInTimeout = 2;
 /** A line that is left open, as for a passphrase or a host key. */
 const question = /[^\r\n]*[:?>] *$/;
+/** An error that is written in pieces, such as `sh: exec: `, leaves its line open for less than this. */
+const questionMs = 200;
 /** What a shell cannot do without, where a prefix hands on its own environment. */
 const essential = /^(PATH|HOME|TMPDIR|USER|LOGNAME|SHELL|LANG|LC_\w+|PWD|OPTIND)$/;
 
@@ -48,6 +50,8 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
   /** Runs before every script. */
   private prelude = '';
   private said = '';
+  private asked?: string;
+  private askTimer?: NodeJS.Timeout;
   private lastJob = 0;
   private readonly jobs = new Map<number, { resolve(result: RunResult): void; reject(error: Refusal): void }>();
   private silentBeats = 0;
@@ -68,7 +72,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
 
   /** What the prefix asks on its terminal, while it waits for an answer. */
   get question(): string | undefined {
-    return this.far ? undefined : question.exec(safeText(this.said.slice(-300)))?.[0].trim();
+    return this.far ? undefined : this.asked;
   }
 
   /** Settles once it is open, or `signal` aborts. With `onTerminal` it waits for answers; without, a question settles it. */
@@ -184,7 +188,12 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     this.said = (this.said + text).slice(-keptLength);
     if (this.far) return;
     this.emit('terminal', text);
-    if (this.question !== undefined) this.emit('change');
+    this.asked = undefined;
+    clearTimeout(this.askTimer);
+    this.askTimer = setTimeout(() => {
+      this.asked = question.exec(safeText(this.said.slice(-300)))?.[0].trim();
+      if (this.question !== undefined) this.emit('change');
+    }, questionMs).unref();
   }
 
   /** Beats are counted, not time, so that a laptop that slept does not take its links for dead. */
