@@ -1,6 +1,5 @@
 import { limits } from '../protocol/limits.ts';
 import type { Home } from '../settings/home.ts';
-import type { Install } from '../settings/install.ts';
 import type { Format } from './files/format.ts';
 
 /** How a host is to start seatmux's MCP server. */
@@ -51,8 +50,8 @@ export interface PaneHost extends Host {
   connecting(server: ServerEntry): string[];
 }
 
-export function serverEntry({ id }: Pick<Host, 'id'>, install: Install, home: Home, passedOn: string[]): ServerEntry {
-  const [command = '', ...args] = install.command;
+export function serverEntry({ id }: Pick<Host, 'id'>, seatmux: string[], home: Home, passedOn: string[]): ServerEntry {
+  const [command = '', ...args] = seatmux;
   return {
     command,
     args: [...args, 'mcp', '--host', id],

@@ -1,17 +1,21 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { lastingNode, launcherFor, type Paths } from './launcher.ts';
 
 /** This copy of seatmux. */
 export interface Install {
   root: string;
   version: string;
-  /** Runs it again, whatever the PATH. */
+  paths: Paths;
+  /** Runs it again, whatever the PATH, and after an upgrade of Node too. */
   command: string[];
 }
 
 export function describeInstall(root: string): Install {
   const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')) as { version: string };
-  return { root, version, command: [process.execPath, join(lastingPath(root), 'bin/seatmux.js')] };
+  const paths: Paths = [lastingNode(process.execPath), join(lastingPath(root), 'bin/seatmux.js')];
+  const launcher = launcherFor(paths);
+  return { root, version, paths, command: launcher ? ['/bin/sh', '-c', launcher, 'seatmux'] : paths };
 }
 
 /** pnpm gives each release a folder of its own, and keeps a link to the present one. Only that outlasts an upgrade. */

@@ -2,8 +2,8 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { lastingNode } from '../../src/hosts/setup/registrar.ts';
 import { describeHost } from '../../src/mcp/host.ts';
+import { lastingNode } from '../../src/settings/launcher.ts';
 import { command } from '../support/command.ts';
 import { fixture } from '../support/fixture.ts';
 import { office } from '../support/office.ts';
@@ -168,12 +168,12 @@ test("a seat's descendant may not run it, with or without its marker", async () 
 
 test("Homebrew's Node is named by the link that outlasts an upgrade", async () => {
   const { at, write } = await newUser();
-  const node = at('brew/Cellar/node@22/22.1.0/bin/node');
   write('brew/Cellar/node@22/22.1.0/bin/node', '');
+  const node = fs.realpathSync(at('brew/Cellar/node@22/22.1.0/bin/node'));
   expect(lastingNode(node)).toBe(node);
   fs.mkdirSync(at('brew/opt'));
   fs.symlinkSync('../Cellar/node@22/22.1.0', at('brew/opt/node@22'));
-  expect(lastingNode(node)).toBe(at('brew/opt/node@22/bin/node'));
+  expect(lastingNode(node)).toBe(join(fs.realpathSync(at('brew/opt')), 'node@22/bin/node'));
 });
 
 test("Codex's reply limit is lifted only for an entry that raised it, in a release that reads the setting", () => {

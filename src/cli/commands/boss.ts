@@ -11,7 +11,7 @@ export async function boss(context: Context, provider: string, args: string[]): 
   const host = hostNamed(provider);
   checkTerminal(context);
   const client = connect(context);
-  const connecting = host.connecting(serverEntry(host, install, home, Object.keys(env)));
+  const connecting = host.connecting(serverEntry(host, install.paths, home, Object.keys(env)));
   const card = await client.request('open_boss', { provider: host.id, cwd: process.cwd(), connecting, args });
   if (args.length > 0 && card.kind === 'boss' && !isDeepStrictEqual(args, card.args)) {
     throw new Refusal('seat_busy', `${host.id} already runs as a boss in this folder, with other arguments.`, {

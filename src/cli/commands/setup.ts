@@ -47,6 +47,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
   for (const id of ids) {
     const host = hosts.find((each) => each.id === id);
     if (!host) {
+      if (!remove && !dryRun) registrar.prepareEntry();
       const skills = join(install.root, 'skills');
       say(
         remove ? `${id}: take seatmux out of its MCP servers by hand` : snippetText(id, registrar.entryFor(id), skills),

@@ -1,12 +1,13 @@
-import { existsSync, realpathSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { lock } from 'proper-lockfile';
-import type { Home } from '../../settings/home.ts';
+import { prepareHome, type Home } from '../../settings/home.ts';
 import type { Install } from '../../settings/install.ts';
 import { serverEntry, type Host, type Registration, type ServerEntry } from '../host.ts';
 import { applyChange, checkWritable } from './apply.ts';
 import type { Plan } from './change.ts';
 import { addEntries, removeEntries, turnedOffBy } from './entries.ts';
+import { planLauncher, registeredCommand } from './launcher-file.ts';
 import { Made } from './made.ts';
 import { passedOn } from './passed-on.ts';
 import { planSkills, shippedSkills } from './skills.ts';
@@ -27,23 +28,32 @@ export class Registrar {
 
   entryFor(id: string): ServerEntry {
     const { install, home, env } = this.parts;
-    const entry = serverEntry({ id }, install, home, passedOn(env));
-    return { ...entry, command: lastingNode(entry.command) };
+    return serverEntry({ id }, registeredCommand(install, home), home, passedOn(env));
+  }
+
+  /** Makes an entry work that the person adds by hand. It writes only in the seatmux home. */
+  prepareEntry(): void {
+    const { install, home } = this.parts;
+    for (const change of planLauncher(install, home).changes) {
+      prepareHome(home);
+      applyChange(change, new Made(home));
+    }
   }
 
   /** Reads only. */
   plan(host: Host, goal: Goal, made = new Made(this.parts.home)): Plan {
     const { server, approval, skillsFolder } = this.registration(host);
     const needs = approval ? [server, approval] : [server];
-    const { install, language } = this.parts;
+    const { install, home, language } = this.parts;
     const entries = (goal === 'add' ? addEntries : removeEntries)(needs, made);
     const skills = planSkills(
       skillsFolder,
       goal === 'add' ? shippedSkills(install.root, language) : new Map<string, string>(),
     );
-    const changes = [...entries.changes, ...skills.changes];
+    const plans = [...(goal === 'add' ? [planLauncher(install, home)] : []), entries, skills];
+    const changes = plans.flatMap((plan) => plan.changes);
     changes.forEach(checkWritable);
-    const differences = [...entries.differences, ...skills.differences];
+    const differences = plans.flatMap((plan) => plan.differences);
     return { changes, differences, notes: skills.notes, turnedOff: goal === 'add' ? turnedOffBy(needs) : undefined };
   }
 
@@ -71,12 +81,4 @@ export class Registrar {
     const { env, toolNames } = this.parts;
     return host.registration(this.entryFor(host.id), { env, toolNames, userHome: env.HOME || homedir() });
   }
-}
-
-/** Homebrew and snap delete a release's folder when they upgrade Node, and keep a link to the present one. */
-export function lastingNode(node: string): string {
-  const link = node
-    .replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/')
-    .replace(/\/snap\/node\/\d+\//, '/snap/node/current/');
-  return existsSync(link) && realpathSync(link) === node ? link : node;
 }
