@@ -21,10 +21,11 @@ const modeTiers = {
   auto: 'full',
   bypassPermissions: 'full',
 } as const;
+type Mode = keyof typeof modeTiers;
 
 const options = z.strictObject({
   permission_mode: z
-    .enum(Object.keys(modeTiers) as (keyof typeof modeTiers)[])
+    .enum(Object.keys(modeTiers) as Mode[])
     .optional()
     .describe("Claude Code's own mode, in place of the tier."),
   agent: wordSchema.optional().describe('One of its named agents.'),
@@ -68,14 +69,16 @@ export const claude: Provider<Options> = {
       '--verbose',
       '--include-partial-messages',
       '--permission-prompt-tool=stdio',
+      // A wake-up would come after the task has ended.
+      '--disallowedTools=ScheduleWakeup,CronCreate',
       ...permissionFlags(request),
       ...choiceFlags(request),
     ],
     env: {
       // `idle` is the only sign that background subagents are done and their reports have been read.
       CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1',
-      // The server's message, with any reset time, comes only after the last retry: 8 s here, 3 minutes by default.
-      CLAUDE_CODE_MAX_RETRIES: '4',
+      // Nor may a job that was scheduled earlier, in this thread or this project, start a turn.
+      CLAUDE_CODE_DISABLE_CRON: '1',
     },
   }),
   screen(request) {
@@ -84,24 +87,38 @@ export const claude: Provider<Options> = {
     const flags = permissionFlags({ ...request, options: { permission_mode: mode } });
     return { args: [...flags, ...choiceFlags(request)], env: {} };
   },
-  connect: (pipes, request, emit) => new StreamJsonThread(pipes, request, emit),
+  connect: (pipes, request, emit) =>
+    new StreamJsonThread(pipes, request, emit, modeOf(request) === 'dontAsk' ? [] : askedTools(modeOf(request))),
 };
 
-function permissionFlags({ access, tier, tempFolders, restrictedTools, options }: SeatRequest<Options>): string[] {
-  // Not --add-dir, which would also load skills from a folder that anyone can write to.
-  const allow = tempFolders.map((folder) => `Read(/${folder}/**)`);
-  if (access === 'read' || restrictedTools) {
-    return [
-      '--permission-mode=dontAsk',
-      `--tools=${restrictedTools ? '' : 'Read,Grep,Glob'}`,
-      '--strict-mcp-config',
-      `--settings=${JSON.stringify({ disableAllHooks: true, permissions: { allow } })}`,
-    ];
-  }
-  const mode = options.permission_mode ?? (tier === 'full' ? 'bypassPermissions' : 'manual');
+function isConfined({ access, restrictedTools }: SeatRequest<Options>): boolean {
+  return access === 'read' || restrictedTools === true;
+}
+
+function modeOf(request: SeatRequest<Options>): Mode {
+  if (isConfined(request)) return 'dontAsk';
+  // Older releases do not know `manual`, the newer name of `default`.
+  const mode = request.options.permission_mode ?? (request.tier === 'full' ? 'bypassPermissions' : 'default');
+  return mode === 'manual' ? 'default' : mode;
+}
+
+function askedTools(mode: Mode): string[] {
+  if (modeTiers[mode] === 'full') return [];
+  return mode === 'acceptEdits' ? alwaysAsk : [...alwaysAsk, ...editTools];
+}
+
+function permissionFlags(request: SeatRequest<Options>): string[] {
+  const mode = modeOf(request);
   if (modeTiers[mode] === 'full') return [`--permission-mode=${mode}`];
-  const ask = mode === 'acceptEdits' ? alwaysAsk : [...alwaysAsk, ...editTools];
-  return [`--permission-mode=${mode}`, `--settings=${JSON.stringify({ permissions: { allow, ask } })}`];
+  const settings = {
+    // Not --add-dir, which would also load skills from a folder that anyone can write to.
+    permissions: { allow: request.tempFolders.map((folder) => `Read(/${folder}/**)`), ask: askedTools(mode) },
+    // A command in Claude Code's sandbox would pass even the `ask` rules. The sandbox itself stays as the person set it.
+    sandbox: { autoAllowBashIfSandboxed: false },
+    ...(isConfined(request) && { disableAllHooks: true }),
+  };
+  const tools = [`--tools=${request.restrictedTools ? '' : 'Read,Grep,Glob'}`, '--strict-mcp-config'];
+  return [`--permission-mode=${mode}`, ...(isConfined(request) ? tools : []), `--settings=${JSON.stringify(settings)}`];
 }
 
 function choiceFlags({ model, effort, resume, options }: SeatRequest<Options>): string[] {

@@ -28,6 +28,11 @@ const resultSchema = z.object({
   subtype: z.string(),
   is_error: z.boolean(),
   result: z.string().nullish(),
+  /** 0 when the model was not called: a hook blocked the message, or it was a command. */
+  num_turns: z.number().optional(),
+  /** Set when something other than a message of seatmux has woken the model. */
+  origin: z.object({ kind: z.string() }).optional().catch(undefined),
+  terminal_reason: z.string().nullish(),
   errors: z.array(z.string()).catch([]),
   api_error_status: z.number().nullish(),
   permission_denials: z.array(z.object({ tool_name: z.string(), tool_use_id: z.string() })).catch([]),
@@ -73,33 +78,69 @@ const systemSchema = z.discriminatedUnion('subtype', [
     error_status: z.number().nullish(),
     error: z.string().catch('unknown'),
   }),
+  z.object({ type: z.literal('system'), subtype: z.literal('task_started'), task_id: z.string() }),
+  // A hook has blocked a message, or stopped the turn.
+  z.object({
+    type: z.literal('system'),
+    subtype: z.literal('informational'),
+    prevent_continuation: z.literal(true),
+    content: z.string(),
+  }),
 ]);
 export type SystemMessage = z.infer<typeof systemSchema>;
+export type Retry = Extract<SystemMessage, { subtype: 'api_retry' }>;
+
+const toolCallSchema = z.object({ tool_name: z.string(), input: inputSchema, tool_use_id: z.string().optional() });
+export type ToolCall = z.infer<typeof toolCallSchema>;
+
+const hookInputSchema = z.discriminatedUnion('hook_event_name', [
+  z.object({ hook_event_name: z.literal('UserPromptSubmit'), prompt: z.string(), prompt_id: z.string().optional() }),
+  toolCallSchema.omit({ input: true }).extend({
+    hook_event_name: z.literal('PreToolUse'),
+    tool_input: inputSchema,
+    agent_type: z.string().optional(),
+  }),
+]);
 
 const controlRequestSchema = z.object({
   type: z.literal('control_request'),
   request_id: z.string(),
   // Undefined for a request of another kind, which still needs a reply.
   request: z
-    .object({
-      subtype: z.literal('can_use_tool'),
-      tool_name: z.string(),
-      input: inputSchema,
-      tool_use_id: z.string().optional(),
-    })
+    .discriminatedUnion('subtype', [
+      toolCallSchema.extend({ subtype: z.literal('can_use_tool') }),
+      z.object({ subtype: z.literal('hook_callback'), input: hookInputSchema }),
+    ])
     .optional()
     .catch(undefined),
 });
 export type ControlRequest = z.infer<typeof controlRequestSchema>;
 
+const controlResponseSchema = z.object({
+  request_id: z.string(),
+  response: z.unknown().optional(),
+  error: z.string().optional(),
+});
+export type ControlResponse = z.infer<typeof controlResponseSchema>;
+
+export const commandsSchema = z.object({
+  commands: z.array(
+    z.object({
+      name: z.string(),
+      aliases: z.array(z.string()).catch([]),
+      builtin: z.boolean().optional(),
+      source: z.string().optional(),
+    }),
+  ),
+});
+export const hooksListingSchema = z.object({ hooks: z.array(z.object({ event: z.string() })) });
+export const sideAnswerSchema = z.object({ response: z.string() });
+
 export const messageSchema = z.discriminatedUnion('type', [
   systemSchema,
   resultSchema,
   controlRequestSchema,
-  z.object({
-    type: z.literal('control_response'),
-    response: z.object({ request_id: z.string(), error: z.string().optional() }),
-  }),
+  z.object({ type: z.literal('control_response'), response: controlResponseSchema }),
   z.object({ type: z.literal('control_cancel_request'), request_id: z.string() }),
   z.object({ type: z.literal('command_lifecycle'), command_uuid: z.string(), state: z.string() }),
   z.object({
@@ -118,7 +159,12 @@ export const messageSchema = z.discriminatedUnion('type', [
     type: z.literal('assistant'),
     parent_tool_use_id,
     error: z.string().nullish(),
-    message: z.object({ content: blocks(z.discriminatedUnion('type', [textBlock, toolUse])) }),
+    /** Set on the output of a slash command. */
+    local_command_source: z.string().optional(),
+    message: z.object({
+      id: z.string().optional(),
+      content: blocks(z.discriminatedUnion('type', [textBlock, toolUse])),
+    }),
   }),
   z.object({ type: z.literal('user'), parent_tool_use_id, message: z.object({ content: blocks(toolResult) }) }),
 ]);

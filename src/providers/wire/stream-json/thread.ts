@@ -1,18 +1,28 @@
 import { randomUUID } from 'node:crypto';
 import type { Answer } from '../../../protocol/prompt.ts';
-import type { Pipes, SeatEvent, SeatRequest, Thread } from '../../provider.ts';
+import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { blockCodeOf, failure } from '../failure.ts';
-import { noTask, Turns } from '../turns.ts';
-import { messageSchema, type ControlRequest, type Message, type Result, type SystemMessage } from './messages.ts';
-import { askOf, verdictOf } from './tools.ts';
+import { refusedCommand, sentAsText } from '../slash-command.ts';
+import { Turns } from '../turns.ts';
+import { Approvals, hooksBefore } from './approvals.ts';
+import { treatmentOf } from './commands.ts';
+import { Control } from './control.ts';
+import { messageSchema } from './messages.ts';
+import type { ControlRequest, ControlResponse, Message, Result, Retry, SystemMessage } from './messages.ts';
+import { causeOf, lastingBlock } from './retries.ts';
 import { errorText, Turn } from './turn.ts';
+import { isNews, wakeRefusal, Wakes } from './wakes.ts';
 
-/** Claude Code's stream-json. It needs no handshake: the first brief opens the thread. */
+/** Claude Code's stream-json. The first brief opens the thread, and need not wait for the handshake. */
 export class StreamJsonThread implements Thread {
   private readonly channel: Channel;
+  private readonly control: Control;
   private readonly turns: Turns<Turn>;
-  private readonly withdrawals = new Map<string, () => void>();
+  private readonly approvals: Approvals;
+  private readonly wakes = new Wakes();
+  private readonly handshake: Promise<ControlResponse>;
+  private isCheckingBlock = false;
   private sessionId?: string;
   private totalCost?: number;
   private isIdle = false;
@@ -24,6 +34,8 @@ export class StreamJsonThread implements Thread {
     pipes: Pipes,
     private readonly request: SeatRequest,
     private readonly emit: (event: SeatEvent) => void,
+    /** The tools that need an approval, named as in permission rules. */
+    private readonly askedTools: string[],
   ) {
     this.totalCost = request.resume === undefined ? 0 : undefined;
     this.turns = new Turns(emit);
@@ -35,26 +47,31 @@ export class StreamJsonThread implements Thread {
       },
       broken: (outcome) => this.turns.fail(outcome),
     });
+    this.control = new Control(this.channel);
+    this.approvals = new Approvals(this.control, this.turns);
+    this.handshake = this.initialize();
   }
 
-  send(brief: string): void {
+  send(brief: string, command?: SlashCommand): void {
     const turn = new Turn(this.emit);
     if (!this.turns.begin(turn)) return;
-    this.channel.write({ type: 'user', uuid: turn.uuid, message: { role: 'user', content: brief } });
+    if (command) void this.sendCommand(turn, brief, command);
+    else this.sendBrief(turn, brief);
   }
 
   steer(message: string): void {
     const turn = this.turns.current;
     // Without lifecycle events, nothing would tell when Claude Code has dealt with the message.
-    if (!turn || turn.interrupted || !this.announcesBriefs) return;
+    if (!turn || !turn.isSent || turn.interruption || !this.announcesBriefs) return;
     turn.waitingSteer = randomUUID();
-    this.channel.write({ type: 'user', uuid: turn.waitingSteer, message: { role: 'user', content: message } });
+    // Claude Code would run a message that begins with a slash, even `/clear`.
+    const isMisread = message.trimStart().startsWith('/') || isNews(message);
+    this.writeMessage(turn.waitingSteer, isMisread ? `Also: ${message}` : message);
   }
 
   probe(): void {
-    const turn = new Turn(this.emit);
-    if (!this.turns.begin(turn)) return;
-    this.channel.write({ type: 'control_request', request_id: turn.uuid, request: { subtype: 'initialize' } });
+    if (!this.turns.begin(new Turn(this.emit))) return;
+    void this.handshake.then(() => this.turns.finish({ status: 'succeeded' }));
   }
 
   answer(key: string, answer: Answer): void {
@@ -63,18 +80,56 @@ export class StreamJsonThread implements Thread {
 
   interrupt(): void {
     const turn = this.turns.current;
-    if (!turn) return;
-    turn.interrupted = true;
+    if (turn?.isSent) this.stop(turn, { status: 'cancelled' });
+    else this.turns.finish({ status: 'cancelled' });
+  }
+
+  /** Registers seatmux's hooks. The reply lists the slash commands. */
+  private async initialize(): Promise<ControlResponse> {
+    const hooks = { PreToolUse: hooksBefore(this.askedTools), UserPromptSubmit: [{ hookCallbackIds: ['wake'] }] };
+    const reply = await this.control.request('initialize', { hooks });
+    this.channel.opened();
+    if (reply.error) this.turns.fail(failure(reply.error, blockCodeOf(reply.error), 'launch_error'));
+    return reply;
+  }
+
+  private async sendCommand(turn: Turn, brief: string, command: SlashCommand): Promise<void> {
+    const { response } = await this.handshake;
+    if (this.turns.current !== turn) return;
+    switch (treatmentOf(command.name, response)) {
+      case 'run':
+        turn.command = command;
+        return this.sendBrief(turn, command.line);
+      case 'refuse':
+        return this.turns.finish(
+          refusedCommand(
+            command,
+            "it needs Claude Code's screen, changes its settings or its thread, or works on by itself",
+          ),
+        );
+      case 'text':
+        this.emit(sentAsText(command));
+        return this.sendBrief(turn, brief);
+    }
+  }
+
+  private sendBrief(turn: Turn, text: string): void {
+    turn.isSent = true;
+    this.writeMessage(turn.uuid, text);
+  }
+
+  private writeMessage(uuid: string, content: string): void {
+    this.channel.write({ type: 'user', uuid, message: { role: 'user', content } });
+  }
+
+  private stop(turn: Turn, outcome: Outcome): void {
+    turn.interruption = outcome;
     this.stopWork();
   }
 
   /** Stops background subagents too, and leaves background commands running. */
   private stopWork(): void {
-    this.channel.write({
-      type: 'control_request',
-      request_id: randomUUID(),
-      request: { subtype: 'interrupt', cancel_queued: true },
-    });
+    void this.control.request('interrupt', { cancel_queued: true });
   }
 
   private get startedTurn(): Turn | undefined {
@@ -92,18 +147,12 @@ export class StreamJsonThread implements Thread {
       case 'control_request':
         return this.onRequest(message);
       case 'control_response':
-        return this.onResponse(message.response);
+        return this.control.hear(message.response);
       case 'control_cancel_request':
-        return this.withdrawals.get(message.request_id)?.();
+        return this.approvals.withdraw(message.request_id);
       default:
         return this.startedTurn?.show(message);
     }
-  }
-
-  private onResponse({ request_id, error }: { request_id: string; error?: string }): void {
-    if (request_id !== this.turns.current?.uuid) return;
-    this.channel.opened();
-    this.turns.finish(error ? failure(error, blockCodeOf(error), 'launch_error') : { status: 'succeeded' });
   }
 
   private onLifecycle(uuid: string, state: string): void {
@@ -130,17 +179,29 @@ export class StreamJsonThread implements Thread {
         const turn = this.startedTurn;
         this.isIdle = message.state === 'idle';
         // A steer that crossed with `idle` is about to start.
-        if (this.isIdle && (turn?.result || turn?.interrupted) && !turn.waitingSteer) this.finish(turn);
+        if (this.isIdle && (turn?.result || turn?.interruption) && !turn.waitingSteer) this.finish(turn);
         return;
       }
-      case 'api_retry': {
-        if (!this.startedTurn) return;
-        const { error, error_status, attempt, max_retries } = message;
-        const cause = error_status ? `${error} (HTTP ${error_status})` : `No reply from the model (${error})`;
-        const code = blockCodeOf(error, error_status) ?? 'provider_error';
-        return this.emit({ type: 'blocked', code, message: `${cause}: retry ${attempt} of ${max_retries}.` });
-      }
+      case 'informational':
+        if (!message.content.includes(wakeRefusal)) this.startedTurn?.noteHook(message.content);
+        return;
+      case 'task_started':
+        return void this.startedTurn?.jobs.add(message.task_id);
+      case 'api_retry':
+        return void this.onRetry(message);
     }
+  }
+
+  private async onRetry(retry: Retry): Promise<void> {
+    const turn = this.startedTurn;
+    if (!turn) return;
+    const code = blockCodeOf(retry.error, retry.error_status) ?? 'provider_error';
+    this.emit({ type: 'blocked', code, message: `${causeOf(retry)}: retry ${retry.attempt} of ${retry.max_retries}.` });
+    if (this.isCheckingBlock) return;
+    this.isCheckingBlock = true;
+    const outcome = await lastingBlock(retry, this.control);
+    this.isCheckingBlock = false;
+    if (outcome && this.turns.current === turn && !turn.interruption) this.stop(turn, outcome);
   }
 
   private onInit(sessionId: string, model: string | undefined): void {
@@ -150,7 +211,7 @@ export class StreamJsonThread implements Thread {
       this.turns.fail(failure(`Claude Code opened another thread instead of ${resume}.`, undefined, 'launch_error'));
     }
     const turn = this.turns.current;
-    // A background command that ends, or a timer, wakes the model. Nobody would see what it then did.
+    // Something has woken the model between tasks, and seatmux's hook may be turned off.
     if (!turn) return this.stopWork();
     if (!this.announcesBriefs) turn.start();
     if (sessionId === this.sessionId) return;
@@ -170,20 +231,19 @@ export class StreamJsonThread implements Thread {
   }
 
   private finish(turn: Turn): void {
-    this.withdrawals.clear();
+    this.approvals.forget();
     this.turns.finish(turn.outcome(), turn.deniedTools);
   }
 
   private onRequest({ request_id, request }: ControlRequest): void {
-    const respond = (response: object): void =>
-      this.channel.write({ type: 'control_response', response: { request_id, ...response } });
-    if (!request) return respond({ subtype: 'error', error: 'seatmux does not know this request.' });
-    const reply = (answer: Answer | undefined): void => {
-      if (answer) respond({ subtype: 'success', response: verdictOf(answer, request.input) });
-    };
-    const turn = this.startedTurn;
-    if (!turn) return reply(noTask);
-    turn.asked.add(request.tool_use_id);
-    this.withdrawals.set(request_id, this.turns.ask(askOf(request.tool_name, request.input), reply));
+    if (!request) return this.control.refuse(request_id, 'seatmux does not know this request.');
+    if (request.subtype === 'can_use_tool') return this.approvals.onPermissionRequest(request_id, request);
+    const { input } = request;
+    if (input.hook_event_name === 'UserPromptSubmit') {
+      const isAdmitted = this.wakes.admits(input.prompt, input.prompt_id, this.turns.current);
+      return this.control.respond(request_id, isAdmitted ? {} : { continue: false, stopReason: wakeRefusal });
+    }
+    const call = { ...input, input: input.tool_input };
+    void this.approvals.beforeTool(request_id, call, input.agent_type !== undefined);
   }
 }

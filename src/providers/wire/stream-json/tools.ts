@@ -71,12 +71,20 @@ export function askOf(name: string, input: ToolInput): Ask {
   };
 }
 
+const reasonOf = (answer: Answer): string => (answer.decision === 'deny' && answer.reason) || 'This was denied.';
+
+/** The reply of a PreToolUse hook that refuses a call. */
+export function denialOf(answer: Answer): object {
+  const decision = { permissionDecision: 'deny', permissionDecisionReason: reasonOf(answer) };
+  return { hookSpecificOutput: { hookEventName: 'PreToolUse', ...decision } };
+}
+
 export function verdictOf(answer: Answer, input: ToolInput): object {
   switch (answer.decision) {
     case 'allow':
       return { behavior: 'allow', updatedInput: input };
     case 'deny':
-      return { behavior: 'deny', message: answer.reason || 'This was denied.' };
+      return { behavior: 'deny', message: reasonOf(answer) };
     case 'answer': {
       const answers = Object.entries(answer.answers).map(([question, given]) => [question, given.join(', ')] as const);
       return { behavior: 'allow', updatedInput: { ...input, answers: Object.fromEntries(answers) } };

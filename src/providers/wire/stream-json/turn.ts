@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { BlockCode, Usage } from '../../../protocol/task.ts';
-import type { Outcome, SeatEvent } from '../../provider.ts';
+import type { Outcome, SeatEvent, SlashCommand } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
+import { refusedCommand } from '../slash-command.ts';
 import type { Message, Result } from './messages.ts';
 import { toolFinished, toolStarted } from './tools.ts';
 
@@ -17,12 +18,19 @@ export class Turn {
   readonly uuid = randomUUID();
   /** Until Claude Code takes the brief up, its output is about something earlier. */
   started = false;
-  interrupted = false;
+  /** How it is to end, once seatmux has interrupted it. */
+  interruption?: Outcome;
+  /** Set once the brief has been written, or its command. */
+  isSent = false;
+  /** What Claude Code runs in place of the brief. */
+  command?: SlashCommand;
   /** The uuid of a message that Claude Code has yet to take up. */
   waitingSteer?: string;
   result?: Result;
   /** Calls that were put to somebody: Claude Code lists these among its denials too. */
   readonly asked = new Set<string | undefined>();
+  /** The ids of the commands and subagents that it has started. */
+  readonly jobs = new Set<string>();
   readonly deniedTools: string[] = [];
   private readonly toolNames = new RecentCalls<string>();
   private usage?: Usage;
@@ -30,6 +38,11 @@ export class Turn {
   private resetsAt?: number | null;
   private streamed = false;
   private lastText = '';
+  /** The text of each reply that called no tool, by its id. A Stop hook makes the model give more than one. */
+  private readonly replies = new Map<string | undefined, string>();
+  private answer?: string;
+  private hookNotice?: string;
+  private commandError?: string;
 
   constructor(private readonly emit: (event: SeatEvent) => void) {}
 
@@ -50,15 +63,7 @@ export class Turn {
       if (text) this.say(text);
       this.streamed ||= Boolean(text);
     } else if (message.type === 'assistant') {
-      this.error = message.error ?? undefined;
-      for (const block of message.message.content) {
-        // Whole text repeats the deltas, unless Claude Code fell back to a request that does not stream.
-        if (block?.type === 'text' && !this.streamed && !this.error) this.say(block.text);
-        if (block?.type !== 'tool_use') continue;
-        this.toolNames.set(block.id, block.name);
-        this.lastText = '';
-        this.emit(toolStarted(block.id, block.name, block.input));
-      }
+      this.showReply(message);
     } else if (message.type === 'user') {
       for (const block of message.message.content) {
         const name = block && this.toolNames.get(block.tool_use_id);
@@ -67,9 +72,27 @@ export class Turn {
     }
   }
 
+  /** Whether this news may wake the model: the brief is still unanswered, or the news is of this turn's own work. */
+  awaits(news: string): boolean {
+    return !this.result || [...this.jobs].some((id) => news.includes(id));
+  }
+
+  noteHook(notice: string): void {
+    this.hookNotice = withoutPrompt(notice);
+  }
+
   /** `costBefore` is the running total at the last result, where that is known. */
   record(result: Result, costBefore: number | undefined): void {
-    this.result = result;
+    // A later message that a hook blocks leaves the answer as it was.
+    if (!this.result || result.num_turns !== 0 || result.is_error) {
+      this.result = result;
+      const replies = this.replies.size > 0 ? [...this.replies.values()] : [result.result];
+      // The reply to a steer replaces the answer. A remark on some news only adds to it.
+      const isWoken = result.origin !== undefined && result.origin.kind !== 'human';
+      this.answer = [isWoken ? this.answer : undefined, ...replies].filter(Boolean).join('\n\n');
+    }
+    if (this.command && result.num_turns === 0) this.say(result.result ?? '');
+    this.replies.clear();
     this.streamed = false;
     for (const { tool_name, tool_use_id } of result.permission_denials) {
       if (!this.asked.has(tool_use_id)) this.deniedTools.push(tool_name);
@@ -80,20 +103,60 @@ export class Turn {
 
   outcome(): Outcome {
     const { result } = this;
-    if (this.interrupted || !result) return { status: 'cancelled' };
+    if (this.interruption || !result) return this.interruption ?? { status: 'cancelled' };
     // A failed model call has the subtype `success` too.
-    if (!result.is_error && result.subtype === 'success')
-      return { status: 'succeeded', output: result.result ?? undefined };
+    if (!result.is_error && result.subtype === 'success') return this.outcomeWithoutError(result);
     const message = errorText(result);
     const outcome = failure(message, blockCodeOf(message, result.api_error_status) ?? blockCodes.get(this.error));
     return outcome.status === 'blocked' && this.resetsAt ? { ...outcome, resetsAt: this.resetsAt * 1000 } : outcome;
   }
 
+  /** Claude Code also reports a success when a hook has blocked the brief, or a command has failed. */
+  private outcomeWithoutError({ num_turns, terminal_reason, result }: Result): Outcome {
+    const { command, hookNotice } = this;
+    const wasNotRead = num_turns === 0 && (!command || hookNotice !== undefined);
+    if (wasNotRead || terminal_reason === 'hook_stopped') {
+      const reason = hookNotice ?? (wasNotRead ? withoutPrompt(result ?? '') : '');
+      const what = wasNotRead
+        ? 'The brief did not reach the model.'
+        : 'A hook stopped the turn before the model was done.';
+      return { status: 'blocked', code: 'permission_denied', message: `${what} ${reason}`.trim() };
+    }
+    if (command && result && result === this.commandError) return refusedCommand(command, result.replace(/\.$/, ''));
+    if (hookNotice) this.emit({ type: 'warning', text: hookNotice });
+    return { status: 'succeeded', output: this.answer || (command && `Claude Code ran /${command.name}.`) };
+  }
+
+  private showReply({ message, error, local_command_source }: Extract<Message, { type: 'assistant' }>): void {
+    this.error = error ?? undefined;
+    for (const block of message.content) {
+      if (block?.type === 'tool_use') {
+        this.toolNames.set(block.id, block.name);
+        this.replies.delete(message.id);
+        this.lastText = '';
+        this.emit(toolStarted(block.id, block.name, block.input));
+      } else if (block && local_command_source !== undefined) {
+        // Only the result tells which output is this command's, as `/compact` repeats that of earlier ones.
+        if (local_command_source.startsWith('<local-command-stderr>')) this.commandError = block.text;
+      } else if (block && !this.error) {
+        this.replies.set(message.id, (this.replies.get(message.id) ?? '') + block.text);
+        // Whole text repeats the deltas, unless Claude Code fell back to a request that does not stream.
+        if (!this.streamed) this.say(block.text);
+      }
+    }
+  }
+
   private say(text: string): void {
+    if (text === '') return;
     const isNewBlock = !this.streamed && this.lastText !== '' && !this.lastText.endsWith('\n');
     this.lastText = text;
     this.emit({ type: 'text', text: isNewBlock ? `\n${text}` : text });
   }
+}
+
+/** Claude Code quotes the whole of a blocked message after the hook's reason. */
+function withoutPrompt(notice: string): string {
+  return notice.replace(/\s+Original prompt: .*/s, '');
 }
 
 export function errorText({ result, errors, subtype }: Result): string {

@@ -1,0 +1,23 @@
+// Claude Code wakes its model when a background command, a monitor or an asynchronous hook has news. Each wake-up passes
+// seatmux's UserPromptSubmit hook. One that is stopped there stays in the thread, and the model reads it with the next brief.
+import type { Turn } from './turn.ts';
+
+/** The reason that the hook gives, by which its notice is told from those of the person's hooks. */
+export const wakeRefusal = 'seatmux keeps this for the next task.';
+
+/** Decides which of the messages that Claude Code submits may reach the model. */
+export class Wakes {
+  private runId?: string;
+
+  /** `runId` is the same for all messages that join one run of the model. */
+  admits(prompt: string, runId: string | undefined, turn: Turn | undefined): boolean {
+    if (!turn) return false;
+    const isAdmitted = !isNews(prompt) || (turn.started && (runId === this.runId || turn.awaits(prompt)));
+    if (isAdmitted) this.runId = runId;
+    return isAdmitted;
+  }
+}
+
+export function isNews(prompt: string): boolean {
+  return prompt.trimStart().startsWith('<task-notification>');
+}
