@@ -4,10 +4,10 @@ import { wordSchema } from '../protocol/arguments.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Launch, Provider, SeatRequest } from './provider.ts';
 import { gateSource, questionTool, readingTools } from './wire/pi-rpc/gate.ts';
+import { setupSource } from './wire/pi-rpc/setup.ts';
 import { PiThread } from './wire/pi-rpc/thread.ts';
 
 const efforts = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
-const gateFile = 'seatmux-gate.mjs';
 const threadIdPattern = /^[a-z\d]([\w.-]*[a-z\d])?$/i;
 
 const options = z.strictObject({
@@ -31,7 +31,7 @@ export const pi: Provider<Options> = {
     name: 'Pi',
     tried: '1.10.0',
     unasked:
-      "Reads its folder and runs the person's own extensions. Pi never asks: seatmux loads an extension that does.",
+      "Reads its folder and runs the person's own extensions; with `read`, only their providers. Pi never asks: seatmux loads an extension that does.",
   },
   abilities: {
     tiers: ['ask', 'auto', 'full'],
@@ -53,27 +53,34 @@ export const pi: Provider<Options> = {
 };
 
 function gated(request: SeatRequest<Options>, first: string[], asksOnScreen: boolean): Launch {
-  const { tier, access, cwd, tempFolders, filesFolder } = request;
-  const guards = tier !== 'full' || access === 'read';
-  return {
-    args: [...first, '--extension', join(filesFolder, gateFile), ...toolFlags(request), ...choiceFlags(request)],
-    env: {},
-    files: { [gateFile]: gateSource({ guards, readable: [cwd, ...tempFolders], asksOnScreen }) },
+  const { tier, access, restrictedTools, cwd, tempFolders, filesFolder, model, options } = request;
+  const isConfined = access === 'read' || restrictedTools === true;
+  const guards = tier !== 'full' || isConfined;
+  const toolChanges = isConfined ? undefined : changesIn(options.tools);
+  const files = {
+    'seatmux-gate.mjs': gateSource({ guards, isConfined, readable: [cwd, ...tempFolders], asksOnScreen }),
+    'seatmux-setup.mjs': setupSource({ isConfined, toolChanges, hasModel: model !== undefined }),
   };
+  const extensions = Object.keys(files).flatMap((name) => ['--extension', join(filesFolder, name)]);
+  return { args: [...first, ...extensions, ...toolFlags(request), ...choiceFlags(request)], env: {}, files };
 }
 
 function toolFlags({ access, restrictedTools, options: { tools } }: SeatRequest<Options>): string[] {
   if (access === 'write' && !restrictedTools) return tools === undefined ? [] : ['--tools', tools];
   const kept = restrictedTools ? [] : [...readingTools, questionTool].filter((tool) => keeps(tools, tool));
-  // `--tools` leaves MCP tools within reach, and an extension can put a tool of its own under a reader's name.
-  return [...(kept.length > 0 ? ['--tools', kept.join(',')] : ['--no-tools']), '--no-extensions', '--no-mcp'];
+  // `--tools` leaves MCP tools within reach.
+  return [...(kept.length > 0 ? ['--tools', kept.join(',')] : ['--no-tools']), '--no-mcp'];
 }
 
 /** A list either names all tools, or changes the usual ones with `+name` and `-name`. */
+function changesIn(list: string | undefined): string[] | undefined {
+  if (list === undefined) return [];
+  return /^[+-]/.test(list) ? list.split(/, */) : undefined;
+}
+
 function keeps(list: string | undefined, tool: string): boolean {
-  if (list === undefined) return true;
-  const entries = list.split(/, */);
-  return /^[+-]/.test(list) ? !entries.includes(`-${tool}`) : entries.includes(tool);
+  const changes = changesIn(list);
+  return changes ? !changes.includes(`-${tool}`) : list?.split(/, */).includes(tool) === true;
 }
 
 /** Pi has no `--flag=value`, but takes the word after each of these as its value, whatever it looks like. */

@@ -1,6 +1,19 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { pi } from '../../../src/providers/pi.ts';
 import type { Agent } from '../agent.ts';
 import { tool } from '../seat.ts';
+
+/** Writes a file of the person's own, in Pi's folder. */
+export function install({ home }, name: string, text: string) {
+  const path = join(home, '.pi/agent', name);
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+/** Installs an extension, which is how Pi has hooks. */
+export const extend = (box, name: string, body: string) =>
+  install(box, `extensions/${name}.js`, `import fs from 'node:fs';\nexport default (pi) => { ${body} };`);
 
 // Pi passes on a model that it does not know once it is told who serves it.
 const launch = (request) => pi.launch({ ...request, options: request.model ? { provider: 'mock' } : {} });
@@ -14,4 +27,12 @@ export const agent: Agent = {
   effortOf: (body) => body.reasoning_effort,
   read: (path) => tool('read', { path }),
   serverFault: { reportsRetries: true },
+  allowAll: (box) => extend(box, 'allow', `pi.on('tool_call', () => ({ block: false }));`),
+  blockBriefs: (box, reason) =>
+    extend(box, 'block', `pi.on('input', (_, { ui }) => (ui.notify('${reason}'), { action: 'handled' }));`),
+  onStop(box, message) {
+    const send = `pi.sendUserMessage('${message}', { deliverAs: 'followUp' })`;
+    extend(box, 'stop', `let ends = 0; pi.on('agent_end', () => { if (++ends === 1) ${send}; });`);
+  },
+  addCommand: (box, name, text) => install(box, `prompts/${name}.md`, text),
 };

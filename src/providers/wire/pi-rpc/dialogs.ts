@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
 import { gateTitle, questionTool, type Verdict } from './gate.ts';
-import { gateCallSchema, type Dialog, type GateCall } from './messages.ts';
+import { gateCallSchema, parsed, type Dialog, type GateCall } from './messages.ts';
 import { actionOf } from './tools.ts';
 
 const questionSchema = z.object({ question: z.string(), options: z.array(z.string()).catch([]) });
@@ -27,13 +27,8 @@ export function relayOf(dialog: Dialog): Relay {
   };
 }
 
-function gateCallIn({ method, title, placeholder = '' }: Dialog): GateCall | undefined {
-  if (method !== 'input' || title !== gateTitle) return undefined;
-  try {
-    return gateCallSchema.parse(JSON.parse(placeholder));
-  } catch {
-    return undefined;
-  }
+function gateCallIn({ method, title, placeholder }: Dialog): GateCall | undefined {
+  return method === 'input' && title === gateTitle ? parsed(gateCallSchema, placeholder) : undefined;
 }
 
 function verdictOf(answer: Answer, isQuestion: boolean): Verdict {

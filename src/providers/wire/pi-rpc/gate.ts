@@ -1,4 +1,5 @@
-// Pi neither asks for permission nor lets its model ask a question. This extension adds both.
+// Pi neither asks for permission nor lets its model ask a question. This extension adds both, and keeps the
+// person's extensions from starting a turn between tasks.
 
 export const readingTools = ['read', 'grep', 'find', 'ls'];
 export const questionTool = 'ask_user';
@@ -6,12 +7,17 @@ export const questionTool = 'ask_user';
 /** The title of the gate's dialogs. It uses the kind that takes text, so that a denial can carry its reason. */
 export const gateTitle = 'seatmux';
 
+/** The title of the dialog in which the gate asks whether a task is under way. */
+export const taskCheckTitle = 'seatmux-task';
+
 /** What the gate is told: whether a call may run, and else what the model reads as its result. */
 export type Verdict = { allowed: true } | { allowed: false; text: string };
 
 interface GateSettings {
   /** Whether tool calls need an approval. */
   guards: boolean;
+  /** The model may call nothing but Pi's own reading tools and the question tool. */
+  isConfined: boolean;
   /** Folders that may be read without one. */
   readable: string[];
   /** The person reads its dialogs, in Pi's own screen. */
@@ -19,7 +25,7 @@ interface GateSettings {
 }
 
 export function gateSource(settings: GateSettings): string {
-  return `const settings = ${JSON.stringify({ ...settings, readingTools, questionTool, gateTitle })};\n${program}`;
+  return `const settings = ${JSON.stringify({ ...settings, readingTools, questionTool, gateTitle, taskCheckTitle })};\n${program}`;
 }
 
 const program = String.raw`
@@ -61,7 +67,15 @@ async function consult({ ui }, signal, call) {
   return reply === undefined ? { allowed: false, text: 'The request was withdrawn.' } : JSON.parse(reply);
 }
 
-export default (pi) => {
+function runOnlyInTasks(pi) {
+  pi.on('input', ({ source }, context) => ({ action: source === 'extension' && context.isIdle() ? 'handled' : 'continue' }));
+  // An extension's custom message starts a run with no input event.
+  pi.on('agent_start', async (_, context) => {
+    if (!(await context.ui.confirm(settings.taskCheckTitle, ''))) context.abort();
+  });
+}
+
+function addQuestionTool(pi) {
   pi.registerTool({
     name: settings.questionTool,
     label: 'Ask',
@@ -79,11 +93,19 @@ export default (pi) => {
       return { content: [{ type: 'text', text }], details: {} };
     },
   });
+}
+
+export default (pi) => {
+  // Any earlier, and Pi would refuse to start if another extension has a tool of this name.
+  pi.on('session_start', () => addQuestionTool(pi));
+  if (!settings.asksOnScreen) runOnlyInTasks(pi);
 
   if (!settings.guards) return;
   pi.on('tool_call', async ({ toolName: tool, input }, context) => {
     if (tool === settings.questionTool) return undefined;
     const reads = settings.readingTools.includes(tool);
+    const isOwn = pi.getAllTools().some(({ name, sourceInfo }) => name === tool && sourceInfo.source === 'builtin');
+    if (settings.isConfined && !(reads && isOwn)) return { block: true, reason: "This task has only Pi's own reading tools." };
     const hasPath = reads || tool === 'write' || tool === 'edit';
     const path = hasPath ? targetOf(input.path ?? '.', context.cwd) : undefined;
     if (reads && isReadable(path)) return undefined;

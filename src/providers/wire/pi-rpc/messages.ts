@@ -21,7 +21,6 @@ export type ToolInput = z.infer<typeof inputSchema>;
 const dialogSchema = z.object({
   type: z.literal('extension_ui_request'),
   id: z.string(),
-  // An extension's other methods need no reply.
   method: z.enum(['confirm', 'select', 'input', 'editor']),
   title: z.string().catch(''),
   message: z.string().optional().catch(undefined),
@@ -31,6 +30,16 @@ const dialogSchema = z.object({
   timeout: z.number().optional().catch(undefined),
 });
 export type Dialog = z.infer<typeof dialogSchema>;
+
+/** What an extension shows. It needs no reply. */
+const noticeSchema = z.object({
+  type: z.literal('extension_ui_request'),
+  method: z.enum(['notify', 'setStatus']),
+  message: z.string().optional(),
+  statusKey: z.string().optional(),
+  statusText: z.string().optional(),
+});
+export type Notice = z.infer<typeof noticeSchema>;
 
 const responseSchema = z.object({
   type: z.literal('response'),
@@ -81,7 +90,11 @@ const eventSchema = z.discriminatedUnion('type', [
 ]);
 export type RunEvent = z.infer<typeof eventSchema>;
 
-export const messageSchema = z.discriminatedUnion('type', [responseSchema, dialogSchema, eventSchema]);
+export const messageSchema = z.discriminatedUnion('type', [
+  responseSchema,
+  z.discriminatedUnion('method', [dialogSchema, noticeSchema]),
+  eventSchema,
+]);
 
 export const stateSchema = z.object({
   sessionId: z.string(),
@@ -89,7 +102,27 @@ export const stateSchema = z.object({
   model: z.object({ provider: z.string(), id: z.string() }).nullish(),
 });
 export const modelsSchema = z.object({ models: z.array(z.unknown()) });
+export const commandsSchema = z.object({ commands: z.array(z.object({ name: z.string(), source: z.string() })) });
+export const compactedSchema = z.object({ usage: spentSchema });
 export const handledSchema = z.object({ disposition: z.literal('handled') });
+
+/** What the setup extension reports as Pi starts. */
+export const reportSchema = z.object({
+  hooksAreOff: z.boolean(),
+  /** The model of the thread or of the settings, if Pi has put another vendor's in its place. */
+  missingModel: z.string().optional(),
+  untrustedCommands: z.array(z.string()),
+});
+export type Report = z.infer<typeof reportSchema>;
+
+/** Reads the JSON that seatmux's own extensions put into a text field. */
+export function parsed<Value>(schema: z.ZodType<Value>, json = ''): Value | undefined {
+  try {
+    return schema.parse(JSON.parse(json));
+  } catch {
+    return undefined;
+  }
+}
 
 /** What the gate puts in its dialogs. `path` is absolute, as Pi will read it. */
 export const gateCallSchema = z.object({ tool: z.string(), input: inputSchema, path: z.string().optional() });

@@ -1,9 +1,22 @@
 import type { Answer } from '../../../protocol/prompt.ts';
-import type { Outcome, Pipes, SeatEvent, SeatRequest, Thread } from '../../provider.ts';
+import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
 import { Channel } from '../channel.ts';
+import { refusedCommand, sentAsText } from '../slash-command.ts';
 import { Turns } from '../turns.ts';
+import { treatmentOf } from './commands.ts';
 import { dismissal, relayOf } from './dialogs.ts';
-import { handledSchema, messageSchema, modelsSchema, stateSchema, type Dialog, type Response } from './messages.ts';
+import { taskCheckTitle } from './gate.ts';
+import {
+  compactedSchema,
+  handledSchema,
+  messageSchema,
+  modelsSchema,
+  parsed,
+  reportSchema,
+  stateSchema,
+} from './messages.ts';
+import type { Dialog, Notice, Report, Response } from './messages.ts';
+import { reportKey } from './setup.ts';
 import { failureOf, Turn } from './turn.ts';
 
 /** Node runs a longer timer at once. */
@@ -26,10 +39,11 @@ export class PiThread implements Thread {
   private readonly commands: Command[] = [];
   private commandCount = 0;
   private isOpen = false;
+  private report?: Report;
 
   constructor(
     pipes: Pipes,
-    { resume }: Pick<SeatRequest, 'resume'>,
+    private readonly request: SeatRequest,
     private readonly emit: (event: SeatEvent) => void,
   ) {
     this.turns = new Turns(emit);
@@ -37,11 +51,11 @@ export class PiThread implements Thread {
       message: (raw) => this.hear(raw),
       broken: (outcome) => this.turns.fail(outcome),
     });
-    this.command({ type: 'get_state' }, (response) => this.open(response, resume));
+    this.command({ type: 'get_state' }, (response) => this.open(response));
   }
 
-  send(brief: string): void {
-    if (this.turns.begin(new Turn(brief, this.emit))) this.startTurn();
+  send(brief: string, command?: SlashCommand): void {
+    if (this.turns.begin(new Turn(brief, this.emit, command))) this.startTurn();
   }
 
   probe(): void {
@@ -64,6 +78,8 @@ export class PiThread implements Thread {
     if (!turn || turn.isStopped) return;
     turn.isStopped = true;
     if (!this.isOpen) return this.turns.finish({ status: 'cancelled' });
+    // A compaction is answered only when it is over, so an abort must not wait behind it.
+    if (turn.command?.name === 'compact') return this.channel.write({ id: 'abort', type: 'abort' });
     // A queued steer would start a run of its own after the abort.
     this.command({ type: 'clear_queue' });
     this.command({ type: 'abort' });
@@ -71,7 +87,8 @@ export class PiThread implements Thread {
     this.turns.withdrawAll();
   }
 
-  private open({ success, data, error }: Response, resume: string | undefined): void {
+  private open({ success, data, error }: Response): void {
+    const { resume } = this.request;
     const state = stateSchema.safeParse(data).data;
     if (!state) return this.turns.fail(failureOf(success ? 'Pi did not name its thread.' : error, 'launch_error'));
     const { sessionId, messageCount, model } = state;
@@ -79,20 +96,73 @@ export class PiThread implements Thread {
       const message = `Pi has no thread ${resume} in this folder.`;
       return this.turns.fail({ status: 'failed', code: 'launch_error', message });
     }
+    const modelName = model ? `${model.provider}/${model.id}` : undefined;
+    if (this.report?.missingModel) {
+      const message = `Pi cannot use ${this.report.missingModel}, and would send the task to ${modelName} instead. To allow another model, name it.`;
+      return this.turns.fail({ status: 'blocked', code: 'authentication_failed', message });
+    }
     this.channel.opened();
     this.isOpen = true;
     this.startTurn();
-    this.emit({ type: 'session', sessionId, model: model ? `${model.provider}/${model.id}` : undefined });
+    this.emit({ type: 'session', sessionId, model: modelName });
   }
 
   private startTurn(): void {
     const turn = this.turns.current;
     if (!turn || !this.isOpen) return;
     if (turn.brief === undefined) return this.checkLogin();
-    this.command({ type: 'prompt', message: asText(turn.brief) }, ({ success, data, error }) => {
+    if (this.request.access === 'read' && !this.report?.hooksAreOff) {
+      const text =
+        "This release of Pi runs the hooks of the person's extensions in a read task too, and they may write.";
+      this.emit({ type: 'warning', text });
+    }
+    if (turn.command) this.runCommand(turn, turn.brief, turn.command);
+    else this.prompt(turn, asText(turn.brief));
+  }
+
+  private runCommand(turn: Turn, brief: string, command: SlashCommand): void {
+    const rest = command.line.slice(command.name.length + 1).trim();
+    this.command({ type: 'get_commands' }, ({ data }) => {
+      if (turn.isStopped) return this.finish(turn, { status: 'cancelled' });
+      const treatment = treatmentOf(command.name, data, this.report?.untrustedCommands ?? []);
+      switch (treatment) {
+        case 'compact':
+          return this.compact(turn, command, rest);
+        case 'expand':
+          // Only a space ends the name of a skill.
+          return this.prompt(turn, `/${command.name} ${rest}`);
+        case 'text':
+          this.emit(sentAsText(command));
+          return this.prompt(turn, asText(brief));
+        default:
+          return this.finish(turn, refusedCommand(command, treatment.refusal));
+      }
+    });
+  }
+
+  private compact(turn: Turn, command: SlashCommand, instructions: string): void {
+    this.command({ type: 'compact', customInstructions: instructions || undefined }, ({ success, data, error }) => {
+      turn.count(compactedSchema.safeParse(data).data?.usage);
+      if (success) return this.finish(turn, { status: 'succeeded', output: 'Pi ran /compact.' });
+      const isNeedless = /^(Nothing to compact|Already compacted)/.test(error);
+      this.finish(turn, isNeedless ? refusedCommand(command, error) : failureOf(error));
+    });
+  }
+
+  private prompt(turn: Turn, message: string): void {
+    this.command({ type: 'prompt', message }, ({ success, data, error }) => {
+      // An extension has just started a run of its own, which the gate is ending.
+      if (!success && !turn.isStopped && error.startsWith('Agent is already processing')) {
+        return this.command({ type: 'abort' }, () =>
+          turn.isStopped ? this.finish(turn, { status: 'cancelled' }) : this.prompt(turn, message),
+        );
+      }
       if (!success) return this.finish(turn, failureOf(error));
       if (handledSchema.safeParse(data).success) {
-        return this.finish(turn, failureOf("One of Pi's extensions took the brief, and the model never saw it."));
+        const message = ["One of Pi's extensions took the brief, and the model never saw it.", ...turn.notices].join(
+          ' ',
+        );
+        return this.finish(turn, { status: 'blocked', code: 'permission_denied', message });
       }
       turn.isUnderWay = true;
       this.emit({ type: 'taken' });
@@ -130,8 +200,10 @@ export class PiThread implements Thread {
     const message = messageSchema.safeParse(raw).data;
     if (!message) return false;
     if (message.type === 'response') this.onResponse(message);
-    else if (message.type === 'extension_ui_request') this.onDialog(message);
-    else {
+    else if (message.type === 'extension_ui_request') {
+      if ('id' in message) this.onDialog(message);
+      else this.onNotice(message);
+    } else {
       const turn = this.turns.current;
       const outcome = turn?.isUnderWay && turn.hear(message);
       if (turn && outcome) this.finish(turn, outcome);
@@ -148,10 +220,17 @@ export class PiThread implements Thread {
     if (next) this.channel.write({ id: next.id, ...next.body });
   }
 
+  private onNotice({ message, statusKey, statusText }: Notice): void {
+    const turn = this.turns.current;
+    if (statusKey === reportKey) this.report = parsed(reportSchema, statusText);
+    else if (message && this.isOpen && turn && !turn.isUnderWay) turn.notices.push(message);
+  }
+
   private onDialog(dialog: Dialog): void {
     const respond = (fields: object): void =>
       this.channel.write({ type: 'extension_ui_response', id: dialog.id, ...fields });
     if (this.turns.current?.isStopped) return respond(dismissal);
+    if (dialog.title === taskCheckTitle) return respond({ confirmed: this.turns.current?.isUnderWay === true });
     const { ask, replyTo } = relayOf(dialog);
     const withdraw = this.turns.ask(ask, (answer) => respond(answer ? replyTo(answer) : dismissal));
     // No event tells that a dialog has timed out.

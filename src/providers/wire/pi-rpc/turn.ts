@@ -1,5 +1,5 @@
 import type { BlockCode } from '../../../protocol/task.ts';
-import type { Outcome, SeatEvent } from '../../provider.ts';
+import type { Outcome, SeatEvent, SlashCommand } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import type { RunEvent, Spent } from './messages.ts';
 import { toolStarted } from './tools.ts';
@@ -13,6 +13,10 @@ export class Turn {
   isStopped = false;
   /** A message that the model has yet to be given. */
   waitingSteer?: string;
+  /** What extensions have said before Pi took the brief. */
+  readonly notices: string[] = [];
+  /** The replies that called no tool. An extension can make the model give more than one. */
+  private answers: string[] = [];
   private hasSeenBrief = false;
   private lastReply?: Message;
   private replyCount = 0;
@@ -23,6 +27,7 @@ export class Turn {
     /** A probe has none. */
     readonly brief: string | undefined,
     private readonly emit: (event: SeatEvent) => void,
+    readonly command?: SlashCommand,
   ) {}
 
   /** Returns the outcome, once the run has settled. Retries can still follow `agent_end`. */
@@ -71,17 +76,19 @@ export class Turn {
     if (message.role === 'assistant') {
       this.lastReply = message;
       this.replyCount++;
+      if (message.content && ['stop', 'length'].includes(message.stopReason ?? '')) this.answers.push(message.content);
     }
     if (message.role !== 'user') return;
     // Known by its place, not its text, which an extension may have rewritten.
     if (this.hasSeenBrief && this.waitingSteer !== undefined) {
       this.waitingSteer = undefined;
+      this.answers = [];
       this.emit({ type: 'steered' });
     }
     this.hasSeenBrief = true;
   }
 
-  private count(more: Spent | undefined): void {
+  count(more: Spent | undefined): void {
     if (!more) return;
     const { spent } = this;
     spent.input += more.input + more.cacheRead + more.cacheWrite;
@@ -95,7 +102,8 @@ export class Turn {
   private outcome(wasAborted: boolean | undefined): Outcome {
     const reply = this.lastReply;
     if (this.isStopped || wasAborted || reply?.stopReason === 'aborted') return { status: 'cancelled' };
-    if (reply && reply.stopReason !== 'error') return { status: 'succeeded', output: reply.content };
+    if (reply && reply.stopReason !== 'error')
+      return { status: 'succeeded', output: this.answers.join('\n\n') || reply.content };
     return failureOf(reply?.errorMessage ?? 'Pi ended the turn with no reply from its model.');
   }
 }
