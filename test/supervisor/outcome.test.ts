@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Database } from '../../src/store/sqlite.ts';
 import { hearAlerts } from '../support/alerts.ts';
+import { command } from '../support/command.ts';
 import { holdRound } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
 import { stopSupervisor } from '../support/supervisor.ts';
+import { openTmux } from '../support/tmux.ts';
 
 const full = { providers: { scripted: { tier: 'full' } } };
 const partial = '[[say Status: partial]]';
@@ -72,6 +74,35 @@ test('a denied check has failed, also in a history from before there were outcom
   await opened.room().shows(/✗ check failed[^]*│ ✗ check failed/);
   configure({ language: 'zh' });
   await opened.room().shows(/✗ 检查未通过[^]*│ ✗ 检查未通过/);
+});
+
+test('the room in tmux marks each outcome, among the seats and in the history', async () => {
+  const { boss, env, project } = await office(full);
+  await boss.run('x', { check: 'true' });
+  await boss.run('x', { check: 'false' });
+  await boss.run(partial);
+  await boss.run('x');
+  const screen = openTmux(command, { env, cwd: project, columns: 200, rows: 50 });
+  for (const look of ['✓ passed', '✗ check failed', '◐ incomplete', '✓ unchecked']) await screen.shows(look);
+  expect(screen.text()).not.toMatch(/✓ done|succeeded/);
+  screen.press('4');
+  await screen.hides('✗ check failed');
+  await screen.shows(/✓[^]*◐[^]*✗[^]*✓/);
+  expect(screen.text()).not.toMatch(/✓ done|succeeded/);
+});
+
+test('a forwarded answer says that its check failed', async () => {
+  const { boss, project, json } = await office(full);
+  const { message_id } = await boss.run('[[say All is well.]]', { check: 'false' });
+  const { group_id } = await holdRound(boss, {
+    prompt: 'Judge it.',
+    cwd: project,
+    forward: [message_id],
+    members: ['ann', 'bob'].map((id) => ({ id, provider: 'scripted', access: 'read' })),
+    seats: ['ann'],
+  });
+  const forwarded = (await json('show', group_id)).messages.find(({ kind }) => kind === 'forward');
+  expect(forwarded.author).toMatch(/, outcome check_failed$/);
 });
 
 test('a member of a meeting reports its outcome and its files', async () => {

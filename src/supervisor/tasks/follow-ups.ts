@@ -9,6 +9,7 @@ import type { Caller } from '../caller.ts';
 import { memberNamed } from '../roster/members.ts';
 import type { Dispatcher } from './dispatcher.ts';
 import { briefId, type Messages } from './messages.ts';
+import { outcomeOf } from './outcome.ts';
 
 export interface FollowUpParts {
   settings: SettingsFile;
@@ -41,7 +42,7 @@ export async function continueSeat(
   if (!['blocked', 'interrupted', 'failed', 'cancelled'].includes(last.status)) {
     throw new Refusal(
       'seat_busy',
-      `This seat's last task, ${last.id}, is not one that was cut short: ${last.status}.`,
+      `This seat's last task, ${last.id}, is not one that was cut short: ${outcomeOf(last) ?? last.status}.`,
       {
         next: 'Send it a message instead.',
       },

@@ -1,12 +1,14 @@
 import { isEntryId } from '../../protocol/meeting.ts';
 import { limits } from '../../protocol/limits.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { fellShort } from '../../protocol/status.ts';
 import type { Database } from '../../store/sqlite.ts';
 import type { Caller } from '../caller.ts';
 import { authorOfEntry, findEntry } from '../meetings/entries.ts';
 import type { Workspaces } from '../workspaces/workspaces.ts';
 import type { Forwarded } from './brief.ts';
 import { answerId, fullMessageId, taskOfMessage, type Messages } from './messages.ts';
+import { outcomeOf } from './outcome.ts';
 import type { Tasks } from './tasks.ts';
 
 export interface Forwardable {
@@ -81,7 +83,10 @@ export class Forwards {
       );
     }
     const { provider, id, output_bytes: bytes = 0, workspace_id } = task;
-    return { messageId: answerId(id), textId: answerId(id), author: `${provider}, task ${id}`, bytes, workspace_id };
+    const outcome = outcomeOf(task);
+    // The answer itself may claim that all is well.
+    const author = `${provider}, task ${id}${fellShort(outcome) ? `, outcome ${outcome}` : ''}`;
+    return { messageId: answerId(id), textId: answerId(id), author, bytes, workspace_id };
   }
 }
 
