@@ -1,9 +1,13 @@
 import { Refusal } from '../protocol/refusal.ts';
+import { historyWarning } from '../settings/history-warning.ts';
 import { locateHome } from '../settings/home.ts';
 import { describeInstall } from '../settings/install.ts';
 import { safeText } from '../text/safe-text.ts';
 import type { Context, ExitCode } from './context.ts';
 import { refusalText } from './print/refusal-text.ts';
+
+/** These tell of it in a way of their own, or have no person to read their stderr. */
+const unwarned = ['doctor', 'mcp', 'supervise', 'sweep', 'completion', 'complete'];
 
 /** Runs a command as this process, and exits with its code. */
 export async function runCommand(root: string, command: (context: Context) => ExitCode): Promise<void> {
@@ -22,8 +26,17 @@ export async function runCommand(root: string, command: (context: Context) => Ex
   stdout.on('error', () => {});
 
   const exitCode = await command(context).catch((error) => report(refusalOf(error), context));
+  warnOfHistory(context);
   await Promise.all([stdout, stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))));
   process.exit(exitCode ?? 0);
+}
+
+/** It comes last, as the command may have started the supervisor that found the trouble. */
+function warnOfHistory({ home, stderr }: Context): void {
+  const [name = '', ...rest] = process.argv.slice(2);
+  if (unwarned.includes(name) || rest.includes('--tmux')) return;
+  const warning = historyWarning(home.folder);
+  if (warning) stderr.write(`warning: ${safeText(warning).replaceAll('\n', '\n  ')}\n`);
 }
 
 function refusalOf(error: unknown): Refusal {

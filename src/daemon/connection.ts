@@ -23,6 +23,7 @@ export interface Greeting {
 interface Parts {
   handlers: Handlers;
   inbox: Inbox;
+  beforeRequest(): Promise<void>;
   greet(hello: Params<'hello'>): Promise<Greeting>;
 }
 
@@ -84,6 +85,7 @@ export class Connection {
 
   private async serve(name: string, input: unknown, signal: AbortSignal): Promise<unknown> {
     const { method, params } = parseRequest(name, input);
+    await this.parts.beforeRequest();
     if (method === 'hello') {
       if (this.caller)
         throw new Refusal('invalid_argument', 'This connection has said hello already.', { next: 'Open another.' });

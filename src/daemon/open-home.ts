@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { LocalMachine } from '../process/local-machine.ts';
 import type { Environment } from '../process/machine.ts';
@@ -10,6 +10,8 @@ import { openHistory } from '../store/migrations.ts';
 import { logFailure } from '../supervisor/log.ts';
 import { openSupervisor, type Supervisor } from '../supervisor/supervisor.ts';
 import { Teams } from '../teams/teams.ts';
+import { t } from '../text/words.ts';
+import { tellOfLoss, worktreesOnDisk } from './history-loss.ts';
 
 interface Opened {
   supervisor: Supervisor;
@@ -33,17 +35,36 @@ export async function openHome(home: Home, { command }: Install): Promise<Opened
 }
 
 async function recoverOrBeginAnew(home: Home, machine: LocalMachine): Promise<Opened> {
-  if (!isMarkedDamaged(home.database)) {
+  const path = home.database;
+  const size = statSync(path, { throwIfNoEntry: false })?.size;
+  if (size && !isMarkedDamaged(path)) {
     try {
       return await recover(home, machine);
     } catch (error) {
-      if (!isMarkedDamaged(home.database)) throw error;
+      if (!isMarkedDamaged(path)) throw error;
       logFailure(error);
     }
   }
-  const aside = setAside(home.database);
-  if (aside) logFailure(`The history was damaged. It is kept as ${aside}, and a new one begins.`);
-  return recover(home, machine);
+  const aside = isMarkedDamaged(path) ? setAside(path, 'damaged') : undefined;
+  const opened = await recover(home, machine);
+  const worktrees = worktreesOnDisk(home.folder);
+  // Otherwise the home is new, or the person deleted the history after the last supervisor had stopped.
+  const isLoss = aside !== undefined || size === 0 || worktrees.length > 0 || existsSync(home.pid);
+  if (!isLoss) return opened;
+  const hasMachines = Object.keys(opened.supervisor.settings.current().machines).length > 0;
+  tellOfLoss(opened.supervisor, () => ({
+    happened: aside
+      ? t('The history was damaged, so a new one has begun. The old one is kept as {aside}.', { aside })
+      : t('The history in {path} was missing or empty, so a new one has begun.', { path }),
+    advice: [
+      hasMachines && t('Worktrees on other machines are not listed here, and stay where they are.'),
+      aside && t("SQLite's `.recover` can read what is left of the old history."),
+    ]
+      .filter(Boolean)
+      .join(' '),
+    worktrees,
+  }));
+  return opened;
 }
 
 async function recover(home: Home, machine: LocalMachine): Promise<Opened> {

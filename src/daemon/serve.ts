@@ -15,6 +15,7 @@ import { keepLog, logFailure } from '../supervisor/log.ts';
 import { learnSecrets } from '../supervisor/secrets.ts';
 import { Connection, type Greeting } from './connection.ts';
 import { handlersFor } from './handlers.ts';
+import { HistoryGuard } from './history-guard.ts';
 import { Lifetime } from './lifetime.ts';
 import { openHome } from './open-home.ts';
 
@@ -33,18 +34,22 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
 
   const server = createServer();
   const connections = new Set<Connection>();
-  const lifetime = new Lifetime({
+  const lifetime: Lifetime = new Lifetime({
     supervisor,
     connections,
     socketPath: home.socket,
     stopListening: () => {
+      guard.stop();
+      // The path may be another supervisor's socket by now, and closing the server would unlink it.
+      if (guard.hasLostHome) return;
       server.close();
       rmSync(home.socket, { force: true });
     },
     exit: async () => {
       await alerts.settled();
+      await guard.finish();
       await database.close().catch(logFailure);
-      rmSync(home.pid, { force: true });
+      if (!guard.hasLostHome) rmSync(home.pid, { force: true });
       await lock.release();
       // A slow `notify_command` must hold up neither the clients nor the next supervisor.
       for (const connection of connections) connection.close();
@@ -52,6 +57,8 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
       process.exit(0);
     },
   });
+  const guard = new HistoryGuard(home, supervisor, lifetime);
+  const beforeRequest = (): Promise<void> => guard.beforeRequest();
   const handlers = handlersFor(supervisor, teams, (force) => lifetime.stop(force), version);
   const greet = async ({ caller, env, pid, version: theirs }: Params<'hello'>): Promise<Greeting> => {
     const nested = await machine.isInsideSeat(pid, env);
@@ -64,7 +71,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
     return { caller: { ...caller, env, nested }, reply: { version, pid: process.pid, retiring } };
   };
   server.on('connection', (socket) => {
-    const connection = new Connection(socket, { handlers, inbox: supervisor.inbox, greet });
+    const connection = new Connection(socket, { handlers, inbox: supervisor.inbox, beforeRequest, greet });
     connections.add(connection);
     socket.on('data', () => lifetime.touch()).on('close', () => connections.delete(connection));
   });

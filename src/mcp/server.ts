@@ -7,6 +7,7 @@ import { limits } from '../protocol/limits.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { jsonBytes } from '../text/bytes.ts';
 import { Elicitation } from './elicitation.ts';
+import { HistoryNotice } from './history-notice.ts';
 import { BossIdentity, describeHost, type Host, type HostFlags } from './host.ts';
 import { instructionsWith } from './instructions.ts';
 import { listedTools } from './listed-tools.ts';
@@ -27,6 +28,10 @@ interface FrontOptions extends Omit<ClientOptions, 'caller'> {
 export async function serveMcp(options: FrontOptions): Promise<void> {
   const { stdin, stdout, install, env, hostFlags } = options;
   const orders = new StandingOrders(options.home.settings);
+  const history = new HistoryNotice(options.home.folder);
+  // It is read after the call, which may have started the supervisor that found the trouble.
+  const withHistory = (notice: string | undefined, roomBytes = Infinity): string | undefined =>
+    [notice, history.take(roomBytes)].filter(Boolean).join('\n') || undefined;
   const server = new Server(
     { name: 'seatmux', version: install.version },
     { capabilities: { tools: { listChanged: true } }, instructions: instructionsWith(orders.rule) },
@@ -74,9 +79,9 @@ export async function serveMcp(options: FrontOptions): Promise<void> {
         receipts.add(receipt);
         void receipt.then(() => receipts.delete(receipt));
       }
-      return toolResult({ ...reply, notice }, host.textBytes);
+      return toolResult({ ...reply, notice: withHistory(notice, host.replyBytes - jsonBytes(reply)) }, host.textBytes);
     } catch (error) {
-      return refusalResult(Refusal.from(error), notice);
+      return refusalResult(Refusal.from(error), withHistory(notice));
     } finally {
       clearInterval(ticker);
     }

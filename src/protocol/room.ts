@@ -71,6 +71,8 @@ export interface RoomUpdate {
   max_running: number;
   /** Why the settings file cannot be used, while that is so. */
   settings_error?: string;
+  /** What has happened to the history, in one line. */
+  history_warning?: string;
 }
 
 export interface TranscriptUpdate {

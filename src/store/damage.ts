@@ -3,8 +3,10 @@ import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node
 import { basename, dirname, join } from 'node:path';
 import { messageOf, Refusal } from '../protocol/refusal.ts';
 
+type Why = 'damaged' | 'replaced' | 'rescued';
+
 const markOf = (path: string): string => `${path}.damaged`;
-const asidePrefix = (path: string): string => `${basename(path, '.db')}-damaged-`;
+const asidePrefix = (path: string, why: Why): string => `${basename(path, '.db')}-${why}-`;
 
 export class Damage extends Refusal {
   constructor(path: string, cause: unknown) {
@@ -25,10 +27,14 @@ export function markDamaged(path: string): void {
 
 export const isMarkedDamaged = (path: string): boolean => existsSync(markOf(path));
 
-/** Moves a closed database with its journal. Gives its new path, if it was still there. */
-export function setAside(path: string): string | undefined {
+export function asidePath(path: string, why: Why): string {
   const time = new Date().toISOString().replace(/[-:.]/g, '');
-  const aside = join(dirname(path), `${asidePrefix(path)}${time}.db`);
+  return join(dirname(path), `${asidePrefix(path, why)}${time}.db`);
+}
+
+/** Moves a closed database with its journal. Gives its new path, if it was still there. */
+export function setAside(path: string, why: Why): string | undefined {
+  const aside = asidePath(path, why);
   const parts = ['-wal', '-shm', ''].filter((part) => existsSync(path + part));
   for (const part of parts) renameSync(path + part, aside + part);
   rmSync(markOf(path), { force: true });
@@ -38,6 +44,6 @@ export function setAside(path: string): string | undefined {
 /** Those that were set aside, and are still beside it. */
 export function damagedCopies(path: string): string[] {
   return readdirSync(dirname(path))
-    .filter((name) => name.startsWith(asidePrefix(path)) && name.endsWith('.db'))
+    .filter((name) => name.startsWith(asidePrefix(path, 'damaged')) && name.endsWith('.db'))
     .map((name) => join(dirname(path), name));
 }

@@ -1,4 +1,5 @@
 // The only file that knows the sqlite3 package, which its makers no longer maintain.
+import { rmSync, writeFileSync } from 'node:fs';
 import pLimit from 'p-limit';
 import type sqlite3 from 'sqlite3';
 import type * as z from 'zod';
@@ -8,6 +9,8 @@ type Value = string | number | Buffer | null;
 export type Statement = [sql: string, ...values: Value[]];
 
 const damageCodes = ['SQLITE_CORRUPT', 'SQLITE_NOTADB'];
+/** What neither a copy nor a new connection inherits. */
+const carriedPragmas = ['journal_mode', 'synchronous', 'foreign_keys'];
 
 /** One connection, so one queue: a read never sees half of a transaction, and always sees those asked for before it. */
 export class Database {
@@ -16,16 +19,31 @@ export class Database {
   private readonly prepared = new Map<string, sqlite3.Statement>();
 
   private constructor(
-    private readonly connection: sqlite3.Database,
+    private connection: sqlite3.Database,
     private readonly path: string,
   ) {}
 
   static async open(path: string): Promise<Database> {
-    const driver = (await import('sqlite3')).default;
-    return new Promise((resolve, reject) => {
-      const connection: sqlite3.Database = new driver.Database(path, (error) =>
-        error ? reject(error) : resolve(new Database(connection, path)),
-      );
+    return new Database(await connect(path), path);
+  }
+
+  /** Writes all that is committed to a new file. It works even when the database's own files were deleted. */
+  copyTo(copy: string): Promise<void> {
+    return this.queue(() => this.writeCopy(copy));
+  }
+
+  /** Makes a copy, lets `putInPlace` move it to the database's path, and goes on with that file. No write comes between. */
+  reopenFrom(copy: string, putInPlace: () => void): Promise<void> {
+    return this.queue(async () => {
+      const pragmas = await Promise.all(carriedPragmas.map((name) => this.pragmaAsSet(name)));
+      await this.writeCopy(copy);
+      // If this fails, the old connection is the only way to the history, so it is closed only afterwards.
+      putInPlace();
+      await this.disconnect();
+      this.connection = await connect(this.path);
+      for (const pragma of pragmas) await this.step(pragma);
+      // The journal appears only with the first read, and the caller expects every file to be in place.
+      await this.step(['PRAGMA user_version']);
     });
   }
 
@@ -65,10 +83,25 @@ export class Database {
 
   close(): Promise<void> {
     this.isClosed = true;
-    return this.queue(async () => {
-      for (const statement of this.prepared.values()) await call((done) => statement.finalize(done));
-      this.prepared.clear();
-      await call((done) => this.connection.close(done));
+    return this.queue(() => this.disconnect());
+  }
+
+  private async disconnect(): Promise<void> {
+    for (const statement of this.prepared.values()) await call((done) => statement.finalize(done));
+    this.prepared.clear();
+    await call((done) => this.connection.close(done));
+  }
+
+  private async pragmaAsSet(name: string): Promise<Statement> {
+    const [row] = await this.step<Record<string, string | number>>([`PRAGMA ${name}`]);
+    return [`PRAGMA ${name} = ${row?.[name]}`];
+  }
+
+  private async writeCopy(copy: string): Promise<void> {
+    writeFileSync(copy, '', { mode: 0o600 });
+    await this.step(['VACUUM INTO ?', copy]).catch((error: unknown) => {
+      rmSync(copy, { force: true });
+      throw error;
     });
   }
 
@@ -108,6 +141,13 @@ export class Database {
     this.prepared.set(sql, statement);
     return statement;
   }
+}
+
+async function connect(path: string): Promise<sqlite3.Database> {
+  const driver = (await import('sqlite3')).default;
+  let connection!: sqlite3.Database;
+  await call((done) => (connection = new driver.Database(path, done)));
+  return connection;
 }
 
 function call(start: (done: (error?: Error | null) => void) => unknown): Promise<void> {

@@ -1,5 +1,6 @@
 // The control room's words. A phrase is its English text, and has to have a Chinese one to compile.
 import type { Language } from './preamble.ts';
+import { historyLoss } from './zh/history-loss.ts';
 import { history } from './zh/history.ts';
 import { meetings } from './zh/meetings.ts';
 import { panes } from './zh/panes.ts';
@@ -23,6 +24,7 @@ export const chinese = {
   ...teams,
   ...teamView,
   ...history,
+  ...historyLoss,
   ...roster,
 };
 export type Phrase = keyof typeof chinese;

@@ -26,6 +26,7 @@ export class RoomState {
   link: LinkState = { state: 'connected' };
   hasSnapshot = false;
   settingsError?: string;
+  historyWarning?: string;
   themeError?: string;
   private maxRunning = 0;
   private forgotten = { costUsd: 0, until: 0 };
@@ -76,6 +77,7 @@ export class RoomState {
     this.screens = update.screens ?? [];
     this.maxRunning = update.max_running;
     this.settingsError = update.settings_error;
+    this.historyWarning = update.history_warning;
     this.hasSnapshot = true;
     this.forgetTasks();
     this.forgetMeetings();

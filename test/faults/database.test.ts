@@ -60,6 +60,7 @@ test('damage that is met later is named, lets a running task deliver, and is set
   const prompt = await boss.prompt(running);
 
   expect((await script(['show', earlier.invocation_id])).stderr).toMatch(/is damaged[^]*seatmux stop/);
+  expect((await script(['status'])).stderr).toMatch(/warning: The history in .* is damaged/);
   await boss.call('answer_prompt', { ...prompt.ids, answers: { 'Go?': 'A' } });
   expect((await boss.result(running)).output).toBe('not lost');
 

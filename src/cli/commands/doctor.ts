@@ -1,4 +1,5 @@
 import { Refusal } from '../../protocol/refusal.ts';
+import { historyWarning } from '../../settings/history-warning.ts';
 import { nativeFaults } from '../../settings/native-modules.ts';
 import { machineSettings, type Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
@@ -74,11 +75,14 @@ function hostTable(hosts: HostCheck[]): string {
 async function checkHome(context: Context): Promise<Fault[]> {
   try {
     await connect(context).request('status', {});
-    return damagedCopies(context.home.database).map((path) => ({
+    const warning = historyWarning(context.home.folder, Infinity);
+    const untold = damagedCopies(context.home.database).filter((path) => !warning?.includes(path));
+    const copies = untold.map((path) => ({
       subject: 'history',
       error: `A damaged database was set aside as ${path}.`,
       mend: "SQLite's own `.recover` reads what is left of it. Move it out of the home when you are done with it.",
     }));
+    return [...(warning ? [{ subject: 'history', error: warning }] : []), ...copies];
   } catch (error) {
     const { message, next } = Refusal.from(error);
     return [{ subject: 'home', error: message, mend: next }];

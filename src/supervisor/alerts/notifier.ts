@@ -11,6 +11,8 @@ const longestLine = 100;
 
 /** Runs `notify_command`, one alert at a time. A slow or broken one holds up no work. */
 export class Notifier {
+  /** The command to use where the settings name none, once they were lost with the home. */
+  fallback?: string[];
   private readonly inTurn = pLimit(1);
   private caller?: Caller;
   /** Alerts from before the first caller, which had no environment to run in. */
@@ -25,7 +27,7 @@ export class Notifier {
   }
 
   tell(alert: Alert): void {
-    const { notify_command: argv } = this.settings.current();
+    const { notify_command: argv = this.fallback } = this.settings.current();
     if (!argv || this.inTurn.pendingCount >= longestLine) return;
     if (!this.caller) return void this.waiting.push(alert);
     const command = { argv, cwd: '/', env: this.caller.env };

@@ -1,5 +1,6 @@
 import type { Decision } from '../../protocol/prompt.ts';
 import type { RoomUpdate } from '../../protocol/room.ts';
+import { historyWarning } from '../../settings/history-warning.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { newestMeetings, type MeetingRecord } from '../../store/meetings.ts';
 import type { Database } from '../../store/sqlite.ts';
@@ -18,6 +19,7 @@ const recentLimit = 100;
 const backlogLimit = 2000;
 
 interface Parts {
+  home: string;
   database: Database;
   settings: SettingsFile;
   tasks: Tasks;
@@ -39,7 +41,7 @@ type Subject = Pick<TaskRecord, 'id' | 'meeting'>;
 
 /** Sends a viewer a snapshot of the room, then its changes. One that lags gets a new snapshot. Call the result to stop. */
 export function feedRoom(
-  { database, settings, tasks, rounds, prompts, screens, holds, events }: Parts,
+  { home, database, settings, tasks, rounds, prompts, screens, holds, events }: Parts,
   { isPerson, only, send }: Viewer,
 ): () => void {
   let needsSnapshot = true;
@@ -83,6 +85,7 @@ export function feedRoom(
       closed: news.closed,
       screens: isPerson ? screens.cards : [],
       settings_error: settings.reload(),
+      history_warning: historyWarning(home)?.split('\n')[0],
       max_running: settings.current().max_running,
     });
   });
