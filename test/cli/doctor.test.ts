@@ -1,4 +1,5 @@
 import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { builtInProviders } from '../../src/providers/built-in.ts';
 import { office } from '../support/office.ts';
@@ -32,4 +33,24 @@ test('doctor names each fault with its mend', async () => {
   writeFileSync(settingsFile, '{ ，\n}');
   const bare = await script(['doctor'], { env: { ...env, PATH: '/usr/bin:/bin' } });
   expect(bare.stdout).toMatch(/✗ settings: .*line 1, column 3: this is a full-width comma.*\n +Mend it/);
+});
+
+test('doctor sends a long line to a seat and back, and checks the version of git, on each machine', async () => {
+  const providers = Object.fromEntries(builtInProviders.map(({ id }) => [id, { enabled: false }]));
+  // This prefix spoils only what is longer than any handshake.
+  const spoiling = `process.stdin.on('data', (b) => process.stdout.write(b.length > 20000 ? b.reverse() : b))`;
+  const via = ['sh', '-c', 'node -e "$0" | "$@"', spoiling];
+  const { script, json, root, configure } = await office({ providers, machines: { lossy: { via } } });
+  const { channel, git, faults } = await json('doctor');
+  expect([channel, git]).toEqual([{ state: 'ok' }, { version: expect.stringMatching(/^\d+\.\d+\.\d+$/) }]);
+  expect(faults).toContainEqual(
+    expect.objectContaining({ subject: 'seat channel@lossy', error: expect.stringContaining('as it was sent') }),
+  );
+
+  configure({ providers });
+  writeFileSync(join(root, 'bin/git'), '#!/bin/sh\necho "git version 2.37.1 (Apple Git-137.1)"', { mode: 0o755 });
+  expect(await script(['doctor'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/local +ok +2\.37\.1[^]*✗ git: git 2\.37\.1 is too old.*\n +Install git 2\.38/),
+  });
 });

@@ -1,7 +1,9 @@
 // Tried in this process, not the supervisor's, so that it works when that cannot start.
 import pLimit from 'p-limit';
+import { checkGit, type GitCheck } from '../../git/version.ts';
 import { LocalMachine } from '../../process/local-machine.ts';
 import type { Environment } from '../../process/machine.ts';
+import { tryChannel, type ChannelCheck } from '../../process/try-channel.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Settings } from '../../settings/schema.ts';
@@ -17,11 +19,14 @@ export interface MachineCheck {
   /** Absent for this one. */
   machine?: string;
   providers: Examination[];
+  /** Like `git`, absent when the machine cannot be reached. */
+  channel?: ChannelCheck;
+  git?: GitCheck;
   error?: string;
   mend?: string;
 }
 
-/** The CLIs of this machine, and then those of each that the settings name. */
+/** The CLIs, seat channel and git of this machine, and then those of each that the settings name. */
 export async function checkMachines({ env, install }: Context, settings: Settings): Promise<MachineCheck[]> {
   const local = new LocalMachine({ homeId: newId(), sweepCommand: [...install.command, 'sweep'] });
   const machines = new Machines(local, () => settings);
@@ -30,9 +35,15 @@ export async function checkMachines({ env, install }: Context, settings: Setting
 
   async function check(name: string | undefined): Promise<MachineCheck> {
     try {
-      const parts = { machine: await machines.reached(name, caller.env), caller, settings, roster };
+      const machine = await machines.reached(name, caller.env);
+      const parts = { machine, caller, settings, roster };
       const members = allMembers(settings, name).filter(({ provider }) => name === undefined || 'connect' in provider);
-      return { machine: name, providers: await pLimit(atOnce).map(members, (member) => examine(member, parts)) };
+      const [providers, channel, git] = await Promise.all([
+        pLimit(atOnce).map(members, (member) => examine(member, parts)),
+        tryChannel(machine),
+        checkGit(machine, machine.inherited(caller.env)),
+      ]);
+      return { machine: name, providers, channel, git };
     } catch (error) {
       const { message, next } = Refusal.from(error);
       return { machine: name, providers: [], error: message, mend: next };

@@ -1,3 +1,4 @@
+import { oldestGit } from '../../git/version.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { historyWarning } from '../../settings/history-warning.ts';
 import { nativeFaults } from '../../settings/native-modules.ts';
@@ -37,20 +38,27 @@ export async function doctor(context: Context, { json }: JsonFlag): ExitCode {
     ...[...natives].map(([subject, { message, next }]) => ({ subject, error: message, mend: next })),
     ...(broken ? [broken] : optionFaults(settings)).map((error) => ({ subject: 'settings', error, mend })),
     ...homeFaults,
-    ...checks.flatMap((check) => faultsOn(check, settings)),
+    ...checks.flatMap((check) => [...faultsOn(check, settings), ...plumbingFaults(check)]),
     ...hosts.flatMap(({ host, faults: errors, mend }) =>
       errors.map((error) => ({ subject: `host ${host}`, error, mend })),
     ),
   ];
 
-  const [{ providers = [] } = {}, ...machines] = checks;
+  const [{ providers = [], channel, git } = {}, ...machines] = checks;
   const told = faults.map(
     ({ subject, error, mend = '' }) =>
       `${safeText(`✗ ${subject}: ${error}\n${mend}`).trim().replaceAll('\n', '\n  ')}\n`,
   );
   const verdict = told.join('') || `No faults in the settings, the CLIs or ${safeText(home.folder)}.\n`;
-  const report = [providerTable(checks), ...(hosts.length > 0 ? [hostTable(hosts)] : []), verdict].join('\n');
-  stdout.write(json ? `${JSON.stringify({ home: home.folder, providers, machines, hosts, faults })}\n` : report);
+  const report = [
+    providerTable(checks),
+    machineTable(checks),
+    ...(hosts.length > 0 ? [hostTable(hosts)] : []),
+    verdict,
+  ].join('\n');
+  stdout.write(
+    json ? `${JSON.stringify({ home: home.folder, providers, channel, git, machines, hosts, faults })}\n` : report,
+  );
   return faults.length > 0 ? 1 : 0;
 }
 
@@ -61,6 +69,13 @@ function providerTable(checks: MachineCheck[]): string {
       .map(({ provider, state, version = '', path = '' }) => [onMachine(provider, check), state, version, path]),
   );
   return table([['PROVIDER', 'HANDSHAKE', 'VERSION', 'PATH'], ...rows]);
+}
+
+function machineTable(checks: MachineCheck[]): string {
+  const rows = checks.flatMap(({ machine = 'local', channel, git }) =>
+    channel ? [[machine, channel.state, git?.version ?? 'none']] : [],
+  );
+  return table([['MACHINE', 'SEAT CHANNEL', 'GIT'], ...rows]);
 }
 
 /** A CLI that serves only as a seat needs no registration, so one that is missing or off is no fault. */
@@ -87,6 +102,20 @@ async function checkHome(context: Context): Promise<Fault[]> {
     const { message, next } = Refusal.from(error);
     return [{ subject: 'home', error: message, mend: next }];
   }
+}
+
+function plumbingFaults(check: MachineCheck): Fault[] {
+  const { machine, channel, git } = check;
+  const faults: Fault[] = [];
+  if (channel?.state === 'failed') {
+    const mend = machine
+      ? `Make sure that machines.${machine}.via passes stdin and stdout on unchanged, with no terminal.`
+      : 'Long answers would be lost here. Report this, with your system and `node --version`.';
+    faults.push({ subject: onMachine('seat channel', check), error: channel.error, mend });
+  }
+  if (git?.error)
+    faults.push({ subject: onMachine('git', check), error: git.error, mend: `Install git ${oldestGit} or later.` });
+  return faults;
 }
 
 /** A CLI that is not installed is a fault only where the settings count on it. */

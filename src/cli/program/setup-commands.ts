@@ -41,6 +41,6 @@ export function addSetupCommands({ command, listing, load }: Builder): void {
     .action(load(async () => (await import('../commands/cooldown.ts')).cooldown));
   listing(
     'doctor',
-    "check the settings, the home, each CLI's handshake and each host's registration; spends no tokens",
+    "check the settings, the home, git, the seat channel, each CLI's handshake and each host's registration; spends no tokens",
   ).action(load(async () => (await import('../commands/doctor.ts')).doctor));
 }
