@@ -38,7 +38,8 @@ export const claude: Provider<Options> = {
   command: ['claude'],
   mends: {
     install: 'Install Claude Code: npm install -g @anthropic-ai/claude-code.',
-    login: 'Have the person run `claude auth login`, or set ANTHROPIC_API_KEY.',
+    login:
+      'Have the person run `claude auth login`, or set ANTHROPIC_API_KEY. On macOS, a supervisor that was first started over ssh has no keychain, so Claude Code only looks logged out: have the person run `seatmux stop`, then start seatmux from a terminal on the Mac itself.',
   },
   about: {
     name: 'Claude Code',

@@ -115,3 +115,11 @@ describe('reset times', () => {
     ['rate_limit (HTTP 429): retry 1 of 4.', undefined],
   ])('%s', (message, time) => expect(resetTimeIn(message, now)).toBe(time));
 });
+
+test('when Claude Code is logged out, the advice names the keychain that a supervisor started over ssh lacks', async () => {
+  const { boss } = await office({ providers: { claude: { env: { ANTHROPIC_API_KEY: '' } } } });
+  expect((await boss.run('Hello', { provider: 'claude' })).error).toMatchObject({
+    code: 'authentication_failed',
+    message: expect.stringMatching(/macOS.*over ssh has no keychain.*`seatmux stop`/),
+  });
+});
