@@ -3,8 +3,9 @@ import { rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import isNewer from 'semver/functions/gt.js';
-import { bossVariable } from '../process/marker.ts';
+import { bossVariable, seatVariable } from '../process/marker.ts';
 import { writePidFile } from '../process/pid-file.ts';
+import { seatMarkOf } from '../process/shared-servers.ts';
 import { tryConnect, withShortPath } from '../process/socket-path.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Params } from '../protocol/requests.ts';
@@ -68,6 +69,8 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
     notifier.noteCaller({ ...caller, env, nested });
     // What a boss in a pane dispatches is not part of its tree, and must not end with it.
     delete env[bossVariable];
+    // A marker that a shared server lent the caller would make a boss in a pane look like a seat.
+    if (env[seatVariable] && !(await seatMarkOf(pid, env))) delete env[seatVariable];
     return { caller: { ...caller, env, nested }, reply: { version, pid: process.pid, retiring } };
   };
   server.on('connection', (socket) => {

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { processTable } from '../../src/process/process-table.ts';
-import { commandWithBlindPs } from '../support/blind-ps.ts';
+import { commandWithPs } from '../support/with-ps.ts';
 import { office } from '../support/office.ts';
 import { living, notingPids, pidsIn, untilGone } from '../support/processes.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
@@ -21,7 +21,7 @@ if (role === 'child') {
 setInterval(() => {}, 1000);`;
 
 async function seatWithFamily(isBlind = false, provider = 'scripted') {
-  const opened = await office({}, isBlind ? commandWithBlindPs() : undefined);
+  const opened = await office({}, isBlind ? commandWithPs({ isBlind }) : undefined);
   const [script, file] = ['family.cjs', 'pids'].map((name) => join(opened.root, name));
   writeFileSync(script, family);
   opened.configure({

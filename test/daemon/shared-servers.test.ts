@@ -7,6 +7,7 @@ import { farOffice, unasked } from '../machines/far-office.ts';
 import { command } from '../support/command.ts';
 import { office } from '../support/office.ts';
 import { living, pidsIn, untilGone } from '../support/processes.ts';
+import { commandWithPs } from '../support/with-ps.ts';
 
 /** A tmux server in a sandbox. Each session notes its pid in a file of its own name, and stays. */
 function tmuxIn({ root, project, env }, settings = '') {
@@ -38,16 +39,22 @@ const endings = {
     const supervisor = await supervisorPid();
     process.kill(supervisor, 'SIGSTOP');
     const children = (await processTable.all()).filter(({ parent }) => parent === supervisor);
-    for (const pid of [...children.map(({ pid }) => pid), supervisor]) process.kill(pid, 'SIGKILL');
+    const lasting = children.filter((child) => !child.command().startsWith('/bin/ps'));
+    for (const pid of [...lasting.map(({ pid }) => pid), supervisor]) process.kill(pid, 'SIGKILL');
     await untilGone([supervisor]);
     await boss.call('list');
   },
 };
 
-test.for(Object.keys(endings))(
-  "in a tmux server that a seat started, %s ends the seat's session and not the person's",
-  async (ending) => {
-    const opened = await office(unasked);
+test.for(
+  Object.keys(endings).flatMap((ending) => [
+    [ending, "this system's table"],
+    [ending, 'ps'],
+  ]),
+)(
+  "in a tmux server that a seat started, %s ends the seat's session and not the person's, going by %s",
+  async ([ending, table]) => {
+    const opened = await office(unasked, table === 'ps' ? commandWithPs({ isBlind: false }) : command);
     const { asPerson, newSession, pidOf } = tmuxIn(opened);
     const task = await opened.boss.start(`[[run ${newSession('seats')}]] [[sleep 600000]]`);
     const seats = await pidOf('seats');
@@ -72,6 +79,19 @@ test.for([
   const refusals = (name) => [readFileSync(join(opened.project, `${name}.run`), 'utf8'), outputOf(name)];
   expect(refusals('mine')).toEqual(Array(2).fill(expect.not.stringContaining('nested_dispatch')));
   expect(refusals('seats')).toEqual(Array(2).fill(expect.stringContaining('nested_dispatch')));
+  expect(await opened.json('ls')).toContainEqual(expect.objectContaining({ status: 'succeeded' }));
+});
+
+test("a boss that the person opens from a seat's tmux server may dispatch", async () => {
+  const opened = await office(unasked);
+  const { asPerson, newSession, pidOf, outputOf, tmux } = tmuxIn(opened);
+  const asHost = ['/bin/sh', '-c', `${dispatch} >host.out 2>&1; echo $$ >host; exec sleep 600`];
+  opened.configure({ providers: { ...unasked.providers, claude: { command: asHost } } });
+  await opened.boss.start(`[[run ${newSession('seats')}]] [[sleep 600000]]`);
+  await pidOf('seats');
+  await asPerson(`${tmux} new-session -d '${command.join(' ')} boss claude'`);
+  await pidOf('host');
+  expect(outputOf('host')).not.toContain('nested_dispatch');
   expect(await opened.json('ls')).toContainEqual(expect.objectContaining({ status: 'succeeded' }));
 });
 

@@ -5,7 +5,7 @@ import { onTestFinished } from 'vitest';
 import { command } from './command.ts';
 
 // The supervisor and the watchdog start from `execPath`, so they get this too.
-const preload = `
+const preload = (flags) => `
 const fs = require('node:fs');
 const childProcess = require('node:child_process');
 const { existsSync } = fs;
@@ -13,17 +13,17 @@ const { spawn } = childProcess.ChildProcess.prototype;
 process.execPath = __dirname + '/node';
 fs.existsSync = (path) => !String(path).startsWith('/proc') && existsSync(path);
 childProcess.ChildProcess.prototype.spawn = function (options) {
-  if (options.file === '/bin/ps') options.args = options.args.map((word) => word.replace('axeww', 'axww'));
+  if (options.file === '/bin/ps') options.args = options.args.map((word) => word.replace('axeww', '${flags}'));
   return spawn.call(this, options);
 };
 require('node:module').syncBuiltinESMExports();`;
 
-/** The command, on a system that has no /proc and whose `ps` shows the environment of no process. */
-export function commandWithBlindPs(): string[] {
-  const folder = mkdtempSync(join(tmpdir(), 'blind-ps-'));
+/** The command, on a system that has no /proc. A blind `ps` shows the environment of no process. */
+export function commandWithPs({ isBlind }): string[] {
+  const folder = mkdtempSync(join(tmpdir(), 'with-ps-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const [node, ...rest] = command;
-  writeFileSync(join(folder, 'preload.cjs'), preload);
+  writeFileSync(join(folder, 'preload.cjs'), preload(isBlind ? 'axww' : 'axeww'));
   writeFileSync(join(folder, 'node'), `#!/bin/sh\nexec '${node}' -r '${folder}/preload.cjs' "$@"`, { mode: 0o755 });
   return [join(folder, 'node'), ...rest];
 }
