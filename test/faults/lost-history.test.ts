@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hearAlerts } from '../support/alerts.ts';
@@ -87,6 +87,20 @@ test.for([
   expect((await json('show', running.invocation_id)).output).toBe('not lost');
   expect(await json('search', 'earlier')).toHaveLength(1);
   expect(await json('worktrees')).toMatchObject([{ state: 'unmerged' }]);
+});
+
+test('a deleted database that cannot be written again is told of, and tried again', async () => {
+  const { json, earlier, path, told, supervisorPid } = await officeWithWorktree();
+  const pid = await supervisorPid();
+  // A folder in the copy's way stops root too, which a file's mode would not.
+  mkdirSync(`${path}.restored`);
+  rmSync(path);
+  await expect.poll(told).toMatchObject([{ text: expect.stringContaining('could not be written again') }]);
+  rmSync(`${path}.restored`, { recursive: true });
+  await expect.poll(() => told()[1]?.text).toContain('Nothing was lost');
+  process.kill(pid, 'SIGKILL');
+  await untilGone([pid]);
+  expect((await json('show', earlier.invocation_id)).output).toBe('earlier');
 });
 
 test.for([

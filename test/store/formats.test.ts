@@ -1,4 +1,4 @@
-import { copyFileSync, cpSync, readFileSync } from 'node:fs';
+import { copyFileSync, cpSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { currentFormat } from '../../src/store/migrations.ts';
@@ -18,7 +18,8 @@ test.each(Array.from({ length: currentFormat }, (_, index) => index + 1))(
   async (format) => {
     const fixture = (name) => new URL(`../../fixtures/formats/${format}/${name}`, import.meta.url);
     const { boss, json, project, seatmuxHome, settingsFile } = await office();
-    const read = (name) => readFileSync(fixture(name), 'utf8').replaceAll('/scratch/team', project);
+    // A team is stored under its project's real path.
+    const read = (name) => readFileSync(fixture(name), 'utf8').replaceAll('/scratch/team', realpathSync(project));
     const expected = JSON.parse(read('expected.json'));
     await writeDatabase(seatmuxHome, read('seatmux.sql'));
     cpSync(fixture('team'), project, { recursive: true });
