@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { office } from '../support/office.ts';
@@ -33,7 +33,7 @@ test('run prints progress on stderr and only the answer on stdout, and --resume 
     cwd: home,
   });
   expect(JSON.parse(second.stdout)).toMatchObject({
-    cwd: join(project, 'sub'),
+    cwd: realpathSync(join(project, 'sub')),
     output: expect.stringContaining('[say Looking.]'),
   });
 });

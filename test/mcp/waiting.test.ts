@@ -28,7 +28,9 @@ test('a result is received once, and naming it reads it again', async () => {
   const first = await boss.start('[[say one]]');
   await ended(boss, first);
   const second = await boss.start('[[say two]]');
-  expect(second.unreceived).toEqual([{ id: first.invocation_id, kind: 'task', status: 'succeeded' }]);
+  expect(second.unreceived).toEqual([
+    { id: first.invocation_id, kind: 'task', status: 'succeeded', outcome: 'unchecked' },
+  ]);
   await ended(boss, second);
 
   const quiet = await boss.call('wait', { include_output: false });

@@ -1,4 +1,4 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shellOf } from '../git/shell.ts';
@@ -34,7 +34,7 @@ test('a task works apart in a worktree, follow-ups stay there, and a merge bring
     files_changed: ['sub/a'],
     warnings: [expect.stringContaining('without the uncommitted work in: unsaved.')],
   });
-  expect(path.startsWith(join(seatmuxHome, 'worktrees'))).toBe(true);
+  expect(path.startsWith(join(realpathSync(seatmuxHome), 'worktrees'))).toBe(true);
   expect(base).toBe(await sh('git rev-parse main'));
 
   const second = await inWorktree('echo two >>a', { session_id: first.session_id });

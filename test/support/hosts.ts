@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { runCommand } from './command.ts';
@@ -20,7 +20,8 @@ export function haveCodexWait({ HOME }) {
 }
 
 /** Answers what Claude Code and Codex ask before their first interactive screen, as a person long ago has. */
-export function pastFirstRun({ home, project, env }) {
+export function pastFirstRun({ home, project: linked, env }) {
+  const project = realpathSync(linked);
   const claude = {
     hasCompletedOnboarding: true,
     customApiKeyResponses: { approved: [env.ANTHROPIC_API_KEY] },
