@@ -46,6 +46,14 @@ describe.for([
     expect(await living(pids)).toEqual([]);
   });
 
+  test('a process that has left the session and lost its parent ends with the seat', async () => {
+    const { boss, task, pids } = await seatWithFamily(isBlind);
+    process.kill(pids[1], 'SIGKILL');
+    await untilGone([pids[1]]);
+    await boss.call('cancel', { id: task.invocation_id });
+    expect(await living(pids)).toEqual([]);
+  });
+
   test('a CLI that crashes leaves nothing behind', async () => {
     const { boss, task, pids } = await seatWithFamily(isBlind);
     process.kill(pids[0], 'SIGKILL');
