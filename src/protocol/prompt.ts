@@ -9,9 +9,12 @@ export const questionSchema = z.object({
 });
 export type Question = z.infer<typeof questionSchema>;
 
+/** Where a command would start, for a CLI that has a sandbox. */
+export type Placement = 'inside' | 'outside' | 'unknown';
+
 /** What a permission would let a seat do, in the terms that the rules and the dialog share. */
 export type Action =
-  | { type: 'command'; command: string; cwd?: string }
+  | { type: 'command'; command: string; cwd?: string; sandbox?: Placement }
   /** `paths` names every file that is written, moved or deleted. `diff` has unified-diff lines. */
   | { type: 'edit'; paths: string[]; diff?: string }
   | { type: 'read'; paths: string[] }

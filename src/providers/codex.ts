@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { joinedFlags } from './flags.ts';
 import type { Provider, SeatRequest } from './provider.ts';
-import { AppServerThread, type Policy } from './wire/app-server/thread.ts';
+import type { Policy } from './wire/app-server/opening.ts';
+import { AppServerThread } from './wire/app-server/thread.ts';
 
 const options = z.strictObject({
   sandbox: z
@@ -14,6 +15,16 @@ const options = z.strictObject({
 });
 type Options = z.infer<typeof options>;
 
+const features = {
+  // The model can ask questions.
+  default_mode_request_user_input: true,
+  // Codex asks before it types into a command of an earlier task.
+  write_stdin_approval: true,
+  // Each of these starts turns after the task has ended.
+  goals: false,
+  wake_on_agent_messages: false,
+};
+
 export const codex: Provider<Options> = {
   id: 'codex',
   command: ['codex'],
@@ -25,7 +36,7 @@ export const codex: Provider<Options> = {
     name: 'Codex',
     tried: '0.177.3',
     unasked:
-      'Starts subagents, and calls MCP tools that its own settings approve. With `read`, runs any command in its read-only sandbox.',
+      'Starts subagents, and calls MCP tools that are marked read-only. With `read`, runs any command in its read-only sandbox.',
   },
   abilities: {
     tiers: ['ask', 'auto', 'full'],
@@ -46,8 +57,8 @@ export const codex: Provider<Options> = {
     return sandbox && (sandbox === 'read-only' ? 'ask' : 'full');
   },
   launch: () => ({
-    // The first lets the model ask questions. Without the second, an unreachable model is retried for ever.
-    args: ['app-server', '--enable', 'default_mode_request_user_input', '--disable', 'unbounded_connection_retries'],
+    // Unlike `--enable` and `--disable`, a setting is not fatal to a Codex that lacks the feature.
+    args: ['app-server', ...Object.entries(features).flatMap(([name, isOn]) => ['-c', `features.${name}=${isOn}`])],
     env: {},
   }),
   screen(request) {

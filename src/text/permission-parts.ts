@@ -18,6 +18,8 @@ export function verbOf({ action, tool_name }: Permission, source: PromptSource):
   if (source === 'check') return t('would be checked, outside any sandbox, with');
   if (source === 'gate') return t('would go on, though you cancelled it');
   if (action.type === 'other') return t('asks to use {tool}', { tool: tool_name });
+  if (action.type === 'command' && action.sandbox === 'outside') return t('asks to leave its sandbox and run');
+  if (action.type === 'command' && action.sandbox === 'unknown') return t('asks to run, maybe outside its sandbox');
   const verbs = { command: 'asks to run', edit: 'asks to edit', read: 'asks to read' } as const;
   return t(verbs[action.type]);
 }

@@ -36,7 +36,7 @@ const words = ['a', 'b', 's', 't', 'Bash', 'Edit', 'execute', 'edit', 'completed
 /** One reply that passes every protocol's handshake. The brief of an ACP turn stays open. */
 function replyTo({ id, method, type, request_id }) {
   const ids = { sessionId: 's', thread: { id: 's' }, turn: { id: 't' }, session: { sessionId: 's' } };
-  const result = { ...ids, protocolVersion: 1, messageCount: 0, model: undefined, models: [{}] };
+  const result = { ...ids, protocolVersion: 1, messageCount: 0, model: undefined, models: [{}], data: [], layers: [] };
   if (type === 'control_request') return { type: 'control_response', response: { request_id } };
   if (id === undefined || method === 'session/prompt') return undefined;
   return method ? { jsonrpc: '2.0', id, result } : type && { type: 'response', id, success: true, data: result };

@@ -21,6 +21,8 @@ export interface Agent {
   shownCommand?(command: string): unknown;
   /** Its answers come in one piece. */
   wholeMessages?: boolean;
+  /** The answer to a question reaches the model as a message, not as the tool's result. */
+  answersAsMessages?: boolean;
   /** It does not say how a command exited. */
   noExitCode?: boolean;
   /** Where an HTTP status is not told as the usual code. Null: it retries for ever, and says nothing. */

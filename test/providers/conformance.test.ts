@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { describe, expect } from 'vitest';
 import type { Sandbox } from '../support/sandbox.ts';
 import type { Agent } from './agent.ts';
-import { allow, lastModelCall, modelCalls, test, type Seat } from './seat.ts';
+import { allow, modelCalls, test, type Seat } from './seat.ts';
 
 const unknownThread = '0a0a0a0a-0a0a-4a0a-8a0a-0a0a0a0a0a0a';
 const succeeded = { status: 'succeeded' };
@@ -52,7 +52,7 @@ describe.for(agents)('$provider.id', (agent) => {
     expect(resumed.session()).toMatchObject({ sessionId, ...(can.model && { model }) });
     expect(third.usage && { ...third.usage, cost_usd: undefined }).toEqual(oneCall);
     expect(third.usage?.cost_usd ?? 0).toBeLessThanOrEqual(cost ?? 0);
-    if (served && can.model) expect(lastModelCall(box).model).toBe(served);
+    if (served && can.model) expect(callsWithTools(box).at(-1).model).toBe(served);
   });
 
   test.runIf(can.prompts)('asks before it acts, and does only what is allowed', async ({ box, open }) => {
@@ -95,7 +95,7 @@ describe.for(agents)('$provider.id', (agent) => {
     expect(asked.asks).toMatchObject([
       { kind: 'question', questions: [{ question: 'Which colour?', options: [{ label: 'Red' }, { label: 'Blue' }] }] },
     ]);
-    expect(asked.text).toContain('Teal');
+    expect(agent.answersAsMessages ? await heard(box, seat) : asked.text).toContain('Teal');
     await seat.turn('[[ask Which size? | S | M]] [[result]]', { decision: 'deny', reason: 'Choose yourself.' });
     expect(await heard(box, seat)).toContain('Choose yourself.');
   });
@@ -249,7 +249,7 @@ describe.for(agents)('$provider.id', (agent) => {
       }
       expect(existsSync(join(box.home, 'a'))).toBe(false);
       if (!choices) return;
-      const { body } = modelCalls(box).find(({ body }) => body.tools?.length > 1);
+      const body = callsWithTools(box).find((body) => toolsIn(body).length > 1);
       expect([body.model, agent.effortOf(body)]).toEqual([agent.takesAnyModel ? '--version' : served, 'low']);
     },
   );
@@ -260,6 +260,11 @@ describe.for(agents)('$provider.id', (agent) => {
     expect(modelCalls(box)).toEqual([]);
   });
 });
+
+/** Codex's current models are given their tools as a part of the input. */
+const toolsIn = (body) => [body, body.input].flat().flatMap((holder) => holder?.tools ?? []);
+
+const callsWithTools = (box: Sandbox) => modelCalls(box).flatMap(({ body }) => (toolsIn(body).length > 0 ? body : []));
 
 function isRunning(command: string) {
   return execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' }).split('\n').includes(command);

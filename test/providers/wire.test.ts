@@ -93,9 +93,11 @@ test('an older Claude Code ends a turn at its result, and is denied what it asks
 
 describe('a request from Codex', () => {
   async function codexAtWork() {
-    const peer = fakePeer(codex);
+    const peer = fakePeer(codex, { filesFolder: '/files' });
     peer.thread.send('Hello');
     await peer.reply('initialize', {});
+    await peer.reply('hooks/list', { data: [] });
+    await peer.reply('config/read', { layers: [] });
     await peer.reply('thread/start', { thread: { id: 't' } });
     await peer.reply('turn/start', { turn: { id: 'u' } });
     const send = (method, params, id?) => peer.write({ id, method, params: { threadId: 't', turnId: 'u', ...params } });

@@ -12,6 +12,8 @@ export const prompts = {
   asks: '提问',
   'asks, question {step} of {count}': '提问，第 {step}/{count} 题',
   'asks to run': '请求运行',
+  'asks to leave its sandbox and run': '请求离开沙箱运行',
+  'asks to run, maybe outside its sandbox': '请求运行，可能在沙箱之外',
   'asks to edit': '请求修改',
   'asks to read': '请求读取',
   'asks to use {tool}': '请求使用 {tool}',

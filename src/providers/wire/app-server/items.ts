@@ -3,7 +3,7 @@ import type { SeatEvent } from '../../provider.ts';
 import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
 import type { Change, Item } from './messages.ts';
 
-type ToolItem = Exclude<Item, { type: 'agentMessage' | 'userMessage' }>;
+type ToolItem = Exclude<Item, { type: 'agentMessage' | 'userMessage' | 'hookPrompt' }>;
 
 export function pathsOf(changes: Change[]): string[] {
   return changes.flatMap(({ path, kind }) => (kind.move_path ? [path, kind.move_path] : [path]));

@@ -12,7 +12,14 @@ export const envelopeSchema = z.object({
   error: z.object({ message: z.string() }).optional(),
 });
 
-export const threadReplySchema = z.object({ thread: z.object({ id: z.string() }), model: z.string().optional() });
+export const threadReplySchema = z.object({
+  thread: z.object({ id: z.string() }),
+  model: z.string().optional(),
+  sandbox: z.looseObject({ writableRoots: z.array(z.string()).optional() }).optional(),
+  activePermissionProfile: z.object({ id: z.string() }).nullish(),
+});
+export type Opened = z.infer<typeof threadReplySchema>;
+
 export const turnReplySchema = z.object({ turn: z.object({ id: z.string() }) });
 
 const changeSchema = z.object({
@@ -22,10 +29,14 @@ const changeSchema = z.object({
 });
 export type Change = z.infer<typeof changeSchema>;
 
+const asyncQuestionSchema = z.object({ title: z.string(), options: z.array(z.string()).nullish() });
+export type AsyncQuestion = z.infer<typeof asyncQuestionSchema>;
+
 const item = z.object({ id: z.string(), status: z.string().optional() });
 const itemSchema = z.discriminatedUnion('type', [
   item.extend({ type: z.literal('userMessage'), content: z.array(z.object({ text: z.string().optional() })) }),
-  item.extend({ type: z.literal('agentMessage'), text: z.string() }),
+  item.extend({ type: z.literal('agentMessage'), text: z.string(), questions: z.array(asyncQuestionSchema).nullish() }),
+  item.extend({ type: z.literal('hookPrompt') }),
   item.extend({
     type: z.literal('commandExecution'),
     command: z.string(),
@@ -60,6 +71,13 @@ export type TurnError = z.infer<typeof errorSchema>;
 const tokens = z.object({ inputTokens: z.number(), outputTokens: z.number() });
 export type Tokens = z.infer<typeof tokens>;
 
+const hookRunSchema = z.object({
+  eventName: z.string(),
+  status: z.string(),
+  entries: z.array(z.object({ kind: z.string(), text: z.string() })),
+});
+export type HookRun = z.infer<typeof hookRunSchema>;
+
 const inTurn = z.object({ threadId: z.string(), turnId: z.string() });
 const turnState = z
   .object({
@@ -84,6 +102,11 @@ export const notificationSchema = z.discriminatedUnion('method', [
     method: z.literal('thread/tokenUsage/updated'),
     params: inTurn.extend({ tokenUsage: z.object({ total: tokens, last: tokens }) }),
   }),
+  z.object({
+    method: z.literal('item/commandExecution/terminalInteraction'),
+    params: inTurn.extend({ stdin: z.string() }),
+  }),
+  z.object({ method: z.literal('hook/completed'), params: z.object({ threadId: z.string(), run: hookRunSchema }) }),
   z.object({ method: z.literal('error'), params: inTurn.extend({ error: errorSchema, willRetry: z.boolean() }) }),
   z.object({ method: z.literal('serverRequest/resolved'), params: z.object({ requestId: idSchema }) }),
 ]);
@@ -96,6 +119,7 @@ export const requestSchema = z.discriminatedUnion('method', [
     method: z.literal('item/commandExecution/requestApproval'),
     params: asking.extend({
       kind: z.string().default('command'),
+      itemId: z.string().optional(),
       command: z.string().nullish(),
       cwd: z.string().nullish(),
       additionalPermissions: z.unknown().optional(),

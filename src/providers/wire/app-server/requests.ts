@@ -1,7 +1,7 @@
-import type { Action, Answer, Ask } from '../../../protocol/prompt.ts';
+import type { Action, Answer, Ask, Placement } from '../../../protocol/prompt.ts';
 import { distinct, readForm } from '../form.ts';
 import { diffOf, pathsOf } from './items.ts';
-import type { Change, ServerRequest } from './messages.ts';
+import type { AsyncQuestion, Change, ServerRequest } from './messages.ts';
 
 interface Relay {
   ask: Ask;
@@ -11,20 +11,31 @@ interface Relay {
 
 const other: Action = { type: 'other' };
 
+const placements: Record<Placement, string> = {
+  inside: 'inside. If the sandbox stops it at once, Codex runs it again outside.',
+  outside: 'OUTSIDE. It can write anywhere and use the network.',
+  unknown: 'MAY BE OUTSIDE. Codex does not say whether this command leaves it.',
+};
+
+/** It asks to start a command, and for nothing else. */
+export function isPlainCommand({ method, params }: ServerRequest): boolean {
+  if (method !== 'item/commandExecution/requestApproval') return false;
+  return params.kind === 'command' && !params.additionalPermissions && !params.networkApprovalContext;
+}
+
 /** `patches` holds the changes of each open `fileChange` item: the request to apply one names no file. */
-export function relayOf({ method, params }: ServerRequest, patches: Map<string, Change[]>): Relay {
+export function relayOf(request: ServerRequest, patches: Map<string, Change[]>, sandbox?: Placement): Relay {
+  const { method, params } = request;
   const reason = params.reason ?? undefined;
   switch (method) {
     case 'item/commandExecution/requestApproval': {
       const { kind, command, cwd, additionalPermissions, networkApprovalContext } = params;
-      const extras = present({
-        kind: kind === 'command' ? undefined : kind,
-        additionalPermissions,
-        networkApprovalContext,
-      });
-      const isPlain = command && Object.keys(extras).length === 0;
-      const action: Action = isPlain ? { type: 'command', command, cwd: cwd ?? undefined } : other;
-      return approval('shell', present({ command, cwd, reason, ...extras }), action);
+      const extras = { kind: kind === 'command' ? undefined : kind, additionalPermissions, networkApprovalContext };
+      const action: Action =
+        command && isPlainCommand(request) ? { type: 'command', command, cwd: cwd ?? undefined, sandbox } : other;
+      // First, because a boss may be given only the start of a long input.
+      const input = present({ sandbox: sandbox && placements[sandbox], command, cwd, reason, ...extras });
+      return approval(kind === 'writeStdin' ? 'write_stdin' : 'shell', input, action);
     }
     case 'item/fileChange/requestApproval': {
       const changes = patches.get(params.itemId) ?? [];
@@ -74,6 +85,23 @@ export function relayOf({ method, params }: ServerRequest, patches: Map<string, 
       };
     }
   }
+}
+
+/** For `request_user_input_async`. `textOf` gives the message that tells the model of an answer. */
+export function asyncRelayOf(asked: AsyncQuestion[]): { ask: Ask; textOf: (answer: Answer) => string } {
+  const texts = distinct(asked.map(({ title }) => title));
+  const questions = texts.map((question, index) => ({
+    question,
+    options: asked[index]?.options?.map((label) => ({ label })) ?? [],
+  }));
+  const replyTo = (question: string, answer: Answer): string => {
+    if (answer.decision === 'answer') return `The answer: ${answer.answers[question]?.join(', ') ?? ''}`;
+    return `It will not be answered. ${(answer.decision === 'deny' && answer.reason) || 'Use your own judgement.'}`;
+  };
+  return {
+    ask: { kind: 'question', questions },
+    textOf: (answer) => texts.map((question) => `You asked: ${question}\n${replyTo(question, answer)}`).join('\n\n'),
+  };
 }
 
 function approval(tool_name: string, input: object, action: Action): Relay {

@@ -1,66 +1,68 @@
-import type { Answer } from '../../../protocol/prompt.ts';
-import type { Outcome, Pipes, SeatEvent, SeatRequest, Thread } from '../../provider.ts';
-import { Channel } from '../channel.ts';
-import { clientInfo } from '../client-info.ts';
+import { join } from 'node:path/posix';
+import type { Answer, Placement } from '../../../protocol/prompt.ts';
+import { messageOf } from '../../../protocol/refusal.ts';
+import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
+import { refusedCommand, sentAsText } from '../slash-command.ts';
 import { noTask, Turns } from '../turns.ts';
-import { envelopeSchema, notificationSchema, requestSchema, threadReplySchema, turnReplySchema } from './messages.ts';
-import type { Change, Notification, RequestId, ServerRequest, Tokens } from './messages.ts';
-import { relayOf } from './requests.ts';
+import { Leftovers } from './leftovers.ts';
+import { turnReplySchema } from './messages.ts';
+import type { AsyncQuestion, Change, Notification, Opened, RequestId, ServerRequest, Tokens } from './messages.ts';
+import { openThread, type Policy } from './opening.ts';
+import { asyncRelayOf, isPlainCommand, relayOf } from './requests.ts';
+import { Rpc } from './rpc.ts';
+import { placementOf } from './sandbox-exit.ts';
+import { isScreenCommand } from './screen-commands.ts';
 import { Turn } from './turn.ts';
-
-export interface Policy {
-  approvalPolicy: 'untrusted' | 'on-request' | 'never';
-  approvalsReviewer: 'user' | 'auto_review';
-  sandbox: 'read-only' | 'workspace-write' | 'danger-full-access';
-}
-
-/** A callback, not a promise: a reply has to take effect before the notifications that share its chunk. */
-type OnReply = (result: unknown, error: string | undefined) => void;
 
 /** Codex's app-server. */
 export class AppServerThread implements Thread {
-  private readonly channel: Channel;
+  private readonly rpc: Rpc;
   private readonly turns: Turns<Turn>;
-  private readonly calls = new Map<RequestId, OnReply | undefined>();
+  private readonly leftovers: Leftovers;
   private readonly withdrawals = new Map<RequestId, () => void>();
   private readonly patches = new RecentCalls<Change[]>();
-  private callCount = 0;
-  private threadId?: string;
+  private opened?: Opened;
   private tokens?: Tokens;
 
   constructor(
     pipes: Pipes,
-    request: SeatRequest,
-    policy: Policy,
+    private readonly request: SeatRequest,
+    private readonly policy: Policy,
     private readonly emit: (event: SeatEvent) => void,
   ) {
     this.turns = new Turns(emit);
-    this.channel = new Channel(pipes, {
-      message: (raw) => this.hear(raw),
+    this.rpc = new Rpc(pipes, {
+      notification: (notification) => this.onNotification(notification),
+      request: (id, request) => this.onRequest(id, request),
       broken: (outcome) => this.turns.fail(outcome),
     });
-    this.call('initialize', { clientInfo, capabilities: { experimentalApi: true } }, (_, error) => {
-      if (error !== undefined) return this.failLaunch(error);
-      this.channel.write({ method: 'initialized' });
-      this.open(request, policy);
+    this.leftovers = new Leftovers(this.rpc);
+    this.open().catch((error: unknown) => {
+      const message = messageOf(error);
+      this.turns.fail(failure(message, blockCodeOf(message), 'launch_error'));
     });
   }
 
-  send(brief: string): void {
-    if (this.turns.begin(new Turn(brief, this.emit))) this.startTurn();
+  private get threadId(): string | undefined {
+    return this.opened?.thread.id;
+  }
+
+  send(brief: string, command?: SlashCommand): void {
+    if (this.turns.begin(new Turn(brief, this.emit, command))) this.giveBrief();
   }
 
   steer(message: string): void {
     const turn = this.turns.current;
     if (!turn || turn.stoppedAs) return;
     turn.waitingSteer = message;
-    if (turn.isUnderWay) this.sendSteer(turn);
+    if (turn.stage === 'running') this.addMessage(turn, message);
+    if (turn.stage === 'waiting') this.goOn(turn);
   }
 
   probe(): void {
-    if (this.turns.begin(new Turn(undefined, this.emit))) this.startTurn();
+    if (this.turns.begin(new Turn(undefined, this.emit))) this.giveBrief();
   }
 
   answer(key: string, answer: Answer): void {
@@ -68,109 +70,120 @@ export class AppServerThread implements Thread {
   }
 
   interrupt(): void {
-    if (this.threadId === undefined) this.turns.finish({ status: 'cancelled' });
+    if (!this.opened || this.turns.current?.stage === 'waiting') this.finish({ status: 'cancelled' });
     else this.stop({ status: 'cancelled' });
   }
 
-  private open({ model, effort, resume }: SeatRequest, policy: Policy): void {
-    // No `cwd`: given one, Codex marks the project as trusted in the person's own config.toml.
-    const settings = { ...policy, model, config: { model_reasoning_effort: effort } };
-    const onOpen: OnReply = (result, error) => {
-      const opened = threadReplySchema.safeParse(result).data;
-      if (!opened) return this.failLaunch(error ?? 'Codex did not name its thread.');
-      if (resume !== undefined && resume.toLowerCase() !== opened.thread.id) {
-        return this.failLaunch(`Codex opened another thread instead of ${resume}.`);
-      }
-      this.channel.opened();
-      this.threadId = opened.thread.id;
-      this.startTurn();
-      this.emit({ type: 'session', sessionId: opened.thread.id, model: opened.model });
-    };
-    if (resume === undefined) this.call('thread/start', settings, onOpen);
-    else this.call('thread/resume', { ...settings, threadId: resume, excludeTurns: true }, onOpen);
+  private async open(): Promise<void> {
+    const { warning, ...opened } = await openThread(this.rpc, this.request, this.policy);
+    this.rpc.channel.opened();
+    this.opened = opened;
+    this.emit({ type: 'session', sessionId: opened.thread.id, model: opened.model });
+    if (warning) this.emit({ type: 'warning', text: warning });
+    this.giveBrief();
   }
 
-  private failLaunch(message: string): void {
-    this.turns.fail(failure(message, blockCodeOf(message), 'launch_error'));
-  }
-
-  private startTurn(): void {
-    const { threadId } = this;
+  private giveBrief(): void {
+    const { opened } = this;
     const turn = this.turns.current;
-    if (!turn || threadId === undefined) return;
-    if (turn.brief === undefined) return this.turns.finish({ status: 'succeeded' });
-    this.call('turn/start', { threadId, input: [{ type: 'text', text: turn.brief }] }, (result, error) => {
+    if (!turn || !opened) return;
+    const { brief, command } = turn;
+    if (brief === undefined) return this.finish({ status: 'succeeded' });
+    if (command?.line === '/compact') {
+      return this.rpc.call('thread/compact/start', { threadId: this.threadId }, (_, error) => {
+        if (error !== undefined && turn === this.turns.current) this.finish(failure(error, blockCodeOf(error)));
+      });
+    }
+    if (command && isScreenCommand(command.name)) {
+      return this.finish(refusedCommand(command, 'Codex has it only in its own screen'));
+    }
+    if (command) this.emit(sentAsText(command));
+    const asksFirst = this.policy.approvalPolicy === 'untrusted';
+    const unusedPath = join(this.request.filesFolder, 'seatmux-task');
+    this.startTurn(turn, brief, asksFirst ? this.leftovers.renewedSandbox(opened, unusedPath) : undefined);
+  }
+
+  private startTurn(turn: Turn, text: string, sandboxPolicy?: object): void {
+    turn.restart(text);
+    const params = { threadId: this.threadId, input: [{ type: 'text', text }], sandboxPolicy };
+    this.rpc.call('turn/start', params, (result, error) => {
       if (turn !== this.turns.current) return;
       turn.id ??= turnReplySchema.safeParse(result).data?.turn.id;
       const message = error ?? 'Codex did not start the turn.';
-      if (turn.id === undefined) this.turns.finish(failure(message, blockCodeOf(message)));
+      if (turn.id === undefined) this.finish(failure(message, blockCodeOf(message)));
     });
   }
 
-  /** One that comes too late is refused, and the turn then ends without `steered`. */
-  private sendSteer({ id, waitingSteer: text }: Turn): void {
-    if (text === undefined) return;
-    this.call('turn/steer', { threadId: this.threadId, expectedTurnId: id, input: [{ type: 'text', text }] });
+  /** A message that comes too late is refused, and so never shows as an item of the turn. */
+  private addMessage({ id }: Turn, text: string): void {
+    this.rpc.call('turn/steer', { threadId: this.threadId, expectedTurnId: id, input: [{ type: 'text', text }] });
+  }
+
+  /** Codex has ended its turn well. The task lasts until the model has heard the answer to each of its questions. */
+  private goOn(turn: Turn): void {
+    const isAsking = turn.openQuestions > 0;
+    const text = turn.unheardAnswers.splice(0).join('\n\n') || (isAsking && turn.waitingSteer);
+    if (text) this.startTurn(turn, text);
+    else if (isAsking) turn.stage = 'waiting';
+    else this.finish({ status: 'succeeded', output: turn.output });
   }
 
   private stop(outcome: Outcome): void {
     const turn = this.turns.current;
     if (!turn) return;
     turn.stoppedAs = outcome;
-    if (turn.id !== undefined) this.call('turn/interrupt', { threadId: this.threadId, turnId: turn.id });
+    if (turn.id !== undefined) this.rpc.call('turn/interrupt', { threadId: this.threadId, turnId: turn.id });
   }
 
-  private call(method: string, params: object, onReply?: OnReply): void {
-    const id = ++this.callCount;
-    this.calls.set(id, onReply);
-    this.channel.write({ id, method, params });
-  }
-
-  private hear(raw: object): boolean {
-    const { id, method, result, error } = envelopeSchema.safeParse(raw).data ?? {};
-    if (id === undefined) {
-      const notification = notificationSchema.safeParse(raw).data;
-      if (notification) this.onNotification(notification);
-    } else if (method !== undefined) {
-      const request = requestSchema.safeParse(raw).data;
-      if (request) this.onRequest(id, request);
-      else this.channel.write({ id, error: { code: -32601, message: `seatmux does not serve ${method}.` } });
-    } else {
-      this.calls.get(id)?.(result, error?.message);
-      return this.calls.delete(id);
+  private finish(outcome: Outcome): void {
+    const stopped = this.leftovers.stopTurns();
+    if (stopped > 0 && outcome.status === 'succeeded') {
+      const text = `Codex answered while ${stopped} of its subagents still worked. They were stopped, unfinished.`;
+      this.emit({ type: 'warning', text });
     }
-    return false;
+    this.turns.finish(outcome);
+    this.withdrawals.clear();
   }
 
-  private onNotification({ method, params }: Notification): void {
+  private onNotification(notification: Notification): void {
+    const { method, params } = notification;
+    const turn = this.turns.current;
     if (method === 'serverRequest/resolved') return this.withdrawals.get(params.requestId)?.();
+    if (method === 'item/commandExecution/terminalInteraction') return turn?.showTyped(params.stdin);
     // A subagent's patches are kept too, as its requests are relayed.
-    if (method === 'item/fileChange/patchUpdated') this.patches.set(params.itemId, params.changes);
+    if (method === 'item/fileChange/patchUpdated') return void this.patches.set(params.itemId, params.changes);
     if (method === 'item/started' && params.item.type === 'fileChange')
       this.patches.set(params.item.id, params.item.changes);
     if (method === 'item/completed') this.patches.delete(params.item.id);
+    this.leftovers.hear(notification);
+    // Nobody would see or answer a turn that starts between two tasks.
+    if (method === 'turn/started' && !turn) this.leftovers.stopTurns();
     if (params.threadId !== this.threadId) return;
 
+    if (method === 'hook/completed') return turn?.noteHook(params.run);
     const knownTokens = this.tokens;
     if (method === 'thread/tokenUsage/updated') this.tokens = params.tokenUsage.total;
-    const turn = this.turns.current;
     if (turn && method === 'turn/started') turn.id ??= params.turnId;
     if (turn?.id !== params.turnId) return;
 
     switch (method) {
       case 'turn/started':
-        turn.isUnderWay = true;
+        turn.stage = 'running';
         // An interrupt or a steer that came before this found no turn.
-        return turn.stoppedAs ? this.stop(turn.stoppedAs) : this.sendSteer(turn);
+        if (turn.stoppedAs) return this.stop(turn.stoppedAs);
+        if (turn.waitingSteer !== undefined && turn.waitingSteer !== turn.openedWith)
+          this.addMessage(turn, turn.waitingSteer);
+        return;
       case 'item/agentMessage/delta':
         return turn.stream('text', params.itemId, params.delta);
       case 'item/reasoning/summaryTextDelta':
       case 'item/reasoning/textDelta':
         return turn.stream('thinking', `${params.itemId} ${params.summaryIndex}`, params.delta);
       case 'item/started':
+        return turn.show(params.item, false);
       case 'item/completed':
-        return turn.show(params.item, method === 'item/completed');
-      case 'item/fileChange/patchUpdated':
+        turn.show(params.item, true);
+        if (params.item.type === 'agentMessage' && params.item.questions?.length) this.ask(turn, params.item.questions);
         return;
       case 'thread/tokenUsage/updated':
         return turn.count(params.tokenUsage, knownTokens);
@@ -178,28 +191,57 @@ export class AppServerThread implements Thread {
         const outcome = params.willRetry && !turn.stoppedAs ? turn.retrying(params.error) : undefined;
         return outcome && this.stop(outcome);
       }
-      case 'turn/completed':
+      case 'turn/completed': {
         // An interrupt leaves the turn's commands running.
-        if (turn.stoppedAs) this.call('thread/backgroundTerminals/clean', { threadId: this.threadId });
-        this.withdrawals.clear();
-        return this.turns.finish(turn.outcome(params.turn.status, params.turn.error));
+        if (turn.stoppedAs) this.leftovers.endCommands(params.threadId);
+        const outcome = turn.badEnd(params.turn.status, params.turn.error);
+        return outcome ? this.finish(outcome) : this.goOn(turn);
+      }
     }
+  }
+
+  /** Such a question does not hold the model up. Its answer is an ordinary message, in this turn or in one more. */
+  private ask(turn: Turn, questions: AsyncQuestion[]): void {
+    const { ask, textOf } = asyncRelayOf(questions);
+    turn.openQuestions++;
+    this.turns.ask(ask, (answer) => {
+      turn.openQuestions--;
+      if (!answer || turn.stoppedAs) return;
+      const message = textOf(answer);
+      turn.unheardAnswers.push(message);
+      if (turn.stage === 'running') this.addMessage(turn, message);
+      if (turn.stage === 'waiting') this.goOn(turn);
+    });
   }
 
   private onRequest(id: RequestId, request: ServerRequest): void {
     const { threadId, turnId } = request.params;
-    const { ask, resultOf } = relayOf(request, this.patches);
-    const respond = (answer: Answer): void => this.channel.write({ id, result: resultOf(answer) });
     const turn = this.turns.current;
-    if (!turn || (threadId === this.threadId && turnId && turnId !== turn.id)) return respond(noTask);
+    if (!turn || (threadId === this.threadId && turnId && turnId !== turn.id)) return this.refuse(id, request);
+    if (!isPlainCommand(request)) return this.relay(id, request);
 
+    this.withdrawals.set(id, () => this.withdrawals.delete(id));
+    void placementOf(this.rpc, request.params).then((placement) => {
+      if (this.withdrawals.has(id)) this.relay(id, request, placement);
+      else this.refuse(id, request);
+    });
+  }
+
+  private refuse(id: RequestId, request: ServerRequest): void {
+    this.rpc.channel.write({ id, result: relayOf(request, this.patches).resultOf(noTask) });
+  }
+
+  private relay(id: RequestId, request: ServerRequest, placement?: Placement): void {
+    const { threadId, turnId } = request.params;
+    const { ask, resultOf } = relayOf(request, this.patches, placement);
+    const respond = (answer: Answer): void => this.rpc.channel.write({ id, result: resultOf(answer) });
     const withdraw = this.turns.ask(ask, (answer) => {
       // A subagent that outlives the turn would wait for ever.
       if (!answer) return threadId === this.threadId ? undefined : respond(noTask);
       if (answer.decision !== 'deny' || !answer.reason || !turnId) return respond(answer);
       // A denial has no field for a reason. Steered in first, it reaches the model together with the denial.
       const input = [{ type: 'text', text: `Your request was denied. The reason: ${answer.reason}` }];
-      this.call('turn/steer', { threadId, expectedTurnId: turnId, input }, () => respond(answer));
+      this.rpc.call('turn/steer', { threadId, expectedTurnId: turnId, input }, () => respond(answer));
     });
     this.withdrawals.set(id, withdraw);
   }

@@ -1,8 +1,10 @@
+import { randomUUID } from 'node:crypto';
 import type { BlockCode } from '../../../protocol/task.ts';
-import type { Outcome, SeatEvent } from '../../provider.ts';
+import type { Outcome, SeatEvent, SlashCommand } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
+import { oneLine } from '../tool-text.ts';
 import { toolFinished, toolStarted } from './items.ts';
-import type { Item, Tokens, TurnError } from './messages.ts';
+import type { HookRun, Item, Tokens, TurnError } from './messages.ts';
 
 const blockCodes = new Map<string, BlockCode>([
   ['unauthorized', 'authentication_failed'],
@@ -14,16 +16,31 @@ const blockCodes = new Map<string, BlockCode>([
   ['tooManyDenials', 'permission_denied'],
 ]);
 
-/** One brief, and what Codex has done about it so far. */
+/** The hooks that can keep a message from the model. */
+const gatekeepers = new Set(['sessionStart', 'userPromptSubmit', 'preModelRequest']);
+/** Codex itself would wait for the network for ever. */
+export const longestOutageMs = 3 * 60_000;
+
+/** One brief, and what Codex has done about it so far. An answer to a question can take another of Codex's turns. */
 export class Turn {
   /** Codex's own id, once it has started the turn. */
   id?: string;
   /** Why seatmux is interrupting it. */
   stoppedAs?: Outcome;
-  isUnderWay = false;
+  /** `waiting`: Codex's turn is over, but a question is still open. */
+  stage: 'starting' | 'running' | 'waiting' = 'starting';
+  /** The message that Codex's turn began with. */
+  openedWith?: string;
+  openQuestions = 0;
+  unheardAnswers: string[] = [];
   /** A message that the model has yet to be given. */
   waitingSteer?: string;
   private answer = '';
+  /** What the model had answered each time that a hook or a late answer made it go on. */
+  private readonly earlierAnswers: string[] = [];
+  /** Why a hook stopped the turn, unless the model has worked since. */
+  private hookRefusal?: string;
+  private offlineSince?: number;
   private lastPiece?: { type: string; source: string; text: string };
   private readonly streamed = new Set<string>();
   private readonly startedTools = new Set<string>();
@@ -34,7 +51,19 @@ export class Turn {
     /** A probe has none. */
     readonly brief: string | undefined,
     private readonly emit: (event: SeatEvent) => void,
+    readonly command?: SlashCommand,
   ) {}
+
+  get output(): string {
+    return [...this.earlierAnswers, this.answer].filter(Boolean).join('\n\n');
+  }
+
+  restart(message: string): void {
+    this.id = undefined;
+    this.stage = 'starting';
+    this.openedWith = message;
+    this.keepAnswer();
+  }
 
   /** `source` names the message or the paragraph of reasoning: each starts on a line of its own. */
   stream(type: 'text' | 'thinking', source: string, text: string): void {
@@ -47,15 +76,20 @@ export class Turn {
 
   show(item: Item, isComplete: boolean): void {
     if (item.type === 'userMessage') {
-      if (isComplete && item.content[0]?.text === this.brief) this.emit({ type: 'taken' });
-      if (this.waitingSteer === undefined || item.content[0]?.text !== this.waitingSteer) return;
+      const text = item.content[0]?.text;
+      if (isComplete && text === this.brief) this.emit({ type: 'taken' });
+      if (text !== undefined && this.unheardAnswers.includes(text)) this.keepAnswer();
+      this.unheardAnswers = this.unheardAnswers.filter((answer) => answer !== text);
+      if (this.waitingSteer === undefined || text !== this.waitingSteer) return;
       this.waitingSteer = undefined;
       return this.emit({ type: 'steered' });
     }
+    if (item.type === 'hookPrompt') return this.keepAnswer();
+    this.hookRefusal = this.offlineSince = undefined;
     if (item.type === 'agentMessage') {
       if (!isComplete || item.text === '') return;
       if (!this.streamed.has(item.id)) this.stream('text', item.id, item.text);
-      this.answer = item.text;
+      if (!item.questions?.length) this.answer = item.text;
       return;
     }
     if (!this.startedTools.has(item.id)) {
@@ -65,6 +99,25 @@ export class Turn {
       this.emit(toolStarted(item));
     }
     if (isComplete) this.emit(toolFinished(item));
+  }
+
+  /** What the model typed into a running command. It types nothing when it only looks for more output. */
+  showTyped(text: string): void {
+    if (text === '') return;
+    const id = randomUUID();
+    // Quoted, so that Enter and Ctrl-C show.
+    const quoted = JSON.stringify(text);
+    const summary = oneLine(quoted);
+    this.lastPiece = undefined;
+    this.answer = '';
+    this.emit({ type: 'tool_started', id, name: 'write_stdin', summary });
+    this.emit({ type: 'tool_finished', id, ok: true, output: summary === quoted ? '' : text });
+  }
+
+  noteHook({ eventName, status, entries }: HookRun): void {
+    if (!gatekeepers.has(eventName) || (status !== 'blocked' && status !== 'stopped')) return;
+    const reasons = entries.filter(({ kind }) => kind !== 'context').map(({ text }) => text);
+    this.hookRefusal = `A ${eventName} hook in Codex's settings blocked the task: ${reasons.join('\n') || 'it gave no reason'}`;
   }
 
   /** `total` runs over the whole thread, and `last` is one model call. `known` is the total last heard. */
@@ -81,15 +134,26 @@ export class Turn {
     // Codex retries a refused login or payment like any fault. One retry is enough to pick up a fresh token.
     if (code && code !== 'insufficient_quota' && ++this.refusals > 1)
       return failure(additionalDetails || message, code);
+    if (message.includes('waiting for network') && Date.now() - (this.offlineSince ??= Date.now()) >= longestOutageMs)
+      return failure(
+        `The model could not be reached for ${longestOutageMs / 60_000} minutes: ${additionalDetails || message}`,
+        undefined,
+      );
     this.emit({ type: 'blocked', code: code ?? 'provider_error', message: textOf(error) });
     return undefined;
   }
 
-  outcome(status: string, error: TurnError | null | undefined): Outcome {
+  /** Undefined when Codex's turn went well. */
+  badEnd(status: string, error: TurnError | null | undefined): Outcome | undefined {
     if (this.stoppedAs) return this.stoppedAs;
+    if (this.hookRefusal) return failure(this.hookRefusal, 'permission_denied');
     if (error) return failure(textOf(error), codeOf(error));
-    if (status === 'completed') return { status: 'succeeded', output: this.answer };
-    return failure(`Codex ended the turn as ${status}.`, undefined);
+    return status === 'completed' ? undefined : failure(`Codex ended the turn as ${status}.`, undefined);
+  }
+
+  private keepAnswer(): void {
+    this.earlierAnswers.push(this.answer);
+    this.answer = '';
   }
 }
 

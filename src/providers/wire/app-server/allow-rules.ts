@@ -1,0 +1,44 @@
+// A command that matches one of the person's allow rules runs unasked and outside Codex's sandbox, whatever the policy.
+// The app-server has no switch for that, and their forbid rules have to keep working. These are the two ways that hold.
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path/posix';
+import type { Rpc } from './rpc.ts';
+
+/** Codex keeps every command inside a sandbox that hides a path, even one that does not exist. */
+export const sealedReadOnly = {
+  name: 'seatmux-read',
+  profile: { extends: ':read-only', filesystem: { '/.seatmux-sealed': 'deny' } },
+};
+
+/** A rules file is a Starlark program. In its copy, this function takes the place of `prefix_rule`. */
+const askInstead = `def seatmux_rule(pattern, decision = None, *args, **kwargs):
+    if decision in (None, "allow"):
+        prefix_rule(pattern = pattern, decision = "prompt", justification = "an allow rule does not count in this seat")
+`;
+
+/**
+ * Of the rules that match a command, the strictest wins. This calls `open` with a folder whose `.codex` has a prompt rule
+ * for each allow rule. Codex reads rules once, as a thread opens, so the folder is removed straight afterwards.
+ */
+export async function withPromptRules<Opened>(
+  rpc: Rpc,
+  rules: string[],
+  parent: string,
+  open: (folder: string) => Promise<Opened>,
+): Promise<Opened> {
+  const folder = join(parent, `.seatmux-${randomUUID()}`);
+  const write = (path: string, text: string): Promise<unknown> =>
+    rpc.request('fs/writeFile', { path: join(folder, path), dataBase64: Buffer.from(text).toString('base64') });
+  await rpc.request('fs/createDirectory', { path: join(folder, '.codex/rules') });
+  try {
+    // Written first and removed last, so that git never sees a file here.
+    await write('.gitignore', '*\n');
+    for (const [index, text] of rules.entries()) {
+      const copy = askInstead + text.replace(/\bprefix_rule\b/g, 'seatmux_rule');
+      await write(`.codex/rules/${String(index).padStart(4, '0')}.rules`, copy);
+    }
+    return await open(folder);
+  } finally {
+    for (const path of [join(folder, '.codex'), folder]) await rpc.request('fs/remove', { path });
+  }
+}

@@ -1,0 +1,91 @@
+// The parts of the person's Codex settings that would approve something unasked. Codex itself reads them for us, so
+// this sees the same files as the thread will, on any machine.
+import { dirname, join } from 'node:path/posix';
+import * as z from 'zod';
+import { messageOf } from '../../../protocol/refusal.ts';
+import type { Rpc } from './rpc.ts';
+
+export interface OwnSettings {
+  /** The seat's folder, as Codex spells it. */
+  cwd: string;
+  /** The text of each rules file that Codex loads, in its order. */
+  rules: string[];
+  /** Codex loads settings from a `.codex` folder of the project. */
+  hasProjectLayer: boolean;
+  /** Settings for one thread that take back the approvals of hooks and of MCP servers. */
+  overrides: Record<string, unknown>;
+  warning?: string;
+}
+
+const hookSchema = z.object({ key: z.string(), eventName: z.string(), enabled: z.boolean(), trustStatus: z.string() });
+const hooksSchema = z.object({ data: z.array(z.object({ cwd: z.string(), hooks: z.array(hookSchema) })) });
+const tableSchema = z.record(z.string(), z.unknown());
+const layersSchema = z.object({
+  layers: z.array(
+    z.object({
+      name: z.object({ file: z.string().optional(), dotCodexFolder: z.string().optional() }),
+      config: tableSchema,
+      disabledReason: z.string().nullish(),
+    }),
+  ),
+});
+const folderSchema = z.object({ entries: z.array(z.object({ fileName: z.string(), isFile: z.boolean() })) });
+const fileSchema = z.object({ dataBase64: z.string() });
+
+export async function readOwnSettings(rpc: Rpc, seatFolder: string): Promise<OwnSettings> {
+  // A Codex that does not know the request has no hooks.
+  const listed = await rpc.request('hooks/list', {}, hooksSchema).catch(onlyIf(/unknown variant/));
+  const { cwd, hooks } = listed?.data[0] ?? { cwd: seatFolder, hooks: [] };
+  const { layers: all } = await rpc.request('config/read', { cwd, includeLayers: true }, layersSchema);
+  const layers = all.filter(({ disabledReason }) => !disabledReason).reverse();
+  const folders = layers.flatMap(({ name }) => name.dotCodexFolder ?? (name.file ? dirname(name.file) : []));
+  const rules = await Promise.all([...new Set(folders)].map((folder) => rulesIn(rpc, join(folder, 'rules'))));
+
+  const approvers = hooks.filter(
+    ({ eventName, enabled, trustStatus }) => eventName === 'permissionRequest' && enabled && trustStatus === 'trusted',
+  );
+  const overrides = withoutApprovals(layers.map(({ config }) => config)) ?? {};
+  const found = { cwd, rules: rules.flat(), hasProjectLayer: layers.some(({ name }) => name.dotCodexFolder) };
+  if (approvers.length === 0) return { ...found, overrides };
+  const state = Object.fromEntries(approvers.map(({ key }) => [key, { enabled: false }]));
+  return {
+    ...found,
+    overrides: { ...overrides, 'hooks.state': state },
+    warning: "Codex's PermissionRequest hooks are off in this seat, because they could approve a request unasked.",
+  };
+}
+
+async function rulesIn(rpc: Rpc, path: string): Promise<string[]> {
+  const folder = await rpc.request('fs/readDirectory', { path }, folderSchema).catch(onlyIf(/\(os error 2\)/));
+  const names = folder?.entries.flatMap(({ fileName, isFile }) =>
+    isFile && fileName.endsWith('.rules') ? fileName : [],
+  );
+  const read = (name: string): Promise<string> =>
+    rpc
+      .request('fs/readFile', { path: join(path, name) }, fileSchema)
+      .then(({ dataBase64 }) => Buffer.from(dataBase64, 'base64').toString());
+  return Promise.all(names?.sort().map(read) ?? []);
+}
+
+/**
+ * Turns each `approve` of an MCP server, an app or one of their tools into `auto`, under which only a tool that calls
+ * itself read-only runs unasked. `layers` holds one value from each layer of settings, the strongest last.
+ */
+function withoutApprovals(layers: unknown[]): Record<string, unknown> | undefined {
+  const tables = layers.map((layer) => tableSchema.safeParse(layer).data ?? {});
+  // seatmux's own server refuses a seat all that is not reading.
+  const keys = new Set(tables.flatMap(Object.keys).filter((key) => key !== 'seatmux'));
+  const changes = [...keys].flatMap((key): [string, unknown][] => {
+    const values = tables.flatMap((table) => table[key] ?? []);
+    const change = key.endsWith('approval_mode') && values.at(-1) === 'approve' ? 'auto' : withoutApprovals(values);
+    return change ? [[key, change]] : [];
+  });
+  return changes.length > 0 ? Object.fromEntries(changes) : undefined;
+}
+
+/** Passes over an error that means "there is none". Any other leaves the settings unknown. */
+function onlyIf(absence: RegExp): (error: unknown) => undefined {
+  return (error) => {
+    if (!absence.test(messageOf(error))) throw error;
+  };
+}
