@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { command } from '../support/command.ts';
@@ -31,7 +31,9 @@ test('the person opens a preview, tries a feature and releases it, from the Team
   const room = await teamView(team);
   await room.shows(/Preview +design\/greet\.html/);
   await press(room, 'o', 'Opening');
-  await expect.poll(() => existsSync(opened) && readFileSync(opened, 'utf8')).toBe(join(project, 'design/greet.html'));
+  await expect
+    .poll(() => existsSync(opened) && readFileSync(opened, 'utf8'))
+    .toBe(realpathSync(join(project, 'design/greet.html')));
   await press(room, 'p', 'Approve greet?');
   await press(room, '\r', 'Approved greet.');
 
