@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { callTool, pastFirstRun } from '../support/hosts.ts';
@@ -40,7 +40,7 @@ test.each([
   await first.shows('seat-sees-teal');
   first.press('q');
   await first.exited;
-  expect((await script(['stop'])).stderr).toContain(`${host} in ${project} (a boss in its pane)`);
+  expect((await script(['stop'])).stderr).toContain(`${host} in ${realpathSync(project)} (a boss in its pane)`);
 
   const other = person(['boss', host, '--', '--model', 'other'], { env });
   await other.shows('with other arguments');
