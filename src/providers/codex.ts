@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { joinedFlags } from './flags.ts';
 import type { Provider, SeatRequest } from './provider.ts';
+import { sealedReadOnly } from './wire/app-server/allow-rules.ts';
 import type { Policy } from './wire/app-server/opening.ts';
 import { AppServerThread } from './wire/app-server/thread.ts';
 
@@ -17,12 +18,12 @@ type Options = z.infer<typeof options>;
 
 const features = {
   // The model can ask questions.
-  default_mode_request_user_input: true,
+  'features.default_mode_request_user_input': true,
   // Codex asks before it types into a command of an earlier task.
-  write_stdin_approval: true,
+  'features.write_stdin_approval': true,
   // Each of these starts turns after the task has ended.
-  goals: false,
-  wake_on_agent_messages: false,
+  'features.goals': false,
+  'features.wake_on_agent_messages': false,
 };
 
 export const codex: Provider<Options> = {
@@ -58,24 +59,34 @@ export const codex: Provider<Options> = {
   },
   launch: () => ({
     // Unlike `--enable` and `--disable`, a setting is not fatal to a Codex that lacks the feature.
-    args: ['app-server', ...Object.entries(features).flatMap(([name, isOn]) => ['-c', `features.${name}=${isOn}`])],
+    args: ['app-server', ...settingFlags(features)],
     env: {},
   }),
   screen(request) {
     const { resume, model, effort } = request;
     const { approvalPolicy, sandbox, approvalsReviewer } = policyFor(request);
     // Its screen has no `untrusted`. In a read-only sandbox it asks before any command or edit that writes.
-    const policy =
-      approvalPolicy === 'untrusted'
-        ? { 'ask-for-approval': 'on-request', sandbox: 'read-only' }
-        : { 'ask-for-approval': approvalPolicy, sandbox };
-    const settings = Object.entries({ approvals_reviewer: approvalsReviewer, model_reasoning_effort: effort });
-    const overrides = settings.flatMap(([key, value]) => (value ? ['-c', `${key}=${JSON.stringify(value)}`] : []));
+    const isReadOnly = approvalPolicy === 'untrusted' || sandbox === 'read-only';
+    const policy = {
+      'ask-for-approval': approvalPolicy === 'untrusted' ? 'on-request' : approvalPolicy,
+      sandbox: isReadOnly ? undefined : sandbox,
+    };
+    const overrides = settingFlags({
+      approvals_reviewer: approvalsReviewer,
+      model_reasoning_effort: effort,
+      ...(isReadOnly && { default_permissions: sealedReadOnly.name, ...sealedReadOnly.settings }),
+    });
     // A shared daemon would keep the thread locked for a minute after the screen has closed.
     return { args: ['resume', '--no-daemon', ...joinedFlags({ ...policy, model }), ...overrides, resume], env: {} };
   },
   connect: (pipes, request, emit) => new AppServerThread(pipes, request, policyFor(request), emit),
 };
+
+function settingFlags(settings: Record<string, string | boolean | undefined>): string[] {
+  return Object.entries(settings).flatMap(([key, value]) =>
+    value === undefined ? [] : ['-c', `${key}=${JSON.stringify(value)}`],
+  );
+}
 
 function policyFor({ access, tier, options }: SeatRequest<Options>): Policy {
   const { approve_for_me, dangerously_bypass_approvals_and_sandbox: bypass } = options;

@@ -162,6 +162,19 @@ describe.for(['mock-model', defaultModel])('under %s', (model) => {
   });
 });
 
+test("a subagent's shell takes no input in a later task", async ({ box, open }) => {
+  const seat = await open(codex, { model: defaultModel });
+  const wait = tool('wait_agent', {});
+  const shell = tool('exec_command', { cmd: 'sh', tty: true, yield_time_ms: 250 });
+  await seat.turn(tool('spawn_agent', { task_name: 'a', message: shell }) + wait, allow);
+  const outputs = () =>
+    JSON.stringify(modelCalls(box).flatMap(({ body }) => body.input.filter(({ output }) => output)));
+  const session_id = Number(/session_id\W+(\d+)/.exec(outputs())[1]);
+  const message = tool('write_stdin', { session_id, chars: 'touch made\n' });
+  await seat.turn(tool('followup_task', { target: 'a', message }) + wait);
+  expect(outputs()).toContain(`Unknown process id ${session_id}`);
+});
+
 describe('a question that does not block', () => {
   const question = '[[ask Which colour? | Red | Blue]]';
   const answer = { decision: 'answer', answers: { 'Which colour?': ['[[say Teal it is]]'] } };

@@ -7,7 +7,10 @@ import type { Rpc } from './rpc.ts';
 /** Codex keeps every command inside a sandbox that hides a path, even one that does not exist. */
 export const sealedReadOnly = {
   name: 'seatmux-read',
-  profile: { extends: ':read-only', filesystem: { '/.seatmux-sealed': 'deny' } },
+  settings: {
+    'permissions.seatmux-read.extends': ':read-only',
+    'permissions.seatmux-read.filesystem./seatmux-sealed': 'deny',
+  },
 };
 
 /** A rules file is a Starlark program. In its copy, this function takes the place of `prefix_rule`. */

@@ -44,11 +44,9 @@ export async function openThread(
   if (!own?.rules.length) return open();
 
   if (access === 'read') {
-    const { name, profile } = sealedReadOnly;
+    const { name, settings } = sealedReadOnly;
     // An administrator may forbid other profiles. Prompt rules hold too, but they stop an allowed `git diff` as well.
-    const opened = await open({ sandbox: undefined, permissions: name }, { [`permissions.${name}`]: profile }).catch(
-      () => undefined,
-    );
+    const opened = await open({ sandbox: undefined, permissions: name }, settings).catch(() => undefined);
     if (opened?.activePermissionProfile?.id === name) return opened;
     if (opened) throw new Error('This Codex cannot keep its allow rules from writing in a read-only task. Upgrade it.');
   }
