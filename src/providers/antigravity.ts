@@ -70,7 +70,7 @@ export const antigravity: Provider<Options> = {
       mode: request.access === 'read' ? 'plan' : (request.options.mode ?? 'default'),
       onlyReads: request.access === 'read',
       model: (offered, current) => chooseModel(request, offered, current),
-      steering: steerByPrompt(),
+      ...steerByPrompt(),
     }),
 };
 

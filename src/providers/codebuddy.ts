@@ -3,6 +3,7 @@ import { Refusal } from '../protocol/refusal.ts';
 import { joinedFlags } from './flags.ts';
 import type { Provider, SeatRequest } from './provider.ts';
 import { codebuddyDialect } from './wire/acp/codebuddy-ai.ts';
+import { noLaterTurnHook, tierHooks } from './wire/acp/codebuddy-hooks.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
 const options = z
@@ -17,6 +18,12 @@ const options = z
 type Request = SeatRequest<z.infer<typeof options>>;
 
 const askingModes = ['default', 'plan', 'dontAsk'];
+/** These would start turns after the result. */
+const noLaterWork = {
+  CODEBUDDY_DISABLE_CRON: '1',
+  CODEBUDDY_DISABLE_WORKFLOWS: '1',
+  CODEBUDDY_CODE_EXPERIMENTAL_AGENT_TEAMS: '0',
+};
 /** Inherited from the WorkBuddy desktop app, these make the CLI lose its own login. */
 const env = Object.fromEntries(['', '_PATH', '_V2', '_V3'].map((end) => [`ACC_PRODUCT_CONFIG${end}`, undefined]));
 
@@ -30,7 +37,8 @@ export const codebuddy: Provider<Request['options']> = {
   about: {
     name: 'CodeBuddy Code',
     tried: '2.117.0',
-    unasked: 'Reads its folder, starts subagents, runs hooks, and does what its own allow rules cover.',
+    unasked:
+      "Reads its folder, starts subagents and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
   },
   abilities: {
     tiers: ['ask', 'auto', 'full'],
@@ -54,9 +62,10 @@ export const codebuddy: Provider<Request['options']> = {
         next: 'Omit it. If the model fails, continue the thread with another.',
       });
     }
+    const choices = { 'permission-mode': 'default', agent, settings: JSON.stringify(settings(request)) };
     return {
-      args: ['--acp', '--permission-mode=default', ...toolFlags(request), ...(agent ? [`--agent=${agent}`] : [])],
-      env,
+      args: ['--acp', ...joinedFlags(choices), ...toolFlags(request)],
+      env: { ...env, ...noLaterWork, CODEBUDDY_SUBAGENT_PERMISSION_MODE: asksFirst(request) ? 'default' : undefined },
     };
   },
   screen(request) {
@@ -71,6 +80,7 @@ export const codebuddy: Provider<Request['options']> = {
       ...codebuddyDialect(),
       mode: modeOf(request),
       onlyReads: request.access === 'read',
+      asksFirst: asksFirst(request),
     }),
 };
 
@@ -80,6 +90,19 @@ function modeOf({ access, tier, options }: Request): string {
   return options.permission_mode ?? (tier === 'full' ? 'fullAccess' : 'default');
 }
 
+function asksFirst(request: Request): boolean {
+  return askingModes.includes(modeOf(request));
+}
+
+function settings(request: Request): object {
+  const hooks = { UserPromptSubmit: [noLaterTurnHook] };
+  // With its sandbox on, CodeBuddy asks about no command, whatever a hook says.
+  const asking = { hooks: { ...hooks, PreToolUse: tierHooks }, sandbox: { enabled: false } };
+  // It ignores `disableAllHooks`, but this value replaces the hooks of every settings file.
+  if (request.access === 'read') return { hooks: false };
+  return asksFirst(request) ? asking : { hooks };
+}
+
 /** Its `plan` mode is not read-only, so the tools are taken away. */
 function toolFlags({ access, restrictedTools }: Request): string[] {
   if (access !== 'read' && !restrictedTools) return [];
@@ -87,6 +110,5 @@ function toolFlags({ access, restrictedTools }: Request): string[] {
     `--tools=${restrictedTools ? '' : 'Read,Glob,Grep'}`,
     '--strict-mcp-config',
     '--mcp-config={"mcpServers":{}}',
-    '--settings={"disableAllHooks":true}',
   ];
 }

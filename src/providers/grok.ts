@@ -3,6 +3,7 @@ import { Refusal } from '../protocol/refusal.ts';
 import { joinedFlags } from './flags.ts';
 import type { Launch, Provider, SeatRequest } from './provider.ts';
 import { AcpThread } from './wire/acp/thread.ts';
+import { gateFiles, gateMeta } from './wire/acp/xai-gate.ts';
 import { xaiDialect } from './wire/acp/xai.ts';
 
 const modeTiers = {
@@ -39,8 +40,7 @@ export const grok: Provider<Request['options']> = {
   about: {
     name: 'Grok',
     tried: '1.0.41',
-    unasked:
-      'Reads, and runs what its own allow rules cover and the commands that it deems safe: `ls`, but also `touch` and `mkdir`, even outside its folder.',
+    unasked: "Reads, searches the web, and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
   },
   abilities: {
     tiers: ['ask', 'auto', 'full'],
@@ -59,8 +59,11 @@ export const grok: Provider<Request['options']> = {
   tierOf: ({ permission_mode }) => permission_mode && modeTiers[permission_mode],
   launch(request) {
     checkOptions(request);
+    const files = asksFirst(request) ? gateFiles : undefined;
     // A leader is a shared process, which would do the work outside this seat's tree.
-    return { args: ['agent', '--no-leader', 'stdio'], env: environment(request) };
+    const args = ['agent', '--no-leader', ...(files ? [`--plugin-dir=${request.filesFolder}`] : []), 'stdio'];
+    // Goals and workflows would go on after the result.
+    return { args, env: { ...environment(request), GROK_GOAL: '0', GROK_WORKFLOWS: '0' }, files };
   },
   screen(request) {
     const { resume, model, effort, access, restrictedTools } = request;
@@ -74,12 +77,13 @@ export const grok: Provider<Request['options']> = {
   connect(pipes, request, emit) {
     const mode = modeOf(request);
     return new AcpThread(pipes, request, emit, {
-      ...xaiDialect(),
+      ...xaiDialect(asksFirst(request)),
       // Left out, these would follow the person's own settings, which may approve everything.
       sessionMeta: {
         yoloMode: mode === 'bypassPermissions',
         autoMode: mode === 'auto',
         agentProfile: profile(request),
+        ...gateMeta,
       },
       mode: mode === 'plan' ? 'plan' : 'default',
       // Grok drops a whole list of tools if it does not know one name, so the list is not the only guard.
@@ -88,13 +92,15 @@ export const grok: Provider<Request['options']> = {
   },
 };
 
-function environment({ options: { sandbox } }: Request): Launch['env'] {
+function environment({ access, options: { sandbox } }: Request): Launch['env'] {
   return {
     // Grok would borrow these CLIs' MCP servers, and with them seatmux.
     GROK_CLAUDE_MCPS_ENABLED: 'false',
     GROK_CURSOR_MCPS_ENABLED: 'false',
     GROK_ASK_USER_QUESTION_TIMEOUT_ENABLED: 'false',
     GROK_SANDBOX_AUTO_ALLOW_BASH: 'false',
+    // A hook can write. Grok has no such switch for its own.
+    ...(access === 'read' && { GROK_CLAUDE_HOOKS_ENABLED: 'false', GROK_CURSOR_HOOKS_ENABLED: 'false' }),
     ...(sandbox && { GROK_SANDBOX: sandbox }),
   };
 }
@@ -102,6 +108,10 @@ function environment({ options: { sandbox } }: Request): Launch['env'] {
 function modeOf({ access, tier, options }: Request): keyof typeof modeTiers {
   if (access === 'read') return 'default';
   return options.permission_mode ?? (tier === 'full' ? 'bypassPermissions' : 'default');
+}
+
+function asksFirst(request: Request): boolean {
+  return modeTiers[modeOf(request)] !== 'full';
 }
 
 function profile({ access, restrictedTools, resume, options: { agent, max_turns } }: Request): unknown {

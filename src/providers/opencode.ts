@@ -1,11 +1,16 @@
 import { posix } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
+import { Refusal } from '../protocol/refusal.ts';
 import { joinedFlags } from './flags.ts';
 import type { Launch, Provider, SeatRequest } from './provider.ts';
-import { steerByPrompt } from './wire/acp/dialect.ts';
+import { opencodeDialect, pluginSource, quickInstall } from './wire/acp/opencode-plugin.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
 const ownAgent = 'seatmux';
+
+const configSchema = z.looseObject({ plugin: z.array(z.unknown()).default([]), agent: z.looseObject({}).optional() });
+type Config = z.infer<typeof configSchema>;
 
 export const opencode: Provider = {
   id: 'opencode',
@@ -17,7 +22,7 @@ export const opencode: Provider = {
   about: {
     name: 'OpenCode',
     tried: '1.19.5',
-    unasked: 'Reads and searches its folder, and does what its own settings allow to one agent by name.',
+    unasked: "Reads and searches its folder, and runs the person's own plugins and custom tools.",
   },
   abilities: {
     tiers: ['ask', 'auto', 'full'],
@@ -33,28 +38,57 @@ export const opencode: Provider = {
     usage: 'cost',
   },
   options: z.strictObject({}),
-  launch: (request) => ({ args: ['acp'], ...permissions(request) }),
+  launch: (request) => ({ args: ['acp'], ...setUp(request) }),
   screen: (request) => ({
     args: joinedFlags({ session: request.resume, agent: isConfined(request) ? ownAgent : undefined }),
-    ...permissions(request),
+    ...setUp(request),
   }),
   connect: (pipes, request, emit) =>
     new AcpThread(pipes, request, emit, {
+      ...opencodeDialect(request.cwd, !isConfined(request)),
       mode: isConfined(request) ? ownAgent : undefined,
-      steering: steerByPrompt(),
     }),
 };
 
-function permissions(request: SeatRequest): Omit<Launch, 'args'> {
+function setUp(request: SeatRequest): Omit<Launch, 'args'> {
   const permission = rulesFor(request);
-  const env = { OPENCODE_PERMISSION: JSON.stringify(permission) };
-  if (!isConfined(request)) return { env };
-  // An agent's rules outrank those of the environment, so this takes an agent that the person has given none.
-  const config = { default_agent: ownAgent, agent: { [ownAgent]: { mode: 'primary', permission } } };
+  const plugin = pathToFileURL(posix.join(request.filesFolder, 'plugin.mjs')).href;
+  // An agent's rules outrank those of the environment, so a confined seat takes an agent that the person has given none.
+  const confinement = { default_agent: ownAgent, agent: { [ownAgent]: { mode: 'primary', permission } } };
+  const config = { plugin: [plugin], ...(isConfined(request) && confinement) };
   return {
-    env: { ...env, OPENCODE_CONFIG: posix.join(request.filesFolder, 'opencode.json') },
-    files: { 'opencode.json': JSON.stringify(config) },
+    env: {
+      ...quickInstall,
+      ...configVariable(request, config),
+      OPENCODE_PERMISSION: JSON.stringify(permission),
+      // Over ACP such a question is never passed on, and such a subagent starts a turn after the result.
+      OPENCODE_ENABLE_QUESTION_TOOL: 'false',
+      OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: 'false',
+    },
+    files: {
+      'opencode.json': JSON.stringify(config),
+      'plugin.mjs': pluginSource(isConfined(request) || request.tier === 'full' ? undefined : readingRules(request)),
+    },
   };
+}
+
+/** Two variables add settings, and the person may be using either. */
+function configVariable({ inherited = {}, filesFolder }: SeatRequest, config: Config): Launch['env'] {
+  if (!inherited.OPENCODE_CONFIG) return { OPENCODE_CONFIG: posix.join(filesFolder, 'opencode.json') };
+  try {
+    const own = configSchema.parse(JSON.parse(inherited.OPENCODE_CONFIG_CONTENT || '{}'));
+    const plugin = [...own.plugin, ...config.plugin];
+    const both = { ...own, ...config, plugin, agent: { ...own.agent, ...config.agent } };
+    return { OPENCODE_CONFIG_CONTENT: JSON.stringify(both) };
+  } catch {
+    throw new Refusal(
+      'unsupported',
+      'seatmux cannot add its settings to OPENCODE_CONFIG_CONTENT, which is not plain JSON.',
+      {
+        next: 'Make it plain JSON, or unset OPENCODE_CONFIG.',
+      },
+    );
+  }
 }
 
 function isConfined({ access, restrictedTools }: SeatRequest): boolean {
@@ -65,11 +99,14 @@ function isConfined({ access, restrictedTools }: SeatRequest): boolean {
  * The last rule that matches wins, and a key that the person's settings have too would keep its early place.
  * So each key is a pattern that nobody writes.
  */
-function rulesFor({ access, tier, restrictedTools, tempFolders }: SeatRequest): object {
-  if (restrictedTools) return { '**': 'deny' };
-  if (access !== 'read' && tier === 'full') return { '*': 'allow' };
+function rulesFor(request: SeatRequest): object {
+  if (request.restrictedTools) return { '**': 'deny' };
+  if (request.access === 'read') return { '**': 'deny', ...readingRules(request) };
+  return request.tier === 'full' ? { '*': 'allow' } : { '**': 'ask', ...readingRules(request) };
+}
+
+function readingRules({ cwd, tempFolders }: SeatRequest): object {
   return {
-    '**': access === 'read' ? 'deny' : 'ask',
     // OpenCode's own rules keep these files from the model too.
     'rea?': { '*': 'allow', '*.env': 'ask', '*.env.*': 'ask', '*.env.example': 'allow' },
     'glo?': 'allow',
@@ -77,7 +114,8 @@ function rulesFor({ access, tier, restrictedTools, tempFolders }: SeatRequest): 
     'todowrit?': 'allow',
     'external_director?': {
       '*': 'ask',
-      ...Object.fromEntries(tempFolders.map((folder) => [posix.join(folder, '*'), 'allow'])),
+      // Reached through a link, its own folder counts as external too.
+      ...Object.fromEntries([cwd, ...tempFolders].map((folder) => [posix.join(folder, '*'), 'allow'])),
     },
   };
 }

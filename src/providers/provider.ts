@@ -24,6 +24,8 @@ export interface SeatRequest<Options = Record<string, unknown>> {
   tempFolders: string[];
   /** A private folder for the `files` of its launch. It lasts as long as the process. */
   filesFolder: string;
+  /** The variables that the process has besides those of its launch, for a launch that has to add to one. */
+  inherited?: Environment;
 }
 
 /** How a turn ended, by the CLI's own word. */

@@ -39,6 +39,7 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
     options: {},
     tempFolders: await tempFoldersOn(machine, box.env),
     filesFolder: mkdtempSync(join(box.root, 'files-')),
+    inherited: box.env,
     ...choices,
   };
   const launch = provider.launch(request);

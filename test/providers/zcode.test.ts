@@ -65,7 +65,7 @@ async function openedPeer() {
   const peer = fakePeer(zcode, { options: {} });
   const { id } = await peer.heard({ method: 'workspace/updateInteractionPreferences' });
   peer.write({ id, error: { code: -32601, message: 'Method not found' } });
-  await peer.reply('session/create', { session: { sessionId: 's' } });
+  await peer.reply('session/create', { session: { sessionId: 's' }, slashCommands: [{ name: 'greet' }] });
   await peer.reply('session/subscribe', {});
   await peer.event('session');
   const tell = (type, payload, sessionId = 's') =>
@@ -91,6 +91,18 @@ test("a background task's turn is not taken for the brief's, which is sent again
   peer.tell('turn.completed', done('Mine'));
   expect(await peer.outcome()).toEqual({ status: 'succeeded', output: 'Mine' });
   expect(peer.events.map(({ type }) => type)).toEqual(['session', 'finished']);
+});
+
+test('a turn that a background task starts between tasks is stopped', async () => {
+  const peer = await openedPeer();
+  peer.tell('turn.started', background);
+  expect((await peer.heard({ method: 'session/stop' })).params).toEqual({ sessionId: 's' });
+});
+
+test('a command that ZCode lists is refused', async () => {
+  const peer = await openedPeer();
+  peer.thread.send('Your task: /greet', { name: 'greet', line: '/greet' });
+  expect(await peer.outcome()).toMatchObject({ status: 'failed', code: 'unsupported' });
 });
 
 test.for([

@@ -11,3 +11,10 @@ export function refusedCommand({ name }: SlashCommand, why: string): Outcome {
 export function sentAsText({ name }: SlashCommand): SeatEvent {
   return { type: 'warning', text: `The CLI has no command /${name} here, so the brief was sent as ordinary text.` };
 }
+
+/** Most CLIs have these and few list them. Each changes the thread or its permissions, or needs the CLI's screen. */
+export const screenCommands: ReadonlySet<string> = new Set(
+  `add-dir agents approvals branch clear config cron effort exit export fork goal help hooks login logout loop mcp memory
+  mode model models new permissions plan plugin plugins quit redo rename resume rewind sandbox sessions settings share
+  theme undo yolo`.split(/\s+/),
+);

@@ -49,7 +49,7 @@ export async function planScreen(
   const tempFolders = await tempFoldersOn(machine, env);
   const request = { ...parseProviderOptions(provider, options), cwd, tier, access, resume, tempFolders };
   const plan: ScreenPlan = (filesFolder) => {
-    const launch = screen({ ...request, filesFolder });
+    const launch = screen({ ...request, filesFolder, inherited: layered(env, member.settings.env) });
     const argv = [executable, ...member.command.slice(1), ...launch.args];
     return {
       command: { argv, cwd, env: layered(env, emulatedTerminal, launch.env, member.settings.env) },

@@ -50,7 +50,7 @@ export function planSeat(
     tempFolders,
   };
   const commandIn: SeatPlan['commandIn'] = (filesFolder) => {
-    const launch = provider.launch({ ...request, filesFolder });
+    const launch = provider.launch({ ...request, filesFolder, inherited: layered(env, settings.env) });
     const argv = [executable, ...firstArgs, ...launch.args];
     const without = Object.keys(launch.env).filter((name) => launch.env[name] === undefined);
     return {

@@ -5,7 +5,8 @@ import type { BlockCode } from '../../../protocol/task.ts';
 import type { Outcome } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import type { AskingLink, Dialect } from './dialect.ts';
-import { questionsSchema, type CallUpdate, type Reply } from './messages.ts';
+import { blockedByHook } from './hooks.ts';
+import { questionsSchema, type CallUpdate, type Reply, type Update } from './messages.ts';
 
 const text = z.string().optional().catch(undefined);
 const usageSchema = z.object({
@@ -14,7 +15,9 @@ const usageSchema = z.object({
 });
 const errorSchema = z.object({
   message: z.string(),
-  data: z.object({ message: text, category: text, statusCode: z.number().optional().catch(undefined) }).catch({}),
+  data: z
+    .object({ message: text, details: text, category: text, statusCode: z.number().optional().catch(undefined) })
+    .catch({}),
 });
 const outputSchema = z.object({ text: z.string() });
 
@@ -26,6 +29,7 @@ const categories: Partial<Record<string, BlockCode>> = {
 
 export function codebuddyDialect(): Dialect {
   const counted = new Set<string>();
+  const subagents = new Subagents();
   return {
     // Without this, the model has no tool for asking.
     clientMeta: { 'codebuddy.ai': { question: true } },
@@ -33,7 +37,15 @@ export function codebuddyDialect(): Dialect {
     stopsWhenWithdrawn: true,
     deafAfterCancelMs: 1000,
     permission: (call, link) => (nameOf(call) === 'AskUserQuestion' ? askQuestions(call, link) : undefined),
+    commands: {
+      keepsTier: ({ name }) => ['context', 'cost', 'init'].includes(name),
+      refused:
+        /^(_compact|btw|copy|deep-research|feedback|gateway|keybindings|model:.*|remote-control|statusline|workflows)$/,
+    },
     call: restateCall,
+    subagentTool: 'Agent',
+    updated: (update) => subagents.hear(update),
+    settle: (_link, reply) => subagents.settle(reply),
     failure: failureOf,
     tokens({ _meta }) {
       const { usage, 'codebuddy.ai/messageId': id } = usageSchema.safeParse(_meta).data ?? {};
@@ -43,6 +55,25 @@ export function codebuddyDialect(): Dialect {
       return { input_tokens: usage.prompt_tokens, output_tokens: usage.completion_tokens };
     },
   };
+}
+
+/** When a subagent is denied, the reply says that the turn is over. But the main agent goes on, until `session_end`. */
+class Subagents {
+  private ended?: Promise<void>;
+  private onEnd?: () => void;
+
+  hear(update: Update): void {
+    if (update.sessionUpdate === 'session_end') this.onEnd?.();
+    if (update.sessionUpdate !== 'tool_call' || update.status !== 'pending') return;
+    const isSubagents = update._meta?.['codebuddy.ai/parentToolCallId'] !== undefined;
+    this.ended = isSubagents ? new Promise((resolve) => (this.onEnd = resolve)) : undefined;
+  }
+
+  async settle(reply: Reply | undefined): Promise<Reply[]> {
+    if (reply?._meta?.['codebuddy.ai/outcome'] === 'PERMISSION_DENIED') await this.ended;
+    this.ended = undefined;
+    return [];
+  }
 }
 
 function nameOf({ _meta }: CallUpdate): string | undefined {
@@ -61,7 +92,10 @@ function restateCall(call: CallUpdate): CallUpdate {
 }
 
 /** The answers travel apart, and first: allowed without them, the call would wait for ever. */
-async function askQuestions({ toolCallId, rawInput }: CallUpdate, link: AskingLink): Promise<Answer | undefined> {
+async function askQuestions(
+  { toolCallId, rawInput }: CallUpdate,
+  link: Omit<AskingLink, 'permit'>,
+): Promise<Answer | undefined> {
   const answer = await link.ask({ kind: 'question', questions: questionsSchema.parse(rawInput) });
   if (!answer || answer.decision === 'deny') return answer;
   const given = Object.entries(answer.decision === 'answer' ? answer.answers : {});
@@ -75,7 +109,9 @@ function failureOf({ stopReason, _meta }: Reply): Outcome | undefined {
   const account = text.parse(_meta?.['codebuddy.ai/errorMessage']);
   if (stopReason !== 'refusal' || account === undefined) return undefined;
   const error = errorSchema.safeParse(parseJson(account)).data;
-  const message = error?.data.message ?? error?.message ?? account;
+  const hookReason = /^UserPromptSubmit hook error:([^]*)/.exec(error?.data.details ?? '')?.[1];
+  if (hookReason !== undefined) return blockedByHook(hookReason.trim());
+  const message = error?.data.message ?? error?.data.details ?? error?.message ?? account;
   return failure(message, blockCodeOf(message, error?.data.statusCode) ?? categories[error?.data.category ?? '']);
 }
 

@@ -1,7 +1,7 @@
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
 import type { BlockCode, Usage } from '../../../protocol/task.ts';
 import type { Outcome, SeatEvent } from '../../provider.ts';
-import type { CallUpdate, Meta, Reply, Update } from './messages.ts';
+import type { CallUpdate, Meta, OfferedCommand, Reply, Update } from './messages.ts';
 import type { Choice } from './settings.ts';
 
 /** The ways in which one agent departs from plain ACP. Each process has its own, so it may keep state. */
@@ -14,6 +14,8 @@ export interface Dialect {
   oldest?: { version?: string; mend: string };
   /** `session/resume` takes an unknown id for an empty thread, so only what `session/load` replays proves one. */
   resumesBlank?: boolean;
+  /** Its own last step in opening the thread. Throws if the agent lacks something that seatmux needs. */
+  opened?(request: Link['request']): Promise<void> | void;
   /** The mode to enter, also after a resume. Without it, a `read` task takes any mode that is named read-only. */
   mode?: string;
   /** The value to choose, where the requested model is not itself one. Undefined keeps the current model. */
@@ -23,17 +25,32 @@ export interface Dialect {
 
   /** Every request but to read is denied unasked, as allowing it would lift the agent's read-only mode. */
   onlyReads?: boolean;
+  /** It was set up to ask before every command and edit, so the result warns of one that ran unasked. */
+  asksFirst?: boolean;
   /** The `_meta` in which a denial carries its reason. Without it, the reason follows as a message. */
   denialMeta?: (reason: string | undefined) => Meta;
   /** Takes over a permission request that is really something else. Undefined leaves it a permission. */
-  permission?(call: CallUpdate, link: AskingLink): Promise<Answer | undefined> | undefined;
+  permission?(call: CallUpdate, link: Omit<AskingLink, 'permit'>): Promise<Answer | undefined> | undefined;
   /** The agent's own requests, by method. */
   requests?: Record<string, (params: unknown, link: AskingLink) => Promise<object>>;
   /** Hears the agent's own notifications. What it returns joins the running turn. */
-  notified?(method: string, params: unknown): SeatEvent | undefined;
+  notified?(method: string, params: unknown, link: Link): News | undefined;
+  /** Hears every update of the thread. */
+  updated?(update: Update): void;
+  /** Set for an agent that is known to list its slash commands. */
+  commands?: {
+    /** It has `/compact`, but leaves it out of the list. */
+    compactsUnlisted?: boolean;
+    /** Whether this command only gives the model a prompt, so that the tier holds in it. */
+    keepsTier?(command: OfferedCommand): boolean;
+    /** Its own commands that no task may run, beside `screenCommands`. */
+    refused?: RegExp;
+  };
 
   /** Restates a message about a tool call in ACP's own terms. */
   call?(update: CallUpdate): CallUpdate;
+  /** While a call of this tool is open, the text that comes is a subagent's. */
+  subagentTool?: string;
   /** Tokens that are reported outside the `usage` of a reply. They are added up over the turn. */
   tokens?(message: Reply | Update): Usage | undefined;
   /** A failure that comes as an ordinary reply. */
@@ -41,40 +58,52 @@ export interface Dialect {
   /** For the errors that the shared wording does not tell apart. */
   blockCode?(error: { code: number; message: string; data?: unknown }): BlockCode | undefined;
 
-  steering?: Steering;
+  /** Adds a message to the running turn. Rejects if the agent has not taken it. */
+  steer?(message: string, link: Link): Promise<unknown>;
+  /**
+   * Work can outlast the brief's own reply: a message that crossed it, or a subagent in the background.
+   * That work belongs to the same task. This resolves with its replies once the agent is idle.
+   * `reply` is undefined if the brief ended in an error.
+   */
+  settle?(link: Link, reply: Reply | undefined): Promise<Reply[]>;
   /** It ends the turn when a request is withdrawn, and a cancel while one is open would spoil its next turn. */
   stopsWhenWithdrawn?: boolean;
   /** How long after a cancel it drops a new brief. */
   deafAfterCancelMs?: number;
 }
 
+export type News =
+  | SeatEvent
+  /** The model has given its answer, and a hook or a finished subagent makes it go on. */
+  | { type: 'answered' }
+  /** The agent has begun a turn that nobody sent. */
+  | { type: 'woke' };
+
 /** A dialect's way to its agent. */
 export interface Link {
+  /** Undefined until the thread is open. */
+  sessionId(): string | undefined;
   /** The thread's id is added to `params`. */
   request(method: string, params?: object): Promise<unknown>;
+  notify(method: string, params?: object): void;
   prompt(text: string): Promise<Reply>;
 }
 
 export interface AskingLink extends Link {
   /** Undefined when the prompt is withdrawn. The agent is told a denial's reason afterwards. */
   ask(ask: Ask): Promise<Answer | undefined>;
-}
-
-export interface Steering {
-  /** Rejects if the agent has not taken the message. */
-  send(message: string, link: Link): Promise<unknown>;
   /**
-   * A message that crosses the end of a turn starts another, which belongs to the same task.
-   * This is called after the brief's own reply, and resolves with the further replies once the agent is idle.
+   * Asks about a call that the agent may not ask about. If it then does, the same yes answers it.
+   * Undefined when no task is running, or nobody answers within `limitMs`.
    */
-  settle(link: Link): Promise<Reply[]>;
+  permit(call: CallUpdate, limitMs: number): Promise<Answer | undefined>;
 }
 
 /** For agents that take a second `session/prompt` into the turn that is running. */
-export function steerByPrompt(): Steering {
+export function steerByPrompt(): Pick<Dialect, 'steer' | 'settle'> {
   const replies: Promise<Reply>[] = [];
   return {
-    send(message, link) {
+    steer(message, link) {
       const reply = link.prompt(message);
       reply.catch(() => {});
       replies.push(reply);

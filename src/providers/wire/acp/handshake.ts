@@ -38,6 +38,7 @@ export async function openSession(
   const sessionId = request.resume ?? opened?.sessionId;
   if (typeof sessionId !== 'string') throw new Error('The agent did not name its thread.');
 
+  await dialect.opened?.((method, params) => agent.request(method, { sessionId, ...params }));
   const settings = new Settings(agent, sessionId, opened);
   await apply(settings, request, dialect);
   const readsReasons = abilities?._meta?.[reasonKey] === true;

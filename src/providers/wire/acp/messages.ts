@@ -33,6 +33,9 @@ export const callSchema = z.object({
 });
 export type CallUpdate = z.infer<typeof callSchema>;
 
+const commandSchema = z.object({ name: z.string(), _meta: meta });
+export type OfferedCommand = z.infer<typeof commandSchema>;
+
 export const notificationSchema = z.object({
   sessionId: z.string(),
   update: z.discriminatedUnion('sessionUpdate', [
@@ -41,7 +44,14 @@ export const notificationSchema = z.object({
       content: lenient(textBlock),
       _meta: meta,
     }),
+    // CodeBuddy's own, for work that no reply ends.
+    z.object({ sessionUpdate: z.literal('session_end'), _meta: meta }),
     callSchema.extend({ sessionUpdate: z.enum(['tool_call', 'tool_call_update']) }),
+    z.object({
+      sessionUpdate: z.literal('available_commands_update'),
+      availableCommands: knownOf(commandSchema),
+      _meta: meta,
+    }),
     z.object({
       sessionUpdate: z.literal('usage_update'),
       cost: lenient(z.object({ amount: z.number(), currency: z.literal('USD') })),

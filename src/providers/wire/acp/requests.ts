@@ -4,7 +4,7 @@ import type { Answer, Ask } from '../../../protocol/prompt.ts';
 import { readForm } from '../form.ts';
 import type { AskingLink, Dialect, Link } from './dialect.ts';
 import type { Session } from './handshake.ts';
-import { callSchema, type Meta } from './messages.ts';
+import { callSchema, type CallUpdate, type Meta } from './messages.ts';
 import type { Turn } from './turn.ts';
 
 const onlyReads: Answer = {
@@ -18,7 +18,8 @@ export interface Desk extends Pick<Session, 'denialMeta'> {
   turn?: Turn;
   dialect: Dialect;
   link: Link;
-  ask: (ask: Ask) => Promise<Answer | undefined>;
+  /** The prompt is withdrawn after `limitMs`. */
+  ask: (ask: Ask, limitMs?: number) => Promise<Answer | undefined>;
 }
 
 export async function answerPermission(
@@ -30,19 +31,27 @@ export async function answerPermission(
     const option = options.find((each) => each.kind === kind);
     return option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' };
   };
-  const { turn, dialect } = desk;
+  const { turn } = desk;
   if (!turn) return { outcome: select('reject_once') };
   if (turn.interrupted) return { outcome: { outcome: 'cancelled' } };
   const update = callSchema.parse(toolCall);
   const call = turn.call(update.toolCallId);
-  const ask = call.ask(dialect.call?.(update) ?? update);
-  const isRefused = dialect.onlyReads && ask.action.type !== 'read';
-  const answer = await (dialect.permission?.(update, { ...desk.link, ask: desk.ask }) ??
-    (isRefused ? turn.refuse(ask.tool_name, onlyReads) : desk.ask(ask)));
+  if (call.wasPermitted) return { outcome: select('allow_once') };
+  const answer = await decide(update, turn, desk);
   if (!answer) return { outcome: { outcome: 'cancelled' } };
   if (answer.decision !== 'deny') return { outcome: select('allow_once') };
   call.wasDenied = true;
   return { outcome: select('reject_once'), _meta: explain(desk, call.summary, answer.reason) };
+}
+
+async function decide(update: CallUpdate, turn: Turn, desk: Desk, limitMs?: number): Promise<Answer | undefined> {
+  const { dialect } = desk;
+  const ask = turn.call(update.toolCallId).ask(dialect.call?.(update) ?? update);
+  const isRefused = dialect.onlyReads && ask.action.type !== 'read';
+  return (
+    dialect.permission?.(update, { ...desk.link, ask: desk.ask }) ??
+    (isRefused ? turn.refuse(ask.tool_name, onlyReads) : desk.ask(ask, limitMs))
+  );
 }
 
 export async function answerForm(
@@ -63,9 +72,16 @@ export async function answerForm(
 }
 
 /** For the requests of a dialect, whose replies have no place for a reason. */
-export function askingLink({ link, turn, ask }: Desk): AskingLink {
+export function askingLink(desk: Desk): AskingLink {
+  const { link, turn, ask } = desk;
   return {
     ...link,
+    async permit(update, limitMs) {
+      if (!turn) return undefined;
+      const answer = await decide(update, turn, desk, limitMs);
+      turn.call(update.toolCallId)[answer?.decision === 'allow' ? 'wasPermitted' : 'wasDenied'] = true;
+      return answer;
+    },
     async ask(asked) {
       const answer = await ask(asked);
       const subject = asked.kind === 'question' ? asked.questions[0]?.question : asked.tool_name;

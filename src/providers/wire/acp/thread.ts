@@ -2,10 +2,12 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
-import type { Outcome, Pipes, SeatEvent, SeatRequest, Thread } from '../../provider.ts';
+import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
 import { failure } from '../failure.ts';
+import { sentAsText } from '../slash-command.ts';
 import { Turns } from '../turns.ts';
-import type { Dialect, Link } from './dialect.ts';
+import { Commands } from './commands.ts';
+import type { Dialect, Link, News } from './dialect.ts';
 import { outcomeOf } from './errors.ts';
 import { openSession, type Session } from './handshake.ts';
 import { notificationSchema, replySchema, type Reply } from './messages.ts';
@@ -20,6 +22,7 @@ export class AcpThread implements Thread {
   private readonly turns: Turns<Turn>;
   private readonly connection: acp.ClientConnection;
   private readonly opening: Promise<void>;
+  private readonly commands: Commands;
   private session?: Session;
   private replayed = 0;
   /** The thread's running total, once the agent has given one. */
@@ -29,6 +32,9 @@ export class AcpThread implements Thread {
   private deafness?: Promise<void>;
 
   private readonly link: Link = {
+    sessionId: () => this.session?.sessionId,
+    notify: (method, params) =>
+      void this.connection.agent.notify(method, { sessionId: this.session?.sessionId, ...params }).catch(() => {}),
     request: (method, params) =>
       this.connection.agent.request(method, { sessionId: this.session?.sessionId, ...params }),
     prompt: async (text) =>
@@ -43,6 +49,7 @@ export class AcpThread implements Thread {
   ) {
     this.firstCost = request.resume === undefined ? 0 : undefined;
     this.turns = new Turns(emit);
+    this.commands = new Commands(request, dialect.commands);
     const { channel, stream, noteDelivered } = openStream(pipes, {
       update: (params) => this.onNotification(updateMethod, params),
       broken: (outcome) => this.onBroken(outcome),
@@ -62,8 +69,15 @@ export class AcpThread implements Thread {
     );
   }
 
-  send(brief: string): void {
-    this.begin((turn) => this.play(turn, brief));
+  send(brief: string, command?: SlashCommand): void {
+    this.begin(async (turn) => {
+      if (!command) return this.play(turn, brief);
+      const verdict = await this.commands.judge(command);
+      if (turn !== this.turns.current) return;
+      if (typeof verdict === 'object') return this.finish(turn, verdict);
+      if (verdict === 'unknown') this.emit(sentAsText(command));
+      return this.play(turn, verdict === 'run' ? command.line : brief);
+    });
   }
 
   probe(): void {
@@ -86,21 +100,20 @@ export class AcpThread implements Thread {
     if (!turn?.started || !this.session) return this.turns.finish({ status: 'cancelled' });
     if (turn.interrupted) return;
     turn.interrupted = true;
-    const { sessionId } = this.session;
-    if (this.dialect.stopsWhenWithdrawn && this.turns.isAsking) this.cancelLater(turn, sessionId);
-    else this.cancel(turn, sessionId);
+    if (this.dialect.stopsWhenWithdrawn && this.turns.isAsking) this.cancelLater(turn);
+    else this.cancel(turn);
     this.turns.withdrawAll();
   }
 
   /** An agent that has not begun the work finds nothing to cancel, and then begins. So it is told until it stops. */
-  private cancel(turn: Turn, sessionId: string): void {
+  private cancel(turn: Turn): void {
     if (turn !== this.turns.current || this.connection.signal.aborted) return;
-    this.connection.agent.notify('session/cancel', { sessionId }).catch(() => {});
-    this.cancelLater(turn, sessionId);
+    this.link.notify('session/cancel');
+    this.cancelLater(turn);
   }
 
-  private cancelLater(turn: Turn, sessionId: string): void {
-    setTimeout(() => this.cancel(turn, sessionId), cancelAgainMs).unref();
+  private cancelLater(turn: Turn): void {
+    setTimeout(() => this.cancel(turn), cancelAgainMs).unref();
   }
 
   private client(noteDelivered: () => void): ReturnType<typeof acp.client> {
@@ -158,12 +171,14 @@ export class AcpThread implements Thread {
   /** Sends one prompt, and resolves with the last reply once all that was steered into it has ended too. */
   private async exchange(turn: Turn, text: string): Promise<Reply> {
     const further: Reply[] = [];
-    const reply = await this.link.prompt(text).finally(async () => {
+    const replied = this.link.prompt(text);
+    const reply = await replied.finally(async () => {
       turn.isUnderWay = false;
-      while (turn.steers.length > 0) {
+      const first = await replied.catch(() => undefined);
+      do {
         await Promise.all(turn.steers.splice(0));
-        further.push(...((await this.dialect.steering?.settle(this.link)) ?? []));
-      }
+        further.push(...((await this.dialect.settle?.(this.link, first)) ?? []));
+      } while (turn.steers.length > 0);
       turn.isUnderWay = false;
     });
     if (turn === this.turns.current) turn.replied([reply, ...further], this.cost);
@@ -179,23 +194,23 @@ export class AcpThread implements Thread {
   /** A message waits until the agent shows that it is at work: sent sooner, it could overtake the brief. */
   private releaseMessage(turn: Turn): void {
     const { heldMessage } = turn;
-    if (heldMessage === undefined || !turn.isUnderWay || turn.interrupted || !this.dialect.steering) return;
+    if (heldMessage === undefined || !turn.isUnderWay || turn.interrupted || !this.dialect.steer) return;
     turn.heldMessage = undefined;
     const onTaken = (): void => void (turn === this.turns.current && this.emit({ type: 'steered' }));
-    turn.steers.push(this.dialect.steering.send(heldMessage, this.link).then(onTaken, () => {}));
+    turn.steers.push(this.dialect.steer(heldMessage, this.link).then(onTaken, () => {}));
   }
 
   private onNotification(method: string, params: unknown): void {
     const turn = this.turns.current?.started ? this.turns.current : undefined;
-    if (method !== updateMethod) {
-      const event = this.dialect.notified?.(method, params);
-      if (event && turn) this.emit(event);
-      return;
-    }
+    if (method !== updateMethod) return this.onNews(this.dialect.notified?.(method, params, this.link), turn);
     const { sessionId, update } = notificationSchema.safeParse(params).data ?? {};
-    if (!update || (this.session && sessionId !== this.session.sessionId)) return;
+    if (!update) return;
+    if (this.session && sessionId !== this.session.sessionId) return turn?.showSubagent(update);
+    if (update.sessionUpdate === 'available_commands_update')
+      return this.commands.offer(update.availableCommands ?? []);
     if (update.sessionUpdate.endsWith('_message_chunk')) this.replayed++;
     if (update.sessionUpdate === 'usage_update' && update.cost) this.cost = update.cost.amount;
+    this.dialect.updated?.(update);
     const tokens = this.dialect.tokens?.(update);
     if (!turn) return;
     if (tokens) turn.count(tokens, this.cost);
@@ -203,12 +218,21 @@ export class AcpThread implements Thread {
     this.releaseMessage(turn);
   }
 
+  private onNews(news: News | undefined, turn: Turn | undefined): void {
+    if (!news) return;
+    // No task would show that turn's work, or answer its requests.
+    if (!turn) return news.type === 'woke' ? this.link.notify('session/cancel') : undefined;
+    if (news.type === 'answered' || news.type === 'woke') turn.answer.keep();
+    else this.emit(news);
+  }
+
   private desk(signal: AbortSignal): Desk {
     const turn = this.turns.current?.started ? this.turns.current : undefined;
-    const ask = (asked: Ask): Promise<Answer | undefined> =>
+    const ask = (asked: Ask, limitMs?: number): Promise<Answer | undefined> =>
       new Promise((resolve) => {
         if (!turn || turn.interrupted) return resolve(undefined);
         const withdraw = this.turns.ask(asked, resolve);
+        if (limitMs !== undefined) setTimeout(withdraw, limitMs).unref();
         // The signal also fires when the pipes close, and then the supervisor reports the exit.
         signal.addEventListener('abort', () => this.connection.signal.aborted || withdraw());
       });

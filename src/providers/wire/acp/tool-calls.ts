@@ -43,6 +43,9 @@ const pathInPatch = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
 /** One tool call. Any message about it may hold only what has changed, so they are merged. */
 export class ToolCall {
   wasDenied = false;
+  /** It was allowed before the agent itself asked. */
+  wasPermitted = false;
+  private wasAsked = false;
   private call: Omit<CallUpdate, 'toolCallId'> = {};
   /** Every path that it has ever named: one too many only means that somebody is asked. */
   private readonly paths = new Set<string>();
@@ -62,6 +65,7 @@ export class ToolCall {
   }
 
   ask(update: CallUpdate): Extract<Ask, { kind: 'permission' }> {
+    this.wasAsked = true;
     this.merge(update);
     this.start();
     const { rawInput, title, locations } = this.call;
@@ -73,6 +77,14 @@ export class ToolCall {
   /** Some agents never speak of a call again once it is denied. */
   closeIfDenied(): void {
     if (this.wasDenied) this.update({ toolCallId: this.id, status: 'failed' });
+  }
+
+  isRunning(toolName: string): boolean {
+    return this.stage === 'started' && this.name === toolName;
+  }
+
+  get wroteUnasked(): boolean {
+    return this.call.status === 'completed' && !this.wasAsked && ['command', 'edit'].includes(this.action().type);
   }
 
   get summary(): string {

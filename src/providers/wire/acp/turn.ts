@@ -4,8 +4,9 @@ import type { Outcome, SeatEvent } from '../../provider.ts';
 import { failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import type { Dialect } from './dialect.ts';
-import type { Reply, Update } from './messages.ts';
+import type { CallUpdate, Reply, Update } from './messages.ts';
 import { ToolCall } from './tool-calls.ts';
+import { TurnAnswer } from './turn-answer.ts';
 
 /** An agent that keeps asking for what a rule keeps denying has to stop somewhere. */
 const maxFollowUps = 5;
@@ -20,6 +21,7 @@ export class Turn {
   heldMessage?: string;
   /** Messages that have been sent, and may yet start work. */
   readonly steers: Promise<void>[] = [];
+  readonly answer = new TurnAnswer();
   readonly refusedTools: string[] = [];
   /** The thread's running cost when the brief was sent, where the agent has said. */
   costBefore?: number;
@@ -27,8 +29,10 @@ export class Turn {
   private tokens?: Usage;
   private untoldDenials: string[] = [];
   private isSilentSinceDenial = false;
+  private wasDenied = false;
   private isInText = false;
   private followUps = 0;
+  private hasWarned = false;
 
   constructor(
     private readonly emit: (event: SeatEvent) => void,
@@ -44,10 +48,10 @@ export class Turn {
   show(update: Update): void {
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
-        if (!update.content) return;
+        if (!update.content || this.isInSubagent) return;
         this.isSilentSinceDenial = false;
         this.isInText = this.isUnderWay = true;
-        return this.emit({ type: 'text', text: update.content.text });
+        return this.emit({ type: 'text', text: this.answer.add(update.content.text) });
       case 'agent_thought_chunk':
         this.isUnderWay = true;
         if (update.content) this.emit({ type: 'thinking', text: update.content.text });
@@ -59,10 +63,32 @@ export class Turn {
           return;
         this.isInText = false;
         this.isUnderWay = true;
-        return this.call(update.toolCallId).update(this.dialect.call?.(update) ?? update);
+        if (update.sessionUpdate === 'tool_call') this.answer.noteCall('model');
+        return this.showCall(update);
       default:
         return;
     }
+  }
+
+  /** Of a subagent's own thread, the transcript shows the tool calls and no text. */
+  showSubagent(update: Update): void {
+    if (!('toolCallId' in update)) return;
+    this.answer.noteCall('subagent');
+    this.showCall(update);
+  }
+
+  private showCall(update: CallUpdate): void {
+    const call = this.call(update.toolCallId);
+    call.update(this.dialect.call?.(update) ?? update);
+    if (!this.dialect.asksFirst || this.hasWarned || !call.wroteUnasked) return;
+    this.hasWarned = true;
+    const cause = "The CLI's settings or its administrator's policy have turned off the hook that makes it ask.";
+    this.emit({ type: 'warning', text: `The tier did not hold: \`${call.summary}\` ran unasked. ${cause}` });
+  }
+
+  private get isInSubagent(): boolean {
+    const { subagentTool } = this.dialect;
+    return subagentTool !== undefined && [...this.calls.values()].some((call) => call.isRunning(subagentTool));
   }
 
   /** Notes an answer that nobody was asked for. */
@@ -72,19 +98,20 @@ export class Turn {
   }
 
   denied(subject: string, reason: string | undefined): void {
-    this.isSilentSinceDenial = true;
+    this.isSilentSinceDenial = this.wasDenied = true;
     if (reason) this.untoldDenials.push(`Your request (${subject}) was denied. The reason: ${reason}`);
   }
 
   /** What to send next, when the agent has not heard why it was denied, or took a denial for the end of the turn. */
   followUp({ stopReason }: Reply): string | undefined {
     if (this.interrupted || !['end_turn', 'cancelled'].includes(stopReason)) return undefined;
-    if (this.untoldDenials.length === 0 && !this.isSilentSinceDenial) return undefined;
+    const wasStopped = this.isSilentSinceDenial || (this.wasDenied && stopReason === 'cancelled');
+    if (this.untoldDenials.length === 0 && !wasStopped) return undefined;
     if (++this.followUps > maxFollowUps) return undefined;
     const denials = this.untoldDenials.join('\n') || 'Your last request was denied.';
     this.untoldDenials = [];
-    this.isSilentSinceDenial = false;
-    if (this.isInText) this.emit({ type: 'text', text: '\n\n' });
+    this.isSilentSinceDenial = this.wasDenied = false;
+    if (this.isInText) this.emit({ type: 'text', text: this.answer.add('\n\n') });
     return `${denials}\nDo not ask for it again. Carry on without it, and end with your whole answer.`;
   }
 
@@ -112,7 +139,7 @@ export class Turn {
     if (failed) return failed;
     if (this.isSilentSinceDenial)
       return failure('The agent stopped because its requests were denied.', 'permission_denied');
-    if (reply.stopReason === 'end_turn') return { status: 'succeeded' };
+    if (reply.stopReason === 'end_turn') return { status: 'succeeded', output: this.answer.output };
     return failure(`The agent stopped before it had finished: ${reply.stopReason}.`, undefined);
   }
 }

@@ -1,87 +1,74 @@
 // The `x.ai` extensions of ACP, which Grok speaks.
 import * as z from 'zod';
 import type { Question } from '../../../protocol/prompt.ts';
-import type { SeatEvent } from '../../provider.ts';
+import type { Outcome } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
-import type { AskingLink, Dialect, Link, Steering } from './dialect.ts';
+import type { AskingLink, Dialect, News } from './dialect.ts';
+import { blockedByHook } from './hooks.ts';
 import { questionsSchema, type CallUpdate, type Reply } from './messages.ts';
+import { Gate } from './xai-gate.ts';
+import { Strays } from './xai-strays.ts';
 
-const strayId = z.string().startsWith('interject-fallback');
-const queueSchema = z.object({ runningPromptId: strayId });
 const noticeSchema = z.object({
+  sessionId: z.string(),
   update: z.discriminatedUnion('sessionUpdate', [
     z.object({ sessionUpdate: z.literal('retry_state'), type: z.literal('retrying'), reason: z.string() }),
     z.object({
-      sessionUpdate: z.literal('turn_completed'),
-      prompt_id: strayId,
-      stop_reason: z.string(),
-      usage: z.unknown().optional(),
+      sessionUpdate: z.literal('hook_execution'),
+      event_name: z.literal('stop'),
     }),
   ]),
 });
+const hookDenialSchema = z.object({ reason: z.string() });
 const usageSchema = z.object({ inputTokens: z.number(), outputTokens: z.number() });
 const toolSchema = z.object({ name: z.string() });
 const planSchema = z.object({ planContent: z.string().nullish() });
 
-export function xaiDialect(): Dialect {
-  const steering = new Interjections();
+export function xaiDialect(asksFirst: boolean): Dialect {
+  const gate = new Gate(asksFirst);
+  const strays = new Strays();
   return {
-    steering,
+    asksFirst,
+    opened: (request) => gate.open(request),
+    steer: (text, link) => link.request('_x.ai/interject', { text }),
+    settle: (link) => strays.settle(link),
     // A bare denial would end the turn.
     denialMeta: (reason) => ({
       followup_message: `That was denied.${reason ? ` The reason: ${reason}` : ''}\nCarry on without it.`,
     }),
-    requests: { '_x.ai/ask_user_question': askQuestions, '_x.ai/exit_plan_mode': askToLeavePlanMode },
-    notified(method, params): SeatEvent | undefined {
-      if (method === '_x.ai/queue/changed' && queueSchema.safeParse(params).success) steering.strayBegan();
-      const update = method === '_x.ai/session_notification' && noticeSchema.safeParse(params).data?.update;
-      if (!update) return undefined;
+    requests: {
+      '_x.ai/ask_user_question': askQuestions,
+      '_x.ai/exit_plan_mode': askToLeavePlanMode,
+      '_x.ai/hooks/run': (params, link) => gate.judge(params, link),
+    },
+    notified(method, params, link): News | undefined {
+      if (strays.hear(method, params, link)) return { type: 'woke' };
+      const notice = method === '_x.ai/session_notification' ? noticeSchema.safeParse(params).data : undefined;
+      if (!notice) return undefined;
+      const { sessionId, update } = notice;
       if (update.sessionUpdate === 'retry_state')
         return { type: 'blocked', code: blockCodeOf(update.reason) ?? 'provider_error', message: update.reason };
-      const { stop_reason: stopReason, prompt_id, usage } = update;
-      steering.strayEnded({ stopReason, _meta: { prompt_id, usage } });
-      return undefined;
+      return sessionId === link.sessionId() ? { type: 'answered' } : undefined;
+    },
+    commands: {
+      // A command from a file has a path, and is only ever a prompt.
+      keepsTier: ({ name, _meta }) => typeof _meta?.path === 'string' || ['context', 'session-info'].includes(name),
+      refused: /^(always-approve|auto|hooks-.*|workflows?|deep-research|feedback)$/,
     },
     call: restateCall,
     tokens(message) {
       const usage = 'stopReason' in message ? usageSchema.safeParse(message._meta?.usage).data : undefined;
       return usage && { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens };
     },
-    failure: ({ _meta }) =>
-      _meta?.cancellationCategory === 'max_turns_reached'
-        ? failure('Grok reached max_turns before it had finished.', undefined)
-        : undefined,
+    failure: failureOf,
   };
 }
 
-/** An interjection that finds no turn running starts a stray one, which no reply ends. */
-class Interjections implements Steering {
-  private isStraying = false;
-  private onStrayEnd?: () => void;
-  private readonly replies: Reply[] = [];
-
-  send(text: string, link: Link): Promise<unknown> {
-    return link.request('_x.ai/interject', { text });
-  }
-
-  async settle(link: Link): Promise<Reply[]> {
-    for (;;) {
-      // This is answered in order, so a stray turn has been announced by then.
-      await link.request('_x.ai/session/info').catch(() => {});
-      if (!this.isStraying) return this.replies.splice(0);
-      await new Promise<void>((resolve) => (this.onStrayEnd = resolve));
-    }
-  }
-
-  strayBegan(): void {
-    this.isStraying = true;
-  }
-
-  strayEnded(reply: Reply): void {
-    this.isStraying = false;
-    this.replies.push(reply);
-    this.onStrayEnd?.();
-  }
+function failureOf({ _meta }: Reply): Outcome | undefined {
+  if (_meta?.cancellationCategory === 'max_turns_reached')
+    return failure('Grok reached max_turns before it had finished.', undefined);
+  if (_meta?.cancellationCategory !== 'HookDenied') return undefined;
+  return blockedByHook(hookDenialSchema.safeParse(_meta.cancellationContext).data?.reason);
 }
 
 /** A call is announced with no kind, and described in a second message. Neither has a status. */

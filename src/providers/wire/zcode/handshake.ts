@@ -16,7 +16,7 @@ export async function openSession(
   call: Call,
   { cwd, model, effort, resume }: Choices,
   { mode, toolAllowlist }: Policy,
-): Promise<{ sessionId: string; model?: string }> {
+): Promise<{ sessionId: string; model?: string; commands: string[] }> {
   const workspace = { workspacePath: cwd, workspaceKey: cwd };
   // Or a question would answer itself after a while. A release that lacks the setting is still of use.
   const preferences = { askUserQuestionAutoResolutionEnabled: false };
@@ -47,7 +47,7 @@ export async function openSession(
   if (effort !== undefined) await call('session/setThoughtLevel', { ...forThisSession, thoughtLevel: effort });
   await call('session/subscribe', { sessionId, deliveryKind: 'desktop-continuous' });
   const used = chosen ?? current;
-  return { sessionId, model: used && nameOf(used) };
+  return { sessionId, model: used && nameOf(used), commands: opened.slashCommands.map(({ name }) => name) };
 }
 
 function modelNamed(name: string, models: Model[]): Model {

@@ -16,6 +16,7 @@ export type Model = z.infer<typeof modelSchema>;
 
 export const snapshotSchema = z.object({
   session: z.object({ sessionId: z.string() }),
+  slashCommands: z.array(z.object({ name: z.string() })).catch([]),
   settings: z
     .object({
       model: z.object({ current: modelSchema.optional(), available: z.array(z.object({ ref: modelSchema })) }),

@@ -1,8 +1,9 @@
 import type { Answer } from '../../../protocol/prompt.ts';
 import { messageOf } from '../../../protocol/refusal.ts';
-import type { Outcome, Pipes, SeatEvent, Thread } from '../../provider.ts';
+import type { Outcome, Pipes, SeatEvent, SlashCommand, Thread } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { blockCodeOf, failure } from '../failure.ts';
+import { refusedCommand, screenCommands, sentAsText } from '../slash-command.ts';
 import { Turns } from '../turns.ts';
 import { openSession, type Call, type Choices, type Policy } from './handshake.ts';
 import { Interactions } from './interactions.ts';
@@ -24,6 +25,7 @@ export class ZCodeThread implements Thread {
   private readonly calls = new Map<MessageId, OnReply>();
   private callCount = 0;
   private sessionId?: string;
+  private commands: string[] = [];
   /** A finished background task starts a turn of its own. */
   private isInBackgroundTurn = false;
   /** A turn has ended, and ZCode has yet to say that it can take the next. */
@@ -48,7 +50,8 @@ export class ZCodeThread implements Thread {
         );
       });
     openSession(call, choices, policy).then(
-      (session) => {
+      ({ commands, ...session }) => {
+        this.commands = commands;
         this.channel.opened();
         this.sessionId = session.sessionId;
         emit({ type: 'session', ...session });
@@ -58,8 +61,8 @@ export class ZCodeThread implements Thread {
     );
   }
 
-  send(brief: string): void {
-    if (this.turns.begin(new Turn(brief, this.emit))) this.sendIfIdle();
+  send(brief: string, command?: SlashCommand): void {
+    if (this.turns.begin(new Turn(brief, this.emit, command))) this.sendIfIdle();
   }
 
   probe(): void {
@@ -88,6 +91,10 @@ export class ZCodeThread implements Thread {
     const turn = this.turns.current;
     if (turn?.stage !== 'held' || sessionId === undefined || this.isInBackgroundTurn || this.windingDown) return;
     if (turn.brief === undefined) return this.finish({ status: 'succeeded' });
+    const { command } = turn;
+    if (command && (screenCommands.has(command.name) || ['compact', ...this.commands].includes(command.name)))
+      return this.finish(refusedCommand(command, "seatmux runs none of ZCode's commands"));
+    if (command) this.emit(sentAsText(command));
     turn.stage = 'sent';
     // ZCode has slash commands, and no way to send a message as plain text.
     const content = turn.brief.trimStart().startsWith('/') ? `Your task:\n${turn.brief}` : turn.brief;
@@ -156,6 +163,8 @@ export class ZCodeThread implements Thread {
     }
     if (event.type === 'turn.started') {
       this.isInBackgroundTurn = event.payload.inputSource === 'background_task';
+      // No task would show that turn's work, or answer its requests.
+      if (this.isInBackgroundTurn && !turn) this.stop();
       if (this.isInBackgroundTurn || turn?.stage !== 'sent') return;
       turn.stage = 'started';
       // A stop that came before this found no turn.

@@ -1,4 +1,4 @@
-import type { Outcome, SeatEvent } from '../../provider.ts';
+import type { Outcome, SeatEvent, SlashCommand } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { toolStarted } from '../stream-json/tools.ts';
@@ -22,6 +22,7 @@ export class Turn {
     /** A probe has none. */
     readonly brief: string | undefined,
     private readonly emit: (event: SeatEvent) => void,
+    readonly command?: SlashCommand,
   ) {}
 
   /** Returns the outcome, with the event that ends the turn. */

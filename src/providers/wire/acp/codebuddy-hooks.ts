@@ -1,0 +1,61 @@
+// The hooks that keep CodeBuddy to a tier. It runs them after the person's own, and takes the last decision.
+import { shellWord } from '../../../text/shell-word.ts';
+import { askingCommand, decide, has, hook } from './hooks.ts';
+
+/** These change nothing, or ask by themselves. */
+const unaskedTools =
+  `Read Glob Grep Agent SendMessage TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch
+  WaitForMcpServers AskUserQuestion EnterPlanMode ExitPlanMode`.split(/\s+/);
+
+/** CodeBuddy would not pass on a request for these calls, so they are denied. */
+const unaskable = Object.entries({
+  // A subagent takes the mode that its definition names.
+  [has('permission_mode', ['bypassPermissions', 'fullAccess', 'acceptEdits'])]:
+    "This agent's permission mode skips approval, which the task does not allow. Use another agent.",
+  [has('tool_name', ['Skill', 'SkillManage'])]:
+    'This tool can run shell code and write without approval, which the task does not allow. Read SKILL.md instead.',
+}).map(([pattern, reason]) => `${pattern} { ${decide('deny', reason)} }`);
+
+const settingsFiles = '"${CODEBUDDY_CONFIG_DIR:-$HOME/.codebuddy}"/settings.json .codebuddy/settings*.json';
+
+/**
+ * CodeBuddy skips all of the person's rules for a call that a hook asks about, so a deny rule would become a request that
+ * the tier `auto` might grant. This denies what such a rule covers, by a looser match. Its first line of input is the
+ * call, and the rest the settings. A rule is `Tool` or `Tool(pattern)`.
+ */
+const denyRulesProgram = String.raw`
+function field(name) {
+  if (!match(call, "\"(" name ")\": ?\"([^\"\\\\]|\\\\.)*")) return ""
+  value = substr(call, RSTART, RLENGTH); sub(/^"[a-z_]*": ?"/, "", value); return value
+}
+function covers(rule) {
+  tool = field("tool_name"); named = rule; sub(/\(.*/, "", named)
+  if (named != tool && !(named == "Edit" && tool ~ /Write|Edit/) && index(tool, named "__") != 1) return 0
+  if (named == rule) return 1
+  glob = substr(rule, length(named) + 2); sub(/\)$/, "", glob); sub(/(:| )\*$/, "*", glob)
+  sub(/^(domain:|~?[.]?\/+)/, "", glob); sub(/^\*\*\//, "", glob)
+  gsub(/[.+?(){}|$]/, "[&]", glob); gsub(/\*+/, ".*", glob)
+  return field("command|file_path|notebook_path|url") ~ ("(^|[/;&|] *)" glob "($|[/;&| ])")
+}
+NR == 1 { call = $0; next }
+{ settings = settings $0 }
+END {
+  while (match(settings, /"deny"[ \t]*:[ \t]*\[[^]]*/)) {
+    count = split(substr(settings, RSTART, RLENGTH), parts, "\""); settings = substr(settings, RSTART + RLENGTH)
+    for (at = 4; at <= count; at += 2) if (covers(parts[at])) { ${decide('deny', "A deny rule in the person's CodeBuddy settings covers this call.")} }
+  }
+}`;
+
+/**
+ * CodeBuddy drops what it has not yet read of a hook's output once the hook exits, and then lets the call through.
+ * Blanks that overfill the channel keep the hook alive until its decision has been read.
+ */
+const untilRead = `awk 'BEGIN { for (i = 0; i < 4000; i++) printf "%100s", "" }'`;
+
+export const tierHooks = [
+  askingCommand(unaskedTools, unaskable),
+  `{ cat; echo; cat ${settingsFiles} 2>/dev/null; } | awk ${shellWord(denyRulesProgram)}`,
+].map((command) => hook(`${command}; ${untilRead}`));
+
+/** CodeBuddy sends itself these prompts after it has replied, and no cancel reaches the turn that they start. */
+export const noLaterTurnHook = hook(`awk '/"prompt": ?"(Stop hook: |<task-notification>)/ { exit 2 }'`);

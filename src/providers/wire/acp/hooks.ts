@@ -1,0 +1,36 @@
+// Hooks in Claude Code's format, which Grok and CodeBuddy read too. A `PreToolUse` hook's decision outranks the
+// person's allow rules and modes, so seatmux keeps a tier with one. They use awk, as a seat's machine need not have Node.
+import { shellWord } from '../../../text/shell-word.ts';
+import type { Outcome } from '../../provider.ts';
+import { failure } from '../failure.ts';
+
+/** A hook that times out lets the call through, so it gets far longer than it needs. */
+const timeout = 600;
+
+export function hook(command: string): object {
+  return { hooks: [{ type: 'command', command, timeout }] };
+}
+
+/**
+ * A command that makes the CLI ask about every tool but `unaskedTools`, and so also about one that a later release adds.
+ * `denials` are awk rules that come before that.
+ */
+export function askingCommand(unaskedTools: string[], denials: string[] = []): string {
+  const rules = [`${has('toolName|tool_name', unaskedTools)} { exit }`, ...denials, `{ ${decide('ask')} }`];
+  return `awk ${shellWord(rules.join(' '))}`;
+}
+
+/** An awk pattern for a field of the hook's input, which is one line of JSON. */
+export function has(field: string, values: string[]): string {
+  return `/"(${field})": ?"(${values.join('|')})"/`;
+}
+
+/** The awk statements that give a decision. */
+export function decide(permissionDecision: 'ask' | 'deny', permissionDecisionReason?: string): string {
+  const hookSpecificOutput = { hookEventName: 'PreToolUse', permissionDecision, permissionDecisionReason };
+  return `print ${JSON.stringify(JSON.stringify({ hookSpecificOutput }))}; exit`;
+}
+
+export function blockedByHook(reason: string | undefined): Outcome {
+  return failure(`A hook in the CLI's settings blocked the brief${reason ? `: ${reason}` : '.'}`, 'permission_denied');
+}
