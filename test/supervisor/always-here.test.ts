@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shellOf } from '../git/shell.ts';
@@ -6,9 +6,13 @@ import { office } from '../support/office.ts';
 
 async function inRoom(settings) {
   const opened = await office(settings);
-  const room = opened.room();
+  // A project is shown and listed by its real path.
+  const [home, project] = [opened.home, opened.project].map((folder) => realpathSync(folder));
+  const room = opened.room({ env: { ...opened.env, HOME: home } });
   return {
     ...opened,
+    home,
+    project,
     room,
     sh: shellOf(opened),
     projects: () => JSON.parse(readFileSync(opened.settingsFile, 'utf8')).projects,

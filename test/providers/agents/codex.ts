@@ -54,4 +54,5 @@ export const agent: Agent = {
   onStop: (box, message) =>
     addHook(box, 'Stop', `if grep -q '"stop_hook_active":false'; then echo '${message}' >&2; exit 2; fi`),
   goesOn: tool('create_goal', { objective: 'Keep going' }),
+  background: (cmd) => tool('exec_command', { cmd, yield_time_ms: 300 }),
 };
