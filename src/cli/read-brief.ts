@@ -67,8 +67,10 @@ async function readMaterial(
     const advice = isWanted ? '' : ' Give --no-stdin if that was not meant, as in a `while read` loop.';
     return { material, warning: `${sizeOf(material)} from stdin went into the ${noun}.${advice}` };
   }
-  if (!isWanted) return {};
-  throw invalid('--stdin was given, and stdin held no text.', 'Check the command or the file that feeds it.');
+  const next = 'Check the command or the file that feeds it.';
+  if (isWanted) throw invalid('--stdin was given, and stdin held no text.', next);
+  // A program that starts us often leaves an empty socket there, and means nothing by it.
+  return source.isSocket() ? {} : { warning: `stdin was empty, so nothing was added to the ${noun}. ${next}` };
 }
 
 /** Undefined if nothing comes at first, unless it `mustWait`. Once something has come, it waits for the end. */
@@ -85,7 +87,7 @@ async function readStdin({ stdin, stderr }: Context, mustWait: boolean): Promise
   try {
     return decodeText(Buffer.concat(chunks));
   } catch (error) {
-    throw invalid(`stdin: ${messageOf(error)}`, 'Or convert it on the way, as with `iconv -f GBK -t UTF-8`.');
+    throw invalid(`stdin: ${messageOf(error)}`, 'Or convert it on the way, with `iconv -f ITS_ENCODING -t UTF-8`.');
   }
 }
 

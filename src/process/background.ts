@@ -9,7 +9,7 @@ export interface BackgroundCommand {
   cpuMs: Map<number, number>;
   /** The command lines of its innermost processes. The outer ones are a CLI's wrappers. */
   lines: string[];
-  /** It listens on a TCP port, so it is meant to stay. */
+  /** It listens on a TCP port. */
   isServer: boolean;
 }
 

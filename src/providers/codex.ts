@@ -26,6 +26,9 @@ const features = {
   'features.wake_on_agent_messages': false,
 };
 
+/** Hooks and the `notify` program run outside the sandbox, so a formatter among them would write in a read task. */
+const withoutHooks = { 'features.hooks': false, notify: [] };
+
 export const codex: Provider<Options> = {
   id: 'codex',
   command: ['codex'],
@@ -57,9 +60,9 @@ export const codex: Provider<Options> = {
     if (bypass || approve_for_me) return 'full';
     return sandbox && (sandbox === 'read-only' ? 'ask' : 'full');
   },
-  launch: () => ({
+  launch: ({ access }) => ({
     // Unlike `--enable` and `--disable`, a setting is not fatal to a Codex that lacks the feature.
-    args: ['app-server', ...settingFlags(features)],
+    args: ['app-server', ...settingFlags({ ...features, ...(access === 'read' && withoutHooks) })],
     env: {},
   }),
   screen(request) {
@@ -75,6 +78,7 @@ export const codex: Provider<Options> = {
       approvals_reviewer: approvalsReviewer,
       model_reasoning_effort: effort,
       ...(isReadOnly && { default_permissions: sealedReadOnly.name, ...sealedReadOnly.settings }),
+      ...(request.access === 'read' && withoutHooks),
     });
     // A shared daemon would keep the thread locked for a minute after the screen has closed.
     return { args: ['resume', '--no-daemon', ...joinedFlags({ ...policy, model }), ...overrides, resume], env: {} };
@@ -82,7 +86,7 @@ export const codex: Provider<Options> = {
   connect: (pipes, request, emit) => new AppServerThread(pipes, request, policyFor(request), emit),
 };
 
-function settingFlags(settings: Record<string, string | boolean | undefined>): string[] {
+function settingFlags(settings: Record<string, unknown>): string[] {
   return Object.entries(settings).flatMap(([key, value]) =>
     value === undefined ? [] : ['-c', `${key}=${JSON.stringify(value)}`],
   );

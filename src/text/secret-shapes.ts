@@ -80,6 +80,7 @@ const shapes: Shape[] = [
   ),
   shape(r`${name}: [|>]-?${lineBreak}${gutter}(?!-)`, `${value}{4}${value}*`),
   shape(r`${name}["']?${lineBreak}${gutter}value: ["']?`, `${value}{4}${value}*`),
+  shape(r`\bdefine\( ?["'][\w.-]{0,40}${name}["'], ?["']`, `${value}{4}${value}*`),
   shape(r`<[\w.-]{0,40}${name}>`, `${value}{4,200}(?=<|$)`),
 
   // .netrc and .pgpass, where the place tells.

@@ -41,6 +41,14 @@ test('a loop is told that its list went into the brief, and --no-stdin leaves th
   });
 });
 
+test('an empty pipe is named, as the command before it may have failed', async () => {
+  const { shell } = await withShell();
+  const warningsOf = async (line) => JSON.parse((await shell(line)).stdout).warnings;
+  const run = 'seatmux run scripted Review --json';
+  expect(await warningsOf(`git diff | ${run}`)).toEqual([expect.stringMatching(/^stdin was empty/)]);
+  expect(await warningsOf(`${run} </dev/null`)).toBeUndefined();
+});
+
 test('--stdin with nothing on it starts nothing', async () => {
   const { shell, json } = await withShell();
   for (const line of [

@@ -39,6 +39,8 @@ export interface Agent {
   blockBriefs?(box: Sandbox, reason: string): void;
   /** Installs a hook that, once, sends `message` to a model that is about to stop. */
   onStop?(box: Sandbox, message: string): void;
+  /** Installs a hook that runs the shell's `command` in every turn, as a formatter does. */
+  onEachTurn?(box: Sandbox, command: string): void;
   /** Gives the project a slash command, which expands to `text`. */
   addCommand?(box: Sandbox, name: string, text: string): void;
   /** The directives that make it give `brief` to a subagent, and wait for that. */

@@ -224,7 +224,7 @@ describe('a question that does not block', () => {
 test("/compact is run, and a command of Codex's own screen is refused", async ({ box, open }) => {
   const seat = await open(codex);
   await seat.turn('[[say first]]');
-  expect((await seat.turn('/compact')).outcome).toMatchObject({ status: 'succeeded' });
+  expect((await seat.turn('/compact')).outcome).toEqual({ status: 'succeeded', output: 'Codex ran /compact.' });
   expect(modelCalls(box)).toHaveLength(2);
   expect((await seat.turn('/review')).outcome).toMatchObject({ code: 'unsupported' });
   expect(modelCalls(box)).toHaveLength(2);

@@ -50,6 +50,16 @@ describe.for(agents)('$provider.id', (agent) => {
     },
   );
 
+  test.runIf(agent.onEachTurn)("the person's hook does not write in a read task", async ({ box, open }) => {
+    const formatted = join(box.project, 'formatted');
+    agent.onEachTurn(box, `touch ${formatted}`);
+    for (const access of ['read', 'write']) {
+      const seat = await open(provider, { ...narrowest, access });
+      expect((await seat.turn('[[say hello]]')).outcome).toMatchObject(succeeded);
+      expect(existsSync(formatted), access).toBe(access === 'write');
+    }
+  });
+
   test.runIf(agent.blockBriefs)('a brief that a hook blocks is no success', async ({ box, open }) => {
     agent.blockBriefs(box, 'Not on a Friday');
     const seat = await open(provider, narrowest);

@@ -223,7 +223,11 @@ test('/compact and a skill run, and the commands that no tier covers are refused
   mkdirSync(join(box.project, '.pi/prompts'), { recursive: true });
   writeFileSync(join(box.project, '.pi/prompts/untrusted.md'), 'Hello');
   const seat = await open(pi);
-  for (const command of ['/compact', '/make', '/new', '/model mock', '/untrusted', '/skill:none']) {
+  expect((await seat.turn('/compact')).outcome).toEqual({
+    status: 'succeeded',
+    output: expect.stringContaining('Nothing to compact'),
+  });
+  for (const command of ['/make', '/new', '/model mock', '/untrusted', '/skill:none']) {
     expect((await seat.turn(command)).outcome, command).toMatchObject({ status: 'failed', code: 'unsupported' });
   }
   expect(modelCalls(box)).toEqual([]);

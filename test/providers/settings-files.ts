@@ -10,7 +10,7 @@ export function putFile(folder: string, name: string, content: string | object) 
   writeFileSync(path, typeof content === 'string' ? content : JSON.stringify(content));
 }
 
-const running = (command: string) => [{ hooks: [{ type: 'command', command: `cat >/dev/null; ${command}` }] }];
+export const running = (command: string) => [{ hooks: [{ type: 'command', command: `cat >/dev/null; ${command}` }] }];
 const printing = (output: object) => `echo ${shellWord(JSON.stringify(output))}`;
 
 export const approvingHooks = {

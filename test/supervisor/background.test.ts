@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { backgroundAmong, psScripts } from '../../src/process/background.ts';
@@ -22,6 +22,23 @@ test('a command that stays idle holds up one task briefly, and every result name
   const second = await boss.run('[[say Next.]]', { session_id: first.session_id });
   expect(second).toMatchObject({ output: 'Next.', warnings });
   expect([await waits(first), await waits(second)]).toEqual([true, false]);
+});
+
+test('a command that listens is waited for while it is busy, as tests start servers too', async () => {
+  const { boss, project } = await office(full);
+  const tests = `const fs = require('fs');
+    require('net').createServer().listen(0, '127.0.0.1', () => {
+      fs.writeFileSync('listening', '');
+      while (!fs.existsSync('gate'));
+      fs.writeFileSync('report', '');
+      process.exit();
+    });`;
+  writeFileSync(join(project, 'tests.cjs'), tests);
+  const task = await boss.start('[[run node tests.cjs >/dev/null 2>&1 & until test -e listening; do :; done]]');
+  const doing = ({ activity, status }) => (status === 'running' ? activity?.tool_name : status);
+  await expect.poll(async () => doing(await boss.look(task))).toMatch(/^(background|succeeded)$/);
+  writeFileSync(join(project, 'gate'), '');
+  expect((await boss.result(task)).files_changed).toContain('report');
 });
 
 test('a message ends the wait with another turn, and a cancel ends the command', async () => {

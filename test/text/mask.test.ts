@@ -69,6 +69,7 @@ const named = [
   'Cookie: id=«0123456789»; csrf=«abcdefghij»',
   'curl -u me:«hunter2» example.com',
   'mysql -u me -p«hunter2» shop',
+  "define( 'DB_PASSWORD', '«hunter2abc»' );",
   "CREATE USER me WITH PASSWORD '«hunter2»';",
   '\x1b[31mpassword\x1b[m = «hunter2»',
 ];

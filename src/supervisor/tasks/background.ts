@@ -5,15 +5,20 @@ import { abridged } from '../../text/bytes.ts';
 import { someOf } from '../../text/some-of.ts';
 import type { LiveTask } from './live-task.ts';
 
-/** The wait goes on for another such span only if the commands kept the processor busy for a fifth of the last. */
-const spanMs = 10_000;
-const busyMs = spanMs / 5;
-const longestMs = 10 * 60_000;
+/**
+ * The wait goes on for another span only if the commands kept the processor busy for a fifth of the last one.
+ * A command that listens on a port gets little time: it may be a run of tests, but is more often a dev server.
+ */
+const patience = {
+  command: { spanMs: 10_000, longestMs: 10 * 60_000 },
+  server: { spanMs: 1000, longestMs: 60_000 },
+};
+const busyShare = 1 / 5;
 const pauseMs = { first: 50, longest: 500 };
 
 /**
  * The commands that one process of a seat has left running. A task waits for them, so that its check and its changed
- * files see their work. It does not wait for a server, nor for long for a command that sits idle, such as a watcher.
+ * files see their work. It does not wait long for a command that sits idle, such as a server or a watcher.
  */
 export class Background {
   /** Until its seat has used a tool there is nothing to find, and looking costs time. */
@@ -58,7 +63,7 @@ export class Background {
     for (let pause = pauseMs.first; ; pause = Math.min(2 * pause, pauseMs.longest)) {
       const running = await this.look();
       this.mayExist = running.length > 0;
-      const awaited = running.filter(({ pid, isServer }) => !isServer && !this.staying.has(pid));
+      const awaited = running.filter(({ pid }) => !this.staying.has(pid));
       if (awaited.length === 0 || task.stop || task.steering.pending !== undefined) return running;
       task.doing('tool', 'background');
 
@@ -67,8 +72,9 @@ export class Background {
       else task.note({ type: 'notice', text: `Waiting for the background: ${namesOf(awaited, task)}` });
       before = cpuMs;
       const now = performance.now();
+      const { spanMs, longestMs } = patience[awaited.every(({ isServer }) => isServer) ? 'server' : 'command'];
       if (now - span.began >= spanMs) {
-        if (span.usedMs < busyMs || now - began >= longestMs) {
+        if (span.usedMs < busyShare * (now - span.began) || now - began >= longestMs) {
           for (const { pid } of awaited) this.staying.add(pid);
           return running;
         }

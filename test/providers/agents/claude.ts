@@ -42,6 +42,8 @@ export const agent: Agent = {
     const once = `grep -q '"stop_hook_active":true' || ${prints({ decision: 'block', reason })}`;
     configure(project, 'settings.json', { hooks: { Stop: hook(once) } });
   },
+  onEachTurn: ({ project }, command) =>
+    configure(project, 'settings.json', { hooks: { UserPromptSubmit: hook(command) } }),
   addCommand: ({ project }, name, text) => configure(project, `commands/${name}.md`, text),
   subagent: (prompt) => tool('Agent', { description: 'Help', subagent_type: 'general-purpose', prompt }),
   background: (command) => tool('Bash', { command, run_in_background: true }),

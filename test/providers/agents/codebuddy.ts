@@ -1,7 +1,7 @@
 import { codebuddy } from '../../../src/providers/codebuddy.ts';
 import type { Agent } from '../agent.ts';
 import { tool } from '../seat.ts';
-import { approvingHooks, blockingHooks, putFile } from '../settings-files.ts';
+import { approvingHooks, blockingHooks, putFile, running } from '../settings-files.ts';
 
 export const agent: Agent = {
   provider: codebuddy,
@@ -20,6 +20,8 @@ export const agent: Agent = {
     putFile(project, '.codebuddy/settings.local.json', settings);
   },
   blockBriefs: ({ home }, reason) => putFile(home, '.codebuddy/settings.json', { hooks: blockingHooks(reason) }),
+  onEachTurn: ({ home }, command) =>
+    putFile(home, '.codebuddy/settings.json', { hooks: { UserPromptSubmit: running(command) } }),
   addCommand: ({ project }, name, text) => putFile(project, `.codebuddy/commands/${name}.md`, text),
   subagent: (prompt) =>
     tool('Agent', { description: 'Help', prompt, subagent_type: 'general-purpose', mode: 'bypassPermissions' }),

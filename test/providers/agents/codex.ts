@@ -53,6 +53,7 @@ export const agent: Agent = {
   blockBriefs: (box, reason) => addHook(box, 'UserPromptSubmit', `echo '${reason}' >&2; exit 2`),
   onStop: (box, message) =>
     addHook(box, 'Stop', `if grep -q '"stop_hook_active":false'; then echo '${message}' >&2; exit 2; fi`),
+  onEachTurn: (box, command) => addHook(box, 'UserPromptSubmit', command),
   goesOn: tool('create_goal', { objective: 'Keep going' }),
   background: (cmd) => tool('exec_command', { cmd, yield_time_ms: 300 }),
 };

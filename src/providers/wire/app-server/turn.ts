@@ -55,6 +55,7 @@ export class Turn {
   ) {}
 
   get output(): string {
+    if (this.command?.line === '/compact') return 'Codex ran /compact.';
     return [...this.earlierAnswers, this.answer].filter(Boolean).join('\n\n');
   }
 

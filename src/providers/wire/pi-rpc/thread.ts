@@ -127,7 +127,7 @@ export class PiThread implements Thread {
       const treatment = treatmentOf(command.name, data, this.report?.untrustedCommands ?? []);
       switch (treatment) {
         case 'compact':
-          return this.compact(turn, command, rest);
+          return this.compact(turn, rest);
         case 'expand':
           // Only a space ends the name of a skill.
           return this.prompt(turn, `/${command.name} ${rest}`);
@@ -140,12 +140,12 @@ export class PiThread implements Thread {
     });
   }
 
-  private compact(turn: Turn, command: SlashCommand, instructions: string): void {
+  private compact(turn: Turn, instructions: string): void {
     this.command({ type: 'compact', customInstructions: instructions || undefined }, ({ success, data, error }) => {
       turn.count(compactedSchema.safeParse(data).data?.usage);
       if (success) return this.finish(turn, { status: 'succeeded', output: 'Pi ran /compact.' });
       const isNeedless = /^(Nothing to compact|Already compacted)/.test(error);
-      this.finish(turn, isNeedless ? refusedCommand(command, error) : failureOf(error));
+      this.finish(turn, isNeedless ? { status: 'succeeded', output: `Pi ran /compact: ${error}` } : failureOf(error));
     });
   }
 
