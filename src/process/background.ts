@@ -1,5 +1,5 @@
 // Finds the commands that a CLI has left running. Every CLI starts a command in a session of its own, and a command
-// that was put behind `&` loses its parent. An MCP server may get a session too, but it has a pipe as its stdin.
+// that was put behind `&` loses its parent. An MCP server may get a session too, but it has pipes as its stdin and stdout.
 import type { Machine } from './machine.ts';
 
 export interface BackgroundCommand {
@@ -22,13 +22,14 @@ export interface Scripts {
 }
 
 const procScripts: Scripts = {
-  rows: `for pid; do
+  rows: `piped() { [ -p /proc/$pid/fd/$1 ] || [ -S /proc/$pid/fd/$1 ]; }
+for pid; do
   read -r own </proc/$pid/stat || continue
   set -- \${own##*) }; parent=$2 session=$4 ticks=$((\${12} + \${13} + \${14} + \${15}))
   [ "$1" != Z ] || continue
   read -r above </proc/$parent/stat; set -- \${above##*) }
   [ "$4" = "$session" ] && apart=0 || apart=1
-  if [ $session = $pid ] && { [ -p /proc/$pid/fd/0 ] || [ -S /proc/$pid/fd/0 ]; }; then apart=0; fi
+  if [ $session = $pid ] && piped 0 && piped 1; then apart=0; fi
   echo $pid $parent $apart $((ticks * 10))
 done`,
   details: `for pid; do
@@ -43,7 +44,7 @@ export const psScripts: Scripts = {
   set -- $(ps -o ppid= -o stat= -o time= -p $pid)
   case $2 in
     '' | Z*) continue;;
-    *s*) lsof -a -p $pid -d 0 -F t | grep -Eq '^t(PIPE|FIFO|unix|sock)' && apart=0 || apart=1;;
+    *s*) [ $(lsof -a -p $pid -d 0,1 -F t | grep -Ec '^t(PIPE|FIFO|unix|sock)') = 2 ] && apart=0 || apart=1;;
     *) [ $1 = 1 ] && apart=1 || apart=0;;
   esac
   echo $pid $1 $apart $(echo $3 | awk -F: '{ for (at = 1; at <= NF; at++) s = s * 60 + $at; print int(s * 1000) }')
@@ -52,6 +53,9 @@ done`,
   lsof -n -P -t -a -p $pid -iTCP -sTCP:LISTEN; printf '\\0'; ps -ww -o command= -p $pid; printf '\\0'
 done`,
 };
+
+/** Claude Code's sandbox starts these beside every command. */
+const sandboxProxy = /^\S*socat TCP6?-LISTEN:\S+ UNIX-CONNECT:/;
 
 /** The background commands among `pids`, which are a CLI's descendants. It throws when it cannot look. */
 export async function backgroundAmong(pids: number[], machine: Machine, only?: Scripts): Promise<BackgroundCommand[]> {
@@ -76,10 +80,16 @@ export async function backgroundAmong(pids: number[], machine: Machine, only?: S
   const all = trees.flat().map(({ pid }) => pid);
   const details = (await ask('details', all)).split('\0');
   const detail = (pid: number, field: 0 | 1): string => details[2 * all.indexOf(pid) + field]?.trim() ?? '';
-  return trees.map((tree) => ({
-    pid: tree[0]!.pid,
-    cpuMs: new Map(tree.map(({ pid, cpuMs }) => [pid, cpuMs])),
-    lines: tree.flatMap(({ pid }) => (childrenOf(pid).length === 0 && detail(pid, 1)) || []),
-    isServer: tree.some(({ pid }) => detail(pid, 0) !== ''),
-  }));
+  return trees.map((tree) => {
+    const own = tree.filter(({ pid }) => !sandboxProxy.test(detail(pid, 1)));
+    const innermost = own.filter(({ pid }) => childrenOf(pid).length === 0);
+    // A subshell has its parent's command line, which names a wrapper and not the work.
+    const programs = innermost.filter(({ pid, parent }) => detail(pid, 1) !== detail(parent, 1));
+    return {
+      pid: tree[0]!.pid,
+      cpuMs: new Map(tree.map(({ pid, cpuMs }) => [pid, cpuMs])),
+      lines: (programs.length > 0 ? programs : innermost).flatMap(({ pid }) => detail(pid, 1) || []),
+      isServer: own.some(({ pid }) => detail(pid, 0) !== ''),
+    };
+  });
 }

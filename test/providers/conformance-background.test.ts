@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { office } from '../support/office.ts';
 import type { Agent } from './agent.ts';
+import { agent as claude, configure as configureClaude } from './agents/claude.ts';
 
 const agents: Agent[] = Object.values(import.meta.glob('./agents/*.ts', { eager: true })).map(({ agent }) => agent);
 const realClis = agents.filter(({ provider }) => provider.about.tried);
@@ -45,4 +46,15 @@ describe.for(realClis)('$provider.id', ({ provider, background }) => {
       warnings: [expect.stringMatching(/^Still running in the background[^`]*`node server\.cjs`\./)],
     });
   });
+});
+
+test("a command in Claude Code's sandbox is found, and the sandbox's proxies are not taken for its servers", async () => {
+  const { boss, project } = await office();
+  configureClaude(project, 'settings.local.json', { sandbox: { enabled: true } });
+  const task = await boss.start(claude.background('sleep 600'), { provider: 'claude' });
+  await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });
+  const { warnings, elapsed_ms } = await boss.result(task);
+  expect(warnings).toEqual([expect.stringMatching(/^Still running in the background[^`]*`sleep 600`\./)]);
+  // The least that a command gets which is no server.
+  expect(elapsed_ms).toBeGreaterThan(10_000);
 });

@@ -64,6 +64,8 @@ export class Background {
       const running = await this.look();
       this.mayExist = running.length > 0;
       const awaited = running.filter(({ pid }) => !this.staying.has(pid));
+      // A CLI tidies up after a command: Claude Code's sandbox removes the files that it had mounted over.
+      if (awaited.length === 0 && before.size > 0) await delay(pauseMs.longest);
       if (awaited.length === 0 || task.stop || task.steering.pending !== undefined) return running;
       task.doing('tool', 'background');
 
