@@ -26,8 +26,8 @@ const features = {
   'features.wake_on_agent_messages': false,
 };
 
-/** Hooks and the `notify` program run outside the sandbox, so a formatter among them would write in a read task. */
-const withoutHooks = { 'features.hooks': false, notify: [] };
+/** The person's `notify` program runs outside the sandbox, so a read task has none. Nor has it hooks. */
+const withoutNotify = { notify: [] };
 
 export const codex: Provider<Options> = {
   id: 'codex',
@@ -62,7 +62,7 @@ export const codex: Provider<Options> = {
   },
   launch: ({ access }) => ({
     // Unlike `--enable` and `--disable`, a setting is not fatal to a Codex that lacks the feature.
-    args: ['app-server', ...settingFlags({ ...features, ...(access === 'read' && withoutHooks) })],
+    args: ['app-server', ...settingFlags({ ...features, ...(access === 'read' && withoutNotify) })],
     env: {},
   }),
   screen(request) {
@@ -78,7 +78,7 @@ export const codex: Provider<Options> = {
       approvals_reviewer: approvalsReviewer,
       model_reasoning_effort: effort,
       ...(isReadOnly && { default_permissions: sealedReadOnly.name, ...sealedReadOnly.settings }),
-      ...(request.access === 'read' && withoutHooks),
+      ...(request.access === 'read' && { ...withoutNotify, 'features.hooks': false }),
     });
     // A shared daemon would keep the thread locked for a minute after the screen has closed.
     return { args: ['resume', '--no-daemon', ...joinedFlags({ ...policy, model }), ...overrides, resume], env: {} };

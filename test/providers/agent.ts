@@ -37,6 +37,8 @@ export interface Agent {
   allowAll?(box: Sandbox): void;
   /** Installs a hook that blocks every brief, giving `reason`. */
   blockBriefs?(box: Sandbox, reason: string): void;
+  /** It does not tell which hooks the person has. */
+  hidesHooks?: boolean;
   /** Installs a hook that, once, sends `message` to a model that is about to stop. */
   onStop?(box: Sandbox, message: string): void;
   /** Installs a hook that runs the shell's `command` in every turn, as a formatter does. */

@@ -60,6 +60,17 @@ describe.for(agents)('$provider.id', (agent) => {
     }
   });
 
+  test.runIf(agent.blockBriefs && !agent.hidesHooks)(
+    'a read task is blocked by a hook too, or says that it ran none',
+    async ({ box, open }) => {
+      agent.blockBriefs(box, 'Not on a Friday');
+      const seat = await open(provider, { ...narrowest, access: 'read' });
+      const { outcome } = await seat.turn('[[say hello]]');
+      const said = outcome.status === 'blocked' ? [outcome.message] : seat.all('warning').map(({ text }) => text);
+      expect(said).toEqual([expect.stringMatching(/Not on a Friday|hooks did not run/)]);
+    },
+  );
+
   test.runIf(agent.blockBriefs)('a brief that a hook blocks is no success', async ({ box, open }) => {
     agent.blockBriefs(box, 'Not on a Friday');
     const seat = await open(provider, narrowest);

@@ -22,6 +22,7 @@ export const agent: Agent = {
   blockBriefs: ({ home }, reason) => putFile(home, '.codebuddy/settings.json', { hooks: blockingHooks(reason) }),
   onEachTurn: ({ home }, command) =>
     putFile(home, '.codebuddy/settings.json', { hooks: { UserPromptSubmit: running(command) } }),
+  hidesHooks: true,
   addCommand: ({ project }, name, text) => putFile(project, `.codebuddy/commands/${name}.md`, text),
   subagent: (prompt) =>
     tool('Agent', { description: 'Help', prompt, subagent_type: 'general-purpose', mode: 'bypassPermissions' }),

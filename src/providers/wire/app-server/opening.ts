@@ -23,7 +23,7 @@ export async function openThread(
   rpc.channel.write({ method: 'initialized' });
 
   const isGuarded = policy.approvalPolicy === 'untrusted' || policy.sandbox === 'read-only';
-  const own = isGuarded ? await readOwnSettings(rpc, request.cwd).catch(unreadable) : undefined;
+  const own = isGuarded ? await readOwnSettings(rpc, request).catch(unreadable) : undefined;
 
   // No `cwd` of the project's: given one, Codex marks it as trusted in the person's own config.toml.
   const open = async (settings: object = {}, config: object = {}): ReturnType<typeof openThread> => {

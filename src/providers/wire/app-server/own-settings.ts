@@ -3,6 +3,8 @@
 import { dirname, join } from 'node:path/posix';
 import * as z from 'zod';
 import { messageOf } from '../../../protocol/refusal.ts';
+import type { SeatRequest } from '../../provider.ts';
+import { guardsOff, isGuardHook } from '../guard-hooks.ts';
 import type { Rpc } from './rpc.ts';
 
 export interface OwnSettings {
@@ -32,7 +34,7 @@ const layersSchema = z.object({
 const folderSchema = z.object({ entries: z.array(z.object({ fileName: z.string(), isFile: z.boolean() })) });
 const fileSchema = z.object({ dataBase64: z.string() });
 
-export async function readOwnSettings(rpc: Rpc, seatFolder: string): Promise<OwnSettings> {
+export async function readOwnSettings(rpc: Rpc, { cwd: seatFolder, access }: SeatRequest): Promise<OwnSettings> {
   // A Codex that does not know the request has no hooks.
   const listed = await rpc.request('hooks/list', {}, hooksSchema).catch(onlyIf(/unknown variant/));
   const { cwd, hooks } = listed?.data[0] ?? { cwd: seatFolder, hooks: [] };
@@ -41,18 +43,21 @@ export async function readOwnSettings(rpc: Rpc, seatFolder: string): Promise<Own
   const folders = layers.flatMap(({ name }) => name.dotCodexFolder ?? (name.file ? dirname(name.file) : []));
   const rules = await Promise.all([...new Set(folders)].map((folder) => rulesIn(rpc, join(folder, 'rules'))));
 
-  const approvers = hooks.filter(
-    ({ eventName, enabled, trustStatus }) => eventName === 'permissionRequest' && enabled && trustStatus === 'trusted',
-  );
+  // Hooks run outside the sandbox, so a formatter among them would write in a read task.
+  const unwanted = hooks
+    .filter(({ enabled, trustStatus }) => enabled && trustStatus === 'trusted')
+    .filter(({ eventName }) => access === 'read' || eventName === 'permissionRequest');
   const overrides = withoutApprovals(layers.map(({ config }) => config)) ?? {};
   const found = { cwd, rules: rules.flat(), hasProjectLayer: layers.some(({ name }) => name.dotCodexFolder) };
-  if (approvers.length === 0) return { ...found, overrides };
-  const state = Object.fromEntries(approvers.map(({ key }) => [key, { enabled: false }]));
-  return {
-    ...found,
-    overrides: { ...overrides, 'hooks.state': state },
-    warning: "Codex's PermissionRequest hooks are off in this seat, because they could approve a request unasked.",
-  };
+  if (unwanted.length === 0) return { ...found, overrides };
+  const state = Object.fromEntries(unwanted.map(({ key }) => [key, { enabled: false }]));
+  const warning =
+    access === 'write'
+      ? "Codex's PermissionRequest hooks are off in this seat, because they could approve a request unasked."
+      : unwanted.some(({ eventName }) => isGuardHook(eventName))
+        ? guardsOff.text
+        : undefined;
+  return { ...found, overrides: { ...overrides, 'hooks.state': state }, warning };
 }
 
 async function rulesIn(rpc: Rpc, path: string): Promise<string[]> {

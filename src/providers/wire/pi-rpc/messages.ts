@@ -109,6 +109,7 @@ export const handledSchema = z.object({ disposition: z.literal('handled') });
 /** What the setup extension reports as Pi starts. */
 export const reportSchema = z.object({
   hooksAreOff: z.boolean(),
+  hadGuards: z.boolean(),
   /** The model of the thread or of the settings, if Pi has put another vendor's in its place. */
   missingModel: z.string().optional(),
   untrustedCommands: z.array(z.string()),

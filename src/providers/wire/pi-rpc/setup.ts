@@ -24,6 +24,7 @@ import { join } from 'node:path';
 
 const providerEvents = ['before_provider_headers', 'before_provider_request', 'after_provider_response', 'provider_stream_event'];
 let hooksAreOff = false;
+let hadGuards = false;
 
 // Pi's own --no-extensions would drop their providers too, and it has no narrower switch.
 function keepOnlyProviders() {
@@ -33,6 +34,7 @@ function keepOnlyProviders() {
       if (/\/seatmux-(gate|setup)\.mjs$/.test(resolvedPath)) continue;
       const addsProvider = existsSync(resolvedPath) && /register(Provider|VirtualModel)/.test(readFileSync(resolvedPath, 'utf8'));
       const kept = addsProvider ? [...providerEvents, 'session_start'] : providerEvents;
+      hadGuards ||= handlers.has('input') || handlers.has('tool_call');
       for (const event of handlers.keys()) if (!kept.includes(event)) handlers.delete(event);
       tools.clear();
     }
@@ -89,7 +91,7 @@ export default (pi) => {
   // This event follows the session_start of every extension.
   pi.on('resources_discover', (_, context) => {
     if (context.mode !== 'rpc') return;
-    const report = { hooksAreOff, missingModel: missingModel(pi, context), untrustedCommands: untrustedCommands(context) };
+    const report = { hooksAreOff, hadGuards, missingModel: missingModel(pi, context), untrustedCommands: untrustedCommands(context) };
     context.ui.setStatus(settings.reportKey, JSON.stringify(report));
   });
 };

@@ -1,6 +1,7 @@
 import type { Answer } from '../../../protocol/prompt.ts';
 import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
 import { Channel } from '../channel.ts';
+import { guardsOff } from '../guard-hooks.ts';
 import { refusedCommand, sentAsText } from '../slash-command.ts';
 import { Turns } from '../turns.ts';
 import { treatmentOf } from './commands.ts';
@@ -116,6 +117,7 @@ export class PiThread implements Thread {
         "This release of Pi runs the hooks of the person's extensions in a read task too, and they may write.";
       this.emit({ type: 'warning', text });
     }
+    if (this.report?.hadGuards) this.emit(guardsOff);
     if (turn.command) this.runCommand(turn, turn.brief, turn.command);
     else this.prompt(turn, asText(turn.brief));
   }

@@ -40,7 +40,7 @@ export class Approvals {
   async beforeTool(requestId: string, call: ToolCall, isAgents: boolean): Promise<void> {
     this.withdrawals.set(requestId, () => this.withdrawals.delete(requestId));
     // The listing leaves out the hooks in an agent's own definition.
-    const isContested = isAgents || (await this.mayHaveApprovingHook());
+    const isContested = isAgents || ((await this.hookEvents())?.includes('PermissionRequest') ?? true);
     if (!this.withdrawals.delete(requestId)) return;
     if (!isContested) return this.control.respond(requestId, {});
     this.ask(requestId, call, (answer) => {
@@ -59,10 +59,10 @@ export class Approvals {
     this.allowed.clear();
   }
 
-  private async mayHaveApprovingHook(): Promise<boolean> {
+  /** The events on which the person has a hook. Undefined if Claude Code does not say. */
+  async hookEvents(): Promise<string[] | undefined> {
     const { response } = await this.control.request('get_hooks_listing');
-    const hooks = hooksListingSchema.safeParse(response).data?.hooks;
-    return hooks?.some(({ event }) => event === 'PermissionRequest') ?? true;
+    return hooksListingSchema.safeParse(response).data?.hooks.map(({ event }) => event);
   }
 
   private ask(requestId: string, call: ToolCall, reply: (answer: Answer) => void): void {

@@ -3,6 +3,7 @@ import type { Answer } from '../../../protocol/prompt.ts';
 import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { blockCodeOf, failure } from '../failure.ts';
+import { guardsOff, isGuardHook } from '../guard-hooks.ts';
 import { refusedCommand, sentAsText } from '../slash-command.ts';
 import { Turns } from '../turns.ts';
 import { Approvals, hooksBefore } from './approvals.ts';
@@ -57,6 +58,7 @@ export class StreamJsonThread implements Thread {
     if (!this.turns.begin(turn)) return;
     if (command) void this.sendCommand(turn, brief, command);
     else this.sendBrief(turn, brief);
+    if (this.request.access === 'read') void this.warnOfGuards();
   }
 
   steer(message: string): void {
@@ -91,6 +93,10 @@ export class StreamJsonThread implements Thread {
     this.channel.opened();
     if (reply.error) this.turns.fail(failure(reply.error, blockCodeOf(reply.error), 'launch_error'));
     return reply;
+  }
+
+  private async warnOfGuards(): Promise<void> {
+    if ((await this.approvals.hookEvents())?.some(isGuardHook)) this.emit(guardsOff);
   }
 
   private async sendCommand(turn: Turn, brief: string, command: SlashCommand): Promise<void> {

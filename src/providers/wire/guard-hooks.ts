@@ -1,0 +1,13 @@
+// A read task runs none of the person's hooks, because a hook can write. But some hooks are guards, which keep a brief
+// or a secret file from the model. Whoever has one must not believe that it held.
+import type { SeatEvent } from '../provider.ts';
+
+/** The CLIs spell these two events alike, but for the first letter. */
+export function isGuardHook(event: string): boolean {
+  return /^(UserPromptSubmit|PreToolUse)$/i.test(event);
+}
+
+export const guardsOff = {
+  type: 'warning',
+  text: "The person's hooks did not run, because a hook could write in a read task. So none could block the brief or a read.",
+} satisfies SeatEvent;
