@@ -29,7 +29,7 @@ export interface SeatRequest<Options = Record<string, unknown>> {
 }
 
 /** How a turn ended, by the CLI's own word. */
-export type Outcome =
+export type TurnEnd =
   /** Without `output`, the answer is the last run of text that no tool call interrupted. */
   | { status: 'succeeded'; output?: string }
   /** `resetsAt` is in ms since the epoch, where the protocol has a field for it. The message is read for one too. */
@@ -61,7 +61,7 @@ export type SeatEvent =
   /** The answer so far, where it was not streamed as `text`. */
   | { type: 'output'; text: string }
   /** At most one for each `send`. `deniedTools` names calls that the CLI refused without asking. */
-  | { type: 'finished'; outcome: Outcome; deniedTools?: string[] };
+  | { type: 'finished'; outcome: TurnEnd; deniedTools?: string[] };
 
 /** A brief whose first word looks like `/name`. */
 export interface SlashCommand {

@@ -3,7 +3,7 @@ import { messageOf } from '../../protocol/refusal.ts';
 import { shapeFault } from '../../text/json-shape.ts';
 import { lineReader } from '../../text/lines.ts';
 import { safeText } from '../../text/safe-text.ts';
-import type { Outcome, Pipes } from '../provider.ts';
+import type { Pipes, TurnEnd } from '../provider.ts';
 
 /** Enough for a first run that downloads itself, or starts slow MCP servers. */
 export const handshakeMs = 120_000;
@@ -16,7 +16,7 @@ interface ChannelListener {
   /** Returns whether the object belongs to the protocol. */
   message(message: object): boolean;
   /** The process is of no further use. */
-  broken(outcome: Outcome): void;
+  broken(outcome: TurnEnd): void;
 }
 
 /** One JSON object a line, in both directions, with the guards that every protocol needs. */
@@ -108,7 +108,7 @@ export class Channel {
     this.break({ status: 'failed', code: 'output_limit_exceeded', message: `The CLI wrote a line that ${fault}.` });
   }
 
-  private break(outcome: Outcome): void {
+  private break(outcome: TurnEnd): void {
     if (this.stage === 'closed') return;
     this.close();
     this.listener.broken(outcome);

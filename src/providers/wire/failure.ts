@@ -1,5 +1,5 @@
 import type { BlockCode } from '../../protocol/task.ts';
-import type { Outcome } from '../provider.ts';
+import type { TurnEnd } from '../provider.ts';
 
 const badKey = /(invalid|incorrect)[ _-](x-)?api[ _-]key|api key (is )?(invalid|not valid)/i;
 const signedOut =
@@ -25,6 +25,6 @@ export function failure(
   message: string,
   code: BlockCode | undefined,
   otherwise: 'provider_error' | 'launch_error' = 'provider_error',
-): Outcome {
+): TurnEnd {
   return code ? { status: 'blocked', code, message } : { status: 'failed', code: otherwise, message };
 }

@@ -1,9 +1,9 @@
 // A brief that opens with `/name` is the CLI's command, and must never reach the model as prose behind the preamble.
 // A thread runs the command where the tier still holds, and refuses it otherwise. If the CLI has none of that name, the
 // brief is ordinary text, such as "/health returns 500".
-import type { Outcome, SeatEvent, SlashCommand } from '../provider.ts';
+import type { SeatEvent, SlashCommand, TurnEnd } from '../provider.ts';
 
-export function refusedCommand({ name }: SlashCommand, why: string): Outcome {
+export function refusedCommand({ name }: SlashCommand, why: string): TurnEnd {
   const next = "Put the request in words, or take the seat over and use the command in the CLI's own screen.";
   return { status: 'failed', code: 'unsupported', message: `The command /${name} was not run: ${why}. ${next}` };
 }

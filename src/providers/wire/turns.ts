@@ -1,5 +1,5 @@
 import type { Answer, Ask } from '../../protocol/prompt.ts';
-import type { Outcome, SeatEvent } from '../provider.ts';
+import type { SeatEvent, TurnEnd } from '../provider.ts';
 
 /** Gets no answer when the prompt was withdrawn, or its turn ended first. */
 export type Reply = (answer: Answer | undefined) => void;
@@ -12,7 +12,7 @@ export class Turns<Turn> {
   current?: Turn;
   private readonly prompts = new Map<string, Reply>();
   private promptCount = 0;
-  private failure?: Outcome;
+  private failure?: TurnEnd;
 
   constructor(private readonly emit: (event: SeatEvent) => void) {}
 
@@ -27,7 +27,7 @@ export class Turns<Turn> {
     return !this.failure;
   }
 
-  finish(outcome: Outcome, deniedTools: string[] = []): void {
+  finish(outcome: TurnEnd, deniedTools: string[] = []): void {
     if (!this.current) return;
     this.current = undefined;
     this.withdrawAll();
@@ -35,7 +35,7 @@ export class Turns<Turn> {
   }
 
   /** Ends this turn and every later one. A handshake can fail before the first `send`. */
-  fail(outcome: Outcome): void {
+  fail(outcome: TurnEnd): void {
     this.finish((this.failure ??= outcome));
   }
 

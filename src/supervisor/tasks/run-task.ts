@@ -1,7 +1,7 @@
 import type { Snapshot, Snapshots } from '../../git/snapshot.ts';
 import { LinkLost } from '../../process/remote/link-errors.ts';
 import { messageOf } from '../../protocol/refusal.ts';
-import type { Outcome } from '../../providers/provider.ts';
+import type { TurnEnd } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
 import { hostOf, type Caller } from '../caller.ts';
 import type { Events } from '../events.ts';
@@ -70,20 +70,15 @@ export async function runTask(
   turn.releaseAnswers();
   if (!asksFirst) send();
   /** The work is over only when the commands that the turn left in the background are, too. */
-  const endOfWork = async (): Promise<Outcome> => {
-    const ofTurn = await turn.outcome;
+  const endOfWork = async (): Promise<TurnEnd> => {
+    const ofTurn = await turn.end;
     if (ofTurn.status !== 'succeeded') return ofTurn;
     await seat?.background?.waitFor(task);
     return task.stop && seat?.background?.isRunning ? { status: 'cancelled' } : ofTurn;
   };
-  let outcome = await endOfWork();
+  let end = await endOfWork();
 
-  while (
-    seat &&
-    !task.stop &&
-    task.steering.pending !== undefined &&
-    ['succeeded', 'cancelled'].includes(outcome.status)
-  ) {
+  while (seat && !task.stop && task.steering.pending !== undefined && ['succeeded', 'cancelled'].includes(end.status)) {
     const { untaken } = turn;
     const isUnfit = turn.wasAbandoned || !seat.child.isAlive();
     if (isUnfit) await pool.close(seat_id, seat);
@@ -93,18 +88,17 @@ export async function runTask(
     if (isUnfit) seat = await open(next);
     // The thread may have opened between the two turns, when neither was listening.
     else if (seat.session) turn.hear({ type: 'session', ...seat.session });
-    if (seat) turn.send(seat.thread, outcome.status === 'cancelled' ? untaken : undefined);
-    outcome = await endOfWork();
+    if (seat) turn.send(seat.thread, end.status === 'cancelled' ? untaken : undefined);
+    end = await endOfWork();
   }
   task.steering.isClosed = true;
   task.pty = undefined;
 
   const target = { provider: plan.provider.id, machine: plan.machine.name, model: plan.request.model };
-  if (outcome.status === 'succeeded') cooldowns.noteSuccess(target, caller, task.record.started_at ?? 0);
-  if (outcome.status === 'blocked')
-    await cooldowns.noteBlock(target, caller, { ...outcome, message: task.mask(outcome.message) });
+  if (end.status === 'succeeded') cooldowns.noteSuccess(target, caller, task.record.started_at ?? 0);
+  if (end.status === 'blocked') await cooldowns.noteBlock(target, caller, { ...end, message: task.mask(end.message) });
 
-  if (seat && outcome.status === 'succeeded') {
+  if (seat && end.status === 'succeeded') {
     const isKept = pool.keepWarm(seat_id, seat);
     if (seat.background?.isRunning) {
       seat.background.report(task, isKept);
@@ -113,18 +107,18 @@ export async function runTask(
   } else if (seat) await pool.close(seat_id, seat);
   const files_changed = await snapshot?.changedFiles().catch(warnOfGit);
 
-  if (outcome.status === 'succeeded') return { status: 'succeeded', files_changed };
+  if (end.status === 'succeeded') return { status: 'succeeded', files_changed };
   const lost = seat?.lost ?? launchError;
   if (lost instanceof LinkLost && !task.stop) return { ...endingOfLostLink(lost), files_changed };
-  if (outcome.status === 'cancelled') {
+  if (end.status === 'cancelled') {
     const error = { code: 'provider_error', message: `${plan.provider.id} cut its turn short by itself.` } as const;
     return { ...(task.stop ? endingOf(task.stop) : { status: 'failed', error }), files_changed };
   }
-  const error = { code: outcome.code, message: abridged(task.mask(outcome.message), 2000) };
+  const error = { code: end.code, message: abridged(task.mask(end.message), 2000) };
   error.message = [error.message, ...mendFor(error, plan.provider, hostOf(caller), task.resume !== undefined)].join(
     '\n',
   );
-  return { status: outcome.status, error, files_changed };
+  return { status: end.status, error, files_changed };
 }
 
 /** A snapshot cannot tell who changed a file, so a task remembers which writers shared its repository. */

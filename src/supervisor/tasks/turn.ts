@@ -2,7 +2,7 @@ import { limits } from '../../protocol/limits.ts';
 import type { Answer } from '../../protocol/prompt.ts';
 import type { Usage } from '../../protocol/task.ts';
 import { narrowerOf } from '../../protocol/tiers.ts';
-import type { Outcome, SlashCommand, Thread } from '../../providers/provider.ts';
+import type { SlashCommand, Thread, TurnEnd } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
 import type { MaskedStream } from '../../text/masked-stream.ts';
 import type { Events } from '../events.ts';
@@ -17,12 +17,12 @@ const shownLength = { line: 500, message: 2000, output: 16_000 };
 
 /** One turn of a seat: takes its process's events into the task, until the CLI says that the turn is over. */
 export class Turn {
-  readonly outcome: Promise<Outcome>;
+  readonly end: Promise<TurnEnd>;
   /** What was sent, until the thread has taken it. */
   untaken?: string;
   /** The CLI did not confirm an interrupt, so its process is not fit for another turn. */
   wasAbandoned = false;
-  private resolve!: (outcome: Outcome) => void;
+  private resolve!: (end: TurnEnd) => void;
   private thread?: Thread;
   private heldAnswers?: (() => void)[] = [];
   private isOver = false;
@@ -37,7 +37,7 @@ export class Turn {
     private readonly prompts: Prompts,
     private readonly events: Events,
   ) {
-    this.outcome = new Promise((resolve) => (this.resolve = resolve));
+    this.end = new Promise((resolve) => (this.resolve = resolve));
     this.usageBefore = task.record.usage;
     this.terminal = task.openTerminal();
     task.steering.deliver = () => this.steer();
@@ -61,12 +61,12 @@ export class Turn {
     this.heldAnswers = undefined;
   }
 
-  finish(outcome: Outcome): void {
+  finish(end: TurnEnd): void {
     if (this.isOver) return;
     this.isOver = true;
     this.terminal.end();
     this.prompts.closeAllOf(this.task, 'seat');
-    this.resolve(this.task.stop ? { status: 'cancelled' } : outcome);
+    this.resolve(this.task.stop ? { status: 'cancelled' } : end);
   }
 
   hear(event: ProcessEvent): void {

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Answer } from '../../../protocol/prompt.ts';
 import type { BlockCode } from '../../../protocol/task.ts';
-import type { Outcome } from '../../provider.ts';
+import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import type { AskingLink, Dialect } from './dialect.ts';
 import { blockedByHook } from './hooks.ts';
@@ -105,7 +105,7 @@ async function askQuestions(
 }
 
 /** A failed model call ends the turn as a refusal, with its error as JSON inside a string. */
-function failureOf({ stopReason, _meta }: Reply): Outcome | undefined {
+function failureOf({ stopReason, _meta }: Reply): TurnEnd | undefined {
   const account = text.parse(_meta?.['codebuddy.ai/errorMessage']);
   if (stopReason !== 'refusal' || account === undefined) return undefined;
   const error = errorSchema.safeParse(parseJson(account)).data;

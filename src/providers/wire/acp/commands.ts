@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Outcome, SeatRequest, SlashCommand } from '../../provider.ts';
+import type { SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { refusedCommand, screenCommands } from '../slash-command.ts';
 import type { Dialect } from './dialect.ts';
 import type { OfferedCommand } from './messages.ts';
@@ -24,7 +24,7 @@ export class Commands {
   }
 
   /** Returns `unknown` if the agent has no such command, and an outcome if the command is refused. */
-  async judge(command: SlashCommand): Promise<'run' | 'unknown' | Outcome> {
+  async judge(command: SlashCommand): Promise<'run' | 'unknown' | TurnEnd> {
     await Promise.race([this.listed, delay(listWaitMs[this.rules ? 'promised' : 'optional'], null, { ref: false })]);
     const { name } = command;
     const offered = this.offered.find((each) => each.name === name);

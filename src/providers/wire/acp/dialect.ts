@@ -1,6 +1,6 @@
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
 import type { BlockCode, Usage } from '../../../protocol/task.ts';
-import type { Outcome, SeatEvent } from '../../provider.ts';
+import type { SeatEvent, TurnEnd } from '../../provider.ts';
 import type { CallUpdate, Meta, OfferedCommand, Reply, Update } from './messages.ts';
 import type { Choice } from './settings.ts';
 
@@ -54,7 +54,7 @@ export interface Dialect {
   /** Tokens that are reported outside the `usage` of a reply. They are added up over the turn. */
   tokens?(message: Reply | Update): Usage | undefined;
   /** A failure that comes as an ordinary reply. */
-  failure?(reply: Reply): Outcome | undefined;
+  failure?(reply: Reply): TurnEnd | undefined;
   /** For the errors that the shared wording does not tell apart. */
   blockCode?(error: { code: number; message: string; data?: unknown }): BlockCode | undefined;
 

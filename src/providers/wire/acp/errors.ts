@@ -1,6 +1,6 @@
 import { RequestError } from '@agentclientprotocol/sdk';
 import { messageOf } from '../../../protocol/refusal.ts';
-import type { Outcome } from '../../provider.ts';
+import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import type { Dialect } from './dialect.ts';
 
@@ -12,7 +12,7 @@ export function outcomeOf(
   dialect: Dialect,
   otherwise: 'provider_error' | 'launch_error',
   context = '',
-): Outcome {
+): TurnEnd {
   if (!(error instanceof RequestError)) return failure(context + messageOf(error), undefined, otherwise);
   const { code, data } = error;
   const detail = typeof data === 'string' ? data : data && Object.keys(data).length > 0 ? JSON.stringify(data) : '';

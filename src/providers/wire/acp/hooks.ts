@@ -1,7 +1,7 @@
 // Hooks in Claude Code's format, which Grok and CodeBuddy read too. A `PreToolUse` hook's decision outranks the
 // person's allow rules and modes, so seatmux keeps a tier with one. They use awk, as a seat's machine need not have Node.
 import { shellWord } from '../../../text/shell-word.ts';
-import type { Outcome } from '../../provider.ts';
+import type { TurnEnd } from '../../provider.ts';
 import { failure } from '../failure.ts';
 
 /** A hook that times out lets the call through, so it gets far longer than it needs. */
@@ -31,6 +31,6 @@ export function decide(permissionDecision: 'ask' | 'deny', permissionDecisionRea
   return `print ${JSON.stringify(JSON.stringify({ hookSpecificOutput }))}; exit`;
 }
 
-export function blockedByHook(reason: string | undefined): Outcome {
+export function blockedByHook(reason: string | undefined): TurnEnd {
   return failure(`A hook in the CLI's settings blocked the brief${reason ? `: ${reason}` : '.'}`, 'permission_denied');
 }

@@ -1,5 +1,5 @@
 import type { AnyMessage, Stream } from '@agentclientprotocol/sdk';
-import type { Outcome, Pipes } from '../../provider.ts';
+import type { Pipes, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 
 const backlog = 256;
@@ -10,7 +10,7 @@ export const updateMethod = '_seatmux/update';
 interface Listener {
   /** An update that had nothing to wait for. */
   update(params: unknown): void;
-  broken(outcome: Outcome): void;
+  broken(outcome: TurnEnd): void;
 }
 
 interface Opened {

@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
-import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
+import type { Pipes, SeatEvent, SeatRequest, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
 import { failure } from '../failure.ts';
 import { sentAsText } from '../slash-command.ts';
 import { Turns } from '../turns.ts';
@@ -138,7 +138,7 @@ export class AcpThread implements Thread {
     output.once('end', fail).once('data', () => output.off('end', fail));
   }
 
-  private onBroken(outcome: Outcome): void {
+  private onBroken(outcome: TurnEnd): void {
     const mend = this.dialect.oldest?.mend;
     const mayBeOld = mend !== undefined && outcome.status === 'failed' && outcome.code === 'launch_error';
     this.turns.fail(mayBeOld ? { ...outcome, message: `${outcome.message}\n${mend}` } : outcome);
@@ -185,7 +185,7 @@ export class AcpThread implements Thread {
     return further.at(-1) ?? reply;
   }
 
-  private finish(turn: Turn, outcome: Outcome): void {
+  private finish(turn: Turn, outcome: TurnEnd): void {
     const { deafAfterCancelMs } = this.dialect;
     if (turn.interrupted && deafAfterCancelMs) this.deafness = delay(deafAfterCancelMs, undefined, { ref: false });
     this.turns.finish(turn.interrupted ? { status: 'cancelled' } : outcome, turn.refusedTools);

@@ -1,6 +1,6 @@
 import type { Answer } from '../../../protocol/prompt.ts';
 import type { Usage } from '../../../protocol/task.ts';
-import type { Outcome, SeatEvent } from '../../provider.ts';
+import type { SeatEvent, TurnEnd } from '../../provider.ts';
 import { failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import type { Dialect } from './dialect.ts';
@@ -134,7 +134,7 @@ export class Turn {
     this.emit({ type: 'usage', usage: { ...this.tokens, cost_usd: spent >= 0 ? spent : undefined } });
   }
 
-  outcome(reply: Reply): Outcome {
+  outcome(reply: Reply): TurnEnd {
     const failed = this.dialect.failure?.(reply);
     if (failed) return failed;
     if (this.isSilentSinceDenial)

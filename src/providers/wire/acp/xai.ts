@@ -1,7 +1,7 @@
 // The `x.ai` extensions of ACP, which Grok speaks.
 import * as z from 'zod';
 import type { Question } from '../../../protocol/prompt.ts';
-import type { Outcome } from '../../provider.ts';
+import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import type { AskingLink, Dialect, News } from './dialect.ts';
 import { blockedByHook } from './hooks.ts';
@@ -64,7 +64,7 @@ export function xaiDialect(asksFirst: boolean): Dialect {
   };
 }
 
-function failureOf({ _meta }: Reply): Outcome | undefined {
+function failureOf({ _meta }: Reply): TurnEnd | undefined {
   if (_meta?.cancellationCategory === 'max_turns_reached')
     return failure('Grok reached max_turns before it had finished.', undefined);
   if (_meta?.cancellationCategory !== 'HookDenied') return undefined;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Outcome, Pipes } from '../../provider.ts';
+import type { Pipes, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { envelopeSchema, notificationSchema, requestSchema } from './messages.ts';
 import type { Notification, RequestId, ServerRequest } from './messages.ts';
@@ -9,7 +9,7 @@ type OnReply = (result: unknown, error: string | undefined) => void;
 interface Listener {
   notification(notification: Notification): void;
   request(id: RequestId, request: ServerRequest): void;
-  broken(outcome: Outcome): void;
+  broken(outcome: TurnEnd): void;
 }
 
 /** JSON-RPC as Codex's app-server speaks it. */

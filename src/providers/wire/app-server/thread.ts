@@ -1,7 +1,7 @@
 import { join } from 'node:path/posix';
 import type { Answer, Placement } from '../../../protocol/prompt.ts';
 import { messageOf } from '../../../protocol/refusal.ts';
-import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
+import type { Pipes, SeatEvent, SeatRequest, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { refusedCommand, sentAsText } from '../slash-command.ts';
@@ -128,14 +128,14 @@ export class AppServerThread implements Thread {
     else this.finish({ status: 'succeeded', output: turn.output });
   }
 
-  private stop(outcome: Outcome): void {
+  private stop(outcome: TurnEnd): void {
     const turn = this.turns.current;
     if (!turn) return;
     turn.stoppedAs = outcome;
     if (turn.id !== undefined) this.rpc.call('turn/interrupt', { threadId: this.threadId, turnId: turn.id });
   }
 
-  private finish(outcome: Outcome): void {
+  private finish(outcome: TurnEnd): void {
     const stopped = this.leftovers.stopTurns();
     if (stopped > 0 && outcome.status === 'succeeded') {
       const text = `Codex answered while ${stopped} of its subagents still worked. They were stopped, unfinished.`;

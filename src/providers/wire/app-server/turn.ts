@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { BlockCode } from '../../../protocol/task.ts';
-import type { Outcome, SeatEvent, SlashCommand } from '../../provider.ts';
+import type { SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { oneLine } from '../tool-text.ts';
 import { toolFinished, toolStarted } from './items.ts';
@@ -26,7 +26,7 @@ export class Turn {
   /** Codex's own id, once it has started the turn. */
   id?: string;
   /** Why seatmux is interrupting it. */
-  stoppedAs?: Outcome;
+  stoppedAs?: TurnEnd;
   /** `waiting`: Codex's turn is over, but a question is still open. */
   stage: 'starting' | 'running' | 'waiting' = 'starting';
   /** The message that Codex's turn began with. */
@@ -129,7 +129,7 @@ export class Turn {
   }
 
   /** Returns the outcome to stop with, when retrying is of no use. */
-  retrying(error: TurnError): Outcome | undefined {
+  retrying(error: TurnError): TurnEnd | undefined {
     const { message, additionalDetails } = error;
     const code = codeOf(error);
     // Codex retries a refused login or payment like any fault. One retry is enough to pick up a fresh token.
@@ -145,7 +145,7 @@ export class Turn {
   }
 
   /** Undefined when Codex's turn went well. */
-  badEnd(status: string, error: TurnError | null | undefined): Outcome | undefined {
+  badEnd(status: string, error: TurnError | null | undefined): TurnEnd | undefined {
     if (this.stoppedAs) return this.stoppedAs;
     if (this.hookRefusal) return failure(this.hookRefusal, 'permission_denied');
     if (error) return failure(textOf(error), codeOf(error));

@@ -1,5 +1,5 @@
 import type { Answer } from '../../../protocol/prompt.ts';
-import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
+import type { Pipes, SeatEvent, SeatRequest, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { guardsOff } from '../guard-hooks.ts';
 import { refusedCommand, sentAsText } from '../slash-command.ts';
@@ -187,7 +187,7 @@ export class PiThread implements Thread {
     if (waitingSteer !== undefined) this.command({ type: 'steer', message: asText(waitingSteer) });
   }
 
-  private finish(turn: Turn, outcome: Outcome): void {
+  private finish(turn: Turn, outcome: TurnEnd): void {
     // Pi keeps a steer that came too late, and would give it to the next turn.
     if (turn.waitingSteer !== undefined) this.command({ type: 'clear_queue' });
     this.turns.finish(turn.isStopped ? { status: 'cancelled' } : outcome);

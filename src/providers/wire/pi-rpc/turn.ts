@@ -1,5 +1,5 @@
 import type { BlockCode } from '../../../protocol/task.ts';
-import type { Outcome, SeatEvent, SlashCommand } from '../../provider.ts';
+import type { SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import type { RunEvent, Spent } from './messages.ts';
 import { toolStarted } from './tools.ts';
@@ -31,7 +31,7 @@ export class Turn {
   ) {}
 
   /** Returns the outcome, once the run has settled. Retries can still follow `agent_end`. */
-  hear(event: RunEvent): Outcome | undefined {
+  hear(event: RunEvent): TurnEnd | undefined {
     if (event.type === 'agent_settled') return this.outcome(event.aborted);
     this.show(event);
     return undefined;
@@ -99,7 +99,7 @@ export class Turn {
     this.emit({ type: 'usage', usage: { input_tokens: spent.input, output_tokens: spent.output, cost_usd } });
   }
 
-  private outcome(wasAborted: boolean | undefined): Outcome {
+  private outcome(wasAborted: boolean | undefined): TurnEnd {
     const reply = this.lastReply;
     if (this.isStopped || wasAborted || reply?.stopReason === 'aborted') return { status: 'cancelled' };
     if (reply && reply.stopReason !== 'error')
@@ -108,7 +108,7 @@ export class Turn {
   }
 }
 
-export function failureOf(message: string, otherwise?: 'launch_error'): Outcome {
+export function failureOf(message: string, otherwise?: 'launch_error'): TurnEnd {
   return failure(message, codeOf(message), otherwise);
 }
 

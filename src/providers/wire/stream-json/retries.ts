@@ -1,6 +1,6 @@
 // Claude Code retries a failed call for three minutes, which carries a task through an outage. No retry fixes a login,
 // a bill or a quota, but its notices of them lack the server's message, and so the time at which a limit resets.
-import type { Outcome } from '../../provider.ts';
+import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf } from '../failure.ts';
 import type { Control } from './control.ts';
 import { sideAnswerSchema, type Retry } from './messages.ts';
@@ -17,7 +17,7 @@ export function causeOf({ error, error_status }: Retry): string {
  * How the turn is to end, if further retries are of no use. It makes one last call beside the thread, with no retries,
  * which brings the server's message at once.
  */
-export async function lastingBlock(retry: Retry, control: Control): Promise<Outcome | undefined> {
+export async function lastingBlock(retry: Retry, control: Control): Promise<TurnEnd | undefined> {
   const code = blockCodeOf(retry.error, retry.error_status);
   if (!code || retry.attempt < patience) return undefined;
   const setRetries = (count: number): Promise<{ error?: string }> =>

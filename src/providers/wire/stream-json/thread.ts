@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Answer } from '../../../protocol/prompt.ts';
-import type { Outcome, Pipes, SeatEvent, SeatRequest, SlashCommand, Thread } from '../../provider.ts';
+import type { Pipes, SeatEvent, SeatRequest, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { guardsOff, isGuardHook } from '../guard-hooks.ts';
@@ -128,7 +128,7 @@ export class StreamJsonThread implements Thread {
     this.channel.write({ type: 'user', uuid, message: { role: 'user', content } });
   }
 
-  private stop(turn: Turn, outcome: Outcome): void {
+  private stop(turn: Turn, outcome: TurnEnd): void {
     turn.interruption = outcome;
     this.stopWork();
   }

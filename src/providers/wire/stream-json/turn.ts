@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { BlockCode, Usage } from '../../../protocol/task.ts';
-import type { Outcome, SeatEvent, SlashCommand } from '../../provider.ts';
+import type { SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { refusedCommand } from '../slash-command.ts';
@@ -19,7 +19,7 @@ export class Turn {
   /** Until Claude Code takes the brief up, its output is about something earlier. */
   started = false;
   /** How it is to end, once seatmux has interrupted it. */
-  interruption?: Outcome;
+  interruption?: TurnEnd;
   /** Set once the brief has been written, or its command. */
   isSent = false;
   /** What Claude Code runs in place of the brief. */
@@ -101,7 +101,7 @@ export class Turn {
     this.emit({ type: 'usage', usage: this.usage });
   }
 
-  outcome(): Outcome {
+  outcome(): TurnEnd {
     const { result } = this;
     if (this.interruption || !result) return this.interruption ?? { status: 'cancelled' };
     // A failed model call has the subtype `success` too.
@@ -112,7 +112,7 @@ export class Turn {
   }
 
   /** Claude Code also reports a success when a hook has blocked the brief, or a command has failed. */
-  private outcomeWithoutError({ num_turns, terminal_reason, result }: Result): Outcome {
+  private outcomeWithoutError({ num_turns, terminal_reason, result }: Result): TurnEnd {
     const { command, hookNotice } = this;
     const wasNotRead = num_turns === 0 && (!command || hookNotice !== undefined);
     if (wasNotRead || terminal_reason === 'hook_stopped') {

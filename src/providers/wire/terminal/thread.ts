@@ -2,7 +2,7 @@ import { describeExit } from '../../../process/exit.ts';
 import { defaultSize, type Exit, type Size, type TerminalChild } from '../../../process/machine.ts';
 import { messageOf } from '../../../protocol/refusal.ts';
 import type { ProgramScreen } from '../../../screen/program-screen.ts';
-import type { Outcome, SeatEvent, Thread } from '../../provider.ts';
+import type { SeatEvent, Thread, TurnEnd } from '../../provider.ts';
 
 type Start = (brief: string, size: Size, onTerminal: (text: string) => void) => Promise<TerminalChild>;
 
@@ -82,7 +82,7 @@ export class TerminalThread implements Thread, TerminalChild {
     this.finish(this.isEnding ? { status: 'cancelled' } : { status: 'failed', code: 'provider_error', message }, exit);
   }
 
-  private finish(outcome: Outcome, exit: Exit): void {
+  private finish(outcome: TurnEnd, exit: Exit): void {
     this.emit({ type: 'finished', outcome });
     this.settle(exit);
   }

@@ -1,6 +1,6 @@
 import type { Answer } from '../../../protocol/prompt.ts';
 import { messageOf } from '../../../protocol/refusal.ts';
-import type { Outcome, Pipes, SeatEvent, SlashCommand, Thread } from '../../provider.ts';
+import type { Pipes, SeatEvent, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { refusedCommand, screenCommands, sentAsText } from '../slash-command.ts';
@@ -107,7 +107,7 @@ export class ZCodeThread implements Thread {
     });
   }
 
-  private finish(outcome: Outcome): void {
+  private finish(outcome: TurnEnd): void {
     this.interactions.forget();
     this.turns.finish(this.turns.current?.isStopped ? { status: 'cancelled' } : outcome);
   }

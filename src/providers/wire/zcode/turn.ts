@@ -1,4 +1,4 @@
-import type { Outcome, SeatEvent, SlashCommand } from '../../provider.ts';
+import type { SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { toolStarted } from '../stream-json/tools.ts';
@@ -26,7 +26,7 @@ export class Turn {
   ) {}
 
   /** Returns the outcome, with the event that ends the turn. */
-  hear({ type, payload }: SessionEvent): Outcome | undefined {
+  hear({ type, payload }: SessionEvent): TurnEnd | undefined {
     if (type === 'turn.failed') return this.failure(payload.error);
     if (type === 'turn.completed') {
       const { resultType, response, usage } = payload;
@@ -45,7 +45,7 @@ export class Turn {
     return undefined;
   }
 
-  failure({ message, code = '', underlyingErrorMessage: cause }: ErrorDetail): Outcome {
+  failure({ message, code = '', underlyingErrorMessage: cause }: ErrorDetail): TurnEnd {
     const text = cause && !message.includes(cause) ? `${message}: ${cause}` : message;
     return failure(text, this.lacksCredentials ? 'authentication_failed' : blockCodeOf(`${text} ${code}`));
   }
