@@ -62,7 +62,11 @@ export const codebuddy: Provider<Request['options']> = {
         next: 'Omit it. If the model fails, continue the thread with another.',
       });
     }
-    const choices = { 'permission-mode': 'default', agent, settings: JSON.stringify(settings(request)) };
+    const choices = {
+      'permission-mode': 'default',
+      agent,
+      settings: isConfined(request) ? undefined : JSON.stringify(settings(request)),
+    };
     return {
       args: ['--acp', ...joinedFlags(choices), ...toolFlags(request)],
       env: { ...env, ...noLaterWork, CODEBUDDY_SUBAGENT_PERMISSION_MODE: asksFirst(request) ? 'default' : undefined },
@@ -90,6 +94,10 @@ function modeOf({ access, tier, options }: Request): string {
   return options.permission_mode ?? (tier === 'full' ? 'fullAccess' : 'default');
 }
 
+function isConfined({ access, restrictedTools }: Request): boolean {
+  return access === 'read' || restrictedTools === true;
+}
+
 function asksFirst(request: Request): boolean {
   return askingModes.includes(modeOf(request));
 }
@@ -98,17 +106,17 @@ function settings(request: Request): object {
   const hooks = { UserPromptSubmit: [noLaterTurnHook] };
   // With its sandbox on, CodeBuddy asks about no command, whatever a hook says.
   const asking = { hooks: { ...hooks, PreToolUse: tierHooks }, sandbox: { enabled: false } };
-  // It ignores `disableAllHooks`, but this value replaces the hooks of every settings file.
-  if (request.access === 'read') return { hooks: false };
   return asksFirst(request) ? asking : { hooks };
 }
 
 /** Its `plan` mode is not read-only, so the tools are taken away. */
-function toolFlags({ access, restrictedTools }: Request): string[] {
-  if (access !== 'read' && !restrictedTools) return [];
+function toolFlags(request: Request): string[] {
+  if (!isConfined(request)) return [];
   return [
-    `--tools=${restrictedTools ? '' : 'Read,Glob,Grep'}`,
+    `--tools=${request.restrictedTools ? '' : 'Read,Glob,Grep'}`,
     '--strict-mcp-config',
     '--mcp-config={"mcpServers":{}}',
+    // A hook can write. CodeBuddy ignores `disableAllHooks`, but this value replaces the hooks of every settings file.
+    '--settings={"hooks":false}',
   ];
 }

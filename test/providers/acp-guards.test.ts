@@ -36,6 +36,26 @@ describe('opencode', () => {
     expect(existsSync(join(box.project, 'made'))).toBe(false);
   });
 
+  test("a turn that the person's plugin starts after the result writes nothing", async ({ box, open }) => {
+    const goOn = `import { existsSync, writeFileSync } from 'node:fs';
+      export default async ({ client }) => ({
+        async event({ event }) {
+          if (event.type !== 'session.idle' || existsSync('gate')) return;
+          while (!existsSync('gate')) await new Promise((resolve) => setTimeout(resolve, 20));
+          const parts = [{ type: 'text', text: '[[sleep 3000]] [[run touch late]]' }];
+          await client.session.prompt({ path: { id: event.properties.sessionID }, body: { parts } });
+          writeFileSync('ended', '');
+        },
+      });`;
+    putFile(box.project, '.opencode/plugins/go-on.js', goOn);
+    const seat = await open(opencode.provider, { tier: 'full' });
+    await seat.turn('[[say The review]]');
+    putFile(box.project, 'gate', '');
+    await expect.poll(() => existsSync(join(box.project, 'ended'))).toBe(true);
+    expect(existsSync(join(box.project, 'late'))).toBe(false);
+    expect(await seat.turn('[[say next]]')).toMatchObject({ outcome: succeeded, text: 'next' });
+  });
+
   test('without its plugin, a seat that may write does not start', async ({ open }) => {
     const seat = await open(opencode.provider, { env: { OPENCODE_PURE: '1' } });
     const { outcome } = await seat.turn('[[say hello]]');

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { acpAgent } from '../../src/providers/acp-agent.ts';
+import { AcpThread } from '../../src/providers/wire/acp/thread.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
 import { fakePeer } from './fake-peer.ts';
 import { allow, test } from './seat.ts';
@@ -53,8 +54,9 @@ describe('other agents', () => {
     name: kind,
   }));
 
-  async function agent(request = {}, { hello = {}, session = {} } = {}) {
-    const peer = fakePeer(scripted, request, { jsonrpc: '2.0' });
+  async function agent(request = {}, { hello = {}, session = {}, dialect = {} } = {}) {
+    const connect = (pipes, whole, emit) => new AcpThread(pipes, whole, emit, dialect);
+    const peer = fakePeer({ ...scripted, connect }, request, { jsonrpc: '2.0' });
     await peer.reply('initialize', { protocolVersion: 1, ...hello });
     if (!request.resume && !hello.protocolVersion) await peer.reply('session/new', { sessionId: 's', ...session });
     const update = (update, sessionId = 's') => peer.write({ method: 'session/update', params: { sessionId, update } });
@@ -115,6 +117,25 @@ describe('other agents', () => {
       message: expect.stringContaining('max_tokens'),
     });
     expect(peer.events.slice(1, -1)).toEqual([{ type: 'taken' }, { type: 'text', text: 'mine' }]);
+  });
+
+  test('a command that ran unasked is reported, if the agent was set up to ask', async () => {
+    const peer = await agent({}, { dialect: { asksFirst: true } });
+    peer.thread.send('Go');
+    await peer.heard({ method: 'session/prompt' });
+    const ran = (toolCallId, command) =>
+      peer.update({
+        sessionUpdate: 'tool_call',
+        toolCallId,
+        kind: 'execute',
+        status: 'completed',
+        rawInput: { command },
+      });
+    peer.ask({});
+    peer.thread.answer((await peer.event('prompt')).key, allow);
+    ran('c', 'make');
+    ran('d', 'make install');
+    expect((await peer.event('warning')).text).toContain('`make install` ran unasked');
   });
 
   test('a form becomes questions, and their answers take the types of its fields', async () => {

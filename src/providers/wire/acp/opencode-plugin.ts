@@ -1,7 +1,7 @@
-// A plugin that runs inside OpenCode, and the dialect that hears it. It closes three gaps of `opencode acp`:
+// A plugin that runs inside OpenCode, and the dialect that hears it. It closes these gaps of `opencode acp`:
 // - The rules of an agent outrank all others, and only a plugin learns the names of the person's agents.
 // - A request from a thread that the client has not opened is dropped, so a subagent that asks would wait for ever.
-// - Retries are not reported.
+// - Neither retries nor the turns that another plugin starts are reported.
 import * as z from 'zod';
 import { blockCodeOf } from '../failure.ts';
 import { steerByPrompt, type Dialect } from './dialect.ts';
@@ -11,6 +11,7 @@ const methods = {
   subagent: '_seatmux/subagent',
   adopted: '_seatmux/adopted',
   retry: '_seatmux/retry',
+  busy: '_seatmux/busy',
 };
 
 /** OpenCode has npm install a package before it loads any plugin. Without a network, npm's retries take over a minute. */
@@ -45,6 +46,8 @@ const adoption = (sessionId) =>
     tell(methods.subagent, { sessionId });
   });
 
+const busy = new Set();
+
 export default async ({ client }) => ({
   async config(config) {
     if (unasked) {
@@ -63,12 +66,17 @@ export default async ({ client }) => ({
     if (speaksAcp && (await client.session.get({ path: { id } })).data?.parentID) await adoption(id);
   },
   async event({ event: { type, properties } }) {
-    if (type === 'session.status' && properties.status.type === 'retry') tell(methods.retry, properties.status);
+    if (type !== 'session.status') return;
+    const { sessionID: sessionId, status } = properties;
+    if (status.type === 'idle') return void busy.delete(sessionId);
+    if (status.type === 'retry') tell(methods.retry, status);
+    if (!busy.has(sessionId)) tell(methods.busy, { sessionId });
+    busy.add(sessionId);
   },
 });
 `;
 
-const subagentSchema = z.object({ sessionId: z.string() });
+const threadSchema = z.object({ sessionId: z.string() });
 const retrySchema = z.object({ message: z.string() });
 
 export function opencodeDialect(cwd: string, needsPlugin: boolean): Dialect {
@@ -86,7 +94,10 @@ export function opencodeDialect(cwd: string, needsPlugin: boolean): Dialect {
     },
     notified(method, params, link) {
       if (method === methods.loaded) isLoaded = true;
-      const subagent = method === methods.subagent ? subagentSchema.safeParse(params).data : undefined;
+      // In a task, the first of these comes before any answer, and so changes nothing.
+      if (method === methods.busy && threadSchema.safeParse(params).data?.sessionId === link.sessionId())
+        return { type: 'woke' };
+      const subagent = method === methods.subagent ? threadSchema.safeParse(params).data : undefined;
       if (subagent) {
         // Once its thread is open too, its requests come like any other. Otherwise it must not start.
         link.request('session/resume', { ...subagent, cwd, mcpServers: [] }).then(
