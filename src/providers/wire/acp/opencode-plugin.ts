@@ -84,6 +84,8 @@ export function opencodeDialect(cwd: string, needsPlugin: boolean): Dialect {
   return {
     ...steerByPrompt(),
     call: (call) => (call.title === 'task' ? { ...call, name: call.title } : call),
+    // A cancel that crosses the withdrawal of a subagent's request can land on the next turn.
+    stopsWhenWithdrawn: true,
     commands: { compactsUnlisted: true },
     opened() {
       if (isLoaded || !needsPlugin) return;

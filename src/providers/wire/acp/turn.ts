@@ -58,9 +58,7 @@ export class Turn {
         return;
       case 'tool_call':
       case 'tool_call_update':
-        // On a cancel, some agents fail what an earlier turn left open.
-        if (update.sessionUpdate !== 'tool_call' && update.status === 'failed' && !this.calls.has(update.toolCallId))
-          return;
+        if (this.isLeftOver(update)) return;
         this.isInText = false;
         this.isUnderWay = true;
         if (update.sessionUpdate === 'tool_call') this.answer.noteCall('model');
@@ -72,9 +70,14 @@ export class Turn {
 
   /** Of a subagent's own thread, the transcript shows the tool calls and no text. */
   showSubagent(update: Update): void {
-    if (!('toolCallId' in update)) return;
+    if (!('toolCallId' in update) || this.isLeftOver(update)) return;
     this.answer.noteCall('subagent');
     this.showCall(update);
+  }
+
+  /** On a cancel, some agents fail what an earlier turn left open. */
+  private isLeftOver({ sessionUpdate, status, toolCallId }: CallUpdate & { sessionUpdate: string }): boolean {
+    return sessionUpdate !== 'tool_call' && status === 'failed' && !this.calls.has(toolCallId);
   }
 
   private showCall(update: CallUpdate): void {
