@@ -7,8 +7,10 @@ export interface BackgroundCommand {
   pid: number;
   /** The processor time that each of its processes has used, in ms, by pid. */
   cpuMs: Map<number, number>;
-  /** The command lines of its innermost processes. The outer ones are a CLI's wrappers. */
+  /** The command lines of its outermost processes, less the CLI's wrappers. */
   lines: string[];
+  /** Bubblewrap leaves an empty file at each path that it hides, for as long as the command runs. */
+  isMountPoint: (realPath: string) => boolean;
   /** It listens on a TCP port. */
   isServer: boolean;
 }
@@ -56,6 +58,8 @@ done`,
 
 /** Claude Code's sandbox starts these beside every command. */
 const sandboxProxy = /^\S*socat TCP6?-LISTEN:\S+ UNIX-CONNECT:/;
+/** A CLI's wrapper is longer, as it sets up a shell or a sandbox before the command. */
+const longestPlainLine = 200;
 
 /** The background commands among `pids`, which are a CLI's descendants. It throws when it cannot look. */
 export async function backgroundAmong(pids: number[], machine: Machine, only?: Scripts): Promise<BackgroundCommand[]> {
@@ -80,16 +84,20 @@ export async function backgroundAmong(pids: number[], machine: Machine, only?: S
   const all = trees.flat().map(({ pid }) => pid);
   const details = (await ask('details', all)).split('\0');
   const detail = (pid: number, field: 0 | 1): string => details[2 * all.indexOf(pid) + field]?.trim() ?? '';
+  const linesOf = ({ pid }: (typeof rows)[number]): string[] => {
+    const line = detail(pid, 1);
+    if (sandboxProxy.test(line)) return [];
+    return line && line.length <= longestPlainLine ? [line] : childrenOf(pid).flatMap(linesOf);
+  };
   return trees.map((tree) => {
-    const own = tree.filter(({ pid }) => !sandboxProxy.test(detail(pid, 1)));
-    const innermost = own.filter(({ pid }) => childrenOf(pid).length === 0);
-    // A subshell has its parent's command line, which names a wrapper and not the work.
-    const programs = innermost.filter(({ pid, parent }) => detail(pid, 1) !== detail(parent, 1));
+    const [first, last] = [tree[0]!, tree.at(-1)!];
+    const lines = linesOf(first);
     return {
-      pid: tree[0]!.pid,
+      pid: first.pid,
       cpuMs: new Map(tree.map(({ pid, cpuMs }) => [pid, cpuMs])),
-      lines: (programs.length > 0 ? programs : innermost).flatMap(({ pid }) => detail(pid, 1) || []),
-      isServer: own.some(({ pid }) => detail(pid, 0) !== ''),
+      lines: lines.length > 0 ? lines : [detail(last.pid, 1)],
+      isMountPoint: (path) => tree.some(({ pid }) => detail(pid, 1).includes(` --ro-bind /dev/null ${path} `)),
+      isServer: tree.some(({ pid }) => detail(pid, 0) !== '' && !sandboxProxy.test(detail(pid, 1))),
     };
   });
 }

@@ -43,18 +43,23 @@ describe.for(realClis)('$provider.id', ({ provider, background }) => {
       output: expect.stringContaining('Started.'),
       check: { exit_code: 0, output: 'built\n' },
       files_changed: ['built.txt'],
-      warnings: [expect.stringMatching(/^Still running in the background[^`]*`node server\.cjs`\./)],
+      warnings: [expect.stringMatching(/^Still running in the background[^`]*`[^`]*node server\.cjs`\./)],
     });
   });
 });
 
-test("a command in Claude Code's sandbox is found, and the sandbox's proxies are not taken for its servers", async () => {
-  const { boss, project } = await office();
-  configureClaude(project, 'settings.local.json', { sandbox: { enabled: true } });
-  const task = await boss.start(claude.background('sleep 600'), { provider: 'claude' });
+test("a command in Claude Code's sandbox is found, and the sandbox's proxies and mount points are not taken for its work", async () => {
+  const { boss, home } = await office();
+  configureClaude(home, 'settings.json', { sandbox: { enabled: true } });
+  const task = await boss.start(claude.background('touch real.txt; sleep 600'), { provider: 'claude', worktree: true });
   await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });
-  const { warnings, elapsed_ms } = await boss.result(task);
+  const { warnings, elapsed_ms, files_changed } = await boss.result(task);
   expect(warnings).toEqual([expect.stringMatching(/^Still running in the background[^`]*`sleep 600`\./)]);
   // The least that a command gets which is no server.
   expect(elapsed_ms).toBeGreaterThan(10_000);
+  expect(files_changed).toEqual(['real.txt']);
+  expect(await boss.call('worktree', { action: 'merge', invocation_id: task.invocation_id })).toMatchObject({
+    files: [{ path: 'real.txt' }],
+    warnings: [expect.stringContaining('background')],
+  });
 });

@@ -74,7 +74,7 @@ test.for([undefined, psScripts])('commands are told from MCP servers, by /proc a
   await expect
     .poll(async () => backgroundAmong(await child.tree(), machine, scripts))
     .toMatchObject([
-      { lines: ['sleep 603'], isServer: false },
+      { lines: ['sh -c sleep 603; :'], isServer: false },
       { lines: [expect.stringMatching(/^node -e/)], isServer: true },
     ]);
 });

@@ -34,6 +34,11 @@ export class Background {
     return this.running.length > 0;
   }
 
+  /** Whether a file is only there because of the sandbox of a command that still runs. */
+  isMountPoint(realPath: string): boolean {
+    return this.running.some((command) => command.isMountPoint(realPath));
+  }
+
   /** A cancel or a message from `steer` cuts the wait short. */
   async waitFor(task: LiveTask): Promise<void> {
     if (!this.mayExist) return;

@@ -105,7 +105,8 @@ export async function runTask(
       if (!isKept) await pool.cool(seat_id);
     }
   } else if (seat) await pool.close(seat_id, seat);
-  const files_changed = await snapshot?.changedFiles().catch(warnOfGit);
+  const changed = await snapshot?.changedFiles().catch(warnOfGit);
+  const files_changed = changed?.filter((path) => !seat?.background?.isMountPoint(`${snapshot?.root}/${path}`));
 
   if (end.status === 'succeeded') return { status: 'succeeded', files_changed };
   const lost = seat?.lost ?? launchError;

@@ -56,6 +56,10 @@ export class SeatPool {
     await Promise.all(this.closing.values());
   }
 
+  hasBackground(seatId: string): boolean {
+    return this.warm.get(seatId)?.seat.background?.isRunning ?? false;
+  }
+
   /** Closes a seat's warm process, if it has one. */
   async cool(seatId: string): Promise<void> {
     this.evict(seatId);

@@ -124,13 +124,23 @@ export class WorktreeActions {
 
   private async merge(caller: Caller, worktree: WorktreeRecord, room: number): Promise<WorktreeReply> {
     this.checkIdle(worktree, 'write');
+    const ended = await this.endBackground(worktree);
     const repository = await this.opened(caller, worktree);
     const work = await unmergedWork(repository, worktree);
-    const warnings = await leftOutOf(repository, worktree, work);
+    const warnings = [...ended, ...(await leftOutOf(repository, worktree, work))];
     const commit = await mergeWorktree(repository, worktree, worktree.title);
     if (commit === undefined) return { ...warned(warnings), status: 'nothing_to_merge' };
     const files = takeJsonBytes(work.files, room - jsonBytes(warnings));
     return { ...warned(warnings), status: 'merged', commit, files, total: work.files.length };
+  }
+
+  /** A merge commits whatever is in the worktree, so nothing may still write there. Gives a warning if something did. */
+  private async endBackground({ task_id }: WorktreeRecord): Promise<string[]> {
+    const { tasks, pool } = this.parts;
+    const { seat_id } = await tasks.find(task_id);
+    if (!pool.hasBackground(seat_id)) return [];
+    await pool.cool(seat_id);
+    return ['The commands that the seat had left in the background were ended before the merge.'];
   }
 
   private async discard(caller: Caller, worktree: WorktreeRecord, force: boolean): Promise<WorktreeReply> {
