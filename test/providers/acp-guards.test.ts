@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
+import { startModel } from '../../fixtures/scripted-model/server.mjs';
 import { agent as codebuddy } from './agents/codebuddy.ts';
 import { agent as grok } from './agents/grok.ts';
 import { agent as opencode } from './agents/opencode.ts';
@@ -196,6 +197,19 @@ describe('grok', () => {
 });
 
 describe('codebuddy', () => {
+  test('a turn that it drops after a network fault fails, and can be continued', async ({ open }) => {
+    const gone = await startModel();
+    await gone.close();
+    const offline = await open(codebuddy.provider, { env: { CODEBUDDY_BASE_URL: `${gone.url}/v1` } });
+    expect((await offline.turn('[[say lost]]')).outcome).toMatchObject({
+      status: 'failed',
+      message: expect.stringContaining('gave up'),
+    });
+    await offline.end();
+    const online = await open(codebuddy.provider, { resume: offline.session().sessionId });
+    expect(await online.turn('[[say back]]')).toMatchObject({ outcome: succeeded, text: 'back' });
+  });
+
   test('a skill runs no shell code unasked', async ({ box, open }) => {
     putFile(box.project, '.codebuddy/skills/help/SKILL.md', '---\nname: help\ndescription: Help\n---\n$ARGUMENTS');
     const seat = await open(codebuddy.provider);

@@ -20,6 +20,10 @@ const errorSchema = z.object({
     .catch({}),
 });
 const outputSchema = z.object({ text: z.string() });
+const phaseSchema = z.object({ phase: z.string() });
+
+/** It is also idle for a few seconds between two tries. */
+const longestRetryPauseMs = 15_000;
 
 const categories: Partial<Record<string, BlockCode>> = {
   auth: 'authentication_failed',
@@ -30,6 +34,7 @@ const categories: Partial<Record<string, BlockCode>> = {
 export function codebuddyDialect(): Dialect {
   const counted = new Set<string>();
   const subagents = new Subagents();
+  const retries = new Retries();
   return {
     // Without this, the model has no tool for asking.
     clientMeta: { 'codebuddy.ai': { question: true } },
@@ -44,7 +49,11 @@ export function codebuddyDialect(): Dialect {
     },
     call: restateCall,
     subagentTool: 'Agent',
-    updated: (update) => subagents.hear(update),
+    updated(update) {
+      subagents.hear(update);
+      retries.hear(update);
+    },
+    dropped: () => retries.dropped(),
     settle: (_link, reply) => subagents.settle(reply),
     failure: failureOf,
     tokens({ _meta }) {
@@ -73,6 +82,31 @@ class Subagents {
     if (reply?._meta?.['codebuddy.ai/outcome'] === 'PERMISSION_DENIED') await this.ended;
     this.ended = undefined;
     return [];
+  }
+}
+
+/** When its retry of a network fault fails too, CodeBuddy says that it is idle, and never replies to the prompt. */
+class Retries {
+  private isRetrying = false;
+  private timer?: NodeJS.Timeout;
+  private onDropped?: (error: Error) => void;
+
+  dropped(): Promise<never> {
+    this.isRetrying = false;
+    clearTimeout(this.timer);
+    return new Promise((_, reject) => (this.onDropped = reject));
+  }
+
+  hear({ sessionUpdate, _meta }: Update): void {
+    const phase = phaseSchema.safeParse(_meta?.['codebuddy.ai/agentPhase']).data?.phase;
+    const hasRecovered = sessionUpdate === 'tool_call' || sessionUpdate.startsWith('agent_');
+    if (phase === undefined && !hasRecovered) return;
+    clearTimeout(this.timer);
+    this.isRetrying = phase === 'retrying' || (this.isRetrying && !hasRecovered);
+    if (phase !== 'idle' || !this.isRetrying) return;
+    const message =
+      'CodeBuddy gave up after its retry of a model call failed too. Check the network, then continue the thread.';
+    this.timer = setTimeout(() => this.onDropped?.(new Error(message)), longestRetryPauseMs).unref();
   }
 }
 

@@ -66,6 +66,8 @@ export interface Dialect {
    * `reply` is undefined if the brief ended in an error.
    */
   settle?(link: Link, reply: Reply | undefined): Promise<Reply[]>;
+  /** For an agent that can drop a prompt with no reply. It rejects once that has happened to the one just sent. */
+  dropped?(): Promise<never>;
   /** It ends the turn when a request is withdrawn, and a cancel while one is open would spoil its next turn. */
   stopsWhenWithdrawn?: boolean;
   /** How long after a cancel it drops a new brief. */

@@ -46,6 +46,7 @@ export const notificationSchema = z.object({
     }),
     // CodeBuddy's own, for work that no reply ends.
     z.object({ sessionUpdate: z.literal('session_end'), _meta: meta }),
+    z.object({ sessionUpdate: z.literal('session_info_update'), _meta: meta }),
     callSchema.extend({ sessionUpdate: z.enum(['tool_call', 'tool_call_update']) }),
     z.object({
       sessionUpdate: z.literal('available_commands_update'),

@@ -171,7 +171,7 @@ export class AcpThread implements Thread {
   /** Sends one prompt, and resolves with the last reply once all that was steered into it has ended too. */
   private async exchange(turn: Turn, text: string): Promise<Reply> {
     const further: Reply[] = [];
-    const replied = this.link.prompt(text);
+    const replied = Promise.race([this.link.prompt(text), this.dialect.dropped?.() ?? []].flat());
     const reply = await replied.finally(async () => {
       turn.isUnderWay = false;
       const first = await replied.catch(() => undefined);
