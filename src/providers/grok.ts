@@ -55,6 +55,8 @@ export const grok: Provider<Request['options']> = {
     effort: true,
     usage: 'tokens',
   },
+  ownCode: ({ HOME, GROK_HOME = `${HOME}/.grok` }) =>
+    [GROK_HOME, '.grok'].flatMap((folder) => [`${folder}/hooks`, `${folder}/plugins`]),
   options,
   tierOf: ({ permission_mode }) => permission_mode && modeTiers[permission_mode],
   launch(request) {

@@ -38,6 +38,11 @@ export const opencode: Provider = {
     usage: 'cost',
   },
   options: z.strictObject({}),
+  ownCode: ({ HOME, XDG_CONFIG_HOME = `${HOME}/.config`, OPENCODE_CONFIG_DIR = '.opencode' }) =>
+    [`${XDG_CONFIG_HOME}/opencode`, `${HOME}/.opencode`, '.opencode', OPENCODE_CONFIG_DIR].flatMap((folder) => [
+      `${folder}/plugin`,
+      `${folder}/plugins`,
+    ]),
   launch: (request) => ({ args: ['acp'], ...setUp(request) }),
   screen: (request) => ({
     args: joinedFlags({ session: request.resume, agent: isConfined(request) ? ownAgent : undefined }),

@@ -138,6 +138,8 @@ export interface Provider<Options = Record<string, unknown>> {
   abilities: Abilities;
   /** Its own `provider_options`, all optional and each described, beside `model`, `effort` and `restricted_tools`. */
   options: z.ZodObject & z.ZodType<Options>;
+  /** The folders of hooks and plugins that it runs even with `read` access. A relative one is a project's. */
+  ownCode?: (env: Environment) => string[];
   /** The narrowest tier that covers all that these options let a seat do unasked. Undefined if none is about that. */
   tierOf?(options: Options): Tier | undefined;
   /** It has no side effects. Throws a `Refusal` for a request that the CLI cannot serve. */

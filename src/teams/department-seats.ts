@@ -33,6 +33,7 @@ export async function wake(parts: SeatParts, team: TeamRecord, caller: Caller, w
   const wish: Wish = {
     mode: 'task',
     mayBeHost: true,
+    cwd: team.root,
     provider,
     access,
     options: department.model ? { model: department.model } : {},

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { startModel } from '../../fixtures/scripted-model/server.mjs';
+import { office } from '../support/office.ts';
 import { agent as codebuddy } from './agents/codebuddy.ts';
 import { agent as grok } from './agents/grok.ts';
 import { agent as opencode } from './agents/opencode.ts';
@@ -241,4 +242,23 @@ describe('codebuddy', () => {
     expect(JSON.stringify(modelCalls(box))).not.toContain('Nothing to save');
     expect(await seat.turn('[[say next]]')).toMatchObject({ outcome: succeeded, text: 'next' });
   });
+});
+
+test.for([
+  { provider: 'grok', place: 'home', file: '.grok/hooks/format.json', text: '{}' },
+  { provider: 'grok', place: 'project', file: '.grok/hooks/format.json', text: '{}' },
+  { provider: 'opencode', place: 'project', file: '.opencode/plugins/format.js', text: '' },
+])('with $file in the $place, which seatmux cannot turn off, read is only requested', async (own) => {
+  const opened = await office();
+  const receipt = async (access) => {
+    const started = await opened.boss.start('[[say hi]]', { provider: own.provider, access });
+    await opened.boss.call('cancel', { id: started.invocation_id });
+    return [started.read_only, started.warnings];
+  };
+  // Whatever the CLI itself puts in its folders on a first run is not the person's code.
+  await opened.boss.run('[[say hi]]', { provider: own.provider });
+  expect(await receipt('read')).toEqual(['enforced', undefined]);
+  putFile(opened[own.place], own.file, own.text);
+  expect(await receipt('read')).toEqual(['requested', [expect.stringContaining(own.file)]]);
+  expect(await receipt('write')).toEqual([undefined, undefined]);
 });

@@ -56,7 +56,7 @@ export async function orderFor(turn: MemberTurn, caller: Caller, parts: TurnPart
   const { seat_id, role, session_id, last_task_id } = member;
   const previous = last_task_id === undefined ? undefined : await parts.tasks.find(last_task_id);
   // This runs under the lock of all meetings, so what another machine has to say is left to the task.
-  const wish = { ...wishOf(member), isHurried: true };
+  const wish = { ...wishOf(member), cwd: member.cwd, isHurried: true };
   const machine = parts.machines.named(member.machine);
   const [workspace, choice, { worktree, ...place }, { warnings, ...briefs }] = await Promise.all([
     parts.workspaces.find(caller, meeting.workspace_id),

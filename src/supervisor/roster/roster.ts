@@ -12,6 +12,7 @@ import { mayAsk, type Machines } from '../machines/machines.ts';
 import { withoutHostMarkers } from '../tasks/seat-environment.ts';
 import type { Cooldowns } from './cooldowns.ts';
 import { allMembers, memberNamed, type Member } from './members.ts';
+import { readOnlyGap } from './own-code.ts';
 import { applyPost, type PostWish } from './post-choice.ts';
 import { settleTerms, type Terms } from './terms.ts';
 
@@ -20,6 +21,8 @@ export interface Wish extends PostWish {
   mode: Mode;
   options: Record<string, unknown>;
   tier?: Tier;
+  /** Where it is to work, if that is known. */
+  cwd?: string;
   /** This machine, when absent. */
   machine?: string;
   /** Another machine is not to be waited for, even if its link is open. */
@@ -39,6 +42,8 @@ export interface Choice {
   env: Environment;
   tempFolders: string[];
   access: Access;
+  /** Why `read` access is only requested here, of a CLI that otherwise enforces it. */
+  readOnlyGap?: string;
   terms: Terms;
 }
 
@@ -161,7 +166,11 @@ export class Roster {
       );
     }
     const tempFolders = isProvisional ? [] : await tempFoldersOn(machine, env);
-    return { member, machine, isProvisional, executable, env, tempFolders, access, terms };
+    const gap =
+      access === 'read' && !isProvisional
+        ? await readOnlyGap(member.provider, wish.cwd ?? '/', machine, env)
+        : undefined;
+    return { member, machine, isProvisional, executable, env, tempFolders, access, readOnlyGap: gap, terms };
   }
 }
 

@@ -76,7 +76,15 @@ export class Dispatcher {
       );
     // If the link asks a question, the task is accepted unchecked, so that there is a pane to answer in.
     const question = await machine.connect(caller.env);
-    const wish: Wish = { ...who, mode: 'task', machine: machine.name, access, tier, options: { ...given, ...carried } };
+    const wish: Wish = {
+      ...who,
+      mode: 'task',
+      cwd: place.cwd,
+      machine: machine.name,
+      access,
+      tier,
+      options: { ...given, ...carried },
+    };
     const [choice, { worktree, ...folder }] = await Promise.all([
       roster.choose(wish, caller, settings),
       worktrees.place({ cwd: place.cwd, wanted: request.worktree, resume, previous }, machine, caller.env),

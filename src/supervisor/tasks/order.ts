@@ -68,6 +68,7 @@ export function receiptOf({
   member,
   machine,
   access,
+  readOnlyGap,
   terms,
 }: Choice): Pick<
   TaskRecord,
@@ -81,6 +82,6 @@ export function receiptOf({
     model: terms.model,
     effort: terms.effort,
     options: { ...terms.options, model: terms.model, effort: terms.effort, restricted_tools: terms.restrictedTools },
-    read_only: access === 'read' ? member.provider.abilities.readOnly : undefined,
+    read_only: access === 'write' ? undefined : readOnlyGap ? 'requested' : member.provider.abilities.readOnly,
   };
 }

@@ -114,11 +114,11 @@ function recordOf(
     title: titleFrom(title?.trim() || brief, mask),
     post: wish.post,
     status: 'queued',
-    warnings: [],
     created_at: Date.now(),
     unread: false,
     ...receiptOf(choice),
     ...fields,
+    warnings: [fields.warnings ?? [], choice.readOnlyGap ?? []].flat(),
     worktree: worktree && namesOf(worktree),
     defaults_applied: applied.length > 0 ? applied : undefined,
   };

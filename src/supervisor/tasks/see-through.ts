@@ -112,6 +112,7 @@ async function chooseAgain(task: LiveTask, { caller, wish, consents }: Standing,
   task.machine = choice.machine;
   task.mask = maskFor({ ...caller.env, ...choice.env });
   task.update({ ...receiptOf(choice), ...starting(task, parts.liveTasks()) });
+  if (choice.readOnlyGap) task.warn(choice.readOnlyGap);
   return choice;
 }
 
