@@ -113,7 +113,8 @@ function plumbingFaults(check: MachineCheck): Fault[] {
       : 'Long answers would be lost here. Report this, with your system and `node --version`.';
     faults.push({ subject: onMachine('seat channel', check), error: channel.error, mend });
   }
-  if (git?.error)
+  // seatmux works with no git at all, but an old one fails only when there is work to merge.
+  if (git?.version && git.error)
     faults.push({ subject: onMachine('git', check), error: git.error, mend: `Install git ${oldestGit} or later.` });
   return faults;
 }
