@@ -62,6 +62,8 @@ async function eventsFor(provider, lines: string[], isYes: boolean) {
     if (event.type === 'prompt') queueMicrotask(() => thread.answer(event.key, answerTo(event.ask, isYes)));
   });
   thread.send('Hello');
+  // OpenCode's handshake fails without this word from seatmux's plugin.
+  if (provider.id === 'opencode') output.write('{"jsonrpc":"2.0","method":"_seatmux/loaded","params":{}}\n');
   for (const line of [...Array(8).fill(''), ...lines, '', '']) {
     output.write(`${line}\n`);
     await setImmediate();

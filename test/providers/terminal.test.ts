@@ -58,9 +58,9 @@ test('a program that asks where the cursor is gets an answer', async () => {
 
 test('cancel ends all that a program started', async () => {
   const script = `echo $$ >>../pids; set -m; (trap '' HUP TERM; echo $BASHPID >>../pids; exec sleep 600) & wait`;
-  const { boss, root } = await officeWith(shell(script));
+  const { boss, project } = await officeWith(shell(script));
   const task = await boss.start('Go', tool);
-  const pids = await pidsIn(join(root, 'pids'), 2);
+  const pids = await pidsIn(join(project, '../pids'), 2);
   await boss.call('cancel', { id: task.invocation_id });
   expect([await living(pids), (await boss.look(task)).status]).toEqual([[], 'cancelled']);
 });
