@@ -84,13 +84,11 @@ async function launch({ argv, cwd, env }: Command, terminal: string): Promise<Le
   return leader as Leader;
 }
 
+/** What the process has not read stays queued here, where its writer can see how much that is. */
 function droppingErrors(socket: Writable): Writable {
   socket.on('error', () => {});
   return new Writable({
-    write(chunk: Buffer, _, done) {
-      socket.write(chunk);
-      done();
-    },
+    write: (chunk: Buffer, _, done) => void socket.write(chunk, () => done()),
     final: (done) => void socket.end(() => done()),
     destroy(_, done) {
       socket.destroy();

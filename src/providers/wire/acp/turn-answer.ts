@@ -1,3 +1,5 @@
+import { limits } from '../../../protocol/limits.ts';
+
 /**
  * A turn's answer, for the cases that the supervisor cannot read off the stream: a hook or a finished subagent makes
  * the model go on after it has answered, or a subagent's calls cut into its text.
@@ -20,7 +22,8 @@ export class TurnAnswer {
   add(text: string): string {
     const follows = this.kept.length > 0 && this.last === '' && !this.isInterrupted;
     if (this.isInterrupted && text.trim() !== '') [this.last, this.isInterrupted] = ['', false];
-    this.last += text;
+    // The supervisor fails a turn whose answer is this long, but text comes until the process has ended.
+    if (this.last.length <= limits.answerBytes) this.last += text;
     return follows ? `\n\n${text}` : text;
   }
 
