@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { execa } from 'execa';
+import { quickInstall } from '../../src/providers/wire/acp/opencode-plugin.ts';
 import { plainOffice } from '../support/plain-office.ts';
 import { interleaved } from './measure.ts';
 
@@ -37,7 +38,8 @@ async function* taskOverhead(provider: string) {
   await using office = await plainOffice();
   const runDirectly = async (resume?) => {
     const { stdout } = await execa(provider, args(resume), {
-      env: office.env,
+      // Offline, OpenCode would exit while npm still retries, and the next seat would wait a minute for its lock.
+      env: { ...office.env, ...quickInstall },
       extendEnv: false,
       cwd: office.project,
       stdin: 'ignore',
