@@ -1,25 +1,27 @@
-/** A folder imports only from rows above its own. */
-const layers = [
-  ['protocol'],
-  ['text'],
-  ['settings', 'store', 'process'],
-  ['screen', 'git'],
-  ['providers'],
-  ['supervisor'],
-  ['teams'],
-  ['daemon', 'client'],
-  ['mcp', 'tui', 'hosts'],
-  ['cli'],
-];
+/** In each list, a folder imports only from the rows above its own. */
+const orders = {
+  src: [
+    ['protocol'],
+    ['text'],
+    ['settings', 'store', 'process'],
+    ['render', 'git'],
+    ['providers'],
+    ['core'],
+    ['features'],
+    ['daemon', 'client'],
+    ['mcp', 'tui', 'hosts'],
+    ['cli'],
+  ],
+};
 
 const soleUsers = {
   sqlite3: 'store/sqlite.ts',
   'node-pty': 'process/',
-  '@xterm': 'screen/',
+  '@xterm': 'render/',
   '@agentclientprotocol': 'providers/',
   '@modelcontextprotocol': 'mcp/',
   '(ink|react)': 'tui/',
-  '(yaml|picomatch)': 'teams/files/',
+  '(yaml|picomatch)': 'features/teams/files/',
   commander: 'cli/',
 };
 
@@ -30,16 +32,21 @@ module.exports = {
       name: 'team-files-stand-alone',
       comment: 'The team commands read and write these files with no supervisor.',
       severity: 'error',
-      from: { path: '^src/teams/files/' },
-      to: { path: '^src/', pathNot: '^src/(protocol|text|teams/files)/' },
+      from: { path: '^src/features/teams/files/' },
+      to: { path: '^src/', pathNot: '^src/(protocol|text|features/teams/files)/' },
     },
-    ...layers.flatMap((row, index) =>
-      row.map((folder) => ({
-        name: `layer-${folder}`,
-        severity: 'error',
-        from: { path: `^src/${folder}/` },
-        to: { path: '^src/', pathNot: `^src/(${[folder, ...layers.slice(0, index).flat()].join('|')})/` },
-      })),
+    ...Object.entries(orders).flatMap(([parent, rows]) =>
+      rows.flatMap((row, index) =>
+        row.map((folder) => ({
+          name: `layer-${folder}`,
+          severity: 'error',
+          from: { path: `^${parent}/${folder}/` },
+          to: {
+            path: `^${parent}/[^/]+/`,
+            pathNot: `^${parent}/(${[folder, ...rows.slice(0, index).flat()].join('|')})/`,
+          },
+        })),
+      ),
     ),
     ...Object.entries(soleUsers).map(([library, user]) => ({
       name: `sole-user-${user}`,

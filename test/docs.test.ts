@@ -13,8 +13,8 @@ import { builtInProviders } from '../src/providers/built-in.ts';
 import { terminalProgram } from '../src/providers/terminal-program.ts';
 import { orchestrationRule } from '../src/settings/orchestration.ts';
 import { settingsSchema } from '../src/settings/schema.ts';
-import { describeOptions } from '../src/supervisor/roster/provider-options.ts';
-import { transitions } from '../src/teams/states.ts';
+import { describeOptions } from '../src/core/roster/provider-options.ts';
+import { transitions } from '../src/features/teams/states.ts';
 
 const code = (text) => `\`${text}\``;
 const row = (cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;

@@ -106,7 +106,7 @@ async function collect(stdin: AsyncIterable<Buffer>, chunks: Buffer[]): Promise<
 async function fenced(material: string, { home }: Context): Promise<string> {
   const [{ SettingsFile }, { newFence }, { preambles }] = await Promise.all([
     import('../settings/settings-file.ts'),
-    import('../supervisor/tasks/brief.ts'),
+    import('../core/tasks/brief.ts'),
     import('../text/preamble.ts'),
   ]);
   const { language } = new SettingsFile(home.settings).current();

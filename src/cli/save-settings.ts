@@ -4,7 +4,7 @@ import { parseSettings } from '../settings/parse-settings.ts';
 import type { Settings } from '../settings/schema.ts';
 import { SettingsFile } from '../settings/settings-file.ts';
 import { readSettingsText, writeSettingsText } from '../settings/settings-text.ts';
-import { optionFaults, wideningKey } from '../supervisor/roster/settings-check.ts';
+import { optionFaults, wideningKey } from '../features/members/settings-check.ts';
 import { checkOutsideSeat, isPerson } from './connect.ts';
 import type { Context } from './context.ts';
 

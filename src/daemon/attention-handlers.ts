@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Alert, AttentionResults } from '../protocol/attention-requests.ts';
 import type { Decision } from '../protocol/prompt.ts';
 import { allowedByBosses } from '../store/allowed.ts';
-import type { Supervisor } from '../supervisor/supervisor.ts';
+import type { Supervisor } from './supervisor.ts';
 import { abridged } from '../text/bytes.ts';
 import type { Handlers } from './peer.ts';
 

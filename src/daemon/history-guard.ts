@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { messageOf } from '../protocol/refusal.ts';
 import type { Home } from '../settings/home.ts';
 import { asidePath, isMarkedDamaged, setAside } from '../store/damage.ts';
-import type { Supervisor } from '../supervisor/supervisor.ts';
+import type { Supervisor } from './supervisor.ts';
 import { t } from '../text/words.ts';
 import { tellOfLoss, type Loss } from './history-loss.ts';
 

@@ -1,8 +1,8 @@
 import type { HistoryResults } from '../protocol/history-requests.ts';
 import { newestMeetings } from '../store/meetings.ts';
-import { maskedRecord } from '../supervisor/secrets.ts';
-import type { Supervisor } from '../supervisor/supervisor.ts';
-import { cardsOf, meetingCardsOf, recentTasks } from '../supervisor/viewers/cards.ts';
+import { maskedRecord } from '../core/secrets.ts';
+import type { Supervisor } from './supervisor.ts';
+import { cardsOf, meetingCardsOf, recentTasks } from '../features/history/cards.ts';
 import type { Handlers } from './peer.ts';
 
 export function historyHandlers({

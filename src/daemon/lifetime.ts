@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Results } from '../protocol/requests.ts';
-import { logFailure } from '../supervisor/log.ts';
-import type { Supervisor } from '../supervisor/supervisor.ts';
+import { logFailure } from '../core/log.ts';
+import type { Supervisor } from './supervisor.ts';
 import type { Connection } from './connection.ts';
 
 const idleMs = 60_000;

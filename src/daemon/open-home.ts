@@ -7,9 +7,9 @@ import type { Install } from '../settings/install.ts';
 import { SettingsFile } from '../settings/settings-file.ts';
 import { isMarkedDamaged, setAside } from '../store/damage.ts';
 import { openHistory } from '../store/migrations.ts';
-import { logFailure } from '../supervisor/log.ts';
-import { openSupervisor, type Supervisor } from '../supervisor/supervisor.ts';
-import { Teams } from '../teams/teams.ts';
+import { logFailure } from '../core/log.ts';
+import { openSupervisor, type Supervisor } from './supervisor.ts';
+import { Teams } from '../features/teams/teams.ts';
 import { t } from '../text/words.ts';
 import { tellOfLoss, worktreesOnDisk } from './history-loss.ts';
 

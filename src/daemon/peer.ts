@@ -1,6 +1,6 @@
 import type { Method, Params, Results } from '../protocol/requests.ts';
 import type { Notifications, TranscriptUpdate } from '../protocol/room.ts';
-import type { Caller } from '../supervisor/caller.ts';
+import type { Caller } from '../core/caller.ts';
 
 /** What a handler may know and do about the connection that a request came on. */
 export interface Peer {

@@ -1,8 +1,8 @@
 import { Refusal } from '../protocol/refusal.ts';
 import type { ScreenResults } from '../protocol/screen-requests.ts';
-import { isPerson, type Caller } from '../supervisor/caller.ts';
-import { feedScreen } from '../supervisor/screens/screen-feed.ts';
-import type { Supervisor } from '../supervisor/supervisor.ts';
+import { isPerson, type Caller } from '../core/caller.ts';
+import { feedScreen } from './viewers/screen-feed.ts';
+import type { Supervisor } from './supervisor.ts';
 import type { Handlers, Peer } from './peer.ts';
 
 /** Whoever types into a CLI's own screen answers its prompts, and a screen can show what a transcript would mask. */

@@ -1,9 +1,9 @@
 import { Refusal } from '../protocol/refusal.ts';
 import type { SeatResults } from '../protocol/seat-requests.ts';
 import { hasEnded } from '../protocol/status.ts';
-import { isPerson, type Caller } from '../supervisor/caller.ts';
-import type { Supervisor } from '../supervisor/supervisor.ts';
-import { usageSince } from '../supervisor/viewers/usage.ts';
+import { isPerson, type Caller } from '../core/caller.ts';
+import type { Supervisor } from './supervisor.ts';
+import { usageSince } from '../features/history/usage.ts';
 import { maskFor } from '../text/mask.ts';
 import { titleFrom } from '../text/title.ts';
 import type { Handlers } from './peer.ts';

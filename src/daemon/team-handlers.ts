@@ -1,8 +1,8 @@
 import type { TeamResults } from '../protocol/team-requests.ts';
-import { pump } from '../supervisor/viewers/pump.ts';
-import { boardOf } from '../teams/board.ts';
-import type { Team } from '../teams/change.ts';
-import type { Teams } from '../teams/teams.ts';
+import { coalesce } from './viewers/coalesce.ts';
+import { boardOf } from '../features/teams/board.ts';
+import type { Team } from '../features/teams/change.ts';
+import type { Teams } from '../features/teams/teams.ts';
 import type { Handlers } from './peer.ts';
 
 export function teamHandlers(teams: Teams): Pick<Handlers, keyof TeamResults> {
@@ -17,7 +17,7 @@ export function teamHandlers(teams: Teams): Pick<Handlers, keyof TeamResults> {
       if (cwd !== undefined) await registry.at(peer.caller, cwd).catch(() => {});
       if (watch) {
         const due = new Set<Team>();
-        const wake = pump(async () => {
+        const wake = coalesce(async () => {
           for (const team of due) if (due.delete(team)) await peer.notify('team', await boardOf(team));
         });
         const onChange = (team: Team): void => void (due.add(team) && wake());

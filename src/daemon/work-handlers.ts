@@ -1,12 +1,12 @@
 // The requests that start, change or end work.
 import { roundId } from '../protocol/meeting.ts';
 import { jsonBytes } from '../text/bytes.ts';
-import { pruneHistory } from '../supervisor/history/prune.ts';
-import { memberOf } from '../supervisor/meetings/round-views.ts';
-import { findTaskOrRound } from '../supervisor/subjects.ts';
-import type { Supervisor } from '../supervisor/supervisor.ts';
-import { steer } from '../supervisor/tasks/steer.ts';
-import { reviewOf } from '../supervisor/worktrees/review.ts';
+import { pruneHistory } from '../features/history/prune.ts';
+import { memberOf } from '../features/meetings/round-views.ts';
+import { findTaskOrRound } from '../features/history/subjects.ts';
+import type { Supervisor } from './supervisor.ts';
+import { steer } from '../core/tasks/steer.ts';
+import { reviewOf } from '../features/worktrees/review.ts';
 import type { Handlers } from './peer.ts';
 
 const receiptBytes = 4000;

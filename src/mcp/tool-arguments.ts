@@ -1,5 +1,5 @@
 import { Refusal } from '../protocol/refusal.ts';
-import { asMeant } from '../text/as-meant.ts';
+import { coerceArguments } from '../text/coerce-arguments.ts';
 import { didYouMean } from '../text/nearest.ts';
 import { parseArguments } from '../text/schema-issue.ts';
 import { commonArguments, type Tool } from './tool.ts';
@@ -17,7 +17,7 @@ export function parseCall(
     });
   }
   const schema = tool.schema.extend(commonArguments);
-  const given = asMeant(schema, input) as Record<string, unknown>;
+  const given = coerceArguments(schema, input) as Record<string, unknown>;
   const misplaced = 'provider_options' in tool.schema.shape && ['model', 'effort'].find((key) => key in given);
   if (misplaced) {
     throw new Refusal('invalid_argument', `The argument "${misplaced}" belongs inside provider_options.`, {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { RoomLink } from '../client/room-link.ts';
 import { messageOf, Refusal } from '../protocol/refusal.ts';
-import { paletteFor } from '../screen/palette.ts';
-import { readTheme } from '../screen/theme.ts';
+import { paletteFor } from '../render/palette.ts';
+import { readTheme } from '../render/theme.ts';
 import type { Install } from '../settings/install.ts';
 import { speak, t } from '../text/words.ts';
 import { Away } from './away/away.ts';

@@ -1,4 +1,4 @@
-import type { Look } from '../screen/wording.ts';
+import type { Look } from '../render/wording.ts';
 import type { Dialog } from './prompts/dialog.ts';
 import type { Sheet, View, ViewName } from './room.ts';
 

@@ -1,8 +1,8 @@
 // What the parts of the control room know of each other.
 import type { ReactElement } from 'react';
 import type { RoomLink } from '../client/room-link.ts';
-import type { Palette } from '../screen/palette.ts';
-import type { Look } from '../screen/wording.ts';
+import type { Palette } from '../render/palette.ts';
+import type { Look } from '../render/wording.ts';
 import type { Install } from '../settings/install.ts';
 import type { Settings } from '../settings/schema.ts';
 import type { Phrase } from '../text/words.ts';

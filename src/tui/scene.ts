@@ -1,4 +1,4 @@
-import type { Look } from '../screen/wording.ts';
+import type { Look } from '../render/wording.ts';
 import { t } from '../text/words.ts';
 import type { Away } from './away/away.ts';
 import type { HeaderTab } from './components/header.tsx';

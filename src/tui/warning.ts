@@ -1,4 +1,4 @@
-import { label, longestPiece, wrapProse } from '../screen/rows.ts';
+import { label, longestPiece, wrapProse } from '../render/rows.ts';
 import { t } from '../text/words.ts';
 import type { RoomState } from './room-state.ts';
 

@@ -4,7 +4,7 @@ import { saveMessage } from '../../src/store/messages.ts';
 import { openHistory } from '../../src/store/migrations.ts';
 import { newestTasks, saveTask } from '../../src/store/tasks.ts';
 import { saveWorkspace } from '../../src/store/workspaces.ts';
-import { answerId, briefId } from '../../src/supervisor/tasks/messages.ts';
+import { answerId, briefId } from '../../src/core/tasks/messages.ts';
 import { runCommand } from '../support/command.ts';
 import { plainOffice } from '../support/plain-office.ts';
 import { interleaved } from './measure.ts';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { applyChange } from '../../src/teams/files/changes.ts';
+import { applyChange } from '../../src/features/teams/files/changes.ts';
 import { runCommand } from '../support/command.ts';
 import { openSandbox } from '../support/sandbox.ts';
 import { interleaved } from './measure.ts';

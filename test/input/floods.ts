@@ -1,12 +1,12 @@
 // For each reader of outside text, the pieces that trouble it most when they are repeated.
 import { blockCodeOf } from '../../src/providers/wire/failure.ts';
 import { hunksOf } from '../../src/providers/wire/tool-text.ts';
-import { snippetOf } from '../../src/supervisor/history/snippet.ts';
-import { allowsCommand } from '../../src/supervisor/roster/projects.ts';
-import { resetTimeIn } from '../../src/supervisor/roster/reset-time.ts';
-import { parseClosingLines } from '../../src/supervisor/tasks/closing-lines.ts';
-import { experienceIn } from '../../src/teams/cards.ts';
-import { findingsIn, layersOf, resultOf } from '../../src/teams/report-check.ts';
+import { snippetOf } from '../../src/features/history/snippet.ts';
+import { allowsCommand } from '../../src/core/policy/projects.ts';
+import { resetTimeIn } from '../../src/core/roster/reset-time.ts';
+import { parseClosingLines } from '../../src/core/tasks/closing-lines.ts';
+import { experienceIn } from '../../src/features/teams/cards.ts';
+import { findingsIn, layersOf, resultOf } from '../../src/features/teams/report-check.ts';
 import { exportText } from '../../src/text/export-text.ts';
 import { maskedJson, maskFor } from '../../src/text/mask.ts';
 import { revealed, safeLine } from '../../src/text/safe-text.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseClosingLines } from '../../src/supervisor/tasks/closing-lines.ts';
+import { parseClosingLines } from '../../src/core/tasks/closing-lines.ts';
 import { maskFor } from '../../src/text/mask.ts';
 import { revealed, safeText } from '../../src/text/safe-text.ts';
 import { widthOf } from '../../src/text/width.ts';

@@ -3,7 +3,7 @@ import { afterWorktree } from '../../src/mcp/next-step.ts';
 import { parseCall } from '../../src/mcp/tool-arguments.ts';
 import { teamArguments } from '../../src/protocol/team-requests.ts';
 import { parseSettings } from '../../src/settings/parse-settings.ts';
-import { asMeant } from '../../src/text/as-meant.ts';
+import { coerceArguments } from '../../src/text/coerce-arguments.ts';
 import { didYouMean } from '../../src/text/nearest.ts';
 
 const member = (id, more = {}) => ({ id, provider: 'codex', ...more });
@@ -31,7 +31,7 @@ test.each([
 ])('%s reads %j as it is meant', (tool, input, meant) => expect(parseCall(tool, input).args).toEqual(meant));
 
 test('a list that may be empty stays', () =>
-  expect(asMeant(teamArguments, { action: 'Dispatch', marks: [] })).toEqual({ action: 'dispatch', marks: [] }));
+  expect(coerceArguments(teamArguments, { action: 'Dispatch', marks: [] })).toEqual({ action: 'dispatch', marks: [] }));
 
 test.each([
   ['cancel', { id: '' }, '"id": must not be empty.'],

@@ -6,7 +6,7 @@ import { LocalMachine } from '../../src/process/local-machine.ts';
 import { tempFoldersOn } from '../../src/process/temp-folders.ts';
 import type { Answer } from '../../src/protocol/prompt.ts';
 import type { Provider, SeatEvent, SeatRequest } from '../../src/providers/provider.ts';
-import { slashCommandIn } from '../../src/supervisor/tasks/brief.ts';
+import { slashCommandIn } from '../../src/core/tasks/brief.ts';
 import { openSandbox, type Sandbox } from '../support/sandbox.ts';
 
 export const allow: Answer = { decision: 'allow' };

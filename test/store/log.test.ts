@@ -2,7 +2,7 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:f
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { keepLog, logBytes, logFailure } from '../../src/supervisor/log.ts';
+import { keepLog, logBytes, logFailure } from '../../src/core/log.ts';
 
 function openLog() {
   const folder = mkdtempSync(join(tmpdir(), 'seatmux-log-'));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { completionWarnings, parseClosingLines } from '../../src/supervisor/tasks/closing-lines.ts';
+import { completionWarnings, parseClosingLines } from '../../src/core/tasks/closing-lines.ts';
 
 test.each([
   ['Status: done\nNot covered: none', 'done', undefined],

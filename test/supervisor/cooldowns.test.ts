@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { openHistory } from '../../src/store/migrations.ts';
-import { Cooldowns } from '../../src/supervisor/roster/cooldowns.ts';
-import { resetTimeIn } from '../../src/supervisor/roster/reset-time.ts';
+import { Cooldowns } from '../../src/core/roster/cooldowns.ts';
+import { resetTimeIn } from '../../src/core/roster/reset-time.ts';
 import { office } from '../support/office.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
 

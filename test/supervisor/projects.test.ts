@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { allowsCommand } from '../../src/supervisor/roster/projects.ts';
+import { allowsCommand } from '../../src/core/policy/projects.ts';
 
 const project = { allow: ['npm test', 'make', 'echo $HOME'] };
 

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
 import { LocalMachine } from '../../src/process/local-machine.ts';
-import { standingAnswer } from '../../src/supervisor/prompts/standing-answer.ts';
+import { tierAnswer } from '../../src/core/policy/tier-answer.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 const root = mkdtempSync(join(tmpdir(), 'seatmux-test-'));
@@ -21,7 +21,7 @@ async function decide(action, terms = {}) {
   const ask = { kind: 'permission', tool_name: 'tool', input: {}, action };
   const machine = new LocalMachine({ homeId: 'test' });
   return (
-    await standingAnswer(
+    await tierAnswer(
       ask,
       {
         tier: 'auto',

@@ -1,8 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { limits } from '../../src/protocol/limits.ts';
-import { Transcript } from '../../src/supervisor/tasks/transcript.ts';
-import { feedTranscript } from '../../src/supervisor/viewers/transcript-feed.ts';
+import { Transcript } from '../../src/core/tasks/transcript.ts';
+import { feedTranscript } from '../../src/daemon/viewers/transcript-feed.ts';
 import { EventEmitter } from 'node:events';
 import { office } from '../support/office.ts';
 

@@ -1,8 +1,8 @@
 import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
-import { applyChange } from '../../src/teams/files/changes.ts';
-import { TeamFolder } from '../../src/teams/files/team-folder.ts';
+import { applyChange } from '../../src/features/teams/files/changes.ts';
+import { TeamFolder } from '../../src/features/teams/files/team-folder.ts';
 import { office } from './office.ts';
 
 export const passing = {

@@ -2,7 +2,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
-import { findingsIn } from '../../src/teams/report-check.ts';
+import { findingsIn } from '../../src/features/teams/report-check.ts';
 import { briefsOf } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { failing, newNode, passing, runnable, teamOffice } from '../support/team.ts';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Alerts } from '../../src/supervisor/alerts/alerts.ts';
+import { Alerts } from '../../src/daemon/alerts/alerts.ts';
 import { holdRound, membersNamed } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { card, ended, toRun } from './cards.ts';

@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { Box } from 'ink';
 import { render } from 'ink-testing-library';
 import { expect, test } from 'vitest';
-import { paletteFor } from '../../src/screen/palette.ts';
+import { paletteFor } from '../../src/render/palette.ts';
 import { Footer } from '../../src/tui/components/footer.tsx';
 import { Header } from '../../src/tui/components/header.tsx';
 import { PaneFrame } from '../../src/tui/seats/components/pane-frame.tsx';

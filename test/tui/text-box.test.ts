@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { paletteFor } from '../../src/screen/palette.ts';
+import { paletteFor } from '../../src/render/palette.ts';
 import { TextBox } from '../../src/tui/input/text-box.ts';
 
 const rowsOf = (box, columns) =>

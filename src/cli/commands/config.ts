@@ -8,7 +8,7 @@ import { parseSettings } from '../../settings/parse-settings.ts';
 import { defaultProviderSettings, type Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import { readSettingsBytes } from '../../settings/settings-text.ts';
-import { allMembers } from '../../supervisor/roster/members.ts';
+import { allMembers } from '../../core/roster/members.ts';
 import { decodeText } from '../../text/decode.ts';
 import { didYouMean } from '../../text/nearest.ts';
 import { safeText } from '../../text/safe-text.ts';

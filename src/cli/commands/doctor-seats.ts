@@ -7,10 +7,10 @@ import { tryChannel, type ChannelCheck } from '../../process/try-channel.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Settings } from '../../settings/schema.ts';
-import { Machines } from '../../supervisor/machines/machines.ts';
-import { examine, type Examination } from '../../supervisor/roster/examine.ts';
-import { allMembers } from '../../supervisor/roster/members.ts';
-import { Roster } from '../../supervisor/roster/roster.ts';
+import { Machines } from '../../core/machines.ts';
+import { examine, type Examination } from '../../features/members/examine.ts';
+import { allMembers } from '../../core/roster/members.ts';
+import { Roster } from '../../core/roster/roster.ts';
 import type { Context } from '../context.ts';
 
 const atOnce = 4;

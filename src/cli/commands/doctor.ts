@@ -5,7 +5,7 @@ import { nativeFaults } from '../../settings/native-modules.ts';
 import { machineSettings, type Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import { damagedCopies } from '../../store/damage.ts';
-import { optionFaults } from '../../supervisor/roster/settings-check.ts';
+import { optionFaults } from '../../features/members/settings-check.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';

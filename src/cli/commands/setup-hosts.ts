@@ -7,7 +7,7 @@ import { tools } from '../../mcp/tools.ts';
 import { builtInIds } from '../../protocol/provider-ids.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import type { Settings } from '../../settings/schema.ts';
-import { memberNamed } from '../../supervisor/roster/members.ts';
+import { memberNamed } from '../../core/roster/members.ts';
 import type { Context } from '../context.ts';
 
 export interface HostCheck {

@@ -2,9 +2,9 @@
 import type { Client } from '../../client/client.ts';
 import { newId } from '../../protocol/ids.ts';
 import type { Mark } from '../../protocol/team.ts';
-import { applyChange } from '../../teams/files/changes.ts';
-import { partTitles, type PartName } from '../../teams/files/report.ts';
-import { TeamFolder } from '../../teams/files/team-folder.ts';
+import { applyChange } from '../../features/teams/files/changes.ts';
+import { partTitles, type PartName } from '../../features/teams/files/report.ts';
+import { TeamFolder } from '../../features/teams/files/team-folder.ts';
 import type { Language } from '../../text/preamble.ts';
 import { writeFiles } from './project.ts';
 import { wordsIn } from './words.ts';

@@ -2,7 +2,7 @@ import { newId } from '../../protocol/ids.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import { thisMachine } from '../../protocol/task.ts';
-import { label } from '../../screen/rows.ts';
+import { label } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import type { Field, Option } from '../sheets/fields.ts';

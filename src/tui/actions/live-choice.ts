@@ -1,5 +1,5 @@
-import type { Palette } from '../../screen/palette.ts';
-import { label } from '../../screen/rows.ts';
+import type { Palette } from '../../render/palette.ts';
+import { label } from '../../render/rows.ts';
 import type { Phrase } from '../../text/words.ts';
 import type { Key } from '../input/key-reader.ts';
 import { bind, type LiveBinding } from '../input/key-table.ts';

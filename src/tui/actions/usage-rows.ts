@@ -1,7 +1,7 @@
 import type { SeatResults, UsageRow } from '../../protocol/seat-requests.ts';
-import type { Palette } from '../../screen/palette.ts';
-import { label, spread, wrapProse } from '../../screen/rows.ts';
-import { dollars } from '../../screen/wording.ts';
+import type { Palette } from '../../render/palette.ts';
+import { label, spread, wrapProse } from '../../render/rows.ts';
+import { dollars } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 
 const widestTable = 100;

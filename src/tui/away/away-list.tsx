@@ -1,6 +1,6 @@
 import { stateOf } from '../../protocol/status.ts';
-import { label, spread } from '../../screen/rows.ts';
-import { statusLooks, type Look } from '../../screen/wording.ts';
+import { label, spread } from '../../render/rows.ts';
+import { statusLooks, type Look } from '../../render/wording.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { ageOf, nextAgeChange } from '../ages.ts';

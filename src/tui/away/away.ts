@@ -1,8 +1,8 @@
 import { dirname, join } from 'node:path';
 import type { Allowed } from '../../protocol/attention-requests.ts';
 import type { TaskCard } from '../../protocol/room.ts';
-import { label, spread } from '../../screen/rows.ts';
-import { statusLooks } from '../../screen/wording.ts';
+import { label, spread } from '../../render/rows.ts';
+import { statusLooks } from '../../render/wording.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';

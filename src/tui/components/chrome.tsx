@@ -1,6 +1,6 @@
 import { Box } from 'ink';
 import { Fragment, type ReactElement } from 'react';
-import type { Palette } from '../../screen/palette.ts';
+import type { Palette } from '../../render/palette.ts';
 import { isTooSmall } from '../layout.ts';
 import type { Scene } from '../scene.ts';
 import { Footer } from './footer.tsx';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import type { Palette } from '../../screen/palette.ts';
-import { label, spread } from '../../screen/rows.ts';
-import type { Look } from '../../screen/wording.ts';
+import type { Palette } from '../../render/palette.ts';
+import { label, spread } from '../../render/rows.ts';
+import type { Look } from '../../render/wording.ts';
 import { widthOf } from '../../text/width.ts';
 import type { Hint } from '../input/keyboard.ts';
 import type { Size } from '../layout.ts';

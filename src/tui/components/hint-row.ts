@@ -1,4 +1,4 @@
-import type { Palette } from '../../screen/palette.ts';
+import type { Palette } from '../../render/palette.ts';
 import { widthOf } from '../../text/width.ts';
 import type { Hint } from '../input/keyboard.ts';
 

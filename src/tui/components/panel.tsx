@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Palette, Tone } from '../../screen/palette.ts';
+import type { Palette, Tone } from '../../render/palette.ts';
 import { widthOf } from '../../text/width.ts';
 import { inside, type Rect } from '../layout.ts';
 import { Rows } from './rows.tsx';

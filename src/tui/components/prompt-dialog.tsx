@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Palette } from '../../screen/palette.ts';
-import { label, longestPiece } from '../../screen/rows.ts';
+import type { Palette } from '../../render/palette.ts';
+import { label, longestPiece } from '../../render/rows.ts';
 import { endOfPath } from '../../text/paths.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { widthOf } from '../../text/width.ts';

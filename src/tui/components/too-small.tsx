@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Palette } from '../../screen/palette.ts';
-import { wrapProse } from '../../screen/rows.ts';
+import type { Palette } from '../../render/palette.ts';
+import { wrapProse } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import { smallestRoom, type Size } from '../layout.ts';
 import { Rows } from './rows.tsx';

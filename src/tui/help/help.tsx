@@ -1,5 +1,5 @@
-import { spread, wrapProse } from '../../screen/rows.ts';
-import { statusLooks } from '../../screen/wording.ts';
+import { spread, wrapProse } from '../../render/rows.ts';
+import { statusLooks } from '../../render/wording.ts';
 import { fitToWidth } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';

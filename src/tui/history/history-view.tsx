@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { Hit } from '../../protocol/history-requests.ts';
-import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
+import { label, longestPiece, wrapProse } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import { nextAgeChange } from '../ages.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';

@@ -1,9 +1,9 @@
 import type { Hit, Snippet } from '../../protocol/history-requests.ts';
 import { hasShortfall } from '../../protocol/meeting.ts';
 import { stateOf } from '../../protocol/status.ts';
-import type { Palette } from '../../screen/palette.ts';
-import { label, readable, spread } from '../../screen/rows.ts';
-import { statusLooks, type Look } from '../../screen/wording.ts';
+import type { Palette } from '../../render/palette.ts';
+import { label, readable, spread } from '../../render/rows.ts';
+import { statusLooks, type Look } from '../../render/wording.ts';
 import { cutToWidth, fitToWidth, widthOf } from '../../text/width.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { ageOf } from '../ages.ts';

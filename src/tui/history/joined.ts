@@ -1,4 +1,4 @@
-import type { Scrollable } from '../../screen/viewport.ts';
+import type { Scrollable } from '../../render/viewport.ts';
 
 /** Rows that are laid out already make one item. */
 export type Part = Scrollable | string[];

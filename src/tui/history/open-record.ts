@@ -1,7 +1,7 @@
 import type { Hit, TaskDetails } from '../../protocol/history-requests.ts';
 import type { Minutes } from '../../protocol/meeting.ts';
-import { Pane } from '../../screen/pane.ts';
-import type { Scrollable } from '../../screen/viewport.ts';
+import { Pane } from '../../render/pane.ts';
+import type { Scrollable } from '../../render/viewport.ts';
 import { Reader } from '../reader/reader.tsx';
 import type { Room } from '../room.ts';
 import { factRows } from './facts.ts';

@@ -1,5 +1,5 @@
 import type { Hit, Preview } from '../../protocol/history-requests.ts';
-import type { Scrollable } from '../../screen/viewport.ts';
+import type { Scrollable } from '../../render/viewport.ts';
 import type { Room } from '../room.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
 import { idOf, troubleOf } from './hits.ts';

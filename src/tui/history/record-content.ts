@@ -2,12 +2,12 @@
 import type { Hit, Preview } from '../../protocol/history-requests.ts';
 import type { MeetingMessage, Minutes } from '../../protocol/meeting.ts';
 import { fellShort } from '../../protocol/status.ts';
-import { entryRows, gutterColumns } from '../../screen/entry-rows.ts';
-import { markdownContent } from '../../screen/markdown.ts';
-import type { Palette } from '../../screen/palette.ts';
-import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
-import type { Scrollable } from '../../screen/viewport.ts';
-import { nameOf, statusLooks } from '../../screen/wording.ts';
+import { entryRows, gutterColumns } from '../../render/entry-rows.ts';
+import { markdownContent } from '../../render/markdown.ts';
+import type { Palette } from '../../render/palette.ts';
+import { label, longestPiece, wrapProse } from '../../render/rows.ts';
+import type { Scrollable } from '../../render/viewport.ts';
+import { nameOf, statusLooks } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { factRows } from './facts.ts';
 import { joined, type Part } from './joined.ts';

@@ -1,5 +1,5 @@
-import type { Palette } from '../../screen/palette.ts';
-import { readable } from '../../screen/rows.ts';
+import type { Palette } from '../../render/palette.ts';
+import { readable } from '../../render/rows.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { widthOf } from '../../text/width.ts';
 import type { Point } from '../layout.ts';

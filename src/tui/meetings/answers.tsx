@@ -1,7 +1,7 @@
 import type { Round, SeatRun } from '../../protocol/meeting.ts';
-import { markdownContent } from '../../screen/markdown.ts';
-import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
-import type { Scrollable } from '../../screen/viewport.ts';
+import { markdownContent } from '../../render/markdown.ts';
+import { label, longestPiece, wrapProse } from '../../render/rows.ts';
+import type { Scrollable } from '../../render/viewport.ts';
 import { t } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';
 import type { Scroller } from '../input/key-table.ts';

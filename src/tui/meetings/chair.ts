@@ -1,6 +1,6 @@
 import { newId } from '../../protocol/ids.ts';
-import { markdownContent } from '../../screen/markdown.ts';
-import type { Scrollable } from '../../screen/viewport.ts';
+import { markdownContent } from '../../render/markdown.ts';
+import type { Scrollable } from '../../render/viewport.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { t } from '../../text/words.ts';
 import { Reader } from '../reader/reader.tsx';

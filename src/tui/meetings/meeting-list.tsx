@@ -1,7 +1,7 @@
 import { hasShortfall } from '../../protocol/meeting.ts';
 import type { MeetingCard } from '../../protocol/room.ts';
-import { label, spread } from '../../screen/rows.ts';
-import { statusLooks, type Look } from '../../screen/wording.ts';
+import { label, spread } from '../../render/rows.ts';
+import { statusLooks, type Look } from '../../render/wording.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { ageOf, nextAgeChange } from '../ages.ts';

@@ -1,6 +1,6 @@
 import { Fragment } from 'react';
 import type { Timeline } from '../../protocol/timeline.ts';
-import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
+import { label, longestPiece, wrapProse } from '../../render/rows.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { Rows } from '../components/rows.tsx';

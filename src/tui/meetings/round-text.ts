@@ -1,7 +1,7 @@
 import type { Round } from '../../protocol/meeting.ts';
 import type { Note } from '../../protocol/timeline.ts';
-import type { Palette } from '../../screen/palette.ts';
-import { label, wrapProse } from '../../screen/rows.ts';
+import type { Palette } from '../../render/palette.ts';
+import { label, wrapProse } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import type { Openings } from './texts.ts';
 import { absenceOf, headingOf } from './turns.ts';

@@ -1,6 +1,6 @@
 import type { Round } from '../../protocol/meeting.ts';
 import type { Timeline } from '../../protocol/timeline.ts';
-import { label, spread } from '../../screen/rows.ts';
+import { label, spread } from '../../render/rows.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';

@@ -2,8 +2,8 @@
 import type { Round, RunStatus, SeatRun } from '../../protocol/meeting.ts';
 import { fellShort } from '../../protocol/status.ts';
 import type { Note } from '../../protocol/timeline.ts';
-import type { Tone } from '../../screen/palette.ts';
-import { nameOf, statusLooks, type Look } from '../../screen/wording.ts';
+import type { Tone } from '../../render/palette.ts';
+import { nameOf, statusLooks, type Look } from '../../render/wording.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { RoomState } from '../room-state.ts';
 

@@ -1,6 +1,6 @@
-import type { Palette, Tone } from '../../screen/palette.ts';
-import { longestPiece, pieceEnd, wrapExactly } from '../../screen/rows.ts';
-import type { Scrollable } from '../../screen/viewport.ts';
+import type { Palette, Tone } from '../../render/palette.ts';
+import { longestPiece, pieceEnd, wrapExactly } from '../../render/rows.ts';
+import type { Scrollable } from '../../render/viewport.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { widthOf } from '../../text/width.ts';
 

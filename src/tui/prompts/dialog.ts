@@ -2,7 +2,7 @@ import { newId } from '../../protocol/ids.ts';
 import type { Answer, OpenPrompt } from '../../protocol/prompt.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import type { RoomUpdate } from '../../protocol/room.ts';
-import { decisionLook, type Look } from '../../screen/wording.ts';
+import { decisionLook, type Look } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { TextBox } from '../input/text-box.ts';
 import type { Room } from '../room.ts';

@@ -1,4 +1,4 @@
-import { diffTone } from '../../screen/rows.ts';
+import { diffTone } from '../../render/rows.ts';
 import { permissionParts, type Permission } from '../../text/permission-parts.ts';
 import { linesOf, type DialogLine } from './dialog-text.ts';
 

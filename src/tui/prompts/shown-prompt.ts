@@ -1,6 +1,6 @@
 import type { OpenPrompt } from '../../protocol/prompt.ts';
-import type { Palette } from '../../screen/palette.ts';
-import { Viewport, type Scrollable } from '../../screen/viewport.ts';
+import type { Palette } from '../../render/palette.ts';
+import { Viewport, type Scrollable } from '../../render/viewport.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { verbOf } from '../../text/permission-parts.ts';
 import { fromHome } from '../../text/paths.ts';

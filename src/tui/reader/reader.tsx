@@ -1,5 +1,5 @@
-import { label } from '../../screen/rows.ts';
-import type { Place, Scrollable, Visible } from '../../screen/viewport.ts';
+import { label } from '../../render/rows.ts';
+import type { Place, Scrollable, Visible } from '../../render/viewport.ts';
 import { t } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';
 import { bind, type LiveBinding } from '../input/key-table.ts';

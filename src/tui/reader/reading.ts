@@ -1,6 +1,6 @@
-import type { Palette } from '../../screen/palette.ts';
-import { spread } from '../../screen/rows.ts';
-import { isBefore, move, Viewport, type Place, type Scrollable, type Visible } from '../../screen/viewport.ts';
+import type { Palette } from '../../render/palette.ts';
+import { spread } from '../../render/rows.ts';
+import { isBefore, move, Viewport, type Place, type Scrollable, type Visible } from '../../render/viewport.ts';
 import { unstyled } from '../../text/width.ts';
 import type { Scroller } from '../input/key-table.ts';
 import { highlighted } from './highlight.ts';

@@ -2,8 +2,8 @@
 import type { TaskDetails } from '../../protocol/history-requests.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
-import { Pane } from '../../screen/pane.ts';
-import type { Scrollable } from '../../screen/viewport.ts';
+import { Pane } from '../../render/pane.ts';
+import type { Scrollable } from '../../render/viewport.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';

@@ -1,4 +1,4 @@
-import { isBefore, type Place, type Scrollable } from '../../screen/viewport.ts';
+import { isBefore, type Place, type Scrollable } from '../../render/viewport.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { unstyled } from '../../text/width.ts';
 

@@ -1,5 +1,5 @@
-import type { Palette } from '../../screen/palette.ts';
-import { longestPiece, pieceEnd, readable, spread, wrapExactly, wrapProse } from '../../screen/rows.ts';
+import type { Palette } from '../../render/palette.ts';
+import { longestPiece, pieceEnd, readable, spread, wrapExactly, wrapProse } from '../../render/rows.ts';
 import { endOfPath } from '../../text/paths.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';

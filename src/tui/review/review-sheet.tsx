@@ -1,5 +1,5 @@
 import type { TaskCard } from '../../protocol/room.ts';
-import { label } from '../../screen/rows.ts';
+import { label } from '../../render/rows.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { endOfPath } from '../../text/paths.ts';
 import { t } from '../../text/words.ts';

@@ -2,7 +2,7 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import type { ReviewReply } from '../../protocol/worktree.ts';
-import { statusLooks } from '../../screen/wording.ts';
+import { statusLooks } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { openMessage } from '../actions/message.ts';
 import type { Room } from '../room.ts';

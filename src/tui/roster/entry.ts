@@ -1,4 +1,4 @@
-import type { Tone } from '../../screen/palette.ts';
+import type { Tone } from '../../render/palette.ts';
 import type { Phrase } from '../../text/words.ts';
 
 /** `text` may come from the settings or a CLI. */

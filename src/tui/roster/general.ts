@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { levelSchema, type ProviderCard } from '../../protocol/roster.ts';
-import { builtInThemes, readTheme } from '../../screen/theme.ts';
+import { builtInThemes, readTheme } from '../../render/theme.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Room } from '../room.ts';

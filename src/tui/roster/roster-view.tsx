@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
+import { label, longestPiece, wrapProse } from '../../render/rows.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';

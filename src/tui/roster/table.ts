@@ -1,5 +1,5 @@
-import type { Palette } from '../../screen/palette.ts';
-import { label } from '../../screen/rows.ts';
+import type { Palette } from '../../render/palette.ts';
+import { label } from '../../render/rows.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import type { Entry, Section, Words } from './entry.ts';

@@ -1,4 +1,4 @@
-import type { PaneSize } from '../../screen/pane.ts';
+import type { PaneSize } from '../../render/pane.ts';
 import { nextAgeChange } from '../ages.ts';
 import { bind, scrolling, type LiveBinding } from '../input/key-table.ts';
 import { inside } from '../layout.ts';

@@ -1,6 +1,6 @@
 import { messageOf } from '../../protocol/refusal.ts';
 import type { Input, ScreenCard, ScreenFrame, ScreenUpdate } from '../../protocol/screen-requests.ts';
-import { label } from '../../screen/rows.ts';
+import { label } from '../../render/rows.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';

@@ -1,7 +1,7 @@
 import type { TaskCard } from '../../protocol/room.ts';
 import type { Input } from '../../protocol/screen-requests.ts';
 import { hasEnded } from '../../protocol/status.ts';
-import { label } from '../../screen/rows.ts';
+import { label } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';
 import { bind, type LiveBinding } from '../input/key-table.ts';

@@ -1,4 +1,4 @@
-import type { Look } from '../../screen/wording.ts';
+import type { Look } from '../../render/wording.ts';
 import { absentIn, type Group } from './groups.ts';
 import { notesOf, type Seat } from './seat.ts';
 

@@ -1,7 +1,7 @@
 import type { RoomLink } from '../../client/room-link.ts';
 import type { TaskCard } from '../../protocol/room.ts';
-import type { Palette } from '../../screen/palette.ts';
-import { Pane } from '../../screen/pane.ts';
+import type { Palette } from '../../render/palette.ts';
+import { Pane } from '../../render/pane.ts';
 
 /** The panes on screen, each following its task. A task that nobody looks at costs nothing. */
 export class LivePanes {

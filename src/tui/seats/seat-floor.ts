@@ -1,7 +1,7 @@
 import type { RoomLink } from '../../client/room-link.ts';
 import { hasEnded } from '../../protocol/status.ts';
-import type { PaneSize } from '../../screen/pane.ts';
-import type { Place } from '../../screen/viewport.ts';
+import type { PaneSize } from '../../render/pane.ts';
+import type { Place } from '../../render/viewport.ts';
 import { above, inside, splitOffList, tile, tilesThatFit, type Rect } from '../layout.ts';
 import type { Patch } from '../terminal/painter.ts';
 import { listWindow, type ListWindow } from './list-window.ts';

@@ -1,5 +1,5 @@
 import type { TaskCard } from '../../protocol/room.ts';
-import type { Place } from '../../screen/viewport.ts';
+import type { Place } from '../../render/viewport.ts';
 import type { Room } from '../room.ts';
 
 /** What the keys of the selected seat act on. */

@@ -1,6 +1,6 @@
 import type { TaskCard } from '../../protocol/room.ts';
 import { fellShort, hasEnded, stateOf } from '../../protocol/status.ts';
-import { statusLooks, type Look } from '../../screen/wording.ts';
+import { statusLooks, type Look } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import type { Since } from '../ages.ts';
 import type { Rect } from '../layout.ts';

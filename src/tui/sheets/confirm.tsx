@@ -1,4 +1,4 @@
-import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
+import { label, longestPiece, wrapProse } from '../../render/rows.ts';
 import type { Phrase } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';
 import { bind, type KeyTable, type LiveBinding } from '../input/key-table.ts';

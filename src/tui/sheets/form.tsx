@@ -1,5 +1,5 @@
 import { Refusal } from '../../protocol/refusal.ts';
-import { label, longestPiece, wrapProse } from '../../screen/rows.ts';
+import { label, longestPiece, wrapProse } from '../../render/rows.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';

@@ -1,5 +1,5 @@
-import type { Tone } from '../../screen/palette.ts';
-import { label, longestPiece, readable, wrapProse } from '../../screen/rows.ts';
+import type { Tone } from '../../render/palette.ts';
+import { label, longestPiece, readable, wrapProse } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';
 import { bind, scrolling, type KeyTable, type LiveBinding } from '../input/key-table.ts';

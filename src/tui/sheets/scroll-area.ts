@@ -1,4 +1,4 @@
-import { Viewport, type Scrollable, type Visible } from '../../screen/viewport.ts';
+import { Viewport, type Scrollable, type Visible } from '../../render/viewport.ts';
 import type { Scroller } from '../input/key-table.ts';
 
 /** A scroll position that remembers what it last showed, so that a key can move it. */

@@ -1,4 +1,4 @@
-import { label } from '../../screen/rows.ts';
+import { label } from '../../render/rows.ts';
 import { bind, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { TextBox } from '../input/text-box.ts';
 import { textKeys } from '../input/text-keys.ts';

@@ -1,7 +1,7 @@
 // A card. The first column is the room's, so that nothing a department wrote can pass for a part of it.
-import type { Palette, Tone } from '../../screen/palette.ts';
-import { pieceEnd, longestPiece, readable, wrapExactly, wrapProse } from '../../screen/rows.ts';
-import type { Scrollable } from '../../screen/viewport.ts';
+import type { Palette, Tone } from '../../render/palette.ts';
+import { pieceEnd, longestPiece, readable, wrapExactly, wrapProse } from '../../render/rows.ts';
+import type { Scrollable } from '../../render/viewport.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t, type Phrase } from '../../text/words.ts';

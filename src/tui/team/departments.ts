@@ -1,6 +1,6 @@
 import type { Board } from '../../protocol/team.ts';
-import type { Palette, Tone } from '../../screen/palette.ts';
-import { label } from '../../screen/rows.ts';
+import type { Palette, Tone } from '../../render/palette.ts';
+import { label } from '../../render/rows.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 

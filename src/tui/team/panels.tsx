@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import type { Board } from '../../protocol/team.ts';
-import type { Palette } from '../../screen/palette.ts';
-import { label, longestPiece, spread, wrapProse } from '../../screen/rows.ts';
+import type { Palette } from '../../render/palette.ts';
+import { label, longestPiece, spread, wrapProse } from '../../render/rows.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';

@@ -1,5 +1,5 @@
-import { label } from '../../screen/rows.ts';
-import { Viewport, type Scrollable } from '../../screen/viewport.ts';
+import { label } from '../../render/rows.ts';
+import { Viewport, type Scrollable } from '../../render/viewport.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { captionRoom, Panel } from '../components/panel.tsx';
 import { bind, vertical, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';

@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process';
 import { stat } from 'node:fs/promises';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Board, TeamNode } from '../../protocol/team.ts';
-import { markdownContent } from '../../screen/markdown.ts';
-import { ProjectFiles } from '../../teams/files/project-files.ts';
+import { markdownContent } from '../../render/markdown.ts';
+import { ProjectFiles } from '../../features/teams/files/project-files.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { t, translator } from '../../text/words.ts';
 import { Reader } from '../reader/reader.tsx';
@@ -53,7 +53,7 @@ export async function openPreview(room: Room, { cwd }: Board, preview: string): 
 
 /** The line that wakes the department that a node waits for. All else is in its inbox. */
 export async function copyWakeUp(room: Room, { cwd }: Board, { node, turn }: TeamNode): Promise<void> {
-  const { TeamFolder } = await import('../../teams/files/team-folder.ts');
+  const { TeamFolder } = await import('../../features/teams/files/team-folder.ts');
   const folder = await TeamFolder.open(cwd);
   const { id, name, paths, sessionId } = await folder.department(turn?.department ?? '');
   const say = translator(folder.language);

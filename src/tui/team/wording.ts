@@ -1,6 +1,6 @@
 import type { Mark, NodeState, Purpose, TeamNode, Topic } from '../../protocol/team.ts';
-import type { Tone } from '../../screen/palette.ts';
-import type { Look } from '../../screen/wording.ts';
+import type { Tone } from '../../render/palette.ts';
+import type { Look } from '../../render/wording.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Item } from './place.ts';
 

@@ -1,14 +1,14 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../../src/protocol/refusal.ts';
-import { boardText, readBoardRows } from '../../../src/teams/files/board.ts';
-import { readDepartments, withCells } from '../../../src/teams/files/department-table.ts';
-import { flatValues, frontMatterText, readFrontMatter } from '../../../src/teams/files/front-matter.ts';
-import { readInbox, withDone, withEntry } from '../../../src/teams/files/inbox.ts';
-import { hasReceipt, isoWeek } from '../../../src/teams/files/log.ts';
-import { pages } from '../../../src/teams/files/pages.ts';
-import { parseReport, partTitles } from '../../../src/teams/files/report.ts';
-import { readGlobs } from '../../../src/teams/files/role-file.ts';
+import { boardText, readBoardRows } from '../../../src/features/teams/files/board.ts';
+import { readDepartments, withCells } from '../../../src/features/teams/files/department-table.ts';
+import { flatValues, frontMatterText, readFrontMatter } from '../../../src/features/teams/files/front-matter.ts';
+import { readInbox, withDone, withEntry } from '../../../src/features/teams/files/inbox.ts';
+import { hasReceipt, isoWeek } from '../../../src/features/teams/files/log.ts';
+import { pages } from '../../../src/features/teams/files/pages.ts';
+import { parseReport, partTitles } from '../../../src/features/teams/files/report.ts';
+import { readGlobs } from '../../../src/features/teams/files/role-file.ts';
 import { safeLine } from '../../../src/text/safe-text.ts';
 import { decodeText } from '../../../src/text/decode.ts';
 

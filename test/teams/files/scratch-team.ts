@@ -11,8 +11,8 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { applyChange } from '../../../src/teams/files/changes.ts';
-import { TeamFolder } from '../../../src/teams/files/team-folder.ts';
+import { applyChange } from '../../../src/features/teams/files/changes.ts';
+import { TeamFolder } from '../../../src/features/teams/files/team-folder.ts';
 import { fixture } from '../../support/fixture.ts';
 
 /** A project with a new team, or a copy of the agent-team fixture. `outside` is a folder beside it. */

@@ -11,11 +11,11 @@ import {
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { applyChange } from '../../../src/teams/files/changes.ts';
-import { editFile } from '../../../src/teams/files/edit-file.ts';
-import { sizeLimits } from '../../../src/teams/files/faults.ts';
-import { mayWrite, ownFolderOnly } from '../../../src/teams/files/limits.ts';
-import { TeamFolder } from '../../../src/teams/files/team-folder.ts';
+import { applyChange } from '../../../src/features/teams/files/changes.ts';
+import { editFile } from '../../../src/features/teams/files/edit-file.ts';
+import { sizeLimits } from '../../../src/features/teams/files/faults.ts';
+import { mayWrite, ownFolderOnly } from '../../../src/features/teams/files/limits.ts';
+import { TeamFolder } from '../../../src/features/teams/files/team-folder.ts';
 import { scratchTeam } from './scratch-team.ts';
 
 const task = (node: string) => ({ kind: 'task' as const, title: node, fields: [['node', node]] as never });
@@ -196,7 +196,7 @@ test('an edit is made again on what an editor saved meanwhile, and keeps the mod
 test('processes that edit one inbox at once lose nothing', async () => {
   const { team, root } = await scratchTeam();
   const program = (name: string) => `
-    const { TeamFolder } = await import(${JSON.stringify(new URL('../../../src/teams/files/team-folder.ts', import.meta.url))});
+    const { TeamFolder } = await import(${JSON.stringify(new URL('../../../src/features/teams/files/team-folder.ts', import.meta.url))});
     const team = await TeamFolder.open(process.argv[1]);
     await Promise.all(Array.from({ length: 15 }, async (_, index) => {
       await team.addToInbox('dev', { kind: 'task', title: 'a', fields: [['node', '${name}' + index]] });

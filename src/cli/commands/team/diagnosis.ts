@@ -1,8 +1,8 @@
-import { modeOf, type Mode } from '../../../teams/files/department-table.ts';
-import { catalogue, catalogueId } from '../../../teams/files/departments.ts';
-import type { Basics } from '../../../teams/files/pages/shape.ts';
-import { wholeTeam, type NewTeam } from '../../../teams/files/set-up.ts';
-import { fold, splitList } from '../../../teams/files/spelling.ts';
+import { modeOf, type Mode } from '../../../features/teams/files/department-table.ts';
+import { catalogue, catalogueId } from '../../../features/teams/files/departments.ts';
+import type { Basics } from '../../../features/teams/files/pages/shape.ts';
+import { wholeTeam, type NewTeam } from '../../../features/teams/files/set-up.ts';
+import { fold, splitList } from '../../../features/teams/files/spelling.ts';
 import type { Language } from '../../../text/preamble.ts';
 import { table } from '../../print/table.ts';
 import { yesOrNo, type Interview } from './interview.ts';

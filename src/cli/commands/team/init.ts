@@ -4,10 +4,16 @@ import { LocalMachine } from '../../../process/local-machine.ts';
 import type { Environment } from '../../../process/machine.ts';
 import { newId } from '../../../protocol/ids.ts';
 import { SettingsFile } from '../../../settings/settings-file.ts';
-import { smallestTeam } from '../../../teams/files/departments.ts';
-import { collaboration, layouts } from '../../../teams/files/layout.ts';
-import { addDepartments, checkNoTeam, foundationOf, openProject, setUpTeam } from '../../../teams/files/set-up.ts';
-import { TeamFolder } from '../../../teams/files/team-folder.ts';
+import { smallestTeam } from '../../../features/teams/files/departments.ts';
+import { collaboration, layouts } from '../../../features/teams/files/layout.ts';
+import {
+  addDepartments,
+  checkNoTeam,
+  foundationOf,
+  openProject,
+  setUpTeam,
+} from '../../../features/teams/files/set-up.ts';
+import { TeamFolder } from '../../../features/teams/files/team-folder.ts';
 import type { Language } from '../../../text/preamble.ts';
 import { safeText } from '../../../text/safe-text.ts';
 import { checkOutsideSeat, isPerson } from '../../connect.ts';

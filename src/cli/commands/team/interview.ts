@@ -1,6 +1,6 @@
 import { createInterface, type Interface } from 'node:readline';
 import { Refusal } from '../../../protocol/refusal.ts';
-import { fold } from '../../../teams/files/spelling.ts';
+import { fold } from '../../../features/teams/files/spelling.ts';
 import type { Context } from '../../context.ts';
 
 export function yesOrNo(line: string): boolean | undefined {

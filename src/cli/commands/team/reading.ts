@@ -1,7 +1,7 @@
-import { layerNames } from '../../../teams/files/departments.ts';
-import { findPages, metaOf, type Meta, type Query } from '../../../teams/files/find.ts';
-import { tags } from '../../../teams/files/inbox.ts';
-import { TeamFolder } from '../../../teams/files/team-folder.ts';
+import { layerNames } from '../../../features/teams/files/departments.ts';
+import { findPages, metaOf, type Meta, type Query } from '../../../features/teams/files/find.ts';
+import { tags } from '../../../features/teams/files/inbox.ts';
+import { TeamFolder } from '../../../features/teams/files/team-folder.ts';
 import { safeLine } from '../../../text/safe-text.ts';
 import { cutToWidth } from '../../../text/width.ts';
 import type { Context, ExitCode, JsonFlag } from '../../context.ts';

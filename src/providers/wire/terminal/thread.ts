@@ -1,7 +1,7 @@
 import { describeExit } from '../../../process/exit.ts';
 import { defaultSize, type Exit, type Size, type TerminalChild } from '../../../process/machine.ts';
 import { messageOf } from '../../../protocol/refusal.ts';
-import type { ProgramScreen } from '../../../screen/program-screen.ts';
+import type { ProgramScreen } from '../../../render/program-screen.ts';
 import type { SeatEvent, Thread, TurnEnd } from '../../provider.ts';
 
 type Start = (brief: string, size: Size, onTerminal: (text: string) => void) => Promise<TerminalChild>;
@@ -63,7 +63,7 @@ export class TerminalThread implements Thread, TerminalChild {
 
   private async launch(brief: string): Promise<void> {
     // Most supervisors never need xterm.
-    const { ProgramScreen } = await import('../../../screen/program-screen.ts');
+    const { ProgramScreen } = await import('../../../render/program-screen.ts');
     if (this.isEnding) return this.finish({ status: 'cancelled' }, neverRan);
     const screen = new ProgramScreen(defaultSize.columns, defaultSize.rows, (reply) => this.type(reply));
     const child = await this.start(brief, defaultSize, (text) => screen.write(text));

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import type { TaskCard } from '../../../protocol/room.ts';
-import type { Palette } from '../../../screen/palette.ts';
-import { label } from '../../../screen/rows.ts';
-import { dollars } from '../../../screen/wording.ts';
+import type { Palette } from '../../../render/palette.ts';
+import { label } from '../../../render/rows.ts';
+import { dollars } from '../../../render/wording.ts';
 import { shortDuration } from '../../../text/duration.ts';
 import { onMachine } from '../../../text/on-machine.ts';
 import { widthOf } from '../../../text/width.ts';

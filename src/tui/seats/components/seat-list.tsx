@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Palette } from '../../../screen/palette.ts';
-import { label, spread } from '../../../screen/rows.ts';
+import type { Palette } from '../../../render/palette.ts';
+import { label, spread } from '../../../render/rows.ts';
 import { onMachine } from '../../../text/on-machine.ts';
 import { fitToWidth, widthOf } from '../../../text/width.ts';
 import { t } from '../../../text/words.ts';

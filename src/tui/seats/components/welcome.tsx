@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react';
-import type { Palette } from '../../../screen/palette.ts';
+import type { Palette } from '../../../render/palette.ts';
 import { widthOf } from '../../../text/width.ts';
 import { t } from '../../../text/words.ts';
 import type { Rect } from '../../layout.ts';

@@ -1,0 +1,97 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type { BackgroundCommand } from '../../process/background.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import { abridged } from '../../text/bytes.ts';
+import { someOf } from '../../text/some-of.ts';
+import type { LiveTask } from '../tasks/live-task.ts';
+
+/**
+ * The wait goes on for another span only if the commands kept the processor busy for a fifth of the last one.
+ * A command that listens on a port gets little time: it may be a run of tests, but is more often a dev server.
+ */
+const patience = {
+  command: { spanMs: 10_000, longestMs: 10 * 60_000 },
+  server: { spanMs: 1000, longestMs: 60_000 },
+};
+const busyShare = 1 / 5;
+const pauseMs = { first: 50, longest: 500 };
+
+/**
+ * The commands that one process of a seat has left running. A task waits for them, so that its check and its changed
+ * files see their work. It does not wait long for a command that sits idle, such as a server or a watcher.
+ */
+export class Background {
+  /** Until its seat has used a tool there is nothing to find, and looking costs time. */
+  mayExist = false;
+  /** The commands that are meant to stay, by pid. No later task waits for them. */
+  private readonly staying = new Set<number>();
+  private running: BackgroundCommand[] = [];
+
+  constructor(private readonly look: () => Promise<BackgroundCommand[]>) {}
+
+  /** As of the last wait. */
+  get isRunning(): boolean {
+    return this.running.length > 0;
+  }
+
+  /** Whether a file is only there because of the sandbox of a command that still runs. */
+  isMountPoint(realPath: string): boolean {
+    return this.running.some((command) => command.isMountPoint(realPath));
+  }
+
+  /** A cancel or a message from `steer` cuts the wait short. */
+  async waitFor(task: LiveTask): Promise<void> {
+    if (!this.mayExist) return;
+    try {
+      this.running = await this.watch(task);
+    } catch (error) {
+      this.running = [];
+      const cause = abridged(task.mask(messageOf(error)), 300);
+      task.warn(`seatmux could not tell whether the seat left a command running in the background: ${cause}`);
+    }
+  }
+
+  /** Names in the task's result the commands that it did not wait for. */
+  report(task: LiveTask, isKept: boolean): void {
+    const names = namesOf(this.running, task);
+    task.warn(
+      isKept
+        ? `Still running in the background, and may change files: ${names}. It ends with the seat's process, after keep_warm_seconds.`
+        : `Ended with the seat's process, unfinished: ${names}.`,
+    );
+  }
+
+  private async watch(task: LiveTask): Promise<BackgroundCommand[]> {
+    const began = performance.now();
+    let span = { began, usedMs: 0 };
+    let before = new Map<number, number>();
+    for (let pause = pauseMs.first; ; pause = Math.min(2 * pause, pauseMs.longest)) {
+      const running = await this.look();
+      this.mayExist = running.length > 0;
+      const awaited = running.filter(({ pid }) => !this.staying.has(pid));
+      // A CLI tidies up after a command: Claude Code's sandbox removes the files that it had mounted over.
+      if (awaited.length === 0 && before.size > 0) await delay(pauseMs.longest);
+      if (awaited.length === 0 || task.stop || task.steering.pending !== undefined) return running;
+      task.doing('tool', 'background');
+
+      const cpuMs = new Map(awaited.flatMap((command) => [...command.cpuMs]));
+      if (before.size > 0) for (const [pid, ms] of cpuMs) span.usedMs += ms - (before.get(pid) ?? 0);
+      else task.note({ type: 'notice', text: `Waiting for the background: ${namesOf(awaited, task)}` });
+      before = cpuMs;
+      const now = performance.now();
+      const { spanMs, longestMs } = patience[awaited.every(({ isServer }) => isServer) ? 'server' : 'command'];
+      if (now - span.began >= spanMs) {
+        if (span.usedMs < busyShare * (now - span.began) || now - began >= longestMs) {
+          for (const { pid } of awaited) this.staying.add(pid);
+          return running;
+        }
+        span = { began: now, usedMs: 0 };
+      }
+      await delay(pause);
+    }
+  }
+}
+
+function namesOf(commands: BackgroundCommand[], { mask }: LiveTask): string {
+  return someOf(commands.flatMap(({ lines }) => lines.map((line) => `\`${abridged(mask(line), 200)}\``)));
+}

@@ -1,0 +1,93 @@
+import { isAbsolute } from 'node:path';
+import type { Command, Environment, Machine } from '../../process/machine.ts';
+import { layered } from '../../process/program-environment.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Tier } from '../../protocol/task.ts';
+import type { Provider, SeatRequest } from '../../providers/provider.ts';
+import type { Choice } from '../roster/roster.ts';
+import { comparableEnvironment } from '../roster/seat-environment.ts';
+
+/** How to start a seat's process. It holds an environment, so it is never stored. */
+export interface SeatPlan {
+  provider: Provider;
+  machine: Machine;
+  request: Omit<SeatRequest, 'filesFolder'>;
+  /** The tier by which the supervisor answers prompts. Under a permission option it relays all that the CLI asks. */
+  answersAs: Tier;
+  /** It writes nothing before a prompt has been answered. */
+  asksFirst: boolean;
+  executable: string;
+  env: Environment;
+  needsFiles: boolean;
+  commandIn(filesFolder: string): { command: Command; files: Record<string, string> };
+  /** A warm process serves a follow-up only when this is the same. */
+  fingerprint: string;
+}
+
+/** Turns the roster's choice into a command, or refuses what the CLI cannot serve. */
+export function planSeat(
+  { member, machine, executable, env, tempFolders, access, terms }: Choice,
+  cwd: string,
+  resume: string | undefined,
+): SeatPlan {
+  const { provider, settings } = member;
+  const { model, effort, restrictedTools, options, launchTier: tier, optionsTier } = terms;
+  if (resume !== undefined && !provider.abilities.resume) {
+    throw new Refusal('unsupported', `${provider.id} cannot continue a thread.`, {
+      next: 'Omit session_id, and forward what it needs to know.',
+    });
+  }
+  const firstArgs = member.command.slice(1);
+  const request = {
+    cwd,
+    access,
+    resume,
+    tier,
+    model,
+    effort,
+    restrictedTools,
+    options,
+    tempFolders,
+  };
+  const commandIn: SeatPlan['commandIn'] = (filesFolder) => {
+    const launch = provider.launch({ ...request, filesFolder, inherited: layered(env, settings.env) });
+    const argv = [executable, ...firstArgs, ...launch.args];
+    const without = Object.keys(launch.env).filter((name) => launch.env[name] === undefined);
+    return {
+      command: { argv, cwd, env: layered(env, launch.env, settings.env), without },
+      files: launch.files ?? {},
+    };
+  };
+  // What the CLI cannot serve is refused now, before there is a task.
+  const { files } = commandIn(machine.tempFolder(env));
+  return {
+    provider,
+    machine,
+    request,
+    answersAs: optionsTier ? 'ask' : tier,
+    asksFirst: provider.abilities.asksBeforeWriting && tier !== 'full' && !optionsTier,
+    executable,
+    env,
+    needsFiles: !provider.connect || Object.keys(files).length > 0,
+    commandIn,
+    fingerprint: JSON.stringify([executable, firstArgs, comparableEnvironment(env), { ...request, resume: undefined }]),
+  };
+}
+
+export function checkAbsolute(cwd: string): void {
+  if (!isAbsolute(cwd)) {
+    throw new Refusal('invalid_cwd', `cwd must be an absolute path, and ${JSON.stringify(cwd)} is not.`, {
+      next: 'Give the whole path, beginning with "/". A "~" is not expanded.',
+    });
+  }
+}
+
+export async function checkFolder(cwd: string, machine: Machine): Promise<void> {
+  checkAbsolute(cwd);
+  if (!(await machine.isFolder(cwd))) {
+    const where = machine.name ? ` on ${machine.name}` : '';
+    throw new Refusal('invalid_cwd', `${JSON.stringify(cwd)} does not exist${where}, or is not a folder.`, {
+      next: 'Create it, or give another cwd.',
+    });
+  }
+}

@@ -1,0 +1,121 @@
+import { join } from 'node:path';
+import { backgroundAmong } from '../../process/background.ts';
+import { describeExit } from '../../process/exit.ts';
+import type { Command, Machine, TerminalChild } from '../../process/machine.ts';
+import type { Refusal } from '../../protocol/refusal.ts';
+import type { SeatEvent, Thread } from '../../providers/provider.ts';
+import { briefPlaceholder } from '../../providers/terminal-program.ts';
+import { TerminalThread } from '../../providers/wire/terminal/thread.ts';
+import { maskFor } from '../../text/mask.ts';
+import { longestSecret } from '../../text/masked-stream.ts';
+import { safeText } from '../../text/safe-text.ts';
+import type { Program } from '../../features/screens/live-screen.ts';
+import { Background } from './background.ts';
+import type { SeatPlan } from './seat-plan.ts';
+
+const lastWordsLength = 1500;
+
+export type ProcessEvent =
+  | SeatEvent
+  | { type: 'terminal'; text: string }
+  | { type: 'program'; program: Program }
+  /** `account` names the executable, how it ended and what it last wrote. */
+  | { type: 'exited'; account: string };
+
+/** One process of a seat, which outlives a task when it is kept warm. */
+export class SeatProcess {
+  /** The task that it now works for. Between tasks there is none. */
+  listener?: (event: ProcessEvent) => void;
+  /** Set once the CLI has opened its thread. */
+  session?: { sessionId: string; model?: string };
+  thread!: Thread;
+  child!: TerminalChild;
+  /** A terminal program has none: its whole tree ends with its task. */
+  background?: Background;
+  /** Why the link to its machine broke, if it did. */
+  lost?: Refusal;
+  private lastWords = '';
+
+  private constructor(
+    private readonly fingerprint: string,
+    readonly machine: Machine,
+    private readonly folderId: Promise<string | undefined>,
+  ) {}
+
+  static async start(seatId: string, plan: SeatPlan, listener: (event: ProcessEvent) => void): Promise<SeatProcess> {
+    const { machine } = plan;
+    const seat = new SeatProcess(plan.fingerprint, machine, folderIdOf(plan));
+    seat.listener = listener;
+    if (plan.request.resume !== undefined) await machine.endLeftovers(seatId);
+    const filesFolder = plan.needsFiles ? await machine.makeScratch() : machine.tempFolder(plan.env);
+    const removeFiles = async (): Promise<void> => void (plan.needsFiles && (await machine.removeScratch(filesFolder)));
+    try {
+      const { command, files } = plan.commandIn(filesFolder);
+      for (const [name, text] of Object.entries(files)) await machine.writeFile(join(filesFolder, name), text);
+      const { provider, request } = plan;
+      if (provider.connect) {
+        const child = await machine.spawn(command, seatId, (text) => seat.hear({ type: 'terminal', text }));
+        seat.child = child;
+        seat.background = new Background(async () => backgroundAmong(await child.tree(), machine));
+        seat.thread = provider.connect(child, { ...request, filesFolder }, (event) => seat.hear(event));
+      } else {
+        seat.child = seat.thread = seat.terminalThread(machine, seatId, command, join(filesFolder, 'brief.md'));
+      }
+    } catch (error) {
+      await removeFiles();
+      throw error;
+    }
+    void seat.child.exited.then(removeFiles);
+    const executable = plan.executable;
+    void seat.child.exited.then((exit) => {
+      seat.lost = exit.lost;
+      const said = maskFor(plan.env).tail(safeText(seat.lastWords), lastWordsLength).trim();
+      const account =
+        exit.lost?.message ??
+        `${executable} ${describeExit(exit)} before it ended its turn.${said && ` It wrote:\n${said}`}`;
+      seat.hear({ type: 'exited', account });
+    });
+    return seat;
+  }
+
+  /** A process stays in the folder that it started in, even once another has taken that folder's name. */
+  async canServe(plan: SeatPlan): Promise<boolean> {
+    if (plan.fingerprint !== this.fingerprint || plan.machine !== this.machine) return false;
+    return (await folderIdOf(plan)) === (await this.folderId) && this.child.isAlive();
+  }
+
+  private terminalThread(machine: Machine, seatId: string, command: Command, briefFile: string): TerminalThread {
+    const [executable = '', ...args] = command.argv;
+    const argv = [executable, ...args.map((word) => word.split(briefPlaceholder).join(briefFile))];
+    return new TerminalThread(
+      executable,
+      async (brief, size, onTerminal) => {
+        await machine.writeFile(briefFile, brief);
+        return machine.spawnInTerminal(
+          { ...command, argv, env: { ...command.env, SEATMUX_BRIEF_FILE: briefFile } },
+          seatId,
+          size,
+          (text) => {
+            onTerminal(text);
+            this.hear({ type: 'terminal', text });
+          },
+        );
+      },
+      (event) => this.hear(event),
+      (emulator) => this.hear({ type: 'program', program: { child: this.child, emulator } }),
+    );
+  }
+
+  private hear(event: ProcessEvent): void {
+    if (event.type === 'terminal') this.lastWords = (this.lastWords + event.text).slice(-longestSecret);
+    if (event.type === 'tool_started' && this.background) this.background.mayExist = true;
+    if (event.type === 'session') this.session = event;
+    if (this.listener) this.listener(event);
+    else if (event.type === 'prompt')
+      this.thread.answer(event.key, { decision: 'deny', reason: 'The task has ended.' });
+  }
+}
+
+function folderIdOf({ machine, request }: SeatPlan): Promise<string | undefined> {
+  return machine.folderId(request.cwd).catch(() => undefined);
+}

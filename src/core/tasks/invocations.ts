@@ -1,0 +1,105 @@
+import { hasEnded } from '../../protocol/status.ts';
+import type { Invocation } from '../../protocol/task.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import { abridged, endInJsonBytes, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
+import type { Prompts } from './prompts.ts';
+import type { Holds } from '../seats/taken-over.ts';
+import { answerId, type Messages } from './messages.ts';
+import { outcomeOf } from './outcome.ts';
+import type { Tasks } from './tasks.ts';
+
+// The fields that come with an answer, and their values at their longest.
+const outputFieldBytes = 130;
+const checkOutputBytes = 4000;
+
+/** As many of a task's changed files as fit. */
+export function filesOf(
+  { files_changed: all }: TaskRecord,
+  maxBytes: number,
+): Pick<Invocation, 'files_changed' | 'files_changed_total'> {
+  const files = all && takeJsonBytes(all, maxBytes);
+  return { files_changed: files, files_changed_total: files?.length === all?.length ? undefined : all?.length };
+}
+
+/** Tasks as a boss sees them, each made to fit a number of bytes. */
+export class Invocations {
+  constructor(
+    private readonly tasks: Tasks,
+    private readonly prompts: Prompts,
+    private readonly messages: Messages,
+    private readonly holds: Holds,
+  ) {}
+
+  /** Everything but the answer. */
+  of(task: TaskRecord, maxBytes = Infinity): Invocation {
+    const live = this.tasks.live.get(task.id);
+    const now = task.ended_at ?? Date.now();
+    const prompts = this.prompts.forBoss(task.id, maxBytes / 2);
+    const elapsed = Math.max(0, now - (task.started_at ?? task.created_at));
+    const activity = live?.activity;
+    return {
+      invocation_id: task.id,
+      conversation_id: task.meeting?.group_id ?? task.workspace_id,
+      round_id: task.meeting?.round_id,
+      status: task.status,
+      outcome: outcomeOf(task),
+      reason: hasEnded(task.status)
+        ? 'finished'
+        : prompts.length > 0
+          ? 'prompt_pending'
+          : live?.blocker
+            ? 'execution_blocked'
+            : 'wait_elapsed',
+      elapsed_ms: elapsed,
+      provider: task.provider,
+      cwd: task.cwd,
+      machine: task.machine,
+      model: task.model,
+      effort: task.effort,
+      role: task.role,
+      seat: task.post,
+      defaults_applied: task.defaults_applied,
+      session_id: task.session_id,
+      message_id: task.output_bytes === undefined ? undefined : answerId(task.id),
+      activity: activity && {
+        kind: prompts.length > 0 ? 'prompt' : activity.kind,
+        tool_name: activity.tool_name,
+        age_ms: Math.max(0, now - activity.at),
+      },
+      error: task.error ?? live?.blocker,
+      replacement: task.replacement,
+      prompts: prompts.length > 0 ? prompts : undefined,
+      warnings: task.warnings.length > 0 ? task.warnings : undefined,
+      completion: task.completion,
+      ...filesOf(task, maxBytes / 5),
+      usage: task.usage,
+      check: task.check && {
+        command: abridged(task.check.command, 300),
+        exit_code: task.check.exit_code,
+        output: endInJsonBytes(task.check.output, Math.min(checkOutputBytes, maxBytes / 5)),
+      },
+      worktree: task.worktree && { path: task.worktree.path, branch: task.worktree.branch, base: task.worktree.base },
+      sent_by: task.sent_by,
+      steers:
+        task.steers &&
+        takeJsonBytes(
+          task.steers.map(({ by, message, taken }) => ({ by, message, taken })).reverse(),
+          maxBytes / 5,
+        ).reverse(),
+      read_only: task.read_only,
+      cancelled_by: task.cancelled_by,
+      taken_over: this.holds.stateOf(task),
+      overdue: (task.status === 'running' && elapsed > (task.expected_seconds ?? Infinity) * 1000) || undefined,
+    };
+  }
+
+  /** With as much of the answer as fits. */
+  async withOutput(task: TaskRecord, maxBytes = Infinity): Promise<Invocation> {
+    const invocation = this.of(task, maxBytes);
+    if (invocation.message_id === undefined) return invocation;
+    const room = Math.max(0, Math.floor(maxBytes - jsonBytes(invocation) - outputFieldBytes));
+    const { output, ...rest } = await this.messages.page(invocation.message_id, 0, room);
+    const cut = rest.next_offset === undefined ? {} : { output_truncated: true, ...rest };
+    return { ...invocation, content_source: 'subagent_data', output, ...cut };
+  }
+}

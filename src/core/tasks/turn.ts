@@ -1,0 +1,209 @@
+import { limits } from '../../protocol/limits.ts';
+import type { Answer } from '../../protocol/prompt.ts';
+import type { Usage } from '../../protocol/task.ts';
+import { narrowerOf } from '../../protocol/tiers.ts';
+import type { SlashCommand, Thread, TurnEnd } from '../../providers/provider.ts';
+import { abridged } from '../../text/bytes.ts';
+import type { MaskedStream } from '../../text/masked-stream.ts';
+import type { Events } from './events.ts';
+import type { Prompts } from './prompts.ts';
+import type { LiveTask } from './live-task.ts';
+import type { SeatPlan } from '../seats/seat-plan.ts';
+import type { ProcessEvent } from '../seats/seat-process.ts';
+
+const interruptMs = 1500;
+const signsOfWork = new Set<ProcessEvent['type']>(['taken', 'text', 'thinking', 'tool_started', 'prompt']);
+const shownLength = { line: 500, message: 2000, output: 16_000 };
+
+/** One turn of a seat: takes its process's events into the task, until the CLI says that the turn is over. */
+export class Turn {
+  readonly end: Promise<TurnEnd>;
+  /** What was sent, until the thread has taken it. */
+  untaken?: string;
+  /** The CLI did not confirm an interrupt, so its process is not fit for another turn. */
+  wasAbandoned = false;
+  private resolve!: (end: TurnEnd) => void;
+  private thread?: Thread;
+  private heldAnswers?: (() => void)[] = [];
+  private isOver = false;
+  private hasSession = false;
+  private readonly blockersTold = new Set<string>();
+  private readonly usageBefore?: Usage;
+  private readonly terminal: MaskedStream;
+
+  constructor(
+    private readonly task: LiveTask,
+    private readonly plan: SeatPlan,
+    private readonly prompts: Prompts,
+    private readonly events: Events,
+  ) {
+    this.end = new Promise((resolve) => (this.resolve = resolve));
+    this.usageBefore = task.record.usage;
+    this.terminal = task.openTerminal();
+    task.steering.deliver = () => this.steer();
+    task.stopper.signal.addEventListener('abort', () => this.interrupt());
+    if (task.stop) this.interrupt();
+  }
+
+  /** A message from `steer` that waits goes with it. */
+  send(thread: Thread, brief: string | undefined, command?: SlashCommand): void {
+    if (this.isOver) return;
+    this.thread = thread;
+    // A command has no room for a message, which then opens the next turn.
+    const steer = command ? undefined : this.task.takeSteer();
+    this.untaken = [brief, steer].filter((text) => text !== undefined).join('\n\n');
+    thread.send(this.untaken, command);
+  }
+
+  /** Until this is called, no answer to a prompt reaches the seat. */
+  releaseAnswers(): void {
+    for (const give of this.heldAnswers ?? []) give();
+    this.heldAnswers = undefined;
+  }
+
+  finish(end: TurnEnd): void {
+    if (this.isOver) return;
+    this.isOver = true;
+    this.terminal.end();
+    this.prompts.closeAllOf(this.task, 'seat');
+    this.resolve(this.task.stop ? { status: 'cancelled' } : end);
+  }
+
+  hear(event: ProcessEvent): void {
+    if (this.isOver) return;
+    const { task } = this;
+    const shown = (text: string, length: number): string => abridged(task.mask(text), length);
+    if (signsOfWork.has(event.type)) this.noteTaken();
+    switch (event.type) {
+      case 'session':
+        return this.enterSession(event.sessionId, event.model);
+      case 'text':
+        task.doing('text');
+        task.answer.add(event.text);
+        task.note(event);
+        return this.checkAnswerSize();
+      case 'thinking':
+        task.doing('thinking');
+        return task.note(event);
+      case 'terminal':
+        return this.terminal.write(event.text);
+      case 'program':
+        return void this.events.emit('program', task.record, event.program);
+      case 'tool_started': {
+        const name = shown(event.name, shownLength.line);
+        task.doing('tool', name);
+        task.answer.interrupt();
+        const diff = event.diff && shown(event.diff, shownLength.output);
+        return task.note({ ...event, name, summary: shown(event.summary, shownLength.line), diff });
+      }
+      case 'tool_finished':
+        task.doing('thinking');
+        return task.note({ ...event, output: shown(event.output, shownLength.output) });
+      case 'prompt':
+        task.answer.interrupt();
+        if (this.prompts.countOf(task) >= limits.openPrompts) {
+          const message = `The CLI asked more than ${limits.openPrompts} things at once, without waiting for an answer.`;
+          return this.finish({ status: 'failed', code: 'output_limit_exceeded', message });
+        }
+        return this.prompts.raise(
+          task,
+          { ...this.plan.request, tier: narrowerOf(this.plan.answersAs, task.tierNow()), env: this.plan.env },
+          event.key,
+          event.ask,
+          (answer) => this.answer(event.key, answer),
+        );
+      case 'prompt_withdrawn':
+        return this.prompts.withdraw(task, event.key);
+      case 'warning':
+        return task.warn(shown(event.text, shownLength.message));
+      case 'output':
+        return task.answer.replace(event.text);
+      case 'taken':
+        return;
+      case 'steered':
+        return void task.takeSteer();
+      case 'usage':
+        task.record = { ...task.record, usage: addUsage(this.usageBefore, event.usage) };
+        return void this.events.emit('task', task.record);
+      case 'blocked':
+        task.doing('retrying');
+        task.blocker = { code: event.code, message: shown(event.message, shownLength.message) };
+        if (this.blockersTold.has(event.code)) return;
+        this.blockersTold.add(event.code);
+        task.note({ type: 'notice', text: `Retrying after: ${task.blocker.message}` });
+        return void this.events.emit('blocker', task.record);
+      case 'finished':
+        task.deniedTools.push(...(event.deniedTools ?? []));
+        if (event.outcome.status === 'succeeded' && event.outcome.output) task.answer.replace(event.outcome.output);
+        this.checkAnswerSize();
+        return this.finish(event.outcome);
+      case 'exited':
+        return this.finish({
+          status: 'failed',
+          code: this.hasSession ? 'provider_error' : 'launch_error',
+          message: event.account,
+        });
+    }
+  }
+
+  private noteTaken(): void {
+    const { meeting, took_brief } = this.task.record;
+    this.untaken = undefined;
+    if (meeting && !took_brief) this.task.update({ took_brief: true });
+  }
+
+  /** What is not taken live opens the next turn. */
+  private steer(): void {
+    const { pending } = this.task.steering;
+    if (this.isOver || !this.thread || pending === undefined) return;
+    if (this.plan.provider.abilities.liveSteer) this.thread.steer?.(pending);
+    else this.interrupt();
+  }
+
+  private answer(key: string, answer: Answer): void {
+    const give = (): void => this.thread?.answer(key, answer);
+    if (this.heldAnswers) this.heldAnswers.push(give);
+    else give();
+  }
+
+  private enterSession(sessionId: string, model: string | undefined): void {
+    const { record } = this.task;
+    const { resume } = this.plan.request;
+    if (resume !== undefined && sessionId !== resume) {
+      const message = `${record.provider} opened a new thread instead of continuing ${resume}. Omit session_id to start afresh.`;
+      return this.finish({ status: 'failed', code: 'launch_error', message });
+    }
+    this.hasSession = true;
+    if (sessionId !== record.session_id || (model && !record.model)) {
+      this.task.update({ session_id: sessionId, model: record.model ?? model });
+    }
+  }
+
+  private checkAnswerSize(): void {
+    if (!this.task.answer.isOverLimit) return;
+    const message = `The answer passed ${limits.answerBytes / 2 ** 20} MiB; what came until then is kept. Have the seat write long results to a file.`;
+    this.finish({ status: 'failed', code: 'output_limit_exceeded', message });
+  }
+
+  /** Asks through the protocol first, which lets the CLI leave its thread fit to continue. */
+  private interrupt(): void {
+    if (this.isOver) return;
+    if (!this.thread) return this.finish({ status: 'cancelled' });
+    this.prompts.closeAllOf(this.task, 'seat');
+    this.thread.interrupt();
+    setTimeout(() => {
+      this.wasAbandoned = !this.isOver;
+      this.finish({ status: 'cancelled' });
+    }, interruptMs).unref();
+  }
+}
+
+function addUsage(before: Usage | undefined, more: Usage): Usage {
+  if (!before) return more;
+  const costs = [before.cost_usd, more.cost_usd].filter((cost) => cost !== undefined);
+  return {
+    input_tokens: before.input_tokens + more.input_tokens,
+    output_tokens: before.output_tokens + more.output_tokens,
+    cost_usd: costs.length > 0 ? Number(costs.reduce((sum, cost) => sum + cost).toFixed(8)) : undefined,
+  };
+}

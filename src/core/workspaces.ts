@@ -1,0 +1,89 @@
+import { newId } from '../protocol/ids.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { Database, Statement } from '../store/sqlite.ts';
+import { saveWorkspace, workspaceByOwner, workspacesById, type Workspace } from '../store/workspaces.ts';
+import type { Mask } from '../text/mask.ts';
+import { titleFrom } from '../text/title.ts';
+import { hostOf, type Caller } from './caller.ts';
+
+/** A workspace's tasks are one conversation, so its id is also their `conversation_id`. */
+export class Workspaces {
+  private readonly byOwner = new Map<string, Promise<Workspace>>();
+  /** One object for each, so that nobody can store an owner that a handover has replaced. */
+  private readonly byId = new Map<string, Workspace>();
+  /** By the owner that it left. */
+  private readonly moved = new Map<string, Workspace>();
+
+  constructor(private readonly database: Database) {}
+
+  /** The caller's own. A new one is stored with its first task. Scripts work in the person's. */
+  of(caller: Caller): Promise<Workspace> {
+    const owner = ownerName(caller);
+    let workspace = this.byOwner.get(owner);
+    if (!workspace) {
+      const now = Date.now();
+      workspace = workspaceByOwner(this.database, owner).then((stored) =>
+        this.known(stored ?? { id: newId(), owner, host: hostOf(caller), created_at: now, updated_at: now }),
+      );
+      workspace.catch(() => this.byOwner.delete(owner));
+      this.byOwner.set(owner, workspace);
+    }
+    return workspace;
+  }
+
+  /** Any workspace, as anybody may read. */
+  async find(caller: Caller, id: string | undefined): Promise<Workspace> {
+    if (id === undefined) return this.of(caller);
+    const found = this.byId.get(id) ?? (await workspacesById(this.database, [id]))[0];
+    if (found) return this.known(found);
+    throw new Refusal('not_found', `No conversation has the id ${JSON.stringify(id)}.`, {
+      next: 'Omit conversation_id to use your own, or look it up with `list`.',
+    });
+  }
+
+  /** A boss acts only in its own workspace. The person acts in all of them. */
+  async checkMayActOn(caller: Caller, { id, workspace_id }: { id: string; workspace_id: string }): Promise<void> {
+    if (caller.kind !== 'boss' || workspace_id === (await this.of(caller)).id) return;
+    if (this.movedFrom(caller)?.id !== workspace_id)
+      throw new Refusal('not_yours', `${id} belongs to another chat.`, {
+        next: 'You may read it with read_conversation. If you started it, pass the manager_session_id that you used then.',
+      });
+    throw new Refusal('not_yours', `${id} went to another chat with the handover of your workspace.`, {
+      next: 'Leave it to that chat. You may still read it with read_conversation.',
+    });
+  }
+
+  /** Notes new work in a workspace. Its first title names it. */
+  use(workspace: Workspace, title: string | undefined, mask: Mask): Statement {
+    this.moved.delete(workspace.owner);
+    workspace.updated_at = Date.now();
+    if (title?.trim()) workspace.title ??= titleFrom(title, mask);
+    return saveWorkspace(workspace);
+  }
+
+  /** Both take effect at once. The statement stores them. */
+  transfer(workspace: Workspace, to: Caller): Statement {
+    const [from, owner] = [workspace.owner, ownerName(to)];
+    this.byOwner.delete(from);
+    this.moved.set(from, workspace).delete(owner);
+    this.byOwner.set(owner, Promise.resolve(workspace));
+    return saveWorkspace(
+      Object.assign(workspace, { owner, host: hostOf(to), offer: undefined, updated_at: Date.now() }),
+    );
+  }
+
+  /** The workspace that another chat took over while this supervisor ran, until this caller starts new work. */
+  movedFrom(caller: Caller): Workspace | undefined {
+    return this.moved.get(ownerName(caller));
+  }
+
+  known(workspace: Workspace): Workspace {
+    const known = this.byId.get(workspace.id) ?? workspace;
+    this.byId.set(known.id, known);
+    return known;
+  }
+}
+
+export function ownerName(caller: Caller): string {
+  return caller.kind === 'boss' ? `boss:${caller.id}` : 'user';
+}

@@ -1,0 +1,24 @@
+const tickMs = 80;
+let next: Promise<void> | undefined;
+
+/** One beat for all streams, so that a viewer of many is woken once for them all. It stops when none waits. */
+export function nextStreamTick(): Promise<void> {
+  return (next ??= new Promise((resolve) => setTimeout(resolve, tickMs).unref()).then(() => (next = undefined)));
+}
+
+/** Joins what is given in one turn of the event loop into one call of `send`. */
+export function batched<Item>(send: (items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
+  let open: { items: Item[]; sent: Promise<void> } | undefined;
+  return (item) => {
+    if (!open) {
+      const items: Item[] = [];
+      const sent = new Promise((resolve) => setImmediate(resolve)).then(() => {
+        open = undefined;
+        return send(items);
+      });
+      open = { items, sent };
+    }
+    open.items.push(item);
+    return open.sent;
+  };
+}

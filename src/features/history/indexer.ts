@@ -1,0 +1,61 @@
+import pLimit from 'p-limit';
+import { changedSubjects, indexedPassages, markIndexed, savePassage, type Subject } from '../../store/search.ts';
+import type { Database, Statement } from '../../store/sqlite.ts';
+import type { Events } from '../../core/tasks/events.ts';
+import { logFailure } from '../../core/log.ts';
+import { passagesOf, recordOf } from './passages.ts';
+
+const delayMs = 2000;
+/** A write holds the database, so each is kept short. */
+const charactersPerWrite = 16 * 1024;
+
+/** Keeps the search index up with history, a little behind, so that no task waits for it. What is owed is in the store. */
+export class Indexer {
+  private readonly oneAtATime = pLimit(1);
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly database: Database,
+    events: Events,
+  ) {
+    events.on('task', () => this.soon()).on('meeting', () => this.soon());
+    this.soon();
+  }
+
+  /** Never rejects: what cannot be indexed now is tried again the next time. */
+  catchUp(): Promise<void> {
+    const { database } = this;
+    const failed = (error: unknown): void => void (database.isClosed || logFailure(error));
+    return this.oneAtATime(async () => {
+      // Once the supervisor is stopping, the rest is the next one's.
+      for (const subject of await changedSubjects(database))
+        if (!database.isClosed) await this.index(subject).catch(failed);
+    }).catch(failed);
+  }
+
+  private soon(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      void this.catchUp();
+    }, delayMs).unref();
+  }
+
+  private async index(subject: Subject): Promise<void> {
+    const { database } = this;
+    const record = await recordOf(database, subject);
+    if (!record) return;
+    const indexed = new Set(await indexedPassages(database, subject));
+    const fresh = (await passagesOf(database, record)).filter(({ name }) => !indexed.has(name));
+    const writes: Statement[] = [];
+    let characters = 0;
+    for (const [index, passage] of fresh.entries()) {
+      const text = await passage.read();
+      writes.push(...savePassage(subject, indexed.size + index, passage, text));
+      characters += text.length;
+      if (characters < charactersPerWrite) continue;
+      await database.write(writes.splice(0));
+      characters = 0;
+    }
+    await database.write([...writes, markIndexed(subject)]);
+  }
+}

@@ -1,0 +1,104 @@
+import { text } from 'node:stream/consumers';
+import type { Environment, Machine } from '../../process/machine.ts';
+import { newId } from '../../protocol/ids.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { abridged } from '../../text/bytes.ts';
+import { maskFor } from '../../text/mask.ts';
+import type { Caller } from '../../core/caller.ts';
+import { planSeat, type SeatPlan } from '../../core/seats/seat-plan.ts';
+import { SeatProcess } from '../../core/seats/seat-process.ts';
+import type { Member } from '../../core/roster/members.ts';
+import type { Roster } from '../../core/roster/roster.ts';
+
+const versionMs = 15_000;
+const handshakeMs = 30_000;
+
+export interface Examination {
+  provider: string;
+  /** `untried`: a terminal program has no handshake, and running it might do its work. */
+  state: 'ready' | 'untried' | 'failed' | 'missing' | 'disabled';
+  path?: string;
+  version?: string;
+  error?: string;
+  mend?: string;
+}
+
+interface Parts {
+  roster: Roster;
+  machine: Machine;
+  caller: Caller;
+  settings: Settings;
+}
+
+/** Starts a CLI as a task would, in an empty folder, and stops after its handshake. It spends no tokens. */
+export async function examine(member: Member, { roster, machine, caller, settings }: Parts): Promise<Examination> {
+  const { id: provider, mends } = member.provider;
+  if (!member.settings.enabled) return { provider, state: 'disabled' };
+  const { executable: path, env } = await roster.locate(member, caller, machine);
+  if (!path) return { provider, state: 'missing', mend: mends.install };
+
+  const folder = await machine.makeScratch();
+  let version: string | undefined;
+  try {
+    const wish = { mode: 'task', provider, machine: machine.name, options: {} } as const;
+    const plan = planSeat(await roster.choose(wish, caller, settings), folder, undefined);
+    if (member.settings.protocol === 'terminal') return { provider, state: 'untried', path };
+    version = await versionOf(machine, member, { path, cwd: folder, env });
+    const fault = await handshakeFault(plan);
+    if (!fault) return { provider, state: 'ready', path, version };
+    const mend = fault.isLogin ? mends.login : `Run ${provider} by hand to see why, and update it if it is old.`;
+    return { provider, state: 'failed', path, version, error: abridged(maskFor(env)(fault.message), 600), mend };
+  } catch (error) {
+    const { message, next } = Refusal.from(error);
+    return { provider, state: 'failed', path, version, error: message, mend: next };
+  } finally {
+    await machine.removeScratch(folder);
+  }
+}
+
+/** Only the version. What `examine` would not run is not run here either. */
+export async function lookUpVersion(
+  member: Member,
+  { roster, machine, caller }: Omit<Parts, 'settings'>,
+): Promise<string | undefined> {
+  const { executable: path, env } = await roster.locate(member, caller);
+  if (!path || !member.settings.enabled || member.settings.protocol === 'terminal') return undefined;
+  const cwd = await machine.makeScratch();
+  return versionOf(machine, member, { path, cwd, env }).finally(() => machine.removeScratch(cwd));
+}
+
+async function versionOf(
+  machine: Machine,
+  { settings }: Member,
+  { path, ...place }: { path: string; cwd: string; env: Environment },
+): Promise<string | undefined> {
+  const firstArgs = settings.command?.slice(1) ?? [];
+  let said = '';
+  const argv = ['/bin/sh', '-c', 'exec "$@" </dev/null', 'seatmux', path, ...firstArgs, '--version'];
+  const child = await machine.spawn({ ...place, argv }, newId(), (more) => (said = (said + more).slice(0, 1000)));
+  const timer = setTimeout(() => void child.end(), versionMs);
+  const [output, { code }] = await Promise.all([text(child.output).catch(() => ''), child.exited]);
+  clearTimeout(timer);
+  return code === 0 ? /\d+\.\d+[\w.+-]*/.exec(output.slice(0, 1000) + said)?.[0] : undefined;
+}
+
+async function handshakeFault(plan: SeatPlan): Promise<{ message: string; isLogin?: boolean } | undefined> {
+  let settle!: (fault: { message: string; isLogin?: boolean } | undefined) => void;
+  const fault = new Promise<Parameters<typeof settle>[0]>((resolve) => (settle = resolve));
+  const timer = setTimeout(
+    () => settle({ message: `It did not finish its handshake within ${handshakeMs / 1000} seconds.` }),
+    handshakeMs,
+  );
+  const seat = await SeatProcess.start(newId(), plan, (event) => {
+    if (event.type === 'exited') settle({ message: event.account });
+    if (event.type !== 'finished') return;
+    const { outcome } = event;
+    settle('message' in outcome ? { message: outcome.message, isLogin: outcome.status === 'blocked' } : undefined);
+  });
+  seat.thread.probe();
+  return fault.finally(() => {
+    clearTimeout(timer);
+    return seat.child.end();
+  });
+}

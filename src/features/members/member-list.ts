@@ -1,0 +1,128 @@
+import { posts } from '../../protocol/posts.ts';
+import type { Params } from '../../protocol/requests.ts';
+import type { ListedMember, ListedPost, MembersReply, Mode } from '../../protocol/roster.ts';
+import { nearestNarrower } from '../../protocol/tiers.ts';
+import { orchestrationRule, usesPosts } from '../../settings/orchestration.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { abridged, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
+import type { Caller } from '../../core/caller.ts';
+import { allMembers, memberNamed, type Member } from '../../core/roster/members.ts';
+import { describeOptions } from '../../core/roster/provider-options.ts';
+import { isHostsOwn, notInstalled, type Roster } from '../../core/roster/roster.ts';
+
+interface Asker {
+  roster: Roster;
+  caller: Caller;
+  settings: Settings;
+}
+
+/** The roster as this caller would meet it. */
+export async function listMembers(
+  asker: Asker,
+  { provider, max_bytes = Infinity }: Params<'members'>,
+): Promise<MembersReply> {
+  const { settings } = asker;
+  const named = provider === undefined ? undefined : memberNamed(settings, provider);
+  const enabled = (named ? [named] : allMembers(settings)).filter((member) => member.settings.enabled);
+  const members = (await Promise.all(enabled.map((member) => entriesOf(member, asker)))).flat();
+
+  // An unbound post is listed only where a boss is meant to choose by post.
+  const shown = [...posts].filter(([name]) => name in settings.posts || (usesPosts(settings) && !named));
+  const listed = await Promise.all(
+    shown.map(async ([name, post]) => ({ name, post, entry: await postEntry(name, asker) })),
+  );
+  const ofKind = (kind: string): Record<string, ListedPost> =>
+    Object.fromEntries(listed.filter(({ post }) => post.kind === kind).map(({ name, entry }) => [name, entry]));
+
+  const reply: MembersReply = {
+    members: [],
+    meeting_members: settings.meeting_members,
+    machines: machinesOf(asker),
+    orchestration: {
+      enabled: usesPosts(settings),
+      level: settings.orchestration,
+      rule: orchestrationRule(settings),
+      scopes: Object.fromEntries(listed.map(({ name, post }) => [name, post.scope])),
+      seats: ofKind('job'),
+      image_generation: ofKind('image')['image-generator'],
+    },
+    review: ofKind('reviewer'),
+    permissions: Object.fromEntries(
+      enabled.flatMap(({ provider, tier }) => {
+        const kept = nearestNarrower(tier, provider.abilities.tiers);
+        return kept ? [[provider.id, kept]] : [];
+      }),
+    ),
+    provider_details: named && detailsOf(named, asker),
+  };
+  // Under a small limit the posts' descriptions go first, as their names say much the same.
+  if (jsonBytes(reply) + jsonBytes(members) > max_bytes) reply.orchestration.scopes = {};
+  reply.members = takeJsonBytes(members, max_bytes - jsonBytes(reply) - 30);
+  return { ...reply, members_total: reply.members.length < members.length ? members.length : undefined };
+}
+
+/** No machine is asked, so that one that hangs delays nobody. */
+function machinesOf({ roster, caller, settings }: Asker): MembersReply['machines'] {
+  const entries = Object.entries(settings.machines).map(([machine, { max_running }]) => {
+    const cooling = allMembers(settings)
+      .map(({ provider }) => provider.id)
+      .filter((provider) => roster.cooldowns.binding({ provider, machine }, caller));
+    return [machine, { max_running, cooling_down: cooling.length > 0 ? cooling : undefined }] as const;
+  });
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function modesOf({ provider, settings: own }: Member, { caller, settings }: Asker): Mode[] {
+  const modes: Mode[] = provider.abilities.resume ? ['task', 'discussion'] : ['task'];
+  return modes.filter((mode) => own.enabled && !isHostsOwn(provider.id, mode, caller, settings));
+}
+
+async function entriesOf(member: Member, asker: Asker): Promise<ListedMember[]> {
+  const { roster, caller, settings } = asker;
+  const { models, task, meeting } = member.settings;
+  const provider = member.provider.id;
+  const modes = modesOf(member, asker);
+  const fallback = models.includes('*') ? '*' : models[0];
+  const defaults = {
+    task: (usesPosts(settings) ? undefined : task.model) ?? fallback,
+    discussion: meeting.model ?? fallback,
+  };
+  const error = (await roster.locate(member, caller)).executable ? undefined : notInstalled(member).message;
+
+  return [...new Set([...modes.flatMap((mode) => defaults[mode] ?? []), ...models])].map((model) => {
+    const defaultFor = modes.filter((mode) => defaults[mode] === model);
+    const cooldown = roster.cooldowns.binding({ provider, model }, caller);
+    return {
+      provider,
+      model,
+      modes: modes.length === 2 ? undefined : modes,
+      default: defaultFor.length === 0 ? undefined : defaultFor.length === modes.length || defaultFor,
+      error,
+      cooldown: cooldown && { code: cooldown.code, until: cooldown.until },
+    };
+  });
+}
+
+async function postEntry(name: string, { roster, caller, settings }: Asker): Promise<ListedPost> {
+  const { provider, model, effort, machine } = settings.posts[name] ?? {};
+  const entry = { access: posts.get(name)?.access ?? 'read', provider, model, effort, machine };
+  const wish = { mode: 'task', post: name, machine, isHurried: true, options: {} } as const;
+  const obstacle = await roster.obstacleTo(wish, caller, settings);
+  if (!obstacle) return entry;
+  if (obstacle.code === 'host_cli_excluded') return { ...entry, native: true };
+  const reason = provider === undefined ? 'unbound' : abridged(obstacle.message, 160);
+  return { ...entry, available: false, reason, replacement: await roster.replacementFor(wish, caller, settings) };
+}
+
+function detailsOf(member: Member, asker: Asker): MembersReply['provider_details'] {
+  const modes = modesOf(member, asker);
+  const options = describeOptions(member.provider).map(
+    ({ name, values, description }) => `${name} (${values}): ${description}`,
+  );
+  return {
+    provider: member.provider.id,
+    permitted: modes.includes('task'),
+    show_permitted: modes.includes('discussion'),
+    supported_options: options.join('\n'),
+  };
+}

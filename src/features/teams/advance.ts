@@ -1,0 +1,129 @@
+// `advance`: the lead moves a node on, as far as that is the lead's to do.
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Params } from '../../protocol/requests.ts';
+import type { NodeRecord } from '../../store/teams.ts';
+import { experienceCard, questionCard, releaseCard } from './cards.ts';
+import type { Change } from './change.ts';
+import type { Checkout } from './checkout.ts';
+import { isRisky } from './nodes.ts';
+import { readReport } from './outcome.ts';
+import { noteDrift, sortChanges } from './release.ts';
+import { qualityAudits } from './report-check.ts';
+import { move, nextFor, notNow } from './states.ts';
+import { assign, checkLook } from './tasking.ts';
+
+export function required<Value>(value: Value | undefined, name: string, why: string): Value {
+  if (value !== undefined && !(Array.isArray(value) && value.length === 0 && name !== 'marks')) return value;
+  throw new Refusal('invalid_argument', `The argument "${name}" is missing.`, { next: why });
+}
+
+export async function advance(
+  change: Change,
+  request: Params<'team'>,
+  checkout: () => Promise<Checkout | undefined>,
+): Promise<void> {
+  const node = change.node(required(request.node, 'node', 'Name the node.'));
+  const { folder, words } = await change.files();
+  const { brief, gate, card, blind_review } = request;
+  const { turn, paused } = node;
+  const said = (why: string): string => required(brief, 'brief', why);
+  if (node.state === 'released') throw notNow(node);
+  if (card && !node.gate)
+    return void change.post(node, {
+      result: said('Give the text of the card.'),
+      next_step: words.t('The lead goes on.'),
+    });
+  if (blind_review && node.state !== 'test_passed' && !node.gate) return void (node.blind_review = 'due');
+
+  if (turn?.status === 'manual') {
+    node.turn = undefined;
+    return readReport(change, node, turn);
+  }
+  if (node.gate && !paused)
+    throw new Refusal('user_approval_required', `The node ${node.node} waits at its ${node.gate.topic} gate.`, {
+      next: nextFor(node),
+    });
+  if (turn)
+    throw new Refusal('node_not_ready', `${turn.department} is on the node ${node.node}.`, { next: 'Call wait.' });
+  if (gate && !node.gate)
+    return void change.openGate(gate, questionCard(said('Say what the person is to decide.'), gate, words.t), node);
+
+  if (paused) {
+    if (node.breach)
+      await folder.addToLog(
+        'lead',
+        `${node.node}: ${node.breach.join(', ')}: ${said('Say why these writes are accepted.')}`,
+      );
+    move(node, 'resumed');
+    if (paused.turn.purpose === 'blind_review') return orderBlindReview(change, node);
+    return readReport(change, node, paused.turn);
+  }
+  if (node.state === 'test_failed') {
+    if (node.card) node.card.advice = brief ?? node.card.advice;
+    return assign(change, node, {
+      department: await folder.department(node.producer ?? ''),
+      brief: brief ?? node.brief,
+    });
+  }
+  if (!['in_progress', 'design_passed', 'ready_for_test', 'test_passed'].includes(node.state) || !node.producer)
+    throw notNow(node);
+
+  checkLook(node);
+  if (node.marks.includes('runnable') && !node.experience_confirmed) {
+    move(node, 'built');
+    return void change.openGate('experience', experienceCard(node, brief ?? node.title, words.t), node);
+  }
+  if (node.state !== 'test_passed') return move(node, 'finished');
+  // A mark may have been added after its audit.
+  if (blind_review || node.blind_review === 'due' || (isRisky(node) && node.blind_review !== 'done'))
+    return orderBlindReview(change, node);
+  await adviseRelease(change, node, brief, await checkout());
+}
+
+async function orderBlindReview(change: Change, node: NodeRecord): Promise<void> {
+  const { folder } = await change.files();
+  const audits = (await folder.departments()).filter(({ layer, isRetired }) => layer === 'audit' && !isRetired);
+  const department = audits.find(({ id }) => qualityAudits.includes(id)) ?? audits[0];
+  node.blind_review = 'due';
+  await assign(change, node, {
+    department: department ?? (await folder.department('review')),
+    purpose: 'blind_review',
+    brief: node.brief,
+  });
+}
+
+async function adviseRelease(
+  change: Change,
+  node: NodeRecord,
+  advice: string | undefined,
+  checkout: Checkout | undefined,
+): Promise<void> {
+  const { folder, words } = await change.files();
+  const present = (await folder.departments()).filter(({ isRetired }) => !isRetired).map(({ id }) => id);
+  const { marks, audits } = node;
+  const wanted = {
+    security: marks.includes('security') || marks.includes('high_risk'),
+    finance: marks.includes('cost'),
+  };
+  const risks: string[] = [];
+  for (const [id, isMarked] of Object.entries(wanted)) {
+    if (audits.some(({ department }) => department === id)) continue;
+    if (present.includes(id) && (isMarked || id === 'security'))
+      throw new Refusal('node_not_ready', `${id} has not yet audited the node ${node.node}.`, {
+        next: `Dispatch ${id}.`,
+      });
+    if (isMarked) risks.push(words.t('The team has no {department} department to audit this.', { department: id }));
+  }
+  const { obstacle, shared } = await sortChanges(change, node, checkout);
+  move(node, 'advised');
+  change.openGate(
+    'release',
+    releaseCard(
+      node,
+      advice,
+      [obstacle, shared, await noteDrift(change, node), ...risks].filter((risk) => risk !== undefined),
+      words.t,
+    ),
+    node,
+  );
+}

@@ -1,0 +1,55 @@
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Board } from '../../protocol/team.ts';
+import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
+import type { Team } from './change.ts';
+import { TeamFolder } from './files/team-folder.ts';
+import { isOpen, viewOf } from './nodes.ts';
+import { gatesOf } from './registry.ts';
+
+const releasedShown = 50;
+
+/** A boss gets each card once, with its gate or its news, so a board that has to fit leaves them off the nodes. */
+export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
+  const { record } = team;
+  const all = [...team.nodes.values()];
+  const released = all.filter((node) => !isOpen(node)).sort((one, other) => other.updated_at - one.updated_at);
+  const nodes = [...all.filter(isOpen), ...released.slice(0, releasedShown)].map(viewOf);
+  const board: Board = {
+    team_id: record.id,
+    cwd: record.root,
+    departments: [],
+    nodes: [],
+    nodes_total: all.length,
+    gates: takeJsonBytes(gatesOf(team), maxBytes / 2),
+  };
+  try {
+    const folder = await TeamFolder.open(record.root);
+    for (const { id, name, layer, mode, provider, model, sessionId, isRetired } of await folder.departments()) {
+      if (isRetired) continue;
+      const waiting = (await folder.inbox(id)).filter(({ isDone }) => !isDone).length;
+      const node = all.find(({ turn }) => turn?.department === id)?.node;
+      board.departments.push({
+        id,
+        name,
+        layer,
+        mode,
+        provider,
+        model,
+        session_id: record.unwritten[id] ?? sessionId,
+        node,
+        waiting,
+      });
+    }
+  } catch (error) {
+    const { message, next } = Refusal.from(error);
+    if (record.proposal?.change.change !== 'init') board.fault = `${message} ${next}`;
+  }
+  if (maxBytes === Infinity) return { ...board, nodes };
+  return {
+    ...board,
+    nodes: takeJsonBytes(
+      nodes.map((node) => ({ ...node, card: undefined })),
+      maxBytes - jsonBytes(board),
+    ),
+  };
+}

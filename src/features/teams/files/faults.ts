@@ -1,0 +1,26 @@
+import { Refusal } from '../../../protocol/refusal.ts';
+
+export const sizeLimits = {
+  /** Of a table, an inbox, a log or any other file of the team. */
+  fileBytes: 8 * 1024 * 1024,
+  reportBytes: 1024 * 1024,
+  /** Front matter ends within this much of a file's start. */
+  frontMatterBytes: 16 * 1024,
+  departments: 64,
+  globs: 200,
+  globCharacters: 256,
+  /** Matching takes time that grows with each. */
+  globWildcards: 6,
+  filesInFolder: 100_000,
+} as const;
+
+/** A file that cannot be read as it stands. */
+export function fault(path: string, line: number | undefined, cause: string, next = 'Mend that line.'): Refusal {
+  return new Refusal('team_file_invalid', `${path}${line === undefined ? '' : `, line ${line}`}: ${cause}`, { next });
+}
+
+export function tooLarge(path: string, bytes: number): Refusal {
+  return new Refusal('too_large', `${path} would be over the limit of ${bytes / 1024 / 1024} MiB.`, {
+    next: 'Move what is finished or bulky into another file.',
+  });
+}

@@ -1,0 +1,92 @@
+import { parseDocument, stringify } from 'yaml';
+import * as z from 'zod';
+import { messageOf } from '../../../protocol/refusal.ts';
+import { safeLine } from '../../../text/safe-text.ts';
+import { fault, sizeLimits } from './faults.ts';
+import { linesOf } from './markdown.ts';
+import type { Source } from './project-files.ts';
+import { splitList } from './spelling.ts';
+
+export interface FrontMatter {
+  /** Keys are in lower case, with `_` between words. */
+  values: Record<string, string | string[]>;
+  /** Where a key stands, from 1. */
+  lineOf(key: string): number;
+  /** The file with blank lines in place of all this, so that its other lines keep their numbers. */
+  body: string;
+}
+
+const mappingSchema = z.record(z.string(), z.unknown()).nullable();
+const keyLine = /^([\p{L}_][\p{L}\p{N}_ -]{0,60})[:\uff1a][ \t\u3000]*(.*)$/su;
+const keyOf = (typed: string): string => typed.normalize('NFKC').trim().toLowerCase().replace(/[ -]+/g, '_');
+
+/** Undefined when the file has none. Blank lines and a title may stand above it. */
+export function readFrontMatter({ path, text }: Source): FrontMatter | undefined {
+  const lines = linesOf(text).map((line) => line.trimEnd());
+  const start = lines.findIndex((line) => line !== '' && !/^#+\s/.test(line));
+  if (lines[start] !== '---') return undefined;
+  const end = lines.findIndex((line, index) => index > start && (line === '---' || line === '...'));
+  const inner = lines.slice(start + 1, end < 0 ? undefined : end);
+  // Under a title, the same line may be a plain rule.
+  if (lines.slice(0, start).some(Boolean) && !keyLine.test(inner[0] ?? '')) return undefined;
+  if (end < 0 || Buffer.byteLength(inner.join('\n')) > sizeLimits.frontMatterBytes) {
+    const cause = `the front matter does not end within ${sizeLimits.frontMatterBytes / 1024} KiB.`;
+    throw fault(path, start + 1, cause, 'End it with a line of "---".');
+  }
+
+  const yaml = inner.map(asYaml).join('\n');
+  // Every value is text: a node named 007 or "no" stays so.
+  const document = parseDocument(yaml, { schema: 'failsafe', prettyErrors: false, logLevel: 'error' });
+  const [error] = document.errors;
+  if (error) {
+    const line = start + 1 + yaml.slice(0, error.pos[0]).split('\n').length;
+    throw fault(path, line, `the front matter is not valid YAML: ${error.message}.`);
+  }
+  let mapping;
+  try {
+    mapping = mappingSchema.parse(document.toJS());
+  } catch (cause) {
+    const why = cause instanceof z.ZodError ? 'it must be "key: value" lines' : messageOf(cause);
+    throw fault(path, start + 2, `the front matter cannot be read: ${why}.`);
+  }
+  return {
+    values: Object.fromEntries(Object.entries(mapping ?? {}).map(([key, value]) => [keyOf(key), valueOf(key, value)])),
+    lineOf: (key) => start + 2 + inner.findIndex((line) => asYaml(line).startsWith(`${key}:`)),
+    body:
+      '\n'.repeat(end + 1) +
+      linesOf(text)
+        .slice(end + 1)
+        .join(''),
+  };
+}
+
+/** What people mean by `Key：a: b` is plain, though YAML would refuse it. */
+function asYaml(line: string): string {
+  const [, key, value] = keyLine.exec(line) ?? [];
+  if (key === undefined || value === undefined) return line;
+  const needsQuotes = /^[`@*%]/.test(value) || (!/^["'[{|>#]/.test(value) && /:(\s|$)/.test(value.split(' #')[0]!));
+  return `${keyOf(key)}: ${needsQuotes ? JSON.stringify(value) : value}`;
+}
+
+function valueOf(key: string, value: unknown): string | string[] {
+  const items = Array.isArray(value) ? value.map(textOf) : textOf(value);
+  if (key !== 'tags') return items;
+  return [items].flat().flatMap((item) => splitList(item.replace(/^[\u3010\uff3b]|[\u3011\uff3d]$/g, '')));
+}
+
+function textOf(value: unknown): string {
+  if (typeof value === 'string') return value.trim();
+  if (Array.isArray(value)) return value.map(textOf).join(', ');
+  return Object.entries(value ?? {})
+    .map(([key, inner]) => `${key}: ${textOf(inner)}`)
+    .join(', ');
+}
+
+export function flatValues({ values }: FrontMatter): Record<string, string> {
+  return Object.fromEntries(Object.entries(values).map(([key, value]) => [key, textOf(value)]));
+}
+
+export function frontMatterText(values: Record<string, string>): string {
+  const short = Object.entries(values).map(([key, value]) => [keyOf(key), safeLine(value.slice(0, 1000))]);
+  return `---\n${stringify(Object.fromEntries(short), { lineWidth: 0 })}---\n`;
+}

@@ -1,0 +1,237 @@
+import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
+import { dirname, join, posix } from 'node:path';
+import { Refusal } from '../../../protocol/refusal.ts';
+import { didYouMean } from '../../../text/nearest.ts';
+import type { Language } from '../../../text/preamble.ts';
+import { boardText, readBoardRows, type BoardRow } from './board.ts';
+import {
+  cellWords,
+  readDepartments,
+  withCells,
+  type Cells,
+  type DepartmentRow,
+  type Mode,
+} from './department-table.ts';
+import { catalogue, catalogueId, defaultGlobs } from './departments.ts';
+import { editFile } from './edit-file.ts';
+import { fault } from './faults.ts';
+import { readInbox, withDone, withEntry, type FieldName, type InboxEntry, type NewEntry } from './inbox.ts';
+import { collaboration, folderName, foundation, layouts } from './layout.ts';
+import type { Limits } from './limits.ts';
+import { hasReceipt, isoWeek, withLogLine } from './log.ts';
+import { endingOf } from './markdown.ts';
+import { existingPath } from './named-path.ts';
+import { ProjectFiles, type Source } from './project-files.ts';
+import { reportsIn, writeReport } from './report-folder.ts';
+import type { Report } from './report.ts';
+import { readGlobs, type Globs } from './role-file.ts';
+import { readSettings, type TeamSettings } from './team-settings.ts';
+
+export type { BoardRow, FieldName };
+
+export interface Department extends DepartmentRow {
+  /** How it is woken. A row that does not say takes the team's mode. */
+  mode: Mode;
+  /** `reports` is the folder that its reports go to, and `log` is this week's file. */
+  paths: Record<'folder' | 'role' | 'onboarding' | 'handoff' | 'inbox' | 'reports' | 'log', string>;
+}
+
+type SharedName = 'collaboration' | 'readme' | 'table' | 'mistakes' | 'templates' | 'conclusions' | 'departments';
+
+/** A team's files, which are read afresh for every call. Paths are from the root, with "/". */
+export class TeamFolder {
+  readonly root: string;
+
+  private constructor(
+    readonly files: ProjectFiles,
+    readonly language: Language,
+    readonly paths: Record<SharedName | 'progress' | 'board', string>,
+  ) {
+    this.root = files.root;
+  }
+
+  /** From any folder of the project, upwards as far as the top of its checkout. */
+  static async open(folder: string): Promise<TeamFolder> {
+    const files = new ProjectFiles(await rootAbove(folder));
+    const named = await files.namesIn(collaboration);
+    const language = (await files.exists(named(layouts.zh.table))) ? 'zh' : 'en';
+    const layout = layouts[language];
+    const departments = named(layout.departments);
+    const team = new TeamFolder(files, language, {
+      collaboration,
+      readme: named(layout.readme),
+      table: named(layout.table),
+      mistakes: named(layout.mistakes),
+      templates: named(layout.templates),
+      conclusions: named(layout.conclusions),
+      departments,
+      progress: foundation.progress,
+      board: `${departments}/${folderName(language, { id: 'lead', name: catalogue.get('lead')!.name.zh })}/${layout.board}`,
+    });
+    // A broken table is reported by the calls that need it.
+    const lead = await team.lead().catch(() => undefined);
+    if (lead) team.paths.board = `${lead.paths.folder}/${layout.board}`;
+    return team;
+  }
+
+  async settings(): Promise<TeamSettings> {
+    return readSettings(await this.files.read(this.paths.readme), await this.table());
+  }
+
+  /** With the retired ones. */
+  departments(): Promise<Department[]> {
+    return this.departmentsWhere(() => true);
+  }
+
+  /** By id or name. A retired one is refused. */
+  async department(name: string): Promise<Department> {
+    const rows = readDepartments(await this.table());
+    const typed = name.normalize('NFKC').trim().toLowerCase();
+    const found =
+      rows.find((row) => row.id === typed || row.name.normalize('NFKC').toLowerCase() === typed) ??
+      rows.find((row) => row.id === catalogueId(typed));
+    if (found && !found.isRetired) return this.byId(found.id);
+    const ids = rows.filter((row) => !row.isRetired).map((row) => row.id);
+    throw new Refusal('not_found', found ? `${found.id} is retired.` : `This team has no department "${name}".`, {
+      next: `${didYouMean(name, ids)}Its departments are ${ids.join(', ')}.`,
+    });
+  }
+
+  async lead(): Promise<Department> {
+    const [lead] = await this.departmentsWhere(({ layer, isRetired }) => layer === 'management' && !isRetired);
+    if (lead) return lead;
+    throw fault(this.paths.table, undefined, 'no department is in the management layer.', 'Put the row of lead back.');
+  }
+
+  async setCells(id: string, cells: Cells): Promise<void> {
+    await editFile(this.files, this.paths.table, (source) => withCells(source, id, cells, this.language));
+  }
+
+  setSession(id: string, sessionId: string | undefined): Promise<void> {
+    return this.setCells(id, { session: sessionId ?? cellWords[this.language].unset });
+  }
+
+  /** What its role file lists, or the catalogue's where that lists nothing. */
+  async globsOf({ id, paths }: Department): Promise<Globs> {
+    const role = await this.files.read(paths.role);
+    const { may, mayNot } = role ? readGlobs(role) : {};
+    const usual = defaultGlobs(id, this.language);
+    return { may: may ?? usual.may, mayNot: mayNot ?? (may ? [] : usual.mayNot) };
+  }
+
+  async limitsOf(id: string): Promise<Limits> {
+    const own = await this.byId(id);
+    const all = await this.departments();
+    const { may, mayNot } = await this.globsOf(own);
+    const { mistakes, conclusions, departments } = this.paths;
+    const common = [`${own.paths.folder}/`, ...all.map(({ paths }) => paths.inbox), mistakes, `${conclusions}/`];
+    const othersFolders = all
+      .filter((other) => other.id !== id && !other.isRetired)
+      .flatMap((other) => defaultGlobs(other.id, this.language).may.filter((glob) => glob.endsWith('/')));
+    const reserved = [`${collaboration}/`, ...othersFolders];
+    return { may: [...common, ...may], mayNot, common, reserved, role: own.paths.role, departments };
+  }
+
+  async addToInbox(id: string, entry: NewEntry): Promise<void> {
+    await editFile(this.files, (await this.byId(id)).paths.inbox, (source) => withEntry(source, entry, this.language));
+  }
+
+  /** Marks as done the waiting entries whose node is this. */
+  async closeEntries(id: string, node: string): Promise<void> {
+    await editFile(this.files, (await this.byId(id)).paths.inbox, ({ text }) =>
+      withDone(text, (entry) => entry.node === node.toLowerCase(), this.language),
+    );
+  }
+
+  async inbox(id: string): Promise<InboxEntry[]> {
+    const source = await this.files.read((await this.byId(id)).paths.inbox);
+    return readInbox(source?.text ?? '').map(({ kind, title, line, isDone }) => ({ kind, title, line, isDone }));
+  }
+
+  async addToLog(id: string, text: string): Promise<void> {
+    const { name, paths } = await this.byId(id);
+    await editFile(this.files, paths.log, (source) => withLogLine(source, name, text, new Date()));
+  }
+
+  async logHas(id: string, receipt: string): Promise<boolean> {
+    const logs = await this.files.markdownUnder(posix.dirname((await this.byId(id)).paths.log));
+    for (const path of logs.reverse()) {
+      const log = await this.files.read(path);
+      if (log && hasReceipt(log, receipt)) return true;
+    }
+    return false;
+  }
+
+  /** Newest first. One whose front matter is broken, but whose name or text has the node, comes with its `fault`. */
+  async reportsOn(id: string, node: string): Promise<Report[]> {
+    const named = await this.files.namesIn((await this.byId(id)).paths.folder);
+    const { reports, audits } = layouts[this.language];
+    return reportsIn(this.files, [...new Set([named(reports), named(audits)])], node);
+  }
+
+  /** Never over another. Gives its path. */
+  async addReport(id: string, frontMatter: Record<string, string>, body: string): Promise<string> {
+    return writeReport(this.files, (await this.byId(id)).paths.reports, frontMatter, body);
+  }
+
+  existing(named: string): Promise<string | undefined> {
+    return existingPath(this.files, named);
+  }
+
+  async writeBoard(rows: BoardRow[]): Promise<void> {
+    await editFile(this.files, this.paths.board, ({ text }) =>
+      boardText(rows, this.language).replaceAll('\n', endingOf(text)),
+    );
+  }
+
+  async readBoard(): Promise<BoardRow[]> {
+    const source = await this.files.read(this.paths.board);
+    return source?.text.trim() ? readBoardRows(source) : [];
+  }
+
+  private async table(): Promise<Source> {
+    const source = await this.files.read(this.paths.table);
+    if (source) return source;
+    const cause = `it has no department table (${layouts.en.table} or ${layouts.zh.table}).`;
+    throw fault(collaboration, undefined, cause, 'Restore it, or move the folder away and run `seatmux team init`.');
+  }
+
+  private async byId(id: string): Promise<Department> {
+    return (await this.departmentsWhere((row) => row.id === id))[0] ?? this.department(id);
+  }
+
+  private async departmentsWhere(isWanted: (row: DepartmentRow) => boolean): Promise<Department[]> {
+    const rows = readDepartments(await this.table()).filter(isWanted);
+    const { mode } = await this.settings();
+    const folderNamed = await this.files.namesIn(this.paths.departments);
+    const layout = layouts[this.language];
+    return Promise.all(
+      rows.map(async (row) => {
+        // A department that was renamed in the table keeps its folder.
+        const folder = folderNamed(folderName(this.language, row), catalogue.get(row.id)?.name.zh ?? row.name, row.id);
+        const named = await this.files.namesIn(folder);
+        const paths = {
+          folder,
+          role: named(layout.role),
+          onboarding: named(layout.onboarding),
+          handoff: named(layout.handoff),
+          inbox: named(layout.inbox),
+          reports: named(row.layer === 'audit' ? layout.audits : layout.reports),
+          log: `${named(layout.logs)}/${isoWeek(new Date())}.md`,
+        };
+        return { ...row, mode: row.mode ?? mode, paths };
+      }),
+    );
+  }
+}
+
+async function rootAbove(folder: string): Promise<string> {
+  for (let root = await realpath(folder).catch(() => undefined); root !== undefined; root = dirname(root)) {
+    if (existsSync(join(root, collaboration))) return root;
+    if (existsSync(join(root, '.git')) || root === dirname(root)) break;
+  }
+  throw new Refusal('not_found', `There is no team in ${folder}: it has no ${collaboration}/.`, {
+    next: 'Set one up with `seatmux team init`.',
+  });
+}

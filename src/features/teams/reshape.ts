@@ -1,0 +1,71 @@
+// Changes to the team itself, which are the person's to make.
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Params } from '../../protocol/requests.ts';
+import { teamChangeSchema, type TeamChange } from '../../protocol/team.ts';
+import type { Language } from '../../text/preamble.ts';
+import { parseArguments } from '../../text/schema-issue.ts';
+import { translator } from '../../text/words.ts';
+import { required } from './advance.ts';
+import type { Change } from './change.ts';
+import { applyChange } from './files/changes.ts';
+import { isOpen } from './nodes.ts';
+import { stop } from './outcome.ts';
+
+export async function propose(change: Change, request: Params<'team'>, language: Language): Promise<void> {
+  const { record } = change;
+  const files = await change.files().catch(() => undefined);
+  const reasons = required(
+    request.brief,
+    'brief',
+    'Say what the project delivers, and give the reason for each department.',
+  );
+  const asked = parseArguments(teamChangeSchema, {
+    ...request,
+    change: request.change ?? (files ? 'add' : 'init'),
+    language,
+    profile: request.title,
+  });
+  await applyChange(record.root, asked, { dryRun: true });
+  const t = files?.words.t ?? translator(language);
+  const result = describe(asked);
+  const card = {
+    result,
+    judge: t('Whether the team is to be like this.'),
+    advice: reasons,
+    next_step: t('Nothing is written until you approve.'),
+  };
+  record.proposal = { change: asked, gate: change.openGate('team', card) };
+}
+
+/** In the words of the commands that would do the same. */
+function describe(asked: TeamChange): string {
+  if (asked.change === 'init') return `team init --roles ${asked.roles.join()} --session-mode ${asked.session_mode}`;
+  if (asked.change === 'add') return `team init --add-roles ${asked.roles.join()}`;
+  return ['team', asked.change, asked.department, 'into' in asked && asked.into && `→ ${asked.into}`]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export async function reshape(change: Change, asked: TeamChange): Promise<void> {
+  const { record } = change;
+  const busy = change.nodes.find(({ turn }) => turn && turn.status !== 'manual');
+  if (busy)
+    throw new Refusal('seat_busy', `${busy.turn?.department} is on the node ${busy.node}.`, {
+      next: 'Change the team once that turn has ended.',
+    });
+  if (!('department' in asked)) await applyChange(record.root, asked);
+  else {
+    const { folder } = await change.files();
+    const { id } = await folder.department(asked.department);
+    const heir = asked.change === 'replace' ? id : asked.into && (await folder.department(asked.into)).id;
+    await applyChange(record.root, asked);
+    delete record.unwritten[id];
+    for (const { node: name, producer, turn } of heir === id ? [] : change.nodes.filter(isOpen)) {
+      if (producer === id) change.node(name).producer = heir;
+      if (turn?.department !== id) continue;
+      change.node(name).turn = undefined;
+      stop(change, change.node(name), turn, `${id} has left the team.`);
+    }
+  }
+  change.tell({ kind: 'approved', text: `The team has changed: ${describe(asked)}` });
+}

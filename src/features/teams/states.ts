@@ -1,0 +1,143 @@
+import { Refusal } from '../../protocol/refusal.ts';
+import type { NodeState } from '../../protocol/team.ts';
+import type { NodeRecord, TurnRecord } from '../../store/teams.ts';
+
+interface Transition {
+  from: NodeState[];
+  /** `before`: where it was when it was held or blocked. */
+  to: NodeState | 'before';
+  by: 'the lead' | 'the person' | 'a report' | 'seatmux';
+  when: string;
+}
+
+const atWork: NodeState[] = [
+  'in_progress',
+  'awaiting_design',
+  'design_passed',
+  'rework_requested',
+  'ready_for_test',
+  'test_passed',
+];
+
+/** Every way in which a node's state changes. The manual's table is made from this. */
+export const transitions = {
+  work: {
+    from: [
+      'in_progress',
+      'design_passed',
+      'rework_requested',
+      'experience_passed',
+      'ready_for_test',
+      'test_passed',
+      'test_failed',
+    ],
+    to: 'in_progress',
+    by: 'the lead',
+    when: 'Work is dispatched. The experience and the audits have to be passed again.',
+  },
+  designed: { from: ['in_progress'], to: 'awaiting_design', by: 'a report', when: 'A design has a preview' },
+  look_confirmed: { from: ['awaiting_design'], to: 'design_passed', by: 'the person', when: 'The look is confirmed' },
+  built: {
+    from: ['in_progress', 'ready_for_test', 'test_passed'],
+    to: 'awaiting_experience',
+    by: 'a report',
+    when: 'Runnable work is done',
+  },
+  experience_confirmed: {
+    from: ['awaiting_experience'],
+    to: 'experience_passed',
+    by: 'the person',
+    when: 'They have tried it, and say OK',
+  },
+  finished: {
+    from: ['in_progress', 'design_passed'],
+    to: 'ready_for_test',
+    by: 'a report',
+    when: 'Other work is done',
+  },
+  audit: {
+    from: ['experience_passed', 'ready_for_test', 'test_passed'],
+    to: 'ready_for_test',
+    by: 'the lead',
+    when: 'An audit or a blind review is dispatched',
+  },
+  passed: { from: ['ready_for_test'], to: 'test_passed', by: 'a report', when: 'It has passed, with no P0 to P2' },
+  failed: { from: ['ready_for_test'], to: 'test_failed', by: 'a report', when: 'It has failed, or has a P0 to P2' },
+  advised: {
+    from: ['test_passed'],
+    to: 'next_node',
+    by: 'the lead',
+    when: 'Every audit that it needs is in, and release is advised',
+  },
+  released: { from: ['next_node'], to: 'released', by: 'the person', when: 'It is released' },
+  sent_back: {
+    from: ['awaiting_design', 'awaiting_experience', 'test_failed', 'next_node'],
+    to: 'rework_requested',
+    by: 'the person',
+    when: 'Its gate is rejected',
+  },
+  breached: { from: atWork, to: 'held', by: 'seatmux', when: 'A turn wrote outside its limits' },
+  stopped: {
+    from: atWork,
+    to: 'blocked',
+    by: 'seatmux',
+    when: 'A turn failed or says that it is blocked, or its report is still incomplete',
+  },
+  resumed: {
+    from: ['held', 'blocked'],
+    to: 'before',
+    by: 'the lead',
+    when: 'The breach is accepted, the report is read again, or it is dispatched again',
+  },
+} satisfies Record<string, Transition>;
+
+export type Move = keyof typeof transitions;
+
+export function canMove({ state }: NodeRecord, name: Move): boolean {
+  return (transitions[name] as Transition).from.includes(state);
+}
+
+export function move(node: NodeRecord, name: Move): void {
+  if (!canMove(node, name)) throw notNow(node);
+  const { to } = transitions[name];
+  node.state = to === 'before' ? (node.paused?.state ?? 'in_progress') : to;
+  node.cause = undefined;
+  if (to === 'before') node.paused = node.breach = undefined;
+}
+
+export function pause(node: NodeRecord, name: 'breached' | 'stopped', turn: TurnRecord): void {
+  const { state } = node;
+  move(node, name);
+  node.paused = { state, turn };
+}
+
+export function notNow(node: NodeRecord): Refusal {
+  return new Refusal('node_not_ready', `The node ${node.node} is ${node.state}.`, { next: nextFor(node) });
+}
+
+const steps: Record<NodeState, string> = {
+  in_progress: 'Dispatch the next department, or advance it if the work is complete.',
+  awaiting_design: 'Dispatch its design again.',
+  design_passed: 'Dispatch the department that builds it.',
+  awaiting_experience: 'Dispatch its producer again.',
+  experience_passed: 'Dispatch an audit department.',
+  rework_requested: "Dispatch the rework. The person's words go with it.",
+  ready_for_test: 'Dispatch an audit department.',
+  test_passed: 'Advance it, to advise its release.',
+  test_failed: 'Advance it, with your judgement as brief: it goes back to its producer. An audit cannot be overruled.',
+  next_node: 'Go on with the next node.',
+  released: 'Update the progress file. Further work is a new node.',
+  held: 'Dispatch the same department to undo those writes, or advance it, with your reason as brief, to accept them.',
+  blocked: 'Remove the cause and dispatch it again, or advance it to have its report read again.',
+};
+
+/** What the lead is to do about it. */
+export function nextFor({ gate, turn, state }: NodeRecord): string {
+  if (gate) return gateStep;
+  if (turn?.status === 'manual')
+    return `No seat is on it. Advance it once the person says that ${turn.department} has reported.`;
+  return turn ? 'Call wait.' : steps[state];
+}
+
+export const gateStep =
+  'Only the person can pass this gate: in the control room (`seatmux`), or with `seatmux team approve` in a terminal. Show them the card, then call wait.';

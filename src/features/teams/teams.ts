@@ -1,0 +1,231 @@
+import type { Environment } from '../../process/machine.ts';
+import { newId } from '../../protocol/ids.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Params } from '../../protocol/requests.ts';
+import type { TeamReply } from '../../protocol/team.ts';
+import { isPerson, type Caller } from '../../core/caller.ts';
+import { logFailure } from '../../core/log.ts';
+import { memberNamed } from '../../core/roster/members.ts';
+import type { Supervisor } from '../../daemon/supervisor.ts';
+import { titleFrom } from '../../text/title.ts';
+import { advance, required } from './advance.ts';
+import { boardOf } from './board.ts';
+import { Change, type Team } from './change.ts';
+import { Errands } from './errands.ts';
+import { passGate } from './gates.ts';
+import { newNode, viewOf } from './nodes.ts';
+import { gatesOf, Registry } from './registry.ts';
+import { commitNode } from './release.ts';
+import { propose, reshape } from './reshape.ts';
+import { gateStep, nextFor } from './states.ts';
+import { assign } from './tasking.ts';
+import { Turns } from './turns.ts';
+
+const requestsKept = 50;
+
+/** What the lead and the person ask of a team. */
+export class Teams {
+  readonly registry: Registry;
+  private readonly turns: Turns;
+  private readonly errands: Errands;
+
+  constructor(private readonly supervisor: Supervisor) {
+    const registry = (this.registry = new Registry(supervisor));
+    this.turns = new Turns({ ...supervisor, registry });
+    this.errands = new Errands({ ...supervisor, registry, turns: this.turns });
+    supervisor.waits.teams = registry;
+  }
+
+  /** `env` is the supervisor's own, which is enough for git. */
+  async recover(env: Environment): Promise<void> {
+    await this.registry.load();
+    for (const team of this.registry.all.values()) await this.turns.recover(team, env).catch(logFailure);
+  }
+
+  get openGates(): number {
+    return [...this.registry.all.values()].flatMap(gatesOf).length;
+  }
+
+  async act(caller: Caller, request: Params<'team'>): Promise<TeamReply> {
+    const { action, cwd, node, max_bytes } = request;
+    const team = await this.registry.at(caller, cwd, action === 'propose');
+    if (action === 'board' && node === undefined) {
+      const board = await boardOf(team, max_bytes);
+      return {
+        team_id: team.record.id,
+        board,
+        next: board.gates.length > 0 ? gateStep : 'Give node, with this action, for its card and its next step.',
+      };
+    }
+    if (action === 'board') return replyOf(team, new Change(team).node(node ?? '').node);
+    const { language } = this.supervisor.settings.strict();
+    return this.changing(
+      team,
+      caller,
+      request.request_id,
+      action === 'dispatch' || action === 'advance' ? node : undefined,
+      async (change) => {
+        if (action === 'propose') await propose(change, request, language);
+        if (action === 'dispatch') await dispatch(change, request);
+        if (action === 'advance') await advance(change, request, () => this.turns.checkoutOf(team, caller.env));
+        if (action === 'staff') await this.errands.staff(team, change, caller, request.department);
+        if (action === 'ask') await this.errands.ask(team, change, caller, request);
+        this.registry.callers.set(team, caller);
+      },
+    );
+  }
+
+  async pass(caller: Caller, request: Params<'pass_gate'>): Promise<TeamReply> {
+    checkIsPerson(caller);
+    const { team, name, gateId } = await this.findGate(caller, request);
+    return this.changing(team, caller, request.request_id, name, async (change) => {
+      const { record } = change;
+      const node = name === undefined ? undefined : change.node(name);
+      if ((node ?? record.proposal)?.gate?.gate_id !== gateId) throw noGate(request.id);
+      if (node?.gate) await passGate(change, node, request);
+      else if (!node && record.proposal) {
+        if (request.decision === 'approve') await reshape(change, record.proposal.change);
+        else change.tell({ kind: 'rejected', text: `The person rejected the proposal. ${request.reason ?? ''}` });
+        record.proposal = undefined;
+      }
+      if (node?.state !== 'released') return;
+      // The release is stored first, so that the commit holds the board as released, and a crash cannot commit without it.
+      await this.registry.store(team, change);
+      const text = await commitNode(change, node, await this.turns.checkoutOf(team, caller.env));
+      change.warn(text);
+      change.tell({ kind: 'released', node, text });
+    });
+  }
+
+  async unmark(caller: Caller, { cwd, node: name, mark }: Params<'unmark'>): Promise<TeamReply> {
+    checkIsPerson(caller);
+    return this.changing(await this.registry.at(caller, cwd), caller, newId(), name, (change) => {
+      const node = change.node(name);
+      node.marks = node.marks.filter((each) => each !== mark);
+      if (node.gate) node.gate.marks = node.marks;
+      return Promise.resolve(change.tell({ kind: 'notice', node, text: `The person removed the mark ${mark}.` }));
+    });
+  }
+
+  async reshape(caller: Caller, { cwd, change: asked }: Params<'change_team'>): Promise<TeamReply> {
+    checkIsPerson(caller);
+    if (asked.change === 'replace' && asked.provider) memberNamed(this.supervisor.settings.strict(), asked.provider);
+    return this.changing(
+      await this.registry.at(caller, cwd, asked.change === 'init'),
+      caller,
+      newId(),
+      undefined,
+      (change) => reshape(change, asked),
+    );
+  }
+
+  private changing(
+    team: Team,
+    caller: Caller,
+    requestId: string,
+    name: string | undefined,
+    act: (change: Change) => Promise<void>,
+  ): Promise<TeamReply> {
+    return this.registry.exclusively(team, async () => {
+      if (team.record.requests.includes(requestId)) return replyOf(team, name);
+      const change = new Change(team);
+      await this.registry.takeLead(team, change, caller);
+      change.record.requests = [...change.record.requests, requestId].slice(-requestsKept);
+      await act(change);
+      if (!this.registry.callers.has(team)) this.registry.callers.set(team, caller);
+      await this.turns.storeAndGoOn(team, change);
+      return replyOf(team, name, change.reply);
+    });
+  }
+
+  /** A released node that could not be committed has no gate, and approving it again commits it. */
+  private async findGate(
+    caller: Caller,
+    { id, cwd, decision }: Params<'pass_gate'>,
+  ): Promise<{ team: Team; name?: string; gateId?: string }> {
+    const wanted = id.toLowerCase();
+    const here = cwd === undefined ? undefined : await this.registry.at(caller, cwd).catch(() => undefined);
+    const node = here?.nodes.get(wanted);
+    const mayCommit = node?.state === 'released' && node.decided.length > 0 && !node.commit && decision === 'approve';
+    if (here && node && (node.gate || mayCommit)) return { team: here, name: node.node, gateId: node.gate?.gate_id };
+    const found = [...this.registry.all.values()].flatMap((team) =>
+      gatesOf(team).flatMap((gate) =>
+        gate.gate_id.startsWith(wanted) ? { team, name: gate.node, gateId: gate.gate_id } : [],
+      ),
+    );
+    if (found.length === 1 && found[0]) return found[0];
+    throw found.length > 1
+      ? new Refusal('ambiguous_id', `More than one gate begins with ${id}.`, { next: 'Give more of it.' })
+      : noGate(id);
+  }
+}
+
+async function dispatch(change: Change, request: Params<'team'>): Promise<void> {
+  const name = required(request.node, 'node', 'Give the node a short name.');
+  const department = await (
+    await change.files()
+  ).folder.department(required(request.department, 'department', 'Name who is to do it.'));
+  const known = change.has(name) ? change.node(name) : undefined;
+  const brief = required(request.brief ?? known?.brief, 'brief', 'Say what is to be done.');
+  const given = {
+    title:
+      request.title === undefined
+        ? (known?.title ?? titleFrom(brief, (text) => text))
+        : titleFrom(request.title, (text) => text),
+    acceptance_exit: required(
+      request.acceptance_exit ?? known?.acceptance_exit,
+      'acceptance_exit',
+      'Say where the person will finally see the result.',
+    ),
+    failure_paths: required(
+      request.failure_paths?.length ? request.failure_paths : known?.failure_paths,
+      'failure_paths',
+      'Give one to three ways to fail that are to be tried.',
+    ),
+    marks: [
+      ...new Set([
+        ...(known?.marks ?? []),
+        ...required(request.marks ?? known?.marks, 'marks', 'They decide its gates. Pass [] if it has none.'),
+      ]),
+    ],
+  };
+  if (request.marks && given.marks.length > new Set(request.marks).size)
+    change.warn(`Only the person removes a mark, so it keeps: ${given.marks.join(', ')}.`);
+  const node = known ? Object.assign(known, given) : change.put(newNode({ node: name, brief, ...given }));
+  await assign(change, node, { department, purpose: request.purpose, brief });
+}
+
+function replyOf({ record, nodes }: Team, name: string | undefined, more: Change['reply'] = {}): TeamReply {
+  const node = nodes.get(name ?? '');
+  const gate = node ? node.gate : record.proposal?.gate;
+  const paste = more.paste && 'No seat was opened for those in paste: give the person each line.';
+  const step = node ? nextFor(node) : more.started ? 'Call wait.' : gate ? gateStep : !paste && 'Look at the board.';
+  return {
+    team_id: record.id,
+    node: node && { ...viewOf(node), card: gate ? undefined : node.card },
+    gate,
+    ...more,
+    next: [paste, step].filter(Boolean).join(' '),
+  };
+}
+
+function checkIsPerson(caller: Caller): void {
+  if (isPerson(caller)) return;
+  throw new Refusal(
+    'user_approval_required',
+    'Only the person can do this, and this command has no terminal on its stdin.',
+    {
+      next: 'Run it in a terminal, or use the control room (`seatmux`).',
+    },
+  );
+}
+
+function noGate(id: string): Refusal {
+  return new Refusal(
+    'not_found',
+    `No gate is open under ${JSON.stringify(id)}. It may have been decided, or replaced by a newer card.`,
+    {
+      next: '`seatmux team status` lists the open gates.',
+    },
+  );
+}
