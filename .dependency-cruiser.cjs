@@ -12,6 +12,7 @@ const orders = {
     ['mcp', 'tui', 'hosts'],
     ['cli'],
   ],
+  'src/core': [['policy'], ['roster'], ['seats'], ['tasks'], ['inbox'], ['flows'], ['waits']],
 };
 
 const soleUsers = {

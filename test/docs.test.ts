@@ -1,7 +1,9 @@
 // The tables that repeat the code are written from it. `npm test -- test/docs --update` refreshes them.
 import { readFileSync } from 'node:fs';
+import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
+import manifest from '../package.json' with { type: 'json' };
 import { buildProgram } from '../src/cli/program.ts';
 import { listTools } from '../src/mcp/tool-list.ts';
 import { refusals } from '../src/protocol/refusal.ts';
@@ -159,6 +161,13 @@ test.each(['settings', 'tools', 'commands', 'providers', 'roster', 'teams'])(
     await expect(fresh).toMatchFileSnapshot(path);
   },
 );
+
+test('the generated list of provider ids is fresh', async () => {
+  const path = '../src/protocol/provider-ids.ts';
+  const ids = JSON.stringify(builtInProviders.map(({ id }) => id));
+  const fresh = readFileSync(new URL(path, import.meta.url), 'utf8').replace(/\[[^]*\]/, ids);
+  await expect(await format(fresh, { parser: 'typescript', ...manifest.prettier })).toMatchFileSnapshot(path);
+});
 
 test('the published JSON Schema of the settings is fresh', async () => {
   const schema = z.toJSONSchema(settingsSchema, { io: 'input' });

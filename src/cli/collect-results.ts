@@ -11,15 +11,14 @@ import type { Invocation } from '../protocol/task.ts';
 export async function collectResults(
   client: Client,
   ids: string[] | undefined,
-  take: (result: Invocation) => void,
-  takeRound: (round: Round) => void = () => {},
+  { onResult, onRound }: { onResult?: (result: Invocation) => void; onRound?: (round: Round) => void } = {},
 ): Promise<number> {
   let code = 0;
   const answers = new Map<string | undefined, string>();
   for (let pending = ids; pending?.length !== 0;) {
     const { reply, delivery } = await waitOnce(client, { ids: pending, wait_seconds: limits.waitSeconds });
     for (const result of reply.updates.filter(({ reason }) => reason === 'finished')) {
-      take(result);
+      onResult?.(result);
       if (result.status !== 'succeeded' || result.check?.exit_code) code = 1;
     }
     // Each answer is given once, and that may be before its round ends.
@@ -27,7 +26,7 @@ export async function collectResults(
       if (output !== undefined) answers.set(message_id, output);
     const resting = reply.rounds.filter(({ reason }) => reason === 'finished' || reason === 'review_needed');
     for (const round of resting) {
-      takeRound({
+      onRound?.({
         ...round,
         seats: round.seats.map((seat) => ({
           ...seat,

@@ -1,8 +1,8 @@
 import type { HostFlags } from '../mcp/host.ts';
-import { mcp } from './commands/mcp.ts';
+import { serveMcp } from '../mcp/server.ts';
 import { runCommand } from './run-command.ts';
 
 /** `seatmux mcp`, which is bundled into one file of its own. */
 export function front(root: string, flags: HostFlags): Promise<void> {
-  return runCommand(root, (context) => mcp(context, flags));
+  return runCommand(root, (context) => serveMcp(context, flags));
 }

@@ -23,18 +23,13 @@ export function buildProgram(context: Context, setExitCode: (code: number) => vo
   for (const add of [addRoomCommands, addWorkCommands, addTeamCommands, addHistoryCommands, addSetupCommands])
     add(builder);
 
-  const { command, load } = builder;
-  command('completion', 'print the script that makes Tab complete commands, flags, providers and ids')
-    .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']))
-    .action(load(async () => (await import('./commands/completion.ts')).completion));
-  program
-    .command('complete [word...]', { hidden: true })
-    .action(load(async () => (await import('./commands/completion.ts')).complete));
-  program
-    .command('supervise', { hidden: true })
-    .action(load(async () => (await import('./commands/supervise.ts')).supervise));
-  program
-    .command('sweep <run> [pid...]', { hidden: true })
-    .action(load(async () => (await import('./commands/sweep.ts')).sweep));
+  const { from } = builder;
+  const completion = from(() => import('./commands/completion.ts'));
+  completion
+    .command('completion', 'print the script that makes Tab complete commands, flags, providers and ids')
+    .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']));
+  completion.command('complete [word...]');
+  from(() => import('./commands/supervise.ts')).command('supervise');
+  from(() => import('./commands/sweep.ts')).command('sweep <run> [pid...]');
   return program;
 }

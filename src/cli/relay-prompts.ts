@@ -18,8 +18,10 @@ const settleMs = 400;
 export function relayPrompts(
   link: RoomLink,
   context: Context,
-  isMine: (task: TaskCard) => boolean,
-  onUpdate?: (update: RoomUpdate) => void,
+  {
+    isMine = () => true,
+    onUpdate,
+  }: { isMine?: (task: TaskCard) => boolean; onUpdate?: (update: RoomUpdate) => void } = {},
 ): void {
   const { stderr } = context;
   const mine = new Set<string>();

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import type { Method, Params, Results } from '../protocol/requests.ts';
+import type { Method, Params, Result } from '../protocol/requests.ts';
 import type { ClientOptions } from './client.ts';
 import { patience, reachSupervisor, unlessSilent } from './silence.ts';
 
@@ -11,7 +11,7 @@ export async function askOnce<M extends Method>(
   { home, install, env }: Omit<ClientOptions, 'caller'>,
   method: M,
   params: Params<M>,
-): Promise<Results[M] | undefined> {
+): Promise<Result<M> | undefined> {
   const watch = { home, patienceSeconds: patience.look };
   const socket = await reachSupervisor(watch);
   if (!socket) return undefined;
@@ -24,7 +24,7 @@ export async function askOnce<M extends Method>(
 }
 
 /** The supervisor sends nothing unasked on a connection with no feed, so the next message is the reply. */
-function exchange<M extends Method>(socket: Socket, method: M, params: unknown): Promise<Results[M] | undefined> {
+function exchange<M extends Method>(socket: Socket, method: M, params: unknown): Promise<Result<M> | undefined> {
   return new Promise((resolve) => {
     let received = Buffer.alloc(0);
     const read = (more: Buffer): void => {
@@ -32,7 +32,7 @@ function exchange<M extends Method>(socket: Socket, method: M, params: unknown):
       const [header, length] = /^Content-Length: (\d+)\r\n\r\n/.exec(received.toString('latin1', 0, 40)) ?? [];
       if (!header || received.length < header.length + Number(length)) return;
       socket.off('data', read);
-      resolve((JSON.parse(received.toString('utf8', header.length)) as { result?: Results[M] }).result);
+      resolve((JSON.parse(received.toString('utf8', header.length)) as { result?: Result<M> }).result);
     };
     socket.on('data', read).on('close', () => resolve(undefined));
     const body = JSON.stringify({ jsonrpc: '2.0', id: method, method, params });

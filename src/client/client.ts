@@ -2,7 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import type { Socket } from 'node:net';
 import type { CancellationTokenSource, MessageConnection } from 'vscode-jsonrpc/node';
 import { messageOf, Refusal, type RefusalJson } from '../protocol/refusal.ts';
-import type { Identity, Method, Params, Results } from '../protocol/requests.ts';
+import type { Identity, Method, Params, Result } from '../protocol/requests.ts';
 import type { Notifications } from '../protocol/room.ts';
 import type { Home } from '../settings/home.ts';
 import type { Install } from '../settings/install.ts';
@@ -52,7 +52,7 @@ export class Client extends EventEmitter<ClientEvents> {
     method: M,
     params: Params<M> | (() => Params<M>),
     signal?: AbortSignal,
-  ): Promise<Results[M]> {
+  ): Promise<Result<M>> {
     for (let attempt = 1; ; attempt++) {
       try {
         // A frozen supervisor would carry out a request when it resumes, long after the caller was told that it failed.
@@ -71,7 +71,7 @@ export class Client extends EventEmitter<ClientEvents> {
   }
 
   /** Starts no supervisor. Undefined when there is none, or it left before it answered. */
-  async requestIfRunning<M extends Method>(method: M, params: Params<M>): Promise<Results[M] | undefined> {
+  async requestIfRunning<M extends Method>(method: M, params: Params<M>): Promise<Result<M> | undefined> {
     try {
       await this.connect(false);
       return await this.requestOnce(method, params);
@@ -82,7 +82,7 @@ export class Client extends EventEmitter<ClientEvents> {
   }
 
   /** For what only means something on this connection. It starts nothing, and rejects with a plain error when there is none. */
-  async requestOnce<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Results[M]> {
+  async requestOnce<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
     if (!this.link) throw new Error('there is no connection');
     return send(this.link, method, params, signal);
   }
@@ -154,13 +154,13 @@ async function send<M extends Method>(
   method: M,
   params: Params<M>,
   signal?: AbortSignal,
-): Promise<Results[M]> {
+): Promise<Result<M>> {
   const { rpc, socket, watch } = link;
   const source = link.newSource();
   const cancel = (): void => source.cancel();
   signal?.addEventListener('abort', cancel);
   try {
-    const reply = rpc.sendRequest<Results[M]>(method, params, source.token);
+    const reply = rpc.sendRequest<Result<M>>(method, params, source.token);
     if (signal?.aborted) cancel();
     return await unlessSilent(reply, socket, watch, () => void ping(rpc));
   } catch (error) {

@@ -1,5 +1,5 @@
-import { Console } from 'node:console';
 import { closeSync, copyFileSync, fstatSync, ftruncateSync, openSync, writeSync } from 'node:fs';
+import { Console } from 'node:console';
 import { Writable } from 'node:stream';
 import { abridged } from '../text/bytes.ts';
 import { safeText } from '../text/safe-text.ts';
@@ -32,13 +32,13 @@ function append(path: string, entry: string): void {
     if (fstatSync(file).size >= logBytes) rotate(path, file);
     writeSync(file, entry);
   } catch {
-    // A full disk or a lost home leaves nowhere to tell of it.
+    // With a full disk or a lost home, there is nowhere to report the error.
   } finally {
     if (file !== undefined) closeSync(file);
   }
 }
 
-/** It is copied and not renamed, as it is also this process's stderr, where Node reports a fatal error. */
+/** Copies instead of renaming, as the log is also this process's stderr, where Node reports fatal errors. */
 function rotate(path: string, file: number): void {
   try {
     copyFileSync(path, `${path}.1`);

@@ -8,7 +8,7 @@ import { didYouMean } from '../text/nearest.ts';
 
 /** This machine, and those that the settings name. */
 export class Machines {
-  /** By name and settings. One whose settings have changed goes on serving the work that it has. */
+  /** Keyed by name and settings, so running work keeps its link when the settings change. */
   private readonly others = new Map<string, RemoteMachine>();
 
   constructor(
@@ -33,7 +33,7 @@ export class Machines {
     return machine;
   }
 
-  /** For a request that has no pane in which a question could be answered. */
+  /** Connects, or refuses if the link asks a question: this request has no pane to answer in. */
   async reached(name: string | undefined, env: Environment): Promise<Machine> {
     const machine = this.named(name);
     const question = await machine.connect(env);
@@ -48,7 +48,7 @@ export class Machines {
   }
 }
 
-/** Whether a machine can be asked now. Whoever holds a shared lock is in a hurry, and waits for no other machine. */
+/** Whether a machine can be queried now. Callers with a shared lock set `isHurried` to skip other machines. */
 export function mayAsk(machine: Machine, isHurried = false): boolean {
   return machine.name === undefined || (machine.isConnected && !isHurried);
 }

@@ -1,4 +1,4 @@
-// A log, an alert, a search or an export mixes the work of many clients, so it is masked for the secrets of them all.
+// Logs, alerts, searches and exports mix the work of many clients, so they mask every client's secrets.
 import { maskedJson, maskOf, secretsIn } from '../text/mask.ts';
 import { safeText } from '../text/safe-text.ts';
 
@@ -18,7 +18,7 @@ export function learnSecrets(env: Record<string, string>): void {
   if (isNews) mask = maskOf([...known]);
 }
 
-/** Colours may stand inside a secret, as grep leaves them. So a text with a secret is also made plain. */
+/** Colour codes can split a secret, as in grep's output. So a text with a secret also loses its colours. */
 export function maskKnown(text: string): string {
   const plain = safeText(text);
   const masked = mask(plain);

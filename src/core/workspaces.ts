@@ -1,7 +1,7 @@
 import { newId } from '../protocol/ids.ts';
-import { Refusal } from '../protocol/refusal.ts';
+import { Refusal, writeFailed } from '../protocol/refusal.ts';
 import type { Database, Statement } from '../store/sqlite.ts';
-import { saveWorkspace, workspaceByOwner, workspacesById, type Workspace } from '../store/workspaces.ts';
+import { dropWorkspace, saveWorkspace, workspaceByOwner, workspacesById, type Workspace } from '../store/workspaces.ts';
 import type { Mask } from '../text/mask.ts';
 import { titleFrom } from '../text/title.ts';
 import { hostOf, type Caller } from './caller.ts';
@@ -9,14 +9,14 @@ import { hostOf, type Caller } from './caller.ts';
 /** A workspace's tasks are one conversation, so its id is also their `conversation_id`. */
 export class Workspaces {
   private readonly byOwner = new Map<string, Promise<Workspace>>();
-  /** One object for each, so that nobody can store an owner that a handover has replaced. */
+  /** One object per workspace, so that nobody can store an owner that a handover has replaced. */
   private readonly byId = new Map<string, Workspace>();
-  /** By the owner that it left. */
+  /** Workspaces that were handed over, keyed by previous owner. */
   private readonly moved = new Map<string, Workspace>();
 
   constructor(private readonly database: Database) {}
 
-  /** The caller's own. A new one is stored with its first task. Scripts work in the person's. */
+  /** The caller's workspace. A new workspace is stored with its first task. Scripts use the person's. */
   of(caller: Caller): Promise<Workspace> {
     const owner = ownerName(caller);
     let workspace = this.byOwner.get(owner);
@@ -31,9 +31,8 @@ export class Workspaces {
     return workspace;
   }
 
-  /** Any workspace, as anybody may read. */
-  async find(caller: Caller, id: string | undefined): Promise<Workspace> {
-    if (id === undefined) return this.of(caller);
+  /** Checks no rights: anybody may read any workspace. */
+  async find(id: string): Promise<Workspace> {
     const found = this.byId.get(id) ?? (await workspacesById(this.database, [id]))[0];
     if (found) return this.known(found);
     throw new Refusal('not_found', `No conversation has the id ${JSON.stringify(id)}.`, {
@@ -61,15 +60,22 @@ export class Workspaces {
     return saveWorkspace(workspace);
   }
 
-  /** Both take effect at once. The statement stores them. */
-  transfer(workspace: Workspace, to: Caller): Statement {
-    const [from, owner] = [workspace.owner, ownerName(to)];
-    this.byOwner.delete(from);
-    this.moved.set(from, workspace).delete(owner);
+  /** Gives a workspace to a chat, replacing the chat's empty workspace. If the write fails, nothing changes. */
+  async transfer(workspace: Workspace, to: Caller, empty: Workspace): Promise<void> {
+    const before = { ...workspace };
+    const owner = ownerName(to);
+    // The change comes before the write, because a dispatch during the write stores the workspace too.
+    this.byOwner.delete(before.owner);
+    this.moved.set(before.owner, workspace).delete(owner);
     this.byOwner.set(owner, Promise.resolve(workspace));
-    return saveWorkspace(
-      Object.assign(workspace, { owner, host: hostOf(to), offer: undefined, updated_at: Date.now() }),
-    );
+    Object.assign(workspace, { owner, host: hostOf(to), offer: undefined, updated_at: Date.now() });
+    await this.database.write([...dropWorkspace(empty.id), saveWorkspace(workspace)]).catch((error: unknown) => {
+      Object.assign(workspace, before);
+      this.moved.delete(before.owner);
+      this.byOwner.set(before.owner, Promise.resolve(workspace)).set(owner, Promise.resolve(empty));
+      throw writeFailed('The handover could not be stored', error);
+    });
+    this.byId.delete(empty.id);
   }
 
   /** The workspace that another chat took over while this supervisor ran, until this caller starts new work. */

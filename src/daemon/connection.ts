@@ -1,23 +1,22 @@
 import type { Socket } from 'node:net';
+import type * as z from 'zod';
 import { createMessageConnection, ResponseError, SocketMessageReader } from 'vscode-jsonrpc/node';
 import type { MessageConnection } from 'vscode-jsonrpc/node';
-import type * as z from 'zod';
-import { Refusal } from '../protocol/refusal.ts';
-import { requestSchemas, type Method, type Params, type Results } from '../protocol/requests.ts';
-import type { Caller } from '../core/caller.ts';
+import { checkMayAsk, type Caller } from '../core/caller.ts';
 import type { Inbox } from '../core/inbox/inbox.ts';
 import { logFailure } from '../core/log.ts';
-import { batched } from './viewers/batching.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import { requests, type Method, type Params, type Result } from '../protocol/requests.ts';
 import { parseArguments } from '../text/schema-issue.ts';
-import { checkMayCall } from './handlers.ts';
 import { PacedWriter } from './paced-writer.ts';
 import type { Handlers, Peer } from './peer.ts';
+import { batched } from './viewers/batching.ts';
 
 const refusedCode = 1;
 
 export interface Greeting {
   caller: Caller;
-  reply: Results['hello'];
+  reply: Result<'hello'>;
 }
 
 interface Parts {
@@ -27,7 +26,7 @@ interface Parts {
   greet(hello: Params<'hello'>): Promise<Greeting>;
 }
 
-/** One client: who it is, its open requests, its feeds and the inbox rows that it holds on lease. */
+/** One client: who it is, its open requests, its feeds and the inbox rows that it has on lease. */
 export class Connection {
   private readonly rpc: MessageConnection;
   private caller?: Caller;
@@ -56,7 +55,7 @@ export class Connection {
         this.requests.delete(request);
       }
     });
-    // Bytes that are not the protocol leave nothing to go on from.
+    // The stream cannot recover from bytes outside the protocol.
     this.rpc.onError(() => socket.destroy());
     socket.on('close', () => this.leave());
     this.rpc.listen();
@@ -95,7 +94,7 @@ export class Connection {
     }
     if (!this.caller)
       throw new Refusal('invalid_argument', 'A connection opens with hello.', { next: 'Send hello first.' });
-    checkMayCall(method, this.caller);
+    checkMayAsk(requests[method].who, this.caller);
     if (method === 'acknowledge') this.deliveries.delete((params as Params<'acknowledge'>).delivery);
 
     const peer: Peer = {
@@ -129,9 +128,9 @@ export class Connection {
   }
 }
 
-/** Clients send only what their own release knows, so an unknown request or field comes from a newer one. */
+/** An unknown request or field means that the client is from a newer release. */
 function parseRequest(name: string, input: unknown): { method: Method; params: unknown } {
-  const schema = Object.hasOwn(requestSchemas, name) ? (requestSchemas[name as Method] as z.ZodType) : undefined;
+  const schema = Object.hasOwn(requests, name) ? (requests[name as Method].params as z.ZodType) : undefined;
   const parsed = schema?.safeParse(input);
   if (!schema || parsed?.error?.issues.some(({ code }) => code === 'unrecognized_keys')) {
     throw new Refusal(

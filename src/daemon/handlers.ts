@@ -1,112 +1,157 @@
-import type { Method, Results } from '../protocol/requests.ts';
-import { checkNotNested, isPerson, type Caller } from '../core/caller.ts';
-import { timelineOf } from '../features/meetings/timeline.ts';
-import { promptForViewer } from '../core/tasks/pending-prompt.ts';
-import { lookUpVersion } from '../features/members/examine.ts';
-import { listMembers } from '../features/members/member-list.ts';
+// The request handlers. Arguments, results and permitted callers are in `protocol/requests.ts`.
+import { isPerson } from '../core/caller.ts';
 import { memberNamed } from '../core/roster/members.ts';
-import { providerCards } from '../features/members/provider-cards.ts';
+import { maskedRecord } from '../core/secrets.ts';
+import { promptForViewer } from '../core/tasks/pending-prompt.ts';
+import { steer } from '../core/tasks/steer.ts';
+import { allowedSince } from '../features/history/allowed.ts';
+import { timelineOf } from '../features/history/timeline.ts';
+import { usageSince } from '../features/history/usage.ts';
+import { lookUpVersion } from '../features/members/examine.ts';
+import { listMembers, providerCards } from '../features/members/member-list.ts';
+import { archive, markRead, rename } from '../features/messages/seat-list.ts';
+import { boardOf } from '../features/teams/board.ts';
+import { newestMeetings } from '../store/meetings.ts';
+import type { Lifetime } from './lifetime.ts';
+import type { Handlers } from './peer.ts';
 import type { Supervisor } from './supervisor.ts';
 import { feedRoom } from './viewers/room-feed.ts';
+import { feedScreen } from './viewers/screen-feed.ts';
+import { feedTeams } from './viewers/team-feed.ts';
 import { feedTranscript } from './viewers/transcript-feed.ts';
-import type { Teams } from '../features/teams/teams.ts';
-import { attentionHandlers } from './attention-handlers.ts';
-import { historyHandlers } from './history-handlers.ts';
-import type { Handlers } from './peer.ts';
-import { screenHandlers } from './screen-handlers.ts';
-import { seatHandlers } from './seat-handlers.ts';
-import { teamHandlers } from './team-handlers.ts';
-import { workHandlers } from './work-handlers.ts';
 
-/** All that a seat's descendant may ask. Whatever is added later is closed to it until it is listed here. */
-const readOnlyMethods = new Set<Method>([
-  'status',
-  'list',
-  'read',
-  'cards',
-  'meeting_cards',
-  'show',
-  'search',
-  'prompts',
-  'members',
-  'cooldowns',
-]);
+const receiptBytes = 4000;
 
-export function checkMayCall(method: Method, caller: Caller): void {
-  if (!readOnlyMethods.has(method)) checkNotNested(caller);
-}
-
-export function handlersFor(
-  supervisor: Supervisor,
-  teams: Teams,
-  stop: (force: boolean) => Promise<Results['stop']>,
-  version: string,
-): Handlers {
-  const { cooldowns, database, events, history, inbox, prompts, roster, settings, tasks, waits } = supervisor;
+export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version: string): Handlers {
+  const { database, settings, machine, events, workspaces, cooldowns, roster, tasks, prompts, invocations } =
+    supervisor;
+  const { dispatcher, inbox, waits, seatMessages, meetings, worktreeActions, screens, takeOver, bosses } = supervisor;
+  const { registry, teams, cards, history, finder, pruner, handover, alerts } = supervisor;
   return {
-    ...workHandlers(supervisor),
-    ...seatHandlers(supervisor),
-    ...screenHandlers(supervisor),
-    ...historyHandlers(supervisor),
-    ...attentionHandlers(supervisor),
-    ...teamHandlers(teams),
     status() {
-      const running = [...tasks.live.values()].filter(({ record }) => record.status === 'running').length;
-      return {
-        supervisor: { pid: process.pid, version },
-        running,
-        queued: tasks.live.size - running,
-        prompts: prompts.open.size,
-        gates: teams.openGates,
-      };
+      const running = tasks.liveRecords.filter(({ status }) => status === 'running').length;
+      const counts = { running, queued: tasks.live.size - running, prompts: prompts.open.size, gates: teams.openGates };
+      return { supervisor: { pid: process.pid, version }, ...counts };
     },
-    stop: ({ force }) => stop(force ?? false),
+    stop: ({ force }) => lifetime.stop(force ?? false),
+    may_act() {},
+
+    async start(request, { caller }) {
+      const task = await dispatcher.start(caller, request);
+      const invocation = invocations.of(task, receiptBytes);
+      const reason = invocation.reason === 'finished' ? 'finished' : 'started';
+      return { ...invocation, reason, unreceived: await waits.unreceived(task.workspace_id) };
+    },
     wait: (request, { caller, signal }) => waits.wait(caller, request, signal),
-    acknowledge({ delivery, received }) {
-      inbox.acknowledge(delivery, received);
-      return null;
+    acknowledge: ({ delivery, received }) => inbox.acknowledge(delivery, received),
+    prompts: (_, { caller }) =>
+      [...prompts.open.values()]
+        .filter(({ task }) => !caller.nested || !task.record.owner?.conversation)
+        .map((prompt) => promptForViewer(prompt, isPerson(caller))),
+    answer: (request, { caller }) => prompts.answer(caller, request),
+    async cancel(request, { caller }) {
+      const { reply, delivery } = await waits.cancel(caller, request);
+      return { reply: { invocation: reply.task, round: reply.round }, delivery };
     },
-    async answer(request, { caller }) {
-      const reply = await prompts.answer(caller, request);
-      // Nobody is told that an answer was taken while a crash could still lose it.
-      await database.settled();
-      return reply;
+    async steer(request, { caller }) {
+      const task = await tasks.find(request.invocation_id);
+      await workspaces.checkMayActOn(caller, task);
+      steer(tasks.latest(task), tasks.live.get(task.id), caller, request, settings.current());
+      return invocations.of(tasks.latest(task), receiptBytes);
     },
-    list: (request, { caller }) => history.list(caller, request),
-    read: (request, { caller }) => history.read(caller, request),
-    members: (request, { caller }) => listMembers({ roster, caller, settings: settings.strict() }, request),
+    handover: (request, { caller }) => handover.act(caller, request),
+
+    async round(request, { caller }) {
+      const { workspace_id, ...reply } = await meetings.run(caller, request);
+      return { ...reply, unreceived: await waits.unreceived(workspace_id) };
+    },
+    decide: (request, { caller }) => meetings.decide(caller, request),
     timeline: (request) => timelineOf(supervisor, request),
-    providers: (_, { caller }) => providerCards(supervisor, caller, settings.current()),
+
+    worktree: (request, { caller }) => worktreeActions.act(caller, request),
+    review: ({ invocation_id }, { caller }) => worktreeActions.review(caller, invocation_id),
+    async prune({ dry_run: isDryRun = false, history: bounds, worktrees_before }, { caller }) {
+      const reply = await worktreeActions.prune(caller, isDryRun, worktrees_before);
+      const goneWorktrees = reply.removed.map(({ path }) => path);
+      return { ...reply, history: bounds && (await pruner.prune({ ...bounds, goneWorktrees, isDryRun })) };
+    },
+
+    members: (request, { caller }) => listMembers({ roster, cooldowns, caller, settings: settings.strict() }, request),
+    providers: (_, { caller }) => providerCards({ roster, cooldowns, caller, settings: settings.current() }),
     provider_version: async ({ provider }, { caller }) => ({
-      version: await lookUpVersion(memberNamed(settings.current(), provider), { ...supervisor, caller }),
+      version: await lookUpVersion(memberNamed(settings.current(), provider), { roster, machine, caller }),
     }),
-    may_act: () => null,
     cooldowns: () => cooldowns.all(),
     clear_cooldown({ provider, model }) {
-      const id = provider && memberNamed(settings.current(), provider).provider.id;
-      const cleared = cooldowns.clear(id, model);
+      const cleared = cooldowns.clear(provider && memberNamed(settings.current(), provider).provider.id, model);
       // An open control room shows cooldowns with the settings.
       events.emit('settings');
       return { cleared: cleared.map((cooldown) => ({ ...cooldown, message: undefined })) };
     },
-    prompts: (_, { caller }) =>
-      [...prompts.open.values()]
-        .filter(({ task }) => !caller.nested || !task.record.meeting)
-        .map((prompt) => promptForViewer(prompt, isPerson(caller))),
-    watch({ only }, peer) {
-      peer.setFeed(
+
+    list: (request, { caller }) => history.list(caller, request),
+    read: (request, { caller }) => history.read(caller, request),
+    cards: async ({ limit = 20 }) => cards.ofTasks(await cards.recentTasks(limit)),
+    seat_card: async ({ invocation_id }) => (await cards.ofTasks([await tasks.lastOnSeatOf(invocation_id)]))[0]!,
+    meeting_cards: async ({ limit = 20 }) => cards.ofMeetings(await newestMeetings(database, limit)),
+    async show(request, { caller }) {
+      const record = await history.show(caller, request);
+      return request.masked ? maskedRecord(record) : record;
+    },
+    preview: ({ id }) => history.preview(id),
+    search: (request, { caller }) => finder.search(caller, request),
+    usage: ({ since }) => usageSince(database, since),
+    allowed_since: ({ since }) => allowedSince(database, since),
+
+    watch({ only }, { caller, notify, setFeed }) {
+      setFeed(
         'room',
-        feedRoom(supervisor, { isPerson: isPerson(peer.caller), only, send: (update) => peer.notify('room', update) }),
+        feedRoom(supervisor, { isPerson: isPerson(caller), only, send: (update) => notify('room', update) }),
       );
-      return null;
     },
-    follow({ invocation_id }, peer) {
-      peer.setFeed(`task ${invocation_id}`, feedTranscript(supervisor, invocation_id, peer.sendTranscript));
-      return null;
+    follow: ({ invocation_id: id }, peer) =>
+      peer.setFeed(`task ${id}`, feedTranscript(supervisor, id, peer.sendTranscript)),
+    unfollow: ({ invocation_id: id }, peer) => peer.setFeed(`task ${id}`),
+    watch_alerts: (_, { notify, setFeed }) =>
+      setFeed(
+        'alerts',
+        alerts.feed((alert) => void notify('alert', alert)),
+      ),
+    rooms: () => ({ open: alerts.rooms.size }),
+
+    mark_read: ({ invocation_id }, { caller }) => (isPerson(caller) ? markRead(tasks, invocation_id) : undefined),
+    message_seat: async (request, { caller }) => ({ outcome: await seatMessages.send(caller, request) }),
+    continue_seat: (request, { caller }) => seatMessages.continue(caller, request),
+    rename_seat: (request, { caller }) => rename(tasks, caller, request),
+    archive_seat: (request) => archive(tasks, seatMessages, request),
+
+    take_over: (request, { caller }) => takeOver.open(caller, request),
+    hand_back: ({ screen_id }) => takeOver.handBack(screen_id),
+    open_boss: (request, { caller }) => bosses.open(caller, request),
+    view_screen(request, { caller, notify, setFeed }) {
+      const screen = screens.find(request.screen_id);
+      screen.fit(caller, request.size);
+      setFeed(
+        `screen ${request.screen_id}`,
+        feedScreen(screen, request, (update) => notify('screen', update)),
+      );
     },
-    unfollow({ invocation_id }, peer) {
-      peer.setFeed(`task ${invocation_id}`);
-      return null;
+    leave_screen: ({ screen_id }, peer) => peer.setFeed(`screen ${screen_id}`),
+    type: (request, { caller }) => screens.type(caller, request),
+
+    team: (request, { caller }) => teams.act(caller, request),
+    async teams({ cwd, watch }, { caller, notify, setFeed }) {
+      // A folder with no team is not an error here.
+      if (cwd !== undefined) await registry.at(caller, cwd).catch(() => {});
+      if (watch)
+        setFeed(
+          'teams',
+          feedTeams(registry, (board) => notify('team', board)),
+        );
+      return Promise.all((await registry.present()).map((team) => boardOf(team)));
     },
+    pass_gate: (request, { caller }) => teams.pass(caller, request),
+    unmark: (request, { caller }) => teams.unmark(caller, request),
+    change_team: (request, { caller }) => teams.reshape(caller, request),
   };
 }

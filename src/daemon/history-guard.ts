@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, renameSync, rmSync, statSync } from 'node:fs';
 import { messageOf } from '../protocol/refusal.ts';
 import type { Home } from '../settings/home.ts';
 import { asidePath, isMarkedDamaged, setAside } from '../store/damage.ts';
-import type { Supervisor } from './supervisor.ts';
 import { t } from '../text/words.ts';
 import { tellOfLoss, type Loss } from './history-loss.ts';
+import type { Supervisor } from './supervisor.ts';
 
 const checkMs = 5000;
 
@@ -43,13 +43,13 @@ export class HistoryGuard {
     setInterval(() => this.check(), checkMs).unref();
   }
 
-  /** Settles once the files are in order. A copy that failed is tried again only by the timer, as it can be slow. */
+  /** Settles once the files are in order. A copy can be slow, so only the timer retries a failed copy. */
   async beforeRequest(): Promise<void> {
     if (!this.hasFailed) this.check();
     await this.restoring;
   }
 
-  /** Looks one last time. What the person deletes after `seatmux stop` is meant to go. */
+  /** Checks one last time. Files that the person deletes after `seatmux stop` stay deleted. */
   stop(): void {
     this.check();
     this.isStopped = true;
@@ -90,7 +90,7 @@ export class HistoryGuard {
     try {
       await this.supervisor.database.reopenFrom(copy, () => {
         const now = fileIdsIn(this.home);
-        // Our journal would corrupt another database that it was left beside.
+        // Our journal would corrupt a different database at this path.
         if (now.journal === this.ids.journal) rmSync(`${path}-wal`, { force: true });
         rmSync(`${path}-shm`, { force: true });
         if (now.database !== this.ids.database) aside = setAside(path, 'replaced');
@@ -156,7 +156,7 @@ export class HistoryGuard {
 
 type FileIds = Record<'database' | 'journal' | 'lock', bigint | undefined>;
 
-/** The supervisor holds all three open, so no other file can be given one of their inodes. */
+/** The supervisor keeps all three files open, so their inodes cannot be reused. */
 function fileIdsIn({ database, lock }: Home): FileIds {
   return { database: inodeOf(database), journal: inodeOf(`${database}-wal`), lock: inodeOf(lock) };
 }

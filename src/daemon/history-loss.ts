@@ -1,14 +1,14 @@
-// Tells the person that something has happened to the history, and which worktrees it knew.
+// Tells the person that the history was lost, damaged or restored, and lists its worktrees.
 import { readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { logFailure } from '../core/log.ts';
 import { historyWarningIn } from '../settings/history-warning.ts';
 import { worktreesIn } from '../settings/home.ts';
 import type { WorktreeRecord } from '../store/worktrees.ts';
-import { logFailure } from '../core/log.ts';
-import type { Supervisor } from './supervisor.ts';
 import { pathOn } from '../text/on-machine.ts';
 import { safeLine } from '../text/safe-text.ts';
 import { speak, t } from '../text/words.ts';
+import type { Supervisor } from './supervisor.ts';
 
 export type LeftWorktree = Pick<WorktreeRecord, 'path'> &
   Partial<Pick<WorktreeRecord, 'branch' | 'repository' | 'machine'>>;

@@ -1,17 +1,17 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Refusal } from '../protocol/refusal.ts';
-import type { Results } from '../protocol/requests.ts';
 import { logFailure } from '../core/log.ts';
-import type { Supervisor } from './supervisor.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { Result } from '../protocol/requests.ts';
 import type { Connection } from './connection.ts';
+import type { Supervisor } from './supervisor.ts';
 
 const idleMs = 60_000;
 const checkMs = 5000;
 const lastRepliesMs = 1000;
 
 interface Parts {
-  supervisor: Pick<Supervisor, 'tasks' | 'pool' | 'runner' | 'rounds' | 'screens' | 'events' | 'machines'>;
+  supervisor: Pick<Supervisor, 'tasks' | 'pool' | 'lifecycle' | 'flows' | 'screens' | 'events' | 'machines'>;
   connections: Set<Pick<Connection, 'isServing' | 'isViewing' | 'notify'>>;
   socketPath: string;
   stopListening(): void;
@@ -30,22 +30,23 @@ export class Lifetime {
       this.touch();
       if (this.isOutdated) this.retire();
     };
-    parts.supervisor.events.on('task', onChange).on('meeting', onChange).on('screens', onChange);
+    parts.supervisor.events.on('flows_idle', onChange).on('screens', onChange);
   }
 
   touch(): void {
     this.lastBusy = performance.now();
   }
 
-  /** A newer release has called. Returns whether this one is making way now. */
+  /** Call it when a newer client connects. Returns whether this supervisor exits now. */
   retire(): boolean {
     this.isOutdated = true;
-    if (this.unfinished().length > 0) return false;
+    if (this.unfinished().length > 0 || this.parts.supervisor.flows.isBusy) return false;
     void this.end();
     return true;
   }
 
-  async stop(force: boolean): Promise<Results['stop']> {
+  async stop(force: boolean): Promise<Result<'stop'>> {
+    if (!force) await this.parts.supervisor.flows.settled();
     const live = this.unfinished();
     if (live.length > 0 && !force) {
       throw new Refusal('tasks_running', `These have not ended:\n${live.join('\n')}`, {
@@ -65,25 +66,23 @@ export class Lifetime {
     return this.ended;
   }
 
-  /** A round that only waits for a review survives a restart whole. */
   private unfinished(): string[] {
-    const { tasks, rounds, screens } = this.parts.supervisor;
+    const { tasks, flows, screens } = this.parts.supervisor;
     return [
-      ...[...tasks.live.values()].map(({ record }) => `${record.id} (${record.provider}: ${record.title})`),
-      ...rounds.underWay.map(({ id }) => `${id} (a round of a meeting)`),
+      ...tasks.liveRecords.map(({ id, provider, title }) => `${id} (${provider}: ${title})`),
+      ...flows.unfinished,
       ...screens.unfinished,
     ];
   }
 
   private async endWork(): Promise<string[]> {
-    const { tasks, pool, runner, rounds, screens, machines } = this.parts.supervisor;
+    const { tasks, pool, lifecycle, flows, screens, machines } = this.parts.supervisor;
     this.parts.stopListening();
-    runner.close();
-    rounds.close();
+    lifecycle.isClosed = true;
     const ids = [...tasks.live.keys()];
     await Promise.all([...ids.map((id) => tasks.stop(id, { status: 'interrupted' })), screens.closeAll()]);
-    await rounds.drain();
-    await Promise.all([pool.closeAll(), tasks.storeUnsaved()]);
+    await flows.settled();
+    await Promise.all([pool.closeAll(), tasks.storeUnsaved().catch(logFailure)]);
     await machines.disconnect();
     return ids;
   }
@@ -97,11 +96,16 @@ export class Lifetime {
 
   private check(): void {
     const { supervisor, connections, socketPath } = this.parts;
+    const { tasks, flows, pool } = supervisor;
     const hasClients = [...connections].some(({ isServing, isViewing }) => isServing || isViewing);
-    if (hasClients || this.unfinished().length > 0 || supervisor.pool.size > 0) this.touch();
-    // It stays for as long as it holds the only copy of a result.
-    void supervisor.tasks.storeUnsaved().then((isDone) => isDone || this.touch());
-    // With its socket deleted nobody can reach it, and its lock would keep a successor out.
+    const hasTimers = flows.open.some(({ wake_at }) => wake_at !== undefined);
+    if (hasClients || hasTimers || flows.isBusy || this.unfinished().length > 0 || pool.size > 0) this.touch();
+    // Stay up while the only copy of a result is in memory.
+    tasks.storeUnsaved().then(
+      () => flows.retry(),
+      () => this.touch(),
+    );
+    // A supervisor whose socket was deleted is unreachable, and its lock would keep a successor out.
     if (performance.now() - this.lastBusy > idleMs || !existsSync(socketPath)) void this.end();
   }
 }

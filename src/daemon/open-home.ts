@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { logFailure } from '../core/log.ts';
 import { LocalMachine } from '../process/local-machine.ts';
 import type { Environment } from '../process/machine.ts';
 import { homeId, type Home } from '../settings/home.ts';
@@ -7,19 +8,12 @@ import type { Install } from '../settings/install.ts';
 import { SettingsFile } from '../settings/settings-file.ts';
 import { isMarkedDamaged, setAside } from '../store/damage.ts';
 import { openHistory } from '../store/migrations.ts';
-import { logFailure } from '../core/log.ts';
-import { openSupervisor, type Supervisor } from './supervisor.ts';
-import { Teams } from '../features/teams/teams.ts';
 import { t } from '../text/words.ts';
 import { tellOfLoss, worktreesOnDisk } from './history-loss.ts';
+import { wireSupervisor, type Supervisor } from './supervisor.ts';
 
-interface Opened {
-  supervisor: Supervisor;
-  teams: Teams;
-}
-
-/** Takes up what the last supervisor left. Only the holder of the home's lock may call it. */
-export async function openHome(home: Home, { command }: Install): Promise<Opened> {
+/** Recovers the last supervisor's state. Call it only with the home's lock. */
+export async function openHome(home: Home, { command }: Install): Promise<Supervisor> {
   const machine = new LocalMachine({
     homeId: homeId(home),
     scratch: home.scratch,
@@ -27,14 +21,14 @@ export async function openHome(home: Home, { command }: Install): Promise<Opened
   });
   await machine.sweep();
   mkdirSync(home.scratch, { recursive: true });
-  // These hold the snapshots of the tasks that a crash interrupted, so they are removed last.
+  // These folders contain the snapshots of tasks that a crash interrupted, so remove them last.
   const leftovers = readdirSync(home.scratch);
   const opened = await recoverOrBeginAnew(home, machine);
   await Promise.all(leftovers.map((name) => machine.removeScratch(join(home.scratch, name))));
   return opened;
 }
 
-async function recoverOrBeginAnew(home: Home, machine: LocalMachine): Promise<Opened> {
+async function recoverOrBeginAnew(home: Home, machine: LocalMachine): Promise<Supervisor> {
   const path = home.database;
   const size = statSync(path, { throwIfNoEntry: false })?.size;
   if (size && !isMarkedDamaged(path)) {
@@ -51,8 +45,8 @@ async function recoverOrBeginAnew(home: Home, machine: LocalMachine): Promise<Op
   // Otherwise the home is new, or the person deleted the history after the last supervisor had stopped.
   const isLoss = aside !== undefined || size === 0 || worktrees.length > 0 || existsSync(home.pid);
   if (!isLoss) return opened;
-  const hasMachines = Object.keys(opened.supervisor.settings.current().machines).length > 0;
-  tellOfLoss(opened.supervisor, () => ({
+  const hasMachines = Object.keys(opened.settings.current().machines).length > 0;
+  tellOfLoss(opened, () => ({
     happened: aside
       ? t('The history was damaged, so a new one has begun. The old one is kept as {aside}.', { aside })
       : t('The history in {path} was missing or empty, so a new one has begun.', { path }),
@@ -67,14 +61,19 @@ async function recoverOrBeginAnew(home: Home, machine: LocalMachine): Promise<Op
   return opened;
 }
 
-async function recover(home: Home, machine: LocalMachine): Promise<Opened> {
+async function recover(home: Home, machine: LocalMachine): Promise<Supervisor> {
   const database = await openHistory(home.database);
   try {
     const settings = new SettingsFile(home.settings);
-    const supervisor = await openSupervisor({ home: home.folder, database, machine, settings });
-    const teams = new Teams(supervisor);
-    await teams.recover(process.env as Environment);
-    return { supervisor, teams };
+    const supervisor = wireSupervisor({
+      home: home.folder,
+      database,
+      settings,
+      machine,
+      env: process.env as Environment,
+    });
+    await supervisor.recover();
+    return supervisor;
   } catch (error) {
     await database.close();
     throw error;

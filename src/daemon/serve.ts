@@ -1,8 +1,10 @@
-import { once } from 'node:events';
 import { rmSync } from 'node:fs';
 import { createServer } from 'node:net';
+import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import isNewer from 'semver/functions/gt.js';
+import { keepLog, logFailure } from '../core/log.ts';
+import { learnSecrets } from '../core/secrets.ts';
 import { bossVariable, seatVariable } from '../process/marker.ts';
 import { writePidFile } from '../process/pid-file.ts';
 import { seatMarkOf } from '../process/shared-servers.ts';
@@ -12,8 +14,6 @@ import type { Params } from '../protocol/requests.ts';
 import { closeToOthers, prepareHome, type Home } from '../settings/home.ts';
 import type { Install } from '../settings/install.ts';
 import { tryLock, type Lock } from '../store/lock.ts';
-import { keepLog, logFailure } from '../core/log.ts';
-import { learnSecrets } from '../core/secrets.ts';
 import { Connection, type Greeting } from './connection.ts';
 import { handlersFor } from './handlers.ts';
 import { HistoryGuard } from './history-guard.ts';
@@ -22,16 +22,17 @@ import { openHome } from './open-home.ts';
 
 const lockWaitMs = 20_000;
 
-/** Settles once this home has a supervisor that listens: with true if it is this process, and false if another was first. */
+/** Settles once a supervisor listens for this home: true if it is this process, false if another was first. */
 export async function serve(home: Home, install: Install): Promise<boolean> {
   prepareHome(home);
   const lock = await takeLock(home);
   if (!lock) return false;
   keepLog(home.log);
 
-  const { supervisor, teams } = await openHome(home, install);
+  const supervisor = await openHome(home, install);
   const { database, machine, alerts, notifier } = supervisor;
   const { version } = install;
+  alerts.endStart();
 
   const server = createServer();
   const connections = new Set<Connection>();
@@ -60,16 +61,16 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
   });
   const guard = new HistoryGuard(home, supervisor, lifetime);
   const beforeRequest = (): Promise<void> => guard.beforeRequest();
-  const handlers = handlersFor(supervisor, teams, (force) => lifetime.stop(force), version);
+  const handlers = handlersFor(supervisor, lifetime, version);
   const greet = async ({ caller, env, pid, version: theirs }: Params<'hello'>): Promise<Greeting> => {
     const nested = await machine.isInsideSeat(pid, env);
     const retiring = !nested && isNewer(theirs, version) && lifetime.retire();
     learnSecrets(env);
     for (const provider of Object.values(supervisor.settings.current().providers)) learnSecrets(provider.env);
     notifier.noteCaller({ ...caller, env, nested });
-    // What a boss in a pane dispatches is not part of its tree, and must not end with it.
+    // Tasks that a boss in a pane dispatches must not inherit its marker, or they would end with it.
     delete env[bossVariable];
-    // A marker that a shared server lent the caller would make a boss in a pane look like a seat.
+    // A seat marker inherited from a shared server would make a boss in a pane look like a seat.
     if (env[seatVariable] && !(await seatMarkOf(pid, env))) delete env[seatVariable];
     return { caller: { ...caller, env, nested }, reply: { version, pid: process.pid, retiring } };
   };
@@ -79,9 +80,9 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
     socket.on('data', () => lifetime.touch()).on('close', () => connections.delete(connection));
   });
 
-  // Only the lock's holder unlinks a socket, so one that a killed supervisor left is safe to replace.
+  // Only the lock's owner unlinks the socket, so a killed supervisor's socket is safe to replace.
   rmSync(home.socket, { force: true });
-  // It only helps clients to name a supervisor that has gone silent, so a full disk must not keep this one from serving.
+  // The pid file only helps clients to name a hung supervisor, so a full disk must not stop startup.
   await writePidFile(home.pid).catch(logFailure);
   await withShortPath(home.socket, (path) => once(server.listen(path), 'listening'));
   closeToOthers(home);
@@ -91,7 +92,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
   return true;
 }
 
-/** Undefined when another supervisor serves. One that holds the lock and does not listen is starting or stopping. */
+/** Undefined if another supervisor is serving. A lock owner that is not listening is starting or stopping. */
 async function takeLock(home: Home): Promise<Lock | undefined> {
   for (
     const deadline = performance.now() + lockWaitMs;

@@ -1,144 +1,170 @@
 import { EventEmitter } from 'node:events';
-import { Snapshots } from '../git/snapshot.ts';
+import { Flows } from '../core/flows/flows.ts';
+import { Inbox } from '../core/inbox/inbox.ts';
+import { Machines } from '../core/machines.ts';
+import { Policy } from '../core/policy/policy.ts';
+import { Cooldowns } from '../core/roster/cooldowns.ts';
+import { Roster } from '../core/roster/roster.ts';
+import { SeatPool } from '../core/seats/seat-pool.ts';
+import { TakenOver } from '../core/seats/taken-over.ts';
+import { Dispatcher } from '../core/tasks/dispatcher.ts';
+import type { Events } from '../core/tasks/events.ts';
+import { Forwards } from '../core/tasks/forwards.ts';
+import { Invocations } from '../core/tasks/invocations.ts';
+import { Lifecycle } from '../core/tasks/lifecycle.ts';
+import { Messages } from '../core/tasks/messages.ts';
+import { Prompts } from '../core/tasks/prompts.ts';
+import { Scheduler } from '../core/tasks/scheduler.ts';
+import { Tasks } from '../core/tasks/tasks.ts';
+import { Turns } from '../core/tasks/turns.ts';
+import { Waits } from '../core/waits/waits.ts';
+import { Workspaces } from '../core/workspaces.ts';
+import { Handover } from '../features/handover/handover.ts';
+import { Cards } from '../features/history/cards.ts';
+import { Finder } from '../features/history/finder.ts';
+import { History } from '../features/history/history.ts';
+import { Pruner } from '../features/history/prune.ts';
+import { forwardableEntry } from '../features/meetings/entries.ts';
+import { Meetings } from '../features/meetings/meetings.ts';
+import { RoundViews } from '../features/meetings/round-views.ts';
+import { Rounds } from '../features/meetings/rounds.ts';
+import { SeatMessages } from '../features/messages/seat-messages.ts';
+import { Bosses } from '../features/screens/bosses.ts';
+import { Screens } from '../features/screens/screens.ts';
+import { TakeOver } from '../features/screens/take-over.ts';
+import { Assignments } from '../features/teams/assignments.ts';
+import { DepartmentSeats } from '../features/teams/department-seats.ts';
+import { Errands } from '../features/teams/errands.ts';
+import { TeamRegistry } from '../features/teams/registry.ts';
+import { TeamFlow } from '../features/teams/team-flow.ts';
+import { Teams } from '../features/teams/teams.ts';
+import { WorktreeActions } from '../features/worktrees/actions.ts';
+import { Worktrees } from '../features/worktrees/worktrees.ts';
 import type { LocalMachine } from '../process/local-machine.ts';
 import type { Environment } from '../process/machine.ts';
-import { capOf, type Settings } from '../settings/schema.ts';
+import { capOf } from '../settings/schema.ts';
 import type { SettingsFile } from '../settings/settings-file.ts';
 import type { Database } from '../store/sqlite.ts';
 import { Alerts } from './alerts/alerts.ts';
 import { Notifier } from './alerts/notifier.ts';
-import type { Events } from '../core/tasks/events.ts';
-import { Finder } from '../features/history/finder.ts';
-import { History } from '../features/history/history.ts';
-import { Inbox } from '../core/inbox/inbox.ts';
-import { Waits } from '../core/waits/waits.ts';
-import { Machines } from '../core/machines.ts';
-import { Meetings } from '../features/meetings/meetings.ts';
-import { RoundViews } from '../features/meetings/round-views.ts';
-import { Rounds } from '../features/meetings/rounds.ts';
-import { Prompts } from '../core/tasks/prompts.ts';
-import { Cooldowns } from '../core/roster/cooldowns.ts';
-import { Roster } from '../core/roster/roster.ts';
-import { Scheduler } from '../core/tasks/scheduler.ts';
-import { Bosses } from '../features/screens/bosses.ts';
-import { Holds } from '../core/seats/taken-over.ts';
-import { Screens } from '../features/screens/screens.ts';
-import { TakeOver } from '../features/screens/take-over.ts';
-import { Dispatcher } from '../core/tasks/dispatcher.ts';
-import { Forwards } from '../core/tasks/forwards.ts';
-import { Invocations } from '../core/tasks/invocations.ts';
-import { Messages } from '../core/tasks/messages.ts';
-import { Runner } from '../core/tasks/runner.ts';
-import { SeatMessages } from '../features/messages/seat-messages.ts';
-import { SeatPool } from '../core/seats/seat-pool.ts';
-import { Tasks } from '../core/tasks/tasks.ts';
-import { Handover } from '../features/handover/handover.ts';
-import { Workspaces } from '../core/workspaces.ts';
-import { WorktreeActions } from '../features/worktrees/actions.ts';
-import { Worktrees } from '../features/worktrees/worktrees.ts';
 
+/** `machine` and `env` are the supervisor's own. A task has its own of each. */
 interface Ground {
   home: string;
   database: Database;
   settings: SettingsFile;
-  /** The one that it runs on. A task has its own. */
   machine: LocalMachine;
+  env: Environment;
 }
 
-export interface Supervisor extends Ground {
-  events: Events;
-  machines: Machines;
-  alerts: Alerts;
-  notifier: Notifier;
-  workspaces: Workspaces;
-  worktrees: Worktrees;
-  tasks: Tasks;
-  messages: Messages;
-  prompts: Prompts;
-  pool: SeatPool;
-  inbox: Inbox;
-  invocations: Invocations;
-  cooldowns: Cooldowns;
-  roster: Roster;
-  runner: Runner;
-  dispatcher: Dispatcher;
-  seatMessages: SeatMessages;
-  rounds: Rounds;
-  roundViews: RoundViews;
-  meetings: Meetings;
-  waits: Waits;
-  history: History;
-  finder: Finder;
-  handover: Handover;
-  worktreeActions: WorktreeActions;
-  holds: Holds;
-  screens: Screens;
-  takeOver: TakeOver;
-  bosses: Bosses;
-}
+export type Supervisor = ReturnType<typeof wireSupervisor>;
 
-/** Wiring only: the rules are in the parts. Each part is given those that were made before it. */
-export async function openSupervisor(ground: Ground): Promise<Supervisor> {
-  const { database, settings, machine } = ground;
-  const current = (): Settings => settings.current();
+/** Wiring only: the rules are in the parts. Each part receives the earlier parts that it uses. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- The type would only list the parts again.
+export function wireSupervisor({ home, database, settings, machine, env }: Ground) {
   const events: Events = new EventEmitter();
   events.setMaxListeners(0);
+  const machines = new Machines(machine, () => settings.current());
+  const workspaces = new Workspaces(database);
+  const worktrees = new Worktrees(home, database, settings);
+  const policy = new Policy(home, settings, (folder, machine) => worktrees.originOf(folder, machine));
+  const cooldowns = new Cooldowns(database, Date.now);
+  const roster = new Roster(machines, cooldowns);
+  const pool = new SeatPool(() => settings.current());
+  const takenOver = new TakenOver();
 
+  const scheduler = new Scheduler((name) => capOf(settings.current(), name));
   const messages = new Messages(database);
   const tasks = new Tasks(database, messages, events);
-  const cooldowns = new Cooldowns(database, Date.now);
-  const machines = new Machines(machine, current);
-  const state = {
-    ...ground,
-    events,
+  const prompts = new Prompts(database, settings, workspaces, policy, tasks, events);
+  const invocations = new Invocations(tasks, prompts, messages, takenOver);
+  const forwards = new Forwards(workspaces, tasks, messages, (id, task) => forwardableEntry(database, id, task));
+  const turns = new Turns(settings, pool, messages, forwards, prompts, events);
+  const lifecycle = new Lifecycle(
+    database,
+    settings,
+    machines,
+    policy,
+    roster,
+    cooldowns,
+    takenOver,
+    scheduler,
+    worktrees,
     messages,
     tasks,
-    cooldowns,
-    machines,
-    workspaces: new Workspaces(database),
-    worktrees: new Worktrees({ ...ground, settings: current }),
-    inbox: new Inbox(database, events),
-    pool: new SeatPool(current),
-    scheduler: new Scheduler((name) => capOf(current(), name)),
-    roster: new Roster(machines, cooldowns),
-    holds: new Holds(),
-    screens: new Screens(tasks, events),
-  };
-  const prompts = new Prompts({ ...state, settings: current, settingsPath: settings.path });
-  const rules = {
-    ...state,
     prompts,
-    invocations: new Invocations(tasks, prompts, messages, state.holds),
-    forwards: new Forwards(state),
-  };
-  const runner = new Runner({ ...rules, snapshots: new Snapshots(), liveTasks: () => tasks.live.values() });
-  const parts = { ...rules, runner, rounds: new Rounds({ ...rules, runner }), roundViews: new RoundViews(rules) };
-  const waits = new Waits(parts);
-  const dispatcher = new Dispatcher(parts);
-  const notifier = new Notifier(settings);
-  const alerts = new Alerts(parts).on('alert', (alert) => notifier.tell(alert));
+    turns,
+    events,
+  );
+  const dispatcher = new Dispatcher(
+    database,
+    settings,
+    workspaces,
+    machines,
+    roster,
+    worktrees,
+    forwards,
+    tasks,
+    lifecycle,
+  );
+  const inbox = new Inbox(database, events);
+  const flows = new Flows(database, workspaces, tasks, lifecycle, inbox, events);
+  const waits = new Waits(database, workspaces, tasks, invocations, inbox, flows, events);
 
-  alerts.afterCrash(await tasks.interruptLeftovers(machine, process.env as Environment));
-  await Promise.all([state.inbox.load(), cooldowns.load(), state.worktrees.load()]);
-  await parts.rounds.recover();
-  settings.reload();
-  settings.onChange(() => {
-    state.scheduler.advance();
-    events.emit('settings');
-  });
+  const seatMessages = flows.define(new SeatMessages(settings, messages, forwards, tasks, dispatcher, flows));
+
+  const roundViews = new RoundViews(database, messages, tasks, invocations, flows);
+  const rounds = flows.define(new Rounds(database, settings, messages, tasks, dispatcher, roundViews));
+  const venue = { home, machines, roster, folders: worktrees };
+  const meetings = new Meetings(
+    database,
+    settings,
+    workspaces,
+    takenOver,
+    forwards,
+    tasks,
+    flows,
+    rounds,
+    roundViews,
+    venue,
+  );
+
+  const registry = new TeamRegistry(database, machine, workspaces);
+  const departmentSeats = new DepartmentSeats(database, settings, roster, tasks, dispatcher);
+  const assignments = new Assignments(machine, env, messages, departmentSeats);
+  const errands = new Errands(messages, departmentSeats);
+  const teamFlow = flows.define(new TeamFlow(database, messages, registry, assignments, errands));
+  const teams = new Teams(settings, flows, registry, teamFlow, assignments, errands);
+
+  const worktreeActions = new WorktreeActions(database, machines, workspaces, worktrees, tasks, pool, takenOver);
+  const handover = new Handover(database, workspaces, prompts, flows, waits, events);
+
+  const cards = new Cards(database, tasks, roundViews, seatMessages);
+  const history = new History(database, workspaces, tasks, prompts, messages, invocations, roundViews);
+  const finder = new Finder(database, tasks, cards, events);
+  const pruner = new Pruner(home, database, tasks, takenOver, flows, events);
+
+  const screens = new Screens(tasks, events);
+  const bosses = new Bosses(settings, machine, roster, screens);
+  const takeOver = new TakeOver(settings, machine, workspaces, roster, tasks, pool, takenOver, screens, events);
+
+  const notifier = new Notifier(settings);
+  const alerts = new Alerts(database, settings, tasks, events, registry).on('alert', (alert) => notifier.tell(alert));
+
+  async function recover(): Promise<void> {
+    await Promise.all([cooldowns.load(), worktrees.load(), registry.load()]);
+    await flows.recover(() => lifecycle.recover(env));
+    settings.reload();
+    settings.onChange(() => {
+      scheduler.advance();
+      events.emit('settings');
+    });
+  }
+
   return {
-    ...parts,
-    notifier,
-    alerts,
-    waits,
-    dispatcher,
-    seatMessages: new SeatMessages({ ...parts, dispatcher }),
-    meetings: new Meetings(parts),
-    history: new History(parts),
-    finder: new Finder(parts),
-    handover: new Handover({ ...parts, waits }),
-    worktreeActions: new WorktreeActions(parts),
-    takeOver: new TakeOver(parts),
-    bosses: new Bosses(parts),
+    ...{ home, database, settings, machine, events, machines, workspaces, cooldowns, roster, pool, takenOver },
+    ...{ tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
+    ...{ seatMessages, roundViews, rounds, meetings, registry, teams, worktrees, worktreeActions, handover },
+    ...{ cards, history, finder, pruner, screens, bosses, takeOver, notifier, alerts, recover },
   };
 }

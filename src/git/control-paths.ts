@@ -1,5 +1,6 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Environment, Machine } from '../process/machine.ts';
+import { resolveFrom } from '../text/paths.ts';
 import { gitEnvironment } from './repository.ts';
 
 const includeKey = /^include(if\..*)?\.path$/;
@@ -21,11 +22,7 @@ export async function controlPathsOf(top: string, machine: Machine, env: Environ
   const own = folders.stdout.replace(/\n$/, '').split('\n');
   if (folders.code !== 0 || settings.code !== 0 || own.length !== 3) return undefined;
 
-  const from = (folder: string, path: string): string =>
-    resolve(
-      folder,
-      path.replace(/^~(?=\/)/, () => env.HOME ?? '~'),
-    );
+  const from = (folder: string, path: string): string => resolveFrom(folder, path, env.HOME);
   const named = [...settings.stdout.matchAll(/([^\0]*)\0([^\0\n]*)\n?([^\0]*)\0/g)].flatMap(
     ([, origin = '', key = '', value = '']) => {
       const files = origin.startsWith('file:') ? [from(top, origin.slice('file:'.length))] : [];

@@ -33,18 +33,11 @@ export async function mergeWorktree(
   const tip = tree === headTree && !merging ? head : await inside.run(['commit-tree', tree, ...parents, '-m', message]);
   if (await inside.contains(onto, tip)) return undefined;
 
-  const commit = (await inside.contains(tip, onto))
-    ? tip
-    : await inside.run([
-        'commit-tree',
-        await mergedTree(inside, onto, tip, target),
-        '-p',
-        onto,
-        '-p',
-        tip,
-        '-m',
-        `Merge ${branch}`,
-      ]);
+  let commit = tip;
+  if (!(await inside.contains(tip, onto))) {
+    const merged = await mergedTree(inside, onto, tip, target);
+    commit = await inside.run(['commit-tree', merged, '-p', onto, '-p', tip, '-m', `Merge ${branch}`]);
+  }
   const files = await inside.names(['diff-tree', '-r', '-z', '--name-only', '--no-renames', onto, commit]);
   const checkout = await checkoutOf(inside, target);
   if (checkout) await advanceCheckout(repository.at(checkout), commit, files);

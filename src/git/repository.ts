@@ -39,7 +39,7 @@ export class Repository {
     const { code, stdout, stderr } = await this.attempt(args, moreEnv);
     if (code === 0) return stdout.replace(/\n$/, '');
     throw new Refusal('git_failed', `git ${args[0]} failed in ${this.folder}: ${abridged(stderr.trim(), 1500)}`, {
-      next: 'Mend what git names, and try again.',
+      next: 'Fix the problem that git reports above, then try again.',
     });
   }
 

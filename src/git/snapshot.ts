@@ -28,8 +28,8 @@ export interface Snapshot {
   /** The repository's top folder. */
   root: string;
   baseline: Baseline;
-  /** The files, from `root`, whose content or mode now differs. Call it once. */
-  changedFiles(): Promise<string[]>;
+  /** The files, from `root`, whose content or mode now differs. Call it once. The baseline lasts until `stored` settles. */
+  changedFiles(stored?: Promise<unknown>): Promise<string[]>;
 }
 
 /** A private index, and the work tree that it describes. It is plain data, so that it can outlive a crash. */
@@ -51,12 +51,13 @@ export class Snapshots {
     if (this.spare.get(key)?.machine !== machine) this.forget(key);
     const baseline = (await this.reuse(key, env)) ?? (await this.build(machine, cwd, env));
     if (!baseline) return undefined;
-    const changedFiles = async (): Promise<string[]> => {
-      const changed = await changedSince(baseline, machine, env);
-      if (changed.length > 0) return changed;
-      this.forget(key);
-      this.spare.set(key, { baseline, machine, timer: setTimeout(() => this.forget(key), spareMs).unref() });
-      return [];
+    const changedFiles = async (stored?: Promise<unknown>): Promise<string[]> => {
+      const comparing = changedSince(baseline, machine, env);
+      if ((await comparing.catch(() => undefined))?.length === 0) {
+        this.forget(key);
+        this.spare.set(key, { baseline, machine, timer: setTimeout(() => this.forget(key), spareMs).unref() });
+      } else void Promise.allSettled([stored]).then(() => machine.removeScratch(baseline.scratch));
+      return comparing;
     };
     return { root: baseline.root, baseline, changedFiles };
   }
@@ -67,7 +68,8 @@ export class Snapshots {
     clearTimeout(spare.timer);
     this.spare.delete(key);
     const changed = await changedSince(spare.baseline, spare.machine, env).catch(() => undefined);
-    return changed?.length === 0 ? spare.baseline : undefined;
+    if (changed?.length === 0) return spare.baseline;
+    void spare.machine.removeScratch(spare.baseline.scratch);
   }
 
   private forget(key: string): void {
@@ -94,7 +96,6 @@ export class Snapshots {
   }
 }
 
-/** The files that differ from a baseline, which is then of no further use and is removed. */
 export async function changedSince(
   { root, scratch, unsettled }: Baseline,
   machine: Machine,
@@ -109,7 +110,6 @@ export async function changedSince(
   const changed = stdout.split('\0').filter((name) => !passedOver.has(name));
   // Git takes a missing index for an empty one, and would list every file.
   const isGone = changed.length > 0 && !(await machine.isFolder(scratch));
-  if (code !== 0 || changed.length > 0) void machine.removeScratch(scratch);
   if (code !== 0 || isGone) throw new Error(isGone ? `its snapshot in ${scratch} was deleted` : stderr);
   return changed.sort();
 }

@@ -73,7 +73,7 @@ export async function copyInto(
   if (code === 3) return undefined;
   if (code !== 0) {
     throw new Refusal('git_failed', `${name} could not be copied into the worktree: ${stderr.trim()}`, {
-      next: "Mend that, or take it out of the project's worktree.copy.",
+      next: "Fix that, or take it out of the project's worktree.copy.",
     });
   }
   return repository.at(path).names(['ls-files', '-z', '--others', '--exclude-standard', '--', name]);

@@ -1,12 +1,23 @@
 import { join } from 'node:path';
 import { json } from './files/json.ts';
-import type { PaneHost, ServerEntry } from './host.ts';
+import type { Need, PaneHost, ServerEntry } from './host.ts';
 
 const allTools = 'mcp__seatmux';
 
 function entry({ command, args, env, toolTimeoutSeconds }: ServerEntry): Record<string, unknown> {
   // Without `alwaysLoad`, the model has to search for each tool before it can call it.
   return { command, args, env, timeout: toolTimeoutSeconds * 1000, alwaysLoad: true };
+}
+
+/** Allows seatmux's tools in a `settings.json` of Claude Code's kind, which CodeBuddy has too. */
+export function approvalIn(folder: string, format: Need['format']): Need {
+  return {
+    file: join(folder, 'settings.json'),
+    format,
+    path: ['permissions', 'allow'],
+    value: new Set([allTools]),
+    off: { path: ['permissions', 'deny'], rules: [allTools, `${allTools}__*`] },
+  };
 }
 
 export const claude: PaneHost = {
@@ -21,13 +32,7 @@ export const claude: PaneHost = {
         value: entry(server),
         choices: ['alwaysLoad'],
       },
-      approval: {
-        file: join(folder, 'settings.json'),
-        format: json,
-        path: ['permissions', 'allow'],
-        value: new Set([allTools]),
-        off: { path: ['permissions', 'deny'], rules: [allTools, `${allTools}__*`] },
-      },
+      approval: approvalIn(folder, json),
       skillsFolder: join(folder, 'skills'),
     };
   },

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { approvalIn } from './claude.ts';
 import { jsonc } from './files/json.ts';
 import type { Host } from './host.ts';
-
-const allTools = 'mcp__seatmux';
 
 export const codebuddy: Host = {
   id: 'codebuddy',
@@ -20,13 +19,7 @@ export const codebuddy: Host = {
         value: { type: 'stdio', command, args, env, defer_loading: false },
         choices: ['defer_loading'],
       },
-      approval: {
-        file: join(folder, 'settings.json'),
-        format: jsonc,
-        path: ['permissions', 'allow'],
-        value: new Set([allTools]),
-        off: { path: ['permissions', 'deny'], rules: [allTools, `${allTools}__*`] },
-      },
+      approval: approvalIn(folder, jsonc),
       skillsFolder: join(folder, 'skills'),
     };
   },

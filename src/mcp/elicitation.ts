@@ -1,7 +1,7 @@
 // Asks the person through their host's own dialog, where no control room is open to ask them.
 import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Client } from '../client/client.ts';
-import { sendAnswer } from '../client/link-room.ts';
+import { sendAnswer } from '../client/room-link.ts';
 import { newId } from '../protocol/ids.ts';
 import type { Answer, Ask, OpenPrompt } from '../protocol/prompt.ts';
 import type { Gate } from '../protocol/team.ts';

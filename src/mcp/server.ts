@@ -12,7 +12,7 @@ import { BossIdentity, describeHost, type Host, type HostFlags } from './host.ts
 import { instructionsWith } from './instructions.ts';
 import { listedTools } from './listed-tools.ts';
 import { refusalResult, toolResult } from './result.ts';
-import { StandingOrders } from './standing-orders.ts';
+import { BossSettings } from './boss-settings.ts';
 import { StdioTransport } from './stdio-transport.ts';
 import { parseCall } from './tool-arguments.ts';
 
@@ -21,20 +21,19 @@ const progressSeconds = 10;
 interface FrontOptions extends Omit<ClientOptions, 'caller'> {
   stdin: Readable;
   stdout: Writable;
-  hostFlags: HostFlags;
 }
 
 /** The MCP front. It holds no work, so it can be closed or restarted at any time. Settles when the host has gone. */
-export async function serveMcp(options: FrontOptions): Promise<void> {
-  const { stdin, stdout, install, env, hostFlags } = options;
-  const orders = new StandingOrders(options.home.settings);
+export async function serveMcp(options: FrontOptions, hostFlags: HostFlags): Promise<void> {
+  const { stdin, stdout, install, env } = options;
+  const settings = new BossSettings(options.home.settings);
   const history = new HistoryNotice(options.home.folder);
   // It is read after the call, which may have started the supervisor that found the trouble.
   const withHistory = (notice: string | undefined, roomBytes = Infinity): string | undefined =>
     [notice, history.take(roomBytes)].filter(Boolean).join('\n') || undefined;
   const server = new Server(
     { name: 'seatmux', version: install.version },
-    { capabilities: { tools: { listChanged: true } }, instructions: instructionsWith(orders.rule) },
+    { capabilities: { tools: { listChanged: true } }, instructions: instructionsWith(settings.rule) },
   );
   const transport = new StdioTransport(stdin, stdout);
   const identity = new BossIdentity(env, process.ppid);
@@ -53,11 +52,11 @@ export async function serveMcp(options: FrontOptions): Promise<void> {
     () => new Client({ ...options, caller: { kind: 'user' } }),
   );
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: withPosts(orders.currentPosts()) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: withPosts(settings.currentPosts()) }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
-    const notice = orders.takeNotice();
-    if (orders.takePostsChanged()) server.sendToolListChanged().catch(() => {});
+    const notice = settings.takeNotice();
+    if (settings.takePostsChanged()) server.sendToolListChanged().catch(() => {});
     let progress = 0;
     const ticker = setInterval(() => {
       if (progressToken === undefined) return;

@@ -3,7 +3,7 @@ import type { Client } from '../client/client.ts';
 import { acknowledge, waitOnce } from '../client/waiting.ts';
 import { idSchema } from '../protocol/arguments.ts';
 import type { WaitReply } from '../protocol/replies.ts';
-import type { Delivered, Params } from '../protocol/requests.ts';
+import type { Delivered, Method, Params, Result } from '../protocol/requests.ts';
 import { jsonBytes } from '../text/bytes.ts';
 import type { Elicitation } from './elicitation.ts';
 import type { Host } from './host.ts';
@@ -41,6 +41,18 @@ export function tool<Schema extends z.ZodObject>(definition: Tool<Schema>): Tool
 }
 
 export const budgetOf = (host: Host): number => host.replyBytes - nextBytes;
+
+/** A `run` that sends a tool's arguments to the supervisor, with the fields of `added`, and says what to call next. */
+export function relay<M extends Method, Added extends Partial<Params<M>>>(
+  method: M,
+  added: (host: Host) => Added,
+  next: string | ((reply: Result<M>) => string),
+): (args: Omit<Params<M>, keyof Added>, call: Call) => Promise<Delivered<{ next: string }>> {
+  return async (args, { client, host }) => {
+    const reply = await client.request(method, { ...args, ...added(host) } as Params<M>);
+    return { reply: { ...reply, next: typeof next === 'string' ? next : next(reply) } };
+  };
+}
 
 /** A wait that first puts to the person what only they can answer, and goes on if they did. */
 export async function waitAsking(params: Params<'wait'>, call: Call): Promise<Delivered<WaitReply>> {

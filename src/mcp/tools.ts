@@ -26,13 +26,17 @@ import {
 } from '../protocol/replies.ts';
 import { clearReply, membersReply } from '../protocol/roster.ts';
 import { invocationSchema } from '../protocol/task.ts';
-import { teamArguments } from '../protocol/team-requests.ts';
+import { teamArguments } from '../protocol/team-arguments.ts';
 import { teamReply } from '../protocol/team.ts';
 import { worktreeReply } from '../protocol/worktree.ts';
+import type { Host } from './host.ts';
 import { afterHandover, afterRead, afterRound, afterWait, afterWorktree, howToGoOn, readOn } from './next-step.ts';
-import { budgetOf, tool, waitAsking, withWait, type Tool } from './tool.ts';
+import { budgetOf, relay, tool, waitAsking, withWait, type Tool } from './tool.ts';
 
 const waited = { warnings: waitReply.shape.warnings, wait: waitReply.optional() };
+const nothing = (): object => ({});
+const requestId = (): { request_id: string } => ({ request_id: newId() });
+const budget = (host: Host): { max_bytes: number } => ({ max_bytes: budgetOf(host) });
 
 export const tools: Tool[] = [
   tool({
@@ -43,7 +47,7 @@ export const tools: Tool[] = [
     reply: startReply.extend(waited),
     effect: 'dispatches',
     async run({ wait, ...request }, call) {
-      const started = await call.client.request('start', { ...request, request_id: newId() });
+      const started = await call.client.request('start', { ...request, ...requestId() });
       if (wait) return withWait(started, started.invocation_id, call);
       return {
         reply: { ...started, next: 'Start any other tasks, do what does not depend on this one, then call wait.' },
@@ -71,11 +75,7 @@ export const tools: Tool[] = [
     schema: answerArguments,
     reply: answerReply,
     effect: 'dispatches',
-    async run(request, { client }) {
-      return {
-        reply: { ...(await client.request('answer', { ...request, request_id: newId() })), next: 'Call wait.' },
-      };
-    },
+    run: relay('answer', requestId, 'Call wait.'),
   }),
   tool({
     name: 'cancel',
@@ -85,7 +85,7 @@ export const tools: Tool[] = [
     reply: cancelReply,
     effect: 'changes',
     async run(request, { client, host }) {
-      const { reply, delivery } = await client.request('cancel', { ...request, max_bytes: budgetOf(host) });
+      const { reply, delivery } = await client.request('cancel', { ...request, ...budget(host) });
       const next = reply.round
         ? 'The meeting can go on with run_round.'
         : reply.invocation?.output_truncated
@@ -102,11 +102,7 @@ export const tools: Tool[] = [
     reply: roundReply.extend(waited),
     effect: 'dispatches',
     async run({ wait, ...request }, call) {
-      const started = await call.client.request('round', {
-        ...request,
-        request_id: newId(),
-        max_bytes: budgetOf(call.host),
-      });
+      const started = await call.client.request('round', { ...request, ...requestId(), ...budget(call.host) });
       if (wait && started.round) return withWait(started, started.round.round_id, call);
       return { reply: { ...started, next: afterRound(started) } };
     },
@@ -118,10 +114,7 @@ export const tools: Tool[] = [
     schema: decideArguments,
     reply: decideReply,
     effect: 'changes',
-    async run(request, { client }) {
-      const reply = await client.request('decide', request);
-      return { reply: { ...reply, next: reply.status === 'review' ? 'Decide the other answers.' : 'Call wait.' } };
-    },
+    run: relay('decide', nothing, ({ status }) => (status === 'review' ? 'Decide the other answers.' : 'Call wait.')),
   }),
   tool({
     name: 'list',
@@ -130,10 +123,7 @@ export const tools: Tool[] = [
     schema: listArguments,
     reply: listReply,
     effect: 'reads',
-    async run(request, { client, host }) {
-      const reply = await client.request('list', { ...request, max_bytes: budgetOf(host) });
-      return { reply: { ...reply, next: 'Call read_conversation with a conversation_id for its briefs and answers.' } };
-    },
+    run: relay('list', budget, 'Call read_conversation with a conversation_id for its briefs and answers.'),
   }),
   tool({
     name: 'read_conversation',
@@ -142,10 +132,7 @@ export const tools: Tool[] = [
     schema: readArguments,
     reply: readReply,
     effect: 'reads',
-    async run(request, { client, host }) {
-      const reply = await client.request('read', { ...request, max_bytes: budgetOf(host) });
-      return { reply: { ...reply, next: afterRead(reply) } };
-    },
+    run: relay('read', budget, afterRead),
   }),
   tool({
     name: 'list_members',
@@ -154,15 +141,11 @@ export const tools: Tool[] = [
     schema: membersArguments,
     reply: membersReply,
     effect: 'reads',
-    async run(request, { client, host }) {
-      const reply = await client.request('members', { ...request, max_bytes: budgetOf(host) });
-      return {
-        reply: {
-          ...reply,
-          next: 'Call start_agent with a provider, or with a post as seat. Give a native post to your own subagent.',
-        },
-      };
-    },
+    run: relay(
+      'members',
+      budget,
+      'Call start_agent with a provider, or with a post as seat. Give a native post to your own subagent.',
+    ),
   }),
   tool({
     name: 'clear_provider_cooldown',
@@ -171,9 +154,7 @@ export const tools: Tool[] = [
     schema: clearArguments,
     reply: clearReply,
     effect: 'changes',
-    async run(request, { client }) {
-      return { reply: { ...(await client.request('clear_cooldown', request)), next: 'Call start_agent again.' } };
-    },
+    run: relay('clear_cooldown', nothing, 'Call start_agent again.'),
   }),
   tool({
     name: 'handover',
@@ -182,10 +163,7 @@ export const tools: Tool[] = [
     schema: handoverArguments,
     reply: handoverReply,
     effect: 'changes',
-    async run(request, { client, host }) {
-      const reply = await client.request('handover', { ...request, max_bytes: budgetOf(host) });
-      return { reply: { ...reply, next: afterHandover(reply) } };
-    },
+    run: relay('handover', budget, afterHandover),
   }),
   tool({
     name: 'steer',
@@ -194,9 +172,7 @@ export const tools: Tool[] = [
     schema: steerArguments,
     reply: invocationSchema,
     effect: 'dispatches',
-    async run(request, { client }) {
-      return { reply: { ...(await client.request('steer', { ...request, request_id: newId() })), next: 'Call wait.' } };
-    },
+    run: relay('steer', requestId, 'Call wait.'),
   }),
   tool({
     name: 'worktree',
@@ -205,10 +181,7 @@ export const tools: Tool[] = [
     schema: worktreeArguments,
     reply: worktreeReply,
     effect: 'destroys',
-    async run(request, { client, host }) {
-      const reply = await client.request('worktree', { ...request, max_bytes: budgetOf(host) });
-      return { reply: { ...reply, next: afterWorktree(reply) } };
-    },
+    run: relay('worktree', budget, afterWorktree),
   }),
   tool({
     name: 'team',
@@ -218,7 +191,7 @@ export const tools: Tool[] = [
     reply: teamReply,
     effect: 'dispatches',
     run: async (request, { client, host }) => ({
-      reply: await client.request('team', { ...request, request_id: newId(), max_bytes: budgetOf(host) }),
+      reply: await client.request('team', { ...request, ...requestId(), ...budget(host) }),
     }),
   }),
 ];

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
 import { endTree, membersAmong } from './end-tree.ts';
-import type { Child, Command, Environment, Machine, RunResult, Size, TerminalChild } from './machine.ts';
+import type { Child, Command, Environment, Machine, RunResult, TerminalChild } from './machine.ts';
 import { bossVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
 import { lineageOf } from './process-table.ts';
 import { spawnInTerminal, spawnWithSockets, type Local, type ProofFor } from './pty-child.ts';
@@ -69,22 +69,8 @@ export class LocalMachine implements Machine {
     );
   }
 
-  spawnInTerminal(
-    command: Command,
-    seatId: string,
-    size: Size,
-    onTerminal: (text: string) => void,
-  ): Promise<TerminalChild> {
-    return this.marking(command, seatVariable, seatId, (marked, proofFor) =>
-      spawnInTerminal(marked, { size, proofFor, onTerminal }),
-    );
-  }
-
-  spawnBoss(command: Command, id: string, size: Size, onTerminal: (text: string) => void): Promise<TerminalChild> {
-    return this.marking(command, bossVariable, id, (marked, proofFor) =>
-      spawnInTerminal(marked, { size, proofFor, onTerminal }),
-    );
-  }
+  readonly spawnInTerminal = this.inTerminalAs(seatVariable);
+  readonly spawnBoss = this.inTerminalAs(bossVariable);
 
   run({ argv: [file = '', ...args], cwd, env }: Command): Promise<RunResult> {
     return new Promise((resolve) => {
@@ -164,6 +150,13 @@ export class LocalMachine implements Machine {
     const markers = [seatVariable, bossVariable, linkVariable].map((variable) => `${variable}=${this.options.homeId}:`);
     const kept = this.sightingsFile && (await readFile(this.sightingsFile, 'utf8').catch(() => ''));
     await Promise.all(markers.map((marker) => endTree({ marker, leaders: [], seen: kept?.split(' ') })));
+  }
+
+  private inTerminalAs(variable: string): Machine['spawnInTerminal'] {
+    return (command, id, size, onTerminal) =>
+      this.marking(command, variable, id, (marked, proofFor) =>
+        spawnInTerminal(marked, { size, proofFor, onTerminal }),
+      );
   }
 
   /** Marks a process as ours, and has the watchdog know of it for as long as it runs. */

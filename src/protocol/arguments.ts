@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { limits } from './limits.ts';
 import { answersSchema } from './prompt.ts';
+import { builtInIds } from './provider-ids.ts';
 import { accessSchema } from './task.ts';
 
 export const idSchema = z.string().min(1).max(200);
@@ -18,11 +19,7 @@ export const startArguments = z.strictObject({
   prompt: textSchema.describe(
     'The brief. The seat sees none of your chat: give the goal, acceptance, scope and absolute paths.',
   ),
-  provider: idSchema
-    .optional()
-    .describe(
-      'The CLI: claude, codex, grok, pi, codebuddy, deepseek, antigravity, devin, zcode, opencode, or one from list_members.',
-    ),
+  provider: idSchema.optional().describe(`The CLI: ${builtInIds.join(', ')}, or one from list_members.`),
   cwd: z.string().max(4096).optional().describe('Absolute, existing folder. Needed for a new seat.'),
   machine: idSchema.trim().toLowerCase().optional().describe('From list_members. cwd is there.'),
   session_id: wordSchema

@@ -1,6 +1,32 @@
+import { Refusal } from './refusal.ts';
+
 // No i, l, o or u: ids are read off a screen and typed.
 const alphabet = '0123456789abcdefghjkmnpqrstvwxyz';
 
 export function newId(): string {
   return Array.from(crypto.getRandomValues(new Uint8Array(12)), (byte) => alphabet[byte % alphabet.length]).join('');
+}
+
+const listing = 'Look it up with `list`, or `seatmux ls`.';
+const whereToLook = {
+  task: listing,
+  meeting: listing,
+  work: listing,
+  'thread or task': listing,
+  prompt: 'Open prompts are listed by `wait`, and by `seatmux prompts`.',
+  workspace: '`handover` with no arguments lists them, as does `seatmux handover`.',
+};
+
+/** An id may be cut to any prefix that only one thing has. */
+export function uniqueMatch<Match>(matches: Match[], what: keyof typeof whereToLook, prefix: string): Match {
+  const [match, another] = matches;
+  const name = what === 'work' ? 'task or meeting' : what;
+  if (match === undefined)
+    throw new Refusal('not_found', `No ${name} has the id ${JSON.stringify(prefix)}.`, { next: whereToLook[what] });
+  if (another !== undefined) {
+    throw new Refusal('ambiguous_id', `More than one ${name} begins with ${JSON.stringify(prefix)}.`, {
+      next: 'Give more of the id.',
+    });
+  }
+  return match;
 }

@@ -44,7 +44,7 @@ const seatRunSchema = z.object({
       next_offset: true,
     })
     .partial().shape,
-  /** An earlier reply held its answer. */
+  /** An earlier reply had its answer. */
   output_returned: z.boolean().optional(),
 });
 export type SeatRun = z.infer<typeof seatRunSchema>;

@@ -40,6 +40,8 @@ export type Decider = z.infer<typeof deciderSchema>;
 /** Only the person answers a prompt that is not a seat's own. */
 export const promptSourceSchema = z.enum(['seat', 'check', 'widen', 'gate']);
 export type PromptSource = z.infer<typeof promptSourceSchema>;
+/** The source of the prompt that asks whether a thread that the person cancelled may go on. */
+export const restartSource = 'gate';
 
 /** A prompt as a boss sees it, with secrets masked. */
 export const promptSchema = z.object({

@@ -1,4 +1,5 @@
-/** The settings are checked against these without loading any provider. */
+// Generated from src/providers/built-in.ts by `npm test -- test/docs --update`. Do not edit it by hand.
+// With this copy, the settings and the MCP tools can name the providers without the time that it takes to load them.
 export const builtInIds = [
   'claude',
   'codex',

@@ -36,7 +36,7 @@ export const refusals = {
   state_write_failed: 'The history could not be written.',
   steer_pending: 'The seat has not yet taken the last message.',
   supervisor_unavailable: 'The supervisor could not start, or does not answer.',
-  tasks_running: '`stop` without `--force`, while tasks run, a seat is held or a boss is in its pane.',
+  tasks_running: '`stop` without `--force`, while tasks run, a seat is taken over or a boss is in its pane.',
   team_file_invalid: "One of a team's files cannot be read. The message has the file, the line and the cause.",
   tier_unsupported: 'The CLI has no mode as narrow as its tier.',
   too_large: 'Past one of the limits.',
@@ -58,7 +58,7 @@ export interface RefusalJson {
   replacement?: Replacement;
 }
 
-/** A request that was not carried out: nothing was started or changed. `next` is the mend. */
+/** A request that was not carried out: nothing was started or changed. `next` says what to do about it. */
 export class Refusal extends Error {
   readonly code: RefusalCode;
   readonly next: string;

@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { entrySchema, meetingMessageSchema, memberSchema, roundSchema } from './meeting.ts';
-import { invocationSchema, outcomeSchema } from './task.ts';
-import { teamNewsSchema } from './team.ts';
+import { entrySchema, meetingMessageSchema, memberSchema, roundSchema, type Round } from './meeting.ts';
+import type { Prompt } from './prompt.ts';
+import { invocationSchema, outcomeSchema, type Invocation } from './task.ts';
+import { teamNewsSchema, type TeamNews } from './team.ts';
 
 const unreceivedSchema = z.array(
   z.object({
@@ -35,6 +36,34 @@ export const waitReply = z.object({
   handed_over: z.object({ workspace_id: z.string(), host: z.string().optional() }).optional(),
 });
 export type WaitReply = z.infer<typeof waitReply>;
+
+/** What a wait says of one subject. At most one of the first four fields is set. */
+export interface Update {
+  task?: Invocation;
+  round?: Round;
+  entry?: NonNullable<WaitReply['entered']>[number];
+  news?: TeamNews;
+  warning?: string;
+}
+
+export function isFinished({ task, round, entry, news }: Update): boolean {
+  return (task ?? round)?.reason === 'finished' || (entry ?? news) !== undefined;
+}
+
+export function promptsIn({ task, round }: Update): Prompt[] {
+  return task?.prompts ?? round?.seats.flatMap((seat) => seat.prompts ?? []) ?? [];
+}
+
+export function listsOf(all: Update[]): Pick<WaitReply, 'updates' | 'rounds' | 'entered' | 'team'> {
+  const entered = all.flatMap(({ entry }) => entry ?? []);
+  const team = all.flatMap(({ news }) => news ?? []);
+  return {
+    updates: all.flatMap(({ task }) => task ?? []),
+    rounds: all.flatMap(({ round }) => round ?? []),
+    entered: entered.length > 0 ? entered : undefined,
+    team: team.length > 0 ? team : undefined,
+  };
+}
 
 export const answerReply = z.object({
   status: z.literal('answered'),

@@ -1,5 +1,6 @@
 // What travels over the socket. `hello`, `status` and `stop` never change; the others only gain fields.
 import * as z from 'zod';
+import type { Allowed } from './alert.ts';
 import {
   answerArguments,
   cancelArguments,
@@ -14,8 +15,8 @@ import {
   waitArguments,
   worktreeArguments,
 } from './arguments.ts';
-import { attentionRequests, type AttentionResults } from './attention-requests.ts';
-import { historyBounds, historyRequests, type HistoryResults } from './history-requests.ts';
+import { historyBounds, type Preview, type SearchReply, type TaskDetails } from './history.ts';
+import type { Minutes } from './meeting.ts';
 import { decideArguments, roundArguments } from './meeting-arguments.ts';
 import type { OpenPrompt } from './prompt.ts';
 import type {
@@ -29,12 +30,14 @@ import type {
   StartReply,
   WaitReply,
 } from './replies.ts';
+import type { MeetingCard, TaskCard } from './room.ts';
 import type { ClearReply, Cooldown, MembersReply, ProviderCard } from './roster.ts';
-import { screenRequests, type ScreenResults } from './screen-requests.ts';
-import { seatRequests, type SeatResults } from './seat-requests.ts';
+import { inputSchema, sizeSchema, type ScreenCard } from './screen.ts';
+import type { UsageRow } from './seat.ts';
 import { tierSchema, type Invocation } from './task.ts';
+import { markSchema, teamChangeSchema, type Board, type TeamReply } from './team.ts';
+import { nodeName, projectFolder, teamArguments } from './team-arguments.ts';
 import { timelineArguments, type Timeline } from './timeline.ts';
-import { teamRequests, type TeamResults } from './team-requests.ts';
 import type { PruneReply, ReviewReply, WorktreeReply } from './worktree.ts';
 
 const identitySchema = z.discriminatedUnion('kind', [
@@ -47,71 +50,200 @@ export type Identity = z.infer<typeof identitySchema>;
 const once = { request_id: idSchema };
 /** The reply's JSON must fit this. Without it nothing is cut. */
 const budget = { max_bytes: z.number().min(2000).optional() };
+/** Names a task, or the seat that it ran on. */
+const task = { invocation_id: idSchema };
+const nothing = z.strictObject({});
 
-export const requestSchemas = {
-  hello: z.object({
-    version: z.string(),
-    caller: identitySchema,
-    pid: z.number().int(),
-    env: z.record(z.string(), z.string()),
-  }),
-  status: z.object({}),
-  stop: z.object({ force: z.boolean().optional() }),
-  start: startArguments.omit({ wait: true }).extend({
-    ...once,
-    tier: tierSchema.optional(),
-    /** `cwd` was worked out from the caller's own folder, so it means nothing on another machine. */
-    cwd_is_local: z.boolean().optional(),
-    /** What the client has to say of how it made the brief. They go into the result. */
-    warnings: z.array(z.string().max(500)).max(5).optional(),
-  }),
-  wait: waitArguments.required({ wait_seconds: true }).extend(budget),
+/**
+ * Who may make a request, which the connection tells and no argument does.
+ * `seat`: anybody, even a process that descends from a seat. `client`: a boss, a script or the person. `person`: only the person.
+ */
+export type Who = 'seat' | 'client' | 'person';
+
+class Request<Schema extends z.ZodType, Reply = void> {
+  declare readonly result: Reply;
+
+  constructor(
+    readonly who: Who,
+    readonly params: Schema,
+  ) {}
+
+  gives<Given>(): Request<Schema, Given> {
+    return new Request(this.who, this.params);
+  }
+}
+
+const request = <Schema extends z.ZodType>(who: Who, params: Schema): Request<Schema> => new Request(who, params);
+
+/** Every request. Its handler is in `daemon/handlers.ts`. */
+export const requests = {
+  /** `retiring`: the supervisor is older than the client and has no live work, so it is making way. */
+  hello: request(
+    'seat',
+    z.object({
+      version: z.string(),
+      caller: identitySchema,
+      pid: z.number().int(),
+      env: z.record(z.string(), z.string()),
+    }),
+  ).gives<{ version: string; pid: number; retiring?: boolean }>(),
+  status: request('seat', z.object({})).gives<SupervisorStatus>(),
+  stop: request('client', z.object({ force: z.boolean().optional() })).gives<{ interrupted: string[] }>(),
+  /** Does nothing. It tells a client whether it descends from a seat. */
+  may_act: request('client', nothing),
+
+  start: request(
+    'client',
+    startArguments.omit({ wait: true }).extend({
+      ...once,
+      tier: tierSchema.optional(),
+      /** `cwd` was worked out from the caller's own folder, so it means nothing on another machine. */
+      cwd_is_local: z.boolean().optional(),
+      /** What the client has to say of how it made the brief. They go into the result. */
+      warnings: z.array(z.string().max(500)).max(5).optional(),
+    }),
+  ).gives<StartReply>(),
+  wait: request('client', waitArguments.required({ wait_seconds: true }).extend(budget)).gives<Delivered<WaitReply>>(),
   /** Closes a delivery. What was not received goes back to the inbox. */
-  acknowledge: z.strictObject({ delivery: idSchema, received: z.boolean() }),
+  acknowledge: request('client', z.strictObject({ delivery: idSchema, received: z.boolean() })),
+  prompts: request('seat', nothing).gives<OpenPrompt[]>(),
   /** `always` also adds the command to the project that the prompt names in `always_in`. */
-  answer: answerArguments.partial({ invocation_id: true }).extend({ ...once, always: z.boolean().optional() }),
-  cancel: cancelArguments.extend(budget),
-  steer: steerArguments.extend(once),
-  round: roundArguments.omit({ wait: true }).extend({ ...once, ...budget }),
-  decide: decideArguments,
-  timeline: timelineArguments,
-  worktree: worktreeArguments.extend(budget),
+  answer: request(
+    'client',
+    answerArguments.partial({ invocation_id: true }).extend({ ...once, always: z.boolean().optional() }),
+  ).gives<AnswerReply>(),
+  cancel: request('client', cancelArguments.extend(budget)).gives<Delivered<CancelReply>>(),
+  steer: request('client', steerArguments.extend(once)).gives<Invocation>(),
+  handover: request('client', handoverArguments.extend(budget)).gives<HandoverReply>(),
+
+  round: request('client', roundArguments.omit({ wait: true }).extend({ ...once, ...budget })).gives<RoundReply>(),
+  decide: request('client', decideArguments).gives<DecideReply>(),
+  timeline: request('client', timelineArguments).gives<Timeline>(),
+
+  worktree: request('client', worktreeArguments.extend(budget)).gives<WorktreeReply>(),
   /** What a task's seat has changed, in a worktree or not. */
-  review: z.strictObject({ invocation_id: idSchema }),
-  /** Removes the worktrees that hold nothing unmerged. */
-  prune: z.strictObject({
-    dry_run: z.boolean().optional(),
-    history: historyBounds.optional(),
-    worktrees_before: z.number().optional(),
-  }),
-  handover: handoverArguments.extend(budget),
-  list: listArguments.extend(budget),
-  read: readArguments.extend(budget),
-  members: membersArguments.extend(budget),
-  providers: z.strictObject({}),
+  review: request('client', z.strictObject(task)).gives<ReviewReply>(),
+  /** Removes the worktrees that have nothing unmerged, and old history. */
+  prune: request(
+    'client',
+    z.strictObject({
+      dry_run: z.boolean().optional(),
+      history: historyBounds.optional(),
+      worktrees_before: z.number().optional(),
+    }),
+  ).gives<PruneReply>(),
+
+  members: request('seat', membersArguments.extend(budget)).gives<MembersReply>(),
+  providers: request('client', nothing).gives<ProviderCard[]>(),
   /** Runs the CLI to ask it, which can take seconds. */
-  provider_version: z.strictObject({ provider: idSchema }),
-  cooldowns: z.strictObject({}),
-  /** Does nothing, and like all that acts it is refused to a seat's descendant. */
-  may_act: z.strictObject({}),
-  clear_cooldown: clearArguments.partial(),
-  prompts: z.strictObject({}),
+  provider_version: request('client', z.strictObject({ provider: idSchema })).gives<{ version?: string }>(),
+  cooldowns: request('seat', nothing).gives<Cooldown[]>(),
+  clear_cooldown: request('client', clearArguments.partial()).gives<ClearReply>(),
+
+  list: request('seat', listArguments.extend(budget)).gives<ListReply>(),
+  read: request('seat', readArguments.extend(budget)).gives<ReadReply>(),
+  cards: request('seat', listArguments.pick({ limit: true })).gives<TaskCard[]>(),
+  /** The latest task on the seat. */
+  seat_card: request('client', z.strictObject(task)).gives<TaskCard>(),
+  meeting_cards: request('seat', listArguments.pick({ limit: true })).gives<MeetingCard[]>(),
+  /** A task or a meeting. `masked` is for an export. */
+  show: request(
+    'seat',
+    z.strictObject({ id: idSchema, include_private: z.boolean().optional(), masked: z.boolean().optional() }),
+  ).gives<TaskDetails | Minutes>(),
+  /** As `show`, with no transcript and only the start of a long text. */
+  preview: request('client', z.strictObject({ id: idSchema })).gives<Preview>(),
+  /** Tasks and meetings, newest first. A blank query finds all. `before` is the `next` of the page before. */
+  search: request(
+    'seat',
+    z.strictObject({ query: z.string(), before: z.int().positive().optional(), limit: z.int().min(1).max(1000) }),
+  ).gives<SearchReply>(),
+  /** The costliest hundred of each, among the tasks that ended since then, in milliseconds since the epoch. */
+  usage: request('client', z.strictObject({ since: z.number() })).gives<
+    Record<'providers' | 'workspaces' | 'seats', UsageRow[]>
+  >(),
+  /** What bosses have allowed since a moment, oldest first. */
+  allowed_since: request('client', z.strictObject({ since: z.iso.datetime() })).gives<Allowed[]>(),
+
   /** Starts `room` notifications, for every task or for those in `only`. */
-  watch: z.strictObject({ only: z.array(idSchema).optional() }),
+  watch: request('client', z.strictObject({ only: z.array(idSchema).optional() })),
   /** Starts `transcripts` notifications. */
-  follow: z.strictObject({ invocation_id: idSchema }),
-  unfollow: z.strictObject({ invocation_id: idSchema }),
-  ...seatRequests,
-  ...screenRequests,
-  ...historyRequests,
-  ...attentionRequests,
-  ...teamRequests,
+  follow: request('client', z.strictObject(task)),
+  unfollow: request('client', z.strictObject(task)),
+  /** Starts `alert` notifications. */
+  watch_alerts: request('client', nothing),
+  /** How many control rooms are open. */
+  rooms: request('client', nothing).gives<{ open: number }>(),
+
+  /** Does nothing unless the person asks. */
+  mark_read: request('client', z.strictObject(task)),
+  /** Steers the seat, waits for its task to end, or follows up, whichever its state calls for by then. */
+  message_seat: request(
+    'person',
+    z.strictObject({
+      ...task,
+      ...once,
+      /** Blank only to take back the held message. */
+      message: z.string(),
+      when: z.enum(['now', 'after']),
+      forward: startArguments.shape.forward,
+      /** The `request_id` of the held message that this one stands in for. */
+      replaces: idSchema.optional(),
+    }),
+  ).gives<{ outcome: 'steered' | 'held' | 'started' | 'withdrawn' }>(),
+  /** Sets a seat to work again on a request that it did not finish. */
+  continue_seat: request('person', z.strictObject({ ...task, ...once })),
+  /** A blank name gives the seat its task's title back. */
+  rename_seat: request('person', z.strictObject({ ...task, name: z.string().max(1000) })),
+  archive_seat: request('person', z.strictObject({ ...task, archived: z.boolean() })),
+
+  // Whoever types into a CLI's own screen answers its prompts, and a screen can show what a transcript would mask.
+  /** Opens the seat's thread in its CLI's own screen, or finds it open. `cancel` ends a live task first. */
+  take_over: request('person', z.strictObject({ ...task, cancel: z.boolean().optional() })).gives<ScreenCard>(),
+  hand_back: request('person', z.strictObject({ screen_id: idSchema })),
+  /** Starts a host, unless that one already runs in that folder. `connecting` goes before the person's own `args`. */
+  open_boss: request(
+    'person',
+    z.strictObject({ provider: idSchema, cwd: z.string(), connecting: z.array(z.string()), args: z.array(z.string()) }),
+  ).gives<ScreenCard>(),
+  /** Starts `screen` notifications, or changes them. `back` is how many rows the viewer has scrolled up. */
+  view_screen: request(
+    'person',
+    z.strictObject({ screen_id: idSchema, size: sizeSchema, coloured: z.boolean(), back: z.int().min(0) }),
+  ),
+  leave_screen: request('client', z.strictObject({ screen_id: idSchema })),
+  /** To a screen, which takes `size`, or to the PTY of a running task. */
+  type: request('person', z.strictObject({ id: idSchema, input: z.array(inputSchema), size: sizeSchema.optional() })),
+
+  team: request('client', teamArguments.extend({ ...once, ...budget, node: nodeName.optional() })).gives<TeamReply>(),
+  /** Every team that the supervisor knows, and the one at `cwd`. With `watch`, `team` notifications follow. */
+  teams: request('client', z.strictObject({ cwd: projectFolder.optional(), watch: z.boolean().optional() })).gives<
+    Board[]
+  >(),
+  /** `id` is a gate's, or with `cwd` the name of its node. */
+  pass_gate: request(
+    'person',
+    z.strictObject({
+      ...once,
+      id: idSchema,
+      cwd: projectFolder.optional(),
+      decision: z.enum(['approve', 'reject']),
+      reason: z.string().max(10_000).optional(),
+    }),
+  ).gives<TeamReply>(),
+  unmark: request(
+    'person',
+    z.strictObject({ cwd: projectFolder, node: nodeName, mark: markSchema }),
+  ).gives<TeamReply>(),
+  /** A change that needs no proposal. */
+  change_team: request('person', z.strictObject({ cwd: projectFolder, change: teamChangeSchema })).gives<TeamReply>(),
 };
 
-export type Method = keyof typeof requestSchemas;
-export type Params<M extends Method> = z.infer<(typeof requestSchemas)[M]>;
+export type Method = keyof typeof requests;
+export type Params<M extends Method> = z.infer<(typeof requests)[M]['params']>;
+export type Result<M extends Method> = (typeof requests)[M]['result'];
 
-/** A reply that holds inbox rows on lease, until the client acknowledges `delivery`. */
+/** A reply that has inbox rows on lease, until the client acknowledges `delivery`. */
 export interface Delivered<Reply> {
   reply: Reply;
   delivery?: string;
@@ -123,36 +255,4 @@ export interface SupervisorStatus {
   queued: number;
   prompts: number;
   gates: number;
-}
-
-export interface Results extends SeatResults, ScreenResults, HistoryResults, AttentionResults, TeamResults {
-  /** `retiring`: it is older than the client and has no live work, so it is making way. */
-  hello: { version: string; pid: number; retiring?: boolean };
-  status: SupervisorStatus;
-  stop: { interrupted: string[] };
-  start: StartReply;
-  wait: Delivered<WaitReply>;
-  acknowledge: null;
-  answer: AnswerReply;
-  cancel: Delivered<CancelReply>;
-  steer: Invocation;
-  round: RoundReply;
-  decide: DecideReply;
-  timeline: Timeline;
-  worktree: WorktreeReply;
-  review: ReviewReply;
-  prune: PruneReply;
-  handover: HandoverReply;
-  list: ListReply;
-  read: ReadReply;
-  members: MembersReply;
-  providers: ProviderCard[];
-  provider_version: { version?: string };
-  cooldowns: Cooldown[];
-  may_act: null;
-  clear_cooldown: ClearReply;
-  prompts: OpenPrompt[];
-  watch: null;
-  follow: null;
-  unfollow: null;
 }

@@ -1,10 +1,10 @@
-import type { Alert } from './attention-requests.ts';
+import type { Alert } from './alert.ts';
 import type { Round } from './meeting.ts';
 import type { Decision, OpenPrompt } from './prompt.ts';
-import type { HeldMessage } from './seat-requests.ts';
-import type { ScreenCard, ScreenNotifications } from './screen-requests.ts';
+import type { ScreenCard, ScreenNotifications } from './screen.ts';
+import type { HeldMessage } from './seat.ts';
 import type { Access, Invocation, Outcome, Status, TaskError, Tier, Usage } from './task.ts';
-import type { TeamNotifications } from './team-requests.ts';
+import type { TeamNotifications } from './team-arguments.ts';
 import type { TranscriptEvent } from './transcript.ts';
 
 /** A task as the person sees it in a list. */

@@ -21,6 +21,8 @@ export type Cooldown = z.infer<typeof cooldownSchema>;
 
 const modeSchema = z.enum(['task', 'discussion']);
 export type Mode = z.infer<typeof modeSchema>;
+/** Where a provider's settings keep the defaults of each mode. */
+export const defaultsKeys = { task: 'task', discussion: 'meeting' } as const;
 
 const memberSchema = z.object({
   provider: z.string(),

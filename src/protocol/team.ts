@@ -187,6 +187,3 @@ export const teamReply = z.object({
   next: z.string(),
 });
 export type TeamReply = z.infer<typeof teamReply>;
-
-export const isTeamId = (id: string): boolean => /^team-\w+$/.test(id);
-export const isNewsId = (id: string): boolean => /^team-\w+-n\d+$/.test(id);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { PrunedHistory } from './history-requests.ts';
+import type { PrunedHistory } from './history.ts';
 import { outcomeSchema } from './task.ts';
 
 const changedFileSchema = z.object({ path: z.string(), added: z.number(), removed: z.number() });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Provider } from './provider.ts';
+import { usualAbilities, type Provider } from './provider.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
 /** Any agent that speaks the Agent Client Protocol. ACP has no tiers: the agent decides what it asks about. */
@@ -7,7 +7,7 @@ export function acpAgent(id: string, command: string[]): Provider {
   return {
     id,
     command,
-    mends: {
+    advice: {
       install: `Install ${command[0] ?? id}.`,
       login: `Have the person sign in to ${id} with its own command.`,
     },
@@ -15,19 +15,7 @@ export function acpAgent(id: string, command: string[]): Provider {
       name: 'Any ACP agent',
       unasked: 'Whatever it does not ask about: ACP has no tiers, so set the agent itself to ask.',
     },
-    abilities: {
-      tiers: ['ask', 'auto', 'full'],
-      readOnly: 'requested',
-      asksBeforeWriting: false,
-      restrictedTools: false,
-      resume: true,
-      prompts: true,
-      questions: true,
-      liveSteer: false,
-      model: true,
-      effort: true,
-      usage: 'cost',
-    },
+    abilities: { ...usualAbilities, usage: 'cost' },
     options: z.strictObject({}),
     launch: () => ({ args: [], env: {} }),
     connect: (pipes, request, emit) => new AcpThread(pipes, request, emit),

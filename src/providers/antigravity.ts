@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Tier } from '../protocol/task.ts';
-import type { Provider, SeatRequest } from './provider.ts';
+import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
 import { steerByPrompt } from './wire/acp/dialect.ts';
 import type { Choice } from './wire/acp/settings.ts';
 import { AcpThread } from './wire/acp/thread.ts';
@@ -30,7 +30,7 @@ const modeTiers = { default: 'ask', plan: 'ask', 'accept-edits': 'auto', auto: '
 export const antigravity: Provider<Options> = {
   id: 'antigravity',
   command: ['agy'],
-  mends: {
+  advice: {
     install: "Install the Antigravity CLI, 1.5.4 or later, with Google's installer.",
     login: 'Have the person run `agy acp --login` in a terminal.',
   },
@@ -38,19 +38,9 @@ export const antigravity: Provider<Options> = {
     name: 'Antigravity',
     unasked: 'Reads, and does whatever its own `toolPermission` setting approves, which can be everything.',
   },
-  abilities: {
-    tiers: ['ask', 'auto', 'full'],
-    readOnly: 'requested',
-    asksBeforeWriting: false,
-    restrictedTools: false,
-    resume: true,
-    prompts: true,
-    questions: true,
-    liveSteer: true,
-    model: true,
-    effort: true,
-    usage: 'tokens',
-  },
+  abilities: { ...usualAbilities, liveSteer: true },
+  settingsPaths: { folders: ['.gemini'] },
+  variables: { prefixes: ['GEMINI_', 'GOOGLE_', 'AGY_'], usual: ['GEMINI_API_KEY'] },
   options,
   tierOf,
   launch(request) {
@@ -66,7 +56,7 @@ export const antigravity: Provider<Options> = {
   connect: (pipes, request, emit) =>
     new AcpThread(pipes, { ...request, effort: undefined }, emit, {
       // Earlier versions with ACP can hang.
-      oldest: { version: '1.5.4', mend: 'Update agy to 1.5.4 or later.' },
+      oldest: { version: '1.5.4', advice: 'Update agy to 1.5.4 or later.' },
       mode: request.access === 'read' ? 'plan' : (request.options.mode ?? 'default'),
       onlyReads: request.access === 'read',
       model: (offered, current) => chooseModel(request, offered, current),

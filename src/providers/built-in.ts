@@ -10,6 +10,7 @@ import { pi } from './pi.ts';
 import type { Provider } from './provider.ts';
 import { zcode } from './zcode.ts';
 
+/** The one list of providers. After changing it, run `npm test -- test/docs --update` twice. */
 export const builtInProviders: Provider[] = [
   claude,
   codex,

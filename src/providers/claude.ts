@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { wordSchema } from '../protocol/arguments.ts';
-import { Refusal } from '../protocol/refusal.ts';
-import { joinedFlags } from './flags.ts';
-import type { Provider, SeatRequest } from './provider.ts';
+import { checkEffort, isConfined, joinedFlags } from './launching.ts';
+import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
 import { StreamJsonThread } from './wire/stream-json/thread.ts';
 
 const efforts = ['low', 'medium', 'high', 'xhigh', 'max'];
@@ -36,7 +35,7 @@ type Options = z.infer<typeof options>;
 export const claude: Provider<Options> = {
   id: 'claude',
   command: ['claude'],
-  mends: {
+  advice: {
     install: 'Install Claude Code: npm install -g @anthropic-ai/claude-code.',
     login:
       'Have the person run `claude auth login`, or set ANTHROPIC_API_KEY. On macOS, a supervisor that was first started over ssh has no keychain, so Claude Code only looks logged out: have the person run `seatmux stop`, then start seatmux from a terminal on the Mac itself.',
@@ -48,17 +47,25 @@ export const claude: Provider<Options> = {
       "Reads its folder, starts subagents and runs the project's hooks. Web search and skills follow its own rules.",
   },
   abilities: {
-    tiers: ['ask', 'auto', 'full'],
+    ...usualAbilities,
     readOnly: 'enforced',
     asksBeforeWriting: true,
     restrictedTools: true,
-    resume: true,
-    prompts: true,
-    questions: true,
     liveSteer: true,
-    model: true,
-    effort: true,
     usage: 'cost',
+  },
+  settingsPaths: { folders: ['.claude'], files: ['.claude.json', '.mcp.json'], movedBy: ['CLAUDE_CONFIG_DIR'] },
+  variables: {
+    prefixes: ['ANTHROPIC_', 'CLAUDE_'],
+    usual: [
+      'ANTHROPIC_API_KEY',
+      'ANTHROPIC_AUTH_TOKEN',
+      'ANTHROPIC_BASE_URL',
+      'CLAUDE_CODE_OAUTH_TOKEN',
+      'CLAUDE_CONFIG_DIR',
+    ],
+    hostMarker:
+      /^(CLAUDECODE|CLAUDE_(PROJECT_DIR|PID|EFFORT|ENV_FILE)|CLAUDE_CODE_(SESSION_\w+|ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|MESSAGING_\w+))$/,
   },
   options,
   tierOf: ({ permission_mode }) => permission_mode && modeTiers[permission_mode],
@@ -92,10 +99,6 @@ export const claude: Provider<Options> = {
     new StreamJsonThread(pipes, request, emit, modeOf(request) === 'dontAsk' ? [] : askedTools(modeOf(request))),
 };
 
-function isConfined({ access, restrictedTools }: SeatRequest<Options>): boolean {
-  return access === 'read' || restrictedTools === true;
-}
-
 function modeOf(request: SeatRequest<Options>): Mode {
   if (isConfined(request)) return 'dontAsk';
   // Older releases do not know `manual`, the newer name of `default`.
@@ -123,10 +126,6 @@ function permissionFlags(request: SeatRequest<Options>): string[] {
 }
 
 function choiceFlags({ model, effort, resume, options }: SeatRequest<Options>): string[] {
-  if (effort !== undefined && !efforts.includes(effort)) {
-    throw new Refusal('invalid_argument', `Claude Code has no effort ${JSON.stringify(effort)}.`, {
-      next: `Use one of: ${efforts.join(', ')}.`,
-    });
-  }
+  checkEffort('Claude Code', effort, efforts);
   return joinedFlags({ model, effort, resume, agent: options.agent, 'fallback-model': options.fallback_model });
 }

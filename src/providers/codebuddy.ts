@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
-import { joinedFlags } from './flags.ts';
-import type { Provider, SeatRequest } from './provider.ts';
+import { isConfined, joinedFlags } from './launching.ts';
+import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
 import { codebuddyDialect } from './wire/acp/codebuddy-ai.ts';
 import { noLaterTurnHook, tierHooks } from './wire/acp/codebuddy-hooks.ts';
 import { AcpThread } from './wire/acp/thread.ts';
@@ -30,7 +30,7 @@ const env = Object.fromEntries(['', '_PATH', '_V2', '_V3'].map((end) => [`ACC_PR
 export const codebuddy: Provider<Request['options']> = {
   id: 'codebuddy',
   command: ['codebuddy'],
-  mends: {
+  advice: {
     install: 'Install CodeBuddy Code: npm install -g @tencent-ai/codebuddy-code.',
     login: 'Have the person run `codebuddy` and sign in, or set CODEBUDDY_API_KEY.',
   },
@@ -40,19 +40,9 @@ export const codebuddy: Provider<Request['options']> = {
     unasked:
       "Reads its folder, starts subagents and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
   },
-  abilities: {
-    tiers: ['ask', 'auto', 'full'],
-    readOnly: 'enforced',
-    asksBeforeWriting: false,
-    restrictedTools: true,
-    resume: true,
-    prompts: true,
-    questions: true,
-    liveSteer: false,
-    model: true,
-    effort: true,
-    usage: 'tokens',
-  },
+  abilities: { ...usualAbilities, readOnly: 'enforced', restrictedTools: true },
+  settingsPaths: { folders: ['.codebuddy'], movedBy: ['CODEBUDDY_CONFIG_DIR'] },
+  variables: { prefixes: ['CODEBUDDY_'], usual: ['CODEBUDDY_API_KEY'] },
   options,
   tierOf: ({ permission_mode }) => permission_mode && (askingModes.includes(permission_mode) ? 'ask' : 'full'),
   launch(request) {
@@ -92,10 +82,6 @@ function modeOf({ access, tier, options }: Request): string {
   if (access === 'read') return 'default';
   // `bypassPermissions` still asks before some commands.
   return options.permission_mode ?? (tier === 'full' ? 'fullAccess' : 'default');
-}
-
-function isConfined({ access, restrictedTools }: Request): boolean {
-  return access === 'read' || restrictedTools === true;
 }
 
 function asksFirst(request: Request): boolean {

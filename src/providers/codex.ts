@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { joinedFlags } from './flags.ts';
-import type { Provider, SeatRequest } from './provider.ts';
+import { joinedFlags } from './launching.ts';
+import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
 import { sealedReadOnly } from './wire/app-server/allow-rules.ts';
 import type { Policy } from './wire/app-server/opening.ts';
 import { AppServerThread } from './wire/app-server/thread.ts';
@@ -32,7 +32,7 @@ const withoutNotify = { notify: [] };
 export const codex: Provider<Options> = {
   id: 'codex',
   command: ['codex'],
-  mends: {
+  advice: {
     install: 'Install Codex: npm install -g @openai/codex.',
     login: 'Have the person run `codex login`.',
   },
@@ -42,18 +42,12 @@ export const codex: Provider<Options> = {
     unasked:
       'Starts subagents, and calls MCP tools that are marked read-only. With `read`, runs any command in its read-only sandbox.',
   },
-  abilities: {
-    tiers: ['ask', 'auto', 'full'],
-    readOnly: 'enforced',
-    asksBeforeWriting: true,
-    restrictedTools: false,
-    resume: true,
-    prompts: true,
-    questions: true,
-    liveSteer: true,
-    model: true,
-    effort: true,
-    usage: 'tokens',
+  abilities: { ...usualAbilities, readOnly: 'enforced', asksBeforeWriting: true, liveSteer: true },
+  settingsPaths: { folders: ['.codex'], movedBy: ['CODEX_HOME'] },
+  variables: {
+    prefixes: ['OPENAI_', 'CODEX_'],
+    usual: ['OPENAI_API_KEY', 'CODEX_HOME'],
+    hostMarker: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX\w*)$/,
   },
   options,
   tierOf({ sandbox, approve_for_me, dangerously_bypass_approvals_and_sandbox: bypass }) {

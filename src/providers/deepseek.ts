@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
-import type { Provider, SeatRequest } from './provider.ts';
+import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
 import type { Choice } from './wire/acp/settings.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
@@ -23,24 +23,14 @@ const kinds: Partial<Record<string, string>> = { bash: 'execute', write: 'edit',
 export const deepseek: Provider<Request['options']> = {
   id: 'deepseek',
   command: ['dsh'],
-  mends: {
+  advice: {
     install: `Install DeepSeek Harness: ${install}.`,
     login: 'Have the person sign in with the DeepSeek Harness app, or set DEEPSEEK_API_KEY.',
   },
   about: { name: 'DeepSeek Harness', unasked: 'Reads, and runs any command in a sandbox that lets it write nothing.' },
-  abilities: {
-    tiers: ['ask', 'auto', 'full'],
-    readOnly: 'enforced',
-    asksBeforeWriting: false,
-    restrictedTools: false,
-    resume: true,
-    prompts: true,
-    questions: false,
-    liveSteer: false,
-    model: true,
-    effort: true,
-    usage: 'none',
-  },
+  abilities: { ...usualAbilities, readOnly: 'enforced', questions: false, usage: 'none' },
+  settingsPaths: { folders: ['.dsh'] },
+  variables: { prefixes: ['DEEPSEEK_', 'DSH_'], usual: ['DEEPSEEK_API_KEY'] },
   options,
   tierOf: ({ permission_mode }) => permission_mode && (permission_mode === 'read-only' ? 'ask' : 'full'),
   launch(request) {
@@ -49,7 +39,7 @@ export const deepseek: Provider<Request['options']> = {
   },
   connect: (pipes, request, emit) =>
     new AcpThread(pipes, request, emit, {
-      oldest: { mend: `Update dsh: ${install}.` },
+      oldest: { advice: `Update dsh: ${install}.` },
       // It asks only to leave its sandbox.
       onlyReads: request.access === 'read',
       model: (offered, current) => chooseModel(request, offered, current),

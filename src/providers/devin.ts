@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { plainResume } from './plain-resume.ts';
-import type { Launch, Provider, SeatRequest } from './provider.ts';
+import { plainResume } from './launching.ts';
+import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import type { Dialect } from './wire/acp/dialect.ts';
 import { AcpThread } from './wire/acp/thread.ts';
+import { optionalText } from './wire/parsing.ts';
 
 const options = z
   .strictObject({
@@ -23,15 +24,14 @@ const modeTiers = {
   dangerous: 'full',
 } as const;
 
-const text = z.string().optional().catch(undefined);
-const errorDataSchema = z.object({ 'cognition.ai/errorKind': text }).catch({});
+const errorDataSchema = z.object({ 'cognition.ai/errorKind': optionalText }).catch({});
 const internalError = -32603;
 
 const dialect: Dialect = {
   call(call) {
     // A request repeats nothing of its call but this.
-    const command = text.parse(call._meta?.['cognition.ai/editableCommand']);
-    const name = text.parse(call._meta?.['cognition.ai/inferenceToolName']);
+    const command = optionalText.parse(call._meta?.['cognition.ai/editableCommand']);
+    const name = optionalText.parse(call._meta?.['cognition.ai/inferenceToolName']);
     return { ...call, name, ...(command !== undefined && !call.rawInput && { rawInput: { command } }) };
   },
   blockCode({ code, message, data }) {
@@ -44,7 +44,7 @@ const dialect: Dialect = {
 export const devin: Provider<Request['options']> = {
   id: 'devin',
   command: ['devin'],
-  mends: {
+  advice: {
     install: "Install the Devin CLI with Cognition's installer: see docs.devin.ai/cli.",
     login: 'Have the person run `devin auth login`, or set WINDSURF_API_KEY.',
   },
@@ -52,19 +52,9 @@ export const devin: Provider<Request['options']> = {
     name: 'Devin',
     unasked: 'Reads, and edits any file in its folder: it has no mode that asks first, and so no tier `ask`.',
   },
-  abilities: {
-    tiers: ['auto', 'full'],
-    readOnly: 'requested',
-    asksBeforeWriting: false,
-    restrictedTools: false,
-    resume: true,
-    prompts: true,
-    questions: true,
-    liveSteer: false,
-    model: true,
-    effort: false,
-    usage: 'none',
-  },
+  abilities: { ...usualAbilities, tiers: ['auto', 'full'], effort: false, usage: 'none' },
+  settingsPaths: { folders: ['.devin'] },
+  variables: { prefixes: ['DEVIN_'], usual: ['DEVIN_API_KEY'] },
   options,
   tierOf: ({ permission_mode }) => permission_mode && modeTiers[permission_mode],
   // Not --model, which falls back silently and is ignored on a resume.

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
-import { joinedFlags } from './flags.ts';
-import type { Launch, Provider, SeatRequest } from './provider.ts';
+import { isConfined, joinedFlags } from './launching.ts';
+import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { AcpThread } from './wire/acp/thread.ts';
-import { gateFiles, gateMeta } from './wire/acp/xai-gate.ts';
+import { pluginFiles, clientHookMeta } from './wire/acp/xai-hooks.ts';
 import { xaiDialect } from './wire/acp/xai.ts';
 
 const modeTiers = {
@@ -33,7 +33,7 @@ const mcpTools = ['search_tool', 'use_tool'];
 export const grok: Provider<Request['options']> = {
   id: 'grok',
   command: ['grok'],
-  mends: {
+  advice: {
     install: 'Install Grok: npm install -g @xai-official/grok.',
     login: 'Have the person run `grok login`, or set XAI_API_KEY.',
   },
@@ -42,35 +42,25 @@ export const grok: Provider<Request['options']> = {
     tried: '1.0.41',
     unasked: "Reads, searches the web, and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
   },
-  abilities: {
-    tiers: ['ask', 'auto', 'full'],
-    readOnly: 'enforced',
-    asksBeforeWriting: false,
-    restrictedTools: true,
-    resume: true,
-    prompts: true,
-    questions: true,
-    liveSteer: true,
-    model: true,
-    effort: true,
-    usage: 'tokens',
-  },
+  abilities: { ...usualAbilities, readOnly: 'enforced', restrictedTools: true, liveSteer: true },
+  settingsPaths: { folders: ['.grok'], movedBy: ['GROK_HOME'] },
+  variables: { prefixes: ['XAI_', 'GROK_'], usual: ['XAI_API_KEY', 'GROK_HOME'] },
   ownCode: ({ HOME, GROK_HOME = `${HOME}/.grok` }) =>
     [GROK_HOME, '.grok'].flatMap((folder) => [`${folder}/hooks`, `${folder}/plugins`]),
   options,
   tierOf: ({ permission_mode }) => permission_mode && modeTiers[permission_mode],
   launch(request) {
     checkOptions(request);
-    const files = asksFirst(request) ? gateFiles : undefined;
+    const files = asksFirst(request) ? pluginFiles : undefined;
     // A leader is a shared process, which would do the work outside this seat's tree.
     const args = ['agent', '--no-leader', ...(files ? [`--plugin-dir=${request.filesFolder}`] : []), 'stdio'];
     // Goals and workflows would go on after the result.
     return { args, env: { ...environment(request), GROK_GOAL: '0', GROK_WORKFLOWS: '0' }, files };
   },
   screen(request) {
-    const { resume, model, effort, access, restrictedTools } = request;
+    const { resume, model, effort } = request;
     const choices = { resume, model, 'reasoning-effort': effort, 'permission-mode': modeOf(request) };
-    const denied = access === 'read' || restrictedTools ? ['Bash', 'Edit', 'Write', 'MCPTool'] : [];
+    const denied = isConfined(request) ? ['Bash', 'Edit', 'Write', 'MCPTool'] : [];
     return {
       args: ['--no-leader', ...joinedFlags(choices), ...denied.map((rule) => `--deny=${rule}`)],
       env: environment(request),
@@ -85,11 +75,11 @@ export const grok: Provider<Request['options']> = {
         yoloMode: mode === 'bypassPermissions',
         autoMode: mode === 'auto',
         agentProfile: profile(request),
-        ...gateMeta,
+        ...clientHookMeta,
       },
       mode: mode === 'plan' ? 'plan' : 'default',
       // Grok drops a whole list of tools if it does not know one name, so the list is not the only guard.
-      onlyReads: request.access === 'read' || request.restrictedTools,
+      onlyReads: isConfined(request),
     });
   },
 };

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
-import { joinedFlags } from './flags.ts';
-import type { Launch, Provider, SeatRequest } from './provider.ts';
+import { isConfined, joinedFlags } from './launching.ts';
+import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { opencodeDialect, pluginSource, quickInstall } from './wire/acp/opencode-plugin.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
@@ -15,7 +15,7 @@ type Config = z.infer<typeof configSchema>;
 export const opencode: Provider = {
   id: 'opencode',
   command: ['opencode'],
-  mends: {
+  advice: {
     install: 'Install OpenCode: npm install -g opencode-ai.',
     login: 'Have the person run `opencode auth login`.',
   },
@@ -25,18 +25,20 @@ export const opencode: Provider = {
     unasked: "Reads and searches its folder, and runs the person's own plugins and custom tools.",
   },
   abilities: {
-    tiers: ['ask', 'auto', 'full'],
+    ...usualAbilities,
     readOnly: 'enforced',
-    asksBeforeWriting: false,
     restrictedTools: true,
-    resume: true,
-    prompts: true,
     questions: false,
     liveSteer: true,
-    model: true,
-    effort: true,
     usage: 'cost',
   },
+  settingsPaths: {
+    folders: ['.opencode'],
+    files: ['opencode.json', 'opencode.jsonc'],
+    inHome: ['.config/opencode'],
+    movedBy: ['OPENCODE_CONFIG_DIR', 'OPENCODE_CONFIG'],
+  },
+  variables: { prefixes: ['OPENCODE_'] },
   options: z.strictObject({}),
   ownCode: ({ HOME, XDG_CONFIG_HOME = `${HOME}/.config`, OPENCODE_CONFIG_DIR = '.opencode' }) =>
     [`${XDG_CONFIG_HOME}/opencode`, `${HOME}/.opencode`, '.opencode', OPENCODE_CONFIG_DIR].flatMap((folder) => [
@@ -94,10 +96,6 @@ function configVariable({ inherited = {}, filesFolder }: SeatRequest, config: Co
       },
     );
   }
-}
-
-function isConfined({ access, restrictedTools }: SeatRequest): boolean {
-  return access === 'read' || restrictedTools === true;
 }
 
 /**

@@ -2,8 +2,9 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { wordSchema } from '../protocol/arguments.ts';
 import { Refusal } from '../protocol/refusal.ts';
-import type { Launch, Provider, SeatRequest } from './provider.ts';
-import { gateSource, questionTool, readingTools } from './wire/pi-rpc/gate.ts';
+import { checkEffort, isConfined } from './launching.ts';
+import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
+import { askingSource, questionTool, readingTools } from './wire/pi-rpc/asking.ts';
 import { setupSource } from './wire/pi-rpc/setup.ts';
 import { PiThread } from './wire/pi-rpc/thread.ts';
 
@@ -23,7 +24,7 @@ type Options = z.infer<typeof options>;
 export const pi: Provider<Options> = {
   id: 'pi',
   command: ['pi'],
-  mends: {
+  advice: {
     install: 'Install Pi, which needs Node 22.19: npm install -g @earendil-works/pi-coding-agent.',
     login: "Have the person run `pi` and type /login, or set the API key of the model's provider.",
   },
@@ -34,32 +35,29 @@ export const pi: Provider<Options> = {
       "Reads its folder and runs the person's own extensions; with `read`, only their providers. Pi never asks: seatmux loads an extension that does.",
   },
   abilities: {
-    tiers: ['ask', 'auto', 'full'],
+    ...usualAbilities,
     readOnly: 'enforced',
     asksBeforeWriting: true,
     restrictedTools: true,
-    resume: true,
-    prompts: true,
-    questions: true,
     liveSteer: true,
-    model: true,
-    effort: true,
     usage: 'cost',
   },
+  settingsPaths: { folders: ['.pi'], inHome: ['.pi/agent'], movedBy: ['PI_CODING_AGENT_DIR'] },
+  variables: { prefixes: ['PI_'] },
   options,
-  launch: (request) => gated(request, ['--mode', 'rpc'], false),
-  screen: (request) => gated({ ...request, resume: undefined }, ['--session', request.resume], true),
+  launch: (request) => withExtensions(request, ['--mode', 'rpc'], false),
+  screen: (request) => withExtensions({ ...request, resume: undefined }, ['--session', request.resume], true),
   connect: (pipes, request, emit) => new PiThread(pipes, request, emit),
 };
 
-function gated(request: SeatRequest<Options>, first: string[], asksOnScreen: boolean): Launch {
-  const { tier, access, restrictedTools, cwd, tempFolders, filesFolder, model, options } = request;
-  const isConfined = access === 'read' || restrictedTools === true;
-  const guards = tier !== 'full' || isConfined;
-  const toolChanges = isConfined ? undefined : changesIn(options.tools);
+function withExtensions(request: SeatRequest<Options>, first: string[], asksOnScreen: boolean): Launch {
+  const { tier, cwd, tempFolders, filesFolder, model, options } = request;
+  const confined = isConfined(request);
+  const guards = tier !== 'full' || confined;
+  const toolChanges = confined ? undefined : changesIn(options.tools);
   const files = {
-    'seatmux-gate.mjs': gateSource({ guards, isConfined, readable: [cwd, ...tempFolders], asksOnScreen }),
-    'seatmux-setup.mjs': setupSource({ isConfined, toolChanges, hasModel: model !== undefined }),
+    'seatmux-asking.mjs': askingSource({ guards, isConfined: confined, readable: [cwd, ...tempFolders], asksOnScreen }),
+    'seatmux-setup.mjs': setupSource({ isConfined: confined, toolChanges, hasModel: model !== undefined }),
   };
   const extensions = Object.keys(files).flatMap((name) => ['--extension', join(filesFolder, name)]);
   return { args: [...first, ...extensions, ...toolFlags(request), ...choiceFlags(request)], env: {}, files };
@@ -85,11 +83,7 @@ function keeps(list: string | undefined, tool: string): boolean {
 
 /** Pi has no `--flag=value`, but takes the word after each of these as its value, whatever it looks like. */
 function choiceFlags({ model, effort, resume, options: { provider } }: SeatRequest<Options>): string[] {
-  if (effort !== undefined && !efforts.includes(effort)) {
-    throw new Refusal('invalid_argument', `Pi has no effort ${JSON.stringify(effort)}.`, {
-      next: `Use one of: ${efforts.join(', ')}.`,
-    });
-  }
+  checkEffort('Pi', effort, efforts);
   if (provider !== undefined && model === undefined) {
     throw new Refusal('invalid_argument', 'Pi takes a provider only together with a model.', {
       next: 'Add provider_options.model, or omit provider_options.provider.',

@@ -118,6 +118,43 @@ export interface Abilities {
   usage: 'cost' | 'tokens' | 'none';
 }
 
+/** What most CLIs can do. A provider starts from this and states how its CLI differs. */
+export const usualAbilities: Abilities = {
+  tiers: ['ask', 'auto', 'full'],
+  readOnly: 'requested',
+  asksBeforeWriting: false,
+  restrictedTools: false,
+  resume: true,
+  prompts: true,
+  questions: true,
+  liveSteer: false,
+  model: true,
+  effort: true,
+  usage: 'tokens',
+};
+
+/** Where a CLI reads its settings. An edit there could make it run anything, so the tier `auto` asks first. */
+export interface SettingsPaths {
+  /** Folder names in lower case, guarded wherever they are. `NAME/worktrees` is not guarded. */
+  folders?: string[];
+  /** File names in lower case, guarded wherever they are. */
+  files?: string[];
+  /** Paths relative to the home folder. */
+  inHome?: string[];
+  /** Variables that move the settings to another path. */
+  movedBy?: string[];
+}
+
+/** A CLI's environment variables. Some hosts pass on to seatmux only the variables that `setup` lists. */
+export interface Variables {
+  /** `setup` lists each variable that is set and begins with one of these, such as `CODEX_`. */
+  prefixes?: string[];
+  /** `setup` lists these even while they are unset. */
+  usual?: string[];
+  /** Matches what the CLI sets for its own children. A seat that inherited these would act as part of that chat. */
+  hostMarker?: RegExp;
+}
+
 export interface Launch {
   /** They follow `command`. */
   args: string[];
@@ -134,8 +171,10 @@ export interface Provider<Options = Record<string, unknown>> {
   /** For the docs. `tried` is the version of the real CLI that the tests run, if they run one. */
   about: { name: string; tried?: string; unasked: string };
   /** What to tell a person who lacks the CLI, and one who is signed out. */
-  mends: { install: string; login: string };
+  advice: { install: string; login: string };
   abilities: Abilities;
+  settingsPaths?: SettingsPaths;
+  variables?: Variables;
   /** Its own `provider_options`, all optional and each described, beside `model`, `effort` and `restricted_tools`. */
   options: z.ZodObject & z.ZodType<Options>;
   /** The folders of hooks and plugins that it runs even with `read` access. A relative one is a project's. */

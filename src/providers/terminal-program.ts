@@ -10,7 +10,7 @@ export function terminalProgram(id: string, command: string[]): Provider {
   return {
     id,
     command,
-    mends: {
+    advice: {
       install: `Install ${command[0] ?? id}.`,
       login: `Have the person sign in to ${id} with its own command.`,
     },

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Tier } from '../protocol/task.ts';
-import { plainResume } from './plain-resume.ts';
-import type { Provider, SeatRequest } from './provider.ts';
+import { plainResume } from './launching.ts';
+import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
 import type { Policy } from './wire/zcode/handshake.ts';
 import { ZCodeThread } from './wire/zcode/thread.ts';
 
@@ -26,7 +26,7 @@ type Options = z.infer<typeof options>;
 export const zcode: Provider<Options> = {
   id: 'zcode',
   command: ['zcode'],
-  mends: {
+  advice: {
     install:
       'Install the ZCode desktop app. If it puts no `zcode` on the PATH, set providers.zcode.command to ["node", "RESOURCES/glm/zcode.cjs"], and in providers.zcode.env point ZCODE_BUILTIN_PROVIDER_CONFIG_FILE at RESOURCES/config/provider/zcode-builtin.json and ZCODE_PERSONAL_PROVIDER_CONFIG_FILE at .zcode/v2/provider_config.json in your home. RESOURCES is ZCode.app/Contents/Resources.',
     login:
@@ -36,19 +36,9 @@ export const zcode: Provider<Options> = {
     name: 'ZCode',
     unasked: "Reads files, runs commands that it takes for read-only, and does what the person's own rules allow.",
   },
-  abilities: {
-    tiers: ['ask', 'auto', 'full'],
-    readOnly: 'enforced',
-    asksBeforeWriting: false,
-    restrictedTools: false,
-    resume: true,
-    prompts: true,
-    questions: true,
-    liveSteer: false,
-    model: true,
-    effort: true,
-    usage: 'tokens',
-  },
+  abilities: { ...usualAbilities, readOnly: 'enforced' },
+  settingsPaths: { folders: ['.zcode'] },
+  variables: { prefixes: ['ZCODE_'] },
   options,
   tierOf: ({ permission_mode }) => permission_mode && tiers[permission_mode],
   launch: ({ options: { permission_mode } }) => {

@@ -13,12 +13,9 @@ export function detached(text: string): string {
 
 export function excerpt(text: string, keep: 'head' | 'tail', count: number): Excerpt {
   const trimmed = text.trimEnd();
-  const lines = trimmed === '' ? [] : trimmed.split('\n');
-  const kept = keep === 'head' ? lines.slice(0, count) : lines.slice(-count);
-  return {
-    lines: kept.map((line) => detached(line.length > longestLine ? `${line.slice(0, longestLine)}…` : line)),
-    omitted: lines.length - kept.length,
-  };
+  const { lines, omitted } = shorten({ lines: trimmed === '' ? [] : trimmed.split('\n'), omitted: 0 }, keep, count);
+  const cut = (line: string): string => (line.length > longestLine ? `${line.slice(0, longestLine)}…` : line);
+  return { lines: lines.map((line) => detached(cut(line))), omitted };
 }
 
 export function shorten({ lines, omitted }: Excerpt, keep: 'head' | 'tail', count: number): Excerpt {

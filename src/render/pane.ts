@@ -4,7 +4,7 @@ import { t } from '../text/words.ts';
 import { entryRows, gutterColumns, type PaneStyle } from './entry-rows.ts';
 import { MarkdownLayout } from './markdown/layout.ts';
 import type { Palette } from './palette.ts';
-import { PtyScreen } from './pty-screen.ts';
+import { PtyPlayer } from './pty-player.ts';
 import { Transcript, type Bounds, type Entry, type LineEntry } from './transcript.ts';
 import { Viewport, type Place, type Scrollable, type Visible } from './viewport.ts';
 
@@ -17,11 +17,11 @@ export interface PaneSize {
 /** After this many new entries the kept rows are dropped, as nearly all have scrolled away. */
 const entriesPerCache = 100;
 
-/** One task's transcript as rows. Nothing is laid out until it is on screen, so a flood costs a screenful a frame. */
+/** One task's transcript as rows. Nothing is laid out until it is in view, so a flood costs a screenful a frame. */
 export class Pane {
   private transcript: Transcript;
   private viewport = new Viewport('end');
-  private readonly pty: PtyScreen;
+  private readonly pty: PtyPlayer;
   private style: PaneStyle;
   private cache = new WeakMap<Entry, string[]>();
   private markdown?: MarkdownLayout;
@@ -35,7 +35,7 @@ export class Pane {
     private readonly bounds?: Bounds,
   ) {
     this.transcript = new Transcript(bounds);
-    this.pty = new PtyScreen(palette.coloured, onChange);
+    this.pty = new PtyPlayer(palette.coloured, onChange);
     this.style = { columns: 0, zoomed: false, folder, palette };
   }
 

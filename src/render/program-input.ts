@@ -1,5 +1,5 @@
 import type { IModes } from '@xterm/headless';
-import type { Input } from '../protocol/screen-requests.ts';
+import type { Input } from '../protocol/screen.ts';
 
 export interface InputModes extends IModes {
   sgrMouse: boolean;

@@ -1,6 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { IBuffer, Terminal } from '@xterm/headless';
-import type { Input, ScreenFrame } from '../protocol/screen-requests.ts';
+import type { Input, ScreenFrame } from '../protocol/screen.ts';
 import { rowOfCells } from './cells.ts';
 import { createTerminal } from './headless-terminal.ts';
 import { encodeInput } from './program-input.ts';

@@ -1,8 +1,8 @@
-// A row is one line of the screen: safe text, and no escape sequence but SGR.
+// A row is one line of the terminal: safe text, and no escape sequence but SGR.
 import wrapAnsi from 'wrap-ansi';
 import { safeLine, safeText } from '../text/safe-text.ts';
 import { cutToWidth, widthOf } from '../text/width.ts';
-import type { Tone } from './palette.ts';
+import type { Palette, Tone } from './palette.ts';
 
 /** Longer lines are handled in pieces, so that the cost of drawing a row has a bound. */
 export const longestPiece = 4096;
@@ -29,6 +29,11 @@ export function wrapProse(line: string, columns: number): string[] {
     .map((row, index) => (index === 0 ? lead : ' '.repeat(lead.length)) + row);
 }
 
+/** Any untrusted text as one wrapped paragraph. */
+export function wrapParagraph(text: string, columns: number): string[] {
+  return wrapProse(label(text, longestPiece), columns);
+}
+
 /** Wraps at words and drops nothing, not even a space. */
 export function wrapExactly(line: string, columns: number): string[] {
   return wrapAnsi(line, columns, { hard: true, trim: false }).split('\n');
@@ -41,9 +46,22 @@ export function pieceEnd(line: string): number {
   return (line.codePointAt(longestPiece - 1) ?? 0) > 0xffff ? longestPiece - 1 : longestPiece;
 }
 
+/** A line of any length in pieces that are short enough to wrap. */
+export function piecesOf(line: string): string[] {
+  const pieces: string[] = [];
+  for (; line.length > longestPiece; line = line.slice(pieceEnd(line))) pieces.push(line.slice(0, pieceEnd(line)));
+  return [...pieces, line];
+}
+
+/** Styles a row of `revealed` text, so that the stand-ins for hidden characters stand out. */
+export function styleRevealed(row: string, tone: Tone, palette: Palette): string {
+  const parts = row.split(/([\u2400-\u241f]|‹U\+[0-9A-F]+›)/);
+  return parts.map((part, index) => palette[index % 2 ? 'mark' : tone](part)).join('');
+}
+
 /** A row of `columns` with `left` at its start and `right` at its end. Both must fit. */
-export function spread(left: string, right: string, columns: number, filler = ' '): string {
-  return left + filler.repeat(Math.max(0, columns - widthOf(left) - widthOf(right))) + right;
+export function spread(left: string, right: string, columns: number): string {
+  return left + ' '.repeat(Math.max(0, columns - widthOf(left) - widthOf(right))) + right;
 }
 
 export function diffTone(line: string): Tone {

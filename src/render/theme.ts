@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import auto from '../../themes/auto.json' with { type: 'json' };
 import { messageOf } from '../protocol/refusal.ts';
@@ -7,6 +7,7 @@ import { section } from '../settings/forgiving.ts';
 import { parseJson } from '../settings/json-syntax.ts';
 import { decodeText } from '../text/decode.ts';
 import { didYouMean } from '../text/nearest.ts';
+import { resolveFrom } from '../text/paths.ts';
 import { describeIssue } from '../text/schema-issue.ts';
 
 export type Tone = keyof typeof auto;
@@ -28,8 +29,8 @@ const lookSchema = z.string().transform((look, context) =>
   (look.toLowerCase().match(/[^\s,]+/g) ?? []).map((word) => {
     const code = codeOf(word);
     if (code !== undefined) return code;
-    const mend = `${didYouMean(word, [...codes.keys()])}Use a style, a colour's name, 0 to 255, or #rrggbb`;
-    context.addIssue({ code: 'custom', message: `${JSON.stringify(word)} is no look. ${mend}` });
+    const fix = `${didYouMean(word, [...codes.keys()])}Use a style, a colour's name, 0 to 255, or #rrggbb`;
+    context.addIssue({ code: 'custom', message: `${JSON.stringify(word)} is no look. ${fix}` });
     return z.NEVER;
   }),
 );
@@ -41,30 +42,27 @@ const themeSchema = section(
 
 export const defaultTheme = themeSchema.parse({}) as Theme;
 
+/** A relative path is taken from the folder of the settings file. */
 interface Places {
-  /** The themes that come with seatmux. */
-  builtIn: string;
-  /** A relative path is taken from this file's folder. */
-  settings: string;
-  userHome?: string;
+  install: { root: string };
+  settings: { path: string };
+  env: NodeJS.ProcessEnv;
 }
 
-export function builtInThemes(folder: string): string[] {
-  return readdirSync(folder).map((file) => basename(file, '.json'));
+export function builtInThemes({ install }: Places): string[] {
+  return readdirSync(join(install.root, 'themes')).map((file) => basename(file, '.json'));
 }
 
 /** By name or by path. Throws an error that names the file and its fault. */
-export function readTheme(name: string, { builtIn, settings, userHome = '~' }: Places): Theme {
-  const known = builtInThemes(builtIn);
+export function readTheme(name: string, places: Places): Theme {
+  const { install, settings, env } = places;
+  const known = builtInThemes(places);
   const isPath = /[/.]/.test(name);
   if (!isPath && !known.includes(name.toLowerCase()))
     throw new Error(`There is no theme "${name}". ${didYouMean(name, known)}Use ${known.join(', ')} or a path.`);
   const path = isPath
-    ? resolve(
-        dirname(settings),
-        name.replace(/^~(?=\/)/, () => userHome),
-      )
-    : join(builtIn, `${name.toLowerCase()}.json`);
+    ? resolveFrom(dirname(settings.path), name, env.HOME)
+    : join(install.root, 'themes', `${name.toLowerCase()}.json`);
   try {
     const json = parseJson(decodeText(readFileSync(path)), 'json');
     const { data, error } = themeSchema.safeParse(json, { reportInput: true });

@@ -2,7 +2,7 @@ import type { TranscriptEvent } from '../protocol/transcript.ts';
 import { t } from '../text/words.ts';
 import { detached, excerpt, sizeOf, type Excerpt } from './excerpt.ts';
 import { atStart, blockAfter, type Line } from './markdown/lines.ts';
-import { longestPiece, pieceEnd } from './rows.ts';
+import { longestPiece, piecesOf } from './rows.ts';
 import { nameOf } from './wording.ts';
 
 type EventOf<Type> = Extract<TranscriptEvent, { type: Type }>;
@@ -119,13 +119,9 @@ export class Transcript {
     const whole = opens ? joined.replace(/^\n+/, '') : joined;
     // More than is kept passes both cuts, so that `add` drops some too and the pane says that the start is missing.
     const tail = whole.length > characters ? detached(whole.slice(-2 * characters)) : whole;
-    for (let line of tail.split('\n').slice(-entries - 1)) {
-      while (line.length > longestPiece) {
-        const end = pieceEnd(line);
-        putLine(line.slice(0, end), true);
-        line = line.slice(end);
-      }
-      putLine(line, false);
+    for (const line of tail.split('\n').slice(-entries - 1)) {
+      const pieces = piecesOf(line);
+      pieces.forEach((piece, at) => putLine(piece, at < pieces.length - 1));
     }
   }
 

@@ -23,7 +23,7 @@ export interface Visible {
 }
 
 /**
- * A scroll position. It is held as an item and a row within it, so that only what is on screen is ever wrapped,
+ * A scroll position. It is held as an item and a row within it, so that only what is in view is ever wrapped,
  * and the place survives a resize and the loss of old items.
  */
 export class Viewport {

@@ -1,4 +1,5 @@
 import type { Decider, Decision } from '../protocol/prompt.ts';
+import { Refusal } from '../protocol/refusal.ts';
 import type { Author, Outcome, Status } from '../protocol/task.ts';
 import { t, type Phrase } from '../text/words.ts';
 import type { Tone } from './palette.ts';
@@ -10,7 +11,8 @@ export interface Look {
   tone: Tone;
 }
 
-const look = (glyph: string, phrase: Phrase, tone: Tone): Look => ({
+/** Its word is translated when it is read. */
+export const look = (glyph: string, phrase: Phrase, tone: Tone): Look => ({
   glyph,
   tone,
   get word() {
@@ -18,11 +20,11 @@ const look = (glyph: string, phrase: Phrase, tone: Tone): Look => ({
   },
 });
 
-export const statusLooks: Record<Status | Outcome | 'asking' | 'held', Look> = {
+export const statusLooks: Record<Status | Outcome | 'asking' | 'takenOver', Look> = {
   queued: look('○', 'queued', 'quiet'),
   running: look('●', 'running', 'accent'),
   asking: look('?', 'asking', 'urgent'),
-  held: look('◆', 'held by you', 'attention'),
+  takenOver: look('◆', 'held by you', 'attention'),
   // A finished round. A task that succeeded is shown by its outcome.
   succeeded: look('✓', 'done', 'good'),
   passed: look('✓', 'passed', 'good'),
@@ -40,6 +42,10 @@ const parties = { user: 'you', boss: 'the boss', script: 'a script', supervisor:
 /** As the person is told of them. */
 export const nameOf = (party: Decider | Author): string => t(parties[party]);
 
+/** Whose workspace it is, by the host of its boss. */
+export const ownerOf = (host: string | undefined): string =>
+  host === undefined ? t('yours') : t('boss: {host}', { host });
+
 export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>): Look {
   const who = nameOf(by);
   switch (decision) {
@@ -52,6 +58,12 @@ export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>
     case 'withdrawn':
       return look('–', 'withdrawn', 'quiet');
   }
+}
+
+/** The cause of a failure, and what to do about it. */
+export function troubleOf(error: unknown): string {
+  const { message, next } = Refusal.from(error);
+  return `${message} ${next}`;
 }
 
 export function dollars(cost: number): string {

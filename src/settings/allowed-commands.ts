@@ -14,7 +14,7 @@ export function addAllowedCommand(path: string, project: string, command: string
     writeSettingsText(path, after);
   } catch (error) {
     throw new Refusal('settings_invalid', `${path}: ${messageOf(error)}`, {
-      next: 'Mend that file, or allow the command for this once.',
+      next: 'Fix that file, or allow the command for this once.',
     });
   }
 }

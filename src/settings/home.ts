@@ -53,16 +53,11 @@ export function unusable({ folder }: Home, cause: unknown): Refusal {
 /** A second guard, for when the folder is opened again or its files are copied with their modes. */
 export function closeToOthers({ database, lock, socket, log, scratch }: Home): void {
   const files = [database, `${database}-wal`, `${database}-shm`, lock, socket, log];
-  for (const [paths, mode] of [
-    [files, 0o600],
-    [[dirname(log), scratch], 0o700],
-  ] as const) {
-    for (const path of paths) {
-      try {
-        chmodSync(path, mode);
-      } catch {
-        // It is not there, or its file system has no modes.
-      }
+  for (const path of [...files, dirname(log), scratch]) {
+    try {
+      chmodSync(path, files.includes(path) ? 0o600 : 0o700);
+    } catch {
+      // It is not there, or its file system has no modes.
     }
   }
 }

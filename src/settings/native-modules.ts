@@ -12,65 +12,62 @@ const binaries = {
 };
 type Name = keyof typeof binaries;
 
-/** Loads the native modules, mends what it can, and says of the rest what is wrong and how to mend it. */
+/** Loads the native modules, repairs what it can, and says of the rest what is wrong and how to fix it. */
 export function nativeFaults({ root }: Pick<Install, 'root'>): Map<Name, Refusal> {
   const require = createRequire(join(root, 'package.json'));
   const faults = new Map<Name, Refusal>();
   for (const name of Object.keys(binaries) as Name[]) {
     const fault = faultOf(name, require);
-    if (fault) faults.set(name, new Refusal('supervisor_unavailable', fault.cause, { next: fault.mend }));
+    if (fault) faults.set(name, fault);
   }
   return faults;
 }
 
-interface Fault {
-  cause: string;
-  mend: string;
-}
+const broken = (cause: string, next: string): Refusal => new Refusal('supervisor_unavailable', cause, { next });
 
-function faultOf(name: Name, require: NodeJS.Require): Fault | undefined {
+function faultOf(name: Name, require: NodeJS.Require): Refusal | undefined {
   const reinstall = 'Install seatmux again; in a checkout, run `npm ci`.';
   const folder = require.resolve
     .paths(name)
     ?.map((modules) => join(modules, name))
     .find(existsSync);
-  if (!folder) return { cause: `The native module ${name} is not installed.`, mend: reinstall };
+  if (!folder) return broken(`The native module ${name} is not installed.`, reinstall);
 
   // Run by name, its script is subject to no package manager's list of allowed ones.
   const install = `npm run install --prefix ${shellWord(folder)}`;
   const compile = `Compile it, as the owner of that folder and with Python, make and a C++ compiler at hand: npm_config_build_from_source=true ${install}`;
   const binary = binaries[name].map((path) => join(folder, path)).find(existsSync);
   if (!binary) {
-    return {
-      cause: `The native module ${name} has no binary for this system: its install script was skipped, has failed or still runs.`,
-      mend: name === 'sqlite3' ? `Run that script, as the owner of its folder: ${install}` : compile,
-    };
+    return broken(
+      `The native module ${name} has no binary for this system: its install script was skipped, has failed or still runs.`,
+      name === 'sqlite3' ? `Run that script, as the owner of its folder: ${install}` : compile,
+    );
   }
   // The binary goes first, as node-pty would hide why it failed.
-  for (const [path, mend] of [[binary, compile] as const, [name, reinstall] as const]) {
+  for (const [path, fix] of [[binary, compile] as const, [name, reinstall] as const]) {
     try {
       require(path);
     } catch (error) {
       const why = messageOf(error)
         .replace(/\nRequire stack:.*/s, '')
         .replace(/\s+/g, ' ');
-      return { cause: `The native module ${name} does not load in Node ${process.version}: ${why}`, mend };
+      return broken(`The native module ${name} does not load in Node ${process.version}: ${why}`, fix);
     }
   }
   return helperFault(join(dirname(binary), 'spawn-helper'));
 }
 
 /** On macOS node-pty starts every process through this file, and some package managers drop its execute bit. */
-function helperFault(helper: string): Fault | undefined {
+function helperFault(helper: string): Refusal | undefined {
   if (!existsSync(helper) || isExecutable(helper)) return undefined;
   try {
     chmodSync(helper, 0o755);
     return undefined;
   } catch {
-    return {
-      cause: `No seat can start, as ${helper} lacks its execute bit.`,
-      mend: `Run, as its owner: chmod +x ${shellWord(helper)}`,
-    };
+    return broken(
+      `No seat can start, as ${helper} lacks its execute bit.`,
+      `Run, as its owner: chmod +x ${shellWord(helper)}`,
+    );
   }
 }
 

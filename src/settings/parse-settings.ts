@@ -7,6 +7,6 @@ export function parseSettings(text: string): Settings {
   const json = parseJson(text, 'jsonc');
   const { data, error } = settingsSchema.safeParse(json === undefined ? {} : json, { reportInput: true });
   if (!error) return data;
-  const { cause, mend } = describeIssue(settingsSchema, error.issues[0]!);
-  throw new Error(mend ? `${cause} ${mend}` : cause);
+  const { cause, fix } = describeIssue(settingsSchema, error.issues[0]!);
+  throw new Error(fix ? `${cause} ${fix}` : cause);
 }

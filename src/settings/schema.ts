@@ -181,6 +181,10 @@ export function allowedModel(models: string[], model: string): string | undefine
   );
 }
 
+function noSuch(noun: string, name: string, known: string[]): string {
+  return `there is no such ${noun}. ${didYouMean(name, known)}Use one of ${known.join(', ')}`;
+}
+
 function* contradictions(settings: Settings): Generator<[path: string[], message: string]> {
   const known = [...new Set([...builtInIds, ...Object.keys(settings.providers)])];
   const isRuledOut = (provider: string, model: string | undefined): boolean =>
@@ -202,25 +206,14 @@ function* contradictions(settings: Settings): Generator<[path: string[], message
   for (const [name, { providers }] of Object.entries(settings.machines)) {
     if (name === thisMachine) yield [['machines', name], `"${thisMachine}" means this machine; give it another name`];
     for (const id of Object.keys(providers).filter((each) => !known.includes(each)))
-      yield [
-        ['machines', name, 'providers', id],
-        `there is no such provider. ${didYouMean(id, known)}Use one of ${known.join(', ')}`,
-      ];
+      yield [['machines', name, 'providers', id], noSuch('provider', id, known)];
   }
   for (const [name, { provider, model, machine = thisMachine }] of Object.entries(settings.posts)) {
-    if (!machines.includes(machine))
-      yield [
-        ['posts', name, 'machine'],
-        `there is no such machine. ${didYouMean(machine, machines)}Use one of ${machines.join(', ')}`,
-      ];
+    if (!machines.includes(machine)) yield [['posts', name, 'machine'], noSuch('machine', machine, machines)];
     const names = [...posts.keys()];
     if (!posts.has(name))
       yield [['posts', name], `there is no such post. ${didYouMean(name, names)}The posts are ${names.join(', ')}`];
-    if (!known.includes(provider))
-      yield [
-        ['posts', name, 'provider'],
-        `there is no such provider. ${didYouMean(provider, known)}Use one of ${known.join(', ')}`,
-      ];
+    if (!known.includes(provider)) yield [['posts', name, 'provider'], noSuch('provider', provider, known)];
     if (isRuledOut(provider, model)) yield [['posts', name, 'model'], `it is not among providers.${provider}.models`];
   }
   for (const provider of settings.meeting_members ?? []) {

@@ -18,7 +18,7 @@ export class SettingsFile {
     const problem = this.reload();
     if (problem === undefined) return this.lastGood;
     throw new Refusal('settings_invalid', problem, {
-      next: 'Mend that file and try again; nothing needs a restart.',
+      next: 'Fix that file and try again; nothing needs a restart.',
     });
   }
 

@@ -9,7 +9,6 @@ export function replaceCooldowns(cooldowns: Cooldown[]): Statement[] {
   ];
 }
 
-export async function storedCooldowns(database: Database): Promise<Cooldown[]> {
-  const rows = await database.all<{ record: string }>('SELECT record FROM cooldowns ORDER BY rowid');
-  return rows.map((row) => database.parse(cooldownSchema, row.record));
+export function storedCooldowns(database: Database): Promise<Cooldown[]> {
+  return database.records(cooldownSchema, 'cooldowns ORDER BY rowid');
 }

@@ -1,4 +1,4 @@
-// A damaged database is set aside whole, and never deleted or mended in place.
+// A damaged database is set aside whole, and never deleted or repaired in place.
 import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { messageOf, Refusal } from '../protocol/refusal.ts';
@@ -16,7 +16,7 @@ export class Damage extends Refusal {
   }
 }
 
-/** Running tasks go on, so it is the next supervisor that sets it aside. */
+/** Only marks the database, so that running tasks go on. The next supervisor sets it aside. */
 export function markDamaged(path: string): void {
   try {
     writeFileSync(markOf(path), '');
@@ -41,7 +41,7 @@ export function setAside(path: string, why: Why): string | undefined {
   return parts.includes('') ? aside : undefined;
 }
 
-/** Those that were set aside, and are still beside it. */
+/** The damaged databases that were set aside next to `path`. */
 export function damagedCopies(path: string): string[] {
   return readdirSync(dirname(path))
     .filter((name) => name.startsWith(asidePrefix(path, 'damaged')) && name.endsWith('.db'))

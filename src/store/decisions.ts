@@ -1,9 +1,9 @@
 import { decisionSchema, type Decision } from '../protocol/prompt.ts';
-import type { Database, Statement } from './sqlite.ts';
+import { byPrefix, type Database, type Statement } from './sqlite.ts';
 
 export interface StoredDecision {
   taskId: string;
-  /** The request that made it, where a client did. */
+  /** Set if a client's request made the decision. */
   requestId?: string;
   decision: Decision;
 }
@@ -23,11 +23,17 @@ async function select(database: Database, ...[clauses, ...values]: Statement): P
   }));
 }
 
-/** At most two: enough to tell that a prefix is ambiguous. */
 export function decisionsByPrefix(database: Database, prefix: string): Promise<StoredDecision[]> {
-  return select(database, `WHERE prompt_id >= ?1 AND prompt_id < ?1 || '~' LIMIT 2`, prefix);
+  return select(database, byPrefix('prompt_id'), prefix);
 }
 
 export async function decisionsOf(database: Database, taskId: string): Promise<Decision[]> {
   return (await select(database, 'WHERE task_id = ? ORDER BY rowid', taskId)).map((stored) => stored.decision);
+}
+
+/** What bosses allowed since then, among the newest 5,000 decisions. Oldest first. */
+export function allowedByBosses(database: Database, since: string): Promise<StoredDecision[]> {
+  const clauses = `WHERE rowid > (SELECT max(rowid) FROM decisions) - 5000
+    AND record ->> 'by' = 'boss' AND record ->> 'decision' = 'allow' AND record ->> 'decided_at' >= ? ORDER BY rowid`;
+  return select(database, clauses, since);
 }

@@ -3,34 +3,38 @@ import * as z from 'zod';
 import type { Database, Statement } from './sqlite.ts';
 
 const rowSchema = z.object({
-  /** `answer`: a member's, which wakes nobody. `entry`: what somebody else entered in a boss's meeting. `news`: a team's. */
-  kind: z.enum(['end', 'answer', 'seat_lost', 'entry', 'news']),
+  /**
+   * `end`: the subject has ended. `problem`: it goes on, but part of it failed.
+   * `progress`: part of it is done, which wakes nobody. `news`: the subject is a message, complete in itself.
+   */
+  kind: z.enum(['end', 'problem', 'progress', 'news']),
   key: z.string(),
   workspaceId: z.string(),
-  /** A task, a round, an entry, or the message that holds the news. */
+  /** The id that a wait reports on. */
   subjectId: z.string(),
+  /** The task or flow that the subject belongs to. */
+  workId: z.string(),
+  /** The kind of flow that can describe the subject. A task has none. */
+  flowKind: z.string().nullish(),
 });
 export type InboxRow = z.infer<typeof rowSchema>;
 
 export function endOf({ id, workspace_id }: { id: string; workspace_id: string }): InboxRow {
-  return { kind: 'end', key: id, workspaceId: workspace_id, subjectId: id };
+  return { kind: 'end', key: id, workspaceId: workspace_id, subjectId: id, workId: id };
 }
 
-export function addToInbox({ workspaceId, key, kind, subjectId }: InboxRow): Statement {
-  return [
-    'INSERT OR IGNORE INTO inbox (workspace_id, key, kind, subject_id) VALUES (?, ?, ?, ?)',
-    workspaceId,
-    key,
-    kind,
-    subjectId,
-  ];
+export function addToInbox({ workspaceId, key, kind, subjectId, workId, flowKind }: InboxRow): Statement {
+  const sql = `INSERT OR IGNORE INTO inbox (workspace_id, key, kind, subject_id, work_id, flow_kind, created_at)
+    VALUES (?, ?, ?, ?, ?, ?, ?)`;
+  return [sql, workspaceId, key, kind, subjectId, workId, flowKind ?? null, Date.now()];
 }
 
 export function removeFromInbox(key: string): Statement {
   return ['DELETE FROM inbox WHERE key = ?', key];
 }
 
-export async function inboxRows(database: Database): Promise<InboxRow[]> {
-  const sql = 'SELECT kind, key, workspace_id AS workspaceId, subject_id AS subjectId FROM inbox ORDER BY seq';
-  return z.array(rowSchema).parse(await database.all(sql));
+export async function inboxRows(database: Database, workspaceId: string): Promise<InboxRow[]> {
+  const sql = `SELECT kind, key, workspace_id AS workspaceId, subject_id AS subjectId, work_id AS workId, flow_kind AS flowKind
+    FROM inbox WHERE workspace_id = ? ORDER BY seq`;
+  return z.array(rowSchema).parse(await database.all(sql, workspaceId));
 }

@@ -4,7 +4,7 @@ export interface Lock {
   release(): Promise<void>;
 }
 
-/** An open transaction is a lock that dies with its owner, however it dies. Undefined when another process holds it. */
+/** Locks with an open transaction, which ends however its process dies. Undefined if another process has it. */
 export async function tryLock(path: string): Promise<Lock | undefined> {
   const database = await Database.open(path);
   try {

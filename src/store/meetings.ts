@@ -1,11 +1,11 @@
 import * as z from 'zod';
 import { entrySchema, memberSchema, orderSchema, roundSchema, runStatusSchema } from '../protocol/meeting.ts';
 import { accessSchema, authorSchema, taskErrorSchema, type Usage } from '../protocol/task.ts';
-import type { Database, Statement } from './sqlite.ts';
+import { byPrefix, type Database, type Statement } from './sqlite.ts';
 
 const memberRecord = memberSchema.extend({
   seat_id: z.string(),
-  /** As they were asked for. The roster fills in the rest at each turn. */
+  /** The options as requested. The roster fills in the rest at each run. */
   options: z.record(z.string(), z.unknown()),
   asked_access: accessSchema.optional(),
   wants_worktree: z.boolean(),
@@ -22,7 +22,7 @@ const meetingRecord = z.object({
   title: z.string(),
   review: z.boolean(),
   members: z.array(memberRecord),
-  /** How many there are so far. */
+  /** The numbers of rounds and entries so far. */
   rounds: z.number(),
   entries: z.number(),
   created_at: z.number(),
@@ -34,18 +34,18 @@ const runRecord = z.object({
   member: z.string(),
   status: runStatusSchema,
   task_id: z.string().optional(),
-  /** The entries that it is sent, frozen when its turn came. */
+  /** The entries sent to the member, fixed when the run starts. */
   input: z.object({ from: z.number(), to: z.number() }).optional(),
   has_instructions: z.boolean(),
   answer_bytes: z.number().optional(),
   decided_by: authorSchema.optional(),
   error: taskErrorSchema.optional(),
-  /** Its entry has been made, or it has been settled that there is none. */
+  /** The run's entry is on the record, or the run will have no entry. */
   committed: z.boolean(),
 });
 export type RunRecord = z.infer<typeof runRecord>;
 
-const roundRecord = z.object({
+export const roundRecord = z.object({
   id: z.string(),
   meeting_id: z.string(),
   workspace_id: z.string(),
@@ -81,15 +81,6 @@ const receiptRecord = z.object({
 });
 export type Receipt = z.infer<typeof receiptRecord>;
 
-async function select<Row>(
-  database: Database,
-  schema: z.ZodType<Row>,
-  ...[from, ...values]: Statement
-): Promise<Row[]> {
-  const rows = await database.all<{ record: string }>(`SELECT record FROM ${from}`, ...values);
-  return rows.map((row) => database.parse(schema, row.record));
-}
-
 export function saveMeeting(meeting: MeetingRecord): Statement {
   return [
     `INSERT INTO meetings (id, workspace_id, updated_at, record) VALUES (?, ?, ?, ?)
@@ -116,25 +107,20 @@ export function saveReceipt(requestId: string, receipt: Receipt): Statement {
 }
 
 export async function receiptFor(database: Database, requestId: string): Promise<Receipt | undefined> {
-  return (await select(database, receiptRecord, 'meeting_requests WHERE request_id = ?', requestId))[0];
+  return (await database.records(receiptRecord, 'meeting_requests WHERE request_id = ?', requestId))[0];
 }
 
-/** At most two: enough to tell that a prefix is ambiguous. */
 export function meetingsByPrefix(database: Database, prefix: string): Promise<MeetingRecord[]> {
-  return select(database, meetingRecord, `meetings WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2`, prefix);
+  return database.records(meetingRecord, `meetings ${byPrefix()}`, prefix);
 }
 
 export function newestMeetings(database: Database, limit: number, workspaceId?: string): Promise<MeetingRecord[]> {
   const newest = 'ORDER BY updated_at DESC LIMIT ?';
-  if (workspaceId === undefined) return select(database, meetingRecord, `meetings ${newest}`, limit);
-  return select(database, meetingRecord, `meetings WHERE workspace_id = ? ${newest}`, workspaceId, limit);
+  if (workspaceId === undefined) return database.records(meetingRecord, `meetings ${newest}`, limit);
+  return database.records(meetingRecord, `meetings WHERE workspace_id = ? ${newest}`, workspaceId, limit);
 }
 
-export async function countMeetings(database: Database): Promise<number> {
-  return (await database.one<{ count: number }>('SELECT count(*) AS count FROM meetings'))?.count ?? 0;
-}
-
-/** The sum over its turns, where any reported one. */
+/** The total usage of a meeting's tasks. Undefined if none reported any. */
 export async function usageOfMeeting(database: Database, meetingId: string): Promise<Usage | undefined> {
   const sums = await database.one<Record<keyof Usage, number | null>>(
     `SELECT sum(record ->> '$.usage.input_tokens') AS input_tokens, sum(record ->> '$.usage.output_tokens') AS output_tokens,
@@ -149,47 +135,25 @@ export async function usageOfMeeting(database: Database, meetingId: string): Pro
   };
 }
 
-/** Both ends count. */
+/** Includes both `first` and `last`. */
 export function roundsOf(database: Database, meetingId: string, first: number, last: number): Promise<RoundRecord[]> {
-  return select(
-    database,
-    roundRecord,
-    'rounds WHERE meeting_id = ? AND number BETWEEN ? AND ? ORDER BY number',
-    meetingId,
-    first,
-    last,
-  );
-}
-
-export function unfinishedRounds(database: Database): Promise<RoundRecord[]> {
-  return select(database, roundRecord, 'rounds WHERE ended_at IS NULL');
+  const rows = 'rounds WHERE meeting_id = ? AND number BETWEEN ? AND ? ORDER BY number';
+  return database.records(roundRecord, rows, meetingId, first, last);
 }
 
 /** From `from`, up to but not including `to`. */
 export function entriesAt(database: Database, meetingId: string, from: number, to: number): Promise<EntryRecord[]> {
-  return select(
-    database,
-    entryRecord,
-    'entries WHERE meeting_id = ? AND position >= ? AND position < ? ORDER BY position',
-    meetingId,
-    from,
-    to,
-  );
+  const rows = 'entries WHERE meeting_id = ? AND position >= ? AND position < ? ORDER BY position';
+  return database.records(entryRecord, rows, meetingId, from, to);
 }
 
-/** Both ends count. */
+/** Includes both `first` and `last`. */
 export function entriesOfRounds(
   database: Database,
   meetingId: string,
   first: number,
   last: number,
 ): Promise<EntryRecord[]> {
-  return select(
-    database,
-    entryRecord,
-    'entries WHERE meeting_id = ? AND round BETWEEN ? AND ? ORDER BY position',
-    meetingId,
-    first,
-    last,
-  );
+  const rows = 'entries WHERE meeting_id = ? AND round BETWEEN ? AND ? ORDER BY position';
+  return database.records(entryRecord, rows, meetingId, first, last);
 }

@@ -3,14 +3,20 @@ import type { Database, Statement } from './sqlite.ts';
 
 const pieceBytes = 64 * 1024;
 
-export function saveMessage(id: string, text: string): Statement[] {
+/** `workId` is the task or flow that the text belongs to, and is pruned with. */
+export function saveMessage(id: string, text: string, workId: string): Statement[] {
   const bytes = Buffer.from(text);
   return Array.from({ length: Math.max(1, Math.ceil(bytes.length / pieceBytes)) }, (_, index) => [
-    'INSERT INTO messages (id, start, bytes) VALUES (?, ?, ?)',
+    'INSERT INTO messages (id, work_id, start, bytes) VALUES (?, ?, ?, ?)',
     id,
+    workId,
     index * pieceBytes,
     bytes.subarray(index * pieceBytes, (index + 1) * pieceBytes),
   ]);
+}
+
+export function dropMessage(id: string): Statement {
+  return ['DELETE FROM messages WHERE id = ?', id];
 }
 
 export async function messageSize(database: Database, id: string): Promise<number | undefined> {

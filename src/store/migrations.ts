@@ -1,7 +1,7 @@
 import { messageOf, Refusal } from '../protocol/refusal.ts';
 import { Database } from './sqlite.ts';
 
-/** Format N is the first N of these. A released one never changes: add the next, with a fixture in fixtures/formats. */
+/** Format N is the first N migrations. Never change a released one: add another, and a fixture in fixtures/formats. */
 const migrations = [
   `
   CREATE TABLE workspaces (
@@ -132,6 +132,81 @@ const migrations = [
   END;
   CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN DELETE FROM words WHERE rowid = old.id; END;
   `,
+  `
+  CREATE TABLE seats (id TEXT PRIMARY KEY, name TEXT, named_since INTEGER, is_archived INTEGER);
+  CREATE TABLE flows (
+    id TEXT PRIMARY KEY,
+    workspace_id TEXT NOT NULL REFERENCES workspaces,
+    ended_at INTEGER,
+    record TEXT NOT NULL
+  );
+  CREATE INDEX flows_open ON flows (id) WHERE ended_at IS NULL;
+  CREATE TABLE pending_ends (task_id TEXT PRIMARY KEY REFERENCES tasks (id));
+  ALTER TABLE tasks ADD COLUMN seat_id TEXT;
+  ALTER TABLE tasks ADD COLUMN flow_id TEXT;
+  ALTER TABLE messages ADD COLUMN work_id TEXT;
+  ALTER TABLE inbox ADD COLUMN work_id TEXT;
+  ALTER TABLE inbox ADD COLUMN flow_kind TEXT;
+  ALTER TABLE inbox ADD COLUMN created_at INTEGER;
+
+  UPDATE tasks SET seat_id = record ->> 'seat_id', flow_id = coalesce(meeting_id, record ->> '$.team.team_id');
+  CREATE INDEX tasks_by_seat ON tasks (seat_id);
+  CREATE INDEX tasks_by_flow ON tasks (flow_id) WHERE flow_id IS NOT NULL;
+  CREATE INDEX inbox_by_workspace ON inbox (workspace_id);
+
+  -- Format 1 kept a seat's name, its archived mark and its held message with its tasks.
+  INSERT INTO seats
+    SELECT seat_id, record ->> 'name',
+      (SELECT min(record ->> 'created_at') FROM tasks WHERE seat_id = last.seat_id AND record ->> 'name' IS NOT NULL),
+      record ->> 'archived'
+    FROM tasks AS last WHERE seq IN (SELECT max(seq) FROM tasks GROUP BY seat_id);
+  INSERT OR REPLACE INTO flows (id, workspace_id, record)
+    SELECT 'held-' || seat_id, workspace_id,
+      json_object('kind', 'message', 'state', json_set(record -> 'held', '$.seat_id', seat_id))
+    FROM tasks WHERE record ->> 'held' IS NOT NULL ORDER BY seq;
+  INSERT OR REPLACE INTO flows (id, workspace_id, record)
+    SELECT meeting_id, record ->> 'workspace_id', json_object('kind', 'meeting', 'state', json(record))
+    FROM rounds WHERE ended_at IS NULL ORDER BY number;
+  INSERT INTO flows (id, workspace_id, record)
+    SELECT id, record ->> 'workspace_id', json_object('kind', 'team', 'state', json_array()) FROM teams;
+  INSERT INTO pending_ends SELECT id FROM tasks WHERE ended_at IS NOT NULL AND id IN (
+    SELECT value ->> 'task_id' FROM rounds, json_each(record, '$.runs') WHERE ended_at IS NULL AND value ->> 'status' = 'running'
+    UNION SELECT record ->> '$.turn.invocation_id' FROM nodes);
+
+  -- Format 1 did not store the request, so it is rebuilt from what the task ran with. A null removes its key.
+  UPDATE tasks SET record = json_patch(
+    json_remove(record, '$.meeting', '$.team', '$.name', '$.archived', '$.held', '$.held_back', '$.forward',
+      '$.wants_worktree', '$.manager_model', '$.expected_seconds'),
+    json_object(
+      'stage', CASE WHEN record ->> 'status' = 'succeeded' THEN 'done' WHEN record ->> 'started_at' IS NULL THEN 'admit' ELSE 'turn' END,
+      'follows_cancelled', iif(record ->> 'held_back', record ->> 'title', NULL),
+      'owner', json(CASE
+        WHEN meeting_id IS NOT NULL THEN json_object('kind', 'meeting', 'flow', flow_id, 'conversation', flow_id,
+          'step', record ->> '$.meeting.member', 'part_of', record ->> '$.meeting.round_id')
+        WHEN flow_id IS NOT NULL THEN json_object('kind', 'team', 'flow', flow_id, 'step', record ->> '$.team.node') END),
+      'spec', json_object(
+        'author', coalesce(record ->> 'sent_by', (SELECT iif(owner = 'user', 'user', 'boss') FROM workspaces WHERE id = workspace_id)),
+        'provider', record -> 'provider', 'cwd', record -> 'cwd', 'machine', record -> 'machine', 'role', record -> 'role',
+        'access', record -> 'access', 'forward', record -> 'forward', 'worktree', record -> 'wants_worktree',
+        'manager_model', record -> 'manager_model', 'expected_seconds', record -> 'expected_seconds')));
+
+  -- Format 1 told what a text or a notice belongs to by the shape of its id.
+  UPDATE messages SET work_id = CASE
+    WHEN id GLOB 'brief-*' OR id GLOB 'answer-*' THEN substr(id, instr(id, '-') + 1)
+    WHEN id GLOB 'team-*' THEN substr(id, 1, 4 + instr(substr(id, 6), '-'))
+    ELSE substr(id, 1, instr(id, '-') - 1) END;
+  UPDATE inbox SET
+    kind = CASE kind WHEN 'answer' THEN 'progress' WHEN 'seat_lost' THEN 'problem' WHEN 'entry' THEN 'news' ELSE kind END,
+    flow_kind = CASE WHEN kind = 'news' THEN 'team' WHEN instr(subject_id, '-') THEN 'meeting' END,
+    work_id = iif(kind = 'news', substr(subject_id, 1, 4 + instr(substr(subject_id, 6), '-')),
+      substr(subject_id, 1, instr(subject_id || '-', '-') - 1)),
+    created_at = coalesce((SELECT ended_at FROM tasks WHERE id = subject_id),
+      (SELECT updated_at FROM workspaces WHERE id = workspace_id));
+
+  CREATE TRIGGER seat_used AFTER INSERT ON tasks WHEN new.seat_id IS NOT NULL BEGIN
+    INSERT INTO seats (id) VALUES (new.seat_id) ON CONFLICT (id) DO UPDATE SET is_archived = NULL;
+  END
+  `,
 ];
 
 export const currentFormat = migrations.length;
@@ -141,6 +216,8 @@ export async function openHistory(path: string): Promise<Database> {
   try {
     database = await Database.open(path);
     await migrate(database, path);
+    // Inboxes are read only when a wait needs them. Damage there would fail every wait, so look for it now.
+    await database.all('SELECT * FROM inbox LIMIT 1');
     return database;
   } catch (error) {
     await database?.close();

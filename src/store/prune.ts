@@ -1,46 +1,46 @@
-// Bounds the history. A task goes with its texts, transcript and decisions, and a meeting with all its turns.
+// Bounds the history. A task goes with its texts, transcript and decisions, and a meeting with all its tasks.
 import type { Database, Statement } from './sqlite.ts';
 
 export interface Bounds {
   /** What ended before this time is due. */
   before: number;
-  /** So is all but this many of the newest. */
+  /** Everything but this many of the newest is also due. */
   keep: number;
-  /** Tasks in use in ways that the store does not know. */
-  busy: string[];
+  /** The ids of the tasks, flows and messages that unfinished work uses. */
+  used: string[];
   /** Stored worktrees that count as gone, by path. */
   goneWorktrees: string[];
+  /** An unreceived result stays if it, or its chat's latest work, is newer than this. */
+  awaitedSince: number;
 }
 
 export interface Due {
   id: string;
-  kind: 'task' | 'meeting';
+  /** `notices`: the inbox rows of a flow that is not a meeting. */
+  kind: 'task' | 'meeting' | 'notices';
   is_needed: 0 | 1;
 }
 
-/** The task or meeting that a message, a round or an entry belongs to. */
-const ownerOf = (id: string): string =>
-  `iif(${id} GLOB 'brief-*' OR ${id} GLOB 'answer-*', substr(${id}, instr(${id}, '-') + 1),
-     substr(${id}, 1, instr(${id} || '-', '-') - 1))`;
-
 const dueSql = `
   WITH
-    waiting AS (SELECT id, record FROM tasks WHERE ended_at IS NULL OR record -> '$.held' IS NOT NULL),
-    standing AS (SELECT id, record FROM worktrees WHERE record ->> 'path' NOT IN (SELECT value FROM json_each(?4))),
+    used (id) AS (SELECT value FROM json_each(?3)),
+    kept_worktrees AS (SELECT id FROM worktrees WHERE record ->> 'path' NOT IN (SELECT value FROM json_each(?4))),
     unread AS (SELECT coalesce(meeting_id, id) FROM tasks WHERE record ->> 'unread'),
+    -- The person also receives a result by reading it in the control room.
+    awaited (id) AS (
+      SELECT work_id FROM inbox JOIN workspaces ON workspaces.id = workspace_id
+      WHERE iif(owner = 'user',
+        inbox.created_at >= ?5 AND (work_id IN unread OR work_id NOT IN (SELECT id FROM subjects)),
+        max(inbox.created_at, updated_at) >= ?5)
+    ),
     in_use (id) AS (
-      SELECT value FROM json_each(?3)
-      UNION SELECT id FROM waiting
-      UNION SELECT ${ownerOf('value')} FROM waiting, json_each(record, '$.forward')
-      UNION SELECT ${ownerOf('value')} FROM waiting, json_each(record, '$.held.forward')
-      UNION SELECT meeting_id FROM rounds WHERE ended_at IS NULL
-      UNION SELECT id FROM tasks WHERE record ->> '$.worktree.id' IN (SELECT id FROM standing)
-      UNION SELECT tasks.id FROM tasks JOIN nodes
-        ON team_id = tasks.record ->> '$.team.team_id' AND name = tasks.record ->> '$.team.node'
-        WHERE nodes.record ->> 'state' != 'released'
-      -- The person receives their own results by reading them in the control room, too.
-      UNION SELECT ${ownerOf('subject_id')} FROM inbox JOIN workspaces ON workspaces.id = workspace_id
-        WHERE owner IS NOT 'user' OR ${ownerOf('subject_id')} IN unread
+      SELECT id FROM used
+      UNION SELECT id FROM awaited
+      UNION SELECT work_id FROM messages WHERE id IN used
+      UNION SELECT meeting_id FROM entries WHERE record ->> 'message_id' IN used
+      UNION SELECT task_id FROM pending_ends
+      UNION SELECT id FROM tasks WHERE ended_at IS NULL OR record ->> '$.worktree.id' IN kept_worktrees
+        OR ((flow_id IN used OR flow_id IN awaited) AND record ->> '$.owner.part_of' IS NOT NULL)
     ),
     needed (id) AS (
       SELECT id FROM in_use
@@ -53,10 +53,11 @@ const dueSql = `
         UNION ALL SELECT id, 'meeting', updated_at FROM meetings
       )
     )
-  SELECT id, kind, coalesce(id IN needed, 0) AS is_needed FROM ranked WHERE at < ?1 OR rank > ?2`;
+  SELECT id, kind, coalesce(id IN needed, 0) AS is_needed FROM ranked WHERE at < ?1 OR rank > ?2
+  UNION SELECT work_id, 'notices', 0 FROM inbox WHERE work_id NOT IN awaited AND work_id NOT IN (SELECT id FROM subjects)`;
 
-function dueQuery({ before, keep, busy, goneWorktrees }: Bounds, lead = ''): Statement {
-  return [lead + dueSql, before, keep, JSON.stringify(busy), JSON.stringify(goneWorktrees)];
+function dueQuery({ before, keep, used, goneWorktrees, awaitedSince }: Bounds, lead = ''): Statement {
+  return [lead + dueSql, before, keep, JSON.stringify(used), JSON.stringify(goneWorktrees), awaitedSince];
 }
 
 export function dueHistory(database: Database, bounds: Bounds): Promise<Due[]> {
@@ -73,13 +74,16 @@ const removals = [
   `rounds WHERE meeting_id IN ${going}`,
   `meeting_requests WHERE record ->> 'group_id' IN ${going}`,
   `meetings WHERE id IN ${going}`,
-  `inbox WHERE ${ownerOf('subject_id')} IN ${going}`,
+  `inbox WHERE work_id IN ${going}`,
+  'seats WHERE NOT EXISTS (SELECT 1 FROM tasks WHERE seat_id = seats.id)',
+  `flows WHERE ended_at IS NOT NULL AND NOT EXISTS (SELECT 1 FROM tasks WHERE flow_id = flows.id)
+     AND id NOT IN (SELECT work_id FROM inbox)`,
   // A text outlives its task while a meeting's entry quotes it. A team's news lasts until it is received.
-  `messages WHERE ${ownerOf('id')} NOT IN (SELECT id FROM subjects)
+  `messages WHERE work_id NOT IN (SELECT id FROM subjects)
      AND id NOT IN (SELECT record ->> 'text_id' FROM entries UNION SELECT subject_id FROM inbox)`,
   `workspaces WHERE offer IS NULL AND id NOT IN (
      SELECT workspace_id FROM tasks UNION SELECT workspace_id FROM meetings UNION SELECT workspace_id FROM inbox
-     UNION SELECT record ->> 'workspace_id' FROM worktrees UNION SELECT record ->> 'workspace_id' FROM teams)`,
+     UNION SELECT record ->> 'workspace_id' FROM worktrees UNION SELECT workspace_id FROM flows)`,
 ];
 
 /** Chooses and removes in one transaction, so that nothing comes into use in between. One call at a time. */

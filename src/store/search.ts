@@ -6,13 +6,13 @@ import type { Database, Statement } from './sqlite.ts';
 export interface Subject {
   seq: number;
   id: string;
-  /** A turn is a task in a meeting. */
+  /** `turn` is the stored name for a meeting member's run. */
   kind: 'task' | 'turn' | 'meeting';
   /** How often it has changed since it was last indexed. */
   changes: number;
 }
 
-/** A passage's id is its subject's `seq`, and then this many bits for its own number. The triggers count on it. */
+/** A passage's id is its subject's `seq`, then this many bits for its own number. The triggers rely on this. */
 const bits = 20;
 const firstId = (seq: number): number => seq * 2 ** bits;
 const firstWindow = 500;
@@ -55,10 +55,10 @@ function expression({ terms, withPrivate }: Search, operator: 'AND' | 'OR' = 'AN
   return `${withPrivate ? '' : 'public: '}(${terms.map((term) => `"${term}"`).join(` ${operator} `)})`;
 }
 
-// The driver binds a large number as a float, by which FTS5 does not narrow its scan.
+// The driver binds a large number as a float, and FTS5 does not narrow its scan by a float.
 const matching = 'FROM words WHERE words MATCH ? AND rowid >= CAST(? AS INTEGER) AND rowid < CAST(? AS INTEGER)';
 
-/** Newest first. Each term may stand in another passage. With no terms, every subject is found. */
+/** Newest first. The terms may match different passages. With no terms, every subject is found. */
 export async function findSubjects(
   database: Database,
   search: Search,
@@ -70,7 +70,7 @@ export async function findSubjects(
   const sql = `SELECT * FROM subjects WHERE ${eachTerm ? `seq IN (${eachTerm})` : 'seq >= ? AND seq < ?'}
     AND (? OR kind != 'turn') ORDER BY seq DESC LIMIT ?`;
   const found: Subject[] = [];
-  // A window at a time: a common word stops early, and a rare one lets other work at the database in between.
+  // Search in windows: a common word stops early, and a rare word lets other queries run in between.
   let to = Math.min(before, (newest?.seq ?? 0) + 1);
   for (let size = firstWindow; to > 0 && found.length < limit; size = Math.min(2 * size, 16 * firstWindow)) {
     const from = Math.max(0, to - size);

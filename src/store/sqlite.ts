@@ -1,18 +1,27 @@
 // The only file that knows the sqlite3 package, which its makers no longer maintain.
 import { rmSync, writeFileSync } from 'node:fs';
+import type * as z from 'zod';
 import pLimit from 'p-limit';
 import type sqlite3 from 'sqlite3';
-import type * as z from 'zod';
 import { Damage, markDamaged } from './damage.ts';
 
 type Value = string | number | Buffer | null;
 export type Statement = [sql: string, ...values: Value[]];
 
+/** Statements to commit together, and what to change in memory once they are stored. */
+export interface Writes {
+  statements: Statement[];
+  onStored?: () => unknown;
+}
+
+/** Matches ids by the bound prefix. Returns at most two: enough to tell that a prefix is ambiguous. */
+export const byPrefix = (column = 'id'): string => `WHERE ${column} >= ?1 AND ${column} < ?1 || '~' LIMIT 2`;
+
 const damageCodes = ['SQLITE_CORRUPT', 'SQLITE_NOTADB'];
-/** What neither a copy nor a new connection inherits. */
+/** The pragmas that neither a copy nor a new connection inherits. */
 const carriedPragmas = ['journal_mode', 'synchronous', 'foreign_keys'];
 
-/** One connection, so one queue: a read never sees half of a transaction, and always sees those asked for before it. */
+/** One connection and one queue: a read never sees half a transaction, and sees all earlier writes. */
 export class Database {
   isClosed = false;
   private readonly queue = pLimit(1);
@@ -32,7 +41,7 @@ export class Database {
     return this.queue(() => this.writeCopy(copy));
   }
 
-  /** Makes a copy, lets `putInPlace` move it to the database's path, and goes on with that file. No write comes between. */
+  /** Makes a copy, lets `putInPlace` move it to the database's path, and reopens. No write comes between. */
   reopenFrom(copy: string, putInPlace: () => void): Promise<void> {
     return this.queue(async () => {
       const pragmas = await Promise.all(carriedPragmas.map((name) => this.pragmaAsSet(name)));
@@ -55,13 +64,24 @@ export class Database {
     return (await this.all<Row>(...statement))[0];
   }
 
-  /** A stored record. SQLite keeps no checksums, so broken JSON is how damage inside a sound page shows. */
+  /** `from` is what follows FROM in the query. */
+  async count(...[from, ...values]: Statement): Promise<number> {
+    return (await this.one<{ count: number }>(`SELECT count(*) AS count FROM ${from}`, ...values))?.count ?? 0;
+  }
+
+  /** Parses a stored record. SQLite keeps no checksums, so broken JSON is treated as damage. */
   parse<Record>(schema: z.ZodType<Record>, json: string): Record {
     try {
       return schema.parse(JSON.parse(json));
     } catch (error) {
       throw error instanceof SyntaxError ? this.damage(error) : error;
     }
+  }
+
+  /** The parsed `record` column of each row. `from` is what follows FROM in the query. */
+  async records<Record>(schema: z.ZodType<Record>, ...[from, ...values]: Statement): Promise<Record[]> {
+    const rows = await this.all<{ record: string }>(`SELECT record FROM ${from}`, ...values);
+    return rows.map((row) => this.parse(schema, row.record));
   }
 
   /** Commits all of the statements, or none. */
@@ -76,7 +96,7 @@ export class Database {
     return this.transaction(() => call((done) => this.connection.exec(sql, done)));
   }
 
-  /** Once every write that was asked for so far has been tried. */
+  /** Settles once every queued write has been tried. */
   settled(): Promise<void> {
     return this.queue(() => {});
   }

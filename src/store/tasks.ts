@@ -1,7 +1,35 @@
 import * as z from 'zod';
-import { heldMessageSchema } from '../protocol/seat-requests.ts';
-import { accessSchema, invocationSchema, tierSchema } from '../protocol/task.ts';
-import type { Database, Statement } from './sqlite.ts';
+import { promptSourceSchema } from '../protocol/prompt.ts';
+import type { Params } from '../protocol/requests.ts';
+import type { Mode } from '../protocol/roster.ts';
+import { accessSchema, invocationSchema, tierSchema, type Author } from '../protocol/task.ts';
+import { byPrefix, type Database, type Statement } from './sqlite.ts';
+
+/**
+ * What was asked: the arguments of `start`, with what a follow-up left out filled in from its thread.
+ * The brief is stored as a message, and the title with the task. An environment is never stored.
+ */
+export type Spec = Omit<Params<'start'>, 'prompt' | 'title' | 'request_id' | 'warnings' | 'cwd'> & {
+  cwd: string;
+  /** Who wrote the request. Continue keeps this, so a boss's check never passes for the person's own. */
+  author: Author;
+  mode?: Mode;
+  /** The task may run on the CLI that its boss runs in. */
+  may_be_host?: boolean;
+};
+
+/** The flow that started a task, and takes its end. */
+const ownerSchema = z.object({
+  kind: z.string(),
+  flow: z.string(),
+  step: z.string(),
+  /** The subject, such as a round, that a wait reports instead. Cancelling it cancels the task. */
+  part_of: z.string().optional(),
+  /** The task is private to this conversation, and is not in its workspace's own. */
+  conversation: z.string().optional(),
+  /** Its end also goes to the inbox, like that of a task with no owner. */
+  tells_inbox: z.boolean().optional(),
+});
 
 const recordSchema = invocationSchema
   .pick({
@@ -34,63 +62,61 @@ const recordSchema = invocationSchema
     post: z.string().optional(),
     tier: tierSchema,
     access: accessSchema,
-    /** What was asked for, where `model` is what the CLI says that it ran. */
+    /** The requested options. The record's own `model` may be the one that the CLI reported. */
     options: z.record(z.string(), z.unknown()),
-    forward: z.array(z.string()).optional(),
-    /** The round that its end goes to, in place of the inbox. */
-    meeting: z.object({ group_id: z.string(), round_id: z.string(), member: z.string() }).optional(),
-    /** The node that its end goes to, in place of the inbox. */
-    team: z.object({ team_id: z.string(), node: z.string() }).optional(),
-    /** Its thread holds its brief, however it ended. Kept only for a meeting, whose members' cursors follow it. */
+    // Validated only on acceptance, so a later release's stricter limits cannot make it unreadable.
+    spec: z.custom<Spec>((value) => typeof value === 'object'),
+    owner: ownerSchema.optional(),
+    /** How far it has got. A task that was cut short keeps the stage in which that happened. */
+    stage: z.enum(['admit', 'prepare', 'turn', 'check', 'done']),
+    waiting: z.object({ on: z.enum(['consent', 'seat', 'slot', 'link']) }).optional(),
+    /** The title of the task on its seat that the person cancelled, until the person agrees to go on. */
+    follows_cancelled: z.string().optional(),
+    /** What the person has agreed to for this task. */
+    granted: z.array(promptSourceSchema).optional(),
+    /** An earlier task finished the turn, so this one takes that result and runs only the check. */
+    result_from: z.string().optional(),
+    /** The thread received the brief, however the task ended. Set only for a task with an owner. */
     took_brief: z.boolean().optional(),
-    /** It follows a task that the person cancelled, and the person has not agreed. */
-    held_back: z.boolean().optional(),
     worktree: z.object({ id: z.string(), path: z.string(), branch: z.string(), base: z.string() }).optional(),
-    /** Its worktree is still to be planned, as its machine could not be asked when it was accepted. */
-    wants_worktree: z.boolean().optional(),
     steers: z.array(invocationSchema.shape.steers.unwrap().element.extend({ request_id: z.string() })).optional(),
-    /** Its git snapshot on this machine, kept while it runs for the supervisor that follows a crash. */
+    /** The running task's local git snapshot, for the next supervisor to use after a crash. */
     baseline: z.object({ root: z.string(), scratch: z.string(), unsettled: z.array(z.string()) }).optional(),
-    manager_model: z.string().optional(),
-    expected_seconds: z.number().optional(),
     warnings: z.array(z.string()),
     created_at: z.number(),
     started_at: z.number().optional(),
     ended_at: z.number().optional(),
     unread: z.boolean(),
     checkout: z.object({ repository: z.string(), branch: z.string().optional() }).optional(),
-    // These three are the seat's, and its latest task bears them.
-    name: z.string().optional(),
-    archived: z.boolean().optional(),
-    held: heldMessageSchema.optional(),
   });
 export type TaskRecord = z.infer<typeof recordSchema>;
 
 export function saveTask(task: TaskRecord): Statement {
   return [
-    `INSERT INTO tasks (id, request_id, workspace_id, meeting_id, session_id, ended_at, record) VALUES (?, ?, ?, ?, ?, ?, ?)
+    `INSERT INTO tasks (id, request_id, workspace_id, seat_id, flow_id, meeting_id, session_id, ended_at, record)
+     VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
      ON CONFLICT (id) DO UPDATE SET session_id = excluded.session_id, ended_at = excluded.ended_at, record = excluded.record`,
     task.id,
     task.request_id,
     task.workspace_id,
-    task.meeting?.group_id ?? null,
+    task.seat_id,
+    task.owner?.flow ?? null,
+    task.owner?.conversation ?? null,
     task.session_id ?? null,
     task.ended_at ?? null,
     JSON.stringify(task),
   ];
 }
 
-async function select(database: Database, ...[clauses, ...values]: Statement): Promise<TaskRecord[]> {
-  const rows = await database.all<{ record: string }>(`SELECT record FROM tasks ${clauses}`, ...values);
-  return rows.map((row) => database.parse(recordSchema, row.record));
+function select(database: Database, ...[clauses, ...values]: Statement): Promise<TaskRecord[]> {
+  return database.records(recordSchema, `tasks ${clauses}`, ...values);
 }
 
-/** At most two: enough to tell that a prefix is ambiguous. */
 export function tasksByPrefix(database: Database, prefix: string): Promise<TaskRecord[]> {
-  return select(database, `WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2`, prefix);
+  return select(database, byPrefix(), prefix);
 }
 
-/** At most two, of which a whole match is the first. */
+/** At most two. An exact match comes first. */
 export async function sessionsByPrefix(database: Database, prefix: string): Promise<string[]> {
   const rows = await database.all<{ session_id: string }>(
     `SELECT DISTINCT session_id FROM tasks WHERE session_id >= ?1 AND session_id < ?1 || '~' ORDER BY 1 LIMIT 2`,
@@ -113,15 +139,18 @@ export async function lastTaskOn(
   return (await select(database, clauses, sessionId, workspaceId ?? null))[0];
 }
 
-/** The last task on the same seat, which may be this one. */
-export async function lastTaskOnSeat(database: Database, task: TaskRecord): Promise<TaskRecord> {
-  const clauses = `WHERE seq > (SELECT seq FROM tasks WHERE id = ?) AND json_extract(record, '$.seat_id') = ?
-    ORDER BY seq DESC LIMIT 1`;
-  return (await select(database, clauses, task.id, task.seat_id))[0] ?? task;
+export async function lastTaskOnSeat(database: Database, seatId: string): Promise<TaskRecord | undefined> {
+  return (await select(database, 'WHERE seat_id = ? ORDER BY seq DESC LIMIT 1', seatId))[0];
 }
 
-export function tasksWithHeldMessages(database: Database): Promise<TaskRecord[]> {
-  return select(database, `WHERE instr(record, '"held":{') AND json_extract(record, '$.held') IS NOT NULL`);
+export async function taskIdsOfSteps(database: Database, flowId: string, steps: string[]): Promise<string[]> {
+  const sql = `SELECT id FROM tasks WHERE flow_id = ? AND record ->> '$.owner.step' IN (SELECT value FROM json_each(?))`;
+  return (await database.all<{ id: string }>(sql, flowId, JSON.stringify(steps))).map((row) => row.id);
+}
+
+/** The tasks that have ended, and that their flows have not yet heard of. */
+export function pendingEnds(database: Database): Promise<TaskRecord[]> {
+  return select(database, 'WHERE id IN (SELECT task_id FROM pending_ends) ORDER BY ended_at');
 }
 
 /** Oldest first. */
@@ -133,7 +162,7 @@ export function unfinishedTasks(database: Database): Promise<TaskRecord[]> {
   return select(database, 'WHERE ended_at IS NULL ORDER BY seq');
 }
 
-/** A workspace's own conversation leaves out the turns of its meetings. */
+/** A workspace's own conversation leaves out the tasks of its meetings. */
 export function newestTasks(database: Database, limit: number, workspaceId?: string): Promise<TaskRecord[]> {
   if (workspaceId === undefined) return select(database, 'ORDER BY seq DESC LIMIT ?', limit);
   return select(
@@ -144,10 +173,6 @@ export function newestTasks(database: Database, limit: number, workspaceId?: str
   );
 }
 
-export async function countTasks(database: Database, workspaceId: string): Promise<number> {
-  const row = await database.one<{ count: number }>(
-    'SELECT count(*) AS count FROM tasks WHERE workspace_id = ? AND meeting_id IS NULL',
-    workspaceId,
-  );
-  return row?.count ?? 0;
+export function countTasks(database: Database, workspaceId: string): Promise<number> {
+  return database.count('tasks WHERE workspace_id = ? AND meeting_id IS NULL', workspaceId);
 }

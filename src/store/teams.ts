@@ -7,36 +7,37 @@ const texts = z.array(z.string());
 /** A checkout at one moment: its commit, and a hash of each file that differs from that. */
 const baselineSchema = z.object({ head: z.string().optional(), files: z.array(z.tuple([z.string(), z.string()])) });
 
-const turnSchema = nodeSchema.shape.turn.unwrap().extend({
-  /** Turns that wait start in this order. */
+/** A department's go at a node. Replies and stored nodes call it `turn`. */
+const assignmentSchema = nodeSchema.shape.turn.unwrap().extend({
+  /** Waiting assignments start in this order. */
   asked_at: z.number(),
-  /** As they stood before it began. */
+  /** The write limits when the assignment began. */
   limits: z
     .object({ may: texts, mayNot: texts, common: texts, reserved: texts, role: z.string(), departments: z.string() })
     .optional(),
   baseline: baselineSchema.optional(),
-  /** Of the reports that were there before it. */
+  /** The digests of the reports that existed before the assignment. */
   digests: texts,
   /** Its report was incomplete, and has gone back once. */
   is_second: z.boolean().optional(),
   /** Why its task did not succeed. */
   failure: z.string().optional(),
 });
-export type TurnRecord = z.infer<typeof turnSchema>;
+export type Assignment = z.infer<typeof assignmentSchema>;
 
 const auditSchema = z.object({ department: z.string(), report: z.string(), remarks: texts });
 
 const nodeRecordSchema = nodeSchema.extend({
   brief: z.string(),
-  turn: turnSchema.optional(),
+  turn: assignmentSchema.optional(),
   gate: gateSchema.optional(),
-  /** While it is held or blocked: where it was, and the turn that stopped. */
-  paused: z.object({ state: nodeStateSchema, turn: turnSchema }).optional(),
+  /** In the states `held` and `blocked`: the earlier state, and the assignment that stopped. */
+  paused: z.object({ state: nodeStateSchema, turn: assignmentSchema }).optional(),
   /** The department that a failed test goes back to. */
   producer: z.string().optional(),
   /** The threads that have worked on it, and so cannot audit it. */
   sessions: texts,
-  /** What its turns changed, outside the team's own folder. */
+  /** The files that its assignments changed, outside the team's own folder. */
   files: texts,
   /** The last report of each department. */
   reports: z.record(z.string(), z.string()),
@@ -44,12 +45,12 @@ const nodeRecordSchema = nodeSchema.extend({
   look_confirmed: z.boolean(),
   experience: gateSchema.shape.card.shape.experience,
   experience_confirmed: z.boolean(),
-  /** Those that the present work has passed. */
+  /** The audits that the current work has passed. */
   audits: z.array(auditSchema),
   /** The hashes of its files, as they were last audited or put to the person. */
   seen: z.array(z.tuple([z.string(), z.string()])).optional(),
   blind_review: z.enum(['due', 'done']).optional(),
-  /** For the next task on it. */
+  /** Feedback for the node's next assignment. */
   feedback: texts,
   decided: z.array(
     gateSchema.pick({ gate_id: true, topic: true }).extend({
@@ -64,17 +65,25 @@ export type NodeRecord = z.infer<typeof nodeRecordSchema>;
 const teamRecordSchema = z.object({
   id: z.string(),
   root: z.string(),
-  /** The lead's. */
+  /** The lead's workspace. */
   workspace_id: z.string(),
   clean_audits: z.number(),
   news: z.number(),
   proposal: z.object({ gate: gateSchema, change: teamChangeSchema }).optional(),
-  /** Session ids for the table, which is not written while a turn is being watched. */
+  /** Session ids not yet in the table, which is not written while an assignment runs. */
   unwritten: z.record(z.string(), z.string()),
-  /** The last few, so that sending one again does nothing. */
+  /** Recent request ids, so that a repeated request does nothing. */
   requests: texts,
 });
 export type TeamRecord = z.infer<typeof teamRecordSchema>;
+
+/** A department's read-only task that belongs to no node. The answer to a `question` goes to the asker's inbox. */
+export const errandSchema = z.object({
+  task_id: z.string(),
+  department: z.string(),
+  question: z.object({ topic: z.string(), title: z.string(), asker: z.string() }).optional(),
+});
+export type Errand = z.infer<typeof errandSchema>;
 
 export function saveTeam(team: TeamRecord): Statement {
   const sql = 'INSERT INTO teams (id, record) VALUES (?, ?) ON CONFLICT (id) DO UPDATE SET record = excluded.record';
@@ -91,17 +100,9 @@ export function saveNode(teamId: string, node: NodeRecord): Statement {
 }
 
 export async function storedTeams(database: Database): Promise<{ record: TeamRecord; nodes: NodeRecord[] }[]> {
-  const teams = await database.all<{ id: string; record: string }>('SELECT id, record FROM teams');
-  return Promise.all(
-    teams.map(async ({ id, record }) => {
-      const rows = await database.all<{ record: string }>(
-        'SELECT record FROM nodes WHERE team_id = ? ORDER BY rowid',
-        id,
-      );
-      return {
-        record: database.parse(teamRecordSchema, record),
-        nodes: rows.map((row) => database.parse(nodeRecordSchema, row.record)),
-      };
-    }),
-  );
+  const withNodes = (await database.records(teamRecordSchema, 'teams')).map(async (record) => ({
+    record,
+    nodes: await database.records(nodeRecordSchema, 'nodes WHERE team_id = ? ORDER BY rowid', record.id),
+  }));
+  return Promise.all(withNodes);
 }

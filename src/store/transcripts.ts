@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { transcriptEventSchema, type TranscriptEvent } from '../protocol/transcript.ts';
 import type { Database, Statement } from './sqlite.ts';
 
-/** Events that were written together. Joined pieces of a stream make `events` shorter than its numbers say. */
+/** Events written together. Stream pieces are joined, so `events` may be shorter than the seq range. */
 export interface Batch {
   firstSeq: number;
   nextSeq: number;
@@ -39,7 +39,7 @@ export async function lastBatches(database: Database, taskId: string, maxBytes: 
   }));
 }
 
-/** Those of a task, or of all the turns of a meeting. SQLite picks them out, so no long transcript is parsed here. */
+/** A task's events, or those of all a meeting's runs. SQLite filters them, so no long transcript is parsed. */
 export async function eventsOfType<Type extends TranscriptEvent['type']>(
   database: Database,
   id: string,

@@ -1,4 +1,4 @@
-import type { UsageRow } from '../protocol/seat-requests.ts';
+import type { UsageRow } from '../protocol/seat.ts';
 import type { Database } from './sqlite.ts';
 
 const field = (path: string): string => `json_extract(tasks.record, '$.${path}')`;
@@ -9,12 +9,13 @@ const groupings = {
   providers: { key: field('provider'), name: field('provider') },
   workspaces: { key: 'workspace_id', name: 'workspace_id' },
   seats: {
-    key: field('seat_id'),
-    name: `${field('provider')} || ' · ' || coalesce(${field('name')}, ${field('meeting.member')} || ' · ' || ${field('title')}, ${field('title')})`,
+    key: 'seat_id',
+    name: `${field('provider')} || ' · ' || coalesce((SELECT name FROM seats WHERE id = seat_id),
+      iif(meeting_id IS NULL, '', ${field('owner.step')} || ' · ') || ${field('title')})`,
   },
 };
 
-/** What the tasks that ran and ended since then reported, the costliest first. A workspace is named by its id. */
+/** The usage of tasks that ran and ended since `since`, costliest first. A workspace is named by its id. */
 export async function usageBy(database: Database, by: keyof typeof groupings, since: number): Promise<UsageRow[]> {
   const { key, name } = groupings[by];
   // Beside max(), SQLite takes the name from the group's latest task.

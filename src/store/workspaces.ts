@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Database, Statement } from './sqlite.ts';
+import { byPrefix, type Database, type Statement } from './sqlite.ts';
 
 const offerSchema = z.object({ at: z.number(), note: z.string().optional(), cwd: z.string().optional() });
 
@@ -9,7 +9,7 @@ export interface Workspace {
   owner: string;
   host?: string;
   title?: string;
-  /** Any boss may claim it. */
+  /** While this is set, any boss may claim the workspace. */
   offer?: z.infer<typeof offerSchema>;
   created_at: number;
   updated_at: number;
@@ -32,9 +32,13 @@ export function saveWorkspace({ id, owner, host, title, offer, created_at, updat
   ];
 }
 
-/** Only for one that has had no work. */
-export function dropWorkspace(id: string): Statement {
-  return ['DELETE FROM workspaces WHERE id = ?', id];
+/** Only for a workspace that has had no work. */
+export function dropWorkspace(id: string): Statement[] {
+  // A workspace that leads a team stays, with no owner. The next boss to act on the team becomes its lead.
+  return [
+    ['DELETE FROM workspaces WHERE id = ? AND id NOT IN (SELECT workspace_id FROM flows)', id],
+    [`UPDATE workspaces SET owner = 'nobody:' || id WHERE id = ?`, id],
+  ];
 }
 
 async function select(database: Database, ...[clauses, ...values]: Statement): Promise<Workspace[]> {
@@ -51,13 +55,13 @@ export async function workspaceByOwner(database: Database, owner: string): Promi
   return (await select(database, 'WHERE owner = ?', owner))[0];
 }
 
-export function workspacesById(database: Database, ids: string[]): Promise<Workspace[]> {
+export async function workspacesById(database: Database, ids: string[]): Promise<Workspace[]> {
+  if (ids.length === 0) return [];
   return select(database, 'WHERE id IN (SELECT value FROM json_each(?))', JSON.stringify(ids));
 }
 
-/** At most two: enough to tell that a prefix is ambiguous. */
 export function workspacesByPrefix(database: Database, prefix: string): Promise<Workspace[]> {
-  return select(database, `WHERE id >= ?1 AND id < ?1 || '~' LIMIT 2`, prefix);
+  return select(database, byPrefix(), prefix);
 }
 
 export function offeredWorkspaces(database: Database): Promise<Workspace[]> {
@@ -66,8 +70,4 @@ export function offeredWorkspaces(database: Database): Promise<Workspace[]> {
 
 export function newestWorkspaces(database: Database, limit: number): Promise<Workspace[]> {
   return select(database, 'ORDER BY updated_at DESC LIMIT ?', limit);
-}
-
-export async function countWorkspaces(database: Database): Promise<number> {
-  return (await database.one<{ count: number }>('SELECT count(*) AS count FROM workspaces'))?.count ?? 0;
 }

@@ -30,7 +30,6 @@ export function dropWorktree(id: string): Statement {
   return ['DELETE FROM worktrees WHERE id = ?', id];
 }
 
-export async function storedWorktrees(database: Database): Promise<WorktreeRecord[]> {
-  const rows = await database.all<{ record: string }>('SELECT record FROM worktrees ORDER BY rowid');
-  return rows.map((row) => database.parse(recordSchema, row.record));
+export function storedWorktrees(database: Database): Promise<WorktreeRecord[]> {
+  return database.records(recordSchema, 'worktrees ORDER BY rowid');
 }

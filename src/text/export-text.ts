@@ -1,6 +1,6 @@
 // Exports. Nothing that a seat or a boss wrote is read as Markdown: it stands in a code block, or is escaped.
 import { absenceLine, changeLines, type Minutes } from '../protocol/meeting.ts';
-import type { TaskDetails } from '../protocol/history-requests.ts';
+import type { TaskDetails } from '../protocol/history.ts';
 import { stateOf } from '../protocol/status.ts';
 import { onMachine } from './on-machine.ts';
 import { safeLine, safeText } from './safe-text.ts';

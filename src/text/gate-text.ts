@@ -1,27 +1,30 @@
 import type { Card, Gate, Topic } from '../protocol/team.ts';
 import { revealed } from './safe-text.ts';
+import type { Phrase } from './words.ts';
 
-const questions: Record<Topic, string> = {
-  design: 'confirm the look',
-  experience: 'try it before it is tested',
-  trade_off: 'decide on a trade-off',
-  release: 'release it',
-  team: 'confirm a change to the team',
-  scope: 'decide on scope',
-  publishing: 'decide on publishing',
-  cost: 'decide on a cost',
-  privacy: 'decide on privacy or keys',
-  dependency: 'decide on a new dependency',
-  cloud: 'decide on a cloud service or a model',
-  retention: 'decide on keeping data',
-  uncertain: 'judge an uncertain conclusion',
-  reversal: 'decide on reversing a confirmed direction',
-  conflict: 'settle a conflict between departments',
+/** What each gate asks of the person. */
+export const topics: Record<Topic, Phrase> = {
+  design: 'Confirm the look',
+  experience: 'Try it before it is tested',
+  trade_off: 'Decide on a trade-off',
+  release: 'Release it',
+  team: 'Confirm a change to the team',
+  scope: 'Decide on scope',
+  publishing: 'Decide on publishing',
+  cost: 'Decide on a cost',
+  privacy: 'Decide on privacy or keys',
+  dependency: 'Decide on a new dependency',
+  cloud: 'Decide on a cloud service or a model',
+  retention: 'Decide on keeping data',
+  uncertain: 'Judge an uncertain conclusion',
+  reversal: 'Decide on reversing a confirmed direction',
+  conflict: 'Settle a conflict between departments',
 };
 
 /** The whole of what the person decides on. The departments' words stand behind a bar, so that they cannot pass for ours. */
 export function gateText({ gate_id, topic, node, marks, card }: Gate): string {
-  const head = revealed(`Gate ${gate_id}${node ? `, node ${node}` : ''}: ${questions[topic]}`).replaceAll('\n', '␊');
+  const question = topics[topic].toLowerCase();
+  const head = revealed(`Gate ${gate_id}${node ? `, node ${node}` : ''}: ${question}`).replaceAll('\n', '␊');
   const parts = partsOf(card).flatMap(([label, text]) =>
     text ? [`${label}:\n${revealed(text.trim()).replace(/^/gm, '  │ ')}\n`] : [],
   );

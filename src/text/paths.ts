@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { widthOf } from './width.ts';
 
 /** With `~` for the person's home. */
@@ -11,4 +12,15 @@ export function endOfPath(path: string, columns: number): string {
   const characters = [...path].slice(-Math.max(1, columns));
   while (characters.length > 0 && widthOf(characters.join('')) >= columns) characters.shift();
   return `…${characters.join('')}`;
+}
+
+/** Whether an absolute, normal path is `folder` or lies under it. */
+export function isWithin(folder: string, path: string): boolean {
+  return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** Resolves a path from `folder`, with a leading `~/` as the user's home. */
+export function resolveFrom(folder: string, path: string, userHome = '~'): string {
+  const expanded = path.replace(/^~(?=\/)/, () => userHome);
+  return resolve(folder, expanded);
 }

@@ -11,20 +11,20 @@ interface JsonSchema {
 }
 
 /** Says what is wrong with a value that `schema` rejected, and where. Parse with `reportInput`. */
-export function describeIssue(schema: z.ZodType, issue: z.core.$ZodIssue): { cause: string; mend?: string } {
+export function describeIssue(schema: z.ZodType, issue: z.core.$ZodIssue): { cause: string; fix?: string } {
   const place = (...last: string[]): string => JSON.stringify(abridged([...issue.path, ...last].join('.'), 200));
   if (issue.code === 'unrecognized_keys') {
     const [key = ''] = issue.keys;
     const known = keysAt(schema, issue.path);
     return {
       cause: `${place(key)} is not known.`,
-      mend: `${didYouMean(key, known)}Known here: ${known.join(', ') || 'none'}.`,
+      fix: `${didYouMean(key, known)}Known here: ${known.join(', ') || 'none'}.`,
     };
   }
   if (issue.path.length > 0 && issue.input === undefined && issue.code === 'invalid_type')
     return { cause: `${place()} is missing.` };
   const fault = (issue.code === 'invalid_key' && issue.issues[0]) || issue;
-  return { cause: `${issue.path.length > 0 ? `${place()}: ` : ''}${wordsFor(fault)}.`, mend: shapeFor(schema, issue) };
+  return { cause: `${issue.path.length > 0 ? `${place()}: ` : ''}${wordsFor(fault)}.`, fix: shapeFor(schema, issue) };
 }
 
 function wordsFor(issue: z.core.$ZodIssue): string {
@@ -59,7 +59,7 @@ export function parseArguments<Schema extends z.ZodType>(schema: Schema, input: 
   const { data, error } = schema.safeParse(input, { reportInput: true });
   if (!error) return data;
   const issue = error.issues.find(({ code }) => code === 'unrecognized_keys') ?? error.issues[0]!;
-  const { cause, mend } = describeIssue(schema, issue);
+  const { cause, fix } = describeIssue(schema, issue);
   const code = issue.code === 'too_big' && issue.origin === 'array' ? 'too_large' : 'invalid_argument';
-  throw new Refusal(code, `The argument ${cause}`, { next: mend ?? 'Correct it and try again.' });
+  throw new Refusal(code, `The argument ${cause}`, { next: fix ?? 'Correct it and try again.' });
 }

@@ -1,13 +1,11 @@
-import { shortDuration } from '../text/duration.ts';
+import { shortDuration, unitMs } from '../text/duration.ts';
 import { t } from '../text/words.ts';
 
-const second = 1000;
-const minute = 60 * second;
-const hour = 60 * minute;
+const { s: second, m: minute, h: hour, d: day } = unitMs;
 /** Ages in minutes or more wait for each other, so that thirty seats do not cost thirty frames a minute. */
-const slowBeat = 10 * second;
+const slowInterval = 10 * second;
 
-/** A moment that an age on screen counts from. Only what is at work counts seconds. */
+/** A moment that an age in view counts from. Only what is at work counts seconds. */
 export interface Since {
   at: number;
   isAtWork?: boolean;
@@ -26,8 +24,8 @@ export function ageOf({ at, isAtWork }: Since, now: number): string {
 export function nextAgeChange(moments: Since[], now: number): number {
   return moments.reduce((earliest, { at, isAtWork }) => {
     const age = Math.max(0, now - at);
-    const step = [24 * hour, hour, minute].find((unit) => age >= unit) ?? (isAtWork ? second : minute);
-    const beat = step === second ? second : slowBeat;
-    return Math.min(earliest, Math.ceil((now + step - (age % step)) / beat) * beat);
+    const step = [day, hour, minute].find((unit) => age >= unit) ?? (isAtWork ? second : minute);
+    const interval = step === second ? second : slowInterval;
+    return Math.min(earliest, Math.ceil((now + step - (age % step)) / interval) * interval);
   }, Infinity);
 }

@@ -1,37 +1,31 @@
-import { join } from 'node:path';
-import type { RoomLink } from '../client/room-link.ts';
-import { messageOf, Refusal } from '../protocol/refusal.ts';
+import { messageOf } from '../protocol/refusal.ts';
 import { paletteFor } from '../render/palette.ts';
 import { readTheme } from '../render/theme.ts';
-import type { Install } from '../settings/install.ts';
+import { troubleOf } from '../render/wording.ts';
 import { speak, t } from '../text/words.ts';
 import { Away } from './away/away.ts';
 import { Desk } from './desk.ts';
 import { Frames } from './frames.tsx';
-import { Help } from './help/help.tsx';
 import { KeyReader } from './input/key-reader.ts';
 import { bind } from './input/key-table.ts';
-import { Keyboard } from './input/keyboard.ts';
+import { keyTables } from './key-tables.ts';
+import { Keyboard } from './keyboard.ts';
 import { isTooSmall } from './layout.ts';
 import { Dialog } from './prompts/dialog.ts';
 import { roomKeys } from './room-keys.ts';
 import { RoomState } from './room-state.ts';
-import type { Room, RoomSettings } from './room.ts';
+import type { Room } from './room.ts';
+import { Help } from './sheets/help.ts';
 import { copyText } from './terminal/clipboard.ts';
 import { editText } from './terminal/edit-text.ts';
-import { FullScreen } from './terminal/full-screen.ts';
 import { Painter } from './terminal/painter.ts';
+import { TerminalMode } from './terminal/terminal-mode.ts';
 import { ringer } from './terminal/ringer.ts';
 import { tabsOf, type Opening } from './views.ts';
 
-export interface ControlRoomOptions {
-  link: RoomLink;
-  settings: RoomSettings;
-  install: Install;
+export interface ControlRoomOptions extends Pick<Room, 'link' | 'settings' | 'install' | 'env' | 'cwd'> {
   stdin: NodeJS.ReadStream;
   stdout: NodeJS.WriteStream;
-  env: NodeJS.ProcessEnv;
-  cwd: string;
   /** A short label for the header. */
   banner?: string;
   opening?: Opening;
@@ -41,7 +35,7 @@ export interface ControlRoomOptions {
 
 /** Resolves when the person detaches, the terminal hangs up or the process is told to end. It closes the link. */
 export async function openControlRoom(options: ControlRoomOptions): Promise<void> {
-  const { link, settings, install, stdin, stdout, env, banner } = options;
+  const { link, settings, stdin, stdout, env, banner } = options;
   let detach!: () => void;
   let fail!: (error: unknown) => void;
   const detached = new Promise<void>((resolve, reject) => ([detach, fail] = [resolve, reject]));
@@ -62,28 +56,28 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     finish: (sheet) => changing(() => desk.finish(sheet)),
     show: (view, id) => changing(() => desk.show(view, id)),
     say: (note) => changing(() => (desk.note = note)),
+    sayDone: (word) => room.say({ glyph: '✓', word, tone: 'good' }),
+    warn: (word) => room.say({ glyph: '!', word, tone: 'attention' }),
     attempt(work, done) {
       work
         .then(done)
-        .then((word) =>
-          typeof word === 'string' && done ? room.say({ glyph: '✓', word, tone: 'good' }) : room.changed(),
-        )
-        .catch((error: unknown) => complain(`${messageOf(error)} ${Refusal.from(error).next}`));
+        .then((word) => (typeof word === 'string' && done ? room.sayDone(word) : room.changed()))
+        .catch((error: unknown) => room.warn(troubleOf(error)));
     },
     copy(text) {
       copyText(text, stdout, env);
       const count = text.trimEnd().split('\n').length;
-      room.say({ glyph: '✓', word: t('Copied {count} line.|Copied {count} lines.', { count }), tone: 'good' });
+      room.sayDone(t('Copied {count} line.|Copied {count} lines.', { count }));
     },
-    lend: (use) => screen.lend(use),
+    lend: (use) => terminal.lend(use),
     edit(text) {
-      const edited = screen.lend(() => editText(text, env));
-      if (edited === undefined) complain(t('The editor failed, so the text is as it was. Check VISUAL and EDITOR.'));
-      if (edited instanceof Error) complain(edited.message);
+      const edited = terminal.lend(() => editText(text, env));
+      if (edited === undefined) room.warn(t('The editor failed, so the text is as it was. Check VISUAL and EDITOR.'));
+      if (edited instanceof Error) room.warn(edited.message);
       return typeof edited === 'string' ? edited : text;
     },
   };
-  const painter = new Painter(stdout, () => frames.compose(screen.size));
+  const painter = new Painter(stdout, () => frames.compose(terminal.size));
   const dialog = new Dialog(room);
   const desk = new Desk(dialog);
   const away = new Away(room);
@@ -93,10 +87,10 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     desk,
     detach,
     redraw,
-    suspend: () => screen.suspend(),
-    showHelp: () => room.open(new Help(room, desk.top.keys())),
+    suspend: () => terminal.suspend(),
+    showHelp: () => room.open(new Help(room, keyTables, desk.top.keys())),
   };
-  const keyboard = new Keyboard(desk, bind(roomKeys, controls), () => isTooSmall(screen.size));
+  const keyboard = new Keyboard(desk, bind(roomKeys, controls), () => isTooSmall(terminal.size));
   const frames = new Frames({ room, desk, away, keyboard, banner, onError: fail });
   const reader = new KeyReader((keys) => {
     const pressed = keys.filter(({ at }) => !at);
@@ -104,7 +98,7 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     else for (const key of keys) frames.point(key);
     room.changed();
   });
-  const screen = new FullScreen(stdin, stdout, {
+  const terminal = new TerminalMode(stdin, stdout, {
     onInput(text) {
       away.noteKey();
       const { passThrough } = desk.top;
@@ -122,10 +116,6 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     return result;
   }
 
-  function complain(word: string): void {
-    room.say({ glyph: '!', word, tone: 'attention' });
-  }
-
   function redraw(): void {
     dialog.settle.changed();
     frames.invalidate();
@@ -135,11 +125,10 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
   function applySettings(): void {
     const { language, mouse, theme } = settings.current();
     speak(language);
-    screen.setMouse(mouse);
+    terminal.setMouse(mouse);
     state.themeError = undefined;
     try {
-      const places = { builtIn: join(install.root, 'themes'), settings: settings.path, userHome: env.HOME };
-      Object.assign(room.palette, paletteFor(env, readTheme(theme, places)));
+      Object.assign(room.palette, paletteFor(env, readTheme(theme, room)));
     } catch (error) {
       state.themeError = messageOf(error);
       Object.assign(room.palette, paletteFor(env));
@@ -159,7 +148,7 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     desk.tabs = tabsOf(room, options.opening);
     applySettings();
     settings.onChange(applySettings);
-    screen.open();
+    terminal.open();
     if (!options.untilAnswered) link.onAlert(ringer(stdout, env, () => settings.current()));
     link.watch(
       (update) => {
@@ -176,7 +165,7 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     await detached;
   } finally {
     painter.close();
-    screen.close();
+    terminal.close();
     reader.close();
     frames.close();
     away.close();

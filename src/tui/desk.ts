@@ -3,7 +3,6 @@ import type { Dialog } from './prompts/dialog.ts';
 import type { Sheet, View, ViewName } from './room.ts';
 
 export interface Tab {
-  number: number;
   name: ViewName;
   view: View;
 }
@@ -78,7 +77,7 @@ export class Desk {
   }
 
   showTab(number: number): void {
-    const tab = this.tabs.find((each) => each.number === number);
+    const tab = this.tabs[number - 1];
     if (tab) this.show(tab.name);
   }
 
@@ -93,7 +92,7 @@ export class Desk {
     next.view.visitNext?.();
   }
 
-  /** Tells all that is not on screen to let go. */
+  /** Tells all that is not in view to let go. */
   hideAllBut(shown: Sheet[]): void {
     const all = [...this.tabs.map(({ view }) => view), ...this.sheets];
     for (const sheet of all) if (!shown.includes(sheet)) sheet.hide?.();

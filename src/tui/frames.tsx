@@ -1,36 +1,29 @@
 import { wholeSecond } from './ages.ts';
-import type { Away } from './away/away.ts';
-import { Chrome } from './components/chrome.tsx';
+import { Chrome } from './chrome.tsx';
 import { tabAt } from './components/header.tsx';
-import type { Desk } from './desk.ts';
 import type { Key } from './input/key-reader.ts';
-import type { Keyboard } from './input/keyboard.ts';
 import { holds, type Size } from './layout.ts';
-import type { Room, Target } from './room.ts';
-import { sceneOf, type Scene } from './scene.ts';
-import { OffscreenInk } from './terminal/offscreen-ink.ts';
+import type { Target } from './room.ts';
+import { sceneOf, type Scene, type SceneParts } from './scene.ts';
+import { HeadlessInk } from './terminal/headless-ink.ts';
 import type { Frame } from './terminal/painter.ts';
 
 const wheelRows = 3;
 
-interface FramesOptions {
-  room: Room;
-  desk: Desk;
-  away: Away;
-  keyboard: Keyboard;
+interface FramesOptions extends SceneParts {
   banner?: string;
   onError: (error: unknown) => void;
 }
 
 /** Makes frames. The chrome goes through Ink only after `invalidate`, so a streaming seat costs no React. */
 export class Frames {
-  private readonly ink: OffscreenInk;
+  private readonly ink: HeadlessInk;
   private drawn?: { scene: Scene; chrome: string[] };
   private isStale = true;
   private ageTimer?: NodeJS.Timeout;
 
   constructor(private readonly options: FramesOptions) {
-    this.ink = new OffscreenInk(options.onError);
+    this.ink = new HeadlessInk(options.onError);
   }
 
   invalidate(): void {
@@ -42,8 +35,8 @@ export class Frames {
     const { scene, chrome } = this.drawn;
     return {
       chrome,
-      patches: scene.drawings.flatMap((drawing) => drawing.patches?.() ?? []),
-      cursor: scene.dialog?.cursor ?? scene.drawings.at(-1)?.cursor?.(),
+      patches: scene.drawing.patches?.() ?? [],
+      cursor: scene.dialog?.cursor ?? scene.drawing.cursor?.(),
       onShown: this.options.desk.dialog.settle.framed(),
     };
   }
@@ -62,14 +55,13 @@ export class Frames {
       },
     };
     const dialog = scene.dialog
-      ? [{ area: scene.dialog.area, wheel: (by: number) => shown?.viewing && shown.scroll(by, 'rows') }]
+      ? [{ area: scene.dialog.area, wheel: (by: number) => shown?.viewing && shown.area.scroll(by, 'rows') }]
       : [];
-    const targets: Target[] = [header, ...scene.drawings.flatMap((drawing) => drawing.targets ?? []), ...dialog];
+    const targets: Target[] = [header, ...(scene.drawing.targets ?? []), ...dialog];
     const target = targets.findLast(({ area }) => holds(area, at));
     if (!target) return;
-    const within = { column: at.column - target.area.left, row: at.row - target.area.top };
-    if (name === 'click') target.click?.(within);
-    else target.wheel?.(name === 'wheel-up' ? -wheelRows : wheelRows, within);
+    if (name === 'click') target.click?.({ column: at.column - target.area.left, row: at.row - target.area.top });
+    else target.wheel?.(name === 'wheel-up' ? -wheelRows : wheelRows);
   }
 
   close(): void {
@@ -82,7 +74,7 @@ export class Frames {
     this.isStale = false;
     const scene = sceneOf(this.options, size, wholeSecond(Date.now()));
     clearTimeout(this.ageTimer);
-    const staleAt = Math.min(...scene.drawings.map((drawing) => drawing.staleAt ?? Infinity));
+    const { staleAt = Infinity } = scene.drawing;
     if (Number.isFinite(staleAt)) this.ageTimer = setTimeout(() => room.changed(), staleAt - Date.now() + 1);
     return { scene, chrome: this.ink.draw(<Chrome scene={scene} palette={room.palette} banner={banner} />, size) };
   }

@@ -1,24 +1,28 @@
-import { actionsKeyTables } from './actions/keys.ts';
-import { reviewKeyTables } from './review/keys.ts';
-import { readerKeyTables } from './reader/keys.ts';
-import { screensKeyTables } from './screens/keys.ts';
-import { meetingsKeyTables } from './meetings/keys.ts';
-import { historyKeyTables } from './history/keys.ts';
-import { rosterKeyTables } from './roster/keys.ts';
-import { awayKeys } from './away/away-list.tsx';
-import { helpKeys } from './help/keys.ts';
+import { usageKeys } from './actions/usage.ts';
+import { awayKeys } from './away/away-list.ts';
+import { historyKeys } from './history/history-view.ts';
 import type { KeyTable } from './input/key-table.ts';
 import { textKeys } from './input/text-keys.ts';
+import { meetingsKeys } from './meetings/keys.ts';
 import { openedKeys, promptBoxKeys, promptKeys, questionKeys } from './prompts/keys.ts';
+import { copyModeKeys, readerKeys } from './reader/reader.ts';
+import { reviewKeys } from './review/review-sheet.ts';
+import { forceKeys } from './review/worktree-actions.ts';
 import { roomKeys } from './room-keys.ts';
-import { seatsKeys, zoomKeys } from './seats/keys.ts';
-import { confirmKeys } from './sheets/confirm.tsx';
+import { rosterKeys } from './roster/roster-view.ts';
+import { typingKeys } from './screens/raw-input.ts';
+import { listKeys, seatsKeys, workKeys, zoomKeys } from './seats/keys.ts';
+import { seatKeys } from './seats/seat-keys.ts';
+import { bossKeys } from './seats/with-boss.ts';
+import { confirmKeys } from './sheets/confirm.ts';
 import { choiceKeys, suggestionKeys } from './sheets/fields.ts';
-import { formKeys } from './sheets/form.tsx';
-import { noticeKeys } from './sheets/notice.tsx';
+import { formKeys } from './sheets/form.ts';
+import { helpKeys } from './sheets/help.ts';
+import { noticeKeys } from './sheets/notice.ts';
 import { searchKeys } from './sheets/search-box.ts';
-import { teamKeyTables } from './team/keys.ts';
-import { tmuxKeys } from './tmux-keys.ts';
+import { teamKeys } from './team/keys.ts';
+import { readFirstKeys } from './team/read-first.ts';
+import { pasteKeys } from './team/replies.ts';
 
 /** Every key of the room, in the order of help and the manual. */
 export const keyTables: KeyTable<never>[] = [
@@ -29,15 +33,22 @@ export const keyTables: KeyTable<never>[] = [
   promptBoxKeys,
   seatsKeys,
   zoomKeys,
-  ...actionsKeyTables,
-  ...reviewKeyTables,
-  ...readerKeyTables,
-  ...screensKeyTables,
-  tmuxKeys,
-  ...meetingsKeyTables,
-  ...teamKeyTables,
-  ...historyKeyTables,
-  ...rosterKeyTables,
+  workKeys,
+  listKeys,
+  seatKeys,
+  usageKeys,
+  reviewKeys,
+  forceKeys,
+  readerKeys,
+  copyModeKeys,
+  bossKeys,
+  typingKeys,
+  meetingsKeys,
+  teamKeys,
+  readFirstKeys,
+  pasteKeys,
+  historyKeys,
+  rosterKeys,
   awayKeys,
   formKeys,
   choiceKeys,

@@ -42,7 +42,16 @@ export function holds({ left, top, width, height }: Rect, { column, row }: Point
 
 export function splitOffList(body: Rect): { list: Rect; rest: Rect } {
   const width = Math.max(24, Math.min(46, Math.round(14 + body.width * 0.18)));
-  return { list: { ...body, width }, rest: { ...body, left: body.left + width, width: body.width - width } };
+  const [list, rest] = splitAt(body, width);
+  return { list, rest };
+}
+
+/** The first `width` columns of an area, and the others. */
+export function splitAt(area: Rect, width: number): [left: Rect, right: Rect] {
+  return [
+    { ...area, width },
+    { ...area, left: area.left + width, width: area.width - width },
+  ];
 }
 
 /** The most that the docked dialog may take. It leaves room for a pane above it. */

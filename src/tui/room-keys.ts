@@ -1,4 +1,4 @@
-import { AwayList } from './away/away-list.tsx';
+import { AwayList } from './away/away-list.ts';
 import type { Away } from './away/away.ts';
 import type { Desk } from './desk.ts';
 import type { KeyTable } from './input/key-table.ts';
@@ -20,7 +20,8 @@ export const roomKeys: KeyTable<RoomControls> = {
     {
       keys: ['tab'],
       does: 'Go to the next thing that needs you',
-      hint: ['tab', 'next that needs you', 'next'],
+      hint: 'next that needs you',
+      short: 'next',
       when: ({ desk }) => desk.isFree && desk.needsYou,
       run: ({ desk }) => desk.visitNext(),
     },
@@ -43,16 +44,11 @@ export const roomKeys: KeyTable<RoomControls> = {
     {
       keys: ['?'],
       does: 'Show the keys',
-      hint: ['?', 'help'],
+      hint: 'help',
       when: ({ desk }) => desk.isFree,
       run: (room) => room.showHelp(),
     },
-    {
-      keys: ['q', 'ctrl-c'],
-      does: 'Detach. Every seat works on.',
-      hint: ['q', 'detach'],
-      run: (room) => room.detach(),
-    },
+    { keys: ['q', 'ctrl-c'], does: 'Detach. Every seat works on.', hint: 'detach', run: (room) => room.detach() },
     { keys: ['ctrl-z'], does: 'Suspend to the shell', run: (room) => room.suspend() },
     { keys: ['ctrl-l'], does: 'Draw the screen again', run: (room) => room.redraw() },
   ],

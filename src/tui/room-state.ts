@@ -1,8 +1,8 @@
 import type { LinkState } from '../client/room-link.ts';
 import type { OpenPrompt } from '../protocol/prompt.ts';
 import type { MeetingCard, RoomUpdate, TaskCard } from '../protocol/room.ts';
+import type { ScreenCard } from '../protocol/screen.ts';
 import { hasEnded } from '../protocol/status.ts';
-import type { ScreenCard } from '../protocol/screen-requests.ts';
 
 export interface Totals {
   running: number;
@@ -40,6 +40,10 @@ export class RoomState {
       prompts: this.prompts.size,
       costUsd: tasks.reduce((sum, task) => sum + (task.usage?.cost_usd ?? 0), this.forgotten.costUsd),
     };
+  }
+
+  get newestFirst(): TaskCard[] {
+    return [...this.tasks.values()].sort((one, other) => other.created_at - one.created_at);
   }
 
   /** Each seat's latest task, the oldest seat first. */
@@ -91,7 +95,7 @@ export class RoomState {
     this.screens = [];
   }
 
-  /** First the tasks that a later one has followed, then those that were read. Never one at work, held or with a message. */
+  /** First the tasks that a later one has followed, then those that were read. Never one at work, taken over or with a message. */
   private forgetTasks(): void {
     const ended = [...this.tasks.values()].filter(
       ({ status, held, seat_id }) => hasEnded(status) && !held && !this.screenOn(seat_id, 'held'),

@@ -1,7 +1,9 @@
 // What the parts of the control room know of each other.
 import type { ReactElement } from 'react';
 import type { RoomLink } from '../client/room-link.ts';
+import type { TaskCard } from '../protocol/room.ts';
 import type { Palette } from '../render/palette.ts';
+import type { Place } from '../render/viewport.ts';
 import type { Look } from '../render/wording.ts';
 import type { Install } from '../settings/install.ts';
 import type { Settings } from '../settings/schema.ts';
@@ -23,11 +25,11 @@ export interface Stage {
   now: number;
 }
 
-/** A part of the screen that answers the mouse. `at` counts from its corner. */
+/** A part of the terminal that answers the mouse. `at` counts from its corner. */
 export interface Target {
   area: Rect;
   click?(at: Point): void;
-  wheel?(by: number, at: Point): void;
+  wheel?(by: number): void;
 }
 
 export interface Drawing {
@@ -55,7 +57,7 @@ export interface Sheet {
   readonly passThrough?: (input: string) => void;
   /** Docked things leave its list of seats uncovered. */
   readonly hasList?: boolean;
-  /** It is off the screen now, and should let go of what it follows. Safe to repeat. */
+  /** It is out of view now, and should let go of what it follows. Safe to repeat. */
   hide?(): void;
 }
 
@@ -104,6 +106,8 @@ export interface Room {
   show(view: ViewName, id?: string): void;
   /** A word in the footer, until the next key. */
   say(note: Look): void;
+  sayDone(word: string): void;
+  warn(word: string): void;
   /** Sees a request through: then says what `done` returns, or else the refusal. */
   attempt<Result>(work: Promise<Result>, done?: (result: Result) => string | void): void;
   copy(text: string): void;
@@ -111,4 +115,14 @@ export interface Room {
   edit(text: string): string;
   /** Lends the terminal for as long as `use` runs. */
   lend<Result>(use: () => Result): Result;
+}
+
+/** What the keys of the selected seat act on. */
+export interface SeatTarget {
+  room: Room;
+  /** Its latest task. */
+  task: TaskCard;
+  isZoomed: boolean;
+  /** Where its pane is scrolled back to, if it is. */
+  placeFromEnd(): Place | undefined;
 }

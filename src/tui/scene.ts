@@ -1,52 +1,57 @@
+import { label, wrapParagraph } from '../render/rows.ts';
 import type { Look } from '../render/wording.ts';
 import { t } from '../text/words.ts';
 import type { Away } from './away/away.ts';
+import { combined } from './components/combined.tsx';
 import type { HeaderTab } from './components/header.tsx';
-import type { DialogScene } from './components/prompt-dialog.tsx';
 import type { Desk } from './desk.ts';
-import type { Hint, Keyboard } from './input/keyboard.ts';
+import type { Hint } from './input/key-table.ts';
+import type { Keyboard } from './keyboard.ts';
 import { above, bodyOf, bottomOf, dockOf, isTooSmall, type Rect, type Size } from './layout.ts';
-import type { Totals } from './room-state.ts';
+import type { DialogScene } from './prompts/prompt-dialog.tsx';
+import type { RoomState, Totals } from './room-state.ts';
 import type { Drawing, Room, Sheet } from './room.ts';
-import { warningRows } from './warning.ts';
 
 /** In a lower body, a prompt makes way for what the person is in the middle of. */
 const rowsForBoth = 20;
 const rowsForView = 4;
 
-/** What is on screen and where, for the components to draw. */
+/** What is in view and where, for the components to draw. */
 export interface Scene {
   size: Size;
   tabs: HeaderTab[];
   totals?: Totals;
   /** The rows under the header: what is wrong, or else what the person missed. */
   strip: string[];
-  /** The lowest first. */
-  drawings: Drawing[];
+  drawing: Drawing;
   dialog?: DialogScene;
   hints: Hint[];
   note?: Look;
 }
 
-interface Parts {
+export interface SceneParts {
   room: Room;
   desk: Desk;
   away: Away;
   keyboard: Keyboard;
 }
 
-export function sceneOf({ room: { state, palette }, desk, away, keyboard }: Parts, size: Size, now: number): Scene {
+export function sceneOf(
+  { room: { state, palette }, desk, away, keyboard }: SceneParts,
+  size: Size,
+  now: number,
+): Scene {
   const { dialog, isBusy, top, filling } = desk;
   const { shown } = dialog;
   dialog.noteBusy(isBusy);
   const totals = state.hasSnapshot && state.link.state === 'connected' ? state.totals : undefined;
-  const tabs = desk.tabs.map(({ number, view }) => ({
-    number,
+  const tabs = desk.tabs.map(({ view }, index) => ({
+    number: index + 1,
     title: t(view.title),
     isShown: view === desk.tab.view,
     needsYou: !!view.waiting,
   }));
-  const scene: Scene = { size, tabs, totals, strip: [], drawings: [], hints: [], note: desk.note };
+  const scene: Scene = { size, tabs, totals, strip: [], drawing: combined([]), hints: [], note: desk.note };
   if (isTooSmall(size)) {
     desk.hideAllBut([]);
     return scene;
@@ -73,7 +78,7 @@ export function sceneOf({ room: { state, palette }, desk, away, keyboard }: Part
     if (area.height >= rowsForView) placed.unshift([filling, area, docked]);
   }
   desk.hideAllBut(placed.map(([sheet]) => sheet));
-  scene.drawings = placed.map(([sheet, area, under]) => sheet.draw({ area, body, docked: under, now }));
+  scene.drawing = combined(placed.map(([sheet, area, under]) => sheet.draw({ area, body, docked: under, now })));
 
   // After the layout, as the keys on offer depend on what fits.
   const hints = keyboard.hints();
@@ -96,4 +101,24 @@ function keysOf({ dialog, isBusy }: Desk, hints: Hint[]): DialogScene['keys'] {
   if (isBusy) return 'busy';
   if (dialog.live) return hints;
   return dialog.shown?.sending ? 'sending' : 'settling';
+}
+
+/** The rows under the header that say what is wrong, if anything is. */
+function warningRows(state: RoomState, columns: number, most: number): string[] {
+  const text = warningOf(state);
+  if (text === undefined) return [];
+  const rows = wrapParagraph(text, columns - 2);
+  const shown =
+    rows.length > most ? [...rows.slice(0, most - 1), label(rows.slice(most - 1).join(' '), columns - 2)] : rows;
+  return shown.map((row, index) => `${index === 0 ? '!' : ' '} ${row}`);
+}
+
+function warningOf({ link, settingsError, historyWarning, themeError }: RoomState): string | undefined {
+  if (link.state === 'lost') return `${t('The supervisor was lost. Reconnecting…')} ${link.cause ?? ''}`;
+  if (link.state === 'silent') return link.cause;
+  if (link.state === 'stopped') return t('The supervisor was stopped. The next task starts it again.');
+  if (settingsError) return `${t('Broken settings, so no new work starts.')} ${settingsError}`;
+  if (historyWarning)
+    return `${historyWarning} ${t('`seatmux doctor` names the worktrees on disk, and how to end this warning.')}`;
+  return themeError && `${t('The default theme is used.')} ${themeError}`;
 }

@@ -36,8 +36,8 @@ async function officeWith(count: number) {
       };
       return [
         saveTask(task),
-        ...saveMessage(briefId(id), `Mend the login, part ${made + index}.`),
-        ...saveMessage(answerId(id), 'done'),
+        ...saveMessage(briefId(id), `Mend the login, part ${made + index}.`, id),
+        ...saveMessage(answerId(id), 'done', id),
       ];
     });
     await database.write([saveWorkspace(workspace), ...copies.flat()]);

@@ -1,7 +1,21 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Database } from '../../src/store/sqlite.ts';
 import { shellOf } from '../git/shell.ts';
 import { office } from '../support/office.ts';
+
+/** Asks for a task while the database takes no new one. */
+async function failToStore({ boss, seatmuxHome }, more) {
+  await boss.call('list');
+  const database = await Database.open(join(seatmuxHome, 'seatmux.db'));
+  await database.writeScript(
+    "CREATE TRIGGER full BEFORE INSERT ON tasks BEGIN SELECT RAISE(FAIL, 'disk is full'); END",
+  );
+  expect((await boss.refusal('start_agent', boss.task('x', more))).code).toBe('state_write_failed');
+  await database.writeScript('DROP TRIGGER full');
+  await database.close();
+}
 
 test('a task is run and checked in a worktree, read, merged and discarded from the shell', async () => {
   const opened = await office();
@@ -59,4 +73,28 @@ test("a seat's file names and lines cannot drive the terminal", async () => {
   await shellOf(opened)(String.raw`printf 'shown\033[2K\rover\n' >"$(printf 'a\033[2Kb')"`, cwd);
   await person(['diff', invocation_id]).shows(/\+shown[^]*over/);
   expect((await script(['merge', invocation_id])).stdout).toMatch(/^Merged[^\u001b]*b \+1 -0$/);
+});
+
+test('a task that could not be stored leaves no worktree to list or to prune', async () => {
+  const opened = await office();
+  const { script, json } = opened;
+  await failToStore(opened, { worktree: true });
+
+  const { stderr, exitCode } = await script(['prune']);
+  expect({ stderr, exitCode }).toEqual({ stderr: '', exitCode: 0 });
+  expect(await json('worktrees')).toEqual([]);
+  expect(await json('prune')).toMatchObject({ removed: [], kept: [] });
+});
+
+test('a follow-up that could not be stored leaves its worktree with the task before it', async () => {
+  const opened = await office();
+  const { boss, script, json } = opened;
+  const { invocation_id, session_id, worktree } = await boss.run('[[write a.txt hello]]', { worktree: true });
+  await failToStore(opened, { session_id });
+
+  const { stderr, exitCode } = await script(['prune']);
+  expect({ stderr, exitCode }).toEqual({ stderr: '', exitCode: 0 });
+  expect(await json('worktrees')).toMatchObject([{ invocation_id, path: worktree.path, state: 'unmerged' }]);
+  expect((await script(['merge', invocation_id])).stdout).toContain('Merged into main');
+  expect(await json('prune')).toMatchObject({ removed: [{ invocation_id }], kept: [] });
 });

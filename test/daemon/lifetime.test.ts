@@ -5,9 +5,11 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { root } from '../../bin/bundle.js';
 import { Lifetime } from '../../src/daemon/lifetime.ts';
+import { briefsOf } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
 import { socketClient } from '../support/socket-client.ts';
+import { socketPerson } from '../support/socket-person.ts';
 
 test('after a kill -9, five clients at once are served by one new supervisor', async () => {
   const { boss, env, seatmuxHome, supervisorPid } = await office();
@@ -87,6 +89,24 @@ test('an older supervisor serves a newer client, refuses what it does not know, 
   expect((await boss.call('wait')).updates).toMatchObject([{ output: 'finished' }]);
 });
 
+test('an older supervisor sends a held message before it leaves', async () => {
+  const { boss, env, home, supervisorPid } = await office();
+  const you = socketPerson(env);
+  const task = await boss.start('[[run true]]');
+  const prompt = await boss.prompt(task);
+  const { session_id } = await you.card(task);
+  expect(await you.message(task, '[[say Heard.]]')).toBe('held');
+  const older = await supervisorPid();
+  await socketClient(env, { version: '999.0.0' }).request('list', {});
+
+  await you.allow(prompt);
+  await untilGone([older]);
+  expect(briefsOf(home, session_id)).toHaveLength(2);
+  const sent = await you.card(task);
+  expect(sent.held).toBeUndefined();
+  expect(await boss.result(sent)).toMatchObject({ status: 'succeeded', output: 'Heard.', sent_by: 'user' });
+});
+
 test('a home with a very long path works, and is private', async () => {
   const { script, env, root: scratch } = await office();
   const options = { env: { ...env, SEATMUX_HOME: join(scratch, 'a long name '.repeat(15)) } };
@@ -123,11 +143,11 @@ test('the supervisor leaves after a minute in which nothing needed it', () => {
   const viewer = { isViewing: false };
   const stopListening = vi.fn();
   const supervisor = {
-    tasks: { live: new Map(), storeUnsaved: async () => true },
+    tasks: { live: new Map(), liveRecords: [], storeUnsaved: async () => {} },
     machines: { disconnect() {} },
     pool,
-    runner: { close() {} },
-    rounds: { underWay: [], close() {}, drain() {} },
+    lifecycle: {},
+    flows: { open: [], unfinished: [], settled() {}, retry() {} },
     screens: { unfinished: [], closeAll() {} },
     events: new EventEmitter(),
   };

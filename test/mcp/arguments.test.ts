@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { afterWorktree } from '../../src/mcp/next-step.ts';
 import { parseCall } from '../../src/mcp/tool-arguments.ts';
-import { teamArguments } from '../../src/protocol/team-requests.ts';
+import { teamArguments } from '../../src/protocol/team-arguments.ts';
 import { parseSettings } from '../../src/settings/parse-settings.ts';
 import { coerceArguments } from '../../src/text/coerce-arguments.ts';
 import { didYouMean } from '../../src/text/nearest.ts';

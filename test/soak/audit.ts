@@ -17,7 +17,7 @@ export async function gatherEvidence(path: string, ranFile: string, processes: s
         ...(await database.all('PRAGMA foreign_key_check')).map((row) => JSON.stringify(row)),
       ],
       tasks: await records(`
-        SELECT record, owner, ${text(`'brief-' || tasks.id`)} AS brief, ${text(`'answer-' || tasks.id`)} AS answer,
+        SELECT record, owner, meeting_id AS meeting, ${text(`'brief-' || tasks.id`)} AS brief, ${text(`'answer-' || tasks.id`)} AS answer,
           (SELECT count(*) FROM transcripts, json_each(events) WHERE task_id = tasks.id AND value ->> 'type' = 'ended') AS ends
         FROM tasks JOIN workspaces ON workspaces.id = workspace_id`),
       rounds: await records(`

@@ -5,7 +5,8 @@ import { Database } from '../../src/store/sqlite.ts';
 import { holdRound, membersNamed } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
-import { superviseWith } from '../support/supervisor.ts';
+import { socketClient } from '../support/socket-client.ts';
+import { stopSupervisor, superviseWith } from '../support/supervisor.ts';
 import { newNode, teamOffice } from '../support/team.ts';
 
 const idsIn = async ({ call }) => (await call('list')).invocations.map(({ invocation_id }) => invocation_id);
@@ -98,5 +99,54 @@ test('months after a crash old history goes, and a worktree with unmerged work k
   expect(await boss.run('[[history]]', { session_id })).toMatchObject({
     cwd,
     output: expect.stringContaining('write notes'),
+  });
+});
+
+/** A chat leaves the results of a task and of a round unreceived, and closes. The clock then moves on by 100 days. */
+async function monthsAfterChatClosed() {
+  const opened = await office();
+  const { boss, anotherBoss, json, env, project } = opened;
+  const task = await boss.start('[[say Unreceived.]]');
+  await json('wait', task.invocation_id);
+  const { round } = await boss.call('run_round', {
+    cwd: project,
+    members: membersNamed('ann', 'bob'),
+    seats: ['ann', 'bob'],
+    prompt: 'Views?',
+  });
+  const onlooker = socketClient(env);
+  await expect
+    .poll(() => onlooker.request('meeting_cards', {}))
+    .toMatchObject([{ last_round: { status: 'finished' } }]);
+  await boss.close();
+  await stopSupervisor(opened);
+  await superviseWith(['--import=data:text/javascript,const{now}=Date;Date.now=()=>now()+100*864e5'], env);
+  const reopenChat = () => anotherBoss({ env: { ...env, SEATMUX_HOST_SESSION_ID: 'first-chat' } });
+  return { ...opened, task, round, reopenChat };
+}
+
+test('results that a chat never received go with their inbox rows, once they are older than the days', async () => {
+  const { json, seatmuxHome, reopenChat } = await monthsAfterChatClosed();
+  expect((await json('prune', '--days', '101', '--keep', '0')).history).toMatchObject({ tasks: 0, meetings: 0 });
+  const both = { tasks: 1, meetings: 1, in_use: 0 };
+  expect((await json('prune', '--dry-run')).history).toMatchObject(both);
+  expect((await json('prune')).history).toMatchObject(both);
+
+  const database = await Database.open(join(seatmuxHome, 'seatmux.db'));
+  expect(await database.all('SELECT * FROM inbox').finally(() => database.close())).toEqual([]);
+  const boss = await reopenChat();
+  expect(await boss.call('wait')).toMatchObject({ reason: 'nothing_pending', updates: [] });
+  expect((await boss.run('[[say On it goes.]]')).output).toBe('On it goes.');
+});
+
+test('old results that a chat never received stay, if the chat has worked within the days', async () => {
+  const { json, task, round, reopenChat } = await monthsAfterChatClosed();
+  const boss = await reopenChat();
+  await boss.run('x');
+
+  expect((await json('prune')).history).toMatchObject({ tasks: 0, meetings: 0, in_use: 2 });
+  expect(await boss.call('wait')).toMatchObject({
+    updates: [{ invocation_id: task.invocation_id, output: 'Unreceived.' }],
+    rounds: [{ round_id: round.round_id, reason: 'finished' }],
   });
 });

@@ -3,13 +3,13 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { currentFormat } from '../../src/store/migrations.ts';
-import { Database } from '../../src/store/sqlite.ts';
 import { openBoss } from '../support/boss.ts';
 import { runCommand } from '../support/command.ts';
 import { holdRound, membersNamed, roundWhen } from '../support/meeting.ts';
 import { plainOffice } from '../support/plain-office.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
 import { newNode, runnable, teamIn } from '../support/team.ts';
+import { dump, withStandIns } from './dump.ts';
 
 await using office = await plainOffice({
   machines: { near: { via: ['env'], max_running: 2, env: { LANG: 'C' }, providers: { spare: { env: { A: 'b' } } } } },
@@ -115,17 +115,7 @@ process.kill((await json('status')).supervisor.pid, 'SIGKILL');
 await boss.close();
 
 const folder = new URL(`../../fixtures/formats/${currentFormat}/`, import.meta.url);
-const standIns = [
-  [office.project, '/project'],
-  [office.root, '/scratch'],
-  [scriptedSeat[0], 'node'],
-  [scriptedSeat[1], 'seat.mjs'],
-];
-const write = (name, text) =>
-  writeFileSync(
-    new URL(name, folder),
-    standIns.reduce((all, [real, shown]) => all.replaceAll(real, shown), text),
-  );
+const write = (name, text) => writeFileSync(new URL(name, folder), withStandIns(text, office));
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder);
 cpSync(join(teamProject, 'docs'), new URL('team/docs', folder), { recursive: true });
@@ -135,28 +125,3 @@ write(
   'expected.json',
   JSON.stringify({ tasks, conversations, ...kept, unreceived: unreceived.invocation_id, cutOff: cutOff.invocation_id }),
 );
-
-async function dump(path) {
-  const database = await Database.open(path);
-  const lines = [`PRAGMA user_version = ${currentFormat}`];
-  const schema = await database.all(`
-    SELECT name, sql, coalesce(list.type, entry.type) AS type
-    FROM sqlite_schema AS entry LEFT JOIN pragma_table_list AS list USING (name)
-    WHERE sql IS NOT NULL AND name != 'sqlite_sequence'
-    ORDER BY entry.type = 'trigger', entry.rowid`);
-  // Triggers come last, or the rows would set them off. The search index makes its own shadow tables.
-  for (const { type, name, sql } of schema) {
-    lines.push(type === 'shadow' ? `DELETE FROM ${name}` : sql);
-    if (type !== 'table' && type !== 'shadow') continue;
-    // Our own blobs hold text, and are written as such so that the fixture can be read.
-    const columns = (await database.all(`PRAGMA table_info(${name})`)).map((column) =>
-      column.type === 'BLOB' && type === 'table'
-        ? `'CAST(' || quote(CAST(${column.name} AS TEXT)) || ' AS BLOB)'`
-        : `quote(${column.name})`,
-    );
-    const rows = await database.all(`SELECT ${columns.join(" || ', ' || ")} AS row FROM ${name}`);
-    lines.push(...rows.map(({ row }) => `INSERT INTO ${name} VALUES (${row})`));
-  }
-  await database.close();
-  return `${lines.join(';\n')};\n`;
-}

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { holdRound, membersNamed, promptOf, roundWhen, seatIn, sentTo } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
+import { socketPerson } from '../support/socket-person.ts';
 
 /** An office with a prepared room. `round` takes `{member: its instructions}`. */
 async function meeting(ids, opening = {}, settings = {}) {
@@ -277,4 +278,13 @@ test('a wrong request is refused with its mend, and changes nothing', async () =
   expect((await other.refusal('run_round', next)).code).toBe('not_yours');
   expect((await other.refusal('cancel', { id: round_id })).code).toBe('not_yours');
   expect((await other.refusal('wait', { ids: [round_id] })).code).toBe('not_yours');
+});
+
+test("a member's seat keeps the name that the person gave it", async () => {
+  const { round, env } = await meeting(['ann', 'bob']);
+  const you = socketPerson(env);
+  const first = seatIn(await round('One?', { ann: '[[say a1]]' }), 'ann');
+  await you.rename(first, 'Sceptic');
+  const { invocation_id } = seatIn(await round('Two?', { ann: '[[say a2]]' }), 'ann');
+  expect(await you.card(first)).toMatchObject({ invocation_id, title: 'Sceptic' });
 });

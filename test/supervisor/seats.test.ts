@@ -155,3 +155,21 @@ test('a queued task starts when the cap is raised, and meets the settings and it
   });
   expect((await boss.prompt(narrowed)).tool_input).toContain('a.txt');
 });
+
+test.for([
+  ['a crash', 'interrupted', async ({ supervisorPid }) => process.kill(await supervisorPid(), 'SIGKILL')],
+  ['a forced stop', 'interrupted', ({ script }) => script(['stop', '--force'])],
+  ['a cancel', 'cancelled', ({ boss }, id) => boss.call('cancel', { id })],
+])('after %s, a queued task says that it had not started and changed no file', async ([, status, end]) => {
+  const opened = await office({ max_running: 1 });
+  const { boss } = opened;
+  await boss.prompt(await boss.start('[[write other.txt x]] [[run true]]'));
+  const queued = await boss.start('[[write a.txt x]]', { queue: true });
+  await end(opened, queued.invocation_id);
+
+  const result = await boss.result(queued);
+  expect(result.error.message).toMatch(/not (yet )?started/);
+  expect(result.error.message).not.toMatch(/remain/);
+  expect(result).toMatchObject({ status, files_changed: [] });
+  expect((result.warnings ?? []).join('\n')).not.toMatch(/file/i);
+});

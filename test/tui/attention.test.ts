@@ -16,9 +16,8 @@ test('a prompt that a boss may answer disturbs the person only once it has waite
   onTestFinished(() => void vi.useRealTimers());
   const events = new EventEmitter();
   const told = [];
-  new Alerts({ events, settings: { current: () => ({ approvals: 'either', language: 'en' }) } }).on('alert', (each) =>
-    told.push(each.text),
-  );
+  const settings = { current: () => ({ approvals: 'either', language: 'en' }) };
+  new Alerts(undefined, settings, undefined, events, new EventEmitter()).on('alert', (each) => told.push(each.text));
   const task = { record: { provider: 'codex' }, mask: (text) => text };
   const open = (id, source) => events.emit('prompt_opened', { id, source, task, ask: toRun(id), masked: {} });
   open('quick', 'seat');

@@ -11,9 +11,8 @@ const patienceMs = 3000;
 /** bash puts a choice on the command line as it is, and a seat's CLI names its own sessions. */
 const plainWord = /^[\p{L}\p{N}_.,:@/+-]+$/u;
 
-export function completion({ stdout }: Context, shell: keyof typeof scripts): ExitCode {
+export function completion({ stdout }: Context, shell: keyof typeof scripts): void {
   stdout.write(scripts[shell]);
-  return Promise.resolve();
 }
 
 /** What the scripts run at a Tab. */

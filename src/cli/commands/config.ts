@@ -16,18 +16,17 @@ import { checkOutsideSeat, isPerson } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { replaceSettings, saveSettings } from '../save-settings.ts';
 
-export function path({ home, stdout }: Context): ExitCode {
-  return Promise.resolve(void stdout.write(`${home.settings}\n`));
+export function path({ home, stdout }: Context): void {
+  stdout.write(`${home.settings}\n`);
 }
 
 /** What holds, defaults and all. */
-export function get({ home, stdout }: Context, key: string | undefined, { json }: JsonFlag): ExitCode {
+export function get({ home, stdout }: Context, key: string | undefined, { json }: JsonFlag): void {
   const settings = new SettingsFile(home.settings).strict();
   const value = key === undefined ? settings : valueAt(settings, key);
   if (json) stdout.write(`${JSON.stringify(value ?? null)}\n`);
   else if (value !== undefined)
     stdout.write(`${safeText(typeof value === 'string' ? value : JSON.stringify(value, null, 2))}\n`);
-  return Promise.resolve();
 }
 
 function valueAt(stored: Settings, key: string): unknown {

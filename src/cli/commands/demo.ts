@@ -8,7 +8,7 @@ import type { Context, ExitCode } from '../context.ts';
 import { perform } from '../demo/boss.ts';
 import { createProject } from '../demo/project.ts';
 import { scriptIn } from '../demo/script.ts';
-import { tastesOf, writeSettings } from '../demo/settings.ts';
+import { preferencesOf, writeSettings } from '../demo/settings.ts';
 import { wordsIn } from '../demo/words.ts';
 import { checkTerminal, openRoom } from './room.ts';
 
@@ -23,11 +23,11 @@ export async function demo(own: Context): ExitCode {
   process.on('exit', () => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
 
   const context = { ...own, home: locateHome({ SEATMUX_HOME: join(root, 'home') }) };
-  const tastes = tastesOf(own);
-  const [script, words] = [scriptIn(tastes.language), wordsIn(tastes.language)];
+  const preferences = preferencesOf(own);
+  const [script, words] = [scriptIn(preferences.language), wordsIn(preferences.language)];
   own.stdout.write(`${words.preparing}\n`);
   prepareHome(context.home);
-  writeSettings(context, root, tastes, script);
+  writeSettings(context, root, preferences, script);
   const cwd = join(root, 'shop');
   const hasGit = createProject(cwd, own.env);
   // The folder that the room's forms offer.
@@ -41,7 +41,7 @@ export async function demo(own: Context): ExitCode {
     if (await Promise.race([perform({ bosses, person, cwd, hasGit }, script), isInterrupted])) return 130;
     // The room does not wait for the team, and is a demo without it too.
     import('../demo/team.ts')
-      .then(({ leadTeam }) => leadTeam(bosses.lead, join(root, 'gift-cards'), tastes.language))
+      .then(({ leadTeam }) => leadTeam(bosses.lead, join(root, 'gift-cards'), preferences.language))
       .catch(() => {});
     await openRoom(context, { banner: words.banner });
     own.stdout.write(`${words.farewell}\n`);

@@ -10,6 +10,7 @@ import { onMachine } from '../../text/on-machine.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { print } from '../print/output.ts';
 import { table } from '../print/table.ts';
 import { checkMachines, type MachineCheck } from './doctor-seats.ts';
 import { checkHosts, type HostCheck } from './setup-hosts.ts';
@@ -17,11 +18,12 @@ import { checkHosts, type HostCheck } from './setup-hosts.ts';
 interface Fault {
   subject: string;
   error: string;
+  /** How to fix it. `doctor --json` prints the field under this name. */
   mend?: string;
 }
 
-export async function doctor(context: Context, { json }: JsonFlag): ExitCode {
-  const { home, stdout } = context;
+export async function doctor(context: Context, flags: JsonFlag): ExitCode {
+  const { home } = context;
   const file = new SettingsFile(home.settings);
   const broken = file.reload();
   const settings = file.current();
@@ -33,10 +35,14 @@ export async function doctor(context: Context, { json }: JsonFlag): ExitCode {
   ]);
   const hosts = checkHosts(context, settings);
 
-  const mend = 'Mend it with `seatmux config edit`.';
+  const editSettings = 'Mend it with `seatmux config edit`.';
   const faults: Fault[] = [
     ...[...natives].map(([subject, { message, next }]) => ({ subject, error: message, mend: next })),
-    ...(broken ? [broken] : optionFaults(settings)).map((error) => ({ subject: 'settings', error, mend })),
+    ...(broken ? [broken] : optionFaults(settings)).map((error) => ({
+      subject: 'settings',
+      error,
+      mend: editSettings,
+    })),
     ...homeFaults,
     ...checks.flatMap((check) => [...faultsOn(check, settings), ...plumbingFaults(check)]),
     ...hosts.flatMap(({ host, faults: errors, mend }) =>
@@ -56,9 +62,7 @@ export async function doctor(context: Context, { json }: JsonFlag): ExitCode {
     ...(hosts.length > 0 ? [hostTable(hosts)] : []),
     verdict,
   ].join('\n');
-  stdout.write(
-    json ? `${JSON.stringify({ home: home.folder, providers, channel, git, machines, hosts, faults })}\n` : report,
-  );
+  print(context, flags, { home: home.folder, providers, channel, git, machines, hosts, faults }, report);
   return faults.length > 0 ? 1 : 0;
 }
 
@@ -108,10 +112,10 @@ function plumbingFaults(check: MachineCheck): Fault[] {
   const { machine, channel, git } = check;
   const faults: Fault[] = [];
   if (channel?.state === 'failed') {
-    const mend = machine
+    const fix = machine
       ? `Make sure that machines.${machine}.via passes stdin and stdout on unchanged, with no terminal.`
       : 'Long answers would be lost here. Report this, with your system and `node --version`.';
-    faults.push({ subject: onMachine('seat channel', check), error: channel.error, mend });
+    faults.push({ subject: onMachine('seat channel', check), error: channel.error, mend: fix });
   }
   // seatmux works with no git at all, but an old one fails only when there is work to merge.
   if (git?.version && git.error)

@@ -2,7 +2,8 @@ import { Refusal } from '../../protocol/refusal.ts';
 import { shortDuration } from '../../text/duration.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
-import { table } from '../print/table.ts';
+import { print } from '../print/output.ts';
+import { listTable } from '../print/table.ts';
 
 const workspacesShown = 20;
 
@@ -11,12 +12,8 @@ interface Flags extends JsonFlag {
   withdraw?: boolean;
 }
 
-export async function handover(
-  context: Context,
-  workspace_id: string | undefined,
-  { json, note, withdraw }: Flags,
-): ExitCode {
-  const { stdout } = context;
+export async function handover(context: Context, workspace_id: string | undefined, flags: Flags): ExitCode {
+  const { note, withdraw } = flags;
   if (workspace_id === undefined && (withdraw || note !== undefined)) {
     throw new Refusal('invalid_argument', '--note and --withdraw need a workspace.', {
       next: 'Run `seatmux handover` to list them.',
@@ -26,7 +23,7 @@ export async function handover(
   if (workspace_id !== undefined) {
     const reply = await client.request('handover', { workspace_id, release: !withdraw, note });
     const offered = `Offered. Ask a new chat to take over the seatmux workspace ${reply.workspace_id}.`;
-    return void stdout.write(`${json ? JSON.stringify(reply) : withdraw ? 'It is not offered now.' : offered}\n`);
+    return print(context, flags, reply, `${withdraw ? 'It is not offered now.' : offered}\n`);
   }
   const [{ waiting = [] }, { conversations }] = await Promise.all([
     client.request('handover', {}),
@@ -38,14 +35,12 @@ export async function handover(
     updated,
     offered: waiting.some((offer) => offer.workspace_id === id),
   }));
-  if (json) return void stdout.write(`${JSON.stringify(listed)}\n`);
   const rows = listed.map(({ workspace_id: id, title = '', updated, offered }) => [
     id,
     shortDuration(Date.now() - Date.parse(updated)),
     offered ? 'yes' : '',
     title,
   ]);
-  stdout.write(
-    rows.length > 0 ? table([['WORKSPACE', 'IDLE', 'OFFERED', 'TITLE'], ...rows]) : 'There are no workspaces yet.\n',
-  );
+  const headings = ['WORKSPACE', 'IDLE', 'OFFERED', 'TITLE'];
+  print(context, flags, listed, listTable(headings, rows, 'There are no workspaces yet.'));
 }

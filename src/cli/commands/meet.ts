@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Client } from '../../client/client.ts';
-import { linkRoom } from '../../client/link-room.ts';
+import { linkRoom } from '../../client/room-link.ts';
 import { newId } from '../../protocol/ids.ts';
 import { membersFor } from '../../protocol/meeting-arguments.ts';
 import { partsOf, type Minutes } from '../../protocol/meeting.ts';
@@ -32,7 +32,7 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
   const { group_id, seats } = await openOrFind(client, title, flags);
   stderr.write(`meeting ${group_id}: ${seats.join(', ')}\n`);
   const link = linkRoom(client, [group_id]);
-  relayPrompts(link, context, () => true, progressPrinter(stderr));
+  relayPrompts(link, context, { onUpdate: progressPrinter(stderr) });
 
   let isCancelled = false;
   let starting: Promise<unknown> = Promise.resolve();
@@ -43,26 +43,23 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
     starting.then(() => client.request('cancel', { id: group_id })).catch(() => {});
   });
   let code = 0;
-  for (let held = 0; held < flags.rounds && !isCancelled; held++) {
+  for (let finished = 0; finished < flags.rounds && !isCancelled; finished++) {
     const order = flags.serial ? 'serial' : 'parallel';
     const started = client.request('round', {
       request_id: newId(),
       group_id,
       seats,
       order,
-      prompt: held === 0 ? prompt : goOn,
+      prompt: finished === 0 ? prompt : goOn,
     });
     starting = started;
     const ids = [(await started).round?.round_id ?? group_id];
-    code |= await collectResults(
-      client,
-      ids,
-      () => {},
-      (round) => {
+    code |= await collectResults(client, ids, {
+      onRound(round) {
         if (!flags.json) stdout.write(roundText(round));
         isCancelled ||= round.status !== 'finished';
       },
-    );
+    });
   }
   if (flags.json)
     stdout.write(`${JSON.stringify({ ...(await client.request('show', { id: group_id })), warnings })}\n`);

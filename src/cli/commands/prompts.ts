@@ -1,17 +1,16 @@
-import type { Client } from '../../client/client.ts';
-import { sendAnswer } from '../../client/link-room.ts';
-import type { OpenPrompt } from '../../protocol/prompt.ts';
+import { sendAnswer } from '../../client/room-link.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { promptText } from '../../text/prompt-text.ts';
+import { typedAnswers } from '../../text/typed-answers.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
-import { promptText } from '../../text/prompt-text.ts';
 import { howToAnswer } from '../print/how-to-answer.ts';
-import { typedAnswers } from '../../text/typed-answers.ts';
+import { print } from '../print/output.ts';
 
-export async function prompts(context: Context, { json }: JsonFlag): ExitCode {
+export async function prompts(context: Context, flags: JsonFlag): ExitCode {
   const open = (await connect(context).requestIfRunning('prompts', {})) ?? [];
   const listed = open.map((prompt) => `${promptText(prompt)}${howToAnswer(prompt)}`).join('\n');
-  context.stdout.write(json ? `${JSON.stringify(open)}\n` : listed || 'No prompt waits.\n');
+  print(context, flags, open, listed || 'No prompt waits.\n');
 }
 
 export async function allow(context: Context, id: string): ExitCode {
@@ -26,7 +25,8 @@ export async function deny(context: Context, id: string, { reason }: { reason?: 
 
 export async function answer(context: Context, id: string, texts: string[]): ExitCode {
   const client = connect(context);
-  const ask = (await findOpen(client, id))?.ask;
+  const open = await client.request('prompts', {});
+  const ask = open.find(({ prompt_id }) => prompt_id.startsWith(id.toLowerCase()))?.ask;
   // With no such question open, the supervisor says why.
   const questions = ask?.kind === 'question' ? ask.questions : [];
   if (questions.length > 1 && texts.length !== questions.length) {
@@ -40,8 +40,4 @@ export async function answer(context: Context, id: string, texts: string[]): Exi
   }
   await sendAnswer(client, id, typedAnswers(questions, questions.length === 1 ? [texts.join(' ')] : texts));
   context.stdout.write('Answered.\n');
-}
-
-async function findOpen(client: Client, id: string): Promise<OpenPrompt | undefined> {
-  return (await client.request('prompts', {})).find(({ prompt_id }) => prompt_id.startsWith(id.toLowerCase()));
 }

@@ -1,4 +1,4 @@
-import type { PrunedHistory } from '../../protocol/history-requests.ts';
+import type { PrunedHistory } from '../../protocol/history.ts';
 import { counted } from '../../text/counted.ts';
 import { unitMs } from '../../text/duration.ts';
 import { pathOn } from '../../text/on-machine.ts';

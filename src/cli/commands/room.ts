@@ -1,6 +1,5 @@
 import type { Client } from '../../client/client.ts';
-import { linkRoom } from '../../client/link-room.ts';
-import { linkSeat } from '../../client/link-seat.ts';
+import { linkRoom, linkSeat } from '../../client/room-link.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { withSetting } from '../../settings/change-settings.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
@@ -27,13 +26,19 @@ export function popup(context: Context): ExitCode {
   return openRoom(context, { untilAnswered: true });
 }
 
+export async function attach(context: Context, id: string): ExitCode {
+  checkTerminal(context);
+  const client = connect(context);
+  return openRoom(context, { client, opening: { seat: await client.request('seat_card', { invocation_id: id }) } });
+}
+
 type RoomOptions = Pick<ControlRoomOptions, 'banner' | 'untilAnswered' | 'opening'> & { client?: Client };
 
 export async function openRoom(
   context: Context,
   { client = connect(context), ...options }: RoomOptions = {},
 ): Promise<void> {
-  // A supervisor that cannot start is told of here, in plain text, before the screen is taken.
+  // A supervisor that cannot start is told of here, in plain text, before the room takes the terminal.
   const [{ openControlRoom }] = await Promise.all([
     import('../../tui/control-room.tsx'),
     client.request('prompts', {}),

@@ -1,5 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
-import { linkRoom } from '../../client/link-room.ts';
+import { linkRoom } from '../../client/room-link.ts';
 import { newId } from '../../protocol/ids.ts';
 import { posts } from '../../protocol/posts.ts';
 import type { Tier } from '../../protocol/task.ts';
@@ -67,6 +67,6 @@ export async function run(context: Context, typed: string, brief: string, flags:
   stderr.write(`${onMachine(started.provider, started)}: task ${id} is ${started.status}\n`);
   const link = linkRoom(client, [id]);
   link.follow(id, progressPrinter(stderr));
-  relayPrompts(link, context, () => true);
-  return collectResults(client, [id], (result) => printResult(context, result, flags.json));
+  relayPrompts(link, context);
+  return collectResults(client, [id], { onResult: (result) => printResult(context, result, flags.json) });
 }

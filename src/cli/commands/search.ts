@@ -1,8 +1,7 @@
 import { Refusal } from '../../protocol/refusal.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
-import { cardHeadings, cardRow } from '../print/card-row.ts';
-import { table } from '../print/table.ts';
+import { cardHeadings, cardRow, table } from '../print/table.ts';
 
 export async function search(
   context: Context,

@@ -46,16 +46,16 @@ export function checkHosts(context: Context, settings: Settings): HostCheck[] {
       try {
         plan = registrar.plan(each, 'add');
       } catch (error) {
-        return { host, state: 'broken', faults: [messageOf(error)], mend: `Mend that file, then run ${command}.` };
+        return { host, state: 'broken', faults: [messageOf(error)], mend: `Fix that file, then run ${command}.` };
       }
-      const { differences, turnedOff } = plan;
-      const mend = `Run ${command}.`;
-      if (differences.some(({ kind }) => kind === 'entry')) return { host, state: 'missing', faults: [], mend };
+      const { differences, disabledNote } = plan;
+      const fix = `Run ${command}.`;
+      if (differences.some(({ kind }) => kind === 'entry')) return { host, state: 'missing', faults: [], mend: fix };
       const faults = staleness.flatMap(([wanted, fault]) => {
         const names = differences.filter(({ kind }) => kind === wanted).map(({ name }) => name);
         return names.length > 0 ? [`${fault}: ${names.join(', ')}.`] : [];
       });
-      if (faults.length > 0) return { host, state: 'stale', faults, mend };
-      return { host, state: turnedOff ? 'off' : 'registered', faults, mend: turnedOff };
+      if (faults.length > 0) return { host, state: 'stale', faults, mend: fix };
+      return { host, state: disabledNote ? 'off' : 'registered', faults, mend: disabledNote };
     });
 }

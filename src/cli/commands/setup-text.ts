@@ -7,7 +7,7 @@ import { fromHome } from '../../text/paths.ts';
 const columns = 110;
 
 /** Only what seatmux writes is shown: the lines around it may hold keys. */
-export function planText(id: string, { differences, notes, turnedOff }: Plan, userHome: string | undefined): string {
+export function planText(id: string, { differences, notes, disabledNote }: Plan, userHome: string | undefined): string {
   const places = [...new Set(differences.map(({ place }) => place))].flatMap((place) => {
     const here = differences.filter((difference) => difference.place === place);
     const lines =
@@ -16,7 +16,7 @@ export function planText(id: string, { differences, notes, turnedOff }: Plan, us
   });
   return [
     places.length > 0 ? id : `${id}: nothing to change`,
-    ...[...places, ...notes, ...(turnedOff ? [turnedOff] : [])].map((line) => `  ${line}`),
+    ...[...places, ...notes, ...(disabledNote ? [disabledNote] : [])].map((line) => `  ${line}`),
   ].join('\n');
 }
 

@@ -59,7 +59,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
       say(planText(id, plan, env.HOME));
       if (plan.changes.length > 0) pending.push(host);
     } catch (error) {
-      fail(id, error, `Nothing of ${id}'s is changed. Mend that file, then run this again.`);
+      fail(id, error, `Nothing of ${id}'s is changed. Fix that file, then run this again.`);
     }
   }
   if (pending.length === 0) return exitCode;

@@ -1,14 +1,15 @@
 import type { Minutes } from '../../protocol/meeting.ts';
 import { stateOf } from '../../protocol/status.ts';
 import { eventText } from '../../text/event-text.ts';
+import { exportText } from '../../text/export-text.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
-import { cardHeadings, cardRow } from '../print/card-row.ts';
 import { minutesText } from '../print/meeting-text.ts';
+import { print } from '../print/output.ts';
 import { resultNotes } from '../print/result.ts';
-import { table } from '../print/table.ts';
+import { cardHeadings, cardRow, listTable, table } from '../print/table.ts';
 
 export async function ls(context: Context, { json, limit }: JsonFlag & { limit: number }): ExitCode {
   const client = connect(context);
@@ -17,26 +18,21 @@ export async function ls(context: Context, { json, limit }: JsonFlag & { limit: 
     client.request('meeting_cards', { limit }),
   ]);
   const cards = [...tasks.reverse(), ...meetings].sort((a, b) => b.created_at - a.created_at);
-  const { stdout } = context;
-  if (json) stdout.write(`${JSON.stringify(cards)}\n`);
-  else if (cards.length === 0) stdout.write('No tasks yet. Start one with: seatmux run codex "..."\n');
-  else stdout.write(table([cardHeadings, ...cards.map(cardRow)]));
+  const whenEmpty = 'No tasks yet. Start one with: seatmux run codex "..."';
+  print(context, { json }, cards, listTable(cardHeadings, cards.map(cardRow), whenEmpty));
 }
 
-function showMeeting({ stdout }: Context, minutes: Minutes): void {
+function meetingText(minutes: Minutes): string {
   const members = minutes.seats.map(({ id, provider, machine, model, role }) => [
     'member',
     [id, onMachine(provider, { machine }), model, role].filter(Boolean).join(' · '),
   ]);
-  stdout.write(
-    `${table([['meeting', minutes.conversation_id], ['title', minutes.title], ...members])}\n${minutesText(minutes)}`,
-  );
+  return `${table([['meeting', minutes.conversation_id], ['title', minutes.title], ...members])}\n${minutesText(minutes)}`;
 }
 
 export async function show(context: Context, id: string, { json }: JsonFlag): ExitCode {
   const found = await connect(context).request('show', { id });
-  if ('seats' in found)
-    return json ? void context.stdout.write(`${JSON.stringify(found)}\n`) : showMeeting(context, found);
+  if ('seats' in found) return print(context, { json }, found, meetingText(found));
   const { invocation, ...details } = found;
   if (json) return void context.stdout.write(`${JSON.stringify({ ...invocation, ...details })}\n`);
   const facts = {
@@ -55,11 +51,17 @@ export async function show(context: Context, id: string, { json }: JsonFlag): Ex
   );
 }
 
+async function exportRecord(context: Context, id: string, flags: JsonFlag & { private?: boolean }): ExitCode {
+  const found = await connect(context).request('show', { id, include_private: flags.private, masked: true });
+  context.stdout.write(exportText(found, flags.json ? 'json' : 'markdown'));
+}
+export { exportRecord as export };
+
 export async function cancel(context: Context, id: string, { json }: JsonFlag): ExitCode {
   const { invocation, round } = (await connect(context).request('cancel', { id })).reply;
   const [name, status] = round
     ? [round.round_id, round.status]
     : [invocation?.invocation_id, invocation && stateOf(invocation)];
   const summary = status === 'cancelled' ? `Cancelled ${name}.` : `${name} had already ended: ${status}.`;
-  context.stdout.write(`${json ? JSON.stringify(round ?? invocation) : summary}\n`);
+  print(context, { json }, round ?? invocation, `${summary}\n`);
 }

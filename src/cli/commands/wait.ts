@@ -1,4 +1,4 @@
-import { linkRoom } from '../../client/link-room.ts';
+import { linkRoom } from '../../client/room-link.ts';
 import type { Round } from '../../protocol/meeting.ts';
 import { stateOf } from '../../protocol/status.ts';
 import type { Invocation } from '../../protocol/task.ts';
@@ -13,23 +13,23 @@ export async function wait(context: Context, ids: string[], { json }: JsonFlag):
   const client = connect(context);
   const only = ids.length > 0 ? ids.map((id) => id.toLowerCase()) : undefined;
   await client.connect(true);
-  relayPrompts(linkRoom(client, only), context, ({ workspace }) => only !== undefined || workspace.host === undefined);
+  relayPrompts(linkRoom(client, only), context, {
+    isMine: ({ workspace }) => only !== undefined || workspace.host === undefined,
+  });
 
   const results: (Invocation | Round)[] = [];
-  const code = await collectResults(
-    client,
-    only,
-    (result) => {
+  const code = await collectResults(client, only, {
+    onResult(result) {
       results.push(result);
       if (json) return;
       if (ids.length !== 1) context.stdout.write(`== ${result.invocation_id} ${result.provider} ${stateOf(result)}\n`);
       printResult(context, result, false);
     },
-    (round) => {
+    onRound(round) {
       results.push(round);
       if (!json) context.stdout.write(roundText(round));
     },
-  );
+  });
   if (json) context.stdout.write(`${JSON.stringify(results)}\n`);
   else if (results.length === 0) context.stderr.write('No task from the shell is running or unreceived.\n');
   return code;

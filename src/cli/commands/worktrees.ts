@@ -3,18 +3,15 @@ import { pathOn } from '../../text/on-machine.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
-import { table } from '../print/table.ts';
-
-function print({ stdout }: Context, { json }: JsonFlag, reply: unknown, text: string): void {
-  stdout.write(json ? `${JSON.stringify(reply)}\n` : text);
-}
+import { print } from '../print/output.ts';
+import { listTable } from '../print/table.ts';
 
 function warn({ stderr }: Context, { warnings = [] }: WorktreeReply): void {
   for (const warning of warnings) stderr.write(`warning: ${safeLine(warning)}\n`);
 }
 
-export async function list(context: Context, flags: JsonFlag): ExitCode {
-  const { worktrees = [] } = await connect(context).request('worktree', { action: 'list' });
+export async function worktrees(context: Context, flags: JsonFlag): ExitCode {
+  const { worktrees: all = [] } = await connect(context).request('worktree', { action: 'list' });
   const rowOf = ({ invocation_id, state, unmerged_files, outcome, title, path, machine }: ListedWorktree): string[] => [
     invocation_id,
     state,
@@ -23,11 +20,8 @@ export async function list(context: Context, flags: JsonFlag): ExitCode {
     title,
     pathOn(path, { machine }),
   ];
-  const text =
-    worktrees.length > 0
-      ? table([['TASK', 'STATE', 'FILES', 'OUTCOME', 'TITLE', 'PATH'], ...worktrees.map(rowOf)])
-      : 'There are no worktrees.\n';
-  print(context, flags, worktrees, text);
+  const headings = ['TASK', 'STATE', 'FILES', 'OUTCOME', 'TITLE', 'PATH'];
+  print(context, flags, all, listTable(headings, all.map(rowOf), 'There are no worktrees.'));
 }
 
 export async function diff(context: Context, invocation_id: string, flags: JsonFlag): ExitCode {
@@ -58,10 +52,6 @@ export async function discard(
 ): ExitCode {
   const reply = await connect(context).request('worktree', { action: 'discard', invocation_id, force: flags.force });
   warn(context, reply);
-  print(
-    context,
-    flags,
-    reply,
-    `${safeLine(`${reply.warnings ? 'Forgot' : 'Removed'} ${reply.path} and the branch ${reply.branch}.`)}\n`,
-  );
+  const summary = `${reply.warnings ? 'Forgot' : 'Removed'} ${reply.path} and the branch ${reply.branch}.`;
+  print(context, flags, reply, `${safeLine(summary)}\n`);
 }

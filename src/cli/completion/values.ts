@@ -1,9 +1,9 @@
 import { askOnce } from '../../client/ask-once.ts';
+import { isTable, valueAt } from '../../hosts/files/format.ts';
 import { builtInIds } from '../../protocol/provider-ids.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import type { Settings } from '../../settings/schema.ts';
-import { readSettingsText } from '../../settings/settings-text.ts';
 import type { Context } from '../context.ts';
 
 export type Choice = [value: string, description?: string];
@@ -67,17 +67,12 @@ async function posts(context: Context): Promise<Choice[]> {
 
 /** The settings directly under `path`. */
 function keysOf(settings: Settings, path: string[]): Choice[] {
-  const table = path.reduce<unknown>((parent, key) => (parent as Record<string, unknown> | undefined)?.[key], settings);
-  if (typeof table !== 'object' || table === null || Array.isArray(table)) return [];
-  return Object.keys(table).map((key) => [[...path, key].join('.')]);
+  const table = valueAt(settings, path);
+  return isTable(table) ? Object.keys(table).map((key) => [[...path, key].join('.')]) : [];
 }
 
 /** A broken file counts as an empty one: a Tab is no place for an error. */
 async function settingsOf({ home }: Context): Promise<Settings> {
-  const { parseSettings } = await import('../../settings/parse-settings.ts');
-  try {
-    return parseSettings(readSettingsText(home.settings));
-  } catch {
-    return parseSettings('');
-  }
+  const { SettingsFile } = await import('../../settings/settings-file.ts');
+  return new SettingsFile(home.settings).current();
 }

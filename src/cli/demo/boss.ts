@@ -17,8 +17,8 @@ export async function perform(stage: Stage, { tour, past, present, meeting }: Sc
   const tourIds = await startAll(person, [tour], stage);
   const pastIds = await startAll(bosses.past, past, stage);
   await Promise.all([
-    collectResults(person, tourIds, () => {}),
-    collectResults(bosses.past, pastIds, () => {}),
+    collectResults(person, tourIds),
+    collectResults(bosses.past, pastIds),
     holdMeeting(bosses.meeting, meeting, stage),
   ]);
   const ended = await person.request('cards', {});
@@ -52,7 +52,7 @@ async function holdMeeting(
   });
   for (const prompt of questions) {
     const { round } = await boss.request('round', { request_id: newId(), group_id, prompt, seats });
-    await collectResults(boss, [group_id], () => {});
+    await collectResults(boss, [group_id]);
     if (!round || prompt === questions.at(-1)) return;
     const decisions = Object.fromEntries(seats.map((seat) => [seat, 'publish'] as const));
     await boss.request('decide', { round_id: round.round_id, decisions });

@@ -13,7 +13,7 @@ const cart = (total: string): string => `export function total(lines, discount =
 ${total}
 }`;
 
-/** A tiny project with real faults in it, which the scripted workers really mend. */
+/** A tiny project with real faults in it, which the scripted workers really fix. */
 const files = {
   'src/session.mjs': session('  pending = fetchToken();\n  return pending;'),
   'src/cart.mjs': cart('  return sum * (1 - discount);'),
@@ -27,7 +27,7 @@ process.exitCode = calls === 1 ? 0 : 1;
 `,
 };
 
-export const mended = {
+export const fixed = {
   session: session('  pending ??= fetchToken().finally(() => (pending = undefined));\n  return pending;'),
   cart: cart('  const cents = Math.round(sum * (1 - discount) * 100);\n  return cents / 100;'),
   cartTest: `import assert from 'node:assert';

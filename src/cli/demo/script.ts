@@ -1,7 +1,7 @@
 // What the demo's boss asks, and what its seats then do, in the directives of fixtures/scripted-seat.
 import type { Params } from '../../protocol/requests.ts';
 import type { Language } from '../../text/preamble.ts';
-import { mended } from './project.ts';
+import { fixed } from './project.ts';
 import { wordsIn } from './words.ts';
 
 export const cast = ['demo-a', 'demo-b', 'demo-c', 'demo-d'] as const;
@@ -30,7 +30,7 @@ export function scriptIn(language: Language): Script {
       provider: 'demo-b',
       role: 'worker',
       worktree: true,
-      play: `[[write src/cart.mjs ${mended.cart}]] [[write test/cart.mjs ${mended.cartTest}]] [[say ${rounding.answer}]]`,
+      play: `[[write src/cart.mjs ${fixed.cart}]] [[write test/cart.mjs ${fixed.cartTest}]] [[say ${rounding.answer}]]`,
     },
     {
       ...docs.task,
@@ -47,7 +47,7 @@ export function scriptIn(language: Language): Script {
       provider: 'demo-a',
       role: 'worker',
       play: `[[pretend Read src/session.mjs]] [[sleep 400]] [[type ${login.cause}]]
-        [[write src/session.mjs ${mended.session}]] [[sleep 600]] [[run node test/login.mjs]] [[type ${login.answer}]]`,
+        [[write src/session.mjs ${fixed.session}]] [[sleep 600]] [[run node test/login.mjs]] [[type ${login.answer}]]`,
     },
     {
       ...map.task,

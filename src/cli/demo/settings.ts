@@ -1,29 +1,27 @@
 import { writeFileSync } from 'node:fs';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { builtInIds } from '../../protocol/provider-ids.ts';
-import { parseSettings } from '../../settings/parse-settings.ts';
-import { settingsSchema, type Settings } from '../../settings/schema.ts';
-import { readSettingsText } from '../../settings/settings-text.ts';
+import type { Settings } from '../../settings/schema.ts';
+import { SettingsFile } from '../../settings/settings-file.ts';
 import type { Context } from '../context.ts';
 import { cast, type Script } from './script.ts';
 
-type Tastes = Pick<Settings, 'language' | 'theme' | 'mouse' | 'bell' | 'desktop_notifications'>;
+type Preferences = Pick<Settings, 'language' | 'theme' | 'mouse' | 'bell' | 'desktop_notifications'>;
 
 /** All that the demo takes from the person's settings. A missing or broken file gives the defaults. */
-export function tastesOf({ home }: Context): Tastes {
-  let own: Settings;
-  try {
-    own = parseSettings(readSettingsText(home.settings));
-  } catch {
-    own = settingsSchema.parse({});
-  }
-  const { language, theme, mouse, bell, desktop_notifications } = own;
+export function preferencesOf({ home }: Context): Preferences {
+  const { language, theme, mouse, bell, desktop_notifications } = new SettingsFile(home.settings).current();
   const isRelative = /[/.]/.test(theme) && !theme.startsWith('~/');
   return { language, theme: isRelative ? resolve(home.folder, theme) : theme, mouse, bell, desktop_notifications };
 }
 
 /** No real CLI can be found under these, even once the person turns it on in the Roster. */
-export function writeSettings({ home, install, env }: Context, root: string, tastes: Tastes, script: Script): void {
+export function writeSettings(
+  { home, install, env }: Context,
+  root: string,
+  preferences: Preferences,
+  script: Script,
+): void {
   const command = [process.execPath, join(install.root, 'fixtures/scripted-seat/seat.mjs')];
   const PATH = [dirname(process.execPath), env.PATH].join(delimiter);
   const scripted = cast.map((id) => {
@@ -40,6 +38,6 @@ export function writeSettings({ home, install, env }: Context, root: string, tas
   };
   writeFileSync(
     home.settings,
-    JSON.stringify({ ...tastes, providers, posts, meeting_members: cast.slice(0, 3) }, null, 2),
+    JSON.stringify({ ...preferences, providers, posts, meeting_members: cast.slice(0, 3) }, null, 2),
   );
 }

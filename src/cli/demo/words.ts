@@ -33,7 +33,7 @@ const en = {
     answer: 'Totals are now rounded **once**, after the discount, and `test/cart.mjs` covers the reported cart.',
   },
   login: {
-    task: { title: 'Fix the flaky login', prompt: 'Find out why the login test is flaky, and mend it.' },
+    task: { title: 'Fix the flaky login', prompt: 'Find out why the login test is flaky, and fix it.' },
     cause: 'Two requests that meet an expired token **each** start a refresh.',
     answer:
       'Both requests now share one refresh.\n\n**Try next:** `tab`, `2` for the meeting, or *Start here* in the list.',

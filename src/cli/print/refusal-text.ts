@@ -37,12 +37,12 @@ export function refusalText({ code, message, next, replacement }: Refusal): stri
     const name = shellNameOf(path);
     return name === undefined ? whole : `${member}${name}`;
   });
-  const mend = phrases.reduce((text, [phrase, words]) => text.replace(phrase, words), next);
+  const fix = phrases.reduce((text, [phrase, words]) => text.replace(phrase, words), next);
   // A meeting's member is replaced by its provider alone.
   const other = message.startsWith('Member ')
     ? replacement?.provider && `${replacement.provider} could sit in its place.\n`
     : replacement && `This would work now: ${commandFor(replacement)}\n`;
-  return `seatmux: ${cause} (${code})\n${other ?? ''}${mend}\n`;
+  return `seatmux: ${cause} (${code})\n${other ?? ''}${fix}\n`;
 }
 
 function shellNameOf(path: string): string | undefined {

@@ -1,3 +1,7 @@
+import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
+import { stateOf } from '../../protocol/status.ts';
+import { shortDuration } from '../../text/duration.ts';
+import { onMachine } from '../../text/on-machine.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 
@@ -13,4 +17,27 @@ export function table(rows: string[][]): string {
           .trimEnd()}\n`,
     )
     .join('');
+}
+
+/** A table under its headings, or the line `whenEmpty`. */
+export function listTable(headings: string[], rows: string[][], whenEmpty: string): string {
+  return rows.length > 0 ? table([headings, ...rows]) : `${whenEmpty}\n`;
+}
+
+export const cardHeadings = ['ID', 'STATUS', 'PROVIDER', 'AGE', 'FROM', 'TITLE'];
+
+export function cardRow(card: TaskCard | MeetingCard): string[] {
+  const rest = [shortDuration(Date.now() - card.created_at), card.workspace.host ?? 'you'];
+  if ('group_id' in card) {
+    const { group_id, last_round: round, title } = card;
+    return [group_id, round ? `round ${round.round} ${round.status}` : 'open', 'meeting', ...rest, title];
+  }
+  const { invocation_id, provider, meeting, title } = card;
+  return [
+    invocation_id,
+    stateOf(card),
+    onMachine(provider, card),
+    ...rest,
+    meeting ? `${meeting.member} in: ${title}` : title,
+  ];
 }

@@ -2,26 +2,38 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { safeText } from '../../text/safe-text.ts';
 import type { Context, ExitCode } from '../context.ts';
 
-type Action = (context: Context, ...args: never[]) => ExitCode;
+type Action = (context: Context, ...args: never[]) => ExitCode | void;
+
+type AddCommand<Name extends string> = (usage: Name | `${Name} ${string}`, description?: string) => Command;
 
 export interface Builder {
-  command: (usage: string, description: string) => Command;
-  /** A command that takes `--json`. */
-  listing: (usage: string, description: string) => Command;
-  /** A command's code is loaded only when it is called. */
-  load: (find: () => Promise<Action>) => (...args: unknown[]) => Promise<void>;
+  /** Adds commands that run the module's export of their name. The module is loaded only when one is called. */
+  from: <Name extends string>(
+    importModule: () => Promise<Record<Name, Action>>,
+  ) => {
+    /** Without a description it is hidden. */
+    command: AddCommand<Name>;
+    /** A command that takes `--json`. */
+    listing: AddCommand<Name>;
+  };
+  /** For subcommands, such as those of `team`. */
+  group: (name: string, description: string) => Builder;
 }
 
-export function builderFor(program: Command, context: Context, setExitCode: (code: number) => void): Builder {
-  program.configureOutput({ outputError: (error, write) => write(safeText(error) + hintFor(error)) });
-  const command: Builder['command'] = (usage, description) => program.command(usage).description(description);
+export function builderFor(parent: Command, context: Context, setExitCode: (code: number) => void): Builder {
+  parent.configureOutput({ outputError: (error, write) => write(safeText(error) + hintFor(error)) });
   return {
-    command,
-    listing: (usage, description) => command(usage, description).option('--json', 'print JSON'),
-    load:
-      (find) =>
-      async (...args) =>
-        setExitCode((await (await find())(context, ...(args as never[]))) ?? 0),
+    from(importModule) {
+      const command = (usage: string, description = ''): Command => {
+        const added = parent.command(usage, { hidden: !description }).description(description);
+        return added.action(async (...args) => {
+          const actions: Record<string, Action> = await importModule();
+          setExitCode((await actions[added.name()]!(context, ...(args as never[]))) ?? 0);
+        });
+      };
+      return { command, listing: (...args) => command(...args).option('--json', 'print JSON') };
+    },
+    group: (name, description) => builderFor(parent.command(name).description(description), context, setExitCode),
   };
 }
 

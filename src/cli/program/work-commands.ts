@@ -3,12 +3,13 @@ import { parseLimit, type Builder } from './builder.ts';
 
 const tiers = ['ask', 'auto', 'full'];
 
-export function addWorkCommands({ command, listing, load }: Builder): void {
-  const takingText = (usage: string, description: string): Command =>
-    listing(usage, description)
-      .option('--stdin', 'wait for stdin and add it as material; it is an error if that is empty')
-      .option('--no-stdin', 'leave stdin alone');
-  takingText('run <who> <brief>', 'run one task on a provider or a post; a brief of "-" is read from stdin')
+export function addWorkCommands({ from }: Builder): void {
+  takingText(
+    from(() => import('../commands/run.ts')).listing(
+      'run <who> <brief>',
+      'run one task on a provider or a post; a brief of "-" is read from stdin',
+    ),
+  )
     .option('--cwd <folder>', "where it works (default: here, or the thread's own folder)")
     .option('--machine <name>', 'run it on this machine of the settings; --cwd is a whole path there')
     .option('--read', 'forbid edits')
@@ -19,61 +20,62 @@ export function addWorkCommands({ command, listing, load }: Builder): void {
     .option('--option <name=value>', "one of the provider's own options; repeat it for more", parseOption)
     .option('--worktree', 'work in a new git worktree and branch')
     .option('--check <command>', 'run this in its folder once the seat has succeeded')
-    .option('--detach', "print the task's id and leave it running")
-    .action(load(async () => (await import('../commands/run.ts')).run));
-  listing(
+    .option('--detach', "print the task's id and leave it running");
+  from(() => import('../commands/wait.ts')).listing(
     'wait [id...]',
     'wait for these tasks or rounds, or for all that were started from the shell, and print the results',
-  ).action(load(async () => (await import('../commands/wait.ts')).wait));
-  takingText('meet <topic>', 'hold a meeting of read-only members; a topic of "-" is read from stdin')
+  );
+  takingText(
+    from(() => import('../commands/meet.ts')).listing(
+      'meet <topic>',
+      'hold a meeting of read-only members; a topic of "-" is read from stdin',
+    ),
+  )
     .option('--with <providers>', 'its members, such as claude,codex,grok (default: meeting_members)')
     .option('--rounds <count>', 'how many', parseLimit, 2)
     .option('--serial', 'each member sees the answers before it in the same round')
     .option('--cwd <folder>', 'where they work (default: here)')
-    .option('--continue <meeting>', 'hold further rounds of this meeting')
-    .action(load(async () => (await import('../commands/meet.ts')).meet));
-  listing('cancel <id>', 'end a task or a round, with all its processes').action(
-    load(async () => (await import('../commands/tasks.ts')).cancel),
+    .option('--continue <meeting>', 'hold further rounds of this meeting');
+  from(() => import('../commands/tasks.ts')).listing('cancel <id>', 'end a task or a round, with all its processes');
+  takingText(
+    from(() => import('../commands/steer.ts')).listing(
+      'steer <id> <text>',
+      'add a message to a running task; a text of "-" is read from stdin',
+    ),
   );
-  takingText('steer <id> <text>', 'add a message to a running task; a text of "-" is read from stdin').action(
-    load(async () => (await import('../commands/steer.ts')).steer),
-  );
-  listing('handover [workspace]', 'offer a workspace to a new boss; without one, list the workspaces')
+  from(() => import('../commands/handover.ts'))
+    .listing('handover [workspace]', 'offer a workspace to a new boss; without one, list the workspaces')
     .option('--note <text>', 'what the new boss should know')
-    .option('--withdraw', 'take the offer back')
-    .action(load(async () => (await import('../commands/handover.ts')).handover));
+    .option('--withdraw', 'take the offer back');
 
-  const worktrees = (name: 'list' | 'diff' | 'merge' | 'discard', usage: string, description: string): Command =>
-    listing(usage, description).action(load(async () => (await import('../commands/worktrees.ts'))[name]));
-  worktrees('list', 'worktrees', 'list the worktrees, with what each has unmerged');
-  worktrees('diff', 'diff <id>', "print the unmerged work in a task's worktree");
-  worktrees('merge', 'merge <id>', "merge a task's worktree into the branch that it started from");
-  worktrees('discard', 'discard <id>', "remove a task's worktree and its branch").option(
-    '--force',
-    'even with unmerged work, for good',
-  );
-  listing('prune', 'remove old history, and the worktrees that hold nothing unmerged')
+  const worktrees = from(() => import('../commands/worktrees.ts'));
+  worktrees.listing('worktrees', 'list the worktrees, with what each has unmerged');
+  worktrees.listing('diff <id>', "print the unmerged work in a task's worktree");
+  worktrees.listing('merge <id>', "merge a task's worktree into the branch that it started from");
+  worktrees
+    .listing('discard <id>', "remove a task's worktree and its branch")
+    .option('--force', 'even with unmerged work, for good');
+  from(() => import('../commands/prune.ts'))
+    .listing('prune', 'remove old history, and the worktrees that hold nothing unmerged')
     .option(
       '--days <count>',
       'remove only what is older (default: history after 90 days, worktrees at once)',
       parseCount,
     )
     .option('--keep <count>', 'remove all but this many of the newest', parseCount, 10_000)
-    .option('--dry-run', 'only say what would go')
-    .action(load(async () => (await import('../commands/prune.ts')).prune));
+    .option('--dry-run', 'only say what would go');
 
-  listing('prompts', 'list the prompts that wait').action(
-    load(async () => (await import('../commands/prompts.ts')).prompts),
-  );
-  command('allow <id>', 'allow what a prompt asks').action(
-    load(async () => (await import('../commands/prompts.ts')).allow),
-  );
-  command('deny <id>', 'deny what a prompt asks')
-    .option('--reason <text>', 'what the seat is told')
-    .action(load(async () => (await import('../commands/prompts.ts')).deny));
-  command('answer <id> <text...>', 'answer a question; give one text for each question of the prompt').action(
-    load(async () => (await import('../commands/prompts.ts')).answer),
-  );
+  const prompts = from(() => import('../commands/prompts.ts'));
+  prompts.listing('prompts', 'list the prompts that wait');
+  prompts.command('allow <id>', 'allow what a prompt asks');
+  prompts.command('deny <id>', 'deny what a prompt asks').option('--reason <text>', 'what the seat is told');
+  prompts.command('answer <id> <text...>', 'answer a question; give one text for each question of the prompt');
+}
+
+function takingText(command: Command): Command {
+  return command
+    .option('--stdin', 'wait for stdin and add it as material; it is an error if that is empty')
+    .option('--no-stdin', 'leave stdin alone');
 }
 
 function parseTier(text: string): string {

@@ -1,30 +1,31 @@
 import { newId } from '../../protocol/ids.ts';
-import { partsOf } from '../../protocol/meeting.ts';
 import { endOf, inboxRows, removeFromInbox, type InboxRow } from '../../store/inbox.ts';
 import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
-import type { Events } from '../tasks/events.ts';
 import { logFailure } from '../log.ts';
+import type { Events } from '../tasks/events.ts';
+import { endsInInbox } from '../tasks/tasks.ts';
 
-/** A client that has stopped reading keeps a result from other waits for no longer than this. */
+/** The longest that a client which has stopped reading can hide a result from other waits. */
 const leaseMs = 10_000;
 
-/** These are about a running task, and die with the supervisor. */
+/** Notices of these kinds are about a running task, and are never stored. */
 const passingKinds = ['prompt', 'blocker', 'stepped_in'] as const;
 type PassingKind = (typeof passingKinds)[number];
 
-/** One thing that a `wait` is to tell, once. A prompt's `key` is its id. */
+/** Something that `wait` reports once. A prompt's `key` is its id. */
 export interface Notice extends Omit<InboxRow, 'kind'> {
   kind: InboxRow['kind'] | PassingKind;
-  /** Set for a passing kind. Where the task is a member's turn, `subjectId` is its round. */
+  /** Set for `passingKinds`. If the task is part of a round, the round is the subject. */
   taskId?: string;
-  /** The delivery whose reply holds it, and has not yet been written. */
+  /** The unacknowledged delivery that contains this notice. */
   leased?: string;
 }
 
-/** What each workspace has not yet received. Delivery is at least once: a notice leaves only when it is acknowledged. */
+/** What each workspace has not yet received. Delivery is at least once: a notice stays until acknowledged. */
 export class Inbox {
   private readonly notices = new Map<string, Map<string, Notice>>();
+  private readonly loads = new Map<string, Promise<void>>();
   private readonly deliveries = new Map<string, { notices: Notice[]; timer: NodeJS.Timeout }>();
 
   constructor(
@@ -34,27 +35,33 @@ export class Inbox {
     events.on('blocker', (task) => this.addPassing('blocker', `blocker-${task.id}`, task));
     events.on('stepped_in', (task) => this.addPassing('stepped_in', `stepped_in-${task.id}`, task));
     events.on('prompt_opened', ({ id, task }) => this.addPassing('prompt', id, task.record));
-    events.on('prompt_closed', ({ id, task }) => this.notices.get(task.record.workspace_id)?.delete(id));
+    events.on('prompt_closed', ({ id, task }) => this.drop(task.record.workspace_id, id));
     events.on('handed_over', (workspaceId, prompts) => {
-      // The new boss has not heard of them, whatever the old one has.
+      // Tell the new boss of every open prompt, even if the old boss was told.
       for (const { id, task } of prompts)
         if (task.record.workspace_id === workspaceId) this.addPassing('prompt', id, task.record);
-      events.emit('inbox', workspaceId);
+      events.emit('inbox');
     });
-    events.on('meeting', ({ workspace_id }) => events.emit('inbox', workspace_id));
     events.on('pruned', (ids) => {
       for (const notices of this.notices.values())
-        for (const { key, subjectId } of notices.values()) if (ids.has(partsOf(subjectId)[0])) notices.delete(key);
+        for (const { key, workId } of notices.values()) if (ids.has(workId)) notices.delete(key);
     });
     events.on('ended', (task) => {
-      for (const kind of passingKinds) this.notices.get(task.workspace_id)?.delete(`${kind}-${task.id}`);
-      if (task.meeting || task.team) events.emit('inbox', task.workspace_id);
-      else this.add([endOf(task)]);
+      for (const kind of passingKinds) this.drop(task.workspace_id, `${kind}-${task.id}`);
+      this.add(endsInInbox(task) ? [endOf(task)] : []);
     });
   }
 
-  async load(): Promise<void> {
-    this.add(await inboxRows(this.database));
+  /** Stored notices are loaded on first use, so closed chats cost nothing. */
+  load(workspaceId: string): Promise<void> {
+    const read = async (): Promise<void> => {
+      const stored = (await inboxRows(this.database, workspaceId)).map((row): [string, Notice] => [row.key, row]);
+      this.notices.set(workspaceId, new Map([...stored, ...(this.notices.get(workspaceId) ?? [])]));
+    };
+    const load = this.loads.get(workspaceId) ?? read();
+    this.loads.set(workspaceId, load);
+    load.catch(() => this.loads.delete(workspaceId));
+    return load;
   }
 
   add(added: Notice[]): void {
@@ -62,15 +69,20 @@ export class Inbox {
       const notices = this.notices.get(notice.workspaceId) ?? new Map<string, Notice>();
       this.notices.set(notice.workspaceId, notices.set(notice.key, { ...notice }));
     }
-    if (added[0]) this.events.emit('inbox', added[0].workspaceId);
+    this.events.emit('inbox');
   }
 
-  /** Oldest first, without those that are on their way. */
+  /** Removes a notice that was never stored and is no longer true. */
+  drop(workspaceId: string, key: string): void {
+    this.notices.get(workspaceId)?.delete(key);
+  }
+
+  /** Oldest first, without leased notices. Call `load` first. */
   of(workspaceId: string): Notice[] {
     return [...(this.notices.get(workspaceId)?.values() ?? [])].filter(({ leased }) => !leased);
   }
 
-  /** Holds notices back from other waits. Returns the delivery to acknowledge, if there is anything in it. */
+  /** Hides notices from other waits. Returns the delivery id to acknowledge, unless there are no notices. */
   lease(notices: Notice[]): string | undefined {
     if (notices.length === 0) return undefined;
     const delivery = newId();
@@ -96,10 +108,15 @@ export class Inbox {
 
   private release(delivery: string, notices: Notice[]): void {
     for (const notice of notices) if (notice.leased === delivery) notice.leased = undefined;
-    if (notices[0]) this.events.emit('inbox', notices[0].workspaceId);
+    if (notices[0]) this.events.emit('inbox');
   }
 
-  private addPassing(kind: PassingKind, key: string, { id, workspace_id, meeting }: TaskRecord): void {
-    this.add([{ kind, key, workspaceId: workspace_id, subjectId: meeting?.round_id ?? id, taskId: id }]);
+  private addPassing(kind: PassingKind, key: string, { id, workspace_id, owner }: TaskRecord): void {
+    const subject = {
+      subjectId: owner?.part_of ?? id,
+      workId: owner?.flow ?? id,
+      flowKind: owner?.part_of && owner.kind,
+    };
+    this.add([{ kind, key, workspaceId: workspace_id, taskId: id, ...subject }]);
   }
 }

@@ -1,44 +1,40 @@
-// Whoever edits one of these paths can make a CLI, git or a shell run anything unasked. So `auto` relays such an edit.
+// An edit to these paths can make a CLI, git or a shell run anything unasked, so the `auto` tier asks first.
 import { dirname, isAbsolute, join } from 'node:path';
 import { controlPathsOf } from '../../git/control-paths.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
+import { builtInProviders } from '../../providers/built-in.ts';
+import type { SettingsPaths } from '../../providers/provider.ts';
 
-const clis = 'claude codex agents grok pi codebuddy opencode gemini cursor devin zcode dsh qwen'.split(' ');
+const declared = (kind: keyof SettingsPaths): string[] =>
+  builtInProviders.flatMap(({ settingsPaths }) => settingsPaths?.[kind] ?? []);
+
+/** Many CLIs share `.agents`. Cursor and Qwen are not providers, but the person may run them. */
+const cliFolders = [...declared('folders'), '.agents', '.cursor', '.qwen'];
 const names = [
-  ...clis.map((cli) => `.${cli}`),
-  ...['.claude.json', '.mcp.json', 'opencode.json', 'opencode.jsonc'],
+  ...cliFolders,
+  ...declared('files'),
   ...['.git', '.gitconfig', '.githooks', '.husky', '.pre-commit-config.yaml', '.lefthook', '.lefthook-local'],
   ...['lefthook', '.lefthook', 'lefthook-local'].flatMap((name) =>
     ['yml', 'yaml', 'toml'].map((end) => `${name}.${end}`),
   ),
-  ...[
-    '.ssh',
-    '.envrc',
-    '.profile',
-    '.bashrc',
-    '.bash_profile',
-    '.bash_login',
-    '.zshrc',
-    '.zshenv',
-    '.zprofile',
-    '.zlogin',
-  ],
+  ...['.ssh', '.envrc', '.profile'],
+  ...['.bashrc', '.bash_profile', '.bash_login'],
+  ...['.zshrc', '.zshenv', '.zprofile', '.zlogin'],
 ];
-const inHome = ['.config/git', '.config/fish', '.config/opencode', '.pi/agent'];
-/** These move one of the above to a place of the person's choice. */
-const variable =
-  /^((CLAUDE|CODEBUDDY|OPENCODE)_CONFIG_DIR|(CODEX|GROK)_HOME|OPENCODE_CONFIG|PI_CODING_AGENT_DIR|BASH_ENV|GIT_CONFIG_GLOBAL)$/;
+const inHome = [...declared('inHome'), '.config/git', '.config/fish'];
+/** These variables move a guarded path to a place of the person's choice. */
+const movedBy = [...declared('movedBy'), 'BASH_ENV', 'GIT_CONFIG_GLOBAL'];
 
 /** A CLI's own worktrees are ordinary folders. */
 export function hasGuardedName(path: string): boolean {
   const parts = path.toLowerCase().split('/');
   return parts.some(
-    (part, at) => names.includes(part) && !(clis.includes(part.slice(1)) && parts[at + 1] === 'worktrees'),
+    (part, at) => names.includes(part) && !(cliFolders.includes(part) && parts[at + 1] === 'worktrees'),
   );
 }
 
 const printCheckouts = `for top; do if [ -f "$top/.git" ] || [ -e "$top/.git/HEAD" ]; then printf '%s\\0' "$top"; fi; done`;
-/** Each link with its target, which need not exist yet. */
+/** Prints each link with its target, which need not exist yet. */
 const printLinks = `for path; do for link in "$path" "$path"/*; do
   if [ -L "$link" ]; then printf '%s\\0' "$link"; readlink "$link"; printf '\\0'; fi
 done; done`;
@@ -61,7 +57,7 @@ export async function guardedPlaces(
   if (!tops || !ofGit.every((paths) => paths !== undefined)) return undefined;
 
   const { HOME: home = '/' } = env;
-  const moved = Object.entries(env).flatMap(([name, path]) => (variable.test(name) && isAbsolute(path) ? path : []));
+  const moved = Object.entries(env).flatMap(([name, path]) => (movedBy.includes(name) && isAbsolute(path) ? path : []));
   const places = [...moved, ...inHome.map((name) => join(home, name)), ...ofGit.flat()];
   const usual = [home, ...tops].flatMap((folder) => names.map((name) => join(folder, name)));
   const links = await list(printLinks, [...places, ...usual]);

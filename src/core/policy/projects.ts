@@ -1,13 +1,13 @@
 import type { Machine } from '../../process/machine.ts';
 import type { ProjectSettings, Settings } from '../../settings/schema.ts';
-import { isWithin } from '../tasks/folders.ts';
+import { isWithin } from '../../text/paths.ts';
 
 // The shell is named in full, since a model may choose the shell too.
 const shellCall = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/(?:ba|z)?sh -l?c (.+)$/s;
 const longestWrapped = 100_000;
 const quotedPiece = /'([^']*)'|"((?:[^"\\$`]|\\["\\$`])*)"|([\w./:@%+=,-]+)/gy;
 
-/** The projects in the settings that hold a folder, innermost first. */
+/** The configured projects that contain `folder`, innermost first. */
 export async function projectsAround(
   folder: string,
   { projects }: Settings,
@@ -24,7 +24,7 @@ export async function projectsAround(
     .sort((a, b) => b.root.length - a.root.length);
 }
 
-/** Exact, but for the `sh -c '…'` that some CLIs put around every command. */
+/** Matches exactly, ignoring the `sh -c '…'` that some CLIs put around every command. */
 export function allowsCommand({ allow }: ProjectSettings, command: string): boolean {
   return allow.includes(command.trim()) || allow.includes(scriptIn(command) ?? '');
 }

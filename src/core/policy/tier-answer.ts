@@ -3,7 +3,7 @@ import type { Environment, Machine } from '../../process/machine.ts';
 import type { Answer, Ask } from '../../protocol/prompt.ts';
 import type { SeatRequest } from '../../providers/provider.ts';
 import { worktreesIn } from '../../settings/home.ts';
-import { isWithin } from '../tasks/folders.ts';
+import { isWithin } from '../../text/paths.ts';
 import { guardedPlaces, hasGuardedName } from './guarded-paths.ts';
 
 export type SeatTerms = Pick<SeatRequest, 'tier' | 'access' | 'cwd' | 'tempFolders'> & { env: Environment };

@@ -13,7 +13,7 @@ const longestQuotaMs = 8 * unitMs.d;
 
 export interface Target {
   provider: string;
-  /** Each has its own login. */
+  /** Each machine has its own login. */
   machine?: string;
   /** The model that was asked for by name, if one was. */
   model?: string;
@@ -34,13 +34,13 @@ export class Cooldowns {
 
   all(): Cooldown[] {
     const now = this.now();
-    // One that begins in the future was set by a clock that has since been put right.
+    // A cooldown that begins in the future came from a wrong clock, so ignore it.
     return this.cooldowns.filter(
       ({ since, until }) => until === undefined || (Date.parse(until) > now && Date.parse(since) < now + clockSlackMs),
     );
   }
 
-  /** The person's own dispatch ignores them. */
+  /** The cooldown that blocks this caller, if any. None blocks the person. */
   binding(target: Target, caller: Caller): Cooldown | undefined {
     return isPerson(caller)
       ? undefined
@@ -83,7 +83,7 @@ export class Cooldowns {
     );
   }
 
-  /** With a model, whatever holds that model back. It clears them on every machine. */
+  /** Clears cooldowns on every machine. With `model`, only those that block that model. */
   clear(provider: string | undefined, model: string | undefined): Cooldown[] {
     return this.remove(
       (cooldown) =>

@@ -7,7 +7,6 @@ import { terminalProgram } from '../../providers/terminal-program.ts';
 import { machineSettings, providerSettings, type ProviderSettings, type Settings } from '../../settings/schema.ts';
 import { didYouMean } from '../../text/nearest.ts';
 
-/** A provider, with what the settings say of it. */
 export interface Member {
   provider: Provider;
   settings: ProviderSettings;
@@ -23,7 +22,7 @@ export function allMembers(settings: Settings, machine?: string): Member[] {
   return idsIn(settings).map((id) => memberNamed(settings, id, machine));
 }
 
-/** A provider's own `env` may hold this machine's keys, so it stays here. */
+/** A provider's `env` may contain this machine's keys, so it is never sent to another machine. */
 function settingsOn(machine: string | undefined, all: Settings, id: string): ProviderSettings {
   const own = providerSettings(all, id);
   const far = machineSettings(all, machine);
@@ -46,7 +45,7 @@ export function memberNamed(all: Settings, name: string, machine?: string): Memb
       next: `${didYouMean(id, known)}Use one of: ${known.join(', ')}. The settings can add others.`,
     });
   }
-  // Whoever names a program that cannot ask has chosen to let it run unasked.
+  // A terminal program cannot ask for permission, so its default tier is `full`.
   const tier = settings.tier ?? (settings.protocol === 'terminal' ? 'full' : 'auto');
   return { provider, settings, command: settings.command ?? provider.command, tier };
 }

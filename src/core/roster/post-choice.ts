@@ -20,13 +20,13 @@ export function postNamed(name: string): Post {
   });
 }
 
-/** A reviewer's name in `role` names that post. */
+/** A `role` that is the name of a reviewer post selects that post. */
 export function postInRole(role: string | undefined): string | undefined {
   const name = role?.trim().toLowerCase() ?? '';
   return posts.get(name)?.kind === 'reviewer' ? name : undefined;
 }
 
-/** A writer under a reviewer's name would pass for read-only. */
+/** A task that writes must not have a reviewer's role, or it would look read-only. */
 export function checkRoleSuits(role: string | undefined, post: string | undefined): void {
   const reviewer = postInRole(role);
   if (reviewer === undefined || posts.get(post ?? '')?.access !== 'write') return;
@@ -35,13 +35,13 @@ export function checkRoleSuits(role: string | undefined, post: string | undefine
   });
 }
 
-/** Unlike a post's model, its machine holds for any provider: the caller's `cwd` is a path there. */
+/** A post's machine, unlike its model, applies to any provider: the caller's `cwd` is a path there. */
 export function postMachine({ post }: PostRequest, { posts: bound }: Settings): string | undefined {
   const binding = bound[post ?? ''];
   return binding?.enabled ? binding.machine : undefined;
 }
 
-/** What a post gives to a task. With another provider than its own, only the access stays. */
+/** Applies a post. If the request names a different provider, only the post's access applies. */
 export function applyPost(
   { provider, post: name, postIsImplied, access }: PostRequest,
   settings: Settings,

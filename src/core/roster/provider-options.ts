@@ -13,10 +13,10 @@ const common = {
   restricted_tools: z.boolean().optional().describe('Gives the model no tools.'),
 };
 
-// A schema is compiled on first use, which is worth doing once.
+// A schema is compiled on first use, so cache it.
 const schemas = new WeakMap<z.ZodObject, z.ZodType<{ provider_options: Record<string, unknown> }>>();
 
-/** A caller's options as they are meant. What the provider takes as it is, such as an empty list of tools, stays. */
+/** Coerces only the options that fail the provider's schema, so a valid empty list of tools stays. */
 export function coerceOptions(provider: Provider, given: Record<string, unknown>): Record<string, unknown> {
   const schemas = new Map(Object.entries<z.ZodType>(provider.options.shape));
   const entries = Object.entries(given).map(([name, value]): [string, unknown] => {
@@ -48,7 +48,6 @@ export function parseProviderOptions(provider: Provider, given: Record<string, u
   return { ...parsed, options: own };
 }
 
-/** Each option that a provider takes, with its values and what it does. */
 export function describeOptions({
   abilities,
   options,

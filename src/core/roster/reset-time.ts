@@ -3,12 +3,12 @@ import { unitMs } from '../../text/duration.ts';
 
 const lead =
   /(?:resets?|resetting|try again|retry|available again|renews?|refreshe[sd])\b(?: will be| on| at| in| after|:)? ?([^\n]{1,80})/gi;
-/** Parsing a date is slow, and a seat's message can be megabytes of them. */
+/** Parsing a date is slow, and a seat's message can contain megabytes of dates. */
 const mostLeads = 50;
 const span =
   /(\d+(?:\.\d+)?) ?(ms|milliseconds?|d(?:ays?)?|h(?:ours?|rs?)?|m(?:in(?:ute)?s?)?|s(?:ec(?:ond)?s?)?)(?![a-z])(?:,? (?:and )?)?/giy;
 
-/** When a limit lifts, as a CLI's own message tells it: a span, a clock time, a date or a timestamp. */
+/** Reads when a limit resets from a CLI's message: a duration, a clock time, a date or a timestamp. */
 export function resetTimeIn(message: string, now: number): number | undefined {
   const stamp = /(?:\||resets_?at"?[:=] ?)(\d{10})\b/i.exec(message)?.[1];
   const seconds = /resets_in_seconds"?[:=] ?(\d+)/.exec(message)?.[1];

@@ -3,46 +3,41 @@ import { noTerminalOn } from '../../process/remote/remote-machine.ts';
 import { tempFoldersOn } from '../../process/temp-folders.ts';
 import { posts } from '../../protocol/posts.ts';
 import { Refusal, type RefusalCode } from '../../protocol/refusal.ts';
-import type { Mode } from '../../protocol/roster.ts';
+import { defaultsKeys, type Mode } from '../../protocol/roster.ts';
 import { thisMachine, type Access, type Replacement, type Tier } from '../../protocol/task.ts';
 import { usesPosts } from '../../settings/orchestration.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { hostOf, type Caller } from '../caller.ts';
 import { mayAsk, type Machines } from '../machines.ts';
-import { withoutHostMarkers } from './seat-environment.ts';
 import type { Cooldowns } from './cooldowns.ts';
 import { allMembers, memberNamed, type Member } from './members.ts';
 import { readOnlyGap } from './own-code.ts';
 import { applyPost, type PostRequest } from './post-choice.ts';
+import { withoutHostMarkers } from './seat-environment.ts';
 import { settleTerms, type Terms } from './terms.ts';
 
-/** What a caller asked for. */
 export interface RosterRequest extends PostRequest {
   mode: Mode;
   options: Record<string, unknown>;
   tier?: Tier;
-  /** Where it is to work, if that is known. */
   cwd?: string;
   /** This machine, when absent. */
   machine?: string;
-  /** Another machine is not to be waited for, even if its link is open. */
+  /** Do not wait for another machine, even if its link is open. */
   isHurried?: boolean;
-  /** A team's department may be on the host's own CLI. */
+  /** The task may run on its boss's own CLI. */
   mayBeHost?: boolean;
 }
 
-/** Who will do it, and how. */
 export interface Choice {
   member: Member;
   machine: Machine;
-  /** Its machine has not been asked, so the choice is to be made again once that is connected. */
-  isProvisional: boolean;
   executable: string;
-  /** The dispatcher's on this machine, with what the settings add. */
+  /** The caller's environment as this machine inherits it, plus the provider's `env`. */
   env: Environment;
   tempFolders: string[];
   access: Access;
-  /** Why `read` access is only requested here, of a CLI that otherwise enforces it. */
+  /** Why `read` access is not enforced here, although this CLI normally enforces it. */
   readOnlyGap?: string;
   terms: Terms;
 }
@@ -57,19 +52,19 @@ const cannotWork = new Set<RefusalCode>([
   'tier_unsupported',
 ]);
 
-/** The providers, models and posts that the settings allow. It never swaps one for another: it refuses, and names a replacement. */
+/** The providers, models and posts that the settings allow. It suggests a replacement, but never substitutes. */
 export class Roster {
   constructor(
     private readonly machines: Machines,
-    readonly cooldowns: Pick<Cooldowns, 'binding'>,
+    private readonly cooldowns: Pick<Cooldowns, 'binding'>,
   ) {}
 
-  async choose(wish: RosterRequest, caller: Caller, settings: Settings): Promise<Choice> {
+  async choose(request: RosterRequest, caller: Caller, settings: Settings): Promise<Choice> {
     try {
-      return await this.meet(wish, caller, settings);
+      return await this.meet(request, caller, settings);
     } catch (error) {
       if (!(error instanceof Refusal) || !cannotWork.has(error.code)) throw error;
-      const replacement = await this.replacementFor(wish, caller, settings);
+      const replacement = await this.replacementFor(request, caller, settings);
       if (!replacement) throw error;
       throw new Refusal(error.code, error.message, {
         next:
@@ -81,9 +76,8 @@ export class Roster {
     }
   }
 
-  /** Why a wish cannot be met, if it cannot. */
-  obstacleTo(wish: RosterRequest, caller: Caller, settings: Settings): Promise<Refusal | undefined> {
-    return this.meet(wish, caller, settings).then(
+  obstacleTo(request: RosterRequest, caller: Caller, settings: Settings): Promise<Refusal | undefined> {
+    return this.meet(request, caller, settings).then(
       () => undefined,
       (error: unknown) => Refusal.from(error),
     );
@@ -91,17 +85,17 @@ export class Roster {
 
   /** Arguments that would work now, for work of the same difficulty and access. */
   async replacementFor(
-    wish: RosterRequest,
+    request: RosterRequest,
     caller: Caller,
     settings: Settings,
     failedProvider?: string,
   ): Promise<Replacement | undefined> {
-    for (const candidate of candidatesFor(wish, settings)) {
+    for (const candidate of candidatesFor(request, settings)) {
       const { provider, seat: post, access, provider_options: options = {} } = candidate;
       if ((provider ?? settings.posts[post ?? '']?.provider) === failedProvider) continue;
       // The work stays where its folder is.
-      const machine = wish.machine ?? (settings.posts[post ?? '']?.machine && thisMachine);
-      const other = { mode: wish.mode, isHurried: wish.isHurried, machine, provider, post, access, options };
+      const machine = request.machine ?? (settings.posts[post ?? '']?.machine && thisMachine);
+      const other = { mode: request.mode, isHurried: request.isHurried, machine, provider, post, access, options };
       if (!(await this.obstacleTo(other, caller, settings))) return { ...candidate, ...(machine && { machine }) };
     }
     return undefined;
@@ -123,33 +117,31 @@ export class Roster {
     };
   }
 
-  /** The tier that the settings give a wish now, and whether the wish asks for more than that. */
-  tierFor(wish: RosterRequest, caller: Caller, settings: Settings): { tier: Tier; isWidened: boolean } {
+  /** The terms under the current settings, or undefined if they forbid the request. Contacts no machine. */
+  termsNow(request: RosterRequest, caller: Caller, settings: Settings): Terms | undefined {
     try {
-      const { access, binding } = applyPost(wish, settings);
-      const member = memberNamed(settings, wish.provider ?? '', wish.machine);
-      const { widensFrom, optionsTier, launchTier } = termsFor(wish, member, { access, binding }, caller, settings);
-      return { tier: widensFrom ?? optionsTier ?? launchTier, isWidened: widensFrom !== undefined };
+      const member = memberNamed(settings, request.provider ?? '', request.machine);
+      return termsFor(request, member, applyPost(request, settings), caller, settings);
     } catch {
-      // The settings no longer allow this wish at all.
-      return { tier: 'ask', isWidened: false };
+      return undefined;
     }
   }
 
-  private async meet(wish: RosterRequest, caller: Caller, settings: Settings): Promise<Choice> {
-    const { access, binding } = applyPost(wish, settings);
-    const machine = this.machines.named(wish.machine);
-    const member = memberNamed(settings, wish.provider ?? binding?.provider ?? '', machine.name);
+  private async meet(request: RosterRequest, caller: Caller, settings: Settings): Promise<Choice> {
+    const { access, binding } = applyPost(request, settings);
+    const machine = this.machines.named(request.machine);
+    const member = memberNamed(settings, request.provider ?? binding?.provider ?? '', machine.name);
     if (machine.name && !member.provider.connect) throw noTerminalOn(machine.name);
     const { id } = member.provider;
-    const rules = wish.mayBeHost ? { ...settings, allow_host_cli: true } : settings;
-    checkPermitted(member, wish.mode, caller, rules, binding && !wish.postIsImplied ? wish.post : undefined);
+    const rules = request.mayBeHost ? { ...settings, allow_host_cli: true } : settings;
+    checkPermitted(member, request.mode, caller, rules, binding && !request.postIsImplied ? request.post : undefined);
 
-    const terms = termsFor(wish, member, { access, binding }, caller, settings);
-    if (wish.post && !wish.access) terms.applied.unshift(`access=${access} (from the post ${wish.post})`);
-    if (wish.post && !wish.provider) terms.applied.unshift(`provider=${id} (from the post ${wish.post})`);
+    const terms = termsFor(request, member, { access, binding }, caller, settings);
+    if (request.post && !request.access) terms.applied.unshift(`access=${access} (from the post ${request.post})`);
+    if (request.post && !request.provider) terms.applied.unshift(`provider=${id} (from the post ${request.post})`);
 
-    const isProvisional = !mayAsk(machine, wish.isHurried);
+    // A machine that cannot be asked now is asked when the task is admitted.
+    const isProvisional = !mayAsk(machine, request.isHurried);
     const { executable, env } = isProvisional
       ? { executable: member.command[0], env: member.settings.env }
       : await this.locate(member, caller, machine);
@@ -161,33 +153,33 @@ export class Roster {
         'provider_cooling_down',
         `${who} is cooling down${machine.name ? ` on ${machine.name}` : ''} until ${cooldown.until ?? 'it is cleared'}, after ${cooldown.code}: ${cooldown.message}`,
         {
-          next: 'Once the person says that it is mended, call clear_provider_cooldown (`seatmux cooldown --clear`).',
+          next: 'Once the person says that it is fixed, call clear_provider_cooldown (`seatmux cooldown --clear`).',
         },
       );
     }
     const tempFolders = isProvisional ? [] : await tempFoldersOn(machine, env);
     const gap =
       access === 'read' && !isProvisional
-        ? await readOnlyGap(member.provider, wish.cwd ?? '/', machine, env)
+        ? await readOnlyGap(member.provider, request.cwd ?? '/', machine, env)
         : undefined;
-    return { member, machine, isProvisional, executable, env, tempFolders, access, readOnlyGap: gap, terms };
+    return { member, machine, executable, env, tempFolders, access, readOnlyGap: gap, terms };
   }
 }
 
 function termsFor(
-  wish: RosterRequest,
+  request: RosterRequest,
   member: Member,
   { access, binding }: ReturnType<typeof applyPost>,
   caller: Caller,
   settings: Settings,
 ): Terms {
-  const name = wish.mode === 'task' ? 'task' : 'meeting';
-  const postsReplaceDefaults = name === 'task' && caller.kind === 'boss' && usesPosts(settings) && !wish.mayBeHost;
+  const name = defaultsKeys[request.mode];
+  const postsReplaceDefaults = name === 'task' && caller.kind === 'boss' && usesPosts(settings) && !request.mayBeHost;
   return settleTerms(member, {
-    given: wish.options,
-    tier: wish.tier,
+    given: request.options,
+    tier: request.tier,
     access,
-    post: binding && { name: wish.post ?? '', binding },
+    post: binding && { name: request.post ?? '', binding },
     defaults: postsReplaceDefaults ? undefined : { name, values: member.settings[name] },
   });
 }
@@ -200,12 +192,12 @@ export function notInstalled({ provider, command }: Member, machine?: string): R
     'provider_not_installed',
     `${provider.id} cannot start: ${JSON.stringify(command[0])} is not an executable on ${path}.`,
     {
-      next: `${provider.mends.install} If it is installed, give its full path as ${key}.${provider.id}.command in the settings.`,
+      next: `${provider.advice.install} If it is installed, give its full path as ${key}.${provider.id}.command in the settings.`,
     },
   );
 }
 
-/** A meeting may always seat the host's own CLI. */
+/** Only a task is kept off the host's own CLI. A discussion may always use it. */
 export function isHostsOwn(providerId: string, mode: Mode, caller: Caller, settings: Settings): boolean {
   return mode === 'task' && providerId === hostOf(caller) && !settings.allow_host_cli;
 }
@@ -231,14 +223,9 @@ function checkPermitted(
       next: 'Give it to your own subagent. The person can set allow_host_cli to true.',
     });
   }
-  if (mode === 'discussion' && !provider.abilities.resume) {
-    throw new Refusal('unsupported', `${id} cannot continue a thread, so it cannot sit in a meeting.`, {
-      next: 'Use another provider.',
-    });
-  }
 }
 
-/** Best first: a specialist's general post, then whoever holds a post as difficult. With no post, any provider. */
+/** Best first: a specialist's general post, then the providers of equally hard posts. With no post, any provider. */
 function candidatesFor({ post: name, access }: RosterRequest, settings: Settings): Replacement[] {
   const post = posts.get(name ?? '');
   if (!post) return allMembers(settings).map(({ provider }) => ({ provider: provider.id, access }));

@@ -7,11 +7,10 @@ import { coerceOptions, parseProviderOptions, type ParsedOptions } from './provi
 
 /** How a seat is to run, once the settings have filled in what was left out. */
 export interface Terms extends ParsedOptions {
-  /** What the provider is launched with. */
   launchTier: Tier;
-  /** What the options amount to, where they replace the tier. */
+  /** The tier that the permission options imply, if they replace the tier. */
   optionsTier?: Tier;
-  /** The caller asked for more than the settings give, so the person has to agree. */
+  /** The tier that the settings grant. Set if the caller asked for more, which the person must approve. */
   widensFrom?: Tier;
   applied: string[];
 }
@@ -24,7 +23,7 @@ interface Sources {
   defaults?: { name: string; values: ProviderSettings['task'] };
 }
 
-/** What was given outranks the post, which outranks the defaults. */
+/** The caller's options override the post, which overrides the defaults. */
 export function settleTerms(member: Member, { given, tier, access, post, defaults }: Sources): Terms {
   const { provider } = member;
   const applied: string[] = [];
@@ -44,9 +43,9 @@ export function settleTerms(member: Member, { given, tier, access, post, default
   const { model, effort, options: further = {} } = defaults?.values ?? {};
   const settingsTier = provider.tierOf?.(parseProviderOptions(provider, further).options);
   if (defaults) {
-    // An effort is chosen for a model, and another may not have it.
+    // The default effort belongs to the default model. Another model may not support it.
     const suitsModel = model === undefined || (options.model ?? model) === model;
-    // The caller's word on permissions is never mixed with the settings' own.
+    // Never mix the caller's permission options with those in the settings.
     const isOverruled = ([key, value]: [string, unknown]): boolean =>
       (askedTier !== undefined || tier !== undefined || access === 'read') &&
       provider.tierOf?.({ [key]: value }) !== undefined;
@@ -91,7 +90,7 @@ function checkModel({ provider, settings }: Member, model: string): string {
   );
 }
 
-/** A provider never falls to a wider tier. Where read access or a permission option decides, the tier is only a formality. */
+/** Never falls back to a wider tier, unless read access or a permission option overrides the tier anyway. */
 function launchTierOf({ provider }: Member, tier: Tier, isOutranked: boolean): Tier {
   const { tiers } = provider.abilities;
   const nearest = nearestNarrower(tier, tiers) ?? (isOutranked && provider.abilities.prompts ? tiers[0] : undefined);

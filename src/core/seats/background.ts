@@ -3,7 +3,15 @@ import type { BackgroundCommand } from '../../process/background.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import { abridged } from '../../text/bytes.ts';
 import { someOf } from '../../text/some-of.ts';
-import type { LiveTask } from '../tasks/live-task.ts';
+
+interface Waiter {
+  /** The task was stopped, or a message from `steer` is waiting. */
+  readonly isCalledAway: boolean;
+  mask: (text: string) => string;
+  doing(kind: 'tool', name: string): void;
+  note(event: { type: 'notice'; text: string }): void;
+  warn(text: string): void;
+}
 
 /**
  * The wait goes on for another span only if the commands kept the processor busy for a fifth of the last one.
@@ -21,7 +29,7 @@ const pauseMs = { first: 50, longest: 500 };
  * files see their work. It does not wait long for a command that sits idle, such as a server or a watcher.
  */
 export class Background {
-  /** Until its seat has used a tool there is nothing to find, and looking costs time. */
+  /** False until the seat uses a tool, which saves a needless search for processes. */
   mayExist = false;
   /** The commands that are meant to stay, by pid. No later task waits for them. */
   private readonly staying = new Set<number>();
@@ -29,7 +37,7 @@ export class Background {
 
   constructor(private readonly look: () => Promise<BackgroundCommand[]>) {}
 
-  /** As of the last wait. */
+  /** As of the last `waitFor`. */
   get isRunning(): boolean {
     return this.running.length > 0;
   }
@@ -40,8 +48,7 @@ export class Background {
   }
 
   /** A cancel or a message from `steer` cuts the wait short. */
-  async waitFor(task: LiveTask): Promise<void> {
-    if (!this.mayExist) return;
+  async waitFor(task: Waiter): Promise<void> {
     try {
       this.running = await this.watch(task);
     } catch (error) {
@@ -52,7 +59,7 @@ export class Background {
   }
 
   /** Names in the task's result the commands that it did not wait for. */
-  report(task: LiveTask, isKept: boolean): void {
+  report(task: Waiter, isKept: boolean): void {
     const names = namesOf(this.running, task);
     task.warn(
       isKept
@@ -61,7 +68,7 @@ export class Background {
     );
   }
 
-  private async watch(task: LiveTask): Promise<BackgroundCommand[]> {
+  private async watch(task: Waiter): Promise<BackgroundCommand[]> {
     const began = performance.now();
     let span = { began, usedMs: 0 };
     let before = new Map<number, number>();
@@ -71,7 +78,7 @@ export class Background {
       const awaited = running.filter(({ pid }) => !this.staying.has(pid));
       // A CLI tidies up after a command: Claude Code's sandbox removes the files that it had mounted over.
       if (awaited.length === 0 && before.size > 0) await delay(pauseMs.longest);
-      if (awaited.length === 0 || task.stop || task.steering.pending !== undefined) return running;
+      if (awaited.length === 0 || task.isCalledAway) return running;
       task.doing('tool', 'background');
 
       const cpuMs = new Map(awaited.flatMap((command) => [...command.cpuMs]));
@@ -92,6 +99,6 @@ export class Background {
   }
 }
 
-function namesOf(commands: BackgroundCommand[], { mask }: LiveTask): string {
+function namesOf(commands: BackgroundCommand[], { mask }: Waiter): string {
   return someOf(commands.flatMap(({ lines }) => lines.map((line) => `\`${abridged(mask(line), 200)}\``)));
 }

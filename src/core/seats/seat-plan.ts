@@ -12,9 +12,9 @@ export interface SeatPlan {
   provider: Provider;
   machine: Machine;
   request: Omit<SeatRequest, 'filesFolder'>;
-  /** The tier by which the supervisor answers prompts. Under a permission option it relays all that the CLI asks. */
+  /** The tier that answers prompts. It is `ask` under a permission option, so the CLI's prompts are relayed. */
   answersAs: Tier;
-  /** It writes nothing before a prompt has been answered. */
+  /** The CLI writes nothing until a prompt is answered. */
   asksFirst: boolean;
   executable: string;
   env: Environment;

@@ -3,7 +3,7 @@ import { logFailure } from '../log.ts';
 import type { SeatPlan } from './seat-plan.ts';
 import { SeatProcess, type ProcessEvent } from './seat-process.ts';
 
-/** Keeps finished seats warm, and sees to it that a thread never has two processes writing to it. */
+/** Keeps finished seats warm, and ensures that a thread never has two processes. */
 export class SeatPool {
   /** Oldest first. */
   private readonly warm = new Map<string, { seat: SeatProcess; timer: NodeJS.Timeout }>();

@@ -6,14 +6,20 @@ import type { Refusal } from '../../protocol/refusal.ts';
 import type { SeatEvent, Thread } from '../../providers/provider.ts';
 import { briefPlaceholder } from '../../providers/terminal-program.ts';
 import { TerminalThread } from '../../providers/wire/terminal/thread.ts';
+import type { ProgramScreen } from '../../render/program-screen.ts';
 import { maskFor } from '../../text/mask.ts';
 import { longestSecret } from '../../text/masked-stream.ts';
 import { safeText } from '../../text/safe-text.ts';
-import type { Program } from '../../features/screens/live-screen.ts';
 import { Background } from './background.ts';
 import type { SeatPlan } from './seat-plan.ts';
 
 const lastWordsLength = 1500;
+
+/** A program with all its input and output on a PTY, and the emulator that it draws on. */
+export interface Program {
+  child: Omit<TerminalChild, 'pid'>;
+  emulator: ProgramScreen;
+}
 
 export type ProcessEvent =
   | SeatEvent
@@ -24,13 +30,13 @@ export type ProcessEvent =
 
 /** One process of a seat, which outlives a task when it is kept warm. */
 export class SeatProcess {
-  /** The task that it now works for. Between tasks there is none. */
+  /** Sends events to the current task. Unset between tasks. */
   listener?: (event: ProcessEvent) => void;
   /** Set once the CLI has opened its thread. */
   session?: { sessionId: string; model?: string };
   thread!: Thread;
   child!: TerminalChild;
-  /** A terminal program has none: its whole tree ends with its task. */
+  /** Unset for a terminal program, whose whole process tree ends with its task. */
   background?: Background;
   /** Why the link to its machine broke, if it did. */
   lost?: Refusal;
@@ -78,7 +84,7 @@ export class SeatProcess {
     return seat;
   }
 
-  /** A process stays in the folder that it started in, even once another has taken that folder's name. */
+  /** Also compares folder ids: a process stays in its old folder when a new folder takes the same path. */
   async canServe(plan: SeatPlan): Promise<boolean> {
     if (plan.fingerprint !== this.fingerprint || plan.machine !== this.machine) return false;
     return (await folderIdOf(plan)) === (await this.folderId) && this.child.isAlive();

@@ -2,27 +2,31 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { Invocation } from '../../protocol/task.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 
-/** The threads that the person has taken over. None outlives the supervisor, as its program does not. */
-export class Holds {
-  /** The last task on each, by its seat. */
-  private readonly held = new Map<string, TaskRecord>();
+/** The threads that the person has taken over. Not stored, because their programs end with the supervisor. */
+export class TakenOver {
+  /** Keyed by seat id. */
+  private readonly lastTasks = new Map<string, TaskRecord>();
   private readonly handedBack = new Set<string>();
 
   get taskIds(): string[] {
-    return [...this.held.values()].map(({ id }) => id);
+    return [...this.lastTasks.values()].map(({ id }) => id);
   }
 
-  /** Call the result to let go. */
+  get seatIds(): string[] {
+    return [...this.lastTasks.keys()];
+  }
+
+  /** Call the result to hand the seat back. */
   take(task: TaskRecord): (wasOpened: boolean) => void {
-    this.held.set(task.seat_id, task);
+    this.lastTasks.set(task.seat_id, task);
     return (wasOpened) => {
-      this.held.delete(task.seat_id);
+      this.lastTasks.delete(task.seat_id);
       if (wasOpened) this.handedBack.add(task.id);
     };
   }
 
   stateOf({ id, seat_id }: TaskRecord): Invocation['taken_over'] {
-    if (this.held.has(seat_id)) return 'held';
+    if (this.lastTasks.has(seat_id)) return 'held';
     return this.handedBack.has(id) ? 'handed_back' : undefined;
   }
 
@@ -30,9 +34,9 @@ export class Holds {
     this.check(({ session_id }) => session_id === sessionId);
   }
 
-  /** Refuses if the last task on any held seat matches. */
+  /** Refuses if the last task on any of these seats matches. */
   check(matches: (task: TaskRecord) => boolean): void {
-    const task = [...this.held.values()].find(matches);
+    const task = [...this.lastTasks.values()].find(matches);
     if (!task) return;
     throw new Refusal('seat_held', `The person holds session ${task.session_id} in ${task.provider}'s own screen.`, {
       next: 'Leave it to them. It is free again once they hand it back in the control room, or quit that screen.',

@@ -13,12 +13,12 @@ export class AnswerText {
     this.bytes += Buffer.byteLength(piece);
   }
 
-  /** What came so far is kept until more text follows, as a turn may end on a tool call. */
+  /** Keeps the text until more follows, as a turn may end on a tool call. */
   interrupt(): void {
     this.interrupted = true;
   }
 
-  /** The CLI's own word on what the answer is. */
+  /** For a CLI that reports its final answer itself. */
   replace(text: string): void {
     this.text = text;
     this.bytes = Buffer.byteLength(text);
@@ -33,7 +33,7 @@ export class AnswerText {
     return this.text.slice(-length).replace(/^[\udc00-\udfff]/, '');
   }
 
-  /** Cut at a character where it passed the limit. */
+  /** Cut to the size limit, at a character boundary. */
   whole(): string {
     if (!this.isOverLimit) return this.text;
     const { read } = new TextEncoder().encodeInto(this.text, new Uint8Array(limits.answerBytes));

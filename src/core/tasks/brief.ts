@@ -11,7 +11,7 @@ export interface Forwarded {
 }
 
 export interface Brief {
-  /** With its preamble. */
+  /** Includes the preamble. */
   text: string;
   command?: SlashCommand;
 }
@@ -22,7 +22,7 @@ export interface Fence {
   around(text: string, labels: Record<string, string | number>): string;
 }
 
-/** Its tag is made after the texts were, so none of them can close its own block or open another. */
+/** The tag is made after the texts, so no text can close its own block or open another. */
 export function newFence(name: string): Fence {
   const tag = `${name}-${newId()}`;
   return {

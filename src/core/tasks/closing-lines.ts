@@ -29,7 +29,7 @@ export function parseClosingLines(answer: string): Completion {
 
   const labels = [...end.matchAll(notCoveredLine)];
   const after = labels.findLast((label) => label.index > last.index);
-  // Some models swap the two. An earlier pair's line, which follows its own status, is not that.
+  // Some models put "Not covered" before the status. Do not mistake an earlier pair's line for that.
   const before = statuses.length === 1 || labels.length >= statuses.length ? labels.at(-1) : undefined;
   const label = after ?? before;
   const text = label ? end.slice(label.index + label[0].length, after ? undefined : last.index) : '';

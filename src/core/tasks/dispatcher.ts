@@ -1,119 +1,152 @@
+import { newId } from '../../protocol/ids.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
-import type { Database } from '../../store/sqlite.ts';
-import { taskByRequest, type TaskRecord } from '../../store/tasks.ts';
-import type { Caller } from '../caller.ts';
-import { logFailure } from '../log.ts';
-import { whereToAnswer } from './connect-for.ts';
-import type { Machines } from '../machines.ts';
-import type { Roster, RosterRequest } from '../roster/roster.ts';
+import { saveMessage } from '../../store/messages.ts';
+import type { Database, Writes } from '../../store/sqlite.ts';
+import { lastTaskOn, saveTask, type Spec, type TaskRecord } from '../../store/tasks.ts';
+import { maskFor } from '../../text/mask.ts';
+import { titleFrom } from '../../text/title.ts';
+import { isPerson, type Caller } from '../caller.ts';
+import { InFlight } from '../in-flight.ts';
+import { mayAsk, type Machines } from '../machines.ts';
+import type { Roster } from '../roster/roster.ts';
+import { planSeat } from '../seats/seat-plan.ts';
+import { learnSecrets } from '../secrets.ts';
 import type { Workspaces } from '../workspaces.ts';
-import type { Worktrees } from '../../features/worktrees/worktrees.ts';
-import { noteCheckout } from './checkout.ts';
-import { checkBriefSize, type Forwards } from './forwards.ts';
-import type { Runner } from './runner.ts';
-import { fullSessionId } from './session-id.ts';
+import { whereToAnswer } from './connect-for.ts';
+import { completeSpec, fullSessionId } from './follow-up.ts';
+import type { Forwards } from './forwards.ts';
+import type { Draft, Lifecycle } from './lifecycle.ts';
+import { briefId } from './messages.ts';
+import { fieldsOfChoice, rosterRequestOf } from './roster-fields.ts';
 import type { Tasks } from './tasks.ts';
-import { carriedOptions, machineFor, placeTask } from './thread.ts';
+import type { WorkFolders } from './work-folders.ts';
 
-interface Parts {
-  database: Database;
-  machines: Machines;
-  settings: SettingsFile;
-  workspaces: Workspaces;
-  worktrees: Worktrees;
-  forwards: Forwards;
-  roster: Roster;
-  tasks: Tasks;
-  runner: Runner;
+/** A complete request for a task. Any `TaskRecord` fields are copied into the task's record. */
+export interface NewTask extends Partial<TaskRecord> {
+  spec: Spec;
+  workspace_id: string;
+  brief: string;
+  /** What a pane shows in place of the brief. */
+  shownBrief?: string;
+  /** The last task on its seat. */
+  previous?: TaskRecord;
+  /** Do not wait for another machine now: the task checks there when it is admitted. */
+  isHurried?: boolean;
 }
 
-/** `start_agent`: checks a request, and turns it into an order. */
+/** Turns requests into drafts of tasks. It refuses what cannot work, and a refusal leaves nothing behind. */
 export class Dispatcher {
-  private readonly accepting = new Map<string, Promise<TaskRecord>>();
+  private readonly starting = new InFlight<TaskRecord>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly database: Database,
+    private readonly settings: SettingsFile,
+    private readonly workspaces: Workspaces,
+    private readonly machines: Machines,
+    private readonly roster: Roster,
+    private readonly folders: WorkFolders,
+    private readonly forwards: Forwards,
+    private readonly tasks: Tasks,
+    private readonly lifecycle: Lifecycle,
+  ) {}
 
-  /** The same request, sent again after a reconnect, gets the same task. `after` is the last task of the seat to use. */
-  start(caller: Caller, request: Params<'start'>, after?: TaskRecord): Promise<TaskRecord> {
-    const { request_id } = request;
-    const accepted =
-      this.accepting.get(request_id) ??
-      this.accept(caller, request, after).finally(() => this.accepting.delete(request_id));
-    this.accepting.set(request_id, accepted);
-    return accepted;
+  /** `start_agent`. The same request, sent again after a reconnect, gets the same task. */
+  start(caller: Caller, request: Params<'start'>): Promise<TaskRecord> {
+    const { workspaces, tasks, lifecycle } = this;
+    return this.starting.once(request.request_id, async () => {
+      const earlier = await tasks.byRequest(request.request_id);
+      if (earlier) return earlier;
+      for (;;) {
+        const own = await workspaces.of(caller);
+        const draft = await this.draft(caller, await this.complete(caller, request));
+        // Start over if a handover gave the caller another workspace meanwhile.
+        if ((await workspaces.of(caller)) !== own) continue;
+        // Nothing is awaited between these checks and `begin`, so two requests cannot both pass them.
+        tasks.checkThreadIsFree(draft.record.spec.session_id);
+        lifecycle.checkMayBegin(draft.record);
+        await lifecycle.begin([draft]);
+        return tasks.find(draft.record.id);
+      }
+    });
   }
 
-  private async accept(caller: Caller, request: Params<'start'>, after?: TaskRecord): Promise<TaskRecord> {
-    const { database, machines, workspaces, worktrees, forwards, tasks, roster, runner } = this.parts;
-    const { request_id, prompt, title, access, tier, manager_model, expected_seconds, check } = request;
-    const earlier = await taskByRequest(database, request_id);
-    if (earlier) return tasks.latest(earlier);
-
-    const settings = this.parts.settings.strict();
+  /** Checks the caller's rights, and fills in omitted arguments. `after` is the last task of the seat to use. */
+  async complete(
+    caller: Caller,
+    { prompt: brief, title, request_id, warnings = [], ...asked }: Params<'start'>,
+    after?: TaskRecord,
+  ): Promise<NewTask> {
+    const { database, workspaces, machines, forwards, tasks } = this;
+    const settings = this.settings.strict();
     const own = await workspaces.of(caller);
-    const { id: workspace_id } = await workspaces.find(caller, request.conversation_id);
-    await workspaces.checkMayActOn(caller, { id: `Conversation ${workspace_id}`, workspace_id });
-    const forward =
-      request.forward && (await forwards.check(caller, prompt, request.forward)).map((each) => each.messageId);
-    checkBriefSize(Buffer.byteLength(prompt));
+    const { id: named } = await workspaces.find(asked.conversation_id ?? own.id);
+    await workspaces.checkMayActOn(caller, { id: `Conversation ${named}`, workspace_id: named });
+    const forwarded = await forwards.check(caller, brief, asked.forward);
 
-    const resume = request.session_id && (await fullSessionId(request.session_id, database, tasks));
-    const placement = await placeTask({ ...request, session_id: resume }, caller, own.id, database);
-    const { who, previous: onThread, source, ...place } = placement;
-    const previous = after ?? onThread;
-    // The boss hears of what the person adds to one of its seats.
-    const isSteppingIn = caller.kind !== 'boss' && previous !== undefined && previous.workspace_id !== own.id;
-    const workspace = isSteppingIn ? await workspaces.find(caller, previous.workspace_id) : own;
-    const given = request.provider_options ?? {};
-    const carried = carriedOptions(after ?? source, { post: who.post, options: given }, settings);
-    for (const [name, value] of Object.entries(carried))
-      place.defaults_applied?.push(`${name}=${value} (from the session)`);
-    const machine = machines.named(machineFor(request, placement, settings));
-    if (machine.name && !request.machine)
-      place.defaults_applied?.push(
-        `machine=${machine.name} (from ${previous ? 'the session' : `the post ${who.post}`})`,
-      );
+    const session_id = asked.session_id && (await fullSessionId(asked.session_id, database, tasks));
+    const previous = after ?? (session_id === undefined ? undefined : await lastTaskOn(database, session_id));
+    const isOthers = previous !== undefined && previous.workspace_id !== own.id;
+    // A boss that continues another workspace's thread must give the provider and cwd itself.
+    const source = isOthers && caller.kind === 'boss' ? await lastTaskOn(database, session_id ?? '', own.id) : previous;
+    const forward = asked.forward && forwarded.map(({ messageId }) => messageId);
+    const completed = completeSpec({ ...asked, session_id, forward, author: caller.kind }, previous, source, settings);
+
     // If the link asks a question, the task is accepted unchecked, so that there is a pane to answer in.
-    const question = await machine.connect(caller.env);
-    const wish: RosterRequest = {
-      ...who,
-      mode: 'task',
-      cwd: place.cwd,
-      machine: machine.name,
-      access,
-      tier,
-      options: { ...given, ...carried },
-    };
-    const [choice, { worktree, ...folder }] = await Promise.all([
-      roster.choose(wish, caller, settings),
-      worktrees.place({ cwd: place.cwd, wanted: request.worktree, resume, previous }, machine, caller.env),
+    const { machine } = completed.spec;
+    if (await machines.named(machine).connect(caller.env))
+      warnings.push(`The link to ${machine} needs the person to open it. ${whereToAnswer}`);
+    // What the person adds to a boss's seat goes into that boss's workspace, so that the boss hears of it.
+    const origin =
+      isOthers && caller.kind !== 'boss'
+        ? { workspace_id: previous.workspace_id, sent_by: caller.kind }
+        : { workspace_id: own.id };
+    return { ...completed, ...origin, brief, title, request_id, warnings, previous };
+  }
+
+  /** Chooses from the roster and plans the folder. Nothing is stored or reserved until `begin`. */
+  async draft(caller: Caller, { brief, shownBrief = brief, previous, isHurried, ...given }: NewTask): Promise<Draft> {
+    const { spec, id = newId(), title } = given;
+    const machine = this.machines.named(spec.machine);
+    const [workspace, choice, { assign, ...place }] = await Promise.all([
+      this.workspaces.find(given.workspace_id),
+      this.roster.choose({ ...rosterRequestOf(given), isHurried }, caller, this.settings.current()),
+      this.folders.place(spec, previous, mayAsk(machine, isHurried) ? machine : undefined, caller.env),
     ]);
-    folder.warnings.push(...(request.warnings ?? []));
-    if (question) folder.warnings.push(`The link to ${machine.name} needs the person to open it. ${whereToAnswer}`);
-    // A handover meanwhile gave the caller another workspace.
-    if ((await workspaces.of(caller)) !== own) return this.accept(caller, request, after);
-    const sent_by = isSteppingIn ? caller.kind : undefined;
-    const ofSeat = previous && { seat_id: previous.seat_id, name: previous.name, held: previous.held };
-    const checkout = previous?.cwd === folder.cwd ? previous.checkout : undefined;
-    const fields = {
+    // This refuses what the CLI cannot serve.
+    planSeat(choice, place.cwd, spec.session_id);
+    const env = { ...caller.env, ...choice.env };
+    learnSecrets(env);
+    const mask = maskFor(env);
+
+    const applied = [...(given.defaults_applied ?? []), ...choice.terms.applied];
+    // Neither a boss nor a script on its behalf restarts what the person cancelled, until the person agrees.
+    const wasCancelled = previous?.cancelled_by === 'user' || previous?.follows_cancelled !== undefined;
+    const record: TaskRecord = {
+      request_id: id,
+      seat_id: previous?.seat_id ?? newId(),
+      session_id: previous && spec.session_id,
+      role: spec.role,
+      ...given,
+      ...fieldsOfChoice(choice),
       ...place,
-      ...folder,
-      ...ofSeat,
-      checkout,
-      request_id,
-      forward,
-      manager_model,
-      expected_seconds,
-      sent_by,
+      id,
+      title: titleFrom(title?.trim() || brief, mask),
+      status: 'queued',
+      stage: 'admit',
+      follows_cancelled: wasCancelled && !isPerson(caller) && workspace.owner !== 'user' ? previous.title : undefined,
+      checkout: previous?.cwd === place.cwd ? previous.checkout : undefined,
+      defaults_applied: applied.length > 0 ? applied : undefined,
+      warnings: [place.warnings, given.warnings ?? [], choice.readOnlyGap ?? []].flat(),
+      created_at: Date.now(),
+      unread: false,
     };
-    const order = { caller, workspace, wish, choice, fields, title, brief: prompt, previous, worktree, check };
-    const task = await runner.submit({ ...order, resume, mayQueue: request.queue ?? false });
-    const { record } = task;
-    // It has gone out, or waits on the new task.
-    if (previous && (previous.held ?? onThread?.held))
-      await tasks.amend(previous.id, { held: undefined }).catch(logFailure);
-    if (!choice.isProvisional) noteCheckout(task, caller.env, this.parts);
-    return record;
+    this.lifecycle.checkMayBegin(record);
+    const writes = (): Writes => {
+      const { statements = [], onStored } = assign?.(record) ?? {};
+      const used = this.workspaces.use(workspace, caller.kind === 'boss' ? title : undefined, mask);
+      return { statements: [used, saveTask(record), ...saveMessage(briefId(id), brief, id), ...statements], onStored };
+    };
+    return { record, caller, machine, mask, shownBrief, writes };
   }
 }

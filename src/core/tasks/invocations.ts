@@ -2,17 +2,14 @@ import { hasEnded } from '../../protocol/status.ts';
 import type { Invocation } from '../../protocol/task.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { abridged, endInJsonBytes, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
-import type { Prompts } from './prompts.ts';
-import type { Holds } from '../seats/taken-over.ts';
-import { answerId, type Messages } from './messages.ts';
+import type { TakenOver } from '../seats/taken-over.ts';
+import { answerId, outputFieldBytes, type Messages } from './messages.ts';
 import { outcomeOf } from './outcome.ts';
+import type { Prompts } from './prompts.ts';
 import type { Tasks } from './tasks.ts';
 
-// The fields that come with an answer, and their values at their longest.
-const outputFieldBytes = 130;
 const checkOutputBytes = 4000;
 
-/** As many of a task's changed files as fit. */
 export function filesOf(
   { files_changed: all }: TaskRecord,
   maxBytes: number,
@@ -27,7 +24,7 @@ export class Invocations {
     private readonly tasks: Tasks,
     private readonly prompts: Prompts,
     private readonly messages: Messages,
-    private readonly holds: Holds,
+    private readonly takenOver: TakenOver,
   ) {}
 
   /** Everything but the answer. */
@@ -39,8 +36,8 @@ export class Invocations {
     const activity = live?.activity;
     return {
       invocation_id: task.id,
-      conversation_id: task.meeting?.group_id ?? task.workspace_id,
-      round_id: task.meeting?.round_id,
+      conversation_id: task.owner?.conversation ?? task.workspace_id,
+      round_id: task.owner?.conversation && task.owner.part_of,
       status: task.status,
       outcome: outcomeOf(task),
       reason: hasEnded(task.status)
@@ -60,7 +57,7 @@ export class Invocations {
       seat: task.post,
       defaults_applied: task.defaults_applied,
       session_id: task.session_id,
-      message_id: task.output_bytes === undefined ? undefined : answerId(task.id),
+      message_id: task.output_bytes === undefined || !hasEnded(task.status) ? undefined : answerId(task.id),
       activity: activity && {
         kind: prompts.length > 0 ? 'prompt' : activity.kind,
         tool_name: activity.tool_name,
@@ -88,18 +85,20 @@ export class Invocations {
         ).reverse(),
       read_only: task.read_only,
       cancelled_by: task.cancelled_by,
-      taken_over: this.holds.stateOf(task),
-      overdue: (task.status === 'running' && elapsed > (task.expected_seconds ?? Infinity) * 1000) || undefined,
+      taken_over: this.takenOver.stateOf(task),
+      overdue: (task.status === 'running' && elapsed > (task.spec.expected_seconds ?? Infinity) * 1000) || undefined,
     };
   }
 
-  /** With as much of the answer as fits. */
+  /** Includes as much of the answer as fits. */
   async withOutput(task: TaskRecord, maxBytes = Infinity): Promise<Invocation> {
     const invocation = this.of(task, maxBytes);
     if (invocation.message_id === undefined) return invocation;
     const room = Math.max(0, Math.floor(maxBytes - jsonBytes(invocation) - outputFieldBytes));
-    const { output, ...rest } = await this.messages.page(invocation.message_id, 0, room);
-    const cut = rest.next_offset === undefined ? {} : { output_truncated: true, ...rest };
-    return { ...invocation, content_source: 'subagent_data', output, ...cut };
+    return {
+      ...invocation,
+      content_source: 'subagent_data',
+      ...(await this.messages.output(invocation.message_id, room)),
+    };
   }
 }

@@ -10,6 +10,9 @@ export interface Page {
   next_offset?: number;
 }
 
+/** The most bytes that an answer's accompanying fields take. */
+export const outputFieldBytes = 130;
+
 export const briefId = (taskId: string): string => `brief-${taskId}`;
 export const answerId = (taskId: string): string => `answer-${taskId}`;
 
@@ -17,22 +20,21 @@ export function taskOfMessage(messageId: string): string {
   return messageId.replace(/^(brief|answer)-/, '');
 }
 
-/** A brief's or an answer's id in full, given that of its task. */
+/** Expands the shortened task id inside a brief's or an answer's id. */
 export function fullMessageId(messageId: string, taskId: string): string {
   return messageId.replace(/(?<=^(?:brief|answer)-).+/s, taskId);
 }
 
-/** Briefs and answers, read by the page. */
 export class Messages {
-  /** Answers that the store would not take are served from here while the supervisor lives. */
+  /** Answers that could not be stored, served from memory until a retry succeeds. */
   readonly unsaved = new Map<string, Buffer>();
 
   constructor(private readonly database: Database) {}
 
-  /** As much from `offset` as takes `maxBytes` in JSON. */
+  /** The text from `offset` that fits in `maxBytes` of JSON. */
   async page(id: string, offset = 0, maxBytes = Infinity): Promise<Page> {
-    const held = this.unsaved.get(id);
-    if (held) return pageOf(held, offset, maxBytes);
+    const unsaved = this.unsaved.get(id);
+    if (unsaved) return pageOf(unsaved, offset, maxBytes);
     const size = await messageSize(this.database, id);
     if (size === undefined) {
       throw new Refusal('not_found', `No message has the id ${JSON.stringify(id)}.`, {
@@ -42,9 +44,15 @@ export class Messages {
     const bytes = await messageBytes(this.database, id, offset, Math.min(size, offset + maxBytes + longestCharacter));
     return cutPage(bytes, offset, size, maxBytes);
   }
+
+  /** The start of a text, as a reply gives it. If it was cut, the reply says where to read on. */
+  async output(id: string, maxBytes?: number): Promise<Partial<Page> & { output: string; output_truncated?: true }> {
+    const page = await this.page(id, 0, maxBytes);
+    return page.next_offset === undefined ? { output: page.output } : { ...page, output_truncated: true };
+  }
 }
 
-// Reading this much too far keeps a character that the read split out of the page.
+// Read this many extra bytes, so that a character split by the read falls outside the page.
 const longestCharacter = 4;
 
 export function pageOf(whole: Buffer, offset: number, maxBytes: number): Page {

@@ -3,30 +3,23 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import { abridged, cutToJsonBytes, jsonBytes } from '../../text/bytes.ts';
 import { maskedJson, type Mask } from '../../text/mask.ts';
+import type { Listable } from '../policy/policy.ts';
 import type { LiveTask } from './live-task.ts';
-
-/** A command that a project's list can answer for, and the project that would be given it. */
-export interface Listable {
-  command: string;
-  folder: string;
-  userHome?: string;
-  project: { path: string; root: string };
-}
 
 /** A prompt that its seat waits on. The unmasked `ask` lives only here, in memory. */
 export interface PendingPrompt {
   id: string;
   task: LiveTask;
-  /** The provider's own name for it. */
+  /** The provider's id for the prompt. */
   key: string;
   source: PromptSource;
   ask: Ask;
   masked: Pick<Prompt, 'kind' | 'tool_name' | 'tool_input' | 'questions'>;
   createdAt: string;
   listable?: Listable;
-  /** Set while a yes to it is being stored. It never rejects. */
+  /** Set while an approval is being stored. Never rejects. */
   storing?: Promise<unknown>;
-  /** It gets no answer when the prompt is withdrawn. */
+  /** Called with undefined when the prompt is withdrawn. */
   respond(answer: Answer | undefined): void;
 }
 
@@ -45,7 +38,7 @@ export function summaryOf({ ask, task }: PendingPrompt): string {
   return abridged(task.mask(summary), 300);
 }
 
-/** What does not fit is cut and says so: `read_conversation` pages the whole by the prompt's id. */
+/** Truncates input that does not fit. `read_conversation` pages the full input by the prompt's id. */
 export function promptForBoss(
   { id, masked, createdAt, source }: PendingPrompt,
   answerable: boolean,

@@ -1,57 +1,54 @@
-import { resolve } from 'node:path';
-import { newId } from '../../protocol/ids.ts';
+import { newId, uniqueMatch } from '../../protocol/ids.ts';
 import type { Answer, Ask, Decider, Decision, Prompt, PromptSource } from '../../protocol/prompt.ts';
 import { Refusal, writeFailed } from '../../protocol/refusal.ts';
 import type { AnswerReply } from '../../protocol/replies.ts';
 import type { Params } from '../../protocol/requests.ts';
-import type { Settings } from '../../settings/schema.ts';
+import { addAllowedCommand } from '../../settings/allowed-commands.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
 import { decisionsByPrefix, saveDecision, type StoredDecision } from '../../store/decisions.ts';
 import type { Database } from '../../store/sqlite.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
 import { maskedJson } from '../../text/mask.ts';
-import type { Caller } from '../caller.ts';
-import type { Events } from './events.ts';
+import { isPerson, type Caller } from '../caller.ts';
 import { logFailure } from '../log.ts';
-import type { LiveTask } from './live-task.ts';
-import type { Tasks } from './tasks.ts';
-import { uniqueMatch } from '../unique-match.ts';
-import type { Worktrees } from '../../features/worktrees/worktrees.ts';
+import type { Listable, Policy, Scope, Verdict } from '../policy/policy.ts';
 import type { Workspaces } from '../workspaces.ts';
-import { allowAlways, listableOf } from './always-here.ts';
-import { answerFrom, maskAsk, promptForBoss, summaryOf, type Listable, type PendingPrompt } from './pending-prompt.ts';
-import { tierAnswer, type SeatTerms } from '../policy/tier-answer.ts';
+import type { Events } from './events.ts';
+import type { LiveTask } from './live-task.ts';
+import { answerFrom, maskAsk, promptForBoss, summaryOf, type PendingPrompt } from './pending-prompt.ts';
+import type { Tasks } from './tasks.ts';
 
 const storedInputLength = 64_000;
 const smallestPromptBytes = 1000;
 const cancelled: Answer = { decision: 'deny', reason: 'The task was cancelled.' };
 
-interface Parts {
-  database: Database;
-  home: string;
-  settings: () => Settings;
-  settingsPath: string;
-  workspaces: Workspaces;
-  worktrees: Worktrees;
-  tasks: Tasks;
-  events: Events;
-}
-
 /** Every prompt is closed exactly once, and stored with who closed it. */
 export class Prompts {
-  /** Those that wait for a boss or the person, oldest first. */
+  /** Prompts that wait for a boss or the person, oldest first. */
   readonly open = new Map<string, PendingPrompt>();
-  /** Also those that a rule may yet answer. */
+  /** The open prompts, plus those that the policy may still answer. */
   private readonly pending = new Set<PendingPrompt>();
-  /** A task's prompts are weighed one at a time, so that they open in the order that it asked. */
+  /** The policy checks a task's prompts one at a time, so that they open in order. */
   private readonly weighing = new WeakMap<LiveTask, Promise<void>>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly database: Database,
+    private readonly settings: SettingsFile,
+    private readonly workspaces: Workspaces,
+    private readonly policy: Policy,
+    private readonly tasks: Tasks,
+    private readonly events: Events,
+  ) {}
 
-  /** A seat's own prompt. The tier or the project's list answers it where they can. */
-  raise(task: LiveTask, terms: SeatTerms, key: string, ask: Ask, respond: (answer: Answer) => void): void {
+  /** A seat's own prompt. The policy answers it where it can. */
+  raise(task: LiveTask, scope: Scope, key: string, ask: Ask, respond: (answer: Answer) => void): void {
     const prompt = this.add({ task, key, ask, source: 'seat', respond: (answer) => answer && respond(answer) });
-    const earlier = this.weighing.get(task) ?? Promise.resolve();
-    this.weighing.set(task, earlier.then(() => this.weigh(prompt, terms)).catch(logFailure));
+    const weigh = async (): Promise<void> => {
+      await this.apply(prompt, await this.policy.decide(scope, { by: 'seat', ask }));
+      if (this.pending.has(prompt)) this.show(prompt);
+    };
+    this.weighing.set(task, (this.weighing.get(task) ?? Promise.resolve()).then(weigh).catch(logFailure));
   }
 
   /** The supervisor's own prompt, which only the person can answer. */
@@ -63,39 +60,35 @@ export class Prompts {
     });
   }
 
-  private async weigh(prompt: PendingPrompt, terms: SeatTerms): Promise<void> {
-    const { home, worktrees } = this.parts;
-    const { machine } = prompt.task;
-    const { ask } = prompt;
-    const answer = await tierAnswer(ask, terms, machine.homeBeside(home), machine);
-    // A read-only task gets nothing from a project's list.
-    if (!answer && ask.kind === 'permission' && ask.action.type === 'command' && terms.access !== 'read') {
-      const { command, cwd = '.' } = ask.action;
-      prompt.listable = await listableOf(command, resolve(terms.cwd, cwd), { machine, env: terms.env }, worktrees);
-      await this.allowIfListed(prompt);
-    }
-    if (answer) await this.closeByRule(prompt, answer);
-    if (this.pending.has(prompt)) this.show(prompt);
-  }
-
-  private async allowIfListed(prompt: PendingPrompt): Promise<void> {
-    if (!prompt.listable) return;
-    const { command, folder, userHome } = prompt.listable;
-    const project = await this.parts.worktrees.projectAllowing(command, folder, userHome, prompt.task.machine);
-    if (project) await this.closeByRule(prompt, { decision: 'allow' }, `projects.${project}.allow`);
-  }
-
-  /** A rule's yes that cannot be stored leaves the prompt for somebody to answer. */
-  private closeByRule(prompt: PendingPrompt, answer: Answer, rule?: string): Promise<void> {
-    return this.close(prompt, answer, 'supervisor', { rule }).catch(({ message, next }: Refusal) =>
+  /** If the policy's approval cannot be stored, the prompt stays for somebody to answer. */
+  private async apply(prompt: PendingPrompt, { answer, rule, listable }: Verdict): Promise<void> {
+    prompt.listable ??= listable;
+    if (!answer) return;
+    await this.close(prompt, answer, 'supervisor', { rule }).catch(({ message, next }: Refusal) =>
       prompt.task.warn(`${message}. ${next}`),
     );
   }
 
-  /** Prompts on other machines are not waited for. */
+  /** Adds a prompt's command to the list of the project that the person was shown. */
+  private allowAlways(caller: Caller, { listable }: PendingPrompt, answer: Answer): void {
+    const next = 'Answer it for this once.';
+    if (!isPerson(caller))
+      throw new Refusal('user_approval_required', 'Only the person can allow a command for good.', { next });
+    if (!listable || answer.decision !== 'allow')
+      throw new Refusal('invalid_argument', "A project's list could not give this answer to this prompt.", { next });
+    addAllowedCommand(this.settings.path, listable.project.path, listable.command.trim());
+  }
+
+  /** Answers the other prompts that the updated list allows. Does not wait for other machines. */
   private async allowAllListed({ task }: PendingPrompt): Promise<void> {
-    const looks = [...this.pending].map((other) => ({ other, done: this.allowIfListed(other).catch(logFailure) }));
-    await Promise.all(looks.flatMap(({ other, done }) => (other.task.machine === task.machine ? [done] : [])));
+    const looks = [...this.pending].flatMap((other) => {
+      if (!other.listable) return [];
+      const { command, folder, scope } = other.listable;
+      const verdict = this.policy.byProjectList(command, folder, scope);
+      const look = verdict.then((found) => this.apply(other, found)).catch(logFailure);
+      return other.task.machine === task.machine ? [look] : [];
+    });
+    await Promise.all(looks);
   }
 
   private add(fields: Pick<PendingPrompt, 'task' | 'key' | 'ask' | 'source' | 'respond' | 'listable'>): PendingPrompt {
@@ -112,11 +105,11 @@ export class Prompts {
 
   private show(prompt: PendingPrompt): void {
     this.open.set(prompt.id, prompt);
-    this.parts.events.emit('prompt_opened', prompt);
+    this.events.emit('prompt_opened', prompt);
   }
 
   private bossMayAnswer({ source }: PendingPrompt): boolean {
-    return source === 'seat' && this.parts.settings().approvals === 'either';
+    return source === 'seat' && this.settings.current().approvals === 'either';
   }
 
   countOf(task: LiveTask): number {
@@ -147,7 +140,7 @@ export class Prompts {
   }
 
   async answer(caller: Caller, request: Params<'answer'>): Promise<AnswerReply> {
-    const { workspaces, tasks, database } = this.parts;
+    const { workspaces, tasks, database } = this;
     const prefix = request.prompt_id.toLowerCase();
     const matches = [...this.open.values()].filter(({ id }) => id.startsWith(prefix));
     const prompt = matches.length > 0 ? uniqueMatch(matches, 'prompt', prefix) : undefined;
@@ -156,14 +149,16 @@ export class Prompts {
 
     const task = prompt?.task.record ?? (await tasks.find((await findClosed(prefix)).taskId));
     await workspaces.checkMayActOn(caller, task);
-    checkSameTask(task.id, request);
+    checkSameTask(task, request);
     while (prompt?.storing) await prompt.storing;
     if (prompt && this.open.has(prompt.id)) {
       this.checkMayAnswer(caller, prompt);
       const answer = answerFrom(prompt, request);
-      if (request.always) allowAlways(caller, prompt, answer, this.parts.settingsPath);
+      if (request.always) this.allowAlways(caller, prompt, answer);
       await this.close(prompt, answer, caller.kind === 'boss' ? 'boss' : 'user', { requestId: request.request_id });
       if (request.always) await this.allowAllListed(prompt);
+      // Do not confirm an answer while a crash could still lose it.
+      await database.settled();
       return { status: 'answered', invocation_id: task.id, prompt_id: prompt.id };
     }
     const { requestId, decision } = await findClosed(prompt?.id ?? prefix);
@@ -188,7 +183,7 @@ export class Prompts {
     }
   }
 
-  /** With no answer, the prompt was withdrawn. It rejects only for a yes that cannot be stored: the prompt then stays. */
+  /** No answer means withdrawn. Rejects only if an approval cannot be stored, and the prompt then stays open. */
   private async close(
     prompt: PendingPrompt,
     answer: Answer | undefined,
@@ -207,12 +202,12 @@ export class Prompts {
       by,
       decided_at: new Date().toISOString(),
     };
-    const stored = this.parts.database.write([saveDecision({ taskId: task.record.id, requestId, decision })]);
+    const stored = this.database.write([saveDecision({ taskId: task.record.id, requestId, decision })]);
     if (answer?.decision !== 'allow') {
       stored.catch(logFailure);
       return this.carryOut(prompt, answer, decision);
     }
-    // Nothing runs on a yes that history does not have.
+    // Nothing runs until its approval is stored.
     const granted = stored.then(() => this.carryOut(prompt, task.stop ? cancelled : answer, decision));
     prompt.storing = granted.catch(logFailure).finally(() => (prompt.storing = undefined));
     await granted.catch((error: unknown) => {
@@ -228,7 +223,7 @@ export class Prompts {
     if (answer?.decision === 'deny' && prompt.source === 'seat' && masked.tool_name)
       task.deniedTools.push(masked.tool_name);
     prompt.respond(answer);
-    if (this.open.delete(prompt.id)) this.parts.events.emit('prompt_closed', prompt, decision);
+    if (this.open.delete(prompt.id)) this.events.emit('prompt_closed', prompt, decision);
   }
 }
 
@@ -240,11 +235,12 @@ function maskAnswer(answer: Answer, { mask }: LiveTask): Answer {
   return { decision: 'answer', answers: Object.fromEntries(answers) };
 }
 
-function checkSameTask(taskId: string, { invocation_id, prompt_id }: Params<'answer'>): void {
-  if (invocation_id === undefined || taskId.startsWith(invocation_id.toLowerCase())) return;
+function checkSameTask({ id, owner }: TaskRecord, { invocation_id, prompt_id }: Params<'answer'>): void {
+  if (invocation_id === undefined || [id, owner?.part_of].some((each) => each?.startsWith(invocation_id.toLowerCase())))
+    return;
   throw new Refusal(
     'invalid_argument',
-    `Prompt ${prompt_id} belongs to task ${taskId}, not to ${JSON.stringify(invocation_id)}.`,
+    `Prompt ${prompt_id} belongs to task ${id}, not to ${JSON.stringify(invocation_id)}.`,
     {
       next: 'Take both ids from the same update of wait.',
     },

@@ -1,58 +1,57 @@
 import { limits } from '../../protocol/limits.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
 
 type MachineName = string | undefined;
 
-/** First in, first out, under a cap for each machine. Only live turns hold slots: a warm seat does not. */
+const needsSlot = ({ waiting }: TaskRecord): boolean => waiting?.on !== 'consent' && waiting?.on !== 'seat';
+
+/** First in, first out, under a cap for each machine. Only a running task has a slot: a warm seat does not. */
 export class Scheduler {
   /** The machine of each task that has a slot. */
   private readonly running = new Map<string, MachineName>();
-  private readonly line = new Map<string, { machine: MachineName; start: () => void }>();
+  private readonly line = new Map<string, { machine: MachineName; start?: () => void }>();
 
   constructor(private readonly cap: (machine: MachineName) => number) {}
 
-  /** Refuses work that could neither start nor wait. `unfinished` counts all work that was accepted. */
-  checkRoom(machine: MachineName, mayQueue: boolean, unfinished: number): void {
-    this.advance();
-    const [cap, count] = [this.cap(machine), this.runningOn(machine)];
-    if (!mayQueue && count >= cap) {
+  /** Refuses a task that could neither start nor wait, given the tasks that have not ended. */
+  checkRoom(machine: MachineName, mayQueue: boolean, live: TaskRecord[]): void {
+    // Tasks that were only just accepted have no slot yet, and they count too.
+    const wanting = live.filter((task) => task.machine === machine && needsSlot(task)).length;
+    const cap = this.cap(machine);
+    if (!mayQueue && wanting >= cap) {
+      const count = Math.max(cap, this.runningOn(machine));
       const where = machine === undefined ? ', and' : ` on ${machine}, and its`;
       throw new Refusal('too_many_running', `${count} tasks are running${where} max_running is ${cap}.`, {
         next: 'Pass queue: true to take a place in line, or wait for a task to end.',
       });
     }
-    if (unfinished - this.running.size >= limits.queuedTasks) {
+    if (live.length - this.running.size >= limits.queuedTasks) {
       throw new Refusal('too_many_running', `${limits.queuedTasks} tasks are queued already, which is the limit.`, {
         next: 'Wait for some to end, or cancel some.',
       });
     }
   }
 
-  /** Gives `id` a slot if one is free and nobody waits for it. Otherwise it keeps a place in line. */
+  /** Gives `id` a slot if one is free and nobody waits for it. Otherwise `id` gets a place in line. Safe to repeat. */
   take(id: string, machine: MachineName): boolean {
-    this.line.set(id, { machine, start() {} });
+    if (!this.running.has(id) && !this.line.has(id)) this.line.set(id, { machine });
     this.advance();
     return this.running.has(id);
   }
 
-  /** Settles when `id` has a slot, or no longer wants one. */
-  waitInLine(id: string, machine: MachineName, signal: AbortSignal): Promise<void> {
-    return new Promise((resolve) => {
-      if (signal.aborted || this.running.has(id)) return resolve();
-      signal.addEventListener('abort', () => resolve());
-      this.line.set(id, { machine, start: resolve });
-      this.advance();
-    });
+  /** Call only for an id that is in line. */
+  whenTaken(id: string): Promise<void> {
+    return new Promise((resolve) => (this.line.get(id)!.start = resolve));
   }
 
-  /** Frees the slot or the place in line. */
   leave(id: string): void {
     this.line.delete(id);
     this.running.delete(id);
     this.advance();
   }
 
-  /** Starts what fits, as after the cap was raised. */
+  /** Gives free slots to waiting tasks. Call it when a cap changes. */
   advance(): void {
     const full = new Set<MachineName>();
     for (const [id, { machine, start }] of this.line) {
@@ -62,7 +61,7 @@ export class Scheduler {
       }
       this.line.delete(id);
       this.running.set(id, machine);
-      start();
+      start?.();
     }
   }
 

@@ -14,7 +14,7 @@ export interface ShellStep {
   env: Environment;
 }
 
-/** Runs a command of the supervisor's own as part of a task. It shows in the pane, and a cancel ends its whole tree. */
+/** Runs a task's check or setup command in its pane. Stopping the task ends the process tree and throws. */
 export async function runShellStep(
   task: LiveTask,
   { name, command, cwd, env }: ShellStep,
@@ -35,9 +35,10 @@ export async function runShellStep(
 
   const { code, signal, lost } = await child.exited;
   terminal.end();
-  if (lost && !task.stop) throw lost;
+  if (lost) throw lost;
   const exit_code = signal ? 128 + signal : code;
   const output = task.mask.tail(safeText(tail), safeText(tail.slice(-keptLength)).length);
   task.note({ type: 'tool_finished', id, ok: exit_code === 0, output, exit_code });
+  task.stopper.signal.throwIfAborted();
   return { exit_code, output };
 }

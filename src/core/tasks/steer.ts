@@ -6,40 +6,30 @@ import { authorNames } from '../../text/authors.ts';
 import { abridged } from '../../text/bytes.ts';
 import { preambles } from '../../text/preamble.ts';
 import type { Caller } from '../caller.ts';
-import type { Events } from './events.ts';
-import type { Workspaces } from '../workspaces.ts';
+import { memberNamed } from '../roster/members.ts';
 import { newFence } from './brief.ts';
 import { checkBriefSize } from './forwards.ts';
-import type { Tasks } from './tasks.ts';
+import type { LiveTask } from './live-task.ts';
 
 const steersKept = 5;
 
-interface Parts {
-  workspaces: Workspaces;
-  tasks: Tasks;
-  events: Events;
-}
-
-/** Adds a message to a task that has not ended, one at a time. */
-export async function steer(
-  { workspaces, tasks, events }: Parts,
+/** Adds a message to a live task. Only one message can wait at a time. `task` is undefined once it has ended. */
+export function steer(
+  { id, provider, steers = [], session_id }: TaskRecord,
+  task: LiveTask | undefined,
   caller: Caller,
-  { invocation_id, message, request_id }: Params<'steer'>,
+  { message, request_id }: Pick<Params<'steer'>, 'message' | 'request_id'>,
   settings: Settings,
-): Promise<TaskRecord> {
-  const found = await tasks.find(invocation_id);
-  await workspaces.checkMayActOn(caller, found);
-  const { id, provider, steers = [], session_id } = tasks.latest(found);
-  if (steers.some((each) => each.request_id === request_id)) return tasks.latest(found);
+): void {
+  if (steers.some((each) => each.request_id === request_id)) return;
   checkBriefSize(Buffer.byteLength(message));
 
-  const task = tasks.live.get(id);
   if (!task || task.steering.isClosed || task.stop) {
     throw new Refusal('not_running', `The seat of task ${id} has finished, so the message was not sent.`, {
       next: `Collect its result with wait.${session_id ? ` Then send a follow-up, with session_id ${session_id}.` : ''}`,
     });
   }
-  if (!task.steering.isPossible) {
+  if (!memberNamed(settings, provider).provider.abilities.resume) {
     throw new Refusal('unsupported', `${provider} cannot continue a thread, so it cannot be steered.`, {
       next: 'Cancel the task, and start another with the whole brief.',
     });
@@ -55,10 +45,9 @@ export async function steer(
   const text = abridged(task.mask(abridged(message, 20_000)), 4000);
   task.steering.pending = `${preambles[settings.language].steer(fence.tag)}\n\n${fence.around(message, { author: authorNames[by] })}`;
   task.note({ type: 'steer', by, text });
-  task.update({
+  task.saveSoon({
     steers: [...steers, { request_id, by, message: abridged(text, 500), taken: false }].slice(-steersKept),
   });
-  if (by !== 'boss') events.emit('stepped_in', task.record);
+  if (by !== 'boss') task.events.emit('stepped_in', task.record);
   task.steering.deliver?.();
-  return task.record;
 }

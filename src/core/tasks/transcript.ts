@@ -66,12 +66,17 @@ export class Transcript {
     }
   }
 
+  /** For a transcript that an earlier supervisor began. Call it before `add`. */
+  continueAt(seq: number): void {
+    this.open.firstSeq = this.open.nextSeq = seq;
+  }
+
   /** The end of the transcript, for a viewer. */
   snapshot(): Batch[] {
     return [...this.recent, this.open];
   }
 
-  /** What the store lacks. Each change is given once. */
+  /** The writes that the store still needs. Each is returned once. */
   takeWrites(): Statement[] {
     this.seal();
     const writes = [

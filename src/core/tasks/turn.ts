@@ -1,21 +1,22 @@
 import { limits } from '../../protocol/limits.ts';
 import type { Answer } from '../../protocol/prompt.ts';
-import type { Usage } from '../../protocol/task.ts';
+import type { Tier, Usage } from '../../protocol/task.ts';
 import { narrowerOf } from '../../protocol/tiers.ts';
 import type { SlashCommand, Thread, TurnEnd } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
 import type { MaskedStream } from '../../text/masked-stream.ts';
-import type { Events } from './events.ts';
-import type { Prompts } from './prompts.ts';
-import type { LiveTask } from './live-task.ts';
+import type { Scope } from '../policy/policy.ts';
 import type { SeatPlan } from '../seats/seat-plan.ts';
 import type { ProcessEvent } from '../seats/seat-process.ts';
+import type { Events } from './events.ts';
+import type { LiveTask } from './live-task.ts';
+import type { Prompts } from './prompts.ts';
 
 const interruptMs = 1500;
 const signsOfWork = new Set<ProcessEvent['type']>(['taken', 'text', 'thinking', 'tool_started', 'prompt']);
 const shownLength = { line: 500, message: 2000, output: 16_000 };
 
-/** One turn of a seat: takes its process's events into the task, until the CLI says that the turn is over. */
+/** One turn of a seat. Applies process events to the task until the CLI says that the turn is over. */
 export class Turn {
   readonly end: Promise<TurnEnd>;
   /** What was sent, until the thread has taken it. */
@@ -24,7 +25,7 @@ export class Turn {
   wasAbandoned = false;
   private resolve!: (end: TurnEnd) => void;
   private thread?: Thread;
-  private heldAnswers?: (() => void)[] = [];
+  private delayedAnswers?: (() => void)[] = [];
   private isOver = false;
   private hasSession = false;
   private readonly blockersTold = new Set<string>();
@@ -34,6 +35,7 @@ export class Turn {
   constructor(
     private readonly task: LiveTask,
     private readonly plan: SeatPlan,
+    private readonly tierNow: () => Tier,
     private readonly prompts: Prompts,
     private readonly events: Events,
   ) {
@@ -45,11 +47,11 @@ export class Turn {
     if (task.stop) this.interrupt();
   }
 
-  /** A message from `steer` that waits goes with it. */
+  /** Any waiting message from `steer` is sent with the brief. */
   send(thread: Thread, brief: string | undefined, command?: SlashCommand): void {
     if (this.isOver) return;
     this.thread = thread;
-    // A command has no room for a message, which then opens the next turn.
+    // A slash command cannot carry a steer message, so the message starts the next turn.
     const steer = command ? undefined : this.task.takeSteer();
     this.untaken = [brief, steer].filter((text) => text !== undefined).join('\n\n');
     thread.send(this.untaken, command);
@@ -57,8 +59,8 @@ export class Turn {
 
   /** Until this is called, no answer to a prompt reaches the seat. */
   releaseAnswers(): void {
-    for (const give of this.heldAnswers ?? []) give();
-    this.heldAnswers = undefined;
+    for (const give of this.delayedAnswers ?? []) give();
+    this.delayedAnswers = undefined;
   }
 
   finish(end: TurnEnd): void {
@@ -105,12 +107,8 @@ export class Turn {
           const message = `The CLI asked more than ${limits.openPrompts} things at once, without waiting for an answer.`;
           return this.finish({ status: 'failed', code: 'output_limit_exceeded', message });
         }
-        return this.prompts.raise(
-          task,
-          { ...this.plan.request, tier: narrowerOf(this.plan.answersAs, task.tierNow()), env: this.plan.env },
-          event.key,
-          event.ask,
-          (answer) => this.answer(event.key, answer),
+        return this.prompts.raise(task, this.scopeNow(), event.key, event.ask, (answer) =>
+          this.answer(event.key, answer),
         );
       case 'prompt_withdrawn':
         return this.prompts.withdraw(task, event.key);
@@ -123,8 +121,7 @@ export class Turn {
       case 'steered':
         return void task.takeSteer();
       case 'usage':
-        task.record = { ...task.record, usage: addUsage(this.usageBefore, event.usage) };
-        return void this.events.emit('task', task.record);
+        return task.noteUsage(addUsage(this.usageBefore, event.usage));
       case 'blocked':
         task.doing('retrying');
         task.blocker = { code: event.code, message: shown(event.message, shownLength.message) };
@@ -147,12 +144,17 @@ export class Turn {
   }
 
   private noteTaken(): void {
-    const { meeting, took_brief } = this.task.record;
+    const { owner, took_brief } = this.task.record;
     this.untaken = undefined;
-    if (meeting && !took_brief) this.task.update({ took_brief: true });
+    if (owner && !took_brief) this.task.saveSoon({ took_brief: true });
   }
 
-  /** What is not taken live opens the next turn. */
+  private scopeNow(): Scope {
+    const { request, answersAs, env, machine } = this.plan;
+    return { ...request, tier: narrowerOf(answersAs, this.tierNow()), env, machine };
+  }
+
+  /** If the CLI cannot take a message mid-turn, the message starts the next turn. */
   private steer(): void {
     const { pending } = this.task.steering;
     if (this.isOver || !this.thread || pending === undefined) return;
@@ -162,7 +164,7 @@ export class Turn {
 
   private answer(key: string, answer: Answer): void {
     const give = (): void => this.thread?.answer(key, answer);
-    if (this.heldAnswers) this.heldAnswers.push(give);
+    if (this.delayedAnswers) this.delayedAnswers.push(give);
     else give();
   }
 
@@ -175,7 +177,7 @@ export class Turn {
     }
     this.hasSession = true;
     if (sessionId !== record.session_id || (model && !record.model)) {
-      this.task.update({ session_id: sessionId, model: record.model ?? model });
+      this.task.saveSoon({ session_id: sessionId, model: record.model ?? model });
     }
   }
 

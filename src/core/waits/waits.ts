@@ -1,151 +1,180 @@
 import pLimit from 'p-limit';
-import { isEntryId, isRoundId, partsOf } from '../../protocol/meeting.ts';
-import type { Unreceived, WaitReply } from '../../protocol/replies.ts';
+import { uniqueMatch } from '../../protocol/ids.ts';
+import {
+  isFinished,
+  listsOf,
+  promptsIn,
+  type Unreceived,
+  type Update,
+  type WaitReply,
+} from '../../protocol/replies.ts';
 import type { Delivered, Params } from '../../protocol/requests.ts';
-import { isNewsId, isTeamId } from '../../protocol/team.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { tasksByPrefix } from '../../store/tasks.ts';
 import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import type { Caller } from '../caller.ts';
+import type { Reading, Subject } from '../flows/flow.ts';
+import type { Flows } from '../flows/flows.ts';
+import type { Inbox, Notice } from '../inbox/inbox.ts';
 import type { Events } from '../tasks/events.ts';
-import { needsReview } from '../../features/meetings/round-rules.ts';
-import { findTaskOrRound } from '../../features/history/subjects.ts';
-import { outcomeOf } from '../tasks/outcome.ts';
+import type { Invocations } from '../tasks/invocations.ts';
+import type { Tasks } from '../tasks/tasks.ts';
 import { ownerName, type Workspaces } from '../workspaces.ts';
-import { updatesThatFit, type UpdateParts } from './updates.ts';
 
 const unreceivedShown = 20;
 const pollsBeforeWarning = 2;
-// The fields of a reply beside its lists.
+const tailLength = 1000;
+// Bytes reserved for a reply's other fields.
 const frameBytes = 500;
 
-interface Parts extends UpdateParts {
-  workspaces: Workspaces;
-  events: Events;
+/** Subjects by id, each with the kind of flow that describes it. A task has none. */
+type Subjects = Map<string, string | null | undefined>;
+
+interface Progress {
+  /** Subjects that have news, need a decision, or were named and have ended. */
+  ready: Subjects;
+  live: Subjects;
 }
 
-/** The tasks and rounds that a wait is about, as they stand. */
-interface Standing {
-  /** They have news, or were named and have ended. */
-  ready: string[];
-  live: string[];
-}
-
-/** Teams are built on top of the supervisor. This is all that a wait knows of them. */
-interface TeamsToWaitFor {
-  liveIn(workspaceId: string): string[];
-  find(id: string): { id: string; workspace_id: string };
-}
-
-/** `wait`: returns as soon as anything is ready, with as much as fits one reply. */
+/** `wait` and `cancel`, for tasks and for every kind of flow. */
 export class Waits {
-  teams?: TeamsToWaitFor;
   private readonly emptyPolls = new Map<string, number>();
   // One reply is put together at a time, so two waits never lease the same notice.
   private readonly oneAtATime = pLimit(1);
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly database: Database,
+    private readonly workspaces: Workspaces,
+    private readonly tasks: Tasks,
+    private readonly invocations: Invocations,
+    private readonly inbox: Inbox,
+    private readonly flows: Flows,
+    private readonly events: Events,
+  ) {}
 
+  /** Returns as soon as anything is ready, with as much as fits one reply. */
   async wait(caller: Caller, request: Params<'wait'>, signal: AbortSignal): Promise<Delivered<WaitReply>> {
-    const { workspaces } = this.parts;
+    const { workspaces } = this;
     const workspace = await workspaces.of(caller);
-    const named = await Promise.all(
-      (request.ids ?? []).map(async (id) => (isTeamId(id) && this.teams?.find(id)) || findTaskOrRound(this.parts, id)),
-    );
-    for (const subject of named) await workspaces.checkMayActOn(caller, subject);
-    const ids = named.length > 0 ? [...new Set(named.map(({ id }) => id))] : undefined;
+    const found = await Promise.all((request.ids ?? []).map((id) => this.find(caller, id)));
+    const named = found.length > 0 ? found : undefined;
+    await this.inbox.load(workspace.id);
 
     const deadline = performance.now() + request.wait_seconds * 1000;
     // The person may wait for anybody's work, so a handover ends only a wait for their own inbox.
-    const hasMoved = (): boolean => workspace.owner !== ownerName(caller) && (caller.kind === 'boss' || !ids);
-    const standing = (): Standing => (hasMoved() ? { ready: [], live: [] } : this.standing(workspace.id, ids));
-    const isOver = ({ ready, live }: Standing): boolean =>
-      ready.length > 0 || live.length === 0 || signal.aborted || performance.now() >= deadline;
+    const hasMoved = (): boolean => workspace.owner !== ownerName(caller) && (caller.kind === 'boss' || !named);
+    const progress = (): Progress => this.progress(workspace.id, hasMoved() ? [] : named);
+    const isOver = ({ ready, live }: Progress): boolean =>
+      ready.size > 0 || live.size === 0 || signal.aborted || performance.now() >= deadline;
     for (;;) {
-      while (!isOver(standing())) await this.nextChange(deadline, signal);
+      while (!isOver(progress())) await this.nextChange(deadline, signal);
       const delivered = await this.oneAtATime(async () => {
-        const now = standing();
+        const now = progress();
         return isOver(now) ? this.deliver(caller, (await workspaces.of(caller)).id, now, request) : undefined;
       });
       if (delivered) return delivered;
     }
   }
 
-  /** The first few results that still wait, to remind a boss of. */
-  unreceived(workspaceId: string): Promise<Unreceived> {
-    const { inbox, tasks, rounds } = this.parts;
-    const ids = inbox
-      .of(workspaceId)
-      .flatMap(({ kind, subjectId }) => (kind === 'end' || kind === 'seat_lost' || kind === 'entry' ? subjectId : []));
-    const all = [...new Set([...ids, ...this.liveIn(workspaceId).filter((id) => this.needsReview(id))])];
-    return Promise.all(
-      all.slice(0, unreceivedShown).map(async (id) => {
-        if (isEntryId(id)) return { id, kind: 'entry', status: 'entered' } as const;
-        if (!isRoundId(id)) {
-          const task = await tasks.find(id);
-          return { id, kind: 'task', status: task.status, outcome: outcomeOf(task) } as const;
-        }
-        const { status } = await rounds.find(id);
-        return {
-          id,
-          kind: 'round',
-          status: status !== 'running' ? status : this.needsReview(id) ? 'review_needed' : 'seat_lost',
-        } as const;
-      }),
+  /** Ends a task, or what a flow has pending, and says how it ended. */
+  async cancel(caller: Caller, { id, max_bytes = Infinity }: Params<'cancel'>): Promise<Delivered<Update>> {
+    const subject = await this.find(caller, id, ({ isEndless }) => !isEndless);
+    const by = caller.kind === 'boss' ? 'boss' : 'user';
+    const task = subject.flow ? undefined : await this.tasks.stop(subject.id, { status: 'cancelled', by });
+    await (task?.owner ? this.flows.caughtUp(task.owner.flow) : this.flows.cancel(subject, by));
+
+    const workspaceId = (await this.workspaces.of(caller)).id;
+    await this.inbox.load(workspaceId);
+    const reading = { workspaceId, maxBytes: max_bytes - frameBytes, withOutput: true };
+    const { notices, ...reply } = await this.read(subject.id, subject.flow?.kind, reading);
+    // This reply tells a boss of its own cancel, so no later wait has to.
+    const isTold = by === 'boss' && (!task || task.cancelled_by === 'boss');
+    return { reply, delivery: this.inbox.lease(isTold ? notices : []) };
+  }
+
+  /** The first few unreceived results, as a reminder for a boss. */
+  async unreceived(workspaceId: string): Promise<Unreceived> {
+    await this.inbox.load(workspaceId);
+    const stored = this.inbox.of(workspaceId).filter(({ kind, taskId }) => kind !== 'progress' && !taskId);
+    const all = new Map([...stored.map(subjectOf), ...this.pendingIn(workspaceId, 'needs_decision')]);
+    const reminders: Unreceived = [];
+    for (const [id, flowKind] of all) {
+      if (reminders.length === unreceivedShown) break;
+      const kind = this.flows.kinds.get(flowKind ?? '');
+      const { task } = kind?.reminder
+        ? {}
+        : await this.read(id, flowKind, { workspaceId, maxBytes: 0, withOutput: false });
+      const reminder = task
+        ? { id, kind: 'task' as const, status: task.status, outcome: task.outcome }
+        : await kind?.reminder?.(id);
+      if (reminder) reminders.push(reminder);
+    }
+    return reminders;
+  }
+
+  /** The subjects that have not ended. A task in a round is represented by the round. */
+  liveIn(workspaceId: string): Subjects {
+    const own = this.tasks.liveRecords.filter((task) => task.workspace_id === workspaceId && !task.owner?.part_of);
+    return new Map([...own.map(({ id }) => [id, undefined] as const), ...this.pendingIn(workspaceId)]);
+  }
+
+  private pendingIn(workspaceId: string | undefined, only?: 'needs_decision'): Subjects {
+    const flows = this.flows.open.filter(
+      ({ workspace_id, fault }) => (workspaceId ?? workspace_id) === workspace_id && !fault,
+    );
+    return new Map(
+      flows.flatMap(({ pending, kind }) => (pending && (!only || pending[only]) ? [[pending.id, kind]] : [])),
     );
   }
 
-  /** A member's turn counts as part of its round. */
-  liveIn(workspaceId: string): string[] {
-    const { tasks, rounds } = this.parts;
-    const live = [
-      ...[...tasks.live.values()].flatMap(({ record }) => (record.meeting ? [] : record)),
-      ...[...rounds.sittings.values()].map(({ round }) => round),
-    ];
-    const own = live.flatMap(({ id, workspace_id }) => (workspace_id === workspaceId ? id : []));
-    return [...own, ...(this.teams?.liveIn(workspaceId) ?? [])];
+  private async find(
+    caller: Caller,
+    id: string,
+    isWanted: (subject: Subject) => boolean = () => true,
+  ): Promise<Subject> {
+    const live = this.tasks.live.get(id)?.record;
+    const all = live
+      ? [[live]]
+      : await Promise.all([tasksByPrefix(this.database, id.toLowerCase()), this.flows.find(id)]);
+    const subject = uniqueMatch<Subject>(all.flat().filter(isWanted), 'work', id);
+    await this.workspaces.checkMayActOn(caller, subject);
+    return subject;
   }
 
-  private needsReview(id: string): boolean {
-    const round = isRoundId(id) ? this.parts.rounds.live(id) : undefined;
-    return round !== undefined && needsReview(round);
-  }
-
-  private standing(workspaceId: string, ids: string[] | undefined): Standing {
-    const { inbox, tasks, rounds } = this.parts;
-    const named = ids && new Set(ids);
-    const isLive = (id: string): boolean =>
-      isTeamId(id) ? this.liveIn(workspaceId).includes(id) : tasks.live.has(id) || rounds.live(id) !== undefined;
-    const teamOf = (id: string): string =>
-      isNewsId(id) ? id.replace(/-n\d+$/, '') : (tasks.live.get(id)?.record.team?.team_id ?? id);
-    const live = ids?.filter(isLive) ?? this.liveIn(workspaceId);
-    const meetings = new Set(ids?.filter(isRoundId).map((id) => partsOf(id)[0]));
-    // In a meeting, one member's answer wakes nobody.
-    const news = inbox
-      .of(workspaceId)
-      .filter(({ kind }) => kind !== 'answer')
-      .map(({ subjectId, taskId }) => (taskId && named?.has(taskId) ? taskId : subjectId))
-      .filter(
-        (id) => !named || named.has(id) || named.has(teamOf(id)) || (isEntryId(id) && meetings.has(partsOf(id)[0])),
-      );
-    // News comes first, so that a result which is only read again never crowds it out.
-    const ready = new Set([
-      ...news,
-      ...live.filter((id) => this.needsReview(id)),
-      ...(ids ?? []).filter((id) => !isLive(id) && !isTeamId(id)),
-    ]);
-    return { ready: [...ready], live };
+  private progress(workspaceId: string, named: Subject[] | undefined): Progress {
+    const waking = this.inbox.of(workspaceId).filter(({ kind }) => kind !== 'progress');
+    if (!named) {
+      const ready = new Map([...waking.map(subjectOf), ...this.pendingIn(workspaceId, 'needs_decision')]);
+      return { ready, live: this.liveIn(workspaceId) };
+    }
+    const ids = new Set(named.map(({ id }) => id));
+    const flowIds = new Set(named.map(({ flow }) => flow?.id));
+    const news = waking.flatMap((notice) => {
+      const { kind, subjectId, workId, taskId } = notice;
+      if (taskId && ids.has(taskId)) return [[taskId, undefined] as const];
+      // A wait on part of a flow also gets the flow's news, and notices from its standalone tasks.
+      const isFlowWide = kind === 'news' || subjectId === taskId;
+      return ids.has(subjectId) || (isFlowWide && flowIds.has(workId)) ? [subjectOf(notice)] : [];
+    });
+    const [pending, undecided] = [this.pendingIn(undefined), this.pendingIn(undefined, 'needs_decision')];
+    const isLive = ({ id }: Subject): boolean => this.tasks.live.has(id) || pending.has(id);
+    const those = (matches: (subject: Subject) => boolean): Subjects =>
+      new Map(named.filter(matches).map(({ id, flow }) => [id, flow?.kind]));
+    // News comes first, so that a result being re-read never crowds it out.
+    const settled = those((subject) => (isLive(subject) ? undecided.has(subject.id) : !subject.isEndless));
+    return { ready: new Map([...news, ...settled]), live: those(isLive) };
   }
 
   private nextChange(deadline: number, signal: AbortSignal): Promise<void> {
-    const { events } = this.parts;
     return new Promise((resolve) => {
       const wake = (): void => {
         clearTimeout(timer);
-        events.off('inbox', wake);
+        this.events.off('inbox', wake);
         signal.removeEventListener('abort', wake);
         resolve();
       };
       const timer = setTimeout(wake, deadline - performance.now());
-      events.on('inbox', wake);
+      this.events.on('inbox', wake);
       signal.addEventListener('abort', wake);
     });
   }
@@ -153,41 +182,75 @@ export class Waits {
   private async deliver(
     caller: Caller,
     workspaceId: string,
-    { ready, live }: Standing,
-    request: Params<'wait'>,
+    { ready, live }: Progress,
+    { max_bytes = Infinity, include_output: withOutput = true, wait_seconds, seq }: Params<'wait'>,
   ): Promise<Delivered<WaitReply>> {
-    const maxBytes = request.max_bytes ?? Infinity;
-    const all = [...new Set([...ready, ...live])];
-    const idBytes = Math.min(jsonBytes(all), maxBytes / 4);
-    const updates = await updatesThatFit(this.parts, all, maxBytes - idBytes - frameBytes, { ...request, workspaceId });
+    const all = new Map([...ready, ...live]);
+    const idBytes = Math.min(jsonBytes([...all.keys()]), max_bytes / 4);
+    const maxBytes = max_bytes - idBytes - frameBytes;
 
-    const finished = new Set(
-      updates.flatMap(({ id, task, round }) => ((task ?? round)?.reason === 'finished' ? id : [])),
-    );
-    const pending = all.filter((id) => !finished.has(id) && !isEntryId(id) && !isNewsId(id));
-    const news = updates.flatMap((update) => update.news ?? []);
-    const entered = updates.flatMap(({ entry }) => entry ?? []);
-    const pending_ids = takeJsonBytes(pending, idBytes);
-    const isEmptyPoll = request.wait_seconds === 0 && ready.length === 0 && live.length > 0;
+    // Only the first update is cut to fit. A later update that does not fit stays for the next wait.
+    const updates: (Update & { notices: Notice[] })[] = [];
+    const pending = new Set(all.keys());
+    let left = maxBytes;
+    for (const [id, flowKind] of all) {
+      const update = await this.read(id, flowKind, { workspaceId, maxBytes, withOutput }, wait_seconds === 0);
+      left -= jsonBytes({ ...update, notices: undefined });
+      if (left < 0 && updates.length > 0) break;
+      updates.push(update);
+      if (isFinished(update)) pending.delete(id);
+    }
+    const all_finished = pending.size === 0;
+    for (const { kind, subjectId } of this.inbox.of(workspaceId)) if (kind === 'news') pending.delete(subjectId);
+
+    const pending_ids = takeJsonBytes([...pending], idBytes);
+    const isEmptyPoll = wait_seconds === 0 && ready.size === 0 && live.size > 0;
     const warnings = [
       ...updates.flatMap(({ warning }) => warning ?? []),
       ...this.pollingWarnings(workspaceId, isEmptyPoll),
     ];
-    const moved = all.length === 0 ? this.parts.workspaces.movedFrom(caller) : undefined;
+    const moved = all.size === 0 ? this.workspaces.movedFrom(caller) : undefined;
     const reply: WaitReply = {
       warnings: warnings.length > 0 ? warnings : undefined,
-      reason: ready.length > 0 ? 'ready' : live.length > 0 ? 'wait_elapsed' : 'nothing_pending',
+      reason: ready.size > 0 ? 'ready' : live.size > 0 ? 'wait_elapsed' : 'nothing_pending',
       handed_over: moved && { workspace_id: moved.id, host: moved.host },
       pending_ids,
-      pending_total: pending_ids.length < pending.length ? pending.length : undefined,
-      all_finished: finished.size + entered.length + news.length === all.length,
-      updates: updates.flatMap(({ task }) => task ?? []),
-      rounds: updates.flatMap(({ round }) => round ?? []),
-      entered: entered.length > 0 ? entered : undefined,
-      team: news.length > 0 ? news : undefined,
-      seq: request.seq,
+      pending_total: pending_ids.length < pending.size ? pending.size : undefined,
+      all_finished,
+      ...listsOf(updates),
+      seq,
     };
-    return { reply, delivery: this.parts.inbox.lease(updates.flatMap(({ notices }) => notices)) };
+    return { reply, delivery: this.inbox.lease(updates.flatMap(({ notices }) => notices)) };
+  }
+
+  /** One subject's update, with the notices that the update delivers. */
+  private async read(
+    id: string,
+    flowKind: string | null | undefined,
+    wanted: Omit<Reading, 'notices'>,
+    withTail = false,
+  ): Promise<Update & { notices: Notice[] }> {
+    const notices = this.inbox
+      .of(wanted.workspaceId)
+      .filter(({ subjectId, taskId }) => subjectId === id || taskId === id);
+    const reading = { ...wanted, notices };
+    const update = await (flowKind
+      ? this.flows.kinds.get(flowKind)?.view?.(id, reading)
+      : this.viewTask(id, reading, withTail));
+    // A prompt that did not fit stays in the inbox.
+    const shown = new Set(promptsIn(update ?? {}).map(({ prompt_id }) => prompt_id));
+    const { fault } = this.flows.open.find(({ pending }) => pending?.id === id) ?? {};
+    const warning = fault ? `${id} cannot go on: ${fault.message}` : update?.warning;
+    return { ...update, warning, notices: notices.filter(({ kind, key }) => kind !== 'prompt' || shown.has(key)) };
+  }
+
+  private async viewTask(id: string, { maxBytes, withOutput }: Reading, withTail: boolean): Promise<Update> {
+    const live = this.tasks.live.get(id);
+    const record = live?.record ?? (await this.tasks.find(id));
+    if (!live && withOutput) return { task: await this.invocations.withOutput(record, maxBytes) };
+    const task = this.invocations.of(record, maxBytes);
+    const tail = withOutput && withTail && !task.prompts && live?.answer.tail(tailLength);
+    return { task: tail ? { ...task, content_source: 'subagent_data', output: tail } : task };
   }
 
   private pollingWarnings(workspaceId: string, isEmptyPoll: boolean): string[] {
@@ -198,3 +261,5 @@ export class Waits {
       : ['You are polling. Omit wait_seconds: wait returns by itself as soon as there is news.'];
   }
 }
+
+const subjectOf = ({ subjectId, flowKind }: Notice): readonly [string, Notice['flowKind']] => [subjectId, flowKind];

@@ -1,89 +1,95 @@
 import { EventEmitter } from 'node:events';
-import type { Alert } from '../../protocol/attention-requests.ts';
-import { absenceLine, roundId } from '../../protocol/meeting.ts';
+import { logFailure } from '../../core/log.ts';
+import { maskKnown } from '../../core/secrets.ts';
+import type { Events } from '../../core/tasks/events.ts';
+import { outcomeOf } from '../../core/tasks/outcome.ts';
+import { summaryOf, type PendingPrompt } from '../../core/tasks/pending-prompt.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import { findMeeting } from '../../features/meetings/entries.ts';
+import { needsReview } from '../../features/meetings/round-rules.ts';
+import { outlineOf, roundIn, withResults } from '../../features/meetings/round-views.ts';
+import type { NewsItem } from '../../features/teams/change.ts';
+import type { TeamRegistry } from '../../features/teams/registry.ts';
+import type { Alert } from '../../protocol/alert.ts';
+import { absenceLine } from '../../protocol/meeting.ts';
+import { restartSource } from '../../protocol/prompt.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
-import type { MeetingRecord } from '../../store/meetings.ts';
+import type { FlowRecord } from '../../store/flows.ts';
+import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
 import { verbOf } from '../../text/permission-parts.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { speak, t } from '../../text/words.ts';
-import type { Events } from '../../core/tasks/events.ts';
-import { logFailure } from '../../core/log.ts';
-import { needsReview } from '../../features/meetings/round-rules.ts';
-import { outlineOf, withResults } from '../../features/meetings/round-views.ts';
-import type { Rounds } from '../../features/meetings/rounds.ts';
-import { summaryOf, type PendingPrompt } from '../../core/tasks/pending-prompt.ts';
-import { maskKnown } from '../../core/secrets.ts';
-import { outcomeOf } from '../../core/tasks/outcome.ts';
-import type { Tasks } from '../../core/tasks/tasks.ts';
 
 /** A boss gets this long to answer a prompt before the person is disturbed. */
 const patienceMs = 10_000;
+/** Long enough for every open room to reconnect after a crash. */
+const earlyAlertsMs = 30_000;
 const lineLength = 300;
-
-interface Parts {
-  events: Events;
-  settings: Pick<SettingsFile, 'current'>;
-  rounds: Pick<Rounds, 'find'>;
-  tasks: Tasks;
-}
 
 type Facts = Omit<Alert, 'at'>;
 
-/** Decides what the person is told of. */
 export class Alerts extends EventEmitter<{ alert: [Alert] }> {
   private readonly timers = new Map<string, NodeJS.Timeout>();
-  /** For each meeting, the state that was last told. */
-  private readonly told = new Map<string, string>();
-  private early?: Alert[] = [];
+  /** One callback per open control room. */
+  readonly rooms = new Set<(alert: Alert) => void>();
+  /** Alerts raised during startup, before any control room could connect. */
+  private readonly early: Alert[] = [];
+  private isEarly = true;
   /** A round's alert is raised only after its results are read. */
   private reading = Promise.resolve();
 
-  constructor(private readonly parts: Parts) {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: Pick<SettingsFile, 'current'>,
+    private readonly tasks: Tasks,
+    events: Events,
+    registry: TeamRegistry,
+  ) {
     super();
-    parts.events
+    registry.on('changed', ({ record }, news) => news.forEach((item) => this.onTeamNews(record.root, item)));
+    events
       .on('prompt_opened', (prompt) => this.onPrompt(prompt))
       .on('prompt_closed', ({ id }) => {
         clearTimeout(this.timers.get(id));
         this.timers.delete(id);
       })
       .on('ended', (task) => this.onEnd(task))
-      .on('meeting', (meeting) => {
-        this.reading = Promise.all([this.reading, this.onMeeting(meeting).catch(logFailure)]).then(() => {});
+      .on('flow', (flow, before) => {
+        this.reading = Promise.all([this.reading, this.onFlow(flow, before).catch(logFailure)]).then(() => {});
       });
   }
 
-  /** Once every alert about what has happened so far is raised. */
+  /** Settles once the alerts for all events so far are raised. */
   settled(): Promise<void> {
     return this.reading;
   }
 
   /** `facts` is called once the person's language is set. */
   raise(facts: () => Facts): void {
-    speak(this.parts.settings.current().language);
+    speak(this.settings.current().language);
     const { title, text, ...rest } = facts();
     const [shortTitle = '', shortText = ''] = [title, text].map((words) =>
       safeLine(abridged(maskKnown(words), lineLength)),
     );
     const alert = { ...rest, title: shortTitle, text: shortText, at: new Date().toISOString() };
-    this.early?.push(alert);
+    if (this.isEarly) this.early.push(alert);
+    for (const tell of this.rooms) tell(alert);
     this.emit('alert', alert);
   }
 
-  /** Those that were raised as the supervisor started, before any control room could hear them. */
-  takeEarly(): Alert[] {
-    const { early = [] } = this;
-    this.early = undefined;
-    return early;
+  /** Call it once the supervisor has recovered. */
+  endStart(): void {
+    this.isEarly = false;
+    setTimeout(() => this.early.splice(0), earlyAlertsMs).unref();
   }
 
-  /** Call it before the rounds are recovered, whose ends are then told as usual. */
-  afterCrash(interrupted: TaskRecord[]): void {
-    for (const task of interrupted) {
-      if (task.meeting) this.told.set(task.meeting.group_id, 'running');
-      this.onEnd(task);
-    }
+  /** Call the result to stop. */
+  feed(tell: (alert: Alert) => void): () => void {
+    this.rooms.add(tell);
+    this.early.forEach(tell);
+    return () => this.rooms.delete(tell);
   }
 
   private onPrompt(prompt: PendingPrompt): void {
@@ -91,22 +97,22 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
     const { id: invocation_id, provider, cwd } = task.record;
     const raise = (): void =>
       this.raise(() => ({
-        event: source === 'gate' ? 'gate' : 'prompt',
+        event: source === restartSource ? 'gate' : 'prompt',
         title: `${provider} ${ask.kind === 'question' ? t('asks') : verbOf({ ...ask, tool_name: masked.tool_name ?? '' }, source)}`,
         text: summaryOf(prompt),
         invocation_id,
         prompt_id: id,
         cwd,
       }));
-    if (source !== 'seat' || this.parts.settings.current().approvals === 'user') raise();
+    if (source !== 'seat' || this.settings.current().approvals === 'user') raise();
     else this.timers.set(id, setTimeout(raise, patienceMs).unref());
   }
 
-  /** A member's end is told with its round. Whoever cancelled a task knows of it. */
+  /** A member's end is reported with its round. Whoever cancelled a task needs no alert. */
   private onEnd(task: TaskRecord): void {
-    const { id, provider, status, title, error, cwd, meeting } = task;
+    const { id, provider, status, title, error, cwd, owner } = task;
     const outcome = outcomeOf(task);
-    if (!outcome || status === 'cancelled' || (meeting && status !== 'blocked')) return;
+    if (!outcome || status === 'cancelled' || (owner?.part_of && status !== 'blocked')) return;
     this.raise(() => ({
       event: status === 'blocked' ? 'block' : 'end',
       title: `${provider} · ${t(outcome === 'check_failed' ? 'check failed' : outcome)}`,
@@ -118,26 +124,32 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
     }));
   }
 
-  private async onMeeting({ id, title, rounds }: MeetingRecord): Promise<void> {
-    if (rounds === 0) return;
-    const round = await this.parts.rounds.find(roundId(id, rounds));
-    const before = this.told.get(id);
+  private onTeamNews(cwd: string, { gate, kind, text, node }: NewsItem): void {
+    const titled = (what: string): string => `${node?.node ?? ''} ${what}`;
+    if (gate)
+      this.raise(() => ({ event: 'gate', title: titled(t('waits at a gate')), gate_id: gate.gate_id, text, cwd }));
+    else if (kind === 'held') this.raise(() => ({ event: 'block', title: titled(t('is held')), text, cwd }));
+  }
+
+  private async onFlow(flow: FlowRecord, before: FlowRecord | undefined): Promise<void> {
+    const [round, earlier] = [roundIn(flow), before && roundIn({ ...before, fault: undefined })];
+    if (!round || round.status === 'cancelled' || (earlier && earlier.status !== 'running')) return;
     const isRunning = round.status === 'running';
-    const state = isRunning && needsReview(round) ? 'review' : round.status;
-    if (isRunning) this.told.set(id, state);
-    else this.told.delete(id);
-    if (state === 'running' || state === 'cancelled' || state === before || (!isRunning && !before)) return;
-    const outline = await withResults(outlineOf(round), this.parts.tasks, 0);
+    if (isRunning && (!needsReview(round) || (earlier && needsReview(earlier)))) return;
+    const [{ title }, outline] = await Promise.all([
+      findMeeting(this.database, flow.id),
+      withResults(outlineOf(round), this.tasks, 0),
+    ]);
     const absence = absenceLine(outline);
     const short = outline.seats.flatMap(({ seat_id, outcome }) => (outcome === 'incomplete' ? seat_id : []));
     this.raise(() => ({
       event: isRunning ? 'review' : 'end',
-      title: t(isRunning ? 'Round {round} waits for review' : 'Round {round} has ended', { round: rounds }),
+      title: t(isRunning ? 'Round {round} waits for review' : 'Round {round} has ended', { round: round.number }),
       text: [absence ? `${absence} (${title})` : title, ...short.map((name) => `${name}: ${t('incomplete')}`)].join(
         ' · ',
       ),
       status: round.status,
-      group_id: id,
+      group_id: flow.id,
     }));
   }
 }

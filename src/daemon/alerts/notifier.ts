@@ -1,17 +1,17 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import pLimit from 'p-limit';
-import { feedCommand } from '../../process/feed-command.ts';
-import type { Alert } from '../../protocol/attention-requests.ts';
-import type { SettingsFile } from '../../settings/settings-file.ts';
 import { isPerson, type Caller } from '../../core/caller.ts';
 import { logFailure } from '../../core/log.ts';
+import { feedCommand } from '../../process/feed-command.ts';
+import type { Alert } from '../../protocol/alert.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
 
 const timeoutMs = 10_000;
 const longestLine = 100;
 
-/** Runs `notify_command`, one alert at a time. A slow or broken one holds up no work. */
+/** Runs `notify_command`, one alert at a time. A slow or broken command blocks no work. */
 export class Notifier {
-  /** The command to use where the settings name none, once they were lost with the home. */
+  /** The last known command, for when the settings were deleted with the home. */
   fallback?: string[];
   private readonly oneAtATime = pLimit(1);
   private caller?: Caller;
@@ -20,7 +20,7 @@ export class Notifier {
 
   constructor(private readonly settings: Pick<SettingsFile, 'current'>) {}
 
-  /** The supervisor has no environment to speak of, and a notifier needs its PATH and its display: the person's, if known. */
+  /** The command needs a PATH and a display, so it borrows a caller's environment, preferably the person's. */
   noteCaller(caller: Caller): void {
     if (!caller.nested && (isPerson(caller) || !this.caller || !isPerson(this.caller))) this.caller = caller;
     for (const alert of this.waiting.splice(0)) this.tell(alert);

@@ -1,12 +1,12 @@
 const tickMs = 80;
 let next: Promise<void> | undefined;
 
-/** One beat for all streams, so that a viewer of many is woken once for them all. It stops when none waits. */
+/** All streams share one tick, so a viewer of many wakes once. No timer runs while nothing waits. */
 export function nextStreamTick(): Promise<void> {
   return (next ??= new Promise((resolve) => setTimeout(resolve, tickMs).unref()).then(() => (next = undefined)));
 }
 
-/** Joins what is given in one turn of the event loop into one call of `send`. */
+/** Joins the items from one event loop iteration into one call of `send`. */
 export function batched<Item>(send: (items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
   let open: { items: Item[]; sent: Promise<void> } | undefined;
   return (item) => {

@@ -1,86 +1,80 @@
+import { promptForViewer, type PendingPrompt } from '../../core/tasks/pending-prompt.ts';
+import { findMeeting } from '../../features/meetings/entries.ts';
 import type { Decision } from '../../protocol/prompt.ts';
 import type { RoomUpdate } from '../../protocol/room.ts';
 import { historyWarning } from '../../settings/history-warning.ts';
-import type { SettingsFile } from '../../settings/settings-file.ts';
-import { newestMeetings, type MeetingRecord } from '../../store/meetings.ts';
-import type { Database } from '../../store/sqlite.ts';
-import { tasksWithHeldMessages, type TaskRecord } from '../../store/tasks.ts';
-import type { Events } from '../../core/tasks/events.ts';
-import type { Rounds } from '../../features/meetings/rounds.ts';
-import { promptForViewer, type PendingPrompt } from '../../core/tasks/pending-prompt.ts';
-import type { Prompts } from '../../core/tasks/prompts.ts';
-import type { Holds } from '../../core/seats/taken-over.ts';
-import type { Screens } from '../../features/screens/screens.ts';
-import type { Tasks } from '../../core/tasks/tasks.ts';
-import { cardsOf, meetingCardsOf, recentTasks } from '../../features/history/cards.ts';
+import type { FlowRecord } from '../../store/flows.ts';
+import { newestMeetings } from '../../store/meetings.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import type { Supervisor } from '../supervisor.ts';
 import { coalesce } from './coalesce.ts';
 
 const recentLimit = 100;
 const backlogLimit = 2000;
 
-interface Parts {
-  home: string;
-  database: Database;
-  settings: SettingsFile;
-  tasks: Tasks;
-  rounds: Rounds;
-  prompts: Prompts;
-  screens: Screens;
-  holds: Holds;
-  events: Events;
-}
+type Parts = Pick<
+  Supervisor,
+  | 'home'
+  | 'database'
+  | 'settings'
+  | 'events'
+  | 'tasks'
+  | 'prompts'
+  | 'takenOver'
+  | 'seatMessages'
+  | 'rounds'
+  | 'cards'
+  | 'screens'
+>;
 
 interface Viewer {
   isPerson: boolean;
-  /** The tasks and meetings that it cares for, if not all. */
+  /** Limits the feed to these tasks and meetings. */
   only?: string[];
   send: (update: RoomUpdate) => Promise<void>;
 }
 
-type Subject = Pick<TaskRecord, 'id' | 'meeting'>;
+type Subject = Pick<TaskRecord, 'id' | 'owner'>;
 
-/** Sends a viewer a snapshot of the room, then its changes. One that lags gets a new snapshot. Call the result to stop. */
+/** Sends a snapshot of the room, then changes. A slow viewer gets a new snapshot. Call the result to stop. */
 export function feedRoom(
-  { home, database, settings, tasks, rounds, prompts, screens, holds, events }: Parts,
+  { home, database, settings, events, tasks, prompts, takenOver, seatMessages, rounds, cards, screens }: Parts,
   { isPerson, only, send }: Viewer,
 ): () => void {
   let needsSnapshot = true;
   const changed = new Map<string, TaskRecord>();
-  const meetings = new Map<string, MeetingRecord>();
+  const meetingIds = new Set<string>();
+  /** The seats whose held message has changed. */
+  const seatIds = new Set<string>();
   const opened: PendingPrompt[] = [];
   const closed: RoomUpdate['closed'] = [];
-  const caresFor = ({ id, meeting }: Subject): boolean =>
-    only?.some((prefix) => id.startsWith(prefix) || meeting?.round_id.startsWith(prefix)) ?? true;
+  const caresFor = ({ id, owner }: Subject): boolean =>
+    only?.some((prefix) => id.startsWith(prefix) || owner?.part_of?.startsWith(prefix)) ?? true;
 
   const wake = coalesce(async () => {
     const reset = needsSnapshot;
     needsSnapshot = false;
-    const news = {
-      tasks: [...changed.values()],
-      meetings: [...meetings.values()],
-      opened: opened.splice(0),
-      closed: closed.splice(0),
-    };
-    changed.clear();
-    meetings.clear();
+    const news = { tasks: [...changed.values()], opened: opened.splice(0), closed: closed.splice(0) };
+    const due = { meetings: [...meetingIds], seats: [...seatIds] };
+    for (const each of [changed, meetingIds, seatIds]) each.clear();
     if (reset) {
       news.opened = [...prompts.open.values()].filter(({ task }) => caresFor(task.record));
       news.closed = [];
-      news.meetings = (await newestMeetings(database, recentLimit)).filter(caresFor).reverse();
-      // A message that was not sent stays in sight, however old its seat. So does a seat that the person holds.
-      const holding = only
-        ? []
-        : [
-            ...(await tasksWithHeldMessages(database)),
-            ...(await Promise.all(holds.taskIds.map((id) => tasks.find(id)))),
-          ];
-      const recent = (await recentTasks(database, tasks, only ? 0 : recentLimit)).filter(caresFor);
-      news.tasks = [...holding.filter(({ id }) => !recent.some((task) => task.id === id)), ...recent];
+      news.tasks = (await cards.recentTasks(only ? 0 : recentLimit)).filter(caresFor);
+      // Always list a seat that has a held message or is taken over, however old it is.
+      due.seats = only ? [] : [...seatMessages.seatsWithMessages, ...takenOver.seatIds];
     }
+    const others = await Promise.all(due.seats.map((id) => tasks.lastOnSeat(id)));
+    const meetings = reset
+      ? (await newestMeetings(database, recentLimit)).filter(caresFor).reverse()
+      : await Promise.all(due.meetings.map((id) => findMeeting(database, id)));
     await send({
       reset,
-      tasks: await cardsOf(database, news.tasks),
-      meetings: await meetingCardsOf({ database, rounds, tasks }, news.meetings),
+      tasks: await cards.ofTasks([
+        ...others.filter(({ id }) => !news.tasks.some((task) => task.id === id)),
+        ...news.tasks,
+      ]),
+      meetings: await cards.ofMeetings(meetings),
       opened: news.opened.map((prompt) => promptForViewer(prompt, isPerson)),
       closed: news.closed,
       screens: isPerson ? screens.cards : [],
@@ -101,14 +95,18 @@ export function feedRoom(
   const onClosed = ({ task }: PendingPrompt, { prompt_id, decision, by }: Decision): void =>
     note(task.record, () => closed.push({ prompt_id, decision, by }));
 
-  const onMeeting = (meeting: MeetingRecord): void => note(meeting, () => meetings.set(meeting.id, meeting));
+  const onFlow = (flow: FlowRecord): void => {
+    const seatId = seatMessages.seatOf(flow);
+    if (seatId) note(flow, () => seatIds.add(seatId));
+    if (flow.kind === rounds.name) note(flow, () => meetingIds.add(flow.id));
+  };
   const startOver = (): void => {
     needsSnapshot = true;
     wake();
   };
 
   const listen = (method: 'on' | 'off'): void => {
-    events[method]('task', onTask)[method]('meeting', onMeeting)[method]('handed_over', startOver);
+    events[method]('task', onTask)[method]('flow', onFlow)[method]('handed_over', startOver);
     events[method]('prompt_opened', onOpened)[method]('prompt_closed', onClosed)[method]('settings', wake);
     events[method]('screens', wake)[method]('pruned', startOver);
   };

@@ -1,12 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { Params } from '../../protocol/requests.ts';
-import type { ScreenUpdate } from '../../protocol/screen-requests.ts';
-import { coalesce } from './coalesce.ts';
 import type { LiveScreen } from '../../features/screens/live-screen.ts';
+import type { Params } from '../../protocol/requests.ts';
+import type { ScreenUpdate } from '../../protocol/screen.ts';
+import { coalesce } from './coalesce.ts';
 
 const frameMs = 25;
 
-/** Sends a viewer the whole screen, then the rows that change. One that lags skips frames. Call the result to stop. */
+/** Sends the whole screen, then the rows that change. A slow viewer skips frames. Call the result to stop. */
 export function feedScreen(
   screen: LiveScreen,
   { screen_id, size, coloured, back }: Params<'view_screen'>,

@@ -1,17 +1,17 @@
+import type { Events } from '../../core/tasks/events.ts';
+import { withOutcome } from '../../core/tasks/outcome.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import { appendEvent, eventsOf, isStream } from '../../core/tasks/transcript.ts';
 import { limits } from '../../protocol/limits.ts';
 import type { TranscriptUpdate } from '../../protocol/room.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { lastBatches } from '../../store/transcripts.ts';
 import { jsonBytes } from '../../text/bytes.ts';
-import type { Events } from '../../core/tasks/events.ts';
-import { withOutcome } from '../../core/tasks/outcome.ts';
-import type { Tasks } from '../../core/tasks/tasks.ts';
-import { appendEvent, eventsOf, isStream } from '../../core/tasks/transcript.ts';
 import { nextStreamTick } from './batching.ts';
 import { coalesce } from './coalesce.ts';
 
-/** More than this does not wait, or a fast stream would look like a viewer that lags. */
+/** A larger backlog is sent at once, or a fast stream would look like a slow viewer. */
 const eagerBytes = 16 * 1024;
 
 interface Parts {
@@ -20,7 +20,7 @@ interface Parts {
   events: Events;
 }
 
-/** Sends a viewer the end of a task's transcript, then what follows. One that lags gets a new snapshot. Call the result to stop. */
+/** Sends a transcript's tail, then new events. A slow viewer gets a new snapshot. Call the result to stop. */
 export function feedTranscript(
   { database, tasks, events }: Parts,
   taskId: string,
@@ -58,7 +58,7 @@ export function feedTranscript(
       backlog.nextSeq = seq + 1;
       if (backlog.bytes > limits.snapshotBytes) backlog = undefined;
     }
-    // Pieces of a stream wait for each other. All else goes at once, and takes them along.
+    // Stream pieces are batched. Any other event is sent at once, with the waiting pieces.
     if (!isStream(event) || !backlog || backlog.bytes > eagerBytes) return wake();
     if (awaitsTick) return;
     awaitsTick = true;

@@ -1,45 +1,37 @@
 import pLimit from 'p-limit';
+import type { Caller } from '../../core/caller.ts';
+import type { Flows } from '../../core/flows/flows.ts';
+import type { Events } from '../../core/tasks/events.ts';
+import type { Prompts } from '../../core/tasks/prompts.ts';
+import type { Waits } from '../../core/waits/waits.ts';
+import type { Workspaces } from '../../core/workspaces.ts';
+import { uniqueMatch } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { HandoverReply, Offer } from '../../protocol/replies.ts';
 import type { Params } from '../../protocol/requests.ts';
 import { newestMeetings } from '../../store/meetings.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { newestTasks } from '../../store/tasks.ts';
-import {
-  dropWorkspace,
-  offeredWorkspaces,
-  saveWorkspace,
-  workspacesByPrefix,
-  type Workspace,
-} from '../../store/workspaces.ts';
+import { offeredWorkspaces, saveWorkspace, workspacesByPrefix, type Workspace } from '../../store/workspaces.ts';
 import { cutToJsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
 import { titleFrom } from '../../text/title.ts';
-import type { Caller } from '../../core/caller.ts';
-import type { Events } from '../../core/tasks/events.ts';
 import { conversationOf } from '../history/conversations.ts';
-import type { Waits } from '../../core/waits/waits.ts';
-import type { Rounds } from '../meetings/rounds.ts';
-import type { Prompts } from '../../core/tasks/prompts.ts';
-import { uniqueMatch } from '../../core/unique-match.ts';
-import type { Workspaces } from '../../core/workspaces.ts';
 
 const meetingsShown = 10;
-
-interface Parts {
-  database: Database;
-  workspaces: Workspaces;
-  prompts: Prompts;
-  waits: Waits;
-  rounds: Pick<Rounds, 'exclusively'>;
-  events: Events;
-}
 
 /** Moves a workspace to another boss. All its work is filed under the workspace, so only the owner changes. */
 export class Handover {
   private readonly oneAtATime = pLimit(1);
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly database: Database,
+    private readonly workspaces: Workspaces,
+    private readonly prompts: Prompts,
+    private readonly flows: Flows,
+    private readonly waits: Waits,
+    private readonly events: Events,
+  ) {}
 
   act(caller: Caller, request: Params<'handover'>): Promise<HandoverReply> {
     const { release, workspace_id, note, title, cwd, max_bytes = Infinity } = request;
@@ -52,22 +44,22 @@ export class Handover {
       if (named && (await this.isClaim(caller, named))) return this.claim(caller, named, max_bytes);
       if (release !== undefined) return this.offer(caller, await this.offerable(caller, workspace_id), request);
       if (workspace_id !== undefined) return this.claim(caller, await this.find(workspace_id), max_bytes);
-      const offered = await offeredWorkspaces(this.parts.database);
+      const offered = await offeredWorkspaces(this.database);
       const waiting = offered.map((workspace) => offerOf(workspace, Math.max(300, max_bytes / offered.length / 2)));
       return { waiting: takeJsonBytes(waiting, max_bytes - 100) };
     });
   }
 
-  /** Models fill in `release: false` beside a claim. Only a workspace's boss, or its last one, can mean to withdraw. */
+  /** Models often add `release: false` to a claim. It withdraws an offer only from the current or last boss. */
   private async isClaim(caller: Caller, workspace: Workspace): Promise<boolean> {
-    const { workspaces } = this.parts;
-    const held = [await workspaces.of(caller), workspaces.movedFrom(caller)];
-    return caller.kind === 'boss' && !held.includes(workspace);
+    const { workspaces } = this;
+    const own = [await workspaces.of(caller), workspaces.movedFrom(caller)];
+    return caller.kind === 'boss' && !own.includes(workspace);
   }
 
   /** The person may offer any workspace, as when its boss's chat is gone. */
   private async offerable(caller: Caller, id: string | undefined): Promise<Workspace> {
-    const { workspaces } = this.parts;
+    const { workspaces } = this;
     const own = await workspaces.of(caller);
     if (id === undefined || id === own.id) return own;
     const workspace = await this.find(id);
@@ -80,7 +72,7 @@ export class Handover {
     workspace: Workspace,
     { release, note, title, cwd }: Params<'handover'>,
   ): Promise<HandoverReply> {
-    const { database } = this.parts;
+    const { database } = this;
     if (!release && !workspace.offer) return { workspace_id: workspace.id, status: 'yours' };
     const mask = maskFor(caller.env);
     const [last] = await newestTasks(database, 1, workspace.id);
@@ -101,7 +93,7 @@ export class Handover {
   }
 
   private async claim(caller: Caller, workspace: Workspace, maxBytes: number): Promise<HandoverReply> {
-    const { database, workspaces, prompts, waits, events } = this.parts;
+    const { database, workspaces, prompts, waits, events } = this;
     if (caller.kind !== 'boss')
       throw new Refusal('unsupported', 'Only a boss claims a workspace.', {
         next: 'The person can act in all of them as it is.',
@@ -110,9 +102,9 @@ export class Handover {
     const offer = offerOf(workspace, maxBytes / 2);
     if (own !== workspace) {
       // A meeting that this chat is opening lands wholly before the claim, or wholly after it.
-      await this.parts.rounds.exclusively(async () => {
+      await this.flows.whilePaused(async () => {
         await this.checkMayClaim(own, workspace);
-        await database.write([dropWorkspace(own.id), workspaces.transfer(workspace, caller)]);
+        await workspaces.transfer(workspace, caller, own);
       });
       events.emit('handed_over', workspace.id, [...prompts.open.values()]);
     }
@@ -121,13 +113,13 @@ export class Handover {
       status: own === workspace ? 'yours' : 'claimed',
       ...offer,
       conversations: [workspace, ...meetings].map(conversationOf),
-      pending_ids: takeJsonBytes(waits.liveIn(workspace.id), maxBytes / 10),
+      pending_ids: takeJsonBytes([...waits.liveIn(workspace.id).keys()], maxBytes / 10),
       unreceived: await waits.unreceived(workspace.id),
     };
   }
 
   private async checkMayClaim(own: Workspace, workspace: Workspace): Promise<void> {
-    const { database, waits } = this.parts;
+    const { database, waits } = this;
     if (!workspace.offer) {
       throw new Refusal(
         'not_offered',
@@ -139,14 +131,14 @@ export class Handover {
     }
     const work = await Promise.all([newestTasks(database, 1, own.id), newestMeetings(database, 1, own.id)]);
     // A task that was accepted during those reads is not in them.
-    if (work.flat().length === 0 && waits.liveIn(own.id).length === 0) return;
+    if (work.flat().length === 0 && waits.liveIn(own.id).size === 0) return;
     throw new Refusal('workspace_in_use', 'This chat has dispatched work of its own, and a chat has one workspace.', {
       next: 'Claim it from a new chat.',
     });
   }
 
   private async find(prefix: string): Promise<Workspace> {
-    const { database, workspaces } = this.parts;
+    const { database, workspaces } = this;
     return workspaces.known(uniqueMatch(await workspacesByPrefix(database, prefix.toLowerCase()), 'workspace', prefix));
   }
 }

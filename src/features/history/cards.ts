@@ -1,84 +1,97 @@
-import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
-import { roundId } from '../../protocol/meeting.ts';
-import type { MeetingRecord } from '../../store/meetings.ts';
-import type { Database } from '../../store/sqlite.ts';
-import { newestTasks, type TaskRecord } from '../../store/tasks.ts';
-import { workspacesById } from '../../store/workspaces.ts';
-import { outlineOf, withResults } from '../meetings/round-views.ts';
-import type { Rounds } from '../meetings/rounds.ts';
 import { answerId } from '../../core/tasks/messages.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
+import { roundId } from '../../protocol/meeting.ts';
+import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
+import type { MeetingRecord } from '../../store/meetings.ts';
+import { seatsById } from '../../store/seats.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { newestTasks, type TaskRecord } from '../../store/tasks.ts';
+import { workspacesById } from '../../store/workspaces.ts';
+import { outlineOf, withResults, type RoundViews } from '../meetings/round-views.ts';
+import type { SeatMessages } from '../messages/seat-messages.ts';
 
 const cardFilesBytes = 1000;
 
-async function workspacesOf(
-  database: Database,
-  owned: { workspace_id: string }[],
-): Promise<Map<string, TaskCard['workspace']>> {
-  const ids = [...new Set(owned.map(({ workspace_id }) => workspace_id))];
-  const found = ids.length > 0 ? await workspacesById(database, ids) : [];
-  return new Map(found.map(({ id, title, host }) => [id, { id, title, host }]));
-}
+/** Tasks and meetings as the person sees them in a list. */
+export class Cards {
+  constructor(
+    private readonly database: Database,
+    private readonly tasks: Tasks,
+    private readonly rounds: RoundViews,
+    private readonly seatMessages: SeatMessages,
+  ) {}
 
-export async function meetingCardsOf(
-  { database, rounds, tasks }: { database: Database; rounds: Rounds; tasks: Tasks },
-  meetings: MeetingRecord[],
-): Promise<MeetingCard[]> {
-  const workspaces = await workspacesOf(database, meetings);
-  return Promise.all(
-    meetings.map(async ({ id, workspace_id, title, members, entries, rounds: count, created_at, updated_at }) => ({
-      group_id: id,
-      workspace: workspaces.get(workspace_id) ?? { id: workspace_id },
-      title,
-      members: members.map((member) => member.id),
-      entries,
-      last_round:
-        count > 0
-          ? await withResults(outlineOf(await rounds.find(roundId(id, count))), tasks, cardFilesBytes)
-          : undefined,
-      created_at,
-      updated_at,
-    })),
-  );
-}
+  async ofMeetings(meetings: MeetingRecord[]): Promise<MeetingCard[]> {
+    const { rounds, tasks } = this;
+    const workspaces = await this.workspacesOf(meetings);
+    return Promise.all(
+      meetings.map(async ({ id, workspace_id, title, members, entries, rounds: count, created_at, updated_at }) => ({
+        group_id: id,
+        workspace: workspaces.get(workspace_id) ?? { id: workspace_id },
+        title,
+        members: members.map((member) => member.id),
+        entries,
+        last_round:
+          count > 0
+            ? await withResults(outlineOf(await rounds.find(roundId(id, count))), tasks, cardFilesBytes)
+            : undefined,
+        created_at,
+        updated_at,
+      })),
+    );
+  }
 
-export async function cardsOf(database: Database, tasks: TaskRecord[]): Promise<TaskCard[]> {
-  const workspaces = await workspacesOf(database, tasks);
-  return tasks.map((task) => ({
-    invocation_id: task.id,
-    seat_id: task.seat_id,
-    workspace: workspaces.get(task.workspace_id) ?? { id: task.workspace_id },
-    title: task.name ?? task.title,
-    provider: task.provider,
-    model: task.model,
-    role: task.post ?? task.role ?? task.meeting?.member,
-    tier: task.tier,
-    access: task.access,
-    cwd: task.cwd,
-    machine: task.machine,
-    session_id: task.session_id,
-    worktree: task.worktree,
-    checkout: task.checkout,
-    meeting: task.meeting,
-    status: task.status,
-    outcome: outcomeOf(task),
-    error: task.error,
-    usage: task.usage,
-    created_at: task.created_at,
-    started_at: task.started_at,
-    ended_at: task.ended_at,
-    unread: task.unread,
-    message_id: task.status === 'succeeded' && !task.meeting ? answerId(task.id) : undefined,
-    held: task.held,
-    archived: task.archived,
-  }));
-}
+  async ofTasks(tasks: TaskRecord[]): Promise<TaskCard[]> {
+    const seatIds = tasks.map(({ seat_id }) => seat_id);
+    const [workspaces, seats] = await Promise.all([this.workspacesOf(tasks), seatsById(this.database, seatIds)]);
+    return tasks.map((task) => {
+      const { conversation: group_id, part_of: round_id = '', step: member = '' } = task.owner ?? {};
+      const meeting = group_id === undefined ? undefined : { group_id, round_id, member };
+      const { name, named_since, is_archived, last_task_id } = seats.get(task.seat_id) ?? {};
+      const isLast = last_task_id === task.id;
+      return {
+        invocation_id: task.id,
+        seat_id: task.seat_id,
+        workspace: workspaces.get(task.workspace_id) ?? { id: task.workspace_id },
+        title: name && task.created_at >= (named_since ?? 0) ? name : task.title,
+        provider: task.provider,
+        model: task.model,
+        role: task.post ?? task.role ?? meeting?.member,
+        tier: task.tier,
+        access: task.access,
+        cwd: task.cwd,
+        machine: task.machine,
+        session_id: task.session_id,
+        worktree: task.worktree,
+        checkout: task.checkout,
+        meeting,
+        status: task.status,
+        outcome: outcomeOf(task),
+        error: task.error,
+        usage: task.usage,
+        created_at: task.created_at,
+        started_at: task.started_at,
+        ended_at: task.ended_at,
+        unread: task.unread,
+        message_id: task.status === 'succeeded' && !meeting ? answerId(task.id) : undefined,
+        held: isLast ? this.seatMessages.heldFor(task.seat_id) : undefined,
+        archived: (isLast && is_archived === 1) || undefined,
+      };
+    });
+  }
 
-/** The newest tasks, and every live one however old, oldest first. */
-export async function recentTasks(database: Database, tasks: Tasks, limit: number): Promise<TaskRecord[]> {
-  const newest = (await newestTasks(database, limit)).reverse().map((task) => tasks.latest(task));
-  const listed = new Set(newest.map((task) => task.id));
-  const others = [...tasks.live.values()].flatMap(({ record }) => (listed.has(record.id) ? [] : [record]));
-  return [...others, ...newest].sort((a, b) => a.created_at - b.created_at);
+  /** The newest tasks, and every live one however old, oldest first. */
+  async recentTasks(limit: number): Promise<TaskRecord[]> {
+    const newest = (await newestTasks(this.database, limit)).reverse().map((task) => this.tasks.latest(task));
+    const listed = new Set(newest.map((task) => task.id));
+    const others = this.tasks.liveRecords.filter(({ id }) => !listed.has(id));
+    return [...others, ...newest].sort((a, b) => a.created_at - b.created_at);
+  }
+
+  private async workspacesOf(owned: { workspace_id: string }[]): Promise<Map<string, TaskCard['workspace']>> {
+    const ids = owned.map(({ workspace_id }) => workspace_id);
+    const found = await workspacesById(this.database, ids);
+    return new Map(found.map(({ id, title, host }) => [id, { id, title, host }]));
+  }
 }

@@ -1,4 +1,8 @@
-import { queryLimits, type Hit, type SearchReply, type Snippet } from '../../protocol/history-requests.ts';
+import type { Caller } from '../../core/caller.ts';
+import { maskKnown } from '../../core/secrets.ts';
+import type { Events } from '../../core/tasks/events.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import { queryLimits, type Hit, type SearchReply, type Snippet } from '../../protocol/history.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { MeetingRecord } from '../../store/meetings.ts';
@@ -6,33 +10,25 @@ import { bestPassage, findSubjects, type Search, type Subject } from '../../stor
 import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { patternFor, termsOf } from '../../text/search-terms.ts';
-import type { Caller } from '../../core/caller.ts';
-import type { Events } from '../../core/tasks/events.ts';
-import type { Rounds } from '../meetings/rounds.ts';
-import { maskKnown } from '../../core/secrets.ts';
-import type { Tasks } from '../../core/tasks/tasks.ts';
-import { cardsOf, meetingCardsOf } from './cards.ts';
+import type { Cards } from './cards.ts';
 import { Indexer } from './indexer.ts';
 import { passagesOf, recordOf } from './passages.ts';
 import { snippetOf } from './snippet.ts';
 
-interface Parts {
-  database: Database;
-  events: Events;
-  tasks: Tasks;
-  rounds: Rounds;
-}
-
-/** Pages through history, and searches it. */
 export class Finder {
   private readonly indexer: Indexer;
 
-  constructor(private readonly parts: Parts) {
-    this.indexer = new Indexer(parts.database, parts.events);
+  constructor(
+    private readonly database: Database,
+    private readonly tasks: Tasks,
+    private readonly cards: Cards,
+    events: Events,
+  ) {
+    this.indexer = new Indexer(database, events);
   }
 
   async search(caller: Caller, { query, before = Infinity, limit }: Params<'search'>): Promise<SearchReply> {
-    const { database } = this.parts;
+    const { database } = this;
     const search = { terms: checkedTerms(query), withPrivate: !caller.nested };
     if (search.terms.length > 0) await this.indexer.catchUp();
     // Punctuation alone is not indexed.
@@ -49,10 +45,8 @@ export class Finder {
   }
 
   private async cardOf(record: TaskRecord | MeetingRecord): Promise<Hit | undefined> {
-    const { database, tasks } = this.parts;
-    const cards =
-      'members' in record ? meetingCardsOf(this.parts, [record]) : cardsOf(database, [tasks.latest(record)]);
-    return (await cards)[0];
+    const { cards, tasks } = this;
+    return (await ('members' in record ? cards.ofMeetings([record]) : cards.ofTasks([tasks.latest(record)])))[0];
   }
 
   private async snippet(
@@ -61,7 +55,7 @@ export class Finder {
     search: Search,
   ): Promise<Snippet | undefined> {
     if (search.terms.length === 0) return undefined;
-    const { database } = this.parts;
+    const { database } = this;
     const name = await bestPassage(database, subject, search);
     const passage = (await passagesOf(database, record)).find((each) => each.name === name);
     return passage && { in: passage.in, ...snippetOf(await passage.read(), patternFor(search.terms), maskKnown) };

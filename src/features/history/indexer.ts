@@ -1,15 +1,15 @@
 import pLimit from 'p-limit';
+import { logFailure } from '../../core/log.ts';
+import type { Events } from '../../core/tasks/events.ts';
 import { changedSubjects, indexedPassages, markIndexed, savePassage, type Subject } from '../../store/search.ts';
 import type { Database, Statement } from '../../store/sqlite.ts';
-import type { Events } from '../../core/tasks/events.ts';
-import { logFailure } from '../../core/log.ts';
 import { passagesOf, recordOf } from './passages.ts';
 
 const delayMs = 2000;
-/** A write holds the database, so each is kept short. */
+/** A write blocks the database, so each is kept short. */
 const charactersPerWrite = 16 * 1024;
 
-/** Keeps the search index up with history, a little behind, so that no task waits for it. What is owed is in the store. */
+/** Updates the search index after a delay, so that no task waits for it. The backlog is in the store. */
 export class Indexer {
   private readonly oneAtATime = pLimit(1);
   private timer?: NodeJS.Timeout;
@@ -18,7 +18,7 @@ export class Indexer {
     private readonly database: Database,
     events: Events,
   ) {
-    events.on('task', () => this.soon()).on('meeting', () => this.soon());
+    events.on('task', () => this.soon()).on('flow', () => this.soon());
     this.soon();
   }
 
@@ -27,7 +27,7 @@ export class Indexer {
     const { database } = this;
     const failed = (error: unknown): void => void (database.isClosed || logFailure(error));
     return this.oneAtATime(async () => {
-      // Once the supervisor is stopping, the rest is the next one's.
+      // During shutdown, leave the rest to the next supervisor.
       for (const subject of await changedSubjects(database))
         if (!database.isClosed) await this.index(subject).catch(failed);
     }).catch(failed);

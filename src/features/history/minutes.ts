@@ -1,11 +1,11 @@
+import { answerId, type Messages } from '../../core/tasks/messages.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
 import { instructionsId, type MeetingMessage, type Minutes } from '../../protocol/meeting.ts';
 import { entriesOfRounds, roundsOf, type MeetingRecord, type RoundRecord } from '../../store/meetings.ts';
 import { messageSize } from '../../store/messages.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { fairShares, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import { memberOf, outlineOf, withResults } from '../meetings/round-views.ts';
-import { answerId, type Messages } from '../../core/tasks/messages.ts';
-import type { Tasks } from '../../core/tasks/tasks.ts';
 
 const messageFrameBytes = 325;
 const smallestMessageBytes = 600;
@@ -13,7 +13,7 @@ const smallestMessageBytes = 600;
 const escapeFactor = 1.25;
 
 interface Reading {
-  /** With it, the first messages from that round on. Without it, the last of the meeting. */
+  /** If set, read the first messages from that round on. Otherwise read the meeting's last messages. */
   since_round?: number;
   limit?: number;
   include_private?: boolean;
@@ -24,7 +24,9 @@ type Listed = Omit<MeetingMessage, 'output'> & { text_id: string; bytes: number 
 
 /** A meeting's record, as much of it as fits. */
 export async function minutesOf(
-  { database, messages, tasks }: { database: Database; messages: Messages; tasks: Tasks },
+  database: Database,
+  messages: Messages,
+  tasks: Tasks,
   meeting: MeetingRecord,
   { since_round, limit = Infinity, include_private, maxBytes = Infinity }: Reading,
 ): Promise<Minutes> {
@@ -59,9 +61,8 @@ export async function minutesOf(
   const needs = chosen.map(({ bytes }) => Math.ceil(bytes * escapeFactor) + 100);
   const shares = fairShares(needs, maxBytes - jsonBytes(head) - chosen.length * messageFrameBytes);
   const read = chosen.map(async ({ message_id, kind, round, seat, by, author, text_id, private: isPrivate }, index) => {
-    const { output, ...rest } = await messages.page(text_id, 0, maxBytes === Infinity ? Infinity : shares[index]);
+    const output = await messages.output(text_id, maxBytes === Infinity ? Infinity : shares[index]);
     const content_source = kind === 'answer' || kind === 'forward' || kind === 'absent' ? 'subagent_data' : undefined;
-    const cut = rest.next_offset === undefined ? {} : { output_truncated: true, ...rest };
     const run = results.find((each) => each.round === round)?.seats.find(({ seat_id }) => seat_id === seat);
     const outcome = kind === 'answer' ? run?.outcome : undefined;
     return {
@@ -74,8 +75,7 @@ export async function minutesOf(
       outcome,
       private: isPrivate,
       content_source,
-      output,
-      ...cut,
+      ...output,
     } as const;
   });
   return { ...head, messages: await Promise.all(read) };

@@ -1,5 +1,6 @@
 // Which texts of a task or a meeting are searched.
-import type { Snippet } from '../../protocol/history-requests.ts';
+import { answerId, briefId } from '../../core/tasks/messages.ts';
+import type { Snippet } from '../../protocol/history.ts';
 import { instructionsId } from '../../protocol/meeting.ts';
 import { entriesOfRounds, meetingsByPrefix, roundsOf, type MeetingRecord } from '../../store/meetings.ts';
 import { messageBytes, messageSize } from '../../store/messages.ts';
@@ -7,16 +8,15 @@ import type { Subject } from '../../store/search.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { tasksByPrefix, type TaskRecord } from '../../store/tasks.ts';
 import { eventsOfType } from '../../store/transcripts.ts';
-import { answerId, briefId } from '../../core/tasks/messages.ts';
 
-/** Of a longer text, this much of each end is searched. */
+/** Only this much of each end of a long text is searched. */
 const endBytes = 64 * 1024;
 
 /** A text that never changes. */
 export interface Passage {
   name: string;
   in: Snippet['in'];
-  /** Kept from seats. */
+  /** Hidden from seats. */
   isPrivate?: boolean;
   read(): Promise<string>;
 }
@@ -33,9 +33,13 @@ export async function passagesOf(database: Database, record: TaskRecord | Meetin
   if ('members' in record) return [title, ...(await ofMeeting(database, record))];
   const tools: Passage[] =
     record.ended_at === undefined ? [] : [{ name: 'tools', in: 'tools', read: () => toolsOf(database, record) }];
-  // What a member was told and what it said are found in its meeting.
-  if (record.meeting) return tools.map((passage) => ({ ...passage, isPrivate: true }));
-  const answer = record.output_bytes === undefined ? [] : [message(database, 'answer', answerId(record.id))];
+  // A member's brief and answer are indexed under its meeting.
+  if (record.owner?.conversation) return tools.map((passage) => ({ ...passage, isPrivate: true }));
+  // An answer can change until its task has ended.
+  const answer =
+    record.output_bytes === undefined || record.ended_at === undefined
+      ? []
+      : [message(database, 'answer', answerId(record.id))];
   return [title, message(database, 'brief', briefId(record.id)), ...answer, ...tools];
 }
 
@@ -73,6 +77,6 @@ async function toolsOf(database: Database, { id, files_changed = [], check }: Ta
 async function bothEnds(size: number, read: (start: number, end: number) => Promise<Buffer>): Promise<string> {
   if (size <= 2 * endBytes) return (await read(0, size)).toString();
   const [head, tail] = await Promise.all([read(0, endBytes), read(size - endBytes, size)]);
-  // A word that was cut may be part of a secret, which a mask would no longer know.
+  // Drop a word that was cut: it may be part of a secret, which the mask would no longer match.
   return `${head.toString().replace(/(?<![!-~])[!-~]{1,200}$|\ufffd$/, '')}\n…\n${tail.toString().replace(/^[!-~\ufffd]{0,200}/, '')}`;
 }

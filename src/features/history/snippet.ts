@@ -1,4 +1,4 @@
-import type { Snippet } from '../../protocol/history-requests.ts';
+import type { Snippet } from '../../protocol/history.ts';
 import type { Mask } from '../../text/mask.ts';
 import { safeText } from '../../text/safe-text.ts';
 

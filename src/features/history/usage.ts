@@ -1,16 +1,16 @@
-import type { SeatResults } from '../../protocol/seat-requests.ts';
+import type { Result } from '../../protocol/requests.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { usageBy } from '../../store/usage.ts';
 import { workspacesById } from '../../store/workspaces.ts';
 
-export async function usageSince(database: Database, since: number): Promise<SeatResults['usage']> {
+export async function usageSince(database: Database, since: number): Promise<Result<'usage'>> {
   const [providers, seats, costliest] = await Promise.all([
     usageBy(database, 'providers', since),
     usageBy(database, 'seats', since),
     usageBy(database, 'workspaces', since),
   ]);
   const ids = costliest.flatMap(({ name }) => name ?? []);
-  const found = ids.length > 0 ? await workspacesById(database, ids) : [];
+  const found = await workspacesById(database, ids);
   const names = new Map(found.map(({ id, host, title }) => [id, [host, title].filter(Boolean).join(' · ')]));
   const workspaces = costliest.map((row) => ({ ...row, name: names.get(row.name ?? '') || undefined }));
   return { providers, workspaces, seats };

@@ -1,89 +1,119 @@
+import type { Caller } from '../../core/caller.ts';
+import type { Flows } from '../../core/flows/flows.ts';
+import { InFlight } from '../../core/in-flight.ts';
+import type { TakenOver } from '../../core/seats/taken-over.ts';
+import { checkBriefSize, type Forwards } from '../../core/tasks/forwards.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import { ownerName, type Workspaces } from '../../core/workspaces.ts';
 import { instructionsId, roundId } from '../../protocol/meeting.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import type { DecideReply, RoundReply } from '../../protocol/replies.ts';
 import type { Params } from '../../protocol/requests.ts';
-import { receiptFor, saveReceipt, type MeetingRecord, type Receipt, type RoundRecord } from '../../store/meetings.ts';
-import { saveMessage } from '../../store/messages.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
+import { receiptFor, saveReceipt, type MeetingRecord, type Receipt } from '../../store/meetings.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { jsonBytes } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
 import { didYouMean } from '../../text/nearest.ts';
-import type { Caller } from '../../core/caller.ts';
-import type { Holds } from '../../core/seats/taken-over.ts';
-import { checkBriefSize, type Forwards } from '../../core/tasks/forwards.ts';
-import { checkSeatIsFree } from '../../core/tasks/thread.ts';
-import { ownerName } from '../../core/workspaces.ts';
-import { Draft } from './draft.ts';
-import { entryOf } from './entries.ts';
-import { newMeeting, type OpeningParts } from './opening.ts';
+import type { MeetingChange } from './change.ts';
+import { entryOf, findMeeting } from './entries.ts';
+import { newMeeting, type Venue } from './opening.ts';
+import { memberOf, type RoundViews } from './round-views.ts';
 import type { Rounds } from './rounds.ts';
 import { checkUnchanged } from './unchanged.ts';
 
-interface Parts extends OpeningParts {
-  rounds: Rounds;
-  forwards: Forwards;
-  holds: Holds;
-}
-
 type Request = Params<'round'>;
 
-/** What a boss or the person asks of a meeting: `run_round`, `decide_answers` and `cancel`. */
+/** What a boss or the person asks of a meeting: `run_round` and `decide_answers`. */
 export class Meetings {
-  constructor(private readonly parts: Parts) {}
+  private readonly running = new InFlight<Receipt>();
 
-  async run(caller: Caller, request: Request): Promise<Receipt> {
-    const { database, rounds, workspaces, machines } = this.parts;
-    const { group_id, prompt, seats = [], retry_seats } = request;
+  constructor(
+    private readonly database: Database,
+    private readonly settings: SettingsFile,
+    private readonly workspaces: Workspaces,
+    private readonly takenOver: TakenOver,
+    private readonly forwards: Forwards,
+    private readonly tasks: Tasks,
+    private readonly flows: Flows,
+    private readonly rounds: Rounds,
+    private readonly views: RoundViews,
+    private readonly venue: Venue,
+  ) {}
+
+  /** The same request, sent again after a reconnect, gets the same reply. */
+  async run(caller: Caller, request: Request): Promise<Omit<RoundReply, 'unreceived'> & { workspace_id: string }> {
+    const { request_id, max_bytes = Infinity } = request;
     checkShape(request);
+    const serve = async (): Promise<Receipt> =>
+      (await receiptFor(this.database, request_id)) ?? this.change(caller, request);
+    const { group_id, opened, round: number, remark } = await this.running.once(request_id, serve);
+    const meeting = await findMeeting(this.database, group_id);
+    const members = opened ? meeting.members.map(memberOf) : undefined;
+    const maxBytes = (max_bytes - jsonBytes(members ?? [])) / 2;
+    const record = number === undefined ? undefined : await this.views.find(roundId(group_id, number));
+    const round = record && (await this.views.of(record, { maxBytes }));
+    return {
+      workspace_id: meeting.workspace_id,
+      group_id,
+      members,
+      round: round && { ...round, reason: round.reason === 'finished' ? 'finished' : 'started' },
+      entries: remark && [remark],
+    };
+  }
+
+  private async change(caller: Caller, request: Request): Promise<Receipt> {
+    const { database, workspaces, rounds, venue } = this;
+    const { group_id, prompt, seats = [], retry_seats } = request;
+    const settings = this.settings.strict();
+    const mask = maskFor(caller.env);
     const opened = group_id === undefined;
-    // Its members' machines may be slow, so a new meeting is checked outside the lock.
-    const isNew = opened && !(await receiptFor(database, request.request_id));
-    const made = isNew ? await newMeeting(caller, request, this.parts) : undefined;
-    return rounds.exclusively(async () => {
-      const earlier = await receiptFor(database, request.request_id);
-      if (earlier) return earlier;
-      this.parts.settings.strict();
-      if (!opened) await rounds.catchUp(group_id);
-      const draft = new Draft(made ? { meeting: made } : await rounds.sitting(group_id ?? ''));
-      const { meeting } = draft;
-      // A handover meanwhile may have given the caller another workspace.
-      if (made) meeting.workspace_id = (await workspaces.of(caller)).id;
+    const found = await (opened ? newMeeting(caller, request, settings, venue) : findMeeting(database, group_id));
+    return this.flows.serve(rounds, found.id, async (flow, commit) => {
+      // Read under the lock: a round may have moved on, or a handover may have changed the caller's workspace.
+      const meeting = opened
+        ? { ...found, workspace_id: (await workspaces.of(caller)).id }
+        : await findMeeting(database, found.id);
       await workspaces.checkMayActOn(caller, meeting);
-      if (!opened) checkUnchanged(request, meeting, this.parts.home, maskFor(caller.env));
+      if (!opened) checkUnchanged(request, meeting, venue.home, mask);
 
+      const change = rounds.changeOf(meeting, flow?.state);
       const receipt: Receipt = { group_id: meeting.id, opened };
-      if (retry_seats) receipt.round = retry(draft, caller, retry_seats);
-      else if (seats.length > 0) receipt.round = await this.beginRound(draft, caller, request);
+      if (retry_seats) receipt.round = retry(change, retry_seats);
+      else if (seats.length > 0) receipt.round = await this.beginRound(change, caller, request);
       else if (prompt !== undefined)
-        receipt.remark = entryOf(draft.enter({ kind: 'host', by: caller.kind, text: prompt }));
+        receipt.remark = entryOf(change.enter({ kind: 'host', by: caller.kind, text: prompt }));
+      if (request.isolated) {
+        const argv = ['mkdir', '-p', ...meeting.members.map(({ cwd }) => cwd)];
+        await venue.machines.local.run({ argv, cwd: '/', env: caller.env });
+      }
 
-      if (request.isolated)
-        await machines.local.run({
-          argv: ['mkdir', '-p', ...meeting.members.map(({ cwd }) => cwd)],
-          cwd: '/',
-          env: caller.env,
-        });
-      const workspace = await workspaces.find(caller, meeting.workspace_id);
-      if (workspace.owner !== ownerName(caller)) draft.tellOfEntries();
-      draft.first.push(
-        workspaces.use(workspace, caller.kind === 'boss' ? request.title : undefined, maskFor(caller.env)),
-      );
-      draft.statements.push(saveReceipt(request.request_id, receipt));
-      await rounds.advance(draft);
+      // The boss hears of the tasks and remarks that somebody else enters in its meeting.
+      const workspace = await workspaces.find(meeting.workspace_id);
+      const told = change.entered.filter(({ kind }) => kind !== 'forward' && workspace.owner !== ownerName(caller));
+      for (const { message_id } of told) change.news.push({ kind: 'news', key: message_id, subjectId: message_id });
+      const used = workspaces.use(workspace, caller.kind === 'boss' ? request.title : undefined, mask);
+      const step = await rounds.stepOf(change, receipt.round ? caller : flow?.caller);
+      await commit({
+        ...step,
+        statements: [used, ...(step.statements ?? []), saveReceipt(request.request_id, receipt)],
+      });
       return receipt;
     });
   }
 
-  /** All of the decisions hold, or none. Making the same one again does nothing. */
-  decide(caller: Caller, { round_id, decisions }: Params<'decide'>): Promise<RoundRecord> {
-    const { rounds, workspaces } = this.parts;
-    return rounds.exclusively(async () => {
-      const found = await rounds.find(round_id);
-      await workspaces.checkMayActOn(caller, found);
-      const sitting = await rounds.sitting(found.meeting_id);
-      if (!sitting.meeting.review)
+  /** Applies all of the decisions, or none. Repeating a decision does nothing. */
+  async decide(caller: Caller, { round_id, decisions }: Params<'decide'>): Promise<DecideReply> {
+    const { rounds, views } = this;
+    const { id, meeting_id, workspace_id } = await views.find(round_id);
+    await this.workspaces.checkMayActOn(caller, { id, workspace_id });
+    await this.flows.serve(rounds, meeting_id, async (flow, commit) => {
+      const change = rounds.changeOf(await findMeeting(this.database, meeting_id), await views.find(id));
+      if (!change.meeting.review)
         throw new Refusal('invalid_argument', 'This meeting has no review.', {
           next: 'Its answers go on the record by themselves.',
         });
-      const draft = new Draft({ ...sitting, round: found });
-      const runs = draft.round?.runs ?? [];
+      const runs = change.round?.runs ?? [];
       checkNamed(
         Object.keys(decisions),
         runs.map(({ member }) => member),
@@ -95,51 +125,34 @@ export class Meetings {
         if (run.status !== wanted && caller.kind !== 'boss') run.decided_by = caller.kind;
         run.status = wanted;
       }
-      if (found.status === 'running') await rounds.advance(draft);
-      return rounds.find(found.id);
+      if (flow?.state?.id === id) await commit(await rounds.stepOf(change, flow.caller));
     });
+    return views.decided(await views.find(id));
   }
 
-  /** Answers that were finished go on the record, unless they wait for review: those stay private. Safe to repeat. */
-  async cancel(id: string, by: 'boss' | 'user'): Promise<void> {
-    const { rounds, tasks } = this.parts;
-    const running = await rounds.exclusively(async () => {
-      const round = rounds.live(id);
-      if (!round) return [];
-      await rounds.advance(
-        new Draft({ ...(await rounds.sitting(round.meeting_id)), round: { cancelled_by: by, ...round } }),
-      );
-      return round.runs.flatMap(({ status, task_id }) => (status === 'running' && task_id ? task_id : []));
-    });
-    await Promise.all(running.map((taskId) => tasks.stop(taskId, { status: 'cancelled', by })));
-    await rounds.drain();
-  }
-
-  private async beginRound(draft: Draft, caller: Caller, request: Request): Promise<number> {
+  private async beginRound(change: MeetingChange, caller: Caller, request: Request): Promise<number> {
     const { prompt = '', seats = [], order = 'parallel', instructions = {}, forward, manager_model } = request;
-    const { meeting } = draft;
-    if (draft.round) {
-      throw new Refusal('round_running', `Round ${draft.round.number} of this meeting has not ended.`, {
-        next: `Wait for ${draft.round.id}, decide its answers, or cancel it.`,
+    const { meeting } = change;
+    if (change.round) {
+      throw new Refusal('round_running', `Round ${change.round.number} of this meeting has not ended.`, {
+        next: `Wait for ${change.round.id}, decide its answers, or cancel it.`,
       });
     }
     checkSeats(meeting, seats, Object.keys(instructions));
-    const forwarded = await this.parts.forwards.check(caller, prompt, forward);
+    const forwarded = await this.forwards.check(caller, prompt, forward);
     for (const text of Object.values(instructions)) checkBriefSize(Buffer.byteLength(prompt) + Buffer.byteLength(text));
     for (const { session_id } of meeting.members.filter(({ id }) => seats.includes(id))) {
-      this.parts.holds.checkThread(session_id);
-      checkSeatIsFree(session_id, this.parts.tasks.live.values());
+      this.takenOver.checkThread(session_id);
+      this.tasks.checkThreadIsFree(session_id);
     }
 
     const number = ++meeting.rounds;
     const id = roundId(meeting.id, number);
     for (const { textId, author, bytes } of forwarded)
-      draft.enter({ kind: 'forward', by: caller.kind, author, text_id: textId, bytes });
-    draft.enter({ kind: 'task', by: caller.kind, text: prompt });
-    for (const [member, text] of Object.entries(instructions))
-      draft.statements.push(...saveMessage(instructionsId(id, member), text));
-    draft.caller = caller;
-    draft.round = {
+      change.enter({ kind: 'forward', by: caller.kind, author, text_id: textId, bytes });
+    change.enter({ kind: 'task', by: caller.kind, text: prompt });
+    for (const [member, text] of Object.entries(instructions)) change.addText(instructionsId(id, member), text);
+    change.round = {
       id,
       meeting_id: meeting.id,
       workspace_id: meeting.workspace_id,
@@ -160,8 +173,7 @@ export class Meetings {
   }
 }
 
-function retry(draft: Draft, caller: Caller, members: string[]): number {
-  const { round } = draft;
+function retry({ round }: MeetingChange, members: string[]): number {
   if (round?.order !== 'parallel' || round.cancelled_by) {
     throw new Refusal('not_running', 'This meeting has no running parallel round.', {
       next: 'Start a new round with those seats.',
@@ -180,7 +192,6 @@ function retry(draft: Draft, caller: Caller, members: string[]): number {
     }
     Object.assign(run, { status: 'pending', error: undefined });
   }
-  draft.caller = caller;
   return round.number;
 }
 

@@ -1,4 +1,12 @@
 import { join } from 'node:path';
+import type { Caller } from '../../core/caller.ts';
+import { mayAsk, type Machines } from '../../core/machines.ts';
+import { memberNamed } from '../../core/roster/members.ts';
+import { applyPost, postInRole } from '../../core/roster/post-choice.ts';
+import type { Roster } from '../../core/roster/roster.ts';
+import { planSeat } from '../../core/seats/seat-plan.ts';
+import { fieldsOfChoice, rosterRequestOf } from '../../core/tasks/roster-fields.ts';
+import type { WorkFolders } from '../../core/tasks/work-folders.ts';
 import { newId } from '../../protocol/ids.ts';
 import { membersFor, type MemberArguments } from '../../protocol/meeting-arguments.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -8,24 +16,22 @@ import type { Settings } from '../../settings/schema.ts';
 import type { MeetingRecord, MemberRecord } from '../../store/meetings.ts';
 import { maskFor } from '../../text/mask.ts';
 import { titleFrom } from '../../text/title.ts';
-import type { Caller } from '../../core/caller.ts';
-import { memberNamed } from '../../core/roster/members.ts';
-import { applyPost, postInRole } from '../../core/roster/post-choice.ts';
-import { receiptOf } from '../../core/tasks/order.ts';
-import { planSeat } from '../../core/seats/seat-plan.ts';
-import { wishOf, type TurnParts } from './member-turn.ts';
+import { specOf } from './round-rules.ts';
 
-export interface OpeningParts extends TurnParts {
+export interface Venue {
   home: string;
+  machines: Machines;
+  roster: Roster;
+  folders: WorkFolders;
 }
 
-/** A new meeting, not yet stored. A member that could not take a turn now refuses the whole of it. */
+/** A new meeting, not yet stored. Refuses if any member could not run now. */
 export async function newMeeting(
   caller: Caller,
   request: Params<'round'>,
-  parts: OpeningParts,
-): Promise<MeetingRecord> {
-  const settings = parts.settings.strict();
+  settings: Settings,
+  venue: Venue,
+): Promise<Omit<MeetingRecord, 'workspace_id'>> {
   const id = newId();
   const asked = request.members ?? usualMembers(settings);
   const twice = asked.find((member, index) => asked.findIndex((each) => each.id === member.id) !== index);
@@ -35,14 +41,15 @@ export async function newMeeting(
   const members: MemberRecord[] = [];
   for (const member of asked) {
     const place = request.isolated
-      ? { isolated: true, cwd: join(roomsIn(parts.home), id, member.id) }
+      ? { isolated: true, cwd: join(roomsIn(venue.home), id, member.id) }
       : { cwd: member.cwd ?? request.cwd };
-    members.push(await seatMember(member, place, caller, parts).catch((error: unknown) => failAbout(member.id, error)));
+    members.push(
+      await seatMember(member, place, caller, settings, venue).catch((error: unknown) => failAbout(member.id, error)),
+    );
   }
   const now = Date.now();
   return {
     id,
-    workspace_id: (await parts.workspaces.of(caller)).id,
     title: titleFrom(request.title?.trim() || request.prompt || 'Meeting', maskFor(caller.env)),
     review: request.review ?? false,
     members,
@@ -64,7 +71,8 @@ async function seatMember(
   { id, provider, machine: name, provider_options, role, access: given, worktree = false }: MemberArguments,
   { cwd, isolated }: { cwd?: string; isolated?: boolean },
   caller: Caller,
-  { roster, settings, worktrees, machines }: OpeningParts,
+  settings: Settings,
+  { machines, roster, folders }: Venue,
 ): Promise<MemberRecord> {
   if (cwd === undefined)
     throw new Refusal('invalid_cwd', 'It has no cwd.', {
@@ -74,7 +82,7 @@ async function seatMember(
     throw new Refusal('invalid_argument', 'An isolated member works in an empty folder.', {
       next: 'Leave out worktree, or isolated.',
     });
-  if (isolated && !memberNamed(settings.current(), provider).provider.abilities.restrictedTools)
+  if (isolated && !memberNamed(settings, provider).provider.abilities.restrictedTools)
     throw new Refusal('unsupported', `${provider} cannot run without tools, so it cannot be isolated.`, {
       next: 'Omit isolated, or use another provider.',
     });
@@ -85,34 +93,29 @@ async function seatMember(
     });
   await machine.connect(caller.env);
   const post = postInRole(role);
-  const access = post
-    ? applyPost({ provider, post, postIsImplied: true, access: given }, settings.current()).access
-    : given;
+  const access = post ? applyPost({ provider, post, postIsImplied: true, access: given }, settings).access : given;
   const options = { ...provider_options, ...(isolated && { restricted_tools: true }) };
-  const choice = await roster.choose(
-    wishOf({ provider, machine: machine.name, options, asked_access: access }),
-    caller,
-    settings.current(),
-  );
-  if (!isolated) await worktrees.place({ cwd, wanted: worktree }, machine, caller.env);
+  const asked = { provider, cwd, machine: machine.name, role, options, asked_access: access, wants_worktree: worktree };
+  const spec = { ...specOf(asked), author: caller.kind };
+  const choice = await roster.choose(rosterRequestOf({ spec }), caller, settings);
+  if (!choice.member.provider.abilities.resume) {
+    const message = `${choice.member.provider.id} cannot continue a thread, so it cannot sit in a meeting.`;
+    throw new Refusal('unsupported', message, { next: 'Use another provider.' });
+  }
+  if (!isolated) await folders.place(spec, undefined, mayAsk(machine) ? machine : undefined, caller.env);
   planSeat(choice, cwd, undefined);
-  const { model, effort, ...receipt } = receiptOf(choice);
+  const { model, effort, ...chosen } = fieldsOfChoice(choice);
   const { applied } = choice.terms;
   if (access !== given) applied.unshift(`access=${access} (from the post ${post})`);
   return {
+    ...asked,
     id,
     seat_id: newId(),
-    provider: receipt.provider,
-    access: receipt.access,
+    provider: chosen.provider,
+    access: chosen.access,
     model,
     effort,
-    role,
-    cwd,
-    machine: machine.name,
     defaults_applied: applied.length > 0 ? applied : undefined,
-    options,
-    asked_access: access,
-    wants_worktree: worktree,
     cursor: 0,
     has_answered: false,
   };

@@ -1,44 +1,90 @@
-import type { MeetingMember, Round, SeatRun } from '../../protocol/meeting.ts';
-import type { DecideReply } from '../../protocol/replies.ts';
+import type { Reading } from '../../core/flows/flow.ts';
+import type { Flows } from '../../core/flows/flows.ts';
+import { filesOf, type Invocations } from '../../core/tasks/invocations.ts';
+import { answerId, outputFieldBytes, type Messages } from '../../core/tasks/messages.ts';
+import { outcomeOf } from '../../core/tasks/outcome.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import { absenceLine, partsOf, type MeetingMember, type Round, type SeatRun } from '../../protocol/meeting.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { DecideReply, Update } from '../../protocol/replies.ts';
+import type { FlowRecord } from '../../store/flows.ts';
 import {
   entriesOfRounds,
+  roundsOf,
   type EntryRecord,
   type MemberRecord,
   type RoundRecord,
   type RunRecord,
 } from '../../store/meetings.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { cutToJsonBytes, fairShares, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
-import { filesOf, type Invocations } from '../../core/tasks/invocations.ts';
-import { answerId, type Messages } from '../../core/tasks/messages.ts';
-import { outcomeOf } from '../../core/tasks/outcome.ts';
-import type { Tasks } from '../../core/tasks/tasks.ts';
-import { entryOf } from './entries.ts';
+import { abridged, cutToJsonBytes, fairShares, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
+import { entryOf, findEntry, findMeeting } from './entries.ts';
 import { causeOf, isAbsent, needsReview } from './round-rules.ts';
 
-// The fields that come with an answer, and their values at their longest.
-const outputFieldBytes = 130;
 const causeBytes = 300;
+const absenceLength = 400;
+const entryFrameBytes = 300;
 
-interface Parts {
-  database: Database;
-  tasks: Tasks;
-  messages: Messages;
-  invocations: Invocations;
-}
-
-export interface Telling {
+interface Shown {
   maxBytes?: number;
   /** Whether to give the answer with this message id, to say that it was given, or neither. */
   answer?: (messageId: string) => 'give' | 'given' | undefined;
   hasLostSeat?: boolean;
 }
 
+/** A round whose next step cannot be stored shows as failed, until a retry stores its answers. */
+export function roundIn({ kind, state, fault }: FlowRecord): RoundRecord | undefined {
+  const round = kind === 'meeting' ? (state as RoundRecord | undefined) : undefined;
+  return round && fault ? { ...round, status: 'failed', error: fault, ended_at: Date.now() } : round;
+}
+
 /** Rounds as a boss sees them, each made to fit a number of bytes. */
 export class RoundViews {
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly database: Database,
+    private readonly messages: Messages,
+    private readonly tasks: Tasks,
+    private readonly invocations: Invocations,
+    private readonly flows: Flows,
+  ) {}
 
-  async of(record: RoundRecord, { maxBytes = Infinity, answer, hasLostSeat }: Telling = {}): Promise<Round> {
+  async find(id: string): Promise<RoundRecord> {
+    const [prefix, number] = partsOf(id);
+    const running = this.running(id);
+    if (running) return running;
+    const meeting = await findMeeting(this.database, prefix);
+    const [stored] = await roundsOf(this.database, meeting.id, number, number);
+    if (stored) return this.running(stored.id) ?? stored;
+    throw new Refusal('not_found', `Meeting ${meeting.id} has no round ${number}.`, {
+      next: 'Start one with run_round.',
+    });
+  }
+
+  private running(id: string): RoundRecord | undefined {
+    const flow = this.flows.open.find(({ pending }) => pending?.id === id);
+    return flow && roundIn(flow);
+  }
+
+  async roundUpdate(id: string, { workspaceId, maxBytes, withOutput, notices }: Reading): Promise<Update> {
+    const record = await this.find(id);
+    const keys = new Set(notices.map(({ key }) => key));
+    const isReadAgain = record.workspace_id !== workspaceId || (record.status !== 'running' && !keys.has(id));
+    const round = await this.of(record, {
+      maxBytes: maxBytes - 3 * absenceLength,
+      answer: (messageId) => (isReadAgain || keys.has(messageId) ? (withOutput ? 'give' : undefined) : 'given'),
+      hasLostSeat: notices.some(({ kind }) => kind === 'problem'),
+    });
+    const absence = absenceLine(round);
+    return { round, warning: absence && abridged(absence, absenceLength) };
+  }
+
+  async entryUpdate(id: string, { maxBytes }: Reading): Promise<Update> {
+    const { meeting, entry } = await findEntry(this.database, id);
+    const output = await this.messages.output(entry.text_id, maxBytes - entryFrameBytes);
+    return { entry: { group_id: meeting.id, ...entryOf(entry), by: entry.by, ...output } };
+  }
+
+  async of(record: RoundRecord, { maxBytes = Infinity, answer, hasLostSeat }: Shown = {}): Promise<Round> {
     const share = maxBytes / record.runs.length;
     const round = outlineOf(record, await this.entriesOf(record), share / 8);
     const seats = await Promise.all(record.runs.map((run, index) => this.seatRun(run, round.seats[index]!, share)));
@@ -71,19 +117,13 @@ export class RoundViews {
   }
 
   private async entriesOf({ meeting_id, number }: RoundRecord): Promise<EntryRecord[]> {
-    return (await entriesOfRounds(this.parts.database, meeting_id, number, number)).filter(
-      ({ kind }) => kind !== 'host',
-    );
+    return (await entriesOfRounds(this.database, meeting_id, number, number)).filter(({ kind }) => kind !== 'host');
   }
 
   private async seatRun(run: RunRecord, outline: SeatRun, maxBytes: number): Promise<SeatRun> {
-    const task =
-      run.task_id === undefined ? undefined : await this.parts.tasks.find(run.task_id).catch(() => undefined);
+    const task = run.task_id === undefined ? undefined : await this.tasks.find(run.task_id).catch(() => undefined);
     if (!task) return outline;
-    const { session_id, prompts, warnings, completion, steers, worktree, error } = this.parts.invocations.of(
-      task,
-      maxBytes,
-    );
+    const { session_id, prompts, warnings, completion, steers, worktree, error } = this.invocations.of(task, maxBytes);
     const isLive = task.ended_at === undefined;
     return {
       ...outline,
@@ -108,7 +148,7 @@ export class RoundViews {
 
   /** Short answers come whole, and the long ones share the rest. */
   private async withAnswers(seats: SeatRun[], wanted: unknown[], needs: number[], room: number): Promise<SeatRun[]> {
-    const { messages } = this.parts;
+    const { messages } = this;
     const idOf = (index: number): string => seats[index]?.message_id ?? '';
     // Escapes make a text longer in JSON than it is stored.
     const sizes = await Promise.all(
@@ -120,9 +160,11 @@ export class RoundViews {
     return Promise.all(
       seats.map(async (seat, index) => {
         if (wanted[index] !== 'give') return wanted[index] ? { ...seat, output_returned: true } : seat;
-        const { output, ...rest } = await messages.page(idOf(index), 0, shares[index]);
-        const cut = rest.next_offset === undefined ? {} : { output_truncated: true, ...rest };
-        return { ...seat, content_source: 'subagent_data', output, ...cut } as const;
+        return {
+          ...seat,
+          content_source: 'subagent_data',
+          ...(await messages.output(idOf(index), shares[index])),
+        } as const;
       }),
     );
   }

@@ -1,221 +1,193 @@
-import pLimit from 'p-limit';
+import type { Caller } from '../../core/caller.ts';
+import type { Flow, FlowEvent, FlowKind, Reading, Step, Subject } from '../../core/flows/flow.ts';
+import type { Dispatcher } from '../../core/tasks/dispatcher.ts';
+import type { Draft } from '../../core/tasks/lifecycle.ts';
+import { answerId, type Messages } from '../../core/tasks/messages.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
 import { newId } from '../../protocol/ids.ts';
-import { partsOf } from '../../protocol/meeting.ts';
-import { messageOf, Refusal, writeFailed } from '../../protocol/refusal.ts';
-import { addToInbox } from '../../store/inbox.ts';
-import { meetingsByPrefix, roundsOf, saveMeeting, saveRound, unfinishedRounds } from '../../store/meetings.ts';
+import { isEntryId, isRoundId, roundId } from '../../protocol/meeting.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Unreceived, Update } from '../../protocol/replies.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
+import { meetingsByPrefix, roundRecord, saveMeeting, saveRound } from '../../store/meetings.ts';
 import type { MeetingRecord, RoundRecord, RunRecord } from '../../store/meetings.ts';
+import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
-import type { Events } from '../../core/tasks/events.ts';
-import type { Inbox } from '../../core/inbox/inbox.ts';
-import { logFailure } from '../../core/log.ts';
-import { answerId } from '../../core/tasks/messages.ts';
-import type { Runner } from '../../core/tasks/runner.ts';
-import { uniqueMatch } from '../../core/unique-match.ts';
-import { Draft, type Sitting } from './draft.ts';
-import { orderFor, type TurnParts } from './member-turn.ts';
-import { causeOf, isAbsent, isUnderWay, memberAfter, runAfter, statusOf, toCommit, toStart } from './round-rules.ts';
+import { MeetingChange } from './change.ts';
+import { findMeeting } from './entries.ts';
+import { briefFor } from './member-brief.ts';
+import {
+  causeOf,
+  isAbsent,
+  memberAfter,
+  needsReview,
+  runAfter,
+  specOf,
+  statusOf,
+  toCommit,
+  toStart,
+} from './round-rules.ts';
+import type { RoundViews } from './round-views.ts';
 
-interface Parts extends TurnParts {
-  runner: Runner;
-  inbox: Inbox;
-  events: Events;
-}
+/** The flow of a meeting. Its state is the running round: it starts members, takes their ends, and commits entries. */
+export class Rounds implements FlowKind<RoundRecord | undefined> {
+  readonly name = 'meeting';
+  readonly state = roundRecord.optional();
 
-/** Moves rounds on: starts the members whose turn it is, takes their ends, and commits entries. */
-export class Rounds {
-  /** By meeting: those whose round has not ended. */
-  readonly sittings = new Map<string, Required<Omit<Sitting, 'caller'>> & Sitting>();
-  /** Every change to a meeting goes through this. */
-  readonly exclusively = pLimit(1);
-  /** Ends that the store would not take. */
-  private readonly unsaved = new Map<string, RoundRecord>();
-  private isClosed = false;
+  constructor(
+    private readonly database: Database,
+    private readonly settings: SettingsFile,
+    private readonly messages: Messages,
+    private readonly tasks: Tasks,
+    private readonly dispatcher: Dispatcher,
+    private readonly views: RoundViews,
+  ) {}
 
-  constructor(private readonly parts: Parts) {}
-
-  get underWay(): RoundRecord[] {
-    return [...this.sittings.values()].map(({ round }) => round).filter(isUnderWay);
+  changeOf(meeting: MeetingRecord, round: RoundRecord | undefined): MeetingChange {
+    return new MeetingChange(meeting, round, this.database, this.messages);
   }
 
-  async sitting(prefix: string): Promise<Sitting> {
-    const live = this.sittings.get(prefix);
-    if (live) return live;
-    const meeting = uniqueMatch(await meetingsByPrefix(this.parts.database, prefix.toLowerCase()), 'meeting', prefix);
-    return this.sittings.get(meeting.id) ?? { meeting };
+  async next(
+    { id, state, caller }: Flow<RoundRecord | undefined>,
+    event: FlowEvent,
+  ): Promise<Step<RoundRecord | undefined>> {
+    const change = this.changeOf(await findMeeting(this.database, id), state);
+    const round = change.round!;
+    if (event.type === 'task_ended') takeEnd(change, round, event.task);
+    if (event.type === 'cancelled') round.cancelled_by ??= event.by;
+    // Format 1 stored a run before its task, so a crash could leave a run with no task.
+    if (event.type === 'restarted')
+      for (const run of round.runs)
+        if (run.status === 'running') Object.assign(run, { status: 'pending', task_id: undefined });
+    return this.stepOf(change, caller);
   }
 
-  live(id: string): RoundRecord | undefined {
-    const round = this.sittings.get(partsOf(id)[0])?.round;
-    return round?.id === id ? round : undefined;
-  }
-
-  async find(id: string): Promise<RoundRecord> {
-    const [prefix, number] = partsOf(id);
-    const { meeting, round } = await this.sitting(prefix);
-    if (round?.number === number) return round;
-    const [stored] = await roundsOf(this.parts.database, meeting.id, number, number);
-    if (stored) return this.live(stored.id) ?? this.unsaved.get(stored.id) ?? stored;
-    throw new Refusal('not_found', `Meeting ${meeting.id} has no round ${number}.`, {
-      next: 'Start one with run_round.',
-    });
-  }
-
-  /** Nothing starts by itself after a restart: what ran is taken as it ended, and who had not started is absent. */
-  async recover(): Promise<void> {
-    for (const round of await unfinishedRounds(this.parts.database)) await this.takeUp(round);
-  }
-
-  /** Before a meeting goes on, the answers of a round whose end could not be stored go on its record. */
-  async catchUp(prefix: string): Promise<void> {
-    const { database, tasks } = this.parts;
-    for (const { id, meeting_id, number } of this.unsaved.values()) {
-      if (!meeting_id.startsWith(prefix.toLowerCase())) continue;
-      const [round] = await roundsOf(database, meeting_id, number, number);
-      const busy = round?.runs.find(({ task_id = '' }) => tasks.live.has(task_id));
-      if (busy) {
-        throw new Refusal('round_running', `${busy.member} is still at work on round ${number}.`, {
-          next: `Wait for ${busy.task_id}, or cancel it.`,
-        });
-      }
-      await tasks.storeUnsaved();
-      if (round) await this.takeUp(round);
-      this.unsaved.delete(id);
+  /** Works out all that follows from a change. Without a caller no member can start. */
+  async stepOf(change: MeetingChange, caller: Caller | undefined): Promise<Step<RoundRecord | undefined>> {
+    const { meeting, round, news, statements } = change;
+    const start: Draft[] = [];
+    for (let due; round && (due = settle(change, round, caller !== undefined)).length > 0;) {
+      const drafts = await Promise.all(due.map((run) => this.draftRun(change, round, run, caller!)));
+      start.push(...drafts.filter((draft) => draft !== undefined));
     }
+    const isRunning = round?.status === 'running';
+    return {
+      workspace_id: meeting.workspace_id,
+      state: round,
+      pending: round && { id: round.id, needs_decision: needsReview(round) },
+      isOver: !isRunning,
+      start,
+      news,
+      caller,
+      statements: [
+        saveMeeting({ ...meeting, updated_at: Date.now() }),
+        ...(round ? [saveRound(round)] : []),
+        ...statements,
+      ],
+    };
   }
 
-  private async takeUp(round: RoundRecord): Promise<void> {
-    const draft = new Draft({ ...(await this.sitting(round.meeting_id)), round });
-    for (const run of draft.round?.runs.filter(({ status }) => status === 'running') ?? []) {
-      const task = await this.parts.tasks.find(run.task_id ?? '').catch(() => undefined);
-      if (task) takeEnd(draft, task);
-      else Object.assign(run, { status: 'pending', task_id: undefined });
-    }
-    await this.advance(draft);
-  }
-
-  close(): void {
-    this.isClosed = true;
-  }
-
-  /** Settles once every end so far has reached its round. */
-  async drain(): Promise<void> {
-    await new Promise((resolve) => setImmediate(resolve));
-    await this.exclusively(() => {});
-  }
-
-  /** Stores a change, with all that follows from it. Call it inside `exclusively`. */
-  async advance(draft: Draft): Promise<void> {
-    const due = settle(draft, !this.isClosed);
-    await this.commit(draft);
-    const refusals = await Promise.all(due.map((run) => this.start(draft, run)));
-    if (refusals.every((refusal) => refusal === undefined)) return;
-
-    const next = new Draft(draft);
-    for (const run of next.round?.runs ?? []) {
-      const refusal = refusals[due.findIndex(({ member }) => member === run.member)];
-      if (!refusal) continue;
-      next.tell('seat_lost', `lost-${run.task_id}`);
-      const error = { code: 'launch_error', message: `${refusal.message}\n${refusal.next}` };
-      Object.assign(run, { status: 'failed', task_id: undefined, error });
-    }
-    await this.advance(next).catch((error: unknown) => this.giveUp(draft.meeting.id, error));
-  }
-
-  private async start({ meeting, round, caller }: Draft, run: RunRecord): Promise<Refusal | undefined> {
-    const member = meeting.members.find(({ id }) => id === run.member);
-    if (!round || !caller || !member) return undefined;
+  /** A member's run is an ordinary task on its own thread. It always queues. A refusal makes the member absent. */
+  private async draftRun(
+    change: MeetingChange,
+    round: RoundRecord,
+    run: RunRecord,
+    caller: Caller,
+  ): Promise<Draft | undefined> {
+    const { meeting } = change;
+    const member = meeting.members.find(({ id }) => id === run.member)!;
+    const { seat_id, session_id, last_task_id, cursor } = member;
+    // A retry keeps the input of the first try.
+    const { from, to } = run.input ?? { from: cursor, to: meeting.entries };
+    run.input = { from: session_id === undefined ? 0 : from, to };
     try {
-      const task = await this.parts.runner.submit(await orderFor({ meeting, round, run, member }, caller, this.parts));
-      void task.ended.then((ended) => this.exclusively(() => this.onEnd(meeting, ended)));
-      return undefined;
+      const draft = await this.dispatcher.draft(caller, {
+        ...(await briefFor(change, round, run, member, this.settings.current().language)),
+        spec: { ...specOf(member), author: round.by, session_id, manager_model: round.manager_model, queue: true },
+        owner: { kind: this.name, flow: meeting.id, step: member.id, part_of: round.id, conversation: meeting.id },
+        workspace_id: meeting.workspace_id,
+        title: meeting.title,
+        seat_id,
+        previous: last_task_id === undefined ? undefined : await this.tasks.find(last_task_id),
+        // A slow machine must not hold up the other members.
+        isHurried: true,
+      });
+      Object.assign(run, { status: 'running', task_id: draft.record.id });
+      return draft;
     } catch (error) {
-      return Refusal.from(error);
+      const { message, next } = Refusal.from(error);
+      Object.assign(run, {
+        status: 'failed',
+        task_id: undefined,
+        error: { code: 'launch_error', message: `${message}\n${next}` },
+      });
+      change.news.push({ kind: 'problem', key: `lost-${newId()}`, subjectId: round.id });
+      return undefined;
     }
   }
 
-  private async onEnd({ id }: MeetingRecord, task: TaskRecord): Promise<void> {
-    const sitting = this.sittings.get(id);
-    if (!sitting) return;
-    const draft = new Draft(sitting);
-    takeEnd(draft, task);
-    await this.advance(draft).catch((error: unknown) => this.giveUp(id, error));
+  unfinished({ state: round }: Flow<RoundRecord | undefined>): string | undefined {
+    const isUnderWay = round?.runs.some(({ status }) => status === 'pending' || status === 'running');
+    return isUnderWay ? `${round?.id} (a round of a meeting)` : undefined;
   }
 
-  private async commit(draft: Draft): Promise<void> {
-    const { database, inbox, events } = this.parts;
-    const { meeting, round, caller, statements, notices } = draft;
-    const writes = [saveMeeting(meeting), ...(round ? [saveRound(round)] : []), ...notices.map(addToInbox)];
-    await database.write([...draft.first, ...writes, ...statements]).catch((error: unknown) => {
-      throw writeFailed('The meeting could not be stored', error);
-    });
-    if (round?.status === 'running') this.sittings.set(meeting.id, { meeting, round, caller });
-    else this.sittings.delete(meeting.id);
-    inbox.add(notices);
-    events.emit('meeting', meeting);
+  view(id: string, reading: Reading): Promise<Update> {
+    return isEntryId(id) ? this.views.entryUpdate(id, reading) : this.views.roundUpdate(id, reading);
   }
 
-  /** The stored round stays unfinished, so `catchUp` or the next supervisor puts its answers on the record. */
-  private giveUp(meetingId: string, cause: unknown): void {
-    logFailure(cause);
-    const sitting = this.sittings.get(meetingId);
-    if (!sitting) return;
-    const { id, workspace_id } = sitting.round;
-    const error = { code: 'state_write_failed', message: messageOf(cause) } as const;
-    this.unsaved.set(id, { ...sitting.round, status: 'failed', error, ended_at: Date.now() });
-    this.sittings.delete(meetingId);
-    this.parts.inbox.add([{ kind: 'end', key: id, workspaceId: workspace_id, subjectId: id }]);
-    this.parts.events.emit('meeting', sitting.meeting);
+  /** A meeting's id stands for its last round. */
+  async find(prefix: string): Promise<Subject[]> {
+    const meetings = await meetingsByPrefix(this.database, prefix.toLowerCase());
+    const ids = isRoundId(prefix) ? [prefix] : meetings.map(({ id, rounds }) => roundId(id, Math.max(1, rounds)));
+    const rounds = await Promise.all(ids.map((id) => this.views.find(id)));
+    return rounds.map(({ id, workspace_id, meeting_id }) => ({
+      id,
+      workspace_id,
+      flow: { id: meeting_id, kind: this.name },
+    }));
+  }
+
+  async reminder(id: string): Promise<Unreceived[number]> {
+    if (isEntryId(id)) return { id, kind: 'entry', status: 'entered' };
+    const round = await this.views.find(id);
+    const running = needsReview(round) ? 'review_needed' : 'seat_lost';
+    return { id, kind: 'round', status: round.status === 'running' ? running : round.status };
   }
 }
 
-function takeEnd(draft: Draft, task: TaskRecord): void {
-  const { meeting, round } = draft;
-  const run = round?.runs.find(({ task_id }) => task_id === task.id);
+function takeEnd({ meeting, news }: MeetingChange, round: RoundRecord, task: TaskRecord): void {
+  const run = round.runs.find(({ task_id }) => task_id === task.id);
   const member = meeting.members.find(({ id }) => id === run?.member);
   if (!run || !member) return;
   Object.assign(member, memberAfter(member, run, task));
   Object.assign(run, runAfter(run, task, meeting.review));
-  if (!isAbsent(run)) draft.tell('answer', answerId(task.id));
-  else if (task.cancelled_by !== 'boss' && !round?.cancelled_by) draft.tell('seat_lost', `lost-${task.id}`);
+  if (!isAbsent(run)) news.push({ kind: 'progress', key: answerId(task.id), subjectId: round.id });
+  else if (task.cancelled_by !== 'boss' && !round.cancelled_by)
+    news.push({ kind: 'problem', key: `lost-${task.id}`, subjectId: round.id });
 }
 
-/** Commits what is ready, ends the round if that was all, and gives the runs that are now to start. */
-function settle(draft: Draft, isOpen: boolean): RunRecord[] {
-  const { meeting, round, caller } = draft;
-  if (!round) return [];
+/** Commits the settled runs, ends the round if none is left, and returns the runs to start. */
+function settle(change: MeetingChange, round: RoundRecord, canStart: boolean): RunRecord[] {
   for (const run of round.runs) {
     if (run.status === 'pending_review' && round.cancelled_by) run.status = 'private';
-    if (run.status !== 'pending' || (isOpen && caller && !round.cancelled_by)) continue;
+    if (run.status !== 'pending' || (canStart && !round.cancelled_by)) continue;
     run.status = 'not_started';
     run.error = round.cancelled_by
       ? { code: 'cancelled', message: 'The round was cancelled before its turn.' }
       : { code: 'supervision_lost', message: 'The supervisor stopped before its turn.' };
   }
-  for (const run of toCommit(round, meeting.members)) {
+  for (const run of toCommit(round, change.meeting.members)) {
     const { member: seat, status, task_id = '', answer_bytes: bytes = 0 } = run;
     run.committed = true;
-    if (status === 'succeeded') draft.enter({ kind: 'answer', seat, text_id: answerId(task_id), bytes });
+    if (status === 'succeeded') change.enter({ kind: 'answer', seat, text_id: answerId(task_id), bytes });
     else if (isAbsent(run))
-      draft.enter({ kind: 'absent', seat, text: `${seat} gave no answer (${abridged(causeOf(run), 300)})` });
+      change.enter({ kind: 'absent', seat, text: `${seat} gave no answer (${abridged(causeOf(run), 300)})` });
   }
   round.status = statusOf(round);
   if (round.status !== 'running') {
     round.ended_at = Date.now();
-    draft.tell('end', round.id);
+    change.news.push({ kind: 'end', key: round.id, subjectId: round.id });
   }
-
-  const due = toStart(round);
-  for (const run of due) {
-    const { cursor = 0, session_id } = meeting.members.find(({ id }) => id === run.member) ?? {};
-    // A retry keeps the input that was frozen for the first try.
-    const { from, to } = run.input ?? { from: cursor, to: meeting.entries };
-    Object.assign(run, {
-      status: 'running',
-      task_id: newId(),
-      input: { from: session_id === undefined ? 0 : from, to },
-    });
-  }
-  return due;
+  return toStart(round);
 }

@@ -7,10 +7,10 @@ import { thisMachine } from '../../protocol/task.ts';
 import { roomsIn } from '../../settings/home.ts';
 import type { MeetingRecord, MemberRecord } from '../../store/meetings.ts';
 import type { Mask } from '../../text/mask.ts';
+import { isWithin } from '../../text/paths.ts';
 import { titleFrom } from '../../text/title.ts';
-import { isWithin } from '../../core/tasks/folders.ts';
 
-/** What opened a meeting may be repeated when it is continued, but not changed. */
+/** A request that continues a meeting may repeat its opening arguments, but not change them. */
 export function checkUnchanged(request: Params<'round'>, meeting: MeetingRecord, home: string, mask: Mask): void {
   const { title, members, cwd, review, isolated } = request;
   const isIsolated = meeting.members.every((member) => isWithin(roomsIn(home), member.cwd));

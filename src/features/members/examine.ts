@@ -1,15 +1,15 @@
 import { text } from 'node:stream/consumers';
+import type { Caller } from '../../core/caller.ts';
+import type { Member } from '../../core/roster/members.ts';
+import type { Roster } from '../../core/roster/roster.ts';
+import { planSeat, type SeatPlan } from '../../core/seats/seat-plan.ts';
+import { SeatProcess } from '../../core/seats/seat-process.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { abridged } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
-import type { Caller } from '../../core/caller.ts';
-import { planSeat, type SeatPlan } from '../../core/seats/seat-plan.ts';
-import { SeatProcess } from '../../core/seats/seat-process.ts';
-import type { Member } from '../../core/roster/members.ts';
-import type { Roster } from '../../core/roster/roster.ts';
 
 const versionMs = 15_000;
 const handshakeMs = 30_000;
@@ -21,6 +21,7 @@ export interface Examination {
   path?: string;
   version?: string;
   error?: string;
+  /** What to do about the error. `doctor --json` prints it under this name. */
   mend?: string;
 }
 
@@ -33,21 +34,21 @@ interface Parts {
 
 /** Starts a CLI as a task would, in an empty folder, and stops after its handshake. It spends no tokens. */
 export async function examine(member: Member, { roster, machine, caller, settings }: Parts): Promise<Examination> {
-  const { id: provider, mends } = member.provider;
+  const { id: provider, advice } = member.provider;
   if (!member.settings.enabled) return { provider, state: 'disabled' };
   const { executable: path, env } = await roster.locate(member, caller, machine);
-  if (!path) return { provider, state: 'missing', mend: mends.install };
+  if (!path) return { provider, state: 'missing', mend: advice.install };
 
   const folder = await machine.makeScratch();
   let version: string | undefined;
   try {
-    const wish = { mode: 'task', provider, machine: machine.name, options: {} } as const;
-    const plan = planSeat(await roster.choose(wish, caller, settings), folder, undefined);
+    const request = { mode: 'task', provider, machine: machine.name, options: {} } as const;
+    const plan = planSeat(await roster.choose(request, caller, settings), folder, undefined);
     if (member.settings.protocol === 'terminal') return { provider, state: 'untried', path };
     version = await versionOf(machine, member, { path, cwd: folder, env });
     const fault = await handshakeFault(plan);
     if (!fault) return { provider, state: 'ready', path, version };
-    const mend = fault.isLogin ? mends.login : `Run ${provider} by hand to see why, and update it if it is old.`;
+    const mend = fault.isLogin ? advice.login : `Run ${provider} by hand to see why, and update it if it is old.`;
     return { provider, state: 'failed', path, version, error: abridged(maskFor(env)(fault.message), 600), mend };
   } catch (error) {
     const { message, next } = Refusal.from(error);
@@ -57,7 +58,7 @@ export async function examine(member: Member, { roster, machine, caller, setting
   }
 }
 
-/** Only the version. What `examine` would not run is not run here either. */
+/** Like `examine`, this never runs a disabled provider or a terminal program. */
 export async function lookUpVersion(
   member: Member,
   { roster, machine, caller }: Omit<Parts, 'settings'>,

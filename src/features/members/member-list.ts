@@ -1,22 +1,24 @@
+import type { Caller } from '../../core/caller.ts';
+import type { Cooldowns } from '../../core/roster/cooldowns.ts';
+import { allMembers, memberNamed, type Member } from '../../core/roster/members.ts';
+import { describeOptions } from '../../core/roster/provider-options.ts';
+import { isHostsOwn, notInstalled, type Roster } from '../../core/roster/roster.ts';
 import { posts } from '../../protocol/posts.ts';
 import type { Params } from '../../protocol/requests.ts';
-import type { ListedMember, ListedPost, MembersReply, Mode } from '../../protocol/roster.ts';
+import type { ListedMember, ListedPost, MembersReply, Mode, ProviderCard } from '../../protocol/roster.ts';
 import { nearestNarrower } from '../../protocol/tiers.ts';
 import { orchestrationRule, usesPosts } from '../../settings/orchestration.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { abridged, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
-import type { Caller } from '../../core/caller.ts';
-import { allMembers, memberNamed, type Member } from '../../core/roster/members.ts';
-import { describeOptions } from '../../core/roster/provider-options.ts';
-import { isHostsOwn, notInstalled, type Roster } from '../../core/roster/roster.ts';
 
 interface Asker {
   roster: Roster;
+  cooldowns: Cooldowns;
   caller: Caller;
   settings: Settings;
 }
 
-/** The roster as this caller would meet it. */
+/** The roster as it applies to this caller. */
 export async function listMembers(
   asker: Asker,
   { provider, max_bytes = Infinity }: Params<'members'>,
@@ -61,12 +63,12 @@ export async function listMembers(
   return { ...reply, members_total: reply.members.length < members.length ? members.length : undefined };
 }
 
-/** No machine is asked, so that one that hangs delays nobody. */
-function machinesOf({ roster, caller, settings }: Asker): MembersReply['machines'] {
+/** Contacts no machine, so a hung machine delays nobody. */
+function machinesOf({ cooldowns, caller, settings }: Asker): MembersReply['machines'] {
   const entries = Object.entries(settings.machines).map(([machine, { max_running }]) => {
     const cooling = allMembers(settings)
       .map(({ provider }) => provider.id)
-      .filter((provider) => roster.cooldowns.binding({ provider, machine }, caller));
+      .filter((provider) => cooldowns.binding({ provider, machine }, caller));
     return [machine, { max_running, cooling_down: cooling.length > 0 ? cooling : undefined }] as const;
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
@@ -78,7 +80,7 @@ function modesOf({ provider, settings: own }: Member, { caller, settings }: Aske
 }
 
 async function entriesOf(member: Member, asker: Asker): Promise<ListedMember[]> {
-  const { roster, caller, settings } = asker;
+  const { roster, cooldowns, caller, settings } = asker;
   const { models, task, meeting } = member.settings;
   const provider = member.provider.id;
   const modes = modesOf(member, asker);
@@ -91,7 +93,7 @@ async function entriesOf(member: Member, asker: Asker): Promise<ListedMember[]> 
 
   return [...new Set([...modes.flatMap((mode) => defaults[mode] ?? []), ...models])].map((model) => {
     const defaultFor = modes.filter((mode) => defaults[mode] === model);
-    const cooldown = roster.cooldowns.binding({ provider, model }, caller);
+    const cooldown = cooldowns.binding({ provider, model }, caller);
     return {
       provider,
       model,
@@ -106,12 +108,12 @@ async function entriesOf(member: Member, asker: Asker): Promise<ListedMember[]> 
 async function postEntry(name: string, { roster, caller, settings }: Asker): Promise<ListedPost> {
   const { provider, model, effort, machine } = settings.posts[name] ?? {};
   const entry = { access: posts.get(name)?.access ?? 'read', provider, model, effort, machine };
-  const wish = { mode: 'task', post: name, machine, isHurried: true, options: {} } as const;
-  const obstacle = await roster.obstacleTo(wish, caller, settings);
+  const request = { mode: 'task', post: name, machine, isHurried: true, options: {} } as const;
+  const obstacle = await roster.obstacleTo(request, caller, settings);
   if (!obstacle) return entry;
   if (obstacle.code === 'host_cli_excluded') return { ...entry, native: true };
   const reason = provider === undefined ? 'unbound' : abridged(obstacle.message, 160);
-  return { ...entry, available: false, reason, replacement: await roster.replacementFor(wish, caller, settings) };
+  return { ...entry, available: false, reason, replacement: await roster.replacementFor(request, caller, settings) };
 }
 
 function detailsOf(member: Member, asker: Asker): MembersReply['provider_details'] {
@@ -125,4 +127,21 @@ function detailsOf(member: Member, asker: Asker): MembersReply['provider_details
     show_permitted: modes.includes('discussion'),
     supported_options: options.join('\n'),
   };
+}
+
+/** Every provider, found or not. It runs none of them. */
+export function providerCards({ roster, cooldowns, caller, settings }: Asker): Promise<ProviderCard[]> {
+  return Promise.all(
+    allMembers(settings).map(async (member) => {
+      const { id, advice, abilities } = member.provider;
+      return {
+        provider: id,
+        path: (await roster.locate(member, caller)).executable,
+        install: advice.install,
+        tier: member.tier,
+        tiers: abilities.tiers,
+        cooldowns: cooldowns.all().filter(({ provider }) => provider === id),
+      };
+    }),
+  );
 }

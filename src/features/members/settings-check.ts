@@ -1,11 +1,11 @@
+import { allMembers, type Member } from '../../core/roster/members.ts';
+import { parseProviderOptions } from '../../core/roster/provider-options.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Tier } from '../../protocol/task.ts';
 import { isWider } from '../../protocol/tiers.ts';
 import type { Settings } from '../../settings/schema.ts';
-import { allMembers, type Member } from '../../core/roster/members.ts';
-import { parseProviderOptions } from '../../core/roster/provider-options.ts';
 
-/** What is wrong with settings that have the right shape: defaults and posts that their CLI would refuse. */
+/** Finds defaults and posts that pass the schema, but that their CLI would refuse. */
 export function optionFaults(settings: Settings): string[] {
   return allMembers(settings).flatMap(({ provider, settings: own }) => {
     const uses = [

@@ -1,128 +1,180 @@
-import pLimit from 'p-limit';
-import { limits } from '../../protocol/limits.ts';
-import { Refusal } from '../../protocol/refusal.ts';
-import type { Params } from '../../protocol/requests.ts';
-import type { HeldMessage, SeatResults } from '../../protocol/seat-requests.ts';
-import { hasEnded } from '../../protocol/status.ts';
-import type { TaskRecord } from '../../store/tasks.ts';
+import * as z from 'zod';
 import type { Caller } from '../../core/caller.ts';
-import type { Events } from '../../core/tasks/events.ts';
+import type { Flow, FlowEvent, FlowKind, Step } from '../../core/flows/flow.ts';
+import type { Flows } from '../../core/flows/flows.ts';
 import { logFailure } from '../../core/log.ts';
-import type { Workspaces } from '../../core/workspaces.ts';
-import { checkNotMember, continueSeat, followUp, type FollowUpParts } from './follow-ups.ts';
+import { memberNamed } from '../../core/roster/members.ts';
+import type { Dispatcher } from '../../core/tasks/dispatcher.ts';
 import type { Forwards } from '../../core/tasks/forwards.ts';
+import type { Draft } from '../../core/tasks/lifecycle.ts';
+import { briefId, type Messages } from '../../core/tasks/messages.ts';
+import { outcomeOf } from '../../core/tasks/outcome.ts';
 import { steer } from '../../core/tasks/steer.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
+import { limits } from '../../protocol/limits.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Params, Result } from '../../protocol/requests.ts';
+import { heldMessageSchema, type HeldMessage } from '../../protocol/seat.ts';
+import { hasEnded } from '../../protocol/status.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import { checkNotMember, continuationOf, followUpOn } from './next-task.ts';
 
-interface Parts extends FollowUpParts {
-  workspaces: Workspaces;
-  forwards: Forwards;
-  tasks: Tasks;
-  events: Events;
-}
+const stateSchema = heldMessageSchema.extend({ seat_id: z.string() }).optional();
+type State = z.infer<typeof stateSchema>;
 
-type Request = Params<'message_seat'>;
-type Outcome = SeatResults['message_seat']['outcome'];
+const flowIdOf = (seatId: string): string => `held-${seatId}`;
 
 /**
- * What the person says to a seat. A message for later is stored with the seat's latest task, and goes out when that
- * has succeeded. Otherwise it stays there, marked as unsent, until the person sends it or takes it back.
+ * What the person says to a seat. A message for later is a flow, which sends it when the seat's task has succeeded.
+ * Otherwise the message is marked as unsent, and stays until the person sends it or takes it back.
  */
-export class SeatMessages {
-  /** By seat: whose environment its held message is to run in. Environments are never stored. */
-  private readonly senders = new Map<string, Caller>();
-  private readonly oneAtATime = pLimit(1);
+export class SeatMessages implements FlowKind<State> {
+  readonly name = 'message';
+  readonly state = stateSchema;
 
-  constructor(private readonly parts: Parts) {
-    parts.events.on('task', ({ id, status, held }) => {
-      if (hasEnded(status) && held && !held.unsent) this.oneAtATime(() => this.release(id)).catch(logFailure);
+  constructor(
+    private readonly settings: SettingsFile,
+    private readonly messages: Messages,
+    private readonly forwards: Forwards,
+    private readonly tasks: Tasks,
+    private readonly dispatcher: Dispatcher,
+    private readonly flows: Flows,
+  ) {}
+
+  heldFor(seatId: string): HeldMessage | undefined {
+    const state = this.flows.get(this, flowIdOf(seatId))?.state;
+    return state && heldMessageSchema.parse(state);
+  }
+
+  /** The seat whose held message a flow is about, if it is about one. */
+  seatOf({ id, kind }: Pick<Flow<unknown>, 'id' | 'kind'>): string | undefined {
+    return kind === this.name ? id.slice(flowIdOf('').length) : undefined;
+  }
+
+  get seatsWithMessages(): string[] {
+    return this.flows.open.flatMap((flow) => this.seatOf(flow) ?? []);
+  }
+
+  send(caller: Caller, request: Params<'message_seat'>): Promise<Result<'message_seat'>['outcome']> {
+    const { request_id, message, forward, replaces } = request;
+    return this.onSeat(request, 'started', async (task, commit) => {
+      const held = this.heldFor(task.seat_id);
+      if (held?.request_id === request_id) return 'held';
+      if (task.steers?.some((each) => each.request_id === request_id)) return 'steered';
+      checkWanted(held, request);
+
+      const live = this.tasks.live.get(task.id);
+      const kept = replaces === undefined ? held : undefined;
+      const said = { request_id, message, forward };
+      if (message.trim() === '') return commit(this.keeping(task, undefined)).then(() => 'withdrawn');
+      if (!live) {
+        const draft = await this.followUp(caller, task, said);
+        return commit(this.keeping(task, kept, [draft])).then(() => 'started');
+      }
+      if (request.when === 'now' && !forward?.length && !live.steering.isClosed && !live.stop) {
+        steer(task, live, caller, { message, request_id }, this.settings.current());
+        if (replaces !== undefined) await commit(this.keeping(task, undefined));
+        return 'steered';
+      }
+      const whole = joined(kept, said);
+      await this.checkMayHold(caller, task, whole);
+      return commit({ ...this.keeping(task, whole), caller }).then(() => 'held');
     });
   }
 
-  send(caller: Caller, request: Request): Promise<Outcome> {
-    return this.oneAtATime(async () =>
-      this.deliver(caller, await this.parts.tasks.lastOnSeat(request.invocation_id), request),
+  /** Retries the request that a seat's last task did not finish. No finished stage runs again. */
+  continue(caller: Caller, asked: Params<'continue_seat'>): Promise<void> {
+    return this.onSeat(asked, undefined, async (last, commit) => {
+      checkNotMember(last);
+      if (!hasEnded(last.status) || last.status === 'succeeded') {
+        const message = `This seat's last task, ${last.id}, is not one that was cut short: ${outcomeOf(last) ?? last.status}.`;
+        throw new Refusal('seat_busy', message, { next: 'Send it a message instead.' });
+      }
+      const { output: brief } = await this.messages.page(briefId(last.id));
+      const request = { ...continuationOf(last, brief, this.settings.strict()), request_id: asked.request_id };
+      const task = await this.dispatcher.complete(caller, request, last);
+      const finished = last.stage === 'check' || last.stage === 'done' ? last.id : last.result_from;
+      const draft = await this.dispatcher.draft(caller, {
+        ...task,
+        spec: { ...task.spec, author: last.spec.author },
+        granted: last.granted?.filter((source) => source === 'check'),
+        result_from: finished && (await this.tasks.find(finished).catch(() => undefined))?.id,
+      });
+      await commit(this.keeping(last, this.heldFor(last.seat_id), [draft]));
+    });
+  }
+
+  async next({ state: held, caller }: Flow<State>, { type }: FlowEvent): Promise<Step<State> | undefined> {
+    if (!held || held.unsent) return undefined;
+    const task = await this.tasks.lastOnSeat(held.seat_id);
+    // Another task may have started first. The message then waits for that task.
+    if (!hasEnded(task.status)) return undefined;
+    let refusal: string | undefined;
+    try {
+      if (type === 'seat_free' && caller && task.status === 'succeeded') {
+        // A team counts every change in its checkout as the work of the department whose task is running.
+        const sibling = this.tasks.liveRecords.find(({ owner }) => owner && owner.flow === task.owner?.flow);
+        if (sibling) return { ...this.keeping(task, held), awaits_seat: sibling.seat_id };
+        return this.keeping(task, undefined, [await this.followUp(caller, task, held)]);
+      }
+    } catch (error) {
+      refusal = Refusal.from(error).message;
+    }
+    const onStored = (): Promise<void> => this.tasks.amend(task.id, { unread: true }).catch(logFailure);
+    return { ...this.keeping(task, { ...held, unsent: true, refusal }), onStored };
+  }
+
+  async uses({ state }: Flow<State>): Promise<string[]> {
+    return state ? [(await this.tasks.lastOnSeat(state.seat_id)).id, ...(state.forward ?? [])] : [];
+  }
+
+  /** The step that sets the seat's held message, or clears it. */
+  private keeping({ seat_id, workspace_id }: TaskRecord, held: HeldMessage | undefined, start?: Draft[]): Step<State> {
+    const awaits_seat = held?.unsent ? undefined : seat_id;
+    return { workspace_id, state: held && { ...held, seat_id }, awaits_seat, start, isOver: !held };
+  }
+
+  /** Gives `again` for a request that has already started its task. */
+  private async onSeat<Result>(
+    { invocation_id, request_id }: Params<'continue_seat'>,
+    again: Result,
+    act: (last: TaskRecord, commit: (step: Step<State>) => Promise<void>) => Promise<Result>,
+  ): Promise<Result> {
+    const { tasks, flows } = this;
+    const { seat_id } = await tasks.find(invocation_id);
+    return flows.serve(this, flowIdOf(seat_id), async (_, commit) =>
+      (await tasks.byRequest(request_id)) ? again : act(await tasks.lastOnSeat(seat_id), commit),
     );
   }
 
-  continue(caller: Caller, { invocation_id, request_id }: Params<'continue_seat'>): Promise<void> {
-    const { parts } = this;
-    return this.oneAtATime(async () =>
-      continueSeat(parts, caller, await parts.tasks.lastOnSeat(invocation_id), request_id),
-    );
+  private async followUp(
+    caller: Caller,
+    last: TaskRecord,
+    { request_id, message, forward }: HeldMessage,
+  ): Promise<Draft> {
+    const request = { ...followUpOn(last, message, this.settings.strict()), request_id, forward };
+    return this.dispatcher.draft(caller, await this.dispatcher.complete(caller, request, last));
   }
 
-  private async deliver(caller: Caller, task: TaskRecord, request: Request): Promise<Outcome> {
-    const { tasks, settings } = this.parts;
-    const { request_id, message, forward, replaces } = request;
-    if (task.request_id === request_id) return 'started';
-    if (task.held?.request_id === request_id) return 'held';
-    if (task.steers?.some((each) => each.request_id === request_id)) return 'steered';
-    checkWanted(task, request);
-
-    const kept = replaces === undefined ? task.held : undefined;
-    const live = tasks.live.get(task.id);
-    let outcome: Outcome;
-    if (message.trim() === '') outcome = 'withdrawn';
-    else if (!live) {
-      await followUp(this.parts, caller, { ...task, held: kept }, { request_id, prompt: message, forward });
-      outcome = 'started';
-    } else if (request.when === 'now' && !forward?.length && !live.steering.isClosed && !live.stop) {
-      await steer(this.parts, caller, { invocation_id: task.id, message, request_id }, settings.current());
-      outcome = 'steered';
-    } else {
-      await this.hold(caller, task, joined(kept, { request_id, message, forward }));
-      return 'held';
-    }
-    if (replaces !== undefined) {
-      this.senders.delete(task.seat_id);
-      await tasks.amend(task.id, { held: undefined });
-    }
-    return outcome;
-  }
-
-  private async hold(caller: Caller, task: TaskRecord, held: HeldMessage): Promise<void> {
-    const { tasks, forwards } = this.parts;
+  private async checkMayHold(caller: Caller, task: TaskRecord, { message, forward }: HeldMessage): Promise<void> {
     checkNotMember(task);
-    if (tasks.live.get(task.id)?.steering.isPossible === false) {
+    if (!memberNamed(this.settings.current(), task.provider).provider.abilities.resume) {
       throw new Refusal('unsupported', `${task.provider} cannot continue a thread, so it takes no further message.`, {
         next: 'Start a new task with the whole brief.',
       });
     }
-    if (Buffer.byteLength(held.message) > limits.heldBytes || (held.forward?.length ?? 0) > limits.forwards) {
+    if (Buffer.byteLength(message) > limits.heldBytes || (forward?.length ?? 0) > limits.forwards) {
       const most = `${limits.heldBytes / 1024} KiB and ${limits.forwards} forwarded answers`;
       throw new Refusal('too_large', `At most ${most} can wait for a seat.`, {
         next: 'Send it when the task has ended, or put the long part in a file.',
       });
     }
-    await forwards.check(caller, held.message, held.forward);
-    this.senders.set(task.seat_id, caller);
-    await tasks.amend(task.id, { held });
-  }
-
-  private async release(id: string): Promise<void> {
-    const { tasks } = this.parts;
-    const task = await tasks.lastOnSeat(id);
-    const { held, seat_id, status } = task;
-    // A boss's follow-up may have come first. The message then waits for that one.
-    if (!hasEnded(status) || !held || held.unsent) return;
-    const caller = this.senders.get(seat_id);
-    let refusal: Refusal | undefined;
-    if (caller && status === 'succeeded') {
-      const brief = { request_id: held.request_id, prompt: held.message, forward: held.forward };
-      refusal = await followUp(this.parts, caller, { ...task, held: undefined }, brief).then(
-        () => undefined,
-        (error: unknown) => Refusal.from(error),
-      );
-      if (refusal && (await tasks.lastOnSeat(id)).id !== task.id) return;
-      if (!refusal) return void this.senders.delete(seat_id);
-    }
-    this.senders.delete(seat_id);
-    await tasks.amend(task.id, { held: { ...held, unsent: true, refusal: refusal?.message }, unread: true });
+    await this.forwards.check(caller, message, forward);
   }
 }
 
-function checkWanted({ held }: TaskRecord, { message, replaces }: Request): void {
+function checkWanted(held: HeldMessage | undefined, { message, replaces }: Params<'message_seat'>): void {
   if (replaces !== undefined && replaces !== held?.request_id) {
     throw new Refusal('not_found', 'The message that waited was sent or changed meanwhile.', {
       next: 'Send again, and this goes as a new message.',

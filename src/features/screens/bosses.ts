@@ -1,32 +1,30 @@
 import pLimit from 'p-limit';
-import type { Machine } from '../../process/machine.ts';
-import { emulatedTerminal, layered } from '../../process/program-environment.ts';
-import { newId } from '../../protocol/ids.ts';
-import type { Params } from '../../protocol/requests.ts';
-import type { ScreenCard } from '../../protocol/screen-requests.ts';
-import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { Caller } from '../../core/caller.ts';
 import { memberNamed } from '../../core/roster/members.ts';
 import { notInstalled, type Roster } from '../../core/roster/roster.ts';
 import { checkFolder } from '../../core/seats/seat-plan.ts';
+import type { Machine } from '../../process/machine.ts';
+import { emulatedTerminal, layered } from '../../process/program-environment.ts';
+import { newId } from '../../protocol/ids.ts';
+import type { Params } from '../../protocol/requests.ts';
+import type { ScreenCard } from '../../protocol/screen.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
 import { startProgram } from './live-screen.ts';
 import type { Screens } from './screens.ts';
 
-interface Parts {
-  settings: SettingsFile;
-  machine: Machine;
-  roster: Roster;
-  screens: Screens;
-}
-
-/** The hosts that run in a pane: one of each in a folder. */
+/** The hosts that run in a pane: at most one per provider and folder. */
 export class Bosses {
   private readonly oneAtATime = pLimit(1);
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly settings: SettingsFile,
+    private readonly machine: Machine,
+    private readonly roster: Roster,
+    private readonly screens: Screens,
+  ) {}
 
   open(caller: Caller, { provider, cwd, connecting, args }: Params<'open_boss'>): Promise<ScreenCard> {
-    const { settings, machine, roster, screens } = this.parts;
+    const { settings, machine, roster, screens } = this;
     return this.oneAtATime(async () => {
       const known = screens.cards.find(
         (card) => card.kind === 'boss' && card.provider === provider && card.cwd === cwd,

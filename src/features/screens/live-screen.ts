@@ -1,14 +1,10 @@
+import type { Program } from '../../core/seats/seat-process.ts';
 import { describeExit } from '../../process/exit.ts';
 import { defaultSize, type Size, type TerminalChild } from '../../process/machine.ts';
-import type { Input, ScreenCard, ScreenUpdate } from '../../protocol/screen-requests.ts';
+import type { Input, ScreenCard, ScreenUpdate } from '../../protocol/screen.ts';
 import type { ProgramScreen } from '../../render/program-screen.ts';
 
-export interface Program {
-  child: Omit<TerminalChild, 'pid'>;
-  emulator: ProgramScreen;
-}
-
-/** A program with the PTY for everything, as its viewers share it. */
+/** An interactive program on a PTY, shared by its viewers. */
 export class LiveScreen {
   ended?: ScreenUpdate['ended'];
   /** Settles once the program's whole tree is gone, and its last output is on the screen. */
@@ -17,7 +13,7 @@ export class LiveScreen {
   private readonly child: Program['child'];
   private isEnding = false;
 
-  /** `typist` stands for the viewer whose size it has. */
+  /** `typist` is the viewer that sets the terminal's size. */
   constructor(
     readonly card: ScreenCard,
     { child, emulator }: Program,
@@ -39,7 +35,7 @@ export class LiveScreen {
     for (const each of input) this.child.type(this.emulator.encode(each));
   }
 
-  /** Only the last viewer to type sizes it. */
+  /** Only the last viewer to type may resize the terminal. */
   fit(viewer: object, { columns, rows }: Size): void {
     if (viewer === this.typist && !this.ended && this.emulator.resize(columns, rows)) this.child.resize(columns, rows);
   }
@@ -51,7 +47,7 @@ export class LiveScreen {
   }
 }
 
-/** Its first viewer gives it a size, a moment later. */
+/** Starts at the default size. The first viewer resizes it a moment later. */
 export async function startProgram(
   spawn: (size: Size, onTerminal: (text: string) => void) => Promise<TerminalChild>,
 ): Promise<Program> {

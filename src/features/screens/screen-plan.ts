@@ -1,23 +1,17 @@
-import type { Machine } from '../../process/machine.ts';
-import { emulatedTerminal, layered } from '../../process/program-environment.ts';
-import { noTerminalOn } from '../../process/remote/remote-machine.ts';
-import { tempFoldersOn } from '../../process/temp-folders.ts';
-import { Refusal } from '../../protocol/refusal.ts';
-import type { SettingsFile } from '../../settings/settings-file.ts';
-import type { TaskRecord } from '../../store/tasks.ts';
 import type { Caller } from '../../core/caller.ts';
 import { memberNamed } from '../../core/roster/members.ts';
 import { parseProviderOptions } from '../../core/roster/provider-options.ts';
 import { notInstalled, type Roster } from '../../core/roster/roster.ts';
 import { checkFolder, type SeatPlan } from '../../core/seats/seat-plan.ts';
+import type { Machine } from '../../process/machine.ts';
+import { emulatedTerminal, layered } from '../../process/program-environment.ts';
+import { noTerminalOn } from '../../process/remote/remote-machine.ts';
+import { tempFoldersOn } from '../../process/temp-folders.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Settings } from '../../settings/schema.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
 
 export type ScreenPlan = SeatPlan['commandIn'];
-
-interface Parts {
-  settings: SettingsFile;
-  roster: Roster;
-  machine: Machine;
-}
 
 /**
  * The command that opens a task's thread on that task's terms, or a refusal.
@@ -26,10 +20,12 @@ interface Parts {
 export async function planScreen(
   { provider: name, session_id: resume, cwd, tier, access, options, machine: far }: TaskRecord,
   caller: Caller,
-  { settings, roster, machine }: Parts,
+  settings: Settings,
+  roster: Roster,
+  machine: Machine,
 ): Promise<ScreenPlan> {
   if (far) throw noTerminalOn(far, `Send it a message, or log in to ${far} and resume the session with ${name} there.`);
-  const member = memberNamed(settings.current(), name);
+  const member = memberNamed(settings, name);
   const { provider } = member;
   const screen = provider.screen?.bind(provider);
   if (!screen) {

@@ -1,16 +1,17 @@
+import type { Caller } from '../../core/caller.ts';
+import type { Program } from '../../core/seats/seat-process.ts';
+import type { Events } from '../../core/tasks/events.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
 import { limits } from '../../protocol/limits.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
-import type { ScreenCard } from '../../protocol/screen-requests.ts';
-import type { Caller } from '../../core/caller.ts';
-import type { Events } from '../../core/tasks/events.ts';
-import type { Tasks } from '../../core/tasks/tasks.ts';
-import { LiveScreen, type Program } from './live-screen.ts';
+import type { ScreenCard } from '../../protocol/screen.ts';
+import { LiveScreen } from './live-screen.ts';
 
 /** A program can fail before its viewer has asked to see it, and its last screen says why. */
 const lastScreenMs = 30_000;
 
-/** Every program that has the PTY for everything: held seats, `terminal` seats and bosses. */
+/** Every interactive program on a PTY: seats that the person took over, `terminal` seats and bosses. */
 export class Screens {
   private readonly all = new Map<string, LiveScreen>();
   private readonly starting = new Set<Promise<unknown>>();
@@ -29,7 +30,7 @@ export class Screens {
     return [...this.all.values()].flatMap(({ card, ended }) => (ended ? [] : card));
   }
 
-  /** Those that no task stands for, each in a few words. */
+  /** Describes the open screens that belong to no task. */
   get unfinished(): string[] {
     return this.cards.flatMap(({ kind, provider, cwd }) => {
       if (kind === 'terminal') return [];

@@ -1,59 +1,57 @@
 import { join } from 'node:path';
+import type { Caller } from '../../core/caller.ts';
+import type { Roster } from '../../core/roster/roster.ts';
+import type { SeatPool } from '../../core/seats/seat-pool.ts';
+import type { Program } from '../../core/seats/seat-process.ts';
+import type { TakenOver } from '../../core/seats/taken-over.ts';
+import type { Events } from '../../core/tasks/events.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import type { Workspaces } from '../../core/workspaces.ts';
 import type { Machine } from '../../process/machine.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
-import type { ScreenCard } from '../../protocol/screen-requests.ts';
+import type { ScreenCard } from '../../protocol/screen.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
-import type { TaskRecord } from '../../store/tasks.ts';
-import type { Caller } from '../../core/caller.ts';
-import type { Events } from '../../core/tasks/events.ts';
-import type { Roster } from '../../core/roster/roster.ts';
-import type { SeatPool } from '../../core/seats/seat-pool.ts';
-import type { Tasks } from '../../core/tasks/tasks.ts';
-import type { Workspaces } from '../../core/workspaces.ts';
-import type { Holds } from '../../core/seats/taken-over.ts';
-import { startProgram, type LiveScreen, type Program } from './live-screen.ts';
+import { startProgram, type LiveScreen } from './live-screen.ts';
 import { planScreen, type ScreenPlan } from './screen-plan.ts';
 import type { Screens } from './screens.ts';
-
-interface Parts {
-  settings: SettingsFile;
-  machine: Machine;
-  events: Events;
-  workspaces: Workspaces;
-  roster: Roster;
-  tasks: Tasks;
-  pool: SeatPool;
-  holds: Holds;
-  screens: Screens;
-}
 
 /** Opens a seat's thread in its CLI's own screen, as the thread's only process. */
 export class TakeOver {
   private readonly bySeat = new Map<string, Promise<LiveScreen>>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly settings: SettingsFile,
+    private readonly machine: Machine,
+    private readonly workspaces: Workspaces,
+    private readonly roster: Roster,
+    private readonly tasks: Tasks,
+    private readonly pool: SeatPool,
+    private readonly takenOver: TakenOver,
+    private readonly screens: Screens,
+    private readonly events: Events,
+  ) {}
 
   async open(caller: Caller, { invocation_id, cancel }: Params<'take_over'>): Promise<ScreenCard> {
-    const { workspaces, tasks, pool, holds, screens, events } = this.parts;
-    const task = await tasks.lastOnSeat(invocation_id);
+    const { workspaces, tasks, pool, takenOver, screens, events } = this;
+    const task = await tasks.lastOnSeatOf(invocation_id);
     const { seat_id, provider, cwd } = task;
     const [plan, workspace] = await Promise.all([
-      planScreen(task, caller, this.parts),
-      workspaces.find(caller, task.workspace_id),
+      planScreen(task, caller, this.settings.current(), this.roster, this.machine),
+      workspaces.find(task.workspace_id),
     ]);
 
-    // Nothing is awaited between these checks and the hold, so neither a task nor another room can slip in.
+    // Nothing is awaited between these checks and `take`, so neither a task nor another room can slip in.
     const known = this.bySeat.get(seat_id);
     if (known) return (await known).card;
-    const live = this.liveOn(task);
+    const live = tasks.liveRecords.find((each) => each.seat_id === seat_id);
     if (live && !cancel) {
       throw new Refusal('seat_busy', `This seat has task ${live.id} ${live.status}.`, {
         next: 'Wait for it to end, or cancel it.',
       });
     }
-    const release = holds.take(task);
+    const release = takenOver.take(task);
     const opened = screens.open({ kind: 'held', screen_id: newId(), seat_id, provider, cwd }, caller, async () => {
       if (live) await tasks.stop(live.id, { status: 'cancelled', by: 'user' });
       await pool.cool(seat_id);
@@ -69,9 +67,10 @@ export class TakeOver {
       throw error;
     });
 
-    // A member's boss hears of it when it next calls on that member.
-    const tellBoss = (): void => void (workspace.owner !== 'user' && !task.meeting && events.emit('stepped_in', task));
-    // The end of a cancelled task has said it.
+    // For a meeting member, the boss finds out when it next calls on that member.
+    const tellBoss = (): void =>
+      void (workspace.owner !== 'user' && !task.owner?.conversation && events.emit('stepped_in', task));
+    // If a task was cancelled, its end has already told the boss.
     if (!live) tellBoss();
     void screen.closed.then(() => {
       letGo(true);
@@ -82,17 +81,13 @@ export class TakeOver {
 
   /** Safe to repeat. */
   async handBack(screenId: string): Promise<void> {
-    const { screens } = this.parts;
+    const { screens } = this;
     if (screens.cards.some(({ kind, screen_id }) => kind === 'held' && screen_id === screenId))
       await screens.find(screenId).end();
   }
 
-  private liveOn({ seat_id }: TaskRecord): TaskRecord | undefined {
-    return [...this.parts.tasks.live.values()].find(({ record }) => record.seat_id === seat_id)?.record;
-  }
-
   private async start(plan: ScreenPlan, seatId: string): Promise<Program> {
-    const { machine } = this.parts;
+    const { machine } = this;
     const folder = await machine.makeScratch();
     try {
       const { command, files } = plan(folder);

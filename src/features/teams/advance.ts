@@ -1,4 +1,4 @@
-// `advance`: the lead moves a node on, as far as that is the lead's to do.
+// `advance`: the lead moves a node to its next state, where the lead is allowed to.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { NodeRecord } from '../../store/teams.ts';

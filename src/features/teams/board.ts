@@ -8,7 +8,7 @@ import { gatesOf } from './registry.ts';
 
 const releasedShown = 50;
 
-/** A boss gets each card once, with its gate or its news, so a board that has to fit leaves them off the nodes. */
+/** A size-limited board omits the nodes' cards: a boss gets each card once, with its gate or news. */
 export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
   const { record } = team;
   const all = [...team.nodes.values()];

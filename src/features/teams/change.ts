@@ -1,8 +1,10 @@
+import type { Caller } from '../../core/caller.ts';
+import type { Draft } from '../../core/tasks/lifecycle.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Card, Gate, TeamNews, TeamReply, Topic } from '../../protocol/team.ts';
 import type { Statement } from '../../store/sqlite.ts';
-import type { NodeRecord, TeamRecord } from '../../store/teams.ts';
+import type { Errand, NodeRecord, TeamRecord } from '../../store/teams.ts';
 import { abridged } from '../../text/bytes.ts';
 import { didYouMean } from '../../text/nearest.ts';
 import { TeamFolder } from './files/team-folder.ts';
@@ -15,7 +17,8 @@ export interface Team {
   nodes: Map<string, NodeRecord>;
 }
 
-type Happening = Pick<TeamNews, 'kind' | 'text' | 'department' | 'paste'> & {
+/** A piece of news for the lead, before it is stored. */
+export type NewsItem = Pick<TeamNews, 'kind' | 'text' | 'department' | 'paste'> & {
   node?: NodeRecord;
   gate?: Gate;
   card?: Card;
@@ -25,17 +28,25 @@ type Happening = Pick<TeamNews, 'kind' | 'text' | 'department' | 'paste'> & {
 export class Change {
   readonly record: TeamRecord;
   readonly changed = new Map<string, NodeRecord>();
-  readonly happenings: Happening[] = [];
+  readonly news: NewsItem[] = [];
   readonly statements: Statement[] = [];
-  /** What the caller is told beside the state of things. */
+  readonly start: Draft[] = [];
+  /** The seat that an assignment waits for, while it is busy with something else. */
+  awaitsSeat?: string;
+  /** Extra fields for the caller's reply. */
   readonly reply: Pick<TeamReply, 'started' | 'paste' | 'warnings'> = {};
   private opened?: Promise<{ folder: TeamFolder; words: Words }>;
 
-  constructor(private readonly team: Team) {
+  constructor(
+    readonly team: Team,
+    public errands: Errand[] = [],
+    /** The team's seats use this caller's environment: the last to give the team work. Absent after a restart. */
+    public caller?: Caller,
+  ) {
     this.record = structuredClone(team.record);
   }
 
-  /** As they stand in this change. To alter one, take it through `node`. */
+  /** The nodes with this change applied. To alter a node, get it through `node`. */
   get nodes(): NodeRecord[] {
     return [...new Map([...this.team.nodes, ...this.changed]).values()];
   }
@@ -66,8 +77,8 @@ export class Change {
     return node;
   }
 
-  tell(happening: Happening): void {
-    this.happenings.push(happening);
+  tell(item: NewsItem): void {
+    this.news.push(item);
   }
 
   warn(warning: string): void {
@@ -94,7 +105,7 @@ export class Change {
   }
 }
 
-/** A card is short. What is opened or run from it stays whole. */
+/** Shortens a card's texts, except the paths and commands that are opened or run from it. */
 function shortened(card: Card): Card {
   const whole = ['preview', 'start_command', 'report'];
   return JSON.parse(

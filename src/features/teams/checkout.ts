@@ -1,13 +1,13 @@
-// What changed in a team's checkout. A baseline is plain data, so a turn can be accounted for after a crash.
-import { createHash } from 'node:crypto';
+// What changed in a team's checkout. A baseline is plain data, so an assignment can be checked after a crash.
 import { createReadStream } from 'node:fs';
+import { createHash } from 'node:crypto';
 import { lstat, readlink } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Repository } from '../../git/repository.ts';
-import type { TurnRecord } from '../../store/teams.ts';
+import type { Assignment } from '../../store/teams.ts';
 
-export type Baseline = NonNullable<TurnRecord['baseline']>;
+export type Baseline = NonNullable<Assignment['baseline']>;
 
 /** Paths are given from the team's root, which may lie below the repository's top. */
 export class Checkout {
@@ -48,7 +48,7 @@ export class Checkout {
     return changed.sort();
   }
 
-  /** Commits just these, whatever else is staged. */
+  /** Commits only `paths`, whatever else is staged. */
   async commit(paths: string[], message: string): Promise<string> {
     const { repository } = this;
     const scratch = await repository.machine.makeScratch();

@@ -1,76 +1,95 @@
-// A department's seat is an ordinary one, whose thread stands in the team's table.
-import { newId } from '../../protocol/ids.ts';
-import { Refusal } from '../../protocol/refusal.ts';
-import type { Access } from '../../protocol/task.ts';
-import { lastTaskOn, type TaskRecord } from '../../store/tasks.ts';
-import type { NodeRecord, TeamRecord, TurnRecord } from '../../store/teams.ts';
+// A department's seat is an ordinary seat, whose session id is in the team's table.
 import { hostOf, type Caller } from '../../core/caller.ts';
-import type { RosterRequest } from '../../core/roster/roster.ts';
-import type { Supervisor } from '../../daemon/supervisor.ts';
-import type { LiveTask } from '../../core/tasks/live-task.ts';
+import { memberNamed } from '../../core/roster/members.ts';
+import type { Roster, RosterRequest } from '../../core/roster/roster.ts';
 import { newFence } from '../../core/tasks/brief.ts';
+import type { Dispatcher } from '../../core/tasks/dispatcher.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { lastTaskOn } from '../../store/tasks.ts';
+import type { Assignment, NodeRecord } from '../../store/teams.ts';
 import type { Translate } from '../../text/words.ts';
+import type { Change } from './change.ts';
 import type { Department, TeamFolder } from './files/team-folder.ts';
 
-export type SeatParts = Pick<Supervisor, 'database' | 'settings' | 'workspaces' | 'roster' | 'runner'>;
-
-interface Waking {
+interface DepartmentTask {
   department: Department;
+  /** Absent for an errand, which only reads and whose answer goes to the lead's inbox. */
+  node?: string;
   title: string;
-  /** What it is told, when its thread is new or not. */
-  text(isNew: boolean): string;
-  access: Access;
-  /** A seat that has seen nothing. */
-  isFresh?: boolean;
-  fields?: Partial<TaskRecord>;
+  /** Builds the brief. `isNew` says whether the thread is new. */
+  text: (isNew: boolean) => string;
+  /** The task only reads, on a new thread. */
+  isBlind?: boolean;
 }
 
-export async function wake(parts: SeatParts, team: TeamRecord, caller: Caller, waking: Waking): Promise<LiveTask> {
-  const { department, access, title } = waking;
-  const known = team.unwritten[department.id] ?? department.sessionId;
-  const last = known === undefined ? undefined : await lastTaskOn(parts.database, known);
-  const provider = department.provider ?? last?.provider ?? (await anyProvider(parts, caller));
-  const wish: RosterRequest = {
-    mode: 'task',
-    mayBeHost: true,
-    cwd: team.root,
-    provider,
-    access,
-    options: department.model ? { model: department.model } : {},
-  };
-  const choice = await parts.roster.choose(wish, caller, parts.settings.strict());
-  const { id, abilities } = choice.member.provider;
-  // A thread cannot move to another CLI. The new one starts from the handoff file.
-  const resume = waking.isFresh || !abilities.resume || (last && last.provider !== id) ? undefined : known;
-  const previous = resume === undefined ? undefined : last;
-  const fields = {
-    request_id: newId(),
-    seat_id: previous?.seat_id ?? newId(),
-    session_id: previous?.session_id,
-    cwd: team.root,
-    role: department.id,
-  };
-  return parts.runner.submit({
-    caller,
-    workspace: await parts.workspaces.find(caller, team.workspace_id),
-    wish,
-    choice,
-    brief: waking.text(resume === undefined),
-    title,
-    resume,
-    previous,
-    mayQueue: true,
-    fields: { ...fields, ...waking.fields },
-  });
-}
+const threadOf = ({ record }: Change, { id, sessionId }: Department): string | undefined =>
+  record.unwritten[id] ?? sessionId;
 
-/** For a row of the table that names none: the lead's own CLI, or else the first that can work. */
-async function anyProvider({ roster, settings }: SeatParts, caller: Caller): Promise<string> {
-  const wish: RosterRequest = { mode: 'task', mayBeHost: true, provider: hostOf(caller), options: {} };
-  if (wish.provider && !(await roster.obstacleTo(wish, caller, settings.current()))) return wish.provider;
-  const provider = (await roster.replacementFor(wish, caller, settings.current()))?.provider;
-  if (provider) return provider;
-  throw new Refusal('provider_not_installed', 'No agent CLI can work now.', { next: '`seatmux doctor` says why.' });
+export class DepartmentSeats {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: SettingsFile,
+    private readonly roster: Roster,
+    private readonly tasks: Tasks,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  /** The busy seat that `next` must wait for: its own, or any department's seat with a write task. */
+  async busySeat(change: Change, next: Department): Promise<string | undefined> {
+    const departments = await (await change.files()).folder.departments();
+    return departments.flatMap((each) => {
+      const { record } = this.tasks.liveOnThread(threadOf(change, each)) ?? {};
+      return record && (each.id === next.id || record.access === 'write') ? record.seat_id : [];
+    })[0];
+  }
+
+  /** Adds a task to the change, and gives its id. */
+  async start(
+    change: Change,
+    caller: Caller,
+    { department, node, title, text, isBlind }: DepartmentTask,
+  ): Promise<string> {
+    const { id: flow, root: cwd, workspace_id } = change.record;
+    const known = threadOf(change, department);
+    const last = known === undefined ? undefined : await lastTaskOn(this.database, known);
+    const provider = department.provider ?? last?.provider ?? (await this.anyProvider(caller));
+    const { id, abilities } = memberNamed(this.settings.strict(), provider).provider;
+    // A thread cannot move to another CLI. The new one starts from the handoff file.
+    const session_id = isBlind || !abilities.resume || (last && last.provider !== id) ? undefined : known;
+    const draft = await this.dispatcher.draft(caller, {
+      spec: {
+        author: caller.kind,
+        provider,
+        cwd,
+        session_id,
+        role: isBlind ? 'blind review' : department.id,
+        access: node && !isBlind ? 'write' : 'read',
+        provider_options: department.model ? { model: department.model } : {},
+        may_be_host: true,
+        queue: true,
+      },
+      owner: { kind: 'team', flow, step: node ?? `errand of ${department.id}`, tells_inbox: !node },
+      workspace_id,
+      title,
+      brief: text(session_id === undefined),
+      previous: session_id === undefined ? undefined : last,
+    });
+    change.start.push(draft);
+    return draft.record.id;
+  }
+
+  /** For a department with no provider: the lead's own CLI, or else the first that can work. */
+  private async anyProvider(caller: Caller): Promise<string> {
+    const settings = this.settings.current();
+    const request: RosterRequest = { mode: 'task', mayBeHost: true, provider: hostOf(caller), options: {} };
+    if (request.provider && !(await this.roster.obstacleTo(request, caller, settings))) return request.provider;
+    const provider = (await this.roster.replacementFor(request, caller, settings))?.provider;
+    if (provider) return provider;
+    throw new Refusal('provider_not_installed', 'No agent CLI can work now.', { next: '`seatmux doctor` says why.' });
+  }
 }
 
 export function greeting({ name, paths }: Department, isNew: boolean, t: Translate): string {
@@ -79,10 +98,10 @@ export function greeting({ name, paths }: Department, isNew: boolean, t: Transla
     : '';
 }
 
-/** It is short, and the details stay in the inbox. Only a blind review, which reads no inbox, is told all. */
+/** An assignment's short brief. The details are in the inbox, except for a blind review, which reads no inbox. */
 export function wakeUp(
   node: NodeRecord,
-  turn: TurnRecord,
+  turn: Assignment,
   department: Department,
   isNew: boolean,
   folder: TeamFolder,

@@ -1,4 +1,4 @@
-// Only the person passes a gate. That is told by the connection: no argument and no line in a file does it.
+// Only the person passes a gate. The connection identifies the person: no argument or file can.
 import type { Params } from '../../protocol/requests.ts';
 import type { Topic } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';

@@ -22,7 +22,7 @@ export function newNode(given: Given): NodeRecord {
   };
 }
 
-/** In a clone with no database. No line in a file passes a gate, so an open node meets all of its gates again. */
+/** Rebuilds a node in a clone with no database. No file can pass a gate, so an open node repeats its gates. */
 export function nodeFrom({ node, title, state, marks, acceptance_exit, department }: BoardRow): NodeRecord {
   const made = newNode({ node, title, brief: title, marks, acceptance_exit, failure_paths: [] });
   return { ...made, producer: department, state: state === 'released' ? state : made.state };

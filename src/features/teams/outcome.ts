@@ -1,6 +1,6 @@
-// What follows from a turn that has ended within its limits.
+// What follows an assignment that ended within its write limits.
 import { gateTopics } from '../../protocol/team.ts';
-import type { NodeRecord, TurnRecord } from '../../store/teams.ts';
+import type { NodeRecord, Assignment } from '../../store/teams.ts';
 import { abridged } from '../../text/bytes.ts';
 import { designCard, experienceCard, experienceIn, failureCard, questionCard, summaryOf } from './cards.ts';
 import type { Change } from './change.ts';
@@ -15,17 +15,18 @@ import { assign } from './tasking.ts';
 export function stop(
   change: Change,
   node: NodeRecord,
-  turn: TurnRecord,
+  turn: Assignment,
   text: string,
   kind: 'blocked' | 'incomplete' = 'blocked',
 ): void {
   pause(node, 'stopped', turn);
+  node.turn = undefined;
   node.cause = abridged(text, 600);
   change.tell({ kind, node, department: turn.department, text });
 }
 
-/** Reads the department's report. An incomplete one goes back once. */
-export async function readReport(change: Change, node: NodeRecord, turn: TurnRecord): Promise<void> {
+/** Reads the department's report. An incomplete report is sent back once. */
+export async function readReport(change: Change, node: NodeRecord, turn: Assignment): Promise<void> {
   const { folder, words } = await change.files();
   const { department } = turn;
   const report = (await folder.reportsOn(department, node.node)).find(({ digest }) => !turn.digests.includes(digest));
@@ -89,12 +90,12 @@ export async function readReport(change: Change, node: NodeRecord, turn: TurnRec
   else change.openGate(topic, card, node);
 }
 
-async function takeWork(change: Change, node: NodeRecord, turn: TurnRecord, report: Report): Promise<void> {
+async function takeWork(change: Change, node: NodeRecord, turn: Assignment, report: Report): Promise<void> {
   const { folder, words } = await change.files();
   const { department, purpose, status } = turn;
   if (purpose === 'feasibility') return;
   node.feedback = [];
-  // No turn was watched, so the report's own word has to do.
+  // The assignment has no baseline, so trust the outputs that the report lists.
   if (status === 'manual' || !turn.baseline) {
     const outputs = await Promise.all(itemsOf(report, 'outputs').map((item) => folder.existing(item)));
     node.files = [...new Set([...node.files, ...outputs.filter((path) => path !== undefined)])];

@@ -6,7 +6,7 @@ import { hashesOf, type Checkout } from './checkout.ts';
 import { isOpen } from './nodes.ts';
 
 export interface Sorting {
-  /** The node's own, with the team's files. */
+  /** The node's files, plus the team's own files. */
   toCommit: string[];
   /** Why nothing can be committed. */
   obstacle?: string;
@@ -14,7 +14,7 @@ export interface Sorting {
   shared?: string;
 }
 
-/** Says whose each uncommitted change is. */
+/** Sorts the uncommitted changes by the node that made them. */
 export async function sortChanges(change: Change, node: NodeRecord, checkout: Checkout | undefined): Promise<Sorting> {
   const { folder, words } = await change.files();
   if (!checkout) return { toCommit: [], obstacle: words.t('The project is not in git, so nothing is committed.') };
@@ -58,10 +58,10 @@ export async function noteDrift(change: Change, node: NodeRecord): Promise<strin
     : undefined;
 }
 
-/** Gives what the person and the lead are to be told. It never pushes. */
+/** Commits the node, and returns a message for the person and the lead. Never pushes. */
 export async function commitNode(change: Change, node: NodeRecord, checkout: Checkout | undefined): Promise<string> {
   const { t } = (await change.files()).words;
-  const again = t('Once that is mended, `seatmux team approve {node}` commits it.', { node: node.node });
+  const again = t('Once that is fixed, `seatmux team approve {node}` commits it.', { node: node.node });
   const leave = (cause: string, next = again): string => (node.cause = `${cause}\n${next}`);
   node.cause = undefined;
   try {

@@ -1,12 +1,12 @@
-// What a report has to hold, and what an audit's says.
-import type { NodeRecord, TurnRecord } from '../../store/teams.ts';
+// What a report must contain, and how to read an audit's result.
+import type { NodeRecord, Assignment } from '../../store/teams.ts';
 import type { PartName, Report } from './files/report.ts';
 import type { TeamFolder } from './files/team-folder.ts';
 import type { Words } from './words.ts';
 
-/** What they make is the feature itself. */
+/** The departments that build the feature itself. */
 export const builders = ['dev', 'do', 'auto'];
-/** Their pass is the test. Security and finance come on top. */
+/** The audits that count as the test. Security and finance are additional. */
 export const qualityAudits = ['test', 'review'];
 
 const nothing = /^[\s\p{P}]*(none|no|nil|n\/a|0|false|无|没有|否)?( ?(findings?|issues?|found|问题))*[\s\p{P}]*$/iu;
@@ -30,11 +30,10 @@ export function layersOf(report: Report): string[] {
 
 export interface Finding {
   text: string;
-  /** Absent when it was given none. */
   grade?: number;
 }
 
-/** A line such as "P0–P2: none" is no finding. */
+/** A line such as "P0–P2: none" is not a finding. */
 export function findingsIn(lines: string[]): Finding[] {
   return lines.flatMap((text) => {
     const grade = /\bP([0-3])\b/i.exec(text)?.[1];
@@ -43,7 +42,7 @@ export function findingsIn(lines: string[]): Finding[] {
   });
 }
 
-/** Its items, and any line beside them that begins with a grade. */
+/** The items under Findings, plus any other line there that begins with a grade. */
 export function findingsOf(report: Report): Finding[] {
   const items = itemsOf(report, 'findings');
   const isListed = (line: string): boolean => /^\s*([-*+]|\d+[.)])\s/.test(line) || items.includes(line.trim());
@@ -75,8 +74,7 @@ export async function previewIn(report: Report, folder: TeamFolder): Promise<str
   return undefined;
 }
 
-/** The parts that this turn's report needs. */
-export function partsNeeded({ marks, look_confirmed }: NodeRecord, { purpose, department }: TurnRecord): PartName[] {
+export function partsNeeded({ marks, look_confirmed }: NodeRecord, { purpose, department }: Assignment): PartName[] {
   if (purpose === 'blind_review') return ['findings'];
   const when = (isSo: boolean, ...parts: PartName[]): PartName[] => (isSo ? parts : []);
   const builds = purpose === 'work' && builders.includes(department);
@@ -101,7 +99,7 @@ export function partsNeeded({ marks, look_confirmed }: NodeRecord, { purpose, de
 
 interface Reading {
   node: NodeRecord;
-  turn: TurnRecord;
+  turn: Assignment;
   folder: TeamFolder;
   words: Words;
 }

@@ -37,7 +37,7 @@ export async function propose(change: Change, request: Params<'team'>, language:
   record.proposal = { change: asked, gate: change.openGate('team', card) };
 }
 
-/** In the words of the commands that would do the same. */
+/** Describes a change as the equivalent command. */
 function describe(asked: TeamChange): string {
   if (asked.change === 'init') return `team init --roles ${asked.roles.join()} --session-mode ${asked.session_mode}`;
   if (asked.change === 'add') return `team init --add-roles ${asked.roles.join()}`;
@@ -62,9 +62,7 @@ export async function reshape(change: Change, asked: TeamChange): Promise<void> 
     delete record.unwritten[id];
     for (const { node: name, producer, turn } of heir === id ? [] : change.nodes.filter(isOpen)) {
       if (producer === id) change.node(name).producer = heir;
-      if (turn?.department !== id) continue;
-      change.node(name).turn = undefined;
-      stop(change, change.node(name), turn, `${id} has left the team.`);
+      if (turn?.department === id) stop(change, change.node(name), turn, `${id} has left the team.`);
     }
   }
   change.tell({ kind: 'approved', text: `The team has changed: ${describe(asked)}` });

@@ -1,10 +1,10 @@
 import { Refusal } from '../../protocol/refusal.ts';
 import type { NodeState } from '../../protocol/team.ts';
-import type { NodeRecord, TurnRecord } from '../../store/teams.ts';
+import type { NodeRecord, Assignment } from '../../store/teams.ts';
 
 interface Transition {
   from: NodeState[];
-  /** `before`: where it was when it was held or blocked. */
+  /** `before`: the node's state before it became `held` or `blocked`. */
   to: NodeState | 'before';
   by: 'the lead' | 'the person' | 'a report' | 'seatmux';
   when: string;
@@ -105,7 +105,7 @@ export function move(node: NodeRecord, name: Move): void {
   if (to === 'before') node.paused = node.breach = undefined;
 }
 
-export function pause(node: NodeRecord, name: 'breached' | 'stopped', turn: TurnRecord): void {
+export function pause(node: NodeRecord, name: 'breached' | 'stopped', turn: Assignment): void {
   const { state } = node;
   move(node, name);
   node.paused = { state, turn };
@@ -131,7 +131,7 @@ const steps: Record<NodeState, string> = {
   blocked: 'Remove the cause and dispatch it again, or advance it to have its report read again.',
 };
 
-/** What the lead is to do about it. */
+/** The lead's next step for this node. */
 export function nextFor({ gate, turn, state }: NodeRecord): string {
   if (gate) return gateStep;
   if (turn?.status === 'manual')

@@ -1,24 +1,18 @@
 // Giving a node to a department: who may have it when, and what goes into the inbox.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Purpose } from '../../protocol/team.ts';
-import type { NodeRecord, TurnRecord } from '../../store/teams.ts';
+import type { NodeRecord, Assignment } from '../../store/teams.ts';
 import type { Change } from './change.ts';
 import type { Department } from './files/team-folder.ts';
 import { builders, partsNeeded } from './report-check.ts';
 import { canMove, move, nextFor, notNow } from './states.ts';
-
-interface Assignment {
-  department: Department;
-  purpose?: Purpose;
-  brief: string;
-}
 
 const refuse = (cause: string, next: string): Refusal => new Refusal('node_not_ready', cause, { next });
 
 export async function assign(
   change: Change,
   node: NodeRecord,
-  { department, brief, ...asked }: Assignment,
+  { department, brief, ...asked }: { department: Department; purpose?: Purpose; brief: string },
 ): Promise<void> {
   const { folder, words } = await change.files();
   const { id } = department;
@@ -36,7 +30,7 @@ export async function assign(
     throw notNow(node);
 
   const digests = undone?.digests ?? (await folder.reportsOn(id, node.node)).map(({ digest }) => digest);
-  const turn: TurnRecord = { department: id, purpose, status: 'waiting', asked_at: Date.now(), digests };
+  const turn: Assignment = { department: id, purpose, status: 'waiting', asked_at: Date.now(), digests };
   // Those files are measured against how they were before the breach.
   if (undone?.baseline)
     turn.baseline = { files: breach.map((path) => [path, new Map(undone.baseline?.files).get(path) ?? '']) };

@@ -1,46 +1,38 @@
-import type { Environment } from '../../process/machine.ts';
+import type { Caller } from '../../core/caller.ts';
+import type { Flows } from '../../core/flows/flows.ts';
+import { memberNamed } from '../../core/roster/members.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { TeamReply } from '../../protocol/team.ts';
-import { isPerson, type Caller } from '../../core/caller.ts';
-import { logFailure } from '../../core/log.ts';
-import { memberNamed } from '../../core/roster/members.ts';
-import type { Supervisor } from '../../daemon/supervisor.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
 import { titleFrom } from '../../text/title.ts';
 import { advance, required } from './advance.ts';
+import type { Assignments } from './assignments.ts';
 import { boardOf } from './board.ts';
 import { Change, type Team } from './change.ts';
-import { Errands } from './errands.ts';
+import type { Errands } from './errands.ts';
 import { passGate } from './gates.ts';
 import { newNode, viewOf } from './nodes.ts';
-import { gatesOf, Registry } from './registry.ts';
+import { gatesOf, type TeamRegistry } from './registry.ts';
 import { commitNode } from './release.ts';
 import { propose, reshape } from './reshape.ts';
 import { gateStep, nextFor } from './states.ts';
 import { assign } from './tasking.ts';
-import { Turns } from './turns.ts';
+import type { TeamFlow } from './team-flow.ts';
 
 const requestsKept = 50;
 
 /** What the lead and the person ask of a team. */
 export class Teams {
-  readonly registry: Registry;
-  private readonly turns: Turns;
-  private readonly errands: Errands;
-
-  constructor(private readonly supervisor: Supervisor) {
-    const registry = (this.registry = new Registry(supervisor));
-    this.turns = new Turns({ ...supervisor, registry });
-    this.errands = new Errands({ ...supervisor, registry, turns: this.turns });
-    supervisor.waits.teams = registry;
-  }
-
-  /** `env` is the supervisor's own, which is enough for git. */
-  async recover(env: Environment): Promise<void> {
-    await this.registry.load();
-    for (const team of this.registry.all.values()) await this.turns.recover(team, env).catch(logFailure);
-  }
+  constructor(
+    private readonly settings: SettingsFile,
+    private readonly flows: Flows,
+    private readonly registry: TeamRegistry,
+    private readonly flow: TeamFlow,
+    private readonly assignments: Assignments,
+    private readonly errands: Errands,
+  ) {}
 
   get openGates(): number {
     return [...this.registry.all.values()].flatMap(gatesOf).length;
@@ -58,27 +50,21 @@ export class Teams {
       };
     }
     if (action === 'board') return replyOf(team, new Change(team).node(node ?? '').node);
-    const { language } = this.supervisor.settings.strict();
-    return this.changing(
-      team,
-      caller,
-      request.request_id,
-      action === 'dispatch' || action === 'advance' ? node : undefined,
-      async (change) => {
-        if (action === 'propose') await propose(change, request, language);
-        if (action === 'dispatch') await dispatch(change, request);
-        if (action === 'advance') await advance(change, request, () => this.turns.checkoutOf(team, caller.env));
-        if (action === 'staff') await this.errands.staff(team, change, caller, request.department);
-        if (action === 'ask') await this.errands.ask(team, change, caller, request);
-        this.registry.callers.set(team, caller);
-      },
-    );
+    const { language } = this.settings.strict();
+    const name = action === 'dispatch' || action === 'advance' ? node : undefined;
+    return this.changing(team, caller, request.request_id, name, async (change) => {
+      change.caller = caller;
+      if (action === 'propose') await propose(change, request, language);
+      if (action === 'dispatch') await dispatch(change, request);
+      if (action === 'advance') await advance(change, request, () => this.assignments.checkoutOf(change));
+      if (action === 'staff') await this.errands.staff(change, caller, request.department);
+      if (action === 'ask') await this.errands.ask(change, caller, request);
+    });
   }
 
   async pass(caller: Caller, request: Params<'pass_gate'>): Promise<TeamReply> {
-    checkIsPerson(caller);
     const { team, name, gateId } = await this.findGate(caller, request);
-    return this.changing(team, caller, request.request_id, name, async (change) => {
+    return this.changing(team, caller, request.request_id, name, async (change, store) => {
       const { record } = change;
       const node = name === undefined ? undefined : change.node(name);
       if ((node ?? record.proposal)?.gate?.gate_id !== gateId) throw noGate(request.id);
@@ -89,16 +75,15 @@ export class Teams {
         record.proposal = undefined;
       }
       if (node?.state !== 'released') return;
-      // The release is stored first, so that the commit holds the board as released, and a crash cannot commit without it.
-      await this.registry.store(team, change);
-      const text = await commitNode(change, node, await this.turns.checkoutOf(team, caller.env));
+      // Store the release first, so the commit has the released board and a crash leaves no unrecorded commit.
+      await store();
+      const text = await commitNode(change, node, await this.assignments.checkoutOf(change, caller.env));
       change.warn(text);
       change.tell({ kind: 'released', node, text });
     });
   }
 
   async unmark(caller: Caller, { cwd, node: name, mark }: Params<'unmark'>): Promise<TeamReply> {
-    checkIsPerson(caller);
     return this.changing(await this.registry.at(caller, cwd), caller, newId(), name, (change) => {
       const node = change.node(name);
       node.marks = node.marks.filter((each) => each !== mark);
@@ -108,8 +93,7 @@ export class Teams {
   }
 
   async reshape(caller: Caller, { cwd, change: asked }: Params<'change_team'>): Promise<TeamReply> {
-    checkIsPerson(caller);
-    if (asked.change === 'replace' && asked.provider) memberNamed(this.supervisor.settings.strict(), asked.provider);
+    if (asked.change === 'replace' && asked.provider) memberNamed(this.settings.strict(), asked.provider);
     return this.changing(
       await this.registry.at(caller, cwd, asked.change === 'init'),
       caller,
@@ -124,16 +108,17 @@ export class Teams {
     caller: Caller,
     requestId: string,
     name: string | undefined,
-    act: (change: Change) => Promise<void>,
+    act: (change: Change, store: () => Promise<void>) => Promise<void>,
   ): Promise<TeamReply> {
-    return this.registry.exclusively(team, async () => {
+    return this.flows.serve(this.flow, team.record.id, async (flow, commit) => {
       if (team.record.requests.includes(requestId)) return replyOf(team, name);
-      const change = new Change(team);
-      await this.registry.takeLead(team, change, caller);
+      const change = new Change(team, flow?.state, flow?.caller ?? caller);
+      const store = (): Promise<void> => commit(this.flow.stepOf(change));
+      await this.registry.takeLead(change, caller);
       change.record.requests = [...change.record.requests, requestId].slice(-requestsKept);
-      await act(change);
-      if (!this.registry.callers.has(team)) this.registry.callers.set(team, caller);
-      await this.turns.storeAndGoOn(team, change);
+      await act(change, store);
+      await this.assignments.startNext(change);
+      await store();
       return replyOf(team, name, change.reply);
     });
   }
@@ -207,17 +192,6 @@ function replyOf({ record, nodes }: Team, name: string | undefined, more: Change
     ...more,
     next: [paste, step].filter(Boolean).join(' '),
   };
-}
-
-function checkIsPerson(caller: Caller): void {
-  if (isPerson(caller)) return;
-  throw new Refusal(
-    'user_approval_required',
-    'Only the person can do this, and this command has no terminal on its stdin.',
-    {
-      next: 'Run it in a terminal, or use the control room (`seatmux`).',
-    },
-  );
 }
 
 function noGate(id: string): Refusal {

@@ -1,3 +1,11 @@
+import type { Caller } from '../../core/caller.ts';
+import type { Machines } from '../../core/machines.ts';
+import type { SeatPool } from '../../core/seats/seat-pool.ts';
+import type { TakenOver } from '../../core/seats/taken-over.ts';
+import { pageOf } from '../../core/tasks/messages.ts';
+import { outcomeOf } from '../../core/tasks/outcome.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import type { Workspaces } from '../../core/workspaces.ts';
 import { mergeWorktree } from '../../git/merge.ts';
 import { Repository } from '../../git/repository.ts';
 import {
@@ -13,39 +21,32 @@ import { unreachable } from '../../process/remote/link-errors.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { ListedWorktree, PruneReply, ReviewReply, WorktreeReply } from '../../protocol/worktree.ts';
-import type { TaskRecord } from '../../store/tasks.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { tasksOnThread, type TaskRecord } from '../../store/tasks.ts';
 import type { WorktreeRecord } from '../../store/worktrees.ts';
 import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import { counted } from '../../text/counted.ts';
-import type { Caller } from '../../core/caller.ts';
-import type { Machines } from '../../core/machines.ts';
-import { isWithin } from '../../core/tasks/folders.ts';
-import type { Holds } from '../../core/seats/taken-over.ts';
-import { pageOf } from '../../core/tasks/messages.ts';
-import { outcomeOf } from '../../core/tasks/outcome.ts';
-import type { SeatPool } from '../../core/seats/seat-pool.ts';
-import type { Tasks } from '../../core/tasks/tasks.ts';
-import type { Workspaces } from '../../core/workspaces.ts';
+import { isWithin } from '../../text/paths.ts';
+import { reviewOfThread } from './review.ts';
 import type { Worktrees } from './worktrees.ts';
 
-// The fields of a reply beside its lists.
+// Bytes reserved for a reply's other fields.
 const frameBytes = 300;
-
-interface Parts {
-  machines: Machines;
-  workspaces: Workspaces;
-  worktrees: Worktrees;
-  tasks: Tasks;
-  pool: SeatPool;
-  holds: Holds;
-}
 
 /** The `worktree` tool and `prune`. Only a forced discard ever loses unmerged work. */
 export class WorktreeActions {
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly database: Database,
+    private readonly machines: Machines,
+    private readonly workspaces: Workspaces,
+    private readonly worktrees: Worktrees,
+    private readonly tasks: Tasks,
+    private readonly pool: SeatPool,
+    private readonly takenOver: TakenOver,
+  ) {}
 
   async act(caller: Caller, request: Params<'worktree'>): Promise<WorktreeReply> {
-    const { worktrees, workspaces } = this.parts;
+    const { worktrees, workspaces } = this;
     const { action, invocation_id, force = false, offset = 0, max_bytes = Infinity } = request;
     if (action === 'list') return this.list(caller, max_bytes - frameBytes);
     const worktree = await this.find(caller, invocation_id, action === 'discard' && force);
@@ -59,9 +60,9 @@ export class WorktreeActions {
     return { ...head, ...(await worktrees.exclusively(machine, act)) };
   }
 
-  /** With `before`, those whose last task ended since then are passed over. */
+  /** Skips worktrees whose last task ended after `before`. */
   async prune(caller: Caller, isDryRun: boolean, before = Infinity): Promise<PruneReply> {
-    const { worktrees, tasks } = this.parts;
+    const { worktrees, tasks } = this;
     const reply: PruneReply = { removed: [], kept: [] };
     const all = [...worktrees.all.values()];
     await this.reachAll(caller, all);
@@ -83,7 +84,14 @@ export class WorktreeActions {
     return reply;
   }
 
+  /** A worktree's unmerged work, or else the files that the tasks of this thread changed in this folder. */
   async review(caller: Caller, invocationId: string): Promise<ReviewReply> {
+    const task = await this.tasks.find(invocationId);
+    if (!task.worktree) {
+      const machine = await this.machines.reached(task.machine, caller.env);
+      const thread = task.session_id === undefined ? [] : await tasksOnThread(this.database, task.session_id);
+      return reviewOfThread(task, thread, new Repository(machine, task.cwd, machine.inherited(caller.env)));
+    }
     const worktree = await this.find(caller, invocationId);
     const { path, branch, base_branch } = worktree;
     const { work, diff, warnings } = await this.unmerged(caller, worktree);
@@ -104,10 +112,8 @@ export class WorktreeActions {
   }
 
   private async list(caller: Caller, room: number): Promise<WorktreeReply> {
-    const { id } = await this.parts.workspaces.of(caller);
-    const own = [...this.parts.worktrees.all.values()].filter(
-      (each) => caller.kind !== 'boss' || each.workspace_id === id,
-    );
+    const { id } = await this.workspaces.of(caller);
+    const own = [...this.worktrees.all.values()].filter((each) => caller.kind !== 'boss' || each.workspace_id === id);
     await this.reachAll(caller, own);
     const listed: ListedWorktree[] = [];
     for (const worktree of own.reverse()) listed.push(await this.describe(caller, worktree));
@@ -134,9 +140,9 @@ export class WorktreeActions {
     return { ...warned(warnings), status: 'merged', commit, files, total: work.files.length };
   }
 
-  /** A merge commits whatever is in the worktree, so nothing may still write there. Gives a warning if something did. */
+  /** A merge commits the whole worktree, so first end background commands. Returns a warning if there were any. */
   private async endBackground({ task_id }: WorktreeRecord): Promise<string[]> {
-    const { tasks, pool } = this.parts;
+    const { tasks, pool } = this;
     const { seat_id } = await tasks.find(task_id);
     if (!pool.hasBackground(seat_id)) return [];
     await pool.cool(seat_id);
@@ -147,7 +153,7 @@ export class WorktreeActions {
     this.checkIdle(worktree);
     if (!force) checkMerged(await this.describe(caller, worktree));
     if ((await this.isThere(worktree).catch(() => undefined)) === undefined) {
-      await this.parts.worktrees.forget(worktree.id);
+      await this.worktrees.forget(worktree.id);
       return { status: 'discarded', warnings: [`${worktree.machine} cannot be reached, so its files stay there.`] };
     }
     await this.remove(caller, worktree, force);
@@ -155,21 +161,21 @@ export class WorktreeActions {
   }
 
   private async remove(caller: Caller, worktree: WorktreeRecord, force: boolean): Promise<void> {
-    const { worktrees, tasks, pool } = this.parts;
+    const { worktrees, tasks, pool } = this;
     await pool.cool((await tasks.find(worktree.task_id)).seat_id);
     await removeWorktree(this.repositoryOf(caller, worktree), worktree, force);
     await worktrees.forget(worktree.id);
   }
 
-  /** Those on a machine that fails are described as unreachable. */
+  /** Ignores failures: `describe` then reports those worktrees as unreachable. */
   private async reachAll({ env }: Caller, worktrees: WorktreeRecord[]): Promise<void> {
     const names = new Set(worktrees.map(({ machine }) => machine));
-    await Promise.allSettled([...names].map((name) => this.parts.machines.reached(name, env)));
+    await Promise.allSettled([...names].map((name) => this.machines.reached(name, env)));
   }
 
   private async describe(caller: Caller, worktree: WorktreeRecord): Promise<ListedWorktree> {
     const { task_id, title, path, branch, base, base_branch, repository: root, machine } = worktree;
-    const outcome = await this.parts.tasks.find(task_id).then(outcomeOf, () => undefined);
+    const outcome = await this.tasks.find(task_id).then(outcomeOf, () => undefined);
     const listed = {
       invocation_id: task_id,
       outcome,
@@ -193,21 +199,21 @@ export class WorktreeActions {
       };
     }
     const work = await unmergedWork(repository, worktree).catch(() => undefined);
-    // What git cannot read may well be work.
+    // A worktree that git cannot read may contain work.
     if (!work) return { ...listed, state: 'unmerged' };
     const state = work.files.length + work.commits > 0 ? 'unmerged' : 'clean';
     return { ...listed, state, unmerged_files: work.files.length, unmerged_commits: work.commits };
   }
 
   private async isThere({ machine, path }: WorktreeRecord): Promise<boolean> {
-    return this.parts.machines.named(machine).isFolder(path);
+    return this.machines.named(machine).isFolder(path);
   }
 
-  /** It opens the link to the worktree's machine too. */
+  /** Also opens the link to the worktree's machine. */
   private async find(caller: Caller, invocationId: string | undefined, mayBeDown = false): Promise<WorktreeRecord> {
     const next = 'Give the invocation_id of a task that ran in one. The action "list" names them.';
     if (invocationId === undefined) throw new Refusal('invalid_argument', 'No worktree was named.', { next });
-    const { tasks, worktrees, machines } = this.parts;
+    const { tasks, worktrees, machines } = this;
     const { id, worktree, cwd, machine: name } = await tasks.find(invocationId);
     const machine = await machines.reached(name, caller.env).catch((error: unknown) => {
       if (!mayBeDown) throw error;
@@ -215,7 +221,7 @@ export class WorktreeActions {
     // A reviewer is given a worktree as its folder, and has none of its own.
     const found = worktree
       ? worktrees.all.get(worktree.id)
-      : worktrees.holding((await machine?.realPath(cwd)) ?? cwd, name);
+      : worktrees.containing((await machine?.realPath(cwd)) ?? cwd, name);
     if (found) return found;
     throw new Refusal(
       'not_found',
@@ -235,17 +241,16 @@ export class WorktreeActions {
   }
 
   private repositoryOf({ env }: Caller, worktree: WorktreeRecord): Repository {
-    const machine = this.parts.machines.named(worktree.machine);
+    const machine = this.machines.named(worktree.machine);
     return new Repository(machine, worktree.repository, machine.inherited(env));
   }
 
   private userOf(worktree: WorktreeRecord, access?: 'write'): TaskRecord | undefined {
-    const live = [...this.parts.tasks.live.values()].map(({ record }) => record);
-    return live.find((task) => worksIn(worktree, task, access));
+    return this.tasks.liveRecords.find((task) => worksIn(worktree, task, access));
   }
 
   private checkIdle(worktree: WorktreeRecord, access?: 'write'): void {
-    this.parts.holds.check((task) => worksIn(worktree, task, access));
+    this.takenOver.check((task) => worksIn(worktree, task, access));
     const task = this.userOf(worktree, access);
     if (!task) return;
     throw new Refusal('seat_busy', `Task ${task.id} is ${task.status} in this worktree.`, {

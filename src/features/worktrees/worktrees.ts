@@ -1,51 +1,36 @@
 import { basename, join, relative, resolve } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { Repository } from '../../git/repository.ts';
+import { projectsAround } from '../../core/policy/projects.ts';
+import { checkAbsolute, checkFolder } from '../../core/seats/seat-plan.ts';
+import type { LiveTask } from '../../core/tasks/live-task.ts';
+import { runShellStep } from '../../core/tasks/shell-step.ts';
+import type { Place, WorkFolders } from '../../core/tasks/work-folders.ts';
+import { gitEnvironment, Repository } from '../../git/repository.ts';
 import { addWorktree, copyInto, startingPoint } from '../../git/worktree.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
-import { LinkLost } from '../../process/remote/link-errors.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { worktreesIn } from '../../settings/home.ts';
-import type { Settings } from '../../settings/schema.ts';
-import type { Database, Statement } from '../../store/sqlite.ts';
-import type { TaskRecord } from '../../store/tasks.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
+import type { Database, Writes } from '../../store/sqlite.ts';
+import type { Spec, TaskRecord } from '../../store/tasks.ts';
 import { dropWorktree, saveWorktree, storedWorktrees, type WorktreeRecord } from '../../store/worktrees.ts';
+import { isWithin } from '../../text/paths.ts';
 import { someOf } from '../../text/some-of.ts';
-import { mayAsk } from '../../core/machines.ts';
-import { allowsCommand, projectsAround } from '../../core/policy/projects.ts';
-import { isWithin } from '../../core/tasks/folders.ts';
-import type { LiveTask } from '../../core/tasks/live-task.ts';
-import { checkAbsolute, checkFolder } from '../../core/seats/seat-plan.ts';
-import { runShellStep } from '../../core/tasks/shell-step.ts';
 
-interface Parts {
-  home: string;
-  database: Database;
-  settings: () => Settings;
-}
+const printCheckout = `git rev-parse --show-toplevel && printf '\\0' && git symbolic-ref --quiet --short HEAD`;
 
-interface Wanted {
-  cwd: string;
-  wanted?: boolean;
-  resume?: string;
-  previous?: TaskRecord;
-  isHurried?: boolean;
-}
-
-export interface Place {
-  cwd: string;
-  worktree?: WorktreeRecord;
-  wants_worktree?: true;
-  warnings: string[];
-}
-
-/** The worktrees that seatmux made and has not removed. They live in its home on their machine, and none goes by itself. */
-export class Worktrees {
+/** The worktrees that seatmux made, in its home on each machine. None is removed automatically. */
+export class Worktrees implements WorkFolders {
+  /** What the store has. It changes only after a write has succeeded. */
   readonly all = new Map<string, WorktreeRecord>();
   private readonly locks = new Map<string | undefined, LimitFunction>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(
+    private readonly home: string,
+    private readonly database: Database,
+    private readonly settings: SettingsFile,
+  ) {}
 
   /** On one machine, making, merging and removing happen one at a time. */
   exclusively<Result>(machine: string | undefined, act: () => Promise<Result>): Promise<Result> {
@@ -55,26 +40,26 @@ export class Worktrees {
   }
 
   async load(): Promise<void> {
-    for (const worktree of await storedWorktrees(this.parts.database)) this.all.set(worktree.id, worktree);
+    for (const worktree of await storedWorktrees(this.database)) this.all.set(worktree.id, worktree);
   }
 
-  /** Where a task is to work. It changes nothing: a new worktree is made when its task starts. */
   async place(
-    { cwd, wanted, resume, previous, isHurried }: Wanted,
-    machine: Machine,
-    callerEnv: Environment,
+    { cwd, worktree: isWanted, session_id }: Pick<Spec, 'cwd' | 'worktree' | 'session_id'>,
+    previous: TaskRecord | undefined,
+    machine: Machine | undefined,
+    env: Environment,
   ): Promise<Place> {
-    const asked = mayAsk(machine, isHurried) ? machine : undefined;
     if (previous?.worktree) {
-      const warnings = isWithin(previous.worktree.path, cwd)
+      const { id, path } = await this.existing(previous.worktree, machine);
+      const warnings = isWithin(path, cwd)
         ? []
         : [`This thread works in its worktree, ${previous.cwd}, whatever cwd says.`];
-      return { cwd: previous.cwd, worktree: await this.existing(previous.worktree, asked), warnings };
+      const assign = (task: TaskRecord): Writes => this.changing(id, { task_id: task.id });
+      return { cwd: previous.cwd, worktree: previous.worktree, warnings, assign };
     }
-    if (asked) await checkFolder(cwd, machine);
+    if (machine) await checkFolder(cwd, machine);
     else checkAbsolute(cwd);
-    if (!wanted) return { cwd: resolve(cwd), warnings: [] };
-    if (resume !== undefined) {
+    if (isWanted && session_id !== undefined) {
       throw new Refusal(
         'invalid_argument',
         'This thread began outside a worktree, and a thread cannot move into one.',
@@ -83,53 +68,42 @@ export class Worktrees {
         },
       );
     }
-    if (!asked) return { cwd: resolve(cwd), wants_worktree: true, warnings: [] };
+    return isWanted && machine ? this.plan(cwd, machine, machine.inherited(env)) : { cwd: resolve(cwd), warnings: [] };
+  }
 
-    const [env, home] = [machine.inherited(callerEnv), machine.homeBeside(this.parts.home)];
+  private async plan(cwd: string, machine: Machine, env: Environment): Promise<Required<Place>> {
+    const home = machine.homeBeside(this.home);
     const { root, prefix, base, base_branch, uncommitted } = await startingPoint(new Repository(machine, cwd, env));
     const id = newId();
     const path = join(worktreesIn((await machine.realPath(home)) ?? home), `${basename(root)}-${id}`);
     const { copy } = await this.setUpFor(cwd, root, env, machine);
     const left = uncommitted.filter((name) => !copy.some((copied) => isWithin(copied, name)));
-    const names = { machine: machine.name, repository: root, path, branch: `seatmux-${id}`, base, base_branch };
+    const worktree = { id, path, branch: `seatmux-${id}`, base };
+    const planned = { ...worktree, machine: machine.name, repository: root, base_branch, copied: [] };
     return {
       cwd: resolve(path, prefix),
-      worktree: { id, ...names, workspace_id: '', task_id: '', title: '', copied: [], stage: 'planned' },
-      warnings:
-        left.length > 0
-          ? [`The worktree starts from the last commit, without the uncommitted work in: ${someOf(left)}.`]
-          : [],
+      worktree,
+      warnings: left[0]
+        ? [`The worktree starts from the last commit, without the uncommitted work in: ${someOf(left)}.`]
+        : [],
+      assign: ({ id: task_id, workspace_id, title }) =>
+        this.saving({ ...planned, task_id, workspace_id, title, stage: 'planned' }),
     };
   }
 
-  /** For a task that was accepted before its machine could be asked. */
-  async placeLate(task: LiveTask, callerEnv: Environment): Promise<void> {
-    const { cwd, worktree, warnings } = await this.place(
-      { cwd: task.record.cwd, wanted: true },
-      task.machine,
-      callerEnv,
-    );
-    if (!worktree) throw new LinkLost(task.record.machine ?? '', 'It closed before the worktree was planned.');
-    await this.parts.database.write([this.assign(worktree, task.record)]);
-    task.update({
-      cwd,
-      worktree: namesOf(worktree),
-      wants_worktree: undefined,
-      warnings: [...task.record.warnings, ...warnings],
-    });
-  }
-
-  /** Its first task gives it an owner and a title. */
-  assign(worktree: WorktreeRecord, { id, workspace_id, title }: TaskRecord): Statement {
-    const assigned = { ...(this.all.get(worktree.id) ?? { ...worktree, workspace_id, title }), task_id: id };
-    if (worktree.task_id === '' || this.all.has(worktree.id)) this.all.set(worktree.id, assigned);
-    return saveWorktree(assigned);
-  }
-
-  /** Makes it, copies the project's files in and runs its set-up, as far as that is still to do. */
-  async prepare(id: string, task: LiveTask, env: Environment): Promise<void> {
+  async prepare(task: LiveTask, env: Environment): Promise<void> {
     const { machine } = task;
-    const { cwd, worktree: named = { id, path: cwd } } = task.record;
+    // A task that was accepted before its machine could be asked has no plan yet.
+    if (!task.record.worktree) {
+      const { assign, warnings, ...place } = await this.plan(task.record.cwd, machine, env);
+      const { statements, onStored } = assign(task.record);
+      await task.commit(place, statements);
+      onStored?.();
+      task.addWarnings(warnings);
+    }
+    const { cwd } = task.record;
+    const named = task.record.worktree!;
+    const { id } = named;
     const worktree = await this.exclusively(machine.name, async () => {
       const found = await this.existing(named, machine);
       if (found.stage !== 'planned') return found;
@@ -149,7 +123,7 @@ export class Worktrees {
     for (const name of copy) {
       const untracked = await copyInto(repository, worktree, name);
       if (untracked) copied = copied.concat(untracked);
-      else task.record.warnings.push(notCopied(name));
+      else task.addWarnings([notCopied(name)]);
     }
     await this.update(id, { copied });
     // A folder with no tracked file in it is not checked out.
@@ -157,13 +131,12 @@ export class Worktrees {
     if (setup !== undefined) {
       const step = { name: 'setup', command: setup, cwd: join(worktree.path, prefix), env } as const;
       const { exit_code, output } = await runShellStep(task, step);
-      if (task.stop) return;
       if (exit_code !== 0) {
         throw new Refusal(
           'git_failed',
           `The worktree's setup command failed with exit code ${exit_code}:\n${output.slice(-1500)}`,
           {
-            next: "The person can mend the project's worktree.setup. The worktree stays until it is discarded.",
+            next: "The person can fix the project's worktree.setup. The worktree stays until it is discarded.",
           },
         );
       }
@@ -172,40 +145,19 @@ export class Worktrees {
   }
 
   async forget(id: string): Promise<void> {
+    await this.database.write([dropWorktree(id)]);
     this.all.delete(id);
-    await this.parts.database.write([dropWorktree(id)]);
   }
 
-  /** The project whose list has this command. A project's list holds in its worktrees too. */
-  async projectAllowing(
-    command: string,
-    folder: string,
-    userHome: string | undefined,
-    machine: Machine,
-  ): Promise<string | undefined> {
-    const { settings } = this.parts;
-    const projects = await projectsAround(await this.originOf(folder, machine), settings(), userHome, machine);
-    return projects.find((project) => allowsCommand(project, command))?.path;
-  }
-
-  /**
-   * The project whose list a command in this folder is added to: the innermost in the settings, or else the
-   * repository's top, or else the folder. For a worktree, that of the checkout that it was made from.
-   */
-  async projectFor(
-    folder: string,
-    env: Environment,
-    machine: Machine,
-  ): Promise<{ path: string; root: string } | undefined> {
-    const { settings } = this.parts;
-    const origin = await machine.realPath(await this.originOf(folder, machine));
-    if (origin === undefined) return undefined;
-    const [project] = await projectsAround(origin, settings(), env.HOME, machine);
-    if (project) return { path: project.path, root: project.root };
-    const found = await new Repository(machine, folder, env).top();
-    const top = found && (await this.originOf(found, machine));
-    const root = top && isWithin(top, origin) ? top : origin;
-    return { path: root, root };
+  /** A worktree counts as the repository that it was made from. */
+  async checkoutOf({ record: { cwd, worktree }, machine, caller }: LiveTask): Promise<TaskRecord['checkout']> {
+    const own = worktree && this.all.get(worktree.id);
+    if (own) return { repository: await this.originOf(own.repository, machine), branch: own.branch };
+    if (!(await machine.mayFindAbove(cwd, '.git'))) return undefined;
+    const env = gitEnvironment(machine.inherited(caller.env));
+    const { stdout } = await machine.run({ argv: ['/bin/sh', '-c', printCheckout], cwd, env });
+    const [root, branch] = stdout.split(/\n\0|\n$/);
+    return root ? { repository: await this.originOf(root, machine), branch: branch || undefined } : undefined;
   }
 
   /** The same folder in the checkout that a worktree was made from. Any other folder is its own origin. */
@@ -213,15 +165,15 @@ export class Worktrees {
     const hasAny = [...this.all.values()].some((each) => each.machine === machine.name);
     const real = hasAny ? await machine.realPath(folder) : undefined;
     if (real === undefined) return folder;
-    const worktree = this.holding(real, machine.name);
+    const worktree = this.containing(real, machine.name);
     return worktree ? this.originOf(join(worktree.repository, relative(worktree.path, real)), machine) : folder;
   }
 
-  holding(realPath: string, machine: string | undefined): WorktreeRecord | undefined {
+  containing(realPath: string, machine: string | undefined): WorktreeRecord | undefined {
     return [...this.all.values()].find((each) => each.machine === machine && isWithin(each.path, realPath));
   }
 
-  /** With no machine to ask, its record has to do. */
+  /** Without `machine`, trusts the record and does not check the folder. */
   private async existing(
     { id, path }: { id: string; path: string },
     machine: Machine | undefined,
@@ -234,30 +186,41 @@ export class Worktrees {
   }
 
   private async update(id: string, change: Partial<WorktreeRecord>): Promise<WorktreeRecord> {
-    const worktree = Object.assign(this.all.get(id)!, change);
-    await this.parts.database.write([saveWorktree(worktree)]);
-    return worktree;
+    const { statements, onStored } = this.changing(id, change);
+    await this.database.write(statements);
+    onStored?.();
+    return this.all.get(id)!;
   }
 
-  /** From the innermost project that has any. `copy` is given from the repository's top, as is the project's `prefix`. */
+  /** A worktree that was removed meanwhile stays removed. */
+  private changing(id: string, change: Partial<WorktreeRecord>): Writes {
+    const worktree = this.all.get(id);
+    return worktree ? this.saving({ ...worktree, ...change }) : { statements: [] };
+  }
+
+  private saving(worktree: WorktreeRecord): Writes {
+    return { statements: [saveWorktree(worktree)], onStored: () => this.all.set(worktree.id, worktree) };
+  }
+
+  /** The innermost project's worktree settings. `copy` and `prefix` are relative to the repository's top. */
   private async setUpFor(
     cwd: string,
     root: string,
     env: Environment,
     machine: Machine,
   ): Promise<{ copy: string[]; setup?: string; prefix: string }> {
-    const { settings } = this.parts;
-    const projects = await projectsAround(await this.originOf(cwd, machine), settings(), env.HOME, machine);
+    const projects = await projectsAround(
+      await this.originOf(cwd, machine),
+      this.settings.current(),
+      env.HOME,
+      machine,
+    );
     const project = projects.find(({ worktree }) => worktree.copy.length > 0 || worktree.setup !== undefined);
     if (!project) return { copy: [], prefix: '' };
     const top = await this.originOf(root, machine);
     const prefix = isWithin(top, project.root) ? relative(top, project.root) : '';
     return { copy: project.worktree.copy.map((name) => join(prefix, name)), setup: project.worktree.setup, prefix };
   }
-}
-
-export function namesOf({ id, path, branch, base }: WorktreeRecord): TaskRecord['worktree'] {
-  return { id, path, branch, base };
 }
 
 function notCopied(name: string): string {

@@ -21,5 +21,5 @@ export interface Plan {
   /** What is left as it is, and why. */
   notes: string[];
   /** Names the person's setting that keeps the host from using seatmux. */
-  turnedOff?: string;
+  disabledNote?: string;
 }

@@ -14,7 +14,7 @@ export const addEntries = (needs: Need[], made: Made): Plan => planned(needs, ma
 export const removeEntries = (needs: Need[], made: Made): Plan => planned(needs.toReversed(), made, remove);
 
 /** Says which setting keeps the host from using seatmux. It is the person's choice, so it is never changed. */
-export function turnedOffBy(needs: Need[]): string | undefined {
+export function disabledBy(needs: Need[]): string | undefined {
   for (const { file, format, off } of needs) {
     if (!off) continue;
     const value = new HostFile(file, format).at(off.path);
@@ -44,7 +44,7 @@ function changeTo(file: HostFile, made: Made): Change {
 
 const add: Edit = (file, { path, value, choices = [] }, made) => {
   const missing = path.findIndex((_, index) => file.at(path.slice(0, index + 1)) === undefined);
-  if (missing < 0) return mend(file, path, value, choices);
+  if (missing < 0) return repair(file, path, value, choices);
   for (let depth = missing; depth < path.length; depth++) made.add(file.path, path.slice(0, depth + 1));
   const nested = path.slice(missing + 1).reduceRight((inner, key) => ({ [key]: inner }), written(value));
   file.set(path.slice(0, missing + 1), nested);
@@ -52,7 +52,7 @@ const add: Edit = (file, { path, value, choices = [] }, made) => {
 };
 
 /** Key by key, so that what the person added to the entry stays. */
-function mend(file: HostFile, path: Path, wanted: unknown, choices: string[]): ReturnType<Edit> {
+function repair(file: HostFile, path: Path, wanted: unknown, choices: string[]): ReturnType<Edit> {
   const present = file.at(path);
   const [key, name] = [String(path.at(-1)), path.join('.')];
   if (present !== undefined && wanted instanceof Set) {
@@ -63,7 +63,7 @@ function mend(file: HostFile, path: Path, wanted: unknown, choices: string[]): R
     return absent.length > 0 ? [{ kind: 'setting', sign: '+', name, value: absent }] : [];
   }
   if (present !== undefined && isTable(wanted))
-    return Object.entries(wanted).flatMap(([inner, value]) => mend(file, [...path, inner], value, choices));
+    return Object.entries(wanted).flatMap(([inner, value]) => repair(file, [...path, inner], value, choices));
   const isEnough = typeof wanted === 'number' && typeof present === 'number' && present >= wanted;
   if (isEnough || isDeepStrictEqual(present, wanted) || (present !== undefined && choices.includes(key))) return [];
   file.set(path, written(wanted));

@@ -6,7 +6,7 @@ import type { Install } from '../../settings/install.ts';
 import { serverEntry, type Host, type Registration, type ServerEntry } from '../host.ts';
 import { applyChange, checkWritable } from './apply.ts';
 import type { Plan } from './change.ts';
-import { addEntries, removeEntries, turnedOffBy } from './entries.ts';
+import { addEntries, removeEntries, disabledBy } from './entries.ts';
 import { planLauncher, registeredCommand } from './launcher-file.ts';
 import { Made } from './made.ts';
 import { passedOn } from './passed-on.ts';
@@ -54,7 +54,7 @@ export class Registrar {
     const changes = plans.flatMap((plan) => plan.changes);
     changes.forEach(checkWritable);
     const differences = plans.flatMap((plan) => plan.differences);
-    return { changes, differences, notes: skills.notes, turnedOff: goal === 'add' ? turnedOffBy(needs) : undefined };
+    return { changes, differences, notes: skills.notes, disabledNote: goal === 'add' ? disabledBy(needs) : undefined };
   }
 
   /** Plans afresh, as a running host may have saved its file while the person was reading. */

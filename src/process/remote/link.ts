@@ -12,7 +12,7 @@ import { farShell, jobScript, linkScript, markOf, unsetScript } from './scripts.
 import { splitter } from './split.ts';
 
 const keptLength = 2000;
-const beatsInTimeout = 2;
+const pingsPerTimeout = 2;
 /** A line that is left open, as for a passphrase or a host key. */
 const question = /[^\r\n]*[:?>] *$/;
 /** An error that is written in pieces, such as `sh: exec: `, leaves its line open for less than this. */
@@ -54,8 +54,8 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
   private askTimer?: NodeJS.Timeout;
   private lastJob = 0;
   private readonly jobs = new Map<number, { resolve(result: RunResult): void; reject(error: Refusal): void }>();
-  private silentBeats = 0;
-  private readonly heart: NodeJS.Timeout;
+  private unansweredPings = 0;
+  private readonly pingTimer: NodeJS.Timeout;
   private readonly ended: Promise<void>;
 
   constructor(
@@ -66,7 +66,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
   ) {
     super();
     this.setMaxListeners(0);
-    this.heart = setInterval(() => this.beat(), (options.timeoutSeconds * 1000) / beatsInTimeout).unref();
+    this.pingTimer = setInterval(() => this.ping(), (options.timeoutSeconds * 1000) / pingsPerTimeout).unref();
     this.ended = this.live(isFirst).catch((error: unknown) => this.fail(messageOf(error)));
   }
 
@@ -153,7 +153,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     return splitter(
       markOf(token),
       (bytes) => {
-        if (this.far) this.silentBeats = 0;
+        if (this.far) this.unansweredPings = 0;
         parts.push(bytes);
       },
       () => {
@@ -174,7 +174,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     }
     this.far = { home, temp, scratch };
     this.said = '';
-    this.silentBeats = 0;
+    this.unansweredPings = 0;
     this.emit('change');
   }
 
@@ -196,13 +196,13 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     }, questionMs).unref();
   }
 
-  /** Beats are counted, not time, so that a laptop that slept does not take its links for dead. */
-  private beat(): void {
+  /** Pings are counted, not time, so that a laptop that slept does not take its links for dead. */
+  private ping(): void {
     const isBeingAsked = this.question !== undefined && this.listenerCount('terminal') > 0;
-    this.silentBeats = isBeingAsked ? -1 : this.silentBeats + 1;
+    this.unansweredPings = isBeingAsked ? -1 : this.unansweredPings + 1;
     // Work may be under way on an open link, so that gets twice as long.
     const timeouts = this.far ? 2 : 1;
-    if (this.silentBeats >= beatsInTimeout * timeouts) {
+    if (this.unansweredPings >= pingsPerTimeout * timeouts) {
       const words = safeText(this.said).trim().slice(-500);
       const seconds = this.options.timeoutSeconds * timeouts;
       this.fail(`It gave no answer for ${seconds} s.${words && ` ${this.options.via[0]} wrote: ${words}`}`);
@@ -213,7 +213,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     if (this.failure) return;
     const { name } = this.options;
     this.failure = this.far ? new LinkLost(name, cause) : unreachable(name, cause);
-    clearInterval(this.heart);
+    clearInterval(this.pingTimer);
     for (const job of this.jobs.values()) job.reject(this.failure);
     this.jobs.clear();
     void this.child?.end();

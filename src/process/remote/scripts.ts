@@ -8,7 +8,7 @@ import { serverPattern, stampFor, stampVariable, tmuxPattern } from '../shared-s
 
 export const farShell = '/bin/sh';
 
-export const isShellName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
+const isShellName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
 
 /** Ends the fields of what a script prints, and parts the first from a login banner. */
 export const markOf = (token: string): Buffer => Buffer.from(`\x1e${token}`);

@@ -4,6 +4,7 @@ import { shapeFault } from '../../text/json-shape.ts';
 import { lineReader } from '../../text/lines.ts';
 import { safeText } from '../../text/safe-text.ts';
 import type { Pipes, TurnEnd } from '../provider.ts';
+import { parseJson } from './parsing.ts';
 
 /** Enough for a first run that downloads itself, or starts slow MCP servers. */
 export const handshakeMs = 120_000;
@@ -68,7 +69,7 @@ export class Channel {
     const isObject = line.trimStart().startsWith('{');
     const fault = isObject && shapeFault(line, limits.lineValues);
     if (fault) return this.breakAtLimit(fault);
-    const message = isObject ? parseObject(line) : undefined;
+    const message = isObject ? (parseJson(line) as object | undefined) : undefined;
     try {
       const isProtocol = message !== undefined && this.listener.message(message);
       if (this.stage !== 'silent') return;
@@ -118,13 +119,5 @@ export class Channel {
     this.stage = 'closed';
     clearTimeout(this.handshakeTimer);
     clearTimeout(this.strayTimer);
-  }
-}
-
-function parseObject(line: string): object | undefined {
-  try {
-    return JSON.parse(line) as object;
-  } catch {
-    return undefined;
   }
 }

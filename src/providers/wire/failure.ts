@@ -9,7 +9,7 @@ const quota =
   /insufficient_quota|quota (has been )?(exceeded|exhausted|reached)|exceeded your.{0,20} quota|(usage|rate)[ _]limit|resource_exhausted/i;
 const statusInText = /(?:^|status|error|failure|http|code)\W{0,3}(40[12]|429)\b/i;
 
-/** What only the person can mend, told from an HTTP status where there is one, and else from the wording. */
+/** Recognises an error that only the person can fix, by its HTTP status if it has one, or else by its wording. */
 export function blockCodeOf(message: string, httpStatus?: number | null): BlockCode | undefined {
   const status = httpStatus ?? Number(statusInText.exec(message)?.[1]);
   if (status >= 500) return undefined;
@@ -23,7 +23,7 @@ export function blockCodeOf(message: string, httpStatus?: number | null): BlockC
 
 export function failure(
   message: string,
-  code: BlockCode | undefined,
+  code?: BlockCode,
   otherwise: 'provider_error' | 'launch_error' = 'provider_error',
 ): TurnEnd {
   return code ? { status: 'blocked', code, message } : { status: 'failed', code: otherwise, message };

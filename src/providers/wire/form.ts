@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Question } from '../../protocol/prompt.ts';
+import type { Answer, Ask, Question } from '../../protocol/prompt.ts';
 
 const titledOptions = z.array(z.object({ const: z.string(), title: z.string().nullish() })).nullish();
 const choicesSchema = z.object({ enum: z.array(z.string()).nullish(), oneOf: titledOptions, anyOf: titledOptions });
@@ -13,17 +13,15 @@ const formSchema = z.object({ properties: z.record(z.string(), fieldSchema).defa
 
 type Field = z.infer<typeof fieldSchema>;
 type Value = string | number | boolean | string[];
+type FormResult = { action: 'decline' } | { action: 'accept'; content: Record<string, Value> };
 
-export interface Form {
-  questions: Question[];
-  /** The form's content, from answers keyed by each question's text. */
-  fill(answers: Record<string, string[]>): Record<string, Value>;
-}
-
-/** Reads an elicitation form, which ACP and MCP share, as one question a field. Undefined when it has no fields. */
-export function readForm(message: string, requestedSchema: unknown): Form | undefined {
+/** An elicitation, which ACP and MCP share, asks one question for each field. A form with no fields is a permission. */
+export function formRelay(
+  message: string,
+  requestedSchema: unknown,
+  permission: { tool_name: string; input: object },
+): { ask: Ask; resultOf: (answer: Answer) => FormResult } {
   const entries = Object.entries(formSchema.safeParse(requestedSchema).data?.properties ?? {});
-  if (entries.length === 0) return undefined;
   const texts = distinct(
     entries.map(([name, { title, description }]) => {
       const own = description ?? title ?? (entries.length > 1 ? name : message);
@@ -31,20 +29,26 @@ export function readForm(message: string, requestedSchema: unknown): Form | unde
     }),
   );
   const fields = entries.map(([name, field], index) => ({ name, field, text: texts[index] ?? name }));
+  const questions = fields.map(({ field, text }) => ({
+    question: text,
+    header: field.title ?? undefined,
+    options: optionsOf(field),
+    multi_select: field.type === 'array',
+  }));
   return {
-    questions: fields.map(({ field, text }) => ({
-      question: text,
-      header: field.title ?? undefined,
-      options: optionsOf(field),
-      multi_select: field.type === 'array',
-    })),
-    fill: (answers) =>
-      Object.fromEntries(
-        fields.flatMap(({ name, field, text }) => {
-          const value = valueOf(field, answers[text] ?? []);
-          return value === undefined ? [] : [[name, value]];
-        }),
-      ),
+    ask:
+      fields.length > 0
+        ? { kind: 'question', questions }
+        : { kind: 'permission', ...permission, action: { type: 'other' } },
+    resultOf(answer) {
+      if (answer.decision === 'deny') return { action: 'decline' };
+      const answers = answer.decision === 'answer' ? answer.answers : {};
+      const values = fields.flatMap(({ name, field, text }) => {
+        const value = valueOf(field, answers[text] ?? []);
+        return value === undefined ? [] : [[name, value] as const];
+      });
+      return { action: 'accept', content: Object.fromEntries(values) };
+    },
   };
 }
 

@@ -1,5 +1,5 @@
 // A read task runs none of the person's hooks, because a hook can write. But some hooks are guards, which keep a brief
-// or a secret file from the model. Whoever has one must not believe that it held.
+// or a secret file from the model. The result warns a person who has such a hook that it did not run.
 import type { SeatEvent } from '../provider.ts';
 
 /** The CLIs spell these two events alike, but for the first letter. */

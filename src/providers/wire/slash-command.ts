@@ -1,5 +1,5 @@
 // A brief that opens with `/name` is the CLI's command, and must never reach the model as prose behind the preamble.
-// A thread runs the command where the tier still holds, and refuses it otherwise. If the CLI has none of that name, the
+// A thread runs the command where the tier still applies, and refuses it otherwise. If the CLI has none of that name, the
 // brief is ordinary text, such as "/health returns 500".
 import type { SeatEvent, SlashCommand, TurnEnd } from '../provider.ts';
 

@@ -4,6 +4,12 @@ import type { SeatEvent, TurnEnd } from '../provider.ts';
 /** Gets no answer when the prompt was withdrawn, or its turn ended first. */
 export type Reply = (answer: Answer | undefined) => void;
 
+/** A request of the CLI as a prompt, and what the CLI is sent for each answer. */
+export interface Relay {
+  ask: Ask;
+  resultOf: (answer: Answer) => object;
+}
+
 export const noTask: Answer = { decision: 'deny', reason: 'No task is running, so nobody can answer this.' };
 
 /** Keeps the promises of `Thread` for every protocol: one end for each turn, and no prompt outside one. */

@@ -61,7 +61,7 @@ export const teams = {
   'Nothing is committed. `seatmux team approve {node}` commits them as they are.':
     '未提交。`seatmux team approve {node}` 会按现状提交。',
   'Another node has also changed: {paths}': '另一个节点也改过：{paths}',
-  'Once that is mended, `seatmux team approve {node}` commits it.':
+  'Once that is fixed, `seatmux team approve {node}` commits it.':
     '处理好之后，运行 `seatmux team approve {node}` 即可提交。',
   'It has nothing to commit.': '没有可提交的内容。',
   'Committed as {commit}.': '已提交为 {commit}。',

@@ -12,7 +12,7 @@ export function shortFolder(folder: string, { env: { HOME } }: Pick<Room, 'env'>
 }
 
 /** A relative folder counts from where the room was opened. Quotes come with a path that was dragged in. */
-export function folderFrom(typed: string | undefined, { cwd, env: { HOME } }: Pick<Room, 'cwd' | 'env'>): string {
+function folderFrom(typed: string | undefined, { cwd, env: { HOME } }: Pick<Room, 'cwd' | 'env'>): string {
   const path = (typed ?? '.').replace(/^(['"])(.*)\1$/, '$2');
   return resolve(cwd, HOME && /^~(\/|$)/.test(path) ? join(HOME, path.slice(1)) : path);
 }
@@ -25,8 +25,7 @@ export function placeFrom(typed: string | undefined, room: Room): { cwd: string;
 
 /** The room's own folder, then those of the latest tasks. A worktree stands for its repository. */
 export function recentFolders(room: Room): string[] {
-  const tasks = [...room.state.tasks.values()].sort((one, other) => other.created_at - one.created_at);
-  const folders = tasks.flatMap((task) => {
+  const folders = room.state.newestFirst.flatMap((task) => {
     const folder = task.worktree ? task.checkout?.repository : task.cwd;
     return folder === undefined ? [] : pathOn(folder, task);
   });

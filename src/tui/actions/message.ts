@@ -1,22 +1,22 @@
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { TaskCard } from '../../protocol/room.ts';
-import type { HeldMessage, SeatResults } from '../../protocol/seat-requests.ts';
+import type { Result } from '../../protocol/requests.ts';
+import type { HeldMessage } from '../../protocol/seat.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
-import { TextField } from '../sheets/fields.ts';
-import { Form } from '../sheets/form.tsx';
-import { LiveChoice } from './live-choice.ts';
+import { ChoiceField, TextField } from '../sheets/fields.ts';
+import { openForm, type FormOptions } from '../sheets/form.ts';
 
 /** Opens the form for a message to this task's seat. `text` is added to what the person has written there so far. */
 export function openMessage(room: Room, task: TaskCard, text?: string): void {
-  const form = room.openDraft(`message ${task.seat_id}`, () => new MessageForm(new Message(room, task)));
-  form.message.takeInHeld();
-  if (text) form.message.add(text);
+  const message = openForm(room, `message ${task.seat_id}`, () => new Message(room, task));
+  message.takeInHeld();
+  if (text) message.add(text);
 }
 
-export function wordFor({ outcome }: SeatResults['message_seat']): string {
+export function wordFor({ outcome }: Result<'message_seat'>): string {
   const phrases = {
     steered: 'Sent. It reads this at its next step.',
     held: 'It goes out after this turn.',
@@ -26,32 +26,25 @@ export function wordFor({ outcome }: SeatResults['message_seat']): string {
   return t(phrases[outcome]);
 }
 
-class MessageForm extends Form {
-  constructor(readonly message: Message) {
-    super(message.room, {
-      get title() {
-        return t('Message to {provider} · {title}', { provider: message.task.provider, title: message.task.title });
-      },
-      fields: [message.text, message.when],
-      submit: () => message.send(),
-    });
-  }
-}
-
 /** A message in the making. One that the supervisor holds is edited here too, and stays held until this is sent. */
-class Message {
+class Message implements FormOptions {
   readonly text = new TextField('Message', { isLong: true });
-  readonly when = new LiveChoice<'now' | 'after'>('Send', () => this.timings());
+  readonly when = new ChoiceField<'now' | 'after'>('Send', () => this.timings());
+  readonly fields = [this.text, this.when];
   private replaced?: HeldMessage;
 
   constructor(
-    readonly room: Room,
+    private readonly room: Room,
     private readonly first: TaskCard,
   ) {}
 
   /** The seat may have moved on since the draft was begun. */
   get task(): TaskCard {
     return this.room.state.latestOn(this.first.seat_id) ?? this.first;
+  }
+
+  get title(): string {
+    return t('Message to {provider} · {title}', { provider: this.task.provider, title: this.task.title });
   }
 
   add(text: string): void {
@@ -67,7 +60,7 @@ class Message {
     this.text.options.placeholder = held && t('Send it empty to take the message back.');
   }
 
-  async send(): Promise<string> {
+  async submit(): Promise<string> {
     const { replaced } = this;
     const reply = await this.room.link
       .request('message_seat', {

@@ -3,15 +3,13 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
-import { ChoiceField, TextField, type Field } from '../sheets/fields.ts';
-import { Form } from '../sheets/form.tsx';
+import { ChoiceField, fieldWithHint, TextField } from '../sheets/fields.ts';
+import type { FormOptions } from '../sheets/form.ts';
 import { placeFrom, recentFolders, shortFolder } from './folders.ts';
-import { fieldWithHint } from './hinted-field.ts';
-import { LiveChoice } from './live-choice.ts';
-import { accessOptions, Workers, type Worker } from './workers.ts';
+import { accessOptions, openWorkerForm, type Worker, type Workers } from './workers.ts';
 
 export function openNewTask(room: Room): void {
-  void room.openDraft('new task', () => new NewTaskForm(room, new Workers(room))).workers.load();
+  openWorkerForm(room, 'new task', (workers) => newTaskForm(room, workers));
 }
 
 /** Starts a seat, or puts it in line, and selects it. */
@@ -23,7 +21,7 @@ export async function startSeat(room: Room, request: Omit<Params<'start'>, 'requ
   });
   room.show('seats', invocation_id);
   if (!warnings?.length) return t(status === 'queued' ? 'It waits for a free slot.' : 'Started.');
-  room.say({ glyph: '!', word: warnings.join(' '), tone: 'attention' });
+  room.warn(warnings.join(' '));
   return '';
 }
 
@@ -32,24 +30,9 @@ export function written(field: TextField): string {
   throw new Refusal('invalid_argument', t('The brief is empty.'), { next: t('Say what the seat is to do.') });
 }
 
-class NewTaskForm extends Form {
-  constructor(
-    room: Room,
-    readonly workers: Workers,
-  ) {
-    super(room, {
-      get title() {
-        return t('New task');
-      },
-      verb: 'start',
-      ...newTask(room, workers),
-    });
-  }
-}
-
-function newTask(room: Room, workers: Workers): { fields: Field[]; submit: () => Promise<string> } {
+function newTaskForm(room: Room, workers: Workers): FormOptions {
   const brief = fieldWithHint('Brief', 'What is it to do?', { isLong: true });
-  const who = new LiveChoice<string>('Who', () => workers.options());
+  const who = new ChoiceField<string>('Who', () => workers.options());
   const worker = (): Worker | undefined => workers.named(who.value);
   const folder = new TextField('Folder', {
     placeholder: shortFolder(room.cwd, room),
@@ -67,11 +50,15 @@ function newTask(room: Room, workers: Workers): { fields: Field[]; submit: () =>
       return worker()?.models;
     },
   });
-  const access = new LiveChoice('Access', () => accessOptions('write', worker()?.access));
+  const access = new ChoiceField('Access', () => accessOptions('write', worker()?.access));
   const worktree = ChoiceField.yesOrNo('Worktree');
   const check = fieldWithHint('Check', 'a command to run afterwards, such as npm test');
 
   return {
+    get title() {
+      return t('New task');
+    },
+    verb: 'start',
     fields: [brief, who, folder, model, access, worktree, check],
     async submit() {
       const prompt = written(brief);

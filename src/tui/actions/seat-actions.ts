@@ -1,9 +1,13 @@
+import { execFile } from 'node:child_process';
+import { dirname } from 'node:path';
+import { promisify } from 'node:util';
 import { newId } from '../../protocol/ids.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { t } from '../../text/words.ts';
-import type { SeatTarget } from '../seats/seat-target.ts';
-import { Confirm } from '../sheets/confirm.tsx';
-import { Form } from '../sheets/form.tsx';
-import { fieldWithHint } from './hinted-field.ts';
+import type { SeatTarget } from '../room.ts';
+import { askToConfirm } from '../sheets/confirm.ts';
+import { fieldWithHint } from '../sheets/fields.ts';
+import { openForm } from '../sheets/form.ts';
 
 export function confirmCancel({ room, task }: SeatTarget): void {
   const { invocation_id, provider, title, meeting, held } = task;
@@ -12,14 +16,12 @@ export function confirmCancel({ room, task }: SeatTarget): void {
     ...(meeting ? [t('The round goes on without {member}.', { member: meeting.member })] : []),
     ...(held ? [t('The message that waits is kept, and not sent.')] : []),
   ];
-  room.open(
-    new Confirm(room, {
-      title: t('Cancel {provider} · {title}?', { provider, title }),
-      lines,
-      verb: 'cancel the task',
-      run: () => room.attempt(room.link.request('cancel', { id: invocation_id })),
-    }),
-  );
+  askToConfirm(room, {
+    title: t('Cancel {provider} · {title}?', { provider, title }),
+    lines,
+    verb: 'cancel the task',
+    run: () => room.attempt(room.link.request('cancel', { id: invocation_id })),
+  });
 }
 
 export function continueSeat({ room, task: { invocation_id } }: SeatTarget): void {
@@ -27,19 +29,34 @@ export function continueSeat({ room, task: { invocation_id } }: SeatTarget): voi
 }
 
 export function openRename({ room, task: { invocation_id, seat_id, title } }: SeatTarget): void {
-  room.openDraft(`rename ${seat_id}`, () => {
+  openForm(room, `rename ${seat_id}`, () => {
     const name = fieldWithHint('Name', 'Leave it empty for the title of its task.', { value: title });
-    return new Form(room, {
+    return {
       title: t('Rename the seat'),
       fields: [name],
       verb: 'rename',
       submit: async () => void (await room.link.request('rename_seat', { invocation_id, name: name.value ?? '' })),
-    });
+    };
   });
 }
 
 export function toggleArchived({ room, task: { invocation_id, archived } }: SeatTarget): void {
   room.attempt(room.link.request('archive_seat', { invocation_id, archived: !archived }), () =>
     t(archived ? 'Back in the list.' : 'Archived. Z shows it.'),
+  );
+}
+
+/** The pane is named by its id, so the person's `base-index` and `pane-base-index` do not matter. */
+export async function sendToTmuxPane({ room: { env, install, settings }, task }: SeatTarget): Promise<void> {
+  const beside = env.TMUX_PANE ? ['-t', env.TMUX_PANE] : [];
+  // A new pane gets the tmux server's environment, and a follow-up from it needs the room's PATH.
+  const variables = [`SEATMUX_HOME=${dirname(settings.path)}`, `PATH=${env.PATH}`].flatMap((each) => ['-e', each]);
+  const attach = [...install.command, 'attach', task.invocation_id];
+  await promisify(execFile)('tmux', ['split-window', '-h', ...beside, ...variables, '--', ...attach], { env }).catch(
+    (error: { stderr?: string }) => {
+      throw new Refusal('unsupported', `tmux: ${error.stderr || messageOf(error)}`, {
+        next: `Run \`seatmux attach ${task.invocation_id}\` in a pane of your own.`,
+      });
+    },
   );
 }

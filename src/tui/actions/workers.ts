@@ -1,10 +1,11 @@
-import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import { messageOf } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { MembersReply } from '../../protocol/roster.ts';
 import type { Access } from '../../protocol/task.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import type { Option } from '../sheets/fields.ts';
+import { check, openForm, type FormOptions } from '../sheets/form.ts';
 
 /** A provider or a post that a new seat can be given to. */
 export interface Worker {
@@ -28,7 +29,9 @@ export class Workers {
 
   async load(): Promise<void> {
     try {
-      const latest = ownTasks(this.room).at(0)?.provider;
+      const latest = this.room.state.newestFirst.find(
+        ({ workspace, meeting }) => !workspace.host && !meeting,
+      )?.provider;
       const found = workersIn(await this.room.link.request('members', {}));
       this.all = found.toSorted((one, other) => Number(other.name === latest) - Number(one.name === latest));
       this.lack = t('No agent CLI was found. Run `seatmux doctor`.');
@@ -46,7 +49,7 @@ export class Workers {
   async chosenIn(choice: { value: string | undefined }): Promise<Worker> {
     if (this.all.length === 0) await this.load();
     const worker = this.named(choice.value);
-    if (!worker) throw new Refusal('provider_not_installed', this.lack, { next: '' });
+    check(worker, this.lack);
     return worker;
   }
 
@@ -55,16 +58,20 @@ export class Workers {
   }
 }
 
+/** Opens a draft that offers the workers, and asks again who can work. */
+export function openWorkerForm(room: Room, name: string, optionsFor: (workers: Workers) => FormOptions): void {
+  const form = openForm(room, name, () => {
+    const workers = new Workers(room);
+    return Object.assign(optionsFor(workers), { workers });
+  });
+  void form.workers.load();
+}
+
 export function accessOptions(first: Access, fixed?: Access): Option<Access>[] | string {
   const words = { write: t('may write'), read: t('read-only') };
   if (fixed) return words[fixed];
   const order: Access[] = first === 'read' ? ['read', 'write'] : ['write', 'read'];
   return order.map((access) => [access, words[access]]);
-}
-
-function ownTasks({ state }: Room): { provider: string }[] {
-  const own = [...state.tasks.values()].filter(({ workspace, meeting }) => !workspace.host && !meeting);
-  return own.sort((one, other) => other.created_at - one.created_at);
 }
 
 function workersIn({ members, permissions, orchestration, review }: MembersReply): Worker[] {

@@ -1,15 +1,15 @@
+import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Allowed } from '../../protocol/attention-requests.ts';
+import type { Allowed } from '../../protocol/alert.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import { label, spread } from '../../render/rows.ts';
 import { statusLooks } from '../../render/wording.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
-import { Presence } from './presence.ts';
 
 const awayMs = 5 * 60_000;
-/** The strip outlasts the first keys, which often only wake the screen. */
+/** The strip outlasts the first keys, which often only wake the display. */
 const lingerMs = 30_000;
 const order = [
   'blocked',
@@ -104,5 +104,32 @@ export class Away {
       [this.since, this.backAt] = [this.since ?? lastSeen, undefined];
       this.refresh();
     }, ms);
+  }
+}
+
+const noteEveryMs = 30_000;
+
+/** When the person last pressed a key in any room of this home. A file's time holds it, so it outlasts rooms and supervisors. */
+class Presence {
+  private here = 0;
+  private noted = 0;
+
+  constructor(private readonly file: string) {}
+
+  /** Zero when they have never been. */
+  get lastSeen(): number {
+    return Math.max(this.here, Math.round(statSync(this.file, { throwIfNoEntry: false })?.mtimeMs ?? 0));
+  }
+
+  touch(): void {
+    this.here = Date.now();
+    if (this.here - this.noted < noteEveryMs) return;
+    this.noted = this.here;
+    try {
+      writeFileSync(this.file, '');
+      utimesSync(this.file, this.here / 1000, this.here / 1000);
+    } catch {
+      // Then only this room knows.
+    }
   }
 }

@@ -61,15 +61,14 @@ function leftOf({ columns, tabs, banner = '', totals }: HeaderFacts): Piece[] {
   const brief = tabPieces(({ isShown }) => isShown);
   const room = columns - widthOfAll(countsOf(totals)) - 1;
   const roomBesideBanner = room - (banner ? widthOf(briefly(banner)) + 2 : 0);
-  const fits = (pieces: Piece[], most: number): Piece[] | undefined =>
-    widthOfAll(pieces) <= most ? pieces : undefined;
+  const titled = tabPieces(() => true);
   const edge: Piece = { text: ' ', tone: 'plain' };
-  return (
-    fits([name, ...tabPieces(() => true)], roomBesideBanner) ??
-    fits([edge, ...tabPieces(() => true)], roomBesideBanner) ??
-    fits([name, ...brief], roomBesideBanner) ??
-    fits([edge, ...brief], room) ?? [edge, ...brief.filter(({ tab }) => tab?.isShown)]
-  );
+  const roomy = [
+    [name, ...titled],
+    [edge, ...titled],
+    [name, ...brief],
+  ].find((pieces) => widthOfAll(pieces) <= roomBesideBanner);
+  return roomy ?? [edge, ...(widthOfAll([edge, ...brief]) <= room ? brief : brief.filter(({ tab }) => tab?.isShown))];
 }
 
 function countsOf(totals: Totals | undefined): Piece[] {

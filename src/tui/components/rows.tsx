@@ -1,9 +1,13 @@
 import { Box, Text, Transform } from 'ink';
 import type { ReactElement } from 'react';
+import type { Palette } from '../../render/palette.ts';
+import { wrapParagraph } from '../../render/rows.ts';
+import { widthOf } from '../../text/width.ts';
 import type { Rect } from '../layout.ts';
+import type { Drawing } from '../room.ts';
 
 /**
- * Finished rows at a place on the screen. They go in through a transform: Ink keeps every string that it measures
+ * Finished rows at a place in the terminal. They go in through a transform: Ink keeps every string that it measures
  * for good, and this way it only ever measures the placeholder.
  */
 export function Rows({ area, rows }: { area: Rect; rows: string[] }): ReactElement {
@@ -16,4 +20,19 @@ export function Rows({ area, rows }: { area: Rect; rows: string[] }): ReactEleme
       </Transform>
     </Box>
   );
+}
+
+/** Rows as one block, a little above the middle of an area. */
+export function CenteredRows({ area, rows }: { area: Rect; rows: string[] }): ReactElement {
+  const width = Math.max(...rows.map(widthOf));
+  const left = area.left + Math.floor((area.width - width) / 2);
+  const top = area.top + Math.max(0, Math.floor((area.height - rows.length) * 0.4));
+  return <Rows area={{ left, top, width, height: Math.min(area.height, rows.length) }} rows={rows} />;
+}
+
+/** A few words where there is nothing to show. */
+export function welcome(area: Rect, title: string, paragraphs: string[], palette: Palette): Drawing {
+  const columns = Math.min(54, area.width - 4);
+  const rows = [palette.strong(title), ...paragraphs.flatMap((text) => ['', ...wrapParagraph(text, columns)])];
+  return { element: <CenteredRows area={area} rows={rows} /> };
 }

@@ -1,12 +1,12 @@
 import { writeFile } from 'node:fs/promises';
-import { resolve } from 'node:path';
-import type { Hit } from '../../protocol/history-requests.ts';
+import type { Hit } from '../../protocol/history.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { exportText, type ExportFormat } from '../../text/export-text.ts';
+import { resolveFrom } from '../../text/paths.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import { ChoiceField, TextField } from '../sheets/fields.ts';
-import { Form } from '../sheets/form.tsx';
+import type { FormOptions } from '../sheets/form.ts';
 import { idOf } from './hits.ts';
 
 export async function exported(room: Room, hit: Hit, format: ExportFormat, include_private = false): Promise<string> {
@@ -14,7 +14,7 @@ export async function exported(room: Room, hit: Hit, format: ExportFormat, inclu
   return exportText(record, format);
 }
 
-export function exportForm(room: Room, hit: Hit): Form {
+export function exportForm(room: Room, hit: Hit): FormOptions {
   const format = new ChoiceField<ExportFormat>('Format', [
     ['markdown', 'Markdown'],
     ['json', 'JSON'],
@@ -32,7 +32,7 @@ export function exportForm(room: Room, hit: Hit): Form {
   const replace = ChoiceField.yesOrNo('Overwrite');
   const withPrivate = ChoiceField.yesOrNo('Off the record too');
 
-  return new Form(room, {
+  return {
     title: t('Export: {title}', { title: hit.title }),
     fields: [path, format, to, replace, ...('group_id' in hit ? [withPrivate] : [])],
     verb: 'export',
@@ -41,16 +41,13 @@ export function exportForm(room: Room, hit: Hit): Form {
       const isJson = format.value === 'json' || /\.json$/i.test(name);
       const text = await exported(room, hit, isJson ? 'json' : 'markdown', withPrivate.value);
       if (to.value === 'clipboard') return room.copy(text);
-      const file = resolve(
-        room.cwd,
-        name.replace(/^~(?=\/)/, () => room.env.HOME ?? '~'),
-      );
+      const file = resolveFrom(room.cwd, name, room.env.HOME);
       await writeFile(file, text, { flag: replace.value ? 'w' : 'wx' }).catch((error: NodeJS.ErrnoException) => {
         throw refusalOf(error, name);
       });
       return t('Exported to {path}', { path: file });
     },
-  });
+  };
 }
 
 function refusalOf(error: NodeJS.ErrnoException, path: string): Refusal {

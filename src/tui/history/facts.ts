@@ -1,10 +1,9 @@
-import type { Hit } from '../../protocol/history-requests.ts';
+import type { Hit } from '../../protocol/history.ts';
 import type { Decision } from '../../protocol/prompt.ts';
-import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
 import type { Invocation, Usage } from '../../protocol/task.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, longestPiece, wrapProse } from '../../render/rows.ts';
-import { decisionLook, dollars } from '../../render/wording.ts';
+import { decisionLook, dollars, ownerOf } from '../../render/wording.ts';
 import { shortDuration } from '../../text/duration.ts';
 import { pathOn } from '../../text/on-machine.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
@@ -19,24 +18,10 @@ interface Known {
   invocation?: Invocation;
 }
 
-const names: Phrase[] = [
-  'Seat',
-  'Members',
-  'When',
-  'Usage',
-  'Decisions',
-  'Folder',
-  'Changed',
-  'Check',
-  'Error',
-  'Left out',
-  'Warnings',
-];
-
 /** What the card tells is there at once, and the rest when it is known. */
 export function factRows(hit: Hit, known: Known, columns: number, palette: Palette): string[] {
-  const facts = 'group_id' in hit ? ofMeeting(hit, known) : ofTask(hit, known);
-  const nameColumns = Math.max(...names.map((name) => widthOf(t(name)))) + 2;
+  const facts = factsOf(hit, known);
+  const nameColumns = Math.max(...facts.map(([name]) => widthOf(t(name)))) + 2;
   return facts.flatMap(([name, values]) => {
     const text = label(values.filter(Boolean).join(' · '), longestPiece);
     const rows = text ? wrapProse(text, columns - nameColumns) : [];
@@ -44,36 +29,29 @@ export function factRows(hit: Hit, known: Known, columns: number, palette: Palet
   });
 }
 
-function ofTask(task: TaskCard, { invocation, decisions = [] }: Known): Fact[] {
-  const { started_at, ended_at } = task;
+/** Every fact, with no value where it does not apply. So the names take the same width for a task and a meeting. */
+function factsOf(hit: Hit, { invocation, usage, decisions = [] }: Known): Fact[] {
+  const task = 'group_id' in hit ? undefined : hit;
   const check = invocation?.check;
-  const took = !!started_at && !!ended_at && t('took {time}', { time: shortDuration(ended_at - started_at) });
   return [
-    ['Seat', [task.provider, task.role, task.model, task.access === 'read' ? 'read' : task.tier]],
-    ['When', [timeOf(task.created_at), took, ownerOf(task)]],
-    ['Usage', usageOf(task.usage)],
+    ['Seat', task ? [task.provider, task.role, task.model, task.access === 'read' ? 'read' : task.tier] : []],
+    ['Members', 'group_id' in hit ? [hit.members.join(', ')] : []],
+    ['When', [timeOf(hit.created_at), lengthOf(hit), ownerOf(hit.workspace.host)]],
+    ['Usage', usageOf(task ? task.usage : usage)],
     ['Decisions', tally(decisions)],
-    ['Folder', [pathOn(task.cwd, task), task.worktree?.branch]],
+    ['Folder', task ? [pathOn(task.cwd, task), task.worktree?.branch] : []],
     ['Changed', [invocation?.files_changed?.join(', ')]],
     ['Check', [check?.command, check && t('exit {code}', { code: check.exit_code })]],
-    ['Error', [task.error?.message]],
+    ['Error', [task?.error?.message]],
     ['Left out', [invocation?.completion?.not_covered]],
     ['Warnings', invocation?.warnings ?? []],
   ];
 }
 
-function ofMeeting(meeting: MeetingCard, { usage, decisions = [] }: Known): Fact[] {
-  const rounds = t('{count} round|{count} rounds', { count: meeting.last_round?.round ?? 0 });
-  return [
-    ['Members', [meeting.members.join(', ')]],
-    ['When', [timeOf(meeting.created_at), rounds, ownerOf(meeting)]],
-    ['Usage', usageOf(usage)],
-    ['Decisions', tally(decisions)],
-  ];
-}
-
-function ownerOf({ workspace: { host } }: Hit): string {
-  return host === undefined ? t('yours') : t('boss: {host}', { host });
+function lengthOf(hit: Hit): string | false {
+  if ('group_id' in hit) return t('{count} round|{count} rounds', { count: hit.last_round?.round ?? 0 });
+  const { started_at, ended_at } = hit;
+  return !!started_at && !!ended_at && t('took {time}', { time: shortDuration(ended_at - started_at) });
 }
 
 /** Local time, in a form that reads the same in every language. */

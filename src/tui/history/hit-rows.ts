@@ -1,4 +1,4 @@
-import type { Hit, Snippet } from '../../protocol/history-requests.ts';
+import type { Hit, Snippet } from '../../protocol/history.ts';
 import { hasShortfall } from '../../protocol/meeting.ts';
 import { stateOf } from '../../protocol/status.ts';
 import type { Palette } from '../../render/palette.ts';

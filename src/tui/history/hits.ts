@@ -1,5 +1,5 @@
-import type { Hit, SearchReply } from '../../protocol/history-requests.ts';
-import { Refusal } from '../../protocol/refusal.ts';
+import type { Hit, SearchReply } from '../../protocol/history.ts';
+import { troubleOf } from '../../render/wording.ts';
 import type { Room } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
 
@@ -7,11 +7,6 @@ const pageSize = 50;
 const readAhead = 10;
 
 export const idOf = (hit: Hit): string => ('group_id' in hit ? hit.group_id : hit.invocation_id);
-
-export function troubleOf(error: unknown): string {
-  const { message, next } = Refusal.from(error);
-  return `${message} ${next}`;
-}
 
 /** The part of history, or of a search of it, that has been read so far. One request is out at a time. */
 export class Hits {
@@ -33,7 +28,7 @@ export class Hits {
     this.trouble = this.wanted = undefined;
   }
 
-  /** History has changed. It is read again when it is next on screen. */
+  /** History has changed. It is read again when it is next in view. */
   invalidate(): void {
     this.isStale = true;
     this.trouble = undefined;
@@ -47,7 +42,7 @@ export class Hits {
     if (this.next === undefined || (cursor.selected && idOf(cursor.selected) === wanted)) this.wanted = undefined;
   }
 
-  /** Reads what the screen lacks, given how many hits lie below it. */
+  /** Reads what the list lacks, given how many hits lie below it. */
   fill(below: number): void {
     if (this.isReading || this.trouble || this.room.state.link.state !== 'connected') return;
     if (this.isStale || this.answered !== this.query) void this.read();

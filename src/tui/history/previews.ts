@@ -1,25 +1,26 @@
-import type { Hit, Preview } from '../../protocol/history-requests.ts';
+import type { Hit, Preview } from '../../protocol/history.ts';
 import type { Scrollable } from '../../render/viewport.ts';
+import { troubleOf } from '../../render/wording.ts';
 import type { Room } from '../room.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
-import { idOf, troubleOf } from './hits.ts';
+import { idOf } from './hits.ts';
 import { noteContent, previewContent } from './record-content.ts';
 
 /** What is shown of the selected hit. One request is out at a time, so a held key does not pile them up. */
 export class Previews {
   readonly area = new ScrollArea();
-  private held?: { id: string; version: string; preview: Preview | string };
+  private loaded?: { id: string; version: string; preview: Preview | string };
   private laid?: { key: string; content: Scrollable };
   private isReading = false;
 
   constructor(private readonly room: Room) {}
 
   content(hit: Hit, columns: number): Scrollable {
-    const { held, room } = this;
+    const { loaded, room } = this;
     const id = idOf(hit);
     const version = `${id} ${'group_id' in hit ? hit.updated_at : hit.status}`;
-    if (held?.version !== version) void this.read(id, version);
-    const preview = held?.id === id ? held.preview : undefined;
+    if (loaded?.version !== version) void this.read(id, version);
+    const preview = loaded?.id === id ? loaded.preview : undefined;
     if (typeof preview === 'string') return noteContent(preview, columns, room.palette);
     const key = `${version} ${columns}`;
     if (this.laid?.key !== key) this.laid = { key, content: previewContent(hit, preview, columns, room.palette) };
@@ -27,14 +28,14 @@ export class Previews {
   }
 
   forget(): void {
-    this.held = this.laid = undefined;
+    this.loaded = this.laid = undefined;
   }
 
   private async read(id: string, version: string): Promise<void> {
     if (this.isReading || this.room.state.link.state !== 'connected') return;
     this.isReading = true;
     const preview = await this.room.link.request('preview', { id }).catch(troubleOf);
-    this.held = { id, version, preview };
+    this.loaded = { id, version, preview };
     this.laid = undefined;
     this.isReading = false;
     this.room.changed();

@@ -1,14 +1,17 @@
 // A task or a meeting, to be read. As in a pane, the first column is the room's and all that others wrote is indented.
-import type { Hit, Preview } from '../../protocol/history-requests.ts';
+import type { Hit, Preview, TaskDetails } from '../../protocol/history.ts';
 import type { MeetingMessage, Minutes } from '../../protocol/meeting.ts';
 import { fellShort } from '../../protocol/status.ts';
 import { entryRows, gutterColumns } from '../../render/entry-rows.ts';
 import { markdownContent } from '../../render/markdown.ts';
 import type { Palette } from '../../render/palette.ts';
-import { label, longestPiece, wrapProse } from '../../render/rows.ts';
+import { Pane } from '../../render/pane.ts';
+import { label, wrapParagraph } from '../../render/rows.ts';
 import type { Scrollable } from '../../render/viewport.ts';
 import { nameOf, statusLooks } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
+import { Reader } from '../reader/reader.ts';
+import type { Room } from '../room.ts';
 import { factRows } from './facts.ts';
 import { joined, type Part } from './joined.ts';
 
@@ -16,7 +19,7 @@ import { joined, type Part } from './joined.ts';
 const briefLines = 6;
 
 export function noteContent(note: string, columns: number, palette: Palette): Scrollable {
-  return joined([wrapProse(label(`! ${note}`, longestPiece), columns).map(palette.attention)]);
+  return joined([wrapParagraph(`! ${note}`, columns).map(palette.attention)]);
 }
 
 export function previewContent(hit: Hit, preview: Preview | undefined, columns: number, palette: Palette): Scrollable {
@@ -43,11 +46,11 @@ export function previewContent(hit: Hit, preview: Preview | undefined, columns: 
   ]);
 }
 
-export function answerParts(answer: string | undefined, columns: number, palette: Palette): Part[] {
+function answerParts(answer: string | undefined, columns: number, palette: Palette): Part[] {
   return answer ? [heading(t('Answer'), columns, palette), prose(answer, columns, palette)] : [];
 }
 
-export function minutesParts({ messages }: Minutes, columns: number, palette: Palette): Part[] {
+function minutesParts({ messages }: Minutes, columns: number, palette: Palette): Part[] {
   return messages.flatMap((message) => {
     const round = message.round > 0 ? `${t('Round {round}', { round: message.round })} · ` : '';
     const outcome = fellShort(message.outcome) ? ` · ${statusLooks[message.outcome].word}` : '';
@@ -79,4 +82,43 @@ function heading(text: string, columns: number, palette: Palette): string[] {
 function prose(text: string, columns: number, palette: Palette): Scrollable {
   const content = markdownContent(text, columns - gutterColumns, palette);
   return { ...content, rowsOf: (item) => content.rowsOf(item).map((row) => ' '.repeat(gutterColumns) + row) };
+}
+
+/** The store has bounded it already. */
+const whole = { entries: 1_000_000, characters: Infinity };
+
+/** A reader of a whole transcript, or of a meeting's minutes, that opens at the hit's match. */
+export function recordReader(room: Room, hit: Hit, record: TaskDetails | Minutes): Reader {
+  const { palette } = room;
+  let pane: Pane | undefined;
+
+  function ofTask({ invocation, transcript }: TaskDetails, columns: number): Scrollable {
+    if (!pane) {
+      const opened = new Pane(invocation.cwd, palette, () => pane && room.streamed(), whole);
+      opened.apply({ reset: true, events: transcript });
+      pane = opened;
+    }
+    // A CLI can give an answer that it never streamed, and a long transcript has lost its middle.
+    const answer = invocation.output?.trim() ?? '';
+    const isTold = transcript.some((event) => event.type === 'text' && event.text.includes(answer));
+    return joined([
+      [''],
+      pane.content({ columns, zoomed: true }),
+      ...(isTold ? [] : answerParts(answer, columns, palette)),
+    ]);
+  }
+
+  const { text = '', marks = [] } = hit.snippet ?? {};
+  return new Reader(room, {
+    title: hit.title,
+    query: marks[0] && text.slice(...marks[0]),
+    content: (columns) =>
+      'messages' in record
+        ? joined([factRows(hit, {}, columns, palette), ...minutesParts(record, columns, palette)])
+        : joined([factRows(hit, record, columns, palette), ofTask(record, columns)]),
+    onHide() {
+      pane?.dispose();
+      pane = undefined;
+    },
+  });
 }

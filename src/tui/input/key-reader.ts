@@ -11,8 +11,8 @@ export interface Key {
   at?: Point;
 }
 
-const pasteStart = '\x1b[200~';
-const pasteEnd = '\x1b[201~';
+export const pasteStart = '\x1b[200~';
+export const pasteEnd = '\x1b[201~';
 const escapeWaitMs = 40;
 const mouseReport = /\x1b\[<(\d+);(\d+);(\d+)([Mm])/g;
 const buttons: Record<string, string> = { 0: 'click', 64: 'wheel-up', 65: 'wheel-down' };
@@ -30,7 +30,7 @@ export class KeyReader {
   private keys: Key[] = [];
   private decoding = false;
   /** The start of what may turn out to be a paste marker or a mouse report. */
-  private held = '';
+  private pending = '';
   private paste?: string;
   private escapeTimer?: NodeJS.Timeout;
 
@@ -45,14 +45,14 @@ export class KeyReader {
 
   read(chunk: string): void {
     clearTimeout(this.escapeTimer);
-    let text = this.held + chunk;
+    let text = this.pending + chunk;
     for (;;) {
       const marker = this.paste === undefined ? pasteStart : pasteEnd;
       const at = text.indexOf(marker);
       if (at < 0) {
         const tail = text.slice(Math.max(0, text.lastIndexOf('\x1b')));
-        this.held = marker.startsWith(tail) || /^\x1b\[<[\d;]{0,20}$/.test(tail) ? tail : '';
-        this.take(text.slice(0, text.length - this.held.length));
+        this.pending = marker.startsWith(tail) || /^\x1b\[<[\d;]{0,20}$/.test(tail) ? tail : '';
+        this.take(text.slice(0, text.length - this.pending.length));
         break;
       }
       this.take(text.slice(0, at));
@@ -61,9 +61,9 @@ export class KeyReader {
       text = text.slice(at + marker.length);
     }
     if (this.keys.length > 0) this.onKeys(this.keys.splice(0));
-    if (this.held === '\x1b' && this.paste === undefined) {
+    if (this.pending === '\x1b' && this.paste === undefined) {
       this.escapeTimer = setTimeout(() => {
-        this.held = '';
+        this.pending = '';
         this.onKeys([{ name: 'esc' }]);
       }, escapeWaitMs);
     }

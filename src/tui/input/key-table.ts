@@ -1,4 +1,4 @@
-import type { Phrase } from '../../text/words.ts';
+import { t, type Phrase } from '../../text/words.ts';
 
 /** A key is data. The footer, the dialog, help and the manual are all made from it. */
 export interface Binding<Target> {
@@ -7,8 +7,10 @@ export interface Binding<Target> {
   written?: string;
   /** For help and the manual. */
   does: Phrase;
-  /** For the footer or the dialog: the key and a word or two, and fewer for where not all hints fit. */
-  hint?: [key: string, label: Phrase, short?: Phrase];
+  /** A word or two, for the footer or the dialog. */
+  hint?: Phrase | ((target: Target) => Phrase | undefined);
+  /** Fewer words, for where not all hints fit. */
+  short?: Phrase;
   /** Otherwise it is not offered and does nothing. */
   when?(target: Target): boolean;
   /** `settled` counts only while the dialog's keys are live. `answer` must also be a press of its own, and not held. */
@@ -24,7 +26,8 @@ export interface KeyTable<Target> {
 }
 
 /** A binding, with what it acts on. */
-export interface LiveBinding extends Pick<Binding<never>, 'keys' | 'hint' | 'guard'> {
+export interface LiveBinding extends Pick<Binding<never>, 'keys' | 'short' | 'guard'> {
+  hint?: Phrase;
   /** Its table's. */
   title: Phrase;
   inDialog?: boolean;
@@ -37,6 +40,7 @@ export function bind<Target>({ title, bindings, inDialog }: KeyTable<Target>, ta
     ...binding,
     title,
     inDialog,
+    hint: typeof binding.hint === 'function' ? binding.hint(target) : binding.hint,
     isOn: () => binding.when?.(target) ?? true,
     run: (key) => binding.run(target, key),
   }));
@@ -46,31 +50,32 @@ export const vertical = ['down', 'up', 'j', 'k'];
 export const horizontal = ['right', 'left', 'l', 'h'];
 export const ends = ['home', 'end', 'g', 'G'];
 
+const backwards = /(^|-)(up|left|backspace)$|^([kKhg[]|pgup|home|shift-tab|alt-b|ctrl-[apuw])$/;
+
 /** Forwards or backwards. */
-export const way = (key: string): number => (/(^|-)(up|left)$|^(k|h|g|pgup|home|shift-tab)$/.test(key) ? -1 : 1);
+export const way = (key: string): number => (backwards.test(key) ? -1 : 1);
 
 export interface Scroller {
   scroll(by: number, unit: 'rows' | 'pages'): void;
 }
 
-export function scrolling<Target>(scroller: (target: Target) => Scroller | undefined): Binding<Target>[] {
+export function scrolling<Target>(
+  scroller: (target: Target) => Scroller | undefined,
+  hint: Phrase = 'scroll',
+  [row = 'Scroll a row', page = 'Scroll a page', end = 'Go to the start or the end']: Phrase[] = [],
+): Binding<Target>[] {
   const by = (amount: number, unit: 'rows' | 'pages') => (target: Target, key: string) =>
     scroller(target)?.scroll(way(key) * amount, unit);
   return [
-    { keys: vertical, does: 'Scroll a row', hint: ['↑↓', 'scroll'], run: by(1, 'rows') },
-    { keys: ['pgdn', 'pgup'], does: 'Scroll a page', run: by(1, 'pages') },
-    { keys: ends, does: 'Go to the start or the end', run: by(Infinity, 'rows') },
+    { keys: vertical, does: row, hint, run: by(1, 'rows') },
+    { keys: ['pgdn', 'pgup'], does: page, run: by(1, 'pages') },
+    { keys: ends, does: end, run: by(Infinity, 'rows') },
   ];
 }
 
 /** The same keys, for a cursor in a list. */
 export function selecting<Target>(list: (target: Target) => Scroller | undefined): Binding<Target>[] {
-  const does = ['Select the next or previous', 'Go a page down or up', 'Select the first or last'] as const;
-  return scrolling(list).map((binding, index) => ({
-    ...binding,
-    does: does[index] ?? binding.does,
-    hint: binding.hint && ['↑↓', 'select'],
-  }));
+  return scrolling(list, 'select', ['Select the next or previous', 'Go a page down or up', 'Select the first or last']);
 }
 
 const arrows: Record<string, string> = { up: '↑', down: '↓', left: '←', right: '→' };
@@ -79,4 +84,17 @@ export function writtenKeys({ keys, written }: Pick<Binding<never>, 'keys' | 'wr
   return (
     written ?? keys.map((key) => key.replace(/(?<=^|-)(up|down|left|right)$/, (name) => arrows[name] ?? name)).join(' ')
   );
+}
+
+export interface Hint {
+  key: string;
+  label: string;
+  short?: string;
+}
+
+/** A hint names its binding's first key. These keys are written another way, most with their opposite. */
+const hinted: Record<string, string> = { down: '↑↓', right: '←→', left: '←', ']': '[ ]', J: 'J K' };
+
+export function hintOf({ keys: [key = ''], hint, short }: LiveBinding): Hint | undefined {
+  return hint && { key: hinted[key] ?? key, label: t(hint), short: short && t(short) };
 }

@@ -12,7 +12,7 @@ const reach = 2000;
 
 type Unit = 'character' | 'word' | 'line';
 
-/** A character on screen. `offset` counts from the cursor. */
+/** A character in view. `offset` counts from the cursor. */
 interface Cell {
   shown: string;
   offset: number;

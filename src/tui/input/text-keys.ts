@@ -2,22 +2,20 @@ import type { Room } from '../room.ts';
 import { way, type KeyTable } from './key-table.ts';
 import type { TextBox } from './text-box.ts';
 
-const firstOrSecond = (key: string, first: RegExp): number => (first.test(key) ? -1 : 1);
-
 export const textKeys: KeyTable<{ box: TextBox; room: Pick<Room, 'edit'> }> = {
   title: 'Text box',
   bindings: [
     {
       keys: ['ctrl-j', 'alt-enter'],
       does: 'Start a new line',
-      hint: ['ctrl-j', 'new line'],
+      hint: 'new line',
       when: ({ box }) => !box.isOneLine,
       run: ({ box }) => box.insert('\n'),
     },
     {
       keys: ['ctrl-g'],
       does: 'Write it in $VISUAL or $EDITOR',
-      hint: ['ctrl-g', 'editor'],
+      hint: 'editor',
       when: ({ box }) => !box.isOneLine,
       run: ({ box, room }) => box.replace(room.edit(box.text)),
     },
@@ -26,30 +24,30 @@ export const textKeys: KeyTable<{ box: TextBox; room: Pick<Room, 'edit'> }> = {
       keys: ['alt-b', 'alt-f', 'ctrl-left', 'ctrl-right', 'alt-left', 'alt-right'],
       written: 'alt-b alt-f',
       does: 'Move by a word',
-      run: ({ box }, key) => box.move('word', firstOrSecond(key, /-(b|left)$/)),
+      run: ({ box }, key) => box.move('word', way(key)),
     },
     {
       keys: ['home', 'end', 'ctrl-a', 'ctrl-e'],
       written: 'home end',
       does: 'Go to the start or the end of the line',
-      run: ({ box }, key) => box.move('line', firstOrSecond(key, /home|-a/)),
+      run: ({ box }, key) => box.move('line', way(key)),
     },
     {
       keys: ['backspace', 'delete', 'ctrl-d'],
       written: 'backspace delete',
       does: 'Erase a character',
-      run: ({ box }, key) => box.erase('character', firstOrSecond(key, /backspace/)),
+      run: ({ box }, key) => box.erase('character', way(key)),
     },
     {
       keys: ['ctrl-w', 'alt-d', 'alt-backspace'],
       written: 'ctrl-w alt-d',
       does: 'Erase a word',
-      run: ({ box }, key) => box.erase('word', firstOrSecond(key, /-w|backspace/)),
+      run: ({ box }, key) => box.erase('word', way(key)),
     },
     {
       keys: ['ctrl-u', 'ctrl-k'],
       does: 'Erase to the start or the end of the line',
-      run: ({ box }, key) => box.erase('line', firstOrSecond(key, /-u/)),
+      run: ({ box }, key) => box.erase('line', way(key)),
     },
   ],
 };

@@ -3,13 +3,27 @@ import { markdownContent } from '../../render/markdown.ts';
 import type { Scrollable } from '../../render/viewport.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { t } from '../../text/words.ts';
-import { Reader } from '../reader/reader.tsx';
+import { Reader } from '../reader/reader.ts';
 import type { Room } from '../room.ts';
-import { Confirm } from '../sheets/confirm.tsx';
+import { askToConfirm } from '../sheets/confirm.ts';
+import { openForm } from '../sheets/form.ts';
 import { meetingForm, remarkForm, roundForm } from './forms.ts';
 import type { Place } from './place.ts';
 import { wholeText } from './texts.ts';
 import { headingOf } from './turns.ts';
+
+const confirmations = {
+  publish: {
+    title: 'Publish the answer of {who}?|Publish the answers of {who}?',
+    line: 'What is published stays on the record, for all members.',
+    verb: 'publish',
+  },
+  private: {
+    title: 'Withhold the answer of {who}?',
+    line: 'No other member will see it. This is final.',
+    verb: 'withhold',
+  },
+} as const;
 
 /** What the person does in the selected meeting. Each act is about what was selected when its key was pressed. */
 export class Chair {
@@ -24,18 +38,8 @@ export class Chair {
     const decisions = Object.fromEntries(members.map((member) => [member, decision]));
     const who = { who: members.join(', '), count: members.length };
     const run = (): void => room.attempt(room.link.request('decide', { round_id, decisions }));
-    if (decision === 'publish') {
-      const title = t('Publish the answer of {who}?|Publish the answers of {who}?', who);
-      this.confirm({
-        title,
-        lines: [t('What is published stays on the record, for all members.')],
-        verb: 'publish',
-        run,
-      });
-    } else {
-      const title = t('Withhold the answer of {who}?', who);
-      this.confirm({ title, lines: [t('No other member will see it. This is final.')], verb: 'withhold', run });
-    }
+    const { title, line, verb } = confirmations[decision];
+    askToConfirm(room, { title: t(title, who), lines: [t(line)], verb, run });
   }
 
   /** Only a running parallel round can take a member again. Otherwise the same task is offered as a new round. */
@@ -52,7 +56,7 @@ export class Chair {
     room.attempt(
       wholeText(room.link, task?.message_id ?? ''),
       (prompt) =>
-        void room.openDraft(`retry ${round.round_id} ${turn.seat_id}`, () =>
+        void openForm(room, `retry ${round.round_id} ${turn.seat_id}`, () =>
           roundForm(room, timeline, { seats, prompt }),
         ),
     );
@@ -72,19 +76,19 @@ export class Chair {
 
   remark(): void {
     const timeline = this.place.timeline!;
-    this.room.openDraft(`remark ${timeline.card.group_id}`, () => remarkForm(this.room, timeline));
+    openForm(this.room, `remark ${timeline.card.group_id}`, () => remarkForm(this.room, timeline));
   }
 
   newRound(): void {
     const timeline = this.place.timeline!;
-    this.room.openDraft(`round ${timeline.card.group_id}`, () => roundForm(this.room, timeline));
+    openForm(this.room, `round ${timeline.card.group_id}`, () => roundForm(this.room, timeline));
   }
 
   newMeeting(): void {
     const { room } = this;
     room.attempt(
       room.link.request('members', {}),
-      (roster) => void room.openDraft('meeting', () => meetingForm(room, roster)),
+      (roster) => void openForm(room, 'meeting', () => meetingForm(room, roster)),
     );
   }
 
@@ -114,8 +118,7 @@ export class Chair {
   /** A seat that has left the list is still in History. */
   goToSeat(): void {
     const { member, turn } = this.place;
-    const isListed = [...this.room.state.tasks.values()].some(({ seat_id }) => seat_id === member?.seat_id);
-    if (isListed) this.room.show('seats', member?.seat_id);
+    if (this.room.state.latestOn(member?.seat_id ?? '')) this.room.show('seats', member?.seat_id);
     else this.room.show('history', turn?.invocation_id);
   }
 
@@ -131,10 +134,6 @@ export class Chair {
 
   private cancel(id: string, title: string, line: string): void {
     const run = (): void => this.room.attempt(this.room.link.request('cancel', { id, max_bytes: 10_000 }));
-    this.confirm({ title, lines: [line], verb: 'cancel it', run });
-  }
-
-  private confirm(options: ConstructorParameters<typeof Confirm>[1]): void {
-    this.room.open(new Confirm(this.room, options));
+    askToConfirm(this.room, { title, lines: [line], verb: 'cancel it', run });
   }
 }

@@ -2,27 +2,17 @@
 import { newId } from '../../protocol/ids.ts';
 import { membersFor } from '../../protocol/meeting-arguments.ts';
 import type { Round } from '../../protocol/meeting.ts';
-import { Refusal } from '../../protocol/refusal.ts';
 import type { MembersReply } from '../../protocol/roster.ts';
 import type { Timeline } from '../../protocol/timeline.ts';
 import { t } from '../../text/words.ts';
 import { placeFrom, recentFolders } from '../actions/folders.ts';
 import type { Room } from '../room.ts';
-import { ChoiceField, TextField } from '../sheets/fields.ts';
-import { Form } from '../sheets/form.tsx';
+import { asOptions, ChoiceField, TextField } from '../sheets/fields.ts';
+import { check, type FormOptions } from '../sheets/form.ts';
 import { Instructions } from './instructions.ts';
 
-function check(isGood: unknown, problem: string): asserts isGood {
-  if (!isGood) throw new Refusal('invalid_argument', problem, { next: '' });
-}
-
 const ticks = (ids: string[], ticked: string[]): ChoiceField<string> =>
-  new ChoiceField(
-    'Members',
-    ids.map((id) => [id, id]),
-    undefined,
-    new Set(ticked),
-  );
+  new ChoiceField('Members', asOptions(ids), undefined, new Set(ticked));
 
 const orderField = (): ChoiceField<Round['order']> =>
   new ChoiceField('Order', [
@@ -30,9 +20,9 @@ const orderField = (): ChoiceField<Round['order']> =>
     ['serial', t('one by one')],
   ]);
 
-export function remarkForm(room: Room, { card: { group_id, title } }: Timeline): Form {
+export function remarkForm(room: Room, { card: { group_id, title } }: Timeline): FormOptions {
   const text = new TextField('Remark', { isLong: true, placeholder: t('Each member reads it at its next turn.') });
-  return new Form(room, {
+  return {
     title: t('A remark in {title}', { title }),
     fields: [text],
     async submit() {
@@ -41,14 +31,14 @@ export function remarkForm(room: Room, { card: { group_id, title } }: Timeline):
       room.show('meetings', group_id);
       return t('The remark is on the record.');
     },
-  });
+  };
 }
 
-export function roundForm(room: Room, { card }: Timeline, start = { seats: card.members, prompt: '' }): Form {
+export function roundForm(room: Room, { card }: Timeline, start = { seats: card.members, prompt: '' }): FormOptions {
   const { group_id, title, members } = card;
   const task = new TextField('Question', { isLong: true, value: start.prompt });
   const [who, order, instructions] = [ticks(members, start.seats), orderField(), new Instructions(members)];
-  return new Form(room, {
+  return {
     title: t('A new round in {title}', { title }),
     fields: [task, who, order, ...instructions.fields],
     verb: 'start',
@@ -60,11 +50,11 @@ export function roundForm(room: Room, { card }: Timeline, start = { seats: card.
       await room.link.request('round', { request_id: newId(), group_id, ...round });
       room.show('meetings', group_id);
     },
-  });
+  };
 }
 
 /** Each provider that can sit in a meeting is offered twice, so that one CLI is enough. */
-export function meetingForm(room: Room, { members, meeting_members }: MembersReply): Form {
+export function meetingForm(room: Room, { members, meeting_members }: MembersReply): FormOptions {
   const able = members.filter(({ modes, error }) => !error && (modes?.includes('discussion') ?? true));
   const providers = [...new Set(able.map(({ provider }) => provider))];
   const twice = membersFor([...providers, ...providers]);
@@ -79,7 +69,7 @@ export function meetingForm(room: Room, { members, meeting_members }: MembersRep
   const suggestions = recentFolders(room);
   const folder = new TextField('Folder', { value: suggestions[0], suggestions });
   const [order, review] = [orderField(), ChoiceField.yesOrNo('Review first')];
-  return new Form(room, {
+  return {
     title: t('A new meeting'),
     fields: [task, who, folder, order, review],
     verb: 'start',
@@ -100,5 +90,5 @@ export function meetingForm(room: Room, { members, meeting_members }: MembersRep
       });
       room.show('meetings', group_id);
     },
-  });
+  };
 }

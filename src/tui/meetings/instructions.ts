@@ -1,5 +1,5 @@
 import { t } from '../../text/words.ts';
-import { ChoiceField, TextField, type Field, type Option } from '../sheets/fields.ts';
+import { ChoiceField, TextField, type Field } from '../sheets/fields.ts';
 
 /** Private instructions for any of sixteen members in two fields: one chooses the member, the other holds its text. */
 export class Instructions {
@@ -10,19 +10,12 @@ export class Instructions {
     const textFor = (member: string): TextField =>
       new TextField('Instructions', { isLong: true, placeholder: t('For {member} alone', { member }) });
     this.texts = new Map(members.map((member) => [member, textFor(member)]));
-    const options = members.map((member): Option<string> => [member, member]);
-    const choice = new ChoiceField('Privately to', options);
+    const choice = new ChoiceField<string>('Privately to', () =>
+      members.map((member) => [member, this.texts.get(member)?.value ? `${member}*` : member]),
+    );
     const text = (): TextField => this.texts.get(choice.value ?? '')!;
     this.fields = [
-      {
-        label: choice.label,
-        keys: () => choice.keys(),
-        press: (key) => choice.press(key),
-        rows: (...shape) => {
-          for (const option of options) option[1] = this.texts.get(option[0])?.value ? `${option[0]}*` : option[0];
-          return choice.rows(...shape);
-        },
-      },
+      choice,
       {
         label: 'Instructions',
         get box() {

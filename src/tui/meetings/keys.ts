@@ -27,14 +27,14 @@ export const meetingsKeys: KeyTable<Controls> = {
     {
       keys: ['p'],
       does: 'Publish the answer',
-      hint: ['p', 'publish'],
+      hint: 'publish',
       when: awaitsReview,
       run: ({ place, chair }) => chair.decide([place.turn!.seat_id], 'publish'),
     },
     {
       keys: ['w'],
       does: 'Withhold the answer',
-      hint: ['w', 'withhold'],
+      hint: 'withhold',
       when: awaitsReview,
       run: ({ place, chair }) => chair.decide([place.turn!.seat_id], 'private'),
     },
@@ -44,39 +44,33 @@ export const meetingsKeys: KeyTable<Controls> = {
       when: ({ place }) => toReview(place.round).length > 0,
       run: ({ place, chair }) => chair.decide(toReview(place.round), 'publish'),
     },
-    {
-      keys: ['R'],
-      does: 'Retry an absent member',
-      hint: ['R', 'retry'],
-      when: mayRetry,
-      run: ({ chair }) => chair.retry(),
-    },
+    { keys: ['R'], does: 'Retry an absent member', hint: 'retry', when: mayRetry, run: ({ chair }) => chair.retry() },
     {
       keys: ['enter'],
       does: 'Read the answer in full',
-      hint: ['enter', 'read'],
+      hint: 'read',
       when: ({ place }) => place.turn?.invocation_id !== undefined,
       run: ({ chair }) => chair.readAnswer(),
     },
     {
       keys: ['c'],
       does: 'Start a round',
-      hint: ['c', 'new round'],
+      hint: 'new round',
       when: isBetweenRounds,
       run: ({ chair }) => chair.newRound(),
     },
-    { keys: ['m'], does: 'Add a remark', hint: ['m', 'remark'], when: isOpen, run: ({ chair }) => chair.remark() },
+    { keys: ['m'], does: 'Add a remark', hint: 'remark', when: isOpen, run: ({ chair }) => chair.remark() },
     {
       keys: vertical,
       does: 'Select the next or previous member',
-      hint: ['↑↓', 'members'],
+      hint: 'members',
       when: isOpen,
       run: ({ place }, key) => place.stepMember(way(key)),
     },
     {
       keys: horizontal,
       does: 'Select the next or previous round',
-      hint: ['←→', 'rounds'],
+      hint: 'rounds',
       when: ({ place }) => (place.timeline?.rounds.length ?? 0) > 1,
       run: ({ place }, key) => place.stepRound(way(key)),
     },
@@ -89,15 +83,15 @@ export const meetingsKeys: KeyTable<Controls> = {
     {
       keys: [']', '['],
       does: 'Select the next or previous meeting',
-      hint: ['[ ]', 'meetings'],
+      hint: 'meetings',
       when: ({ place }) => place.list.items.length > (place.timeline ? 1 : 0),
-      run: ({ place }, key) => place.moveInList((list) => list.scroll(key === ']' ? 1 : -1, 'rows')),
+      run: ({ place }, key) => place.moveInList((list) => list.scroll(way(key), 'rows')),
     },
-    { keys: ['C'], does: 'Start a meeting', hint: ['C', 'new meeting'], run: ({ chair }) => chair.newMeeting() },
+    { keys: ['C'], does: 'Start a meeting', hint: 'new meeting', run: ({ chair }) => chair.newMeeting() },
     {
       keys: ['J', 'K', 'pgdn', 'pgup'],
       does: 'Scroll the answer',
-      run: ({ answers }, key) => answers.scroll(way(key.toLowerCase()), 'pages'),
+      run: ({ answers }, key) => answers.scroll(way(key), 'pages'),
     },
     {
       keys: ['Y'],
@@ -114,7 +108,7 @@ export const meetingsKeys: KeyTable<Controls> = {
     {
       keys: ['o'],
       does: "Go to the member's seat",
-      hint: ['o', 'go to it'],
+      hint: 'go to it',
       when: ({ place }) => place.turn?.invocation_id !== undefined,
       run: ({ chair }) => chair.goToSeat(),
     },
@@ -132,5 +126,3 @@ export const meetingsKeys: KeyTable<Controls> = {
     },
   ],
 };
-
-export const meetingsKeyTables: KeyTable<never>[] = [meetingsKeys];

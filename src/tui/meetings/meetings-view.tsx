@@ -1,20 +1,19 @@
-import { Fragment } from 'react';
 import type { Timeline } from '../../protocol/timeline.ts';
-import { label, longestPiece, wrapProse } from '../../render/rows.ts';
-import { widthOf } from '../../text/width.ts';
+import { wrapParagraph } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
-import { Rows } from '../components/rows.tsx';
+import { combined } from '../components/combined.tsx';
+import { CenteredRows, Rows, welcome } from '../components/rows.tsx';
 import { bind, type LiveBinding } from '../input/key-table.ts';
 import { above, bottomOf, splitOffList, type Rect } from '../layout.ts';
 import type { Drawing, Room, Stage, View } from '../room.ts';
-import { Answers } from './answers.tsx';
+import { Answers } from './answers.ts';
 import { Chair } from './chair.ts';
 import { meetingsKeys } from './keys.ts';
-import { meetingList } from './meeting-list.tsx';
+import { meetingList } from './meeting-list.ts';
 import { Place } from './place.ts';
 import { headRows, remarkRows } from './round-text.ts';
 import { Openings } from './texts.ts';
-import { TimelinePanel } from './timeline.tsx';
+import { TimelinePanel } from './timeline.ts';
 
 /** In a narrower room the answers get the list's place. */
 const columnsForList = 110;
@@ -74,16 +73,7 @@ export class MeetingsView implements View {
     this.openings.sweep();
     const position = { number: items.indexOf(selected!) + 1, all: items.length };
     return {
-      element: (
-        <>
-          {parts.map(({ element }, index) => (
-            <Fragment key={index}>{element}</Fragment>
-          ))}
-        </>
-      ),
-      patches: () => parts.flatMap((part) => part.patches?.() ?? []),
-      targets: parts.flatMap((part) => part.targets ?? []),
-      staleAt: list?.staleAt,
+      ...combined(parts),
       place: !list && items.length > 1 ? t('meeting {number}/{all}', position) : undefined,
     };
   }
@@ -119,18 +109,14 @@ export class MeetingsView implements View {
     const { palette, state } = this.room;
     const { followed } = this.place;
     this.answers.hide();
-    const wrapped = (text: string): string[] => wrapProse(label(text, longestPiece), Math.min(54, area.width - 4));
-    const welcome = [
-      palette.strong(t('No meetings yet.')),
-      '',
-      ...wrapped(t('In a meeting, several CLIs answer one question, then read and answer each other.')),
-      '',
-      ...wrapped(t('Press C to start one, or ask a boss to hold one.')),
+    if (followed || !state.hasSnapshot) {
+      const rows = wrapParagraph(followed?.error ?? '', Math.min(54, area.width - 4)).map(palette.attention);
+      return { element: <CenteredRows area={area} rows={rows} /> };
+    }
+    const paragraphs = [
+      t('In a meeting, several CLIs answer one question, then read and answer each other.'),
+      t('Press C to start one, or ask a boss to hold one.'),
     ];
-    const rows = followed || !state.hasSnapshot ? wrapped(followed?.error ?? '').map(palette.attention) : welcome;
-    const width = Math.max(...rows.map(widthOf));
-    const left = area.left + Math.floor((area.width - width) / 2);
-    const top = area.top + Math.max(0, Math.floor((area.height - rows.length) * 0.4));
-    return { element: <Rows area={{ left, top, width, height: Math.min(area.height, rows.length) }} rows={rows} /> };
+    return welcome(area, t('No meetings yet.'), paragraphs, palette);
   }
 }

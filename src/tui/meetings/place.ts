@@ -1,9 +1,9 @@
 import { isRoundId, partsOf, type Round, type SeatRun } from '../../protocol/meeting.ts';
+import { messageOf } from '../../protocol/refusal.ts';
 import type { MeetingCard } from '../../protocol/room.ts';
 import type { Note, Timeline } from '../../protocol/timeline.ts';
 import type { Room } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
-import { FollowedMeeting } from './followed-meeting.ts';
 import { toReview, turnIn } from './turns.ts';
 
 const within = (index: number, length: number): number => Math.max(0, Math.min(length - 1, index));
@@ -47,7 +47,7 @@ export class Place {
     );
   }
 
-  /** Brings the list and the selected meeting up to date. Only a view that is on screen does. */
+  /** Brings the list and the selected meeting up to date. Only the visible view does. */
   keepUp(): void {
     const { meetings } = this.room.state;
     const cards = [...meetings.values()].sort((one, other) => other.created_at - one.created_at);
@@ -95,5 +95,41 @@ export class Place {
     this.chosen = { meeting: this.followed?.id, round: isLast ? undefined : round, member };
     const task = this.room.state.tasks.get(this.turn?.invocation_id ?? '');
     if (task?.unread) this.room.link.markRead(task.invocation_id);
+  }
+}
+
+/** One meeting's timeline, asked for again whenever its card has changed. */
+class FollowedMeeting {
+  timeline?: Timeline;
+  error?: string;
+  private askedFor?: { card?: MeetingCard };
+  private isAsking = false;
+
+  constructor(
+    private readonly room: Pick<Room, 'link' | 'changed'>,
+    readonly id: string,
+  ) {}
+
+  /** A meeting that is older than the room's snapshot has no card there. */
+  async keepUp(card: MeetingCard | undefined): Promise<void> {
+    if (this.isAsking || (this.askedFor && this.askedFor.card === card)) return;
+    this.askedFor = { card };
+    this.isAsking = true;
+    const { rounds = [], notes = [] } = this.timeline ?? {};
+    const since_round = rounds.at(-1)?.round ?? 0;
+    const isSettled = ({ round }: { round: number }): boolean => round < since_round;
+    try {
+      const news = await this.room.link.request('timeline', { group_id: this.id, since_round });
+      this.timeline = {
+        ...news,
+        rounds: [...rounds.filter(isSettled), ...news.rounds],
+        notes: [...notes.filter(isSettled), ...news.notes],
+      };
+      this.error = undefined;
+    } catch (error) {
+      this.error = messageOf(error);
+    }
+    this.isAsking = false;
+    this.room.changed();
   }
 }

@@ -11,23 +11,23 @@ export interface Opening {
   isCut: boolean;
 }
 
-/** The openings of the texts on screen. However long an answer is, only reading it in full fetches the rest. */
+/** The openings of the texts in view. However long an answer is, only reading it in full fetches the rest. */
 export class Openings {
-  private held = new Map<string, { opening?: Opening }>();
+  private previous = new Map<string, { opening?: Opening }>();
   private wanted = new Map<string, { opening?: Opening }>();
 
   constructor(private readonly room: Pick<Room, 'link' | 'changed'>) {}
 
   /** Undefined until it has come. */
   of(messageId: string): Opening | undefined {
-    const slot = this.wanted.get(messageId) ?? this.held.get(messageId) ?? this.fetch(messageId);
+    const slot = this.wanted.get(messageId) ?? this.previous.get(messageId) ?? this.fetch(messageId);
     this.wanted.set(messageId, slot);
     return slot.opening;
   }
 
   /** Forgets those that nobody has asked for since the last call. */
   sweep(): void {
-    this.held = this.wanted;
+    this.previous = this.wanted;
     this.wanted = new Map();
   }
 

@@ -2,21 +2,20 @@
 import type { Round, RunStatus, SeatRun } from '../../protocol/meeting.ts';
 import { fellShort } from '../../protocol/status.ts';
 import type { Note } from '../../protocol/timeline.ts';
-import type { Tone } from '../../render/palette.ts';
-import { nameOf, statusLooks, type Look } from '../../render/wording.ts';
-import { t, type Phrase } from '../../text/words.ts';
+import { look, nameOf, statusLooks, type Look } from '../../render/wording.ts';
+import { t } from '../../text/words.ts';
 import type { RoomState } from '../room-state.ts';
 
-const looks: Record<RunStatus, [glyph: string, phrase: Phrase, tone: Tone]> = {
-  pending: ['○', 'waits', 'quiet'],
-  running: ['●', 'speaks', 'accent'],
-  pending_review: ['◆', 'to review', 'urgent'],
-  succeeded: ['✓', 'answered', 'good'],
-  private: ['◇', 'withheld', 'quiet'],
-  failed: ['✗', 'failed', 'bad'],
-  blocked: ['!', 'blocked', 'urgent'],
-  cancelled: ['–', 'cancelled', 'attention'],
-  not_started: ['–', 'no turn', 'attention'],
+const looks: Record<RunStatus, Look> = {
+  pending: look('○', 'waits', 'quiet'),
+  running: look('●', 'speaks', 'accent'),
+  pending_review: look('◆', 'to review', 'urgent'),
+  succeeded: look('✓', 'answered', 'good'),
+  private: look('◇', 'withheld', 'quiet'),
+  failed: look('✗', 'failed', 'bad'),
+  blocked: look('!', 'blocked', 'urgent'),
+  cancelled: look('–', 'cancelled', 'attention'),
+  not_started: look('–', 'no turn', 'attention'),
 };
 
 export function lookOfTurn({ status, outcome, invocation_id = '' }: SeatRun, state: RoomState): Look {
@@ -26,8 +25,7 @@ export function lookOfTurn({ status, outcome, invocation_id = '' }: SeatRun, sta
   }
   // A round knows a member that was interrupted only as failed.
   if (outcome === 'interrupted' || (status === 'succeeded' && fellShort(outcome))) return statusLooks[outcome];
-  const [glyph, phrase, tone] = looks[status];
-  return { glyph, word: t(phrase), tone };
+  return looks[status];
 }
 
 export const turnIn = (round: Round | undefined, member: string | undefined): SeatRun | undefined =>
@@ -40,7 +38,7 @@ export const toReview = (round: Round | undefined): string[] =>
 export function absenceOf({ absent, round, seats }: Round): string | undefined {
   if (!absent) return undefined;
   const lost = seats.filter(({ seat_id }) => absent.some(({ seat }) => seat === seat_id));
-  const who = lost.map(({ seat_id, status }) => `${seat_id} (${t(looks[status][1])})`).join(', ');
+  const who = lost.map(({ seat_id, status }) => `${seat_id} (${looks[status].word})`).join(', ');
   const why = lost
     .map(({ seat_id, error }) => `${lost.length > 1 ? `${seat_id}: ` : ''}${error?.message.split('\n')[0] ?? ''}`)
     .join(' ');

@@ -1,6 +1,7 @@
 import type { Palette, Tone } from '../../render/palette.ts';
-import { longestPiece, pieceEnd, wrapExactly } from '../../render/rows.ts';
+import { diffTone, piecesOf, styleRevealed, wrapExactly } from '../../render/rows.ts';
 import type { Scrollable } from '../../render/viewport.ts';
+import { permissionParts, type Permission } from '../../text/permission-parts.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { widthOf } from '../../text/width.ts';
 
@@ -14,21 +15,14 @@ export interface DialogLine {
   continues?: boolean;
 }
 
-const marks = /([\u2400-\u241f]|‹U\+[0-9A-F]+›)/;
-
 /** Lines after the first are indented under `lead`, so that none of them can pass for another field. */
 export function linesOf(lead: string, text: string, tone: Tone | ((line: string) => Tone)): DialogLine[] {
   const lines: DialogLine[] = [];
   const indent = ' '.repeat(widthOf(lead));
-  for (let rest of text.split('\n')) {
-    const lineTone = typeof tone === 'string' ? tone : tone(rest);
-    let continues = false;
-    do {
-      const end = rest.length > longestPiece ? pieceEnd(rest) : rest.length;
-      lines.push({ lead: lines.length === 0 ? lead : indent, text: rest.slice(0, end), tone: lineTone, continues });
-      rest = rest.slice(end);
-      continues = true;
-    } while (rest !== '');
+  for (const line of text.split('\n')) {
+    const lineTone = typeof tone === 'string' ? tone : tone(line);
+    for (const [index, piece] of piecesOf(line).entries())
+      lines.push({ lead: lines.length === 0 ? lead : indent, text: piece, tone: lineTone, continues: index > 0 });
   }
   return lines;
 }
@@ -41,8 +35,8 @@ export function scrollableOf(lines: DialogLine[], columns: number, palette: Pale
     const indent = widthOf(lead);
     const wrapped = (markWraps ? '↳ ' : '').padStart(indent);
     return wrapExactly(revealed(text), columns - indent).map((row, index) => {
-      const parts = row.split(marks).map((part, position) => palette[position % 2 ? 'mark' : tone](part));
-      return (index > 0 || continues ? palette.quiet(wrapped) : palette[leadTone](lead)) + parts.join('');
+      const start = index > 0 || continues ? palette.quiet(wrapped) : palette[leadTone](lead);
+      return start + styleRevealed(row, tone, palette);
     });
   }
 
@@ -56,4 +50,19 @@ export function scrollableOf(lines: DialogLine[], columns: number, palette: Pale
       return rows;
     },
   };
+}
+
+const tones = { subject: 'strong', folder: 'quiet', field: 'plain', diff: diffTone } as const;
+
+export function permissionLines(ask: Permission, taskFolder: string): DialogLine[] {
+  return permissionParts(ask, taskFolder).flatMap(({ role, mark, text }) =>
+    linesOf(mark, role === 'diff' ? withoutHeading(text, ask) : text, tones[role]),
+  );
+}
+
+/** The one file of an edit is named above its diff, and a low dialog needs the rows. */
+function withoutHeading(diff: string, { action }: Permission): string {
+  const [path, ...others] = action.type === 'edit' ? action.paths : [];
+  const heading = `--- ${path}\n+++ ${path}\n`;
+  return others.length === 0 && diff.startsWith(`${heading}@@`) ? diff.slice(heading.length) : diff;
 }

@@ -4,9 +4,9 @@ import { messageOf } from '../../protocol/refusal.ts';
 import type { RoomUpdate } from '../../protocol/room.ts';
 import { decisionLook, type Look } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
+import { Settle } from '../input/settle.ts';
 import { TextBox } from '../input/text-box.ts';
 import type { Room } from '../room.ts';
-import { Settle } from './settle.ts';
 import { ShownPrompt } from './shown-prompt.ts';
 
 /** The queue of prompts, and the one that the person is being shown. */
@@ -72,7 +72,7 @@ export class Dialog {
     const folder = this.shown?.alwaysIn ?? '';
     this.deliver(async (prompt_id) => {
       await this.room.link.request('answer', { prompt_id, request_id: newId(), decision: 'allow', always: true });
-      this.room.say({ glyph: '✓', word: t('Always allowed in {folder}', { folder }), tone: 'good' });
+      this.room.sayDone(t('Always allowed in {folder}', { folder }));
     });
   }
 
@@ -96,7 +96,7 @@ export class Dialog {
     this.settle.changed();
   }
 
-  /** Answers the question on screen with the row under the cursor. */
+  /** Answers the question in view with the row under the cursor. */
   choose(): void {
     if (this.shown?.form?.onOwnWords) this.openBox('answer');
     else this.acceptQuestion();
@@ -104,7 +104,7 @@ export class Dialog {
 
   previousQuestion(): void {
     this.shown?.form?.back();
-    this.shown?.rewind();
+    this.shown?.area.rewind();
     this.settle.changed();
   }
 
@@ -134,7 +134,7 @@ export class Dialog {
   private acceptQuestion(ownWords?: string): void {
     const answers = this.shown?.form?.accept(ownWords);
     if (answers) return this.send({ decision: 'answer', answers });
-    this.shown?.rewind();
+    this.shown?.area.rewind();
     this.settle.changed();
   }
 
@@ -149,7 +149,7 @@ export class Dialog {
     request(shown.prompt.prompt_id).catch((error: unknown) => {
       shown.sending = false;
       this.settle.changed();
-      this.room.say({ glyph: '!', word: `${t('Your answer was not taken.')} ${messageOf(error)}`, tone: 'attention' });
+      this.room.warn(`${t('Your answer was not taken.')} ${messageOf(error)}`);
     });
   }
 

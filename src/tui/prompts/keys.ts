@@ -19,23 +19,24 @@ export const promptKeys: KeyTable<Dialog> = {
     {
       keys: ['y'],
       does: 'Allow',
-      hint: ['y', 'allow'],
+      hint: 'allow',
       guard: 'answer',
       when: (dialog) => canAccept(dialog) && !dialog.shown?.form,
       run: (dialog) => dialog.allow(),
     },
-    { keys: ['n'], does: 'Deny', hint: ['n', 'deny'], guard: 'answer', run: (dialog) => dialog.deny() },
+    { keys: ['n'], does: 'Deny', hint: 'deny', guard: 'answer', run: (dialog) => dialog.deny() },
     {
       keys: ['r'],
       does: 'Deny with a reason',
-      hint: ['r', 'deny with a reason', 'reason'],
+      hint: 'deny with a reason',
+      short: 'reason',
       guard: 'answer',
       run: (dialog) => dialog.openBox('reason'),
     },
     {
       keys: ['a'],
       does: 'Allow, and never ask again for this command in this project',
-      hint: ['a', 'always here'],
+      hint: 'always here',
       guard: 'answer',
       when: (dialog) => canAccept(dialog) && dialog.shown?.prompt.always_in !== undefined,
       run: (dialog) => dialog.allowAlways(),
@@ -43,11 +44,11 @@ export const promptKeys: KeyTable<Dialog> = {
     {
       keys: ['v'],
       does: 'Open it on the whole screen',
-      hint: ['v', 'view'],
+      hint: 'view',
       when: ({ shown }) => !shown?.viewing,
       run: (dialog) => dialog.setViewing(true),
     },
-    { keys: ['s'], does: 'Skip it for now', hint: ['s', 'skip'], guard: 'answer', run: (dialog) => dialog.skip() },
+    { keys: ['s'], does: 'Skip it for now', hint: 'skip', guard: 'answer', run: (dialog) => dialog.skip() },
   ],
 };
 
@@ -58,7 +59,7 @@ export const questionKeys: KeyTable<Dialog> = {
     {
       keys: ['enter'],
       does: 'Answer with what is selected',
-      hint: ['enter', 'answer'],
+      hint: 'answer',
       guard: 'answer',
       when: canAccept,
       run: (dialog) => dialog.choose(),
@@ -66,7 +67,7 @@ export const questionKeys: KeyTable<Dialog> = {
     {
       keys: ['space'],
       does: 'Tick an option, where several may be',
-      hint: ['space', 'tick'],
+      hint: 'tick',
       guard: 'settled',
       when: (dialog) => canAccept(dialog) && !!dialog.shown?.form?.question.multi_select,
       run: inForm((form) => form.toggle()),
@@ -74,7 +75,7 @@ export const questionKeys: KeyTable<Dialog> = {
     {
       keys: vertical,
       does: 'Select the next or previous option',
-      hint: ['↑↓', 'select'],
+      hint: 'select',
       guard: 'settled',
       when: canAccept,
       run: inForm((form, key) => form.move(way(key))),
@@ -90,7 +91,7 @@ export const questionKeys: KeyTable<Dialog> = {
     {
       keys: ['left', 'h'],
       does: 'Go back one question',
-      hint: ['←', 'previous'],
+      hint: 'previous',
       guard: 'settled',
       when: ({ shown }) => !!shown?.form?.step,
       run: (dialog) => dialog.previousQuestion(),
@@ -101,8 +102,8 @@ export const questionKeys: KeyTable<Dialog> = {
 export const openedKeys: KeyTable<Dialog> = {
   title: 'Opened prompt',
   bindings: [
-    { keys: ['esc'], does: 'Dock it again', hint: ['esc', 'back'], run: (dialog) => dialog.setViewing(false) },
-    ...scrolling<Dialog>(({ shown }) => shown),
+    { keys: ['esc'], does: 'Dock it again', hint: 'back', run: (dialog) => dialog.setViewing(false) },
+    ...scrolling<Dialog>(({ shown }) => shown?.area),
   ],
 };
 
@@ -110,13 +111,8 @@ export const promptBoxKeys: KeyTable<Dialog> = {
   title: 'Reason or answer',
   inDialog: true,
   bindings: [
-    { keys: ['enter'], does: 'Send the text', hint: ['enter', 'send'], run: (dialog) => dialog.submitBox() },
-    {
-      keys: ['esc', 'ctrl-c'],
-      does: 'Close it and send nothing',
-      hint: ['esc', 'close'],
-      run: (dialog) => dialog.closeBox(),
-    },
+    { keys: ['enter'], does: 'Send the text', hint: 'send', run: (dialog) => dialog.submitBox() },
+    { keys: ['esc', 'ctrl-c'], does: 'Close it and send nothing', hint: 'close', run: (dialog) => dialog.closeBox() },
   ],
 };
 

@@ -35,7 +35,7 @@ export class QuestionForm {
   }
 
   back(): void {
-    this.turnTo(Math.max(0, this.step - 1));
+    this.showQuestion(Math.max(0, this.step - 1));
   }
 
   /** Takes what is ticked, or else the option under the cursor. After the last question, gives all the answers. */
@@ -47,7 +47,7 @@ export class QuestionForm {
     if (this.step + 1 >= this.questions.length) {
       return Object.fromEntries(this.questions.map(({ question }, step) => [question, this.given[step] ?? []]));
     }
-    this.turnTo(this.step + 1);
+    this.showQuestion(this.step + 1);
     return undefined;
   }
 
@@ -70,7 +70,7 @@ export class QuestionForm {
     return { lines, cursorLine };
   }
 
-  private turnTo(step: number): void {
+  private showQuestion(step: number): void {
     this.step = step;
     this.cursor = 0;
     this.ticked.clear();

@@ -2,15 +2,15 @@ import type { OpenPrompt } from '../../protocol/prompt.ts';
 import type { Palette } from '../../render/palette.ts';
 import { Viewport, type Scrollable } from '../../render/viewport.ts';
 import { onMachine } from '../../text/on-machine.ts';
-import { verbOf } from '../../text/permission-parts.ts';
 import { fromHome } from '../../text/paths.ts';
+import { verbOf } from '../../text/permission-parts.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import type { TextBox } from '../input/text-box.ts';
 import { bottomOf, inside, type Point, type Rect } from '../layout.ts';
-import { scrollableOf, type DialogLine } from './dialog-text.ts';
-import { permissionLines } from './permission-lines.ts';
+import { ScrollArea } from '../sheets/scroll-area.ts';
+import { permissionLines, scrollableOf, type DialogLine } from './dialog-text.ts';
 import { QuestionForm } from './question-form.ts';
 
 export interface PromptLayout {
@@ -23,21 +23,22 @@ export interface PromptLayout {
 
 const boxHeight = 3;
 
-/** The prompt in the dialog: what it says, how much of that is on screen, and what the person has done to it so far. */
+/** The prompt in the dialog: what it says, how much of that is in view, and what the person has done to it so far. */
 export class ShownPrompt {
   readonly form?: QuestionForm;
+  readonly area = new ScrollArea();
   /** Where its command can be allowed for good, as it is shown. */
   readonly alwaysIn?: string;
   box?: { purpose: 'reason' | 'answer'; text: TextBox };
-  /** It fills the screen and scrolls. */
+  /** It fills the terminal and scrolls. */
   viewing = false;
   /** An answer is on its way to the supervisor. */
   sending = false;
   private opened = false;
   private fits = false;
-  private viewport = new Viewport('start');
+
   private readonly permission: DialogLine[] = [];
-  private window?: { content: Scrollable; columns: number; height: number };
+  private laid?: { content: Scrollable; columns: number };
 
   constructor(
     readonly prompt: OpenPrompt,
@@ -67,22 +68,11 @@ export class ShownPrompt {
 
   setViewing(viewing: boolean): void {
     this.viewing = viewing;
-    this.rewind();
-  }
-
-  rewind(): void {
-    this.viewport = new Viewport('start');
-  }
-
-  scroll(by: number, unit: 'rows' | 'pages'): void {
-    if (!this.window) return;
-    const { content, height } = this.window;
-    this.viewport.scroll(content, height, unit === 'pages' ? by * Math.max(1, height - 1) : by);
+    this.area.rewind();
   }
 
   revealCursor(): void {
-    if (!this.window || !this.form) return;
-    this.viewport.reveal(this.window.content, this.window.height, this.form.lines(this.prompt.cwd).cursorLine);
+    if (this.form) this.area.reveal(this.form.lines(this.prompt.cwd).cursorLine);
   }
 
   layOut(dock: Rect, body: Rect): PromptLayout {
@@ -94,9 +84,8 @@ export class ShownPrompt {
     this.fits = !new Viewport('start').visible(content, room).moreBelow;
     this.opened ||= this.viewing;
     if (!this.fits) room--;
-    this.window = { content, columns: width, height: room };
 
-    const { rows, moreBelow, progress } = this.viewport.visible(content, room);
+    const { rows, moreBelow, progress } = this.area.visible(content, room);
     if (!this.fits) rows.push(this.overflowRow(moreBelow, progress));
     const spare = height - 1 - box.length - rows.length;
     const gap = Array<string>(this.viewing ? spare : Math.min(spare, body.height >= 20 ? 1 : 0)).fill('');
@@ -110,9 +99,9 @@ export class ShownPrompt {
 
   private content(columns: number): Scrollable {
     if (this.form) return scrollableOf(this.form.lines(this.prompt.cwd).lines, columns, this.palette, false);
-    return this.window?.columns === columns
-      ? this.window.content
-      : scrollableOf(this.permission, columns, this.palette, true);
+    if (this.laid?.columns !== columns)
+      this.laid = { columns, content: scrollableOf(this.permission, columns, this.palette, true) };
+    return this.laid.content;
   }
 
   private overflowRow(moreBelow: boolean, progress: number): string {

@@ -71,14 +71,14 @@ export class Reading implements Scroller {
     this.showMatch();
   }
 
-  /** Puts the cursor on a row of the screen, or else on the match or the row that is read first. */
-  select(screenRow?: number): void {
+  /** Puts the cursor on a visible row, or else on the match or the row that is read first. */
+  select(visibleRow?: number): void {
     const { content, top, height, match } = this;
     const isInSight = match && !isBefore(match, top) && isBefore(match, move(content, top, height));
-    const cursor = screenRow === undefined && isInSight ? match : undefined;
+    const cursor = visibleRow === undefined && isInSight ? match : undefined;
     this.selection ??= new Selection(top);
     this.selection.cursor = cursor ?? top;
-    this.selection.moveBy(content, cursor ? 0 : (screenRow ?? (this.start === 'end' ? height - 1 : 0)));
+    this.selection.moveBy(content, cursor ? 0 : (visibleRow ?? (this.start === 'end' ? height - 1 : 0)));
   }
 
   selectedText(): string {

@@ -1,14 +1,13 @@
 // A seat's whole transcript, as it stood when it was asked for. It does not move while the seat works on.
-import type { TaskDetails } from '../../protocol/history-requests.ts';
+import type { TaskDetails } from '../../protocol/history.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import { Pane } from '../../render/pane.ts';
 import type { Scrollable } from '../../render/viewport.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { t } from '../../text/words.ts';
-import type { Room } from '../room.ts';
-import type { SeatTarget } from '../seats/seat-target.ts';
-import { Reader } from './reader.tsx';
+import type { Room, SeatTarget } from '../room.ts';
+import { Reader } from './reader.ts';
 
 const bounds = { entries: 200_000, characters: 16 * 1024 * 1024 };
 

@@ -21,7 +21,7 @@ export class LineCursor implements Scroller {
     if (above !== undefined) this.top = Math.max(0, this.at - above);
   }
 
-  /** Stays at the same place on the screen. */
+  /** Stays at the same place in the window. */
   moveWith(line: number): void {
     this.goTo(line, Math.max(0, this.at - this.top));
   }

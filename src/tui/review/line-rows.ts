@@ -1,5 +1,5 @@
 import type { Palette } from '../../render/palette.ts';
-import { longestPiece, pieceEnd, readable, spread, wrapExactly, wrapProse } from '../../render/rows.ts';
+import { longestPiece, pieceEnd, readable, spread, styleRevealed, wrapExactly, wrapProse } from '../../render/rows.ts';
 import { endOfPath } from '../../text/paths.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
@@ -8,7 +8,6 @@ import { placeOf, visibleLine, type Comment } from './comments.ts';
 
 const codeTones = { '+': 'good', '-': 'bad', ' ': 'plain' } as const;
 const markTones = { A: 'good', D: 'bad', R: 'accent', M: 'attention' } as const;
-const markedCharacters = /([\u2400-\u241f]|‹U\+[0-9A-F]+›)/;
 
 export interface Page {
   columns: number;
@@ -48,8 +47,7 @@ export function lineRows({ kind, text, file, number }: Line, page: Page): string
   const rows = wrapExactly(visibleLine(text.slice(0, end)), columns - digits - 3).map((row, index) => {
     const lead =
       index > 0 ? palette.quiet(`${indent}↳`) : `${palette.quiet(String(number).padStart(digits))} ${tone(kind)}`;
-    const parts = row.split(markedCharacters).map((part, position) => (position % 2 ? palette.mark : tone)(part));
-    return `${lead} ${parts.join('')}`;
+    return `${lead} ${styleRevealed(row, codeTones[kind], palette)}`;
   });
   if (end === text.length) return rows;
   return [...rows, palette.attention(`${indent}… ${t('{count} more characters', { count: text.length - end })}`)];

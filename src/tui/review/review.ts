@@ -2,13 +2,13 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import type { ReviewReply } from '../../protocol/worktree.ts';
-import { statusLooks } from '../../render/wording.ts';
+import { statusLooks, troubleOf } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { openMessage } from '../actions/message.ts';
 import type { Room } from '../room.ts';
-import { Confirm } from '../sheets/confirm.tsx';
+import { askToConfirm } from '../sheets/confirm.ts';
 import { TextField } from '../sheets/fields.ts';
-import { Form } from '../sheets/form.tsx';
+import { Form } from '../sheets/form.ts';
 import { changesOf, isChange, type Changes, type FileChange, type Line } from './changes.ts';
 import { commentsOn, findSpot, followUpOf, placeOf, spotOf, type Comment } from './comments.ts';
 import { LineCursor } from './line-cursor.ts';
@@ -79,7 +79,7 @@ export class Review {
     const spot = this.line && spotOf(this.line);
     const hadFiles = this.changes.files.length > 0;
     if (reply instanceof Refusal) {
-      this.changes = changesOf('', [{ kind: 'warning', text: `${reply.message} ${reply.next}`.replaceAll('\n', ' ') }]);
+      this.changes = changesOf('', [{ kind: 'warning', text: troubleOf(reply).replaceAll('\n', ' ') }]);
       this.worktree = undefined;
     } else {
       this.changes = changesOf(reply.diff, openingOf(reply, task));
@@ -133,12 +133,12 @@ export class Review {
       this.comments.delete(comment);
       this.placeComments();
     };
-    room.open(new Confirm(room, { title: t('Delete this comment?'), lines: [comment.words], verb: 'delete', run }));
+    askToConfirm(room, { title: t('Delete this comment?'), lines: [comment.words], verb: 'delete', run });
   }
 
   /** The comments move into the seat's message, which is a draft of its own until it is sent. */
   send(): void {
-    openMessage(this.room, this.task, this.comments.size > 0 ? followUpOf(this.comments) : undefined);
+    openMessage(this.room, this.task, followUpOf(this.comments));
     this.comments.clear();
     this.placeComments();
   }
@@ -176,34 +176,26 @@ export function outcomeWarnings({ outcome }: TaskCard): string[] {
 }
 
 /** What is compared with what. */
-function openingOf({ diff, base, worktree, warnings }: ReviewReply, task: TaskCard): Line[] {
+function comparisonOf({ diff, base, worktree }: ReviewReply): string {
   const commit = base?.slice(0, 7) ?? '';
-  const notes: string[] = [];
   if (worktree) {
     const branch = worktree.base_branch ?? commit;
-    notes.push(
-      t(
-        diff ? 'Work in its worktree that {branch} does not have.' : 'Its worktree holds nothing that {branch} lacks.',
-        { branch },
-      ),
+    return t(
+      diff ? 'Work in its worktree that {branch} does not have.' : 'Its worktree holds nothing that {branch} lacks.',
+      { branch },
     );
-  } else if (!diff) notes.push(t('No changes to show.'));
-  else if (!base) notes.push(t('The files that it changed, whole: there is no commit to compare with.'));
-  else
-    notes.push(
-      t("The files that it changed, as they are now, against commit {commit}. Others' edits to them show too.", {
-        commit,
-      }),
-    );
+  }
+  if (!diff) return t('No changes to show.');
+  if (!base) return t('The files that it changed, whole: there is no commit to compare with.');
+  return t("The files that it changed, as they are now, against commit {commit}. Others' edits to them show too.", {
+    commit,
+  });
+}
 
+function openingOf(reply: ReviewReply, task: TaskCard): Line[] {
   const unfinished = t(
-    worktree ? 'It is still at work.' : 'It is still at work, and its files are known only once it ends.',
+    reply.worktree ? 'It is still at work.' : 'It is still at work, and its files are known only once it ends.',
   );
-  return [
-    ...notes.map((text): Line => ({ kind: 'note', text })),
-    ...[...(hasEnded(task.status) ? outcomeWarnings(task) : [unfinished]), ...warnings].map((text): Line => ({
-      kind: 'warning',
-      text,
-    })),
-  ];
+  const warnings = [...(hasEnded(task.status) ? outcomeWarnings(task) : [unfinished]), ...reply.warnings];
+  return [{ kind: 'note', text: comparisonOf(reply) }, ...warnings.map((text): Line => ({ kind: 'warning', text }))];
 }

@@ -4,8 +4,8 @@ import type { Params } from '../../protocol/requests.ts';
 import type { WorktreeReply } from '../../protocol/worktree.ts';
 import { t } from '../../text/words.ts';
 import { bind, type KeyTable } from '../input/key-table.ts';
-import { Confirm } from '../sheets/confirm.tsx';
-import { Notice } from '../sheets/notice.tsx';
+import { askToConfirm } from '../sheets/confirm.ts';
+import { Notice, showNotice } from '../sheets/notice.ts';
 import { outcomeWarnings, type Review } from './review.ts';
 
 export const forceKeys: KeyTable<() => void> = {
@@ -15,7 +15,7 @@ export const forceKeys: KeyTable<() => void> = {
       // Not enter, which was just pressed and may be pressed again.
       keys: ['F'],
       does: 'Discard it with its unmerged work, for good',
-      hint: ['F', 'discard by force'],
+      hint: 'discard by force',
       run: (force) => force(),
     },
   ],
@@ -35,7 +35,7 @@ export function askToMerge(review: Review): void {
     ...(comments.size > 0 ? [t('Your comments have not been sent.')] : []),
   ];
   const run = (): void => void merge(review, branch);
-  room.open(new Confirm(room, { title: t('Merge into {branch}?', { branch }), lines, verb: 'merge', run }));
+  askToConfirm(room, { title: t('Merge into {branch}?', { branch }), lines, verb: 'merge', run });
 }
 
 export function askToDiscard(review: Review): void {
@@ -43,20 +43,20 @@ export function askToDiscard(review: Review): void {
   const branch = task.worktree?.branch ?? '';
   const lines = [t('Its folder and the branch {branch} are removed, and the seat takes no more messages.', { branch })];
   const run = (): void => void discard(review, false);
-  room.open(new Confirm(room, { title: t('Discard this worktree?'), lines, verb: 'discard', run }));
+  askToConfirm(room, { title: t('Discard this worktree?'), lines, verb: 'discard', run });
 }
 
 async function merge(review: Review, branch: string): Promise<void> {
   const { room } = review;
   const reply = await act(review, 'merging…', { action: 'merge' });
   if (reply instanceof Refusal)
-    return room.open(new Notice(room, { title: t('Not merged'), lines: [reply.message, reply.next], tone: 'bad' }));
+    return showNotice(room, { title: t('Not merged'), lines: [reply.message, reply.next], tone: 'bad' });
   const word =
     reply.commit === undefined
       ? t('There was nothing to merge.')
       : t('Merged into {branch} as {commit}.', { branch, commit: reply.commit.slice(0, 7) });
-  if (reply.warnings) room.open(new Notice(room, { title: word, lines: reply.warnings, tone: 'attention' }));
-  else room.say({ glyph: '✓', word, tone: 'good' });
+  if (reply.warnings) showNotice(room, { title: word, lines: reply.warnings, tone: 'attention' });
+  else room.sayDone(word);
   await review.read();
 }
 
@@ -66,10 +66,10 @@ async function discard(review: Review, force: boolean): Promise<void> {
   if (!(reply instanceof Refusal)) {
     review.comments.clear();
     review.close();
-    return room.say({ glyph: '✓', word: t('The worktree is discarded.'), tone: 'good' });
+    return room.sayDone(t('The worktree is discarded.'));
   }
   const byForce = (): void => {
-    notice.close();
+    room.close(notice);
     void discard(review, true);
   };
   const notice: Notice = new Notice(room, {

@@ -1,13 +1,12 @@
-import { join } from 'node:path';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { levelSchema, type ProviderCard } from '../../protocol/roster.ts';
 import { builtInThemes, readTheme } from '../../render/theme.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Room } from '../room.ts';
-import { ChoiceField, TextField, type Field, type Option } from '../sheets/fields.ts';
-import type { Entry, Section, Words } from './entry.ts';
+import { asOptions, ChoiceField, TextField, type Field, type Option } from '../sheets/fields.ts';
 import { changeNow, openEditor, type Editor } from './settings-form.ts';
+import type { Entry, Section } from './table.ts';
 
 const levels = {
   off: 'A boss starts tasks and meetings only when you ask.',
@@ -20,28 +19,21 @@ const levels = {
 type Switch = 'allow_host_cli' | 'mouse' | 'bell' | 'desktop_notifications';
 type Form = Omit<Editor, 'title'>;
 
-const asOptions = <Value extends string>(values: readonly Value[]): Option<Value>[] =>
-  values.map((value) => [value, value]);
-
 /** The orchestration level, and the settings that belong to no provider or post. */
 export function generalSection(room: Room, settings: Settings, cards: ProviderCard[]): Section {
   const entry = (key: keyof Settings, name: Phrase, shown: string, about: string, form: () => Form): Entry => ({
     id: key,
     cells: [[t(name)], [shown], [key, 'quiet']],
-    details: [[about] satisfies Words],
+    details: [[about]],
     edit: () => openEditor(room, { title: t(name), ...form() }),
-  });
-  const oneField = <Input extends Field>(key: keyof Settings, field: Input, read: (field: Input) => unknown): Form => ({
-    fields: [field],
-    edits: () => [[[key], read(field)]],
   });
   const choice = (key: 'approvals' | 'language', name: Phrase, about: Phrase, options: Option<string>[]): Entry =>
     entry(key, name, new Map(options).get(settings[key]) ?? '', t(about), () =>
-      oneField(key, new ChoiceField(name, options, settings[key]), ({ value }) => value),
+      oneField(key, new ChoiceField(name, options, settings[key])),
     );
   const onOrOff = (key: Switch, name: Phrase, about: Phrase): Entry => ({
     ...entry(key, name, t(settings[key] ? 'yes' : 'no'), t(about), () =>
-      oneField(key, ChoiceField.yesOrNo(name, settings[key]), ({ value }) => value),
+      oneField(key, ChoiceField.yesOrNo(name, settings[key])),
     ),
     toggle: () => changeNow(room, [key], !settings[key]),
   });
@@ -56,12 +48,7 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
       ['user', t('only you')],
     ]),
     entry('max_running', 'Tasks at once', String(max_running), t('How many tasks run at the same time.'), () =>
-      oneField('max_running', new TextField('Tasks at once', { value: String(max_running) }), ({ value }) =>
-        // What is no number is left for the settings' check to name.
-        value !== undefined && Number.isFinite(Number(value.normalize('NFKC')))
-          ? Number(value.normalize('NFKC'))
-          : value,
-      ),
+      oneField('max_running', new TextField('Tasks at once', { value: String(max_running) }), numberIn),
     ),
     onOrOff('allow_host_cli', "The boss's own CLI", 'Whether a boss may give a task to the CLI that it runs in.'),
     entry(
@@ -90,6 +77,20 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
   return { title: 'Settings', headings: ['setting', 'value', 'in the file'], entries };
 }
 
+function oneField<Input extends Field & { value: unknown }>(
+  key: keyof Settings,
+  field: Input,
+  read = ({ value }: Input): unknown => value,
+): Form {
+  return { fields: [field], edits: () => [[[key], read(field)]] };
+}
+
+/** What is no number is left for the settings' check to name. */
+function numberIn({ value }: TextField): number | string | undefined {
+  const number = Number(value?.normalize('NFKC'));
+  return Number.isFinite(number) ? number : value;
+}
+
 function levelForm({ orchestration, orchestration_rule }: Settings): Form {
   const level = new ChoiceField('Level', asOptions(levelSchema.options), orchestration);
   const placeholder = t('for the level custom');
@@ -103,9 +104,8 @@ function levelForm({ orchestration, orchestration_rule }: Settings): Form {
   };
 }
 
-function themeForm({ install, settings, env }: Room, current: string): Form {
-  const places = { builtIn: join(install.root, 'themes'), settings: settings.path, userHome: env.HOME };
-  const names = builtInThemes(places.builtIn);
+function themeForm(room: Room, current: string): Form {
+  const names = builtInThemes(room);
   const builtIn = names.find((name) => name === current.toLowerCase());
   const named = new ChoiceField('Theme', [...asOptions(names), ['', t('a file')]], builtIn ?? '');
   const file = new TextField('Its file', { value: builtIn ? '' : current, placeholder: t('a theme of your own') });
@@ -116,7 +116,7 @@ function themeForm({ install, settings, env }: Room, current: string): Form {
     edits: () => [[['theme'], chosen()]],
     check() {
       try {
-        readTheme(chosen() ?? '', places);
+        readTheme(chosen() ?? '', room);
       } catch (error) {
         throw new Refusal('settings_invalid', messageOf(error), { next: t('Nothing was changed.') });
       }

@@ -3,10 +3,10 @@ import type { ProviderCard } from '../../protocol/roster.ts';
 import { providerSettings, type Binding, type Settings } from '../../settings/schema.ts';
 import { chinese, t, type Phrase } from '../../text/words.ts';
 import type { Room } from '../room.ts';
-import { ChoiceField, TextField, type Option } from '../sheets/fields.ts';
-import type { Entry, Section, Words } from './entry.ts';
+import { asOptions, ChoiceField, TextField } from '../sheets/fields.ts';
 import { stateOf } from './providers.ts';
 import { changeNow, openEditor, type Edit, type Editor } from './settings-form.ts';
+import type { Entry, Section, Words } from './table.ts';
 
 /** Jobs first, then reviewers. */
 export function postsSection(room: Room, settings: Settings, cards: ProviderCard[]): Section {
@@ -45,7 +45,7 @@ function detailsOf({ scope, general }: Post, binding: Binding | undefined): Word
 function editorOf(name: string, binding: Binding | undefined, cards: ProviderCard[]): Editor {
   // Those that were found come first.
   const ids = cards.toSorted((one, other) => Number(!one.path) - Number(!other.path)).map(({ provider }) => provider);
-  const options = [...new Set([...ids, binding?.provider ?? []].flat())].map((id): Option<string> => [id, id]);
+  const options = asOptions([...new Set([...ids, binding?.provider ?? []].flat())]);
   const provider = new ChoiceField('Provider', [['', t('nobody')], ...options], binding?.provider);
   const placeholder = t('its own default');
   const model = new TextField('Model', { value: binding?.model, placeholder });

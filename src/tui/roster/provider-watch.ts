@@ -5,7 +5,7 @@ import type { Room } from '../room.ts';
 /** A version that is older than this is asked for again, the next time that the roster is opened. */
 const versionLastsMs = 10 * 60_000;
 
-/** What the supervisor knows of the providers. It asks nothing while the roster is off the screen. */
+/** What the supervisor knows of the providers. It asks nothing while the roster is out of view. */
 export class ProviderWatch {
   cards: ProviderCard[] = [];
   problem?: string;

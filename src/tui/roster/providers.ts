@@ -5,10 +5,10 @@ import { providerSettings, type ProviderSettings, type Settings } from '../../se
 import { fromHome } from '../../text/paths.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
-import { ChoiceField, TextField } from '../sheets/fields.ts';
-import type { Entry, Section, Words } from './entry.ts';
+import { asOptions, ChoiceField, TextField } from '../sheets/fields.ts';
 import type { ProviderWatch } from './provider-watch.ts';
 import { changeNow, openEditor, type Edit, type Editor } from './settings-form.ts';
+import type { Entry, Section, Words } from './table.ts';
 
 const causes = {
   authentication_failed: 'its login failed',
@@ -73,14 +73,15 @@ function detailsOf(card: ProviderCard, own: ProviderSettings, userHome: string |
   });
   const models = own.models.map((model) => (model === '*' ? t('any') : model)).join(', ');
   const limited = t('It can keep only to: {tiers}.', { tiers: tiers.join(', ') });
-  return [
+  const details: (Words | false)[] = [
     ...cooldowns.map((cooldown): Words => [cooldownWords(cooldown, now), 'attention']),
-    ...(path ? [] : [[`${t('It is not on your PATH.')} ${install}`] satisfies Words]),
-    ...(kept === tier ? [] : [[limited, kept ? 'plain' : 'attention'] satisfies Words]),
+    !path && [`${t('It is not on your PATH.')} ${install}`],
+    kept !== tier && [limited, kept ? 'plain' : 'attention'],
     [t('Models: {models}. Tasks: {task}. Meetings: {meeting}.', { models, task, meeting })],
     [t(tierMeanings[kept ?? tier]), 'quiet'],
-    ...(path ? [[fromHome(path, userHome), 'quiet'] satisfies Words] : []),
+    !!path && [fromHome(path, userHome), 'quiet'],
   ];
+  return details.filter((words) => words !== false);
 }
 
 function cooldownWords({ code, message, model, host, until }: Cooldown, now: number): string {
@@ -103,11 +104,7 @@ function clockTime(moment: Date, now: Date): string {
 
 function editorOf({ provider, tier: current, tiers }: ProviderCard, own: ProviderSettings): Editor {
   const offered = tierSchema.options.filter((each) => each === current || tiers.includes(each));
-  const tier = new ChoiceField(
-    'Tier',
-    offered.map((each) => [each, each]),
-    current,
-  );
+  const tier = new ChoiceField('Tier', asOptions(offered), current);
   const enabled = ChoiceField.yesOrNo('Turned on', own.enabled);
   const models = new TextField('Models', {
     value: own.models.join() === '*' ? '' : own.models.join(', '),

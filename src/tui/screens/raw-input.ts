@@ -1,7 +1,7 @@
-import type { Input } from '../../protocol/screen-requests.ts';
+import type { Input } from '../../protocol/screen.ts';
+import { pasteEnd, pasteStart } from '../input/key-reader.ts';
+import type { KeyTable } from '../input/key-table.ts';
 
-const pasteStart = '\x1b[200~';
-const pasteEnd = '\x1b[201~';
 const restWaitMs = 25;
 const unfinished = /\x1b(\[[\d;:<]{0,30})?$/;
 const special = new RegExp(
@@ -16,7 +16,7 @@ const special = new RegExp(
 /** Picks the leave key, pastes and the mouse out of what the terminal sends. All else goes on as it came. */
 export class RawInput {
   /** The start of a sequence whose end may be in the next read. */
-  private held = '';
+  private pending = '';
   private paste?: string;
   private timer?: NodeJS.Timeout;
 
@@ -25,19 +25,19 @@ export class RawInput {
     private readonly onLeave: () => void,
   ) {}
 
-  read(chunk: string, mayHold = true): void {
+  read(chunk: string, mayWait = true): void {
     clearTimeout(this.timer);
     const input: Input[] = [];
-    const leaves = this.split(this.held + chunk, input, mayHold);
+    const leaves = this.split(this.pending + chunk, input, mayWait);
     if (input.length > 0) this.onInput(input);
     if (leaves) this.onLeave();
-    if (this.held && this.paste === undefined) this.timer = setTimeout(() => this.read('', false), restWaitMs);
+    if (this.pending && this.paste === undefined) this.timer = setTimeout(() => this.read('', false), restWaitMs);
   }
 
   /** Returns whether it met the leave key. What follows that in one read was meant for the program, and is dropped. */
-  private split(whole: string, input: Input[], mayHold: boolean): boolean {
-    this.held = (mayHold && unfinished.exec(whole)?.[0]) || '';
-    let text = whole.slice(0, whole.length - this.held.length);
+  private split(whole: string, input: Input[], mayWait: boolean): boolean {
+    this.pending = (mayWait && unfinished.exec(whole)?.[0]) || '';
+    let text = whole.slice(0, whole.length - this.pending.length);
     while (text) {
       if (this.paste !== undefined) {
         const end = text.indexOf(pasteEnd);
@@ -54,7 +54,7 @@ export class RawInput {
       if (!found) break;
       const { leave, button, column, row, edge } = found.groups ?? {};
       if (leave) {
-        this.held = '';
+        this.pending = '';
         return true;
       }
       if (found[0] === pasteStart) this.paste = '';
@@ -66,4 +66,23 @@ export class RawInput {
     }
     return false;
   }
+}
+
+export const leaveKey = 'ctrl-]';
+
+export const typingKeys: KeyTable<{ leave(): void }> = {
+  title: 'Typing into a program',
+  bindings: [
+    {
+      keys: [leaveKey],
+      does: 'Leave it. Every other key goes to the program.',
+      hint: 'leave',
+      run: (pane) => pane.leave(),
+    },
+  ],
+};
+
+/** Once a program has ended, what is still being typed for it must not become commands to the room. */
+export function dismisses(input: Input[]): boolean {
+  return input.some((each) => 'keys' in each && (each.keys === '\x1b' || each.keys.endsWith('\r')));
 }

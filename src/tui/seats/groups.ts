@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
+import { ownerOf } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 
 export type Grouping = 'workspace' | 'repository';
@@ -33,6 +34,6 @@ export function headingOf(group: Group): { name: string; asides: string[] } {
     return { name: t('meeting: {title}', { title }), asides };
   }
   const { title, host } = group.workspace;
-  const owner = host === undefined ? t('yours') : t('boss: {host}', { host });
+  const owner = ownerOf(host);
   return title ? { name: title, asides: [owner, host ?? owner] } : { name: owner, asides: [] };
 }

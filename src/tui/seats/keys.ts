@@ -1,6 +1,9 @@
+import { openNewTask } from '../actions/new-task.ts';
+import { Usage } from '../actions/usage.ts';
 import { ends, horizontal, scrolling, vertical, way, type KeyTable } from '../input/key-table.ts';
+import type { Room } from '../room.ts';
 import type { Listing } from './listing.ts';
-import type { SeatFloor } from './seat-floor.ts';
+import type { SeatFloor } from './seat-floor.tsx';
 
 const hasSeats = ({ seats }: SeatFloor): boolean => seats.length > 0;
 
@@ -10,7 +13,7 @@ export const seatsKeys: KeyTable<SeatFloor> = {
     {
       keys: ['enter'],
       does: 'Zoom the selected pane',
-      hint: ['enter', 'zoom'],
+      hint: 'zoom',
       when: hasSeats,
       run: (floor) => floor.setZoom(true),
     },
@@ -26,7 +29,7 @@ export const seatsKeys: KeyTable<SeatFloor> = {
       when: ({ withPanes }) => withPanes.length > 1,
       run: (floor, key) => floor.stepPane(way(key)),
     },
-    { keys: ['pgdn', 'pgup'], does: 'Turn the page of panes', run: (floor, key) => floor.turnPage(way(key)) },
+    { keys: ['pgdn', 'pgup'], does: 'Turn the page of panes', run: (floor, key) => floor.stepPage(way(key)) },
     { keys: ends, does: 'Select the first or last seat', run: (floor, key) => floor.step(way(key) * Infinity) },
   ],
 };
@@ -37,7 +40,7 @@ export const listKeys: KeyTable<Listing> = {
     {
       keys: ['esc'],
       does: 'Drop the filter',
-      hint: ['esc', 'clear'],
+      hint: 'clear',
       when: ({ filter }) => filter.query !== '',
       run: ({ filter }) => filter.clear(),
     },
@@ -55,19 +58,23 @@ export const listKeys: KeyTable<Listing> = {
 export const zoomKeys: KeyTable<SeatFloor> = {
   title: 'Zoomed pane',
   bindings: [
-    {
-      keys: ['esc', 'enter'],
-      does: 'Go back to all seats',
-      hint: ['esc', 'back'],
-      run: (floor) => floor.setZoom(false),
-    },
+    { keys: ['esc', 'enter'], does: 'Go back to all seats', hint: 'back', run: (floor) => floor.setZoom(false) },
     ...scrolling<SeatFloor>((floor) => floor),
     {
       keys: horizontal,
       does: 'Show the next or previous seat',
-      hint: ['←→', 'seats'],
+      hint: 'seats',
       when: ({ seats }) => seats.length > 1,
       run: (floor, key) => floor.step(way(key)),
     },
+  ],
+};
+
+/** These need no seat. */
+export const workKeys: KeyTable<Room> = {
+  title: 'Seats',
+  bindings: [
+    { keys: ['c'], does: 'Start a task', hint: 'new task', run: openNewTask },
+    { keys: ['u'], does: 'Show usage and cost', run: (room) => room.open(new Usage(room)) },
   ],
 };

@@ -1,13 +1,68 @@
-import { actionsSeatKeys } from '../actions/keys.ts';
-import { bind, type LiveBinding } from '../input/key-table.ts';
-import { readerSeatKeys } from '../reader/keys.ts';
-import { reviewSeatKeys } from '../review/keys.ts';
-import { screensSeatKeys } from '../screens/keys.ts';
-import { tmuxKeys } from '../tmux-keys.ts';
-import type { SeatTarget } from './seat-target.ts';
+import { hasEnded } from '../../protocol/status.ts';
+import { openForward } from '../actions/forward.ts';
+import { openMessage } from '../actions/message.ts';
+import { confirmCancel, continueSeat, openRename, sendToTmuxPane, toggleArchived } from '../actions/seat-actions.ts';
+import type { KeyTable } from '../input/key-table.ts';
+import { copyAnswer, openScrollback } from '../reader/scrollback.ts';
+import { ReviewSheet } from '../review/review-sheet.ts';
+import type { SeatTarget } from '../room.ts';
+import { screenBindings } from '../screens/keys.ts';
 
 /** All that can be done to one seat. */
-export function seatKeys(target: SeatTarget): LiveBinding[] {
-  const tables = [actionsSeatKeys, reviewSeatKeys, readerSeatKeys, screensSeatKeys, tmuxKeys];
-  return tables.flatMap((table) => bind(table, target));
-}
+export const seatKeys: KeyTable<SeatTarget> = {
+  title: 'Selected seat',
+  bindings: [
+    {
+      keys: ['C'],
+      does: 'Continue a task that was cut short',
+      hint: 'continue',
+      when: ({ task }) => hasEnded(task.status) && task.status !== 'succeeded' && !task.meeting,
+      run: continueSeat,
+    },
+    {
+      keys: ['m'],
+      does: 'Message it, or edit the message that waits',
+      hint: 'message',
+      when: ({ task }) => !task.meeting || !hasEnded(task.status),
+      run: ({ room, task }) => openMessage(room, task),
+    },
+    {
+      keys: ['x'],
+      does: 'Cancel its task',
+      hint: 'cancel',
+      when: ({ task }) => !hasEnded(task.status),
+      run: confirmCancel,
+    },
+    {
+      keys: ['f'],
+      does: 'Forward its answer to another seat',
+      when: ({ task }) => task.message_id !== undefined,
+      run: ({ room, task }) => openForward(room, task),
+    },
+    { keys: ['e'], does: 'Rename it', when: ({ task }) => !task.meeting, run: openRename },
+    { keys: ['z'], does: 'Archive it, or bring it back', run: toggleArchived },
+    {
+      keys: ['d'],
+      does: 'Review its changes',
+      hint: 'diff',
+      when: ({ task }) => task.meeting === undefined,
+      run: ({ room, task }) => room.open(new ReviewSheet(room, task)),
+    },
+    {
+      keys: ['/'],
+      does: 'Search its scrollback, while it is zoomed',
+      hint: 'search',
+      when: ({ isZoomed }) => isZoomed,
+      run: (seat) => openScrollback(seat, 'search'),
+    },
+    { keys: ['['], does: 'Select rows of its scrollback to copy', run: (seat) => openScrollback(seat, 'copy') },
+    { keys: ['Y'], does: 'Copy its whole answer, as written', run: copyAnswer },
+    ...screenBindings,
+    {
+      keys: ['t'],
+      does: 'Send it to a tmux pane of its own',
+      when: ({ room }) => room.env.TMUX !== undefined,
+      run: (target) => target.room.attempt(sendToTmuxPane(target)),
+    },
+  ],
+};

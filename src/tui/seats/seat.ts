@@ -1,7 +1,6 @@
 import type { TaskCard } from '../../protocol/room.ts';
 import { fellShort, hasEnded, stateOf } from '../../protocol/status.ts';
-import { statusLooks, type Look } from '../../render/wording.ts';
-import { t } from '../../text/words.ts';
+import { look, statusLooks, type Look } from '../../render/wording.ts';
 import type { Since } from '../ages.ts';
 import type { Rect } from '../layout.ts';
 import { turnIn } from '../meetings/turns.ts';
@@ -24,20 +23,13 @@ export interface Tile {
 }
 
 /** In groups, and oldest first, so that no row moves when a seat's state changes. */
-export function seatsOf({ latest, prompts, meetings, screens }: RoomState, grouping: Grouping): Seat[] {
-  const asking = new Set([...prompts.values()].map((prompt) => prompt.invocation_id));
-  const taken = new Set(screens.flatMap((screen) => (screen.kind === 'held' ? screen.seat_id : [])));
+export function seatsOf(state: RoomState, grouping: Grouping): Seat[] {
   const groups = new Map<string, Seat[]>();
-  for (const task of latest) {
-    const group = groupOf(task, grouping, meetings);
+  for (const task of state.latest) {
+    const group = groupOf(task, grouping, state.meetings);
     const seats = groups.get(group.key) ?? [];
-    seats.push({
-      id: task.seat_id,
-      task,
-      group,
-      asking: asking.has(task.invocation_id),
-      isTakenOver: taken.has(task.seat_id),
-    });
+    const isTakenOver = state.screenOn(task.seat_id, 'held') !== undefined;
+    seats.push({ id: task.seat_id, task, group, asking: state.isAsking(task.invocation_id), isTakenOver });
     groups.set(group.key, seats);
   }
   return [...groups.values()].flat();
@@ -54,8 +46,8 @@ export function absenceOf({ task, group }: Seat): string | undefined {
 
 export function heldLook({ held }: TaskCard): Look | undefined {
   if (!held) return undefined;
-  if (held.unsent) return { glyph: '!', word: t('message not sent'), tone: 'attention' };
-  return { glyph: '»', word: t('message waits'), tone: 'accent' };
+  if (held.unsent) return look('!', 'message not sent', 'attention');
+  return look('»', 'message waits', 'accent');
 }
 
 /** What stands under it in the list. The trunk goes without saying there. */
@@ -64,7 +56,7 @@ export function notesOf(seat: Seat): Look[] {
   const notes: (Look | undefined)[] = [
     ['main', 'master'].includes(branch) ? undefined : { glyph: '└', word: branch, tone: 'quiet' },
     absence === undefined ? undefined : { glyph: '└', word: absence, tone: 'quiet' },
-    seat.isTakenOver ? { glyph: '└', word: t('O hands it back'), tone: 'attention' } : undefined,
+    seat.isTakenOver ? look('└', 'O hands it back', 'attention') : undefined,
     heldLook(seat.task),
   ];
   return notes.filter((note) => note !== undefined);
@@ -72,8 +64,8 @@ export function notesOf(seat: Seat): Look[] {
 
 export function lookOf({ task, group, asking, isTakenOver }: Seat): Look {
   const turn = turnIn(group.type === 'meeting' ? group.meeting?.last_round : undefined, task.meeting?.member);
-  if (turn?.status === 'pending_review' && !isTakenOver) return { glyph: '◆', word: t('to review'), tone: 'urgent' };
-  return statusLooks[isTakenOver ? 'held' : asking ? 'asking' : stateOf(task)];
+  if (turn?.status === 'pending_review' && !isTakenOver) return look('◆', 'to review', 'urgent');
+  return statusLooks[isTakenOver ? 'takenOver' : asking ? 'asking' : stateOf(task)];
 }
 
 export function wantsPane({ task, isTakenOver }: Seat): boolean {

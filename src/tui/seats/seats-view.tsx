@@ -1,17 +1,17 @@
+import type { ReactElement } from 'react';
+import type { Palette } from '../../render/palette.ts';
 import { t } from '../../text/words.ts';
-import { workKeys } from '../actions/keys.ts';
 import { nextAgeChange } from '../ages.ts';
+import { combined } from '../components/combined.tsx';
+import { CenteredRows } from '../components/rows.tsx';
 import { bind, type LiveBinding } from '../input/key-table.ts';
-import { inside } from '../layout.ts';
+import { inside, type Rect } from '../layout.ts';
 import type { Drawing, Room, Sheet, Stage, Target, View } from '../room.ts';
-import { PaneFrame } from './components/pane-frame.tsx';
-import { SeatList } from './components/seat-list.tsx';
-import { Welcome } from './components/welcome.tsx';
-import { listKeys, seatsKeys, zoomKeys } from './keys.ts';
+import { listKeys, seatsKeys, workKeys, zoomKeys } from './keys.ts';
 import { Listing } from './listing.ts';
-import { LivePanes } from './live-panes.ts';
-import { SeatFloor, type SeatsScene } from './seat-floor.ts';
+import { SeatFloor, type SeatsScene } from './seat-floor.tsx';
 import { seatKeys } from './seat-keys.ts';
+import { SeatList } from './seat-list.tsx';
 import { sinceOf, thoseThatNeedYou, type Seat } from './seat.ts';
 
 /** The list of seats, and a live pane for each that is at work or unread. */
@@ -22,8 +22,8 @@ export class SeatsView implements View {
   /** A task to select, whose card has not yet come. */
   private awaited?: string;
 
-  constructor(private readonly room: Room) {
-    this.floor = new SeatFloor(room.link, new LivePanes(room.link, room.palette, () => room.streamed()));
+  constructor(protected readonly room: Room) {
+    this.floor = new SeatFloor(room);
     this.listing = new Listing(room, (listed) => this.floor.update(listed));
   }
 
@@ -42,17 +42,12 @@ export class SeatsView implements View {
   keys(): LiveBinding[] {
     const { room, floor, listing } = this;
     if (listing.filter.isOpen) return listing.filter.keys();
-    const target = floor.selected && {
-      room,
-      task: floor.selected.task,
-      isZoomed: floor.zoomed,
-      placeFromEnd: () => floor.placeFromEnd(),
-    };
+    const { target } = floor;
     return [
       ...bind(floor.zoomed ? zoomKeys : seatsKeys, floor),
       ...(floor.zoomed ? [] : bind(listKeys, listing)),
       ...bind(workKeys, room),
-      ...(target ? seatKeys(target) : []),
+      ...(target ? bind(seatKeys, target) : []),
     ];
   }
 
@@ -86,35 +81,16 @@ export class SeatsView implements View {
       return { element: state.hasSnapshot ? <Welcome area={area} palette={palette} hasBoss={hasBoss} /> : <></> };
     }
     const scene = floor.layOut(body, docked);
-    const { list, tiles, selected, page, pages } = scene;
-    const scrolledBack = floor.zoomed && floor.patches().some(({ moreBelow }) => moreBelow);
-    const listed = list?.rows.filter((row) => row.type === 'seat') ?? [];
+    const { list, selected, page, pages } = scene;
+    const ages = list?.rows.flatMap((row) => (row.type === 'seat' ? sinceOf(row.seat.task) : [])) ?? [];
+    const element = list ? (
+      <SeatList list={list} listing={listing} selected={selected} now={now} palette={palette} />
+    ) : (
+      <></>
+    );
     return {
-      element: (
-        <>
-          {list && <SeatList list={list} listing={listing} selected={selected} now={now} palette={palette} />}
-          {tiles.map((tile) => (
-            <PaneFrame
-              key={tile.seat.id}
-              tile={tile}
-              selected={tile.seat === selected}
-              scrolledBack={scrolledBack}
-              now={now}
-              palette={palette}
-            />
-          ))}
-        </>
-      ),
-      patches: () => {
-        const patches = floor.patches();
-        if (patches.some(({ moreBelow }) => moreBelow) !== scrolledBack) this.room.changed('soon');
-        return patches;
-      },
+      ...combined([{ element, staleAt: nextAgeChange(ages, now) }, floor.drawPanes(now)]),
       targets: this.targetsOf(scene),
-      staleAt: nextAgeChange(
-        [...listed, ...tiles].map(({ seat }) => sinceOf(seat.task)),
-        now,
-      ),
       place: pages > 1 ? t('page {page}/{pages}', { page: page + 1, pages }) : undefined,
     };
   }
@@ -130,7 +106,7 @@ export class SeatsView implements View {
     const panes = tiles.map(({ seat, area }): Target => ({
       area,
       click: () => (seat === selected ? floor.setZoom(true) : floor.select(seat)),
-      wheel: (by) => (floor.zoomed ? floor.scroll(by, 'rows') : floor.turnPage(Math.sign(by))),
+      wheel: (by) => (floor.zoomed ? floor.scroll(by, 'rows') : floor.stepPage(Math.sign(by))),
     }));
     if (!list) return panes;
     const seatAt = (row: number): void => {
@@ -142,4 +118,18 @@ export class SeatsView implements View {
       { area: inside(list.area), click: ({ row }) => seatAt(row), wheel: (by) => floor.step(Math.sign(by)) },
     ];
   }
+}
+
+/** What an empty room says. */
+function Welcome({ area, palette, hasBoss }: { area: Rect; palette: Palette; hasBoss?: boolean }): ReactElement {
+  const command = (text: string): string => `  ${palette.accent(text)}`;
+  const connecting = [t('Connect a boss, and ask it to hand out work:'), command('seatmux setup')];
+  const rows = [
+    palette.strong(t('No seats yet.')),
+    '',
+    ...(hasBoss ? [t('Ask the boss to hand out work.')] : connecting),
+    '',
+    t('Or press {key} to start a task yourself.', { key: palette.accent('c') }),
+  ];
+  return <CenteredRows area={area} rows={rows} />;
 }

@@ -63,36 +63,48 @@ export class TextField implements Field {
   }
 }
 
+/** Its placeholder is translated when it is drawn, as a draft can outlast a change of language. */
+export function fieldWithHint(
+  label: Phrase,
+  hint: Phrase,
+  options: { isLong?: boolean; value?: string } = {},
+): TextField {
+  return new TextField(label, {
+    ...options,
+    get placeholder() {
+      return t(hint);
+    },
+  });
+}
+
 export const suggestionKeys: KeyTable<TextField> = {
   title: 'Form',
   bindings: [
     {
       keys: ['ctrl-n', 'ctrl-p'],
       does: 'Take the next or previous suggestion',
-      hint: ['ctrl-n', 'recent'],
+      hint: 'recent',
       when: ({ options }) => !!options.suggestions?.length,
-      run: (field, key) => field.suggest(key === 'ctrl-n' ? 1 : -1),
+      run: (field, key) => field.suggest(way(key)),
     },
   ],
 };
 
 export type Option<Value> = [value: Value, shown: string];
 
+/** Options that are shown as their own values. */
+export const asOptions = <Value extends string>(values: readonly Value[]): Option<Value>[] =>
+  values.map((value) => [value, value]);
+
 /** One of some options, or with `ticked` any number of them. */
 export class ChoiceField<Value> implements Field {
-  private at: number;
-
+  /** A function gives options that may change while the form is open, or a string that says why there are none. */
   constructor(
     readonly label: Phrase,
-    private readonly options: Option<Value>[],
-    chosen?: Value,
+    private readonly offer: Option<Value>[] | (() => Option<Value>[] | string),
+    private chosen?: Value,
     readonly ticked?: Set<Value>,
-  ) {
-    this.at = Math.max(
-      0,
-      options.findIndex(([value]) => value === chosen),
-    );
-  }
+  ) {}
 
   static yesOrNo(label: Phrase, chosen = false): ChoiceField<boolean> {
     return new ChoiceField(
@@ -111,11 +123,11 @@ export class ChoiceField<Value> implements Field {
   }
 
   keys(): LiveBinding[] {
-    return bind(choiceKeys, this);
+    return typeof this.offered === 'string' ? [] : bind(choiceKeys, this);
   }
 
   step(by: number): void {
-    this.at = (this.at + by + this.options.length) % this.options.length || 0;
+    this.choose((this.at + by) % this.options.length);
   }
 
   toggle(): void {
@@ -128,38 +140,59 @@ export class ChoiceField<Value> implements Field {
   press({ name }: Key): void {
     if (name === 'space') return this.toggle();
     const matches = this.options.flatMap(([, shown], index) => (shown.toLowerCase().startsWith(name) ? index : []));
-    this.at = matches.find((index) => index > this.at) ?? matches[0] ?? this.at;
+    this.choose(matches.find((index) => index > this.at) ?? matches[0] ?? this.at);
   }
 
   /** The chosen option, and as many of its neighbours as fit. */
   rows(columns: number, _height: number, hasFocus: boolean, palette: Palette): string[] {
-    const shown = this.options.map(([value, text], index) => {
-      const isChosen = this.ticked?.has(value) ?? index === this.at;
+    const { offered, at } = this;
+    if (typeof offered === 'string') return [palette.quiet(label(offered, columns))];
+    const shown = offered.map(([value, text], index) => {
+      const isChosen = this.ticked?.has(value) ?? index === at;
       const word = `${this.ticked ? (isChosen ? '[x]' : '[ ]') : isChosen ? '●' : '○'} ${label(text, columns - 10)}`;
-      return palette[index === this.at && hasFocus ? 'selected' : isChosen ? 'plain' : 'quiet'](word);
+      return palette[index === at && hasFocus ? 'selected' : isChosen ? 'plain' : 'quiet'](word);
     });
     const rowOf = (from: number, to: number): string =>
       [from > 0 && '‹', ...shown.slice(from, to), to < shown.length && '›'].filter(Boolean).join('  ');
-    let [from, to] = [0, this.at + 1];
-    while (from < this.at && widthOf(rowOf(from, to)) > columns) from++;
+    let [from, to] = [0, at + 1];
+    while (from < at && widthOf(rowOf(from, to)) > columns) from++;
     while (to < shown.length && widthOf(rowOf(from, to + 1)) <= columns) to++;
     return [rowOf(from, to)];
   }
+
+  private get offered(): Option<Value>[] | string {
+    return typeof this.offer === 'function' ? this.offer() : this.offer;
+  }
+
+  private get options(): Option<Value>[] {
+    const { offered } = this;
+    return typeof offered === 'string' ? [] : offered;
+  }
+
+  private get at(): number {
+    const index = this.options.findIndex(([value]) => value === this.chosen);
+    return Math.max(0, index);
+  }
+
+  private choose(index: number): void {
+    const option = this.options.at(index);
+    if (option) this.chosen = option[0];
+  }
 }
 
-export const choiceKeys: KeyTable<Pick<ChoiceField<unknown>, 'step' | 'toggle' | 'ticked'>> = {
+export const choiceKeys: KeyTable<ChoiceField<unknown>> = {
   title: 'Form',
   bindings: [
     {
       keys: ['right', 'left'],
       does: 'Choose the next or previous',
-      hint: ['←→', 'choose'],
+      hint: 'choose',
       run: (field, key) => field.step(way(key)),
     },
     {
       keys: ['space'],
       does: 'Tick it, where several may be',
-      hint: ['space', 'tick'],
+      hint: 'tick',
       when: ({ ticked }) => ticked !== undefined,
       run: (field) => field.toggle(),
     },

@@ -1,18 +1,33 @@
 import { Viewport, type Scrollable, type Visible } from '../../render/viewport.ts';
+import { t } from '../../text/words.ts';
+import { panel, type PanelProps } from '../components/panel.tsx';
 import type { Scroller } from '../input/key-table.ts';
+import { inside } from '../layout.ts';
+import type { Drawing } from '../room.ts';
+
+interface ScrollPanel extends PanelProps {
+  content: Scrollable | string[];
+  /** The caption at the bottom right, while there is more below. */
+  more?: string;
+}
 
 /** A scroll position that remembers what it last showed, so that a key can move it. */
 export class ScrollArea implements Scroller {
-  private viewport: Viewport;
+  private viewport = new Viewport('start');
   private shown?: { content: Scrollable; height: number };
-
-  constructor(private readonly start: 'start' | 'end' = 'start') {
-    this.viewport = new Viewport(start);
-  }
 
   visible(content: Scrollable | string[], height: number): Visible {
     this.shown = { content: Array.isArray(content) ? asScrollable(content) : content, height };
     return this.viewport.visible(this.shown.content, height);
+  }
+
+  /** Draws the visible part of the content in a panel that the wheel scrolls. */
+  panel({ content, more, ...frame }: ScrollPanel): Drawing & { moreBelow: boolean } {
+    const { area, palette } = frame;
+    const { rows, moreBelow } = this.visible(content, inside(area).height);
+    const corner = moreBelow ? (more ?? palette.quiet(t('↓ more below'))) : '';
+    const targets = [{ area, wheel: (by: number) => this.scroll(by, 'rows') }];
+    return { ...panel({ ...frame, corner, rows, targets }), moreBelow };
   }
 
   scroll(by: number, unit: 'rows' | 'pages'): void {
@@ -26,7 +41,7 @@ export class ScrollArea implements Scroller {
   }
 
   rewind(): void {
-    this.viewport = new Viewport(this.start);
+    this.viewport = new Viewport('start');
   }
 }
 

@@ -13,7 +13,7 @@ export class SearchBox {
   /** `onChange` is called when the query has. */
   constructor(
     private readonly room: Room,
-    private readonly onChange: (query: string) => void = () => {},
+    private readonly onChange: (query: string) => void,
   ) {}
 
   get query(): string {
@@ -75,9 +75,9 @@ export const searchKeys: KeyTable<SearchBox> = {
     {
       keys: ['enter'],
       does: 'Keep the search, and leave the box',
-      hint: ['enter', 'keep'],
+      hint: 'keep',
       run: (search) => (search.isOpen = false),
     },
-    { keys: ['esc', 'ctrl-c'], does: 'Drop the search', hint: ['esc', 'clear'], run: (search) => search.clear() },
+    { keys: ['esc', 'ctrl-c'], does: 'Drop the search', hint: 'clear', run: (search) => search.clear() },
   ],
 };

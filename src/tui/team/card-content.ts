@@ -1,6 +1,6 @@
 // A card. The first column is the room's, so that nothing a department wrote can pass for a part of it.
 import type { Palette, Tone } from '../../render/palette.ts';
-import { pieceEnd, longestPiece, readable, wrapExactly, wrapProse } from '../../render/rows.ts';
+import { piecesOf, readable, wrapExactly, wrapProse } from '../../render/rows.ts';
 import type { Scrollable } from '../../render/viewport.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
@@ -50,10 +50,12 @@ export function partsOf({ node, gate }: Item): Part[] {
   ];
 }
 
-/** One item to a line, so that only what is on screen is wrapped. Nothing is dropped. */
+/** One item to a line, so that only what is in view is wrapped. Nothing is dropped. */
 export function partsContent(parts: Part[], columns: number, palette: Palette): Scrollable {
   const lines = parts.flatMap(([label, text, tone = 'plain']) =>
-    piecesOf(text ?? '').map((piece, index) => ({ label: index === 0 ? t(label) : '', piece, tone })),
+    (text ? text.split('\n') : [])
+      .flatMap(piecesOf)
+      .map((piece, index) => ({ label: index === 0 ? t(label) : '', piece, tone })),
   );
   const indent = lines.reduce((most, { label }) => Math.max(most, widthOf(label)), 0) + 2;
   return {
@@ -68,13 +70,4 @@ export function partsContent(parts: Part[], columns: number, palette: Palette): 
       return rows.map((row, index) => palette.quiet(fitToWidth(index === 0 ? label : '', indent)) + palette[tone](row));
     },
   };
-}
-
-function piecesOf(text: string): string[] {
-  const pieces: string[] = [];
-  for (let line of text ? text.split('\n') : []) {
-    for (; line.length > longestPiece; line = line.slice(pieceEnd(line))) pieces.push(line.slice(0, pieceEnd(line)));
-    pieces.push(line);
-  }
-  return pieces;
 }

@@ -7,8 +7,8 @@ import { revealed } from '../../text/safe-text.ts';
 import { shellWord } from '../../text/shell-word.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
-import { Notice } from '../sheets/notice.tsx';
-import { ReadFirst } from './read-first.tsx';
+import { showNotice } from '../sheets/notice.ts';
+import { ReadFirst } from './read-first.ts';
 
 /** It outlives ctrl-c, and waits so that the output can be read. Ctrl-z would leave nobody to read the terminal. */
 const runner = `
@@ -46,7 +46,7 @@ export function startExperience(room: Room, { cwd }: Board, experience: NonNulla
       run: () =>
         void (room.env.TMUX ? inPane : onThisTerminal)(room, launch).catch((error: Failure) => {
           const lines = [error.stderr?.trim() || messageOf(error), ...waysOf(launch)];
-          room.open(new Notice(room, { title: t('It did not run'), lines, tone: 'bad' }));
+          showNotice(room, { title: t('It did not run'), lines, tone: 'bad' });
         }),
     }),
   );

@@ -4,11 +4,11 @@ import type { Gate } from '../../protocol/team.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import { TextField } from '../sheets/fields.ts';
-import { Form } from '../sheets/form.tsx';
+import { needed, openForm } from '../sheets/form.ts';
 import { partsOf } from './card-content.ts';
 import type { Item } from './place.ts';
-import { ReadFirst } from './read-first.tsx';
-import { needed, showReply, tryTo } from './replies.ts';
+import { ReadFirst } from './read-first.ts';
+import { showReply, tryTo } from './replies.ts';
 import { nameOfItem, topicWords } from './wording.ts';
 
 type Decision = 'approve' | 'reject';
@@ -37,15 +37,15 @@ export function approve(room: Room, item: Gated): void {
 }
 
 export function decideInWords(room: Room, item: Gated, decision: Decision): void {
-  room.openDraft(`${decision} ${item.gate.gate_id}`, () => {
+  openForm(room, `${decision} ${item.gate.gate_id}`, () => {
     const isApproval = decision === 'approve';
     const placeholder = t(isApproval ? 'What should the team keep in mind?' : 'What is wrong, and what should change?');
     const reason = new TextField('Message', { isLong: true, placeholder });
-    return new Form(room, {
+    return {
       title: t(isApproval ? 'Approve {name}? {question}' : 'Reject {name}? {question}', holesOf(item)),
       fields: [reason],
       verb: decision,
       submit: () => pass(room, item, decision, needed(reason.value, t('Write something first.'))),
-    });
+    };
   });
 }

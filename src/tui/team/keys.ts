@@ -3,14 +3,13 @@ import type { Board } from '../../protocol/team.ts';
 import { t } from '../../text/words.ts';
 import { ends, vertical, way, type KeyTable, type Scroller } from '../input/key-table.ts';
 import type { Room } from '../room.ts';
-import { Notice } from '../sheets/notice.tsx';
+import { showNotice } from '../sheets/notice.ts';
 import { departmentLines } from './departments.ts';
 import { startExperience } from './experience.ts';
 import { approve, decideInWords } from './gates.ts';
 import type { Lead } from './lead.ts';
 import type { Place } from './place.ts';
-import { readFirstKeys } from './read-first.tsx';
-import { pasteKeys, tryTo } from './replies.ts';
+import { tryTo } from './replies.ts';
 import { copyWakeUp, openPreview, readReport } from './team-files.ts';
 
 interface Controls {
@@ -39,35 +38,35 @@ export const teamKeys: KeyTable<Controls> = {
     {
       keys: ['o'],
       does: 'Open the design preview',
-      hint: ['o', 'preview'],
+      hint: 'preview',
       when: ({ place }) => place.card?.preview !== undefined,
       run: ({ room, place, board }) => tryTo(room, t('Not opened'), openPreview(room, board, place.card!.preview!)),
     },
     {
       keys: ['e'],
       does: 'Start it, to try it',
-      hint: ['e', 'try it'],
+      hint: 'try it',
       when: ({ place }) => place.card?.experience?.start_command !== undefined,
       run: ({ room, place, board }) => startExperience(room, board, place.card!.experience!),
     },
     {
       keys: ['p'],
       does: 'Approve at its gate',
-      hint: ['p', 'approve'],
+      hint: 'approve',
       when: hasGate,
       run: ({ room, place }) => approve(room, { ...place.list.selected!, gate: place.gate! }),
     },
     {
       keys: ['x'],
       does: 'Reject at its gate, with a reason',
-      hint: ['x', 'reject'],
+      hint: 'reject',
       when: hasGate,
       run: ({ room, place }) => decideInWords(room, { ...place.list.selected!, gate: place.gate! }, 'reject'),
     },
     {
       keys: ['Y'],
       does: 'Copy the line that wakes its department',
-      hint: ['Y', 'copy its line'],
+      hint: 'copy its line',
       when: ({ place: { node } }) => node?.turn?.status === 'manual' && node.turn.purpose !== 'blind_review',
       run: ({ room, place, board }) => tryTo(room, t('Not copied'), copyWakeUp(room, board, place.node!)),
     },
@@ -80,14 +79,14 @@ export const teamKeys: KeyTable<Controls> = {
     {
       keys: ['enter'],
       does: "Read the card's report",
-      hint: ['enter', 'report'],
+      hint: 'report',
       when: ({ place }) => place.report !== undefined,
       run: ({ room, place, board }) => tryTo(room, t('Not opened'), readReport(room, board, place.report!)),
     },
     {
       keys: ['d'],
       does: 'Dispatch it to a department',
-      hint: ['d', 'dispatch'],
+      hint: 'dispatch',
       // Only a feasibility study gets past an open gate, and only past a design's.
       when: (controls) => isIdle(controls) && (controls.place.gate?.topic ?? 'design') === 'design',
       run: ({ place, lead }) => lead.dispatch(place.node!),
@@ -95,7 +94,7 @@ export const teamKeys: KeyTable<Controls> = {
     {
       keys: ['A'],
       does: 'Advance it, as the lead',
-      hint: ['A', 'advance'],
+      hint: 'advance',
       when(controls) {
         const { node, gate } = controls.place;
         return isIdle(controls) && (!gate || !!node?.turn || node?.state === 'held' || node?.state === 'blocked');
@@ -105,7 +104,7 @@ export const teamKeys: KeyTable<Controls> = {
     {
       keys: ['c'],
       does: 'Dispatch a new node',
-      hint: ['c', 'new node'],
+      hint: 'new node',
       when: hasDepartments,
       run: ({ lead }) => lead.newNode(),
     },
@@ -121,12 +120,12 @@ export const teamKeys: KeyTable<Controls> = {
       does: 'List the departments in full',
       when: hasDepartments,
       run: ({ room, board }) =>
-        room.open(new Notice(room, { title: `${t('Departments')} · ${board.cwd}`, lines: departmentLines(board) })),
+        showNotice(room, { title: `${t('Departments')} · ${board.cwd}`, lines: departmentLines(board) }),
     },
     {
       keys: vertical,
       does: 'Select the next or previous',
-      hint: ['↑↓', 'select'],
+      hint: 'select',
       when: ({ place }) => place.list.items.length > 1,
       run: ({ place }, key) => place.list.scroll(way(key), 'rows'),
     },
@@ -143,11 +142,9 @@ export const teamKeys: KeyTable<Controls> = {
     {
       keys: [']', '['],
       does: 'Go to the next or previous team',
-      hint: ['[ ]', 'teams'],
+      hint: 'teams',
       when: ({ place }) => place.teams.length > 1,
-      run: ({ place }, key) => place.stepTeam(key === ']' ? 1 : -1),
+      run: ({ place }, key) => place.stepTeam(way(key)),
     },
   ],
 };
-
-export const teamKeyTables: KeyTable<never>[] = [teamKeys, readFirstKeys, pasteKeys];

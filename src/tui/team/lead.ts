@@ -4,11 +4,11 @@ import type { Params } from '../../protocol/requests.ts';
 import { markSchema, type Board, type Mark, type NodeState, type TeamNode } from '../../protocol/team.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Room } from '../room.ts';
-import { Confirm } from '../sheets/confirm.tsx';
-import { ChoiceField, TextField, type Option } from '../sheets/fields.ts';
-import { Form } from '../sheets/form.tsx';
+import { askToConfirm } from '../sheets/confirm.ts';
+import { asOptions, ChoiceField, TextField, type Option } from '../sheets/fields.ts';
+import { Form, needed, openForm, type FormOptions } from '../sheets/form.ts';
 import type { Place } from './place.ts';
-import { needed, showReply, tryTo } from './replies.ts';
+import { showReply, tryTo } from './replies.ts';
 import { markWord, purposeWord } from './wording.ts';
 
 type Order = Omit<Params<'team'>, 'request_id' | 'cwd'>;
@@ -36,7 +36,7 @@ export class Lead {
       const paths = new TextField('Failure paths', { isLong: true, placeholder: t('One to three, a line each') });
       const marks = new ChoiceField('Marks', markOptions(markSchema.options), undefined, new Set());
       const [department, purpose] = [this.departmentField(), purposeField()];
-      return new Form(this.room, {
+      return {
         title: t('A new node'),
         fields: [name, brief, exit, paths, marks, department, purpose],
         verb: 'dispatch',
@@ -54,7 +54,7 @@ export class Lead {
             purpose: purpose.value,
           });
         },
-      });
+      };
     });
   }
 
@@ -63,7 +63,7 @@ export class Lead {
       const isForAudit = state === 'ready_for_test' || state === 'experience_passed';
       const [department, purpose] = [this.departmentField(isForAudit ? 'audit' : 'execution'), purposeField()];
       const brief = new TextField('Brief', { isLong: true, placeholder: t('Anything to add to its brief') });
-      return new Form(this.room, {
+      return {
         title: t('Dispatch {node}', { node }),
         fields: [department, brief, purpose],
         verb: 'dispatch',
@@ -75,7 +75,7 @@ export class Lead {
             brief: brief.value,
             purpose: purpose.value,
           }),
-      });
+      };
     });
   }
 
@@ -86,7 +86,7 @@ export class Lead {
     ];
     this.draft(`advance ${node} ${title}`, () => {
       const brief = new TextField('Message', { isLong: true, placeholder: t(placeholder) });
-      return new Form(this.room, {
+      return {
         title: t(title, { node }),
         fields: [brief],
         verb: 'advance',
@@ -96,7 +96,7 @@ export class Lead {
             node,
             brief: state === 'held' ? needed(brief.value, t('Write something first.')) : brief.value,
           }),
-      });
+      };
     });
   }
 
@@ -113,14 +113,12 @@ export class Lead {
 
   staff(): void {
     const { room } = this;
-    room.open(
-      new Confirm(room, {
-        title: t('Bring the departments on duty?'),
-        lines: [t('Each takes one read-only turn, in which it reports its job, its open work and its questions.')],
-        verb: 'start',
-        run: () => tryTo(room, t('Not staffed'), this.order(t('Called on duty.'), { action: 'staff' })),
-      }),
-    );
+    askToConfirm(room, {
+      title: t('Bring the departments on duty?'),
+      lines: [t('Each takes one read-only turn, in which it reports its job, its open work and its questions.')],
+      verb: 'start',
+      run: () => tryTo(room, t('Not staffed'), this.order(t('Called on duty.'), { action: 'staff' })),
+    });
   }
 
   /** A draft is of no use once the departments that it offers have changed. */
@@ -130,15 +128,12 @@ export class Lead {
 
   private departmentField(likeliest = 'execution'): ChoiceField<string> {
     const able = this.board.departments.filter(({ layer }) => layer !== 'management');
-    return new ChoiceField(
-      'Department',
-      able.map(({ id }) => [id, id]),
-      able.find(({ layer }) => layer === likeliest)?.id,
-    );
+    const ids = able.map(({ id }) => id);
+    return new ChoiceField('Department', asOptions(ids), able.find(({ layer }) => layer === likeliest)?.id);
   }
 
-  private draft(name: string, make: () => Form): void {
-    this.room.openDraft(`${this.board.team_id} ${name}`, make);
+  private draft(name: string, make: () => FormOptions): void {
+    openForm(this.room, `${this.board.team_id} ${name}`, make);
   }
 
   private async order(done: string, order: Order): Promise<void> {

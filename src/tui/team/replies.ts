@@ -5,13 +5,13 @@ import { safeText } from '../../text/safe-text.ts';
 import { t } from '../../text/words.ts';
 import { bind, type KeyTable } from '../input/key-table.ts';
 import type { Room } from '../room.ts';
-import { Notice } from '../sheets/notice.tsx';
+import { showNotice } from '../sheets/notice.ts';
 
 type Paste = NonNullable<TeamReply['paste']>[number];
 
 export function copyLine(room: Room, { department, line }: Paste): void {
   room.copy(safeText(line));
-  room.say({ glyph: '✓', word: t('Copied the line for {department}.', { department }), tone: 'good' });
+  room.sayDone(t('Copied the line for {department}.', { department }));
 }
 
 export const pasteKeys: KeyTable<{ room: Room; queue: Paste[] }> = {
@@ -20,7 +20,7 @@ export const pasteKeys: KeyTable<{ room: Room; queue: Paste[] }> = {
     {
       keys: ['Y'],
       does: 'Copy the next line',
-      hint: ['Y', 'copy the next line'],
+      hint: 'copy the next line',
       when: ({ queue }) => queue.length > 0,
       run({ room, queue }) {
         copyLine(room, queue[0]!);
@@ -38,19 +38,14 @@ export function showReply(room: Room, done: string, { warnings = [], paste = [] 
       .join('\n'),
   );
   const lines = [...warnings, ...toPaste];
-  if (lines.length === 0) return room.say({ glyph: '✓', word: done, tone: 'good' });
-  room.open(new Notice(room, { title: done, lines, keys: bind(pasteKeys, { room, queue: [...paste] }) }));
+  if (lines.length === 0) return room.sayDone(done);
+  showNotice(room, { title: done, lines, keys: bind(pasteKeys, { room, queue: [...paste] }) });
 }
 
 /** As `room.attempt`, with room for the whole of a refusal. */
 export function tryTo(room: Room, failed: string, work: Promise<void>): void {
   work.catch((error: unknown) => {
     const { message, next } = Refusal.from(error);
-    room.open(new Notice(room, { title: failed, lines: [message, next].filter(Boolean), tone: 'bad' }));
+    showNotice(room, { title: failed, lines: [message, next].filter(Boolean), tone: 'bad' });
   });
-}
-
-export function needed(value: string | undefined, problem: string): string {
-  if (value === undefined) throw new Refusal('invalid_argument', problem, { next: '' });
-  return value;
 }

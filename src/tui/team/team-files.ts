@@ -1,25 +1,23 @@
 // What the view takes from a team's own files. Their parsers are loaded only when a key asks for one.
 import { spawn } from 'node:child_process';
 import { stat } from 'node:fs/promises';
-import { Refusal } from '../../protocol/refusal.ts';
+import { ProjectFiles } from '../../features/teams/files/project-files.ts';
 import type { Board, TeamNode } from '../../protocol/team.ts';
 import { markdownContent } from '../../render/markdown.ts';
-import { ProjectFiles } from '../../features/teams/files/project-files.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { t, translator } from '../../text/words.ts';
-import { Reader } from '../reader/reader.tsx';
+import { Reader } from '../reader/reader.ts';
 import type { Room } from '../room.ts';
-import { Notice } from '../sheets/notice.tsx';
+import { check } from '../sheets/form.ts';
+import { showNotice } from '../sheets/notice.ts';
 import { copyLine } from './replies.ts';
 
 /** An opener would run other kinds of file. */
 const onlyShown = /\.(html?|pdf|svg|png|jpe?g|gif|webp|avif)$/i;
 
-const refusal = (message: string): Refusal => new Refusal('invalid_argument', message, { next: '' });
-
 export async function readReport(room: Room, { cwd }: Board, path: string): Promise<void> {
   const source = await new ProjectFiles(cwd).read(path);
-  if (!source) throw refusal(t('{path} is not there any more.', { path }));
+  check(source, t('{path} is not there any more.', { path }));
   // Markdown would take the front matter for a rule and a heading.
   const text = source.text.replace(/^---\r?\n([^]*?\n)---(?=\r?\n)/, '```yaml\n$1```');
   room.open(new Reader(room, { title: path, content: (columns) => markdownContent(text, columns, room.palette) }));
@@ -29,9 +27,9 @@ export async function readReport(room: Room, { cwd }: Board, path: string): Prom
 async function targetOf(root: string, preview: string): Promise<string> {
   if (/^https:\/\//i.test(preview) && URL.canParse(preview)) return new URL(preview).href;
   const path = await new ProjectFiles(root).locate(preview);
-  if (!onlyShown.test(path)) throw refusal(t('{path} is no HTML file, image, PDF or https link.', { path: preview }));
-  if (!(await stat(path).catch(() => undefined))?.isFile())
-    throw refusal(t('{path} is not there any more.', { path: preview }));
+  check(onlyShown.test(path), t('{path} is no HTML file, image, PDF or https link.', { path: preview }));
+  const found = await stat(path).catch(() => undefined);
+  check(found?.isFile(), t('{path} is not there any more.', { path: preview }));
   return path;
 }
 
@@ -41,11 +39,11 @@ export async function openPreview(room: Room, { cwd }: Board, preview: string): 
   const byHand = (): void => {
     room.copy(target);
     const lines = [t('{opener} could not open it. This is on your clipboard:', { opener }), revealed(target)];
-    room.open(new Notice(room, { title: t('Preview'), lines }));
+    showNotice(room, { title: t('Preview'), lines });
   };
   // An opener may last as long as the browser that it starts.
   spawn(opener, [target], { env: room.env, stdio: 'ignore', detached: true })
-    .on('spawn', () => room.say({ glyph: '✓', word: t('Opening {path}', { path: preview }), tone: 'good' }))
+    .on('spawn', () => room.sayDone(t('Opening {path}', { path: preview })))
     .on('error', byHand)
     .on('exit', (status) => status && byHand())
     .unref();

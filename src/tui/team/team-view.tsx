@@ -1,14 +1,15 @@
-import { Fragment } from 'react';
 import type { Board } from '../../protocol/team.ts';
+import { wrapParagraph } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
-import { Rows } from '../components/rows.tsx';
+import { combined } from '../components/combined.tsx';
+import { Rows, welcome } from '../components/rows.tsx';
 import { bind, type LiveBinding } from '../input/key-table.ts';
-import { bottomOf, type Rect } from '../layout.ts';
+import { bottomOf, splitAt, type Rect } from '../layout.ts';
 import type { Drawing, Room, Stage, View } from '../room.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
 import { teamKeys } from './keys.ts';
 import { Lead } from './lead.ts';
-import { cardPanel, departmentsPanel, nodesPanel, prose, welcome } from './panels.tsx';
+import { cardPanel, departmentsPanel, nodesPanel } from './panels.ts';
 import { Place } from './place.ts';
 
 /** From this width on, the card stands beside the lists and not under them. */
@@ -19,24 +20,16 @@ type Areas = Partial<Record<'nodes' | 'departments', Rect>> & { card: Rect };
 
 /** Where rows are short, the card stays. */
 function layOut(area: Rect, nodes: number, departments: number): Areas {
-  const { left, width, height } = area;
+  const { width, height } = area;
   if (height < 3 * smallestPanel) return { card: area };
   if (width >= wideColumns) {
-    const side = { ...area, width: Math.min(72, Math.round(width * 0.42)) };
+    const [side, card] = splitAt(area, Math.min(72, Math.round(width * 0.42)));
     const lower = bottomOf(side, Math.min(Math.max(1, departments) + 2, height >> 1));
-    return {
-      nodes: { ...side, height: height - lower.height },
-      departments: lower,
-      card: { ...area, left: left + side.width, width: width - side.width },
-    };
+    return { nodes: { ...side, height: height - lower.height }, departments: lower, card };
   }
   const band = { ...area, height: Math.min(Math.max(1, nodes, departments) + 2, Math.round(height * 0.36)) };
-  const first = Math.max(36, Math.round(width * 0.45));
-  return {
-    nodes: { ...band, width: first },
-    departments: { ...band, left: left + first, width: width - first },
-    card: bottomOf(area, height - band.height),
-  };
+  const [left, right] = splitAt(band, Math.max(36, Math.round(width * 0.45)));
+  return { nodes: left, departments: right, card: bottomOf(area, height - band.height) };
 }
 
 /** One team's nodes and departments, and the card of the selected node. */
@@ -86,16 +79,8 @@ export class TeamView implements View {
       ];
       return welcome(area, t('No team yet.'), paragraphs, this.room.palette);
     }
-    const parts = this.team(area, board);
     return {
-      element: (
-        <Fragment>
-          {parts.map(({ element }, key) => (
-            <Fragment key={key}>{element}</Fragment>
-          ))}
-        </Fragment>
-      ),
-      targets: parts.flatMap(({ targets = [] }) => targets),
+      ...combined(this.team(area, board)),
       place:
         teams.length > 1
           ? t('team {number}/{all}', { number: teams.indexOf(board) + 1, all: teams.length })
@@ -108,7 +93,7 @@ export class TeamView implements View {
     const { palette } = this.room;
     const { items, selected } = place.list;
     const fault = board.fault
-      ? prose(`! ${board.fault}`, area.width - 2).slice(0, Math.min(6, area.height - smallestPanel))
+      ? wrapParagraph(`! ${board.fault}`, area.width - 2).slice(0, Math.min(6, area.height - smallestPanel))
       : [];
     const { nodes, departments, card } = layOut(
       bottomOf(area, area.height - fault.length),

@@ -1,6 +1,7 @@
 import type { Mark, NodeState, Purpose, TeamNode, Topic } from '../../protocol/team.ts';
 import type { Tone } from '../../render/palette.ts';
-import type { Look } from '../../render/wording.ts';
+import { look, type Look } from '../../render/wording.ts';
+import { topics } from '../../text/gate-text.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Item } from './place.ts';
 
@@ -19,24 +20,6 @@ const states: Record<NodeState, [glyph: string, word: Phrase, tone: Tone, next: 
   released: ['✓', 'released', 'quiet', 'Further work is a new node (c).'],
   held: ['!', 'held', 'urgent', 'Nothing was reverted. The lead accepts the writes (A), or has them undone (d).'],
   blocked: ['!', 'blocked', 'urgent', 'The lead dispatches it again (d), or has its report read again (A).'],
-};
-
-const topics: Record<Topic, Phrase> = {
-  design: 'Confirm the look',
-  experience: 'Try it before it is tested',
-  trade_off: 'Decide on a trade-off',
-  release: 'Release it',
-  team: 'Confirm a change to the team',
-  scope: 'Decide on scope',
-  publishing: 'Decide on publishing',
-  cost: 'Decide on a cost',
-  privacy: 'Decide on privacy or keys',
-  dependency: 'Decide on a new dependency',
-  cloud: 'Decide on a cloud service or a model',
-  retention: 'Decide on keeping data',
-  uncertain: 'Judge an uncertain conclusion',
-  reversal: 'Decide on reversing a confirmed direction',
-  conflict: 'Settle a conflict between departments',
 };
 
 const marks: Record<Mark, Phrase> = {
@@ -68,11 +51,10 @@ export const purposeWord = (purpose: Purpose): string => t(purposes[purpose]);
 export const nameOfItem = ({ node }: Item): string => node?.node ?? t('the team');
 
 export function lookOf({ node, gate }: Item): Look {
-  if (!node) return { glyph: '◆', word: t('proposed'), tone: 'urgent' };
+  if (!node) return look('◆', 'proposed', 'urgent');
   const [glyph, phrase, tone] = states[node.state];
-  const word = t(phrase);
-  if (gate) return { glyph: '◆', word, tone: 'urgent' };
-  return node.turn?.status === 'working' ? { glyph: '●', word, tone: 'accent' } : { glyph, word, tone };
+  if (gate) return look('◆', phrase, 'urgent');
+  return node.turn?.status === 'working' ? look('●', phrase, 'accent') : look(glyph, phrase, tone);
 }
 
 /** For a node that waits at no gate. */

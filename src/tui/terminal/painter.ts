@@ -12,7 +12,7 @@ export interface Patch {
 export type Cursor = Point & { isVisible?: boolean };
 
 export interface Frame {
-  /** One line for each row of the screen. */
+  /** One line for each row of the terminal. */
   chrome: string[];
   patches: Patch[];
   cursor?: Cursor;
@@ -20,7 +20,7 @@ export interface Frame {
   onShown?: () => void;
 }
 
-interface ScreenRow {
+interface PaintedRow {
   chrome: string;
   spans: { left: number; width: number; text: string }[];
 }
@@ -30,7 +30,7 @@ const unsureWidth = new RegExp(`[^\\x1b${narrow}]`);
 
 /** The only writer of frames. It writes changed rows only, and never has more than one frame on its way. */
 export class Painter {
-  private shown: ScreenRow[] = [];
+  private shown: PaintedRow[] = [];
   private shownCursor = '';
   private wanted?: 'now' | 'soon';
   private writing = false;
@@ -99,8 +99,8 @@ function placed(cursor: Cursor | undefined): string {
   return cursor ? `\x1b[${cursor.row + 1};${cursor.column + 1}H${cursor.isVisible ? '\x1b[?25h' : ''}` : '';
 }
 
-function rowsOf({ chrome, patches }: Frame): ScreenRow[] {
-  const rows: ScreenRow[] = chrome.map((line) => ({ chrome: line, spans: [] }));
+function rowsOf({ chrome, patches }: Frame): PaintedRow[] {
+  const rows: PaintedRow[] = chrome.map((line) => ({ chrome: line, spans: [] }));
   for (const { area, rows: texts } of patches) {
     for (let row = 0; row < area.height; row++) {
       rows[area.top + row]?.spans.push({ left: area.left, width: area.width, text: texts[row] ?? '' });
@@ -109,7 +109,7 @@ function rowsOf({ chrome, patches }: Frame): ScreenRow[] {
   return rows;
 }
 
-function changesTo(row: ScreenRow, before: ScreenRow | undefined, index: number): string {
+function changesTo(row: PaintedRow, before: PaintedRow | undefined, index: number): string {
   const goTo = (column: number): string => `\x1b[${index + 1};${column + 1}H`;
   const kept = before?.chrome === row.chrome && placesOf(before) === placesOf(row) ? before : undefined;
   let changes = kept ? '' : `${goTo(0)}\x1b[2K${pinned(row.chrome, 0)}\x1b[0m`;
@@ -120,7 +120,7 @@ function changesTo(row: ScreenRow, before: ScreenRow | undefined, index: number)
   return changes;
 }
 
-function placesOf({ spans }: ScreenRow): string {
+function placesOf({ spans }: PaintedRow): string {
   return spans.map(({ left, width }) => `${left}+${width}`).join();
 }
 

@@ -1,5 +1,5 @@
 import type { Writable } from 'node:stream';
-import type { Alert } from '../../protocol/attention-requests.ts';
+import type { Alert } from '../../protocol/alert.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { safeLine } from '../../text/safe-text.ts';
 

@@ -1,6 +1,6 @@
 import { modeOf, type Mode } from '../../../features/teams/files/department-table.ts';
 import { catalogue, catalogueId } from '../../../features/teams/files/departments.ts';
-import type { Basics } from '../../../features/teams/files/pages/shape.ts';
+import type { Basics } from '../../../features/teams/files/pages/en.ts';
 import { wholeTeam, type NewTeam } from '../../../features/teams/files/set-up.ts';
 import { fold, splitList } from '../../../features/teams/files/spelling.ts';
 import type { Language } from '../../../text/preamble.ts';

@@ -5,6 +5,7 @@ import { TeamFolder } from '../../../features/teams/files/team-folder.ts';
 import { safeLine } from '../../../text/safe-text.ts';
 import { cutToWidth } from '../../../text/width.ts';
 import type { Context, ExitCode, JsonFlag } from '../../context.ts';
+import { print } from '../../print/output.ts';
 import { words } from './words.ts';
 
 const titleColumns = 160;
@@ -37,15 +38,15 @@ export async function onboard({ stdout }: Context, { dept, json }: JsonFlag & { 
   );
 }
 
-export async function find({ stdout, stderr }: Context, { json, ...query }: JsonFlag & Query): ExitCode {
+export async function find(context: Context, { json, ...query }: JsonFlag & Query): ExitCode {
   const { found, faults } = await findPages(await TeamFolder.open(process.cwd()), query);
-  stdout.write(json ? `${JSON.stringify(found)}\n` : found.map(metaText).join('\n') || 'Nothing matches.\n');
-  stderr.write(faults.map((fault) => `seatmux: left out ${safeLine(fault)}\n`).join(''));
+  print(context, { json }, found, found.map(metaText).join('\n') || 'Nothing matches.\n');
+  context.stderr.write(faults.map((fault) => `seatmux: left out ${safeLine(fault)}\n`).join(''));
 }
 
-export async function meta({ stdout }: Context, path: string, { json }: JsonFlag): ExitCode {
+export async function meta(context: Context, path: string, flags: JsonFlag): ExitCode {
   const found = await metaOf(await TeamFolder.open(process.cwd()), process.cwd(), path);
-  stdout.write(json ? `${JSON.stringify(found)}\n` : metaText(found));
+  print(context, flags, found, metaText(found));
 }
 
 function metaText({ path, front_matter }: Meta): string {

@@ -116,7 +116,7 @@ function checkMayLeave(all: Department[], leaving: Department, heir: Department,
   }
 }
 
-/** What either may write. An exclusion stays only where the other could not write either. */
+/** The union of both departments' globs. An exclusion stays only if the other could not write there either. */
 async function mergedGlobs(team: TeamFolder, leaving: Department, heir: Department): Promise<Globs> {
   const may: string[] = [];
   const mayNot: string[] = [];

@@ -96,12 +96,8 @@ export function readDepartments(source: Source): DepartmentRow[] {
 }
 
 function idIn({ cells }: Row<Column>): string {
-  return (
-    bare(cells.id ?? '')
-      .normalize('NFKC')
-      .toLowerCase() ||
-    (catalogueId(cells.department ?? '') ?? '')
-  );
+  const typed = bare(cells.id ?? '').normalize('NFKC');
+  return typed.toLowerCase() || (catalogueId(cells.department ?? '') ?? '');
 }
 
 function departmentIn(path: string, row: Row<Column>): DepartmentRow {
@@ -114,7 +110,7 @@ function departmentIn(path: string, row: Row<Column>): DepartmentRow {
   const id = idIn(row);
   if (!/^[a-z][a-z0-9_-]{0,39}$/.test(id)) refuse(`the role id "${id}" must be up to 40 letters, digits, "-" or "_".`);
   const name = given('department') ?? id;
-  // In the Chinese layout it is a folder's name.
+  // The Chinese layout uses the name as a folder name.
   if (!/^[^./\\\p{C}][^/\\\p{C}]{0,59}$/u.test(name))
     refuse(`the name "${name}" must be up to 60 characters, with no slash and no "." first.`);
   const [layer, mode] = [given('layer'), given('mode')];

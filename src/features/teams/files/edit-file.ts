@@ -8,7 +8,7 @@ import { fault, sizeLimits, tooLarge } from './faults.ts';
 import { collaboration } from './layout.ts';
 import { decode, unusable, type ProjectFiles, type Source } from './project-files.ts';
 
-/** Gives the new text of a file, which is empty if it does not exist. It is called again if the file changes meanwhile. */
+/** Returns a file's new text. A missing file reads as empty. Called again if the file changes meanwhile. */
 export type Rewrite = (source: Source) => string;
 
 const attempts = 50;
@@ -52,7 +52,7 @@ export function createFile(files: ProjectFiles, path: string, text: string): Pro
   return editFile(files, path, (source) => source.text || text);
 }
 
-/** It ignores itself, so that git never takes a draft for a department's work. */
+/** The folder has its own .gitignore, so a draft never counts as a department's work. */
 async function draftsFolder(files: ProjectFiles): Promise<string> {
   const folder = await files.locate(`${collaboration}/.drafts`);
   await mkdir(folder, { recursive: true });
@@ -92,7 +92,7 @@ async function change(edit: Edit, file: FileHandle): Promise<Outcome> {
   if (!readFileSync(edit.real).equals(before)) return 'raced';
   renameSync(edit.draft, edit.real);
 
-  // `file` is the replaced one now. What still reached it is carried over.
+  // `file` is now the replaced file. Carry over any late writes to it.
   await delay(lateWriteMs);
   const late = await contentOf(edit, file);
   if (late.equals(before)) return 'written';

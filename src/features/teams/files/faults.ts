@@ -9,13 +9,13 @@ export const sizeLimits = {
   departments: 64,
   globs: 200,
   globCharacters: 256,
-  /** Matching takes time that grows with each. */
+  /** Each wildcard makes matching slower. */
   globWildcards: 6,
   filesInFolder: 100_000,
 } as const;
 
 /** A file that cannot be read as it stands. */
-export function fault(path: string, line: number | undefined, cause: string, next = 'Mend that line.'): Refusal {
+export function fault(path: string, line: number | undefined, cause: string, next = 'Fix that line.'): Refusal {
   return new Refusal('team_file_invalid', `${path}${line === undefined ? '' : `, line ${line}`}: ${cause}`, { next });
 }
 

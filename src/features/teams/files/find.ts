@@ -1,5 +1,6 @@
 import { realpath } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import pLimit from 'p-limit';
 import { messageOf, Refusal } from '../../../protocol/refusal.ts';
 import { catalogueId } from './departments.ts';
 import { flatValues, readFrontMatter, type FrontMatter } from './front-matter.ts';
@@ -22,7 +23,7 @@ export interface Meta {
 
 const plain = (text: string): string => text.normalize('NFKC').trim().toLowerCase();
 
-/** In order of their paths. A file that cannot be read is among `faults`, and hides no other. */
+/** Sorted by path. An unreadable file goes into `faults`, and the search continues. */
 export async function findPages(team: TeamFolder, query: Query): Promise<{ found: Meta[]; faults: string[] }> {
   const { files, paths } = team;
   const isWanted = await matcherFor(team, query);
@@ -31,19 +32,15 @@ export async function findPages(team: TeamFolder, query: Query): Promise<{ found
   const note = (error: unknown): never[] => (faults.push(messageOf(error)), []);
   const folders = [paths.departments, paths.conclusions, foundation.decisions];
   const listed = await Promise.all(folders.map((folder) => files.markdownUnder(folder).catch(note)));
-  const queue = listed.flat().values();
-  const readers = Array.from({ length: filesAtOnce }, async () => {
-    for (const path of queue) {
-      try {
-        const start = await files.readStart(path);
-        const front = start && readFrontMatter(start);
-        if (front && isWanted(front)) found.push({ path, front_matter: front.values });
-      } catch (error) {
-        note(error);
-      }
+  await pLimit(filesAtOnce).map(listed.flat(), async (path) => {
+    try {
+      const start = await files.readStart(path);
+      const front = start && readFrontMatter(start);
+      if (front && isWanted(front)) found.push({ path, front_matter: front.values });
+    } catch (error) {
+      note(error);
     }
   });
-  await Promise.all(readers);
   return { found: found.sort((a, b) => (a.path < b.path ? -1 : 1)), faults: faults.sort() };
 }
 
@@ -65,7 +62,7 @@ async function matcherFor(team: TeamFolder, query: Query): Promise<(front: Front
   };
 }
 
-/** `typed` is from `cwd`, or else from the root, as `findPages` gives it. */
+/** `typed` is relative to `cwd`, or else to the root, as the paths from `findPages` are. */
 export async function metaOf({ files }: TeamFolder, cwd: string, typed: string): Promise<Meta> {
   const absolute = await realpath(resolve(cwd, typed)).catch(() => resolve(files.root, typed));
   const path = files.inside(absolute) ?? absolute;

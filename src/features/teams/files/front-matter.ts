@@ -10,9 +10,9 @@ import { splitList } from './spelling.ts';
 export interface FrontMatter {
   /** Keys are in lower case, with `_` between words. */
   values: Record<string, string | string[]>;
-  /** Where a key stands, from 1. */
+  /** A key's line number, from 1. */
   lineOf(key: string): number;
-  /** The file with blank lines in place of all this, so that its other lines keep their numbers. */
+  /** The file with its front matter blanked, so that the other lines keep their numbers. */
   body: string;
 }
 
@@ -22,12 +22,13 @@ const keyOf = (typed: string): string => typed.normalize('NFKC').trim().toLowerC
 
 /** Undefined when the file has none. Blank lines and a title may stand above it. */
 export function readFrontMatter({ path, text }: Source): FrontMatter | undefined {
-  const lines = linesOf(text).map((line) => line.trimEnd());
+  const typed = linesOf(text);
+  const lines = typed.map((line) => line.trimEnd());
   const start = lines.findIndex((line) => line !== '' && !/^#+\s/.test(line));
   if (lines[start] !== '---') return undefined;
   const end = lines.findIndex((line, index) => index > start && (line === '---' || line === '...'));
   const inner = lines.slice(start + 1, end < 0 ? undefined : end);
-  // Under a title, the same line may be a plain rule.
+  // Under a title, `---` may be a horizontal rule.
   if (lines.slice(0, start).some(Boolean) && !keyLine.test(inner[0] ?? '')) return undefined;
   if (end < 0 || Buffer.byteLength(inner.join('\n')) > sizeLimits.frontMatterBytes) {
     const cause = `the front matter does not end within ${sizeLimits.frontMatterBytes / 1024} KiB.`;
@@ -52,15 +53,11 @@ export function readFrontMatter({ path, text }: Source): FrontMatter | undefined
   return {
     values: Object.fromEntries(Object.entries(mapping ?? {}).map(([key, value]) => [keyOf(key), valueOf(key, value)])),
     lineOf: (key) => start + 2 + inner.findIndex((line) => asYaml(line).startsWith(`${key}:`)),
-    body:
-      '\n'.repeat(end + 1) +
-      linesOf(text)
-        .slice(end + 1)
-        .join(''),
+    body: '\n'.repeat(end + 1) + typed.slice(end + 1).join(''),
   };
 }
 
-/** What people mean by `Key：a: b` is plain, though YAML would refuse it. */
+/** Repairs lines such as `Key：a: b`, which are clear to people but invalid YAML. */
 function asYaml(line: string): string {
   const [, key, value] = keyLine.exec(line) ?? [];
   if (key === undefined || value === undefined) return line;

@@ -3,7 +3,7 @@ import { blocksOf, linesOf, spanOf, withBlock } from './markdown.ts';
 import type { Source } from './project-files.ts';
 import { bare, oneLine, quoted, splitLabel, vocabulary } from './spelling.ts';
 
-export type EntryKind = 'task' | 'urgent' | 'report';
+type EntryKind = 'task' | 'urgent' | 'report';
 
 const labels = {
   node: ['Node', '节点'],
@@ -36,9 +36,6 @@ export interface InboxEntry {
   /** From 1. */
   line: number;
   isDone: boolean;
-}
-
-export interface WholeEntry extends InboxEntry {
   node?: string;
   /** As it stands in the file, with its heading. */
   text: string;
@@ -61,17 +58,13 @@ function splitTag(text: string): [tag: EntryKind | 'done' | undefined, rest: str
   return [tag, tag ? rest : text];
 }
 
-export function readInbox(text: string): WholeEntry[] {
+export function readInbox(text: string): InboxEntry[] {
   const lines = linesOf(text);
   const tokens = blocksOf(text);
-  const entries: WholeEntry[] = [];
-  let current: WholeEntry | undefined;
+  const entries: InboxEntry[] = [];
+  let current: InboxEntry | undefined;
   const close = (end?: number): void => {
-    if (current)
-      entries.push({
-        ...current,
-        text: lines.slice(current.line - 1, end).join(''),
-      });
+    if (current) entries.push({ ...current, text: lines.slice(current.line - 1, end).join('') });
     current = undefined;
   };
   for (const [index, token] of tokens.entries()) {
@@ -110,7 +103,7 @@ export function withEntry(source: Source, { kind, title, fields }: NewEntry, lan
 const listed = (item: string): string => oneLine(item).replace(/^[#-]/, '\\$&');
 
 /** Puts `[done]` before the tag of each waiting entry that `isFinished` picks. */
-export function withDone(text: string, isFinished: (entry: WholeEntry) => boolean, language: Language): string {
+export function withDone(text: string, isFinished: (entry: InboxEntry) => boolean, language: Language): string {
   const lines = linesOf(text);
   for (const { line } of readInbox(text).filter((entry) => !entry.isDone && isFinished(entry)))
     lines[line - 1] = lines[line - 1]!.replace(/##\s*/, `$&[${tags[language].done}] `);

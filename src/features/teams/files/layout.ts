@@ -28,10 +28,9 @@ const en = {
   logs: 'logs',
   board: 'board.md',
 };
-export type Layout = typeof en;
 
 /** The names under `docs/collaboration/`, and in a department's folder. */
-export const layouts: Record<Language, Layout> = {
+export const layouts: Record<Language, typeof en> = {
   en,
   zh: {
     readme: 'README.md',

@@ -25,7 +25,7 @@ export function mayWrite(limits: Limits, path: string): boolean {
   return matches(named, file) || (limits.may.includes(wholeProject) && !isUnder(limits.reserved, file));
 }
 
-/** What everybody may write. */
+/** Narrows the limits to the `common` paths. */
 export function ownFolderOnly(limits: Limits): Limits {
   return { ...limits, may: limits.common };
 }

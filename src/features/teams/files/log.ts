@@ -9,7 +9,7 @@ const shortestReceipt = 4;
 const longestReceipt = 4000;
 const two = (number: number): string => String(number).padStart(2, '0');
 
-/** By the local calendar, as are the others here. */
+/** Uses local time, like every date in this file. */
 export const dayOf = (date: Date): string => `${date.getFullYear()}-${two(date.getMonth() + 1)}-${two(date.getDate())}`;
 
 /** Such as `2026-W52`. A week belongs to the year of its Thursday. */
@@ -26,7 +26,7 @@ export function withLogLine(source: Source, title: string, text: string, now: Da
   return endsInList ? source.text + line + endingOf(source.text) : withBlock(source, line);
 }
 
-/** A receipt quotes the log, or names it with a line's number, a heading or a quotation. Punctuation does not count. */
+/** A receipt quotes the log, or names the file with a line number, heading or quotation. Punctuation is ignored. */
 export function hasReceipt({ path, text }: Source, receipt: string): boolean {
   const entries = fold(withoutComments(text).replace(/^# .*\d{4}-W\d\d\s*$/im, ''));
   const isThere = (quotation: string): boolean =>

@@ -2,18 +2,18 @@ import markdownIt, { type Token } from 'markdown-it';
 import { fault } from './faults.ts';
 import type { Source } from './project-files.ts';
 
-// Blocks only: what stands in them is kept as it was typed.
+// Parses blocks only, so inline text stays as it was typed.
 const parser = markdownIt({ html: true }).disable(['lheading', 'reference']);
 parser.core.ruler.enableOnly(['normalize', 'block']);
 
-/** Each with its own ending, so that joining them gives the text back. */
+/** Each line keeps its ending, so joining the lines restores the text. */
 export function linesOf(text: string): string[] {
   return text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
 }
 
 export const endingOf = (text: string): string => /\r\n?|\n/.exec(text)?.[0] ?? '\n';
 
-/** Lines count from 0, as in `linesOf`. A Chinese keyboard puts a wide space after `##` or `-`, or none before a bracket. */
+/** Lines count from 0. Accepts Chinese typing: a wide space after `##` or `-`, or no space before a bracket. */
 export function blocksOf(text: string): Token[] {
   const usual = text
     .replace(/^(#{1,6}|[ \t]*[-*])[\u3000\u00a0]/gm, '$1 ')
@@ -25,7 +25,7 @@ export const spanOf = (token: Token): [number, number] => token.map ?? [0, 0];
 
 export const withoutComments = (text: string): string => text.replace(/<!--[^]*?(?:-->|$)/g, '');
 
-/** Adds a block after a blank line, in the file's own line endings. A code block or comment left open is closed first. */
+/** Appends a block after a blank line, in the file's line endings. First closes an open code block or comment. */
 export function withBlock({ path, text }: Source, block: string): string {
   const gap = /^$|(\n\r?\n|\r\r)$/.test(text) ? '' : /[\r\n]$/.test(text) ? '\n' : '\n\n';
   const ending = endingOf(text);

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import type { ProjectFiles } from './project-files.ts';
 import { splitLabel } from './spelling.ts';
 
-/** The path from the root of what a line of a report names, if that exists inside the project. */
+/** Finds the existing project path that a report's line names, relative to the root. */
 export async function existingPath(files: ProjectFiles, named: string): Promise<string | undefined> {
   for (const candidate of new Set(readings(named.trim().split('\n')[0]!.slice(0, 1000)))) {
     const absolute = resolve(files.root, candidate);
@@ -16,7 +16,7 @@ export async function existingPath(files: ProjectFiles, named: string): Promise<
   return undefined;
 }
 
-/** The likeliest first. */
+/** The paths that a line may mean, likeliest first. */
 function readings(line: string): string[] {
   const marked = /\]\(<?([^>]+?)>?(?: "[^"]*")?\)(?![^\s`]*\))/.exec(line)?.[1] ?? /`([^`]+)`/.exec(line)?.[1];
   const unlabelled = splitLabel(line)?.rest;
@@ -26,7 +26,7 @@ function readings(line: string): string[] {
     .flatMap((text, index) => (marked && index < 3 ? [text] : [text, ...beforeRemarks(text)]));
 }
 
-/** Every start of the text at which a remark, a line number or punctuation could begin, the longest first. */
+/** Each prefix that ends where a remark, a line number or punctuation could begin, longest first. */
 function beforeRemarks(text: string): string[] {
   const ends = [...text.matchAll(/[\s:#,;"'>*\u201d\u2014\u3001\u3002\uff08\uff0c\uff1a\uff1b]|(?<!\/)\(|\.(?=\s|$)/g)];
   return ends

@@ -1,8 +1,7 @@
 import type { Language } from '../../../text/preamble.ts';
 import { defaultGlobs, type CatalogueEntry } from './departments.ts';
 import { layouts } from './layout.ts';
-import { en } from './pages/en.ts';
-import type { Pages } from './pages/shape.ts';
+import { en, type Pages } from './pages/en.ts';
 import { zh } from './pages/zh.ts';
 import { globSection } from './role-file.ts';
 

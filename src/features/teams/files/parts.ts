@@ -1,4 +1,4 @@
-// The named parts of a page, however its writer marked them: a heading, a `**Label:** text` line or a `- Label: text` item.
+// The named parts of a page, marked by a heading, a `**Label:** text` line or a `- Label: text` item.
 import type { Token } from 'markdown-it';
 import { blocksOf, linesOf, spanOf, withoutComments } from './markdown.ts';
 import { splitLabel } from './spelling.ts';
@@ -19,13 +19,13 @@ export interface Section<Name> {
   rest: string;
 }
 
-/** In order, each before those inside it. */
+/** In document order, with outer sections before inner sections. */
 export function sectionsOf<Name>(text: string, nameOf: (label: string) => Name | undefined): Section<Name>[] {
   const tokens = blocksOf(text);
   const lines = linesOf(text);
   const end = lines.length;
   const sections: Section<Name>[] = [];
-  // What a later heading or label may end. A label ranks below every heading.
+  // The sections that a later heading or label may end. A label ranks below every heading.
   const open: { rank: number; section: Section<Name> }[] = [];
   const close = (rank: number, line: number): void => {
     while ((open.at(-1)?.rank ?? 0) >= rank) open.pop()!.section.to = line;
@@ -55,7 +55,7 @@ export function sectionsOf<Name>(text: string, nameOf: (label: string) => Name |
         const isLabel = token.level > 0 ? offset > 0 && isBold(line) : isBold(line) || splitLabel(line);
         if (!isLabel) continue;
         const section = start(line, 'label', at, end);
-        // In a run of such lines, one that we do not know ends the one before it. "**P1:** …" is a finding.
+        // In a run of labels, even an unknown label ends the section before it. "**P1:** …" is a finding.
         const isNextInRun = /^(\*\*|__)[^\d:\uff1a]+[:\uff1a]/.test(lines[at]!) && open.at(-1)?.section.rest;
         if (section ?? isNextInRun) close(7, at);
         if (section) open.push({ rank: 7, section });

@@ -11,7 +11,7 @@ export interface Source {
   text: string;
 }
 
-export const isMissing = (error: unknown): boolean =>
+const isMissing = (error: unknown): boolean =>
   ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
 
 /** Reads a project's files by their paths from its root, and never outside it. */
@@ -46,7 +46,7 @@ export class ProjectFiles {
     });
   }
 
-  /** The whole lines in which front matter can stand. */
+  /** Reads only the first lines, as far as front matter may reach. */
   readStart(path: string): Promise<Source | undefined> {
     return this.withFile(path, async (file, size) => {
       const { buffer, bytesRead } = await file.read(Buffer.alloc(Math.min(size, sizeLimits.frontMatterBytes)));
@@ -55,7 +55,7 @@ export class ProjectFiles {
     });
   }
 
-  /** Gives the path of the first of some names that the folder has, in any letter case, or else of the first name. */
+  /** Returns a lookup: the path of the first name that exists, in any letter case, or else of the first name. */
   async namesIn(folder: string): Promise<(...names: [string, ...string[]]) => string> {
     const present = await readdir(await this.locate(folder)).catch((): string[] => []);
     const spelled = (name: string): string | undefined =>
@@ -107,7 +107,7 @@ export class ProjectFiles {
 
 export function unusable(path: string, error: unknown): Refusal {
   if (error instanceof Refusal) return error;
-  return fault(path, undefined, messageOf(error), 'Mend the file or its permissions, and try again.');
+  return fault(path, undefined, messageOf(error), 'Fix the file or its permissions, and try again.');
 }
 
 export function decode(path: string, bytes: Buffer): string {

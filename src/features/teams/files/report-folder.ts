@@ -52,7 +52,7 @@ async function reportOn(files: ProjectFiles, path: string, node: string): Promis
   }
 }
 
-/** A body past the size of a report loses its middle. */
+/** A body over the size limit loses its middle. */
 export async function writeReport(
   files: ProjectFiles,
   folder: string,

@@ -6,8 +6,6 @@ import { partOf, sectionsOf, textOf, type Part, type Section } from './parts.ts'
 import type { Source } from './project-files.ts';
 import { vocabulary } from './spelling.ts';
 
-export type { Part };
-
 export interface Report {
   path: string;
   digest: string;
@@ -73,7 +71,7 @@ export const partTitles: Record<Language, Record<PartName, string>> = { en: titl
 
 const partNameOf = vocabulary<PartName>(spellings);
 
-// "- Preview: a.html" under Outputs is an output too, while "- Not verified: x" under Verification is not verified.
+// "- Preview: a.html" under Outputs is also an output. "- Not verified: x" is not also part of Verification.
 const alsoOfOuterPart = new Set<PartName>(['result', 'impact', 'cause', 'trade_off', 'preview', 'entry_point']);
 // Under these, "- Result: …" is the result of one check, and not of the report.
 const withOwnResults = new Set<PartName>(['mistakes_check', 'probes', 'findings', 'blind_review']);

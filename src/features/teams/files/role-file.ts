@@ -12,7 +12,7 @@ export interface Globs {
 }
 type Side = keyof Globs;
 
-// Not the Chinese headings of an agent-team role file, under which stands prose.
+// These differ from agent-team's Chinese headings on purpose: those sections contain prose, not globs.
 const titles: Record<Language, Record<Side, string>> = {
   en: { may: 'May write', mayNot: 'May not write' },
   zh: { may: '可写路径', mayNot: '禁写路径' },
@@ -20,7 +20,7 @@ const titles: Record<Language, Record<Side, string>> = {
 const none = { en: 'none', zh: '无' };
 const sideOf = vocabulary<Side>(titles.en, titles.zh, { may: 'can write', mayNot: ['must not write', 'cannot write'] });
 
-/** A side that the file has no section for is absent. */
+/** `may` or `mayNot` is absent if the file has no section for it. */
 export function readGlobs({ path, text }: Source): Partial<Globs> {
   const lines = linesOf(text);
   const sections = sectionsOf(text, sideOf);
@@ -37,7 +37,7 @@ export function readGlobs({ path, text }: Source): Partial<Globs> {
     for (const item of partOf(listed).items) {
       const refuse = (cause: string): never => {
         const line = lines.findIndex((each, at) => at >= section.from && each.includes(item.split('\n')[0]!));
-        // An item that had a comment in it stands on no line as it is, so its heading is named.
+        // An item that contained a comment matches no line, so report its heading's line.
         throw fault(
           path,
           Math.max(line, section.from) + 1,
@@ -52,7 +52,7 @@ export function readGlobs({ path, text }: Source): Partial<Globs> {
   return globs;
 }
 
-/** It may be a heading that lost its `##`, and the denials under it must not become permissions. */
+/** Text between lists may be a heading that lost its `##`. The denials under it must not become permissions. */
 function lineBetweenLists(text: string): number | undefined {
   const blocks = blocksOf(text).filter(({ level, map, type }) => level === 0 && map && type !== 'html_block');
   const isList = blocks.map(({ type }) => type.endsWith('list_open'));
@@ -84,7 +84,7 @@ export function globSection(side: Side, globs: string[], language: Language): st
   return `## ${titles[language][side]}\n\n${items || `- ${none[language]}`}`;
 }
 
-/** Makes the file list these, with as few changed lines as that takes. */
+/** Makes the file list the `wanted` globs, changing as few lines as possible. */
 export function withGlobs({ path, text }: Source, wanted: Globs, language: Language): string {
   for (const side of ['may', 'mayNot'] as const) {
     const listed = readGlobs({ path, text })[side];

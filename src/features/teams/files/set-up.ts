@@ -9,7 +9,7 @@ import { createFile, editFile } from './edit-file.ts';
 import { collaboration, folderName, foundation, layouts } from './layout.ts';
 import { withBlock } from './markdown.ts';
 import { departmentPages, pages } from './pages.ts';
-import type { Basics } from './pages/shape.ts';
+import type { Basics } from './pages/en.ts';
 import { ProjectFiles, unusable } from './project-files.ts';
 import { oneLine } from './spelling.ts';
 import { TeamFolder } from './team-folder.ts';
@@ -26,14 +26,13 @@ export interface NewTeam {
 }
 
 export interface ChangeOptions {
-  /** Only checks. */
   dryRun?: boolean;
 }
 
 const exitCodes = { folder: 1, foundation: 2, team: 3, roles: 4, mode: 5 };
 
-/** With the exit code that `team init` gives for it. */
-export class SetUpRefusal extends Refusal {
+/** A refusal that carries the exit code for `team init`. */
+class SetUpRefusal extends Refusal {
   readonly exitCode: number;
 
   constructor(about: keyof typeof exitCodes, message: string, next: string) {

@@ -1,4 +1,4 @@
-// People spell one word many ways. Text that they typed is compared through these, and text that we write passes `oneLine`.
+// People spell one word many ways. These functions compare typed text. Text that we write passes `oneLine`.
 import { safeLine, safeText } from '../../../text/safe-text.ts';
 
 /** Letters and digits alone, in lower case and their plain width. */
@@ -9,7 +9,7 @@ export function fold(text: string): string {
     .replace(/[^\p{L}\p{N}]/gu, '');
 }
 
-/** As `fold`, less a number before it and a remark in brackets after it. */
+/** Like `fold`, but drops a leading number and a remark in brackets. */
 function foldLabel(text: string): string {
   const plain = text.slice(0, 200).normalize('NFKC');
   return fold(
@@ -55,7 +55,7 @@ const withoutOpenComment = (text: string): string => text.replaceAll('<!--', '<\
 
 export const oneLine = (text: string): string => withoutOpenComment(safeLine(text));
 
-/** Behind a bar, where no line of it can be a heading, a field or a row of the page. */
+/** Makes a block quote, so that no line can be read as a heading, a field or a table row. */
 export function quoted(text: string, indent = ''): string {
   return withoutOpenComment(safeText(text.replace(/\r\n?/g, '\n')))
     .trim()

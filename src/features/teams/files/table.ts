@@ -28,7 +28,7 @@ const pipe = /(?<!\\)\|/;
 const isRule = (line = ''): boolean => /^[\s|:-]+$/.test(line) && line.includes('-') && line.includes('|');
 const isRow = (line = ''): boolean => line.trimStart().startsWith('|');
 
-/** The tables that have this shape, of which there must be one. */
+/** The tables that have this shape. Refuses if there is none. */
 export function readTables<Column extends string>(source: Source, shape: TableShape<Column>): Table<Column>[] {
   const lines = linesOf(source.text);
   const kept = withoutGaps(lines);
@@ -49,7 +49,7 @@ export function readTables<Column extends string>(source: Source, shape: TableSh
   return tables;
 }
 
-/** The numbers of all lines but the blank ones inside a table, at which Markdown would end it. */
+/** All line numbers, except blank lines inside a table, where Markdown would end the table. */
 function withoutGaps(lines: string[]): number[] {
   const kept: number[] = [];
   let previous = -1;
@@ -90,7 +90,7 @@ function tableAt<Column extends string>(
   return { columns, headerLine, lines: span, rows };
 }
 
-/** The parser gives no positions inside a line, and an edit needs them. `before + cells.join('|') + after` is the line. */
+/** Edits need cell positions, which the parser lacks. `before + cells.join('|') + after` is the line. */
 function splitRow(line: string): { before: string; cells: string[]; after: string } {
   const before = /^\s*\|?/.exec(line)![0];
   const content = line.slice(before.length).trimEnd();

@@ -16,7 +16,7 @@ import {
 import { catalogue, catalogueId, defaultGlobs } from './departments.ts';
 import { editFile } from './edit-file.ts';
 import { fault } from './faults.ts';
-import { readInbox, withDone, withEntry, type FieldName, type InboxEntry, type NewEntry } from './inbox.ts';
+import { readInbox, withDone, withEntry, type InboxEntry, type NewEntry } from './inbox.ts';
 import { collaboration, folderName, foundation, layouts } from './layout.ts';
 import type { Limits } from './limits.ts';
 import { hasReceipt, isoWeek, withLogLine } from './log.ts';
@@ -28,10 +28,10 @@ import type { Report } from './report.ts';
 import { readGlobs, type Globs } from './role-file.ts';
 import { readSettings, type TeamSettings } from './team-settings.ts';
 
-export type { BoardRow, FieldName };
+export type { BoardRow };
 
 export interface Department extends DepartmentRow {
-  /** How it is woken. A row that does not say takes the team's mode. */
+  /** How the department gets its work. A row with no mode uses the team's. */
   mode: Mode;
   /** `reports` is the folder that its reports go to, and `log` is this week's file. */
   paths: Record<'folder' | 'role' | 'onboarding' | 'handoff' | 'inbox' | 'reports' | 'log', string>;
@@ -51,7 +51,7 @@ export class TeamFolder {
     this.root = files.root;
   }
 
-  /** From any folder of the project, upwards as far as the top of its checkout. */
+  /** Searches upwards from `folder`, as far as the top of its checkout. */
   static async open(folder: string): Promise<TeamFolder> {
     const files = new ProjectFiles(await rootAbove(folder));
     const named = await files.namesIn(collaboration);
@@ -79,12 +79,12 @@ export class TeamFolder {
     return readSettings(await this.files.read(this.paths.readme), await this.table());
   }
 
-  /** With the retired ones. */
+  /** Includes retired departments. */
   departments(): Promise<Department[]> {
     return this.departmentsWhere(() => true);
   }
 
-  /** By id or name. A retired one is refused. */
+  /** Finds a department by id or name. Refuses a retired department. */
   async department(name: string): Promise<Department> {
     const rows = readDepartments(await this.table());
     const typed = name.normalize('NFKC').trim().toLowerCase();
@@ -112,7 +112,7 @@ export class TeamFolder {
     return this.setCells(id, { session: sessionId ?? cellWords[this.language].unset });
   }
 
-  /** What its role file lists, or the catalogue's where that lists nothing. */
+  /** The globs in the department's role file, or else the catalogue's. */
   async globsOf({ id, paths }: Department): Promise<Globs> {
     const role = await this.files.read(paths.role);
     const { may, mayNot } = role ? readGlobs(role) : {};
@@ -137,7 +137,6 @@ export class TeamFolder {
     await editFile(this.files, (await this.byId(id)).paths.inbox, (source) => withEntry(source, entry, this.language));
   }
 
-  /** Marks as done the waiting entries whose node is this. */
   async closeEntries(id: string, node: string): Promise<void> {
     await editFile(this.files, (await this.byId(id)).paths.inbox, ({ text }) =>
       withDone(text, (entry) => entry.node === node.toLowerCase(), this.language),
@@ -146,7 +145,7 @@ export class TeamFolder {
 
   async inbox(id: string): Promise<InboxEntry[]> {
     const source = await this.files.read((await this.byId(id)).paths.inbox);
-    return readInbox(source?.text ?? '').map(({ kind, title, line, isDone }) => ({ kind, title, line, isDone }));
+    return readInbox(source?.text ?? '');
   }
 
   async addToLog(id: string, text: string): Promise<void> {
@@ -163,14 +162,14 @@ export class TeamFolder {
     return false;
   }
 
-  /** Newest first. One whose front matter is broken, but whose name or text has the node, comes with its `fault`. */
+  /** Newest first. A report with broken front matter is included, with a `fault`, if it mentions the node. */
   async reportsOn(id: string, node: string): Promise<Report[]> {
     const named = await this.files.namesIn((await this.byId(id)).paths.folder);
     const { reports, audits } = layouts[this.language];
     return reportsIn(this.files, [...new Set([named(reports), named(audits)])], node);
   }
 
-  /** Never over another. Gives its path. */
+  /** Never overwrites a report. Returns the new path. */
   async addReport(id: string, frontMatter: Record<string, string>, body: string): Promise<string> {
     return writeReport(this.files, (await this.byId(id)).paths.reports, frontMatter, body);
   }

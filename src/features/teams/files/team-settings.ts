@@ -13,7 +13,7 @@ export interface TeamSettings {
 export const defaultBlindReviewAfter = 3;
 const modeLabel = vocabulary({ session_mode: '会话创建模式' });
 
-/** A folder made by agent-team says its mode above the table. Where nothing says it, no seat is opened. */
+/** A folder made by agent-team states its mode above the table. The default is `manual`. */
 export function readSettings(readme: Source | undefined, table: Source): TeamSettings {
   const front = readme && readFrontMatter(readme);
   const { session_mode, blind_review_after } = front ? flatValues(front) : {};

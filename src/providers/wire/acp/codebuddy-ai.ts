@@ -4,11 +4,11 @@ import type { Answer } from '../../../protocol/prompt.ts';
 import type { BlockCode } from '../../../protocol/task.ts';
 import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
+import { lenient, optionalText, parseJson } from '../parsing.ts';
 import type { AskingLink, Dialect } from './dialect.ts';
 import { blockedByHook } from './hooks.ts';
 import { questionsSchema, type CallUpdate, type Reply, type Update } from './messages.ts';
 
-const text = z.string().optional().catch(undefined);
 const usageSchema = z.object({
   'codebuddy.ai/messageId': z.string(),
   usage: z.object({ prompt_tokens: z.number(), completion_tokens: z.number() }),
@@ -16,7 +16,7 @@ const usageSchema = z.object({
 const errorSchema = z.object({
   message: z.string(),
   data: z
-    .object({ message: text, details: text, category: text, statusCode: z.number().optional().catch(undefined) })
+    .object({ message: optionalText, details: optionalText, category: optionalText, statusCode: lenient(z.number()) })
     .catch({}),
 });
 const outputSchema = z.object({ text: z.string() });
@@ -111,7 +111,7 @@ class Retries {
 }
 
 function nameOf({ _meta }: CallUpdate): string | undefined {
-  return text.parse(_meta?.['codebuddy.ai/toolName']);
+  return optionalText.parse(_meta?.['codebuddy.ai/toolName']);
 }
 
 /** A call is `in_progress` while the model writes its input, which is echoed as content, and `pending` once whole. */
@@ -140,19 +140,11 @@ async function askQuestions(
 
 /** A failed model call ends the turn as a refusal, with its error as JSON inside a string. */
 function failureOf({ stopReason, _meta }: Reply): TurnEnd | undefined {
-  const account = text.parse(_meta?.['codebuddy.ai/errorMessage']);
+  const account = optionalText.parse(_meta?.['codebuddy.ai/errorMessage']);
   if (stopReason !== 'refusal' || account === undefined) return undefined;
   const error = errorSchema.safeParse(parseJson(account)).data;
   const hookReason = /^UserPromptSubmit hook error:([^]*)/.exec(error?.data.details ?? '')?.[1];
   if (hookReason !== undefined) return blockedByHook(hookReason.trim());
   const message = error?.data.message ?? error?.data.details ?? error?.message ?? account;
   return failure(message, blockCodeOf(message, error?.data.statusCode) ?? categories[error?.data.category ?? '']);
-}
-
-function parseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

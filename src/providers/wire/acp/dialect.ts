@@ -10,8 +10,8 @@ export interface Dialect {
   clientMeta?: Meta;
   /** `_meta` of the request that opens or resumes the thread. */
   sessionMeta?: Meta;
-  /** `mend` is said to a version below `version`, and to a program that does not speak ACP at all. */
-  oldest?: { version?: string; mend: string };
+  /** `advice` is shown when the agent is older than `version`, or does not speak ACP at all. */
+  oldest?: { version?: string; advice: string };
   /** `session/resume` takes an unknown id for an empty thread, so only what `session/load` replays proves one. */
   resumesBlank?: boolean;
   /** Its own last step in opening the thread. Throws if the agent lacks something that seatmux needs. */
@@ -41,7 +41,7 @@ export interface Dialect {
   commands?: {
     /** It has `/compact`, but leaves it out of the list. */
     compactsUnlisted?: boolean;
-    /** Whether this command only gives the model a prompt, so that the tier holds in it. */
+    /** Whether this command only gives the model a prompt, so that the tier still applies. */
     keepsTier?(command: OfferedCommand): boolean;
     /** Its own commands that no task may run, beside `screenCommands`. */
     refused?: RegExp;

@@ -60,7 +60,7 @@ async function greet(agent: ClientContext, { clientMeta, oldest }: Dialect): Pro
   }
   const version = /\d+(\.\d+)+/.exec(hello.agentInfo?.version ?? '')?.[0];
   if (version && oldest?.version && version.localeCompare(oldest.version, 'en', { numeric: true }) < 0) {
-    throw new Error(`The agent is version ${version}, and seatmux needs ${oldest.version}. ${oldest.mend}`);
+    throw new Error(`The agent is version ${version}, and seatmux needs ${oldest.version}. ${oldest.advice}`);
   }
   return hello;
 }

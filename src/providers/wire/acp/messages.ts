@@ -1,9 +1,6 @@
 // What seatmux reads of an agent's updates and replies. A part that it does not know is left out, and the rest kept.
 import * as z from 'zod';
-
-function lenient<Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> {
-  return schema.optional().catch(undefined);
-}
+import { lenient, optionalText } from '../parsing.ts';
 
 function knownOf<Item>(item: z.ZodType<Item>): z.ZodCatch<z.ZodOptional<z.ZodType<Item[]>>> {
   return lenient(z.array(lenient(item)).transform((items) => items.filter((each) => each !== undefined)));
@@ -16,10 +13,10 @@ export type Meta = Record<string, unknown>;
 
 export const callSchema = z.object({
   toolCallId: z.string(),
-  name: lenient(z.string()),
-  title: lenient(z.string()),
-  kind: lenient(z.string()),
-  status: lenient(z.string()),
+  name: optionalText,
+  title: optionalText,
+  kind: optionalText,
+  status: optionalText,
   locations: knownOf(z.object({ path: z.string() })),
   content: knownOf(
     z.discriminatedUnion('type', [
@@ -82,8 +79,8 @@ export const questionsSchema = z
     questions: z.array(
       z.object({
         question: z.string(),
-        header: lenient(z.string()),
-        options: z.array(z.object({ label: z.string(), description: lenient(z.string()) })).catch([]),
+        header: optionalText,
+        options: z.array(z.object({ label: z.string(), description: optionalText })).catch([]),
         multiSelect: lenient(z.boolean()),
       }),
     ),

@@ -1,7 +1,7 @@
 // The agent's requests, turned into prompts and back.
 import * as acp from '@agentclientprotocol/sdk';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
-import { readForm } from '../form.ts';
+import { formRelay } from '../form.ts';
 import type { AskingLink, Dialect, Link } from './dialect.ts';
 import type { Session } from './handshake.ts';
 import { callSchema, type CallUpdate, type Meta } from './messages.ts';
@@ -60,15 +60,11 @@ export async function answerForm(
 ): Promise<acp.CreateElicitationResponse> {
   if (!desk.turn || !acp.CreateElicitationRequest.isForm(params)) return { action: 'decline' };
   const { message, requestedSchema } = params;
-  const form = readForm(message, requestedSchema);
-  const answer = await desk.ask(
-    form
-      ? { kind: 'question', questions: form.questions }
-      : { kind: 'permission', tool_name: 'confirm', input: { message }, action: { type: 'other' } },
-  );
+  const { ask, resultOf } = formRelay(message, requestedSchema, { tool_name: 'confirm', input: { message } });
+  const answer = await desk.ask(ask);
   if (!answer) return { action: 'cancel' };
   if (answer.decision === 'deny') return { action: 'decline', _meta: explain(desk, message, answer.reason) };
-  return { action: 'accept', content: (answer.decision === 'answer' && form?.fill(answer.answers)) || {} };
+  return resultOf(answer);
 }
 
 /** For the requests of a dialect, whose replies have no place for a reason. */

@@ -1,5 +1,6 @@
 import type { ClientContext } from '@agentclientprotocol/sdk';
 import * as z from 'zod';
+import { lenient } from '../parsing.ts';
 
 const choiceSchema = z.object({ value: z.string(), name: z.string().catch('') });
 const groupSchema = z
@@ -13,19 +14,15 @@ const selectSchema = z.object({
 });
 const offerSchema = z
   .object({
-    configOptions: z.array(selectSchema.optional().catch(undefined)).catch([]),
+    configOptions: z.array(lenient(selectSchema)).catch([]),
     // From before config options. Some agents have nothing else.
-    modes: z
-      .object({ availableModes: z.array(z.object({ id: z.string(), name: z.string().catch('') })) })
-      .optional()
-      .catch(undefined),
-    models: z
-      .object({
+    modes: lenient(z.object({ availableModes: z.array(z.object({ id: z.string(), name: z.string().catch('') })) })),
+    models: lenient(
+      z.object({
         currentModelId: z.string(),
         availableModels: z.array(z.object({ modelId: z.string(), name: z.string().catch('') })),
-      })
-      .optional()
-      .catch(undefined),
+      }),
+    ),
   })
   .catch({ configOptions: [] });
 

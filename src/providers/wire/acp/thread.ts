@@ -2,10 +2,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
-import type { Pipes, SeatEvent, SeatRequest, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
+import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { failure } from '../failure.ts';
 import { sentAsText } from '../slash-command.ts';
-import { Turns } from '../turns.ts';
+import { WireThread } from '../wire-thread.ts';
 import { Commands } from './commands.ts';
 import type { Dialect, Link, News } from './dialect.ts';
 import { outcomeOf } from './errors.ts';
@@ -18,8 +18,7 @@ import { Turn } from './turn.ts';
 const cancelAgainMs = 500;
 
 /** The Agent Client Protocol. Its client-side file and terminal capabilities stay off. */
-export class AcpThread implements Thread {
-  private readonly turns: Turns<Turn>;
+export class AcpThread extends WireThread<Turn> {
   private readonly connection: acp.ClientConnection;
   private readonly opening: Promise<void>;
   private readonly commands: Commands;
@@ -44,11 +43,11 @@ export class AcpThread implements Thread {
   constructor(
     pipes: Pipes,
     request: SeatRequest,
-    private readonly emit: (event: SeatEvent) => void,
+    emit: (event: SeatEvent) => void,
     private readonly dialect: Dialect = {},
   ) {
+    super(emit);
     this.firstCost = request.resume === undefined ? 0 : undefined;
-    this.turns = new Turns(emit);
     this.commands = new Commands(request, dialect.commands);
     const { channel, stream, noteDelivered } = openStream(pipes, {
       update: (params) => this.onNotification(updateMethod, params),
@@ -69,30 +68,20 @@ export class AcpThread implements Thread {
     );
   }
 
-  send(brief: string, command?: SlashCommand): void {
-    this.begin(async (turn) => {
-      if (!command) return this.play(turn, brief);
-      const verdict = await this.commands.judge(command);
-      if (turn !== this.turns.current) return;
-      if (typeof verdict === 'object') return this.finish(turn, verdict);
-      if (verdict === 'unknown') this.emit(sentAsText(command));
-      return this.play(turn, verdict === 'run' ? command.line : brief);
+  send(brief?: string, command?: SlashCommand): void {
+    const turn = new Turn(this.emit, this.dialect);
+    if (!this.turns.begin(turn)) return;
+    this.start(turn, brief, command).catch((error: unknown) => {
+      if (turn !== this.turns.current || this.connection.signal.aborted) return;
+      this.finish(turn, outcomeOf(error, this.dialect, 'provider_error'));
     });
-  }
-
-  probe(): void {
-    this.begin(() => this.turns.finish({ status: 'succeeded' }));
-  }
-
-  answer(key: string, answer: Answer): void {
-    this.turns.answer(key, answer);
   }
 
   steer(message: string): void {
     const turn = this.turns.current;
     if (!turn || turn.interrupted) return;
-    turn.heldMessage = message;
-    this.releaseMessage(turn);
+    turn.waitingSteer = message;
+    this.sendSteer(turn);
   }
 
   interrupt(): void {
@@ -139,20 +128,21 @@ export class AcpThread implements Thread {
   }
 
   private onBroken(outcome: TurnEnd): void {
-    const mend = this.dialect.oldest?.mend;
-    const mayBeOld = mend !== undefined && outcome.status === 'failed' && outcome.code === 'launch_error';
-    this.turns.fail(mayBeOld ? { ...outcome, message: `${outcome.message}\n${mend}` } : outcome);
+    const advice = this.dialect.oldest?.advice;
+    const mayBeOld = advice !== undefined && outcome.status === 'failed' && outcome.code === 'launch_error';
+    this.turns.fail(mayBeOld ? { ...outcome, message: `${outcome.message}\n${advice}` } : outcome);
   }
 
-  private begin(work: (turn: Turn) => Promise<void> | void): void {
-    const turn = new Turn(this.emit, this.dialect);
-    if (!this.turns.begin(turn)) return;
-    Promise.all([this.opening, this.deafness])
-      .then(() => this.session && turn === this.turns.current && work(turn))
-      .catch((error: unknown) => {
-        if (turn !== this.turns.current || this.connection.signal.aborted) return;
-        this.finish(turn, outcomeOf(error, this.dialect, 'provider_error'));
-      });
+  private async start(turn: Turn, brief: string | undefined, command: SlashCommand | undefined): Promise<void> {
+    await Promise.all([this.opening, this.deafness]);
+    if (!this.session || turn !== this.turns.current) return;
+    if (brief === undefined) return this.turns.finish({ status: 'succeeded' });
+    if (!command) return this.play(turn, brief);
+    const verdict = await this.commands.judge(command);
+    if (turn !== this.turns.current) return;
+    if (typeof verdict === 'object') return this.finish(turn, verdict);
+    if (verdict === 'unknown') this.emit(sentAsText(command));
+    return this.play(turn, verdict === 'run' ? command.line : brief);
   }
 
   private async play(turn: Turn, brief: string): Promise<void> {
@@ -192,12 +182,12 @@ export class AcpThread implements Thread {
   }
 
   /** A message waits until the agent shows that it is at work: sent sooner, it could overtake the brief. */
-  private releaseMessage(turn: Turn): void {
-    const { heldMessage } = turn;
-    if (heldMessage === undefined || !turn.isUnderWay || turn.interrupted || !this.dialect.steer) return;
-    turn.heldMessage = undefined;
+  private sendSteer(turn: Turn): void {
+    const { waitingSteer } = turn;
+    if (waitingSteer === undefined || !turn.isUnderWay || turn.interrupted || !this.dialect.steer) return;
+    turn.waitingSteer = undefined;
     const onTaken = (): void => void (turn === this.turns.current && this.emit({ type: 'steered' }));
-    turn.steers.push(this.dialect.steer(heldMessage, this.link).then(onTaken, () => {}));
+    turn.steers.push(this.dialect.steer(waitingSteer, this.link).then(onTaken, () => {}));
   }
 
   private onNotification(method: string, params: unknown): void {
@@ -215,7 +205,7 @@ export class AcpThread implements Thread {
     if (!turn) return;
     if (tokens) turn.count(tokens, this.cost);
     turn.show(update);
-    this.releaseMessage(turn);
+    this.sendSteer(turn);
   }
 
   private onNews(news: News | undefined, turn: Turn | undefined): void {

@@ -2,37 +2,34 @@ import * as z from 'zod';
 import { shellWord } from '../../../text/shell-word.ts';
 import type { Action, Ask } from '../../../protocol/prompt.ts';
 import type { SeatEvent } from '../../provider.ts';
+import { lenient, optionalText } from '../parsing.ts';
 import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
 import type { CallUpdate } from './messages.ts';
 
-const text = z.string().optional().catch(undefined);
-const number = z.number().optional().catch(undefined);
+const number = lenient(z.number());
 
 // ACP leaves raw input and output to each agent. These are the fields that most agree on.
 const inputSchema = z
   .object({
-    command: z
-      .union([z.string(), z.array(z.string()).transform(shellJoin)])
-      .optional()
-      .catch(undefined),
+    command: lenient(z.union([z.string(), z.array(z.string()).transform(shellJoin)])),
     args: z.unknown().optional(),
-    cwd: text,
-    workdir: text,
-    diff: text,
-    content: text,
-    oldString: text,
-    newString: text,
-    old_string: text,
-    new_string: text,
+    cwd: optionalText,
+    workdir: optionalText,
+    diff: optionalText,
+    content: optionalText,
+    oldString: optionalText,
+    newString: optionalText,
+    old_string: optionalText,
+    new_string: optionalText,
   })
   .catch({});
 const outputSchema = z
   .object({
-    output: text,
-    text,
+    output: optionalText,
+    text: optionalText,
     exit_code: number,
     exitCode: number,
-    metadata: z.object({ exit: number }).optional().catch(undefined),
+    metadata: lenient(z.object({ exit: number })),
   })
   .catch({});
 const recordSchema = z.record(z.string(), z.unknown());
@@ -40,7 +37,7 @@ const recordSchema = z.record(z.string(), z.unknown());
 const pathKey = /paths?$|^(files?|filename|source|src|from|to|dest|destination|target)$|_file$/i;
 const pathInPatch = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
 
-/** One tool call. Any message about it may hold only what has changed, so they are merged. */
+/** One tool call. Any message about it may carry only what has changed, so they are merged. */
 export class ToolCall {
   wasDenied = false;
   /** It was allowed before the agent itself asked. */

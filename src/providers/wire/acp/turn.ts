@@ -18,7 +18,7 @@ export class Turn {
   interrupted = false;
   /** The agent has shown some work on the prompt that is out. */
   isUnderWay = false;
-  heldMessage?: string;
+  waitingSteer?: string;
   /** Messages that have been sent, and may yet start work. */
   readonly steers: Promise<void>[] = [];
   readonly answer = new TurnAnswer();
@@ -143,7 +143,7 @@ export class Turn {
     if (this.isSilentSinceDenial)
       return failure('The agent stopped because its requests were denied.', 'permission_denied');
     if (reply.stopReason === 'end_turn') return { status: 'succeeded', output: this.answer.output };
-    return failure(`The agent stopped before it had finished: ${reply.stopReason}.`, undefined);
+    return failure(`The agent stopped before it had finished: ${reply.stopReason}.`);
   }
 }
 

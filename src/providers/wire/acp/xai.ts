@@ -6,7 +6,7 @@ import { blockCodeOf, failure } from '../failure.ts';
 import type { AskingLink, Dialect, News } from './dialect.ts';
 import { blockedByHook } from './hooks.ts';
 import { questionsSchema, type CallUpdate, type Reply } from './messages.ts';
-import { Gate } from './xai-gate.ts';
+import { TierHooks } from './xai-hooks.ts';
 import { Strays } from './xai-strays.ts';
 
 const noticeSchema = z.object({
@@ -25,11 +25,11 @@ const toolSchema = z.object({ name: z.string() });
 const planSchema = z.object({ planContent: z.string().nullish() });
 
 export function xaiDialect(asksFirst: boolean): Dialect {
-  const gate = new Gate(asksFirst);
+  const hooks = new TierHooks(asksFirst);
   const strays = new Strays();
   return {
     asksFirst,
-    opened: (request) => gate.open(request),
+    opened: (request) => hooks.open(request),
     steer: (text, link) => link.request('_x.ai/interject', { text }),
     settle: (link) => strays.settle(link),
     // A bare denial would end the turn.
@@ -39,7 +39,7 @@ export function xaiDialect(asksFirst: boolean): Dialect {
     requests: {
       '_x.ai/ask_user_question': askQuestions,
       '_x.ai/exit_plan_mode': askToLeavePlanMode,
-      '_x.ai/hooks/run': (params, link) => gate.judge(params, link),
+      '_x.ai/hooks/run': (params, link) => hooks.judge(params, link),
     },
     notified(method, params, link): News | undefined {
       if (strays.hear(method, params, link)) return { type: 'woke' };
@@ -66,7 +66,7 @@ export function xaiDialect(asksFirst: boolean): Dialect {
 
 function failureOf({ _meta }: Reply): TurnEnd | undefined {
   if (_meta?.cancellationCategory === 'max_turns_reached')
-    return failure('Grok reached max_turns before it had finished.', undefined);
+    return failure('Grok reached max_turns before it had finished.');
   if (_meta?.cancellationCategory !== 'HookDenied') return undefined;
   return blockedByHook(hookDenialSchema.safeParse(_meta.cancellationContext).data?.reason);
 }

@@ -1,8 +1,8 @@
 // A command that matches one of the person's allow rules runs unasked and outside Codex's sandbox, whatever the policy.
-// The app-server has no switch for that, and their forbid rules have to keep working. These are the two ways that hold.
+// The app-server has no switch for that, and their forbid rules have to keep working. These are the two ways that work.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path/posix';
-import type { Rpc } from './rpc.ts';
+import type { JsonRpc } from '../json-rpc.ts';
 
 /** Codex keeps every command inside a sandbox that hides a path, even one that does not exist. */
 export const sealedReadOnly = {
@@ -24,7 +24,7 @@ const askInstead = `def seatmux_rule(pattern, decision = None, *args, **kwargs):
  * for each allow rule. Codex reads rules once, as a thread opens, so the folder is removed straight afterwards.
  */
 export async function withPromptRules<Opened>(
-  rpc: Rpc,
+  rpc: JsonRpc,
   rules: string[],
   parent: string,
   open: (folder: string) => Promise<Opened>,

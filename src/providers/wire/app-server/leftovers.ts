@@ -1,5 +1,5 @@
+import type { JsonRpc } from '../json-rpc.ts';
 import type { Notification, Opened } from './messages.ts';
-import type { Rpc } from './rpc.ts';
 
 /** What can outlive a task in a warm process: the turns of subagents, and commands that the model can still type into. */
 export class Leftovers {
@@ -9,7 +9,7 @@ export class Leftovers {
   private readonly commands = new Map<string, string>();
   private renewals = 0;
 
-  constructor(private readonly rpc: Rpc) {}
+  constructor(private readonly rpc: JsonRpc) {}
 
   hear({ method, params }: Notification): void {
     if (method === 'turn/started') this.turns.set(params.threadId, params.turnId);

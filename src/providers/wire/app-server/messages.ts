@@ -1,16 +1,6 @@
 // The part of Codex's app-server output that seatmux reads. Anything else fails to parse, and is skipped.
 import * as z from 'zod';
-
-const idSchema = z.union([z.string(), z.number()]);
-export type RequestId = z.infer<typeof idSchema>;
-
-/** JSON-RPC, without its `jsonrpc` field. */
-export const envelopeSchema = z.object({
-  id: idSchema.optional(),
-  method: z.string().optional(),
-  result: z.unknown().optional(),
-  error: z.object({ message: z.string() }).optional(),
-});
+import { requestIdSchema } from '../json-rpc.ts';
 
 export const threadReplySchema = z.object({
   thread: z.object({ id: z.string() }),
@@ -108,7 +98,7 @@ export const notificationSchema = z.discriminatedUnion('method', [
   }),
   z.object({ method: z.literal('hook/completed'), params: z.object({ threadId: z.string(), run: hookRunSchema }) }),
   z.object({ method: z.literal('error'), params: inTurn.extend({ error: errorSchema, willRetry: z.boolean() }) }),
-  z.object({ method: z.literal('serverRequest/resolved'), params: z.object({ requestId: idSchema }) }),
+  z.object({ method: z.literal('serverRequest/resolved'), params: z.object({ requestId: requestIdSchema }) }),
 ]);
 export type Notification = z.infer<typeof notificationSchema>;
 

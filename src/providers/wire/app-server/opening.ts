@@ -1,10 +1,10 @@
 import { messageOf } from '../../../protocol/refusal.ts';
 import type { SeatRequest } from '../../provider.ts';
 import { clientInfo } from '../client-info.ts';
+import type { JsonRpc } from '../json-rpc.ts';
 import { sealedReadOnly, withPromptRules } from './allow-rules.ts';
 import { threadReplySchema, type Opened } from './messages.ts';
 import { readOwnSettings } from './own-settings.ts';
-import type { Rpc } from './rpc.ts';
 
 export interface Policy {
   approvalPolicy: 'untrusted' | 'on-request' | 'never';
@@ -14,7 +14,7 @@ export interface Policy {
 
 /** Shakes hands and opens the thread. Below the tier `full`, nothing in the person's settings approves for it. */
 export async function openThread(
-  rpc: Rpc,
+  rpc: JsonRpc,
   request: SeatRequest,
   policy: Policy,
 ): Promise<Opened & { warning?: string }> {
@@ -45,7 +45,7 @@ export async function openThread(
 
   if (access === 'read') {
     const { name, settings } = sealedReadOnly;
-    // An administrator may forbid other profiles. Prompt rules hold too, but they stop an allowed `git diff` as well.
+    // An administrator may forbid other profiles. Prompt rules work too, but they stop an allowed `git diff` as well.
     const opened = await open({ sandbox: undefined, permissions: name }, settings).catch(() => undefined);
     if (opened?.activePermissionProfile?.id === name) return opened;
     if (opened) throw new Error('This Codex cannot keep its allow rules from writing in a read-only task. Upgrade it.');

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { messageOf } from '../../../protocol/refusal.ts';
 import type { SeatRequest } from '../../provider.ts';
 import { guardsOff, isGuardHook } from '../guard-hooks.ts';
-import type { Rpc } from './rpc.ts';
+import type { JsonRpc } from '../json-rpc.ts';
 
 export interface OwnSettings {
   /** The seat's folder, as Codex spells it. */
@@ -34,7 +34,7 @@ const layersSchema = z.object({
 const folderSchema = z.object({ entries: z.array(z.object({ fileName: z.string(), isFile: z.boolean() })) });
 const fileSchema = z.object({ dataBase64: z.string() });
 
-export async function readOwnSettings(rpc: Rpc, { cwd: seatFolder, access }: SeatRequest): Promise<OwnSettings> {
+export async function readOwnSettings(rpc: JsonRpc, { cwd: seatFolder, access }: SeatRequest): Promise<OwnSettings> {
   // A Codex that does not know the request has no hooks.
   const listed = await rpc.request('hooks/list', {}, hooksSchema).catch(onlyIf(/unknown variant/));
   const { cwd, hooks } = listed?.data[0] ?? { cwd: seatFolder, hooks: [] };
@@ -60,7 +60,7 @@ export async function readOwnSettings(rpc: Rpc, { cwd: seatFolder, access }: Sea
   return { ...found, overrides: { ...overrides, 'hooks.state': state }, warning };
 }
 
-async function rulesIn(rpc: Rpc, path: string): Promise<string[]> {
+async function rulesIn(rpc: JsonRpc, path: string): Promise<string[]> {
   const folder = await rpc.request('fs/readDirectory', { path }, folderSchema).catch(onlyIf(/\(os error 2\)/));
   const names = folder?.entries.flatMap(({ fileName, isFile }) =>
     isFile && fileName.endsWith('.rules') ? fileName : [],
@@ -74,7 +74,7 @@ async function rulesIn(rpc: Rpc, path: string): Promise<string[]> {
 
 /**
  * Turns each `approve` of an MCP server, an app or one of their tools into `auto`, under which only a tool that calls
- * itself read-only runs unasked. `layers` holds one value from each layer of settings, the strongest last.
+ * itself read-only runs unasked. `layers` has one value from each layer of settings, the strongest last.
  */
 function withoutApprovals(layers: unknown[]): Record<string, unknown> | undefined {
   const tables = layers.map((layer) => tableSchema.safeParse(layer).data ?? {});

@@ -1,13 +1,8 @@
 import type { Action, Answer, Ask, Placement } from '../../../protocol/prompt.ts';
-import { distinct, readForm } from '../form.ts';
+import { distinct, formRelay } from '../form.ts';
+import type { Relay } from '../turns.ts';
 import { diffOf, pathsOf } from './items.ts';
 import type { AsyncQuestion, Change, ServerRequest } from './messages.ts';
-
-interface Relay {
-  ask: Ask;
-  /** What Codex is sent for an answer. */
-  resultOf: (answer: Answer) => object;
-}
 
 const other: Action = { type: 'other' };
 
@@ -23,7 +18,7 @@ export function isPlainCommand({ method, params }: ServerRequest): boolean {
   return params.kind === 'command' && !params.additionalPermissions && !params.networkApprovalContext;
 }
 
-/** `patches` holds the changes of each open `fileChange` item: the request to apply one names no file. */
+/** `patches` has the changes of each open `fileChange` item: the request to apply one names no file. */
 export function relayOf(request: ServerRequest, patches: Map<string, Change[]>, sandbox?: Placement): Relay {
   const { method, params } = request;
   const reason = params.reason ?? undefined;
@@ -71,18 +66,9 @@ export function relayOf(request: ServerRequest, patches: Map<string, Change[]>, 
     }
     case 'mcpServer/elicitation/request': {
       const { serverName, message, url, _meta } = params;
-      const form = readForm(message, params.requestedSchema);
       const tool_name = `mcp__${serverName}${_meta?.tool_name ? `__${_meta.tool_name}` : ''}`;
       const input = present({ message, url, arguments: _meta?.tool_params });
-      return {
-        ask: form
-          ? { kind: 'question', questions: form.questions }
-          : { kind: 'permission', tool_name, input, action: other },
-        resultOf: (answer) => {
-          if (answer.decision === 'deny') return { action: 'decline' };
-          return { action: 'accept', content: (answer.decision === 'answer' && form?.fill(answer.answers)) || {} };
-        },
-      };
+      return formRelay(message, params.requestedSchema, { tool_name, input });
     }
   }
 }

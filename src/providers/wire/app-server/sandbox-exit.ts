@@ -2,7 +2,8 @@
 // it away, but a reason is optional and a rule's own replaces it. The call itself is in the thread's log.
 import * as z from 'zod';
 import type { Placement } from '../../../protocol/prompt.ts';
-import type { Rpc } from './rpc.ts';
+import type { JsonRpc } from '../json-rpc.ts';
+import { parseJson } from '../parsing.ts';
 
 const tailBytes = 512 * 1024;
 const ruleReason = /^`[^]*` requires approval/;
@@ -24,13 +25,13 @@ type Entry = z.infer<typeof entrySchema>['payload'];
 const argumentsSchema = z.object({ sandbox_permissions: z.string().nullish() });
 
 export async function placementOf(
-  rpc: Rpc,
+  rpc: JsonRpc,
   { threadId, itemId, reason }: { threadId: string; itemId?: string; reason?: string | null },
 ): Promise<Placement> {
   if (reason && !ruleReason.test(reason)) return 'outside';
   const entries = await lastEntries(rpc, threadId).catch(() => []);
   const call = entries.findLast((entry) => entry.call_id === itemId && entry.arguments !== undefined);
-  const given = parsed(call?.arguments, argumentsSchema);
+  const given = argumentsSchema.safeParse(parseJson(call?.arguments)).data;
   if (given) return given.sandbox_permissions === 'require_escalated' ? 'outside' : 'inside';
 
   // Its current models run commands from scripts, and nothing ties a command to one line of one script.
@@ -52,19 +53,11 @@ function hasEnded(callId: string, entries: Entry[]): boolean {
   return waits.map(({ call_id }) => outputOf(call_id)).some((each) => each !== undefined && !cellOf(each));
 }
 
-async function lastEntries(rpc: Rpc, threadId: string): Promise<Entry[]> {
+async function lastEntries(rpc: JsonRpc, threadId: string): Promise<Entry[]> {
   const { thread } = await rpc.request('thread/read', { threadId }, threadSchema);
   // `fs/readFile` would send the whole log, which grows to many megabytes.
   const command = ['tail', '-c', String(tailBytes), thread.path];
   const sandboxPolicy = { type: 'dangerFullAccess' };
   const { stdout } = await rpc.request('command/exec', { command, sandboxPolicy }, outputSchema);
-  return stdout.split('\n').flatMap((line) => parsed(line, entrySchema)?.payload ?? []);
-}
-
-function parsed<Value>(json: string | undefined, schema: z.ZodType<Value>): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(json ?? ''));
-  } catch {
-    return undefined;
-  }
+  return stdout.split('\n').flatMap((line) => entrySchema.safeParse(parseJson(line)).data?.payload ?? []);
 }

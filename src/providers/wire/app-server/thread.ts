@@ -1,25 +1,24 @@
 import { join } from 'node:path/posix';
 import type { Answer, Placement } from '../../../protocol/prompt.ts';
-import { messageOf } from '../../../protocol/refusal.ts';
-import type { Pipes, SeatEvent, SeatRequest, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
+import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
+import { JsonRpc, type RequestId } from '../json-rpc.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { refusedCommand, sentAsText } from '../slash-command.ts';
-import { noTask, Turns } from '../turns.ts';
+import { noTask } from '../turns.ts';
+import { WireThread } from '../wire-thread.ts';
 import { Leftovers } from './leftovers.ts';
-import { turnReplySchema } from './messages.ts';
-import type { AsyncQuestion, Change, Notification, Opened, RequestId, ServerRequest, Tokens } from './messages.ts';
+import { notificationSchema, requestSchema, turnReplySchema } from './messages.ts';
+import type { AsyncQuestion, Change, Opened, ServerRequest, Tokens } from './messages.ts';
 import { openThread, type Policy } from './opening.ts';
 import { asyncRelayOf, isPlainCommand, relayOf } from './requests.ts';
-import { Rpc } from './rpc.ts';
 import { placementOf } from './sandbox-exit.ts';
 import { isScreenCommand } from './screen-commands.ts';
 import { Turn } from './turn.ts';
 
 /** Codex's app-server. */
-export class AppServerThread implements Thread {
-  private readonly rpc: Rpc;
-  private readonly turns: Turns<Turn>;
+export class AppServerThread extends WireThread<Turn> {
+  private readonly rpc: JsonRpc;
   private readonly leftovers: Leftovers;
   private readonly withdrawals = new Map<RequestId, () => void>();
   private readonly patches = new RecentCalls<Change[]>();
@@ -30,26 +29,23 @@ export class AppServerThread implements Thread {
     pipes: Pipes,
     private readonly request: SeatRequest,
     private readonly policy: Policy,
-    private readonly emit: (event: SeatEvent) => void,
+    emit: (event: SeatEvent) => void,
   ) {
-    this.turns = new Turns(emit);
-    this.rpc = new Rpc(pipes, {
-      notification: (notification) => this.onNotification(notification),
-      request: (id, request) => this.onRequest(id, request),
+    super(emit);
+    this.rpc = new JsonRpc('Codex', pipes, {
+      notification: (raw) => this.onNotification(raw),
+      request: (id, method, raw) => this.onRequest(id, method, raw),
       broken: (outcome) => this.turns.fail(outcome),
     });
     this.leftovers = new Leftovers(this.rpc);
-    this.open().catch((error: unknown) => {
-      const message = messageOf(error);
-      this.turns.fail(failure(message, blockCodeOf(message), 'launch_error'));
-    });
+    this.open().catch((error: unknown) => this.failLaunch(error));
   }
 
   private get threadId(): string | undefined {
     return this.opened?.thread.id;
   }
 
-  send(brief: string, command?: SlashCommand): void {
+  send(brief?: string, command?: SlashCommand): void {
     if (this.turns.begin(new Turn(brief, this.emit, command))) this.giveBrief();
   }
 
@@ -59,14 +55,6 @@ export class AppServerThread implements Thread {
     turn.waitingSteer = message;
     if (turn.stage === 'running') this.addMessage(turn, message);
     if (turn.stage === 'waiting') this.goOn(turn);
-  }
-
-  probe(): void {
-    if (this.turns.begin(new Turn(undefined, this.emit))) this.giveBrief();
-  }
-
-  answer(key: string, answer: Answer): void {
-    this.turns.answer(key, answer);
   }
 
   interrupt(): void {
@@ -145,7 +133,9 @@ export class AppServerThread implements Thread {
     this.withdrawals.clear();
   }
 
-  private onNotification(notification: Notification): void {
+  private onNotification(raw: object): void {
+    const notification = notificationSchema.safeParse(raw).data;
+    if (!notification) return;
     const { method, params } = notification;
     const turn = this.turns.current;
     if (method === 'serverRequest/resolved') return this.withdrawals.get(params.requestId)?.();
@@ -200,7 +190,7 @@ export class AppServerThread implements Thread {
     }
   }
 
-  /** Such a question does not hold the model up. Its answer is an ordinary message, in this turn or in one more. */
+  /** The model does not wait for such a question. Its answer is an ordinary message, in this turn or in one more. */
   private ask(turn: Turn, questions: AsyncQuestion[]): void {
     const { ask, textOf } = asyncRelayOf(questions);
     turn.openQuestions++;
@@ -214,7 +204,9 @@ export class AppServerThread implements Thread {
     });
   }
 
-  private onRequest(id: RequestId, request: ServerRequest): void {
+  private onRequest(id: RequestId, method: string, raw: object): void {
+    const request = requestSchema.safeParse(raw).data;
+    if (!request) return this.rpc.refuseMethod(id, method);
     const { threadId, turnId } = request.params;
     const turn = this.turns.current;
     if (!turn || (threadId === this.threadId && turnId && turnId !== turn.id)) return this.refuse(id, request);
@@ -228,13 +220,13 @@ export class AppServerThread implements Thread {
   }
 
   private refuse(id: RequestId, request: ServerRequest): void {
-    this.rpc.channel.write({ id, result: relayOf(request, this.patches).resultOf(noTask) });
+    this.rpc.respond(id, relayOf(request, this.patches).resultOf(noTask));
   }
 
   private relay(id: RequestId, request: ServerRequest, placement?: Placement): void {
     const { threadId, turnId } = request.params;
     const { ask, resultOf } = relayOf(request, this.patches, placement);
-    const respond = (answer: Answer): void => this.rpc.channel.write({ id, result: resultOf(answer) });
+    const respond = (answer: Answer): void => this.rpc.respond(id, resultOf(answer));
     const withdraw = this.turns.ask(ask, (answer) => {
       // A subagent that outlives the turn would wait for ever.
       if (!answer) return threadId === this.threadId ? undefined : respond(noTask);

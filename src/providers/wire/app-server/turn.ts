@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { BlockCode } from '../../../protocol/task.ts';
-import type { SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { oneLine } from '../tool-text.ts';
+import { WireTurn } from '../wire-turn.ts';
 import { toolFinished, toolStarted } from './items.ts';
 import type { HookRun, Item, Tokens, TurnError } from './messages.ts';
 
@@ -17,12 +18,12 @@ const blockCodes = new Map<string, BlockCode>([
 ]);
 
 /** The hooks that can keep a message from the model. */
-const gatekeepers = new Set(['sessionStart', 'userPromptSubmit', 'preModelRequest']);
+const blockingHooks = new Set(['sessionStart', 'userPromptSubmit', 'preModelRequest']);
 /** Codex itself would wait for the network for ever. */
 export const longestOutageMs = 3 * 60_000;
 
 /** One brief, and what Codex has done about it so far. An answer to a question can take another of Codex's turns. */
-export class Turn {
+export class Turn extends WireTurn {
   /** Codex's own id, once it has started the turn. */
   id?: string;
   /** Why seatmux is interrupting it. */
@@ -33,26 +34,16 @@ export class Turn {
   openedWith?: string;
   openQuestions = 0;
   unheardAnswers: string[] = [];
-  /** A message that the model has yet to be given. */
-  waitingSteer?: string;
   private answer = '';
   /** What the model had answered each time that a hook or a late answer made it go on. */
   private readonly earlierAnswers: string[] = [];
   /** Why a hook stopped the turn, unless the model has worked since. */
   private hookRefusal?: string;
   private offlineSince?: number;
-  private lastPiece?: { type: string; source: string; text: string };
   private readonly streamed = new Set<string>();
   private readonly startedTools = new Set<string>();
   private tokensBefore?: Tokens;
   private refusals = 0;
-
-  constructor(
-    /** A probe has none. */
-    readonly brief: string | undefined,
-    private readonly emit: (event: SeatEvent) => void,
-    readonly command?: SlashCommand,
-  ) {}
 
   get output(): string {
     if (this.command?.line === '/compact') return 'Codex ran /compact.';
@@ -66,13 +57,9 @@ export class Turn {
     this.keepAnswer();
   }
 
-  /** `source` names the message or the paragraph of reasoning: each starts on a line of its own. */
-  stream(type: 'text' | 'thinking', source: string, text: string): void {
-    const last = this.lastPiece;
-    const needsBreak = last?.type === type && last.source !== source && !last.text.endsWith('\n');
-    this.lastPiece = { type, source, text };
+  override stream(type: 'text' | 'thinking', source: string, text: string): void {
     this.streamed.add(source);
-    this.emit({ type, text: needsBreak ? `\n${text}` : text });
+    super.stream(type, source, text);
   }
 
   show(item: Item, isComplete: boolean): void {
@@ -96,8 +83,7 @@ export class Turn {
     if (!this.startedTools.has(item.id)) {
       this.startedTools.add(item.id);
       this.answer = '';
-      this.lastPiece = undefined;
-      this.emit(toolStarted(item));
+      this.startTool(toolStarted(item));
     }
     if (isComplete) this.emit(toolFinished(item));
   }
@@ -109,14 +95,13 @@ export class Turn {
     // Quoted, so that Enter and Ctrl-C show.
     const quoted = JSON.stringify(text);
     const summary = oneLine(quoted);
-    this.lastPiece = undefined;
     this.answer = '';
-    this.emit({ type: 'tool_started', id, name: 'write_stdin', summary });
+    this.startTool({ type: 'tool_started', id, name: 'write_stdin', summary });
     this.emit({ type: 'tool_finished', id, ok: true, output: summary === quoted ? '' : text });
   }
 
   noteHook({ eventName, status, entries }: HookRun): void {
-    if (!gatekeepers.has(eventName) || (status !== 'blocked' && status !== 'stopped')) return;
+    if (!blockingHooks.has(eventName) || (status !== 'blocked' && status !== 'stopped')) return;
     const reasons = entries.filter(({ kind }) => kind !== 'context').map(({ text }) => text);
     this.hookRefusal = `A ${eventName} hook in Codex's settings blocked the task: ${reasons.join('\n') || 'it gave no reason'}`;
   }
@@ -138,7 +123,6 @@ export class Turn {
     if (message.includes('waiting for network') && Date.now() - (this.offlineSince ??= Date.now()) >= longestOutageMs)
       return failure(
         `The model could not be reached for ${longestOutageMs / 60_000} minutes: ${additionalDetails || message}`,
-        undefined,
       );
     this.emit({ type: 'blocked', code: code ?? 'provider_error', message: textOf(error) });
     return undefined;
@@ -149,7 +133,7 @@ export class Turn {
     if (this.stoppedAs) return this.stoppedAs;
     if (this.hookRefusal) return failure(this.hookRefusal, 'permission_denied');
     if (error) return failure(textOf(error), codeOf(error));
-    return status === 'completed' ? undefined : failure(`Codex ended the turn as ${status}.`, undefined);
+    return status === 'completed' ? undefined : failure(`Codex ended the turn as ${status}.`);
   }
 
   private keepAnswer(): void {

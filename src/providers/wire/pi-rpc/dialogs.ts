@@ -1,34 +1,31 @@
-// An extension's dialogs as prompts: those of the gate, and those of the person's own extensions.
+// An extension's dialogs as prompts: those of the asking extension, and those of the person's own extensions.
 import * as z from 'zod';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
-import { gateTitle, questionTool, type Verdict } from './gate.ts';
-import { gateCallSchema, parsed, type Dialog, type GateCall } from './messages.ts';
+import { parseJson } from '../parsing.ts';
+import type { Relay } from '../turns.ts';
+import { dialogTitle, questionTool, type Verdict } from './asking.ts';
+import { askedCallSchema, type Dialog, type AskedCall } from './messages.ts';
 import { actionOf } from './tools.ts';
 
 const questionSchema = z.object({ question: z.string(), options: z.array(z.string()).catch([]) });
 
-interface Relay {
-  ask: Ask;
-  /** The fields of the `extension_ui_response`. */
-  replyTo: (answer: Answer) => object;
-}
-
 export const dismissal = { cancelled: true };
 
 export function relayOf(dialog: Dialog): Relay {
-  const call = gateCallIn(dialog);
+  const call = askedCallIn(dialog);
   if (!call) return foreignRelay(dialog);
   const asked = call.tool === questionTool ? questionSchema.safeParse(call.input).data : undefined;
   return {
     ask: asked
       ? questionOf(asked.question, asked.options)
       : { kind: 'permission', tool_name: call.tool, input: call.input, action: actionOf(call) },
-    replyTo: (answer) => ({ value: JSON.stringify(verdictOf(answer, asked !== undefined)) }),
+    resultOf: (answer) => ({ value: JSON.stringify(verdictOf(answer, asked !== undefined)) }),
   };
 }
 
-function gateCallIn({ method, title, placeholder }: Dialog): GateCall | undefined {
-  return method === 'input' && title === gateTitle ? parsed(gateCallSchema, placeholder) : undefined;
+function askedCallIn({ method, title, placeholder }: Dialog): AskedCall | undefined {
+  if (method !== 'input' || title !== dialogTitle) return undefined;
+  return askedCallSchema.safeParse(parseJson(placeholder)).data;
 }
 
 function verdictOf(answer: Answer, isQuestion: boolean): Verdict {
@@ -43,7 +40,7 @@ function foreignRelay({ method, title, message, prefill, options }: Dialog): Rel
   const question = [title, message, prefill].filter(Boolean).join('\n');
   return {
     ask: questionOf(question, method === 'confirm' ? ['Yes', 'No'] : options),
-    replyTo: (answer) => {
+    resultOf: (answer) => {
       const value = textOf(answer);
       if (value === undefined || (method === 'select' && !options.includes(value))) return dismissal;
       return method === 'confirm' ? { confirmed: /^y(es)?$/i.test(value.trim()) } : { value };

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { lenient, optionalText } from '../parsing.ts';
 
 const contentSchema = z
   .array(z.object({ type: z.string(), text: z.string().optional() }))
@@ -13,7 +14,7 @@ const usageSchema = z.object({
   cost: z.object({ total: z.number() }).optional(),
 });
 export type Spent = z.infer<typeof usageSchema>;
-const spentSchema = usageSchema.optional().catch(undefined);
+const spentSchema = lenient(usageSchema);
 
 const inputSchema = z.record(z.string(), z.unknown()).catch({});
 export type ToolInput = z.infer<typeof inputSchema>;
@@ -23,11 +24,11 @@ const dialogSchema = z.object({
   id: z.string(),
   method: z.enum(['confirm', 'select', 'input', 'editor']),
   title: z.string().catch(''),
-  message: z.string().optional().catch(undefined),
-  placeholder: z.string().optional().catch(undefined),
-  prefill: z.string().optional().catch(undefined),
+  message: optionalText,
+  placeholder: optionalText,
+  prefill: optionalText,
   options: z.array(z.string()).catch([]),
-  timeout: z.number().optional().catch(undefined),
+  timeout: lenient(z.number()),
 });
 export type Dialog = z.infer<typeof dialogSchema>;
 
@@ -81,7 +82,7 @@ const eventSchema = z.discriminatedUnion('type', [
     isError: z.boolean(),
     result: z.object({
       content: contentSchema,
-      structuredContent: z.object({ exit_code: z.number() }).optional().catch(undefined),
+      structuredContent: lenient(z.object({ exit_code: z.number() })),
     }),
   }),
   z.object({ type: z.literal('compaction_end'), result: z.object({ usage: spentSchema }) }),
@@ -116,15 +117,6 @@ export const reportSchema = z.object({
 });
 export type Report = z.infer<typeof reportSchema>;
 
-/** Reads the JSON that seatmux's own extensions put into a text field. */
-export function parsed<Value>(schema: z.ZodType<Value>, json = ''): Value | undefined {
-  try {
-    return schema.parse(JSON.parse(json));
-  } catch {
-    return undefined;
-  }
-}
-
-/** What the gate puts in its dialogs. `path` is absolute, as Pi will read it. */
-export const gateCallSchema = z.object({ tool: z.string(), input: inputSchema, path: z.string().optional() });
-export type GateCall = z.infer<typeof gateCallSchema>;
+/** What the asking extension puts in its dialogs. `path` is absolute, as Pi will read it. */
+export const askedCallSchema = z.object({ tool: z.string(), input: inputSchema, path: z.string().optional() });
+export type AskedCall = z.infer<typeof askedCallSchema>;

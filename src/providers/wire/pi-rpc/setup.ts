@@ -31,7 +31,7 @@ function keepOnlyProviders() {
   const { bindCore } = ExtensionRunner.prototype;
   ExtensionRunner.prototype.bindCore = function (...args) {
     for (const { resolvedPath, handlers, tools } of this.extensions) {
-      if (/\/seatmux-(gate|setup)\.mjs$/.test(resolvedPath)) continue;
+      if (/\/seatmux-(asking|setup)\.mjs$/.test(resolvedPath)) continue;
       const addsProvider = existsSync(resolvedPath) && /register(Provider|VirtualModel)/.test(readFileSync(resolvedPath, 'utf8'));
       const kept = addsProvider ? [...providerEvents, 'session_start'] : providerEvents;
       hadGuards ||= handlers.has('input') || handlers.has('tool_call');

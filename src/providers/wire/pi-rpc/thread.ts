@@ -1,21 +1,13 @@
-import type { Answer } from '../../../protocol/prompt.ts';
-import type { Pipes, SeatEvent, SeatRequest, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
+import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { guardsOff } from '../guard-hooks.ts';
+import { parseJson } from '../parsing.ts';
 import { refusedCommand, sentAsText } from '../slash-command.ts';
-import { Turns } from '../turns.ts';
+import { WireThread } from '../wire-thread.ts';
 import { treatmentOf } from './commands.ts';
 import { dismissal, relayOf } from './dialogs.ts';
-import { taskCheckTitle } from './gate.ts';
-import {
-  compactedSchema,
-  handledSchema,
-  messageSchema,
-  modelsSchema,
-  parsed,
-  reportSchema,
-  stateSchema,
-} from './messages.ts';
+import { taskCheckTitle } from './asking.ts';
+import { compactedSchema, handledSchema, messageSchema, modelsSchema, reportSchema, stateSchema } from './messages.ts';
 import type { Dialog, Notice, Report, Response } from './messages.ts';
 import { reportKey } from './setup.ts';
 import { failureOf, Turn } from './turn.ts';
@@ -30,9 +22,8 @@ interface Command {
 }
 
 /** Pi's RPC mode. */
-export class PiThread implements Thread {
+export class PiThread extends WireThread<Turn> {
   private readonly channel: Channel;
-  private readonly turns: Turns<Turn>;
   /**
    * Pi runs commands side by side, so an abort could overtake its prompt, or a clearing its steer.
    * Only the first of these has been written.
@@ -45,9 +36,9 @@ export class PiThread implements Thread {
   constructor(
     pipes: Pipes,
     private readonly request: SeatRequest,
-    private readonly emit: (event: SeatEvent) => void,
+    emit: (event: SeatEvent) => void,
   ) {
-    this.turns = new Turns(emit);
+    super(emit);
     this.channel = new Channel(pipes, {
       message: (raw) => this.hear(raw),
       broken: (outcome) => this.turns.fail(outcome),
@@ -55,16 +46,8 @@ export class PiThread implements Thread {
     this.command({ type: 'get_state' }, (response) => this.open(response));
   }
 
-  send(brief: string, command?: SlashCommand): void {
+  send(brief?: string, command?: SlashCommand): void {
     if (this.turns.begin(new Turn(brief, this.emit, command))) this.startTurn();
-  }
-
-  probe(): void {
-    if (this.turns.begin(new Turn(undefined, this.emit))) this.startTurn();
-  }
-
-  answer(key: string, answer: Answer): void {
-    this.turns.answer(key, answer);
   }
 
   steer(message: string): void {
@@ -153,7 +136,7 @@ export class PiThread implements Thread {
 
   private prompt(turn: Turn, message: string): void {
     this.command({ type: 'prompt', message }, ({ success, data, error }) => {
-      // An extension has just started a run of its own, which the gate is ending.
+      // An extension has just started a run of its own, which the asking extension is ending.
       if (!success && !turn.isStopped && error.startsWith('Agent is already processing')) {
         return this.command({ type: 'abort' }, () =>
           turn.isStopped ? this.finish(turn, { status: 'cancelled' }) : this.prompt(turn, message),
@@ -224,7 +207,7 @@ export class PiThread implements Thread {
 
   private onNotice({ message, statusKey, statusText }: Notice): void {
     const turn = this.turns.current;
-    if (statusKey === reportKey) this.report = parsed(reportSchema, statusText);
+    if (statusKey === reportKey) this.report = reportSchema.safeParse(parseJson(statusText)).data;
     else if (message && this.isOpen && turn && !turn.isUnderWay) turn.notices.push(message);
   }
 
@@ -233,8 +216,8 @@ export class PiThread implements Thread {
       this.channel.write({ type: 'extension_ui_response', id: dialog.id, ...fields });
     if (this.turns.current?.isStopped) return respond(dismissal);
     if (dialog.title === taskCheckTitle) return respond({ confirmed: this.turns.current?.isUnderWay === true });
-    const { ask, replyTo } = relayOf(dialog);
-    const withdraw = this.turns.ask(ask, (answer) => respond(answer ? replyTo(answer) : dismissal));
+    const { ask, resultOf } = relayOf(dialog);
+    const withdraw = this.turns.ask(ask, (answer) => respond(answer ? resultOf(answer) : dismissal));
     // No event tells that a dialog has timed out.
     if (dialog.timeout) setTimeout(withdraw, Math.min(dialog.timeout, longestTimerMs)).unref();
   }

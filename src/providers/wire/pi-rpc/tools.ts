@@ -3,15 +3,15 @@ import * as z from 'zod';
 import type { Action } from '../../../protocol/prompt.ts';
 import type { SeatEvent } from '../../provider.ts';
 import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
-import { readingTools } from './gate.ts';
-import type { GateCall, ToolInput } from './messages.ts';
+import { readingTools } from './asking.ts';
+import type { AskedCall, ToolInput } from './messages.ts';
 
 const writeSchema = z.object({ content: z.string() });
 const editSchema = z.object({ edits: z.array(z.object({ oldText: z.string(), newText: z.string() })) });
 const summaryKeys = ['command', 'pattern', 'path', 'question'];
 
 /** An input that does not fit its tool's shape is `other`, and is shown whole. */
-export function actionOf({ tool, input, path }: GateCall): Action {
+export function actionOf({ tool, input, path }: AskedCall): Action {
   if (tool === 'bash' && typeof input.command === 'string') return { type: 'command', command: input.command };
   if (path === undefined) return { type: 'other' };
   if (readingTools.includes(tool)) return { type: 'read', paths: [path] };

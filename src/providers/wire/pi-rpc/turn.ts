@@ -1,18 +1,17 @@
 import type { BlockCode } from '../../../protocol/task.ts';
-import type { SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
+import { WireTurn } from '../wire-turn.ts';
 import type { RunEvent, Spent } from './messages.ts';
 import { toolStarted } from './tools.ts';
 
 type Message = Extract<RunEvent, { type: 'message_end' }>['message'];
 
 /** One brief, and what Pi has done about it so far. */
-export class Turn {
+export class Turn extends WireTurn {
   /** Pi has taken the brief: events before that belong to some other run. */
   isUnderWay = false;
   isStopped = false;
-  /** A message that the model has yet to be given. */
-  waitingSteer?: string;
   /** What extensions have said before Pi took the brief. */
   readonly notices: string[] = [];
   /** The replies that called no tool. An extension can make the model give more than one. */
@@ -20,15 +19,7 @@ export class Turn {
   private hasSeenBrief = false;
   private lastReply?: Message;
   private replyCount = 0;
-  private lastPiece?: { type: string; source: string; text: string };
   private readonly spent = { input: 0, output: 0, cost: 0 };
-
-  constructor(
-    /** A probe has none. */
-    readonly brief: string | undefined,
-    private readonly emit: (event: SeatEvent) => void,
-    readonly command?: SlashCommand,
-  ) {}
 
   /** Returns the outcome, once the run has settled. Retries can still follow `agent_end`. */
   hear(event: RunEvent): TurnEnd | undefined {
@@ -41,13 +32,13 @@ export class Turn {
     switch (event.type) {
       case 'message_update': {
         const { type, contentIndex, delta } = event.assistantMessageEvent;
+        if (delta === '') return;
         return this.stream(type === 'text_delta' ? 'text' : 'thinking', `${this.replyCount} ${contentIndex}`, delta);
       }
       case 'message_end':
         return this.note(event.message);
       case 'tool_execution_start':
-        this.lastPiece = undefined;
-        return this.emit(toolStarted(event.toolCallId, event.toolName, event.args));
+        return this.startTool(toolStarted(event.toolCallId, event.toolName, event.args));
       case 'tool_execution_end': {
         const { content: output, structuredContent } = event.result;
         const exit_code = structuredContent?.exit_code;
@@ -60,15 +51,6 @@ export class Turn {
         return this.emit({ type: 'blocked', code: codeOf(message) ?? 'provider_error', message });
       }
     }
-  }
-
-  /** `source` names the block of a reply: each starts on a line of its own. */
-  private stream(type: 'text' | 'thinking', source: string, text: string): void {
-    if (text === '') return;
-    const last = this.lastPiece;
-    const needsBreak = last?.type === type && last.source !== source && !last.text.endsWith('\n');
-    this.lastPiece = { type, source, text };
-    this.emit({ type, text: needsBreak ? `\n${text}` : text });
   }
 
   private note(message: Message): void {

@@ -1,4 +1,4 @@
-// Which of Claude Code's slash commands a task may run. The tier holds in all that it runs: the rules that make
+// Which of Claude Code's slash commands a task may run. The tier applies to all that it runs: the rules that make
 // Claude Code ask outrank a command's `allowed-tools`, and they make it refuse a command's inline shell.
 import { commandsSchema } from './messages.ts';
 

@@ -1,12 +1,13 @@
 // The part of Claude Code's stream-json output that seatmux reads. Anything else fails to parse, and is skipped.
 import * as z from 'zod';
+import { lenient } from '../parsing.ts';
 
 const inputSchema = z.record(z.string(), z.unknown());
 export type ToolInput = z.infer<typeof inputSchema>;
 
 /** A list in which an unknown kind of block does not spoil the others. */
 function blocks<Block extends z.ZodType>(block: Block): z.ZodType<(z.output<Block> | undefined)[]> {
-  return z.array(block.optional().catch(undefined)).catch([]);
+  return z.array(lenient(block)).catch([]);
 }
 
 const textBlock = z.object({ type: z.literal('text'), text: z.string() });
@@ -31,23 +32,22 @@ const resultSchema = z.object({
   /** 0 when the model was not called: a hook blocked the message, or it was a command. */
   num_turns: z.number().optional(),
   /** Set when something other than a message of seatmux has woken the model. */
-  origin: z.object({ kind: z.string() }).optional().catch(undefined),
+  origin: lenient(z.object({ kind: z.string() })),
   terminal_reason: z.string().nullish(),
   errors: z.array(z.string()).catch([]),
   api_error_status: z.number().nullish(),
   permission_denials: z.array(z.object({ tool_name: z.string(), tool_use_id: z.string() })).catch([]),
   total_cost_usd: count,
-  usage: z
-    .object({
+  usage: lenient(
+    z.object({
       input_tokens: count,
       output_tokens: count,
       cache_read_input_tokens: count,
       cache_creation_input_tokens: count,
-    })
-    .optional()
-    .catch(undefined),
-  model_usage_since_last_result: z
-    .record(
+    }),
+  ),
+  model_usage_since_last_result: lenient(
+    z.record(
       z.string(),
       z.object({
         inputTokens: count,
@@ -56,9 +56,8 @@ const resultSchema = z.object({
         cacheCreationInputTokens: count,
         costUSD: count,
       }),
-    )
-    .optional()
-    .catch(undefined),
+    ),
+  ),
 });
 export type Result = z.infer<typeof resultSchema>;
 
@@ -106,13 +105,12 @@ const controlRequestSchema = z.object({
   type: z.literal('control_request'),
   request_id: z.string(),
   // Undefined for a request of another kind, which still needs a reply.
-  request: z
-    .discriminatedUnion('subtype', [
+  request: lenient(
+    z.discriminatedUnion('subtype', [
       toolCallSchema.extend({ subtype: z.literal('can_use_tool') }),
       z.object({ subtype: z.literal('hook_callback'), input: hookInputSchema }),
-    ])
-    .optional()
-    .catch(undefined),
+    ]),
+  ),
 });
 export type ControlRequest = z.infer<typeof controlRequestSchema>;
 

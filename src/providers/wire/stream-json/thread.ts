@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
-import type { Answer } from '../../../protocol/prompt.ts';
-import type { Pipes, SeatEvent, SeatRequest, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
+import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { guardsOff, isGuardHook } from '../guard-hooks.ts';
 import { refusedCommand, sentAsText } from '../slash-command.ts';
-import { Turns } from '../turns.ts';
+import { WireThread } from '../wire-thread.ts';
 import { Approvals, hooksBefore } from './approvals.ts';
 import { treatmentOf } from './commands.ts';
 import { Control } from './control.ts';
@@ -16,10 +15,9 @@ import { errorText, Turn } from './turn.ts';
 import { isNews, wakeRefusal, Wakes } from './wakes.ts';
 
 /** Claude Code's stream-json. The first brief opens the thread, and need not wait for the handshake. */
-export class StreamJsonThread implements Thread {
+export class StreamJsonThread extends WireThread<Turn> {
   private readonly channel: Channel;
   private readonly control: Control;
-  private readonly turns: Turns<Turn>;
   private readonly approvals: Approvals;
   private readonly wakes = new Wakes();
   private readonly handshake: Promise<ControlResponse>;
@@ -34,12 +32,12 @@ export class StreamJsonThread implements Thread {
   constructor(
     pipes: Pipes,
     private readonly request: SeatRequest,
-    private readonly emit: (event: SeatEvent) => void,
+    emit: (event: SeatEvent) => void,
     /** The tools that need an approval, named as in permission rules. */
     private readonly askedTools: string[],
   ) {
+    super(emit);
     this.totalCost = request.resume === undefined ? 0 : undefined;
-    this.turns = new Turns(emit);
     this.channel = new Channel(pipes, {
       message: (raw) => {
         const message = messageSchema.safeParse(raw).data;
@@ -53,9 +51,10 @@ export class StreamJsonThread implements Thread {
     this.handshake = this.initialize();
   }
 
-  send(brief: string, command?: SlashCommand): void {
+  send(brief?: string, command?: SlashCommand): void {
     const turn = new Turn(this.emit);
     if (!this.turns.begin(turn)) return;
+    if (brief === undefined) return void this.handshake.then(() => this.turns.finish({ status: 'succeeded' }));
     if (command) void this.sendCommand(turn, brief, command);
     else this.sendBrief(turn, brief);
     if (this.request.access === 'read') void this.warnOfGuards();
@@ -71,15 +70,6 @@ export class StreamJsonThread implements Thread {
     this.writeMessage(turn.waitingSteer, isMisread ? `Also: ${message}` : message);
   }
 
-  probe(): void {
-    if (!this.turns.begin(new Turn(this.emit))) return;
-    void this.handshake.then(() => this.turns.finish({ status: 'succeeded' }));
-  }
-
-  answer(key: string, answer: Answer): void {
-    this.turns.answer(key, answer);
-  }
-
   interrupt(): void {
     const turn = this.turns.current;
     if (turn?.isSent) this.stop(turn, { status: 'cancelled' });
@@ -91,7 +81,7 @@ export class StreamJsonThread implements Thread {
     const hooks = { PreToolUse: hooksBefore(this.askedTools), UserPromptSubmit: [{ hookCallbackIds: ['wake'] }] };
     const reply = await this.control.request('initialize', { hooks });
     this.channel.opened();
-    if (reply.error) this.turns.fail(failure(reply.error, blockCodeOf(reply.error), 'launch_error'));
+    if (reply.error) this.failLaunch(reply.error);
     return reply;
   }
 
@@ -226,10 +216,7 @@ export class StreamJsonThread implements Thread {
   }
 
   private onResult(result: Result): void {
-    if (this.sessionId === undefined && result.is_error) {
-      const message = errorText(result);
-      return this.turns.fail(failure(message, blockCodeOf(message), 'launch_error'));
-    }
+    if (this.sessionId === undefined && result.is_error) return this.failLaunch(errorText(result));
     const turn = this.startedTurn;
     turn?.record(result, this.totalCost);
     this.totalCost = result.total_cost_usd;

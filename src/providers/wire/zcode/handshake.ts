@@ -1,4 +1,5 @@
 import type { SeatRequest } from '../../provider.ts';
+import type { JsonRpc } from '../json-rpc.ts';
 import { snapshotSchema, type Model } from './messages.ts';
 
 export interface Policy {
@@ -8,44 +9,36 @@ export interface Policy {
 
 export type Choices = Pick<SeatRequest, 'cwd' | 'model' | 'effort' | 'resume'>;
 
-/** Rejects with ZCode's own message. */
-export type Call = (method: string, params: object) => Promise<unknown>;
-
 /** Opens or resumes a session, and sets it up. ZCode refuses any key that it does not know. */
 export async function openSession(
-  call: Call,
+  rpc: JsonRpc,
   { cwd, model, effort, resume }: Choices,
   { mode, toolAllowlist }: Policy,
 ): Promise<{ sessionId: string; model?: string; commands: string[] }> {
   const workspace = { workspacePath: cwd, workspaceKey: cwd };
   // Or a question would answer itself after a while. A release that lacks the setting is still of use.
   const preferences = { askUserQuestionAutoResolutionEnabled: false };
-  await call('workspace/updateInteractionPreferences', { workspace, preferences }).catch(() => {});
+  await rpc.request('workspace/updateInteractionPreferences', { workspace, preferences }).catch(() => {});
 
   // A resumed session has forgotten its allowlist, and kept its last mode.
   const snapshot = await (resume === undefined
-    ? call('session/create', { workspace, mode, toolAllowlist })
-    : call('session/resume', { sessionId: resume, workspace, toolAllowlist }));
+    ? rpc.request('session/create', { workspace, mode, toolAllowlist })
+    : rpc.request('session/resume', { sessionId: resume, workspace, toolAllowlist }));
   const opened = snapshotSchema.safeParse(snapshot).data;
   if (!opened) throw new Error('ZCode did not name its thread.');
   const { sessionId } = opened.session;
   if (resume !== undefined) {
     if (sessionId !== resume) throw new Error(`ZCode opened another thread instead of ${resume}.`);
-    await call('session/setMode', { sessionId, mode });
+    await rpc.request('session/setMode', { sessionId, mode });
   }
 
   const { current, available } = opened.settings.model;
-  const chosen =
-    model === undefined
-      ? undefined
-      : modelNamed(
-          model,
-          available.map(({ ref }) => ref),
-        );
+  const offered = available.map(({ ref }) => ref);
+  const chosen = model === undefined ? undefined : modelNamed(model, offered);
   const forThisSession = { sessionId, persistAsWorkspaceLastUsed: false };
-  if (chosen) await call('session/setModel', { ...forThisSession, model: chosen });
-  if (effort !== undefined) await call('session/setThoughtLevel', { ...forThisSession, thoughtLevel: effort });
-  await call('session/subscribe', { sessionId, deliveryKind: 'desktop-continuous' });
+  if (chosen) await rpc.request('session/setModel', { ...forThisSession, model: chosen });
+  if (effort !== undefined) await rpc.request('session/setThoughtLevel', { ...forThisSession, thoughtLevel: effort });
+  await rpc.request('session/subscribe', { sessionId, deliveryKind: 'desktop-continuous' });
   const used = chosen ?? current;
   return { sessionId, model: used && nameOf(used), commands: opened.slashCommands.map(({ name }) => name) };
 }

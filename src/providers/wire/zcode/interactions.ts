@@ -1,16 +1,12 @@
-import type { Answer, Ask } from '../../../protocol/prompt.ts';
+import type { Answer } from '../../../protocol/prompt.ts';
+import type { JsonRpc, RequestId } from '../json-rpc.ts';
 import { askOf } from '../stream-json/tools.ts';
-import type { Turns } from '../turns.ts';
-import type { MessageId, Request } from './messages.ts';
-
-interface Relay {
-  ask: Ask;
-  resultOf: (answer: Answer) => object;
-}
+import type { Relay, Turns } from '../turns.ts';
+import type { Request } from './messages.ts';
 
 interface Interaction {
   /** The latest under which it was sent. */
-  id: MessageId;
+  id: RequestId;
   result?: object;
   withdraw?: () => void;
 }
@@ -23,12 +19,12 @@ export class Interactions {
 
   constructor(
     private readonly turns: Pick<Turns<unknown>, 'ask'>,
-    private readonly write: (message: object) => void,
+    private readonly rpc: JsonRpc,
   ) {}
 
-  hear(id: MessageId, request: Request): void {
+  hear(id: RequestId, request: Request): void {
     const repeated = this.known.get(request.params.requestId);
-    if (repeated?.result) return this.write({ id, result: repeated.result });
+    if (repeated?.result) return this.rpc.respond(id, repeated.result);
     if (repeated) return void (repeated.id = id);
 
     const interaction: Interaction = { id };
@@ -36,7 +32,7 @@ export class Interactions {
     const { ask, resultOf } = relayOf(request);
     interaction.withdraw = this.turns.ask(ask, (answer) => {
       interaction.result = resultOf(answer ?? withdrawn);
-      this.write({ id: interaction.id, result: interaction.result });
+      this.rpc.respond(interaction.id, interaction.result);
     });
   }
 

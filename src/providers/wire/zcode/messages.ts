@@ -1,15 +1,5 @@
 import * as z from 'zod';
-
-const idSchema = z.union([z.string(), z.number()]);
-export type MessageId = z.infer<typeof idSchema>;
-
-/** JSON-RPC's shape, less its `jsonrpc` field. */
-export const envelopeSchema = z.object({
-  id: idSchema.optional(),
-  method: z.string().optional(),
-  result: z.unknown().optional(),
-  error: z.object({ message: z.string().catch('ZCode gave no reason.') }).optional(),
-});
+import { lenient, optionalText } from '../parsing.ts';
 
 const modelSchema = z.object({ providerId: z.string(), modelId: z.string() });
 export type Model = z.infer<typeof modelSchema>;
@@ -26,10 +16,9 @@ export const snapshotSchema = z.object({
 
 export const refusedSchema = z.object({ accepted: z.literal(false) });
 
-const inputSchema = z.record(z.string(), z.unknown()).optional().catch(undefined);
+const inputSchema = lenient(z.record(z.string(), z.unknown()));
 export type ToolInput = NonNullable<z.infer<typeof inputSchema>>;
 
-const optionalText = z.string().optional().catch(undefined);
 const errorSchema = z.object({ message: z.string(), code: optionalText, underlyingErrorMessage: optionalText });
 export type ErrorDetail = z.infer<typeof errorSchema>;
 
@@ -60,7 +49,7 @@ const eventSchema = z.discriminatedUnion('type', [
       .object({
         resultType: z.string(),
         response: optionalText,
-        usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }).optional().catch(undefined),
+        usage: lenient(z.object({ inputTokens: z.number(), outputTokens: z.number() })),
       })
       .catch({ resultType: 'unknown' }),
   }),
@@ -86,7 +75,6 @@ export const notificationSchema = z.discriminatedUnion('method', [
     params: z.object({ sessionId: z.string(), reason: z.enum(['prompt_completed', 'prompt_failed']) }),
   }),
 ]);
-export type Notification = z.infer<typeof notificationSchema>;
 
 const questionSchema = z.object({
   question: z.string(),
@@ -107,7 +95,7 @@ export const requestSchema = z.discriminatedUnion('method', [
       prompt: optionalText,
       input: inputSchema,
       questions: z.array(questionSchema).min(1).optional(),
-      schema: z.object({ interaction: z.string() }).optional().catch(undefined),
+      schema: lenient(z.object({ interaction: z.string() })),
     }),
   }),
 ]);

@@ -1,29 +1,19 @@
-import type { Answer } from '../../../protocol/prompt.ts';
-import { messageOf } from '../../../protocol/refusal.ts';
-import type { Pipes, SeatEvent, SlashCommand, Thread, TurnEnd } from '../../provider.ts';
-import { Channel } from '../channel.ts';
-import { blockCodeOf, failure } from '../failure.ts';
+import type { Pipes, SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
+import { JsonRpc, type RequestId } from '../json-rpc.ts';
 import { refusedCommand, screenCommands, sentAsText } from '../slash-command.ts';
-import { Turns } from '../turns.ts';
-import { openSession, type Call, type Choices, type Policy } from './handshake.ts';
+import { WireThread } from '../wire-thread.ts';
+import { openSession, type Choices, type Policy } from './handshake.ts';
 import { Interactions } from './interactions.ts';
-import { envelopeSchema, notificationSchema, refusedSchema, requestSchema } from './messages.ts';
-import type { MessageId, Notification, SessionEvent } from './messages.ts';
+import { notificationSchema, refusedSchema, requestSchema, type SessionEvent } from './messages.ts';
 import { Turn } from './turn.ts';
 
 /** How long to wait for a message that should follow another at once. */
 export const followUpMs = 3000;
 
-/** A callback, not a promise: a reply has to take effect before the notifications that share its chunk. */
-type OnReply = (result: unknown, error: string | undefined) => void;
-
-/** ZCode's app-server. It refuses or loses a brief that comes while it is busy, so one is held until it is idle. */
-export class ZCodeThread implements Thread {
-  private readonly channel: Channel;
-  private readonly turns: Turns<Turn>;
+/** ZCode's app-server. It refuses or loses a brief that comes while it is busy, so a brief is sent only when it is idle. */
+export class ZCodeThread extends WireThread<Turn> {
+  private readonly rpc: JsonRpc;
   private readonly interactions: Interactions;
-  private readonly calls = new Map<MessageId, OnReply>();
-  private callCount = 0;
   private sessionId?: string;
   private commands: string[] = [];
   /** A finished background task starts a turn of its own. */
@@ -31,65 +21,47 @@ export class ZCodeThread implements Thread {
   /** A turn has ended, and ZCode has yet to say that it can take the next. */
   private windingDown?: NodeJS.Timeout;
 
-  constructor(
-    pipes: Pipes,
-    choices: Choices,
-    policy: Policy,
-    private readonly emit: (event: SeatEvent) => void,
-  ) {
-    this.turns = new Turns(emit);
-    this.channel = new Channel(pipes, {
-      message: (raw) => this.hear(raw),
+  constructor(pipes: Pipes, choices: Choices, policy: Policy, emit: (event: SeatEvent) => void) {
+    super(emit);
+    this.rpc = new JsonRpc('ZCode', pipes, {
+      notification: (raw) => this.onNotification(raw),
+      request: (id, method, raw) => this.onRequest(id, method, raw),
       broken: (outcome) => this.turns.fail(outcome),
     });
-    this.interactions = new Interactions(this.turns, (message) => this.channel.write(message));
-    const call: Call = (method, params) =>
-      new Promise((resolve, reject) => {
-        this.call(method, params, (result, error) =>
-          error === undefined ? resolve(result) : reject(new Error(error)),
-        );
-      });
-    openSession(call, choices, policy).then(
+    this.interactions = new Interactions(this.turns, this.rpc);
+    openSession(this.rpc, choices, policy).then(
       ({ commands, ...session }) => {
         this.commands = commands;
-        this.channel.opened();
+        this.rpc.channel.opened();
         this.sessionId = session.sessionId;
         emit({ type: 'session', ...session });
         this.sendIfIdle();
       },
-      (error: unknown) => this.turns.fail(failure(messageOf(error), blockCodeOf(messageOf(error)), 'launch_error')),
+      (error: unknown) => this.failLaunch(error),
     );
   }
 
-  send(brief: string, command?: SlashCommand): void {
+  send(brief?: string, command?: SlashCommand): void {
     if (this.turns.begin(new Turn(brief, this.emit, command))) this.sendIfIdle();
-  }
-
-  probe(): void {
-    if (this.turns.begin(new Turn(undefined, this.emit))) this.sendIfIdle();
-  }
-
-  answer(key: string, answer: Answer): void {
-    this.turns.answer(key, answer);
   }
 
   interrupt(): void {
     const turn = this.turns.current;
     if (!turn) return;
     turn.isStopped = true;
-    if (turn.stage === 'held') this.finish({ status: 'cancelled' });
+    if (turn.stage === 'unsent') this.finish({ status: 'cancelled' });
     else this.stop();
   }
 
   /** As a request: sent as a notification, it is ignored. */
   private stop(): void {
-    this.call('session/stop', { sessionId: this.sessionId }, () => {});
+    this.rpc.call('session/stop', { sessionId: this.sessionId });
   }
 
   private sendIfIdle(): void {
     const { sessionId } = this;
     const turn = this.turns.current;
-    if (turn?.stage !== 'held' || sessionId === undefined || this.isInBackgroundTurn || this.windingDown) return;
+    if (turn?.stage !== 'unsent' || sessionId === undefined || this.isInBackgroundTurn || this.windingDown) return;
     if (turn.brief === undefined) return this.finish({ status: 'succeeded' });
     const { command } = turn;
     if (command && (screenCommands.has(command.name) || ['compact', ...this.commands].includes(command.name)))
@@ -98,11 +70,11 @@ export class ZCodeThread implements Thread {
     turn.stage = 'sent';
     // ZCode has slash commands, and no way to send a message as plain text.
     const content = turn.brief.trimStart().startsWith('/') ? `Your task:\n${turn.brief}` : turn.brief;
-    this.call('session/send', { sessionId, content }, (result, error) => {
+    this.rpc.call('session/send', { sessionId, content }, (result, error) => {
       const message = refusedSchema.safeParse(result).success ? 'ZCode did not accept the brief.' : error;
       if (turn !== this.turns.current) return;
       if (message === undefined) return this.emit({ type: 'taken' });
-      if (this.isInBackgroundTurn && !turn.isStopped) turn.stage = 'held';
+      if (this.isInBackgroundTurn && !turn.isStopped) turn.stage = 'unsent';
       else this.finish(turn.failure({ message }));
     });
   }
@@ -120,39 +92,22 @@ export class ZCodeThread implements Thread {
     }, followUpMs).unref();
   }
 
-  private call(method: string, params: object, onReply: OnReply): void {
-    const id = ++this.callCount;
-    this.calls.set(id, onReply);
-    this.channel.write({ id, method, params });
-  }
-
-  private hear(raw: object): boolean {
-    const { id, method, result, error } = envelopeSchema.safeParse(raw).data ?? {};
-    if (id === undefined) {
-      const notification = notificationSchema.safeParse(raw).data;
-      if (notification && notification.params.sessionId === this.sessionId) this.onNotification(notification);
-    } else if (method !== undefined) {
-      this.onRequest(id, method, raw);
-    } else {
-      this.calls.get(id)?.(result, error?.message);
-      return this.calls.delete(id);
-    }
-    return false;
-  }
-
-  private onRequest(id: MessageId, method: string, raw: object): void {
+  private onRequest(id: RequestId, method: string, raw: object): void {
     const request = requestSchema.safeParse(raw).data;
     if (request) return this.interactions.hear(id, request);
     const turn = this.turns.current;
     if (turn && method === 'interaction/requestProviderRuntimeHeaders') turn.lacksCredentials = true;
-    this.channel.write({ id, error: { code: -32601, message: `seatmux does not serve ${method}.` } });
+    this.rpc.refuseMethod(id, method);
   }
 
-  private onNotification({ method, params }: Notification): void {
+  private onNotification(raw: object): void {
+    const notification = notificationSchema.safeParse(raw).data;
+    if (!notification || notification.params.sessionId !== this.sessionId) return;
+    const { method, params } = notification;
     if (method === 'session/event') return this.onEvent(params);
     if (this.windingDown) return this.becomeIdle();
     const turn = this.turns.current;
-    if (!turn || turn.stage === 'held' || params.reason !== 'prompt_failed') return;
+    if (!turn || turn.stage === 'unsent' || params.reason !== 'prompt_failed') return;
     this.failSoon(turn, 'ZCode failed the turn and gave no reason.');
   }
 
@@ -177,7 +132,7 @@ export class ZCodeThread implements Thread {
         this.failSoon(turn, 'ZCode lost the brief, as a background task woke it at the same moment. Send it again.');
       return this.sendIfIdle();
     }
-    const outcome = turn?.stage === 'held' ? undefined : turn?.hear(event);
+    const outcome = turn?.stage === 'unsent' ? undefined : turn?.hear(event);
     if (!outcome) return;
     this.windingDown = setTimeout(() => this.becomeIdle(), followUpMs).unref();
     this.finish(outcome);

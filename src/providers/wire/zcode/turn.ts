@@ -1,7 +1,8 @@
-import type { SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { toolStarted } from '../stream-json/tools.ts';
+import { WireTurn } from '../wire-turn.ts';
 import type { ErrorDetail, SessionEvent, ToolInput, ToolNews } from './messages.ts';
 
 interface ToolCall {
@@ -11,19 +12,12 @@ interface ToolCall {
 }
 
 /** One brief, and what ZCode has done about it so far. */
-export class Turn {
-  stage: 'held' | 'sent' | 'started' = 'held';
+export class Turn extends WireTurn {
+  stage: 'unsent' | 'sent' | 'started' = 'unsent';
   isStopped = false;
-  /** ZCode has asked for the credentials of an account plan, which only its own app holds. */
+  /** ZCode has asked for the credentials of an account plan, which only its own app has. */
   lacksCredentials = false;
   private readonly calls = new RecentCalls<ToolCall>();
-
-  constructor(
-    /** A probe has none. */
-    readonly brief: string | undefined,
-    private readonly emit: (event: SeatEvent) => void,
-    readonly command?: SlashCommand,
-  ) {}
 
   /** Returns the outcome, with the event that ends the turn. */
   hear({ type, payload }: SessionEvent): TurnEnd | undefined {

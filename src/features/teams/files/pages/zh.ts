@@ -1,6 +1,6 @@
 import { gateTopics, nodeStates } from '../../../../protocol/team.ts';
 import { layerNames } from '../departments.ts';
-import type { Pages } from './shape.ts';
+import type { Pages } from './en.ts';
 
 const open = '尚未确定，请询问用户。';
 

@@ -1,0 +1,10 @@
+/** A request that is sent again while the first is still being served shares its result. */
+export class InFlight<Result> {
+  private readonly results = new Map<string, Promise<Result>>();
+
+  once(requestId: string, serve: () => Promise<Result>): Promise<Result> {
+    const result = this.results.get(requestId) ?? serve().finally(() => this.results.delete(requestId));
+    this.results.set(requestId, result);
+    return result;
+  }
+}

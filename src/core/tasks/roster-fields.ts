@@ -1,0 +1,28 @@
+// Converts a task's record to a roster request, and the roster's choice to record fields.
+import type { TaskRecord } from '../../store/tasks.ts';
+import type { Choice, RosterRequest } from '../roster/roster.ts';
+
+/** An accepted task keeps its provider and its folder, whatever its post says by now. */
+export function rosterRequestOf(task: Pick<TaskRecord, 'spec'> & Partial<TaskRecord>): RosterRequest {
+  const { mode = 'task', seat, machine, access, tier, provider_options: options = {}, may_be_host } = task.spec;
+  const { post, provider = task.spec.provider, cwd = task.spec.cwd } = task;
+  return { mode, provider, post, postIsImplied: !seat, cwd, machine, access, tier, options, mayBeHost: may_be_host };
+}
+
+type Fields = Pick<
+  TaskRecord,
+  'provider' | 'machine' | 'access' | 'tier' | 'model' | 'effort' | 'read_only' | 'options'
+>;
+
+export function fieldsOfChoice({ member, machine, access, readOnlyGap, terms }: Choice): Fields {
+  return {
+    provider: member.provider.id,
+    machine: machine.name,
+    access,
+    tier: terms.optionsTier ?? terms.launchTier,
+    model: terms.model,
+    effort: terms.effort,
+    options: { ...terms.options, model: terms.model, effort: terms.effort, restricted_tools: terms.restrictedTools },
+    read_only: access === 'write' ? undefined : readOnlyGap ? 'requested' : member.provider.abilities.readOnly,
+  };
+}

@@ -1,0 +1,122 @@
+import { messageOf } from '../../protocol/refusal.ts';
+import type { Tier } from '../../protocol/task.ts';
+import type { TurnEnd } from '../../providers/provider.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
+import { logFailure } from '../log.ts';
+import type { Choice } from '../roster/roster.ts';
+import { planSeat, type SeatPlan } from '../seats/seat-plan.ts';
+import type { SeatPool } from '../seats/seat-pool.ts';
+import type { SeatProcess } from '../seats/seat-process.ts';
+import { composeBrief, slashCommandIn, type Brief } from './brief.ts';
+import type { Events } from './events.ts';
+import type { Forwards } from './forwards.ts';
+import type { LiveTask } from './live-task.ts';
+import { briefId, type Messages } from './messages.ts';
+import type { Prompts } from './prompts.ts';
+import { Turn } from './turn.ts';
+
+interface Result {
+  end: TurnEnd;
+  /** Why the seat's process could not be started or reached, if that ended the turn. */
+  lost: unknown;
+  /** Whether a file exists only because of the sandbox of a command that still runs. */
+  isMountPoint: (realPath: string) => boolean;
+}
+
+/** Runs a task's turns: one for the brief, and one for each steer that the CLI did not take mid-turn. */
+export class Turns {
+  constructor(
+    private readonly settings: SettingsFile,
+    private readonly pool: SeatPool,
+    private readonly messages: Messages,
+    private readonly forwards: Forwards,
+    private readonly prompts: Prompts,
+    private readonly events: Events,
+  ) {}
+
+  /** The seat writes nothing until `beforeWrites` has settled. Its process is kept warm only after a success. */
+  async run(task: LiveTask, choice: Choice, tierNow: () => Tier, beforeWrites: () => Promise<void>): Promise<Result> {
+    const { pool, prompts, events } = this;
+    const { seat_id, cwd, spec } = task.record;
+    const plan = planSeat(choice, cwd, spec.session_id);
+    let turn = new Turn(task, plan, tierNow, prompts, events);
+    let launchError: unknown;
+    const failToLaunch = (error: unknown): undefined => {
+      launchError = error;
+      const message = `${plan.executable} could not be started: ${messageOf(error)}`;
+      turn.finish({ status: 'failed', code: 'launch_error', message });
+    };
+    const open = async (how: SeatPlan): Promise<SeatProcess | undefined> => {
+      const opened = await pool.open(seat_id, how, (event) => turn.hear(event)).catch(failToLaunch);
+      task.pty = opened?.child;
+      return opened;
+    };
+
+    task.doing('starting');
+    const [opened, brief] = await Promise.all([open(plan), this.briefOf(task).catch(failToLaunch)]);
+    let seat = opened;
+    const send = (): void => void (seat && brief && turn.send(seat.thread, brief.text, brief.command));
+    // A seat that asks before it writes can start at once, because the answers to its prompts are delayed.
+    if (plan.asksFirst) send();
+    await beforeWrites();
+    turn.releaseAnswers();
+    if (!plan.asksFirst) send();
+    let end = await endOfWork(task, turn, seat);
+
+    while (
+      seat &&
+      !task.stop &&
+      task.steering.pending !== undefined &&
+      ['succeeded', 'cancelled'].includes(end.status)
+    ) {
+      const { untaken } = turn;
+      const isUnfit = turn.wasAbandoned || !seat.child.isAlive();
+      if (isUnfit) await pool.close(seat_id, seat);
+      const next = isUnfit ? planSeat(choice, cwd, task.record.session_id ?? spec.session_id) : plan;
+      turn = new Turn(task, next, tierNow, prompts, events);
+      turn.releaseAnswers();
+      if (isUnfit) seat = await open(next);
+      // The thread may have opened between the two turns, when neither was listening.
+      else if (seat.session) turn.hear({ type: 'session', ...seat.session });
+      if (seat) turn.send(seat.thread, end.status === 'cancelled' ? untaken : undefined);
+      end = await endOfWork(task, turn, seat);
+    }
+    task.steering.isClosed = true;
+    task.pty = undefined;
+
+    if (seat && end.status === 'succeeded') {
+      const isKept = pool.keepWarm(seat_id, seat);
+      if (seat.background?.isRunning) {
+        seat.background.report(task, isKept);
+        if (!isKept) await pool.cool(seat_id);
+      }
+    } else if (seat) await pool.close(seat_id, seat);
+    return {
+      end,
+      lost: seat?.lost ?? launchError,
+      isMountPoint: (path) => seat?.background?.isMountPoint(path) ?? false,
+    };
+  }
+
+  private async briefOf(task: LiveTask): Promise<Brief> {
+    const { id, access, spec } = task.record;
+    const forwarded = await Promise.all((spec.forward ?? []).map((messageId) => this.forwards.read(messageId)));
+    const { output: written } = await this.messages.page(briefId(id));
+    const text = composeBrief(written, access, forwarded, this.settings.current().language);
+    const command = slashCommandIn(written);
+    if (!command || forwarded.length === 0) return { text, command };
+    // A command may hand its arguments to a shell, so another seat's words must not become part of one.
+    task.warn(`/${command.name} was sent as ordinary text, because a command cannot carry forwarded messages.`);
+    return { text };
+  }
+}
+
+/** The work is over only when the commands that the turn left in the background are over too. */
+async function endOfWork(task: LiveTask, turn: Turn, seat: SeatProcess | undefined): Promise<TurnEnd> {
+  const end = await turn.end;
+  if (end.status !== 'succeeded' || !seat?.background?.mayExist) return end;
+  // The wait can take minutes, and a crash during it must not lose the answer.
+  await task.commitAnswer().catch(logFailure);
+  await seat.background.waitFor(task);
+  return task.stop && seat.background.isRunning ? { status: 'cancelled' } : end;
+}

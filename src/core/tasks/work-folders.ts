@@ -1,0 +1,23 @@
+import type { Environment, Machine } from '../../process/machine.ts';
+import type { Writes } from '../../store/sqlite.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import type { LiveTask } from './live-task.ts';
+
+export interface Place extends Pick<TaskRecord, 'cwd' | 'worktree' | 'warnings'> {
+  /** Records that the task uses the worktree. Commit it with the task. */
+  assign?: (task: TaskRecord) => Writes;
+}
+
+/** Where tasks work. The worktrees feature implements it. */
+export interface WorkFolders {
+  /** Plans a task's folder and changes nothing. Without `machine`, the plan is made without looking at any files. */
+  place(
+    spec: TaskRecord['spec'],
+    previous: TaskRecord | undefined,
+    machine: Machine | undefined,
+    env: Environment,
+  ): Promise<Place>;
+  /** Creates and sets up a task's worktree, skipping the steps already done. */
+  prepare(task: LiveTask, env: Environment): Promise<void>;
+  checkoutOf(task: LiveTask): Promise<TaskRecord['checkout']>;
+}

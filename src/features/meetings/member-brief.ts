@@ -1,0 +1,71 @@
+import { newFence } from '../../core/tasks/brief.ts';
+import { limits } from '../../protocol/limits.ts';
+import { instructionsId } from '../../protocol/meeting.ts';
+import type { MemberRecord, RoundRecord, RunRecord } from '../../store/meetings.ts';
+import { authorNames } from '../../text/authors.ts';
+import { fairShares } from '../../text/bytes.ts';
+import { preambles, type Language } from '../../text/preamble.ts';
+import type { MeetingChange } from './change.ts';
+import { authorOfEntry } from './entries.ts';
+
+/** Contains only the entries that the member has not seen, each fenced with an author that no text can forge. */
+export async function briefFor(
+  change: MeetingChange,
+  round: RoundRecord,
+  run: RunRecord,
+  member: MemberRecord,
+  language: Language,
+): Promise<{ brief: string; shownBrief: string; warnings: string[] }> {
+  const { meeting } = change;
+  const { from = 0, to = 0 } = run.input ?? {};
+  const isOwnAnswer = ({ kind, seat }: { kind: string; seat?: string }): boolean =>
+    kind === 'answer' && seat === member.id;
+  const entries = (await change.entriesAt(from, to)).filter((entry) => !isOwnAnswer(entry));
+  const instructions = run.has_instructions
+    ? (await change.page(instructionsId(round.id, member.id))).output
+    : undefined;
+  const shares = fairShares(
+    entries.map(({ bytes }) => bytes),
+    limits.briefBytes - Buffer.byteLength(instructions ?? ''),
+  );
+  const pages = await Promise.all(
+    entries.map(({ text_id, bytes }, index) =>
+      change.page(text_id, 0, shares[index] === bytes ? Infinity : shares[index]),
+    ),
+  );
+
+  const words = preambles[language].meeting;
+  const fence = newFence('entry');
+  const blocks = entries.map((entry, index) => {
+    const { output = '', next_offset } = pages[index] ?? {};
+    const cut: Record<string, string> =
+      next_offset === undefined ? {} : { cut: `after ${next_offset} of ${entry.bytes} bytes` };
+    return fence.around(output, {
+      kind: entry.kind,
+      round: entry.round,
+      author: authorOfEntry(entry),
+      message_id: entry.message_id,
+      ...cut,
+    });
+  });
+  const everybody = meeting.members.map(({ id, role }) => (role ? `${id} (${JSON.stringify(role)})` : id)).join(', ');
+  const own =
+    instructions === undefined
+      ? []
+      : [words.instructions, fence.around(instructions, { kind: 'instructions', author: authorNames[round.by] })];
+  const isCut = pages.some(({ next_offset }) => next_offset !== undefined);
+  const task = pages[entries.findLastIndex(({ kind }) => kind === 'task')]?.output;
+  return {
+    brief: [
+      words.member(member.id, everybody),
+      words.record(fence.tag),
+      ...blocks,
+      ...own,
+      words.turn(round.number),
+    ].join('\n\n'),
+    shownBrief: [task, instructions].filter(Boolean).join('\n\n'),
+    warnings: isCut
+      ? [`What it had not seen passed ${limits.briefBytes / 2 ** 20} MiB, so it was sent the longest entries cut.`]
+      : [],
+  };
+}

@@ -1,0 +1,62 @@
+// The next task on a seat whose last task has ended: a message from the person, or Continue.
+import { memberNamed } from '../../core/roster/members.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Params } from '../../protocol/requests.ts';
+import { thisMachine } from '../../protocol/task.ts';
+import { isWider } from '../../protocol/tiers.ts';
+import type { Settings } from '../../settings/schema.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import { preambles } from '../../text/preamble.ts';
+
+type Request = Omit<Params<'start'>, 'request_id'>;
+
+export function checkNotMember({ owner }: TaskRecord): void {
+  if (!owner?.conversation) return;
+  throw new Refusal('unsupported', `${owner.step} sits in a meeting, whose rounds give it its turns.`, {
+    next: 'Steer it while it speaks, or start a round or a retry in the Meetings view.',
+  });
+}
+
+/** A new brief on the same thread, with the model and the access that the last task had. */
+export function followUpOn(last: TaskRecord, prompt: string, settings: Settings): Request {
+  checkNotMember(last);
+  const { provider, session_id } = last;
+  if (session_id !== undefined) return { ...termsOf(last, [], settings), prompt, session_id };
+  throw new Refusal('unsupported', `${provider} opened no thread for this seat, so nothing can follow on it.`, {
+    next: 'Continue it to send its brief again, or start a new task.',
+  });
+}
+
+/** Repeats the stored request with its brief, since a seat that was cut short may never have received it. */
+export function continuationOf(last: TaskRecord, brief: string, settings: Settings): Request {
+  const { spec, provider, post, title } = last;
+  const session_id = memberNamed(settings, provider).provider.abilities.resume ? last.session_id : undefined;
+  const wasCutShort = last.stage === 'turn' && !last.result_from && session_id !== undefined;
+  const isPlain = !wasCutShort || Object.values(preambles).some(({ resume }) => brief.startsWith(resume));
+  return {
+    ...spec,
+    ...termsOf(last, Object.keys(spec.provider_options ?? {}), settings),
+    prompt: isPlain ? brief : `${preambles[settings.language].resume}\n\n${brief}`,
+    title,
+    session_id,
+    seat: session_id === undefined ? post : undefined,
+    worktree: spec.worktree && !last.worktree,
+    conversation_id: undefined,
+  };
+}
+
+/** Wider permissions do not carry over: they were asked for one task, and the person may have denied them. */
+function termsOf(last: TaskRecord, optionNames: string[], settings: Settings): Omit<Request, 'prompt'> {
+  const { cwd, role, access, tier, machine = thisMachine } = last;
+  const { provider, tier: usualTier } = memberNamed(settings, last.provider);
+  const options = Object.entries(last.options).filter(
+    ([name, value]) =>
+      (name === 'restricted_tools' || optionNames.includes(name)) && !provider.tierOf?.({ [name]: value }),
+  );
+  const terms = {
+    access,
+    tier: isWider(usualTier, tier) ? tier : undefined,
+    provider_options: Object.fromEntries(options),
+  };
+  return { ...terms, provider: provider.id, cwd, machine, role, queue: true };
+}

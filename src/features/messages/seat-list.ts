@@ -1,0 +1,38 @@
+import type { Caller } from '../../core/caller.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Params } from '../../protocol/requests.ts';
+import { hasEnded } from '../../protocol/status.ts';
+import { archiveSeat, renameSeat } from '../../store/seats.ts';
+import { maskFor } from '../../text/mask.ts';
+import { titleFrom } from '../../text/title.ts';
+import type { SeatMessages } from './seat-messages.ts';
+
+export async function markRead(tasks: Tasks, invocationId: string): Promise<void> {
+  const { id, unread } = await tasks.find(invocationId);
+  if (unread) await tasks.amend(id, { unread: false });
+}
+
+export async function rename(
+  tasks: Tasks,
+  caller: Caller,
+  { invocation_id, name }: Params<'rename_seat'>,
+): Promise<void> {
+  const { id, seat_id, created_at } = await tasks.lastOnSeatOf(invocation_id);
+  await tasks.amend(id, {}, [renameSeat(seat_id, titleFrom(name, maskFor(caller.env)), created_at)]);
+}
+
+export async function archive(
+  tasks: Tasks,
+  messages: SeatMessages,
+  { invocation_id, archived }: Params<'archive_seat'>,
+): Promise<void> {
+  const { id, seat_id, status } = await tasks.lastOnSeatOf(invocation_id);
+  const held = messages.heldFor(seat_id);
+  if (archived && (!hasEnded(status) || held)) {
+    throw new Refusal('seat_busy', held ? 'This seat holds a message of yours.' : `This seat is ${status}.`, {
+      next: held ? 'Send or erase that first.' : 'Cancel its task first, or wait for it.',
+    });
+  }
+  await tasks.amend(id, archived ? { unread: false } : {}, [archiveSeat(seat_id, archived)]);
+}

@@ -1,0 +1,177 @@
+import { logFailure } from '../../core/log.ts';
+import { answerId, type Messages } from '../../core/tasks/messages.ts';
+import { Repository } from '../../git/repository.ts';
+import type { Environment, Machine } from '../../process/machine.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import type { Assignment, NodeRecord } from '../../store/teams.ts';
+import { someOf } from '../../text/some-of.ts';
+import type { Change } from './change.ts';
+import { Checkout, type Baseline } from './checkout.ts';
+import { wakeUp, type DepartmentSeats } from './department-seats.ts';
+import { mayWrite, ownFolderOnly, type Limits } from './files/limits.ts';
+import { readReport, stop, takeBlindReview } from './outcome.ts';
+import { findingsIn, gradedLines } from './report-check.ts';
+import { pause } from './states.ts';
+
+const longestBlindReview = 200_000;
+
+/** Departments work one at a time in their one checkout, so that every change has one author. */
+export class Assignments {
+  /** `ownEnv` is the supervisor's, which is enough for git after a restart. */
+  constructor(
+    private readonly machine: Machine,
+    private readonly ownEnv: Environment,
+    private readonly messages: Messages,
+    private readonly seats: DepartmentSeats,
+  ) {}
+
+  checkoutOf({ record, caller }: Change, env = caller?.env ?? this.ownEnv): Promise<Checkout | undefined> {
+    return Checkout.of(new Repository(this.machine, record.root, env));
+  }
+
+  /** Adds the next task to the change. With no caller, as after a restart, waiting assignments are blocked. */
+  async startNext(change: Change): Promise<void> {
+    await writeSessions(change).catch(logFailure);
+    const waiting = change.nodes.flatMap(({ node, turn }) => (turn?.status === 'waiting' ? { node, turn } : []));
+    for (const { node, turn } of waiting.sort((one, other) => one.turn.asked_at - other.turn.asked_at)) {
+      await this.start(change, node, turn).catch((error: unknown) => {
+        const { message, next } = Refusal.from(error);
+        return leaveToPerson(change, change.node(node), `${message} ${next}`);
+      });
+    }
+  }
+
+  private async start(change: Change, name: string, turn: Assignment): Promise<void> {
+    const { folder, words } = await change.files();
+    const department = await folder.department(turn.department);
+    if (department.mode === 'manual') return leaveToPerson(change, change.node(name));
+    const { caller } = change;
+    if (!caller) return stop(change, change.node(name), turn, 'The supervisor stopped before its turn.');
+    if (isAnyWorking(change) || change.errands.some((errand) => errand.department === department.id)) return;
+    const busySeat = await this.seats.busySeat(change, department);
+    if (busySeat) return void (change.awaitsSeat ??= busySeat);
+
+    const node = change.node(name);
+    const limits = limitsFor(turn, await folder.limitsOf(department.id));
+    const now = await (await this.checkoutOf(change))?.baseline();
+    if (!now) change.warn('This project is not in git, so write limits are not checked.');
+    const invocation_id = await this.seats.start(change, caller, {
+      department,
+      node: name,
+      title: node.title,
+      text: (isNew) => wakeUp(node, turn, department, isNew, folder, words.t),
+      isBlind: turn.purpose === 'blind_review',
+    });
+    node.turn = { ...turn, status: 'working', invocation_id, limits, baseline: now && before(now, turn.baseline) };
+  }
+
+  /** Files that cannot be read block the node, and lose nothing: `advance` reads them again. */
+  async end(change: Change, name: string, task: TaskRecord | undefined): Promise<void> {
+    const node = change.node(name);
+    if (task?.error?.code === 'launch_error') return leaveToPerson(change, node, task.error.message);
+    const turn = node.turn!;
+    node.turn = undefined;
+    if (task?.status !== 'succeeded')
+      turn.failure = task
+        ? `Its task is ${task.status}. ${task.error?.message ?? ''}`
+        : 'The supervisor stopped before its turn.';
+    if (task?.session_id && turn.purpose !== 'blind_review') {
+      change.record.unwritten[turn.department] = task.session_id;
+      if (turn.purpose !== 'audit') node.sessions = [...new Set([...node.sessions, task.session_id])];
+    }
+    const [untouched, told] = [structuredClone(node), change.news.length];
+    try {
+      if (await this.holdIfBreached(change, node, turn)) return;
+      untouched.files = node.files;
+      if (turn.purpose !== 'blind_review') await readReport(change, node, turn);
+      else if (task && !turn.failure) await this.fileBlindReview(change, node, turn, task);
+      else stop(change, node, turn, turn.failure ?? '');
+    } catch (error) {
+      change.news.length = told;
+      stop(change, change.put(untouched), turn, `${Refusal.from(error).message} ${Refusal.from(error).next}`);
+    }
+  }
+
+  private async holdIfBreached(change: Change, node: NodeRecord, turn: Assignment): Promise<boolean> {
+    const { baseline, limits, department } = turn;
+    if (!baseline || !limits) return false;
+    const { folder, words } = await change.files();
+    const { collaboration, board, progress } = folder.paths;
+    // The lead and the supervisor write these meanwhile.
+    const theirs = [board, progress, (await folder.department('lead')).paths.log];
+    const changed = ((await (await this.checkoutOf(change))?.changedSince(baseline)) ?? []).filter(
+      (path) => !theirs.includes(path),
+    );
+    node.files = [...new Set([...node.files, ...changed.filter((path) => !path.startsWith(`${collaboration}/`))])];
+    const breach = changed.filter((path) => !mayWrite(limits, path));
+    if (breach.length === 0) return false;
+    pause(node, 'breached', turn);
+    node.breach = breach;
+    const result = words.t('{department} wrote outside its limits: {paths}', { department, paths: someOf(breach) });
+    const card = change.post(node, {
+      result,
+      next_step: words.t('Nothing was reverted. The lead or you can accept it, or have it undone.'),
+    });
+    change.tell({ kind: 'held', node, department, text: result, card });
+    return true;
+  }
+
+  /** The reviewer can write nothing, so its answer is filed for it. */
+  private async fileBlindReview(
+    change: Change,
+    node: NodeRecord,
+    { department }: Assignment,
+    task: TaskRecord,
+  ): Promise<void> {
+    const { folder, words } = await change.files();
+    const { output } = await this.messages.page(answerId(task.id), 0, longestBlindReview);
+    const summary = words.t('blind review');
+    const path = await folder.addReport(
+      department,
+      { type: 'audit_report', related_task: node.node, tags: 'blind_review', summary },
+      output,
+    );
+    await takeBlindReview(change, node, department, path, findingsIn(gradedLines(output)));
+  }
+}
+
+const isAnyWorking = ({ nodes }: Change): boolean => nodes.some(({ turn }) => turn?.status === 'working');
+
+/** Never writes the department table while a department works: the write would count as that department's. */
+async function writeSessions(change: Change): Promise<void> {
+  if (isAnyWorking(change)) return;
+  for (const [department, sessionId] of Object.entries(change.record.unwritten)) {
+    await (await change.files()).folder.setSession(department, sessionId);
+    delete change.record.unwritten[department];
+  }
+}
+
+/** No seat was opened, so the person gets a line to paste into the department's own window. */
+async function leaveToPerson(change: Change, node: NodeRecord, cause?: string): Promise<void> {
+  const turn: Assignment = { ...node.turn!, status: 'manual', invocation_id: undefined, baseline: undefined };
+  node.turn = turn;
+  try {
+    const { folder, words } = await change.files();
+    const department = await folder.department(turn.department);
+    const line = wakeUp(node, turn, department, department.sessionId === undefined, folder, words.t);
+    (change.reply.paste ??= []).push({ department: department.id, line, cause });
+    const text = `No seat was opened for ${department.id}${cause ? `: ${cause}` : '.'} Give the person the line in paste.`;
+    change.tell({ kind: 'notice', node, department: department.id, text, paste: line });
+  } catch (error) {
+    stop(change, node, turn, Refusal.from(error).message);
+  }
+}
+
+function limitsFor({ purpose, department }: Assignment, limits: Limits): Limits {
+  if (purpose === 'work' || purpose === 'audit' || department === 'design') return limits;
+  const own = ownFolderOnly(limits);
+  return purpose === 'design'
+    ? { ...own, may: [...own.may, 'design/**'], mayNot: own.mayNot.filter((glob) => !glob.startsWith('design')) }
+    : own;
+}
+
+/** To undo a breach, compare those files with their earlier state. An empty hash means the committed file. */
+function before(now: Baseline, undoing: Baseline | undefined): Baseline {
+  return { ...now, files: [...new Map([...now.files, ...(undoing?.files ?? [])])].filter(([, hash]) => hash !== '') };
+}

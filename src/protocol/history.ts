@@ -1,0 +1,51 @@
+// What the person sees when they look through history.
+import * as z from 'zod';
+import type { Minutes } from './meeting.ts';
+import type { Decision } from './prompt.ts';
+import type { MeetingCard, TaskCard } from './room.ts';
+import type { Invocation, Usage } from './task.ts';
+import type { TranscriptEvent } from './transcript.ts';
+
+export const queryLimits = { characters: 500, terms: 16 } as const;
+
+export const historyBounds = z.strictObject({ days: z.number().int().min(0), keep: z.number().int().min(0) });
+export type HistoryBounds = z.infer<typeof historyBounds>;
+
+export interface PrunedHistory {
+  /** How many went. A meeting's turns go with it, uncounted. */
+  tasks: number;
+  meetings: number;
+  /** How many are past the bounds, and stay. */
+  in_use: number;
+  freed_bytes?: number;
+  warning?: string;
+}
+
+export interface TaskDetails {
+  invocation: Invocation;
+  title: string;
+  prompt: string;
+  decisions: Decision[];
+  transcript: TranscriptEvent[];
+}
+
+/** One masked line around a match. */
+export interface Snippet {
+  in: 'title' | 'brief' | 'answer' | 'tools' | 'entry' | 'private';
+  text: string;
+  /** Where the query's words stand in `text`, in order. */
+  marks: [start: number, end: number][];
+}
+
+export type Hit = (TaskCard | MeetingCard) & { snippet?: Snippet };
+
+export interface SearchReply {
+  hits: Hit[];
+  /** Absent on the last page. */
+  next?: number;
+}
+
+/** A meeting's usage and decisions are those of all its turns. */
+export type Preview = { decisions: Extract<TranscriptEvent, { type: 'decision' }>[]; usage?: Usage } & (
+  { invocation: Invocation; prompt: string; prompt_truncated: boolean } | { minutes: Minutes }
+);

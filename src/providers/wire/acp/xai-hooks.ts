@@ -1,0 +1,81 @@
+// Keeps Grok to a tier, whatever the person's rules allow. Over ACP it ignores the flags for rules, so this takes hooks:
+// - A plugin's hook makes Grok ask. Subagents do not get it, and a policy can turn it off.
+// - A hook that calls seatmux reaches every call, but can only deny, and only within ten minutes. Where the first is
+//   missing, seatmux asks while this hook keeps the call waiting.
+import * as z from 'zod';
+import { lenient } from '../parsing.ts';
+import type { AskingLink, Link } from './dialect.ts';
+import { askingCommand, hook } from './hooks.ts';
+
+/** These change nothing, or ask by themselves. */
+const unaskedTools = `read_file list_dir grep web_search search_tool skill todo_write ask_user_question enter_plan_mode
+  exit_plan_mode get_command_or_subagent_output kill_command_or_subagent scheduler_list scheduler_delete`.split(/\s+/);
+/** These would start work after the result. */
+const laterTools = ['scheduler_create', 'monitor'];
+/** Grok tells a call's kind only after its hooks. */
+const kinds: Partial<Record<string, string>> = {
+  run_terminal_command: 'execute',
+  write: 'edit',
+  search_replace: 'edit',
+};
+
+const pluginName = 'seatmux-seat';
+/** The longest that Grok waits for a client's hook. Then it lets the call through. */
+const hookSeconds = 600;
+const answerLimitMs = (hookSeconds - 30) * 1000;
+
+const callSchema = z.object({
+  sessionId: z.string(),
+  toolName: z.string(),
+  toolUseId: z.string(),
+  // A long input comes cut short, as a string. The call's announcement has the whole of it.
+  toolInput: lenient(z.record(z.string(), z.unknown())),
+});
+const listSchema = z.object({
+  result: z.object({ hooks: z.array(z.object({ name: z.string(), disabled: z.boolean() })) }),
+});
+
+export const pluginFiles = {
+  'plugin.json': JSON.stringify({ name: pluginName, hooks: './hooks.json' }),
+  'hooks.json': JSON.stringify({ hooks: { PreToolUse: [hook(askingCommand(unaskedTools))] } }),
+};
+
+/** For the `_meta` that opens the thread. */
+export const clientHookMeta = {
+  'x.ai/hooks': { PreToolUse: [{ hookCallbackIds: ['seatmux'], timeout: hookSeconds }] },
+};
+
+export class TierHooks {
+  private hasPluginHook = false;
+
+  constructor(private readonly asksFirst: boolean) {}
+
+  /** A new thread has no hooks from plugins until they are reloaded. */
+  async open(request: Link['request']): Promise<void> {
+    if (!this.asksFirst) return;
+    const listed = await request('_x.ai/hooks/action', { action: { type: 'reload' } })
+      .then(() => request('_x.ai/hooks/list'))
+      .catch(() => undefined);
+    const hooks = listSchema.safeParse(listed).data?.result.hooks ?? [];
+    this.hasPluginHook = hooks.some(({ name, disabled }) => name.startsWith(`plugin/${pluginName}/`) && !disabled);
+  }
+
+  /** A call that cannot be read is denied, as an error would let it through. */
+  async judge(params: unknown, link: AskingLink): Promise<object> {
+    const call = callSchema.safeParse(params).data;
+    if (!call) return this.asksFirst ? deny('seatmux could not read this call.') : {};
+    const { sessionId, toolName: name, toolUseId: toolCallId, toolInput: rawInput } = call;
+    if (laterTools.includes(name)) return deny('Nothing may start after this task has ended. Do the work now.');
+    const asksByItself = this.hasPluginHook && sessionId === link.sessionId();
+    if (!this.asksFirst || asksByItself || unaskedTools.includes(name)) return {};
+    const update = { toolCallId, rawInput, kind: kinds[name] ?? 'other', _meta: { 'x.ai/tool': { name } } };
+    const answer = await link.permit(update, answerLimitMs);
+    if (!answer) return deny('Nobody answered the request for this call in time.');
+    if (answer.decision !== 'deny') return {};
+    return deny(`That was denied.${answer.reason ? ` The reason: ${answer.reason}` : ''} Carry on without it.`);
+  }
+}
+
+function deny(systemMessage: string): object {
+  return { decision: 'deny', systemMessage };
+}

@@ -1,0 +1,29 @@
+import type { SeatEvent, SlashCommand } from '../provider.ts';
+
+/** A turn that keeps its brief until the CLI can take it. */
+export abstract class WireTurn {
+  /** A message that the model has yet to be given. */
+  waitingSteer?: string;
+  private lastPiece?: { type: string; source: string; text: string };
+
+  constructor(
+    /** A probe has none. */
+    readonly brief: string | undefined,
+    protected readonly emit: (event: SeatEvent) => void,
+    readonly command?: SlashCommand,
+  ) {}
+
+  /** `source` names the message or the paragraph of reasoning: each starts on a line of its own. */
+  stream(type: 'text' | 'thinking', source: string, text: string): void {
+    const last = this.lastPiece;
+    const needsBreak = last?.type === type && last.source !== source && !last.text.endsWith('\n');
+    this.lastPiece = { type, source, text };
+    this.emit({ type, text: needsBreak ? `\n${text}` : text });
+  }
+
+  /** A tool call already separates the text before it from the text after it. */
+  protected startTool(started: SeatEvent): void {
+    this.lastPiece = undefined;
+    this.emit(started);
+  }
+}

@@ -1,0 +1,112 @@
+import type { ScreenCard } from '../../protocol/screen.ts';
+import { t } from '../../text/words.ts';
+import { combined } from '../components/combined.tsx';
+import { bind, type KeyTable, type LiveBinding } from '../input/key-table.ts';
+import { above, smallestRoom, splitAt, type Rect } from '../layout.ts';
+import type { Drawing, Room, Sheet, Stage } from '../room.ts';
+import { ProgramPane } from '../screens/program-pane.ts';
+import { SeatsView } from './seats-view.tsx';
+
+const widestPane = 124;
+
+/** The seats, with the pane of a boss beside them. In a narrow room it takes their place while it has the keyboard. */
+export class WithBoss extends SeatsView {
+  private pane?: ProgramPane;
+  private isBeside = false;
+
+  constructor(room: Room, boss?: ScreenCard) {
+    super(room);
+    if (boss) this.enter(boss);
+  }
+
+  override get hasList(): boolean {
+    return !this.isBeside && !this.focused && super.hasList;
+  }
+
+  override get typing(): Sheet['typing'] {
+    return this.focused ? undefined : super.typing;
+  }
+
+  get passThrough(): Sheet['passThrough'] {
+    return this.focused?.passThrough;
+  }
+
+  /** The one that was last shown, or else the one in this folder, or else the newest. */
+  get boss(): ScreenCard | undefined {
+    const bosses = this.room.state.screens.filter(({ kind }) => kind === 'boss');
+    return this.pane?.card ?? bosses.findLast(({ cwd }) => cwd === this.room.cwd) ?? bosses.at(-1);
+  }
+
+  override keys(): LiveBinding[] {
+    return this.focused ? this.focused.keys() : [...bind(bossKeys, this), ...super.keys()];
+  }
+
+  enter(boss: ScreenCard): void {
+    this.pane ??= new ProgramPane(this.room, boss, {
+      about: boss.cwd,
+      onLeave: (how) => how === 'ended' && this.drop(),
+      onQuit: () => {
+        this.drop();
+        this.room.sayDone(t('The boss has quit. Every seat works on.'));
+      },
+    });
+    this.pane.focus();
+  }
+
+  override update(): void {
+    const id = this.pane?.card.screen_id;
+    const hasEnded = !this.room.state.screens.some(({ screen_id }) => screen_id === id);
+    // One that is in view stays, to say how it ended.
+    if (hasEnded && !this.isBeside && !this.focused) this.drop();
+    super.update();
+  }
+
+  override hide(): void {
+    this.pane?.hide();
+    super.hide();
+  }
+
+  override draw(stage: Stage): Drawing {
+    const { pane, focused } = this;
+    const { area, body, docked } = stage;
+    this.isBeside = pane !== undefined && body.width >= 2 * smallestRoom.columns;
+    if (!pane || !this.isBeside) {
+      if (focused) super.hide();
+      else pane?.hide();
+      return focused ? focused.draw(stage) : super.draw(stage);
+    }
+
+    const width = Math.min(widestPane, Math.floor(body.width / 2));
+    const beside = (whole: Rect): Rect => splitAt(whole, width)[1];
+    const place = above({ ...body, width }, docked);
+    const left = pane.draw({ ...stage, area: place, body: { ...body, width } });
+    const right = super.draw({ ...stage, area: beside(area), body: beside(body) });
+    return {
+      ...combined([left, right]),
+      cursor: () => (focused ? left : right).cursor?.(),
+      targets: [...(right.targets ?? []), { area: place, click: () => pane.focus(), wheel: (by) => pane.scroll(by) }],
+    };
+  }
+
+  private get focused(): ProgramPane | undefined {
+    return this.pane?.isFocused ? this.pane : undefined;
+  }
+
+  private drop(): void {
+    this.pane?.hide();
+    this.pane = undefined;
+  }
+}
+
+export const bossKeys: KeyTable<WithBoss> = {
+  title: 'Seats',
+  bindings: [
+    {
+      keys: ['B'],
+      does: "Go to the boss's pane",
+      hint: 'boss',
+      when: ({ boss }) => boss !== undefined,
+      run: (view) => view.enter(view.boss!),
+    },
+  ],
+};

@@ -1,0 +1,87 @@
+import { spread, wrapProse } from '../../render/rows.ts';
+import { statusLooks } from '../../render/wording.ts';
+import { fitToWidth } from '../../text/width.ts';
+import { t } from '../../text/words.ts';
+import { bind, scrolling, writtenKeys, type KeyTable, type LiveBinding } from '../input/key-table.ts';
+import { inside } from '../layout.ts';
+import type { Drawing, Room, Sheet, Stage } from '../room.ts';
+import { ScrollArea } from './scroll-area.ts';
+import { SearchBox } from './search-box.ts';
+
+const keyColumns = 17;
+const sectionColumns = 62;
+
+/** Every key and every mark, in as many columns as fit. The keys of where the person was come first. */
+export class Help implements Sheet {
+  readonly area = new ScrollArea();
+  readonly search: SearchBox;
+  private readonly tables: KeyTable<never>[];
+
+  constructor(
+    readonly room: Room,
+    tables: KeyTable<never>[],
+    here: LiveBinding[],
+  ) {
+    const titles = new Set(here.map(({ title }) => title));
+    this.tables = tables.toSorted((one, other) => Number(titles.has(other.title)) - Number(titles.has(one.title)));
+    this.search = new SearchBox(room, () => this.area.rewind());
+  }
+
+  get typing(): Sheet['typing'] {
+    return this.search.typing;
+  }
+
+  keys(): LiveBinding[] {
+    return this.search.isOpen ? this.search.keys() : bind(helpKeys, this);
+  }
+
+  draw({ area }: Stage): Drawing {
+    const { palette } = this.room;
+    return this.area.panel({
+      area,
+      palette,
+      title: t('Keys'),
+      content: this.rows(inside(area).width),
+      foot: (columns) => this.search.row(columns),
+    });
+  }
+
+  private rows(columns: number): string[] {
+    const { palette } = this.room;
+    const count = Math.max(1, Math.floor(columns / sectionColumns));
+    const width = Math.floor(columns / count);
+    const found = new Map<string, string[]>();
+    const add = (title: string, key: string, meaning: string, style: (text: string) => string): void => {
+      if (!this.search.matches(`${title} ${key} ${meaning}`)) return;
+      const rows = wrapProse(meaning, width - keyColumns - 3).map(
+        (row, index) => `  ${style(fitToWidth(index === 0 ? key : '', keyColumns))}${row}`,
+      );
+      found.set(title, [...(found.get(title) ?? [palette.strong(title)]), ...rows]);
+    };
+    for (const { title, bindings } of this.tables)
+      for (const binding of bindings) add(t(title), writtenKeys(binding), t(binding.does), palette.accent);
+    for (const { glyph, word, tone } of Object.values(statusLooks)) add(t('Marks'), glyph, word, palette[tone]);
+    add(t('Marks'), '•', t('ended, and not yet read'), palette.accent);
+    if (found.size === 0) return [palette.quiet(t('No key matches.'))];
+
+    // Each section goes to the shortest column, so that the first ones are all on the first page.
+    const lists = Array.from({ length: count }, (): string[] => []);
+    for (const section of found.values())
+      lists.reduce((shortest, list) => (list.length < shortest.length ? list : shortest)).push(...section, '');
+    return Array.from({ length: Math.max(...lists.map(({ length }) => length)) - 1 }, (_, row) =>
+      lists
+        .map((list) => spread(list[row] ?? '', '', width))
+        .join('')
+        .trimEnd(),
+    );
+  }
+}
+
+export const helpKeys: KeyTable<Help> = {
+  title: 'Help',
+  bindings: [
+    { keys: ['esc', '?', 'enter'], does: 'Close help', hint: 'back', run: (help) => help.room.close(help) },
+    { keys: ['/'], does: 'Search the keys', hint: 'search', run: ({ search }) => search.open() },
+    ...scrolling<Help>(({ area }) => area),
+  ],
+};

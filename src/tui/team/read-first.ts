@@ -1,0 +1,74 @@
+import { Viewport, type Scrollable } from '../../render/viewport.ts';
+import { t } from '../../text/words.ts';
+import { bind, vertical, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
+import { inside, type Rect } from '../layout.ts';
+import type { Drawing, Room, Sheet, Stage } from '../room.ts';
+import type { ConfirmOptions } from '../sheets/confirm.ts';
+import { ScrollArea } from '../sheets/scroll-area.ts';
+import { partsContent, type Part } from './card-content.ts';
+
+interface ReadFirstOptions extends Omit<ConfirmOptions, 'lines'> {
+  parts: Part[];
+  /** Goes ahead in another way: with some words of the person's. */
+  remark?(): void;
+}
+
+/** A confirmation of what others wrote. It never changes, and enter counts only once its end has been in view. */
+export class ReadFirst implements Sheet {
+  readonly area = new ScrollArea();
+  isRead = false;
+
+  constructor(
+    private readonly room: Room,
+    readonly options: ReadFirstOptions,
+  ) {}
+
+  keys(): LiveBinding[] {
+    return bind(readFirstKeys, this);
+  }
+
+  end(how?: 'run' | 'remark'): void {
+    this.room.close(this);
+    if (how) this.options[how]?.();
+  }
+
+  heightIn(most: Rect): number {
+    return new Viewport('start').visible(this.content(most), inside(most).height).rows.length + 2;
+  }
+
+  draw({ area }: Stage): Drawing {
+    const { palette } = this.room;
+    const { title } = this.options;
+    const more = palette.urgent(t('↓ space reads on'));
+    const panel = this.area.panel({ area, palette, tone: 'urgent', title, content: this.content(area), more });
+    this.isRead ||= !panel.moreBelow;
+    return panel;
+  }
+
+  private content(area: Rect): Scrollable {
+    return partsContent(this.options.parts, inside(area).width, this.room.palette);
+  }
+}
+
+export const readFirstKeys: KeyTable<ReadFirst> = {
+  title: 'Card to confirm',
+  bindings: [
+    {
+      keys: ['enter'],
+      does: 'Go ahead, once you have seen all of it',
+      hint: ({ options }) => options.verb,
+      when: ({ isRead }) => isRead,
+      run: (sheet) => sheet.end('run'),
+    },
+    {
+      keys: ['m'],
+      does: 'Approve with a remark',
+      hint: 'with a remark',
+      when: ({ isRead, options }) => isRead && options.remark !== undefined,
+      run: (sheet) => sheet.end('remark'),
+    },
+    { keys: ['space', 'pgdn', 'pgup'], does: 'Scroll a page', run: ({ area }, key) => area.scroll(way(key), 'pages') },
+    { keys: vertical, does: 'Scroll a row', run: ({ area }, key) => area.scroll(way(key), 'rows') },
+    { keys: ['esc', 'ctrl-c'], does: 'Leave things as they are', hint: 'back', run: (sheet) => sheet.end() },
+  ],
+};
