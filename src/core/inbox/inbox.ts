@@ -16,7 +16,7 @@ type PassingKind = (typeof passingKinds)[number];
 /** Something that `wait` reports once. A prompt's `key` is its id. */
 export interface Notice extends Omit<InboxRow, 'kind'> {
   kind: InboxRow['kind'] | PassingKind;
-  /** Set for `passingKinds`. If the task is part of a round, the round is the subject. */
+  /** Set for `passingKinds`. If the task has an `owner.part_of`, that is the subject. */
   taskId?: string;
   /** The unacknowledged delivery that contains this notice. */
   leased?: string;

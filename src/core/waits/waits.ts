@@ -112,7 +112,7 @@ export class Waits {
     return reminders;
   }
 
-  /** The subjects that have not ended. A task in a round is represented by the round. */
+  /** The subjects that have not ended. A task with an `owner.part_of` is represented by that subject. */
   liveIn(workspaceId: string): Subjects {
     const own = this.tasks.liveRecords.filter((task) => task.workspace_id === workspaceId && !task.owner?.part_of);
     return new Map([...own.map(({ id }) => [id, undefined] as const), ...this.pendingIn(workspaceId)]);
