@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Alert } from '../protocol/alert.ts';
 import { newId } from '../protocol/ids.ts';
 import type { Answer } from '../protocol/prompt.ts';
-import { messageOf, Refusal } from '../protocol/refusal.ts';
+import { messageOf, Refusal, troubleOf } from '../protocol/refusal.ts';
 import type { Method, Params, Result } from '../protocol/requests.ts';
 import type { RoomUpdate, TaskCard, TranscriptUpdate } from '../protocol/room.ts';
 import type { ScreenUpdate } from '../protocol/screen.ts';
@@ -90,7 +90,7 @@ export function linkRoom(client: Client, only?: string[]): RoomLink {
       const connect = (): Promise<void> =>
         client.connect(!wasStopped).then(
           (isConnected) => (isConnected ? undefined : tryLater()),
-          (error: unknown) => tryLater(error instanceof Silence ? adviceOn(error) : messageOf(error)),
+          (error: unknown) => tryLater(error instanceof Silence ? troubleOf(error) : messageOf(error)),
         );
       client.on('room', onUpdate).on('connected', subscribe).on('disconnected', tryLater);
       void takePulse(client, onState, closed.signal);
@@ -150,7 +150,7 @@ async function takePulse(client: Client, onState: (state: LinkState) => void, cl
   const report = (error: unknown): void => {
     if (!(error instanceof Silence) || !client.isConnected) return;
     isSilent = true;
-    onState({ state: 'silent', cause: adviceOn(error) });
+    onState({ state: 'silent', cause: troubleOf(error) });
   };
   client.on('silent', report);
   while (!closed.aborted) {
@@ -161,8 +161,6 @@ async function takePulse(client: Client, onState: (state: LinkState) => void, cl
     await delay(pulseMs, undefined, { ref: false });
   }
 }
-
-const adviceOn = ({ message, next }: Silence): string => `${message} ${next}`;
 
 /** A link that hears only of the seat on which `latest` is the last task: that task, later ones, and their prompts. */
 export function linkSeat(link: RoomLink, latest: TaskCard): RoomLink {

@@ -91,6 +91,12 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
+/** The cause of a failure, and what to do about it. */
+export function troubleOf(error: unknown): string {
+  const { message, next } = Refusal.from(error);
+  return `${message} ${next}`;
+}
+
 /** `what` is the sentence that the store's own words follow. */
 export function writeFailed(what: string, cause: unknown): Refusal {
   return new Refusal('state_write_failed', `${what}: ${messageOf(cause)}`, {

@@ -1,5 +1,4 @@
 import type { Decider, Decision } from '../protocol/prompt.ts';
-import { Refusal } from '../protocol/refusal.ts';
 import type { Author, Outcome, Status } from '../protocol/task.ts';
 import { t, type Phrase } from '../text/words.ts';
 import type { Tone } from './palette.ts';
@@ -58,12 +57,6 @@ export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>
     case 'withdrawn':
       return look('–', 'withdrawn', 'quiet');
   }
-}
-
-/** The cause of a failure, and what to do about it. */
-export function troubleOf(error: unknown): string {
-  const { message, next } = Refusal.from(error);
-  return `${message} ${next}`;
 }
 
 export function dollars(cost: number): string {

@@ -1,7 +1,6 @@
-import { messageOf } from '../protocol/refusal.ts';
+import { messageOf, troubleOf } from '../protocol/refusal.ts';
 import { paletteFor } from '../render/palette.ts';
 import { readTheme } from '../render/theme.ts';
-import { troubleOf } from '../render/wording.ts';
 import { speak, t } from '../text/words.ts';
 import { Away } from './away/away.ts';
 import { Desk } from './desk.ts';

@@ -68,6 +68,11 @@ export class Flows {
     return this.lifecycle.isClosed ? { ...flow, caller: undefined } : flow;
   }
 
+  /** The open flow whose pending subject this is. */
+  withPending(subjectId: string): Flow<unknown> | undefined {
+    return this.open.find(({ pending }) => pending?.id === subjectId);
+  }
+
   /** An open flow, or one that has ended. */
   async load<State>(kind: FlowKind<State>, id: string): Promise<Flow<State> | undefined> {
     const [flow] = this.get(kind, id) ? [] : await flowsByPrefix(this.database, id);

@@ -239,7 +239,7 @@ export class Waits {
       : this.viewTask(id, reading, withTail));
     // A prompt that did not fit stays in the inbox.
     const shown = new Set(promptsIn(update ?? {}).map(({ prompt_id }) => prompt_id));
-    const { fault } = this.flows.open.find(({ pending }) => pending?.id === id) ?? {};
+    const { fault } = this.flows.withPending(id) ?? {};
     const warning = fault ? `${id} cannot go on: ${fault.message}` : update?.warning;
     return { ...update, warning, notices: notices.filter(({ kind, key }) => kind !== 'prompt' || shown.has(key)) };
   }

@@ -61,7 +61,7 @@ export class RoundViews {
   }
 
   private running(id: string): RoundRecord | undefined {
-    const flow = this.flows.open.find(({ pending }) => pending?.id === id);
+    const flow = this.flows.withPending(id);
     return flow && roundIn(flow);
   }
 

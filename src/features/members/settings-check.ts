@@ -1,6 +1,6 @@
 import { allMembers, type Member } from '../../core/roster/members.ts';
 import { parseProviderOptions } from '../../core/roster/provider-options.ts';
-import { Refusal } from '../../protocol/refusal.ts';
+import { troubleOf } from '../../protocol/refusal.ts';
 import type { Tier } from '../../protocol/task.ts';
 import { isWider } from '../../protocol/tiers.ts';
 import type { Settings } from '../../settings/schema.ts';
@@ -19,8 +19,7 @@ export function optionFaults(settings: Settings): string[] {
         parseProviderOptions(provider, { ...options, model, effort });
         return [];
       } catch (error) {
-        const { message, next } = Refusal.from(error);
-        return `${place}: ${message} ${next}`;
+        return `${place}: ${troubleOf(error)}`;
       }
     });
   });

@@ -2,7 +2,7 @@ import { logFailure } from '../../core/log.ts';
 import { answerId, type Messages } from '../../core/tasks/messages.ts';
 import { Repository } from '../../git/repository.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
-import { Refusal } from '../../protocol/refusal.ts';
+import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import type { Assignment, NodeRecord } from '../../store/teams.ts';
 import { someOf } from '../../text/some-of.ts';
@@ -15,6 +15,7 @@ import { findingsIn, gradedLines } from './report-check.ts';
 import { pause } from './states.ts';
 
 const longestBlindReview = 200_000;
+const neverStarted = 'The supervisor stopped before its turn.';
 
 /** Departments work one at a time in their one checkout, so that every change has one author. */
 export class Assignments {
@@ -35,10 +36,9 @@ export class Assignments {
     await writeSessions(change).catch(logFailure);
     const waiting = change.nodes.flatMap(({ node, turn }) => (turn?.status === 'waiting' ? { node, turn } : []));
     for (const { node, turn } of waiting.sort((one, other) => one.turn.asked_at - other.turn.asked_at)) {
-      await this.start(change, node, turn).catch((error: unknown) => {
-        const { message, next } = Refusal.from(error);
-        return leaveToPerson(change, change.node(node), `${message} ${next}`);
-      });
+      await this.start(change, node, turn).catch((error: unknown) =>
+        leaveToPerson(change, change.node(node), troubleOf(error)),
+      );
     }
   }
 
@@ -47,7 +47,7 @@ export class Assignments {
     const department = await folder.department(turn.department);
     if (department.mode === 'manual') return leaveToPerson(change, change.node(name));
     const { caller } = change;
-    if (!caller) return stop(change, change.node(name), turn, 'The supervisor stopped before its turn.');
+    if (!caller) return stop(change, change.node(name), turn, neverStarted);
     if (isAnyWorking(change) || change.errands.some((errand) => errand.department === department.id)) return;
     const busySeat = await this.seats.busySeat(change, department);
     if (busySeat) return void (change.awaitsSeat ??= busySeat);
@@ -73,9 +73,7 @@ export class Assignments {
     const turn = node.turn!;
     node.turn = undefined;
     if (task?.status !== 'succeeded')
-      turn.failure = task
-        ? `Its task is ${task.status}. ${task.error?.message ?? ''}`
-        : 'The supervisor stopped before its turn.';
+      turn.failure = task ? `Its task is ${task.status}. ${task.error?.message ?? ''}` : neverStarted;
     if (task?.session_id && turn.purpose !== 'blind_review') {
       change.record.unwritten[turn.department] = task.session_id;
       if (turn.purpose !== 'audit') node.sessions = [...new Set([...node.sessions, task.session_id])];
@@ -89,7 +87,7 @@ export class Assignments {
       else stop(change, node, turn, turn.failure ?? '');
     } catch (error) {
       change.news.length = told;
-      stop(change, change.put(untouched), turn, `${Refusal.from(error).message} ${Refusal.from(error).next}`);
+      stop(change, change.put(untouched), turn, troubleOf(error));
     }
   }
 

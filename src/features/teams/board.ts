@@ -1,4 +1,4 @@
-import { Refusal } from '../../protocol/refusal.ts';
+import { troubleOf } from '../../protocol/refusal.ts';
 import type { Board } from '../../protocol/team.ts';
 import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import type { Team } from './change.ts';
@@ -41,8 +41,7 @@ export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
       });
     }
   } catch (error) {
-    const { message, next } = Refusal.from(error);
-    if (record.proposal?.change.change !== 'init') board.fault = `${message} ${next}`;
+    if (record.proposal?.change.change !== 'init') board.fault = troubleOf(error);
   }
   if (maxBytes === Infinity) return { ...board, nodes };
   return {

@@ -1,5 +1,5 @@
 import type { Hit, SearchReply } from '../../protocol/history.ts';
-import { troubleOf } from '../../render/wording.ts';
+import { troubleOf } from '../../protocol/refusal.ts';
 import type { Room } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
 

@@ -1,6 +1,6 @@
 import type { Hit, Preview } from '../../protocol/history.ts';
+import { troubleOf } from '../../protocol/refusal.ts';
 import type { Scrollable } from '../../render/viewport.ts';
-import { troubleOf } from '../../render/wording.ts';
 import type { Room } from '../room.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
 import { idOf } from './hits.ts';

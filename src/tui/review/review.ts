@@ -1,8 +1,8 @@
-import { Refusal } from '../../protocol/refusal.ts';
+import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import type { ReviewReply } from '../../protocol/worktree.ts';
-import { statusLooks, troubleOf } from '../../render/wording.ts';
+import { statusLooks } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { openMessage } from '../actions/message.ts';
 import type { Room } from '../room.ts';

@@ -1,8 +1,8 @@
+import { troubleOf } from '../../protocol/refusal.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import type { Input } from '../../protocol/screen.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import { label } from '../../render/rows.ts';
-import { troubleOf } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { panel } from '../components/panel.tsx';
 import { bind, type LiveBinding } from '../input/key-table.ts';

@@ -1,6 +1,5 @@
-import { Refusal } from '../../protocol/refusal.ts';
+import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import { wrapParagraph } from '../../render/rows.ts';
-import { troubleOf } from '../../render/wording.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { panel } from '../components/panel.tsx';

@@ -1,5 +1,5 @@
 import { createInterface, type Interface } from 'node:readline';
-import { Refusal } from '../../../protocol/refusal.ts';
+import { Refusal, troubleOf } from '../../../protocol/refusal.ts';
 import { fold } from '../../../features/teams/files/spelling.ts';
 import type { Context } from '../../context.ts';
 
@@ -39,7 +39,7 @@ export class Interview {
         this.say(this.notUnderstood);
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        this.say(`${error.message} ${error.next}`);
+        this.say(troubleOf(error));
       }
     }
   }
