@@ -15,7 +15,6 @@ export async function askOnce<M extends Method>(
   const watch = { home, patienceSeconds: patience.look };
   const socket = await reachSupervisor(watch);
   if (!socket) return undefined;
-  socket.on('error', () => {});
   const hello = { version: install.version, caller: { kind: 'script' }, pid: process.pid, env };
   const result = exchange(socket, 'hello', hello).then((greeting) =>
     greeting && !greeting.retiring ? exchange(socket, method, params) : undefined,
@@ -36,6 +35,6 @@ function exchange<M extends Method>(socket: Socket, method: M, params: unknown):
     };
     socket.on('data', read).on('close', () => resolve(undefined));
     const body = JSON.stringify({ jsonrpc: '2.0', id: method, method, params });
-    socket.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+    socket.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`, (error) => error && resolve(undefined));
   });
 }

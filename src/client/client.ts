@@ -70,6 +70,11 @@ export class Client extends EventEmitter<ClientEvents> {
     }
   }
 
+  /** Settles once a supervisor has answered, which is started if need be. */
+  async ready(): Promise<void> {
+    await this.request('status', {});
+  }
+
   /** Starts no supervisor. Undefined when there is none, or it left before it answered. */
   async requestIfRunning<M extends Method>(method: M, params: Params<M>): Promise<Result<M> | undefined> {
     try {
@@ -87,7 +92,7 @@ export class Client extends EventEmitter<ClientEvents> {
     return send(this.link, method, params, signal);
   }
 
-  /** Returns whether there is a supervisor now. */
+  /** Tries once, and returns whether there is a supervisor now. */
   async connect(mayStart: boolean): Promise<boolean> {
     while (this.connecting) await this.connecting.catch(() => {});
     if (this.isConnected) return true;

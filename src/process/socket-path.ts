@@ -17,10 +17,11 @@ export async function withShortPath<Result>(path: string, use: (path: string) =>
   }
 }
 
-/** Undefined when nobody listens there. */
+/** Undefined when nobody listens there. The socket may be closed already, as a dying listener still takes connections. */
 export function tryConnect(path: string): Promise<Socket | undefined> {
   return withShortPath(path, async (short) => {
-    const socket = createConnection(short);
+    // An error can come before the caller has the socket. It closes the socket, which fails the next write.
+    const socket = createConnection(short).on('error', () => {});
     return once(socket, 'connect').then(
       () => socket,
       () => undefined,

@@ -1,19 +1,11 @@
 import { once } from 'node:events';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { office } from '../support/office.ts';
-import { untilGone } from '../support/processes.ts';
+import { freeze, untilGone } from '../support/processes.ts';
 import { socketClient } from '../support/socket-client.ts';
 import { superviseWith } from '../support/supervisor.ts';
-
-/** Until the result is called, or the test ends. */
-function freeze(pid: number) {
-  process.kill(pid, 'SIGSTOP');
-  const thaw = () => void process.kill(pid, 'SIGCONT');
-  onTestFinished(thaw);
-  return thaw;
-}
 
 test('a control room that stops reading holds up no seat, and catches up', async () => {
   const { boss, room: openRoom } = await office();
@@ -24,7 +16,7 @@ test('a control room that stops reading holds up no seat, and catches up', async
   const thaw = freeze(room.pid);
   await boss.call('answer_prompt', { ...prompt.ids, decision: 'allow' });
   expect((await boss.result(task)).status).toBe('succeeded');
-  thaw();
+  await thaw();
   await room.shows('The last word.');
 });
 

@@ -4,17 +4,9 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { office } from '../support/office.ts';
-import { living, notingPids, pidsIn, untilGone } from '../support/processes.ts';
+import { freeze, notingPids, pidsIn, untilGone } from '../support/processes.ts';
 import { superviseWith } from '../support/supervisor.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
-
-/** Until the result is called, or the test ends. */
-function freeze(pid: number) {
-  process.kill(pid, 'SIGSTOP');
-  const thaw = async () => (await living([pid])).forEach(() => process.kill(pid, 'SIGCONT'));
-  onTestFinished(thaw);
-  return thaw;
-}
 
 const adviceFor = (pid) => new RegExp(`pid ${pid}\\b[^]*kill -CONT ${pid}[^]*seatmux stop --force`);
 
@@ -97,4 +89,24 @@ test('work waits for a supervisor that is only busy, and stop --force kills one 
   await beBusy();
   expect(await script(['stop', '--force'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('killed') });
   await untilGone([pid, ...(await pidsIn(seats, 2))]);
+});
+
+test.for([
+  { command: 'ls', reply: [] },
+  { command: 'wait', reply: [] },
+  { command: 'status', reply: { supervisor: null } },
+])('$command survives a supervisor that is killed as it connects', async ({ command, reply }) => {
+  const { env: usual, root, script } = await office();
+  // A long home is reached through a link, and removing that link gives the reset time to come before the first request.
+  const env = { ...usual, SEATMUX_HOME: join(root, 'a long name '.repeat(15)) };
+  onTestFinished(() => script(['stop', '--force'], { env }));
+  await script(['ls'], { env });
+  const { pid } = JSON.parse((await script(['status', '--json'], { env })).stdout).supervisor;
+  freeze(pid);
+
+  const NODE_OPTIONS = `--require "${fileURLToPath(new URL('killed-on-connect.cjs', import.meta.url))}"`;
+  const result = await script([command, '--json'], { env: { ...env, NODE_OPTIONS, KILL_ON_CONNECT: `${pid}` } });
+  expect(result).toMatchObject({ exitCode: 0, stderr: '' });
+  expect(JSON.parse(result.stdout)).toMatchObject(reply);
+  await untilGone([pid]);
 });

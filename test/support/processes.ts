@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { expect } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { processTable } from '../../src/process/process-table.ts';
 
 /** Those of `pids` that still run. */
@@ -9,6 +9,14 @@ export async function living(pids: number[]) {
 
 export function untilGone(pids: number[]) {
   return expect.poll(() => living(pids)).toEqual([]);
+}
+
+/** Suspends a process until the result is called, or the test ends. */
+export function freeze(pid: number) {
+  process.kill(pid, 'SIGSTOP');
+  const thaw = async () => (await living([pid])).forEach(() => process.kill(pid, 'SIGCONT'));
+  onTestFinished(thaw);
+  return thaw;
 }
 
 /** Waits until a file holds `count` pids, one a line. */

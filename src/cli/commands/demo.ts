@@ -36,7 +36,7 @@ export async function demo(own: Context): ExitCode {
   const chat = (id: string): Client => new Client({ ...context, caller: { kind: 'boss', id, host: 'demo' } });
   const bosses = { past: chat('past'), meeting: chat('meeting'), present: chat('present'), lead: chat('lead') };
   const person = connect(context);
-  await person.connect(true);
+  await person.ready();
   try {
     if (await Promise.race([perform({ bosses, person, cwd, hasGit }, script), isInterrupted])) return 130;
     // The room does not wait for the team, and is a demo without it too.

@@ -93,7 +93,7 @@ function hostTable(hosts: HostCheck[]): string {
 
 async function checkHome(context: Context): Promise<Fault[]> {
   try {
-    await connect(context).request('status', {});
+    await connect(context).ready();
     const warning = historyWarning(context.home.folder, Infinity);
     const untold = damagedCopies(context.home.database).filter((path) => !warning?.includes(path));
     const copies = untold.map((path) => ({

@@ -12,7 +12,7 @@ import { relayPrompts } from '../relay-prompts.ts';
 export async function wait(context: Context, ids: string[], { json }: JsonFlag): ExitCode {
   const client = connect(context);
   const only = ids.length > 0 ? ids.map((id) => id.toLowerCase()) : undefined;
-  await client.connect(true);
+  await client.ready();
   relayPrompts(linkRoom(client, only), context, {
     isMine: ({ workspace }) => only !== undefined || workspace.host === undefined,
   });
