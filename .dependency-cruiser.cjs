@@ -24,6 +24,7 @@ const soleUsers = {
   '(ink|react)': 'tui/',
   '(yaml|picomatch)': 'features/teams/files/',
   commander: 'cli/',
+  '@anthropic-ai/sandbox-runtime': 'process/sandbox/',
 };
 
 module.exports = {

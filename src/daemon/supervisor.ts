@@ -2,6 +2,7 @@ import { EventEmitter } from 'node:events';
 import { Flows } from '../core/flows/flows.ts';
 import { Inbox } from '../core/inbox/inbox.ts';
 import { Machines } from '../core/machines.ts';
+import { Confinement } from '../core/policy/confinement.ts';
 import { Policy } from '../core/policy/policy.ts';
 import { Cooldowns } from '../core/roster/cooldowns.ts';
 import { Roster } from '../core/roster/roster.ts';
@@ -67,7 +68,12 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const machines = new Machines(machine, () => settings.current());
   const workspaces = new Workspaces(database);
   const worktrees = new Worktrees(home, database, settings);
-  const policy = new Policy(home, settings, (folder, machine) => worktrees.originOf(folder, machine));
+  const policy = new Policy(
+    home,
+    settings,
+    (folder, machine) => worktrees.originOf(folder, machine),
+    new Confinement(),
+  );
   const cooldowns = new Cooldowns(database, Date.now);
   const roster = new Roster(machines, cooldowns);
   const pool = new SeatPool(() => settings.current());

@@ -14,10 +14,16 @@ export type Placement = 'inside' | 'outside' | 'unknown';
 
 /** What a permission would let a seat do, in the terms that the rules and the dialog share. */
 export type Action =
-  | { type: 'command'; command: string; cwd?: string; sandbox?: Placement }
+  /**
+   * `cwd` is where it really starts, if that is not the task's folder. `isConfined` means that, once allowed, it is
+   * certain to run in a sandbox that keeps to the task's tier and access, and cannot leave that by itself.
+   */
+  | { type: 'command'; command: string; cwd?: string; sandbox?: Placement; isConfined?: boolean }
   /** `paths` names every file that is written, moved or deleted. `diff` has unified-diff lines. */
   | { type: 'edit'; paths: string[]; diff?: string }
   | { type: 'read'; paths: string[] }
+  /** A command in the sandbox opens a connection. */
+  | { type: 'connect'; host: string; port?: number }
   | { type: 'other' };
 
 /** What a seat asks, unmasked. */
@@ -34,7 +40,7 @@ export type Answer =
   | { decision: 'answer'; answers: Record<string, string[]> };
 
 /** `supervisor` stands for a rule, such as the `auto` tier, or for a task that ended first. */
-export const deciderSchema = z.enum(['user', 'boss', 'supervisor']);
+export const deciderSchema = z.enum(['user', 'boss', 'script', 'supervisor']);
 export type Decider = z.infer<typeof deciderSchema>;
 
 /** Only the person answers a prompt that is not a seat's own. */

@@ -4,7 +4,7 @@ import { promptSchema } from './prompt.ts';
 /** Names the supervisor's own machine, where a post would choose another. */
 export const thisMachine = 'local';
 
-export const tierSchema = z.enum(['ask', 'auto', 'full']);
+export const tierSchema = z.enum(['ask', 'auto', 'sandbox', 'full']);
 export type Tier = z.infer<typeof tierSchema>;
 
 export const accessSchema = z.enum(['read', 'write']);

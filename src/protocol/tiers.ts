@@ -1,13 +1,14 @@
 import type { Tier } from './task.ts';
 
-const narrowestFirst: Tier[] = ['ask', 'auto', 'full'];
+const narrowestFirst: Tier[] = ['ask', 'auto', 'sandbox', 'full'];
 
 export function isWider(tier: Tier, than: Tier): boolean {
   return narrowestFirst.indexOf(tier) > narrowestFirst.indexOf(than);
 }
 
-/** The widest of `offered` that is no wider than `tier`. */
+/** The widest of `offered` that is no wider than `tier`. Nothing stands in for `sandbox`, as all else runs unconfined. */
 export function nearestNarrower(tier: Tier, offered: Tier[]): Tier | undefined {
+  if (tier === 'sandbox') return offered.find((each) => each === tier);
   return narrowestFirst.findLast((each) => offered.includes(each) && !isWider(each, tier));
 }
 

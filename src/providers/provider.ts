@@ -1,6 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import type * as z from 'zod';
 import type { Environment } from '../process/machine.ts';
+import type { Bounds } from '../process/sandbox/bounds.ts';
 import type { Answer, Ask } from '../protocol/prompt.ts';
 import type { Access, BlockCode, Tier, Usage } from '../protocol/task.ts';
 import type { TranscriptEvent } from '../protocol/transcript.ts';
@@ -22,10 +23,20 @@ export interface SeatRequest<Options = Record<string, unknown>> {
   resume?: string;
   /** A seat may read these unasked, whatever its access: its TMPDIR and `/tmp`, under every spelling. */
   tempFolders: string[];
+  /** Set in the tier `sandbox`, unless a permission option replaces the tier. */
+  sandbox?: SeatSandbox;
   /** A private folder for the `files` of its launch. It lasts as long as the process. */
   filesFolder: string;
   /** The variables that the process has besides those of its launch, for a launch that has to add to one. */
   inherited?: Environment;
+}
+
+/** The CLI runs outside the sandbox and asks about everything, as in `auto`. Each of its commands runs inside. */
+export interface SeatSandbox {
+  /** An executable named `bash`. `SHELL -c COMMAND` runs the command in the sandbox, with the caller's folder and variables. */
+  shell: string;
+  /** As they were when the process started, for a CLI that has a sandbox of its own or needs rules about reading. */
+  bounds: Bounds;
 }
 
 /** How a turn ended, by the CLI's own word. */

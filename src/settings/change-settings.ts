@@ -5,7 +5,7 @@ import { parseJson } from './json-syntax.ts';
 
 /** `providers.codex.tier` as its parts. A project's path may hold dots of its own. */
 export function keyPath(key: string): string[] {
-  const project = /^projects\.(.+?)(?:\.(allow|worktree(?:\.\w+)?))?$/i.exec(key);
+  const project = /^projects\.(.+?)(?:\.(allow|(?:worktree|rules|sandbox)(?:\.\w+)?))?$/i.exec(key);
   return project ? ['projects', project[1] ?? '', ...(project[2]?.split('.') ?? [])] : key.split('.');
 }
 

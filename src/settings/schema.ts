@@ -7,6 +7,8 @@ import { levelSchema } from '../protocol/roster.ts';
 import { thisMachine, tierSchema } from '../protocol/task.ts';
 import { didYouMean } from '../text/nearest.ts';
 import { anyCase, anyCaseKeys, section } from './forgiving.ts';
+import { rulesSchema } from './rules-schema.ts';
+import { sandboxSchema } from './sandbox-schema.ts';
 
 const argument = z.string().regex(/^[^\0]*$/, 'must not hold a NUL character');
 const providerName = z
@@ -36,7 +38,7 @@ const providerSchema = section({
   env: variables.describe('Variables to add for its seats on this machine.'),
   tier: anyCase(tierSchema)
     .optional()
-    .describe('What its seats may do unasked. Default `auto`, or `full` for a `terminal` program.'),
+    .describe('What its seats may do unasked. Default: the top-level `tier`, or `full` for a `terminal` program.'),
   models: z
     .array(wordSchema)
     .min(1)
@@ -62,6 +64,8 @@ export type Binding = z.infer<typeof bindingSchema>;
 
 const projectSchema = section({
   allow: z.array(z.string().trim().min(1)).default([]).describe('Exact commands that seats may run there unasked.'),
+  rules: rulesSchema,
+  sandbox: sandboxSchema,
   worktree: section({
     copy: z
       .array(
@@ -79,6 +83,7 @@ const projectSchema = section({
   }).prefault({}),
 });
 export type ProjectSettings = z.infer<typeof projectSchema>;
+export const defaultProjectSettings = projectSchema.parse({});
 
 const machineSchema = section(
   {
@@ -111,6 +116,9 @@ export type MachineSettings = z.infer<typeof machineSchema>;
 const shapeSchema = section({
   $schema: z.string().optional(),
   max_running: cap.describe('How many tasks run at once on this machine, and how many finished seats stay warm.'),
+  tier: anyCase(tierSchema).default('auto').describe('What seats may do unasked, unless their provider has a tier.'),
+  rules: rulesSchema,
+  sandbox: sandboxSchema,
   approvals: anyCase(z.enum(['either', 'user']))
     .default('either')
     .describe('Who answers prompts: the boss or the person, or only the person.'),

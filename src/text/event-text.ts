@@ -4,7 +4,7 @@ import { safeLine, safeText } from './safe-text.ts';
 
 const outputLines = 5;
 const decided = { allow: 'allowed', deny: 'denied', answer: 'answered', withdrawn: 'withdrawn' };
-const deciders = { user: 'the person', boss: 'the boss', supervisor: 'seatmux' };
+const deciders = { user: 'the person', boss: 'the boss', script: 'a script', supervisor: 'seatmux' };
 
 function indented(text: string, prefix: string): string {
   const safe = safeText(text).trimEnd();

@@ -20,7 +20,12 @@ export function verbOf({ action, tool_name }: Permission, source: PromptSource):
   if (action.type === 'other') return t('asks to use {tool}', { tool: tool_name });
   if (action.type === 'command' && action.sandbox === 'outside') return t('asks to leave its sandbox and run');
   if (action.type === 'command' && action.sandbox === 'unknown') return t('asks to run, maybe outside its sandbox');
-  const verbs = { command: 'asks to run', edit: 'asks to edit', read: 'asks to read' } as const;
+  const verbs = {
+    command: 'asks to run',
+    edit: 'asks to edit',
+    read: 'asks to read',
+    connect: 'asks to connect to',
+  } as const;
   return t(verbs[action.type]);
 }
 
@@ -28,9 +33,10 @@ export function verbOf({ action, tool_name }: Permission, source: PromptSource):
 export function permissionParts({ action, input, tool_name }: Permission, taskFolder: string): PermissionPart[] {
   const folder = (action.type === 'command' ? action.cwd : undefined) ?? taskFolder;
   const diff = action.type === 'edit' ? action.diff : undefined;
+  const mark = action.type === 'command' ? '$ ' : '› ';
   const fields = fieldsOf(input).filter(([name, value]) => !isSaidAlready(name, value, action, folder));
   return [
-    ...subjectsOf(action, tool_name),
+    ...subjectsOf(action, tool_name).map((text): PermissionPart => ({ role: 'subject', mark, text })),
     { role: 'folder', mark: '  ', text: t('in {folder}', { folder }) },
     ...fields.map(([name, value]): PermissionPart => ({
       role: 'field',
@@ -43,6 +49,7 @@ export function permissionParts({ action, input, tool_name }: Permission, taskFo
 
 function isSaidAlready(name: string, value: unknown, action: Action, folder: string): boolean {
   if (action.type === 'other') return false;
+  if (action.type === 'connect') return name === 'host' || name === 'port';
   if (action.type === 'command') {
     return name === 'command' ? value === action.command : /^(cwd|workdir)$/.test(name) && value === folder;
   }
@@ -50,10 +57,11 @@ function isSaidAlready(name: string, value: unknown, action: Action, folder: str
   return action.type === 'edit' && Boolean(action.diff) && saidByDiff.has(name);
 }
 
-function subjectsOf(action: Action, toolName: string): PermissionPart[] {
-  if (action.type === 'command') return [{ role: 'subject', mark: '$ ', text: action.command }];
-  const subjects = action.type === 'other' || action.paths.length === 0 ? [toolName] : action.paths;
-  return subjects.map((text) => ({ role: 'subject', mark: '› ', text }));
+/** The command, the files, the host or the tool that a permission is about. */
+export function subjectsOf(action: Action, toolName: string): string[] {
+  if (action.type === 'command') return [action.command];
+  if (action.type === 'connect') return [action.port === undefined ? action.host : `${action.host}:${action.port}`];
+  return action.type === 'other' || action.paths.length === 0 ? [toolName] : action.paths;
 }
 
 function fieldsOf(input: unknown): [name: string, value: unknown][] {

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseLimit, type Builder } from './builder.ts';
 
-const tiers = ['ask', 'auto', 'full'];
+const tiers = ['ask', 'auto', 'sandbox', 'full'];
 
 export function addWorkCommands({ from }: Builder): void {
   takingText(

@@ -46,6 +46,6 @@ export function memberNamed(all: Settings, name: string, machine?: string): Memb
     });
   }
   // A terminal program cannot ask for permission, so its default tier is `full`.
-  const tier = settings.tier ?? (settings.protocol === 'terminal' ? 'full' : 'auto');
+  const tier = settings.tier ?? (settings.protocol === 'terminal' ? 'full' : all.tier);
   return { provider, settings, command: settings.command ?? provider.command, tier };
 }

@@ -3,7 +3,8 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import { abridged, cutToJsonBytes, jsonBytes } from '../../text/bytes.ts';
 import { maskedJson, type Mask } from '../../text/mask.ts';
-import type { Listable } from '../policy/policy.ts';
+import { subjectsOf } from '../../text/permission-parts.ts';
+import type { Listable } from '../policy/scope.ts';
 import type { LiveTask } from './live-task.ts';
 
 /** A prompt that its seat waits on. The unmasked `ask` lives only here, in memory. */
@@ -32,10 +33,7 @@ export function maskAsk(ask: Ask, mask: Mask): PendingPrompt['masked'] {
 /** One line for the transcript. */
 export function summaryOf({ ask, task }: PendingPrompt): string {
   if (ask.kind === 'question') return abridged(task.mask(ask.questions.map(({ question }) => question).join(' ')), 300);
-  const { action, tool_name } = ask;
-  const summary =
-    action.type === 'command' ? action.command : action.type === 'other' ? tool_name : action.paths.join(', ');
-  return abridged(task.mask(summary), 300);
+  return abridged(task.mask(subjectsOf(ask.action, ask.tool_name).join(', ')), 300);
 }
 
 /** Truncates input that does not fit. `read_conversation` pages the full input by the prompt's id. */

@@ -12,7 +12,8 @@ import { abridged } from '../../text/bytes.ts';
 import { maskedJson } from '../../text/mask.ts';
 import { isPerson, type Caller } from '../caller.ts';
 import { logFailure } from '../log.ts';
-import type { Listable, Policy, Scope, Verdict } from '../policy/policy.ts';
+import type { Policy } from '../policy/policy.ts';
+import type { Listable, Scope, Verdict } from '../policy/scope.ts';
 import type { Workspaces } from '../workspaces.ts';
 import type { Events } from './events.ts';
 import type { LiveTask } from './live-task.ts';
@@ -152,10 +153,10 @@ export class Prompts {
     checkSameTask(task, request);
     while (prompt?.storing) await prompt.storing;
     if (prompt && this.open.has(prompt.id)) {
-      this.checkMayAnswer(caller, prompt);
+      this.checkMayAnswer(caller, prompt, request);
       const answer = answerFrom(prompt, request);
       if (request.always) this.allowAlways(caller, prompt, answer);
-      await this.close(prompt, answer, caller.kind === 'boss' ? 'boss' : 'user', { requestId: request.request_id });
+      await this.close(prompt, answer, caller.kind, { requestId: request.request_id });
       if (request.always) await this.allowAllListed(prompt);
       // Do not confirm an answer while a crash could still lose it.
       await database.settled();
@@ -166,11 +167,12 @@ export class Prompts {
     return { status: 'answered', invocation_id: task.id, prompt_id: decision.prompt_id };
   }
 
-  private checkMayAnswer({ kind }: Caller, prompt: PendingPrompt): void {
-    if (kind === 'script') {
+  private checkMayAnswer({ kind }: Caller, prompt: PendingPrompt, { decision }: Params<'answer'>): void {
+    // A denial widens nothing, so a script may deny for the tasks that a script started.
+    if (kind === 'script' && (decision !== 'deny' || prompt.task.record.spec.author !== 'script')) {
       throw new Refusal(
         'user_approval_required',
-        'Only the person answers a prompt from the shell, and this command has no terminal on its stdin.',
+        'This command has no terminal on its stdin, so it may only deny prompts, and only those of tasks that a script started.',
         {
           next: 'Run it in a terminal, or answer in the control room (`seatmux`).',
         },

@@ -5,7 +5,7 @@ import { narrowerOf } from '../../protocol/tiers.ts';
 import type { SlashCommand, Thread, TurnEnd } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
 import type { MaskedStream } from '../../text/masked-stream.ts';
-import type { Scope } from '../policy/policy.ts';
+import type { Scope } from '../policy/scope.ts';
 import type { SeatPlan } from '../seats/seat-plan.ts';
 import type { ProcessEvent } from '../seats/seat-process.ts';
 import type { Events } from './events.ts';

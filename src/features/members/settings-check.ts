@@ -3,7 +3,7 @@ import { parseProviderOptions } from '../../core/roster/provider-options.ts';
 import { troubleOf } from '../../protocol/refusal.ts';
 import type { Tier } from '../../protocol/task.ts';
 import { isWider } from '../../protocol/tiers.ts';
-import type { Settings } from '../../settings/schema.ts';
+import { defaultProjectSettings, type Settings } from '../../settings/schema.ts';
 
 /** Finds defaults and posts that pass the schema, but that their CLI would refuse. */
 export function optionFaults(settings: Settings): string[] {
@@ -32,17 +32,36 @@ export function wideningKey(before: Settings, after: Settings): string | undefin
   const wider = allMembers(after).find((member) =>
     isWider(widestTier(member), earlier.get(member.provider.id) ?? 'auto'),
   );
+  if (isWider(after.tier, before.tier)) return 'tier';
   if (wider) return `providers.${wider.provider.id}`;
-  for (const [path, { allow, worktree }] of Object.entries(after.projects)) {
-    const old = before.projects[path];
-    if (allow.some((command) => !old?.allow.includes(command))) return `projects.${path}.allow`;
-    if (worktree.setup !== undefined && worktree.setup !== old?.worktree.setup)
-      return `projects.${path}.worktree.setup`;
+  const general = widerGuard(before, after);
+  if (general) return general;
+  for (const path of new Set([...Object.keys(before.projects), ...Object.keys(after.projects)])) {
+    const old = before.projects[path] ?? defaultProjectSettings;
+    const project = after.projects[path] ?? defaultProjectSettings;
+    const { allow, worktree } = project;
+    const guard = adds(old.allow, allow) ? 'allow' : widerGuard(old, project);
+    if (guard) return `projects.${path}.${guard}`;
+    if (worktree.setup !== undefined && worktree.setup !== old.worktree.setup) return `projects.${path}.worktree.setup`;
   }
   for (const [name, { via }] of Object.entries(after.machines))
     if (JSON.stringify(via) !== JSON.stringify(before.machines[name]?.via)) return `machines.${name}.via`;
   const notifier = after.notify_command && JSON.stringify(after.notify_command);
   return notifier && notifier !== JSON.stringify(before.notify_command) ? 'notify_command' : undefined;
+}
+
+type Guards = Pick<Settings, 'rules' | 'sandbox'>;
+
+function widerGuard(before: Guards, after: Guards): string | undefined {
+  if (adds(before.rules.allow, after.rules.allow)) return 'rules.allow';
+  if (adds(after.rules.deny, before.rules.deny)) return 'rules.deny';
+  if (after.sandbox.unix_sockets && !before.sandbox.unix_sockets) return 'sandbox.unix_sockets';
+  const list = (['write', 'read', 'hosts'] as const).find((key) => adds(before.sandbox[key], after.sandbox[key]));
+  return list && `sandbox.${list}`;
+}
+
+function adds(before: string[], after: string[]): boolean {
+  return after.some((entry) => !before.includes(entry));
 }
 
 function widestTier({ provider, settings, tier }: Member): Tier {

@@ -16,6 +16,7 @@ export const prompts = {
   'asks to run, maybe outside its sandbox': '请求运行，可能在沙箱之外',
   'asks to edit': '请求修改',
   'asks to read': '请求读取',
+  'asks to connect to': '请求连接',
   'asks to use {tool}': '请求使用 {tool}',
   'would start with wider permissions': '将以更宽的权限启动',
   'would be checked, outside any sandbox, with': '将在沙箱之外用以下命令检查',

@@ -28,8 +28,10 @@ export const roster = {
   'It can keep only to: {tiers}.': '它只支持这些级别：{tiers}。',
   'Models: {models}. Tasks: {task}. Meetings: {meeting}.': '模型：{models}。任务：{task}。会议：{meeting}。',
   'Tier ask: edits and commands are asked for.': 'ask 级别：修改和命令都要先询问。',
-  'Tier auto: edits inside its folder go through, and commands are asked for.':
-    'auto 级别：其文件夹内的修改直接通过，命令要先询问。',
+  'Tier auto: edits and reading commands inside its folder go through. Other commands are asked for.':
+    'auto 级别：其文件夹内的修改和只读命令直接通过，其他命令要先询问。',
+  'Tier sandbox: edits and commands go through, in a sandbox. Leaving it is asked for.':
+    'sandbox 级别：修改和命令在沙箱内直接通过，离开沙箱要先询问。',
   'Tier full: nothing is asked.': 'full 级别：一概不询问。',
   'Cooling down until it is cleared: {cause}.': '冷却中，直到手动清除：{cause}。',
   'Cooling down until {time}: {cause}.': '冷却至 {time}：{cause}。',

@@ -20,7 +20,8 @@ const causes = {
 
 const tierMeanings = {
   ask: 'Tier ask: edits and commands are asked for.',
-  auto: 'Tier auto: edits inside its folder go through, and commands are asked for.',
+  auto: 'Tier auto: edits and reading commands inside its folder go through. Other commands are asked for.',
+  sandbox: 'Tier sandbox: edits and commands go through, in a sandbox. Leaving it is asked for.',
   full: 'Tier full: nothing is asked.',
 } as const;
 
