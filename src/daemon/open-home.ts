@@ -17,7 +17,7 @@ export async function openHome(home: Home, { command }: Install): Promise<Superv
   const machine = new LocalMachine({
     homeId: homeId(home),
     scratch: home.scratch,
-    sweepCommand: [...command, 'sweep'],
+    ownCommand: command,
   });
   await machine.sweep();
   mkdirSync(home.scratch, { recursive: true });

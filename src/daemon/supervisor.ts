@@ -68,12 +68,8 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const machines = new Machines(machine, () => settings.current());
   const workspaces = new Workspaces(database);
   const worktrees = new Worktrees(home, database, settings);
-  const policy = new Policy(
-    home,
-    settings,
-    (folder, machine) => worktrees.originOf(folder, machine),
-    new Confinement(),
-  );
+  const confinement = new Confinement(home, settings, worktrees);
+  const policy = new Policy(home, settings, (folder, machine) => worktrees.originOf(folder, machine), confinement);
   const cooldowns = new Cooldowns(database, Date.now);
   const roster = new Roster(machines, cooldowns);
   const pool = new SeatPool(() => settings.current());
@@ -85,7 +81,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const prompts = new Prompts(database, settings, workspaces, policy, tasks, events);
   const invocations = new Invocations(tasks, prompts, messages, takenOver);
   const forwards = new Forwards(workspaces, tasks, messages, (id, task) => forwardableEntry(database, id, task));
-  const turns = new Turns(settings, pool, messages, forwards, prompts, events);
+  const turns = new Turns(settings, confinement, pool, messages, forwards, prompts, events);
   const lifecycle = new Lifecycle(
     database,
     settings,

@@ -78,6 +78,13 @@ export class Repository {
     return this.run(['rev-parse', '--path-format=absolute', '--git-path', name]);
   }
 
+  /** Where the person's own git looks for hooks. Undefined outside git. */
+  async hooksFolder(): Promise<string | undefined> {
+    const argv = ['git', 'rev-parse', '--path-format=absolute', '--git-path', 'hooks'];
+    const { code, stdout } = await this.machine.run({ argv, cwd: this.folder, env: gitEnvironment(this.env) });
+    return code === 0 ? stdout.replace(/\n$/, '') : undefined;
+  }
+
   /** Files that are staged, edited or untracked. */
   async uncommitted(): Promise<string[]> {
     const lines = await this.names(['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all']);

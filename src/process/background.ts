@@ -56,8 +56,8 @@ done`,
 done`,
 };
 
-/** Claude Code's sandbox starts these beside every command. */
-const sandboxProxy = /^\S*socat TCP6?-LISTEN:\S+ UNIX-CONNECT:/;
+/** A sandbox starts these beside every command. */
+const sandboxProxy = /^seatmux-sandbox$|^\S*socat (TCP6?-LISTEN:\S+ UNIX-CONNECT:|UNIX-LISTEN:\S+ TCP:localhost:)/;
 /** A CLI's wrapper is longer, as it sets up a shell or a sandbox before the command. */
 const longestPlainLine = 200;
 
@@ -86,8 +86,8 @@ export async function backgroundAmong(pids: number[], machine: Machine, only?: S
   const detail = (pid: number, field: 0 | 1): string => details[2 * all.indexOf(pid) + field]?.trim() ?? '';
   const linesOf = ({ pid }: (typeof rows)[number]): string[] => {
     const line = detail(pid, 1);
-    if (sandboxProxy.test(line)) return [];
-    return line && line.length <= longestPlainLine ? [line] : childrenOf(pid).flatMap(linesOf);
+    const isPlain = line !== '' && line.length <= longestPlainLine && !sandboxProxy.test(line);
+    return isPlain ? [line] : childrenOf(pid).flatMap(linesOf);
   };
   return trees.map((tree) => {
     const [first, last] = [tree[0]!, tree.at(-1)!];

@@ -6,10 +6,11 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
 import { endTree, membersAmong } from './end-tree.ts';
-import type { Child, Command, Environment, Machine, RunResult, TerminalChild } from './machine.ts';
+import type { Child, Command, Environment, Machine, RunResult, Sandbox, TerminalChild } from './machine.ts';
 import { bossVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
 import { lineageOf } from './process-table.ts';
 import { spawnInTerminal, spawnWithSockets, type Local, type ProofFor } from './pty-child.ts';
+import { LocalSandbox } from './sandbox/local-sandbox.ts';
 import { seatMarkOf, stamped, stampFor, stampVariable, withOwnMarkers } from './shared-servers.ts';
 import { Sightings } from './sightings.ts';
 import { startWatchdog } from './watchdog.ts';
@@ -18,12 +19,13 @@ interface LocalMachineOptions {
   homeId: string;
   /** Where scratch folders are made. */
   scratch?: string;
-  /** The watchdog runs this, with the id of this run, the pids of its seats and its sightings appended. */
-  sweepCommand?: string[];
+  /** Runs seatmux itself, for the watchdog and the sandbox. */
+  ownCommand?: string[];
 }
 
 export class LocalMachine implements Machine {
   readonly isConnected = true;
+  readonly sandbox: Sandbox;
   private readonly runId = randomUUID();
   /** How each one's tree is marked, by its pid. */
   private readonly leaders = new Map<number, { variable: string; mark: string }>();
@@ -33,7 +35,9 @@ export class LocalMachine implements Machine {
   });
   private tellWatchdog?: (processes: (number | string)[]) => void;
 
-  constructor(private readonly options: LocalMachineOptions) {}
+  constructor(private readonly options: LocalMachineOptions) {
+    this.sandbox = new LocalSandbox(this, [...(options.ownCommand ?? ['seatmux']), 'confine']);
+  }
 
   get homeId(): string {
     return this.options.homeId;
@@ -183,9 +187,9 @@ export class LocalMachine implements Machine {
   }
 
   private guard(): void {
-    const { sweepCommand } = this.options;
-    if (!sweepCommand) return;
-    this.tellWatchdog ??= startWatchdog([...sweepCommand, this.runId]);
+    const { ownCommand } = this.options;
+    if (!ownCommand) return;
+    this.tellWatchdog ??= startWatchdog([...ownCommand, 'sweep', this.runId]);
     this.tellWatchdog([...this.leaders.keys(), ...this.sightings.all]);
   }
 

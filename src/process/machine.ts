@@ -1,5 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import type { Refusal } from '../protocol/refusal.ts';
+import type { Bounds } from './sandbox/bounds.ts';
 
 export type Environment = Record<string, string>;
 
@@ -65,6 +66,27 @@ export interface RunResult {
   stderr: string;
 }
 
+/** Decides for the commands of a sandbox shell, as each one starts or connects. */
+export interface Guard {
+  /** `outside` if the script was allowed to leave the sandbox. A rejection keeps the script from running. */
+  boundsFor(script: string): Promise<Bounds | 'outside'>;
+  mayConnect(host: string, port: number | undefined): Promise<boolean>;
+}
+
+export interface SandboxShell {
+  /** Takes the arguments of bash. */
+  path: string;
+  /** Ends the commands that still run. */
+  close(): Promise<void>;
+}
+
+export interface Sandbox {
+  /** Runs a command that does nothing, and refuses with what to install if that fails. */
+  check(env: Environment): Promise<void>;
+  /** `writable` is where its commands will be able to write. */
+  open(env: Environment, writable: string[], guard: Guard): Promise<SandboxShell>;
+}
+
 /**
  * Where seats run. Providers, git and the rules touch processes and folders only through this.
  * Without a link, another machine refuses: it never says that something is missing when it could not look.
@@ -73,6 +95,7 @@ export interface Machine {
   /** As the settings name it. This machine has no name. */
   readonly name?: string;
   readonly isConnected: boolean;
+  readonly sandbox: Sandbox;
   /** Opens its link, whose command gets `env`. With no attendant it stops at a question, and gives that. */
   connect(env: Environment, attendant?: Attendant): Promise<string | undefined>;
   /** The environment that a process there is given, when a caller with `env` asks for it. */

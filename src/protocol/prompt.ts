@@ -12,6 +12,13 @@ export type Question = z.infer<typeof questionSchema>;
 /** Where a command would start, for a CLI that has a sandbox. */
 export type Placement = 'inside' | 'outside' | 'unknown';
 
+/** With this as its first line, a command asks to run outside the sandbox. It is a comment, so any shell takes it. */
+export const leavingLine = '# outside the sandbox';
+
+export function leavesSandbox(command: string): boolean {
+  return command.trimStart().toLowerCase().startsWith(leavingLine);
+}
+
 /** What a permission would let a seat do, in the terms that the rules and the dialog share. */
 export type Action =
   /**

@@ -38,7 +38,9 @@ const providerSchema = section({
   env: variables.describe('Variables to add for its seats on this machine.'),
   tier: anyCase(tierSchema)
     .optional()
-    .describe('What its seats may do unasked. Default: the top-level `tier`, or `full` for a `terminal` program.'),
+    .describe(
+      'What its seats may do unasked. Default: the top-level `tier`, or else `auto`, or `full` for a `terminal` program.',
+    ),
   models: z
     .array(wordSchema)
     .min(1)
@@ -92,6 +94,9 @@ const machineSchema = section(
       .min(1)
       .describe('The command prefix that leads there, and carries stdin and stdout.'),
     max_running: cap.describe('How many tasks run there at once, and how many finished seats stay warm.'),
+    tier: anyCase(tierSchema)
+      .optional()
+      .describe('The tier of all its seats, in place of the tiers of their providers.'),
     timeout_seconds: z
       .number()
       .min(1)
@@ -116,7 +121,7 @@ export type MachineSettings = z.infer<typeof machineSchema>;
 const shapeSchema = section({
   $schema: z.string().optional(),
   max_running: cap.describe('How many tasks run at once on this machine, and how many finished seats stay warm.'),
-  tier: anyCase(tierSchema).default('auto').describe('What seats may do unasked, unless their provider has a tier.'),
+  tier: anyCase(tierSchema).optional().describe('The tier of every provider that has none of its own.'),
   rules: rulesSchema,
   sandbox: sandboxSchema,
   approvals: anyCase(z.enum(['either', 'user']))

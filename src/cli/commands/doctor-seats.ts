@@ -28,7 +28,7 @@ export interface MachineCheck {
 
 /** The CLIs, seat channel and git of this machine, and then those of each that the settings name. */
 export async function checkMachines({ env, install }: Context, settings: Settings): Promise<MachineCheck[]> {
-  const local = new LocalMachine({ homeId: newId(), sweepCommand: [...install.command, 'sweep'] });
+  const local = new LocalMachine({ homeId: newId(), ownCommand: install.command });
   const machines = new Machines(local, () => settings);
   const caller = { kind: 'user', nested: false, env: { ...env } as Environment } as const;
   const roster = new Roster(machines, { binding: () => undefined });

@@ -33,6 +33,24 @@ export function hasGuardedName(path: string): boolean {
   );
 }
 
+/** Every path in `folder` that would have a guarded name. */
+export function guardedIn(folder: string): string[] {
+  return names.map((name) => join(folder, name));
+}
+
+/**
+ * A command in the sandbox cannot make these in its folder, because a CLI that runs there would load them. Each needs a
+ * placeholder, so a name that `ls` and `*` would show is kept only from the seats of its own CLI.
+ */
+export function reservedNames(providerId: string | undefined): string[] {
+  return builtInProviders
+    .filter(({ abilities }) => abilities.tiers.includes('sandbox'))
+    .flatMap(({ id, settingsPaths: { folders = [], files = [] } = {} }) =>
+      [...folders, ...files].filter((name) => name.startsWith('.') || id === providerId),
+    )
+    .concat('.agents');
+}
+
 const printCheckouts = `for top; do if [ -f "$top/.git" ] || [ -e "$top/.git/HEAD" ]; then printf '%s\\0' "$top"; fi; done`;
 /** Prints each link with its target, which need not exist yet. */
 const printLinks = `for path; do for link in "$path" "$path"/*; do
@@ -59,7 +77,7 @@ export async function guardedPlaces(
   const { HOME: home = '/' } = env;
   const moved = Object.entries(env).flatMap(([name, path]) => (movedBy.includes(name) && isAbsolute(path) ? path : []));
   const places = [...moved, ...inHome.map((name) => join(home, name)), ...ofGit.flat()];
-  const usual = [home, ...tops].flatMap((folder) => names.map((name) => join(folder, name)));
+  const usual = [home, ...tops].flatMap(guardedIn);
   const links = await list(printLinks, [...places, ...usual]);
   if (!links) return undefined;
   const targets = links.flatMap((target, at) => {

@@ -13,7 +13,7 @@ export class Policy {
     private readonly home: string,
     private readonly settings: SettingsFile,
     private readonly originOf: OriginOf,
-    private readonly confinement: Confinement,
+    readonly confinement: Confinement,
   ) {}
 
   async decide(scope: Scope, use: Use): Promise<Verdict> {

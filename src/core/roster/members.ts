@@ -28,7 +28,7 @@ function settingsOn(machine: string | undefined, all: Settings, id: string): Pro
   const far = machineSettings(all, machine);
   if (!far) return own;
   const { command = own.command, env = {} } = far.providers[id] ?? {};
-  return { ...own, command, env };
+  return { ...own, command, env, tier: far.tier ?? own.tier };
 }
 
 export function memberNamed(all: Settings, name: string, machine?: string): Member {
@@ -46,6 +46,6 @@ export function memberNamed(all: Settings, name: string, machine?: string): Memb
     });
   }
   // A terminal program cannot ask for permission, so its default tier is `full`.
-  const tier = settings.tier ?? (settings.protocol === 'terminal' ? 'full' : all.tier);
+  const tier = settings.tier ?? all.tier ?? (settings.protocol === 'terminal' ? 'full' : 'auto');
   return { provider, settings, command: settings.command ?? provider.command, tier };
 }

@@ -157,6 +157,7 @@ export class Roster {
         },
       );
     }
+    if (terms.launchTier === 'sandbox') await machine.sandbox.check(env);
     const tempFolders = isProvisional ? [] : await tempFoldersOn(machine, env);
     const gap =
       access === 'read' && !isProvisional

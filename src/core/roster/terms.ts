@@ -93,7 +93,8 @@ function checkModel({ provider, settings }: Member, model: string): string {
 /** Never falls back to a wider tier, unless read access or a permission option overrides the tier anyway. */
 function launchTierOf({ provider }: Member, tier: Tier, isOutranked: boolean): Tier {
   const { tiers } = provider.abilities;
-  const nearest = nearestNarrower(tier, tiers) ?? (isOutranked && provider.abilities.prompts ? tiers[0] : undefined);
+  const mayBeWider = isOutranked && provider.abilities.prompts && tier !== 'sandbox';
+  const nearest = nearestNarrower(tier, tiers) ?? (mayBeWider ? tiers[0] : undefined);
   if (nearest) return nearest;
   throw new Refusal(
     'tier_unsupported',

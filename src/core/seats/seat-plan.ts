@@ -1,9 +1,10 @@
 import { isAbsolute } from 'node:path';
-import type { Command, Environment, Machine } from '../../process/machine.ts';
+import type { Command, Environment, Guard, Machine } from '../../process/machine.ts';
 import { layered } from '../../process/program-environment.ts';
+import type { Bounds } from '../../process/sandbox/bounds.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Tier } from '../../protocol/task.ts';
-import type { Provider, SeatRequest } from '../../providers/provider.ts';
+import type { Provider, SeatRequest, SeatSandbox } from '../../providers/provider.ts';
 import type { Choice } from '../roster/roster.ts';
 import { comparableEnvironment } from '../roster/seat-environment.ts';
 
@@ -11,7 +12,9 @@ import { comparableEnvironment } from '../roster/seat-environment.ts';
 export interface SeatPlan {
   provider: Provider;
   machine: Machine;
-  request: Omit<SeatRequest, 'filesFolder'>;
+  request: Omit<SeatRequest, 'filesFolder' | 'sandbox'>;
+  /** In the tier `sandbox`: its bounds as they are now, and who decides for its commands. */
+  sandbox?: { bounds: Bounds; guard: Guard };
   /** The tier that answers prompts. It is `ask` under a permission option, so the CLI's prompts are relayed. */
   answersAs: Tier;
   /** The CLI writes nothing until a prompt is answered. */
@@ -19,8 +22,8 @@ export interface SeatPlan {
   executable: string;
   env: Environment;
   needsFiles: boolean;
-  commandIn(filesFolder: string): { command: Command; files: Record<string, string> };
-  /** A warm process serves a follow-up only when this is the same. */
+  commandIn(filesFolder: string, sandbox?: SeatSandbox): { command: Command; files: Record<string, string> };
+  /** A warm process serves a follow-up only when this and the bounds of its sandbox are the same. */
   fingerprint: string;
 }
 
@@ -49,8 +52,8 @@ export function planSeat(
     options,
     tempFolders,
   };
-  const commandIn: SeatPlan['commandIn'] = (filesFolder) => {
-    const launch = provider.launch({ ...request, filesFolder, inherited: layered(env, settings.env) });
+  const commandIn: SeatPlan['commandIn'] = (filesFolder, sandbox) => {
+    const launch = provider.launch({ ...request, filesFolder, sandbox, inherited: layered(env, settings.env) });
     const argv = [executable, ...firstArgs, ...launch.args];
     const without = Object.keys(launch.env).filter((name) => launch.env[name] === undefined);
     return {
@@ -68,7 +71,7 @@ export function planSeat(
     asksFirst: provider.abilities.asksBeforeWriting && tier !== 'full' && !optionsTier,
     executable,
     env,
-    needsFiles: !provider.connect || Object.keys(files).length > 0,
+    needsFiles: !provider.connect || tier === 'sandbox' || Object.keys(files).length > 0,
     commandIn,
     fingerprint: JSON.stringify([executable, firstArgs, comparableEnvironment(env), { ...request, resume: undefined }]),
   };

@@ -19,6 +19,7 @@ export class SeatPool {
     const seat = this.take(seatId);
     if (seat && (await seat.canServe(plan))) {
       seat.listener = listener;
+      seat.guard = plan.sandbox?.guard;
       if (seat.session) listener({ type: 'session', ...seat.session });
       return seat;
     }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { backgroundAmong } from '../../process/background.ts';
 import { describeExit } from '../../process/exit.ts';
-import type { Command, Machine, TerminalChild } from '../../process/machine.ts';
+import type { Command, Guard, Machine, SandboxShell, TerminalChild } from '../../process/machine.ts';
 import type { Refusal } from '../../protocol/refusal.ts';
 import type { SeatEvent, Thread } from '../../providers/provider.ts';
 import { briefPlaceholder } from '../../providers/terminal-program.ts';
@@ -32,6 +32,8 @@ export type ProcessEvent =
 export class SeatProcess {
   /** Sends events to the current task. Unset between tasks. */
   listener?: (event: ProcessEvent) => void;
+  /** Decides for its commands in the sandbox. It is that of the current task, or of the last. */
+  guard?: Guard;
   /** Set once the CLI has opened its thread. */
   session?: { sessionId: string; model?: string };
   thread!: Thread;
@@ -50,20 +52,31 @@ export class SeatProcess {
 
   static async start(seatId: string, plan: SeatPlan, listener: (event: ProcessEvent) => void): Promise<SeatProcess> {
     const { machine } = plan;
-    const seat = new SeatProcess(plan.fingerprint, machine, folderIdOf(plan));
+    const seat = new SeatProcess(fingerprintOf(plan), machine, folderIdOf(plan));
     seat.listener = listener;
+    seat.guard = plan.sandbox?.guard;
     if (plan.request.resume !== undefined) await machine.endLeftovers(seatId);
     const filesFolder = plan.needsFiles ? await machine.makeScratch() : machine.tempFolder(plan.env);
-    const removeFiles = async (): Promise<void> => void (plan.needsFiles && (await machine.removeScratch(filesFolder)));
+    let shell: SandboxShell | undefined;
+    const removeFiles = async (): Promise<void> =>
+      void (await Promise.all([plan.needsFiles && machine.removeScratch(filesFolder), shell?.close()]));
     try {
-      const { command, files } = plan.commandIn(filesFolder);
+      const bounds = plan.sandbox?.bounds;
+      shell =
+        bounds &&
+        (await machine.sandbox.open(plan.env, bounds.writable, {
+          boundsFor: (script) => seat.guard!.boundsFor(script),
+          mayConnect: (host, port) => seat.guard!.mayConnect(host, port),
+        }));
+      const sandbox = bounds && shell && { shell: shell.path, bounds };
+      const { command, files } = plan.commandIn(filesFolder, sandbox);
       for (const [name, text] of Object.entries(files)) await machine.writeFile(join(filesFolder, name), text);
       const { provider, request } = plan;
       if (provider.connect) {
         const child = await machine.spawn(command, seatId, (text) => seat.hear({ type: 'terminal', text }));
         seat.child = child;
         seat.background = new Background(async () => backgroundAmong(await child.tree(), machine));
-        seat.thread = provider.connect(child, { ...request, filesFolder }, (event) => seat.hear(event));
+        seat.thread = provider.connect(child, { ...request, filesFolder, sandbox }, (event) => seat.hear(event));
       } else {
         seat.child = seat.thread = seat.terminalThread(machine, seatId, command, join(filesFolder, 'brief.md'));
       }
@@ -86,7 +99,7 @@ export class SeatProcess {
 
   /** Also compares folder ids: a process stays in its old folder when a new folder takes the same path. */
   async canServe(plan: SeatPlan): Promise<boolean> {
-    if (plan.fingerprint !== this.fingerprint || plan.machine !== this.machine) return false;
+    if (fingerprintOf(plan) !== this.fingerprint || plan.machine !== this.machine) return false;
     return (await folderIdOf(plan)) === (await this.folderId) && this.child.isAlive();
   }
 
@@ -120,6 +133,10 @@ export class SeatProcess {
     else if (event.type === 'prompt')
       this.thread.answer(event.key, { decision: 'deny', reason: 'The task has ended.' });
   }
+}
+
+function fingerprintOf({ fingerprint, sandbox }: SeatPlan): string {
+  return JSON.stringify([fingerprint, sandbox?.bounds]);
 }
 
 function folderIdOf({ machine, request }: SeatPlan): Promise<string | undefined> {

@@ -1,5 +1,5 @@
 import { newId } from '../../protocol/ids.ts';
-import type { Access } from '../../protocol/task.ts';
+import type { Access, Tier } from '../../protocol/task.ts';
 import type { SlashCommand } from '../../providers/provider.ts';
 import { preambles, type Language } from '../../text/preamble.ts';
 
@@ -35,12 +35,19 @@ export function newFence(name: string): Fence {
 }
 
 /** What a seat is really sent: the preamble, what was forwarded, then the brief as it was written. */
-export function composeBrief(brief: string, access: Access, forwarded: Forwarded[], language: Language): string {
+export function composeBrief(
+  brief: string,
+  { access, tier }: { access: Access; tier: Tier },
+  forwarded: Forwarded[],
+  language: Language,
+): string {
   const preamble = preambles[language];
   const fence = newFence('forwarded');
   return [
     preamble.opening,
     ...(access === 'read' ? [preamble.readOnly] : []),
+    ...(tier === 'sandbox' ? [preamble.sandbox] : []),
+    ...(tier === 'sandbox' && access === 'write' ? [preamble.leaving] : []),
     preamble.closing,
     ...(forwarded.length > 0 ? [preamble.forwarded(fence.tag)] : []),
     ...forwarded.map(({ messageId, author, text }) => fence.around(text, { author, message_id: messageId })),

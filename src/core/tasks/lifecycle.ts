@@ -36,6 +36,7 @@ import type { Prompts } from './prompts.ts';
 import { fieldsOfChoice, rosterRequestOf } from './roster-fields.ts';
 import type { Scheduler } from './scheduler.ts';
 import { runShellStep } from './shell-step.ts';
+import { TaskSandbox } from './task-sandbox.ts';
 import type { Tasks } from './tasks.ts';
 import type { Turns } from './turns.ts';
 import type { WorkFolders } from './work-folders.ts';
@@ -133,7 +134,7 @@ export class Lifecycle {
 
     if (spec.check !== undefined) {
       await task.commitAnswer({ stage: 'check' });
-      await this.check(task, spec.check, choice.env);
+      await this.check(task, spec.check, choice);
     }
     return { status: 'succeeded' };
   }
@@ -242,7 +243,7 @@ export class Lifecycle {
   }
 
   /** A failed check leaves the status as `succeeded`. Only the outcome shows the failure. */
-  private async check(task: LiveTask, command: string, env: Environment): Promise<void> {
+  private async check(task: LiveTask, command: string, choice: Choice): Promise<void> {
     // The tier or the project's list may have been narrowed since the task began.
     await this.askAboutCheck(task);
     if (task.checkConsent && !task.record.granted?.includes('check')) {
@@ -254,7 +255,12 @@ export class Lifecycle {
     }
     // The link may have closed while the person was away.
     await connectFor(task);
-    const result = await runShellStep(task, { name: 'check', command, cwd: task.record.cwd, env });
+    const { cwd, access, tier } = task.record;
+    const { env, tempFolders } = choice;
+    const scopeNow = (): Scope => ({ tier: this.tierNow(task), access, cwd, env, tempFolders, machine: task.machine });
+    const isSandboxed = [tier, this.tierNow(task)].includes('sandbox');
+    const sandbox = isSandboxed ? new TaskSandbox(task, scopeNow, this.policy.confinement, this.prompts) : undefined;
+    const result = await runShellStep(task, { name: 'check', command, cwd, env, sandbox });
     if (result.exit_code !== 0) task.addWarnings([`The check failed with exit code ${result.exit_code}.`]);
     task.set({ check: { command: task.mask(command), ...result } });
   }

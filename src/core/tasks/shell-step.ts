@@ -4,6 +4,7 @@ import { newId } from '../../protocol/ids.ts';
 import { longestSecret } from '../../text/masked-stream.ts';
 import { safeText } from '../../text/safe-text.ts';
 import type { LiveTask } from './live-task.ts';
+import type { TaskSandbox } from './task-sandbox.ts';
 
 const keptLength = 16_000;
 
@@ -12,18 +13,26 @@ export interface ShellStep {
   command: string;
   cwd: string;
   env: Environment;
+  sandbox?: TaskSandbox;
+}
+
+interface Result {
+  exit_code: number;
+  output: string;
 }
 
 /** Runs a task's check or setup command in its pane. Stopping the task ends the process tree and throws. */
-export async function runShellStep(
-  task: LiveTask,
-  { name, command, cwd, env }: ShellStep,
-): Promise<{ exit_code: number; output: string }> {
+export function runShellStep(task: LiveTask, step: ShellStep): Promise<Result> {
+  const run = (line: string): Promise<Result> => runLine(task, step, line);
+  return step.sandbox ? step.sandbox.around(step.command, step.env, run) : run(step.command);
+}
+
+async function runLine(task: LiveTask, { name, command, cwd, env }: ShellStep, line: string): Promise<Result> {
   const id = newId();
   let tail = '';
   task.doing('tool', name);
   task.note({ type: 'tool_started', id, name, summary: task.mask(command) });
-  const argv = shellCommand(name, command);
+  const argv = shellCommand(name, line);
   const terminal = task.openTerminal();
   const child = await task.machine.spawn({ argv, cwd, env }, id, (text) => terminal.write(text));
   task.pty = child;

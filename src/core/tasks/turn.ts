@@ -1,5 +1,5 @@
 import { limits } from '../../protocol/limits.ts';
-import type { Answer } from '../../protocol/prompt.ts';
+import type { Answer, Ask } from '../../protocol/prompt.ts';
 import type { Tier, Usage } from '../../protocol/task.ts';
 import { narrowerOf } from '../../protocol/tiers.ts';
 import type { SlashCommand, Thread, TurnEnd } from '../../providers/provider.ts';
@@ -11,6 +11,7 @@ import type { ProcessEvent } from '../seats/seat-process.ts';
 import type { Events } from './events.ts';
 import type { LiveTask } from './live-task.ts';
 import type { Prompts } from './prompts.ts';
+import type { TaskSandbox } from './task-sandbox.ts';
 
 const interruptMs = 1500;
 const signsOfWork = new Set<ProcessEvent['type']>(['taken', 'text', 'thinking', 'tool_started', 'prompt']);
@@ -38,6 +39,7 @@ export class Turn {
     private readonly tierNow: () => Tier,
     private readonly prompts: Prompts,
     private readonly events: Events,
+    private readonly sandbox?: TaskSandbox,
   ) {
     this.end = new Promise((resolve) => (this.resolve = resolve));
     this.usageBefore = task.record.usage;
@@ -67,6 +69,7 @@ export class Turn {
     if (this.isOver) return;
     this.isOver = true;
     this.terminal.end();
+    this.sandbox?.dropWaiting();
     this.prompts.closeAllOf(this.task, 'seat');
     this.resolve(this.task.stop ? { status: 'cancelled' } : end);
   }
@@ -107,9 +110,7 @@ export class Turn {
           const message = `The CLI asked more than ${limits.openPrompts} things at once, without waiting for an answer.`;
           return this.finish({ status: 'failed', code: 'output_limit_exceeded', message });
         }
-        return this.prompts.raise(task, this.scopeNow(), event.key, event.ask, (answer) =>
-          this.answer(event.key, answer),
-        );
+        return this.raise(event.key, event.ask);
       case 'prompt_withdrawn':
         return this.prompts.withdraw(task, event.key);
       case 'warning':
@@ -149,7 +150,13 @@ export class Turn {
     if (owner && !took_brief) this.task.saveSoon({ took_brief: true });
   }
 
-  private scopeNow(): Scope {
+  private raise(key: string, ask: Ask): void {
+    const respond = (answer: Answer): void => this.answer(key, answer);
+    if (this.sandbox) this.sandbox.raise(key, ask, respond);
+    else this.prompts.raise(this.task, this.scopeNow(), key, ask, respond);
+  }
+
+  scopeNow(): Scope {
     const { request, answersAs, env, machine } = this.plan;
     return { ...request, tier: narrowerOf(answersAs, this.tierNow()), env, machine };
   }

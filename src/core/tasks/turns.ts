@@ -3,6 +3,7 @@ import type { Tier } from '../../protocol/task.ts';
 import type { TurnEnd } from '../../providers/provider.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { logFailure } from '../log.ts';
+import type { Confinement } from '../policy/confinement.ts';
 import type { Choice } from '../roster/roster.ts';
 import { planSeat, type SeatPlan } from '../seats/seat-plan.ts';
 import type { SeatPool } from '../seats/seat-pool.ts';
@@ -13,6 +14,7 @@ import type { Forwards } from './forwards.ts';
 import type { LiveTask } from './live-task.ts';
 import { briefId, type Messages } from './messages.ts';
 import type { Prompts } from './prompts.ts';
+import { TaskSandbox } from './task-sandbox.ts';
 import { Turn } from './turn.ts';
 
 interface Result {
@@ -27,6 +29,7 @@ interface Result {
 export class Turns {
   constructor(
     private readonly settings: SettingsFile,
+    private readonly confinement: Confinement,
     private readonly pool: SeatPool,
     private readonly messages: Messages,
     private readonly forwards: Forwards,
@@ -39,7 +42,9 @@ export class Turns {
     const { pool, prompts, events } = this;
     const { seat_id, cwd, spec } = task.record;
     const plan = planSeat(choice, cwd, spec.session_id);
-    let turn = new Turn(task, plan, tierNow, prompts, events);
+    const isSandboxed = plan.request.tier === 'sandbox';
+    const sandbox = isSandboxed ? new TaskSandbox(task, () => turn.scopeNow(), this.confinement, prompts) : undefined;
+    let turn: Turn = new Turn(task, plan, tierNow, prompts, events, sandbox);
     let launchError: unknown;
     const failToLaunch = (error: unknown): undefined => {
       launchError = error;
@@ -47,9 +52,14 @@ export class Turns {
       turn.finish({ status: 'failed', code: 'launch_error', message });
     };
     const open = async (how: SeatPlan): Promise<SeatProcess | undefined> => {
-      const opened = await pool.open(seat_id, how, (event) => turn.hear(event)).catch(failToLaunch);
-      task.pty = opened?.child;
-      return opened;
+      try {
+        const confined = sandbox && { bounds: await sandbox.bounds(), guard: sandbox };
+        const opened = await pool.open(seat_id, { ...how, sandbox: confined }, (event) => turn.hear(event));
+        task.pty = opened.child;
+        return opened;
+      } catch (error) {
+        return failToLaunch(error);
+      }
     };
 
     task.doing('starting');
@@ -73,7 +83,7 @@ export class Turns {
       const isUnfit = turn.wasAbandoned || !seat.child.isAlive();
       if (isUnfit) await pool.close(seat_id, seat);
       const next = isUnfit ? planSeat(choice, cwd, task.record.session_id ?? spec.session_id) : plan;
-      turn = new Turn(task, next, tierNow, prompts, events);
+      turn = new Turn(task, next, tierNow, prompts, events, sandbox);
       turn.releaseAnswers();
       if (isUnfit) seat = await open(next);
       // The thread may have opened between the two turns, when neither was listening.
@@ -83,6 +93,7 @@ export class Turns {
     }
     task.steering.isClosed = true;
     task.pty = undefined;
+    sandbox?.close();
 
     if (seat && end.status === 'succeeded') {
       const isKept = pool.keepWarm(seat_id, seat);
@@ -99,10 +110,10 @@ export class Turns {
   }
 
   private async briefOf(task: LiveTask): Promise<Brief> {
-    const { id, access, spec } = task.record;
+    const { id, spec } = task.record;
     const forwarded = await Promise.all((spec.forward ?? []).map((messageId) => this.forwards.read(messageId)));
     const { output: written } = await this.messages.page(briefId(id));
-    const text = composeBrief(written, access, forwarded, this.settings.current().language);
+    const text = composeBrief(written, task.record, forwarded, this.settings.current().language);
     const command = slashCommandIn(written);
     if (!command || forwarded.length === 0) return { text, command };
     // A command may hand its arguments to a shell, so another seat's words must not become part of one.

@@ -34,7 +34,7 @@ interface Parts {
 
 /** Starts a CLI as a task would, in an empty folder, and stops after its handshake. It spends no tokens. */
 export async function examine(member: Member, { roster, machine, caller, settings }: Parts): Promise<Examination> {
-  const { id: provider, advice } = member.provider;
+  const { id: provider, advice, abilities } = member.provider;
   if (!member.settings.enabled) return { provider, state: 'disabled' };
   const { executable: path, env } = await roster.locate(member, caller, machine);
   if (!path) return { provider, state: 'missing', mend: advice.install };
@@ -42,7 +42,10 @@ export async function examine(member: Member, { roster, machine, caller, setting
   const folder = await machine.makeScratch();
   let version: string | undefined;
   try {
-    const request = { mode: 'task', provider, machine: machine.name, options: {} } as const;
+    // The sandbox is tried by itself, and a handshake runs no command.
+    const isSandboxed = member.tier === 'sandbox' && !machine.name && abilities.tiers.includes('sandbox');
+    const tier = isSandboxed ? 'auto' : undefined;
+    const request = { mode: 'task', provider, machine: machine.name, tier, options: {} } as const;
     const plan = planSeat(await roster.choose(request, caller, settings), folder, undefined);
     if (member.settings.protocol === 'terminal') return { provider, state: 'untried', path };
     version = await versionOf(machine, member, { path, cwd: folder, env });

@@ -28,11 +28,8 @@ export function optionFaults(settings: Settings): string[] {
 /** The key by which `after` lets seats or bosses do more unasked than `before`, if there is one. */
 export function wideningKey(before: Settings, after: Settings): string | undefined {
   if (before.approvals === 'user' && after.approvals !== 'user') return 'approvals';
-  const earlier = new Map(allMembers(before).map((member) => [member.provider.id, widestTier(member)]));
-  const wider = allMembers(after).find((member) =>
-    isWider(widestTier(member), earlier.get(member.provider.id) ?? 'auto'),
-  );
-  if (isWider(after.tier, before.tier)) return 'tier';
+  const wider = widerMember(before, after);
+  if (isWider(after.tier ?? 'auto', before.tier ?? 'auto')) return 'tier';
   if (wider) return `providers.${wider.provider.id}`;
   const general = widerGuard(before, after);
   if (general) return general;
@@ -44,10 +41,19 @@ export function wideningKey(before: Settings, after: Settings): string | undefin
     if (guard) return `projects.${path}.${guard}`;
     if (worktree.setup !== undefined && worktree.setup !== old.worktree.setup) return `projects.${path}.worktree.setup`;
   }
-  for (const [name, { via }] of Object.entries(after.machines))
+  for (const [name, { via }] of Object.entries(after.machines)) {
     if (JSON.stringify(via) !== JSON.stringify(before.machines[name]?.via)) return `machines.${name}.via`;
+    if (widerMember(before, after, name)) return `machines.${name}.tier`;
+  }
   const notifier = after.notify_command && JSON.stringify(after.notify_command);
   return notifier && notifier !== JSON.stringify(before.notify_command) ? 'notify_command' : undefined;
+}
+
+function widerMember(before: Settings, after: Settings, machine?: string): Member | undefined {
+  const earlier = new Map(allMembers(before, machine).map((member) => [member.provider.id, widestTier(member)]));
+  return allMembers(after, machine).find((member) =>
+    isWider(widestTier(member), earlier.get(member.provider.id) ?? 'auto'),
+  );
 }
 
 type Guards = Pick<Settings, 'rules' | 'sandbox'>;

@@ -2,7 +2,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { shellWord } from '../../text/shell-word.ts';
-import type { Attendant, Child, Command, Environment, Machine, RunResult } from '../machine.ts';
+import type { Attendant, Child, Command, Environment, Machine, RunResult, Sandbox } from '../machine.ts';
 import { unreachable } from './link-errors.ts';
 import { Link, type FarSide, type LinkOptions } from './link.ts';
 import { sessionsOnLink } from './prefix.ts';
@@ -17,6 +17,7 @@ interface Options extends LinkOptions {
 /** A machine behind a command prefix that carries stdin and stdout. It needs nothing there but a POSIX shell. */
 export class RemoteMachine implements Machine {
   readonly name: string;
+  readonly sandbox: Sandbox = { check: () => this.noSandbox(), open: () => this.noSandbox() };
   /** The first runs the short commands. Another opens only when those before it carry all the sessions that they can. */
   private links: Link[] = [];
 
@@ -69,6 +70,12 @@ export class RemoteMachine implements Machine {
 
   spawnBoss(): Promise<never> {
     return this.spawnInTerminal();
+  }
+
+  private noSandbox(): Promise<never> {
+    const message = `The sandbox runs only on this machine, and the task is for ${this.name}.`;
+    const next = `The person can set machines.${this.name}.tier to \`auto\`, which asks before commands.`;
+    return Promise.reject(new Refusal('sandbox_unavailable', message, { next }));
   }
 
   async endLeftovers(seatId: string): Promise<void> {

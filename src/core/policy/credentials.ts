@@ -1,0 +1,37 @@
+import { join } from 'node:path';
+import type { Environment } from '../../process/machine.ts';
+
+const inHome = [
+  ...['.ssh', '.gnupg', '.netrc', '.git-credentials', '.config/git/credentials', '.password-store', '.pgpass'],
+  ...['.aws', '.azure', '.kube', '.config/gcloud', '.docker/config.json', '.terraform.d/credentials.tfrc.json'],
+  ...['.config/gh', '.config/glab-cli', '.config/op', '.vault-token', '.local/share/keyrings', 'Library/Keychains'],
+  ...['.npmrc', '.pypirc', '.cargo/credentials.toml', '.cargo/credentials', '.gem/credentials'],
+  ...['.claude.json', '.gemini/oauth_creds.json', '.local/share/opencode/auth.json', '.local/share/CodeBuddyExtension'],
+];
+
+/** The sign-ins and keys of agent CLIs. The rest of their folders holds skills, which commands have to read. */
+const ofClis = [
+  { folder: '.claude', movedBy: 'CLAUDE_CONFIG_DIR', names: ['.credentials.json', '.claude.json', 'settings.json'] },
+  { folder: '.codex', movedBy: 'CODEX_HOME', names: ['auth.json', '.credentials.json', 'config.toml'] },
+  { folder: '.grok', movedBy: 'GROK_HOME', names: ['auth.json', 'config.toml'] },
+  { folder: '.pi/agent', movedBy: 'PI_CODING_AGENT_DIR', names: ['auth.json', 'models.json'] },
+  { folder: '.codebuddy', movedBy: 'CODEBUDDY_CONFIG_DIR', names: ['settings.json', 'models.json'] },
+];
+
+/** Where a person with this environment keeps credentials. The tier `sandbox` hides these. */
+export function credentialPaths(env: Environment): string[] {
+  const { HOME: home = '/' } = env;
+  const moved = [
+    env.GNUPGHOME,
+    env.GH_CONFIG_DIR,
+    env.AWS_SHARED_CREDENTIALS_FILE,
+    ...(env.KUBECONFIG?.split(':') ?? []),
+  ];
+  return [
+    ...inHome.map((name) => join(home, name)),
+    ...ofClis.flatMap(({ folder, movedBy, names }) =>
+      names.map((name) => join(env[movedBy] || join(home, folder), name)),
+    ),
+    ...moved,
+  ].filter((path): path is string => path?.startsWith('/') === true);
+}

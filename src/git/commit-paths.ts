@@ -1,0 +1,61 @@
+// Which of git's own files a commit has to write, and which of those must stay as they are.
+import { dirname, join } from 'node:path';
+import type { Repository } from './repository.ts';
+
+export interface CommitPaths {
+  top: string;
+  /** The checkout's own git folder, and the one that all worktrees of the repository share. */
+  folders: string[];
+  writable: string[];
+  /** Through these a command could make git run a program later, or move a branch that is not its own. */
+  kept: string[];
+}
+
+/** Prints the git folder of each submodule, at any depth. */
+const printSubmodules = `visit() { for each in "$1"/* "$1"/.[!.]*; do
+  if [ -f "$each/HEAD" ]; then printf '%s\\0' "$each"; (visit "$each/modules"); elif [ -d "$each" ]; then (visit "$each"); fi
+done; }
+visit "$0/modules"`;
+/** In a git folder, these name settings and hooks, or the other folders that hold some. */
+const controls = ['config', 'config.worktree', 'commondir', 'hooks'];
+
+/** All paths are real. Undefined outside git. `baseBranch` is kept, as is each branch that another checkout is on. */
+export async function commitPathsOf(checkout: Repository, baseBranch?: string): Promise<CommitPaths | undefined> {
+  const { machine, env } = checkout;
+  const [folders, list] = await Promise.all([
+    checkout.ask(['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-dir', '--git-common-dir']),
+    checkout.ask(['worktree', 'list', '--porcelain']),
+  ]);
+  const [top, own, shared, ...more] = folders?.split('\n') ?? [];
+  if (!top || !own || !shared || more.length > 0 || list === undefined) return undefined;
+  const worktrees = list.split('\n\n').map((entry) => ({
+    path: /^worktree (.*)$/m.exec(entry)?.[1],
+    branch: /^branch (.*)$/m.exec(entry)?.[1],
+  }));
+
+  // A command can write a `.git` that points at any repository, so the repository has to point back.
+  const isLinked = own !== shared;
+  const isOwn = isLinked
+    ? dirname(own) === join(shared, 'worktrees') && worktrees.some(({ path }) => path === top)
+    : own === join(top, '.git') || (await checkout.at(own).top()) === top;
+  if (!isOwn) return undefined;
+
+  const { stdout } = await machine.run({ argv: ['/bin/sh', '-c', printSubmodules, own], cwd: '/', env });
+  const submodules = stdout.split('\0').slice(0, -1);
+  const pointers = await Promise.all(submodules.map((folder) => checkout.at(folder).top()));
+  const others = worktrees.filter(({ path }, index) => (isLinked ? path !== top : index > 0));
+  const branches = [baseBranch && `refs/heads/${baseBranch}`, ...others.map(({ branch }) => branch)];
+  return {
+    top,
+    folders: [own, shared],
+    writable: isLinked ? [own, ...['objects', 'refs/heads', 'logs', 'lfs'].map((name) => join(shared, name))] : [own],
+    kept: [
+      ...(isLinked ? ['commondir', 'gitdir', 'config.worktree'] : [...controls, 'worktrees']).map((name) =>
+        join(own, name),
+      ),
+      ...submodules.flatMap((folder) => controls.map((name) => join(folder, name))),
+      ...pointers.flatMap((folder) => (folder ? join(folder, '.git') : [])),
+      ...branches.flatMap((branch) => (branch ? join(shared, branch) : [])),
+    ],
+  };
+}

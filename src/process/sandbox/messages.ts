@@ -1,0 +1,28 @@
+// What the supervisor and the runner of one command say to each other, as lines of JSON.
+import type { Bounds } from './bounds.ts';
+
+/** The runner's first argument. */
+export interface Setup {
+  socket: string;
+  /** The executable that started the runner. */
+  shell: string;
+  /** For the sockets of the proxy. A command can read it, and not write it. */
+  proxyFolder: string;
+  tools: Tools;
+}
+
+/** Whole paths. Only Linux needs more than bash. */
+export interface Tools {
+  bash: string;
+  bwrap?: string;
+  socat?: string;
+  rg?: string;
+}
+
+export type FromRunner = { script: string } | { id: number; host: string; port?: number };
+
+export type ToRunner =
+  /** Without bounds, the script was allowed to run outside the sandbox. */
+  | { type: 'run'; bounds?: Bounds }
+  | { type: 'refused'; message: string }
+  | { type: 'connection'; id: number; isAllowed: boolean };

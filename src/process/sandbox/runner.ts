@@ -1,0 +1,136 @@
+// Runs one command inside @anthropic-ai/sandbox-runtime, as a process of its own: the library keeps one sandbox for each
+// process, and reads that process's folder and variables. Whatever fails here, the command does not run.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { constants } from 'node:os';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type * as Runtime from '@anthropic-ai/sandbox-runtime';
+import { messageOf } from '../../protocol/refusal.ts';
+import { shellWord } from '../../text/shell-word.ts';
+import { tryConnect } from '../socket-path.ts';
+import type { Bounds } from './bounds.ts';
+import type { FromRunner, Setup, ToRunner } from './messages.ts';
+
+/** As a shell says that it could not run a command. */
+const notRun = 126;
+
+/** The library starts the command before the proxy inside listens. */
+const awaitProxy = `for _ in {1..500}; do (: <"/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:}") 2>/dev/null && break; sleep 0.01; done`;
+/** The library would send private addresses past its proxy too, where they fail without a prompt. */
+const ownLoopback = 'localhost,127.0.0.1,::1';
+/** Signing keys are hidden, and git cannot tidy a repository of which it may write only a part. */
+const gitSettings = "'commit.gpgsign=false' 'tag.gpgsign=false' 'gc.auto=0' 'maintenance.auto=false'";
+
+interface Supervisor {
+  /** Undefined if the script may run outside the sandbox. */
+  bounds: Promise<Bounds | undefined>;
+  mayConnect: (target: { host: string; port?: number }) => Promise<boolean>;
+  gone: Promise<unknown>;
+}
+
+/** `root` is seatmux's install folder. Returns the exit code. */
+export async function runConfined(root: string, [setupJson = '', ...bashArgs]: string[]): Promise<number> {
+  // `process/background.ts` knows it by this name.
+  process.title = 'seatmux-sandbox';
+  let runtime: typeof Runtime | undefined;
+  try {
+    const setup = JSON.parse(setupJson) as Setup;
+    const place = { cwd: process.cwd(), env: callersEnvironment(setup) };
+    const supervisor = await reach(setup.socket, bashArgs.at(-1) ?? '');
+    runtime = createRequire(join(root, 'package.json'))('@anthropic-ai/sandbox-runtime') as typeof Runtime;
+    const [bounds] = await Promise.all([supervisor.bounds, startProxy(runtime, setup, supervisor)]);
+    const plain = [setup.tools.bash, ...bashArgs];
+    const [file = '', ...args] = bounds ? await confined(runtime, setup, bounds, plain, place.env) : plain;
+
+    const child = spawn(file, args, { ...place, stdio: 'inherit' });
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
+    // The placeholders have gone with the supervisor's side.
+    void supervisor.gone.then(() => child.kill('SIGKILL'));
+    const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
+    return code ?? 128 + constants.signals[signal];
+  } catch (error) {
+    process.stderr.write(`seatmux: The command was not run, as its sandbox could not start. ${messageOf(error)}\n`);
+    return notRun;
+  } finally {
+    await runtime?.SandboxManager.reset();
+  }
+}
+
+function callersEnvironment({ shell, tools }: Setup): NodeJS.ProcessEnv {
+  const { SEATMUX_NODE_OPTIONS, ...env } = process.env;
+  return {
+    ...env,
+    NODE_OPTIONS: SEATMUX_NODE_OPTIONS || undefined,
+    SHELL: env.SHELL === shell ? tools.bash : env.SHELL,
+  };
+}
+
+async function reach(path: string, script: string): Promise<Supervisor> {
+  const socket = await tryConnect(path);
+  if (!socket) throw new Error('Its seat has ended.');
+  const send = (message: FromRunner): void => void socket.write(`${JSON.stringify(message)}\n`);
+  const connections: ((isAllowed: boolean) => void)[] = [];
+  const lines = createInterface({ input: socket }).on('error', () => {});
+  const gone = new Promise((resolve) => socket.on('close', resolve));
+  const bounds = new Promise<Bounds | undefined>((resolve, reject) => {
+    void gone.then(() => reject(new Error('Its seat has ended.')));
+    lines.on('line', (line) => {
+      const message = JSON.parse(line) as ToRunner;
+      if (message.type === 'connection') connections[message.id]?.(message.isAllowed);
+      else if (message.type === 'run') resolve(message.bounds);
+      else reject(new Error(message.message));
+    });
+  });
+  send({ script });
+  return {
+    bounds,
+    gone,
+    mayConnect: ({ host, port }) => new Promise((resolve) => send({ id: connections.push(resolve) - 1, host, port })),
+  };
+}
+
+/** No host is listed here, so the supervisor is asked about each. */
+async function startProxy({ SandboxManager }: typeof Runtime, setup: Setup, supervisor: Supervisor): Promise<void> {
+  const { proxyFolder, tools } = setup;
+  // The library adds rules of its own for the current folder and the home. The bounds have all that is needed.
+  process.chdir(proxyFolder);
+  Object.assign(process.env, { HOME: proxyFolder, TMPDIR: proxyFolder, PATH: `${dirname(tools.bash)}:/usr/bin:/bin` });
+  const config = {
+    network: { allowedDomains: [], deniedDomains: [], allowLocalBinding: true },
+    filesystem: { allowWrite: [], denyWrite: [], denyRead: [] },
+    bwrapPath: tools.bwrap,
+    socatPath: tools.socat,
+    ripgrep: { command: tools.rg ?? 'rg' },
+  };
+  const start = (): Promise<void> => SandboxManager.initialize(config, supervisor.mayConnect);
+  // It gives socat less than a second to start, which a busy machine can miss.
+  await start().catch(() => SandboxManager.reset().then(start));
+}
+
+async function confined(
+  { SandboxManager }: typeof Runtime,
+  { proxyFolder, tools }: Setup,
+  { writable, readOnly, hidden, shown, unixSockets }: Bounds,
+  argv: string[],
+  { TMPDIR = '/tmp', GIT_CONFIG_PARAMETERS = '' }: NodeJS.ProcessEnv,
+): Promise<string[]> {
+  // The library only warns where it cannot block Unix sockets.
+  const [warning] = SandboxManager.checkDependencies().warnings;
+  if (warning && !unixSockets) throw new Error(warning);
+  const config = SandboxManager.getConfig()!;
+  SandboxManager.updateConfig({
+    ...config,
+    network: { ...config.network, allowAllUnixSockets: unixSockets },
+    filesystem: { allowWrite: writable, denyWrite: [...readOnly, proxyFolder], denyRead: hidden, allowRead: shown },
+  });
+  const variables = Object.entries({ TMPDIR, NO_PROXY: ownLoopback, no_proxy: ownLoopback });
+  const script = [
+    awaitProxy,
+    ...variables.map(([name, value]) => `export ${name}=${shellWord(value)}`),
+    `export GIT_CONFIG_PARAMETERS="$GIT_CONFIG_PARAMETERS "${shellWord(`${GIT_CONFIG_PARAMETERS} ${gitSettings}`.trim())}`,
+    `exec ${argv.map(shellWord).join(' ')}`,
+  ];
+  return ['/bin/sh', '-c', `exec ${await SandboxManager.wrapWithSandbox(script.join('\n'), tools.bash)}`];
+}

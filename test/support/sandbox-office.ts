@@ -1,0 +1,40 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { onTestFinished } from 'vitest';
+import { office } from './office.ts';
+
+/** An office in the tier `sandbox`, whose tasks have these `defaults`. */
+export async function sandboxOffice(defaults, settings = {}) {
+  const box = await office({ tier: 'sandbox', ...settings });
+  const { boss, project, json } = box;
+
+  /** Runs a task to its end, and gives every prompt the same answer. */
+  async function finish(brief: string, more = {}, decision = 'deny') {
+    const { invocation_id } = await boss.start(brief, { ...defaults, cwd: project, ...more });
+    const prompts = [];
+    for (;;) {
+      const [update] = (await boss.call('wait', { ids: [invocation_id], wait_seconds: 50 })).updates;
+      if (update.reason === 'finished') return { result: update, prompts };
+      for (const prompt of update.prompts ?? []) {
+        prompts.push(prompt);
+        await boss.call('answer_prompt', { invocation_id, prompt_id: prompt.prompt_id, decision });
+      }
+    }
+  }
+
+  const failedCalls = async ({ invocation_id }) =>
+    (await json('show', invocation_id)).transcript.filter(({ type, ok }) => type === 'tool_finished' && !ok);
+  return { ...box, finish, failedCalls };
+}
+
+/** A server of the test's own. It is not at 127.0.0.1, which in the sandbox is the command's own loopback. */
+export async function webServer() {
+  let connections = 0;
+  const address = '127.0.0.2';
+  const server = createServer((_, reply) => reply.end('served')).on('connection', () => connections++);
+  await once(server.listen(0, address), 'listening');
+  onTestFinished(() => server.close().closeAllConnections());
+  return { address, host: `${address}:${server.address().port}`, connections: () => connections };
+}
+
+export const fetchLine = ({ host }) => `curl -sS http://${host}/`;
