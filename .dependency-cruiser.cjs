@@ -24,6 +24,7 @@ const soleUsers = {
   '(ink|react)': 'tui/',
   '(yaml|picomatch)': 'features/teams/files/',
   commander: 'cli/',
+  'web-tree-sitter': 'core/policy/shell/',
   '@anthropic-ai/sandbox-runtime': 'process/sandbox/',
 };
 

@@ -4,12 +4,13 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
+import { gzipSync } from 'node:zlib';
 import { build, transform } from 'esbuild';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 
-/** These stay in the install folder. All else is bundled. */
-export const nativeModules = ['node-pty', 'sqlite3'];
+/** These bring binaries, so they stay in the install folder. All else is bundled. */
+export const externalModules = ['@anthropic-ai/sandbox-runtime', 'node-pty', 'sqlite3'];
 
 const common = {
   absWorkingDir: root,
@@ -69,6 +70,27 @@ const ajvOnFirstUse = {
   },
 };
 
+const wasmPaths = {
+  runtime: createRequire(import.meta.url).resolve('web-tree-sitter/web-tree-sitter.wasm'),
+  grammar: createRequire(import.meta.url).resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm'),
+};
+
+/** The shell parser is first needed long after the start, when an upgrade may have deleted every file. */
+const wasmInside = {
+  name: 'wasm inside',
+  setup({ onLoad }) {
+    onLoad({ filter: /\/shell\/wasm-files\.ts$/ }, async () => {
+      const fields = Object.entries(wasmPaths).map(
+        async ([name, path]) => `${name}: unpack('${gzipSync(await readFile(path)).toString('base64')}')`,
+      );
+      const contents = `import { gunzipSync } from 'node:zlib';
+        const unpack = (text) => gunzipSync(Buffer.from(text, 'base64'));
+        export const wasmFiles = () => ({ ${(await Promise.all(fields)).join(', ')} });`;
+      return { contents };
+    });
+  },
+};
+
 const entriesApart = {
   name: 'entries stay apart',
   setup({ onResolve }) {
@@ -93,11 +115,11 @@ export async function buildBundle(outdir, { isShipped }) {
       metafile: true,
       // React's development build leaks, and Ink loads its devtools when DEV is set.
       define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
-      external: ['react-devtools-core', ...nativeModules],
+      external: ['react-devtools-core', ...externalModules],
       banner: {
         js: `import{createRequire as $createRequire}from"node:module";const require=$createRequire(${nativesFrom});`,
       },
-      plugins: [listed, noLateChunks],
+      plugins: [listed, wasmInside, noLateChunks],
     }),
     build({
       ...common,
@@ -109,5 +131,5 @@ export async function buildBundle(outdir, { isShipped }) {
       plugins: [entriesApart, listed, ajvOnFirstUse, noLateChunks],
     }),
   ]);
-  return Object.keys(metafile.inputs).map((path) => join(root, path));
+  return [...Object.keys(metafile.inputs).map((path) => join(root, path)), ...Object.values(wasmPaths)];
 }

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { buildBundle, nativeModules } from './build.js';
+import { buildBundle, externalModules } from './build.js';
 import { root } from './bundle.js';
 
 const copied = ['themes', 'skills', 'fixtures/scripted-seat', 'README.md', 'LICENSE'];
@@ -16,8 +16,8 @@ const manifestOf = (folder) => JSON.parse(readFileSync(join(folder, 'package.jso
 
 function releaseManifest() {
   const { name, version, description, license, bin, engines, os, dependencies } = manifestOf(root);
-  const natives = Object.fromEntries(nativeModules.map((each) => [each, dependencies[each]]));
-  return { name, version, description, license, type: 'commonjs', bin, engines, os, dependencies: natives };
+  const externals = Object.fromEntries(externalModules.map((each) => [each, dependencies[each]]));
+  return { name, version, description, license, type: 'commonjs', bin, engines, os, dependencies: externals };
 }
 
 /** The bundle holds other people's code, whose licences ask to travel with it. */

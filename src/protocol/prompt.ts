@@ -79,6 +79,8 @@ export const decisionSchema = promptSchema
     by: deciderSchema,
     /** With a denial, what the seat was told. With the supervisor's own yes, the setting that gave it. */
     reason: z.string().optional(),
+    /** With the supervisor's own answer, the rule that gave it. */
+    rule: z.string().optional(),
     answers: answersSchema.optional(),
     decided_at: z.string(),
   });
@@ -95,6 +97,8 @@ export interface OpenPrompt {
   created_at: string;
   source: PromptSource;
   ask: Ask;
-  /** The folder in which the person can allow this command for good. */
+  /** The folder in which the person can allow this command, or this host, for good. */
   always_in?: string;
+  /** The allow rules that the person is offered. With them, this command would pass unasked. */
+  patterns?: string[];
 }

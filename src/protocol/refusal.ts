@@ -6,6 +6,7 @@ export const refusals = {
   already_answered: 'Somebody answered that prompt first.',
   already_decided: 'That answer was published or kept private already.',
   ambiguous_id: 'More than one id begins that way.',
+  denied_by_rule: "A deny rule matches a worktree's set-up command.",
   git_failed: 'Git refused. The message has its words.',
   history_damaged: 'The database is damaged. The next supervisor sets it aside.',
   host_cli_excluded: "The provider is the boss's own CLI, and `allow_host_cli` is off.",

@@ -107,10 +107,15 @@ export const requests = {
   /** Closes a delivery. What was not received goes back to the inbox. */
   acknowledge: request('client', z.strictObject({ delivery: idSchema, received: z.boolean() })),
   prompts: request('seat', nothing).gives<OpenPrompt[]>(),
-  /** `always` also adds the command to the project that the prompt names in `always_in`. */
+  /**
+   * `always` also adds the exact command, or the host, to the project that the prompt names in `always_in`.
+   * `patterns_for` also allows the prompt's `patterns`, for the rest of its task or in that project.
+   */
   answer: request(
     'client',
-    answerArguments.partial({ invocation_id: true }).extend({ ...once, always: z.boolean().optional() }),
+    answerArguments
+      .partial({ invocation_id: true })
+      .extend({ ...once, always: z.boolean().optional(), patterns_for: z.enum(['task', 'project']).optional() }),
   ).gives<AnswerReply>(),
   cancel: request('client', cancelArguments.extend(budget)).gives<Delivered<CancelReply>>(),
   steer: request('client', steerArguments.extend(once)).gives<Invocation>(),

@@ -32,6 +32,7 @@ export const transcriptEventSchema = z.discriminatedUnion('type', [
     decision: decisionSchema.shape.decision,
     by: deciderSchema,
     reason: z.string().optional(),
+    rule: z.string().optional(),
   }),
   // The supervisor's own word: the CLI is retrying, or part of the transcript was dropped.
   z.object({ type: z.literal('notice'), text: z.string() }),

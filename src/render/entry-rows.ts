@@ -40,7 +40,7 @@ export function entryRows(entry: Exclude<Entry, TerminalEntry | LineEntry<'text'
       const summary = label(withinFolder(entry.summary, style), columns - widthOf(verdict) - 2);
       return [
         palette[tone](verdict) + palette.quiet(summary && `: ${summary}`),
-        ...indented(entry.reason, 'quiet', style),
+        ...indented(entry.rule ?? entry.reason, 'quiet', style),
       ];
     }
     case 'notice':

@@ -178,7 +178,7 @@ function charactersOf(entry: Entry): number {
         (entry.outcome ? sizeOf(entry.outcome.output) : 0)
       );
     case 'decision':
-      return entry.summary.length + (entry.reason?.length ?? 0);
+      return entry.summary.length + (entry.reason?.length ?? 0) + (entry.rule?.length ?? 0);
     case 'ended':
       return entry.error?.message.length ?? 0;
     default:

@@ -26,8 +26,10 @@ export function eventText(event: TranscriptEvent): string {
       const failure = event.ok ? '' : `✗ ${event.exit_code === undefined ? 'failed' : `exit ${event.exit_code}`}\n`;
       return indented([...lines.slice(0, outputLines), ...more].join('\n'), '  │ ') + failure;
     }
-    case 'decision':
-      return `${safeLine(`${decided[event.decision]} by ${deciders[event.by]}: ${event.summary}${event.reason ? ` (${event.reason})` : ''}`)}\n`;
+    case 'decision': {
+      const why = event.rule ?? event.reason;
+      return `${safeLine(`${decided[event.decision]} by ${deciders[event.by]}: ${event.summary}${why ? ` (${why})` : ''}`)}\n`;
+    }
     case 'steer':
       return `A message from ${authorNames[event.by]}:\n${indented(event.text, '  > ')}`;
     case 'notice':

@@ -10,7 +10,6 @@ const unitTests = [
   'store/log',
   'store/search',
   'supervisor/closing-lines',
-  'supervisor/projects',
   'teams/files/parsers',
   'text/cutting',
   'text/mask',

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { addAllowedCommand } from '../../src/settings/allowed-commands.ts';
+import { addToProject } from '../../src/settings/project-lists.ts';
 import { withSetting } from '../../src/settings/change-settings.ts';
 import { parseJson } from '../../src/settings/json-syntax.ts';
 import { parseSettings } from '../../src/settings/parse-settings.ts';
@@ -80,7 +80,7 @@ test('"always allow" adds to a list that has comments', () => {
   const path = scratchFile();
   const listing = (more) => `\ufeff{"projects": {"/shop": {"allow": [\n  "make", // quick${more}\n]}}}`;
   writeFileSync(path, listing(''));
-  addAllowedCommand(path, '/shop', 'npm test');
+  addToProject(path, '/shop', 'allow', ['npm test']);
   expect(readFileSync(path, 'utf8')).toBe(listing('\n  "npm test",'));
 });
 

@@ -34,7 +34,7 @@ async function decide(action, terms = {}) {
       home,
       machine,
     )
-  )?.decision;
+  )?.answer.decision;
 }
 const edit = (...paths) => ({ type: 'edit', paths });
 const command = { type: 'command', command: 'ls' };

@@ -28,6 +28,8 @@ const movedBy = [...declared('movedBy'), 'BASH_ENV', 'GIT_CONFIG_GLOBAL'];
 /** A CLI's own worktrees are ordinary folders. */
 export function hasGuardedName(path: string): boolean {
   const parts = path.toLowerCase().split('/');
+  // A file named HEAD can make git take its folder for a bare repository, and obey the `config` beside it.
+  if (parts.at(-1) === 'head') return true;
   return parts.some(
     (part, at) => names.includes(part) && !(cliFolders.includes(part) && parts[at + 1] === 'worktrees'),
   );

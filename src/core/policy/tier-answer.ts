@@ -1,14 +1,11 @@
 import { isAbsolute } from 'node:path';
-import type { Environment, Machine } from '../../process/machine.ts';
-import type { Answer, Ask } from '../../protocol/prompt.ts';
-import type { SeatRequest } from '../../providers/provider.ts';
+import type { Machine } from '../../process/machine.ts';
+import type { Ask } from '../../protocol/prompt.ts';
 import { worktreesIn } from '../../settings/home.ts';
 import { isWithin } from '../../text/paths.ts';
 import { guardedPlaces, hasGuardedName } from './guarded-paths.ts';
-
-export type SeatTerms = Pick<SeatRequest, 'tier' | 'access' | 'cwd' | 'tempFolders'> & { env: Environment };
-
-const allow: Answer = { decision: 'allow' };
+import type { SeatTerms, Verdict } from './scope.ts';
+import { allowedBy, readTaskRule } from './verdicts.ts';
 
 /** The answer that a task's tier and access give by themselves. Undefined means that somebody has to be asked. */
 export async function tierAnswer(
@@ -16,7 +13,7 @@ export async function tierAnswer(
   terms: SeatTerms,
   home: string,
   machine: Machine,
-): Promise<Answer | undefined> {
+): Promise<Verdict | undefined> {
   if (ask.kind === 'question') return undefined;
   const { action } = ask;
 
@@ -45,12 +42,14 @@ export async function tierAnswer(
   };
 
   if (action.type === 'read') {
-    for (const folder of terms.tempFolders) if (await inside(folder, action.paths)) return allow;
+    for (const folder of terms.tempFolders) if (await inside(folder, action.paths)) return allowedBy('temp folder');
   }
   if (terms.access === 'read') {
     if (action.type !== 'edit') return undefined;
-    return { decision: 'deny', reason: 'This task is read-only. Change no files; put your report in your answer.' };
+    const reason = 'This task is read-only. Change no files; put your report in your answer.';
+    return { answer: { decision: 'deny', reason }, rule: readTaskRule };
   }
-  if (terms.tier === 'full') return allow;
-  return terms.tier === 'auto' && action.type === 'edit' && (await isOrdinaryEdit(action.paths)) ? allow : undefined;
+  if (terms.tier === 'full') return allowedBy('tier full');
+  const passes = terms.tier === 'auto' && action.type === 'edit' && (await isOrdinaryEdit(action.paths));
+  return passes ? allowedBy('tier auto') : undefined;
 }

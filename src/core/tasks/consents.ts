@@ -14,6 +14,6 @@ export function askToWiden({ provider, machine, spec }: TaskRecord, { widensFrom
   return { kind: 'permission', tool_name: 'wider permissions', input, action: { type: 'other' } };
 }
 
-export function askToCheck(command: string): Ask {
-  return { kind: 'permission', tool_name: 'check', input: { command }, action: { type: 'command', command } };
+export function askToRun(step: 'check' | 'setup', command: string): Ask {
+  return { kind: 'permission', tool_name: step, input: { command }, action: { type: 'command', command } };
 }

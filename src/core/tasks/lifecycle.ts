@@ -4,7 +4,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Snapshots, type Snapshot } from '../../git/snapshot.ts';
 import type { Environment } from '../../process/machine.ts';
 import { LinkLost } from '../../process/remote/link-errors.ts';
-import { restartSource, type Answer, type Ask, type PromptSource } from '../../protocol/prompt.ts';
+import { restartSource, type Answer } from '../../protocol/prompt.ts';
 import { Refusal, writeFailed } from '../../protocol/refusal.ts';
 import { narrowerOf } from '../../protocol/tiers.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
@@ -18,7 +18,7 @@ import { hostOf, isPerson } from '../caller.ts';
 import { logFailure } from '../log.ts';
 import type { Machines } from '../machines.ts';
 import type { Policy } from '../policy/policy.ts';
-import type { Listable, Scope } from '../policy/scope.ts';
+import type { Scope, Verdict } from '../policy/scope.ts';
 import type { Cooldowns } from '../roster/cooldowns.ts';
 import type { Choice, Roster } from '../roster/roster.ts';
 import { checkFolder } from '../seats/seat-plan.ts';
@@ -26,7 +26,7 @@ import type { TakenOver } from '../seats/taken-over.ts';
 import * as files from './changed-files.ts';
 import { completionWarnings, parseClosingLines } from './closing-lines.ts';
 import { connectFor } from './connect-for.ts';
-import { askToCheck, askToRestart, askToWiden } from './consents.ts';
+import { askToRestart, askToRun, askToWiden } from './consents.ts';
 import { endingOfDenial, endingOfError, endingOfStop, endingOfTurn, reasonIn, type Ending } from './endings.ts';
 import type { Events } from './events.ts';
 import { LiveTask } from './live-task.ts';
@@ -121,7 +121,7 @@ export class Lifecycle {
 
     if (worktree ?? spec.worktree) {
       await task.commit({ stage: 'prepare' });
-      await this.folders.prepare(task, choice.env);
+      await this.folders.prepare(task, choice.env, (command) => this.checkSetUp(task, command));
     }
     await checkFolder(task.record.cwd, task.machine);
     task.stopper.signal.throwIfAborted();
@@ -245,8 +245,15 @@ export class Lifecycle {
   /** A failed check leaves the status as `succeeded`. Only the outcome shows the failure. */
   private async check(task: LiveTask, command: string, choice: Choice): Promise<void> {
     // The tier or the project's list may have been narrowed since the task began.
-    await this.askAboutCheck(task);
-    if (task.checkConsent && !task.record.granted?.includes('check')) {
+    const verdict = await this.askAboutCheck(task);
+    const isDenied = verdict?.answer?.decision === 'deny';
+    if (isDenied) this.prompts.closeAllOf(task, 'check');
+    // A check that the person or a script wrote needs no decision, unless a rule denies it.
+    if (verdict?.answer && (isDenied || (task.record.spec.author === 'boss' && !task.checkConsent))) {
+      const answer = await this.prompts.askPerson(task, 'check', askToRun('check', command), { verdict });
+      if (answer?.decision !== 'allow')
+        return task.addWarnings([deniedCheckWarning + (isDenied ? ` The rule: ${verdict.rule}` : reasonIn(answer))]);
+    } else if (task.checkConsent && !task.record.granted?.includes('check')) {
       // A task gives up its slot while it waits for the person.
       this.scheduler.leave(task.record.id);
       const answer = await task.waitFor('consent', task.checkConsent);
@@ -317,32 +324,36 @@ export class Lifecycle {
     if (!scheduler.take(id, machine)) await task.waitFor('slot', scheduler.whenTaken(id));
   }
 
-  /** Opens the prompt about a boss's check, unless the policy allows it. The seat works while the person decides. */
-  private async askAboutCheck(task: LiveTask): Promise<void> {
-    const { machine, caller, record } = task;
-    const { check: command, author } = record.spec;
-    if (command === undefined || task.checkConsent || record.granted?.includes('check')) return;
-    const { access, cwd } = record;
-    const scope = {
-      tier: this.tierNow(task),
-      access,
-      cwd,
-      machine,
-      env: machine.inherited(caller.env),
-      tempFolders: [],
-    };
-    const { answer, listable } = await this.policy.decide(scope, { by: 'check', command, author });
-    if (answer?.decision !== 'allow' && !task.isEnding)
-      task.checkConsent ??= this.askPerson(task, 'check', askToCheck(command), listable);
+  /** Opens the prompt about a boss's check, unless the policy answers. The seat works while the person decides. */
+  private async askAboutCheck(task: LiveTask): Promise<Verdict | undefined> {
+    const { check: command, author } = task.record.spec;
+    if (command === undefined) return undefined;
+    const weigh = (): Promise<Verdict> =>
+      this.prompts.weigh(task, this.stepScope(task), { by: 'check', command, author });
+    const verdict = await weigh();
+    if (!verdict.answer && !task.isEnding && !task.record.granted?.includes('check'))
+      task.checkConsent ??= this.askPerson(task, 'check', askToRun('check', command), { verdict, weigh });
+    return verdict;
   }
 
-  private async askPerson(
-    task: LiveTask,
-    source: PromptSource,
-    ask: Ask,
-    listable?: Listable,
-  ): Promise<Answer | undefined> {
-    const answer = await this.prompts.askPerson(task, source, ask, listable);
+  private async checkSetUp(task: LiveTask, command: string): Promise<void> {
+    const verdict = await this.prompts.weigh(task, this.stepScope(task), { by: 'setup', command, author: 'user' });
+    if (verdict.answer?.decision === 'allow') return;
+    await this.prompts.askPerson(task, 'check', askToRun('setup', command), { verdict });
+    throw new Refusal('denied_by_rule', `The worktree's setup command is denied by ${verdict.rule}.`, {
+      next: "The person can change that rule, or the project's worktree.setup. The worktree stays until it is discarded.",
+    });
+  }
+
+  private stepScope(task: LiveTask): Scope {
+    const { machine, caller, record } = task;
+    const { access, cwd } = record;
+    return { tier: this.tierNow(task), access, cwd, machine, env: machine.inherited(caller.env), tempFolders: [] };
+  }
+
+  private async askPerson(...args: Parameters<Prompts['askPerson']>): Promise<Answer | undefined> {
+    const [task, source] = args;
+    const answer = await this.prompts.askPerson(...args);
     if (answer?.decision === 'allow') task.saveSoon({ granted: [...(task.record.granted ?? []), source] });
     return answer;
   }

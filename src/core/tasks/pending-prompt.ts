@@ -4,7 +4,7 @@ import type { Params } from '../../protocol/requests.ts';
 import { abridged, cutToJsonBytes, jsonBytes } from '../../text/bytes.ts';
 import { maskedJson, type Mask } from '../../text/mask.ts';
 import { subjectsOf } from '../../text/permission-parts.ts';
-import type { Listable } from '../policy/scope.ts';
+import type { Offer, Verdict } from '../policy/scope.ts';
 import type { LiveTask } from './live-task.ts';
 
 /** A prompt that its seat waits on. The unmasked `ask` lives only here, in memory. */
@@ -17,7 +17,10 @@ export interface PendingPrompt {
   ask: Ask;
   masked: Pick<Prompt, 'kind' | 'tool_name' | 'tool_input' | 'questions'>;
   createdAt: string;
-  listable?: Listable;
+  /** Asks the policy, with the terms as they stand now. Missing where only the person can answer. */
+  weigh?: () => Promise<Verdict>;
+  /** It never changes once the person may have seen it. */
+  offer?: Offer;
   /** Set while an approval is being stored. Never rejects. */
   storing?: Promise<unknown>;
   /** Called with undefined when the prompt is withdrawn. */
@@ -63,12 +66,11 @@ export function maskedInput({ tool_input, questions }: PendingPrompt['masked']):
 }
 
 export function promptForViewer(
-  { id, task, ask, createdAt, source, listable }: PendingPrompt,
+  { id, task, ask, createdAt, source, offer }: PendingPrompt,
   isPerson: boolean,
 ): OpenPrompt {
   const { id: invocation_id, provider, post, role = post, cwd, machine } = task.record;
   const shown = isPerson ? ask : (JSON.parse(maskedJson(ask, task.mask)) as Ask);
-  const always_in = isPerson ? listable?.project.root : undefined;
   return {
     prompt_id: id,
     invocation_id,
@@ -79,7 +81,7 @@ export function promptForViewer(
     created_at: createdAt,
     source,
     ask: shown,
-    always_in,
+    ...(isPerson && { always_in: offer?.project.root, patterns: offer?.patterns }),
   };
 }
 

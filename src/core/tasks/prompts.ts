@@ -3,7 +3,7 @@ import type { Answer, Ask, Decider, Decision, Prompt, PromptSource } from '../..
 import { Refusal, writeFailed } from '../../protocol/refusal.ts';
 import type { AnswerReply } from '../../protocol/replies.ts';
 import type { Params } from '../../protocol/requests.ts';
-import { addAllowedCommand } from '../../settings/allowed-commands.ts';
+import { addToProject } from '../../settings/project-lists.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { decisionsByPrefix, saveDecision, type StoredDecision } from '../../store/decisions.ts';
 import type { Database } from '../../store/sqlite.ts';
@@ -13,7 +13,7 @@ import { maskedJson } from '../../text/mask.ts';
 import { isPerson, type Caller } from '../caller.ts';
 import { logFailure } from '../log.ts';
 import type { Policy } from '../policy/policy.ts';
-import type { Listable, Scope, Verdict } from '../policy/scope.ts';
+import type { Scope, Use, Verdict } from '../policy/scope.ts';
 import type { Workspaces } from '../workspaces.ts';
 import type { Events } from './events.ts';
 import type { LiveTask } from './live-task.ts';
@@ -32,6 +32,8 @@ export class Prompts {
   private readonly pending = new Set<PendingPrompt>();
   /** The policy checks a task's prompts one at a time, so that they open in order. */
   private readonly weighing = new WeakMap<LiveTask, Promise<void>>();
+  /** The patterns that the person has allowed for the rest of a task. */
+  private readonly taskRules = new WeakMap<LiveTask, string[]>();
 
   constructor(
     private readonly database: Database,
@@ -42,57 +44,81 @@ export class Prompts {
     private readonly events: Events,
   ) {}
 
-  /** A seat's own prompt. The policy answers it where it can. */
-  raise(task: LiveTask, scope: Scope, key: string, ask: Ask, respond: (answer: Answer) => void): void {
-    const prompt = this.add({ task, key, ask, source: 'seat', respond: (answer) => answer && respond(answer) });
-    const weigh = async (): Promise<void> => {
-      await this.apply(prompt, await this.policy.decide(scope, { by: 'seat', ask }));
-      if (this.pending.has(prompt)) this.show(prompt);
-    };
-    this.weighing.set(task, (this.weighing.get(task) ?? Promise.resolve()).then(weigh).catch(logFailure));
+  /** What the policy says, given what the person has allowed for this task. */
+  weigh(task: LiveTask, scope: Scope, use: Use): Promise<Verdict> {
+    return this.policy.decide({ ...scope, taskRules: this.taskRules.get(task) }, use);
   }
 
-  /** The supervisor's own prompt, which only the person can answer. */
-  askPerson(task: LiveTask, source: PromptSource, ask: Ask, listable?: Listable): Promise<Answer | undefined> {
+  /** A seat's own prompt. The policy answers it where it can. */
+  raise(task: LiveTask, scopeNow: () => Scope, key: string, ask: Ask, respond: (answer: Answer) => void): void {
+    const weigh = (): Promise<Verdict> => this.weigh(task, scopeNow(), { by: 'seat', ask });
+    const prompt = this.add({ task, key, ask, source: 'seat', weigh, respond: (answer) => answer && respond(answer) });
+    const settle = async (): Promise<void> => this.settle(prompt, await weigh());
+    this.weighing.set(task, (this.weighing.get(task) ?? Promise.resolve()).then(settle).catch(logFailure));
+  }
+
+  /** The supervisor's own prompt, which no boss can answer. If the policy's `verdict` answers it, it is only recorded. */
+  askPerson(
+    task: LiveTask,
+    source: PromptSource,
+    ask: Ask,
+    { verdict = {}, weigh }: { verdict?: Verdict; weigh?: PendingPrompt['weigh'] } = {},
+  ): Promise<Answer | undefined> {
     return new Promise((respond) => {
-      const prompt = this.add({ task, key: '', ask, source, respond, listable });
+      const prompt = this.add({ task, key: '', ask, source, respond, weigh });
       task.stopper.signal.addEventListener('abort', () => this.closeAllOf(task));
-      if (this.pending.has(prompt)) this.show(prompt);
+      void this.settle(prompt, verdict);
     });
   }
 
-  /** If the policy's approval cannot be stored, the prompt stays for somebody to answer. */
-  private async apply(prompt: PendingPrompt, { answer, rule, listable }: Verdict): Promise<void> {
-    prompt.listable ??= listable;
-    if (!answer) return;
-    await this.close(prompt, answer, 'supervisor', { rule }).catch(({ message, next }: Refusal) =>
-      prompt.task.warn(`${message}. ${next}`),
-    );
+  /** Gives the policy's answer, or else opens the prompt. If an approval cannot be stored, the prompt opens too. */
+  private async settle(prompt: PendingPrompt, { answer, rule, reason, offer }: Verdict): Promise<void> {
+    if (answer) {
+      await this.close(prompt, answer, 'supervisor', { rule, reason }).catch(({ message, next }: Refusal) =>
+        prompt.task.warn(`${message}. ${next}`),
+      );
+    }
+    if (!this.pending.has(prompt) || this.open.has(prompt.id)) return;
+    prompt.offer = offer;
+    this.open.set(prompt.id, prompt);
+    this.events.emit('prompt_opened', prompt);
   }
 
-  /** Adds a prompt's command to the list of the project that the person was shown. */
-  private allowAlways(caller: Caller, { listable }: PendingPrompt, answer: Answer): void {
+  /** Keeps what the person was offered with this prompt: its exact command or host, or its patterns. */
+  private allowFurther(
+    caller: Caller,
+    prompt: PendingPrompt,
+    answer: Answer,
+    { patterns_for }: Params<'answer'>,
+  ): void {
+    const { offer, task } = prompt;
     const next = 'Answer it for this once.';
     if (!isPerson(caller))
       throw new Refusal('user_approval_required', 'Only the person can allow a command for good.', { next });
-    if (!listable || answer.decision !== 'allow')
+    if (!offer || answer.decision !== 'allow')
       throw new Refusal('invalid_argument', "A project's list could not give this answer to this prompt.", { next });
-    addAllowedCommand(this.settings.path, listable.project.path, listable.command.trim());
+    const { project, always, patterns } = offer;
+    if (!patterns_for) return addToProject(this.settings.path, project.path, always.list, [always.entry]);
+    if (!patterns) throw new Refusal('invalid_argument', 'No pattern would allow this prompt.', { next });
+    if (patterns_for === 'project') return addToProject(this.settings.path, project.path, 'rules.allow', patterns);
+    this.taskRules.set(task, [...(this.taskRules.get(task) ?? []), ...patterns]);
   }
 
-  /** Answers the other prompts that the updated list allows. Does not wait for other machines. */
-  private async allowAllListed({ task }: PendingPrompt): Promise<void> {
+  /** Answers the other prompts that the policy now allows. Does not wait for other machines. */
+  private async weighAgain({ task }: PendingPrompt): Promise<void> {
+    // A prompt that is being weighed may have missed the new rule.
     const looks = [...this.pending].flatMap((other) => {
-      if (!other.listable) return [];
-      const { command, folder, scope } = other.listable;
-      const verdict = this.policy.byProjectList(command, folder, scope);
-      const look = verdict.then((found) => this.apply(other, found)).catch(logFailure);
-      return other.task.machine === task.machine ? [look] : [];
+      const look = async (): Promise<void> => {
+        await this.weighing.get(other.task);
+        if (other.offer && other.weigh && this.pending.has(other)) await this.settle(other, await other.weigh());
+      };
+      const looked = look().catch(logFailure);
+      return other.task.machine === task.machine ? [looked] : [];
     });
     await Promise.all(looks);
   }
 
-  private add(fields: Pick<PendingPrompt, 'task' | 'key' | 'ask' | 'source' | 'respond' | 'listable'>): PendingPrompt {
+  private add(fields: Pick<PendingPrompt, 'task' | 'key' | 'ask' | 'source' | 'respond' | 'weigh'>): PendingPrompt {
     const prompt = {
       ...fields,
       id: newId(),
@@ -102,11 +128,6 @@ export class Prompts {
     this.pending.add(prompt);
     if (prompt.task.stop) this.closeAllOf(prompt.task);
     return prompt;
-  }
-
-  private show(prompt: PendingPrompt): void {
-    this.open.set(prompt.id, prompt);
-    this.events.emit('prompt_opened', prompt);
   }
 
   private bossMayAnswer({ source }: PendingPrompt): boolean {
@@ -155,9 +176,10 @@ export class Prompts {
     if (prompt && this.open.has(prompt.id)) {
       this.checkMayAnswer(caller, prompt, request);
       const answer = answerFrom(prompt, request);
-      if (request.always) this.allowAlways(caller, prompt, answer);
+      const reachesFurther = request.always === true || request.patterns_for !== undefined;
+      if (reachesFurther) this.allowFurther(caller, prompt, answer, request);
       await this.close(prompt, answer, caller.kind, { requestId: request.request_id });
-      if (request.always) await this.allowAllListed(prompt);
+      if (reachesFurther) await this.weighAgain(prompt);
       // Do not confirm an answer while a crash could still lose it.
       await database.settled();
       return { status: 'answered', invocation_id: task.id, prompt_id: prompt.id };
@@ -190,7 +212,7 @@ export class Prompts {
     prompt: PendingPrompt,
     answer: Answer | undefined,
     by: Decider,
-    { requestId, rule }: { requestId?: string; rule?: string } = {},
+    { requestId, rule, reason }: { requestId?: string; rule?: string; reason?: string } = {},
   ): Promise<void> {
     while (prompt.storing) await prompt.storing;
     if (!this.pending.has(prompt)) return;
@@ -199,7 +221,8 @@ export class Prompts {
       prompt_id: prompt.id,
       ...masked,
       tool_input: masked.tool_input && abridged(masked.tool_input, storedInputLength),
-      reason: rule,
+      reason,
+      rule: rule && abridged(task.mask(rule), 1000),
       ...(answer ? maskAnswer(answer, task) : { decision: 'withdrawn' }),
       by,
       decided_at: new Date().toISOString(),
@@ -219,9 +242,9 @@ export class Prompts {
 
   private carryOut(prompt: PendingPrompt, answer: Answer | undefined, decision: Decision): void {
     const { task, masked } = prompt;
-    const { by, reason } = decision;
+    const { by, reason, rule } = decision;
     this.pending.delete(prompt);
-    task.note({ type: 'decision', summary: summaryOf(prompt), decision: decision.decision, by, reason });
+    task.note({ type: 'decision', summary: summaryOf(prompt), decision: decision.decision, by, reason, rule });
     if (answer?.decision === 'deny' && prompt.source === 'seat' && masked.tool_name)
       task.deniedTools.push(masked.tool_name);
     prompt.respond(answer);

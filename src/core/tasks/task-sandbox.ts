@@ -53,9 +53,9 @@ export class TaskSandbox implements Guard {
     const { task, prompts } = this;
     const action = ask.kind === 'permission' ? ask.action : undefined;
     const leaves = action?.type === 'command' && (action.sandbox === 'outside' || leavesSandbox(action.command));
-    if (!leaves) return prompts.raise(task, this.scopeNow(), key, ask, respond);
+    if (!leaves) return prompts.raise(task, this.scopeNow, key, ask, respond);
     const leaving = { ...ask, action: { ...action, sandbox: 'outside', isConfined: false } } as const;
-    prompts.raise(task, this.scopeNow(), key, leaving, (answer) => {
+    prompts.raise(task, this.scopeNow, key, leaving, (answer) => {
       if (answer.decision === 'allow') this.exits.push(action.command);
       respond(answer);
     });
@@ -96,7 +96,7 @@ export class TaskSandbox implements Guard {
     };
     const isAllowed = await new Promise<boolean>((resolve) => {
       this.waiting.set(key, () => resolve(false));
-      this.prompts.raise(this.task, this.scopeNow(), key, ask, ({ decision }) => resolve(decision === 'allow'));
+      this.prompts.raise(this.task, this.scopeNow, key, ask, ({ decision }) => resolve(decision === 'allow'));
     });
     this.waiting.delete(key);
     return isAllowed;

@@ -153,12 +153,13 @@ export class Turn {
   private raise(key: string, ask: Ask): void {
     const respond = (answer: Answer): void => this.answer(key, answer);
     if (this.sandbox) this.sandbox.raise(key, ask, respond);
-    else this.prompts.raise(this.task, this.scopeNow(), key, ask, respond);
+    else this.prompts.raise(this.task, () => this.scopeNow(), key, ask, respond);
   }
 
   scopeNow(): Scope {
-    const { request, answersAs, env, machine } = this.plan;
-    return { ...request, tier: narrowerOf(answersAs, this.tierNow()), env, machine };
+    const { request, answersAs, env, machine, provider } = this.plan;
+    const isReadOnlyEnforced = provider.abilities.readOnly === 'enforced';
+    return { ...request, tier: narrowerOf(answersAs, this.tierNow()), env, machine, isReadOnlyEnforced };
   }
 
   /** If the CLI cannot take a message mid-turn, the message starts the next turn. */

@@ -17,7 +17,7 @@ export interface WorkFolders {
     machine: Machine | undefined,
     env: Environment,
   ): Promise<Place>;
-  /** Creates and sets up a task's worktree, skipping the steps already done. */
-  prepare(task: LiveTask, env: Environment): Promise<void>;
+  /** Creates and sets up a task's worktree, skipping the steps already done. `checkSetUp` refuses a denied command. */
+  prepare(task: LiveTask, env: Environment, checkSetUp: (command: string) => Promise<void>): Promise<void>;
   checkoutOf(task: LiveTask): Promise<TaskRecord['checkout']>;
 }

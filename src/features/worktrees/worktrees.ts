@@ -91,7 +91,7 @@ export class Worktrees implements WorkFolders {
     };
   }
 
-  async prepare(task: LiveTask, env: Environment): Promise<void> {
+  async prepare(task: LiveTask, env: Environment, checkSetUp: (command: string) => Promise<void>): Promise<void> {
     const { machine } = task;
     // A task that was accepted before its machine could be asked has no plan yet.
     if (!task.record.worktree) {
@@ -129,6 +129,7 @@ export class Worktrees implements WorkFolders {
     // A folder with no tracked file in it is not checked out.
     await machine.run({ argv: ['mkdir', '-p', '--', cwd], cwd: worktree.path, env });
     if (setup !== undefined) {
+      await checkSetUp(setup);
       const step = { name: 'setup', command: setup, cwd: join(worktree.path, prefix), env } as const;
       const { exit_code, output } = await runShellStep(task, step);
       if (exit_code !== 0) {

@@ -1,0 +1,37 @@
+// A pattern is the words of one command, quoted as in a shell. A last `*` stands for any further words, or none.
+import { shellWord } from '../text/shell-word.ts';
+
+export interface Pattern {
+  words: string[];
+  isOpen: boolean;
+}
+
+const piece = /\s+|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\]+)/gsy;
+
+/** A string says what is wrong with the pattern. */
+export function parsePattern(text: string): Pattern | string {
+  const isOpen = /(?:^|[^\\]\s)\*$/.test(text.trim());
+  const body = (isOpen ? text.trim().slice(0, -1) : text).trim();
+  const pieces = [...body.matchAll(piece)];
+  if (pieces.map(([whole]) => whole).join('') !== body) return 'has a quote that is not closed';
+  if (body === '') return 'must begin with the name of a program, as in "npm test *"';
+  if (/^\w+=/.test(body)) return 'must begin with the name of a program, not with a variable';
+  if (body.startsWith('~')) return 'must name its program without "~"';
+
+  const words = [''];
+  for (const [, single, double, escaped, bare] of pieces) {
+    if (bare?.includes('*'))
+      return 'may have "*" only as its last word, after a space, as in "npm run *". Quote a "*" that is meant as it stands';
+    if (bare && /[|&;<>()`$]/.test(bare))
+      return 'must be one simple command, with no pipe, list, redirect or expansion. Give each command a pattern of its own';
+    const quoted = single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? escaped;
+    if (quoted === undefined && bare === undefined) words.push('');
+    else words.push(words.pop()! + (quoted ?? bare));
+  }
+  return { words, isOpen };
+}
+
+export function patternText({ words, isOpen }: Pattern): string {
+  const quoted = words.map((word, at) => (at > 0 && /^[\w./:@%+,=-]+$/.test(word) ? word : shellWord(word)));
+  return [...quoted, ...(isOpen ? ['*'] : [])].join(' ');
+}
