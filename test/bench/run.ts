@@ -4,6 +4,7 @@ import { longHistory } from './long-history.ts';
 import { overSsh } from './machines.ts';
 import { meetingOverhead } from './meeting.ts';
 import { peers } from './peers.ts';
+import { prompts } from './prompts.ts';
 import { roomCpu, roomKeys } from './room-streaming.ts';
 import { roomHeap } from './room-heap.ts';
 import { roomIdle } from './room-idle.ts';
@@ -14,6 +15,7 @@ import { teamFind } from './team-find.ts';
 
 const benchmarks = {
   ...taskOverheads,
+  prompts,
   peers,
   ssh: overSsh,
   'start-up': startUp,
@@ -37,7 +39,9 @@ for (const name of wanted) {
     throw new Error(`No benchmark is named ${name}. There are: ${Object.keys(benchmarks).join(', ')}.`);
   for await (const { name: figure, ours, baseline, unit, target } of benchmarks[name]()) {
     const ratio = ours === 0 ? 0 : ours / baseline;
-    const amounts = [ours, baseline].map((amount) => `${amount.toFixed(amount < 10 ? 1 : 0)} ${unit}`).join(' | ');
+    const amounts = [ours, baseline]
+      .map((amount) => `${amount.toFixed(amount < 10 && unit ? 1 : 0)} ${unit}`.trim())
+      .join(' | ');
     console.log(
       `| ${figure} | ${amounts} | ${ratio.toFixed(target < 0.1 ? 4 : 2)} | ${target.toFixed(2)} | ${ratio <= target ? 'met' : 'MISSED'} |`,
     );

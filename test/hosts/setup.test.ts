@@ -70,6 +70,8 @@ test('nothing changes without a yes, and what a host saves meanwhile is kept', a
   await agreeing.shows(/~\/.claude.json[^]*\[y\/N\]/);
   write('.claude.json', '{"meanwhile": true}');
   agreeing.press('y\r');
+  await agreeing.shows('[Y/n]');
+  agreeing.press('n\r');
   expect(await agreeing.exited).toMatchObject({ exitCode: 0 });
   expect(JSON.parse(read('.claude.json'))).toMatchObject({ meanwhile: true, mcpServers: { seatmux: {} } });
 });

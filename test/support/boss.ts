@@ -84,3 +84,16 @@ export async function openBoss({ env, cwd, name = 'test-host', capabilities, sea
     close: () => client.close(),
   };
 }
+
+/** Waits for a task's end, and gives every prompt on the way the same answer. */
+export async function finishAnswering(boss: Boss, { invocation_id }, decision: string) {
+  const prompts = [];
+  for (;;) {
+    const [update] = (await boss.call('wait', { ids: [invocation_id], wait_seconds: 50 })).updates;
+    if (update.reason === 'finished') return { result: update, prompts };
+    for (const prompt of update.prompts ?? []) {
+      prompts.push(prompt);
+      await boss.call('answer_prompt', { invocation_id, prompt_id: prompt.prompt_id, decision });
+    }
+  }
+}

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
+import { finishAnswering } from './boss.ts';
 import { office } from './office.ts';
 
 /** An office in the tier `sandbox`, whose tasks have these `defaults`. */
@@ -8,20 +9,8 @@ export async function sandboxOffice(defaults, settings = {}) {
   const box = await office({ tier: 'sandbox', ...settings });
   const { boss, project, json } = box;
 
-  /** Runs a task to its end, and gives every prompt the same answer. */
-  async function finish(brief: string, more = {}, decision = 'deny') {
-    const { invocation_id } = await boss.start(brief, { ...defaults, cwd: project, ...more });
-    const prompts = [];
-    for (;;) {
-      const [update] = (await boss.call('wait', { ids: [invocation_id], wait_seconds: 50 })).updates;
-      if (update.reason === 'finished') return { result: update, prompts };
-      for (const prompt of update.prompts ?? []) {
-        prompts.push(prompt);
-        await boss.call('answer_prompt', { invocation_id, prompt_id: prompt.prompt_id, decision });
-      }
-    }
-  }
-
+  const finish = async (brief: string, more = {}, decision = 'deny') =>
+    finishAnswering(boss, await boss.start(brief, { ...defaults, cwd: project, ...more }), decision);
   const failedCalls = async ({ invocation_id }) =>
     (await json('show', invocation_id)).transcript.filter(({ type, ok }) => type === 'tool_finished' && !ok);
   return { ...box, finish, failedCalls };

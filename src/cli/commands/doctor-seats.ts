@@ -2,7 +2,7 @@
 import pLimit from 'p-limit';
 import { checkGit, type GitCheck } from '../../git/version.ts';
 import { LocalMachine } from '../../process/local-machine.ts';
-import type { Environment } from '../../process/machine.ts';
+import type { Environment, Machine } from '../../process/machine.ts';
 import { tryChannel, type ChannelCheck } from '../../process/try-channel.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -15,22 +15,42 @@ import type { Context } from '../context.ts';
 
 const atOnce = 4;
 
-export interface MachineCheck {
-  /** Absent for this one. */
-  machine?: string;
-  providers: Examination[];
-  /** Like `git`, absent when the machine cannot be reached. */
-  channel?: ChannelCheck;
-  git?: GitCheck;
+export interface SandboxCheck {
+  state: 'ok' | 'unavailable';
   error?: string;
   mend?: string;
 }
 
-/** The CLIs, seat channel and git of this machine, and then those of each that the settings name. */
-export async function checkMachines({ env, install }: Context, settings: Settings): Promise<MachineCheck[]> {
-  const local = new LocalMachine({ homeId: newId(), ownCommand: install.command });
-  const machines = new Machines(local, () => settings);
-  const caller = { kind: 'user', nested: false, env: { ...env } as Environment } as const;
+export interface MachineCheck {
+  /** Absent for this one. */
+  machine?: string;
+  providers: Examination[];
+  /** Like `git` and `sandbox`, absent when the machine cannot be reached. */
+  channel?: ChannelCheck;
+  git?: GitCheck;
+  sandbox?: SandboxCheck;
+  error?: string;
+  mend?: string;
+}
+
+export function ownMachine({ install }: Context): LocalMachine {
+  return new LocalMachine({ homeId: newId(), ownCommand: install.command });
+}
+
+export async function checkSandbox(machine: Machine, env: Environment): Promise<SandboxCheck> {
+  try {
+    await machine.sandbox.check(env);
+    return { state: 'ok' };
+  } catch (error) {
+    const { message, next } = Refusal.from(error);
+    return { state: 'unavailable', error: message, mend: next };
+  }
+}
+
+/** The CLIs, seat channel, git and sandbox of this machine, and then those of each that the settings name. */
+export async function checkMachines(context: Context, settings: Settings): Promise<MachineCheck[]> {
+  const machines = new Machines(ownMachine(context), () => settings);
+  const caller = { kind: 'user', nested: false, env: { ...context.env } as Environment } as const;
   const roster = new Roster(machines, { binding: () => undefined });
 
   async function check(name: string | undefined): Promise<MachineCheck> {
@@ -38,12 +58,13 @@ export async function checkMachines({ env, install }: Context, settings: Setting
       const machine = await machines.reached(name, caller.env);
       const parts = { machine, caller, settings, roster };
       const members = allMembers(settings, name).filter(({ provider }) => name === undefined || 'connect' in provider);
-      const [providers, channel, git] = await Promise.all([
+      const [providers, channel, git, sandbox] = await Promise.all([
         pLimit(atOnce).map(members, (member) => examine(member, parts)),
         tryChannel(machine),
         checkGit(machine, machine.inherited(caller.env)),
+        checkSandbox(machine, caller.env),
       ]);
-      return { machine: name, providers, channel, git };
+      return { machine: name, providers, channel, git, sandbox };
     } catch (error) {
       const { message, next } = Refusal.from(error);
       return { machine: name, providers: [], error: message, mend: next };

@@ -1,3 +1,4 @@
+import { allMembers } from '../../core/roster/members.ts';
 import { oldestGit } from '../../git/version.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { historyWarning } from '../../settings/history-warning.ts';
@@ -44,13 +45,13 @@ export async function doctor(context: Context, flags: JsonFlag): ExitCode {
       mend: editSettings,
     })),
     ...homeFaults,
-    ...checks.flatMap((check) => [...faultsOn(check, settings), ...plumbingFaults(check)]),
+    ...checks.flatMap((check) => [...faultsOn(check, settings), ...plumbingFaults(check, settings)]),
     ...hosts.flatMap(({ host, faults: errors, mend }) =>
       errors.map((error) => ({ subject: `host ${host}`, error, mend })),
     ),
   ];
 
-  const [{ providers = [], channel, git } = {}, ...machines] = checks;
+  const [{ providers = [], channel, git, sandbox } = {}, ...machines] = checks;
   const told = faults.map(
     ({ subject, error, mend = '' }) =>
       `${safeText(`✗ ${subject}: ${error}\n${mend}`).trim().replaceAll('\n', '\n  ')}\n`,
@@ -62,7 +63,7 @@ export async function doctor(context: Context, flags: JsonFlag): ExitCode {
     ...(hosts.length > 0 ? [hostTable(hosts)] : []),
     verdict,
   ].join('\n');
-  print(context, flags, { home: home.folder, providers, channel, git, machines, hosts, faults }, report);
+  print(context, flags, { home: home.folder, providers, channel, git, sandbox, machines, hosts, faults }, report);
   return faults.length > 0 ? 1 : 0;
 }
 
@@ -76,10 +77,10 @@ function providerTable(checks: MachineCheck[]): string {
 }
 
 function machineTable(checks: MachineCheck[]): string {
-  const rows = checks.flatMap(({ machine = 'local', channel, git }) =>
-    channel ? [[machine, channel.state, git?.version ?? 'none']] : [],
+  const rows = checks.flatMap(({ machine = 'local', channel, git, sandbox }) =>
+    channel && sandbox ? [[machine, channel.state, git?.version ?? 'none', sandbox.state]] : [],
   );
-  return table([['MACHINE', 'SEAT CHANNEL', 'GIT'], ...rows]);
+  return table([['MACHINE', 'SEAT CHANNEL', 'GIT', 'SANDBOX'], ...rows]);
 }
 
 /** A CLI that serves only as a seat needs no registration, so one that is missing or off is no fault. */
@@ -108,8 +109,8 @@ async function checkHome(context: Context): Promise<Fault[]> {
   }
 }
 
-function plumbingFaults(check: MachineCheck): Fault[] {
-  const { machine, channel, git } = check;
+function plumbingFaults(check: MachineCheck, settings: Settings): Fault[] {
+  const { machine, channel, git, sandbox } = check;
   const faults: Fault[] = [];
   if (channel?.state === 'failed') {
     const fix = machine
@@ -120,6 +121,11 @@ function plumbingFaults(check: MachineCheck): Fault[] {
   // seatmux works with no git at all, but an old one fails only when there is work to merge.
   if (git?.version && git.error)
     faults.push({ subject: onMachine('git', check), error: git.error, mend: `Install git ${oldestGit} or later.` });
+  if (
+    sandbox?.error &&
+    allMembers(settings, machine).some(({ tier, settings: own }) => tier === 'sandbox' && own.enabled)
+  )
+    faults.push({ subject: onMachine('sandbox', check), error: sandbox.error, mend: sandbox.mend });
   return faults;
 }
 

@@ -1,6 +1,4 @@
-import { once } from 'node:events';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Host } from '../../hosts/host.ts';
 import { hosts } from '../../hosts/hosts.ts';
 import { builtInIds } from '../../protocol/provider-ids.ts';
@@ -8,9 +6,11 @@ import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import { didYouMean } from '../../text/nearest.ts';
 import { safeText } from '../../text/safe-text.ts';
+import { confirms } from '../confirm.ts';
 import { checkOutsideSeat, hasSeatMarker, isPerson } from '../connect.ts';
 import type { Context, ExitCode } from '../context.ts';
 import { installedClis, registrarFor } from './setup-hosts.ts';
+import { offerSandbox } from './setup-sandbox.ts';
 import { planText, snippetText } from './setup-text.ts';
 
 interface Flags {
@@ -62,8 +62,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
       fail(id, error, `Nothing of ${id}'s is changed. Fix that file, then run this again.`);
     }
   }
-  if (pending.length === 0) return exitCode;
-  if (dryRun || !(yes || (await agrees(context)))) {
+  if (pending.length > 0 && (dryRun || !(yes || (await agrees(context))))) {
     say('\nNothing was changed.');
     return dryRun ? exitCode : 1;
   }
@@ -77,6 +76,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
   }
   const next = 'Start a new chat there, and say: "Ask another CLI to review this change."';
   if (done.length > 0) say(remove ? `\nRemoved from ${done.join(', ')}.` : `\nSet up ${done.join(', ')}. ${next}`);
+  if (isPerson() && !remove && !dryRun) await offerSandbox(context, settings, installedClis(context, settings), !yes);
   return exitCode;
 }
 
@@ -103,15 +103,9 @@ function idsOf(names: string[]): string[] {
   return [...new Set(ids.filter((id) => id !== ''))];
 }
 
-async function agrees({ stdin, stderr }: Context): Promise<boolean> {
-  if (!isPerson()) {
-    throw new Refusal('user_approval_required', 'Nothing was changed, as there is no terminal to ask on.', {
-      next: 'Run it again with --yes to make these changes.',
-    });
-  }
-  stderr.write('\nMake these changes? [y/N] ');
-  const lines = createInterface({ input: stdin, terminal: false });
-  const [reply] = (await Promise.race([once(lines, 'line'), once(lines, 'close')])) as [string?];
-  lines.close();
-  return /^y(es)?$/i.test(reply?.trim() ?? '');
+function agrees(context: Context): Promise<boolean> {
+  if (isPerson()) return confirms(context, '\nMake these changes?');
+  throw new Refusal('user_approval_required', 'Nothing was changed, as there is no terminal to ask on.', {
+    next: 'Run it again with --yes to make these changes.',
+  });
 }

@@ -43,7 +43,7 @@ export async function examine(member: Member, { roster, machine, caller, setting
   let version: string | undefined;
   try {
     // The sandbox is tried by itself, and a handshake runs no command.
-    const isSandboxed = member.tier === 'sandbox' && !machine.name && abilities.tiers.includes('sandbox');
+    const isSandboxed = member.tier === 'sandbox' && abilities.tiers.includes('sandbox');
     const tier = isSandboxed ? 'auto' : undefined;
     const request = { mode: 'task', provider, machine: machine.name, tier, options: {} } as const;
     const plan = planSeat(await roster.choose(request, caller, settings), folder, undefined);

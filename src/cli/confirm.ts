@@ -1,0 +1,12 @@
+import { once } from 'node:events';
+import { createInterface } from 'node:readline';
+import type { Context } from './context.ts';
+
+/** Asks the person a question of yes or no. Enter gives `usual`, and the end of the input is always a no. */
+export async function confirms({ stdin, stderr }: Context, question: string, usual = false): Promise<boolean> {
+  stderr.write(`${question} ${usual ? '[Y/n]' : '[y/N]'} `);
+  const lines = createInterface({ input: stdin, terminal: false });
+  const [reply] = (await Promise.race([once(lines, 'line'), once(lines, 'close')])) as [string?];
+  lines.close();
+  return reply?.trim() === '' ? usual : /^y(es)?$/i.test(reply?.trim() ?? '');
+}
