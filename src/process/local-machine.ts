@@ -10,6 +10,7 @@ import type { Child, Command, Environment, Machine, RunResult, Sandbox, Terminal
 import { bossVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
 import { lineageOf } from './process-table.ts';
 import { spawnInTerminal, spawnWithSockets, type Local, type ProofFor } from './pty-child.ts';
+import { listSandboxFiles, removeSandboxFiles } from './sandbox/leftovers.ts';
 import { LocalSandbox } from './sandbox/local-sandbox.ts';
 import { seatMarkOf, stamped, stampFor, stampVariable, withOwnMarkers } from './shared-servers.ts';
 import { Sightings } from './sightings.ts';
@@ -36,7 +37,10 @@ export class LocalMachine implements Machine {
   private tellWatchdog?: (processes: (number | string)[]) => void;
 
   constructor(private readonly options: LocalMachineOptions) {
-    this.sandbox = new LocalSandbox(this, [...(options.ownCommand ?? ['seatmux']), 'confine']);
+    const { ownCommand = ['seatmux'], scratch } = options;
+    this.sandbox = new LocalSandbox(this, [...ownCommand, 'confine'], (files) => {
+      if (scratch) listSandboxFiles(scratch, this.runId, files);
+    });
   }
 
   get homeId(): string {
@@ -154,6 +158,7 @@ export class LocalMachine implements Machine {
     const markers = [seatVariable, bossVariable, linkVariable].map((variable) => `${variable}=${this.options.homeId}:`);
     const kept = this.sightingsFile && (await readFile(this.sightingsFile, 'utf8').catch(() => ''));
     await Promise.all(markers.map((marker) => endTree({ marker, leaders: [], seen: kept?.split(' ') })));
+    if (this.options.scratch) removeSandboxFiles(this.options.scratch);
   }
 
   private inTerminalAs(variable: string): Machine['spawnInTerminal'] {

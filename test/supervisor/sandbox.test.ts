@@ -40,14 +40,17 @@ test('a warm seat follows the settings as they are when a command starts', async
   expect(readdirSync(cache)).toEqual(['during']);
 });
 
-test('a cancel ends a command that waits for a host, and leaves no placeholder', async () => {
+test.for(['cancel', 'crash'])('a %s ends a command that waits for a host, and leaves no placeholder', async (end) => {
   const server = await webServer();
-  const { boss, project } = await sandboxOffice({ provider });
+  const { boss, project, supervisorPid } = await sandboxOffice({ provider });
+  const files = () => [readdirSync(project), readdirSync(join(project, '.git'))];
+  const before = files();
   const task = await boss.start(`[[run ${fetchLine(server)}]]`, { provider });
   await boss.prompt(task);
   expect(existsSync(join(project, '.claude'))).toBe(true);
-  await boss.call('cancel', { id: task.invocation_id });
-  await expect.poll(() => readdirSync(project).sort()).toEqual(['.git', 'README.md']);
+  if (end === 'cancel') await boss.call('cancel', { id: task.invocation_id });
+  else process.kill(await supervisorPid(), 'SIGKILL');
+  await expect.poll(files).toEqual(before);
   expect(server.connections()).toBe(0);
 });
 

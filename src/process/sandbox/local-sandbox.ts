@@ -1,16 +1,18 @@
 // The supervisor's side of the sandbox. It gives a CLI or a check an executable that stands in for bash, and tells the
 // runner that this starts for each command what the command may do.
 import { once } from 'node:events';
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import * as z from 'zod';
+import { newId } from '../../protocol/ids.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { abridged } from '../../text/bytes.ts';
 import { shellWord } from '../../text/shell-word.ts';
 import type { Environment, Guard, Machine, Sandbox, SandboxShell } from '../machine.ts';
 import { withShortPath } from '../socket-path.ts';
+import { proxyFolderPrefix, type SandboxFiles } from './leftovers.ts';
 import type { FromRunner, Setup, ToRunner } from './messages.ts';
 import { Placeholders } from './placeholders.ts';
 import { locateTools, otherTier } from './tools.ts';
@@ -22,6 +24,7 @@ const fromRunnerSchema: z.ZodType<FromRunner> = z.union([
 
 export class LocalSandbox implements Sandbox {
   private readonly placeholders = new Placeholders();
+  private readonly proxyFolders = new Set<string>();
   /** The sets of tools that have worked. A failure is not kept, so the next task sees a repair. */
   private readonly tried = new Map<string, Promise<void>>();
 
@@ -29,6 +32,7 @@ export class LocalSandbox implements Sandbox {
   constructor(
     private readonly machine: Machine,
     private readonly runner: string[],
+    private readonly onFiles: (files: SandboxFiles) => void,
   ) {}
 
   async check(env: Environment): Promise<void> {
@@ -45,33 +49,35 @@ export class LocalSandbox implements Sandbox {
     const { machine } = this;
     const tools = await locateTools(machine, env, writable);
     const folder = await machine.makeScratch();
+    const proxyFolder = proxyFolderPrefix + newId();
+    const setup = { socket: join(folder, 'sandbox.sock'), shell: join(folder, 'bin/bash'), proxyFolder, tools };
     const runners = new Set<Socket>();
-    let proxyFolder: string | undefined;
-    const server = createServer();
+    const server = createServer((socket) => {
+      runners.add(socket.on('close', () => runners.delete(socket)));
+      this.serve(socket, guard);
+    });
     const close = async (): Promise<void> => {
       server.close();
       for (const socket of runners) socket.destroy();
-      await Promise.all([
-        machine.removeScratch(folder),
-        proxyFolder && rm(proxyFolder, { recursive: true, force: true }),
-      ]);
+      await Promise.all([folder, proxyFolder].map((each) => machine.removeScratch(each)));
+      this.proxyFolders.delete(proxyFolder);
+      this.tellOfFiles();
     };
+    this.proxyFolders.add(proxyFolder);
+    this.tellOfFiles();
     try {
-      // The path of a socket has to be short, and the usual temp folder is writable in the sandbox.
-      proxyFolder = await mkdtemp('/var/tmp/seatmux-proxy-');
-      const setup = { socket: join(folder, 'sandbox.sock'), shell: join(folder, 'bin/bash'), proxyFolder, tools };
-      await mkdir(join(folder, 'bin'));
+      await Promise.all([proxyFolder, dirname(setup.shell)].map((each) => mkdir(each, { mode: 0o700 })));
       await writeFile(setup.shell, this.scriptFor(setup), { mode: 0o700 });
-      server.on('connection', (socket) => {
-        runners.add(socket.on('close', () => runners.delete(socket)));
-        this.serve(socket, guard);
-      });
       await withShortPath(setup.socket, (path) => once(server.listen(path), 'listening'));
       return { path: setup.shell, close };
     } catch (error) {
       await close();
       throw error;
     }
+  }
+
+  private tellOfFiles(): void {
+    this.onFiles({ placeholders: this.placeholders.paths, proxyFolders: [...this.proxyFolders] });
   }
 
   /** The runner is outside the sandbox, and a project's NODE_OPTIONS could make it load the project's code. */
@@ -94,7 +100,8 @@ export class LocalSandbox implements Sandbox {
       if (bounds === 'outside') return send({ type: 'run' });
       if (socket.destroyed) return;
       const { paths: readOnly, release } = this.placeholders.hold(bounds.readOnly);
-      socket.on('close', release);
+      socket.on('close', release).on('close', () => this.tellOfFiles());
+      this.tellOfFiles();
       send({ type: 'run', bounds: { ...bounds, readOnly } });
     };
     createInterface({ input: socket })

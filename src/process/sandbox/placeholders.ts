@@ -12,6 +12,10 @@ const gitFiles: Partial<Record<string, string>> = { commondir: '.\n', 'config.wo
 export class Placeholders {
   private readonly users = new Map<string, number>();
 
+  get paths(): string[] {
+    return [...this.users.keys()];
+  }
+
   /** Makes each path exist, or else the first missing folder above it. Release them when the command has ended. */
   hold(paths: string[]): { paths: string[]; release: () => void } {
     const outermost = [...new Set(paths.map((path) => this.outermost(path)))];
@@ -20,7 +24,7 @@ export class Placeholders {
     try {
       for (const path of outermost) {
         if (!exists(path)) make(path);
-        else if (!this.users.has(path) && !isLeftover(path)) continue;
+        else if (!this.users.has(path)) continue;
         this.users.set(path, (this.users.get(path) ?? 0) + 1);
         held.push(path);
       }
@@ -40,13 +44,17 @@ export class Placeholders {
     const users = (this.users.get(path) ?? 1) - 1;
     if (users > 0) return void this.users.set(path, users);
     this.users.delete(path);
-    const { file, text } = contentOf(path);
-    try {
-      if (file && readFileSync(file, 'utf8') === text) rmSync(file);
-      if (file !== path) rmdirSync(path);
-    } catch {
-      // Somebody outside the sandbox has put it to use, or has removed it.
-    }
+    removePlaceholder(path);
+  }
+}
+
+export function removePlaceholder(path: string): void {
+  const { file, text } = contentOf(path);
+  try {
+    if (file && exists(file) && readFileSync(file, 'utf8') === text) rmSync(file);
+    if (file !== path) rmdirSync(path);
+  } catch {
+    // Somebody outside the sandbox has put it to use, or has removed it.
   }
 }
 
@@ -61,16 +69,6 @@ function make(path: string): void {
   const { file, text = '' } = contentOf(path);
   if (file !== path) mkdirSync(path);
   if (file) writeFileSync(file, text, { flag: 'wx' });
-}
-
-/** A supervisor that was killed leaves its placeholders behind. */
-function isLeftover(path: string): boolean {
-  const { file, text } = contentOf(path);
-  try {
-    return file !== undefined && readFileSync(file, 'utf8') === text;
-  } catch {
-    return false;
-  }
 }
 
 function exists(path: string): boolean {
