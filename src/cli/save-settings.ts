@@ -4,7 +4,8 @@ import { parseSettings } from '../settings/parse-settings.ts';
 import type { Settings } from '../settings/schema.ts';
 import { SettingsFile } from '../settings/settings-file.ts';
 import { readSettingsText, writeSettingsText } from '../settings/settings-text.ts';
-import { optionFaults, wideningKey } from '../features/members/settings-check.ts';
+import { optionFaults, patternWarnings, wideningKey } from '../features/members/settings-check.ts';
+import { safeLine } from '../text/safe-text.ts';
 import { checkOutsideSeat, isPerson } from './connect.ts';
 import type { Context } from './context.ts';
 
@@ -30,7 +31,8 @@ export async function replaceSettings(context: Context, texts: (() => string)[])
       next: 'Nothing was changed. `seatmux config edit` opens the whole file.',
     });
   }
-  const widened = isPerson() ? undefined : wideningKey(new SettingsFile(home.settings).current(), valid.settings);
+  const before = new SettingsFile(home.settings).current();
+  const widened = isPerson() ? undefined : wideningKey(before, valid.settings);
   if (widened) {
     throw new Refusal(
       'user_approval_required',
@@ -42,6 +44,9 @@ export async function replaceSettings(context: Context, texts: (() => string)[])
   }
   prepareHome(home);
   writeSettingsText(home.settings, valid.text);
+  const known = patternWarnings(before);
+  for (const warning of patternWarnings(valid.settings).filter((each) => !known.includes(each)))
+    context.stderr.write(`${safeLine(warning)}\n`);
 }
 
 /** The new text with what it means, or its fault. */

@@ -11,6 +11,7 @@ import { lookUpVersion } from '../features/members/examine.ts';
 import { listMembers, providerCards } from '../features/members/member-list.ts';
 import { archive, markRead, rename } from '../features/messages/seat-list.ts';
 import { boardOf } from '../features/teams/board.ts';
+import { tryRules } from '../features/members/rule-trial.ts';
 import { newestMeetings } from '../store/meetings.ts';
 import type { Lifetime } from './lifetime.ts';
 import type { Handlers } from './peer.ts';
@@ -49,6 +50,8 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
         .filter(({ task }) => !caller.nested || !task.record.owner?.conversation)
         .map((prompt) => promptForViewer(prompt, isPerson(caller))),
     answer: (request, { caller }) => prompts.answer(caller, request),
+    try_rules: (request, { caller }) =>
+      tryRules(request, caller.env, { policy: supervisor.policy, machine, settings: settings.current() }),
     async cancel(request, { caller }) {
       const { reply, delivery } = await waits.cancel(caller, request);
       return { reply: { invocation: reply.task, round: reply.round }, delivery };

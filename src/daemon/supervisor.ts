@@ -165,7 +165,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
 
   return {
     ...{ home, database, settings, machine, events, machines, workspaces, cooldowns, roster, pool, takenOver },
-    ...{ tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
+    ...{ policy, tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
     ...{ seatMessages, roundViews, rounds, meetings, registry, teams, worktrees, worktreeActions, handover },
     ...{ cards, history, finder, pruner, screens, bosses, takeOver, notifier, alerts, recover },
   };

@@ -34,7 +34,8 @@ import type { MeetingCard, TaskCard } from './room.ts';
 import type { ClearReply, Cooldown, MembersReply, ProviderCard } from './roster.ts';
 import { inputSchema, sizeSchema, type ScreenCard } from './screen.ts';
 import type { UsageRow } from './seat.ts';
-import { tierSchema, type Invocation } from './task.ts';
+import type { RuleTrial } from './rules.ts';
+import { accessSchema, tierSchema, type Invocation } from './task.ts';
 import { markSchema, teamChangeSchema, type Board, type TeamReply } from './team.ts';
 import { nodeName, projectFolder, teamArguments } from './team-arguments.ts';
 import { timelineArguments, type Timeline } from './timeline.ts';
@@ -117,6 +118,10 @@ export const requests = {
       .partial({ invocation_id: true })
       .extend({ ...once, always: z.boolean().optional(), patterns_for: z.enum(['task', 'project']).optional() }),
   ).gives<AnswerReply>(),
+  try_rules: request(
+    'seat',
+    z.strictObject({ command: z.string(), cwd: z.string(), tier: tierSchema.optional(), access: accessSchema }),
+  ).gives<RuleTrial>(),
   cancel: request('client', cancelArguments.extend(budget)).gives<Delivered<CancelReply>>(),
   steer: request('client', steerArguments.extend(once)).gives<Invocation>(),
   handover: request('client', handoverArguments.extend(budget)).gives<HandoverReply>(),

@@ -139,7 +139,7 @@ test('escape sequences from a seat or a boss never reach the terminal', async ()
     title: trick,
     role: trick,
   });
-  await boss.prompt(await boss.start(`[[run echo ${trick}]]`));
+  await boss.prompt(await boss.start(`[[run /bin/echo ${trick}]]`));
   for (const args of [['ls'], ['show', done.invocation_id], ['wait', done.invocation_id], ['prompts']]) {
     const terminal = person(args);
     await terminal.exited;

@@ -51,7 +51,9 @@ test('a seat may only read', async () => {
   const open = [];
   for (const name of requests)
     if ((await refusal(nested.request(name, examples[name]))) !== 'nested_dispatch') open.push(name);
-  expect(open.sort().join(' ')).toBe('cards cooldowns list meeting_cards members prompts read search show status');
+  expect(open.sort().join(' ')).toBe(
+    'cards cooldowns list meeting_cards members prompts read search show status try_rules',
+  );
 });
 
 test.for(['boss', 'script'] as const)("a %s may not make the person's own requests", async (who) => {

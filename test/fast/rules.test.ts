@@ -143,6 +143,7 @@ describe('deny rules', () => {
     'if true; then git push; fi',
     'case a in a) git push;; esac',
     'f() { git push; }',
+    'ls | sort | head\ngit push\nls > f',
     'rm -fr x',
     'rm x -r -f',
     'npm --silent publish',
@@ -192,6 +193,8 @@ describe('deny rules', () => {
     "find . -name '*.ts' -exec wc -l {} + | xargs -I{} echo {}",
     "printf $'a\\n'; bash build.sh",
     '[ -d src ] || mkdir src',
+    'cp $a/$b.txt .',
+    'ls | sort | head\nfor f in a; do ls; done\nnpm test >log',
   ])('let %j pass in the sandbox', async (command) => expect(await decide(command, inSandbox)).toBe('allow'));
 
   test('win over the exact list and in a read-only task, and not in full', async () => {

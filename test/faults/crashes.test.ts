@@ -111,7 +111,7 @@ describe('a kill -9 in mid-turn', () => {
     const opened = await crashingOffice();
     const { boss, configure, hold, untilHeld, kill, release } = opened;
     configure(settings(opened));
-    const task = await boss.start(`[[run ${hold}]] [[write a.txt made]] [[say done]]`, { check: 'cat a.txt' });
+    const task = await boss.start(`[[run ${hold}]] [[write a.txt made]] [[say done]]`, { check: '/bin/cat a.txt' });
     await untilHeld();
     await kill();
     expect(await boss.result(task)).toMatchObject(lost);

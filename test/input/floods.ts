@@ -2,7 +2,6 @@
 import { blockCodeOf } from '../../src/providers/wire/failure.ts';
 import { hunksOf } from '../../src/providers/wire/tool-text.ts';
 import { snippetOf } from '../../src/features/history/snippet.ts';
-import { allowsCommand } from '../../src/core/policy/projects.ts';
 import { resetTimeIn } from '../../src/core/roster/reset-time.ts';
 import { parseClosingLines } from '../../src/core/tasks/closing-lines.ts';
 import { experienceIn } from '../../src/features/teams/cards.ts';
@@ -64,15 +63,6 @@ export const floods: [name: string, mebibytes: number, read: (text: string) => u
   ['closing lines', 16, parseClosingLines, ['Status: done\n', ['Status: done\nNot covered: a', '*'], '> ']],
   ['a reset time', 16, (text) => resetTimeIn(text, 0), ['retry 1:\n', 'resets_in_seconds']],
   ['an error', 16, blockCodeOf, ['exceeded your', 'status ']],
-  [
-    'an allowed command',
-    16,
-    (text) => allowsCommand({ allow: ['true'] }, text),
-    [
-      ['/bin/sh -c "', 'a'],
-      ['/bin/sh -c ', "''"],
-    ],
-  ],
   ['an edit', 2, (text) => hunksOf(text, text.replaceAll('b', 'c')), ['b\n', `${'a\n'.repeat(2500)}b\n`]],
   ['the search index', 1, fold, [['a', '\u0301\u0316'], ['密', ' '], '密 ']],
   [

@@ -57,7 +57,11 @@ test('the package holds only what runs, and depends only on the native modules',
     'themes',
   ]);
   const read = async (file) => (await installer.run(['tar', '-xzOf', installer.tarball, `package/${file}`])).stdout;
-  expect(Object.keys(JSON.parse(await read('package.json')).dependencies)).toEqual(['node-pty', 'sqlite3']);
+  expect(Object.keys(JSON.parse(await read('package.json')).dependencies)).toEqual([
+    '@anthropic-ai/sandbox-runtime',
+    'node-pty',
+    'sqlite3',
+  ]);
   expect(await read('dist/LICENSES.txt')).toMatch(/^react .*\n\nMIT License/m);
 });
 

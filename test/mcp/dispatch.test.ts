@@ -128,7 +128,7 @@ describe('bad input', () => {
     const { boss, project } = await office({
       providers: { gone: { protocol: 'acp', command: ['no-such-cli'] }, codex: { enabled: false } },
     });
-    const bystander = await boss.start('[[run echo still here]] [[result]]');
+    const bystander = await boss.start('[[run /bin/echo still here]] [[result]]');
     const prompt = await boss.prompt(bystander);
 
     const cases = [

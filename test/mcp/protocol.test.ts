@@ -51,10 +51,10 @@ describe("the host's own dialog", () => {
   test("takes the person's decisions and answers, and the wait goes on to the result", async () => {
     const replies = [{ decision: 'allow' }, { decision: 'deny', reason: 'Not that.' }, { answer_1: '2' }];
     const { boss, forms, decisions } = await withDialog(() => accept(replies.shift()));
-    const brief = '[[run echo a\u202eb]] [[run rm x]] [[ask Which? | Red | Green]] [[result]]';
+    const brief = '[[run /bin/echo a\u202eb]] [[run rm x]] [[ask Which? | Red | Green]] [[result]]';
     const { wait } = await boss.start(brief, { wait: true });
     expect(wait.updates).toMatchObject([{ status: 'succeeded', output: expect.stringContaining('Green') }]);
-    expect(forms[0]).toContain('$ echo a‹U+202E›b');
+    expect(forms[0]).toContain('$ /bin/echo a‹U+202E›b');
     expect(await decisions(wait.updates[0])).toMatchObject([
       { decision: 'allow', by: 'user' },
       { decision: 'deny', by: 'user', reason: 'Not that.' },
@@ -79,14 +79,14 @@ describe("the host's own dialog", () => {
       person(['allow', /Prompt (\w+)/.exec(message)[1]]);
       return new Promise(() => {});
     });
-    expect((await boss.run('[[run echo ran]] [[result]]')).output).toContain('ran');
+    expect((await boss.run('[[run /bin/echo ran]] [[result]]')).output).toContain('ran');
   });
 
   test('is not used for what the boss may answer, for what is too long to show, or while a room is open', async () => {
     const { boss, forms, configure, room } = await withDialog(() => accept({ decision: 'allow' }), {});
     await boss.prompt(await boss.start('[[run true]]'));
     configure({ approvals: 'user' });
-    await boss.prompt(await boss.start(`[[run echo ${'x'.repeat(5000)}]]`));
+    await boss.prompt(await boss.start(`[[run /bin/echo ${'x'.repeat(5000)}]]`));
     await (await room()).shows('2 waiting');
     await boss.prompt(await boss.start('[[run false]]'));
     expect(forms).toEqual([]);

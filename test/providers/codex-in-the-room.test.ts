@@ -10,7 +10,7 @@ import { tool } from './seat.ts';
 test('the boss and the person both see that a request leaves the sandbox', async () => {
   const { boss, room: openRoom } = await office();
   const room = openRoom();
-  const brief = `[[run ls]] ${tool('exec_command', { cmd: 'ls', sandbox_permissions: 'require_escalated' })}`;
+  const brief = `[[run make]] ${tool('exec_command', { cmd: 'make', sandbox_permissions: 'require_escalated' })}`;
   const task = await boss.start(brief, { provider: 'codex' });
   for (const [title, field] of [
     ['asks to run', 'inside'],

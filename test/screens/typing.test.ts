@@ -104,11 +104,11 @@ test("a password typed at a seat's terminal reaches what asks, and is neither sh
 test("attach shows one seat, with its later tasks and its own prompts and nobody else's", async () => {
   const { boss, person } = await office();
   const { invocation_id, session_id } = await boss.run('[[say first-answer]]');
-  await boss.prompt(await boss.start('[[run echo elsewhere]]'));
+  await boss.prompt(await boss.start('[[run /bin/echo elsewhere]]'));
   const pane = person(['attach', invocation_id.slice(0, 8)], { columns: 70, rows: 20 });
   await pane.shows(/│ +first-answer/);
 
-  const later = await boss.start('[[run echo here]] [[say second-answer]]', { session_id });
+  const later = await boss.start('[[run /bin/echo here]] [[say second-answer]]', { session_id });
   await pane.shows('y allow');
   pane.press('y');
   await pane.shows(/│ +second-answer/);

@@ -59,7 +59,7 @@ export class BusyBoss {
   private brief(isSlow = false) {
     const { name, dice } = this.parts;
     const token = `token-${name}-${++this.briefs}`;
-    const asks = [`[[run echo ${token} >>ran]]`, '[[ask Which? | A | B]]'];
+    const asks = [`[[run /bin/echo ${token} >>ran]]`, '[[ask Which? | A | B]]'];
     const middle = isSlow ? '[[sleep 400]]' : dice.pick([...asks, '[[stream 5 10]]', '[[sleep 50]]', '', '']);
     return `${middle} [[say ${token}]]`;
   }

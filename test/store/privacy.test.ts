@@ -19,7 +19,7 @@ test("no log, export, prompt record, search or notification holds a secret, even
   const boss = await anotherBoss({ env: { ...env, SHOP_API_KEY: ofBoss } });
 
   const task = await boss.start(
-    `Findable ${both} [[think ${both}]] [[run echo ${both}]] [[run echo ${both}]] [[ask ${both}? | ${both} | B]]
+    `Findable ${both} [[think ${both}]] [[run /bin/echo ${both}]] [[run /bin/echo ${both}]] [[ask ${both}? | ${both} | B]]
      [[say quince-\x1b[31mand\x1b[0m-medlar ${both}]] [[tty ${both}]] [[exit 3]]`,
     { title: both },
   );

@@ -13,7 +13,7 @@ const idsIn = async ({ call }) => (await call('list')).invocations.map(({ invoca
 
 test('what is pruned leaves no row and no byte behind, and the newest stays whole', async () => {
   const { boss, json, script, project, seatmuxHome } = await office();
-  const old = await boss.start('Forget-me [[run echo Forget-me]] [[pretend Forget-me | x]] [[big 2000000]]');
+  const old = await boss.start('Forget-me [[run /bin/echo Forget-me]] [[pretend Forget-me | x]] [[big 2000000]]');
   await boss.call('answer_prompt', { ...(await boss.prompt(old)).ids, decision: 'allow' });
   await boss.result(old);
   const meeting = { title: 'Plan', cwd: project, members: membersNamed('ann', 'bob'), seats: ['ann', 'bob'] };

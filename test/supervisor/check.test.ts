@@ -43,11 +43,11 @@ test('a denied check is not run, and the boss hears why', async () => {
 
 test("the project's own command is not asked, in its worktrees too, and any other is", async () => {
   const { boss, configure, project, json } = await office();
-  configure({ projects: { [project]: { allow: ['pwd'] } } });
-  const { check, worktree } = await boss.run('x', { check: 'pwd', worktree: true });
-  expect(check).toEqual({ command: 'pwd', exit_code: 0, output: `${worktree.path}\n` });
+  configure({ projects: { [project]: { allow: ['/bin/pwd'] } } });
+  const { check, worktree } = await boss.run('x', { check: '/bin/pwd', worktree: true });
+  expect(check).toEqual({ command: '/bin/pwd', exit_code: 0, output: `${worktree.path}\n` });
 
-  const longer = await boss.start('x', { check: 'pwd; touch checked' });
+  const longer = await boss.start('x', { check: '/bin/pwd; touch checked' });
   await boss.prompt(longer);
   expect((await boss.call('cancel', { id: longer.invocation_id })).invocation.status).toBe('cancelled');
   expect([await json('prompts'), existsSync(join(project, 'checked'))]).toEqual([[], false]);

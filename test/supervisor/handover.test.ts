@@ -11,7 +11,7 @@ const offer = async (boss, more = {}) => ({
 test('running tasks, open prompts, unreceived results and a meeting all move to the claimer', async () => {
   const opened = await office();
   const { boss, project } = opened;
-  const asking = await boss.start('[[run echo ran]] [[result]]', { title: 'The shop' });
+  const asking = await boss.start('[[run /bin/echo ran]] [[result]]', { title: 'The shop' });
   const prompt = await boss.prompt(asking);
   const { group_id, round } = await boss.call('run_round', {
     members: membersNamed('a', 'b'),
@@ -175,7 +175,7 @@ test('the person offers the workspace of a boss that is gone', async () => {
   const opened = await office();
   const { boss, script, json } = opened;
   expect((await script(['handover'])).stdout).toBe('There are no workspaces yet.');
-  const task = await boss.start('[[run echo ran]] [[result]]', { title: 'Left behind' });
+  const task = await boss.start('[[run /bin/echo ran]] [[result]]', { title: 'Left behind' });
   const workspace_id = task.conversation_id;
   await boss.prompt(task);
   await boss.close();

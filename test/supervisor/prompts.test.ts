@@ -61,7 +61,7 @@ test('a prompt that its seat withdraws can no longer be answered', async () => {
 
 test('with approvals left to the person, neither a boss, a script nor a seat can answer', async () => {
   const { boss, script, person, decisions, configure } = await office({ approvals: 'user' });
-  const task = await boss.start('[[run echo ran]] [[result]]');
+  const task = await boss.start('[[run /bin/echo ran]] [[result]]');
   const woken = await boss.call('wait');
   const [{ prompt_id, answerable }] = woken.updates[0].prompts;
   expect(answerable).toBe(false);
@@ -93,16 +93,16 @@ test('the person sees a secret in a prompt; bosses, scripts and the stored histo
   const boss = await anotherBoss({ env: { ...env, DEPLOY_TOKEN: secret } });
   writeFileSync(join(project, 'deploy'), `curl -u me:${secret} example.com`);
   // The seat comes by the secret itself: the brief does not hold it.
-  const task = await boss.start('[[run cat deploy]]');
+  const task = await boss.start('[[run /bin/cat deploy]]');
   await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });
   await boss.result(task);
   const files = readdirSync(seatmuxHome, { recursive: true }).map((name) => join(seatmuxHome, name));
   for (const file of files.filter((each) => statSync(each).isFile()))
     expect(readFileSync(file, 'latin1')).not.toContain(secret);
 
-  const asking = await boss.start(`[[run echo ${secret} >sent]]`);
+  const asking = await boss.start(`[[run /bin/echo ${secret} >sent]]`);
   const prompt = await boss.prompt(asking);
-  expect(JSON.parse(prompt.tool_input).command).toBe('echo [masked] >sent');
+  expect(JSON.parse(prompt.tool_input).command).toBe('/bin/echo [masked] >sent');
   expect((await script(['prompts'])).stdout).toContain('echo [masked] >sent');
   await person(['prompts']).shows(`echo ${secret} >sent`);
   await boss.call('answer_prompt', { ...prompt.ids, decision: 'allow' });

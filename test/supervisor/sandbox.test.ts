@@ -25,7 +25,10 @@ test("a boss's check runs in the sandbox with no prompt, and asks only about a h
 
   const twice = await finish('[[say done]]', { check: `${fetchLine(server)} && ${fetchLine(server)}` }, 'allow');
   expect(twice.result.check).toMatchObject({ exit_code: 0, output: 'servedserved' });
-  expect(await decisions(twice.result)).toMatchObject([{ tool_name: 'network', decision: 'allow', by: 'boss' }]);
+  expect(await decisions(twice.result)).toMatchObject([
+    { tool_name: 'check', by: 'supervisor', rule: 'sandbox' },
+    { tool_name: 'network', decision: 'allow', by: 'boss' },
+  ]);
 });
 
 test('a warm seat follows the settings as they are when a command starts', async () => {

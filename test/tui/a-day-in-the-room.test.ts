@@ -159,8 +159,8 @@ test('typing, pasting and the editor fill the box and answer no prompt, and the 
   const room = openRoom({ ...wide, env: { ...env, VISUAL: editor } });
   await room.shows('m message');
   await write(room, 'm', 'Message to', 'wh');
-  const asking = await boss.start('[[run echo asked]]');
-  await room.shows('$ echo asked');
+  const asking = await boss.start('[[run /bin/echo asked]]');
+  await room.shows('$ /bin/echo asked');
   for (const letter of 'y not say yes') room.press(letter);
   await room.shows('why not say yes');
 
@@ -188,6 +188,6 @@ test('typing, pasting and the editor fill the box and answer no prompt, and the 
   const [sent] = await json('ls');
   expect(sent.session_id).toBe(idle.session_id);
   expect((await json('show', sent.invocation_id)).prompt).toBe('why not say one\ny\n\u4e09 yes\u4f60\u597d edited');
-  await room.shows('$ echo asked');
+  await room.shows('$ /bin/echo asked');
   expect(await decisions(asking)).toEqual([]);
 });

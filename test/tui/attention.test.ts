@@ -99,14 +99,14 @@ test('a room that opens after time away lists what the boss allowed, and rings f
   const anHourAgo = new Date(Date.now() - 60 * minute);
   writeFileSync(join(seatmuxHome, 'last-seen'), '');
   utimesSync(join(seatmuxHome, 'last-seen'), anHourAgo, anHourAgo);
-  const task = await boss.start('[[run echo built]]', { title: 'Build' });
+  const task = await boss.start('[[run /bin/echo built]]', { title: 'Build' });
   await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });
   await boss.result(task);
 
   const screen = await room();
-  await screen.shows('While you were away: 1 unchecked · the boss allowed 1: echo built');
+  await screen.shows('While you were away: 1 unchecked · the boss allowed 1: /bin/echo built');
   screen.press('W');
-  await screen.shows(/allowed by the boss +echo built[^]*unchecked +scripted · Build/);
+  await screen.shows(/allowed by the boss +\/bin\/echo built[^]*unchecked +scripted · Build/);
   await boss.run('x', { title: 'Next' });
   await expect.poll(screen.raw).toContain('\x1b]9;seatmux: scripted · unchecked: Next\x07\x07');
 });

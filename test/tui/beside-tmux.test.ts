@@ -25,7 +25,7 @@ test('the status line counts a prompt, and the popup answers it and closes', asy
   const opened = await office();
   const { boss, script } = opened;
   expect((await script(['status', '--tmux'])).stdout).toBe('');
-  const task = await boss.start('[[run echo from the popup]] [[result]]');
+  const task = await boss.start('[[run /bin/echo from the popup]] [[result]]');
   const screen = await personsTmux(opened, ['cat']);
   await screen.shows(/\?1 +●1/);
   screen.press('\x02a');

@@ -11,7 +11,7 @@ const preview = ({ id }) => ({ invocation: { output: `Answer of ${id}` }, prompt
 
 test('the person searches history, reads from the match, exports, and goes to the seat', async () => {
   const { boss, room: openRoom, project } = await office();
-  const task = await boss.start(`[[run echo hi]] [[say ${numbered(60)}\n缓存失效 password=hunter22]]`, {
+  const task = await boss.start(`[[run /bin/echo hi]] [[say ${numbered(60)}\n缓存失效 password=hunter22]]`, {
     title: 'Old one',
   });
   await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });

@@ -21,13 +21,13 @@ describe('prompts', () => {
   test('a second prompt never replaces the one on screen, and a second y does not reach it', async () => {
     const { boss, room: openRoom, decisions } = await office();
     const room = openRoom();
-    const first = await boss.start('[[run echo first]]');
-    await room.shows(/\$ echo first[^]*y allow/);
-    const second = await boss.start('[[run echo second]]');
-    await room.shows(/2 waiting.*\n.*\$ echo first/);
+    const first = await boss.start('[[run /bin/echo first]]');
+    await room.shows(/\$ \/bin\/echo first[^]*y allow/);
+    const second = await boss.start('[[run /bin/echo second]]');
+    await room.shows(/2 waiting.*\n.*\$ \/bin\/echo first/);
 
     room.press('yy');
-    await room.shows(/\$ echo second[^]*y allow/);
+    await room.shows(/\$ \/bin\/echo second[^]*y allow/);
     expect(await decisions(first)).toMatchObject([{ decision: 'allow', by: 'user' }]);
     expect(await decisions(second)).toEqual([]);
     room.press('n');
@@ -38,26 +38,26 @@ describe('prompts', () => {
   test("a cancelled task's prompt leaves with a word, and its successor settles too", async () => {
     const { boss, room: openRoom } = await office();
     const room = openRoom();
-    const first = await boss.start('[[run echo first]]');
-    await room.shows('$ echo first');
-    await boss.start('[[run echo second]]');
+    const first = await boss.start('[[run /bin/echo first]]');
+    await room.shows('$ /bin/echo first');
+    await boss.start('[[run /bin/echo second]]');
     await room.shows(/2 waiting[^]*y allow/);
 
     const before = room.raw().length;
     await boss.call('cancel', { id: first.invocation_id });
-    await room.shows(/\$ echo second[^]*y allow[^]*scripted: denied by the boss/);
+    await room.shows(/\$ \/bin\/echo second[^]*y allow[^]*scripted: denied by the boss/);
     expect(room.raw().slice(before)).toMatch(/one moment[^]*allow/);
   });
 
   test('a prompt that arrives while the person types takes none of the letters', async () => {
     const { boss, room: openRoom, decisions } = await office();
     const room = openRoom();
-    const first = await boss.start('[[run echo first]] [[result]]');
+    const first = await boss.start('[[run /bin/echo first]] [[result]]');
     await room.shows('r deny with a reason');
     room.press('r');
     await room.shows('Reason:');
     room.press('wh');
-    const second = await boss.start('[[run echo second]]');
+    const second = await boss.start('[[run /bin/echo second]]');
     await room.shows('2 waiting');
 
     let typed = 'wh';
@@ -66,7 +66,7 @@ describe('prompts', () => {
       await room.shows(`Reason: ${(typed += letter)}`);
     }
     room.press('\r');
-    await room.shows(/\$ echo second[^]*y allow/);
+    await room.shows(/\$ \/bin\/echo second[^]*y allow/);
     expect((await boss.result(first)).output).toContain('Denied');
     expect(await decisions(first)).toMatchObject([{ decision: 'deny', reason: 'why not say yes' }]);
     expect(await decisions(second)).toEqual([]);
@@ -75,13 +75,13 @@ describe('prompts', () => {
   test('pasted lines answer nothing, and go into a text box whole, at the cursor', async () => {
     const { boss, room: openRoom, decisions } = await office();
     const room = openRoom();
-    const task = await boss.start('[[run echo first]]');
+    const task = await boss.start('[[run /bin/echo first]]');
     await room.shows('y allow');
     room.paste('y');
     room.paste('q\ny\nn');
     // Keys that share a read with a paste are dropped with it, so a frame has to come between.
     room.resize(101, 30);
-    await room.shows(/^╭.{99}╮\n.*\$ echo first[^]*y allow/m);
+    await room.shows(/^╭.{99}╮\n.*\$ \/bin\/echo first[^]*y allow/m);
 
     room.press('r');
     await room.shows('Reason:');

@@ -300,6 +300,17 @@ describe('always here', () => {
     expect(room.text()).toMatch(/y allow +n deny +r reason +a always here +v view +s skip │\n.*here: \/code\/shop/);
   });
 
+  test('offers a pattern only while it is in view, and a long one never stands in the way of y', async () => {
+    const room = await stagedRoom({ tasks: [card('a')], replies: { answer: () => ({}) }, columns: 60, rows: 15 });
+    const patterns = Array.from({ length: 20 }, (_, index) => `make t${index} *`);
+    await room.publish({ opened: [{ ...prompt('p1', toRun('make')), always_in: '/code/shop', patterns }] });
+    await room.settle();
+    expect(room.text()).toMatch(/y allow/);
+    expect(room.text()).not.toContain('Pattern');
+    await room.press('H');
+    expect(room.requests).toEqual([]);
+  });
+
   test('does nothing where it is not offered', async () => {
     const room = await asked([toRun('make')]);
     await room.press('a');

@@ -6,7 +6,7 @@ import { nativeFaults } from '../../settings/native-modules.ts';
 import { machineSettings, type Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import { damagedCopies } from '../../store/damage.ts';
-import { optionFaults } from '../../features/members/settings-check.ts';
+import { optionFaults, patternWarnings } from '../../features/members/settings-check.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';
@@ -57,13 +57,20 @@ export async function doctor(context: Context, flags: JsonFlag): ExitCode {
       `${safeText(`✗ ${subject}: ${error}\n${mend}`).trim().replaceAll('\n', '\n  ')}\n`,
   );
   const verdict = told.join('') || `No faults in the settings, the CLIs or ${safeText(home.folder)}.\n`;
+  const warnings = patternWarnings(settings);
   const report = [
     providerTable(checks),
     machineTable(checks),
     ...(hosts.length > 0 ? [hostTable(hosts)] : []),
+    ...warnings.map((warning) => `! ${safeText(warning)}\n`),
     verdict,
   ].join('\n');
-  print(context, flags, { home: home.folder, providers, channel, git, sandbox, machines, hosts, faults }, report);
+  print(
+    context,
+    flags,
+    { home: home.folder, providers, channel, git, sandbox, machines, hosts, faults, warnings },
+    report,
+  );
   return faults.length > 0 ? 1 : 0;
 }
 

@@ -1,6 +1,10 @@
+import { createInterface } from 'node:readline/promises';
 import { sendAnswer } from '../../client/room-link.ts';
+import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { subjectsOf } from '../../text/permission-parts.ts';
 import { promptText } from '../../text/prompt-text.ts';
+import { revealed, safeLine } from '../../text/safe-text.ts';
 import { typedAnswers } from '../../text/typed-answers.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
@@ -13,9 +17,43 @@ export async function prompts(context: Context, flags: JsonFlag): ExitCode {
   print(context, flags, open, listed || 'No prompt waits.\n');
 }
 
-export async function allow(context: Context, id: string): ExitCode {
-  await sendAnswer(connect(context), id, { decision: 'allow' });
+interface AllowFlags {
+  task?: boolean;
+  always?: boolean;
+  yes?: boolean;
+}
+
+export async function allow(context: Context, id: string, { task, always, yes }: AllowFlags): ExitCode {
+  const client = connect(context);
+  const open = task || always ? await client.request('prompts', {}) : [];
+  const matches = open.filter(({ prompt_id }) => prompt_id.startsWith(id.toLowerCase()));
+  // Where there is nothing to show, the supervisor refuses and says why.
+  const { patterns, always_in, ask, prompt_id = id } = (matches.length === 1 && matches[0]) || {};
+  if (always_in !== undefined && ask?.kind === 'permission' && (patterns || always)) {
+    const entries =
+      patterns ?? (ask.action.type === 'connect' ? [ask.action.host] : subjectsOf(ask.action, ask.tool_name));
+    const where = task ? 'for the rest of this task' : `from now on in ${always_in}`;
+    const shown = revealed(entries.join('\n')).replace(/^/gm, '  │ ');
+    context.stdout.write(`${safeLine(`This allows${patterns ? '' : ' exactly this'}, ${where}:`)}\n${shown}\n`);
+    if (!yes && !(await isAgreed(context))) {
+      context.stdout.write('Nothing was allowed. The prompt still waits.\n');
+      return 1;
+    }
+  }
+  const further = task
+    ? { patterns_for: 'task' as const }
+    : patterns
+      ? { patterns_for: 'project' as const }
+      : { always };
+  await client.request('answer', { prompt_id, request_id: newId(), decision: 'allow', ...further });
   context.stdout.write('Allowed.\n');
+}
+
+async function isAgreed({ stdin, stderr }: Context): Promise<boolean> {
+  const lines = createInterface({ input: stdin, output: stderr });
+  const reply = await lines.question('Go on? [y/N] ').catch(() => '');
+  lines.close();
+  return /^y(es)?$/i.test(reply.trim());
 }
 
 export async function deny(context: Context, id: string, { reason }: { reason?: string }): ExitCode {

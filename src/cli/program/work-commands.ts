@@ -16,7 +16,7 @@ export function addWorkCommands({ from }: Builder): void {
     .option('--resume <id>', 'continue this thread, or that of this task')
     .option('--model <name>', "the model, by the CLI's own name for it")
     .option('--effort <level>', "the reasoning effort, by the CLI's own name for it")
-    .addOption(new Option('--tier <tier>', 'what it may do unasked, this once').choices(tiers).argParser(parseTier))
+    .addOption(tierOption('what it may do unasked, this once'))
     .option('--option <name=value>', "one of the provider's own options; repeat it for more", parseOption)
     .option('--worktree', 'work in a new git worktree and branch')
     .option('--check <command>', 'run this in its folder once the seat has succeeded')
@@ -64,18 +64,16 @@ export function addWorkCommands({ from }: Builder): void {
     )
     .option('--keep <count>', 'remove all but this many of the newest', parseCount, 10_000)
     .option('--dry-run', 'only say what would go');
-
-  const prompts = from(() => import('../commands/prompts.ts'));
-  prompts.listing('prompts', 'list the prompts that wait');
-  prompts.command('allow <id>', 'allow what a prompt asks');
-  prompts.command('deny <id>', 'deny what a prompt asks').option('--reason <text>', 'what the seat is told');
-  prompts.command('answer <id> <text...>', 'answer a question; give one text for each question of the prompt');
 }
 
 function takingText(command: Command): Command {
   return command
     .option('--stdin', 'wait for stdin and add it as material; it is an error if that is empty')
     .option('--no-stdin', 'leave stdin alone');
+}
+
+export function tierOption(description: string): Option {
+  return new Option('--tier <tier>', description).choices(tiers).argParser(parseTier);
 }
 
 function parseTier(text: string): string {

@@ -34,8 +34,12 @@ export async function judgeParts(script: Script, source: string, grounds: Ground
   if (commands.length === 0) return [asked(source, 'it has no command')];
   const parts: Part[] = [];
   // One at a time, since a look can start a process.
-  for (const command of commands)
-    parts.push(await everywhere(command, grounds, (folder) => judgeCommand(command, folder, grounds)));
+  for (const command of commands) {
+    // As in `grep a f || true`.
+    const dropsFailure = grounds.passesReading && parts.length > 0 && command.text === 'true';
+    const judge = (folder: string): Promise<Part> => judgeCommand(command, folder, grounds);
+    parts.push(dropsFailure ? allowed(command.text, readOnlyRule) : await everywhere(command, grounds, judge));
+  }
   for (const redirect of redirects)
     parts.push(await everywhere(redirect, grounds, (folder) => judgeRedirect(redirect, folder, grounds)));
   return parts;

@@ -49,6 +49,18 @@ export function wideningKey(before: Settings, after: Settings): string | undefin
   return notifier && notifier !== JSON.stringify(before.notify_command) ? 'notify_command' : undefined;
 }
 
+/** Entries of a project's exact list that look like patterns, and so do not do what they seem to. */
+export function patternWarnings({ projects }: Settings): string[] {
+  return Object.entries(projects).flatMap(([path, { allow }]) =>
+    allow
+      .filter((entry) => /[ :]\*$|^\*$/.test(entry))
+      .map(
+        (entry) =>
+          `projects.${path}.allow matches exactly, so ${JSON.stringify(entry)} is no pattern there. Patterns go in projects.${path}.rules.allow.`,
+      ),
+  );
+}
+
 function widerMember(before: Settings, after: Settings, machine?: string): Member | undefined {
   const earlier = new Map(allMembers(before, machine).map((member) => [member.provider.id, widestTier(member)]));
   return allMembers(after, machine).find((member) =>

@@ -76,6 +76,16 @@ export class Dialog {
     });
   }
 
+  allowPatterns(patterns_for: 'task' | 'project'): void {
+    const folder = this.shown?.alwaysIn ?? '';
+    this.deliver(async (prompt_id) => {
+      await this.room.link.request('answer', { prompt_id, request_id: newId(), decision: 'allow', patterns_for });
+      this.room.sayDone(
+        patterns_for === 'task' ? t('Allowed for the rest of this task') : t('Always allowed in {folder}', { folder }),
+      );
+    });
+  }
+
   deny(reason?: string): void {
     this.send(reason ? { decision: 'deny', reason } : { decision: 'deny' });
   }

@@ -4,6 +4,7 @@ import type { Dialog } from './dialog.ts';
 import type { QuestionForm } from './question-form.ts';
 
 const canAccept = ({ shown }: Dialog): boolean => shown?.canBeAccepted === true;
+const offersPatterns = (dialog: Dialog): boolean => canAccept(dialog) && dialog.shown?.showsPatterns === true;
 
 const inForm =
   (act: (form: QuestionForm, key: string) => void) =>
@@ -35,11 +36,29 @@ export const promptKeys: KeyTable<Dialog> = {
     },
     {
       keys: ['a'],
-      does: 'Allow, and never ask again for this command in this project',
+      does: 'Allow, and never ask again for this command or host in this project',
       hint: 'always here',
       guard: 'answer',
       when: (dialog) => canAccept(dialog) && dialog.shown?.prompt.always_in !== undefined,
       run: (dialog) => dialog.allowAlways(),
+    },
+    {
+      keys: ['T'],
+      does: 'Allow, and allow the pattern shown for the rest of this task',
+      hint: 'pattern for task',
+      short: 'for task',
+      guard: 'answer',
+      when: offersPatterns,
+      run: (dialog) => dialog.allowPatterns('task'),
+    },
+    {
+      keys: ['H'],
+      does: 'Allow, and always allow the pattern shown in this project',
+      hint: 'pattern here',
+      short: 'pattern',
+      guard: 'answer',
+      when: offersPatterns,
+      run: (dialog) => dialog.allowPatterns('project'),
     },
     {
       keys: ['v'],

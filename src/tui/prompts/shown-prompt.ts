@@ -10,7 +10,7 @@ import { t } from '../../text/words.ts';
 import type { TextBox } from '../input/text-box.ts';
 import { bottomOf, inside, type Point, type Rect } from '../layout.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
-import { permissionLines, scrollableOf, type DialogLine } from './dialog-text.ts';
+import { linesOf, permissionLines, scrollableOf, type DialogLine } from './dialog-text.ts';
 import { QuestionForm } from './question-form.ts';
 
 export interface PromptLayout {
@@ -34,6 +34,8 @@ export class ShownPrompt {
   viewing = false;
   /** An answer is on its way to the supervisor. */
   sending = false;
+  /** The patterns are shown only where they fit, so that they never keep the person from a plain yes. */
+  showsPatterns = false;
   private opened = false;
   private fits = false;
 
@@ -85,8 +87,15 @@ export class ShownPrompt {
     this.opened ||= this.viewing;
     if (!this.fits) room--;
 
+    const patterns = this.box ? [] : this.patternRows(width);
+    // On the whole screen, they stay in view under what scrolls.
+    const isPinned = this.viewing && !this.fits && patterns.length < room / 2;
+    if (isPinned) room -= patterns.length;
+
     const { rows, moreBelow, progress } = this.area.visible(content, room);
     if (!this.fits) rows.push(this.overflowRow(moreBelow, progress));
+    this.showsPatterns = patterns.length > 0 && (isPinned || (this.fits && rows.length + patterns.length <= room));
+    if (this.showsPatterns) rows.push(...patterns);
     const spare = height - 1 - box.length - rows.length;
     const gap = Array<string>(this.viewing ? spare : Math.min(spare, body.height >= 20 ? 1 : 0)).fill('');
     const all = [...rows, ...gap, ...box];
@@ -102,6 +111,12 @@ export class ShownPrompt {
     if (this.laid?.columns !== columns)
       this.laid = { columns, content: scrollableOf(this.permission, columns, this.palette, true) };
     return this.laid.content;
+  }
+
+  private patternRows(columns: number): string[] {
+    const lines = (this.prompt.patterns ?? []).flatMap((pattern) => linesOf(`${t('Pattern:')} `, pattern, 'plain'));
+    const content = scrollableOf(lines, columns, this.palette, true);
+    return lines.flatMap((_, item) => content.rowsOf(item));
   }
 
   private overflowRow(moreBelow: boolean, progress: number): string {

@@ -11,8 +11,10 @@ import { parseSettings } from '../../../src/settings/parse-settings.ts';
 
 /** The policy alone, for a seat in a repository that has a link to a secret beside it. */
 export function policyInProject() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'seatmux-test-')));
-  afterAll(() => rmSync(root, { recursive: true }));
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'seatmux-test-')));
+  afterAll(() => rmSync(scratch, { recursive: true }));
+  // Deep enough that a generated script which climbs out with `..` stays in the scratch folder.
+  const root = join(scratch, '1/2/3/4/5/6/home');
   const [cwd, temp, home] = ['project', 'tmp', 'tmp/state'].map((name) => join(root, name));
   const write = (path: string, text = '') => {
     mkdirSync(dirname(join(root, path)), { recursive: true });

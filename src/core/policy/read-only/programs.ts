@@ -105,7 +105,6 @@ const readers: Record<string, Reader> = {
   du: files('-s -h -k -m -a -c -d: --max-depth:', 'tree'),
   echo,
   egrep: grep,
-  false: text(''),
   file: files('-b --brief --mime --mime-type'),
   find,
   git: gitReads,
@@ -133,16 +132,11 @@ const readers: Record<string, Reader> = {
   test,
   tr: text('-d -s -c'),
   tree: files('-a -d -f -F -i -L: -I: -P: --dirsfirst --noreport --gitignore', 'tree'),
-  true: text(''),
   uniq,
   wc: files('-l -w -c -m -L --lines --words --bytes'),
 };
 
-export function isReadOnlyProgram(name: string): boolean {
-  return Object.hasOwn(readers, name);
-}
-
 /** Undefined unless the command is certain to do nothing but read. */
 export function readsOf([name, ...args]: Word[]): Reads | undefined {
-  return name?.value !== undefined && isReadOnlyProgram(name.value) ? readers[name.value]!(args) : undefined;
+  return name?.value !== undefined && Object.hasOwn(readers, name.value) ? readers[name.value]!(args) : undefined;
 }

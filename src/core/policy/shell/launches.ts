@@ -42,10 +42,6 @@ const unknown: Word = { source: '' };
 /** A Mac finds a program whatever the case of its name. */
 export const programOf = (name: string): string => basename(name).toLowerCase();
 
-export function startsAnother(name: string): boolean {
-  return Object.hasOwn(wrappers, programOf(name)) || shells.includes(programOf(name));
-}
-
 export function launchesOf(script: Script, source: string, read: ReadScript, depth = 0): Launch[] {
   const found = script.commands.flatMap(({ text, words, input }) => {
     const inScript = (inner: string | undefined): Launch[] =>

@@ -1,11 +1,12 @@
 // Walks a syntax tree. Only the syntax that is named here can be allowed by a pattern; the rest is searched for commands.
 import { FolderTrail } from './folder-trail.ts';
 import { hereDocumentOf, substitutionsIn } from './here-document.ts';
+import { mendedTree } from './mended-tree.ts';
 import { Unreadable, type Script, type SimpleCommand, type Word } from './script.ts';
 import { shellParser, type Parse, type Syntax } from './syntax-tree.ts';
 import { misread, readWord, type WordContext } from './words.ts';
 
-export const longestScript = 100_000;
+const longestScript = 100_000;
 const mostCommands = 200;
 const mostParses = 200;
 
@@ -39,7 +40,7 @@ export async function scriptReader(): Promise<ReadScript> {
   return (source) => {
     const script: Script = { commands: [], redirects: [] };
     try {
-      new Walk(source, script, parseWithinBudget, new FolderTrail()).all();
+      Walk.through(source, script, parseWithinBudget, new FolderTrail());
     } catch (error) {
       if (!(error instanceof Unreadable)) throw error;
       script.unreadable = error.message;
@@ -53,20 +54,19 @@ class Walk implements WordContext {
   private last?: SimpleCommand;
   private substitutions = 0;
 
-  constructor(
+  private constructor(
     private readonly source: string,
     private readonly script: Script,
     private readonly parse: Parse,
     private readonly trail: FolderTrail,
   ) {}
 
-  all(): void {
-    const { source } = this;
-    const root = this.parse(source);
-    if (!root) throw new Unreadable('its syntax is wrong or unusual');
+  static through(written: string, script: Script, parse: Parse, trail: FolderTrail): void {
+    const { source, root } = mendedTree(written, parse) ?? {};
+    if (source === undefined || !root) throw new Unreadable('its syntax is wrong or unusual');
     // eslint-disable-next-line no-control-regex -- The grammar takes some of these for blanks, and no shell does.
     if (/[\0\v\f\r]/.test(source)) throw new Unreadable('it has a control character');
-    this.statement({ ...root, start: 0, end: source.length });
+    new Walk(source, script, parse, trail).statement({ ...root, start: 0, end: source.length });
   }
 
   substitute(node: Syntax): void {
@@ -104,7 +104,7 @@ class Walk implements WordContext {
   }
 
   private nested(source: string): void {
-    this.trail.apart(() => new Walk(source, this.script, this.parse, this.trail).all());
+    this.trail.apart(() => Walk.through(source, this.script, this.parse, this.trail));
   }
 
   private statement(node: Syntax): void {

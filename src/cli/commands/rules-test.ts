@@ -1,0 +1,42 @@
+import { resolve } from 'node:path';
+import type { RulePart } from '../../protocol/rules.ts';
+import type { Tier } from '../../protocol/task.ts';
+import { SettingsFile } from '../../settings/settings-file.ts';
+import { safeLine } from '../../text/safe-text.ts';
+import { shellWord } from '../../text/shell-word.ts';
+import { connect } from '../connect.ts';
+import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { print } from '../print/output.ts';
+
+interface Flags extends JsonFlag {
+  cwd?: string;
+  tier?: Tier;
+  read?: boolean;
+}
+
+const outcomes = { allow: 'It would run unasked', deny: 'It would be denied', ask: 'It would be a prompt' };
+
+/** One word is a line of shell. Several are one command, whose quotes the person's own shell has removed. */
+export async function test(context: Context, words: string[], { json, cwd = '.', tier, read }: Flags): ExitCode {
+  // The supervisor would go on with the last good settings, and hide a mistake in the rule that is being tried.
+  new SettingsFile(context.home.settings).strict();
+  const quoted = words.map((word) => (/^\w+=[\w./:-]*$/.test(word) ? word : shellWord(word)));
+  const command = words.length === 1 ? words[0]! : quoted.join(' ');
+  const access = read ? 'read' : 'write';
+  const trial = await connect(context).request('try_rules', { command, cwd: resolve(cwd), tier, access });
+  const lines = [
+    `${outcomes[trial.decision]} in the tier ${trial.tier}${trial.rule ? ` (${trial.rule})` : ''}.`,
+    ...trial.parts.map(partLine),
+    ...(trial.patterns ?? []).map((pattern) => `An allow rule for it: ${pattern}`),
+  ];
+  print(
+    context,
+    { json },
+    trial,
+    `${lines.map((line) => (line.startsWith(' ') ? '  ' : '') + safeLine(line.trim())).join('\n')}\n`,
+  );
+}
+
+function partLine({ decision, text, rule, why }: RulePart): string {
+  return ` ${decision}: ${text} (${rule ?? why})`;
+}
