@@ -12,6 +12,11 @@ const root = dirname(dirname(fileURLToPath(import.meta.url)));
 /** These bring binaries, so they stay in the install folder. All else is bundled. */
 export const externalModules = ['@anthropic-ai/sandbox-runtime', 'node-pty', 'sqlite3'];
 
+const wasmPaths = {
+  runtime: createRequire(import.meta.url).resolve('web-tree-sitter/web-tree-sitter.wasm'),
+  grammar: createRequire(import.meta.url).resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm'),
+};
+
 const common = {
   absWorkingDir: root,
   bundle: true,
@@ -20,8 +25,12 @@ const common = {
   minifyWhitespace: true,
   minifySyntax: true,
   logLevel: 'error',
-  // Its default build loads its parts in a way that no bundler can follow.
-  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  alias: {
+    // Its default build loads its parts in a way that no bundler can follow.
+    'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
+    // Its CommonJS build needs `__dirname`, which the bundle lacks.
+    'web-tree-sitter': join(dirname(wasmPaths.runtime), 'web-tree-sitter.js'),
+  },
 };
 
 /**
@@ -68,11 +77,6 @@ const ajvOnFirstUse = {
       return suffix ? undefined : { contents };
     });
   },
-};
-
-const wasmPaths = {
-  runtime: createRequire(import.meta.url).resolve('web-tree-sitter/web-tree-sitter.wasm'),
-  grammar: createRequire(import.meta.url).resolve('@vscode/tree-sitter-wasm/wasm/tree-sitter-bash.wasm'),
 };
 
 /** The shell parser is first needed long after the start, when an upgrade may have deleted every file. */

@@ -107,6 +107,7 @@ describe.each(['npm', 'pnpm'])('installed with %s', (manager) => {
     const folder = (await shell('cd "$1" && pwd -P', installed)).stdout;
     renameSync(folder, `${folder}.away`);
     expect(await boss.run('Go', { provider: 'tool' })).toMatchObject({ status: 'succeeded', output: 'drawn' });
+    expect((await boss.run('[[run echo parsed]] [[result]]')).output).toBe('parsed\n');
     await boss.run('[[fail 429 Resets in 2 hours.]]', { provider_options: { model: 'large' } });
     renameSync(`${folder}.away`, folder);
     expect(await json('cooldown')).toMatchObject([{ provider: 'scripted', model: 'large' }]);

@@ -225,7 +225,7 @@ test.each(['claude', 'codex', 'scripted'])(
   '%s runs the exact commands that its project approves unasked, on record',
   async (provider) => {
     const { boss, configure, decisions, project, home } = await office();
-    const approved = `echo "it's ok" >made`;
+    const approved = `/bin/echo "it's ok" >made`;
     mkdirSync(join(project, 'sub'));
     configure({ projects: { [project]: { allow: [approved] } } });
     const done = await boss.run(`[[run ${approved}]]`, { provider, cwd: join(project, 'sub') });

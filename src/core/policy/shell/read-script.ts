@@ -1,4 +1,5 @@
 // Walks a syntax tree. Only the syntax that is named here can be allowed by a pattern; the rest is searched for commands.
+import { logFailure } from '../../log.ts';
 import { FolderTrail } from './folder-trail.ts';
 import { hereDocumentOf, substitutionsIn } from './here-document.ts';
 import { mendedTree } from './mended-tree.ts';
@@ -29,9 +30,10 @@ export type ReadScript = (source: string) => Script;
 
 /** The reader has one budget for all that it reads, so make one for each request. */
 export async function scriptReader(): Promise<ReadScript> {
-  const parse = await shellParser();
+  const parse = await shellParser().catch(logFailure);
   let [parses, length] = [0, 0];
   const parseWithinBudget: Parse = (source) => {
+    if (!parse) throw new Unreadable('the shell parser did not load');
     length += source.length;
     if (source.length > longestScript || length > 5 * longestScript || ++parses > mostParses)
       throw new Unreadable('it is too long');
@@ -42,8 +44,8 @@ export async function scriptReader(): Promise<ReadScript> {
     try {
       Walk.through(source, script, parseWithinBudget, new FolderTrail());
     } catch (error) {
-      if (!(error instanceof Unreadable)) throw error;
-      script.unreadable = error.message;
+      if (!(error instanceof Unreadable)) logFailure(error);
+      script.unreadable = error instanceof Unreadable ? error.message : 'the shell parser failed';
     }
     return script;
   };
