@@ -57,13 +57,12 @@ test('the dialog allows a pattern for one task, and then for the project', async
   const third = await boss.start(commit('four'));
   await room.shows(/3 waiting[^]*-m one[^]*Pattern: git commit \*[^]*T .*task/);
   room.press('T');
-  await boss.result(first);
-  expect(await decisions(first)).toMatchObject([{ by: 'user' }, { rule: 'this task: git commit *' }]);
+  await expect.poll(() => decisions(first)).toMatchObject([{ by: 'user' }, { rule: 'this task: git commit *' }]);
   expect([projectsIn(settingsFile), await decisions(second)]).toEqual([undefined, []]);
 
   await room.shows(/-m three[^]*H pattern/);
   room.press('H');
-  await boss.result(third);
+  await expect.poll(() => decisions(third)).toHaveLength(1);
   const root = realpathSync(project);
   expect(projectsIn(settingsFile)).toEqual({ [root]: { rules: { allow: ['git commit *'] } } });
   expect(await decisions(third)).toMatchObject([{ rule: `projects.${root}.rules.allow: git commit *` }]);

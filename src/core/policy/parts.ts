@@ -1,6 +1,7 @@
 // Judges each simple command and each redirect of a script. The script passes only if all of them do.
 import { isAbsolute } from 'node:path';
 import { readsOf } from './read-only/programs.ts';
+import type { Reads } from './read-only/reads.ts';
 import { allows, type Rule } from './rules.ts';
 import type { Part } from './scope.ts';
 import { programOf } from './shell/launches.ts';
@@ -32,12 +33,14 @@ export async function judgeParts(script: Script, source: string, grounds: Ground
   if (unreadable) return [asked(source, `it cannot be read, because ${unreadable}`)];
   if (doubt) return [asked(source, `no rule can allow ${doubt}`)];
   if (commands.length === 0) return [asked(source, 'it has no command')];
+  const writes = redirects.some(({ access }) => access === 'write');
   const parts: Part[] = [];
   // One at a time, since a look can start a process.
   for (const command of commands) {
     // As in `grep a f || true`.
     const dropsFailure = grounds.passesReading && parts.length > 0 && command.text === 'true';
-    const judge = (folder: string): Promise<Part> => judgeCommand(command, folder, grounds);
+    const judge = (folder: string): Promise<Part> =>
+      judgeCommand(command, readsOf(command.words, writes), folder, grounds);
     parts.push(dropsFailure ? allowed(command.text, readOnlyRule) : await everywhere(command, grounds, judge));
   }
   for (const redirect of redirects)
@@ -64,13 +67,17 @@ async function everywhere(
   return part;
 }
 
-async function judgeCommand({ text, words }: SimpleCommand, folder: string, grounds: Grounds): Promise<Part> {
+async function judgeCommand(
+  { text, words }: SimpleCommand,
+  reads: Reads | undefined,
+  folder: string,
+  grounds: Grounds,
+): Promise<Part> {
   const { surroundings, passesReading } = grounds;
   const name = words[0]?.value;
   if (name === undefined) return asked(text, 'its name is worked out as it runs');
   if (unfollowable.includes(name)) return asked(text, `no rule can allow ${name}`);
 
-  const reads = readsOf(words);
   const onlyReads =
     name === 'cd'
       ? await mayEnter(words[1]?.value ?? '', folder, grounds)

@@ -22,13 +22,14 @@ function text(options: string): Reader {
 }
 
 /** A program whose first operand is a pattern, unless an option gives one. */
-function search(options: string): Reader {
+function search(options: string, recursesWith?: string[]): Reader {
   return (args) => {
     const read = readArguments(args, options);
     if (!read) return undefined;
     const hasPattern = !hasOption(read, '-e', '--regexp', '--files');
     if (hasPattern && read.operands[0]?.value === undefined) return undefined;
     const paths = read.operands.slice(hasPattern ? 1 : 0);
+    if (recursesWith && !hasOption(read, ...recursesWith)) return { paths };
     return { paths: paths.length > 0 ? paths : [here], depth: 'tree' };
   };
 }
@@ -68,6 +69,12 @@ const uniq: Reader = (args) => {
   return reads && reads.paths.length <= 1 && reads.paths.every(({ value }) => value !== undefined) ? reads : undefined;
 };
 
+/** tree takes an option's value from the next word, so `-Io a b` would write b. */
+const tree: Reader = (args) =>
+  args.some(({ value = '' }) => /^-[^-]./s.test(value))
+    ? undefined
+    : files('-a -d -f -F -i -L: -I: -P: --dirsfirst --noreport --gitignore', 'tree')(args);
+
 /** A variable may hold a secret, so the only expansion that passes is the last exit code. */
 const echo: Reader = (args) =>
   args.every(({ value, source }) => value !== undefined || /^"?(?:[\w :=]|\$\?)+"?$/.test(source))
@@ -89,9 +96,11 @@ const test: Reader = ([flag, path, ...more]) =>
 const searching = `-i -n -v -w -x -c -l -o -q -s -a -b -H -F -P -e: -m: -A: -B: -C: --regexp: --ignore-case --line-number
   --invert-match --word-regexp --line-regexp --count --files-with-matches --files-without-match --only-matching --quiet
   --fixed-strings --with-filename --no-filename --max-count: --after-context: --before-context: --text --null --no-messages`;
-const grep =
-  search(`${searching} -NUMBER -r -E -G -h -I -L --recursive --extended-regexp --perl-regexp --color? --context?
-  --include: --exclude: --exclude-dir: --binary-files:`);
+const grep = search(
+  `${searching} -NUMBER -r -E -G -h -I -L --recursive --extended-regexp --perl-regexp --color?
+  --include: --exclude: --exclude-dir: --binary-files:`,
+  ['-r', '--recursive'],
+);
 const headOrTail = '-NUMBER -n: -c: -q -v --lines: --bytes:';
 
 const readers: Record<string, Reader> = {
@@ -131,12 +140,18 @@ const readers: Record<string, Reader> = {
   tail: files(headOrTail),
   test,
   tr: text('-d -s -c'),
-  tree: files('-a -d -f -F -i -L: -I: -P: --dirsfirst --noreport --gitignore', 'tree'),
+  tree,
   uniq,
   wc: files('-l -w -c -m -L --lines --words --bytes'),
 };
 
-/** Undefined unless the command is certain to do nothing but read. */
-export function readsOf([name, ...args]: Word[]): Reads | undefined {
-  return name?.value !== undefined && Object.hasOwn(readers, name.value) ? readers[name.value]!(args) : undefined;
+/** No option of these writes or runs anything. */
+const harmless = ['cat', 'du', 'egrep', 'grep', 'head', 'ls', 'nl', 'stat', 'tail', 'wc'];
+
+/** Undefined unless the command is certain to do nothing but read. `scriptWrites` says that its script makes files. */
+export function readsOf([name, ...args]: Word[], scriptWrites: boolean): Reads | undefined {
+  if (name?.value === undefined || !Object.hasOwn(readers, name.value)) return undefined;
+  // A file named `--pre=sh` that is made after the look at `*` would become an option.
+  const mayGainOption = args.some(({ glob = '' }) => /^[*?]/.test(glob));
+  return mayGainOption && (scriptWrites || !harmless.includes(name.value)) ? undefined : readers[name.value]!(args);
 }

@@ -140,7 +140,7 @@ class Walk implements WordContext {
         if (
           /[^ \t\n;&|(]$/.test(
             this.source
-              .slice(0, node.start)
+              .slice(Math.max(0, node.start - 99), node.start)
               .replace(/(?:\\\n)+$/, '')
               .slice(-1),
           )
