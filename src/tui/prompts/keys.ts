@@ -42,11 +42,10 @@ export const promptKeys: KeyTable<Dialog> = {
       when: (dialog) => canAccept(dialog) && dialog.shown?.prompt.always_in !== undefined,
       run: (dialog) => dialog.allowAlways(),
     },
+    // These two are named beside the pattern, as the row of hints has no room for them.
     {
       keys: ['T'],
       does: 'Allow, and allow the pattern shown for the rest of this task',
-      hint: 'pattern for task',
-      short: 'for task',
       guard: 'answer',
       when: offersPatterns,
       run: (dialog) => dialog.allowPatterns('task'),
@@ -54,8 +53,6 @@ export const promptKeys: KeyTable<Dialog> = {
     {
       keys: ['H'],
       does: 'Allow, and always allow the pattern shown in this project',
-      hint: 'pattern here',
-      short: 'pattern',
       guard: 'answer',
       when: offersPatterns,
       run: (dialog) => dialog.allowPatterns('project'),

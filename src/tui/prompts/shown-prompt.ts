@@ -116,7 +116,11 @@ export class ShownPrompt {
   private patternRows(columns: number): string[] {
     const lines = (this.prompt.patterns ?? []).flatMap((pattern) => linesOf(`${t('Pattern:')} `, pattern, 'plain'));
     const content = scrollableOf(lines, columns, this.palette, true);
-    return lines.flatMap((_, item) => content.rowsOf(item));
+    const rows = lines.flatMap((_, item) => content.rowsOf(item));
+    const last = rows.pop();
+    if (last === undefined) return [];
+    const keys = this.palette.quiet(t('(T for this task, H always here)'));
+    return [...rows, ...(widthOf(last) + 2 + widthOf(keys) <= columns ? [`${last}  ${keys}`] : [last, keys])];
   }
 
   private overflowRow(moreBelow: boolean, progress: number): string {
