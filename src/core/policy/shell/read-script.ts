@@ -66,7 +66,7 @@ class Walk implements WordContext {
   static through(written: string, script: Script, parse: Parse, trail: FolderTrail): void {
     const { source, root } = mendedTree(written, parse) ?? {};
     if (source === undefined || !root) throw new Unreadable('its syntax is wrong or unusual');
-    // eslint-disable-next-line no-control-regex -- The grammar takes some of these for blanks, and no shell does.
+    // The grammar takes some of these for blanks, and no shell does.
     if (/[\0\v\f\r]/.test(source)) throw new Unreadable('it has a control character');
     new Walk(source, script, parse, trail).statement({ ...root, start: 0, end: source.length });
   }
