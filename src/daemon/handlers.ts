@@ -48,7 +48,15 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
       [...prompts.open.values()]
         .filter(({ task }) => !caller.nested || !task.record.owner?.conversation)
         .map((prompt) => promptForViewer(prompt, isPerson(caller))),
-    answer: (request, { caller }) => prompts.answer(caller, request),
+    async answer(request, { caller }) {
+      const reply = await prompts.answer(caller, request);
+      const { id, owner } = await tasks.find(reply.invocation_id);
+      const left = [...prompts.open.values()].filter(
+        ({ source, task: { record } }) =>
+          source === 'seat' && (record.owner?.part_of ?? record.id) === (owner?.part_of ?? id),
+      );
+      return { ...reply, round_id: owner?.part_of, prompts_left: left.length || undefined };
+    },
     async cancel(request, { caller }) {
       const { reply, delivery } = await waits.cancel(caller, request);
       return { reply: { invocation: reply.task, round: reply.round }, delivery };

@@ -74,17 +74,16 @@ export async function waitAsking(params: Params<'wait'>, call: Call): Promise<De
   }
 }
 
-/** Adds one wait to the reply of a dispatch. The work has started, so a failed wait must not read as a refusal. */
+/** Adds one wait to the reply of a dispatch or an answer. That has taken effect, so a failed wait must not read as a refusal. */
 export async function withWait<Started extends object>(
   started: Started,
   id: string,
   call: Call,
+  wait_seconds = call.host.waitSeconds,
 ): Promise<Delivered<Started & { next: string }>> {
   const { host } = call;
   const max_bytes = Math.max(2000, budgetOf(host) - jsonBytes(started));
-  const waited = await waitAsking({ ids: [id], wait_seconds: host.waitSeconds, max_bytes }, call).catch(
-    () => undefined,
-  );
+  const waited = await waitAsking({ ids: [id], wait_seconds, max_bytes }, call).catch(() => undefined);
   const next = waited ? afterWait(waited.reply) : 'Call wait.';
   // A round that lost members says so first.
   return { ...waited, reply: { warnings: waited?.reply.warnings, ...started, wait: waited?.reply, next } };

@@ -34,6 +34,8 @@ import { afterHandover, afterRead, afterRound, afterWait, afterWorktree, howToGo
 import { budgetOf, relay, tool, waitAsking, withWait, type Tool } from './tool.ts';
 
 const waited = { warnings: waitReply.shape.warnings, wait: waitReply.optional() };
+/** Not zero, which counts as polling. */
+const glanceSeconds = 0.001;
 const nothing = (): object => ({});
 const requestId = (): { request_id: string } => ({ request_id: newId() });
 const budget = (host: Host): { max_bytes: number } => ({ max_bytes: budgetOf(host) });
@@ -73,9 +75,15 @@ export const tools: Tool[] = [
     description:
       "Answer a seat's permission request (decision) or question (answers), once. A denied seat carries on without that call.",
     schema: answerArguments,
-    reply: answerReply,
+    reply: answerReply.extend(waited),
     effect: 'dispatches',
-    run: relay('answer', requestId, 'Call wait.'),
+    async run({ wait, ...request }, call) {
+      const answered = await call.client.request('answer', { ...request, ...requestId() });
+      if (!wait) return { reply: { ...answered, next: 'Call wait.' } };
+      // A prompt wakes a wait only once, so waiting behind one that the boss has already seen would only time out.
+      const seconds = answered.prompts_left ? glanceSeconds : undefined;
+      return withWait(answered, answered.round_id ?? answered.invocation_id, call, seconds);
+    },
   }),
   tool({
     name: 'cancel',

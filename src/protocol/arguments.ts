@@ -84,6 +84,7 @@ export const answerArguments = z.strictObject({
   decision: z.enum(['allow', 'deny']).optional().describe('For a permission. "deny" also declines a question.'),
   reason: z.string().max(10_000).optional().describe('With deny: what the seat is told.'),
   answers: answersSchema.optional().describe('For a question: {question text: answer}. A list for a multi-select.'),
+  wait: z.boolean().optional().describe('Also wait once for its task or round.'),
 });
 
 export const cancelArguments = z.strictObject({ id: idSchema.describe('An invocation_id or a round_id.') });

@@ -69,6 +69,10 @@ export const answerReply = z.object({
   status: z.literal('answered'),
   invocation_id: z.string(),
   prompt_id: z.string(),
+  /** Present when the task is a member's turn in a meeting. */
+  round_id: z.string().optional(),
+  /** How many more of its seats' prompts the task or round has open, if any. */
+  prompts_left: z.number().optional(),
 });
 export type AnswerReply = z.infer<typeof answerReply>;
 

@@ -110,7 +110,10 @@ export const requests = {
   /** `always` also adds the command to the project that the prompt names in `always_in`. */
   answer: request(
     'client',
-    answerArguments.partial({ invocation_id: true }).extend({ ...once, always: z.boolean().optional() }),
+    answerArguments
+      .omit({ wait: true })
+      .partial({ invocation_id: true })
+      .extend({ ...once, always: z.boolean().optional() }),
   ).gives<AnswerReply>(),
   cancel: request('client', cancelArguments.extend(budget)).gives<Delivered<CancelReply>>(),
   steer: request('client', steerArguments.extend(once)).gives<Invocation>(),
