@@ -1,8 +1,16 @@
 import type { Client } from '../client/client.ts';
 import { acknowledge, waitOnce } from '../client/waiting.ts';
 import { limits } from '../protocol/limits.ts';
-import type { Round } from '../protocol/meeting.ts';
+import { hasShortfall, type Round } from '../protocol/meeting.ts';
+import { fellShort } from '../protocol/status.ts';
 import type { Invocation } from '../protocol/task.ts';
+
+interface Options {
+  onResult?: (result: Invocation) => void;
+  onRound?: (round: Round) => void;
+  /** Work that is incomplete, or whose check was denied, fails too. */
+  isStrict?: boolean;
+}
 
 /**
  * Hands over each result as it comes. Gives the exit code: 0 only if every task succeeded, with its check, and
@@ -11,7 +19,7 @@ import type { Invocation } from '../protocol/task.ts';
 export async function collectResults(
   client: Client,
   ids: string[] | undefined,
-  { onResult, onRound }: { onResult?: (result: Invocation) => void; onRound?: (round: Round) => void } = {},
+  { onResult, onRound, isStrict }: Options = {},
 ): Promise<number> {
   let code = 0;
   const answers = new Map<string | undefined, string>();
@@ -19,7 +27,7 @@ export async function collectResults(
     const { reply, delivery } = await waitOnce(client, { ids: pending, wait_seconds: limits.waitSeconds });
     for (const result of reply.updates.filter(({ reason }) => reason === 'finished')) {
       onResult?.(result);
-      if (result.status !== 'succeeded' || result.check?.exit_code) code = 1;
+      if (result.status !== 'succeeded' || result.check?.exit_code || (isStrict && fellShort(result.outcome))) code = 1;
     }
     // Each answer is given once, and that may be before its round ends.
     for (const { message_id, output } of reply.rounds.flatMap(({ seats }) => seats))
@@ -34,7 +42,7 @@ export async function collectResults(
           output_returned: undefined,
         })),
       });
-      if (round.status !== 'finished' || round.absent) code = 1;
+      if (round.status !== 'finished' || round.absent || (isStrict && hasShortfall(round))) code = 1;
     }
     await acknowledge(client, delivery, true);
     const left = reply.pending_ids.filter((id) => !resting.some(({ round_id }) => round_id === id));

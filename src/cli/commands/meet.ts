@@ -11,11 +11,12 @@ import { safeLine } from '../../text/safe-text.ts';
 import { collectResults } from '../collect-results.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { OnPrompt, type OnPromptFlag } from '../on-prompt.ts';
 import { roundText } from '../print/meeting-text.ts';
 import { readBrief, type StdinFlag } from '../read-brief.ts';
-import { relayPrompts } from '../relay-prompts.ts';
+import { watchPrompts } from '../watch-prompts.ts';
 
-interface Flags extends JsonFlag, StdinFlag {
+interface Flags extends JsonFlag, StdinFlag, OnPromptFlag {
   with?: string;
   rounds: number;
   serial?: boolean;
@@ -32,10 +33,11 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
   const { group_id, seats } = await openOrFind(client, title, flags);
   stderr.write(`meeting ${group_id}: ${seats.join(', ')}\n`);
   const link = linkRoom(client, [group_id]);
-  relayPrompts(link, context, { onUpdate: progressPrinter(stderr) });
+  let starting: Promise<string | undefined> = Promise.resolve(undefined);
+  const onPrompt = new OnPrompt(flags.onPrompt, link, context, () => starting);
+  watchPrompts(link, onPrompt.handle, progressPrinter(stderr));
 
   let isCancelled = false;
-  let starting: Promise<unknown> = Promise.resolve();
   // The first Ctrl-C cancels the round. A second one only leaves.
   process.once('SIGINT', () => {
     isCancelled = true;
@@ -43,7 +45,7 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
     starting.then(() => client.request('cancel', { id: group_id })).catch(() => {});
   });
   let code = 0;
-  for (let finished = 0; finished < flags.rounds && !isCancelled; finished++) {
+  for (let finished = 0; finished < flags.rounds && !isCancelled && !onPrompt.failure; finished++) {
     const order = flags.serial ? 'serial' : 'parallel';
     const started = client.request('round', {
       request_id: newId(),
@@ -52,18 +54,21 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
       order,
       prompt: finished === 0 ? prompt : goOn,
     });
-    starting = started;
-    const ids = [(await started).round?.round_id ?? group_id];
-    code |= await collectResults(client, ids, {
+    starting = started.then(({ round }) => round?.round_id);
+    const ids = [(await starting) ?? group_id];
+    const collected = collectResults(client, ids, {
+      isStrict: onPrompt.isUnattended,
       onRound(round) {
         if (!flags.json) stdout.write(roundText(round));
         isCancelled ||= round.status !== 'finished';
       },
     });
+    code |= await onPrompt.exitCodeOf(collected);
   }
-  if (flags.json)
-    stdout.write(`${JSON.stringify({ ...(await client.request('show', { id: group_id })), warnings })}\n`);
-  else stderr.write(`Its minutes: seatmux export ${group_id}\n`);
+  if (flags.json) {
+    const minutes = await client.request('show', { id: group_id });
+    stdout.write(`${JSON.stringify({ ...minutes, warnings: onPrompt.withWarnings(warnings) })}\n`);
+  } else stderr.write(`Its minutes: seatmux export ${group_id}\n`);
   return isCancelled ? 1 : code;
 }
 

@@ -8,12 +8,14 @@ import { safeText } from '../../text/safe-text.ts';
 import { collectResults } from '../collect-results.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
+import { OnPrompt, type OnPromptFlag } from '../on-prompt.ts';
 import { progressPrinter } from '../print/progress.ts';
 import { printResult } from '../print/result.ts';
 import { readBrief, type StdinFlag } from '../read-brief.ts';
-import { relayPrompts } from '../relay-prompts.ts';
+import { watchPrompts } from '../watch-prompts.ts';
 
-interface Flags extends JsonFlag, StdinFlag {
+interface Flags extends JsonFlag, StdinFlag, OnPromptFlag {
+  title?: string;
   cwd?: string;
   machine?: string;
   read?: boolean;
@@ -39,7 +41,7 @@ export async function run(context: Context, typed: string, brief: string, flags:
     ...(posts.has(who.toLowerCase()) ? { seat: who } : { provider: who }),
     tier: flags.tier,
     prompt,
-    title,
+    title: flags.title?.trim().slice(0, 1000) || title,
     warnings,
     cwd: folder === undefined ? undefined : resolve(folder),
     cwd_is_local: folder !== undefined && !isAbsolute(folder),
@@ -67,6 +69,13 @@ export async function run(context: Context, typed: string, brief: string, flags:
   stderr.write(`${onMachine(started.provider, started)}: task ${id} is ${started.status}\n`);
   const link = linkRoom(client, [id]);
   link.follow(id, progressPrinter(stderr));
-  relayPrompts(link, context);
-  return collectResults(client, [id], { onResult: (result) => printResult(context, result, flags.json) });
+  const onPrompt = new OnPrompt(flags.onPrompt, link, context, () => Promise.resolve(id));
+  watchPrompts(link, onPrompt.handle);
+  return onPrompt.exitCodeOf(
+    collectResults(client, [id], {
+      isStrict: onPrompt.isUnattended,
+      onResult: (result) =>
+        printResult(context, { ...result, warnings: onPrompt.withWarnings(result.warnings) }, flags.json),
+    }),
+  );
 }

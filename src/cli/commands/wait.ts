@@ -8,13 +8,16 @@ import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { roundText } from '../print/meeting-text.ts';
 import { printResult } from '../print/result.ts';
 import { relayPrompts } from '../relay-prompts.ts';
+import { watchPrompts } from '../watch-prompts.ts';
 
 export async function wait(context: Context, ids: string[], { json }: JsonFlag): ExitCode {
   const client = connect(context);
   const only = ids.length > 0 ? ids.map((id) => id.toLowerCase()) : undefined;
   await client.ready();
-  relayPrompts(linkRoom(client, only), context, {
-    isMine: ({ workspace }) => only !== undefined || workspace.host === undefined,
+  const link = linkRoom(client, only);
+  const relay = relayPrompts(link, context);
+  watchPrompts(link, async (prompt, task, closed) => {
+    if (only !== undefined || task.workspace.host === undefined) await relay(prompt, task, closed);
   });
 
   const results: (Invocation | Round)[] = [];

@@ -16,11 +16,14 @@ export function addWorkCommands({ from }: Builder): void {
     .option('--resume <id>', 'continue this thread, or that of this task')
     .option('--model <name>', "the model, by the CLI's own name for it")
     .option('--effort <level>', "the reasoning effort, by the CLI's own name for it")
-    .addOption(new Option('--tier <tier>', 'what it may do unasked, this once').choices(tiers).argParser(parseTier))
+    .addOption(choiceOption('--tier <tier>', 'what it may do unasked, this once', tiers))
     .option('--option <name=value>', "one of the provider's own options; repeat it for more", parseOption)
     .option('--worktree', 'work in a new git worktree and branch')
     .option('--check <command>', 'run this in its folder once the seat has succeeded')
-    .option('--detach', "print the task's id and leave it running");
+    .option('--title <text>', 'its name in lists (default: the start of the brief)')
+    .addOption(onPromptOption())
+    .option('--detach', "print the task's id and leave it running")
+    .hook('preAction', checkMayDetach);
   from(() => import('../commands/wait.ts')).listing(
     'wait [id...]',
     'wait for these tasks or rounds, or for all that were started from the shell, and print the results',
@@ -35,7 +38,8 @@ export function addWorkCommands({ from }: Builder): void {
     .option('--rounds <count>', 'how many', parseLimit, 2)
     .option('--serial', 'each member sees the answers before it in the same round')
     .option('--cwd <folder>', 'where they work (default: here)')
-    .option('--continue <meeting>', 'hold further rounds of this meeting');
+    .option('--continue <meeting>', 'hold further rounds of this meeting')
+    .addOption(onPromptOption());
   from(() => import('../commands/tasks.ts')).listing('cancel <id>', 'end a task or a round, with all its processes');
   takingText(
     from(() => import('../commands/steer.ts')).listing(
@@ -78,9 +82,25 @@ function takingText(command: Command): Command {
     .option('--no-stdin', 'leave stdin alone');
 }
 
-function parseTier(text: string): string {
-  if (tiers.includes(text.toLowerCase())) return text.toLowerCase();
-  throw new InvalidArgumentError(`Give one of ${tiers.join(', ')}.`);
+/** Letter case does not matter. */
+function choiceOption(flags: string, description: string, choices: string[]): Option {
+  return new Option(flags, description).choices(choices).argParser((text) => {
+    if (choices.includes(text.toLowerCase())) return text.toLowerCase();
+    throw new InvalidArgumentError(`Give one of ${choices.join(', ')}.`);
+  });
+}
+
+function onPromptOption(): Option {
+  const description = 'at a prompt: wait for the person, deny it, or fail at once';
+  return choiceOption('--on-prompt <action>', description, ['wait', 'deny', 'fail']).default('wait');
+}
+
+function checkMayDetach(command: Command): void {
+  const { detach, onPrompt } = command.opts<{ detach?: boolean; onPrompt: string }>();
+  if (!detach || onPrompt === 'wait') return;
+  command.error(
+    `error: --on-prompt ${onPrompt} works only while the command runs, so it cannot go with --detach. Leave out --detach, and put the command in the background with "&".`,
+  );
 }
 
 function parseOption(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {

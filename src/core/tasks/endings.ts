@@ -36,12 +36,12 @@ export function endingOfStop(stop: Stop, { stage }: TaskRecord): Ending {
 }
 
 export function endingOfDenial(answer: Answer | undefined): Ending {
-  const message = `The person did not agree, so the task did not start.${reasonIn(answer)}`;
+  const message = `Its prompt was denied, so the task did not start.${reasonIn(answer)}`;
   return { status: 'blocked', error: { code: 'permission_denied', message } };
 }
 
 export function reasonIn(answer: Answer | undefined): string {
-  return answer?.decision === 'deny' && answer.reason ? ` Their reason: ${answer.reason}` : '';
+  return answer?.decision === 'deny' && answer.reason ? ` The reason: ${answer.reason}` : '';
 }
 
 export function endingOfError(error: unknown, { stage }: TaskRecord): Ending {

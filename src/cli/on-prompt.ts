@@ -1,0 +1,103 @@
+// `--on-prompt`: what `run` and `meet` do with the prompts of the work that they started.
+import type { RoomLink } from '../client/room-link.ts';
+import type { Environment } from '../process/machine.ts';
+import type { OpenPrompt } from '../protocol/prompt.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { TaskCard } from '../protocol/room.ts';
+import { abridged } from '../text/bytes.ts';
+import { maskedJson, maskFor } from '../text/mask.ts';
+import { subjectsOf } from '../text/permission-parts.ts';
+import { promptText } from '../text/prompt-text.ts';
+import { safeLine } from '../text/safe-text.ts';
+import type { Context } from './context.ts';
+import { howToAllow } from './print/how-to-allow.ts';
+import { relayPrompts } from './relay-prompts.ts';
+import type { PromptHandler } from './watch-prompts.ts';
+
+export interface OnPromptFlag {
+  onPrompt: 'wait' | 'deny' | 'fail';
+}
+
+const advice = 'To run unattended, give `--on-prompt deny` or `--on-prompt fail`.\n';
+const nobodyIsThere = {
+  permission: 'This run is unattended, so nobody can allow this. Go on without it, and say what you left undone.',
+  question: 'This run is unattended, so nobody can answer. Use your own judgement, and say what you assumed.',
+};
+
+export class OnPrompt {
+  readonly handle: PromptHandler;
+  readonly isUnattended: boolean;
+  /** Why the work was cancelled, if a prompt ended it. */
+  failure?: string;
+  private readonly declined: string[] = [];
+  private readonly stuck: Promise<never>;
+  private giveUp: (error: unknown) => void = () => {};
+
+  /** `started` gives the id of the task or round that the command started last. */
+  constructor(
+    private readonly mode: OnPromptFlag['onPrompt'],
+    private readonly link: RoomLink,
+    private readonly context: Context,
+    private readonly started: () => Promise<string | undefined>,
+  ) {
+    this.isUnattended = mode !== 'wait';
+    this.handle = this.isUnattended
+      ? (prompt, task) => this.decline(prompt, task).catch(this.giveUp)
+      : relayPrompts(link, context, advice);
+    this.stuck = new Promise((_, reject) => (this.giveUp = reject));
+    this.stuck.catch(() => {});
+  }
+
+  /** Waits for the work's exit code. Rejects if a prompt could be neither denied nor ended, which would hang it. */
+  async exitCodeOf(work: Promise<number>): Promise<number> {
+    const code = await Promise.race([work, this.stuck]);
+    return this.failure ? 1 : code;
+  }
+
+  /** Adds a line for each prompt that was declined, for a script that reads only the JSON. */
+  withWarnings(others: string[] = []): string[] | undefined {
+    const all = [...others, ...this.declined, ...(this.failure ? [this.failure] : [])];
+    return all.length > 0 ? all : undefined;
+  }
+
+  private async decline(shown: OpenPrompt, task: TaskCard): Promise<void> {
+    const { stderr, env, home } = this.context;
+    // A meeting that is continued may have a round of somebody else's.
+    const id = await this.started();
+    if (this.failure || id === undefined || ![task.invocation_id, task.meeting?.round_id].includes(id)) return;
+
+    // A command with a terminal is sent the prompt unmasked, but here it goes to a log.
+    const prompt = {
+      ...shown,
+      ask: JSON.parse(maskedJson(shown.ask, maskFor(env as Environment))) as typeof shown.ask,
+    };
+    const remedy = safeLine(howToAllow(prompt, task, home.settings));
+    const name = `prompt ${prompt.prompt_id} (${subjectOf(prompt)})`;
+    const verb = this.mode === 'deny' ? 'Denying it' : `Cancelling ${id}`;
+    stderr.write(`\n${promptText(prompt)}${verb}, because of --on-prompt ${this.mode}. ${remedy}\n`);
+    if (this.mode === 'deny' && (await this.deny(prompt, name))) return;
+    this.failure = `--on-prompt ${this.mode} cancelled ${id} at ${name}. ${remedy}`;
+    await this.link.request('cancel', { id });
+  }
+
+  /** Whether the prompt is closed. An older supervisor, for one, takes no denial from a script. */
+  private async deny({ prompt_id, ask }: OpenPrompt, name: string): Promise<boolean> {
+    // It is noted first, because the task's result can come before the reply to the denial.
+    this.declined.push(`--on-prompt deny denied ${name}.`);
+    try {
+      await this.link.answer(prompt_id, { decision: 'deny', reason: nobodyIsThere[ask.kind] });
+      return true;
+    } catch (error) {
+      const { code, message } = Refusal.from(error);
+      this.declined.pop();
+      this.context.stderr.write(`It was not denied: ${safeLine(message)}\n`);
+      return code === 'already_answered' || code === 'prompt_closed';
+    }
+  }
+}
+
+function subjectOf({ ask }: OpenPrompt): string {
+  const subjects =
+    ask.kind === 'question' ? ask.questions.map(({ question }) => question) : subjectsOf(ask.action, ask.tool_name);
+  return safeLine(abridged(subjects.join(', '), 300));
+}
