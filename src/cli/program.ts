@@ -2,6 +2,7 @@ import { Argument, Command } from 'commander';
 import type { Context } from './context.ts';
 import { builderFor } from './program/builder.ts';
 import { addHistoryCommands } from './program/history-commands.ts';
+import { addImportCommands } from './program/import-commands.ts';
 import { addRoomCommands } from './program/room-commands.ts';
 import { addSetupCommands } from './program/setup-commands.ts';
 import { addTeamCommands } from './program/team-commands.ts';
@@ -20,7 +21,14 @@ export function buildProgram(context: Context, setExitCode: (code: number) => vo
       '\nAn id may be cut to any unique prefix. Exit codes: 0 done, 1 failed or refused, 2 wrong usage.',
     );
   const builder = builderFor(program, context, setExitCode);
-  for (const add of [addRoomCommands, addWorkCommands, addTeamCommands, addHistoryCommands, addSetupCommands])
+  for (const add of [
+    addRoomCommands,
+    addWorkCommands,
+    addTeamCommands,
+    addHistoryCommands,
+    addSetupCommands,
+    addImportCommands,
+  ])
     add(builder);
 
   const { from } = builder;

@@ -20,10 +20,13 @@ export function approvalIn(folder: string, format: Need['format']): Need {
   };
 }
 
+export const claudeFolder = (env: NodeJS.ProcessEnv, userHome: string): string =>
+  env.CLAUDE_CONFIG_DIR || join(userHome, '.claude');
+
 export const claude: PaneHost = {
   id: 'claude',
   registration(server, { env, userHome }) {
-    const folder = env.CLAUDE_CONFIG_DIR || join(userHome, '.claude');
+    const folder = claudeFolder(env, userHome);
     return {
       server: {
         file: join(env.CLAUDE_CONFIG_DIR || userHome, '.claude.json'),

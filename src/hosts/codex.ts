@@ -17,10 +17,13 @@ function entry({ command, args, toolTimeoutSeconds }: ServerEntry): Record<strin
   };
 }
 
+export const codexFolder = (env: NodeJS.ProcessEnv, userHome: string): string =>
+  env.CODEX_HOME || join(userHome, '.codex');
+
 export const codex: PaneHost = {
   id: 'codex',
   registration(server, { env, userHome, toolNames }) {
-    const folder = env.CODEX_HOME || join(userHome, '.codex');
+    const folder = codexFolder(env, userHome);
     return {
       server: {
         file: join(folder, 'config.toml'),
