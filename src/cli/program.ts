@@ -2,8 +2,8 @@ import { Argument, Command } from 'commander';
 import type { Context } from './context.ts';
 import { builderFor } from './program/builder.ts';
 import { addHistoryCommands } from './program/history-commands.ts';
-import { addImportCommands } from './program/import-commands.ts';
 import { addRoomCommands } from './program/room-commands.ts';
+import { addRulesCommands } from './program/rules-commands.ts';
 import { addSetupCommands } from './program/setup-commands.ts';
 import { addTeamCommands } from './program/team-commands.ts';
 import { addWorkCommands } from './program/work-commands.ts';
@@ -24,10 +24,10 @@ export function buildProgram(context: Context, setExitCode: (code: number) => vo
   for (const add of [
     addRoomCommands,
     addWorkCommands,
+    addRulesCommands,
     addTeamCommands,
     addHistoryCommands,
     addSetupCommands,
-    addImportCommands,
   ])
     add(builder);
 

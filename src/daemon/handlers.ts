@@ -11,6 +11,7 @@ import { lookUpVersion } from '../features/members/examine.ts';
 import { listMembers, providerCards } from '../features/members/member-list.ts';
 import { archive, markRead, rename } from '../features/messages/seat-list.ts';
 import { boardOf } from '../features/teams/board.ts';
+import { tryRules } from '../features/members/rule-trial.ts';
 import { newestMeetings } from '../store/meetings.ts';
 import type { Lifetime } from './lifetime.ts';
 import type { Handlers } from './peer.ts';
@@ -57,6 +58,8 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
       );
       return { ...reply, round_id: owner?.part_of, prompts_left: left.length || undefined };
     },
+    try_rules: (request, { caller }) =>
+      tryRules(request, caller.env, { policy: supervisor.policy, machine, settings: settings.current() }),
     async cancel(request, { caller }) {
       const { reply, delivery } = await waits.cancel(caller, request);
       return { reply: { invocation: reply.task, round: reply.round }, delivery };

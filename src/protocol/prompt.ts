@@ -12,6 +12,13 @@ export type Question = z.infer<typeof questionSchema>;
 /** Where a command would start, for a CLI that has a sandbox. */
 export type Placement = 'inside' | 'outside' | 'unknown';
 
+/** With this as its first line, a command asks to run outside the sandbox. It is a comment, so any shell takes it. */
+export const leavingLine = '# outside the sandbox';
+
+export function leavesSandbox(command: string): boolean {
+  return command.trimStart().toLowerCase().startsWith(leavingLine);
+}
+
 /** What a permission would let a seat do, in the terms that the rules and the dialog share. */
 export type Action =
   /**
@@ -72,6 +79,8 @@ export const decisionSchema = promptSchema
     by: deciderSchema,
     /** With a denial, what the seat was told. With the supervisor's own yes, the setting that gave it. */
     reason: z.string().optional(),
+    /** With the supervisor's own answer, the rule that gave it. */
+    rule: z.string().optional(),
     answers: answersSchema.optional(),
     decided_at: z.string(),
   });
@@ -88,6 +97,8 @@ export interface OpenPrompt {
   created_at: string;
   source: PromptSource;
   ask: Ask;
-  /** The folder in which the person can allow this command for good. */
+  /** The folder in which the person can allow this command, or this host, for good. */
   always_in?: string;
+  /** The allow rules that the person is offered. With them, this command would pass unasked. */
+  patterns?: string[];
 }

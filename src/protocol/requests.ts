@@ -34,7 +34,8 @@ import type { MeetingCard, TaskCard } from './room.ts';
 import type { ClearReply, Cooldown, MembersReply, ProviderCard } from './roster.ts';
 import { inputSchema, sizeSchema, type ScreenCard } from './screen.ts';
 import type { UsageRow } from './seat.ts';
-import { tierSchema, type Invocation } from './task.ts';
+import type { RuleTrial } from './rules.ts';
+import { accessSchema, tierSchema, type Invocation } from './task.ts';
 import { markSchema, teamChangeSchema, type Board, type TeamReply } from './team.ts';
 import { nodeName, projectFolder, teamArguments } from './team-arguments.ts';
 import { timelineArguments, type Timeline } from './timeline.ts';
@@ -107,14 +108,21 @@ export const requests = {
   /** Closes a delivery. What was not received goes back to the inbox. */
   acknowledge: request('client', z.strictObject({ delivery: idSchema, received: z.boolean() })),
   prompts: request('seat', nothing).gives<OpenPrompt[]>(),
-  /** `always` also adds the command to the project that the prompt names in `always_in`. */
+  /**
+   * `always` also adds the exact command, or the host, to the project that the prompt names in `always_in`.
+   * `patterns_for` also allows the prompt's `patterns`, for the rest of its task or in that project.
+   */
   answer: request(
     'client',
     answerArguments
       .omit({ wait: true })
       .partial({ invocation_id: true })
-      .extend({ ...once, always: z.boolean().optional() }),
+      .extend({ ...once, always: z.boolean().optional(), patterns_for: z.enum(['task', 'project']).optional() }),
   ).gives<AnswerReply>(),
+  try_rules: request(
+    'seat',
+    z.strictObject({ command: z.string(), cwd: z.string(), tier: tierSchema.optional(), access: accessSchema }),
+  ).gives<RuleTrial>(),
   cancel: request('client', cancelArguments.extend(budget)).gives<Delivered<CancelReply>>(),
   steer: request('client', steerArguments.extend(once)).gives<Invocation>(),
   handover: request('client', handoverArguments.extend(budget)).gives<HandoverReply>(),

@@ -1,3 +1,4 @@
+import { allMembers } from '../../core/roster/members.ts';
 import { oldestGit } from '../../git/version.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { historyWarning } from '../../settings/history-warning.ts';
@@ -5,7 +6,7 @@ import { nativeFaults } from '../../settings/native-modules.ts';
 import { machineSettings, type Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import { damagedCopies } from '../../store/damage.ts';
-import { optionFaults } from '../../features/members/settings-check.ts';
+import { optionFaults, patternWarnings } from '../../features/members/settings-check.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';
@@ -44,25 +45,32 @@ export async function doctor(context: Context, flags: JsonFlag): ExitCode {
       mend: editSettings,
     })),
     ...homeFaults,
-    ...checks.flatMap((check) => [...faultsOn(check, settings), ...plumbingFaults(check)]),
+    ...checks.flatMap((check) => [...faultsOn(check, settings), ...plumbingFaults(check, settings)]),
     ...hosts.flatMap(({ host, faults: errors, mend }) =>
       errors.map((error) => ({ subject: `host ${host}`, error, mend })),
     ),
   ];
 
-  const [{ providers = [], channel, git } = {}, ...machines] = checks;
+  const [{ providers = [], channel, git, sandbox } = {}, ...machines] = checks;
   const told = faults.map(
     ({ subject, error, mend = '' }) =>
       `${safeText(`✗ ${subject}: ${error}\n${mend}`).trim().replaceAll('\n', '\n  ')}\n`,
   );
   const verdict = told.join('') || `No faults in the settings, the CLIs or ${safeText(home.folder)}.\n`;
+  const warnings = patternWarnings(settings);
   const report = [
     providerTable(checks),
     machineTable(checks),
     ...(hosts.length > 0 ? [hostTable(hosts)] : []),
+    ...warnings.map((warning) => `! ${safeText(warning)}\n`),
     verdict,
   ].join('\n');
-  print(context, flags, { home: home.folder, providers, channel, git, machines, hosts, faults }, report);
+  print(
+    context,
+    flags,
+    { home: home.folder, providers, channel, git, sandbox, machines, hosts, faults, warnings },
+    report,
+  );
   return faults.length > 0 ? 1 : 0;
 }
 
@@ -76,10 +84,10 @@ function providerTable(checks: MachineCheck[]): string {
 }
 
 function machineTable(checks: MachineCheck[]): string {
-  const rows = checks.flatMap(({ machine = 'local', channel, git }) =>
-    channel ? [[machine, channel.state, git?.version ?? 'none']] : [],
+  const rows = checks.flatMap(({ machine = 'local', channel, git, sandbox }) =>
+    channel && sandbox ? [[machine, channel.state, git?.version ?? 'none', sandbox.state]] : [],
   );
-  return table([['MACHINE', 'SEAT CHANNEL', 'GIT'], ...rows]);
+  return table([['MACHINE', 'SEAT CHANNEL', 'GIT', 'SANDBOX'], ...rows]);
 }
 
 /** A CLI that serves only as a seat needs no registration, so one that is missing or off is no fault. */
@@ -108,8 +116,8 @@ async function checkHome(context: Context): Promise<Fault[]> {
   }
 }
 
-function plumbingFaults(check: MachineCheck): Fault[] {
-  const { machine, channel, git } = check;
+function plumbingFaults(check: MachineCheck, settings: Settings): Fault[] {
+  const { machine, channel, git, sandbox } = check;
   const faults: Fault[] = [];
   if (channel?.state === 'failed') {
     const fix = machine
@@ -120,6 +128,11 @@ function plumbingFaults(check: MachineCheck): Fault[] {
   // seatmux works with no git at all, but an old one fails only when there is work to merge.
   if (git?.version && git.error)
     faults.push({ subject: onMachine('git', check), error: git.error, mend: `Install git ${oldestGit} or later.` });
+  if (
+    sandbox?.error &&
+    allMembers(settings, machine).some(({ tier, settings: own }) => tier === 'sandbox' && own.enabled)
+  )
+    faults.push({ subject: onMachine('sandbox', check), error: sandbox.error, mend: sandbox.mend });
   return faults;
 }
 
