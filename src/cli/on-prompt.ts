@@ -67,10 +67,7 @@ export class OnPrompt {
     if (this.failure || id === undefined || ![task.invocation_id, task.meeting?.round_id].includes(id)) return;
 
     // A command with a terminal is sent the prompt unmasked, but here it goes to a log.
-    const prompt = {
-      ...shown,
-      ask: JSON.parse(maskedJson(shown.ask, maskFor(env as Environment))) as typeof shown.ask,
-    };
+    const prompt = JSON.parse(maskedJson(shown, maskFor(env as Environment))) as OpenPrompt;
     const remedy = safeLine(howToAllow(prompt, task, home.settings));
     const name = `prompt ${prompt.prompt_id} (${subjectOf(prompt)})`;
     const verb = this.mode === 'deny' ? 'Denying it' : `Cancelling ${id}`;

@@ -16,8 +16,8 @@ async function reply(terminal, line) {
 }
 
 test("after a yes, the user's rules and the project's go to their own lists, once", async () => {
-  const { home, project, person, json, settingsFile } = await office();
-  writeFileSync(settingsFile, `{\n// Mine.\n"rules": {"allow": ["make *"]}, "projects": {"${project}": {}}}`);
+  const { home, project, person, script, json, settingsFile } = await office();
+  writeFileSync(settingsFile, `{\n// Mine.\n"rules": {"allow": ["'make' *"]}, "projects": {"${project}": {}}}`);
   const user = '\ufeff{\r\n// Daily.\r\n"permissions": {"allow": ["Bash(npm test:*)", "Bash(make *)", "Bash",]}}\r\n';
   save(home, '.claude/settings.json', user);
   save(home, '.codex/rules/default.rules', '\ufeffprefix_rule(pattern=["npm", ["test", "ci"]], decision="allow")\r\n');
@@ -34,11 +34,15 @@ test("after a yes, the user's rules and the project's go to their own lists, onc
   const terminal = start();
   expect(await reply(terminal, 'y')).toBe(0);
   expect(terminal.raw()).toMatch(/Bash {2}\(it allows every command\)[^]*Already in rules\.allow:\s+make \*[^]*New in/);
-  expect(await json('config', 'get', 'rules')).toEqual({ allow: ['make *', 'npm test *', 'npm ci *'], deny: [] });
+  expect(await json('config', 'get', 'rules')).toEqual({ allow: ["'make' *", 'npm test *', 'npm ci *'], deny: [] });
   expect(Object.entries(await json('config', 'get', 'projects'))).toMatchObject([
     [project, { rules: { allow: ['git *', 'cargo build', 'just *'], deny: ['git push *'] } }],
   ]);
   expect(readFileSync(settingsFile, 'utf8')).toContain('// Mine.');
+
+  const tried = async (...words) => (await script(['rules', 'test', '--', ...words])).stdout;
+  expect(await tried('git', 'commit')).toContain('rules.allow: git *');
+  expect(await tried('git', 'push')).toContain('rules.deny: git push *');
 
   const again = start();
   expect((await again.exited).exitCode).toBe(0);
@@ -95,6 +99,6 @@ test.each([
 
 test("a repository's rule can hide nothing from the person who is asked", async () => {
   const { project, script } = await office();
-  save(project, '.claude/settings.json', claudeSettings(["Bash(rm '\x1b[2K\n\u202e' x)"]));
-  expect((await script(['rules', 'import'])).stdout).toContain("  rm '␛[2K␊‹U+202E›' x\n");
+  save(project, '.codex/rules/a.rules', 'prefix_rule(["rm", "\x1b[2K\\n\u202e", "x"])');
+  expect((await script(['rules', 'import'])).stdout).toContain("  rm '␛[2K␊‹U+202E›' x *\n");
 });

@@ -33,13 +33,14 @@ describe('--on-prompt deny', () => {
     ]);
   });
 
-  test('a denied widening, a failed check and incomplete work are no pass', async () => {
-    const { script } = await office();
+  test('a denied widening, a denied or failed check and incomplete work are no pass', async () => {
+    const { script } = await office({ rules: { deny: ['make *'] } });
     const ending = async (...args) => {
       const { exitCode, stdout } = await script(['run', 'scripted', ...args, '--on-prompt', 'deny', '--json']);
       return [exitCode, JSON.parse(stdout).outcome];
     };
     expect(await ending('x', '--tier', 'full')).toEqual([1, 'blocked']);
+    expect(await ending('x', '--check', 'make')).toEqual([1, 'check_failed']);
     expect(await ending('[[run touch x]]', '--check', 'test -e x')).toEqual([1, 'check_failed']);
     expect(await ending('[[run touch x]] [[say STATUS: partial]]')).toEqual([1, 'incomplete']);
     expect(await ending('[[write x 1]]', '--check', 'test -e x')).toEqual([0, 'passed']);

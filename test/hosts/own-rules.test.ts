@@ -33,7 +33,7 @@ describe("Claude Code's allow rule", () => {
   test.each([
     ['every command', ['Bash', 'Bash()', 'Bash(*)', 'Bash(:*)']],
     ['last word', ['Bash(git * main)', 'Bash(ls*)', 'Bash(* --help)', 'Bash(git commit -m "*")', 'Bash(rm *.o:*)']],
-    ['simple command', ['Bash(cd a && make)', 'Bash(ls | wc:*)', 'Bash(echo $HOME)', 'Bash(a > b)', 'Bash(ls ~/a)']],
+    ['simple command', ['Bash(cd a && make)', 'Bash(ls | wc:*)', 'Bash(echo $HOME)', 'Bash(a > b)', 'Bash(~/bin/a)']],
     ['simple command', ['Bash(echo "$(id)")', 'Bash(a\nb)', "Bash(echo 'a)", 'Bash(ls a?)']],
     ['simple command', ['Bash(done)', 'Bash(do echo:*)', 'Bash(for f in a b)']],
     ['variable', ['Bash(CI=1 npm test:*)']],

@@ -1,8 +1,6 @@
-import { once } from 'node:events';
 import { realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
-import { createInterface } from 'node:readline';
 import { projectsAround } from '../../core/policy/projects.ts';
 import { Repository } from '../../git/repository.ts';
 import { findRules } from '../../hosts/rules/find-rules.ts';
@@ -16,6 +14,7 @@ import type { Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import { isWithin } from '../../text/paths.ts';
 import { safeLine } from '../../text/safe-text.ts';
+import { confirms } from '../confirm.ts';
 import { isPerson } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { importText } from '../print/import-text.ts';
@@ -43,7 +42,7 @@ async function importRules(context: Context, flags: JsonFlag): ExitCode {
   const added = rules.filter(({ status }) => status === 'new');
   if (flags.json || added.length === 0) return;
   if (!isPerson()) return void stderr.write('Nothing was changed. Run this in a terminal to take them over.\n');
-  if (!(await agrees(context))) {
+  if (!(await confirms(context, 'Add these rules, for the seats of every provider?'))) {
     stdout.write('Nothing was changed.\n');
     return 1;
   }
@@ -68,12 +67,4 @@ function withRule(text: string, { list, project, pattern }: PlannedRule): string
   if (!list || !pattern) return text;
   const path = [...(project === undefined ? [] : ['projects', project]), 'rules', list];
   return withSetting(text, path, [...new Set([...patternsIn(parseSettings(text), list, project), pattern])]);
-}
-
-async function agrees({ stdin, stderr }: Context): Promise<boolean> {
-  stderr.write('Add these rules, for the seats of every provider? [y/N] ');
-  const lines = createInterface({ input: stdin, terminal: false });
-  const [reply] = (await Promise.race([once(lines, 'line'), once(lines, 'close')])) as [string?];
-  lines.close();
-  return /^y(es)?$/i.test(reply?.trim() ?? '');
 }

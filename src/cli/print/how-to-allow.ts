@@ -3,7 +3,7 @@ import type { TaskCard } from '../../protocol/room.ts';
 
 /** What to change so that the next run does not stop at this prompt. `settings` is the path of the settings file. */
 export function howToAllow(
-  { ask, source, provider }: OpenPrompt,
+  { ask, source, provider, patterns }: OpenPrompt,
   { tier, access }: Pick<TaskCard, 'tier' | 'access'>,
   settings: string,
 ): string {
@@ -16,7 +16,9 @@ export function howToAllow(
   const { action } = ask;
   if (action.type === 'connect') return change('add the host to sandbox.hosts');
   if (action.type === 'command' && (source === 'check' || (access === 'write' && tier !== 'sandbox')))
-    return change('add a pattern for the command to rules.allow');
+    return change(
+      `add ${patterns?.map((each) => JSON.stringify(each)).join(' and ') || 'a pattern for it'} to rules.allow`,
+    );
   if (action.type === 'command' && tier !== 'sandbox') return setTier('"sandbox", where a reader may run any command,');
   if (action.type === 'command') return change('add what it needs to sandbox.write or sandbox.hosts');
   if (action.type === 'edit' && tier === 'ask') return setTier('"auto", which allows edits inside the folder,');

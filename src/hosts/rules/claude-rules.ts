@@ -1,15 +1,16 @@
 // The `permissions` of a Claude Code settings file.
 import * as z from 'zod';
 import { parseJson } from '../../settings/json-syntax.ts';
-import type { Inexpressible, OwnRule, Pattern } from './own-rule.ts';
+import { parsePattern, type Pattern } from '../../settings/rule-pattern.ts';
+import type { Inexpressible, OwnRule } from './own-rule.ts';
 
 const list = z.array(z.string()).nullish();
 const settingsSchema = z.object({ permissions: z.object({ allow: list, ask: list, deny: list }).nullish() }).optional();
 
-/** Text that a shell takes as it stands: in single quotes, in double quotes, escaped, or plain. */
-const literalPiece = /'([^']*)'|"([^"\\$`]*)"|\\(.)|([^\s'"\\$`;&|<>(){}[\]?~#]+|(?<=\S)[~#])|([ \t]+)/gy;
 /** Claude Code saves the lines of an allowed loop as rules of their own, such as `Bash(done)`. */
 const keyword = /^(!|if|then|elif|else|fi|for|select|while|until|do|done|case|esac|function|coproc)( |$)/;
+/** A pattern would take these as they stand, where a shell may not. */
+const special = /[$`?[\]{}\n]/;
 const wildcard = /(?<!\\)\*/;
 
 export function claudeRules(text: string): OwnRule[] {
@@ -34,21 +35,9 @@ function commandsOf(content: string): Pattern | Inexpressible {
   const pieces = command.match(/[\w./:@%+=,-]+/g) ?? [];
   const inexpressible = (reason: string): Inexpressible => ({ reason, start, pieces });
   if (wildcard.test(command)) return inexpressible('a pattern can have * only as its last word');
-  const words = literalWords(command);
-  if (!words || keyword.test(command)) return inexpressible('it is not one simple command of plain words');
   if (/^\w+=/.test(command)) return inexpressible('it sets a variable');
-  return { words, isOpen: command !== rule };
-}
-
-/** Undefined if a shell would do more with the text than split it and take off quotes. */
-function literalWords(text: string): string[] | undefined {
-  const pieces = [...text.matchAll(literalPiece)];
-  if (pieces.map(([whole]) => whole).join('') !== text) return undefined;
-  const words: string[] = [];
-  let isInWord = false;
-  for (const [, single, double, escaped, plain, space] of pieces) {
-    if (!space) words.push((isInWord ? words.pop()! : '') + (single ?? double ?? escaped ?? plain ?? ''));
-    isInWord = !space;
-  }
-  return words.length > 0 ? words : undefined;
+  const parsed = parsePattern(command);
+  if (typeof parsed === 'string' || special.test(command) || keyword.test(command))
+    return inexpressible('it is not one simple command of plain words');
+  return { words: parsed.words, isOpen: command !== rule };
 }

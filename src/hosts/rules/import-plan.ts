@@ -1,7 +1,8 @@
 // Decides which of the person's own rules go into seatmux's settings.
+import { parsePattern, patternText, type Pattern } from '../../settings/rule-pattern.ts';
 import { abridged } from '../../text/bytes.ts';
 import { isWithin } from '../../text/paths.ts';
-import { overlaps, patternText, type FoundRule, type Pattern } from './own-rule.ts';
+import { overlaps, type FoundRule } from './own-rule.ts';
 import { whyTooWide } from './runs-anything.ts';
 
 export type List = 'allow' | 'deny';
@@ -44,7 +45,7 @@ export function planImport(found: FoundRule[], held: Held): PlannedRule[] {
     const keyOf = (place: string | undefined): string => JSON.stringify([list, place, pattern]);
     if (places.some((place) => planned.has(keyOf(place)))) return [];
     planned.add(keyOf(project));
-    const isHeld = places.some((place) => held(list, place).includes(pattern));
+    const isHeld = places.some((place) => held(list, place).map(respelt).includes(pattern));
     return [{ file, rule: text, project, status: isHeld ? 'present' : 'new', list, pattern }];
   };
 
@@ -67,6 +68,12 @@ export function planImport(found: FoundRule[], held: Held): PlannedRule[] {
     return allows.some(({ status }) => status === 'new') ? [notTaken(rule, reason)] : [];
   });
   return [...allows, ...others];
+}
+
+/** The person may have quoted the same words otherwise. */
+function respelt(text: string): string {
+  const pattern = parsePattern(text);
+  return typeof pattern === 'string' ? text : patternText(pattern);
 }
 
 function sharePlace({ project: one }: FoundRule, { project: other }: FoundRule): boolean {

@@ -1,11 +1,5 @@
 // A rule of the person's Claude Code or Codex, in terms that both share with seatmux's own rules.
-import { shellWord } from '../../text/shell-word.ts';
-
-/** Commands that are these words. If `isOpen`, any further words may follow. */
-export interface Pattern {
-  words: string[];
-  isOpen: boolean;
-}
+import type { Pattern } from '../../settings/rule-pattern.ts';
 
 /** A rule that no pattern expresses, with what is certain of the commands that it matches. */
 export interface Inexpressible {
@@ -29,11 +23,6 @@ export interface FoundRule extends OwnRule {
   file: string;
   /** The folder that it holds for. Undefined for one of the user's own, which holds everywhere. */
   project?: string;
-}
-
-/** As `rules.allow` and `rules.deny` take it. */
-export function patternText({ words, isOpen }: Pattern): string {
-  return [...words.map(shellWord), ...(isOpen ? ['*'] : [])].join(' ');
 }
 
 /** Whether some command could match both. In doubt, one could. */

@@ -1,6 +1,6 @@
 // Allow rules that would let a seat run whatever it likes. This knows the usual ones, and cannot know all.
 import { basename } from 'node:path';
-import type { Pattern } from './own-rule.ts';
+import type { Pattern } from '../../settings/rule-pattern.ts';
 
 const shell = /^((ba|da|z|k|c|tc|fi)?sh|pwsh|powershell)$/;
 /** These run the code or the package that their first argument names. */
