@@ -115,6 +115,7 @@ export const requests = {
   answer: request(
     'client',
     answerArguments
+      .omit({ wait: true })
       .partial({ invocation_id: true })
       .extend({ ...once, always: z.boolean().optional(), patterns_for: z.enum(['task', 'project']).optional() }),
   ).gives<AnswerReply>(),

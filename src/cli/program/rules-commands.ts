@@ -17,7 +17,7 @@ export function addRulesCommands({ from, group }: Builder): void {
   prompts.command('deny <id>', 'deny what a prompt asks').option('--reason <text>', 'what the seat is told');
   prompts.command('answer <id> <text...>', 'answer a question; give one text for each question of the prompt');
 
-  const rules = group('rules', 'try the rules that allow and deny commands');
+  const rules = group('rules', 'try and import the rules that allow and deny commands');
   rules
     .from(() => import('../commands/rules-test.ts'))
     .listing(
@@ -27,4 +27,7 @@ export function addRulesCommands({ from, group }: Builder): void {
     .option('--cwd <folder>', "the seat's folder (default: here)")
     .addOption(tierOption("the seat's tier (default: the tier setting)"))
     .option('--read', 'in a read-only task');
+  rules
+    .from(() => import('../commands/rules-import.ts'))
+    .listing('import', 'list your Claude Code and Codex allow rules, and on a terminal offer to take them over');
 }
