@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
-import { lstat, mkdtemp, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
+import { lstat, mkdir, mkdtemp, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
@@ -123,8 +123,9 @@ export class LocalMachine implements Machine {
     return mkdtemp(join(this.options.scratch ?? tmpdir(), 'seatmux-'));
   }
 
-  writeFile(path: string, text: string): Promise<void> {
-    return writeFile(path, text);
+  async writeFile(path: string, text: string): Promise<void> {
+    await mkdir(dirname(path), { recursive: true });
+    await writeFile(path, text, { mode: text.startsWith('#!') ? 0o777 : 0o666 });
   }
 
   async removeScratch(folder: string): Promise<void> {

@@ -106,6 +106,7 @@ export interface Machine {
   tempFolder(env: Environment): string;
   /** A new private folder, which does not outlive the supervisor for long. */
   makeScratch(): Promise<string>;
+  /** Makes the folders above it too. A text that begins with `#!` becomes an executable. */
   writeFile(path: string, text: string): Promise<void>;
   removeScratch(folder: string): Promise<void>;
 }

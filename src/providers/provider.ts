@@ -171,7 +171,7 @@ export interface Launch {
   args: string[];
   /** A variable that is undefined here is taken out of the seat's environment. */
   env: Partial<Environment>;
-  /** Texts by file name, written to `filesFolder` before the process starts. */
+  /** Texts by their path in `filesFolder`, written before the process starts. A script with `#!` is executable. */
   files?: Record<string, string>;
 }
 

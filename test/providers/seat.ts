@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test as base } from 'vitest';
 import { LocalMachine } from '../../src/process/local-machine.ts';
@@ -43,7 +43,8 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
     ...choices,
   };
   const launch = provider.launch(request);
-  for (const [name, text] of Object.entries(launch.files ?? {})) writeFileSync(join(request.filesFolder, name), text);
+  for (const [name, text] of Object.entries(launch.files ?? {}))
+    await machine.writeFile(join(request.filesFolder, name), text);
   const variables = Object.entries({ ...box.env, ...launch.env, ...env }).filter(([, value]) => value !== undefined);
   const command = {
     argv: [...provider.command, ...launch.args],

@@ -1,4 +1,4 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { shellWord } from '../../text/shell-word.ts';
@@ -113,7 +113,8 @@ export class RemoteMachine implements Machine {
   }
 
   writeFile(path: string, text: string): Promise<void> {
-    return this.demand(`printf %s ${shellWord(text)} >${shellWord(path)}`);
+    const write = `mkdir -p ${shellWord(dirname(path))} && printf %s ${shellWord(text)} >${shellWord(path)}`;
+    return this.demand(text.startsWith('#!') ? `${write} && chmod +x ${shellWord(path)}` : write);
   }
 
   async removeScratch(folder: string): Promise<void> {
