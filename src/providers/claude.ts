@@ -1,11 +1,14 @@
+import { join } from 'node:path';
 import * as z from 'zod';
 import { wordSchema } from '../protocol/arguments.ts';
 import { checkEffort, isConfined, joinedFlags } from './launching.ts';
 import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
+import { shellFile, shellSource } from './wire/stream-json/sandbox-shell.ts';
 import { StreamJsonThread } from './wire/stream-json/thread.ts';
 
 const efforts = ['low', 'medium', 'high', 'xhigh', 'max'];
 
+const readTools = ['Read', 'Grep', 'Glob'];
 const editTools = ['Edit', 'Write', 'NotebookEdit'];
 /** Without these rules, `ls` and whatever the person's own settings allow would pass unseen. */
 const alwaysAsk = ['Bash', 'PowerShell', 'Monitor', 'EnterWorktree', 'WebFetch', 'mcp__*'];
@@ -44,10 +47,11 @@ export const claude: Provider<Options> = {
     name: 'Claude Code',
     tried: '2.1.358',
     unasked:
-      "Reads its folder, starts subagents and runs the project's hooks. Web search and skills follow its own rules.",
+      "Reads its folder, starts subagents and runs the project's hooks. Web search and skills follow its own rules. In `sandbox`, seatmux sees each read.",
   },
   abilities: {
     ...usualAbilities,
+    tiers: ['ask', 'auto', 'sandbox', 'full'],
     readOnly: 'enforced',
     asksBeforeWriting: true,
     restrictedTools: true,
@@ -79,7 +83,7 @@ export const claude: Provider<Options> = {
       '--permission-prompt-tool=stdio',
       // A wake-up would come after the task has ended.
       '--disallowedTools=ScheduleWakeup,CronCreate',
-      ...permissionFlags(request),
+      ...permissionFlags(request, modeOf(request)),
       ...choiceFlags(request),
     ],
     env: {
@@ -88,41 +92,61 @@ export const claude: Provider<Options> = {
       // Nor may a job that was scheduled earlier, in this thread or this project, start a turn.
       CLAUDE_CODE_DISABLE_CRON: '1',
     },
+    files: request.sandbox && { [shellFile]: shellSource(request.sandbox.shell) },
   }),
   screen(request) {
-    // No supervisor allows its edits here.
-    const mode = request.options.permission_mode ?? (request.tier === 'auto' ? 'acceptEdits' : undefined);
-    const flags = permissionFlags({ ...request, options: { permission_mode: mode } });
+    // No supervisor allows its edits here, confines its commands, or keeps those of a read task from writing.
+    const editsUnasked = request.tier === 'auto' || request.tier === 'sandbox';
+    const mode = request.options.permission_mode ?? (editsUnasked ? 'acceptEdits' : undefined);
+    const onScreen = { ...request, sandbox: undefined, options: { permission_mode: mode } };
+    const flags = permissionFlags(onScreen, isConfined(request) ? 'dontAsk' : modeOf(onScreen));
     return { args: [...flags, ...choiceFlags(request)], env: {} };
   },
   connect: (pipes, request, emit) =>
-    new StreamJsonThread(pipes, request, emit, modeOf(request) === 'dontAsk' ? [] : askedTools(modeOf(request))),
+    new StreamJsonThread(
+      pipes,
+      request,
+      emit,
+      modeOf(request) === 'dontAsk' ? [] : askedTools(request, modeOf(request)),
+    ),
 };
 
 function modeOf(request: SeatRequest<Options>): Mode {
-  if (isConfined(request)) return 'dontAsk';
+  if (isConfined(request)) return request.restrictedTools ? 'dontAsk' : 'default';
   // Older releases do not know `manual`, the newer name of `default`.
   const mode = request.options.permission_mode ?? (request.tier === 'full' ? 'bypassPermissions' : 'default');
   return mode === 'manual' ? 'default' : mode;
 }
 
-function askedTools(mode: Mode): string[] {
+function askedTools({ sandbox }: SeatRequest<Options>, mode: Mode): string[] {
   if (modeTiers[mode] === 'full') return [];
-  return mode === 'acceptEdits' ? alwaysAsk : [...alwaysAsk, ...editTools];
+  // Its own tools run outside the sandbox, and the person's rules may let them read what that hides.
+  return [...alwaysAsk, ...(mode === 'acceptEdits' ? [] : editTools), ...(sandbox ? readTools : [])];
 }
 
-function permissionFlags(request: SeatRequest<Options>): string[] {
-  const mode = modeOf(request);
+function permissionFlags(request: SeatRequest<Options>, mode: Mode): string[] {
   if (modeTiers[mode] === 'full') return [`--permission-mode=${mode}`];
   const settings = {
     // Not --add-dir, which would also load skills from a folder that anyone can write to.
-    permissions: { allow: request.tempFolders.map((folder) => `Read(/${folder}/**)`), ask: askedTools(mode) },
+    permissions: { allow: request.tempFolders.map((folder) => `Read(/${folder}/**)`), ask: askedTools(request, mode) },
     // A command in Claude Code's sandbox would pass even the `ask` rules. The sandbox itself stays as the person set it.
     sandbox: { autoAllowBashIfSandboxed: false },
+    ...(request.sandbox && sandboxSettings(request)),
     ...(isConfined(request) && { disableAllHooks: true }),
   };
-  const tools = [`--tools=${request.restrictedTools ? '' : 'Read,Grep,Glob'}`, '--strict-mcp-config'];
+  const kept = request.restrictedTools ? [] : [...readTools, ...(mode === 'dontAsk' ? [] : ['Bash'])];
+  const tools = [`--tools=${kept.join(',')}`, '--strict-mcp-config'];
   return [`--permission-mode=${mode}`, ...(isConfined(request) ? tools : []), `--settings=${JSON.stringify(settings)}`];
+}
+
+/** These variables are settings, because the `env` of the person's settings would outrank those of the process. */
+function sandboxSettings({ filesFolder, tempFolders }: SeatRequest<Options>): object {
+  return {
+    // seatmux's shell cannot start inside Claude Code's own sandbox.
+    sandbox: { enabled: false, autoAllowBashIfSandboxed: false },
+    // Each command ends by writing its folder to a temp file, from inside the sandbox.
+    env: { CLAUDE_CODE_SHELL: join(filesFolder, shellFile), CLAUDE_CODE_TMPDIR: tempFolders[0] },
+  };
 }
 
 function choiceFlags({ model, effort, resume, options }: SeatRequest<Options>): string[] {

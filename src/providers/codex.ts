@@ -3,6 +3,7 @@ import { joinedFlags } from './launching.ts';
 import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
 import { sealedReadOnly } from './wire/app-server/allow-rules.ts';
 import type { Policy } from './wire/app-server/opening.ts';
+import { hookFile, hookSetting, hookSource } from './wire/app-server/sandbox-hook.ts';
 import { AppServerThread } from './wire/app-server/thread.ts';
 
 const options = z.strictObject({
@@ -29,6 +30,13 @@ const features = {
 /** The person's `notify` program runs outside the sandbox, so a read task has none. Nor has it hooks. */
 const withoutNotify = { notify: [] };
 
+const inSandboxTier = {
+  // The person's profile would run outside the sandbox, in a folder that the model chooses.
+  allow_login_shell: false,
+  // Without a sandbox of its own, Codex never asks before it types into a command that was allowed to run outside.
+  'features.unified_exec_tty': false,
+};
+
 export const codex: Provider<Options> = {
   id: 'codex',
   command: ['codex'],
@@ -39,10 +47,15 @@ export const codex: Provider<Options> = {
   about: {
     name: 'Codex',
     tried: '0.177.3',
-    unasked:
-      'Starts subagents, and calls MCP tools that are marked read-only. With `read`, runs any command in its read-only sandbox.',
+    unasked: 'Starts subagents, views images, and calls MCP tools that are marked read-only.',
   },
-  abilities: { ...usualAbilities, readOnly: 'enforced', asksBeforeWriting: true, liveSteer: true },
+  abilities: {
+    ...usualAbilities,
+    tiers: ['ask', 'auto', 'sandbox', 'full'],
+    readOnly: 'enforced',
+    asksBeforeWriting: true,
+    liveSteer: true,
+  },
   settingsPaths: { folders: ['.codex'], movedBy: ['CODEX_HOME'] },
   variables: {
     prefixes: ['OPENAI_', 'CODEX_'],
@@ -54,18 +67,24 @@ export const codex: Provider<Options> = {
     if (bypass || approve_for_me) return 'full';
     return sandbox && (sandbox === 'read-only' ? 'ask' : 'full');
   },
-  launch: ({ access }) => ({
+  launch({ access, sandbox, filesFolder }) {
     // Unlike `--enable` and `--disable`, a setting is not fatal to a Codex that lacks the feature.
-    args: ['app-server', ...settingFlags({ ...features, ...(access === 'read' && withoutNotify) })],
-    env: {},
-  }),
+    const args = ['app-server', ...settingFlags({ ...features, ...(access === 'read' && withoutNotify) })];
+    if (!sandbox) return { args, env: {} };
+    return {
+      args: [...args, ...settingFlags(inSandboxTier), '-c', `hooks.PreToolUse=${hookSetting(filesFolder)}`],
+      env: {},
+      files: { [hookFile]: hookSource(sandbox) },
+    };
+  },
   screen(request) {
     const { resume, model, effort } = request;
     const { approvalPolicy, sandbox, approvalsReviewer } = policyFor(request);
     // Its screen has no `untrusted`. In a read-only sandbox it asks before any command or edit that writes.
     const isReadOnly = approvalPolicy === 'untrusted' || sandbox === 'read-only';
+    const asking = request.access === 'read' ? 'never' : 'on-request';
     const policy = {
-      'ask-for-approval': approvalPolicy === 'untrusted' ? 'on-request' : approvalPolicy,
+      'ask-for-approval': approvalPolicy === 'untrusted' ? asking : approvalPolicy,
       sandbox: isReadOnly ? undefined : sandbox,
     };
     const overrides = settingFlags({
@@ -86,7 +105,7 @@ function settingFlags(settings: Record<string, unknown>): string[] {
   );
 }
 
-function policyFor({ access, tier, options }: SeatRequest<Options>): Policy {
+function policyFor({ access, tier, options, sandbox: seatSandbox }: SeatRequest<Options>): Policy {
   const { approve_for_me, dangerously_bypass_approvals_and_sandbox: bypass } = options;
   const sandbox = bypass ? 'danger-full-access' : options.sandbox;
   // The person's own config may hand approvals to Codex's reviewer, and then nobody would see them.
@@ -96,7 +115,9 @@ function policyFor({ access, tier, options }: SeatRequest<Options>): Policy {
     sandbox,
     approvalsReviewer,
   });
-  if (access === 'read') return policy('never', 'read-only');
+  // Its commands run in seatmux's sandbox instead.
+  if (seatSandbox) return policy('untrusted', 'danger-full-access');
+  if (access === 'read') return policy('untrusted', 'read-only');
   if (sandbox === 'danger-full-access') return policy('never', sandbox);
   if (sandbox || approve_for_me) return policy('on-request', sandbox ?? 'workspace-write');
   return tier === 'full' ? policy('never', 'danger-full-access') : policy('untrusted', 'workspace-write');

@@ -36,6 +36,7 @@ export const pi: Provider<Options> = {
   },
   abilities: {
     ...usualAbilities,
+    tiers: ['ask', 'auto', 'sandbox', 'full'],
     readOnly: 'enforced',
     asksBeforeWriting: true,
     restrictedTools: true,
@@ -46,26 +47,41 @@ export const pi: Provider<Options> = {
   variables: { prefixes: ['PI_'] },
   options,
   launch: (request) => withExtensions(request, ['--mode', 'rpc'], false),
-  screen: (request) => withExtensions({ ...request, resume: undefined }, ['--session', request.resume], true),
+  screen: (request) =>
+    withExtensions({ ...request, resume: undefined, sandbox: undefined }, ['--session', request.resume], true),
   connect: (pipes, request, emit) => new PiThread(pipes, request, emit),
 };
 
 function withExtensions(request: SeatRequest<Options>, first: string[], asksOnScreen: boolean): Launch {
-  const { tier, cwd, tempFolders, filesFolder, model, options } = request;
+  const { tier, cwd, tempFolders, filesFolder, model, options, sandbox } = request;
   const confined = isConfined(request);
   const guards = tier !== 'full' || confined;
+  const onlyTools = confined ? toolsOfReader(request, asksOnScreen) : undefined;
+  // The sandbox may hide a part of these folders, so there the supervisor answers each read.
+  const readable = sandbox ? [] : [cwd, ...tempFolders];
   const toolChanges = confined ? undefined : changesIn(options.tools);
   const files = {
-    'seatmux-asking.mjs': askingSource({ guards, isConfined: confined, readable: [cwd, ...tempFolders], asksOnScreen }),
+    'seatmux-asking.mjs': askingSource({ guards, onlyTools, readable, asksOnScreen, shell: sandbox?.shell }),
     'seatmux-setup.mjs': setupSource({ isConfined: confined, toolChanges, hasModel: model !== undefined }),
   };
   const extensions = Object.keys(files).flatMap((name) => ['--extension', join(filesFolder, name)]);
-  return { args: [...first, ...extensions, ...toolFlags(request), ...choiceFlags(request)], env: {}, files };
+  return {
+    args: [...first, ...extensions, ...toolFlags(options.tools, onlyTools), ...choiceFlags(request)],
+    env: {},
+    files,
+  };
 }
 
-function toolFlags({ access, restrictedTools, options: { tools } }: SeatRequest<Options>): string[] {
-  if (access === 'write' && !restrictedTools) return tools === undefined ? [] : ['--tools', tools];
-  const kept = restrictedTools ? [] : [...readingTools, questionTool].filter((tool) => keeps(tools, tool));
+/** On Pi's own screen, no supervisor would keep a command from writing. */
+function toolsOfReader({ restrictedTools, options }: SeatRequest<Options>, asksOnScreen: boolean): string[] {
+  if (restrictedTools) return [];
+  return [...readingTools, ...(asksOnScreen ? [] : ['bash']), questionTool].filter((tool) =>
+    keeps(options.tools, tool),
+  );
+}
+
+function toolFlags(tools: string | undefined, kept: string[] | undefined): string[] {
+  if (!kept) return tools === undefined ? [] : ['--tools', tools];
   // `--tools` leaves MCP tools within reach.
   return [...(kept.length > 0 ? ['--tools', kept.join(',')] : ['--no-tools']), '--no-mcp'];
 }

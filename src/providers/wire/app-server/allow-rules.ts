@@ -13,10 +13,12 @@ export const sealedReadOnly = {
   },
 };
 
+export const overruledReason = 'an allow rule does not count in this seat';
+
 /** A rules file is a Starlark program. In its copy, this function takes the place of `prefix_rule`. */
 const askInstead = `def seatmux_rule(pattern, decision = None, *args, **kwargs):
     if decision in (None, "allow"):
-        prefix_rule(pattern = pattern, decision = "prompt", justification = "an allow rule does not count in this seat")
+        prefix_rule(pattern = pattern, decision = "prompt", justification = "${overruledReason}")
 `;
 
 /**

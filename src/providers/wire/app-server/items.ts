@@ -2,6 +2,8 @@
 import type { SeatEvent } from '../../provider.ts';
 import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
 import type { Change, Item } from './messages.ts';
+import { withoutHook } from './sandbox-hook.ts';
+import { scriptOf } from './shell-line.ts';
 
 type ToolItem = Exclude<Item, { type: 'agentMessage' | 'userMessage' | 'hookPrompt' }>;
 
@@ -26,7 +28,7 @@ export function toolStarted(item: ToolItem): SeatEvent {
   };
   switch (item.type) {
     case 'commandExecution':
-      return started('shell', withoutShell(item.command));
+      return started('shell', withoutHook(scriptOf(item.command) ?? item.command));
     case 'fileChange':
       return started('apply_patch', pathsOf(item.changes).join(', '), diffOf(item.changes));
     case 'mcpToolCall':
@@ -48,10 +50,4 @@ export function toolFinished(item: ToolItem): SeatEvent {
   if (item.type !== 'mcpToolCall') return { ...finished, output: '' };
   const texts = item.result?.content.flatMap(({ text }) => text ?? []) ?? [];
   return { ...finished, output: item.error?.message ?? texts.join('\n') };
-}
-
-/** For the one-line summary only: a prompt shows the command as it runs. */
-function withoutShell(command: string): string {
-  const match = /^(?:\/usr)?\/bin\/(?:ba|z)?sh -l?c (?:'([^']*)'|"([^"\\]*)"|([\w./-]+))$/.exec(command);
-  return match?.[1] ?? match?.[2] ?? match?.[3] ?? command;
 }

@@ -5,7 +5,7 @@ import { requestIdSchema } from '../json-rpc.ts';
 export const threadReplySchema = z.object({
   thread: z.object({ id: z.string() }),
   model: z.string().optional(),
-  sandbox: z.looseObject({ writableRoots: z.array(z.string()).optional() }).optional(),
+  sandbox: z.looseObject({ type: z.string().optional(), writableRoots: z.array(z.string()).optional() }).optional(),
   activePermissionProfile: z.object({ id: z.string() }).nullish(),
 });
 export type Opened = z.infer<typeof threadReplySchema>;

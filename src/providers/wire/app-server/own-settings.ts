@@ -2,10 +2,11 @@
 // this sees the same files as the thread will, on any machine.
 import { dirname, join } from 'node:path/posix';
 import * as z from 'zod';
-import { messageOf } from '../../../protocol/refusal.ts';
+import { messageOf, Refusal } from '../../../protocol/refusal.ts';
 import type { SeatRequest } from '../../provider.ts';
 import { guardsOff, isGuardHook } from '../guard-hooks.ts';
 import type { JsonRpc } from '../json-rpc.ts';
+import { hookCommand } from './sandbox-hook.ts';
 
 export interface OwnSettings {
   /** The seat's folder, as Codex spells it. */
@@ -14,12 +15,20 @@ export interface OwnSettings {
   rules: string[];
   /** Codex loads settings from a `.codex` folder of the project. */
   hasProjectLayer: boolean;
-  /** Settings for one thread that take back the approvals of hooks and of MCP servers. */
+  /** Settings for one thread that take back the approvals of hooks and of MCP servers, and trust seatmux's hook. */
   overrides: Record<string, unknown>;
   warning?: string;
 }
 
-const hookSchema = z.object({ key: z.string(), eventName: z.string(), enabled: z.boolean(), trustStatus: z.string() });
+const hookSchema = z.object({
+  key: z.string(),
+  eventName: z.string(),
+  enabled: z.boolean(),
+  trustStatus: z.string(),
+  command: z.string().nullish(),
+  currentHash: z.string().optional(),
+});
+type Hook = z.infer<typeof hookSchema>;
 const hooksSchema = z.object({ data: z.array(z.object({ cwd: z.string(), hooks: z.array(hookSchema) })) });
 const tableSchema = z.record(z.string(), z.unknown());
 const layersSchema = z.object({
@@ -34,7 +43,8 @@ const layersSchema = z.object({
 const folderSchema = z.object({ entries: z.array(z.object({ fileName: z.string(), isFile: z.boolean() })) });
 const fileSchema = z.object({ dataBase64: z.string() });
 
-export async function readOwnSettings(rpc: JsonRpc, { cwd: seatFolder, access }: SeatRequest): Promise<OwnSettings> {
+export async function readOwnSettings(rpc: JsonRpc, request: SeatRequest): Promise<OwnSettings> {
+  const { cwd: seatFolder, access } = request;
   // A Codex that does not know the request has no hooks.
   const listed = await rpc.request('hooks/list', {}, hooksSchema).catch(onlyIf(/unknown variant/));
   const { cwd, hooks } = listed?.data[0] ?? { cwd: seatFolder, hooks: [] };
@@ -49,15 +59,27 @@ export async function readOwnSettings(rpc: JsonRpc, { cwd: seatFolder, access }:
     .filter(({ eventName }) => access === 'read' || eventName === 'permissionRequest');
   const overrides = withoutApprovals(layers.map(({ config }) => config)) ?? {};
   const found = { cwd, rules: rules.flat(), hasProjectLayer: layers.some(({ name }) => name.dotCodexFolder) };
+  const state = {
+    ...Object.fromEntries(unwanted.map(({ key }) => [key, { enabled: false }])),
+    ...(request.sandbox && trustInSandboxHook(hooks, request.filesFolder)),
+  };
+  if (Object.keys(state).length > 0) overrides['hooks.state'] = state;
   if (unwanted.length === 0) return { ...found, overrides };
-  const state = Object.fromEntries(unwanted.map(({ key }) => [key, { enabled: false }]));
   const warning =
     access === 'write'
       ? "Codex's PermissionRequest hooks are off in this seat, because they could approve a request unasked."
       : unwanted.some(({ eventName }) => isGuardHook(eventName))
         ? guardsOff.text
         : undefined;
-  return { ...found, overrides: { ...overrides, 'hooks.state': state }, warning };
+  return { ...found, overrides, warning };
+}
+
+function trustInSandboxHook(hooks: Hook[], filesFolder: string): object {
+  const hook = hooks.find(({ command }) => command === hookCommand(filesFolder));
+  if (hook?.currentHash) return { [hook.key]: { enabled: true, trusted_hash: hook.currentHash } };
+  throw new Refusal('unsupported', 'The tier `sandbox` needs a hook, and this Codex does not load it.', {
+    next: 'Upgrade Codex, take `hooks = false` out of its settings, or use the tier `auto`.',
+  });
 }
 
 async function rulesIn(rpc: JsonRpc, path: string): Promise<string[]> {

@@ -3,6 +3,8 @@ import { distinct, formRelay } from '../form.ts';
 import type { Relay } from '../turns.ts';
 import { diffOf, pathsOf } from './items.ts';
 import type { AsyncQuestion, Change, ServerRequest } from './messages.ts';
+import { isAskedByRule } from './sandbox-exit.ts';
+import { confinedCommandIn } from './sandbox-hook.ts';
 
 const other: Action = { type: 'other' };
 
@@ -12,6 +14,25 @@ const placements: Record<Placement, string> = {
   unknown: 'MAY BE OUTSIDE. Codex does not say whether this command leaves it.',
 };
 
+/** What is known of where a command would run. */
+export interface Setting {
+  /** What the model asked for. */
+  placement: Placement;
+  /** The seat's shell, in the tier `sandbox`. */
+  shell?: string;
+  isSealed?: boolean;
+}
+
+type CommandAction = Extract<Action, { type: 'command' }>;
+
+function commandAction(line: string, { placement, shell, isSealed }: Setting, mayPass: boolean): CommandAction {
+  if (shell === undefined && !isSealed) return { type: 'command', command: line, sandbox: placement };
+  const command = shell === undefined ? line : confinedCommandIn(line, shell);
+  if (command === undefined || placement === 'outside')
+    return { type: 'command', command: command ?? line, sandbox: 'outside' };
+  return { type: 'command', command, isConfined: mayPass };
+}
+
 /** It asks to start a command, and for nothing else. */
 export function isPlainCommand({ method, params }: ServerRequest): boolean {
   if (method !== 'item/commandExecution/requestApproval') return false;
@@ -19,17 +40,23 @@ export function isPlainCommand({ method, params }: ServerRequest): boolean {
 }
 
 /** `patches` has the changes of each open `fileChange` item: the request to apply one names no file. */
-export function relayOf(request: ServerRequest, patches: Map<string, Change[]>, sandbox?: Placement): Relay {
+export function relayOf(request: ServerRequest, patches: Map<string, Change[]>, setting?: Setting): Relay {
   const { method, params } = request;
   const reason = params.reason ?? undefined;
   switch (method) {
     case 'item/commandExecution/requestApproval': {
       const { kind, command, cwd, additionalPermissions, networkApprovalContext } = params;
       const extras = { kind: kind === 'command' ? undefined : kind, additionalPermissions, networkApprovalContext };
-      const action: Action =
-        command && isPlainCommand(request) ? { type: 'command', command, cwd: cwd ?? undefined, sandbox } : other;
+      const start = command && setting ? commandAction(command, setting, !isAskedByRule(reason)) : undefined;
+      const action: Action = start ? { ...start, cwd: cwd ?? undefined } : other;
       // First, because a boss may be given only the start of a long input.
-      const input = present({ sandbox: sandbox && placements[sandbox], command, cwd, reason, ...extras });
+      const input = present({
+        sandbox: start?.sandbox && placements[start.sandbox],
+        command: start?.command ?? command,
+        cwd,
+        reason: reason?.replace(/^`[^]*`(?= requires approval)/, 'This command'),
+        ...extras,
+      });
       return approval(kind === 'writeStdin' ? 'write_stdin' : 'shell', input, action);
     }
     case 'item/fileChange/requestApproval': {

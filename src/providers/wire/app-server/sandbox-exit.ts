@@ -4,6 +4,7 @@ import * as z from 'zod';
 import type { Placement } from '../../../protocol/prompt.ts';
 import type { JsonRpc } from '../json-rpc.ts';
 import { parseJson } from '../parsing.ts';
+import { overruledReason } from './allow-rules.ts';
 
 const tailBytes = 512 * 1024;
 const ruleReason = /^`[^]*` requires approval/;
@@ -23,6 +24,11 @@ const entrySchema = z.object({
 type Entry = z.infer<typeof entrySchema>['payload'];
 
 const argumentsSchema = z.object({ sandbox_permissions: z.string().nullish() });
+
+/** One of the person's own `prompt` rules matches the command, so they want to be asked. */
+export function isAskedByRule(reason: string | null | undefined): boolean {
+  return ruleReason.test(reason ?? '') && !reason?.endsWith(overruledReason);
+}
 
 export async function placementOf(
   rpc: JsonRpc,

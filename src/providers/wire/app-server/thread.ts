@@ -1,5 +1,5 @@
 import { join } from 'node:path/posix';
-import type { Answer, Placement } from '../../../protocol/prompt.ts';
+import type { Answer, Ask } from '../../../protocol/prompt.ts';
 import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { JsonRpc, type RequestId } from '../json-rpc.ts';
@@ -9,9 +9,9 @@ import { noTask } from '../turns.ts';
 import { WireThread } from '../wire-thread.ts';
 import { Leftovers } from './leftovers.ts';
 import { notificationSchema, requestSchema, turnReplySchema } from './messages.ts';
-import type { AsyncQuestion, Change, Opened, ServerRequest, Tokens } from './messages.ts';
-import { openThread, type Policy } from './opening.ts';
-import { asyncRelayOf, isPlainCommand, relayOf } from './requests.ts';
+import type { AsyncQuestion, Change, ServerRequest, Tokens } from './messages.ts';
+import { openThread, type OpenThread, type Policy } from './opening.ts';
+import { asyncRelayOf, isPlainCommand, relayOf, type Setting } from './requests.ts';
 import { placementOf } from './sandbox-exit.ts';
 import { isScreenCommand } from './screen-commands.ts';
 import { Turn } from './turn.ts';
@@ -22,7 +22,7 @@ export class AppServerThread extends WireThread<Turn> {
   private readonly leftovers: Leftovers;
   private readonly withdrawals = new Map<RequestId, () => void>();
   private readonly patches = new RecentCalls<Change[]>();
-  private opened?: Opened;
+  private opened?: OpenThread;
   private tokens?: Tokens;
 
   constructor(
@@ -214,7 +214,8 @@ export class AppServerThread extends WireThread<Turn> {
 
     this.withdrawals.set(id, () => this.withdrawals.delete(id));
     void placementOf(this.rpc, request.params).then((placement) => {
-      if (this.withdrawals.has(id)) this.relay(id, request, placement);
+      const setting = { placement, shell: this.request.sandbox?.shell, isSealed: this.opened?.isSealed };
+      if (this.withdrawals.has(id)) this.relay(id, request, setting);
       else this.refuse(id, request);
     });
   }
@@ -223,10 +224,11 @@ export class AppServerThread extends WireThread<Turn> {
     this.rpc.respond(id, relayOf(request, this.patches).resultOf(noTask));
   }
 
-  private relay(id: RequestId, request: ServerRequest, placement?: Placement): void {
+  private relay(id: RequestId, request: ServerRequest, setting?: Setting): void {
     const { threadId, turnId } = request.params;
-    const { ask, resultOf } = relayOf(request, this.patches, placement);
+    const { ask, resultOf } = relayOf(request, this.patches, setting);
     const respond = (answer: Answer): void => this.rpc.respond(id, resultOf(answer));
+    if (this.request.access === 'read' && mayWrite(ask)) return respond({ decision: 'deny' });
     const withdraw = this.turns.ask(ask, (answer) => {
       // A subagent that outlives the turn would wait for ever.
       if (!answer) return threadId === this.threadId ? undefined : respond(noTask);
@@ -237,4 +239,8 @@ export class AppServerThread extends WireThread<Turn> {
     });
     this.withdrawals.set(id, withdraw);
   }
+}
+
+function mayWrite(ask: Ask): boolean {
+  return ask.kind === 'permission' && !(ask.action.type === 'command' && ask.action.isConfined);
 }

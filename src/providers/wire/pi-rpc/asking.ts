@@ -16,20 +16,24 @@ export type Verdict = { allowed: true } | { allowed: false; text: string };
 interface AskingSettings {
   /** Whether tool calls need an approval. */
   guards: boolean;
-  /** The model may call nothing but Pi's own reading tools and the question tool. */
-  isConfined: boolean;
+  /** The model may call nothing but these tools, and only as Pi or seatmux made them. */
+  onlyTools?: string[];
   /** Folders that may be read without one. */
   readable: string[];
   /** The person reads its dialogs, in Pi's own screen. */
   asksOnScreen: boolean;
+  /** The seat's shell, in the tier `sandbox`. */
+  shell?: string;
 }
 
 export function askingSource(settings: AskingSettings): string {
-  return `const settings = ${JSON.stringify({ ...settings, readingTools, questionTool, dialogTitle, taskCheckTitle })};\n${program}`;
+  // This import slows Pi's start, so only a seat that needs it pays for it.
+  const imports = settings.shell ? "import { createBashToolDefinition } from '@earendil-works/pi-coding-agent';\n" : '';
+  return `${imports}const settings = ${JSON.stringify({ ...settings, readingTools, questionTool, dialogTitle, taskCheckTitle })};\n${program}`;
 }
 
 const program = String.raw`
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -95,7 +99,26 @@ function addQuestionTool(pi) {
   });
 }
 
+const sourceOf = (pi, tool) => pi.getAllTools().find(({ name }) => name === tool)?.sourceInfo;
+
+// It asks as it runs, so the person's extensions see the plain command and cannot change it afterwards.
+function replaceShellTool(pi, cwd) {
+  if (sourceOf(pi, 'bash')?.source !== 'builtin') return;
+  const active = pi.getActiveTools();
+  const bash = createBashToolDefinition(cwd, { shellPath: settings.shell });
+  pi.registerTool({
+    ...bash,
+    async execute(id, input, signal, onUpdate, context) {
+      const { allowed, text } = await consult(context, signal, { tool: 'bash', input, isConfined: true });
+      if (!allowed) throw new Error(text);
+      return bash.execute(id, input, signal, onUpdate, context);
+    },
+  });
+  pi.setActiveTools(active);
+}
+
 export default (pi) => {
+  if (settings.shell) pi.on('session_start', (_, { cwd }) => replaceShellTool(pi, cwd));
   // Any earlier, and Pi would refuse to start if another extension has a tool of this name.
   pi.on('session_start', () => addQuestionTool(pi));
   if (!settings.asksOnScreen) runOnlyInTasks(pi);
@@ -104,11 +127,15 @@ export default (pi) => {
   pi.on('tool_call', async ({ toolName: tool, input }, context) => {
     if (tool === settings.questionTool) return undefined;
     const reads = settings.readingTools.includes(tool);
-    const isOwn = pi.getAllTools().some(({ name, sourceInfo }) => name === tool && sourceInfo.source === 'builtin');
-    if (settings.isConfined && !(reads && isOwn)) return { block: true, reason: "This task has only Pi's own reading tools." };
+    const source = sourceOf(pi, tool);
+    if (source?.path.endsWith('/seatmux-asking.mjs')) return undefined;
+    const isOwn = source?.source === 'builtin';
+    if (settings.onlyTools && !(settings.onlyTools.includes(tool) && isOwn)) return { block: true, reason: "This task has only Pi's own tools for reading." };
     const hasPath = reads || tool === 'write' || tool === 'edit';
     const path = hasPath ? targetOf(input.path ?? '.', context.cwd) : undefined;
     if (reads && isReadable(path)) return undefined;
+    // Pi would try other spellings of a missing path, and one of them may be a link to a hidden file.
+    if (reads && settings.shell && !existsSync(path)) return { block: true, reason: 'No such file or folder: ' + path };
     const { allowed, text } = await consult(context, context.signal, { tool, input, path });
     return allowed ? undefined : { block: true, reason: text };
   });

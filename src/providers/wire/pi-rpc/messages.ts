@@ -118,5 +118,10 @@ export const reportSchema = z.object({
 export type Report = z.infer<typeof reportSchema>;
 
 /** What the asking extension puts in its dialogs. `path` is absolute, as Pi will read it. */
-export const askedCallSchema = z.object({ tool: z.string(), input: inputSchema, path: z.string().optional() });
+export const askedCallSchema = z.object({
+  tool: z.string(),
+  input: inputSchema,
+  path: z.string().optional(),
+  isConfined: z.boolean().optional(),
+});
 export type AskedCall = z.infer<typeof askedCallSchema>;

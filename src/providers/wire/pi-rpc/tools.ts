@@ -11,8 +11,9 @@ const editSchema = z.object({ edits: z.array(z.object({ oldText: z.string(), new
 const summaryKeys = ['command', 'pattern', 'path', 'question'];
 
 /** An input that does not fit its tool's shape is `other`, and is shown whole. */
-export function actionOf({ tool, input, path }: AskedCall): Action {
-  if (tool === 'bash' && typeof input.command === 'string') return { type: 'command', command: input.command };
+export function actionOf({ tool, input, path, isConfined }: AskedCall): Action {
+  if (tool === 'bash' && typeof input.command === 'string')
+    return { type: 'command', command: input.command, isConfined };
   if (path === undefined) return { type: 'other' };
   if (readingTools.includes(tool)) return { type: 'read', paths: [path] };
   const diff = diffOf(tool, input, path);

@@ -98,6 +98,7 @@ const hookInputSchema = z.discriminatedUnion('hook_event_name', [
     hook_event_name: z.literal('PreToolUse'),
     tool_input: inputSchema,
     agent_type: z.string().optional(),
+    cwd: z.string().optional(),
   }),
 ]);
 

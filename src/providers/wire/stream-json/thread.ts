@@ -47,7 +47,7 @@ export class StreamJsonThread extends WireThread<Turn> {
       broken: (outcome) => this.turns.fail(outcome),
     });
     this.control = new Control(this.channel);
-    this.approvals = new Approvals(this.control, this.turns);
+    this.approvals = new Approvals(this.control, this.turns, request);
     this.handshake = this.initialize();
   }
 
@@ -94,6 +94,8 @@ export class StreamJsonThread extends WireThread<Turn> {
     if (this.turns.current !== turn) return;
     switch (treatmentOf(command.name, response)) {
       case 'run':
+        if (this.mayAttachHidden(command.line))
+          return this.turns.finish(refusedCommand(command, 'an @ in it could attach a file that the sandbox hides'));
         turn.command = command;
         return this.sendBrief(turn, command.line);
       case 'refuse':
@@ -115,7 +117,14 @@ export class StreamJsonThread extends WireThread<Turn> {
   }
 
   private writeMessage(uuid: string, content: string): void {
-    this.channel.write({ type: 'user', uuid, message: { role: 'user', content } });
+    // Claude Code gives a message with this mark to the model as it is.
+    const mark = this.mayAttachHidden(content) && { client_composed: true };
+    this.channel.write({ type: 'user', uuid, message: { role: 'user', content }, ...mark });
+  }
+
+  /** Claude Code attaches the file that `@path` names, wherever it is, and never asks. */
+  private mayAttachHidden(text: string): boolean {
+    return this.request.sandbox !== undefined && /\B@/.test(text);
   }
 
   private stop(turn: Turn, outcome: TurnEnd): void {
@@ -237,6 +246,6 @@ export class StreamJsonThread extends WireThread<Turn> {
       return this.control.respond(request_id, isAdmitted ? {} : { continue: false, stopReason: wakeRefusal });
     }
     const call = { ...input, input: input.tool_input };
-    void this.approvals.beforeTool(request_id, call, input.agent_type !== undefined);
+    void this.approvals.beforeTool(request_id, call, input.cwd, input.agent_type !== undefined);
   }
 }

@@ -21,14 +21,22 @@ const edit = (path: string, hunks: string): Action => ({
   paths: [path],
   diff: fileDiff(path, path, hunks),
 });
-const read = (path: string): Action => ({ type: 'read', paths: [path] });
+/** Claude Code tidies a path before it reads, and each spelling may lead to another file. */
+const read = (path = '.'): Action => ({ type: 'read', paths: [...new Set([path, path.trim().normalize()])] });
+
+const commandSchema = z
+  .object({ command: z.string(), dangerouslyDisableSandbox: z.boolean().optional() })
+  .transform(({ command, dangerouslyDisableSandbox: leaves }): Action => ({
+    type: 'command',
+    command,
+    ...(leaves && { sandbox: 'outside' }),
+  }));
 
 /** An input that does not fit its tool's shape is `other`, and is shown whole. */
 const actions = new Map<string, z.ZodType<Action>>(
   Object.entries({
-    Bash: z
-      .object({ command: z.string(), dangerouslyDisableSandbox: z.literal(false).optional() })
-      .transform(({ command }): Action => ({ type: 'command', command })),
+    Bash: commandSchema,
+    Monitor: commandSchema,
     Write: z
       .object({ file_path: z.string(), content: z.string() })
       .transform(({ file_path, content }) => edit(file_path, hunksOf('', content))),
@@ -48,10 +56,10 @@ const actions = new Map<string, z.ZodType<Action>>(
       .object({ notebook_path: z.string() })
       .transform(({ notebook_path }): Action => ({ type: 'edit', paths: [notebook_path] })),
     Read: z.object({ file_path: z.string() }).transform(({ file_path }) => read(file_path)),
-    Grep: z.object({ path: z.string() }).transform(({ path }) => read(path)),
+    Grep: z.object({ path: z.string().optional() }).transform(({ path }) => read(path)),
     // A pattern that is absolute, or climbs, reads outside `path`.
     Glob: z
-      .object({ path: z.string(), pattern: z.string().regex(/^(?![/~]|.*\.\.)/) })
+      .object({ path: z.string().optional(), pattern: z.string().regex(/^(?![/~]|.*\.\.)/) })
       .transform(({ path }) => read(path)),
   }),
 );
@@ -62,9 +70,32 @@ function actionOf(name: string, input: ToolInput): Action {
   return actions.get(name)?.safeParse(input).data ?? { type: 'other' };
 }
 
-export function askOf(name: string, input: ToolInput): Ask {
+interface Place {
+  /** Undefined where Claude Code has not said in which folder the call starts. */
+  cwd?: string;
+  /** Claude Code's shell is the one of the tier `sandbox`. */
+  hasSandbox: boolean;
+}
+
+/** No rule may judge a relative path by the wrong folder, so without `cwd` such an action is `other`. */
+function placed(action: Action, place: Place | undefined): Action {
+  // It would leave a sandbox that is the CLI's own, which no rule of seatmux covers.
+  if (action.type === 'command' && action.sandbox && !place?.hasSandbox) return { type: 'other' };
+  if (!place) return action;
+  const { cwd, hasSandbox } = place;
+  if (action.type === 'command') {
+    if (cwd === undefined) return { type: 'other' };
+    return { ...action, cwd, ...(hasSandbox && { isConfined: action.sandbox !== 'outside' }) };
+  }
+  if (action.type !== 'read' && action.type !== 'edit') return action;
+  const isWhole = (path: string): boolean => /^[/~]/.test(path);
+  if (cwd === undefined && !action.paths.every(isWhole)) return { type: 'other' };
+  return { ...action, paths: action.paths.map((path) => (isWhole(path) ? path : `${cwd}/${path}`)) };
+}
+
+export function askOf(name: string, input: ToolInput, place?: Place): Ask {
   const questions = name === 'AskUserQuestion' ? questionsSchema.safeParse(input.questions).data : undefined;
-  if (!questions) return { kind: 'permission', tool_name: name, input, action: actionOf(name, input) };
+  if (!questions) return { kind: 'permission', tool_name: name, input, action: placed(actionOf(name, input), place) };
   return {
     kind: 'question',
     questions: questions.map(({ multiSelect, ...rest }) => ({ ...rest, multi_select: multiSelect })),
