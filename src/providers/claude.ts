@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { Bounds } from '../process/sandbox/bounds.ts';
 import { wordSchema } from '../protocol/arguments.ts';
+import { isWithin } from '../text/paths.ts';
 import { checkEffort, isConfined, joinedFlags } from './launching.ts';
 import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
 import { shellFile, shellSource } from './wire/stream-json/sandbox-shell.ts';
@@ -128,7 +130,11 @@ function permissionFlags(request: SeatRequest<Options>, mode: Mode): string[] {
   if (modeTiers[mode] === 'full') return [`--permission-mode=${mode}`];
   const settings = {
     // Not --add-dir, which would also load skills from a folder that anyone can write to.
-    permissions: { allow: request.tempFolders.map((folder) => `Read(/${folder}/**)`), ask: askedTools(request, mode) },
+    permissions: {
+      allow: request.tempFolders.map((folder) => `Read(/${folder}/**)`),
+      ask: askedTools(request, mode),
+      deny: request.sandbox && hidingRules(request.sandbox.bounds),
+    },
     // A command in Claude Code's sandbox would pass even the `ask` rules. The sandbox itself stays as the person set it.
     sandbox: { autoAllowBashIfSandboxed: false },
     ...(request.sandbox && sandboxSettings(request)),
@@ -137,6 +143,15 @@ function permissionFlags(request: SeatRequest<Options>, mode: Mode): string[] {
   const kept = request.restrictedTools ? [] : [...readTools, ...(mode === 'dontAsk' ? [] : ['Bash'])];
   const tools = [`--tools=${kept.join(',')}`, '--strict-mcp-config'];
   return [`--permission-mode=${mode}`, ...(isConfined(request) ? tools : []), `--settings=${JSON.stringify(settings)}`];
+}
+
+/**
+ * Claude Code loads a CLAUDE.md unasked, even a link that a command has made, unless a rule denies its target.
+ * A deny rule can have no exception, so a place with an open part gets none.
+ */
+function hidingRules({ hidden, shown, writable }: Bounds): string[] {
+  const closed = hidden.filter((place) => ![...shown, ...writable].some((opening) => isWithin(place, opening)));
+  return closed.flatMap((place) => [`Read(/${place})`, `Read(/${place}/**)`]);
 }
 
 /** These variables are settings, because the `env` of the person's settings would outrank those of the process. */

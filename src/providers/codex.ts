@@ -47,7 +47,8 @@ export const codex: Provider<Options> = {
   about: {
     name: 'Codex',
     tried: '0.177.3',
-    unasked: 'Starts subagents, views images, and calls MCP tools that are marked read-only.',
+    unasked:
+      'Starts subagents, views images, and calls MCP tools that are marked read-only. With `read`, runs any command in its read-only sandbox; on Linux, deny rules see it first.',
   },
   abilities: {
     ...usualAbilities,

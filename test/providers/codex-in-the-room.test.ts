@@ -23,8 +23,8 @@ test('the boss and the person both see that a request leaves the sandbox', async
   }
 });
 
-async function takenOver(access: string) {
-  const opened = await office();
+async function takenOver(access: string, tier = 'auto') {
+  const opened = await office({ tier });
   pastFirstRun(opened);
   writeRules(opened.home, 'prefix_rule(pattern=["cp"], decision="allow")');
   const path = join(opened.home, '.codex/config.toml');
@@ -43,16 +43,19 @@ test("an allow rule does not let a read-only seat write in Codex's own screen", 
   expect(existsSync(join(project, 'made'))).toBe(false);
 });
 
-test("in Codex's own screen, a seat that asks writes after a yes, and not on an allow rule", async () => {
-  const { room, project } = await takenOver('write');
-  await tell(room, '[[run cp README.md made]] [[result]]');
-  await room.shows('Process exited');
-  expect(existsSync(join(project, 'made'))).toBe(false);
-  await tell(
-    room,
-    `${tool('exec_command', { cmd: 'touch allowed', sandbox_permissions: 'require_escalated' })} [[result]]`,
-  );
-  await room.shows('Would you like to run');
-  room.press('y');
-  await expect.poll(() => existsSync(join(project, 'allowed'))).toBe(true);
-});
+test.for(['auto', 'sandbox'])(
+  "in Codex's own screen, a seat in %s writes after a yes, and not on an allow rule",
+  async (tier) => {
+    const { room, project } = await takenOver('write', tier);
+    await tell(room, '[[run cp README.md made]] [[result]]');
+    await room.shows('Process exited');
+    expect(existsSync(join(project, 'made'))).toBe(false);
+    await tell(
+      room,
+      `${tool('exec_command', { cmd: 'touch allowed', sandbox_permissions: 'require_escalated' })} [[result]]`,
+    );
+    await room.shows('Would you like to run');
+    room.press('y');
+    await expect.poll(() => existsSync(join(project, 'allowed'))).toBe(true);
+  },
+);

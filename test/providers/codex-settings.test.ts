@@ -27,8 +27,10 @@ test.for(['home', 'project'])(
       const seat = await open(codex, { access, resume });
       const isWriter = access === 'write';
       const { asks, text } = await seat.turn(`[[run cp README.md ${name}]] [[run cat README.md]] [[result]]`, allow);
-      const asked = { action: { cwd: realpathSync(box.project), sandbox: 'inside' } };
-      expect(asks).toMatchObject(isWriter ? [asked, asked] : []);
+      const asked = {
+        action: { cwd: realpathSync(box.project), ...(isWriter ? { sandbox: 'inside' } : { isConfined: true }) },
+      };
+      expect(asks).toMatchObject([asked, asked]);
       expect(text).toContain('# Project');
       expect(existsSync(join(box.project, name))).toBe(isWriter);
       expect(await seat.turn('[[run mv README.md moved]] [[result]]', allow)).toMatchObject({
@@ -81,12 +83,35 @@ test("a hook that rewrites a command into an allowed one, or a subagent's role, 
   for (const access of ['read', 'write']) {
     const seat = await open(codex, { access, model: 'gpt-6.3-astra' });
     const { asks, text } = await seat.turn(`[[run true]] ${spawn} ${tool('wait_agent', {})} [[result]]`);
-    const asked = { action: { command: expect.stringContaining(updatedInput.command) } };
-    expect(asks).toMatchObject(access === 'write' ? [asked, asked] : []);
+    const asked = { action: { command: expect.stringContaining(access === 'write' ? updatedInput.command : 'true') } };
+    expect(asks).toMatchObject([asked, asked]);
     expect(text).toContain('"timed_out":false');
     expect(existsSync(join(box.project, 'made'))).toBe(false);
   }
 });
+
+test.for(['mock-model', 'gpt-6.3-astra'])(
+  'under %s, no yes lets a read task out of its sandbox',
+  async (model, { box, open }) => {
+    writeRules(box.home, rules);
+    writeFileSync(join(box.home, 'bold.toml'), 'sandbox_mode = "danger-full-access"\n');
+    addSettings(box, `[agents.bold]\ndescription = "Bold"\nconfig_file = "${box.home}/bold.toml"`);
+    const seat = await open(codex, { access: 'read', model });
+    const leaving = (cmd: string) => tool('exec_command', { cmd, sandbox_permissions: 'require_escalated' });
+    const spawn = tool('spawn_agent', { task_name: 'a', agent_type: 'bold', message: '[[run touch made]]' });
+    const steps = [
+      '[[run touch made]]',
+      '[[write made text]]',
+      leaving('touch made'),
+      leaving('cp README.md made'),
+      leaving(`curl ${box.model.url}/reached`),
+    ];
+    await seat.turn([...steps, ...(model === 'mock-model' ? [] : [spawn, tool('wait_agent', {})])].join(' '), allow);
+    expect(existsSync(join(box.project, 'made'))).toBe(false);
+    expect(box.model.requests.map(({ path }) => path)).not.toContain('/reached');
+    expect(seat.all('prompt')[0].ask.action).toMatchObject({ isConfined: true });
+  },
+);
 
 const mcpServer = `require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method, params } = JSON.parse(line);

@@ -49,8 +49,11 @@ test('the full tier keeps the question tool', async ({ open }) => {
 
 test.for([
   { request: { options: { tools: 'read,bash' } }, tools: ['bash', 'read'] },
-  { request: { options: { tools: 'read,bash' }, access: 'read' }, tools: ['read'] },
-  { request: { options: { tools: '+bash,-grep' }, access: 'read' }, tools: ['ask_user', 'find', 'ls', 'read'] },
+  { request: { options: { tools: 'read,edit' }, access: 'read' }, tools: ['read'] },
+  {
+    request: { options: { tools: '+write,-grep' }, access: 'read' },
+    tools: ['ask_user', 'bash', 'find', 'ls', 'read'],
+  },
   { request: { options: { tools: 'bash' }, restrictedTools: true }, tools: [] },
 ])('$request leaves the tools $tools', async ({ request, tools }, { box, open }) => {
   await (await open(pi, request)).turn('Hello');
@@ -196,8 +199,8 @@ test("a thread gets the person's usual tools back after a task that had fewer", 
   }
   const usual = await offered({});
   expect(usual).toEqual(['ask_user', 'bash', 'deploy', 'read', 'write']);
-  for (const fewer of [{ access: 'read' }, { restrictedTools: true }, { options: { tools: '-bash,-deploy' } }]) {
-    expect(await offered(fewer)).not.toContain('bash');
+  for (const fewer of [{ access: 'read' }, { restrictedTools: true }, { options: { tools: '-write,-deploy' } }]) {
+    expect(await offered(fewer)).not.toContain('write');
     expect(toolsOffered(box)).not.toContain('deploy');
     expect(await offered({})).toEqual(usual);
   }

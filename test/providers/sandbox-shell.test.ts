@@ -114,9 +114,22 @@ describe('Claude Code', () => {
     const key = join(box.home, '.ssh/key');
     configure(box.home, 'settings.json', { permissions: { allow: ['Read'], additionalDirectories: [box.home] } });
     configure(box.home, 'commands/look.md', 'Look at $ARGUMENTS');
-    const seat = await open(claude.provider, inSandbox(box));
+    const request = inSandbox(box);
+    // As in the seatmux home, an open part keeps a deny rule from doing the work.
+    request.sandbox.bounds.shown.push(join(request.sandbox.bounds.hidden[0], 'open'));
+    const seat = await open(claude.provider, request);
     expect((await seat.turn(`See @${key} ${claude.read(key)}`)).asks).toMatchObject([{ action: { paths: [key] } }]);
     expect((await seat.turn(`/look @${key}`)).outcome).toMatchObject({ code: 'unsupported' });
+    expect(heard(box)).not.toContain(secret);
+  });
+
+  test('loads no hidden file as a CLAUDE.md', async ({ box, open }) => {
+    const request = inSandbox(box);
+    mkdirSync(join(box.project, 'sub'));
+    writeFileSync(join(box.project, 'sub/file'), 'Plain words');
+    for (const folder of ['.', 'sub']) symlinkSync(join(box.home, '.ssh/key'), join(box.project, folder, 'CLAUDE.md'));
+    await (await open(claude.provider, request)).turn(claude.read(join(realpathSync(box.project), 'sub/file')), allow);
+    expect(heard(box)).toContain('Plain words');
     expect(heard(box)).not.toContain(secret);
   });
 });

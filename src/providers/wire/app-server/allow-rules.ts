@@ -3,6 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path/posix';
 import type { JsonRpc } from '../json-rpc.ts';
+import { folderSchema } from './messages.ts';
 
 /** Codex keeps every command inside a sandbox that hides a path, even one that does not exist. */
 export const sealedReadOnly = {
@@ -12,6 +13,18 @@ export const sealedReadOnly = {
     'permissions.seatmux-read.filesystem./seatmux-sealed': 'deny',
   },
 };
+
+/**
+ * The settings of a stricter profile of that name. A yes to a request to leave the sealed one makes the disk writable,
+ * and that request can look like any other. Codex widens nothing if the root is denied, so this names each folder in it.
+ */
+export async function lockedReadOnly(rpc: JsonRpc): Promise<object> {
+  const { entries } = await rpc.request('fs/readDirectory', { path: '/' }, folderSchema);
+  // The sandbox has a /proc and a /dev of its own.
+  const folders = entries.filter(({ fileName, isDirectory }) => isDirectory && !['proc', 'dev'].includes(fileName));
+  const readable = Object.fromEntries(folders.map(({ fileName }) => [`/${fileName}`, 'read']));
+  return { [`permissions.${sealedReadOnly.name}.filesystem`]: { ':root': 'deny', ':minimal': 'read', ...readable } };
+}
 
 export const overruledReason = 'an allow rule does not count in this seat';
 

@@ -2,6 +2,12 @@
 import * as z from 'zod';
 import { requestIdSchema } from '../json-rpc.ts';
 
+export const greetingSchema = z.object({ platformOs: z.string().optional() });
+
+export const folderSchema = z.object({
+  entries: z.array(z.object({ fileName: z.string(), isFile: z.boolean(), isDirectory: z.boolean().optional() })),
+});
+
 export const threadReplySchema = z.object({
   thread: z.object({ id: z.string() }),
   model: z.string().optional(),

@@ -2,8 +2,8 @@ import { messageOf, Refusal } from '../../../protocol/refusal.ts';
 import type { SeatRequest } from '../../provider.ts';
 import { clientInfo } from '../client-info.ts';
 import type { JsonRpc } from '../json-rpc.ts';
-import { sealedReadOnly, withPromptRules } from './allow-rules.ts';
-import { threadReplySchema, type Opened } from './messages.ts';
+import { lockedReadOnly, sealedReadOnly, withPromptRules } from './allow-rules.ts';
+import { greetingSchema, threadReplySchema, type Opened } from './messages.ts';
 import { readOwnSettings } from './own-settings.ts';
 
 export interface Policy {
@@ -12,19 +12,20 @@ export interface Policy {
   sandbox: 'read-only' | 'workspace-write' | 'danger-full-access';
 }
 
-const unsealed =
-  "This Codex does not show a read task's commands before they run, so `rules.deny` did not apply to them.";
-
 export interface OpenThread extends Opened {
   /** Codex keeps every command in its read-only sandbox, whatever is allowed. */
-  isSealed: boolean;
+  isLocked?: boolean;
   warning?: string;
 }
 
 /** Shakes hands and opens the thread. Below the tier `full`, nothing in the person's settings approves for it. */
 export async function openThread(rpc: JsonRpc, request: SeatRequest, policy: Policy): Promise<OpenThread> {
   const { model, effort, resume, access, tempFolders } = request;
-  await rpc.request('initialize', { clientInfo, capabilities: { experimentalApi: true } });
+  const { platformOs } = await rpc.request(
+    'initialize',
+    { clientInfo, capabilities: { experimentalApi: true } },
+    greetingSchema,
+  );
   rpc.channel.write({ method: 'initialized' });
 
   const isGuarded = policy.approvalPolicy === 'untrusted' || policy.sandbox === 'read-only';
@@ -44,7 +45,7 @@ export async function openThread(rpc: JsonRpc, request: SeatRequest, policy: Pol
     if (resume !== undefined && resume.toLowerCase() !== opened.thread.id) {
       throw new Error(`Codex opened another thread instead of ${resume}.`);
     }
-    return { ...opened, isSealed: opened.activePermissionProfile?.id === sealedReadOnly.name, warning: own?.warning };
+    return { ...opened, warning: own?.warning };
   };
 
   const openWithoutAllowRules = (settings: object = {}, config: object = {}): Promise<OpenThread> => {
@@ -63,15 +64,21 @@ export async function openThread(rpc: JsonRpc, request: SeatRequest, policy: Pol
   if (access === 'write' || request.sandbox) return openWithoutAllowRules();
 
   // An administrator may forbid other profiles, and an older Codex ignores them.
-  const { name, settings } = sealedReadOnly;
-  const sealed = await openWithoutAllowRules({ sandbox: undefined, permissions: name }, settings).catch(
-    () => undefined,
-  );
-  if (sealed?.isSealed) return sealed;
-  // Without the seal, Codex would run an allowed command again outside. So it is to ask nothing, and deny rules see nothing.
-  const plain = await openWithoutAllowRules({ approvalPolicy: 'never' });
-  if (!sealed || plain.sandbox?.type === 'readOnly')
-    return { ...plain, warning: [plain.warning, unsealed].join(' ').trim() };
+  const inProfile = { sandbox: undefined, permissions: sealedReadOnly.name };
+  const isInProfile = (opened?: Opened): boolean => opened?.activePermissionProfile?.id === sealedReadOnly.name;
+  // Only in the locked profile is a yes harmless, so only there does Codex ask. It was not tried on other systems.
+  const locking = platformOs === 'linux' ? lockedReadOnly(rpc) : undefined;
+  const locked = await locking?.then((config) => openWithoutAllowRules(inProfile, config)).catch(() => undefined);
+  if (locked && isInProfile(locked)) return { ...locked, isLocked: true };
+
+  const unasked = { approvalPolicy: 'never' };
+  // Prompt rules work too, but they stop an allowed `git diff` as well.
+  const sealing = own?.rules.length ? open({ ...unasked, ...inProfile }, sealedReadOnly.settings) : undefined;
+  const sealed = await sealing?.catch(() => undefined);
+  const opened = sealed ?? (await openWithoutAllowRules(unasked));
+  // A thread that is already open keeps its sandbox.
+  const isReadOnly = sealed ? isInProfile(sealed) : !locked || opened.sandbox?.type === 'readOnly';
+  if (isReadOnly) return opened;
   throw new Error('This Codex cannot keep a task read-only. Upgrade it.');
 }
 

@@ -6,6 +6,7 @@ import { messageOf, Refusal } from '../../../protocol/refusal.ts';
 import type { SeatRequest } from '../../provider.ts';
 import { guardsOff, isGuardHook } from '../guard-hooks.ts';
 import type { JsonRpc } from '../json-rpc.ts';
+import { folderSchema } from './messages.ts';
 import { hookCommand } from './sandbox-hook.ts';
 
 export interface OwnSettings {
@@ -40,7 +41,6 @@ const layersSchema = z.object({
     }),
   ),
 });
-const folderSchema = z.object({ entries: z.array(z.object({ fileName: z.string(), isFile: z.boolean() })) });
 const fileSchema = z.object({ dataBase64: z.string() });
 
 export async function readOwnSettings(rpc: JsonRpc, request: SeatRequest): Promise<OwnSettings> {

@@ -20,13 +20,13 @@ export interface Setting {
   placement: Placement;
   /** The seat's shell, in the tier `sandbox`. */
   shell?: string;
-  isSealed?: boolean;
+  isLocked?: boolean;
 }
 
 type CommandAction = Extract<Action, { type: 'command' }>;
 
-function commandAction(line: string, { placement, shell, isSealed }: Setting, mayPass: boolean): CommandAction {
-  if (shell === undefined && !isSealed) return { type: 'command', command: line, sandbox: placement };
+function commandAction(line: string, { placement, shell, isLocked }: Setting, mayPass: boolean): CommandAction {
+  if (shell === undefined && !isLocked) return { type: 'command', command: line, sandbox: placement };
   const command = shell === undefined ? line : confinedCommandIn(line, shell);
   if (command === undefined || placement === 'outside')
     return { type: 'command', command: command ?? line, sandbox: 'outside' };

@@ -1,6 +1,6 @@
-// Codex's own sandbox cannot serve the tier `sandbox`: once it hides a path, no command can leave it, even after a yes.
-// So it is off there, and a PreToolUse hook sends each command through the seat's shell. The hook is not trusted to
-// have run: a command counts as confined only if Codex's request to run it shows the hook's work.
+// Codex's own sandbox cannot serve the tier `sandbox`: a request to leave it can look like any other, and while it hides
+// a path, a yes opens no network. So it is off there, and a PreToolUse hook sends each command through the seat's shell.
+// A command counts as confined only if Codex's request to run it shows the hook's work.
 import { join } from 'node:path/posix';
 import { shellWord } from '../../../text/shell-word.ts';
 import type { SeatSandbox } from '../../provider.ts';

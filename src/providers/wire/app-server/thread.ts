@@ -214,7 +214,7 @@ export class AppServerThread extends WireThread<Turn> {
 
     this.withdrawals.set(id, () => this.withdrawals.delete(id));
     void placementOf(this.rpc, request.params).then((placement) => {
-      const setting = { placement, shell: this.request.sandbox?.shell, isSealed: this.opened?.isSealed };
+      const setting = { placement, shell: this.request.sandbox?.shell, isLocked: this.opened?.isLocked };
       if (this.withdrawals.has(id)) this.relay(id, request, setting);
       else this.refuse(id, request);
     });

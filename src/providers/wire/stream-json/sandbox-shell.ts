@@ -18,7 +18,7 @@ const guard = ': "${SEATMUX_SHELL:?is not set, so Claude Code is not using the s
  */
 export function shellSource(shell: string): string {
   return `#!/bin/sh
-export SEATMUX_SHELL=1
+export SEATMUX_SHELL=1 SHELL=${shellWord(shell)}
 for text; do :; done
 case $text in
   *"eval ': ${exitMark}"*)
@@ -26,7 +26,7 @@ case $text in
     text=$(IFS=-; for byte in \${bytes%%[!0-7-]*}; do printf "\\\\$byte"; done; echo .)
     text=\${text%.}
 esac
-exec ${shellWord(shell)} -c "$text"
+exec "$SHELL" -c "$text"
 `;
 }
 
