@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
 import { isConfined, joinedFlags } from './launching.ts';
-import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
+import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { codebuddyDialect } from './wire/acp/codebuddy-ai.ts';
-import { noLaterTurnHook, tierHooks } from './wire/acp/codebuddy-hooks.ts';
+import { noLaterTurnHook, pluginFiles, tierHooks } from './wire/acp/codebuddy-hooks.ts';
+import { shellFiles, shellVariables } from './wire/acp/codebuddy-shell.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
 const options = z
@@ -18,6 +19,10 @@ const options = z
 type Request = SeatRequest<z.infer<typeof options>>;
 
 const askingModes = ['default', 'plan', 'dontAsk'];
+const readingTools = ['Read', 'Glob', 'Grep'];
+const commandTools = ['Bash', 'TaskOutput', 'TaskStop'];
+/** A hook can write. CodeBuddy ignores `disableAllHooks`, but this value replaces the hooks of every settings file. */
+const noOwnHooks = { hooks: false };
 /** These would start turns after the result. */
 const noLaterWork = {
   CODEBUDDY_DISABLE_CRON: '1',
@@ -38,9 +43,14 @@ export const codebuddy: Provider<Request['options']> = {
     name: 'CodeBuddy Code',
     tried: '2.117.0',
     unasked:
-      "Reads its folder, starts subagents and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
+      "Reads its folder (in `sandbox`, only what that shows), starts subagents and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
   },
-  abilities: { ...usualAbilities, readOnly: 'enforced', restrictedTools: true },
+  abilities: {
+    ...usualAbilities,
+    tiers: ['ask', 'auto', 'sandbox', 'full'],
+    readOnly: 'enforced',
+    restrictedTools: true,
+  },
   settingsPaths: { folders: ['.codebuddy'], movedBy: ['CODEBUDDY_CONFIG_DIR'] },
   variables: { prefixes: ['CODEBUDDY_'], usual: ['CODEBUDDY_API_KEY'] },
   options,
@@ -52,28 +62,36 @@ export const codebuddy: Provider<Request['options']> = {
         next: 'Omit it. If the model fails, continue the thread with another.',
       });
     }
-    const choices = {
-      'permission-mode': 'default',
-      agent,
-      settings: isConfined(request) ? undefined : JSON.stringify(settings(request)),
-    };
+    const { settings, files } = setUp(request);
+    const choices = { 'permission-mode': 'default', agent, settings: JSON.stringify(settings) };
+    // Over ACP, CodeBuddy ignores `--plugin-dir`.
+    const plugins = [request.inherited?.CODEBUDDY_PLUGIN_DIRS, request.filesFolder].filter(Boolean).join(':');
     return {
-      args: ['--acp', ...joinedFlags(choices), ...toolFlags(request)],
-      env: { ...env, ...noLaterWork, CODEBUDDY_SUBAGENT_PERMISSION_MODE: asksFirst(request) ? 'default' : undefined },
+      args: ['--acp', ...joinedFlags(choices), ...toolFlags(request, [...readingTools, ...commandTools])],
+      env: {
+        ...env,
+        ...noLaterWork,
+        ...(files && { CODEBUDDY_PLUGIN_DIRS: plugins }),
+        CODEBUDDY_SUBAGENT_PERMISSION_MODE: asksFirst(request) ? 'default' : undefined,
+      },
+      files,
     };
   },
   screen(request) {
     const { resume, model, options } = request;
     // Only ACP has `fullAccess`.
     const mode = modeOf(request).replace('fullAccess', 'bypassPermissions');
-    const choices = { resume, model, agent: options.agent, 'permission-mode': mode };
-    return { args: [...joinedFlags(choices), ...toolFlags(request)], env };
+    const settings = isConfined(request) ? JSON.stringify(noOwnHooks) : undefined;
+    const choices = { resume, model, agent: options.agent, 'permission-mode': mode, settings };
+    // The screen follows the person's allow rules, so there a read seat has no shell.
+    return { args: [...joinedFlags(choices), ...toolFlags(request, readingTools)], env };
   },
   connect: (pipes, request, emit) =>
     new AcpThread(pipes, request, emit, {
-      ...codebuddyDialect(),
+      ...codebuddyDialect(request.sandbox !== undefined),
       mode: modeOf(request),
       onlyReads: request.access === 'read',
+      relaysCommands: true,
       asksFirst: asksFirst(request),
     }),
 };
@@ -88,21 +106,33 @@ function asksFirst(request: Request): boolean {
   return askingModes.includes(modeOf(request));
 }
 
-function settings(request: Request): object {
-  const hooks = { UserPromptSubmit: [noLaterTurnHook] };
+function setUp(request: Request): { settings: object; files?: Launch['files'] } {
+  const { sandbox, access, restrictedTools, filesFolder } = request;
+  if (restrictedTools) return { settings: noOwnHooks };
+  const laterHooks = { UserPromptSubmit: [noLaterTurnHook] };
+  if (!asksFirst(request)) return { settings: { hooks: laterHooks } };
+
+  const variables = sandbox && shellVariables(filesFolder);
+  const hooks = { ...laterHooks, PreToolUse: tierHooks(variables) };
   // With its sandbox on, CodeBuddy asks about no command, whatever a hook says.
-  const asking = { hooks: { ...hooks, PreToolUse: tierHooks }, sandbox: { enabled: false } };
-  return asksFirst(request) ? asking : { hooks };
+  const asking = { sandbox: { enabled: false } };
+  if (!sandbox && access === 'write') return { settings: { ...asking, hooks } };
+  // A hook's request outranks a deny rule, so these rules stop only a call that seatmux's hook has missed.
+  const tools = sandbox ? ['Bash', 'Write', 'Edit', ...readingTools] : ['Bash'];
+  // With no pattern, a rule would take the tool away.
+  const permissions = { deny: tools.map((tool) => `${tool}(*)`) };
+  return {
+    settings: { ...asking, permissions, env: variables, ...(access === 'read' && noOwnHooks) },
+    files: { ...pluginFiles(hooks), ...(sandbox && shellFiles(sandbox.shell)) },
+  };
 }
 
-/** Its `plan` mode is not read-only, so the tools are taken away. */
-function toolFlags(request: Request): string[] {
+/** Its `plan` mode is not read-only, so a read seat is left only `tools`. */
+function toolFlags(request: Request, tools: string[]): string[] {
   if (!isConfined(request)) return [];
   return [
-    `--tools=${request.restrictedTools ? '' : 'Read,Glob,Grep'}`,
+    `--tools=${request.restrictedTools ? '' : tools.join(',')}`,
     '--strict-mcp-config',
     '--mcp-config={"mcpServers":{}}',
-    // A hook can write. CodeBuddy ignores `disableAllHooks`, but this value replaces the hooks of every settings file.
-    '--settings={"hooks":false}',
   ];
 }

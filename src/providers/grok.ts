@@ -3,7 +3,8 @@ import { Refusal } from '../protocol/refusal.ts';
 import { isConfined, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { AcpThread } from './wire/acp/thread.ts';
-import { pluginFiles, clientHookMeta } from './wire/acp/xai-hooks.ts';
+import { clientHookMeta, pluginFiles, type Asking } from './wire/acp/xai-hooks.ts';
+import { shellLaunch } from './wire/acp/xai-shell.ts';
 import { xaiDialect } from './wire/acp/xai.ts';
 
 const modeTiers = {
@@ -29,6 +30,8 @@ type Request = SeatRequest<z.infer<typeof options>>;
 
 /** These two reach MCP tools, and stay unless they are disallowed. */
 const mcpTools = ['search_tool', 'use_tool'];
+/** In a profile, the shell has another name than the model sees. */
+const readersTools = ['read_file', 'list_dir', 'grep', 'run_terminal_cmd'];
 
 export const grok: Provider<Request['options']> = {
   id: 'grok',
@@ -40,9 +43,16 @@ export const grok: Provider<Request['options']> = {
   about: {
     name: 'Grok',
     tried: '1.0.41',
-    unasked: "Reads, searches the web, and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
+    unasked:
+      "Reads (in `sandbox`, only what that shows), searches the web, and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
   },
-  abilities: { ...usualAbilities, readOnly: 'enforced', restrictedTools: true, liveSteer: true },
+  abilities: {
+    ...usualAbilities,
+    tiers: ['ask', 'auto', 'sandbox', 'full'],
+    readOnly: 'enforced',
+    restrictedTools: true,
+    liveSteer: true,
+  },
   settingsPaths: { folders: ['.grok'], movedBy: ['GROK_HOME'] },
   variables: { prefixes: ['XAI_', 'GROK_'], usual: ['XAI_API_KEY', 'GROK_HOME'] },
   ownCode: ({ HOME, GROK_HOME = `${HOME}/.grok` }) =>
@@ -51,11 +61,15 @@ export const grok: Provider<Request['options']> = {
   tierOf: ({ permission_mode }) => permission_mode && modeTiers[permission_mode],
   launch(request) {
     checkOptions(request);
-    const files = asksFirst(request) ? pluginFiles : undefined;
+    const { sandbox, filesFolder } = request;
+    const asking = askingOf(request);
+    const plugin = asking === 'nothing' ? undefined : pluginFiles(asking);
+    const shell = sandbox && shellLaunch(sandbox.shell, filesFolder);
     // A leader is a shared process, which would do the work outside this seat's tree.
-    const args = ['agent', '--no-leader', ...(files ? [`--plugin-dir=${request.filesFolder}`] : []), 'stdio'];
+    const args = ['agent', '--no-leader', ...(plugin ? [`--plugin-dir=${filesFolder}`] : []), 'stdio'];
     // Goals and workflows would go on after the result.
-    return { args, env: { ...environment(request), GROK_GOAL: '0', GROK_WORKFLOWS: '0' }, files };
+    const env = { ...environment(request), ...shell?.env, GROK_GOAL: '0', GROK_WORKFLOWS: '0' };
+    return { args, env, files: plugin && { ...plugin, ...shell?.files } };
   },
   screen(request) {
     const { resume, model, effort } = request;
@@ -69,7 +83,7 @@ export const grok: Provider<Request['options']> = {
   connect(pipes, request, emit) {
     const mode = modeOf(request);
     return new AcpThread(pipes, request, emit, {
-      ...xaiDialect(asksFirst(request)),
+      ...xaiDialect(askingOf(request), request.sandbox !== undefined),
       // Left out, these would follow the person's own settings, which may approve everything.
       sessionMeta: {
         yoloMode: mode === 'bypassPermissions',
@@ -80,6 +94,7 @@ export const grok: Provider<Request['options']> = {
       mode: mode === 'plan' ? 'plan' : 'default',
       // Grok drops a whole list of tools if it does not know one name, so the list is not the only guard.
       onlyReads: isConfined(request),
+      relaysCommands: !request.restrictedTools,
     });
   },
 };
@@ -102,15 +117,16 @@ function modeOf({ access, tier, options }: Request): keyof typeof modeTiers {
   return options.permission_mode ?? (tier === 'full' ? 'bypassPermissions' : 'default');
 }
 
-function asksFirst(request: Request): boolean {
-  return modeTiers[modeOf(request)] !== 'full';
+function askingOf(request: Request): Asking {
+  if (request.sandbox) return 'reads';
+  return modeTiers[modeOf(request)] === 'full' ? 'nothing' : 'writes';
 }
 
 function profile({ access, restrictedTools, resume, options: { agent, max_turns } }: Request): unknown {
   const own = { name: 'seatmux', description: 'A seat of seatmux', maxTurns: max_turns };
   // An empty list would mean every tool.
   if (restrictedTools) return { ...own, tools: ['read_file'], disallowedTools: ['read_file', ...mcpTools] };
-  if (access === 'read') return { ...own, tools: ['read_file', 'list_dir', 'grep'], disallowedTools: mcpTools };
+  if (access === 'read') return { ...own, tools: readersTools, disallowedTools: mcpTools };
   if (max_turns !== undefined) return own;
   // A thread keeps its last profile, which may be one of the above, until it is given another.
   return agent ?? (resume === undefined ? undefined : 'grok-build-plan');

@@ -4,7 +4,8 @@ import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
 import { isConfined, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
-import { opencodeDialect, pluginSource, quickInstall } from './wire/acp/opencode-plugin.ts';
+import { opencodeDialect } from './wire/acp/opencode-dialect.ts';
+import { pluginSource, quickInstall } from './wire/acp/opencode-plugin.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
 const ownAgent = 'seatmux';
@@ -22,10 +23,12 @@ export const opencode: Provider = {
   about: {
     name: 'OpenCode',
     tried: '1.19.5',
-    unasked: "Reads and searches its folder, and runs the person's own plugins and custom tools.",
+    unasked:
+      "Reads and searches its folder (in `sandbox`, only what that shows), and runs the person's own plugins and custom tools.",
   },
   abilities: {
     ...usualAbilities,
+    tiers: ['ask', 'auto', 'sandbox', 'full'],
     readOnly: 'enforced',
     restrictedTools: true,
     questions: false,
@@ -45,19 +48,20 @@ export const opencode: Provider = {
       `${folder}/plugin`,
       `${folder}/plugins`,
     ]),
-  launch: (request) => ({ args: ['acp'], ...setUp(request) }),
+  launch: (request) => ({ args: ['acp'], ...setUp(request, !request.restrictedTools && request.access === 'read') }),
   screen: (request) => ({
     args: joinedFlags({ session: request.resume, agent: isConfined(request) ? ownAgent : undefined }),
-    ...setUp(request),
+    // The screen has no sandbox, and nothing there keeps a command to reading.
+    ...setUp({ ...request, sandbox: undefined }, false),
   }),
   connect: (pipes, request, emit) =>
     new AcpThread(pipes, request, emit, {
-      ...opencodeDialect(request.cwd, !isConfined(request)),
+      ...opencodeDialect(request, !isConfined(request) || request.sandbox !== undefined),
       mode: isConfined(request) ? ownAgent : undefined,
     }),
 };
 
-function setUp(request: SeatRequest): Omit<Launch, 'args'> {
+function setUp(request: SeatRequest, isReaderWithShell: boolean): Omit<Launch, 'args'> {
   const permission = rulesFor(request);
   const plugin = pathToFileURL(posix.join(request.filesFolder, 'plugin.mjs')).href;
   // An agent's rules outrank those of the environment, so a confined seat takes an agent that the person has given none.
@@ -74,7 +78,11 @@ function setUp(request: SeatRequest): Omit<Launch, 'args'> {
     },
     files: {
       'opencode.json': JSON.stringify(config),
-      'plugin.mjs': pluginSource(isConfined(request) || request.tier === 'full' ? undefined : readingRules(request)),
+      'plugin.mjs': pluginSource({
+        unasked: isConfined(request) || request.tier === 'full' ? undefined : readingRules(request),
+        reader: isReaderWithShell ? ownAgent : undefined,
+        shell: request.sandbox?.shell,
+      }),
     },
   };
 }
@@ -108,13 +116,14 @@ function rulesFor(request: SeatRequest): object {
   return request.tier === 'full' ? { '*': 'allow' } : { '**': 'ask', ...readingRules(request) };
 }
 
-function readingRules({ cwd, tempFolders }: SeatRequest): object {
+function readingRules({ cwd, tempFolders, sandbox }: SeatRequest): object {
+  const usual = { 'glo?': 'allow', 'gre?': 'allow', 'todowrit?': 'allow' };
+  // In the sandbox the plugin asks about every read, and the request for an edit or a command is enough.
+  if (sandbox) return { ...usual, 'rea?': 'allow', 'external_director?': 'allow' };
   return {
+    ...usual,
     // OpenCode's own rules keep these files from the model too.
     'rea?': { '*': 'allow', '*.env': 'ask', '*.env.*': 'ask', '*.env.example': 'allow' },
-    'glo?': 'allow',
-    'gre?': 'allow',
-    'todowrit?': 'allow',
     'external_director?': {
       '*': 'ask',
       // Reached through a link, its own folder counts as external too.

@@ -1,13 +1,15 @@
 // The `codebuddy.ai` extensions of ACP.
 import * as z from 'zod';
-import type { Answer } from '../../../protocol/prompt.ts';
+import type { Action, Answer } from '../../../protocol/prompt.ts';
 import type { BlockCode } from '../../../protocol/task.ts';
 import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { lenient, optionalText, parseJson } from '../parsing.ts';
-import type { AskingLink, Dialect } from './dialect.ts';
+import type { Dialect, RequestLink } from './dialect.ts';
 import { blockedByHook } from './hooks.ts';
 import { questionsSchema, type CallUpdate, type Reply, type Update } from './messages.ts';
+import { briefingOf, readOf, searchOf } from './searches.ts';
+import type { AskedCall } from './tool-calls.ts';
 
 const usageSchema = z.object({
   'codebuddy.ai/messageId': z.string(),
@@ -31,7 +33,7 @@ const categories: Partial<Record<string, BlockCode>> = {
   quota: 'insufficient_quota',
 };
 
-export function codebuddyDialect(): Dialect {
+export function codebuddyDialect(isSandboxed: boolean): Dialect {
   const counted = new Set<string>();
   const subagents = new Subagents();
   const retries = new Retries();
@@ -48,6 +50,7 @@ export function codebuddyDialect(): Dialect {
         /^(_compact|btw|copy|deep-research|feedback|gateway|keybindings|model:.*|remote-control|statusline|workflows)$/,
     },
     call: restateCall,
+    action: (call) => actionOf(call, isSandboxed),
     subagentTool: 'Agent',
     updated(update) {
       subagents.hear(update);
@@ -125,11 +128,25 @@ function restateCall(call: CallUpdate): CallUpdate {
   return code === undefined ? named : { ...named, rawOutput: { text: output, exit_code: Number(code) } };
 }
 
+/** Every command starts in the seat's folder, although the model is told that `cd` lasts. */
+function actionOf({ name, input, action }: AskedCall, isSandboxed: boolean): Action {
+  if (action.type === 'command') {
+    const plain = { type: action.type, command: action.command };
+    if (!isSandboxed || name !== 'Bash') return plain;
+    const place = input.dangerouslyDisableSandbox === true ? { sandbox: 'outside' as const } : { isConfined: true };
+    // CodeBuddy trims it, and a yes to leave the sandbox is for the exact text.
+    return { ...plain, command: plain.command.trim(), ...place };
+  }
+  if (!isSandboxed) return action;
+  if (name === 'Read') return readOf([input.file_path]);
+  if (name === 'Agent') return briefingOf(input.prompt);
+  if (name === 'SendMessage') return briefingOf(input.content ?? input.message);
+  if (name === 'Glob') return searchOf(input.path, input.pattern);
+  return name === 'Grep' ? searchOf(input.path) : action;
+}
+
 /** The answers travel apart, and first: allowed without them, the call would wait for ever. */
-async function askQuestions(
-  { toolCallId, rawInput }: CallUpdate,
-  link: Omit<AskingLink, 'permit'>,
-): Promise<Answer | undefined> {
+async function askQuestions({ toolCallId, rawInput }: CallUpdate, link: RequestLink): Promise<Answer | undefined> {
   const answer = await link.ask({ kind: 'question', questions: questionsSchema.parse(rawInput) });
   if (!answer || answer.decision === 'deny') return answer;
   const given = Object.entries(answer.decision === 'answer' ? answer.answers : {});

@@ -3,9 +3,10 @@ import { shellWord } from '../../../text/shell-word.ts';
 import { askingCommand, decide, has, hook } from './hooks.ts';
 
 /** These change nothing, or ask by themselves. */
-const unaskedTools =
-  `Read Glob Grep Agent SendMessage TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch
+const harmlessTools = `TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch
   WaitForMcpServers AskUserQuestion EnterPlanMode ExitPlanMode`.split(/\s+/);
+/** The last two attach the files that a subagent's brief mentions. */
+const readingTools = ['Read', 'Glob', 'Grep', 'Agent', 'SendMessage'];
 
 /** CodeBuddy would not pass on a request for these calls, so they are denied. */
 const unaskable = Object.entries({
@@ -52,10 +53,38 @@ END {
  */
 const untilRead = `awk 'BEGIN { for (i = 0; i < 4000; i++) printf "%100s", "" }'`;
 
-export const tierHooks = [
-  askingCommand(unaskedTools, unaskable),
-  `{ cat; echo; cat ${settingsFiles} 2>/dev/null; } | awk ${shellWord(denyRulesProgram)}`,
-].map((command) => hook(`${command}; ${untilRead}`));
+/** With `shellVariables`, the seat is in the sandbox: reads are asked about too, and a command needs those variables. */
+export function tierHooks(shellVariables?: Record<string, string>): object[] {
+  const asking = shellVariables
+    ? askingCommand(harmlessTools, [...unaskable, ...unconfined(shellVariables)])
+    : askingCommand([...readingTools, ...harmlessTools], unaskable);
+  const denying = `{ cat; echo; cat ${settingsFiles} 2>/dev/null; } | awk ${shellWord(denyRulesProgram)}`;
+  return [asking, denying].map((command) => hook(`${command}; ${untilRead}`));
+}
+
+/** The first version that is known to put its prefix before every command. Only a hook is told the version. */
+const oldest = { major: 2, minor: 117 };
+const isOlder = String.raw`(!match($0, /"version": ?"[0-9]+\.[0-9]+/) || !split(substr($0, RSTART, RLENGTH), version, /[".]/) ||
+  version[4] * 1000 + version[5] < ${oldest.major * 1000 + oldest.minor})`;
+
+/** Denies a command that might miss the sandbox. A hook has CodeBuddy's variables, which its settings can change. */
+function unconfined(variables: Record<string, string>): string[] {
+  const changes = Object.entries(variables).map(([name, value]) => `ENVIRON["${name}"] != ${JSON.stringify(value)}`);
+  return Object.entries({
+    [`(${changes.join(' || ')})`]: "CodeBuddy's settings have replaced the shell that keeps commands in the sandbox.",
+    [isOlder]: `The sandbox needs CodeBuddy ${oldest.major}.${oldest.minor} or later.`,
+  }).map(
+    ([test, cause]) => `${has('tool_name', ['Bash'])} && ${test} { ${decide('deny', `No command can run. ${cause}`)} }`,
+  );
+}
+
+/** A plugin's hooks run even where those of the settings are off, and this plugin's come after the person's plugins'. */
+export function pluginFiles(hooks: object): Record<string, string> {
+  return {
+    '.codebuddy-plugin/plugin.json': JSON.stringify({ name: 'seatmux-seat' }),
+    'hooks/hooks.json': JSON.stringify({ hooks }),
+  };
+}
 
 /** CodeBuddy sends itself these prompts after it has replied, and no cancel reaches the turn that they start. */
 export const noLaterTurnHook = hook(`awk '/"prompt": ?"(Stop hook: |<task-notification>)/ { exit 2 }'`);

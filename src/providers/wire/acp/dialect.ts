@@ -1,8 +1,9 @@
-import type { Answer, Ask } from '../../../protocol/prompt.ts';
+import type { Action, Answer, Ask } from '../../../protocol/prompt.ts';
 import type { BlockCode, Usage } from '../../../protocol/task.ts';
 import type { SeatEvent, TurnEnd } from '../../provider.ts';
 import type { CallUpdate, Meta, OfferedCommand, Reply, Update } from './messages.ts';
 import type { Choice } from './settings.ts';
+import type { AskedCall } from './tool-calls.ts';
 
 /** The ways in which one agent departs from plain ACP. Each process has its own, so it may keep state. */
 export interface Dialect {
@@ -25,16 +26,23 @@ export interface Dialect {
 
   /** Every request but to read is denied unasked, as allowing it would lift the agent's read-only mode. */
   onlyReads?: boolean;
+  /** With `onlyReads`, commands are asked about all the same, as a yes runs that one command and lifts nothing. */
+  relaysCommands?: boolean;
+  /**
+   * What a call would really do, given that an agent ignores input which its tool lacks, such as a made-up `cwd`.
+   * A `read` of no paths is allowed unasked.
+   */
+  action?(call: AskedCall): Action;
   /** It was set up to ask before every command and edit, so the result warns of one that ran unasked. */
   asksFirst?: boolean;
   /** The `_meta` in which a denial carries its reason. Without it, the reason follows as a message. */
   denialMeta?: (reason: string | undefined) => Meta;
   /** Takes over a permission request that is really something else. Undefined leaves it a permission. */
-  permission?(call: CallUpdate, link: Omit<AskingLink, 'permit'>): Promise<Answer | undefined> | undefined;
+  permission?(call: CallUpdate, link: RequestLink): Promise<Answer | undefined> | undefined;
   /** The agent's own requests, by method. */
   requests?: Record<string, (params: unknown, link: AskingLink) => Promise<object>>;
   /** Hears the agent's own notifications. What it returns joins the running turn. */
-  notified?(method: string, params: unknown, link: Link): News | undefined;
+  notified?(method: string, params: unknown, link: AskingLink): News | undefined;
   /** Hears every update of the thread. */
   updated?(update: Update): void;
   /** Set for an agent that is known to list its slash commands. */
@@ -91,14 +99,26 @@ export interface Link {
   prompt(text: string): Promise<Reply>;
 }
 
-export interface AskingLink extends Link {
+export interface RequestLink extends Link {
   /** Undefined when the prompt is withdrawn. The agent is told a denial's reason afterwards. */
   ask(ask: Ask): Promise<Answer | undefined>;
+}
+
+export interface AskingLink extends RequestLink {
   /**
    * Asks about a call that the agent may not ask about. If it then does, the same yes answers it.
    * Undefined when no task is running, or nobody answers within `limitMs`.
    */
   permit(call: CallUpdate, limitMs: number): Promise<Answer | undefined>;
+  /** Asks about a call that is about to start, unless the agent has asked about the same action and got a yes. */
+  confirm(call: CallUpdate): Promise<Answer | undefined>;
+}
+
+/** What the model is told of a call that seatmux has kept from starting. Undefined if the call may start. */
+export function refusalOf(answer: Answer | undefined): string | undefined {
+  if (!answer) return 'Nobody answered the request for this call in time.';
+  if (answer.decision !== 'deny') return undefined;
+  return `That was denied.${answer.reason ? ` The reason: ${answer.reason}` : ''} Carry on without it.`;
 }
 
 /** For agents that take a second `session/prompt` into the turn that is running. */

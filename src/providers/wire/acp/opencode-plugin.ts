@@ -1,15 +1,16 @@
-// A plugin that runs inside OpenCode, and the dialect that hears it. It closes these gaps of `opencode acp`:
+// A plugin that runs inside OpenCode. It closes these gaps of `opencode acp`:
 // - The rules of an agent outrank all others, and only a plugin learns the names of the person's agents.
 // - A request from a thread that the client has not opened is dropped, so a subagent that asks would wait for ever.
 // - Neither retries nor the turns that another plugin starts are reported.
-import * as z from 'zod';
-import { blockCodeOf } from '../failure.ts';
-import { steerByPrompt, type Dialect } from './dialect.ts';
+// - A command that starts no program, such as `> file`, is not asked about.
+// - A request names neither the folder of a command nor the file to read, and can overtake the update that does.
 
-const methods = {
+export const methods = {
   loaded: '_seatmux/loaded',
   subagent: '_seatmux/subagent',
-  adopted: '_seatmux/adopted',
+  called: '_seatmux/called',
+  starting: '_seatmux/starting',
+  reply: '_seatmux/reply',
   retry: '_seatmux/retry',
   busy: '_seatmux/busy',
 };
@@ -17,13 +18,21 @@ const methods = {
 /** OpenCode has npm install a package before it loads any plugin. Without a network, npm's retries take over a minute. */
 export const quickInstall = { npm_config_fetch_retries: '0', npm_config_fetch_timeout: '15000' };
 
-/** With `unasked`, every agent asks about all but those rules. */
-export function pluginSource(unasked: object | undefined): string {
-  return `const settings = ${JSON.stringify({ unasked, methods, variables: Object.keys(quickInstall) })};\n${program}`;
+interface PluginSettings {
+  /** Every agent asks about all but these rules. */
+  unasked?: object;
+  /** The agent of a read seat. It gets its shell from the plugin, as only the plugin can have every command asked about. */
+  reader?: string;
+  /** The sandbox's shell. */
+  shell?: string;
+}
+
+export function pluginSource(settings: PluginSettings): string {
+  return `const settings = ${JSON.stringify({ ...settings, methods, variables: Object.keys(quickInstall) })};\n${program}`;
 }
 
 const program = String.raw`
-const { unasked, methods, variables } = settings;
+const { unasked, reader, shell, methods, variables } = settings;
 const speaksAcp = process.argv.includes('acp');
 const tell = (method, params) => speaksAcp && process.stdout.write(JSON.stringify({ jsonrpc: '2.0', method, params }) + '\n');
 
@@ -32,20 +41,35 @@ const asking = (rule) =>
     ? rule.replace('allow', 'ask')
     : Object.fromEntries(Object.entries(rule).map(([key, inner]) => [key, asking(inner)]));
 
-// seatmux's reply comes on the same input as the protocol, and may be cut anywhere.
-const adoption = (sessionId) =>
+// seatmux's replies come on the same input as the protocol, and may be cut anywhere.
+const waiting = new Map();
+let lastKey = 0;
+let heard = '';
+function listen(chunk) {
+  const lines = (heard + chunk).split('\n');
+  heard = lines.pop();
+  for (const line of lines.filter((each) => each.includes('"method":"' + methods.reply + '"'))) {
+    const { params } = JSON.parse(line);
+    waiting.get(params.key)?.(params);
+    waiting.delete(params.key);
+  }
+}
+const ask = (method, params) =>
   new Promise((resolve) => {
-    const reply = JSON.stringify({ method: methods.adopted, params: { sessionId } }).slice(1, -1);
-    let heard = '';
-    process.stdin.on('data', function listen(chunk) {
-      heard = heard.slice(-reply.length) + chunk;
-      if (!heard.includes(reply)) return;
-      process.stdin.off('data', listen);
-      resolve();
-    });
-    tell(methods.subagent, { sessionId });
+    if (lastKey === 0) process.stdin.on('data', listen);
+    waiting.set(++lastKey, resolve);
+    tell(method, { ...params, key: lastKey });
   });
 
+async function confirm(callID, tool, args) {
+  const { refusal } = await ask(methods.starting, { callID, tool, args });
+  if (refusal) throw new Error(refusal);
+}
+
+// An edit would start a formatter or a language server outside the sandbox, and those run the project's code.
+const confinement = shell ? { shell, formatter: false, lsp: false } : {};
+const confirmsCommands = speaksAcp && Boolean(unasked || reader);
+const commands = new Map();
 const busy = new Set();
 
 export default async ({ client }) => ({
@@ -57,13 +81,37 @@ export default async ({ client }) => ({
         if (each.permission) each.permission = { ...asking(each.permission), ...unasked };
       }
     }
+    if (reader) {
+      const own = config.permission?.bash ?? {};
+      config.agent[reader].permission['bas?'] = { '**': 'ask', ...asking(typeof own === 'string' ? { '*': own } : own) };
+    }
+    // A plugin that comes later cannot change these.
+    for (const [name, value] of Object.entries(confinement)) {
+      Object.defineProperty(config, name, { get: () => value, set() {}, enumerable: true });
+    }
     tell(methods.loaded, {});
   },
+  async 'tool.execute.before'({ tool, sessionID, callID }, { args }) {
+    if (tool === 'bash') tell(methods.called, { callID, args });
+    if (confirmsCommands && tool === 'bash') commands.set(sessionID + callID, args);
+    if (shell && ['read', 'glob', 'grep'].includes(tool)) await confirm(callID, tool, args);
+  },
+  // This comes after the person's deny rules and OpenCode's own request, just before the command starts.
+  async 'shell.env'({ sessionID, callID }) {
+    const args = commands.get(sessionID + callID);
+    if (args) await confirm(callID, 'bash', args);
+  },
+  async 'tool.execute.after'({ sessionID, callID }) {
+    commands.delete(sessionID + callID);
+  },
   // OpenCode waits for this before the model is called.
-  async 'chat.message'({ sessionID: id }) {
+  async 'chat.message'({ sessionID: id }, { parts }) {
     // The seat's own commands are to run npm as usual.
     for (const name of variables) delete process.env[name];
-    if (speaksAcp && (await client.session.get({ path: { id } })).data?.parentID) await adoption(id);
+    if (!speaksAcp || !(await client.session.get({ path: { id } })).data?.parentID) return;
+    // OpenCode has attached each @file of the subagent's brief, unasked.
+    if (shell) parts.splice(0, Infinity, ...parts.filter(({ type, synthetic }) => type === 'text' && !synthetic));
+    await ask(methods.subagent, { sessionId: id });
   },
   async event({ event: { type, properties } }) {
     if (type !== 'session.status') return;
@@ -75,40 +123,3 @@ export default async ({ client }) => ({
   },
 });
 `;
-
-const threadSchema = z.object({ sessionId: z.string() });
-const retrySchema = z.object({ message: z.string() });
-
-export function opencodeDialect(cwd: string, needsPlugin: boolean): Dialect {
-  let isLoaded = false;
-  return {
-    ...steerByPrompt(),
-    call: (call) => (call.title === 'task' ? { ...call, name: call.title } : call),
-    // A cancel that crosses the withdrawal of a subagent's request can land on the next turn.
-    stopsWhenWithdrawn: true,
-    commands: { compactsUnlisted: true },
-    opened() {
-      if (isLoaded || !needsPlugin) return;
-      throw new Error(
-        "OpenCode did not load seatmux's plugin, which keeps the tier and relays the requests of subagents. " +
-          'Unset OPENCODE_PURE, or update OpenCode.',
-      );
-    },
-    notified(method, params, link) {
-      if (method === methods.loaded) isLoaded = true;
-      // In a task, the first of these comes before any answer, and so changes nothing.
-      if (method === methods.busy && threadSchema.safeParse(params).data?.sessionId === link.sessionId())
-        return { type: 'woke' };
-      const subagent = method === methods.subagent ? threadSchema.safeParse(params).data : undefined;
-      if (subagent) {
-        // Once its thread is open too, its requests come like any other. Otherwise it must not start.
-        link.request('session/resume', { ...subagent, cwd, mcpServers: [] }).then(
-          () => link.notify(methods.adopted, subagent),
-          () => link.notify('session/cancel'),
-        );
-      }
-      const retry = method === methods.retry ? retrySchema.safeParse(params).data : undefined;
-      return retry && { type: 'blocked', code: blockCodeOf(retry.message) ?? 'provider_error', message: retry.message };
-    },
-  };
-}

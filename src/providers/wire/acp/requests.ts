@@ -1,4 +1,5 @@
 // The agent's requests, turned into prompts and back.
+import { isDeepStrictEqual } from 'node:util';
 import * as acp from '@agentclientprotocol/sdk';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
 import { formRelay } from '../form.ts';
@@ -46,12 +47,16 @@ export async function answerPermission(
 
 async function decide(update: CallUpdate, turn: Turn, desk: Desk, limitMs?: number): Promise<Answer | undefined> {
   const { dialect } = desk;
-  const ask = turn.call(update.toolCallId).ask(dialect.call?.(update) ?? update);
-  const isRefused = dialect.onlyReads && ask.action.type !== 'read';
-  return (
-    dialect.permission?.(update, { ...desk.link, ask: desk.ask }) ??
-    (isRefused ? turn.refuse(ask.tool_name, onlyReads) : desk.ask(ask, limitMs))
-  );
+  const call = turn.call(update.toolCallId);
+  const ask = call.ask(update);
+  const taken = dialect.permission?.(update, { ...desk.link, ask: desk.ask });
+  if (taken) return taken;
+  const { action } = ask;
+  if (action.type === 'read' && action.paths.length === 0) return { decision: 'allow' };
+  const mayAsk = !dialect.onlyReads || action.type === 'read' || (action.type === 'command' && dialect.relaysCommands);
+  const answer = mayAsk ? await desk.ask(ask, limitMs) : turn.refuse(ask.tool_name, onlyReads);
+  call.allowed = answer?.decision === 'allow' ? action : undefined;
+  return answer;
 }
 
 export async function answerForm(
@@ -76,6 +81,15 @@ export function askingLink(desk: Desk): AskingLink {
       if (!turn) return undefined;
       const answer = await decide(update, turn, desk, limitMs);
       turn.call(update.toolCallId)[answer?.decision === 'allow' ? 'wasPermitted' : 'wasDenied'] = true;
+      return answer;
+    },
+    async confirm(update) {
+      if (!turn) return undefined;
+      const call = turn.call(update.toolCallId);
+      const isAllowed = isDeepStrictEqual(call.allowed, call.ask(update).action);
+      const answer: Answer | undefined = isAllowed ? { decision: 'allow' } : await decide(update, turn, desk);
+      // Some models give several calls the same id.
+      call.allowed = undefined;
       return answer;
     },
     async ask(asked) {

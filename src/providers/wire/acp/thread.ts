@@ -192,7 +192,8 @@ export class AcpThread extends WireThread<Turn> {
 
   private onNotification(method: string, params: unknown): void {
     const turn = this.turns.current?.started ? this.turns.current : undefined;
-    if (method !== updateMethod) return this.onNews(this.dialect.notified?.(method, params, this.link), turn);
+    if (method !== updateMethod)
+      return this.onNews(this.dialect.notified?.(method, params, askingLink(this.desk())), turn);
     const { sessionId, update } = notificationSchema.safeParse(params).data ?? {};
     if (!update) return;
     if (this.session && sessionId !== this.session.sessionId) return turn?.showSubagent(update);
@@ -216,7 +217,7 @@ export class AcpThread extends WireThread<Turn> {
     else this.emit(news);
   }
 
-  private desk(signal: AbortSignal): Desk {
+  private desk(signal?: AbortSignal): Desk {
     const turn = this.turns.current?.started ? this.turns.current : undefined;
     const ask = (asked: Ask, limitMs?: number): Promise<Answer | undefined> =>
       new Promise((resolve) => {
@@ -224,7 +225,7 @@ export class AcpThread extends WireThread<Turn> {
         const withdraw = this.turns.ask(asked, resolve);
         if (limitMs !== undefined) setTimeout(withdraw, limitMs).unref();
         // The signal also fires when the pipes close, and then the supervisor reports the exit.
-        signal.addEventListener('abort', () => this.connection.signal.aborted || withdraw());
+        signal?.addEventListener('abort', () => this.connection.signal.aborted || withdraw());
       });
     return { turn, ask, dialect: this.dialect, link: this.link, denialMeta: this.session?.denialMeta };
   }

@@ -5,6 +5,7 @@ import type { SeatEvent } from '../../provider.ts';
 import { lenient, optionalText } from '../parsing.ts';
 import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
 import type { CallUpdate } from './messages.ts';
+import { spellingsOf } from './searches.ts';
 
 const number = lenient(z.number());
 
@@ -13,6 +14,7 @@ const inputSchema = z
   .object({
     command: lenient(z.union([z.string(), z.array(z.string()).transform(shellJoin)])),
     args: z.unknown().optional(),
+    env: z.unknown().optional(),
     cwd: optionalText,
     workdir: optionalText,
     diff: optionalText,
@@ -37,11 +39,28 @@ const recordSchema = z.record(z.string(), z.unknown());
 const pathKey = /paths?$|^(files?|filename|source|src|from|to|dest|destination|target)$|_file$/i;
 const pathInPatch = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
 
+/** A call that is being asked about. `action` is what ACP's own fields say of it. */
+export interface AskedCall {
+  id: string;
+  name: string;
+  input: Record<string, unknown>;
+  /** Every path that the call names. */
+  paths: string[];
+  action: Action;
+}
+
+interface Reading {
+  call?(update: CallUpdate): CallUpdate;
+  action?(call: AskedCall): Action;
+}
+
 /** One tool call. Any message about it may carry only what has changed, so they are merged. */
 export class ToolCall {
   wasDenied = false;
   /** It was allowed before the agent itself asked. */
   wasPermitted = false;
+  /** What its last request was allowed to do. */
+  allowed?: Action;
   private wasAsked = false;
   private call: Omit<CallUpdate, 'toolCallId'> = {};
   /** Every path that it has ever named: one too many only means that somebody is asked. */
@@ -51,10 +70,11 @@ export class ToolCall {
   constructor(
     private readonly id: string,
     private readonly emit: (event: SeatEvent) => void,
+    private readonly dialect: Reading,
   ) {}
 
   update(update: CallUpdate): void {
-    this.merge(update);
+    this.merge(this.dialect.call?.(update) ?? update);
     const { status, rawInput } = this.call;
     // Some agents announce a call before the model has written its input.
     if (status !== 'pending' || inputSchema.parse(rawInput).command) this.start();
@@ -63,10 +83,12 @@ export class ToolCall {
 
   ask(update: CallUpdate): Extract<Ask, { kind: 'permission' }> {
     this.wasAsked = true;
-    this.merge(update);
+    this.merge(this.dialect.call?.(update) ?? update);
     this.start();
     const { rawInput, title, locations } = this.call;
-    const action = this.action();
+    const call = { id: this.id, name: this.name, paths: [...this.paths], action: this.action() };
+    const action =
+      this.dialect.action?.({ ...call, input: recordSchema.safeParse(rawInput).data ?? {} }) ?? call.action;
     const input = action.type === 'other' || !rawInput ? { title, input: rawInput, locations } : rawInput;
     return { kind: 'permission', tool_name: this.name, input, action };
   }
@@ -102,15 +124,16 @@ export class ToolCall {
     );
     this.call = { ...this.call, ...changes, ...(before && after && { rawInput: { ...before, ...after } }) };
     const named = [...(update.locations ?? []), ...(update.content ?? []).filter((part) => part.type === 'diff')];
-    for (const path of [...named.map(({ path }) => path), ...pathsIn(update.rawInput)]) this.paths.add(path);
+    const paths = [...named.map(({ path }) => path), ...pathsIn(update.rawInput)];
+    for (const path of paths.flatMap(spellingsOf)) this.paths.add(path);
   }
 
   private action(): Action {
     const { kind, rawInput } = this.call;
-    const { command, args, cwd, workdir } = inputSchema.parse(rawInput);
+    const { command, args, env, cwd, workdir } = inputSchema.parse(rawInput);
     const paths = [...this.paths];
     if (command !== undefined) {
-      const isWhole = kind === 'execute' && args === undefined;
+      const isWhole = kind === 'execute' && args === undefined && Object.keys(env ?? {}).length === 0;
       return isWhole ? { type: 'command', command, cwd: workdir ?? cwd } : { type: 'other' };
     }
     if (paths.length < (kind === 'move' ? 2 : 1)) return { type: 'other' };

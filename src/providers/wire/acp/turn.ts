@@ -40,7 +40,7 @@ export class Turn {
   ) {}
 
   call(id: string): ToolCall {
-    const call = this.calls.get(id) ?? new ToolCall(id, this.emit);
+    const call = this.calls.get(id) ?? new ToolCall(id, this.emit, this.dialect);
     this.calls.set(id, call);
     return call;
   }
@@ -82,7 +82,7 @@ export class Turn {
 
   private showCall(update: CallUpdate): void {
     const call = this.call(update.toolCallId);
-    call.update(this.dialect.call?.(update) ?? update);
+    call.update(update);
     if (!this.dialect.asksFirst || this.hasWarned || !call.wroteUnasked) return;
     this.hasWarned = true;
     const cause = "The CLI's settings or its administrator's policy have turned off the hook that makes it ask.";

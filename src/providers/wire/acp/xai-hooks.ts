@@ -4,12 +4,14 @@
 //   missing, seatmux asks while this hook keeps the call waiting.
 import * as z from 'zod';
 import { lenient } from '../parsing.ts';
-import type { AskingLink, Link } from './dialect.ts';
+import { RecentCalls } from '../recent-calls.ts';
+import { refusalOf, type AskingLink, type Link } from './dialect.ts';
 import { askingCommand, hook } from './hooks.ts';
 
 /** These change nothing, or ask by themselves. */
-const unaskedTools = `read_file list_dir grep web_search search_tool skill todo_write ask_user_question enter_plan_mode
+const harmlessTools = `web_search search_tool skill todo_write ask_user_question enter_plan_mode
   exit_plan_mode get_command_or_subagent_output kill_command_or_subagent scheduler_list scheduler_delete`.split(/\s+/);
+const readingTools = ['read_file', 'list_dir', 'grep'];
 /** These would start work after the result. */
 const laterTools = ['scheduler_create', 'monitor'];
 /** Grok tells a call's kind only after its hooks. */
@@ -26,6 +28,7 @@ const answerLimitMs = (hookSeconds - 30) * 1000;
 
 const callSchema = z.object({
   sessionId: z.string(),
+  cwd: z.string(),
   toolName: z.string(),
   toolUseId: z.string(),
   // A long input comes cut short, as a string. The call's announcement has the whole of it.
@@ -35,10 +38,19 @@ const listSchema = z.object({
   result: z.object({ hooks: z.array(z.object({ name: z.string(), disabled: z.boolean() })) }),
 });
 
-export const pluginFiles = {
-  'plugin.json': JSON.stringify({ name: pluginName, hooks: './hooks.json' }),
-  'hooks.json': JSON.stringify({ hooks: { PreToolUse: [hook(askingCommand(unaskedTools))] } }),
-};
+/** What a seat asks about: nothing, all that can write, or reads too. */
+export type Asking = 'nothing' | 'writes' | 'reads';
+
+function unaskedTools(asking: Asking): string[] {
+  return asking === 'reads' ? harmlessTools : [...readingTools, ...harmlessTools];
+}
+
+export function pluginFiles(asking: Asking): Record<string, string> {
+  return {
+    'plugin.json': JSON.stringify({ name: pluginName, hooks: './hooks.json' }),
+    'hooks.json': JSON.stringify({ hooks: { PreToolUse: [hook(askingCommand(unaskedTools(asking)))] } }),
+  };
+}
 
 /** For the `_meta` that opens the thread. */
 export const clientHookMeta = {
@@ -46,9 +58,14 @@ export const clientHookMeta = {
 };
 
 export class TierHooks {
+  /** The folder of each call of a subagent, which the model can start anywhere. */
+  readonly folders = new RecentCalls<string>();
+  private readonly asksFirst: boolean;
   private hasPluginHook = false;
 
-  constructor(private readonly asksFirst: boolean) {}
+  constructor(private readonly asking: Asking) {
+    this.asksFirst = asking !== 'nothing';
+  }
 
   /** A new thread has no hooks from plugins until they are reloaded. */
   async open(request: Link['request']): Promise<void> {
@@ -64,15 +81,15 @@ export class TierHooks {
   async judge(params: unknown, link: AskingLink): Promise<object> {
     const call = callSchema.safeParse(params).data;
     if (!call) return this.asksFirst ? deny('seatmux could not read this call.') : {};
-    const { sessionId, toolName: name, toolUseId: toolCallId, toolInput: rawInput } = call;
+    const { sessionId, cwd, toolName: name, toolUseId: toolCallId, toolInput: rawInput } = call;
     if (laterTools.includes(name)) return deny('Nothing may start after this task has ended. Do the work now.');
-    const asksByItself = this.hasPluginHook && sessionId === link.sessionId();
-    if (!this.asksFirst || asksByItself || unaskedTools.includes(name)) return {};
+    const isOwn = sessionId === link.sessionId();
+    if (isOwn) this.folders.delete(toolCallId);
+    else this.folders.set(toolCallId, cwd);
+    if (!this.asksFirst || (this.hasPluginHook && isOwn) || unaskedTools(this.asking).includes(name)) return {};
     const update = { toolCallId, rawInput, kind: kinds[name] ?? 'other', _meta: { 'x.ai/tool': { name } } };
-    const answer = await link.permit(update, answerLimitMs);
-    if (!answer) return deny('Nobody answered the request for this call in time.');
-    if (answer.decision !== 'deny') return {};
-    return deny(`That was denied.${answer.reason ? ` The reason: ${answer.reason}` : ''} Carry on without it.`);
+    const refusal = refusalOf(await link.permit(update, answerLimitMs));
+    return refusal === undefined ? {} : deny(refusal);
   }
 }
 

@@ -6,7 +6,9 @@ import { blockCodeOf, failure } from '../failure.ts';
 import type { AskingLink, Dialect, News } from './dialect.ts';
 import { blockedByHook } from './hooks.ts';
 import { questionsSchema, type CallUpdate, type Reply } from './messages.ts';
-import { TierHooks } from './xai-hooks.ts';
+import { actionOf } from './xai-actions.ts';
+import { TierHooks, type Asking } from './xai-hooks.ts';
+import { checkShell } from './xai-shell.ts';
 import { Strays } from './xai-strays.ts';
 
 const noticeSchema = z.object({
@@ -24,12 +26,15 @@ const usageSchema = z.object({ inputTokens: z.number(), outputTokens: z.number()
 const toolSchema = z.object({ name: z.string() });
 const planSchema = z.object({ planContent: z.string().nullish() });
 
-export function xaiDialect(asksFirst: boolean): Dialect {
-  const hooks = new TierHooks(asksFirst);
+export function xaiDialect(asking: Asking, isSandboxed: boolean): Dialect {
+  const hooks = new TierHooks(asking);
   const strays = new Strays();
   return {
-    asksFirst,
-    opened: (request) => hooks.open(request),
+    asksFirst: asking !== 'nothing',
+    async opened(request) {
+      await Promise.all([hooks.open(request), isSandboxed && checkShell(request)]);
+    },
+    action: (call) => actionOf(call, hooks.folders.get(call.id), isSandboxed),
     steer: (text, link) => link.request('_x.ai/interject', { text }),
     settle: (link) => strays.settle(link),
     // A bare denial would end the turn.

@@ -1,0 +1,101 @@
+// OpenCode's side of ACP, most of which is what seatmux's plugin says.
+import { posix } from 'node:path';
+import * as z from 'zod';
+import type { Action } from '../../../protocol/prompt.ts';
+import type { SeatRequest } from '../../provider.ts';
+import { blockCodeOf } from '../failure.ts';
+import { optionalText } from '../parsing.ts';
+import { RecentCalls } from '../recent-calls.ts';
+import { refusalOf, steerByPrompt, type AskingLink, type Dialect } from './dialect.ts';
+import type { CallUpdate } from './messages.ts';
+import { methods } from './opencode-plugin.ts';
+import { readOf, searchOf } from './searches.ts';
+import type { AskedCall } from './tool-calls.ts';
+
+const calledSchema = z.object({ callID: z.string(), args: z.record(z.string(), z.unknown()) });
+const startSchema = calledSchema.extend({ key: z.number(), tool: z.string() });
+/** The request `external_directory`, where a command is its cause. */
+const commandFoldersSchema = z.object({ command: z.string(), directories: z.array(z.string()) });
+/** An OpenCode that lacks the setting `shell` would run commands unconfined, and nothing else tells that it has it. */
+const oldestForSandbox = { version: '1.19.5', advice: 'Run `opencode upgrade`, or use the tier `auto`.' };
+const kinds: Partial<Record<string, string>> = { bash: 'execute', read: 'read' };
+const threadSchema = z.object({ sessionId: z.string() });
+const subagentSchema = threadSchema.extend({ key: z.number() });
+const retrySchema = z.object({ message: z.string() });
+
+export function opencodeDialect(request: SeatRequest, needsPlugin: boolean): Dialect {
+  const { cwd, sandbox } = request;
+  const inputs = new RecentCalls<Record<string, unknown>>();
+  let isLoaded = false;
+  return {
+    ...steerByPrompt(),
+    ...(sandbox && { oldest: oldestForSandbox }),
+    action: (call) => actionOf({ ...call, input: inputs.get(call.id) ?? call.input }, request),
+    permission: (call) =>
+      needsNoAnswer(call, sandbox !== undefined) ? Promise.resolve({ decision: 'allow' }) : undefined,
+    call: restateCall,
+    // A cancel that crosses the withdrawal of a subagent's request can land on the next turn.
+    stopsWhenWithdrawn: true,
+    commands: { compactsUnlisted: true },
+    opened() {
+      if (isLoaded || !needsPlugin) return;
+      throw new Error(
+        "OpenCode did not load seatmux's plugin, which keeps the tier and relays the requests of subagents. " +
+          'Unset OPENCODE_PURE, or update OpenCode.',
+      );
+    },
+    notified(method, params, link) {
+      if (method === methods.loaded) isLoaded = true;
+      // In a task, the first of these comes before any answer, and so changes nothing.
+      if (method === methods.busy && threadSchema.safeParse(params).data?.sessionId === link.sessionId())
+        return { type: 'woke' };
+      const called = [methods.called, methods.starting].includes(method) && calledSchema.safeParse(params).data;
+      if (called) inputs.set(called.callID, called.args);
+      const start = method === methods.starting ? startSchema.safeParse(params).data : undefined;
+      if (start) void confirm(start, link);
+      const subagent = method === methods.subagent ? subagentSchema.safeParse(params).data : undefined;
+      if (subagent) {
+        // Once its thread is open too, its requests come like any other. Otherwise it must not start.
+        link.request('session/resume', { sessionId: subagent.sessionId, cwd, mcpServers: [] }).then(
+          () => link.notify(methods.reply, { key: subagent.key }),
+          () => link.notify('session/cancel'),
+        );
+      }
+      const retry = method === methods.retry ? retrySchema.safeParse(params).data : undefined;
+      return retry && { type: 'blocked', code: blockCodeOf(retry.message) ?? 'provider_error', message: retry.message };
+    },
+  };
+}
+
+function restateCall(call: CallUpdate): CallUpdate {
+  if (commandFoldersSchema.safeParse(call.rawInput).success) return { ...call, kind: 'execute' };
+  return call.title === 'task' ? { ...call, name: call.title } : call;
+}
+
+/** The command itself is asked about next, and so is each call of a subagent. A skill is only text. */
+function needsNoAnswer({ kind, title, rawInput }: CallUpdate, isSandboxed: boolean): boolean {
+  if (kind === 'other' && commandFoldersSchema.safeParse(rawInput).success) return true;
+  return isSandboxed && (title === 'task' || title === 'skill');
+}
+
+async function confirm({ key, callID, tool, args }: z.infer<typeof startSchema>, link: AskingLink): Promise<void> {
+  const search = { name: tool, kind: 'search', title: optionalText.parse(args.pattern) };
+  const answer = await link.confirm({
+    toolCallId: callID,
+    rawInput: args,
+    ...(kinds[tool] ? { kind: kinds[tool] } : search),
+  });
+  link.notify(methods.reply, { key, refusal: refusalOf(answer) });
+}
+
+/** No command keeps the `cd` of the one before. */
+function actionOf({ name, input, action }: AskedCall, { cwd, sandbox }: SeatRequest): Action {
+  if (action.type === 'command') {
+    const folder = typeof input.workdir === 'string' && input.workdir ? posix.resolve(cwd, input.workdir) : undefined;
+    return { ...action, cwd: folder, ...(sandbox && { isConfined: true }) };
+  }
+  if (!sandbox) return action;
+  if (name === 'read') return readOf([input.filePath]);
+  if (name === 'glob') return searchOf(input.path, input.pattern);
+  return name === 'grep' ? searchOf(input.path) : action;
+}
