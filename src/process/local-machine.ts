@@ -6,10 +6,12 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
 import { endTree, membersAmong } from './end-tree.ts';
-import type { Child, Command, Environment, Machine, RunResult, TerminalChild } from './machine.ts';
+import type { Child, Command, Environment, Machine, RunResult, Sandbox, TerminalChild } from './machine.ts';
 import { bossVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
 import { lineageOf } from './process-table.ts';
 import { spawnInTerminal, spawnWithSockets, type Local, type ProofFor } from './pty-child.ts';
+import { listSandboxFiles, removeSandboxFiles } from './sandbox/leftovers.ts';
+import { LocalSandbox } from './sandbox/local-sandbox.ts';
 import { seatMarkOf, stamped, stampFor, stampVariable, withOwnMarkers } from './shared-servers.ts';
 import { Sightings } from './sightings.ts';
 import { startWatchdog } from './watchdog.ts';
@@ -18,12 +20,13 @@ interface LocalMachineOptions {
   homeId: string;
   /** Where scratch folders are made. */
   scratch?: string;
-  /** The watchdog runs this, with the id of this run, the pids of its seats and its sightings appended. */
-  sweepCommand?: string[];
+  /** Runs seatmux itself, for the watchdog and the sandbox. */
+  ownCommand?: string[];
 }
 
 export class LocalMachine implements Machine {
   readonly isConnected = true;
+  readonly sandbox: Sandbox;
   private readonly runId = randomUUID();
   /** How each one's tree is marked, by its pid. */
   private readonly leaders = new Map<number, { variable: string; mark: string }>();
@@ -33,7 +36,12 @@ export class LocalMachine implements Machine {
   });
   private tellWatchdog?: (processes: (number | string)[]) => void;
 
-  constructor(private readonly options: LocalMachineOptions) {}
+  constructor(private readonly options: LocalMachineOptions) {
+    const { ownCommand = ['seatmux'], scratch } = options;
+    this.sandbox = new LocalSandbox(this, [...ownCommand, 'confine'], (files) => {
+      if (scratch) listSandboxFiles(scratch, this.runId, files);
+    });
+  }
 
   get homeId(): string {
     return this.options.homeId;
@@ -151,6 +159,7 @@ export class LocalMachine implements Machine {
     const markers = [seatVariable, bossVariable, linkVariable].map((variable) => `${variable}=${this.options.homeId}:`);
     const kept = this.sightingsFile && (await readFile(this.sightingsFile, 'utf8').catch(() => ''));
     await Promise.all(markers.map((marker) => endTree({ marker, leaders: [], seen: kept?.split(' ') })));
+    if (this.options.scratch) removeSandboxFiles(this.options.scratch);
   }
 
   private inTerminalAs(variable: string): Machine['spawnInTerminal'] {
@@ -184,9 +193,9 @@ export class LocalMachine implements Machine {
   }
 
   private guard(): void {
-    const { sweepCommand } = this.options;
-    if (!sweepCommand) return;
-    this.tellWatchdog ??= startWatchdog([...sweepCommand, this.runId]);
+    const { ownCommand } = this.options;
+    if (!ownCommand) return;
+    this.tellWatchdog ??= startWatchdog([...ownCommand, 'sweep', this.runId]);
     this.tellWatchdog([...this.leaders.keys(), ...this.sightings.all]);
   }
 
