@@ -4,7 +4,7 @@ import { isConfined, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { codebuddyDialect } from './wire/acp/codebuddy-ai.ts';
 import { noLaterTurnHook, pluginFiles, tierHooks } from './wire/acp/codebuddy-hooks.ts';
-import { shellFiles, shellVariables } from './wire/acp/codebuddy-shell.ts';
+import { shellFiles, shellRules, shellVariables } from './wire/acp/codebuddy-shell.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
 const options = z
@@ -72,6 +72,8 @@ export const codebuddy: Provider<Request['options']> = {
         ...env,
         ...noLaterWork,
         ...(files && { CODEBUDDY_PLUGIN_DIRS: plugins }),
+        // It keeps its memory outside the sandbox, so each note would be a prompt.
+        ...(request.sandbox && { CODEBUDDY_DISABLE_AUTO_MEMORY: '1', ...shellVariables(request.filesFolder) }),
         CODEBUDDY_SUBAGENT_PERMISSION_MODE: asksFirst(request) ? 'default' : undefined,
       },
       files,
@@ -112,8 +114,7 @@ function setUp(request: Request): { settings: object; files?: Launch['files'] } 
   const laterHooks = { UserPromptSubmit: [noLaterTurnHook] };
   if (!asksFirst(request)) return { settings: { hooks: laterHooks } };
 
-  const variables = sandbox && shellVariables(filesFolder);
-  const hooks = { ...laterHooks, PreToolUse: tierHooks(variables) };
+  const hooks = { ...laterHooks, PreToolUse: tierHooks(sandbox && shellRules(filesFolder)) };
   // With its sandbox on, CodeBuddy asks about no command, whatever a hook says.
   const asking = { sandbox: { enabled: false } };
   if (!sandbox && access === 'write') return { settings: { ...asking, hooks } };
@@ -122,7 +123,7 @@ function setUp(request: Request): { settings: object; files?: Launch['files'] } 
   // With no pattern, a rule would take the tool away.
   const permissions = { deny: tools.map((tool) => `${tool}(*)`) };
   return {
-    settings: { ...asking, permissions, env: variables, ...(access === 'read' && noOwnHooks) },
+    settings: { ...asking, permissions, ...(access === 'read' && noOwnHooks) },
     files: { ...pluginFiles(hooks), ...(sandbox && shellFiles(sandbox.shell)) },
   };
 }

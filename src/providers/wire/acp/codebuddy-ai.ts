@@ -8,7 +8,7 @@ import { lenient, optionalText, parseJson } from '../parsing.ts';
 import type { Dialect, RequestLink } from './dialect.ts';
 import { blockedByHook } from './hooks.ts';
 import { questionsSchema, type CallUpdate, type Reply, type Update } from './messages.ts';
-import { briefingOf, readOf, searchOf } from './searches.ts';
+import { readOf, searchOf } from './searches.ts';
 import type { AskedCall } from './tool-calls.ts';
 
 const usageSchema = z.object({
@@ -139,8 +139,6 @@ function actionOf({ name, input, action }: AskedCall, isSandboxed: boolean): Act
   }
   if (!isSandboxed) return action;
   if (name === 'Read') return readOf([input.file_path]);
-  if (name === 'Agent') return briefingOf(input.prompt);
-  if (name === 'SendMessage') return briefingOf(input.content ?? input.message);
   if (name === 'Glob') return searchOf(input.path, input.pattern);
   return name === 'Grep' ? searchOf(input.path) : action;
 }

@@ -1,12 +1,12 @@
 // The hooks that keep CodeBuddy to a tier. It runs them after the person's own, and takes the last decision.
 import { shellWord } from '../../../text/shell-word.ts';
-import { askingCommand, decide, has, hook } from './hooks.ts';
+import { askingCommand, decide, has, hook, isTool } from './hooks.ts';
 
 /** These change nothing, or ask by themselves. */
 const harmlessTools = `TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch
   WaitForMcpServers AskUserQuestion EnterPlanMode ExitPlanMode`.split(/\s+/);
-/** The last two attach the files that a subagent's brief mentions. */
-const readingTools = ['Read', 'Glob', 'Grep', 'Agent', 'SendMessage'];
+const readingTools = ['Read', 'Glob', 'Grep'];
+const briefingTools = ['Agent', 'SendMessage'];
 
 /** CodeBuddy would not pass on a request for these calls, so they are denied. */
 const unaskable = Object.entries({
@@ -15,7 +15,12 @@ const unaskable = Object.entries({
     "This agent's permission mode skips approval, which the task does not allow. Use another agent.",
   [has('tool_name', ['Skill', 'SkillManage'])]:
     'This tool can run shell code and write without approval, which the task does not allow. Read SKILL.md instead.',
+  // Commands and edits would then start from a folder that no request names.
+  [has('toolName|tool_name', ['EnterWorktree'])]: 'This task has to stay in its own folder.',
 }).map(([pattern, reason]) => `${pattern} { ${decide('deny', reason)} }`);
+
+/** CodeBuddy attaches each `@file` of a subagent's brief, and never asks about a brief. */
+const briefingRule = `${isTool(briefingTools)} && /"tool_input".*@[^ ]/ { ${decide('deny', 'In this task a brief cannot attach files. Send it again with a space after each @, or without it.')} }`;
 
 const settingsFiles = '"${CODEBUDDY_CONFIG_DIR:-$HOME/.codebuddy}"/settings.json .codebuddy/settings*.json';
 
@@ -53,29 +58,13 @@ END {
  */
 const untilRead = `awk 'BEGIN { for (i = 0; i < 4000; i++) printf "%100s", "" }'`;
 
-/** With `shellVariables`, the seat is in the sandbox: reads are asked about too, and a command needs those variables. */
-export function tierHooks(shellVariables?: Record<string, string>): object[] {
-  const asking = shellVariables
-    ? askingCommand(harmlessTools, [...unaskable, ...unconfined(shellVariables)])
-    : askingCommand([...readingTools, ...harmlessTools], unaskable);
+/** With `sandboxRules`, reads are asked about too. */
+export function tierHooks(sandboxRules?: string[]): object[] {
+  const asking = sandboxRules
+    ? askingCommand(harmlessTools, [briefingRule, `${isTool(briefingTools)} { exit }`, ...unaskable, ...sandboxRules])
+    : askingCommand([...readingTools, ...briefingTools, ...harmlessTools], unaskable);
   const denying = `{ cat; echo; cat ${settingsFiles} 2>/dev/null; } | awk ${shellWord(denyRulesProgram)}`;
   return [asking, denying].map((command) => hook(`${command}; ${untilRead}`));
-}
-
-/** The first version that is known to put its prefix before every command. Only a hook is told the version. */
-const oldest = { major: 2, minor: 117 };
-const isOlder = String.raw`(!match($0, /"version": ?"[0-9]+\.[0-9]+/) || !split(substr($0, RSTART, RLENGTH), version, /[".]/) ||
-  version[4] * 1000 + version[5] < ${oldest.major * 1000 + oldest.minor})`;
-
-/** Denies a command that might miss the sandbox. A hook has CodeBuddy's variables, which its settings can change. */
-function unconfined(variables: Record<string, string>): string[] {
-  const changes = Object.entries(variables).map(([name, value]) => `ENVIRON["${name}"] != ${JSON.stringify(value)}`);
-  return Object.entries({
-    [`(${changes.join(' || ')})`]: "CodeBuddy's settings have replaced the shell that keeps commands in the sandbox.",
-    [isOlder]: `The sandbox needs CodeBuddy ${oldest.major}.${oldest.minor} or later.`,
-  }).map(
-    ([test, cause]) => `${has('tool_name', ['Bash'])} && ${test} { ${decide('deny', `No command can run. ${cause}`)} }`,
-  );
 }
 
 /** A plugin's hooks run even where those of the settings are off, and this plugin's come after the person's plugins'. */

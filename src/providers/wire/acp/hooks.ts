@@ -13,11 +13,17 @@ export function hook(command: string): object {
 
 /**
  * A command that makes the CLI ask about every tool but `unaskedTools`, and so also about one that a later release adds.
- * `denials` are awk rules that come before that.
+ * `ownRules` are awk rules that come before that.
  */
-export function askingCommand(unaskedTools: string[], denials: string[] = []): string {
-  const rules = [`${has('toolName|tool_name', unaskedTools)} { exit }`, ...denials, `{ ${decide('ask')} }`];
+export function askingCommand(unaskedTools: string[], ownRules: string[] = []): string {
+  const rules = [`${isTool(unaskedTools)} { exit }`, ...ownRules, `{ ${decide('ask')} }`];
   return `awk ${shellWord(rules.join(' '))}`;
+}
+
+/** An awk condition. The tool's name comes before its input, in which the model could put a field of the same name. */
+export function isTool(names: string[]): string {
+  const field = 'toolName|tool_name';
+  return `match($0, ${has(field, ['[^"]*'])}) && substr($0, RSTART, RLENGTH) ~ ${has(field, names)}`;
 }
 
 /** An awk pattern for a field of the hook's input, which is one line of JSON. */

@@ -1,15 +1,10 @@
 // In the tier `sandbox` a CLI's own reads and searches are asked about, since they run outside the sandbox.
 import { posix } from 'node:path';
 import type { Action } from '../../../protocol/prompt.ts';
+import { spellingsOf } from './spellings.ts';
 
 /** Each of a mention's possible paths costs the policy a look at the disk. */
 const mostMentionedPaths = 200;
-
-/** Grok forgives the blanks, quotes and `\n` that a model puts around a path, so it may mean either of these. */
-export function spellingsOf(path: string): string[] {
-  const bare = path.replace(/^[\s"'`]+|(\\[nrt]|[\s"'`]){1,200}$/g, '');
-  return bare === path || bare === '' ? [path] : [path, bare];
-}
 
 /** A call that names no path is not known to read nothing, so somebody is asked. */
 export function readOf(paths: unknown[]): Action {
@@ -30,7 +25,7 @@ export function searchOf(path: unknown, pattern?: unknown): Action {
 
 /**
  * Briefing a subagent reads each `@file` in the brief, and may read nothing. The subagent's own calls are asked about.
- * CLIs differ on where a name ends, as in `@a.ts:10,`, so each possible end counts.
+ * Where a name ends is not known, as in `@a.ts:10,`, so each possible end counts.
  */
 export function briefingOf(brief: unknown): Action {
   if (typeof brief !== 'string') return { type: 'other' };

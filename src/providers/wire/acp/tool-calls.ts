@@ -5,7 +5,7 @@ import type { SeatEvent } from '../../provider.ts';
 import { lenient, optionalText } from '../parsing.ts';
 import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
 import type { CallUpdate } from './messages.ts';
-import { spellingsOf } from './searches.ts';
+import { spellingsOf } from './spellings.ts';
 
 const number = lenient(z.number());
 
