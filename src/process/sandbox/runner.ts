@@ -125,7 +125,13 @@ async function confined(
     network: { ...config.network, allowAllUnixSockets: unixSockets },
     filesystem: { allowWrite: writable, denyWrite: [...readOnly, proxyFolder], denyRead: hidden, allowRead: shown },
   });
-  const variables = Object.entries({ TMPDIR, NO_PROXY: ownLoopback, no_proxy: ownLoopback });
+  // npm's look for a newer npm would be a prompt in each `npm test`, and ~/.npmrc, which can turn it off, is hidden.
+  const variables = Object.entries({
+    TMPDIR,
+    NO_PROXY: ownLoopback,
+    no_proxy: ownLoopback,
+    npm_config_update_notifier: 'false',
+  });
   const script = [
     awaitProxy,
     ...variables.map(([name, value]) => `export ${name}=${shellWord(value)}`),
