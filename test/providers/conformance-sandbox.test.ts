@@ -10,15 +10,18 @@ import type { Agent } from './agent.ts';
 const agents: Agent[] = Object.values(import.meta.glob('./agents/*.ts', { eager: true })).map(({ agent }) => agent);
 const sandboxed = agents.filter(({ provider }) => provider.abilities.tiers.includes('sandbox'));
 
+/** An agent may be a provider under one model, as in `codex on MODEL`. */
+const providerOf = ({ provider }: Agent) => provider.id.split(' ')[0];
+
 const run = (...commands: string[]) => commands.map((command) => `[[run ${command}]]`).join(' ');
 
 test('the six real CLIs offer it', () => {
-  const ids = new Set(sandboxed.map(({ provider }) => provider.id));
+  const ids = new Set(sandboxed.map(providerOf));
   expect([...ids].sort()).toEqual(['claude', 'codebuddy', 'codex', 'grok', 'opencode', 'pi']);
 });
 
 describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => {
-  const provider = agent.provider.id;
+  const provider = providerOf(agent);
   // Codex calls its tools in another way under a real model's name.
   const provider_options = provider === 'codex' ? { model: agent.model } : {};
   const open = (settings = {}) => sandboxOffice({ provider, provider_options }, settings);
