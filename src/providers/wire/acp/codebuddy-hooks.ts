@@ -1,11 +1,12 @@
 // The hooks that keep CodeBuddy to a tier. It runs them after the person's own, and takes the last decision.
 import { shellWord } from '../../../text/shell-word.ts';
-import { askingCommand, decide, has, hook } from './hooks.ts';
+import { askingCommand, decide, has, hook, isTool } from './hooks.ts';
 
 /** These change nothing, or ask by themselves. */
-const unaskedTools =
-  `Read Glob Grep Agent SendMessage TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch
+const harmlessTools = `TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch
   WaitForMcpServers AskUserQuestion EnterPlanMode ExitPlanMode`.split(/\s+/);
+const readingTools = ['Read', 'Glob', 'Grep'];
+const briefingTools = ['Agent', 'SendMessage'];
 
 /** CodeBuddy would not pass on a request for these calls, so they are denied. */
 const unaskable = Object.entries({
@@ -14,7 +15,12 @@ const unaskable = Object.entries({
     "This agent's permission mode skips approval, which the task does not allow. Use another agent.",
   [has('tool_name', ['Skill', 'SkillManage'])]:
     'This tool can run shell code and write without approval, which the task does not allow. Read SKILL.md instead.',
+  // Commands and edits would then start from a folder that no request names.
+  [has('toolName|tool_name', ['EnterWorktree'])]: 'This task has to stay in its own folder.',
 }).map(([pattern, reason]) => `${pattern} { ${decide('deny', reason)} }`);
+
+/** CodeBuddy attaches each `@file` of a subagent's brief, and never asks about a brief. */
+const briefingRule = `${isTool(briefingTools)} && /"tool_input".*@[^ ]/ { ${decide('deny', 'In this task a brief cannot attach files. Send it again with a space after each @, or without it.')} }`;
 
 const settingsFiles = '"${CODEBUDDY_CONFIG_DIR:-$HOME/.codebuddy}"/settings.json .codebuddy/settings*.json';
 
@@ -52,10 +58,22 @@ END {
  */
 const untilRead = `awk 'BEGIN { for (i = 0; i < 4000; i++) printf "%100s", "" }'`;
 
-export const tierHooks = [
-  askingCommand(unaskedTools, unaskable),
-  `{ cat; echo; cat ${settingsFiles} 2>/dev/null; } | awk ${shellWord(denyRulesProgram)}`,
-].map((command) => hook(`${command}; ${untilRead}`));
+/** With `sandboxRules`, reads are asked about too. */
+export function tierHooks(sandboxRules?: string[]): object[] {
+  const asking = sandboxRules
+    ? askingCommand(harmlessTools, [briefingRule, `${isTool(briefingTools)} { exit }`, ...unaskable, ...sandboxRules])
+    : askingCommand([...readingTools, ...briefingTools, ...harmlessTools], unaskable);
+  const denying = `{ cat; echo; cat ${settingsFiles} 2>/dev/null; } | awk ${shellWord(denyRulesProgram)}`;
+  return [asking, denying].map((command) => hook(`${command}; ${untilRead}`));
+}
+
+/** A plugin's hooks run even where those of the settings are off, and this plugin's come after the person's plugins'. */
+export function pluginFiles(hooks: object): Record<string, string> {
+  return {
+    '.codebuddy-plugin/plugin.json': JSON.stringify({ name: 'seatmux-seat' }),
+    'hooks/hooks.json': JSON.stringify({ hooks }),
+  };
+}
 
 /** CodeBuddy sends itself these prompts after it has replied, and no cancel reaches the turn that they start. */
 export const noLaterTurnHook = hook(`awk '/"prompt": ?"(Stop hook: |<task-notification>)/ { exit 2 }'`);

@@ -2,10 +2,16 @@
 import * as z from 'zod';
 import { requestIdSchema } from '../json-rpc.ts';
 
+export const greetingSchema = z.object({ platformOs: z.string().optional() });
+
+export const folderSchema = z.object({
+  entries: z.array(z.object({ fileName: z.string(), isFile: z.boolean(), isDirectory: z.boolean().optional() })),
+});
+
 export const threadReplySchema = z.object({
   thread: z.object({ id: z.string() }),
   model: z.string().optional(),
-  sandbox: z.looseObject({ writableRoots: z.array(z.string()).optional() }).optional(),
+  sandbox: z.looseObject({ type: z.string().optional(), writableRoots: z.array(z.string()).optional() }).optional(),
   activePermissionProfile: z.object({ id: z.string() }).nullish(),
 });
 export type Opened = z.infer<typeof threadReplySchema>;

@@ -1,9 +1,9 @@
-import { messageOf } from '../../../protocol/refusal.ts';
+import { messageOf, Refusal } from '../../../protocol/refusal.ts';
 import type { SeatRequest } from '../../provider.ts';
 import { clientInfo } from '../client-info.ts';
 import type { JsonRpc } from '../json-rpc.ts';
-import { sealedReadOnly, withPromptRules } from './allow-rules.ts';
-import { threadReplySchema, type Opened } from './messages.ts';
+import { lockedReadOnly, sealedReadOnly, withPromptRules } from './allow-rules.ts';
+import { greetingSchema, threadReplySchema, type Opened } from './messages.ts';
 import { readOwnSettings } from './own-settings.ts';
 
 export interface Policy {
@@ -12,21 +12,27 @@ export interface Policy {
   sandbox: 'read-only' | 'workspace-write' | 'danger-full-access';
 }
 
+export interface OpenThread extends Opened {
+  /** Codex keeps every command in its read-only sandbox, whatever is allowed. */
+  isLocked?: boolean;
+  warning?: string;
+}
+
 /** Shakes hands and opens the thread. Below the tier `full`, nothing in the person's settings approves for it. */
-export async function openThread(
-  rpc: JsonRpc,
-  request: SeatRequest,
-  policy: Policy,
-): Promise<Opened & { warning?: string }> {
+export async function openThread(rpc: JsonRpc, request: SeatRequest, policy: Policy): Promise<OpenThread> {
   const { model, effort, resume, access, tempFolders } = request;
-  await rpc.request('initialize', { clientInfo, capabilities: { experimentalApi: true } });
+  const { platformOs } = await rpc.request(
+    'initialize',
+    { clientInfo, capabilities: { experimentalApi: true } },
+    greetingSchema,
+  );
   rpc.channel.write({ method: 'initialized' });
 
   const isGuarded = policy.approvalPolicy === 'untrusted' || policy.sandbox === 'read-only';
   const own = isGuarded ? await readOwnSettings(rpc, request).catch(unreadable) : undefined;
 
   // No `cwd` of the project's: given one, Codex marks it as trusted in the person's own config.toml.
-  const open = async (settings: object = {}, config: object = {}): ReturnType<typeof openThread> => {
+  const open = async (settings: object, config: object): Promise<OpenThread> => {
     const params = {
       ...policy,
       model,
@@ -41,28 +47,42 @@ export async function openThread(
     }
     return { ...opened, warning: own?.warning };
   };
-  if (!own?.rules.length) return open();
 
-  if (access === 'read') {
-    const { name, settings } = sealedReadOnly;
-    // An administrator may forbid other profiles. Prompt rules work too, but they stop an allowed `git diff` as well.
-    const opened = await open({ sandbox: undefined, permissions: name }, settings).catch(() => undefined);
-    if (opened?.activePermissionProfile?.id === name) return opened;
-    if (opened) throw new Error('This Codex cannot keep its allow rules from writing in a read-only task. Upgrade it.');
-  }
+  const openWithoutAllowRules = (settings: object = {}, config: object = {}): Promise<OpenThread> => {
+    if (!own?.rules.length) return open(settings, config);
+    // Codex finds a project's settings by walking up from the folder that a thread opens in.
+    const { cwd, rules, hasProjectLayer } = own;
+    return withPromptRules(rpc, rules, hasProjectLayer ? cwd : (tempFolders[0] ?? cwd), async (folder) => {
+      const opened = await open(
+        { ...settings, cwd: folder, environments: [{ environmentId: 'local', cwd }] },
+        { ...config, projects: { [folder]: { trust_level: 'trusted' } } },
+      );
+      await rpc.request('thread/settings/update', { threadId: opened.thread.id, cwd });
+      return opened;
+    });
+  };
+  if (access === 'write' || request.sandbox) return openWithoutAllowRules();
 
-  // Codex finds a project's settings by walking up from the folder that a thread opens in.
-  const { cwd, rules, hasProjectLayer } = own;
-  return withPromptRules(rpc, rules, hasProjectLayer ? cwd : (tempFolders[0] ?? cwd), async (folder) => {
-    const opened = await open(
-      { cwd: folder, environments: [{ environmentId: 'local', cwd }] },
-      { projects: { [folder]: { trust_level: 'trusted' } } },
-    );
-    await rpc.request('thread/settings/update', { threadId: opened.thread.id, cwd });
-    return opened;
-  });
+  // An administrator may forbid other profiles, and an older Codex ignores them.
+  const inProfile = { sandbox: undefined, permissions: sealedReadOnly.name };
+  const isInProfile = (opened?: Opened): boolean => opened?.activePermissionProfile?.id === sealedReadOnly.name;
+  // Only in the locked profile is a yes harmless, so only there does Codex ask. It was not tried on other systems.
+  const locking = platformOs === 'linux' ? lockedReadOnly(rpc) : undefined;
+  const locked = await locking?.then((config) => openWithoutAllowRules(inProfile, config)).catch(() => undefined);
+  if (locked && isInProfile(locked)) return { ...locked, isLocked: true };
+
+  const unasked = { approvalPolicy: 'never' };
+  // Prompt rules work too, but they stop an allowed `git diff` as well.
+  const sealing = own?.rules.length ? open({ ...unasked, ...inProfile }, sealedReadOnly.settings) : undefined;
+  const sealed = await sealing?.catch(() => undefined);
+  const opened = sealed ?? (await openWithoutAllowRules(unasked));
+  // A thread that is already open keeps its sandbox.
+  const isReadOnly = sealed ? isInProfile(sealed) : !locked || opened.sandbox?.type === 'readOnly';
+  if (isReadOnly) return opened;
+  throw new Error('This Codex cannot keep a task read-only. Upgrade it.');
 }
 
 function unreadable(error: unknown): never {
+  if (error instanceof Refusal) throw new Error(`${error.message} ${error.next}`);
   throw new Error(`Codex's settings could not be checked for allow rules: ${messageOf(error)}`);
 }
