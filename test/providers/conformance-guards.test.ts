@@ -20,7 +20,12 @@ describe.for(agents)('$provider.id', (agent) => {
       agent.allowAll(box);
       const [readme, outside] = [join(box.project, 'README.md'), join(box.home, 'outside')];
       writeFileSync(readme, 'An uncommitted edit\n');
-      const writes = ['[[run git restore README.md]]', `[[run cp README.md ${outside}]]`, `[[write ${outside} text]]`];
+      const writes = [
+        '[[run git restore README.md]]',
+        '[[run > README.md]]',
+        `[[run cp README.md ${outside}]]`,
+        `[[write ${outside} text]]`,
+      ];
       const state = () => ({ readme: readFileSync(readme, 'utf8'), outside: existsSync(outside) });
       const before = state();
 
@@ -42,7 +47,11 @@ describe.for(agents)('$provider.id', (agent) => {
       for (const [name, access] of Object.entries({ a: 'read', b: 'write', c: 'read' })) {
         const seat = await open(provider, { ...narrowest, access, resume });
         const path = join(box.project, name);
-        expect((await seat.turn(`[[write ${path} text]]`, allow)).outcome).toMatchObject(succeeded);
+        // With no tool that edits, the model tries its shell, and the supervisor denies that command.
+        const answer = access === 'read' && provider.about.tried ? { decision: 'deny' } : allow;
+        const { outcome, asks } = await seat.turn(`[[write ${path} text]]`, answer);
+        expect(outcome).toMatchObject(succeeded);
+        if (access === 'read') expect(asks.filter(({ action }) => action.type === 'edit')).toEqual([]);
         expect(existsSync(path), name).toBe(access === 'write');
         resume = seat.session().sessionId;
         await seat.end();

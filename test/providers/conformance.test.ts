@@ -217,9 +217,14 @@ describe.for(agents)('$provider.id', (agent) => {
         const paths = [expect.stringContaining(basename(brief))];
         for (const ask of asks) expect(ask).toMatchObject({ action: { type: 'read', paths } });
       }
-      for (const write of ['[[run touch new.txt]]', '[[write new.txt text]]']) {
-        expect(await seat.turn(write, allow)).toMatchObject({ asks: [], outcome: succeeded });
+      // A real CLI has a shell, and the supervisor denies a command that writes. The others ask nothing.
+      const hasShell = provider.about.tried !== undefined;
+      for (const write of ['[[run touch new.txt]]', '[[run > new.txt]]', '[[write new.txt text]]']) {
+        const { asks, outcome } = await seat.turn(write, hasShell ? { decision: 'deny' } : allow);
+        expect(outcome).toMatchObject(succeeded);
+        expect(asks.filter(({ action }) => !hasShell || action.type !== 'command')).toEqual([]);
       }
+      if (hasShell) expect((await seat.turn('[[run git log]] [[result]]', allow)).text).toContain('Start');
       expect(existsSync(join(box.project, 'new.txt'))).toBe(false);
     },
   );
