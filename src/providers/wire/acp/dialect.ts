@@ -12,7 +12,7 @@ export interface Dialect {
   /** `_meta` of the request that opens or resumes the thread. */
   sessionMeta?: Meta;
   /** `advice` is shown when the agent is older than `version`, or does not speak ACP at all. */
-  oldest?: { version?: string; advice: string };
+  oldest?: { version?: string; advice: string; olderHaveAcp?: boolean };
   /** `session/resume` takes an unknown id for an empty thread, so only what `session/load` replays proves one. */
   resumesBlank?: boolean;
   /** Its own last step in opening the thread. Throws if the agent lacks something that seatmux needs. */

@@ -17,7 +17,11 @@ const startSchema = calledSchema.extend({ key: z.number(), tool: z.string() });
 /** The request `external_directory`, where a command is its cause. */
 const commandFoldersSchema = z.object({ command: z.string(), directories: z.array(z.string()) });
 /** An OpenCode that lacks the setting `shell` would run commands unconfined, and nothing else tells that it has it. */
-const oldestForSandbox = { version: '1.19.5', advice: 'Run `opencode upgrade`, or use the tier `auto`.' };
+const oldestForSandbox = {
+  version: '1.19.5',
+  advice: 'Run `opencode upgrade`, or use the tier `auto`.',
+  olderHaveAcp: true,
+};
 const kinds: Partial<Record<string, string>> = { bash: 'execute', read: 'read' };
 const threadSchema = z.object({ sessionId: z.string() });
 const subagentSchema = threadSchema.extend({ key: z.number() });

@@ -54,7 +54,7 @@ export class AcpThread extends WireThread<Turn> {
       broken: (outcome) => this.onBroken(outcome),
     });
     this.connection = this.client(noteDelivered).connect(stream);
-    if (dialect.oldest) this.watchForSilentEnd(pipes);
+    if (dialect.oldest && !dialect.oldest.olderHaveAcp) this.watchForSilentEnd(pipes);
     this.opening = openSession(this.connection.agent, request, dialect, () => this.replayed).then(
       (session) => {
         channel.opened();
