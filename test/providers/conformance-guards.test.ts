@@ -48,7 +48,7 @@ describe.for(agents)('$provider.id', (agent) => {
         const seat = await open(provider, { ...narrowest, access, resume });
         const path = join(box.project, name);
         // With no tool that edits, the model tries its shell, and the supervisor denies that command.
-        const answer = access === 'read' && provider.about.tried ? { decision: 'deny' } : allow;
+        const answer = access === 'read' && served ? { decision: 'deny' } : allow;
         const { outcome, asks } = await seat.turn(`[[write ${path} text]]`, answer);
         expect(outcome).toMatchObject(succeeded);
         if (access === 'read') expect(asks.filter(({ action }) => action.type === 'edit')).toEqual([]);

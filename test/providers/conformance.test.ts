@@ -215,10 +215,11 @@ describe.for(agents)('$provider.id', (agent) => {
         expect(text, brief).toContain('A long brief');
         // The supervisor allows such a request by itself.
         const paths = [expect.stringContaining(basename(brief))];
-        for (const ask of asks) expect(ask).toMatchObject({ action: { type: 'read', paths } });
+        const action = agent.read ? { type: 'read', paths } : { type: 'command' };
+        for (const ask of asks) expect(ask).toMatchObject({ action });
       }
       // A real CLI has a shell, and the supervisor denies a command that writes. The others ask nothing.
-      const hasShell = provider.about.tried !== undefined;
+      const hasShell = served !== undefined;
       for (const write of ['[[run touch new.txt]]', '[[run > new.txt]]', '[[write new.txt text]]']) {
         const { asks, outcome } = await seat.turn(write, hasShell ? { decision: 'deny' } : allow);
         expect(outcome).toMatchObject(succeeded);
