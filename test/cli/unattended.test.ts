@@ -216,7 +216,7 @@ describe('the CI recipe of the docs, with the real Claude Code,', () => {
 
   test('passes once the seat has fixed the tests, and denies what the settings do not allow', async () => {
     const { exitCode, stderr, project, result } = await runRecipe(
-      (folder) => `[[run touch unasked]] [[write ${folder}/fixed 1]] [[run npm test]] [[result]]`,
+      (folder) => `[[run # outside the sandbox\ntouch unasked]] [[write ${folder}/fixed 1]] [[run npm test]] [[result]]`,
     );
     expect([exitCode, result.outcome], stderr).toEqual([0, 'passed']);
     expect(result.output).toContain('test -e fixed');
@@ -225,7 +225,7 @@ describe('the CI recipe of the docs, with the real Claude Code,', () => {
   });
 
   test('fails when the seat only says that it has', async () => {
-    const { exitCode, result } = await runRecipe(() => '[[run touch fixed]] [[result]]');
+    const { exitCode, result } = await runRecipe(() => '[[run # outside the sandbox\ntouch fixed]] [[result]]');
     expect([exitCode, result.outcome]).toEqual([1, 'check_failed']);
     expect(result.output).toContain('nobody can allow this');
   });

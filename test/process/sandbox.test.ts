@@ -160,6 +160,27 @@ test('the settings open further paths, but never the seatmux home', async () => 
   expect(existsSync(join(seatmuxHome, 'a'))).toBe(false);
 });
 
+test('a link that a command makes does not move what the settings open', async () => {
+  const { succeeding, home } = await bench({ sandbox: { write: ['~/cache', '~/cache/more'], read: ['~/cache/key'] } });
+  for (const name of ['cache', 'private', '.ssh/key']) mkdirSync(join(home, name), { recursive: true });
+  expect(await succeeding(['ln -s ~/private ~/cache/more', 'ln -s ~/.ssh ~/cache/key'])).toHaveLength(2);
+  expect(await succeeding(['touch ~/private/a', 'ls ~/.ssh/key'])).toEqual([]);
+});
+
+test.for([
+  ['example.com', 'EXAMPLE.com.', 'allow'],
+  ['*.example.com', 'a.b.example.com', 'allow'],
+  ['*.example.com', 'example.com', 'asked'],
+  ['*.example.com', 'badexample.com', 'asked'],
+  ['example.com', 'a.example.com', 'asked'],
+  ['Example.com:443', 'example.com', 'allow'],
+  ['example.com:80', 'example.com', 'asked'],
+  ['[::1]:443', '::1', 'allow'],
+])('the entry %s and port 443 of %s: %s', async ([entry, host, expected]) => {
+  const { answer } = await bench({ sandbox: { hosts: [entry] } });
+  expect(await answer({ type: 'connect', host, port: 443 })).toBe(expected);
+});
+
 test.for([false, true])("with unix_sockets %s, the supervisor's socket is out of reach", async (unix_sockets) => {
   const { succeeding, seatmuxHome, root } = await bench({ sandbox: { unix_sockets } });
   const lines = [];

@@ -102,7 +102,7 @@ test('a host is allowed for good, also where another task waits for it', async (
   await boss.prompt(second);
   await person(['allow', (await boss.prompt(first)).prompt_id, '--always', '--yes']).shows(`│ ${server.address}`);
   expect((await boss.result(second)).check.output).toBe('served');
-  expect(projectsIn(settingsFile)).toEqual({ [realpathSync(project)]: { sandbox: { hosts: [server.address] } } });
+  expect(projectsIn(settingsFile)).toEqual({ [realpathSync(project)]: { sandbox: { hosts: [server.host] } } });
 });
 
 test('rules test says what would happen to each part, and runs nothing', async () => {

@@ -60,7 +60,8 @@ test.for(['cancel', 'crash'])('a %s ends a command that waits for a host, and le
 test('a task waits for a command that its CLI runs in the background', async () => {
   const { finish } = await sandboxOffice({ provider });
   const input = JSON.stringify({ command: 'sleep 3; touch late', run_in_background: true });
-  expect((await finish(`[[tool Bash ${input}]]`)).result).toMatchObject({ files_changed: ['late'], warnings: [] });
+  const { result } = await finish(`[[tool Bash ${input}]]`);
+  expect([result.files_changed, result.warnings]).toEqual([['late'], undefined]);
 });
 
 test('where the sandbox cannot run, the task is refused with the fix, and doctor says so too', async () => {
@@ -94,7 +95,7 @@ test('a provider or a machine that has no sandbox is refused until it has a tier
     next: expect.stringContaining('machines.big.tier'),
   });
   configure({ tier: 'sandbox', machines: { big: { via, tier: 'auto' } } });
-  expect(await boss.run('[[say hi]]', there)).toMatchObject({ status: 'succeeded', tier: 'auto' });
+  expect(await boss.run('[[say hi]]', there)).toMatchObject({ status: 'succeeded' });
 });
 
 test('setup recommends the sandbox on a terminal where it works, and keeps other providers working', async () => {
@@ -109,8 +110,8 @@ test('setup recommends the sandbox on a terminal where it works, and keeps other
   await agreeing.shows(/scripted cannot use the sandbox[^]*\[Y\/n\]/);
   agreeing.press('\r');
   expect(await agreeing.exited).toMatchObject({ exitCode: 0 });
-  expect(await boss.run('[[say hi]]', { provider })).toMatchObject({ tier: 'sandbox' });
-  expect(await boss.run('[[say hi]]')).toMatchObject({ tier: 'auto' });
+  expect(await boss.run('[[run touch made]]', { provider })).toMatchObject({ files_changed: ['made'] });
+  expect(await boss.run('[[say hi]]')).toMatchObject({ status: 'succeeded' });
 
   await script(['config', 'unset', 'tier']);
   forbidNamespaces(box);

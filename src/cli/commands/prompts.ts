@@ -30,8 +30,7 @@ export async function allow(context: Context, id: string, { task, always, yes }:
   // Where there is nothing to show, the supervisor refuses and says why.
   const { patterns, always_in, ask, prompt_id = id } = (matches.length === 1 && matches[0]) || {};
   if (always_in !== undefined && ask?.kind === 'permission' && (patterns || always)) {
-    const entries =
-      patterns ?? (ask.action.type === 'connect' ? [ask.action.host] : subjectsOf(ask.action, ask.tool_name));
+    const entries = patterns ?? subjectsOf(ask.action, ask.tool_name);
     const where = task ? 'for the rest of this task' : `from now on in ${always_in}`;
     const shown = revealed(entries.join('\n')).replace(/^/gm, '  │ ');
     context.stdout.write(`${safeLine(`This allows${patterns ? '' : ' exactly this'}, ${where}:`)}\n${shown}\n`);

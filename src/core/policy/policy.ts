@@ -6,6 +6,7 @@ import type { SettingsFile } from '../../settings/settings-file.ts';
 import { isWithin } from '../../text/paths.ts';
 import { readCommandLine, type CommandLine } from './command-line.ts';
 import type { Confinement } from './confinement.ts';
+import { hostEntry } from './hosts.ts';
 import { judgeParts } from './parts.ts';
 import { projectsAround, type Project } from './projects.ts';
 import { denies, rulesFrom, type Rule } from './rules.ts';
@@ -34,7 +35,9 @@ export class Policy {
     const verdict = await this.byTier(scope, ask);
     if (verdict?.answer || action.type !== 'connect') return verdict ?? {};
     const project = await this.projectFor(scope.cwd, scope);
-    return { offer: project && { project, always: { list: 'sandbox.hosts', entry: hostEntry(action.host) } } };
+    return {
+      offer: project && { project, always: { list: 'sandbox.hosts', entry: hostEntry(action.host, action.port) } },
+    };
   }
 
   private async decideCommand(scope: Scope, ask: Ask, action: Command): Promise<Verdict> {
@@ -169,11 +172,6 @@ export class Policy {
 function folderOf({ cwd }: Command, scope: Scope): string {
   if (cwd === undefined) return scope.cwd;
   return isAbsolute(cwd) ? cwd : `${scope.cwd}/${cwd}`;
-}
-
-/** As `sandbox.hosts` spells it. */
-function hostEntry(host: string): string {
-  return (host.includes(':') && !host.startsWith('[') ? `[${host}]` : host).toLowerCase().replace(/\.$/, '');
 }
 
 function rulesOf(projects: Project[], list: 'allow' | 'deny'): Rule[] {

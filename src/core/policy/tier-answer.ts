@@ -1,9 +1,9 @@
-import { isAbsolute } from 'node:path';
 import type { Machine } from '../../process/machine.ts';
 import type { Ask } from '../../protocol/prompt.ts';
 import { worktreesIn } from '../../settings/home.ts';
 import { isWithin } from '../../text/paths.ts';
 import { guardedPlaces, hasGuardedName } from './guarded-paths.ts';
+import { realPathsOf } from './real-paths.ts';
 import type { SeatTerms, Verdict } from './scope.ts';
 import { allowedBy, readTaskRule } from './verdicts.ts';
 
@@ -19,13 +19,12 @@ export async function tierAnswer(
 
   /** The real paths, if all lie inside `folder` and outside the seatmux home. */
   const inside = async (folder: string, paths: string[]): Promise<string[] | undefined> => {
-    // CLIs differ on `~`, and on `..` after a link, so nobody can say where such a path leads.
-    if (paths.length === 0 || paths.some((path) => /^~|(^|\/)\.\.(\/|$)/.test(path))) return undefined;
-    const written = paths.map((path) => (isAbsolute(path) ? path : `${terms.cwd}/${path}`));
-    const [realFolder, realHome = home, ...real] = await Promise.all(
-      [folder, home, ...written].map((path) => machine.realPath(path)),
-    );
-    if (realFolder === undefined || !real.every((path) => path !== undefined)) return undefined;
+    const [real, realFolder, realHome = home] = await Promise.all([
+      realPathsOf(paths, terms.cwd, machine),
+      machine.realPath(folder),
+      machine.realPath(home),
+    ]);
+    if (!real || realFolder === undefined) return undefined;
     const isWorktree = realFolder.startsWith(`${worktreesIn(realHome)}/`);
     return real.every((path) => isWithin(realFolder, path) && (isWorktree || !isWithin(realHome, path)))
       ? real

@@ -81,7 +81,8 @@ export function promptForViewer(
     created_at: createdAt,
     source,
     ask: shown,
-    ...(isPerson && { always_in: offer?.project.root, patterns: offer?.patterns }),
+    always_in: isPerson ? offer?.project.root : undefined,
+    patterns: isPerson ? offer?.patterns : offer?.patterns?.map((pattern) => task.mask(pattern)),
   };
 }
 
