@@ -34,7 +34,8 @@ describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => 
       check: 'npm test',
     });
     expect(prompts).toEqual([]);
-    expect(result).toMatchObject({ status: 'succeeded', check: { exit_code: 0 }, warnings: [] });
+    expect(result).toMatchObject({ status: 'succeeded', check: { exit_code: 0 } });
+    expect(result.warnings).toBeUndefined();
     expect(await box.failedCalls(result)).toEqual([]);
     expect(result.files_changed).toEqual(['build/sum.js', 'notes.md', 'src/sum.js']);
     const git = (...args) => execFileSync('git', args, { cwd: result.worktree.path, env: box.env }).toString();
