@@ -146,7 +146,7 @@ test("a command's allowed tools and inline shell do not undo the tier", async ({
   configure(box.project, 'commands/inline.md', `${allowed}Here: !\`touch made\``);
   for (const access of ['read', 'write']) {
     const seat = await open(claude, { access });
-    expect((await seat.turn('/make made')).asks).toHaveLength(access === 'read' ? 0 : 1);
+    expect((await seat.turn('/make made')).asks).toHaveLength(1);
     expect((await seat.turn('/inline')).outcome).toMatchObject({
       code: 'unsupported',
       message: expect.stringContaining('touch made'),
