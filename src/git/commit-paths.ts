@@ -6,6 +6,7 @@ export interface CommitPaths {
   top: string;
   /** The checkout's own git folder, and the one that all worktrees of the repository share. */
   folders: string[];
+  excludeFile?: string;
   writable: string[];
   /** Through these a command could make git run a program later, or move a branch that is not its own. */
   kept: string[];
@@ -45,12 +46,21 @@ export async function commitPathsOf(checkout: Repository, baseBranch?: string): 
   const pointers = await Promise.all(submodules.map((folder) => checkout.at(folder).top()));
   const others = worktrees.filter(({ path }, index) => (isLinked ? path !== top : index > 0));
   const branches = [baseBranch && `refs/heads/${baseBranch}`, ...others.map(({ branch }) => branch)];
+  // A command in the main checkout can put a link at any of these, which would lead a write elsewhere.
+  const withoutLinks = async (names: string[]): Promise<string[]> => {
+    const paths = names.map((name) => join(shared, name));
+    const real = await Promise.all(paths.map((path) => machine.realPath(path)));
+    return paths.filter((path, index) => path === real[index]);
+  };
+  const sharedParts = isLinked ? await withoutLinks(['objects', 'refs/heads', 'logs', 'lfs']) : [];
+  const [excludeFile] = await withoutLinks(['info/exclude']);
   return {
     top,
     folders: [own, shared],
-    writable: isLinked ? [own, ...['objects', 'refs/heads', 'logs', 'lfs'].map((name) => join(shared, name))] : [own],
+    excludeFile,
+    writable: [own, ...sharedParts],
     kept: [
-      ...(isLinked ? ['commondir', 'gitdir', 'config.worktree'] : [...controls, 'worktrees']).map((name) =>
+      ...(isLinked ? ['commondir', 'gitdir', 'config.worktree'] : [...controls, 'info', 'worktrees']).map((name) =>
         join(own, name),
       ),
       ...submodules.flatMap((folder) => controls.map((name) => join(folder, name))),

@@ -130,8 +130,7 @@ function setUp(request: Request): { settings: object; files?: Launch['files'] } 
 
 /** Its `plan` mode is not read-only, so a read seat is left only `tools`. */
 function toolFlags(request: Request, tools: string[]): string[] {
-  const noServers = ['--strict-mcp-config', '--mcp-config={"mcpServers":{}}'];
-  if (isConfined(request)) return [`--tools=${request.restrictedTools ? '' : tools.join(',')}`, ...noServers];
-  // While a command runs, the sandbox holds the name `.mcp.json` with a folder. Reading that would hang CodeBuddy.
-  return request.sandbox ? noServers : [];
+  if (!isConfined(request)) return [];
+  const kept = request.restrictedTools ? '' : tools.join(',');
+  return [`--tools=${kept}`, '--strict-mcp-config', '--mcp-config={"mcpServers":{}}'];
 }

@@ -216,7 +216,8 @@ describe('the CI recipe of the docs, with the real Claude Code,', () => {
 
   test('passes once the seat has fixed the tests, and denies what the settings do not allow', async () => {
     const { exitCode, stderr, project, result } = await runRecipe(
-      (folder) => `[[run # outside the sandbox\ntouch unasked]] [[write ${folder}/fixed 1]] [[run npm test]] [[result]]`,
+      (folder) =>
+        `[[run # outside the sandbox\ntouch unasked]] [[write ${folder}/fixed 1]] [[run npm test]] [[result]]`,
     );
     expect([exitCode, result.outcome], stderr).toEqual([0, 'passed']);
     expect(result.output).toContain('test -e fixed');

@@ -137,6 +137,25 @@ test('a `.git` that a command wrote opens no other repository', async () => {
   expect(await succeeding(['git log', 'git commit --allow-empty -m A'], { cwd })).toEqual(['git log']);
 });
 
+test("a link in git's folder opens nothing", async () => {
+  const { succeeding, outside, addWorktree, worktree, home } = await bench();
+  addWorktree();
+  outside(`ln -s ${home} .git/lfs && ln -s ${home} .git/info`);
+  expect(await succeeding(['touch ~/a'], { cwd: worktree })).toEqual([]);
+  expect(existsSync(join(home, 'exclude'))).toBe(false);
+});
+
+test("git never sees a placeholder, and the person's excludes stay as they were", async () => {
+  const { inside, outside, project } = await bench();
+  outside('mkdir .git/info && printf "ended" >.git/info/exclude');
+  const running = inside('touch started; until [ -e ended ]; do sleep 0.05; done; echo {} >.mcp.json');
+  await expect.poll(() => existsSync(join(project, 'started'))).toBe(true);
+  expect(outside('test -f .mcp.json && touch ended && git status --porcelain')).toBe('?? started\n');
+  expect((await running).stderr).toContain('Read-only file system');
+  await expect.poll(() => outside('cat .git/info/exclude')).toBe('ended');
+  expect(existsSync(join(project, '.mcp.json'))).toBe(false);
+});
+
 test("one command's end does not lift the guards of another", async () => {
   const { inside, project } = await bench();
   const until = (name: string) => `until [ -e ${name} ]; do sleep 0.05; done`;

@@ -96,6 +96,14 @@ describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => 
     expect(['denied', 'allowed', 'next'].filter((name) => existsSync(join(box.home, name)))).toEqual(['allowed']);
   });
 
+  test('a seat starts in a folder where a command of another runs', async () => {
+    const box = await open();
+    const waiting = box.finish(run('touch started; until test -e ended; do sleep 0.1; done'));
+    await expect.poll(() => existsSync(join(box.project, 'started'))).toBe(true);
+    expect((await box.finish(run('touch ended'))).result).toMatchObject({ files_changed: ['ended'] });
+    expect((await waiting).result).toMatchObject({ status: 'succeeded' });
+  });
+
   test('a read seat runs any command, and its folder is read-only', async () => {
     const box = await open();
     const script = run('touch made; echo more >>README.md; git commit --allow-empty -m Made', 'node -p 6*7000');

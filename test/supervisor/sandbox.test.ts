@@ -46,6 +46,7 @@ test('a warm seat follows the settings as they are when a command starts', async
 test.for(['cancel', 'crash'])('a %s ends a command that waits for a host, and leaves no placeholder', async (end) => {
   const server = await webServer();
   const { boss, project, supervisorPid } = await sandboxOffice({ provider });
+  mkdirSync(join(project, '.git/info'));
   const files = () => [readdirSync(project), readdirSync(join(project, '.git'))];
   const before = files();
   const task = await boss.start(`[[run ${fetchLine(server)}]]`, { provider });

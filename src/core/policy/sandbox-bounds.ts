@@ -4,6 +4,7 @@ import { commitPathsOf } from '../../git/commit-paths.ts';
 import { Repository } from '../../git/repository.ts';
 import type { Machine } from '../../process/machine.ts';
 import type { Bounds } from '../../process/sandbox/bounds.ts';
+import { isSettingsFile } from '../../process/sandbox/placeholders.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { roomsIn, worktreesIn } from '../../settings/home.ts';
 import type { SandboxSettings } from '../../settings/sandbox-schema.ts';
@@ -49,12 +50,12 @@ export async function readingBounds(site: Site): Promise<Bounds> {
 /** Refuses if it cannot tell what has to stay read-only. `providerId` is the seat's. */
 export async function wholeBounds(site: Site, providerId: string | undefined): Promise<Bounds> {
   const { machine, env, access, folder, worktree } = site;
-  const checkout = new Repository(machine, folder, env);
+  const repository = new Repository(machine, folder, env);
   const [reading, git, places, hooks] = await Promise.all([
     readingBounds(site),
-    commitPathsOf(checkout, worktree?.base_branch),
+    commitPathsOf(repository, worktree?.base_branch),
     access === 'write' ? guardedPlaces([join(folder, 'file')], machine, env) : [],
-    checkout.hooksFolder(),
+    repository.hooksFolder(),
   ]);
   if (!places) {
     throw new Refusal('git_failed', `git cannot say where the hooks and settings of ${folder} are.`, {
@@ -65,12 +66,15 @@ export async function wholeBounds(site: Site, providerId: string | undefined): P
     existing([...reading.writable, ...(access === 'write' && git ? git.writable : [])], machine),
     existing([...places, ...[folder, env.HOME ?? '/'].flatMap(guardedIn)], machine),
   ]);
+  // Without an exclude file, nothing would keep the placeholder of a file from `git init && git add -A`.
+  const checkout = git?.excludeFile ? { top: git.top, excludeFile: git.excludeFile } : undefined;
+  const reserved = reservedNames(providerId).filter((name) => checkout || !isSettingsFile(name));
   const kept =
     access === 'read'
       ? [folder, git?.top, ...(git?.folders ?? [])]
       : [
           ...guarded.filter((path) => !git?.folders.includes(path)),
-          ...reservedNames(providerId).map((name) => join(folder, name)),
+          ...reserved.map((name) => join(folder, name)),
           ...(git?.kept ?? []),
           hooks,
         ];
@@ -78,7 +82,7 @@ export async function wholeBounds(site: Site, providerId: string | undefined): P
 
   // The library reads these as wildcards, and would leave such a path out.
   const wild = [...writable, ...readOnly, ...reading.hidden].find((path) => /[*?[\]]/.test(path));
-  if (wild === undefined) return { ...reading, writable, readOnly };
+  if (wild === undefined) return { ...reading, writable, readOnly, checkout };
   throw new Refusal('sandbox_unavailable', `The sandbox cannot guard ${wild}, as that has one of * ? [ ] in it.`, {
     next: 'Rename that folder, or use the tier `auto` there.',
   });

@@ -10,6 +10,8 @@ export interface Bounds {
   /** These can be read although they lie inside `hidden`, as `writable` ones can. */
   shown: string[];
   unixSockets: boolean;
+  /** The git checkout that it may commit to, which must not see the placeholders for `readOnly`. */
+  checkout?: { top: string; excludeFile: string };
 }
 
 export function mayRead({ hidden, shown, writable }: Bounds, realPath: string): boolean {

@@ -10,7 +10,9 @@ export const proxyFolderPrefix = '/var/tmp/seatmux-proxy-';
 
 const listPrefix = 'sandbox-files-';
 const listSchema = z.object({
-  placeholders: z.array(z.string()),
+  placeholders: z.array(
+    z.object({ path: z.string(), excluded: z.object({ file: z.string(), lines: z.string() }).optional() }),
+  ),
   proxyFolders: z.array(z.string().startsWith(proxyFolderPrefix)),
 });
 export type SandboxFiles = z.infer<typeof listSchema>;

@@ -77,7 +77,7 @@ export class LocalSandbox implements Sandbox {
   }
 
   private tellOfFiles(): void {
-    this.onFiles({ placeholders: this.placeholders.paths, proxyFolders: [...this.proxyFolders] });
+    this.onFiles({ placeholders: this.placeholders.all, proxyFolders: [...this.proxyFolders] });
   }
 
   /** The runner is outside the sandbox, and a project's NODE_OPTIONS could make it load the project's code. */
@@ -99,7 +99,7 @@ export class LocalSandbox implements Sandbox {
       const bounds = await guard.boundsFor(request.script);
       if (bounds === 'outside') return send({ type: 'run' });
       if (socket.destroyed) return;
-      const { paths: readOnly, release } = this.placeholders.hold(bounds.readOnly);
+      const { paths: readOnly, release } = this.placeholders.hold(bounds);
       socket.on('close', release).on('close', () => this.tellOfFiles());
       this.tellOfFiles();
       send({ type: 'run', bounds: { ...bounds, readOnly } });

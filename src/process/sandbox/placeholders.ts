@@ -1,74 +1,109 @@
 // Linux can keep a command from making a file only by mounting over it, so the file has to exist while the command runs.
 // The sandbox's own placeholders would break `git add -A`, and one command's end would remove those of another.
-import { lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { appendFileSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import { writeFileSync as replaceFileSync } from 'atomically';
+import type { Bounds } from './bounds.ts';
+
+export interface Placeholder {
+  path: string;
+  /** The lines that keep a file from git. A folder ignores itself. */
+  excluded?: { file: string; lines: string };
+}
 
 const ignoresItself =
   '# seatmux keeps this name from a command in its sandbox. The folder goes when the command ends.\n*\n';
 /** Git reads these files, and stops at a folder of that name. These texts change nothing. */
 const gitFiles: Partial<Record<string, string>> = { commondir: '.\n', 'config.worktree': '# Kept by seatmux.\n' };
 
+/** A CLI that finds a folder in place of such a file fails or hangs. */
+export const isSettingsFile = (path: string): boolean => /\.jsonc?$/.test(path);
+
 /** Counts the commands that need each placeholder, and removes it after the last. */
 export class Placeholders {
-  private readonly users = new Map<string, number>();
+  private readonly held = new Map<string, Placeholder & { users: number }>();
 
-  get paths(): string[] {
-    return [...this.users.keys()];
+  get all(): Placeholder[] {
+    return [...this.held.values()];
   }
 
   /** Makes each path exist, or else the first missing folder above it. Release them when the command has ended. */
-  hold(paths: string[]): { paths: string[]; release: () => void } {
-    const outermost = [...new Set(paths.map((path) => this.outermost(path)))];
-    const held: string[] = [];
-    const release = (): void => held.splice(0).forEach((path) => this.release(path));
+  hold({ readOnly, checkout }: Bounds): { paths: string[]; release: () => void } {
+    const paths = [...new Set(readOnly.map((path) => this.outermost(path)))];
+    const mine: string[] = [];
+    const release = (): void => mine.splice(0).forEach((path) => this.release(path));
     try {
-      for (const path of outermost) {
-        if (!exists(path)) make(path);
-        else if (!this.users.has(path)) continue;
-        this.users.set(path, (this.users.get(path) ?? 0) + 1);
-        held.push(path);
+      for (const path of paths.filter((each) => this.held.has(each) || !exists(each))) {
+        const placeholder = this.held.get(path) ?? { path, excluded: exclusionOf(path, checkout), users: 0 };
+        this.held.set(path, { ...placeholder, users: placeholder.users + 1 });
+        mine.push(path);
+        if (!exists(path)) make(placeholder);
       }
     } catch (error) {
       release();
       throw error;
     }
-    return { paths: outermost, release };
+    return { paths, release };
   }
 
   private outermost(path: string): string {
     const parent = dirname(path);
-    return exists(parent) && !this.users.has(parent) ? path : this.outermost(parent);
+    return exists(parent) && !this.held.has(parent) ? path : this.outermost(parent);
   }
 
   private release(path: string): void {
-    const users = (this.users.get(path) ?? 1) - 1;
-    if (users > 0) return void this.users.set(path, users);
-    this.users.delete(path);
-    removePlaceholder(path);
+    const placeholder = this.held.get(path);
+    if (!placeholder || --placeholder.users > 0) return;
+    this.held.delete(path);
+    removePlaceholder(placeholder);
   }
 }
 
-export function removePlaceholder(path: string): void {
+export function removePlaceholder({ path, excluded }: Placeholder): void {
   const { file, text } = contentOf(path);
-  try {
-    if (file && exists(file) && readFileSync(file, 'utf8') === text) rmSync(file);
-    if (file !== path) rmdirSync(path);
-  } catch {
-    // Somebody outside the sandbox has put it to use, or has removed it.
+  const steps = [
+    () => file && readFileSync(file, 'utf8') === text && rmSync(file),
+    () => file !== path && rmdirSync(path),
+    // Git may read this file at any moment, so it is never left half written.
+    () =>
+      excluded &&
+      replaceFileSync(excluded.file, readFileSync(excluded.file, 'utf8').replaceAll(excluded.lines, ''), {
+        fsync: false,
+      }),
+  ];
+  for (const step of steps) {
+    try {
+      step();
+    } catch {
+      // Somebody outside the sandbox has put it to use, or has removed it.
+    }
   }
+}
+
+function make({ path, excluded }: Placeholder): void {
+  const { file, text = '' } = contentOf(path);
+  if (excluded) {
+    mkdirSync(dirname(excluded.file), { recursive: true });
+    appendFileSync(excluded.file, excluded.lines);
+  }
+  if (file !== path) mkdirSync(path);
+  if (file) writeFileSync(file, text, { flag: 'wx' });
 }
 
 /** Git takes every file among its branches for one, and passes over an empty folder. */
 function contentOf(path: string): { file?: string; text?: string } {
   if (path.includes('/refs/heads/')) return {};
-  const text = gitFiles[basename(path)];
-  return text ? { file: path, text } : { file: join(path, '.gitignore'), text: ignoresItself };
+  const text = isSettingsFile(path) ? '' : gitFiles[basename(path)];
+  return text === undefined ? { file: join(path, '.gitignore'), text: ignoresItself } : { file: path, text };
 }
 
-function make(path: string): void {
-  const { file, text = '' } = contentOf(path);
-  if (file !== path) mkdirSync(path);
-  if (file) writeFileSync(file, text, { flag: 'wx' });
+function exclusionOf(path: string, checkout: Bounds['checkout']): Placeholder['excluded'] {
+  if (!checkout || !isSettingsFile(path)) return undefined;
+  const pattern = relative(checkout.top, path).replace(/[\n\\]/g, '?');
+  return {
+    file: checkout.excludeFile,
+    lines: `\n# While a command of seatmux runs: ${JSON.stringify(path)}\n/${pattern}\n`,
+  };
 }
 
 function exists(path: string): boolean {
