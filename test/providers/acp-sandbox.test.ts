@@ -100,7 +100,6 @@ describe('codebuddy', () => {
 
   test("asks to leave with its own flag, and keeps the variables of the person's settings", async ({ box, open }) => {
     putFile(box.home, '.codebuddy/settings.json', { env: { OWN: 'kept' } });
-    // As while another seat's command runs.
     const seat = await open(codebuddy.provider, inSandbox(box));
     const leave = tool('Bash', { command: 'echo "<$OWN>" ', dangerouslyDisableSandbox: true });
     const turn = await seat.turn(`${leave} [[result]]`, allow);
