@@ -3,7 +3,7 @@ import * as z from 'zod';
 import type { Bounds } from '../process/sandbox/bounds.ts';
 import { wordSchema } from '../protocol/arguments.ts';
 import { isWithin } from '../text/paths.ts';
-import { checkEffort, isConfined, joinedFlags } from './launching.ts';
+import { checkEffort, cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
 import { shellFile, shellSource } from './wire/stream-json/sandbox-shell.ts';
 import { StreamJsonThread } from './wire/stream-json/thread.ts';
@@ -101,7 +101,7 @@ export const claude: Provider<Options> = {
     const editsUnasked = request.tier === 'auto' || request.tier === 'sandbox';
     const mode = request.options.permission_mode ?? (editsUnasked ? 'acceptEdits' : undefined);
     const onScreen = { ...request, sandbox: undefined, options: { permission_mode: mode } };
-    const flags = permissionFlags(onScreen, isConfined(request) ? 'dontAsk' : modeOf(onScreen));
+    const flags = permissionFlags(onScreen, cannotWrite(request) ? 'dontAsk' : modeOf(onScreen));
     return { args: [...flags, ...choiceFlags(request)], env: {} };
   },
   connect: (pipes, request, emit) =>
@@ -114,7 +114,7 @@ export const claude: Provider<Options> = {
 };
 
 function modeOf(request: SeatRequest<Options>): Mode {
-  if (isConfined(request)) return request.restrictedTools ? 'dontAsk' : 'default';
+  if (cannotWrite(request)) return request.restrictedTools ? 'dontAsk' : 'default';
   // Older releases do not know `manual`, the newer name of `default`.
   const mode = request.options.permission_mode ?? (request.tier === 'full' ? 'bypassPermissions' : 'default');
   return mode === 'manual' ? 'default' : mode;
@@ -138,11 +138,15 @@ function permissionFlags(request: SeatRequest<Options>, mode: Mode): string[] {
     // A command in Claude Code's sandbox would pass even the `ask` rules. The sandbox itself stays as the person set it.
     sandbox: { autoAllowBashIfSandboxed: false },
     ...(request.sandbox && sandboxSettings(request)),
-    ...(isConfined(request) && { disableAllHooks: true }),
+    ...(cannotWrite(request) && { disableAllHooks: true }),
   };
   const kept = request.restrictedTools ? [] : [...readTools, ...(mode === 'dontAsk' ? [] : ['Bash'])];
   const tools = [`--tools=${kept.join(',')}`, '--strict-mcp-config'];
-  return [`--permission-mode=${mode}`, ...(isConfined(request) ? tools : []), `--settings=${JSON.stringify(settings)}`];
+  return [
+    `--permission-mode=${mode}`,
+    ...(cannotWrite(request) ? tools : []),
+    `--settings=${JSON.stringify(settings)}`,
+  ];
 }
 
 /**

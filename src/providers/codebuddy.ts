@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
-import { isConfined, joinedFlags } from './launching.ts';
+import { cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { codebuddyDialect } from './wire/acp/codebuddy-ai.ts';
 import { noLaterTurnHook, pluginFiles, tierHooks } from './wire/acp/codebuddy-hooks.ts';
@@ -83,7 +83,7 @@ export const codebuddy: Provider<Request['options']> = {
     const { resume, model, options } = request;
     // Only ACP has `fullAccess`.
     const mode = modeOf(request).replace('fullAccess', 'bypassPermissions');
-    const settings = isConfined(request) ? JSON.stringify(noOwnHooks) : undefined;
+    const settings = cannotWrite(request) ? JSON.stringify(noOwnHooks) : undefined;
     const choices = { resume, model, agent: options.agent, 'permission-mode': mode, settings };
     // The screen follows the person's allow rules, so there a read seat has no shell.
     return { args: [...joinedFlags(choices), ...toolFlags(request, readingTools)], env };
@@ -130,7 +130,7 @@ function setUp(request: Request): { settings: object; files?: Launch['files'] } 
 
 /** Its `plan` mode is not read-only, so a read seat is left only `tools`. */
 function toolFlags(request: Request, tools: string[]): string[] {
-  if (!isConfined(request)) return [];
+  if (!cannotWrite(request)) return [];
   const kept = request.restrictedTools ? '' : tools.join(',');
   return [`--tools=${kept}`, '--strict-mcp-config', '--mcp-config={"mcpServers":{}}'];
 }

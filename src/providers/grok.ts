@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
-import { isConfined, joinedFlags } from './launching.ts';
+import { cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 import { clientHookMeta, pluginFiles, type Asking } from './wire/acp/xai-hooks.ts';
@@ -74,7 +74,7 @@ export const grok: Provider<Request['options']> = {
   screen(request) {
     const { resume, model, effort } = request;
     const choices = { resume, model, 'reasoning-effort': effort, 'permission-mode': modeOf(request) };
-    const denied = isConfined(request) ? ['Bash', 'Edit', 'Write', 'MCPTool'] : [];
+    const denied = cannotWrite(request) ? ['Bash', 'Edit', 'Write', 'MCPTool'] : [];
     return {
       args: ['--no-leader', ...joinedFlags(choices), ...denied.map((rule) => `--deny=${rule}`)],
       env: environment(request),
@@ -93,7 +93,7 @@ export const grok: Provider<Request['options']> = {
       },
       mode: mode === 'plan' ? 'plan' : 'default',
       // Grok drops a whole list of tools if it does not know one name, so the list is not the only guard.
-      onlyReads: isConfined(request),
+      onlyReads: cannotWrite(request),
       relaysCommands: !request.restrictedTools,
     });
   },

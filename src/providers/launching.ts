@@ -2,8 +2,8 @@
 import { Refusal } from '../protocol/refusal.ts';
 import type { SeatRequest } from './provider.ts';
 
-/** The model has only tools that read, or no tools at all. */
-export function isConfined({ access, restrictedTools }: SeatRequest): boolean {
+/** The task only reads, or the model has no tools at all. */
+export function cannotWrite({ access, restrictedTools }: SeatRequest): boolean {
   return access === 'read' || restrictedTools === true;
 }
 

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
-import { isConfined, joinedFlags } from './launching.ts';
+import { cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { opencodeDialect } from './wire/acp/opencode-dialect.ts';
 import { pluginSource, quickInstall } from './wire/acp/opencode-plugin.ts';
@@ -50,23 +50,23 @@ export const opencode: Provider = {
     ]),
   launch: (request) => ({ args: ['acp'], ...setUp(request, !request.restrictedTools && request.access === 'read') }),
   screen: (request) => ({
-    args: joinedFlags({ session: request.resume, agent: isConfined(request) ? ownAgent : undefined }),
+    args: joinedFlags({ session: request.resume, agent: cannotWrite(request) ? ownAgent : undefined }),
     // The screen has no sandbox, and nothing there keeps a command to reading.
     ...setUp({ ...request, sandbox: undefined }, false),
   }),
   connect: (pipes, request, emit) =>
     new AcpThread(pipes, request, emit, {
-      ...opencodeDialect(request, !isConfined(request) || request.sandbox !== undefined),
-      mode: isConfined(request) ? ownAgent : undefined,
+      ...opencodeDialect(request, !cannotWrite(request) || request.sandbox !== undefined),
+      mode: cannotWrite(request) ? ownAgent : undefined,
     }),
 };
 
 function setUp(request: SeatRequest, isReaderWithShell: boolean): Omit<Launch, 'args'> {
   const permission = rulesFor(request);
   const plugin = pathToFileURL(posix.join(request.filesFolder, 'plugin.mjs')).href;
-  // An agent's rules outrank those of the environment, so a confined seat takes an agent that the person has given none.
-  const confinement = { default_agent: ownAgent, agent: { [ownAgent]: { mode: 'primary', permission } } };
-  const config = { plugin: [plugin], ...(isConfined(request) && confinement) };
+  // An agent's rules outrank those of the environment, so a seat that cannot write takes an agent that the person has given none.
+  const ownRules = { default_agent: ownAgent, agent: { [ownAgent]: { mode: 'primary', permission } } };
+  const config = { plugin: [plugin], ...(cannotWrite(request) && ownRules) };
   return {
     env: {
       ...quickInstall,
@@ -79,7 +79,7 @@ function setUp(request: SeatRequest, isReaderWithShell: boolean): Omit<Launch, '
     files: {
       'opencode.json': JSON.stringify(config),
       'plugin.mjs': pluginSource({
-        unasked: isConfined(request) || request.tier === 'full' ? undefined : readingRules(request),
+        unasked: cannotWrite(request) || request.tier === 'full' ? undefined : readingRules(request),
         reader: isReaderWithShell ? ownAgent : undefined,
         shell: request.sandbox?.shell,
       }),

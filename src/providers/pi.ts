@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { wordSchema } from '../protocol/arguments.ts';
 import { Refusal } from '../protocol/refusal.ts';
-import { checkEffort, isConfined } from './launching.ts';
+import { checkEffort, cannotWrite } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { askingSource, questionTool, readingTools } from './wire/pi-rpc/asking.ts';
 import { setupSource } from './wire/pi-rpc/setup.ts';
@@ -54,15 +54,15 @@ export const pi: Provider<Options> = {
 
 function withExtensions(request: SeatRequest<Options>, first: string[], asksOnScreen: boolean): Launch {
   const { tier, cwd, tempFolders, filesFolder, model, options, sandbox } = request;
-  const confined = isConfined(request);
-  const guards = tier !== 'full' || confined;
-  const onlyTools = confined ? toolsOfReader(request, asksOnScreen) : undefined;
+  const isLimited = cannotWrite(request);
+  const guards = tier !== 'full' || isLimited;
+  const onlyTools = isLimited ? toolsOfReader(request, asksOnScreen) : undefined;
   // The sandbox may hide a part of these folders, so there the supervisor answers each read.
   const readable = sandbox ? [] : [cwd, ...tempFolders];
-  const toolChanges = confined ? undefined : changesIn(options.tools);
+  const toolChanges = isLimited ? undefined : changesIn(options.tools);
   const files = {
     'seatmux-asking.mjs': askingSource({ guards, onlyTools, readable, asksOnScreen, shell: sandbox?.shell }),
-    'seatmux-setup.mjs': setupSource({ isConfined: confined, toolChanges, hasModel: model !== undefined }),
+    'seatmux-setup.mjs': setupSource({ onlyProviders: isLimited, toolChanges, hasModel: model !== undefined }),
   };
   const extensions = Object.keys(files).flatMap((name) => ['--extension', join(filesFolder, name)]);
   return {

@@ -5,7 +5,7 @@ export const reportKey = 'seatmux-report';
 
 interface SetupSettings {
   /** The person's extensions are to add their providers, and do nothing else. */
-  isConfined: boolean;
+  onlyProviders: boolean;
   /** The `+name` and `-name` entries of `--tools`. Undefined when that flag names all the tools. */
   toolChanges?: string[];
   /** `--model` was given, and Pi fails rather than replace that. */
@@ -14,7 +14,7 @@ interface SetupSettings {
 
 export function setupSource(settings: SetupSettings): string {
   // This import slows Pi's start, so only a seat that needs it pays for it.
-  const imports = settings.isConfined ? "import { ExtensionRunner } from '@earendil-works/pi-coding-agent';\n" : '';
+  const imports = settings.onlyProviders ? "import { ExtensionRunner } from '@earendil-works/pi-coding-agent';\n" : '';
   return `${imports}const settings = ${JSON.stringify({ ...settings, reportKey })};\n${program}`;
 }
 
@@ -83,7 +83,7 @@ function untrustedCommands(context) {
 }
 
 export default (pi) => {
-  if (settings.isConfined) keepOnlyProviders();
+  if (settings.onlyProviders) keepOnlyProviders();
   pi.on('session_start', (_, { sessionManager }) => {
     const messages = sessionManager.getBranch().flatMap(({ message }) => (message?.role === 'system' ? [message] : []));
     if (settings.toolChanges && messages.length > 0) restoreTools(pi, messages);
