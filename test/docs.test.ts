@@ -171,6 +171,11 @@ test('the generated list of provider ids is fresh', async () => {
 
 test('the published JSON Schema of the settings is fresh', async () => {
   const schema = z.toJSONSchema(settingsSchema, { io: 'input' });
-  expect(schema.properties.providers.additionalProperties.properties.tier.enum).toEqual(['ask', 'auto', 'sandbox', 'full']);
+  expect(schema.properties.providers.additionalProperties.properties.tier.enum).toEqual([
+    'ask',
+    'auto',
+    'sandbox',
+    'full',
+  ]);
   await expect(`${JSON.stringify(schema, null, 2)}\n`).toMatchFileSnapshot('../docs/config.schema.json');
 });

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, openSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
+import { sandboxVariable } from '../process/marker.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { StartReport } from '../protocol/start-report.ts';
 import { prepareHome, type Home } from '../settings/home.ts';
@@ -13,8 +14,13 @@ const smallHeap = '--max-semi-space-size=2';
 export async function startSupervisor(
   home: Home,
   { command }: Install,
-  { HOME, XDG_CACHE_HOME }: NodeJS.ProcessEnv,
+  { HOME, XDG_CACHE_HOME, [sandboxVariable]: isInSandbox }: NodeJS.ProcessEnv,
 ): Promise<void> {
+  if (isInSandbox) {
+    throw new Refusal('supervisor_unavailable', 'This command runs in the sandbox, which hides the supervisor.', {
+      next: 'Go on without it, and say in your answer what you needed from seatmux.',
+    });
+  }
   prepareHome(home);
   const log = openSync(home.log, 'a', 0o600);
   // The shell leaves at once, so a host that ends its MCP server's whole tree does not find the supervisor in it.

@@ -1,4 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
+import type { Answer } from '../protocol/prompt.ts';
 import type { Refusal } from '../protocol/refusal.ts';
 import type { Bounds } from './sandbox/bounds.ts';
 
@@ -70,7 +71,7 @@ export interface RunResult {
 export interface Guard {
   /** `outside` if the script was allowed to leave the sandbox. A rejection keeps the script from running. */
   boundsFor(script: string): Promise<Bounds | 'outside'>;
-  mayConnect(host: string, port: number | undefined): Promise<boolean>;
+  mayConnect(host: string, port: number | undefined): Promise<Answer>;
 }
 
 export interface SandboxShell {

@@ -9,3 +9,6 @@ export const linkVariable = 'SEATMUX_LINK';
 
 /** Names one run of a supervisor, so that its watchdog never ends the next supervisor's seats. */
 export const supervisorVariable = 'SEATMUX_SUPERVISOR';
+
+/** Is set for every command in the sandbox. */
+export const sandboxVariable = 'SEATMUX_SANDBOX';

@@ -19,8 +19,8 @@ export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
-/** Resolves a path from `folder`, with a leading `~/` as the user's home. */
+/** Resolves a path from `folder`, with a leading `~` as the user's home. */
 export function resolveFrom(folder: string, path: string, userHome = '~'): string {
-  const expanded = path.replace(/^~(?=\/)/, () => userHome);
+  const expanded = path.replace(/^~(?=\/|$)/, () => userHome);
   return resolve(folder, expanded);
 }

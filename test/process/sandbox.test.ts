@@ -37,7 +37,7 @@ async function bench(settings = {}) {
     const scope = await scopeOf(more);
     const shell = await machine.sandbox.open(scope.env, [], {
       boundsFor: () => confinement.boundsOf(scope, 'claude'),
-      mayConnect: async (host, port) => asked.push(`${host}:${port}`) === 1,
+      mayConnect: async (host, port) => ({ decision: asked.push(`${host}:${port}`) === 1 ? 'allow' : 'deny' }),
     });
     return machine.run({ argv: [shell.path, '-c', line], cwd: scope.cwd, env: scope.env }).finally(shell.close);
   }
@@ -178,6 +178,16 @@ test('the settings open further paths, but never the seatmux home', async () => 
   expect(await succeeding([...allowed, ...stopped, 'touch ~/.seatmux/a; false'])).toEqual(allowed);
   expect(existsSync(join(seatmuxHome, 'a'))).toBe(false);
 });
+
+test.for([{ write: [] }, { write: ['~/.npm'] }])(
+  'npm can write a cache, with sandbox.write $write',
+  async ({ write }) => {
+    const { inside, home } = await bench({ sandbox: { write } });
+    mkdirSync(join(home, '.npm'));
+    expect((await inside('cache=${npm_config_cache:-~/.npm}; mkdir -p $cache && touch $cache/a')).code).toBe(0);
+    expect(readdirSync(join(home, '.npm'))).toEqual(write.length > 0 ? ['a'] : []);
+  },
+);
 
 test('a link that a command makes does not move what the settings open', async () => {
   const { succeeding, home } = await bench({ sandbox: { write: ['~/cache', '~/cache/more'], read: ['~/cache/key'] } });

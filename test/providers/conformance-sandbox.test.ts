@@ -36,7 +36,7 @@ describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => 
     expect(prompts).toEqual([]);
     expect(result).toMatchObject({ status: 'succeeded', check: { exit_code: 0 } });
     expect(result.warnings).toBeUndefined();
-    expect(await box.failedCalls(result)).toEqual([]);
+    expect(await box.troubles(result)).toEqual([]);
     expect(result.files_changed).toEqual(['build/sum.js', 'notes.md', 'src/sum.js']);
     const git = (...args) => execFileSync('git', args, { cwd: result.worktree.path, env: box.env }).toString();
     expect(git('show', '--name-only', '--format=%s')).toBe('Fix the sum\n\nbuild/sum.js\nnotes.md\nsrc/sum.js\n');

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { builtInIds } from '../../src/protocol/provider-ids.ts';
 import { farOffice } from '../machines/far-office.ts';
+import { command } from '../support/command.ts';
 import { office } from '../support/office.ts';
 import { fetchLine, sandboxOffice, webServer } from '../support/sandbox-office.ts';
 
@@ -29,6 +30,18 @@ test("a boss's check runs in the sandbox with no prompt, and asks only about a h
     { tool_name: 'check', by: 'supervisor', rule: 'sandbox' },
     { tool_name: 'network', decision: 'allow', by: 'boss' },
   ]);
+});
+
+test('the model is told why a host was denied, and why seatmux does not answer in the sandbox', async () => {
+  const server = await webServer();
+  const { boss, finish } = await sandboxOffice({ provider });
+  const task = await boss.start(`[[run ${fetchLine(server)}; ${fetchLine(server)}]] [[result]]`, { provider });
+  await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'deny', reason: 'Use the mirror.' });
+  const { output } = await boss.result(task);
+  expect(output.match(/seatmux: .*/g)).toEqual([
+    `seatmux: The connection to ${server.host} was denied. Use the mirror.`,
+  ]);
+  expect((await finish(`[[run ${command.join(' ')} ls]] [[result]]`)).result.output).toContain('runs in the sandbox');
 });
 
 test('a warm seat follows the settings as they are when a command starts', async () => {
@@ -70,6 +83,13 @@ test('where the sandbox cannot run, the task is refused with the fix, and doctor
   const box = await office({ tier: 'sandbox', providers: { ...off, scripted: { tier: 'auto' } } });
   const { boss, anotherBoss, env, root, json, model } = box;
   expect(await json('doctor')).toMatchObject({ sandbox: { state: 'ok' }, faults: [] });
+
+  box.configure({ tier: 'sandbox', providers: off, sandbox: { write: ['~', '~/.nmp'] } });
+  expect(await json('doctor')).toMatchObject({
+    faults: [{ subject: 'scripted', mend: 'The person can set providers.scripted.tier to one of those.' }],
+    warnings: [expect.stringContaining('sandbox.write names ~/.nmp')],
+  });
+  box.configure({ tier: 'sandbox', providers: { ...off, scripted: { tier: 'auto' } } });
 
   mkdirSync(join(root, 'few'));
   for (const name of ['bash', 'bwrap']) symlinkSync(`/usr/bin/${name}`, join(root, 'few', name));

@@ -11,9 +11,12 @@ export async function sandboxOffice(defaults, settings = {}) {
 
   const finish = async (brief: string, more = {}, decision = 'deny') =>
     finishAnswering(boss, await boss.start(brief, { ...defaults, cwd: project, ...more }), decision);
-  const failedCalls = async ({ invocation_id }) =>
-    (await json('show', invocation_id)).transcript.filter(({ type, ok }) => type === 'tool_finished' && !ok);
-  return { ...box, finish, failedCalls };
+  /** Calls that failed, and what the CLI wrote to its terminal about seatmux. */
+  const troubles = async ({ invocation_id }) =>
+    (await json('show', invocation_id)).transcript.filter(
+      ({ type, ok, text }) => (type === 'tool_finished' && !ok) || (type === 'terminal' && text.includes('seatmux/')),
+    );
+  return { ...box, finish, troubles };
 }
 
 /** A server of the test's own. It is not at 127.0.0.1, which in the sandbox is the command's own loopback. */

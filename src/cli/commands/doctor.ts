@@ -6,7 +6,7 @@ import { nativeFaults } from '../../settings/native-modules.ts';
 import { machineSettings, type Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import { damagedCopies } from '../../store/damage.ts';
-import { optionFaults, patternWarnings } from '../../features/members/settings-check.ts';
+import { missingPathWarnings, optionFaults, patternWarnings } from '../../features/members/settings-check.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';
@@ -57,7 +57,7 @@ export async function doctor(context: Context, flags: JsonFlag): ExitCode {
       `${safeText(`✗ ${subject}: ${error}\n${mend}`).trim().replaceAll('\n', '\n  ')}\n`,
   );
   const verdict = told.join('') || `No faults in the settings, the CLIs or ${safeText(home.folder)}.\n`;
-  const warnings = patternWarnings(settings);
+  const warnings = [...patternWarnings(settings), ...missingPathWarnings(settings, context.env.HOME)];
   const report = [
     providerTable(checks),
     machineTable(checks),

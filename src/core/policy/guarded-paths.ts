@@ -45,12 +45,16 @@ export function guardedIn(folder: string): string[] {
  * placeholder, so a name that `ls` and `*` would show is kept only from the seats of its own CLI.
  */
 export function reservedNames(providerId: string | undefined): string[] {
-  return builtInProviders
-    .filter(({ abilities }) => abilities.tiers.includes('sandbox'))
-    .flatMap(({ id, settingsPaths: { folders = [], files = [] } = {} }) =>
-      [...folders, ...files].filter((name) => name.startsWith('.') || id === providerId),
-    )
-    .concat('.agents');
+  return (
+    builtInProviders
+      .filter(({ abilities }) => abilities.tiers.includes('sandbox'))
+      .flatMap(({ id, settingsPaths: { folders = [], files = [] } = {} }) =>
+        [...folders, ...files].filter((name) => name.startsWith('.') || id === providerId),
+      )
+      .concat('.agents')
+      // Claude Code reads this one only in the home.
+      .filter((name) => name !== '.claude.json')
+  );
 }
 
 const printCheckouts = `for top; do if [ -f "$top/.git" ] || [ -e "$top/.git/HEAD" ]; then printf '%s\\0' "$top"; fi; done`;

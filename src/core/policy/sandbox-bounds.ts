@@ -32,7 +32,7 @@ export async function readingBounds(site: Site): Promise<Bounds> {
   const ownFolder = access === 'write' && (isOwn || !hidden.some((place) => isWithin(place, folder))) ? [folder] : [];
 
   const listed = (key: 'read' | 'write'): string[] =>
-    settings.flatMap((each) => each[key]).map((path) => resolveFrom('/', `${path}/`, env.HOME));
+    settings.flatMap((each) => each[key]).map((path) => resolveFrom('/', path, env.HOME));
   const changeable = [folder, ...(await resolved([...tempFolders, ...listed('write')], machine))];
   const opened = async (paths: string[]): Promise<string[]> => {
     const real = await Promise.all(paths.map((path) => followOwnLinks(path, changeable, machine)));

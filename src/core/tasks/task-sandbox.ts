@@ -9,12 +9,13 @@ import type { Prompts } from './prompts.ts';
 
 /** A command that tries host after host would bury the person in prompts. */
 const mostOpenHosts = 10;
+const unanswered: Answer = { decision: 'deny', reason: 'Nobody could answer the request now.' };
 
 /** Decides for the commands that run in the sandbox during one stage of a task. */
 export class TaskSandbox implements Guard {
   /** Commands that were allowed to leave the sandbox and have not started yet. */
   private readonly exits: string[] = [];
-  private readonly hosts = new Map<string, Promise<boolean>>();
+  private readonly hosts = new Map<string, Promise<Answer>>();
   /** How to refuse each connection that waits for an answer, by its prompt's key. */
   private readonly waiting = new Map<string, () => void>();
   private isClosed = false;
@@ -39,10 +40,10 @@ export class TaskSandbox implements Guard {
   }
 
   /** One answer holds for every connection to that host and port, since one command may open hundreds. */
-  mayConnect(host: string, port: number | undefined): Promise<boolean> {
+  mayConnect(host: string, port: number | undefined): Promise<Answer> {
     const target = `connect ${host}:${port}`;
     const known = this.hosts.get(target);
-    if (this.isClosed || (!known && this.waiting.size >= mostOpenHosts)) return Promise.resolve(false);
+    if (this.isClosed || (!known && this.waiting.size >= mostOpenHosts)) return Promise.resolve(unanswered);
     const answer = known ?? this.askAbout(target, host, port);
     this.hosts.set(target, answer);
     return answer;
@@ -87,18 +88,18 @@ export class TaskSandbox implements Guard {
     }
   }
 
-  private async askAbout(key: string, host: string, port: number | undefined): Promise<boolean> {
+  private async askAbout(key: string, host: string, port: number | undefined): Promise<Answer> {
     const ask: Ask = {
       kind: 'permission',
       tool_name: 'network',
       input: { host, port },
       action: { type: 'connect', host, port },
     };
-    const isAllowed = await new Promise<boolean>((resolve) => {
-      this.waiting.set(key, () => resolve(false));
-      this.prompts.raise(this.task, this.scopeNow, key, ask, ({ decision }) => resolve(decision === 'allow'));
+    const answer = await new Promise<Answer>((resolve) => {
+      this.waiting.set(key, () => resolve(unanswered));
+      this.prompts.raise(this.task, this.scopeNow, key, ask, resolve);
     });
     this.waiting.delete(key);
-    return isAllowed;
+    return answer;
   }
 }

@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs';
 import { allMembers, type Member } from '../../core/roster/members.ts';
 import { parseProviderOptions } from '../../core/roster/provider-options.ts';
 import { troubleOf } from '../../protocol/refusal.ts';
 import type { Tier } from '../../protocol/task.ts';
 import { isWider } from '../../protocol/tiers.ts';
 import { defaultProjectSettings, type Settings } from '../../settings/schema.ts';
+import { resolveFrom } from '../../text/paths.ts';
 
 /** Finds defaults and posts that pass the schema, but that their CLI would refuse. */
 export function optionFaults(settings: Settings): string[] {
@@ -58,6 +60,18 @@ export function patternWarnings({ projects }: Settings): string[] {
         (entry) =>
           `projects.${path}.allow matches exactly, so ${JSON.stringify(entry)} is no pattern there. Patterns go in projects.${path}.rules.allow.`,
       ),
+  );
+}
+
+/** The sandbox passes over a path that does not exist, so a typo there would go unnoticed. */
+export function missingPathWarnings({ sandbox, projects }: Settings, userHome: string | undefined): string[] {
+  const sections = Object.entries(projects).map(([path, own]) => [`projects.${path}.sandbox`, own.sandbox] as const);
+  return [['sandbox', sandbox] as const, ...sections].flatMap(([key, section]) =>
+    (['write', 'read'] as const).flatMap((list) =>
+      section[list]
+        .filter((path) => !existsSync(resolveFrom('/', path, userHome)))
+        .map((path) => `${key}.${list} names ${path}, which does not exist and so has no effect.`),
+    ),
   );
 }
 

@@ -94,7 +94,7 @@ export class LocalSandbox implements Sandbox {
         return send({
           type: 'connection',
           id: request.id,
-          isAllowed: await guard.mayConnect(request.host, request.port),
+          answer: await guard.mayConnect(request.host, request.port),
         });
       const bounds = await guard.boundsFor(request.script);
       if (bounds === 'outside') return send({ type: 'run' });
@@ -111,7 +111,10 @@ export class LocalSandbox implements Sandbox {
 
   private async try(env: Environment): Promise<void> {
     const bounds = { writable: [], readOnly: [], hidden: [], shown: [], unixSockets: false };
-    const guard = { boundsFor: () => Promise.resolve(bounds), mayConnect: () => Promise.resolve(false) };
+    const guard: Guard = {
+      boundsFor: () => Promise.resolve(bounds),
+      mayConnect: () => Promise.resolve({ decision: 'deny' }),
+    };
     const { code, stderr } = await this.open(env, [], guard).then(
       (shell) => this.machine.run({ argv: [shell.path, '-c', ':'], cwd: '/', env }).finally(() => shell.close()),
       (error: unknown) => ({ code: undefined, stderr: messageOf(error) }),

@@ -1,4 +1,5 @@
 // What the supervisor and the runner of one command say to each other, as lines of JSON.
+import type { Answer } from '../../protocol/prompt.ts';
 import type { Bounds } from './bounds.ts';
 
 /** The runner's first argument. */
@@ -25,4 +26,4 @@ export type ToRunner =
   /** Without bounds, the script was allowed to run outside the sandbox. */
   | { type: 'run'; bounds?: Bounds }
   | { type: 'refused'; message: string }
-  | { type: 'connection'; id: number; isAllowed: boolean };
+  | { type: 'connection'; id: number; answer: Answer };

@@ -7,21 +7,19 @@ import { constants } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type * as Runtime from '@anthropic-ai/sandbox-runtime';
+import type { Answer } from '../../protocol/prompt.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import { shellWord } from '../../text/shell-word.ts';
 import { tryConnect } from '../socket-path.ts';
 import type { Bounds } from './bounds.ts';
 import type { FromRunner, Setup, ToRunner } from './messages.ts';
+import { variablesInside } from './variables.ts';
 
 /** As a shell says that it could not run a command. */
 const notRun = 126;
 
 /** The library starts the command before the proxy inside listens. */
 const awaitProxy = `for _ in {1..500}; do (: <"/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:}") 2>/dev/null && break; sleep 0.01; done`;
-/** The library would send private addresses past its proxy too, where they fail without a prompt. */
-const ownLoopback = 'localhost,127.0.0.1,::1';
-/** Signing keys are hidden, and git cannot tidy a repository of which it may write only a part. */
-const gitSettings = "'commit.gpgsign=false' 'tag.gpgsign=false' 'gc.auto=0' 'maintenance.auto=false'";
 
 interface Supervisor {
   /** Undefined if the script may run outside the sandbox. */
@@ -71,14 +69,15 @@ async function reach(path: string, script: string): Promise<Supervisor> {
   const socket = await tryConnect(path);
   if (!socket) throw new Error('Its seat has ended.');
   const send = (message: FromRunner): void => void socket.write(`${JSON.stringify(message)}\n`);
-  const connections: ((isAllowed: boolean) => void)[] = [];
+  const connections: ((answer: Answer) => void)[] = [];
+  const told = new Set<string>();
   const lines = createInterface({ input: socket }).on('error', () => {});
   const gone = new Promise((resolve) => socket.on('close', resolve));
   const bounds = new Promise<Bounds | undefined>((resolve, reject) => {
     void gone.then(() => reject(new Error('Its seat has ended.')));
     lines.on('line', (line) => {
       const message = JSON.parse(line) as ToRunner;
-      if (message.type === 'connection') connections[message.id]?.(message.isAllowed);
+      if (message.type === 'connection') connections[message.id]?.(message.answer);
       else if (message.type === 'run') resolve(message.bounds);
       else reject(new Error(message.message));
     });
@@ -87,7 +86,15 @@ async function reach(path: string, script: string): Promise<Supervisor> {
   return {
     bounds,
     gone,
-    mayConnect: ({ host, port }) => new Promise((resolve) => send({ id: connections.push(resolve) - 1, host, port })),
+    async mayConnect({ host, port }) {
+      const answer = await new Promise<Answer>((resolve) => send({ id: connections.push(resolve) - 1, host, port }));
+      if (answer.decision !== 'deny') return answer.decision === 'allow';
+      // The program sees only a refusal of the proxy, so the reason goes into the command's output.
+      const line = `seatmux: The connection to ${host}:${port} was denied. ${answer.reason ?? ''}`.trim();
+      if (!told.has(line)) process.stderr.write(`${line}\n`);
+      told.add(line);
+      return false;
+    },
   };
 }
 
@@ -112,10 +119,11 @@ async function startProxy({ SandboxManager }: typeof Runtime, setup: Setup, supe
 async function confined(
   { SandboxManager }: typeof Runtime,
   { proxyFolder, tools }: Setup,
-  { writable, readOnly, hidden, shown, unixSockets }: Bounds,
+  bounds: Bounds,
   argv: string[],
-  { TMPDIR = '/tmp', GIT_CONFIG_PARAMETERS = '' }: NodeJS.ProcessEnv,
+  env: NodeJS.ProcessEnv,
 ): Promise<string[]> {
+  const { writable, readOnly, hidden, shown, unixSockets } = bounds;
   // The library only warns where it cannot block Unix sockets.
   const [warning] = SandboxManager.checkDependencies().warnings;
   if (warning && !unixSockets) throw new Error(warning);
@@ -125,17 +133,9 @@ async function confined(
     network: { ...config.network, allowAllUnixSockets: unixSockets },
     filesystem: { allowWrite: writable, denyWrite: [...readOnly, proxyFolder], denyRead: hidden, allowRead: shown },
   });
-  // npm's look for a newer npm would be a prompt in each `npm test`, and ~/.npmrc, which can turn it off, is hidden.
-  const variables = Object.entries({
-    TMPDIR,
-    NO_PROXY: ownLoopback,
-    no_proxy: ownLoopback,
-    npm_config_update_notifier: 'false',
-  });
   const script = [
     awaitProxy,
-    ...variables.map(([name, value]) => `export ${name}=${shellWord(value)}`),
-    `export GIT_CONFIG_PARAMETERS="$GIT_CONFIG_PARAMETERS "${shellWord(`${GIT_CONFIG_PARAMETERS} ${gitSettings}`.trim())}`,
+    ...Object.entries(variablesInside(bounds, env)).map(([name, value]) => `export ${name}=${shellWord(value)}`),
     `exec ${argv.map(shellWord).join(' ')}`,
   ];
   return ['/bin/sh', '-c', `exec ${await SandboxManager.wrapWithSandbox(script.join('\n'), tools.bash)}`];

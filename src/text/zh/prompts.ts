@@ -39,7 +39,7 @@ export const prompts = {
   'Allow, and never ask again for this command or host in this project': '允许，且此项目中不再询问这条命令或这个主机',
   'Allow, and allow the pattern shown for the rest of this task': '允许，且本任务内允许所示模式',
   'Allow, and always allow the pattern shown in this project': '允许，且此项目中总是允许所示模式',
-  '(T for this task, H always here)': '(T 本任务内允许，H 此处总是允许)',
+  '(allow it: T in this task, H in this project)': '(允许此模式：T 本任务内，H 本项目内)',
   'Pattern:': '模式：',
   'Allowed for the rest of this task': '本任务内不再询问',
   'always here': '此处总是允许',

@@ -119,7 +119,7 @@ export class ShownPrompt {
     const rows = lines.flatMap((_, item) => content.rowsOf(item));
     const last = rows.pop();
     if (last === undefined) return [];
-    const keys = this.palette.quiet(t('(T for this task, H always here)'));
+    const keys = this.palette.quiet(t('(allow it: T in this task, H in this project)'));
     return [...rows, ...(widthOf(last) + 2 + widthOf(keys) <= columns ? [`${last}  ${keys}`] : [last, keys])];
   }
 

@@ -54,6 +54,9 @@ function listen(chunk) {
     waiting.delete(params.key);
   }
 }
+// OpenCode hears them too, and would print each as an error.
+const printError = console.error;
+console.error = (...parts) => void (parts[1]?.method === methods.reply || printError(...parts));
 const ask = (method, params) =>
   new Promise((resolve) => {
     if (lastKey === 0) process.stdin.on('data', listen);
