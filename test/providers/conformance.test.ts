@@ -219,7 +219,7 @@ describe.for(agents)('$provider.id', (agent) => {
         for (const ask of asks) expect(ask).toMatchObject({ action });
       }
       // A real CLI has a shell, and the supervisor denies a command that writes. The others ask nothing.
-      const hasShell = served !== undefined;
+      const hasShell = provider.about.tried !== undefined;
       for (const write of ['[[run touch new.txt]]', '[[run > new.txt]]', '[[write new.txt text]]']) {
         const { asks, outcome } = await seat.turn(write, hasShell ? { decision: 'deny' } : allow);
         expect(outcome).toMatchObject(succeeded);
