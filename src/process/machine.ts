@@ -77,7 +77,7 @@ export interface Guard {
 export interface SandboxShell {
   /** Takes the arguments of bash. */
   path: string;
-  /** Ends the commands that still run. */
+  /** Ends the commands that still run. Safe to repeat. */
   close(): Promise<void>;
 }
 

@@ -49,7 +49,7 @@ test.each([
 });
 
 test.each([
-  ['claude', 'no shell tool'],
+  ['claude', 'Bash is disabled'],
   ['codex', 'read-only sandbox'],
   ['grok', 'Denied by permission policy'],
   ['pi', 'no shell tool'],

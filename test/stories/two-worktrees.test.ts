@@ -45,7 +45,12 @@ test('Claude and Codex build one change side by side, Grok reviews, and the bett
   expect(sentWith('Compare these.')).toMatch(/\+expr \$1 - \$2.*\+expr \$1 \+ \$2/);
   expect(sentWith('Compare these.')).toMatch(/read-only/i);
   const { tools } = JSON.parse(sentWith('Compare these.'));
-  expect(tools.map((tool) => tool.function.name).sort()).toEqual(['grep', 'list_dir', 'read_file']);
+  expect(tools.map((tool) => tool.function.name).sort()).toEqual([
+    'grep',
+    'list_dir',
+    'read_file',
+    'run_terminal_command',
+  ]);
 
   const mended = await boss.run('Act on the review. [[write USAGE sum.sh A B]]', {
     session_id: codex.session_id,

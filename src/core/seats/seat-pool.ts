@@ -44,7 +44,7 @@ export class SeatPool {
 
   close(seatId: string, seat: SeatProcess): Promise<void> {
     seat.listener = undefined;
-    const closed = seat.child
+    const closed = seat
       .end()
       .catch(logFailure)
       .then(() => void this.closing.delete(seatId));

@@ -43,6 +43,7 @@ export class SeatProcess {
   /** Why the link to its machine broke, if it did. */
   lost?: Refusal;
   private lastWords = '';
+  private shell?: SandboxShell;
 
   private constructor(
     private readonly fingerprint: string,
@@ -57,18 +58,17 @@ export class SeatProcess {
     seat.guard = plan.sandbox?.guard;
     if (plan.request.resume !== undefined) await machine.endLeftovers(seatId);
     const filesFolder = plan.needsFiles ? await machine.makeScratch() : machine.tempFolder(plan.env);
-    let shell: SandboxShell | undefined;
     const removeFiles = async (): Promise<void> =>
-      void (await Promise.all([plan.needsFiles && machine.removeScratch(filesFolder), shell?.close()]));
+      void (await Promise.all([plan.needsFiles && machine.removeScratch(filesFolder), seat.shell?.close()]));
     try {
       const bounds = plan.sandbox?.bounds;
-      shell =
+      seat.shell =
         bounds &&
         (await machine.sandbox.open(plan.env, bounds.writable, {
           boundsFor: (script) => seat.guard!.boundsFor(script),
           mayConnect: (host, port) => seat.guard!.mayConnect(host, port),
         }));
-      const sandbox = bounds && shell && { shell: shell.path, bounds };
+      const sandbox = bounds && seat.shell && { shell: seat.shell.path, bounds };
       const { command, files } = plan.commandIn(filesFolder, sandbox);
       for (const [name, text] of Object.entries(files)) await machine.writeFile(join(filesFolder, name), text);
       const { provider, request } = plan;
@@ -95,6 +95,12 @@ export class SeatProcess {
       seat.hear({ type: 'exited', account });
     });
     return seat;
+  }
+
+  /** Also waits until the sandbox has removed its files, which lie outside the seatmux home. */
+  async end(): Promise<void> {
+    await this.child.end();
+    await this.shell?.close();
   }
 
   /** Also compares folder ids: a process stays in its old folder when a new folder takes the same path. */

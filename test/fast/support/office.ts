@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, watch, writeF
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
+import { shellParser } from '../../../src/core/policy/shell/syntax-tree.ts';
 import type { Identity } from '../../../src/protocol/requests.ts';
 import { locateHome, prepareHome } from '../../../src/settings/home.ts';
 import { Agents, missing } from './agents.ts';
@@ -12,6 +13,9 @@ import { Clock, realDelay } from './clock.ts';
 import { Daemon, type Disk } from './daemon.ts';
 import { agentCommand, FakeMachine, type ShellStep } from './machine.ts';
 import type { Ground } from './supervisor.ts';
+
+// Compiling its grammar is work that `settle` cannot see.
+await shellParser();
 
 export { refusal } from './client.ts';
 export { days, minutes, seconds } from './clock.ts';
