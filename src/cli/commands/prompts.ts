@@ -1,4 +1,3 @@
-import { createInterface } from 'node:readline/promises';
 import { sendAnswer } from '../../client/room-link.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -6,6 +5,7 @@ import { subjectsOf } from '../../text/permission-parts.ts';
 import { promptText } from '../../text/prompt-text.ts';
 import { revealed, safeLine } from '../../text/safe-text.ts';
 import { typedAnswers } from '../../text/typed-answers.ts';
+import { confirms } from '../confirm.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { howToAnswer } from '../print/how-to-answer.ts';
@@ -34,7 +34,7 @@ export async function allow(context: Context, id: string, { task, always, yes }:
     const where = task ? 'for the rest of this task' : `from now on in ${always_in}`;
     const shown = revealed(entries.join('\n')).replace(/^/gm, '  │ ');
     context.stdout.write(`${safeLine(`This allows${patterns ? '' : ' exactly this'}, ${where}:`)}\n${shown}\n`);
-    if (!yes && !(await isAgreed(context))) {
+    if (!yes && !(await confirms(context, 'Go on?'))) {
       context.stdout.write('Nothing was allowed. The prompt still waits.\n');
       return 1;
     }
@@ -46,13 +46,6 @@ export async function allow(context: Context, id: string, { task, always, yes }:
       : { always };
   await client.request('answer', { prompt_id, request_id: newId(), decision: 'allow', ...further });
   context.stdout.write('Allowed.\n');
-}
-
-async function isAgreed({ stdin, stderr }: Context): Promise<boolean> {
-  const lines = createInterface({ input: stdin, output: stderr });
-  const reply = await lines.question('Go on? [y/N] ').catch(() => '');
-  lines.close();
-  return /^y(es)?$/i.test(reply.trim());
 }
 
 export async function deny(context: Context, id: string, { reason }: { reason?: string }): ExitCode {

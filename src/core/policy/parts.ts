@@ -9,7 +9,7 @@ import { literal, type Redirect, type Route, type Script, type SimpleCommand } f
 import { suggestPattern } from './suggest.ts';
 import type { Surroundings } from './surroundings.ts';
 
-export const readOnlyRule = 'read-only command';
+const readOnlyRule = 'read-only command';
 
 export interface Grounds {
   /** Where the script starts. */
@@ -50,6 +50,7 @@ export async function judgeParts(script: Script, source: string, grounds: Ground
 
 const asked = (text: string, why: string): Part => ({ text, decision: 'ask', why });
 const allowed = (text: string, rule: string): Part => ({ text, decision: 'allow', rule });
+const usesCdPath = (target: string): boolean => !/^\.?\/|^\.$/.test(target);
 
 /** A part must pass in each folder that the shell may be in. */
 async function everywhere(
@@ -59,7 +60,7 @@ async function everywhere(
 ): Promise<Part> {
   let part = asked(text, 'its folder cannot be told');
   for (const route of routes) {
-    const isSearched = hasCdPath && route.some((step) => !/^\.?\/|^\.$/.test(step));
+    const isSearched = hasCdPath && route.some(usesCdPath);
     const real = isSearched ? undefined : await surroundings.follow(folder, route);
     part = real === undefined ? asked(text, 'its folder cannot be told') : await judge(real);
     if (part.decision !== 'allow') break;
@@ -94,7 +95,7 @@ async function judgeCommand(
 }
 
 async function mayEnter(target: string, folder: string, { surroundings, hasCdPath }: Grounds): Promise<boolean> {
-  if (hasCdPath && !/^\.?\/|^\.$/.test(target)) return false;
+  if (hasCdPath && usesCdPath(target)) return false;
   const real = await surroundings.follow(folder, [target]);
   // Some CLIs keep their shell, so a later git command would start there unseen.
   return real !== undefined && surroundings.holds(real) && !(await surroundings.mayPassForRepository(real));

@@ -55,7 +55,7 @@ export async function wholeBounds(site: Site, providerId: string | undefined): P
     readingBounds(site),
     commitPathsOf(repository, worktree?.base_branch),
     access === 'write' ? guardedPlaces([join(folder, 'file')], machine, env) : [],
-    repository.hooksFolder(),
+    access === 'write' ? repository.hooksFolder() : undefined,
   ]);
   if (!places) {
     throw new Refusal('git_failed', `git cannot say where the hooks and settings of ${folder} are.`, {

@@ -127,7 +127,8 @@ export class Roster {
     }
   }
 
-  private async meet(request: RosterRequest, caller: Caller, settings: Settings): Promise<Choice> {
+  /** As `choose`, but a refusal suggests no replacement. */
+  async meet(request: RosterRequest, caller: Caller, settings: Settings): Promise<Choice> {
     const { access, binding } = applyPost(request, settings);
     const machine = this.machines.named(request.machine);
     const member = memberNamed(settings, request.provider ?? binding?.provider ?? '', machine.name);
