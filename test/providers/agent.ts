@@ -17,6 +17,8 @@ export interface Agent {
   effortOf?(body): unknown;
   /** The directive that makes it read a file. `[[run cat PATH]]` by default. */
   read?(path: string): string;
+  /** With read access it runs no command at all. */
+  noShellForReading?: boolean;
   /** How a prompt shows a command, if not as it is. */
   shownCommand?(command: string): unknown;
   /** Its answers come in one piece. */

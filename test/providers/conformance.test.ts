@@ -218,8 +218,8 @@ describe.for(agents)('$provider.id', (agent) => {
         const action = agent.read ? { type: 'read', paths } : { type: 'command' };
         for (const ask of asks) expect(ask).toMatchObject({ action });
       }
-      // A real CLI has a shell, and the supervisor denies a command that writes. The others ask nothing.
-      const hasShell = provider.about.tried !== undefined;
+      // Where there is a shell, the supervisor denies a command that writes. Nothing else is asked.
+      const hasShell = !agent.noShellForReading;
       for (const write of ['[[run touch new.txt]]', '[[run > new.txt]]', '[[write new.txt text]]']) {
         const { asks, outcome } = await seat.turn(write, hasShell ? { decision: 'deny' } : allow);
         expect(outcome).toMatchObject(succeeded);

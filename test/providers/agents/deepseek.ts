@@ -7,4 +7,5 @@ export const agent: Agent = {
   model: 'deepseek-v4-pro',
   wholeMessages: true,
   noExitCode: true,
+  noShellForReading: true,
 };

@@ -8,4 +8,5 @@ export const agent: Agent = {
   served: 'other-model',
   effortOf: (body) => body.reasoning_effort,
   read: (file_path) => tool('Read', { file_path }),
+  noShellForReading: true,
 };
