@@ -42,9 +42,12 @@ export interface RoomLink {
 const retryMs = 1000;
 const pulseMs = 2000;
 
-export async function sendAnswer(client: Client, promptId: string, answer: Answer): Promise<void> {
+/** What a yes allows beyond its own prompt. */
+export type Reach = Pick<Params<'answer'>, 'always' | 'patterns_for'>;
+
+export async function sendAnswer(client: Client, promptId: string, answer: Answer, reach?: Reach): Promise<void> {
   const fields = answer.decision === 'answer' ? { answers: answer.answers } : answer;
-  await client.request('answer', { prompt_id: promptId, request_id: newId(), ...fields });
+  await client.request('answer', { prompt_id: promptId, request_id: newId(), ...fields, ...reach });
 }
 
 /** Keeps a viewer subscribed across reconnects. With `only`, it hears of those tasks alone. */

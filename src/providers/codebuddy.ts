@@ -3,7 +3,7 @@ import { Refusal } from '../protocol/refusal.ts';
 import { cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { codebuddyDialect } from './wire/acp/codebuddy-ai.ts';
-import { noLaterTurnHook, pluginFiles, tierHooks } from './wire/acp/codebuddy-hooks.ts';
+import { noLaterTurnHook, pluginFiles, readingTools, tierHooks } from './wire/acp/codebuddy-hooks.ts';
 import { shellFiles, shellRules, shellVariables } from './wire/acp/codebuddy-shell.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
@@ -19,7 +19,6 @@ const options = z
 type Request = SeatRequest<z.infer<typeof options>>;
 
 const askingModes = ['default', 'plan', 'dontAsk'];
-const readingTools = ['Read', 'Glob', 'Grep'];
 const commandTools = ['Bash', 'TaskOutput', 'TaskStop'];
 /** A hook can write. CodeBuddy ignores `disableAllHooks`, but this value replaces the hooks of every settings file. */
 const noOwnHooks = { hooks: false };

@@ -1,5 +1,4 @@
-import { sendAnswer } from '../../client/room-link.ts';
-import { newId } from '../../protocol/ids.ts';
+import { sendAnswer, type Reach } from '../../client/room-link.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { subjectsOf } from '../../text/permission-parts.ts';
 import { promptText } from '../../text/prompt-text.ts';
@@ -39,12 +38,8 @@ export async function allow(context: Context, id: string, { task, always, yes }:
       return 1;
     }
   }
-  const further = task
-    ? { patterns_for: 'task' as const }
-    : patterns
-      ? { patterns_for: 'project' as const }
-      : { always };
-  await client.request('answer', { prompt_id, request_id: newId(), decision: 'allow', ...further });
+  const reach: Reach = task || patterns ? { patterns_for: task ? 'task' : 'project' } : { always };
+  await sendAnswer(client, prompt_id, { decision: 'allow' }, reach);
   context.stdout.write('Allowed.\n');
 }
 

@@ -33,13 +33,14 @@ export async function readingBounds(site: Site): Promise<Bounds> {
 
   const listed = (key: 'read' | 'write'): string[] =>
     settings.flatMap((each) => each[key]).map((path) => resolveFrom('/', path, env.HOME));
-  const changeable = [folder, ...(await resolved([...tempFolders, ...listed('write')], machine))];
+  const toWrite = [...tempFolders, ...listed('write')];
+  const changeable = [folder, ...(await resolved(toWrite, machine))];
   const opened = async (paths: string[]): Promise<string[]> => {
     const real = await Promise.all(paths.map((path) => followOwnLinks(path, changeable, machine)));
     return [...new Set(real)].filter((path): path is string => path !== undefined && !isWithin(home, path));
   };
   return {
-    writable: [...ownFolder, ...(await opened([...tempFolders, ...listed('write')]))],
+    writable: [...ownFolder, ...(await opened(toWrite))],
     readOnly: [],
     hidden,
     shown: [...(isOwn ? [worktree?.path ?? folder] : []), ...(await opened(listed('read')))],

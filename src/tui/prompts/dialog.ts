@@ -1,3 +1,4 @@
+import type { Reach } from '../../client/room-link.ts';
 import { newId } from '../../protocol/ids.ts';
 import type { Answer, OpenPrompt } from '../../protocol/prompt.ts';
 import { messageOf } from '../../protocol/refusal.ts';
@@ -68,20 +69,13 @@ export class Dialog {
     this.send({ decision: 'allow' });
   }
 
-  allowAlways(): void {
+  allowFurther(reach: Reach): void {
     const folder = this.shown?.alwaysIn ?? '';
+    const isForTask = reach.patterns_for === 'task';
     this.deliver(async (prompt_id) => {
-      await this.room.link.request('answer', { prompt_id, request_id: newId(), decision: 'allow', always: true });
-      this.room.sayDone(t('Always allowed in {folder}', { folder }));
-    });
-  }
-
-  allowPatterns(patterns_for: 'task' | 'project'): void {
-    const folder = this.shown?.alwaysIn ?? '';
-    this.deliver(async (prompt_id) => {
-      await this.room.link.request('answer', { prompt_id, request_id: newId(), decision: 'allow', patterns_for });
+      await this.room.link.request('answer', { prompt_id, request_id: newId(), decision: 'allow', ...reach });
       this.room.sayDone(
-        patterns_for === 'task' ? t('Allowed for the rest of this task') : t('Always allowed in {folder}', { folder }),
+        isForTask ? t('Allowed for the rest of this task') : t('Always allowed in {folder}', { folder }),
       );
     });
   }

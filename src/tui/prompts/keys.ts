@@ -40,7 +40,7 @@ export const promptKeys: KeyTable<Dialog> = {
       hint: 'always here',
       guard: 'answer',
       when: (dialog) => canAccept(dialog) && dialog.shown?.prompt.always_in !== undefined,
-      run: (dialog) => dialog.allowAlways(),
+      run: (dialog) => dialog.allowFurther({ always: true }),
     },
     // These two are named beside the pattern, as the row of hints has no room for them.
     {
@@ -48,14 +48,14 @@ export const promptKeys: KeyTable<Dialog> = {
       does: 'Allow, and allow the pattern shown for the rest of this task',
       guard: 'answer',
       when: offersPatterns,
-      run: (dialog) => dialog.allowPatterns('task'),
+      run: (dialog) => dialog.allowFurther({ patterns_for: 'task' }),
     },
     {
       keys: ['H'],
       does: 'Allow, and always allow the pattern shown in this project',
       guard: 'answer',
       when: offersPatterns,
-      run: (dialog) => dialog.allowPatterns('project'),
+      run: (dialog) => dialog.allowFurther({ patterns_for: 'project' }),
     },
     {
       keys: ['v'],

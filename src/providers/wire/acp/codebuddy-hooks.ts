@@ -5,7 +5,7 @@ import { askingCommand, decide, has, hook, isTool } from './hooks.ts';
 /** These change nothing, or ask by themselves. */
 const harmlessTools = `TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch
   WaitForMcpServers AskUserQuestion EnterPlanMode ExitPlanMode`.split(/\s+/);
-const readingTools = ['Read', 'Glob', 'Grep'];
+export const readingTools = ['Read', 'Glob', 'Grep'];
 const briefingTools = ['Agent', 'SendMessage'];
 
 /** CodeBuddy would not pass on a request for these calls, so they are denied. */
