@@ -115,8 +115,8 @@ export interface Machine {
   ): Promise<TerminalChild>;
   /** The same for a host, which is no seat: what descends from it may dispatch. */
   spawnBoss: Machine['spawnInTerminal'];
-  /** Runs a short command to its end. Its failure is no rejection. */
-  run(command: Command): Promise<RunResult>;
+  /** Runs a short command to its end. Its failure is no rejection. An abort ends its whole tree, and then rejects. */
+  run(command: Command, signal?: AbortSignal): Promise<RunResult>;
   /** The executable that `name` means on the PATH of `env`. */
   locate(name: string, env: Environment): Promise<string | undefined>;
   isFolder(path: string): Promise<boolean>;

@@ -15,6 +15,9 @@ export const wordSchema = idSchema.regex(
 
 export const textSchema = z.string().regex(/\S/, 'must not be empty');
 
+/** A text that goes into a command line. */
+const argumentSchema = textSchema.max(10_000).regex(/^[^\0]*$/, 'must not hold a NUL character');
+
 export const startArguments = z.strictObject({
   prompt: textSchema.describe(
     'The brief. The seat sees none of your chat: give the goal, acceptance, scope and absolute paths.',
@@ -52,9 +55,8 @@ export const startArguments = z.strictObject({
   wait: z.boolean().optional().describe('Also wait once for this task.'),
   queue: z.boolean().optional().describe('Take a place in line when all slots are busy, instead of being refused.'),
   worktree: z.boolean().optional().describe('Work in a new git worktree and branch. Follow-ups stay there.'),
-  check: textSchema
-    .max(10_000)
-    .regex(/^[^\0]*$/, 'must not hold a NUL character')
+  base: wordSchema.optional().describe('With worktree: the branch or commit to start from.'),
+  check: argumentSchema
     .optional()
     .describe('A shell command that seatmux runs in its folder after a success. The person may be asked.'),
   expected_seconds: z
@@ -117,9 +119,19 @@ export const clearArguments = z.strictObject({
 export const steerArguments = z.strictObject({ invocation_id: idSchema, message: textSchema });
 
 export const worktreeArguments = z.strictObject({
-  action: z.enum(['list', 'diff', 'merge', 'discard']),
+  action: z.enum(['list', 'diff', 'land', 'update', 'merge', 'discard']),
   invocation_id: idSchema.optional().describe('Any task that ran in it.'),
-  force: z.boolean().optional().describe('With discard: also unmerged work, for good.'),
+  force: z.boolean().optional().describe('discard: also unmerged work, for good. land: also unfinished work.'),
+  check: argumentSchema.optional().describe("With land. Default: the project's check, or else the task's."),
+  message: argumentSchema.optional().describe('With land: the commit message.'),
+  squash: z.boolean().optional().describe('With land: as one commit.'),
+  attempts: z
+    .number()
+    .int()
+    .min(1)
+    .max(limits.landingAttempts)
+    .optional()
+    .describe('With land. Above 1, its seat is sent what failed.'),
   offset: z.number().int().min(0).optional().describe('With diff: the next_offset of the last page.'),
 });
 

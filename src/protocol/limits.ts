@@ -22,6 +22,7 @@ export const limits = {
   diffBytes: 16 * MiB,
   /** That one seat may have waiting at once. */
   openPrompts: 100,
+  landingAttempts: 10,
   members: 16,
   ids: 256,
   forwards: 20,

@@ -39,7 +39,7 @@ import { accessSchema, tierSchema, type Invocation } from './task.ts';
 import { markSchema, teamChangeSchema, type Board, type TeamReply } from './team.ts';
 import { nodeName, projectFolder, teamArguments } from './team-arguments.ts';
 import { timelineArguments, type Timeline } from './timeline.ts';
-import type { PruneReply, ReviewReply, WorktreeReply } from './worktree.ts';
+import type { PruneReply, PushReply, ReviewReply, WorktreeReply } from './worktree.ts';
 
 const identitySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('boss'), id: z.string(), host: z.string() }),
@@ -131,7 +131,11 @@ export const requests = {
   decide: request('client', decideArguments).gives<DecideReply>(),
   timeline: request('client', timelineArguments).gives<Timeline>(),
 
-  worktree: request('client', worktreeArguments.extend(budget)).gives<WorktreeReply>(),
+  worktree: request(
+    'client',
+    worktreeArguments.extend({ ...budget, request_id: idSchema.optional() }),
+  ).gives<WorktreeReply>(),
+  push: request('person', z.strictObject(task)).gives<PushReply>(),
   /** What a task's seat has changed, in a worktree or not. */
   review: request('client', z.strictObject(task)).gives<ReviewReply>(),
   /** Removes the worktrees that have nothing unmerged, and old history. */

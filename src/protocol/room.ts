@@ -28,6 +28,8 @@ export interface TaskCard {
   /** The repository that it works in, or that its worktree was made from. */
   checkout?: { repository: string; branch?: string };
   meeting?: { group_id: string; round_id: string; member: string };
+  /** Present on a task that builds, checks and lands a worktree's work. No seat runs it. `id` names the landing. */
+  landing?: { id: string; landed?: Invocation['landed'] };
   status: Status;
   outcome?: Outcome;
   error?: TaskError;

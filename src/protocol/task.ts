@@ -35,6 +35,9 @@ export const blockCodeSchema = z.enum([
 ]);
 export type BlockCode = z.infer<typeof blockCodeSchema>;
 
+/** Why a landing changed nothing. */
+export const landingCodeSchema = z.enum(['merge_conflict', 'check_failed', 'hook_refused', 'git_failed']);
+
 export const taskErrorSchema = z.object({
   code: z.enum([
     'provider_error',
@@ -47,6 +50,7 @@ export const taskErrorSchema = z.object({
     'state_write_failed',
     'unsupported',
     ...blockCodeSchema.options,
+    ...landingCodeSchema.options,
   ]),
   message: z.string(),
 });
@@ -117,6 +121,10 @@ export const invocationSchema = z.object({
   usage: usageSchema.optional(),
   check: z.object({ command: z.string(), exit_code: z.number(), output: z.string() }).optional(),
   worktree: z.object({ path: z.string(), branch: z.string(), base: z.string() }).optional(),
+  /** Present when a landing has moved its branch. */
+  landed: z.object({ branch: z.string(), commit: z.string() }).optional(),
+  /** The first of the files that stopped a landing with `merge_conflict`. */
+  conflicts: z.array(z.string()).optional(),
   /** Present on a follow-up that somebody else sent to a boss's seat. */
   sent_by: authorSchema.optional(),
   /** The last few messages from `steer`. */

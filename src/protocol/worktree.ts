@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { PrunedHistory } from './history.ts';
-import { outcomeSchema } from './task.ts';
+import { outcomeSchema, statusSchema } from './task.ts';
 
 const changedFileSchema = z.object({ path: z.string(), added: z.number(), removed: z.number() });
 export type ChangedFile = z.infer<typeof changedFileSchema>;
@@ -9,6 +9,9 @@ const listedSchema = z.object({
   /** The last task that ran in it. */
   invocation_id: z.string(),
   outcome: outcomeSchema.optional(),
+  provider: z.string().optional(),
+  /** Of all the tasks that ran in it. Absent when their CLI reports no cost. */
+  cost_usd: z.number().optional(),
   title: z.string(),
   path: z.string(),
   branch: z.string(),
@@ -20,11 +23,23 @@ const listedSchema = z.object({
   state: z.enum(['running', 'unmerged', 'clean', 'missing', 'unreachable']),
   unmerged_files: z.number().optional(),
   unmerged_commits: z.number().optional(),
+  lines_added: z.number().optional(),
+  lines_removed: z.number().optional(),
+  /** How many commits of the base branch it lacks. */
+  commits_behind: z.number().optional(),
+  would_conflict: z.boolean().optional(),
 });
 export type ListedWorktree = z.infer<typeof listedSchema>;
 
 export const worktreeReply = z.object({
-  status: z.enum(['merged', 'nothing_to_merge', 'discarded']).optional(),
+  /** `land` gives the status of the landing. `update` gives `updated`, `up_to_date` or `conflicted`. */
+  status: z
+    .enum(['merged', 'nothing_to_merge', 'discarded', 'updated', 'up_to_date', 'conflicted', ...statusSchema.options])
+    .optional(),
+  /** The landing, for `wait` and `cancel`. */
+  invocation_id: z.string().optional(),
+  /** The files that `update` left with conflicts. */
+  conflicts: z.array(z.string()).optional(),
   worktrees: z.array(listedSchema).optional(),
   ...listedSchema.pick({ path: true, branch: true, base: true, base_branch: true, machine: true }).partial().shape,
   commit: z.string().optional(),
@@ -37,6 +52,15 @@ export const worktreeReply = z.object({
   warnings: z.array(z.string()).optional(),
 });
 export type WorktreeReply = z.infer<typeof worktreeReply>;
+
+export interface PushReply {
+  remote: string;
+  branch: string;
+  commit: string;
+  /** What git and the remote printed, such as a link that opens a pull request. */
+  output: string;
+  warnings: string[];
+}
 
 export interface PruneReply {
   removed: ListedWorktree[];

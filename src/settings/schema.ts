@@ -68,6 +68,14 @@ const projectSchema = section({
   allow: z.array(z.string().trim().min(1)).default([]).describe('Exact commands that seats may run there unasked.'),
   rules: rulesSchema,
   sandbox: sandboxSchema,
+  check: argument
+    .trim()
+    .min(1)
+    .optional()
+    .describe('A shell command that must pass before work lands, such as `npm test`.'),
+  land: section({
+    squash: z.boolean().default(false).describe("Land a worktree's work as one commit."),
+  }).prefault({}),
   worktree: section({
     copy: z
       .array(

@@ -41,6 +41,7 @@ export function wideningKey(before: Settings, after: Settings): string | undefin
     const { allow, worktree } = project;
     const guard = adds(old.allow, allow) ? 'allow' : widerGuard(old, project);
     if (guard) return `projects.${path}.${guard}`;
+    if (project.check !== old.check) return `projects.${path}.check`;
     if (worktree.setup !== undefined && worktree.setup !== old.worktree.setup) return `projects.${path}.worktree.setup`;
   }
   for (const [name, { via }] of Object.entries(after.machines)) {
