@@ -1,4 +1,3 @@
-import { execFile } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { lstat, mkdir, mkdtemp, readFile, realpath, rm, stat, writeFile } from 'node:fs/promises';
@@ -7,12 +6,13 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
 import { endTree, membersAmong } from './end-tree.ts';
 import type { Child, Command, Environment, Machine, RunResult, Sandbox, TerminalChild } from './machine.ts';
-import { bossVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
+import { bossVariable, commandVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
 import { lineageOf } from './process-table.ts';
 import { spawnInTerminal, spawnWithSockets, type Local, type ProofFor } from './pty-child.ts';
 import { listSandboxFiles, removeSandboxFiles } from './sandbox/leftovers.ts';
 import { LocalSandbox } from './sandbox/local-sandbox.ts';
 import { seatMarkOf, stamped, stampFor, stampVariable, withOwnMarkers } from './shared-servers.ts';
+import { startCommand, unlessAborted } from './short-command.ts';
 import { Sightings } from './sightings.ts';
 import { startWatchdog } from './watchdog.ts';
 
@@ -80,14 +80,23 @@ export class LocalMachine implements Machine {
   readonly spawnInTerminal = this.inTerminalAs(seatVariable);
   readonly spawnBoss = this.inTerminalAs(bossVariable);
 
-  run({ argv: [file = '', ...args], cwd, env }: Command): Promise<RunResult> {
-    return new Promise((resolve) => {
-      const child = execFile(file, args, { cwd, env, maxBuffer: Infinity }, (error, stdout, stderr) => {
-        const code = child.exitCode ?? undefined;
-        resolve({ code, stdout, stderr: stderr || (code === undefined || code < 0 ? (error?.message ?? '') : '') });
-      });
-      child.stdin?.end();
-    });
+  async run(command: Command, signal?: AbortSignal): Promise<RunResult> {
+    if (!signal) return startCommand(command).result;
+    signal.throwIfAborted();
+    const variable = commandVariable;
+    const mark = `${this.options.homeId}:${randomUUID()}`;
+    if (!this.tellWatchdog) this.guard();
+    const { child, result } = startCommand(this.marked(command, variable, mark), { detached: true });
+    const { pid } = child;
+    if (pid === undefined) return result;
+    this.leaders.set(pid, { variable, mark });
+    this.guard();
+    try {
+      return await unlessAborted(result, signal, () => endTree({ marker: `${variable}=${mark}`, leaders: [pid] }));
+    } finally {
+      this.leaders.delete(pid);
+      this.guard();
+    }
   }
 
   async locate(name: string, env: Environment): Promise<string | undefined> {
@@ -154,9 +163,11 @@ export class LocalMachine implements Machine {
     );
   }
 
-  /** Ends what the seats, bosses and links of an earlier supervisor left. Call it before the first `spawn`. */
+  /** Ends what the seats, bosses, links and abortable commands of an earlier supervisor left. Call it before the first `spawn`. */
   async sweep(): Promise<void> {
-    const markers = [seatVariable, bossVariable, linkVariable].map((variable) => `${variable}=${this.options.homeId}:`);
+    const markers = [seatVariable, bossVariable, linkVariable, commandVariable].map(
+      (variable) => `${variable}=${this.options.homeId}:`,
+    );
     const kept = this.sightingsFile && (await readFile(this.sightingsFile, 'utf8').catch(() => ''));
     await Promise.all(markers.map((marker) => endTree({ marker, leaders: [], seen: kept?.split(' ') })));
     if (this.options.scratch) removeSandboxFiles(this.options.scratch);
@@ -177,10 +188,13 @@ export class LocalMachine implements Machine {
     start: (command: Command, proofFor: ProofFor) => Started | Promise<Started>,
   ): Promise<Started> {
     const mark = `${this.options.homeId}:${id}`;
-    const env = { ...stamped(command.env, variable, mark), [variable]: mark, [supervisorVariable]: this.runId };
     const marker = `${variable}=${mark}`;
     this.guard();
-    const child = await start({ ...command, env }, (pid) => ({ marker, leaders: [pid], seen: this.sightings.of(pid) }));
+    const child = await start(this.marked(command, variable, mark), (pid) => ({
+      marker,
+      leaders: [pid],
+      seen: this.sightings.of(pid),
+    }));
     this.leaders.set(child.pid, { variable, mark });
     this.sightings.watch(child.pid);
     this.guard();
@@ -190,6 +204,11 @@ export class LocalMachine implements Machine {
       this.guard();
     });
     return child;
+  }
+
+  private marked(command: Command, variable: string, mark: string): Command {
+    const env = { ...stamped(command.env, variable, mark), [variable]: mark, [supervisorVariable]: this.runId };
+    return { ...command, env };
   }
 
   private guard(): void {

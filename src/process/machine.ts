@@ -115,7 +115,10 @@ export interface Machine {
   ): Promise<TerminalChild>;
   /** The same for a host, which is no seat: what descends from it may dispatch. */
   spawnBoss: Machine['spawnInTerminal'];
-  /** Runs a short command to its end. Its failure is no rejection. An abort ends its whole tree, and then rejects. */
+  /**
+   * Runs a short command to its end. Its failure is no rejection. An abort ends its whole tree, and then rejects.
+   * On this machine a command with a signal also ends with the supervisor, and a command without one outlives it.
+   */
   run(command: Command, signal?: AbortSignal): Promise<RunResult>;
   /** The executable that `name` means on the PATH of `env`. */
   locate(name: string, env: Environment): Promise<string | undefined>;

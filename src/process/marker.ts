@@ -7,6 +7,9 @@ export const bossVariable = 'SEATMUX_BOSS';
 /** Holds `<home id>:<link id>` in the command that holds a link to another machine open. */
 export const linkVariable = 'SEATMUX_LINK';
 
+/** Holds `<home id>:<command id>` in every process that descends from a short command that can be aborted. */
+export const commandVariable = 'SEATMUX_COMMAND';
+
 /** Names one run of a supervisor, so that its watchdog never ends the next supervisor's seats. */
 export const supervisorVariable = 'SEATMUX_SUPERVISOR';
 

@@ -3,7 +3,7 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { Environment } from './machine.ts';
-import { bossVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
+import { bossVariable, commandVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
 import { lineageOf, processTable, type ProcessRow } from './process-table.ts';
 
 /** Matches the start of a command line. These patterns also go to `grep -E` on other machines. */
@@ -33,7 +33,12 @@ export const stampVariable = 'WINDOWID';
 /** The `TMUX` that a tree started with. Any other value was set by a tmux server on the way. */
 const outerTmuxVariable = 'SEATMUX_OUTER_TMUX';
 
-const kinds: Record<string, string> = { seat: seatVariable, boss: bossVariable, link: linkVariable };
+const kinds: Record<string, string> = {
+  seat: seatVariable,
+  boss: bossVariable,
+  link: linkVariable,
+  command: commandVariable,
+};
 
 export function stampFor(variable: string, mark: string): string {
   return `${Object.keys(kinds).find((kind) => kinds[kind] === variable)}:${mark}`;

@@ -2,24 +2,12 @@ import { execFile } from 'node:child_process';
 import { mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { describe, expect, onTestFinished, test } from 'vitest';
-import { LocalMachine } from '../../src/process/local-machine.ts';
-import { RemoteMachine } from '../../src/process/remote/remote-machine.ts';
-import { sandbox } from '../support/sandbox.ts';
+import { describe, expect, test } from 'vitest';
+import { places, sandboxOn } from '../support/both-machines.ts';
 
-describe.for(['here', 'on another machine'])('%s', (where) => {
-  async function open() {
-    const { project, env } = await sandbox();
-    const local = new LocalMachine({ homeId: `paths${process.pid}` });
-    if (where === 'here') return { project, machine: local };
-    const machine = new RemoteMachine({ name: 'far', via: ['env'], env: {}, timeoutSeconds: 60, local });
-    onTestFinished(() => machine.disconnect());
-    await machine.connect(env);
-    return { project, machine };
-  }
-
+describe.for(places)('%s', (place) => {
   test('a path is followed through links, and has no place behind a dangling link or a file', async () => {
-    const { project, machine } = await open();
+    const { project, machine } = await sandboxOn(place);
     mkdirSync(join(project, 'folder'));
     writeFileSync(join(project, 'file'), '');
     symlinkSync('folder', join(project, 'link'));
@@ -31,7 +19,7 @@ describe.for(['here', 'on another machine'])('%s', (where) => {
   });
 
   test('a path keeps its place while its folders are being made', async () => {
-    const { project, machine } = await open();
+    const { project, machine } = await sandboxOn(place);
     for (let round = 0; round < 20; round++) {
       const path = join(realpathSync(project), `${round}`, 'a/'.repeat(300), 'end');
       let isMade = false;

@@ -1,13 +1,17 @@
 import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { shellWord } from '../../text/shell-word.ts';
 import type { Attendant, Child, Command, Environment, Machine, RunResult, Sandbox } from '../machine.ts';
+import { unlessAborted } from '../short-command.ts';
 import { unreachable } from './link-errors.ts';
 import { Link, type FarSide, type LinkOptions } from './link.ts';
 import { sessionsOnLink } from './prefix.ts';
 import { RemoteChild } from './remote-child.ts';
-import { commandScript, endMarkedScript, locateScript, realPathScript } from './scripts.ts';
+import { commandScript, endMarkedScript, locateScript, markedCommandScript, realPathScript } from './scripts.ts';
+
+const lookAgainMs = 100;
 
 interface Options extends LinkOptions {
   /** For every process there. */
@@ -83,8 +87,17 @@ export class RemoteMachine implements Machine {
       throw new Error(`This thread's last process on ${this.name} will not end.`);
   }
 
-  async run(command: Command): Promise<RunResult> {
-    return this.main.run(commandScript(command));
+  async run(command: Command, signal?: AbortSignal): Promise<RunResult> {
+    if (!signal) return this.main.run(commandScript(command));
+    signal.throwIfAborted();
+    const link = this.main;
+    const marker = this.markerOf(newId());
+    const result = link.run(markedCommandScript(command, marker));
+    return unlessAborted(result, signal, async () => {
+      // The far shell may not have started the command yet, and until then no process bears the marker.
+      do if ((await link.run(endMarkedScript(marker))).code !== 0) return;
+      while (!(await Promise.race([result, delay(lookAgainMs)])));
+    });
   }
 
   locate(name: string, env: Environment): Promise<string | undefined> {

@@ -99,7 +99,7 @@ mark
   trap : TERM
   (
 exec 2>&3 3>&-
-${commandScript({ ...command, env: { ...command.env, [seatVariable]: marker, [stampVariable]: stampFor(seatVariable, marker) } })}
+${markedCommandScript(command, marker)}
   )
   code=$?
   end_all
@@ -121,6 +121,12 @@ export function commandScript({ argv, cwd, env, without = [] }: Command): string
     ...Object.entries(env).flatMap(([name, value]) => (isShellName(name) ? `export ${name}=${shellWord(value)}` : [])),
     `exec ${[...(odd.length > 0 ? ['env', '--', ...odd] : []), ...argv].map(shellWord).join(' ')}`,
   ].join('\n');
+}
+
+/** Runs a command whose tree `endMarkedScript` can find. */
+export function markedCommandScript(command: Command, marker: string): string {
+  const env = { ...command.env, [seatVariable]: marker, [stampVariable]: stampFor(seatVariable, marker) };
+  return commandScript({ ...command, env });
 }
 
 export function unsetScript(names: string[]): string {
