@@ -1,0 +1,81 @@
+// Finds what the globs of `worktree.copy` mean. They match only what git does not track: a worktree has its own
+// version of a tracked file, and the person's uncommitted edit of `.env.example` must not arrive through `.env*`.
+import picomatch from 'picomatch';
+import type { Repository } from './repository.ts';
+
+export interface Match {
+  /** From the top of the checkout. */
+  path: string;
+  /** False if the glob matched only a folder above it. */
+  isNamed: boolean;
+}
+
+/** Prints what is in some folders, down to the paths that match `$deepest`. What cannot be read is passed over. */
+const listScript = `
+for folder do
+  [ -d "./$folder" ] || continue
+  (cd "./$folder" && find . -name .git -prune -o -exec sh -c 'for path do printf "%s\\0" "$0\${path#.}"; done' "$folder" {} + -path "$deepest" -prune)
+done; true`;
+
+export const isGlob = (entry: string): boolean => /[*?[{]/.test(entry);
+
+/** The matches of each glob. The globs start in the folder `prefix`, which is empty or ends in a slash. */
+export async function untrackedMatches(checkout: Repository, globs: string[], prefix: string): Promise<Match[][]> {
+  const untracked = (await untrackedIn(checkout)).filter((path) => path.startsWith(prefix));
+  const matcherOf = (parts: string[]): ((path: string) => boolean) => {
+    // Round brackets are part of many folder names, and picomatch would read them as a group.
+    const glob = parts.join('/').replace(/[()|]/g, '\\$&');
+    const matches = picomatch(glob, { dot: true, nonegate: true, noextglob: true, flags: 's' });
+    return (path) => path.length > prefix.length && matches(path.slice(prefix.length));
+  };
+
+  const matchesOf = async (glob: string): Promise<Match[]> => {
+    const parts = glob.split('/').filter(Boolean);
+    const matches = matcherOf(parts);
+    const paths = new Set(untracked);
+    // Git does not look into an ignored folder. This does, where a part of the glob other than `**` leads there.
+    for (let count = 1; count < parts.length; count++) {
+      if (parts[count - 1] === '**') continue;
+      const folders = untracked.filter(matcherOf(parts.slice(0, count)));
+      for (const path of await listInside(checkout, folders, parts.slice(count))) paths.add(path);
+    }
+    const found = new Set([...paths].filter((path) => matches(path) || foldersAbove(path).some(matches)));
+    return [...found]
+      .filter((path) => !foldersAbove(path).some((folder) => found.has(folder)))
+      .map((path) => ({ path, isNamed: matches(path) }));
+  };
+  return Promise.all(globs.map(async (glob) => (await Promise.all(withoutBraces(glob).map(matchesOf))).flat()));
+}
+
+/** Untracked files, those in filled submodules too. An ignored folder or an untracked repository is one entry. */
+async function untrackedIn(checkout: Repository): Promise<string[]> {
+  const others = ['ls-files', '-z', '--others', '--exclude-standard'];
+  const [plain, ignored, tracked] = await Promise.all([
+    checkout.names(others),
+    checkout.names([...others, '--ignored', '--directory']),
+    checkout.names(['ls-files', '-z', '--stage']),
+  ]);
+  const paths = [...plain, ...ignored].map((path) => path.replace(/\/$/, ''));
+  for (const entry of tracked.filter((line) => line.startsWith('160000 '))) {
+    const path = entry.slice(entry.indexOf('\t') + 1);
+    const submodule = await checkout.inner(path);
+    if (submodule) for (const name of await untrackedIn(submodule)) paths.push(`${path}/${name}`);
+  }
+  return paths;
+}
+
+/** What is in some folders, as deep as the `rest` of a glob can reach. */
+function listInside(checkout: Repository, folders: string[], rest: string[]): Promise<string[]> {
+  const deepest = rest.includes('**') ? '' : `.${'/*'.repeat(rest.length)}`;
+  return checkout.shellOn(folders, 'ls-files', listScript, { deepest });
+}
+
+function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}
+
+/** Turns `{a/b,c}/*` into `a/b/*` and `c/*`, so that every slash parts two levels. */
+function withoutBraces(glob: string): string[] {
+  const [, before, choices, after] = /^(.*?)(?<!\\)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(glob) ?? [];
+  return choices?.split(',').flatMap((choice) => withoutBraces(`${before}${choice}${after}`)) ?? [glob];
+}
