@@ -27,7 +27,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
   const { database, settings, machine, events, workspaces, cooldowns, roster, tasks, prompts, invocations } =
     supervisor;
   const { dispatcher, inbox, waits, seatMessages, meetings, worktreeActions, screens, takeOver, bosses } = supervisor;
-  const { registry, teams, cards, history, finder, pruner, handover, alerts } = supervisor;
+  const { registry, teams, cards, history, finder, pruner, handover, alerts, landings } = supervisor;
   return {
     status() {
       const running = tasks.liveRecords.filter(({ status }) => status === 'running').length;
@@ -79,7 +79,9 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     decide: (request, { caller }) => meetings.decide(caller, request),
     timeline: (request) => timelineOf(supervisor, request),
 
-    worktree: (request, { caller }) => worktreeActions.act(caller, request),
+    worktree: ({ action, ...request }, { caller }) =>
+      action === 'land' ? landings.open(caller, request) : worktreeActions.act(caller, { ...request, action }),
+    push: ({ invocation_id }, { caller }) => worktreeActions.push(caller, invocation_id),
     review: ({ invocation_id }, { caller }) => worktreeActions.review(caller, invocation_id),
     async prune({ dry_run: isDryRun = false, history: bounds, worktrees_before }, { caller }) {
       const reply = await worktreeActions.prune(caller, isDryRun, worktrees_before);

@@ -8,6 +8,7 @@ import { Cooldowns } from '../core/roster/cooldowns.ts';
 import { Roster } from '../core/roster/roster.ts';
 import { SeatPool } from '../core/seats/seat-pool.ts';
 import { TakenOver } from '../core/seats/taken-over.ts';
+import { Checks } from '../core/tasks/checks.ts';
 import { Dispatcher } from '../core/tasks/dispatcher.ts';
 import type { Events } from '../core/tasks/events.ts';
 import { Forwards } from '../core/tasks/forwards.ts';
@@ -25,6 +26,8 @@ import { Cards } from '../features/history/cards.ts';
 import { Finder } from '../features/history/finder.ts';
 import { History } from '../features/history/history.ts';
 import { Pruner } from '../features/history/prune.ts';
+import { LandingJob } from '../features/landing/job.ts';
+import { Landings } from '../features/landing/landings.ts';
 import { forwardableEntry } from '../features/meetings/entries.ts';
 import { Meetings } from '../features/meetings/meetings.ts';
 import { RoundViews } from '../features/meetings/round-views.ts';
@@ -40,6 +43,8 @@ import { TeamRegistry } from '../features/teams/registry.ts';
 import { TeamFlow } from '../features/teams/team-flow.ts';
 import { Teams } from '../features/teams/teams.ts';
 import { WorktreeActions } from '../features/worktrees/actions.ts';
+import { WorktreeGuard } from '../features/worktrees/guard.ts';
+import { WorktreeList } from '../features/worktrees/list.ts';
 import { Worktrees } from '../features/worktrees/worktrees.ts';
 import type { LocalMachine } from '../process/local-machine.ts';
 import type { Environment } from '../process/machine.ts';
@@ -82,11 +87,11 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const invocations = new Invocations(tasks, prompts, messages, takenOver);
   const forwards = new Forwards(workspaces, tasks, messages, (id, task) => forwardableEntry(database, id, task));
   const turns = new Turns(settings, confinement, pool, messages, forwards, prompts, events);
+  const checks = new Checks(settings, confinement, roster, worktrees, prompts);
   const lifecycle = new Lifecycle(
     database,
     settings,
     machines,
-    policy,
     roster,
     cooldowns,
     takenOver,
@@ -96,6 +101,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     tasks,
     prompts,
     turns,
+    checks,
     events,
   );
   const dispatcher = new Dispatcher(
@@ -138,7 +144,13 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const teamFlow = flows.define(new TeamFlow(database, messages, registry, assignments, errands));
   const teams = new Teams(settings, flows, registry, teamFlow, assignments, errands);
 
-  const worktreeActions = new WorktreeActions(database, machines, workspaces, worktrees, tasks, pool, takenOver);
+  const guard = new WorktreeGuard(machines, workspaces, worktrees, tasks, pool, takenOver);
+  const worktreeList = new WorktreeList(database, machines, workspaces, worktrees, tasks, guard);
+  const worktreeActions = new WorktreeActions(database, machines, worktrees, tasks, pool, guard, worktreeList);
+  lifecycle.define(new LandingJob(worktrees, checks));
+  const landings = flows.define(
+    new Landings(database, settings, workspaces, worktrees, guard, tasks, invocations, dispatcher, flows),
+  );
   const handover = new Handover(database, workspaces, prompts, flows, waits, events);
 
   const cards = new Cards(database, tasks, roundViews, seatMessages);
@@ -167,6 +179,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     ...{ home, database, settings, machine, events, machines, workspaces, cooldowns, roster, pool, takenOver },
     ...{ policy, tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
     ...{ seatMessages, roundViews, rounds, meetings, registry, teams, worktrees, worktreeActions, handover },
+    ...{ landings },
     ...{ cards, history, finder, pruner, screens, bosses, takeOver, notifier, alerts, recover },
   };
 }

@@ -1,5 +1,5 @@
-import { Repository } from './repository.ts';
-import { diffOf } from './worktree.ts';
+import { diffOf } from './diff.ts';
+import type { Repository } from './repository.ts';
 
 export interface Changes {
   diff: string;
@@ -14,25 +14,16 @@ export interface Changes {
  * shows too. Without a reflog that is the last commit. The repository is not written to.
  */
 export async function changesSince(checkout: Repository, files: string[], moment: number): Promise<Changes> {
-  const { machine, folder, env } = checkout;
   const base = (await checkout.commitOf(`HEAD@{${Math.floor(moment / 1000)}}`)) ?? (await checkout.commitOf('HEAD'));
-  const objects = JSON.stringify(await checkout.gitPath('objects'));
-  const scratch = await machine.makeScratch();
-  const apart = new Repository(machine, folder, {
-    ...env,
-    GIT_OBJECT_DIRECTORY: scratch,
-    GIT_ALTERNATE_OBJECT_DIRECTORIES: objects,
-  });
-  const index = { GIT_INDEX_FILE: `${scratch}/index` };
-  try {
+  return checkout.withScratch(async (scratch) => {
+    const apart = await checkout.apart(scratch);
+    const index = { GIT_INDEX_FILE: `${scratch}/index` };
     await apart.run(['read-tree', base ?? '--empty'], index);
     const from = base ?? (await apart.run(['write-tree'], index));
     await apart.runOn(files, ['update-index', '--add', '--remove', '--replace'], index);
-    const tree = await apart.run(['write-tree'], index);
-    const differing = new Set(await apart.names(['diff-tree', '-r', '-z', '--name-only', from, tree]));
+    const to = await apart.run(['write-tree'], index);
+    const differing = new Set(await apart.names(['diff-tree', '-r', '-z', '--name-only', from, to]));
     const unchanged = files.filter((name) => !differing.has(name));
-    return { base, diff: await diffOf(apart, { path: folder }, { from, tree }), unchanged };
-  } finally {
-    await machine.removeScratch(scratch);
-  }
+    return { base, diff: await diffOf([{ repository: apart, from, to }]), unchanged };
+  });
 }

@@ -1,118 +1,131 @@
+// The actions `merge` and `update`. Both work out their result apart from every checkout, and run no hooks.
 import { Refusal } from '../protocol/refusal.ts';
+import type { ChangedFile } from '../protocol/worktree.ts';
+import { counted } from '../text/counted.ts';
 import { someOf } from '../text/some-of.ts';
+import { baseBranchOf, Conflict, moveBaseBranch } from './base-branch.ts';
+import { filesIn, partsOf } from './diff.ts';
 import type { Repository } from './repository.ts';
-import { treeOfWork, type Worktree } from './worktree.ts';
+import { checkSettled, commitWork, moveWorktree, moveWorktreeAfter, ownCommit } from './settle.ts';
+import { homelessSentence, shareLinks } from './submodules.ts';
+import { changesBetween, commitArguments, infoLine, signingOptions, updateIndex } from './trees.ts';
+import { commitsBehind, flawInHistory, mergedOnto, setAside, takeWork, uncarried, type Work } from './work.ts';
+import type { Worktree } from './worktree.ts';
 
-/**
- * Brings all of a worktree's work to the branch that it started from. The result is worked out apart from every
- * checkout, and the branch then moves in one step, so a merge that cannot be made changes nothing.
- * Gives the branch's new tip, or nothing when it held all the work already.
- */
-export async function mergeWorktree(
-  repository: Repository,
-  worktree: Worktree,
-  message: string,
-): Promise<string | undefined> {
-  const { path, branch, base_branch: target } = worktree;
-  const inside = repository.at(path);
-  const onto = target && (await inside.commitOf(`refs/heads/${target}`));
-  if (!onto) {
-    const cause = target ? `Its branch ${target} no longer exists.` : 'It started from a detached HEAD.';
-    throw new Refusal('merge_conflict', `This worktree has no branch to be merged into. ${cause}`, {
-      next: `Commit the work in ${path}, and merge ${branch} by hand.`,
-    });
-  }
-  await checkSettled(inside);
-  const [head, headTree, merging, tree] = await Promise.all([
-    inside.run(['rev-parse', 'HEAD']),
-    inside.run(['rev-parse', 'HEAD^{tree}']),
-    inside.commitOf('MERGE_HEAD'),
-    treeOfWork(repository, worktree),
-  ]);
-  const parents = ['-p', head, ...(merging ? ['-p', merging] : [])];
-  const tip = tree === headTree && !merging ? head : await inside.run(['commit-tree', tree, ...parents, '-m', message]);
-  if (await inside.contains(onto, tip)) return undefined;
+/** How often a merge or a landing starts again because the base branch moved under it. */
+export const mostRestarts = 20;
 
-  let commit = tip;
-  if (!(await inside.contains(tip, onto))) {
-    const merged = await mergedTree(inside, onto, tip, target);
-    commit = await inside.run(['commit-tree', merged, '-p', onto, '-p', tip, '-m', `Merge ${branch}`]);
-  }
-  const files = await inside.names(['diff-tree', '-r', '-z', '--name-only', '--no-renames', onto, commit]);
-  const checkout = await checkoutOf(inside, target);
-  if (checkout) await advanceCheckout(repository.at(checkout), commit, files);
-  else await inside.run(['branch', '--force', '--no-track', '--', target, commit]);
-  // Its files stay as they are, and now count as committed.
-  await inside.run(['reset', '--quiet', tip, '--']);
-  return commit;
-}
-
-/** Files in mid-conflict hold markers, and those in mid-rebase only a part of the work. */
-async function checkSettled(inside: Repository): Promise<void> {
-  const isRebasing = async (name: string): Promise<boolean> => inside.machine.isFolder(await inside.gitPath(name));
-  const [unresolved, ...rebases] = await Promise.all([
-    inside.names(['diff-files', '-z', '--name-only', '--diff-filter=U']),
-    isRebasing('rebase-merge'),
-    isRebasing('rebase-apply'),
-  ]);
-  if (unresolved.length === 0 && !rebases.includes(true)) return;
-  const cause =
-    unresolved.length > 0 ? `has unresolved conflicts in: ${someOf(unresolved, 30)}` : 'is in the middle of a rebase';
-  throw new Refusal('merge_conflict', `The worktree ${cause}. Nothing was changed.`, {
-    next: 'Have its seat resolve, `git add` and finish what it began, or abort that. Then merge again.',
+export function keepsMoving(branch: string): Refusal {
+  return new Refusal('git_failed', `${branch} moved during each of ${mostRestarts} tries. Nothing was changed.`, {
+    next: 'Try again when fewer commits arrive there.',
   });
 }
 
-async function mergedTree(repository: Repository, onto: string, tip: string, target: string): Promise<string> {
-  const { code, stdout, stderr } = await repository.attempt([
-    'merge-tree',
-    '--write-tree',
-    '-z',
-    '--name-only',
-    '--no-messages',
-    onto,
-    tip,
-  ]);
-  const [tree = '', ...conflicts] = stdout.split('\0').filter(Boolean);
-  if (code === 0) return tree;
-  if (code !== 1) {
-    throw new Refusal('git_failed', `git merge-tree failed: ${stderr.trim()}`, {
-      next: 'Merging needs git 2.38 or later.',
-    });
-  }
-  throw new Refusal(
-    'merge_conflict',
-    `The work conflicts with ${target} in: ${someOf(conflicts, 30)}. Nothing was changed.`,
-    {
-      next: `Have its seat commit, merge ${target} into its own branch and resolve that. Then merge again.`,
-    },
-  );
+/** The base branch's tree with the work applied. Refuses a conflict. */
+export async function cleanMerge(work: Work): Promise<string> {
+  const { tree, conflicts } = await mergedOnto(work);
+  if (conflicts.length === 0) return tree;
+  const message = `The work conflicts with ${work.base_branch} in: ${someOf(conflicts, 30)}. Nothing was changed.`;
+  const next = `Land it with more attempts. Or update the worktree, have its seat resolve the conflicts, and try again.`;
+  throw new Conflict(message, next, conflicts);
 }
 
-async function checkoutOf(repository: Repository, branch: string): Promise<string | undefined> {
-  const lines = await repository.names(['worktree', 'list', '--porcelain', '-z']);
-  const before = lines.slice(0, Math.max(0, lines.indexOf(`branch refs/heads/${branch}`)));
-  return before.findLast((line) => line.startsWith('worktree '))?.slice('worktree '.length);
+export function asOneCommit({ commits }: Work, flaw: string | undefined): string[] {
+  return flaw && commits.length > 0 ? [`The seat's commits were joined into one, because ${flaw}.`] : [];
 }
 
-async function advanceCheckout(checkout: Repository, commit: string, files: string[]): Promise<void> {
-  const uncommitted = new Set(await checkout.uncommitted());
-  const touched = files.filter((name) => uncommitted.has(name));
-  if (touched.length > 0) {
-    throw new Refusal(
-      'merge_conflict',
-      `The merge would touch uncommitted work in ${checkout.folder}: ${someOf(touched, 30)}. Nothing was changed.`,
-      { next: 'The person can commit or stash those files. Then merge again.' },
-    );
+export async function filesOf({ contents, from, tree }: Work): Promise<ChangedFile[]> {
+  return filesIn(await partsOf(contents, from, tree));
+}
+
+export interface Merge {
+  /** The branch's new tip. Absent when it held all the work already. */
+  commit?: string;
+  files: ChangedFile[];
+  warnings: string[];
+}
+
+export async function mergeWorktree(origin: Repository, worktree: Worktree, message: string): Promise<Merge> {
+  const branch = await baseBranchOf(origin, worktree);
+  await checkSettled(origin.at(worktree.path));
+  for (let tries = 0; tries < mostRestarts; tries++) {
+    const merge = await mergeOnce(origin, await takeWork(origin, worktree, message), message);
+    if (merge) return merge;
   }
-  await checkout.run([
-    'merge',
-    '--quiet',
-    '--ff-only',
-    '--no-autostash',
-    '--no-overwrite-ignore',
-    '--no-verify-signatures',
-    '--no-squash',
+  throw keepsMoving(branch);
+}
+
+async function mergeOnce(origin: Repository, work: Work, message: string): Promise<Merge | undefined> {
+  const { inside, worktree, onto, commits, base_branch } = work;
+  const [tree, flaw, behind] = await Promise.all([cleanMerge(work), flawInHistory(work), commitsBehind(work)]);
+  const changes = await changesBetween(inside, onto, tree);
+  const [files, leftOut] = [await filesOf(work), [...setAside(work), ...(await uncarried(work))]];
+  if (changes.length === 0 && (flaw || commits.length === 0)) return { files, warnings: leftOut };
+
+  const commitOn = (parents: string[], text: string): Promise<string> =>
+    inside.run([...commitArguments(tree, parents), '-m', text]);
+  const tip = flaw ? await commitOn([onto], message) : await commitWork(work, message);
+  const commit = flaw || behind === 0 ? tip : await commitOn([onto, tip], `Merge ${worktree.branch}`);
+  const { warnings, homeless } = await shareLinks(inside, origin, changes);
+  const moved = await moveBaseBranch(work, commit, { reason: `seatmux: merge ${worktree.branch}` });
+  if (!moved) return undefined;
+
+  const settled = await moveWorktreeAfter(work, {
+    commit: tip,
+    tree: flaw && tree,
+    reason: ownCommit,
+    sources: [origin],
+  });
+  if (homeless.length > 0) warnings.push(homelessSentence(homeless));
+  if (behind > 0 || work.from !== onto) {
+    const how = behind > 0 ? `moved by ${counted(behind, 'commit')}` : 'been rewritten';
+    warnings.push(`${base_branch} has ${how} since the worktree was last up to date, and nothing checked the result.`);
+  }
+  return {
     commit,
-  ]);
+    files,
+    warnings: [...leftOut, ...asOneCommit(work, flaw), ...warnings, ...moved.warnings, ...settled],
+  };
+}
+
+export interface Update {
+  isChanged: boolean;
+  conflicts: string[];
+  warnings: string[];
+}
+
+/**
+ * Brings the base branch into a worktree, and leaves any conflicts there as `git merge` would. Work with no commit of
+ * the seat's stays uncommitted.
+ */
+export async function updateWorktree(origin: Repository, worktree: Worktree, message: string): Promise<Update> {
+  const branch = await baseBranchOf(origin, worktree);
+  await checkSettled(origin.at(worktree.path));
+  const work = await takeWork(origin, worktree, message);
+  const { inside, onto, from, heads, commits } = work;
+  if (from === onto || heads.includes(onto)) return { isChanged: false, conflicts: [], warnings: [] };
+
+  const [{ tree, conflicts, stages }, flaw] = await Promise.all([mergedOnto(work), flawInHistory(work)]);
+  const keepsHistory = !flaw && commits.length > 0;
+  const mergeMessage = `Merge branch '${branch}'`;
+  const signing = await signingOptions(inside);
+  const tip = keepsHistory ? await commitWork(work, message, signing) : onto;
+  const commit =
+    keepsHistory && conflicts.length === 0
+      ? await inside.run([...commitArguments(tree, [tip, onto]), ...signing, '-m', mergeMessage])
+      : tip;
+  const reason = keepsHistory ? ownCommit : `seatmux: update to ${branch}`;
+  const warnings = await moveWorktree(work, { commit, tree, reason, sources: [origin] });
+  if (flaw && commits.length > 0) warnings.push(`The seat's commits are now uncommitted changes, because ${flaw}.`);
+  if (conflicts.length === 0) return { isChanged: true, conflicts, warnings };
+
+  const { unstoppable } = inside;
+  const write = async (name: string, text: string): Promise<void> =>
+    inside.machine.writeFile(await unstoppable.gitPath(name), `${text}\n`);
+  if (keepsHistory) await write('MERGE_HEAD', onto);
+  await write('MERGE_MSG', keepsHistory ? mergeMessage : message);
+  const staged = (await changesBetween(unstoppable, commit, tree)).map(({ path, after }) => infoLine(path, after));
+  const cleared = conflicts.map((path) => infoLine(path, { mode: '0', id: '0'.repeat(onto.length) }));
+  await updateIndex(unstoppable, [...staged, ...cleared, ...stages]);
+  return { isChanged: true, conflicts, warnings };
 }

@@ -1,18 +1,15 @@
+// Making and removing worktrees.
 import { Refusal } from '../protocol/refusal.ts';
-import { limits } from '../protocol/limits.ts';
-import type { ChangedFile } from '../protocol/worktree.ts';
-import { counted } from '../text/counted.ts';
-import { someOf } from '../text/some-of.ts';
-import { git, gitEnvironment, type Repository } from './repository.ts';
+import { preparedRef, type Given } from './given.ts';
+import { alone } from './locks.ts';
+import type { Repository } from './repository.ts';
 
-export interface Worktree {
+export interface Worktree extends Given {
   path: string;
   branch: string;
-  /** The commit that it started from, and the branch that was checked out then. */
+  /** The commit that it started from, and the branch that its work goes to. */
   base: string;
   base_branch?: string;
-  /** Untracked files that were copied in. Like ignored files, they are no part of its work. */
-  copied: string[];
 }
 
 export interface StartingPoint extends Pick<Worktree, 'base' | 'base_branch'> {
@@ -22,7 +19,11 @@ export interface StartingPoint extends Pick<Worktree, 'base' | 'base_branch'> {
   uncommitted: string[];
 }
 
-export async function startingPoint(repository: Repository): Promise<StartingPoint> {
+/** Where a landing builds and checks its result. */
+export const stagingPathOf = ({ path }: Pick<Worktree, 'path'>): string => `${path}-landing`;
+
+/** `asked` is a branch or a commit. Without it, a worktree starts from what is checked out. */
+export async function startingPoint(repository: Repository, asked?: string): Promise<StartingPoint> {
   const found = await repository.attempt(['rev-parse', '--show-toplevel', '--show-prefix']);
   if (found.code !== 0) {
     throw new Refusal(
@@ -34,163 +35,90 @@ export async function startingPoint(repository: Repository): Promise<StartingPoi
     );
   }
   const [root = '', prefix = ''] = found.stdout.split('\n');
-  const [base, head, uncommitted] = await Promise.all([
+  const [head, ref, uncommitted] = await Promise.all([
     repository.commitOf('HEAD'),
     repository.ask(['symbolic-ref', '--quiet', 'HEAD']),
-    repository.uncommitted(),
+    // Git LFS would store each edited file as git looks at it.
+    repository.withScratch(async (scratch) => repository.withSettings({ 'lfs.storage': scratch }).uncommitted()),
   ]);
+  const current = { base: head, base_branch: ref?.replace('refs/heads/', '') };
+  const { base, base_branch } = asked === undefined ? current : await namedBase(repository, asked, current.base_branch);
   if (base === undefined) {
     throw new Refusal('not_a_repository', `A worktree starts from a commit, and ${root} has none yet.`, {
       next: 'Make a first commit, or leave worktree out.',
     });
   }
-  return { root, prefix, base, base_branch: head?.replace('refs/heads/', ''), uncommitted };
+  return { root, prefix, base, base_branch, uncommitted: base === head ? uncommitted : [] };
 }
 
-export async function addWorktree(repository: Repository, { path, branch, base }: Worktree): Promise<void> {
-  await repository.run(['worktree', 'add', '--quiet', '--no-track', '-b', branch, '--', path, base]);
-}
-
-const copyScript = `[ -e "$1/$3" ] || exit 3
-  if [ -d "$1/$3" ]; then mkdir -p "$2/$3" && cp -Rp "$1/$3/." "$2/$3"
-  else mkdir -p "$(dirname "$2/$3")" && cp -p "$1/$3" "$2/$3"; fi`;
-
-/**
- * Copies a file or a folder from the repository's top to the same place in the worktree. Gives what of it is untracked,
- * file by file, since a seat's new file in a copied folder is work. Undefined if there is nothing to copy.
- */
-export async function copyInto(
+/** Work that starts from a tag or a commit goes to the current branch, if that has the commit. */
+async function namedBase(
   repository: Repository,
-  { path }: Worktree,
-  name: string,
-): Promise<string[] | undefined> {
-  const { machine, folder, env } = repository;
-  const { code, stderr } = await machine.run({
-    argv: ['/bin/sh', '-c', copyScript, 'seatmux', folder, path, name],
-    cwd: folder,
-    env,
-  });
-  if (code === 3) return undefined;
-  if (code !== 0) {
-    throw new Refusal('git_failed', `${name} could not be copied into the worktree: ${stderr.trim()}`, {
-      next: "Fix that, or take it out of the project's worktree.copy.",
+  asked: string,
+  current: string | undefined,
+): Promise<Pick<Worktree, 'base' | 'base_branch'>> {
+  const branch = asked.replace(/^(refs\/)?heads\//, '');
+  const tip = await repository.ask(['show-ref', '--verify', '--hash', `refs/heads/${branch}`]);
+  if (tip !== undefined) return { base: tip, base_branch: branch };
+  const base = await repository.commitOf(asked);
+  if (base === undefined) {
+    throw new Refusal('invalid_argument', `${repository.folder} has no branch or commit ${JSON.stringify(asked)}.`, {
+      next: 'Give a name from `git branch --all`, such as main or origin/main, or a commit. seatmux does not fetch.',
     });
   }
-  return repository.at(path).names(['ls-files', '-z', '--others', '--exclude-standard', '--', name]);
+  return { base, base_branch: (await repository.contains('HEAD', base)) ? current : undefined };
 }
 
-/** The tree of all that is in the worktree now, uncommitted and untracked files too. Its own index stays as it is. */
-export async function treeOfWork(repository: Repository, { path, copied }: Worktree): Promise<string> {
-  const { machine, env } = repository;
+/** Adds a checkout with the files of `tree`. Without `branch`, its HEAD is detached. A failure leaves nothing behind. */
+export async function addCheckout(
+  repository: Repository,
+  { path, base, branch }: Pick<Worktree, 'path' | 'base'> & { branch?: string },
+  tree = base,
+): Promise<Repository> {
+  const { unstoppable } = repository;
+  const head = branch === undefined ? ['--detach'] : ['--no-track', '-B', branch];
+  // A crash may have left an earlier try.
+  if (await repository.machine.isFolder(path)) await removeCheckout(unstoppable, path);
+  const add = ['worktree', 'add', '--quiet', '--force', '--no-checkout', ...head, '--', path, base];
+  await alone(repository, 'worktrees', () => unstoppable.run(add));
   const inside = repository.at(path);
-  const scratch = await machine.makeScratch();
-  const index = { GIT_INDEX_FILE: `${scratch}/index` };
-  try {
-    await machine.run({ argv: ['cp', '-p', await inside.gitPath('index'), index.GIT_INDEX_FILE], cwd: path, env });
-    await inside.run(['add', '--all'], index);
-    await inside.runOn(copied, ['reset', '--quiet', 'HEAD'], index);
-    return await inside.run(['write-tree'], index);
-  } finally {
-    await machine.removeScratch(scratch);
-  }
-}
-
-export interface Work {
-  /** From `from` to `tree` is what has not reached the base branch. */
-  from: string;
-  tree: string;
-  files: ChangedFile[];
-  commits: number;
-}
-
-export async function unmergedWork(repository: Repository, worktree: Worktree): Promise<Work> {
-  const inside = repository.at(worktree.path);
-  const target =
-    (worktree.base_branch && (await inside.commitOf(`refs/heads/${worktree.base_branch}`))) ?? worktree.base;
-  const [tree, from = worktree.base, commits] = await Promise.all([
-    treeOfWork(repository, worktree),
-    inside.ask(['merge-base', target, 'HEAD']),
-    unmergedCommits(inside, worktree, ['HEAD']),
-  ]);
-  const counts = await inside.names(['diff-tree', '-r', '-z', '--numstat', '--no-renames', from, tree]);
-  const files = counts.map((line) => {
-    const [added, removed, ...name] = line.split('\t');
-    return { path: name.join('\t'), added: Number(added) || 0, removed: Number(removed) || 0 };
+  // Filters can take minutes, so the files are written outside the lock. git-crypt looks for its key in the
+  // checkout's own git folder.
+  const script = `key=$(g rev-parse --path-format=absolute --git-common-dir)/git-crypt
+    [ ! -d "$key" ] || ln -s "$key" "$(g rev-parse --git-dir)/git-crypt"
+    g read-tree --reset -u "$1"`;
+  await inside.shellOn([tree], 'checkout', script).catch(async (error: unknown) => {
+    await removeCheckout(unstoppable, path);
+    if (branch !== undefined) await unstoppable.attempt(['branch', '--quiet', '-D', branch]);
+    throw error;
   });
-  return { from, tree, files, commits };
+  return inside;
 }
 
-/** A seat may have left its branch, so both that and `heads` count. */
-export function unmergedCommits(
-  repository: Repository,
-  { branch, base, base_branch }: Worktree,
-  heads: string[] = [],
-): Promise<number> {
-  const merged = [base, ...(base_branch ? [`refs/heads/${base_branch}`] : [])];
-  return countCommits(repository, [...heads, `refs/heads/${branch}`], merged);
+/** Removes a checkout, whatever it holds. One that the person has locked needs `force`. */
+export async function removeCheckout(repository: Repository, path: string, force = true): Promise<void> {
+  const isKnown = (await repository.at(path).top()) !== undefined;
+  // Git will not remove a folder that it no longer knows.
+  if (!isKnown) await repository.machine.removeScratch(path);
+  const remove = ['worktree', 'remove', '--force', ...(force ? ['--force'] : []), '--', path];
+  if (isKnown) await alone(repository, 'worktrees', () => repository.run(remove));
+  else await repository.attempt(remove);
 }
 
-async function countCommits(repository: Repository, heads: string[], except: string[]): Promise<number> {
-  return Number(await repository.run(['rev-list', '--count', '--ignore-missing', ...heads, '--not', ...except, '--']));
-}
-
-/** Sentences on what the worktree holds, and neither a diff nor a merge carries. */
-export async function leftOutOf(
-  repository: Repository,
-  { path, branch, base_branch }: Worktree,
-  { from, tree }: Work,
-): Promise<string[]> {
-  const inside = repository.at(path);
-  const carried = ['HEAD', ...(base_branch ? [`refs/heads/${base_branch}`] : [])];
-  const [behind, added] = await Promise.all([
-    countCommits(inside, [`refs/heads/${branch}`], carried),
-    inside.names(['diff-tree', '-r', '-z', '--diff-filter=A', from, tree]),
-  ]);
-  // Each name follows its modes, and 160000 is a repository's.
-  const nested = added.filter((_, index) => index % 2 === 1 && added[index - 1]?.startsWith(':000000 160000'));
-  return [
-    ...(behind > 0
-      ? [`The seat left the branch ${branch}, which keeps ${counted(behind, 'commit')} that this leaves out.`]
-      : []),
-    ...(nested.length > 0
-      ? [`Of a repository inside the worktree, git carries a link and no files: ${someOf(nested)}.`]
-      : []),
-  ];
-}
-
-/** A unified diff, of which one byte past the limit at most is read. */
-export async function diffOf(
-  { machine, env }: Repository,
-  { path }: Pick<Worktree, 'path'>,
-  { from, tree }: Pick<Work, 'from' | 'tree'>,
-): Promise<string> {
-  const diff = [...git, '-c', 'core.quotePath=false', 'diff-tree', '-r', '-p', '-M', from, tree];
-  const argv = ['/bin/sh', '-c', `"$@" | head -c ${limits.diffBytes + 1}`, 'seatmux', ...diff];
-  return (await machine.run({ argv, cwd: path, env: gitEnvironment(env) })).stdout;
-}
-
-/** A sentence, if `diffOf` stopped at the limit. */
-export function cutOf(diff: string): string[] {
-  return Buffer.byteLength(diff) > limits.diffBytes ? [`The diff is cut at ${limits.diffBytes / 2 ** 20} MiB.`] : [];
-}
-
-/** Without `force`, git's own check stands behind ours: it also sees a repository nested in the worktree. */
+/** The caller must first make sure that it holds no work: git's own check refuses any submodule or copied file. */
 export async function removeWorktree(origin: Repository, worktree: Worktree, force: boolean): Promise<void> {
-  const { path, branch, copied } = worktree;
-  const inside = origin.at(path);
-  // The checkout that it was made from may be gone, while their repository lives on.
-  const shared = await inside.ask(['rev-parse', '--path-format=absolute', '--git-common-dir']);
-  const repository =
-    shared === undefined || (await origin.machine.isFolder(origin.folder)) ? origin : origin.at(shared);
-  const exists = await origin.machine.isFolder(path);
-  if (exists && !force) {
-    await inside.runOn(copied, ['clean', '-fdq']);
-    await repository.run(['worktree', 'remove', '--', path]);
-  } else {
-    // Git will not remove a folder that it no longer knows.
-    if (shared === undefined) await origin.machine.removeScratch(path);
-    const remove = ['worktree', 'remove', '--force', '--force', '--', path];
-    await (shared === undefined ? repository.attempt(remove) : repository.run(remove));
-  }
-  if (await repository.commitOf(`refs/heads/${branch}`)) await repository.run(['branch', '--quiet', '-D', branch]);
+  const { path, branch } = worktree;
+  const repository = await survivorOf(origin, worktree);
+  await removeCheckout(repository, stagingPathOf(worktree));
+  await removeCheckout(repository, path, force);
+  if (worktree.prepared) await repository.attempt(['update-ref', '-d', preparedRef(branch)]);
+  if (await repository.commitOf(`refs/heads/${branch}`))
+    await alone(repository, 'worktrees', () => repository.run(['branch', '--quiet', '-D', branch]));
+}
+
+/** The checkout that a worktree was made from may be gone, while their repository lives on. */
+export async function survivorOf(origin: Repository, { path }: Worktree): Promise<Repository> {
+  if (await origin.machine.isFolder(origin.folder)) return origin;
+  const shared = await origin.at(path).ask(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+  return shared === undefined ? origin : origin.at(shared.replace(/\/\.git$/, ''));
 }

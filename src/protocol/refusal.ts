@@ -9,6 +9,7 @@ export const refusals = {
   denied_by_rule: "A deny rule matches a worktree's set-up command.",
   git_failed: 'Git refused. The message has its words.',
   history_damaged: 'The database is damaged. The next supervisor sets it aside.',
+  hook_refused: "One of the person's git hooks refused. The message has its output.",
   host_cli_excluded: "The provider is the boss's own CLI, and `allow_host_cli` is off.",
   internal_error: 'A fault in seatmux.',
   invalid_argument: 'An argument is unknown, missing or wrong.',

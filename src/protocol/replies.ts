@@ -69,7 +69,7 @@ export const answerReply = z.object({
   status: z.literal('answered'),
   invocation_id: z.string(),
   prompt_id: z.string(),
-  /** Present when the task is a member's turn in a meeting. */
+  /** Present when the task is a member's turn in a meeting, or part of a landing. It is the id to wait for. */
   round_id: z.string().optional(),
   /** How many more of its seats' prompts the task or round has open, if any. */
   prompts_left: z.number().optional(),

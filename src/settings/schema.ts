@@ -74,7 +74,10 @@ const projectSchema = section({
     .optional()
     .describe('A shell command that must pass before work lands, such as `npm test`.'),
   land: section({
-    squash: z.boolean().default(false).describe("Land a worktree's work as one commit."),
+    squash: z
+      .boolean()
+      .optional()
+      .describe("Land a worktree's work as one commit. Off unless a project around it sets it."),
   }).prefault({}),
   worktree: section({
     copy: z

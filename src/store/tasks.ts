@@ -16,6 +16,8 @@ export type Spec = Omit<Params<'start'>, 'prompt' | 'title' | 'request_id' | 'wa
   mode?: Mode;
   /** The task may run on the CLI that its boss runs in. */
   may_be_host?: boolean;
+  /** For the job `landing`. With `retries`, a failure is prepared for the seat to fix. */
+  landing?: { message?: string; squash: boolean; retries: boolean };
 };
 
 /** The flow that started a task, and takes its end. */
@@ -52,6 +54,8 @@ const recordSchema = invocationSchema
     read_only: true,
     cancelled_by: true,
     output_bytes: true,
+    landed: true,
+    conflicts: true,
   })
   .extend({
     id: z.string(),
@@ -67,9 +71,15 @@ const recordSchema = invocationSchema
     // Validated only on acceptance, so a later release's stricter limits cannot make it unreadable.
     spec: z.custom<Spec>((value) => typeof value === 'object'),
     owner: ownerSchema.optional(),
+    /** No seat runs this task: the supervisor does, with the job of this name. */
+    job: z.string().optional(),
+    /** The commit that a landing is about to move its branch to. After a crash, git tells whether it did. */
+    candidate: invocationSchema.shape.landed,
+    /** What a landing's failed attempt has to tell the seat that did the work. */
+    to_fix: z.string().optional(),
     /** How far it has got. A task that was cut short keeps the stage in which that happened. */
     stage: z.enum(['admit', 'prepare', 'turn', 'check', 'done']),
-    waiting: z.object({ on: z.enum(['consent', 'seat', 'slot', 'link']) }).optional(),
+    waiting: z.object({ on: z.enum(['consent', 'seat', 'slot', 'link', 'branch']) }).optional(),
     /** The title of the task on its seat that the person cancelled, until the person agrees to go on. */
     follows_cancelled: z.string().optional(),
     /** What the person has agreed to for this task. */
@@ -79,6 +89,8 @@ const recordSchema = invocationSchema
     /** The thread received the brief, however the task ended. Set only for a task with an owner. */
     took_brief: z.boolean().optional(),
     worktree: z.object({ id: z.string(), path: z.string(), branch: z.string(), base: z.string() }).optional(),
+    /** Where its worktree came from, so that a follow-up can get a fresh one after a discard. */
+    origin: z.object({ repository: z.string(), base_branch: z.string().optional() }).optional(),
     steers: z.array(invocationSchema.shape.steers.unwrap().element.extend({ request_id: z.string() })).optional(),
     /** The running task's local git snapshot, for the next supervisor to use after a crash. */
     baseline: z.object({ root: z.string(), scratch: z.string(), unsettled: z.array(z.string()) }).optional(),
@@ -141,6 +153,18 @@ export async function lastTaskOn(
 
 export async function lastTaskOnSeat(database: Database, seatId: string): Promise<TaskRecord | undefined> {
   return (await select(database, 'WHERE seat_id = ? ORDER BY seq DESC LIMIT 1', seatId))[0];
+}
+
+/** Oldest first. */
+export function tasksOnSeat(database: Database, seatId: string): Promise<TaskRecord[]> {
+  return select(database, 'WHERE seat_id = ? ORDER BY seq', seatId);
+}
+
+/** The id of a flow that is its own subject, such as a landing, stands for the flow's latest task. */
+export function lastTasksOfFlows(database: Database, prefix: string): Promise<TaskRecord[]> {
+  const latest = `SELECT max(seq) FROM tasks WHERE flow_id >= ?1 AND flow_id < ?1 || '~'
+    AND flow_id = record ->> '$.owner.part_of' GROUP BY flow_id LIMIT 2`;
+  return select(database, `WHERE seq IN (${latest})`, prefix);
 }
 
 export async function taskIdsOfSteps(database: Database, flowId: string, steps: string[]): Promise<string[]> {

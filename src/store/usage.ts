@@ -24,7 +24,7 @@ export async function usageBy(database: Database, by: keyof typeof groupings, si
        count(${field('usage')}) AS with_tokens, count(${field('usage.cost_usd')}) AS with_cost,
        total(${field('usage.input_tokens')}) AS input_tokens, total(${field('usage.output_tokens')}) AS output_tokens,
        total(${field('usage.cost_usd')}) AS cost_usd
-     FROM tasks WHERE ended_at >= ? AND ${field('started_at')} IS NOT NULL
+     FROM tasks WHERE ended_at >= ? AND ${field('started_at')} IS NOT NULL AND ${field('job')} IS NULL
      GROUP BY ${key} ORDER BY cost_usd DESC, input_tokens DESC, latest DESC LIMIT ?`,
     since,
     mostRows,

@@ -6,6 +6,7 @@ const recordSchema = z.object({
   workspace_id: z.string(),
   /** The last task that was sent to it. */
   task_id: z.string(),
+  first_task_id: z.string().optional(),
   title: z.string(),
   machine: z.string().optional(),
   /** The top of the checkout that it was made from. */
@@ -14,7 +15,10 @@ const recordSchema = z.object({
   branch: z.string(),
   base: z.string(),
   base_branch: z.string().optional(),
+  /** What `worktree.copy` and `worktree.setup` left: see `git/given.ts`. */
   copied: z.array(z.string()),
+  prepared: z.string().optional(),
+  pushed: z.object({ remote: z.string(), branch: z.string(), commit: z.string() }).optional(),
   /** It is made when its first task starts, and ready once the project's set-up has passed. */
   stage: z.enum(['planned', 'made', 'ready']),
 });

@@ -1,50 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { mergeWorktree } from '../../src/git/merge.ts';
-import { Repository } from '../../src/git/repository.ts';
-import { addWorktree, diffOf, startingPoint, unmergedWork } from '../../src/git/worktree.ts';
-import { LocalMachine } from '../../src/process/local-machine.ts';
-import { sandbox } from '../support/sandbox.ts';
-import { shellOf } from './shell.ts';
-
-const commit = (file, text = 'x') => `echo ${text} >${file}; git add -A; git commit -qm ${file}`;
-
-async function withWorktree(before = 'true') {
-  const box = await sandbox();
-  const person = shellOf(box);
-  await person(before);
-  const repository = new Repository(
-    new LocalMachine({ homeId: 'test', scratch: box.env.TMPDIR }),
-    box.project,
-    box.env,
-  );
-  const worktree = { ...(await startingPoint(repository)), path: join(box.home, 'a tree'), branch: 'work', copied: [] };
-  await addWorktree(repository, worktree);
-  const seat = (script) => person(script, worktree.path);
-  const state =
-    'git for-each-ref; git status --porcelain; git diff; git diff --cached; find . -path ./.git -prune -o -type f -exec cksum {} + | sort';
-  const merge = () => mergeWorktree(repository, worktree, '--the title');
-  return {
-    ...box,
-    repository,
-    worktree,
-    person,
-    seat,
-    merge,
-    work: () => unmergedWork(repository, worktree),
-    /** The message of a merge that has to be refused, and to change nothing. */
-    async refusal() {
-      const untouched = [await person(state), await seat(state)];
-      const { message } = await merge().then(
-        () => expect.unreachable('It was merged.'),
-        (error) => error,
-      );
-      expect([await person(state), await seat(state)]).toEqual(untouched);
-      return message;
-    },
-  };
-}
+import { commit, withWorktree } from './worktree-pair.ts';
 
 test('commits, edits, deletions and untracked files all arrive, beside what the person has done since', async () => {
   const { person, seat, merge, work } = await withWorktree(`${commit('old')}; ${commit('.gitignore', 'a.log')}`);
@@ -65,13 +22,13 @@ test('commits, edits, deletions and untracked files all arrive, beside what the 
 });
 
 test('odd names and binary files are listed, shown and merged as they are', async () => {
-  const { repository, worktree, project, merge, work, refusal, person } = await withWorktree();
+  const { worktree, project, merge, work, diff, refusal, person } = await withWorktree();
   const names = ['a b', `q"u'o`, 'line\nbreak', 'a\ttab', '说明.md', '-rf', ':(top)*', '$(touch x)'];
   const bytes = Buffer.from([0, 255, 13, 10, 128]);
   for (const name of names) writeFileSync(join(worktree.path, name), `${name}\n`);
   writeFileSync(join(worktree.path, 'image'), bytes);
   expect((await work()).files.map(({ path }) => path).sort()).toEqual([...names, 'image'].sort());
-  expect(await diffOf(repository, worktree, await work())).toMatch(/Binary files .*image differ[^]*\+\+\+ b\/说明.md/);
+  expect(await diff()).toMatch(/Binary files .*image differ[^]*\+\+\+ b\/说明.md/);
 
   for (const name of names) writeFileSync(join(project, name), 'mine');
   const message = await refusal();
@@ -88,6 +45,32 @@ test.each([
   ["the person's staged file", 'echo a >new', 'echo b >new; git add new', /uncommitted work in .*: new\./],
   ["the person's ignored file", 'echo a >local', 'echo local >.gitignore; echo b >local', /local/],
   ["the person's file where a folder would go", 'mkdir spot; touch spot/a', 'echo b >spot', /spot/],
+  [
+    "the person's ignored file where a folder would go",
+    'mkdir spot; touch spot/a',
+    'echo spot >.gitignore; echo b >spot',
+    /spot/,
+  ],
+  [
+    "the person's file in an ignored folder",
+    'mkdir out; echo a >out/a',
+    'echo out >.gitignore; mkdir out; echo b >out/a',
+    /out\/a/,
+  ],
+  [
+    "the person's unfinished merge",
+    'touch a',
+    `git checkout -qb side; ${commit('b')}; git checkout -q main; git merge -q --no-ff --no-commit side`,
+    /middle of a merge/,
+  ],
+  [
+    "the person's unfinished rebase",
+    'touch a',
+    `${commit('b')}; git rebase -q --exec false HEAD~ || true`,
+    /middle of a rebase/,
+  ],
+  ["a stale lock on the person's index", 'touch a', 'touch .git/index.lock', /index.lock[^]*Nothing was changed/],
+  ['a stale lock on the branch', 'touch a', 'touch .git/refs/heads/main.lock', /main.lock[^]*Nothing was changed/],
   ['a base branch that is gone', 'touch a', 'git branch -m renamed', /main no longer exists/],
 ])('%s stops a merge, and nothing changes', async (_, bySeat, byPerson, message) => {
   const { person, seat, refusal } = await withWorktree();
@@ -150,3 +133,45 @@ test('a worktree that has lost its link is not taken for part of a repository ar
   await seat('rm .git');
   await expect(work()).rejects.toThrow('not a git repository');
 });
+
+test('a file and a folder can take the place of each other', async () => {
+  const { person, seat, merge, work } = await withWorktree(
+    `mkdir was-folder; touch was-folder/a; ${commit('was-file')}`,
+  );
+  await seat('rm -r was-file was-folder; mkdir was-file; touch was-file/a; ln -s was-file was-folder');
+  await merge();
+  expect(await person('git ls-files | xargs; git status --porcelain')).toBe('README.md was-file/a was-folder');
+  expect(await work()).toEqual({ commits: 0, files: [] });
+});
+
+test('a file that cannot be written, as on a full disk, leaves the checkout as it was', async () => {
+  const { person, seat, refusal } = await withWorktree(
+    `${commit('gone')}; ${commit('.gitattributes', '"z filter=full"')}`,
+  );
+  await seat('rm gone; mkdir new; echo a >new/a; echo edit >README.md; echo z >z');
+  await person(
+    'git config filter.full.smudge false; git config filter.full.clean cat; git config filter.full.required true',
+  );
+  expect(await refusal()).toMatch(/filter[^]*Nothing was changed/);
+  expect(await person('ls | xargs')).toBe('README.md gone');
+});
+
+test('a stale lock in the worktree does not turn a merge into a failure', async () => {
+  const { person, seat, merging, work } = await withWorktree();
+  await seat('touch a "$(git rev-parse --git-dir)/index.lock"');
+  const { commit: tip, warnings } = await merging();
+  expect([tip, warnings]).toEqual([await person('git rev-parse main'), [expect.stringContaining('index.lock')]]);
+  expect(await work()).toEqual({ commits: 0, files: [] });
+});
+
+test.each(['main', 'elsewhere'])(
+  'a commit that arrives during a merge is kept, with %s checked out',
+  async (branch) => {
+    const { person, seat, merge } = await withWorktree(`${commit('.gitattributes', '"README.md merge=slow"')}`);
+    await person(`${commit('README.md', 'theirs')}; git checkout -qB ${branch}
+    git config merge.slow.driver 'if mkdir "$HOME/once"; then git update-ref refs/heads/main $(git commit-tree -p main -m Meanwhile main:); fi'`);
+    await seat('echo ours >README.md');
+    await merge();
+    expect(await person('git log --first-parent --format=%s main | xargs')).toMatch(/^Merge work Meanwhile README.md/);
+  },
+);

@@ -149,4 +149,13 @@ export class Dispatcher {
     };
     return { record, caller, machine, mask, shownBrief, writes };
   }
+
+  /** A task with no seat needs nothing from the roster, and its record comes whole. */
+  draftJob(caller: Caller, record: TaskRecord, brief: string): Draft {
+    const { id, machine } = record;
+    learnSecrets(caller.env);
+    const writes = (): Writes => ({ statements: [saveTask(record), ...saveMessage(briefId(id), brief, id)] });
+    const mask = maskFor(caller.env);
+    return { record, caller, machine: this.machines.named(machine), mask, shownBrief: brief, writes };
+  }
 }

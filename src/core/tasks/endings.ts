@@ -26,7 +26,7 @@ export function causeIn(message: string): string {
   return Object.values(whatIsLeft).reduce((rest, sentence) => rest.replace(sentence, ''), message);
 }
 
-export function endingOfStop(stop: Stop, { stage }: TaskRecord): Ending {
+export function endingOfStop(stop: Stop, { stage }: Pick<TaskRecord, 'stage'>): Ending {
   if (stop.status === 'interrupted') {
     const message = `The supervisor stopped before this task ended. ${whatIsLeft[stage]}`;
     return { status: 'interrupted', error: { code: 'supervision_lost', message } };

@@ -76,6 +76,8 @@ export class Invocations {
         output: endInJsonBytes(task.check.output, Math.min(checkOutputBytes, maxBytes / 5)),
       },
       worktree: task.worktree && { path: task.worktree.path, branch: task.worktree.branch, base: task.worktree.base },
+      landed: task.landed,
+      conflicts: task.conflicts && takeJsonBytes(task.conflicts, maxBytes / 5),
       sent_by: task.sent_by,
       steers:
         task.steers &&

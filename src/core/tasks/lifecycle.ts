@@ -4,9 +4,8 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { Snapshots, type Snapshot } from '../../git/snapshot.ts';
 import type { Environment } from '../../process/machine.ts';
 import { LinkLost } from '../../process/remote/link-errors.ts';
-import { restartSource, type Answer } from '../../protocol/prompt.ts';
+import { restartSource } from '../../protocol/prompt.ts';
 import { Refusal, writeFailed } from '../../protocol/refusal.ts';
-import { narrowerOf } from '../../protocol/tiers.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { Database, Writes } from '../../store/sqlite.ts';
 import { unfinishedTasks, type TaskRecord } from '../../store/tasks.ts';
@@ -17,27 +16,25 @@ import { someOf } from '../../text/some-of.ts';
 import { hostOf, isPerson } from '../caller.ts';
 import { logFailure } from '../log.ts';
 import type { Machines } from '../machines.ts';
-import type { Policy } from '../policy/policy.ts';
-import type { Scope, Verdict } from '../policy/scope.ts';
+import type { Scope } from '../policy/scope.ts';
 import type { Cooldowns } from '../roster/cooldowns.ts';
 import type { Choice, Roster } from '../roster/roster.ts';
 import { checkFolder } from '../seats/seat-plan.ts';
 import type { TakenOver } from '../seats/taken-over.ts';
 import * as files from './changed-files.ts';
+import type { Checks } from './checks.ts';
 import { completionWarnings, parseClosingLines } from './closing-lines.ts';
 import { connectFor } from './connect-for.ts';
-import { askToRestart, askToRun, askToWiden } from './consents.ts';
-import { endingOfDenial, endingOfError, endingOfStop, endingOfTurn, reasonIn, type Ending } from './endings.ts';
+import { askToRestart, askToWiden } from './consents.ts';
+import { endingOfDenial, endingOfError, endingOfStop, endingOfTurn, type Ending } from './endings.ts';
 import type { Events } from './events.ts';
 import { LiveTask } from './live-task.ts';
 import { answerId, type Messages } from './messages.ts';
-import { deniedCheckWarning } from './outcome.ts';
 import type { Prompts } from './prompts.ts';
 import { fieldsOfChoice, rosterRequestOf } from './roster-fields.ts';
 import type { Scheduler } from './scheduler.ts';
-import { runShellStep } from './shell-step.ts';
-import { TaskSandbox } from './task-sandbox.ts';
 import type { Tasks } from './tasks.ts';
+import { mayWiden, tierOf } from './tier-now.ts';
 import type { Turns } from './turns.ts';
 import type { WorkFolders } from './work-folders.ts';
 
@@ -50,15 +47,23 @@ export interface Draft extends Pick<LiveTask, 'record' | 'caller' | 'machine' | 
   writes(): Writes;
 }
 
+/** What a task with no seat does in place of the stages. It holds the thread in its spec, and takes no slot. */
+export interface Job {
+  name: string;
+  run(task: LiveTask): Promise<Ending>;
+  /** How a task ends that a crash left unfinished. */
+  recover(task: LiveTask): Promise<Ending>;
+}
+
 export class Lifecycle {
   isClosed = false;
+  private readonly jobs = new Map<string, Job>();
   private readonly snapshots = new Snapshots();
 
   constructor(
     private readonly database: Database,
     private readonly settings: SettingsFile,
     private readonly machines: Machines,
-    private readonly policy: Policy,
     private readonly roster: Roster,
     private readonly cooldowns: Cooldowns,
     private readonly takenOver: TakenOver,
@@ -68,8 +73,14 @@ export class Lifecycle {
     private readonly tasks: Tasks,
     private readonly prompts: Prompts,
     private readonly turns: Turns,
+    private readonly checks: Checks,
     private readonly events: Events,
   ) {}
+
+  /** Call it for every job before `recover`. */
+  define(job: Job): void {
+    this.jobs.set(job.name, job);
+  }
 
   checkMayBegin({ spec, machine }: TaskRecord): void {
     const { takenOver, scheduler, tasks } = this;
@@ -115,13 +126,17 @@ export class Lifecycle {
 
   /** Skips stages with nothing to do. Stopping the task makes the current stage throw. */
   private async runStages(task: LiveTask): Promise<Ending> {
+    const job = this.jobs.get(task.record.job ?? '');
+    if (job) return this.waitForThread(task).then(() => job.run(task));
     const choice = await this.admit(task);
     if ('status' in choice) return choice;
     const { spec, worktree, result_from } = task.record;
 
     if (worktree ?? spec.worktree) {
       await task.commit({ stage: 'prepare' });
-      await this.folders.prepare(task, choice.env, (command) => this.checkSetUp(task, command));
+      await this.folders.prepare(task, choice.env, (command, cwd) =>
+        this.checks.runSetUp(task, command, { ...choice, cwd }),
+      );
     }
     await checkFolder(task.record.cwd, task.machine);
     task.stopper.signal.throwIfAborted();
@@ -134,38 +149,32 @@ export class Lifecycle {
 
     if (spec.check !== undefined) {
       await task.commitAnswer({ stage: 'check' });
-      await this.check(task, spec.check, choice);
+      await this.check(task, choice);
     }
     return { status: 'succeeded' };
   }
 
   /** Waits for all that the task needs, then checks the roster again. Returns an ending if the person denies. */
   private async admit(task: LiveTask): Promise<Choice | Ending> {
-    const { settings, machines, roster, takenOver, tasks } = this;
+    const { settings, machines, roster, tasks, prompts, checks } = this;
     const { caller, record } = task;
     const request = rosterRequestOf(record);
 
-    const { session_id } = record.spec;
-    for (let first; (first = tasks.liveOnThread(session_id)) && first !== task;) {
-      const { cancelled_by, title } = await task.waitFor('seat', first.ended);
-      if (cancelled_by === 'user' && !isPerson(caller)) task.saveSoon({ follows_cancelled: title });
-    }
-    takenOver.checkThread(session_id);
-
+    await this.waitForThread(task);
     if (task.record.follows_cancelled !== undefined) {
       const ask = askToRestart(task.record, abridged(task.shownBrief, 2000));
-      const answer = await task.waitFor('consent', this.askPerson(task, restartSource, ask));
+      const answer = await task.waitFor('consent', prompts.askForConsent(task, restartSource, ask));
       if (answer?.decision !== 'allow') return endingOfDenial(answer);
       task.saveSoon({ follows_cancelled: undefined });
     }
     const terms = roster.termsNow(request, caller, settings.current());
     if (terms?.widensFrom && !isPerson(caller)) {
-      const answer = await task.waitFor('consent', this.askPerson(task, 'widen', askToWiden(record, terms)));
+      const answer = await task.waitFor('consent', prompts.askForConsent(task, 'widen', askToWiden(record, terms)));
       if (answer?.decision !== 'allow') return endingOfDenial(answer);
     }
 
     // The person can answer about the check while the task is still in line.
-    const asked = task.machine.isConnected && this.askAboutCheck(task).catch(logFailure);
+    const asked = task.machine.isConnected && checks.askAhead(task).catch(logFailure);
     await this.takeSlot(task);
     task.addWarnings(files.sharedFolderWarnings(task.record, tasks.liveRecords));
     task.set({ status: 'running', started_at: Date.now() });
@@ -174,7 +183,7 @@ export class Lifecycle {
 
     const [choice] = await Promise.all([
       roster.choose(request, caller, settings.current()),
-      asked || this.askAboutCheck(task),
+      asked || checks.askAhead(task),
     ]);
     if (choice.terms.widensFrom && !mayWiden(task))
       throw new Refusal('user_approval_required', 'Its tier was narrowed while it waited.', {
@@ -185,6 +194,15 @@ export class Lifecycle {
     task.set(fieldsOfChoice(choice));
     if (choice.readOnlyGap) task.warn(choice.readOnlyGap);
     return choice;
+  }
+
+  private async waitForThread(task: LiveTask): Promise<void> {
+    const { session_id } = task.record.spec;
+    for (let first; (first = this.tasks.liveOnThread(session_id)) && first !== task;) {
+      const { cancelled_by, title, job } = await task.waitFor('seat', first.ended);
+      if (cancelled_by === 'user' && !job && !isPerson(task.caller)) task.saveSoon({ follows_cancelled: title });
+    }
+    this.takenOver.checkThread(session_id);
   }
 
   /** Sends the brief, and records the changed files. Returns an ending unless the turns succeeded. */
@@ -201,7 +219,7 @@ export class Lifecycle {
       // Another machine removes its snapshots when the link ends.
       if (record.machine === undefined) task.saveSoon({ baseline: snapshot.baseline });
     };
-    const tierNow = (): Scope['tier'] => this.tierNow(task);
+    const tierNow = (): Scope['tier'] => tierOf(task, roster, settings.current());
     const { end, lost, isMountPoint } = await turns.run(task, choice, tierNow, takeSnapshot);
 
     const succeeded = end.status === 'succeeded';
@@ -243,33 +261,16 @@ export class Lifecycle {
   }
 
   /** A failed check leaves the status as `succeeded`. Only the outcome shows the failure. */
-  private async check(task: LiveTask, command: string, choice: Choice): Promise<void> {
-    // The tier or the project's list may have been narrowed since the task began.
-    const verdict = await this.askAboutCheck(task);
-    const isDenied = verdict?.answer?.decision === 'deny';
-    if (isDenied) this.prompts.closeAllOf(task, 'check');
-    // A check that the person or a script wrote needs no decision, unless a rule denies it.
-    if (verdict?.answer && (isDenied || (task.record.spec.author === 'boss' && !task.checkConsent))) {
-      const answer = await this.prompts.askPerson(task, 'check', askToRun('check', command), { verdict });
-      if (answer?.decision !== 'allow')
-        return task.addWarnings([deniedCheckWarning + (isDenied ? ` The rule: ${verdict.rule}` : reasonIn(answer))]);
-    } else if (task.checkConsent && !task.record.granted?.includes('check')) {
+  private async check(task: LiveTask, choice: Choice): Promise<void> {
+    const denial = await this.checks.consent(task, async (answer) => {
       // A task gives up its slot while it waits for the person.
       this.scheduler.leave(task.record.id);
-      const answer = await task.waitFor('consent', task.checkConsent);
-      if (answer?.decision !== 'allow') return task.addWarnings([deniedCheckWarning + reasonIn(answer)]);
-      await this.takeSlot(task);
-    }
+      if ((await task.waitFor('consent', answer))?.decision === 'allow') await this.takeSlot(task);
+    });
+    if (denial) return task.addWarnings([denial]);
     // The link may have closed while the person was away.
     await connectFor(task);
-    const { cwd, access, tier } = task.record;
-    const { env, tempFolders } = choice;
-    const scopeNow = (): Scope => ({ tier: this.tierNow(task), access, cwd, env, tempFolders, machine: task.machine });
-    const isSandboxed = [tier, this.tierNow(task)].includes('sandbox');
-    const sandbox = isSandboxed ? new TaskSandbox(task, scopeNow, this.policy.confinement, this.prompts) : undefined;
-    const result = await runShellStep(task, { name: 'check', command, cwd, env, sandbox });
-    if (result.exit_code !== 0) task.addWarnings([`The check failed with exit code ${result.exit_code}.`]);
-    task.set({ check: { command: task.mask(command), ...result } });
+    await this.checks.run(task, { ...choice, cwd: task.record.cwd });
   }
 
   /** The end, the answer and the inbox notice commit together, before anybody hears of the end. */
@@ -282,7 +283,7 @@ export class Lifecycle {
     const succeeded = ending.status === 'succeeded';
     const answer = task.answer.whole();
     const isAnswerNew = stage === 'turn' && (succeeded || answer !== '');
-    const completion = succeeded ? parseClosingLines(answer) : undefined;
+    const completion = succeeded && !task.record.job ? parseClosingLines(answer) : undefined;
     const untaken = task.steering.pending ? ['The task ended before its seat took the last message from steer.'] : [];
     const record = files.explainMissingFiles({
       ...task.record,
@@ -314,7 +315,8 @@ export class Lifecycle {
     await Promise.all(leftovers.map(files.noteFilesAfterCrash));
     for (const task of leftovers) {
       task.transcript.continueAt((await lastBatches(database, task.record.id, 1))[0]?.nextSeq ?? 0);
-      await this.end(task, endingOfStop({ status: 'interrupted' }, task.record));
+      const ending = await this.jobs.get(task.record.job ?? '')?.recover(task);
+      await this.end(task, ending ?? endingOfStop({ status: 'interrupted' }, task.record));
     }
   }
 
@@ -322,49 +324,6 @@ export class Lifecycle {
     const { scheduler } = this;
     const { id, machine } = task.record;
     if (!scheduler.take(id, machine)) await task.waitFor('slot', scheduler.whenTaken(id));
-  }
-
-  /** Opens the prompt about a boss's check, unless the policy answers. The seat works while the person decides. */
-  private async askAboutCheck(task: LiveTask): Promise<Verdict | undefined> {
-    const { check: command, author } = task.record.spec;
-    if (command === undefined) return undefined;
-    const weigh = (): Promise<Verdict> =>
-      this.prompts.weigh(task, this.stepScope(task), { by: 'check', command, author });
-    const verdict = await weigh();
-    if (!verdict.answer && !task.isEnding && !task.record.granted?.includes('check'))
-      task.checkConsent ??= this.askPerson(task, 'check', askToRun('check', command), { verdict, weigh });
-    return verdict;
-  }
-
-  private async checkSetUp(task: LiveTask, command: string): Promise<void> {
-    const verdict = await this.prompts.weigh(task, this.stepScope(task), { by: 'setup', command, author: 'user' });
-    if (verdict.answer?.decision === 'allow') return;
-    await this.prompts.askPerson(task, 'check', askToRun('setup', command), { verdict });
-    throw new Refusal('denied_by_rule', `The worktree's setup command is denied by ${verdict.rule}.`, {
-      next: "The person can change that rule, or the project's worktree.setup. The worktree stays until it is discarded.",
-    });
-  }
-
-  private stepScope(task: LiveTask): Scope {
-    const { machine, caller, record } = task;
-    const { access, cwd } = record;
-    return { tier: this.tierNow(task), access, cwd, machine, env: machine.inherited(caller.env), tempFolders: [] };
-  }
-
-  private async askPerson(...args: Parameters<Prompts['askPerson']>): Promise<Answer | undefined> {
-    const [task, source] = args;
-    const answer = await this.prompts.askPerson(...args);
-    if (answer?.decision === 'allow') task.saveSoon({ granted: [...(task.record.granted ?? []), source] });
-    return answer;
-  }
-
-  /** The task's tier, narrowed if the settings have changed since. A tier that the person approved stays. */
-  private tierNow(task: LiveTask): Scope['tier'] {
-    const { record, caller } = task;
-    const terms = this.roster.termsNow(rosterRequestOf(record), caller, this.settings.current());
-    if (!terms) return 'ask';
-    if (terms.widensFrom && mayWiden(task)) return record.tier;
-    return narrowerOf(record.tier, terms.widensFrom ?? terms.optionsTier ?? terms.launchTier);
   }
 
   /** Only the list of seats shows a task's checkout, so nothing waits for this. */
@@ -375,8 +334,4 @@ export class Lifecycle {
     if (checkout && (checkout.repository !== known?.repository || checkout.branch !== known.branch))
       await this.tasks.amend(id, { checkout });
   }
-}
-
-function mayWiden({ caller, record }: LiveTask): boolean {
-  return isPerson(caller) || (record.granted?.includes('widen') ?? false);
 }

@@ -71,6 +71,14 @@ export class Prompts {
     });
   }
 
+  /** The same, and a yes is kept with the task. */
+  async askForConsent(...args: Parameters<Prompts['askPerson']>): Promise<Answer | undefined> {
+    const [task, source] = args;
+    const answer = await this.askPerson(...args);
+    if (answer?.decision === 'allow') task.saveSoon({ granted: [...(task.record.granted ?? []), source] });
+    return answer;
+  }
+
   /** Gives the policy's answer, or else opens the prompt. If an approval cannot be stored, the prompt opens too. */
   private async settle(prompt: PendingPrompt, { answer, rule, reason, offer }: Verdict): Promise<void> {
     if (answer) {

@@ -4,7 +4,8 @@ import type { TaskRecord } from '../../store/tasks.ts';
 
 type MachineName = string | undefined;
 
-const needsSlot = ({ waiting }: TaskRecord): boolean => waiting?.on !== 'consent' && waiting?.on !== 'seat';
+const needsSlot = ({ waiting, job }: TaskRecord): boolean =>
+  !job && waiting?.on !== 'consent' && waiting?.on !== 'seat';
 
 /** First in, first out, under a cap for each machine. Only a running task has a slot: a warm seat does not. */
 export class Scheduler {

@@ -9,29 +9,35 @@ import type { TaskSandbox } from './task-sandbox.ts';
 const keptLength = 16_000;
 
 export interface ShellStep {
-  name: 'check' | 'setup';
+  name: 'check' | 'setup' | 'git';
   command: string;
+  /** What the pane shows in place of `command`. */
+  summary?: string;
   cwd: string;
   env: Environment;
   sandbox?: TaskSandbox;
 }
 
-interface Result {
+export interface ShellResult {
   exit_code: number;
   output: string;
 }
 
-/** Runs a task's check or setup command in its pane. Stopping the task ends the process tree and throws. */
-export function runShellStep(task: LiveTask, step: ShellStep): Promise<Result> {
-  const run = (line: string): Promise<Result> => runLine(task, step, line);
+/** Runs a command of the supervisor's in a task's pane. Stopping the task ends the process tree and throws. */
+export function runShellStep(task: LiveTask, step: ShellStep): Promise<ShellResult> {
+  const run = (line: string): Promise<ShellResult> => runLine(task, step, line);
   return step.sandbox ? step.sandbox.around(step.command, step.env, run) : run(step.command);
 }
 
-async function runLine(task: LiveTask, { name, command, cwd, env }: ShellStep, line: string): Promise<Result> {
+async function runLine(
+  task: LiveTask,
+  { name, command, summary = command, cwd, env }: ShellStep,
+  line: string,
+): Promise<ShellResult> {
   const id = newId();
   let tail = '';
   task.doing('tool', name);
-  task.note({ type: 'tool_started', id, name, summary: task.mask(command) });
+  task.note({ type: 'tool_started', id, name, summary: task.mask(summary) });
   const argv = shellCommand(name, line);
   const terminal = task.openTerminal();
   const child = await task.machine.spawn({ argv, cwd, env }, id, (text) => terminal.write(text));

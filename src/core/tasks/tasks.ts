@@ -4,7 +4,14 @@ import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { addPendingEnd } from '../../store/flows.ts';
 import { addToInbox, endOf } from '../../store/inbox.ts';
 import type { Database, Statement } from '../../store/sqlite.ts';
-import { lastTaskOnSeat, saveTask, taskByRequest, tasksByPrefix, type TaskRecord } from '../../store/tasks.ts';
+import {
+  lastTaskOnSeat,
+  lastTasksOfFlows,
+  saveTask,
+  taskByRequest,
+  tasksByPrefix,
+  type TaskRecord,
+} from '../../store/tasks.ts';
 import { logFailure } from '../log.ts';
 import type { Stop } from './endings.ts';
 import type { Events } from './events.ts';
@@ -33,7 +40,10 @@ export class Tasks {
 
   async find(prefix: string): Promise<TaskRecord> {
     const live = this.live.get(prefix)?.record;
-    return live ?? this.latest(uniqueMatch(await tasksByPrefix(this.database, prefix.toLowerCase()), 'task', prefix));
+    if (live) return live;
+    const named = await tasksByPrefix(this.database, prefix.toLowerCase());
+    const found = named.length > 0 ? named : await lastTasksOfFlows(this.database, prefix.toLowerCase());
+    return this.latest(uniqueMatch(found, 'task', prefix));
   }
 
   /** The task that a request has already started, if it is being sent again. */

@@ -5,6 +5,7 @@ import type { Events } from '../../core/tasks/events.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
 import { summaryOf, type PendingPrompt } from '../../core/tasks/pending-prompt.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
+import { finalAttemptIn } from '../../features/landing/landings.ts';
 import { findMeeting } from '../../features/meetings/entries.ts';
 import { needsReview } from '../../features/meetings/round-rules.ts';
 import { outlineOf, roundIn, withResults } from '../../features/meetings/round-views.ts';
@@ -108,14 +109,18 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
     else this.timers.set(id, setTimeout(raise, patienceMs).unref());
   }
 
-  /** A member's end is reported with its round. Whoever cancelled a task needs no alert. */
+  /** A member's end is reported with its round, and an attempt's with its landing. Whoever cancelled a task needs no alert. */
   private onEnd(task: TaskRecord): void {
-    const { id, provider, status, title, error, cwd, owner } = task;
+    if (!task.owner?.part_of || (task.status === 'blocked' && !task.job)) this.tellOfEnd(task);
+  }
+
+  private tellOfEnd(task: TaskRecord): void {
+    const { id, provider, job, status, title, error, cwd } = task;
     const outcome = outcomeOf(task);
-    if (!outcome || status === 'cancelled' || (owner?.part_of && status !== 'blocked')) return;
+    if (!outcome || status === 'cancelled') return;
     this.raise(() => ({
       event: status === 'blocked' ? 'block' : 'end',
-      title: `${provider} · ${t(outcome === 'check_failed' ? 'check failed' : outcome)}`,
+      title: `${job ? t('landing') : provider} · ${t(outcome === 'check_failed' ? 'check failed' : outcome)}`,
       text: error ? `${title}: ${error.message}` : title,
       status,
       outcome,
@@ -132,6 +137,8 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
   }
 
   private async onFlow(flow: FlowRecord, before: FlowRecord | undefined): Promise<void> {
+    const attempt = finalAttemptIn(flow);
+    if (attempt) return this.tellOfEnd(await this.tasks.find(attempt));
     const [round, earlier] = [roundIn(flow), before && roundIn({ ...before, fault: undefined })];
     if (!round || round.status === 'cancelled' || (earlier && earlier.status !== 'running')) return;
     const isRunning = round.status === 'running';

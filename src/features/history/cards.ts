@@ -66,6 +66,7 @@ export class Cards {
         worktree: task.worktree,
         checkout: task.checkout,
         meeting,
+        landing: task.job && task.owner ? { id: task.owner.flow, landed: task.landed } : undefined,
         status: task.status,
         outcome: outcomeOf(task),
         error: task.error,
@@ -74,7 +75,7 @@ export class Cards {
         started_at: task.started_at,
         ended_at: task.ended_at,
         unread: task.unread,
-        message_id: task.status === 'succeeded' && !meeting ? answerId(task.id) : undefined,
+        message_id: task.status === 'succeeded' && !meeting && !task.job ? answerId(task.id) : undefined,
         held: isLast ? this.seatMessages.heldFor(task.seat_id) : undefined,
         archived: (isLast && is_archived === 1) || undefined,
       };

@@ -10,7 +10,12 @@ import { preambles } from '../../text/preamble.ts';
 
 type Request = Omit<Params<'start'>, 'request_id'>;
 
-export function checkNotMember({ owner }: TaskRecord): void {
+export function checkTakesMessages({ owner, job }: TaskRecord): void {
+  if (job) {
+    throw new Refusal('unsupported', `This is a ${job}, which no seat runs.`, {
+      next: 'Send a message to the seat that did the work, or land its worktree again.',
+    });
+  }
   if (!owner?.conversation) return;
   throw new Refusal('unsupported', `${owner.step} sits in a meeting, whose rounds give it its turns.`, {
     next: 'Steer it while it speaks, or start a round or a retry in the Meetings view.',
@@ -19,7 +24,7 @@ export function checkNotMember({ owner }: TaskRecord): void {
 
 /** A new brief on the same thread, with the model and the access that the last task had. */
 export function followUpOn(last: TaskRecord, prompt: string, settings: Settings): Request {
-  checkNotMember(last);
+  checkTakesMessages(last);
   const { provider, session_id } = last;
   if (session_id !== undefined) return { ...termsOf(last, [], settings), prompt, session_id };
   throw new Refusal('unsupported', `${provider} opened no thread for this seat, so nothing can follow on it.`, {
@@ -41,6 +46,7 @@ export function continuationOf(last: TaskRecord, brief: string, settings: Settin
     session_id,
     seat: session_id === undefined ? post : undefined,
     worktree: spec.worktree && !last.worktree,
+    base: last.worktree ? undefined : spec.base,
     conversation_id: undefined,
   };
 }

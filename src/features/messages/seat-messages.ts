@@ -18,7 +18,7 @@ import { heldMessageSchema, type HeldMessage } from '../../protocol/seat.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
-import { checkNotMember, continuationOf, followUpOn } from './next-task.ts';
+import { checkTakesMessages, continuationOf, followUpOn } from './next-task.ts';
 
 const stateSchema = heldMessageSchema.extend({ seat_id: z.string() }).optional();
 type State = z.infer<typeof stateSchema>;
@@ -86,7 +86,7 @@ export class SeatMessages implements FlowKind<State> {
   /** Retries the request that a seat's last task did not finish. No finished stage runs again. */
   continue(caller: Caller, asked: Params<'continue_seat'>): Promise<void> {
     return this.onSeat(asked, undefined, async (last, commit) => {
-      checkNotMember(last);
+      checkTakesMessages(last);
       if (!hasEnded(last.status) || last.status === 'succeeded') {
         const message = `This seat's last task, ${last.id}, is not one that was cut short: ${outcomeOf(last) ?? last.status}.`;
         throw new Refusal('seat_busy', message, { next: 'Send it a message instead.' });
@@ -158,7 +158,7 @@ export class SeatMessages implements FlowKind<State> {
   }
 
   private async checkMayHold(caller: Caller, task: TaskRecord, { message, forward }: HeldMessage): Promise<void> {
-    checkNotMember(task);
+    checkTakesMessages(task);
     if (!memberNamed(this.settings.current(), task.provider).provider.abilities.resume) {
       throw new Refusal('unsupported', `${task.provider} cannot continue a thread, so it takes no further message.`, {
         next: 'Start a new task with the whole brief.',

@@ -1,6 +1,6 @@
 import { changesSince } from '../../git/changes-since.ts';
 import type { Repository } from '../../git/repository.ts';
-import { cutOf } from '../../git/worktree.ts';
+import { cutOf } from '../../git/diff.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { ReviewReply } from '../../protocol/worktree.ts';
 import type { TaskRecord } from '../../store/tasks.ts';

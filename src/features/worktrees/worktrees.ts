@@ -1,12 +1,15 @@
 import { basename, join, relative, resolve } from 'node:path';
-import pLimit, { type LimitFunction } from 'p-limit';
+import picomatch from 'picomatch';
+import { logFailure } from '../../core/log.ts';
 import { projectsAround } from '../../core/policy/projects.ts';
 import { checkAbsolute, checkFolder } from '../../core/seats/seat-plan.ts';
 import type { LiveTask } from '../../core/tasks/live-task.ts';
-import { runShellStep } from '../../core/tasks/shell-step.ts';
-import type { Place, WorkFolders } from '../../core/tasks/work-folders.ts';
+import type { Place, RunSetUp, WorkFolders } from '../../core/tasks/work-folders.ts';
+import { noteGiven } from '../../git/given.ts';
+import { Locks } from '../../git/locks.ts';
 import { gitEnvironment, Repository } from '../../git/repository.ts';
-import { addWorktree, copyInto, startingPoint } from '../../git/worktree.ts';
+import { fillSubmodules } from '../../git/submodules.ts';
+import { addCheckout, stagingPathOf, startingPoint } from '../../git/worktree.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -17,14 +20,18 @@ import type { Spec, TaskRecord } from '../../store/tasks.ts';
 import { dropWorktree, saveWorktree, storedWorktrees, type WorktreeRecord } from '../../store/worktrees.ts';
 import { isWithin } from '../../text/paths.ts';
 import { someOf } from '../../text/some-of.ts';
+import { copyFiles, missingPackages, preparing, setUp, type ProjectIn } from './set-up.ts';
 
 const printCheckout = `git rev-parse --show-toplevel && printf '\\0' && git symbolic-ref --quiet --short HEAD`;
+
+type Earlier = Pick<TaskRecord, 'cwd' | 'origin' | 'checkout'> & Required<Pick<TaskRecord, 'worktree'>>;
 
 /** The worktrees that seatmux made, in its home on each machine. None is removed automatically. */
 export class Worktrees implements WorkFolders {
   /** What the store has. It changes only after a write has succeeded. */
   readonly all = new Map<string, WorktreeRecord>();
-  private readonly locks = new Map<string | undefined, LimitFunction>();
+  /** By id: one worktree is made, merged, updated or removed by one caller at a time. */
+  readonly locks = new Locks();
 
   constructor(
     private readonly home: string,
@@ -32,30 +39,27 @@ export class Worktrees implements WorkFolders {
     private readonly settings: SettingsFile,
   ) {}
 
-  /** On one machine, making, merging and removing happen one at a time. */
-  exclusively<Result>(machine: string | undefined, act: () => Promise<Result>): Promise<Result> {
-    const lock = this.locks.get(machine) ?? pLimit(1);
-    this.locks.set(machine, lock);
-    return lock(act);
-  }
-
   async load(): Promise<void> {
     for (const worktree of await storedWorktrees(this.database)) this.all.set(worktree.id, worktree);
   }
 
   async place(
-    { cwd, worktree: isWanted, session_id }: Pick<Spec, 'cwd' | 'worktree' | 'session_id'>,
+    { cwd, worktree: isWanted, base, session_id }: Spec,
     previous: TaskRecord | undefined,
     machine: Machine | undefined,
     env: Environment,
   ): Promise<Place> {
     if (previous?.worktree) {
-      const { id, path } = await this.existing(previous.worktree, machine);
-      const warnings = isWithin(path, cwd)
-        ? []
-        : [`This thread works in its worktree, ${previous.cwd}, whatever cwd says.`];
-      const assign = (task: TaskRecord): Writes => this.changing(id, { task_id: task.id });
-      return { cwd: previous.cwd, worktree: previous.worktree, warnings, assign };
+      const { worktree, origin } = previous;
+      const isGone = !this.all.has(worktree.id);
+      if (isGone && machine) return this.planAgain({ ...previous, worktree }, machine, machine.inherited(env), base);
+      if (!isGone) await this.existing(worktree, machine);
+      const warnings = [
+        !isWithin(worktree.path, cwd) && `This thread works in its worktree, ${previous.cwd}, whatever cwd says.`,
+        base !== undefined && !isGone && 'This thread keeps its worktree, so base has no effect.',
+      ].filter((sentence) => sentence !== false);
+      const assign = (task: TaskRecord): Writes => this.changing(worktree.id, { task_id: task.id });
+      return { cwd: previous.cwd, worktree, origin, warnings, assign };
     }
     if (machine) await checkFolder(cwd, machine);
     else checkAbsolute(cwd);
@@ -68,81 +72,111 @@ export class Worktrees implements WorkFolders {
         },
       );
     }
-    return isWanted && machine ? this.plan(cwd, machine, machine.inherited(env)) : { cwd: resolve(cwd), warnings: [] };
-  }
-
-  private async plan(cwd: string, machine: Machine, env: Environment): Promise<Required<Place>> {
-    const home = machine.homeBeside(this.home);
-    const { root, prefix, base, base_branch, uncommitted } = await startingPoint(new Repository(machine, cwd, env));
-    const id = newId();
-    const path = join(worktreesIn((await machine.realPath(home)) ?? home), `${basename(root)}-${id}`);
-    const { copy } = await this.setUpFor(cwd, root, env, machine);
-    const left = uncommitted.filter((name) => !copy.some((copied) => isWithin(copied, name)));
-    const worktree = { id, path, branch: `seatmux-${id}`, base };
-    const planned = { ...worktree, machine: machine.name, repository: root, base_branch, copied: [] };
-    return {
-      cwd: resolve(path, prefix),
-      worktree,
-      warnings: left[0]
-        ? [`The worktree starts from the last commit, without the uncommitted work in: ${someOf(left)}.`]
-        : [],
-      assign: ({ id: task_id, workspace_id, title }) =>
-        this.saving({ ...planned, task_id, workspace_id, title, stage: 'planned' }),
-    };
-  }
-
-  async prepare(task: LiveTask, env: Environment, checkSetUp: (command: string) => Promise<void>): Promise<void> {
-    const { machine } = task;
-    // A task that was accepted before its machine could be asked has no plan yet.
-    if (!task.record.worktree) {
-      const { assign, warnings, ...place } = await this.plan(task.record.cwd, machine, env);
-      const { statements, onStored } = assign(task.record);
-      await task.commit(place, statements);
-      onStored?.();
-      task.addWarnings(warnings);
+    if (base !== undefined && !isWanted) {
+      throw new Refusal('invalid_argument', 'base names where a worktree starts, and this task has no worktree.', {
+        next: 'Add worktree: true (--worktree), or leave base out.',
+      });
     }
-    const { cwd } = task.record;
-    const named = task.record.worktree!;
-    const { id } = named;
-    const worktree = await this.exclusively(machine.name, async () => {
-      const found = await this.existing(named, machine);
-      if (found.stage !== 'planned') return found;
-      await addWorktree(new Repository(machine, found.repository, env), found);
-      return this.update(id, { stage: 'made' });
-    });
+    if (!isWanted || !machine) return { cwd: resolve(cwd), warnings: [] };
+    return this.plan(new Repository(machine, cwd, machine.inherited(env)), base);
+  }
+
+  private async plan(checkout: Repository, asked?: string, earlier?: Earlier['worktree']): Promise<Required<Place>> {
+    const { machine } = checkout;
+    const home = machine.homeBeside(this.home);
+    const { root, prefix, base, base_branch, uncommitted } = await startingPoint(checkout, asked);
+    const id = earlier?.id ?? newId();
+    const path = earlier?.path ?? join(worktreesIn((await machine.realPath(home)) ?? home), `${basename(root)}-${id}`);
+    const project = preparing(await this.projectsIn(checkout.at(root), checkout.folder));
+    const copy = project?.worktree.copy.map((name) => join(project.prefix, name)) ?? [];
+    const left = uncommitted.filter((name) => !isCopied(copy, name));
+    const worktree = { id, path, branch: `seatmux-${id}`, base };
+    const origin = { repository: root, base_branch };
+    const planned = { ...worktree, ...origin, machine: machine.name, copied: [] };
+    const warnings = [
+      left.length > 0 && `The worktree starts from the last commit, without the uncommitted work in: ${someOf(left)}.`,
+      asked !== undefined &&
+        base_branch === undefined &&
+        `${asked} is no local branch, and the current branch lacks it. The work can be pushed, but not landed.`,
+    ].filter((sentence) => sentence !== false);
+    const assign = ({ id: task_id, workspace_id, title }: TaskRecord): Writes =>
+      this.saving({ ...planned, task_id, first_task_id: task_id, workspace_id, title, stage: 'planned' });
+    return { cwd: resolve(path, prefix), worktree, origin, warnings, assign };
+  }
+
+  /** Some CLIs find a thread only in the folder in which it began, so the fresh worktree takes the old one's place. */
+  private async planAgain(
+    earlier: Earlier,
+    machine: Machine,
+    env: Environment,
+    base?: string,
+  ): Promise<Required<Place>> {
+    const { cwd, worktree, checkout, origin = checkout && { repository: checkout.repository } } = earlier;
+    const repository = new Repository(machine, origin?.repository ?? '', env);
+    // A worktree on an unreachable machine was only forgotten, and may still hold work.
+    const isLeft = (await machine.isFolder(worktree.path)) || (await repository.commitOf(worktree.branch));
+    if (!origin || isLeft || !(await machine.isFolder(origin.repository))) {
+      const cause = isLeft ? 'its folder or its branch is still there' : 'the checkout that it came from is gone';
+      throw new Refusal('invalid_cwd', `The worktree ${worktree.path} was discarded, and ${cause}.`, {
+        next: 'Its thread cannot go on elsewhere. Start a new seat, and forward what it needs to know.',
+      });
+    }
+    const branch = origin.base_branch;
+    const asked = base ?? (branch && (await repository.commitOf(`refs/heads/${branch}`)) ? branch : undefined);
+    const place = await this.plan(repository, asked, worktree);
+    const fresh = `This thread's worktree was discarded, so it has a fresh one from ${asked ?? 'the last commit'}.`;
+    return { ...place, cwd, warnings: [fresh, ...place.warnings] };
+  }
+
+  async prepare(task: LiveTask, env: Environment, runSetUp: RunSetUp): Promise<void> {
+    const { machine, stopper } = task;
+    await this.planLate(task, env);
+    const { cwd, worktree: named } = task.record;
+    const { id } = named!;
+    const worktree = await this.locks.run(id, () => this.existing(named!, machine));
     if (worktree.stage === 'ready') return;
 
-    const repository = new Repository(machine, worktree.repository, env);
-    const { copy, setup, prefix } = await this.setUpFor(
-      await this.originOf(cwd, machine),
-      worktree.repository,
-      env,
-      machine,
-    );
-    let copied: string[] = [];
-    for (const name of copy) {
-      const untracked = await copyInto(repository, worktree, name);
-      if (untracked) copied = copied.concat(untracked);
-      else task.addWarnings([notCopied(name)]);
+    const origin = new Repository(machine, worktree.repository, env, stopper.signal);
+    if (worktree.stage === 'planned') {
+      task.addWarnings(await fillSubmodules(await addCheckout(origin, worktree), [origin]));
+      await this.update(id, { stage: 'made' });
     }
-    await this.update(id, { copied });
-    // A folder with no tracked file in it is not checked out.
-    await machine.run({ argv: ['mkdir', '-p', '--', cwd], cwd: worktree.path, env });
-    if (setup !== undefined) {
-      await checkSetUp(setup);
-      const step = { name: 'setup', command: setup, cwd: join(worktree.path, prefix), env } as const;
-      const { exit_code, output } = await runShellStep(task, step);
-      if (exit_code !== 0) {
-        throw new Refusal(
-          'git_failed',
-          `The worktree's setup command failed with exit code ${exit_code}:\n${output.slice(-1500)}`,
-          {
-            next: "The person can fix the project's worktree.setup. The worktree stays until it is discarded.",
-          },
-        );
-      }
+    const project = preparing(await this.projectsIn(origin, cwd));
+    const note = async (): Promise<void> => {
+      if (project) await this.update(id, await noteGiven(origin.unstoppable.at(worktree.path), worktree));
+    };
+    try {
+      task.addWarnings(await copyFiles(origin, worktree.path, project));
+      // A folder with no tracked file in it is not checked out.
+      await machine.run({ argv: ['mkdir', '-p', '--', cwd], cwd: worktree.path, env });
+      await setUp(worktree.path, project, runSetUp);
+    } catch (error) {
+      await note().catch(logFailure);
+      throw error;
     }
+    await note();
     await this.update(id, { stage: 'ready' });
+  }
+
+  /** A task that was accepted before its machine could be asked has no plan yet. */
+  private async planLate(task: LiveTask, env: Environment): Promise<void> {
+    const { machine, record } = task;
+    const { worktree, cwd, spec } = record;
+    if (worktree && this.all.has(worktree.id)) return;
+    const { assign, warnings, ...place } = worktree
+      ? await this.planAgain({ ...record, worktree }, machine, env, spec.base)
+      : await this.plan(new Repository(machine, cwd, env), spec.base);
+    const { statements, onStored } = assign(record);
+    await task.commit(place, statements);
+    onStored?.();
+    task.addWarnings(warnings);
+  }
+
+  async explainFailedCheck({ machine, caller }: LiveTask, cwd: string): Promise<string[]> {
+    const worktree = this.containing(cwd, machine.name);
+    if (!worktree) return [];
+    const origin = await this.originOf(worktree.repository, machine);
+    return missingPackages(new Repository(machine, origin, machine.inherited(caller.env)), worktree.path);
   }
 
   async forget(id: string): Promise<void> {
@@ -170,27 +204,35 @@ export class Worktrees implements WorkFolders {
     return worktree ? this.originOf(join(worktree.repository, relative(worktree.path, real)), machine) : folder;
   }
 
+  /** In the checkout that a landing builds, it gives the worktree with that checkout's path. */
   containing(realPath: string, machine: string | undefined): WorktreeRecord | undefined {
-    return [...this.all.values()].find((each) => each.machine === machine && isWithin(each.path, realPath));
+    for (const each of this.all.values()) {
+      const path = [each.path, stagingPathOf(each)].find((top) => isWithin(top, realPath));
+      if (path !== undefined && each.machine === machine) return { ...each, path };
+    }
+    return undefined;
+  }
+
+  /** The projects whose settings apply in `cwd`, innermost first. */
+  async projectsIn({ machine, folder: root, env }: Repository, cwd: string): Promise<ProjectIn[]> {
+    const [folder = cwd, top = root] = await Promise.all([cwd, root].map((each) => this.originOf(each, machine)));
+    const projects = await projectsAround(folder, this.settings.current(), env.HOME, machine);
+    return projects.map((each) => ({ ...each, prefix: isWithin(top, each.root) ? relative(top, each.root) : '' }));
   }
 
   /** Without `machine`, trusts the record and does not check the folder. */
-  private async existing(
-    { id, path }: { id: string; path: string },
-    machine: Machine | undefined,
-  ): Promise<WorktreeRecord> {
+  private async existing({ id, path }: Earlier['worktree'], machine: Machine | undefined): Promise<WorktreeRecord> {
     const worktree = this.all.get(id);
     if (worktree && (worktree.stage === 'planned' || !machine || (await machine.isFolder(path)))) return worktree;
     throw new Refusal('invalid_cwd', `The worktree ${path} ${worktree ? 'no longer exists' : 'was removed'}.`, {
-      next: 'Its thread cannot go on elsewhere. Start a new seat, and forward what it needs to know.',
+      next: `${worktree ? 'Discard it, then send' : 'Send'} the follow-up again, and its thread gets a fresh worktree.`,
     });
   }
 
-  private async update(id: string, change: Partial<WorktreeRecord>): Promise<WorktreeRecord> {
+  async update(id: string, change: Partial<WorktreeRecord>): Promise<void> {
     const { statements, onStored } = this.changing(id, change);
     await this.database.write(statements);
     onStored?.();
-    return this.all.get(id)!;
   }
 
   /** A worktree that was removed meanwhile stays removed. */
@@ -202,29 +244,10 @@ export class Worktrees implements WorkFolders {
   private saving(worktree: WorktreeRecord): Writes {
     return { statements: [saveWorktree(worktree)], onStored: () => this.all.set(worktree.id, worktree) };
   }
-
-  /** The innermost project's worktree settings. `copy` and `prefix` are relative to the repository's top. */
-  private async setUpFor(
-    cwd: string,
-    root: string,
-    env: Environment,
-    machine: Machine,
-  ): Promise<{ copy: string[]; setup?: string; prefix: string }> {
-    const projects = await projectsAround(
-      await this.originOf(cwd, machine),
-      this.settings.current(),
-      env.HOME,
-      machine,
-    );
-    const project = projects.find(({ worktree }) => worktree.copy.length > 0 || worktree.setup !== undefined);
-    if (!project) return { copy: [], prefix: '' };
-    const top = await this.originOf(root, machine);
-    const prefix = isWithin(top, project.root) ? relative(top, project.root) : '';
-    return { copy: project.worktree.copy.map((name) => join(prefix, name)), setup: project.worktree.setup, prefix };
-  }
 }
 
-function notCopied(name: string): string {
-  const hint = /[*?[{]/.test(name) ? ' Patterns are not expanded: name each file or folder.' : '';
-  return `${name} is in the project's worktree.copy, and does not exist.${hint}`;
+function isCopied(entries: string[], name: string): boolean {
+  return entries.some(
+    (entry) => isWithin(entry, name) || picomatch.isMatch(name, [entry, `${entry}/**`], { dot: true }),
+  );
 }

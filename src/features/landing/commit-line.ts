@@ -1,0 +1,47 @@
+// The commands that a landing runs as the person's own git: with their hooks, their identity and their signing.
+import { shellWord } from '../../text/shell-word.ts';
+
+export interface CommitPlan {
+  hooks: string;
+  message: string;
+  /** The seat's commits, to be joined by a merge commit. Without them, the work is one plain commit. */
+  history?: {
+    heads: string[];
+    /** The tree and the message of one more commit, if some of the work is uncommitted. */
+    rest?: { tree: string; message: string; signing: string[] };
+  };
+}
+
+/** Git exits with this when a hook refuses a commit, and with 128 for a fault of its own. */
+export const refusedByHook = 1;
+export const commitHooks = ['pre-commit', 'pre-merge-commit', 'prepare-commit-msg', 'commit-msg'];
+
+const words = (...all: string[]): string => all.map(shellWord).join(' ');
+const gitWith = (hooks: string): string => words('git', '-c', `core.hooksPath=${hooks}`);
+
+/** Commits the index of a checkout whose HEAD is the tip of the base branch. */
+export function commitLine({ hooks, message, history }: CommitPlan): string {
+  const git = gitWith(hooks);
+  const commit = `${git} commit --quiet --allow-empty -m ${shellWord(message)}`;
+  if (!history) return commit;
+  const { heads, rest } = history;
+  const hook = (call: string): string => `${git} hook run --ignore-missing ${call} || exit ${refusedByHook}`;
+  const parents = heads.flatMap((head) => ['-p', head]);
+  const secondParent = rest
+    ? [
+        `printf '%s\\n' ${shellWord(rest.message)} >"$own/COMMIT_EDITMSG" || exit 128`,
+        hook('commit-msg -- "$own/COMMIT_EDITMSG"'),
+        `git commit-tree ${words(rest.tree, ...parents, ...rest.signing)} -F "$own/COMMIT_EDITMSG" >"$own/MERGE_HEAD" || exit 128`,
+      ]
+    : [`echo ${words(...heads)} >"$own/MERGE_HEAD" || exit 128`];
+  return [
+    'own=$(git rev-parse --absolute-git-dir) && printf no-ff >"$own/MERGE_MODE" || exit 128',
+    ...secondParent,
+    hook('pre-merge-commit'),
+    commit,
+  ].join('\n');
+}
+
+export function afterMergeLine(hooks: string): string {
+  return `${gitWith(hooks)} hook run --ignore-missing post-merge -- 0`;
+}

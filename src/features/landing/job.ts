@@ -1,0 +1,244 @@
+// One attempt of a landing, in order: wait for the branch, build the result, check it, and move the branch.
+import { logFailure } from '../../core/log.ts';
+import { withoutHostMarkers } from '../../core/roster/seat-environment.ts';
+import type { Checks } from '../../core/tasks/checks.ts';
+import { connectFor } from '../../core/tasks/connect-for.ts';
+import { endingOfError, endingOfStop, type Ending } from '../../core/tasks/endings.ts';
+import type { Job } from '../../core/tasks/lifecycle.ts';
+import type { LiveTask } from '../../core/tasks/live-task.ts';
+import { runShellStep } from '../../core/tasks/shell-step.ts';
+import { baseBranchOf, checkoutFor, Conflict, moveBaseBranch } from '../../git/base-branch.ts';
+import { Locks } from '../../git/locks.ts';
+import { asOneCommit, cleanMerge, filesOf, keepsMoving, mostRestarts, updateWorktree } from '../../git/merge.ts';
+import { gitEnvironment, Repository } from '../../git/repository.ts';
+import {
+  checkNoMarkers,
+  checkSettled,
+  isCommitted,
+  moveWorktreeAfter,
+  ownCommit,
+  stageResolved,
+} from '../../git/settle.ts';
+import { homelessSentence, shareLinks } from '../../git/submodules.ts';
+import { changesBetween, signingOptions } from '../../git/trees.ts';
+import { flawInHistory, setAside, takeWork, uncarried, type Work } from '../../git/work.ts';
+import { removeCheckout, stagingPathOf } from '../../git/worktree.ts';
+import { LinkLost } from '../../process/remote/link-errors.ts';
+import { tempFoldersOn } from '../../process/temp-folders.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import { landingCodeSchema, type TaskError } from '../../protocol/task.ts';
+import type { WorktreeRecord } from '../../store/worktrees.ts';
+import { someOf } from '../../text/some-of.ts';
+import { preparing, SetUpFailure } from '../worktrees/set-up.ts';
+import type { Worktrees } from '../worktrees/worktrees.ts';
+import { afterMergeLine, type CommitPlan } from './commit-line.ts';
+import { buildAndCheck, CheckFailure, hasHooks, type Staging } from './staging.ts';
+
+export const landingName = 'landing';
+const succeeded: Ending = { status: 'succeeded' };
+
+export class LandingJob implements Job {
+  readonly name = landingName;
+  /** The line of landings for each branch. */
+  private readonly lines = new Locks();
+
+  constructor(
+    private readonly worktrees: Worktrees,
+    private readonly checks: Checks,
+  ) {}
+
+  async run(task: LiveTask): Promise<Ending> {
+    const denial = await this.checks.consent(task, (answer) => task.waitFor('consent', answer));
+    if (denial)
+      return { status: 'blocked', error: { code: 'permission_denied', message: `${denial} Nothing landed.` } };
+    await connectFor(task);
+    const worktree = this.worktreeOf(task);
+    const origin = originOf(task, worktree);
+    try {
+      await this.waitForBranch(task, origin, worktree);
+      task.set({ status: 'running', started_at: Date.now() });
+      await this.land(task, origin, worktree);
+      return succeeded;
+    } catch (error) {
+      if (task.stop || error instanceof LinkLost) return await this.cutShort(task, error);
+      return await this.failed(task, origin, worktree, error);
+    } finally {
+      await removeCheckout(origin.unstoppable, stagingPathOf(worktree)).catch(logFailure);
+    }
+  }
+
+  async recover(task: LiveTask): Promise<Ending> {
+    task.stopper.abort({ status: 'interrupted' });
+    const worktree = this.worktrees.all.get(task.record.worktree?.id ?? '');
+    if (worktree && worktree.machine === undefined)
+      await removeCheckout(originOf(task, worktree).unstoppable, stagingPathOf(worktree)).catch(logFailure);
+    return this.cutShort(task);
+  }
+
+  private worktreeOf({ record }: LiveTask): WorktreeRecord {
+    const worktree = this.worktrees.all.get(record.worktree?.id ?? '');
+    if (worktree) return worktree;
+    throw new Refusal('not_found', 'The worktree was removed.', { next: 'Nothing is left to land.' });
+  }
+
+  /** The next in line starts once this task's end is stored. */
+  private async waitForBranch(task: LiveTask, origin: Repository, worktree: WorktreeRecord): Promise<void> {
+    const key = JSON.stringify([worktree.machine, await origin.at(worktree.path).sharedFolder(), worktree.base_branch]);
+    const isFirst = new Promise<void>((resolve) => void this.lines.run(key, () => (resolve(), task.ended)));
+    await task.waitFor('branch', isFirst);
+  }
+
+  private async land(task: LiveTask, origin: Repository, worktree: WorktreeRecord): Promise<void> {
+    const { env } = origin;
+    const branch = await baseBranchOf(origin, worktree);
+    const project = preparing(await this.worktrees.projectsIn(origin, task.record.spec.cwd));
+    const site = { env, tempFolders: await tempFoldersOn(task.machine, env) };
+    const staging = { task, checks: this.checks, origin, site, project };
+    // The hooks of the person's own checkout: a seat may have edited those in its worktree, and husky's are not there.
+    const hooks = await origin.at(await this.worktrees.originOf(origin.folder, task.machine)).hooksFolder();
+    if (hooks === undefined) {
+      throw new Refusal('git_failed', `git cannot say where the hooks of ${origin.folder} are.`, {
+        next: 'Run `git status` there, and fix what it reports.',
+      });
+    }
+    await stageResolved(origin.at(worktree.path));
+    await checkSettled(origin.at(worktree.path));
+    const { warnings } = task.record;
+    for (let tries = 0; tries < mostRestarts; tries++) {
+      await task.commit({ stage: 'prepare', candidate: undefined, check: undefined, warnings });
+      const work = await takeWork(origin, worktree, task.record.spec.landing?.message ?? worktree.title);
+      if (await landOnce(staging, work, branch, hooks, worktree.title)) return;
+      task.note({ type: 'notice', text: `${branch} has moved, so the landing starts again.` });
+    }
+    throw keepsMoving(branch);
+  }
+
+  /** With attempts left, a failure that the seat can fix also brings the base branch into its worktree. */
+  private async failed(task: LiveTask, origin: Repository, worktree: WorktreeRecord, cause: unknown): Promise<Ending> {
+    const error = errorOf(cause);
+    if (!error) return endingOfError(cause, task.record);
+    if (cause instanceof Conflict && cause.files.length > 0) task.set({ conflicts: cause.files });
+    const isSeats = error.code !== 'git_failed' && !(cause instanceof Conflict && cause.isPersons);
+    if (isSeats && task.record.spec.landing?.retries) {
+      const report = await updateWorktree(origin, worktree, worktree.title).then(
+        ({ conflicts }) => (conflicts.length > 0 ? `These files now have conflicts: ${someOf(conflicts, 100)}.` : ''),
+        (failure: unknown) => `The branch could not be brought into the worktree: ${messageOf(failure)}`,
+      );
+      task.set({ to_fix: task.mask(`${messageOf(cause)}\n${report}`.trimEnd()) });
+    }
+    return { status: 'failed', error: { ...error, message: task.mask(error.message) } };
+  }
+
+  /** Git knows whether the branch moved before a stop, a crash or a broken link. */
+  private async cutShort(task: LiveTask, cause?: unknown): Promise<Ending> {
+    const { candidate, landed, machine, origin } = task.record;
+    if (landed) return succeeded;
+    let outcome = 'Nothing landed.';
+    if (candidate) {
+      const repository = new Repository(
+        task.machine,
+        origin?.repository ?? '/',
+        task.machine.inherited(task.caller.env),
+      );
+      const ask = ['merge-base', '--is-ancestor', candidate.commit, `refs/heads/${candidate.branch}`];
+      const answer = machine === task.machine.name ? await repository.attempt(ask).catch(() => undefined) : undefined;
+      if (answer?.code === 0) {
+        noteLanded(task, candidate);
+        return succeeded;
+      }
+      if (answer?.code !== 1)
+        outcome = `It has landed if ${candidate.branch} holds ${candidate.commit}. Landing it again is safe.`;
+    }
+    task.set({ files_changed: [] });
+    const stopped = task.stop && endingOfStop(task.stop, { stage: 'done' });
+    const { code, message } = stopped?.error ?? { code: 'link_lost', message: messageOf(cause) };
+    return { status: 'interrupted', ...stopped, error: { code, message: `${message.trimEnd()} ${outcome}` } };
+  }
+}
+
+function originOf({ machine, caller, stopper }: LiveTask, { repository }: WorktreeRecord): Repository {
+  return new Repository(machine, repository, machine.inherited(withoutHostMarkers(caller.env)), stopper.signal);
+}
+
+/** False if the branch moved meanwhile. */
+async function landOnce(staging: Staging, work: Work, branch: string, hooks: string, title: string): Promise<boolean> {
+  const { task, origin } = staging;
+  const { inside, onto } = work;
+  const { squash = false, message } = task.record.spec.landing ?? {};
+  await checkCarried(work);
+  const [tree, flaw] = await Promise.all([cleanMerge(work), flawInHistory(work)]);
+  const changes = await changesBetween(inside, onto, tree);
+  const keepsHistory = !squash && !flaw && work.commits.length > 0;
+  const sources = [origin.unstoppable];
+  task.addWarnings(setAside(work));
+  if (changes.length === 0 && !keepsHistory) {
+    task.addWarnings([`There was nothing to land: ${branch} has all the work.`]);
+    if (work.contents.head !== onto)
+      task.addWarnings(await moveWorktreeAfter(work, { commit: onto, tree, reason: 'seatmux: update', sources }));
+    return true;
+  }
+  // A check can take long, so the person first hears of what they have to move out of the way.
+  await checkoutFor(work, changes);
+
+  const plan: CommitPlan = { hooks, message: message ?? (keepsHistory ? `Merge "${title}"` : title) };
+  if (keepsHistory) {
+    const rest = { tree: work.tree, message: message ?? title, signing: await signingOptions(inside) };
+    plan.history = { heads: work.heads, rest: (await isCommitted(work)) ? undefined : rest };
+  }
+  const commit = await buildAndCheck(staging, work, tree, plan);
+
+  const { warnings, homeless } = await shareLinks(inside, origin, changes);
+  if (homeless.length > 0)
+    throw new Conflict(`${homelessSentence(homeless)} Nothing was changed.`, submoduleCure, homeless, true);
+  const files_changed = (await filesOf(work)).map(({ path }) => path);
+  const candidate = { branch, commit };
+  await task.commit({ candidate, files_changed });
+  const moved = await moveBaseBranch(work, commit, { reason: `seatmux: land ${work.worktree.branch}`, hooks });
+  if (!moved) return false;
+
+  noteLanded(task, candidate);
+  task.addWarnings([...asOneCommit(work, squash ? undefined : flaw), ...warnings, ...moved.warnings]);
+  await afterMove(staging, work, commit, hooks, moved.checkout).catch(logFailure);
+  return true;
+}
+
+const submoduleCure = 'The person can run `git submodule update --init` there, or push those commits. Then land again.';
+
+/** A landing must not report work as landed that stays behind in the worktree. */
+async function checkCarried(work: Work): Promise<void> {
+  await checkNoMarkers(work);
+  const lost = await uncarried(work);
+  if (lost.length === 0) return;
+  const next = 'Move those files, or make that folder a submodule that is checked out. Then land again.';
+  throw new Conflict(`${lost.join(' ')} Nothing was changed.`, next);
+}
+
+function noteLanded(task: LiveTask, landed: { branch: string; commit: string }): void {
+  const unchecked = `It landed unchecked: no check was given, and neither the project nor the task has one.`;
+  task.note({ type: 'notice', text: `Landed on ${landed.branch} as ${landed.commit.slice(0, 12)}.` });
+  task.saveSoon({ landed, warnings: [...task.record.warnings, ...(task.record.check ? [] : [unchecked])] });
+}
+
+async function afterMove(
+  { task, origin, site }: Staging,
+  work: Work,
+  commit: string,
+  hooks: string,
+  checkout?: Repository,
+): Promise<void> {
+  const destination = { commit, tree: commit, reason: ownCommit, sources: [origin.unstoppable] };
+  task.addWarnings(await moveWorktreeAfter(work, destination));
+  if (!checkout || !(await hasHooks(checkout, hooks, ['post-merge']))) return;
+  const step = { command: afterMergeLine(hooks), cwd: checkout.folder, env: gitEnvironment(site.env) };
+  const { exit_code, output } = await runShellStep(task, { ...step, name: 'git', summary: 'post-merge hook' });
+  if (exit_code !== 0) task.addWarnings([`The work landed, and the post-merge hook failed: ${output.slice(-500)}`]);
+}
+
+/** Undefined for a fault that is not the landing's own, such as a full store. */
+function errorOf(cause: unknown): TaskError | undefined {
+  if (cause instanceof CheckFailure) return { code: 'check_failed', message: cause.message };
+  if (!(cause instanceof Refusal)) return undefined;
+  // The merged work may be what broke the set-up, and the check cannot pass without it.
+  const code = cause instanceof SetUpFailure ? 'check_failed' : landingCodeSchema.safeParse(cause.code).data;
+  return code && { code, message: `${cause.message}\n${cause.next}` };
+}

@@ -1,0 +1,95 @@
+// Builds a landing's commit in a checkout of its own, and checks it there. Nothing outside that checkout changes.
+import { join, relative } from 'node:path';
+import type { Checks, Site } from '../../core/tasks/checks.ts';
+import type { LiveTask } from '../../core/tasks/live-task.ts';
+import { runShellStep } from '../../core/tasks/shell-step.ts';
+import { matcherOf } from '../../git/given.ts';
+import { gitEnvironment, gitFailed, type Repository } from '../../git/repository.ts';
+import { fillSubmodules } from '../../git/submodules.ts';
+import { absentMode, changesBetween, isAdded, linkMode, pathsOf, type Change } from '../../git/trees.ts';
+import type { Work } from '../../git/work.ts';
+import { addCheckout, stagingPathOf } from '../../git/worktree.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { someOf } from '../../text/some-of.ts';
+import { copyFiles, setUp, type ProjectIn } from '../worktrees/set-up.ts';
+import { commitHooks, commitLine, refusedByHook, type CommitPlan } from './commit-line.ts';
+
+const shownOutput = 3000;
+
+export interface Staging {
+  task: LiveTask;
+  checks: Checks;
+  origin: Repository;
+  site: Omit<Site, 'cwd'>;
+  /** Whose `worktree.copy` and `worktree.setup` prepare the checkout. */
+  project?: ProjectIn;
+}
+
+export class CheckFailure extends Error {}
+
+export async function hasHooks({ machine, env }: Repository, folder: string, names: string[]): Promise<boolean> {
+  const argv = ['/bin/sh', '-c', 'for name; do [ ! -x "$0/$name" ] || exit 0; done; exit 1', folder, ...names];
+  return (await machine.run({ argv, cwd: '/', env })).code === 0;
+}
+
+/** Gives a commit of `tree` on the tip of the base branch, which has passed the hooks and the check. */
+export async function buildAndCheck(staging: Staging, work: Work, tree: string, plan: CommitPlan): Promise<string> {
+  const { task, checks, origin, site, project } = staging;
+  const { worktree, onto } = work;
+  const hasCheck = task.record.spec.check !== undefined;
+  const path = stagingPathOf(worktree);
+  const cwd = join(path, relative(worktree.path, task.record.cwd));
+  const checkout = await addCheckout(origin, { path, base: onto }, tree);
+  if (hasCheck || (await hasHooks(origin, plan.hooks, commitHooks))) {
+    await showOutsideCone(checkout, await changesBetween(checkout, onto, tree));
+    await fillSubmodules(checkout, [origin, work.inside]);
+    await copyFiles(origin, path, project);
+    await origin.machine.run({ argv: ['mkdir', '-p', '--', cwd], cwd: path, env: site.env });
+    await setUp(path, project, (command, folder) => checks.runSetUp(task, command, { ...site, cwd: folder }, true));
+  }
+  const commit = await commitIn(checkout, staging, plan);
+  await checkNothingGiven(work, tree, commit);
+  if (!hasCheck) return commit;
+
+  await task.commit({ stage: 'check' });
+  const { exit_code, output } = await checks.run(task, { ...site, cwd });
+  if (exit_code === 0) return commit;
+  const where = `on ${work.base_branch} with the work merged in`;
+  throw new CheckFailure(
+    `The check failed ${where}, with exit code ${exit_code}. Nothing was changed.\n${output.slice(-shownOutput)}`,
+  );
+}
+
+/** The checkout is as sparse as the person's, and the hooks and the check have to see all that changed. */
+async function showOutsideCone(checkout: Repository, changes: Change[]): Promise<void> {
+  if (!(await checkout.isSet('core.sparseCheckout'))) return;
+  const files = pathsOf(changes.filter(({ after }) => after.mode !== absentMode && after.mode !== linkMode));
+  await checkout.runOn(files, ['checkout-index', '--force', '--ignore-skip-worktree-bits']);
+}
+
+/** It runs in the task's terminal, where the person can type a passphrase. */
+async function commitIn(checkout: Repository, { task, site }: Staging, plan: CommitPlan): Promise<string> {
+  const edited = (): Promise<string[]> => checkout.names(['ls-files', '-z', '--modified']);
+  const bySetUp = new Set(await edited());
+  const step = { command: commitLine(plan), cwd: checkout.folder, env: gitEnvironment(site.env) };
+  const { exit_code, output } = await runShellStep(task, { ...step, name: 'git', summary: 'git commit' });
+  if (exit_code === refusedByHook) throw hookRefused(output.slice(-shownOutput));
+  if (exit_code !== 0) throw gitFailed('commit', checkout.folder, { stderr: output });
+  // A formatter in a hook may edit files without adding them. The check must see the commit's files.
+  const byHook = (await edited()).filter((name) => !bySetUp.has(name));
+  await checkout.runOn(byHook, ['checkout-index', '--force']);
+  return checkout.run(['rev-parse', 'HEAD']);
+}
+
+/** A hook that runs `git add -A` would commit the copied files. */
+async function checkNothingGiven({ inside, worktree }: Work, tree: string, commit: string): Promise<void> {
+  const added = pathsOf((await changesBetween(inside, tree, commit)).filter(isAdded)).filter(matcherOf(worktree));
+  if (added.length > 0)
+    throw hookRefused(`It added what worktree.copy or setup left: ${someOf(added)}. Ignore those files in git.`);
+}
+
+function hookRefused(output: string): Refusal {
+  return new Refusal('hook_refused', `A git hook stopped the commit. Nothing was changed.\n${output.trimEnd()}`, {
+    next: 'Fix what the hook reports, or give another message. Then land again.',
+  });
+}

@@ -1,0 +1,94 @@
+// Moves the branch that a worktree's work goes to, and the checkout that is on it.
+import { Refusal } from '../protocol/refusal.ts';
+import { someOf } from '../text/some-of.ts';
+import { advance } from './advance.ts';
+import { foldersAbove } from './given.ts';
+import { alone } from './locks.ts';
+import type { Repository } from './repository.ts';
+import { followLinks } from './submodules.ts';
+import { changesBetween, isAdded, pathsOf, type Change } from './trees.ts';
+import type { Work } from './work.ts';
+import type { Worktree } from './worktree.ts';
+
+/** A refusal that names files. */
+export class Conflict extends Refusal {
+  constructor(
+    message: string,
+    next: string,
+    readonly files: string[] = [],
+    /** The seat cannot fix it. */
+    readonly isPersons = false,
+  ) {
+    super('merge_conflict', message, { next });
+  }
+}
+
+export async function baseBranchOf(repository: Repository, { path, branch, base_branch }: Worktree): Promise<string> {
+  if (base_branch && (await repository.at(path).commitOf(`refs/heads/${base_branch}`))) return base_branch;
+  const cause = base_branch
+    ? `Its branch ${base_branch} no longer exists.`
+    : 'It started from a detached HEAD, or from a commit that is not on your branch.';
+  const next = `The person can push it with \`seatmux push\`, or commit the work in ${path} and merge ${branch} by hand.`;
+  throw new Conflict(`This worktree has no branch to be merged into. ${cause}`, next, [], true);
+}
+
+/** The checkout that is on the base branch, if there is one. Refuses if the changes cannot be written there. */
+export async function checkoutFor({ inside, base_branch }: Work, changes: Change[]): Promise<Repository | undefined> {
+  const ref = `refs/heads/${base_branch}`;
+  const lines = await inside.names(['worktree', 'list', '--porcelain', '-z']);
+  const before = lines.slice(0, Math.max(0, lines.indexOf(`branch ${ref}`)));
+  const folder = before.findLast((line) => line.startsWith('worktree '))?.slice('worktree '.length);
+  const checkout = folder !== undefined && (await inside.machine.isFolder(folder)) ? inside.at(folder) : undefined;
+
+  // A rebase detaches HEAD, and overwrites the branch when it ends.
+  const printRebase = `cd "$1" && grep -lxF -e "$2" rebase-*/head-name worktrees/*/rebase-*/head-name`;
+  const [rebase, ...picks] = await Promise.all([
+    inside.shell(printRebase, [await inside.sharedFolder(), ref]).then(({ stdout }) => stdout),
+    ...['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].map(async (name) => checkout?.commitOf(name)),
+  ]);
+  if (rebase || picks.some(Boolean)) {
+    const message = `${base_branch} is in the middle of a ${rebase ? 'rebase' : 'merge'}. Nothing was changed.`;
+    throw new Conflict(message, 'The person can finish or abort that. Then try again.', [], true);
+  }
+  const touched = checkout ? await inTheWay(checkout, changes) : [];
+  if (touched.length === 0) return checkout;
+  const message = `The merge would touch uncommitted work in ${folder}: ${someOf(touched, 30)}. Nothing was changed.`;
+  throw new Conflict(message, 'The person can commit or stash those files. Then try again.', touched, true);
+}
+
+/** Git itself would overwrite an ignored file without a word. */
+async function inTheWay(checkout: Repository, changes: Change[]): Promise<string[]> {
+  const paths = pathsOf(changes);
+  const needed = new Set([...paths, ...paths.flatMap(foldersAbove).map((folder) => folder.slice(0, -1))]);
+  const [status, untracked] = await Promise.all([
+    checkout.status('--ignored=matching'),
+    checkout.runOn(pathsOf(changes.filter(isAdded)), ['ls-files', '-z', '--others']),
+  ]);
+  return [...new Set([...status.map((line) => line.slice(3)).filter((name) => needed.has(name)), ...untracked])];
+}
+
+export interface Moved {
+  checkout?: Repository;
+  warnings: string[];
+}
+
+/** Undefined if the branch is no longer where the work found it. */
+export function moveBaseBranch(
+  work: Work,
+  commit: string,
+  how: { reason: string; hooks?: string },
+): Promise<Moved | undefined> {
+  const { inside, onto, base_branch } = work;
+  const ref = `refs/heads/${base_branch}`;
+  return alone(inside, ref, async () => {
+    if ((await inside.commitOf(ref)) !== onto) return undefined;
+    const changes = await changesBetween(inside, onto, commit);
+    const found = await checkoutFor(work, changes);
+    const files = found && { from: onto, to: commit };
+    if (!(await advance(found ?? inside, { ...how, ref, from: onto, to: commit, files }))) return undefined;
+    if (!found) return { warnings: [] };
+    const checkout = found.unstoppable;
+    await checkout.attempt(['update-ref', 'ORIG_HEAD', onto]);
+    return { checkout, warnings: await followLinks(checkout, changes, [inside.unstoppable], false) };
+  });
+}

@@ -1,0 +1,106 @@
+// Changes a worktree's own HEAD and files: after its work was committed, or to bring the base branch in.
+import { messageOf, Refusal } from '../protocol/refusal.ts';
+import { someOf } from '../text/some-of.ts';
+import { advance } from './advance.ts';
+import { Conflict } from './base-branch.ts';
+import { everyInner } from './contents.ts';
+import { matcherOf } from './given.ts';
+import type { Repository } from './repository.ts';
+import { followLinks } from './submodules.ts';
+import { changesBetween, commitArguments, editTree, infoLine, isAdded, markerPattern, pathsOf } from './trees.ts';
+import type { Work } from './work.ts';
+
+/** `fork-point.ts` reads this in the log as a commit that was made in the worktree. */
+export const ownCommit = 'commit: by seatmux';
+
+export function unmergedPaths(inside: Repository): Promise<string[]> {
+  return inside.names(['diff-files', '-z', '--name-only', '--diff-filter=U', '--ignore-submodules=dirty']);
+}
+
+/** Files in mid-conflict hold markers, and those in mid-rebase only a part of the work. */
+export async function checkSettled(inside: Repository): Promise<void> {
+  const isRebasing = async (name: string): Promise<boolean> => inside.machine.isFolder(await inside.gitPath(name));
+  const [unresolved, ...rebases] = await Promise.all([
+    unmergedPaths(inside),
+    isRebasing('rebase-merge'),
+    isRebasing('rebase-apply'),
+  ]);
+  if (unresolved.length > 0 || rebases.includes(true)) throw unsettled(unresolved);
+}
+
+function unsettled(files: string[]): Conflict {
+  const cause = files.length > 0 ? `has unresolved conflicts in: ${someOf(files, 30)}` : 'is in the middle of a rebase';
+  const next = 'Have its seat resolve, `git add` and finish what it began, or abort that. Then try again.';
+  return new Conflict(`The worktree ${cause}. Nothing was changed.`, next, [...new Set(files)]);
+}
+
+/** A seat may add a file without resolving the conflict that an update left in it. */
+export async function checkNoMarkers({ inside, from, tree }: Work): Promise<void> {
+  const paths = pathsOf(await changesBetween(inside, from, tree));
+  const search = `g grep -l -z -E -e '${markerPattern}' ${tree} -- "$@"; [ $? -le 1 ]`;
+  const marked = await inside.shellOn(paths, 'grep', search);
+  if (marked.length > 0) throw unsettled(marked.map((name) => name.slice(`${tree}:`.length)));
+}
+
+/** Stages the conflicts that the seat resolved and did not add: files that have no markers, and are neither side's. */
+export async function stageResolved(inside: Repository): Promise<void> {
+  const script = `for name; do
+    [ -f "./$name" ] && ! grep -qE '^(<{7}|>{7}) ' "./$name" && id=$(g hash-object -- "$name") || continue
+    ours=$(g rev-parse -q --verify ":2:$name") || ours=$(g rev-parse -q --verify ":3:$name")
+    [ "$id" = "$ours" ] || g update-index --add -- "$name" || exit
+  done`;
+  await inside.shellOn([...new Set(await unmergedPaths(inside))], 'update-index', script);
+}
+
+export async function isCommitted({ inside, heads, tree }: Work): Promise<boolean> {
+  return heads.length === 1 && tree === (await inside.treeOf(heads[0] ?? ''));
+}
+
+/** A commit of all the work, on top of the seat's own. No ref moves. `options` are for `commit-tree`. */
+export async function commitWork(work: Work, message: string, options: string[] = []): Promise<string> {
+  const { inside, contents, tree, heads } = work;
+  if (await isCommitted(work)) return contents.head;
+  return inside.run([...commitArguments(tree, heads), ...options, '-m', message]);
+}
+
+export interface Destination {
+  commit: string;
+  /** The files to end with. By default they stay as they are. */
+  tree?: string;
+  reason: string;
+  /** The checkouts that have the commits of its submodules. */
+  sources?: Repository[];
+}
+
+/** Moves HEAD, and the files from the work to `tree`. What was given stays, unless `tree` replaces it. */
+export async function moveWorktree(work: Work, { commit, tree, reason, sources = [] }: Destination): Promise<string[]> {
+  const { inside, contents, worktree } = work;
+  const changes = tree === undefined ? [] : await changesBetween(inside, work.tree, tree);
+  const lines = changes.map(({ path, after }) => infoLine(path, after));
+  const files = { from: contents.tree, to: await editTree(inside, contents.tree, lines), ignoresCone: true };
+  for (const inner of everyInner(contents).filter((each) => each.commit !== each.head)) {
+    await inner.checkout.run(['update-ref', '-m', ownCommit, 'HEAD', inner.commit, inner.head]);
+    await inner.checkout.run(['reset', '--quiet', '--']);
+  }
+  if (changes.length > 0) {
+    // With the index at the files as they were read, git refuses to overwrite any that has changed since.
+    await inside.run(['read-tree', '--reset', '--no-sparse-checkout', contents.tree]);
+    const added = pathsOf((await changesBetween(inside, files.from, files.to)).filter(isAdded));
+    await inside.runOn(added.filter(matcherOf(worktree)), ['clean', '-fqx']);
+  }
+  const move = { ref: 'HEAD', from: contents.head, to: commit, reason, files: changes.length > 0 ? files : undefined };
+  try {
+    if (!(await advance(inside, move)))
+      throw new Refusal('seat_busy', 'Somebody committed in the worktree meanwhile.', { next: 'Try again.' });
+  } finally {
+    await inside.unstoppable.run(['reset', '--quiet', '--']);
+  }
+  return followLinks(inside, changes, sources, true);
+}
+
+/** For the step after the base branch has moved, which no failure can undo. Returns warnings. */
+export function moveWorktreeAfter(work: Work, destination: Destination): Promise<string[]> {
+  return moveWorktree({ ...work, inside: work.inside.unstoppable }, destination).catch((error: unknown) => [
+    `The branch has the work, but the worktree was not brought up to date: ${messageOf(error)}`,
+  ]);
+}

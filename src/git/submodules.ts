@@ -1,0 +1,156 @@
+// Each checkout has a repository of its own for each submodule. Commits are copied between them, never fetched.
+import { dirname, join } from 'node:path';
+import { messageOf } from '../protocol/refusal.ts';
+import { someOf } from '../text/some-of.ts';
+import { linksIn } from './contents.ts';
+import { gitFailed, type Repository } from './repository.ts';
+import { changesBetween, isAdded, linkMode, pathsOf, type Change } from './trees.ts';
+
+/** Under this, a submodule in a worktree marks the commits that a repository outside the worktree has too. */
+const sharedRefs = 'refs/seatmux/shared';
+const elsewhere = ['--remotes', `--glob=${sharedRefs}/*`];
+
+type Link = Omit<Change, 'before'> & Partial<Change>;
+
+const isLink = ({ after }: Link): boolean => after.mode === linkMode;
+
+/** The commits that only this repository has. */
+export function unsharedCommits(inner: Repository, heads = ['HEAD', '--branches', 'refs/stash']): Promise<string[]> {
+  return inner.commits(heads, elsewhere);
+}
+
+/** The new links that are no submodules, so that nobody can find their files. */
+export async function undeclaredLinks(repository: Repository, from: string, to: string): Promise<string[]> {
+  const added = (await changesBetween(repository, from, to)).filter((change) => isLink(change) && isAdded(change));
+  if (added.length === 0) return [];
+  const declared = await repository.settings('^submodule\\..*\\.path$', ['--blob', `${to}:.gitmodules`]);
+  return pathsOf(added).filter((path) => ![...declared.values()].includes(path));
+}
+
+/** Checks out the submodules of a new checkout. One that no source has checked out stays empty. Returns warnings. */
+export async function fillSubmodules(checkout: Repository, sources: Repository[]): Promise<string[]> {
+  if ((await checkout.ask(['cat-file', '-e', ':.gitmodules'])) === undefined) return [];
+  const links = [...(await linksIn(checkout))].map(([path, id]) => ({ path, after: { mode: linkMode, id } }));
+  return followLinks(checkout, links, sources, true);
+}
+
+/** Moves the submodules whose links have changed, as `git submodule update` would. Returns warnings. */
+export async function followLinks(
+  checkout: Repository,
+  changes: Link[],
+  sources: Repository[],
+  isWorktree: boolean,
+): Promise<string[]> {
+  const warnings: string[] = [];
+  for (const link of changes.filter(isLink)) {
+    const more = await followLink(checkout, link, sources, isWorktree).catch((error: unknown) => {
+      checkout.signal?.throwIfAborted();
+      const path = join(checkout.folder, link.path);
+      return [`The submodule ${path} needs \`git submodule update --init\`. ${messageOf(error)}`];
+    });
+    warnings.push(...more);
+  }
+  return warnings;
+}
+
+async function followLink(
+  checkout: Repository,
+  { path, before, after }: Link,
+  sources: Repository[],
+  isWorktree: boolean,
+): Promise<string[]> {
+  const found = await Promise.all(sources.map((source) => source.inner(path)));
+  const others = found.filter((each) => each !== undefined);
+  const existing = await checkout.inner(path);
+  const inner = existing ?? (isWorktree ? await clone(checkout, path, others[0]) : undefined);
+  if (!inner) throw new Error("It is not checked out in the person's own folder.");
+  const head = await existing?.commitOf('HEAD');
+  if (head === after.id) return [];
+  if (head !== undefined && head !== before?.id) throw new Error('It has another commit checked out.');
+  for (const other of others) await copyCommit(other, inner, after.id);
+  await inner.run(['checkout', '--quiet', '--no-overwrite-ignore', '--detach', after.id]);
+  if (isWorktree) await markShared(inner, after.id);
+  if (head === undefined) return fillSubmodules(inner, others);
+  return followLinks(inner, await changesBetween(inner, head, after.id), others, isWorktree);
+}
+
+async function clone(checkout: Repository, path: string, source?: Repository): Promise<Repository | undefined> {
+  if (!source) return undefined;
+  const [own, from, url] = await Promise.all([
+    checkout.gitPath(`modules/${path}`),
+    source.sharedFolder(),
+    source.ask(['config', 'remote.origin.url']),
+  ]);
+  const script = `set -e
+    mkdir -p "$5"
+    g clone --quiet --no-checkout --origin origin --separate-git-dir "$2" -- "$1" "$3"
+    g --git-dir "$2" config core.worktree "$3"
+    [ -z "$4" ] || g --git-dir "$2" config remote.origin.url "$4"
+    [ ! -d "$1/git-crypt" ] || ln -s "$1/git-crypt" "$2/git-crypt"`;
+  const args = [from, own, join(checkout.folder, path), url ?? '', dirname(own)];
+  const result = await checkout.shell(script, args, { GIT_ALLOW_PROTOCOL: 'file' });
+  if (result.code !== 0) throw gitFailed('clone', checkout.folder, result);
+  const inner = await checkout.inner(path);
+  if (inner) await copyLargeFiles(source, inner);
+  return inner;
+}
+
+/** Does nothing if `to` has the commit, or `from` lacks it. */
+async function copyCommit(from: Repository, to: Repository, commit: string): Promise<void> {
+  if ((await to.commitOf(commit)) || !(await from.commitOf(commit))) return;
+  const head = await to.commitOf('HEAD');
+  const known = head && (await from.commitOf(head)) ? [`^${head}`] : [];
+  await from.withScratch(async (scratch) => {
+    const pack = `file=$1; shift; printf '%s\\n' "$@" | g pack-objects --quiet --revs --stdout >"$file"`;
+    await from.shellOn([`${scratch}/pack`, commit, ...known], 'pack-objects', pack);
+    await copyLargeFiles(from, to);
+    await to.shellOn([`${scratch}/pack`], 'index-pack', 'g index-pack --stdin <"$1"');
+  });
+}
+
+/** Git LFS keeps its files beside git's objects. */
+async function copyLargeFiles(from: Repository, to: Repository): Promise<void> {
+  const script = `cd "$1/lfs/objects" 2>/dev/null || exit 0
+    for file in ??/??/*; do
+      [ -f "$file" ] && [ ! -e "$2/lfs/objects/$file" ] || continue
+      mkdir -p "$2/lfs/objects/\${file%/*}" && { ln "$file" "$2/lfs/objects/$file" || cp "$file" "$2/lfs/objects/$file"; } || exit
+    done`;
+  await from.shellOn(await Promise.all([from.sharedFolder(), to.sharedFolder()]), 'lfs', script);
+}
+
+async function markShared(inner: Repository, commit: string): Promise<void> {
+  await inner.run(['update-ref', `${sharedRefs}/${commit}`, commit]);
+}
+
+export interface Shared {
+  /** Sentences on commits that the person still has to push. */
+  warnings: string[];
+  /** The submodules whose new commit has no place outside the worktree. */
+  homeless: string[];
+}
+
+/** Copies the commits that changed links point at from a worktree's submodules to the person's. */
+export async function shareLinks(inside: Repository, home: Repository | undefined, changes: Change[]): Promise<Shared> {
+  const shared: Shared = { warnings: [], homeless: [] };
+  for (const { path, before, after } of changes.filter(isLink)) {
+    const [inner, kept] = await Promise.all([inside.inner(path), home?.inner(path)]);
+    if (inner && kept) await copyCommit(inner, kept, after.id);
+    const isOwn = inner !== undefined && (await unsharedCommits(inner, [after.id])).length > 0;
+    if (kept ? !(await kept.commitOf(after.id)) : isOwn) shared.homeless.push(path);
+    else if (inner && kept && isOwn) {
+      const branch = `seatmux-${after.id.slice(0, 12)}`;
+      await kept.run(['update-ref', `refs/heads/${branch}`, after.id]);
+      await markShared(inner, after.id);
+      shared.warnings.push(`The submodule ${kept.folder} has new commits on its branch ${branch}. Push them too.`);
+    }
+    if (!inner || !(await inner.commitOf(before.id)) || !(await inner.commitOf(after.id))) continue;
+    const nested = await shareLinks(inner, kept, await changesBetween(inner, before.id, after.id));
+    shared.warnings.push(...nested.warnings);
+    shared.homeless.push(...nested.homeless.map((name) => `${path}/${name}`));
+  }
+  return shared;
+}
+
+export function homelessSentence(paths: string[]): string {
+  return `The work points at commits that only the worktree has, in: ${someOf(paths)}.`;
+}

@@ -1,0 +1,103 @@
+// Comparing, editing, merging and committing trees. Nothing here touches a checkout or a branch.
+import type { Environment } from '../process/machine.ts';
+import { Refusal } from '../protocol/refusal.ts';
+import type { Repository } from './repository.ts';
+
+export const linkMode = '160000';
+export const absentMode = '000000';
+
+export interface Entry {
+  mode: string;
+  id: string;
+}
+
+export interface Change {
+  path: string;
+  before: Entry;
+  after: Entry;
+}
+
+export interface Merged {
+  /** A file in conflict holds markers here. */
+  tree: string;
+  conflicts: string[];
+  /** The sides of each conflict, as `update-index --index-info` takes them. */
+  stages: string[];
+}
+
+export const isAdded = ({ before }: Change): boolean => before.mode === absentMode;
+export const pathsOf = (changes: Change[]): string[] => changes.map(({ path }) => path);
+export const infoLine = (path: string, { mode, id }: Entry): string => `${mode} ${id}\t${path}`;
+
+export async function changesBetween(repository: Repository, from: string, to: string): Promise<Change[]> {
+  const raw = await repository.run(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to]);
+  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)].map(
+    ([, oldMode = '', mode = '', oldId = '', id = '', path = '']) => ({
+      path,
+      before: { mode: oldMode, id: oldId },
+      after: { mode, id },
+    }),
+  );
+}
+
+export function emptyTree(repository: Repository): Promise<string> {
+  return repository.run(['hash-object', '-t', 'tree', '/dev/null']);
+}
+
+export async function updateIndex(repository: Repository, lines: string[], index?: Environment): Promise<void> {
+  await repository.shellOn(lines, 'update-index', `printf '%s\\0' "$@" | g update-index -z --index-info`, index);
+}
+
+/** `tree` with some entries replaced. Each line is from `infoLine`. */
+export async function editTree(repository: Repository, tree: string, lines: string[]): Promise<string> {
+  if (lines.length === 0) return tree;
+  return repository.withScratch(async (scratch) => {
+    const whole = repository.withSettings({ 'core.sparseCheckout': 'false' });
+    const index = { GIT_INDEX_FILE: `${scratch}/index` };
+    await whole.run(['read-tree', tree], index);
+    await updateIndex(whole, lines, index);
+    return whole.run(['write-tree', '--missing-ok'], index);
+  });
+}
+
+export function commitArguments(tree: string, parents: string[]): string[] {
+  return ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])];
+}
+
+/** A commit that only serves to ask git a question. It needs no identity, and no branch ever holds it. */
+export function scaffold(repository: Repository, tree: string, parents: string[]): Promise<string> {
+  const names = ['AUTHOR_NAME', 'AUTHOR_EMAIL', 'COMMITTER_NAME', 'COMMITTER_EMAIL'];
+  const identity = Object.fromEntries(names.map((name) => [`GIT_${name}`, 'seatmux']));
+  return repository.run([...commitArguments(`${tree}^{tree}`, parents), '-m', 'scaffold'], identity);
+}
+
+/** Unlike `git commit`, `commit-tree` has to be told that the person signs. */
+export async function signingOptions(repository: Repository): Promise<string[]> {
+  return (await repository.isSet('commit.gpgSign')) ? ['-S'] : [];
+}
+
+/** Matches the conflict markers of `mergeTrees`. */
+export const markerPattern = '^(<{7}|>{7}) (yours|base)-0-g[0-9a-f]{40}';
+
+/** Applies what leads from `from` to `ours` and to `theirs`, whatever their histories are. */
+export async function mergeTrees(repository: Repository, from: string, ours: string, theirs: string): Promise<Merged> {
+  // `merge-tree` takes no base before git 2.40, so both sides are made children of it.
+  const root = await scaffold(repository, from, []);
+  const [yours, base] = await Promise.all([ours, theirs].map((tree) => scaffold(repository, tree, [root])));
+  // Git labels markers with the names that it was given, and takes a name in the form of `git describe`.
+  return mergeCommits(repository, `yours-0-g${yours}`, `base-0-g${base}`);
+}
+
+export async function mergeCommits(repository: Repository, ours: string, theirs: string): Promise<Merged> {
+  const options = ['--write-tree', '-z', '--no-messages', '--allow-unrelated-histories'];
+  const { code, stdout, stderr } = await repository.attempt(['merge-tree', ...options, ours, theirs]);
+  const [tree, ...stages] = stdout.split('\0').filter(Boolean);
+  if (tree === undefined || (code !== 0 && code !== 1)) {
+    throw new Refusal('git_failed', `git merge-tree failed: ${stderr.trim()}`, {
+      next: 'Merging needs git 2.38 or later. If you have that, fix the problem that git reports above.',
+    });
+  }
+  const paths = [...new Set(stages.map((line) => line.slice(line.indexOf('\t') + 1)))];
+  // Git reports no file for some conflicts between renamed folders.
+  return { tree, stages, conflicts: code === 1 && paths.length === 0 ? ['a renamed folder'] : paths };
+}
