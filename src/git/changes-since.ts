@@ -1,5 +1,7 @@
-import { diffOf } from './diff.ts';
+import { diffOf, filesIn, type Part } from './diff.ts';
+import { lookInside, submodulesIn } from './look-inside.ts';
 import type { Repository } from './repository.ts';
+import { emptyTree } from './trees.ts';
 
 export interface Changes {
   diff: string;
@@ -16,14 +18,38 @@ export interface Changes {
 export async function changesSince(checkout: Repository, files: string[], moment: number): Promise<Changes> {
   const base = (await checkout.commitOf(`HEAD@{${Math.floor(moment / 1000)}}`)) ?? (await checkout.commitOf('HEAD'));
   return checkout.withScratch(async (scratch) => {
-    const apart = await checkout.apart(scratch);
-    const index = { GIT_INDEX_FILE: `${scratch}/index` };
-    await apart.run(['read-tree', base ?? '--empty'], index);
-    const from = base ?? (await apart.run(['write-tree'], index));
-    await apart.runOn(files, ['update-index', '--add', '--remove', '--replace'], index);
-    const to = await apart.run(['write-tree'], index);
-    const differing = new Set(await apart.names(['diff-tree', '-r', '-z', '--name-only', from, to]));
-    const unchanged = files.filter((name) => !differing.has(name));
-    return { base, diff: await diffOf([{ repository: apart, from, to }]), unchanged };
+    const parts = await partsFor(await checkout.apart(scratch), base, files, `${scratch}/index`);
+    const differing = new Set((await filesIn(parts)).map(({ path }) => path));
+    return { base, diff: await diffOf(parts), unchanged: files.filter((name) => !differing.has(name)) };
   });
+}
+
+/** Git takes no file below a submodule's link, so the files of each submodule make a part of their own. */
+async function partsFor(
+  repository: Repository,
+  base: string | undefined,
+  files: string[],
+  indexFile: string,
+  prefix = '',
+): Promise<Part[]> {
+  const index = { GIT_INDEX_FILE: indexFile };
+  const whole = repository.withSettings({ 'core.sparseCheckout': 'false' });
+  await whole.run(['read-tree', base ?? '--empty'], index);
+  const from = base ?? (await emptyTree(whole));
+  const inSubmodules: Part[] = [];
+  let own = files;
+  for (const { path, commit } of await submodulesIn(whole, index)) {
+    const inside = own.filter((name) => name.startsWith(`${path}/`));
+    if (inside.length === 0) continue;
+    own = own.filter((name) => !name.startsWith(`${path}/`));
+    const innerIndex = `${indexFile}-${inSubmodules.length}`;
+    const inner = await lookInside(repository, path);
+    if (inner) {
+      const innerBase = (await inner.commitOf(commit)) ?? (await inner.commitOf('HEAD'));
+      const names = inside.map((name) => name.slice(path.length + 1));
+      inSubmodules.push(...(await partsFor(inner, innerBase, names, innerIndex, `${prefix}${path}/`)));
+    } else inSubmodules.push(...(await partsFor(repository, undefined, inside, innerIndex, prefix)));
+  }
+  await whole.runOn(own, ['update-index', '--add', '--remove', '--replace'], index);
+  return [{ repository, from, to: await whole.run(['write-tree'], index), prefix }, ...inSubmodules];
 }

@@ -33,6 +33,17 @@ const ownerSchema = z.object({
   tells_inbox: z.boolean().optional(),
 });
 
+/** What a snapshot knows of one work tree, besides its private index. */
+const recordedSchema = z.object({
+  path: z.string(),
+  unfilled: z.string().optional(),
+  unsettled: z.array(z.string()),
+  has_large: z.boolean().optional(),
+  get submodules() {
+    return z.array(recordedSchema).optional();
+  },
+});
+
 const recordSchema = invocationSchema
   .pick({
     status: true,
@@ -93,7 +104,10 @@ const recordSchema = invocationSchema
     origin: z.object({ repository: z.string(), base_branch: z.string().optional() }).optional(),
     steers: z.array(invocationSchema.shape.steers.unwrap().element.extend({ request_id: z.string() })).optional(),
     /** The running task's local git snapshot, for the next supervisor to use after a crash. */
-    baseline: z.object({ root: z.string(), scratch: z.string(), unsettled: z.array(z.string()) }).optional(),
+    baseline: recordedSchema
+      .omit({ path: true, unfilled: true })
+      .extend({ root: z.string(), scratch: z.string() })
+      .optional(),
     warnings: z.array(z.string()),
     created_at: z.number(),
     started_at: z.number().optional(),

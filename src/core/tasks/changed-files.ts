@@ -1,6 +1,6 @@
 // A task's changed files, and warnings about who else may have changed them.
 import { setTimeout as delay } from 'node:timers/promises';
-import { changedSince } from '../../git/snapshot.ts';
+import { changedSince } from '../../git/baseline.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
