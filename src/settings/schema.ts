@@ -91,7 +91,7 @@ const projectSchema = section({
           ),
       )
       .default([])
-      .describe('Files and folders, such as `.env`, to copy into each new worktree.'),
+      .describe('Files, folders and globs, such as `.env` or `**/.env.local`, to copy into each new worktree.'),
     setup: argument.trim().min(1).optional().describe('A shell command to run in each new worktree, such as `npm ci`.'),
   }).prefault({}),
 });
