@@ -40,15 +40,26 @@ export class Workspaces {
     });
   }
 
-  /** A boss acts only in its own workspace. The person acts in all of them. */
-  async checkMayActOn(caller: Caller, { id, workspace_id }: { id: string; workspace_id: string }): Promise<void> {
+  /** A boss acts only in its own workspace. The person acts in all of them, here with the shell's `command`. */
+  async checkMayActOn(
+    caller: Caller,
+    { id, workspace_id }: { id: string; workspace_id: string },
+    command?: string,
+  ): Promise<void> {
     if (caller.kind !== 'boss' || workspace_id === (await this.of(caller)).id) return;
+    const ways = [
+      command && `The person can do this with \`${command}\`.`,
+      `To take the work over, claim it with the \`handover\` tool once that chat offers it, or the person does with \`seatmux handover ${workspace_id}\`.`,
+      'You may read it with read_conversation.',
+    ]
+      .filter(Boolean)
+      .join(' ');
     if (this.movedFrom(caller)?.id !== workspace_id)
       throw new Refusal('not_yours', `${id} belongs to another chat.`, {
-        next: 'You may read it with read_conversation. If you started it, pass the manager_session_id that you used then.',
+        next: `If you started it, pass the manager_session_id that you used then. ${ways}`,
       });
     throw new Refusal('not_yours', `${id} went to another chat with the handover of your workspace.`, {
-      next: 'Leave it to that chat. You may still read it with read_conversation.',
+      next: `Leave it to that chat. ${ways}`,
     });
   }
 

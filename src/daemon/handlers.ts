@@ -66,7 +66,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     },
     async steer(request, { caller }) {
       const task = await tasks.find(request.invocation_id);
-      await workspaces.checkMayActOn(caller, task);
+      await workspaces.checkMayActOn(caller, task, `seatmux steer ${task.id} TEXT`);
       steer(tasks.latest(task), tasks.live.get(task.id), caller, request, settings.current());
       return invocations.of(tasks.latest(task), receiptBytes);
     },

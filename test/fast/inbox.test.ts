@@ -68,6 +68,13 @@ test('another boss may read a task, but not act on it', async () => {
     other.start('Mine', { conversation_id }),
   ];
   expect(await Promise.all(acts.map(refusal))).toEqual(Array(4).fill('not_yours'));
+  const nextSteps = await Promise.all(acts.map((act) => act.catch((error) => error.next)));
+  for (const [index, command] of ['wait', 'cancel', 'steer'].entries())
+    expect(nextSteps[index]).toContain(`seatmux ${command} ${invocation_id}`);
+  for (const next of nextSteps) {
+    expect(next).toMatch(/manager_session_id.*`handover` tool/);
+    expect(next).toContain(`seatmux handover ${conversation_id}`);
+  }
   expect((await other.request('read', { conversation_id })).tasks).toMatchObject([{ prompt: 'Work' }]);
   expect((await other.wait()).reason).toBe('nothing_pending');
 });

@@ -178,7 +178,9 @@ export class Prompts {
       uniqueMatch(await decisionsByPrefix(database, id), 'prompt', prefix);
 
     const task = prompt?.task.record ?? (await tasks.find((await findClosed(prefix)).taskId));
-    await workspaces.checkMayActOn(caller, task);
+    const promptId = prompt?.id ?? prefix;
+    const command = request.decision ? `${request.decision} ${promptId}` : `answer ${promptId} TEXT`;
+    await workspaces.checkMayActOn(caller, task, `seatmux ${command}`);
     checkSameTask(task, request);
     while (prompt?.storing) await prompt.storing;
     if (prompt && this.open.has(prompt.id)) {
@@ -192,7 +194,7 @@ export class Prompts {
       await database.settled();
       return { status: 'answered', invocation_id: task.id, prompt_id: prompt.id };
     }
-    const { requestId, decision } = await findClosed(prompt?.id ?? prefix);
+    const { requestId, decision } = await findClosed(promptId);
     if (requestId !== request.request_id) throw tooLate(decision);
     return { status: 'answered', invocation_id: task.id, prompt_id: decision.prompt_id };
   }

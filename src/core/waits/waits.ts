@@ -56,7 +56,7 @@ export class Waits {
   async wait(caller: Caller, request: Params<'wait'>, signal: AbortSignal): Promise<Delivered<WaitReply>> {
     const { workspaces } = this;
     const workspace = await workspaces.of(caller);
-    const found = await Promise.all((request.ids ?? []).map((id) => this.find(caller, id)));
+    const found = await Promise.all((request.ids ?? []).map((id) => this.find(caller, id, 'wait')));
     const named = found.length > 0 ? found : undefined;
     await this.inbox.load(workspace.id);
 
@@ -78,7 +78,7 @@ export class Waits {
 
   /** Ends a task, or what a flow has pending, and says how it ended. */
   async cancel(caller: Caller, { id, max_bytes = Infinity }: Params<'cancel'>): Promise<Delivered<Update>> {
-    const subject = await this.find(caller, id, ({ isEndless }) => !isEndless);
+    const subject = await this.find(caller, id, 'cancel', ({ isEndless }) => !isEndless);
     const by = caller.kind === 'boss' ? 'boss' : 'user';
     const task = subject.flow ? undefined : await this.tasks.stop(subject.id, { status: 'cancelled', by });
     await (task?.owner ? this.flows.caughtUp(task.owner.flow) : this.flows.cancel(subject, by));
@@ -130,6 +130,7 @@ export class Waits {
   private async find(
     caller: Caller,
     id: string,
+    command: 'wait' | 'cancel',
     isWanted: (subject: Subject) => boolean = () => true,
   ): Promise<Subject> {
     const live = this.tasks.live.get(id)?.record;
@@ -137,7 +138,7 @@ export class Waits {
       ? [[live]]
       : await Promise.all([tasksByPrefix(this.database, id.toLowerCase()), this.flows.find(id)]);
     const subject = uniqueMatch<Subject>(all.flat().filter(isWanted), 'work', id);
-    await this.workspaces.checkMayActOn(caller, subject);
+    await this.workspaces.checkMayActOn(caller, subject, `seatmux ${command} ${subject.id}`);
     return subject;
   }
 
