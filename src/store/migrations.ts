@@ -207,6 +207,12 @@ const migrations = [
     INSERT INTO seats (id) VALUES (new.seat_id) ON CONFLICT (id) DO UPDATE SET is_archived = NULL;
   END
   `,
+  // Format 3 has landings: a kind of flow, tasks with no seat, and error codes that format 2 cannot read.
+  `
+  UPDATE tasks SET record = json_patch(tasks.record, json_object('origin', json_object(
+      'repository', worktrees.record -> 'repository', 'base_branch', worktrees.record -> 'base_branch')))
+    FROM worktrees WHERE worktrees.id = tasks.record ->> '$.worktree.id';
+  `,
 ];
 
 export const currentFormat = migrations.length;

@@ -174,11 +174,12 @@ export function tasksOnSeat(database: Database, seatId: string): Promise<TaskRec
   return select(database, 'WHERE seat_id = ? ORDER BY seq', seatId);
 }
 
-/** The id of a flow that is its own subject, such as a landing, stands for the flow's latest task. */
-export function lastTasksOfFlows(database: Database, prefix: string): Promise<TaskRecord[]> {
+/** The same as `tasksByPrefix`, and the id of a flow that is its own subject, such as a landing, names its latest task. */
+export async function tasksNamed(database: Database, prefix: string): Promise<TaskRecord[]> {
+  const named = await tasksByPrefix(database, prefix);
   const latest = `SELECT max(seq) FROM tasks WHERE flow_id >= ?1 AND flow_id < ?1 || '~'
     AND flow_id = record ->> '$.owner.part_of' GROUP BY flow_id LIMIT 2`;
-  return select(database, `WHERE seq IN (${latest})`, prefix);
+  return named[0]?.id === prefix ? named : [...named, ...(await select(database, `WHERE seq IN (${latest})`, prefix))];
 }
 
 export async function taskIdsOfSteps(database: Database, flowId: string, steps: string[]): Promise<string[]> {

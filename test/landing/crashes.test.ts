@@ -7,7 +7,7 @@ import { landingOffice } from './landing-office.ts';
 const onMain = (state) => `[ "$1" = ${state} ] && grep -q refs/heads/main`;
 
 test.each([
-  ['the set-up', false, (gate, { setProject }) => setProject({ worktree: { setup: gate } })],
+  ['the set-up', false, (gate, { setProject }) => setProject({ check: 'true', worktree: { setup: gate } })],
   ['a commit hook', false, (gate, { hook }) => hook('pre-commit', gate)],
   ['the check', false, (gate, { setProject }) => setProject({ check: gate })],
   [

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { addSubmodule } from '../git/shell.ts';
 import { commit } from '../git/worktree-pair.ts';
-import { socketPerson } from '../support/socket-person.ts';
+import { socketClient } from '../support/socket-client.ts';
 import { landingOffice } from './landing-office.ts';
 
 const log = 'git log --format=%s main';
@@ -37,7 +37,7 @@ test('work lands as one commit after its check, and the worktree goes on from th
   expect(await sh(`${log}; cat a; git status --porcelain; git worktree list | wc -l`)).toMatch(
     /^The work\ntheirs\nStart\none\n M theirs\n *2$/,
   );
-  expect(await json('show', started.invocation_id)).toMatchObject({ landed: result.landed });
+  expect(await json('show', started.invocation_id)).toMatchObject({ invocation: { landed: result.landed } });
   expect(await listed()).toMatchObject([{ state: 'clean', commits_behind: 0, invocation_id: task.invocation_id }]);
   expect((await boss.call('wait')).reason).toBe('nothing_pending');
 
@@ -219,7 +219,11 @@ test("a boss's check is a prompt for the person, unless they allowed it for the 
   const answer = async (started, decision) => {
     const { prompt_id, answerable } = await boss.prompt(started);
     expect(answerable).toBe(false);
-    await socketPerson(env).request('answer', { prompt_id, decision, request_id: prompt_id });
+    await socketClient(env, { caller: { kind: 'user' } }).request('answer', {
+      prompt_id,
+      decision,
+      request_id: prompt_id,
+    });
     return boss.result(started);
   };
   const task = await answer(await boss.start('[[write a x]]', { worktree: true, check: 'make -v || :' }), 'allow');

@@ -68,14 +68,19 @@ describe.each(['ssh', 'env'])('behind %s', (kind) => {
     expect(await living(pids)).toEqual([]);
   });
 
-  test('a worktree is made, shown and merged there', async () => {
+  test('a worktree is made, shown, merged and landed there', async () => {
     const { boss, far, there, script } = await farOffice(kind, { settings: unasked });
-    const { invocation_id, cwd } = await boss.run('[[write notes.md draft]]', { ...there, worktree: true });
+    const { invocation_id, session_id, cwd } = await boss.run('[[write notes.md draft]]', { ...there, worktree: true });
     expect(cwd).toContain(join(realpathSync(far.home), '.seatmux/worktrees'));
     expect((await script(['worktrees'])).stdout).toContain(`big:${cwd}`);
     expect(JSON.stringify(await boss.call('worktree', { action: 'diff', invocation_id }))).toContain('+draft');
     expect((await boss.call('worktree', { action: 'merge', invocation_id })).status).toBe('merged');
     expect(readFileSync(join(far.project, 'notes.md'), 'utf8')).toContain('draft');
+
+    await boss.run('[[write notes.md final]]', { session_id });
+    const landing = await boss.call('worktree', { action: 'land', invocation_id, check: 'grep final notes.md' });
+    expect(await boss.result(landing)).toMatchObject({ outcome: 'passed', machine: 'big', landed: { branch: 'main' } });
+    expect(readFileSync(join(far.project, 'notes.md'), 'utf8')).toContain('final');
   });
 });
 

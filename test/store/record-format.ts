@@ -27,7 +27,14 @@ await using office = await plainOffice({
     spare: { protocol: 'acp', command: scriptedSeat, models: ['small'], task: { model: 'small' } },
   },
   posts: { 'worker-easy': { provider: 'spare' } },
-  projects: { '/': { allow: ['test -f c.txt'], worktree: { setup: 'true' } } },
+  projects: {
+    '/': {
+      allow: ['test -f c.txt'],
+      check: 'test -f c.txt',
+      land: { squash: true },
+      worktree: { setup: 'echo set up >>README.md' },
+    },
+  },
 });
 const options = { env: office.env, cwd: office.project };
 const json = async (...args) => JSON.parse((await runCommand([...args, '--json'], options)).stdout);
@@ -50,6 +57,7 @@ await boss.run('[[write b.txt x]] [[say Read only.]]', { session_id, access: 're
 await boss.run('[[fail 429]]');
 await boss.run('[[fail 401]]', { provider: undefined, seat: 'worker-easy' });
 const built = await boss.run('[[write c.txt x]]', { worktree: true, check: 'test -f c.txt' });
+await boss.result(await boss.call('worktree', { action: 'land', invocation_id: built.invocation_id }));
 await boss.run('[[fail 402]]', { provider: 'spare', machine: 'near' });
 const steered = await boss.start('[[run true]]');
 await boss.prompt(steered);

@@ -52,7 +52,53 @@ test('a task works apart in a worktree, follow-ups stay there, and a merge bring
   expect((await act(first, 'discard')).status).toBe('discarded');
   expect([existsSync(path), await sh('git branch'), await listed()]).toEqual([false, '* main', []]);
   expect((await refused(first, 'diff')).message).toContain('was removed');
-  expect((await boss.refusal('start_agent', { prompt: 'x', session_id: first.session_id })).code).toBe('invalid_cwd');
+});
+
+test.each(['scripted', 'claude', 'codex'])(
+  "a follow-up on a discarded worktree's thread gets a fresh one from the same branch, on %s",
+  async (provider) => {
+    const { boss, sh, act, listed, project } = await worktreeOffice();
+    await sh('git branch release');
+    const first = await boss.run('[[write old x]] [[say One.]]', {
+      provider,
+      cwd: project,
+      worktree: true,
+      base: 'release',
+    });
+    await act(first, 'discard', { force: true });
+    await sh('git checkout -q release; touch later; git add later; git commit -qm later; git checkout -q main');
+    const second = await boss.run('[[history]]', { session_id: first.session_id });
+    expect(second).toMatchObject({
+      output: expect.stringContaining('One.'),
+      warnings: expect.arrayContaining([expect.stringContaining('fresh one')]),
+    });
+    expect(await sh('ls | xargs', second.cwd)).toBe('README.md later');
+    expect(await listed()).toMatchObject([{ state: 'clean', base_branch: 'release', base: second.worktree.base }]);
+  },
+);
+
+test('a worktree starts from the branch, tag or commit that base names', async () => {
+  const { boss, sh, inWorktree, act, refused } = await worktreeOffice();
+  await sh(`git tag start; git checkout -qb release; touch fix; git add fix; git commit -qm fix; git tag shipped
+    git checkout -q main; touch next; git add next; git commit -qm next`);
+  const onRelease = await inWorktree('ls | xargs; touch a', { base: 'release' });
+  expect(onRelease).toMatchObject({ output: 'README.md fix\n', worktree: { base: await sh('git rev-parse release') } });
+  expect(await act(onRelease, 'merge')).toMatchObject({ base_branch: 'release' });
+  expect(await sh('git ls-tree --name-only release | xargs; ls | xargs')).toBe('README.md a fix\nREADME.md next');
+
+  const onTag = await inWorktree('touch b', { base: 'start' });
+  expect(await act(onTag, 'update')).toMatchObject({ status: 'updated', base_branch: 'main' });
+  expect([await sh('ls | xargs', onTag.cwd), (await act(onTag, 'update')).status]).toEqual([
+    'README.md b next',
+    'up_to_date',
+  ]);
+  const elsewhere = await inWorktree('touch c', { base: 'shipped' });
+  expect(elsewhere.warnings).toEqual([expect.stringContaining('not landed')]);
+  expect((await refused(elsewhere, 'land')).message).toContain('no branch');
+
+  const refusal = async (more) => (await boss.refusal('start_agent', boss.task('x', more))).message;
+  expect(await refusal({ worktree: true, base: 'relaese' })).toContain('no branch or commit "relaese"');
+  expect(await refusal({ base: 'release' })).toContain('has no worktree');
 });
 
 test('what cannot have a worktree is told why, and nothing starts', async () => {
@@ -132,8 +178,14 @@ test("a worktree at work, or another boss's, can be read but not merged or disca
   const other = await anotherBoss();
   const { invocation_id } = task;
   expect((await other.call('worktree', { action: 'list' })).worktrees).toEqual([]);
-  for (const action of ['merge', 'discard'])
-    expect((await other.refusal('worktree', { action, invocation_id, force: true })).code).toBe('not_yours');
+  for (const action of ['merge', 'land', 'update', 'discard']) {
+    const { code, next } = await other.refusal('worktree', { action, invocation_id, force: true });
+    expect([code, next.includes('handover'), next.includes(`seatmux ${action} ${invocation_id}`)]).toEqual([
+      'not_yours',
+      true,
+      true,
+    ]);
+  }
 });
 
 test('commits that a seat left behind on its branch are named, and kept', async () => {
@@ -141,7 +193,7 @@ test('commits that a seat left behind on its branch are named, and kept', async 
   const task = await inWorktree('touch left; git add .; git commit -qm left; git checkout -qb other main; touch new');
   const warnings = [expect.stringMatching(new RegExp(`${task.worktree.branch}.* 1 commit`))];
   expect(await act(task, 'diff')).toMatchObject({ files: [{ path: 'new' }], warnings });
-  expect(await act(task, 'merge')).toMatchObject({ status: 'merged', warnings });
+  expect(await act(task, 'merge')).toMatchObject({ status: 'merged', warnings: expect.arrayContaining(warnings) });
   expect(await sh('ls | xargs')).toBe('README.md new');
   expect((await refused(task, 'discard')).message).toContain('1 commit');
 });
@@ -149,7 +201,7 @@ test('commits that a seat left behind on its branch are named, and kept', async 
 test('a repository that a seat made inside its worktree survives a merge and a discard', async () => {
   const { sh, inWorktree, act, refused } = await worktreeOffice();
   const task = await inWorktree('git init -q inner; cd inner; touch a; git add a; git commit -qm a');
-  expect((await act(task, 'merge')).warnings).toEqual([expect.stringContaining('a link and no files: inner.')]);
+  expect((await act(task, 'merge')).warnings).toContainEqual(expect.stringContaining('a link and no files: inner.'));
   await refused(task, 'discard');
   expect(await sh('ls inner', task.cwd)).toBe('a');
 });

@@ -4,14 +4,7 @@ import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { addPendingEnd } from '../../store/flows.ts';
 import { addToInbox, endOf } from '../../store/inbox.ts';
 import type { Database, Statement } from '../../store/sqlite.ts';
-import {
-  lastTaskOnSeat,
-  lastTasksOfFlows,
-  saveTask,
-  taskByRequest,
-  tasksByPrefix,
-  type TaskRecord,
-} from '../../store/tasks.ts';
+import { lastTaskOnSeat, saveTask, taskByRequest, tasksNamed, type TaskRecord } from '../../store/tasks.ts';
 import { logFailure } from '../log.ts';
 import type { Stop } from './endings.ts';
 import type { Events } from './events.ts';
@@ -40,10 +33,7 @@ export class Tasks {
 
   async find(prefix: string): Promise<TaskRecord> {
     const live = this.live.get(prefix)?.record;
-    if (live) return live;
-    const named = await tasksByPrefix(this.database, prefix.toLowerCase());
-    const found = named.length > 0 ? named : await lastTasksOfFlows(this.database, prefix.toLowerCase());
-    return this.latest(uniqueMatch(found, 'task', prefix));
+    return live ?? this.latest(uniqueMatch(await tasksNamed(this.database, prefix.toLowerCase()), 'task', prefix));
   }
 
   /** The task that a request has already started, if it is being sent again. */

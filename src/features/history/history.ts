@@ -17,7 +17,7 @@ import type { Params } from '../../protocol/requests.ts';
 import { decisionsOf } from '../../store/decisions.ts';
 import { meetingsByPrefix, newestMeetings, usageOfMeeting, type MeetingRecord } from '../../store/meetings.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { countTasks, newestTasks, tasksByPrefix, type TaskRecord } from '../../store/tasks.ts';
+import { countTasks, newestTasks, tasksNamed, type TaskRecord } from '../../store/tasks.ts';
 import { eventsOfType, lastBatches } from '../../store/transcripts.ts';
 import { newestWorkspaces } from '../../store/workspaces.ts';
 import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
@@ -137,7 +137,7 @@ export class History {
     if (live) return live.record;
     if (isRoundId(id)) return findMeeting(database, (await rounds.find(id)).meeting_id);
     const prefix = id.toLowerCase();
-    const matches = await Promise.all([tasksByPrefix(database, prefix), meetingsByPrefix(database, prefix)]);
+    const matches = await Promise.all([tasksNamed(database, prefix), meetingsByPrefix(database, prefix)]);
     const found = uniqueMatch<TaskRecord | MeetingRecord>(matches.flat(), 'work', id);
     return 'members' in found ? found : tasks.latest(found);
   }
