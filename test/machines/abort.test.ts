@@ -5,7 +5,8 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { LocalMachine } from '../../src/process/local-machine.ts';
 import { shellOf } from '../git/shell.ts';
 import { places, sandboxOn } from '../support/both-machines.ts';
-import { living, pidsIn } from '../support/processes.ts';
+import { office } from '../support/office.ts';
+import { living, pidsIn, untilGone } from '../support/processes.ts';
 
 const reason = new Error('No longer wanted.');
 
@@ -80,4 +81,14 @@ test("the next supervisor's sweep ends a command that had a signal, and spares o
   onTestFinished(() => void process.kill(spared));
   await new LocalMachine(options).sweep();
   expect(await living([ended, spared])).toEqual([spared]);
+});
+
+test('the watchdog of a killed supervisor ends a slow checkout', async () => {
+  const { boss, project, env, supervisorPid } = await office();
+  await shellOf({ project, env })(`echo 'README.md filter=slow' >.gitattributes; git add .; git commit -qm x
+    git config filter.slow.smudge 'sleep 600 & echo $! >>~/pids; echo $PPID >>~/pids; wait'`);
+  await boss.start('[[say Done.]]', { worktree: true });
+  const pids = await pidsIn(join(env.HOME, 'pids'), 2);
+  process.kill(await supervisorPid(), 'SIGKILL');
+  await untilGone(pids);
 });
