@@ -1,6 +1,6 @@
 // Finds what the globs of `worktree.copy` mean. They match only what git does not track: a worktree has its own
 // version of a tracked file, and the person's uncommitted edit of `.env.example` must not arrive through `.env*`.
-import picomatch from 'picomatch';
+import { globMatcher } from '../text/glob.ts';
 import type { Repository } from './repository.ts';
 
 export interface Match {
@@ -23,9 +23,7 @@ export const isGlob = (entry: string): boolean => /[*?[{]/.test(entry);
 export async function untrackedMatches(checkout: Repository, globs: string[], prefix: string): Promise<Match[][]> {
   const untracked = (await untrackedIn(checkout)).filter((path) => path.startsWith(prefix));
   const matcherOf = (parts: string[]): ((path: string) => boolean) => {
-    // Round brackets are part of many folder names, and picomatch would read them as a group.
-    const glob = parts.join('/').replace(/[()|]/g, '\\$&');
-    const matches = picomatch(glob, { dot: true, nonegate: true, noextglob: true, flags: 's' });
+    const matches = globMatcher([parts.join('/')]);
     return (path) => path.length > prefix.length && matches(path.slice(prefix.length));
   };
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import picomatch from 'picomatch';
+import { globMatcher } from '../../../text/glob.ts';
 import { wholeProject } from './departments.ts';
 
 /** Plain data. A glob that names a folder covers all that is in it. */
@@ -37,11 +37,6 @@ function isUnder(paths: string[], file: string): boolean {
 }
 
 function matches(globs: string[], file: string): boolean {
-  // Round brackets are part of many folder names, and picomatch would read them as a group.
-  const patterns = globs
-    .map((glob) => withoutSlash(glob).replace(/[()|]/g, '\\$&'))
-    .flatMap((glob) => [glob, `${glob}/**`]);
-  return (
-    isUnder(globs, file) || picomatch(patterns, { dot: true, nocase: true, nonegate: true, noextglob: true })(file)
-  );
+  const patterns = globs.map(withoutSlash).flatMap((glob) => [glob, `${glob}/**`]);
+  return isUnder(globs, file) || globMatcher(patterns, { ignoresCase: true })(file);
 }
