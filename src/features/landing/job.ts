@@ -105,7 +105,7 @@ export class LandingJob implements Job {
     await checkSettled(origin.at(worktree.path));
     const { warnings } = task.record;
     for (let tries = 0; tries < mostRestarts; tries++) {
-      await task.commit({ stage: 'prepare', candidate: undefined, check: undefined, warnings });
+      await task.commit({ stage: 'prepare', candidate: undefined, files_changed: [], check: undefined, warnings });
       const work = await takeWork(origin, worktree, task.record.spec.landing?.message ?? worktree.title);
       if (await landOnce(staging, work, branch, hooks, worktree.title)) return;
       task.note({ type: 'notice', text: `${branch} has moved, so the landing starts again.` });
@@ -115,6 +115,7 @@ export class LandingJob implements Job {
 
   /** With attempts left, a failure that the seat can fix also brings the base branch into its worktree. */
   private async failed(task: LiveTask, origin: Repository, worktree: WorktreeRecord, cause: unknown): Promise<Ending> {
+    task.set({ files_changed: [] });
     const error = errorOf(cause);
     if (!error) return endingOfError(cause, task.record);
     if (cause instanceof Conflict && cause.files.length > 0) task.set({ conflicts: cause.files });
@@ -124,6 +125,7 @@ export class LandingJob implements Job {
         ({ conflicts }) => (conflicts.length > 0 ? `These files now have conflicts: ${someOf(conflicts, 100)}.` : ''),
         (failure: unknown) => `The branch could not be brought into the worktree: ${messageOf(failure)}`,
       );
+      if (task.stop) return this.cutShort(task);
       task.set({ to_fix: task.mask(`${messageOf(cause)}\n${report}`.trimEnd()) });
     }
     return { status: 'failed', error: { ...error, message: task.mask(error.message) } };
