@@ -1,4 +1,4 @@
-// `--on-prompt`: what `run` and `meet` do with the prompts of the work that they started.
+// `--on-prompt`: what `run`, `meet` and `land` do with the prompts of the work that they started.
 import type { RoomLink } from '../client/room-link.ts';
 import type { Environment } from '../process/machine.ts';
 import type { OpenPrompt } from '../protocol/prompt.ts';
@@ -27,18 +27,18 @@ const nobodyIsThere = {
 export class OnPrompt {
   readonly handle: PromptHandler;
   readonly isUnattended: boolean;
-  /** Why the work was cancelled, if a prompt ended it. */
-  failure?: string;
-  private readonly declined: string[] = [];
+  /** Why a prompt ended a task, round or landing, by its id. */
+  private readonly failures = new Map<string, string>();
+  private readonly declined = new Set<{ id: string; warning: string }>();
   private readonly stuck: Promise<never>;
   private giveUp: (error: unknown) => void = () => {};
 
-  /** `started` gives the id of the task or round that the command started last. */
+  /** `workOf` gives the id of the task, round or landing that a task belongs to, if the command started that. */
   constructor(
     private readonly mode: OnPromptFlag['onPrompt'],
     private readonly link: RoomLink,
     private readonly context: Context,
-    private readonly started: () => Promise<string | undefined>,
+    private readonly workOf: (task: TaskCard) => Promise<string | undefined>,
   ) {
     this.isUnattended = mode !== 'wait';
     this.handle = this.isUnattended
@@ -48,23 +48,28 @@ export class OnPrompt {
     this.stuck.catch(() => {});
   }
 
+  /** Whether a prompt has ended any of the work. */
+  get hasFailed(): boolean {
+    return this.failures.size > 0;
+  }
+
   /** Waits for the work's exit code. Rejects if a prompt could be neither denied nor ended, which would hang it. */
   async exitCodeOf(work: Promise<number>): Promise<number> {
     const code = await Promise.race([work, this.stuck]);
-    return this.failure ? 1 : code;
+    return this.hasFailed ? 1 : code;
   }
 
-  /** Adds a line for each prompt that was declined, for a script that reads only the JSON. */
-  withWarnings(others: string[] = []): string[] | undefined {
-    const all = [...others, ...this.declined, ...(this.failure ? [this.failure] : [])];
+  /** Adds a line for each prompt that was declined, for a script that reads only the JSON. `only` names one piece of work. */
+  withWarnings(others: string[] = [], only?: string): string[] | undefined {
+    const own = [...this.declined, ...[...this.failures].map(([id, warning]) => ({ id, warning }))];
+    const all = [...others, ...own.filter(({ id }) => id === (only ?? id)).map(({ warning }) => warning)];
     return all.length > 0 ? all : undefined;
   }
 
   private async decline(shown: OpenPrompt, task: TaskCard): Promise<void> {
     const { stderr, env, home } = this.context;
-    // A meeting that is continued may have a round of somebody else's.
-    const id = await this.started();
-    if (this.failure || id === undefined || ![task.invocation_id, task.meeting?.round_id].includes(id)) return;
+    const id = await this.workOf(task);
+    if (id === undefined || this.failures.has(id)) return;
 
     // A command with a terminal is sent the prompt unmasked, but here it goes to a log.
     const prompt = JSON.parse(maskedJson(shown, maskFor(env as Environment))) as OpenPrompt;
@@ -72,21 +77,22 @@ export class OnPrompt {
     const name = `prompt ${prompt.prompt_id} (${subjectOf(prompt)})`;
     const verb = this.mode === 'deny' ? 'Denying it' : `Cancelling ${id}`;
     stderr.write(`\n${promptText(prompt)}${verb}, because of --on-prompt ${this.mode}. ${remedy}\n`);
-    if (this.mode === 'deny' && (await this.deny(prompt, name))) return;
-    this.failure = `--on-prompt ${this.mode} cancelled ${id} at ${name}. ${remedy}`;
+    if (this.mode === 'deny' && (await this.deny(prompt, name, id))) return;
+    this.failures.set(id, `--on-prompt ${this.mode} cancelled ${id} at ${name}. ${remedy}`);
     await this.link.request('cancel', { id });
   }
 
   /** Whether the prompt is closed. An older supervisor, for one, takes no denial from a script. */
-  private async deny({ prompt_id, ask }: OpenPrompt, name: string): Promise<boolean> {
+  private async deny({ prompt_id, ask }: OpenPrompt, name: string, id: string): Promise<boolean> {
     // It is noted first, because the task's result can come before the reply to the denial.
-    this.declined.push(`--on-prompt deny denied ${name}.`);
+    const note = { id, warning: `--on-prompt deny denied ${name}.` };
+    this.declined.add(note);
     try {
       await this.link.answer(prompt_id, { decision: 'deny', reason: nobodyIsThere[ask.kind] });
       return true;
     } catch (error) {
       const { code, message } = Refusal.from(error);
-      this.declined.pop();
+      this.declined.delete(note);
       this.context.stderr.write(`It was not denied: ${safeLine(message)}\n`);
       return code === 'already_answered' || code === 'prompt_closed';
     }

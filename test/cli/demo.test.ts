@@ -21,7 +21,7 @@ test('the demo has work, a prompt, a worktree and a meeting, reaches no real CLI
   );
   const inside = (...args) =>
     runCommand(args, { env: { ...bare, SEATMUX_HOME: join(root, 'home') }, cwd: join(root, 'shop') });
-  expect((await inside('worktrees')).stdout).toMatch(/unmerged +2 +unchecked +Round cart totals/);
+  expect((await inside('worktrees')).stdout).toMatch(/unmerged +2 +unchecked +demo-\w .* Round cart totals/);
   expect((await inside('run', 'demo-a', 'Do [[run true]] as you like.')).stdout).toContain('scripted seat');
   await inside('config', 'set', 'providers.codex.enabled', 'true');
   expect((await inside('run', 'codex', 'Hello.')).stderr).toContain('not-in-the-demo');

@@ -34,7 +34,10 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
   stderr.write(`meeting ${group_id}: ${seats.join(', ')}\n`);
   const link = linkRoom(client, [group_id]);
   let starting: Promise<string | undefined> = Promise.resolve(undefined);
-  const onPrompt = new OnPrompt(flags.onPrompt, link, context, () => starting);
+  // A meeting that is continued may have a round of somebody else's.
+  const onPrompt = new OnPrompt(flags.onPrompt, link, context, async ({ meeting }) =>
+    meeting?.round_id === (await starting) ? meeting?.round_id : undefined,
+  );
   watchPrompts(link, onPrompt.handle, progressPrinter(stderr));
 
   let isCancelled = false;
@@ -45,7 +48,7 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
     starting.then(() => client.request('cancel', { id: group_id })).catch(() => {});
   });
   let code = 0;
-  for (let finished = 0; finished < flags.rounds && !isCancelled && !onPrompt.failure; finished++) {
+  for (let finished = 0; finished < flags.rounds && !isCancelled && !onPrompt.hasFailed; finished++) {
     const order = flags.serial ? 'serial' : 'parallel';
     const started = client.request('round', {
       request_id: newId(),

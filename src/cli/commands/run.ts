@@ -25,6 +25,7 @@ interface Flags extends JsonFlag, StdinFlag, OnPromptFlag {
   tier?: Tier;
   option?: Record<string, unknown>;
   worktree?: boolean;
+  base?: string;
   check?: string;
   detach?: boolean;
 }
@@ -50,6 +51,7 @@ export async function run(context: Context, typed: string, brief: string, flags:
     session_id: flags.resume,
     provider_options: { model: flags.model, effort: flags.effort, ...flags.option },
     worktree: flags.worktree,
+    base: flags.base,
     check: flags.check,
     queue: true,
   });

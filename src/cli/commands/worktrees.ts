@@ -1,33 +1,55 @@
-import type { ListedWorktree, WorktreeReply } from '../../protocol/worktree.ts';
+import type { WorktreeReply } from '../../protocol/worktree.ts';
 import { pathOn } from '../../text/on-machine.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { print } from '../print/output.ts';
-import { listTable } from '../print/table.ts';
+import { worktreeList } from '../print/worktree-list.ts';
 
-function warn({ stderr }: Context, { warnings = [] }: WorktreeReply): void {
+function warn({ stderr }: Context, { warnings = [] }: Pick<WorktreeReply, 'warnings'>): void {
   for (const warning of warnings) stderr.write(`warning: ${safeLine(warning)}\n`);
 }
 
 export async function worktrees(context: Context, flags: JsonFlag): ExitCode {
   const { worktrees: all = [] } = await connect(context).request('worktree', { action: 'list' });
-  const rowOf = ({ invocation_id, state, unmerged_files, outcome, title, path, machine }: ListedWorktree): string[] => [
-    invocation_id,
-    state,
-    String(unmerged_files ?? ''),
-    outcome ?? '',
-    title,
-    pathOn(path, { machine }),
-  ];
-  const headings = ['TASK', 'STATE', 'FILES', 'OUTCOME', 'TITLE', 'PATH'];
-  print(context, flags, all, listTable(headings, all.map(rowOf), 'There are no worktrees.'));
+  const { isTTY, columns } = context.stdout;
+  print(context, flags, all, worktreeList(all, (isTTY && columns) || Infinity));
 }
 
 export async function diff(context: Context, invocation_id: string, flags: JsonFlag): ExitCode {
   const reply = await connect(context).request('worktree', { action: 'diff', invocation_id });
   const { diff: text = '' } = reply;
   print(context, flags, reply, context.stdout.isTTY ? safeText(text) : text);
+  warn(context, reply);
+}
+
+export async function update(context: Context, invocation_id: string, flags: JsonFlag): ExitCode {
+  const reply = await connect(context).request('worktree', { action: 'update', invocation_id });
+  const { status, base_branch = 'its base', path = '', conflicts = [] } = reply;
+  const place = pathOn(path, reply);
+  const summary =
+    status === 'conflicted'
+      ? `Merging ${base_branch} left conflicts in ${place}:`
+      : status === 'updated'
+        ? `Merged ${base_branch} into ${place}.`
+        : `The worktree is up to date with ${base_branch}.`;
+  print(
+    context,
+    flags,
+    reply,
+    `${[safeLine(summary), ...conflicts.map((file) => `  ${safeLine(file)}`)].join('\n')}\n`,
+  );
+  warn(context, reply);
+  if (status !== 'conflicted') return 0;
+  context.stderr.write('The markers are in the files. Resolve them there, or ask the seat to in a follow-up.\n');
+  return 1;
+}
+
+export async function push(context: Context, invocation_id: string, flags: JsonFlag): ExitCode {
+  const reply = await connect(context).request('push', { invocation_id });
+  const { commit, remote, branch, output } = reply;
+  if (!flags.json && output.trim()) context.stderr.write(`${safeText(output).trimEnd()}\n`);
+  print(context, flags, reply, `${safeLine(`Pushed ${commit.slice(0, 12)} to ${branch} on ${remote}.`)}\n`);
   warn(context, reply);
 }
 

@@ -40,10 +40,15 @@ async function ids(context: Context, command: string): Promise<Choice[]> {
     return open.map(({ prompt_id, provider }) => [prompt_id, provider]);
   }
   const needsLive = ['cancel', 'steer'].includes(command);
-  const needsWorktree = ['diff', 'merge', 'discard'].includes(command);
+  const needsWorktree = ['diff', 'land', 'update', 'push', 'merge', 'discard'].includes(command);
+  const needsSeat = needsWorktree || command === 'steer';
   const tasks = (await cards(context))
     .filter(({ status, worktree }) => !(needsLive && hasEnded(status)) && !(needsWorktree && !worktree))
-    .map(({ invocation_id, provider, title }): Choice => [invocation_id, `${provider}: ${title}`]);
+    .filter(({ landing }) => !(needsSeat && landing))
+    .map(({ invocation_id, provider, landing, title }): Choice => [
+      invocation_id,
+      `${landing ? 'landing' : provider}: ${title}`,
+    ]);
   return ['show', 'export'].includes(command) ? [...tasks, ...(await meetings(context))] : tasks;
 }
 

@@ -11,7 +11,7 @@ const en = {
     answer: `## What to try
 
 - \`y\` allows a command, and \`tab\` goes to whatever needs you next.
-- On **Round cart totals**, \`d\` reviews the diff and merges it.
+- On **Round cart totals**, \`d\` reviews the diff and lands it.
 - \`c\` starts a task, and \`m\` messages a seat.
 - \`2\` has a meeting whose answers wait for your review.
 - \`3\` has a team, with two gates that only you can pass.
@@ -111,7 +111,7 @@ const zh: typeof en = {
     answer: `## 可以试什么
 
 - \`y\` 允许命令，\`tab\` 跳到下一件需要你处理的事。
-- 在**购物车金额取整**上按 \`d\`，审阅差异并合并。
+- 在**购物车金额取整**上按 \`d\`，审阅差异并合入。
 - \`c\` 发起任务，\`m\` 给席位发消息。
 - \`2\` 里有一场会议，回答正等你审核。
 - \`3\` 里有一个团队，两道关卡只有你能通过。

@@ -10,7 +10,9 @@ const argumentNames = new Map([
   ['group_id', '--continue'],
   ['members', '--with'],
   ['seats', '--with'],
-  ...['model', 'effort', 'check', 'cwd', 'machine', 'note', 'reason'].map((name) => [name, `--${name}`] as const),
+  ...['model', 'effort', 'check', 'cwd', 'machine', 'note', 'reason', 'base', 'attempts'].map(
+    (name) => [name, `--${name}`] as const,
+  ),
 ]);
 
 const phrases: [RegExp, string][] = [
@@ -32,7 +34,8 @@ const phrases: [RegExp, string][] = [
   [/\brun_round\b/g, '`seatmux meet --continue`'],
 ];
 
-export function refusalText({ code, message, next, replacement }: Refusal): string {
+/** `subject` says what was refused, where a command asked for several things. */
+export function refusalText({ code, message, next, replacement }: Refusal, subject = 'seatmux'): string {
   const cause = message.replace(/^(Member \S+: )?The argument "([\w.]+)"/, (whole, member = '', path: string) => {
     const name = shellNameOf(path);
     return name === undefined ? whole : `${member}${name}`;
@@ -42,7 +45,7 @@ export function refusalText({ code, message, next, replacement }: Refusal): stri
   const other = message.startsWith('Member ')
     ? replacement?.provider && `${replacement.provider} could sit in its place.\n`
     : replacement && `This would work now: ${commandFor(replacement)}\n`;
-  return `seatmux: ${cause} (${code})\n${other ?? ''}${fix}\n`;
+  return `${subject}: ${cause} (${code})\n${other ?? ''}${fix}\n`;
 }
 
 function shellNameOf(path: string): string | undefined {

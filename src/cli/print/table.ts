@@ -32,11 +32,11 @@ export function cardRow(card: TaskCard | MeetingCard): string[] {
     const { group_id, last_round: round, title } = card;
     return [group_id, round ? `round ${round.round} ${round.status}` : 'open', 'meeting', ...rest, title];
   }
-  const { invocation_id, provider, meeting, title } = card;
+  const { invocation_id, provider, meeting, landing, title } = card;
   return [
     invocation_id,
     stateOf(card),
-    onMachine(provider, card),
+    onMachine(landing ? 'landing' : provider, card),
     ...rest,
     meeting ? `${meeting.member} in: ${title}` : title,
   ];

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
+import { limits } from '../../protocol/limits.ts';
 import { parseLimit, type Builder } from './builder.ts';
 
 const tiers = ['ask', 'auto', 'sandbox', 'full'];
@@ -19,6 +20,7 @@ export function addWorkCommands({ from }: Builder): void {
     .addOption(tierOption('what it may do unasked, this once'))
     .option('--option <name=value>', "one of the provider's own options; repeat it for more", parseOption)
     .option('--worktree', 'work in a new git worktree and branch')
+    .option('--base <ref>', 'with --worktree: the branch or commit to start from (default: your last commit)')
     .option('--check <command>', 'run this in its folder once the seat has succeeded')
     .option('--title <text>', 'its name in lists (default: the start of the brief)')
     .addOption(onPromptOption())
@@ -26,7 +28,7 @@ export function addWorkCommands({ from }: Builder): void {
     .hook('preAction', checkMayDetach);
   from(() => import('../commands/wait.ts')).listing(
     'wait [id...]',
-    'wait for these tasks or rounds, or for all that were started from the shell, and print the results',
+    'wait for these tasks, rounds or landings, or for all that were started from the shell, and print the results',
   );
   takingText(
     from(() => import('../commands/meet.ts')).listing(
@@ -40,7 +42,10 @@ export function addWorkCommands({ from }: Builder): void {
     .option('--cwd <folder>', 'where they work (default: here)')
     .option('--continue <meeting>', 'hold further rounds of this meeting')
     .addOption(onPromptOption());
-  from(() => import('../commands/tasks.ts')).listing('cancel <id>', 'end a task or a round, with all its processes');
+  from(() => import('../commands/tasks.ts')).listing(
+    'cancel <id>',
+    'end a task, a round or a landing, with all its processes',
+  );
   takingText(
     from(() => import('../commands/steer.ts')).listing(
       'steer <id> <text>',
@@ -55,7 +60,24 @@ export function addWorkCommands({ from }: Builder): void {
   const worktrees = from(() => import('../commands/worktrees.ts'));
   worktrees.listing('worktrees', 'list the worktrees, with what each has unmerged');
   worktrees.listing('diff <id>', "print the unmerged work in a task's worktree");
-  worktrees.listing('merge <id>', "merge a task's worktree into the branch that it started from");
+  from(() => import('../commands/land.ts'))
+    .listing('land <id...>', "merge each task's worktree into its base branch, if the merged result passes the check")
+    .option('--check <command>', "run this on the merged result (default: the project's check, or else the task's)")
+    .option('-m, --message <text>', 'the commit message')
+    .option('--squash', "land the work as one commit (default: the project's land.squash)")
+    .option('--no-squash', "keep the seat's commits")
+    .option(
+      '--attempts <count>',
+      'above 1, its seat is sent what failed, and the landing is tried again',
+      parseAttempts,
+    )
+    .option('--force', 'land unfinished work although no check runs')
+    .addOption(onPromptOption())
+    .option('--detach', "print each landing's id and leave it running")
+    .hook('preAction', checkMayDetach);
+  worktrees.listing('update <id>', "merge the base branch into a task's worktree");
+  worktrees.listing('push <id>', "push a task's worktree to a branch named after its title; needs a terminal");
+  worktrees.listing('merge <id>', "merge a task's worktree with no check and no hooks; prefer land");
   worktrees
     .listing('discard <id>', "remove a task's worktree and its branch")
     .option('--force', 'even with unmerged work, for good');
@@ -105,6 +127,11 @@ function parseOption(text: string, earlier: Record<string, unknown> = {}): Recor
   const [, name, value] = /^(\w+)=(.*)$/s.exec(text) ?? [];
   if (name === undefined || value === undefined) throw new InvalidArgumentError('Give it as name=value.');
   return { ...earlier, [name]: /^(true|false|\d+)$/.test(value) ? (JSON.parse(value) as unknown) : value };
+}
+
+function parseAttempts(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= limits.landingAttempts) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${limits.landingAttempts}.`);
 }
 
 function parseCount(text: string): number {

@@ -1,0 +1,31 @@
+import type { Invocation, TaskError } from '../../protocol/task.ts';
+import { counted } from '../../text/counted.ts';
+import { safeLine, safeText } from '../../text/safe-text.ts';
+import type { Context } from '../context.ts';
+
+/** One line on stdout says how the landing of `task` ended. The cause and the warnings go to stderr. */
+export function printLanding({ stdout, stderr }: Context, task: string, result: Invocation): void {
+  const { error, status, warnings = [] } = result;
+  stdout.write(`${safeLine(`${task}: ${summaryOf(result)}`)}\n`);
+  const lines = [
+    error && status !== 'cancelled' && safeText(error.message).trimEnd().replace(/^/gm, '  '),
+    ...warnings.map((warning) => `warning: ${safeLine(warning)}`),
+    error && adviceOn(error, safeLine(task)),
+  ];
+  stderr.write(lines.map((line) => (line ? `${line}\n` : '')).join(''));
+}
+
+function summaryOf({ status, outcome, landed, error, files_changed }: Invocation): string {
+  if (landed) {
+    const files = files_changed ? `${counted(files_changed.length, 'file')}, ` : '';
+    const check = outcome === 'passed' ? 'check passed' : 'unchecked';
+    return `landed on ${landed.branch} as ${landed.commit.slice(0, 12)} (${files}${check})`;
+  }
+  if (status === 'succeeded') return 'nothing to land';
+  return `not landed (${status === 'failed' && error ? error.code : status})`;
+}
+
+function adviceOn({ code }: TaskError, task: string): string | undefined {
+  if (code !== 'merge_conflict' && code !== 'check_failed') return undefined;
+  return `\`seatmux land ${task} --attempts 2\` has its seat fix this. \`seatmux update ${task}\` brings the base into its worktree.`;
+}
