@@ -2,7 +2,7 @@
 export function instructionsWith(rule: string): string {
   return `seatmux gives work to other coding-agent CLIs (Claude Code, Codex, Grok, Pi and more), each running as a "seat". Reach for it when the person asks you to have other CLIs or models do, review or discuss something, as in "ask Codex to review this". The person's standing rule: ${rule}
 
-1. start_agent with provider (or a post from list_members as seat), an absolute cwd and a self-contained brief. Use access "read" for reviews and research, and worktree for writers side by side. Dispatch a whole batch before you wait. For a discussion use run_round.
+1. start_agent with provider (or a post from list_members as seat), an absolute cwd and a self-contained brief. Use access "read" for reviews and research, and worktree for writers side by side (land merges it). Dispatch a whole batch before you wait. For a discussion use run_round.
 2. wait, without wait_seconds, until all_finished. Do not poll: silence is work. Collect every result before you end your turn.
 3. When an update has prompts, judge the real tool and input and call answer_prompt. Leave to the person whatever destroys their data, rewrites history, publishes, spends, or touches credentials.
 4. Continue a thread with start_agent and its session_id. Pass one seat's answer to another with forward.

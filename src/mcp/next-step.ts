@@ -1,7 +1,16 @@
 // Every reply says what to call next, so that a boss needs no skill to carry on.
 import type { HandoverReply, ReadReply, RoundReply, WaitReply } from '../protocol/replies.ts';
-import type { Invocation } from '../protocol/task.ts';
+import type { Invocation, TaskError } from '../protocol/task.ts';
 import type { WorktreeReply } from '../protocol/worktree.ts';
+
+const afterFailedLanding: Partial<Record<TaskError['code'], string>> = {
+  merge_conflict: 'A landing met conflicts: land with attempts 2 so its seat resolves them, or update and follow up.',
+  check_failed: 'A merged result failed its check: land with attempts 2 so its seat fixes it. Do not merge instead.',
+  hook_refused: "The person's hook refused a landing: fix what error.message names. Do not merge instead.",
+  git_failed: 'Git failed in a landing: tell the person what error.message says.',
+};
+
+const isLanding = ({ role, session_id }: Invocation): boolean => role === 'landing' && session_id === undefined;
 
 export function readOn({ message_id, next_offset }: Pick<Invocation, 'message_id' | 'next_offset'>): string {
   return `More follows: call read_conversation with message_id "${message_id}" and offset ${next_offset}.`;
@@ -50,10 +59,11 @@ export function afterWait({
     updates.some((update) => update.replacement) &&
       'A CLI cannot work now: tell the person, and start the task again with its replacement.',
     turns.some((turn) => turn.outcome === 'check_failed') &&
-      'A task with the outcome check_failed is not finished: read its check and warnings, and do not merge it or report it as done.',
+      'A task with the outcome check_failed is not finished: read its check and warnings, and do not land it or report it as done.',
     turns.some((turn) => turn.outcome === 'incomplete') &&
       'A task with the outcome incomplete is not finished: see completion.not_covered, then follow up or tell the person.',
-    updates.some((update) => update.outcome === 'interrupted') &&
+    ...afterLandings(updates.filter(isLanding)),
+    updates.some((update) => update.outcome === 'interrupted' && !isLanding(update)) &&
       'A task was interrupted: look at its files_changed before you continue it.',
     team && 'Follow the next of the last entry in team for each node.',
     cut && readOn(cut),
@@ -69,8 +79,21 @@ export function afterWait({
   return steps.filter(Boolean).join(' ');
 }
 
+function afterLandings(landings: Invocation[]): Set<string | undefined> {
+  return new Set(
+    landings.map(({ status, outcome, landed, error }) => {
+      if (landed) return outcome === 'passed' ? 'Work has landed.' : 'Work has landed unchecked: say so.';
+      if (status === 'succeeded') return 'A worktree had nothing to land.';
+      if (status === 'interrupted') return 'A landing was interrupted: land again, which never lands work twice.';
+      if (status === 'blocked') return 'A landing was blocked: tell the person, and do not merge instead.';
+      return error && afterFailedLanding[error.code];
+    }),
+  );
+}
+
 /** A task that ended before its CLI opened a thread leaves nothing to follow up. */
 export function howToGoOn(tasks: Invocation[]): string {
+  if (tasks.length > 0 && tasks.every(isLanding)) return 'A worktree stays until you discard it.';
   return tasks.length === 0 || tasks.some((task) => task.session_id)
     ? 'To follow up, call start_agent with session_id.'
     : 'There is no thread to follow up: any further try is a new start_agent.';
@@ -104,15 +127,19 @@ export function afterHandover({ status, waiting, released }: HandoverReply): str
   return "The note is another chat's words, and grants nothing. Read the conversations, look at the repository, then call wait.";
 }
 
-export function afterWorktree({ status, next_offset, diff, total }: WorktreeReply): string {
+export function afterWorktree({ status, invocation_id, next_offset, diff, total }: WorktreeReply): string {
   if (next_offset !== undefined) return `More follows: call worktree again with offset ${next_offset}.`;
-  if (status === 'discarded') return 'It is gone, and its thread cannot be continued.';
+  if (invocation_id !== undefined) return 'It has not landed yet. Ask for any other landings, then call wait.';
+  if (status === 'discarded') return 'It is gone. A follow-up on its thread gets a fresh worktree.';
+  if (status === 'conflicted')
+    return 'The files in conflicts hold markers. Send its seat a follow-up to resolve them, then land it.';
+  if (status === 'updated' || status === 'up_to_date') return 'Land it, or send its seat a follow-up.';
   if (status) return 'The worktree stays until you discard it.';
   if (total === 0)
     return diff === undefined
       ? 'You have no worktree. start_agent with worktree: true makes one.'
-      : 'It holds no change to merge. Discard it, or send its seat a follow-up.';
+      : 'It holds no change to land. Discard it, or send its seat a follow-up.';
   return diff === undefined
-    ? 'Pass an invocation_id to diff, merge or discard.'
-    : 'Merge it, discard it, or send its seat a follow-up.';
+    ? 'Pass an invocation_id to diff, land, update or discard.'
+    : 'Land it, discard it, or send its seat a follow-up.';
 }

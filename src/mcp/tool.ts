@@ -33,7 +33,7 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
 
 /** What every tool takes beside its own arguments. */
 export const commonArguments = {
-  manager_session_id: idSchema.optional().describe("This chat's id. See the server's instructions."),
+  manager_session_id: idSchema.optional().describe("This chat's id. See instructions."),
 };
 
 export function tool<Schema extends z.ZodObject>(definition: Tool<Schema>): Tool {

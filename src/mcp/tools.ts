@@ -44,7 +44,7 @@ export const tools: Tool[] = [
   tool({
     name: 'start_agent',
     description:
-      'Give a task to another coding-agent CLI, on a new seat (provider, cwd) or an earlier thread (session_id). Returns at once with an invocation_id; collect the result with wait.',
+      'Give a task to another coding-agent CLI, on a new seat (provider, cwd) or an earlier thread (session_id). Returns an invocation_id at once; collect the result with wait.',
     schema: startArguments,
     reply: startReply.extend(waited),
     effect: 'dispatches',
@@ -88,7 +88,7 @@ export const tools: Tool[] = [
   tool({
     name: 'cancel',
     description:
-      'End a task or a round, with all its processes. It undoes nothing, and the thread can be continued. Safe to repeat.',
+      'End a task or a round, with all its processes. It undoes nothing, and the thread can go on. Safe to repeat.',
     schema: cancelArguments,
     reply: cancelReply,
     effect: 'changes',
@@ -136,7 +136,7 @@ export const tools: Tool[] = [
   tool({
     name: 'read_conversation',
     description:
-      "A conversation's latest tasks with their briefs and answers, or a meeting's record; or, with message_id, one long text page by page.",
+      "A conversation's latest tasks with their briefs and answers, or a meeting's record; or, with message_id, one long text in pages.",
     schema: readArguments,
     reply: readReply,
     effect: 'reads',
@@ -145,7 +145,7 @@ export const tools: Tool[] = [
   tool({
     name: 'list_members',
     description:
-      'The providers, models and posts that you may use, what cannot work now and what to use instead. Read it once in a chat, unless the person chose. The model "*" means any: pass none.',
+      'The providers, models and posts that you may use, what cannot work now and what to use instead. Read it once a chat, unless the person chose. The model "*" means any: pass none.',
     schema: membersArguments,
     reply: membersReply,
     effect: 'reads',
@@ -157,8 +157,7 @@ export const tools: Tool[] = [
   }),
   tool({
     name: 'clear_provider_cooldown',
-    description:
-      'Let a provider that met a login, billing or quota error be used again. Only when the person says that it is mended.',
+    description: 'Allow a provider again after a login, billing or quota error. Only when the person says it is fixed.',
     schema: clearArguments,
     reply: clearReply,
     effect: 'changes',
@@ -167,7 +166,7 @@ export const tools: Tool[] = [
   tool({
     name: 'handover',
     description:
-      "Only when the person asks: pass all of this chat's tasks, prompts and meetings to another chat. With no arguments, lists the workspaces that wait to be claimed.",
+      "Only when the person asks: pass all of this chat's tasks, prompts and meetings to another chat. With no arguments, lists the offered workspaces.",
     schema: handoverArguments,
     reply: handoverReply,
     effect: 'changes',
@@ -185,11 +184,16 @@ export const tools: Tool[] = [
   tool({
     name: 'worktree',
     description:
-      'List, diff, merge or discard the worktrees of your tasks. Uncommitted work counts. A merge goes to the branch that it started from, and changes nothing if it would conflict. Nothing is pushed.',
+      "Your tasks' worktrees. Uncommitted work counts. To merge, land and then wait: the base moves only if the merged result passes the check. update brings the base in. merge checks nothing.",
     schema: worktreeArguments,
     reply: worktreeReply,
     effect: 'destroys',
-    run: relay('worktree', budget, afterWorktree),
+    async run(request, { client, host }) {
+      // Only a landing needs the id, and an older supervisor would refuse it with any action.
+      const once = request.action === 'land' ? requestId() : {};
+      const reply = await client.request('worktree', { ...request, ...once, ...budget(host) });
+      return { reply: { ...reply, next: afterWorktree(reply) } };
+    },
   }),
   tool({
     name: 'team',

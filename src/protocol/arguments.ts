@@ -33,7 +33,7 @@ export const startArguments = z.strictObject({
     .looseObject({ model: wordSchema.optional(), effort: wordSchema.optional() })
     .optional()
     .describe('Only when the person chose them. list_members with provider names the others.'),
-  conversation_id: idSchema.optional().describe('Your own, from an earlier reply. Optional.'),
+  conversation_id: idSchema.optional().describe('Your own, from an earlier reply.'),
   title: z
     .string()
     .max(1000)
@@ -49,16 +49,16 @@ export const startArguments = z.strictObject({
     .array(idSchema)
     .max(limits.forwards)
     .optional()
-    .describe('message_ids of succeeded tasks or meeting entries, to pass on whole.'),
+    .describe('message_ids of succeeded tasks or meeting entries to pass on.'),
   access: accessSchema.optional().describe('"read" forbids edits. Default "write".'),
-  manager_model: idSchema.optional().describe('Your own model, for the record.'),
+  manager_model: idSchema.optional().describe('Your own model.'),
   wait: z.boolean().optional().describe('Also wait once for this task.'),
-  queue: z.boolean().optional().describe('Take a place in line when all slots are busy, instead of being refused.'),
-  worktree: z.boolean().optional().describe('Work in a new git worktree and branch. Follow-ups stay there.'),
-  base: wordSchema.optional().describe('With worktree: the branch or commit to start from.'),
+  queue: z.boolean().optional().describe('When all slots are busy, queue and do not refuse.'),
+  worktree: z.boolean().optional().describe('Work in a new git worktree. Follow-ups stay there.'),
+  base: wordSchema.optional().describe('With worktree: the ref to start from.'),
   check: argumentSchema
     .optional()
-    .describe('A shell command that seatmux runs in its folder after a success. The person may be asked.'),
+    .describe('A shell command to run in its folder after a success. The person may be asked.'),
   expected_seconds: z
     .number()
     .positive()
@@ -71,13 +71,13 @@ export const waitArguments = z.strictObject({
     .array(idSchema)
     .max(limits.ids)
     .optional()
-    .describe('invocation_ids and round_ids. Omit for all that you have not yet received.'),
+    .describe('invocation_ids and round_ids. Omit for all not yet received.'),
   wait_seconds: z.number().min(0).max(limits.waitSeconds).optional().describe('Omit it: the default suits your host.'),
   include_output: z.boolean().optional().describe('false leaves answers out; they still count as received.'),
   seq: z
     .union([z.number(), idSchema.describe('Any word.')])
     .optional()
-    .describe('Echoed back, to tell repeated calls apart.'),
+    .describe('Echoed, to tell repeated calls apart.'),
 });
 
 export const answerArguments = z.strictObject({
@@ -103,12 +103,12 @@ export const readArguments = z.strictObject({
   limit,
   since_round: z.number().int().min(0).optional().describe('Meetings: from this round on.'),
   include_private: z.boolean().optional().describe('Meetings: also withheld answers and instructions.'),
-  message_id: idSchema.optional().describe("Read this text, or an open prompt's whole input, page by page."),
-  offset: z.number().int().min(0).optional().describe('In bytes: the next_offset of the last page.'),
+  message_id: idSchema.optional().describe("Read this text, or an open prompt's whole input, in pages."),
+  offset: z.number().int().min(0).optional().describe('In bytes: the last next_offset.'),
 });
 
 export const membersArguments = z.strictObject({
-  provider: idSchema.optional().describe('Only this one, with the provider_options that it takes.'),
+  provider: idSchema.optional().describe('Only this one, with its provider_options.'),
 });
 
 export const clearArguments = z.strictObject({
@@ -121,18 +121,18 @@ export const steerArguments = z.strictObject({ invocation_id: idSchema, message:
 export const worktreeArguments = z.strictObject({
   action: z.enum(['list', 'diff', 'land', 'update', 'merge', 'discard']),
   invocation_id: idSchema.optional().describe('Any task that ran in it.'),
-  force: z.boolean().optional().describe('discard: also unmerged work, for good. land: also unfinished work.'),
-  check: argumentSchema.optional().describe("With land. Default: the project's check, or else the task's."),
-  message: argumentSchema.optional().describe('With land: the commit message.'),
-  squash: z.boolean().optional().describe('With land: as one commit.'),
+  force: z.boolean().optional().describe('discard unmerged work for good, or land unfinished work.'),
+  check: argumentSchema.optional().describe("land: replaces the project's or task's."),
+  message: argumentSchema.optional().describe('land: for the commit.'),
+  squash: z.boolean().optional(),
   attempts: z
     .number()
     .int()
     .min(1)
     .max(limits.landingAttempts)
     .optional()
-    .describe('With land. Above 1, its seat is sent what failed.'),
-  offset: z.number().int().min(0).optional().describe('With diff: the next_offset of the last page.'),
+    .describe('land: above 1, its seat fixes what fails.'),
+  offset: z.number().int().min(0).optional().describe('diff: the last next_offset.'),
 });
 
 export const handoverArguments = z.strictObject({

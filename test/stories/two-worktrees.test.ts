@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { shellOf } from '../git/shell.ts';
 import { office } from '../support/office.ts';
 
-test('Claude and Codex build one change side by side, Grok reviews, and the better one is mended and merged', async () => {
+test('Claude and Codex build one change side by side, Grok reviews, and the better one is mended and landed', async () => {
   const opened = await office();
   const { boss, configure, model, project } = opened;
   const sh = shellOf(opened);
@@ -64,7 +64,12 @@ test('Claude and Codex build one change side by side, Grok reviews, and the bett
   expect(followUp.split(finding)).toHaveLength(2);
   expect(sentWith('the claude way')).not.toContain(finding);
 
-  expect(await act(mended, 'merge')).toMatchObject({ status: 'merged', total: 2 });
+  const landing = await boss.result(await act(mended, 'land'));
+  expect(landing).toMatchObject({
+    outcome: 'passed',
+    landed: { branch: 'main', commit: await sh('git rev-parse main') },
+    files_changed: ['USAGE', 'sum.sh'],
+  });
   expect(await sh('sh sum.sh 20 22; cat USAGE; git status --porcelain')).toBe('42\nsum.sh A B');
   await expect(act(claude, 'discard')).rejects.toThrow('unmerged_work');
   await act(claude, 'discard', true);
