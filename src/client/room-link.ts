@@ -1,14 +1,18 @@
+import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Alert } from '../protocol/alert.ts';
 import { newId } from '../protocol/ids.ts';
+import { limits } from '../protocol/limits.ts';
 import type { Answer } from '../protocol/prompt.ts';
 import { messageOf, Refusal, troubleOf } from '../protocol/refusal.ts';
 import type { Method, Params, Result } from '../protocol/requests.ts';
 import type { RoomUpdate, TaskCard, TranscriptUpdate } from '../protocol/room.ts';
 import type { ScreenUpdate } from '../protocol/screen.ts';
+import type { Invocation } from '../protocol/task.ts';
 import type { Board } from '../protocol/team.ts';
 import type { Client } from './client.ts';
 import { Silence } from './silence.ts';
+import { acknowledge } from './waiting.ts';
 
 /** `lost` reconnects by itself. `silent` keeps its connection. `stopped` lasts until another client starts a supervisor. */
 export type LinkState =
@@ -31,6 +35,8 @@ export interface RoomLink {
   answer(promptId: string, answer: Answer): Promise<void>;
   /** Any other request. Rejects with a `Refusal`. */
   request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>>;
+  /** Waits for the end of a task or a landing, through reconnects. Rejects with a `Refusal`. */
+  resultOf(id: string): Promise<Invocation>;
   /** Call before `watch`. */
   onAlert(listener: (alert: Alert) => void): void;
   /** Gives every team's board, the one at `cwd` among them, then each that changes. Call before `watch`. */
@@ -128,6 +134,7 @@ export function linkRoom(client: Client, only?: string[]): RoomLink {
     },
     answer: (promptId, answer) => sendAnswer(client, promptId, answer),
     request: (method, params) => client.request(method, params),
+    resultOf: (id) => resultOf(client, id),
     onAlert: (listener) => void client.on('alert', listener),
     watchTeams(cwd, listener) {
       const subscribe = (): void =>
@@ -145,6 +152,21 @@ export function linkRoom(client: Client, only?: string[]): RoomLink {
       client.close();
     },
   };
+}
+
+/** It leaves reconnecting to `watch`, because a request would start a supervisor that the person has stopped. */
+async function resultOf(client: Client, id: string): Promise<Invocation> {
+  for (;;) {
+    if (!client.isConnected) await once(client, 'connected');
+    const waited = await client
+      .requestOnce('wait', { ids: [id], wait_seconds: limits.waitSeconds })
+      .catch((error: unknown) => {
+        if (error instanceof Refusal && !(error instanceof Silence)) throw error;
+      });
+    await acknowledge(client, waited?.delivery, true);
+    const result = waited?.reply.updates.find((each) => each.invocation_id === id && each.reason === 'finished');
+    if (result) return result;
+  }
 }
 
 /** A viewer only listens, so without this it could not tell a frozen supervisor from one with no news. */

@@ -1,5 +1,7 @@
 import type { Decider, Decision } from '../protocol/prompt.ts';
+import type { TaskCard } from '../protocol/room.ts';
 import type { Author, Outcome, Status } from '../protocol/task.ts';
+import { onMachine } from '../text/on-machine.ts';
 import { t, type Phrase } from '../text/words.ts';
 import type { Tone } from './palette.ts';
 
@@ -44,6 +46,11 @@ export const nameOf = (party: Decider | Author): string => t(parties[party]);
 /** Whose workspace it is, by the host of its boss. */
 export const ownerOf = (host: string | undefined): string =>
   host === undefined ? t('yours') : t('boss: {host}', { host });
+
+/** Who does a task. A landing carries the provider whose work it lands, but no provider runs it. */
+export function workerOf(task: TaskCard): string {
+  return onMachine(task.landing ? t('landing') : task.provider, task);
+}
 
 export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>): Look {
   const who = nameOf(by);

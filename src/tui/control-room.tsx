@@ -51,6 +51,7 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     streamed: () => painter.request('soon'),
     open: (sheet) => changing(() => desk.open(sheet)),
     close: (sheet) => changing(() => desk.close(sheet)),
+    isInFront: (sheet) => desk.top === sheet && desk.isFree,
     openDraft: (name, make) => changing(() => desk.openDraft(name, make)),
     finish: (sheet) => changing(() => desk.finish(sheet)),
     show: (view, id) => changing(() => desk.show(view, id)),

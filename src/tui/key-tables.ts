@@ -6,6 +6,7 @@ import { textKeys } from './input/text-keys.ts';
 import { meetingsKeys } from './meetings/keys.ts';
 import { openedKeys, promptBoxKeys, promptKeys, questionKeys } from './prompts/keys.ts';
 import { copyModeKeys, readerKeys } from './reader/reader.ts';
+import { notLandedKeys } from './review/landing.ts';
 import { reviewKeys } from './review/review-sheet.ts';
 import { forceKeys } from './review/worktree-actions.ts';
 import { roomKeys } from './room-keys.ts';
@@ -38,6 +39,7 @@ export const keyTables: KeyTable<never>[] = [
   seatKeys,
   usageKeys,
   reviewKeys,
+  notLandedKeys,
   forceKeys,
   readerKeys,
   copyModeKeys,

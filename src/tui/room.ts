@@ -99,6 +99,8 @@ export interface Room {
   streamed(): void;
   open(sheet: Sheet): void;
   close(sheet: Sheet): void;
+  /** Whether the sheet has the keyboard, and the person is in the middle of nothing else. */
+  isInFront(sheet: Sheet): boolean;
   /** Opens the sheet that was left unsent under this name, or else a new one. */
   openDraft<Draft extends Sheet>(name: string, make: () => Draft): Draft;
   /** Closes a sheet and forgets its draft. */

@@ -119,9 +119,68 @@ test('a long refusal can be read to its end in the smallest room', async () => {
   await keys('M');
   await settle();
   await keys('\r');
-  expect(text()).toMatch(/Not merged[^]*src\/file 1,[^]*more below/);
+  expect(text()).toMatch(/Not landed[^]*src\/file 1,[^]*more below/);
   await keys('G');
   expect(text()).toContain('Mend it.');
+});
+
+describe('landing', () => {
+  /** A review in which the person has just confirmed a landing, which runs until `end` is called. */
+  async function landing(worktreeReply = () => ({ invocation_id: 'landing', status: 'running' })) {
+    let resolve;
+    const replies = { worktree: worktreeReply, resultOf: () => new Promise((given) => (resolve = given)) };
+    const room = await reviewing(twoFiles, { replies });
+    await room.keys('M');
+    await room.settle();
+    await room.keys('\r');
+    function end(result) {
+      resolve(result);
+      return room.pass(120);
+    }
+    const asked = () => room.requests.flatMap(([method, params]) => (method === 'worktree' ? params : []));
+    return { ...room, end, asked };
+  }
+  const failedCheck = { status: 'failed', error: { code: 'check_failed', message: 'The check failed:\n1 test broke' } };
+
+  test('a failed check shows its output, and can go back to the seat', async () => {
+    const { text, keys, end, asked } = await landing();
+    expect(text()).toContain('landing…');
+    await end(failedCheck);
+    expect(text()).toMatch(/Not landed[^]*1 test broke/);
+    await keys('S');
+    expect(asked()).toMatchObject([{ action: 'land' }, { action: 'land', attempts: 2 }]);
+    await end({ status: 'succeeded', outcome: 'passed', landed: { branch: 'main', commit: '0123456789' } });
+    expect(text()).toContain('Landed on main as 0123456. The check passed.');
+  });
+
+  test('its end does not take the keyboard from a person who is typing', async () => {
+    const { text, keys, end } = await landing();
+    await keys('c', 'Half');
+    await end(failedCheck);
+    expect(text()).toContain('Not landed: Task a');
+    await keys(' Said');
+    expect(text()).toContain('Half Said');
+  });
+
+  test('unfinished work is landed only by force', async () => {
+    const refusal = new Refusal('unfinished_work', 'It fell short.', { next: 'Use force.' });
+    const { text, keys, asked } = await landing(() => Promise.reject(refusal));
+    expect(text()).toMatch(/It fell short[^]*F land by force/);
+    await keys('\r', 'F');
+    expect(asked().map(({ force }) => force)).toEqual([undefined, true]);
+  });
+
+  test("its row is no provider's, and offers nothing that needs a seat", async () => {
+    const stopped = ended('a', 'failed', { role: 'landing', landing: { id: 'flow' } });
+    const { text, press, requests, publish } = await stagedRoom({ tasks: [stopped] });
+    expect(text()).toMatch(/✗ landing +Task a/);
+    expect(text()).not.toContain('codex');
+    for (const key of 'Cmfod') await press(key);
+    expect(requests).toEqual([]);
+    expect(text()).not.toContain('Message to');
+    await publish({ tasks: [ended('a', 'succeeded', { landing: { id: 'flow', landed: { branch: 'main' } } })] });
+    expect(text()).toContain('✓ landed unchecked');
+  });
 });
 
 describe('with a real supervisor', () => {
@@ -135,7 +194,7 @@ describe('with a real supervisor', () => {
     return { ...opened, room, press, sh: shellOf(opened) };
   }
 
-  test('a comment reaches the seat, a conflict is told, and the work is merged and then discarded', async () => {
+  test('a comment reaches the seat, a conflict is told, and the work is landed and then discarded', async () => {
     const { boss, room, press, sh } = await inRoom();
     const task = await boss.run('[[run echo more >>README.md]]', { worktree: true });
     await room.shows('d diff');
@@ -145,16 +204,17 @@ describe('with a real supervisor', () => {
     await press('[[run echo fixed >>README.md]]', 'echo fixed');
     await press('\r', '1 comment');
     await press('m', 'Message to scripted');
-    await press('\r', /3 \+ fixed[^]*M merge/);
+    await press('\r', /3 \+ fixed[^]*M land/);
     await room.hides('still at work');
 
     await sh('echo mine >>README.md; git commit -qam Mine');
-    await press('M', /Merge into main\?[^]*enter merge/);
-    await press('\r', /Not merged[^]*conflicts with main in: README\.md/);
-    await press(escape, 'M merge');
+    await press('M', /Land on main\?[^]*enter land/);
+    await press('\r', /Not landed[^]*README\.md[^]*S have the seat fix it/);
+    await press(escape, 'M land');
     await sh('git reset -q --hard HEAD~');
-    await press('M', /Merge into main\?[^]*enter merge/);
-    await press('\r', /holds nothing that main lacks[^]*Merged into main/);
+    await press('M', /Land on main\?[^]*enter land/);
+    await press('\r', /holds nothing that main lacks[^]*Landed on main as \w{7}, unchecked/);
+    await press(escape, 'D discard');
     expect(await sh('cat README.md')).toBe('# Project\nmore\nfixed');
 
     await sh('echo late >late.txt', task.worktree.path);
@@ -163,6 +223,27 @@ describe('with a real supervisor', () => {
     expect(existsSync(task.worktree.path)).toBe(true);
     await press('F', 'The worktree is discarded.');
     expect(existsSync(task.worktree.path)).toBe(false);
+  });
+
+  test('the base is brought in, and a landing is cancelled from its row', async () => {
+    const { boss, room, press, sh, configure, project } = await inRoom();
+    configure({ providers: { scripted: { tier: 'full' } }, projects: { [project]: { check: 'sleep 600' } } });
+    const task = await boss.run('[[run touch a]]', { worktree: true });
+    await sh('touch mine; git add .; git commit -qm Mine');
+    await room.shows('d diff');
+    await press('d', 'M land');
+    await press('U', /Merge main into this worktree\?[^]*enter update/);
+    await press('\r', 'up to date with main');
+    expect(await sh('ls mine', task.worktree.path)).toBe('mine');
+
+    await room.shows('M land');
+    await press('M', 'enter land');
+    await press('\r', 'landing…');
+    await press(escape, /● landing[^]*sleep 600/);
+    await press('G', 'x cancel');
+    await press('x', /The landing stops now[^]*enter cancel/);
+    await press('\r', 'Not landed');
+    expect(await sh('git ls-files')).toBe('README.md\nmine');
   });
 
   test("outside a worktree it shows the thread's files alone, even once they are committed", async () => {
@@ -177,7 +258,7 @@ describe('with a real supervisor', () => {
     const screen = await press('d', new RegExp(`against commit[^]*${base}`));
     expect(screen).toMatch(/Renamed from README\.md[^]*A binary file[^]*新 文件\.txt[^]*1 \+ 你好/);
     expect(screen).not.toContain('mine.txt');
-    expect(screen).not.toContain('M merge');
+    expect(screen).not.toContain('M land');
     expect(await sh('git count-objects')).toBe(objects);
   });
 });

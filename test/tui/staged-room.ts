@@ -61,6 +61,7 @@ export async function stagedRoom({
       requests.push([method, params]);
       return replies[method](params);
     },
+    resultOf: (id) => replies.resultOf(id),
     markRead: (id) => queueMicrotask(() => publish({ tasks: [{ ...cards.get(id), unread: false }] })),
     onAlert: (listener) => (onAlert = listener),
     watchTeams: (_, listener) => (onBoard = listener),

@@ -21,7 +21,9 @@ export function openForward(room: Room, task: TaskCard): void {
 function forwardForm(room: Room, from: TaskCard, workers: Workers): FormOptions {
   const others = (): TaskCard[] =>
     room.state.latest
-      .filter(({ seat_id, meeting, archived }) => seat_id !== from.seat_id && !meeting && !archived)
+      .filter(
+        ({ seat_id, meeting, landing, archived }) => seat_id !== from.seat_id && !meeting && !landing && !archived,
+      )
       .filter(({ status, session_id }) => session_id !== undefined || !hasEnded(status))
       .reverse();
   const brief = fieldWithHint('Brief', 'What is to be done with it?', { isLong: true });

@@ -3,6 +3,7 @@ import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { newId } from '../../protocol/ids.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import { workerOf } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import type { SeatTarget } from '../room.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
@@ -10,17 +11,21 @@ import { fieldWithHint } from '../sheets/fields.ts';
 import { openForm } from '../sheets/form.ts';
 
 export function confirmCancel({ room, task }: SeatTarget): void {
-  const { invocation_id, provider, title, meeting, held } = task;
+  const { invocation_id, title, meeting, landing, held } = task;
   const lines = [
-    t('The task stops now. What it has done to files remains.'),
+    t(
+      landing
+        ? 'The landing stops now, and its worktree stays.'
+        : 'The task stops now. What it has done to files remains.',
+    ),
     ...(meeting ? [t('The round goes on without {member}.', { member: meeting.member })] : []),
     ...(held ? [t('The message that waits is kept, and not sent.')] : []),
   ];
   askToConfirm(room, {
-    title: t('Cancel {provider} · {title}?', { provider, title }),
+    title: t('Cancel {provider} · {title}?', { provider: workerOf(task), title }),
     lines,
     verb: 'cancel the task',
-    run: () => room.attempt(room.link.request('cancel', { id: invocation_id })),
+    run: () => room.attempt(room.link.request('cancel', { id: landing?.id ?? invocation_id })),
   });
 }
 

@@ -28,11 +28,11 @@ export class AwayList implements Sheet {
   ) {
     const allowedLook: Look = { glyph: '›', word: t('allowed by {who}', { who: t('the boss') }), tone: 'attention' };
     const events = [
-      ...ended.map(({ ended_at: at = 0, invocation_id: taskId, status, outcome, provider, title }) => ({
+      ...ended.map(({ ended_at: at = 0, invocation_id: taskId, status, outcome, provider, landing, title }) => ({
         at,
         taskId,
         look: statusLooks[stateOf({ status, outcome })],
-        text: `${provider} · ${title}`,
+        text: `${landing ? t('landing') : provider} · ${title}`,
       })),
       ...allowed.map(({ decided_at, invocation_id: taskId, summary: text }) => ({
         at: Date.parse(decided_at),

@@ -10,9 +10,10 @@ import type { Drawing, Room, Sheet, Stage } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
 import type { FileChange, Line } from './changes.ts';
 import { visibleLine } from './comments.ts';
+import { askToLand } from './landing.ts';
 import { commentRows, countsOf, fileRow, lineRows, type Page } from './line-rows.ts';
 import { Review } from './review.ts';
-import { askToDiscard, askToMerge } from './worktree-actions.ts';
+import { askToDiscard, askToUpdate } from './worktree-actions.ts';
 
 /** In a narrower room the code needs all the width, and the list comes only when it is asked for. */
 const columnsForFiles = 100;
@@ -36,6 +37,7 @@ export class ReviewSheet implements Sheet {
       task,
       (line) => this.rowsOf(line),
       () => room.close(this),
+      () => room.isInFront(this),
     );
   }
 
@@ -158,10 +160,10 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
     },
     {
       keys: ['M'],
-      does: 'Merge the worktree',
-      hint: 'merge',
+      does: 'Land the worktree: check the merged result, then merge',
+      hint: 'land',
       when: ({ review }) => review.worktree !== undefined && !review.busy,
-      run: ({ review }) => askToMerge(review),
+      run: ({ review }) => askToLand(review),
     },
     {
       keys: ['D'],
@@ -170,6 +172,13 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       // Also one that cannot be read.
       when: ({ review }) => review.task.worktree !== undefined && !review.busy,
       run: ({ review }) => askToDiscard(review),
+    },
+    {
+      keys: ['U'],
+      does: 'Merge the base branch into the worktree',
+      hint: 'update',
+      when: ({ review }) => review.worktree?.base_branch !== undefined && !review.busy,
+      run: ({ review }) => askToUpdate(review),
     },
     {
       keys: horizontal,

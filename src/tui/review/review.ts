@@ -20,7 +20,7 @@ export class Review {
   changes: Changes = changesOf('', []);
   worktree?: ReviewReply['worktree'];
   /** What it waits for, if anything. */
-  busy?: 'reading…' | 'merging…' | 'discarding…';
+  busy?: 'reading…' | 'landing…' | 'updating…' | 'discarding…';
   readonly cursor: LineCursor;
   readonly comments: Set<Comment>;
   /** By line. One whose own line has gone stands at its file's heading, or else at the top. */
@@ -33,6 +33,7 @@ export class Review {
     private readonly first: TaskCard,
     rowsOf: (line: number) => string[],
     readonly close: () => void,
+    readonly isInFront: () => boolean,
   ) {
     this.comments = commentsOn(room, first.seat_id);
     this.cursor = new LineCursor(() => this.changes.lines.length, rowsOf);
@@ -89,6 +90,12 @@ export class Review {
     else this.cursor.goTo(this.changes.files[0]?.first ?? 0, Infinity);
     this.placeComments();
     room.changed();
+  }
+
+  /** Shows `busy` until the work ends, and gives its refusal as a value. */
+  during<Result>(busy: Review['busy'], work: Promise<Result>): Promise<Result | Refusal> {
+    this.busy = busy;
+    return work.catch((error: unknown) => Refusal.from(error)).finally(() => (this.busy = undefined));
   }
 
   stepFile(by: number): void {
@@ -169,7 +176,7 @@ class CommentForm extends Form {
   }
 }
 
-/** Whoever is about to merge should know that the work is not finished. */
+/** Whoever is about to land it should know that the work is not finished. */
 export function outcomeWarnings({ outcome }: TaskCard): string[] {
   if (!outcome || outcome === 'passed' || outcome === 'unchecked') return [];
   return [t('Its last task: {outcome}.', { outcome: statusLooks[outcome].word })];

@@ -1,4 +1,4 @@
-// Merging and discarding from a review. The supervisor decides, and what it says is shown whole.
+// Updating and discarding from a review. The supervisor decides, and what it says is shown whole.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { WorktreeReply } from '../../protocol/worktree.ts';
@@ -6,7 +6,7 @@ import { t } from '../../text/words.ts';
 import { bind, type KeyTable } from '../input/key-table.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { Notice, showNotice } from '../sheets/notice.ts';
-import { outcomeWarnings, type Review } from './review.ts';
+import type { Review } from './review.ts';
 
 export const forceKeys: KeyTable<() => void> = {
   title: 'Refused discard',
@@ -21,42 +21,37 @@ export const forceKeys: KeyTable<() => void> = {
   ],
 };
 
-export function askToMerge(review: Review): void {
-  const { room, worktree, changes, comments } = review;
-  const branch = worktree?.base_branch ?? 'HEAD';
-  const count = changes.files.length;
-  const lines = [
-    t(
-      'All that the worktree holds is committed and merged: {count} file.|All that the worktree holds is committed and merged: {count} files.',
-      { count },
-    ),
-    ...outcomeWarnings(review.task),
-    t('A conflict changes nothing.'),
-    ...(comments.size > 0 ? [t('Your comments have not been sent.')] : []),
-  ];
-  const run = (): void => void merge(review, branch);
-  askToConfirm(room, { title: t('Merge into {branch}?', { branch }), lines, verb: 'merge', run });
+export function askToUpdate(review: Review): void {
+  const branch = review.worktree?.base_branch ?? '';
+  const lines = [t('{branch} itself does not change. Any conflict stays in the files, to be resolved.', { branch })];
+  const run = (): void => void update(review, branch);
+  askToConfirm(review.room, { title: t('Merge {branch} into this worktree?', { branch }), lines, verb: 'update', run });
 }
 
 export function askToDiscard(review: Review): void {
   const { room, task } = review;
   const branch = task.worktree?.branch ?? '';
-  const lines = [t('Its folder and the branch {branch} are removed, and the seat takes no more messages.', { branch })];
+  const lines = [
+    t('Its folder and the branch {branch} are removed. A later message gets a fresh worktree.', { branch }),
+  ];
   const run = (): void => void discard(review, false);
   askToConfirm(room, { title: t('Discard this worktree?'), lines, verb: 'discard', run });
 }
 
-async function merge(review: Review, branch: string): Promise<void> {
+async function update(review: Review, branch: string): Promise<void> {
   const { room } = review;
-  const reply = await act(review, 'merging…', { action: 'merge' });
+  const reply = await act(review, 'updating…', { action: 'update' });
   if (reply instanceof Refusal)
-    return showNotice(room, { title: t('Not merged'), lines: [reply.message, reply.next], tone: 'bad' });
-  const word =
-    reply.commit === undefined
-      ? t('There was nothing to merge.')
-      : t('Merged into {branch} as {commit}.', { branch, commit: reply.commit.slice(0, 7) });
-  if (reply.warnings) showNotice(room, { title: word, lines: reply.warnings, tone: 'attention' });
-  else room.sayDone(word);
+    return showNotice(room, { title: t('Not updated'), lines: [reply.message, reply.next], tone: 'bad' });
+  const { status, conflicts = [], warnings = [] } = reply;
+  const isConflicted = status === 'conflicted';
+  const title = t(isConflicted ? 'Merging {branch} left conflicts' : 'The worktree is up to date with {branch}.', {
+    branch,
+  });
+  const advice = isConflicted ? [t('The markers are in these files. Ask the seat to resolve them.')] : [];
+  const lines = [...advice, ...conflicts, ...warnings];
+  if (lines.length > 0) showNotice(room, { title, lines, tone: 'attention' });
+  else room.sayDone(title);
   await review.read();
 }
 
@@ -82,9 +77,6 @@ async function discard(review: Review, force: boolean): Promise<void> {
 }
 
 function act(review: Review, busy: Review['busy'], request: Params<'worktree'>): Promise<WorktreeReply | Refusal> {
-  review.busy = busy;
-  return review.room.link
-    .request('worktree', { ...request, invocation_id: review.task.invocation_id })
-    .catch((error: unknown) => Refusal.from(error))
-    .finally(() => (review.busy = undefined));
+  const { room, task } = review;
+  return review.during(busy, room.link.request('worktree', { ...request, invocation_id: task.invocation_id }));
 }

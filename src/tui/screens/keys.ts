@@ -38,6 +38,7 @@ export const screenBindings: Binding<SeatTarget>[] = [
   {
     keys: ['o'],
     does: "Open its thread in the CLI's own screen",
+    when: ({ task }) => !task.landing,
     run: (target) => target.room.attempt(takeOver(target)),
   },
   {

@@ -3,6 +3,7 @@ import type { TaskCard } from '../../protocol/room.ts';
 import type { Input } from '../../protocol/screen.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import { label } from '../../render/rows.ts';
+import { workerOf } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { panel } from '../components/panel.tsx';
 import { bind, type LiveBinding } from '../input/key-table.ts';
@@ -38,7 +39,7 @@ export class PtyLine implements Sheet {
 
   draw({ area }: Stage): Drawing {
     const { palette } = this.room;
-    const title = t("Typing to {provider}'s terminal", { provider: this.task.provider });
+    const title = t("Typing to {provider}'s terminal", { provider: workerOf(this.task) });
     const state = `${palette.accent(leaveKey)} ${t('leave')}`;
     const words = this.isOver
       ? t('The task has ended, so keys go nowhere.')

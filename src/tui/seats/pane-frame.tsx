@@ -2,9 +2,8 @@ import type { ReactElement } from 'react';
 import type { TaskCard } from '../../protocol/room.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label } from '../../render/rows.ts';
-import { dollars } from '../../render/wording.ts';
+import { dollars, workerOf } from '../../render/wording.ts';
 import { shortDuration } from '../../text/duration.ts';
-import { onMachine } from '../../text/on-machine.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { ageOf } from '../ages.ts';
@@ -40,14 +39,10 @@ export function PaneFrame({
     .filter(Boolean)
     .join(' ');
 
-  const facts = [
-    task.role,
-    roomy ? task.model : undefined,
-    task.access === 'read' ? 'read' : task.tier,
-    branchOf(task),
-  ].filter(Boolean);
+  const seatFacts = [task.role, roomy ? task.model : undefined, task.access === 'read' ? 'read' : task.tier];
+  const facts = [...(task.landing ? [] : seatFacts), branchOf(task)].filter(Boolean);
   const title = (columns: number): string => {
-    const name = label(`${selected ? '▸ ' : ''}${onMachine(task.provider, task)}`, columns);
+    const name = label(`${selected ? '▸ ' : ''}${workerOf(task)}`, columns);
     return palette[selected ? 'accent' : 'strong'](name) + palette.quiet(fitting(facts, columns - widthOf(name)));
   };
 

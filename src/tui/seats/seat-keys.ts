@@ -16,14 +16,14 @@ export const seatKeys: KeyTable<SeatTarget> = {
       keys: ['C'],
       does: 'Continue a task that was cut short',
       hint: 'continue',
-      when: ({ task }) => hasEnded(task.status) && task.status !== 'succeeded' && !task.meeting,
+      when: ({ task }) => hasEnded(task.status) && task.status !== 'succeeded' && !task.meeting && !task.landing,
       run: continueSeat,
     },
     {
       keys: ['m'],
       does: 'Message it, or edit the message that waits',
       hint: 'message',
-      when: ({ task }) => !task.meeting || !hasEnded(task.status),
+      when: ({ task }) => !task.landing && (!task.meeting || !hasEnded(task.status)),
       run: ({ room, task }) => openMessage(room, task),
     },
     {
@@ -36,7 +36,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
     {
       keys: ['f'],
       does: 'Forward its answer to another seat',
-      when: ({ task }) => task.message_id !== undefined,
+      when: ({ task }) => task.message_id !== undefined && !task.landing,
       run: ({ room, task }) => openForward(room, task),
     },
     { keys: ['e'], does: 'Rename it', when: ({ task }) => !task.meeting, run: openRename },
@@ -45,7 +45,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
       keys: ['d'],
       does: 'Review its changes',
       hint: 'diff',
-      when: ({ task }) => task.meeting === undefined,
+      when: ({ task }) => !task.meeting && !task.landing,
       run: ({ room, task }) => room.open(new ReviewSheet(room, task)),
     },
     {
@@ -56,7 +56,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
       run: (seat) => openScrollback(seat, 'search'),
     },
     { keys: ['['], does: 'Select rows of its scrollback to copy', run: (seat) => openScrollback(seat, 'copy') },
-    { keys: ['Y'], does: 'Copy its whole answer, as written', run: copyAnswer },
+    { keys: ['Y'], does: 'Copy its whole answer, as written', when: ({ task }) => !task.landing, run: copyAnswer },
     ...screenBindings,
     {
       keys: ['t'],

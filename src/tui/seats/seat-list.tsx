@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Palette } from '../../render/palette.ts';
 import { label, spread } from '../../render/rows.ts';
-import { onMachine } from '../../text/on-machine.ts';
+import { workerOf } from '../../render/wording.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { ageOf } from '../ages.ts';
@@ -29,9 +29,7 @@ export function SeatList({ list, listing, selected, now, palette }: SeatListProp
   // The selection and unread marks stand in the padding.
   const columns = area.width - 2;
   const providers = rows.map((row) =>
-    row.type === 'seat' && !row.seat.task.meeting
-      ? label(onMachine(row.seat.task.provider, row.seat.task), widestProvider)
-      : '',
+    row.type === 'seat' && !row.seat.task.meeting ? label(workerOf(row.seat.task), widestProvider) : '',
   );
   const providerColumns = columns < columnsForProvider ? 0 : Math.max(0, ...providers.map(widthOf)) + 1;
   const absent = `${palette.attention(t('absent'))} `;

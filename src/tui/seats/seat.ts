@@ -65,6 +65,8 @@ export function notesOf(seat: Seat): Look[] {
 export function lookOf({ task, group, asking, isTakenOver }: Seat): Look {
   const turn = turnIn(group.type === 'meeting' ? group.meeting?.last_round : undefined, task.meeting?.member);
   if (turn?.status === 'pending_review' && !isTakenOver) return look('◆', 'to review', 'urgent');
+  if (task.landing?.landed)
+    return task.outcome === 'passed' ? look('✓', 'landed', 'good') : look('✓', 'landed unchecked', 'plain');
   return statusLooks[isTakenOver ? 'takenOver' : asking ? 'asking' : stateOf(task)];
 }
 
