@@ -4,7 +4,8 @@ import type { Invocation, TaskError } from '../protocol/task.ts';
 import type { WorktreeReply } from '../protocol/worktree.ts';
 
 const afterFailedLanding: Partial<Record<TaskError['code'], string>> = {
-  merge_conflict: 'A landing met conflicts: land with attempts 2 so its seat resolves them, or update and follow up.',
+  merge_conflict:
+    'A landing met conflicts: land with attempts 2, or update and follow up, unless error.message says otherwise.',
   check_failed: 'A merged result failed its check: land with attempts 2 so its seat fixes it. Do not merge instead.',
   hook_refused: "The person's hook refused a landing: fix what error.message names. Do not merge instead.",
   git_failed: 'Git failed in a landing: tell the person what error.message says.',

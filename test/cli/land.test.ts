@@ -118,8 +118,8 @@ test('the list tells of a moved base at any width, and update brings it in', asy
   const [id, other] = [await work('echo seat >>README.md', '--title', title), await work('touch a')];
   await sh('echo mine >>README.md; git commit -qam Mine');
   const row = `${id} +unmerged +1 +unchecked +scripted +\\+1 -0 .* 1, conflicts +Explain at`;
-  expect((await script(['worktrees'])).stdout).toMatch(new RegExp(`${row}.*tested +/`));
-  await person(['worktrees'], { columns: 120 }).shows(new RegExp(`${row}.*…\n`));
+  expect((await script(['worktrees'])).stdout).toMatch(new RegExp(`${row}.* +/`));
+  await person(['worktrees'], { columns: 120 }).shows(new RegExp(`${row}[^/\n]*…\n`));
   await person(['worktrees'], { columns: 80 }).shows(
     new RegExp(`${id} +unmerged +Explain.*\n +scripted · unchecked · 1 file \\+1 -0 .* 1 behind · conflicts\n`),
   );

@@ -1,4 +1,4 @@
-import type { Invocation, TaskError } from '../../protocol/task.ts';
+import type { Invocation } from '../../protocol/task.ts';
 import { counted } from '../../text/counted.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 import type { Context } from '../context.ts';
@@ -10,7 +10,8 @@ export function printLanding({ stdout, stderr }: Context, task: string, result: 
   const lines = [
     error && status !== 'cancelled' && safeText(error.message).trimEnd().replace(/^/gm, '  '),
     ...warnings.map((warning) => `warning: ${safeLine(warning)}`),
-    error && adviceOn(error, safeLine(task)),
+    // Any other error ends with its own advice.
+    error?.code === 'check_failed' && `\`seatmux land ${safeLine(task)} --attempts 2\` has its seat fix this.`,
   ];
   stderr.write(lines.map((line) => (line ? `${line}\n` : '')).join(''));
 }
@@ -23,9 +24,4 @@ function summaryOf({ status, outcome, landed, error, files_changed }: Invocation
   }
   if (status === 'succeeded') return 'nothing to land';
   return `not landed (${status === 'failed' && error ? error.code : status})`;
-}
-
-function adviceOn({ code }: TaskError, task: string): string | undefined {
-  if (code !== 'merge_conflict' && code !== 'check_failed') return undefined;
-  return `\`seatmux land ${task} --attempts 2\` has its seat fix this. \`seatmux update ${task}\` brings the base into its worktree.`;
 }
