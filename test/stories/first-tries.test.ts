@@ -107,7 +107,7 @@ test('a reviewer names the worktree that it ran in, and a failed set-up offers n
   const { boss, configure, project } = await office();
   configure({ projects: { [project]: { worktree: { copy: ['.env*'] } } } });
   const built = await boss.run('[[write a.txt one]]', { worktree: true });
-  expect.soft(built.warnings.join()).toContain('Patterns are not expanded');
+  expect.soft(built.warnings.join()).toContain(".env* is in the project's worktree.copy");
   const { invocation_id } = await boss.run('x', { cwd: built.worktree.path, access: 'read' });
   expect((await boss.call('worktree', { action: 'diff', invocation_id })).diff).toContain('+one');
 
