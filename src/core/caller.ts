@@ -19,7 +19,7 @@ export function checkMayAsk(who: Who, caller: Caller): void {
   if (who === 'person' && !isPerson(caller)) {
     const message = 'Only the person can do this, and this command has no terminal on its stdin.';
     throw new Refusal('user_approval_required', message, {
-      next: 'Run it in a terminal, or use the control room (`seatmux`).',
+      next: 'The person can run it in a terminal.',
     });
   }
 }

@@ -1,6 +1,6 @@
 // Records a work tree in a private index, and later lists what differs from it. Each submodule gets an index of its own.
 import type { Environment, Machine } from '../process/machine.ts';
-import { lookInside, submodulesIn } from './look-inside.ts';
+import { linksIn, lookInside, seeingAll } from './contents.ts';
 import { gitFailed, Repository } from './repository.ts';
 import { changedLargeScript, listChanges, notInGit, recordScript } from './snapshot-scripts.ts';
 
@@ -32,15 +32,8 @@ interface WorkTree {
 }
 
 function lookingAt(repository: Repository, scratch: string): WorkTree {
-  const settings = {
-    // With these, git looks at every skipped file that is present, and at none that is absent.
-    'core.sparseCheckout': 'true',
-    'sparse.expectFilesOutsideOfPatterns': 'false',
-    'index.sparse': 'false',
-    'core.ignoreStat': 'false',
-    // The clean filter of Git LFS stores each file that it hashes.
-    'lfs.storage': `${scratch}/lfs`,
-  };
+  // The clean filter of Git LFS stores each file that it hashes.
+  const settings = { ...seeingAll, 'lfs.storage': `${scratch}/lfs` };
   return { repository: repository.withSettings(settings), index: `${scratch}/index` };
 }
 
@@ -73,8 +66,8 @@ async function record(tree: WorkTree): Promise<(Recorded & { root: string }) | u
 
 /** The submodules of the private index, as if all their folders were empty. */
 async function unfilledIn(tree: WorkTree): Promise<Submodule[]> {
-  const found = await submodulesIn(tree.repository, variablesOf(tree));
-  return found.map(({ path, commit }) => ({ path, unfilled: commit, unsettled: [] }));
+  const found = await linksIn(tree.repository, variablesOf(tree));
+  return [...found].map(([path, commit]) => ({ path, unfilled: commit, unsettled: [] }));
 }
 
 /** The work tree of a submodule. Undefined if its folder is missing, or is reached through a link. */

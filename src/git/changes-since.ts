@@ -1,5 +1,5 @@
+import { linksIn, lookInside } from './contents.ts';
 import { diffOf, filesIn, type Part } from './diff.ts';
-import { lookInside, submodulesIn } from './look-inside.ts';
 import type { Repository } from './repository.ts';
 import { emptyTree } from './trees.ts';
 
@@ -38,7 +38,7 @@ async function partsFor(
   const from = base ?? (await emptyTree(whole));
   const inSubmodules: Part[] = [];
   let own = files;
-  for (const { path, commit } of await submodulesIn(whole, index)) {
+  for (const [path, commit] of await linksIn(whole, index)) {
     const inside = own.filter((name) => name.startsWith(`${path}/`));
     if (inside.length === 0) continue;
     own = own.filter((name) => !name.startsWith(`${path}/`));

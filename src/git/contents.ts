@@ -29,7 +29,7 @@ export interface Reading {
 }
 
 /** With these, git sees a file that is there although the index says that it is left out of the checkout. */
-const seeingAll = {
+export const seeingAll = {
   'core.sparseCheckout': 'true',
   'sparse.expectFilesOutsideOfPatterns': 'false',
   'index.sparse': 'false',
@@ -123,4 +123,15 @@ async function commitOf({ checkout, head, tree }: Contents, { message }: Reading
   if (tree === (await checkout.treeOf(head))) return head;
   if (message === undefined) return scaffold(checkout, tree, [head]);
   return checkout.run([...commitArguments(tree, [head]), '-m', message]);
+}
+
+/**
+ * The repository at `path`, only to tell which of its files have changed. `inner` turns its own filters off, and git
+ * then fails on one that is required. That is right where files are stored, and needless here.
+ */
+export async function lookInside(checkout: Repository, path: string): Promise<Repository | undefined> {
+  const inner = await checkout.inner(path);
+  if (!inner) return undefined;
+  const required = await inner.settings('^filter\\..*\\.required$');
+  return inner.withSettings(Object.fromEntries([...required.keys()].map((key) => [key, 'false'])));
 }

@@ -26,7 +26,8 @@ export async function cleanMerge(work: Work): Promise<string> {
   const { tree, conflicts } = await mergedOnto(work);
   if (conflicts.length === 0) return tree;
   const message = `The work conflicts with ${work.base_branch} in: ${someOf(conflicts, 30)}. Nothing was changed.`;
-  const next = `Land it with more attempts. Or update the worktree, have its seat resolve the conflicts, and try again.`;
+  const next =
+    'Land it with attempts (`--attempts 2`), so that its seat resolves them. Or update the worktree, and follow up.';
   throw new Conflict(message, next, conflicts);
 }
 

@@ -85,8 +85,7 @@ async function clone(checkout: Repository, path: string, source?: Repository): P
     mkdir -p "$5"
     g clone --quiet --no-checkout --origin origin --separate-git-dir "$2" -- "$1" "$3"
     g --git-dir "$2" config core.worktree "$3"
-    [ -z "$4" ] || g --git-dir "$2" config remote.origin.url "$4"
-    [ ! -d "$1/git-crypt" ] || ln -s "$1/git-crypt" "$2/git-crypt"`;
+    [ -z "$4" ] || g --git-dir "$2" config remote.origin.url "$4"`;
   const args = [from, own, join(checkout.folder, path), url ?? '', dirname(own)];
   const result = await checkout.shell(script, args, { GIT_ALLOW_PROTOCOL: 'file' });
   if (result.code !== 0) throw gitFailed('clone', checkout.folder, result);

@@ -37,7 +37,7 @@ const examples: Partial<Record<Request, object>> = {
   unmark: { cwd: '/none', node: 'none', mark: 'cost' },
   change_team: { cwd: '/none', change: { change: 'add', roles: [] } },
   ...Object.fromEntries(
-    ['review', 'follow', 'unfollow', 'mark_read', 'continue_seat', 'seat_card', 'take_over'].map((name) => [
+    ['review', 'push', 'follow', 'unfollow', 'mark_read', 'continue_seat', 'seat_card', 'take_over'].map((name) => [
       name,
       task,
     ]),
@@ -64,7 +64,7 @@ test.for(['boss', 'script'] as const)("a %s may not make the person's own reques
     if (code === 'user_approval_required') closed.push(name);
   }
   expect(closed.sort().join(' ')).toBe(
-    'archive_seat change_team continue_seat hand_back message_seat open_boss pass_gate rename_seat take_over type unmark view_screen',
+    'archive_seat change_team continue_seat hand_back message_seat open_boss pass_gate push rename_seat take_over type unmark view_screen',
   );
 });
 

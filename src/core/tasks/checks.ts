@@ -66,10 +66,7 @@ export class Checks {
     const { check: command = '' } = task.record.spec;
     const { cwd, env } = site;
     const result = await runShellStep(task, { name: 'check', command, cwd, env, sandbox: this.sandboxFor(task, site) });
-    if (result.exit_code !== 0) {
-      const hints = await this.folders.explainFailedCheck(task, cwd).catch(() => []);
-      task.addWarnings([`The check failed with exit code ${result.exit_code}.`, ...hints]);
-    }
+    if (result.exit_code !== 0) task.addWarnings(await this.folders.explainFailedCheck(task, cwd).catch(() => []));
     task.set({ check: { command: task.mask(command), ...result } });
     return result;
   }

@@ -211,9 +211,12 @@ export class Lifecycle {
     const { caller, machine, record } = task;
     let snapshot: Snapshot | undefined;
     const takeSnapshot = async (): Promise<void> => {
-      snapshot = await this.snapshots
-        .take(machine, record.cwd, choice.env)
-        .catch((error) => files.warnOfGit(task, error));
+      snapshot = await this.snapshots.take(machine, record.cwd, choice.env, task.stopper.signal).catch((error) => {
+        // The seat may write nothing before the snapshot is taken.
+        if (task.stop) task.set({ files_changed: [] });
+        else files.warnOfGit(task, error);
+        return undefined;
+      });
       if (!snapshot) return;
       files.noteOverlaps(task, snapshot.root, tasks.live.values());
       // Another machine removes its snapshots when the link ends.
@@ -230,7 +233,7 @@ export class Lifecycle {
       snapshot?.changedFiles(task.ended).catch((error) => files.warnOfGit(task, error)),
       succeeded && task.commitAnswer({ stage: 'check' }).catch(logFailure),
     ]);
-    task.set({ files_changed: changed?.filter((path) => !isMountPoint(`${snapshot?.root}/${path}`)) });
+    if (changed) task.set({ files_changed: changed.filter((path) => !isMountPoint(`${snapshot?.root}/${path}`)) });
     task.addWarnings(files.authorshipWarnings(task));
 
     const target = { provider: record.provider, machine: record.machine, model: choice.terms.model };
@@ -270,7 +273,8 @@ export class Lifecycle {
     if (denial) return task.addWarnings([denial]);
     // The link may have closed while the person was away.
     await connectFor(task);
-    await this.checks.run(task, { ...choice, cwd: task.record.cwd });
+    const { exit_code } = await this.checks.run(task, { ...choice, cwd: task.record.cwd });
+    if (exit_code !== 0) task.addWarnings([`The check failed with exit code ${exit_code}.`]);
   }
 
   /** The end, the answer and the inbox notice commit together, before anybody hears of the end. */

@@ -232,7 +232,7 @@ async function afterMove(
   task.addWarnings(await moveWorktreeAfter(work, destination));
   if (!checkout || !(await hasHooks(checkout, hooks, ['post-merge']))) return;
   const step = { command: afterMergeLine(hooks), cwd: checkout.folder, env: gitEnvironment(site.env) };
-  const { exit_code, output } = await runShellStep(task, { ...step, name: 'git', summary: 'post-merge hook' });
+  const { exit_code, output } = await runShellStep(task, { ...step, name: 'git', summary: 'hook run post-merge' });
   if (exit_code !== 0) task.addWarnings([`The work landed, and the post-merge hook failed: ${output.slice(-500)}`]);
 }
 

@@ -72,7 +72,7 @@ async function commitIn(checkout: Repository, { task, site }: Staging, plan: Com
   const edited = (): Promise<string[]> => checkout.names(['ls-files', '-z', '--modified']);
   const bySetUp = new Set(await edited());
   const step = { command: commitLine(plan), cwd: checkout.folder, env: gitEnvironment(site.env) };
-  const { exit_code, output } = await runShellStep(task, { ...step, name: 'git', summary: 'git commit' });
+  const { exit_code, output } = await runShellStep(task, { ...step, name: 'git', summary: 'commit' });
   if (exit_code === refusedByHook) throw hookRefused(output.slice(-shownOutput));
   if (exit_code !== 0) throw gitFailed('commit', checkout.folder, { stderr: output });
   // A formatter in a hook may edit files without adding them. The check must see the commit's files.

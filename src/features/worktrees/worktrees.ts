@@ -1,5 +1,4 @@
 import { basename, join, relative, resolve } from 'node:path';
-import picomatch from 'picomatch';
 import { logFailure } from '../../core/log.ts';
 import { projectsAround } from '../../core/policy/projects.ts';
 import { checkAbsolute, checkFolder } from '../../core/seats/seat-plan.ts';
@@ -18,6 +17,7 @@ import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { Database, Writes } from '../../store/sqlite.ts';
 import type { Spec, TaskRecord } from '../../store/tasks.ts';
 import { dropWorktree, saveWorktree, storedWorktrees, type WorktreeRecord } from '../../store/worktrees.ts';
+import { globMatcher } from '../../text/glob.ts';
 import { isWithin } from '../../text/paths.ts';
 import { someOf } from '../../text/some-of.ts';
 import { copyFiles, missingPackages, preparing, setUp, type ProjectIn } from './set-up.ts';
@@ -89,7 +89,8 @@ export class Worktrees implements WorkFolders {
     const path = earlier?.path ?? join(worktreesIn((await machine.realPath(home)) ?? home), `${basename(root)}-${id}`);
     const project = preparing(await this.projectsIn(checkout.at(root), checkout.folder));
     const copy = project?.worktree.copy.map((name) => join(project.prefix, name)) ?? [];
-    const left = uncommitted.filter((name) => !isCopied(copy, name));
+    const matches = globMatcher(copy.flatMap((entry) => [entry, `${entry}/**`]));
+    const left = uncommitted.filter((name) => !matches(name) && !copy.some((entry) => isWithin(entry, name)));
     const worktree = { id, path, branch: `seatmux-${id}`, base };
     const origin = { repository: root, base_branch };
     const planned = { ...worktree, ...origin, machine: machine.name, copied: [] };
@@ -142,20 +143,19 @@ export class Worktrees implements WorkFolders {
       await this.update(id, { stage: 'made' });
     }
     const project = preparing(await this.projectsIn(origin, cwd));
-    const note = async (): Promise<void> => {
-      if (project) await this.update(id, await noteGiven(origin.unstoppable.at(worktree.path), worktree));
-    };
+    const reach = async (stage: WorktreeRecord['stage']): Promise<void> =>
+      this.update(id, { stage, ...(project && (await noteGiven(origin.unstoppable.at(worktree.path), worktree))) });
     try {
       task.addWarnings(await copyFiles(origin, worktree.path, project));
       // A folder with no tracked file in it is not checked out.
       await machine.run({ argv: ['mkdir', '-p', '--', cwd], cwd: worktree.path, env });
       await setUp(worktree.path, project, runSetUp);
     } catch (error) {
-      await note().catch(logFailure);
+      // What a failed set-up left is not work either.
+      await reach('made').catch(logFailure);
       throw error;
     }
-    await note();
-    await this.update(id, { stage: 'ready' });
+    await reach('ready');
   }
 
   /** A task that was accepted before its machine could be asked has no plan yet. */
@@ -244,10 +244,4 @@ export class Worktrees implements WorkFolders {
   private saving(worktree: WorktreeRecord): Writes {
     return { statements: [saveWorktree(worktree)], onStored: () => this.all.set(worktree.id, worktree) };
   }
-}
-
-function isCopied(entries: string[], name: string): boolean {
-  return entries.some(
-    (entry) => isWithin(entry, name) || picomatch.isMatch(name, [entry, `${entry}/**`], { dot: true }),
-  );
 }
