@@ -5,8 +5,8 @@ import { advance } from './advance.ts';
 import { foldersAbove } from './given.ts';
 import { alone } from './locks.ts';
 import type { Repository } from './repository.ts';
-import { followLinks } from './submodules.ts';
-import { changesBetween, isAdded, pathsOf, type Change } from './trees.ts';
+import { followLinks, shareLinks, undeclaredLinks } from './submodules.ts';
+import { absentMode, changesBetween, isAdded, linkMode, pathsOf, type Change } from './trees.ts';
 import type { Work } from './work.ts';
 import type { Worktree } from './worktree.ts';
 
@@ -33,12 +33,12 @@ export async function baseBranchOf(repository: Repository, { path, branch, base_
 }
 
 /** The checkout that is on the base branch, if there is one. Refuses if the changes cannot be written there. */
-export async function checkoutFor({ inside, base_branch }: Work, changes: Change[]): Promise<Repository | undefined> {
+export async function checkoutFor(
+  { origin, inside, base_branch }: Work,
+  changes: Change[],
+): Promise<Repository | undefined> {
   const ref = `refs/heads/${base_branch}`;
-  const lines = await inside.names(['worktree', 'list', '--porcelain', '-z']);
-  const before = lines.slice(0, Math.max(0, lines.indexOf(`branch ${ref}`)));
-  const folder = before.findLast((line) => line.startsWith('worktree '))?.slice('worktree '.length);
-  const checkout = folder !== undefined && (await inside.machine.isFolder(folder)) ? inside.at(folder) : undefined;
+  const checkout = await checkoutOn(ref, inside, origin);
 
   // A rebase detaches HEAD, and overwrites the branch when it ends.
   const printRebase = `cd "$1" && grep -lxF -e "$2" rebase-*/head-name worktrees/*/rebase-*/head-name`;
@@ -52,19 +52,56 @@ export async function checkoutFor({ inside, base_branch }: Work, changes: Change
   }
   const touched = checkout ? await inTheWay(checkout, changes) : [];
   if (touched.length === 0) return checkout;
-  const message = `The merge would touch uncommitted work in ${folder}: ${someOf(touched, 30)}. Nothing was changed.`;
+  const message = `The merge would touch uncommitted work in ${checkout?.folder}: ${someOf(touched, 30)}. Nothing was changed.`;
   throw new Conflict(message, 'The person can commit or stash those files. Then try again.', touched, true);
 }
 
-/** Git itself would overwrite an ignored file without a word. */
+async function checkoutOn(ref: string, inside: Repository, origin: Repository): Promise<Repository | undefined> {
+  const lines = await inside.names(['worktree', 'list', '--porcelain', '-z']);
+  const before = lines.slice(0, Math.max(0, lines.indexOf(`branch ${ref}`)));
+  const folder = before.findLast((line) => line.startsWith('worktree '))?.slice('worktree '.length);
+  if (folder === undefined || !(await inside.machine.isFolder(folder))) return undefined;
+  // For a submodule, or with `--separate-git-dir`, git lists the git folder in place of the checkout.
+  return inside.at((await inside.at(folder).top()) ?? origin.folder);
+}
+
+/** Git itself would overwrite an ignored file, or a whole submodule, without a word. */
 async function inTheWay(checkout: Repository, changes: Change[]): Promise<string[]> {
-  const paths = pathsOf(changes);
-  const needed = new Set([...paths, ...paths.flatMap(foldersAbove).map((folder) => folder.slice(0, -1))]);
+  const withFolders = (path: string): string[] => [path, ...foldersAbove(path).map((folder) => folder.slice(0, -1))];
+  const needed = new Set(pathsOf(changes).flatMap(withFolders));
   const [status, untracked] = await Promise.all([
     checkout.status('--ignored=matching'),
     checkout.runOn(pathsOf(changes.filter(isAdded)), ['ls-files', '-z', '--others']),
   ]);
-  return [...new Set([...status.map((line) => line.slice(3)).filter((name) => needed.has(name)), ...untracked])];
+  const taken = new Set(pathsOf(changes.filter(({ after }) => after.mode !== absentMode)).flatMap(withFolders));
+  const replaced = changes.filter(
+    ({ path, before, after }) => before.mode === linkMode && after.mode !== linkMode && taken.has(path),
+  );
+  const printFilled = `for name; do [ -z "$(ls -A "./$name" 2>/dev/null)" ] || printf '%s\\0' "$name"; done`;
+  const filled = await checkout.shellOn(pathsOf(replaced), 'ls', printFilled);
+  return [
+    ...new Set([...status.map((line) => line.slice(3)).filter((name) => needed.has(name)), ...untracked, ...filled]),
+  ];
+}
+
+/** Gives the person's submodules the commits that the changes link to, or refuses. Returns warnings. */
+export async function shareSubmodules(
+  { origin, inside, from, tree, base_branch }: Work,
+  changes: Change[],
+): Promise<string[]> {
+  const { warnings, homeless, diverged } = await shareLinks(inside, origin, changes);
+  if (diverged.length > 0) {
+    const message = `The work would drop commits that ${base_branch} has in the submodule: ${someOf(diverged)}.`;
+    const next = `Have its seat merge the commit that ${base_branch} names there, and add the submodule.`;
+    throw new Conflict(`${message} Nothing was changed.`, next, diverged);
+  }
+  // A repository that is no submodule has a warning of its own.
+  const nested = homeless.length > 0 ? await undeclaredLinks(inside, from, tree) : [];
+  const lost = homeless.filter((path) => !nested.includes(path));
+  if (lost.length === 0) return warnings;
+  const message = `The work points at commits that the person's checkout cannot get, in: ${someOf(lost)}.`;
+  const next = 'Run `git submodule update --init` in the checkout and in the worktree, or push those commits.';
+  throw new Conflict(`${message} Nothing was changed.`, next, lost, true);
 }
 
 export interface Moved {

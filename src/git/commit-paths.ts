@@ -20,9 +20,14 @@ visit "$0/modules"`;
 /** In a git folder, these name settings and hooks, or the other folders that hold some. */
 const controls = ['config', 'config.worktree', 'commondir', 'hooks'];
 
+export async function submoduleFolders({ machine, env }: Repository, gitFolder: string): Promise<string[]> {
+  const { stdout } = await machine.run({ argv: ['/bin/sh', '-c', printSubmodules, gitFolder], cwd: '/', env });
+  return stdout.split('\0').slice(0, -1);
+}
+
 /** All paths are real. Undefined outside git. `baseBranch` is kept, as is each branch that another checkout is on. */
 export async function commitPathsOf(checkout: Repository, baseBranch?: string): Promise<CommitPaths | undefined> {
-  const { machine, env } = checkout;
+  const { machine } = checkout;
   const [folders, list] = await Promise.all([
     checkout.ask(['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-dir', '--git-common-dir']),
     checkout.ask(['worktree', 'list', '--porcelain']),
@@ -41,8 +46,7 @@ export async function commitPathsOf(checkout: Repository, baseBranch?: string): 
     : own === join(top, '.git') || (await checkout.at(own).top()) === top;
   if (!isOwn) return undefined;
 
-  const { stdout } = await machine.run({ argv: ['/bin/sh', '-c', printSubmodules, own], cwd: '/', env });
-  const submodules = stdout.split('\0').slice(0, -1);
+  const submodules = await submoduleFolders(checkout, own);
   const pointers = await Promise.all(submodules.map((folder) => checkout.at(folder).top()));
   const others = worktrees.filter(({ path }, index) => (isLinked ? path !== top : index > 0));
   const branches = [baseBranch && `refs/heads/${baseBranch}`, ...others.map(({ branch }) => branch)];

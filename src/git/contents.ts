@@ -1,8 +1,9 @@
 // What a checkout holds now, committed or not, as a tree. Its own index and files stay as they are.
 import { join } from 'node:path';
 import type { Environment } from '../process/machine.ts';
+import { quote, unquote } from './quoting.ts';
 import { gitFailed, type Repository } from './repository.ts';
-import { commitArguments, infoLine, linkMode, scaffold, updateIndex } from './trees.ts';
+import { infoLine, linkMode, updateIndex } from './trees.ts';
 
 export interface Contents {
   checkout: Repository;
@@ -13,19 +14,31 @@ export interface Contents {
   inner: Inner[];
   /** Folders whose files git cannot carry: an empty submodule that was written to, or a repository with no commit. */
   strays: { path: string; tree: string }[];
+  skipped: string[];
 }
 
-/** A submodule, or any other repository inside a checkout. The outer `tree` links to its `commit`. */
-export interface Inner extends Contents {
-  path: string;
+/** How a repository inside a checkout counts in the tree around it. */
+export interface Linked {
+  /** What the outer tree links to. */
   commit: string;
+  /** Its files, without those that are no work. */
+  tree: string;
+  /** The index around it has moved on, and it was not updated. `commit` is then that of the index. */
+  isStale?: boolean;
+  /** `commit` replaces the commits that the seat made there. */
+  isRebuilt?: boolean;
 }
+
+/** A submodule, or any other repository inside a checkout. */
+export type Inner = Contents & Linked & { path: string };
 
 export interface Reading {
   /** Whether to pass over an untracked file. Its path is from the outermost checkout. */
   skips: (path: string) => boolean;
-  /** The message for the commit of a submodule's uncommitted work. Without it, the tree is only to be looked at. */
-  message?: string;
+  /** `recorded` is the commit that the index around the repository links to. */
+  link: (contents: Contents, recorded: string | undefined) => Promise<Linked>;
+  /** The tree is only to be looked at, so a small binary blob stands in for each large file. */
+  isLook: boolean;
 }
 
 /** With these, git sees a file that is there although the index says that it is left out of the checkout. */
@@ -43,10 +56,11 @@ const listScript = `set -e
   g update-index -q --unmerged --ignore-submodules --really-refresh >/dev/null || :
   g diff-files -z --name-only --diff-filter=D --ignore-submodules=dirty >"$GIT_INDEX_FILE.gone"
   g update-index -z --force-remove --stdin <"$GIT_INDEX_FILE.gone"
-  g ls-files -z -t --modified --others --exclude-standard`;
+  g ls-files -t --modified --others --exclude-standard`;
 
-const printLarge = `for name; do shift; set -- "$@" "./$name"; done
-  find "$@" -prune -type f -size +8192k -print0 2>/dev/null || :`;
+/** Prints those of its arguments that are files and pass the tests of `find`, each after `./`. */
+export const findScript = (tests: string): string => `for name; do shift; set -- "$@" "./$name"; done
+  find "$@" -prune -type f ${tests} -print0 2>/dev/null || :`;
 
 export function everyInner({ inner }: Contents): Inner[] {
   return inner.flatMap((each) => [each, ...everyInner(each)]);
@@ -66,63 +80,63 @@ export function contentsOf(checkout: Repository, reading: Reading, prefix = ''):
     const [head, ownIndex] = await Promise.all([checkout.run(['rev-parse', 'HEAD']), checkout.gitPath('index')]);
     const listed = await seeing.shell(listScript, [ownIndex], index);
     if (listed.code !== 0) throw gitFailed('ls-files', checkout.folder, listed);
-    const lines = listed.stdout.split('\0').filter(Boolean);
-    const changed = lines.flatMap((line) =>
-      line[0] === '?' && reading.skips(prefix + line.slice(2)) ? [] : line.slice(2),
-    );
+    const contents: Contents = { checkout, prefix, head, tree: '', inner: [], strays: [], skipped: [] };
+    const changed = new Set<string>();
+    for (const line of listed.stdout.split('\n').filter(Boolean)) {
+      const name = unquote(line.slice(2));
+      if (line.startsWith('?') && reading.skips(prefix + name)) contents.skipped.push(name);
+      else changed.add(name);
+    }
 
     // Git lists an untracked repository as a folder, and a link that became a file as a change.
-    const folders = new Set(changed.filter((name) => name.endsWith('/')).map((name) => name.slice(0, -1)));
-    for (const path of (await linksIn(seeing, index)).keys())
-      if (await checkout.machine.isFolder(join(checkout.folder, path))) folders.add(path);
-    const files = [...new Set(changed)].filter((name) => !folders.has(name.replace(/\/$/, '')));
+    const folders = new Set([...changed].filter((name) => name.endsWith('/')).map((name) => name.slice(0, -1)));
+    const recorded = await linksIn(seeing, index);
+    for (const path of recorded.keys()) if (await isPlainFolder(checkout, path)) folders.add(path);
+    const files = [...changed].filter((name) => !folders.has(name.replace(/\/$/, '')));
     await addFiles(seeing, files, reading, index);
 
-    const contents: Contents = { checkout, prefix, head, tree: '', inner: [], strays: [] };
-    for (const path of folders) await readFolder(contents, path, reading, `${scratch}/stray`);
+    for (const path of folders) {
+      const inner = await checkout.inner(path);
+      if (inner && (await inner.commitOf('HEAD'))) {
+        const own = await contentsOf(inner, reading, `${prefix}${path}/`);
+        contents.inner.push({ ...own, ...(await reading.link(own, recorded.get(path))), path });
+      } else await readStrays(contents, path, reading, `${scratch}/stray-${contents.strays.length}`);
+    }
     const links = contents.inner.map(({ path, commit }) => infoLine(path, { mode: linkMode, id: commit }));
     await updateIndex(seeing, links, index);
     return { ...contents, tree: await seeing.run(['write-tree', '--missing-ok'], index) };
   });
 }
 
-/** A look neither reads nor copies a large file. A small binary blob stands in for it. */
+async function isPlainFolder(checkout: Repository, path: string): Promise<boolean> {
+  return (await checkout.shell('[ -d "./$1" ] && [ ! -L "./$1" ]', [path])).code === 0;
+}
+
 async function addFiles(checkout: Repository, files: string[], reading: Reading, index: Environment): Promise<void> {
-  const found = reading.message === undefined ? await checkout.shellOn(files, 'find', printLarge) : [];
+  const found = reading.isLook ? await checkout.shellOn(files, 'find', findScript('-size +8192k')) : [];
   const large = new Set(found.map((name) => name.slice('./'.length)));
-  const small = files.filter((name) => !large.has(name));
-  await checkout.runOn(small, ['update-index', '--add', '--remove', '--replace'], index);
+  const small = files.filter((name) => !large.has(name)).map(quote);
+  const add = `printf '%s\\n' "$@" | g update-index --add --remove --replace --stdin`;
+  await checkout.shellOn(small, 'update-index', add, index);
   if (large.size === 0) return;
   const { stdout } = await checkout.shell(`printf '\\0' | g hash-object -w --stdin`, []);
   const standIns = [...large].map((name) => infoLine(name, { mode: '100644', id: stdout.trim() }));
   await updateIndex(checkout, standIns, index);
 }
 
-async function readFolder(outer: Contents, path: string, reading: Reading, scratchIndex: string): Promise<void> {
-  const prefix = `${outer.prefix}${path}/`;
-  const checkout = await outer.checkout.inner(path);
-  if (checkout && (await checkout.commitOf('HEAD'))) {
-    const contents = await contentsOf(checkout, reading, prefix);
-    outer.inner.push({ ...contents, path, commit: await commitOf(contents, reading) });
-    return;
-  }
+async function readStrays(outer: Contents, path: string, reading: Reading, indexFile: string): Promise<void> {
   const folder = outer.checkout.at(join(outer.checkout.folder, path));
   const index = {
     GIT_DIR: await outer.checkout.sharedFolder(),
     GIT_WORK_TREE: folder.folder,
-    GIT_INDEX_FILE: `${scratchIndex}-${outer.strays.length}`,
+    GIT_INDEX_FILE: indexFile,
   };
-  const names = await folder.names(['ls-files', '-z', '--others', '--exclude-standard'], index);
-  const own = names.filter((name) => !reading.skips(prefix + name));
+  const names = (await folder.run(['ls-files', '--others', '--exclude-standard'], index)).split('\n').map(unquote);
+  const own = names.filter((name) => name !== '' && !reading.skips(`${outer.prefix}${path}/${name}`));
   if (own.length === 0) return;
-  await addFiles(folder, own, reading, index);
+  const withoutSlash = own.map((name) => name.replace(/\/$/, ''));
+  await addFiles(folder, withoutSlash, reading, index);
   outer.strays.push({ path, tree: await folder.run(['write-tree'], index) });
-}
-
-async function commitOf({ checkout, head, tree }: Contents, { message }: Reading): Promise<string> {
-  if (tree === (await checkout.treeOf(head))) return head;
-  if (message === undefined) return scaffold(checkout, tree, [head]);
-  return checkout.run([...commitArguments(tree, [head]), '-m', message]);
 }
 
 /**

@@ -20,13 +20,14 @@ export async function partsOf(contents: Contents, from: string, to: string): Pro
   const parts: Part[] = [{ repository, from, to, prefix, expanded }];
   for (const { path, before } of inner.length > 0 ? await changesBetween(repository, from, to) : []) {
     const submodule = before.mode === linkMode ? inner.find((each) => each.path === path) : undefined;
-    if (!submodule || !(await submodule.checkout.commitOf(before.id))) continue;
+    if (!submodule || submodule.isStale || !(await submodule.checkout.commitOf(before.id))) continue;
     // A link to another commit with the same files has only its own line to show for it.
     if (submodule.tree !== (await submodule.checkout.treeOf(before.id))) expanded.push(path);
   }
   for (const submodule of inner) {
     const isExpanded = expanded.includes(submodule.path);
-    const before = isExpanded ? await repository.run(['rev-parse', `${from}:${submodule.path}`]) : submodule.tree;
+    const own = submodule.isStale ? submodule.head : submodule.tree;
+    const before = isExpanded ? await repository.run(['rev-parse', `${from}:${submodule.path}`]) : own;
     parts.push(...(await partsOf(submodule, before, submodule.tree)));
   }
   for (const { path, tree } of strays)

@@ -1,5 +1,6 @@
 // Where a seat's own work begins. The merge base is not enough: the person may have rewritten the base branch, or
 // squashed the work into it.
+import { unquote } from './quoting.ts';
 import type { Repository } from './repository.ts';
 import { changesBetween, mergeCommits, mergeTrees, pathsOf, scaffold } from './trees.ts';
 
@@ -14,71 +15,117 @@ export interface History {
   onto: string;
 }
 
+/** The last tip of the base branch that seatmux brought into a worktree. It outlasts the branch's own log. */
+export const broughtRef = 'refs/worktree/seatmux-base';
 /** How the log of a ref says that a commit was made there, rather than brought from elsewhere. */
 const madeHere = /^(commit|cherry-pick|revert|am\b|.*\((pick|reword|edit|squash|fixup|continue)\):|.*: Merge made)/;
+const replayed = /\((pick|continue)\):/;
 const mostLogged = 1000;
 /** How far back a squash is looked for: among the seat's commits, and among the base branch's. */
-const mostOwn = 10;
+const mostOwn = 20;
 const mostOnBase = 200;
+const mostTried = 3;
 
-/** A commit with all that the worktree got from its base branch, including what that branch has dropped since. */
-export async function forkPoint(inside: Repository, history: History): Promise<string> {
+export interface Fork {
+  /** A commit with all that the worktree got from its base branch, including what that branch has dropped since. */
+  point: string;
+  /** The seat's own commits, newest first. */
+  commits: string[];
+}
+
+export async function forkOf(inside: Repository, history: History): Promise<Fork> {
   const { heads, base, onto } = history;
-  const foreign = [onto, base, ...(await droppedCommits(inside, history))];
+  const { dropped, copies } = await droppedCommits(inside, history);
   const tip = heads.length > 1 ? await scaffold(inside, 'HEAD', heads) : (heads[0] ?? base);
-  const [first = base, ...others] = (await inside.ask(['merge-base', '--all', tip, ...foreign]))?.split('\n') ?? [];
+  const bases = await inside.ask(['merge-base', '--all', tip, onto, base, ...dropped]);
+  const [first = base, ...others] = bases?.split('\n') ?? [];
   let point = first;
   for (const other of others)
     point = await scaffold(inside, (await mergeCommits(inside, point, other)).tree, [point, other]);
-  return point;
+  const commits = new Set(await inside.commits(heads, [onto, point]));
+  for (const copy of copies) {
+    const { tree, conflicts } = await mergeTrees(inside, `${copy}^`, { yours: copy, base: point });
+    if (conflicts.length > 0) continue;
+    point = await scaffold(inside, tree, [point]);
+    commits.delete(copy);
+  }
+  return { point, commits: [...commits] };
 }
 
-/** The commits that the seat took from the base branch after it started, and that the branch no longer has. */
-async function droppedCommits(inside: Repository, { heads, log, base, base_branch, onto }: History): Promise<string[]> {
-  const unmerged = await inside.commits(heads, [onto, base]);
-  if (unmerged.length === 0 || base_branch === undefined) return [];
-  const logOf = async (ref: string): Promise<[string, string][]> => {
-    const options = ['--walk-reflogs', '--no-show-signature', `-${mostLogged}`, '--format=%H %gs'];
-    const lines = await inside.ask(['log', ...options, ref, '--']);
-    return [...(lines ?? '').matchAll(/^([0-9a-f]{40,}) (.*)$/gm)].map(([, id = '', why = '']) => [id, why]);
-  };
-  const [own, ofBase] = await Promise.all([logOf(log), logOf(`refs/heads/${base_branch}`)]);
-  const neverOnBase = await inside.commits(heads, [onto, base, ...new Set(ofBase.map(([id]) => id))]);
+/** The fields of each commit that `git log` finds. A ref with no log has none. */
+async function logOf(inside: Repository, fields: string[], ...args: string[]): Promise<string[][]> {
+  const format = `--format=${fields.join('%x00')}`;
+  const lines = await inside.ask(['log', '--no-show-signature', '--ignore-missing', format, ...args, '--']);
+  return (lines ?? '').split('\n').flatMap((line) => (line === '' ? [] : [line.split('\0')]));
+}
+
+/** The worktree's commits that the base branch once had, and the copies of such that a rebase has made. Oldest first. */
+async function droppedCommits(
+  inside: Repository,
+  { heads, log, base, base_branch, onto }: History,
+): Promise<{ dropped: string[]; copies: string[] }> {
+  // A rebase gives a commit a new id, and keeps its author, date and subject.
+  const fields = ['%H', '%at %ae %s'];
+  const unmerged = await logOf(inside, fields, '--topo-order', '--reverse', ...heads, '--not', onto, base);
+  if (unmerged.length === 0 || base_branch === undefined) return { dropped: [], copies: [] };
+  const reflog = (ref: string): Promise<string[][]> => logOf(inside, ['%H', '%gs'], '-g', `-${mostLogged}`, ref);
+  const [own, ofBase] = await Promise.all([reflog(log), reflog(`refs/heads/${base_branch}`)]);
+  const logged = (how: RegExp): Set<unknown> => new Set(own.flatMap(([id, why = '']) => (how.test(why) ? [id] : [])));
+  const [made, rebased] = [logged(madeHere), logged(replayed)];
+  const tips = new Set([base, broughtRef, ...ofBase.map(([id = '']) => id)]);
   // The seat's own commits stay its work when the person undoes their merge.
-  const seats = new Set([...neverOnBase, ...own.flatMap(([id, why]) => (madeHere.test(why) ? id : []))]);
-  return unmerged.filter((id) => !seats.has(id));
+  const gone = (await logOf(inside, fields, ...tips, '--not', onto)).filter(([id]) => !made.has(id));
+  const [ids, marks] = [new Set(gone.map(([id]) => id)), new Set(gone.map(([, mark]) => mark))];
+  return {
+    dropped: unmerged.flatMap(([id = '']) => (ids.has(id) ? id : [])),
+    copies: unmerged.flatMap(([id = '', mark]) => (rebased.has(id) && marks.has(mark) ? id : [])),
+  };
 }
 
-/** The first of `states` whose changes the base branch has under another commit, as after a squash or a rebase. */
+/**
+ * The last of the seat's `states` that the base branch has under other commits, as after a squash or a rebase.
+ * They come oldest first, and each is measured from the last that was found: undoing a part of a squash is new work.
+ */
 export async function squashedState(
   inside: Repository,
-  from: string,
+  fork: string,
   onto: string,
   states: string[],
 ): Promise<string | undefined> {
-  if (from === onto) return undefined;
-  const onBase = new Set(pathsOf(await changesBetween(inside, from, onto)));
-  let byPaths: Map<string, string[]> | undefined;
-  for (const state of states.slice(0, mostOwn)) {
-    const paths = pathsOf(await changesBetween(inside, from, state));
-    if (!paths.some((path) => onBase.has(path))) continue;
-    // The branch may have changed the same lines again, so the commits that touch just these files are tried too.
-    byPaths ??= await commitsByPaths(inside, from, onto);
-    for (const commit of [onto, ...(byPaths.get(paths.join('\0')) ?? []).slice(-mostOwn)]) {
-      const merged = await mergeTrees(inside, from, state, commit).catch(() => undefined);
-      if (merged?.conflicts.length === 0 && merged.tree === (await inside.treeOf(commit))) return state;
+  if (fork === onto) return undefined;
+  let later = await commitsWithPaths(inside, fork, onto);
+  const touched = new Set(later.flatMap(({ paths }) => [...paths]));
+  let found: string | undefined;
+  for (const state of states.slice(-mostOwn)) {
+    const paths = pathsOf(await changesBetween(inside, found ?? fork, state));
+    if (found && paths.length === 0) found = state;
+    if (!paths.some((path) => touched.has(path))) continue;
+    // The branch may have changed the same lines again since, so the commits that touch these files are tried first.
+    const likely = later.filter((commit) => paths.every((path) => commit.paths.has(path)));
+    const exact = likely.filter((commit) => commit.paths.size === paths.length);
+    const tried = new Set([likely, exact].flatMap((each) => each.slice(0, mostTried).map(({ id }) => id)));
+    for (const id of tried.add(onto)) {
+      const merged = await mergeTrees(inside, found ?? fork, { yours: state, base: id }).catch(() => undefined);
+      if (merged?.conflicts.length !== 0 || merged.tree !== (await inside.treeOf(id))) continue;
+      found = state;
+      later = id === onto ? [] : later.slice(later.findIndex((commit) => commit.id === id));
+      break;
     }
   }
-  return undefined;
+  return found;
 }
 
-async function commitsByPaths(inside: Repository, from: string, onto: string): Promise<Map<string, string[]>> {
-  const script = `g rev-list --no-merges -${mostOnBase} "$2" "^$1" -- | g diff-tree --stdin -r -z --no-renames --raw`;
-  const { stdout } = await inside.shell(script, [from, onto]);
-  const byPaths = new Map<string, string[]>();
-  for (const [, id = '', changes = ''] of stdout.matchAll(/([0-9a-f]{40,})\0((?::[^\0]+\0[^\0]+\0)+)/g)) {
-    const key = [...changes.matchAll(/:[^\0]+\0([^\0]+)\0/g)].map(([, path]) => path).join('\0');
-    byPaths.set(key, [...(byPaths.get(key) ?? []), id]);
-  }
-  return byPaths;
+/** Oldest first. */
+async function commitsWithPaths(
+  inside: Repository,
+  fork: string,
+  onto: string,
+): Promise<{ id: string; paths: Set<string> }[]> {
+  const script = `g rev-list --topo-order --reverse --no-merges -${mostOnBase} "$2" "^$1" -- |
+    g diff-tree --stdin -r --no-renames --raw`;
+  const { stdout } = await inside.shell(script, [fork, onto]);
+  return [...stdout.matchAll(/^(\w+)\n((?::.*\n)+)/gm)].map(([, id = '', changes = '']) => ({
+    id,
+    paths: new Set([...changes.matchAll(/\t(.*)/g)].map(([, path = '']) => unquote(path))),
+  }));
 }

@@ -1,6 +1,7 @@
 // What `worktree.copy` and `worktree.setup` put in a worktree. It is never the seat's work.
-import { contentsOf, linksIn } from './contents.ts';
+import { contentsOf, everyInner, findScript, linksIn, type Contents, type Linked } from './contents.ts';
 import type { Repository } from './repository.ts';
+import { markShared } from './submodules.ts';
 import { changesBetween, editTree, infoLine, isAdded, linkMode, mergeTrees, pathsOf, scaffold } from './trees.ts';
 
 export interface Given {
@@ -16,6 +17,11 @@ const mostListed = 500;
 /** Keeps `prepared` from git's garbage collection. */
 export const preparedRef = (branch: string): string => `refs/seatmux/${branch}`;
 
+/** The same in a submodule, whose repository is the worktree's own. */
+const innerPreparedRef = preparedRef('prepared');
+/** A file in the worktree's git folder that is as old as the end of its set-up. */
+const stamp = 'seatmux-prepared';
+
 /** The folders above a path, outermost first, each with a slash at its end. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
@@ -27,25 +33,46 @@ export function matcherOf({ copied }: Given): (path: string) => boolean {
 }
 
 /** Call it before any seat has worked in the checkout. */
-export async function noteGiven(
-  inside: Repository,
-  { base, branch }: { base: string; branch: string },
-): Promise<Given> {
-  const [copied, { tree }] = await Promise.all([
+export async function noteGiven(inside: Repository, worktree: { base: string; branch: string }): Promise<Given> {
+  const link = ({ head, tree }: Contents): Promise<Linked> => Promise.resolve({ commit: head, tree });
+  const [copied, contents] = await Promise.all([
     untrackedIn(inside),
-    contentsOf(inside, { skips: () => true, message: 'Set up' }),
+    contentsOf(inside, { skips: () => true, link, isLook: false }),
   ]);
-  const changes = await changesBetween(inside, base, tree);
-  const ofFiles = changes.filter(({ after }) => after.mode !== linkMode);
-  if (ofFiles.length === 0) return { copied };
-  const lines = ofFiles.map(({ path, after }) => infoLine(path, after));
-  const prepared = await scaffold(inside, await editTree(inside, base, lines), [base]);
-  await inside.run(['update-ref', preparedRef(branch), prepared]);
-  return { copied: [...copied, ...pathsOf(ofFiles.filter(isAdded))], prepared };
+  const keep = async (each: Contents, base: string, ref: string): Promise<string | undefined> => {
+    const { checkout, prefix, tree } = each;
+    const changes = (await changesBetween(checkout, base, tree)).filter(({ after }) => after.mode !== linkMode);
+    if (changes.length === 0) return undefined;
+    for (const path of pathsOf(changes.filter(isAdded))) copied.push(prefix + path);
+    const lines = changes.map(({ path, after }) => infoLine(path, after));
+    const prepared = await scaffold(checkout, await editTree(checkout, base, lines), [base]);
+    await checkout.run(['update-ref', ref, prepared]);
+    return prepared;
+  };
+  for (const inner of everyInner(contents)) {
+    await keep(inner, inner.head, innerPreparedRef);
+    await markShared(inner.checkout, inner.head);
+  }
+  await inside.machine.writeFile(await inside.gitPath(stamp), '');
+  return { prepared: await keep(contents, worktree.base, preparedRef(worktree.branch)), copied };
+}
+
+/** What was given inside a submodule, with paths from its own top. */
+export async function givenIn({ checkout, prefix }: Contents, { copied }: Given): Promise<Given> {
+  const own = copied.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
+  return { copied: own, prepared: await checkout.commitOf(innerPreparedRef) };
+}
+
+/** The given files that git does not ignore, and that were written to after set-up. */
+export async function editedGiven({ checkout, skipped }: Contents): Promise<string[]> {
+  if (skipped.length === 0) return [];
+  const env = { STAMP: await checkout.gitPath(stamp) };
+  const found = await checkout.shellOn(skipped, 'find', findScript('-newer "$STAMP"'), env);
+  return found.map((name) => name.slice('./'.length));
 }
 
 /** Ignored files too, and those in submodules. */
-export async function untrackedIn(checkout: Repository): Promise<string[]> {
+async function untrackedIn(checkout: Repository): Promise<string[]> {
   const [files, status, links] = await Promise.all([
     checkout.names(['ls-files', '-z', '--others']),
     checkout.status('--ignored=matching'),
@@ -66,33 +93,57 @@ export async function untrackedIn(checkout: Repository): Promise<string[]> {
   return groups.flat();
 }
 
-/** `tree` less what was given. `leftOut` are the given files that the seat had staged or committed. */
-export async function withoutGiven(
-  inside: Repository,
-  given: Given,
-  from: string,
-  tree: string,
-): Promise<{ tree: string; leftOut: string[] }> {
-  if (given.copied.length === 0 && !given.prepared) return { tree, leftOut: [] };
+export interface Own {
+  tree: string;
+  /** The given files that the seat had staged or committed. */
+  leftOut: string[];
+  /** The tracked files in which the seat changed the very lines that set-up had. They stay as the seat left them. */
+  mixed: string[];
+}
+
+/** `tree` less what was given. */
+export async function withoutGiven(inside: Repository, given: Given, from: string, tree: string): Promise<Own> {
+  if (given.copied.length === 0 && !given.prepared) return { tree, leftOut: [], mixed: [] };
   const isGiven = matcherOf(given);
   const added = (await changesBetween(inside, from, tree)).filter((change) => isAdded(change) && isGiven(change.path));
   const removals = added.map(({ path, before }) => infoLine(path, before));
-  const own = await editTree(inside, tree, removals);
-  return { tree: given.prepared ? await undoSetUp(inside, given.prepared, from, own) : own, leftOut: pathsOf(added) };
+  const own = { tree: await editTree(inside, tree, removals), leftOut: pathsOf(added), mixed: [] };
+  return given.prepared ? { ...own, ...(await undoSetUp(inside, given.prepared, from, own.tree)) } : own;
 }
 
-/** The tracked files that set-up changed. */
-export async function preparedPaths(inside: Repository, { prepared }: Given): Promise<string[]> {
-  return prepared ? pathsOf(await changesBetween(inside, `${prepared}^`, prepared)) : [];
+/** The given files that `commits` add or change. */
+export async function givenInCommits(inside: Repository, given: Given, commits: string[]): Promise<string[]> {
+  const { copied, prepared } = given;
+  if (copied.length === 0 && !prepared) return [];
+  const script = `printf '%s\\n' "$@" | g diff-tree --stdin --no-commit-id -r -c -z --name-only --no-renames`;
+  const edited = prepared ? pathsOf(await changesBetween(inside, `${prepared}^`, prepared)) : [];
+  return (await inside.shellOn(commits, 'diff-tree', script)).filter(matcherOf({ copied: [...copied, ...edited] }));
 }
 
-/** A seat's edit to a file that set-up changed is kept. Where the two overlap, the file stays as the seat left it. */
-async function undoSetUp(inside: Repository, prepared: string, from: string, tree: string): Promise<string> {
+/** Takes set-up's edits out of the tracked files, and keeps the seat's. */
+async function undoSetUp(
+  inside: Repository,
+  prepared: string,
+  from: string,
+  tree: string,
+): Promise<Omit<Own, 'leftOut'>> {
   const changes = (await changesBetween(inside, `${prepared}^`, prepared)).filter((change) => !isAdded(change));
   const asSetUp = changes.map(({ path, after }) => infoLine(path, after));
-  const undone = await mergeTrees(inside, await editTree(inside, from, asSetUp), tree, from);
+  const undone = await mergeTrees(inside, await editTree(inside, from, asSetUp), { yours: tree, base: from }, 'yours');
   const overlaps = new Set(undone.conflicts);
+  if (overlaps.size === 0) return { tree: undone.tree, mixed: [] };
   const marked = (await changesBetween(inside, tree, undone.tree)).filter(({ path }) => overlaps.has(path));
   const asLeft = marked.map(({ path, before }) => infoLine(path, before));
-  return editTree(inside, undone.tree, asLeft);
+  const whole = inside.withSettings({ 'core.sparseCheckout': 'false' });
+  // A merge also gives up on edits that only lie side by side. A patch with no context does not.
+  const script = `for name; do
+    g diff-tree -p -U0 ${prepared} ${prepared}^ -- "$name" | g apply --cached --unidiff-zero --whitespace=nowarn 2>/dev/null ||
+      printf '%s\\0' "$name"
+  done`;
+  return inside.withScratch(async (scratch) => {
+    const index = { GIT_INDEX_FILE: `${scratch}/index` };
+    await whole.run(['read-tree', await editTree(inside, undone.tree, asLeft)], index);
+    const mixed = await whole.shellOn([...overlaps], 'apply', script, index);
+    return { tree: await whole.run(['write-tree', '--missing-ok'], index), mixed };
+  });
 }

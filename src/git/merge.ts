@@ -3,11 +3,12 @@ import { Refusal } from '../protocol/refusal.ts';
 import type { ChangedFile } from '../protocol/worktree.ts';
 import { counted } from '../text/counted.ts';
 import { someOf } from '../text/some-of.ts';
-import { baseBranchOf, Conflict, moveBaseBranch } from './base-branch.ts';
+import { baseBranchOf, Conflict, moveBaseBranch, shareSubmodules } from './base-branch.ts';
 import { filesIn, partsOf } from './diff.ts';
+import { unquote } from './quoting.ts';
 import type { Repository } from './repository.ts';
 import { checkSettled, commitWork, moveWorktree, moveWorktreeAfter, ownCommit } from './settle.ts';
-import { homelessSentence, shareLinks } from './submodules.ts';
+import { copyCommit } from './submodules.ts';
 import { changesBetween, commitArguments, infoLine, signingOptions, updateIndex } from './trees.ts';
 import { commitsBehind, flawInHistory, mergedOnto, setAside, takeWork, uncarried, type Work } from './work.ts';
 import type { Worktree } from './worktree.ts';
@@ -50,13 +51,13 @@ export async function mergeWorktree(origin: Repository, worktree: Worktree, mess
   const branch = await baseBranchOf(origin, worktree);
   await checkSettled(origin.at(worktree.path));
   for (let tries = 0; tries < mostRestarts; tries++) {
-    const merge = await mergeOnce(origin, await takeWork(origin, worktree, message), message);
+    const merge = await mergeOnce(await takeWork(origin, worktree, message), message);
     if (merge) return merge;
   }
   throw keepsMoving(branch);
 }
 
-async function mergeOnce(origin: Repository, work: Work, message: string): Promise<Merge | undefined> {
+async function mergeOnce(work: Work, message: string): Promise<Merge | undefined> {
   const { inside, worktree, onto, commits, base_branch } = work;
   const [tree, flaw, behind] = await Promise.all([cleanMerge(work), flawInHistory(work), commitsBehind(work)]);
   const changes = await changesBetween(inside, onto, tree);
@@ -67,7 +68,7 @@ async function mergeOnce(origin: Repository, work: Work, message: string): Promi
     inside.run([...commitArguments(tree, parents), '-m', text]);
   const tip = flaw ? await commitOn([onto], message) : await commitWork(work, message);
   const commit = flaw || behind === 0 ? tip : await commitOn([onto, tip], `Merge ${worktree.branch}`);
-  const { warnings, homeless } = await shareLinks(inside, origin, changes);
+  const warnings = await shareSubmodules(work, changes);
   const moved = await moveBaseBranch(work, commit, { reason: `seatmux: merge ${worktree.branch}` });
   if (!moved) return undefined;
 
@@ -75,9 +76,7 @@ async function mergeOnce(origin: Repository, work: Work, message: string): Promi
     commit: tip,
     tree: flaw && tree,
     reason: ownCommit,
-    sources: [origin],
   });
-  if (homeless.length > 0) warnings.push(homelessSentence(homeless));
   if (behind > 0 || work.from !== onto) {
     const how = behind > 0 ? `moved by ${counted(behind, 'commit')}` : 'been rewritten';
     warnings.push(`${base_branch} has ${how} since the worktree was last up to date, and nothing checked the result.`);
@@ -106,7 +105,7 @@ export async function updateWorktree(origin: Repository, worktree: Worktree, mes
   const { inside, onto, from, heads, commits } = work;
   if (from === onto || heads.includes(onto)) return { isChanged: false, conflicts: [], warnings: [] };
 
-  const [{ tree, conflicts, stages }, flaw] = await Promise.all([mergedOnto(work), flawInHistory(work)]);
+  const [{ tree, conflicts, stages }, flaw] = await Promise.all([mergedOnto(work, 'yours'), flawInHistory(work)]);
   const keepsHistory = !flaw && commits.length > 0;
   const mergeMessage = `Merge branch '${branch}'`;
   const signing = await signingOptions(inside);
@@ -116,7 +115,7 @@ export async function updateWorktree(origin: Repository, worktree: Worktree, mes
       ? await inside.run([...commitArguments(tree, [tip, onto]), ...signing, '-m', mergeMessage])
       : tip;
   const reason = keepsHistory ? ownCommit : `seatmux: update to ${branch}`;
-  const warnings = await moveWorktree(work, { commit, tree, reason, sources: [origin] });
+  const warnings = await moveWorktree(work, { commit, tree, reason });
   if (flaw && commits.length > 0) warnings.push(`The seat's commits are now uncommitted changes, because ${flaw}.`);
   if (conflicts.length === 0) return { isChanged: true, conflicts, warnings };
 
@@ -128,5 +127,10 @@ export async function updateWorktree(origin: Repository, worktree: Worktree, mes
   const staged = (await changesBetween(unstoppable, commit, tree)).map(({ path, after }) => infoLine(path, after));
   const cleared = conflicts.map((path) => infoLine(path, { mode: '0', id: '0'.repeat(onto.length) }));
   await updateIndex(unstoppable, [...staged, ...cleared, ...stages]);
+  for (const [, id = '', path = ''] of stages.join('\n').matchAll(/^160000 (\w+) 3\t(.*)$/gm)) {
+    const [kept, inner] = await Promise.all([origin, inside].map((each) => each.inner(unquote(path))));
+    if (kept && inner) await copyCommit(kept, inner, id);
+    warnings.push(`In the submodule ${unquote(path)}, commit the work and merge ${id}, which ${branch} names.`);
+  }
   return { isChanged: true, conflicts, warnings };
 }

@@ -2,10 +2,10 @@
 import { Refusal } from '../protocol/refusal.ts';
 import type { PushReply } from '../protocol/worktree.ts';
 import { abridged } from '../text/bytes.ts';
+import { shareSubmodules } from './base-branch.ts';
 import { asOneCommit, cleanMerge } from './merge.ts';
 import { gitFailed, type Repository } from './repository.ts';
 import { checkNoMarkers, checkSettled, commitWork, moveWorktree, ownCommit } from './settle.ts';
-import { homelessSentence, shareLinks } from './submodules.ts';
 import { changesBetween, commitArguments, signingOptions } from './trees.ts';
 import { flawInHistory, setAside, takeWork, uncarried } from './work.ts';
 import type { Worktree } from './worktree.ts';
@@ -35,10 +35,9 @@ export async function pushWorktree(
   const commit = tree
     ? await inside.run([...commitArguments(tree, [onto]), ...signing, '-m', title])
     : await commitWork(work, title, signing);
-  const { warnings, homeless } = await shareLinks(inside, origin, changes);
-  if (homeless.length > 0) warnings.push(homelessSentence(homeless));
+  const warnings = await shareSubmodules(work, changes);
   warnings.push(...asOneCommit(work, flaw), ...setAside(work), ...(await uncarried(work)));
-  warnings.push(...(await moveWorktree(work, { commit, tree, reason: ownCommit, sources: [origin] })));
+  warnings.push(...(await moveWorktree(work, { commit, tree, reason: ownCommit })));
 
   // The lease lets a push replace only what the last one put there. Git LFS uploads its files in the pre-push hook.
   const ref = `refs/heads/${branch}`;

@@ -8,6 +8,7 @@ const settings = [
   'core.fsmonitor=false',
   'core.splitIndex=false',
   'core.hooksPath=/dev/null',
+  'core.quotePath=true',
   'submodule.recurse=false',
 ];
 export const git = ['git', ...settings.flatMap((setting) => ['-c', setting])];
@@ -113,6 +114,12 @@ export class Repository {
     const result = await this.attempt(args, moreEnv);
     if (result.code !== 0) throw gitFailed(args[0] ?? '', this.folder, result);
     return result.stdout.replace(/\n$/, '');
+  }
+
+  /** The same for a script. `what` names its main command. */
+  async runScript(what: string, script: string, args: string[] = []): Promise<void> {
+    const result = await this.shell(script, args);
+    if (result.code !== 0) throw gitFailed(what, this.folder, result);
   }
 
   /** In as many calls as it takes to fit the names into a command line. Gives the names printed under `-z`. */

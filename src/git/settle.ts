@@ -4,10 +4,21 @@ import { someOf } from '../text/some-of.ts';
 import { advance } from './advance.ts';
 import { Conflict } from './base-branch.ts';
 import { everyInner } from './contents.ts';
+import { broughtRef } from './fork-point.ts';
 import { matcherOf } from './given.ts';
 import type { Repository } from './repository.ts';
 import { followLinks } from './submodules.ts';
-import { changesBetween, commitArguments, editTree, infoLine, isAdded, markerPattern, pathsOf } from './trees.ts';
+import {
+  absentMode,
+  changesBetween,
+  commitArguments,
+  editTree,
+  infoLine,
+  isAdded,
+  linkMode,
+  markerPattern,
+  pathsOf,
+} from './trees.ts';
 import type { Work } from './work.ts';
 
 /** `fork-point.ts` reads this in the log as a commit that was made in the worktree. */
@@ -68,20 +79,19 @@ export interface Destination {
   /** The files to end with. By default they stay as they are. */
   tree?: string;
   reason: string;
-  /** The checkouts that have the commits of its submodules. */
-  sources?: Repository[];
 }
 
 /** Moves HEAD, and the files from the work to `tree`. What was given stays, unless `tree` replaces it. */
-export async function moveWorktree(work: Work, { commit, tree, reason, sources = [] }: Destination): Promise<string[]> {
-  const { inside, contents, worktree } = work;
+export async function moveWorktree(work: Work, { commit, tree, reason }: Destination): Promise<string[]> {
+  const { origin, inside, contents, worktree, onto } = work;
   const changes = tree === undefined ? [] : await changesBetween(inside, work.tree, tree);
   const lines = changes.map(({ path, after }) => infoLine(path, after));
   const files = { from: contents.tree, to: await editTree(inside, contents.tree, lines), ignoresCone: true };
-  for (const inner of everyInner(contents).filter((each) => each.commit !== each.head)) {
+  for (const inner of everyInner(contents).filter((each) => !each.isStale && each.commit !== each.head)) {
     await inner.checkout.run(['update-ref', '-m', ownCommit, 'HEAD', inner.commit, inner.head]);
     await inner.checkout.run(['reset', '--quiet', '--']);
   }
+  if (tree !== undefined) await leaveOtherBranch(work);
   if (changes.length > 0) {
     // With the index at the files as they were read, git refuses to overwrite any that has changed since.
     await inside.run(['read-tree', '--reset', '--no-sparse-checkout', contents.tree]);
@@ -95,12 +105,25 @@ export async function moveWorktree(work: Work, { commit, tree, reason, sources =
   } finally {
     await inside.unstoppable.run(['reset', '--quiet', '--']);
   }
-  return followLinks(inside, changes, sources, true);
+  await inside.run(['update-ref', broughtRef, onto]);
+  // Git leaves the files of a submodule that is gone, and they would pass for new work. Its repository stays.
+  const gone = changes.filter(({ before, after }) => before.mode === linkMode && after.mode === absentMode);
+  await inside.shellOn(pathsOf(gone), 'rm', 'for name; do [ ! -f "./$name/.git" ] || rm -rf "./$name"; done');
+  return followLinks(inside, changes, [origin], true);
+}
+
+/** The seat may have checked out a branch of the person's, which is not seatmux's to move. */
+async function leaveOtherBranch({ inside, worktree, contents, leftBehind }: Work): Promise<void> {
+  const own = `refs/heads/${worktree.branch}`;
+  if (((await inside.ask(['symbolic-ref', '--quiet', 'HEAD'])) ?? own) === own) return;
+  if (leftBehind > 0) return void (await inside.run(['update-ref', '--no-deref', 'HEAD', contents.head]));
+  await inside.run(['update-ref', own, contents.head]);
+  await inside.run(['symbolic-ref', 'HEAD', own]);
 }
 
 /** For the step after the base branch has moved, which no failure can undo. Returns warnings. */
 export function moveWorktreeAfter(work: Work, destination: Destination): Promise<string[]> {
-  return moveWorktree({ ...work, inside: work.inside.unstoppable }, destination).catch((error: unknown) => [
-    `The branch has the work, but the worktree was not brought up to date: ${messageOf(error)}`,
-  ]);
+  return moveWorktree({ ...work, origin: work.origin.unstoppable, inside: work.inside.unstoppable }, destination).catch(
+    (error: unknown) => [`The branch has the work, but the worktree was not brought up to date: ${messageOf(error)}`],
+  );
 }

@@ -1,13 +1,14 @@
 // Each checkout has a repository of its own for each submodule. Commits are copied between them, never fetched.
 import { dirname, join } from 'node:path';
 import { messageOf } from '../protocol/refusal.ts';
-import { someOf } from '../text/some-of.ts';
+import { submoduleFolders } from './commit-paths.ts';
 import { linksIn } from './contents.ts';
-import { gitFailed, type Repository } from './repository.ts';
+import type { Repository } from './repository.ts';
 import { changesBetween, isAdded, linkMode, pathsOf, type Change } from './trees.ts';
 
 /** Under this, a submodule in a worktree marks the commits that a repository outside the worktree has too. */
 const sharedRefs = 'refs/seatmux/shared';
+const ownHeads = ['HEAD', '--branches', 'refs/stash'];
 const elsewhere = ['--remotes', `--glob=${sharedRefs}/*`];
 
 type Link = Omit<Change, 'before'> & Partial<Change>;
@@ -15,8 +16,26 @@ type Link = Omit<Change, 'before'> & Partial<Change>;
 const isLink = ({ after }: Link): boolean => after.mode === linkMode;
 
 /** The commits that only this repository has. */
-export function unsharedCommits(inner: Repository, heads = ['HEAD', '--branches', 'refs/stash']): Promise<string[]> {
+export function unsharedCommits(inner: Repository, heads = ownHeads): Promise<string[]> {
   return inner.commits(heads, elsewhere);
+}
+
+export async function isMarkedShared(inner: Repository, commit: string): Promise<boolean> {
+  return (await inner.commitOf(`${sharedRefs}/${commit}`)) !== undefined;
+}
+
+/** The same for the repositories that `git submodule deinit` or `git rm` left in a checkout's git folder. */
+export async function unsharedInLeftovers(checkout: Repository, inUse: Repository[]): Promise<string[]> {
+  const all = await submoduleFolders(checkout, await checkout.run(['rev-parse', '--absolute-git-dir']));
+  const used = await Promise.all(inUse.map((inner) => inner.sharedFolder()));
+  const lists = all
+    .filter((folder) => !used.includes(folder))
+    .map(async (folder) => {
+      const env = { GIT_DIR: folder, GIT_WORK_TREE: folder, GIT_OBJECT_DIRECTORY: `${folder}/objects` };
+      const list = ['rev-list', '--ignore-missing', ...ownHeads, '--not', ...elsewhere, '--'];
+      return (await checkout.run(list, { ...env, GIT_ALLOW_PROTOCOL: '' })).split('\n').filter(Boolean);
+    });
+  return (await Promise.all(lists)).flat();
 }
 
 /** The new links that are no submodules, so that nobody can find their files. */
@@ -66,7 +85,8 @@ async function followLink(
   if (!inner) throw new Error("It is not checked out in the person's own folder.");
   const head = await existing?.commitOf('HEAD');
   if (head === after.id) return [];
-  if (head !== undefined && head !== before?.id) throw new Error('It has another commit checked out.');
+  const isStale = isWorktree && head !== undefined && (await isMarkedShared(inner, head));
+  if (head !== undefined && head !== before?.id && !isStale) throw new Error('It has another commit checked out.');
   for (const other of others) await copyCommit(other, inner, after.id);
   await inner.run(['checkout', '--quiet', '--no-overwrite-ignore', '--detach', after.id]);
   if (isWorktree) await markShared(inner, after.id);
@@ -87,23 +107,22 @@ async function clone(checkout: Repository, path: string, source?: Repository): P
     g --git-dir "$2" config core.worktree "$3"
     [ -z "$4" ] || g --git-dir "$2" config remote.origin.url "$4"`;
   const args = [from, own, join(checkout.folder, path), url ?? '', dirname(own)];
-  const result = await checkout.shell(script, args, { GIT_ALLOW_PROTOCOL: 'file' });
-  if (result.code !== 0) throw gitFailed('clone', checkout.folder, result);
+  await checkout.with({ GIT_ALLOW_PROTOCOL: 'file' }).runScript('clone', script, args);
   const inner = await checkout.inner(path);
   if (inner) await copyLargeFiles(source, inner);
   return inner;
 }
 
 /** Does nothing if `to` has the commit, or `from` lacks it. */
-async function copyCommit(from: Repository, to: Repository, commit: string): Promise<void> {
+export async function copyCommit(from: Repository, to: Repository, commit: string): Promise<void> {
   if ((await to.commitOf(commit)) || !(await from.commitOf(commit))) return;
   const head = await to.commitOf('HEAD');
   const known = head && (await from.commitOf(head)) ? [`^${head}`] : [];
   await from.withScratch(async (scratch) => {
     const pack = `file=$1; shift; printf '%s\\n' "$@" | g pack-objects --quiet --revs --stdout >"$file"`;
-    await from.shellOn([`${scratch}/pack`, commit, ...known], 'pack-objects', pack);
+    await from.runScript('pack-objects', pack, [`${scratch}/pack`, commit, ...known]);
     await copyLargeFiles(from, to);
-    await to.shellOn([`${scratch}/pack`], 'index-pack', 'g index-pack --stdin <"$1"');
+    await to.runScript('index-pack', 'g index-pack --stdin <"$1"', [`${scratch}/pack`]);
   });
 }
 
@@ -114,10 +133,10 @@ async function copyLargeFiles(from: Repository, to: Repository): Promise<void> {
       [ -f "$file" ] && [ ! -e "$2/lfs/objects/$file" ] || continue
       mkdir -p "$2/lfs/objects/\${file%/*}" && { ln "$file" "$2/lfs/objects/$file" || cp "$file" "$2/lfs/objects/$file"; } || exit
     done`;
-  await from.shellOn(await Promise.all([from.sharedFolder(), to.sharedFolder()]), 'lfs', script);
+  await from.runScript('lfs', script, await Promise.all([from.sharedFolder(), to.sharedFolder()]));
 }
 
-async function markShared(inner: Repository, commit: string): Promise<void> {
+export async function markShared(inner: Repository, commit: string): Promise<void> {
   await inner.run(['update-ref', `${sharedRefs}/${commit}`, commit]);
 }
 
@@ -126,17 +145,23 @@ export interface Shared {
   warnings: string[];
   /** The submodules whose new commit has no place outside the worktree. */
   homeless: string[];
+  /** Those in which the seat's commits lack what the base branch links to. */
+  diverged: string[];
 }
 
 /** Copies the commits that changed links point at from a worktree's submodules to the person's. */
 export async function shareLinks(inside: Repository, home: Repository | undefined, changes: Change[]): Promise<Shared> {
-  const shared: Shared = { warnings: [], homeless: [] };
+  const shared: Shared = { warnings: [], homeless: [], diverged: [] };
   for (const { path, before, after } of changes.filter(isLink)) {
     const [inner, kept] = await Promise.all([inside.inner(path), home?.inner(path)]);
     if (inner && kept) await copyCommit(inner, kept, after.id);
     const isOwn = inner !== undefined && (await unsharedCommits(inner, [after.id])).length > 0;
     if (kept ? !(await kept.commitOf(after.id)) : isOwn) shared.homeless.push(path);
-    else if (inner && kept && isOwn) {
+    else if (kept && (await kept.commitOf(before.id)) && !(await kept.contains(after.id, before.id))) {
+      if (isOwn) shared.diverged.push(path);
+      else shared.warnings.push(`The submodule ${kept.folder} goes to a commit that lacks ${before.id.slice(0, 12)}.`);
+    }
+    if (inner && kept && isOwn && !shared.diverged.includes(path)) {
       const branch = `seatmux-${after.id.slice(0, 12)}`;
       await kept.run(['update-ref', `refs/heads/${branch}`, after.id]);
       await markShared(inner, after.id);
@@ -145,11 +170,8 @@ export async function shareLinks(inside: Repository, home: Repository | undefine
     if (!inner || !(await inner.commitOf(before.id)) || !(await inner.commitOf(after.id))) continue;
     const nested = await shareLinks(inner, kept, await changesBetween(inner, before.id, after.id));
     shared.warnings.push(...nested.warnings);
-    shared.homeless.push(...nested.homeless.map((name) => `${path}/${name}`));
+    for (const kind of ['homeless', 'diverged'] as const)
+      shared[kind].push(...nested[kind].map((name) => `${path}/${name}`));
   }
   return shared;
-}
-
-export function homelessSentence(paths: string[]): string {
-  return `The work points at commits that only the worktree has, in: ${someOf(paths)}.`;
 }

@@ -1,6 +1,7 @@
 // Comparing, editing, merging and committing trees. Nothing here touches a checkout or a branch.
 import type { Environment } from '../process/machine.ts';
 import { Refusal } from '../protocol/refusal.ts';
+import { quote, unquote } from './quoting.ts';
 import type { Repository } from './repository.ts';
 
 export const linkMode = '160000';
@@ -17,6 +18,9 @@ export interface Change {
   after: Entry;
 }
 
+/** The seat's side of a merge, or the base branch's. */
+export type Side = 'yours' | 'base';
+
 export interface Merged {
   /** A file in conflict holds markers here. */
   tree: string;
@@ -27,13 +31,13 @@ export interface Merged {
 
 export const isAdded = ({ before }: Change): boolean => before.mode === absentMode;
 export const pathsOf = (changes: Change[]): string[] => changes.map(({ path }) => path);
-export const infoLine = (path: string, { mode, id }: Entry): string => `${mode} ${id}\t${path}`;
+export const infoLine = (path: string, { mode, id }: Entry): string => `${mode} ${id}\t${quote(path)}`;
 
 export async function changesBetween(repository: Repository, from: string, to: string): Promise<Change[]> {
-  const raw = await repository.run(['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to]);
-  return [...raw.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)\0/g)].map(
+  const raw = await repository.run(['diff-tree', '-r', '--no-renames', '--ignore-submodules=none', from, to]);
+  return [...raw.matchAll(/^:(\d+) (\d+) (\w+) (\w+) \w+\t(.*)$/gm)].map(
     ([, oldMode = '', mode = '', oldId = '', id = '', path = '']) => ({
-      path,
+      path: unquote(path),
       before: { mode: oldMode, id: oldId },
       after: { mode, id },
     }),
@@ -45,7 +49,7 @@ export function emptyTree(repository: Repository): Promise<string> {
 }
 
 export async function updateIndex(repository: Repository, lines: string[], index?: Environment): Promise<void> {
-  await repository.shellOn(lines, 'update-index', `printf '%s\\0' "$@" | g update-index -z --index-info`, index);
+  await repository.shellOn(lines, 'update-index', `printf '%s\\n' "$@" | g update-index --index-info`, index);
 }
 
 /** `tree` with some entries replaced. Each line is from `infoLine`. */
@@ -79,25 +83,31 @@ export async function signingOptions(repository: Repository): Promise<string[]> 
 /** Matches the conflict markers of `mergeTrees`. */
 export const markerPattern = '^(<{7}|>{7}) (yours|base)-0-g[0-9a-f]{40}';
 
-/** Applies what leads from `from` to `ours` and to `theirs`, whatever their histories are. */
-export async function mergeTrees(repository: Repository, from: string, ours: string, theirs: string): Promise<Merged> {
+/** Applies what leads from `from` to each side, whatever their histories are. Merge drivers know `into` as "ours". */
+export async function mergeTrees(
+  repository: Repository,
+  from: string,
+  sides: Record<Side, string>,
+  into: Side = 'base',
+): Promise<Merged> {
   // `merge-tree` takes no base before git 2.40, so both sides are made children of it.
   const root = await scaffold(repository, from, []);
-  const [yours, base] = await Promise.all([ours, theirs].map((tree) => scaffold(repository, tree, [root])));
   // Git labels markers with the names that it was given, and takes a name in the form of `git describe`.
-  return mergeCommits(repository, `yours-0-g${yours}`, `base-0-g${base}`);
+  const named = async (side: Side): Promise<string> => `${side}-0-g${await scaffold(repository, sides[side], [root])}`;
+  const [ours, theirs] = await Promise.all([named(into), named(into === 'base' ? 'yours' : 'base')]);
+  return mergeCommits(repository, ours, theirs);
 }
 
 export async function mergeCommits(repository: Repository, ours: string, theirs: string): Promise<Merged> {
-  const options = ['--write-tree', '-z', '--no-messages', '--allow-unrelated-histories'];
+  const options = ['--write-tree', '--no-messages', '--allow-unrelated-histories'];
   const { code, stdout, stderr } = await repository.attempt(['merge-tree', ...options, ours, theirs]);
-  const [tree, ...stages] = stdout.split('\0').filter(Boolean);
+  const [tree, ...stages] = stdout.split('\n').filter(Boolean);
   if (tree === undefined || (code !== 0 && code !== 1)) {
     throw new Refusal('git_failed', `git merge-tree failed: ${stderr.trim()}`, {
       next: 'Merging needs git 2.38 or later. If you have that, fix the problem that git reports above.',
     });
   }
-  const paths = [...new Set(stages.map((line) => line.slice(line.indexOf('\t') + 1)))];
+  const paths = [...new Set(stages.map((line) => unquote(line.slice(line.indexOf('\t') + 1))))];
   // Git reports no file for some conflicts between renamed folders.
   return { tree, stages, conflicts: code === 1 && paths.length === 0 ? ['a renamed folder'] : paths };
 }

@@ -87,7 +87,7 @@ export async function addCheckout(
   const script = `key=$(g rev-parse --path-format=absolute --git-common-dir)/git-crypt
     [ ! -d "$key" ] || ln -s "$key" "$(g rev-parse --git-dir)/git-crypt"
     g read-tree --reset -u "$1"`;
-  await inside.shellOn([tree], 'checkout', script).catch(async (error: unknown) => {
+  await inside.runScript('checkout', script, [tree]).catch(async (error: unknown) => {
     await removeCheckout(unstoppable, path);
     if (branch !== undefined) await unstoppable.attempt(['branch', '--quiet', '-D', branch]);
     throw error;

@@ -133,3 +133,39 @@ test.each([
   await merge();
   expect(await person(`cat README.md; ${files}`)).toBe('both\nREADME.md mine other');
 });
+
+test.each([
+  ['removes a file', 'git rm -q debug; git commit -qm Tidy', ['debug']],
+  ['takes back a part of a file', 'seq 20 >a; echo last >>a', ['a']],
+])('a seat that %s after a squash has new work', async (_, bySeat, changed) => {
+  const { person, seat, paths } = await withWorktree('seq 20 >a; git add a; git commit -qm a');
+  await seat(`{ echo first; seq 20; echo last; } >a; ${commit('debug')}`);
+  await person(
+    "sed 's/^10$/ten/' a >b; mv b a; git commit -qam Ten; git merge -q --squash work; git commit -qm Squash",
+  );
+  await seat(bySeat);
+  expect(await paths()).toEqual(changed);
+});
+
+test('a dropped commit stays away when its log has expired, or when the seat has rebased it', async () => {
+  const { person, seat, update, paths } = await withWorktree();
+  await seat(commit('mine'));
+  await person(commit('secret'));
+  await update();
+  await person('git reset -q --hard HEAD~; git reflog expire --expire=now --all');
+  expect(await paths()).toEqual(['mine']);
+  await person(commit('instead'));
+  await seat('git rebase -q main');
+  expect([await seat('ls secret'), await paths()]).toEqual(['secret', ['mine']]);
+});
+
+test("an update does not move a branch of the person's that the seat has checked out", async () => {
+  const { person, seat, update, paths } = await withWorktree('git branch feature');
+  await seat('git checkout -q feature; touch mine');
+  await person(commit('theirs'));
+  await update();
+  expect([await seat('git log --format=%s feature; git branch --show-current'), await paths()]).toEqual([
+    'Start\nwork',
+    ['mine'],
+  ]);
+});

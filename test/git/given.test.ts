@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { addSubmodule } from './shell.ts';
 import { commit, withWorktree } from './worktree-pair.ts';
 
 const everything = 'git log -p --format=%s main';
@@ -31,8 +32,8 @@ test("set-up's edits to tracked files are not work, and the seat's edits to the 
   await seat('{ echo seat; cat both; } >x; mv x both; echo seat >>overlap; git add -A; git commit -qm All');
   expect(await paths()).toEqual(['both', 'overlap']);
   await merge();
-  expect(await person('git ls-files | xargs; grep -c setup lock both overlap; head -1 both')).toBe(
-    'README.md both lock overlap removed\nlock:0\nboth:0\noverlap:1\nseat',
+  expect(await person('git ls-files | xargs; grep setup lock both overlap || head -1 both; tail -2 overlap')).toBe(
+    'README.md both lock overlap removed\nseat\n3\nseat',
   );
 
   await person(`echo setup >>lock; ${commit('generated', 'tracked')}`);
@@ -46,4 +47,26 @@ test("a seat's file beside given ones is work, however their folder is ignored",
   expect(worktree.copied).toEqual(['config/a.local', 'deps/', 'dist/built']);
   await seat('touch config/new dist/new; git add -f dist deps');
   expect(await paths()).toEqual(['config/new', 'dist/new']);
+});
+
+test('an edit to a given file, or to the very line that set-up changed, is warned of', async () => {
+  const { seat, merging } = await withWorktree(commit('conf', 'key='), 'echo key=set >conf; touch lock untouched');
+  await seat('echo key=mine >conf; echo more >lock; touch -t 209901010000 lock');
+  expect((await merging()).warnings).toEqual([
+    expect.stringMatching(/left out: lock\.$/),
+    expect.stringMatching(/all their changes: conf\.$/),
+  ]);
+});
+
+test('what was given inside a submodule is not work either', async () => {
+  const { person, seat, work, paths, merge } = await withWorktree(
+    addSubmodule('sub'),
+    'echo secret | tee sub/.env >>sub/lib',
+  );
+  expect(await work()).toEqual({ commits: 0, files: [] });
+  await seat(`(cd sub; ${commit('mine')}); git commit -qam Bump`);
+  expect(await paths()).toEqual(['sub/mine']);
+  await merge();
+  expect(await person('git -C sub log --all -p')).toMatch(/^(?![^]*secret)[^]*b\/mine/);
+  expect(await work()).toEqual({ commits: 0, files: [] });
 });

@@ -170,8 +170,27 @@ test.each(['main', 'elsewhere'])(
     const { person, seat, merge } = await withWorktree(`${commit('.gitattributes', '"README.md merge=slow"')}`);
     await person(`${commit('README.md', 'theirs')}; git checkout -qB ${branch}
     git config merge.slow.driver 'if mkdir "$HOME/once"; then git update-ref refs/heads/main $(git commit-tree -p main -m Meanwhile main:); fi'`);
-    await seat('echo ours >README.md');
+    await seat('echo ours >README.md; touch a');
     await merge();
     expect(await person('git log --first-parent --format=%s main | xargs')).toMatch(/^Merge work Meanwhile README.md/);
   },
 );
+
+test('the base branch is "ours" to a merge driver', async () => {
+  const { person, seat, merge } = await withWorktree(commit('.gitattributes', '"README.md merge=ours"'));
+  await person(`git config merge.ours.driver true; ${commit('README.md', 'kept')}`);
+  await seat('echo lost >README.md; touch a');
+  await merge();
+  expect(await person('cat README.md')).toBe('kept');
+});
+
+// macOS refuses such names.
+test.runIf(process.platform === 'linux')('a name that is not UTF-8 is carried as it is, both ways', async () => {
+  const { person, seat, merge, update, work } = await withWorktree();
+  await seat(`echo a >"$(printf 'mine\\351')"`);
+  await person(commit(`"$(printf 'theirs\\351')"`));
+  await update();
+  expect((await work()).files).toHaveLength(1);
+  await merge();
+  expect(await person('git ls-files; git status --porcelain')).toBe('README.md\n"mine\\351"\n"theirs\\351"');
+});

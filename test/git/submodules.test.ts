@@ -69,11 +69,47 @@ test("an update moves a submodule with the base, and a merge leaves the person's
   expect(await person('cat sub/lib; git -C sub show "$(git rev-parse main:sub):lib"')).toBe('mine\nv3');
 });
 
-test('two different commits of a submodule are a conflict', async () => {
-  const { person, seat, refusal } = await withWorktree(addSubmodule('sub'));
-  await person(`(cd sub; ${commit('lib', 'theirs')}); git commit -qam Bump`);
+test('two different commits of a submodule are a conflict, which the seat can resolve but not pass over', async () => {
+  const { person, seat, refusal, update, merging, merge } = await withWorktree(addSubmodule('sub'));
+  await person(`(cd sub; ${commit('theirs')}); git commit -qam Bump`);
   await seat('echo ours >sub/lib');
   expect(await refusal()).toContain('conflicts with main in: sub.');
+  expect((await update()).conflicts).toEqual(['sub']);
+  await seat('git add -A');
+  await expect(merging()).rejects.toThrow('would drop commits');
+  await seat('git -C sub merge -q --no-edit $(git rev-parse main:sub)');
+  await merge();
+  expect(await person('cat sub/lib sub/theirs')).toBe('ours\nx');
+});
+
+test('a submodule that the seat did not update after its own merge does not go back', async () => {
+  const { person, seat, merging, paths } = await withWorktree(addSubmodule('sub'));
+  await person(`(cd sub; ${commit('lib', 'v2')}); git commit -qam Bump`);
+  await seat('git merge -q main; touch mine');
+  expect(await paths()).toEqual(['mine']);
+  await seat('touch sub/new');
+  expect((await merging()).warnings).toEqual([expect.stringContaining('is behind')]);
+  expect([await person('cat sub/lib'), await paths()]).toEqual(['v2', ['sub/new']]);
+});
+
+test('a submodule that the base renames or removes leaves no work behind', async () => {
+  const { person, seat, update, work } = await withWorktree(`${addSubmodule('old')}; ${addSubmodule('gone')}`);
+  await person('git mv old new; git rm -qf gone; git commit -qm Tidy');
+  await update();
+  expect([await seat('ls | xargs; cat new/lib'), await work()]).toEqual(['README.md new\nv1', clean]);
+});
+
+test("a file never replaces the person's filled submodule", async () => {
+  const { person, seat, refusal } = await withWorktree(addSubmodule('sub'));
+  await person('touch sub/notes');
+  await seat('git rm -qf sub; ln -s README.md sub');
+  expect(await refusal()).toMatch(/uncommitted work in .*: sub\./);
+});
+
+test('a commit in a submodule that the seat has emptied again is neither merged nor forgotten', async () => {
+  const { seat, refusal, work } = await withWorktree(addSubmodule('sub'));
+  await seat(`(cd sub; ${commit('mine')}); git commit -qam Bump; git submodule deinit -f sub`);
+  expect([await refusal(), (await work()).commits]).toEqual([expect.stringContaining('cannot get'), 2]);
 });
 
 test('no program runs that only a repository inside the worktree names', async () => {

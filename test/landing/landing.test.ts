@@ -37,7 +37,7 @@ test('work lands as one commit after its check, and the worktree goes on from th
   expect(await sh(`${log}; cat a; git status --porcelain; git worktree list | wc -l`)).toMatch(
     /^The work\ntheirs\nStart\none\n M theirs\n *2$/,
   );
-  expect(await json('show', started.invocation_id)).toMatchObject({ invocation: { landed: result.landed } });
+  expect(await json('show', started.invocation_id)).toMatchObject({ landed: result.landed });
   expect(await listed()).toMatchObject([{ state: 'clean', commits_behind: 0, invocation_id: task.invocation_id }]);
   expect((await boss.call('wait')).reason).toBe('nothing_pending');
 
@@ -345,4 +345,14 @@ test('ten worktrees that each pass alone, two of which break each other, land as
   expect(await sh(`${log} | wc -l; ${check}`)).toMatch(/^ *10$/);
   const [left] = (await listed()).filter(({ state }) => state === 'unmerged');
   expect((await boss.result(left)).output).toBe('I cannot fix that.');
+});
+
+test("neither a copy nor a hook puts the person's or set-up's version of a tracked file in place of the work", async () => {
+  const { sh, inWorktree, land, failure, setProject, hook } = await landingOffice();
+  await sh(`mkdir config; ${commit('config/app', 'good')}`);
+  setProject({ check: 'grep good config/app', worktree: { copy: ['config'], setup: 'echo secret >>README.md' } });
+  hook('pre-commit', 'git add -u');
+  expect((await failure(await inWorktree('echo broken >config/app'))).error.code).toBe('check_failed');
+  await land(await inWorktree('touch a'));
+  expect(await sh('git log -1 --name-only --format=')).toBe('a');
 });

@@ -22,7 +22,7 @@ const gitWith = (hooks: string): string => words('git', '-c', `core.hooksPath=${
 /** Commits the index of a checkout whose HEAD is the tip of the base branch. */
 export function commitLine({ hooks, message, history }: CommitPlan): string {
   const git = gitWith(hooks);
-  const commit = `${git} commit --quiet --allow-empty -m ${shellWord(message)}`;
+  const commit = `${git} commit --quiet --allow-empty --cleanup=whitespace -m ${shellWord(message)}`;
   if (!history) return commit;
   const { heads, rest } = history;
   const hook = (call: string): string => `${git} hook run --ignore-missing ${call} || exit ${refusedByHook}`;

@@ -7,7 +7,7 @@ import { endingOfError, endingOfStop, type Ending } from '../../core/tasks/endin
 import type { Job } from '../../core/tasks/lifecycle.ts';
 import type { LiveTask } from '../../core/tasks/live-task.ts';
 import { runShellStep } from '../../core/tasks/shell-step.ts';
-import { baseBranchOf, checkoutFor, Conflict, moveBaseBranch } from '../../git/base-branch.ts';
+import { baseBranchOf, checkoutFor, Conflict, moveBaseBranch, shareSubmodules } from '../../git/base-branch.ts';
 import { Locks } from '../../git/locks.ts';
 import { asOneCommit, cleanMerge, filesOf, keepsMoving, mostRestarts, updateWorktree } from '../../git/merge.ts';
 import { gitEnvironment, Repository } from '../../git/repository.ts';
@@ -19,7 +19,6 @@ import {
   ownCommit,
   stageResolved,
 } from '../../git/settle.ts';
-import { homelessSentence, shareLinks } from '../../git/submodules.ts';
 import { changesBetween, signingOptions } from '../../git/trees.ts';
 import { flawInHistory, setAside, takeWork, uncarried, type Work } from '../../git/work.ts';
 import { removeCheckout, stagingPathOf } from '../../git/worktree.ts';
@@ -122,7 +121,11 @@ export class LandingJob implements Job {
     const isSeats = error.code !== 'git_failed' && !(cause instanceof Conflict && cause.isPersons);
     if (isSeats && task.record.spec.landing?.retries) {
       const report = await updateWorktree(origin, worktree, worktree.title).then(
-        ({ conflicts }) => (conflicts.length > 0 ? `These files now have conflicts: ${someOf(conflicts, 100)}.` : ''),
+        ({ conflicts, warnings }) =>
+          [
+            ...(conflicts.length > 0 ? [`These files now have conflicts: ${someOf(conflicts, 100)}.`] : []),
+            ...warnings,
+          ].join('\n'),
         (failure: unknown) => `The branch could not be brought into the worktree: ${messageOf(failure)}`,
       );
       if (task.stop) return this.cutShort(task);
@@ -164,19 +167,18 @@ function originOf({ machine, caller, stopper }: LiveTask, { repository }: Worktr
 
 /** False if the branch moved meanwhile. */
 async function landOnce(staging: Staging, work: Work, branch: string, hooks: string, title: string): Promise<boolean> {
-  const { task, origin } = staging;
+  const { task } = staging;
   const { inside, onto } = work;
   const { squash = false, message } = task.record.spec.landing ?? {};
   await checkCarried(work);
   const [tree, flaw] = await Promise.all([cleanMerge(work), flawInHistory(work)]);
   const changes = await changesBetween(inside, onto, tree);
   const keepsHistory = !squash && !flaw && work.commits.length > 0;
-  const sources = [origin.unstoppable];
   task.addWarnings(setAside(work));
   if (changes.length === 0 && !keepsHistory) {
     task.addWarnings([`There was nothing to land: ${branch} has all the work.`]);
     if (work.contents.head !== onto)
-      task.addWarnings(await moveWorktreeAfter(work, { commit: onto, tree, reason: 'seatmux: update', sources }));
+      task.addWarnings(await moveWorktreeAfter(work, { commit: onto, tree, reason: 'seatmux: update' }));
     return true;
   }
   // A check can take long, so the person first hears of what they have to move out of the way.
@@ -189,9 +191,7 @@ async function landOnce(staging: Staging, work: Work, branch: string, hooks: str
   }
   const commit = await buildAndCheck(staging, work, tree, plan);
 
-  const { warnings, homeless } = await shareLinks(inside, origin, changes);
-  if (homeless.length > 0)
-    throw new Conflict(`${homelessSentence(homeless)} Nothing was changed.`, submoduleCure, homeless, true);
+  const warnings = await shareSubmodules(work, changes);
   const files_changed = (await filesOf(work)).map(({ path }) => path);
   const candidate = { branch, commit };
   await task.commit({ candidate, files_changed });
@@ -204,14 +204,12 @@ async function landOnce(staging: Staging, work: Work, branch: string, hooks: str
   return true;
 }
 
-const submoduleCure = 'The person can run `git submodule update --init` there, or push those commits. Then land again.';
-
 /** A landing must not report work as landed that stays behind in the worktree. */
 async function checkCarried(work: Work): Promise<void> {
   await checkNoMarkers(work);
   const lost = await uncarried(work);
   if (lost.length === 0) return;
-  const next = 'Move those files, or make that folder a submodule that is checked out. Then land again.';
+  const next = 'Move those files, or make that folder a submodule that is checked out and up to date. Then land again.';
   throw new Conflict(`${lost.join(' ')} Nothing was changed.`, next);
 }
 
@@ -222,13 +220,13 @@ function noteLanded(task: LiveTask, landed: { branch: string; commit: string }):
 }
 
 async function afterMove(
-  { task, origin, site }: Staging,
+  { task, site }: Staging,
   work: Work,
   commit: string,
   hooks: string,
   checkout?: Repository,
 ): Promise<void> {
-  const destination = { commit, tree: commit, reason: ownCommit, sources: [origin.unstoppable] };
+  const destination = { commit, tree: commit, reason: ownCommit };
   task.addWarnings(await moveWorktreeAfter(work, destination));
   if (!checkout || !(await hasHooks(checkout, hooks, ['post-merge']))) return;
   const step = { command: afterMergeLine(hooks), cwd: checkout.folder, env: gitEnvironment(site.env) };

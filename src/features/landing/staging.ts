@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import type { Checks, Site } from '../../core/tasks/checks.ts';
 import type { LiveTask } from '../../core/tasks/live-task.ts';
 import { runShellStep } from '../../core/tasks/shell-step.ts';
+import { linksIn } from '../../git/contents.ts';
 import { matcherOf } from '../../git/given.ts';
 import { gitEnvironment, gitFailed, type Repository } from '../../git/repository.ts';
 import { fillSubmodules } from '../../git/submodules.ts';
@@ -15,6 +16,7 @@ import { copyFiles, setUp, type ProjectIn } from '../worktrees/set-up.ts';
 import { commitHooks, commitLine, refusedByHook, type CommitPlan } from './commit-line.ts';
 
 const shownOutput = 3000;
+const restoreEdited = 'g ls-files -z --modified | g checkout-index -z --force --stdin';
 
 export interface Staging {
   task: LiveTask;
@@ -40,10 +42,13 @@ export async function buildAndCheck(staging: Staging, work: Work, tree: string, 
   const path = stagingPathOf(worktree);
   const cwd = join(path, relative(worktree.path, task.record.cwd));
   const checkout = await addCheckout(origin, { path, base: onto }, tree);
+  const unfilled: string[] = [];
   if (hasCheck || (await hasHooks(origin, plan.hooks, commitHooks))) {
     await showOutsideCone(checkout, await changesBetween(checkout, onto, tree));
-    await fillSubmodules(checkout, [origin, work.inside]);
+    unfilled.push(...(await fillSubmodules(checkout, [origin, work.inside])));
     await copyFiles(origin, path, project);
+    // A copied folder may hold tracked files, and the person's versions would hide the work from the check.
+    if (project?.worktree.copy.length) await restoreTracked(checkout);
     await origin.machine.run({ argv: ['mkdir', '-p', '--', cwd], cwd: path, env: site.env });
     await setUp(path, project, (command, folder) => checks.runSetUp(task, command, { ...site, cwd: folder }, true));
   }
@@ -54,6 +59,7 @@ export async function buildAndCheck(staging: Staging, work: Work, tree: string, 
   await task.commit({ stage: 'check' });
   const { exit_code, output } = await checks.run(task, { ...site, cwd });
   if (exit_code === 0) return commit;
+  task.addWarnings(unfilled);
   const where = `on ${work.base_branch} with the work merged in`;
   throw new CheckFailure(
     `The check failed ${where}, with exit code ${exit_code}. Nothing was changed.\n${output.slice(-shownOutput)}`,
@@ -67,17 +73,25 @@ async function showOutsideCone(checkout: Repository, changes: Change[]): Promise
   await checkout.runOn(files, ['checkout-index', '--force', '--ignore-skip-worktree-bits']);
 }
 
+async function restoreTracked(checkout: Repository): Promise<void> {
+  await checkout.runScript('checkout-index', restoreEdited);
+  for (const path of (await linksIn(checkout)).keys()) {
+    const inner = await checkout.inner(path);
+    if (inner) await restoreTracked(inner);
+  }
+}
+
 /** It runs in the task's terminal, where the person can type a passphrase. */
 async function commitIn(checkout: Repository, { task, site }: Staging, plan: CommitPlan): Promise<string> {
-  const edited = (): Promise<string[]> => checkout.names(['ls-files', '-z', '--modified']);
-  const bySetUp = new Set(await edited());
+  // Marked so, set-up's edits are not taken by a hook that runs `git add -u`, and are not undone below.
+  const mark = 'g ls-files -z --modified | g update-index -z --assume-unchanged --stdin';
+  await checkout.runScript('update-index', mark);
   const step = { command: commitLine(plan), cwd: checkout.folder, env: gitEnvironment(site.env) };
   const { exit_code, output } = await runShellStep(task, { ...step, name: 'git', summary: 'commit' });
   if (exit_code === refusedByHook) throw hookRefused(output.slice(-shownOutput));
   if (exit_code !== 0) throw gitFailed('commit', checkout.folder, { stderr: output });
   // A formatter in a hook may edit files without adding them. The check must see the commit's files.
-  const byHook = (await edited()).filter((name) => !bySetUp.has(name));
-  await checkout.runOn(byHook, ['checkout-index', '--force']);
+  await checkout.runScript('checkout-index', restoreEdited);
   return checkout.run(['rev-parse', 'HEAD']);
 }
 
