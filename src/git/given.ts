@@ -1,7 +1,7 @@
 // What `worktree.copy` and `worktree.setup` put in a worktree. It is never the seat's work.
 import { contentsOf, everyInner, findScript, linksIn, type Contents, type Linked } from './contents.ts';
 import type { Repository } from './repository.ts';
-import { markShared } from './submodules.ts';
+import { markPlaced } from './submodules.ts';
 import { changesBetween, editTree, infoLine, isAdded, linkMode, mergeTrees, pathsOf, scaffold } from './trees.ts';
 
 export interface Given {
@@ -51,7 +51,7 @@ export async function noteGiven(inside: Repository, worktree: { base: string; br
   };
   for (const inner of everyInner(contents)) {
     await keep(inner, inner.head, innerPreparedRef);
-    await markShared(inner.checkout, inner.head);
+    await markPlaced(inner.checkout, inner.head);
   }
   await inside.machine.writeFile(await inside.gitPath(stamp), '');
   return { prepared: await keep(contents, worktree.base, preparedRef(worktree.branch)), copied };

@@ -7,7 +7,7 @@ import { everyInner } from './contents.ts';
 import { broughtRef } from './fork-point.ts';
 import { matcherOf } from './given.ts';
 import type { Repository } from './repository.ts';
-import { followLinks } from './submodules.ts';
+import { followLinks, markPlaced } from './submodules.ts';
 import {
   absentMode,
   changesBetween,
@@ -87,7 +87,8 @@ export async function moveWorktree(work: Work, { commit, tree, reason }: Destina
   const changes = tree === undefined ? [] : await changesBetween(inside, work.tree, tree);
   const lines = changes.map(({ path, after }) => infoLine(path, after));
   const files = { from: contents.tree, to: await editTree(inside, contents.tree, lines), ignoresCone: true };
-  for (const inner of everyInner(contents).filter((each) => !each.isStale && each.commit !== each.head)) {
+  const current = everyInner(contents).filter(({ isStale }) => !isStale);
+  for (const inner of current.filter((each) => each.commit !== each.head)) {
     await inner.checkout.run(['update-ref', '-m', ownCommit, 'HEAD', inner.commit, inner.head]);
     await inner.checkout.run(['reset', '--quiet', '--']);
   }
@@ -106,6 +107,8 @@ export async function moveWorktree(work: Work, { commit, tree, reason }: Destina
     await inside.unstoppable.run(['reset', '--quiet', '--']);
   }
   await inside.run(['update-ref', broughtRef, onto]);
+  const isOnBase = await inside.contains(`refs/heads/${worktree.base_branch}`, commit);
+  if (isOnBase && commit !== onto) for (const inner of current) await markPlaced(inner.checkout, inner.commit);
   // Git leaves the files of a submodule that is gone, and they would pass for new work. Its repository stays.
   const gone = changes.filter(({ before, after }) => before.mode === linkMode && after.mode === absentMode);
   await inside.shellOn(pathsOf(gone), 'rm', 'for name; do [ ! -f "./$name/.git" ] || rm -rf "./$name"; done');

@@ -20,10 +20,6 @@ export function unsharedCommits(inner: Repository, heads = ownHeads): Promise<st
   return inner.commits(heads, elsewhere);
 }
 
-export async function isMarkedShared(inner: Repository, commit: string): Promise<boolean> {
-  return (await inner.commitOf(`${sharedRefs}/${commit}`)) !== undefined;
-}
-
 /** The same for the repositories that `git submodule deinit` or `git rm` left in a checkout's git folder. */
 export async function unsharedInLeftovers(checkout: Repository, inUse: Repository[]): Promise<string[]> {
   const all = await submoduleFolders(checkout, await checkout.run(['rev-parse', '--absolute-git-dir']));
@@ -85,11 +81,11 @@ async function followLink(
   if (!inner) throw new Error("It is not checked out in the person's own folder.");
   const head = await existing?.commitOf('HEAD');
   if (head === after.id) return [];
-  const isStale = isWorktree && head !== undefined && (await isMarkedShared(inner, head));
+  const isStale = isWorktree && head !== undefined && (await isPlaced(inner, head));
   if (head !== undefined && head !== before?.id && !isStale) throw new Error('It has another commit checked out.');
   for (const other of others) await copyCommit(other, inner, after.id);
   await inner.run(['checkout', '--quiet', '--no-overwrite-ignore', '--detach', after.id]);
-  if (isWorktree) await markShared(inner, after.id);
+  if (isWorktree) await markPlaced(inner, after.id);
   if (head === undefined) return fillSubmodules(inner, others);
   return followLinks(inner, await changesBetween(inner, head, after.id), others, isWorktree);
 }
@@ -136,8 +132,13 @@ async function copyLargeFiles(from: Repository, to: Repository): Promise<void> {
   await from.runScript('lfs', script, await Promise.all([from.sharedFolder(), to.sharedFolder()]));
 }
 
-export async function markShared(inner: Repository, commit: string): Promise<void> {
-  await inner.run(['update-ref', `${sharedRefs}/${commit}`, commit]);
+/** Notes a commit that the checkout around a submodule has linked to, and that is therefore no new work. */
+export async function markPlaced(inner: Repository, commit: string): Promise<void> {
+  await inner.run(['update-ref', `${sharedRefs}/placed-${commit}`, commit]);
+}
+
+export async function isPlaced(inner: Repository, commit: string): Promise<boolean> {
+  return (await inner.commitOf(`${sharedRefs}/placed-${commit}`)) !== undefined;
 }
 
 export interface Shared {
@@ -164,7 +165,7 @@ export async function shareLinks(inside: Repository, home: Repository | undefine
     if (inner && kept && isOwn && !shared.diverged.includes(path)) {
       const branch = `seatmux-${after.id.slice(0, 12)}`;
       await kept.run(['update-ref', `refs/heads/${branch}`, after.id]);
-      await markShared(inner, after.id);
+      await inner.run(['update-ref', `${sharedRefs}/${after.id}`, after.id]);
       shared.warnings.push(`The submodule ${kept.folder} has new commits on its branch ${branch}. Push them too.`);
     }
     if (!inner || !(await inner.commitOf(before.id)) || !(await inner.commitOf(after.id))) continue;

@@ -5,7 +5,7 @@ import { contentsOf, everyInner, type Contents, type Linked } from './contents.t
 import { forkOf, squashedState, type History } from './fork-point.ts';
 import { editedGiven, givenIn, givenInCommits, matcherOf, withoutGiven, type Own } from './given.ts';
 import type { Repository } from './repository.ts';
-import { isMarkedShared, undeclaredLinks, unsharedCommits, unsharedInLeftovers } from './submodules.ts';
+import { isPlaced, undeclaredLinks, unsharedCommits, unsharedInLeftovers } from './submodules.ts';
 import { commitArguments, mergeTrees, scaffold, type Merged, type Side } from './trees.ts';
 import type { Worktree } from './worktree.ts';
 
@@ -77,7 +77,7 @@ async function linkTo(
   const root = (own.length > 0 && (await checkout.commitOf(`${own.at(-1)}^`))) || head;
   const { tree } = await withoutGiven(checkout, given, root, inner.tree);
   // A seat that merges the base branch itself seldom updates the submodules.
-  if (recorded && recorded !== head && (await isMarkedShared(checkout, head)))
+  if (recorded && recorded !== head && (await isPlaced(checkout, head)))
     return { commit: recorded, tree, isStale: true };
 
   const isRebuilt = (await givenInCommits(checkout, given, own)).length > 0;

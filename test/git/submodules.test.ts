@@ -130,3 +130,17 @@ test("a link to another of the person's repositories is never entered", async ()
   await merging();
   expect(await person('cd "$HOME/other"; git rev-parse HEAD; git status --porcelain')).toBe(before);
 });
+
+test.each(['a refused merge', 'an update'])('a commit inside a submodule is still work after %s', async (step) => {
+  const { person, seat, merging, update, merge, paths } = await withWorktree(addSubmodule('sub'));
+  await seat(`touch a; cd sub; ${commit('mine')}; touch loose`);
+  if (step === 'an update') await person(commit('theirs')).then(update);
+  else {
+    await Promise.all([person('touch a'), seat(`cd sub; ${commit('loose')}`)]);
+    await expect(merging()).rejects.toThrow('uncommitted work');
+    await person('rm a');
+  }
+  expect(await paths()).toEqual(['a', 'sub/loose', 'sub/mine']);
+  await merge();
+  expect(await person('ls sub | xargs')).toBe('lib loose mine');
+});

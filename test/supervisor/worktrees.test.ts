@@ -24,7 +24,7 @@ async function worktreeOffice() {
 }
 
 test('a task works apart in a worktree, follow-ups stay there, and a merge brings the work home', async () => {
-  const { boss, sh, inWorktree, act, refused, listed, project, seatmuxHome } = await worktreeOffice();
+  const { sh, inWorktree, act, refused, listed, project, seatmuxHome } = await worktreeOffice();
   await sh('mkdir sub; touch unsaved');
   const first = await inWorktree('echo one >a; ls ..', { cwd: join(project, 'sub'), title: 'Add a' });
   const { path, branch, base } = first.worktree;
