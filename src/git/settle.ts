@@ -3,7 +3,7 @@ import { messageOf, Refusal } from '../protocol/refusal.ts';
 import { someOf } from '../text/some-of.ts';
 import { advance } from './advance.ts';
 import { Conflict } from './base-branch.ts';
-import { everyInner } from './contents.ts';
+import { everyInner, type Inner } from './contents.ts';
 import { broughtRef } from './fork-point.ts';
 import { matcherOf } from './given.ts';
 import type { Repository } from './repository.ts';
@@ -111,8 +111,15 @@ export async function moveWorktree(work: Work, { commit, tree, reason }: Destina
   if (isOnBase && commit !== onto) for (const inner of current) await markPlaced(inner.checkout, inner.commit);
   // Git leaves the files of a submodule that is gone, and they would pass for new work. Its repository stays.
   const gone = changes.filter(({ before, after }) => before.mode === linkMode && after.mode === absentMode);
-  await inside.shellOn(pathsOf(gone), 'rm', 'for name; do [ ! -f "./$name/.git" ] || rm -rf "./$name"; done');
+  const unedited = pathsOf(gone).filter((path) =>
+    contents.inner.some((each) => each.path === path && holdsNoWork(each)),
+  );
+  await inside.shellOn(unedited, 'rm', 'for name; do [ ! -f "./$name/.git" ] || rm -rf "./$name"; done');
   return followLinks(inside, changes, [origin], true);
+}
+
+function holdsNoWork(inner: Inner): boolean {
+  return [inner, ...everyInner(inner)].every(({ commit, head, strays }) => commit === head && strays.length === 0);
 }
 
 /** The seat may have checked out a branch of the person's, which is not seatmux's to move. */

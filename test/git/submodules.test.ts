@@ -99,6 +99,15 @@ test('a submodule that the base renames or removes leaves no work behind', async
   expect([await seat('ls | xargs; cat new/lib'), await work()]).toEqual(['README.md new\nv1', clean]);
 });
 
+test('an edit in a submodule that the base removes is not removed with it', async () => {
+  const { person, seat, update } = await withWorktree(addSubmodule('sub'));
+  await person(`(cd sub; ${commit('lib', 'v2')}); git commit -qam Bump`);
+  await seat('git merge -q main; echo mine >sub/note');
+  await person('git rm -q sub; git commit -qm Remove');
+  await update();
+  expect(await seat('cat sub/note')).toBe('mine');
+});
+
 test("a file never replaces the person's filled submodule", async () => {
   const { person, seat, refusal } = await withWorktree(addSubmodule('sub'));
   await person('touch sub/notes');

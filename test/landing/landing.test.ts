@@ -350,9 +350,12 @@ test('ten worktrees that each pass alone, two of which break each other, land as
 test("neither a copy nor a hook puts the person's or set-up's version of a tracked file in place of the work", async () => {
   const { sh, inWorktree, land, failure, setProject, hook } = await landingOffice();
   await sh(`mkdir config; ${commit('config/app', 'good')}`);
-  setProject({ check: 'grep good config/app', worktree: { copy: ['config'], setup: 'echo secret >>README.md' } });
+  setProject({
+    check: 'grep good config/app',
+    worktree: { copy: ['config'], setup: 'echo secret >>README.md; git commit -qa --no-verify -m Set-up' },
+  });
   hook('pre-commit', 'git add -u');
   expect((await failure(await inWorktree('echo broken >config/app'))).error.code).toBe('check_failed');
   await land(await inWorktree('touch a'));
-  expect(await sh('git log -1 --name-only --format=')).toBe('a');
+  expect(await sh(`git log -1 --name-only --format=; ${log}`)).toBe('a\nThe work\nconfig/app\nStart');
 });

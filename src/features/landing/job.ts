@@ -1,4 +1,4 @@
-// One attempt of a landing, in order: wait for the branch, build the result, check it, and move the branch.
+// One attempt of a landing: it waits for the branch, lands, and says truly how it ended, also after a crash.
 import { logFailure } from '../../core/log.ts';
 import { withoutHostMarkers } from '../../core/roster/seat-environment.ts';
 import type { Checks } from '../../core/tasks/checks.ts';
@@ -6,21 +6,12 @@ import { connectFor } from '../../core/tasks/connect-for.ts';
 import { endingOfError, endingOfStop, type Ending } from '../../core/tasks/endings.ts';
 import type { Job } from '../../core/tasks/lifecycle.ts';
 import type { LiveTask } from '../../core/tasks/live-task.ts';
-import { runShellStep } from '../../core/tasks/shell-step.ts';
-import { baseBranchOf, checkoutFor, Conflict, moveBaseBranch, shareSubmodules } from '../../git/base-branch.ts';
+import { baseBranchOf, Conflict } from '../../git/base-branch.ts';
 import { Locks } from '../../git/locks.ts';
-import { asOneCommit, cleanMerge, filesOf, keepsMoving, mostRestarts, updateWorktree } from '../../git/merge.ts';
-import { gitEnvironment, Repository } from '../../git/repository.ts';
-import {
-  checkNoMarkers,
-  checkSettled,
-  isCommitted,
-  moveWorktreeAfter,
-  ownCommit,
-  stageResolved,
-} from '../../git/settle.ts';
-import { changesBetween, signingOptions } from '../../git/trees.ts';
-import { flawInHistory, setAside, takeWork, uncarried, type Work } from '../../git/work.ts';
+import { keepsMoving, mostRestarts, updateWorktree } from '../../git/merge.ts';
+import { Repository } from '../../git/repository.ts';
+import { checkSettled, stageResolved } from '../../git/settle.ts';
+import { takeWork } from '../../git/work.ts';
 import { removeCheckout, stagingPathOf } from '../../git/worktree.ts';
 import { LinkLost } from '../../process/remote/link-errors.ts';
 import { tempFoldersOn } from '../../process/temp-folders.ts';
@@ -30,8 +21,8 @@ import type { WorktreeRecord } from '../../store/worktrees.ts';
 import { someOf } from '../../text/some-of.ts';
 import { preparing, SetUpFailure } from '../worktrees/set-up.ts';
 import type { Worktrees } from '../worktrees/worktrees.ts';
-import { afterMergeLine, type CommitPlan } from './commit-line.ts';
-import { buildAndCheck, CheckFailure, hasHooks, type Staging } from './staging.ts';
+import { landOnce, noteLanded } from './land-once.ts';
+import { CheckFailure } from './staging.ts';
 
 export const landingName = 'landing';
 const succeeded: Ending = { status: 'succeeded' };
@@ -120,14 +111,7 @@ export class LandingJob implements Job {
     if (cause instanceof Conflict && cause.files.length > 0) task.set({ conflicts: cause.files });
     const isSeats = error.code !== 'git_failed' && !(cause instanceof Conflict && cause.isPersons);
     if (isSeats && task.record.spec.landing?.retries) {
-      const report = await updateWorktree(origin, worktree, worktree.title).then(
-        ({ conflicts, warnings }) =>
-          [
-            ...(conflicts.length > 0 ? [`These files now have conflicts: ${someOf(conflicts, 100)}.`] : []),
-            ...warnings,
-          ].join('\n'),
-        (failure: unknown) => `The branch could not be brought into the worktree: ${messageOf(failure)}`,
-      );
+      const report = await updateForSeat(origin, worktree);
       if (task.stop) return this.cutShort(task);
       task.set({ to_fix: task.mask(`${messageOf(cause)}\n${report}`.trimEnd()) });
     }
@@ -165,73 +149,15 @@ function originOf({ machine, caller, stopper }: LiveTask, { repository }: Worktr
   return new Repository(machine, repository, machine.inherited(withoutHostMarkers(caller.env)), stopper.signal);
 }
 
-/** False if the branch moved meanwhile. */
-async function landOnce(staging: Staging, work: Work, branch: string, hooks: string, title: string): Promise<boolean> {
-  const { task } = staging;
-  const { inside, onto } = work;
-  const { squash = false, message } = task.record.spec.landing ?? {};
-  await checkCarried(work);
-  const [tree, flaw] = await Promise.all([cleanMerge(work), flawInHistory(work)]);
-  const changes = await changesBetween(inside, onto, tree);
-  const keepsHistory = !squash && !flaw && work.commits.length > 0;
-  task.addWarnings(setAside(work));
-  if (changes.length === 0 && !keepsHistory) {
-    task.addWarnings([`There was nothing to land: ${branch} has all the work.`]);
-    if (work.contents.head !== onto)
-      task.addWarnings(await moveWorktreeAfter(work, { commit: onto, tree, reason: 'seatmux: update' }));
-    return true;
+/** Brings the base branch into the worktree, and gives what the seat has to know of that. */
+async function updateForSeat(origin: Repository, worktree: WorktreeRecord): Promise<string> {
+  try {
+    const { conflicts, warnings } = await updateWorktree(origin, worktree, worktree.title);
+    const named = conflicts.length > 0 ? [`These files now have conflicts: ${someOf(conflicts, 100)}.`] : [];
+    return [...named, ...warnings].join('\n');
+  } catch (error) {
+    return `The branch could not be brought into the worktree: ${messageOf(error)}`;
   }
-  // A check can take long, so the person first hears of what they have to move out of the way.
-  await checkoutFor(work, changes);
-
-  const plan: CommitPlan = { hooks, message: message ?? (keepsHistory ? `Merge "${title}"` : title) };
-  if (keepsHistory) {
-    const rest = { tree: work.tree, message: message ?? title, signing: await signingOptions(inside) };
-    plan.history = { heads: work.heads, rest: (await isCommitted(work)) ? undefined : rest };
-  }
-  const commit = await buildAndCheck(staging, work, tree, plan);
-
-  const warnings = await shareSubmodules(work, changes);
-  const files_changed = (await filesOf(work)).map(({ path }) => path);
-  const candidate = { branch, commit };
-  await task.commit({ candidate, files_changed });
-  const moved = await moveBaseBranch(work, commit, { reason: `seatmux: land ${work.worktree.branch}`, hooks });
-  if (!moved) return false;
-
-  noteLanded(task, candidate);
-  task.addWarnings([...asOneCommit(work, squash ? undefined : flaw), ...warnings, ...moved.warnings]);
-  await afterMove(staging, work, commit, hooks, moved.checkout).catch(logFailure);
-  return true;
-}
-
-/** A landing must not report work as landed that stays behind in the worktree. */
-async function checkCarried(work: Work): Promise<void> {
-  await checkNoMarkers(work);
-  const lost = await uncarried(work);
-  if (lost.length === 0) return;
-  const next = 'Move those files, or make that folder a submodule that is checked out and up to date. Then land again.';
-  throw new Conflict(`${lost.join(' ')} Nothing was changed.`, next);
-}
-
-function noteLanded(task: LiveTask, landed: { branch: string; commit: string }): void {
-  const unchecked = `It landed unchecked: no check was given, and neither the project nor the task has one.`;
-  task.note({ type: 'notice', text: `Landed on ${landed.branch} as ${landed.commit.slice(0, 12)}.` });
-  task.saveSoon({ landed, warnings: [...task.record.warnings, ...(task.record.check ? [] : [unchecked])] });
-}
-
-async function afterMove(
-  { task, site }: Staging,
-  work: Work,
-  commit: string,
-  hooks: string,
-  checkout?: Repository,
-): Promise<void> {
-  const destination = { commit, tree: commit, reason: ownCommit };
-  task.addWarnings(await moveWorktreeAfter(work, destination));
-  if (!checkout || !(await hasHooks(checkout, hooks, ['post-merge']))) return;
-  const step = { command: afterMergeLine(hooks), cwd: checkout.folder, env: gitEnvironment(site.env) };
-  const { exit_code, output } = await runShellStep(task, { ...step, name: 'git', summary: 'hook run post-merge' });
-  if (exit_code !== 0) task.addWarnings([`The work landed, and the post-merge hook failed: ${output.slice(-500)}`]);
 }
 
 /** Undefined for a fault that is not the landing's own, such as a full store. */

@@ -51,9 +51,15 @@ export async function buildAndCheck(staging: Staging, work: Work, tree: string, 
     if (project?.worktree.copy.length) await restoreTracked(checkout);
     await origin.machine.run({ argv: ['mkdir', '-p', '--', cwd], cwd: path, env: site.env });
     await setUp(path, project, (command, folder) => checks.runSetUp(task, command, { ...site, cwd: folder }, true));
+    // Set-up may have staged or committed, and may run the seat's scripts. It has no say in what lands.
+    if (project?.worktree.setup !== undefined)
+      await checkout.runScript('read-tree', 'g update-ref --no-deref HEAD "$1" && g read-tree --reset "$2"', [
+        onto,
+        tree,
+      ]);
   }
   const commit = await commitIn(checkout, staging, plan);
-  await checkNothingGiven(work, tree, commit);
+  await checkHookedCommit(work, tree, commit);
   if (!hasCheck) return commit;
 
   await task.commit({ stage: 'check' });
@@ -95,8 +101,9 @@ async function commitIn(checkout: Repository, { task, site }: Staging, plan: Com
   return checkout.run(['rev-parse', 'HEAD']);
 }
 
-/** A hook that runs `git add -A` would commit the copied files. */
-async function checkNothingGiven({ inside, worktree }: Work, tree: string, commit: string): Promise<void> {
+/** A hook may change the commit, but neither drop the branch's history nor, as `git add -A` would, add what was given. */
+async function checkHookedCommit({ inside, worktree, onto }: Work, tree: string, commit: string): Promise<void> {
+  if (!(await inside.contains(commit, onto))) throw hookRefused("It left a commit that lacks the branch's history.");
   const added = pathsOf((await changesBetween(inside, tree, commit)).filter(isAdded)).filter(matcherOf(worktree));
   if (added.length > 0)
     throw hookRefused(`It added what worktree.copy or setup left: ${someOf(added)}. Ignore those files in git.`);
