@@ -7,7 +7,7 @@ import { everyInner, type Inner } from './contents.ts';
 import { broughtRef } from './fork-point.ts';
 import { matcherOf } from './given.ts';
 import type { Repository } from './repository.ts';
-import { followLinks, markPlaced } from './submodules.ts';
+import { followLinks, markPlaced, unsharedCommits } from './submodules.ts';
 import {
   absentMode,
   changesBetween,
@@ -107,8 +107,8 @@ export async function moveWorktree(work: Work, { commit, tree, reason }: Destina
     await inside.unstoppable.run(['reset', '--quiet', '--']);
   }
   await inside.run(['update-ref', broughtRef, onto]);
-  const isOnBase = await inside.contains(`refs/heads/${worktree.base_branch}`, commit);
-  if (isOnBase && commit !== onto) for (const inner of current) await markPlaced(inner.checkout, inner.commit);
+  for (const { checkout, commit: linked } of commit === onto ? [] : current)
+    if ((await unsharedCommits(checkout, [linked])).length === 0) await markPlaced(checkout, linked);
   // Git leaves the files of a submodule that is gone, and they would pass for new work. Its repository stays.
   const gone = changes.filter(({ before, after }) => before.mode === linkMode && after.mode === absentMode);
   const unedited = pathsOf(gone).filter((path) =>
