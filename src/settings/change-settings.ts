@@ -2,10 +2,19 @@ import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type Node } from 'jsonc-parser';
 import { lineEndOf, nodeAt, removeJson, setJson, type Path } from './json-edit.ts';
 import { parseJson } from './json-syntax.ts';
+import { projectShape } from './schema.ts';
+
+const sections = Object.entries(projectShape).flatMap(([name, schema]) => (schema.safeParse({}).success ? name : []));
+/** Tried in order, so that the project `~/deno.land` has the key `allow`, and `~/shop` the key `rules.allow`. */
+const projectKeys = [
+  `\\.(rules\\.\\w+|${Object.keys(projectShape).join('|')})`,
+  `\\.((?:${sections.join('|')})\\.\\w+)`,
+  '',
+].map((ending) => new RegExp(`^projects\\.(.+?)${ending}$`, 'i'));
 
 /** `providers.codex.tier` as its parts. A project's path may hold dots of its own. */
 export function keyPath(key: string): string[] {
-  const project = /^projects\.(.+?)(?:\.(allow|(?:worktree|rules|sandbox)(?:\.\w+)?))?$/i.exec(key);
+  const project = projectKeys.map((pattern) => pattern.exec(key)).find(Boolean);
   return project ? ['projects', project[1] ?? '', ...(project[2]?.split('.') ?? [])] : key.split('.');
 }
 

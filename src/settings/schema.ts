@@ -96,6 +96,7 @@ const projectSchema = section({
   }).prefault({}),
 });
 export type ProjectSettings = z.infer<typeof projectSchema>;
+export const projectShape = projectSchema.out.shape;
 export const defaultProjectSettings = projectSchema.parse({});
 
 const machineSchema = section(

@@ -61,7 +61,7 @@ test("--squash and --no-squash outrank the project's setting", async () => {
   configure({ providers: { scripted: { tier: 'full' } }, projects: { [project]: { land: { squash: true } } } });
   await script(['land', await committing('b'), '--message', 'Add b']);
   await script(['land', await committing('c'), '--no-squash']);
-  const log = await sh('git log --format=%s');
+  const log = await sh('git log --topo-order --format=%s');
   expect(log).toMatch(/Seat c[^]*Add b\nAdd a/);
   expect(log).not.toMatch(/Seat [ab]/);
 });

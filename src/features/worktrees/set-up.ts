@@ -5,6 +5,7 @@ import { copyInto } from '../../git/copy-into.ts';
 import type { Repository } from '../../git/repository.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { ProjectSettings } from '../../settings/schema.ts';
+import { shellWord } from '../../text/shell-word.ts';
 import { someOf } from '../../text/some-of.ts';
 
 /** `prefix` leads from the repository's top to the project's folder. */
@@ -44,7 +45,8 @@ export async function missingPackages(origin: Repository, path: string): Promise
   const isThere = await Promise.all(folders.map((name) => origin.machine.isFolder(join(path, name))));
   const missing = folders.filter((_, index) => !isThere[index]).map((name) => name.slice(0, -1));
   if (missing.length === 0) return [];
+  const key = shellWord(`projects.${origin.folder}.worktree.setup`);
   return [
-    `The check ran in a new checkout, which lacks the ignored ${someOf(missing)} of ${origin.folder}. The person can set projects.${origin.folder}.worktree.setup to the command that installs it, such as "npm ci".`,
+    `The check ran in a new checkout, which lacks the ignored ${someOf(missing)} of ${origin.folder}. The person can name the command that installs it, as in: seatmux config set ${key} 'npm ci'`,
   ];
 }
