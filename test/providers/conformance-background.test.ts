@@ -60,6 +60,6 @@ test("a command in Claude Code's sandbox is found, and the sandbox's proxies and
   expect(files_changed).toEqual(['real.txt']);
   expect(await boss.call('worktree', { action: 'merge', invocation_id: task.invocation_id })).toMatchObject({
     files: [{ path: 'real.txt' }],
-    warnings: [expect.stringContaining('background')],
+    warnings: [expect.stringContaining('background'), expect.stringContaining('No git hook')],
   });
 });
