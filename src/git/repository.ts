@@ -13,6 +13,7 @@ const settings = [
 ];
 export const git = ['git', ...settings.flatMap((setting) => ['-c', setting])];
 
+const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
 const namesPerCall = 300;
 /** The settings that name a program which git runs while it reads or writes files. */
 const programKeys = /^(core\.(sshcommand|askpass)|(filter|lfs|credential)\.(.*\.)?(clean|smudge|process|path|helper))$/
@@ -207,13 +208,12 @@ export class Repository {
 
   /** Lines of `git status --porcelain`. It does not enter submodules, whose settings `inner` has to check first. */
   status(...options: string[]): Promise<string[]> {
-    const shape = ['--porcelain', '-z', '--no-renames', '--untracked-files=all', '--ignore-submodules=dirty'];
-    return this.names(['status', ...shape, ...options]);
+    return this.names([...status, '--ignore-submodules=dirty', ...options]);
   }
 
-  /** Files that are staged, edited or untracked. */
+  /** Files that are staged, edited or untracked, and the submodules that hold any. */
   async uncommitted(): Promise<string[]> {
-    return (await this.status()).map((line) => line.slice(3));
+    return (await this.names(status)).map((line) => line.slice(3));
   }
 
   /** Lends `use` a private folder. */

@@ -35,11 +35,11 @@ export async function startingPoint(repository: Repository, asked?: string): Pro
     );
   }
   const [root = '', prefix = ''] = found.stdout.split('\n');
-  const [head, ref, uncommitted] = await Promise.all([
+  const [head, ref, status] = await Promise.all([
     repository.commitOf('HEAD'),
     repository.ask(['symbolic-ref', '--quiet', 'HEAD']),
     // Git LFS would store each edited file as git looks at it.
-    repository.withScratch(async (scratch) => repository.withSettings({ 'lfs.storage': scratch }).uncommitted()),
+    repository.withScratch(async (scratch) => repository.withSettings({ 'lfs.storage': scratch }).status()),
   ]);
   const current = { base: head, base_branch: ref?.replace('refs/heads/', '') };
   const { base, base_branch } = asked === undefined ? current : await namedBase(repository, asked, current.base_branch);
@@ -48,7 +48,7 @@ export async function startingPoint(repository: Repository, asked?: string): Pro
       next: 'Make a first commit, or leave worktree out.',
     });
   }
-  return { root, prefix, base, base_branch, uncommitted: base === head ? uncommitted : [] };
+  return { root, prefix, base, base_branch, uncommitted: base === head ? status.map((line) => line.slice(3)) : [] };
 }
 
 /** Work that starts from a tag or a commit goes to the current branch, if that has the commit. */
