@@ -179,7 +179,6 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     ...{ home, database, settings, machine, events, machines, workspaces, cooldowns, roster, pool, takenOver },
     ...{ policy, tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
     ...{ seatMessages, roundViews, rounds, meetings, registry, teams, worktrees, worktreeActions, handover },
-    ...{ landings },
-    ...{ cards, history, finder, pruner, screens, bosses, takeOver, notifier, alerts, recover },
+    ...{ landings, cards, history, finder, pruner, screens, bosses, takeOver, notifier, alerts, recover },
   };
 }

@@ -1,8 +1,8 @@
 // Moves the branch that a worktree's work goes to, and the checkout that is on it.
 import { Refusal } from '../protocol/refusal.ts';
+import { foldersAbove } from '../text/paths.ts';
 import { someOf } from '../text/some-of.ts';
 import { advance } from './advance.ts';
-import { foldersAbove } from './given.ts';
 import { alone } from './locks.ts';
 import type { Repository } from './repository.ts';
 import { followLinks, shareLinks, undeclaredLinks } from './submodules.ts';
@@ -67,7 +67,7 @@ async function checkoutOn(ref: string, inside: Repository, origin: Repository): 
 
 /** Git itself would overwrite an ignored file, or a whole submodule, without a word. */
 async function inTheWay(checkout: Repository, changes: Change[]): Promise<string[]> {
-  const withFolders = (path: string): string[] => [path, ...foldersAbove(path).map((folder) => folder.slice(0, -1))];
+  const withFolders = (path: string): string[] => [path, ...foldersAbove(path)];
   const needed = new Set(pathsOf(changes).flatMap(withFolders));
   const [status, untracked] = await Promise.all([
     checkout.status('--ignored=matching'),

@@ -1,4 +1,5 @@
 // What `worktree.copy` and `worktree.setup` put in a worktree. It is never the seat's work.
+import { foldersAbove } from '../text/paths.ts';
 import { contentsOf, everyInner, findScript, linksIn, type Contents, type Linked } from './contents.ts';
 import type { Repository } from './repository.ts';
 import { markPlaced } from './submodules.ts';
@@ -22,14 +23,9 @@ const innerPreparedRef = preparedRef('prepared');
 /** A file in the worktree's git folder that is as old as the end of its set-up. */
 const stamp = 'seatmux-prepared';
 
-/** The folders above a path, outermost first, each with a slash at its end. */
-export function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
-}
-
 export function matcherOf({ copied }: Given): (path: string) => boolean {
   const names = new Set(copied);
-  return (path) => names.has(path) || foldersAbove(path).some((folder) => names.has(folder));
+  return (path) => names.has(path) || foldersAbove(path).some((folder) => names.has(`${folder}/`));
 }
 
 /** Call it before any seat has worked in the checkout. */
@@ -82,8 +78,8 @@ async function untrackedIn(checkout: Repository): Promise<string[]> {
   const inFolder = new Map(ignored.map((folder) => [folder, [] as string[]]));
   const groups: string[][] = [[]];
   for (const name of files) {
-    const folder = foldersAbove(name).find((each) => inFolder.has(each));
-    (inFolder.get(folder ?? '') ?? groups[0])?.push(name);
+    const folder = foldersAbove(name).find((each) => inFolder.has(`${each}/`));
+    (inFolder.get(`${folder ?? ''}/`) ?? groups[0])?.push(name);
   }
   for (const [folder, names] of inFolder) groups.push(names.length > mostListed ? [folder] : names);
   for (const path of links.keys()) {

@@ -11,7 +11,7 @@ const settings = [
   'core.quotePath=true',
   'submodule.recurse=false',
 ];
-export const git = ['git', ...settings.flatMap((setting) => ['-c', setting])];
+const git = ['git', ...settings.flatMap((setting) => ['-c', setting])];
 
 const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
 const namesPerCall = 300;

@@ -1,6 +1,8 @@
 // Finds what the globs of `worktree.copy` mean. They match only what git does not track: a worktree has its own
 // version of a tracked file, and the person's uncommitted edit of `.env.example` must not arrive through `.env*`.
 import { globMatcher } from '../text/glob.ts';
+import { foldersAbove } from '../text/paths.ts';
+import { linksIn } from './contents.ts';
 import type { Repository } from './repository.ts';
 
 export interface Match {
@@ -48,14 +50,13 @@ export async function untrackedMatches(checkout: Repository, globs: string[], pr
 /** Untracked files, those in filled submodules too. An ignored folder or an untracked repository is one entry. */
 async function untrackedIn(checkout: Repository): Promise<string[]> {
   const others = ['ls-files', '-z', '--others', '--exclude-standard'];
-  const [plain, ignored, tracked] = await Promise.all([
+  const [plain, ignored, links] = await Promise.all([
     checkout.names(others),
     checkout.names([...others, '--ignored', '--directory']),
-    checkout.names(['ls-files', '-z', '--stage']),
+    linksIn(checkout),
   ]);
   const paths = [...plain, ...ignored].map((path) => path.replace(/\/$/, ''));
-  for (const entry of tracked.filter((line) => line.startsWith('160000 '))) {
-    const path = entry.slice(entry.indexOf('\t') + 1);
+  for (const path of links.keys()) {
     const submodule = await checkout.inner(path);
     if (submodule) for (const name of await untrackedIn(submodule)) paths.push(`${path}/${name}`);
   }
@@ -66,10 +67,6 @@ async function untrackedIn(checkout: Repository): Promise<string[]> {
 function listInside(checkout: Repository, folders: string[], rest: string[]): Promise<string[]> {
   const deepest = rest.includes('**') ? '' : `.${'/*'.repeat(rest.length)}`;
   return checkout.shellOn(folders, 'ls-files', listScript, { deepest });
-}
-
-function foldersAbove(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }
 
 /** Turns `{a/b,c}/*` into `a/b/*` and `c/*`, so that every slash parts two levels. */

@@ -117,7 +117,7 @@ export async function removeWorktree(origin: Repository, worktree: Worktree, for
 }
 
 /** The checkout that a worktree was made from may be gone, while their repository lives on. */
-export async function survivorOf(origin: Repository, { path }: Worktree): Promise<Repository> {
+async function survivorOf(origin: Repository, { path }: Worktree): Promise<Repository> {
   if (await origin.machine.isFolder(origin.folder)) return origin;
   const shared = await origin.at(path).ask(['rev-parse', '--path-format=absolute', '--git-common-dir']);
   return shared === undefined ? origin : origin.at(shared.replace(/\/\.git$/, ''));

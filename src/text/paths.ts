@@ -24,3 +24,8 @@ export function resolveFrom(folder: string, path: string, userHome = '~'): strin
   const expanded = path.replace(/^~(?=\/|$)/, () => userHome);
   return resolve(folder, expanded);
 }
+
+/** The folders above a relative path, outermost first. */
+export function foldersAbove(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+}

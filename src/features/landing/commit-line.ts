@@ -1,4 +1,5 @@
 // The commands that a landing runs as the person's own git: with their hooks, their identity and their signing.
+import { commitArguments } from '../../git/trees.ts';
 import { shellWord } from '../../text/shell-word.ts';
 
 export interface CommitPlan {
@@ -26,12 +27,11 @@ export function commitLine({ hooks, message, history }: CommitPlan): string {
   if (!history) return commit;
   const { heads, rest } = history;
   const hook = (call: string): string => `${git} hook run --ignore-missing ${call} || exit ${refusedByHook}`;
-  const parents = heads.flatMap((head) => ['-p', head]);
   const secondParent = rest
     ? [
         `printf '%s\\n' ${shellWord(rest.message)} >"$own/COMMIT_EDITMSG" || exit 128`,
         hook('commit-msg -- "$own/COMMIT_EDITMSG"'),
-        `git commit-tree ${words(rest.tree, ...parents, ...rest.signing)} -F "$own/COMMIT_EDITMSG" >"$own/MERGE_HEAD" || exit 128`,
+        `git ${words(...commitArguments(rest.tree, heads), ...rest.signing)} -F "$own/COMMIT_EDITMSG" >"$own/MERGE_HEAD" || exit 128`,
       ]
     : [`echo ${words(...heads)} >"$own/MERGE_HEAD" || exit 128`];
   return [

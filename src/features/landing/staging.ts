@@ -7,7 +7,7 @@ import { linksIn } from '../../git/contents.ts';
 import { matcherOf } from '../../git/given.ts';
 import { gitEnvironment, gitFailed, type Repository } from '../../git/repository.ts';
 import { fillSubmodules } from '../../git/submodules.ts';
-import { absentMode, changesBetween, isAdded, linkMode, pathsOf, type Change } from '../../git/trees.ts';
+import { absentMode, changesBetween, isAdded, linkMode, pathsOf } from '../../git/trees.ts';
 import type { Work } from '../../git/work.ts';
 import { addCheckout, stagingPathOf } from '../../git/worktree.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -44,7 +44,7 @@ export async function buildAndCheck(staging: Staging, work: Work, tree: string, 
   const checkout = await addCheckout(origin, { path, base: onto }, tree);
   const unfilled: string[] = [];
   if (hasCheck || (await hasHooks(origin, plan.hooks, commitHooks))) {
-    await showOutsideCone(checkout, await changesBetween(checkout, onto, tree));
+    await showOutsideCone(checkout, onto, tree);
     unfilled.push(...(await fillSubmodules(checkout, [origin, work.inside])));
     await copyFiles(origin, path, project);
     // A copied folder may hold tracked files, and the person's versions would hide the work from the check.
@@ -73,8 +73,9 @@ export async function buildAndCheck(staging: Staging, work: Work, tree: string, 
 }
 
 /** The checkout is as sparse as the person's, and the hooks and the check have to see all that changed. */
-async function showOutsideCone(checkout: Repository, changes: Change[]): Promise<void> {
+async function showOutsideCone(checkout: Repository, onto: string, tree: string): Promise<void> {
   if (!(await checkout.isSet('core.sparseCheckout'))) return;
+  const changes = await changesBetween(checkout, onto, tree);
   const files = pathsOf(changes.filter(({ after }) => after.mode !== absentMode && after.mode !== linkMode));
   await checkout.runOn(files, ['checkout-index', '--force', '--ignore-skip-worktree-bits']);
 }
