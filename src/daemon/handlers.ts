@@ -80,7 +80,9 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     timeline: (request) => timelineOf(supervisor, request),
 
     worktree: ({ action, ...request }, { caller }) =>
-      action === 'land' ? landings.open(caller, request) : worktreeActions.act(caller, { ...request, action }),
+      action === 'land' || action === 'keep'
+        ? landings.open(caller, request)
+        : worktreeActions.act(caller, { ...request, action }),
     push: ({ invocation_id }, { caller }) => worktreeActions.push(caller, invocation_id),
     review: ({ invocation_id }, { caller }) => worktreeActions.review(caller, invocation_id),
     async prune({ dry_run: isDryRun = false, history: bounds, worktrees_before }, { caller }) {

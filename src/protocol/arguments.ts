@@ -18,6 +18,33 @@ export const textSchema = z.string().regex(/\S/, 'must not be empty');
 /** A text that goes into a command line. */
 const argumentSchema = textSchema.max(10_000).regex(/^[^\0]*$/, 'must not hold a NUL character');
 
+const memberName = idSchema.trim().toLowerCase();
+const attemptsSchema = z.number().int().min(1).max(limits.attempts);
+
+/** Any of these makes a request a pipeline. */
+export const pipelineArguments = z.strictObject({
+  after: z
+    .array(idSchema)
+    .max(limits.forwards)
+    .optional()
+    .describe('Ids to end well first. It gets their answers. session_id may be one.'),
+  review: memberName.optional().describe('Provider or post that must pass the work.'),
+  attempts: attemptsSchema.optional().describe('Above 1, its seat fixes what fails.'),
+  land: z.boolean().optional().describe('With worktree: land it if it ends well.'),
+  best_of: z
+    .array(memberName)
+    .min(2)
+    .max(limits.candidates)
+    .optional()
+    .describe('Providers or posts, each in a worktree.'),
+  keep_going: z.boolean().optional().describe('Resume after a crash or rate limit.'),
+  fallback: z.array(memberName).max(limits.candidates).optional().describe('Who takes over if blocked.'),
+  timeout_seconds: z.number().positive().optional(),
+  max_cost_usd: z.number().positive().optional(),
+  max_tokens: z.number().int().positive().optional(),
+});
+export type PipelineArguments = z.infer<typeof pipelineArguments>;
+
 export const startArguments = z.strictObject({
   prompt: textSchema.describe(
     'The brief. The seat sees none of your chat: give the goal, acceptance, scope and absolute paths.',
@@ -59,11 +86,8 @@ export const startArguments = z.strictObject({
   check: argumentSchema
     .optional()
     .describe('A shell command to run in its folder after a success. The person may be asked.'),
-  expected_seconds: z
-    .number()
-    .positive()
-    .optional()
-    .describe('Past this the task is marked overdue. Nothing times out.'),
+  expected_seconds: z.number().positive().optional().describe('Past this the task is marked overdue.'),
+  ...pipelineArguments.shape,
 });
 
 export const waitArguments = z.strictObject({
@@ -119,19 +143,13 @@ export const clearArguments = z.strictObject({
 export const steerArguments = z.strictObject({ invocation_id: idSchema, message: textSchema });
 
 export const worktreeArguments = z.strictObject({
-  action: z.enum(['list', 'diff', 'land', 'update', 'merge', 'discard']),
+  action: z.enum(['list', 'diff', 'land', 'update', 'merge', 'discard', 'keep']),
   invocation_id: idSchema.optional().describe('Any task that ran in it.'),
   force: z.boolean().optional().describe('discard unmerged work for good, or land unfinished work.'),
   check: argumentSchema.optional().describe("land: replaces the project's or task's."),
   message: argumentSchema.optional().describe('land: for the commit.'),
   squash: z.boolean().optional(),
-  attempts: z
-    .number()
-    .int()
-    .min(1)
-    .max(limits.landingAttempts)
-    .optional()
-    .describe('land: above 1, its seat fixes what fails.'),
+  attempts: attemptsSchema.optional().describe('land: above 1, its seat fixes what fails.'),
   offset: z.number().int().min(0).optional().describe('diff: the last next_offset.'),
 });
 

@@ -22,7 +22,9 @@ export const limits = {
   diffBytes: 16 * MiB,
   /** That one seat may have waiting at once. */
   openPrompts: 100,
-  landingAttempts: 10,
+  attempts: 10,
+  /** In `best_of`, and in `fallback`. */
+  candidates: 8,
   members: 16,
   ids: 256,
   forwards: 20,

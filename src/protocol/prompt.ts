@@ -51,7 +51,7 @@ export const deciderSchema = z.enum(['user', 'boss', 'script', 'supervisor']);
 export type Decider = z.infer<typeof deciderSchema>;
 
 /** Only the person answers a prompt that is not a seat's own. */
-export const promptSourceSchema = z.enum(['seat', 'check', 'widen', 'gate']);
+export const promptSourceSchema = z.enum(['seat', 'check', 'widen', 'gate', 'budget']);
 export type PromptSource = z.infer<typeof promptSourceSchema>;
 /** The source of the prompt that asks whether a thread that the person cancelled may go on. */
 export const restartSource = 'gate';

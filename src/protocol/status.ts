@@ -10,6 +10,11 @@ export function stateOf({ status, outcome }: { status: Status; outcome?: Outcome
 }
 
 /** The seat ended its turn without an error, but its work is not finished. */
-export function fellShort(outcome: Outcome | undefined): outcome is 'incomplete' | 'check_failed' {
-  return outcome === 'incomplete' || outcome === 'check_failed';
+export function fellShort(outcome: Outcome | undefined): outcome is 'incomplete' | 'check_failed' | 'review_failed' {
+  return outcome === 'incomplete' || outcome === 'check_failed' || outcome === 'review_failed';
+}
+
+/** Other work may build on it. */
+export function endedWell(outcome: Outcome | undefined): boolean {
+  return outcome === 'passed' || outcome === 'unchecked';
 }

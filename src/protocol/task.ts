@@ -13,12 +13,13 @@ export type Access = z.infer<typeof accessSchema>;
 export const statusSchema = z.enum(['queued', 'running', 'succeeded', 'failed', 'blocked', 'cancelled', 'interrupted']);
 export type Status = z.infer<typeof statusSchema>;
 
-/** How an ended task went. The first four divide the status `succeeded`, and the others are the status. */
+/** How an ended task went. The first five divide the status `succeeded`, and the others are the status. */
 export const outcomeSchema = z.enum([
   'passed',
   'unchecked',
   'incomplete',
   'check_failed',
+  'review_failed',
   'failed',
   'blocked',
   'cancelled',
@@ -49,6 +50,8 @@ export const taskErrorSchema = z.object({
     'internal_error',
     'state_write_failed',
     'unsupported',
+    'dependency_failed',
+    'limit_reached',
     ...blockCodeSchema.options,
     ...landingCodeSchema.options,
   ]),
@@ -90,6 +93,40 @@ export type Replacement = z.infer<typeof replacementSchema>;
 export const authorSchema = z.enum(['boss', 'user', 'script']);
 export type Author = z.infer<typeof authorSchema>;
 
+/** What a queued task waits for. `quota` is a rate limit, and `environment` a client to supply one. */
+export const waitingOnSchema = z.enum([
+  'consent',
+  'seat',
+  'slot',
+  'link',
+  'branch',
+  'dependency',
+  'quota',
+  'environment',
+]);
+
+/** `unclear`: the reviewer was asked twice, and gave no verdict that counts. `message_id` has its whole answer. */
+export const reviewSchema = z.object({
+  verdict: z.enum(['pass', 'fail', 'unclear']),
+  findings: z.string(),
+  message_id: z.string(),
+});
+export type Review = z.infer<typeof reviewSchema>;
+
+/** One entrant of `best_of`. Its id is that of its latest task, and names its worktree and its thread. */
+export const candidateSchema = z.object({
+  invocation_id: z.string(),
+  provider: z.string(),
+  /** Absent until it has ended. */
+  outcome: outcomeSchema.optional(),
+  lines_added: z.number().optional(),
+  lines_removed: z.number().optional(),
+  /** With its reviews. Absent when a CLI reports no cost. */
+  cost_usd: z.number().optional(),
+  elapsed_ms: z.number(),
+});
+export type Candidate = z.infer<typeof candidateSchema>;
+
 /** A task as a boss sees it. */
 export const invocationSchema = z.object({
   invocation_id: z.string(),
@@ -125,6 +162,11 @@ export const invocationSchema = z.object({
   landed: z.object({ branch: z.string(), commit: z.string() }).optional(),
   /** The first of the files that stopped a landing with `merge_conflict`. */
   conflicts: z.array(z.string()).optional(),
+  /** Present while it is queued. `until` is an ISO time. */
+  waiting: z.object({ on: waitingOnSchema, until: z.string().optional() }).optional(),
+  review: reviewSchema.optional(),
+  attempts_used: z.number().optional(),
+  candidates: z.array(candidateSchema).optional(),
   /** Present on a follow-up that somebody else sent to a boss's seat. */
   sent_by: authorSchema.optional(),
   /** The last few messages from `steer`. */

@@ -34,8 +34,19 @@ export type ListedWorktree = z.infer<typeof listedSchema>;
 export const worktreeReply = z.object({
   /** `land` gives the status of the landing. `update` gives `updated`, `up_to_date` or `conflicted`. */
   status: z
-    .enum(['merged', 'nothing_to_merge', 'discarded', 'updated', 'up_to_date', 'conflicted', ...statusSchema.options])
+    .enum([
+      'merged',
+      'nothing_to_merge',
+      'discarded',
+      'kept',
+      'updated',
+      'up_to_date',
+      'conflicted',
+      ...statusSchema.options,
+    ])
     .optional(),
+  /** The candidates whose worktrees `keep` removed. */
+  discarded: z.array(z.string()).optional(),
   /** The landing, for `wait` and `cancel`. */
   invocation_id: z.string().optional(),
   /** The files that `update` left with conflicts. */

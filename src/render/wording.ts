@@ -32,6 +32,7 @@ export const statusLooks: Record<Status | Outcome | 'asking' | 'takenOver', Look
   unchecked: look('✓', 'unchecked', 'plain'),
   incomplete: look('◐', 'incomplete', 'attention'),
   check_failed: look('✗', 'check failed', 'bad'),
+  review_failed: look('✗', 'review failed', 'bad'),
   failed: look('✗', 'failed', 'bad'),
   blocked: look('!', 'blocked', 'urgent'),
   cancelled: look('–', 'cancelled', 'quiet'),

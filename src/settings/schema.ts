@@ -142,6 +142,10 @@ const shapeSchema = section({
   orchestration: anyCase(levelSchema).default('off').describe('What a boss may start unasked.'),
   orchestration_rule: z.string().trim().min(1).max(500).optional().describe('Your own words for the level `custom`.'),
   allow_host_cli: z.boolean().default(false).describe('Whether a boss may give a task to the CLI that it runs in.'),
+  keep_going: z
+    .boolean()
+    .default(false)
+    .describe('Whether a task goes on by itself after a crash or a rate limit, unless its request says otherwise.'),
   keep_warm_seconds: z
     .number()
     .min(0)

@@ -213,6 +213,10 @@ const migrations = [
       'repository', worktrees.record -> 'repository', 'base_branch', worktrees.record -> 'base_branch')))
     FROM worktrees WHERE worktrees.id = tasks.record ->> '$.worktree.id';
   `,
+  // Format 4 has pipelines: a kind of flow, unfinished tasks that outlive a supervisor, and new codes.
+  `
+  CREATE INDEX tasks_by_end ON tasks (ended_at)
+  `,
 ];
 
 export const currentFormat = migrations.length;

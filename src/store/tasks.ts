@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { promptSourceSchema } from '../protocol/prompt.ts';
 import type { Params } from '../protocol/requests.ts';
 import type { Mode } from '../protocol/roster.ts';
-import { accessSchema, invocationSchema, tierSchema, type Author } from '../protocol/task.ts';
+import { accessSchema, invocationSchema, tierSchema, waitingOnSchema, type Author } from '../protocol/task.ts';
 import { byPrefix, type Database, type Statement } from './sqlite.ts';
 
 /**
@@ -67,6 +67,9 @@ const recordSchema = invocationSchema
     output_bytes: true,
     landed: true,
     conflicts: true,
+    review: true,
+    attempts_used: true,
+    candidates: true,
   })
   .extend({
     id: z.string(),
@@ -90,7 +93,7 @@ const recordSchema = invocationSchema
     to_fix: z.string().optional(),
     /** How far it has got. A task that was cut short keeps the stage in which that happened. */
     stage: z.enum(['admit', 'prepare', 'turn', 'check', 'done']),
-    waiting: z.object({ on: z.enum(['consent', 'seat', 'slot', 'link', 'branch']) }).optional(),
+    waiting: z.object({ on: waitingOnSchema, until: z.number().optional() }).optional(),
     /** The title of the task on its seat that the person cancelled, until the person agrees to go on. */
     follows_cancelled: z.string().optional(),
     /** What the person has agreed to for this task. */
@@ -116,6 +119,9 @@ const recordSchema = invocationSchema
     checkout: z.object({ repository: z.string(), branch: z.string().optional() }).optional(),
   });
 export type TaskRecord = z.infer<typeof recordSchema>;
+
+/** The kind of flow, and the `job` of its head: the task that stands for the whole, and is never live. */
+export const pipelineName = 'pipeline';
 
 export function saveTask(task: TaskRecord): Statement {
   return [

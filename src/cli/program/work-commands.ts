@@ -130,8 +130,8 @@ function parseOption(text: string, earlier: Record<string, unknown> = {}): Recor
 }
 
 function parseAttempts(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= limits.landingAttempts) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${limits.landingAttempts}.`);
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= limits.attempts) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${limits.attempts}.`);
 }
 
 function parseCount(text: string): number {

@@ -120,7 +120,7 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
     if (!outcome || status === 'cancelled') return;
     this.raise(() => ({
       event: status === 'blocked' ? 'block' : 'end',
-      title: `${job ? t('landing') : provider} · ${t(outcome === 'check_failed' ? 'check failed' : outcome)}`,
+      title: `${job ? t('landing') : provider} · ${t(outcome === 'check_failed' ? 'check failed' : outcome === 'review_failed' ? 'review failed' : outcome)}`,
       text: error ? `${title}: ${error.message}` : title,
       status,
       outcome,

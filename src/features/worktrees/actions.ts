@@ -34,7 +34,7 @@ import type { Worktrees } from './worktrees.ts';
 // Bytes reserved for a reply's other fields.
 const frameBytes = 300;
 
-type Request = Params<'worktree'> & { action: Exclude<Params<'worktree'>['action'], 'land'> };
+type Request = Params<'worktree'> & { action: Exclude<Params<'worktree'>['action'], 'land' | 'keep'> };
 
 /** What every reply about one worktree begins with. */
 export function headOf({ path, branch, base, base_branch, machine }: WorktreeRecord): WorktreeReply {

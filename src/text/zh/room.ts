@@ -7,6 +7,7 @@ export const room = {
   unchecked: '未检查',
   incomplete: '未做完',
   'check failed': '检查未通过',
+  'review failed': '评审未通过',
   'Its last task: {outcome}.': '它的上一个任务：{outcome}。',
   failed: '失败',
   blocked: '受阻',
