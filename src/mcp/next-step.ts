@@ -2,13 +2,19 @@
 import type { HandoverReply, ReadReply, RoundReply, WaitReply } from '../protocol/replies.ts';
 import type { Invocation, TaskError } from '../protocol/task.ts';
 import type { WorktreeReply } from '../protocol/worktree.ts';
+import { jsonBytes, takeJsonBytes } from '../text/bytes.ts';
 
-const afterFailedLanding: Partial<Record<TaskError['code'], string>> = {
+/** The room that a reply keeps for `next`. */
+export const nextBytes = 1100;
+
+const afterError: Partial<Record<TaskError['code'], string>> = {
   merge_conflict:
     'A landing met conflicts: land with attempts 2, or update and follow up, unless error.message says otherwise.',
   check_failed: 'A merged result failed its check: land with attempts 2 so its seat fixes it. Do not merge instead.',
   hook_refused: "The person's hook refused a landing: fix what error.message names. Do not merge instead.",
   git_failed: 'Git failed in a landing: tell the person what error.message says.',
+  dependency_failed: 'A task never started, as one in its after did not end well: fix that one, then start it again.',
+  limit_reached: 'A task reached its limit, and its work is kept: tell the person before you spend more on it.',
 };
 
 const isLanding = ({ role, session_id }: Invocation): boolean => role === 'landing' && session_id === undefined;
@@ -61,12 +67,22 @@ export function afterWait({
       'A CLI cannot work now: tell the person, and start the task again with its replacement.',
     turns.some((turn) => turn.outcome === 'check_failed') &&
       'A task with the outcome check_failed is not finished: read its check and warnings, and do not land it or report it as done.',
+    updates.some((update) => update.review?.verdict === 'fail') &&
+      'A task that failed its review is not finished: send its seat review.findings, or tell the person. Do not land it.',
+    updates.some((update) => update.review?.verdict === 'unclear') &&
+      'A reviewer gave no verdict, which is no pass: read review.findings, and have the work reviewed again.',
     turns.some((turn) => turn.outcome === 'incomplete') &&
       'A task with the outcome incomplete is not finished: see completion.not_covered, then follow up or tell the person.',
-    ...afterLandings(updates.filter(isLanding)),
+    ...new Set(updates.map(afterEnd)),
+    updates.some((update) => update.candidates && update.reason === 'finished') &&
+      'Compare the candidates with worktree diff, then keep the best and land it. None has landed.',
+    updates.some((update) => update.waiting?.on === 'quota') &&
+      'A task waits out a rate limit, and goes on by itself: do not start it again.',
     updates.some((update) => update.outcome === 'interrupted' && !isLanding(update)) &&
       'A task was interrupted: look at its files_changed before you continue it.',
     team && 'Follow the next of the last entry in team for each node.',
+  ];
+  const closing = [
     cut && readOn(cut),
     !all_finished && 'Work is still pending: call wait again.',
     all_finished &&
@@ -77,24 +93,27 @@ export function afterWait({
           ? 'Start the next round with run_round, or post your summary as a prompt with no seats.'
           : `Check the results. ${howToGoOn(updates)}`),
   ];
-  return steps.filter(Boolean).join(' ');
+  // Many kinds of news in one reply can outgrow the room. The last advice then gives way, and what to call never does.
+  const last = closing.filter(Boolean);
+  return [...takeJsonBytes(steps.filter(Boolean), nextBytes - jsonBytes({ next: last })), ...last].join(' ');
 }
 
-function afterLandings(landings: Invocation[]): Set<string | undefined> {
-  return new Set(
-    landings.map(({ status, outcome, landed, error }) => {
-      if (landed) return outcome === 'passed' ? 'Work has landed.' : 'Work has landed unchecked: say so.';
-      if (status === 'succeeded') return 'A worktree had nothing to land.';
-      if (status === 'interrupted') return 'A landing was interrupted: land again, which never lands work twice.';
-      if (status === 'blocked') return 'A landing was blocked: tell the person, and do not merge instead.';
-      return error && afterFailedLanding[error.code];
-    }),
-  );
+/** A pipeline tells of its landing in the same fields as a landing does. */
+function afterEnd(task: Invocation): string | undefined {
+  const { status, outcome, landed, error } = task;
+  if (landed) return outcome === 'passed' ? 'Work has landed.' : 'Work has landed unchecked: say so.';
+  if (isLanding(task)) {
+    if (status === 'succeeded') return 'A worktree had nothing to land.';
+    if (status === 'interrupted') return 'A landing was interrupted: land again, which never lands work twice.';
+    if (status === 'blocked') return 'A landing was blocked: tell the person, and do not merge instead.';
+  }
+  return error && afterError[error.code];
 }
 
 /** A task that ended before its CLI opened a thread leaves nothing to follow up. */
 export function howToGoOn(tasks: Invocation[]): string {
-  if (tasks.length > 0 && tasks.every(isLanding)) return 'A worktree stays until you discard it.';
+  if (tasks.length > 0 && tasks.every((task) => isLanding(task) || task.candidates))
+    return 'A worktree stays until you discard it.';
   return tasks.length === 0 || tasks.some((task) => task.session_id)
     ? 'To follow up, call start_agent with session_id.'
     : 'There is no thread to follow up: any further try is a new start_agent.';
@@ -132,6 +151,7 @@ export function afterWorktree({ status, invocation_id, next_offset, diff, total 
   if (next_offset !== undefined) return `More follows: call worktree again with offset ${next_offset}.`;
   if (invocation_id !== undefined) return 'It has not landed yet. Ask for any other landings, then call wait.';
   if (status === 'discarded') return 'It is gone. A follow-up on its thread gets a fresh worktree.';
+  if (status === 'kept') return 'The other candidates are gone. Land this one, or send its seat a follow-up.';
   if (status === 'conflicted')
     return 'The files in conflicts hold markers. Send its seat a follow-up to resolve them, then land it.';
   if (status === 'updated' || status === 'up_to_date') return 'Land it, or send its seat a follow-up.';

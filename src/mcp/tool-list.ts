@@ -48,8 +48,10 @@ function jsonSchemaOf(schema: z.ZodObject, io?: 'input'): ListedTool['inputSchem
     if (JSON.stringify(jsonSchema.additionalProperties) === '{}') jsonSchema.additionalProperties = true;
     // Every chat would pay for these, and a refusal says the same.
     if (io) return;
-    for (const bound of ['minLength', 'maxLength', 'propertyNames']) delete jsonSchema[bound];
+    for (const bound of ['minLength', 'maxLength', 'maxItems', 'exclusiveMinimum', 'propertyNames'])
+      delete jsonSchema[bound];
     if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+    if (jsonSchema.allOf?.every((part) => 'pattern' in part)) delete jsonSchema.allOf;
     if (!jsonSchema.pattern?.startsWith('^[a-z]')) delete jsonSchema.pattern;
   };
   return { ...z.toJSONSchema(schema, { io, override }), $schema: undefined } as ListedTool['inputSchema'];

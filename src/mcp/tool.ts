@@ -7,10 +7,7 @@ import type { Delivered, Method, Params, Result } from '../protocol/requests.ts'
 import { jsonBytes } from '../text/bytes.ts';
 import type { Elicitation } from './elicitation.ts';
 import type { Host } from './host.ts';
-import { afterWait } from './next-step.ts';
-
-// Room for `next`, which is added here.
-const nextBytes = 1100;
+import { afterWait, nextBytes } from './next-step.ts';
 
 export interface Call {
   client: Client;
@@ -33,7 +30,7 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
 
 /** What every tool takes beside its own arguments. */
 export const commonArguments = {
-  manager_session_id: idSchema.optional().describe("This chat's id. See instructions."),
+  manager_session_id: idSchema.optional().describe('See instructions.'),
 };
 
 export function tool<Schema extends z.ZodObject>(definition: Tool<Schema>): Tool {

@@ -44,7 +44,7 @@ export const tools: Tool[] = [
   tool({
     name: 'start_agent',
     description:
-      'Give a task to another coding-agent CLI, on a new seat (provider, cwd) or an earlier thread (session_id). Returns an invocation_id at once; collect the result with wait.',
+      'Give a task to another coding-agent CLI, on a new seat (provider, cwd) or an earlier thread (session_id). Returns at once.',
     schema: startArguments,
     reply: startReply.extend(waited),
     effect: 'dispatches',
@@ -59,7 +59,7 @@ export const tools: Tool[] = [
   tool({
     name: 'wait',
     description:
-      'Block until a task or round ends, asks something or meets an error, and receive that. Call it again until all_finished. Naming a finished id reads its result again.',
+      'Block until a task or round ends, asks or meets an error, and receive that. A finished id gives its result again.',
     schema: waitArguments,
     reply: waitReply,
     effect: 'reads',
@@ -105,7 +105,7 @@ export const tools: Tool[] = [
   tool({
     name: 'run_round',
     description:
-      'Hold a meeting. Open it with title, members and cwd, or continue it with group_id. Each of seats answers prompt once, on its own thread, and is sent what it has not yet seen of the record. Collect the round with wait. By default hold two parallel rounds, then post your summary as a prompt with no seats.',
+      'Hold a meeting: open it with title, members and cwd, or continue it with group_id. Each of seats sees the record and answers prompt once. Then wait. By default hold two parallel rounds, then post your summary as a prompt with no seats.',
     schema: roundArguments,
     reply: roundReply.extend(waited),
     effect: 'dispatches',
@@ -135,8 +135,7 @@ export const tools: Tool[] = [
   }),
   tool({
     name: 'read_conversation',
-    description:
-      "A conversation's latest tasks with their briefs and answers, or a meeting's record; or, with message_id, one long text in pages.",
+    description: "A conversation's latest briefs and answers, a meeting's record, or one long text.",
     schema: readArguments,
     reply: readReply,
     effect: 'reads',
@@ -175,7 +174,7 @@ export const tools: Tool[] = [
   tool({
     name: 'steer',
     description:
-      'Add one message to a running task or meeting seat. Only for a new requirement, or when work is being wasted; never to ask how it goes.',
+      'Add a message to a running task or meeting seat. Only for a new requirement or wasted work, never to ask how it goes.',
     schema: steerArguments,
     reply: invocationSchema,
     effect: 'dispatches',
@@ -184,7 +183,7 @@ export const tools: Tool[] = [
   tool({
     name: 'worktree',
     description:
-      "Your tasks' worktrees. Uncommitted work counts. To merge, land and then wait: the base moves only if the merged result passes the check. update brings the base in. merge checks nothing.",
+      "Your tasks' worktrees. Uncommitted work counts. To merge, land and then wait: the base moves only if the merged result passes the check. update brings the base in. merge checks nothing. keep discards best_of's other candidates.",
     schema: worktreeArguments,
     reply: worktreeReply,
     effect: 'destroys',
@@ -198,7 +197,7 @@ export const tools: Tool[] = [
   tool({
     name: 'team',
     description:
-      "Lead a project's standing team of departments, when the person asks. Start with board; each reply says what comes next. Reports and decisions arrive through wait. Only the person passes a gate.",
+      "Lead a project's standing team of departments, when the person asks. Start with board, and follow next. Reports arrive through wait. Only the person passes a gate.",
     schema: teamArguments,
     reply: teamReply,
     effect: 'dispatches',

@@ -27,30 +27,32 @@ export const pipelineArguments = z.strictObject({
     .array(idSchema)
     .max(limits.forwards)
     .optional()
-    .describe('Ids to end well first. It gets their answers. session_id may be one.'),
-  review: memberName.optional().describe('Provider or post that must pass the work.'),
-  attempts: attemptsSchema.optional().describe('Above 1, its seat fixes what fails.'),
+    .describe('Ids that must end well first. It gets their answers. session_id may be one.'),
+  review: memberName.optional().describe('Provider or post that must pass the work, after check.'),
+  attempts: attemptsSchema.optional().describe('Above 1, its seat fixes a failed check, review or landing.'),
   land: z.boolean().optional().describe('With worktree: land it if it ends well.'),
   best_of: z
     .array(memberName)
     .min(2)
     .max(limits.candidates)
     .optional()
-    .describe('Providers or posts, each in a worktree.'),
+    .describe('In place of provider: each tries in its own worktree.'),
   keep_going: z.boolean().optional().describe('Resume after a crash or rate limit.'),
-  fallback: z.array(memberName).max(limits.candidates).optional().describe('Who takes over if blocked.'),
-  timeout_seconds: z.number().positive().optional(),
+  fallback: z
+    .array(memberName)
+    .max(limits.candidates)
+    .optional()
+    .describe('Providers or posts to take over if blocked.'),
+  timeout_seconds: z.number().positive().optional().describe('Cancels it, as do max_cost_usd and max_tokens.'),
   max_cost_usd: z.number().positive().optional(),
   max_tokens: z.number().int().positive().optional(),
 });
 export type PipelineArguments = z.infer<typeof pipelineArguments>;
 
 export const startArguments = z.strictObject({
-  prompt: textSchema.describe(
-    'The brief. The seat sees none of your chat: give the goal, acceptance, scope and absolute paths.',
-  ),
+  prompt: textSchema.describe('The seat sees none of your chat: give the goal, acceptance, scope and absolute paths.'),
   provider: idSchema.optional().describe(`The CLI: ${builtInIds.join(', ')}, or one from list_members.`),
-  cwd: z.string().max(4096).optional().describe('Absolute, existing folder. Needed for a new seat.'),
+  cwd: z.string().max(4096).optional().describe('Absolute folder, for a new seat.'),
   machine: idSchema.trim().toLowerCase().optional().describe('From list_members. cwd is there.'),
   session_id: wordSchema
     .overwrite((id) => (z.guid().safeParse(id).success ? id.toLowerCase() : id))
@@ -59,19 +61,15 @@ export const startArguments = z.strictObject({
   provider_options: z
     .looseObject({ model: wordSchema.optional(), effort: wordSchema.optional() })
     .optional()
-    .describe('Only when the person chose them. list_members with provider names the others.'),
+    .describe('Only if the person chose them. See list_members with provider.'),
   conversation_id: idSchema.optional().describe('Your own, from an earlier reply.'),
-  title: z
-    .string()
-    .max(1000)
-    .optional()
-    .describe(`A few words. The first names this chat's work (${limits.titleColumns} columns).`),
+  title: z.string().max(1000).optional().describe("A few words. The first names this chat's work."),
   role: z
     .string()
     .max(limits.roleCharacters)
     .optional()
-    .describe("A label for the seat. A reviewer's name, such as security-reviewer, also names that post."),
-  seat: idSchema.optional().describe('A post, in place of provider: it supplies provider, model, effort and access.'),
+    .describe('A label. One such as security-reviewer also names that post.'),
+  seat: idSchema.optional().describe('A post: it supplies provider, model, effort and access.'),
   forward: z
     .array(idSchema)
     .max(limits.forwards)
@@ -79,14 +77,12 @@ export const startArguments = z.strictObject({
     .describe('message_ids of succeeded tasks or meeting entries to pass on.'),
   access: accessSchema.optional().describe('"read" forbids edits. Default "write".'),
   manager_model: idSchema.optional().describe('Your own model.'),
-  wait: z.boolean().optional().describe('Also wait once for this task.'),
-  queue: z.boolean().optional().describe('When all slots are busy, queue and do not refuse.'),
+  wait: z.boolean().optional().describe('Also wait once.'),
+  queue: z.boolean().optional().describe('Queue if all slots are busy.'),
   worktree: z.boolean().optional().describe('Work in a new git worktree. Follow-ups stay there.'),
   base: wordSchema.optional().describe('With worktree: the ref to start from.'),
-  check: argumentSchema
-    .optional()
-    .describe('A shell command to run in its folder after a success. The person may be asked.'),
-  expected_seconds: z.number().positive().optional().describe('Past this the task is marked overdue.'),
+  check: argumentSchema.optional().describe('Shell command that must pass in its folder. The person may be asked.'),
+  expected_seconds: z.number().positive().optional().describe('Past this it is marked overdue.'),
   ...pipelineArguments.shape,
 });
 
@@ -96,12 +92,12 @@ export const waitArguments = z.strictObject({
     .max(limits.ids)
     .optional()
     .describe('invocation_ids and round_ids. Omit for all not yet received.'),
-  wait_seconds: z.number().min(0).max(limits.waitSeconds).optional().describe('Omit it: the default suits your host.'),
+  wait_seconds: z.number().min(0).max(limits.waitSeconds).optional().describe('Omit: the default suits your host.'),
   include_output: z.boolean().optional().describe('false leaves answers out; they still count as received.'),
   seq: z
     .union([z.number(), idSchema.describe('Any word.')])
     .optional()
-    .describe('Echoed, to tell repeated calls apart.'),
+    .describe('Echoed, to tell calls apart.'),
 });
 
 export const answerArguments = z.strictObject({
@@ -109,8 +105,8 @@ export const answerArguments = z.strictObject({
   prompt_id: idSchema,
   decision: z.enum(['allow', 'deny']).optional().describe('For a permission. "deny" also declines a question.'),
   reason: z.string().max(10_000).optional().describe('With deny: what the seat is told.'),
-  answers: answersSchema.optional().describe('For a question: {question text: answer}. A list for a multi-select.'),
-  wait: z.boolean().optional().describe('Also wait once for its task or round.'),
+  answers: answersSchema.optional().describe('{question text: answer}. A list for a multi-select.'),
+  wait: z.boolean().optional().describe('Also wait once.'),
 });
 
 export const cancelArguments = z.strictObject({ id: idSchema.describe('An invocation_id or a round_id.') });
@@ -128,7 +124,7 @@ export const readArguments = z.strictObject({
   since_round: z.number().int().min(0).optional().describe('Meetings: from this round on.'),
   include_private: z.boolean().optional().describe('Meetings: also withheld answers and instructions.'),
   message_id: idSchema.optional().describe("Read this text, or an open prompt's whole input, in pages."),
-  offset: z.number().int().min(0).optional().describe('In bytes: the last next_offset.'),
+  offset: z.number().int().min(0).optional().describe('The last next_offset.'),
 });
 
 export const membersArguments = z.strictObject({

@@ -26,24 +26,22 @@ const memberArguments = z.strictObject({
 export type MemberArguments = z.infer<typeof memberArguments>;
 
 export const roundArguments = z.strictObject({
-  prompt: textSchema
-    .optional()
-    .describe("The round's task for all. Without seats, a remark for the record, such as your summary."),
-  group_id: idSchema.optional().describe('The meeting to continue. Omit it to open one.'),
-  seats: memberIds.optional().describe('The ids of the members who answer.'),
+  prompt: textSchema.optional().describe("The round's task. Without seats, a remark for the record."),
+  group_id: idSchema.optional().describe('The meeting to continue.'),
+  seats: memberIds.optional().describe('Ids of the members who answer.'),
   order: orderSchema
     .optional()
     .describe('"parallel" (default): nobody sees this round\'s answers. "serial": each sees those before it.'),
   instructions: z.record(memberName, textSchema).optional().describe('{member id: text that only it gets}.'),
   forward: z.array(idSchema).max(limits.forwards).optional().describe('message_ids to enter before the task.'),
-  title: z.string().max(1000).optional().describe('New meeting: a few words.'),
+  title: z.string().max(1000).optional().describe('New meeting.'),
   members: z
     .array(memberArguments)
     .min(2)
     .max(limits.members)
     .optional()
     .describe("New meeting. Default: the person's meeting_members."),
-  cwd: cwd.describe('New meeting: absolute folder for members that name none.'),
+  cwd: cwd.describe("New meeting: members' absolute folder."),
   review: z.boolean().optional().describe('New meeting: answers wait for decide_answers.'),
   isolated: z.boolean().optional().describe('New meeting: empty folders and no tools. Only on request.'),
   retry_seats: memberIds
@@ -51,7 +49,7 @@ export const roundArguments = z.strictObject({
     .optional()
     .describe('With group_id alone: rerun failed or blocked members of the running parallel round.'),
   manager_model: idSchema.optional(),
-  wait: z.boolean().optional().describe('Also wait once for the round.'),
+  wait: z.boolean().optional().describe('Also wait once.'),
 });
 
 export const decideArguments = z.strictObject({
