@@ -66,8 +66,9 @@ export class Connection {
     return this.requests.size + this.deliveries.size > 0;
   }
 
+  /** A front attends its inbox for as long as its chat is open, which is no reason to stay up. */
   get isViewing(): boolean {
-    return this.feeds.size > 0;
+    return [...this.feeds.keys()].some((name) => name !== 'inbox');
   }
 
   close(): void {

@@ -16,6 +16,7 @@ import { newestMeetings } from '../store/meetings.ts';
 import type { Lifetime } from './lifetime.ts';
 import type { Handlers } from './peer.ts';
 import type { Supervisor } from './supervisor.ts';
+import { feedInbox, inboxStateOf } from './viewers/inbox-feed.ts';
 import { feedRoom } from './viewers/room-feed.ts';
 import { feedScreen } from './viewers/screen-feed.ts';
 import { feedTeams } from './viewers/team-feed.ts';
@@ -45,6 +46,13 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     },
     wait: (request, { caller, signal }) => waits.wait(caller, request, signal),
     acknowledge: ({ delivery, received }) => inbox.acknowledge(delivery, received),
+    attend(_, { caller, notify, setFeed }) {
+      setFeed(
+        'inbox',
+        feedInbox(supervisor, caller, (state) => notify('inbox', state)),
+      );
+      return inboxStateOf(supervisor, caller);
+    },
     prompts: (_, { caller }) =>
       [...prompts.open.values()]
         .filter(({ task }) => !caller.nested || !task.record.owner?.conversation)

@@ -53,8 +53,7 @@ export class Lifetime {
         next: 'Wait for them, end them, or use `seatmux stop --force` to interrupt them.',
       });
     }
-    for (const connection of this.parts.connections) void connection.notify('stopping', {});
-    return { interrupted: await this.end() };
+    return { interrupted: await this.endForGood() };
   }
 
   /** Settles once no seat is left. The process exits when the last replies are out. */
@@ -64,6 +63,12 @@ export class Lifetime {
       void this.ended.catch(logFailure).then(() => this.exit());
     }
     return this.ended;
+  }
+
+  /** Tells the clients first, so that none takes this for a crash and starts another. */
+  private endForGood(): Promise<string[]> {
+    for (const connection of this.parts.connections) void connection.notify('stopping', {});
+    return this.end();
   }
 
   private unfinished(): string[] {
@@ -105,7 +110,8 @@ export class Lifetime {
       () => flows.retry(),
       () => this.touch(),
     );
+    if (performance.now() - this.lastBusy > idleMs) void this.endForGood();
     // A supervisor whose socket was deleted is unreachable, and its lock would keep a successor out.
-    if (performance.now() - this.lastBusy > idleMs || !existsSync(socketPath)) void this.end();
+    else if (!existsSync(socketPath)) void this.end();
   }
 }

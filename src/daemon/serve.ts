@@ -67,6 +67,8 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
     const retiring = !nested && isNewer(theirs, version) && lifetime.retire();
     learnSecrets(env);
     for (const provider of Object.values(supervisor.settings.current().providers)) learnSecrets(provider.env);
+    // It lets its holder speak in the boss's chat, so nothing that the supervisor starts may inherit it.
+    delete env.CLAUDE_CODE_MESSAGING_TOKEN;
     notifier.noteCaller({ ...caller, env, nested });
     // Tasks that a boss in a pane dispatches must not inherit its marker, or they would end with it.
     delete env[bossVariable];
@@ -82,6 +84,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
 
   // Only the lock's owner unlinks the socket, so a killed supervisor's socket is safe to replace.
   rmSync(home.socket, { force: true });
+  rmSync(home.stopped, { force: true });
   // The pid file only helps clients to name a hung supervisor, so a full disk must not stop startup.
   await writePidFile(home.pid).catch(logFailure);
   await withShortPath(home.socket, (path) => once(server.listen(path), 'listening'));

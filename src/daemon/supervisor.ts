@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { Flows } from '../core/flows/flows.ts';
+import { Delays } from '../core/inbox/delays.ts';
 import { Inbox } from '../core/inbox/inbox.ts';
 import { Machines } from '../core/machines.ts';
 import { Confinement } from '../core/policy/confinement.ts';
@@ -116,6 +117,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     lifecycle,
   );
   const inbox = new Inbox(database, events);
+  new Delays(tasks, prompts, inbox, events);
   const flows = new Flows(database, workspaces, tasks, lifecycle, inbox, events);
   const waits = new Waits(database, workspaces, tasks, invocations, inbox, flows, events);
 

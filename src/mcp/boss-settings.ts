@@ -1,4 +1,5 @@
 import { orchestrationRule } from '../settings/orchestration.ts';
+import type { Settings } from '../settings/schema.ts';
 import { SettingsFile } from '../settings/settings-file.ts';
 
 /**
@@ -15,6 +16,10 @@ export class BossSettings {
     this.file = new SettingsFile(path);
     this.takeNotice();
     this.currentPosts();
+  }
+
+  current(): Settings {
+    return this.file.current();
   }
 
   currentPosts(): string[] {

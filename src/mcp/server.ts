@@ -6,9 +6,10 @@ import { acknowledge } from '../client/waiting.ts';
 import { limits } from '../protocol/limits.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { jsonBytes } from '../text/bytes.ts';
+import { Chats, type Chat } from './chats.ts';
 import { Elicitation } from './elicitation.ts';
 import { HistoryNotice } from './history-notice.ts';
-import { BossIdentity, describeHost, type Host, type HostFlags } from './host.ts';
+import { BossIdentity, describeHost, type HostFlags } from './host.ts';
 import { instructionsWith } from './instructions.ts';
 import { listedTools } from './listed-tools.ts';
 import { refusalResult, toolResult } from './result.ts';
@@ -38,14 +39,7 @@ export async function serveMcp(options: FrontOptions, hostFlags: HostFlags): Pro
   const transport = new StdioTransport(stdin, stdout);
   const identity = new BossIdentity(env, process.ppid);
   const receipts = new Set<Promise<void>>();
-
-  // The supervisor takes the caller from the connection, so each chat has its own.
-  const clients = new Map<string, Client>();
-  const clientFor = (id: string, host: Host): Client => {
-    const client = clients.get(id) ?? new Client({ ...options, caller: { kind: 'boss', id, host: host.name } });
-    clients.set(id, client);
-    return client;
-  };
+  const chats = new Chats(options, () => settings.current());
 
   const dialog = new Elicitation(
     (form, signal) => server.elicitInput(form, { signal, timeout: limits.waitSeconds * 1000 }),
@@ -57,6 +51,8 @@ export async function serveMcp(options: FrontOptions, hostFlags: HostFlags): Pro
     const progressToken = params._meta?.progressToken;
     const notice = settings.takeNotice();
     if (settings.takePostsChanged()) server.sendToolListChanged().catch(() => {});
+    let chat: Chat | undefined;
+    let hasDelivered = false;
     let progress = 0;
     const ticker = setInterval(() => {
       if (progressToken === undefined) return;
@@ -70,10 +66,14 @@ export async function serveMcp(options: FrontOptions, hostFlags: HostFlags): Pro
       const { tool, bossId, args } = parseCall(params.name, params.arguments);
       const host = describeHost(hostFlags, server.getClientVersion());
       host.replyBytes -= jsonBytes({ notice });
-      const client = clientFor(await identity.of(bossId, params._meta?.threadId), host);
+      const origin = { clientName: server.getClientVersion()?.name, meta: params._meta, env };
+      chat = chats.calling(await identity.of(bossId, params._meta?.threadId), host.name, origin);
+      const { client, ringer } = chat;
+      ringer.beginCall();
       const elicitation = server.getClientCapabilities()?.elicitation?.form && dialog;
-      const { reply, delivery } = await tool.run(args, { client, host, signal, elicitation });
+      const { reply, delivery } = await tool.run(args, { client, host, signal, elicitation, ringer });
       if (delivery) {
+        hasDelivered = true;
         const receipt = transport.written(requestId, signal).then((written) => acknowledge(client, delivery, written));
         receipts.add(receipt);
         void receipt.then(() => receipts.delete(receipt));
@@ -83,14 +83,16 @@ export async function serveMcp(options: FrontOptions, hostFlags: HostFlags): Pro
       return refusalResult(Refusal.from(error), withHistory(notice));
     } finally {
       clearInterval(ticker);
+      chat?.ringer.endCall(hasDelivered);
     }
   });
 
   const closed = new Promise<void>((resolve) => (server.onclose = resolve));
   await server.connect(transport);
   await closed;
+  chats.leave();
   await Promise.all(receipts);
-  for (const client of clients.values()) client.close();
+  chats.close();
 }
 
 /** The tools, with `seat` narrowed to the posts that the settings enable. */

@@ -8,11 +8,13 @@ import { jsonBytes } from '../text/bytes.ts';
 import type { Elicitation } from './elicitation.ts';
 import type { Host } from './host.ts';
 import { afterWait, nextBytes } from './next-step.ts';
+import type { Ringer } from './ringer.ts';
 
 export interface Call {
   client: Client;
   host: Host;
   signal: AbortSignal;
+  ringer: Pick<Ringer, 'willRing'>;
   /** Absent where the host has no dialog of its own. */
   elicitation?: Elicitation;
 }
@@ -43,11 +45,11 @@ export const budgetOf = (host: Host): number => host.replyBytes - nextBytes;
 export function relay<M extends Method, Added extends Partial<Params<M>>>(
   method: M,
   added: (host: Host) => Added,
-  next: string | ((reply: Result<M>) => string),
+  next: string | ((reply: Result<M>, willRing: boolean) => string),
 ): (args: Omit<Params<M>, keyof Added>, call: Call) => Promise<Delivered<{ next: string }>> {
-  return async (args, { client, host }) => {
+  return async (args, { client, host, ringer }) => {
     const reply = await client.request(method, { ...args, ...added(host) } as Params<M>);
-    return { reply: { ...reply, next: typeof next === 'string' ? next : next(reply) } };
+    return { reply: { ...reply, next: typeof next === 'string' ? next : next(reply, ringer.willRing) } };
   };
 }
 
@@ -81,7 +83,7 @@ export async function withWait<Started extends object>(
   const { host } = call;
   const max_bytes = Math.max(2000, budgetOf(host) - jsonBytes(started));
   const waited = await waitAsking({ ids: [id], wait_seconds, max_bytes }, call).catch(() => undefined);
-  const next = waited ? afterWait(waited.reply) : 'Call wait.';
+  const next = waited ? afterWait(waited.reply, call.ringer.willRing) : 'Call wait.';
   // A round that lost members says so first.
   return { ...waited, reply: { warnings: waited?.reply.warnings, ...started, wait: waited?.reply, next } };
 }

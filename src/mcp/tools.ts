@@ -30,7 +30,17 @@ import { teamArguments } from '../protocol/team-arguments.ts';
 import { teamReply } from '../protocol/team.ts';
 import { worktreeReply } from '../protocol/worktree.ts';
 import type { Host } from './host.ts';
-import { afterHandover, afterRead, afterRound, afterWait, afterWorktree, howToGoOn, readOn } from './next-step.ts';
+import {
+  afterHandover,
+  afterRead,
+  afterRound,
+  afterStart,
+  afterWait,
+  afterWorktree,
+  howToCollect,
+  howToGoOn,
+  readOn,
+} from './next-step.ts';
 import { budgetOf, relay, tool, waitAsking, withWait, type Tool } from './tool.ts';
 
 const waited = { warnings: waitReply.shape.warnings, wait: waitReply.optional() };
@@ -51,9 +61,7 @@ export const tools: Tool[] = [
     async run({ wait, ...request }, call) {
       const started = await call.client.request('start', { ...request, ...requestId() });
       if (wait) return withWait(started, started.invocation_id, call);
-      return {
-        reply: { ...started, next: 'Start any other tasks, do what does not depend on this one, then call wait.' },
-      };
+      return { reply: { ...started, next: afterStart(call.ringer.willRing) } };
     },
   }),
   tool({
@@ -67,7 +75,7 @@ export const tools: Tool[] = [
       const { host } = call;
       const params = { ...request, wait_seconds: request.wait_seconds ?? host.waitSeconds, max_bytes: budgetOf(host) };
       const { reply, delivery } = await waitAsking(params, call);
-      return { reply: { ...reply, next: afterWait(reply) }, delivery };
+      return { reply: { ...reply, next: afterWait(reply, call.ringer.willRing) }, delivery };
     },
   }),
   tool({
@@ -79,7 +87,8 @@ export const tools: Tool[] = [
     effect: 'dispatches',
     async run({ wait, ...request }, call) {
       const answered = await call.client.request('answer', { ...request, ...requestId() });
-      if (!wait) return { reply: { ...answered, next: 'Call wait.' } };
+      // A prompt that the boss has already seen rings no more.
+      if (!wait) return { reply: { ...answered, next: howToCollect(call.ringer.willRing && !answered.prompts_left) } };
       // A prompt wakes a wait only once, so waiting behind one that the boss has already seen would only time out.
       const seconds = answered.prompts_left ? glanceSeconds : undefined;
       return withWait(answered, answered.round_id ?? answered.invocation_id, call, seconds);
@@ -112,7 +121,7 @@ export const tools: Tool[] = [
     async run({ wait, ...request }, call) {
       const started = await call.client.request('round', { ...request, ...requestId(), ...budget(call.host) });
       if (wait && started.round) return withWait(started, started.round.round_id, call);
-      return { reply: { ...started, next: afterRound(started) } };
+      return { reply: { ...started, next: afterRound(started, call.ringer.willRing) } };
     },
   }),
   tool({
@@ -178,7 +187,7 @@ export const tools: Tool[] = [
     schema: steerArguments,
     reply: invocationSchema,
     effect: 'dispatches',
-    run: relay('steer', requestId, 'Call wait.'),
+    run: relay('steer', requestId, (_, willRing) => howToCollect(willRing)),
   }),
   tool({
     name: 'worktree',
@@ -187,11 +196,11 @@ export const tools: Tool[] = [
     schema: worktreeArguments,
     reply: worktreeReply,
     effect: 'destroys',
-    async run(request, { client, host }) {
+    async run(request, { client, host, ringer }) {
       // Only a landing needs the id, and an older supervisor would refuse it with any action.
       const once = request.action === 'land' ? requestId() : {};
       const reply = await client.request('worktree', { ...request, ...once, ...budget(host) });
-      return { reply: { ...reply, next: afterWorktree(reply) } };
+      return { reply: { ...reply, next: afterWorktree(reply, ringer.willRing) } };
     },
   }),
   tool({

@@ -36,6 +36,7 @@ const seatRunSchema = z.object({
       files_changed: true,
       files_changed_total: true,
       steers: true,
+      silent: true,
       worktree: true,
       content_source: true,
       output: true,

@@ -30,7 +30,7 @@ import type {
   StartReply,
   WaitReply,
 } from './replies.ts';
-import type { MeetingCard, TaskCard } from './room.ts';
+import type { InboxState, MeetingCard, TaskCard } from './room.ts';
 import type { ClearReply, Cooldown, MembersReply, ProviderCard } from './roster.ts';
 import { inputSchema, sizeSchema, type ScreenCard } from './screen.ts';
 import type { UsageRow } from './seat.ts';
@@ -107,6 +107,8 @@ export const requests = {
   wait: request('client', waitArguments.required({ wait_seconds: true }).extend(budget)).gives<Delivered<WaitReply>>(),
   /** Closes a delivery. What was not received goes back to the inbox. */
   acknowledge: request('client', z.strictObject({ delivery: idSchema, received: z.boolean() })),
+  /** Starts `inbox` notifications, and receives nothing. It does not keep an idle supervisor alive. */
+  attend: request('client', nothing).gives<InboxState>(),
   prompts: request('seat', nothing).gives<OpenPrompt[]>(),
   /**
    * `always` also adds the exact command, or the host, to the project that the prompt names in `always_in`.

@@ -92,11 +92,20 @@ export interface TranscriptUpdate {
   events: TranscriptEvent[];
 }
 
+/** What a boss's MCP front knows of its workspace between calls. It holds no seat's words. */
+export interface InboxState {
+  /** What would wake a `wait` now, oldest first. `id` names the subject. */
+  notices: { key: string; id: string }[];
+  /** Some work has not ended. */
+  has_work: boolean;
+}
+
 /** What the supervisor sends unasked. */
 export interface Notifications extends ScreenNotifications, TeamNotifications {
   room: RoomUpdate;
   alert: Alert;
+  inbox: InboxState;
   transcripts: { updates: TranscriptUpdate[] };
-  /** The person stopped it, so no client should start another unasked. */
+  /** The person stopped it, or it has nothing to do, so no client should start another unasked. */
   stopping: Record<string, never>;
 }

@@ -177,6 +177,8 @@ export const invocationSchema = z.object({
   /** The person has its thread open in the CLI's own screen, or had it since this task. */
   taken_over: z.enum(['held', 'handed_back']).optional(),
   overdue: z.boolean().optional(),
+  /** Its seat has been silent for ten minutes. Only the update that woke a wait for that has it. */
+  silent: z.boolean().optional(),
   content_source: z.literal('subagent_data').optional(),
   output: z.string().optional(),
   output_truncated: z.boolean().optional(),

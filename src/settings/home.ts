@@ -11,6 +11,8 @@ export interface Home {
   lock: string;
   socket: string;
   pid: string;
+  /** Left by a `stop` that had to kill the supervisor, which then could not tell its clients to start no other. */
+  stopped: string;
   log: string;
   scratch: string;
 }
@@ -27,6 +29,7 @@ export function locateHome(env: NodeJS.ProcessEnv): Home {
     lock: join(folder, 'supervisor.lock'),
     socket: join(folder, 'supervisor.sock'),
     pid: join(folder, 'supervisor.pid'),
+    stopped: join(folder, 'supervisor.stopped'),
     log: join(folder, 'logs/supervisor.log'),
     scratch: join(folder, 'scratch'),
   };

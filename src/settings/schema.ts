@@ -146,6 +146,12 @@ const shapeSchema = section({
     .boolean()
     .default(false)
     .describe('Whether a task goes on by itself after a crash or a rate limit, unless its request says otherwise.'),
+  wake_boss: z
+    .boolean()
+    .optional()
+    .describe(
+      'Whether an idle boss is [rung](hosts.md#waking-the-boss) when it has news. Unset rings only Claude Code, and `true` Codex too.',
+    ),
   keep_warm_seconds: z
     .number()
     .min(0)

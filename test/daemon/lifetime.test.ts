@@ -140,7 +140,7 @@ test('the supervisor leaves after a minute in which nothing needed it', () => {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());
   const pool = { size: 1, closeAll() {} };
-  const viewer = { isViewing: false };
+  const viewer = { isViewing: false, notify: vi.fn() };
   const stopListening = vi.fn();
   const supervisor = {
     tasks: { live: new Map(), liveRecords: [], storeUnsaved: async () => {} },
@@ -163,4 +163,5 @@ test('the supervisor leaves after a minute in which nothing needed it', () => {
   expect(stopListening).not.toHaveBeenCalled();
   vi.advanceTimersByTime(10_000);
   expect(stopListening).toHaveBeenCalledOnce();
+  expect(viewer.notify).toHaveBeenCalledWith('stopping', {});
 });

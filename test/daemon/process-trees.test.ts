@@ -75,7 +75,8 @@ describe.for([
   test.each(['scripted', 'claude'])(
     'after a kill -9 of the supervisor, its watchdog ends a %s seat with all its children',
     async (provider) => {
-      const { pids, supervisorPid } = await seatWithFamily(isBlind, provider);
+      const { boss, pids, supervisorPid } = await seatWithFamily(isBlind, provider);
+      boss.pause();
       process.kill(await supervisorPid(), 'SIGKILL');
       await untilGone(pids);
       expect(await supervisorPid()).toBeUndefined();
@@ -88,6 +89,7 @@ describe.for([
     const watchdog = (await processTable.all()).find(
       (row) => row.parent === supervisor && row.command().includes('seatmux-watchdog'),
     );
+    boss.pause();
     process.kill(watchdog.pid, 'SIGKILL');
     process.kill(supervisor, 'SIGKILL');
     await untilGone([supervisor]);

@@ -29,7 +29,8 @@ const dispatch = `${command.join(' ')} run scripted "Hello there"`;
 
 const endings = {
   'a cancel': ({ boss, task }) => boss.call('cancel', { id: task.invocation_id }),
-  'the watchdog': async ({ supervisorPid }) => {
+  'the watchdog': async ({ supervisorPid, boss }) => {
+    boss.pause();
     const supervisor = await supervisorPid();
     const children = (await processTable.all()).filter(({ parent }) => parent === supervisor);
     process.kill(supervisor, 'SIGKILL');

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -65,7 +65,7 @@ test('a wait that is under way ends too, and stop --force ends a frozen supervis
 });
 
 test('work waits for a supervisor that is only busy, and stop --force kills one that stays so', async () => {
-  const { boss, env, root, script, person, configure } = await office();
+  const { boss, env, root, script, person, configure, seatmuxHome } = await office();
   const [busy, seats] = [join(root, 'busy'), join(root, 'seats')];
   configure({ providers: { scripted: { command: notingPids(seats, scriptedSeat) } } });
   const pid = await superviseWith(['--require', fileURLToPath(new URL('busy-spell.cjs', import.meta.url))], {
@@ -89,6 +89,9 @@ test('work waits for a supervisor that is only busy, and stop --force kills one 
   await beBusy();
   expect(await script(['stop', '--force'])).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('killed') });
   await untilGone([pid, ...(await pidsIn(seats, 2))]);
+  expect(existsSync(join(seatmuxHome, 'supervisor.stopped'))).toBe(true);
+  await script(['ls']);
+  expect(existsSync(join(seatmuxHome, 'supervisor.stopped'))).toBe(false);
 });
 
 test.for([

@@ -3,9 +3,8 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { tell } from '../screens/programs.ts';
-import { callTool, haveCodexWait, hostChat, pastFirstRun, registerSeatmux } from '../support/hosts.ts';
+import { callTool, haveCodexWait, hostChat, hostScreen, registerSeatmux } from '../support/hosts.ts';
 import { office } from '../support/office.ts';
-import { openTerminal } from '../support/terminal.ts';
 
 const headless = {
   claude: ['-p', '--permission-mode=manual'],
@@ -169,23 +168,7 @@ describe.each([
 
   test('asks the person in its own dialog', async () => {
     const opened = await officeOn(model, { approvals: 'user' });
-    const { env, project } = opened;
-    pastFirstRun(opened);
-    await registerSeatmux(host, opened);
-    const screen = openTerminal(host === 'codex' ? [host, '--no-daemon'] : [host], {
-      env,
-      cwd: project,
-      columns: 140,
-      rows: 50,
-    });
-    await screen.shows(host === 'claude' ? /❯/ : new RegExp(`Ask Codex[^]*${model}`, 'i'));
-    if (host === 'claude') {
-      // It takes a turn without waiting for a server that is slow to start.
-      await tell(screen, '/mcp');
-      await screen.shows(/✔.*seatmux|seatmux.*✔/);
-      screen.press('\x1b');
-      await screen.hides('✔');
-    }
+    const screen = await hostScreen(host, opened, model);
     await tell(screen, `${asking(opened)} [[result]]`, '[[tool');
     await screen.shows('Your decision');
     const [[firstKey, firstSign], ...rest] = allowing[host];

@@ -132,6 +132,7 @@ describe.each(['npm', 'pnpm'])('installed with %s', (manager) => {
     await screen.exited;
     const { pid } = (await json('status')).supervisor;
     await upgrade(installer.tarball);
+    boss.pause();
     process.kill(pid, 'SIGKILL');
     await untilGone(left);
   });

@@ -89,6 +89,7 @@ test('the watchdog of a killed supervisor ends a slow checkout', async () => {
     git config filter.slow.smudge 'sleep 600 & echo $! >>~/pids; echo $PPID >>~/pids; wait'`);
   await boss.start('[[say Done.]]', { worktree: true });
   const pids = await pidsIn(join(env.HOME, 'pids'), 2);
+  boss.pause();
   process.kill(await supervisorPid(), 'SIGKILL');
   await untilGone(pids);
 });

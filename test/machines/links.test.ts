@@ -52,6 +52,7 @@ test('a killed supervisor leaves nothing on the far side', async () => {
   const { boss, far, there, supervisorPid } = await farOffice('ssh', { settings: unasked });
   const task = await boss.start(working, there);
   const pids = await pidsIn(join(far.project, 'pids'), 2);
+  boss.pause();
   process.kill(await supervisorPid(), 'SIGKILL');
   await untilGone(pids);
   expect((await boss.result(task)).status).toBe('interrupted');

@@ -5,7 +5,7 @@ const ended = (boss, task) => expect.poll(async () => (await boss.look(task)).re
 
 test('a wait that runs out says that the task goes on, and a later one gets the result', async () => {
   const { boss } = await office();
-  const task = await boss.start('[[say so far]] [[run true]] [[say the end]]', { expected_seconds: 0.05 });
+  const task = await boss.start('[[say so far]] [[run true]] [[say the end]]');
   const prompt = await boss.prompt(task);
 
   const early = await boss.call('wait', { wait_seconds: 0.1, seq: 7 });
@@ -15,9 +15,7 @@ test('a wait that runs out says that the task goes on, and a later one gets the 
     all_finished: false,
     seq: 7,
   });
-  expect(early.updates).toMatchObject([
-    { status: 'running', overdue: true, prompts: [{ prompt_id: prompt.prompt_id }] },
-  ]);
+  expect(early.updates).toMatchObject([{ status: 'running', prompts: [{ prompt_id: prompt.prompt_id }] }]);
 
   await boss.call('answer_prompt', { ...prompt.ids, decision: 'allow' });
   expect((await boss.call('wait')).updates).toMatchObject([{ status: 'succeeded', output: 'the end' }]);

@@ -15,7 +15,8 @@ test.each([
   const opened = await office();
   const { person, script, configure, json, root, home, seatmuxHome, project } = opened;
   const pids = join(root, 'pids');
-  configure({ providers: { [host]: { command: notingPids(pids, [host]) } } });
+  // On a slow machine a ring could come between the two calls, and would replace the rest of the model's script.
+  configure({ wake_boss: false, providers: { [host]: { command: notingPids(pids, [host]) } } });
   pastFirstRun(opened);
   // A host's own limit would cut the wait short, and Codex would keep the last variable from the seat.
   const env = { ...opened.env, SEATMUX_HOME: seatmuxHome, MCP_TOOL_TIMEOUT: '1000', COLOUR: 'teal' };

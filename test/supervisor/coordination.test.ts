@@ -78,13 +78,14 @@ test('a member that the person cancelled waits for their yes in the next round',
   expect((await roundWhen(boss, next)).answers.a).toBe('back');
 });
 
-test('a silent task turns overdue, and is left to run', async () => {
+test('a silent task turns overdue, wakes a wait, and is left to run', async () => {
   const { boss } = await office();
   const task = await boss.start('[[sleep 600000]]', { expected_seconds: 1 });
   expect(task).not.toHaveProperty('overdue');
-  expect(await boss.call('wait', { wait_seconds: 2 })).toMatchObject({
-    reason: 'wait_elapsed',
+  expect(await boss.call('wait', { wait_seconds: 50 })).toMatchObject({
+    reason: 'ready',
     updates: [{ status: 'running', overdue: true }],
+    next: expect.stringContaining('overdue, and runs on'),
   });
 });
 

@@ -66,7 +66,10 @@ test.for(['cancel', 'crash'])('a %s ends a command that waits for a host, and le
   await boss.prompt(task);
   expect(existsSync(join(project, '.claude'))).toBe(true);
   if (end === 'cancel') await boss.call('cancel', { id: task.invocation_id });
-  else process.kill(await supervisorPid(), 'SIGKILL');
+  else {
+    boss.pause();
+    process.kill(await supervisorPid(), 'SIGKILL');
+  }
   await expect.poll(files).toEqual(before);
   expect(server.connections()).toBe(0);
 });

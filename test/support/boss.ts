@@ -27,8 +27,15 @@ export async function openBoss({ env, cwd, name = 'test-host', capabilities, sea
   const client = new Client({ name, version: '1' }, { capabilities });
   await client.connect(transport);
 
+  let isPaused = false;
+  function resume() {
+    if (isPaused) process.kill(transport.pid, 'SIGCONT');
+    isPaused = false;
+  }
+
   /** Fails on a reply that its tool's schema does not describe in full. */
   async function raw(name, input = {}, options = {}) {
+    resume();
     const result = await client.callTool({ name, arguments: input }, undefined, options);
     const schema = replySchemas.get(name);
     if (schema) assert.deepEqual(schema.parse(result.structuredContent), result.structuredContent);
@@ -81,7 +88,14 @@ export async function openBoss({ env, cwd, name = 'test-host', capabilities, sea
     async look({ invocation_id }) {
       return (await call('list', { limit: 50 })).invocations.find((each) => each.invocation_id === invocation_id);
     },
-    close: () => client.close(),
+    /** Suspends the front until its next call, so that it does not restart a supervisor that the test kills. */
+    pause() {
+      isPaused = process.kill(transport.pid, 'SIGSTOP');
+    },
+    close() {
+      resume();
+      return client.close();
+    },
   };
 }
 

@@ -1,7 +1,9 @@
 import { appendFileSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { tell } from '../screens/programs.ts';
 import { runCommand } from './command.ts';
+import { openTerminal } from './terminal.ts';
 
 /** A directive that has the scripted model call a seatmux tool. */
 export const callTool = (name, input = {}) => `[[tool ${name} ${JSON.stringify(input)}]]`;
@@ -32,6 +34,23 @@ export function pastFirstRun({ home, project: linked, env }) {
     join(home, '.codex/config.toml'),
     `\n[projects.${JSON.stringify(project)}]\ntrust_level = "trusted"\n`,
   );
+}
+
+/** A real Claude Code or Codex on a terminal, once it is ready to call seatmux. */
+export async function hostScreen(host, box, model = 'mock-model') {
+  pastFirstRun(box);
+  await registerSeatmux(host, box);
+  const options = { env: box.env, cwd: box.project, columns: 140, rows: 50 };
+  const screen = openTerminal(host === 'codex' ? [host, '--no-daemon'] : [host], options);
+  await screen.shows(host === 'claude' ? /❯/ : new RegExp(`Ask Codex[^]*${model}`, 'i'));
+  if (host === 'claude') {
+    // It takes a turn without waiting for a server that is slow to start.
+    await tell(screen, '/mcp');
+    await screen.shows(/✔.*seatmux|seatmux.*✔/);
+    screen.press('\x1b');
+    await screen.hides('✔');
+  }
+  return screen;
 }
 
 /** One chat of a real host CLI. Each call is a turn that runs `script`, and gives the reply of the last tool in it. */

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { writeFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
 import { patience, Silence, supervisorProcess } from '../../client/silence.ts';
 import { connect, hasSeatMarker } from '../connect.ts';
@@ -28,6 +29,8 @@ async function stopByAnyMeans(context: Context): Promise<string> {
     return await askToStop(context, true);
   } catch (error) {
     if (!(error instanceof Silence) || error.pid === undefined) throw error;
+    // A full disk must not keep the supervisor alive.
+    await writeFile(context.home.stopped, '', { mode: 0o600 }).catch(() => {});
     process.kill(error.pid, 'SIGKILL');
     for (let tenths = 0; (await supervisorProcess(context.home))?.pid === error.pid; tenths++) {
       if (tenths === patience.look * 10) throw error;

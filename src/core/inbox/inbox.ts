@@ -10,7 +10,7 @@ import { endsInInbox } from '../tasks/tasks.ts';
 const leaseMs = 10_000;
 
 /** Notices of these kinds are about a running task, and are never stored. */
-const passingKinds = ['prompt', 'blocker', 'stepped_in'] as const;
+const passingKinds = ['prompt', 'blocker', 'stepped_in', 'overdue', 'silent'] as const;
 type PassingKind = (typeof passingKinds)[number];
 
 /** Something that `wait` reports once. A prompt's `key` is its id. */
@@ -72,9 +72,20 @@ export class Inbox {
     this.events.emit('inbox');
   }
 
-  /** Removes a notice that was never stored and is no longer true. */
-  drop(workspaceId: string, key: string): void {
+  addPassing(kind: PassingKind, key: string, { id, workspace_id, owner }: TaskRecord): void {
+    const subject = {
+      subjectId: owner?.part_of ?? id,
+      workId: owner?.flow ?? id,
+      flowKind: owner?.part_of && owner.kind,
+    };
+    this.add([{ kind, key, workspaceId: workspace_id, taskId: id, ...subject }]);
+  }
+
+  /** Removes a notice that was never stored and is no longer true. Returns whether it was there, and no wait had it. */
+  drop(workspaceId: string, key: string): boolean {
+    const notice = this.notices.get(workspaceId)?.get(key);
     this.notices.get(workspaceId)?.delete(key);
+    return notice !== undefined && !notice.leased;
   }
 
   /** Oldest first, without leased notices. Call `load` first. */
@@ -109,14 +120,5 @@ export class Inbox {
   private release(delivery: string, notices: Notice[]): void {
     for (const notice of notices) if (notice.leased === delivery) notice.leased = undefined;
     if (notices[0]) this.events.emit('inbox');
-  }
-
-  private addPassing(kind: PassingKind, key: string, { id, workspace_id, owner }: TaskRecord): void {
-    const subject = {
-      subjectId: owner?.part_of ?? id,
-      workId: owner?.flow ?? id,
-      flowKind: owner?.part_of && owner.kind,
-    };
-    this.add([{ kind, key, workspaceId: workspace_id, taskId: id, ...subject }]);
   }
 }

@@ -15,6 +15,7 @@ import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import type { Caller } from '../caller.ts';
 import type { Reading, Subject } from '../flows/flow.ts';
 import type { Flows } from '../flows/flows.ts';
+import { withDelays } from '../inbox/delays.ts';
 import type { Inbox, Notice } from '../inbox/inbox.ts';
 import type { Events } from '../tasks/events.ts';
 import type { Invocations } from '../tasks/invocations.ts';
@@ -242,7 +243,8 @@ export class Waits {
     const shown = new Set(promptsIn(update ?? {}).map(({ prompt_id }) => prompt_id));
     const { fault } = this.flows.withPending(id) ?? {};
     const warning = fault ? `${id} cannot go on: ${fault.message}` : update?.warning;
-    return { ...update, warning, notices: notices.filter(({ kind, key }) => kind !== 'prompt' || shown.has(key)) };
+    const delivered = notices.filter(({ kind, key }) => kind !== 'prompt' || shown.has(key));
+    return { ...withDelays(update ?? {}, notices), warning, notices: delivered };
   }
 
   private async viewTask(id: string, { maxBytes, withOutput }: Reading, withTail: boolean): Promise<Update> {

@@ -1,0 +1,84 @@
+import type { Attendance } from '../client/attendance.ts';
+import type { InboxState } from '../protocol/room.ts';
+import type { Bell } from './bells.ts';
+
+/** News that comes this close together shares a ring, and a boss that is about to call `wait` gets none. */
+const gatherMs = 1000;
+/** How long a boss has to answer a ring. Whatever comes meanwhile shares the next one. */
+const answerMs = 20_000;
+const mostUnanswered = 3;
+const idsShown = 5;
+
+/** Decides when a chat is rung: once for each notice, never during a call, and not for ever. It delivers nothing. */
+export class Ringer {
+  private readonly rung = new Set<string>();
+  private rings = 0;
+  private unanswered = 0;
+  private hasFailed = false;
+  private calls = 0;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly inbox: Pick<Attendance, 'state' | 'current' | 'isRefused'>,
+    /** Asked each time, so that a change of the settings applies at once. */
+    private readonly bell: () => Bell | undefined,
+  ) {}
+
+  /** Whether the boss may be told to end its turn and count on a ring. */
+  get willRing(): boolean {
+    return !this.inbox.isRefused && !this.hasFailed && this.bell() !== undefined;
+  }
+
+  /** A boss that makes a call is awake, which answers every ring so far. */
+  beginCall(): void {
+    this.calls++;
+    this.unanswered = 0;
+    clearTimeout(this.timer);
+    this.timer = undefined;
+  }
+
+  /** What a delivery left in the inbox rings again. Any other call does not renew a ring, as that could go on for ever. */
+  endCall(hasDelivered: boolean): void {
+    this.calls--;
+    if (hasDelivered) this.rung.clear();
+    this.notice();
+  }
+
+  /** Call it when the inbox has changed. */
+  notice(): void {
+    const keys = new Set(this.inbox.state.notices.map(({ key }) => key));
+    for (const key of this.rung) if (!keys.has(key)) this.rung.delete(key);
+    if (!this.timer && this.isDue(this.inbox.state)) this.after(gatherMs, () => void this.ring());
+  }
+
+  private isDue({ notices }: InboxState): boolean {
+    return this.calls === 0 && this.unanswered < mostUnanswered && notices.some(({ key }) => !this.rung.has(key));
+  }
+
+  private after(ms: number, act: () => void): void {
+    this.timer = setTimeout(() => {
+      this.timer = undefined;
+      act();
+    }, ms).unref();
+  }
+
+  private async ring(): Promise<void> {
+    if (!this.bell()) return;
+    const state = await this.inbox.current();
+    const bell = this.bell();
+    if (!bell || !this.isDue(state)) return;
+    for (const { key } of state.notices) this.rung.add(key);
+    this.unanswered++;
+    clearTimeout(this.timer);
+    this.after(answerMs, () => this.notice());
+    this.hasFailed = !(await bell(ringLine(++this.rings, state)).catch(() => false));
+    if (this.hasFailed) this.rung.clear();
+  }
+}
+
+/** It holds only ids that seatmux made. The number is there because Claude Code drops a repeat of the last message. */
+function ringLine(number: number, { notices }: InboxState): string {
+  const ids = [...new Set(notices.map(({ id }) => id))];
+  const more = ids.length > idsShown ? ` and ${ids.length - idsShown} more` : '';
+  return `seatmux ring ${number}: there is news of ${ids.slice(0, idsShown).join(', ')}${more}. Please call wait.`;
+}
