@@ -52,6 +52,14 @@ export type TurnEnd =
     }
   | { status: 'cancelled' };
 
+/** How much of one of its account's limits a CLI says is used. `resetsAt` is in ms since the epoch. */
+export interface Meter {
+  /** Its length, such as `5h`, and what it covers if that is not everything: `7d opus`. */
+  window: string;
+  usedPercent: number;
+  resetsAt?: number;
+}
+
 export type SeatEvent =
   | Extract<TranscriptEvent, { type: 'text' | 'thinking' | 'tool_started' | 'tool_finished' }>
   /** The CLI has opened or resumed this thread. */
@@ -63,8 +71,10 @@ export type SeatEvent =
   | { type: 'taken' }
   /** The message of the last `steer` has joined this turn. */
   | { type: 'steered' }
-  /** The whole of this turn so far: a later one replaces it. */
+  /** The whole of this turn so far: a later one replaces it. Limits act on it, so send one after each model call. */
   | { type: 'usage'; usage: Usage }
+  /** A meter that is left out keeps its last reading. */
+  | { type: 'quota'; meters: Meter[] }
   /** The CLI met an error and is still retrying. */
   | { type: 'blocked'; code: BlockCode | 'provider_error'; message: string }
   /** Something that whoever reads the result has to know. It goes into the task's `warnings`. */

@@ -11,6 +11,10 @@ export interface Agent {
   served?: string;
   /** Of one model call. */
   cost?: number;
+  /** It reports its usage only when the turn ends. */
+  usageAtEnd?: boolean;
+  /** Its usage leaves out what subagents use. */
+  hidesSubagentUsage?: boolean;
   /** It passes on a model that it does not know. Otherwise that fails the launch. */
   takesAnyModel?: boolean;
   /** Where a model request holds the effort. */

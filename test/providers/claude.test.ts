@@ -4,16 +4,17 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { claude } from '../../src/providers/claude.ts';
 import { agent, approves, configure, hook, prints } from './agents/claude.ts';
-import { allow, lastModelCall, modelCalls, test, tool } from './seat.ts';
+import { allow, lastModelCall, modelCalls, test, tool, type Seat } from './seat.ts';
 
 const { subagent } = agent;
 const waitsForStop = tool('Bash', { command: 'until [ -e stop ]; do sleep 0.05; done', run_in_background: true });
+const nextResult = (seat: Seat) =>
+  new Promise((resolve) => seat.output.on('data', (chunk) => chunk.includes('"type":"result"') && resolve(true)));
 
 test('a turn lasts until its background subagent has reported, and shows none of its text', async ({ box, open }) => {
   const seat = await open(claude);
   seat.send(`${subagent('[[run touch made]] [[say from the subagent]]')} [[say early]]`);
-  const { key } = await seat.first('prompt');
-  await seat.first('usage');
+  const [{ key }] = await Promise.all([seat.first('prompt'), nextResult(seat)]);
   seat.thread.answer(key, allow);
   const { outcome, text, usage } = await seat.finished();
   expect(outcome).toEqual({ status: 'succeeded', output: 'early\n\nok' });
@@ -25,7 +26,7 @@ test('a turn lasts until its background subagent has reported, and shows none of
 test('an interrupt ends a turn that only waits for a subagent', async ({ open }) => {
   const seat = await open(claude);
   seat.send(`${subagent('[[sleep 600000]]')} [[say early]]`);
-  await seat.first('usage');
+  await nextResult(seat);
   seat.thread.interrupt();
   expect((await seat.finished()).outcome).toEqual({ status: 'cancelled' });
   expect((await seat.turn('[[say next]]')).outcome).toEqual({ status: 'succeeded', output: 'next' });
@@ -39,9 +40,7 @@ test('a background server holds no turn open, and its end calls no model', async
   });
 
   const [heard, calls] = [seat.events.length, modelCalls(box).length];
-  const woken = new Promise((resolve) =>
-    seat.output.on('data', (chunk) => chunk.includes('"type":"result"') && resolve(true)),
-  );
+  const woken = nextResult(seat);
   writeFileSync(join(box.project, 'stop'), '');
   await woken;
   expect(seat.events).toHaveLength(heard);

@@ -116,8 +116,10 @@ describe.for(agents)('$provider.id', (agent) => {
     agent.allowAll?.(box);
     const seat = await open(provider, narrowest);
     for (const [name, answer] of Object.entries({ denied: { decision: 'deny' }, allowed: allow })) {
-      const { outcome, asks } = await seat.turn(agent.subagent(`[[run cp README.md ${name}]]`), answer);
+      const { outcome, asks, usage } = await seat.turn(agent.subagent(`[[run cp README.md ${name}]]`), answer);
       expect(outcome).toMatchObject(succeeded);
+      // Two model calls of its own, and two of the subagent.
+      if (answer === allow && !agent.hidesSubagentUsage) expect(usage.input_tokens).toBeGreaterThanOrEqual(400);
       expect(asks).not.toEqual([]);
       expect(existsSync(join(box.project, name))).toBe(answer === allow);
     }

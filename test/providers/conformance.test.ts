@@ -55,6 +55,24 @@ describe.for(agents)('$provider.id', (agent) => {
     if (served && can.model) expect(callsWithTools(box).at(-1).model).toBe(served);
   });
 
+  test.runIf(served && !agent.usageAtEnd)(
+    'usage comes after each model call, and outlasts an interrupt',
+    async ({ open }) => {
+      const seat = await open(provider, narrowest);
+      const reports = () => seat.all('usage').map(({ usage }) => usage);
+      seat.send('[[run true]] [[run true]] [[sleep 600000]]', allow);
+      const twoCalls = { output_tokens: 20, ...(cost && { cost_usd: expect.closeTo(2 * cost, 7) }) };
+      await expect.poll(() => reports().at(-1), { timeout: 60_000 }).toMatchObject(twoCalls);
+      seat.thread.interrupt();
+      const { outcome, usage } = await seat.finished();
+      expect(outcome).toEqual({ status: 'cancelled' });
+      // Claude Code also counts the call that was cut short.
+      expect([200, 300]).toContain(usage.input_tokens);
+      // Usage with no cost would mean that the cost cannot be counted.
+      expect(reports().filter(({ cost_usd }) => cost && !cost_usd)).toEqual([]);
+    },
+  );
+
   test.runIf(can.prompts)('asks before it acts, and does only what is allowed', async ({ box, open }) => {
     const seat = await open(provider, narrowest);
     const command = 'cp README.md made && echo hello && exit 3';

@@ -141,3 +141,56 @@ test.for([
 ])('%j is %s', ([message, code]) => {
   expect(blockCodeOf(message)).toBe(code);
 });
+
+describe('Claude Code in mid-turn', () => {
+  function working(capabilities: string[]) {
+    const peer = fakePeer(claude);
+    peer.thread.send('Hello');
+    peer.write({ type: 'system', subtype: 'init', session_id: 's', capabilities });
+    const call = (id: string) => {
+      const usage = { input_tokens: 1, cache_read_input_tokens: 99, output_tokens: 10 };
+      // Each block of a reply repeats the tokens of the whole.
+      for (let block = 0; block < 2; block++) peer.write({ type: 'assistant', message: { id, content: [], usage } });
+      peer.write({ type: 'user', message: { content: [] } });
+    };
+    const reports = () => peer.events.flatMap(({ usage }) => usage ?? []);
+    return { peer, call, reports };
+  }
+
+  test('is not asked for the cost where an interrupt would wait for the reply', async () => {
+    const { call, reports } = working([]);
+    call('first');
+    await expect.poll(reports).toEqual([{ input_tokens: 100, output_tokens: 10 }]);
+  });
+
+  test('is asked for the cost sparingly on a subscription', async () => {
+    const { peer, call, reports } = working(['get_usage_detached_v1']);
+    call('first');
+    const asked = async () => (await peer.heard({ type: 'control_request' })).request;
+    await expect.poll(asked).toEqual({ subtype: 'get_usage', skip_behaviors: true, detached: true });
+    const { request_id } = await peer.heard({ type: 'control_request' });
+    const response = { session: { total_cost_usd: 0.5 }, rate_limits_available: true };
+    peer.write({ type: 'control_response', response: { request_id, response } });
+    await peer.event('usage');
+    call('second');
+    await expect.poll(reports).toEqual([
+      { input_tokens: 100, output_tokens: 10, cost_usd: 0.5 },
+      { input_tokens: 200, output_tokens: 20, cost_usd: 0.5 },
+    ]);
+  });
+
+  test('passes on the meters that have a utilisation', async () => {
+    const { peer } = working([]);
+    const rate_limit_info = {
+      status: 'allowed_warning',
+      rateLimitType: 'seven_day_opus',
+      utilization: 0.75,
+      unifiedWindows: { five_hour: { utilization: 0.25, resetsAt: 2000 }, seven_day: { resetsAt: 3000 } },
+    };
+    peer.write({ type: 'rate_limit_event', rate_limit_info });
+    expect((await peer.event('quota')).meters).toEqual([
+      { window: '7d opus', usedPercent: 75 },
+      { window: '5h', usedPercent: 25, resetsAt: 2_000_000 },
+    ]);
+  });
+});

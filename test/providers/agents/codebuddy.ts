@@ -6,6 +6,7 @@ import { approvingHooks, blockingHooks, putFile, running } from '../settings-fil
 export const agent: Agent = {
   provider: codebuddy,
   model: 'gpt-5.5',
+  hidesSubagentUsage: true,
   served: 'gpt-5.5',
   effortOf: (body) => body.reasoning_effort,
   read: (file_path) => tool('Read', { file_path }),

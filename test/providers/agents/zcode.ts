@@ -5,6 +5,7 @@ import { tool } from '../seat.ts';
 export const agent: Agent = {
   provider: zcode,
   model: 'mock/other-model',
+  usageAtEnd: true,
   served: 'other-model',
   effortOf: (body) => body.reasoning_effort,
   read: (file_path) => tool('Read', { file_path }),

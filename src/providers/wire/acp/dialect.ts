@@ -87,7 +87,9 @@ export type News =
   /** The model has given its answer, and a hook or a finished subagent makes it go on. */
   | { type: 'answered' }
   /** The agent has begun a turn that nobody sent. */
-  | { type: 'woke' };
+  | { type: 'woke' }
+  /** One call of the model has ended, in this thread or a subagent's. */
+  | { type: 'called'; usage: Usage };
 
 /** A dialect's way to its agent. */
 export interface Link {

@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import type { Action } from '../../../protocol/prompt.ts';
+import type { Usage } from '../../../protocol/task.ts';
 import type { SeatRequest } from '../../provider.ts';
 import { blockCodeOf } from '../failure.ts';
 import { optionalText } from '../parsing.ts';
@@ -25,6 +26,15 @@ const oldestForSandbox = {
 const kinds: Partial<Record<string, string>> = { bash: 'execute', read: 'read' };
 const threadSchema = z.object({ sessionId: z.string() });
 const subagentSchema = threadSchema.extend({ key: z.number() });
+const stepSchema = z.object({
+  cost: z.number(),
+  tokens: z.object({
+    input: z.number(),
+    output: z.number(),
+    reasoning: z.number(),
+    cache: z.object({ read: z.number(), write: z.number() }),
+  }),
+});
 const retrySchema = z.object({ message: z.string() });
 
 export function opencodeDialect(request: SeatRequest, needsPlugin: boolean): Dialect {
@@ -65,9 +75,20 @@ export function opencodeDialect(request: SeatRequest, needsPlugin: boolean): Dia
           () => link.notify('session/cancel'),
         );
       }
+      const step = method === methods.step ? stepSchema.safeParse(params).data : undefined;
+      if (step) return { type: 'called', usage: usageOf(step) };
       const retry = method === methods.retry ? retrySchema.safeParse(params).data : undefined;
       return retry && { type: 'blocked', code: blockCodeOf(retry.message) ?? 'provider_error', message: retry.message };
     },
+  };
+}
+
+/** OpenCode gives a model whose prices it does not know the cost 0. */
+function usageOf({ cost, tokens: { input, output, reasoning, cache } }: z.infer<typeof stepSchema>): Usage {
+  return {
+    input_tokens: input + cache.read + cache.write,
+    output_tokens: output + reasoning,
+    cost_usd: cost || undefined,
   };
 }
 

@@ -4,6 +4,7 @@
 // - Neither retries nor the turns that another plugin starts are reported.
 // - A command that starts no program, such as `> file`, is not asked about.
 // - A request names neither the folder of a command nor the file to read, and can overtake the update that does.
+// - Usage comes only at a turn's end, with the tokens of its last model call alone, and leaves out subagents.
 
 export const methods = {
   loaded: '_seatmux/loaded',
@@ -13,6 +14,7 @@ export const methods = {
   reply: '_seatmux/reply',
   retry: '_seatmux/retry',
   busy: '_seatmux/busy',
+  step: '_seatmux/step',
 };
 
 /** OpenCode has npm install a package before it loads any plugin. Without a network, npm's retries take over a minute. */
@@ -117,6 +119,7 @@ export default async ({ client }) => ({
     await ask(methods.subagent, { sessionId: id });
   },
   async event({ event: { type, properties } }) {
+    if (type === 'message.part.updated' && properties.part.type === 'step-finish') tell(methods.step, properties.part);
     if (type !== 'session.status') return;
     const { sessionID: sessionId, status } = properties;
     if (status.type === 'idle') return void busy.delete(sessionId);

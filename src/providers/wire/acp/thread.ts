@@ -205,6 +205,7 @@ export class AcpThread extends WireThread<Turn> {
     const tokens = this.dialect.tokens?.(update);
     if (!turn) return;
     if (tokens) turn.count(tokens, this.cost);
+    else if (update.sessionUpdate === 'usage_update') turn.noteCost(this.cost);
     turn.show(update);
     this.sendSteer(turn);
   }
@@ -214,6 +215,7 @@ export class AcpThread extends WireThread<Turn> {
     // No task would show that turn's work, or answer its requests.
     if (!turn) return news.type === 'woke' ? this.link.notify('session/cancel') : undefined;
     if (news.type === 'answered' || news.type === 'woke') turn.answer.keep();
+    else if (news.type === 'called') turn.countCall(news.usage);
     else this.emit(news);
   }
 

@@ -3,6 +3,7 @@ import type { Usage } from '../../../protocol/task.ts';
 import type { SeatEvent, TurnEnd } from '../../provider.ts';
 import { failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
+import { sumOf, tokensIn } from '../usage.ts';
 import type { Dialect } from './dialect.ts';
 import type { CallUpdate, Reply, Update } from './messages.ts';
 import { ToolCall } from './tool-calls.ts';
@@ -26,7 +27,9 @@ export class Turn {
   /** The thread's running cost when the brief was sent, where the agent has said. */
   costBefore?: number;
   private readonly calls = new RecentCalls<ToolCall>();
-  private tokens?: Usage;
+  /** What the replies and updates have reported, and the sum of the model calls that the dialect has told of. */
+  private reported?: Usage;
+  private called?: Usage;
   private untoldDenials: string[] = [];
   private isSilentSinceDenial = false;
   private wasDenied = false;
@@ -128,13 +131,29 @@ export class Turn {
     }
   }
 
-  count({ input_tokens, output_tokens }: Usage, cost: number | undefined): void {
-    this.tokens = {
-      input_tokens: (this.tokens?.input_tokens ?? 0) + input_tokens,
-      output_tokens: (this.tokens?.output_tokens ?? 0) + output_tokens,
-    };
+  /** `cost` is the thread's running total. */
+  count(tokens: Usage, cost: number | undefined): void {
     const spent = Number(((cost ?? NaN) - (this.costBefore ?? NaN)).toFixed(8));
-    this.emit({ type: 'usage', usage: { ...this.tokens, cost_usd: spent >= 0 ? spent : undefined } });
+    this.reported = { ...sumOf([this.reported ?? [], tokens].flat()), cost_usd: spent >= 0 ? spent : undefined };
+    this.tellUsage(this.reported);
+  }
+
+  /** In plain ACP the cost can come in mid-turn, and the tokens come only with the reply. */
+  noteCost(cost: number | undefined): void {
+    if ((cost ?? 0) > (this.costBefore ?? Infinity)) this.count({ input_tokens: 0, output_tokens: 0 }, cost);
+  }
+
+  countCall(usage: Usage): void {
+    // A call that failed has no tokens, and says nothing of whether its model has a price.
+    if (tokensIn(usage) === 0) return;
+    this.called = sumOf([this.called ?? [], usage].flat());
+    this.tellUsage(this.reported ?? this.called);
+  }
+
+  /** Both counts are of the same work, and either may miss some: OpenCode's reply has only the last call. */
+  private tellUsage(reported: Usage): void {
+    const { called } = this;
+    this.emit({ type: 'usage', usage: called && tokensIn(called) >= tokensIn(reported) ? called : reported });
   }
 
   outcome(reply: Reply): TurnEnd {

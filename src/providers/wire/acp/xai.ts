@@ -16,6 +16,15 @@ const noticeSchema = z.object({
   update: z.discriminatedUnion('sessionUpdate', [
     z.object({ sessionUpdate: z.literal('retry_state'), type: z.literal('retrying'), reason: z.string() }),
     z.object({
+      sessionUpdate: z.literal('response_completed'),
+      usage: z.object({
+        input_tokens: z.number(),
+        output_tokens: z.number(),
+        cache_read_input_tokens: z.number().catch(0),
+        cache_creation_input_tokens: z.number().catch(0),
+      }),
+    }),
+    z.object({
       sessionUpdate: z.literal('hook_execution'),
       event_name: z.literal('stop'),
     }),
@@ -53,6 +62,11 @@ export function xaiDialect(asking: Asking, isSandboxed: boolean): Dialect {
       const { sessionId, update } = notice;
       if (update.sessionUpdate === 'retry_state')
         return { type: 'blocked', code: blockCodeOf(update.reason) ?? 'provider_error', message: update.reason };
+      if (update.sessionUpdate === 'response_completed') {
+        const { usage } = update;
+        const input_tokens = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
+        return { type: 'called', usage: { input_tokens, output_tokens: usage.output_tokens } };
+      }
       return sessionId === link.sessionId() ? { type: 'answered' } : undefined;
     },
     commands: {

@@ -19,6 +19,10 @@ export class Leftovers {
     if (method === 'item/completed') this.commands.delete(params.item.id);
   }
 
+  isRunning(threadId: string, turnId: string): boolean {
+    return this.turns.get(threadId) === turnId;
+  }
+
   /** Stops every turn that still runs, with its commands. Returns how many there were. */
   stopTurns(): number {
     const running = [...this.turns];

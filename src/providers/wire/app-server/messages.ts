@@ -67,6 +67,17 @@ export type TurnError = z.infer<typeof errorSchema>;
 const tokens = z.object({ inputTokens: z.number(), outputTokens: z.number() });
 export type Tokens = z.infer<typeof tokens>;
 
+const windowSchema = z
+  .object({ usedPercent: z.number(), windowDurationMins: z.number().nullish(), resetsAt: z.number().nullish() })
+  .nullish();
+const rateLimitsSchema = z.object({
+  limitId: z.string().nullish(),
+  limitName: z.string().nullish(),
+  primary: windowSchema,
+  secondary: windowSchema,
+});
+export type RateLimits = z.infer<typeof rateLimitsSchema>;
+
 const hookRunSchema = z.object({
   eventName: z.string(),
   status: z.string(),
@@ -102,6 +113,7 @@ export const notificationSchema = z.discriminatedUnion('method', [
     method: z.literal('item/commandExecution/terminalInteraction'),
     params: inTurn.extend({ stdin: z.string() }),
   }),
+  z.object({ method: z.literal('account/rateLimits/updated'), params: z.object({ rateLimits: rateLimitsSchema }) }),
   z.object({ method: z.literal('hook/completed'), params: z.object({ threadId: z.string(), run: hookRunSchema }) }),
   z.object({ method: z.literal('error'), params: inTurn.extend({ error: errorSchema, willRetry: z.boolean() }) }),
   z.object({ method: z.literal('serverRequest/resolved'), params: z.object({ requestId: requestIdSchema }) }),

@@ -8,6 +8,7 @@ import { refusedCommand, sentAsText } from '../slash-command.ts';
 import { noTask } from '../turns.ts';
 import { WireThread } from '../wire-thread.ts';
 import { Leftovers } from './leftovers.ts';
+import { metersOf } from './meters.ts';
 import { notificationSchema, requestSchema, turnReplySchema } from './messages.ts';
 import type { AsyncQuestion, Change, ServerRequest, Tokens } from './messages.ts';
 import { openThread, type OpenThread, type Policy } from './opening.ts';
@@ -23,7 +24,8 @@ export class AppServerThread extends WireThread<Turn> {
   private readonly withdrawals = new Map<RequestId, () => void>();
   private readonly patches = new RecentCalls<Change[]>();
   private opened?: OpenThread;
-  private tokens?: Tokens;
+  /** The running total of this thread, and of each subagent's. */
+  private readonly tokens = new RecentCalls<Tokens>();
 
   constructor(
     pipes: Pipes,
@@ -138,6 +140,8 @@ export class AppServerThread extends WireThread<Turn> {
     if (!notification) return;
     const { method, params } = notification;
     const turn = this.turns.current;
+    if (method === 'account/rateLimits/updated')
+      return this.emit({ type: 'quota', meters: metersOf(params.rateLimits) });
     if (method === 'serverRequest/resolved') return this.withdrawals.get(params.requestId)?.();
     if (method === 'item/commandExecution/terminalInteraction') return turn?.showTyped(params.stdin);
     // A subagent's patches are kept too, as its requests are relayed.
@@ -148,11 +152,16 @@ export class AppServerThread extends WireThread<Turn> {
     this.leftovers.hear(notification);
     // Nobody would see or answer a turn that starts between two tasks.
     if (method === 'turn/started' && !turn) this.leftovers.stopTurns();
+    if (method === 'thread/tokenUsage/updated') {
+      const { threadId, turnId, tokenUsage } = params;
+      // A thread that is resumed or forked first repeats its old total, under the id of an old turn.
+      const isNew = threadId === this.threadId ? turn?.id === turnId : this.leftovers.isRunning(threadId, turnId);
+      if (isNew) turn?.count(tokenUsage, this.tokens.get(threadId));
+      return void this.tokens.set(threadId, tokenUsage.total);
+    }
     if (params.threadId !== this.threadId) return;
 
     if (method === 'hook/completed') return turn?.noteHook(params.run);
-    const knownTokens = this.tokens;
-    if (method === 'thread/tokenUsage/updated') this.tokens = params.tokenUsage.total;
     if (turn && method === 'turn/started') turn.id ??= params.turnId;
     if (turn?.id !== params.turnId) return;
 
@@ -175,8 +184,6 @@ export class AppServerThread extends WireThread<Turn> {
         turn.show(params.item, true);
         if (params.item.type === 'agentMessage' && params.item.questions?.length) this.ask(turn, params.item.questions);
         return;
-      case 'thread/tokenUsage/updated':
-        return turn.count(params.tokenUsage, knownTokens);
       case 'error': {
         const outcome = params.willRetry && !turn.stoppedAs ? turn.retrying(params.error) : undefined;
         return outcome && this.stop(outcome);

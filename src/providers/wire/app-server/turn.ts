@@ -42,7 +42,7 @@ export class Turn extends WireTurn {
   private offlineSince?: number;
   private readonly streamed = new Set<string>();
   private readonly startedTools = new Set<string>();
-  private tokensBefore?: Tokens;
+  private readonly used = { input_tokens: 0, output_tokens: 0 };
   private refusals = 0;
 
   get output(): string {
@@ -106,11 +106,12 @@ export class Turn extends WireTurn {
     this.hookRefusal = `A ${eventName} hook in Codex's settings blocked the task: ${reasons.join('\n') || 'it gave no reason'}`;
   }
 
-  /** `total` runs over the whole thread, and `last` is one model call. `known` is the total last heard. */
+  /** `total` runs over the whole thread, or a subagent's, and `last` is one model call. `known` is the total last heard. */
   count({ total, last }: { total: Tokens; last: Tokens }, known: Tokens | undefined): void {
-    const before = (this.tokensBefore ??= known ?? minus(total, last));
-    const { inputTokens, outputTokens } = minus(total, before);
-    this.emit({ type: 'usage', usage: { input_tokens: inputTokens, output_tokens: outputTokens } });
+    const { inputTokens, outputTokens } = known ? minus(total, known) : last;
+    this.used.input_tokens += inputTokens;
+    this.used.output_tokens += outputTokens;
+    this.emit({ type: 'usage', usage: { ...this.used } });
   }
 
   /** Returns the outcome to stop with, when retrying is of no use. */

@@ -24,6 +24,24 @@ export type ToolResult = z.infer<typeof toolResult>;
 const parent_tool_use_id = z.string().nullish();
 const count = z.number().catch(0);
 
+const tokensSchema = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+});
+export type Tokens = z.infer<typeof tokensSchema>;
+const usage = lenient(tokensSchema);
+
+/** `utilization` runs from 0 to 1. */
+const windowSchema = z.object({ utilization: lenient(z.number()), resetsAt: z.number().nullish() });
+const rateLimitSchema = windowSchema.extend({
+  status: z.string(),
+  rateLimitType: lenient(z.string()),
+  unifiedWindows: lenient(z.record(z.string(), lenient(windowSchema))),
+});
+export type RateLimit = z.infer<typeof rateLimitSchema>;
+
 const resultSchema = z.object({
   type: z.literal('result'),
   subtype: z.string(),
@@ -38,14 +56,7 @@ const resultSchema = z.object({
   api_error_status: z.number().nullish(),
   permission_denials: z.array(z.object({ tool_name: z.string(), tool_use_id: z.string() })).catch([]),
   total_cost_usd: count,
-  usage: lenient(
-    z.object({
-      input_tokens: count,
-      output_tokens: count,
-      cache_read_input_tokens: count,
-      cache_creation_input_tokens: count,
-    }),
-  ),
+  usage,
   model_usage_since_last_result: lenient(
     z.record(
       z.string(),
@@ -67,6 +78,7 @@ const systemSchema = z.discriminatedUnion('subtype', [
     subtype: z.literal('init'),
     session_id: z.string(),
     model: z.string().optional(),
+    capabilities: z.array(z.string()).catch([]),
   }),
   z.object({ type: z.literal('system'), subtype: z.literal('session_state_changed'), state: z.string() }),
   z.object({
@@ -133,6 +145,10 @@ export const commandsSchema = z.object({
   ),
 });
 export const hooksListingSchema = z.object({ hooks: z.array(z.object({ event: z.string() })) });
+export const usageReplySchema = z.object({
+  session: z.object({ total_cost_usd: z.number() }),
+  rate_limits_available: z.boolean().catch(false),
+});
 export const sideAnswerSchema = z.object({ response: z.string() });
 
 export const messageSchema = z.discriminatedUnion('type', [
@@ -142,16 +158,17 @@ export const messageSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('control_response'), response: controlResponseSchema }),
   z.object({ type: z.literal('control_cancel_request'), request_id: z.string() }),
   z.object({ type: z.literal('command_lifecycle'), command_uuid: z.string(), state: z.string() }),
-  z.object({
-    type: z.literal('rate_limit_event'),
-    rate_limit_info: z.object({ status: z.string(), resetsAt: z.number().nullish() }),
-  }),
+  z.object({ type: z.literal('rate_limit_event'), rate_limit_info: rateLimitSchema }),
   z.object({
     type: z.literal('stream_event'),
     parent_tool_use_id,
     event: z.object({
       type: z.string(),
-      delta: z.object({ text: z.string().optional(), thinking: z.string().optional() }).optional(),
+      delta: z
+        .object({ text: z.string().optional(), thinking: z.string().optional(), stop_reason: lenient(z.string()) })
+        .optional(),
+      message: lenient(z.object({ id: z.string(), usage })),
+      usage,
     }),
   }),
   z.object({
@@ -163,6 +180,7 @@ export const messageSchema = z.discriminatedUnion('type', [
     message: z.object({
       id: z.string().optional(),
       content: blocks(z.discriminatedUnion('type', [textBlock, toolUse])),
+      usage,
     }),
   }),
   z.object({ type: z.literal('user'), parent_tool_use_id, message: z.object({ content: blocks(toolResult) }) }),

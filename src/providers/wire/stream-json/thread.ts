@@ -11,6 +11,7 @@ import { Control } from './control.ts';
 import { messageSchema } from './messages.ts';
 import type { ControlRequest, ControlResponse, Message, Result, Retry, SystemMessage } from './messages.ts';
 import { causeOf, lastingBlock } from './retries.ts';
+import { CostMeter, Spending } from './spending.ts';
 import { errorText, Turn } from './turn.ts';
 import { isNews, wakeRefusal, Wakes } from './wakes.ts';
 
@@ -19,11 +20,11 @@ export class StreamJsonThread extends WireThread<Turn> {
   private readonly channel: Channel;
   private readonly control: Control;
   private readonly approvals: Approvals;
+  private readonly meter: CostMeter;
   private readonly wakes = new Wakes();
   private readonly handshake: Promise<ControlResponse>;
   private isCheckingBlock = false;
   private sessionId?: string;
-  private totalCost?: number;
   private isIdle = false;
   /** Older releases announce neither their state nor when they take up a brief. */
   private announcesState = false;
@@ -37,7 +38,6 @@ export class StreamJsonThread extends WireThread<Turn> {
     private readonly askedTools: string[],
   ) {
     super(emit);
-    this.totalCost = request.resume === undefined ? 0 : undefined;
     this.channel = new Channel(pipes, {
       message: (raw) => {
         const message = messageSchema.safeParse(raw).data;
@@ -47,12 +47,13 @@ export class StreamJsonThread extends WireThread<Turn> {
       broken: (outcome) => this.turns.fail(outcome),
     });
     this.control = new Control(this.channel);
+    this.meter = new CostMeter(this.control, request.resume !== undefined);
     this.approvals = new Approvals(this.control, this.turns, request);
     this.handshake = this.initialize();
   }
 
   send(brief?: string, command?: SlashCommand): void {
-    const turn = new Turn(this.emit);
+    const turn = new Turn(this.emit, new Spending(this.meter, this.emit));
     if (!this.turns.begin(turn)) return;
     if (brief === undefined) return void this.handshake.then(() => this.turns.finish({ status: 'succeeded' }));
     if (command) void this.sendCommand(turn, brief, command);
@@ -177,6 +178,7 @@ export class StreamJsonThread extends WireThread<Turn> {
   private onSystem(message: SystemMessage): void {
     switch (message.subtype) {
       case 'init':
+        this.meter.hearInit(message.capabilities);
         return this.onInit(message.session_id, message.model);
       case 'session_state_changed': {
         this.announcesState = true;
@@ -227,13 +229,14 @@ export class StreamJsonThread extends WireThread<Turn> {
   private onResult(result: Result): void {
     if (this.sessionId === undefined && result.is_error) return this.failLaunch(errorText(result));
     const turn = this.startedTurn;
-    turn?.record(result, this.totalCost);
-    this.totalCost = result.total_cost_usd;
+    turn?.record(result);
+    this.meter.settled = result.total_cost_usd;
     if (turn && !this.announcesState && !turn.waitingSteer) this.finish(turn);
   }
 
   private finish(turn: Turn): void {
     this.approvals.forget();
+    turn.spending.close();
     this.turns.finish(turn.outcome(), turn.deniedTools);
   }
 

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import type { BlockCode, Usage } from '../../../protocol/task.ts';
-import type { SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { BlockCode } from '../../../protocol/task.ts';
+import type { Meter, SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { refusedCommand } from '../slash-command.ts';
-import type { Message, Result } from './messages.ts';
+import type { Message, RateLimit, Result } from './messages.ts';
+import type { Spending } from './spending.ts';
 import { toolFinished, toolStarted } from './tools.ts';
 
 const blockCodes = new Map<string | undefined, BlockCode>([
@@ -33,7 +34,6 @@ export class Turn {
   readonly jobs = new Set<string>();
   readonly deniedTools: string[] = [];
   private readonly toolNames = new RecentCalls<string>();
-  private usage?: Usage;
   private error?: string;
   private resetsAt?: number | null;
   private streamed = false;
@@ -44,7 +44,10 @@ export class Turn {
   private hookNotice?: string;
   private commandError?: string;
 
-  constructor(private readonly emit: (event: SeatEvent) => void) {}
+  constructor(
+    private readonly emit: (event: SeatEvent) => void,
+    readonly spending: Spending,
+  ) {}
 
   start(): void {
     if (!this.started) this.emit({ type: 'taken' });
@@ -52,9 +55,11 @@ export class Turn {
   }
 
   show(message: Message): void {
+    this.spending.hear(message);
     if ('parent_tool_use_id' in message && message.parent_tool_use_id) return;
     if (message.type === 'rate_limit_event') {
       const { status, resetsAt } = message.rate_limit_info;
+      this.emit({ type: 'quota', meters: metersOf(message.rate_limit_info) });
       this.resetsAt = status === 'rejected' ? resetsAt : undefined;
     } else if (message.type === 'stream_event') {
       const { text, thinking } = message.event.delta ?? {};
@@ -81,8 +86,7 @@ export class Turn {
     this.hookNotice = withoutPrompt(notice);
   }
 
-  /** `costBefore` is the running total at the last result, where that is known. */
-  record(result: Result, costBefore: number | undefined): void {
+  record(result: Result): void {
     // A later message that a hook blocks leaves the answer as it was.
     if (!this.result || result.num_turns !== 0 || result.is_error) {
       this.result = result;
@@ -97,8 +101,7 @@ export class Turn {
     for (const { tool_name, tool_use_id } of result.permission_denials) {
       if (!this.asked.has(tool_use_id)) this.deniedTools.push(tool_name);
     }
-    this.usage = sum([this.usage ?? [], usageOf(result, costBefore)].flat());
-    this.emit({ type: 'usage', usage: this.usage });
+    this.spending.settle(result);
   }
 
   outcome(): TurnEnd {
@@ -154,6 +157,19 @@ export class Turn {
   }
 }
 
+/** `five_hour` becomes `5h`, and `seven_day_opus` becomes `7d opus`. */
+function metersOf({ unifiedWindows, rateLimitType, ...own }: RateLimit): Meter[] {
+  const windows = { ...(rateLimitType && { [rateLimitType]: own }), ...unifiedWindows };
+  return Object.entries(windows).flatMap(([name, window]) => {
+    if (typeof window?.utilization !== 'number') return [];
+    return {
+      window: name.replace('five_hour', '5h').replace('seven_day', '7d').replaceAll('_', ' '),
+      usedPercent: window.utilization * 100,
+      resetsAt: window.resetsAt ? window.resetsAt * 1000 : undefined,
+    };
+  });
+}
+
 /** Claude Code quotes the whole of a blocked message after the hook's reason. */
 function withoutPrompt(notice: string): string {
   return notice.replace(/\s+Original prompt: .*/s, '');
@@ -161,30 +177,4 @@ function withoutPrompt(notice: string): string {
 
 export function errorText({ result, errors, subtype }: Result): string {
   return result || errors.join('\n') || `The turn ended with ${subtype}.`;
-}
-
-function usageOf(result: Result, costBefore: number | undefined): Usage[] {
-  const { model_usage_since_last_result: byModel, usage, total_cost_usd } = result;
-  // This counts subagents, and needs no baseline. Older releases lack it.
-  if (byModel) {
-    return Object.values(byModel).map((used) => ({
-      input_tokens: used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens,
-      output_tokens: used.outputTokens,
-      cost_usd: used.costUSD,
-    }));
-  }
-  if (!usage) return [];
-  const input_tokens = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
-  const cost_usd = costBefore === undefined ? undefined : Math.max(0, total_cost_usd - costBefore);
-  return [{ input_tokens, output_tokens: usage.output_tokens, cost_usd }];
-}
-
-function sum(parts: Usage[]): Usage {
-  const total = (key: keyof Usage): number => parts.reduce((sum, part) => sum + (part[key] ?? NaN), 0);
-  const cost = Number(total('cost_usd').toFixed(8));
-  return {
-    input_tokens: total('input_tokens'),
-    output_tokens: total('output_tokens'),
-    cost_usd: Number.isNaN(cost) ? undefined : cost,
-  };
 }
