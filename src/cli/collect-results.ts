@@ -2,7 +2,7 @@ import type { Client } from '../client/client.ts';
 import { acknowledge, waitOnce } from '../client/waiting.ts';
 import { limits } from '../protocol/limits.ts';
 import { hasShortfall, type Round } from '../protocol/meeting.ts';
-import { fellShort } from '../protocol/status.ts';
+import { endedWell, fellShort } from '../protocol/status.ts';
 import type { Invocation } from '../protocol/task.ts';
 
 interface Options {
@@ -13,8 +13,8 @@ interface Options {
 }
 
 /**
- * Hands over each result as it comes. Gives the exit code: 0 only if every task succeeded, with its check, and
- * every round finished with all its members. A round that waits for review counts as a result, since it will not move.
+ * Hands over each result as it comes. Gives the exit code: 0 only if every task succeeded, with its check and
+ * its review, and every round finished with all its members. A round that waits for review counts as a result, since it will not move.
  */
 export async function collectResults(
   client: Client,
@@ -27,7 +27,7 @@ export async function collectResults(
     const { reply, delivery } = await waitOnce(client, { ids: pending, wait_seconds: limits.waitSeconds });
     for (const result of reply.updates.filter(({ reason }) => reason === 'finished')) {
       onResult?.(result);
-      if (result.status !== 'succeeded' || result.check?.exit_code || (isStrict && fellShort(result.outcome))) code = 1;
+      if (hasFailed(result) || (isStrict && fellShort(result.outcome))) code = 1;
     }
     // Each answer is given once, and that may be before its round ends.
     for (const { message_id, output } of reply.rounds.flatMap(({ seats }) => seats))
@@ -49,4 +49,9 @@ export async function collectResults(
     if (pending || left.length === 0 || left.length < reply.pending_ids.length) pending = left;
   }
   return code;
+}
+
+function hasFailed({ status, outcome, check, candidates }: Invocation): boolean {
+  if (candidates) return !endedWell(outcome);
+  return status !== 'succeeded' || Boolean(check?.exit_code) || outcome === 'review_failed';
 }

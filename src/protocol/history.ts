@@ -24,6 +24,7 @@ export interface PrunedHistory {
 export interface TaskDetails {
   invocation: Invocation;
   title: string;
+  part_of?: TaskCard['part_of'];
   prompt: string;
   decisions: Decision[];
   transcript: TranscriptEvent[];

@@ -1,4 +1,4 @@
-import type { Outcome, Status } from './task.ts';
+import type { Invocation, Outcome, Status } from './task.ts';
 
 export function hasEnded(status: Status): boolean {
   return status !== 'queued' && status !== 'running';
@@ -7,6 +7,18 @@ export function hasEnded(status: Status): boolean {
 /** The word by which a task is shown: its outcome once it has ended, and its status until then. */
 export function stateOf({ status, outcome }: { status: Status; outcome?: Outcome }): Status | Outcome {
   return outcome ?? status;
+}
+
+/** As `stateOf`, and says more where a landing has moved its branch or nobody asked for a cancel. */
+export function endingOf(
+  task: Pick<Invocation, 'status' | 'outcome' | 'error'> & {
+    [Key in 'landing' | 'pipeline']?: Pick<Invocation, 'landed'>;
+  },
+): Status | Outcome | 'landed' | 'landed_unchecked' | 'dependency_failed' | 'limit_reached' {
+  const code = task.error?.code;
+  if (code === 'dependency_failed' || code === 'limit_reached') return code;
+  if ((task.pipeline ?? task.landing)?.landed) return task.outcome === 'passed' ? 'landed' : 'landed_unchecked';
+  return stateOf(task);
 }
 
 /** The seat ended its turn without an error, but its work is not finished. */

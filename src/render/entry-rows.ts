@@ -1,13 +1,13 @@
 // The first column of a pane belongs to the room. All that a seat wrote is indented, so it cannot pass for a
 // decision, a tool call or the end of the task.
-import { stateOf } from '../protocol/status.ts';
+import { endingOf } from '../protocol/status.ts';
 import { cutToWidth, widthOf } from '../text/width.ts';
 import { t, type Phrase } from '../text/words.ts';
 import { shorten, type Excerpt } from './excerpt.ts';
 import type { Palette, Tone } from './palette.ts';
 import { diffTone, label, readable, spread, wrapExactly, wrapProse } from './rows.ts';
 import type { Entry, LineEntry, TerminalEntry, ToolEntry } from './transcript.ts';
-import { decisionLook, statusLooks } from './wording.ts';
+import { decisionLook, taskLook } from './wording.ts';
 
 export const gutterColumns = 2;
 
@@ -48,8 +48,8 @@ export function entryRows(entry: Exclude<Entry, TerminalEntry | LineEntry<'text'
         index === 0 ? `${palette.attention('!')}${row.slice(1)}` : row,
       );
     case 'ended': {
-      const { glyph, word, tone } = statusLooks[stateOf(entry)];
-      const code = entry.error && entry.error.code !== entry.status ? ` · ${entry.error.code}` : '';
+      const { glyph, word, tone } = taskLook(entry);
+      const code = entry.error && entry.error.code !== endingOf(entry) ? ` · ${entry.error.code}` : '';
       return [
         palette[tone](cutToWidth(`${glyph} ${word}${code}`, columns)),
         ...indented(entry.error?.message, 'plain', style),

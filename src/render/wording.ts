@@ -1,7 +1,10 @@
 import type { Decider, Decision } from '../protocol/prompt.ts';
 import type { TaskCard } from '../protocol/room.ts';
-import type { Author, Outcome, Status } from '../protocol/task.ts';
+import { endingOf } from '../protocol/status.ts';
+import type { Author, Candidate, Outcome, Status } from '../protocol/task.ts';
+import { shortDuration } from '../text/duration.ts';
 import { onMachine } from '../text/on-machine.ts';
+import { linesChanged } from '../text/pipeline-text.ts';
 import { t, type Phrase } from '../text/words.ts';
 import type { Tone } from './palette.ts';
 
@@ -39,6 +42,16 @@ export const statusLooks: Record<Status | Outcome | 'asking' | 'takenOver', Look
   interrupted: look('~', 'interrupted', 'attention'),
 };
 
+export const endingLooks: Record<ReturnType<typeof endingOf>, Look> = {
+  ...statusLooks,
+  landed: look('✓', 'landed', 'good'),
+  landed_unchecked: look('✓', 'landed unchecked', 'plain'),
+  dependency_failed: look('–', 'dependency failed', 'attention'),
+  limit_reached: look('–', 'limit reached', 'attention'),
+};
+
+export const taskLook = (task: Parameters<typeof endingOf>[0]): Look => endingLooks[endingOf(task)];
+
 const parties = { user: 'you', boss: 'the boss', script: 'a script', supervisor: 'seatmux' } as const;
 
 /** As the person is told of them. */
@@ -50,7 +63,8 @@ export const ownerOf = (host: string | undefined): string =>
 
 /** Who does a task. A landing carries the provider whose work it lands, but no provider runs it. */
 export function workerOf(task: TaskCard): string {
-  return onMachine(task.landing ? t('landing') : task.provider, task);
+  const count = task.pipeline?.candidates?.length;
+  return onMachine(count ? t('best of {count}', { count }) : task.landing ? t('landing') : task.provider, task);
 }
 
 export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>): Look {
@@ -69,4 +83,17 @@ export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>
 
 export function dollars(cost: number): string {
   return cost > 0 && cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`;
+}
+
+export function candidateLine(candidate: Candidate): string {
+  const { provider, outcome, cost_usd, elapsed_ms } = candidate;
+  const cost = cost_usd !== undefined && dollars(cost_usd);
+  const facts = [
+    provider,
+    statusLooks[outcome ?? 'running'].word,
+    linesChanged(candidate),
+    cost,
+    shortDuration(elapsed_ms),
+  ];
+  return facts.filter(Boolean).join(' · ');
 }

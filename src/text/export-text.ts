@@ -3,6 +3,7 @@ import { absenceLine, changeLines, type Minutes } from '../protocol/meeting.ts';
 import type { TaskDetails } from '../protocol/history.ts';
 import { stateOf } from '../protocol/status.ts';
 import { onMachine } from './on-machine.ts';
+import { linesChanged } from './pipeline-text.ts';
 import { safeLine, safeText } from './safe-text.ts';
 import { eventText } from './event-text.ts';
 import { headingOf } from './entry-heading.ts';
@@ -56,6 +57,7 @@ function minutesMarkdown({ title, seats, rounds, messages }: Minutes): string {
 
 function taskMarkdown({ title, prompt, invocation, transcript }: TaskDetails): string {
   const { provider, model, outcome, cwd, error, output, files_changed = [], check, warnings = [] } = invocation;
+  const { review, attempts_used = 1, landed, conflicts = [], candidates = [] } = invocation;
   const state = stateOf(invocation);
   const facts = {
     Provider: [onMachine(provider, invocation), model].filter(Boolean).join(', '),
@@ -63,10 +65,23 @@ function taskMarkdown({ title, prompt, invocation, transcript }: TaskDetails): s
     Folder: cwd,
     Changed: files_changed.join(', '),
     Check: check && `${check.command} (exit ${check.exit_code})`,
+    Review: review?.verdict,
+    Attempts: attempts_used > 1 && String(attempts_used),
+    Landed: landed && `on ${landed.branch} as ${landed.commit}`,
+    Conflicts: conflicts.join(', '),
     Warnings: warnings.join(' '),
   };
   const list = Object.entries(facts).flatMap(([name, value]) => (value ? `- ${name}: ${inline(value)}` : []));
-  const sections = { Brief: prompt, Answer: output, Transcript: transcript.map(eventText).join('') };
+  const entrants = candidates.map((each) =>
+    [each.invocation_id, each.provider, each.outcome, linesChanged(each)].filter(Boolean).join(' '),
+  );
+  const sections = {
+    Brief: prompt,
+    Answer: output,
+    Findings: review?.findings,
+    Candidates: entrants.join('\n'),
+    Transcript: transcript.map(eventText).join(''),
+  };
   const body = Object.entries(sections).flatMap(([name, text]) => (text ? [`## ${name}`, block(text)] : []));
   return document([`# ${inline(title)}`, list.join('\n'), ...body]);
 }

@@ -4,6 +4,7 @@ import { historyLoss } from './zh/history-loss.ts';
 import { history } from './zh/history.ts';
 import { meetings } from './zh/meetings.ts';
 import { panes } from './zh/panes.ts';
+import { pipelines } from './zh/pipelines.ts';
 import { prompts } from './zh/prompts.ts';
 import { review } from './zh/review.ts';
 import { room } from './zh/room.ts';
@@ -18,6 +19,7 @@ export const chinese = {
   ...prompts,
   ...seats,
   ...panes,
+  ...pipelines,
   ...review,
   ...screens,
   ...meetings,

@@ -1,20 +1,33 @@
 import { isAbsolute, resolve } from 'node:path';
 import { linkRoom } from '../../client/room-link.ts';
+import type { PipelineArguments } from '../../protocol/arguments.ts';
 import { newId } from '../../protocol/ids.ts';
 import { posts } from '../../protocol/posts.ts';
+import type { Params } from '../../protocol/requests.ts';
 import type { Tier } from '../../protocol/task.ts';
 import { onMachine, splitName, splitPath } from '../../text/on-machine.ts';
+import { waitingWords } from '../../text/pipeline-text.ts';
 import { safeText } from '../../text/safe-text.ts';
+import { candidatesOf } from '../candidates.ts';
 import { collectResults } from '../collect-results.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { OnPrompt, type OnPromptFlag } from '../on-prompt.ts';
+import { partsFollower } from '../print/pipeline-progress.ts';
 import { progressPrinter } from '../print/progress.ts';
 import { printResult } from '../print/result.ts';
 import { readBrief, type StdinFlag } from '../read-brief.ts';
 import { watchPrompts } from '../watch-prompts.ts';
 
-interface Flags extends JsonFlag, StdinFlag, OnPromptFlag {
+interface PipelineFlags extends Pick<PipelineArguments, 'after' | 'review' | 'attempts' | 'land' | 'fallback'> {
+  bestOf?: string[];
+  keepGoing?: boolean;
+  timeoutSeconds?: number;
+  maxCostUsd?: number;
+  maxTokens?: number;
+}
+
+interface Flags extends JsonFlag, StdinFlag, OnPromptFlag, PipelineFlags {
   title?: string;
   cwd?: string;
   machine?: string;
@@ -30,16 +43,19 @@ interface Flags extends JsonFlag, StdinFlag, OnPromptFlag {
   detach?: boolean;
 }
 
-export async function run(context: Context, typed: string, brief: string, flags: Flags): ExitCode {
+/** With `--best-of`, the first word may be the brief. */
+export async function run(context: Context, first: string, second: string | undefined, flags: Flags): ExitCode {
   const { stdout, stderr } = context;
+  const [typed, brief] = second === undefined ? [undefined, first] : [first, second];
   const { prompt, title, warnings } = await readBrief(context, brief, 'brief', flags);
   const client = connect(context);
-  const { name: who, machine } = splitName(typed);
+  const { name: who, machine } = typed === undefined ? {} : splitName(typed);
   const place = splitPath(flags.cwd ?? '.');
   const folder = flags.resume && !flags.cwd ? undefined : place.path;
   const starting = client.request('start', {
     request_id: newId(),
-    ...(posts.has(who.toLowerCase()) ? { seat: who } : { provider: who }),
+    ...workerFor(who, flags),
+    ...pipelineOf(flags),
     tier: flags.tier,
     prompt,
     title: flags.title?.trim().slice(0, 1000) || title,
@@ -68,16 +84,40 @@ export async function run(context: Context, typed: string, brief: string, flags:
     return void stdout.write(`${flags.json ? JSON.stringify(started) : id}\n`);
   }
 
-  stderr.write(`${onMachine(started.provider, started)}: task ${id} is ${started.status}\n`);
+  const worker = flags.bestOf ? `best of ${candidatesOf(who, flags.bestOf).join(', ')}` : started.provider;
+  const waiting = started.waiting ? `, and ${waitingWords(started.waiting).join(' ')}` : '';
+  stderr.write(`${onMachine(worker, started)}: task ${id} is ${started.status}${waiting}\n`);
   const link = linkRoom(client, [id]);
   link.follow(id, progressPrinter(stderr));
   const onPrompt = new OnPrompt(flags.onPrompt, link, context, () => Promise.resolve(id));
-  watchPrompts(link, onPrompt.handle);
+  watchPrompts(link, onPrompt.handle, partsFollower(link, id, stderr, flags.bestOf !== undefined));
   return onPrompt.exitCodeOf(
     collectResults(client, [id], {
-      isStrict: onPrompt.isUnattended,
+      // Incomplete work is neither reviewed nor landed, which exit code 0 would seem to say.
+      isStrict: onPrompt.isUnattended || flags.land || flags.review !== undefined,
       onResult: (result) =>
         printResult(context, { ...result, warnings: onPrompt.withWarnings(result.warnings) }, flags.json),
     }),
   );
+}
+
+function workerFor(who: string | undefined, { bestOf }: Flags): Pick<Params<'start'>, 'provider' | 'seat' | 'best_of'> {
+  if (bestOf) return { best_of: candidatesOf(who, bestOf) };
+  return posts.has(who?.toLowerCase() ?? '') ? { seat: who } : { provider: who };
+}
+
+/** A flag that was not given stays undefined and is not sent, as an older supervisor refuses a field that it does not know. */
+function pipelineOf(flags: PipelineFlags): PipelineArguments {
+  const { after, review, attempts, land, fallback } = flags;
+  return {
+    after,
+    review,
+    attempts,
+    land,
+    fallback,
+    keep_going: flags.keepGoing,
+    timeout_seconds: flags.timeoutSeconds,
+    max_cost_usd: flags.maxCostUsd,
+    max_tokens: flags.maxTokens,
+  };
 }

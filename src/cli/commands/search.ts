@@ -14,7 +14,10 @@ export async function search(
       next: 'Give a word, or list everything with `seatmux ls`.',
     });
   }
-  const { hits, next } = await connect(context).request('search', { query, limit });
+  const { hits: found, next } = await connect(context).request('search', { query, limit });
+  // A part repeats the brief and the answer of its pipeline, so it is listed only where that is not.
+  const ids = new Set(found.flatMap((hit) => ('group_id' in hit ? [] : hit.invocation_id)));
+  const hits = found.filter((hit) => 'group_id' in hit || !ids.has(hit.part_of?.id ?? ''));
   const { stdout, stderr } = context;
   if (json) return void stdout.write(`${JSON.stringify(hits)}\n`);
   if (hits.length === 0) return void stdout.write('Nothing matches.\n');

@@ -1,8 +1,11 @@
+import type { Client } from '../../client/client.ts';
 import type { Minutes } from '../../protocol/meeting.ts';
-import { stateOf } from '../../protocol/status.ts';
+import type { TaskCard } from '../../protocol/room.ts';
+import { hasEnded, stateOf } from '../../protocol/status.ts';
 import { eventText } from '../../text/event-text.ts';
 import { exportText } from '../../text/export-text.ts';
 import { onMachine } from '../../text/on-machine.ts';
+import { waitingWords } from '../../text/pipeline-text.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
@@ -13,13 +16,22 @@ import { cardHeadings, cardRow, listTable, table } from '../print/table.ts';
 
 export async function ls(context: Context, { json, limit }: JsonFlag & { limit: number }): ExitCode {
   const client = connect(context);
-  const [tasks, meetings] = await Promise.all([
-    client.request('cards', { limit }),
-    client.request('meeting_cards', { limit }),
-  ]);
+  const [tasks, meetings] = await Promise.all([wholeTasks(client, limit), client.request('meeting_cards', { limit })]);
   const cards = [...tasks.reverse(), ...meetings].sort((a, b) => b.created_at - a.created_at);
   const whenEmpty = 'No tasks yet. Start one with: seatmux run codex "..."';
   print(context, { json }, cards, listTable(cardHeadings, cards.map(cardRow), whenEmpty));
+}
+
+const mostCards = 1000;
+
+/** The newest tasks and all that are unfinished, oldest first. A pipeline's head stands for its parts, which do not count. */
+async function wholeTasks(client: Client, limit: number, asked = limit): Promise<TaskCard[]> {
+  const cards = await client.request('cards', { limit: asked });
+  const wholes = cards.filter(({ part_of }) => !part_of);
+  const newest = cards.slice(-asked).filter(({ part_of }) => !part_of);
+  if (newest.length < limit && cards.length >= asked && asked < mostCards)
+    return wholeTasks(client, limit, Math.min(asked * 4, mostCards));
+  return wholes.filter(({ status }, index) => index >= wholes.length - limit || !hasEnded(status));
 }
 
 function meetingText(minutes: Minutes): string {
@@ -38,6 +50,8 @@ export async function show(context: Context, id: string, { json }: JsonFlag): Ex
   const facts = {
     task: invocation.invocation_id,
     [invocation.outcome ? 'outcome' : 'status']: stateOf(invocation),
+    waiting: invocation.waiting && waitingWords(invocation.waiting).join(' '),
+    'part of': details.part_of && `${details.part_of.id} (${details.part_of.step})`,
     provider: [invocation.provider, invocation.model, invocation.effort, invocation.role].filter(Boolean).join(' · '),
     machine: invocation.machine,
     folder: invocation.cwd,
@@ -45,7 +59,10 @@ export async function show(context: Context, id: string, { json }: JsonFlag): Ex
     prompts: invocation.prompts?.map((prompt) => prompt.prompt_id).join(', '),
   };
   const head = table(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : [])));
-  const body = details.transcript.map(eventText).join('');
+  // A pipeline's transcript is only its account. The answer is in that of its last part.
+  const hasText = details.transcript.some(({ type }) => type === 'text');
+  const answer = hasText ? '' : eventText({ type: 'text', text: invocation.output ?? '' });
+  const body = details.transcript.map(eventText).join('') + answer;
   context.stdout.write(
     `${head}\n${safeText(details.prompt).replace(/^/gm, '> ')}\n\n${body}\n${resultNotes(invocation)}`,
   );

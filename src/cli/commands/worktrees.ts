@@ -45,6 +45,15 @@ export async function update(context: Context, invocation_id: string, flags: Jso
   return 1;
 }
 
+export async function keep(context: Context, invocation_id: string, flags: JsonFlag): ExitCode {
+  const reply = await connect(context).request('worktree', { action: 'keep', invocation_id });
+  const { discarded = [] } = reply;
+  const others = discarded.length > 0 ? `discarded ${discarded.join(', ')}` : 'there was no other to discard';
+  const summary = `Kept ${invocation_id}, and ${others}. \`seatmux land ${invocation_id}\` lands it.`;
+  print(context, flags, reply, `${safeLine(summary)}\n`);
+  warn(context, reply);
+}
+
 export async function push(context: Context, invocation_id: string, flags: JsonFlag): ExitCode {
   const reply = await connect(context).request('push', { invocation_id });
   const { commit, remote, branch, output } = reply;

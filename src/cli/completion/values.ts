@@ -2,7 +2,8 @@ import { askOnce } from '../../client/ask-once.ts';
 import { isTable, valueAt } from '../../hosts/files/format.ts';
 import { builtInIds } from '../../protocol/provider-ids.ts';
 import type { TaskCard } from '../../protocol/room.ts';
-import { hasEnded } from '../../protocol/status.ts';
+import { endedWell, hasEnded } from '../../protocol/status.ts';
+import { workerOf } from '../../render/wording.ts';
 import type { Settings } from '../../settings/schema.ts';
 import type { Context } from '../context.ts';
 
@@ -14,13 +15,17 @@ const recent = { limit: 50 };
 export async function valuesFor(context: Context, name: string, command: string, typed: string): Promise<Choice[]> {
   switch (name) {
     case 'who':
-      return [...(await providers(context)), ...(await posts(context))];
+      return members(context);
+    case 'members':
+      return inList(await members(context), typed);
+    case 'ids':
+      return inList(await dependencies(context), typed);
     case 'provider':
       return providers(context);
     case 'host':
       return builtInIds.map((id) => [id]);
     case 'providers':
-      return (await providers(context)).map(([id]) => [typed.replace(/[^,]*$/, () => id)]);
+      return inList(await providers(context), typed);
     case 'key':
       return keysOf(await settingsOf(context), typed.split('.').slice(0, -1));
     case 'meeting':
@@ -34,6 +39,26 @@ export async function valuesFor(context: Context, name: string, command: string,
   }
 }
 
+/** Each choice as the last item of the list that is being typed. */
+function inList(choices: Choice[], typed: string): Choice[] {
+  return choices.map(([value, about]) => [typed.replace(/[^,]*$/, () => value), about]);
+}
+
+/** The tasks and rounds that have ended well, or still may. */
+async function dependencies(context: Context): Promise<Choice[]> {
+  const tasks = (await cards(context)).filter(
+    ({ status, outcome, part_of, meeting }) => !part_of && !meeting && (!hasEnded(status) || endedWell(outcome)),
+  );
+  const rounds = ((await askOnce(context, 'meeting_cards', recent)) ?? []).flatMap(({ last_round, title }): Choice[] =>
+    last_round?.status === 'running' || last_round?.status === 'finished' ? [[last_round.round_id, title]] : [],
+  );
+  return [...tasks.map(choiceOf), ...rounds];
+}
+
+function choiceOf(task: TaskCard): Choice {
+  return [task.invocation_id, `${workerOf(task)}: ${task.title}`];
+}
+
 async function ids(context: Context, command: string): Promise<Choice[]> {
   if (['allow', 'deny', 'answer'].includes(command)) {
     const open = (await askOnce(context, 'prompts', {})) ?? [];
@@ -42,13 +67,14 @@ async function ids(context: Context, command: string): Promise<Choice[]> {
   const needsLive = ['cancel', 'steer'].includes(command);
   const needsWorktree = ['diff', 'land', 'update', 'push', 'merge', 'discard'].includes(command);
   const needsSeat = needsWorktree || command === 'steer';
-  const tasks = (await cards(context))
+  const all = await cards(context);
+  const candidates = all.flatMap(({ pipeline }) => pipeline?.candidates ?? []).map((each) => each.invocation_id);
+  // A pipeline's head stands for its parts, but for those that the person chooses between.
+  const tasks = all
+    .filter(({ invocation_id, part_of }) => candidates.includes(invocation_id) || (!part_of && command !== 'keep'))
     .filter(({ status, worktree }) => !(needsLive && hasEnded(status)) && !(needsWorktree && !worktree))
     .filter(({ landing }) => !(needsSeat && landing))
-    .map(({ invocation_id, provider, landing, title }): Choice => [
-      invocation_id,
-      `${landing ? 'landing' : provider}: ${title}`,
-    ]);
+    .map(choiceOf);
   return ['show', 'export'].includes(command) ? [...tasks, ...(await meetings(context))] : tasks;
 }
 
@@ -58,6 +84,10 @@ async function cards(context: Context): Promise<TaskCard[]> {
 
 async function meetings(context: Context): Promise<Choice[]> {
   return ((await askOnce(context, 'meeting_cards', recent)) ?? []).map(({ group_id, title }) => [group_id, title]);
+}
+
+async function members(context: Context): Promise<Choice[]> {
+  return [...(await providers(context)), ...(await posts(context))];
 }
 
 async function providers(context: Context): Promise<Choice[]> {

@@ -2,7 +2,7 @@ import type { TranscriptUpdate } from '../../protocol/room.ts';
 import { eventText } from '../../text/event-text.ts';
 
 /** Prints a task's progress. Its last text is held back, since that is the answer and goes to stdout. */
-export function progressPrinter(stream: NodeJS.WritableStream): (update: TranscriptUpdate) => void {
+export function progressPrinter(stream: { write(text: string): unknown }): (update: TranscriptUpdate) => void {
   let lastText = '';
   let hasBegun = false;
   return ({ reset, events }) => {

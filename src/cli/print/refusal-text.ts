@@ -2,6 +2,11 @@
 import type { Refusal } from '../../protocol/refusal.ts';
 import type { Replacement } from '../../protocol/task.ts';
 
+/** These are no words of English, so they can be replaced wherever they stand. */
+const compoundNames = ['best_of', 'keep_going', 'timeout_seconds', 'max_cost_usd', 'max_tokens'];
+const pipelineNames = ['after', 'review', 'attempts', 'land', 'fallback', ...compoundNames];
+const flagOf = (name: string): string => `--${name.replaceAll('_', '-')}`;
+
 const argumentNames = new Map([
   ['prompt', 'The brief'],
   ['message', 'The message'],
@@ -10,8 +15,8 @@ const argumentNames = new Map([
   ['group_id', '--continue'],
   ['members', '--with'],
   ['seats', '--with'],
-  ...['model', 'effort', 'check', 'cwd', 'machine', 'note', 'reason', 'base', 'attempts'].map(
-    (name) => [name, `--${name}`] as const,
+  ...['model', 'effort', 'check', 'cwd', 'machine', 'note', 'reason', 'base', ...pipelineNames].map(
+    (name) => [name, flagOf(name)] as const,
   ),
 ]);
 
@@ -45,7 +50,12 @@ export function refusalText({ code, message, next, replacement }: Refusal, subje
   const other = message.startsWith('Member ')
     ? replacement?.provider && `${replacement.provider} could sit in its place.\n`
     : replacement && `This would work now: ${commandFor(replacement)}\n`;
-  return `${subject}: ${cause} (${code})\n${other ?? ''}${fix}\n`;
+  return `${subject}: ${withFlags(cause)} (${code})\n${other ?? ''}${withFlags(fix)}\n`;
+}
+
+/** A name in quotes is a setting, or the person's own text. */
+function withFlags(text: string): string {
+  return text.replace(new RegExp(`(?<![\\w"./-])(${compoundNames.join('|')})(?![\\w"/])`, 'g'), flagOf);
 }
 
 function shellNameOf(path: string): string | undefined {

@@ -1,7 +1,10 @@
 import { stateOf } from '../../protocol/status.ts';
-import type { Invocation } from '../../protocol/task.ts';
+import type { Candidate, Invocation } from '../../protocol/task.ts';
+import { dollars } from '../../render/wording.ts';
+import { linesChanged } from '../../text/pipeline-text.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 import type { Context } from '../context.ts';
+import { table } from './table.ts';
 
 /** The answer goes to stdout, exactly as it is unless that is a terminal. All else goes to stderr. */
 export function printResult({ stdout, stderr }: Context, result: Invocation, json: boolean | undefined): void {
@@ -22,12 +25,17 @@ export function resultNotes({
   check,
   worktree,
   landed,
+  conflicts,
+  review,
+  attempts_used = 1,
+  candidates,
   machine,
   invocation_id,
   warnings = [],
 }: Invocation): string {
   const summary = [
-    `${stateOf({ status, outcome })}, ${(elapsed_ms / 1000).toFixed(1)} s`,
+    `${stateOf({ status, outcome })}, ${seconds(elapsed_ms)}`,
+    attempts_used > 1 && `${attempts_used} attempts`,
     machine && `on ${machine}`,
     usage && `${usage.input_tokens} tokens in, ${usage.output_tokens} out`,
     usage?.cost_usd && `$${usage.cost_usd.toFixed(4)}`,
@@ -37,10 +45,34 @@ export function resultNotes({
     error && `${error.code}: ${safeText(error.message).replaceAll('\n', '\n  ')}`,
     files_changed?.length && `changed: ${files_changed.map(safeLine).join(', ')}`,
     check && `check: ${safeLine(check.command)} (exit ${check.exit_code})`,
+    review && `review: ${review.verdict}${findingsOf(review.findings)}`,
+    conflicts?.length && `conflicts: ${conflicts.map(safeLine).join(', ')}`,
     landed && `landed: on ${safeLine(landed.branch)} as ${landed.commit.slice(0, 12)}`,
     worktree && `worktree: ${safeLine(worktree.path)} (seatmux diff ${invocation_id})`,
+    candidates && candidatesText(candidates, outcome !== undefined),
     ...warnings.map((warning) => `warning: ${safeLine(warning)}`),
     summary.filter(Boolean).join(' · '),
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;
+}
+
+const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
+
+/** A reviewer's words are indented, so that none of its lines can pass for ours. */
+function findingsOf(findings: string): string {
+  const text = safeText(findings).trim();
+  return text && `\n${text.replace(/^/gm, '  ')}`;
+}
+
+function candidatesText(candidates: Candidate[], isOver: boolean): string {
+  const rows = candidates.map((candidate) => {
+    const { invocation_id, provider, outcome = 'unfinished', cost_usd, elapsed_ms } = candidate;
+    const cost = cost_usd === undefined ? 'unknown' : dollars(cost_usd);
+    return [invocation_id, provider, outcome, linesChanged(candidate) ?? '', cost, seconds(elapsed_ms)];
+  });
+  const advice =
+    '`seatmux diff ID` shows a candidate, `seatmux keep ID` discards the others, and `seatmux land ID` lands it.';
+  return (
+    table([['CANDIDATE', 'PROVIDER', 'OUTCOME', 'LINES', 'COST', 'TIME'], ...rows]) + (isOver ? advice : '')
+  ).trimEnd();
 }

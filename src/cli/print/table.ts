@@ -1,7 +1,8 @@
 import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
-import { stateOf } from '../../protocol/status.ts';
+import { endingOf, stateOf } from '../../protocol/status.ts';
+import { workerOf } from '../../render/wording.ts';
 import { shortDuration } from '../../text/duration.ts';
-import { onMachine } from '../../text/on-machine.ts';
+import { partNameOf, waitingWords } from '../../text/pipeline-text.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 
@@ -32,12 +33,13 @@ export function cardRow(card: TaskCard | MeetingCard): string[] {
     const { group_id, last_round: round, title } = card;
     return [group_id, round ? `round ${round.round} ${round.status}` : 'open', 'meeting', ...rest, title];
   }
-  const { invocation_id, provider, meeting, landing, title } = card;
+  const { invocation_id, pipeline, waiting, title } = card;
+  const part = partNameOf(card);
   return [
     invocation_id,
-    stateOf(card),
-    onMachine(landing ? 'landing' : provider, card),
+    pipeline ? endingOf(card) : stateOf(card),
+    workerOf(card),
     ...rest,
-    meeting ? `${meeting.member} in: ${title}` : title,
+    `${part ? `${part} in: ` : ''}${title}${waiting ? ` (${waitingWords(waiting).join(' ')})` : ''}`,
   ];
 }

@@ -1,11 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { limits } from '../../protocol/limits.ts';
 import { parseLimit, type Builder } from './builder.ts';
+import { addPipelineOptions, parseAttempts } from './pipeline-options.ts';
 
 const tiers = ['ask', 'auto', 'sandbox', 'full'];
 
 export function addWorkCommands({ from }: Builder): void {
-  takingText(
+  const run = takingText(
     from(() => import('../commands/run.ts')).listing(
       'run <who> <brief>',
       'run one task on a provider or a post; a brief of "-" is read from stdin',
@@ -26,6 +26,7 @@ export function addWorkCommands({ from }: Builder): void {
     .addOption(onPromptOption())
     .option('--detach', "print the task's id and leave it running")
     .hook('preAction', checkMayDetach);
+  addPipelineOptions(run);
   from(() => import('../commands/wait.ts')).listing(
     'wait [id...]',
     'wait for these tasks, rounds or landings, or for all that were started from the shell, and print the results',
@@ -75,6 +76,7 @@ export function addWorkCommands({ from }: Builder): void {
     .addOption(onPromptOption())
     .option('--detach', "print each landing's id and leave it running")
     .hook('preAction', checkMayDetach);
+  worktrees.listing('keep <id>', "keep one candidate of --best-of, and discard the others' worktrees for good");
   worktrees.listing('update <id>', "merge the base branch into a task's worktree");
   worktrees.listing('push <id>', "push a task's worktree to a branch named after its title; needs a terminal");
   worktrees.listing('merge <id>', "merge a task's worktree with no check and no hooks; prefer land");
@@ -127,11 +129,6 @@ function parseOption(text: string, earlier: Record<string, unknown> = {}): Recor
   const [, name, value] = /^(\w+)=(.*)$/s.exec(text) ?? [];
   if (name === undefined || value === undefined) throw new InvalidArgumentError('Give it as name=value.');
   return { ...earlier, [name]: /^(true|false|\d+)$/.test(value) ? (JSON.parse(value) as unknown) : value };
-}
-
-function parseAttempts(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= limits.attempts) return Number(text);
-  throw new InvalidArgumentError(`Give a whole number from 1 to ${limits.attempts}.`);
 }
 
 function parseCount(text: string): number {

@@ -1,0 +1,84 @@
+// The flags of `run` that make a task a pipeline.
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { limits } from '../../protocol/limits.ts';
+import { posts } from '../../protocol/posts.ts';
+import { builtInIds } from '../../protocol/provider-ids.ts';
+import { dollarsIn, secondsIn, tokensIn } from '../../text/amounts.ts';
+import { candidatesOf } from '../candidates.ts';
+
+export function addPipelineOptions(run: Command): void {
+  const bestOf = new Option('--best-of <members>', 'have each try it in a worktree of its own; <who> may be left out');
+  run
+    .option('--after <ids>', 'start once these tasks or rounds have ended well, with their answers', parseIds)
+    .option('--review <who>', 'have this provider or post pass or fail the work', parseName)
+    .option('--attempts <count>', 'above 1, its seat is sent a failed check, review or landing to fix', parseAttempts)
+    .option('--land', 'with --worktree: land it once it has ended well')
+    .addOption(bestOf.argParser(parseMembers).conflicts(['resume', 'land']))
+    .option('--keep-going', 'go on after a crash or a rate limit (default: the setting keep_going)')
+    .option('--no-keep-going', 'end at a crash or a rate limit')
+    .option('--fallback <members>', 'the providers or posts that take over, in order, if it is blocked', parseMembers)
+    .option(
+      '--timeout, --timeout-seconds <time>',
+      'cancel it after this many seconds, or a time such as 30m',
+      parseAmount(secondsIn, 'Give a time above 0, such as 90, 30m or 2h.'),
+    )
+    .option(
+      '--max-cost-usd <dollars>',
+      'cancel it once it has cost more',
+      parseAmount(dollarsIn, 'Give dollars above 0, such as 2 or 0.50.'),
+    )
+    .option(
+      '--max-tokens <count>',
+      'cancel it once it has used more',
+      parseAmount(tokensIn, 'Give a whole number above 0, such as 200000 or 200k.'),
+    )
+    // Commander cannot leave out a first argument, so `checkCandidates` counts them in its place.
+    .on('option:best-of', () => run.registeredArguments.forEach((argument) => (argument.required = false)))
+    .hook('preAction', checkCandidates);
+}
+
+function checkCandidates(run: Command): void {
+  const { bestOf } = run.opts<{ bestOf?: string[] }>();
+  if (!bestOf) return;
+  const [first = '', brief] = run.args;
+  const word = first.toLowerCase();
+  // A lone name is a forgotten brief, and would otherwise be sent to every candidate.
+  if (brief === undefined && (word === '' || posts.has(word) || [...builtInIds, ...bestOf].includes(word)))
+    run.error("error: missing required argument 'brief'");
+  const { length } = candidatesOf(brief === undefined ? undefined : word.replace(/@.*/, ''), bestOf);
+  if (length < 2 || length > limits.candidates)
+    run.error(`error: --best-of takes 2 to ${limits.candidates} providers or posts, such as claude,codex.`);
+}
+
+export function parseAttempts(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) >= 1 && Number(text) <= limits.attempts) return Number(text);
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${limits.attempts}.`);
+}
+
+function parseAmount(read: (typed: string) => number | undefined, advice: string): (text: string) => number {
+  return (text) => {
+    const amount = read(text);
+    if (amount === undefined) throw new InvalidArgumentError(advice);
+    return amount;
+  };
+}
+
+/** A word that begins with "-" is the next flag, which commander took for a missing value. */
+const isName = (text: string): boolean => /^[^\s,-][^\s,]*$/.test(text);
+
+function parseName(text: string): string {
+  if (isName(text.trim())) return text.trim().toLowerCase();
+  throw new InvalidArgumentError('Give one provider or post.');
+}
+
+const parseIds = parseList('ids', limits.forwards);
+const parseMembers = parseList('providers or posts', limits.candidates);
+
+/** An empty item is refused: `--after "$id"` with no id must not start at once. */
+function parseList(what: string, most: number): (text: string, earlier?: string[]) => string[] {
+  return (text, earlier = []) => {
+    const all = [...earlier, ...text.split(',').map((item) => item.trim().toLowerCase())];
+    if (all.every(isName) && all.length <= most) return all;
+    throw new InvalidArgumentError(`Give up to ${most} ${what}, with commas between them.`);
+  };
+}

@@ -1,0 +1,42 @@
+// What the shell and the control room both say of a pipeline.
+import type { TaskCard } from '../protocol/room.ts';
+import type { Candidate, Invocation } from '../protocol/task.ts';
+import { unitMs } from './duration.ts';
+import { t, type Phrase } from './words.ts';
+
+type Waiting = NonNullable<Invocation['waiting']>;
+
+const awaited: Record<Waiting['on'], Phrase> = {
+  consent: 'waits for your yes',
+  seat: 'waits for its seat',
+  slot: 'waits for a slot',
+  link: 'waits for its machine',
+  branch: 'waits for its branch',
+  dependency: 'waits for other work',
+  quota: 'waits for quota',
+  environment: 'waits for a client',
+};
+
+/** `waits for quota`, and then `until 14:30` where that is known. */
+export function waitingWords({ on, until }: Waiting, now = Date.now()): string[] {
+  return [t(awaited[on]), ...(until === undefined ? [] : [t('until {time}', { time: clockTime(until, now) })])];
+}
+
+/** Local time, with the month and the day if it is far off. */
+function clockTime(iso: string, now: number): string {
+  const at = new Date(iso);
+  const two = (number: number): string => String(number).padStart(2, '0');
+  const time = `${two(at.getHours())}:${two(at.getMinutes())}`;
+  return at.getTime() - now < 20 * unitMs.h ? time : `${two(at.getMonth() + 1)}-${two(at.getDate())} ${time}`;
+}
+
+export function linesChanged({ lines_added, lines_removed }: Candidate): string | undefined {
+  return lines_added === undefined ? undefined : `+${lines_added} -${lines_removed ?? 0}`;
+}
+
+const steps = { work: 'work', review: 'review', land: 'landing' } as const;
+
+/** What a task does in its meeting or its pipeline. */
+export function partNameOf({ meeting, part_of }: TaskCard): string | undefined {
+  return meeting?.member ?? (part_of && t(steps[part_of.step]));
+}
