@@ -187,18 +187,21 @@ async function takePulse(client: Client, onState: (state: LinkState) => void, cl
   }
 }
 
-/** A link that hears only of the seat on which `latest` is the last task: that task, later ones, and their prompts. */
+/** A link that hears only of the seat on which `latest` is the last task: that task, its parts, later tasks, and their prompts. */
 export function linkSeat(link: RoomLink, latest: TaskCard): RoomLink {
   let last = latest;
   const ids = new Set<string>();
+  const seatIds = new Set([latest.seat_id]);
 
   function narrowed(update: RoomUpdate): RoomUpdate {
-    const tasks = update.tasks.filter(({ seat_id }) => seat_id === latest.seat_id);
+    const parts = update.tasks.filter(({ part_of }) => part_of?.id === latest.invocation_id);
+    for (const { seat_id } of parts) seatIds.add(seat_id);
+    const tasks = update.tasks.filter(({ seat_id }) => seatIds.has(seat_id));
     // A snapshot leaves out old tasks.
-    if (update.reset && tasks.length === 0) tasks.push(last);
+    if (update.reset && !tasks.some(({ seat_id }) => seat_id === latest.seat_id)) tasks.push(last);
     for (const task of tasks) {
       ids.add(task.invocation_id);
-      if (task.created_at >= last.created_at) last = task;
+      if (task.seat_id === latest.seat_id && task.created_at >= last.created_at) last = task;
     }
     return {
       ...update,

@@ -3,6 +3,7 @@ import type { OpenPrompt } from '../protocol/prompt.ts';
 import type { MeetingCard, RoomUpdate, TaskCard } from '../protocol/room.ts';
 import type { ScreenCard } from '../protocol/screen.ts';
 import { hasEnded } from '../protocol/status.ts';
+import { Lineup } from './lineup.ts';
 
 export interface Totals {
   running: number;
@@ -23,6 +24,7 @@ export class RoomState {
   /** Oldest first. */
   readonly prompts = new Map<string, OpenPrompt>();
   screens: ScreenCard[] = [];
+  lineup = new Lineup(this.tasks);
   link: LinkState = { state: 'connected' };
   hasSnapshot = false;
   settingsError?: string;
@@ -31,14 +33,17 @@ export class RoomState {
   private maxRunning = 0;
   private forgotten = { costUsd: 0, until: 0 };
 
+  /** A pipeline is counted by its parts, which take the slots. Its head counts only while it waits with none. */
   get totals(): Totals {
-    const tasks = [...this.tasks.values()];
+    const isBetweenParts = (head: TaskCard): boolean =>
+      head.status === 'queued' && this.lineup.partsOf(head).every(({ status }) => hasEnded(status));
+    const tasks = [...this.tasks.values()].filter((task) => !task.pipeline || isBetweenParts(task));
     return {
       running: tasks.filter((task) => task.status === 'running').length,
       maxRunning: this.maxRunning,
       queued: tasks.filter((task) => task.status === 'queued').length,
       prompts: this.prompts.size,
-      costUsd: tasks.reduce((sum, task) => sum + (task.usage?.cost_usd ?? 0), this.forgotten.costUsd),
+      costUsd: tasks.reduce((sum, task) => sum + ownCostOf(task), this.forgotten.costUsd),
     };
   }
 
@@ -46,10 +51,9 @@ export class RoomState {
     return [...this.tasks.values()].sort((one, other) => other.created_at - one.created_at);
   }
 
-  /** Each seat's latest task, the oldest seat first. */
+  /** Each seat's latest task, or the pipeline that it works for. The oldest seat comes first. */
   get latest(): TaskCard[] {
-    const oldestFirst = [...this.tasks.values()].sort((one, other) => one.created_at - other.created_at);
-    return [...new Map(oldestFirst.map((task) => [task.seat_id, task])).values()];
+    return this.lineup.rows;
   }
 
   isAsking(taskId: string): boolean {
@@ -57,7 +61,7 @@ export class RoomState {
   }
 
   latestOn(seatId: string): TaskCard | undefined {
-    return this.latest.find((task) => task.seat_id === seatId);
+    return this.lineup.rowOf(seatId);
   }
 
   screenOn(seatId: string, kind: 'held' | 'terminal'): ScreenCard | undefined {
@@ -73,7 +77,8 @@ export class RoomState {
     }
     for (const task of update.tasks) {
       const isForgotten = !this.tasks.has(task.invocation_id) && (task.ended_at ?? Infinity) < this.forgotten.until;
-      if (!isForgotten) this.tasks.set(task.invocation_id, task);
+      // The news of a part is told by its head.
+      if (!isForgotten) this.tasks.set(task.invocation_id, task.part_of ? { ...task, unread: false } : task);
     }
     for (const meeting of update.meetings) this.meetings.set(meeting.group_id, meeting);
     for (const prompt of update.opened) this.prompts.set(prompt.prompt_id, prompt);
@@ -83,6 +88,7 @@ export class RoomState {
     this.settingsError = update.settings_error;
     this.historyWarning = update.history_warning;
     this.hasSnapshot = true;
+    this.lineup = new Lineup(this.tasks);
     this.forgetTasks();
     this.forgetMeetings();
   }
@@ -97,18 +103,27 @@ export class RoomState {
 
   /** First the tasks that a later one has followed, then those that were read. Never one at work, taken over or with a message. */
   private forgetTasks(): void {
+    // A pipeline's parts go just before their head.
+    const whole = (task: TaskCard): TaskCard => this.lineup.headOf(task) ?? task;
     const ended = [...this.tasks.values()].filter(
-      ({ status, held, seat_id }) => hasEnded(status) && !held && !this.screenOn(seat_id, 'held'),
+      (task) =>
+        hasEnded(task.status) && hasEnded(whole(task).status) && !task.held && !this.screenOn(task.seat_id, 'held'),
     );
     if (ended.length <= tasksKept) return;
     const latest = new Set(this.latest);
     const worth = (task: TaskCard): number => (latest.has(task) ? 1 + Number(task.unread) : 0);
-    ended.sort((one, other) => worth(one) - worth(other) || one.created_at - other.created_at);
-    for (const { invocation_id, usage, ended_at = 0 } of ended.slice(0, -tasksKept)) {
-      this.tasks.delete(invocation_id);
-      this.forgotten.costUsd += usage?.cost_usd ?? 0;
-      this.forgotten.until = Math.max(this.forgotten.until, ended_at);
+    ended.sort(
+      (one, other) =>
+        worth(whole(one)) - worth(whole(other)) ||
+        whole(one).created_at - whole(other).created_at ||
+        Number(!one.part_of) - Number(!other.part_of),
+    );
+    for (const task of ended.slice(0, -tasksKept)) {
+      this.tasks.delete(task.invocation_id);
+      this.forgotten.costUsd += ownCostOf(task);
+      this.forgotten.until = Math.max(this.forgotten.until, task.ended_at ?? 0);
     }
+    this.lineup = new Lineup(this.tasks);
   }
 
   private forgetMeetings(): void {
@@ -116,4 +131,9 @@ export class RoomState {
     resting.sort((one, other) => one.updated_at - other.updated_at);
     for (const { group_id } of resting.slice(0, -meetingsKept)) this.meetings.delete(group_id);
   }
+}
+
+/** A head's usage is the sum of its parts'. */
+function ownCostOf({ pipeline, usage }: TaskCard): number {
+  return pipeline ? 0 : (usage?.cost_usd ?? 0);
 }

@@ -2,6 +2,7 @@
 import type { ReactElement } from 'react';
 import type { RoomLink } from '../client/room-link.ts';
 import type { TaskCard } from '../protocol/room.ts';
+import type { Candidate } from '../protocol/task.ts';
 import type { Palette } from '../render/palette.ts';
 import type { Place } from '../render/viewport.ts';
 import type { Look } from '../render/wording.ts';
@@ -122,8 +123,13 @@ export interface Room {
 /** What the keys of the selected seat act on. */
 export interface SeatTarget {
   room: Room;
-  /** Its latest task. */
+  /** Its latest task, or the head of its pipeline. */
   task: TaskCard;
+  /** The task in its pane, which has the thread and the terminal. */
+  shown: TaskCard;
+  /** The pipeline under which a candidate or a reviewer is listed. */
+  head?: TaskCard;
+  candidate?: Candidate;
   isZoomed: boolean;
   /** Where its pane is scrolled back to, if it is. */
   placeFromEnd(): Place | undefined;

@@ -17,6 +17,7 @@ const area = (width, height) => ({ left: 0, top: 0, width, height });
 const seat = (task, asking = false) => ({
   id: task.seat_id,
   task,
+  shown: task,
   asking,
   group: groupOf(task, 'workspace', new Map()),
 });

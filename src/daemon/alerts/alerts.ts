@@ -14,10 +14,12 @@ import type { TeamRegistry } from '../../features/teams/registry.ts';
 import type { Alert } from '../../protocol/alert.ts';
 import { absenceLine } from '../../protocol/meeting.ts';
 import { restartSource } from '../../protocol/prompt.ts';
+import { endingOf } from '../../protocol/status.ts';
+import { taskLook } from '../../render/wording.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { FlowRecord } from '../../store/flows.ts';
 import type { Database } from '../../store/sqlite.ts';
-import type { TaskRecord } from '../../store/tasks.ts';
+import { pipelineName, type TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
 import { verbOf } from '../../text/permission-parts.ts';
 import { safeLine } from '../../text/safe-text.ts';
@@ -109,18 +111,20 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
     else this.timers.set(id, setTimeout(raise, patienceMs).unref());
   }
 
-  /** A member's end is reported with its round, and an attempt's with its landing. Whoever cancelled a task needs no alert. */
+  /** A member's end is reported with its round, an attempt's with its landing, and a part's with its pipeline. */
   private onEnd(task: TaskRecord): void {
-    if (!task.owner?.part_of || (task.status === 'blocked' && !task.job)) this.tellOfEnd(task);
+    const { owner, status, job } = task;
+    if (!owner?.part_of || (status === 'blocked' && !job && owner.kind !== pipelineName)) this.tellOfEnd(task);
   }
 
   private tellOfEnd(task: TaskRecord): void {
     const { id, provider, job, status, title, error, cwd } = task;
     const outcome = outcomeOf(task);
-    if (!outcome || status === 'cancelled') return;
+    // Whoever cancelled a task needs no alert. A limit or a failed dependency is news.
+    if (!outcome || endingOf({ status, outcome, error }) === 'cancelled') return;
     this.raise(() => ({
       event: status === 'blocked' ? 'block' : 'end',
-      title: `${job ? t('landing') : provider} · ${t(outcome === 'check_failed' ? 'check failed' : outcome === 'review_failed' ? 'review failed' : outcome)}`,
+      title: `${job === 'landing' ? t('landing') : provider} · ${taskLook({ status, outcome, error }).word}`,
       text: error ? `${title}: ${error.message}` : title,
       status,
       outcome,

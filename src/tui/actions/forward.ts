@@ -24,6 +24,7 @@ function forwardForm(room: Room, from: TaskCard, workers: Workers): FormOptions 
       .filter(
         ({ seat_id, meeting, landing, archived }) => seat_id !== from.seat_id && !meeting && !landing && !archived,
       )
+      .filter(({ status, pipeline, part_of }) => hasEnded(status) || !(pipeline ?? part_of))
       .filter(({ status, session_id }) => session_id !== undefined || !hasEnded(status))
       .reverse();
   const brief = fieldWithHint('Brief', 'What is to be done with it?', { isLong: true });

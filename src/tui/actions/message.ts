@@ -4,6 +4,7 @@ import type { TaskCard } from '../../protocol/room.ts';
 import type { Result } from '../../protocol/requests.ts';
 import type { HeldMessage } from '../../protocol/seat.ts';
 import { hasEnded } from '../../protocol/status.ts';
+import { workerOf } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import { ChoiceField, TextField } from '../sheets/fields.ts';
@@ -44,7 +45,7 @@ class Message implements FormOptions {
   }
 
   get title(): string {
-    return t('Message to {provider} · {title}', { provider: this.task.provider, title: this.task.title });
+    return t('Message to {provider} · {title}', { provider: workerOf(this.task), title: this.task.title });
   }
 
   add(text: string): void {
@@ -79,11 +80,11 @@ class Message implements FormOptions {
   }
 
   private timings(): ['now' | 'after', string][] | string {
-    const { status, access, meeting } = this.task;
+    const { status, access, meeting, pipeline, part_of } = this.task;
     if (hasEnded(status)) return t(access === 'read' ? 'as a follow-up, read-only' : 'as a follow-up');
     const now: ['now', string] = ['now', t('now, to steer it')];
     const after: ['after', string] = ['after', t('after this turn')];
-    if (meeting) return [now];
+    if (meeting ?? pipeline ?? part_of) return [now];
     if (this.replaced?.forward) return [after];
     return this.replaced ? [after, now] : [now, after];
   }

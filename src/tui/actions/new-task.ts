@@ -1,11 +1,13 @@
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
+import { waitingWords } from '../../text/pipeline-text.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
-import { ChoiceField, fieldWithHint, TextField } from '../sheets/fields.ts';
+import { ChoiceField, fieldWithHint, TextField, yesOrNo } from '../sheets/fields.ts';
 import type { FormOptions } from '../sheets/form.ts';
 import { placeFrom, recentFolders, shortFolder } from './folders.ts';
+import { PipelineFields } from './pipeline-fields.ts';
 import { accessOptions, openWorkerForm, type Worker, type Workers } from './workers.ts';
 
 export function openNewTask(room: Room): void {
@@ -14,15 +16,18 @@ export function openNewTask(room: Room): void {
 
 /** Starts a seat, or puts it in line, and selects it. */
 export async function startSeat(room: Room, request: Omit<Params<'start'>, 'request_id'>): Promise<string> {
-  const { invocation_id, status, warnings } = await room.link.request('start', {
+  const { invocation_id, status, waiting, warnings } = await room.link.request('start', {
     ...request,
     request_id: newId(),
     queue: true,
   });
   room.show('seats', invocation_id);
-  if (!warnings?.length) return t(status === 'queued' ? 'It waits for a free slot.' : 'Started.');
-  room.warn(warnings.join(' '));
-  return '';
+  if (warnings?.length) {
+    room.warn(warnings.join(' '));
+    return '';
+  }
+  if (waiting && waiting.on !== 'slot') return t('Queued: it {waits}.', { waits: waitingWords(waiting).join(' ') });
+  return t(status === 'queued' ? 'It waits for a free slot.' : 'Started.');
 }
 
 export function written(field: TextField): string {
@@ -32,7 +37,10 @@ export function written(field: TextField): string {
 
 function newTaskForm(room: Room, workers: Workers): FormOptions {
   const brief = fieldWithHint('Brief', 'What is it to do?', { isLong: true });
-  const who = new ChoiceField<string>('Who', () => workers.options());
+  const pipeline = new PipelineFields(room, workers);
+  const who = new ChoiceField<string>('Who', () =>
+    pipeline.hasCandidates ? t('those ticked under Best of') : workers.options(),
+  );
   const worker = (): Worker | undefined => workers.named(who.value);
   const folder = new TextField('Folder', {
     placeholder: shortFolder(room.cwd, room),
@@ -51,7 +59,7 @@ function newTaskForm(room: Room, workers: Workers): FormOptions {
     },
   });
   const access = new ChoiceField('Access', () => accessOptions('write', worker()?.access));
-  const worktree = ChoiceField.yesOrNo('Worktree');
+  const worktree = new ChoiceField('Worktree', () => pipeline.worktreeReason ?? yesOrNo());
   const check = fieldWithHint('Check', 'a command to run afterwards, such as npm test');
 
   return {
@@ -60,16 +68,19 @@ function newTaskForm(room: Room, workers: Workers): FormOptions {
     },
     verb: 'start',
     fields: [brief, who, folder, model, access, worktree, check],
+    more: { hint: 'after, reviewer, attempts, land, best of, limits…', fields: pipeline.all },
     async submit() {
       const prompt = written(brief);
-      const chosen = await workers.chosenIn(who);
+      const chosen = pipeline.hasCandidates ? undefined : await workers.chosenIn(who);
+      const steps = pipeline.request();
       return startSeat(room, {
-        ...chosen.request,
+        ...chosen?.request,
+        ...steps,
         prompt,
         ...placeFrom(folder.value, room),
         provider_options: { model: model.value },
         access: access.value,
-        worktree: worktree.value,
+        worktree: steps.land ?? worktree.value,
         check: check.value,
       });
     },

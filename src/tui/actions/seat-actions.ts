@@ -3,21 +3,20 @@ import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { newId } from '../../protocol/ids.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
-import { workerOf } from '../../render/wording.ts';
-import { t } from '../../text/words.ts';
+import type { TaskCard } from '../../protocol/room.ts';
+import { candidateLine, workerOf } from '../../render/wording.ts';
+import { t, type Phrase } from '../../text/words.ts';
 import type { SeatTarget } from '../room.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { fieldWithHint } from '../sheets/fields.ts';
 import { openForm } from '../sheets/form.ts';
 
-export function confirmCancel({ room, task }: SeatTarget): void {
+export function confirmCancel({ room, task, candidate }: SeatTarget): void {
   const { invocation_id, title, meeting, landing, held } = task;
   const lines = [
-    t(
-      landing
-        ? 'The landing stops now, and its worktree stays.'
-        : 'The task stops now. What it has done to files remains.',
-    ),
+    t(whatStops(task)),
+    ...(candidate ? [t('The other candidates go on.')] : []),
+    ...(task.part_of?.step === 'review' ? [t('That ends the task that it reviews.')] : []),
     ...(meeting ? [t('The round goes on without {member}.', { member: meeting.member })] : []),
     ...(held ? [t('The message that waits is kept, and not sent.')] : []),
   ];
@@ -26,6 +25,32 @@ export function confirmCancel({ room, task }: SeatTarget): void {
     lines,
     verb: 'cancel the task',
     run: () => room.attempt(room.link.request('cancel', { id: landing?.id ?? invocation_id })),
+  });
+}
+
+function whatStops({ pipeline, landing }: TaskCard): Phrase {
+  if (pipeline) return 'All its steps stop now, and what waits for it is cancelled. What it has done to files remains.';
+  return landing
+    ? 'The landing stops now, and its worktree stays.'
+    : 'The task stops now. What it has done to files remains.';
+}
+
+export function confirmKeep({ room, head, candidate }: SeatTarget): void {
+  if (!candidate) return;
+  const { invocation_id, provider } = candidate;
+  const others = head?.pipeline?.candidates?.filter((other) => other !== candidate) ?? [];
+  askToConfirm(room, {
+    title: t('Keep the work of {provider}?', { provider }),
+    lines: [
+      t('These candidates lose their worktrees and all the work in them, for good:'),
+      ...others.map(candidateLine),
+    ],
+    verb: 'keep',
+    run: () =>
+      room.attempt(room.link.request('worktree', { action: 'keep', invocation_id }), ({ discarded = [], warnings }) => {
+        if (warnings?.length) return room.warn(warnings.join(' '));
+        return t('Kept, and {count} discarded. d, then M, lands it.', { count: discarded.length });
+      }),
   });
 }
 

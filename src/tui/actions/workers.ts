@@ -30,7 +30,7 @@ export class Workers {
   async load(): Promise<void> {
     try {
       const latest = this.room.state.newestFirst.find(
-        ({ workspace, meeting }) => !workspace.host && !meeting,
+        ({ workspace, meeting, part_of }) => !workspace.host && !meeting && !part_of,
       )?.provider;
       const found = workersIn(await this.room.link.request('members', {}));
       this.all = found.toSorted((one, other) => Number(other.name === latest) - Number(one.name === latest));
@@ -41,8 +41,16 @@ export class Workers {
     this.room.changed();
   }
 
-  options(): Option<string>[] | string {
-    return this.all.length > 0 ? this.all.map(({ name }) => [name, name]) : this.lack;
+  options(fits: (worker: Worker) => boolean = () => true): Option<string>[] | string {
+    return this.all.length > 0 ? this.all.filter(fits).map(({ name }) => [name, name]) : this.lack;
+  }
+
+  /** The provider or the post behind a name in a form. */
+  idOf(name: string): string {
+    const { provider, seat } = this.named(name)?.request ?? {};
+    const id = provider ?? seat;
+    check(id, t('{name} cannot work now.', { name }));
+    return id;
   }
 
   /** For a form that may be sent before they have come. */

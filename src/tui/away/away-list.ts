@@ -1,6 +1,5 @@
-import { stateOf } from '../../protocol/status.ts';
 import { label, spread } from '../../render/rows.ts';
-import { statusLooks, type Look } from '../../render/wording.ts';
+import { taskLook, workerOf, type Look } from '../../render/wording.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { ageOf, nextAgeChange } from '../ages.ts';
@@ -28,11 +27,11 @@ export class AwayList implements Sheet {
   ) {
     const allowedLook: Look = { glyph: '›', word: t('allowed by {who}', { who: t('the boss') }), tone: 'attention' };
     const events = [
-      ...ended.map(({ ended_at: at = 0, invocation_id: taskId, status, outcome, provider, landing, title }) => ({
-        at,
-        taskId,
-        look: statusLooks[stateOf({ status, outcome })],
-        text: `${landing ? t('landing') : provider} · ${title}`,
+      ...ended.map((task) => ({
+        at: task.ended_at ?? 0,
+        taskId: task.invocation_id,
+        look: taskLook(task),
+        text: `${workerOf(task)} · ${task.title}`,
       })),
       ...allowed.map(({ decided_at, invocation_id: taskId, summary: text }) => ({
         at: Date.parse(decided_at),

@@ -2,8 +2,9 @@ import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Allowed } from '../../protocol/alert.ts';
 import type { TaskCard } from '../../protocol/room.ts';
+import { endingOf } from '../../protocol/status.ts';
 import { label, spread } from '../../render/rows.ts';
-import { statusLooks } from '../../render/wording.ts';
+import { endingLooks } from '../../render/wording.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
@@ -15,8 +16,13 @@ const order = [
   'blocked',
   'failed',
   'check_failed',
+  'review_failed',
+  'limit_reached',
+  'dependency_failed',
   'interrupted',
   'incomplete',
+  'landed',
+  'landed_unchecked',
   'passed',
   'unchecked',
   'cancelled',
@@ -37,10 +43,11 @@ export class Away {
     this.noteKey();
   }
 
+  /** A pipeline counts once, by its head. */
   get ended(): TaskCard[] {
     const { since = Infinity, backAt = Infinity } = this;
     const tasks = [...this.room.state.tasks.values()];
-    return tasks.filter(({ ended_at: at = 0 }) => at >= since && at <= backAt);
+    return tasks.filter(({ ended_at: at = 0, part_of }) => !part_of && at >= since && at <= backAt);
   }
 
   get hasNews(): boolean {
@@ -79,9 +86,9 @@ export class Away {
     if (this.since === undefined || !this.hasNews) return [];
     const { ended, allowed } = this;
     const { palette, state } = this.room;
-    const counts = order.flatMap((outcome) => {
-      const count = ended.filter((task) => task.outcome === outcome).length;
-      return count > 0 ? `${count} ${statusLooks[outcome].word}` : [];
+    const counts = order.flatMap((ending) => {
+      const count = ended.filter((task) => endingOf(task) === ending).length;
+      return count > 0 ? `${count} ${endingLooks[ending].word}` : [];
     });
     const commands = allowed.slice(-20).map(({ summary }) => summary);
     const news = [

@@ -3,7 +3,7 @@ import type { Decision } from '../../protocol/prompt.ts';
 import type { Invocation, Usage } from '../../protocol/task.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, longestPiece, wrapProse } from '../../render/rows.ts';
-import { decisionLook, dollars, ownerOf } from '../../render/wording.ts';
+import { candidateLine, decisionLook, dollars, ownerOf } from '../../render/wording.ts';
 import { shortDuration } from '../../text/duration.ts';
 import { pathOn } from '../../text/on-machine.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
@@ -33,6 +33,7 @@ export function factRows(hit: Hit, known: Known, columns: number, palette: Palet
 function factsOf(hit: Hit, { invocation, usage, decisions = [] }: Known): Fact[] {
   const task = 'group_id' in hit ? undefined : hit;
   const check = invocation?.check;
+  const { attempts_used = 1, landed, candidates = [] } = task?.pipeline ?? {};
   return [
     ['Seat', task ? [task.provider, task.role, task.model, task.access === 'read' ? 'read' : task.tier] : []],
     ['Members', 'group_id' in hit ? [hit.members.join(', ')] : []],
@@ -42,6 +43,11 @@ function factsOf(hit: Hit, { invocation, usage, decisions = [] }: Known): Fact[]
     ['Folder', task ? [pathOn(task.cwd, task), task.worktree?.branch] : []],
     ['Changed', [invocation?.files_changed?.join(', ')]],
     ['Check', [check?.command, check && t('exit {code}', { code: check.exit_code })]],
+    ['Findings', [task?.review?.findings]],
+    ['Attempts', [attempts_used > 1 && String(attempts_used)]],
+    ['Landed', [landed?.branch, landed?.commit.slice(0, 7)]],
+    ['Conflicts', [invocation?.conflicts?.join(', ')]],
+    ['Best of', [candidates.map(candidateLine).join('; ')]],
     ['Error', [task?.error?.message]],
     ['Left out', [invocation?.completion?.not_covered]],
     ['Warnings', invocation?.warnings ?? []],

@@ -1,9 +1,9 @@
 import type { Hit, Snippet } from '../../protocol/history.ts';
 import { hasShortfall } from '../../protocol/meeting.ts';
-import { stateOf } from '../../protocol/status.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, readable, spread } from '../../render/rows.ts';
-import { statusLooks, type Look } from '../../render/wording.ts';
+import { statusLooks, taskLook, type Look } from '../../render/wording.ts';
+import { partNameOf } from '../../text/pipeline-text.ts';
 import { cutToWidth, fitToWidth, widthOf } from '../../text/width.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { ageOf } from '../ages.ts';
@@ -23,7 +23,7 @@ const places: Record<Snippet['in'], Phrase> = {
 };
 
 export function lookOf(hit: Hit, state: RoomState): Look {
-  if (!('group_id' in hit)) return statusLooks[state.isAsking(hit.invocation_id) ? 'asking' : stateOf(hit)];
+  if (!('group_id' in hit)) return state.isAsking(hit.invocation_id) ? statusLooks.asking : taskLook(hit);
   if (hit.last_round?.status === 'finished' && hasShortfall(hit.last_round)) return statusLooks.incomplete;
   const status = hit.last_round?.status ?? 'finished';
   return statusLooks[status === 'finished' ? 'succeeded' : status];
@@ -32,12 +32,18 @@ export function lookOf(hit: Hit, state: RoomState): Look {
 /** The selection's mark stands in the panel's padding, so `columns` counts that on both sides. */
 export function hitRow(hit: Hit, { state, palette }: Room, isSelected: boolean, columns: number, now: number): string {
   const { glyph, tone } = lookOf(hit, state);
-  const kind = fitToWidth(label('group_id' in hit ? t('meeting') : hit.provider, kindColumns - 1), kindColumns);
-  const member = 'group_id' in hit || !hit.meeting ? '' : `${hit.meeting.member} · `;
+  const kind = fitToWidth(label(kindOf(hit), kindColumns - 1), kindColumns);
+  const part = 'group_id' in hit ? undefined : partNameOf(hit);
+  const member = part ? `${part} · ` : '';
   const title = label(member + hit.title, columns - kindColumns - ageColumns - 4);
   const emphasis = palette[isSelected ? 'accent' : member ? 'quiet' : 'plain'];
   const start = `${isSelected ? palette.accent('▸') : ' '}${palette[tone](glyph)} ${palette.quiet(kind)}`;
   return spread(start + emphasis(title), `${palette.quiet(ageOf({ at: hit.created_at }, now))} `, columns);
+}
+
+function kindOf(hit: Hit): string {
+  if ('group_id' in hit) return t('meeting');
+  return hit.pipeline?.candidates ? t('best of') : hit.provider;
 }
 
 export function snippetRow(snippet: Snippet | undefined, columns: number, palette: Palette): string {

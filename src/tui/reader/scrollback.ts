@@ -36,7 +36,7 @@ export function openScrollback(target: SeatTarget, mode: 'search' | 'copy'): voi
     },
   });
   room.open(reader);
-  const loading = eventsOfSeat(room, task);
+  const loading = eventsOfSeat(room, target);
   loading.catch(() => reader.close());
   room.attempt(loading, (loaded) => {
     events = loaded;
@@ -45,8 +45,8 @@ export function openScrollback(target: SeatTarget, mode: 'search' | 'copy'): voi
 }
 
 /** A task at work has only the start of its answer. */
-export function copyAnswer({ room, task }: SeatTarget): void {
-  room.attempt(detailsOf(room, task), ({ invocation, transcript }) => {
+export function copyAnswer({ room, shown }: SeatTarget): void {
+  room.attempt(detailsOf(room, shown), ({ invocation, transcript }) => {
     const answer = invocation.output ?? transcript.findLast((event) => event.type === 'text')?.text ?? '';
     if (answer.trim()) room.copy(safeText(answer));
     else room.say({ glyph: '–', word: t('There is no answer to copy yet.'), tone: 'quiet' });
@@ -57,9 +57,10 @@ async function detailsOf({ link }: Room, { invocation_id: id }: TaskCard): Promi
   return (await link.request('show', { id })) as TaskDetails;
 }
 
-/** Reads from the latest task back, until there is more than is kept. */
-async function eventsOfSeat(room: Room, { seat_id }: TaskCard): Promise<TranscriptEvent[]> {
-  const tasks = [...room.state.tasks.values()].filter((task) => task.seat_id === seat_id);
+/** Reads from the latest task back, until there is more than is kept. A pipeline has its reviews and landings too. */
+async function eventsOfSeat(room: Room, { task: latest, shown }: SeatTarget): Promise<TranscriptEvent[]> {
+  const parts = room.state.lineup.partsOf(latest);
+  const tasks = [...room.state.tasks.values()].filter((task) => task.seat_id === shown.seat_id || parts.includes(task));
   const transcripts: TranscriptEvent[][] = [];
   let characters = 0;
   for (const task of tasks.sort((one, other) => one.created_at - other.created_at).reverse()) {

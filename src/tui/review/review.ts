@@ -1,8 +1,8 @@
 import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import type { TaskCard } from '../../protocol/room.ts';
-import { hasEnded } from '../../protocol/status.ts';
+import { endedWell, hasEnded } from '../../protocol/status.ts';
 import type { ReviewReply } from '../../protocol/worktree.ts';
-import { statusLooks } from '../../render/wording.ts';
+import { taskLook } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { openMessage } from '../actions/message.ts';
 import type { Room } from '../room.ts';
@@ -61,8 +61,8 @@ export class Review {
 
   /** Reads the changes at first, and again whenever a task of the seat begins or ends. */
   keepUp(): void {
-    const { invocation_id, status } = this.task;
-    const moment = `${invocation_id} ${hasEnded(status)}`;
+    const tasks = [this.task, this.room.state.lineup.shownFor(this.task)];
+    const moment = tasks.map(({ invocation_id, status }) => `${invocation_id} ${hasEnded(status)}`).join(' ');
     if (moment === this.readAt) return;
     this.readAt = moment;
     void this.read();
@@ -177,9 +177,9 @@ class CommentForm extends Form {
 }
 
 /** Whoever is about to land it should know that the work is not finished. */
-export function outcomeWarnings({ outcome }: TaskCard): string[] {
-  if (!outcome || outcome === 'passed' || outcome === 'unchecked') return [];
-  return [t('Its last task: {outcome}.', { outcome: statusLooks[outcome].word })];
+export function outcomeWarnings(task: TaskCard): string[] {
+  if (!task.outcome || endedWell(task.outcome)) return [];
+  return [t('Its last task: {outcome}.', { outcome: taskLook(task).word })];
 }
 
 /** What is compared with what. */

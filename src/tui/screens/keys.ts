@@ -7,14 +7,14 @@ import { askToConfirm } from '../sheets/confirm.ts';
 import { PtyLine } from './pty-line.ts';
 import { offerHandBack, openSeatScreen } from './seat-screen.ts';
 
-const takenOverScreen = ({ room, task }: SeatTarget): ScreenCard | undefined =>
-  room.state.screenOn(task.seat_id, 'held');
+const takenOverScreen = ({ room, shown }: SeatTarget): ScreenCard | undefined =>
+  room.state.screenOn(shown.seat_id, 'held');
 
 /** The supervisor is asked first, so that nobody confirms a cancel for a screen that cannot open. */
 async function takeOver(target: SeatTarget, cancel?: true): Promise<void> {
-  const { room, task } = target;
+  const { room, task, shown } = target;
   try {
-    const card = await room.link.request('take_over', { invocation_id: task.invocation_id, cancel });
+    const card = await room.link.request('take_over', { invocation_id: shown.invocation_id, cancel });
     openSeatScreen(room, card, task);
   } catch (error) {
     if (!(error instanceof Refusal) || error.code !== 'seat_busy') throw error;
@@ -28,17 +28,17 @@ async function takeOver(target: SeatTarget, cancel?: true): Promise<void> {
 }
 
 function typeInto(target: SeatTarget): void {
-  const { room, task } = target;
-  const card = takenOverScreen(target) ?? room.state.screenOn(task.seat_id, 'terminal');
+  const { room, task, shown } = target;
+  const card = takenOverScreen(target) ?? room.state.screenOn(shown.seat_id, 'terminal');
   if (card) openSeatScreen(room, card, task);
-  else room.open(new PtyLine(room, task));
+  else room.open(new PtyLine(room, shown));
 }
 
 export const screenBindings: Binding<SeatTarget>[] = [
   {
     keys: ['o'],
     does: "Open its thread in the CLI's own screen",
-    when: ({ task }) => !task.landing,
+    when: ({ shown }) => !shown.landing && !shown.pipeline,
     run: (target) => target.room.attempt(takeOver(target)),
   },
   {
@@ -51,7 +51,8 @@ export const screenBindings: Binding<SeatTarget>[] = [
   {
     keys: ['i'],
     does: 'Type into its terminal, as for a password',
-    when: (target) => target.task.status === 'running' || takenOverScreen(target) !== undefined,
+    when: (target) =>
+      (target.shown.status === 'running' && !target.shown.pipeline) || takenOverScreen(target) !== undefined,
     run: typeInto,
   },
 ];

@@ -2,7 +2,7 @@ import { stateOf } from '../../protocol/status.ts';
 import type { Room } from '../room.ts';
 import { SearchBox } from '../sheets/search-box.ts';
 import { headingOf, type Grouping } from './groups.ts';
-import { branchOf, lookOf, seatsOf, type Seat } from './seat.ts';
+import { branchOf, isArchived, lookOf, seatsOf, type Seat } from './seat.ts';
 
 /** Which seats this room lists, and under what. */
 export class Listing {
@@ -25,7 +25,7 @@ export class Listing {
 
   update(): void {
     this.all = seatsOf(this.room.state, this.grouping);
-    this.onChange(this.all.filter((seat) => (this.showsArchived || !seat.task.archived) && this.matches(seat)));
+    this.onChange(this.all.filter((seat) => (this.showsArchived || !isArchived(seat)) && this.matches(seat)));
   }
 
   regroup(): void {
@@ -41,7 +41,7 @@ export class Listing {
   /** Lifts whatever keeps this seat out of the list. */
   uncover(seat: Seat): void {
     if (!this.matches(seat)) this.filter.clear();
-    if (seat.task.archived && !this.showsArchived) this.toggleArchived();
+    if (isArchived(seat) && !this.showsArchived) this.toggleArchived();
   }
 
   private matches(seat: Seat): boolean {

@@ -30,19 +30,20 @@ export function PaneFrame({
   now,
   palette,
 }: PaneFrameProps): ReactElement {
-  const { task } = seat;
+  const { task, shown } = seat;
   const { glyph, word, tone } = lookOf(seat);
   const roomy = area.width >= columnsForDetails;
-  const atWork = task.status === 'running' && !seat.asking;
+  const atWork = task.status === 'running' && shown.status !== 'queued' && !seat.asking;
   const state = [palette[tone](atWork ? glyph : `${glyph} ${word}`), palette.quiet(timeOf(task, now))]
     .concat(task.unread ? palette.accent(t('new')) : '')
     .filter(Boolean)
     .join(' ');
 
-  const seatFacts = [task.role, roomy ? task.model : undefined, task.access === 'read' ? 'read' : task.tier];
-  const facts = [...(task.landing ? [] : seatFacts), branchOf(task)].filter(Boolean);
+  const role = shown.role ?? (shown.part_of?.step === 'review' ? t('review') : undefined);
+  const seatFacts = [role, roomy ? shown.model : undefined, shown.access === 'read' ? 'read' : shown.tier];
+  const facts = [...(shown.landing || shown.pipeline?.candidates ? [] : seatFacts), branchOf(task)].filter(Boolean);
   const title = (columns: number): string => {
-    const name = label(`${selected ? '▸ ' : ''}${workerOf(task)}`, columns);
+    const name = label(`${selected ? '▸ ' : ''}${workerOf(shown)}`, columns);
     return palette[selected ? 'accent' : 'strong'](name) + palette.quiet(fitting(facts, columns - widthOf(name)));
   };
 

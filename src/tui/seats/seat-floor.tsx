@@ -1,11 +1,12 @@
 import { hasEnded } from '../../protocol/status.ts';
-import type { PaneSize } from '../../render/pane.ts';
+import type { Pane, PaneSize } from '../../render/pane.ts';
 import type { Place } from '../../render/viewport.ts';
 import { nextAgeChange } from '../ages.ts';
 import { above, inside, splitOffList, tile, tilesThatFit, type Rect } from '../layout.ts';
 import type { Drawing, Room, SeatTarget } from '../room.ts';
 import { LivePanes } from '../sheets/live-panes.ts';
 import type { Patch } from '../terminal/painter.ts';
+import { closingOf } from './closing.ts';
 import { listWindow, type ListWindow } from './list-window.ts';
 import { PaneFrame } from './pane-frame.tsx';
 import { sinceOf, thoseThatNeedYou, wantsPane, type Seat, type Tile } from './seat.ts';
@@ -41,7 +42,7 @@ export class SeatFloor {
 
   get target(): SeatTarget | undefined {
     const { room, selected, zoomed } = this;
-    return selected && { room, task: selected.task, isZoomed: zoomed, placeFromEnd: () => this.placeFromEnd() };
+    return selected && { ...selected, room, isZoomed: zoomed, placeFromEnd: () => this.placeFromEnd() };
   }
 
   get withPanes(): Seat[] {
@@ -55,6 +56,9 @@ export class SeatFloor {
   update(seats: Seat[]): void {
     const at = this.seats.findIndex((seat) => seat.id === this.selectedId);
     this.seats = seats;
+    // A pipeline's row passes to a follow-up on its thread, and a reviewer's row ends in that of its pipeline.
+    const heir = this.room.state.latestOn(this.selectedId ?? '')?.seat_id;
+    this.selectedId = heir ?? this.selectedId;
     // The seat that the person chose has left the list, so its neighbour takes its place.
     if (this.chosen && !this.selected) {
       this.selectedId = (seats[at] ?? seats.at(-1))?.id;
@@ -98,12 +102,12 @@ export class SeatFloor {
     const [zoomed] = this.tiles;
     if (!zoomed) return;
     const size = this.paneSize(zoomed);
-    this.panes.of(zoomed.seat.task).scroll(size, unit === 'pages' ? by * (size.rows - 1) : by);
+    this.paneOf(zoomed).scroll(size, unit === 'pages' ? by * (size.rows - 1) : by);
   }
 
   private placeFromEnd(): Place | undefined {
     const [zoomed] = this.zoomed ? this.tiles : [];
-    return zoomed && this.panes.of(zoomed.seat.task).placeFromEnd(this.paneSize(zoomed));
+    return zoomed && this.paneOf(zoomed).placeFromEnd(this.paneSize(zoomed));
   }
 
   layOut(body: Rect, dialog: Rect | undefined): SeatsScene {
@@ -159,13 +163,17 @@ export class SeatFloor {
   private patches(): (Patch & { moreBelow: boolean })[] {
     return this.tiles.map((shown) => ({
       area: inside(shown.area),
-      ...this.panes.of(shown.seat.task).visible(this.paneSize(shown)),
+      ...this.paneOf(shown).visible(this.paneSize(shown)),
     }));
   }
 
   private show(tiles: Tile[]): void {
     this.tiles = tiles;
-    this.panes.keepOnly(tiles.map(({ seat }) => seat.task.invocation_id));
+    this.panes.keepOnly(tiles.map(({ seat }) => seat.shown.invocation_id));
+  }
+
+  private paneOf({ seat: { task, shown } }: Tile): Pane {
+    return this.panes.of(shown, closingOf(task, shown));
   }
 
   private paneSize({ area }: Tile): PaneSize {

@@ -1,7 +1,14 @@
 import { hasEnded } from '../../protocol/status.ts';
 import { openForward } from '../actions/forward.ts';
 import { openMessage } from '../actions/message.ts';
-import { confirmCancel, continueSeat, openRename, sendToTmuxPane, toggleArchived } from '../actions/seat-actions.ts';
+import {
+  confirmCancel,
+  confirmKeep,
+  continueSeat,
+  openRename,
+  sendToTmuxPane,
+  toggleArchived,
+} from '../actions/seat-actions.ts';
 import type { KeyTable } from '../input/key-table.ts';
 import { copyAnswer, openScrollback } from '../reader/scrollback.ts';
 import { ReviewSheet } from '../review/review-sheet.ts';
@@ -16,14 +23,27 @@ export const seatKeys: KeyTable<SeatTarget> = {
       keys: ['C'],
       does: 'Continue a task that was cut short',
       hint: 'continue',
-      when: ({ task }) => hasEnded(task.status) && task.status !== 'succeeded' && !task.meeting && !task.landing,
+      when: ({ task }) =>
+        hasEnded(task.status) &&
+        task.status !== 'succeeded' &&
+        !task.meeting &&
+        !task.landing &&
+        !task.pipeline &&
+        !task.part_of,
       run: continueSeat,
+    },
+    {
+      keys: ['K'],
+      does: 'Keep this candidate, and discard the others',
+      hint: 'keep',
+      when: ({ candidate }) => candidate?.outcome !== undefined,
+      run: confirmKeep,
     },
     {
       keys: ['m'],
       does: 'Message it, or edit the message that waits',
       hint: 'message',
-      when: ({ task }) => !task.landing && (!task.meeting || !hasEnded(task.status)),
+      when: ({ task }) => !task.landing && (!hasEnded(task.status) || !(task.meeting ?? task.pipeline?.candidates)),
       run: ({ room, task }) => openMessage(room, task),
     },
     {
@@ -39,13 +59,14 @@ export const seatKeys: KeyTable<SeatTarget> = {
       when: ({ task }) => task.message_id !== undefined && !task.landing,
       run: ({ room, task }) => openForward(room, task),
     },
-    { keys: ['e'], does: 'Rename it', when: ({ task }) => !task.meeting, run: openRename },
+    { keys: ['e'], does: 'Rename it', when: ({ task, head }) => !task.meeting && !head, run: openRename },
     { keys: ['z'], does: 'Archive it, or bring it back', run: toggleArchived },
     {
       keys: ['d'],
       does: 'Review its changes',
       hint: 'diff',
-      when: ({ task }) => !task.meeting && !task.landing,
+      when: ({ task }) =>
+        !task.meeting && !task.landing && !task.pipeline?.candidates && task.part_of?.step !== 'review',
       run: ({ room, task }) => room.open(new ReviewSheet(room, task)),
     },
     {

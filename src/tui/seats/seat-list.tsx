@@ -2,6 +2,7 @@ import type { ReactElement } from 'react';
 import type { Palette } from '../../render/palette.ts';
 import { label, spread } from '../../render/rows.ts';
 import { workerOf } from '../../render/wording.ts';
+import { linesChanged, partNameOf } from '../../text/pipeline-text.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { ageOf } from '../ages.ts';
@@ -29,7 +30,9 @@ export function SeatList({ list, listing, selected, now, palette }: SeatListProp
   // The selection and unread marks stand in the padding.
   const columns = area.width - 2;
   const providers = rows.map((row) =>
-    row.type === 'seat' && !row.seat.task.meeting ? label(workerOf(row.seat.task), widestProvider) : '',
+    row.type === 'seat' && !row.seat.task.meeting && !row.seat.head
+      ? label(workerOf(row.seat.task), widestProvider)
+      : '',
   );
   const providerColumns = columns < columnsForProvider ? 0 : Math.max(0, ...providers.map(widthOf)) + 1;
   const absent = `${palette.attention(t('absent'))} `;
@@ -42,9 +45,10 @@ export function SeatList({ list, listing, selected, now, palette }: SeatListProp
     const isAbsent = absenceOf(seat) !== undefined;
     const age = isAbsent ? absent.trimEnd() : palette.quiet(task.archived ? t('archived') : ageOf(sinceOf(task), now));
     const name = provider && providerColumns ? palette.quiet(fitToWidth(provider, providerColumns)) : '';
-    const room = columns - widthOf(name) - Math.max(3, widthOf(age)) - 5;
-    const title = emphasis(label(task.meeting?.member ?? task.title, room));
-    const left = `${here ? palette.accent('▸') : ' '}${palette[tone](glyph)} ${name}${title}`;
+    const indent = seat.head ? '  ' : '';
+    const room = columns - widthOf(indent + name) - Math.max(3, widthOf(age)) - 5;
+    const title = emphasis(label(titleOf(seat), room));
+    const left = `${here ? palette.accent('▸') : ' '}${indent}${palette[tone](glyph)} ${name}${title}`;
     return spread(left, age + (task.unread ? palette.accent('•') : ' '), columns);
   }
 
@@ -79,6 +83,14 @@ export function SeatList({ list, listing, selected, now, palette }: SeatListProp
       listRows={rows.length > 0 ? rows.map(draw) : [` ${palette.quiet(nothing)}`]}
     />
   );
+}
+
+/** A row under a pipeline would only repeat its title. */
+function titleOf({ task, head, candidate }: Seat): string {
+  if (!head) return task.meeting?.member ?? task.title;
+  return (candidate ? [workerOf(task), linesChanged(candidate)] : [partNameOf(task), workerOf(task)])
+    .filter(Boolean)
+    .join(' ');
 }
 
 function headingRow(group: Group, columns: number, palette: Palette): string {

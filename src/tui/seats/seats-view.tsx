@@ -63,7 +63,8 @@ export class SeatsView implements View {
   /** By the id of a seat, or of one of its tasks. */
   reveal(id: string): void {
     const seatId = this.room.state.tasks.get(id)?.seat_id ?? id;
-    const found = this.listing.all.find((seat) => seat.id === seatId);
+    const row = this.room.state.latestOn(seatId);
+    const found = this.listing.all.find((seat) => seat.task === row);
     this.awaited = found ? undefined : id;
     this.goTo(found);
   }

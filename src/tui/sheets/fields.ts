@@ -77,6 +77,16 @@ export function fieldWithHint(
   });
 }
 
+/** A row that stands for fields that are folded away. */
+export function foldWith(hint: Phrase): Field {
+  return {
+    label: 'More',
+    keys: () => [],
+    press() {},
+    rows: (columns, _height, _hasFocus, palette) => [palette.quiet(label(t(hint), columns))],
+  };
+}
+
 export const suggestionKeys: KeyTable<TextField> = {
   title: 'Form',
   bindings: [
@@ -96,6 +106,11 @@ export type Option<Value> = [value: Value, shown: string];
 export const asOptions = <Value extends string>(values: readonly Value[]): Option<Value>[] =>
   values.map((value) => [value, value]);
 
+export const yesOrNo = (): Option<boolean>[] => [
+  [false, t('no')],
+  [true, t('yes')],
+];
+
 /** One of some options, or with `ticked` any number of them. */
 export class ChoiceField<Value> implements Field {
   /** A function gives options that may change while the form is open, or a string that says why there are none. */
@@ -107,14 +122,12 @@ export class ChoiceField<Value> implements Field {
   ) {}
 
   static yesOrNo(label: Phrase, chosen = false): ChoiceField<boolean> {
-    return new ChoiceField(
-      label,
-      [
-        [false, t('no')],
-        [true, t('yes')],
-      ],
-      chosen,
-    );
+    return new ChoiceField(label, yesOrNo, chosen);
+  }
+
+  /** What is ticked, in the order in which it was ticked. */
+  get picked(): Value[] {
+    return [...(this.ticked ?? [])];
   }
 
   /** Undefined only when there are no options. */

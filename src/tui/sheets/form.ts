@@ -8,12 +8,14 @@ import { bind, way, type KeyTable, type LiveBinding } from '../input/key-table.t
 import { inside, type Rect } from '../layout.ts';
 import type { Drawing, Room, Sheet, Stage } from '../room.ts';
 import { askToConfirm, type ConfirmOptions } from './confirm.ts';
-import type { Field } from './fields.ts';
+import { foldWith, type Field } from './fields.ts';
 
 export interface FormOptions {
   title: string;
   /** The first has the focus. */
   fields: Field[];
+  /** Fields that few need. One row stands for them until the focus reaches it. */
+  more?: { hint: Phrase; fields: Field[] };
   /** What enter does, in a word. */
   verb?: Phrase;
   /** What it returns is said in the footer. If it throws, the form stays as it is and shows why. */
@@ -33,6 +35,7 @@ export function openForm<Options extends FormOptions>(room: Room, name: string, 
 export class Form implements Sheet {
   readonly typing = { press: (key: Key): void => void (this.isSending || this.focused.press(key)) };
   private focus = 0;
+  private isUnfolded = false;
   private isSending = false;
   private refusal?: string;
 
@@ -46,11 +49,16 @@ export class Form implements Sheet {
   }
 
   get hasSeveralFields(): boolean {
-    return this.options.fields.length > 1;
+    return this.fields.length > 1;
+  }
+
+  private get fields(): Field[] {
+    const { fields, more } = this.options;
+    return more ? [...fields, ...(this.isUnfolded ? more.fields : [foldWith(more.hint)])] : fields;
   }
 
   private get focused(): Field {
-    return this.options.fields[this.focus]!;
+    return this.fields[this.focus]!;
   }
 
   keys(): LiveBinding[] {
@@ -58,13 +66,18 @@ export class Form implements Sheet {
   }
 
   step(by: number): void {
-    const { length } = this.options.fields;
-    this.focus = (this.focus + by + length) % length;
+    const { length } = this.fields;
+    this.focusOn((this.focus + by + length) % length);
+  }
+
+  private focusOn(index: number): void {
+    this.focus = index;
+    this.isUnfolded ||= index >= this.options.fields.length;
   }
 
   stepRow(by: number): void {
     if (!this.focused.box?.isOneLine && this.focused.box?.moveRow(by)) return;
-    if (this.options.fields[this.focus + by]) this.step(by);
+    if (this.fields[this.focus + by]) this.step(by);
   }
 
   close(): void {
@@ -118,14 +131,14 @@ export class Form implements Sheet {
       state: this.isSending ? palette.quiet(t('sending…')) : '',
       rows,
       cursor: () => cursor,
-      targets: [{ area: inner, click: ({ row }) => (this.focus = owners[row] ?? this.focus) }],
+      targets: [{ area: inner, click: ({ row }) => this.focusOn(owners[row] ?? this.focus) }],
     });
   }
 
   /** `owners` gives the field of each row. Where not all fit, those around the focus are shown. */
   private layOut({ width, height }: Rect): { rows: string[]; owners: number[]; labelColumns: number } {
     const { palette } = this.room;
-    const { fields } = this.options;
+    const { fields } = this;
     const refusal = this.refusal ? wrapParagraph(`! ${this.refusal}`, width) : [];
     const foot = refusal.slice(0, Math.min(refusalRows, height - 1)).map(palette.attention);
     const labelColumns = fields.length > 1 ? Math.max(...fields.map((field) => widthOf(t(field.label)))) + 4 : 0;

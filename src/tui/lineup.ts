@@ -1,0 +1,78 @@
+import type { TaskCard } from '../protocol/room.ts';
+import { hasEnded } from '../protocol/status.ts';
+import type { Candidate } from '../protocol/task.ts';
+
+/**
+ * Which task stands for which in the list of seats. A seat is shown by its latest task, and a pipeline by its head.
+ * The seat that does a pipeline's work shares the head's row. Candidates and reviewers have rows under it.
+ */
+export class Lineup {
+  private readonly lastOnSeat = new Map<string, TaskCard>();
+  private readonly parts = new Map<string, TaskCard[]>();
+
+  constructor(private readonly tasks: ReadonlyMap<string, TaskCard>) {
+    for (const task of [...tasks.values()].sort((one, other) => one.created_at - other.created_at)) {
+      this.lastOnSeat.set(task.seat_id, task);
+      const head = this.headOf(task);
+      if (head) this.parts.set(head.invocation_id, [...this.partsOf(head), task]);
+    }
+  }
+
+  /** The task of each row, the oldest seat first. */
+  get rows(): TaskCard[] {
+    return [...new Set([...this.lastOnSeat.keys()].flatMap((seatId) => this.rowOf(seatId) ?? []))];
+  }
+
+  /** The task of the row in which this seat is shown. */
+  rowOf(seatId: string): TaskCard | undefined {
+    const last = this.lastOnSeat.get(seatId);
+    if (!last) return undefined;
+    const head = this.headOf(last);
+    if (head) return this.seatsUnder(head).includes(seatId) ? last : this.rowOf(head.seat_id);
+    // A follow-up on the thread of an ended pipeline takes its row, as it would that of any task.
+    const work = hasEnded(last.status) ? this.workOf(last) : undefined;
+    const next = work && this.lastOnSeat.get(work.seat_id);
+    return next && next.part_of?.id !== last.invocation_id ? this.rowOf(next.seat_id) : last;
+  }
+
+  /** Undefined too for a part whose head the room does not have. Such a part is shown like any task. */
+  headOf({ part_of }: TaskCard): TaskCard | undefined {
+    return part_of && this.tasks.get(part_of.id);
+  }
+
+  /** Oldest first. */
+  partsOf({ invocation_id }: TaskCard): TaskCard[] {
+    return this.parts.get(invocation_id) ?? [];
+  }
+
+  /** The latest work of a pipeline that has one seat for it. */
+  workOf(head: TaskCard): TaskCard | undefined {
+    return head.pipeline?.candidates ? undefined : this.partsOf(head).findLast(isStep('work'));
+  }
+
+  /** The task whose transcript and terminal belong in this task's pane. */
+  shownFor(task: TaskCard): TaskCard {
+    const landing = this.partsOf(task).findLast((part) => isStep('land')(part) && !hasEnded(part.status));
+    return landing ?? this.workOf(task) ?? task;
+  }
+
+  /** Each candidate, and until the pipeline ends the latest reviewer in each folder, after the candidate that works there. */
+  seatsUnder(head: TaskCard): string[] {
+    const reviews = hasEnded(head.status) ? [] : this.partsOf(head).filter(isStep('review'));
+    const reviewers = new Map(reviews.map((review) => [review.cwd, review]));
+    const candidates = head.pipeline?.candidates?.flatMap(({ invocation_id }) => this.tasks.get(invocation_id) ?? []);
+    const paired = candidates?.flatMap((candidate) => [candidate, reviewers.get(candidate.cwd) ?? candidate]) ?? [];
+    return [...new Set([...paired, ...reviewers.values()].map(({ seat_id }) => seat_id))];
+  }
+
+  /** The candidate of `head` that this row shows. */
+  candidateIn(head: TaskCard, row: TaskCard): Candidate | undefined {
+    return head.pipeline?.candidates?.find(
+      ({ invocation_id }) => this.rowOf(this.tasks.get(invocation_id)?.seat_id ?? '') === row,
+    );
+  }
+}
+
+function isStep(step: NonNullable<TaskCard['part_of']>['step']): (task: TaskCard) => boolean {
+  return ({ part_of }) => part_of?.step === step;
+}

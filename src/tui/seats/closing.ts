@@ -1,0 +1,33 @@
+import type { TaskCard } from '../../protocol/room.ts';
+import { hasEnded } from '../../protocol/status.ts';
+import type { Review } from '../../protocol/task.ts';
+import type { TranscriptEvent } from '../../protocol/transcript.ts';
+import { candidateLine } from '../../render/wording.ts';
+import { waitingWords } from '../../text/pipeline-text.ts';
+import { t, type Phrase } from '../../text/words.ts';
+
+const verdicts: Record<Review['verdict'], Phrase> = {
+  pass: 'The reviewer passed it.',
+  fail: 'The reviewer failed it.',
+  unclear: 'The reviewer gave no clear verdict.',
+};
+
+const notice = (text: string): TranscriptEvent => ({ type: 'notice', text });
+
+/** What a pane adds to the transcript of `shown`, which knows nothing of what came after its own task. */
+export function closingOf(task: TaskCard, shown: TaskCard): TranscriptEvent[] {
+  const { status, outcome, error, review, waiting, pipeline } = task;
+  if (waiting && shown !== task && hasEnded(shown.status)) return [notice(waitingWords(waiting).join(' '))];
+  if (!hasEnded(status) || !(pipeline ?? review)) return [];
+  const { landed, candidates } = pipeline ?? {};
+  const events: (TranscriptEvent | undefined)[] = [
+    review && notice(t(verdicts[review.verdict])),
+    review?.findings ? { type: 'text', text: review.findings } : undefined,
+    landed &&
+      notice(t('Landed on {branch} as {commit}.', { branch: landed.branch, commit: landed.commit.slice(0, 7) })),
+    candidates &&
+      notice([...candidates.map(candidateLine), t('On a candidate, d shows its work and K keeps it.')].join('\n')),
+    { type: 'ended', status, outcome, error },
+  ];
+  return events.filter((event) => event !== undefined);
+}
