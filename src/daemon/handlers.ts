@@ -10,6 +10,8 @@ import { usageSince } from '../features/history/usage.ts';
 import { lookUpVersion } from '../features/members/examine.ts';
 import { listMembers, providerCards } from '../features/members/member-list.ts';
 import { archive, markRead, rename } from '../features/messages/seat-list.ts';
+import { keepCandidate } from '../features/pipelines/keep.ts';
+import { wantsPipeline } from '../features/pipelines/opening.ts';
 import { boardOf } from '../features/teams/board.ts';
 import { tryRules } from '../features/members/rule-trial.ts';
 import { newestMeetings } from '../store/meetings.ts';
@@ -28,23 +30,34 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
   const { database, settings, machine, events, workspaces, cooldowns, roster, tasks, prompts, invocations } =
     supervisor;
   const { dispatcher, inbox, waits, seatMessages, meetings, worktreeActions, screens, takeOver, bosses } = supervisor;
-  const { registry, teams, cards, history, finder, pruner, handover, alerts, landings } = supervisor;
+  const { registry, teams, cards, history, finder, pruner, handover, alerts, landings, pipelines } = supervisor;
   return {
     status() {
       const running = tasks.liveRecords.filter(({ status }) => status === 'running').length;
-      const counts = { running, queued: tasks.live.size - running, prompts: prompts.open.size, gates: teams.openGates };
+      const waiting = [...tasks.heads.values()].filter(({ status }) => status === 'queued').length;
+      const counts = {
+        running,
+        queued: tasks.live.size - running + waiting,
+        prompts: prompts.open.size,
+        gates: teams.openGates,
+      };
       return { supervisor: { pid: process.pid, version }, ...counts };
     },
     stop: ({ force }) => lifetime.stop(force ?? false),
     may_act() {},
 
     async start(request, { caller }) {
-      const task = await dispatcher.start(caller, request);
+      pipelines.supply(caller);
+      const isPipeline = wantsPipeline(request, settings.strict().keep_going);
+      const task = await (isPipeline ? pipelines.open(caller, request) : dispatcher.start(caller, request));
       const invocation = invocations.of(task, receiptBytes);
       const reason = invocation.reason === 'finished' ? 'finished' : 'started';
       return { ...invocation, reason, unreceived: await waits.unreceived(task.workspace_id) };
     },
-    wait: (request, { caller, signal }) => waits.wait(caller, request, signal),
+    wait(request, { caller, signal }) {
+      pipelines.supply(caller);
+      return waits.wait(caller, request, signal);
+    },
     acknowledge: ({ delivery, received }) => inbox.acknowledge(delivery, received),
     attend(_, { caller, notify, setFeed }) {
       setFeed(
@@ -75,8 +88,9 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     async steer(request, { caller }) {
       const task = await tasks.find(request.invocation_id);
       await workspaces.checkMayActOn(caller, task, `seatmux steer ${task.id} TEXT`);
-      steer(tasks.latest(task), tasks.live.get(task.id), caller, request, settings.current());
-      return invocations.of(tasks.latest(task), receiptBytes);
+      if (!(await pipelines.steer(caller, task.id, request)))
+        steer(tasks.latest(task), tasks.live.get(task.id), caller, request, settings.current());
+      return invocations.of(await tasks.find(task.id), receiptBytes);
     },
     handover: (request, { caller }) => handover.act(caller, request),
 
@@ -87,10 +101,11 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     decide: (request, { caller }) => meetings.decide(caller, request),
     timeline: (request) => timelineOf(supervisor, request),
 
-    worktree: ({ action, ...request }, { caller }) =>
-      action === 'land' || action === 'keep'
-        ? landings.open(caller, request)
-        : worktreeActions.act(caller, { ...request, action }),
+    worktree({ action, ...request }, { caller }) {
+      if (action === 'land') return landings.open(caller, request);
+      if (action === 'keep') return keepCandidate(supervisor, caller, { ...request, action });
+      return worktreeActions.act(caller, { ...request, action });
+    },
     push: ({ invocation_id }, { caller }) => worktreeActions.push(caller, invocation_id),
     review: ({ invocation_id }, { caller }) => worktreeActions.review(caller, invocation_id),
     async prune({ dry_run: isDryRun = false, history: bounds, worktrees_before }, { caller }) {
@@ -105,8 +120,10 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
       version: await lookUpVersion(memberNamed(settings.current(), provider), { roster, machine, caller }),
     }),
     cooldowns: () => cooldowns.all(),
-    clear_cooldown({ provider, model }) {
-      const cleared = cooldowns.clear(provider && memberNamed(settings.current(), provider).provider.id, model);
+    async clear_cooldown({ provider, model }) {
+      const id = provider && memberNamed(settings.current(), provider).provider.id;
+      const cleared = cooldowns.clear(id, model);
+      await pipelines.hurry(id);
       // An open control room shows cooldowns with the settings.
       events.emit('settings');
       return { cleared: cleared.map((cooldown) => ({ ...cooldown, message: undefined })) };
@@ -127,6 +144,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     allowed_since: ({ since }) => allowedSince(database, since),
 
     watch({ only }, { caller, notify, setFeed }) {
+      pipelines.supply(caller);
       setFeed(
         'room',
         feedRoom(supervisor, { isPerson: isPerson(caller), only, send: (update) => notify('room', update) }),
@@ -143,7 +161,13 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     rooms: () => ({ open: alerts.rooms.size }),
 
     mark_read: ({ invocation_id }, { caller }) => (isPerson(caller) ? markRead(tasks, invocation_id) : undefined),
-    message_seat: async (request, { caller }) => ({ outcome: await seatMessages.send(caller, request) }),
+    async message_seat(request, { caller }) {
+      const { id } = await tasks.find(request.invocation_id);
+      const isPlain = request.when === 'now' && !request.forward?.length && request.replaces === undefined;
+      if (isPlain && request.message.trim() && (await pipelines.steer(caller, id, request)))
+        return { outcome: 'steered' };
+      return { outcome: await seatMessages.send(caller, request) };
+    },
     continue_seat: (request, { caller }) => seatMessages.continue(caller, request),
     rename_seat: (request, { caller }) => rename(tasks, caller, request),
     archive_seat: (request) => archive(tasks, seatMessages, request),

@@ -57,9 +57,9 @@ export class Lifetime {
   }
 
   /** Settles once no seat is left. The process exits when the last replies are out. */
-  end(): Promise<string[]> {
+  end(isAsked = false): Promise<string[]> {
     if (!this.ended) {
-      this.ended = this.endWork();
+      this.ended = this.endWork(isAsked);
       void this.ended.catch(logFailure).then(() => this.exit());
     }
     return this.ended;
@@ -68,7 +68,7 @@ export class Lifetime {
   /** Tells the clients first, so that none takes this for a crash and starts another. */
   private endForGood(): Promise<string[]> {
     for (const connection of this.parts.connections) void connection.notify('stopping', {});
-    return this.end();
+    return this.end(true);
   }
 
   private unfinished(): string[] {
@@ -80,12 +80,12 @@ export class Lifetime {
     ];
   }
 
-  private async endWork(): Promise<string[]> {
+  private async endWork(isAsked: boolean): Promise<string[]> {
     const { tasks, pool, lifecycle, flows, screens, machines } = this.parts.supervisor;
     this.parts.stopListening();
     lifecycle.isClosed = true;
     const ids = [...tasks.live.keys()];
-    await Promise.all([...ids.map((id) => tasks.stop(id, { status: 'interrupted' })), screens.closeAll()]);
+    await Promise.all([...ids.map((id) => tasks.stop(id, { status: 'interrupted', isAsked })), screens.closeAll()]);
     await flows.settled();
     await Promise.all([pool.closeAll(), tasks.storeUnsaved().catch(logFailure)]);
     await machines.disconnect();

@@ -34,6 +34,12 @@ import { Meetings } from '../features/meetings/meetings.ts';
 import { RoundViews } from '../features/meetings/round-views.ts';
 import { Rounds } from '../features/meetings/rounds.ts';
 import { SeatMessages } from '../features/messages/seat-messages.ts';
+import { Advance } from '../features/pipelines/advance.ts';
+import { Briefs } from '../features/pipelines/briefs.ts';
+import { Dependencies } from '../features/pipelines/dependencies.ts';
+import { Opening } from '../features/pipelines/opening.ts';
+import { Parts } from '../features/pipelines/parts.ts';
+import { Pipelines } from '../features/pipelines/pipelines.ts';
 import { Bosses } from '../features/screens/bosses.ts';
 import { Screens } from '../features/screens/screens.ts';
 import { TakeOver } from '../features/screens/take-over.ts';
@@ -153,6 +159,14 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const landings = flows.define(
     new Landings(database, settings, workspaces, worktrees, guard, tasks, invocations, dispatcher, flows),
   );
+  const dependencies = new Dependencies(tasks, flows, waits);
+  const briefs = new Briefs(database, settings, messages, worktreeActions);
+  const parts = new Parts(database, settings, tasks, forwards, dispatcher, worktrees, guard, landings, briefs);
+  const advance = new Advance(database, tasks, worktrees, worktreeList, dependencies, briefs, parts, events);
+  const opening = new Opening(settings, tasks, dispatcher, dependencies);
+  const pipelines = flows.define(
+    new Pipelines(database, settings, workspaces, tasks, invocations, flows, opening, advance, events),
+  );
   const handover = new Handover(database, workspaces, prompts, flows, waits, events);
 
   const cards = new Cards(database, tasks, roundViews, seatMessages);
@@ -168,7 +182,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const alerts = new Alerts(database, settings, tasks, events, registry).on('alert', (alert) => notifier.tell(alert));
 
   async function recover(): Promise<void> {
-    await Promise.all([cooldowns.load(), worktrees.load(), registry.load()]);
+    await Promise.all([cooldowns.load(), worktrees.load(), registry.load(), pipelines.load()]);
     await flows.recover(() => lifecycle.recover(env));
     settings.reload();
     settings.onChange(() => {
@@ -181,6 +195,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     ...{ home, database, settings, machine, events, machines, workspaces, cooldowns, roster, pool, takenOver },
     ...{ policy, tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
     ...{ seatMessages, roundViews, rounds, meetings, registry, teams, worktrees, worktreeActions, handover },
+    ...{ guard, pipelines },
     ...{ landings, cards, history, finder, pruner, screens, bosses, takeOver, notifier, alerts, recover },
   };
 }

@@ -41,7 +41,7 @@ import { nodeName, projectFolder, teamArguments } from './team-arguments.ts';
 import { timelineArguments, type Timeline } from './timeline.ts';
 import type { PruneReply, PushReply, ReviewReply, WorktreeReply } from './worktree.ts';
 
-const identitySchema = z.discriminatedUnion('kind', [
+export const identitySchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('boss'), id: z.string(), host: z.string() }),
   z.object({ kind: z.enum(['user', 'script']) }),
 ]);

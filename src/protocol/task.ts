@@ -13,7 +13,7 @@ export type Access = z.infer<typeof accessSchema>;
 export const statusSchema = z.enum(['queued', 'running', 'succeeded', 'failed', 'blocked', 'cancelled', 'interrupted']);
 export type Status = z.infer<typeof statusSchema>;
 
-/** How an ended task went. The first five divide the status `succeeded`, and the others are the status. */
+/** How an ended task went, best first. The first five divide the status `succeeded`, and the others are the status. */
 export const outcomeSchema = z.enum([
   'passed',
   'unchecked',

@@ -16,6 +16,8 @@ export type Spec = Omit<Params<'start'>, 'prompt' | 'title' | 'request_id' | 'wa
   mode?: Mode;
   /** The task may run on the CLI that its boss runs in. */
   may_be_host?: boolean;
+  /** The seat reviews, and is told to end with a verdict in place of the closing lines. */
+  wants_verdict?: boolean;
   /** For the job `landing`. With `retries`, a failure is prepared for the seat to fix. */
   landing?: { message?: string; squash: boolean; retries: boolean };
 };
@@ -91,6 +93,12 @@ const recordSchema = invocationSchema
     candidate: invocationSchema.shape.landed,
     /** What a landing's failed attempt has to tell the seat that did the work. */
     to_fix: z.string().optional(),
+    /** Of a head: the latest part that did its work. */
+    work_id: z.string().optional(),
+    /** Why it did not finish, if a later try or another provider might. `until` is when a rate limit resets. */
+    obstacle: z
+      .object({ cause: z.enum(['rate_limit', 'account', 'crash', 'exit']), until: z.number().optional() })
+      .optional(),
     /** How far it has got. A task that was cut short keeps the stage in which that happened. */
     stage: z.enum(['admit', 'prepare', 'turn', 'check', 'done']),
     waiting: z.object({ on: waitingOnSchema, until: z.number().optional() }).optional(),
@@ -123,6 +131,8 @@ export type TaskRecord = z.infer<typeof recordSchema>;
 /** The kind of flow, and the `job` of its head: the task that stands for the whole, and is never live. */
 export const pipelineName = 'pipeline';
 
+const isNoPart = `record ->> '$.owner.kind' IS NOT '${pipelineName}'`;
+
 export function saveTask(task: TaskRecord): Statement {
   return [
     `INSERT INTO tasks (id, request_id, workspace_id, seat_id, flow_id, meeting_id, session_id, ended_at, record)
@@ -134,7 +144,8 @@ export function saveTask(task: TaskRecord): Statement {
     task.seat_id,
     task.owner?.flow ?? null,
     task.owner?.conversation ?? null,
-    task.session_id ?? null,
+    // A head only names its seat's thread, and is no task on it.
+    task.job ? null : (task.session_id ?? null),
     task.ended_at ?? null,
     JSON.stringify(task),
   ];
@@ -184,7 +195,7 @@ export function tasksOnSeat(database: Database, seatId: string): Promise<TaskRec
 export async function tasksNamed(database: Database, prefix: string): Promise<TaskRecord[]> {
   const named = await tasksByPrefix(database, prefix);
   const latest = `SELECT max(seq) FROM tasks WHERE flow_id >= ?1 AND flow_id < ?1 || '~'
-    AND flow_id = record ->> '$.owner.part_of' GROUP BY flow_id LIMIT 2`;
+    AND flow_id = record ->> '$.owner.part_of' AND ${isNoPart} GROUP BY flow_id LIMIT 2`;
   return named[0]?.id === prefix ? named : [...named, ...(await select(database, `WHERE seq IN (${latest})`, prefix))];
 }
 
@@ -203,21 +214,32 @@ export function tasksOnThread(database: Database, sessionId: string): Promise<Ta
   return select(database, 'WHERE session_id = ? ORDER BY seq', sessionId);
 }
 
+/** Oldest first. */
+export function tasksOfFlow(database: Database, flowId: string): Promise<TaskRecord[]> {
+  return select(database, 'WHERE flow_id = ? ORDER BY seq', flowId);
+}
+
+/** Without heads, which outlive a supervisor. */
 export function unfinishedTasks(database: Database): Promise<TaskRecord[]> {
-  return select(database, 'WHERE ended_at IS NULL ORDER BY seq');
+  return select(database, `WHERE ended_at IS NULL AND record ->> 'job' IS NOT ? ORDER BY seq`, pipelineName);
 }
 
-/** A workspace's own conversation leaves out the tasks of its meetings. */
-export function newestTasks(database: Database, limit: number, workspaceId?: string): Promise<TaskRecord[]> {
-  if (workspaceId === undefined) return select(database, 'ORDER BY seq DESC LIMIT ?', limit);
-  return select(
-    database,
-    'WHERE workspace_id = ? AND meeting_id IS NULL ORDER BY seq DESC LIMIT ?',
-    workspaceId,
-    limit,
-  );
+export function unfinishedHeads(database: Database): Promise<TaskRecord[]> {
+  return select(database, `WHERE ended_at IS NULL AND record ->> 'job' = ? ORDER BY seq`, pipelineName);
 }
 
-export function countTasks(database: Database, workspaceId: string): Promise<number> {
-  return database.count('tasks WHERE workspace_id = ? AND meeting_id IS NULL', workspaceId);
+/** Every task, the parts of pipelines too. */
+export function newestTasks(database: Database, limit: number): Promise<TaskRecord[]> {
+  return select(database, 'ORDER BY seq DESC LIMIT ?', limit);
+}
+
+/** Heads stand for their parts. A workspace's own conversation leaves out the tasks of its meetings. */
+export function newestWork(database: Database, limit: number, workspaceId?: string): Promise<TaskRecord[]> {
+  if (workspaceId === undefined) return select(database, `WHERE ${isNoPart} ORDER BY seq DESC LIMIT ?`, limit);
+  const clauses = `WHERE workspace_id = ? AND meeting_id IS NULL AND ${isNoPart} ORDER BY seq DESC LIMIT ?`;
+  return select(database, clauses, workspaceId, limit);
+}
+
+export function countWork(database: Database, workspaceId: string): Promise<number> {
+  return database.count(`tasks WHERE workspace_id = ? AND meeting_id IS NULL AND ${isNoPart}`, workspaceId);
 }

@@ -19,7 +19,7 @@ const unitTests = [
 
 export default defineConfig({
   test: {
-    include: ['test/fast/*.test.ts', ...unitTests.map((name) => `test/${name}.test.ts`)],
+    include: ['test/fast/**/*.test.ts', ...unitTests.map((name) => `test/${name}.test.ts`)],
     // Loading the supervisor takes longer than most files do, so each worker loads it once.
     isolate: false,
     maxWorkers: 2,

@@ -20,6 +20,8 @@ export type FlowEvent =
   | { type: 'cancelled'; by: 'boss' | 'user' }
   | { type: 'seat_free' }
   | { type: 'timer' }
+  /** The flow's own kind has called `wake`. `caller` brings an environment. */
+  | { type: 'woken'; caller?: Caller }
   /** A new supervisor has started. The flow has already been given the ends of all its tasks. */
   | { type: 'restarted' };
 

@@ -5,6 +5,7 @@ import { addToInbox, type InboxRow } from '../../store/inbox.ts';
 import type { Database, Statement } from '../../store/sqlite.ts';
 import { pendingEnds, type TaskRecord } from '../../store/tasks.ts';
 import { saveWorkspace } from '../../store/workspaces.ts';
+import type { Caller } from '../caller.ts';
 import type { Inbox } from '../inbox/inbox.ts';
 import { logFailure } from '../log.ts';
 import type { Events } from '../tasks/events.ts';
@@ -110,9 +111,14 @@ export class Flows {
       const step = flow?.pending?.id === id && (await kind.next(flow, { type: 'cancelled', by }));
       if (step) await commit(step);
     });
-    const parts = this.tasks.liveRecords.filter(({ owner }) => owner?.part_of === id);
-    await Promise.all(parts.map((task) => this.tasks.stop(task.id, { status: 'cancelled', by })));
+    const parts = this.tasks.liveParts(id);
+    await Promise.all(parts.map(({ record }) => this.tasks.stop(record.id, { status: 'cancelled', by })));
     await this.caughtUp(named.id);
+  }
+
+  /** For a kind whose flows wait on something that the engine does not know. */
+  wake(id: string, caller?: Caller): void {
+    void this.deliver(id, { type: 'woken', caller });
   }
 
   /** Settles once a flow has handled every event so far, or has failed to. */

@@ -47,11 +47,12 @@ export class Cooldowns {
       : this.all().find((cooldown) => covers(cooldown, target) && reaches(cooldown, caller));
   }
 
+  /** Gives the cooldown that follows, if any. */
   async noteBlock(
     { provider, machine, model }: Target,
     caller: Caller,
     block: { code: BlockCode; message: string; resetsAt?: number },
-  ): Promise<void> {
+  ): Promise<Cooldown | undefined> {
     const { code, message } = block;
     const now = this.now();
     const cooldown: Cooldown = {
@@ -64,13 +65,12 @@ export class Cooldowns {
     if (code === 'billing_error') return this.add({ ...cooldown, until: new Date(now + billingMs).toISOString() });
     if (code === 'insufficient_quota') {
       const resetsAt = block.resetsAt ?? (await import('./reset-time.ts')).resetTimeIn(message, now) ?? 0;
-      if (resetsAt > now)
-        this.add({ ...cooldown, model, until: new Date(Math.min(resetsAt, now + longestQuotaMs)).toISOString() });
-      return;
+      if (resetsAt <= now) return undefined;
+      return this.add({ ...cooldown, model, until: new Date(Math.min(resetsAt, now + longestQuotaMs)).toISOString() });
     }
     // Hosts pass different environments, so one host's failed login says nothing of another's.
     const host = hostOf(caller);
-    if (code !== 'permission_denied' && host !== undefined) this.add({ ...cooldown, host });
+    return code !== 'permission_denied' && host !== undefined ? this.add({ ...cooldown, host }) : undefined;
   }
 
   /** A success disproves the cooldowns that were there when its task started. */
@@ -91,13 +91,14 @@ export class Cooldowns {
     );
   }
 
-  private add(cooldown: Cooldown): void {
+  private add(cooldown: Cooldown): Cooldown {
     const isOlder = ({ provider, machine, model, host }: Cooldown): boolean =>
       provider === cooldown.provider &&
       machine === cooldown.machine &&
       model === cooldown.model &&
       host === cooldown.host;
     this.save([...this.all().filter((each) => !isOlder(each)), cooldown]);
+    return cooldown;
   }
 
   private remove(matches: (cooldown: Cooldown) => boolean): Cooldown[] {

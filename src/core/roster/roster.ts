@@ -27,6 +27,8 @@ export interface RosterRequest extends PostRequest {
   isHurried?: boolean;
   /** The task may run on its boss's own CLI. */
   mayBeHost?: boolean;
+  /** A cooldown is no reason to refuse yet: the task meets it when it is admitted. */
+  mayBeCooling?: boolean;
 }
 
 export interface Choice {
@@ -148,7 +150,7 @@ export class Roster {
       : await this.locate(member, caller, machine);
     if (!executable) throw notInstalled(member, machine.name);
     const cooldown = this.cooldowns.binding({ provider: id, machine: machine.name, model: terms.model }, caller);
-    if (cooldown) {
+    if (cooldown && !request.mayBeCooling) {
       const who = cooldown.model ? `${id}'s model ${cooldown.model}` : id;
       throw new Refusal(
         'provider_cooling_down',

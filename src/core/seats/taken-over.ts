@@ -25,9 +25,9 @@ export class TakenOver {
     };
   }
 
-  stateOf({ id, seat_id }: TaskRecord): Invocation['taken_over'] {
-    if (this.lastTasks.has(seat_id)) return 'held';
-    return this.handedBack.has(id) ? 'handed_back' : undefined;
+  stateOf({ id, seat_id, work_id = id }: TaskRecord): Invocation['taken_over'] {
+    if (this.lastTasks.has(seat_id) || this.taskIds.includes(work_id)) return 'held';
+    return this.handedBack.has(work_id) ? 'handed_back' : undefined;
   }
 
   checkThread(sessionId: string | undefined): void {

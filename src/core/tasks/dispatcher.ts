@@ -3,7 +3,7 @@ import type { Params } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { saveMessage } from '../../store/messages.ts';
 import type { Database, Writes } from '../../store/sqlite.ts';
-import { lastTaskOn, saveTask, type Spec, type TaskRecord } from '../../store/tasks.ts';
+import { lastTaskOn, pipelineName, saveTask, type Spec, type TaskRecord } from '../../store/tasks.ts';
 import { maskFor } from '../../text/mask.ts';
 import { titleFrom } from '../../text/title.ts';
 import { isPerson, type Caller } from '../caller.ts';
@@ -33,6 +33,8 @@ export interface NewTask extends Partial<TaskRecord> {
   previous?: TaskRecord;
   /** Do not wait for another machine now: the task checks there when it is admitted. */
   isHurried?: boolean;
+  /** Accept it even if its provider is cooling down now. */
+  mayBeCooling?: boolean;
 }
 
 /** Turns requests into drafts of tasks. It refuses what cannot work, and a refusal leaves nothing behind. */
@@ -105,12 +107,13 @@ export class Dispatcher {
   }
 
   /** Chooses from the roster and plans the folder. Nothing is stored or reserved until `begin`. */
-  async draft(caller: Caller, { brief, shownBrief = brief, previous, isHurried, ...given }: NewTask): Promise<Draft> {
+  async draft(caller: Caller, task: NewTask): Promise<Draft> {
+    const { brief, shownBrief = brief, previous, isHurried, mayBeCooling, ...given } = task;
     const { spec, id = newId(), title } = given;
     const machine = this.machines.named(spec.machine);
     const [workspace, choice, { assign, ...place }] = await Promise.all([
       this.workspaces.find(given.workspace_id),
-      this.roster.choose({ ...rosterRequestOf(given), isHurried }, caller, this.settings.current()),
+      this.roster.choose({ ...rosterRequestOf(given), isHurried, mayBeCooling }, caller, this.settings.current()),
       this.folders.place(spec, previous, mayAsk(machine, isHurried) ? machine : undefined, caller.env),
     ]);
     // This refuses what the CLI cannot serve.
@@ -144,7 +147,8 @@ export class Dispatcher {
     this.lifecycle.checkMayBegin(record);
     const writes = (): Writes => {
       const { statements = [], onStored } = assign?.(record) ?? {};
-      const used = this.workspaces.use(workspace, caller.kind === 'boss' ? title : undefined, mask);
+      const isBossTitle = caller.kind === 'boss' && record.owner?.kind !== pipelineName;
+      const used = this.workspaces.use(workspace, isBossTitle ? title : undefined, mask);
       return { statements: [used, saveTask(record), ...saveMessage(briefId(id), brief, id), ...statements], onStored };
     };
     return { record, caller, machine, mask, shownBrief, writes };

@@ -2,6 +2,7 @@
 import { LinkLost } from '../../process/remote/link-errors.ts';
 import type { Answer } from '../../protocol/prompt.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import type { Cooldown } from '../../protocol/roster.ts';
 import type { TaskError } from '../../protocol/task.ts';
 import type { Provider, TurnEnd } from '../../providers/provider.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
@@ -9,7 +10,11 @@ import { abridged } from '../../text/bytes.ts';
 import { logFailure } from '../log.ts';
 
 /** Why a task is being ended from outside. */
-export type Stop = { status: 'cancelled'; by: 'boss' | 'user' } | { status: 'interrupted' };
+export type Stop =
+  | { status: 'cancelled'; by: 'boss' | 'user' }
+  | { status: 'cancelled'; by: 'supervisor'; error: TaskError }
+  /** `isAsked`: somebody ran `stop --force`, which is no crash. */
+  | { status: 'interrupted'; isAsked?: boolean };
 
 export type Ending = Pick<TaskRecord, 'status' | 'error' | 'cancelled_by' | 'replacement'>;
 
@@ -31,8 +36,17 @@ export function endingOfStop(stop: Stop, { stage }: Pick<TaskRecord, 'stage'>): 
     const message = `The supervisor stopped before this task ended. ${whatIsLeft[stage]}`;
     return { status: 'interrupted', error: { code: 'supervision_lost', message } };
   }
+  if (stop.by === 'supervisor')
+    return { status: 'cancelled', error: { ...stop.error, message: `${stop.error.message} ${whatIsLeft[stage]}` } };
   const message = `Cancelled by the ${stop.by === 'user' ? 'person' : 'boss'}. ${whatIsLeft[stage]}`;
   return { status: 'cancelled', cancelled_by: stop.by, error: { code: 'cancelled', message } };
+}
+
+/** A denied permission is no obstacle: another try would go round somebody's answer. */
+export function obstacleOf({ code, until }: Pick<Cooldown, 'code' | 'until'>): TaskRecord['obstacle'] {
+  if (code === 'permission_denied') return undefined;
+  if (code !== 'insufficient_quota') return { cause: 'account' };
+  return { cause: 'rate_limit', until: until === undefined ? undefined : Date.parse(until) };
 }
 
 export function endingOfDenial(answer: Answer | undefined): Ending {

@@ -8,7 +8,7 @@ import { sessionsByPrefix, tasksByPrefix, type Spec, type TaskRecord } from '../
 import { checkRoleSuits, postInRole, postMachine } from '../roster/post-choice.ts';
 import type { Tasks } from './tasks.ts';
 
-type Asked = Omit<Spec, 'cwd'> & { cwd?: string };
+export type Asked = Omit<Spec, 'cwd'> & { cwd?: string };
 
 /** Resolves a prefix or a task id to a thread. An unknown id is kept: the thread may have begun elsewhere. */
 export async function fullSessionId(id: string, database: Database, tasks: Tasks): Promise<string> {

@@ -38,6 +38,10 @@ export class Forwards {
     return found;
   }
 
+  async bytesOf(messageIds: string[]): Promise<number> {
+    return (await Promise.all(messageIds.map((id) => this.find(id)))).reduce((sum, { bytes }) => sum + bytes, 0);
+  }
+
   async read(messageId: string): Promise<Forwarded> {
     const { author, textId } = await this.find(messageId);
     return { messageId, author, text: (await this.messages.page(textId)).output };
@@ -61,7 +65,12 @@ export class Forwards {
         next: 'Leave it out of forward, and quote what matters in the brief.',
       });
     }
-    const { provider, id, output_bytes: bytes = 0, workspace_id } = task;
+    const { provider, id, output_bytes: bytes, workspace_id } = task;
+    if (bytes === undefined) {
+      throw new Refusal('not_found', `Task ${id} has no answer of its own.`, {
+        next: 'Forward the message_id that came with a result.',
+      });
+    }
     const outcome = outcomeOf(task);
     // Name a bad outcome, because the answer itself may claim success.
     const author = `${provider}, task ${id}${fellShort(outcome) ? `, outcome ${outcome}` : ''}`;

@@ -1,7 +1,7 @@
 import { hasEnded } from '../../protocol/status.ts';
 import type { Invocation } from '../../protocol/task.ts';
-import type { TaskRecord } from '../../store/tasks.ts';
-import { abridged, endInJsonBytes, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
+import { pipelineName, type TaskRecord } from '../../store/tasks.ts';
+import { abridged, cutToJsonBytes, endInJsonBytes, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import type { TakenOver } from '../seats/taken-over.ts';
 import { answerId, outputFieldBytes, type Messages } from './messages.ts';
 import { outcomeOf } from './outcome.ts';
@@ -9,6 +9,7 @@ import type { Prompts } from './prompts.ts';
 import type { Tasks } from './tasks.ts';
 
 const checkOutputBytes = 4000;
+const passedBytes = 300;
 
 export function filesOf(
   { files_changed: all }: TaskRecord,
@@ -16,6 +17,11 @@ export function filesOf(
 ): Pick<Invocation, 'files_changed' | 'files_changed_total'> {
   const files = all && takeJsonBytes(all, maxBytes);
   return { files_changed: files, files_changed_total: files?.length === all?.length ? undefined : all?.length };
+}
+
+export function waitingOf({ status, waiting }: TaskRecord): Invocation['waiting'] {
+  if (status !== 'queued' || !waiting) return undefined;
+  return { on: waiting.on, until: waiting.until === undefined ? undefined : new Date(waiting.until).toISOString() };
 }
 
 /** Tasks as a boss sees them, each made to fit a number of bytes. */
@@ -29,11 +35,13 @@ export class Invocations {
 
   /** Everything but the answer. */
   of(task: TaskRecord, maxBytes = Infinity): Invocation {
-    const live = this.tasks.live.get(task.id);
+    const live = this.tasks.heads.has(task.id) ? this.tasks.liveParts(task.id)[0] : this.tasks.live.get(task.id);
     const now = task.ended_at ?? Date.now();
     const prompts = this.prompts.forBoss(task.id, maxBytes / 2);
     const elapsed = Math.max(0, now - (task.started_at ?? task.created_at));
     const activity = live?.activity;
+    // A pipeline has acted on its check already, so the output of one that passed is seldom read.
+    const isBrief = task.job === pipelineName && task.check?.exit_code === 0;
     return {
       invocation_id: task.id,
       conversation_id: task.owner?.conversation ?? task.workspace_id,
@@ -73,11 +81,15 @@ export class Invocations {
       check: task.check && {
         command: abridged(task.check.command, 300),
         exit_code: task.check.exit_code,
-        output: endInJsonBytes(task.check.output, Math.min(checkOutputBytes, maxBytes / 5)),
+        output: endInJsonBytes(task.check.output, Math.min(isBrief ? passedBytes : checkOutputBytes, maxBytes / 5)),
       },
       worktree: task.worktree && { path: task.worktree.path, branch: task.worktree.branch, base: task.worktree.base },
       landed: task.landed,
       conflicts: task.conflicts && takeJsonBytes(task.conflicts, maxBytes / 5),
+      waiting: waitingOf(task),
+      review: task.review && { ...task.review, findings: cutToJsonBytes(task.review.findings, maxBytes / 5) },
+      attempts_used: task.attempts_used,
+      candidates: task.candidates,
       sent_by: task.sent_by,
       steers:
         task.steers &&

@@ -26,10 +26,11 @@ import type { Checks } from './checks.ts';
 import { completionWarnings, parseClosingLines } from './closing-lines.ts';
 import { connectFor } from './connect-for.ts';
 import { askToRestart, askToWiden } from './consents.ts';
-import { endingOfDenial, endingOfError, endingOfStop, endingOfTurn, type Ending } from './endings.ts';
+import { endingOfDenial, endingOfError, endingOfStop, endingOfTurn, obstacleOf, type Ending } from './endings.ts';
 import type { Events } from './events.ts';
 import { LiveTask } from './live-task.ts';
 import { answerId, type Messages } from './messages.ts';
+import { failedCheckWarning } from './outcome.ts';
 import type { Prompts } from './prompts.ts';
 import { fieldsOfChoice, rosterRequestOf } from './roster-fields.ts';
 import type { Scheduler } from './scheduler.ts';
@@ -182,7 +183,11 @@ export class Lifecycle {
     await connectFor(task);
 
     const [choice] = await Promise.all([
-      roster.choose(request, caller, settings.current()),
+      roster.choose(request, caller, settings.current()).catch((error: unknown) => {
+        const cooldown = this.cooldowns.binding(record, caller);
+        if (cooldown) task.set({ obstacle: obstacleOf(cooldown) });
+        throw error;
+      }),
       asked || checks.askAhead(task),
     ]);
     if (choice.terms.widensFrom && !mayWiden(task))
@@ -223,7 +228,7 @@ export class Lifecycle {
       if (record.machine === undefined) task.saveSoon({ baseline: snapshot.baseline });
     };
     const tierNow = (): Scope['tier'] => tierOf(task, roster, settings.current());
-    const { end, lost, isMountPoint } = await turns.run(task, choice, tierNow, takeSnapshot);
+    const { end, lost, hasDied, isMountPoint } = await turns.run(task, choice, tierNow, takeSnapshot);
 
     const succeeded = end.status === 'succeeded';
     if (succeeded && task.deniedTools.length > 0)
@@ -242,8 +247,9 @@ export class Lifecycle {
     if (lost instanceof LinkLost) throw lost;
     const masked = 'message' in end ? { ...end, message: task.mask(end.message) } : end;
     const ending = endingOfTurn(masked, choice.member.provider, hostOf(caller), record.spec.session_id !== undefined);
+    if (hasDied) task.set({ obstacle: { cause: 'exit' } });
     if (masked.status !== 'blocked') return ending;
-    await cooldowns.noteBlock(target, caller, masked);
+    task.set({ obstacle: obstacleOf((await cooldowns.noteBlock(target, caller, masked)) ?? masked) });
     const replacement = await roster.replacementFor(
       rosterRequestOf(record),
       caller,
@@ -274,7 +280,7 @@ export class Lifecycle {
     // The link may have closed while the person was away.
     await connectFor(task);
     const { exit_code } = await this.checks.run(task, { ...choice, cwd: task.record.cwd });
-    if (exit_code !== 0) task.addWarnings([`The check failed with exit code ${exit_code}.`]);
+    if (exit_code !== 0) task.addWarnings([`${failedCheckWarning} ${exit_code}.`]);
   }
 
   /** The end, the answer and the inbox notice commit together, before anybody hears of the end. */
@@ -289,9 +295,11 @@ export class Lifecycle {
     const isAnswerNew = stage === 'turn' && (succeeded || answer !== '');
     const completion = succeeded && !task.record.job ? parseClosingLines(answer) : undefined;
     const untaken = task.steering.pending ? ['The task ended before its seat took the last message from steer.'] : [];
+    const isCrash = ending.status === 'interrupted' && !(task.stop?.status === 'interrupted' && task.stop.isAsked);
     const record = files.explainMissingFiles({
       ...task.record,
       ...ending,
+      ...(isCrash && { obstacle: { cause: 'crash' } }),
       stage: succeeded ? 'done' : stage,
       waiting: undefined,
       baseline: undefined,

@@ -1,18 +1,28 @@
-import type { Outcome } from '../../protocol/task.ts';
+import { outcomeSchema, type Outcome } from '../../protocol/task.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 
 /** A stored task keeps no other trace of a denied check, so these words must never change. */
 export const deniedCheckWarning = 'The person did not allow the check, so it was not run.';
+export const failedCheckWarning = 'The check failed with exit code';
 
 /** One word for how a task went. Undefined until it has ended. It is never stored, so old tasks have it too. */
-export function outcomeOf({ status, check, completion, warnings }: TaskRecord): Outcome | undefined {
+export function outcomeOf({
+  status,
+  check,
+  completion,
+  warnings,
+  review,
+  candidates,
+}: TaskRecord): Outcome | undefined {
   if (status === 'queued' || status === 'running') return undefined;
   if (status !== 'succeeded') return status;
+  if (candidates) return outcomeSchema.options.find((best) => candidates.some(({ outcome }) => outcome === best));
   if (check ? check.exit_code !== 0 : warnings.some((text) => text.startsWith(deniedCheckWarning)))
     return 'check_failed';
   if (completion?.status === 'partial' || completion?.status === 'not_done') return 'incomplete';
-  return check ? 'passed' : 'unchecked';
+  if (review && review.verdict !== 'pass') return 'review_failed';
+  return (check ?? review) ? 'passed' : 'unchecked';
 }
 
 /** The last event of a task's transcript. */

@@ -161,9 +161,11 @@ export class Prompts {
     }
   }
 
-  /** A task's open prompts, oldest first, as many as fit. */
+  /** The open prompts of a task or of its parts, oldest first, as many as fit. */
   forBoss(taskId: string, maxBytes: number): Prompt[] {
-    const all = [...this.open.values()].filter((prompt) => prompt.task.record.id === taskId);
+    const all = [...this.open.values()].filter(({ task: { record } }) =>
+      [record.id, record.owner?.part_of].includes(taskId),
+    );
     if (all.length === 0) return [];
     const shown = all.slice(0, Math.max(1, Math.floor(maxBytes / smallestPromptBytes)));
     return shown.map((prompt) => promptForBoss(prompt, this.bossMayAnswer(prompt), maxBytes / shown.length));

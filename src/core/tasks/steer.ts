@@ -1,10 +1,11 @@
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
+import type { Author } from '../../protocol/task.ts';
 import type { Settings } from '../../settings/schema.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { authorNames } from '../../text/authors.ts';
 import { abridged } from '../../text/bytes.ts';
-import { preambles } from '../../text/preamble.ts';
+import { preambles, type Language } from '../../text/preamble.ts';
 import type { Caller } from '../caller.ts';
 import { memberNamed } from '../roster/members.ts';
 import { newFence } from './brief.ts';
@@ -34,20 +35,27 @@ export function steer(
       next: 'Cancel the task, and start another with the whole brief.',
     });
   }
-  if (task.steering.pending !== undefined) {
-    throw new Refusal('steer_pending', 'The seat has not yet taken the last message.', {
-      next: 'It takes it after its running tool call, or once its prompt is answered. Wait; do not send it again.',
-    });
-  }
+  if (task.steering.pending !== undefined) throw steerPending();
 
   const by = caller.kind;
-  const fence = newFence('message');
   const text = abridged(task.mask(abridged(message, 20_000)), 4000);
-  task.steering.pending = `${preambles[settings.language].steer(fence.tag)}\n\n${fence.around(message, { author: authorNames[by] })}`;
+  task.steering.pending = steerText(message, by, settings.language);
   task.note({ type: 'steer', by, text });
   task.saveSoon({
     steers: [...steers, { request_id, by, message: abridged(text, 500), taken: false }].slice(-steersKept),
   });
   if (by !== 'boss') task.events.emit('stepped_in', task.record);
   task.steering.deliver?.();
+}
+
+/** A message as its seat is sent it. */
+export function steerText(message: string, by: Author, language: Language): string {
+  const fence = newFence('message');
+  return `${preambles[language].steer(fence.tag)}\n\n${fence.around(message, { author: authorNames[by] })}`;
+}
+
+export function steerPending(): Refusal {
+  return new Refusal('steer_pending', 'The seat has not yet taken the last message.', {
+    next: 'It takes it after its running tool call, or once its prompt is answered. Wait; do not send it again.',
+  });
 }

@@ -8,6 +8,7 @@ import { lastTaskOnSeat, saveTask, taskByRequest, tasksNamed, type TaskRecord } 
 import { logFailure } from '../log.ts';
 import type { Stop } from './endings.ts';
 import type { Events } from './events.ts';
+import { withLiveParts } from './heads.ts';
 import { answerWrites, type LiveTask } from './live-task.ts';
 import { answerId, type Messages } from './messages.ts';
 import { endEventOf, outcomeOf } from './outcome.ts';
@@ -17,6 +18,8 @@ export const endsInInbox = ({ owner }: TaskRecord): boolean => !owner || owner.t
 export class Tasks {
   /** Oldest first. */
   readonly live = new Map<string, LiveTask>();
+  /** The heads that have not ended, as stored. Their pipelines change them, with `noteHead`. */
+  readonly heads = new Map<string, TaskRecord>();
   /** Ended tasks that could not be stored. */
   private readonly unsaved = new Map<string, TaskRecord>();
   private readonly oneAtATime = pLimit(1);
@@ -25,10 +28,39 @@ export class Tasks {
     private readonly database: Database,
     private readonly messages: Messages,
     private readonly events: Events,
-  ) {}
+  ) {
+    events.on('task', ({ owner }) => {
+      const head = this.heads.get(owner?.part_of ?? '');
+      if (head) events.emit('task', this.latest(head));
+    });
+  }
 
   get liveRecords(): TaskRecord[] {
     return [...this.live.values()].map(({ record }) => record);
+  }
+
+  /** The heads that have not ended, with what their live parts add. */
+  get headRecords(): TaskRecord[] {
+    return [...this.heads.values()].map((head) => this.latest(head));
+  }
+
+  /** The live tasks that a head, a round or a landing stands for. */
+  liveParts(id: string): LiveTask[] {
+    return [...this.live.values()].filter(({ record }) => record.owner?.part_of === id);
+  }
+
+  /** Call it once the head is stored. */
+  noteHead(head: TaskRecord): void {
+    if (head.ended_at === undefined) this.heads.set(head.id, head);
+    else this.heads.delete(head.id);
+    this.events.emit('task', this.latest(head));
+    if (head.ended_at !== undefined) this.events.emit('ended', head);
+  }
+
+  /** The task whose seat a name means: a head means the seat that does its work. */
+  async findWorking(prefix: string): Promise<TaskRecord> {
+    const task = await this.find(prefix);
+    return task.work_id === undefined ? task : this.find(task.work_id);
   }
 
   async find(prefix: string): Promise<TaskRecord> {
@@ -54,6 +86,9 @@ export class Tasks {
 
   /** A stored record may lag behind a live task. */
   latest(stored: TaskRecord): TaskRecord {
+    const head = this.heads.get(stored.id);
+    const parts = head && this.liveParts(head.id).map(({ record }) => record);
+    if (head && parts) return withLiveParts(head, parts);
     return this.live.get(stored.id)?.record ?? this.unsaved.get(stored.id) ?? stored;
   }
 
@@ -64,10 +99,13 @@ export class Tasks {
   }
 
   checkThreadIsFree(sessionId: string | undefined): void {
-    const { record } = this.liveOnThread(sessionId) ?? {};
+    if (sessionId === undefined) return;
+    // A pipeline holds its thread between two parts too, or a follow-up would change what is being reviewed.
+    const record =
+      this.headRecords.find((head) => head.session_id === sessionId) ?? this.liveOnThread(sessionId)?.record;
     if (!record) return;
     throw new Refusal('seat_busy', `This seat has task ${record.id} ${record.status}.`, {
-      next: 'Wait for that task to end, or cancel it, then send the follow-up. For a new requirement, use steer.',
+      next: 'Name that task in after, or wait for it to end, or cancel it. For a new requirement, use steer.',
     });
   }
 
@@ -114,14 +152,15 @@ export class Tasks {
       if (live && !live.isEnding) return live.commit(change, statements);
       await live?.ended;
       const record = { ...(await this.find(id)), ...change };
-      await this.database.write([saveTask(record), ...statements]);
+      // An unfinished head is written by its pipeline alone.
+      await this.database.write([...(record.ended_at === undefined ? [] : [saveTask(record)]), ...statements]);
       if (this.unsaved.has(id)) this.unsaved.set(id, record);
       this.events.emit('task', record);
     });
   }
 }
 
-function endWrites(task: TaskRecord, answer: string | undefined): Statement[] {
+export function endWrites(task: TaskRecord, answer: string | undefined): Statement[] {
   return [
     saveTask(task),
     ...(answer === undefined ? [] : answerWrites(task.id, answer)),

@@ -24,6 +24,7 @@ export class Turn {
   untaken?: string;
   /** The CLI did not confirm an interrupt, so its process is not fit for another turn. */
   wasAbandoned = false;
+  hasDied = false;
   private resolve!: (end: TurnEnd) => void;
   private thread?: Thread;
   private delayedAnswers?: (() => void)[] = [];
@@ -129,6 +130,8 @@ export class Turn {
         if (this.blockersTold.has(event.code)) return;
         this.blockersTold.add(event.code);
         task.note({ type: 'notice', text: `Retrying after: ${task.blocker.message}` });
+        // Nobody has to act on an error that the pipeline will wait out.
+        if (task.record.owner && task.record.spec.keep_going) return;
         return void this.events.emit('blocker', task.record);
       case 'finished':
         task.deniedTools.push(...(event.deniedTools ?? []));
@@ -136,6 +139,7 @@ export class Turn {
         this.checkAnswerSize();
         return this.finish(event.outcome);
       case 'exited':
+        this.hasDied = this.hasSession;
         return this.finish({
           status: 'failed',
           code: this.hasSession ? 'provider_error' : 'launch_error',

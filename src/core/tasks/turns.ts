@@ -21,6 +21,8 @@ interface Result {
   end: TurnEnd;
   /** Why the seat's process could not be started or reached, if that ended the turn. */
   lost: unknown;
+  /** The seat's process exited by itself in the middle of a turn. */
+  hasDied: boolean;
   /** Whether a file exists only because of the sandbox of a command that still runs. */
   isMountPoint: (realPath: string) => boolean;
 }
@@ -105,6 +107,7 @@ export class Turns {
     return {
       end,
       lost: seat?.lost ?? launchError,
+      hasDied: turn.hasDied,
       isMountPoint: (path) => seat?.background?.isMountPoint(path) ?? false,
     };
   }

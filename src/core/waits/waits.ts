@@ -128,7 +128,13 @@ export class Waits {
     );
   }
 
-  private async find(
+  /** A subject as it stands, without its answers. Looking receives nothing. */
+  look({ id, workspace_id: workspaceId, flow }: Subject): Promise<Update> {
+    return this.read(id, flow?.kind, { workspaceId, maxBytes: Infinity, withOutput: false });
+  }
+
+  /** Refuses a subject that is not the caller's to act on. */
+  async find(
     caller: Caller,
     id: string,
     command: 'wait' | 'cancel',
@@ -138,7 +144,9 @@ export class Waits {
     const all = live
       ? [[live]]
       : await Promise.all([tasksByPrefix(this.database, id.toLowerCase()), this.flows.find(id)]);
-    const subject = uniqueMatch<Subject>(all.flat().filter(isWanted), 'work', id);
+    // A head and its pipeline share an id, and the flow is the one to ask.
+    const subjects = new Map<string, Subject>(all.flat().map((each) => [each.id, each]));
+    const subject = uniqueMatch([...subjects.values()].filter(isWanted), 'work', id);
     await this.workspaces.checkMayActOn(caller, subject, `seatmux ${command} ${subject.id}`);
     return subject;
   }

@@ -11,7 +11,7 @@ import type { HandoverReply, Offer } from '../../protocol/replies.ts';
 import type { Params } from '../../protocol/requests.ts';
 import { newestMeetings } from '../../store/meetings.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { newestTasks } from '../../store/tasks.ts';
+import { newestWork } from '../../store/tasks.ts';
 import { offeredWorkspaces, saveWorkspace, workspacesByPrefix, type Workspace } from '../../store/workspaces.ts';
 import { cutToJsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
@@ -75,7 +75,7 @@ export class Handover {
     const { database } = this;
     if (!release && !workspace.offer) return { workspace_id: workspace.id, status: 'yours' };
     const mask = maskFor(caller.env);
-    const [last] = await newestTasks(database, 1, workspace.id);
+    const [last] = await newestWork(database, 1, workspace.id);
     const offer = {
       at: Date.now(),
       note: note === undefined ? workspace.offer?.note : mask(note),
@@ -129,7 +129,7 @@ export class Handover {
         },
       );
     }
-    const work = await Promise.all([newestTasks(database, 1, own.id), newestMeetings(database, 1, own.id)]);
+    const work = await Promise.all([newestWork(database, 1, own.id), newestMeetings(database, 1, own.id)]);
     // A task that was accepted during those reads is not in them.
     if (work.flat().length === 0 && waits.liveIn(own.id).size === 0) return;
     throw new Refusal('workspace_in_use', 'This chat has dispatched work of its own, and a chat has one workspace.', {

@@ -1,3 +1,4 @@
+import { waitingOf } from '../../core/tasks/invocations.ts';
 import { answerId } from '../../core/tasks/messages.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
@@ -6,8 +7,9 @@ import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
 import type { MeetingRecord } from '../../store/meetings.ts';
 import { seatsById } from '../../store/seats.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { newestTasks, type TaskRecord } from '../../store/tasks.ts';
+import { newestTasks, pipelineName, type TaskRecord } from '../../store/tasks.ts';
 import { workspacesById } from '../../store/workspaces.ts';
+import { stepOf } from '../../core/tasks/heads.ts';
 import { outlineOf, withResults, type RoundViews } from '../meetings/round-views.ts';
 import type { SeatMessages } from '../messages/seat-messages.ts';
 
@@ -67,6 +69,9 @@ export class Cards {
         checkout: task.checkout,
         meeting,
         landing: task.job && task.owner ? { id: task.owner.flow, landed: task.landed } : undefined,
+        ...pipelineFieldsOf(task),
+        waiting: waitingOf(task),
+        review: task.review,
         status: task.status,
         outcome: outcomeOf(task),
         error: task.error,
@@ -75,18 +80,19 @@ export class Cards {
         started_at: task.started_at,
         ended_at: task.ended_at,
         unread: task.unread,
-        message_id: task.status === 'succeeded' && !meeting && !task.job ? answerId(task.id) : undefined,
+        message_id:
+          task.status === 'succeeded' && !meeting && task.output_bytes !== undefined ? answerId(task.id) : undefined,
         held: isLast ? this.seatMessages.heldFor(task.seat_id) : undefined,
         archived: (isLast && is_archived === 1) || undefined,
       };
     });
   }
 
-  /** The newest tasks, and every live one however old, oldest first. */
+  /** The newest tasks, and every unfinished one however old, oldest first. */
   async recentTasks(limit: number): Promise<TaskRecord[]> {
     const newest = (await newestTasks(this.database, limit)).reverse().map((task) => this.tasks.latest(task));
     const listed = new Set(newest.map((task) => task.id));
-    const others = this.tasks.liveRecords.filter(({ id }) => !listed.has(id));
+    const others = [...this.tasks.headRecords, ...this.tasks.liveRecords].filter(({ id }) => !listed.has(id));
     return [...others, ...newest].sort((a, b) => a.created_at - b.created_at);
   }
 
@@ -95,4 +101,11 @@ export class Cards {
     const found = await workspacesById(this.database, ids);
     return new Map(found.map(({ id, title, host }) => [id, { id, title, host }]));
   }
+}
+
+function pipelineFieldsOf(task: TaskRecord): Pick<TaskCard, 'pipeline' | 'part_of'> {
+  const { job, owner, attempts_used, candidates, landed } = task;
+  const step = stepOf(task);
+  if (owner && step) return { part_of: { id: owner.flow, step } };
+  return job === pipelineName ? { pipeline: { attempts_used, candidates, landed } } : {};
 }

@@ -17,7 +17,7 @@ import type { Params } from '../../protocol/requests.ts';
 import { decisionsOf } from '../../store/decisions.ts';
 import { meetingsByPrefix, newestMeetings, usageOfMeeting, type MeetingRecord } from '../../store/meetings.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { countTasks, newestTasks, tasksNamed, type TaskRecord } from '../../store/tasks.ts';
+import { countWork, newestWork, tasksNamed, type TaskRecord } from '../../store/tasks.ts';
 import { eventsOfType, lastBatches } from '../../store/transcripts.ts';
 import { newestWorkspaces } from '../../store/workspaces.ts';
 import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
@@ -53,7 +53,7 @@ export class History {
       ...(hasMeetings ? await newestMeetings(database, limit) : []),
     ].sort((a, b) => b.updated_at - a.updated_at);
     const conversations = takeJsonBytes(sources.slice(0, limit).map(conversationOf), room / 3);
-    const newest = (await newestTasks(database, limit))
+    const newest = (await newestWork(database, limit))
       .filter(({ owner }) => (owner?.conversation ? hasMeetings && !caller.nested : hasTasks))
       .map((task) => invocations.of(tasks.latest(task), Math.min(room / 2, 4000)));
     return {
@@ -79,13 +79,13 @@ export class History {
     const { id, title } = await (conversation_id === undefined
       ? workspaces.of(caller)
       : workspaces.find(conversation_id));
-    const newest = await newestTasks(database, Math.min(limit, Math.floor(room / smallestTaskBytes)), id);
+    const newest = await newestWork(database, Math.min(limit, Math.floor(room / smallestTaskBytes)), id);
     const past = await Promise.all(newest.map((task) => this.pastTask(tasks.latest(task), room / newest.length)));
     return {
       conversation_id: id,
       title,
       tasks: takeJsonBytes(past, room).reverse(),
-      total: await countTasks(database, id),
+      total: await countWork(database, id),
     };
   }
 

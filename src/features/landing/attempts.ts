@@ -1,6 +1,7 @@
 // What a landing is to do, and the record of the task that makes an attempt at it.
 import { join } from 'node:path';
 import type { Caller } from '../../core/caller.ts';
+import { newFence } from '../../core/tasks/brief.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -8,6 +9,7 @@ import type { Params } from '../../protocol/requests.ts';
 import { fellShort } from '../../protocol/status.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import type { WorktreeRecord } from '../../store/worktrees.ts';
+import { preambles, type Language } from '../../text/preamble.ts';
 import type { ProjectIn } from '../worktrees/set-up.ts';
 import { landingName } from './job.ts';
 
@@ -43,6 +45,11 @@ export function firstAttempt(caller: Caller, request: LandRequest, ground: Groun
   const last = tasks.findLast(({ access }) => access === 'write') ?? tasks.at(-1)!;
   const { check, author, cwd, granted } = checkFor(caller, request, ground, last);
   const outcome = outcomeOf(last);
+  if (outcome === 'review_failed' && !request.force) {
+    throw new Refusal('unfinished_work', `Task ${last.id} did not pass its review, and no check stands in for that.`, {
+      next: 'Have its seat fix the findings, or land it with force (--force).',
+    });
+  }
   if (check === undefined && fellShort(outcome) && !request.force) {
     throw new Refusal('unfinished_work', `Task ${last.id} has the outcome ${outcome}, and no check would run.`, {
       next: 'Have its seat finish the work, give a check, or land it with force (--force).',
@@ -55,7 +62,7 @@ export function firstAttempt(caller: Caller, request: LandRequest, ground: Groun
   } = request;
   const { provider, machine, tier, options, spec, checkout } = last;
   const id = newId();
-  const isWhole = last.status === 'succeeded' && outcome !== 'incomplete';
+  const isWhole = last.status === 'succeeded' && outcome !== 'incomplete' && outcome !== 'review_failed';
   return {
     ...{ id, request_id: request.request_id ?? id, workspace_id, seat_id: flow, title: worktree.title },
     ...{ provider, machine, tier, options, access: 'write', cwd, granted, checkout, worktree: last.worktree },
@@ -88,4 +95,12 @@ export function nextAttempt(last: TaskRecord, retries: boolean): TaskRecord {
     ...{ created_at: Date.now(), started_at: undefined, ended_at: undefined },
     spec: { ...spec, landing: spec.landing && { ...spec.landing, retries } },
   };
+}
+
+export const briefOfAttempt = ({ title, origin }: TaskRecord): string => `Land "${title}" on ${origin?.base_branch}.`;
+
+/** What the seat that did the work is told of an attempt that failed. */
+export function briefToFix({ to_fix = '', origin }: TaskRecord, language: Language): string {
+  const fence = newFence('report');
+  return `${preambles[language].notLanded(origin?.base_branch ?? '', fence.tag)}\n\n${fence.around(to_fix, {})}`;
 }

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import type { Caller } from '../../core/caller.ts';
 import type { Flow, FlowEvent, FlowKind, Reading, Step } from '../../core/flows/flow.ts';
 import type { Flows } from '../../core/flows/flows.ts';
-import { newFence } from '../../core/tasks/brief.ts';
 import type { Dispatcher } from '../../core/tasks/dispatcher.ts';
 import { endingOfStop } from '../../core/tasks/endings.ts';
 import type { Invocations } from '../../core/tasks/invocations.ts';
@@ -19,14 +18,14 @@ import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { FlowRecord } from '../../store/flows.ts';
 import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
+import type { WorktreeRecord } from '../../store/worktrees.ts';
 import { abridged } from '../../text/bytes.ts';
-import { preambles } from '../../text/preamble.ts';
 import { followUpOn } from '../messages/next-task.ts';
 import { headOf } from '../worktrees/actions.ts';
 import type { WorktreeGuard } from '../worktrees/guard.ts';
 import { tasksIn } from '../worktrees/list.ts';
 import type { Worktrees } from '../worktrees/worktrees.ts';
-import { firstAttempt, nextAttempt, type LandRequest } from './attempts.ts';
+import { briefOfAttempt, briefToFix, firstAttempt, nextAttempt, type Ground, type LandRequest } from './attempts.ts';
 import { landingName } from './job.ts';
 
 const stateSchema = z.object({
@@ -76,24 +75,31 @@ export class Landings implements FlowKind<State> {
     const id = await guard.change(caller, found, 'land', async (worktree) => {
       const earlier = request.request_id === undefined ? undefined : await tasks.byRequest(request.request_id);
       if (earlier?.owner) return earlier.owner.flow;
-      const { origin, warnings } = await guard.stilled(caller, worktree);
-      await baseBranchOf(origin, worktree);
-      const own = await tasksIn(this.database, tasks, worktree);
-      const ground = {
-        id: newId(),
-        workspace_id: (await this.workspaces.of(caller)).id,
-        worktree,
-        tasks: own,
-        namedId: (await tasks.find(request.invocation_id ?? '')).id,
-        projects: await this.worktrees.projectsIn(origin, own.at(-1)?.cwd ?? worktree.path),
-      };
-      const record = firstAttempt(caller, request, ground);
+      const landing = { id: newId(), workspace_id: (await this.workspaces.of(caller)).id };
+      const { record, warnings } = await this.plan(caller, worktree, request, landing);
       const state = { attempts: request.attempts ?? 1, made: 0, attempt: '', warnings, created_at: Date.now() };
-      await flows.serve(this, ground.id, (_, commit) => commit(this.attempting({ ...ground, state }, caller, record)));
-      return ground.id;
+      await flows.serve(this, landing.id, (_, commit) =>
+        commit(this.attempting({ ...landing, state }, caller, record)),
+      );
+      return landing.id;
     });
     const { task } = await this.view(id, { maxBytes: 0 });
     return { invocation_id: id, status: task?.status, ...headOf(found) };
+  }
+
+  /** The record of a first attempt. Call it with the worktree's lock. */
+  async plan(
+    caller: Caller,
+    worktree: WorktreeRecord,
+    request: LandRequest,
+    landing: Pick<Ground, 'id' | 'workspace_id'>,
+  ): Promise<{ record: TaskRecord; warnings: string[] }> {
+    const { origin, warnings } = await this.guard.stilled(caller, worktree);
+    await baseBranchOf(origin, worktree);
+    const tasks = await tasksIn(this.database, this.tasks, worktree);
+    const namedId = (await this.tasks.findWorking(request.invocation_id ?? '')).id;
+    const projects = await this.worktrees.projectsIn(origin, tasks.at(-1)?.cwd ?? worktree.path);
+    return { record: firstAttempt(caller, request, { ...landing, worktree, tasks, namedId, projects }), warnings };
   }
 
   async next(flow: Flow<State>, event: FlowEvent): Promise<Step<State> | undefined> {
@@ -163,9 +169,8 @@ export class Landings implements FlowKind<State> {
     record: TaskRecord,
   ): Step<State> {
     const { id, workspace_id, state } = flow;
-    const brief = `Land "${record.title}" on ${record.origin?.base_branch}.`;
     const next = { ...state, made: state.made + 1, attempt: record.id, fix: undefined };
-    const start = [this.dispatcher.draftJob(caller, record, brief)];
+    const start = [this.dispatcher.draftJob(caller, record, briefOfAttempt(record))];
     return { workspace_id, state: next, pending: { id }, start, caller };
   }
 
@@ -178,12 +183,10 @@ export class Landings implements FlowKind<State> {
     return { workspace_id, state: { ...state, fix: draft.record.id }, pending: { id }, start: [draft] };
   }
 
-  private async followUp(caller: Caller, { to_fix = '', origin, worktree }: TaskRecord, id: string): Promise<Draft> {
+  private async followUp(caller: Caller, failed: TaskRecord, id: string): Promise<Draft> {
     const settings = this.settings.strict();
-    const last = await this.tasks.find(this.worktrees.all.get(worktree?.id ?? '')?.task_id ?? '');
-    const fence = newFence('report');
-    const opening = preambles[settings.language].notLanded(origin?.base_branch ?? '', fence.tag);
-    const followUp = followUpOn({ ...last, access: 'write' }, `${opening}\n\n${fence.around(to_fix, {})}`, settings);
+    const last = await this.tasks.find(this.worktrees.all.get(failed.worktree?.id ?? '')?.task_id ?? '');
+    const followUp = followUpOn({ ...last, access: 'write' }, briefToFix(failed, settings.language), settings);
     const task = await this.dispatcher.complete(caller, { ...followUp, title: last.title, request_id: newId() }, last);
     return this.dispatcher.draft(caller, { ...task, owner: { kind: this.name, flow: id, step: 'fix', part_of: id } });
   }

@@ -13,7 +13,7 @@ type Request = Omit<Params<'start'>, 'request_id'>;
 export function checkTakesMessages({ owner, job }: TaskRecord): void {
   if (job) {
     throw new Refusal('unsupported', `This is a ${job}, which no seat runs.`, {
-      next: 'Send a message to the seat that did the work, or land its worktree again.',
+      next: 'Send a message to the seat that did the work, or ask for it again.',
     });
   }
   if (!owner?.conversation) return;
@@ -34,14 +34,12 @@ export function followUpOn(last: TaskRecord, prompt: string, settings: Settings)
 
 /** Repeats the stored request with its brief, since a seat that was cut short may never have received it. */
 export function continuationOf(last: TaskRecord, brief: string, settings: Settings): Request {
-  const { spec, provider, post, title } = last;
-  const session_id = memberNamed(settings, provider).provider.abilities.resume ? last.session_id : undefined;
-  const wasCutShort = last.stage === 'turn' && !last.result_from && session_id !== undefined;
-  const isPlain = !wasCutShort || Object.values(preambles).some(({ resume }) => brief.startsWith(resume));
+  const { spec, post, title } = last;
+  const session_id = threadOf(last, settings);
   return {
     ...spec,
     ...termsOf(last, Object.keys(spec.provider_options ?? {}), settings),
-    prompt: isPlain ? brief : `${preambles[settings.language].resume}\n\n${brief}`,
+    prompt: session_id === undefined ? brief : briefAgain(last, brief, settings),
     title,
     session_id,
     seat: session_id === undefined ? post : undefined,
@@ -49,6 +47,23 @@ export function continuationOf(last: TaskRecord, brief: string, settings: Settin
     base: last.worktree ? undefined : spec.base,
     conversation_id: undefined,
   };
+}
+
+/** The thread that a next task can go on in. */
+export function threadOf({ provider, session_id }: TaskRecord, settings: Settings): string | undefined {
+  return memberNamed(settings, provider).provider.abilities.resume ? session_id : undefined;
+}
+
+/** Tells a seat whose turn was cut short to look at what is done already. */
+export function briefAgain({ stage, result_from }: TaskRecord, brief: string, { language }: Settings): string {
+  const isPlain =
+    stage !== 'turn' || result_from || Object.values(preambles).some(({ resume }) => brief.startsWith(resume));
+  return isPlain ? brief : `${preambles[language].resume}\n\n${brief}`;
+}
+
+/** The task whose result stands in for the turn, if the turn had finished before `last` was cut short. */
+export function finishedTurnOf({ id, stage, result_from }: TaskRecord): string | undefined {
+  return stage === 'check' || stage === 'done' ? id : result_from;
 }
 
 /** Wider permissions do not carry over: they were asked for one task, and the person may have denied them. */

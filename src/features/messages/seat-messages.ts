@@ -18,7 +18,7 @@ import { heldMessageSchema, type HeldMessage } from '../../protocol/seat.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
-import { checkTakesMessages, continuationOf, followUpOn } from './next-task.ts';
+import { checkTakesMessages, continuationOf, finishedTurnOf, followUpOn } from './next-task.ts';
 
 const stateSchema = heldMessageSchema.extend({ seat_id: z.string() }).optional();
 type State = z.infer<typeof stateSchema>;
@@ -87,6 +87,9 @@ export class SeatMessages implements FlowKind<State> {
   continue(caller: Caller, asked: Params<'continue_seat'>): Promise<void> {
     return this.onSeat(asked, undefined, async (last, commit) => {
       checkTakesMessages(last);
+      const whole = this.tasks.heads.get(last.owner?.part_of ?? '');
+      if (whole)
+        throw new Refusal('seat_busy', `Task ${whole.id} goes on by itself.`, { next: 'Wait for it, or cancel it.' });
       if (!hasEnded(last.status) || last.status === 'succeeded') {
         const message = `This seat's last task, ${last.id}, is not one that was cut short: ${outcomeOf(last) ?? last.status}.`;
         throw new Refusal('seat_busy', message, { next: 'Send it a message instead.' });
@@ -94,7 +97,7 @@ export class SeatMessages implements FlowKind<State> {
       const { output: brief } = await this.messages.page(briefId(last.id));
       const request = { ...continuationOf(last, brief, this.settings.strict()), request_id: asked.request_id };
       const task = await this.dispatcher.complete(caller, request, last);
-      const finished = last.stage === 'check' || last.stage === 'done' ? last.id : last.result_from;
+      const finished = finishedTurnOf(last);
       const draft = await this.dispatcher.draft(caller, {
         ...task,
         spec: { ...task.spec, author: last.spec.author },
@@ -142,7 +145,7 @@ export class SeatMessages implements FlowKind<State> {
     act: (last: TaskRecord, commit: (step: Step<State>) => Promise<void>) => Promise<Result>,
   ): Promise<Result> {
     const { tasks, flows } = this;
-    const { seat_id } = await tasks.find(invocation_id);
+    const { seat_id } = await tasks.findWorking(invocation_id);
     return flows.serve(this, flowIdOf(seat_id), async (_, commit) =>
       (await tasks.byRequest(request_id)) ? again : act(await tasks.lastOnSeat(seat_id), commit),
     );

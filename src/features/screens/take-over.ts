@@ -35,7 +35,7 @@ export class TakeOver {
 
   async open(caller: Caller, { invocation_id, cancel }: Params<'take_over'>): Promise<ScreenCard> {
     const { workspaces, tasks, pool, takenOver, screens, events } = this;
-    const task = await tasks.lastOnSeatOf(invocation_id);
+    const task = await tasks.lastOnSeat((await tasks.findWorking(invocation_id)).seat_id);
     const { seat_id, provider, cwd } = task;
     const [plan, workspace] = await Promise.all([
       planScreen(task, caller, this.settings.current(), this.roster, this.machine),

@@ -22,7 +22,7 @@ import type {
   WorktreeReply,
 } from '../../protocol/worktree.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { tasksOnThread } from '../../store/tasks.ts';
+import { tasksOnThread, type TaskRecord } from '../../store/tasks.ts';
 import type { WorktreeRecord } from '../../store/worktrees.ts';
 import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import { counted } from '../../text/counted.ts';
@@ -105,13 +105,17 @@ export class WorktreeActions {
     return reply;
   }
 
-  /** A worktree's unmerged work, or else the files that the tasks of this thread changed in this folder. */
-  async review(caller: Caller, invocationId: string): Promise<ReviewReply> {
+  /** A worktree's unmerged work, or else the files that the tasks of this thread, and `others`, changed in this folder. */
+  async review(caller: Caller, invocationId: string, others: TaskRecord[] = []): Promise<ReviewReply> {
     const task = await this.tasks.find(invocationId);
     if (!task.worktree) {
       const machine = await this.machines.reached(task.machine, caller.env);
       const thread = task.session_id === undefined ? [] : await tasksOnThread(this.database, task.session_id);
-      return reviewOfThread(task, thread, new Repository(machine, task.cwd, machine.inherited(caller.env)));
+      return reviewOfThread(
+        task,
+        [...others, ...thread],
+        new Repository(machine, task.cwd, machine.inherited(caller.env)),
+      );
     }
     const worktree = await this.guard.find(caller, invocationId);
     const { path, branch, base_branch } = worktree;
@@ -157,6 +161,7 @@ export class WorktreeActions {
     return [
       checked && outcomeOf(checked) === 'check_failed' && `The last check failed, in task ${checked.id}.`,
       last && outcomeOf(last) === 'incomplete' && `Task ${last.id} is incomplete.`,
+      last && outcomeOf(last) === 'review_failed' && `Task ${last.id} did not pass its review.`,
     ].filter((sentence) => typeof sentence === 'string');
   }
 
@@ -193,7 +198,7 @@ export class WorktreeActions {
 const warned = (warnings: string[]): WorktreeReply => (warnings.length > 0 ? { warnings } : {});
 
 /** A merge that passed over `check` would look as if it had been checked. */
-function checkNotForLanding(request: Request): void {
+export function checkNotForLanding(request: Params<'worktree'>): void {
   const name = (['check', 'message', 'squash', 'attempts'] as const).find((key) => request[key] !== undefined);
   if (!name) return;
   throw new Refusal('invalid_argument', `The action ${request.action} takes no ${name}.`, {

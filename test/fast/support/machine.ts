@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { LocalMachine } from '../../../src/process/local-machine.ts';
 import type { Command } from '../../../src/process/machine.ts';
 import { Agent, missing, type Agents } from './agents.ts';
@@ -11,6 +12,13 @@ export interface ShellStep {
   line: string;
   child: FakeChild;
   end(code?: number, output?: string): Promise<void>;
+}
+
+/** A landing commits in a shell step, and git is real. */
+function commit({ argv, cwd, env }: Command, child: FakeChild): void {
+  const { status, stdout } = spawnSync(argv[0]!, argv.slice(1), { cwd, env, encoding: 'utf8' });
+  child.print(stdout);
+  child.exit({ code: status ?? 1 });
 }
 
 /** Its folders are real, and so are short commands such as git. Seats and shell steps are in memory. */
@@ -39,6 +47,7 @@ export class FakeMachine extends LocalMachine {
     };
     this.children.push(child);
     if (command.argv.includes(agentCommand)) new Agent(last, child, this.agents);
+    else if (last.includes('core.hooksPath=')) commit(command, child);
     else this.steps.push({ line: last, child, end });
     return child;
   }

@@ -1,0 +1,51 @@
+// A head is the task that stands for a whole pipeline. It is stored at each step, and its live parts add the rest.
+import type { Usage } from '../../protocol/task.ts';
+import { pipelineName, type TaskRecord } from '../../store/tasks.ts';
+
+const steps = ['work', 'review', 'land'] as const;
+export type PartStep = (typeof steps)[number];
+
+/** Undefined for a task that is no part of a pipeline. */
+export function stepOf({ owner }: TaskRecord): PartStep | undefined {
+  return steps.find((step) => owner?.kind === pipelineName && owner.step === step);
+}
+
+/** What a head shows of the part that does its work. */
+export function seatFieldsOf(work: TaskRecord): Partial<TaskRecord> {
+  const { id, provider, model, effort, post, tier, options, read_only, defaults_applied } = work;
+  const { cwd, machine, worktree, origin, checkout, session_id } = work;
+  const seat = { provider, model, effort, post, tier, options, read_only, defaults_applied, session_id };
+  return { work_id: id, ...seat, cwd, machine, worktree, origin, checkout };
+}
+
+export function withLiveParts(head: TaskRecord, parts: TaskRecord[]): TaskRecord {
+  const work = head.candidates ? undefined : parts.find((part) => stepOf(part) === 'work');
+  const [first] = parts;
+  const isQueued = parts.every(({ status, waiting, job }) => status === 'queued' && waiting && !job);
+  return {
+    ...head,
+    ...(work && seatFieldsOf(work)),
+    ...(work?.steers && { steers: joinSteers([head, work]) }),
+    ...(first && isQueued && { status: 'queued', waiting: first.waiting }),
+    usage: totalUsage([head.usage, ...parts.map(({ usage }) => usage)]),
+  };
+}
+
+/** A message that reached several parts is listed once, as it last stood. */
+export function joinSteers(tasks: Pick<TaskRecord, 'steers'>[]): TaskRecord['steers'] {
+  const all = new Map(tasks.flatMap(({ steers = [] }) => steers).map((steer) => [steer.request_id, steer]));
+  return all.size > 0 ? [...all.values()] : undefined;
+}
+
+/** There is a cost only if every usage has one, because an unknown cost is not zero. */
+export function totalUsage(usages: (Usage | undefined)[]): Usage | undefined {
+  const known = usages.filter((usage) => usage !== undefined);
+  if (known.length === 0) return undefined;
+  const sum = (key: keyof Usage): number => known.reduce((total, usage) => total + (usage[key] ?? 0), 0);
+  const hasCost = known.every(({ cost_usd }) => cost_usd !== undefined);
+  return {
+    input_tokens: sum('input_tokens'),
+    output_tokens: sum('output_tokens'),
+    cost_usd: hasCost ? Number(sum('cost_usd').toFixed(8)) : undefined,
+  };
+}

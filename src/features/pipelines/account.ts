@@ -1,0 +1,44 @@
+// A head's transcript: a line for each thing that its pipeline did. The parts have the whole story.
+import { stepOf } from '../../core/tasks/heads.ts';
+import { endEventOf, outcomeOf } from '../../core/tasks/outcome.ts';
+import type { TranscriptEvent } from '../../protocol/transcript.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import type { Lane, Move } from './state.ts';
+
+const beginnings: Record<Move['to'], string> = {
+  begin: 'works on it',
+  fix: 'fixes what failed',
+  review: 'reviews the work',
+  ask_again: 'is asked once more for a verdict',
+  land: 'lands the work',
+  resume: 'goes on where it was cut short',
+  restart: 'cannot resume its thread, and goes on in a new one',
+  hand_over: 'takes over',
+};
+
+export const notice = (text: string): TranscriptEvent => ({ type: 'notice', text });
+
+export function tellOfStart({ move, attempts }: Lane, { id, provider, job }: TaskRecord): TranscriptEvent {
+  const attempt = move.to === 'fix' ? `Attempt ${attempts}: ` : '';
+  return notice(`${attempt}${job ? 'seatmux' : provider} ${beginnings[move.to]} (task ${id}).`);
+}
+
+export function tellOfEnd({ review, fixing, end }: Lane, part: TaskRecord): TranscriptEvent {
+  const { id, status, landed, error } = part;
+  if (landed) return notice(`It has landed on ${landed.branch}, as ${landed.commit}.`);
+  if (stepOf(part) === 'review' && status === 'succeeded')
+    return notice(`The verdict of task ${id}: ${review?.verdict ?? 'unclear'}.`);
+  const isIdle = end && status === 'succeeded' && stepOf(part) === 'work' && fixing?.has_changed === false;
+  const cause = error ? ` ${error.message.split('\n')[0]}` : isIdle ? ' It changed nothing.' : '';
+  return notice(`Task ${id} ended as ${outcomeOf(part)?.replace('_', ' ')}.${cause}`);
+}
+
+/** What is new in the head itself: a wait, or the end. */
+export function tellOfHead(before: TaskRecord, head: TaskRecord, after: string[]): TranscriptEvent[] {
+  const { waiting } = head;
+  if (head.ended_at !== undefined) return [endEventOf(head)];
+  if (!waiting || (waiting.on === before.waiting?.on && waiting.until === before.waiting.until)) return [];
+  if (waiting.until !== undefined) return [notice(`It goes on at ${new Date(waiting.until).toISOString()}.`)];
+  if (waiting.on === 'dependency') return [notice(`It waits for ${after.join(', ')}.`)];
+  return [notice('It waits for an environment. `seatmux wait`, the control room or its boss supplies one.')];
+}

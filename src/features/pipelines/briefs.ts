@@ -1,0 +1,116 @@
+// What a pipeline tells its seats. Whatever a seat or a command wrote goes in a fence.
+import type { Caller } from '../../core/caller.ts';
+import { newFence } from '../../core/tasks/brief.ts';
+import { joinSteers, stepOf } from '../../core/tasks/heads.ts';
+import { answerId, briefId, type Messages } from '../../core/tasks/messages.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
+import type { Database } from '../../store/sqlite.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import { eventsOfType } from '../../store/transcripts.ts';
+import { authorNames } from '../../text/authors.ts';
+import { abridged } from '../../text/bytes.ts';
+import { preambles } from '../../text/preamble.ts';
+import { someOf } from '../../text/some-of.ts';
+import { briefToFix } from '../landing/attempts.ts';
+import type { WorktreeActions } from '../worktrees/actions.ts';
+
+/** In characters. Together they fit any current model, and a cut is marked. */
+const longest = { brief: 100_000, answer: 40_000, diff: 160_000, calls: 10_000 };
+
+type Block = [holds: string, text: string | undefined];
+
+export class Briefs {
+  constructor(
+    private readonly database: Database,
+    private readonly settings: SettingsFile,
+    private readonly messages: Messages,
+    private readonly worktreeActions: WorktreeActions,
+  ) {}
+
+  async of({ id }: TaskRecord): Promise<string> {
+    return (await this.messages.page(briefId(id))).output;
+  }
+
+  async answerOf({ id, output_bytes }: TaskRecord): Promise<string> {
+    return output_bytes === undefined ? '' : (await this.messages.page(answerId(id))).output;
+  }
+
+  get noVerdict(): string {
+    return this.words.noVerdict;
+  }
+
+  /** `failed` is the work whose check failed, the review that failed it, or the landing. */
+  async toFix(failed: TaskRecord): Promise<string> {
+    const { check } = failed;
+    if (stepOf(failed) === 'land') return briefToFix(failed, this.settings.current().language);
+    if (!check) return fenced(this.words.reviewFailed, [['findings', await this.shortAnswerOf(failed)]]);
+    return fenced(this.words.checkFailed, [
+      ['command', check.command],
+      [`output, with exit code ${check.exit_code}`, check.output],
+    ]);
+  }
+
+  /** `works` are the parts that did the work, oldest first. */
+  async toReview(caller: Caller, head: TaskRecord, works: TaskRecord[]): Promise<string> {
+    const work = works.at(-1)!;
+    return fenced(this.words.review, [
+      ['brief', abridged(await this.of(head), longest.brief)],
+      ...steersIn(works),
+      ['answer', await this.shortAnswerOf(work)],
+      ['check that passed', work.check?.command],
+      ...(await this.changesIn(caller, works)),
+    ]);
+  }
+
+  /** For a new seat in the same folder: the brief, and an account of the work so far. */
+  async toTakeOver(head: TaskRecord, works: TaskRecord[]): Promise<string> {
+    const brief = await this.of(head);
+    const begun = works.filter(({ stage }) => stage !== 'admit' && stage !== 'prepare');
+    const last = begun.at(-1);
+    if (!last) return this.of(works[0]!);
+    const calls = await Promise.all(begun.map(({ id }) => eventsOfType(this.database, id, 'tool_started')));
+    const spoke = begun.findLast(({ output_bytes }) => output_bytes);
+    const account = fenced(this.words.takeOver, [
+      ...steersIn(works),
+      ['changed files', someOf(new Set(begun.flatMap(({ files_changed = [] }) => files_changed)), 200)],
+      ['tool calls', abridged(calls.flatMap((each) => each.map(({ summary }) => summary)).join('\n'), longest.calls)],
+      ['last words', spoke && (await this.shortAnswerOf(spoke))],
+      ['why it stopped', last.error?.message.split('\n')[0]],
+    ]);
+    return `${brief}\n\n${account}`;
+  }
+
+  private get words(): (typeof preambles)['en']['pipeline'] {
+    return preambles[this.settings.current().language].pipeline;
+  }
+
+  private async shortAnswerOf(task: TaskRecord): Promise<string> {
+    return abridged(await this.answerOf(task), longest.answer);
+  }
+
+  /** Any other fault of git's stops the review, as a reviewer that saw no diff might pass anything. */
+  private async changesIn(caller: Caller, works: TaskRecord[]): Promise<Block[]> {
+    try {
+      const { diff, warnings } = await this.worktreeActions.review(caller, works.at(-1)!.id, works);
+      return [
+        ['diff', abridged(diff, longest.diff) || 'No file has changed.'],
+        ['notes on the diff', warnings.join('\n')],
+      ];
+    } catch (error) {
+      if (Refusal.from(error).code !== 'not_a_repository') throw error;
+      return [['notes on the diff', messageOf(error)]];
+    }
+  }
+}
+
+function steersIn(works: TaskRecord[]): Block[] {
+  const taken = joinSteers(works)?.filter(({ taken }) => taken) ?? [];
+  return taken.map(({ by, message }) => [`addition to the brief, by ${authorNames[by]}`, message]);
+}
+
+function fenced(introduce: (tag: string) => string, blocks: Block[]): string {
+  const fence = newFence('material');
+  const filled = blocks.flatMap(([holds, text]) => (text ? fence.around(text, { holds }) : []));
+  return [introduce(fence.tag), ...filled].join('\n\n');
+}

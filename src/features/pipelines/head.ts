@@ -1,0 +1,113 @@
+// Works a pipeline's head out from its state and its parts. The head is all that `wait` and the history show.
+import { joinSteers, seatFieldsOf, stepOf, totalUsage } from '../../core/tasks/heads.ts';
+import { failedCheckWarning, outcomeOf } from '../../core/tasks/outcome.ts';
+import type { Candidate, Usage } from '../../protocol/task.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import { abridged } from '../../text/bytes.ts';
+import type { Lane, State } from './state.ts';
+
+const mostWarnings = 12;
+const warningLength = 600;
+
+export const partsOf = ({ parts }: Lane, all: TaskRecord[]): TaskRecord[] => all.filter(({ id }) => parts.includes(id));
+
+export const workIn = (parts: TaskRecord[]): TaskRecord[] => parts.filter((part) => stepOf(part) === 'work');
+
+export function headOf(before: TaskRecord, state: State, parts: TaskRecord[]): TaskRecord {
+  const { lanes } = state;
+  const isOver = lanes.every(({ end }) => end);
+  const waiting = isOver ? undefined : waitingOf(state);
+  const head: TaskRecord = {
+    ...before,
+    ...(before.candidates ? contestOf(before, state, parts) : resultOf(before, lanes[0]!, parts)),
+    usage: usageOf(parts),
+    steers: joinSteers([before, ...parts]),
+    started_at: parts[0]?.created_at,
+    waiting,
+  };
+  const warnings = [...new Set([...state.warnings, ...head.warnings, ...unreported(parts)])];
+  // The latest come last, and an outcome can depend on them.
+  head.warnings = warnings.slice(-mostWarnings).map((text) => abridged(text, warningLength));
+  if (isOver) return { ...head, stage: 'done', ended_at: Date.now(), unread: true };
+  const unfinished = { error: undefined, cancelled_by: undefined, replacement: undefined, output_bytes: undefined };
+  return { ...head, ...unfinished, status: waiting ? 'queued' : 'running' };
+}
+
+function waitingOf({ after, lanes }: State): TaskRecord['waiting'] {
+  if (after.length > 0) return { on: 'dependency' };
+  if (lanes.some(({ is_running }) => is_running)) return undefined;
+  const [first] = lanes.filter(({ end }) => !end).sort((a, b) => (a.move.not_before ?? 0) - (b.move.not_before ?? 0));
+  const until = first?.move.not_before ?? 0;
+  if (until <= Date.now()) return { on: 'environment' };
+  return { on: first?.setbacks?.cause === 'crash' ? 'link' : 'quota', until };
+}
+
+/** The latest work, with what its review and its landing add. */
+function resultOf(head: TaskRecord, { end, review, attempts }: Lane, parts: TaskRecord[]): TaskRecord {
+  const works = workIn(parts);
+  const [work, last] = [works.at(-1), parts.at(-1)];
+  const landing = last && stepOf(last) === 'land' ? last : undefined;
+  const lists = works.flatMap(({ files_changed }) => (files_changed ? [files_changed] : []));
+  const isStale = (part: TaskRecord, text: string): boolean => part !== work && text.startsWith(failedCheckWarning);
+  return {
+    ...head,
+    ...(work && seatFieldsOf(work)),
+    ...end,
+    completion: work?.completion,
+    check: landing?.check ?? work?.check,
+    review,
+    attempts_used: work ? attempts : 0,
+    landed: landing?.landed,
+    conflicts: landing?.conflicts,
+    files_changed: lists.length > 0 || (end && !work) ? [...new Set(lists.flat())].sort() : undefined,
+    output_bytes: answererIn(parts)?.output_bytes,
+    warnings: parts.flatMap((part) => part.warnings.filter((text) => !isStale(part, text))),
+  };
+}
+
+/** A fix that was cut short leaves the last whole answer standing. */
+export function answererIn(parts: TaskRecord[]): TaskRecord | undefined {
+  const works = workIn(parts);
+  return works.findLast(({ status }) => status === 'succeeded') ?? works.findLast(({ output_bytes }) => output_bytes);
+}
+
+/** `best_of` has succeeded if any candidate has, and takes the best outcome among them. */
+function contestOf(head: TaskRecord, { lanes, stopped }: State, all: TaskRecord[]): TaskRecord {
+  const candidates = lanes.flatMap((lane): Candidate[] => {
+    const parts = partsOf(lane, all);
+    const { work_id: invocation_id, provider, ...result } = resultOf({ ...head, work_id: undefined }, lane, parts);
+    if (invocation_id === undefined) return [];
+    const outcome = lane.end && outcomeOf({ ...result, provider, candidates: undefined });
+    const elapsed_ms = (lane.ended_at ?? Date.now()) - parts[0]!.created_at;
+    return [{ invocation_id, provider, outcome, ...lane.lines, cost_usd: usageOf(parts)?.cost_usd, elapsed_ms }];
+  });
+  const ends = lanes.map(({ end }) => end);
+  const warnings = lanes.flatMap(({ end, spec, parts }) => {
+    const name = spec.seat ?? spec.provider;
+    const faults = stopped || !end?.error ? [] : [`${name} ended as ${end.status}: ${end.error.message}`];
+    return [
+      ...(all.find(({ id }) => id === parts[0])?.warnings ?? []).filter((text) => !text.startsWith(failedCheckWarning)),
+      ...faults,
+    ];
+  });
+  const end = stopped ?? ends.find((each) => each?.status === 'succeeded') ?? ends[0];
+  return { ...head, ...end, candidates, warnings, model: undefined, effort: undefined, defaults_applied: undefined };
+}
+
+/** Of the parts that have ended. A turn that reported nothing makes the cost unknown. */
+function usageOf(parts: TaskRecord[]): Usage | undefined {
+  const ran = parts.filter(({ ended_at, job, result_from }) => ended_at !== undefined && !job && !result_from);
+  const total = totalUsage(ran.map(({ usage }) => (usage && Object.values(usage).some(Boolean) ? usage : undefined)));
+  return total && ran.some(({ status, usage }) => status === 'succeeded' && !usage)
+    ? { ...total, cost_usd: undefined }
+    : total;
+}
+
+function unreported(parts: TaskRecord[]): string[] {
+  const isLost = parts.some(
+    ({ status, stage, usage, job }) => status === 'interrupted' && stage === 'turn' && !usage && !job,
+  );
+  return isLost && usageOf(parts)
+    ? ['A turn was cut short before its CLI reported usage, so usage leaves it out.']
+    : [];
+}

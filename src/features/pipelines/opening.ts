@@ -1,0 +1,160 @@
+// Checks a request for a pipeline before anything starts, and gives its head and its first state.
+import type { Caller } from '../../core/caller.ts';
+import { memberNamed } from '../../core/roster/members.ts';
+import type { Dispatcher, NewTask } from '../../core/tasks/dispatcher.ts';
+import type { Asked } from '../../core/tasks/follow-up.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import { limits as sizes } from '../../protocol/limits.ts';
+import { posts } from '../../protocol/posts.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import { identitySchema, type Params } from '../../protocol/requests.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
+import { pipelineName, type Spec, type TaskRecord } from '../../store/tasks.ts';
+import type { Dependencies } from './dependencies.ts';
+import { checkCountable } from './limits.ts';
+import { fallbackFor, reviewerFor, seatOrProvider } from './parts.ts';
+import type { Lane, State } from './state.ts';
+
+type Request = Params<'start'>;
+
+/** An argument that is empty or false asks for nothing. */
+export function wantsPipeline(request: Request, keepsGoing: boolean): boolean {
+  const { after, review, attempts, land, best_of, keep_going = keepsGoing, fallback } = request;
+  const { timeout_seconds, max_cost_usd, max_tokens } = request;
+  const steps = [after?.length, review, attempts, land, best_of, keep_going, fallback?.length];
+  return [...steps, timeout_seconds, max_cost_usd, max_tokens].some(Boolean);
+}
+
+export class Opening {
+  constructor(
+    private readonly settings: SettingsFile,
+    private readonly tasks: Tasks,
+    private readonly dispatcher: Dispatcher,
+    private readonly dependencies: Dependencies,
+  ) {}
+
+  async plan(caller: Caller, id: string, given: Request): Promise<{ head: TaskRecord; state: State }> {
+    const request = { ...given, keep_going: given.keep_going ?? this.settings.strict().keep_going };
+    const { best_of, timeout_seconds, max_cost_usd, max_tokens } = request;
+    checkTogether(request);
+    if (this.tasks.heads.size >= sizes.queuedTasks) {
+      throw new Refusal('too_many_running', `${sizes.queuedTasks} pipelines have not ended, which is the limit.`, {
+        next: 'Wait for some to end, or cancel some.',
+      });
+    }
+    const after = await this.dependencies.find(caller, request.after);
+    const earlier = await this.threadIn(after, request);
+    const asked = best_of?.map((name) => ({ ...request, ...seatOrProvider(name), worktree: true })) ?? [
+      earlier ? { ...request, session_id: undefined, worktree: hasWorktree(earlier) } : request,
+    ];
+    const tried = await Promise.all(asked.map((each) => this.tryOut(caller, each, earlier)));
+    const lanes = tried.map(({ task: { spec, post, defaults_applied } }): Lane => {
+      const fallbacks = request.fallback ?? [];
+      return { spec, post, defaults_applied, parts: [], move: { to: 'begin' }, attempts: 1, fallbacks };
+    });
+
+    const { task, record } = tried[0]!;
+    if (after.length === 0) this.tasks.checkThreadIsFree(task.spec.session_id);
+    const head: TaskRecord = {
+      ...record,
+      ...{ id, seat_id: id, job: pipelineName, cwd: task.spec.cwd, candidates: best_of && [] },
+      spec: { ...task.spec, worktree: hasWorktree(record) },
+      // Its place and its thread are settled when it starts.
+      ...{ worktree: undefined, origin: undefined, session_id: undefined, follows_cancelled: undefined },
+    };
+    const state: State = {
+      ...{ by: identitySchema.parse(caller), after, answers: [], lanes, warnings: task.warnings ?? [], told: 0 },
+      thread: earlier && { of: earlier.id, asked: stillOpen(task.spec, request) },
+      limits: { timeout_seconds, max_cost_usd, max_tokens },
+      spent: { tokens: 0, cost_usd: 0 },
+    };
+    return { head, state };
+  }
+
+  /** The task in `after` that `session_id` names, by its id or by its thread. */
+  private async threadIn(after: State['after'], { session_id, worktree }: Request): Promise<TaskRecord | undefined> {
+    if (session_id === undefined) return undefined;
+    const named = after.filter(({ id }) => id.startsWith(session_id.toLowerCase()));
+    const tasks = after.filter(({ flow }) => (flow?.kind ?? pipelineName) === pipelineName);
+    const records = await Promise.all(tasks.map(({ id }) => this.tasks.find(id)));
+    const [earlier, other] = records.filter(
+      (each) => each.session_id === session_id || named.some(({ id }) => id === each.id),
+    );
+    if (named.length > 1)
+      throw new Refusal('ambiguous_id', `More than one id in after begins with ${session_id}.`, {
+        next: 'Give more of it.',
+      });
+    if (named[0] && (!earlier || earlier.candidates))
+      throw invalid(`${named[0].id} has no single thread to go on in.`, 'Omit session_id.');
+    if (earlier && worktree && !hasWorktree(earlier))
+      throw invalid(`Task ${earlier.id} has no worktree, and a thread cannot move into one.`, 'Omit session_id.');
+    return other ?? earlier;
+  }
+
+  /** Drafts each seat that the lane may need, and throws the drafts away. Only their refusals matter. */
+  private async tryOut(
+    caller: Caller,
+    request: Request,
+    earlier: TaskRecord | undefined,
+  ): Promise<{ task: NewTask; record: TaskRecord }> {
+    const { dispatcher } = this;
+    const { after = [], fallback = [], keep_going, best_of, review, land } = request;
+    const canWait = Boolean(keep_going) || after.length > 0;
+    const task = await dispatcher.complete(caller, request, earlier);
+    if (after.length > 0 || best_of) task.spec.queue = true;
+    const { record } = await dispatcher.draft(caller, { ...task, mayBeCooling: canWait || fallback.length > 0 });
+    if (land) checkMayLand(record);
+
+    const spec = { ...task.spec, queue: true, worktree: false, base: undefined };
+    const others = [
+      ...(review === undefined ? [] : [{ ...reviewerFor(spec), mayBeCooling: canWait }]),
+      ...fallback.map((name) => ({ ...fallbackFor(name, spec, record), mayBeCooling: true })),
+    ];
+    const drafts = others.map(({ spec, ...other }) => {
+      // The folder may be a worktree that is not made yet, and it has been checked.
+      const anywhere = { ...spec, queue: true, cwd: record.origin?.repository ?? spec.cwd };
+      return dispatcher.draft(caller, { ...other, spec: anywhere, workspace_id: task.workspace_id, brief: '' });
+    });
+    for (const { provider, machine } of [record, ...(await Promise.all(drafts)).map((draft) => draft.record)])
+      checkCountable(request, memberNamed(this.settings.current(), provider, machine).provider);
+    return { task, record };
+  }
+}
+
+/** The thread may have passed to a fallback by the time it is free, so only what was asked for is kept. */
+function stillOpen(spec: Spec, { provider, cwd, role, provider_options }: Request): Asked {
+  return { ...spec, provider, cwd, role, provider_options };
+}
+
+const hasWorktree = ({ worktree, spec }: TaskRecord): boolean => Boolean(worktree ?? spec.worktree);
+
+function checkTogether({ best_of, provider, seat, session_id, land, worktree, review = '' }: Request): void {
+  if (posts.get(review)?.access === 'write')
+    throw invalid(
+      `The post ${review} writes, and a reviewer only reads.`,
+      'Name a provider, or a post such as correctness-reviewer.',
+    );
+  if (!best_of) return;
+  const [clash] = Object.entries({ provider, seat, session_id }).filter(([, value]) => value !== undefined);
+  if (clash)
+    throw invalid(`best_of opens a new seat for each of its names, so it takes no ${clash[0]}.`, `Omit ${clash[0]}.`);
+  if (land)
+    throw invalid('Nothing in best_of lands by itself.', 'Omit land. Afterwards keep one candidate, and land that.');
+  if (worktree === false) throw invalid('Each candidate of best_of needs a worktree.', 'Omit worktree.');
+}
+
+function checkMayLand({ spec, worktree, origin, access }: TaskRecord): void {
+  if (!worktree && !spec.worktree)
+    throw invalid(
+      "land brings a worktree's work to its branch, and this task has no worktree.",
+      'Add worktree: true (--worktree), or leave land out.',
+    );
+  if (access === 'read') throw invalid('A read-only task has no work to land.', 'Leave land out.');
+  if (origin && origin.base_branch === undefined)
+    throw invalid(
+      'Its worktree would start from no local branch, so there is none to land on.',
+      'Give a local branch as base.',
+    );
+}
+
+const invalid = (message: string, next: string): Refusal => new Refusal('invalid_argument', message, { next });

@@ -1,0 +1,176 @@
+import type { Caller } from '../../core/caller.ts';
+import type { Flow, FlowEvent, FlowKind, Reading, Step } from '../../core/flows/flow.ts';
+import type { Flows } from '../../core/flows/flows.ts';
+import { InFlight } from '../../core/in-flight.ts';
+import { logFailure } from '../../core/log.ts';
+import type { Events } from '../../core/tasks/events.ts';
+import type { Invocations } from '../../core/tasks/invocations.ts';
+import { briefId } from '../../core/tasks/messages.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
+import type { Workspaces } from '../../core/workspaces.ts';
+import { newId } from '../../protocol/ids.ts';
+import type { Update } from '../../protocol/replies.ts';
+import type { Params } from '../../protocol/requests.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
+import { saveMessage } from '../../store/messages.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { pipelineName, tasksOfFlow, unfinishedHeads, type TaskRecord } from '../../store/tasks.ts';
+import { abridged } from '../../text/bytes.ts';
+import { maskFor } from '../../text/mask.ts';
+import type { Advance, Passage } from './advance.ts';
+import { limitPassed } from './limits.ts';
+import type { Opening } from './opening.ts';
+import { stateSchema, type State } from './state.ts';
+import { steerLanes } from './steering.ts';
+
+/**
+ * A pipeline carries one request through its parts: the work, its review, the fixes and the landing.
+ * This class takes the requests and hears what a pipeline waits for. `Advance` makes each step.
+ */
+export class Pipelines implements FlowKind<State> {
+  readonly name = pipelineName;
+  readonly state = stateSchema;
+  private readonly starting = new InFlight<TaskRecord>();
+  /** The pipelines that run in the environment of a client from another workspace. */
+  private readonly borrowing = new Set<string>();
+
+  constructor(
+    private readonly database: Database,
+    private readonly settings: SettingsFile,
+    private readonly workspaces: Workspaces,
+    private readonly tasks: Tasks,
+    private readonly invocations: Invocations,
+    private readonly flows: Flows,
+    private readonly opening: Opening,
+    private readonly advance: Advance,
+    events: Events,
+  ) {
+    events.on('task', (task) => this.watchLimits(task));
+    events.on('ended', ({ id }) => {
+      this.borrowing.delete(id);
+      this.wakeDependants(id);
+    });
+    events.on('flow', ({ pending }, before) => {
+      if (before?.pending && before.pending.id !== pending?.id) this.wakeDependants(before.pending.id);
+    });
+  }
+
+  /** Call it before the flows recover. */
+  async load(): Promise<void> {
+    for (const head of await unfinishedHeads(this.database)) this.tasks.heads.set(head.id, head);
+  }
+
+  /** Gives the head. The same request, sent again after a reconnect, gets the same pipeline. */
+  open(caller: Caller, request: Params<'start'>): Promise<TaskRecord> {
+    const { workspaces, tasks, flows } = this;
+    return this.starting.once(request.request_id, async () => {
+      const earlier = await tasks.byRequest(request.request_id);
+      if (earlier) return earlier;
+      const id = newId();
+      await flows.serve(this, id, async (_, commit) => {
+        const { prompt: brief, title } = request;
+        const { head, state } = await this.opening.plan(caller, id, request);
+        const mask = maskFor(caller.env);
+        const told: Passage['told'] = [{ type: 'brief', text: abridged(mask(abridged(brief, 20_000)), 4000) }];
+        const environment = { env: caller.env, isBorrowed: false };
+        const { statements = [], ...step } = await this.advance.step({ head, state, environment, told, brief });
+        const used = workspaces.use(
+          await workspaces.find(head.workspace_id),
+          caller.kind === 'boss' ? title : undefined,
+          mask,
+        );
+        await commit({ ...step, statements: [used, ...statements, ...saveMessage(briefId(id), brief, id)] });
+      });
+      // A dependency may have ended before this pipeline could hear of it.
+      if (flows.get(this, id)?.state.after[0]) flows.wake(id);
+      return tasks.find(id);
+    });
+  }
+
+  next(flow: Flow<State>, event: FlowEvent): Promise<Step<State>> {
+    const caller = (event.type === 'woken' && event.caller) || flow.caller;
+    return this.advance.step(this.passageOf({ ...flow, caller }), event);
+  }
+
+  async view(id: string, { maxBytes, withOutput }: Reading): Promise<Update> {
+    const head = await this.tasks.find(id);
+    return {
+      task: withOutput ? await this.invocations.withOutput(head, maxBytes) : this.invocations.of(head, maxBytes),
+    };
+  }
+
+  uses({ state: { after, answers, thread, lanes } }: Flow<State>): Promise<string[]> {
+    const subjects = after.map(({ id, flow }) => flow?.id ?? id);
+    return Promise.resolve([subjects, answers, thread?.of ?? [], lanes[0]?.spec.forward ?? []].flat());
+  }
+
+  /**
+   * Lends a client's environment to the pipelines that have none since a restart. A boss lends only to its own.
+   * The environment of a pipeline's own workspace replaces a borrowed one.
+   */
+  supply(caller: Caller): void {
+    if (this.tasks.heads.size === 0) return;
+    const lend = (own: string): void => {
+      for (const { id, workspace_id, caller: present } of this.all) {
+        const isOwner = workspace_id === own;
+        const isWanted = !present || this.tasks.heads.get(id)?.waiting?.on === 'environment';
+        if (isOwner ? !isWanted && !this.borrowing.has(id) : !isWanted || caller.kind === 'boss') continue;
+        this.borrowing[isOwner ? 'delete' : 'add'](id);
+        this.flows.wake(id, caller);
+      }
+    };
+    this.workspaces.of(caller).then(({ id }) => lend(id), logFailure);
+  }
+
+  /** The person has cleared a cooldown, so whatever waits for that provider tries again at once. */
+  async hurry(provider: string | undefined): Promise<void> {
+    const waiting = this.all.filter(({ wake_at }) => wake_at !== undefined);
+    for (const { id } of waiting) {
+      await this.change(id, (passage, parts) => {
+        const isMeant = (from?: string): boolean =>
+          parts.some((part) => part.id === from && part.provider === (provider ?? part.provider));
+        const lanes = passage.state.lanes.map((lane) =>
+          isMeant(lane.move.from) ? { ...lane, move: { ...lane.move, not_before: undefined } } : lane,
+        );
+        return { ...passage, state: { ...passage.state, lanes } };
+      });
+    }
+  }
+
+  /** Returns false if `id` names no unfinished pipeline. */
+  steer(caller: Caller, id: string, message: Pick<Params<'steer'>, 'message' | 'request_id'>): Promise<boolean> {
+    if (!this.tasks.heads.has(id)) return Promise.resolve(false);
+    return this.change(id, (passage, parts) =>
+      steerLanes(passage, parts, this.tasks.live, caller, message, this.settings.current()),
+    );
+  }
+
+  private change(id: string, act: (passage: Passage, parts: TaskRecord[]) => Passage): Promise<boolean> {
+    return this.flows.serve(this, id, async (flow, commit) => {
+      if (flow) await commit(await this.advance.step(act(this.passageOf(flow), await tasksOfFlow(this.database, id))));
+      return flow !== undefined;
+    });
+  }
+
+  private passageOf({ id, state, caller }: Flow<State>): Passage {
+    const environment = caller && { env: caller.env, isBorrowed: this.borrowing.has(id) };
+    return { head: this.tasks.heads.get(id)!, state, environment, told: [] };
+  }
+
+  private get all(): Flow<State>[] {
+    return [...this.tasks.heads.keys()].flatMap((id) => this.flows.get(this, id) ?? []);
+  }
+
+  private wakeDependants(subjectId: string): void {
+    for (const { id, state } of this.all)
+      if (state.after.some((subject) => subject.id === subjectId)) this.flows.wake(id);
+  }
+
+  /** A turn is stopped as soon as its usage passes a limit. */
+  private watchLimits({ owner, usage, ended_at }: TaskRecord): void {
+    const flow = owner && usage && ended_at === undefined ? this.flows.get(this, owner.flow) : undefined;
+    if (!flow || flow.state.stopped) return;
+    const live = this.tasks.liveParts(flow.id).map(({ record }) => record);
+    if (limitPassed(flow.state, live)) this.flows.wake(flow.id);
+  }
+}

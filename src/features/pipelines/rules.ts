@@ -1,0 +1,117 @@
+// What a lane does after each of its parts. These rules read no store and start nothing.
+import type { Ending } from '../../core/tasks/endings.ts';
+import { stepOf } from '../../core/tasks/heads.ts';
+import { answerId } from '../../core/tasks/messages.ts';
+import { outcomeOf } from '../../core/tasks/outcome.ts';
+import type { Review } from '../../protocol/task.ts';
+import type { TaskRecord } from '../../store/tasks.ts';
+import type { Lane, Move } from './state.ts';
+import { readReview } from './verdict.ts';
+
+type Obstacle = NonNullable<TaskRecord['obstacle']>;
+
+/** How often a lane goes on after the same kind of obstacle, with no finished part in between. */
+const mostSetbacks: Record<Obstacle['cause'], number> = { rate_limit: 50, crash: 10, exit: 3, account: 0 };
+const longestPauseMs = 30 * 60_000;
+
+export interface Ended {
+  part: TaskRecord;
+  /** A reviewer's answer. */
+  answer: string;
+  /** Whether a worker's part left the work other than it found it. True if nobody can tell. */
+  hasChanged: boolean;
+}
+
+export function afterPart(before: Lane, { part, answer, hasChanged }: Ended): Lane {
+  const step = stepOf(part);
+  const fixing = before.fixing && { ...before.fixing, has_changed: before.fixing.has_changed || hasChanged };
+  const lane = { ...before, is_running: undefined, fixing };
+  if (part.status !== 'succeeded' && part.to_fix === undefined) return afterSetback(lane, part);
+
+  const settled = { ...lane, setbacks: undefined, way_back: undefined };
+  if (step === 'work') return afterWork(settled, part);
+  if (step === 'review') return afterReview(settled, part, answer);
+  return part.status === 'succeeded' ? finished(settled) : sendBack(settled, part, endingOf(part));
+}
+
+function afterWork(lane: Lane, work: TaskRecord): Lane {
+  const { fixing, spec } = lane;
+  const isUnchanged = fixing?.has_changed === false;
+  if (isUnchanged && fixing.after === 'review') return finished(lane);
+  const fresh = { ...lane, review: undefined };
+  const outcome = outcomeOf(work);
+  // Without a result the check was denied, which no fix can change.
+  if (outcome === 'check_failed' && work.check && !isUnchanged) return sendBack(fresh, work);
+  if (outcome === 'check_failed' || outcome === 'incomplete') return finished(fresh);
+  if (spec.review !== undefined) return { ...fresh, move: { to: 'review' }, is_asked_again: undefined };
+  return afterPass(fresh);
+}
+
+function afterReview(lane: Lane, reviewer: TaskRecord, answer: string): Lane {
+  const review = readReview(answer, answerId(reviewer.id));
+  if (review.verdict === 'fail') return sendBack({ ...lane, review }, reviewer);
+  const unclear: Review = { ...review, verdict: 'unclear' };
+  // The reviewer's own edits would land with the work, and nobody has reviewed those.
+  if (lane.spec.land && reviewer.files_changed?.length) return finished({ ...lane, review: unclear });
+  if (review.verdict === 'pass' && outcomeOf(reviewer) !== 'incomplete') return afterPass({ ...lane, review });
+  if (lane.is_asked_again) return finished({ ...lane, review: unclear });
+  return { ...lane, move: { to: 'ask_again', from: reviewer.id }, is_asked_again: true };
+}
+
+function afterPass(lane: Lane): Lane {
+  return lane.spec.land ? { ...lane, move: { to: 'land' } } : finished(lane);
+}
+
+export const hasAttemptsLeft = ({ attempts, spec }: Lane): boolean => attempts < (spec.attempts ?? 1);
+
+function sendBack(lane: Lane, failed: TaskRecord, otherwise?: Ending): Lane {
+  if (!hasAttemptsLeft(lane)) return finished(lane, otherwise);
+  const fixing = { of: failed.id, after: stepOf(failed)!, has_changed: false };
+  return { ...lane, move: { to: 'fix', from: failed.id }, attempts: lane.attempts + 1, fixing };
+}
+
+/** A setback says nothing of the work, so it uses no attempt. */
+function afterSetback(lane: Lane, part: TaskRecord): Lane {
+  const { obstacle, id: from } = part;
+  // A CLI that died before it saved a new thread cannot resume it.
+  if (!obstacle && lane.move.to === 'resume' && part.stage === 'turn' && part.error?.code === 'launch_error')
+    return { ...lane, move: { to: 'restart', from } };
+  if (!obstacle) return finished(lane, endingOf(part));
+
+  const { cause } = obstacle;
+  const count = lane.setbacks?.cause === cause ? lane.setbacks.count + 1 : 1;
+  const mayGoOn = lane.spec.keep_going && count <= mostSetbacks[cause];
+  const not_before = timeToGoOn(part, obstacle, count);
+  const again: Move | undefined = mayGoOn ? { to: part.job ? 'land' : 'resume', from, not_before } : undefined;
+  const next = { ...lane, setbacks: { cause, count } };
+  const isBlockedWorker = stepOf(part) === 'work' && (cause === 'rate_limit' || cause === 'account');
+  if (!isBlockedWorker) return again ? { ...next, move: again } : finished(next, endingOf(part));
+  const [way_back] = [again, lane.way_back].flatMap((move) => move ?? []).sort((a, b) => a.not_before! - b.not_before!);
+  return handOver({ ...next, way_back }, part);
+}
+
+/** The next fallback takes over from a blocked worker. With none left, the lane waits or ends. */
+export function handOver({ way_back, ...lane }: Lane, blocked: TaskRecord): Lane {
+  if (lane.fallbacks.length > 0) return { ...lane, way_back, move: { to: 'hand_over', from: blocked.id } };
+  return way_back ? { ...lane, move: way_back } : finished(lane, endingOf(blocked));
+}
+
+/** The pause doubles with each setback, so a reset time that proves wrong causes no rush of requests. */
+function timeToGoOn({ error }: TaskRecord, { cause, until }: Obstacle, count: number): number {
+  const isBlind = cause === 'rate_limit' ? until === undefined : error?.code === 'link_lost';
+  if (!isBlind && cause !== 'rate_limit') return Date.now();
+  const pauseMs = Math.min(longestPauseMs, (isBlind ? 15_000 : 500) * 2 ** (count - 1));
+  return Math.max(until ?? 0, Date.now() + pauseMs);
+}
+
+export function endingOf(part: TaskRecord): Ending {
+  const { status, error, cancelled_by, replacement, provider } = part;
+  if (stepOf(part) !== 'review' || !error) return { status, error, cancelled_by, replacement };
+  const message = `The work is finished and not reviewed. Its reviewer, ${provider}, ended as ${status}: ${error.message}`;
+  return { status, cancelled_by, error: { ...error, message } };
+}
+
+/** A lane that has `succeeded` takes its outcome from its check and its review. */
+export function finished(lane: Lane, end: Ending = { status: 'succeeded' }): Lane {
+  return { ...lane, is_running: undefined, end, ended_at: Date.now() };
+}

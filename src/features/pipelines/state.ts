@@ -1,0 +1,78 @@
+// What is stored of a pipeline, beside its head and its parts.
+import * as z from 'zod';
+import type { Asked } from '../../core/tasks/follow-up.ts';
+import { identitySchema } from '../../protocol/requests.ts';
+import { invocationSchema, reviewSchema } from '../../protocol/task.ts';
+import type { Spec } from '../../store/tasks.ts';
+
+const endingSchema = invocationSchema.pick({ status: true, error: true, cancelled_by: true, replacement: true });
+
+/** A part to start. */
+const moveSchema = z.object({
+  to: z.enum(['begin', 'fix', 'review', 'ask_again', 'land', 'resume', 'restart', 'hand_over']),
+  /** The part that it follows from: the one that failed, gave no verdict or was cut short. */
+  from: z.string().optional(),
+  not_before: z.number().optional(),
+});
+export type Move = z.infer<typeof moveSchema>;
+
+/** One worker's way through the pipeline. `best_of` has a lane for each candidate, and any other pipeline has one. */
+const laneSchema = z.object({
+  spec: z.custom<Spec>((value) => typeof value === 'object'),
+  post: z.string().optional(),
+  defaults_applied: z.array(z.string()).optional(),
+  /** Its tasks, oldest first. */
+  parts: z.array(z.string()),
+  /** What it does next or, with `is_running`, what its last part is doing. */
+  move: moveSchema,
+  is_running: z.boolean().optional(),
+  attempts: z.number(),
+  /** Set from the second attempt on: the part that failed, and whether this attempt has changed anything yet. */
+  fixing: z.object({ of: z.string(), after: z.enum(['work', 'review', 'land']), has_changed: z.boolean() }).optional(),
+  /** The review of the work as it stands. */
+  review: reviewSchema.optional(),
+  is_asked_again: z.boolean().optional(),
+  /** The fallbacks not yet tried, and the soonest way back to a rate-limited seat if none of them can work. */
+  fallbacks: z.array(z.string()),
+  way_back: moveSchema.optional(),
+  /** How many parts in a row have met the same kind of obstacle. */
+  setbacks: z.object({ cause: z.string(), count: z.number() }).optional(),
+  /** A message from `steer` that waits for the next part. */
+  held: z.object({ text: z.string(), request_id: z.string() }).optional(),
+  end: endingSchema.optional(),
+  ended_at: z.number().optional(),
+  lines: z.object({ lines_added: z.number().optional(), lines_removed: z.number().optional() }).optional(),
+});
+export type Lane = z.infer<typeof laneSchema>;
+
+export const stateSchema = z.object({
+  /** Who asked. Its parts run as this caller, in whichever environment is at hand. */
+  by: identitySchema,
+  /** The subjects that have yet to end well, and the answers of those that have. */
+  after: z.array(
+    z.object({
+      id: z.string(),
+      workspace_id: z.string(),
+      flow: z.object({ id: z.string(), kind: z.string() }).optional(),
+    }),
+  ),
+  answers: z.array(z.string()),
+  /** The task in `after` whose thread it goes on in, and the arguments that this thread has yet to complete. */
+  thread: z.object({ of: z.string(), asked: z.custom<Asked>() }).optional(),
+  lanes: z.array(laneSchema),
+  limits: z.object({
+    timeout_seconds: z.number().optional(),
+    max_cost_usd: z.number().optional(),
+    max_tokens: z.number().optional(),
+  }),
+  /** When the dependencies had ended. */
+  began_at: z.number().optional(),
+  /** By the parts that have ended, as far as they told. */
+  spent: z.object({ tokens: z.number(), cost_usd: z.number() }),
+  /** Set when the whole is ended from outside, so that no further part starts. */
+  stopped: endingSchema.optional(),
+  warnings: z.array(z.string()),
+  /** How many events the head's transcript has. */
+  told: z.number(),
+});
+export type State = z.infer<typeof stateSchema>;

@@ -1,0 +1,205 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { minutes, office, refusal, seconds } from '../support/office.ts';
+
+const limited = (time = 10) => `Usage limit reached. Try again in ${time} minutes`;
+const loggedOut = 'Invalid API key';
+
+test('a rate-limited task waits as queued, wakes nobody, and goes on in its thread when the limit resets', async () => {
+  const { boss, agents, pass } = await office();
+  const task = await boss.start('Work', { keep_going: true });
+  const { thread } = agents.of('ann').agent;
+  await agents.of('ann').fail(limited());
+  const until = new Date(Date.now() + 10 * minutes).toISOString();
+  expect(await boss.wait()).toMatchObject({
+    reason: 'wait_elapsed',
+    updates: [{ status: 'queued', waiting: { on: 'quota', until } }],
+  });
+  await pass(9 * minutes);
+  expect(agents.turns).toHaveLength(1);
+  await pass(1 * minutes);
+  expect(agents.of('ann')).toMatchObject({ agent: { thread }, brief: expect.stringMatching(/cut short[^]*Work/) });
+  await agents.of('ann').end();
+  expect(await boss.result(task)).toMatchObject({ outcome: 'unchecked', attempts_used: 1 });
+});
+
+test('with no reset time it backs off, and the setting turns it on unless the request says no', async () => {
+  const { boss, agents, pass } = await office({ keep_going: true });
+  await boss.start('Work');
+  for (const pause of [15, 30, 60]) {
+    await agents.of('ann').fail('Usage limit reached.');
+    await pass((pause - 1) * seconds);
+    expect(agents.working).toEqual([]);
+    await pass(1 * seconds);
+    expect(agents.working).toHaveLength(1);
+  }
+  const plain = await boss.start('Plain', { keep_going: false });
+  await agents.turn('Plain').fail(limited());
+  expect((await boss.result(plain)).status).toBe('blocked');
+});
+
+test('a provider that is cooling down is waited for, until the person clears it', async () => {
+  const { boss, person, agents } = await office();
+  await boss.start('First');
+  await agents.of('ann').fail(limited());
+  expect(await refusal(boss.start('Work', { attempts: 2 }))).toBe('provider_cooling_down');
+  expect(await boss.look(await boss.start('Work', { keep_going: true }))).toMatchObject({ waiting: { on: 'quota' } });
+  await person.request('clear_cooldown', { provider: 'ann' });
+  expect(agents.turn('Work').isOpen).toBe(true);
+});
+
+test.for([loggedOut, 'Your credit balance is too low', 'The model broke.'])('%j still ends it', async (message) => {
+  const { boss, agents } = await office();
+  const task = await boss.start('Work', { keep_going: true });
+  await agents.of('ann').fail(message);
+  expect([(await boss.result(task)).reason, agents.turns.length]).toEqual(['finished', 1]);
+});
+
+test('a CLI that dies is resumed, but not for ever', async () => {
+  const { boss, agents } = await office();
+  const task = await boss.start('Work', { keep_going: true });
+  while (agents.working[0]) await agents.working[0].die();
+  expect([(await boss.result(task)).status, agents.turns.length, agents.threads.size]).toEqual(['failed', 4, 1]);
+});
+
+test('a thread that was never saved is replaced by a new one, with a warning', async () => {
+  const { boss, agents } = await office();
+  const task = await boss.start('Work', { keep_going: true });
+  agents.threads.clear();
+  await agents.of('ann').die();
+  await agents.turn('Work').end();
+  expect(await boss.result(task)).toMatchObject({
+    outcome: 'unchecked',
+    warnings: [expect.stringContaining('could not be resumed')],
+  });
+});
+
+test("after a crash it waits for a client's environment, and no other boss supplies one", async () => {
+  const { boss, otherBoss, person, agents, crash } = await office();
+  const task = await boss.start('Work', { keep_going: true });
+  const plain = await boss.start('Reviewed', { review: 'bob' });
+  await crash();
+  await otherBoss('second').wait();
+  expect(await boss.look(task)).toMatchObject({ status: 'queued', waiting: { on: 'environment' } });
+  expect([(await boss.look(plain)).status, agents.working]).toEqual(['interrupted', []]);
+  person.caller.env = { ...person.caller.env, FROM: 'the room' };
+  await person.request('watch');
+  expect(agents.turn('Work').agent.child.command.env.FROM).toBe('the room');
+  expect(agents.working).toHaveLength(1);
+});
+
+test('a timer survives a crash, waiting work holds up no upgrade, and a forced stop is no crash', async () => {
+  const { boss, person, agents, crash, upgrade, pass } = await office();
+  const first = await boss.start('First', { keep_going: true });
+  await boss.start('Second', { after: [first.invocation_id] });
+  await agents.of('ann').fail(limited());
+  await crash();
+  expect((await upgrade()).hasMadeWay()).toBe(true);
+  await boss.wait();
+  await pass(10 * minutes);
+  expect(agents.working).toHaveLength(1);
+  await person.request('stop', { force: true });
+  expect((await boss.wait()).updates).toMatchObject([
+    { status: 'interrupted' },
+    { error: { code: 'dependency_failed' } },
+  ]);
+  expect(agents.working).toEqual([]);
+});
+
+test('after a crash at any write, a chain finishes, repeats no finished step and lands once', async () => {
+  let write = 0;
+  for (let hasCrashed = true; hasCrashed;) {
+    const { script, agents, steps, crashAtWrite, useGit, project, close } = await office({ keep_going: true });
+    useGit();
+    const crash = crashAtWrite(++write);
+    const twice = <Result>(request: () => Promise<Result>) => request().catch(request);
+    const terms = { worktree: true, check: 'make', review: 'bob', land: true };
+    const first = await twice(() => script.start('Build it', { request_id: 'first', ...terms }));
+    const second = await twice(() =>
+      script.start('Tell', { request_id: 'second', provider: 'cat', after: [first.invocation_id] }),
+    );
+    /** The providers whose answer the store is known to have: it committed again after the turn had ended. */
+    const finished: string[] = [];
+    for (;;) {
+      await twice(() => script.request('watch'));
+      const [turn, check] = [agents.working[0], steps.find(({ child }) => child.isAlive())];
+      if (!turn && !check) break;
+      if (check) await check.end();
+      if (!turn) continue;
+      const { provider } = turn.agent;
+      expect(finished).not.toContain(provider);
+      if (provider === 'ann') turn.write('built.txt');
+      const hadCrashed = crash.hasHappened();
+      await turn.end(provider === 'bob' ? 'Verdict: pass' : `By ${provider}`);
+      if (hadCrashed === crash.hasHappened()) finished.push(provider);
+    }
+    hasCrashed = crash.hasHappened();
+    crash.callOff();
+    expect([write, await script.result(first), await script.result(second)]).toMatchObject([
+      write,
+      { outcome: 'passed', output: 'By ann', attempts_used: 1, landed: { branch: 'main' } },
+      { outcome: 'unchecked', output: 'By cat' },
+    ]);
+    expect(execFileSync('git', ['rev-list', '--count', '--first-parent', 'main'], { cwd: project }).toString()).toBe(
+      '2\n',
+    );
+    await close();
+  }
+  expect(write).toBeGreaterThan(20);
+}, 240_000);
+
+test('a fallback takes over a blocked task in its worktree, with an account of the work so far', async () => {
+  const { script, agents, useGit } = await office();
+  useGit();
+  const task = await script.start('Paint it', {
+    worktree: true,
+    land: true,
+    fallback: ['bob', 'cat'],
+    provider_options: { model: 'large' },
+  });
+  const first = agents.of('ann');
+  first.write('half.txt');
+  await first.say('The left side is done.');
+  await first.fail(limited());
+  await agents.of('bob').fail(loggedOut);
+  const last = agents.of('cat');
+  for (const text of ['Paint it', 'half.txt', 'The left side is done.']) expect(last.brief).toContain(text);
+  expect([last.cwd, last.agent.model]).toEqual([first.cwd, 'small']);
+  last.write('rest.txt');
+  await last.end();
+  expect(await script.result(task)).toMatchObject({
+    ...{ provider: 'cat', session_id: last.agent.thread, attempts_used: 1 },
+    ...{ files_changed: ['half.txt', 'rest.txt'], landed: { branch: 'main' } },
+  });
+});
+
+test('a fallback takes no task that merely failed', async () => {
+  const { script, agents } = await office();
+  const task = await script.start('Work', { fallback: ['bob'] });
+  await agents.of('ann').fail();
+  expect([(await script.result(task)).status, agents.turns.length]).toEqual(['failed', 1]);
+});
+
+test('when no fallback can work, it waits for the seat whose limit resets first', async () => {
+  const { script, agents, pass, configure } = await office();
+  const task = await script.start('Work', { keep_going: true, fallback: ['bob', 'cat'] });
+  await configure({ providers: { cat: { enabled: false } } });
+  await agents.of('ann').fail(limited(5));
+  await agents.of('bob').fail(limited(50));
+  await pass(5 * minutes);
+  await agents.of('ann').end();
+  expect(await script.result(task)).toMatchObject({
+    provider: 'ann',
+    warnings: [expect.stringContaining('cat could not take over')],
+  });
+});
+
+test("a reviewer's rate limit is waited out, and the work is not done again", async () => {
+  const { script, agents, pass } = await office();
+  const task = await script.start('Work', { keep_going: true, review: 'bob', fallback: ['cat'] });
+  await agents.of('ann').end();
+  await agents.of('bob').fail(limited());
+  await pass(10 * minutes);
+  await agents.of('bob').end('Verdict: pass');
+  expect([(await script.result(task)).outcome, agents.turns.length]).toEqual(['passed', 3]);
+});
