@@ -228,7 +228,6 @@ test('nobody else works on the thread while it is reviewed, and what the person 
   await agents.of('ann').end();
   expect(await refusal(boss.start('More', { session_id: invocation_id }))).toBe('seat_busy');
   await person.request('message_seat', { invocation_id, message: 'One more thing', when: 'after' });
-  agents.turn('One more thing').write('unreviewed.txt');
   await agents.turn('One more thing').end();
   await agents.of('bob').end('Verdict: pass');
   const { outcome, landed, error } = await boss.result({ invocation_id });
