@@ -6,7 +6,7 @@ import { endedWell, fellShort } from '../protocol/status.ts';
 import type { Invocation } from '../protocol/task.ts';
 
 interface Options {
-  onResult?: (result: Invocation) => void;
+  onResult?: (result: Invocation) => void | Promise<void>;
   onRound?: (round: Round) => void;
   /** Work that is incomplete, or whose check was denied, fails too. */
   isStrict?: boolean;
@@ -26,7 +26,7 @@ export async function collectResults(
   for (let pending = ids; pending?.length !== 0;) {
     const { reply, delivery } = await waitOnce(client, { ids: pending, wait_seconds: limits.waitSeconds });
     for (const result of reply.updates.filter(({ reason }) => reason === 'finished')) {
-      onResult?.(result);
+      await onResult?.(result);
       if (hasFailed(result) || (isStrict && fellShort(result.outcome))) code = 1;
     }
     // Each answer is given once, and that may be before its round ends.

@@ -30,7 +30,7 @@ export interface TaskCard {
   meeting?: { group_id: string; round_id: string; member: string };
   /** Present on a task that builds, checks and lands a worktree's work. No seat runs it. `id` names the landing. */
   landing?: { id: string; landed?: Invocation['landed'] };
-  /** Present on a pipeline's head, the task that stands for the whole. No seat runs it, and its usage is its parts'. */
+  /** Present on a pipeline's head, the task that stands for the whole. No seat runs it, and its usage is its parts'. `after` is as it was given. */
   pipeline?: Pick<Invocation, 'attempts_used' | 'candidates' | 'landed'> & { after?: string[] };
   /** Present on a task that a pipeline started. `id` names the head. */
   part_of?: { id: string; step: 'work' | 'review' | 'land' };

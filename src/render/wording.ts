@@ -64,7 +64,9 @@ export const ownerOf = (host: string | undefined): string =>
 /** Who does a task. A landing carries the provider whose work it lands, but no provider runs it. */
 export function workerOf(task: TaskCard): string {
   const count = task.pipeline?.candidates?.length;
-  return onMachine(count ? t('best of {count}', { count }) : task.landing ? t('landing') : task.provider, task);
+  if (count === undefined) return onMachine(task.landing ? t('landing') : task.provider, task);
+  // It has none until it starts.
+  return onMachine(count > 0 ? t('best of {count}', { count }) : t('best of'), task);
 }
 
 export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>): Look {

@@ -3,7 +3,7 @@ import { absenceLine, changeLines, type Minutes } from '../protocol/meeting.ts';
 import type { TaskDetails } from '../protocol/history.ts';
 import { stateOf } from '../protocol/status.ts';
 import { onMachine } from './on-machine.ts';
-import { linesChanged } from './pipeline-text.ts';
+import { linesChanged, providersOf } from './pipeline-text.ts';
 import { safeLine, safeText } from './safe-text.ts';
 import { eventText } from './event-text.ts';
 import { headingOf } from './entry-heading.ts';
@@ -56,11 +56,11 @@ function minutesMarkdown({ title, seats, rounds, messages }: Minutes): string {
 }
 
 function taskMarkdown({ title, prompt, invocation, transcript }: TaskDetails): string {
-  const { provider, model, outcome, cwd, error, output, files_changed = [], check, warnings = [] } = invocation;
+  const { model, outcome, cwd, error, output, files_changed = [], check, warnings = [] } = invocation;
   const { review, attempts_used = 1, landed, conflicts = [], candidates = [] } = invocation;
   const state = stateOf(invocation);
   const facts = {
-    Provider: [onMachine(provider, invocation), model].filter(Boolean).join(', '),
+    Provider: [onMachine(providersOf(invocation), invocation), model].filter(Boolean).join(', '),
     [outcome ? 'Outcome' : 'Status']: error ? `${state}: ${error.message}` : state,
     Folder: cwd,
     Changed: files_changed.join(', '),

@@ -40,3 +40,13 @@ const steps = { work: 'work', review: 'review', land: 'landing' } as const;
 export function partNameOf({ meeting, part_of }: TaskCard): string | undefined {
   return meeting?.member ?? (part_of && t(steps[part_of.step]));
 }
+
+/** What goes before its title in a flat list. The title of a review says what it is already. */
+export function partPrefixOf(task: TaskCard): string | undefined {
+  return task.part_of?.step === 'review' ? undefined : partNameOf(task);
+}
+
+/** A best-of has no provider of its own. */
+export function providersOf({ provider, candidates = [] }: Invocation): string {
+  return candidates.length > 0 ? candidates.map((candidate) => candidate.provider).join(',') : provider;
+}

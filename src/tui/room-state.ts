@@ -56,6 +56,11 @@ export class RoomState {
     return this.lineup.rows;
   }
 
+  /** By an id that may be cut short. */
+  tasksNamed(prefix: string): TaskCard[] {
+    return [...this.tasks.values()].filter(({ invocation_id }) => invocation_id.startsWith(prefix.toLowerCase()));
+  }
+
   isAsking(taskId: string): boolean {
     return [...this.prompts.values()].some((prompt) => prompt.invocation_id === taskId);
   }

@@ -1,4 +1,5 @@
 import { isAbsolute, resolve } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { linkRoom } from '../../client/room-link.ts';
 import type { PipelineArguments } from '../../protocol/arguments.ts';
 import { newId } from '../../protocol/ids.ts';
@@ -42,6 +43,8 @@ interface Flags extends JsonFlag, StdinFlag, OnPromptFlag, PipelineFlags {
   check?: string;
   detach?: boolean;
 }
+
+const accountMs = 2000;
 
 /** With `--best-of`, the first word may be the brief. */
 export async function run(context: Context, first: string, second: string | undefined, flags: Flags): ExitCode {
@@ -88,15 +91,24 @@ export async function run(context: Context, first: string, second: string | unde
   const waiting = started.waiting ? `, and ${waitingWords(started.waiting).join(' ')}` : '';
   stderr.write(`${onMachine(worker, started)}: task ${id} is ${started.status}${waiting}\n`);
   const link = linkRoom(client, [id]);
-  link.follow(id, progressPrinter(stderr));
+  const printProgress = progressPrinter(stderr);
+  const told = new Promise<void>((resolve) =>
+    link.follow(id, (update) => {
+      printProgress(update);
+      if (update.events.some(({ type }) => type === 'ended')) resolve();
+    }),
+  );
   const onPrompt = new OnPrompt(flags.onPrompt, link, context, () => Promise.resolve(id));
   watchPrompts(link, onPrompt.handle, partsFollower(link, id, stderr, flags.bestOf !== undefined));
   return onPrompt.exitCodeOf(
     collectResults(client, [id], {
       // Incomplete work is neither reviewed nor landed, which exit code 0 would seem to say.
       isStrict: onPrompt.isUnattended || flags.land || flags.review !== undefined,
-      onResult: (result) =>
-        printResult(context, { ...result, warnings: onPrompt.withWarnings(result.warnings) }, flags.json),
+      async onResult(result) {
+        // The last line of a pipeline's account is stored with its result, and would be printed after it.
+        if (result.attempts_used !== undefined || result.candidates) await Promise.race([told, delay(accountMs)]);
+        printResult(context, { ...result, warnings: onPrompt.withWarnings(result.warnings) }, flags.json);
+      },
     }),
   );
 }

@@ -5,7 +5,7 @@ import { hasEnded, stateOf } from '../../protocol/status.ts';
 import { eventText } from '../../text/event-text.ts';
 import { exportText } from '../../text/export-text.ts';
 import { onMachine } from '../../text/on-machine.ts';
-import { waitingWords } from '../../text/pipeline-text.ts';
+import { providersOf, waitingWords } from '../../text/pipeline-text.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
@@ -47,12 +47,14 @@ export async function show(context: Context, id: string, { json }: JsonFlag): Ex
   if ('seats' in found) return print(context, { json }, found, meetingText(found));
   const { invocation, ...details } = found;
   if (json) return void context.stdout.write(`${JSON.stringify({ ...invocation, ...details })}\n`);
+  const waits = invocation.waiting ? `, and ${waitingWords(invocation.waiting).join(' ')}` : '';
   const facts = {
     task: invocation.invocation_id,
-    [invocation.outcome ? 'outcome' : 'status']: stateOf(invocation),
-    waiting: invocation.waiting && waitingWords(invocation.waiting).join(' '),
+    [invocation.outcome ? 'outcome' : 'status']: stateOf(invocation) + waits,
     'part of': details.part_of && `${details.part_of.id} (${details.part_of.step})`,
-    provider: [invocation.provider, invocation.model, invocation.effort, invocation.role].filter(Boolean).join(' · '),
+    provider: [providersOf(invocation), invocation.model, invocation.effort, invocation.role]
+      .filter(Boolean)
+      .join(' · '),
     machine: invocation.machine,
     folder: invocation.cwd,
     session: invocation.session_id,

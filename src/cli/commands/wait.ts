@@ -2,6 +2,7 @@ import { linkRoom } from '../../client/room-link.ts';
 import type { Round } from '../../protocol/meeting.ts';
 import { stateOf } from '../../protocol/status.ts';
 import type { Invocation } from '../../protocol/task.ts';
+import { providersOf } from '../../text/pipeline-text.ts';
 import { collectResults } from '../collect-results.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
@@ -25,7 +26,8 @@ export async function wait(context: Context, ids: string[], { json }: JsonFlag):
     onResult(result) {
       results.push(result);
       if (json) return;
-      if (ids.length !== 1) context.stdout.write(`== ${result.invocation_id} ${result.provider} ${stateOf(result)}\n`);
+      if (ids.length !== 1)
+        context.stdout.write(`== ${result.invocation_id} ${providersOf(result)} ${stateOf(result)}\n`);
       printResult(context, result, false);
     },
     onRound(round) {

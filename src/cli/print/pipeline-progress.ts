@@ -19,7 +19,7 @@ export function partsFollower(
       if (part_of?.id !== id || status === 'queued' || followed.has(invocation_id)) continue;
       followed.add(invocation_id);
       const step = part_of.step === 'work' ? '' : ` ${partNameOf(task)}`;
-      const tag = hasCandidates ? safeLine(`[${onMachine(provider, task)}${step} ${invocation_id.slice(0, 4)}] `) : '';
+      const tag = hasCandidates ? `[${safeLine(onMachine(provider, task))}${step} ${invocation_id.slice(0, 4)}] ` : '';
       const write = (text: string): boolean => stream.write(text.replace(/[^\n]*\n/g, (line) => tag + line));
       link.follow(invocation_id, progressPrinter({ write }));
     }

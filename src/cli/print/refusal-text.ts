@@ -29,6 +29,8 @@ const phrases: [RegExp, string][] = [
   [/The action "list"/, '`seatmux worktrees`'],
   [/\bprovider and cwd\b/, '--cwd'],
   [/\banother cwd\b/, 'another --cwd'],
+  [/\bworktree: true \(--worktree\)/, '--worktree'],
+  [/\b([Ll]eave) land out\b/, '$1 --land out'],
   [/\bOmit access\b/, 'Omit --read'],
   [/\bwith force\b/, 'with --force'],
   [/\bprovider_options\.(model|effort)\b/g, '--$1'],

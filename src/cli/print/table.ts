@@ -2,7 +2,7 @@ import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
 import { endingOf, stateOf } from '../../protocol/status.ts';
 import { workerOf } from '../../render/wording.ts';
 import { shortDuration } from '../../text/duration.ts';
-import { partNameOf, waitingWords } from '../../text/pipeline-text.ts';
+import { partPrefixOf, waitingWords } from '../../text/pipeline-text.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 
@@ -34,7 +34,7 @@ export function cardRow(card: TaskCard | MeetingCard): string[] {
     return [group_id, round ? `round ${round.round} ${round.status}` : 'open', 'meeting', ...rest, title];
   }
   const { invocation_id, pipeline, waiting, title } = card;
-  const part = partNameOf(card);
+  const part = partPrefixOf(card);
   return [
     invocation_id,
     pipeline ? endingOf(card) : stateOf(card),

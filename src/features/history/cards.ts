@@ -103,9 +103,9 @@ export class Cards {
   }
 }
 
-function pipelineFieldsOf(task: TaskRecord): Pick<TaskCard, 'pipeline' | 'part_of'> {
-  const { job, owner, attempts_used, candidates, landed } = task;
+export function pipelineFieldsOf(task: TaskRecord): Pick<TaskCard, 'pipeline' | 'part_of'> {
+  const { job, owner, spec, attempts_used, candidates, landed } = task;
   const step = stepOf(task);
   if (owner && step) return { part_of: { id: owner.flow, step } };
-  return job === pipelineName ? { pipeline: { attempts_used, candidates, landed } } : {};
+  return job === pipelineName ? { pipeline: { attempts_used, candidates, landed, after: spec.after } } : {};
 }

@@ -23,6 +23,7 @@ import { newestWorkspaces } from '../../store/workspaces.ts';
 import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import { findEntry, findMeeting } from '../meetings/entries.ts';
 import type { RoundViews } from '../meetings/round-views.ts';
+import { pipelineFieldsOf } from './cards.ts';
 import { conversationOf } from './conversations.ts';
 import { minutesOf } from './minutes.ts';
 
@@ -98,6 +99,7 @@ export class History {
     return {
       invocation: await invocations.withOutput(task),
       title: task.title,
+      part_of: pipelineFieldsOf(task).part_of,
       prompt: (await messages.page(briefId(task.id))).output,
       decisions: await decisionsOf(database, task.id),
       transcript: withOutcome(eventsOf(await lastBatches(database, task.id, 2 * limits.transcriptBytes)), task),

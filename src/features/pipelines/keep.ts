@@ -3,6 +3,7 @@ import type { Tasks } from '../../core/tasks/tasks.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { WorktreeReply } from '../../protocol/worktree.ts';
+import { archiveSeat } from '../../store/seats.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { pipelineName, tasksOfFlow } from '../../store/tasks.ts';
 import { checkNotForLanding, headOf, type WorktreeActions } from '../worktrees/actions.ts';
@@ -49,10 +50,14 @@ export async function keepCandidate(
   });
   for (const { worktree } of others) guard.checkIdle(worktree);
   const warnings: string[] = [];
-  for (const { invocation_id } of others)
+  for (const { invocation_id } of others) {
     warnings.push(
       ...((await worktreeActions.act(caller, { action: 'discard', invocation_id, force: true })).warnings ?? []),
     );
+    // The control room then lists only the candidate that still has its work.
+    const { id, seat_id } = await tasks.lastOnSeatOf(invocation_id);
+    await tasks.amend(id, {}, [archiveSeat(seat_id, true)]);
+  }
   const discarded = others.map(({ invocation_id }) => invocation_id);
   return { ...headOf(kept), status: 'kept', discarded, warnings: warnings.length > 0 ? warnings : undefined };
 }

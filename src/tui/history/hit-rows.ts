@@ -3,7 +3,7 @@ import { hasShortfall } from '../../protocol/meeting.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, readable, spread } from '../../render/rows.ts';
 import { statusLooks, taskLook, type Look } from '../../render/wording.ts';
-import { partNameOf } from '../../text/pipeline-text.ts';
+import { partPrefixOf } from '../../text/pipeline-text.ts';
 import { cutToWidth, fitToWidth, widthOf } from '../../text/width.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { ageOf } from '../ages.ts';
@@ -33,10 +33,10 @@ export function lookOf(hit: Hit, state: RoomState): Look {
 export function hitRow(hit: Hit, { state, palette }: Room, isSelected: boolean, columns: number, now: number): string {
   const { glyph, tone } = lookOf(hit, state);
   const kind = fitToWidth(label(kindOf(hit), kindColumns - 1), kindColumns);
-  const part = 'group_id' in hit ? undefined : partNameOf(hit);
+  const part = 'group_id' in hit ? undefined : partPrefixOf(hit);
   const member = part ? `${part} · ` : '';
   const title = label(member + hit.title, columns - kindColumns - ageColumns - 4);
-  const emphasis = palette[isSelected ? 'accent' : member ? 'quiet' : 'plain'];
+  const emphasis = palette[isSelected ? 'accent' : part || ('part_of' in hit && hit.part_of) ? 'quiet' : 'plain'];
   const start = `${isSelected ? palette.accent('▸') : ' '}${palette[tone](glyph)} ${palette.quiet(kind)}`;
   return spread(start + emphasis(title), `${palette.quiet(ageOf({ at: hit.created_at }, now))} `, columns);
 }

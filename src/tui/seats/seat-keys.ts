@@ -36,7 +36,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
       keys: ['K'],
       does: 'Keep this candidate, and discard the others',
       hint: 'keep',
-      when: ({ candidate }) => candidate?.outcome !== undefined,
+      when: ({ candidate, head }) => candidate !== undefined && head !== undefined && hasEnded(head.status),
       run: confirmKeep,
     },
     {

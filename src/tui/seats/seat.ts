@@ -41,7 +41,7 @@ export function seatsOf(state: RoomState, grouping: Grouping): Seat[] {
 
   function withThoseUnder(task: TaskCard, group: Group, head?: TaskCard): Seat[] {
     const shown = lineup.shownFor(task);
-    const after = task.pipeline?.after?.flatMap((id) => tasks.get(id) ?? []);
+    const after = task.pipeline?.after?.flatMap((prefix) => (task.waiting ? state.tasksNamed(prefix) : []));
     const seat = {
       id: task.seat_id,
       task,
