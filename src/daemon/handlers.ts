@@ -60,6 +60,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     },
     acknowledge: ({ delivery, received }) => inbox.acknowledge(delivery, received),
     attend(_, { caller, notify, setFeed }) {
+      pipelines.supply(caller);
       setFeed(
         'inbox',
         feedInbox(supervisor, caller, (state) => notify('inbox', state)),

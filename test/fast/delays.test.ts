@@ -72,3 +72,23 @@ test("a meeting's silent member is named in its round", async () => {
   const { reason, rounds } = await boss.wait();
   expect([reason, ...rounds[0]!.seats.map(({ silent }) => silent)]).toEqual(['ready', undefined, true]);
 });
+
+test("a pipeline's delays are reported under its own id, and it is overdue only once", async () => {
+  const { boss, agents, pass } = await office();
+  const { invocation_id } = await boss.start('Work', { review: 'bob', expected_seconds: 60 });
+  await pass(2 * minutes);
+  expect(await boss.wait()).toMatchObject({ reason: 'ready', updates: [{ invocation_id, overdue: true }] });
+  await agents.of('ann').end();
+  await pass(1 * minutes);
+  expect((await boss.wait()).reason).toBe('wait_elapsed');
+  await pass(9 * minutes);
+  expect(await boss.wait()).toMatchObject({ reason: 'ready', updates: [{ invocation_id, silent: true }] });
+});
+
+test('a pipeline that turns overdue while it waits out a rate limit says so when it goes on', async () => {
+  const { boss, agents, pass } = await office();
+  await boss.start('Work', { keep_going: true, expected_seconds: 60 });
+  await agents.of('ann').fail('Usage limit reached. Try again in 3 minutes');
+  await pass(5 * minutes);
+  expect(await boss.wait()).toMatchObject({ reason: 'ready', updates: [{ status: 'running', overdue: true }] });
+});

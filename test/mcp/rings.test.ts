@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -10,6 +10,7 @@ import { settingsSchema } from '../../src/settings/schema.ts';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { socketClient } from '../support/socket-client.ts';
 
 const token = 'a-token-of-the-host';
 const interactive = { CLAUDE_CODE_ENTRYPOINT: 'cli', CLAUDE_CODE_MESSAGING_TOKEN: token };
@@ -63,6 +64,30 @@ test('after /clear only the new chat is rung, and a host that has gone costs onl
   const advice = async () => (await boss.call('start_agent', boss.task('[[sleep 600000]]', { queue: true }))).next;
   await expect.poll(advice, { interval: 1500 }).toContain('then call wait');
   expect((await boss.result(unrung)).output).toBe('Kept.');
+});
+
+test('with no call, the front carries a pipeline through a kill and an upgrade, and rings once at its end', async () => {
+  const { boss, rings, env, root, json, script, configure, supervisorPid } = await rungOffice();
+  const [scripts, begun] = [join(root, 'scripts'), join(root, 'begun')];
+  const turns = [`[[run touch ${begun}]] [[sleep 600000]]`, 'x', '[[fail 429 Resets in 2 hours.]]', 'x'];
+  writeFileSync(scripts, turns.map((turn) => `${JSON.stringify(turn)}\n`).join(''));
+  configure({ providers: { scripted: { tier: 'full', env: { SCRIPTED_SEAT_SCRIPTS: scripts } } } });
+
+  const { invocation_id } = await boss.start('Work', { keep_going: true });
+  await expect.poll(() => existsSync(begun)).toBe(true);
+  process.kill(await supervisorPid(), 'SIGKILL');
+  await expect.poll(() => rings).toEqual([expect.stringContaining(`news of ${invocation_id}.`)]);
+  expect((await boss.call('wait')).updates).toMatchObject([{ invocation_id, status: 'succeeded' }]);
+
+  const limited = await boss.start('More work', { keep_going: true });
+  await expect.poll(async () => (await boss.look(limited)).waiting?.on).toBe('quota');
+  const older = await supervisorPid();
+  await socketClient(env, { version: '999.0.0' }).requestIfRunning('status', {});
+  await untilGone([older]);
+  await expect.poll(supervisorPid).toBeDefined();
+  await script(['cooldown', '--clear']);
+  await expect.poll(() => rings[1]).toContain(`news of ${limited.invocation_id}.`);
+  expect((await json('show', limited.invocation_id)).status).toBe('succeeded');
 });
 
 test('a front that cannot ring still restarts a dead supervisor, and so does run', async () => {

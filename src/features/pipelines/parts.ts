@@ -79,12 +79,17 @@ export class Parts {
     const { spec, brief, granted = [], ...part } = await this.seatPart(course);
     const held = step === 'work' ? lane.held : undefined;
     const steers = head.steers?.filter(({ request_id }) => request_id === held?.request_id);
-    // The whole is overdue once, so only the parts that start before then are given a time.
-    const secondsLeft = (head.spec.expected_seconds ?? 0) - (Date.now() - (head.started_at ?? Date.now())) / 1000;
+    // A part is overdue when the whole is, even if that time passed between two parts.
+    const secondsLeft =
+      (head.spec.expected_seconds ?? Infinity) - (Date.now() - (head.started_at ?? Date.now())) / 1000;
     return this.dispatcher.draft(caller, {
       ...part,
       ...{ workspace_id: head.workspace_id, sent_by: head.sent_by, owner: ownerOf(head, step), mayBeCooling: true },
-      spec: { ...spec, queue: true, expected_seconds: secondsLeft > 0 ? secondsLeft : undefined },
+      spec: {
+        ...spec,
+        queue: true,
+        expected_seconds: secondsLeft < Infinity ? Math.max(0.001, secondsLeft) : undefined,
+      },
       title: step === 'review' ? `Review: ${head.title}` : head.title,
       brief: held ? `${brief}\n\n${held.text}` : brief,
       steers: held && steers?.map((steer) => ({ ...steer, taken: true })),
