@@ -4,6 +4,7 @@ import { builderFor } from './program/builder.ts';
 import { addHistoryCommands } from './program/history-commands.ts';
 import { addRoomCommands } from './program/room-commands.ts';
 import { addRulesCommands } from './program/rules-commands.ts';
+import { addScriptCommands } from './program/script-commands.ts';
 import { addSetupCommands } from './program/setup-commands.ts';
 import { addTeamCommands } from './program/team-commands.ts';
 import { addWorkCommands } from './program/work-commands.ts';
@@ -27,6 +28,7 @@ export function buildProgram(context: Context, setExitCode: (code: number) => vo
     addRulesCommands,
     addTeamCommands,
     addHistoryCommands,
+    addScriptCommands,
     addSetupCommands,
   ])
     add(builder);

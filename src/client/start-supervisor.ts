@@ -14,7 +14,7 @@ const smallHeap = '--max-semi-space-size=2';
 export async function startSupervisor(
   home: Home,
   { command }: Install,
-  { HOME, XDG_CACHE_HOME, [sandboxVariable]: isInSandbox }: NodeJS.ProcessEnv,
+  { HOME, XDG_CACHE_HOME, TZ, [sandboxVariable]: isInSandbox }: NodeJS.ProcessEnv,
 ): Promise<void> {
   if (isInSandbox) {
     throw new Refusal('supervisor_unavailable', 'This command runs in the sandbox, which hides the supervisor.', {
@@ -27,7 +27,7 @@ export async function startSupervisor(
   const shell = spawn('/bin/sh', ['-c', '"$@" &', 'seatmux', ...command, 'supervise'], {
     cwd: '/',
     detached: true,
-    env: { PATH: '/usr/bin:/bin', HOME, XDG_CACHE_HOME, SEATMUX_HOME: home.folder, NODE_OPTIONS: smallHeap },
+    env: { PATH: '/usr/bin:/bin', HOME, XDG_CACHE_HOME, TZ, SEATMUX_HOME: home.folder, NODE_OPTIONS: smallHeap },
     stdio: ['ignore', 'pipe', log],
   });
   closeSync(log);

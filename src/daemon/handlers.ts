@@ -4,7 +4,9 @@ import { memberNamed } from '../core/roster/members.ts';
 import { maskedRecord } from '../core/secrets.ts';
 import { promptForViewer } from '../core/tasks/pending-prompt.ts';
 import { steer } from '../core/tasks/steer.ts';
+import { cancelAll } from '../core/waits/cancel-all.ts';
 import { allowedSince } from '../features/history/allowed.ts';
+import { readEvents } from '../features/history/events.ts';
 import { timelineOf } from '../features/history/timeline.ts';
 import { usageSince } from '../features/history/usage.ts';
 import { lookUpVersion } from '../features/members/examine.ts';
@@ -15,6 +17,7 @@ import { wantsPipeline } from '../features/pipelines/opening.ts';
 import { boardOf } from '../features/teams/board.ts';
 import { tryRules } from '../features/members/rule-trial.ts';
 import { newestMeetings } from '../store/meetings.ts';
+import { usageTotals } from '../store/usage.ts';
 import type { Lifetime } from './lifetime.ts';
 import type { Handlers } from './peer.ts';
 import type { Supervisor } from './supervisor.ts';
@@ -86,6 +89,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
       const { reply, delivery } = await waits.cancel(caller, request);
       return { reply: { invocation: reply.task, round: reply.round }, delivery };
     },
+    cancel_all: (_, { caller }) => cancelAll(supervisor, caller),
     async steer(request, { caller }) {
       const task = await tasks.find(request.invocation_id);
       await workspaces.checkMayActOn(caller, task, `seatmux steer ${task.id} TEXT`);
@@ -115,8 +119,8 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
       return { ...reply, history: bounds && (await pruner.prune({ ...bounds, goneWorktrees, isDryRun })) };
     },
 
-    members: (request, { caller }) => listMembers({ roster, cooldowns, caller, settings: settings.strict() }, request),
-    providers: (_, { caller }) => providerCards({ roster, cooldowns, caller, settings: settings.current() }),
+    members: (request, { caller }) => listMembers({ ...supervisor, caller, settings: settings.strict() }, request),
+    providers: (_, { caller }) => providerCards({ ...supervisor, caller, settings: settings.current() }),
     provider_version: async ({ provider }, { caller }) => ({
       version: await lookUpVersion(memberNamed(settings.current(), provider), { roster, machine, caller }),
     }),
@@ -142,6 +146,8 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     preview: ({ id }) => history.preview(id),
     search: (request, { caller }) => finder.search(caller, request),
     usage: ({ since }) => usageSince(database, since),
+    usage_totals: ({ since, by }) => usageTotals(database, by, since, Date.now()),
+    events: (request, { signal }) => readEvents(database, request, signal),
     allowed_since: ({ since }) => allowedSince(database, since),
 
     watch({ only }, { caller, notify, setFeed }) {

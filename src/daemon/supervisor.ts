@@ -6,10 +6,12 @@ import { Machines } from '../core/machines.ts';
 import { Confinement } from '../core/policy/confinement.ts';
 import { Policy } from '../core/policy/policy.ts';
 import { Cooldowns } from '../core/roster/cooldowns.ts';
+import { Quotas } from '../core/roster/quotas.ts';
 import { Roster } from '../core/roster/roster.ts';
 import { SeatPool } from '../core/seats/seat-pool.ts';
 import { TakenOver } from '../core/seats/taken-over.ts';
 import { Checks } from '../core/tasks/checks.ts';
+import { DailyBudget } from '../core/tasks/daily-budget.ts';
 import { Dispatcher } from '../core/tasks/dispatcher.ts';
 import type { Events } from '../core/tasks/events.ts';
 import { Forwards } from '../core/tasks/forwards.ts';
@@ -83,6 +85,8 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const confinement = new Confinement(home, settings, worktrees);
   const policy = new Policy(home, settings, (folder, machine) => worktrees.originOf(folder, machine), confinement);
   const cooldowns = new Cooldowns(database, Date.now);
+  const quotas = new Quotas(database, Date.now);
+  events.on('quota', (task, meters) => quotas.note(task, meters));
   const roster = new Roster(machines, cooldowns);
   const pool = new SeatPool(() => settings.current());
   const takenOver = new TakenOver();
@@ -109,6 +113,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     prompts,
     turns,
     checks,
+    new DailyBudget(database, settings, scheduler, prompts, events),
     events,
   );
   const dispatcher = new Dispatcher(
@@ -182,7 +187,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const alerts = new Alerts(database, settings, tasks, events, registry).on('alert', (alert) => notifier.tell(alert));
 
   async function recover(): Promise<void> {
-    await Promise.all([cooldowns.load(), worktrees.load(), registry.load(), pipelines.load()]);
+    await Promise.all([cooldowns.load(), quotas.load(), worktrees.load(), registry.load(), pipelines.load()]);
     await flows.recover(() => lifecycle.recover(env));
     settings.reload();
     settings.onChange(() => {
@@ -193,7 +198,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
 
   return {
     ...{ home, database, settings, machine, events, machines, workspaces, cooldowns, roster, pool, takenOver },
-    ...{ policy, tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
+    ...{ quotas, scheduler, policy, tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
     ...{ seatMessages, roundViews, rounds, meetings, registry, teams, worktrees, worktreeActions, handover },
     ...{ guard, pipelines },
     ...{ landings, cards, history, finder, pruner, screens, bosses, takeOver, notifier, alerts, recover },

@@ -31,7 +31,15 @@ export type Action =
   | { type: 'read'; paths: string[] }
   /** A command in the sandbox opens a connection. */
   | { type: 'connect'; host: string; port?: number }
-  | { type: 'other' };
+  /** `spending` is set where the supervisor asks whether work may start past `daily_cost_usd`. */
+  | { type: 'other'; spending?: DailySpending };
+
+export interface DailySpending {
+  limit_usd: number;
+  spent_usd: number;
+  /** Today's tasks that are not in `spent_usd`, because they reported no cost. */
+  tasks_without_cost: number;
+}
 
 /** What a seat asks, unmasked. */
 export type Ask =

@@ -6,6 +6,7 @@ export const refusals = {
   already_answered: 'Somebody answered that prompt first.',
   already_decided: 'That answer was published or kept private already.',
   ambiguous_id: 'More than one id begins that way.',
+  cursor_expired: 'The events after that cursor were pruned, or it is from another history.',
   denied_by_rule: "A deny rule matches a worktree's set-up command.",
   git_failed: 'Git refused. The message has its words.',
   history_damaged: 'The database is damaged. The next supervisor sets it aside.',

@@ -15,6 +15,7 @@ import {
   waitArguments,
   worktreeArguments,
 } from './arguments.ts';
+import type { EventPage } from './events.ts';
 import { historyBounds, type Preview, type SearchReply, type TaskDetails } from './history.ts';
 import type { Minutes } from './meeting.ts';
 import { decideArguments, roundArguments } from './meeting-arguments.ts';
@@ -33,7 +34,7 @@ import type {
 import type { InboxState, MeetingCard, TaskCard } from './room.ts';
 import type { ClearReply, Cooldown, MembersReply, ProviderCard } from './roster.ts';
 import { inputSchema, sizeSchema, type ScreenCard } from './screen.ts';
-import type { UsageRow } from './seat.ts';
+import { usageGroupingSchema, type UsageRow } from './seat.ts';
 import type { RuleTrial } from './rules.ts';
 import { accessSchema, tierSchema, type Invocation } from './task.ts';
 import { markSchema, teamChangeSchema, type Board, type TeamReply } from './team.ts';
@@ -126,6 +127,8 @@ export const requests = {
     z.strictObject({ command: z.string(), cwd: z.string(), tier: tierSchema.optional(), access: accessSchema }),
   ).gives<RuleTrial>(),
   cancel: request('client', cancelArguments.extend(budget)).gives<Delivered<CancelReply>>(),
+  /** Gives the ids of the tasks, rounds, landings and pipelines that it ended. */
+  cancel_all: request('client', nothing).gives<{ cancelled: string[] }>(),
   steer: request('client', steerArguments.extend(once)).gives<Invocation>(),
   handover: request('client', handoverArguments.extend(budget)).gives<HandoverReply>(),
 
@@ -179,6 +182,13 @@ export const requests = {
   usage: request('client', z.strictObject({ since: z.number() })).gives<
     Record<'providers' | 'workspaces' | 'seats', UsageRow[]>
   >(),
+  /** Every row, and the tasks that still run too. */
+  usage_totals: request('client', z.strictObject({ since: z.number(), by: usageGroupingSchema })).gives<UsageRow[]>(),
+  /** A page of the events after the cursor `since`. With that and `follow`, it waits until there is one. */
+  events: request(
+    'client',
+    z.strictObject({ since: z.string().optional(), follow: z.boolean().optional() }),
+  ).gives<EventPage>(),
   /** What bosses have allowed since a moment, oldest first. */
   allowed_since: request('client', z.strictObject({ since: z.iso.datetime() })).gives<Allowed[]>(),
 

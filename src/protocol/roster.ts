@@ -19,6 +19,19 @@ export const cooldownSchema = z.object({
 });
 export type Cooldown = z.infer<typeof cooldownSchema>;
 
+/** What a CLI last said of one of its account's limits. */
+export const quotaSchema = z.object({
+  provider: z.string(),
+  machine: z.string().optional(),
+  /** Such as `5h` or `7d opus`. */
+  window: z.string(),
+  used_percent: z.number(),
+  resets_at: z.iso.datetime().optional(),
+  /** From then on the reading is too old to show. */
+  stale_at: z.iso.datetime(),
+});
+export type Quota = z.infer<typeof quotaSchema>;
+
 const modeSchema = z.enum(['task', 'discussion']);
 export type Mode = z.infer<typeof modeSchema>;
 /** Where a provider's settings keep the defaults of each mode. */
@@ -68,6 +81,10 @@ export const membersReply = z.object({
   review: z.record(z.string(), postSchema),
   /** Each provider's tier. One that can keep to none as narrow as its settings is left out. */
   permissions: z.record(z.string(), tierSchema),
+  /** By provider, then by window. Present only where a CLI has reported a meter. */
+  quota: z
+    .record(z.string(), z.record(z.string(), quotaSchema.pick({ used_percent: true, resets_at: true })))
+    .optional(),
   provider_details: z
     .object({
       provider: z.string(),
@@ -93,4 +110,6 @@ export interface ProviderCard {
   /** Those that it can keep to. */
   tiers: Tier[];
   cooldowns: Cooldown[];
+  /** An older supervisor gives none. */
+  quotas?: Quota[];
 }

@@ -20,3 +20,20 @@ export interface UsageRow extends Usage {
   with_tokens: number;
   with_cost: number;
 }
+
+/** A quarter hour is named by its start in ms since the epoch. Each lies within one day, whatever the client's time zone. */
+export const usageGroupingSchema = z.enum(['provider', 'project', 'quarter_hour']);
+export type UsageGrouping = z.infer<typeof usageGroupingSchema>;
+
+/** Its cost is that of the tasks that reported one. */
+export function sumOfRows(rows: UsageRow[]): UsageRow {
+  const sum = (key: Exclude<keyof UsageRow, 'name'>): number => rows.reduce((total, row) => total + (row[key] ?? 0), 0);
+  return {
+    tasks: sum('tasks'),
+    with_tokens: sum('with_tokens'),
+    with_cost: sum('with_cost'),
+    input_tokens: sum('input_tokens'),
+    output_tokens: sum('output_tokens'),
+    cost_usd: sum('with_cost') > 0 ? Number(sum('cost_usd').toFixed(8)) : undefined,
+  };
+}

@@ -3,6 +3,7 @@ import type { TaskCard } from '../protocol/room.ts';
 import { endingOf } from '../protocol/status.ts';
 import type { Author, Candidate, Outcome, Status } from '../protocol/task.ts';
 import { shortDuration } from '../text/duration.ts';
+import { dollars } from '../text/dollars.ts';
 import { onMachine } from '../text/on-machine.ts';
 import { linesChanged } from '../text/pipeline-text.ts';
 import { t, type Phrase } from '../text/words.ts';
@@ -83,9 +84,7 @@ export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>
   }
 }
 
-export function dollars(cost: number): string {
-  return cost > 0 && cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`;
-}
+export { dollars };
 
 export function candidateLine(candidate: Candidate): string {
   const { provider, outcome, cost_usd, elapsed_ms } = candidate;

@@ -152,6 +152,11 @@ const shapeSchema = section({
     .describe(
       'Whether an idle boss is [rung](hosts.md#waking-the-boss) when it has news. Unset rings only Claude Code, and `true` Codex too.',
     ),
+  daily_cost_usd: z
+    .number()
+    .min(0)
+    .optional()
+    .describe("Once today's tasks have cost this many dollars, new work waits for your yes."),
   keep_warm_seconds: z
     .number()
     .min(0)

@@ -215,7 +215,59 @@ const migrations = [
   `,
   // Format 4 has pipelines: a kind of flow, unfinished tasks that outlive a supervisor, and new codes.
   `
-  CREATE INDEX tasks_by_end ON tasks (ended_at)
+  CREATE INDEX tasks_by_end ON tasks (ended_at);
+  CREATE TABLE quotas (record TEXT NOT NULL);
+
+  -- Triggers write each event with the change that it tells of. The one row with no type stands before the oldest event.
+  -- A cursor names a row by its seq and its random mark, so it never fits another history or a restored copy.
+  CREATE TABLE events (
+    seq INTEGER PRIMARY KEY AUTOINCREMENT,
+    mark TEXT NOT NULL DEFAULT (lower(hex(randomblob(4)))),
+    at INTEGER NOT NULL DEFAULT (CAST(unixepoch('subsec') * 1000 AS INTEGER)),
+    type TEXT,
+    work_id TEXT,
+    facts TEXT
+  );
+  INSERT INTO events DEFAULT VALUES;
+
+  -- The view only lets two triggers share their body. The facts are those fields of a task that may change later.
+  CREATE VIEW task_changes (id, was, is_now) AS SELECT NULL, NULL, NULL;
+  CREATE TRIGGER task_changed INSTEAD OF INSERT ON task_changes BEGIN
+    INSERT INTO events (type, at, work_id)
+      SELECT 'task_accepted', new.is_now ->> 'created_at', new.id WHERE new.was IS NULL;
+    INSERT INTO events (type, work_id) SELECT 'task_started', new.id
+      WHERE (new.is_now ->> 'status' = 'running' AND new.was ->> 'status' IS NOT 'running')
+        OR (new.is_now ->> 'started_at' IS NOT NULL AND new.was ->> 'started_at' IS NULL AND new.is_now ->> 'ended_at' IS NOT NULL);
+    INSERT INTO events (type, work_id, facts) SELECT 'task_waiting', new.id, json_object('waiting', new.is_now -> 'waiting')
+      WHERE new.is_now -> 'waiting' IS NOT NULL AND new.is_now -> 'waiting' IS NOT new.was -> 'waiting';
+    DELETE FROM open_prompts WHERE task_id = new.id AND new.is_now ->> 'ended_at' IS NOT NULL;
+    INSERT INTO events (type, at, work_id, facts)
+      SELECT 'task_ended', new.is_now ->> 'ended_at', new.id, json_object('review', new.is_now -> 'review')
+      WHERE new.is_now ->> 'ended_at' IS NOT NULL;
+  END;
+  CREATE TRIGGER task_stored AFTER INSERT ON tasks BEGIN INSERT INTO task_changes VALUES (new.id, NULL, new.record); END;
+  CREATE TRIGGER task_updated AFTER UPDATE OF record ON tasks WHEN old.ended_at IS NULL BEGIN
+    INSERT INTO task_changes VALUES (new.id, old.record, new.record);
+  END;
+
+  -- A prompt that a crash left open is closed by the end of its task.
+  CREATE TABLE open_prompts (id TEXT PRIMARY KEY, task_id TEXT NOT NULL, facts TEXT NOT NULL);
+  CREATE TRIGGER prompt_opened AFTER INSERT ON open_prompts BEGIN
+    INSERT INTO events (type, work_id, facts) VALUES ('prompt_opened', new.task_id, new.facts);
+  END;
+  CREATE TRIGGER prompt_decided AFTER INSERT ON decisions BEGIN DELETE FROM open_prompts WHERE id = new.prompt_id; END;
+  CREATE TRIGGER prompt_closed AFTER DELETE ON open_prompts BEGIN
+    INSERT INTO events (type, work_id, facts) VALUES ('prompt_closed', old.task_id, json_set(old.facts, '$.closed', json(coalesce(
+      (SELECT json_object('decision', record -> 'decision', 'by', record -> 'by') FROM decisions WHERE prompt_id = old.id),
+      json_object('decision', 'withdrawn', 'by', 'supervisor')))));
+  END;
+
+  CREATE TRIGGER round_ended BEFORE INSERT ON rounds WHEN new.ended_at IS NOT NULL AND NOT EXISTS (
+    SELECT 1 FROM rounds WHERE meeting_id = new.meeting_id AND number = new.number AND ended_at IS NOT NULL) BEGIN
+    INSERT INTO events (type, at, work_id, facts) VALUES ('round_ended', new.ended_at, new.meeting_id,
+      json_object('round', json_object('round_id', new.record -> 'id', 'status', new.record -> 'status',
+        'conversation_id', new.record -> 'workspace_id')));
+  END
   `,
 ];
 

@@ -1,4 +1,5 @@
 // Bounds the history. A task goes with its texts, transcript and decisions, and a meeting with all its tasks.
+import { pruneEvents } from './events.ts';
 import type { Database, Statement } from './sqlite.ts';
 
 export interface Bounds {
@@ -92,6 +93,7 @@ export async function removeDueHistory(database: Database, bounds: Bounds): Prom
     ['CREATE TEMP TABLE IF NOT EXISTS due (id, kind, is_needed)'],
     ['DELETE FROM temp.due'],
     dueQuery(bounds, 'INSERT INTO temp.due'),
+    ...pruneEvents(`(SELECT id FROM ${goingTasks} UNION SELECT id FROM meetings WHERE id IN ${going})`),
     ...removals.map((rows): Statement => [`DELETE FROM ${rows}`]),
   ]);
   return database.all('SELECT * FROM temp.due');

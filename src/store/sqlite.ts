@@ -24,6 +24,8 @@ const carriedPragmas = ['journal_mode', 'synchronous', 'foreign_keys'];
 /** One connection and one queue: a read never sees half a transaction, and sees all earlier writes. */
 export class Database {
   isClosed = false;
+  /** Each is called after every commit. */
+  readonly commitListeners = new Set<() => void>();
   private readonly queue = pLimit(1);
   private readonly prepared = new Map<string, sqlite3.Statement>();
 
@@ -136,6 +138,7 @@ export class Database {
         await this.step(['ROLLBACK']).catch(() => {});
         throw error;
       }
+      for (const listener of this.commitListeners) listener();
     });
   }
 

@@ -46,7 +46,7 @@ const recordedSchema = z.object({
   },
 });
 
-const recordSchema = invocationSchema
+export const recordSchema = invocationSchema
   .pick({
     status: true,
     provider: true,

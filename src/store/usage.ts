@@ -1,9 +1,14 @@
-import type { UsageRow } from '../protocol/seat.ts';
+import type { UsageGrouping, UsageRow } from '../protocol/seat.ts';
 import type { Database } from './sqlite.ts';
 
 const field = (path: string): string => `json_extract(tasks.record, '$.${path}')`;
 
 const mostRows = 100;
+const quarterHourMs = 900_000;
+
+const sums = `count(*) AS tasks, count(${field('usage')}) AS with_tokens, count(${field('usage.cost_usd')}) AS with_cost,
+  total(${field('usage.input_tokens')}) AS input_tokens, total(${field('usage.output_tokens')}) AS output_tokens,
+  total(${field('usage.cost_usd')}) AS cost_usd`;
 
 const groupings = {
   providers: { key: field('provider'), name: field('provider') },
@@ -20,14 +25,37 @@ export async function usageBy(database: Database, by: keyof typeof groupings, si
   const { key, name } = groupings[by];
   // Beside max(), SQLite takes the name from the group's latest task.
   const rows = await database.all<Required<UsageRow> & { latest?: number }>(
-    `SELECT ${name} AS name, max(seq) AS latest, count(*) AS tasks,
-       count(${field('usage')}) AS with_tokens, count(${field('usage.cost_usd')}) AS with_cost,
-       total(${field('usage.input_tokens')}) AS input_tokens, total(${field('usage.output_tokens')}) AS output_tokens,
-       total(${field('usage.cost_usd')}) AS cost_usd
+    `SELECT ${name} AS name, max(seq) AS latest, ${sums}
      FROM tasks WHERE ended_at >= ? AND ${field('started_at')} IS NOT NULL AND ${field('job')} IS NULL
      GROUP BY ${key} ORDER BY cost_usd DESC, input_tokens DESC, latest DESC LIMIT ?`,
     since,
     mostRows,
   );
   return rows.map((row) => ({ ...row, latest: undefined, cost_usd: row.with_cost > 0 ? row.cost_usd : undefined }));
+}
+
+const totalKeys: Record<UsageGrouping, string> = {
+  provider: field('provider'),
+  project: `coalesce(${field('machine')} || ':', '')
+    || coalesce(${field('checkout.repository')}, ${field('origin.repository')}, ${field('cwd')})`,
+  quarter_hour: `CAST(coalesce(ended_at, ?2) / ${quarterHourMs} AS INTEGER) * ${quarterHourMs}`,
+};
+
+/** All that seats have used, in tasks that have ended since `since` or still run. Those count as of `now`. */
+export async function usageTotals(
+  database: Database,
+  by: UsageGrouping,
+  since: number,
+  now: number,
+): Promise<UsageRow[]> {
+  // A job's usage is that of its parts. A task that never came to its turn has used nothing, which is no unknown cost.
+  const rows = await database.all<Required<UsageRow>>(
+    `SELECT CAST(${totalKeys[by]} AS TEXT) AS name, ${sums} FROM tasks
+     WHERE (ended_at >= ?1 OR (ended_at IS NULL AND ?2 >= ?1)) AND ${field('job')} IS NULL
+       AND ${field('stage')} NOT IN ('admit', 'prepare') AND ${field('result_from')} IS NULL
+     GROUP BY 1`,
+    since,
+    now,
+  );
+  return rows.map((row) => ({ ...row, cost_usd: row.with_cost > 0 ? row.cost_usd : undefined }));
 }

@@ -1,4 +1,5 @@
-import type { Action, Ask, PromptSource } from '../protocol/prompt.ts';
+import type { Action, Ask, DailySpending, PromptSource } from '../protocol/prompt.ts';
+import { dollars } from './dollars.ts';
 import { t } from './words.ts';
 
 export type Permission = Extract<Ask, { kind: 'permission' }>;
@@ -17,6 +18,7 @@ export function verbOf({ action, tool_name }: Permission, source: PromptSource):
   if (source === 'widen') return t('would start with wider permissions');
   if (source === 'check') return t('would be checked, outside any sandbox, with');
   if (source === 'gate') return t('would go on, though you cancelled it');
+  if (source === 'budget') return t("would start, though today's budget is spent");
   if (action.type === 'other') return t('asks to use {tool}', { tool: tool_name });
   if (action.type === 'command' && action.sandbox === 'outside') return t('asks to leave its sandbox and run');
   if (action.type === 'command' && action.sandbox === 'unknown') return t('asks to run, maybe outside its sandbox');
@@ -48,7 +50,7 @@ export function permissionParts({ action, input, tool_name }: Permission, taskFo
 }
 
 function isSaidAlready(name: string, value: unknown, action: Action, folder: string): boolean {
-  if (action.type === 'other') return false;
+  if (action.type === 'other') return Object.hasOwn(action.spending ?? {}, name);
   if (action.type === 'connect') return name === 'host' || name === 'port';
   if (action.type === 'command') {
     return name === 'command' ? value === action.command : /^(cwd|workdir)$/.test(name) && value === folder;
@@ -61,7 +63,17 @@ function isSaidAlready(name: string, value: unknown, action: Action, folder: str
 export function subjectsOf(action: Action, toolName: string): string[] {
   if (action.type === 'command') return [action.command];
   if (action.type === 'connect') return [action.port === undefined ? action.host : `${action.host}:${action.port}`];
-  return action.type === 'other' || action.paths.length === 0 ? [toolName] : action.paths;
+  if (action.type === 'other') return action.spending ? spendingLines(action.spending) : [toolName];
+  return action.paths.length === 0 ? [toolName] : action.paths;
+}
+
+function spendingLines({ spent_usd, limit_usd, tasks_without_cost: count }: DailySpending): string[] {
+  const spent = t('{spent} spent today, and daily_cost_usd is {limit}', {
+    spent: dollars(spent_usd),
+    limit: dollars(limit_usd),
+  });
+  const unknown = t('plus {count} task of unknown cost|plus {count} tasks of unknown cost', { count });
+  return count > 0 ? [spent, unknown] : [spent];
 }
 
 function fieldsOf(input: unknown): [name: string, value: unknown][] {

@@ -23,6 +23,7 @@ const examples: Partial<Record<Request, object>> = {
   rename_seat: { ...task, name: 'Name' },
   archive_seat: { ...task, archived: true },
   usage: { since: 0 },
+  usage_totals: { since: 0, by: 'provider' },
   allowed_since: { since: '2030-01-01T00:00:00Z' },
   search: { query: '', limit: 1 },
   show: { id: 'none' },

@@ -65,6 +65,9 @@ test('completion offers only what fits, and starts no supervisor', async () => {
   expect(await offered('help', 'su')).toEqual([]);
   expect(await offered('help', 'doc')).toEqual(['doctor']);
   expect(await offered('config', 'get', 'providers.codebuddy.ena')).toEqual(['providers.codebuddy.enabled']);
+  expect(await offered('usage', '--by', 'pro')).toEqual(['provider', 'project']);
+  expect(await offered('usage', '--since', 't')).toEqual(['today']);
+  expect(await offered('events', '--since', '')).toEqual(['now']);
   expect(await supervisorPid()).toBeUndefined();
 
   const { invocation_id } = await boss.run('[[say done]]');

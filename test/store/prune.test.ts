@@ -39,7 +39,9 @@ test('what is pruned leaves no row and no byte behind, and the newest stays whol
   const tables = await database.all(
     `SELECT name FROM pragma_table_list WHERE type = 'table' AND name NOT LIKE 'sqlite%'`,
   );
-  for (const { name } of tables) expect(await database.all(`SELECT * FROM ${name}`), name).toEqual([]);
+  // The events keep one empty row, for the cursor of whoever had read them all.
+  const left = { events: [expect.objectContaining({ type: null, work_id: null, facts: null })] };
+  for (const { name } of tables) expect(await database.all(`SELECT * FROM ${name}`), name).toEqual(left[name] ?? []);
   await database.close();
   expect((await boss.run('[[say On it goes.]]')).output).toBe('On it goes.');
 });

@@ -56,6 +56,18 @@ test('a cooldown shows its cause and its end, and leaves when that comes', async
   expect(room.text()).toMatch(/codex +✓ found/);
 });
 
+test('a quota meter shows until its window resets', async () => {
+  const resets_at = new Date(noon + 60_000).toISOString();
+  const quotas = [{ provider: 'codex', window: '5h', used_percent: 43, resets_at, stale_at: resets_at }];
+  const replies = { providers: () => [provider('codex', { quotas })], provider_version: () => ({}) };
+  const room = await stagedRoom({ replies });
+  await room.press('5');
+  await room.pass(120);
+  expect(room.text()).toMatch(/quota used[^]*codex +✓ found +5h 43%[^]*Quota 5h: 43% used, resets at \d\d:\d\d/);
+  await room.pass(60_000);
+  expect(room.text()).not.toMatch(/quota/i);
+});
+
 test('the mouse turns to a section, selects a row and opens it', async () => {
   const room = await stagedRoom({ replies: { providers: () => [] } });
   await room.click('Roster');
@@ -117,7 +129,7 @@ test('the person runs the roster from the room, and the rest of the file stays a
   await press('\r', 'enter save');
   await press('\x153', /│ 3 /);
   await press('\r', '0/3 running');
-  await press(down.repeat(3), '▸ Theme');
+  await press(down.repeat(4), '▸ Theme');
   await press('\r', 'Its file');
   await press('\tgone.json', 'gone.json');
   await press('\r', 'is broken');

@@ -75,12 +75,3 @@ async function exportRecord(context: Context, id: string, flags: JsonFlag & { pr
   context.stdout.write(exportText(found, flags.json ? 'json' : 'markdown'));
 }
 export { exportRecord as export };
-
-export async function cancel(context: Context, id: string, { json }: JsonFlag): ExitCode {
-  const { invocation, round } = (await connect(context).request('cancel', { id })).reply;
-  const [name, status] = round
-    ? [round.round_id, round.status]
-    : [invocation?.invocation_id, invocation && stateOf(invocation)];
-  const summary = status === 'cancelled' ? `Cancelled ${name}.` : `${name} had already ended: ${status}.`;
-  print(context, { json }, round ?? invocation, `${summary}\n`);
-}

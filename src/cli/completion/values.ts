@@ -32,6 +32,10 @@ export async function valuesFor(context: Context, name: string, command: string,
       return meetings(context);
     case 'session':
       return (await cards(context)).flatMap(({ session_id, title }) => (session_id ? [[session_id, title]] : []));
+    case 'time':
+      return ['today', '24h', '7d', '30d'].map((time) => [time]);
+    case 'cursor':
+      return [['now', 'new events only']];
     case 'id':
       return ids(context, command);
     default:

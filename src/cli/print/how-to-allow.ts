@@ -10,6 +10,7 @@ export function howToAllow(
   if (ask.kind === 'question') return 'To avoid it next time, put the answer in the brief.';
   if (source === 'gate') return 'To avoid it next time, start a new thread.';
   const change = (what: string): string => `To allow it next time, ${what} in ${settings}.`;
+  if (source === 'budget') return change('raise daily_cost_usd');
   const setTier = (value: string): string => change(`set providers.${provider}.tier to ${value}`);
   if (source === 'widen') return setTier('the tier that it asks for');
 

@@ -43,10 +43,10 @@ export function addWorkCommands({ from }: Builder): void {
     .option('--cwd <folder>', 'where they work (default: here)')
     .option('--continue <meeting>', 'hold further rounds of this meeting')
     .addOption(onPromptOption());
-  from(() => import('../commands/tasks.ts')).listing(
-    'cancel <id>',
-    'end a task, a round or a landing, with all its processes',
-  );
+  from(() => import('../commands/cancel.ts'))
+    .listing('cancel [id]', 'end a task, a round or a landing, with all its processes')
+    .option('--all', 'end all unfinished work, of every boss too, and start nothing that waits')
+    .hook('preAction', checkIdOrAll);
   takingText(
     from(() => import('../commands/steer.ts')).listing(
       'steer <id> <text>',
@@ -105,7 +105,7 @@ export function tierOption(description: string): Option {
 }
 
 /** Letter case does not matter. */
-function choiceOption(flags: string, description: string, choices: string[]): Option {
+export function choiceOption(flags: string, description: string, choices: string[]): Option {
   return new Option(flags, description).choices(choices).argParser((text) => {
     if (choices.includes(text.toLowerCase())) return text.toLowerCase();
     throw new InvalidArgumentError(`Give one of ${choices.join(', ')}.`);
@@ -123,6 +123,12 @@ function checkMayDetach(command: Command): void {
   command.error(
     `error: --on-prompt ${onPrompt} works only while the command runs, so it cannot go with --detach. Leave out --detach, and put the command in the background with "&".`,
   );
+}
+
+function checkIdOrAll(command: Command): void {
+  const hasId = command.args.length > 0;
+  if (hasId === Boolean(command.opts().all))
+    command.error(`error: give an id or --all${hasId ? ', but not both' : ''}.`);
 }
 
 function parseOption(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {

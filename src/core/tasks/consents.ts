@@ -1,5 +1,5 @@
 // What the supervisor itself asks the person on a task's behalf.
-import type { Ask } from '../../protocol/prompt.ts';
+import type { Ask, DailySpending } from '../../protocol/prompt.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import type { Terms } from '../roster/terms.ts';
 
@@ -12,6 +12,11 @@ export function askToWiden({ provider, machine, spec }: TaskRecord, { widensFrom
   const tiers = { 'its tier': widensFrom, 'asked for': optionsTier ?? spec.tier };
   const input = { provider, ...(machine && { machine }), ...tiers, ...options };
   return { kind: 'permission', tool_name: 'wider permissions', input, action: { type: 'other' } };
+}
+
+export function askToSpend({ title }: TaskRecord, spending: DailySpending): Ask {
+  const input = { task: title, ...spending };
+  return { kind: 'permission', tool_name: 'daily_cost_usd', input, action: { type: 'other', spending } };
 }
 
 export function askToRun(step: 'check' | 'setup', command: string): Ask {

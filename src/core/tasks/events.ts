@@ -1,5 +1,6 @@
 import type { EventEmitter } from 'node:events';
 import type { Decision } from '../../protocol/prompt.ts';
+import type { Meter } from '../../providers/provider.ts';
 import type { FlowRecord } from '../../store/flows.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import type { Program } from '../seats/seat-process.ts';
@@ -13,6 +14,7 @@ export type Events = EventEmitter<
     ended: [task: TaskRecord];
     /** A running task's CLI met an error and is retrying. */
     blocker: [task: TaskRecord];
+    quota: [task: TaskRecord, meters: Meter[]];
     /** A flow has taken a step, or has failed to. */
     flow: [flow: FlowRecord, before: FlowRecord | undefined];
     /** No flow is between two steps any longer. */

@@ -26,6 +26,7 @@ import type { Checks } from './checks.ts';
 import { completionWarnings, parseClosingLines } from './closing-lines.ts';
 import { connectFor } from './connect-for.ts';
 import { askToRestart, askToWiden } from './consents.ts';
+import type { DailyBudget } from './daily-budget.ts';
 import { endingOfDenial, endingOfError, endingOfStop, endingOfTurn, obstacleOf, type Ending } from './endings.ts';
 import type { Events } from './events.ts';
 import { LiveTask } from './live-task.ts';
@@ -75,6 +76,7 @@ export class Lifecycle {
     private readonly prompts: Prompts,
     private readonly turns: Turns,
     private readonly checks: Checks,
+    private readonly budget: DailyBudget,
     private readonly events: Events,
   ) {}
 
@@ -176,7 +178,8 @@ export class Lifecycle {
 
     // The person can answer about the check while the task is still in line.
     const asked = task.machine.isConnected && checks.askAhead(task).catch(logFailure);
-    await this.takeSlot(task);
+    const denial = await this.budget.admit(task, () => this.takeSlot(task));
+    if (denial) return denial;
     task.addWarnings(files.sharedFolderWarnings(task.record, tasks.liveRecords));
     task.set({ status: 'running', started_at: Date.now() });
     task.machine = machines.named(record.machine);

@@ -6,6 +6,7 @@ import type { Params } from '../../protocol/requests.ts';
 import { addToProject } from '../../settings/project-lists.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { decisionsByPrefix, saveDecision, type StoredDecision } from '../../store/decisions.ts';
+import { savePromptOpened } from '../../store/events.ts';
 import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
@@ -89,6 +90,8 @@ export class Prompts {
     if (!this.pending.has(prompt) || this.open.has(prompt.id)) return;
     prompt.offer = offer;
     this.open.set(prompt.id, prompt);
+    const opened = { prompt_id: prompt.id, source: prompt.source, summary: summaryOf(prompt) };
+    this.database.write([savePromptOpened(prompt.task.record.id, opened)]).catch(logFailure);
     this.events.emit('prompt_opened', prompt);
   }
 

@@ -12,6 +12,7 @@ export class Scheduler {
   /** The machine of each task that has a slot. */
   private readonly running = new Map<string, MachineName>();
   private readonly line = new Map<string, { machine: MachineName; start?: () => void }>();
+  private pauses = 0;
 
   constructor(private readonly cap: (machine: MachineName) => number) {}
 
@@ -52,8 +53,20 @@ export class Scheduler {
     this.advance();
   }
 
+  /** Runs `act` while no task is given a slot. */
+  async whilePaused<Result>(act: () => Promise<Result>): Promise<Result> {
+    this.pauses++;
+    try {
+      return await act();
+    } finally {
+      this.pauses--;
+      this.advance();
+    }
+  }
+
   /** Gives free slots to waiting tasks. Call it when a cap changes. */
   advance(): void {
+    if (this.pauses > 0) return;
     const full = new Set<MachineName>();
     for (const [id, { machine, start }] of this.line) {
       if (full.has(machine) || this.runningOn(machine) >= this.cap(machine)) {

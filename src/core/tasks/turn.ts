@@ -124,6 +124,8 @@ export class Turn {
         return void task.takeSteer();
       case 'usage':
         return task.noteUsage(addUsage(this.usageBefore, event.usage));
+      case 'quota':
+        return void this.events.emit('quota', task.record, event.meters);
       case 'blocked':
         task.doing('retrying');
         task.blocker = { code: event.code, message: shown(event.message, shownLength.message) };

@@ -2,6 +2,7 @@ import type { Caller } from '../../core/caller.ts';
 import type { Cooldowns } from '../../core/roster/cooldowns.ts';
 import { allMembers, memberNamed, type Member } from '../../core/roster/members.ts';
 import { describeOptions } from '../../core/roster/provider-options.ts';
+import type { Quotas } from '../../core/roster/quotas.ts';
 import { isHostsOwn, notInstalled, type Roster } from '../../core/roster/roster.ts';
 import { posts } from '../../protocol/posts.ts';
 import type { Params } from '../../protocol/requests.ts';
@@ -10,10 +11,12 @@ import { nearestNarrower } from '../../protocol/tiers.ts';
 import { orchestrationRule, usesPosts } from '../../settings/orchestration.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { abridged, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
+import { onMachine } from '../../text/on-machine.ts';
 
 interface Asker {
   roster: Roster;
   cooldowns: Cooldowns;
+  quotas: Quotas;
   caller: Caller;
   settings: Settings;
 }
@@ -55,6 +58,7 @@ export async function listMembers(
         return kept ? [[provider.id, kept]] : [];
       }),
     ),
+    quota: quotaOf(enabled, asker),
     provider_details: named && detailsOf(named, asker),
   };
   // Under a small limit the posts' descriptions go first, as their names say much the same.
@@ -72,6 +76,16 @@ function machinesOf({ cooldowns, caller, settings }: Asker): MembersReply['machi
     return [machine, { max_running, cooling_down: cooling.length > 0 ? cooling : undefined }] as const;
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+function quotaOf(members: Member[], { quotas }: Asker): MembersReply['quota'] {
+  const byName = new Map<string, NonNullable<MembersReply['quota']>[string]>();
+  for (const { provider, machine, window, used_percent, resets_at } of quotas.all()) {
+    if (!members.some((member) => member.provider.id === provider)) continue;
+    const name = onMachine(provider, { machine });
+    byName.set(name, { ...byName.get(name), [window]: { used_percent, resets_at } });
+  }
+  return byName.size > 0 ? Object.fromEntries(byName) : undefined;
 }
 
 function modesOf({ provider, settings: own }: Member, { caller, settings }: Asker): Mode[] {
@@ -130,7 +144,7 @@ function detailsOf(member: Member, asker: Asker): MembersReply['provider_details
 }
 
 /** Every provider, found or not. It runs none of them. */
-export function providerCards({ roster, cooldowns, caller, settings }: Asker): Promise<ProviderCard[]> {
+export function providerCards({ roster, cooldowns, quotas, caller, settings }: Asker): Promise<ProviderCard[]> {
   return Promise.all(
     allMembers(settings).map(async (member) => {
       const { id, advice, abilities } = member.provider;
@@ -141,6 +155,7 @@ export function providerCards({ roster, cooldowns, caller, settings }: Asker): P
         tier: member.tier,
         tiers: abilities.tiers,
         cooldowns: cooldowns.all().filter(({ provider }) => provider === id),
+        quotas: quotas.all().filter(({ provider }) => provider === id),
       };
     }),
   );

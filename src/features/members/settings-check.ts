@@ -30,6 +30,7 @@ export function optionFaults(settings: Settings): string[] {
 /** The key by which `after` lets seats or bosses do more unasked than `before`, if there is one. */
 export function wideningKey(before: Settings, after: Settings): string | undefined {
   if (before.approvals === 'user' && after.approvals !== 'user') return 'approvals';
+  if ((after.daily_cost_usd ?? Infinity) > (before.daily_cost_usd ?? Infinity)) return 'daily_cost_usd';
   const wider = widerMember(before, after);
   if (isWider(after.tier ?? 'auto', before.tier ?? 'auto')) return 'tier';
   if (wider) return `providers.${wider.provider.id}`;

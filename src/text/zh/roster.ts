@@ -33,6 +33,12 @@ export const roster = {
   'Tier sandbox: edits and commands go through, in a sandbox. Leaving it is asked for.':
     'sandbox 级别：修改和命令在沙箱内直接通过，离开沙箱要先询问。',
   'Tier full: nothing is asked.': 'full 级别：一概不询问。',
+  'quota used': '额度已用',
+  'Quota {window}: {percent}% used.': '{window} 额度：已用 {percent}%。',
+  'Quota {window}: {percent}% used, resets at {time}.': '{window} 额度：已用 {percent}%，{time} 重置。',
+  'Daily budget': '每日预算',
+  "Once today's tasks have cost this many dollars, new work waits for your yes.":
+    '今日任务的费用达到这么多美元后，新的工作需经你同意。',
   'Cooling down until it is cleared: {cause}.': '冷却中，直到手动清除：{cause}。',
   'Cooling down until {time}: {cause}.': '冷却至 {time}：{cause}。',
   'for a boss in {host}': '针对 {host} 中的主管',

@@ -2,6 +2,7 @@ import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { levelSchema, type ProviderCard } from '../../protocol/roster.ts';
 import { builtInThemes, readTheme } from '../../render/theme.ts';
 import type { Settings } from '../../settings/schema.ts';
+import { dollars } from '../../text/dollars.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import { asOptions, ChoiceField, TextField, type Field, type Option } from '../sheets/fields.ts';
@@ -38,7 +39,7 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
     toggle: () => changeNow(room, [key], !settings[key]),
   });
 
-  const { orchestration, orchestration_rule, max_running, meeting_members = [], theme } = settings;
+  const { orchestration, orchestration_rule, max_running, daily_cost_usd, meeting_members = [], theme } = settings;
   const rule = [t(levels[orchestration]), orchestration === 'custom' && orchestration_rule].filter(Boolean).join(' ');
   const providers = asOptions([...new Set([...meeting_members, ...cards.map(({ provider }) => provider)])]);
   const entries = [
@@ -49,6 +50,13 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
     ]),
     entry('max_running', 'Tasks at once', String(max_running), t('How many tasks run at the same time.'), () =>
       oneField('max_running', new TextField('Tasks at once', { value: String(max_running) }), numberIn),
+    ),
+    entry(
+      'daily_cost_usd',
+      'Daily budget',
+      daily_cost_usd === undefined ? t('not set') : dollars(daily_cost_usd),
+      t("Once today's tasks have cost this many dollars, new work waits for your yes."),
+      () => oneField('daily_cost_usd', new TextField('Daily budget', { value: daily_cost_usd?.toString() }), numberIn),
     ),
     onOrOff('allow_host_cli', "The boss's own CLI", 'Whether a boss may give a task to the CLI that it runs in.'),
     entry(

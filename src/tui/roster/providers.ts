@@ -1,7 +1,9 @@
-import type { Cooldown, ProviderCard } from '../../protocol/roster.ts';
+import type { Cooldown, ProviderCard, Quota } from '../../protocol/roster.ts';
 import { tierSchema } from '../../protocol/task.ts';
 import { nearestNarrower } from '../../protocol/tiers.ts';
 import { providerSettings, type ProviderSettings, type Settings } from '../../settings/schema.ts';
+import { dayOf } from '../../text/days.ts';
+import { onMachine } from '../../text/on-machine.ts';
 import { fromHome } from '../../text/paths.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
@@ -26,9 +28,11 @@ const tierMeanings = {
 } as const;
 
 export function providersSection(room: Room, settings: Settings, watch: ProviderWatch, now: number): Section {
+  const isFresh = ({ stale_at }: Quota): boolean => Date.parse(stale_at) > now;
+  const hasQuotas = watch.cards.some(({ quotas }) => quotas?.some(isFresh));
   const entries = watch.cards.map((listed): Entry => {
     const cooldowns = listed.cooldowns.filter(({ until }) => until === undefined || Date.parse(until) > now);
-    const card = { ...listed, cooldowns };
+    const card = { ...listed, cooldowns, quotas: listed.quotas?.filter(isFresh) };
     const { provider, tier, path } = card;
     const own = providerSettings(settings, provider);
     const tone = path && own.enabled ? 'plain' : 'quiet';
@@ -42,6 +46,7 @@ export function providersSection(room: Room, settings: Settings, watch: Provider
       cells: [
         [provider, tone],
         stateOf(card, own),
+        ...(hasQuotas ? [quotaCell(card)] : []),
         [watch.versionOf(card), 'quiet'],
         [tier, tier === 'full' && tone === 'plain' ? 'attention' : tone],
         [choiceOf(own.task), tone],
@@ -53,7 +58,12 @@ export function providersSection(room: Room, settings: Settings, watch: Provider
       clearCooldown: cooldowns.length > 0 ? clearCooldown : undefined,
     };
   });
-  return { title: 'Providers', headings: ['provider', 'state', 'version', 'tier', 'task default', 'models'], entries };
+  const quota = hasQuotas ? (['quota used'] as const) : [];
+  return {
+    title: 'Providers',
+    headings: ['provider', 'state', ...quota, 'version', 'tier', 'task default', 'models'],
+    entries,
+  };
 }
 
 export function stateOf({ path, tier, tiers, cooldowns }: ProviderCard, { enabled }: ProviderSettings): Words {
@@ -63,10 +73,30 @@ export function stateOf({ path, tier, tiers, cooldowns }: ProviderCard, { enable
   return nearestNarrower(tier, tiers) ? [`✓ ${t('found')}`, 'good'] : [`! ${t('needs a tier')}`, 'attention'];
 }
 
+const isNearlyUsed = ({ used_percent }: Quota): boolean => used_percent >= 90;
+
+/** Other machines have logins of their own, and their meters are in the details. */
+function quotaCell({ quotas = [] }: ProviderCard): Words {
+  const own = quotas.filter(({ machine }) => machine === undefined);
+  const text = own.map(({ window, used_percent }) => `${window} ${used_percent}%`).join(' · ');
+  return [text, own.some(isNearlyUsed) ? 'attention' : 'plain'];
+}
+
+function quotaWords(quota: Quota, now: number): Words {
+  const values = { window: onMachine(quota.window, quota), percent: quota.used_percent };
+  const text = quota.resets_at
+    ? t('Quota {window}: {percent}% used, resets at {time}.', {
+        ...values,
+        time: clockTime(new Date(quota.resets_at), new Date(now)),
+      })
+    : t('Quota {window}: {percent}% used.', values);
+  return [text, isNearlyUsed(quota) ? 'attention' : 'plain'];
+}
+
 const choiceOf = ({ model, effort }: ProviderSettings['task']): string => [model, effort].filter(Boolean).join(' · ');
 
 function detailsOf(card: ProviderCard, own: ProviderSettings, userHome: string | undefined, now: number): Words[] {
-  const { path, install, tier, tiers, cooldowns } = card;
+  const { path, install, tier, tiers, cooldowns, quotas = [] } = card;
   const kept = nearestNarrower(tier, tiers);
   const [task = '', meeting = ''] = [own.task, own.meeting].map((defaults) => {
     const options = Object.keys(defaults.options).join(', ');
@@ -76,6 +106,7 @@ function detailsOf(card: ProviderCard, own: ProviderSettings, userHome: string |
   const limited = t('It can keep only to: {tiers}.', { tiers: tiers.join(', ') });
   const details: (Words | false)[] = [
     ...cooldowns.map((cooldown): Words => [cooldownWords(cooldown, now), 'attention']),
+    ...quotas.map((quota) => quotaWords(quota, now)),
     !path && [`${t('It is not on your PATH.')} ${install}`],
     kept !== tier && [limited, kept ? 'plain' : 'attention'],
     [t('Models: {models}. Tasks: {task}. Meetings: {meeting}.', { models, task, meeting })],
@@ -100,7 +131,7 @@ function clockTime(moment: Date, now: Date): string {
   const two = (number: number): string => String(number).padStart(2, '0');
   const time = `${two(moment.getHours())}:${two(moment.getMinutes())}`;
   if (moment.toDateString() === now.toDateString()) return time;
-  return `${moment.getFullYear()}-${two(moment.getMonth() + 1)}-${two(moment.getDate())} ${time}`;
+  return `${dayOf(moment)} ${time}`;
 }
 
 function editorOf({ provider, tier: current, tiers }: ProviderCard, own: ProviderSettings): Editor {

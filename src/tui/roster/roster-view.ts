@@ -78,7 +78,12 @@ export class RosterView implements View {
     const drawn = showsAll
       ? sideBySide(tables, watch.cards.length).map((place, index) => this.table(sections, index, place, [index]))
       : [this.table(sections, this.at, tables, [...sections.keys()])];
-    const ends = watch.cards.flatMap(({ cooldowns }) => cooldowns.map(({ until }) => Date.parse(until ?? '')));
+    const ends = watch.cards
+      .flatMap(({ cooldowns, quotas = [] }) => [
+        ...cooldowns.map(({ until }) => until),
+        ...quotas.map(({ stale_at }) => stale_at),
+      ])
+      .map((end) => Date.parse(end ?? ''));
     return {
       ...combined(hasDetails ? [...drawn, this.details(details)] : drawn),
       staleAt: Math.ceil(Math.min(...ends.filter((end) => end > now)) / 1000) * 1000,
