@@ -1,5 +1,6 @@
 // `npm run bench [NAME…]`. Every figure is a ratio within one run, so it says little about the machine.
 import { availableParallelism, cpus } from 'node:os';
+import { feature } from './feature.ts';
 import { longHistory } from './long-history.ts';
 import { overSsh } from './machines.ts';
 import { meetingOverhead } from './meeting.ts';
@@ -16,6 +17,7 @@ import { teamFind } from './team-find.ts';
 const benchmarks = {
   ...taskOverheads,
   prompts,
+  feature,
   peers,
   ssh: overSsh,
   'start-up': startUp,
