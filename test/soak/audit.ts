@@ -1,11 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { Database } from '../../src/store/sqlite.ts';
 import type { Ledger } from './ledger.ts';
+import { auditPipelines, isHead, tokenIn } from './pipeline-audit.ts';
+import type { readProject } from './pipeline-project.ts';
 
 export type Evidence = Awaited<ReturnType<typeof gatherEvidence>>;
 
 /** What is on disk once everything has stopped. `ranFile` is where the seats' commands noted their tokens. */
-export async function gatherEvidence(path: string, ranFile: string, processes: string[]) {
+export async function gatherEvidence(
+  path: string,
+  ranFile: string,
+  processes: string[],
+  project: ReturnType<typeof readProject>,
+) {
   const database = await Database.open(path);
   const text = (id: string) => `(SELECT group_concat(CAST(bytes AS TEXT), '') FROM messages WHERE messages.id = ${id})`;
   const records = async (sql: string) =>
@@ -17,9 +24,12 @@ export async function gatherEvidence(path: string, ranFile: string, processes: s
         ...(await database.all('PRAGMA foreign_key_check')).map((row) => JSON.stringify(row)),
       ],
       tasks: await records(`
-        SELECT record, owner, meeting_id AS meeting, ${text(`'brief-' || tasks.id`)} AS brief, ${text(`'answer-' || tasks.id`)} AS answer,
+        SELECT record, owner, meeting_id AS meeting,
+          iif(record ->> '$.owner.kind' = 'pipeline', record ->> '$.owner.part_of', NULL) AS part_of,
+          record ->> '$.owner.step' AS step,
+          ${text(`'brief-' || tasks.id`)} AS brief, ${text(`'answer-' || tasks.id`)} AS answer,
           (SELECT count(*) FROM transcripts, json_each(events) WHERE task_id = tasks.id AND value ->> 'type' = 'ended') AS ends
-        FROM tasks JOIN workspaces ON workspaces.id = workspace_id`),
+        FROM tasks JOIN workspaces ON workspaces.id = workspace_id ORDER BY seq`),
       rounds: await records(`
         SELECT rounds.record, owner FROM rounds
         JOIN meetings ON meetings.id = meeting_id JOIN workspaces ON workspaces.id = workspace_id`),
@@ -27,6 +37,7 @@ export async function gatherEvidence(path: string, ranFile: string, processes: s
       decisions: await records('SELECT record FROM decisions'),
       ran: existsSync(ranFile) ? readFileSync(ranFile, 'utf8').split('\n').filter(Boolean) : [],
       processes,
+      project,
     };
   } finally {
     await database.close();
@@ -40,12 +51,11 @@ export function audit(ledger: Ledger, evidence: Evidence): string[] {
     ...auditEnds(ledger, evidence),
     ...auditDeliveries(ledger, evidence),
     ...auditPrompts(ledger, evidence),
+    ...auditPipelines(ledger, evidence),
     ...evidence.processes.map((args) => `A process is left: ${args}`),
     ...evidence.integrity.flatMap((line) => (line === 'ok' ? [] : `The database is damaged: ${line}`)),
   ];
 }
-
-const tokenIn = (text: string) => /token-\w+-\d+/.exec(text)?.[0];
 
 function repeated(items: string[]): string[] {
   const seen = new Set<string>();
@@ -63,9 +73,9 @@ function* auditEnds({ accepted, ends }: Ledger, { tasks, rounds, entries }: Evid
     if (status !== end?.status || (output ?? '') !== (end.answer ?? ''))
       yield `${id} was told as ${status}, and is stored with another end (${end?.status}).`;
   }
-  const own = tasks.filter(({ meeting }) => !meeting);
+  const own = tasks.filter(({ meeting, part_of }) => !meeting && !part_of);
   for (const token of repeated(own.map(({ brief }) => tokenIn(brief)))) yield `The brief ${token} made two tasks.`;
-  for (const { id, status, steers, brief, answer } of own)
+  for (const { id, status, steers, brief, answer } of own.filter((task) => !isHead(task)))
     if (status === 'succeeded' && !steers && tokenIn(answer) !== tokenIn(brief)) yield `${id} has another's answer.`;
   const turns = entries.flatMap(({ seat, meeting_id, round }) => (seat ? `${seat} of ${meeting_id}-r${round}` : []));
   for (const turn of repeated(turns)) yield `${turn} was entered twice.`;
@@ -75,8 +85,10 @@ function* auditEnds({ accepted, ends }: Ledger, { tasks, rounds, entries }: Evid
 function* auditDeliveries({ ends, memberAnswers }: Ledger, { tasks, rounds }: Evidence) {
   const owners = new Map([...tasks, ...rounds].map(({ id, owner }) => [id, owner]));
   const told = new Set(ends.map(({ id }) => id));
-  for (const { id, meeting } of [...tasks, ...rounds])
-    if (!meeting && !told.has(id)) yield `The result of ${id} never reached its boss.`;
+  for (const { id, meeting, part_of } of [...tasks, ...rounds]) {
+    if (!meeting && !part_of && !told.has(id)) yield `The result of ${id} never reached its boss.`;
+    if (part_of && told.has(id)) yield `${id} is part of a pipeline, and was delivered by itself.`;
+  }
   for (const { id, meeting, status } of tasks)
     if (meeting && status === 'succeeded' && !memberAnswers.has(id)) yield `The answer ${id} never reached its boss.`;
   for (const { id, boss } of ends) if (!owners.get(id)?.endsWith(boss)) yield `The result of ${id} went to ${boss}.`;

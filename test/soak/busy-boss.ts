@@ -1,9 +1,12 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { newId } from '../../src/protocol/ids.ts';
 import { Refusal } from '../../src/protocol/refusal.ts';
 import { membersNamed } from '../support/meeting.ts';
 import type { Dice } from './dice.ts';
 import type { Front } from './front.ts';
 import { count, type Ledger } from './ledger.ts';
+import { endOf, tokenIn } from './pipeline-audit.ts';
+import { plans } from './pipeline-plans.ts';
 
 const atOnce = 3;
 /** What a call may meet when it races another party, or a kill. */
@@ -13,6 +16,7 @@ const expectedRefusals = new Set([
   'not_running',
   'not_yours',
   'prompt_closed',
+  'provider_cooldown',
   'round_running',
   'seat_busy',
   'steer_pending',
@@ -30,6 +34,8 @@ interface Parts {
   person: { request };
   script: { request };
   cwd: string;
+  /** The repository in which pipelines work. */
+  project: string;
   dice: Dice;
   ledger: Ledger;
   wantsMore(): boolean;
@@ -40,25 +46,37 @@ export class BusyBoss {
   private readonly threads: string[] = [];
   private readonly meetings: string[] = [];
   private readonly prompts = new Set<string>();
+  /** A task for each worktree that it was told of, and has not yet discarded. */
+  private readonly worktrees = new Set<string>();
+  private deck: string[] = [];
   private briefs = 0;
 
   constructor(private readonly parts: Parts) {}
 
   async work() {
     for (let pending = 0; this.parts.wantsMore(); pending = (await this.collect()) ?? atOnce) {
-      for (; pending < atOnce; pending++) await (this.parts.dice.chance(0.06) ? this.startRound() : this.startTask());
+      for (; pending < atOnce; pending++) await this.startAny();
     }
   }
 
   /** Waits until the supervisor says that nothing is left. It never asks for a result by its id. */
   async finish() {
     while ((await this.collect()) !== 0);
+    await this.discardWorktrees();
   }
+
+  private startAny() {
+    const { dice } = this.parts;
+    if (dice.chance(0.06)) return this.startRound();
+    return dice.chance(0.06) ? this.startPipelines() : this.startTask();
+  }
+
+  private readonly token = () => `token-${this.parts.name}-${++this.briefs}`;
 
   /** Each brief has a token of its own, which its command notes in `ran` and its answer repeats. */
   private brief(isSlow = false) {
-    const { name, dice } = this.parts;
-    const token = `token-${name}-${++this.briefs}`;
+    const { dice } = this.parts;
+    const token = this.token();
     const asks = [`[[run /bin/echo ${token} >>ran]]`, '[[ask Which? | A | B]]'];
     const middle = isSlow ? '[[sleep 400]]' : dice.pick([...asks, '[[stream 5 10]]', '[[sleep 50]]', '', '']);
     return `${middle} [[say ${token}]]`;
@@ -83,6 +101,55 @@ export class BusyBoss {
     }
   }
 
+  /** Deals the plans from a shuffled deck, so that a short run meets every kind too. */
+  private async startPipelines() {
+    const { dice, project, ledger, name } = this.parts;
+    if (this.deck.length === 0) this.deck = dice.shuffled(Object.keys(plans));
+    const kind = this.deck.pop();
+    let after: string | undefined;
+    for (const { prompt, request, expected } of plans[kind](this.token)) {
+      const input = {
+        prompt,
+        cwd: project,
+        queue: true,
+        keep_going: dice.chance(0.7),
+        after: after && [after],
+        ...request,
+      };
+      const isCancelled = dice.chance(0.08);
+      ledger.pipelines.set(tokenIn(prompt), { expected, after, keepsGoing: input.keep_going, isCancelled });
+      after = (await this.call('start_agent', input))?.invocation_id;
+      if (!after) return;
+      ledger.accepted.set(after, name);
+      if (!isCancelled) continue;
+      await delay(dice.below(1000));
+      const cancelled = await this.call('cancel', { id: after });
+      if (cancelled) await this.receivePipeline(cancelled.invocation);
+    }
+    count(ledger, `plans: ${kind}`);
+  }
+
+  /** Keeps the first candidate, and then discards whatever worktree the result names. Any other has leaked. */
+  private async receivePipeline(result) {
+    const { invocation_id, worktree, candidates = [] } = result;
+    this.noteEnd(invocation_id, result);
+    count(this.parts.ledger, `pipelines delivered as ${endOf(result)}`);
+    const ids = candidates.map((candidate) => candidate.invocation_id);
+    const kept =
+      result.outcome === 'passed' && ids[0] && (await this.call('worktree', { action: 'keep', invocation_id: ids[0] }));
+    for (const id of worktree ? [invocation_id] : kept ? [ids[0]] : ids) this.worktrees.add(id);
+    await this.discardWorktrees();
+  }
+
+  /** A call that a kill cuts off is made again the next time. */
+  private async discardWorktrees() {
+    for (const invocation_id of this.worktrees) {
+      const reply = await this.parts.front.call('worktree', { action: 'discard', invocation_id, force: true });
+      if (reply?.error) this.noteRefusal('discard', reply.error);
+      if (reply && reply.error?.code !== 'supervisor_unavailable') this.worktrees.delete(invocation_id);
+    }
+  }
+
   private async startRound() {
     const { dice, cwd, ledger, name } = this.parts;
     const group_id = this.meetings.pop();
@@ -103,6 +170,10 @@ export class BusyBoss {
     const reply = await this.call('wait', { wait_seconds: 2 });
     if (!reply) return undefined;
     for (const task of reply.updates.filter(({ reason }) => reason === 'finished')) {
+      if (task.provider !== 'scripted') {
+        await this.receivePipeline(task);
+        continue;
+      }
       this.noteEnd(task.invocation_id, task);
       if (task.status === 'succeeded' && dice.chance(0.95)) this.threads.push(task.session_id);
     }
@@ -147,10 +218,7 @@ export class BusyBoss {
     }
     await Promise.all([
       attempt('boss', answerable, asBoss, front, yes),
-      isContested &&
-        new Promise((resolve) => setTimeout(resolve, dice.below(8))).then(() =>
-          attempt('user', true, overSocket, person, { decision: 'deny' }),
-        ),
+      isContested && delay(dice.below(8)).then(() => attempt('user', true, overSocket, person, { decision: 'deny' })),
     ]);
   }
 

@@ -3,6 +3,7 @@ import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { audit } from './audit.ts';
 import { count } from './ledger.ts';
+import { isHead } from './pipeline-audit.ts';
 import { soak } from './soak.ts';
 
 const defaults = { tasks: 2000, bosses: 4, 'kill-ms': 1500, seed: randomInt(1, 1e6) };
@@ -25,7 +26,16 @@ const { ledger, evidence, log } = await soak({
   wantsMore: ({ accepted }) => accepted.size < tasks,
 });
 
-for (const { status, meeting } of evidence.tasks) count(ledger, `${meeting ? 'member turns' : 'tasks'} ${status}`);
+for (const task of evidence.tasks) {
+  const kind = task.meeting
+    ? 'member turns'
+    : task.part_of
+      ? 'parts of pipelines'
+      : isHead(task)
+        ? 'pipelines'
+        : 'tasks';
+  count(ledger, `${kind} ${task.status}`);
+}
 for (const { status } of evidence.rounds) count(ledger, `rounds ${status}`);
 for (const { by } of evidence.decisions) count(ledger, `prompts closed by the ${by}`);
 const told = new Set(ledger.ends.map(({ id }) => id));
@@ -33,6 +43,7 @@ const counts = {
   ...ledger.counts,
   'results delivered again': ledger.ends.length - told.size,
   'results delivered whose receipt was lost': [...told].filter((id) => !ledger.accepted.has(id)).length,
+  'commits landed': evidence.project.landings.length,
   seconds: Math.round((performance.now() - start) / 1000),
 };
 for (const [what, number] of Object.entries(counts).sort()) console.log(`${String(number).padStart(6)}  ${what}`);

@@ -13,6 +13,7 @@ import { diceFor } from './dice.ts';
 import { Front } from './front.ts';
 import { keepRoomOpen, kill, killAtRandom, processesOf } from './killer.ts';
 import { newLedger, type Ledger } from './ledger.ts';
+import { preparePipelines, readProject } from './pipeline-project.ts';
 
 /** For processes that are on their way out when `stop` returns. */
 const leavingMs = 15_000;
@@ -33,7 +34,7 @@ export async function soak({ seed, bosses: bossCount, killMs, wantsMore }: Optio
   const home = locateHome(env);
   const cwd = join(box.root, 'work');
   for (const folder of [home.folder, cwd]) mkdirSync(folder);
-  const providers = { scripted: { protocol: 'acp', command: scriptedSeat } };
+  const providers = { scripted: { protocol: 'acp', command: scriptedSeat }, ...preparePipelines(box) };
   // One slot too few, so that some tasks wait in line.
   writeFileSync(home.settings, JSON.stringify({ providers, max_running: 3 * bossCount - 1 }));
 
@@ -43,7 +44,7 @@ export async function soak({ seed, bosses: bossCount, killMs, wantsMore }: Optio
   const [person, script] = ['user', 'script'].map(
     (kind) => new Client({ home, install: describeInstall(root), env, caller: { kind } }),
   );
-  const shared = { person, script, cwd, ledger, wantsMore: () => wantsMore(ledger) };
+  const shared = { person, script, cwd, project: box.project, ledger, wantsMore: () => wantsMore(ledger) };
   const bosses = names.map(
     (name, index) =>
       new BusyBoss({
@@ -70,7 +71,8 @@ export async function soak({ seed, bosses: bossCount, killMs, wantsMore }: Optio
       await Promise.all([room, ...fronts].map((each) => each.close()));
       await runCommand(['stop', '--force'], { env, cwd });
     }
-    const evidence = await gatherEvidence(home.database, join(cwd, 'ran'), await processesLeft(box.home));
+    const processes = await processesLeft(box.home);
+    const evidence = await gatherEvidence(home.database, join(cwd, 'ran'), processes, readProject(box));
     return { ledger, evidence, log: readFileSync(home.log, 'utf8') };
   } finally {
     for (const { pid } of await processesOf(box.home)) kill(pid);
