@@ -36,6 +36,17 @@ import { total } from '../src/cart.mjs';
 assert.equal(total([{ price: 19.99, count: 3 }], 0.1), 53.97);`,
 };
 
+/** A new feature, whose first version passes its test and has a fault for the reviewer to find. */
+export const coupon = {
+  first: 'export const redeem = (total, amount) => total - amount;',
+  second: 'export const redeem = (total, amount) => Math.max(0, total - amount);',
+  test: `import assert from 'node:assert';
+import { redeem } from '../src/coupon.mjs';
+
+assert.equal(redeem(30, 5), 25);`,
+  check: 'node test/coupon.mjs',
+};
+
 export function writeFiles(folder: string, texts: Record<string, string>): void {
   for (const [name, text] of Object.entries(texts)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });

@@ -1,7 +1,7 @@
 // What the demo's boss asks, and what its seats then do, in the directives of fixtures/scripted-seat.
 import type { Params } from '../../protocol/requests.ts';
 import type { Language } from '../../text/preamble.ts';
-import { fixed } from './project.ts';
+import { coupon, fixed } from './project.ts';
 import { wordsIn } from './words.ts';
 
 export const cast = ['demo-a', 'demo-b', 'demo-c', 'demo-d'] as const;
@@ -9,6 +9,7 @@ type Actor = (typeof cast)[number];
 
 export type Part = Pick<Params<'start'>, 'title' | 'role' | 'access' | 'prompt' | 'worktree'> & {
   provider: Actor;
+  pipeline?: Pick<Params<'start'>, 'check' | 'review' | 'attempts' | 'land'>;
   play: string;
 };
 
@@ -17,12 +18,14 @@ export interface Script {
   /** These have ended when the room opens. */
   past: Part[];
   present: Part[];
+  /** One call that is built, checked, reviewed, fixed and landed while the person watches. It needs git. */
+  feature: Part;
   meeting: { title: string; members: { id: string; provider: Actor }[]; questions: string[] };
   cuesOf(actor: Actor): { when?: string; play: string }[];
 }
 
 export function scriptIn(language: Language): Script {
-  const { tips, docs, upgrade, rounding, login, map, retry, meeting, impromptu } = wordsIn(language);
+  const { tips, docs, upgrade, rounding, coupons, login, map, retry, meeting, impromptu } = wordsIn(language);
   const tour: Part = { ...tips.task, provider: 'demo-a', access: 'read', play: `[[say ${tips.answer}]]` };
   const past: Part[] = [
     {
@@ -66,6 +69,24 @@ export function scriptIn(language: Language): Script {
         [[ask ${retry.question}]] [[say ${retry.answer}]] [[result]]`,
     },
   ];
+  const feature: Part = {
+    ...coupons.task,
+    provider: 'demo-b',
+    role: 'worker',
+    worktree: true,
+    pipeline: { check: coupon.check, review: 'demo-c', attempts: 3, land: true },
+    play: `[[write test/coupon.mjs ${coupon.test}]] [[write src/coupon.mjs ${coupon.first}]] [[type ${coupons.answer}]]`,
+  };
+  // Both reviews quote the brief, so the second is known by the fix in its diff.
+  const laterSteps = [
+    { provider: 'demo-c', prompt: coupon.second, play: `[[type ${coupons.approval}\n\nVerdict: pass]]` },
+    { provider: 'demo-c', prompt: feature.prompt, play: `[[type ${coupons.finding}\n\nVerdict: fail]]` },
+    {
+      provider: 'demo-b',
+      prompt: coupons.finding,
+      play: `[[write src/coupon.mjs ${coupon.second}]] [[type ${coupons.fix}]]`,
+    },
+  ];
 
   const [first, second] = meeting.questions;
   const members = [
@@ -81,6 +102,7 @@ export function scriptIn(language: Language): Script {
     tour,
     past,
     present,
+    feature,
     meeting: {
       title: meeting.title,
       members: members.map(({ id, provider }) => ({ id, provider })),
@@ -89,7 +111,7 @@ export function scriptIn(language: Language): Script {
     cuesOf(actor) {
       const [opening, reply, retried] = members.find(({ provider }) => provider === actor)?.plays ?? [];
       return [
-        ...[tour, ...past, ...present].flatMap(({ provider, prompt, play }) =>
+        ...[tour, ...past, ...present, feature, ...laterSteps].flatMap(({ provider, prompt, play }) =>
           provider === actor ? { when: prompt, play } : [],
         ),
         ...(opening && reply

@@ -4,6 +4,7 @@ import { builtInIds } from '../../protocol/provider-ids.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import type { Context } from '../context.ts';
+import { coupon } from './project.ts';
 import { cast, type Script } from './script.ts';
 
 type Preferences = Pick<Settings, 'language' | 'theme' | 'mouse' | 'bell' | 'desktop_notifications'>;
@@ -36,8 +37,9 @@ export function writeSettings(
     'explorer-easy': { provider: 'demo-b' },
     'correctness-reviewer': { provider: 'demo-c' },
   };
+  const rules = { allow: [coupon.check] };
   writeFileSync(
     home.settings,
-    JSON.stringify({ ...preferences, providers, posts, meeting_members: cast.slice(0, 3) }, null, 2),
+    JSON.stringify({ ...preferences, providers, posts, rules, meeting_members: cast.slice(0, 3) }, null, 2),
   );
 }

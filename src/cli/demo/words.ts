@@ -11,6 +11,7 @@ const en = {
     answer: `## What to try
 
 - \`y\` allows a command, and \`tab\` goes to whatever needs you next.
+- **Add coupons** is one call: built, checked, reviewed, fixed and landed.
 - On **Round cart totals**, \`d\` reviews the diff and lands it.
 - \`c\` starts a task, and \`m\` messages a seat.
 - \`2\` has a meeting whose answers wait for your review.
@@ -31,6 +32,13 @@ const en = {
   rounding: {
     task: { title: 'Round cart totals', prompt: 'A discounted cart shows 53.973. Round totals to cents.' },
     answer: 'Totals are now rounded **once**, after the discount, and `test/cart.mjs` covers the reported cart.',
+  },
+  coupons: {
+    task: { title: 'Add coupons', prompt: 'Add coupons that take a fixed amount off a cart.' },
+    answer: 'A coupon now takes its amount off the total, and `test/coupon.mjs` covers that.',
+    finding: 'A coupon that is worth more than the cart makes the total negative.',
+    fix: 'Coupons take their amount off the total, which now stops at **zero**.',
+    approval: 'The total can no longer be negative.',
   },
   login: {
     task: { title: 'Fix the flaky login', prompt: 'Find out why the login test is flaky, and fix it.' },
@@ -111,6 +119,7 @@ const zh: typeof en = {
     answer: `## 可以试什么
 
 - \`y\` 允许命令，\`tab\` 跳到下一件需要你处理的事。
+- **添加优惠券**只用一次调用：实现、检查、审查、修复、合入。
 - 在**购物车金额取整**上按 \`d\`，审阅差异并合入。
 - \`c\` 发起任务，\`m\` 给席位发消息。
 - \`2\` 里有一场会议，回答正等你审核。
@@ -128,6 +137,13 @@ const zh: typeof en = {
   rounding: {
     task: { title: '购物车金额取整', prompt: '打折后的购物车显示 53.973。请把金额取整到分。' },
     answer: '金额现在只在打折之后取整**一次**，`test/cart.mjs` 覆盖了报告中的购物车。',
+  },
+  coupons: {
+    task: { title: '添加优惠券', prompt: '添加优惠券，从购物车金额中减去固定数额。' },
+    answer: '优惠券现在会从总额中减去面额，`test/coupon.mjs` 覆盖了这一点。',
+    finding: '优惠券面额大于购物车金额时，总额会变成负数。',
+    fix: '优惠券会从总额中减去面额，总额最低为**零**。',
+    approval: '总额不会再是负数。',
   },
   login: {
     task: { title: '修复不稳定的登录', prompt: '查明登录测试为何不稳定，并修好它。' },
