@@ -1,6 +1,6 @@
 // Every reply says what to call next, so that a boss needs no skill to carry on.
 import type { HandoverReply, ReadReply, RoundReply, WaitReply } from '../protocol/replies.ts';
-import type { Invocation, TaskError } from '../protocol/task.ts';
+import { notReviewed, type Invocation, type TaskError } from '../protocol/task.ts';
 import type { WorktreeReply } from '../protocol/worktree.ts';
 import { jsonBytes, takeJsonBytes } from '../text/bytes.ts';
 
@@ -115,6 +115,8 @@ function afterEnd(task: Invocation): string | undefined {
     if (status === 'interrupted') return 'A landing was interrupted: land again, which never lands work twice.';
     if (status === 'blocked') return 'A landing was blocked: tell the person, and do not merge instead.';
   }
+  if (error?.message.startsWith(notReviewed))
+    return 'A reviewer could not work, which says nothing of the work: have another review it, and do not build it again.';
   return error && afterError[error.code];
 }
 

@@ -113,6 +113,9 @@ export const reviewSchema = z.object({
 });
 export type Review = z.infer<typeof reviewSchema>;
 
+/** Begins the error of a pipeline whose reviewer could not work. Its code is the reviewer's own. */
+export const notReviewed = 'The work is finished and not reviewed.';
+
 /** One entrant of `best_of`. Its id is that of its latest task, and names its worktree and its thread. */
 export const candidateSchema = z.object({
   invocation_id: z.string(),

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { instructionsWith } from '../../src/mcp/instructions.ts';
 import { afterWait, afterWorktree, nextBytes } from '../../src/mcp/next-step.ts';
 import { newId } from '../../src/protocol/ids.ts';
+import { notReviewed } from '../../src/protocol/task.ts';
 import { jsonBytes } from '../../src/text/bytes.ts';
 
 const ended = { status: 'succeeded', reason: 'finished', session_id: 'thread' };
@@ -11,13 +12,17 @@ const nextAfter = (tasks, more = {}) =>
 const results = [
   [{ outcome: 'review_failed', review: { verdict: 'fail' } }, /failed its review.*Do not land it/],
   [{ outcome: 'review_failed', review: { verdict: 'unclear' } }, /no verdict, which is no pass/],
+  [
+    { status: 'blocked', error: { code: 'billing_error', message: `${notReviewed} No credit.` } },
+    /have another review/,
+  ],
   [{ outcome: 'passed', review: { verdict: 'pass' }, landed: {} }, /^Work has landed\. Check/],
   [{ outcome: 'unchecked', landed: {} }, /landed unchecked/],
-  [{ status: 'failed', error: { code: 'merge_conflict' } }, /landing met conflicts/],
-  [{ status: 'failed', error: { code: 'check_failed' } }, /merged result failed its check/],
-  [{ status: 'failed', error: { code: 'hook_refused' } }, /hook refused/],
-  [{ status: 'cancelled', error: { code: 'dependency_failed' } }, /never started/],
-  [{ status: 'cancelled', error: { code: 'limit_reached' } }, /its work is kept/],
+  [{ status: 'failed', error: { code: 'merge_conflict', message: '' } }, /landing met conflicts/],
+  [{ status: 'failed', error: { code: 'check_failed', message: '' } }, /merged result failed its check/],
+  [{ status: 'failed', error: { code: 'hook_refused', message: '' } }, /hook refused/],
+  [{ status: 'cancelled', error: { code: 'dependency_failed', message: '' } }, /never started/],
+  [{ status: 'cancelled', error: { code: 'limit_reached', message: '' } }, /its work is kept/],
   [{ candidates: [], session_id: undefined }, /keep the best and land it.*stays until you discard it/],
   [{ status: 'queued', reason: 'wait_elapsed', waiting: { on: 'quota' } }, /goes on by itself/],
 ];

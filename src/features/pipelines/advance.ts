@@ -10,7 +10,7 @@ import { endWrites, type Tasks } from '../../core/tasks/tasks.ts';
 import { Transcript } from '../../core/tasks/transcript.ts';
 import type { Environment } from '../../process/machine.ts';
 import { Refusal, troubleOf } from '../../protocol/refusal.ts';
-import type { TaskError } from '../../protocol/task.ts';
+import { notReviewed, type TaskError } from '../../protocol/task.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { saveTask, tasksOfFlow, type TaskRecord } from '../../store/tasks.ts';
@@ -154,7 +154,7 @@ export class Advance {
         return idle(lane);
       if (move.to !== 'hand_over') {
         const { error: cause, replacement } = endingOfError(error, head);
-        const left = { work: '', review: 'The work is finished and not reviewed. ', land: 'Nothing landed. ' }[step];
+        const left = { work: '', review: `${notReviewed} `, land: 'Nothing landed. ' }[step];
         const failure = cause && { ...cause, message: left + cause.message };
         return idle(finished(lane, { status: 'failed', error: failure, replacement: left ? undefined : replacement }));
       }

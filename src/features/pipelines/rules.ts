@@ -3,7 +3,7 @@ import type { Ending } from '../../core/tasks/endings.ts';
 import { stepOf } from '../../core/tasks/heads.ts';
 import { answerId } from '../../core/tasks/messages.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
-import type { Review } from '../../protocol/task.ts';
+import { notReviewed, type Review } from '../../protocol/task.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import type { Lane, Move } from './state.ts';
 import { readReview } from './verdict.ts';
@@ -107,7 +107,7 @@ function timeToGoOn({ error }: TaskRecord, { cause, until }: Obstacle, count: nu
 export function endingOf(part: TaskRecord): Ending {
   const { status, error, cancelled_by, replacement, provider } = part;
   if (stepOf(part) !== 'review' || !error) return { status, error, cancelled_by, replacement };
-  const message = `The work is finished and not reviewed. Its reviewer, ${provider}, ended as ${status}: ${error.message}`;
+  const message = `${notReviewed} Its reviewer, ${provider}, ended as ${status}: ${error.message}`;
   return { status, cancelled_by, error: { ...error, message } };
 }
 
