@@ -98,7 +98,7 @@ export function prepareFeature(box: Sandbox): void {
 
   let isFixed = false;
   model.scriptFor = (prompt: string) => {
-    if (prompt.includes('Verdict: pass')) return `[[run git diff]] [[say ${isFixed ? approval : findings}]]`;
+    if (prompt.includes('"Verdict:')) return `[[run git diff]] [[say ${isFixed ? approval : findings}]]`;
     isFixed ||= prompt.includes(defect);
     return isFixed ? fix : build;
   };

@@ -36,6 +36,8 @@ interface Parts {
   cwd: string;
   /** The repository in which pipelines work. */
   project: string;
+  /** The plans that no boss has had since the last shuffle. */
+  deck: string[];
   dice: Dice;
   ledger: Ledger;
   wantsMore(): boolean;
@@ -48,7 +50,6 @@ export class BusyBoss {
   private readonly prompts = new Set<string>();
   /** A task for each worktree that it was told of, and has not yet discarded. */
   private readonly worktrees = new Set<string>();
-  private deck: string[] = [];
   private briefs = 0;
 
   constructor(private readonly parts: Parts) {}
@@ -103,9 +104,10 @@ export class BusyBoss {
 
   /** Deals the plans from a shuffled deck, so that a short run meets every kind too. */
   private async startPipelines() {
-    const { dice, project, ledger, name } = this.parts;
-    if (this.deck.length === 0) this.deck = dice.shuffled(Object.keys(plans));
-    const kind = this.deck.pop();
+    const { dice, deck, project, ledger, name } = this.parts;
+    if (deck.length === 0) deck.push(...dice.shuffled(Object.keys(plans)));
+    const kind = deck.pop();
+    count(ledger, `plans: ${kind}`);
     let after: string | undefined;
     for (const { prompt, request, expected } of plans[kind](this.token)) {
       const input = {
@@ -126,7 +128,6 @@ export class BusyBoss {
       const cancelled = await this.call('cancel', { id: after });
       if (cancelled) await this.receivePipeline(cancelled.invocation);
     }
-    count(ledger, `plans: ${kind}`);
   }
 
   /** Keeps the first candidate, and then discards whatever worktree the result names. Any other has leaked. */

@@ -38,9 +38,7 @@ export const plans: Record<string, (token: () => string) => Plan[]> = {
     { prompt: token(), request: { provider: 'limited', keep_going: true }, expected: 'unchecked' },
     built(token(), 'good', 'landed', { ...landing, keep_going: true }),
   ],
-  fallback: (token) => [
-    built(token(), 'good', 'landed', { ...landing, provider: 'exhausted', fallback: ['builder'], keep_going: false }),
-  ],
+  fallback: (token) => [built(token(), 'good', 'landed', { ...landing, provider: 'exhausted', fallback: ['builder'] })],
   'token limit': (token) => [built(token(), 'rough', 'limit_reached', { ...reviewed, max_tokens: 150 })],
   'time limit': (token) => [built(token(), 'good', 'limit_reached', { timeout_seconds: 1 }, '[[sleep 600000]]')],
 };

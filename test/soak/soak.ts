@@ -44,7 +44,7 @@ export async function soak({ seed, bosses: bossCount, killMs, wantsMore }: Optio
   const [person, script] = ['user', 'script'].map(
     (kind) => new Client({ home, install: describeInstall(root), env, caller: { kind } }),
   );
-  const shared = { person, script, cwd, project: box.project, ledger, wantsMore: () => wantsMore(ledger) };
+  const shared = { person, script, cwd, project: box.project, deck: [], ledger, wantsMore: () => wantsMore(ledger) };
   const bosses = names.map(
     (name, index) =>
       new BusyBoss({
