@@ -1,10 +1,10 @@
-import { chmodSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runCommand } from '../support/command.ts';
 import { office } from '../support/office.ts';
 
-test('the demo has work, a prompt, a worktree and a meeting, reaches no real CLI, and leaves nothing behind', async () => {
+test('the demo has work, a prompt, a worktree, a feature that lands and a meeting, reaches no real CLI, and leaves nothing behind', async () => {
   const { person, env, home, seatmuxHome } = await office();
   const bin = join(home, 'bin');
   mkdirSync(bin);
@@ -13,7 +13,8 @@ test('the demo has work, a prompt, a worktree and a meeting, reaches no real CLI
   const bare = { HOME: env.HOME, TMPDIR: env.TMPDIR, PATH: `${bin}:/usr/bin:/bin` };
   const demo = person(['demo'], { env: bare, columns: 120, rows: 36 });
   await demo.shows(/scripted seats[^]*Start here[^]*\$ node test\/login\.mjs/);
-  await demo.shows(/\+ {2}pending \?\?=[^]*How a token is refreshed[^]*Findings[^]*2 waiting/);
+  await demo.shows(/\+ {2}pending \?\?=[^]*Findings[^]*2 waiting/);
+  await demo.shows(/Add coupons.*\n.*└ landed/);
 
   const root = join(
     env.TMPDIR,
@@ -21,6 +22,7 @@ test('the demo has work, a prompt, a worktree and a meeting, reaches no real CLI
   );
   const inside = (...args) =>
     runCommand(args, { env: { ...bare, SEATMUX_HOME: join(root, 'home') }, cwd: join(root, 'shop') });
+  expect(readFileSync(join(root, 'shop/src/coupon.mjs'), 'utf8')).toContain('Math.max');
   expect((await inside('worktrees')).stdout).toMatch(/unmerged +2 +unchecked +demo-\w .* Round cart totals/);
   expect((await inside('run', 'demo-a', 'Do [[run true]] as you like.')).stdout).toContain('scripted seat');
   await inside('config', 'set', 'providers.codex.enabled', 'true');

@@ -12,7 +12,7 @@ export interface Stage {
 }
 
 /** Plays the past to its end, and starts the present. Only the present has panes, as the past is marked read. */
-export async function perform(stage: Stage, { tour, past, present, feature, meeting }: Script): Promise<void> {
+export async function perform(stage: Stage, { tour, past, present, meeting }: Script): Promise<void> {
   const { bosses, person } = stage;
   const tourIds = await startAll(person, [tour], stage);
   const pastIds = await startAll(bosses.past, past, stage);
@@ -23,13 +23,14 @@ export async function perform(stage: Stage, { tour, past, present, feature, meet
   ]);
   const ended = await person.request('cards', {});
   await Promise.all(ended.map(({ invocation_id }) => person.request('mark_read', { invocation_id })));
-  await startAll(bosses.present, stage.hasGit ? [...present, feature] : present, stage);
+  await startAll(bosses.present, present, stage);
 }
 
 /** One after the other, so that the list has them in this order. */
 async function startAll(boss: Client, parts: Part[], { cwd, hasGit }: Stage): Promise<string[]> {
   const ids: string[] = [];
   for (const { title, role, access, prompt, provider, worktree, pipeline } of parts) {
+    if (pipeline && !hasGit) continue;
     const task = { title, role, access, prompt, provider, cwd, worktree: hasGit && worktree, ...pipeline };
     ids.push((await boss.request('start', { ...task, request_id: newId() })).invocation_id);
   }

@@ -18,8 +18,6 @@ export interface Script {
   /** These have ended when the room opens. */
   past: Part[];
   present: Part[];
-  /** One call that is built, checked, reviewed, fixed and landed while the person watches. It needs git. */
-  feature: Part;
   meeting: { title: string; members: { id: string; provider: Actor }[]; questions: string[] };
   cuesOf(actor: Actor): { when?: string; play: string }[];
 }
@@ -52,13 +50,14 @@ export function scriptIn(language: Language): Script {
       play: `[[pretend Read src/session.mjs]] [[sleep 400]] [[type ${login.cause}]]
         [[write src/session.mjs ${fixed.session}]] [[sleep 600]] [[run node test/login.mjs]] [[type ${login.answer}]]`,
     },
+    // One call, which is built, checked, reviewed, fixed and landed while the person watches.
     {
-      ...map.task,
+      ...coupons.task,
       provider: 'demo-b',
-      role: 'explorer',
-      access: 'read',
-      play: `[[think ${map.thought}]] [[sleep 500]] [[pretend Search refresh( | src/session.mjs:3\ntest/login.mjs:5]] [[sleep 500]]
-        [[type ${map.findings}]] [[sleep 45000]] [[pretend Read test/login.mjs]] [[type ${map.answer}]]`,
+      role: 'worker',
+      worktree: true,
+      pipeline: { check: coupon.check, review: 'demo-c', attempts: 3, land: true },
+      play: `[[write test/coupon.mjs ${coupon.test}]] [[write src/coupon.mjs ${coupon.first}]] [[type ${coupons.answer}]]`,
     },
     {
       ...retry.task,
@@ -68,19 +67,19 @@ export function scriptIn(language: Language): Script {
       play: `[[sleep 800]] [[pretend Read src/session.mjs]] [[sleep 600]] [[type ${retry.findings}]] [[sleep 1500]]
         [[ask ${retry.question}]] [[say ${retry.answer}]] [[result]]`,
     },
+    {
+      ...map.task,
+      provider: 'demo-b',
+      role: 'explorer',
+      access: 'read',
+      play: `[[think ${map.thought}]] [[sleep 500]] [[pretend Search refresh( | src/session.mjs:3\ntest/login.mjs:5]] [[sleep 500]]
+        [[type ${map.findings}]] [[sleep 45000]] [[pretend Read test/login.mjs]] [[type ${map.answer}]]`,
+    },
   ];
-  const feature: Part = {
-    ...coupons.task,
-    provider: 'demo-b',
-    role: 'worker',
-    worktree: true,
-    pipeline: { check: coupon.check, review: 'demo-c', attempts: 3, land: true },
-    play: `[[write test/coupon.mjs ${coupon.test}]] [[write src/coupon.mjs ${coupon.first}]] [[type ${coupons.answer}]]`,
-  };
   // Both reviews quote the brief, so the second is known by the fix in its diff.
   const laterSteps = [
     { provider: 'demo-c', prompt: coupon.second, play: `[[type ${coupons.approval}\n\nVerdict: pass]]` },
-    { provider: 'demo-c', prompt: feature.prompt, play: `[[type ${coupons.finding}\n\nVerdict: fail]]` },
+    { provider: 'demo-c', prompt: coupons.task.prompt, play: `[[type ${coupons.finding}\n\nVerdict: fail]]` },
     {
       provider: 'demo-b',
       prompt: coupons.finding,
@@ -102,7 +101,6 @@ export function scriptIn(language: Language): Script {
     tour,
     past,
     present,
-    feature,
     meeting: {
       title: meeting.title,
       members: members.map(({ id, provider }) => ({ id, provider })),
@@ -111,7 +109,7 @@ export function scriptIn(language: Language): Script {
     cuesOf(actor) {
       const [opening, reply, retried] = members.find(({ provider }) => provider === actor)?.plays ?? [];
       return [
-        ...[tour, ...past, ...present, feature, ...laterSteps].flatMap(({ provider, prompt, play }) =>
+        ...[tour, ...past, ...present, ...laterSteps].flatMap(({ provider, prompt, play }) =>
           provider === actor ? { when: prompt, play } : [],
         ),
         ...(opening && reply
