@@ -69,7 +69,7 @@ export class BusyBoss {
   private startAny() {
     const { dice } = this.parts;
     if (dice.chance(0.06)) return this.startRound();
-    return dice.chance(0.06) ? this.startPipelines() : this.startTask();
+    return dice.chance(0.08) ? this.startPipelines() : this.startTask();
   }
 
   private readonly token = () => `token-${this.parts.name}-${++this.briefs}`;

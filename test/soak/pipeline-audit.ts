@@ -15,7 +15,6 @@ export function endOf({ status, landed, error, check, review, candidates }): str
 }
 
 const endedWell = (task) => ['landed', 'passed', 'unchecked'].includes(endOf(task));
-const wasCutOff = ({ status }) => status === 'interrupted' || status === 'failed';
 
 export function* auditPipelines(ledger: Ledger, evidence: Evidence) {
   const { tasks, project } = evidence;
@@ -29,7 +28,11 @@ export function* auditPipelines(ledger: Ledger, evidence: Evidence) {
     if (parts.length > 0 && isOrphan) yield `${id} ran, though its dependency did not end well.`;
     if (parts[0]?.created_at < dependency?.ended_at) yield `${id} began before its dependency had ended.`;
     if (keepsGoing && head.status === 'interrupted') yield `${id} was to keep going, and ended as interrupted.`;
-    const wasDisturbed = isCancelled || head.status === 'interrupted' || parts.some(wasCutOff);
+    // A seat that is killed as it starts looks like a CLI that cannot start, which is not tried again.
+    const wasDisturbed =
+      isCancelled ||
+      head.status === 'interrupted' ||
+      parts.some(({ status }) => status === 'failed' || (status === 'interrupted' && !keepsGoing));
     const planned = isOrphan ? 'dependency_failed' : expected;
     if (!wasDisturbed && endOf(head) !== planned)
       yield `${id} ended as ${endOf(head)}, and not as planned: ${planned}.`;

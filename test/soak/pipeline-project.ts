@@ -4,12 +4,14 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scriptedSeat, type Sandbox } from '../support/sandbox.ts';
 
+/** A thread plays a cue once, and a review that is resumed has to fail again. */
+const fails = { when: '+rough', play: '[[say [[run sh polish.sh]]\nVerdict: fail]]' };
 const passes = { play: '[[say Verdict: pass]]' };
 /** A seat with no cues obeys its brief, and so the directives in a check's output or a review's findings. */
 const cues = {
   builder: undefined,
   spare: undefined,
-  reviewer: [{ when: '+rough', play: '[[say [[run sh polish.sh]]\nVerdict: fail]]' }, passes],
+  reviewer: [...Array(20).fill(fails), passes],
   limited: [{ when: 'token-', play: '[[fail 429 Resets in 2 seconds.]]' }, passes],
   exhausted: [{ play: '[[fail 429]]' }],
 };

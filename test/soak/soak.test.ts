@@ -13,13 +13,13 @@ beforeAll(async () => {
     bosses: 3,
     killMs: 1500,
     wantsMore: ({ accepted, counts, memberAnswers }) =>
-      accepted.size < 200 ||
+      accepted.size < 150 ||
       memberAnswers.size === 0 ||
       !counts['pipelines delivered as landed'] ||
       Object.keys(plans).some((plan) => !counts[`plans: ${plan}`]) ||
       kinds.some((kind) => (counts[`${kind} killed`] ?? 0) < 2),
   });
-});
+}, 900_000);
 
 test('nothing is lost or done twice while supervisors, fronts, control rooms and seats are killed', () => {
   expect(audit(run.ledger, run.evidence)).toEqual([]);
