@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { linkSeat } from '../../src/client/room-link.ts';
 import { RoomState } from '../../src/tui/room-state.ts';
 import { card, ended, noon, prompt, toRun } from './cards.ts';
 import { stagedRoom } from './staged-room.ts';
@@ -220,4 +221,12 @@ test('those ticked under Best of take the place of the provider', async () => {
   await pressAll(room, right, ' ', '\r');
   expect(sent().best_of).toEqual(['codex', 'claude']);
   expect(sent()).not.toHaveProperty('provider');
+});
+
+test('a terminal that is attached to a pipeline hears of its parts and their prompts, and of nothing else', () => {
+  const tasks = [head('h'), part('w', 'work', 1), card('other')];
+  const opened = [prompt('mine', toRun('make'), 'w'), prompt('theirs', toRun('make'), 'other')];
+  const heard = [];
+  linkSeat({ watch: (tell) => tell({ reset: true, tasks, opened }) }, tasks[0]).watch((update) => heard.push(update));
+  expect(heard).toMatchObject([{ tasks: tasks.slice(0, 2), opened: opened.slice(0, 1) }]);
 });
