@@ -108,14 +108,16 @@ test('a message for after the turn outlives the room, and one that cannot go out
 });
 
 test('the person steers a seat at work, and forwards an answer to a seat that is there', async () => {
-  const { boss, room: openRoom, json } = await office();
+  const { boss, room: openRoom, json, project } = await office({ providers: { codex: { tier: 'full' } } });
   const judge = await boss.run('[[say ready]]', { title: 'Judge' });
-  const task = await boss.start('[[stream 20 100]] [[run sleep 2]] [[say unsteered]]', { provider: 'codex' });
+  const brief = '[[stream 20 100]] [[run until test -e steered; do sleep 0.1; done]] [[say unsteered]]';
+  const task = await boss.start(brief, { provider: 'codex' });
   const room = openRoom(wide);
   await room.shows('line 1');
   await write(room, 'm', '● now, to steer it', '[[say steered-answer]]');
   room.press('\r');
   await room.shows('A message from you:');
+  writeFileSync(join(project, 'steered'), '');
   expect((await boss.result(task)).output).toContain('steered-answer');
 
   await room.shows(/▸ codex.*unchecked/);
