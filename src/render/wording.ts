@@ -84,8 +84,6 @@ export function decisionLook({ decision, by }: Pick<Decision, 'decision' | 'by'>
   }
 }
 
-export { dollars };
-
 export function candidateLine(candidate: Candidate): string {
   const { provider, outcome, cost_usd, elapsed_ms } = candidate;
   const cost = cost_usd !== undefined && dollars(cost_usd);

@@ -1,6 +1,6 @@
 import { stateOf } from '../../protocol/status.ts';
 import type { Candidate, Invocation } from '../../protocol/task.ts';
-import { dollars } from '../../render/wording.ts';
+import { dollars } from '../../text/dollars.ts';
 import { linesChanged } from '../../text/pipeline-text.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 import type { Context } from '../context.ts';

@@ -1,5 +1,5 @@
 import type { ListedWorktree } from '../../protocol/worktree.ts';
-import { dollars } from '../../render/wording.ts';
+import { dollars } from '../../text/dollars.ts';
 import { counted } from '../../text/counted.ts';
 import { onMachine, pathOn } from '../../text/on-machine.ts';
 import { safeLine } from '../../text/safe-text.ts';

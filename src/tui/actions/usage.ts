@@ -2,7 +2,7 @@ import type { Result } from '../../protocol/requests.ts';
 import type { UsageRow } from '../../protocol/seat.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, spread, wrapProse } from '../../render/rows.ts';
-import { dollars } from '../../render/wording.ts';
+import { dollars } from '../../text/dollars.ts';
 import { t } from '../../text/words.ts';
 import { bind, horizontal, scrolling, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { inside } from '../layout.ts';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { Palette, Tone } from '../../render/palette.ts';
 import { spread } from '../../render/rows.ts';
-import { dollars } from '../../render/wording.ts';
+import { dollars } from '../../text/dollars.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import type { Totals } from '../room-state.ts';
