@@ -175,7 +175,9 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
         return { outcome: 'steered' };
       return { outcome: await seatMessages.send(caller, request) };
     },
-    continue_seat: (request, { caller }) => seatMessages.continue(caller, request),
+    async continue_seat(request, { caller }) {
+      if (!(await pipelines.continue(caller, request))) await seatMessages.continue(caller, request);
+    },
     rename_seat: (request, { caller }) => rename(tasks, caller, request),
     archive_seat: (request) => archive(tasks, seatMessages, request),
 

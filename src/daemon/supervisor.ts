@@ -168,7 +168,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const briefs = new Briefs(database, settings, messages, worktreeActions);
   const parts = new Parts(database, settings, tasks, forwards, dispatcher, worktrees, guard, landings, briefs);
   const advance = new Advance(database, tasks, worktrees, worktreeList, dependencies, briefs, parts, events);
-  const opening = new Opening(settings, tasks, dispatcher, dependencies);
+  const opening = new Opening(settings, roster, tasks, dispatcher, dependencies, briefs);
   const pipelines = flows.define(
     new Pipelines(database, settings, workspaces, tasks, invocations, flows, opening, advance, events),
   );

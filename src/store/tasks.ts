@@ -219,6 +219,11 @@ export function tasksOfFlow(database: Database, flowId: string): Promise<TaskRec
   return select(database, 'WHERE flow_id = ? ORDER BY seq', flowId);
 }
 
+/** Oldest first. */
+export function tasksById(database: Database, ids: string[]): Promise<TaskRecord[]> {
+  return select(database, 'WHERE id IN (SELECT value FROM json_each(?)) ORDER BY seq', JSON.stringify(ids));
+}
+
 /** Without heads, which outlive a supervisor. */
 export function unfinishedTasks(database: Database): Promise<TaskRecord[]> {
   return select(database, `WHERE ended_at IS NULL AND record ->> 'job' IS NOT ? ORDER BY seq`, pipelineName);

@@ -72,12 +72,19 @@ test.for([
   const { boss, project } = await overnight((prompt) => (prompt.includes('Go on') ? '[[say Back]]' : work));
   const result = await boss.run('Work', { provider, cwd: project, ...limit });
   expect(result).toMatchObject({ status: 'cancelled', error: { code: 'limit_reached' } });
-  expect(await boss.run('Go on', { session_id: result.invocation_id })).toMatchObject({ session_id: result.session_id, output: 'Back' });
+  expect(await boss.run('Go on', { session_id: result.invocation_id })).toMatchObject({
+    session_id: result.session_id,
+    output: 'Back',
+  });
 });
 
 test('max_cost_usd is refused for codex, in any role', async () => {
   const { boss, project } = await overnight(() => '');
-  for (const who of [{ provider: 'codex' }, { provider: 'claude', review: 'codex' }, { provider: 'claude', fallback: ['codex'] }]) {
+  for (const who of [
+    { provider: 'codex' },
+    { provider: 'claude', review: 'codex' },
+    { provider: 'claude', fallback: ['codex'] },
+  ]) {
     const refused = await boss.refusal('start_agent', { prompt: 'Work', cwd: project, max_cost_usd: 1, ...who });
     expect(refused).toMatchObject({ code: 'unsupported', next: expect.stringContaining('max_tokens') });
   }

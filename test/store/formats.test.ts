@@ -79,6 +79,11 @@ test.each(formats)('the work that a crash left unfinished in format %i is taken 
   expect(statusesIn('underReview')).toEqual(['pending_review']);
   await boss.call('decide_answers', { round_id: ids.underReview, decisions: { ann: 'publish' } });
   expect((await roundWhen(boss, { round_id: ids.underReview })).status).toBe('finished');
+
+  if (format < 4) return;
+  const night = await anotherBoss({ env: { ...env, SEATMUX_HOST_SESSION_ID: 'night' } });
+  expect(await night.result({ invocation_id: ids.dependant })).toMatchObject({ output: 'Afterwards.' });
+  expect(await night.result({ invocation_id: ids.goesOn })).toMatchObject({ review: { verdict: 'pass' } });
 });
 
 test('a database from a newer release is refused untouched', async () => {

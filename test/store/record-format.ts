@@ -58,6 +58,15 @@ await boss.run('[[fail 429]]');
 await boss.run('[[fail 401]]', { provider: undefined, seat: 'worker-easy' });
 const built = await boss.run('[[write c.txt x]]', { worktree: true, check: 'test -f c.txt' });
 await boss.result(await boss.call('worktree', { action: 'land', invocation_id: built.invocation_id }));
+const reviewed = {
+  review: 'scripted',
+  attempts: 2,
+  keep_going: true,
+  max_tokens: 10_000,
+  after: [built.invocation_id],
+};
+await boss.run('[[say Too short.\nVerdict: fail]]', reviewed);
+await boss.run('[[say Costly.]]', { max_cost_usd: 0.0001 });
 await boss.run('[[fail 402]]', { provider: 'spare', machine: 'near' });
 const steered = await boss.start('[[run true]]');
 await boss.prompt(steered);

@@ -51,13 +51,17 @@ const team = await teamIn({ ...office, boss, configure }, 'lead,do,review');
 team.next(pause);
 await boss.prompt((await team.call('dispatch', { department: 'do', node: 'one', ...newNode })).node.turn);
 const queued = await boss.start('[[say Queued.]]', { queue: true });
+const night = { manager_session_id: 'night', keep_going: true, queue: true };
+const goesOn = await boss.start('[[say Verdict: pass]]', { ...night, review: 'scripted' });
+const dependant = await boss.start('[[say Afterwards.]]', { ...night, after: [goesOn.invocation_id] });
 
+boss.pause();
 process.kill((await person.request('status', {})).supervisor.pid, 'SIGKILL');
 await boss.close();
 person.close();
 
 const folder = new URL(`../../fixtures/formats/unfinished/${currentFormat}/`, import.meta.url);
-const ids = { archived, first, running, queued, underReview, serial };
+const ids = { archived, first, running, queued, underReview, serial, goesOn, dependant };
 const stored = Object.entries(ids).map(([name, each]) => [name, each.invocation_id ?? each.round_id]);
 rmSync(folder, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });

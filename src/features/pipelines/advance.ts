@@ -13,7 +13,7 @@ import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import { notReviewed, type TaskError } from '../../protocol/task.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { saveTask, tasksOfFlow, type TaskRecord } from '../../store/tasks.ts';
+import { saveTask, tasksById, type TaskRecord } from '../../store/tasks.ts';
 import type { WorktreeList } from '../worktrees/list.ts';
 import type { Worktrees } from '../worktrees/worktrees.ts';
 import { notice, tellOfEnd, tellOfHead, tellOfStart } from './account.ts';
@@ -61,7 +61,7 @@ export class Advance {
     let { state } = passage;
     const now = Date.now();
     const caller = environment && { ...state.by, env: environment.env, nested: false };
-    const stored = (await tasksOfFlow(this.database, head.id)).map((part) => this.tasks.latest(part));
+    const stored = await this.partsIn(state);
 
     if (event?.type === 'cancelled')
       state = {
@@ -91,6 +91,12 @@ export class Advance {
     return { ...(await this.storing({ ...passage, state }, parts)), wake_at: nextTime(state, now), start, caller };
   }
 
+  /** Oldest first. After Continue, the first are those of the pipeline that was cut short. */
+  async partsIn({ lanes }: State): Promise<TaskRecord[]> {
+    const ids = lanes.flatMap(({ parts }) => parts);
+    return (await tasksById(this.database, ids)).map((part) => this.tasks.latest(part));
+  }
+
   private async take(state: State, part: TaskRecord, stored: TaskRecord[], told: TranscriptEvent[]): Promise<State> {
     const before = state.lanes.find(({ parts }) => parts.includes(part.id))!;
     const works = workIn(partsOf(before, stored));
@@ -103,7 +109,7 @@ export class Advance {
     let lane = afterPart(before, { part, answer, hasChanged });
     if (next.stopped && !(part.job && lane.end)) {
       const end = part.status === 'cancelled' ? endingOf(part) : next.stopped;
-      lane = finished({ ...lane, attempts: before.attempts }, end);
+      lane = finished({ ...before, review: lane.review }, end);
     }
     // The work carries its review, so that a list, a landing or a forward of that task tells the truth too.
     const work = works.at(-1);

@@ -52,7 +52,7 @@ function resultOf(head: TaskRecord, { end, review, attempts }: Lane, parts: Task
   return {
     ...head,
     ...(work && seatFieldsOf(work)),
-    ...end,
+    ...{ error: undefined, cancelled_by: undefined, replacement: undefined, ...end },
     completion: work?.completion,
     check: landing?.check ?? work?.check,
     review,

@@ -1,8 +1,10 @@
 // Checks a request for a pipeline before anything starts, and gives its head and its first state.
 import type { Caller } from '../../core/caller.ts';
 import { memberNamed } from '../../core/roster/members.ts';
+import type { Roster } from '../../core/roster/roster.ts';
 import type { Dispatcher, NewTask } from '../../core/tasks/dispatcher.ts';
 import type { Asked } from '../../core/tasks/follow-up.ts';
+import { rosterRequestOf } from '../../core/tasks/roster-fields.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import { limits as sizes } from '../../protocol/limits.ts';
 import { posts } from '../../protocol/posts.ts';
@@ -10,12 +12,22 @@ import { Refusal } from '../../protocol/refusal.ts';
 import { identitySchema, type Params } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { pipelineName, type Spec, type TaskRecord } from '../../store/tasks.ts';
+import type { Briefs } from './briefs.ts';
 import type { Dependencies } from './dependencies.ts';
+import { workIn } from './head.ts';
 import { checkCountable } from './limits.ts';
 import { fallbackFor, reviewerFor, seatOrProvider } from './parts.ts';
-import type { Lane, State } from './state.ts';
+import type { Lane, Move, State } from './state.ts';
 
 type Request = Params<'start'>;
+
+export interface Beginning {
+  head: TaskRecord;
+  state: State;
+  brief: string;
+}
+
+const nothingSpent = { tokens: 0, cost_usd: 0 };
 
 /** An argument that is empty or false asks for nothing. */
 export function wantsPipeline(request: Request, keepsGoing: boolean): boolean {
@@ -28,12 +40,14 @@ export function wantsPipeline(request: Request, keepsGoing: boolean): boolean {
 export class Opening {
   constructor(
     private readonly settings: SettingsFile,
+    private readonly roster: Roster,
     private readonly tasks: Tasks,
     private readonly dispatcher: Dispatcher,
     private readonly dependencies: Dependencies,
+    private readonly briefs: Briefs,
   ) {}
 
-  async plan(caller: Caller, id: string, given: Request): Promise<{ head: TaskRecord; state: State }> {
+  async plan(caller: Caller, id: string, given: Request): Promise<Beginning> {
     const request = { ...given, keep_going: given.keep_going ?? this.settings.strict().keep_going };
     const { best_of, timeout_seconds, max_cost_usd, max_tokens } = request;
     checkTogether(request);
@@ -66,9 +80,53 @@ export class Opening {
       ...{ by: identitySchema.parse(caller), after, answers: [], lanes, warnings: task.warnings ?? [], told: 0 },
       thread: earlier && { of: earlier.id, asked: stillOpen(task.spec, request) },
       limits: { timeout_seconds, max_cost_usd, max_tokens },
-      spent: { tokens: 0, cost_usd: 0 },
+      spent: nothingSpent,
     };
-    return { head, state };
+    return { head, state, brief: request.prompt };
+  }
+
+  /** Continue: a new pipeline picks up the lane of one that was cut short. Its limits count afresh. */
+  async planAgain(
+    caller: Caller,
+    own: Pick<TaskRecord, 'id' | 'request_id'>,
+    { head, state, parts }: { head: TaskRecord; state: State; parts: TaskRecord[] },
+  ): Promise<Beginning> {
+    const [lane, work, last] = [state.lanes[0]!, workIn(parts).at(-1), parts.at(-1)!];
+    if (head.ended_at === undefined)
+      throw new Refusal('seat_busy', `Task ${head.id} goes on by itself.`, { next: 'Wait for it, or cancel it.' });
+    if (!work || head.candidates || parts.length < lane.parts.length) {
+      const cause = head.candidates ? 'has several seats' : lane.parts[0] ? 'was partly pruned' : 'never started';
+      throw new Refusal('unsupported', `Task ${head.id} ${cause}, so it cannot be continued.`, {
+        next: 'Start it again.',
+      });
+    }
+    const latest = await this.tasks.lastOnSeat(work.seat_id);
+    if (latest.id !== work.id)
+      throw new Refusal('seat_busy', `Its seat has had task ${latest.id} since.`, { next: 'Go on from that task.' });
+    this.tasks.checkThreadIsFree(work.session_id);
+
+    // As the person's own request it would get a wider tier unasked, though they may have denied that.
+    const terms = this.roster.termsNow(rosterRequestOf(work), caller, this.settings.strict());
+    const by = terms && !terms.widensFrom ? identitySchema.parse(caller) : state.by;
+    // Resuming a part whose turn had finished only takes its result again, and the rules go on from there.
+    const isFixDue = lane.move.to === 'fix' && lane.move.from === last.id;
+    const move: Move = isFixDue ? lane.move : { to: last.job ? 'land' : 'resume', from: last.id };
+    const lanes = [{ ...lane, move, end: undefined, ended_at: undefined, setbacks: undefined, way_back: undefined }];
+    const sent_by = state.by.kind === 'boss' ? caller.kind : head.sent_by;
+    return {
+      head: {
+        ...head,
+        ...own,
+        sent_by,
+        seat_id: own.id,
+        stage: 'admit',
+        created_at: Date.now(),
+        ended_at: undefined,
+        unread: false,
+      },
+      state: { ...state, by, lanes, stopped: undefined, began_at: undefined, spent: nothingSpent, told: 0 },
+      brief: await this.briefs.of(head),
+    };
   }
 
   /** The task in `after` that `session_id` names, by its id or by its thread. */

@@ -4,6 +4,7 @@ import type { Flows } from '../../core/flows/flows.ts';
 import { InFlight } from '../../core/in-flight.ts';
 import { logFailure } from '../../core/log.ts';
 import type { Events } from '../../core/tasks/events.ts';
+import { stepOf } from '../../core/tasks/heads.ts';
 import type { Invocations } from '../../core/tasks/invocations.ts';
 import { briefId } from '../../core/tasks/messages.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
@@ -14,12 +15,12 @@ import type { Params } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { saveMessage } from '../../store/messages.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { pipelineName, tasksOfFlow, unfinishedHeads, type TaskRecord } from '../../store/tasks.ts';
+import { pipelineName, unfinishedHeads, type TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
 import type { Advance, Passage } from './advance.ts';
 import { limitPassed } from './limits.ts';
-import type { Opening } from './opening.ts';
+import type { Beginning, Opening } from './opening.ts';
 import { stateSchema, type State } from './state.ts';
 import { steerLanes } from './steering.ts';
 
@@ -60,25 +61,49 @@ export class Pipelines implements FlowKind<State> {
     for (const head of await unfinishedHeads(this.database)) this.tasks.heads.set(head.id, head);
   }
 
-  /** Gives the head. The same request, sent again after a reconnect, gets the same pipeline. */
+  /** Gives the head. */
   open(caller: Caller, request: Params<'start'>): Promise<TaskRecord> {
+    const { request_id, title } = request;
+    return this.begin(
+      caller,
+      request_id,
+      (id) => this.opening.plan(caller, id, request),
+      caller.kind === 'boss' ? title : undefined,
+    );
+  }
+
+  /** Returns false if the task belongs to no pipeline that was cut short. A candidate is continued as a plain task. */
+  async continue(caller: Caller, { invocation_id, request_id }: Params<'continue_seat'>): Promise<boolean> {
+    const named = await this.tasks.find(invocation_id);
+    const head = stepOf(named) ? await this.tasks.find(named.owner!.flow).catch(() => named) : named;
+    const flow = head.job === pipelineName ? await this.flows.load(this, head.id) : undefined;
+    if (!flow || head.status === 'succeeded' || (head.candidates && named !== head)) return false;
+    await this.begin(caller, request_id, async (id) => {
+      const ended = { head, state: flow.state, parts: await this.advance.partsIn(flow.state) };
+      return this.opening.planAgain(caller, { id, request_id }, ended);
+    });
+    return true;
+  }
+
+  /** The same request, sent again after a reconnect, gets the same pipeline. */
+  private begin(
+    caller: Caller,
+    requestId: string,
+    plan: (id: string) => Promise<Beginning>,
+    title?: string,
+  ): Promise<TaskRecord> {
     const { workspaces, tasks, flows } = this;
-    return this.starting.once(request.request_id, async () => {
-      const earlier = await tasks.byRequest(request.request_id);
+    return this.starting.once(requestId, async () => {
+      const earlier = await tasks.byRequest(requestId);
       if (earlier) return earlier;
       const id = newId();
       await flows.serve(this, id, async (_, commit) => {
-        const { prompt: brief, title } = request;
-        const { head, state } = await this.opening.plan(caller, id, request);
+        const { head, state, brief } = await plan(id);
         const mask = maskFor(caller.env);
         const told: Passage['told'] = [{ type: 'brief', text: abridged(mask(abridged(brief, 20_000)), 4000) }];
         const environment = { env: caller.env, isBorrowed: false };
         const { statements = [], ...step } = await this.advance.step({ head, state, environment, told, brief });
-        const used = workspaces.use(
-          await workspaces.find(head.workspace_id),
-          caller.kind === 'boss' ? title : undefined,
-          mask,
-        );
+        const used = workspaces.use(await workspaces.find(head.workspace_id), title, mask);
         await commit({ ...step, statements: [used, ...statements, ...saveMessage(briefId(id), brief, id)] });
       });
       // A dependency may have ended before this pipeline could hear of it.
@@ -101,7 +126,14 @@ export class Pipelines implements FlowKind<State> {
 
   uses({ state: { after, answers, thread, lanes } }: Flow<State>): Promise<string[]> {
     const subjects = after.map(({ id, flow }) => flow?.id ?? id);
-    return Promise.resolve([subjects, answers, thread?.of ?? [], lanes[0]?.spec.forward ?? []].flat());
+    return Promise.resolve(
+      [
+        subjects,
+        answers,
+        thread?.of ?? [],
+        ...lanes.map(({ spec, parts }) => [...(spec.forward ?? []), ...parts]),
+      ].flat(),
+    );
   }
 
   /**
@@ -147,7 +179,8 @@ export class Pipelines implements FlowKind<State> {
 
   private change(id: string, act: (passage: Passage, parts: TaskRecord[]) => Passage): Promise<boolean> {
     return this.flows.serve(this, id, async (flow, commit) => {
-      if (flow) await commit(await this.advance.step(act(this.passageOf(flow), await tasksOfFlow(this.database, id))));
+      if (flow)
+        await commit(await this.advance.step(act(this.passageOf(flow), await this.advance.partsIn(flow.state))));
       return flow !== undefined;
     });
   }

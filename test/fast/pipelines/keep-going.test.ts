@@ -160,3 +160,35 @@ test("a reviewer's rate limit is waited out, and the work is not done again", as
   await agents.of('bob').end('Verdict: pass');
   expect([(await script.result(task)).outcome, agents.turns.length]).toEqual(['passed', 3]);
 });
+
+test('Continue picks a pipeline up where it was cut short, and still reviews and lands', async () => {
+  const { boss, person, agents, crash, useGit } = await office();
+  useGit();
+  const { invocation_id } = await boss.start('Work', { worktree: true, review: 'bob', land: true, max_tokens: 100 });
+  expect(await refusal(person.request('continue_seat', { invocation_id }))).toBe('seat_busy');
+  agents.of('ann').write('a.txt');
+  await agents.of('ann').spend(200, 1);
+  await agents.of('ann').end('The work');
+  expect((await boss.wait()).updates).toMatchObject([{ error: { code: 'limit_reached' } }]);
+  await person.request('continue_seat', { invocation_id });
+  await crash();
+  const [second] = (await boss.wait()).updates;
+  expect(second).toMatchObject({ status: 'interrupted', sent_by: 'user' });
+  await person.request('continue_seat', { invocation_id: second!.invocation_id });
+  await agents.of('bob').spend(10, 1);
+  await agents.of('bob').end('Verdict: pass');
+  const { updates } = await boss.wait();
+  expect(updates).toMatchObject([{ outcome: 'passed', output: 'The work', landed: { branch: 'main' } }]);
+  expect([updates[0]!.error, agents.turns.map(({ agent }) => agent.provider)]).toEqual([
+    undefined,
+    ['ann', 'bob', 'bob'],
+  ]);
+});
+
+test('Continue asks again about a wider tier that the person denied', async () => {
+  const { boss, person, agents } = await office();
+  const { invocation_id } = await boss.start('Work', { tier: 'full', attempts: 2 });
+  await person.answer('deny');
+  await person.request('continue_seat', { invocation_id });
+  expect([await person.request('prompts'), agents.turns]).toMatchObject([[{ source: 'widen' }], []]);
+});
