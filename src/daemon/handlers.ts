@@ -17,6 +17,7 @@ import { wantsPipeline } from '../features/pipelines/opening.ts';
 import { boardOf } from '../features/teams/board.ts';
 import { tryRules } from '../features/members/rule-trial.ts';
 import { newestMeetings } from '../store/meetings.ts';
+import { pipelineName } from '../store/tasks.ts';
 import { usageTotals } from '../store/usage.ts';
 import type { Lifetime } from './lifetime.ts';
 import type { Handlers } from './peer.ts';
@@ -81,7 +82,8 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
         ({ source, task: { record } }) =>
           source === 'seat' && (record.owner?.part_of ?? record.id) === (owner?.part_of ?? id),
       );
-      return { ...reply, round_id: owner?.part_of, prompts_left: left.length || undefined };
+      const whole = owner?.kind === pipelineName ? { invocation_id: owner.flow } : { round_id: owner?.part_of };
+      return { ...reply, ...whole, prompts_left: left.length || undefined };
     },
     try_rules: (request, { caller }) =>
       tryRules(request, caller.env, { policy: supervisor.policy, machine, settings: settings.current() }),
@@ -168,13 +170,9 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     rooms: () => ({ open: alerts.rooms.size }),
 
     mark_read: ({ invocation_id }, { caller }) => (isPerson(caller) ? markRead(tasks, invocation_id) : undefined),
-    async message_seat(request, { caller }) {
-      const { id } = await tasks.find(request.invocation_id);
-      const isPlain = request.when === 'now' && !request.forward?.length && request.replaces === undefined;
-      if (isPlain && request.message.trim() && (await pipelines.steer(caller, id, request)))
-        return { outcome: 'steered' };
-      return { outcome: await seatMessages.send(caller, request) };
-    },
+    message_seat: async (request, { caller }) => ({
+      outcome: (await pipelines.takeMessage(caller, request)) ? 'steered' : await seatMessages.send(caller, request),
+    }),
     async continue_seat(request, { caller }) {
       if (!(await pipelines.continue(caller, request))) await seatMessages.continue(caller, request);
     },

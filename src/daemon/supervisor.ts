@@ -164,10 +164,10 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const landings = flows.define(
     new Landings(database, settings, workspaces, worktrees, guard, tasks, invocations, dispatcher, flows),
   );
-  const dependencies = new Dependencies(tasks, flows, waits);
+  const dependencies = new Dependencies(database, tasks, flows, waits);
   const briefs = new Briefs(database, settings, messages, worktreeActions);
-  const parts = new Parts(database, settings, tasks, forwards, dispatcher, worktrees, guard, landings, briefs);
-  const advance = new Advance(database, tasks, worktrees, worktreeList, dependencies, briefs, parts, events);
+  const parts = new Parts(settings, forwards, dispatcher, worktrees, guard, landings, dependencies, briefs);
+  const advance = new Advance(database, settings, tasks, worktrees, worktreeList, dependencies, briefs, parts, events);
   const opening = new Opening(settings, roster, tasks, dispatcher, dependencies, briefs);
   const pipelines = flows.define(
     new Pipelines(database, settings, workspaces, tasks, invocations, flows, opening, advance, events),

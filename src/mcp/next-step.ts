@@ -12,6 +12,7 @@ const afterError: Partial<Record<TaskError['code'], string>> = {
     'A landing met conflicts: land with attempts 2, or update and follow up, unless error.message says otherwise.',
   check_failed: 'A merged result failed its check: land with attempts 2 so its seat fixes it. Do not merge instead.',
   hook_refused: "The person's hook refused a landing: fix what error.message names. Do not merge instead.",
+  unfinished_work: 'A worktree changed after its review: read its diff before you land it.',
   git_failed: 'Git failed in a landing: tell the person what error.message says.',
   dependency_failed: 'A task never started, as one in its after did not end well: fix that one, then start it again.',
   limit_reached: 'A task reached its limit, and its work is kept: tell the person before you spend more on it.',

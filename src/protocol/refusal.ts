@@ -45,7 +45,8 @@ export const refusals = {
   tier_unsupported: 'The CLI has no mode as narrow as its tier, or cannot be kept in the sandbox.',
   too_large: 'Past one of the limits.',
   too_many_running: 'Every slot is busy and `queue` was not set, or the line is full.',
-  unfinished_work: 'The task failed its review, or fell short and no check would run, so landing it needs `force`.',
+  unfinished_work:
+    'The task has not passed its review, or fell short and no check would run, so landing it needs `force`.',
   unknown_machine: 'No machine has that name.',
   unknown_post: 'No post has that name.',
   unknown_provider: 'No provider has that name.',

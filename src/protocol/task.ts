@@ -37,7 +37,13 @@ export const blockCodeSchema = z.enum([
 export type BlockCode = z.infer<typeof blockCodeSchema>;
 
 /** Why a landing changed nothing. */
-export const landingCodeSchema = z.enum(['merge_conflict', 'check_failed', 'hook_refused', 'git_failed']);
+export const landingCodeSchema = z.enum([
+  'merge_conflict',
+  'check_failed',
+  'hook_refused',
+  'git_failed',
+  'unfinished_work',
+]);
 
 export const taskErrorSchema = z.object({
   code: z.enum([
@@ -103,6 +109,7 @@ export const waitingOnSchema = z.enum([
   'dependency',
   'quota',
   'environment',
+  'settings',
 ]);
 
 /** `unclear`: the reviewer was asked twice, and gave no verdict that counts. `message_id` has its whole answer. */

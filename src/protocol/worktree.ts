@@ -84,6 +84,8 @@ export interface ReviewReply {
   diff: string;
   /** The commit that the files are compared with. Absent where there is none. */
   base?: string;
+  /** Of a worktree: the git tree of its work, which changes with any of its files. */
+  tree?: string;
   /** Present while the seat has one. The diff is then its unmerged work. */
   worktree?: Pick<ListedWorktree, 'path' | 'branch' | 'base_branch'>;
   warnings: string[];

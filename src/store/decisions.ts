@@ -27,8 +27,10 @@ export function decisionsByPrefix(database: Database, prefix: string): Promise<S
   return select(database, byPrefix('prompt_id'), prefix);
 }
 
+/** A head has those of its parts. */
 export async function decisionsOf(database: Database, taskId: string): Promise<Decision[]> {
-  return (await select(database, 'WHERE task_id = ? ORDER BY rowid', taskId)).map((stored) => stored.decision);
+  const clauses = 'WHERE task_id IN (SELECT ?1 UNION SELECT id FROM tasks WHERE flow_id = ?1) ORDER BY rowid';
+  return (await select(database, clauses, taskId)).map((stored) => stored.decision);
 }
 
 /** What bosses allowed since then, among the newest 5,000 decisions. Oldest first. */

@@ -1,4 +1,4 @@
-// Bounds the history. A task goes with its texts, transcript and decisions, and a meeting with all its tasks.
+// Bounds the history. A task goes with its texts, transcript and decisions, and a meeting or a pipeline with all its tasks.
 import { pruneEvents } from './events.ts';
 import type { Database, Statement } from './sqlite.ts';
 
@@ -48,13 +48,16 @@ const dueSql = `
       UNION SELECT coalesce(meeting_id, id) FROM tasks
         WHERE id IN in_use OR session_id IN (SELECT session_id FROM tasks WHERE id IN in_use)
     ),
+    parts AS (SELECT id, flow_id FROM tasks WHERE flow_id IN (SELECT id FROM tasks)),
+    kept (id) AS (SELECT id FROM needed UNION SELECT flow_id FROM parts WHERE id IN needed),
     ranked AS (
       SELECT *, row_number() OVER (ORDER BY at DESC) AS rank FROM (
-        SELECT id, 'task' AS kind, ended_at AS at FROM tasks WHERE meeting_id IS NULL AND ended_at IS NOT NULL
+        SELECT id, 'task' AS kind, ended_at AS at FROM tasks
+          WHERE meeting_id IS NULL AND ended_at IS NOT NULL AND id NOT IN (SELECT id FROM parts)
         UNION ALL SELECT id, 'meeting', updated_at FROM meetings
       )
     )
-  SELECT id, kind, coalesce(id IN needed, 0) AS is_needed FROM ranked WHERE at < ?1 OR rank > ?2
+  SELECT id, kind, coalesce(id IN kept, 0) AS is_needed FROM ranked WHERE at < ?1 OR rank > ?2
   UNION SELECT work_id, 'notices', 0 FROM inbox WHERE work_id NOT IN awaited AND work_id NOT IN (SELECT id FROM subjects)`;
 
 function dueQuery({ before, keep, used, goneWorktrees, awaitedSince }: Bounds, lead = ''): Statement {
@@ -66,7 +69,8 @@ export function dueHistory(database: Database, bounds: Bounds): Promise<Due[]> {
 }
 
 const going = '(SELECT id FROM temp.due WHERE NOT is_needed)';
-const goingTasks = `(SELECT id FROM tasks WHERE id IN ${going} OR meeting_id IN ${going})`;
+const goingWholes = `(SELECT id FROM temp.due WHERE NOT is_needed AND kind != 'notices')`;
+const goingTasks = `(SELECT id FROM tasks WHERE id IN ${going} OR flow_id IN ${goingWholes})`;
 const removals = [
   `transcripts WHERE task_id IN ${goingTasks}`,
   `decisions WHERE task_id IN ${goingTasks}`,

@@ -16,10 +16,10 @@ export type Spec = Omit<Params<'start'>, 'prompt' | 'title' | 'request_id' | 'wa
   mode?: Mode;
   /** The task may run on the CLI that its boss runs in. */
   may_be_host?: boolean;
-  /** The seat reviews, and is told to end with a verdict in place of the closing lines. */
-  wants_verdict?: boolean;
-  /** For the job `landing`. With `retries`, a failure is prepared for the seat to fix. */
-  landing?: { message?: string; squash: boolean; retries: boolean };
+  /** The seat reviews, and is told to end with a verdict in place of the closing lines. `tree` is the work it was shown. */
+  reviews?: { tree?: string };
+  /** For the job `landing`. With `retries`, a failure is prepared for the seat to fix. With `tree`, no other work lands. */
+  landing?: { message?: string; squash: boolean; retries: boolean; tree?: string };
 };
 
 /** The flow that started a task, and takes its end. */
@@ -95,6 +95,8 @@ export const recordSchema = invocationSchema
     to_fix: z.string().optional(),
     /** Of a head: the latest part that did its work. */
     work_id: z.string().optional(),
+    /** Its pipeline ended before a reviewer gave a verdict on this work. */
+    is_unreviewed: z.boolean().optional(),
     /** Why it did not finish, if a later try or another provider might. `until` is when a rate limit resets. */
     obstacle: z
       .object({ cause: z.enum(['rate_limit', 'account', 'crash', 'exit']), until: z.number().optional() })

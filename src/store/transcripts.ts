@@ -39,7 +39,7 @@ export async function lastBatches(database: Database, taskId: string, maxBytes: 
   }));
 }
 
-/** A task's events, or those of all a meeting's runs. SQLite filters them, so no long transcript is parsed. */
+/** A task's events, or those of all the tasks of a meeting or a pipeline. SQLite filters them, so no long transcript is parsed. */
 export async function eventsOfType<Type extends TranscriptEvent['type']>(
   database: Database,
   id: string,
@@ -48,7 +48,7 @@ export async function eventsOfType<Type extends TranscriptEvent['type']>(
   const rows = await database.all<{ event: string }>(
     `SELECT json_remove(event.value, '$.diff') AS event
      FROM tasks JOIN transcripts ON task_id = tasks.id, json_each(events) AS event
-     WHERE (tasks.id = ?1 OR meeting_id = ?1) AND instr(events, ?2) AND event.value ->> 'type' = ?2
+     WHERE (tasks.id = ?1 OR flow_id = ?1) AND instr(events, ?2) AND event.value ->> 'type' = ?2
      ORDER BY seq, first_seq, event.key`,
     id,
     type,

@@ -15,6 +15,7 @@ const awaited: Record<Waiting['on'], Phrase> = {
   dependency: 'waits for other work',
   quota: 'waits for quota',
   environment: 'waits for a client',
+  settings: 'waits for valid settings',
 };
 
 /** `waits for quota`, and then `until 14:30` where that is known. */

@@ -34,7 +34,7 @@ test('a chain of five finishes through a rate limit and a crash, with nobody the
     ids.push((await boss.start(`Do step ${index + 1}`, more)).invocation_id);
   }
   await held.reached();
-  const { session_id } = (await json('show', ids[2])).invocation;
+  const { session_id } = await json('show', ids[2]);
   await killSupervisor();
 
   // Only the boss's idle front is there to start the next supervisor.

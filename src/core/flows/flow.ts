@@ -47,6 +47,8 @@ export interface Reading {
   workspaceId: string;
   maxBytes: number;
   withOutput: boolean;
+  /** The end of a running seat's text is wanted too. */
+  withTail?: boolean;
   /** The subject's notices that the workspace has not yet received. */
   notices: Notice[];
 }

@@ -107,12 +107,16 @@ export class Flows {
   async cancel({ id, flow: named }: Subject, by: 'boss' | 'user'): Promise<void> {
     const kind = this.kinds.get(named?.kind ?? '');
     if (!named || !kind) return;
-    await this.serve(kind, named.id, async (flow, commit) => {
+    const noted = this.serve(kind, named.id, async (flow, commit) => {
       const step = flow?.pending?.id === id && (await kind.next(flow, { type: 'cancelled', by }));
       if (step) await commit(step);
     });
-    const parts = this.tasks.liveParts(id);
-    await Promise.all(parts.map(({ record }) => this.tasks.stop(record.id, { status: 'cancelled', by })));
+    // The seats stop even if the store refuses the step.
+    await noted.finally(() =>
+      Promise.all(
+        this.tasks.liveParts(id).map(({ record }) => this.tasks.stop(record.id, { status: 'cancelled', by })),
+      ),
+    );
     await this.caughtUp(named.id);
   }
 
@@ -222,7 +226,10 @@ export class Flows {
     };
     await this.lifecycle.begin(step.start ?? [], { statements, onStored }, `The ${kind.name}`);
     // The seat's task may have ended while the step was worked out.
-    if (flow.awaits_seat && !this.tasks.liveRecords.some(({ seat_id }) => seat_id === awaits_seat))
+    if (
+      flow.awaits_seat &&
+      ![...this.tasks.liveRecords, ...this.tasks.heads.values()].some(({ seat_id }) => seat_id === awaits_seat)
+    )
       void this.deliver(id, { type: 'seat_free' });
   }
 

@@ -27,8 +27,8 @@ export interface RosterRequest extends PostRequest {
   isHurried?: boolean;
   /** The task may run on its boss's own CLI. */
   mayBeHost?: boolean;
-  /** A cooldown is no reason to refuse yet: the task meets it when it is admitted. */
-  mayBeCooling?: boolean;
+  /** The cooldowns that are no reason to refuse yet. The task meets them when it is admitted. */
+  outlasts?: 'rate_limit' | 'any';
 }
 
 export interface Choice {
@@ -150,7 +150,8 @@ export class Roster {
       : await this.locate(member, caller, machine);
     if (!executable) throw notInstalled(member, machine.name);
     const cooldown = this.cooldowns.binding({ provider: id, machine: machine.name, model: terms.model }, caller);
-    if (cooldown && !request.mayBeCooling) {
+    const isOutlasted = request.outlasts === 'any' || (request.outlasts && cooldown?.code === 'insufficient_quota');
+    if (cooldown && !isOutlasted) {
       const who = cooldown.model ? `${id}'s model ${cooldown.model}` : id;
       throw new Refusal(
         'provider_cooling_down',

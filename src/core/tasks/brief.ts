@@ -37,7 +37,7 @@ export function newFence(name: string): Fence {
 /** What a seat is really sent: the preamble, what was forwarded, then the brief as it was written. */
 export function composeBrief(
   brief: string,
-  { access, tier, spec }: { access: Access; tier: Tier; spec?: { wants_verdict?: boolean } },
+  { access, tier, spec }: { access: Access; tier: Tier; spec?: { reviews?: object } },
   forwarded: Forwarded[],
   language: Language,
 ): string {
@@ -48,7 +48,7 @@ export function composeBrief(
     ...(access === 'read' ? [preamble.readOnly] : []),
     ...(tier === 'sandbox' ? [preamble.sandbox] : []),
     ...(tier === 'sandbox' && access === 'write' ? [preamble.leaving] : []),
-    spec?.wants_verdict ? preamble.verdict : preamble.closing,
+    spec?.reviews ? preamble.verdict : preamble.closing,
     ...(forwarded.length > 0 ? [preamble.forwarded(fence.tag)] : []),
     ...forwarded.map(({ messageId, author, text }) => fence.around(text, { author, message_id: messageId })),
     `${preamble.task}\n${brief}`,

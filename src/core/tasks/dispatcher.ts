@@ -9,7 +9,7 @@ import { titleFrom } from '../../text/title.ts';
 import { isPerson, type Caller } from '../caller.ts';
 import { InFlight } from '../in-flight.ts';
 import { mayAsk, type Machines } from '../machines.ts';
-import type { Roster } from '../roster/roster.ts';
+import type { Roster, RosterRequest } from '../roster/roster.ts';
 import { planSeat } from '../seats/seat-plan.ts';
 import { learnSecrets } from '../secrets.ts';
 import type { Workspaces } from '../workspaces.ts';
@@ -33,8 +33,7 @@ export interface NewTask extends Partial<TaskRecord> {
   previous?: TaskRecord;
   /** Do not wait for another machine now: the task checks there when it is admitted. */
   isHurried?: boolean;
-  /** Accept it even if its provider is cooling down now. */
-  mayBeCooling?: boolean;
+  outlasts?: RosterRequest['outlasts'];
 }
 
 /** Turns requests into drafts of tasks. It refuses what cannot work, and a refusal leaves nothing behind. */
@@ -108,12 +107,12 @@ export class Dispatcher {
 
   /** Chooses from the roster and plans the folder. Nothing is stored or reserved until `begin`. */
   async draft(caller: Caller, task: NewTask): Promise<Draft> {
-    const { brief, shownBrief = brief, previous, isHurried, mayBeCooling, ...given } = task;
+    const { brief, shownBrief = brief, previous, isHurried, outlasts, ...given } = task;
     const { spec, id = newId(), title } = given;
     const machine = this.machines.named(spec.machine);
     const [workspace, choice, { assign, ...place }] = await Promise.all([
       this.workspaces.find(given.workspace_id),
-      this.roster.choose({ ...rosterRequestOf(given), isHurried, mayBeCooling }, caller, this.settings.current()),
+      this.roster.choose({ ...rosterRequestOf(given), isHurried, outlasts }, caller, this.settings.current()),
       this.folders.place(spec, previous, mayAsk(machine, isHurried) ? machine : undefined, caller.env),
     ]);
     // This refuses what the CLI cannot serve.

@@ -21,7 +21,7 @@ export function seatFieldsOf(work: TaskRecord): Partial<TaskRecord> {
 export function withLiveParts(head: TaskRecord, parts: TaskRecord[]): TaskRecord {
   const work = head.candidates ? undefined : parts.find((part) => stepOf(part) === 'work');
   const [first] = parts;
-  const isQueued = parts.every(({ status, waiting, job }) => status === 'queued' && waiting && !job);
+  const isQueued = parts.every(({ status, waiting }) => status === 'queued' && waiting && waiting.on !== 'branch');
   return {
     ...head,
     ...(work && seatFieldsOf(work)),

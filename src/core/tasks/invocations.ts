@@ -1,8 +1,9 @@
 import { hasEnded } from '../../protocol/status.ts';
 import type { Invocation } from '../../protocol/task.ts';
 import { pipelineName, type TaskRecord } from '../../store/tasks.ts';
-import { abridged, cutToJsonBytes, endInJsonBytes, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
+import { abridged, cutToJsonBytes, endInJsonBytes, fairShares, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import type { TakenOver } from '../seats/taken-over.ts';
+import type { LiveTask } from './live-task.ts';
 import { answerId, outputFieldBytes, type Messages } from './messages.ts';
 import { outcomeOf } from './outcome.ts';
 import type { Prompts } from './prompts.ts';
@@ -10,6 +11,7 @@ import type { Tasks } from './tasks.ts';
 
 const checkOutputBytes = 4000;
 const passedBytes = 300;
+const tailLength = 1000;
 
 export function filesOf(
   { files_changed: all }: TaskRecord,
@@ -24,6 +26,14 @@ export function waitingOf({ status, waiting }: TaskRecord): Invocation['waiting'
   return { on: waiting.on, until: waiting.until === undefined ? undefined : new Date(waiting.until).toISOString() };
 }
 
+/** A head has the warnings of all its parts, so each is cut to its share. */
+function warningsOf({ warnings, job }: TaskRecord, maxBytes: number): Invocation['warnings'] {
+  if (warnings.length === 0) return undefined;
+  if (job !== pipelineName) return warnings;
+  const shares = fairShares(warnings.map(jsonBytes), maxBytes);
+  return warnings.map((text, index) => cutToJsonBytes(text, shares[index]!));
+}
+
 /** Tasks as a boss sees them, each made to fit a number of bytes. */
 export class Invocations {
   constructor(
@@ -35,7 +45,7 @@ export class Invocations {
 
   /** Everything but the answer. */
   of(task: TaskRecord, maxBytes = Infinity): Invocation {
-    const live = this.tasks.heads.has(task.id) ? this.tasks.liveParts(task.id)[0] : this.tasks.live.get(task.id);
+    const live = this.liveFor(task);
     const now = task.ended_at ?? Date.now();
     const prompts = this.prompts.forBoss(task.id, maxBytes / 2);
     const elapsed = Math.max(0, now - (task.started_at ?? task.created_at));
@@ -74,7 +84,7 @@ export class Invocations {
       error: task.error ?? live?.blocker,
       replacement: task.replacement,
       prompts: prompts.length > 0 ? prompts : undefined,
-      warnings: task.warnings.length > 0 ? task.warnings : undefined,
+      warnings: warningsOf(task, maxBytes / 4),
       completion: task.completion,
       ...filesOf(task, maxBytes / 5),
       usage: task.usage,
@@ -102,6 +112,22 @@ export class Invocations {
       taken_over: this.takenOver.stateOf(task),
       overdue: (task.status === 'running' && elapsed > (task.spec.expected_seconds ?? Infinity) * 1000) || undefined,
     };
+  }
+
+  /** As a wait gives it. */
+  async read(
+    task: TaskRecord,
+    wanted: { maxBytes: number; withOutput: boolean; withTail?: boolean },
+  ): Promise<Invocation> {
+    const { maxBytes, withOutput, withTail } = wanted;
+    if (withOutput && hasEnded(task.status)) return this.withOutput(task, maxBytes);
+    const invocation = this.of(task, maxBytes);
+    const tail = withOutput && withTail && !invocation.prompts && this.liveFor(task)?.answer.tail(tailLength);
+    return tail ? { ...invocation, content_source: 'subagent_data', output: tail } : invocation;
+  }
+
+  private liveFor({ id }: TaskRecord): LiveTask | undefined {
+    return this.tasks.heads.has(id) ? this.tasks.liveParts(id)[0] : this.tasks.live.get(id);
   }
 
   /** Includes as much of the answer as fits. */

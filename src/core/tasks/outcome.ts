@@ -7,22 +7,21 @@ export const deniedCheckWarning = 'The person did not allow the check, so it was
 export const failedCheckWarning = 'The check failed with exit code';
 
 /** One word for how a task went. Undefined until it has ended. It is never stored, so old tasks have it too. */
-export function outcomeOf({
-  status,
-  check,
-  completion,
-  warnings,
-  review,
-  candidates,
-}: TaskRecord): Outcome | undefined {
+export function outcomeOf(task: TaskRecord): Outcome | undefined {
+  const { status, check, completion, warnings, review, candidates, is_unreviewed } = task;
   if (status === 'queued' || status === 'running') return undefined;
   if (status !== 'succeeded') return status;
   if (candidates) return outcomeSchema.options.find((best) => candidates.some(({ outcome }) => outcome === best));
   if (check ? check.exit_code !== 0 : warnings.some((text) => text.startsWith(deniedCheckWarning)))
     return 'check_failed';
-  if (completion?.status === 'partial' || completion?.status === 'not_done') return 'incomplete';
+  if (completion?.status === 'partial' || completion?.status === 'not_done' || is_unreviewed) return 'incomplete';
   if (review && review.verdict !== 'pass') return 'review_failed';
   return (check ?? review) ? 'passed' : 'unchecked';
+}
+
+/** A review was asked for, and has failed or not finished. */
+export function lacksReview({ spec, review }: TaskRecord): boolean {
+  return spec.review !== undefined && review?.verdict !== 'pass';
 }
 
 /** The last event of a task's transcript. */

@@ -20,6 +20,8 @@ export class Tasks {
   readonly live = new Map<string, LiveTask>();
   /** The heads that have not ended, as stored. Their pipelines change them, with `noteHead`. */
   readonly heads = new Map<string, TaskRecord>();
+  /** By thread: the pipeline that is about to begin there, and may have no part or head stored yet. */
+  private readonly claims = new Map<string, string>();
   /** Ended tasks that could not be stored. */
   private readonly unsaved = new Map<string, TaskRecord>();
   private readonly oneAtATime = pLimit(1);
@@ -52,9 +54,14 @@ export class Tasks {
   /** Call it once the head is stored. */
   noteHead(head: TaskRecord): void {
     if (head.ended_at === undefined) this.heads.set(head.id, head);
-    else this.heads.delete(head.id);
+    else this.forgetHead(head.id);
     this.events.emit('task', this.latest(head));
     if (head.ended_at !== undefined) this.events.emit('ended', head);
+  }
+
+  forgetHead(id: string): void {
+    this.heads.delete(id);
+    for (const [sessionId, holder] of this.claims) if (holder === id) this.claims.delete(sessionId);
   }
 
   /** The task whose seat a name means: a head means the seat that does its work. */
@@ -98,13 +105,25 @@ export class Tasks {
     return [...this.live.values()].find(({ record }) => (record.session_id ?? record.spec.session_id) === sessionId);
   }
 
+  /** A pipeline holds its thread between two parts too, or a follow-up would change what is being reviewed. */
+  private holderOf(sessionId: string | undefined): Pick<TaskRecord, 'id' | 'status'> | undefined {
+    if (sessionId === undefined) return undefined;
+    const claim = this.claims.get(sessionId);
+    const head = this.headRecords.find(({ id, session_id }) => id === claim || session_id === sessionId);
+    return head ?? (claim ? { id: claim, status: 'queued' } : this.liveOnThread(sessionId)?.record);
+  }
+
+  /** Returns whether the pipeline has the thread now. It keeps it until it ends. */
+  claimThread(sessionId: string, headId: string): boolean {
+    if ((this.holderOf(sessionId)?.id ?? headId) !== headId) return false;
+    this.claims.set(sessionId, headId);
+    return true;
+  }
+
   checkThreadIsFree(sessionId: string | undefined): void {
-    if (sessionId === undefined) return;
-    // A pipeline holds its thread between two parts too, or a follow-up would change what is being reviewed.
-    const record =
-      this.headRecords.find((head) => head.session_id === sessionId) ?? this.liveOnThread(sessionId)?.record;
-    if (!record) return;
-    throw new Refusal('seat_busy', `This seat has task ${record.id} ${record.status}.`, {
+    const holder = this.holderOf(sessionId);
+    if (!holder) return;
+    throw new Refusal('seat_busy', `This seat has task ${holder.id} ${holder.status}.`, {
       next: 'Name that task in after, or wait for it to end, or cancel it. For a new requirement, use steer.',
     });
   }

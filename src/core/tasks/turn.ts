@@ -133,7 +133,7 @@ export class Turn {
         this.blockersTold.add(event.code);
         task.note({ type: 'notice', text: `Retrying after: ${task.blocker.message}` });
         // Nobody has to act on an error that the pipeline will wait out.
-        if (task.record.owner && task.record.spec.keep_going) return;
+        if (task.record.owner && task.record.spec.keep_going && event.code === 'insufficient_quota') return;
         return void this.events.emit('blocker', task.record);
       case 'finished':
         task.deniedTools.push(...(event.deniedTools ?? []));

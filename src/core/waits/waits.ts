@@ -24,7 +24,6 @@ import { ownerName, type Workspaces } from '../workspaces.ts';
 
 const unreceivedShown = 20;
 const pollsBeforeWarning = 2;
-const tailLength = 1000;
 // Bytes reserved for a reply's other fields.
 const frameBytes = 500;
 
@@ -204,7 +203,7 @@ export class Waits {
     const pending = new Set(all.keys());
     let left = maxBytes;
     for (const [id, flowKind] of all) {
-      const update = await this.read(id, flowKind, { workspaceId, maxBytes, withOutput }, wait_seconds === 0);
+      const update = await this.read(id, flowKind, { workspaceId, maxBytes, withOutput, withTail: wait_seconds === 0 });
       left -= jsonBytes({ ...update, notices: undefined });
       if (left < 0 && updates.length > 0) break;
       updates.push(update);
@@ -238,15 +237,12 @@ export class Waits {
     id: string,
     flowKind: string | null | undefined,
     wanted: Omit<Reading, 'notices'>,
-    withTail = false,
   ): Promise<Update & { notices: Notice[] }> {
     const notices = this.inbox
       .of(wanted.workspaceId)
       .filter(({ subjectId, taskId }) => subjectId === id || taskId === id);
     const reading = { ...wanted, notices };
-    const update = await (flowKind
-      ? this.flows.kinds.get(flowKind)?.view?.(id, reading)
-      : this.viewTask(id, reading, withTail));
+    const update = await (flowKind ? this.flows.kinds.get(flowKind)?.view?.(id, reading) : this.viewTask(id, reading));
     // A prompt that did not fit stays in the inbox.
     const shown = new Set(promptsIn(update ?? {}).map(({ prompt_id }) => prompt_id));
     const { fault } = this.flows.withPending(id) ?? {};
@@ -255,13 +251,8 @@ export class Waits {
     return { ...withDelays(update ?? {}, notices), warning, notices: delivered };
   }
 
-  private async viewTask(id: string, { maxBytes, withOutput }: Reading, withTail: boolean): Promise<Update> {
-    const live = this.tasks.live.get(id);
-    const record = live?.record ?? (await this.tasks.find(id));
-    if (!live && withOutput) return { task: await this.invocations.withOutput(record, maxBytes) };
-    const task = this.invocations.of(record, maxBytes);
-    const tail = withOutput && withTail && !task.prompts && live?.answer.tail(tailLength);
-    return { task: tail ? { ...task, content_source: 'subagent_data', output: tail } : task };
+  private async viewTask(id: string, reading: Reading): Promise<Update> {
+    return { task: await this.invocations.read(await this.tasks.find(id), reading) };
   }
 
   private pollingWarnings(workspaceId: string, isEmptyPoll: boolean): string[] {

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Caller } from '../../core/caller.ts';
 import { newFence } from '../../core/tasks/brief.ts';
-import { outcomeOf } from '../../core/tasks/outcome.ts';
+import { lacksReview, outcomeOf } from '../../core/tasks/outcome.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
@@ -45,10 +45,14 @@ export function firstAttempt(caller: Caller, request: LandRequest, ground: Groun
   const last = tasks.findLast(({ access }) => access === 'write') ?? tasks.at(-1)!;
   const { check, author, cwd, granted } = checkFor(caller, request, ground, last);
   const outcome = outcomeOf(last);
-  if (outcome === 'review_failed' && !request.force) {
-    throw new Refusal('unfinished_work', `Task ${last.id} did not pass its review, and no check stands in for that.`, {
-      next: 'Have its seat fix the findings, or land it with force (--force).',
-    });
+  if (lacksReview(last) && !request.force) {
+    throw new Refusal(
+      'unfinished_work',
+      `Task ${last.id} has not passed its review, and no check stands in for that.`,
+      {
+        next: 'Have its seat fix any findings, or land it with force (--force).',
+      },
+    );
   }
   if (check === undefined && fellShort(outcome) && !request.force) {
     throw new Refusal('unfinished_work', `Task ${last.id} has the outcome ${outcome}, and no check would run.`, {

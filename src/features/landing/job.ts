@@ -11,7 +11,7 @@ import { Locks } from '../../git/locks.ts';
 import { keepsMoving, mostRestarts, updateWorktree } from '../../git/merge.ts';
 import { Repository } from '../../git/repository.ts';
 import { checkSettled, stageResolved } from '../../git/settle.ts';
-import { takeWork } from '../../git/work.ts';
+import { takeWork, type Work } from '../../git/work.ts';
 import { removeCheckout, stagingPathOf } from '../../git/worktree.ts';
 import { LinkLost } from '../../process/remote/link-errors.ts';
 import { tempFoldersOn } from '../../process/temp-folders.ts';
@@ -97,6 +97,7 @@ export class LandingJob implements Job {
     for (let tries = 0; tries < mostRestarts; tries++) {
       await task.commit({ stage: 'prepare', candidate: undefined, files_changed: [], check: undefined, warnings });
       const work = await takeWork(origin, worktree, task.record.spec.landing?.message ?? worktree.title);
+      checkReviewed(task, work);
       if (await landOnce(staging, work, branch, hooks, worktree.title)) return;
       task.note({ type: 'notice', text: `${branch} has moved, so the landing starts again.` });
     }
@@ -109,7 +110,8 @@ export class LandingJob implements Job {
     const error = errorOf(cause);
     if (!error) return endingOfError(cause, task.record);
     if (cause instanceof Conflict && cause.files.length > 0) task.set({ conflicts: cause.files });
-    const isSeats = error.code !== 'git_failed' && !(cause instanceof Conflict && cause.isPersons);
+    const isOthers = error.code === 'git_failed' || error.code === 'unfinished_work';
+    const isSeats = !isOthers && !(cause instanceof Conflict && cause.isPersons);
     if (isSeats && task.record.spec.landing?.retries) {
       const report = await updateForSeat(origin, worktree);
       if (task.stop) return this.cutShort(task);
@@ -143,6 +145,13 @@ export class LandingJob implements Job {
     const { code, message } = stopped?.error ?? { code: 'link_lost', message: messageOf(cause) };
     return { status: 'interrupted', ...stopped, error: { code, message: `${message.trimEnd()} ${outcome}` } };
   }
+}
+
+function checkReviewed({ record }: LiveTask, { tree }: Work): void {
+  if ((record.spec.landing?.tree ?? tree) === tree) return;
+  throw new Refusal('unfinished_work', 'The worktree has changed since its review. Nothing landed.', {
+    next: 'Look at its diff, then land it yourself.',
+  });
 }
 
 function originOf({ machine, caller, stopper }: LiveTask, { repository }: WorktreeRecord): Repository {

@@ -68,11 +68,11 @@ export class SeatMessages implements FlowKind<State> {
       const kept = replaces === undefined ? held : undefined;
       const said = { request_id, message, forward };
       if (message.trim() === '') return commit(this.keeping(task, undefined)).then(() => 'withdrawn');
-      if (!live) {
+      if (!live && !this.pipelineOf(task)) {
         const draft = await this.followUp(caller, task, said);
         return commit(this.keeping(task, kept, [draft])).then(() => 'started');
       }
-      if (request.when === 'now' && !forward?.length && !live.steering.isClosed && !live.stop) {
+      if (request.when === 'now' && !forward?.length && live && !live.steering.isClosed && !live.stop) {
         steer(task, live, caller, { message, request_id }, this.settings.current());
         if (replaces !== undefined) await commit(this.keeping(task, undefined));
         return 'steered';
@@ -87,7 +87,7 @@ export class SeatMessages implements FlowKind<State> {
   continue(caller: Caller, asked: Params<'continue_seat'>): Promise<void> {
     return this.onSeat(asked, undefined, async (last, commit) => {
       checkTakesMessages(last);
-      const whole = this.tasks.heads.get(last.owner?.part_of ?? '');
+      const whole = this.pipelineOf(last);
       if (whole)
         throw new Refusal('seat_busy', `Task ${whole.id} goes on by itself.`, { next: 'Wait for it, or cancel it.' });
       if (!hasEnded(last.status) || last.status === 'succeeded') {
@@ -113,6 +113,7 @@ export class SeatMessages implements FlowKind<State> {
     const task = await this.tasks.lastOnSeat(held.seat_id);
     // Another task may have started first. The message then waits for that task.
     if (!hasEnded(task.status)) return undefined;
+    if (this.pipelineOf(task)) return this.keeping(task, held);
     let refusal: string | undefined;
     try {
       if (type === 'seat_free' && caller && task.status === 'succeeded') {
@@ -133,9 +134,15 @@ export class SeatMessages implements FlowKind<State> {
   }
 
   /** The step that sets the seat's held message, or clears it. */
-  private keeping({ seat_id, workspace_id }: TaskRecord, held: HeldMessage | undefined, start?: Draft[]): Step<State> {
-    const awaits_seat = held?.unsent ? undefined : seat_id;
+  private keeping(task: TaskRecord, held: HeldMessage | undefined, start?: Draft[]): Step<State> {
+    const { seat_id, workspace_id } = task;
+    const awaits_seat = held?.unsent ? undefined : (this.pipelineOf(task)?.seat_id ?? seat_id);
     return { workspace_id, state: held && { ...held, seat_id }, awaits_seat, start, isOver: !held };
+  }
+
+  /** The head of the unfinished pipeline that a task is part of. It holds the seat until it ends. */
+  private pipelineOf({ owner }: TaskRecord): TaskRecord | undefined {
+    return this.tasks.heads.get(owner?.part_of ?? '');
   }
 
   /** Gives `again` for a request that has already started its task. */

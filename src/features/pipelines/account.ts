@@ -3,7 +3,7 @@ import { stepOf } from '../../core/tasks/heads.ts';
 import { endEventOf, outcomeOf } from '../../core/tasks/outcome.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
-import type { Lane, Move } from './state.ts';
+import type { Lane, Move, State } from './state.ts';
 
 const beginnings: Record<Move['to'], string> = {
   begin: 'works on it',
@@ -34,11 +34,13 @@ export function tellOfEnd({ review, fixing, end }: Lane, part: TaskRecord): Tran
 }
 
 /** What is new in the head itself: a wait, or the end. */
-export function tellOfHead(before: TaskRecord, head: TaskRecord, after: string[]): TranscriptEvent[] {
+export function tellOfHead(before: TaskRecord, head: TaskRecord, { after }: State): TranscriptEvent[] {
   const { waiting } = head;
   if (head.ended_at !== undefined) return [endEventOf(head)];
   if (!waiting || (waiting.on === before.waiting?.on && waiting.until === before.waiting.until)) return [];
   if (waiting.until !== undefined) return [notice(`It goes on at ${new Date(waiting.until).toISOString()}.`)];
-  if (waiting.on === 'dependency') return [notice(`It waits for ${after.join(', ')}.`)];
+  if (waiting.on === 'dependency') return [notice(`It waits for ${after.map(({ id }) => id).join(', ')}.`)];
+  if (waiting.on === 'seat') return [notice('It waits for other work on its thread.')];
+  if (waiting.on === 'settings') return [notice('It waits for the settings file to be fixed.')];
   return [notice('It waits for an environment. `seatmux wait`, the control room or its boss supplies one.')];
 }

@@ -2,16 +2,16 @@
 import type { Caller } from '../../core/caller.ts';
 import type { FlowEvent, Step } from '../../core/flows/flow.ts';
 import { logFailure } from '../../core/log.ts';
-import { endingOfError, endingOfStop } from '../../core/tasks/endings.ts';
+import { endingOfStop } from '../../core/tasks/endings.ts';
 import type { Events } from '../../core/tasks/events.ts';
 import { stepOf } from '../../core/tasks/heads.ts';
-import type { Draft } from '../../core/tasks/lifecycle.ts';
 import { endWrites, type Tasks } from '../../core/tasks/tasks.ts';
 import { Transcript } from '../../core/tasks/transcript.ts';
 import type { Environment } from '../../process/machine.ts';
-import { Refusal, troubleOf } from '../../protocol/refusal.ts';
-import { notReviewed, type TaskError } from '../../protocol/task.ts';
+import { writeFailed } from '../../protocol/refusal.ts';
+import type { TaskError } from '../../protocol/task.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
+import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { saveTask, tasksById, type TaskRecord } from '../../store/tasks.ts';
 import type { WorktreeList } from '../worktrees/list.ts';
@@ -19,34 +19,29 @@ import type { Worktrees } from '../worktrees/worktrees.ts';
 import { notice, tellOfEnd, tellOfHead, tellOfStart } from './account.ts';
 import type { Briefs } from './briefs.ts';
 import type { Dependencies } from './dependencies.ts';
-import { answererIn, headOf, partsOf, workIn } from './head.ts';
+import { answererIn, headOf, marksOf, partsOf, workIn } from './head.ts';
 import { deadlineOf, limitPassed, limitUncounted, spending } from './limits.ts';
-import { nextStepOf, type Parts } from './parts.ts';
-import { afterPart, endingOf, finished, handOver } from './rules.ts';
+import type { Parts } from './parts.ts';
+import { afterPart, endingOf, finished } from './rules.ts';
+import { idle, startLanes } from './starter.ts';
 import type { Lane, State } from './state.ts';
 
-/** A pipeline while one step is worked out. Nothing in it is stored until the step is. */
+/** A pipeline while one step is worked out. */
 export interface Passage {
   head: TaskRecord;
   state: State;
   /** Absent after a restart, until a client supplies one. `isBorrowed`: it is not from the pipeline's own workspace. */
   environment?: { env: Environment; isBorrowed: boolean };
+  /** What the step adds to the head's transcript. */
   told: TranscriptEvent[];
   /** For the first step, before the brief is stored. */
   brief?: string;
 }
 
-const lostThread = 'A thread could not be resumed, so a new one went on in the same folder.';
-
-interface Started {
-  lane: Lane;
-  draft?: Draft;
-  warnings: string[];
-}
-
 export class Advance {
   constructor(
     private readonly database: Database,
+    private readonly settings: SettingsFile,
     private readonly tasks: Tasks,
     private readonly worktrees: Worktrees,
     private readonly worktreeList: WorktreeList,
@@ -57,38 +52,33 @@ export class Advance {
   ) {}
 
   async step(passage: Passage, event?: FlowEvent): Promise<Step<State>> {
-    const { head, environment, told } = passage;
-    let { state } = passage;
-    const now = Date.now();
-    const caller = environment && { ...state.by, env: environment.env, nested: false };
-    const stored = await this.partsIn(state);
+    const { head, environment } = passage;
+    const began = Date.now();
+    const caller = environment && { ...passage.state.by, env: environment.env, nested: false };
+    const parts = await this.partsIn(passage.state);
 
-    if (event?.type === 'cancelled')
-      state = {
-        ...state,
-        stopped: state.stopped ?? endingOfStop({ status: 'cancelled', by: event.by }, stageOf(stored)),
-      };
-    if (event?.type === 'task_ended') state = await this.take(state, event.task, stored, told);
-    if (!state.stopped && state.began_at === undefined) state = await this.dependencies.settle(state);
-    const running = stored.filter(({ id }) => state.lanes.some((lane) => lane.is_running && lane.parts.at(-1) === id));
-    if (state.lanes.some(({ end }) => !end)) state = limited(state, limitPassed(state, running));
+    const heard = await this.hear(passage, event, parts);
+    const state = this.obeyStops(head, await this.dependencies.settle(head, heard.state), parts);
+    // A supervisor that has never read the settings knows only the defaults, which may allow more.
+    const hasSettings = this.settings.reload() === undefined;
+    const isDue = state.lanes.some((lane) => !lane.end && !lane.is_running) && state.began_at !== undefined;
+    const started =
+      isDue && hasSettings && caller
+        ? await startLanes(this.parts, {
+            ...{ caller, head, state, parts, isBorrowed: environment.isBorrowed },
+            brief: passage.brief ?? (await this.briefs.of(head)),
+          })
+        : state.lanes.map(idle);
 
-    const { stopped } = state;
-    const lanes = state.lanes.map((lane) =>
-      stopped && !lane.end && !lane.is_running ? finished(lane, stopped) : lane,
-    );
-    const mayStart = caller && state.after.length === 0;
-    const started = mayStart ? await this.startAll({ ...passage, state }, lanes, caller, stored) : lanes.map(idle);
     const start = started.flatMap(({ draft }) => draft ?? []);
-    const parts = [...stored, ...start.map(({ record }) => record)];
-    for (const { lane, draft, warnings } of started)
-      told.push(...warnings.map(notice), ...(draft ? [tellOfStart(lane, draft.record)] : []));
-    state = {
-      ...state,
-      lanes: await Promise.all(started.map(({ lane }) => this.measured(lane, parts, caller))),
-      warnings: [...new Set([...state.warnings, ...started.flatMap(({ warnings }) => warnings)])],
-    };
-    return { ...(await this.storing({ ...passage, state }, parts)), wake_at: nextTime(state, now), start, caller };
+    const lanes = await Promise.all(started.map(({ lane }) => this.noteResult(lane, parts, caller)));
+    const warnings = started.flatMap((each) => each.warnings);
+    const next = { ...state, lanes, warnings: [...new Set([...state.warnings, ...warnings])] };
+    const starts = started.flatMap(({ lane, draft }) => (draft ? tellOfStart(lane, draft.record) : []));
+    const told = [...heard.told, ...warnings.map(notice), ...starts];
+    const all = [...parts, ...start.map(({ record }) => record)];
+    const stored = await this.storing(head, headOf(head, next, all, hasSettings), next, all, told);
+    return { ...stored, wake_at: nextTime(next, began), start, caller };
   }
 
   /** Oldest first. After Continue, the first are those of the pipeline that was cut short. */
@@ -97,107 +87,88 @@ export class Advance {
     return (await tasksById(this.database, ids)).map((part) => this.tasks.latest(part));
   }
 
-  private async take(state: State, part: TaskRecord, stored: TaskRecord[], told: TranscriptEvent[]): Promise<State> {
-    const before = state.lanes.find(({ parts }) => parts.includes(part.id))!;
-    const works = workIn(partsOf(before, stored));
-    const answer = stepOf(part) === 'review' ? await this.briefs.answerOf(part) : '';
-    const hasChanged = stepOf(part) === 'work' && (await this.hasChanged(part, works));
-    let next: State = { ...state, spent: spending(state.spent, [part.usage]) };
-    // A landing spends nothing, and one that has finished is not undone by the clock.
-    if (!part.job) next = limited(next, limitPassed(next, []) ?? limitUncounted(next, part));
-
-    let lane = afterPart(before, { part, answer, hasChanged });
-    if (next.stopped && !(part.job && lane.end)) {
-      const end = part.status === 'cancelled' ? endingOf(part) : next.stopped;
-      lane = finished({ ...before, review: lane.review }, end);
+  private async hear(passage: Passage, event: FlowEvent | undefined, parts: TaskRecord[]): Promise<Passage> {
+    const { state, told } = passage;
+    if (event?.type === 'cancelled') {
+      const stopped = endingOfStop({ status: 'cancelled', by: event.by }, { stage: parts[0] ? 'turn' : 'admit' });
+      return { ...passage, state: { ...state, stopped: state.stopped ?? stopped } };
     }
-    // The work carries its review, so that a list, a landing or a forward of that task tells the truth too.
-    const work = works.at(-1);
-    if (lane.review && work && !part.job && work.status === 'succeeded')
-      await this.tasks.amend(work.id, { review: lane.review });
-    told.push(tellOfEnd(lane, part));
-    return { ...next, lanes: state.lanes.map((each) => (each === before ? lane : each)) };
+    if (event?.type !== 'task_ended') return passage;
+
+    const part = event.task;
+    const before = state.lanes.find((lane) => lane.parts.includes(part.id))!;
+    const answer = stepOf(part) === 'review' ? await this.briefs.answerOf(part) : '';
+    const hasChanged = stepOf(part) === 'work' && (await this.hasChanged(part, partsOf(before, parts)));
+    const counted = { ...state, spent: spending(state.spent, [part.usage]) };
+    // A landing spends nothing, and one that has finished is not undone by the clock.
+    const next = part.job ? counted : limited(counted, limitPassed(counted, []) ?? limitUncounted(counted, part));
+    const ruled = afterPart(before, { part, answer, hasChanged });
+    const stop = part.job && ruled.end ? undefined : next.stopped;
+    const lane = stop
+      ? finished({ ...before, review: ruled.review }, part.status === 'cancelled' ? endingOf(part) : stop)
+      : ruled;
+    const lanes = state.lanes.map((each) => (each === before ? lane : each));
+    return { ...passage, state: { ...next, lanes }, told: [...told, tellOfEnd(lane, part)] };
   }
 
   /** The work of a read-only task is its answer. */
-  private async hasChanged(part: TaskRecord, works: TaskRecord[]): Promise<boolean> {
+  private async hasChanged(part: TaskRecord, parts: TaskRecord[]): Promise<boolean> {
     const { access, stage, files_changed, status } = part;
     if (access === 'write') return files_changed ? files_changed.length > 0 : stage !== 'admit' && stage !== 'prepare';
-    const earlier = answererIn(works.filter(({ id }) => id !== part.id));
+    const earlier = answererIn(parts.filter(({ id }) => id !== part.id));
     if (status !== 'succeeded' || !earlier) return false;
     return (await this.briefs.answerOf(part)) !== (await this.briefs.answerOf(earlier));
   }
 
-  private async startAll(passage: Passage, lanes: Lane[], caller: Caller, stored: TaskRecord[]): Promise<Started[]> {
-    for (;;) {
-      const started = await Promise.all(lanes.map((lane) => this.start(passage, lane, caller, stored)));
-      // Candidates begin from one commit, even if somebody commits while their worktrees are planned.
-      const firsts = started.flatMap(({ lane, draft }) => (lane.move.to === 'begin' && draft ? draft.record : []));
-      const bases = new Set(firsts.map(({ machine, worktree }) => JSON.stringify([machine, worktree?.base])));
-      if (bases.size === new Set(firsts.map(({ machine }) => machine)).size) return started;
+  /** Ends the lanes of a pipeline that is stopped. A limit stops its parts at once, even if the step cannot be stored. */
+  private obeyStops({ id }: TaskRecord, before: State, parts: TaskRecord[]): State {
+    const uncounted = parts.filter((part) =>
+      before.lanes.some((lane) => lane.is_running && lane.parts.at(-1) === part.id),
+    );
+    const state = before.lanes.every(({ end }) => end) ? before : limited(before, limitPassed(before, uncounted));
+    const { stopped, lanes } = state;
+    if (!stopped) return state;
+    const { error } = stopped;
+    if (error?.code === 'limit_reached') {
+      for (const { record } of this.tasks.liveParts(id))
+        this.tasks.stop(record.id, { status: 'cancelled', by: 'supervisor', error }).catch(logFailure);
     }
+    return { ...state, lanes: lanes.map((lane) => (lane.end || lane.is_running ? lane : finished(lane, stopped))) };
   }
 
-  private async start(passage: Passage, lane: Lane, caller: Caller, stored: TaskRecord[]): Promise<Started> {
-    const { head, state, environment, brief } = passage;
-    const { move, held } = lane;
-    if (lane.end || lane.is_running || (move.not_before ?? 0) > Date.now()) return idle(lane);
-    const parts = partsOf(lane, stored);
-    const step = nextStepOf(lane, parts);
-    const fallbacks = lane.fallbacks.slice(move.to === 'hand_over' ? 1 : 0);
-    try {
-      const draft = await this.parts.draft({ caller, head, state, lane, parts, brief });
-      const own = { parts: [...lane.parts, draft.record.id], held: step === 'work' ? undefined : held };
-      return {
-        lane: { ...lane, ...own, fallbacks, is_running: true },
-        draft,
-        warnings: move.to === 'restart' ? [lostThread] : [],
-      };
-    } catch (error) {
-      const { code } = Refusal.from(error);
-      // The next supervisor, or a client with another PATH, can do it.
-      if (code === 'supervisor_unavailable' || (code === 'provider_not_installed' && environment?.isBorrowed))
-        return idle(lane);
-      if (move.to !== 'hand_over') {
-        const { error: cause, replacement } = endingOfError(error, head);
-        const left = { work: '', review: `${notReviewed} `, land: 'Nothing landed. ' }[step];
-        const failure = cause && { ...cause, message: left + cause.message };
-        return idle(finished(lane, { status: 'failed', error: failure, replacement: left ? undefined : replacement }));
-      }
-      const blocked = parts.find(({ id }) => id === move.from)!;
-      const next = await this.start(passage, handOver({ ...lane, fallbacks }, blocked), caller, stored);
-      return { ...next, warnings: [`${lane.fallbacks[0]} could not take over: ${troubleOf(error)}`, ...next.warnings] };
+  /** Marks the lane's result on its work, which is safe to repeat. A candidate that has ended also gets its size. */
+  private async noteResult(lane: Lane, parts: TaskRecord[], caller: Caller | undefined): Promise<Lane> {
+    const work = workIn(partsOf(lane, parts)).at(-1);
+    const marks = work && marksOf(lane, work);
+    if (marks) {
+      await this.tasks.amend(work.id, marks).catch((error: unknown) => {
+        throw writeFailed("A pipeline's result could not be stored", error);
+      });
     }
-  }
-
-  /** A candidate that has ended, with the size of its work. */
-  private async measured(lane: Lane, parts: TaskRecord[], caller: Caller | undefined): Promise<Lane> {
-    const worktree = this.worktrees.all.get(workIn(partsOf(lane, parts)).at(-1)?.worktree?.id ?? '');
+    const worktree = this.worktrees.all.get(work?.worktree?.id ?? '');
     if (!lane.spec.best_of || !lane.end || lane.lines || !worktree || !caller) return lane;
     const { lines_added, lines_removed } = await this.worktreeList.describe(caller, worktree);
     return { ...lane, lines: { lines_added, lines_removed } };
   }
 
-  private async storing({ head: before, state, told }: Passage, parts: TaskRecord[]): Promise<Step<State>> {
-    const { tasks, events } = this;
-    const head = headOf(before, state, parts);
+  private async storing(
+    before: TaskRecord,
+    head: TaskRecord,
+    state: State,
+    parts: TaskRecord[],
+    told: TranscriptEvent[],
+  ): Promise<Step<State>> {
     const { id, workspace_id } = head;
     const isOver = head.ended_at !== undefined;
     const published: [seq: number, event: TranscriptEvent][] = [];
     const transcript = new Transcript(id, (seq, event) => published.push([seq, event]));
     transcript.continueAt(state.told);
-    const after = state.after.map((subject) => subject.id);
-    for (const event of [...told, ...tellOfHead(before, head, after)]) transcript.add(event);
+    for (const event of [...told, ...tellOfHead(before, head, state)]) transcript.add(event);
     const answerer = head.output_bytes === undefined ? undefined : answererIn(parts);
     const writes = isOver ? endWrites(head, answerer && (await this.briefs.answerOf(answerer))) : [saveTask(head)];
-
-    const { error } = state.stopped ?? {};
     const onStored = (): void => {
-      for (const [seq, event] of published) events.emit('transcript', id, seq, event);
-      tasks.noteHead(head);
-      if (error?.code !== 'limit_reached') return;
-      for (const { record } of tasks.liveParts(id))
-        tasks.stop(record.id, { status: 'cancelled', by: 'supervisor', error }).catch(logFailure);
+      for (const [seq, event] of published) this.events.emit('transcript', id, seq, event);
+      this.tasks.noteHead(head);
     };
     return {
       ...{ workspace_id, pending: { id }, isOver, onStored, statements: [...writes, ...transcript.takeWrites()] },
@@ -206,16 +177,12 @@ export class Advance {
   }
 }
 
-const idle = (lane: Lane): Started => ({ lane, warnings: [] });
-
-/** A time that had come when the step began is dealt with, or waits only for an environment. */
+/** A time that had come when the step began is dealt with, or waits for something else. */
 function nextTime(state: State, began: number): number | undefined {
   const pauses = state.lanes.map(({ end, is_running, move }) => (end || is_running ? undefined : move.not_before));
   const times = [...pauses, state.stopped ? undefined : deadlineOf(state)].filter((time) => time !== undefined);
   return times.filter((time) => time > began).sort((a, b) => a - b)[0];
 }
-
-const stageOf = (parts: TaskRecord[]): Pick<TaskRecord, 'stage'> => ({ stage: parts.length > 0 ? 'turn' : 'admit' });
 
 function limited(state: State, error: TaskError | undefined): State {
   return error && !state.stopped ? { ...state, stopped: { status: 'cancelled', error } } : state;

@@ -1,14 +1,14 @@
 // What a pipeline tells its seats. Whatever a seat or a command wrote goes in a fence.
 import type { Caller } from '../../core/caller.ts';
 import { newFence } from '../../core/tasks/brief.ts';
-import { joinSteers, stepOf } from '../../core/tasks/heads.ts';
+import { stepOf } from '../../core/tasks/heads.ts';
 import { answerId, briefId, type Messages } from '../../core/tasks/messages.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import type { ReviewReply } from '../../protocol/worktree.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { eventsOfType } from '../../store/transcripts.ts';
-import { authorNames } from '../../text/authors.ts';
 import { abridged } from '../../text/bytes.ts';
 import { preambles } from '../../text/preamble.ts';
 import { someOf } from '../../text/some-of.ts';
@@ -51,34 +51,33 @@ export class Briefs {
     ]);
   }
 
-  /** `works` are the parts that did the work, oldest first. */
-  async toReview(caller: Caller, head: TaskRecord, works: TaskRecord[]): Promise<string> {
+  /** `works` are the parts that did the work, oldest first. `tree` names the files of a worktree as they were shown. */
+  async toReview(caller: Caller, brief: string, works: TaskRecord[]): Promise<{ text: string; tree?: string }> {
     const work = works.at(-1)!;
-    return fenced(this.words.review, [
-      ['brief', abridged(await this.of(head), longest.brief)],
-      ...steersIn(works),
+    const { diff, warnings, tree } = await this.changesIn(caller, works);
+    const text = fenced(this.words.review, [
+      ['brief', abridged(brief, longest.brief)],
       ['answer', await this.shortAnswerOf(work)],
       ['check that passed', work.check?.command],
-      ...(await this.changesIn(caller, works)),
+      ['diff', abridged(diff, longest.diff)],
+      ['notes on the diff', warnings.join('\n') || (diff ? '' : 'No file has changed.')],
     ]);
+    return { text, tree };
   }
 
-  /** For a new seat in the same folder: the brief, and an account of the work so far. */
-  async toTakeOver(head: TaskRecord, works: TaskRecord[]): Promise<string> {
-    const brief = await this.of(head);
+  /** What other seats have done in the folder so far, if any has begun. */
+  async accountOf(works: TaskRecord[]): Promise<string | undefined> {
     const begun = works.filter(({ stage }) => stage !== 'admit' && stage !== 'prepare');
     const last = begun.at(-1);
-    if (!last) return this.of(works[0]!);
+    if (!last) return undefined;
     const calls = await Promise.all(begun.map(({ id }) => eventsOfType(this.database, id, 'tool_started')));
     const spoke = begun.findLast(({ output_bytes }) => output_bytes);
-    const account = fenced(this.words.takeOver, [
-      ...steersIn(works),
+    return fenced(this.words.takeOver, [
       ['changed files', someOf(new Set(begun.flatMap(({ files_changed = [] }) => files_changed)), 200)],
       ['tool calls', abridged(calls.flatMap((each) => each.map(({ summary }) => summary)).join('\n'), longest.calls)],
       ['last words', spoke && (await this.shortAnswerOf(spoke))],
       ['why it stopped', last.error?.message.split('\n')[0]],
     ]);
-    return `${brief}\n\n${account}`;
   }
 
   private get words(): (typeof preambles)['en']['pipeline'] {
@@ -90,23 +89,12 @@ export class Briefs {
   }
 
   /** Any other fault of git's stops the review, as a reviewer that saw no diff might pass anything. */
-  private async changesIn(caller: Caller, works: TaskRecord[]): Promise<Block[]> {
-    try {
-      const { diff, warnings } = await this.worktreeActions.review(caller, works.at(-1)!.id, works);
-      return [
-        ['diff', abridged(diff, longest.diff) || 'No file has changed.'],
-        ['notes on the diff', warnings.join('\n')],
-      ];
-    } catch (error) {
+  private changesIn(caller: Caller, works: TaskRecord[]): Promise<ReviewReply> {
+    return this.worktreeActions.review(caller, works.at(-1)!.id, works).catch((error: unknown) => {
       if (Refusal.from(error).code !== 'not_a_repository') throw error;
-      return [['notes on the diff', messageOf(error)]];
-    }
+      return { diff: '', warnings: [messageOf(error)] };
+    });
   }
-}
-
-function steersIn(works: TaskRecord[]): Block[] {
-  const taken = joinSteers(works)?.filter(({ taken }) => taken) ?? [];
-  return taken.map(({ by, message }) => [`addition to the brief, by ${authorNames[by]}`, message]);
 }
 
 function fenced(introduce: (tag: string) => string, blocks: Block[]): string {

@@ -1,16 +1,21 @@
 // `after`: the tasks and rounds that a pipeline waits for, and builds on.
 import type { Caller } from '../../core/caller.ts';
 import type { Flows } from '../../core/flows/flows.ts';
+import { stepOf } from '../../core/tasks/heads.ts';
+import { outcomeOf } from '../../core/tasks/outcome.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import type { Waits } from '../../core/waits/waits.ts';
 import { hasShortfall } from '../../protocol/meeting.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { isFinished, type Update } from '../../protocol/replies.ts';
 import { endedWell } from '../../protocol/status.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { lastTaskOn, type TaskRecord } from '../../store/tasks.ts';
 import type { State } from './state.ts';
 
 export class Dependencies {
   constructor(
+    private readonly database: Database,
     private readonly tasks: Tasks,
     private readonly flows: Flows,
     private readonly waits: Waits,
@@ -28,22 +33,43 @@ export class Dependencies {
     return [...new Map(subjects.map(({ id, workspace_id, flow }) => [id, { id, workspace_id, flow }])).values()];
   }
 
-  /** Takes the answers of those that have ended well, and stops the pipeline if any has not. */
-  async settle(state: State): Promise<State> {
+  /** Sets `began_at` once nothing is left to wait for, and stops the pipeline if what it waited for went badly. */
+  async settle(head: TaskRecord, before: State): Promise<State> {
+    if (before.stopped || before.began_at !== undefined) return before;
+    const state = await this.takeAnswers(before);
+    if (state.stopped || state.after.length > 0) return state;
+
+    // Work that got to its thread first is a dependency too: this pipeline would build on it, and land it.
+    const last = await this.lastOnThread(state);
+    const sessionId = last?.session_id;
+    if (!last || sessionId === undefined) return { ...state, began_at: Date.now() };
+    const whole = stepOf(last) ? await this.tasks.find(last.owner!.flow).catch(() => last) : last;
+    const outcome = outcomeOf(whole.candidates && whole.ended_at ? last : whole);
+    if (!outcome || !this.tasks.claimThread(sessionId, head.id)) return state;
+    const isBadNews = whole.ended_at! > head.created_at && !endedWell(outcome);
+    return isBadNews ? failed(state, whole.id, `ended as ${outcome}`) : { ...state, began_at: Date.now() };
+  }
+
+  /** The last task on the thread that the pipeline is to begin in, if it names one. */
+  async lastOnThread({ thread, lanes: [lane] }: State): Promise<TaskRecord | undefined> {
+    if (lane?.parts[0] !== undefined) return undefined;
+    const session_id = thread ? (await this.tasks.find(thread.of)).session_id : lane?.spec.session_id;
+    const last = session_id === undefined ? undefined : await lastTaskOn(this.database, session_id);
+    return last && this.tasks.latest(last);
+  }
+
+  private async takeAnswers(state: State): Promise<State> {
     const after: State['after'] = [];
     const answers = [...state.answers];
     for (const subject of state.after) {
       const update = this.flows.withPending(subject.id) ? {} : await this.waits.look(subject);
       const shortfall = isFinished(update) ? shortfallOf(update) : undefined;
-      if (shortfall) {
-        const message = `It was to come after ${subject.id}, which ${shortfall}. It had not started, so it changed no files.`;
-        return { ...state, after: [], stopped: { status: 'cancelled', error: { code: 'dependency_failed', message } } };
-      }
+      if (shortfall) return failed(state, subject.id, shortfall);
       if (!isFinished(update)) after.push(subject);
       // A thread has its own answer already.
       else if (subject.id !== state.thread?.of) answers.push(...(await this.answersIn(update)));
     }
-    return { ...state, after, answers, began_at: after.length > 0 ? undefined : Date.now() };
+    return { ...state, after, answers };
   }
 
   private async answersIn({ task, round }: Update): Promise<string[]> {
@@ -52,6 +78,11 @@ export class Dependencies {
     const looks = good.map(({ invocation_id: id }) => this.waits.look({ id, workspace_id: '' }));
     return [task, ...(await Promise.all(looks)).map((update) => update.task)].flatMap((each) => each?.message_id ?? []);
   }
+}
+
+function failed(state: State, id: string, how: string): State {
+  const message = `It was to come after ${id}, which ${how}. It had not started, so it changed no files.`;
+  return { ...state, stopped: { status: 'cancelled', error: { code: 'dependency_failed', message } } };
 }
 
 function shortfallOf({ task, round }: Update): string | undefined {

@@ -1,6 +1,7 @@
 // Works a pipeline's head out from its state and its parts. The head is all that `wait` and the history show.
 import { joinSteers, seatFieldsOf, stepOf, totalUsage } from '../../core/tasks/heads.ts';
 import { failedCheckWarning, outcomeOf } from '../../core/tasks/outcome.ts';
+import { endedWell } from '../../protocol/status.ts';
 import type { Candidate, Usage } from '../../protocol/task.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
@@ -13,10 +14,10 @@ export const partsOf = ({ parts }: Lane, all: TaskRecord[]): TaskRecord[] => all
 
 export const workIn = (parts: TaskRecord[]): TaskRecord[] => parts.filter((part) => stepOf(part) === 'work');
 
-export function headOf(before: TaskRecord, state: State, parts: TaskRecord[]): TaskRecord {
+export function headOf(before: TaskRecord, state: State, parts: TaskRecord[], hasSettings: boolean): TaskRecord {
   const { lanes } = state;
   const isOver = lanes.every(({ end }) => end);
-  const waiting = isOver ? undefined : waitingOf(state);
+  const waiting = isOver ? undefined : waitingOf(state, hasSettings);
   const head: TaskRecord = {
     ...before,
     ...(before.candidates ? contestOf(before, state, parts) : resultOf(before, lanes[0]!, parts)),
@@ -33,20 +34,21 @@ export function headOf(before: TaskRecord, state: State, parts: TaskRecord[]): T
   return { ...head, ...unfinished, status: waiting ? 'queued' : 'running' };
 }
 
-function waitingOf({ after, lanes }: State): TaskRecord['waiting'] {
-  if (after.length > 0) return { on: 'dependency' };
+function waitingOf({ after, began_at, lanes }: State, hasSettings: boolean): TaskRecord['waiting'] {
+  if (began_at === undefined) return { on: after.length > 0 ? 'dependency' : 'seat' };
   if (lanes.some(({ is_running }) => is_running)) return undefined;
   const [first] = lanes.filter(({ end }) => !end).sort((a, b) => (a.move.not_before ?? 0) - (b.move.not_before ?? 0));
   const until = first?.move.not_before ?? 0;
-  if (until <= Date.now()) return { on: 'environment' };
+  if (until <= Date.now()) return { on: hasSettings ? 'environment' : 'settings' };
   return { on: first?.setbacks?.cause === 'crash' ? 'link' : 'quota', until };
 }
 
 /** The latest work, with what its review and its landing add. */
-function resultOf(head: TaskRecord, { end, review, attempts }: Lane, parts: TaskRecord[]): TaskRecord {
+function resultOf(head: TaskRecord, { end, review, attempts, fixing }: Lane, parts: TaskRecord[]): TaskRecord {
   const works = workIn(parts);
   const [work, last] = [works.at(-1), parts.at(-1)];
-  const landing = last && stepOf(last) === 'land' ? last : undefined;
+  const isFutile = end && fixing?.has_changed === false && last?.status === 'succeeded';
+  const landing = parts.findLast((part) => part.job && (part === last || (isFutile && part.id === fixing.of)));
   const lists = works.flatMap(({ files_changed }) => (files_changed ? [files_changed] : []));
   const isStale = (part: TaskRecord, text: string): boolean => part !== work && text.startsWith(failedCheckWarning);
   return {
@@ -63,6 +65,21 @@ function resultOf(head: TaskRecord, { end, review, attempts }: Lane, parts: Task
     output_bytes: answererIn(parts)?.output_bytes,
     warnings: parts.flatMap((part) => part.warnings.filter((text) => !isStale(part, text))),
   };
+}
+
+/**
+ * What the lane's latest work has yet to be told of the lane, if anything. A list, a landing, a forward or a follow-up
+ * that looks only at that task must not take it for more than it is.
+ */
+export function marksOf(lane: Lane, work: TaskRecord): Partial<TaskRecord> | undefined {
+  const { review, end, spec, is_running, parts } = lane;
+  if (is_running && parts.at(-1) === work.id) return undefined;
+  const marks: Partial<TaskRecord> = {};
+  if (work.status === 'succeeded' && review && !work.review) Object.assign(marks, { review, is_unreviewed: undefined });
+  if (end && spec.review !== undefined && !review && endedWell(outcomeOf(work))) marks.is_unreviewed = true;
+  if (end?.cancelled_by === 'user' && !work.cancelled_by && !work.follows_cancelled)
+    marks.follows_cancelled = work.title;
+  return Object.keys(marks).length > 0 ? marks : undefined;
 }
 
 /** A fix that was cut short leaves the last whole answer standing. */

@@ -16,7 +16,7 @@ import type { Briefs } from './briefs.ts';
 import type { Dependencies } from './dependencies.ts';
 import { workIn } from './head.ts';
 import { checkCountable } from './limits.ts';
-import { fallbackFor, reviewerFor, seatOrProvider } from './parts.ts';
+import { fallbackFor, reviewerFor, seatOrProvider } from './lane-seats.ts';
 import type { Lane, Move, State } from './state.ts';
 
 type Request = Params<'start'>;
@@ -64,7 +64,7 @@ export class Opening {
     const tried = await Promise.all(asked.map((each) => this.tryOut(caller, each, earlier)));
     const lanes = tried.map(({ task: { spec, post, defaults_applied } }): Lane => {
       const fallbacks = request.fallback ?? [];
-      return { spec, post, defaults_applied, parts: [], move: { to: 'begin' }, attempts: 1, fallbacks };
+      return { spec, post, defaults_applied, parts: [], move: { to: 'begin' }, attempts: 1, fallbacks, ways_back: [] };
     });
 
     const { task, record } = tried[0]!;
@@ -77,7 +77,15 @@ export class Opening {
       ...{ worktree: undefined, origin: undefined, session_id: undefined, follows_cancelled: undefined },
     };
     const state: State = {
-      ...{ by: identitySchema.parse(caller), after, answers: [], lanes, warnings: task.warnings ?? [], told: 0 },
+      ...{
+        by: identitySchema.parse(caller),
+        after,
+        answers: [],
+        lanes,
+        steers: [],
+        warnings: task.warnings ?? [],
+        told: 0,
+      },
       thread: earlier && { of: earlier.id, asked: stillOpen(task.spec, request) },
       limits: { timeout_seconds, max_cost_usd, max_tokens },
       spent: nothingSpent,
@@ -111,7 +119,7 @@ export class Opening {
     // Resuming a part whose turn had finished only takes its result again, and the rules go on from there.
     const isFixDue = lane.move.to === 'fix' && lane.move.from === last.id;
     const move: Move = isFixDue ? lane.move : { to: last.job ? 'land' : 'resume', from: last.id };
-    const lanes = [{ ...lane, move, end: undefined, ended_at: undefined, setbacks: undefined, way_back: undefined }];
+    const lanes = [{ ...lane, move, end: undefined, ended_at: undefined, setbacks: undefined, ways_back: [] }];
     const sent_by = state.by.kind === 'boss' ? caller.kind : head.sent_by;
     return {
       head: {
@@ -133,20 +141,19 @@ export class Opening {
   private async threadIn(after: State['after'], { session_id, worktree }: Request): Promise<TaskRecord | undefined> {
     if (session_id === undefined) return undefined;
     const named = after.filter(({ id }) => id.startsWith(session_id.toLowerCase()));
-    const tasks = after.filter(({ flow }) => (flow?.kind ?? pipelineName) === pipelineName);
-    const records = await Promise.all(tasks.map(({ id }) => this.tasks.find(id)));
-    const [earlier, other] = records.filter(
-      (each) => each.session_id === session_id || named.some(({ id }) => id === each.id),
-    );
-    if (named.length > 1)
+    if (named.length > 1) {
       throw new Refusal('ambiguous_id', `More than one id in after begins with ${session_id}.`, {
         next: 'Give more of it.',
       });
+    }
+    const subjects = (named[0] ? named : after).filter(({ flow }) => (flow?.kind ?? pipelineName) === pipelineName);
+    const tasks = await Promise.all(subjects.map(({ id }) => this.tasks.find(id)));
+    const earlier = named[0] ? tasks[0] : tasks.findLast((task) => task.session_id === session_id);
     if (named[0] && (!earlier || earlier.candidates))
       throw invalid(`${named[0].id} has no single thread to go on in.`, 'Omit session_id.');
     if (earlier && worktree && !hasWorktree(earlier))
       throw invalid(`Task ${earlier.id} has no worktree, and a thread cannot move into one.`, 'Omit session_id.');
-    return other ?? earlier;
+    return earlier;
   }
 
   /** Drafts each seat that the lane may need, and throws the drafts away. Only their refusals matter. */
@@ -157,16 +164,16 @@ export class Opening {
   ): Promise<{ task: NewTask; record: TaskRecord }> {
     const { dispatcher } = this;
     const { after = [], fallback = [], keep_going, best_of, review, land } = request;
-    const canWait = Boolean(keep_going) || after.length > 0;
+    const outlasts: NewTask['outlasts'] = after.length > 0 ? 'any' : keep_going ? 'rate_limit' : undefined;
     const task = await dispatcher.complete(caller, request, earlier);
     if (after.length > 0 || best_of) task.spec.queue = true;
-    const { record } = await dispatcher.draft(caller, { ...task, mayBeCooling: canWait || fallback.length > 0 });
+    const { record } = await dispatcher.draft(caller, { ...task, outlasts: fallback.length > 0 ? 'any' : outlasts });
     if (land) checkMayLand(record);
 
     const spec = { ...task.spec, queue: true, worktree: false, base: undefined };
     const others = [
-      ...(review === undefined ? [] : [{ ...reviewerFor(spec), mayBeCooling: canWait }]),
-      ...fallback.map((name) => ({ ...fallbackFor(name, spec, record), mayBeCooling: true })),
+      ...(review === undefined ? [] : [{ ...reviewerFor(spec), outlasts }]),
+      ...fallback.map((name) => ({ ...fallbackFor(name, spec, record), outlasts: 'any' as const })),
     ];
     const drafts = others.map(({ spec, ...other }) => {
       // The folder may be a worktree that is not made yet, and it has been checked.

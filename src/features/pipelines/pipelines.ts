@@ -10,6 +10,7 @@ import { briefId } from '../../core/tasks/messages.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import type { Workspaces } from '../../core/workspaces.ts';
 import { newId } from '../../protocol/ids.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { Update } from '../../protocol/replies.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
@@ -44,13 +45,15 @@ export class Pipelines implements FlowKind<State> {
     private readonly flows: Flows,
     private readonly opening: Opening,
     private readonly advance: Advance,
-    events: Events,
+    private readonly events: Events,
   ) {
     events.on('task', (task) => this.watchLimits(task));
     events.on('ended', ({ id }) => {
       this.borrowing.delete(id);
       this.wakeDependants(id);
+      this.wakeWaiting('seat');
     });
+    events.on('settings', () => this.wakeWaiting('settings'));
     events.on('flow', ({ pending }, before) => {
       if (before?.pending && before.pending.id !== pending?.id) this.wakeDependants(before.pending.id);
     });
@@ -97,7 +100,7 @@ export class Pipelines implements FlowKind<State> {
       const earlier = await tasks.byRequest(requestId);
       if (earlier) return earlier;
       const id = newId();
-      await flows.serve(this, id, async (_, commit) => {
+      const store = async (_: unknown, commit: (step: Step<State>) => Promise<void>): Promise<void> => {
         const { head, state, brief } = await plan(id);
         const mask = maskFor(caller.env);
         const told: Passage['told'] = [{ type: 'brief', text: abridged(mask(abridged(brief, 20_000)), 4000) }];
@@ -105,9 +108,14 @@ export class Pipelines implements FlowKind<State> {
         const { statements = [], ...step } = await this.advance.step({ head, state, environment, told, brief });
         const used = workspaces.use(await workspaces.find(head.workspace_id), title, mask);
         await commit({ ...step, statements: [used, ...statements, ...saveMessage(briefId(id), brief, id)] });
+      };
+      await flows.serve(this, id, store).catch((error: unknown) => {
+        tasks.forgetHead(id);
+        this.wakeWaiting('seat');
+        throw error;
       });
-      // A dependency may have ended before this pipeline could hear of it.
-      if (flows.get(this, id)?.state.after[0]) flows.wake(id);
+      // What it waits for may have ended before this pipeline could hear of it.
+      if (tasks.heads.get(id)?.waiting) flows.wake(id);
       return tasks.find(id);
     });
   }
@@ -117,11 +125,8 @@ export class Pipelines implements FlowKind<State> {
     return this.advance.step(this.passageOf({ ...flow, caller }), event);
   }
 
-  async view(id: string, { maxBytes, withOutput }: Reading): Promise<Update> {
-    const head = await this.tasks.find(id);
-    return {
-      task: withOutput ? await this.invocations.withOutput(head, maxBytes) : this.invocations.of(head, maxBytes),
-    };
+  async view(id: string, reading: Reading): Promise<Update> {
+    return { task: await this.invocations.read(await this.tasks.find(id), reading) };
   }
 
   uses({ state: { after, answers, thread, lanes } }: Flow<State>): Promise<string[]> {
@@ -144,11 +149,13 @@ export class Pipelines implements FlowKind<State> {
     if (this.tasks.heads.size === 0) return;
     const lend = (own: string): void => {
       for (const { id, workspace_id, caller: present } of this.all) {
-        const isOwner = workspace_id === own;
-        const isWanted = !present || this.tasks.heads.get(id)?.waiting?.on === 'environment';
-        if (isOwner ? !isWanted && !this.borrowing.has(id) : !isWanted || caller.kind === 'boss') continue;
-        this.borrowing[isOwner ? 'delete' : 'add'](id);
-        this.flows.wake(id, caller);
+        const isNeeded = !present || this.tasks.heads.get(id)?.waiting?.on === 'environment';
+        if (workspace_id === own) {
+          if (this.borrowing.delete(id) || isNeeded) this.flows.wake(id, caller);
+        } else if (isNeeded && caller.kind !== 'boss') {
+          this.borrowing.add(id);
+          this.flows.wake(id, caller);
+        }
       }
     };
     this.workspaces.of(caller).then(({ id }) => lend(id), logFailure);
@@ -170,11 +177,28 @@ export class Pipelines implements FlowKind<State> {
   }
 
   /** Returns false if `id` names no unfinished pipeline. */
-  steer(caller: Caller, id: string, message: Pick<Params<'steer'>, 'message' | 'request_id'>): Promise<boolean> {
-    if (!this.tasks.heads.has(id)) return Promise.resolve(false);
-    return this.change(id, (passage, parts) =>
-      steerLanes(passage, parts, this.tasks.live, caller, message, this.settings.current()),
+  async steer(caller: Caller, id: string, message: Pick<Params<'steer'>, 'message' | 'request_id'>): Promise<boolean> {
+    const { tasks } = this;
+    if (!tasks.heads.has(id)) return false;
+    const isOpen = await this.change(id, (passage, parts) =>
+      steerLanes(passage, parts, tasks.live, caller, message, this.settings.current()),
     );
+    // A working seat tells its boss by itself.
+    const head = tasks.heads.get(id);
+    if (head?.waiting && caller.kind !== 'boss') this.events.emit('stepped_in', head);
+    return isOpen;
+  }
+
+  /** The person's message to a pipeline or to its seat steers it if it can. Otherwise it is the seat's to hold. */
+  async takeMessage(caller: Caller, request: Params<'message_seat'>): Promise<boolean> {
+    const { when, forward = [], replaces, message } = request;
+    const task = await this.tasks.find(request.invocation_id);
+    const head = this.tasks.heads.get(stepOf(task) === 'work' && !task.spec.best_of ? task.owner!.flow : task.id);
+    if (!head || when !== 'now' || forward.length > 0 || replaces !== undefined || !message.trim()) return false;
+    return this.steer(caller, head.id, request).catch((error: unknown) => {
+      if (Refusal.from(error).code !== 'not_running' || head.candidates) throw error;
+      return false;
+    });
   }
 
   private change(id: string, act: (passage: Passage, parts: TaskRecord[]) => Passage): Promise<boolean> {
@@ -197,6 +221,10 @@ export class Pipelines implements FlowKind<State> {
   private wakeDependants(subjectId: string): void {
     for (const { id, state } of this.all)
       if (state.after.some((subject) => subject.id === subjectId)) this.flows.wake(id);
+  }
+
+  private wakeWaiting(on: 'seat' | 'settings'): void {
+    for (const { id, waiting } of this.tasks.heads.values()) if (waiting?.on === on) this.flows.wake(id);
   }
 
   /** A turn is stopped as soon as its usage passes a limit. */

@@ -1,6 +1,6 @@
 // What a lane does after each of its parts. These rules read no store and start nothing.
 import type { Ending } from '../../core/tasks/endings.ts';
-import { stepOf } from '../../core/tasks/heads.ts';
+import { stepOf, type PartStep } from '../../core/tasks/heads.ts';
 import { answerId } from '../../core/tasks/messages.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
 import { notReviewed, type Review } from '../../protocol/task.ts';
@@ -25,10 +25,11 @@ export interface Ended {
 export function afterPart(before: Lane, { part, answer, hasChanged }: Ended): Lane {
   const step = stepOf(part);
   const fixing = before.fixing && { ...before.fixing, has_changed: before.fixing.has_changed || hasChanged };
-  const lane = { ...before, is_running: undefined, fixing };
+  const hasTampered = step === 'review' && part.spec.reviews?.tree !== undefined && Boolean(part.files_changed?.length);
+  const lane = { ...before, is_running: undefined, fixing, is_tampered: before.is_tampered === true || hasTampered };
   if (part.status !== 'succeeded' && part.to_fix === undefined) return afterSetback(lane, part);
 
-  const settled = { ...lane, setbacks: undefined, way_back: undefined };
+  const settled = { ...lane, setbacks: undefined, ways_back: [] };
   if (step === 'work') return afterWork(settled, part);
   if (step === 'review') return afterReview(settled, part, answer);
   return part.status === 'succeeded' ? finished(settled) : sendBack(settled, part, endingOf(part));
@@ -37,13 +38,14 @@ export function afterPart(before: Lane, { part, answer, hasChanged }: Ended): La
 function afterWork(lane: Lane, work: TaskRecord): Lane {
   const { fixing, spec } = lane;
   const isUnchanged = fixing?.has_changed === false;
-  if (isUnchanged && fixing.after === 'review') return finished(lane);
+  // A check may pass on a second run, but the same work would meet the same review and the same landing.
+  if (isUnchanged && fixing.after !== 'work') return finished(lane, fixing.otherwise);
   const fresh = { ...lane, review: undefined };
   const outcome = outcomeOf(work);
   // Without a result the check was denied, which no fix can change.
   if (outcome === 'check_failed' && work.check && !isUnchanged) return sendBack(fresh, work);
   if (outcome === 'check_failed' || outcome === 'incomplete') return finished(fresh);
-  if (spec.review !== undefined) return { ...fresh, move: { to: 'review' }, is_asked_again: undefined };
+  if (spec.review !== undefined) return { ...fresh, move: { to: 'review' }, is_asked_again: false, is_tampered: false };
   return afterPass(fresh);
 }
 
@@ -52,7 +54,7 @@ function afterReview(lane: Lane, reviewer: TaskRecord, answer: string): Lane {
   if (review.verdict === 'fail') return sendBack({ ...lane, review }, reviewer);
   const unclear: Review = { ...review, verdict: 'unclear' };
   // The reviewer's own edits would land with the work, and nobody has reviewed those.
-  if (lane.spec.land && reviewer.files_changed?.length) return finished({ ...lane, review: unclear });
+  if (lane.is_tampered) return finished({ ...lane, review: unclear });
   if (review.verdict === 'pass' && outcomeOf(reviewer) !== 'incomplete') return afterPass({ ...lane, review });
   if (lane.is_asked_again) return finished({ ...lane, review: unclear });
   return { ...lane, move: { to: 'ask_again', from: reviewer.id }, is_asked_again: true };
@@ -62,11 +64,17 @@ function afterPass(lane: Lane): Lane {
   return lane.spec.land ? { ...lane, move: { to: 'land' } } : finished(lane);
 }
 
+export function nextStepOf({ move: { to, from } }: Lane, parts: TaskRecord[]): PartStep {
+  if (to === 'review' || to === 'land') return to;
+  const earlier = parts.find(({ id }) => id === from);
+  return to !== 'fix' && earlier ? stepOf(earlier)! : 'work';
+}
+
 export const hasAttemptsLeft = ({ attempts, spec }: Lane): boolean => attempts < (spec.attempts ?? 1);
 
 function sendBack(lane: Lane, failed: TaskRecord, otherwise?: Ending): Lane {
   if (!hasAttemptsLeft(lane)) return finished(lane, otherwise);
-  const fixing = { of: failed.id, after: stepOf(failed)!, has_changed: false };
+  const fixing = { of: failed.id, after: stepOf(failed)!, has_changed: false, otherwise };
   return { ...lane, move: { to: 'fix', from: failed.id }, attempts: lane.attempts + 1, fixing };
 }
 
@@ -86,14 +94,14 @@ function afterSetback(lane: Lane, part: TaskRecord): Lane {
   const next = { ...lane, setbacks: { cause, count } };
   const isBlockedWorker = stepOf(part) === 'work' && (cause === 'rate_limit' || cause === 'account');
   if (!isBlockedWorker) return again ? { ...next, move: again } : finished(next, endingOf(part));
-  const [way_back] = [again, lane.way_back].flatMap((move) => move ?? []).sort((a, b) => a.not_before! - b.not_before!);
-  return handOver({ ...next, way_back }, part);
+  return afterBlock({ ...next, ways_back: [...lane.ways_back, ...(again ? [again] : [])] }, part);
 }
 
-/** The next fallback takes over from a blocked worker. With none left, the lane waits or ends. */
-export function handOver({ way_back, ...lane }: Lane, blocked: TaskRecord): Lane {
-  if (lane.fallbacks.length > 0) return { ...lane, way_back, move: { to: 'hand_over', from: blocked.id } };
-  return way_back ? { ...lane, move: way_back } : finished(lane, endingOf(blocked));
+/** The next fallback takes over from a blocked worker. With none left, the seat whose limit resets first goes on. */
+export function afterBlock(lane: Lane, blocked: TaskRecord): Lane {
+  if (lane.fallbacks.length > 0) return { ...lane, move: { to: 'hand_over', from: blocked.id } };
+  const [move, ...ways_back] = lane.ways_back.toSorted((a, b) => a.not_before! - b.not_before!);
+  return move ? { ...lane, move, ways_back } : finished(lane, endingOf(blocked));
 }
 
 /** The pause doubles with each setback, so a reset time that proves wrong causes no rush of requests. */

@@ -27,18 +27,21 @@ const laneSchema = z.object({
   move: moveSchema,
   is_running: z.boolean().optional(),
   attempts: z.number(),
-  /** Set from the second attempt on: the part that failed, and whether this attempt has changed anything yet. */
-  fixing: z.object({ of: z.string(), after: z.enum(['work', 'review', 'land']), has_changed: z.boolean() }).optional(),
+  /** Set from the second attempt on: the part that failed, whether this attempt has changed anything, and the end if not. */
+  fixing: z
+    .object({ of: z.string(), after: z.enum(['work', 'review', 'land']), has_changed: z.boolean() })
+    .extend({ otherwise: endingSchema.optional() })
+    .optional(),
   /** The review of the work as it stands. */
   review: reviewSchema.optional(),
   is_asked_again: z.boolean().optional(),
-  /** The fallbacks not yet tried, and the soonest way back to a rate-limited seat if none of them can work. */
+  /** A reviewer of the work as it stands has changed files in its worktree. */
+  is_tampered: z.boolean().optional(),
+  /** The fallbacks not yet tried, and a way back to each seat that is rate-limited in this attempt. */
   fallbacks: z.array(z.string()),
-  way_back: moveSchema.optional(),
+  ways_back: z.array(moveSchema),
   /** How many parts in a row have met the same kind of obstacle. */
   setbacks: z.object({ cause: z.string(), count: z.number() }).optional(),
-  /** A message from `steer` that waits for the next part. */
-  held: z.object({ text: z.string(), request_id: z.string() }).optional(),
   end: endingSchema.optional(),
   ended_at: z.number().optional(),
   lines: z.object({ lines_added: z.number().optional(), lines_removed: z.number().optional() }).optional(),
@@ -60,12 +63,14 @@ export const stateSchema = z.object({
   /** The task in `after` whose thread it goes on in, and the arguments that this thread has yet to complete. */
   thread: z.object({ of: z.string(), asked: z.custom<Asked>() }).optional(),
   lanes: z.array(laneSchema),
+  /** Every message from `steer`, as a seat is sent it. The parts say which they took. */
+  steers: z.array(z.object({ request_id: z.string(), text: z.string() })),
   limits: z.object({
     timeout_seconds: z.number().optional(),
     max_cost_usd: z.number().optional(),
     max_tokens: z.number().optional(),
   }),
-  /** When the dependencies had ended. */
+  /** When its dependencies had ended, and its thread was free. */
   began_at: z.number().optional(),
   /** By the parts that have ended, as far as they told. */
   spent: z.object({ tokens: z.number(), cost_usd: z.number() }),

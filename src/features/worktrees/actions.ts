@@ -2,7 +2,7 @@ import type { Caller } from '../../core/caller.ts';
 import type { Machines } from '../../core/machines.ts';
 import type { SeatPool } from '../../core/seats/seat-pool.ts';
 import { pageOf } from '../../core/tasks/messages.ts';
-import { outcomeOf } from '../../core/tasks/outcome.ts';
+import { lacksReview, outcomeOf } from '../../core/tasks/outcome.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import { cutOf, diffOf, filesIn, partsOf } from '../../git/diff.ts';
 import { mergeWorktree, updateWorktree } from '../../git/merge.ts';
@@ -119,18 +119,18 @@ export class WorktreeActions {
     }
     const worktree = await this.guard.find(caller, invocationId);
     const { path, branch, base_branch } = worktree;
-    const { base, diff, warnings } = await this.unmerged(caller, worktree);
-    return { diff, base, worktree: { path, branch, base_branch }, warnings };
+    const { base, tree, diff, warnings } = await this.unmerged(caller, worktree);
+    return { diff, base, tree, worktree: { path, branch, base_branch }, warnings };
   }
 
   private async unmerged(
     caller: Caller,
     worktree: WorktreeRecord,
-  ): Promise<{ base: string; files: ChangedFile[]; diff: string; warnings: string[] }> {
+  ): Promise<{ base: string; tree: string; files: ChangedFile[]; diff: string; warnings: string[] }> {
     return lookAtWork(await this.guard.opened(caller, worktree), worktree, async (work) => {
       const parts = await partsOf(work.contents, work.from, work.tree);
       const [files, diff, lost] = await Promise.all([filesIn(parts), diffOf(parts), uncarried(work)]);
-      return { base: work.from, files, diff, warnings: [...setAside(work), ...lost, ...cutOf(diff)] };
+      return { base: work.from, tree: work.tree, files, diff, warnings: [...setAside(work), ...lost, ...cutOf(diff)] };
     });
   }
 
@@ -161,7 +161,7 @@ export class WorktreeActions {
     return [
       checked && outcomeOf(checked) === 'check_failed' && `The last check failed, in task ${checked.id}.`,
       last && outcomeOf(last) === 'incomplete' && `Task ${last.id} is incomplete.`,
-      last && outcomeOf(last) === 'review_failed' && `Task ${last.id} did not pass its review.`,
+      last && lacksReview(last) && `Task ${last.id} has not passed its review.`,
     ].filter((sentence) => typeof sentence === 'string');
   }
 

@@ -14,6 +14,7 @@ export const pipelines = {
   'waits for its branch': '等待分支',
   'waits for other work': '等待前置任务',
   'waits for quota': '等待额度',
+  'waits for valid settings': '等待设置修复',
   'waits for a client': '等待客户端',
   'until {time}': '直到 {time}',
   'Queued: it {waits}.': '已排队：{waits}。',

@@ -77,3 +77,9 @@ test('only a candidate can be kept', async () => {
   const plain = await boss.run('Plain', { worktree: true, attempts: 2 });
   expect(await refusal(act('keep', plain))).toBe('invalid_argument');
 });
+
+test('a result fits its reply, however much its candidates have to say', async () => {
+  const { boss, agents } = await contest({ best_of: Array(8).fill('ann') });
+  for (const [index, turn] of agents.working.entries()) await turn.fail(`${index} ${'出错了'.repeat(300)}`);
+  expect(Buffer.byteLength(JSON.stringify(await boss.wait({ max_bytes: 10_000 })))).toBeLessThan(10_000);
+});

@@ -155,3 +155,33 @@ test('pruning keeps what a waiting task is still to be given', async () => {
   await agents.turn('Slow').end();
   expect(agents.turn('Second').brief).toContain('An old answer');
 });
+
+test('a head and its parts are pruned together', async () => {
+  const { script, person, agents, pass } = await office();
+  const task = await script.start('Work', { review: 'bob' });
+  await agents.of('ann').end();
+  await pass(1000);
+  await agents.of('bob').end('Verdict: pass');
+  await script.wait();
+  const left = async (keep: number) => {
+    await script.request('prune', { history: { days: 90, keep } });
+    return (await person.request('cards')).length;
+  };
+  expect([await left(1), (await script.look(task)).outcome, await left(0)]).toEqual([3, 'passed', 0]);
+});
+
+test('two tasks that are to go on in one thread take turns, and none builds on work that failed', async () => {
+  const { boss, agents, useGit, pass } = await office();
+  useGit();
+  const first = await boss.start('First', { worktree: true });
+  const onThread = { session_id: first.invocation_id, land: true, ...after(first) };
+  await boss.start('Second', { ...onThread, review: 'bob' });
+  const third = await boss.start('Third', onThread);
+  await agents.turn('First').end();
+  agents.turn('Second').write('wrong.txt');
+  await agents.turn('Second').end();
+  expect((await boss.look(third)).waiting).toEqual({ on: 'seat' });
+  await pass(1000);
+  await agents.of('bob').end('Verdict: fail');
+  expect([(await boss.result(third)).error?.code, agents.sent('Third')]).toEqual(['dependency_failed', []]);
+});

@@ -172,12 +172,13 @@ test("a reviewer's outage uses no attempt, reaches no worker and keeps the answe
   expect(result.error!.message).toContain('finished and not reviewed');
 });
 
-test("a reviewer's own edits are never landed", async () => {
+test('a reviewer that edits the work has not passed it', async () => {
   const { script, agents, useGit } = await office();
   useGit();
-  const task = await script.start('Work', { worktree: true, review: 'bob', land: true });
+  const task = await script.start('Work', { worktree: true, review: 'bob', land: true, keep_going: true });
   await agents.of('ann').end();
   agents.of('bob').write('mine.txt');
+  await agents.of('bob').die();
   await agents.of('bob').end('Verdict: pass');
   const { outcome, landed } = await script.result(task);
   expect([outcome, landed]).toEqual(['review_failed', undefined]);
@@ -221,15 +222,83 @@ test('a conflict goes back to the seat, and its fix is reviewed before it lands'
   expect(readFileSync(join(project, 'README.md'), 'utf8')).toBe('Both\n');
 });
 
-test('nobody else works on the thread while it is reviewed, and what the person adds is not landed unseen', async () => {
+test('a pipeline keeps its thread and its worktree to itself until it ends', async () => {
   const { boss, person, agents, useGit } = await office();
   useGit();
   const { invocation_id } = await boss.start('Work', { worktree: true, review: 'bob', land: true });
+  agents.of('ann').write('a.txt');
   await agents.of('ann').end();
   expect(await refusal(boss.start('More', { session_id: invocation_id }))).toBe('seat_busy');
-  await person.request('message_seat', { invocation_id, message: 'One more thing', when: 'after' });
-  await agents.turn('One more thing').end();
+  for (const action of ['land', 'merge', 'discard'] as const)
+    expect(await refusal(boss.request('worktree', { action, invocation_id, force: true }))).toBe('seat_busy');
+  const message = { invocation_id, message: 'One more thing', when: 'now' } as const;
+  expect([await person.request('message_seat', message), agents.sent('One more')]).toEqual([{ outcome: 'held' }, []]);
   await agents.of('bob').end('Verdict: pass');
-  const { outcome, landed, error } = await boss.result({ invocation_id });
-  expect([outcome, landed, error!.message]).toEqual(['failed', undefined, expect.stringContaining('Nothing landed')]);
+  expect([(await boss.result({ invocation_id })).landed?.branch, agents.turn('One more').isOpen]).toEqual([
+    'main',
+    true,
+  ]);
+});
+
+test('only the files that passed the review are landed', async () => {
+  const { script, agents, pass, useGit } = await office();
+  useGit();
+  const task = await script.start('Work', { worktree: true, review: 'bob', land: true, keep_going: true, attempts: 3 });
+  agents.of('ann').write('a.txt');
+  await agents.of('ann').end();
+  await agents.of('bob').fail('Usage limit reached. Try again in 1 minute');
+  agents.of('ann').write('slipped-in.txt');
+  await pass(60_000);
+  await agents.of('bob').end('Verdict: pass');
+  const { landed, error, attempts_used } = await script.result(task);
+  expect([landed, error?.code, attempts_used]).toEqual([undefined, 'unfinished_work', 1]);
+});
+
+test.for(['its reviewer', 'its fix'])('work does not pass for reviewed when %s is cut short', async (who) => {
+  const { script, agents, step, useGit } = await office();
+  useGit();
+  const task = await script.start('Work', { worktree: true, check: 'make', review: 'bob', attempts: 2 });
+  agents.of('ann').write('a.txt');
+  await agents.of('ann').end();
+  await step('make').end();
+  if (who === 'its fix') await agents.of('bob').end('Verdict: fail');
+  await agents.working[0]!.fail();
+  const { worktrees } = await script.request('worktree', { action: 'list' });
+  expect(worktrees).toMatchObject([{ outcome: who === 'its fix' ? 'failed' : 'incomplete' }]);
+  const land = script.request('worktree', { action: 'land', invocation_id: task.invocation_id });
+  expect(await refusal(land)).toBe('unfinished_work');
+});
+
+test('a fix that leaves a conflict as it is ends the attempts', async () => {
+  const { script, agents, useGit } = await office();
+  useGit();
+  const terms = { worktree: true, land: true, attempts: 9 };
+  const [, second] = [await script.start('First', terms), await script.start('Second', terms)];
+  for (const name of ['First', 'Second']) agents.turn(name).write('README.md', `${name}\n`);
+  for (const name of ['First', 'Second', 'did not land']) await agents.turn(name).end();
+  const failure = { attempts_used: 2, error: { code: 'merge_conflict' }, conflicts: ['README.md'] };
+  expect(await script.result(second!)).toMatchObject(failure);
+});
+
+test("a boss needs the person's yes to go on after they cancelled a review", async () => {
+  const { boss, person, agents } = await office();
+  const task = await boss.start('Work', { review: 'bob' });
+  await agents.of('ann').end();
+  await person.cancel(task);
+  await boss.start('More', { session_id: task.invocation_id });
+  expect([await person.request('prompts'), agents.working]).toMatchObject([[{ source: 'gate' }], []]);
+});
+
+test('the one id shows the text so far, takes answers, and has the decisions of its parts', async () => {
+  const { boss, agents } = await office();
+  const task = await boss.start('Work', { attempts: 2 });
+  await agents.of('ann').say('So far');
+  expect((await boss.result(task)).output).toBe('So far');
+  await agents.of('ann').askToRun('make');
+  expect(await boss.answer('allow')).toEqual({
+    status: 'answered',
+    invocation_id: task.invocation_id,
+    prompt_id: expect.any(String),
+  });
+  expect(await boss.request('show', { id: task.invocation_id })).toMatchObject({ decisions: [{ by: 'boss' }] });
 });

@@ -192,3 +192,48 @@ test('Continue asks again about a wider tier that the person denied', async () =
   await person.request('continue_seat', { invocation_id });
   expect([await person.request('prompts'), agents.turns]).toMatchObject([[{ source: 'widen' }], []]);
 });
+
+test('after a crash nothing goes on under settings that cannot be read', async () => {
+  const { boss, agents, crash, configure } = await office({ tier: 'ask' });
+  const task = await boss.start('Work', { keep_going: true });
+  await configure({ max_running: 'many' });
+  await crash();
+  await boss.wait();
+  expect([(await boss.look(task)).waiting, agents.working]).toEqual([{ on: 'settings' }, []]);
+  await configure({ max_running: 8 });
+  expect(agents.working).toHaveLength(1);
+});
+
+test('a message is given a turn, even if only the check was left to do', async () => {
+  const { boss, person, agents, crash } = await office({ tier: 'full' });
+  const { invocation_id } = await boss.start('Work', { keep_going: true, check: 'make' });
+  await agents.of('ann').end();
+  await crash();
+  await person.request('steer', { invocation_id, message: 'Add a test' });
+  expect((await boss.wait()).reason).toBe('ready');
+  expect(agents.turn('Add a test').isOpen).toBe(true);
+});
+
+test('every seat that takes over or comes back has the whole of each message, and the soonest goes on', async () => {
+  const { script, agents, pass } = await office();
+  const { invocation_id } = await script.start('Work', { keep_going: true, fallback: ['bob', 'cat'] });
+  await agents.of('ann').fail(limited(5));
+  const message = `${'Long. '.repeat(200)}The middle. ${'Long. '.repeat(200)}`;
+  await script.request('steer', { invocation_id, message });
+  await agents.of('bob').fail(limited(20));
+  await agents.of('cat').say('By the last seat');
+  await agents.of('cat').fail(limited(50));
+  await pass(5 * minutes);
+  for (const name of ['cat', 'ann']) expect(agents.of(name).brief).toContain(message);
+  expect(agents.of('ann').brief).toContain('By the last seat');
+  await agents.of('ann').fail(limited(600));
+  await pass(15 * minutes);
+  expect(agents.working).toEqual([agents.of('bob')]);
+});
+
+test('keep_going waits out no cooldown that would not end', async () => {
+  const { boss, agents } = await office({ keep_going: true });
+  await boss.start('First');
+  await agents.of('ann').fail(loggedOut);
+  expect(await refusal(boss.start('Work'))).toBe('provider_cooling_down');
+});

@@ -62,3 +62,13 @@ test('a cost that a CLI leaves out is not zero, for a limit or for the total', a
   await agents.of('bob').end('Verdict: pass');
   expect((await script.result(task)).usage).toEqual({ input_tokens: 10, output_tokens: 1 });
 });
+
+test('a limit and a cancel stop a seat even when the disk is full', async () => {
+  const { script, agents, failWrites } = await office();
+  await script.start('Costly', { max_cost_usd: 1 });
+  const other = await script.start('Other', { attempts: 2 });
+  failWrites();
+  await agents.turn('Costly').spend(1, 1, 50);
+  await script.cancel(other).catch(() => {});
+  expect(agents.working).toEqual([]);
+});

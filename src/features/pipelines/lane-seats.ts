@@ -1,0 +1,32 @@
+// Which seat takes a lane's next part, and on what terms.
+import type { NewTask } from '../../core/tasks/dispatcher.ts';
+import { posts } from '../../protocol/posts.ts';
+import type { Spec, TaskRecord } from '../../store/tasks.ts';
+
+export type Seat = Omit<NewTask, 'workspace_id' | 'brief'>;
+
+/** A name in `review`, `best_of` or `fallback`, as the arguments of a task. */
+export function seatOrProvider(name: string): Pick<Spec, 'seat' | 'provider'> {
+  return posts.has(name) ? { seat: name, provider: undefined } : { seat: undefined, provider: name };
+}
+
+/** A reviewer gets nothing of the worker's model, tier or check. It runs where the work is. */
+export function reviewerFor(work: Spec, tree?: string): Seat {
+  const { review = '', cwd, machine, forward, author, keep_going } = work;
+  const who = seatOrProvider(review);
+  const terms = { access: 'read', role: 'reviewer', may_be_host: true, reviews: { tree } } as const;
+  return { spec: { ...who, ...terms, cwd, machine, forward, author, keep_going }, post: who.seat };
+}
+
+/** Another CLI has other models and options. */
+export function fallbackFor(name: string, spec: Spec, { access }: TaskRecord): Seat {
+  const who = seatOrProvider(name);
+  return { spec: { ...spec, ...who, access, session_id: undefined, provider_options: {} }, post: who.seat };
+}
+
+/** The same request on the same seat, in the same folder. What the person has agreed to still holds. */
+export function sameSeat(last: TaskRecord, change: Pick<Spec, 'session_id' | 'forward'>): Seat {
+  const { spec, provider, cwd, worktree, post, granted } = last;
+  const place = { cwd, worktree: spec.worktree && !worktree, base: worktree ? undefined : spec.base };
+  return { spec: { ...spec, ...place, provider, ...change }, post, granted, previous: last };
+}
