@@ -12,7 +12,7 @@ const env = { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' };
 const demo = spawn(command[0], [...command.slice(1), 'demo'], { name: 'xterm-256color', cols, rows, env });
 demo.onData(screen.write);
 try {
-  await screen.shows(/└ landed[^]*2 waiting[^]*y allow/);
+  await screen.shows(/Landed on main[^]*✓ passed[^]*2 waiting[^]*y allow/);
   writeFileSync(new URL('../../docs/control-room.svg', import.meta.url), svgOf(screen.terminal));
 } finally {
   demo.write('q');
