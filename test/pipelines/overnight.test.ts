@@ -6,7 +6,7 @@ import { landingOffice } from '../landing/landing-office.ts';
 /** Real CLIs. `play` says what their model does with a brief. */
 async function overnight(play: (prompt: string) => string) {
   const opened = await landingOffice({ tier: 'auto' });
-  opened.setProject({ rules: { allow: ['test *', 'sh *'] } }, { tier: 'auto' });
+  opened.setProject({ rules: { allow: ['test *'] } }, { tier: 'auto' });
   opened.model.scriptFor = play;
   return opened;
 }
@@ -16,25 +16,24 @@ const limited = '[[fail 429 limit reached, resets in 2 seconds]]';
 
 test('a chain of five finishes through a rate limit and a crash, with nobody there', async () => {
   const sent: string[] = [];
-  const { boss, project, sh, gate, killSupervisor, json, home } = await overnight((prompt) => {
+  const { boss, project, sh, killSupervisor, json } = await overnight((prompt) => {
     if (prompt.includes("Review another seat's work")) return '[[say Verdict: pass]]';
     const step = /Do step (\d)/.exec(prompt)![1];
     const name = `${step}${isResumed(prompt) ? ' again' : ''}`;
     if (sent.at(-1) !== name) sent.push(name);
     if (name === '2') return limited;
-    if (name === '3') return `[[write half.txt x]] [[run sh ${join(home, 'hold.sh')}]]`;
+    if (name === '3') return '[[write half.txt x]] [[sleep 500000]]';
     return `[[write ${step}.txt x]] [[say Step ${step} is done.]]`;
   });
-  const held = gate();
-  await sh(`cat >${join(home, 'hold.sh')} <<'END'\n${held.line}\nEND`);
   const ids: string[] = [];
   for (const [index, provider] of ['codex', 'claude', 'codex', 'claude', 'codex'].entries()) {
     const terms = { worktree: true, check: `test -f ${index + 1}.txt`, review: 'claude', land: true, keep_going: true };
     const more = { provider, cwd: project, after: ids.slice(-1), ...terms };
     ids.push((await boss.start(`Do step ${index + 1}`, more)).invocation_id);
   }
-  await held.reached();
-  const { session_id } = await json('show', ids[2]);
+  await expect.poll(() => sent, { timeout: 280_000 }).toContain('3');
+  const { session_id, cwd } = await json('show', ids[2]);
+  await expect.poll(() => existsSync(join(cwd, 'half.txt'))).toBe(true);
   await killSupervisor();
 
   // Only the boss's idle front is there to start the next supervisor.

@@ -82,12 +82,21 @@ test('the keys of its row act on the whole, and the row passes to a follow-up', 
   await room.settle();
   await room.press('\r');
   expect(room.requests).toMatchObject([
-    ['message_seat', { invocation_id: 'h', when: 'now' }],
+    ['message_seat', { invocation_id: 'w', when: 'now' }],
     ['cancel', { id: 'h' }],
   ]);
   await room.publish({ tasks: [{ ...work, ...over('passed') }, head('h', over('passed'))] });
   await room.publish({ tasks: [card('next', { seat_id: work.seat_id, created_at: noon + 3 })] });
   expect(listOf(room).map((row) => row.replace(/ \ds$/, ''))).toEqual(['▸● codex Task next', '● codex Task other']);
+});
+
+test('its row shows a message that waits for the seat, and C continues the whole', async () => {
+  const work = part('w', 'work', 1, { ...over('passed'), held: { request_id: 'note', message: 'Use tabs' } });
+  const room = await stagedRoom({ tasks: [head('h'), work], replies: { continue_seat: () => {} } });
+  expect(listOf(room)).toContain('» message waits');
+  await room.publish({ tasks: [head('h', { ...over('interrupted'), status: 'interrupted' })] });
+  await room.press('C');
+  expect(room.requests).toMatchObject([['continue_seat', { invocation_id: 'h' }]]);
 });
 
 test('candidates are listed under their pipeline, and one is kept only after a confirmation', async () => {

@@ -84,7 +84,7 @@ class Message implements FormOptions {
     if (hasEnded(status)) return t(access === 'read' ? 'as a follow-up, read-only' : 'as a follow-up');
     const now: ['now', string] = ['now', t('now, to steer it')];
     const after: ['after', string] = ['after', t('after this turn')];
-    if (meeting ?? pipeline ?? part_of) return [now];
+    if ((meeting ?? pipeline) || part_of?.step === 'review') return [now];
     if (this.replaced?.forward) return [after];
     return this.replaced ? [after, now] : [now, after];
   }

@@ -48,8 +48,8 @@ export function PaneFrame({
     return palette[selected ? 'accent' : 'strong'](name) + palette.quiet(fitting(facts, columns - widthOf(name)));
   };
 
-  const held = heldLook(task);
-  const heldWords = [held && `${held.glyph} ${held.word}:`, task.held?.refusal ?? task.held?.message].join(' ');
+  const held = heldLook(shown);
+  const heldWords = [held && `${held.glyph} ${held.word}:`, shown.held?.refusal ?? shown.held?.message].join(' ');
   return (
     <Panel
       area={area}

@@ -28,7 +28,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
         task.status !== 'succeeded' &&
         !task.meeting &&
         !task.landing &&
-        !task.pipeline &&
+        !task.pipeline?.candidates &&
         !task.part_of,
       run: continueSeat,
     },
@@ -44,7 +44,8 @@ export const seatKeys: KeyTable<SeatTarget> = {
       does: 'Message it, or edit the message that waits',
       hint: 'message',
       when: ({ task }) => !task.landing && (!hasEnded(task.status) || !(task.meeting ?? task.pipeline?.candidates)),
-      run: ({ room, task }) => openMessage(room, task),
+      // A message that is held stays with the seat that does a pipeline's work.
+      run: ({ room, task, shown }) => openMessage(room, (task.waiting && !shown.held) || shown.landing ? task : shown),
     },
     {
       keys: ['x'],

@@ -94,7 +94,7 @@ export function notesOf(seat: Seat): Look[] {
     ['main', 'master'].includes(branch) || steps.length > 0 ? undefined : { glyph: '└', word: branch, tone: 'quiet' },
     absence === undefined ? undefined : { glyph: '└', word: absence, tone: 'quiet' },
     seat.isTakenOver ? look('└', 'O hands it back', 'attention') : undefined,
-    heldLook(seat.task),
+    heldLook(seat.shown),
   ];
   return notes.filter((note) => note !== undefined);
 }
