@@ -82,7 +82,7 @@ test('the keys of its row act on the whole, and the row passes to a follow-up', 
   await room.settle();
   await room.press('\r');
   expect(room.requests).toMatchObject([
-    ['message_seat', { invocation_id: 'w', when: 'now' }],
+    ['message_seat', { invocation_id: 'h', when: 'now' }],
     ['cancel', { id: 'h' }],
   ]);
   await room.publish({ tasks: [{ ...work, ...over('passed') }, head('h', over('passed'))] });
@@ -94,6 +94,10 @@ test('its row shows a message that waits for the seat, and C continues the whole
   const work = part('w', 'work', 1, { ...over('passed'), held: { request_id: 'note', message: 'Use tabs' } });
   const room = await stagedRoom({ tasks: [head('h'), work], replies: { continue_seat: () => {} } });
   expect(listOf(room)).toContain('» message waits');
+  await room.press('m');
+  expect(room.text()).toMatch(/Message +Use tabs/);
+  await room.press('\x1b');
+  await room.settle();
   await room.publish({ tasks: [head('h', { ...over('interrupted'), status: 'interrupted' })] });
   await room.press('C');
   expect(room.requests).toMatchObject([['continue_seat', { invocation_id: 'h' }]]);

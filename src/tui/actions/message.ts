@@ -44,6 +44,13 @@ class Message implements FormOptions {
     return this.room.state.latestOn(this.first.seat_id) ?? this.first;
   }
 
+  /** The task whose seat can hold a message. A pipeline has none until its work begins, or if it has candidates. */
+  private get holder(): TaskCard | undefined {
+    const { task } = this;
+    if (task.pipeline) return this.room.state.lineup.workOf(task);
+    return task.meeting || task.part_of?.step === 'review' ? undefined : task;
+  }
+
   get title(): string {
     return t('Message to {provider} · {title}', { provider: workerOf(this.task), title: this.task.title });
   }
@@ -53,7 +60,7 @@ class Message implements FormOptions {
   }
 
   takeInHeld(): void {
-    const { held } = this.task;
+    const { held } = this.holder ?? this.task;
     if (held?.request_id === this.replaced?.request_id) return;
     const written = this.text.value === this.replaced?.message.trim() ? undefined : this.text.value;
     this.replaced = held;
@@ -80,11 +87,11 @@ class Message implements FormOptions {
   }
 
   private timings(): ['now' | 'after', string][] | string {
-    const { status, access, meeting, pipeline, part_of } = this.task;
+    const { status, access } = this.task;
     if (hasEnded(status)) return t(access === 'read' ? 'as a follow-up, read-only' : 'as a follow-up');
     const now: ['now', string] = ['now', t('now, to steer it')];
     const after: ['after', string] = ['after', t('after this turn')];
-    if ((meeting ?? pipeline) || part_of?.step === 'review') return [now];
+    if (!this.holder) return [now];
     if (this.replaced?.forward) return [after];
     return this.replaced ? [after, now] : [now, after];
   }

@@ -44,8 +44,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
       does: 'Message it, or edit the message that waits',
       hint: 'message',
       when: ({ task }) => !task.landing && (!hasEnded(task.status) || !(task.meeting ?? task.pipeline?.candidates)),
-      // A message that is held stays with the seat that does a pipeline's work.
-      run: ({ room, task, shown }) => openMessage(room, (task.waiting && !shown.held) || shown.landing ? task : shown),
+      run: ({ room, task }) => openMessage(room, task),
     },
     {
       keys: ['x'],
