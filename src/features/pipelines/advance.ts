@@ -7,7 +7,6 @@ import type { Events } from '../../core/tasks/events.ts';
 import { stepOf } from '../../core/tasks/heads.ts';
 import { endWrites, type Tasks } from '../../core/tasks/tasks.ts';
 import { Transcript } from '../../core/tasks/transcript.ts';
-import type { Environment } from '../../process/machine.ts';
 import { writeFailed } from '../../protocol/refusal.ts';
 import type { TaskError } from '../../protocol/task.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
@@ -24,19 +23,7 @@ import { deadlineOf, limitPassed, limitUncounted, spending } from './limits.ts';
 import type { Parts } from './parts.ts';
 import { afterPart, endingOf, finished } from './rules.ts';
 import { idle, startLanes } from './starter.ts';
-import type { Lane, State } from './state.ts';
-
-/** A pipeline while one step is worked out. */
-export interface Passage {
-  head: TaskRecord;
-  state: State;
-  /** Absent after a restart, until a client supplies one. `isBorrowed`: it is not from the pipeline's own workspace. */
-  environment?: { env: Environment; isBorrowed: boolean };
-  /** What the step adds to the head's transcript. */
-  told: TranscriptEvent[];
-  /** For the first step, before the brief is stored. */
-  brief?: string;
-}
+import type { Lane, Passage, State } from './state.ts';
 
 export class Advance {
   constructor(

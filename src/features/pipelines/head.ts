@@ -50,6 +50,7 @@ function resultOf(head: TaskRecord, { end, review, attempts, fixing }: Lane, par
   const isFutile = end && fixing?.has_changed === false && last?.status === 'succeeded';
   const landing = parts.findLast((part) => part.job && (part === last || (isFutile && part.id === fixing.of)));
   const lists = works.flatMap(({ files_changed }) => (files_changed ? [files_changed] : []));
+  const from = (part: TaskRecord): string => (stepOf(part) === 'review' ? 'The review: ' : '');
   const isStale = (part: TaskRecord, text: string): boolean => part !== work && text.startsWith(failedCheckWarning);
   return {
     ...head,
@@ -63,7 +64,7 @@ function resultOf(head: TaskRecord, { end, review, attempts, fixing }: Lane, par
     conflicts: landing?.conflicts,
     files_changed: lists.length > 0 || (end && !work) ? [...new Set(lists.flat())].sort() : undefined,
     output_bytes: answererIn(parts)?.output_bytes,
-    warnings: parts.flatMap((part) => part.warnings.filter((text) => !isStale(part, text))),
+    warnings: parts.flatMap((part) => part.warnings.flatMap((text) => (isStale(part, text) ? [] : from(part) + text))),
   };
 }
 

@@ -19,10 +19,10 @@ import type { Database } from '../../store/sqlite.ts';
 import { pipelineName, unfinishedHeads, type TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
-import type { Advance, Passage } from './advance.ts';
+import type { Advance } from './advance.ts';
 import { limitPassed } from './limits.ts';
 import type { Beginning, Opening } from './opening.ts';
-import { stateSchema, type State } from './state.ts';
+import { stateSchema, type Passage, type State } from './state.ts';
 import { steerLanes } from './steering.ts';
 
 /**

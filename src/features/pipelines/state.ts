@@ -1,9 +1,11 @@
 // What is stored of a pipeline, beside its head and its parts.
 import * as z from 'zod';
 import type { Asked } from '../../core/tasks/follow-up.ts';
+import type { Environment } from '../../process/machine.ts';
 import { identitySchema } from '../../protocol/requests.ts';
 import { invocationSchema, reviewSchema } from '../../protocol/task.ts';
-import type { Spec } from '../../store/tasks.ts';
+import type { TranscriptEvent } from '../../protocol/transcript.ts';
+import type { Spec, TaskRecord } from '../../store/tasks.ts';
 
 const endingSchema = invocationSchema.pick({ status: true, error: true, cancelled_by: true, replacement: true });
 
@@ -81,3 +83,15 @@ export const stateSchema = z.object({
   told: z.number(),
 });
 export type State = z.infer<typeof stateSchema>;
+
+/** A pipeline while one step is worked out. */
+export interface Passage {
+  head: TaskRecord;
+  state: State;
+  /** Absent after a restart, until a client supplies one. `isBorrowed`: it is not from the pipeline's own workspace. */
+  environment?: { env: Environment; isBorrowed: boolean };
+  /** What the step adds to the head's transcript. */
+  told: TranscriptEvent[];
+  /** For the first step, before the brief is stored. */
+  brief?: string;
+}

@@ -8,10 +8,9 @@ import type { Settings } from '../../settings/schema.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
-import type { Passage } from './advance.ts';
 import { partsOf, workIn } from './head.ts';
 import { nextStepOf } from './rules.ts';
-import type { State } from './state.ts';
+import type { Passage, State } from './state.ts';
 
 type Steer = State['steers'][number];
 
