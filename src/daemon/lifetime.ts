@@ -104,7 +104,10 @@ export class Lifetime {
     const { tasks, flows, pool } = supervisor;
     const hasClients = [...connections].some(({ isServing, isViewing }) => isServing || isViewing);
     const hasTimers = flows.open.some(({ wake_at }) => wake_at !== undefined);
-    if (hasClients || hasTimers || flows.isBusy || this.unfinished().length > 0 || pool.size > 0) this.touch();
+    // A waiting pipeline's environment is in this process alone.
+    const hasEnvironments = flows.open.some(({ id, caller }) => caller && tasks.heads.has(id));
+    if (hasClients || hasTimers || hasEnvironments || flows.isBusy || this.unfinished().length > 0 || pool.size > 0)
+      this.touch();
     // Stay up while the only copy of a result is in memory.
     tasks.storeUnsaved().then(
       () => flows.retry(),

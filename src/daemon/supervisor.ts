@@ -170,7 +170,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const advance = new Advance(database, settings, tasks, worktrees, worktreeList, dependencies, briefs, parts, events);
   const opening = new Opening(settings, roster, tasks, dispatcher, dependencies, briefs);
   const pipelines = flows.define(
-    new Pipelines(database, settings, workspaces, tasks, invocations, flows, opening, advance, events),
+    new Pipelines(database, settings, workspaces, tasks, invocations, flows, dependencies, opening, advance, events),
   );
   const handover = new Handover(database, workspaces, prompts, flows, waits, events);
 

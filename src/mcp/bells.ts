@@ -8,6 +8,7 @@ import type { Environment } from '../process/machine.ts';
 import { startCommand } from '../process/short-command.ts';
 import { tryConnect } from '../process/socket-path.ts';
 import { providerSettings, type Settings } from '../settings/schema.ts';
+import { decodeText } from '../text/decode.ts';
 
 /** Puts a line into the boss's chat. Settles with whether the host took it. */
 export type Bell = (line: string) => Promise<boolean>;
@@ -59,7 +60,7 @@ function holdsMessages({ CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR, HOME }: NodeJS.P
   ];
   return files.some((file) => {
     try {
-      return inboundSchema.parse(JSON.parse(readFileSync(file, 'utf8'))).crossSessionInbound !== 'accept';
+      return inboundSchema.parse(JSON.parse(decodeText(readFileSync(file)))).crossSessionInbound !== 'accept';
     } catch {
       return false;
     }

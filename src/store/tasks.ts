@@ -95,6 +95,8 @@ export const recordSchema = invocationSchema
     to_fix: z.string().optional(),
     /** Of a head: the latest part that did its work. */
     work_id: z.string().optional(),
+    /** Of an unfinished head: the ids of the seats, threads and worktrees that no other work may use. */
+    holds: z.array(z.string()).optional(),
     /** Its pipeline ended before a reviewer gave a verdict on this work. */
     is_unreviewed: z.boolean().optional(),
     /** Why it did not finish, if a later try or another provider might. `until` is when a rate limit resets. */

@@ -105,12 +105,18 @@ export class Tasks {
     return [...this.live.values()].find(({ record }) => (record.session_id ?? record.spec.session_id) === sessionId);
   }
 
-  /** A pipeline holds its thread between two parts too, or a follow-up would change what is being reviewed. */
-  private holderOf(sessionId: string | undefined): Pick<TaskRecord, 'id' | 'status'> | undefined {
+  /** The unfinished pipeline that has this seat, thread or worktree. It holds them between two parts too. */
+  headHolding(id: string): TaskRecord | undefined {
+    for (const head of this.heads.values()) if (head.holds?.includes(id)) return this.latest(head);
+    return undefined;
+  }
+
+  holderOf(sessionId: string | undefined): Pick<TaskRecord, 'id' | 'status'> | undefined {
     if (sessionId === undefined) return undefined;
     const claim = this.claims.get(sessionId);
-    const head = this.headRecords.find(({ id, session_id }) => id === claim || session_id === sessionId);
-    return head ?? (claim ? { id: claim, status: 'queued' } : this.liveOnThread(sessionId)?.record);
+    if (claim !== undefined) return this.heads.get(claim) ?? { id: claim, status: 'queued' };
+    const live = this.liveOnThread(sessionId)?.record;
+    return this.headHolding(live?.seat_id ?? sessionId) ?? live;
   }
 
   /** Returns whether the pipeline has the thread now. It keeps it until it ends. */

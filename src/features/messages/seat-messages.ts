@@ -20,7 +20,8 @@ import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { checkTakesMessages, continuationOf, finishedTurnOf, followUpOn } from './next-task.ts';
 
-const stateSchema = heldMessageSchema.extend({ seat_id: z.string() }).optional();
+/** `head_id` is the pipeline that had the seat, and whose end the message waits for. */
+const stateSchema = heldMessageSchema.extend({ seat_id: z.string(), head_id: z.string().optional() }).optional();
 type State = z.infer<typeof stateSchema>;
 
 const flowIdOf = (seatId: string): string => `held-${seatId}`;
@@ -68,7 +69,7 @@ export class SeatMessages implements FlowKind<State> {
       const kept = replaces === undefined ? held : undefined;
       const said = { request_id, message, forward };
       if (message.trim() === '') return commit(this.keeping(task, undefined)).then(() => 'withdrawn');
-      if (!live && !this.pipelineOf(task)) {
+      if (!live && !this.tasks.headHolding(task.seat_id)) {
         const draft = await this.followUp(caller, task, said);
         return commit(this.keeping(task, kept, [draft])).then(() => 'started');
       }
@@ -87,7 +88,7 @@ export class SeatMessages implements FlowKind<State> {
   continue(caller: Caller, asked: Params<'continue_seat'>): Promise<void> {
     return this.onSeat(asked, undefined, async (last, commit) => {
       checkTakesMessages(last);
-      const whole = this.pipelineOf(last);
+      const whole = this.tasks.headHolding(last.seat_id);
       if (whole)
         throw new Refusal('seat_busy', `Task ${whole.id} goes on by itself.`, { next: 'Wait for it, or cancel it.' });
       if (!hasEnded(last.status) || last.status === 'succeeded') {
@@ -113,10 +114,11 @@ export class SeatMessages implements FlowKind<State> {
     const task = await this.tasks.lastOnSeat(held.seat_id);
     // Another task may have started first. The message then waits for that task.
     if (!hasEnded(task.status)) return undefined;
-    if (this.pipelineOf(task)) return this.keeping(task, held);
+    if (this.tasks.headHolding(task.seat_id)) return this.keeping(task, held);
     let refusal: string | undefined;
     try {
-      if (type === 'seat_free' && caller && task.status === 'succeeded') {
+      const whole = held.head_id === undefined ? task : await this.tasks.find(held.head_id);
+      if (type === 'seat_free' && caller && task.status === 'succeeded' && whole.status === 'succeeded') {
         // A team counts every change in its checkout as the work of the department whose task is running.
         const sibling = this.tasks.liveRecords.find(({ owner }) => owner && owner.flow === task.owner?.flow);
         if (sibling) return { ...this.keeping(task, held), awaits_seat: sibling.seat_id };
@@ -136,13 +138,9 @@ export class SeatMessages implements FlowKind<State> {
   /** The step that sets the seat's held message, or clears it. */
   private keeping(task: TaskRecord, held: HeldMessage | undefined, start?: Draft[]): Step<State> {
     const { seat_id, workspace_id } = task;
-    const awaits_seat = held?.unsent ? undefined : (this.pipelineOf(task)?.seat_id ?? seat_id);
-    return { workspace_id, state: held && { ...held, seat_id }, awaits_seat, start, isOver: !held };
-  }
-
-  /** The head of the unfinished pipeline that a task is part of. It holds the seat until it ends. */
-  private pipelineOf({ owner }: TaskRecord): TaskRecord | undefined {
-    return this.tasks.heads.get(owner?.part_of ?? '');
+    const head = this.tasks.headHolding(seat_id);
+    const awaits_seat = held?.unsent ? undefined : (head?.seat_id ?? seat_id);
+    return { workspace_id, state: held && { ...held, seat_id, head_id: head?.id }, awaits_seat, start, isOver: !held };
   }
 
   /** Gives `again` for a request that has already started its task. */

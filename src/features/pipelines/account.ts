@@ -40,7 +40,7 @@ export function tellOfHead(before: TaskRecord, head: TaskRecord, { after }: Stat
   if (!waiting || (waiting.on === before.waiting?.on && waiting.until === before.waiting.until)) return [];
   if (waiting.until !== undefined) return [notice(`It goes on at ${new Date(waiting.until).toISOString()}.`)];
   if (waiting.on === 'dependency') return [notice(`It waits for ${after.map(({ id }) => id).join(', ')}.`)];
-  if (waiting.on === 'seat') return [notice('It waits for other work on its thread.')];
+  if (waiting.on === 'seat') return [notice('It waits until its thread is free.')];
   if (waiting.on === 'settings') return [notice('It waits for the settings file to be fixed.')];
   return [notice('It waits for an environment. `seatmux wait`, the control room or its boss supplies one.')];
 }

@@ -21,7 +21,7 @@ import type { Dependencies } from './dependencies.ts';
 import { answererIn, headOf, marksOf, partsOf, workIn } from './head.ts';
 import { deadlineOf, limitPassed, limitUncounted, spending } from './limits.ts';
 import type { Parts } from './parts.ts';
-import { afterPart, endingOf, finished } from './rules.ts';
+import { afterPart, endingOf, finished, withFactsOf } from './rules.ts';
 import { idle, startLanes } from './starter.ts';
 import type { Lane, Passage, State } from './state.ts';
 
@@ -63,8 +63,9 @@ export class Advance {
     const next = { ...state, lanes, warnings: [...new Set([...state.warnings, ...warnings])] };
     const starts = started.flatMap(({ lane, draft }) => (draft ? tellOfStart(lane, draft.record) : []));
     const told = [...heard.told, ...warnings.map(notice), ...starts];
+    const hindrance = !hasSettings ? 'settings' : started.some(({ isHeld }) => isHeld) ? 'seat' : 'environment';
     const all = [...parts, ...start.map(({ record }) => record)];
-    const stored = await this.storing(head, headOf(head, next, all, hasSettings), next, all, told);
+    const stored = await this.storing(head, headOf(head, next, all, hindrance), next, all, told);
     return { ...stored, wake_at: nextTime(next, began), start, caller };
   }
 
@@ -89,10 +90,12 @@ export class Advance {
     const counted = { ...state, spent: spending(state.spent, [part.usage]) };
     // A landing spends nothing, and one that has finished is not undone by the clock.
     const next = part.job ? counted : limited(counted, limitPassed(counted, []) ?? limitUncounted(counted, part));
-    const ruled = afterPart(before, { part, answer, hasChanged });
+    const ended = { part, answer, hasChanged };
+    const noted = withFactsOf(before, ended);
+    const ruled = afterPart(noted, ended);
     const stop = part.job && ruled.end ? undefined : next.stopped;
     const lane = stop
-      ? finished({ ...before, review: ruled.review }, part.status === 'cancelled' ? endingOf(part) : stop)
+      ? finished({ ...noted, review: ruled.review }, part.status === 'cancelled' ? endingOf(part) : stop)
       : ruled;
     const lanes = state.lanes.map((each) => (each === before ? lane : each));
     return { ...passage, state: { ...next, lanes }, told: [...told, tellOfEnd(lane, part)] };

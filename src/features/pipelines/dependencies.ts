@@ -14,6 +14,9 @@ import { lastTaskOn, type TaskRecord } from '../../store/tasks.ts';
 import type { State } from './state.ts';
 
 export class Dependencies {
+  /** By head, in the order that they came: the thread that each waits for. */
+  private readonly inLine = new Map<string, string>();
+
   constructor(
     private readonly database: Database,
     private readonly tasks: Tasks,
@@ -45,9 +48,18 @@ export class Dependencies {
     if (!last || sessionId === undefined) return { ...state, began_at: Date.now() };
     const whole = stepOf(last) ? await this.tasks.find(last.owner!.flow).catch(() => last) : last;
     const outcome = outcomeOf(whole.candidates && whole.ended_at ? last : whole);
+    this.inLine.set(head.id, sessionId);
     if (!outcome || !this.tasks.claimThread(sessionId, head.id)) return state;
+    this.inLine.delete(head.id);
     const isBadNews = whole.ended_at! > head.created_at && !endedWell(outcome);
     return isBadNews ? failed(state, whole.id, `ended as ${outcome}`) : { ...state, began_at: Date.now() };
+  }
+
+  /** For each thread that is free, the pipeline that has waited longest for it. `gone` waits no longer. */
+  firstInLine(gone: string): string[] {
+    this.inLine.delete(gone);
+    const firsts = new Map([...this.inLine].reverse().map(([id, sessionId]) => [sessionId, id]));
+    return [...firsts].flatMap(([sessionId, id]) => (this.tasks.holderOf(sessionId) ? [] : id));
   }
 
   /** The last task on the thread that the pipeline is to begin in, if it names one. */

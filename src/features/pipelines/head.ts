@@ -14,16 +14,20 @@ export const partsOf = ({ parts }: Lane, all: TaskRecord[]): TaskRecord[] => all
 
 export const workIn = (parts: TaskRecord[]): TaskRecord[] => parts.filter((part) => stepOf(part) === 'work');
 
-export function headOf(before: TaskRecord, state: State, parts: TaskRecord[], hasSettings: boolean): TaskRecord {
+/** What keeps a move that is due from starting. */
+type Hindrance = 'settings' | 'seat' | 'environment';
+
+export function headOf(before: TaskRecord, state: State, parts: TaskRecord[], hindrance: Hindrance): TaskRecord {
   const { lanes } = state;
   const isOver = lanes.every(({ end }) => end);
-  const waiting = isOver ? undefined : waitingOf(state, hasSettings);
+  const waiting = isOver ? undefined : waitingOf(state, hindrance);
   const head: TaskRecord = {
     ...before,
     ...(before.candidates ? contestOf(before, state, parts) : resultOf(before, lanes[0]!, parts)),
     usage: usageOf(parts),
     steers: joinSteers([before, ...parts]),
     started_at: parts[0]?.created_at,
+    holds: isOver ? undefined : [...new Set(workIn(parts).flatMap(placesOf))],
     waiting,
   };
   const warnings = [...new Set([...state.warnings, ...head.warnings, ...unreported(parts)])];
@@ -34,12 +38,16 @@ export function headOf(before: TaskRecord, state: State, parts: TaskRecord[], ha
   return { ...head, ...unfinished, status: waiting ? 'queued' : 'running' };
 }
 
-function waitingOf({ after, began_at, lanes }: State, hasSettings: boolean): TaskRecord['waiting'] {
+function placesOf({ seat_id, session_id, worktree }: TaskRecord): string[] {
+  return [seat_id, session_id ?? [], worktree?.id ?? []].flat();
+}
+
+function waitingOf({ after, began_at, lanes }: State, hindrance: Hindrance): TaskRecord['waiting'] {
   if (began_at === undefined) return { on: after.length > 0 ? 'dependency' : 'seat' };
   if (lanes.some(({ is_running }) => is_running)) return undefined;
   const [first] = lanes.filter(({ end }) => !end).sort((a, b) => (a.move.not_before ?? 0) - (b.move.not_before ?? 0));
   const until = first?.move.not_before ?? 0;
-  if (until <= Date.now()) return { on: hasSettings ? 'environment' : 'settings' };
+  if (until <= Date.now()) return { on: hindrance };
   return { on: first?.setbacks?.cause === 'crash' ? 'link' : 'quota', until };
 }
 

@@ -113,9 +113,10 @@ export class Opening {
       throw new Refusal('seat_busy', `Its seat has had task ${latest.id} since.`, { next: 'Go on from that task.' });
     this.tasks.checkThreadIsFree(work.session_id);
 
-    // As the person's own request it would get a wider tier unasked, though they may have denied that.
+    // As the person's own request it would get a wider tier unasked, also for a fallback, though they may have denied that.
     const terms = this.roster.termsNow(rosterRequestOf(work), caller, this.settings.strict());
-    const by = terms && !terms.widensFrom ? identitySchema.parse(caller) : state.by;
+    const asksForMore = !terms || terms.widensFrom !== undefined || work.spec.tier !== undefined;
+    const by = asksForMore ? state.by : identitySchema.parse(caller);
     // Resuming a part whose turn had finished only takes its result again, and the rules go on from there.
     const isFixDue = lane.move.to === 'fix' && lane.move.from === last.id;
     const move: Move = isFixDue ? lane.move : { to: last.job ? 'land' : 'resume', from: last.id };

@@ -59,7 +59,7 @@ export class Parts {
       spec: { ...spec, queue: true, expected_seconds: secondsLeftOf(head) },
       title: step === 'review' ? `Review: ${head.title}` : head.title,
       // The daily cost holds new work, and a pipeline that has begun is not new.
-      granted: parts.some(({ started_at }) => started_at) ? [...new Set([...granted, 'budget' as const])] : granted,
+      granted: parts.some(({ stage }) => stage !== 'admit') ? [...new Set([...granted, 'budget' as const])] : granted,
     });
   }
 

@@ -20,6 +20,7 @@ import { pipelineName, unfinishedHeads, type TaskRecord } from '../../store/task
 import { abridged } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
 import type { Advance } from './advance.ts';
+import type { Dependencies } from './dependencies.ts';
 import { limitPassed } from './limits.ts';
 import type { Beginning, Opening } from './opening.ts';
 import { stateSchema, type Passage, type State } from './state.ts';
@@ -43,6 +44,7 @@ export class Pipelines implements FlowKind<State> {
     private readonly tasks: Tasks,
     private readonly invocations: Invocations,
     private readonly flows: Flows,
+    private readonly dependencies: Dependencies,
     private readonly opening: Opening,
     private readonly advance: Advance,
     private readonly events: Events,
@@ -51,8 +53,9 @@ export class Pipelines implements FlowKind<State> {
     events.on('ended', ({ id }) => {
       this.borrowing.delete(id);
       this.wakeDependants(id);
-      this.wakeWaiting('seat');
+      this.passThreadsOn(id);
     });
+    events.on('screens', () => this.wakeWaiting('seat'));
     events.on('settings', () => this.wakeWaiting('settings'));
     events.on('flow', ({ pending }, before) => {
       if (before?.pending && before.pending.id !== pending?.id) this.wakeDependants(before.pending.id);
@@ -76,11 +79,13 @@ export class Pipelines implements FlowKind<State> {
   }
 
   /** Returns false if the task belongs to no pipeline that was cut short. A candidate is continued as a plain task. */
-  async continue(caller: Caller, { invocation_id, request_id }: Params<'continue_seat'>): Promise<boolean> {
+  async continue(caller: Caller, { invocation_id }: Params<'continue_seat'>): Promise<boolean> {
     const named = await this.tasks.find(invocation_id);
     const head = stepOf(named) ? await this.tasks.find(named.owner!.flow).catch(() => named) : named;
     const flow = head.job === pipelineName ? await this.flows.load(this, head.id) : undefined;
     if (!flow || head.status === 'succeeded' || (head.candidates && named !== head)) return false;
+    // A pipeline is continued once, however often that is asked for.
+    const request_id = `continue-${head.id}`;
     await this.begin(caller, request_id, async (id) => {
       const ended = { head, state: flow.state, parts: await this.advance.partsIn(flow.state) };
       return this.opening.planAgain(caller, { id, request_id }, ended);
@@ -111,7 +116,7 @@ export class Pipelines implements FlowKind<State> {
       };
       await flows.serve(this, id, store).catch((error: unknown) => {
         tasks.forgetHead(id);
-        this.wakeWaiting('seat');
+        this.passThreadsOn(id);
         throw error;
       });
       // What it waits for may have ended before this pipeline could hear of it.
@@ -221,6 +226,10 @@ export class Pipelines implements FlowKind<State> {
   private wakeDependants(subjectId: string): void {
     for (const { id, state } of this.all)
       if (state.after.some((subject) => subject.id === subjectId)) this.flows.wake(id);
+  }
+
+  private passThreadsOn(gone: string): void {
+    for (const id of this.dependencies.firstInLine(gone)) this.flows.wake(id);
   }
 
   private wakeWaiting(on: 'seat' | 'settings'): void {

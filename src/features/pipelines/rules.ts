@@ -22,11 +22,21 @@ export interface Ended {
   hasChanged: boolean;
 }
 
-export function afterPart(before: Lane, { part, answer, hasChanged }: Ended): Lane {
+/** What a part has done to the work. This holds however the part ended, and whether or not the lane goes on. */
+export function withFactsOf(lane: Lane, { part, hasChanged }: Ended): Lane {
+  const { fixing, review, is_tampered = false } = lane;
+  const hasTampered = part.spec.reviews?.tree !== undefined && Boolean(part.files_changed?.length);
+  return {
+    ...lane,
+    is_running: undefined,
+    fixing: fixing && { ...fixing, has_changed: fixing.has_changed || hasChanged },
+    review: hasChanged && review?.verdict === 'pass' ? undefined : review,
+    is_tampered: is_tampered || hasTampered,
+  };
+}
+
+export function afterPart(lane: Lane, { part, answer }: Ended): Lane {
   const step = stepOf(part);
-  const fixing = before.fixing && { ...before.fixing, has_changed: before.fixing.has_changed || hasChanged };
-  const hasTampered = step === 'review' && part.spec.reviews?.tree !== undefined && Boolean(part.files_changed?.length);
-  const lane = { ...before, is_running: undefined, fixing, is_tampered: before.is_tampered === true || hasTampered };
   if (part.status !== 'succeeded' && part.to_fix === undefined) return afterSetback(lane, part);
 
   const settled = { ...lane, setbacks: undefined, ways_back: [] };

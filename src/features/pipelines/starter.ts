@@ -13,6 +13,8 @@ export interface Started {
   lane: Lane;
   draft?: Draft;
   warnings: string[];
+  /** The person has taken its seat over. */
+  isHeld?: boolean;
 }
 
 /** `parts` are those of all lanes. `isBorrowed`: the environment is not from the pipeline's own workspace. */
@@ -50,6 +52,7 @@ async function startLane(parts: Parts, whole: Whole, lane: Lane): Promise<Starte
     const { code } = Refusal.from(error);
     // The next supervisor, or a client with another PATH, can do it.
     if (code === 'supervisor_unavailable' || (code === 'provider_not_installed' && whole.isBorrowed)) return idle(lane);
+    if (code === 'seat_held') return { ...idle(lane), isHeld: true };
     if (move.to !== 'hand_over') return idle(finished(lane, failureOf(error, nextStepOf(lane, own), whole)));
     const next = await startLane(parts, whole, afterBlock({ ...lane, fallbacks }, own.at(-1)!));
     return { ...next, warnings: [`${lane.fallbacks[0]} could not take over: ${troubleOf(error)}`, ...next.warnings] };

@@ -48,10 +48,9 @@ export class WorktreeGuard {
   ): Promise<Result> {
     const subject = { id: `The worktree of task ${task_id}`, workspace_id };
     await this.workspaces.checkMayActOn(caller, subject, `seatmux ${command} ${task_id}`);
-    return this.worktrees.locks.run(id, async () => {
-      const worktree = this.current(id, task_id);
-      const head = this.tasks.heads.get((await this.tasks.find(worktree.task_id)).owner?.part_of ?? '');
-      if (!head) return act(worktree);
+    return this.worktrees.locks.run(id, () => {
+      const head = this.tasks.headHolding(id);
+      if (!head) return act(this.current(id, task_id));
       throw new Refusal('seat_busy', `Task ${head.id} has not finished with this worktree.`, {
         next: 'Wait for it to end, or cancel it.',
       });

@@ -185,3 +185,16 @@ test('two tasks that are to go on in one thread take turns, and none builds on w
   await agents.of('bob').end('Verdict: fail');
   expect([(await boss.result(third)).error?.code, agents.sent('Third')]).toEqual(['dependency_failed', []]);
 });
+
+test('tasks in line for one thread go in order', async () => {
+  const { boss, agents } = await office();
+  const first = await boss.start('First');
+  const names = Array.from({ length: 12 }, (_, index) => `Number ${index}.`);
+  for (const name of names) await boss.start(name, { session_id: first.invocation_id, ...after(first) });
+  const order: unknown[] = [];
+  while (agents.working[0]) {
+    order.push(...agents.working.map(({ brief }) => brief.split('\n').at(-1)));
+    await agents.working[0].end();
+  }
+  expect(order).toEqual(['First', ...names]);
+});

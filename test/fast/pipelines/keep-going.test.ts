@@ -161,45 +161,14 @@ test("a reviewer's rate limit is waited out, and the work is not done again", as
   expect([(await script.result(task)).outcome, agents.turns.length]).toEqual(['passed', 3]);
 });
 
-test('Continue picks a pipeline up where it was cut short, and still reviews and lands', async () => {
-  const { boss, person, agents, crash, useGit } = await office();
-  useGit();
-  const { invocation_id } = await boss.start('Work', { worktree: true, review: 'bob', land: true, max_tokens: 100 });
-  expect(await refusal(person.request('continue_seat', { invocation_id }))).toBe('seat_busy');
-  agents.of('ann').write('a.txt');
-  await agents.of('ann').spend(200, 1);
-  await agents.of('ann').end('The work');
-  expect((await boss.wait()).updates).toMatchObject([{ error: { code: 'limit_reached' } }]);
-  await person.request('continue_seat', { invocation_id });
-  await crash();
-  const [second] = (await boss.wait()).updates;
-  expect(second).toMatchObject({ status: 'interrupted', sent_by: 'user' });
-  await person.request('continue_seat', { invocation_id: second!.invocation_id });
-  await agents.of('bob').spend(10, 1);
-  await agents.of('bob').end('Verdict: pass');
-  const { updates } = await boss.wait();
-  expect(updates).toMatchObject([{ outcome: 'passed', output: 'The work', landed: { branch: 'main' } }]);
-  expect([updates[0]!.error, agents.turns.map(({ agent }) => agent.provider)]).toEqual([
-    undefined,
-    ['ann', 'bob', 'bob'],
-  ]);
-});
-
-test('Continue asks again about a wider tier that the person denied', async () => {
-  const { boss, person, agents } = await office();
-  const { invocation_id } = await boss.start('Work', { tier: 'full', attempts: 2 });
-  await person.answer('deny');
-  await person.request('continue_seat', { invocation_id });
-  expect([await person.request('prompts'), agents.turns]).toMatchObject([[{ source: 'widen' }], []]);
-});
-
 test('after a crash nothing goes on under settings that cannot be read', async () => {
-  const { boss, agents, crash, configure } = await office({ tier: 'ask' });
+  const { boss, agents, crash, configure, pass } = await office({ tier: 'ask' });
   const task = await boss.start('Work', { keep_going: true });
   await configure({ max_running: 'many' });
   await crash();
   await boss.wait();
   expect([(await boss.look(task)).waiting, agents.working]).toEqual([{ on: 'settings' }, []]);
+  await pass(60 * minutes);
   await configure({ max_running: 8 });
   expect(agents.working).toHaveLength(1);
 });
@@ -236,4 +205,36 @@ test('keep_going waits out no cooldown that would not end', async () => {
   await boss.start('First');
   await agents.of('ann').fail(loggedOut);
   expect(await refusal(boss.start('Work'))).toBe('provider_cooling_down');
+});
+
+test('no thread of a pipeline takes a follow-up, not even one that a fallback has left', async () => {
+  const { script, agents } = await office();
+  await script.start('Work', { keep_going: true, fallback: ['bob'] });
+  await agents.of('ann').fail('Usage limit reached.');
+  expect(await refusal(script.start('More', { session_id: agents.of('ann').agent.thread }))).toBe('seat_busy');
+});
+
+test('it waits while the person holds its seat', async () => {
+  let supervisor;
+  const { boss, agents, pass, settle } = await office({}, (wired) => (supervisor = wired));
+  const task = await boss.start('Work', { keep_going: true });
+  await agents.of('ann').fail(limited());
+  const handBack = supervisor.takenOver.take(await supervisor.tasks.findWorking(task.invocation_id));
+  await pass(20 * minutes);
+  expect(await boss.look(task)).toMatchObject({ waiting: { on: 'seat' }, taken_over: 'held' });
+  handBack(true);
+  supervisor.events.emit('screens');
+  await settle();
+  expect(agents.working).toHaveLength(1);
+});
+
+test('work that only a cooldown has met is still new work to the daily cost', async () => {
+  const { boss, person, agents, pass } = await office({ daily_cost_usd: 1 });
+  await boss.start('First');
+  await agents.of('ann').fail(limited());
+  await boss.start('Work', { keep_going: true });
+  await boss.start('Costly', { provider: 'bob' });
+  await agents.of('bob').spend(1, 1, 50);
+  await pass(10 * minutes);
+  expect([await person.request('prompts'), agents.sent('Work')]).toMatchObject([[{ source: 'budget' }], []]);
 });
