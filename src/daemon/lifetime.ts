@@ -74,7 +74,9 @@ export class Lifetime {
   private unfinished(): string[] {
     const { tasks, flows, screens } = this.parts.supervisor;
     return [
-      ...tasks.liveRecords.map(({ id, provider, title }) => `${id} (${provider}: ${title})`),
+      ...tasks.liveRecords.map(
+        ({ id, owner, provider, title }) => `${tasks.heads.get(owner?.flow ?? '')?.id ?? id} (${provider}: ${title})`,
+      ),
       ...flows.unfinished,
       ...screens.unfinished,
     ];

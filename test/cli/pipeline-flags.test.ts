@@ -74,6 +74,7 @@ test.for([
   ['a hello --after ', /--after .* Give up to 20 ids/],
   ['a hello --fallback b,,c', /--fallback .* is invalid/],
   ['a hello --review --land', /--review .* Give one provider or post/],
+  ['a hello --check --land', /--check .* This is a flag/],
   ['a hello --attempts 11', /--attempts .* from 1 to 10/],
   ['a hello --timeout 0', /--timeout.* Give a time above 0/],
   ['a hello --timeout 5ms', /--timeout.* Give a time above 0/],

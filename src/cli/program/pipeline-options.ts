@@ -55,6 +55,11 @@ export function parseAttempts(text: string): number {
   throw new InvalidArgumentError(`Give a whole number from 1 to ${limits.attempts}.`);
 }
 
+export function parseCheck(text: string): string {
+  if (!/^--[a-z]/.test(text)) return text;
+  throw new InvalidArgumentError('Give a command, such as "npm test". This is a flag.');
+}
+
 function parseAmount(read: (typed: string) => number | undefined, advice: string): (text: string) => number {
   return (text) => {
     const amount = read(text);

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { parseLimit, type Builder } from './builder.ts';
-import { addPipelineOptions, parseAttempts } from './pipeline-options.ts';
+import { addPipelineOptions, parseAttempts, parseCheck } from './pipeline-options.ts';
 
 const tiers = ['ask', 'auto', 'sandbox', 'full'];
 
@@ -21,7 +21,7 @@ export function addWorkCommands({ from }: Builder): void {
     .option('--option <name=value>', "one of the provider's own options; repeat it for more", parseOption)
     .option('--worktree', 'work in a new git worktree and branch')
     .option('--base <ref>', 'with --worktree: the branch or commit to start from (default: your last commit)')
-    .option('--check <command>', 'run this in its folder once the seat has succeeded')
+    .option('--check <command>', 'run this in its folder once the seat has succeeded', parseCheck)
     .option('--title <text>', 'its name in lists (default: the start of the brief)')
     .addOption(onPromptOption())
     .option('--detach', "print the task's id and leave it running")
@@ -63,7 +63,11 @@ export function addWorkCommands({ from }: Builder): void {
   worktrees.listing('diff <id>', "print the unmerged work in a task's worktree");
   from(() => import('../commands/land.ts'))
     .listing('land <id...>', "merge each task's worktree into its base branch, if the merged result passes the check")
-    .option('--check <command>', "run this on the merged result (default: the project's check, or else the task's)")
+    .option(
+      '--check <command>',
+      "run this on the merged result (default: the project's check, or else the task's)",
+      parseCheck,
+    )
     .option('-m, --message <text>', 'the commit message')
     .option('--squash', "land the work as one commit (default: the project's land.squash)")
     .option('--no-squash', "keep the seat's commits")

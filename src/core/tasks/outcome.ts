@@ -19,9 +19,10 @@ export function outcomeOf(task: TaskRecord): Outcome | undefined {
   return (check ?? review) ? 'passed' : 'unchecked';
 }
 
-/** A review was asked for, and has failed or not finished. */
-export function lacksReview({ spec, review }: TaskRecord): boolean {
-  return spec.review !== undefined && review?.verdict !== 'pass';
+/** The latest of these tasks that was to be reviewed, if that review has failed or not finished. */
+export function unreviewedIn(tasks: TaskRecord[]): TaskRecord | undefined {
+  const task = tasks.findLast(({ spec, access }) => spec.review !== undefined && access === 'write');
+  return task?.review?.verdict === 'pass' ? undefined : task;
 }
 
 /** The last event of a task's transcript. */

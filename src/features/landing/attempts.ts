@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import type { Caller } from '../../core/caller.ts';
 import { newFence } from '../../core/tasks/brief.ts';
-import { lacksReview, outcomeOf } from '../../core/tasks/outcome.ts';
+import { outcomeOf, unreviewedIn } from '../../core/tasks/outcome.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
@@ -45,18 +45,23 @@ export function firstAttempt(caller: Caller, request: LandRequest, ground: Groun
   const last = tasks.findLast(({ access }) => access === 'write') ?? tasks.at(-1)!;
   const { check, author, cwd, granted } = checkFor(caller, request, ground, last);
   const outcome = outcomeOf(last);
-  if (lacksReview(last) && !request.force) {
+  const rejected = unreviewedIn(tasks);
+  // A follow-up may have fixed the findings, but not if it changed nothing.
+  const isFixed = tasks.some(
+    ({ created_at, files_changed }) => rejected && created_at > rejected.created_at && files_changed?.[0],
+  );
+  if (rejected && !isFixed && !request.force) {
     throw new Refusal(
       'unfinished_work',
-      `Task ${last.id} has not passed its review, and no check stands in for that.`,
+      `Task ${rejected.id} has not passed its review, and no check stands in for that.`,
       {
-        next: 'Have its seat fix any findings, or land it with force (--force).',
+        next: 'Have its seat fix any findings, or land it with force.',
       },
     );
   }
   if (check === undefined && fellShort(outcome) && !request.force) {
     throw new Refusal('unfinished_work', `Task ${last.id} has the outcome ${outcome}, and no check would run.`, {
-      next: 'Have its seat finish the work, give a check, or land it with force (--force).',
+      next: 'Have its seat finish the work, give a check, or land it with force.',
     });
   }
   const {
@@ -66,7 +71,7 @@ export function firstAttempt(caller: Caller, request: LandRequest, ground: Groun
   } = request;
   const { provider, machine, tier, options, spec, checkout } = last;
   const id = newId();
-  const isWhole = last.status === 'succeeded' && outcome !== 'incomplete' && outcome !== 'review_failed';
+  const isWhole = last.status === 'succeeded' && outcome !== 'incomplete';
   return {
     ...{ id, request_id: request.request_id ?? id, workspace_id, seat_id: flow, title: worktree.title },
     ...{ provider, machine, tier, options, access: 'write', cwd, granted, checkout, worktree: last.worktree },
@@ -82,7 +87,10 @@ export function firstAttempt(caller: Caller, request: LandRequest, ground: Groun
     status: 'queued',
     stage: 'admit',
     files_changed: [],
-    warnings: isWhole ? [] : [`Task ${last.id}, which did the work, has the outcome ${outcome}.`],
+    warnings: [
+      ...(isWhole ? [] : [`Task ${last.id}, which did the work, has the outcome ${outcome}.`]),
+      ...(rejected ? [`Task ${rejected.id} has not passed its review.`] : []),
+    ],
     created_at: Date.now(),
     unread: false,
   };

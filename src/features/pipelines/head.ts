@@ -124,16 +124,17 @@ function contestOf(head: TaskRecord, { lanes, stopped }: State, all: TaskRecord[
 function usageOf(parts: TaskRecord[]): Usage | undefined {
   const ran = parts.filter(({ ended_at, job, result_from }) => ended_at !== undefined && !job && !result_from);
   const total = totalUsage(ran.map(({ usage }) => (usage && Object.values(usage).some(Boolean) ? usage : undefined)));
-  return total && ran.some(({ status, usage }) => status === 'succeeded' && !usage)
+  return total && ran.some((part) => isLost(part) || (part.status === 'succeeded' && !part.usage))
     ? { ...total, cost_usd: undefined }
     : total;
 }
 
+function isLost({ status, stage, usage, job }: TaskRecord): boolean {
+  return status === 'interrupted' && stage === 'turn' && !usage && !job;
+}
+
 function unreported(parts: TaskRecord[]): string[] {
-  const isLost = parts.some(
-    ({ status, stage, usage, job }) => status === 'interrupted' && stage === 'turn' && !usage && !job,
-  );
-  return isLost && usageOf(parts)
-    ? ['A turn was cut short before its CLI reported usage, so usage leaves it out.']
-    : [];
+  const warning =
+    'A turn was cut short before its CLI reported usage, so the tokens leave it out and the cost is unknown.';
+  return parts.some(isLost) && usageOf(parts) ? [warning] : [];
 }

@@ -139,7 +139,8 @@ export class Parts {
     const work = workIn(parts).at(-1)!;
     const worktree = await this.guard.find(caller, work.id);
     // The review is about to be marked on the work, and the landing holds to the tree that passed it.
-    const request = { invocation_id: work.id, attempts: hasAttemptsLeft(lane) ? 2 : 1, force: true };
+    const isReviewed = lane.review?.verdict === 'pass';
+    const request = { invocation_id: work.id, attempts: hasAttemptsLeft(lane) ? 2 : 1, force: isReviewed };
     const { record, warnings } = await this.worktrees.locks.run(worktree.id, () => {
       const { task_id } = this.worktrees.all.get(worktree.id) ?? worktree;
       if (task_id === work.id) return this.landings.plan(caller, worktree, request, head);
@@ -149,7 +150,12 @@ export class Parts {
     });
     const { tree } = parts.findLast((part) => stepOf(part) === 'review')?.spec.reviews ?? {};
     const spec = { ...record.spec, landing: { ...record.spec.landing!, tree } };
-    const own = { spec, seat_id: newId(), owner: ownerOf(head, 'land'), warnings };
+    const own = {
+      spec,
+      seat_id: newId(),
+      owner: ownerOf(head, 'land'),
+      warnings: [...warnings, ...(isReviewed ? [] : record.warnings)],
+    };
     return this.dispatcher.draftJob(caller, { ...record, ...own }, briefOfAttempt(record));
   }
 }

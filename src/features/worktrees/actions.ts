@@ -2,7 +2,7 @@ import type { Caller } from '../../core/caller.ts';
 import type { Machines } from '../../core/machines.ts';
 import type { SeatPool } from '../../core/seats/seat-pool.ts';
 import { pageOf } from '../../core/tasks/messages.ts';
-import { lacksReview, outcomeOf } from '../../core/tasks/outcome.ts';
+import { outcomeOf, unreviewedIn } from '../../core/tasks/outcome.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import { cutOf, diffOf, filesIn, partsOf } from '../../git/diff.ts';
 import { mergeWorktree, updateWorktree } from '../../git/merge.ts';
@@ -158,10 +158,11 @@ export class WorktreeActions {
     const all = await tasksIn(this.database, this.tasks, worktree);
     const checked = all.findLast((task) => task.check ?? outcomeOf(task) === 'check_failed');
     const last = all.findLast(({ access }) => access === 'write');
+    const rejected = unreviewedIn(all);
     return [
       checked && outcomeOf(checked) === 'check_failed' && `The last check failed, in task ${checked.id}.`,
       last && outcomeOf(last) === 'incomplete' && `Task ${last.id} is incomplete.`,
-      last && lacksReview(last) && `Task ${last.id} has not passed its review.`,
+      rejected && `Task ${rejected.id} has not passed its review.`,
     ].filter((sentence) => typeof sentence === 'string');
   }
 

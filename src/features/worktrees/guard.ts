@@ -29,7 +29,13 @@ export class WorktreeGuard {
     const next = howToName;
     if (invocationId === undefined) throw new Refusal('invalid_argument', 'No worktree was named.', { next });
     const { tasks, worktrees, machines } = this;
-    const { id, worktree, cwd, machine: name } = await tasks.find(invocationId);
+    const { id, worktree, cwd, machine: name, candidates } = await tasks.find(invocationId);
+    if (candidates) {
+      const names = candidates.map(({ invocation_id, provider }) => `${invocation_id} (${provider})`);
+      throw new Refusal('invalid_argument', `Task ${id} has a worktree for each of its candidates.`, {
+        next: `Name one of them: ${names.join(', ') || 'none has started yet'}.`,
+      });
+    }
     const machine = await machines.reached(name, caller.env).catch((error: unknown) => {
       if (!mayBeDown) throw error;
     });

@@ -29,6 +29,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
         !task.meeting &&
         !task.landing &&
         !task.pipeline?.candidates &&
+        task.pipeline?.attempts_used !== 0 &&
         !task.part_of,
       run: continueSeat,
     },

@@ -73,7 +73,8 @@ test("candidates' prompts come under the one id, and a limit ends them all", asy
 });
 
 test('only a candidate can be kept', async () => {
-  const { boss, act } = await contest();
+  const { boss, act, task } = await contest();
+  await expect(act('keep', task)).rejects.toMatchObject({ next: expect.stringMatching(/\(ann\), .*\(bob\)/) });
   const plain = await boss.run('Plain', { worktree: true, attempts: 2 });
   expect(await refusal(act('keep', plain))).toBe('invalid_argument');
 });

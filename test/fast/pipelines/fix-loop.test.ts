@@ -114,6 +114,8 @@ test('work that a reviewer failed is not reviewed again unchanged, and lands onl
   ]);
   const land = { action: 'land', invocation_id: task.invocation_id, check: 'true' } as const;
   expect(await refusal(script.request('worktree', land))).toBe('unfinished_work');
+  await script.run('Say it is fine', { session_id: task.invocation_id });
+  expect(await refusal(script.request('worktree', land))).toBe('unfinished_work');
   expect(await refusal(script.request('worktree', { ...land, force: true }))).toBe('accepted');
 });
 
@@ -301,4 +303,18 @@ test('the one id shows the text so far, takes answers, and has the decisions of 
     prompt_id: expect.any(String),
   });
   expect(await boss.request('show', { id: task.invocation_id })).toMatchObject({ decisions: [{ by: 'boss' }] });
+});
+
+test('work that was changed by hand after a failed review lands with a warning', async () => {
+  const { script, agents, useGit, pass } = await office();
+  useGit();
+  const { invocation_id } = await script.start('Work', { worktree: true, review: 'bob' });
+  await agents.of('ann').end();
+  await agents.of('bob').end('Verdict: fail');
+  await pass(1000);
+  const fix = await script.start('Fix it', { session_id: invocation_id, land: true });
+  agents.of('ann').write('a.txt');
+  await agents.of('ann').end();
+  const { landed, warnings } = await script.result(fix);
+  expect([landed?.branch, warnings?.join()]).toEqual(['main', expect.stringContaining('has not passed its review')]);
 });

@@ -72,3 +72,17 @@ test('a limit and a cancel stop a seat even when the disk is full', async () => 
   await script.cancel(other).catch(() => {});
   expect(agents.working).toEqual([]);
 });
+
+test('a turn that a crash cut short before it reported anything makes the cost unknown', async () => {
+  const { script, agents, crash } = await office();
+  const task = await script.start('Work', { keep_going: true });
+  await crash();
+  await script.wait();
+  await agents.of('ann').spend(10, 1, 0.5);
+  await agents.of('ann').end();
+  const { usage, warnings } = await script.result(task);
+  expect([usage, warnings?.at(-1)]).toEqual([
+    { input_tokens: 10, output_tokens: 1 },
+    expect.stringContaining('unknown'),
+  ]);
+});
