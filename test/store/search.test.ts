@@ -9,7 +9,7 @@ async function historyOf(count) {
   await database.writeScript(`
     INSERT INTO workspaces (id, created_at, updated_at) VALUES ('w', 0, 0);
     WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < ${count})
-    INSERT INTO tasks (id, request_id, workspace_id, record) SELECT 't' || n, n, 'w', '{}' FROM numbers`);
+    INSERT INTO tasks (id, request_id, workspace_id, record) SELECT 't' || n, n, 'w', json_object('created_at', n) FROM numbers`);
   const subjects = await changedSubjects(database);
   const find = (query, before = Infinity, limit = Infinity) =>
     findSubjects(database, { terms: termsOf(query), withPrivate: true }, before, Math.min(limit, count));
