@@ -90,7 +90,7 @@ test("run waits for a task, goes on in its thread, shows the part's progress and
   expect((await script(['status'])).stdout).toMatch(/^0 running, 0 queued/);
 });
 
-test("the room's keys reach a pipeline: a follow-up takes its row, and its work lands", async () => {
+test("the room's keys reach a pipeline: a follow-up takes its row, and failed work lands only by force", async () => {
   const { script, room: openRoom, sh } = await withSeats();
   await script(['run', 'scripted', '[[run echo hello >a]]', '--worktree', '--review', 'critic', '--title', 'Login']);
   const room = openRoom();
@@ -105,6 +105,8 @@ test("the room's keys reach a pipeline: a follow-up takes its row, and its work 
   room.press('M');
   await room.shows('enter land');
   room.press('\r');
+  await room.shows(/has not passed its review[^]*F land by force/);
+  room.press('F');
   await room.shows('Landed on main');
   expect(await sh('cat a')).toBe('hello');
 });
