@@ -1,3 +1,4 @@
+import { abridged } from './bytes.ts';
 import { MaskedStream, type Finder } from './masked-stream.ts';
 import { privateKeySpans } from './private-keys.ts';
 import { secretWord, shapeSpans, type Span } from './secret-shapes.ts';
@@ -88,4 +89,9 @@ export function maskedJson(json: unknown, mask: Mask): string {
     }
     return Object.fromEntries(masked);
   });
+}
+
+/** A brief or a message as it is shown: masked, and cut to `length`. A very long one is cut first, to bound the masking. */
+export function maskedExcerpt(text: string, mask: Mask, length = 4000): string {
+  return abridged(mask(abridged(text, 20_000)), length);
 }

@@ -1,4 +1,4 @@
-// Nothing times out. A task that runs long or goes quiet only wakes `wait`, once, so that its boss can judge.
+// A task that runs long or goes quiet is not ended for that. It wakes `wait`, once, so that its boss can judge.
 import type { Update } from '../../protocol/replies.ts';
 import type { Events } from '../tasks/events.ts';
 import type { LiveTask } from '../tasks/live-task.ts';

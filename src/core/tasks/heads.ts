@@ -1,5 +1,6 @@
 // A head is the task that stands for a whole pipeline. It is stored at each step, and its live parts add the rest.
 import type { Usage } from '../../protocol/task.ts';
+import { sumOf } from '../../providers/wire/usage.ts';
 import { pipelineName, type TaskRecord } from '../../store/tasks.ts';
 
 const steps = ['work', 'review', 'land'] as const;
@@ -40,12 +41,5 @@ export function joinSteers(tasks: Pick<TaskRecord, 'steers'>[]): TaskRecord['ste
 /** There is a cost only if every usage has one, because an unknown cost is not zero. */
 export function totalUsage(usages: (Usage | undefined)[]): Usage | undefined {
   const known = usages.filter((usage) => usage !== undefined);
-  if (known.length === 0) return undefined;
-  const sum = (key: keyof Usage): number => known.reduce((total, usage) => total + (usage[key] ?? 0), 0);
-  const hasCost = known.every(({ cost_usd }) => cost_usd !== undefined);
-  return {
-    input_tokens: sum('input_tokens'),
-    output_tokens: sum('output_tokens'),
-    cost_usd: hasCost ? Number(sum('cost_usd').toFixed(8)) : undefined,
-  };
+  return known.length > 0 ? sumOf(known) : undefined;
 }

@@ -11,7 +11,7 @@ import type { Database, Writes } from '../../store/sqlite.ts';
 import { unfinishedTasks, type TaskRecord } from '../../store/tasks.ts';
 import { lastBatches } from '../../store/transcripts.ts';
 import { abridged } from '../../text/bytes.ts';
-import { maskFor } from '../../text/mask.ts';
+import { maskedExcerpt, maskFor } from '../../text/mask.ts';
 import { someOf } from '../../text/some-of.ts';
 import { hostOf, isPerson } from '../caller.ts';
 import { logFailure } from '../log.ts';
@@ -106,7 +106,7 @@ export class Lifecycle {
     );
     const underWay = drafts.map(({ record, caller, machine, mask, shownBrief }) => {
       const task = new LiveTask(record, caller, machine, mask, database, events);
-      task.shownBrief = abridged(mask(abridged(shownBrief, 20_000)), 4000);
+      task.shownBrief = maskedExcerpt(shownBrief, mask);
       tasks.live.set(record.id, task);
       task.ended = stored.then(
         () => this.runToEnd(task),

@@ -5,6 +5,7 @@ import type { Settings } from '../../settings/schema.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { authorNames } from '../../text/authors.ts';
 import { abridged } from '../../text/bytes.ts';
+import { maskedExcerpt } from '../../text/mask.ts';
 import { preambles, type Language } from '../../text/preamble.ts';
 import type { Caller } from '../caller.ts';
 import { memberNamed } from '../roster/members.ts';
@@ -38,7 +39,7 @@ export function steer(
   if (task.steering.pending !== undefined) throw steerPending();
 
   const by = caller.kind;
-  const text = abridged(task.mask(abridged(message, 20_000)), 4000);
+  const text = maskedExcerpt(message, task.mask);
   task.steering.pending = steerText(message, by, settings.language);
   task.note({ type: 'steer', by, text });
   task.saveSoon({

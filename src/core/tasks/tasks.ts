@@ -8,7 +8,7 @@ import { lastTaskOnSeat, saveTask, taskByRequest, tasksNamed, type TaskRecord } 
 import { logFailure } from '../log.ts';
 import type { Stop } from './endings.ts';
 import type { Events } from './events.ts';
-import { withLiveParts } from './heads.ts';
+import { stepOf, withLiveParts } from './heads.ts';
 import { answerWrites, type LiveTask } from './live-task.ts';
 import { answerId, type Messages } from './messages.ts';
 import { endEventOf, outcomeOf } from './outcome.ts';
@@ -18,7 +18,7 @@ export const endsInInbox = ({ owner }: TaskRecord): boolean => !owner || owner.t
 export class Tasks {
   /** Oldest first. */
   readonly live = new Map<string, LiveTask>();
-  /** The heads that have not ended, as stored. Their pipelines change them, with `noteHead`. */
+  /** The heads that have not ended, as stored and oldest first. Their pipelines change them, with `noteHead`. */
   readonly heads = new Map<string, TaskRecord>();
   /** By thread: the pipeline that is about to begin there, and may have no part or head stored yet. */
   private readonly claims = new Map<string, string>();
@@ -62,6 +62,11 @@ export class Tasks {
   forgetHead(id: string): void {
     this.heads.delete(id);
     for (const [sessionId, holder] of this.claims) if (holder === id) this.claims.delete(sessionId);
+  }
+
+  /** The head of a part, unless that was pruned. Any other task is its own whole. */
+  async wholeOf(task: TaskRecord): Promise<TaskRecord> {
+    return stepOf(task) ? this.find(task.owner!.flow).catch(() => task) : task;
   }
 
   /** The task whose seat a name means: a head means the seat that does its work. */

@@ -1,7 +1,5 @@
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Result } from '../../protocol/requests.ts';
-import type { Database } from '../../store/sqlite.ts';
-import { unfinishedHeads } from '../../store/tasks.ts';
 import type { Caller } from '../caller.ts';
 import type { Flows } from '../flows/flows.ts';
 import type { Scheduler } from '../tasks/scheduler.ts';
@@ -9,7 +7,6 @@ import type { Tasks } from '../tasks/tasks.ts';
 import type { Waits } from './waits.ts';
 
 interface Parts {
-  database: Database;
   scheduler: Scheduler;
   tasks: Tasks;
   flows: Flows;
@@ -51,12 +48,12 @@ export function cancelAll(parts: Parts, caller: Caller): Promise<Result<'cancel_
 }
 
 /** The ids that `cancel` takes, beginning with the newest pipeline. Only pipelines wait for other work. */
-async function unfinishedWork({ database, tasks, flows }: Parts): Promise<string[]> {
+async function unfinishedWork({ tasks, flows }: Parts): Promise<string[]> {
   const pending = await Promise.all(
     flows.open.flatMap(({ pending }) => pending?.id ?? []).map(async (id) => ({ id, subjects: await flows.find(id) })),
   );
   const ofFlows = pending.filter(({ subjects }) => !subjects.some(({ isEndless }) => isEndless)).map(({ id }) => id);
-  const heads = (await unfinishedHeads(database)).map(({ id }) => id);
+  const ranks = new Map([...tasks.heads.keys()].map((id, index) => [id, index]));
   const own = tasks.liveRecords.filter(({ owner }) => !owner?.part_of).map(({ id }) => id);
-  return [...new Set([...ofFlows, ...own])].sort((a, b) => heads.indexOf(b) - heads.indexOf(a));
+  return [...new Set([...ofFlows, ...own])].sort((a, b) => (ranks.get(b) ?? -1) - (ranks.get(a) ?? -1));
 }

@@ -1,7 +1,6 @@
 // `after`: the tasks and rounds that a pipeline waits for, and builds on.
 import type { Caller } from '../../core/caller.ts';
 import type { Flows } from '../../core/flows/flows.ts';
-import { stepOf } from '../../core/tasks/heads.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import type { Waits } from '../../core/waits/waits.ts';
@@ -46,7 +45,7 @@ export class Dependencies {
     const last = await this.lastOnThread(state);
     const sessionId = last?.session_id;
     if (!last || sessionId === undefined) return { ...state, began_at: Date.now() };
-    const whole = stepOf(last) ? await this.tasks.find(last.owner!.flow).catch(() => last) : last;
+    const whole = await this.tasks.wholeOf(last);
     const outcome = outcomeOf(whole.candidates && whole.ended_at ? last : whole);
     this.inLine.set(head.id, sessionId);
     if (!outcome || !this.tasks.claimThread(sessionId, head.id)) return state;
@@ -103,4 +102,4 @@ function shortfallOf({ task, round }: Update): string | undefined {
   return round.absent ? 'lost members' : hasShortfall(round) ? 'has unfinished answers' : undefined;
 }
 
-const invalid = (message: string, next: string): Refusal => new Refusal('invalid_argument', message, { next });
+export const invalid = (message: string, next: string): Refusal => new Refusal('invalid_argument', message, { next });

@@ -13,7 +13,7 @@ import { identitySchema, type Params } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { pipelineName, type Spec, type TaskRecord } from '../../store/tasks.ts';
 import type { Briefs } from './briefs.ts';
-import type { Dependencies } from './dependencies.ts';
+import { invalid, type Dependencies } from './dependencies.ts';
 import { workIn } from './head.ts';
 import { checkCountable } from './limits.ts';
 import { fallbackFor, reviewerFor, seatOrProvider } from './lane-seats.ts';
@@ -222,5 +222,3 @@ function checkMayLand({ spec, worktree, origin, access }: TaskRecord): void {
       'Give a local branch as base.',
     );
 }
-
-const invalid = (message: string, next: string): Refusal => new Refusal('invalid_argument', message, { next });

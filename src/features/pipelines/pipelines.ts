@@ -17,8 +17,7 @@ import type { SettingsFile } from '../../settings/settings-file.ts';
 import { saveMessage } from '../../store/messages.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { pipelineName, unfinishedHeads, type TaskRecord } from '../../store/tasks.ts';
-import { abridged } from '../../text/bytes.ts';
-import { maskFor } from '../../text/mask.ts';
+import { maskedExcerpt, maskFor } from '../../text/mask.ts';
 import type { Advance } from './advance.ts';
 import type { Dependencies } from './dependencies.ts';
 import { limitPassed } from './limits.ts';
@@ -81,7 +80,7 @@ export class Pipelines implements FlowKind<State> {
   /** Returns false if the task belongs to no pipeline that was cut short. A candidate is continued as a plain task. */
   async continue(caller: Caller, { invocation_id }: Params<'continue_seat'>): Promise<boolean> {
     const named = await this.tasks.find(invocation_id);
-    const head = stepOf(named) ? await this.tasks.find(named.owner!.flow).catch(() => named) : named;
+    const head = await this.tasks.wholeOf(named);
     const flow = head.job === pipelineName ? await this.flows.load(this, head.id) : undefined;
     if (!flow || head.status === 'succeeded' || (head.candidates && named !== head)) return false;
     // A pipeline is continued once, however often that is asked for.
@@ -108,7 +107,7 @@ export class Pipelines implements FlowKind<State> {
       const store = async (_: unknown, commit: (step: Step<State>) => Promise<void>): Promise<void> => {
         const { head, state, brief } = await plan(id);
         const mask = maskFor(caller.env);
-        const told: Passage['told'] = [{ type: 'brief', text: abridged(mask(abridged(brief, 20_000)), 4000) }];
+        const told: Passage['told'] = [{ type: 'brief', text: maskedExcerpt(brief, mask) }];
         const environment = { env: caller.env, isBorrowed: false };
         const { statements = [], ...step } = await this.advance.step({ head, state, environment, told, brief });
         const used = workspaces.use(await workspaces.find(head.workspace_id), title, mask);

@@ -6,8 +6,7 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { Settings } from '../../settings/schema.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
-import { abridged } from '../../text/bytes.ts';
-import { maskFor } from '../../text/mask.ts';
+import { maskedExcerpt, maskFor } from '../../text/mask.ts';
 import { partsOf, workIn } from './head.ts';
 import { nextStepOf } from './rules.ts';
 import type { Passage, State } from './state.ts';
@@ -48,7 +47,7 @@ export function steerLanes(
   for (const task of working) steer(task.record, task, caller, { message, request_id }, settings);
 
   const by = caller.kind;
-  const shown = abridged(maskFor(caller.env)(abridged(message, 20_000)), 500);
+  const shown = maskedExcerpt(message, maskFor(caller.env), 500);
   return {
     ...passage,
     head: { ...head, steers: [...(head.steers ?? []), { request_id, by, message: shown, taken: false }] },
