@@ -2,7 +2,7 @@ import type { Alert } from './alert.ts';
 import type { Round } from './meeting.ts';
 import type { Decision, OpenPrompt } from './prompt.ts';
 import type { ScreenCard, ScreenNotifications } from './screen.ts';
-import type { HeldMessage } from './seat.ts';
+import type { HeldMessage, UsageRow } from './seat.ts';
 import type { Access, Invocation, Outcome, Status, TaskError, Tier, Usage } from './task.ts';
 import type { TeamNotifications } from './team-arguments.ts';
 import type { TranscriptEvent } from './transcript.ts';
@@ -50,6 +50,42 @@ export interface TaskCard {
   message_id?: string;
   held?: HeldMessage;
   archived?: boolean;
+  /** On a seat's latest task: the ids of the tasks that came before it on the thread, oldest first. */
+  earlier?: string[];
+  /** Present while it runs. */
+  doing?: Doing;
+  /** Its `check`, once that has run. `show` has the output. */
+  check?: { command: string; exit_code: number };
+  /** On the latest task in a worktree, and on a pipeline's head, once it has ended and git has been asked. */
+  work?: WorkState;
+}
+
+/** What a running task was last seen to do. */
+export interface Doing {
+  kind:
+    | 'preparing'
+    | 'starting'
+    | 'thinking'
+    | 'writing'
+    | 'reading'
+    | 'editing'
+    | 'running'
+    | 'calling'
+    | 'retrying'
+    | 'checking';
+  /** The file, the command or the tool, as one short line. */
+  subject?: string;
+  /** When its seat last gave a sign of life, to within half a minute. */
+  at: number;
+}
+
+/** What has become of the work in a worktree. */
+export interface WorkState {
+  /** `clean`: it changed nothing that the base branch lacks. `gone`: its folder is. `unknown`: git or its machine could not say. */
+  state: 'unmerged' | 'conflict' | 'landed' | 'clean' | 'gone' | 'unknown';
+  base_branch?: string;
+  lines_added?: number;
+  lines_removed?: number;
 }
 
 /** A meeting as the person sees it in a list. */
@@ -77,6 +113,8 @@ export interface RoomUpdate {
   /** All that are open, oldest first. An older supervisor sends none. */
   screens?: ScreenCard[];
   max_running: number;
+  /** All tasks since local midnight, the running ones too. Absent when it has not changed. */
+  today?: UsageRow;
   /** Why the settings file cannot be used, while that is so. */
   settings_error?: string;
   /** What has happened to the history, in one line. */

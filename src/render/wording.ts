@@ -29,7 +29,7 @@ export const statusLooks: Record<Status | Outcome | 'asking' | 'takenOver', Look
   queued: look('○', 'queued', 'quiet'),
   running: look('●', 'running', 'accent'),
   asking: look('?', 'asking', 'urgent'),
-  takenOver: look('◆', 'held by you', 'attention'),
+  takenOver: look('■', 'held by you', 'attention'),
   // A finished round. A task that succeeded is shown by its outcome.
   succeeded: look('✓', 'done', 'good'),
   passed: look('✓', 'passed', 'good'),

@@ -1,5 +1,8 @@
 // The control room's words. A phrase is its English text, and has to have a Chinese one to compile.
 import type { Language } from './preamble.ts';
+import { commands } from './zh/commands.ts';
+import { firstScreen } from './zh/first-screen.ts';
+import { refusals } from './zh/refusals.ts';
 import { historyLoss } from './zh/history-loss.ts';
 import { history } from './zh/history.ts';
 import { meetings } from './zh/meetings.ts';
@@ -28,6 +31,9 @@ export const chinese = {
   ...history,
   ...historyLoss,
   ...roster,
+  ...refusals,
+  ...firstScreen,
+  ...commands,
 };
 export type Phrase = keyof typeof chinese;
 

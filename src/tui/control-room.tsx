@@ -57,7 +57,7 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     show: (view, id) => changing(() => desk.show(view, id)),
     say: (note) => changing(() => (desk.note = note)),
     sayDone: (word) => room.say({ glyph: '✓', word, tone: 'good' }),
-    warn: (word) => room.say({ glyph: '!', word, tone: 'attention' }),
+    warn: (word) => room.say({ glyph: '△', word, tone: 'attention' }),
     attempt(work, done) {
       work
         .then(done)

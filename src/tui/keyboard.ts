@@ -77,7 +77,8 @@ export class Keyboard {
     }
   }
 
-  private bindings(): LiveBinding[] {
+  /** Those that a key could reach now. The first to bind a key has it. */
+  bindings(): LiveBinding[] {
     const { desk, roomKeys } = this;
     const { dialog, top } = desk;
     if (dialog.shown?.box) return [...dialogKeys(dialog), ...roomKeys];

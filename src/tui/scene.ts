@@ -110,7 +110,7 @@ function warningRows(state: RoomState, columns: number, most: number): string[] 
   const rows = wrapParagraph(text, columns - 2);
   const shown =
     rows.length > most ? [...rows.slice(0, most - 1), label(rows.slice(most - 1).join(' '), columns - 2)] : rows;
-  return shown.map((row, index) => `${index === 0 ? '!' : ' '} ${row}`);
+  return shown.map((row, index) => `${index === 0 ? '△' : ' '} ${row}`);
 }
 
 function warningOf({ link, settingsError, historyWarning, themeError }: RoomState): string | undefined {
