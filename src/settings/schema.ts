@@ -177,6 +177,20 @@ const shapeSchema = section({
     .min(1)
     .default('auto')
     .describe('`auto`, `dark`, `light`, `high-contrast`, `mono`, or the path of your own.'),
+  layout: anyCase(z.enum(['auto', 'tiles', 'single']))
+    .default('auto')
+    .describe(
+      'What stands beside the list of seats: `tiles`, a `single` pane, or with `auto` what suits the selection.',
+    ),
+  // The control room reads it and names its faults, so that a slip here refuses no work.
+  keys: z
+    .unknown()
+    .optional()
+    .meta({
+      type: 'object',
+      additionalProperties: { type: ['string', 'array'], items: { type: 'string' } },
+      description: 'Other keys for the [actions](keys.md) of the control room, such as `{"seat.cancel": "ctrl-x"}`.',
+    }),
   mouse: z.boolean().default(true).describe('Whether the control room takes clicks and the wheel.'),
   bell: z.boolean().default(true).describe('Whether the control room rings the bell when something needs you.'),
   desktop_notifications: z.boolean().default(true).describe('Whether it also asks the terminal for a notification.'),

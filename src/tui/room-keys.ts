@@ -18,6 +18,7 @@ export const roomKeys: KeyTable<RoomControls> = {
   title: 'Anywhere',
   bindings: [
     {
+      name: 'room.next',
       keys: ['tab'],
       does: 'Go to the next thing that needs you',
       hint: 'next that needs you',
@@ -26,6 +27,7 @@ export const roomKeys: KeyTable<RoomControls> = {
       run: ({ desk }) => desk.visitNext(),
     },
     {
+      name: 'room.view',
       keys: [...'12345'],
       written: '1-5',
       does: 'Go to that view',
@@ -33,6 +35,7 @@ export const roomKeys: KeyTable<RoomControls> = {
       run: ({ desk }, key) => desk.showTab(Number(key)),
     },
     {
+      name: 'room.away',
       keys: ['W'],
       does: 'List what happened while you were away',
       when: ({ desk, away }) => desk.isFree && away.hasNews,
@@ -42,14 +45,21 @@ export const roomKeys: KeyTable<RoomControls> = {
       },
     },
     {
+      name: 'room.help',
       keys: ['?'],
       does: 'Show the keys',
       hint: 'help',
       when: ({ desk }) => desk.isFree,
       run: (room) => room.showHelp(),
     },
-    { keys: ['q', 'ctrl-c'], does: 'Detach. Every seat works on.', hint: 'detach', run: (room) => room.detach() },
-    { keys: ['ctrl-z'], does: 'Suspend to the shell', run: (room) => room.suspend() },
-    { keys: ['ctrl-l'], does: 'Draw the screen again', run: (room) => room.redraw() },
+    {
+      name: 'room.detach',
+      keys: ['q', 'ctrl-c'],
+      does: 'Detach. Every seat works on.',
+      hint: 'detach',
+      run: (room) => room.detach(),
+    },
+    { name: 'room.suspend', keys: ['ctrl-z'], does: 'Suspend to the shell', run: (room) => room.suspend() },
+    { name: 'room.redraw', keys: ['ctrl-l'], does: 'Draw the screen again', run: (room) => room.redraw() },
   ],
 };

@@ -55,14 +55,21 @@ export class Usage implements Sheet {
 export const usageKeys: KeyTable<Usage> = {
   title: 'Usage',
   bindings: [
-    { keys: ['esc', 'u'], does: 'Go back to all seats', hint: 'back', run: (usage) => usage.room.close(usage) },
     {
+      name: 'usage.close',
+      keys: ['esc', 'u'],
+      does: 'Go back to all seats',
+      hint: 'back',
+      run: (usage) => usage.room.close(usage),
+    },
+    {
+      name: 'usage.period',
       keys: horizontal,
       does: 'Show a longer or shorter time',
       hint: 'period',
       run: (usage, key) => usage.step(way(key)),
     },
-    ...scrolling<Usage>((usage) => usage.area),
+    ...scrolling<Usage>('usage', (usage) => usage.area),
   ],
 };
 

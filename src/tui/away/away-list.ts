@@ -77,13 +77,20 @@ export class AwayList implements Sheet {
 export const awayKeys: KeyTable<AwayList> = {
   title: 'While you were away',
   bindings: [
-    { keys: ['esc', 'W'], does: 'Close the list', hint: 'back', run: (sheet) => sheet.room.close(sheet) },
     {
+      name: 'away.close',
+      keys: ['esc', 'W'],
+      does: 'Close the list',
+      hint: 'back',
+      run: (sheet) => sheet.room.close(sheet),
+    },
+    {
+      name: 'away.show',
       keys: ['enter'],
       does: 'Show its seat',
       hint: 'show',
       run: ({ room, list }) => room.show('seats', list.selected?.taskId),
     },
-    ...selecting<AwayList>(({ list }) => list),
+    ...selecting<AwayList>('away', ({ list }) => list),
   ],
 };

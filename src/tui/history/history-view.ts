@@ -210,8 +210,15 @@ const hasSelection = ({ selected }: HistoryView): boolean => selected !== undefi
 export const historyKeys: KeyTable<HistoryView> = {
   title: 'History',
   bindings: [
-    { keys: ['/'], does: 'Search all history', hint: 'search', run: ({ search }) => search.open() },
     {
+      name: 'history.search',
+      keys: ['/'],
+      does: 'Search all history',
+      hint: 'search',
+      run: ({ search }) => search.open(),
+    },
+    {
+      name: 'history.clear',
       keys: ['esc'],
       does: 'Drop the search',
       hint: 'clear',
@@ -219,6 +226,7 @@ export const historyKeys: KeyTable<HistoryView> = {
       run: ({ search }) => search.clear(),
     },
     {
+      name: 'history.read',
       keys: ['enter'],
       does: 'Read the whole transcript or minutes',
       hint: 'read',
@@ -226,14 +234,16 @@ export const historyKeys: KeyTable<HistoryView> = {
       run: (view) => view.read(),
     },
     {
+      name: 'history.export',
       keys: ['e'],
       does: 'Export it, with secrets masked',
       hint: 'export',
       when: hasSelection,
       run: (view) => view.export(),
     },
-    { keys: ['Y'], does: 'Copy it as Markdown', when: hasSelection, run: (view) => view.copy() },
+    { name: 'history.copy', keys: ['Y'], does: 'Copy it as Markdown', when: hasSelection, run: (view) => view.copy() },
     {
+      name: 'history.go',
       keys: ['o'],
       does: 'Go to its seat or its meeting',
       hint: 'go to it',
@@ -241,18 +251,19 @@ export const historyKeys: KeyTable<HistoryView> = {
       run: (view) => view.visit(),
     },
     {
+      name: 'history.details',
       keys: ['J', 'K'],
       does: 'Scroll its details',
       hint: 'details',
       when: hasSelection,
       run: ({ previews }, key) => previews.area.scroll(way(key), 'pages'),
     },
-    ...selecting<HistoryView>((view) => view).map((binding) => ({ ...binding, hint: undefined })),
+    ...selecting<HistoryView>('history', (view) => view).map((binding) => ({ ...binding, hint: undefined })),
   ],
 };
 
 /** The arrows reach the list while the search box is open. */
 const whileSearchingKeys: KeyTable<Scroller> = {
   title: 'History',
-  bindings: selecting<Scroller>((view) => view).filter(({ keys }) => keys === vertical),
+  bindings: selecting<Scroller>('history', (view) => view).filter(({ keys }) => keys === vertical),
 };

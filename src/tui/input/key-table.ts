@@ -2,6 +2,8 @@ import { t, type Phrase } from '../../text/words.ts';
 
 /** A key is data. The footer, the dialog, help and the manual are all made from it. */
 export interface Binding<Target> {
+  /** What the setting `keys` calls it, such as `seat.cancel`. People have typed it, so it never changes. */
+  name: string;
   keys: string[];
   /** How the keys are written, where listing them would be long. */
   written?: string;
@@ -26,7 +28,7 @@ export interface KeyTable<Target> {
 }
 
 /** A binding, with what it acts on. */
-export interface LiveBinding extends Pick<Binding<never>, 'keys' | 'short' | 'guard'> {
+export interface LiveBinding extends Pick<Binding<never>, 'name' | 'keys' | 'short' | 'guard'> {
   hint?: Phrase;
   /** Its table's. */
   title: Phrase;
@@ -59,7 +61,9 @@ export interface Scroller {
   scroll(by: number, unit: 'rows' | 'pages'): void;
 }
 
+/** They are named `<place>.scroll`, `<place>.page` and `<place>.ends`. */
 export function scrolling<Target>(
+  place: string,
   scroller: (target: Target) => Scroller | undefined,
   hint: Phrase = 'scroll',
   [row = 'Scroll a row', page = 'Scroll a page', end = 'Go to the start or the end']: Phrase[] = [],
@@ -67,15 +71,25 @@ export function scrolling<Target>(
   const by = (amount: number, unit: 'rows' | 'pages') => (target: Target, key: string) =>
     scroller(target)?.scroll(way(key) * amount, unit);
   return [
-    { keys: vertical, does: row, hint, run: by(1, 'rows') },
-    { keys: ['pgdn', 'pgup'], does: page, run: by(1, 'pages') },
-    { keys: ends, does: end, run: by(Infinity, 'rows') },
+    {
+      name: `${place}.${hint === 'select' ? 'select' : 'scroll'}`,
+      keys: vertical,
+      does: row,
+      hint,
+      run: by(1, 'rows'),
+    },
+    { name: `${place}.page`, keys: ['pgdn', 'pgup'], does: page, run: by(1, 'pages') },
+    { name: `${place}.ends`, keys: ends, does: end, run: by(Infinity, 'rows') },
   ];
 }
 
-/** The same keys, for a cursor in a list. */
-export function selecting<Target>(list: (target: Target) => Scroller | undefined): Binding<Target>[] {
-  return scrolling(list, 'select', ['Select the next or previous', 'Go a page down or up', 'Select the first or last']);
+/** The same keys, for a cursor in a list. The first is named `<place>.select`. */
+export function selecting<Target>(place: string, list: (target: Target) => Scroller | undefined): Binding<Target>[] {
+  return scrolling(place, list, 'select', [
+    'Select the next or previous',
+    'Go a page down or up',
+    'Select the first or last',
+  ]);
 }
 
 const arrows: Record<string, string> = { up: '↑', down: '↓', left: '←', right: '→' };

@@ -18,6 +18,7 @@ export const promptKeys: KeyTable<Dialog> = {
   inDialog: true,
   bindings: [
     {
+      name: 'prompt.allow',
       keys: ['y'],
       does: 'Allow',
       hint: 'allow',
@@ -25,8 +26,9 @@ export const promptKeys: KeyTable<Dialog> = {
       when: (dialog) => canAccept(dialog) && !dialog.shown?.form,
       run: (dialog) => dialog.allow(),
     },
-    { keys: ['n'], does: 'Deny', hint: 'deny', guard: 'answer', run: (dialog) => dialog.deny() },
+    { name: 'prompt.deny', keys: ['n'], does: 'Deny', hint: 'deny', guard: 'answer', run: (dialog) => dialog.deny() },
     {
+      name: 'prompt.reason',
       keys: ['r'],
       does: 'Deny with a reason',
       hint: 'deny with a reason',
@@ -35,6 +37,7 @@ export const promptKeys: KeyTable<Dialog> = {
       run: (dialog) => dialog.openBox('reason'),
     },
     {
+      name: 'prompt.always',
       keys: ['a'],
       does: 'Allow, and never ask again for this command or host in this project',
       hint: 'always here',
@@ -44,6 +47,7 @@ export const promptKeys: KeyTable<Dialog> = {
     },
     // These two are named beside the pattern, as the row of hints has no room for them.
     {
+      name: 'prompt.pattern-task',
       keys: ['T'],
       does: 'Allow, and allow the pattern shown for the rest of this task',
       guard: 'answer',
@@ -51,6 +55,7 @@ export const promptKeys: KeyTable<Dialog> = {
       run: (dialog) => dialog.allowFurther({ patterns_for: 'task' }),
     },
     {
+      name: 'prompt.pattern-project',
       keys: ['H'],
       does: 'Allow, and always allow the pattern shown in this project',
       guard: 'answer',
@@ -58,13 +63,21 @@ export const promptKeys: KeyTable<Dialog> = {
       run: (dialog) => dialog.allowFurther({ patterns_for: 'project' }),
     },
     {
+      name: 'prompt.view',
       keys: ['v'],
       does: 'Open it on the whole screen',
       hint: 'view',
       when: ({ shown }) => !shown?.viewing,
       run: (dialog) => dialog.setViewing(true),
     },
-    { keys: ['s'], does: 'Skip it for now', hint: 'skip', guard: 'answer', run: (dialog) => dialog.skip() },
+    {
+      name: 'prompt.skip',
+      keys: ['s'],
+      does: 'Skip it for now',
+      hint: 'skip',
+      guard: 'answer',
+      run: (dialog) => dialog.skip(),
+    },
   ],
 };
 
@@ -73,6 +86,7 @@ export const questionKeys: KeyTable<Dialog> = {
   inDialog: true,
   bindings: [
     {
+      name: 'question.answer',
       keys: ['enter'],
       does: 'Answer with what is selected',
       hint: 'answer',
@@ -81,6 +95,7 @@ export const questionKeys: KeyTable<Dialog> = {
       run: (dialog) => dialog.choose(),
     },
     {
+      name: 'question.tick',
       keys: ['space'],
       does: 'Tick an option, where several may be',
       hint: 'tick',
@@ -89,6 +104,7 @@ export const questionKeys: KeyTable<Dialog> = {
       run: inForm((form) => form.toggle()),
     },
     {
+      name: 'question.select',
       keys: vertical,
       does: 'Select the next or previous option',
       hint: 'select',
@@ -97,6 +113,7 @@ export const questionKeys: KeyTable<Dialog> = {
       run: inForm((form, key) => form.move(way(key))),
     },
     {
+      name: 'question.option',
       keys: [...'123456789'],
       written: '1-9',
       does: 'Select or tick that option',
@@ -105,6 +122,7 @@ export const questionKeys: KeyTable<Dialog> = {
       run: inForm((form, key) => form.goTo(Number(key) - 1)),
     },
     {
+      name: 'question.back',
       keys: ['left', 'h'],
       does: 'Go back one question',
       hint: 'previous',
@@ -118,8 +136,14 @@ export const questionKeys: KeyTable<Dialog> = {
 export const openedKeys: KeyTable<Dialog> = {
   title: 'Opened prompt',
   bindings: [
-    { keys: ['esc'], does: 'Dock it again', hint: 'back', run: (dialog) => dialog.setViewing(false) },
-    ...scrolling<Dialog>(({ shown }) => shown?.area),
+    {
+      name: 'opened.close',
+      keys: ['esc'],
+      does: 'Dock it again',
+      hint: 'back',
+      run: (dialog) => dialog.setViewing(false),
+    },
+    ...scrolling<Dialog>('opened', ({ shown }) => shown?.area),
   ],
 };
 
@@ -127,8 +151,14 @@ export const promptBoxKeys: KeyTable<Dialog> = {
   title: 'Reason or answer',
   inDialog: true,
   bindings: [
-    { keys: ['enter'], does: 'Send the text', hint: 'send', run: (dialog) => dialog.submitBox() },
-    { keys: ['esc', 'ctrl-c'], does: 'Close it and send nothing', hint: 'close', run: (dialog) => dialog.closeBox() },
+    { name: 'reply.send', keys: ['enter'], does: 'Send the text', hint: 'send', run: (dialog) => dialog.submitBox() },
+    {
+      name: 'reply.close',
+      keys: ['esc', 'ctrl-c'],
+      does: 'Close it and send nothing',
+      hint: 'close',
+      run: (dialog) => dialog.closeBox(),
+    },
   ],
 };
 

@@ -120,6 +120,7 @@ function placeOf({ moreAbove, moreBelow, progress }: Visible): string {
 
 const searching: Binding<Reader>[] = [
   {
+    name: 'reader.match',
     keys: horizontal,
     does: 'Go to the next or previous match',
     hint: 'matches',
@@ -127,6 +128,7 @@ const searching: Binding<Reader>[] = [
     run: ({ reading }, key) => reading.stepMatch(way(key)),
   },
   {
+    name: 'reader.search',
     keys: ['/'],
     does: 'Search the text',
     hint: 'search',
@@ -141,25 +143,44 @@ const searching: Binding<Reader>[] = [
 export const readerKeys: KeyTable<Reader> = {
   title: 'Reader',
   bindings: [
-    { keys: ['esc'], does: 'Close the reader', hint: 'back', run: (reader) => reader.close() },
+    { name: 'reader.close', keys: ['esc'], does: 'Close the reader', hint: 'back', run: (reader) => reader.close() },
     ...searching,
-    { keys: ['['], does: 'Select rows to copy', hint: 'copy', run: ({ reading }) => reading.select() },
-    ...scrolling<Reader>(({ reading }) => reading),
+    {
+      name: 'reader.copy',
+      keys: ['['],
+      does: 'Select rows to copy',
+      hint: 'copy',
+      run: ({ reading }) => reading.select(),
+    },
+    ...scrolling<Reader>('reader', ({ reading }) => reading),
   ],
 };
 
 export const copyModeKeys: KeyTable<Reader> = {
   title: 'Copy mode',
   bindings: [
-    { keys: ['esc'], does: 'Leave copy mode', hint: 'back', run: (reader) => reader.leaveCopyMode() },
     {
+      name: 'copy.close',
+      keys: ['esc'],
+      does: 'Leave copy mode',
+      hint: 'back',
+      run: (reader) => reader.leaveCopyMode(),
+    },
+    {
+      name: 'copy.select',
       keys: ['space'],
       does: 'Start or drop a selection',
       hint: 'select',
       run: ({ reading }) => reading.selection?.toggle(),
     },
-    { keys: ['enter'], does: 'Copy the selection, or this row', hint: 'copy', run: (reader) => reader.copy() },
-    ...scrolling<Reader>(({ reading }) => reading, 'move', ['Move by a row', 'Move by a page']),
+    {
+      name: 'copy.copy',
+      keys: ['enter'],
+      does: 'Copy the selection, or this row',
+      hint: 'copy',
+      run: (reader) => reader.copy(),
+    },
+    ...scrolling<Reader>('copy', ({ reading }) => reading, 'move', ['Move by a row', 'Move by a page']),
     ...searching,
   ],
 };

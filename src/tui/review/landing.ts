@@ -23,6 +23,7 @@ export const notLandedKeys: KeyTable<Setback> = {
   title: 'Not landed',
   bindings: [
     {
+      name: 'landing.force',
       keys: ['F'],
       does: 'Land unfinished work, with no check',
       hint: 'land by force',
@@ -30,6 +31,7 @@ export const notLandedKeys: KeyTable<Setback> = {
       run: (setback) => setback.retry({ force: true }),
     },
     {
+      name: 'landing.send',
       keys: ['S'],
       does: 'Send its seat what failed, then land again',
       hint: 'have the seat fix it',

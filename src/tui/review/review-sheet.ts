@@ -137,6 +137,7 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
   title: 'Review',
   bindings: [
     {
+      name: 'review.comment',
       keys: ['c'],
       does: 'Comment on this line or file, or edit the comment',
       hint: 'comment',
@@ -144,14 +145,22 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       run: ({ review }) => review.writeComment(),
     },
     {
+      name: 'review.send',
       keys: ['m'],
       does: 'Put the comments into one message to the seat',
       hint: 'send',
       when: ({ review }) => review.comments.size > 0,
       run: ({ review }) => review.send(),
     },
-    { keys: ['esc', 'd'], does: 'Close it, and keep the comments', hint: 'back', run: ({ review }) => review.close() },
     {
+      name: 'review.close',
+      keys: ['esc', 'd'],
+      does: 'Close it, and keep the comments',
+      hint: 'back',
+      run: ({ review }) => review.close(),
+    },
+    {
+      name: 'review.delete',
       keys: ['x', 'delete'],
       does: 'Delete the comment',
       hint: 'delete',
@@ -159,6 +168,7 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       run: ({ review }) => review.deleteComment(),
     },
     {
+      name: 'review.land',
       keys: ['M'],
       does: 'Land the worktree: check the merged result, then merge',
       hint: 'land',
@@ -166,6 +176,7 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       run: ({ review }) => askToLand(review),
     },
     {
+      name: 'review.discard',
       keys: ['D'],
       does: 'Discard the worktree',
       hint: 'discard',
@@ -174,6 +185,7 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       run: ({ review }) => askToDiscard(review),
     },
     {
+      name: 'review.update',
       keys: ['U'],
       does: 'Merge the base branch into the worktree',
       hint: 'update',
@@ -181,6 +193,7 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       run: ({ review }) => askToUpdate(review),
     },
     {
+      name: 'review.file',
       keys: horizontal,
       does: 'Go to the next or previous file',
       hint: 'files',
@@ -188,6 +201,7 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       run: ({ review }, key) => review.stepFile(way(key)),
     },
     {
+      name: 'review.files',
       keys: ['f'],
       does: 'Show or hide the list of files',
       hint: 'list',
@@ -195,12 +209,18 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       run: (sheet) => sheet.toggleFiles(),
     },
     {
+      name: 'review.change',
       keys: [']', '['],
       does: 'Go to the next or previous change',
       run: ({ review }, key) => review.stepChange(way(key)),
     },
-    { keys: ['C'], does: 'Go to the next comment', run: ({ review }) => review.nextComment() },
-    { keys: ['R'], does: 'Read the changes again', run: ({ review }) => void review.read() },
-    ...selecting<ReviewSheet>(({ review }) => review.cursor),
+    {
+      name: 'review.next-comment',
+      keys: ['C'],
+      does: 'Go to the next comment',
+      run: ({ review }) => review.nextComment(),
+    },
+    { name: 'review.reload', keys: ['R'], does: 'Read the changes again', run: ({ review }) => void review.read() },
+    ...selecting<ReviewSheet>('review', ({ review }) => review.cursor),
   ],
 };

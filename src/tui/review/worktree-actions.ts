@@ -13,6 +13,7 @@ export const forceKeys: KeyTable<() => void> = {
   bindings: [
     {
       // Not enter, which was just pressed and may be pressed again.
+      name: 'discard.force',
       keys: ['F'],
       does: 'Discard it with its unmerged work, for good',
       hint: 'discard by force',

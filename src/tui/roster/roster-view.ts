@@ -156,6 +156,7 @@ export const rosterKeys: KeyTable<RosterView> = {
   title: 'Roster',
   bindings: [
     {
+      name: 'roster.edit',
       keys: ['enter', 'e'],
       does: 'Change what is selected',
       hint: 'change',
@@ -163,6 +164,7 @@ export const rosterKeys: KeyTable<RosterView> = {
       run: ({ selected }) => selected?.edit(),
     },
     {
+      name: 'roster.clear',
       keys: ['x'],
       does: "Clear the provider's cooldowns",
       hint: 'clear cooldown',
@@ -170,19 +172,21 @@ export const rosterKeys: KeyTable<RosterView> = {
       run: ({ selected }) => selected?.clearCooldown?.(),
     },
     {
+      name: 'roster.section',
       keys: horizontal,
       does: 'Go to providers, posts or settings',
       hint: 'section',
       run: (roster, key) => roster.stepSection(way(key)),
     },
     {
+      name: 'roster.toggle',
       keys: ['space'],
       does: 'Turn it on or off',
       hint: 'on or off',
       when: ({ selected }) => selected?.toggle !== undefined,
       run: ({ selected }) => selected?.toggle?.(),
     },
-    { keys: ['i'], does: 'Read all that is said of it', run: (roster) => roster.showDetails() },
-    ...selecting<RosterView>(({ list }) => list),
+    { name: 'roster.details', keys: ['i'], does: 'Read all that is said of it', run: (roster) => roster.showDetails() },
+    ...selecting<RosterView>('roster', ({ list }) => list),
   ],
 };

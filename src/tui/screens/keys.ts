@@ -36,12 +36,14 @@ function typeInto(target: SeatTarget): void {
 
 export const screenBindings: Binding<SeatTarget>[] = [
   {
+    name: 'seat.take-over',
     keys: ['o'],
     does: "Open its thread in the CLI's own screen",
     when: ({ shown }) => !shown.landing && !shown.pipeline,
     run: (target) => target.room.attempt(takeOver(target)),
   },
   {
+    name: 'seat.hand-back',
     keys: ['O'],
     does: 'Hand back a thread that you hold',
     hint: 'hand back',
@@ -49,6 +51,7 @@ export const screenBindings: Binding<SeatTarget>[] = [
     run: (target) => offerHandBack(target.room, takenOverScreen(target)!),
   },
   {
+    name: 'seat.type',
     keys: ['i'],
     does: 'Type into its terminal, as for a password',
     when: (target) =>

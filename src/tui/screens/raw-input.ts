@@ -74,6 +74,7 @@ export const typingKeys: KeyTable<{ leave(): void }> = {
   title: 'Typing into a program',
   bindings: [
     {
+      name: 'terminal.leave',
       keys: [leaveKey],
       does: 'Leave it. Every other key goes to the program.',
       hint: 'leave',

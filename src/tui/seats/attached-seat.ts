@@ -19,7 +19,7 @@ export class AttachedSeat implements View {
     if (!target) return [];
     const { task } = target;
     const bindings = [
-      ...bind({ title: 'Zoomed pane', bindings: scrolling(() => floor) }, floor),
+      ...bind({ title: 'Zoomed pane', bindings: scrolling('zoom', () => floor) }, floor),
       ...bind(seatKeys, target),
     ];
     // Only a key marks a seat as read: a pane can be in view with nobody there.

@@ -11,6 +11,7 @@ export const seatsKeys: KeyTable<SeatFloor> = {
   title: 'Seats',
   bindings: [
     {
+      name: 'seats.zoom',
       keys: ['enter'],
       does: 'Zoom the selected pane',
       hint: 'zoom',
@@ -18,19 +19,31 @@ export const seatsKeys: KeyTable<SeatFloor> = {
       run: (floor) => floor.setZoom(true),
     },
     {
+      name: 'seats.select',
       keys: vertical,
       does: 'Select the next or previous seat',
       when: hasSeats,
       run: (floor, key) => floor.step(way(key)),
     },
     {
+      name: 'seats.pane',
       keys: horizontal,
       does: 'Select the next or previous pane',
       when: ({ withPanes }) => withPanes.length > 1,
       run: (floor, key) => floor.stepPane(way(key)),
     },
-    { keys: ['pgdn', 'pgup'], does: 'Turn the page of panes', run: (floor, key) => floor.stepPage(way(key)) },
-    { keys: ends, does: 'Select the first or last seat', run: (floor, key) => floor.step(way(key) * Infinity) },
+    {
+      name: 'seats.page',
+      keys: ['pgdn', 'pgup'],
+      does: 'Turn the page of panes',
+      run: (floor, key) => floor.stepPage(way(key)),
+    },
+    {
+      name: 'seats.ends',
+      keys: ends,
+      does: 'Select the first or last seat',
+      run: (floor, key) => floor.step(way(key) * Infinity),
+    },
   ],
 };
 
@@ -38,6 +51,7 @@ export const listKeys: KeyTable<Listing> = {
   title: 'Seats',
   bindings: [
     {
+      name: 'seats.unfilter',
       keys: ['esc'],
       does: 'Drop the filter',
       hint: 'clear',
@@ -45,22 +59,40 @@ export const listKeys: KeyTable<Listing> = {
       run: ({ filter }) => filter.clear(),
     },
     {
+      name: 'seats.filter',
       keys: ['F', '/'],
       does: 'Filter the list',
       when: ({ all }) => all.length > 0,
       run: ({ filter }) => filter.open(),
     },
-    { keys: ['b'], does: 'Group by workspace or by repository', run: (listing) => listing.regroup() },
-    { keys: ['Z'], does: 'Show or hide archived seats', run: (listing) => listing.toggleArchived() },
+    {
+      name: 'seats.group',
+      keys: ['b'],
+      does: 'Group by workspace or by repository',
+      run: (listing) => listing.regroup(),
+    },
+    {
+      name: 'seats.archived',
+      keys: ['Z'],
+      does: 'Show or hide archived seats',
+      run: (listing) => listing.toggleArchived(),
+    },
   ],
 };
 
 export const zoomKeys: KeyTable<SeatFloor> = {
   title: 'Zoomed pane',
   bindings: [
-    { keys: ['esc', 'enter'], does: 'Go back to all seats', hint: 'back', run: (floor) => floor.setZoom(false) },
-    ...scrolling<SeatFloor>((floor) => floor),
     {
+      name: 'zoom.close',
+      keys: ['esc', 'enter'],
+      does: 'Go back to all seats',
+      hint: 'back',
+      run: (floor) => floor.setZoom(false),
+    },
+    ...scrolling<SeatFloor>('zoom', (floor) => floor),
+    {
+      name: 'zoom.seat',
       keys: horizontal,
       does: 'Show the next or previous seat',
       hint: 'seats',
@@ -74,7 +106,7 @@ export const zoomKeys: KeyTable<SeatFloor> = {
 export const workKeys: KeyTable<Room> = {
   title: 'Seats',
   bindings: [
-    { keys: ['c'], does: 'Start a task', hint: 'new task', run: openNewTask },
-    { keys: ['u'], does: 'Show usage and cost', run: (room) => room.open(new Usage(room)) },
+    { name: 'seats.new', keys: ['c'], does: 'Start a task', hint: 'new task', run: openNewTask },
+    { name: 'seats.usage', keys: ['u'], does: 'Show usage and cost', run: (room) => room.open(new Usage(room)) },
   ],
 };

@@ -20,6 +20,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
   title: 'Selected seat',
   bindings: [
     {
+      name: 'seat.continue',
       keys: ['C'],
       does: 'Continue a task that was cut short',
       hint: 'continue',
@@ -34,6 +35,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
       run: continueSeat,
     },
     {
+      name: 'seat.keep',
       keys: ['K'],
       does: 'Keep this candidate, and discard the others',
       hint: 'keep',
@@ -41,6 +43,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
       run: confirmKeep,
     },
     {
+      name: 'seat.message',
       keys: ['m'],
       does: 'Message it, or edit the message that waits',
       hint: 'message',
@@ -48,6 +51,7 @@ export const seatKeys: KeyTable<SeatTarget> = {
       run: ({ room, task }) => openMessage(room, task),
     },
     {
+      name: 'seat.cancel',
       keys: ['x'],
       does: 'Cancel its task',
       hint: 'cancel',
@@ -55,14 +59,22 @@ export const seatKeys: KeyTable<SeatTarget> = {
       run: confirmCancel,
     },
     {
+      name: 'seat.forward',
       keys: ['f'],
       does: 'Forward its answer to another seat',
       when: ({ task }) => task.message_id !== undefined && !task.landing,
       run: ({ room, task }) => openForward(room, task),
     },
-    { keys: ['e'], does: 'Rename it', when: ({ task, head }) => !task.meeting && !head, run: openRename },
-    { keys: ['z'], does: 'Archive it, or bring it back', run: toggleArchived },
     {
+      name: 'seat.rename',
+      keys: ['e'],
+      does: 'Rename it',
+      when: ({ task, head }) => !task.meeting && !head,
+      run: openRename,
+    },
+    { name: 'seat.archive', keys: ['z'], does: 'Archive it, or bring it back', run: toggleArchived },
+    {
+      name: 'seat.review',
       keys: ['d'],
       does: 'Review its changes',
       hint: 'diff',
@@ -71,16 +83,29 @@ export const seatKeys: KeyTable<SeatTarget> = {
       run: ({ room, task }) => room.open(new ReviewSheet(room, task)),
     },
     {
+      name: 'seat.search',
       keys: ['/'],
       does: 'Search its scrollback, while it is zoomed',
       hint: 'search',
       when: ({ isZoomed }) => isZoomed,
       run: (seat) => openScrollback(seat, 'search'),
     },
-    { keys: ['['], does: 'Select rows of its scrollback to copy', run: (seat) => openScrollback(seat, 'copy') },
-    { keys: ['Y'], does: 'Copy its whole answer, as written', when: ({ task }) => !task.landing, run: copyAnswer },
+    {
+      name: 'seat.select',
+      keys: ['['],
+      does: 'Select rows of its scrollback to copy',
+      run: (seat) => openScrollback(seat, 'copy'),
+    },
+    {
+      name: 'seat.copy',
+      keys: ['Y'],
+      does: 'Copy its whole answer, as written',
+      when: ({ task }) => !task.landing,
+      run: copyAnswer,
+    },
     ...screenBindings,
     {
+      name: 'seat.tmux',
       keys: ['t'],
       does: 'Send it to a tmux pane of its own',
       when: ({ room }) => room.env.TMUX !== undefined,

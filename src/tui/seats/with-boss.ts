@@ -102,6 +102,7 @@ export const bossKeys: KeyTable<WithBoss> = {
   title: 'Seats',
   bindings: [
     {
+      name: 'boss.go',
       keys: ['B'],
       does: "Go to the boss's pane",
       hint: 'boss',

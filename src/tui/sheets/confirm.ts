@@ -65,11 +65,18 @@ export const confirmKeys: KeyTable<Confirm> = {
   title: 'Confirmation',
   bindings: [
     {
+      name: 'confirm.yes',
       keys: ['enter'],
       does: 'Go ahead, once the question has stood for a moment',
       hint: ({ settle, options }) => (settle.live ? options.verb : undefined),
       run: (confirm) => confirm.end(true),
     },
-    { keys: ['esc', 'ctrl-c'], does: 'Leave things as they are', hint: 'back', run: (confirm) => confirm.end(false) },
+    {
+      name: 'confirm.no',
+      keys: ['esc', 'ctrl-c'],
+      does: 'Leave things as they are',
+      hint: 'back',
+      run: (confirm) => confirm.end(false),
+    },
   ],
 };

@@ -91,6 +91,7 @@ export const suggestionKeys: KeyTable<TextField> = {
   title: 'Form',
   bindings: [
     {
+      name: 'form.suggest',
       keys: ['ctrl-n', 'ctrl-p'],
       does: 'Take the next or previous suggestion',
       hint: 'recent',
@@ -197,12 +198,14 @@ export const choiceKeys: KeyTable<ChoiceField<unknown>> = {
   title: 'Form',
   bindings: [
     {
+      name: 'form.choose',
       keys: ['right', 'left'],
       does: 'Choose the next or previous',
       hint: 'choose',
       run: (field, key) => field.step(way(key)),
     },
     {
+      name: 'form.tick',
       keys: ['space'],
       does: 'Tick it, where several may be',
       hint: 'tick',

@@ -175,19 +175,32 @@ export const formKeys: KeyTable<Form> = {
   title: 'Form',
   bindings: [
     {
+      name: 'form.send',
       keys: ['enter'],
       does: 'Send it',
       hint: ({ verb }) => verb,
       run: (form) => form.submit(),
     },
-    { keys: ['esc', 'ctrl-c'], does: 'Close it, and keep the draft', hint: 'close', run: (form) => form.close() },
     {
+      name: 'form.close',
+      keys: ['esc', 'ctrl-c'],
+      does: 'Close it, and keep the draft',
+      hint: 'close',
+      run: (form) => form.close(),
+    },
+    {
+      name: 'form.field',
       keys: ['tab', 'shift-tab'],
       does: 'Go to the next or previous field',
       hint: 'next field',
       when: (form) => form.hasSeveralFields,
       run: (form, key) => form.step(way(key)),
     },
-    { keys: ['down', 'up'], does: 'Go a line or a field down or up', run: (form, key) => form.stepRow(way(key)) },
+    {
+      name: 'form.row',
+      keys: ['down', 'up'],
+      does: 'Go a line or a field down or up',
+      run: (form, key) => form.stepRow(way(key)),
+    },
   ],
 };

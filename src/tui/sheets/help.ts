@@ -80,8 +80,14 @@ export class Help implements Sheet {
 export const helpKeys: KeyTable<Help> = {
   title: 'Help',
   bindings: [
-    { keys: ['esc', '?', 'enter'], does: 'Close help', hint: 'back', run: (help) => help.room.close(help) },
-    { keys: ['/'], does: 'Search the keys', hint: 'search', run: ({ search }) => search.open() },
-    ...scrolling<Help>(({ area }) => area),
+    {
+      name: 'help.close',
+      keys: ['esc', '?', 'enter'],
+      does: 'Close help',
+      hint: 'back',
+      run: (help) => help.room.close(help),
+    },
+    { name: 'help.search', keys: ['/'], does: 'Search the keys', hint: 'search', run: ({ search }) => search.open() },
+    ...scrolling<Help>('help', ({ area }) => area),
   ],
 };

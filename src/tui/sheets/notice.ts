@@ -52,7 +52,13 @@ export class Notice implements Sheet {
 export const noticeKeys: KeyTable<Notice> = {
   title: 'Notice',
   bindings: [
-    { keys: ['esc', 'ctrl-c'], does: 'Close the notice', hint: 'back', run: (notice) => notice.room.close(notice) },
-    ...scrolling<Notice>(({ area }) => area),
+    {
+      name: 'notice.close',
+      keys: ['esc', 'ctrl-c'],
+      does: 'Close the notice',
+      hint: 'back',
+      run: (notice) => notice.room.close(notice),
+    },
+    ...scrolling<Notice>('notice', ({ area }) => area),
   ],
 };

@@ -73,11 +73,18 @@ export const searchKeys: KeyTable<SearchBox> = {
   title: 'Search box',
   bindings: [
     {
+      name: 'search.keep',
       keys: ['enter'],
       does: 'Keep the search, and leave the box',
       hint: 'keep',
       run: (search) => (search.isOpen = false),
     },
-    { keys: ['esc', 'ctrl-c'], does: 'Drop the search', hint: 'clear', run: (search) => search.clear() },
+    {
+      name: 'search.close',
+      keys: ['esc', 'ctrl-c'],
+      does: 'Drop the search',
+      hint: 'clear',
+      run: (search) => search.clear(),
+    },
   ],
 };

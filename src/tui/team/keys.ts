@@ -36,6 +36,7 @@ export const teamKeys: KeyTable<Controls> = {
   title: 'Team',
   bindings: [
     {
+      name: 'team.preview',
       keys: ['o'],
       does: 'Open the design preview',
       hint: 'preview',
@@ -43,6 +44,7 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ room, place, board }) => tryTo(room, t('Not opened'), openPreview(room, board, place.card!.preview!)),
     },
     {
+      name: 'team.try',
       keys: ['e'],
       does: 'Start it, to try it',
       hint: 'try it',
@@ -50,6 +52,7 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ room, place, board }) => startExperience(room, board, place.card!.experience!),
     },
     {
+      name: 'team.approve',
       keys: ['p'],
       does: 'Approve at its gate',
       hint: 'approve',
@@ -57,6 +60,7 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ room, place }) => approve(room, { ...place.list.selected!, gate: place.gate! }),
     },
     {
+      name: 'team.reject',
       keys: ['x'],
       does: 'Reject at its gate, with a reason',
       hint: 'reject',
@@ -64,6 +68,7 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ room, place }) => decideInWords(room, { ...place.list.selected!, gate: place.gate! }, 'reject'),
     },
     {
+      name: 'team.copy',
       keys: ['Y'],
       does: 'Copy the line that wakes its department',
       hint: 'copy its line',
@@ -71,12 +76,14 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ room, place, board }) => tryTo(room, t('Not copied'), copyWakeUp(room, board, place.node!)),
     },
     {
+      name: 'team.seat',
       keys: ['t'],
       does: 'Go to the seat that is at work on it',
       when: (controls) => taskOf(controls) !== undefined,
       run: (controls) => controls.room.show('seats', taskOf(controls)?.seat_id),
     },
     {
+      name: 'team.report',
       keys: ['enter'],
       does: "Read the card's report",
       hint: 'report',
@@ -84,6 +91,7 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ room, place, board }) => tryTo(room, t('Not opened'), readReport(room, board, place.report!)),
     },
     {
+      name: 'team.dispatch',
       keys: ['d'],
       does: 'Dispatch it to a department',
       hint: 'dispatch',
@@ -92,6 +100,7 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ place, lead }) => lead.dispatch(place.node!),
     },
     {
+      name: 'team.advance',
       keys: ['A'],
       does: 'Advance it, as the lead',
       hint: 'advance',
@@ -102,6 +111,7 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ place, lead }) => lead.advance(place.node!),
     },
     {
+      name: 'team.new',
       keys: ['c'],
       does: 'Dispatch a new node',
       hint: 'new node',
@@ -109,13 +119,21 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ lead }) => lead.newNode(),
     },
     {
+      name: 'team.unmark',
       keys: ['u'],
       does: 'Remove one of its marks',
       when: ({ place: { node } }) => !!node?.marks.length && node.state !== 'released',
       run: ({ place, lead }) => lead.unmark(place.node!),
     },
-    { keys: ['S'], does: 'Bring the departments on duty', when: hasDepartments, run: ({ lead }) => lead.staff() },
     {
+      name: 'team.staff',
+      keys: ['S'],
+      does: 'Bring the departments on duty',
+      when: hasDepartments,
+      run: ({ lead }) => lead.staff(),
+    },
+    {
+      name: 'team.departments',
       keys: ['D'],
       does: 'List the departments in full',
       when: hasDepartments,
@@ -123,6 +141,7 @@ export const teamKeys: KeyTable<Controls> = {
         showNotice(room, { title: `${t('Departments')} · ${board.cwd}`, lines: departmentLines(board) }),
     },
     {
+      name: 'team.select',
       keys: vertical,
       does: 'Select the next or previous',
       hint: 'select',
@@ -130,16 +149,19 @@ export const teamKeys: KeyTable<Controls> = {
       run: ({ place }, key) => place.list.scroll(way(key), 'rows'),
     },
     {
+      name: 'team.ends',
       keys: ends,
       does: 'Select the first or last',
       run: ({ place }, key) => place.list.scroll(way(key) * Infinity, 'rows'),
     },
     {
+      name: 'team.card',
       keys: ['space', 'pgdn', 'pgup'],
       does: 'Scroll the card',
       run: ({ card }, key) => card.scroll(way(key), 'pages'),
     },
     {
+      name: 'team.next',
       keys: [']', '['],
       does: 'Go to the next or previous team',
       hint: 'teams',

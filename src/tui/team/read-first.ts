@@ -54,6 +54,7 @@ export const readFirstKeys: KeyTable<ReadFirst> = {
   title: 'Card to confirm',
   bindings: [
     {
+      name: 'preview.confirm',
       keys: ['enter'],
       does: 'Go ahead, once you have seen all of it',
       hint: ({ options }) => options.verb,
@@ -61,14 +62,31 @@ export const readFirstKeys: KeyTable<ReadFirst> = {
       run: (sheet) => sheet.end('run'),
     },
     {
+      name: 'preview.remark',
       keys: ['m'],
       does: 'Approve with a remark',
       hint: 'with a remark',
       when: ({ isRead, options }) => isRead && options.remark !== undefined,
       run: (sheet) => sheet.end('remark'),
     },
-    { keys: ['space', 'pgdn', 'pgup'], does: 'Scroll a page', run: ({ area }, key) => area.scroll(way(key), 'pages') },
-    { keys: vertical, does: 'Scroll a row', run: ({ area }, key) => area.scroll(way(key), 'rows') },
-    { keys: ['esc', 'ctrl-c'], does: 'Leave things as they are', hint: 'back', run: (sheet) => sheet.end() },
+    {
+      name: 'preview.page',
+      keys: ['space', 'pgdn', 'pgup'],
+      does: 'Scroll a page',
+      run: ({ area }, key) => area.scroll(way(key), 'pages'),
+    },
+    {
+      name: 'preview.scroll',
+      keys: vertical,
+      does: 'Scroll a row',
+      run: ({ area }, key) => area.scroll(way(key), 'rows'),
+    },
+    {
+      name: 'preview.close',
+      keys: ['esc', 'ctrl-c'],
+      does: 'Leave things as they are',
+      hint: 'back',
+      run: (sheet) => sheet.end(),
+    },
   ],
 };

@@ -18,6 +18,7 @@ export const pasteKeys: KeyTable<{ room: Room; queue: Paste[] }> = {
   title: 'Lines to paste',
   bindings: [
     {
+      name: 'paste.copy',
       keys: ['Y'],
       does: 'Copy the next line',
       hint: 'copy the next line',
