@@ -14,6 +14,7 @@ export const meetings = {
   waits: '等候',
   speaks: '发言中',
   'to review': '待审核',
+  '{count} answer to review|{count} answers to review': '{count} 条回答待审核',
   answered: '已回答',
   withheld: '未公开',
   'no turn': '未轮到',

@@ -4,6 +4,7 @@ export const teamView = {
   Team: '团队',
   teams: '团队',
   'the team': '团队',
+  'A change to the team': '团队变更',
   'team {number}/{all}': '团队 {number}/{all}',
   'No team yet.': '还没有团队。',
   'No nodes yet.': '还没有节点。',

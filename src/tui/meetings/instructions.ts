@@ -14,12 +14,16 @@ export class Instructions {
       members.map((member) => [member, this.texts.get(member)?.value ? `${member}*` : member]),
     );
     const text = (): TextField => this.texts.get(choice.value ?? '')!;
+    const texts = [...this.texts.values()];
     this.fields = [
       choice,
       {
         label: 'Instructions',
         get box() {
           return text().box;
+        },
+        get isDirty() {
+          return texts.some(({ isDirty }) => isDirty);
         },
         keys: (room) => text().keys(room),
         press: (key) => text().press(key),

@@ -1,5 +1,6 @@
 import type { Timeline } from '../../protocol/timeline.ts';
 import { wrapParagraph } from '../../render/rows.ts';
+import type { Look } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { combined } from '../components/combined.tsx';
 import { CenteredRows, Rows, welcome } from '../components/rows.tsx';
@@ -14,6 +15,7 @@ import { Place } from './place.ts';
 import { headRows, remarkRows } from './round-text.ts';
 import { Openings } from './texts.ts';
 import { TimelinePanel } from './timeline.ts';
+import { toReview } from './turns.ts';
 
 /** In a narrower room the answers get the list's place. */
 const columnsForList = 110;
@@ -35,6 +37,15 @@ export class MeetingsView implements View {
     this.openings = new Openings(room);
     this.timeline = new TimelinePanel(room, this.place);
     this.answers = new Answers(room, this.place, this.openings);
+  }
+
+  /** Each meeting with answers to review. Revealing one selects the first of those answers. */
+  get needs(): { id: string; title: string; look: Look; since?: number }[] {
+    return [...this.room.state.meetings.values()].flatMap(({ group_id, title, last_round, updated_at }) => {
+      const count = toReview(last_round).length;
+      const word = t('{count} answer to review|{count} answers to review', { count });
+      return count > 0 ? { id: group_id, title, look: { glyph: '◆', word, tone: 'urgent' }, since: updated_at } : [];
+    });
   }
 
   get waiting(): number {

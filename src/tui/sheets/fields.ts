@@ -12,6 +12,8 @@ import type { Room } from '../room.ts';
 export interface Field {
   readonly label: Phrase;
   readonly box?: TextBox;
+  /** It holds text that the person typed. */
+  readonly isDirty?: boolean;
   keys(room: Room): LiveBinding[];
   press(key: Key): void;
   rows(columns: number, height: number, hasFocus: boolean, palette: Palette): string[];
@@ -28,6 +30,7 @@ interface TextOptions {
 
 export class TextField implements Field {
   readonly box: TextBox;
+  private readonly initial: string | undefined;
 
   constructor(
     readonly label: Phrase,
@@ -35,6 +38,11 @@ export class TextField implements Field {
   ) {
     this.box = new TextBox(!options.isLong);
     this.box.insert(options.value ?? '');
+    this.initial = this.value;
+  }
+
+  get isDirty(): boolean {
+    return this.value !== undefined && this.value !== this.initial;
   }
 
   /** Undefined while it is blank. */

@@ -48,6 +48,12 @@ export class Form implements Sheet {
     return this.options.verb ?? 'send';
   }
 
+  /** The person has typed something in it that is not sent. */
+  get isDirty(): boolean {
+    const { fields, more } = this.options;
+    return [...fields, ...(more?.fields ?? [])].some(({ isDirty }) => isDirty);
+  }
+
   get hasSeveralFields(): boolean {
     return this.fields.length > 1;
   }
@@ -139,7 +145,7 @@ export class Form implements Sheet {
   private layOut({ width, height }: Rect): { rows: string[]; owners: number[]; labelColumns: number } {
     const { palette } = this.room;
     const { fields } = this;
-    const refusal = this.refusal ? wrapParagraph(`! ${this.refusal}`, width) : [];
+    const refusal = this.refusal ? wrapParagraph(`△ ${this.refusal}`, width) : [];
     const foot = refusal.slice(0, Math.min(refusalRows, height - 1)).map(palette.attention);
     const labelColumns = fields.length > 1 ? Math.max(...fields.map((field) => widthOf(t(field.label)))) + 4 : 0;
     const longOnes = fields.filter(({ box }) => box && !box.isOneLine).length;

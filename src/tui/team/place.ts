@@ -62,6 +62,13 @@ export class Place {
     return this.teams.flatMap(({ gates }) => gates);
   }
 
+  /** In every team: each gate, and each node that is held or blocked while no seat is on it. */
+  get stopped(): Item[] {
+    return this.teams
+      .flatMap(itemsOf)
+      .filter(({ gate, node }) => gate ?? ((node?.state === 'held' || node?.state === 'blocked') && !node.turn));
+  }
+
   /** What people edit in a team's files is not pushed. A board that was pushed meanwhile is the newer one. */
   refresh(): void {
     const { link, state, cwd } = this.room;
@@ -102,12 +109,13 @@ export class Place {
     if (next) this.reveal(next.gate_id);
   }
 
-  reveal(gateId: string): void {
-    for (const { team_id, gates } of this.teams) {
-      const gate = gates.find(({ gate_id }) => gate_id === gateId);
-      if (gate) this.select(team_id, gate.node);
+  /** By the id of an item or of its gate. */
+  reveal(id: string): void {
+    for (const board of this.teams) {
+      const item = itemsOf(board).find((each) => each.id === id || each.gate?.gate_id === id);
+      if (item) this.select(board.team_id, item.node?.node);
     }
-    this.visited = gateId;
+    this.visited = id;
   }
 
   private take(board: Board): void {

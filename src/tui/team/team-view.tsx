@@ -1,5 +1,6 @@
 import type { Board } from '../../protocol/team.ts';
 import { wrapParagraph } from '../../render/rows.ts';
+import type { Look } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { combined } from '../components/combined.tsx';
 import { Rows, welcome } from '../components/rows.tsx';
@@ -11,6 +12,7 @@ import { teamKeys } from './keys.ts';
 import { Lead } from './lead.ts';
 import { cardPanel, departmentsPanel, nodesPanel } from './panels.ts';
 import { Place } from './place.ts';
+import { lookOf, topicWords } from './wording.ts';
 
 /** From this width on, the card stands beside the lists and not under them. */
 const wideColumns = 120;
@@ -45,6 +47,19 @@ export class TeamView implements View {
     this.place = new Place(room);
   }
 
+  get needs(): { id: string; title: string; look: Look; since?: number }[] {
+    return this.place.stopped.map((item) => {
+      const { id, node, gate } = item;
+      const { glyph, word, tone } = lookOf(item);
+      return {
+        id: gate?.gate_id ?? id,
+        title: node?.title ?? t('A change to the team'),
+        look: { glyph, word: gate ? topicWords(gate.topic) : word, tone },
+        since: gate?.opened_at ?? node?.updated_at,
+      };
+    });
+  }
+
   get waiting(): number {
     return this.place.gates.length;
   }
@@ -59,8 +74,8 @@ export class TeamView implements View {
     this.place.visitNextGate();
   }
 
-  reveal(gateId: string): void {
-    this.place.reveal(gateId);
+  reveal(id: string): void {
+    this.place.reveal(id);
   }
 
   hide(): void {
@@ -93,7 +108,7 @@ export class TeamView implements View {
     const { palette } = this.room;
     const { items, selected } = place.list;
     const fault = board.fault
-      ? wrapParagraph(`! ${board.fault}`, area.width - 2).slice(0, Math.min(6, area.height - smallestPanel))
+      ? wrapParagraph(`△ ${board.fault}`, area.width - 2).slice(0, Math.min(6, area.height - smallestPanel))
       : [];
     const { nodes, departments, card } = layOut(
       bottomOf(area, area.height - fault.length),
