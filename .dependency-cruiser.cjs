@@ -24,6 +24,7 @@ const soleUsers = {
   '(ink|react)': 'tui/',
   yaml: 'features/teams/files/',
   picomatch: 'text/glob.ts',
+  'highlight.js': 'render/grammars.ts',
   commander: 'cli/',
   'web-tree-sitter': 'core/policy/shell/',
   '@anthropic-ai/sandbox-runtime': 'process/sandbox/',

@@ -95,6 +95,17 @@ const wasmInside = {
   },
 };
 
+/** Without its own `require`, the file's calls are esbuild's: it bundles what they name, and runs that at the call. */
+const grammarsInside = {
+  name: 'grammars inside',
+  setup({ onLoad }) {
+    onLoad({ filter: /\/render\/grammars\.ts$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replace(/^.*\bcreateRequire\b.*$/gm, ''),
+      loader: 'ts',
+    }));
+  },
+};
+
 const entriesApart = {
   name: 'entries stay apart',
   setup({ onResolve }) {
@@ -123,7 +134,7 @@ export async function buildBundle(outdir, { isShipped }) {
       banner: {
         js: `import{createRequire as $createRequire}from"node:module";const require=$createRequire(${nativesFrom});`,
       },
-      plugins: [listed, wasmInside, noLateChunks],
+      plugins: [listed, wasmInside, grammarsInside, noLateChunks],
     }),
     build({
       ...common,

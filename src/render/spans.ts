@@ -1,4 +1,4 @@
-import { eachCharacter } from '../text/width.ts';
+import { cutToWidth, eachCharacter, widthOf } from '../text/width.ts';
 import type { Palette, Tone } from './palette.ts';
 
 /** Safe text in some tones, the outermost first. */
@@ -12,26 +12,92 @@ const closing = /[\u3001\u3002\u300b\u300d\u300f\u3011\uff01\uff09\uff0c\uff1a\u
 
 export const plainOf = (spans: Span[]): string => spans.map(({ text }) => text).join('');
 
-/** Wraps at spaces and between wide characters, and within a word only when no row could hold it. */
-export function wrapSpans(spans: Span[], columns: number, palette: Palette, outer: Tone[] = []): string[] {
-  const text = plainOf(spans);
+export type Range = [start: number, end: number];
+
+export function painted(spans: Span[], palette: Palette, outer: Tone[] = []): string {
+  const paint = ({ text, tones }: Span): string =>
+    [...outer, ...tones].reduceRight((inner, tone) => palette[tone](inner), text);
+  return spans.map(paint).join('');
+}
+
+/** The spans of each range. The ranges are in order, and do not overlap. */
+function sliced(spans: Span[], ranges: Range[]): Span[][] {
   let span = 0;
   let spanStart = 0;
-  return rowRanges(text, columns).map(([start, end]) => {
-    let row = '';
+  return ranges.map(([start, end]) => {
+    const parts: Span[] = [];
     for (let current = spans[span]; current && spanStart < end; current = spans[++span]) {
-      const part = current.text.slice(Math.max(0, start - spanStart), end - spanStart);
-      row += [...outer, ...current.tones].reduceRight((inner, tone) => palette[tone](inner), part);
+      const text = current.text.slice(Math.max(0, start - spanStart), end - spanStart);
+      if (text) parts.push({ text, tones: current.tones });
       if (spanStart + current.text.length > end) break;
       spanStart += current.text.length;
     }
-    return row;
+    return parts;
   });
 }
 
+/** Gives each range this tone in place of its own. */
+export function marked(spans: Span[], ranges: Range[], tone: Tone): Span[] {
+  if (ranges.length === 0) return spans;
+  const edges = [0, ...ranges.flat(), Infinity];
+  const stretches = edges.slice(1).map((end, index): Range => [edges[index]!, end]);
+  return sliced(spans, stretches).flatMap((parts, index) =>
+    index % 2 ? [{ text: plainOf(parts), tones: [tone] }] : parts,
+  );
+}
+
+/** For `revealed` text: makes the stand-ins for hidden characters stand out. */
+export function withHiddenMarked(spans: Span[]): Span[] {
+  const found = [...plainOf(spans).matchAll(/(?:[\u2400-\u241f]|‹U\+[0-9A-F]+›)+/g)];
+  const ranges = found.map(({ 0: text, index }): Range => [index, index + text.length]);
+  return marked(spans, ranges, 'mark');
+}
+
+/** One row of at most `columns`, which ends in an ellipsis when something is left out. */
+export function cutSpans(spans: Span[], columns: number, palette: Palette): string {
+  const text = plainOf(spans);
+  const cut = cutToWidth(text, columns);
+  if (cut === text) return painted(spans, palette);
+  return cut && `${painted(sliced(spans, [[0, cut.length - 1]])[0]!, palette)}…`;
+}
+
+/** Wraps at spaces and between wide characters, and within a word only when no row could hold it. */
+export function wrapSpans(spans: Span[], columns: number, palette: Palette, outer: Tone[] = []): string[] {
+  return sliced(spans, rowRanges(plainOf(spans), columns)).map((row) => painted(row, palette, outer));
+}
+
+/**
+ * Wraps a line of code and drops nothing, not even a space. Further rows keep the line's indentation, or start after
+ * `hang` columns. A diff's sign counts as indentation.
+ */
+export function wrapCode(spans: Span[], columns: number, palette: Palette, hang?: number): string[] {
+  const text = plainOf(spans);
+  if (widthOf(text) <= columns) return [painted(spans, palette)];
+  const lead = /^[-+]? */.exec(text)![0].length;
+  const indent = Math.min(hang ?? lead, Math.floor(columns / 2));
+  const ranges: Range[] = [];
+  let start = 0;
+  let used = 0;
+  let word = { start: 0, usedBefore: 0 };
+  eachCharacter(text, (index, width) => {
+    if (index > lead && text[index - 1] === ' ' && text[index] !== ' ') word = { start: index, usedBefore: used };
+    while (used + width > columns && index > start) {
+      // A word moves down whole, unless that would leave half of the row empty.
+      const cut = word.start > start && word.usedBefore > columns / 2 ? word : { start: index, usedBefore: used };
+      ranges.push([start, cut.start]);
+      start = cut.start;
+      used += indent - cut.usedBefore;
+    }
+    used += width;
+  });
+  return sliced(spans, [...ranges, [start, text.length]]).map(
+    (row, index) => ' '.repeat(index ? indent : 0) + painted(row, palette),
+  );
+}
+
 /** The spaces at which a row ends belong to no row. */
-function rowRanges(text: string, columns: number): [start: number, end: number][] {
-  const ranges: [number, number][] = [];
+function rowRanges(text: string, columns: number): Range[] {
+  const ranges: Range[] = [];
   let start = 0;
   let used = 0;
   let word = { start: 0, usedBefore: 0, lastEnd: 0 };

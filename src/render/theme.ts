@@ -16,11 +16,16 @@ export type Theme = Record<Tone, string[]>;
 
 const hues = ['black', 'red', 'green', 'yellow', 'blue', 'magenta', 'cyan', 'white'];
 const codes = new Map([
-  ...Object.entries({ bold: 1, dim: 2, italic: 3, underline: 4, inverse: 7 }),
+  ...Object.entries({ bold: 1, dim: 2, italic: 3, underline: 4, inverse: 7, strikethrough: 9 }),
   ...hues.flatMap((hue, index) => [[hue, 30 + index] as const, [`bright-${hue}`, 90 + index] as const]),
 ]);
 
 function codeOf(word: string): string | undefined {
+  if (word.startsWith('on-')) {
+    // A colour's code as a background is ten higher.
+    const [, first, rest] = /^([39]\d)(.*)/.exec(codeOf(word.slice('on-'.length)) ?? '') ?? [];
+    return first && `${Number(first) + 10}${rest}`;
+  }
   if (/^#[0-9a-f]{6}$/.test(word)) return `38;2;${[...Buffer.from(word.slice(1), 'hex')].join(';')}`;
   return /^\d+$/.test(word) && Number(word) < 256 ? `38;5;${Number(word)}` : codes.get(word)?.toString();
 }
@@ -29,7 +34,7 @@ const lookSchema = z.string().transform((look, context) =>
   (look.toLowerCase().match(/[^\s,]+/g) ?? []).map((word) => {
     const code = codeOf(word);
     if (code !== undefined) return code;
-    const fix = `${didYouMean(word, [...codes.keys()])}Use a style, a colour's name, 0 to 255, or #rrggbb`;
+    const fix = `${didYouMean(word, [...codes.keys()])}Use a style, a colour's name, 0 to 255, or #rrggbb, with on- before it for a background`;
     context.addIssue({ code: 'custom', message: `${JSON.stringify(word)} is no look. ${fix}` });
     return z.NEVER;
   }),
