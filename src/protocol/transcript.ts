@@ -2,6 +2,16 @@ import * as z from 'zod';
 import { decisionSchema, deciderSchema } from './prompt.ts';
 import { authorSchema, outcomeSchema, statusSchema, taskErrorSchema } from './task.ts';
 
+const toolKindSchema = z.enum(['read', 'search', 'edit', 'command', 'other']);
+export type ToolKind = z.infer<typeof toolKindSchema>;
+
+const planStepSchema = z.object({ text: z.string(), state: z.enum(['done', 'current', 'pending']) });
+export type PlanStep = z.infer<typeof planStepSchema>;
+
+/** The tokens in the model's context, and how many fit, if the CLI says. */
+const contextUseSchema = z.object({ used: z.number(), size: z.number().optional() });
+export type ContextUse = z.infer<typeof contextUseSchema>;
+
 /** What a pane shows and history keeps. Every string in it is untrusted. */
 export const transcriptEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('brief'), text: z.string() }),
@@ -16,6 +26,7 @@ export const transcriptEventSchema = z.discriminatedUnion('type', [
     type: z.literal('tool_started'),
     id: z.string(),
     name: z.string(),
+    kind: toolKindSchema.optional(),
     summary: z.string(),
     diff: z.string().optional(),
   }),
@@ -34,6 +45,9 @@ export const transcriptEventSchema = z.discriminatedUnion('type', [
     reason: z.string().optional(),
     rule: z.string().optional(),
   }),
+  // A later `plan` or `context` replaces the earlier one. Neither interrupts a stream.
+  z.object({ type: z.literal('plan'), steps: z.array(planStepSchema) }),
+  contextUseSchema.extend({ type: z.literal('context') }),
   // The supervisor's own word: the CLI is retrying, or part of the transcript was dropped.
   z.object({ type: z.literal('notice'), text: z.string() }),
   z.object({
@@ -44,3 +58,21 @@ export const transcriptEventSchema = z.discriminatedUnion('type', [
   }),
 ]);
 export type TranscriptEvent = z.infer<typeof transcriptEventSchema>;
+
+const kindsByName: [ToolKind, RegExp][] = [
+  ['command', /^(bash|powershell|shell|monitor|execute|run|run_terminal_(cmd|command)|check|setup|git)$/i],
+  ['edit', /^(write|(multi|notebook)?edit|apply_patch|search_replace|delete|move)$/i],
+  ['read', /^(read|read_file|view_image)$/i],
+  ['search', /^(grep|glob|find|ls|list_dir|search|web_?search)$/i],
+];
+
+/** A call that an earlier release stored has no kind, and not every CLI gives one. The name usually tells. */
+export function kindOfCall({ kind, name, diff }: { kind?: ToolKind; name: string; diff?: string }): ToolKind {
+  return kind ?? (diff ? 'edit' : (kindsByName.find(([, names]) => names.test(name))?.[0] ?? 'other'));
+}
+
+/** Whether two readings differ as they are shown: in whole percents, or without a size in thousands of tokens. */
+export function differsVisibly(one: ContextUse | undefined, other: ContextUse | undefined): boolean {
+  const shown = ({ used, size }: ContextUse): number => Math.round(size ? (100 * used) / size : used / 1000);
+  return one && other ? one.size !== other.size || shown(one) !== shown(other) : one !== other;
+}

@@ -1,4 +1,5 @@
 import type { TranscriptUpdate } from '../protocol/room.ts';
+import type { ContextUse } from '../protocol/transcript.ts';
 import { cutToWidth } from '../text/width.ts';
 import { t } from '../text/words.ts';
 import { entryRows, gutterColumns, type PaneStyle } from './entry-rows.ts';
@@ -37,6 +38,11 @@ export class Pane {
     this.transcript = new Transcript(bounds);
     this.pty = new PtyPlayer(palette.coloured, onChange);
     this.style = { columns: 0, zoomed: false, folder, palette };
+  }
+
+  /** How full the seat's context was when its CLI last said. */
+  get context(): ContextUse | undefined {
+    return this.transcript.context;
   }
 
   apply({ reset, events }: Pick<TranscriptUpdate, 'reset' | 'events'>): void {

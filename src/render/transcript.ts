@@ -1,4 +1,4 @@
-import type { TranscriptEvent } from '../protocol/transcript.ts';
+import type { ContextUse, TranscriptEvent } from '../protocol/transcript.ts';
 import { t } from '../text/words.ts';
 import { detached, excerpt, sizeOf, type Excerpt } from './excerpt.ts';
 import { atStart, blockAfter, type Line } from './markdown/lines.ts';
@@ -48,6 +48,7 @@ const kept = {
 export class Transcript {
   /** The number of the oldest entry that is still kept. */
   first = 0;
+  context?: ContextUse;
   private entries: Entry[] = [];
   private characters = 0;
 
@@ -94,6 +95,10 @@ export class Transcript {
         return this.finishTool(event);
       case 'decision':
         return this.put({ ...event, summary: start(event.summary), reason: event.reason && start(event.reason) });
+      case 'context':
+        return void (this.context = { used: event.used, size: event.size });
+      case 'plan':
+        return;
       case 'notice':
         return this.put({ ...event, text: start(event.text) });
       case 'ended':

@@ -1,14 +1,19 @@
-import type { TranscriptEvent } from '../protocol/transcript.ts';
+import type { PlanStep, TranscriptEvent } from '../protocol/transcript.ts';
 import { authorNames } from './authors.ts';
 import { safeLine, safeText } from './safe-text.ts';
 
 const outputLines = 5;
+const stepMarks = { done: '[x]', current: '[>]', pending: '[ ]' };
 const decided = { allow: 'allowed', deny: 'denied', answer: 'answered', withdrawn: 'withdrawn' };
 const deciders = { user: 'the person', boss: 'the boss', script: 'a script', supervisor: 'seatmux' };
 
 function indented(text: string, prefix: string): string {
   const safe = safeText(text).trimEnd();
   return safe && `${safe.replace(/^/gm, prefix)}\n`;
+}
+
+function stepLine({ state, text }: PlanStep): string {
+  return `  ${stepMarks[state]} ${safeLine(text)}\n`;
 }
 
 /** An event as whole lines of plain text. The seat's own words are indented, and ours are not. */
@@ -34,6 +39,9 @@ export function eventText(event: TranscriptEvent): string {
       return `A message from ${authorNames[event.by]}:\n${indented(event.text, '  > ')}`;
     case 'notice':
       return `${safeLine(event.text)}\n`;
+    case 'plan':
+      return event.steps.length > 0 ? `Plan:\n${event.steps.map(stepLine).join('')}` : '';
+    case 'context':
     case 'brief':
     case 'thinking':
     case 'ended':

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { TaskCard } from '../../protocol/room.ts';
-import type { TranscriptEvent } from '../../protocol/transcript.ts';
+import { differsVisibly, type TranscriptEvent } from '../../protocol/transcript.ts';
 import { Pane } from '../../render/pane.ts';
 import type { Room } from '../room.ts';
 
@@ -22,9 +22,11 @@ export class LivePanes {
     const { room } = this;
     const omitted = closing.at(-1)?.type === 'ended' ? 'ended' : this.omitted;
     const pane = new Pane(cwd, room.palette, () => room.streamed());
-    const unfollow = room.link.follow(invocationId, ({ reset, events }) =>
-      pane.apply({ reset, events: [...events.filter(({ type }) => type !== omitted), ...(reset ? closing : [])] }),
-    );
+    const unfollow = room.link.follow(invocationId, ({ reset, events }) => {
+      const { context } = pane;
+      pane.apply({ reset, events: [...events.filter(({ type }) => type !== omitted), ...(reset ? closing : [])] });
+      if (differsVisibly(context, pane.context)) room.changed('soon');
+    });
     this.open.set(invocationId, { pane, closing, unfollow });
     return pane;
   }
