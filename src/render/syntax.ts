@@ -78,8 +78,8 @@ export function diffColours(lines: readonly string[], path = '', show: Show = re
   };
 }
 
-/** The file as it was and as it is are coloured apart, as a mix of the two is not code. */
-function hunkColours(lines: string[], path: string, show: Show): Colours {
+/** For lines that all have a sign. The file as it was and as it is are coloured apart, as a mix of the two is not code. */
+export function hunkColours(lines: string[], path: string, show: Show): Colours {
   const sides: [was: string[], is: string[]] = [[], []];
   /** For each line: its index on its side, and the run of changed lines that it is in. */
   const places: { at: number; run: Run }[] = [];

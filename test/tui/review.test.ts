@@ -1,6 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Refusal } from '../../src/protocol/refusal.ts';
+import { paletteFor } from '../../src/render/palette.ts';
+import { Viewport } from '../../src/render/viewport.ts';
+import { unstyled, widthOf } from '../../src/text/width.ts';
+import { commentsOn, unsentComments } from '../../src/tui/review/comments.ts';
+import { diffContent } from '../../src/tui/review/diff-content.ts';
 import { shellOf } from '../git/shell.ts';
 import { office } from '../support/office.ts';
 import { card, ended, numbered } from './cards.ts';
@@ -43,11 +50,11 @@ describe('what a review shows', () => {
   test('the files, and numbered lines that a cursor walks by line, change and file', async () => {
     const { text, keys } = await reviewing(twoFiles);
     expect(text()).toMatch(/2 files.*Review · codex · Task a.*\+2 -1/);
-    expect(text()).toMatch(/10 {3}keep.*\n.*11 - old.*\n.*11 \+ new/);
+    expect(text()).toMatch(/10 10 {3}keep.*\n.*11 {4}- old.*\n.* {3}11 \+ new/);
     await keys(']');
-    expect(text()).toMatch(/▸ 11 - old/);
+    expect(text()).toMatch(/▸ 11 {4}- old/);
     await keys('l', 'j');
-    expect(text()).toMatch(/▸M b\.ts[^]*▸ 10 {3}same[^]*2\/2 b\.ts/);
+    expect(text()).toMatch(/▸M b\.ts[^]*▸ 10 10 {3}same[^]*2\/2 b\.ts/);
   });
 
   test('the file and the line that the mouse picks, and a comment box on a second click', async () => {
@@ -55,7 +62,7 @@ describe('what a review shows', () => {
     await wheel('M a.ts  ');
     expect(text()).toContain('2/2 b.ts');
     await click('+ more');
-    expect(text()).toMatch(/▸ 11 \+ more/);
+    expect(text()).toMatch(/▸ {4}11 \+ more/);
     await click('+ more');
     expect(text()).toContain('Comment on b.ts:11');
   });
@@ -81,7 +88,81 @@ describe('what a review shows', () => {
   });
 });
 
+describe('side by side', () => {
+  const diff = fileDiff('a.ts', ' keep', '-one', '-two', '-three', '+uno', '+dos', ' last');
+  const wide = { columns: 160, rows: 45 };
+
+  test('is how a wide room starts, and a key or a resize switches with the cursor on its line', async () => {
+    const { text, keys, resize } = await reviewing(diff, wide);
+    expect(text()).toMatch(
+      /11 - one +│ 11 \+ uno.*\n.*12 - two +│ 12 \+ dos.*\n.*13 - three +│ +│\n.*14 +last +│ 13 +last/,
+    );
+    await keys(']', 'j');
+    expect(text()).toMatch(/│ {2}11 - one +│▸11 \+ uno/);
+    await resize(100, 30);
+    expect(text()).toMatch(/- three.*\n.*▸ +11 \+ uno/);
+    await keys('b', 'j');
+    expect(text()).toMatch(/▸ 12 - two +│ 12 \+ dos/);
+  });
+
+  test('either side takes a comment, by key or by mouse', async () => {
+    const { text, keys, click, sent } = await reviewing(diff, wide);
+    await click('+ dos');
+    await keys('c', 'Right', '\r');
+    await click('- two');
+    await keys('c', 'Left', '\r');
+    expect(text()).toMatch(/\+ dos.*\n│ {5}┃ Left.*\n│ {80,}┃ Right/);
+    await keys('b');
+    expect(text()).toMatch(/- two.*\n.*┃ Left[^]*\+ dos.*\n.*┃ Right/);
+    await keys('m', '\r');
+    expect(sent()[0]).toContain('a.ts:12\n> dos\nRight');
+    expect(sent()[0]).toContain('a.ts, removed line 12\n> two\nLeft');
+  });
+
+  test('the cursor stays in view through many pairs', async () => {
+    const long = fileDiff('a.txt', ...numbered(90, '-old').split('\n'), ...numbered(90, '+new').split('\n'));
+    const { text, keys } = await reviewing(long, { columns: 160, rows: 16 });
+    for (const key of ['\x1b[6~', '\x1b[6~', 'j', '\x1b[5~', 'G', ...'k'.repeat(26), '\x1b[5~', 'k']) {
+      await keys(key);
+      expect(text()).toMatch(/▸ ?\d+ [-+] /);
+    }
+  });
+});
+
+describe('a diff for a pane', () => {
+  const palette = paletteFor({});
+  const rowsOf = (diff, columns) => new Viewport('start').visible(diffContent(diff, columns, palette), 10_000).rows;
+
+  test('has headings, syntax colours and marks on the words that changed', () => {
+    const rows = rowsOf(fileDiff('a.ts', ' return;', '-  wait(300, retries);', '+  wait(500, retries);'), 60);
+    expect(unstyled(rows[0])).toMatch(/^M a\.ts ─+ \+1 -1$/);
+    expect(rows[1]).toContain(palette.keyword('return'));
+    expect(rows[2]).toContain(palette.removed_word('300'));
+    expect(rows[3]).toContain(palette.added_word('500'));
+  });
+
+  test('fits any width and loses no letter', () => {
+    const code = fc.array(fc.constantFrom('w', 'w'.repeat(40), ' ', '\t', '令', '"', '/*', '\x1b[2J'), {
+      maxLength: 20,
+    });
+    const line = fc.tuple(fc.constantFrom(...'-+'), code).map(([sign, parts]) => sign + parts.join(''));
+    fc.assert(
+      fc.property(fc.array(line, { minLength: 1 }), fc.integer({ min: 24, max: 200 }), (lines, columns) => {
+        const rows = rowsOf(fileDiff('a.ts', ...lines), columns);
+        expect(rows.filter((row) => widthOf(row) > columns || unstyled(row).includes('\x1b'))).toEqual([]);
+        expect(rows.join('').match(/[w令]/g)?.length).toBe(lines.join('').match(/[w令]/g)?.length);
+      }),
+    );
+  });
+});
+
 describe('comments', () => {
+  test('that are unsent are counted over all the seats of a room', () => {
+    const [room, other] = [{}, {}];
+    for (const seat of ['a', 'a', 'b']) commentsOn(room, seat).add({ words: 'Why?' });
+    expect([unsentComments(room), unsentComments(other)]).toEqual([3, 0]);
+  });
+
   test('are added, edited, deleted and kept, and go out as one message', async () => {
     const { text, keys, sent, settle } = await reviewing(twoFiles);
     await keys('l', 'c', 'Split this', '\r', 'G', 'c', 'Drop me', '\r', 'x');
@@ -130,7 +211,7 @@ describe('landing', () => {
     let resolve;
     const replies = { worktree: worktreeReply, resultOf: () => new Promise((given) => (resolve = given)) };
     const room = await reviewing(twoFiles, { replies });
-    await room.keys('M');
+    await room.keys('L');
     await room.settle();
     await room.keys('\r');
     function end(result) {
@@ -204,13 +285,13 @@ describe('with a real supervisor', () => {
     await press('[[run echo fixed >>README.md]]', 'echo fixed');
     await press('\r', '1 comment');
     await press('m', 'Message to scripted');
-    await press('\r', /3 \+ fixed[^]*M land/);
+    await press('\r', /3 \+ fixed[^]*L land/);
     await room.hides('still at work');
 
     await sh('echo mine >>README.md; git commit -qam Mine');
     await press('M', /Land on main\?[^]*enter land/);
     await press('\r', /Not landed[^]*README\.md[^]*S have the seat fix it/);
-    await press(escape, 'M land');
+    await press(escape, 'L land');
     await sh('git reset -q --hard HEAD~');
     await press('M', /Land on main\?[^]*enter land/);
     await press('\r', /holds nothing that main lacks[^]*Landed on main as \w{7}, unchecked/);
@@ -225,18 +306,34 @@ describe('with a real supervisor', () => {
     expect(existsSync(task.worktree.path)).toBe(false);
   });
 
+  test("the pager is git's, gets no escape sequence of the seat's, and is named when it fails", async () => {
+    const { boss, room, press, sh, project } = await inRoom();
+    const paged = join(project, '.git/paged');
+    await boss.run("[[run printf 'a\\tb\\033]0;x\\007\\n' >>README.md]]", { worktree: true });
+    await sh(`git config core.pager 'cat >"${paged}"; echo In the pager; read _ </dev/tty'`);
+    await room.shows('d diff');
+    await press('d', 'L land');
+    await press('p', 'In the pager');
+    expect(readFileSync(paged, 'utf8')).toContain('\x1b[32m+a\tb␛]0;x␇\x1b[m\n');
+    // The second is for the hold after a pager that ended at once. In the review it does nothing.
+    await press('\r\r', 'L land');
+
+    await sh('git config pager.diff no-such-pager');
+    await press('p', 'The pager failed: no-such-pager');
+  });
+
   test('the base is brought in, and a landing is cancelled from its row', async () => {
     const { boss, room, press, sh, configure, project } = await inRoom();
     configure({ providers: { scripted: { tier: 'full' } }, projects: { [project]: { check: 'sleep 600' } } });
     const task = await boss.run('[[run touch a]]', { worktree: true });
     await sh('touch mine; git add .; git commit -qm Mine');
     await room.shows('d diff');
-    await press('d', 'M land');
+    await press('d', 'L land');
     await press('U', /Merge main into this worktree\?[^]*enter update/);
     await press('\r', 'up to date with main');
     expect(await sh('ls mine', task.worktree.path)).toBe('mine');
 
-    await room.shows('M land');
+    await room.shows('L land');
     await press('M', 'enter land');
     await press('\r', 'landing…');
     await press(escape, /● landing[^]*sleep 600/);
@@ -258,7 +355,7 @@ describe('with a real supervisor', () => {
     const screen = await press('d', new RegExp(`against commit[^]*${base}`));
     expect(screen).toMatch(/Renamed from README\.md[^]*A binary file[^]*新 文件\.txt[^]*1 \+ 你好/);
     expect(screen).not.toContain('mine.txt');
-    expect(screen).not.toContain('M land');
+    expect(screen).not.toContain('L land');
     expect(await sh('git count-objects')).toBe(objects);
   });
 });

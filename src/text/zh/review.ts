@@ -82,6 +82,14 @@ export const review = {
   'Show or hide the list of files': '显示或隐藏文件列表',
   list: '列表',
   'Go to the next or previous change': '跳到下一处或上一处改动',
+  'Show old and new side by side, or in one column': '左右对照显示新旧内容，或单栏显示',
+  'side by side': '左右对照',
+  'one column': '单栏',
+  "Open the diff in git's pager": '用 git 的分页器打开改动',
+  pager: '分页器',
+  'Press enter to go back.': '按回车返回。',
+  'The pager failed: {command}. Check GIT_PAGER, core.pager and PAGER.':
+    '分页器运行失败：{command}。请检查 GIT_PAGER、core.pager 和 PAGER。',
   'Go to the next comment': '跳到下一条评论',
   'Read the changes again': '重新读取改动',
 };

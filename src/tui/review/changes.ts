@@ -20,6 +20,11 @@ export interface Line {
   file?: FileChange;
   /** In the file as it was for a removed line, and otherwise as it is. */
   number?: number;
+  /** For a line that did not change: its number in the file as it was. */
+  was?: number;
+  /** For a line of code: the hunk that it is coloured with, and its index there. */
+  hunk?: string[];
+  inHunk?: number;
 }
 
 export interface Changes {
@@ -27,6 +32,8 @@ export interface Changes {
   lines: Line[];
   /** The width of the line numbers. */
   digits: number;
+  /** The lines are in the order of `sideBySide`. */
+  hasSides?: boolean;
 }
 
 export const isChange = (line: Line | undefined): boolean => line?.kind === '+' || line?.kind === '-';
@@ -38,8 +45,36 @@ export function changesOf(diff: string, opening: Line[]): Changes {
     const patch = patchOf(text);
     if (patch?.newFileName !== undefined) addFile(changes, patch);
   }
-  const highest = changes.lines.reduce((most, { number = 0 }) => Math.max(most, number), 10);
+  const highest = changes.lines.reduce((most, { number = 0, was = 0 }) => Math.max(most, number, was), 10);
   return { ...changes, digits: String(highest).length };
+}
+
+/** Puts each removed line right before the added line that stands beside it, which is the order that the cursor takes. */
+export function sideBySide(changes: Changes): Changes {
+  const { lines: all } = changes;
+  const lines: Line[] = [];
+  for (let start = 0; start < all.length;) {
+    let middle = start;
+    while (all[middle]?.kind === '-') middle++;
+    let end = middle;
+    while (all[end]?.kind === '+') end++;
+    if (end === start) lines.push(all[end++]!);
+    else {
+      for (let row = 0; row < Math.max(middle - start, end - middle); row++) {
+        if (start + row < middle) lines.push(all[start + row]!);
+        if (middle + row < end) lines.push(all[middle + row]!);
+      }
+    }
+    start = end;
+  }
+  return { ...changes, lines, hasSides: true };
+}
+
+/** The first and the last of the lines that share a row with this one. */
+export function rowMates({ lines, hasSides }: Changes, line: number): [first: number, last: number] {
+  const startsPair = (index: number): boolean =>
+    hasSides === true && lines[index]?.kind === '-' && lines[index + 1]?.kind === '+';
+  return [startsPair(line - 1) ? line - 1 : line, startsPair(line) ? line + 1 : line];
 }
 
 /** The last file of a diff that was cut has only its heading. */
@@ -72,12 +107,14 @@ function addFile({ files, lines }: Changes, patch: StructuredPatch & { isCut?: b
   for (const hunk of hunks) {
     if (hunk !== hunks[0]) lines.push({ kind: 'gap', text: '', file });
     let [was, is] = [hunk.oldStart, hunk.newStart];
-    for (const line of hunk.lines) {
+    const own = isCrlf ? hunk.lines.map((line) => line.replace(/\r$/, '')) : hunk.lines;
+    for (const [inHunk, line] of own.entries()) {
       const kind = line[0];
-      const text = line.slice(1, isCrlf && line.endsWith('\r') ? -1 : undefined);
+      const text = line.slice(1);
       if (kind === '\\') note(t('No line feed at the end.'));
-      else if (kind === '-') lines.push({ kind, text, file, number: was });
-      else lines.push({ kind: kind === '+' ? kind : ' ', text, file, number: is });
+      else if (kind === '-') lines.push({ kind, text, file, number: was, hunk: own, inHunk });
+      else if (kind === '+') lines.push({ kind, text, file, number: is, hunk: own, inHunk });
+      else lines.push({ kind: ' ', text, file, number: is, was, hunk: own, inHunk });
       if (kind === '-' || kind === ' ') was++;
       if (kind === '+' || kind === ' ') is++;
       if (kind === '+') file.added++;

@@ -25,6 +25,11 @@ export function commentsOn(room: Room, seatId: string): Set<Comment> {
   return comments;
 }
 
+/** How many comments, on all seats, would be lost if the room closed now. */
+export function unsentComments(room: Room): number {
+  return [...(drafts.get(room)?.values() ?? [])].reduce((count, { size }) => count + size, 0);
+}
+
 /** Only a line of code, or a whole file, takes a comment. */
 export function spotOf({ kind, text, number, file }: Line): Spot | undefined {
   return file && (kind === 'file' || number !== undefined) ? { path: file.path, kind, text, number } : undefined;

@@ -12,7 +12,13 @@ export class LineCursor implements Scroller {
   constructor(
     private readonly count: () => number,
     private readonly rowsOf: (line: number) => string[],
+    /** The line that has a line's rows, which for one that stands beside another is that other. */
+    private readonly ownerOf: (line: number) => number,
   ) {}
+
+  get owner(): number {
+    return this.ownerOf(this.at);
+  }
 
   /** With `above`, that many lines are to show over it. */
   goTo(line: number, above?: number): void {
@@ -28,7 +34,7 @@ export class LineCursor implements Scroller {
 
   scroll(by: number, unit: 'rows' | 'pages'): void {
     if (!Number.isFinite(by)) return this.goTo(by);
-    const hidden = by > 0 ? this.rowsOf(this.at).length - this.height - this.skipped : this.skipped;
+    const hidden = by > 0 ? this.rowsOf(this.owner).length - this.height - this.skipped : this.skipped;
     const rows = Math.abs(by) * (unit === 'pages' ? this.height : 1);
     if (hidden > 0) this.skipped += Math.sign(by) * Math.min(hidden, rows);
     else if (unit === 'rows') this.goTo(this.at + by);
@@ -38,20 +44,20 @@ export class LineCursor implements Scroller {
 
   /** Moves the text at once, where a key moves it only at the edge. */
   wheel(by: number): void {
-    if (this.rowsOf(this.at).length > this.height) this.scroll(by, 'rows');
+    if (this.rowsOf(this.owner).length > this.height) this.scroll(by, 'rows');
     else this.moveWith(this.at + by);
   }
 
-  /** For a click on a row of the last window. */
-  selectRow(row: number): void {
-    this.goTo(this.owners[row] ?? this.at);
+  /** The line that has a row of the last window. */
+  lineAt(row: number): number | undefined {
+    return this.owners[row];
   }
 
   window(height: number): { row: string; line: number }[] {
     this.height = height;
     const count = this.count();
-    this.top = Math.max(this.topFor(this.at), Math.min(this.top, this.at, this.topFor(count - 1)));
-    this.skipped = Math.max(0, Math.min(this.skipped, this.rowsOf(this.at).length - height));
+    this.top = Math.max(this.topFor(this.owner), Math.min(this.top, this.owner, this.topFor(count - 1)));
+    this.skipped = Math.max(0, Math.min(this.skipped, this.rowsOf(this.owner).length - height));
     const rows: { row: string; line: number }[] = [];
     for (let line = this.top; line < count && rows.length < height + this.skipped; line++)
       rows.push(...this.rowsOf(line).map((row) => ({ row, line })));
@@ -62,7 +68,7 @@ export class LineCursor implements Scroller {
 
   /** The earliest line from which all of `last` still shows. */
   private topFor(last: number): number {
-    let top = Math.max(0, last);
+    let top = this.ownerOf(Math.max(0, last));
     let used = this.rowsOf(top).length;
     while (top > 0 && (used += this.rowsOf(top - 1).length) <= this.height) top--;
     return top;

@@ -5,19 +5,21 @@ import { t } from '../../text/words.ts';
 import { combined } from '../components/combined.tsx';
 import { listPanel, panel } from '../components/panel.tsx';
 import { bind, horizontal, selecting, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
-import { inside, splitOffList, type Rect } from '../layout.ts';
+import { inside, splitAt, splitOffList, type Point, type Rect } from '../layout.ts';
 import type { Drawing, Room, Sheet, Stage } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
-import type { FileChange, Line } from './changes.ts';
+import { rowMates, type FileChange } from './changes.ts';
 import { visibleLine } from './comments.ts';
+import { openInPager } from './diff-content.ts';
+import { columnsForSides, countsOf, DiffRows, fileRow } from './diff-rows.ts';
 import { askToLand } from './landing.ts';
-import { commentRows, countsOf, fileRow, lineRows, type Page } from './line-rows.ts';
 import { Review } from './review.ts';
 import { askToDiscard, askToUpdate } from './worktree-actions.ts';
 
 /** In a narrower room the code needs all the width, and the list comes only when it is asked for. */
 const columnsForFiles = 100;
-const keptRows = 2000;
+/** Beside two columns of code, the list is no wider than this. */
+const narrowList = 30;
 
 /** The files that a seat changed, beside their diff. */
 export class ReviewSheet implements Sheet {
@@ -25,8 +27,9 @@ export class ReviewSheet implements Sheet {
   private readonly files = new ListCursor<FileChange>(({ first }) => String(first));
   private wantsFiles?: boolean;
   private showsFiles = false;
-  private page?: Page;
-  private readonly rows = new Map<Line, string[]>();
+  private wantsSides?: boolean;
+  private columns = 0;
+  private rows?: DiffRows;
 
   constructor(
     private readonly room: Room,
@@ -49,14 +52,21 @@ export class ReviewSheet implements Sheet {
     this.wantsFiles = !this.showsFiles;
   }
 
+  toggleSides(): void {
+    this.wantsSides = !this.review.changes.hasSides;
+    this.review.arrange(this.wantsSides);
+  }
+
   hide(): void {
-    this.rows.clear();
+    this.rows = undefined;
   }
 
   draw({ area }: Stage): Drawing {
     this.review.keepUp();
     this.showsFiles = this.review.changes.files.length > 1 && (this.wantsFiles ?? area.width >= columnsForFiles);
-    const { list, rest } = splitOffList(area);
+    this.review.arrange(this.wantsSides ?? area.width >= columnsForSides);
+    const { width } = splitOffList(area).list;
+    const [list, rest] = splitAt(area, this.review.changes.hasSides ? Math.min(width, narrowList) : width);
     return this.showsFiles ? combined([this.fileList(list), this.diff(rest)]) : this.diff(area);
   }
 
@@ -64,10 +74,10 @@ export class ReviewSheet implements Sheet {
     const { palette } = this.room;
     const { cursor, changes, task, comments, busy, file } = this.review;
     const inner = inside(area);
-    if (this.page?.columns !== inner.width - 1 || this.rows.size > keptRows) this.rows.clear();
-    this.page = { columns: inner.width - 1, digits: changes.digits, palette };
+    this.columns = inner.width - 1;
+    const hasCursorAtLeft = changes.files.length > 0 && this.laidOut?.startOf(cursor.at) === 0;
     const rows = cursor.window(inner.height).map(({ row, line }, index, all) => {
-      if (line !== cursor.at || changes.files.length === 0) return `  ${row}`;
+      if (line !== cursor.owner || !hasCursorAtLeft) return `  ${row}`;
       return `${palette.selected(all[index - 1]?.line === line ? ' ' : '▸')} ${row}`;
     });
 
@@ -81,16 +91,17 @@ export class ReviewSheet implements Sheet {
       foot: (columns) => palette.quiet(position + endOfPath(visibleLine(file?.path ?? ''), columns - position.length)),
       corner: comments.size > 0 ? palette.accent(t('{count} comment|{count} comments', { count: comments.size })) : '',
       listRows: rows,
-      targets: [{ area: inner, click: ({ row }) => this.click(row), wheel: (by) => cursor.wheel(by) }],
+      targets: [{ area: inner, click: (at) => this.click(at), wheel: (by) => cursor.wheel(by) }],
     });
   }
 
   /** A second click on a line comments on it. */
-  private click(row: number): void {
+  private click({ row, column }: Point): void {
     const { review } = this;
-    const before = review.cursor.at;
-    review.cursor.selectRow(row);
-    if (review.cursor.at === before) review.writeComment();
+    const [first, last] = rowMates(review.changes, review.cursor.lineAt(row) ?? review.cursor.at);
+    const line = column >= (this.laidOut?.startOf(last) ?? 0) ? last : first;
+    if (line === review.cursor.at) review.writeComment();
+    else review.cursor.goTo(line);
   }
 
   private fileList(area: Rect): Drawing {
@@ -101,11 +112,10 @@ export class ReviewSheet implements Sheet {
     files.select(String(review.file?.first));
     const { items, above, below } = files.window(inner.height);
     const commented = new Set([...review.comments].map(({ spot }) => spot.path));
-    const page = { columns: inner.width, digits: 0, palette };
     const rows = items.map((file) => {
       const isHere = file === review.file;
       const mark = isHere ? '▸' : commented.has(file.path) ? '┃' : ' ';
-      return palette.accent(mark) + fileRow(file, isHere ? 'accent' : 'plain', page);
+      return palette.accent(mark) + fileRow(file, isHere ? 'accent' : 'plain', inner.width, palette);
     });
     return listPanel({
       area,
@@ -120,17 +130,29 @@ export class ReviewSheet implements Sheet {
     });
   }
 
+  /** Nothing until the first drawing has given it a width. */
+  private get laidOut(): DiffRows | undefined {
+    const { rows, columns } = this;
+    const { changes } = this.review;
+    const { palette } = this.room;
+    if (columns && (rows?.changes !== changes || rows.columns !== columns || rows.palette !== palette))
+      this.rows = new DiffRows(changes, columns, palette);
+    return this.rows;
+  }
+
   private rowsOf(index: number): string[] {
-    const { page, review } = this;
-    const line = review.changes.lines[index];
-    if (!line || !page) return [];
-    const own = this.rows.get(line) ?? lineRows(line, page);
-    this.rows.set(line, own);
-    const under = review.placed.get(index) ?? [];
-    return [...own, ...under.flatMap(({ comment, isAdrift }) => commentRows(comment, isAdrift, page))];
+    const { laidOut: rows, review, room } = this;
+    const [first, last] = rowMates(review.changes, index);
+    if (!rows || first < index) return [];
+    const hasCursorAtRight = review.cursor.at === last && rows.startOf(last) > 0;
+    const comments = [...new Set([first, last])].flatMap((line) =>
+      (review.placed.get(line) ?? []).flatMap(({ comment, isAdrift }) => rows.comment(line, comment, isAdrift)),
+    );
+    return [...(hasCursorAtRight ? rows.withCursor(last, room.palette.selected('▸')) : rows.of(index)), ...comments];
   }
 }
 
+const hasFiles = ({ review }: ReviewSheet): boolean => review.changes.files.length > 0;
 const hasSeveralFiles = ({ review }: ReviewSheet): boolean => review.changes.files.length > 1;
 
 export const reviewKeys: KeyTable<ReviewSheet> = {
@@ -169,7 +191,7 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
     },
     {
       name: 'review.land',
-      keys: ['M'],
+      keys: ['L', 'M'],
       does: 'Land the worktree: check the merged result, then merge',
       hint: 'land',
       when: ({ review }) => review.worktree !== undefined && !review.busy,
@@ -207,6 +229,22 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       hint: 'list',
       when: hasSeveralFiles,
       run: (sheet) => sheet.toggleFiles(),
+    },
+    {
+      name: 'review.sides',
+      keys: ['b'],
+      does: 'Show old and new side by side, or in one column',
+      hint: ({ review }) => (review.changes.hasSides ? 'one column' : 'side by side'),
+      when: hasFiles,
+      run: (sheet) => sheet.toggleSides(),
+    },
+    {
+      name: 'review.pager',
+      keys: ['p'],
+      does: "Open the diff in git's pager",
+      hint: 'pager',
+      when: hasFiles,
+      run: ({ review }) => openInPager(review.room, review.diff),
     },
     {
       name: 'review.change',

@@ -9,7 +9,7 @@ import type { Room } from '../room.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { TextField } from '../sheets/fields.ts';
 import { Form } from '../sheets/form.ts';
-import { changesOf, isChange, type Changes, type FileChange, type Line } from './changes.ts';
+import { changesOf, isChange, rowMates, sideBySide, type Changes, type FileChange, type Line } from './changes.ts';
 import { commentsOn, findSpot, followUpOf, placeOf, spotOf, type Comment } from './comments.ts';
 import { LineCursor } from './line-cursor.ts';
 
@@ -17,7 +17,11 @@ const linesOfContext = 3;
 
 /** A seat's changes, the person's place in them, and their comments. */
 export class Review {
-  changes: Changes = changesOf('', []);
+  /** As git wrote it. */
+  diff = '';
+  private inOrder = changesOf('', []);
+  /** As they are laid out. */
+  changes: Changes = this.inOrder;
   worktree?: ReviewReply['worktree'];
   /** What it waits for, if anything. */
   busy?: 'reading…' | 'landing…' | 'updating…' | 'discarding…';
@@ -36,7 +40,11 @@ export class Review {
     readonly isInFront: () => boolean,
   ) {
     this.comments = commentsOn(room, first.seat_id);
-    this.cursor = new LineCursor(() => this.changes.lines.length, rowsOf);
+    this.cursor = new LineCursor(
+      () => this.changes.lines.length,
+      rowsOf,
+      (line) => rowMates(this.changes, line)[0],
+    );
   }
 
   get task(): TaskCard {
@@ -80,16 +88,28 @@ export class Review {
     const spot = this.line && spotOf(this.line);
     const hadFiles = this.changes.files.length > 0;
     if (reply instanceof Refusal) {
-      this.changes = changesOf('', [{ kind: 'warning', text: troubleOf(reply).replaceAll('\n', ' ') }]);
+      this.diff = '';
+      this.inOrder = changesOf('', [{ kind: 'warning', text: troubleOf(reply).replaceAll('\n', ' ') }]);
       this.worktree = undefined;
     } else {
-      this.changes = changesOf(reply.diff, openingOf(reply, task));
+      this.diff = reply.diff;
+      this.inOrder = changesOf(reply.diff, openingOf(reply, task));
       this.worktree = reply.worktree;
     }
+    this.changes = this.changes.hasSides ? sideBySide(this.inOrder) : this.inOrder;
     if (hadFiles) this.cursor.moveWith((spot && findSpot(this.changes, spot)) ?? this.cursor.at);
     else this.cursor.goTo(this.changes.files[0]?.first ?? 0, Infinity);
     this.placeComments();
     room.changed();
+  }
+
+  /** Side by side, or in one column. The cursor and the comments stay with their lines. */
+  arrange(hasSides: boolean): void {
+    if (hasSides === Boolean(this.changes.hasSides)) return;
+    const { line } = this;
+    this.changes = hasSides ? sideBySide(this.inOrder) : this.inOrder;
+    if (line) this.cursor.moveWith(this.changes.lines.indexOf(line));
+    this.placeComments();
   }
 
   /** Shows `busy` until the work ends, and gives its refusal as a value. */
