@@ -52,7 +52,8 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
 
     async start(request, { caller }) {
       pipelines.supply(caller);
-      const isPipeline = wantsPipeline(request, settings.strict().keep_going);
+      // Both ways look for a request that is sent again before they refuse broken settings.
+      const isPipeline = wantsPipeline(request, settings.current().keep_going);
       const task = await (isPipeline ? pipelines.open(caller, request) : dispatcher.start(caller, request));
       const invocation = invocations.of(task, receiptBytes);
       const reason = invocation.reason === 'finished' ? 'finished' : 'started';

@@ -162,3 +162,15 @@ test("a failed login holds back only its own host, until the person's task succe
   await person.run('Job D');
   expect(await refusal(boss.start('Job C'))).toBe('accepted');
 });
+
+test.for([{}, { keep_going: true }])(
+  'a start that is sent again gets its task, though the settings broke meanwhile: %o',
+  async (more) => {
+    const { boss, configure } = await office();
+    const request = { request_id: 'sent-twice', ...more };
+    const { invocation_id } = await boss.start('Job', request);
+    await configure({ max_running: 'many' });
+    expect(await boss.start('Job', request)).toMatchObject({ invocation_id });
+    expect(await refusal(boss.start('Another job'))).toBe('settings_invalid');
+  },
+);
