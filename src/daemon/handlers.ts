@@ -140,7 +140,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     list: (request, { caller }) => history.list(caller, request),
     read: (request, { caller }) => history.read(caller, request),
     cards: async ({ limit = 20 }) => cards.ofTasks(await cards.recentTasks(limit)),
-    seat_card: async ({ invocation_id }) => (await cards.ofTasks([await tasks.lastOnSeatOf(invocation_id)]))[0]!,
+    seat_card: async ({ invocation_id }) => (await cards.ofSeats([await tasks.lastOnSeatOf(invocation_id)]))[0]!,
     meeting_cards: async ({ limit = 20 }) => cards.ofMeetings(await newestMeetings(database, limit)),
     async show(request, { caller }) {
       const record = await history.show(caller, request);

@@ -178,9 +178,12 @@ export const requests = {
     'seat',
     z.strictObject({ query: z.string(), before: z.int().positive().optional(), limit: z.int().min(1).max(1000) }),
   ).gives<SearchReply>(),
-  /** The costliest hundred of each, among the tasks that ended since then, in milliseconds since the epoch. */
+  /**
+   * The costliest hundred of each, among the tasks that ended since then, in milliseconds since the epoch.
+   * `total` is of all those tasks and the running ones. An older supervisor gives none.
+   */
   usage: request('client', z.strictObject({ since: z.number() })).gives<
-    Record<'providers' | 'workspaces' | 'seats', UsageRow[]>
+    Record<'providers' | 'workspaces' | 'seats', UsageRow[]> & { total?: UsageRow }
   >(),
   /** Every row, and the tasks that still run too. */
   usage_totals: request('client', z.strictObject({ since: z.number(), by: usageGroupingSchema })).gives<UsageRow[]>(),

@@ -14,7 +14,10 @@ export interface TaskCard {
   seat_id: string;
   /** `host` is absent in the person's own workspace. */
   workspace: { id: string; title?: string; host?: string };
-  /** The name that the person gave its seat, the task's own title, or else the start of its brief. */
+  /**
+   * The name that the person gave its seat, the task's own title, or else the start of its brief.
+   * In a `RoomUpdate` and from `seat_card`, a follow-up has the title of its seat's first task.
+   */
   title: string;
   provider: string;
   model?: string;
@@ -28,8 +31,8 @@ export interface TaskCard {
   /** The repository that it works in, or that its worktree was made from. */
   checkout?: { repository: string; branch?: string };
   meeting?: { group_id: string; round_id: string; member: string };
-  /** Present on a task that builds, checks and lands a worktree's work. No seat runs it. `id` names the landing. */
-  landing?: { id: string; landed?: Invocation['landed'] };
+  /** Present on a task that builds, checks and lands a worktree's work. No seat runs it. `id` names the landing, and `seat_id` the seat whose work it is. */
+  landing?: { id: string; seat_id?: string } & Pick<Invocation, 'landed' | 'conflicts'>;
   /** Present on a pipeline's head, the task that stands for the whole. No seat runs it, and its usage is its parts'. `after` is as it was given. */
   pipeline?: Pick<Invocation, 'attempts_used' | 'candidates' | 'landed'> & { after?: string[] };
   /** Present on a task that a pipeline started. `id` names the head. */
@@ -50,9 +53,9 @@ export interface TaskCard {
   message_id?: string;
   held?: HeldMessage;
   archived?: boolean;
-  /** On a seat's latest task: the ids of the tasks that came before it on the thread, oldest first. */
+  /** On a seat's latest task: the ids of the last fifty tasks that came before it on the thread, oldest first. */
   earlier?: string[];
-  /** Present while it runs. */
+  /** Present while it runs. A head has that of a running part. */
   doing?: Doing;
   /** Its `check`, once that has run. `show` has the output. */
   check?: { command: string; exit_code: number };

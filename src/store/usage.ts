@@ -1,4 +1,4 @@
-import type { UsageGrouping, UsageRow } from '../protocol/seat.ts';
+import { sumOfRows, type UsageGrouping, type UsageRow } from '../protocol/seat.ts';
 import type { Database } from './sqlite.ts';
 
 const field = (path: string): string => `json_extract(tasks.record, '$.${path}')`;
@@ -41,6 +41,24 @@ const totalKeys: Record<UsageGrouping, string> = {
   quarter_hour: `CAST(coalesce(ended_at, ?2) / ${quarterHourMs} AS INTEGER) * ${quarterHourMs}`,
 };
 
+// A job's usage is that of its parts. A task that never came to its turn has used nothing, which is no unknown cost.
+const hadTurn = `${field('job')} IS NULL AND ${field('stage')} NOT IN ('admit', 'prepare') AND ${field('result_from')} IS NULL`;
+
+/**
+ * The sum over the tasks that have ended since `since` or still run. A task counts once it has reported usage, or has
+ * ended a turn with none. So `with_cost` is below `tasks` only if something was used at an unknown cost.
+ */
+export async function usageInAll(database: Database, since: number): Promise<UsageRow> {
+  const hasUsed = `${field('usage.input_tokens')} + ${field('usage.output_tokens')} > 0 OR ${field('usage.cost_usd')} IS NOT NULL`;
+  const wasTurnedAway = `${field('output_bytes')} IS NULL AND (${field('status')} = 'blocked' OR ${field('error.code')} IS 'launch_error')`;
+  const rows = await database.all<Required<UsageRow>>(
+    `SELECT ${sums} FROM tasks WHERE (ended_at >= ? OR ended_at IS NULL) AND ${hadTurn}
+       AND (${hasUsed} OR (ended_at IS NOT NULL AND NOT (${wasTurnedAway})))`,
+    since,
+  );
+  return sumOfRows(rows);
+}
+
 /** All that seats have used, in tasks that have ended since `since` or still run. Those count as of `now`. */
 export async function usageTotals(
   database: Database,
@@ -48,11 +66,9 @@ export async function usageTotals(
   since: number,
   now: number,
 ): Promise<UsageRow[]> {
-  // A job's usage is that of its parts. A task that never came to its turn has used nothing, which is no unknown cost.
   const rows = await database.all<Required<UsageRow>>(
     `SELECT CAST(${totalKeys[by]} AS TEXT) AS name, ${sums} FROM tasks
-     WHERE (ended_at >= ?1 OR (ended_at IS NULL AND ?2 >= ?1)) AND ${field('job')} IS NULL
-       AND ${field('stage')} NOT IN ('admit', 'prepare') AND ${field('result_from')} IS NULL
+     WHERE (ended_at >= ?1 OR (ended_at IS NULL AND ?2 >= ?1)) AND ${hadTurn}
      GROUP BY 1`,
     since,
     now,

@@ -13,6 +13,7 @@ import type { MaskedStream } from '../../text/masked-stream.ts';
 import type { Caller } from '../caller.ts';
 import { logFailure } from '../log.ts';
 import { AnswerText } from './answer-text.ts';
+import { Trail } from './doing.ts';
 import type { Stop } from './endings.ts';
 import { answerId } from './messages.ts';
 import { Transcript } from './transcript.ts';
@@ -41,6 +42,7 @@ interface Steering {
 export class LiveTask {
   readonly transcript: Transcript;
   readonly answer = new AnswerText();
+  readonly trail = new Trail();
   /** Aborted with a `Stop`. */
   readonly stopper = new AbortController();
   /** The brief as a pane shows it: masked, and cut short. */
@@ -168,6 +170,7 @@ export class LiveTask {
 
   note(event: TranscriptEvent): void {
     this.transcript.add(event);
+    this.trail.add(event);
     this.flushTimer ??= setTimeout(() => void this.flush(), transcriptDelayMs).unref();
   }
 

@@ -1,11 +1,13 @@
 import pLimit from 'p-limit';
 import { uniqueMatch } from '../../protocol/ids.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import type { Doing } from '../../protocol/room.ts';
 import { addPendingEnd } from '../../store/flows.ts';
 import { addToInbox, endOf } from '../../store/inbox.ts';
 import type { Database, Statement } from '../../store/sqlite.ts';
 import { lastTaskOnSeat, saveTask, taskByRequest, tasksNamed, type TaskRecord } from '../../store/tasks.ts';
 import { logFailure } from '../log.ts';
+import { doingOf } from './doing.ts';
 import type { Stop } from './endings.ts';
 import type { Events } from './events.ts';
 import { stepOf, withLiveParts } from './heads.ts';
@@ -49,6 +51,20 @@ export class Tasks {
   /** The live tasks that a head, a round or a landing stands for. */
   liveParts(id: string): LiveTask[] {
     return [...this.live.values()].filter(({ record }) => record.owner?.part_of === id);
+  }
+
+  /** By id, for each running task. A head does what its part does that was heard last. */
+  get doings(): Map<string, Doing> {
+    const doings = new Map<string, Doing>();
+    for (const task of this.live.values()) {
+      const { id, status, owner } = task.record;
+      if (status !== 'running') continue;
+      const doing = doingOf(task);
+      doings.set(id, doing);
+      const head = this.heads.get(owner?.part_of ?? '');
+      if (head && doing.at >= (doings.get(head.id)?.at ?? 0)) doings.set(head.id, doing);
+    }
+    return doings;
   }
 
   /** Call it once the head is stored. */

@@ -8,6 +8,7 @@ import { newestMeetings } from '../../store/meetings.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import type { Supervisor } from '../supervisor.ts';
 import { coalesce } from './coalesce.ts';
+import { Progress, tickMs } from './progress.ts';
 
 const recentLimit = 100;
 const backlogLimit = 2000;
@@ -48,6 +49,7 @@ export function feedRoom(
   const seatIds = new Set<string>();
   const opened: PendingPrompt[] = [];
   const closed: RoomUpdate['closed'] = [];
+  const progress = only ? undefined : new Progress(database, tasks);
   const caresFor = ({ id, owner }: Subject): boolean =>
     only?.some((prefix) => id.startsWith(prefix) || owner?.part_of?.startsWith(prefix)) ?? true;
 
@@ -68,12 +70,12 @@ export function feedRoom(
     const meetings = reset
       ? (await newestMeetings(database, recentLimit)).filter(caresFor).reverse()
       : await Promise.all(due.meetings.map((id) => findMeeting(database, id)));
+    const records = [...others.filter(({ id }) => !news.tasks.some((task) => task.id === id)), ...news.tasks];
+    const listed = await (only ? cards.ofTasks(records) : cards.ofSeats(records));
     await send({
       reset,
-      tasks: await cards.ofTasks([
-        ...others.filter(({ id }) => !news.tasks.some((task) => task.id === id)),
-        ...news.tasks,
-      ]),
+      tasks: listed,
+      ...(await progress?.addTo(listed, records, reset)),
       meetings: await cards.ofMeetings(meetings),
       opened: news.opened.map((prompt) => promptForViewer(prompt, isPerson)),
       closed: news.closed,
@@ -90,7 +92,12 @@ export function feedRoom(
     if (!needsSnapshot) add();
     wake();
   };
-  const onTask = (task: TaskRecord): void => note(task, () => changed.set(task.id, task));
+  const noteTask = (task: TaskRecord): void => note(task, () => changed.set(task.id, task));
+  const onTask = (task: TaskRecord): void => void (progress?.putsOff(task) || noteTask(task));
+  const onTick = (due: ReturnType<Progress['tick']>): void => {
+    due.tasks.forEach(noteTask);
+    if (due.isTodayDue) wake();
+  };
   const onOpened = (prompt: PendingPrompt): void => note(prompt.task.record, () => opened.push(prompt));
   const onClosed = ({ task }: PendingPrompt, { prompt_id, decision, by }: Decision): void =>
     note(task.record, () => closed.push({ prompt_id, decision, by }));
@@ -111,6 +118,10 @@ export function feedRoom(
     events[method]('screens', wake)[method]('pruned', startOver);
   };
   listen('on');
+  const ticker = progress && setInterval(() => onTick(progress.tick()), tickMs).unref();
   wake();
-  return () => listen('off');
+  return () => {
+    listen('off');
+    clearInterval(ticker);
+  };
 }

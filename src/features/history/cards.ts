@@ -8,12 +8,17 @@ import type { MeetingRecord } from '../../store/meetings.ts';
 import { seatsById } from '../../store/seats.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { newestTasks, pipelineName, type TaskRecord } from '../../store/tasks.ts';
+import { threadsOf, workSeatsOf } from '../../store/threads.ts';
 import { workspacesById } from '../../store/workspaces.ts';
 import { stepOf } from '../../core/tasks/heads.ts';
+import { abridged } from '../../text/bytes.ts';
 import { outlineOf, withResults, type RoundViews } from '../meetings/round-views.ts';
 import type { SeatMessages } from '../messages/seat-messages.ts';
 
 const cardFilesBytes = 1000;
+const commandLength = 500;
+const mostConflicts = 30;
+const mostEarlier = 50;
 
 /** Tasks and meetings as the person sees them in a list. */
 export class Cards {
@@ -44,9 +49,41 @@ export class Cards {
     );
   }
 
+  /** As the list of seats shows them: under the title of their thread, and with what came before. */
+  async ofSeats(tasks: TaskRecord[]): Promise<TaskCard[]> {
+    const { database } = this;
+    const heads = tasks.filter(({ work_id }) => work_id !== undefined);
+    const [cards, workSeats] = await Promise.all([
+      this.ofTasks(tasks),
+      workSeatsOf(
+        database,
+        heads.map(({ id }) => id),
+      ),
+    ]);
+    const seatIds = [...tasks.map(({ seat_id }) => seat_id), ...workSeats.values()];
+    const threads = await threadsOf(database, seatIds, mostEarlier + 1);
+    return cards.map((card) => {
+      const own = threads.get(card.seat_id);
+      if (!own) return card;
+      // A pipeline that goes on in a seat's thread is a follow-up like any other.
+      const { title } = (!own.isNamed && threads.get(workSeats.get(card.invocation_id) ?? '')) || own;
+      const hasEarlier = own.taskIds.length > 1 && own.taskIds.at(-1) === card.invocation_id;
+      return { ...card, title, earlier: hasEarlier ? own.taskIds.slice(0, -1) : undefined };
+    });
+  }
+
+  /** Each under its own title. */
   async ofTasks(tasks: TaskRecord[]): Promise<TaskCard[]> {
-    const seatIds = tasks.map(({ seat_id }) => seat_id);
-    const [workspaces, seats] = await Promise.all([this.workspacesOf(tasks), seatsById(this.database, seatIds)]);
+    const { database } = this;
+    const landingIds = tasks.flatMap(({ id, job, owner }) => (job && owner ? id : []));
+    const [workspaces, seats, landedSeats] = await Promise.all([
+      this.workspacesOf(tasks),
+      seatsById(
+        database,
+        tasks.map(({ seat_id }) => seat_id),
+      ),
+      workSeatsOf(database, landingIds),
+    ]);
     return tasks.map((task) => {
       const { conversation: group_id, part_of: round_id = '', step: member = '' } = task.owner ?? {};
       const meeting = group_id === undefined ? undefined : { group_id, round_id, member };
@@ -68,10 +105,19 @@ export class Cards {
         worktree: task.worktree,
         checkout: task.checkout,
         meeting,
-        landing: task.job && task.owner ? { id: task.owner.flow, landed: task.landed } : undefined,
+        landing:
+          task.job && task.owner
+            ? {
+                id: task.owner.flow,
+                seat_id: landedSeats.get(task.id),
+                landed: task.landed,
+                conflicts: task.conflicts?.slice(0, mostConflicts),
+              }
+            : undefined,
         ...pipelineFieldsOf(task),
         waiting: waitingOf(task),
         review: task.review,
+        check: task.check && { command: abridged(task.check.command, commandLength), exit_code: task.check.exit_code },
         status: task.status,
         outcome: outcomeOf(task),
         error: task.error,

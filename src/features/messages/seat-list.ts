@@ -18,8 +18,11 @@ export async function rename(
   caller: Caller,
   { invocation_id, name }: Params<'rename_seat'>,
 ): Promise<void> {
-  const { id, seat_id, created_at } = await tasks.lastOnSeatOf(invocation_id);
-  await tasks.amend(id, {}, [renameSeat(seat_id, titleFrom(name, maskFor(caller.env)), created_at)]);
+  const last = await tasks.lastOnSeatOf(invocation_id);
+  // The seat that does a pipeline's work takes the name too, so that a follow-up keeps it.
+  const named = last.work_id === undefined ? [last] : [await tasks.lastOnSeatOf(last.work_id), last];
+  for (const { id, seat_id, created_at } of named)
+    await tasks.amend(id, {}, [renameSeat(seat_id, titleFrom(name, maskFor(caller.env)), created_at)]);
 }
 
 export async function archive(

@@ -1,0 +1,20 @@
+import type { RoomUpdate, TaskCard } from '../../../src/protocol/room.ts';
+import { missing } from './agents.ts';
+import type { Client } from './client.ts';
+
+/** Opens the room's feed. An earlier feed of the same client goes on, so use a client once for each supervisor. */
+export async function watching(client: Client, only?: string[]) {
+  const from = client.notifications.length;
+  await client.request('watch', { only });
+  const updates = (): RoomUpdate[] =>
+    client.notifications.slice(from).flatMap(({ name, params }) => (name === 'room' ? [params as RoomUpdate] : []));
+  const cards = (): TaskCard[] => updates().flatMap(({ tasks }) => tasks);
+  return {
+    updates,
+    cards,
+    /** As it was last sent. */
+    card: ({ invocation_id }: { invocation_id?: string }): TaskCard =>
+      cards().findLast((card) => card.invocation_id === invocation_id) ?? missing(`${invocation_id} has no card.`),
+    today: () => updates().findLast(({ today }) => today)?.today,
+  };
+}
