@@ -34,9 +34,10 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
   const { database, settings, machine, events, workspaces, cooldowns, roster, tasks, prompts, invocations } =
     supervisor;
   const { dispatcher, inbox, waits, seatMessages, meetings, worktreeActions, screens, takeOver, bosses } = supervisor;
-  const { registry, teams, cards, history, finder, pruner, handover, alerts, landings, pipelines } = supervisor;
+  const { registry, teams, cards, history, finder, pruner, handover, alerts, landings, pipelines, unread } = supervisor;
   return {
-    status() {
+    async status() {
+      const { unread_failures, unread_results } = await unread.counts();
       const running = tasks.liveRecords.filter(({ status }) => status === 'running').length;
       const waiting = [...tasks.heads.values()].filter(({ status }) => status === 'queued').length;
       const counts = {
@@ -45,7 +46,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
         prompts: prompts.open.size,
         gates: teams.openGates,
       };
-      return { supervisor: { pid: process.pid, version }, ...counts };
+      return { supervisor: { pid: process.pid, version }, ...counts, unread_failures, unread_results };
     },
     stop: ({ force }) => lifetime.stop(force ?? false),
     may_act() {},
@@ -155,10 +156,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
 
     watch({ only }, { caller, notify, setFeed }) {
       pipelines.supply(caller);
-      setFeed(
-        'room',
-        feedRoom(supervisor, { isPerson: isPerson(caller), only, send: (update) => notify('room', update) }),
-      );
+      setFeed('room', feedRoom(supervisor, { caller, only, send: (update) => notify('room', update) }));
     },
     follow: ({ invocation_id: id }, peer) =>
       peer.setFeed(`task ${id}`, feedTranscript(supervisor, id, peer.sendTranscript)),
@@ -170,7 +168,8 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
       ),
     rooms: () => ({ open: alerts.rooms.size }),
 
-    mark_read: ({ invocation_id }, { caller }) => (isPerson(caller) ? markRead(tasks, invocation_id) : undefined),
+    mark_read: ({ invocation_id }, { caller }) =>
+      isPerson(caller) ? markRead(database, tasks, invocation_id) : undefined,
     message_seat: async (request, { caller }) => ({
       outcome: (await pipelines.takeMessage(caller, request)) ? 'steered' : await seatMessages.send(caller, request),
     }),

@@ -11,7 +11,7 @@ const checkMs = 5000;
 const lastRepliesMs = 1000;
 
 interface Parts {
-  supervisor: Pick<Supervisor, 'tasks' | 'pool' | 'lifecycle' | 'flows' | 'screens' | 'events' | 'machines'>;
+  supervisor: Pick<Supervisor, 'tasks' | 'pool' | 'lifecycle' | 'flows' | 'screens' | 'events' | 'machines' | 'unread'>;
   connections: Set<Pick<Connection, 'isServing' | 'isViewing' | 'notify'>>;
   socketPath: string;
   stopListening(): void;
@@ -83,14 +83,14 @@ export class Lifetime {
   }
 
   private async endWork(isAsked: boolean): Promise<string[]> {
-    const { tasks, pool, lifecycle, flows, screens, machines } = this.parts.supervisor;
+    const { tasks, pool, lifecycle, flows, screens, machines, unread } = this.parts.supervisor;
     this.parts.stopListening();
     lifecycle.isClosed = true;
     const ids = [...tasks.live.keys()];
     await Promise.all([...ids.map((id) => tasks.stop(id, { status: 'interrupted', isAsked })), screens.closeAll()]);
     await flows.settled();
     await Promise.all([pool.closeAll(), tasks.storeUnsaved().catch(logFailure)]);
-    await machines.disconnect();
+    await Promise.all([machines.disconnect(), unread.close()]);
     return ids;
   }
 

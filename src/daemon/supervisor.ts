@@ -35,6 +35,7 @@ import { forwardableEntry } from '../features/meetings/entries.ts';
 import { Meetings } from '../features/meetings/meetings.ts';
 import { RoundViews } from '../features/meetings/round-views.ts';
 import { Rounds } from '../features/meetings/rounds.ts';
+import { Unread } from '../features/messages/unread.ts';
 import { SeatMessages } from '../features/messages/seat-messages.ts';
 import { Advance } from '../features/pipelines/advance.ts';
 import { Briefs } from '../features/pipelines/briefs.ts';
@@ -54,6 +55,7 @@ import { Teams } from '../features/teams/teams.ts';
 import { WorktreeActions } from '../features/worktrees/actions.ts';
 import { WorktreeGuard } from '../features/worktrees/guard.ts';
 import { WorktreeList } from '../features/worktrees/list.ts';
+import { WorkStates } from '../features/worktrees/work-states.ts';
 import { Worktrees } from '../features/worktrees/worktrees.ts';
 import type { LocalMachine } from '../process/local-machine.ts';
 import type { Environment } from '../process/machine.ts';
@@ -160,6 +162,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const guard = new WorktreeGuard(machines, workspaces, worktrees, tasks, pool, takenOver);
   const worktreeList = new WorktreeList(database, machines, workspaces, worktrees, tasks, guard);
   const worktreeActions = new WorktreeActions(database, machines, worktrees, tasks, pool, guard, worktreeList);
+  const workStates = new WorkStates(worktrees, guard, tasks, takenOver, events);
   lifecycle.define(new LandingJob(worktrees, checks));
   const landings = flows.define(
     new Landings(database, settings, workspaces, worktrees, guard, tasks, invocations, dispatcher, flows),
@@ -174,7 +177,8 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   );
   const handover = new Handover(database, workspaces, prompts, flows, waits, events);
 
-  const cards = new Cards(database, tasks, roundViews, seatMessages);
+  const unread = new Unread(home, database, events);
+  const cards = new Cards(database, tasks, roundViews, seatMessages, workStates, unread);
   const history = new History(database, workspaces, tasks, prompts, messages, invocations, roundViews);
   const finder = new Finder(database, tasks, cards, events);
   const pruner = new Pruner(home, database, tasks, takenOver, flows, events);
@@ -189,6 +193,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   async function recover(): Promise<void> {
     await Promise.all([cooldowns.load(), quotas.load(), worktrees.load(), registry.load(), pipelines.load()]);
     await flows.recover(() => lifecycle.recover(env));
+    unread.countSoon();
     settings.reload();
     settings.onChange(() => {
       scheduler.advance();
@@ -200,7 +205,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     ...{ home, database, settings, machine, events, machines, workspaces, cooldowns, roster, pool, takenOver },
     ...{ quotas, scheduler, policy, tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
     ...{ seatMessages, roundViews, rounds, meetings, registry, teams, worktrees, worktreeActions, handover },
-    ...{ guard, pipelines },
+    ...{ guard, pipelines, workStates, unread },
     ...{ landings, cards, history, finder, pruner, screens, bosses, takeOver, notifier, alerts, recover },
   };
 }

@@ -279,7 +279,14 @@ export interface Delivered<Reply> {
   delivery?: string;
 }
 
-export interface SupervisorStatus {
+/** Pieces of work that have ended and that the person has not read: those that went badly or were cut short, and the rest. */
+export interface UnreadCounts {
+  unread_failures: number;
+  unread_results: number;
+}
+
+/** An older supervisor gives no unread counts. */
+export interface SupervisorStatus extends Partial<UnreadCounts> {
   supervisor: { pid: number; version: string } | null;
   running: number;
   queued: number;

@@ -59,7 +59,7 @@ export interface TaskCard {
   doing?: Doing;
   /** Its `check`, once that has run. `show` has the output. */
   check?: { command: string; exit_code: number };
-  /** On the latest task in a worktree, and on a pipeline's head, once it has ended and git has been asked. */
+  /** On the latest task in a worktree, and on the head that stands for it, once it has ended and git has been asked. */
   work?: WorkState;
 }
 

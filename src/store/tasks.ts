@@ -135,7 +135,7 @@ export type TaskRecord = z.infer<typeof recordSchema>;
 /** The kind of flow, and the `job` of its head: the task that stands for the whole, and is never live. */
 export const pipelineName = 'pipeline';
 
-const isNoPart = `record ->> '$.owner.kind' IS NOT '${pipelineName}'`;
+export const isNoPart = `record ->> '$.owner.kind' IS NOT '${pipelineName}'`;
 
 export function saveTask(task: TaskRecord): Statement {
   return [

@@ -1,5 +1,6 @@
 // How tasks belong together in the list of seats: a seat's thread, a pipeline's parts, and the landings of some work.
 import type { Database } from './sqlite.ts';
+import { isNoPart, recordSchema, type TaskRecord } from './tasks.ts';
 
 /** The SQL for the seat whose work the task `task` stands for or lands. It is null for any other task. */
 const workSeatOf = (task: string): string => `CASE ${task}.record ->> 'job'
@@ -50,4 +51,62 @@ export async function threadsOf(
       { title, isNamed: is_named === 1, taskIds: (JSON.parse(ids) as string[]).reverse() },
     ]),
   );
+}
+
+/** A landing that is no part of a pipeline has its own id as the seat of its attempts. */
+const isLoneLanding = `flow_id IS NOT NULL AND seat_id = flow_id`;
+
+/**
+ * What a row needs beside these tasks: the last on their seats, their heads, a head's work and candidates, the latest
+ * landing of their worktree and the work of a landing. Then the other parts of heads, newest first.
+ */
+export async function relativesOf(database: Database, ids: string[]): Promise<string[]> {
+  const sql = `WITH own AS MATERIALIZED (SELECT * FROM tasks WHERE id IN ${given}),
+    needed (seq) AS (
+      SELECT (SELECT max(seq) FROM tasks WHERE seat_id = own.seat_id) FROM own
+      UNION SELECT (SELECT max(seq) FROM tasks WHERE seat_id = ${workSeatOf('own')}) FROM own
+      UNION SELECT seq FROM tasks WHERE id IN (
+        SELECT flow_id FROM own UNION SELECT record ->> 'work_id' FROM own
+        UNION SELECT value ->> 'invocation_id' FROM own, json_each(record, '$.candidates'))
+      UNION SELECT max(seq) FROM tasks WHERE ${isLoneLanding}
+        AND record ->> '$.worktree.id' IN (SELECT record ->> '$.worktree.id' FROM own) GROUP BY record ->> '$.worktree.id')
+    SELECT id FROM tasks WHERE seq IN needed OR flow_id IN ${given} ORDER BY seq IN needed DESC, seq DESC`;
+  return (await database.all<{ id: string }>(sql, JSON.stringify(ids))).map(({ id }) => id);
+}
+
+/** The ids of the latest task in each worktree, newest first. Work that has landed comes last. */
+export async function latestInWorktrees(database: Database, limit: number): Promise<string[]> {
+  const sql = `SELECT tasks.id FROM worktrees JOIN tasks ON tasks.id = worktrees.record ->> 'task_id'
+    ORDER BY worktrees.record ->> '$.landed.task_id' IS tasks.id, seq DESC LIMIT ?`;
+  return (await database.all<{ id: string }>(sql, limit)).map(({ id }) => id);
+}
+
+/** The ids of the unread attempts to land a worktree's work. */
+export async function unreadLandingsOf(database: Database, worktreeId: string): Promise<string[]> {
+  const sql = `SELECT id FROM tasks WHERE ${isLoneLanding} AND record ->> '$.worktree.id' = ? AND record ->> 'unread'`;
+  return (await database.all<{ id: string }>(sql, worktreeId)).map(({ id }) => id);
+}
+
+/** The seat in whose row the task `task` is shown. */
+const rowOf = `coalesce(${workSeatOf('task')}, task.seat_id)`;
+
+/** It has ended unread and is the last word in its row, which is not archived. A head speaks for its parts. */
+const isNews = `task.ended_at IS NOT NULL AND task.record ->> 'unread' AND ${isNoPart}
+  AND NOT EXISTS (SELECT 1 FROM tasks WHERE seat_id = task.seat_id AND seq > task.seq)
+  AND NOT EXISTS (SELECT 1 FROM tasks WHERE seat_id = ${rowOf} AND seq > task.seq AND flow_id IS NOT task.seat_id)
+  AND NOT EXISTS (SELECT 1 FROM seats WHERE id IN (task.seat_id, ${rowOf}) AND is_archived)`;
+
+/** Newest first. It may read the whole history. */
+export function unreadTasks(database: Database, limit: number): Promise<TaskRecord[]> {
+  return database.records(recordSchema, `tasks AS task WHERE ${isNews} ORDER BY seq DESC LIMIT ?`, limit);
+}
+
+/** Those of these tasks that `unreadTasks` would give, newest first. `piece` is their row's seat, or their meeting. */
+export function stillUnread(
+  database: Database,
+  ids: string[],
+): Promise<{ id: string; piece: string; is_meeting: 0 | 1 }[]> {
+  const sql = `SELECT id, coalesce(meeting_id, ${rowOf}) AS piece, meeting_id IS NOT NULL AS is_meeting
+    FROM tasks AS task WHERE id IN ${given} AND ${isNews} ORDER BY seq DESC`;
+  return database.all(sql, JSON.stringify(ids));
 }

@@ -19,6 +19,8 @@ const recordSchema = z.object({
   copied: z.array(z.string()),
   prepared: z.string().optional(),
   pushed: z.object({ remote: z.string(), branch: z.string(), commit: z.string() }).optional(),
+  /** The size of the work that a landing or a merge last took to the base branch, and the last task until then. */
+  landed: z.object({ task_id: z.string(), lines_added: z.number(), lines_removed: z.number() }).optional(),
   /** It is made when its first task starts, and ready once the project's set-up has passed. */
   stage: z.enum(['planned', 'made', 'ready']),
 });

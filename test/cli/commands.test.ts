@@ -58,7 +58,15 @@ test('status, prompts and stop start no supervisor', async () => {
   const { script, json, seatmuxHome } = await office();
   expect(await json('prompts')).toEqual([]);
   expect(await script(['stop'])).toMatchObject({ exitCode: 0, stdout: 'No supervisor is running.' });
-  expect(await json('status')).toEqual({ supervisor: null, running: 0, queued: 0, prompts: 0, gates: 0 });
+  expect(await json('status')).toEqual({
+    supervisor: null,
+    running: 0,
+    queued: 0,
+    prompts: 0,
+    gates: 0,
+    unread_failures: 0,
+    unread_results: 0,
+  });
   expect(existsSync(join(seatmuxHome, 'seatmux.db'))).toBe(false);
 });
 

@@ -7,18 +7,23 @@ import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
 import type { MeetingRecord } from '../../store/meetings.ts';
 import { seatsById } from '../../store/seats.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { newestTasks, pipelineName, type TaskRecord } from '../../store/tasks.ts';
-import { threadsOf, workSeatsOf } from '../../store/threads.ts';
+import { newestTasks, pipelineName, tasksById, type TaskRecord } from '../../store/tasks.ts';
+import { latestInWorktrees, relativesOf, threadsOf, workSeatsOf } from '../../store/threads.ts';
 import { workspacesById } from '../../store/workspaces.ts';
 import { stepOf } from '../../core/tasks/heads.ts';
 import { abridged } from '../../text/bytes.ts';
 import { outlineOf, withResults, type RoundViews } from '../meetings/round-views.ts';
 import type { SeatMessages } from '../messages/seat-messages.ts';
+import type { Unread } from '../messages/unread.ts';
+import type { WorkStates } from '../worktrees/work-states.ts';
 
 const cardFilesBytes = 1000;
 const commandLength = 500;
 const mostConflicts = 30;
 const mostEarlier = 50;
+/** A room's snapshot has this many unread pieces of work, and this many worktrees, beside the newest tasks. */
+const mostOld = 200;
+const mostRelatives = 1000;
 
 /** Tasks and meetings as the person sees them in a list. */
 export class Cards {
@@ -27,6 +32,8 @@ export class Cards {
     private readonly tasks: Tasks,
     private readonly rounds: RoundViews,
     private readonly seatMessages: SeatMessages,
+    private readonly workStates: WorkStates,
+    private readonly unread: Unread,
   ) {}
 
   async ofMeetings(meetings: MeetingRecord[]): Promise<MeetingCard[]> {
@@ -49,7 +56,7 @@ export class Cards {
     );
   }
 
-  /** As the list of seats shows them: under the title of their thread, and with what came before. */
+  /** As the list of seats shows them: under the title of their thread, with what came before and what became of the work. */
   async ofSeats(tasks: TaskRecord[]): Promise<TaskCard[]> {
     const { database } = this;
     const heads = tasks.filter(({ work_id }) => work_id !== undefined);
@@ -62,13 +69,14 @@ export class Cards {
     ]);
     const seatIds = [...tasks.map(({ seat_id }) => seat_id), ...workSeats.values()];
     const threads = await threadsOf(database, seatIds, mostEarlier + 1);
-    return cards.map((card) => {
+    return cards.map((card, index) => {
       const own = threads.get(card.seat_id);
       if (!own) return card;
       // A pipeline that goes on in a seat's thread is a follow-up like any other.
       const { title } = (!own.isNamed && threads.get(workSeats.get(card.invocation_id) ?? '')) || own;
-      const hasEarlier = own.taskIds.length > 1 && own.taskIds.at(-1) === card.invocation_id;
-      return { ...card, title, earlier: hasEarlier ? own.taskIds.slice(0, -1) : undefined };
+      const isLast = own.taskIds.at(-1) === card.invocation_id;
+      const earlier = isLast && own.taskIds.length > 1 ? own.taskIds.slice(0, -1) : undefined;
+      return { ...card, title, earlier, work: this.workStates.of(tasks[index]!, isLast) };
     });
   }
 
@@ -140,6 +148,28 @@ export class Cards {
     const listed = new Set(newest.map((task) => task.id));
     const others = [...this.tasks.headRecords, ...this.tasks.liveRecords].filter(({ id }) => !listed.has(id));
     return [...others, ...newest].sort((a, b) => a.created_at - b.created_at);
+  }
+
+  /** The recent tasks, those that may need the person however old, and what belongs to their rows. In no order. */
+  async tasksForRoom(limit: number): Promise<TaskRecord[]> {
+    const { database, tasks, unread } = this;
+    const [recent, ...old] = await Promise.all([
+      this.recentTasks(limit),
+      unread.taskIds(mostOld),
+      latestInWorktrees(database, mostOld),
+    ]);
+    const listed = new Set(recent.map(({ id }) => id));
+    const ids = new Set([...listed, ...old.flat()]);
+    const most = ids.size + mostRelatives;
+    for (let found = [...ids]; found.length > 0;) {
+      found = (await relativesOf(database, found)).filter((id) => !ids.has(id)).slice(0, most - ids.size);
+      for (const id of found) ids.add(id);
+    }
+    const others = await tasksById(
+      database,
+      [...ids].filter((id) => !listed.has(id)),
+    );
+    return [...others.map((task) => tasks.latest(task)), ...recent];
   }
 
   private async workspacesOf(owned: { workspace_id: string }[]): Promise<Map<string, TaskCard['workspace']>> {

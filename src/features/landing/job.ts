@@ -8,7 +8,7 @@ import type { Job } from '../../core/tasks/lifecycle.ts';
 import type { LiveTask } from '../../core/tasks/live-task.ts';
 import { baseBranchOf, Conflict } from '../../git/base-branch.ts';
 import { Locks } from '../../git/locks.ts';
-import { keepsMoving, mostRestarts, updateWorktree } from '../../git/merge.ts';
+import { filesOf, keepsMoving, mostRestarts, updateWorktree } from '../../git/merge.ts';
 import { Repository } from '../../git/repository.ts';
 import { checkSettled, stageResolved } from '../../git/settle.ts';
 import { takeWork, type Work } from '../../git/work.ts';
@@ -98,10 +98,15 @@ export class LandingJob implements Job {
       await task.commit({ stage: 'prepare', candidate: undefined, files_changed: [], check: undefined, warnings });
       const work = await takeWork(origin, worktree, task.record.spec.landing?.message ?? worktree.title);
       checkReviewed(task, work);
-      if (await landOnce(staging, work, branch, hooks, worktree.title)) return;
+      if (await landOnce(staging, work, branch, hooks, worktree.title))
+        return this.noteSize(task, work, worktree).catch(logFailure);
       task.note({ type: 'notice', text: `${branch} has moved, so the landing starts again.` });
     }
     throw keepsMoving(branch);
+  }
+
+  private async noteSize({ record, stop }: LiveTask, work: Work, worktree: WorktreeRecord): Promise<void> {
+    if (record.landed && !stop) await this.worktrees.noteLanded(worktree, await filesOf(work));
   }
 
   /** With attempts left, a failure that the seat can fix also brings the base branch into its worktree. */

@@ -4,13 +4,17 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import { archiveSeat, renameSeat } from '../../store/seats.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { unreadLandingsOf } from '../../store/threads.ts';
 import { maskFor } from '../../text/mask.ts';
 import { titleFrom } from '../../text/title.ts';
 import type { SeatMessages } from './seat-messages.ts';
 
-export async function markRead(tasks: Tasks, invocationId: string): Promise<void> {
-  const { id, unread } = await tasks.find(invocationId);
-  if (unread) await tasks.amend(id, { unread: false });
+/** The landings of a worktree are steps of its work, so they are read with it. */
+export async function markRead(database: Database, tasks: Tasks, invocationId: string): Promise<void> {
+  const { id, unread, worktree } = await tasks.find(invocationId);
+  const landings = worktree ? await unreadLandingsOf(database, worktree.id) : [];
+  for (const each of new Set(unread ? [id, ...landings] : landings)) await tasks.amend(each, { unread: false });
 }
 
 export async function rename(

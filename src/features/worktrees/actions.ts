@@ -1,4 +1,5 @@
 import type { Caller } from '../../core/caller.ts';
+import { logFailure } from '../../core/log.ts';
 import type { Machines } from '../../core/machines.ts';
 import type { SeatPool } from '../../core/seats/seat-pool.ts';
 import { pageOf } from '../../core/tasks/messages.ts';
@@ -120,6 +121,8 @@ export class WorktreeActions {
     const worktree = await this.guard.find(caller, invocationId);
     const { path, branch, base_branch } = worktree;
     const { base, tree, diff, warnings } = await this.unmerged(caller, worktree);
+    // The person may have edited there by hand, and the list must not contradict this diff.
+    this.worktrees.changes.emit('touched', worktree.id);
     return { diff, base, tree, worktree: { path, branch, base_branch }, warnings };
   }
 
@@ -147,6 +150,7 @@ export class WorktreeActions {
     const shortfall = await this.shortfall(worktree);
     const { commit, files: all, warnings: more } = await mergeWorktree(origin, worktree, worktree.title);
     if (commit === undefined) return { ...warned([...ended, ...more]), status: 'nothing_to_merge' };
+    await this.worktrees.noteLanded(worktree, all).catch(logFailure);
     const noHooks = 'No git hook ran, and nothing was signed. The action land checks the result, and runs the hooks.';
     const warnings = [...ended, ...more, ...shortfall, noHooks];
     const files = takeJsonBytes(all, room - jsonBytes(warnings));

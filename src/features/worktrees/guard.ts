@@ -56,7 +56,7 @@ export class WorktreeGuard {
     await this.workspaces.checkMayActOn(caller, subject, `seatmux ${command} ${task_id}`);
     return this.worktrees.locks.run(id, () => {
       const head = this.tasks.headHolding(id);
-      if (!head) return act(this.current(id, task_id));
+      if (!head) return act(this.current(id, task_id)).finally(() => this.worktrees.changes.emit('touched', id));
       throw new Refusal('seat_busy', `Task ${head.id} has not finished with this worktree.`, {
         next: 'Wait for it to end, or cancel it.',
       });

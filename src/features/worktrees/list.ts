@@ -4,14 +4,13 @@ import type { Machines } from '../../core/machines.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import type { Workspaces } from '../../core/workspaces.ts';
-import { filesOf } from '../../git/merge.ts';
-import { unmergedPaths } from '../../git/settle.ts';
-import { commitsAtStake, commitsBehind, commitsOnBranch, lookAtWork, mergedOnto, type Work } from '../../git/work.ts';
+import { commitsOnBranch, lookAtWork } from '../../git/work.ts';
 import type { ListedWorktree } from '../../protocol/worktree.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { tasksOnSeat, type TaskRecord } from '../../store/tasks.ts';
 import type { WorktreeRecord } from '../../store/worktrees.ts';
 import type { WorktreeGuard } from './guard.ts';
+import { measure, type State } from './measure.ts';
 import type { Worktrees } from './worktrees.ts';
 
 const looksAtOnce = 4;
@@ -74,25 +73,4 @@ export class WorktreeList {
     // A worktree that git cannot read may contain work.
     return lookAtWork(origin, worktree, measure).catch(() => ({ state: 'unmerged' }));
   }
-}
-
-type State = Pick<ListedWorktree, 'state'> & Partial<ListedWorktree>;
-
-async function measure(work: Work): Promise<State> {
-  const [files, commits, commits_behind, merged, unresolved] = await Promise.all([
-    filesOf(work),
-    commitsAtStake(work),
-    commitsBehind(work),
-    mergedOnto(work).catch(() => undefined),
-    unmergedPaths(work.inside),
-  ]);
-  return {
-    state: files.length + commits > 0 ? 'unmerged' : 'clean',
-    unmerged_files: files.length,
-    unmerged_commits: commits,
-    lines_added: files.reduce((sum, { added }) => sum + added, 0),
-    lines_removed: files.reduce((sum, { removed }) => sum + removed, 0),
-    commits_behind,
-    would_conflict: unresolved.length > 0 || (merged && merged.conflicts.length > 0),
-  };
 }

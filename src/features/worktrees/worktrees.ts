@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { basename, join, relative, resolve } from 'node:path';
 import { logFailure } from '../../core/log.ts';
 import { projectsAround } from '../../core/policy/projects.ts';
@@ -12,6 +13,7 @@ import { addCheckout, stagingPathOf, startingPoint } from '../../git/worktree.ts
 import type { Environment, Machine } from '../../process/machine.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import type { ChangedFile } from '../../protocol/worktree.ts';
 import { worktreesIn } from '../../settings/home.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { Database, Writes } from '../../store/sqlite.ts';
@@ -20,6 +22,7 @@ import { dropWorktree, saveWorktree, storedWorktrees, type WorktreeRecord } from
 import { globMatcher } from '../../text/glob.ts';
 import { isWithin } from '../../text/paths.ts';
 import { someOf } from '../../text/some-of.ts';
+import { linesIn } from './measure.ts';
 import { copyFiles, missingPackages, preparing, setUp, type ProjectIn } from './set-up.ts';
 
 const printCheckout = `git rev-parse --show-toplevel && printf '\\0' && git symbolic-ref --quiet --short HEAD`;
@@ -32,6 +35,8 @@ export class Worktrees implements WorkFolders {
   readonly all = new Map<string, WorktreeRecord>();
   /** By id: one worktree is made, merged, updated or removed by one caller at a time. */
   readonly locks = new Locks();
+  /** `touched`: its files may have changed, or it is gone. `landed`: its work has reached the base branch. */
+  readonly changes = new EventEmitter<{ touched: [id: string]; landed: [id: string] }>();
 
   constructor(
     private readonly home: string,
@@ -182,6 +187,13 @@ export class Worktrees implements WorkFolders {
   async forget(id: string): Promise<void> {
     await this.database.write([dropWorktree(id)]);
     this.all.delete(id);
+    this.changes.emit('touched', id);
+  }
+
+  /** Git cannot always tell the size of work once the base branch has it. */
+  async noteLanded({ id, task_id }: WorktreeRecord, files: ChangedFile[]): Promise<void> {
+    await this.update(id, { landed: { task_id, ...linesIn(files) } });
+    this.changes.emit('landed', id);
   }
 
   /** A worktree counts as the repository that it was made from. */

@@ -1,0 +1,75 @@
+// What git says of a worktree's work: how much the base branch lacks, and whether it has taken any.
+import { filesIn, partsOf } from '../../git/diff.ts';
+import { forkOf } from '../../git/fork-point.ts';
+import { filesOf } from '../../git/merge.ts';
+import { unmergedPaths } from '../../git/settle.ts';
+import { commitsAtStake, commitsBehind, mergedOnto, type Work } from '../../git/work.ts';
+import type { WorkState } from '../../protocol/room.ts';
+import type { ChangedFile, ListedWorktree } from '../../protocol/worktree.ts';
+import type { WorktreeRecord } from '../../store/worktrees.ts';
+
+export type State = Pick<ListedWorktree, 'state'> & Partial<ListedWorktree>;
+type Lines = Pick<WorkState, 'lines_added' | 'lines_removed'>;
+
+export function linesIn(files: ChangedFile[]): Required<Lines> {
+  return {
+    lines_added: files.reduce((sum, { added }) => sum + added, 0),
+    lines_removed: files.reduce((sum, { removed }) => sum + removed, 0),
+  };
+}
+
+export async function measure(work: Work): Promise<State> {
+  const [files, commits, commits_behind, merged, unresolved] = await Promise.all([
+    filesOf(work),
+    commitsAtStake(work),
+    commitsBehind(work),
+    mergedOnto(work).catch(() => undefined),
+    unmergedPaths(work.inside),
+  ]);
+  return {
+    state: files.length + commits > 0 ? 'unmerged' : 'clean',
+    unmerged_files: files.length,
+    unmerged_commits: commits,
+    ...linesIn(files),
+    commits_behind,
+    would_conflict: unresolved.length > 0 || (merged && merged.conflicts.length > 0),
+  };
+}
+
+/** `before` is what the last look at the same task's work found. */
+export async function stateOfWork(
+  work: Work,
+  { landed, task_id }: WorktreeRecord,
+  before?: WorkState,
+): Promise<WorkState> {
+  const { state, would_conflict, lines_added, lines_removed } = await measure(work);
+  if (state === 'unmerged') {
+    const known = would_conflict ? 'conflict' : state;
+    return { state: would_conflict === undefined ? 'unknown' : known, lines_added, lines_removed };
+  }
+  // The size of an earlier task's landing says nothing of work that the person has merged since.
+  const taken = landed?.task_id === task_id ? landed : ((await takenByBase(work)) ?? landed);
+  if (!taken) return { state: 'clean' };
+  const size = [taken, before, landed].find((each) => each?.lines_added !== undefined);
+  return { state: 'landed', lines_added: size?.lines_added, lines_removed: size?.lines_removed };
+}
+
+/**
+ * For a worktree with nothing unmerged. Undefined unless the base branch has taken work from it: work that was only
+ * undone has not landed. The size is left out where the worktree's commits are mixed with others.
+ */
+async function takenByBase(work: Work): Promise<Lines | undefined> {
+  const { inside, contents, base, heads, from, tree } = work;
+  const changedSince = async (start: string): Promise<ChangedFile[]> => filesIn(await partsOf(contents, start, tree));
+  // The work starts at its own end where the base branch has it under other commits, as after a squash.
+  if (from === tree) return linesIn(await changedSince((await forkOf(inside, work)).point));
+  const madeThere = String.raw`--grep-reflog=^(commit|cherry-pick|.*\((pick|squash|continue)\):)`;
+  const [made, all] = await Promise.all([
+    inside.lines(['rev-list', '--walk-reflogs', '--extended-regexp', madeThere, 'HEAD', '--']),
+    inside.commits(heads, [base]),
+  ]);
+  const isMade = new Set(made);
+  const own = all.filter((commit) => isMade.has(commit));
+  if (own.length === 0) return undefined;
+  return own.length === all.length ? linesIn(await changedSince(base)) : {};
+}
