@@ -1,103 +1,63 @@
-import { emitKeypressEvents, type Interface, type Key as ReadlineKey } from 'node:readline';
-import { PassThrough } from 'node:stream';
-import type { Point } from '../layout.ts';
+import type { Key } from './key-names.ts';
+import { keysIn, unfinished } from './key-sequences.ts';
 
-/** `name` is the character itself for one that prints, and otherwise such as `enter`, `up` or `ctrl-z`. A whole paste is one key, `paste`. */
-export interface Key {
-  name: string;
-  /** What it types. */
-  text?: string;
-  /** For `click`, `wheel-up` and `wheel-down`. */
-  at?: Point;
-}
+export type { Key };
 
 export const pasteStart = '\x1b[200~';
 export const pasteEnd = '\x1b[201~';
 const escapeWaitMs = 40;
-const mouseReport = /\x1b\[<(\d+);(\d+);(\d+)([Mm])/g;
-const buttons: Record<string, string> = { 0: 'click', 64: 'wheel-up', 65: 'wheel-down' };
-const names: Record<string, string> = {
-  return: 'enter',
-  enter: 'ctrl-j',
-  escape: 'esc',
-  pageup: 'pgup',
-  pagedown: 'pgdn',
-};
+/** Longer than any key. The rest of such a sequence is read to its end, but not kept. */
+const longestSequence = 64;
 
 /** Splits what the terminal sends into keys and pastes. Ink's own reader knows no paste, and joins the keys of one read. */
 export class KeyReader {
-  private readonly decoder = new PassThrough();
   private keys: Key[] = [];
-  private decoding = false;
-  /** The start of what may turn out to be a paste marker or a mouse report. */
+  /** The start of a sequence whose end has not come yet. */
   private pending = '';
   private paste?: string;
   private escapeTimer?: NodeJS.Timeout;
+  private gaveUpWaiting = false;
 
   /** `onKeys` gets the keys of one read. People type one at a time, so more is a slow link or an unmarked paste. */
-  constructor(private readonly onKeys: (keys: Key[]) => void) {
-    emitKeypressEvents(this.decoder, { escapeCodeTimeout: 0 } as unknown as Interface);
-    this.decoder.on('keypress', (_text: unknown, key: ReadlineKey) => {
-      if (this.decoding) this.keys.push(keyOf(key));
-      else onKeys([keyOf(key)]);
-    });
-  }
+  constructor(private readonly onKeys: (keys: Key[]) => void) {}
 
   read(chunk: string): void {
     clearTimeout(this.escapeTimer);
+    // Nobody types these two at once: the escape before them was the start of a sequence, on a slow link.
+    if (this.gaveUpWaiting && /^\[[\d<]/.test(chunk)) this.pending = '\x1b';
+    this.gaveUpWaiting = false;
     let text = this.pending + chunk;
     for (;;) {
       const marker = this.paste === undefined ? pasteStart : pasteEnd;
       const at = text.indexOf(marker);
-      if (at < 0) {
-        const tail = text.slice(Math.max(0, text.lastIndexOf('\x1b')));
-        this.pending = marker.startsWith(tail) || /^\x1b\[<[\d;]{0,20}$/.test(tail) ? tail : '';
-        this.take(text.slice(0, text.length - this.pending.length));
-        break;
-      }
+      if (at < 0) break;
       this.take(text.slice(0, at));
       if (this.paste !== undefined) this.keys.push({ name: 'paste', text: this.paste });
       this.paste = this.paste === undefined ? '' : undefined;
       text = text.slice(at + marker.length);
     }
+    const tail = unfinished.exec(text)?.[0] ?? '';
+    this.pending = this.paste !== undefined && tail.length > longestSequence ? '' : tail;
+    this.take(text.slice(0, text.length - this.pending.length));
+    this.pending = this.pending.slice(0, longestSequence);
     if (this.keys.length > 0) this.onKeys(this.keys.splice(0));
-    if (this.pending === '\x1b' && this.paste === undefined) {
-      this.escapeTimer = setTimeout(() => {
-        this.pending = '';
-        this.onKeys([{ name: 'esc' }]);
-      }, escapeWaitMs);
-    }
+    if (this.pending.endsWith('\x1b') && this.paste === undefined)
+      this.escapeTimer = setTimeout(() => this.giveUpWaiting(), escapeWaitMs);
   }
 
   close(): void {
     clearTimeout(this.escapeTimer);
-    this.decoder.removeAllListeners('keypress');
+  }
+
+  private giveUpWaiting(): void {
+    const escapes = keysIn(this.pending);
+    this.pending = '';
+    this.gaveUpWaiting = true;
+    for (const key of escapes) this.onKeys([key]);
   }
 
   private take(text: string): void {
-    if (this.paste !== undefined) {
-      this.paste += text;
-      return;
-    }
-    let from = 0;
-    for (const { 0: report, 1: button = '', 2: column, 3: row, 4: edge, index } of text.matchAll(mouseReport)) {
-      this.decode(text.slice(from, index));
-      from = index + report.length;
-      const name = edge === 'M' && buttons[button];
-      if (name) this.keys.push({ name, at: { column: Number(column) - 1, row: Number(row) - 1 } });
-    }
-    this.decode(text.slice(from));
+    if (this.paste !== undefined) this.paste += text;
+    else for (const key of keysIn(text)) this.keys.push(key);
   }
-
-  private decode(text: string): void {
-    this.decoding = true;
-    this.decoder.emit('data', text);
-    this.decoding = false;
-  }
-}
-
-function keyOf({ sequence = '', name = '', ctrl, meta, shift }: ReadlineKey): Key {
-  if (/^\P{Cc}+$/u.test(sequence)) return { name: sequence === ' ' ? 'space' : sequence, text: sequence };
-  const modifier = name === 'escape' ? '' : `${ctrl ? 'ctrl-' : ''}${meta ? 'alt-' : ''}${shift ? 'shift-' : ''}`;
-  return { name: modifier + (names[name] ?? name) };
 }

@@ -7,7 +7,7 @@ export const textKeys: KeyTable<{ box: TextBox; room: Pick<Room, 'edit'> }> = {
   bindings: [
     {
       name: 'text.newline',
-      keys: ['ctrl-j', 'alt-enter'],
+      keys: ['ctrl-j', 'alt-enter', 'shift-enter'],
       does: 'Start a new line',
       hint: 'new line',
       when: ({ box }) => !box.isOneLine,
