@@ -25,6 +25,7 @@ const soleUsers = {
   yaml: 'features/teams/files/',
   picomatch: 'text/glob.ts',
   'highlight.js': 'render/grammars.ts',
+  fuzzysort: 'tui/sheets/action-palette.ts',
   commander: 'cli/',
   'web-tree-sitter': 'core/policy/shell/',
   '@anthropic-ai/sandbox-runtime': 'process/sandbox/',

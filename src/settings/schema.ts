@@ -189,7 +189,8 @@ const shapeSchema = section({
     .meta({
       type: 'object',
       additionalProperties: { type: ['string', 'array'], items: { type: 'string' } },
-      description: 'Other keys for the [actions](keys.md) of the control room, such as `{"seat.cancel": "ctrl-x"}`.',
+      description:
+        '[Other keys](settings.md#keys) for the actions of the control room, such as `{"seat.cancel": "ctrl-x"}`.',
     }),
   mouse: z.boolean().default(true).describe('Whether the control room takes clicks and the wheel.'),
   bell: z.boolean().default(true).describe('Whether the control room rings the bell when something needs you.'),

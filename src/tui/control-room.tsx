@@ -6,7 +6,9 @@ import { Away } from './away/away.ts';
 import { Desk } from './desk.ts';
 import { Frames } from './frames.tsx';
 import { KeyReader } from './input/key-reader.ts';
-import { bind } from './input/key-table.ts';
+import { keysIn } from './input/key-sequences.ts';
+import { bind, rebind } from './input/key-table.ts';
+import { keysWarning, readKeymap } from './input/keymap.ts';
 import { keyTables } from './key-tables.ts';
 import { Keyboard } from './keyboard.ts';
 import { isTooSmall } from './layout.ts';
@@ -14,6 +16,7 @@ import { Dialog } from './prompts/dialog.ts';
 import { roomKeys } from './room-keys.ts';
 import { RoomState } from './room-state.ts';
 import type { Room } from './room.ts';
+import { ActionPalette } from './sheets/action-palette.ts';
 import { Help } from './sheets/help.ts';
 import { copyText } from './terminal/clipboard.ts';
 import { editText } from './terminal/edit-text.ts';
@@ -31,6 +34,8 @@ export interface ControlRoomOptions extends Pick<Room, 'link' | 'settings' | 'in
   /** It detaches by itself once the last prompt has been answered. */
   untilAnswered?: boolean;
 }
+
+const longestKey = 20;
 
 /** Resolves when the person detaches, the terminal hangs up or the process is told to end. It closes the link. */
 export async function openControlRoom(options: ControlRoomOptions): Promise<void> {
@@ -89,6 +94,7 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     redraw,
     suspend: () => terminal.suspend(),
     showHelp: () => room.open(new Help(room, keyTables, desk.top.keys())),
+    showPalette: (): void => room.open(new ActionPalette(room, desk, () => keyboard.bindings())),
   };
   const keyboard = new Keyboard(desk, bind(roomKeys, controls), () => isTooSmall(terminal.size));
   const frames = new Frames({ room, desk, away, keyboard, banner, onError: fail });
@@ -102,7 +108,7 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     onInput(text) {
       away.noteKey();
       const { passThrough } = desk.top;
-      if (passThrough && !dialog.shown?.box) passThrough(text);
+      if (passThrough && !dialog.shown?.box) passOn(text, passThrough);
       else reader.read(text);
       dialog.noteBusy(desk.isBusy);
     },
@@ -116,6 +122,15 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     return result;
   }
 
+  /** A program gets all but the key that leaves it. Its pane knows only ctrl-], which therefore always works. */
+  function passOn(text: string, passThrough: (input: string) => void): void {
+    const [key, ...more] = text.length < longestKey ? keysIn(text) : [];
+    const leave = desk.top.keys().find(({ name }) => name === 'terminal.leave');
+    if (key && more.length === 0 && key.name !== 'ctrl-]' && leave?.keys.includes(key.name))
+      changing(() => leave.run());
+    else passThrough(text);
+  }
+
   function redraw(): void {
     dialog.settle.changed();
     frames.invalidate();
@@ -123,7 +138,7 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
   }
 
   function applySettings(): void {
-    const { language, mouse, theme } = settings.current();
+    const { language, mouse, theme, keys } = settings.current();
     speak(language);
     terminal.setMouse(mouse);
     state.themeError = undefined;
@@ -133,6 +148,9 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
       state.themeError = messageOf(error);
       Object.assign(room.palette, paletteFor(env));
     }
+    const keymap = readKeymap(keys, keyTables);
+    rebind(keymap);
+    state.themeError ??= keysWarning(keymap);
     // Rows that were kept have the old words and colours.
     desk.hideAllBut([]);
     room.changed();

@@ -1,7 +1,9 @@
 import { wholeSecond } from './ages.ts';
 import { Chrome } from './chrome.tsx';
+import { hintAt } from './components/footer.tsx';
 import { tabAt } from './components/header.tsx';
 import type { Key } from './input/key-reader.ts';
+import { keyWrittenAs } from './input/key-table.ts';
 import { holds, type Size } from './layout.ts';
 import type { Target } from './room.ts';
 import { sceneOf, type Scene, type SceneParts } from './scene.ts';
@@ -54,10 +56,14 @@ export class Frames {
         if (tab && !shown?.box) desk.showTab(tab.number);
       },
     };
+    const footer: Target = {
+      area: { left: 0, top: scene.size.rows - 1, width: scene.size.columns, height: 1 },
+      click: ({ column }) => this.clickHint(scene, column),
+    };
     const dialog = scene.dialog
       ? [{ area: scene.dialog.area, wheel: (by: number) => shown?.viewing && shown.area.scroll(by, 'rows') }]
       : [];
-    const targets: Target[] = [header, ...(scene.drawing.targets ?? []), ...dialog];
+    const targets: Target[] = [header, footer, ...(scene.drawing.targets ?? []), ...dialog];
     const target = targets.findLast(({ area }) => holds(area, at));
     if (!target) return;
     if (name === 'click') target.click?.({ column: at.column - target.area.left, row: at.row - target.area.top });
@@ -67,6 +73,16 @@ export class Frames {
   close(): void {
     clearTimeout(this.ageTimer);
     this.ink.close();
+  }
+
+  private clickHint({ size, hints, note, drawing }: Scene, column: number): void {
+    const { room, desk, keyboard } = this.options;
+    const hit = hintAt({ size, hints, note, place: drawing.place, palette: room.palette }, column);
+    // What was drawn may be out of date, as after the first click of two.
+    const binding = hit && keyboard.bindings().find((each) => each.name === hit.name && each.isOn());
+    if (!binding || binding.guard || binding.inDialog) return;
+    if (!desk.dialog.outlived) desk.note = undefined;
+    binding.run(keyWrittenAs(binding, hit.written));
   }
 
   private draw(size: Size): { scene: Scene; chrome: string[] } {

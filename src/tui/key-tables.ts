@@ -20,6 +20,7 @@ import { choiceKeys, suggestionKeys } from './sheets/fields.ts';
 import { formKeys } from './sheets/form.ts';
 import { helpKeys } from './sheets/help.ts';
 import { noticeKeys } from './sheets/notice.ts';
+import { paletteKeys } from './sheets/action-palette.ts';
 import { searchKeys } from './sheets/search-box.ts';
 import { teamKeys } from './team/keys.ts';
 import { readFirstKeys } from './team/read-first.ts';
@@ -57,6 +58,7 @@ export const keyTables: KeyTable<never>[] = [
   suggestionKeys,
   confirmKeys,
   noticeKeys,
+  paletteKeys,
   searchKeys,
   textKeys,
   helpKeys,

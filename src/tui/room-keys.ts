@@ -9,6 +9,7 @@ export interface RoomControls {
   desk: Desk;
   away: Away;
   showHelp(): void;
+  showPalette(): void;
   detach(): void;
   suspend(): void;
   redraw(): void;
@@ -43,6 +44,14 @@ export const roomKeys: KeyTable<RoomControls> = {
         room.open(new AwayList(room, away));
         away.dismiss();
       },
+    },
+    {
+      name: 'room.palette',
+      keys: [':'],
+      does: 'Find an action or a seat by name',
+      hint: 'actions',
+      when: ({ desk }) => desk.isFree,
+      run: (room) => room.showPalette(),
     },
     {
       name: 'room.help',

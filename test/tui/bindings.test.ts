@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { chinese } from '../../src/text/words.ts';
-import { writtenKeys } from '../../src/tui/input/key-table.ts';
+import { meaningsOf, writtenKeys } from '../../src/tui/input/key-table.ts';
 import { keyTables } from '../../src/tui/key-tables.ts';
 import { promptKeys } from '../../src/tui/prompts/keys.ts';
 import { roomKeys } from '../../src/tui/room-keys.ts';
@@ -12,6 +12,15 @@ const keysOf = (tables) => tables.flatMap(({ bindings }) => bindings.flatMap(({ 
 test('no key is bound twice under one heading', () => {
   const bound = keyTables.flatMap((table) => keysOf([table]).map((key) => `${table.title} ${key}`));
   expect(bound).toEqual([...new Set(bound)]);
+});
+
+test('a name is short and in lower case, and stands for one action', () => {
+  const keysByName = new Map();
+  for (const { name, keys, does } of keyTables.flatMap(({ bindings }) => bindings)) {
+    expect(name).toMatch(/^[a-z]+\.[a-z]+(-[a-z]+)*$/);
+    expect(keysByName.get(name) ?? { keys, does }, name).toEqual({ keys, does });
+    keysByName.set(name, { keys, does });
+  }
 });
 
 test("a letter that answers a prompt means nothing else, and tmux's prefix is left alone", () => {
@@ -52,11 +61,18 @@ test('every Chinese phrase has the holes of its English one', () => {
 
 test('the manual lists the keys of the tables (vitest -u rewrites it)', async () => {
   const manual = fileURLToPath(new URL('../../docs/keys.md', import.meta.url));
+  const inOrder = (binding) => {
+    const meanings = meaningsOf(binding);
+    return meanings.length === 2 ? `, in pairs like \`${meanings.join('` `')}\`` : '';
+  };
   const sections = [...new Set(keyTables.map(({ title }) => title))].map((title) => {
     const rows = keyTables
       .flatMap((table) => (table.title === title ? table.bindings : []))
-      .map((binding) => `| ${writtenKeys(binding).replace(/\S+/g, '`$&`')} | ${binding.does} |`);
-    return [`## ${title}\n`, '| Keys | Action |', '|---|---|', ...rows].join('\n');
+      .map(
+        (binding) =>
+          `| ${writtenKeys(binding).replace(/\S+/g, '`$&`')} | ${binding.does} | \`${binding.name}\`${inOrder(binding)} |`,
+      );
+    return [`## ${title}\n`, '| Keys | Action | Name |', '|---|---|---|', ...rows].join('\n');
   });
   const [opening] = readFileSync(manual, 'utf8').split('## ');
   await expect(`${opening}${sections.join('\n\n')}\n`).toMatchFileSnapshot(manual);

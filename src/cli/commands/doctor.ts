@@ -57,7 +57,11 @@ export async function doctor(context: Context, flags: JsonFlag): ExitCode {
       `${safeText(`✗ ${subject}: ${error}\n${mend}`).trim().replaceAll('\n', '\n  ')}\n`,
   );
   const verdict = told.join('') || `No faults in the settings, the CLIs or ${safeText(home.folder)}.\n`;
-  const warnings = [...patternWarnings(settings), ...missingPathWarnings(settings, context.env.HOME)];
+  const warnings = [
+    ...patternWarnings(settings),
+    ...missingPathWarnings(settings, context.env.HOME),
+    ...(await keyWarnings(settings)),
+  ];
   const report = [
     providerTable(checks),
     machineTable(checks),
@@ -72,6 +76,16 @@ export async function doctor(context: Context, flags: JsonFlag): ExitCode {
     report,
   );
   return faults.length > 0 ? 1 : 0;
+}
+
+/** The key tables bring the whole control room with them, so they are loaded only where keys are set. */
+async function keyWarnings({ keys }: Settings): Promise<string[]> {
+  if (keys === undefined) return [];
+  const [{ readKeymap }, { keyTables }] = await Promise.all([
+    import('../../tui/input/keymap.ts'),
+    import('../../tui/key-tables.ts'),
+  ]);
+  return readKeymap(keys, keyTables).problems.map((problem) => `keys: ${problem}`);
 }
 
 function providerTable(checks: MachineCheck[]): string {

@@ -78,7 +78,6 @@ export const room = {
   'Close help': '关闭帮助',
   'Search the keys': '搜索按键',
   'No key matches.': '没有匹配的按键。',
-  'ended, and not yet read': '已结束，尚未查看',
   'Text box': '文本框',
   'Start a new line': '换行',
   'new line': '换行',

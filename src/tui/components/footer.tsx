@@ -16,30 +16,64 @@ interface FooterProps {
   place?: string;
 }
 
-/** Where there are keys for help and detach, they come last. */
-const alwaysHinted = ['?', 'q'];
+/** Where there are keys for these, they come last. */
+const alwaysHinted = ['room.palette', 'room.help', 'room.detach'];
 
-export function Footer({ size, palette, hints, note, place = '' }: FooterProps): ReactElement {
+interface Fitted {
+  hints: Hint[];
+  gap: string;
+}
+
+export function Footer(props: FooterProps): ReactElement {
+  const { size, palette } = props;
+  const columns = size.columns - 2;
+  const { left, right } = layOut(props);
+  const row = spread(drawn(left, palette), right, columns);
+  return <Rows area={{ left: 1, top: size.rows - 1, width: columns, height: 1 }} rows={[row]} />;
+}
+
+/** The action whose hint is in this column of the terminal, and which of its keys is written there, if any. */
+export function hintAt(props: FooterProps, column: number): { name?: string; written: string } | undefined {
+  const { hints, gap } = layOut(props).left;
+  let at = column - 1;
+  for (const hint of hints) {
+    if (at < 0) break;
+    if (at < widthOfHint(hint)) {
+      const key = [...hint.key.matchAll(/[←-↓]|\S+/g)].find(({ 0: word, index }) => at < index + word.length);
+      return { name: hint.name, written: key?.[0] ?? '' };
+    }
+    at -= widthOfHint(hint) + gap.length;
+  }
+  return undefined;
+}
+
+function layOut({ size, palette, hints, note, place = '' }: FooterProps): { left: Fitted; right: string } {
   const columns = size.columns - 2;
   const said = note ? palette[note.tone](label(`${note.glyph} ${note.word}`, columns - widthOf(place) - 2)) : '';
   const right = [said, palette.accent(place)].filter(Boolean).join('  ');
-  const kept = hints.filter(({ key }) => alwaysHinted.includes(key)).length;
-  const left = hintRow(hints, columns - (right ? widthOf(right) + 2 : 0), palette, kept);
-  return (
-    <Rows area={{ left: 1, top: size.rows - 1, width: columns, height: 1 }} rows={[spread(left, right, columns)]} />
-  );
+  const kept = hints.filter(({ name = '' }) => alwaysHinted.includes(name)).length;
+  return { left: fitted(hints, columns - (right ? widthOf(right) + 2 : 0), kept), right };
 }
 
+export function hintRow(hints: Hint[], columns: number, palette: Palette): string {
+  return drawn(fitted(hints, columns, 0), palette);
+}
+
+function drawn({ hints, gap }: Fitted, palette: Palette): string {
+  return hints.map(({ key, label }) => `${palette.strong(key)} ${palette.quiet(label)}`).join(gap);
+}
+
+const widthOfHint = ({ key, label }: Hint): number => widthOf(`${key} ${label}`);
+
 /** As many hints as fit. They are shortened, and then dropped from the end, except for the last `kept`. */
-export function hintRow(hints: Hint[], columns: number, palette: Palette, kept = 0): string {
+function fitted(hints: Hint[], columns: number, kept: number): Fitted {
   for (const gap of ['   ', '  ']) {
-    const row = hints.map(({ key, label }) => `${palette.strong(key)} ${palette.quiet(label)}`).join(gap);
-    if (widthOf(row) <= columns) return row;
+    const width = hints.reduce((sum, hint) => sum + widthOfHint(hint) + gap.length, -gap.length);
+    if (width <= columns || hints.length === 0) return { hints, gap };
   }
-  if (hints.length === 0) return '';
   if (hints.some(({ short }) => short)) {
-    const shortened = hints.map(({ key, label, short = label }) => ({ key, label: short }));
-    return hintRow(shortened, columns, palette, kept);
+    const shortened = hints.map(({ name, key, label, short = label }) => ({ name, key, label: short }));
+    return fitted(shortened, columns, kept);
   }
-  return hintRow(hints.toSpliced(Math.max(0, hints.length - 1 - kept), 1), columns, palette, kept);
+  return fitted(hints.toSpliced(Math.max(0, hints.length - 1 - kept), 1), columns, kept);
 }

@@ -17,7 +17,8 @@ export interface Binding<Target> {
   when?(target: Target): boolean;
   /** `settled` counts only while the dialog's keys are live. `answer` must also be a press of its own, and not held. */
   guard?: 'settled' | 'answer';
-  run(target: Target, key: string): void;
+  /** `key` is always one of `keys`, whichever key the person has put in its place. */
+  run: (target: Target, key: string) => void;
 }
 
 export interface KeyTable<Target> {
@@ -28,23 +29,62 @@ export interface KeyTable<Target> {
 }
 
 /** A binding, with what it acts on. */
-export interface LiveBinding extends Pick<Binding<never>, 'name' | 'keys' | 'short' | 'guard'> {
+export interface LiveBinding extends Pick<Binding<never>, 'name' | 'keys' | 'written' | 'does' | 'short' | 'guard'> {
   hint?: Phrase;
   /** Its table's. */
   title: Phrase;
   inDialog?: boolean;
+  /** It moves about, forwards with one key and backwards with another. */
+  goesBothWays: boolean;
   isOn(): boolean;
-  run(key: string): void;
+  /** With no key, it does what its first key does. */
+  run(key?: string): void;
+}
+
+export interface Keymap {
+  actions: ReadonlyMap<string, Binding<never>>;
+  /** The keys of the actions that the setting `keys` has changed. */
+  rebound: ReadonlyMap<string, string[]>;
+}
+
+let keymap: Keymap = { actions: new Map(), rebound: new Map() };
+
+/** For the whole process, which has one person before it. */
+export function rebind(next: Keymap): void {
+  keymap = next;
+}
+
+/**
+ * One of its own keys for each thing that a binding does: one for each way, or each of `1` to `5`. The keys that the
+ * person gives it stand for these in turn.
+ */
+export function meaningsOf({ keys, run }: Binding<never>): string[] {
+  const readsItsKey = run.length > 1;
+  if (!readsItsKey) return keys.slice(0, 1);
+  const opposite = keys.find((key) => way(key) !== way(keys[0]!));
+  return opposite ? [keys[0]!, opposite] : keys;
+}
+
+function ownKeyFor(binding: Binding<never>, pressed: string | undefined): string {
+  const keys = keymap.rebound.get(binding.name);
+  if (!keys || pressed === undefined) return pressed ?? binding.keys[0] ?? '';
+  const meanings = meaningsOf(binding);
+  return meanings[keys.indexOf(pressed) % meanings.length] ?? pressed;
 }
 
 export function bind<Target>({ title, bindings, inDialog }: KeyTable<Target>, target: Target): LiveBinding[] {
   return bindings.map((binding) => ({
     ...binding,
+    // The settings may change while a sheet holds this.
+    get keys() {
+      return keymap.rebound.get(binding.name) ?? binding.keys;
+    },
     title,
     inDialog,
+    goesBothWays: meaningsOf(binding).length === 2,
     hint: typeof binding.hint === 'function' ? binding.hint(target) : binding.hint,
     isOn: () => binding.when?.(target) ?? true,
-    run: (key) => binding.run(target, key),
+    run: (key) => binding.run(target, ownKeyFor(binding, key)),
   }));
 }
 
@@ -94,13 +134,24 @@ export function selecting<Target>(place: string, list: (target: Target) => Scrol
 
 const arrows: Record<string, string> = { up: '↑', down: '↓', left: '←', right: '→' };
 
-export function writtenKeys({ keys, written }: Pick<Binding<never>, 'keys' | 'written'>): string {
-  return (
-    written ?? keys.map((key) => key.replace(/(?<=^|-)(up|down|left|right)$/, (name) => arrows[name] ?? name)).join(' ')
-  );
+export const writtenName = (key: string): string =>
+  key.replace(/(?<=^|-)(up|down|left|right)$/, (name) => arrows[name] ?? name);
+
+export function writtenKeys({ name, keys, written }: Pick<Binding<never>, 'name' | 'keys' | 'written'>): string {
+  return keymap.rebound.get(name)?.map(writtenName).join(' ') ?? written ?? keys.map(writtenName).join(' ');
+}
+
+/** An action's key, for a sentence. For an action with none, it is what to type to find it in the palette. */
+export function keyFor(name: string): string {
+  const firstOf = (action: string): string | undefined =>
+    (keymap.rebound.get(action) ?? keymap.actions.get(action)?.keys)?.[0];
+  const key = firstOf(name);
+  return key === undefined ? `${firstOf('room.palette') ?? ''} ${name}`.trim() : writtenName(key);
 }
 
 export interface Hint {
+  /** Its action's. */
+  name?: string;
   key: string;
   label: string;
   short?: string;
@@ -109,6 +160,14 @@ export interface Hint {
 /** A hint names its binding's first key. These keys are written another way, most with their opposite. */
 const hinted: Record<string, string> = { down: '↑↓', right: '←→', left: '←', ']': '[ ]', J: 'J K' };
 
-export function hintOf({ keys: [key = ''], hint, short }: LiveBinding): Hint | undefined {
-  return hint && { key: hinted[key] ?? key, label: t(hint), short: short && t(short) };
+export function hintOf({ name, keys, hint, short }: LiveBinding): Hint | undefined {
+  const [first = ''] = keys;
+  const action = keymap.rebound.has(name) ? keymap.actions.get(name) : undefined;
+  const key = action ? keys.slice(0, meaningsOf(action).length).map(writtenName).join(' ') : (hinted[first] ?? first);
+  return hint && { name, key, label: t(hint), short: short && t(short) };
+}
+
+/** Of a hint's keys, the one that is written as this word or character. */
+export function keyWrittenAs({ keys }: LiveBinding, written: string): string | undefined {
+  return keys.find((key) => writtenName(key) === written);
 }

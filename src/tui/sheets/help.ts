@@ -1,17 +1,17 @@
 import { spread, wrapProse } from '../../render/rows.ts';
-import { statusLooks } from '../../render/wording.ts';
 import { fitToWidth } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { bind, scrolling, writtenKeys, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { inside } from '../layout.ts';
 import type { Drawing, Room, Sheet, Stage } from '../room.ts';
+import { legendRows } from './legend.ts';
 import { ScrollArea } from './scroll-area.ts';
 import { SearchBox } from './search-box.ts';
 
 const keyColumns = 17;
 const sectionColumns = 62;
 
-/** Every key and every mark, in as many columns as fit. The keys of where the person was come first. */
+/** Every mark, and then every key, in as many columns as fit. The keys of where the person was come first. */
 export class Help implements Sheet {
   readonly area = new ScrollArea();
   readonly search: SearchBox;
@@ -51,29 +51,29 @@ export class Help implements Sheet {
     const count = Math.max(1, Math.floor(columns / sectionColumns));
     const width = Math.floor(columns / count);
     const found = new Map<string, string[]>();
-    const add = (title: string, key: string, meaning: string, style: (text: string) => string): void => {
-      if (!this.search.matches(`${title} ${key} ${meaning}`)) return;
+    const add = (title: string, key: string, meaning: string, name: string): void => {
+      if (!this.search.matches(`${title} ${key} ${meaning} ${name}`)) return;
       const rows = wrapProse(meaning, width - keyColumns - 3).map(
-        (row, index) => `  ${style(fitToWidth(index === 0 ? key : '', keyColumns))}${row}`,
+        (row, index) => `  ${palette.accent(fitToWidth(index === 0 ? key : '', keyColumns))}${row}`,
       );
       found.set(title, [...(found.get(title) ?? [palette.strong(title)]), ...rows]);
     };
     for (const { title, bindings } of this.tables)
-      for (const binding of bindings) add(t(title), writtenKeys(binding), t(binding.does), palette.accent);
-    for (const { glyph, word, tone } of Object.values(statusLooks)) add(t('Marks'), glyph, word, palette[tone]);
-    add(t('Marks'), '•', t('ended, and not yet read'), palette.accent);
-    if (found.size === 0) return [palette.quiet(t('No key matches.'))];
+      for (const binding of bindings) add(t(title), writtenKeys(binding), t(binding.does), binding.name);
+    const legend = legendRows(columns, palette, (text) => this.search.matches(text));
+    if (found.size === 0) return legend.length > 0 ? legend : [palette.quiet(t('No key matches.'))];
 
     // Each section goes to the shortest column, so that the first ones are all on the first page.
     const lists = Array.from({ length: count }, (): string[] => []);
     for (const section of found.values())
       lists.reduce((shortest, list) => (list.length < shortest.length ? list : shortest)).push(...section, '');
-    return Array.from({ length: Math.max(...lists.map(({ length }) => length)) - 1 }, (_, row) =>
+    const keys = Array.from({ length: Math.max(...lists.map(({ length }) => length)) - 1 }, (_, row) =>
       lists
         .map((list) => spread(list[row] ?? '', '', width))
         .join('')
         .trimEnd(),
     );
+    return legend.length > 0 ? [...legend, '', ...keys] : keys;
   }
 }
 

@@ -1,0 +1,33 @@
+// Which actions one key press could reach at once. It goes by the first word of their names.
+import type { KeyTable } from './key-table.ts';
+
+const withTextBox = ['form', 'search', 'reply', 'palette'];
+
+/** Each row is all that one view or sheet has. A word in no row belongs to the Seats view. */
+const places = [
+  ...withTextBox.map((word) => [word, 'text']),
+  ['notice', 'landing', 'discard', 'paste'],
+  ...'meeting team history roster usage review reader copy away help opened confirm preview'
+    .split(' ')
+    .map((word) => [word]),
+];
+
+/** The room's other keys, and a prompt's, rest while the person types. */
+const evenWhileTyping = ['room.detach', 'room.suspend', 'room.redraw'];
+
+const wordOf = (name: string): string => name.split('.')[0]!;
+const isTyping = (name: string): boolean => [...withTextBox, 'text'].includes(wordOf(name));
+
+/** Whether a key that prints never reaches this action. */
+export const isBesideText = (name: string): boolean => isTyping(name) || wordOf(name) === 'terminal';
+
+export function areLiveTogether(one: string, other: string, tables: KeyTable<never>[]): boolean {
+  const words = [one, other].map(wordOf);
+  if (words.includes('terminal')) return words[0] === words[1];
+  if (tables.some(({ bindings }) => [one, other].every((name) => bindings.some((each) => each.name === name))))
+    return true;
+  if (evenWhileTyping.includes(one) || evenWhileTyping.includes(other)) return true;
+  if (words.some((word) => ['room', 'prompt', 'question'].includes(word))) return !isTyping(one) && !isTyping(other);
+  const own = places.filter((place) => words.some((word) => place.includes(word)));
+  return own.length === 0 || own.some((place) => words.every((word) => place.includes(word)));
+}
