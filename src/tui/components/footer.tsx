@@ -17,7 +17,9 @@ interface FooterProps {
 }
 
 /** Where there are keys for these, they come last. */
-const alwaysHinted = ['room.palette', 'room.help', 'room.detach'];
+const alwaysHinted = ['room.help', 'room.detach'];
+/** With fewer, the palette's hint would crowd out the view's own. */
+const columnsForPalette = 70;
 
 interface Fitted {
   hints: Hint[];
@@ -51,8 +53,11 @@ function layOut({ size, palette, hints, note, place = '' }: FooterProps): { left
   const columns = size.columns - 2;
   const said = note ? palette[note.tone](label(`${note.glyph} ${note.word}`, columns - widthOf(place) - 2)) : '';
   const right = [said, palette.accent(place)].filter(Boolean).join('  ');
-  const kept = hints.filter(({ name = '' }) => alwaysHinted.includes(name)).length;
-  return { left: fitted(hints, columns - (right ? widthOf(right) + 2 : 0), kept), right };
+  const free = columns - (right ? widthOf(right) + 2 : 0);
+  const kept = hints.filter(
+    ({ name = '' }) => alwaysHinted.includes(name) || (name === 'room.palette' && free >= columnsForPalette),
+  );
+  return { left: fitted(hints, free, kept.length), right };
 }
 
 export function hintRow(hints: Hint[], columns: number, palette: Palette): string {

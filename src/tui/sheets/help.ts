@@ -2,7 +2,7 @@ import { spread, wrapProse } from '../../render/rows.ts';
 import { fitToWidth } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { bind, scrolling, writtenKeys, type KeyTable, type LiveBinding } from '../input/key-table.ts';
-import { inside } from '../layout.ts';
+import { inside, type Rect } from '../layout.ts';
 import type { Drawing, Room, Sheet, Stage } from '../room.ts';
 import { legendRows } from './legend.ts';
 import { ScrollArea } from './scroll-area.ts';
@@ -41,12 +41,12 @@ export class Help implements Sheet {
       area,
       palette,
       title: t('Keys'),
-      content: this.rows(inside(area).width),
+      content: this.rows(inside(area)),
       foot: (columns) => this.search.row(columns),
     });
   }
 
-  private rows(columns: number): string[] {
+  private rows({ width: columns, height }: Rect): string[] {
     const { palette } = this.room;
     const count = Math.max(1, Math.floor(columns / sectionColumns));
     const width = Math.floor(columns / count);
@@ -65,7 +65,11 @@ export class Help implements Sheet {
 
     // Each section goes to the shortest column, so that the first ones are all on the first page.
     const lists = Array.from({ length: count }, (): string[] => []);
-    for (const section of found.values())
+    const sections = [...found.values()];
+    // In a small room, the marks would leave no key on the first page.
+    const legendLeads = legend.length > 0 && (count > 1 || legend.length <= height / 2);
+    if (legend.length > 0 && !legendLeads) sections.splice(1, 0, legend);
+    for (const section of sections)
       lists.reduce((shortest, list) => (list.length < shortest.length ? list : shortest)).push(...section, '');
     const keys = Array.from({ length: Math.max(...lists.map(({ length }) => length)) - 1 }, (_, row) =>
       lists
@@ -73,7 +77,7 @@ export class Help implements Sheet {
         .join('')
         .trimEnd(),
     );
-    return legend.length > 0 ? [...legend, '', ...keys] : keys;
+    return legendLeads ? [...legend, '', ...keys] : keys;
   }
 }
 
