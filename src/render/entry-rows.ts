@@ -3,24 +3,28 @@
 import { endingOf } from '../protocol/status.ts';
 import { cutToWidth, widthOf } from '../text/width.ts';
 import { t, type Phrase } from '../text/words.ts';
+import type { Entry, EventOf, LineEntry, TerminalEntry, ToolEntry } from './entries.ts';
 import { shorten, type Excerpt } from './excerpt.ts';
+import type { Tally } from './folds.ts';
 import type { Palette, Tone } from './palette.ts';
-import { diffTone, label, readable, spread, wrapExactly, wrapProse } from './rows.ts';
-import type { Entry, LineEntry, TerminalEntry, ToolEntry } from './transcript.ts';
+import { planRows } from './plan-rows.ts';
+import { diffTone, label, readable, spread, wrapProse } from './rows.ts';
+import { cutSpans, wrapCode, type Span } from './spans.ts';
+import { diffColours } from './syntax.ts';
 import { decisionLook, taskLook } from './wording.ts';
 
 export const gutterColumns = 2;
 
 export interface PaneStyle {
   columns: number;
-  /** A zoomed pane shows all that is kept of a tool call. A tile shows a few lines. */
+  /** Shows all that is kept of every tool call. Otherwise the latest calls have a few lines, and the rest are folded. */
   zoomed: boolean;
   /** The task's folder. */
   folder: string;
   palette: Palette;
 }
 
-const inTile = { outputLines: 3, diffLines: 8 };
+const whileFolded = { outputLines: 3, diffLines: 8, planRows: 5 };
 
 /** Answers and PTY output have layouts of their own. */
 export function entryRows(entry: Exclude<Entry, TerminalEntry | LineEntry<'text'>>, style: PaneStyle): string[] {
@@ -45,8 +49,10 @@ export function entryRows(entry: Exclude<Entry, TerminalEntry | LineEntry<'text'
     }
     case 'notice':
       return indented(entry.text, 'attention', style).map((row, index) =>
-        index === 0 ? `${palette.attention('!')}${row.slice(1)}` : row,
+        index === 0 ? `${palette.attention('△')}${row.slice(1)}` : row,
       );
+    case 'plan':
+      return endedPlanRows(entry, style);
     case 'ended': {
       const { glyph, word, tone } = taskLook(entry);
       const code = entry.error && entry.error.code !== endingOf(entry) ? ` · ${entry.error.code}` : '';
@@ -56,6 +62,30 @@ export function entryRows(entry: Exclude<Entry, TerminalEntry | LineEntry<'text'
       ];
     }
   }
+}
+
+/** A run of finished calls as one row. A run of one call still says which it was. */
+export function foldRow({ calls, failed, counts, firstCall }: Tally, style: PaneStyle): string {
+  if (calls === 1) return callRow(firstCall, style).row;
+  const { columns, palette } = style;
+  const parts: [number, Phrase][] = [
+    [counts.read, 'read {count} file|read {count} files'],
+    [counts.search, 'searched once|searched {count} times'],
+    [counts.command, 'ran {count} command|ran {count} commands'],
+    [counts.edit, counts.read ? 'edited {count}' : 'edited {count} file|edited {count} files'],
+    [counts.other, 'made {count} tool call|made {count} tool calls'],
+  ];
+  const told = parts.flatMap(([count, phrase]) => (count ? t(phrase, { count }) : []));
+  const words = told.join(t(', ')) || t('made {count} tool call|made {count} tool calls', { count: calls });
+  const failures = failed ? cutToWidth(` · ${t('{count} failed|{count} failed', { count: failed })}`, columns) : '';
+  return palette.quiet(cutToWidth(`≡ ${words}`, columns - widthOf(failures))) + palette.bad(failures);
+}
+
+/** No step is at work once the turn is over, and a plan that was carried out needs only its count. */
+function endedPlanRows({ steps }: EventOf<'plan'>, style: PaneStyle): string[] {
+  const left = steps.map((step) => (step.state === 'current' ? { ...step, state: 'pending' as const } : step));
+  const rows = left.every(({ state }) => state === 'done') ? 1 : whileFolded.planRows;
+  return planRows(left, { ...style, rows: style.zoomed ? steps.length + 1 : rows });
 }
 
 /** A long path would be cut at its end, which is the part that matters. */
@@ -73,26 +103,33 @@ function indented(text: string | undefined, tone: Tone, style: PaneStyle): strin
   return lines.flatMap((line) => lineRows(line, tone, style));
 }
 
-function toolRows(tool: ToolEntry, style: PaneStyle): string[] {
-  const { columns, zoomed, palette } = style;
-  const { diff, outcome } = tool;
+function callRow(tool: ToolEntry, style: PaneStyle): { row: string; isCut: boolean } {
+  const { columns, palette } = style;
   const result = toolResult(tool, palette);
   const room = columns - gutterColumns - (result ? widthOf(result) + 1 : 0);
   const name = label(tool.name, room);
   const summary = label(withinFolder(tool.summary, style), room - widthOf(name) - 1);
-  const glyph = outcome ? palette[outcome.ok ? 'good' : 'bad']('●') : palette.accent('○');
-  const call = `${glyph} ${palette.strong(name)}${summary && ` ${summary}`}`;
+  const call = `${callMark(tool, palette)} ${palette.strong(name)}${summary && ` ${summary}`}`;
+  return { row: result ? spread(call, result, columns) : call, isCut: summary.endsWith('…') };
+}
 
-  const rows = [result ? spread(call, result, columns) : call];
-  if (zoomed && summary.endsWith('…')) rows.push(...indented(tool.summary, 'plain', style));
-  if (diff) {
-    const shown = zoomed ? diff : shorten(withoutHeaders(diff), 'head', inTile.diffLines);
-    rows.push(...excerptRows(shown, diffTone, style), ...omission(shown, 'more', style));
-  }
+function callMark({ outcome, isAbandoned }: ToolEntry, palette: Palette): string {
+  if (outcome) return outcome.ok ? palette.good('✓') : palette.bad('✗');
+  return isAbandoned ? palette.quiet('–') : palette.accent('●');
+}
+
+function toolRows(tool: ToolEntry, style: PaneStyle): string[] {
+  const { zoomed } = style;
+  const { diff, outcome } = tool;
+  const { row, isCut } = callRow(tool, style);
+  const rows = [row];
+  if (zoomed && isCut) rows.push(...indented(tool.summary, 'plain', style));
+  if (diff) rows.push(...diffRows(diff, tool.summary, style));
   // An edit that worked has said it all with its diff.
   if (outcome && !(diff && outcome.ok)) {
-    const shown = zoomed ? outcome.output : shorten(outcome.output, 'tail', inTile.outputLines);
-    rows.push(...omission(shown, 'earlier', style), ...excerptRows(shown, () => 'quiet', style));
+    const shown = zoomed ? outcome.output : shorten(outcome.output, 'tail', whileFolded.outputLines);
+    const lines = shown.lines.flatMap((line) => codeRows([{ text: readable(line), tones: ['quiet'] }], style));
+    rows.push(...omission(shown.omitted, 'earlier', style), ...lines);
   }
   return rows;
 }
@@ -103,21 +140,22 @@ function toolResult({ diff, outcome }: ToolEntry, palette: Palette): string {
   return diff ? `${palette.good(`+${diff.added}`)} ${palette.bad(`-${diff.removed}`)}` : '';
 }
 
-function withoutHeaders({ lines, omitted }: Excerpt): Excerpt {
+function diffRows({ lines, omitted }: Excerpt, path: string, style: PaneStyle): string[] {
   const firstChange = lines.findIndex((line) => diffTone(line) !== 'quiet');
-  return { lines: lines.slice(Math.max(0, firstChange)), omitted };
+  const first = style.zoomed ? 0 : Math.max(0, firstChange);
+  const end = style.zoomed ? lines.length : Math.min(lines.length, first + whileFolded.diffLines);
+  // A few lines past those that are shown let a removed line find the added line that replaces it.
+  const colours = diffColours(lines.slice(0, end + whileFolded.diffLines), path);
+  const rows = lines.slice(first, end).flatMap((_, index) => codeRows(colours(first + index), style));
+  return [...rows, ...omission(omitted + lines.length - end, 'more', style)];
 }
 
-function excerptRows({ lines }: Excerpt, toneOf: (line: string) => Tone, style: PaneStyle): string[] {
-  const columns = style.columns - gutterColumns;
-  return lines.flatMap((line) => {
-    const text = readable(line);
-    const rows = style.zoomed ? wrapExactly(text, columns) : [cutToWidth(text, columns)];
-    return rows.map((row) => `  ${style.palette[toneOf(text)](row)}`);
-  });
+function codeRows(spans: Span[], { columns, zoomed, palette }: PaneStyle): string[] {
+  const room = columns - gutterColumns;
+  return (zoomed ? wrapCode(spans, room, palette) : [cutSpans(spans, room, palette)]).map((row) => `  ${row}`);
 }
 
-function omission({ omitted: count }: Excerpt, which: 'more' | 'earlier', { columns, palette }: PaneStyle): string[] {
+function omission(count: number, which: 'more' | 'earlier', { columns, palette }: PaneStyle): string[] {
   const phrase: Phrase =
     which === 'more' ? '… {count} more line|… {count} more lines' : '… {count} earlier line|… {count} earlier lines';
   const words = t(phrase, { count });

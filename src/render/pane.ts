@@ -1,27 +1,39 @@
 import type { TranscriptUpdate } from '../protocol/room.ts';
-import type { ContextUse } from '../protocol/transcript.ts';
+import type { ContextUse, TranscriptEvent } from '../protocol/transcript.ts';
 import { cutToWidth } from '../text/width.ts';
 import { t } from '../text/words.ts';
-import { entryRows, gutterColumns, type PaneStyle } from './entry-rows.ts';
+import { isLine, wentWell, type Entry, type LineEntry } from './entries.ts';
+import { entryRows, foldRow, gutterColumns, type PaneStyle } from './entry-rows.ts';
 import { MarkdownLayout } from './markdown/layout.ts';
 import type { Palette } from './palette.ts';
+import { planRows } from './plan-rows.ts';
 import { PtyPlayer } from './pty-player.ts';
-import { Transcript, type Bounds, type Entry, type LineEntry } from './transcript.ts';
-import { Viewport, type Place, type Scrollable, type Visible } from './viewport.ts';
+import { Transcript, type Bounds } from './transcript.ts';
+import { isBefore, move, Viewport, type Place, type Scrollable, type Visible } from './viewport.ts';
 
 export interface PaneSize {
   columns: number;
   rows: number;
+  /** Unfolded: every tool call in full. */
   zoomed: boolean;
 }
 
 /** After this many new entries the kept rows are dropped, as nearly all have scrolled away. */
 const entriesPerCache = 100;
+/** A working seat's plan takes up to a third of a pane. It has one row in a pane that is lower than `listedFrom`. */
+const planRoom = { shownFrom: 3, listedFrom: 12, mostRows: 8 };
 
-/** One task's transcript as rows. Nothing is laid out until it is in view, so a flood costs a screenful a frame. */
+/** One thread's transcript as rows. Nothing is laid out until it is in view, so a flood costs a screenful a frame. */
 export class Pane {
-  private transcript: Transcript;
-  private viewport = new Viewport('end');
+  /** Set while the thread has a turn before the oldest here. It is called when that is needed, until `prepend` gives it. */
+  loadEarlier?: () => void;
+  private readonly transcript: Transcript;
+  private readonly viewport = new Viewport('end');
+  /** Until the person scrolls in a turn, the pane chooses its own place. */
+  private wasScrolled = false;
+  /** How far the person has scrolled past the oldest turn that is loaded. */
+  private rowsOwed = 0;
+  private lastSize?: PaneSize;
   private readonly pty: PtyPlayer;
   private style: PaneStyle;
   private cache = new WeakMap<Entry, string[]>();
@@ -33,7 +45,7 @@ export class Pane {
     folder: string,
     palette: Palette,
     private readonly onChange: () => void,
-    private readonly bounds?: Bounds,
+    bounds?: Bounds,
   ) {
     this.transcript = new Transcript(bounds);
     this.pty = new PtyPlayer(palette.coloured, onChange);
@@ -45,32 +57,59 @@ export class Pane {
     return this.transcript.context;
   }
 
-  apply({ reset, events }: Pick<TranscriptUpdate, 'reset' | 'events'>): void {
-    if (reset) {
-      this.transcript = new Transcript(this.bounds);
-      this.viewport = new Viewport('end');
-    }
-    const { first } = this.transcript;
-    this.transcript.add(events);
-    if (reset || this.transcript.first !== first) this.pty.keepOnly(this.transcript.terminalRuns());
+  get hasEnded(): boolean {
+    return this.transcript.turn.ended !== undefined;
+  }
+
+  /** For the latest turn. `closing` follows the events, and is not the seat's. */
+  apply({ reset, events }: Pick<TranscriptUpdate, 'reset' | 'events'>, closing?: TranscriptEvent[]): void {
+    const { transcript } = this;
+    const { first } = transcript;
+    if (reset) transcript.restartTurn();
+    transcript.add(events, closing);
+    if (reset || transcript.first !== first) this.pty.keepOnly(transcript.terminalRuns());
+    if (reset) this.fill();
+    this.onChange();
+  }
+
+  /** What is applied next is a follow-up. A person who has scrolled back keeps their place. */
+  beginTurn(): void {
+    this.transcript.beginTurn();
+    this.wasScrolled &&= !this.viewport.followsEnd;
+  }
+
+  prepend(events: TranscriptEvent[]): void {
+    this.transcript.prepend(events);
+    if (this.lastSize && this.rowsOwed) this.scroll(this.lastSize, this.rowsOwed);
+    this.fill();
     this.onChange();
   }
 
   visible(size: PaneSize): Visible {
-    if (!size.zoomed) this.viewport = new Viewport('end');
-    return this.viewport.visible(this.content(size), size.rows);
+    const { content, height, plan } = this.layOut(size);
+    const visible = this.viewport.visible(content, height);
+    const loadEarlier = this.transcript.isCut ? undefined : this.loadEarlier;
+    if (!visible.moreAbove) loadEarlier?.();
+    const gap = plan.length > 0 ? Array<string>(height - visible.rows.length).fill('') : [];
+    return { ...visible, rows: [...visible.rows, ...gap, ...plan], moreAbove: visible.moreAbove || !!loadEarlier };
   }
 
+  /** Down for a positive number of rows. An infinite one goes to the start of the thread, or to its end. */
   scroll(size: PaneSize, rows: number): void {
-    this.viewport.scroll(this.content(size), size.rows, rows);
+    const { content, height, plan } = this.layOut(size);
+    // The caller counts a page without knowing of the plan, and no row may be passed over unseen.
+    const isPage = plan.length > 0 && Math.abs(rows) >= height && Math.abs(rows) <= size.rows;
+    this.wasScrolled = true;
+    this.rowsOwed = this.viewport.scroll(content, height, isPage ? Math.sign(rows) * Math.max(1, height - 1) : rows);
     this.onChange();
   }
 
   /** The top row, while it is scrolled back. Its item counts from the end, which a longer transcript shares. */
   placeFromEnd(size: PaneSize): Place | undefined {
-    if (!this.visible(size).moreBelow) return undefined;
-    const { item, row } = this.viewport.topOf(this.content(size), size.rows);
-    return { item: item - this.transcript.end, row };
+    const { content, height } = this.layOut(size);
+    if (!this.viewport.visible(content, height).moreBelow) return undefined;
+    const { item, row } = this.viewport.topOf(content, height);
+    return { item: item - content.end, row };
   }
 
   dispose(): void {
@@ -90,6 +129,7 @@ export class Pane {
       first,
       end,
       rowsOf: (number) => this.rowsAt(number),
+      foldOf: zoomed ? undefined : (number) => this.transcript.folds.around(number),
       textOf: (number) => this.lineAt(number)?.text,
       writtenOf: (number) => {
         const line = this.lineAt(number);
@@ -98,22 +138,60 @@ export class Pane {
     };
   }
 
+  /** Asks for an earlier turn without waiting for the next frame, so that the rows are not seen to shift. */
+  private fill(): void {
+    if (this.lastSize && this.loadEarlier) this.visible(this.lastSize);
+  }
+
+  /** The plan stands below the rows that scroll. */
+  private layOut(size: PaneSize): { content: Scrollable; height: number; plan: string[] } {
+    const { columns, rows } = (this.lastSize = size);
+    const { shownFrom, listedFrom, mostRows } = planRoom;
+    const steps = (rows >= shownFrom && this.transcript.turn.plan?.steps) || [];
+    const room = rows < listedFrom ? 1 : Math.min(mostRows, Math.floor(rows / 3));
+    const listed = planRows(steps, { columns, rows: room, palette: this.style.palette });
+    const plan = listed.length > 1 ? ['', ...listed] : listed;
+    const content = this.content(size);
+    const height = rows - plan.length;
+    if (!this.wasScrolled) this.viewport.goTo(this.startOfAnswer(content, height) ?? 'end');
+    return { content, height, plan };
+  }
+
+  /** A finished answer is read from its first line. A bad end comes first, unless the answer fills the pane alone. */
+  private startOfAnswer(content: Scrollable, height: number): Place | undefined {
+    const { answer, ended } = this.transcript.turn;
+    if (!answer || ended?.status !== 'succeeded') return undefined;
+    const item = Math.max(answer.first, content.first);
+    const start = { item, row: content.rowsOf(item)[0] === '' ? 1 : 0 };
+    return wentWell(ended) || isBefore(move(content, start, height), { item: answer.end, row: 0 }) ? start : undefined;
+  }
+
   private lineAt(number: number): LineEntry | undefined {
     const entry = this.transcript.at(number);
     return entry && isLine(entry) ? entry : undefined;
   }
 
   private rowsAt(number: number): string[] {
-    const { palette, columns, zoomed } = this.style;
-    const entry = this.transcript.at(number);
-    if (!entry || isSpareBlank(entry, this.transcript.at(number + 1))) return [];
-    const previous = this.transcript.at(number - 1);
-    // A tile is for the work, so it has only the brief's first line.
-    if (!zoomed && entry.type === 'brief' && previous?.type === 'brief')
-      return previous.opens ? [palette.quiet('  …')] : [];
-    const rows = this.rowsOf(entry, number);
+    const { transcript, style } = this;
+    const { palette, columns, zoomed } = style;
+    const entry = transcript.at(number);
+    const fold = zoomed ? undefined : transcript.folds.around(number);
+    if (!entry || (fold && number !== fold.first)) return [];
+    const previous = transcript.at(number - 1);
+    // A folded pane is for the work, so it has only the brief's first line.
+    if (!zoomed && entry.type === 'brief' && previous?.type === 'brief' && !entry.opens)
+      return previous.opens && !this.isSpare(entry, number) ? [palette.quiet('  …')] : [];
+    const rows = fold ? [foldRow(fold.tally, style)] : this.isSpare(entry, number) ? [] : this.rowsOf(entry, number);
     if (previous) return rows.length > 0 && standsApart(previous, entry) ? ['', ...rows] : rows;
-    return number > 0 ? [palette.quiet(cutToWidth(t('… earlier output is not shown'), columns)), ...rows] : rows;
+    return transcript.isCut ? [palette.quiet(cutToWidth(t('… earlier output is not shown'), columns)), ...rows] : rows;
+  }
+
+  /** The line after a stream's last line feed, a plan that a later one replaced, or a good end that a follow-up implies. */
+  private isSpare(entry: Entry, number: number): boolean {
+    const next = this.transcript.at(number + 1);
+    if (entry.type === 'plan') return entry !== this.transcript.plan;
+    if (entry.type === 'ended') return next?.type === 'brief' && wentWell(entry);
+    return isLine(entry) && entry.text === '' && next?.type !== entry.type;
   }
 
   private rowsOf(entry: Entry, number: number): string[] {
@@ -136,16 +214,8 @@ export class Pane {
   }
 }
 
-function isLine(entry: Entry): entry is LineEntry {
-  return entry.type === 'brief' || entry.type === 'text' || entry.type === 'thinking';
-}
-
-/** The line after a stream's last line feed has nothing to show yet. */
-function isSpareBlank(entry: Entry, next: Entry | undefined): boolean {
-  return isLine(entry) && entry.text === '' && next?.type !== entry.type;
-}
-
 /** Prose is set off by a blank row. Tool calls and what belongs to them stay together. */
 function standsApart(previous: Entry, entry: Entry): boolean {
-  return entry.type === 'ended' || (previous.type !== entry.type && (isLine(previous) || isLine(entry)));
+  if (entry.type === 'ended' || entry.type === 'plan') return true;
+  return previous.type !== entry.type && (isLine(previous) || isLine(entry));
 }

@@ -1,7 +1,7 @@
 import type { Terminal } from '@xterm/headless';
 import { rowOfCells } from './cells.ts';
 import { createTerminal } from './headless-terminal.ts';
-import type { TerminalEntry } from './transcript.ts';
+import type { TerminalEntry } from './entries.ts';
 
 const terminalRows = 24;
 const scrollbackRows = 200;

@@ -7,6 +7,8 @@ export interface Scrollable {
   textOf?(item: number): string | undefined;
   /** What to copy for all of its rows, with its line feed: the line as it was before it was wrapped. */
   writtenOf?(item: number): string | undefined;
+  /** The run of items that this one is folded into. The first has the rows of all, and the rest are stepped over. */
+  foldOf?(item: number): { first: number; end: number } | undefined;
 }
 
 export interface Place {
@@ -39,7 +41,7 @@ export class Viewport {
     const rows: string[] = [];
     let item = top.item;
     // One row too many proves that there is more, where a further item does not: it may have no rows.
-    for (; item < content.end && rows.length <= height; item++) {
+    for (; item < content.end && rows.length <= height; item = after(content, item)) {
       rows.push(...content.rowsOf(item).slice(item === top.item ? top.row : 0));
     }
     return {
@@ -50,17 +52,26 @@ export class Viewport {
     };
   }
 
-  /** Down for a positive number of rows. An infinite one jumps to the start or the end. */
-  scroll(content: Scrollable, height: number, rows: number): void {
-    if (!Number.isFinite(rows)) {
-      this.top = rows > 0 ? 'end' : { item: content.first, row: 0 };
-      return;
-    }
-    const moved = move(content, this.topOf(content, height), rows);
-    this.top = isBefore(moved, lastTop(content, height)) ? moved : 'end';
+  get followsEnd(): boolean {
+    return this.top === 'end';
   }
 
-  goTo(top: Place): void {
+  /**
+   * Down for a positive number of rows. An infinite one jumps to the start or the end.
+   * Returns the rows by which it would have passed the start, as a negative number, or else 0.
+   */
+  scroll(content: Scrollable, height: number, rows: number): number {
+    if (!Number.isFinite(rows)) {
+      this.top = rows > 0 ? 'end' : { item: content.first, row: 0 };
+      return Math.min(0, rows);
+    }
+    const { item, row } = moveFreely(content, this.topOf(content, height), rows);
+    const moved = { item, row: Math.max(0, row) };
+    this.top = isBefore(moved, lastTop(content, height)) ? moved : 'end';
+    return Math.min(0, row);
+  }
+
+  goTo(top: Place | 'end'): void {
     this.top = top;
   }
 
@@ -82,9 +93,13 @@ export class Viewport {
 
   topOf(content: Scrollable, height: number): Place {
     const last = lastTop(content, height);
-    if (this.top === 'end' || !isBefore(this.top, last)) return last;
-    if (this.top.item < content.first) return { item: content.first, row: 0 };
-    return { item: this.top.item, row: Math.max(0, Math.min(this.top.row, content.rowsOf(this.top.item).length - 1)) };
+    if (this.top === 'end') return last;
+    const { item, row } = this.top;
+    // A place within a fold is kept as it is, for when the fold opens again.
+    const shown = Math.max(content.first, content.foldOf?.(item)?.first ?? item);
+    const top = { item: shown, row: shown === item ? row : 0 };
+    if (!isBefore(top, last)) return last;
+    return { item: shown, row: Math.max(0, Math.min(top.row, content.rowsOf(shown).length - 1)) };
   }
 }
 
@@ -97,9 +112,25 @@ function lastTop(content: Scrollable, height: number): Place {
 }
 
 export function move(content: Scrollable, from: Place, rows: number): Place {
+  const { item, row } = moveFreely(content, from, rows);
+  return { item, row: Math.max(0, row) };
+}
+
+/** Above the first item, the row is negative. */
+function moveFreely(content: Scrollable, from: Place, rows: number): Place {
   let { item } = from;
   let row = from.row + rows;
-  while (row < 0 && item > content.first) row += content.rowsOf(--item).length;
-  while (item < content.end && row >= content.rowsOf(item).length) row -= content.rowsOf(item++).length;
-  return { item, row: Math.max(0, row) };
+  while (row < 0 && item > content.first) {
+    item = content.foldOf?.(item - 1)?.first ?? item - 1;
+    row += content.rowsOf(item).length;
+  }
+  while (item < content.end && row >= content.rowsOf(item).length) {
+    row -= content.rowsOf(item).length;
+    item = after(content, item);
+  }
+  return { item, row };
+}
+
+function after(content: Scrollable, item: number): number {
+  return content.foldOf?.(item)?.end ?? item + 1;
 }

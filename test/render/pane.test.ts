@@ -53,18 +53,14 @@ test('a task reads as its brief, thinking, tool calls, decisions, answer and end
     '',
     '  A race?',
     '',
-    '● Bash npm test                   exit 1',
-    '  … 2 earlier lines',
-    '  out 3',
-    '  out 4',
-    '  out 5',
+    '✗ Bash npm test                   exit 1',
     '✓ allowed by the boss: npm test',
-    '○ Edit a.ts                        +1 -1',
+    '– Edit a.ts                        +1 -1',
     '  -old',
     '  +new',
     '✗ denied by you: a.ts',
     '  Not that file.',
-    '! Retrying.',
+    '△ Retrying.',
     '',
     '  Two causes:',
     '  • the timer refreshes the token',
@@ -73,13 +69,7 @@ test('a task reads as its brief, thinking, tool calls, decisions, answer and end
     '! blocked · billing_error',
     '  No credit.',
   ]);
-  expect(styled(pane)).toEqual(
-    expect.arrayContaining([
-      `  ${palette.thinking('A race?')}`,
-      `  ${palette.bad('-old')}`,
-      `  ${palette.good('+new')}`,
-    ]),
-  );
+  expect(styled(pane)).toContain(`  ${palette.thinking('A race?')}`);
   expect(shown(pane, { zoomed: true })).toContain('  out 1');
 });
 
@@ -163,7 +153,7 @@ describe('a flood', () => {
   });
 });
 
-test("a tile has the brief's first line, and a zoomed pane all of it", () => {
+test("a folded pane has the brief's first line, and an unfolded one all of it", () => {
   const pane = paneWith({ type: 'brief', text: 'Fix it.\n\nThen test.' });
   expect(shown(pane)).toEqual(['› Fix it.', '  …']);
   expect(shown(pane, { zoomed: true })).toEqual(['› Fix it.', '', '  Then test.']);

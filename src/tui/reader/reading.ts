@@ -89,7 +89,7 @@ export class Reading implements Scroller {
   scroll(by: number, unit: 'rows' | 'pages'): void {
     const { content, height, selection } = this;
     const rows = unit === 'pages' ? by * Math.max(1, height - 1) : by;
-    if (!selection) return this.viewport.scroll(content, height, rows);
+    if (!selection) return void this.viewport.scroll(content, height, rows);
     selection.moveBy(content, rows);
     this.viewport.revealRow(content, height, selection.cursor);
   }

@@ -1,6 +1,6 @@
 // A seat's whole transcript, as it stood when it was asked for. It does not move while the seat works on.
 import type { TaskDetails } from '../../protocol/history.ts';
-import type { TaskCard } from '../../protocol/room.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import { Pane } from '../../render/pane.ts';
 import type { Scrollable } from '../../render/viewport.ts';
@@ -36,7 +36,7 @@ export function openScrollback(target: SeatTarget, mode: 'search' | 'copy'): voi
     },
   });
   room.open(reader);
-  const loading = eventsOfSeat(room, target);
+  const loading = eventsOfSeat(target);
   loading.catch(() => reader.close());
   room.attempt(loading, (loaded) => {
     events = loaded;
@@ -46,31 +46,49 @@ export function openScrollback(target: SeatTarget, mode: 'search' | 'copy'): voi
 
 /** A task at work has only the start of its answer. */
 export function copyAnswer({ room, shown }: SeatTarget): void {
-  room.attempt(detailsOf(room, shown), ({ invocation, transcript }) => {
+  room.attempt(detailsOf(room, shown.invocation_id), ({ invocation, transcript }) => {
     const answer = invocation.output ?? transcript.findLast((event) => event.type === 'text')?.text ?? '';
     if (answer.trim()) room.copy(safeText(answer));
     else room.say({ glyph: '–', word: t('There is no answer to copy yet.'), tone: 'quiet' });
   });
 }
 
-async function detailsOf({ link }: Room, { invocation_id: id }: TaskCard): Promise<TaskDetails> {
+async function detailsOf({ link }: Room, id: string): Promise<TaskDetails> {
   return (await link.request('show', { id })) as TaskDetails;
 }
 
-/** Reads from the latest task back, until there is more than is kept. A pipeline has its reviews and landings too. */
-async function eventsOfSeat(room: Room, { task: latest, shown }: SeatTarget): Promise<TranscriptEvent[]> {
-  const parts = room.state.lineup.partsOf(latest);
-  const tasks = [...room.state.tasks.values()].filter((task) => task.seat_id === shown.seat_id || parts.includes(task));
+/** Oldest first. The room has no card for an old task of the thread. A pipeline has its reviews and landings too. */
+function tasksOfSeat({ room: { state }, task: latest, shown }: SeatTarget): string[] {
+  const parts = state.lineup.partsOf(latest);
+  const known = [...state.tasks.values()].filter((task) => task.seat_id === shown.seat_id || parts.includes(task));
+  known.sort((one, other) => one.created_at - other.created_at);
+  const older = known.flatMap(({ earlier = [] }) => earlier).filter((id) => !state.tasks.has(id));
+  const ids = known.map(({ invocation_id }) => invocation_id);
+  // The thread's own order holds wherever its tasks are not mixed with a pipeline's other parts.
+  const thread = [...(shown.earlier ?? []), shown.invocation_id];
+  return ids.every((id) => thread.includes(id)) ? thread : [...new Set([...older, ...ids])];
+}
+
+/** Reads from the latest task back, until there is more than is kept. */
+async function eventsOfSeat(target: SeatTarget): Promise<TranscriptEvent[]> {
   const transcripts: TranscriptEvent[][] = [];
   let characters = 0;
-  for (const task of tasks.sort((one, other) => one.created_at - other.created_at).reverse()) {
-    if (characters > bounds.characters) {
+  for (const id of tasksOfSeat(target).reverse()) {
+    const details = characters > bounds.characters ? undefined : await unlessPruned(target, id);
+    if (!details) {
       transcripts.unshift([{ type: 'notice', text: t('… earlier output is not shown') }]);
       break;
     }
-    const { transcript } = await detailsOf(room, task);
-    transcripts.unshift(transcript);
-    characters += JSON.stringify(transcript).length;
+    transcripts.unshift(details.transcript);
+    characters += JSON.stringify(details.transcript).length;
   }
   return transcripts.flat();
+}
+
+/** An earlier task may have been pruned since the card named it. */
+function unlessPruned({ room, shown }: SeatTarget, id: string): Promise<TaskDetails | undefined> {
+  return detailsOf(room, id).catch((error: unknown) => {
+    if (id === shown.invocation_id || !(error instanceof Refusal) || error.code !== 'not_found') throw error;
+    return undefined;
+  });
 }

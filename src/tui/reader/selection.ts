@@ -3,7 +3,7 @@ import { safeText } from '../../text/safe-text.ts';
 import { unstyled } from '../../text/width.ts';
 
 /** The room's own column, and the bars of code and quotes. */
-const gutter = /^(?:[ ›┆●○!] )?(?:[│▎] )*/;
+const gutter = /^(?:[ ›┆●✓✗–△!] )?(?:[│▎] )*/;
 
 /** A cursor on a row, and the rows from it back to where a selection was started. */
 export class Selection {

@@ -4,41 +4,143 @@ import { differsVisibly, type TranscriptEvent } from '../../protocol/transcript.
 import { Pane } from '../../render/pane.ts';
 import type { Room } from '../room.ts';
 
-/** The panes in view, each following its task. A task that nobody looks at costs nothing. */
+/** The panes in view, each following its thread. A task that nobody looks at costs nothing. */
 export class LivePanes {
-  private readonly open = new Map<string, { pane: Pane; closing: TranscriptEvent[]; unfollow: () => void }>();
+  /** By the id of the task that each was last asked for. */
+  private readonly open = new Map<string, FollowedThread>();
+  private inView: string[] = [];
 
-  /** Events of the type `omitted` are not shown. */
+  /** With `omitted`, a pane has no brief. It then has no earlier turns either, as nothing would tell them apart. */
   constructor(
     private readonly room: Room,
-    private readonly omitted?: TranscriptEvent['type'],
+    private readonly omitted?: 'brief',
   ) {}
 
   /** `closing` comes after the transcript of a task that has ended. An end in it replaces the task's own. */
-  of({ invocation_id: invocationId, cwd }: TaskCard, closing: TranscriptEvent[] = []): Pane {
-    const known = this.open.get(invocationId);
-    if (known && isDeepStrictEqual(known.closing, closing)) return known.pane;
-    this.close(invocationId);
-    const { room } = this;
-    const omitted = closing.at(-1)?.type === 'ended' ? 'ended' : this.omitted;
-    const pane = new Pane(cwd, room.palette, () => room.streamed());
-    const unfollow = room.link.follow(invocationId, ({ reset, events }) => {
-      const { context } = pane;
-      pane.apply({ reset, events: [...events.filter(({ type }) => type !== omitted), ...(reset ? closing : [])] });
-      if (differsVisibly(context, pane.context)) room.changed('soon');
-    });
-    this.open.set(invocationId, { pane, closing, unfollow });
-    return pane;
+  of(card: TaskCard, closing: TranscriptEvent[] = []): Pane {
+    const id = card.invocation_id;
+    const thread = this.open.get(id) ?? this.handOver(card) ?? new FollowedThread(this.room, card, this.omitted);
+    this.open.set(id, thread);
+    thread.show(id, this.earlierOf(card), closing);
+    return thread.pane;
   }
 
+  /** The pane of an earlier task stays too, as the pane of its follow-up. */
   keepOnly(invocationIds: string[]): void {
-    for (const id of this.open.keys()) if (!invocationIds.includes(id)) this.close(id);
+    const kept = new Set(invocationIds);
+    const awaited = invocationIds.filter((id) => !this.open.has(id));
+    for (const id of awaited)
+      for (const earlier of this.earlierOf(this.room.state.tasks.get(id)) ?? []) kept.add(earlier);
+    for (const [id, thread] of this.open) {
+      if (kept.has(id)) continue;
+      thread.close();
+      this.open.delete(id);
+    }
+    this.inView = invocationIds;
   }
 
-  private close(invocationId: string): void {
-    const known = this.open.get(invocationId);
-    known?.unfollow();
-    known?.pane.dispose();
-    this.open.delete(invocationId);
+  /** Takes the pane that shows an earlier task of this thread, unless that task is still in view by itself. */
+  private handOver(card: TaskCard): FollowedThread | undefined {
+    const id = this.earlierOf(card)?.findLast((each) => this.open.has(each) && !this.inView.includes(each)) ?? '';
+    const thread = this.open.get(id);
+    this.open.delete(id);
+    return thread;
+  }
+
+  private earlierOf(card: TaskCard | undefined): string[] | undefined {
+    return this.omitted ? undefined : card?.earlier;
+  }
+}
+
+/** Feeds one pane: the latest task as it streams, and each earlier task when the pane asks for it. */
+class FollowedThread {
+  readonly pane: Pane;
+  /** The task that is to be the pane's latest turn, and those before it. */
+  private wanted?: { id: string; earlier?: string[]; closing: TranscriptEvent[] };
+  /** The tasks that are the pane's first and last turn now. */
+  private oldest: string;
+  private latest: string;
+  private hasSnapshot = false;
+  /** The pane's last turn is the whole of its task, and has no closing. */
+  private isSettled = false;
+  private unfollow?: () => void;
+  private stopLoading?: () => void;
+
+  constructor(
+    private readonly room: Room,
+    { invocation_id: id, cwd }: TaskCard,
+    private readonly omitted: 'brief' | undefined,
+  ) {
+    this.pane = new Pane(cwd, room.palette, () => room.streamed());
+    this.oldest = this.latest = id;
+  }
+
+  /** The pane keeps its rows until the new ones have come. */
+  show(id: string, earlier: string[] | undefined, closing: TranscriptEvent[]): void {
+    const before = this.wanted;
+    // Only a seat's latest task lists those before it.
+    this.wanted = { id, earlier: earlier ?? before?.earlier, closing };
+    if (this.wanted.earlier !== before?.earlier) this.offerEarlier();
+    if (id !== before?.id || !isDeepStrictEqual(closing, before.closing)) this.follow();
+  }
+
+  close(): void {
+    this.unfollow?.();
+    this.stopLoading?.();
+    this.pane.dispose();
+  }
+
+  private get tasks(): string[] {
+    return this.wanted ? [...(this.wanted.earlier ?? []), this.wanted.id] : [];
+  }
+
+  /** A follow-up's card can overtake the last events of the task before. That task is then read once more, first. */
+  private follow(): void {
+    const { pane, tasks } = this;
+    this.unfollow?.();
+    if (this.isSettled && this.latest !== tasks.at(-1)) {
+      this.latest = tasks[tasks.indexOf(this.latest) + 1]!;
+      pane.beginTurn();
+    }
+    this.isSettled = false;
+    const isWanted = this.latest === tasks.at(-1);
+    const closing = isWanted ? this.wanted!.closing : [];
+    const omitted = closing.at(-1)?.type === 'ended' ? 'ended' : this.omitted;
+    let isCurrent = false;
+    this.unfollow = this.room.link.follow(this.latest, ({ reset, events }) => {
+      if (!(isCurrent ||= reset)) return;
+      if (!this.hasSnapshot) {
+        this.hasSnapshot = true;
+        this.offerEarlier();
+      }
+      const shown = events.filter(({ type }) => type !== omitted);
+      this.change(() => pane.apply({ reset, events: shown }, reset ? closing : []));
+      this.isSettled = !isWanted || (pane.hasEnded && closing.length === 0);
+      if (!isWanted) this.follow();
+    });
+  }
+
+  private offerEarlier(): void {
+    const { tasks } = this;
+    const id = this.hasSnapshot ? tasks[tasks.indexOf(this.oldest) - 1] : undefined;
+    this.pane.loadEarlier = id === undefined ? undefined : (): void => void (this.stopLoading ??= this.load(id));
+  }
+
+  private load(id: string): () => void {
+    return this.room.link.follow(id, ({ reset, events }) => {
+      if (!reset) return;
+      this.stopLoading?.();
+      this.stopLoading = undefined;
+      this.oldest = id;
+      this.offerEarlier();
+      this.change(() => this.pane.prepend(events));
+    });
+  }
+
+  /** The context use is drawn on the border, which a stream does not redraw. */
+  private change(apply: () => void): void {
+    const { context } = this.pane;
+    apply();
+    if (differsVisibly(context, this.pane.context)) this.room.changed('soon');
   }
 }

@@ -1,0 +1,132 @@
+// Which runs of tool calls are shown as one row. A call is counted once, as it folds, so no frame walks a run.
+import type { ToolKind } from '../protocol/transcript.ts';
+import type { Entry, ToolEntry } from './entries.ts';
+
+/** The entries from `first` up to but not including `end`. */
+export interface Fold {
+  first: number;
+  end: number;
+  tally: Tally;
+}
+
+/** So many of a working seat's latest calls stay as they are. */
+const latestCalls = 3;
+/** Past this many, a file is counted each time that it is touched. */
+const mostFilesKnown = 2000;
+
+/** What a run of finished calls came to. Reads and edits count files, and the other kinds count calls. */
+export class Tally {
+  calls = 1;
+  failed = 0;
+  readonly counts: Record<ToolKind, number> = { read: 0, search: 0, command: 0, edit: 0, other: 0 };
+  private readonly files = new Map<string, ToolKind>();
+
+  constructor(readonly firstCall: ToolEntry) {
+    const { kind, outcome, summary, diff } = firstCall;
+    if (!outcome?.ok) this.failed++;
+    // A command that has an exit code did run. Any other call that failed did not do what its kind says.
+    if (!outcome?.ok && !(kind === 'command' && outcome?.exitCode)) return;
+    if (kind !== 'read' && kind !== 'edit') this.counts[kind]++;
+    else for (const file of diff?.files.length ? diff.files : [summary]) this.files.set(`${kind} ${file}`, kind);
+    this.counts[kind] += this.files.size;
+  }
+
+  absorb({ calls, failed, counts, files }: Tally): void {
+    this.calls += calls;
+    this.failed += failed;
+    for (const kind of Object.keys(counts) as ToolKind[]) this.counts[kind] += counts[kind];
+    for (const [file, kind] of files) {
+      if (this.files.has(file)) this.counts[kind]--;
+      else if (this.files.size < mostFilesKnown) this.files.set(file, kind);
+    }
+  }
+}
+
+export class Folds {
+  /** In order. */
+  private folds: Fold[] = [];
+  private latest: number[] = [];
+
+  constructor(private readonly entryAt: (number: number) => Entry | undefined) {}
+
+  /** The fold that an entry is in. */
+  around(number: number): Fold | undefined {
+    const fold = this.folds[this.indexAfter(number)];
+    return fold && fold.first <= number ? fold : undefined;
+  }
+
+  noteStart(number: number): void {
+    if (this.latest.push(number) > latestCalls) this.fold(this.latest.shift()!);
+  }
+
+  noteFinish(number: number): void {
+    if (!this.latest.includes(number)) this.fold(number);
+  }
+
+  /** The turn is over. If it went badly and its last call failed, such as its check, that call says why and stays. */
+  noteEnd(wentWell: boolean): void {
+    const last = this.entryAt(this.latest.at(-1) ?? NaN);
+    if (!wentWell && last?.type === 'tool' && !last.outcome?.ok) this.latest.pop();
+    for (const number of this.latest.splice(0)) this.fold(number);
+  }
+
+  /** A fold that loses its first entries still counts their calls. */
+  dropBefore(number: number): void {
+    this.folds.splice(0, this.indexAfter(number));
+    if (this.folds[0]) this.folds[0].first = Math.max(this.folds[0].first, number);
+  }
+
+  dropFrom(number: number): void {
+    this.folds.length = this.indexAfter(number);
+    this.latest = [];
+  }
+
+  /** `shift` is what the other's numbers gain. */
+  prepend(earlier: Folds, shift: number): void {
+    const shifted = earlier.folds.map(({ first, end, tally }) => ({ first: first + shift, end: end + shift, tally }));
+    this.folds = [...shifted, ...this.folds];
+  }
+
+  /** A call that is still at work parts two folds until it finishes. */
+  private fold(number: number): void {
+    const call = this.entryAt(number);
+    if (call?.type !== 'tool' || !call.outcome || this.around(number)) return;
+    const index = this.indexAfter(number);
+    const [before, after] = [this.folds[index - 1], this.folds[index]];
+    const fold = { first: number, end: number + 1, tally: new Tally(call) };
+    while (fold.first !== before?.end && isAllowedByRule(this.entryAt(fold.first - 1))) fold.first--;
+    while (fold.end !== after?.first && isAllowedByRule(this.entryAt(fold.end))) fold.end++;
+    this.folds.splice(index, 0, fold);
+    this.joinWithNext(index);
+    this.joinWithNext(index - 1);
+  }
+
+  private joinWithNext(index: number): void {
+    const [fold, next] = [this.folds[index], this.folds[index + 1]];
+    if (!fold || !next) return;
+    for (let number = fold.end; number < next.first; number++) if (!mayStandWithin(this.entryAt(number))) return;
+    fold.end = next.end;
+    fold.tally.absorb(next.tally);
+    this.folds.splice(index + 1, 1);
+  }
+
+  /** Of the first fold that has this entry or a later one. */
+  private indexAfter(number: number): number {
+    let [low, high] = [0, this.folds.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.folds[middle]!.end > number) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+}
+
+function isAllowedByRule(entry: Entry | undefined): boolean {
+  return entry?.type === 'decision' && entry.decision === 'allow' && entry.by === 'supervisor';
+}
+
+/** Some models think before every call, and their runs would never be longer than one. */
+function mayStandWithin(entry: Entry | undefined): boolean {
+  return isAllowedByRule(entry) || entry?.type === 'thinking' || (entry?.type === 'text' && entry.text.trim() === '');
+}
