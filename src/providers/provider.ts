@@ -61,7 +61,7 @@ export interface Meter {
 }
 
 export type SeatEvent =
-  | Extract<TranscriptEvent, { type: 'text' | 'thinking' | 'tool_started' | 'tool_finished' }>
+  | Extract<TranscriptEvent, { type: 'text' | 'thinking' | 'tool_started' | 'tool_finished' | 'plan' | 'context' }>
   /** The CLI has opened or resumed this thread. */
   | { type: 'session'; sessionId: string; model?: string }
   /** `key` is unique within the process. */

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { limits } from '../../protocol/limits.ts';
-import type { TranscriptEvent } from '../../protocol/transcript.ts';
+import { differsVisibly, type TranscriptEvent } from '../../protocol/transcript.ts';
 import type { Statement } from '../../store/sqlite.ts';
 import { dropBatch, saveBatch, type Batch } from '../../store/transcripts.ts';
 import { jsonBytes } from '../../text/bytes.ts';
@@ -10,12 +11,20 @@ const piecePattern = /[^]{1,8192}/gu;
 
 type SizedBatch = Batch & { bytes: number };
 
+/** A viewer needs the latest of each, however long ago it came. */
+type Standing = Extract<TranscriptEvent, { type: 'brief' | 'plan' | 'context' }>;
+
 /** Adds an event to a list, joining it to the last where both are pieces of one stream. */
 export function appendEvent(events: TranscriptEvent[], event: TranscriptEvent): void {
-  const last = events.at(-1);
+  const at = isStream(event) ? events.findLastIndex(({ type }) => type !== 'plan' && type !== 'context') : -1;
+  const last = events[at];
   if (last && isStream(last) && isStream(event) && last.type === event.type) {
-    events[events.length - 1] = { type: last.type, text: last.text + event.text };
+    events[at] = { type: last.type, text: last.text + event.text };
   } else events.push(event);
+}
+
+function isStanding(event: TranscriptEvent): event is Standing {
+  return event.type === 'brief' || event.type === 'plan' || event.type === 'context';
 }
 
 export function isStream(
@@ -24,14 +33,22 @@ export function isStream(
   return event.type === 'text' || event.type === 'thinking' || event.type === 'terminal';
 }
 
-/** The events of batches in order, with a notice wherever some are missing. */
+/** The events of batches in order, with a notice wherever some are missing. What a batch only repeats is left out. */
 export function eventsOf(batches: Batch[]): TranscriptEvent[] {
   const events: TranscriptEvent[] = [];
+  const standing = new Map<Standing['type'], Standing>();
   let expected = 0;
   for (const batch of batches) {
     if (batch.firstSeq !== expected)
       events.push({ type: 'notice', text: 'Part of this long transcript is left out here.' });
-    for (const event of batch.events) appendEvent(events, event);
+    for (const event of batch.events) {
+      if (isStanding(event)) {
+        if (isDeepStrictEqual(event, standing.get(event.type))) continue;
+        standing.set(event.type, event);
+      }
+      if (event.type === 'brief') events.unshift(event);
+      else appendEvent(events, event);
+    }
     expected = batch.nextSeq;
   }
   return events;
@@ -47,6 +64,8 @@ export class Transcript {
   private tailBytes = 0;
   private readonly unsaved = new Map<number, Batch>();
   private dropped: number[] = [];
+  /** Each with the latest batch that holds it. */
+  private readonly standing = new Map<Standing['type'], { event: Standing; batch: SizedBatch }>();
 
   constructor(
     private readonly taskId: string,
@@ -54,6 +73,7 @@ export class Transcript {
   ) {}
 
   add(event: TranscriptEvent): void {
+    if (isStanding(event) && !this.replaceStanding(event)) return;
     const pieces = isStream(event)
       ? (event.text.match(piecePattern) ?? []).map((text) => ({ ...event, text }))
       : [event];
@@ -88,16 +108,43 @@ export class Transcript {
     return writes;
   }
 
+  /** Returns whether it is news. A batch keeps only the last of each kind, however often a CLI reports. */
+  private replaceStanding(event: Standing): boolean {
+    const { event: known, batch } = this.standing.get(event.type) ?? {};
+    if (known?.type === 'context' && event.type === 'context' && !differsVisibly(known, event)) return false;
+    if (isDeepStrictEqual(known, event)) return false;
+    if (known && batch === this.open) {
+      batch.events.splice(batch.events.lastIndexOf(known), 1);
+      batch.bytes -= jsonBytes(known);
+    }
+    this.standing.set(event.type, { event, batch: this.open });
+    return true;
+  }
+
+  /** A snapshot is only the last batches, here and in the store. So the newest repeats what has left them. */
+  private keepRecent(batch: SizedBatch): void {
+    this.recent.push(batch);
+    this.recentBytes += batch.bytes;
+    while (this.recentBytes > limits.snapshotBytes && this.recent.length > 1) {
+      const oldest = this.recent.shift()!;
+      this.recentBytes -= oldest.bytes;
+      for (const held of this.standing.values()) {
+        if (held.batch !== oldest) continue;
+        const bytes = jsonBytes(held.event);
+        held.batch = batch;
+        batch.events.unshift(held.event);
+        batch.bytes += bytes;
+        this.recentBytes += bytes;
+      }
+    }
+  }
+
   private seal(): void {
     const batch = this.open;
     if (batch.events.length === 0) return;
     this.open = { firstSeq: batch.nextSeq, nextSeq: batch.nextSeq, events: [], bytes: 0 };
     this.unsaved.set(batch.firstSeq, batch);
-
-    this.recent.push(batch);
-    this.recentBytes += batch.bytes;
-    while (this.recentBytes > limits.snapshotBytes && this.recent.length > 1)
-      this.recentBytes -= this.recent.shift()!.bytes;
+    this.keepRecent(batch);
 
     if (this.headBytes < limits.transcriptBytes / 2) {
       this.headBytes += batch.bytes;

@@ -15,7 +15,8 @@ import type { TaskSandbox } from './task-sandbox.ts';
 
 const interruptMs = 1500;
 const signsOfWork = new Set<ProcessEvent['type']>(['taken', 'text', 'thinking', 'tool_started', 'prompt']);
-const shownLength = { line: 500, message: 2000, output: 16_000 };
+const shownLength = { step: 200, line: 500, message: 2000, output: 16_000 };
+const mostSteps = 100;
 
 /** One turn of a seat. Applies process events to the task until the CLI says that the turn is over. */
 export class Turn {
@@ -105,6 +106,15 @@ export class Turn {
       case 'tool_finished':
         task.doing('thinking');
         return task.note({ ...event, output: shown(event.output, shownLength.output) });
+      case 'plan': {
+        const steps = event.steps.slice(0, mostSteps);
+        return task.note({
+          ...event,
+          steps: steps.map((step) => ({ ...step, text: shown(step.text, shownLength.step) })),
+        });
+      }
+      case 'context':
+        return task.note(event);
       case 'prompt':
         task.answer.interrupt();
         if (this.prompts.countOf(task) >= limits.openPrompts) {

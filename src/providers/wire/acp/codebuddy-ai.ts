@@ -5,6 +5,7 @@ import type { BlockCode } from '../../../protocol/task.ts';
 import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { lenient, optionalText, parseJson } from '../parsing.ts';
+import { todosSchema } from '../plan.ts';
 import type { Dialect, RequestLink } from './dialect.ts';
 import { blockedByHook } from './hooks.ts';
 import { questionsSchema, type CallUpdate, type Reply, type Update } from './messages.ts';
@@ -22,6 +23,7 @@ const errorSchema = z.object({
     .catch({}),
 });
 const outputSchema = z.object({ text: z.string() });
+const taskListSchema = z.object({ todos: todosSchema }).optional();
 const phaseSchema = z.object({ phase: z.string() });
 
 /** It is also idle for a few seconds between two tries. */
@@ -50,6 +52,7 @@ export function codebuddyDialect(isSandboxed: boolean): Dialect {
         /^(_compact|btw|copy|deep-research|feedback|gateway|keybindings|model:.*|remote-control|statusline|workflows)$/,
     },
     call: restateCall,
+    plan: ({ _meta }) => taskListSchema.safeParse(_meta?.['codebuddy.ai/rawResponse']).data?.todos,
     action: (call) => actionOf(call, isSandboxed),
     subagentTool: 'Agent',
     updated(update) {

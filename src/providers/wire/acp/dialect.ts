@@ -1,5 +1,6 @@
 import type { Action, Answer, Ask } from '../../../protocol/prompt.ts';
 import type { BlockCode, Usage } from '../../../protocol/task.ts';
+import type { ContextUse, PlanStep } from '../../../protocol/transcript.ts';
 import type { SeatEvent, TurnEnd } from '../../provider.ts';
 import type { CallUpdate, Meta, OfferedCommand, Reply, Update } from './messages.ts';
 import type { Choice } from './settings.ts';
@@ -61,6 +62,8 @@ export interface Dialect {
   subagentTool?: string;
   /** Tokens that are reported outside the `usage` of a reply. They are added up over the turn. */
   tokens?(message: Reply | Update): Usage | undefined;
+  /** The whole plan, if this update tells it. It takes the place of ACP's own `plan`. */
+  plan?: (update: Update) => PlanStep[] | undefined;
   /** A failure that comes as an ordinary reply. */
   failure?(reply: Reply): TurnEnd | undefined;
   /** For the errors that the shared wording does not tell apart. */
@@ -89,7 +92,7 @@ export type News =
   /** The agent has begun a turn that nobody sent. */
   | { type: 'woke' }
   /** One call of the model has ended, in this thread or a subagent's. */
-  | { type: 'called'; usage: Usage };
+  | { type: 'called'; usage: Usage; context?: ContextUse };
 
 /** A dialect's way to its agent. */
 export interface Link {

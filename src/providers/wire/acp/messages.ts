@@ -1,6 +1,7 @@
 // What seatmux reads of an agent's updates and replies. A part that it does not know is left out, and the rest kept.
 import * as z from 'zod';
 import { lenient, optionalText } from '../parsing.ts';
+import { todosSchema } from '../plan.ts';
 
 function knownOf<Item>(item: z.ZodType<Item>): z.ZodCatch<z.ZodOptional<z.ZodType<Item[]>>> {
   return lenient(z.array(lenient(item)).transform((items) => items.filter((each) => each !== undefined)));
@@ -41,6 +42,7 @@ export const notificationSchema = z.object({
       content: lenient(textBlock),
       _meta: meta,
     }),
+    z.object({ sessionUpdate: z.literal('plan'), entries: todosSchema, _meta: meta }),
     // CodeBuddy's own, for work that no reply ends.
     z.object({ sessionUpdate: z.literal('session_end'), _meta: meta }),
     z.object({ sessionUpdate: z.literal('session_info_update'), _meta: meta }),
@@ -52,6 +54,8 @@ export const notificationSchema = z.object({
     }),
     z.object({
       sessionUpdate: z.literal('usage_update'),
+      used: lenient(z.number().positive()),
+      size: lenient(z.number().positive()),
       cost: lenient(z.object({ amount: z.number(), currency: z.literal('USD') })),
       _meta: meta,
     }),

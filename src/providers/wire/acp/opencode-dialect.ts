@@ -6,6 +6,7 @@ import type { Usage } from '../../../protocol/task.ts';
 import type { SeatRequest } from '../../provider.ts';
 import { blockCodeOf } from '../failure.ts';
 import { optionalText } from '../parsing.ts';
+import { todosSchema } from '../plan.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { refusalOf, steerByPrompt, type AskingLink, type Dialect } from './dialect.ts';
 import type { CallUpdate } from './messages.ts';
@@ -35,6 +36,7 @@ const stepSchema = z.object({
     cache: z.object({ read: z.number(), write: z.number() }),
   }),
 });
+const todosWrittenSchema = z.object({ rawOutput: z.object({ metadata: z.object({ todos: todosSchema }) }) });
 const retrySchema = z.object({ message: z.string() });
 
 export function opencodeDialect(request: SeatRequest, needsPlugin: boolean): Dialect {
@@ -48,6 +50,8 @@ export function opencodeDialect(request: SeatRequest, needsPlugin: boolean): Dia
     permission: (call) =>
       needsNoAnswer(call, sandbox !== undefined) ? Promise.resolve({ decision: 'allow' }) : undefined,
     call: restateCall,
+    plan: (update) =>
+      'rawOutput' in update ? todosWrittenSchema.safeParse(update).data?.rawOutput.metadata.todos : undefined,
     // A cancel that crosses the withdrawal of a subagent's request can land on the next turn.
     stopsWhenWithdrawn: true,
     commands: { compactsUnlisted: true },

@@ -217,6 +217,7 @@ export class AcpThread extends WireThread<Turn> {
     if (news.type === 'answered' || news.type === 'woke') turn.answer.keep();
     else if (news.type === 'called') turn.countCall(news.usage);
     else this.emit(news);
+    if (news.type === 'called' && news.context) this.emit({ type: 'context', ...news.context });
   }
 
   private desk(signal?: AbortSignal): Desk {

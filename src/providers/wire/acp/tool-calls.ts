@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { shellWord } from '../../../text/shell-word.ts';
 import type { Action, Ask } from '../../../protocol/prompt.ts';
+import type { ToolKind } from '../../../protocol/transcript.ts';
 import type { SeatEvent } from '../../provider.ts';
 import { lenient, optionalText } from '../parsing.ts';
 import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
@@ -35,6 +36,15 @@ const outputSchema = z
   })
   .catch({});
 const recordSchema = z.record(z.string(), z.unknown());
+
+const kinds = new Map<string | undefined, ToolKind>([
+  ['read', 'read'],
+  ['search', 'search'],
+  ['edit', 'edit'],
+  ['delete', 'edit'],
+  ['move', 'edit'],
+  ['execute', 'command'],
+]);
 
 const pathKey = /paths?$|^(files?|filename|source|src|from|to|dest|destination|target)$|_file$/i;
 const pathInPatch = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): *(.+)$/gm;
@@ -161,7 +171,8 @@ export class ToolCall {
   private start(): void {
     if (this.stage !== 'unseen') return;
     this.stage = 'started';
-    this.emit({ type: 'tool_started', id: this.id, name: this.name, summary: this.summary, diff: this.diff() });
+    const { id, name, summary } = this;
+    this.emit({ type: 'tool_started', id, name, kind: kinds.get(this.call.kind), summary, diff: this.diff() });
   }
 
   private finish(): void {

@@ -1,5 +1,6 @@
 import type { Answer } from '../../../protocol/prompt.ts';
 import type { Usage } from '../../../protocol/task.ts';
+import type { PlanStep } from '../../../protocol/transcript.ts';
 import type { SeatEvent, TurnEnd } from '../../provider.ts';
 import { failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
@@ -49,6 +50,7 @@ export class Turn {
   }
 
   show(update: Update): void {
+    this.showPlan(update);
     switch (update.sessionUpdate) {
       case 'agent_message_chunk':
         if (!update.content || this.isInSubagent) return;
@@ -66,9 +68,18 @@ export class Turn {
         this.isUnderWay = true;
         if (update.sessionUpdate === 'tool_call') this.answer.noteCall('model');
         return this.showCall(update);
+      case 'usage_update':
+        if (update.used && !this.isInSubagent) this.emit({ type: 'context', used: update.used, size: update.size });
+        return;
       default:
         return;
     }
+  }
+
+  private showPlan(update: Update): void {
+    const { plan = plainPlan } = this.dialect;
+    const steps = plan(update);
+    if (steps && !this.isInSubagent) this.emit({ type: 'plan', steps });
   }
 
   /** Of a subagent's own thread, the transcript shows the tool calls and no text. */
@@ -164,6 +175,10 @@ export class Turn {
     if (reply.stopReason === 'end_turn') return { status: 'succeeded', output: this.answer.output };
     return failure(`The agent stopped before it had finished: ${reply.stopReason}.`);
   }
+}
+
+function plainPlan(update: Update): PlanStep[] | undefined {
+  return update.sessionUpdate === 'plan' ? update.entries : undefined;
 }
 
 function tokensOf({ usage }: Reply): Usage | undefined {

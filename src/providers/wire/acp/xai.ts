@@ -3,6 +3,7 @@ import * as z from 'zod';
 import type { Question } from '../../../protocol/prompt.ts';
 import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
+import { todosSchema } from '../plan.ts';
 import type { AskingLink, Dialect, News } from './dialect.ts';
 import { blockedByHook } from './hooks.ts';
 import { questionsSchema, type CallUpdate, type Reply } from './messages.ts';
@@ -33,14 +34,22 @@ const noticeSchema = z.object({
 const hookDenialSchema = z.object({ reason: z.string() });
 const usageSchema = z.object({ inputTokens: z.number(), outputTokens: z.number() });
 const toolSchema = z.object({ name: z.string() });
+const infoSchema = z.object({ result: z.object({ context: z.object({ total: z.number().positive() }) }) });
+const todosWrittenSchema = z.object({ TodosUpdated: z.object({ todos: todosSchema }) });
 const planSchema = z.object({ planContent: z.string().nullish() });
 
 export function xaiDialect(asking: Asking, isSandboxed: boolean): Dialect {
   const hooks = new TierHooks(asking);
   const strays = new Strays();
+  let size: number | undefined;
   return {
     asksFirst: asking !== 'nothing',
     async opened(request) {
+      // No brief waits for the size of the context, and a release that does not tell it works as well.
+      request('_x.ai/session/info').then(
+        (info) => (size = infoSchema.safeParse(info).data?.result.context.total),
+        () => {},
+      );
       await Promise.all([hooks.open(request), isSandboxed && checkShell(request)]);
     },
     action: (call) => actionOf(call, hooks.folders.get(call.id), isSandboxed),
@@ -65,7 +74,8 @@ export function xaiDialect(asking: Asking, isSandboxed: boolean): Dialect {
       if (update.sessionUpdate === 'response_completed') {
         const { usage } = update;
         const input_tokens = usage.input_tokens + usage.cache_read_input_tokens + usage.cache_creation_input_tokens;
-        return { type: 'called', usage: { input_tokens, output_tokens: usage.output_tokens } };
+        const context = sessionId === link.sessionId() ? { used: input_tokens + usage.output_tokens, size } : undefined;
+        return { type: 'called', usage: { input_tokens, output_tokens: usage.output_tokens }, context };
       }
       return sessionId === link.sessionId() ? { type: 'answered' } : undefined;
     },
@@ -75,6 +85,9 @@ export function xaiDialect(asking: Asking, isSandboxed: boolean): Dialect {
       refused: /^(always-approve|auto|hooks-.*|workflows?|deep-research|feedback)$/,
     },
     call: restateCall,
+    // Not from ACP's `plan`: there Grok ticks off the step at work as the turn ends, done or not.
+    plan: (update) =>
+      'rawOutput' in update ? todosWrittenSchema.safeParse(update.rawOutput).data?.TodosUpdated.todos : undefined,
     tokens(message) {
       const usage = 'stopReason' in message ? usageSchema.safeParse(message._meta?.usage).data : undefined;
       return usage && { input_tokens: usage.inputTokens, output_tokens: usage.outputTokens };

@@ -1,4 +1,5 @@
 // Codex's work items, in seatmux's terms.
+import type { ToolKind } from '../../../protocol/transcript.ts';
 import type { SeatEvent } from '../../provider.ts';
 import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
 import type { Change, Item } from './messages.ts';
@@ -6,6 +7,15 @@ import { withoutHook } from './sandbox-hook.ts';
 import { scriptOf } from './shell-line.ts';
 
 type ToolItem = Exclude<Item, { type: 'agentMessage' | 'userMessage' | 'hookPrompt' }>;
+
+const kinds: Record<ToolItem['type'], ToolKind> = {
+  commandExecution: 'command',
+  fileChange: 'edit',
+  imageView: 'read',
+  webSearch: 'search',
+  mcpToolCall: 'other',
+  collabAgentToolCall: 'other',
+};
 
 export function pathsOf(changes: Change[]): string[] {
   return changes.flatMap(({ path, kind }) => (kind.move_path ? [path, kind.move_path] : [path]));
@@ -24,7 +34,7 @@ export function diffOf(changes: Change[]): string {
 
 export function toolStarted(item: ToolItem): SeatEvent {
   const started = (name: string, subject: string, diff?: string): SeatEvent => {
-    return { type: 'tool_started', id: item.id, name, summary: oneLine(subject), diff };
+    return { type: 'tool_started', id: item.id, name, kind: kinds[item.type], summary: oneLine(subject), diff };
   };
   switch (item.type) {
     case 'commandExecution':

@@ -1,6 +1,7 @@
 // The part of Codex's app-server output that seatmux reads. Anything else fails to parse, and is skipped.
 import * as z from 'zod';
 import { requestIdSchema } from '../json-rpc.ts';
+import { lenient } from '../parsing.ts';
 
 export const greetingSchema = z.object({ platformOs: z.string().optional() });
 
@@ -107,7 +108,17 @@ export const notificationSchema = z.discriminatedUnion('method', [
   }),
   z.object({
     method: z.literal('thread/tokenUsage/updated'),
-    params: inTurn.extend({ tokenUsage: z.object({ total: tokens, last: tokens }) }),
+    params: inTurn.extend({
+      tokenUsage: z.object({
+        total: tokens,
+        last: tokens.extend({ totalTokens: lenient(z.number()) }),
+        modelContextWindow: lenient(z.number().positive()),
+      }),
+    }),
+  }),
+  z.object({
+    method: z.literal('turn/plan/updated'),
+    params: inTurn.extend({ plan: z.array(z.object({ step: z.string(), status: z.string() })) }),
   }),
   z.object({
     method: z.literal('item/commandExecution/terminalInteraction'),

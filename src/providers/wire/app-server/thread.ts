@@ -4,6 +4,7 @@ import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../..
 import { blockCodeOf, failure } from '../failure.ts';
 import { JsonRpc, type RequestId } from '../json-rpc.ts';
 import { RecentCalls } from '../recent-calls.ts';
+import { stepsOf } from '../plan.ts';
 import { refusedCommand, sentAsText } from '../slash-command.ts';
 import { noTask } from '../turns.ts';
 import { WireThread } from '../wire-thread.ts';
@@ -157,6 +158,9 @@ export class AppServerThread extends WireThread<Turn> {
       // A thread that is resumed or forked first repeats its old total, under the id of an old turn.
       const isNew = threadId === this.threadId ? turn?.id === turnId : this.leftovers.isRunning(threadId, turnId);
       if (isNew) turn?.count(tokenUsage, this.tokens.get(threadId));
+      const { last, modelContextWindow: size } = tokenUsage;
+      if (isNew && threadId === this.threadId && last.totalTokens)
+        this.emit({ type: 'context', used: last.totalTokens, size });
       return void this.tokens.set(threadId, tokenUsage.total);
     }
     if (params.threadId !== this.threadId) return;
@@ -178,6 +182,11 @@ export class AppServerThread extends WireThread<Turn> {
       case 'item/reasoning/summaryTextDelta':
       case 'item/reasoning/textDelta':
         return turn.stream('thinking', `${params.itemId} ${params.summaryIndex}`, params.delta);
+      case 'turn/plan/updated':
+        return this.emit({
+          type: 'plan',
+          steps: stepsOf(params.plan.map(({ step, status }) => ({ content: step, status }))),
+        });
       case 'item/started':
         return turn.show(params.item, false);
       case 'item/completed':

@@ -32,6 +32,7 @@ export class PiThread extends WireThread<Turn> {
   private commandCount = 0;
   private isOpen = false;
   private report?: Report;
+  private contextSize?: number;
 
   constructor(
     pipes: Pipes,
@@ -87,6 +88,7 @@ export class PiThread extends WireThread<Turn> {
     }
     this.channel.opened();
     this.isOpen = true;
+    this.contextSize = model?.contextWindow;
     this.startTurn();
     this.emit({ type: 'session', sessionId, model: modelName });
   }
@@ -94,6 +96,7 @@ export class PiThread extends WireThread<Turn> {
   private startTurn(): void {
     const turn = this.turns.current;
     if (!turn || !this.isOpen) return;
+    turn.contextSize = this.contextSize;
     if (turn.brief === undefined) return this.checkLogin();
     if (this.request.access === 'read' && !this.report?.hooksAreOff) {
       const text =

@@ -12,6 +12,7 @@ export class Turn extends WireTurn {
   /** Pi has taken the brief: events before that belong to some other run. */
   isUnderWay = false;
   isStopped = false;
+  contextSize?: number;
   /** What extensions have said before Pi took the brief. */
   readonly notices: string[] = [];
   /** The replies that called no tool. An extension can make the model give more than one. */
@@ -58,6 +59,9 @@ export class Turn extends WireTurn {
     if (message.role === 'assistant') {
       this.lastReply = message;
       this.replyCount++;
+      const { input = 0, cacheRead = 0, cacheWrite = 0, output = 0 } = message.usage ?? {};
+      const used = input + cacheRead + cacheWrite + output;
+      if (used > 0) this.emit({ type: 'context', used, size: this.contextSize });
       if (message.content && ['stop', 'length'].includes(message.stopReason ?? '')) this.answers.push(message.content);
     }
     if (message.role !== 'user') return;

@@ -183,6 +183,11 @@ export const messageSchema = z.discriminatedUnion('type', [
       usage,
     }),
   }),
-  z.object({ type: z.literal('user'), parent_tool_use_id, message: z.object({ content: blocks(toolResult) }) }),
+  z.object({
+    type: z.literal('user'),
+    parent_tool_use_id,
+    message: z.object({ content: blocks(toolResult) }),
+    tool_use_result: z.unknown().optional(),
+  }),
 ]);
 export type Message = z.infer<typeof messageSchema>;

@@ -122,7 +122,7 @@ export class Spending {
   }
 }
 
-function inputOf({ input_tokens, cache_read_input_tokens, cache_creation_input_tokens }: Tokens): number {
+export function inputOf({ input_tokens, cache_read_input_tokens, cache_creation_input_tokens }: Tokens): number {
   return input_tokens + cache_read_input_tokens + cache_creation_input_tokens;
 }
 

@@ -7,11 +7,13 @@ import { refusedCommand, sentAsText } from '../slash-command.ts';
 import { WireThread } from '../wire-thread.ts';
 import { Approvals, hooksBefore } from './approvals.ts';
 import { treatmentOf } from './commands.ts';
+import { ContextGauge } from './context-gauge.ts';
 import { Control } from './control.ts';
 import { messageSchema } from './messages.ts';
 import type { ControlRequest, ControlResponse, Message, Result, Retry, SystemMessage } from './messages.ts';
 import { causeOf, lastingBlock } from './retries.ts';
 import { CostMeter, Spending } from './spending.ts';
+import { TaskList } from './task-list.ts';
 import { errorText, Turn } from './turn.ts';
 import { isNews, wakeRefusal, Wakes } from './wakes.ts';
 
@@ -21,6 +23,8 @@ export class StreamJsonThread extends WireThread<Turn> {
   private readonly control: Control;
   private readonly approvals: Approvals;
   private readonly meter: CostMeter;
+  private readonly gauge: ContextGauge;
+  private readonly taskList = new TaskList();
   private readonly wakes = new Wakes();
   private readonly handshake: Promise<ControlResponse>;
   private isCheckingBlock = false;
@@ -48,12 +52,13 @@ export class StreamJsonThread extends WireThread<Turn> {
     });
     this.control = new Control(this.channel);
     this.meter = new CostMeter(this.control, request.resume !== undefined);
+    this.gauge = new ContextGauge(this.control, (event) => this.startedTurn && emit(event));
     this.approvals = new Approvals(this.control, this.turns, request);
     this.handshake = this.initialize();
   }
 
   send(brief?: string, command?: SlashCommand): void {
-    const turn = new Turn(this.emit, new Spending(this.meter, this.emit));
+    const turn = new Turn(this.emit, new Spending(this.meter, this.emit), this.taskList);
     if (!this.turns.begin(turn)) return;
     if (brief === undefined) return void this.handshake.then(() => this.turns.finish({ status: 'succeeded' }));
     if (command) void this.sendCommand(turn, brief, command);
@@ -157,6 +162,7 @@ export class StreamJsonThread extends WireThread<Turn> {
       case 'control_cancel_request':
         return this.approvals.withdraw(message.request_id);
       default:
+        this.gauge.hear(message);
         return this.startedTurn?.show(message);
     }
   }
@@ -179,6 +185,7 @@ export class StreamJsonThread extends WireThread<Turn> {
     switch (message.subtype) {
       case 'init':
         this.meter.hearInit(message.capabilities);
+        this.gauge.mayAskSize = this.meter.isReadable;
         return this.onInit(message.session_id, message.model);
       case 'session_state_changed': {
         this.announcesState = true;

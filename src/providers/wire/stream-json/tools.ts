@@ -64,7 +64,18 @@ const actions = new Map<string, z.ZodType<Action>>(
   }),
 );
 
-const summaryKeys = ['command', 'file_path', 'notebook_path', 'pattern', 'url', 'query', 'description', 'skill'];
+const kinds = ['command', 'edit', 'read'] as const;
+const summaryKeys = [
+  'command',
+  'file_path',
+  'notebook_path',
+  'pattern',
+  'url',
+  'query',
+  'subject',
+  'description',
+  'skill',
+];
 
 function actionOf(name: string, input: ToolInput): Action {
   return actions.get(name)?.safeParse(input).data ?? { type: 'other' };
@@ -129,7 +140,8 @@ export function toolStarted(id: string, name: string, input: ToolInput): SeatEve
     summaryKeys.map((key) => input[key]).find((value) => typeof value === 'string') ??
     questionsSchema.safeParse(input.questions).data?.[0]?.question;
   const summary = oneLine(subject ?? JSON.stringify(input));
-  return { type: 'tool_started', id, name, summary, diff: action.type === 'edit' ? action.diff : undefined };
+  const kind = name === 'Grep' || name === 'Glob' ? 'search' : kinds.find((each) => each === action.type);
+  return { type: 'tool_started', id, name, kind, summary, diff: action.type === 'edit' ? action.diff : undefined };
 }
 
 export function toolFinished({ tool_use_id: id, is_error, content = '' }: ToolResult, name: string): SeatEvent {

@@ -4,8 +4,9 @@ import type { Meter, SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts'
 import { blockCodeOf, failure } from '../failure.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { refusedCommand } from '../slash-command.ts';
-import type { Message, RateLimit, Result } from './messages.ts';
+import type { Message, RateLimit, Result, ToolInput } from './messages.ts';
 import type { Spending } from './spending.ts';
+import { planTools, type TaskList } from './task-list.ts';
 import { toolFinished, toolStarted } from './tools.ts';
 
 const blockCodes = new Map<string | undefined, BlockCode>([
@@ -34,6 +35,7 @@ export class Turn {
   readonly jobs = new Set<string>();
   readonly deniedTools: string[] = [];
   private readonly toolNames = new RecentCalls<string>();
+  private readonly planInputs = new RecentCalls<ToolInput>();
   private error?: string;
   private resetsAt?: number | null;
   private streamed = false;
@@ -47,6 +49,7 @@ export class Turn {
   constructor(
     private readonly emit: (event: SeatEvent) => void,
     readonly spending: Spending,
+    private readonly taskList: TaskList,
   ) {}
 
   start(): void {
@@ -72,7 +75,11 @@ export class Turn {
     } else if (message.type === 'user') {
       for (const block of message.message.content) {
         const name = block && this.toolNames.get(block.tool_use_id);
-        if (name) this.emit(toolFinished(block, name));
+        if (!name) continue;
+        this.emit(toolFinished(block, name));
+        const input = block.is_error ? undefined : this.planInputs.get(block.tool_use_id);
+        const steps = input && this.taskList.after(name, input, message.tool_use_result);
+        if (steps) this.emit({ type: 'plan', steps });
       }
     }
   }
@@ -135,6 +142,7 @@ export class Turn {
     for (const block of message.content) {
       if (block?.type === 'tool_use') {
         this.toolNames.set(block.id, block.name);
+        if (planTools.has(block.name)) this.planInputs.set(block.id, block.input);
         this.replies.delete(message.id);
         this.lastText = '';
         this.emit(toolStarted(block.id, block.name, block.input));
