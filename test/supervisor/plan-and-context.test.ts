@@ -40,7 +40,7 @@ test('the plan of a long task reaches the room, show and an export, masked and o
   expect(transcript.findLast(({ type }) => type === 'context')).toMatchObject({ used: 90_000, size: 200_000 });
   expect(JSON.stringify(transcript)).not.toContain(secret);
   for (const command of ['show', 'export']) {
-    const { stdout } = await script(command, id);
+    const { stdout } = await script([command, id]);
     expect(stdout.match(/^Plan:\n {2}\[x\] Read\n {2}\[>\] Use /gm)).toHaveLength(1);
   }
   await (await room()).shows('Plan 1/2');

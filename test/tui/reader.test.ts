@@ -54,6 +54,17 @@ test("a search counts matches in all the seat's tasks, in any letter case, and s
   expect(room.text()).not.toContain('scrollback');
 });
 
+test('the scrollback has the tasks of the thread that the room has no card for, as far as they are still stored', async () => {
+  const room = await roomWith([text('the last needle')]);
+  await room.publish({ tasks: [card('0', { seat_id: 'seat', earlier: ['pruned', 'old'] })] });
+  room.replies.show = async ({ id }) => {
+    if (id === 'pruned') throw new Refusal('not_found', 'It is gone.', { next: '' });
+    return { invocation: {}, transcript: [{ type: 'brief', text: id }, text(`needle of ${id}`)] };
+  };
+  await room.type('[');
+  expect(room.text()).toMatch(/scrollback[^]*earlier output is not shown[^]*needle of old[^]*needle of 0/);
+});
+
 test('a search comes to the same match however fast it is typed, and a typing error does not move it', async () => {
   const room = await roomWith([text(`a needle\n\nthe NEEDLE\n${filler}`)], [text('Done.')]);
   await room.type(enter);
