@@ -126,10 +126,10 @@ test('landed work is not looked at again as the base branch grows, but it is whe
 test('a follow-up takes the work over', async () => {
   const { task, room, work, boss, agents } = await worked();
   const next = await boss.start('One more', { session_id: task.session_id });
-  expect(room.card(next).work).toBeUndefined();
+  expect([work(), room.card(next).work]).toEqual([undefined, undefined]);
   agents.turn('One more').write('b.txt');
   await agents.turn('One more').end();
-  expect([work(), room.card(next).work]).toEqual([undefined, { state: 'unmerged', ...twoLines, lines_added: 3 }]);
+  expect(room.card(next).work).toEqual({ state: 'unmerged', ...twoLines, lines_added: 3 });
 });
 
 test('work that git cannot read is unknown, and a folder that was deleted or discarded is gone', async () => {
@@ -178,4 +178,19 @@ test("a landing names its work's seat and its conflicts, also after a discard", 
   expect(room.cards().findLast((card) => card.landing)!.landing).toEqual(landing);
   await act('discard', { force: true });
   expect((await person.request('cards')).at(-1)!.landing).toEqual(landing);
+});
+
+test('a conflict that an update left lasts until its markers are gone, whatever is staged', async () => {
+  const { task, work, act, inProject, inWorktree, person } = await worked();
+  const stateAfter = async (line: string) => {
+    inWorktree(line);
+    await person.request('review', { invocation_id: task.invocation_id });
+    return work()?.state;
+  };
+  inProject(`echo other >a.txt && ${commit}`);
+  await act('update');
+  expect(work()?.state).toBe('conflict');
+  expect(await stateAfter('cp a.txt ../marked && rm a.txt')).toBe('conflict');
+  expect(await stateAfter('echo both >a.txt')).toBe('unmerged');
+  expect(await stateAfter('cp ../marked a.txt && git add a.txt')).toBe('conflict');
 });

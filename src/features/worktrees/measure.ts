@@ -1,8 +1,9 @@
 // What git says of a worktree's work: how much the base branch lacks, and whether it has taken any.
+import { Conflict } from '../../git/base-branch.ts';
 import { filesIn, partsOf } from '../../git/diff.ts';
 import { forkOf } from '../../git/fork-point.ts';
 import { filesOf } from '../../git/merge.ts';
-import { unmergedPaths } from '../../git/settle.ts';
+import { checkNoMarkers, unmergedPaths } from '../../git/settle.ts';
 import { commitsAtStake, commitsBehind, mergedOnto, type Work } from '../../git/work.ts';
 import type { WorkState } from '../../protocol/room.ts';
 import type { ChangedFile, ListedWorktree } from '../../protocol/worktree.ts';
@@ -42,16 +43,35 @@ export async function stateOfWork(
   { landed, task_id }: WorktreeRecord,
   before?: WorkState,
 ): Promise<WorkState> {
-  const { state, would_conflict, lines_added, lines_removed } = await measure(work);
-  if (state === 'unmerged') {
-    const known = would_conflict ? 'conflict' : state;
-    return { state: would_conflict === undefined ? 'unknown' : known, lines_added, lines_removed };
-  }
+  const [files, commits] = await Promise.all([filesOf(work), commitsAtStake(work)]);
+  if (files.length + commits > 0)
+    return { state: (await hasConflict(work)) ? 'conflict' : 'unmerged', ...linesIn(files) };
   // The size of an earlier task's landing says nothing of work that the person has merged since.
   const taken = landed?.task_id === task_id ? landed : ((await takenByBase(work)) ?? landed);
   if (!taken) return { state: 'clean' };
   const size = [taken, before, landed].find((each) => each?.lines_added !== undefined);
   return { state: 'landed', lines_added: size?.lines_added, lines_removed: size?.lines_removed };
+}
+
+/** As a landing judges it: a file that was edited and has no markers is resolved, though nobody has staged it. */
+async function hasConflict(work: Work): Promise<boolean> {
+  const { inside, tree } = work;
+  const untouched = `for name; do
+    ours=$(g rev-parse -q --verify ":2:$name") || ours=$(g rev-parse -q --verify ":3:$name")
+    id=$(g rev-parse -q --verify "${tree}:$name") && [ "$id" != "$ours" ] || printf '%s\\0' "$name"
+  done`;
+  const [{ conflicts }, unresolved, hasMarkers] = await Promise.all([
+    mergedOnto(work),
+    unmergedPaths(inside).then((paths) => inside.shellOn(paths, 'rev-parse', untouched)),
+    checkNoMarkers(work).then(
+      () => false,
+      (error: unknown) => {
+        if (error instanceof Conflict) return true;
+        throw error;
+      },
+    ),
+  ]);
+  return conflicts.length + unresolved.length > 0 || hasMarkers;
 }
 
 /**

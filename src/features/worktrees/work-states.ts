@@ -47,7 +47,9 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
   private readonly known = new Map<string, Known>();
   private readonly tips = new Map<string, BranchTips>();
   private readonly rooms = new Set<{ caller: Caller }>();
-  private readonly limit = pLimit(looksAtOnce);
+  /** A stalled link must not hold up the looks on this machine. */
+  private readonly limits = { here: pLimit(looksAtOnce), elsewhere: pLimit(looksAtOnce) };
+  private readonly inSweep = new Set<string>();
   private timer?: NodeJS.Timeout;
   private sweeping?: 'once' | 'again';
 
@@ -61,6 +63,9 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
     super();
     this.setMaxListeners(0);
     worktrees.changes.on('touched', (id) => this.touch(id)).on('landed', (id) => this.noteLanded(id));
+    events.on('task', ({ worktree: { id } = { id: '' } }) => {
+      if (this.known.get(id)?.taskId !== worktrees.all.get(id)?.task_id) this.touch(id);
+    });
     events.on('ended', ({ worktree, cwd, machine }) => {
       const id = (worktree ?? worktrees.containing(cwd, machine))?.id;
       if (id !== undefined) this.touch(id);
@@ -138,7 +143,15 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
       byRepository.set(key, [...(byRepository.get(key) ?? []), worktree]);
     }
     for (const key of this.tips.keys()) if (!byRepository.has(key)) this.tips.delete(key);
-    await Promise.all([...byRepository].map(([key, all]) => this.sweepRepository(key, all).catch(logFailure)));
+    const sweeps = [...byRepository].flatMap(([key, all]) => {
+      if (this.inSweep.has(key)) return [];
+      this.inSweep.add(key);
+      const swept = this.sweepRepository(key, all)
+        .catch(logFailure)
+        .finally(() => this.inSweep.delete(key));
+      return all[0]?.machine === undefined ? [swept] : [];
+    });
+    await Promise.all(sweeps);
   }
 
   private async sweepRepository(key: string, worktrees: WorktreeRecord[]): Promise<void> {
@@ -170,7 +183,7 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
         }
       }
       known.isLooking = true;
-      this.limit(() => this.look(id, known, signs)).catch(logFailure);
+      this.limits[machine === undefined ? 'here' : 'elsewhere'](() => this.look(id, known, signs)).catch(logFailure);
     }
   }
 
@@ -188,6 +201,7 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
   }
 
   private async ask(worktree: WorktreeRecord, before: WorkState | undefined): Promise<WorkState> {
+    if (worktree.stage === 'planned') return { state: 'clean' };
     const origin = this.originOf(worktree);
     if (!origin) return { state: 'unknown' };
     if (!(await this.guard.isThere(worktree))) return { state: 'gone' };
