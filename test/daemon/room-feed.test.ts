@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { farOffice, unasked } from '../machines/far-office.ts';
 import { office } from '../support/office.ts';
@@ -13,10 +12,7 @@ async function openRoom(env) {
 }
 
 test('work on another machine is looked at over an open link, and no link is opened for it', async () => {
-  const { boss, far, there, sshd, script, env } = await farOffice('ssh', { settings: unasked });
-  const start =
-    'git init -q -b main && git -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m Start';
-  execFileSync('/bin/sh', ['-c', start], { cwd: far.project, env: far.env });
+  const { boss, there, sshd, script, env } = await farOffice('ssh', { settings: unasked });
   const task = await boss.run('[[write a.txt far]]', { ...there, worktree: true });
   const first = await openRoom(env);
   await expect.poll(() => first.card(task)?.work).toMatchObject({ state: 'unmerged', lines_added: 1 });
@@ -31,7 +27,7 @@ test('work on another machine is looked at over an open link, and no link is ope
 });
 
 test.for(['claude', 'codex'])('the room hears which command real %s runs', async (provider) => {
-  const { boss, env } = await office({ tier: 'full' });
+  const { boss, env } = await office();
   const room = await openRoom(env);
   const task = await boss.start('[[run tail -f /dev/null]]', { provider });
   await expect.poll(() => room.card(task)?.doing).toMatchObject({ kind: 'running', subject: 'tail -f /dev/null' });

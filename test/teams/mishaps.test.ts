@@ -36,7 +36,7 @@ test('a renamed project keeps its open gate, which the status line counts', asyn
     { files: { 'src/app.js': '' }, ...runnable },
     { ...newNode, marks: ['runnable'] },
   );
-  expect((await script(['status', '--tmux'])).stdout).toBe('◆1');
+  expect((await script(['status', '--tmux'])).stdout).toBe('◆1 ✓1');
   const cwd = join(root, 'renamed');
   renameSync(project, cwd);
   const { stdout } = await script(['team', 'status', '--json'], { cwd });
