@@ -40,12 +40,26 @@ const lookSchema = z.string().transform((look, context) =>
   }),
 );
 
-/** A tone that a theme leaves out is as in `auto`. */
-const themeSchema = section(
-  Object.fromEntries(Object.entries(auto).map(([tone, look]) => [tone, lookSchema.prefault(look)])),
-);
+export const isColour = (code: string): boolean => code.length > 1;
 
-export const defaultTheme = themeSchema.parse({}) as Theme;
+const themeSchema = section(Object.fromEntries(Object.keys(auto).map((tone) => [tone, lookSchema.optional()])));
+
+export const defaultTheme = themeSchema.parse(auto) as Theme;
+
+const tonesOfCode = /^(keyword|string|number|comment|name|(added|removed)(_word)?)$/;
+
+/** A tone that a theme leaves out is as in `auto`, except that code keeps to what the theme says of the rest. */
+function completed(own: Partial<Theme>): Theme {
+  const theme = { ...defaultTheme, ...own };
+  const inverse = codeOf('inverse')!;
+  // Someone who cannot tell red from green has changed these two, and needs the same in a diff.
+  if (own.good) theme.added_word = [inverse, ...own.good];
+  if (own.bad) Object.assign(theme, { removed: own.bad, removed_word: [inverse, ...own.bad] });
+  const tones = Object.keys(theme) as Tone[];
+  if (!tones.some((tone) => !tonesOfCode.test(tone) && theme[tone].some(isColour)))
+    for (const tone of tones) theme[tone] = theme[tone].filter((code) => !isColour(code));
+  return { ...theme, ...own };
+}
 
 /** A relative path is taken from the folder of the settings file. */
 interface Places {
@@ -71,7 +85,7 @@ export function readTheme(name: string, places: Places): Theme {
   try {
     const json = parseJson(decodeText(readFileSync(path)), 'json');
     const { data, error } = themeSchema.safeParse(json, { reportInput: true });
-    if (!error) return data as Theme;
+    if (!error) return completed(data);
     throw new Error(Object.values(describeIssue(themeSchema, error.issues[0]!)).join(' '));
   } catch (error) {
     throw new Error(`The theme ${path} is broken: ${messageOf(error)}`, { cause: error });

@@ -19,7 +19,7 @@ test.each(readdirSync(new URL('../../themes', import.meta.url)))(
   'the theme %s loads, and only mono has no colour',
   async (file) => {
     const room = await stagedRoom({
-      tasks: [ended('a', 'succeeded', { outcome: 'passed' })],
+      tasks: [ended('a', 'failed')],
       settings: { theme: file.replace('.json', '').toUpperCase() },
     });
     expect(room.text()).not.toContain('default theme');
