@@ -34,7 +34,8 @@ export function runPager({ command }: Pager, text: string, hold: string, env: No
   const { status, signal } = spawnSync('/bin/sh', ['-c', `trap : INT; ${command}`], {
     input: text,
     stdio: ['pipe', 'inherit', 'inherit'],
-    env: { LESS: 'R', LV: '-c', ...env },
+    // Outside a UTF-8 locale, less would read the last byte of the mark ␛ as the start of a sequence.
+    env: { LESS: 'R', LESSCHARSET: 'utf-8', LV: '-c', ...env },
   });
   if (status === 0 && performance.now() - start < shortestStayMs)
     spawnSync('/bin/sh', ['-c', 'printf "\\n%s " "$1"; read -r _', 'sh', hold], { stdio: 'inherit' });

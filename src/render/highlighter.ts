@@ -42,7 +42,8 @@ export function highlighted(lines: string[], languageOrPath: string): Span[][] |
   const highlight = (code: string): string => grammars().highlight(code, { language, ignoreIllegals: true }).value;
   // A grammar is compiled in place at its first use, and that must not be stopped halfway.
   highlight('');
-  const html = withinAllowance(() => highlight(lines.join('\n')));
+  const code = lines.join('\n');
+  const html = withinAllowance(() => highlight(code), usual.ms + code.length * usual.msPerCharacter);
   const spans = html === undefined ? [] : spansOf(html);
   // People approve what they read here, so a fault of a grammar may cost the colours but never a character.
   return lines.every((line, index) => spans[index] && plainOf(spans[index]) === line) ? spans : undefined;
@@ -73,24 +74,29 @@ function spansOf(html: string): Span[][] {
   return lines;
 }
 
-/** Colouring may take this long at a stretch, and this share of the time in the long run. */
-const allowance = { mostMs: 1500, leastMs: 50, share: 0.25 };
+/** Several times what ordinary code takes. */
+const usual = { ms: 20, msPerCharacter: 0.003 };
+/** Beyond the usual, colouring may take this long at a stretch, and this share of the time in the long run. */
+const allowance = { mostMs: 1500, leastMs: 300, share: 0.1 };
 const account = { leftMs: allowance.mostMs, at: 0 };
 let runner: { script: Script; context: Context } | undefined;
 
 /** Grammars are regular expressions, and some text makes one backtrack for minutes. Only a script's timeout can stop that. */
-function withinAllowance(work: () => string): string | undefined {
-  const start = performance.now();
-  account.leftMs = Math.min(allowance.mostMs, account.leftMs + (start - account.at) * allowance.share);
+function withinAllowance(work: () => string, freeMs: number): string | undefined {
+  const [start, usage] = [performance.now(), process.cpuUsage()];
+  account.leftMs = Math.min(allowance.mostMs, account.leftMs + Math.max(0, start - account.at) * allowance.share);
   account.at = start;
   if (account.leftMs < allowance.leastMs) return undefined;
   const { script, context } = (runner ??= { script: new Script('work()'), context: createContext() });
   try {
     return script.runInContext(Object.assign(context, { work }), { timeout: Math.ceil(account.leftMs) }) as string;
   } catch {
+    account.leftMs = 0;
     return undefined;
   } finally {
     account.at = performance.now();
-    account.leftMs -= account.at - start;
+    // On a busy machine the clock also counts the work of others.
+    const spentMs = Math.min(account.at - start, process.cpuUsage(usage).user / 1000);
+    account.leftMs = Math.max(0, account.leftMs - Math.max(0, spentMs - freeMs));
   }
 }

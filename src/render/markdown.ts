@@ -34,7 +34,7 @@ class PagedLines {
     for (const mark = { start: 0, block: atStart }; mark.start < text.length; this.count++) {
       if (this.count % pageLines === 0) this.marks.push({ ...mark });
       // Even millions of blank lines pass quickly.
-      if (text[mark.start] === '\n' && !mark.block.inLine) mark.start++;
+      if (text[mark.start] === '\n' && !mark.block.inLine && !mark.block.fence?.quotes) mark.start++;
       else this.take(mark);
     }
   }

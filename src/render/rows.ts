@@ -2,7 +2,7 @@
 import wrapAnsi from 'wrap-ansi';
 import { safeLine, safeText } from '../text/safe-text.ts';
 import { cutToWidth, widthOf } from '../text/width.ts';
-import type { Palette, Tone } from './palette.ts';
+import type { Tone } from './palette.ts';
 
 /** Longer lines are handled in pieces, so that the cost of drawing a row has a bound. */
 export const longestPiece = 4096;
@@ -51,12 +51,6 @@ export function piecesOf(line: string): string[] {
   const pieces: string[] = [];
   for (; line.length > longestPiece; line = line.slice(pieceEnd(line))) pieces.push(line.slice(0, pieceEnd(line)));
   return [...pieces, line];
-}
-
-/** Styles a row of `revealed` text, so that the stand-ins for hidden characters stand out. */
-export function styleRevealed(row: string, tone: Tone, palette: Palette): string {
-  const parts = row.split(/([\u2400-\u241f]|‹U\+[0-9A-F]+›)/);
-  return parts.map((part, index) => palette[index % 2 ? 'mark' : tone](part)).join('');
 }
 
 /** A row of `columns` with `left` at its start and `right` at its end. Both must fit. */

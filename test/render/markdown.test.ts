@@ -41,7 +41,7 @@ test.each([
     '',
     '1. Take the lock before the token is',
     '   refreshed',
-    '   • [ ] also on retry',
+    '   ☐ also on retry',
     '▎ Quoted words that are long enough to',
     '▎ wrap here.',
     '─'.repeat(40),
@@ -55,7 +55,7 @@ test.each([
     '令牌 │   120',
   ]);
   const { heading, strong, code, emphasis, link, good } = palette;
-  for (const part of [heading('The cause'), strong('two'), code('auth.ts'), emphasis('not'), link('one'), good('+new')])
+  for (const part of [heading('The cause'), strong('two'), code('auth.ts'), emphasis('not'), link('one'), good('+')])
     expect(styled(text).join('\n')).toContain(part);
 });
 
@@ -80,6 +80,48 @@ test('code keeps its marks when indented, and its backticks where there is no co
   expect(styled('run `ls`', 40, paletteFor({ NO_COLOR: '1' }))).toEqual(['run `ls`']);
 });
 
+test.each([
+  ['struck text', 'not ~~this~~ in ~/a or ~/b', ['not this in ~/a or ~/b']],
+  [
+    'tasks',
+    '- [x] done\n1. [ ] to do, and long enough to wrap',
+    ['✓ done', '1. ☐ to do, and long enough to', '     wrap'],
+  ],
+  ['a closed heading', '## Why C# ##', ['Why C#']],
+  ['an underlined heading', 'Why\n===', ['Why', '═'.repeat(30)]],
+  ['an alert', '> [!WARNING]\n> Mind it', ['▎ WARNING', '▎ Mind it']],
+  ['entities', 'a &amp; b&nbsp;&rarr; `&lt;` &#x202e;', ['a & b → &lt; &#x202e;']],
+  ['paired tags', '<kbd>q</kbd> <b>is</b> no <b> or <T>', ['q is no <b> or <T>']],
+  ['a fold', '<details><summary>Log</summary>\nall\n</details>', ['Log', 'all', '']],
+  ['breaks in a cell', '|a|b|\n|-|-|\n|x<br>y|`<br>`|', ['a  │ b', '───┼─────', 'x  │ <br>', 'y  │']],
+  ['bold beside Chinese', '**注意\uff1a**不要', ['注意\uff1a不要']],
+  ['a fence in an item', '1. ```sh\n   *a*\n   ```\n*b*', ['1. ┌ sh', '   │ *a*', '   └', 'b']],
+  ['a fence in a quote', '> ```\n>  *a*\n> ```\n> *b*', ['▎ ┌', '▎ │  *a*', '▎ └', '▎ b']],
+  ['a fence that its quote ends', '> ```\n> *a*\n\n*b*', ['▎ ┌', '▎ │ *a*', '', 'b']],
+  [
+    'wrapped code',
+    '```\n    call(first, second, third, last)',
+    ['┌', '│     call(first, second,', '│↳    third, last)'],
+  ],
+  [
+    'wrapped code that is only indented',
+    'a\n    call(first, second, third, last)',
+    ['a', '    call(first, second,', '    third, last)'],
+  ],
+])('%s', (_, text, rows) => {
+  expect(shown(text, 30)).toEqual(rows);
+});
+
+test('struck text and a bare address have a look', () => {
+  expect(styled('~~a~~ (https://b.c/d).')).toEqual([`${palette.struck('a')} (${palette.link('https://b.c/d')}).`]);
+});
+
+test('fenced code has syntax colours, over several lines and far into a long block', () => {
+  const rows = styled(`\`\`\`ts title="a"\n/* one\nreturn */\n${'return;\n'.repeat(500)}\`\`\`\nreturn`);
+  expect(rows[2]).toContain(palette.comment('return */'));
+  expect(rows.filter((row) => row.includes(palette.keyword('return')))).toHaveLength(500);
+});
+
 test('nothing is hidden, and no entity or link spells a control character', () => {
   expect(styled('<!-- x --> &#27;[2J', 60)).toEqual(['<!-- x --> &#27;[2J']);
   expect(shown('![a](b.png "c") [d](<e&#x202e;&#10;f>) <http://g/%1b>\n[h]: i', 60)).toEqual([
@@ -101,6 +143,11 @@ const marks = [
   '_',
   '`',
   '```',
+  '\n```js\n',
+  '/*',
+  '~~',
+  '<br>',
+  '[x] ',
   '|',
   '\n|-|-|\n',
   '[',

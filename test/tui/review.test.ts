@@ -322,6 +322,14 @@ describe('with a real supervisor', () => {
     await press('p', 'The pager failed: no-such-pager');
   });
 
+  test('the bundle colours code', async () => {
+    const { boss, room, press } = await inRoom();
+    await boss.run('[[run echo return >a.py]]', { worktree: true });
+    await room.shows('d diff');
+    await press('d', '+ return');
+    expect(room.raw()).toContain('38;5;133mreturn');
+  });
+
   test('the base is brought in, and a landing is cancelled from its row', async () => {
     const { boss, room, press, sh, configure, project } = await inRoom();
     configure({ providers: { scripted: { tier: 'full' } }, projects: { [project]: { check: 'sleep 600' } } });

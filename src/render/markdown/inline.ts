@@ -1,43 +1,96 @@
 import markdownIt, { type Token } from 'markdown-it';
-import { safeLine } from '../../text/safe-text.ts';
+import { revealed, safeLine } from '../../text/safe-text.ts';
 import type { Palette, Tone } from '../palette.ts';
-import type { Span } from '../spans.ts';
+import { readable } from '../rows.ts';
+import { marked, type Range, type Span } from '../spans.ts';
 
-// Entities stay as written, as they could spell a control character. No link is followed, so none is rewritten.
-const parser = markdownIt('zero').enable(['emphasis', 'backticks', 'escape', 'link', 'image', 'autolink']);
+const parser = markdownIt('zero', { html: true })
+  .enable(['emphasis', 'strikethrough', 'backticks', 'escape', 'entity', 'html_inline', 'link', 'image', 'autolink'])
+  // It would join an entity to the text around it before anything has looked at what it spells.
+  .disable('text_join');
+// No link is followed, so none is rewritten.
 parser.normalizeLink = parser.normalizeLinkText = (target) => target;
 parser.validateLink = () => true;
 
-const markup = /[*_`[<\\]/;
-const tonesOf: Record<string, Tone> = { strong: 'strong', em: 'emphasis', a: 'link' };
+/** CommonMark wants a space outside `**` that has punctuation inside it, and Chinese and Japanese have no spaces. */
+parser.inline.State = class extends parser.inline.State {
+  override scanDelims(start: number, canSplitWord: boolean): { can_open: boolean; can_close: boolean; length: number } {
+    const found = super.scanDelims(start, canSplitWord);
+    const [before, after] = [this.src[start - 1] ?? ' ', this.src[start + found.length] ?? ' '];
+    if (!canSplitWord || found.length < 2 || !/[\u3001-\u9fff\uff01-\uff60]/.test(before + after)) return found;
+    return { ...found, can_open: /\S/.test(after), can_close: /\S/.test(before) };
+  }
+};
 
-/** One readable line's emphasis, code and links. */
-export function inlineSpans(line: string, palette: Palette): Span[] {
-  if (!markup.test(line)) return [{ text: line, tones: [] }];
-  return spansOf(parser.parseInline(line, {})[0]?.children ?? [], palette);
-}
+const markup = /[*_`[<\\~&]|:\/\//;
+const bareAddress = /\bhttps?:\/\/[!-~]*[\w/=]/g;
+const tonesOf = new Map(
+  Object.entries({
+    strong: 'strong b summary',
+    emphasis: 'em i',
+    struck: 's del',
+    code: 'code kbd',
+    link: 'a',
+  }).flatMap(([tone, tags]) => tags.split(' ').map((tag) => [tag, tone as Tone] as const)),
+);
 
-function spansOf(tokens: Token[], palette: Palette): Span[] {
-  const spans: Span[] = [];
+/** One readable line's emphasis, code and links, as one line or, where it has `<br>`, as several. */
+export function inlineLines(line: string, palette: Palette): Span[][] {
+  if (!markup.test(line)) return [[{ text: line, tones: [] }]];
+  const tokens = parser.parseInline(line, {})[0]?.children ?? [];
+  pairTags(tokens);
+  const lines: Span[][] = [[]];
   const open: Token[] = [];
   for (const token of tokens) {
-    const tones = open.flatMap(({ tag }) => tonesOf[tag] ?? []);
+    const spans = lines.at(-1)!;
+    const tones = [...new Set(open.flatMap(({ tag }) => tonesOf.get(tag) ?? []))];
     if (token.nesting > 0) {
       open.push(token);
     } else if (token.nesting < 0) {
-      const opener = open.pop();
+      // A tag and a mark may overlap, so what closes is not always what opened last.
+      const [opener] = open.splice(
+        open.findLastIndex(({ tag }) => tag === token.tag),
+        1,
+      );
       if (opener?.tag === 'a' && opener.markup !== 'autolink') spans.push(...targetOf(opener, 'href', spans.at(-1)));
-    } else if (token.type === 'image') {
-      spans.push({ text: token.content, tones: [...tones, 'link'] }, ...targetOf(token, 'src'));
-    } else if (token.type === 'code_inline') {
-      // Where code has no look of its own, its backticks stay.
-      const fence = palette.code('`') === '`' ? token.markup : '';
-      spans.push({ text: fence + token.content + fence, tones: [...tones, 'code'] });
+    } else if (token.type === 'html_inline' && /^<br ?\/?>$/i.test(token.content)) {
+      lines.push([]);
     } else {
-      spans.push({ text: token.content, tones });
+      spans.push(...spansOf(token, tones, palette));
     }
   }
-  return spans;
+  return lines;
+}
+
+/** A tag counts only if the line closes it too. Otherwise it is more likely a type or a placeholder, and shows. */
+function pairTags(tokens: Token[]): void {
+  const open = new Map<string, Token>();
+  for (const token of tokens.filter(({ type }) => type === 'html_inline')) {
+    const [, slash, tag = ''] = /^<(\/?)(\w+)>$/.exec(token.content) ?? [];
+    const opener = open.get(tag);
+    if (!slash && tag !== 'a' && tonesOf.has(tag)) open.set(tag, token);
+    if (!slash || !opener) continue;
+    Object.assign(opener, { tag, nesting: 1 });
+    Object.assign(token, { tag, nesting: -1 });
+    open.delete(tag);
+  }
+}
+
+function spansOf(token: Token, tones: Tone[], palette: Palette): Span[] {
+  const { type, content, markup: written } = token;
+  if (type === 'image') return [{ text: content, tones: [...tones, 'link'] }, ...targetOf(token, 'src')];
+  if (type === 'code_inline') {
+    // Where code has no look of its own, its backticks stay.
+    const fence = palette.code('`') === '`' ? written : '';
+    return [{ text: fence + content + fence, tones: [...tones, 'code'] }];
+  }
+  if (token.info === 'entity') {
+    const text = content.replace('\u00a0', ' ');
+    // One that spells a control or an invisible character stays as it was written.
+    return [{ text: /[\n\ufffd]/.test(text) || revealed(readable(text)) !== text ? written : text, tones }];
+  }
+  const addresses = [...content.matchAll(bareAddress)].map(({ 0: text, index }): Range => [index, index + text.length]);
+  return marked([{ text: content, tones }], tones.length > 0 ? [] : addresses, 'link');
 }
 
 /** A link's words can lie about where it leads, so its target follows them. */

@@ -1,5 +1,7 @@
 import type { Palette } from '../palette.ts';
-import { lineRows } from './line-rows.ts';
+import type { Span } from '../spans.ts';
+import { CodePages } from './code-pages.ts';
+import { codeRows, lineRows } from './line-rows.ts';
 import type { Line } from './lines.ts';
 import { cellsOf, isDivider, Table, type Cell } from './table.ts';
 
@@ -14,6 +16,9 @@ interface LaidTable {
 /** Lines of Markdown as rows, at one width. Each is laid out when it is first asked for. */
 export class MarkdownLayout {
   private readonly rows = new WeakMap<Line, string[]>();
+  /** By a line's spans, which change when a later line closes a string or a comment. */
+  private readonly code = new WeakMap<Span[], string[]>();
+  private readonly codePages = new CodePages((number) => this.lineAt(number));
   private readonly cells = new WeakMap<Line, Cell[]>();
   /** By a table's last line, which is the only one that a stream changes. */
   private readonly tables = new WeakMap<Line, LaidTable>();
@@ -29,9 +34,12 @@ export class MarkdownLayout {
   rowsOf(number: number): string[] {
     const line = this.lineAt(number);
     if (!line) return [];
+    const { columns, palette, margin } = this;
+    const spans = this.codePages.spansOf(number);
+    if (spans) return kept(this.code, spans, () => codeRows(line, spans, columns, palette).map((row) => margin + row));
     const inTable = this.tableRows(number);
     if (inTable) return inTable;
-    return kept(this.rows, line, () => lineRows(line, this.columns, this.palette).map((row) => this.margin + row));
+    return kept(this.rows, line, () => lineRows(line, columns, palette).map((row) => margin + row));
   }
 
   private tableRows(number: number): string[] | undefined {
@@ -63,8 +71,8 @@ export class MarkdownLayout {
   }
 }
 
-function kept<Value>(cache: WeakMap<Line, Value>, line: Line, make: () => Value): Value {
-  const value = cache.get(line) ?? make();
-  cache.set(line, value);
+function kept<Key extends object, Value>(cache: WeakMap<Key, Value>, key: Key, make: () => Value): Value {
+  const value = cache.get(key) ?? make();
+  cache.set(key, value);
   return value;
 }

@@ -1,37 +1,49 @@
 import { widthOf } from '../../text/width.ts';
 import type { Palette, Tone } from '../palette.ts';
-import { diffTone, readable, wrapExactly } from '../rows.ts';
-import { wrapSpans } from '../spans.ts';
-import { inlineSpans } from './inline.ts';
-import { closes, fenceIn, listItem, type Fence, type Line } from './lines.ts';
+import { readable, wrapExactly } from '../rows.ts';
+import { wrapCode, wrapSpans, type Span } from '../spans.ts';
+import { inlineLines } from './inline.ts';
+import { fenceIn, fenceOf, listItem, type Fence, type Line } from './lines.ts';
 
-/** Any line but one of a table. */
-export function lineRows({ text, block }: Line, columns: number, palette: Palette): string[] {
-  if (block.fence) {
-    const isEnd = !block.inLine && closes(block.fence, text);
-    const margin = marginOf(block.fence, columns);
-    if (isEnd) return [margin + palette.border('└')];
-    const code = readable(text.slice(Math.min(block.fence.indent, block.inLine ? 0 : text.search(/\S|$/))));
-    const tone = block.fence.isDiff && !block.inLine ? diffTone(code) : 'plain';
-    return wrapExactly(code, columns - margin.length - 2).map(
-      (row) => `${margin}${palette.border('│')} ${palette[tone](row)}`,
-    );
-  }
-  const line = readable(text);
-  if (block.inLine) return wrapSpans(inlineSpans(line, palette), columns, palette);
-  const fence = fenceIn(text);
-  if (fence) {
-    const margin = marginOf(fence, columns);
-    return wrapExactly(readable(fence.info), columns - margin.length - 2).map(
-      (row, index) => margin + palette.border(index ? '│' : '┌') + palette.quiet(row && ` ${row}`),
-    );
-  }
-  const isIndentedCode = line.startsWith('    ') && !block.inList && !listItem.test(line);
-  return isIndentedCode ? wrapExactly(line, columns) : proseRows(line, columns, palette);
+/** A line inside a fence, in its colours. */
+export function codeRows({ block }: Line, spans: Span[], columns: number, palette: Palette): string[] {
+  const margin = marginOf(block.fence!, columns, palette);
+  return wrapCode(spans, columns - widthOf(margin) - 2, palette).map(
+    (row, index) => margin + palette.border('│') + (index > 0 || block.inLine ? palette.quiet('↳') : ' ') + row,
+  );
 }
 
-function marginOf({ indent }: Fence, columns: number): string {
-  return ' '.repeat(Math.min(indent, Math.floor(columns / 4)));
+/** Any line but one of a table or of fenced code. */
+export function lineRows({ text, block }: Line, columns: number, palette: Palette): string[] {
+  const closed = fenceOf({ text, block });
+  if (closed) return [marginOf(closed, columns, palette) + palette.border('└')];
+  const line = readable(text);
+  if (block.inLine) return inlineRows(line, columns, palette);
+  const fence = fenceIn(text);
+  if (fence) {
+    const margin = marginOf(fence, columns, palette);
+    return wrapExactly(readable(fence.info), columns - widthOf(margin) - 2).map((row, index) => {
+      const lead = index ? margin : marginOf(fence, columns, palette, bulleted(fence.item));
+      return lead + palette.border(index ? '│' : '┌') + palette.quiet(row && ` ${row}`);
+    });
+  }
+  const isIndentedCode = line.startsWith('    ') && !block.inList && !listItem.test(line);
+  return isIndentedCode ? wrapCode([{ text: line, tones: [] }], columns, palette) : proseRows(line, columns, palette);
+}
+
+function marginOf({ quotes, indent }: Fence, columns: number, palette: Palette, item = ''): string {
+  const most = Math.floor(columns / 4);
+  const bars = Math.min(quotes, Math.floor(most / 2));
+  const width = Math.min(indent, most - 2 * bars);
+  const shown = item.length <= width ? item : '';
+  return `${palette.border('▎')} `.repeat(bars) + ' '.repeat(width - shown.length) + palette.quiet(shown);
+}
+
+/** A plus stays, as it may be a diff's. */
+const bulleted = (marker: string): string => marker.replace(/[-*]/, '•');
+
+function inlineRows(text: string, columns: number, palette: Palette, tones?: Tone[]): string[] {
+  return inlineLines(text, palette).flatMap((spans) => wrapSpans(spans, columns, palette, tones));
 }
 
 function proseRows(line: string, columns: number, palette: Palette): string[] {
@@ -47,11 +59,19 @@ function proseRows(line: string, columns: number, palette: Palette): string[] {
   }
   const room = columns - widthOf(first);
   if (isRule(rest)) return [first + palette.border('─'.repeat(room))];
-  const [marks = ''] = /^#{1,6} +(?=\S)/.exec(rest) ?? [];
-  const tones: Tone[] = marks ? [marks.startsWith('###') ? 'strong' : 'heading'] : [];
-  return wrapSpans(inlineSpans(rest.slice(marks.length), palette), room, palette, tones).map(
-    (row, index) => (index ? hanging : first) + row,
-  );
+  if (/^={3,} *$/.test(rest)) return [first + palette.border('═'.repeat(room))];
+  const [words, ...tones] = wordsOf(rest);
+  return inlineRows(words, room, palette, tones).map((row, index) => (index ? hanging : first) + row);
+}
+
+/** A line without the marks that make it a heading, an alert or a fold, and the tone that stands for them. */
+function wordsOf(text: string): [string, ...Tone[]] {
+  const [marks] = /^#{1,6} +(?=\S)/.exec(text) ?? [];
+  if (marks)
+    return [text.slice(marks.length).replace(/ #{2,6} *$/, ''), marks.startsWith('###') ? 'strong' : 'heading'];
+  const [, alert] = /^\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\] *$/i.exec(text) ?? [];
+  // A fold is always open here, so nothing is hidden.
+  return alert ? [alert, 'strong'] : [text.replace(/^<\/?details(?: open)?> *(?=<summary>|$)/, '')];
 }
 
 function isRule(text: string): boolean {
@@ -62,9 +82,12 @@ function isRule(text: string): boolean {
 function leadOf(text: string, palette: Palette): { length: number; first: string; hanging: string } | undefined {
   const [item, indent = '', marker = ''] = listItem.exec(text) ?? [];
   if (item) {
-    // A plus stays, as it may be a diff's.
-    const first = `${indent}${palette.quiet(/[-*]/.test(marker) ? '•' : marker)} `;
-    return { length: item.length, first, hanging: ' '.repeat(indent.length + marker.length + 1) };
+    const [box = '', tick] = /^\[([ xX])\](?: +|$)/.exec(text.slice(item.length)) ?? [];
+    // A task's box takes the place of a bullet, and follows a number.
+    const marks = box && /[-*•]/.test(marker) ? [] : [palette.quiet(bulleted(marker))];
+    if (box) marks.push(tick === ' ' ? '☐' : palette.good('✓'));
+    const first = `${indent}${marks.join(' ')} `;
+    return { length: item.length + box.length, first, hanging: ' '.repeat(widthOf(first)) };
   }
   const [lead] = /^ +|^>(?: |$|(?=>))/.exec(text) ?? [];
   if (!lead) return undefined;

@@ -3,7 +3,10 @@ import { longestPiece, pieceEnd } from '../rows.ts';
 
 export interface Fence {
   marks: string;
+  /** How many quotes it stands in. `indent` counts from the last of their marks. */
+  quotes: number;
   indent: number;
+  language: string;
   isDiff: boolean;
 }
 
@@ -25,18 +28,45 @@ export const atStart: Block = {};
 const inList: Block = { inList: true };
 export const listItem = /^(\s*)([-*+•]|\d{1,9}[.)]) +/;
 
-/** The fence that a line opens, and the words after its marks. */
-export function fenceIn(text: string): (Fence & { info: string }) | undefined {
-  const [lead, indent = '', marks] = /^(\s*)(`{3,}|~{3,})/.exec(text) ?? [];
+const quoteMark = / {0,8}> ?/y;
+const deepestQuote = 8;
+
+/** A line without its first quote marks, up to `most`, and how many those were. */
+function unquoted(text: string, most: number): { rest: string; quotes: number } {
+  let [end, quotes] = [0, 0];
+  for (quoteMark.lastIndex = 0; quotes < most && quoteMark.test(text); quotes++) end = quoteMark.lastIndex;
+  return { rest: text.slice(end), quotes };
+}
+
+/** The fence that a line opens, the list marker before its marks, and the words after them. */
+export function fenceIn(text: string, mostQuotes = deepestQuote): (Fence & { item: string; info: string }) | undefined {
+  if (!text.includes('```') && !text.includes('~~~')) return undefined;
+  const { rest, quotes } = unquoted(text, mostQuotes);
+  const [lead, item = '', marks] = /^\s*((?:[-*+]|\d{1,9}[.)]) +)?(`{3,}|~{3,})/.exec(rest) ?? [];
   if (!lead || !marks) return undefined;
-  const info = text.slice(lead.length).trim();
+  const info = rest.slice(lead.length).trim();
   if (marks.startsWith('`') && info.includes('`')) return undefined;
-  return { marks, indent: indent.length, info, isDiff: /^(u?diff|patch)\b/i.test(info) };
+  // Models write `ts`, `ts title="a"`, `ts:src/a.ts`, `rust,ignore`, `src/a.ts` and `12:20:src/a.ts`.
+  const language = /^(?:\d+:\d+:)?([^\s:,{]*)/.exec(info)![1]!;
+  const isDiff = /^(u?diff|patch)\b/i.test(info);
+  return { marks, quotes, indent: lead.length - marks.length, language, isDiff, item, info };
+}
+
+/** The fence that a line is in. One in a quote ends with the quote. */
+export function fenceOf({ text, block: { fence, inLine } }: Line): Fence | undefined {
+  return !fence?.quotes || inLine || unquoted(text, fence.quotes).quotes === fence.quotes ? fence : undefined;
 }
 
 export function closes(fence: Fence, text: string): boolean {
-  const found = fenceIn(text);
-  return !!found && found.info === '' && found.marks.startsWith(fence.marks) && found.indent < fence.indent + 4;
+  const found = fenceIn(text, fence.quotes);
+  return found?.info === '' && !found.item && found.marks.startsWith(fence.marks) && found.indent < fence.indent + 4;
+}
+
+/** A line in a fence, without what only places it in its quote or its list. */
+export function codeOf({ text, block: { fence, inLine } }: Line): string {
+  if (!fence || inLine) return text;
+  const { rest } = unquoted(text, fence.quotes);
+  return rest.slice(Math.min(fence.indent, rest.search(/\S|$/)));
 }
 
 /** What is open after a line. `goesOn` when it is a piece, and not the last. */
@@ -46,8 +76,9 @@ export function blockAfter({ text, block }: Line, goesOn: boolean): Block {
 }
 
 function afterStart(text: string, block: Block): Block {
-  if (text.trim() === '') return block;
-  if (block.fence) return closes(block.fence, text) ? { inList: block.inList } : block;
+  const open = fenceOf({ text, block });
+  if (open) return closes(open, text) ? { inList: block.inList } : block;
+  if (text.trim() === '') return block.fence ? atStart : block;
   const staysInList = listItem.test(text) || (block.inList && /^\s/.test(text));
   const fence = fenceIn(text);
   if (fence) return { fence, inList: staysInList };

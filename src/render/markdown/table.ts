@@ -2,10 +2,10 @@ import { widthOf } from '../../text/width.ts';
 import type { Palette } from '../palette.ts';
 import { readable, spread } from '../rows.ts';
 import { plainOf, wrapSpans, type Span } from '../spans.ts';
-import { inlineSpans } from './inline.ts';
+import { inlineLines } from './inline.ts';
 
 export interface Cell {
-  spans: Span[];
+  lines: Span[][];
   width: number;
 }
 
@@ -22,8 +22,8 @@ function split(line: string): string[] {
 
 export function cellsOf(line: string, palette: Palette): Cell[] {
   return split(line).map((cell) => {
-    const spans = inlineSpans(cell.replaceAll('\\|', '|'), palette);
-    return { spans, width: widthOf(plainOf(spans)) };
+    const lines = inlineLines(cell.replaceAll('\\|', '|'), palette);
+    return { lines, width: Math.max(...lines.map((spans) => widthOf(plainOf(spans)))) };
   });
 }
 
@@ -57,7 +57,7 @@ export class Table {
     if (!widths) return this.listed(line, cells);
     if (line === 1) return [palette.border(widths.map((width) => '─'.repeat(width)).join('─┼─'))];
     const wrapped = widths.map((width, index) =>
-      wrapSpans(cells[index]?.spans ?? [], width, palette, line === 0 ? ['strong'] : []),
+      (cells[index]?.lines ?? [[]]).flatMap((spans) => wrapSpans(spans, width, palette, line === 0 ? ['strong'] : [])),
     );
     return Array.from({ length: Math.max(...wrapped.map(({ length }) => length)) }, (_, row) =>
       wrapped
@@ -69,12 +69,14 @@ export class Table {
 
   private listed(line: number, cells: Cell[]): string[] {
     const { columns, palette, rows } = this;
+    const wrap = (spans: Span[]): string[] => wrapSpans(spans, columns, palette);
     if (line === 1) return [];
-    if (line === 0) return rows.length > 1 ? [] : cells.flatMap(({ spans }) => wrapSpans(spans, columns, palette));
+    if (line === 0) return rows.length > 1 ? [] : cells.flatMap(({ lines }) => lines.flatMap(wrap));
     const head = rows[0] ?? [];
     const fields = Array.from({ length: Math.max(head.length, cells.length) }, (_, index) => {
-      const name: Span = { text: `${plainOf(head[index]?.spans ?? [])}: `, tones: ['strong'] };
-      return wrapSpans([name, ...(cells[index]?.spans ?? [])], columns, palette);
+      const name: Span = { text: `${head[index]?.lines.map(plainOf).join(' ') ?? ''}: `, tones: ['strong'] };
+      const [first = [], ...others] = cells[index]?.lines ?? [];
+      return [[name, ...first], ...others].flatMap(wrap);
     });
     return [...(line > 2 ? [palette.border('─'.repeat(Math.min(columns, narrowest)))] : []), ...fields.flat()];
   }

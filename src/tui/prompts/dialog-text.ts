@@ -1,5 +1,7 @@
 import type { Palette, Tone } from '../../render/palette.ts';
-import { diffTone, piecesOf, styleRevealed, wrapExactly } from '../../render/rows.ts';
+import { piecesOf } from '../../render/rows.ts';
+import { withHiddenMarked, wrapCode, type Span } from '../../render/spans.ts';
+import { codeColours, diffColours, type Colours } from '../../render/syntax.ts';
 import type { Scrollable } from '../../render/viewport.ts';
 import { permissionParts, type Permission } from '../../text/permission-parts.ts';
 import { revealed } from '../../text/safe-text.ts';
@@ -13,30 +15,41 @@ export interface DialogLine {
   leadTone?: Tone;
   /** The line before goes on here. */
   continues?: boolean;
+  /** For code: `text`, revealed and in its colours. */
+  spans?: () => Span[];
 }
 
 /** Lines after the first are indented under `lead`, so that none of them can pass for another field. */
-export function linesOf(lead: string, text: string, tone: Tone | ((line: string) => Tone)): DialogLine[] {
+export function linesOf(lead: string, text: string, tone: Tone, colours?: Colours): DialogLine[] {
   const lines: DialogLine[] = [];
   const indent = ' '.repeat(widthOf(lead));
-  for (const line of text.split('\n')) {
-    const lineTone = typeof tone === 'string' ? tone : tone(line);
-    for (const [index, piece] of piecesOf(line).entries())
-      lines.push({ lead: lines.length === 0 ? lead : indent, text: piece, tone: lineTone, continues: index > 0 });
+  for (const [number, line] of text.split('\n').entries()) {
+    const pieces = piecesOf(line);
+    const spans = colours && pieces.length === 1 ? () => colours(number) : undefined;
+    for (const [index, piece] of pieces.entries())
+      lines.push({ lead: lines.length === 0 ? lead : indent, text: piece, tone, continues: index > 0, spans });
   }
   return lines;
 }
+
+/** What looks like a comment or a heading may run or be written all the same, so it is as clear as the rest. */
+const isFaint = (tone: Tone): boolean => tone === 'comment' || tone === 'quiet';
 
 /** With `markWraps`, a row that only goes on from the one above says so: in a command, a line feed has a meaning. */
 export function scrollableOf(lines: DialogLine[], columns: number, palette: Palette, markWraps: boolean): Scrollable {
   const cache = new Map<number, string[]>();
 
-  function rowsOf({ lead, text, tone, leadTone = 'quiet', continues }: DialogLine): string[] {
+  function rowsOf({ lead, text, tone, leadTone = 'quiet', continues, spans }: DialogLine): string[] {
     const indent = widthOf(lead);
     const wrapped = (markWraps ? '↳ ' : '').padStart(indent);
-    return wrapExactly(revealed(text), columns - indent).map((row, index) => {
+    const toned = (spans?.() ?? [{ text: revealed(text), tones: [] }]).map((span): Span => ({
+      text: span.text,
+      tones: [tone, ...span.tones.filter((each) => !isFaint(each))],
+    }));
+    // Further rows get no indentation of their own, as a space in a command has a meaning.
+    return wrapCode(withHiddenMarked(toned), columns - indent, palette, 0).map((row, index) => {
       const start = index > 0 || continues ? palette.quiet(wrapped) : palette[leadTone](lead);
-      return start + styleRevealed(row, tone, palette);
+      return start + row;
     });
   }
 
@@ -52,12 +65,18 @@ export function scrollableOf(lines: DialogLine[], columns: number, palette: Pale
   };
 }
 
-const tones = { subject: 'strong', folder: 'quiet', field: 'plain', diff: diffTone } as const;
+const tones = { subject: 'strong', folder: 'quiet', field: 'plain', diff: 'plain' } as const;
 
 export function permissionLines(ask: Permission, taskFolder: string): DialogLine[] {
-  return permissionParts(ask, taskFolder).flatMap(({ role, mark, text }) =>
-    linesOf(mark, role === 'diff' ? withoutHeading(text, ask) : text, tones[role]),
-  );
+  const { action } = ask;
+  return permissionParts(ask, taskFolder).flatMap(({ role, mark, text }) => {
+    if (role === 'diff' && action.type === 'edit') {
+      const diff = withoutHeading(text, ask);
+      return linesOf(mark, diff, tones.diff, diffColours(diff.split('\n'), action.paths[0], revealed));
+    }
+    const isCommand = role === 'subject' && action.type === 'command';
+    return linesOf(mark, text, tones[role], isCommand ? codeColours(text.split('\n'), 'bash', revealed) : undefined);
+  });
 }
 
 /** The one file of an edit is named above its diff, and a low dialog needs the rows. */

@@ -1,4 +1,4 @@
-import type { Palette } from '../../render/palette.ts';
+import type { Palette, Tone } from '../../render/palette.ts';
 import { longestPiece, pieceEnd, readable, spread, wrapProse } from '../../render/rows.ts';
 import { painted, withHiddenMarked, wrapCode } from '../../render/spans.ts';
 import { hunkColours, type Colours } from '../../render/syntax.ts';
@@ -12,6 +12,7 @@ import { placeOf, visibleLine, type Comment } from './comments.ts';
 export const columnsForSides = 150;
 const keptLines = 2000;
 const markTones = { A: 'good', D: 'bad', R: 'accent', M: 'attention' } as const;
+const marginTones: Partial<Record<Line['kind'], Tone>> = { '+': 'good', '-': 'bad' };
 const colours = new WeakMap<string[], Colours>();
 
 export function countsOf({ added, removed }: Pick<FileChange, 'added' | 'removed'>, palette: Palette): string {
@@ -101,7 +102,10 @@ export class DiffRows {
   private ownRows({ kind, text, file }: Line): string[] {
     const { changes, columns, palette } = this;
     if (kind === 'file') return file ? [fileRow(file, 'strong', columns, palette, '─')] : [];
-    if (kind === 'gap') return [palette.quiet('⋮'.padStart(changes.digits))];
+    if (kind === 'gap') {
+      const gap = palette.quiet('⋮'.padStart(changes.digits));
+      return [changes.hasSides ? `${spread(gap, '', this.half)}${palette.border('│')} ${gap}` : gap];
+    }
     const lead = kind === 'warning' ? '△ ' : ' '.repeat(file ? changes.digits + 2 : 0);
     const words = lead + visibleLine(text.slice(0, longestPiece));
     return wrapProse(words, columns).map(palette[kind === 'warning' ? 'attention' : 'quiet']);
@@ -123,8 +127,8 @@ export class DiffRows {
     const tint = palette[kind === '+' ? 'added' : kind === '-' ? 'removed' : 'plain'];
     const rows = wrapCode(withHiddenMarked(code), room, palette).map((row, index) => {
       const lead = index
-        ? indent + tint(palette.quiet('↳'))
-        : palette.quiet(gutter) + painted([{ text: kind, tones: sign?.tones ?? [] }], palette);
+        ? indent + tint(palette[marginTones[kind] ?? 'quiet']('↳'))
+        : palette[marginTones[kind] ?? 'quiet'](gutter) + painted([{ text: kind, tones: sign?.tones ?? [] }], palette);
       const hang = /^ */.exec(row)![0];
       return lead + tint(` ${hang}`) + row.slice(hang.length) + tint(' '.repeat(Math.max(0, room - widthOf(row))));
     });
