@@ -8,6 +8,8 @@ import { parseJson } from '../settings/json-syntax.ts';
 import { decodeText } from '../text/decode.ts';
 import { didYouMean } from '../text/nearest.ts';
 import { resolveFrom } from '../text/paths.ts';
+import type { Language } from '../text/preamble.ts';
+import { retell } from '../text/retold/retell.ts';
 import { describeIssue } from '../text/schema-issue.ts';
 
 export type Tone = keyof typeof auto;
@@ -64,7 +66,7 @@ function completed(own: Partial<Theme>): Theme {
 /** A relative path is taken from the folder of the settings file. */
 interface Places {
   install: { root: string };
-  settings: { path: string };
+  settings: { path: string; current(): { language: Language } };
   env: NodeJS.ProcessEnv;
 }
 
@@ -76,9 +78,11 @@ export function builtInThemes({ install }: Places): string[] {
 export function readTheme(name: string, places: Places): Theme {
   const { install, settings, env } = places;
   const known = builtInThemes(places);
+  const fault = (words: string, cause?: unknown): Error =>
+    new Error(retell(words, settings.current().language), { cause });
   const isPath = /[/.]/.test(name);
   if (!isPath && !known.includes(name.toLowerCase()))
-    throw new Error(`There is no theme "${name}". ${didYouMean(name, known)}Use ${known.join(', ')} or a path.`);
+    throw fault(`There is no theme "${name}". ${didYouMean(name, known)}Use ${known.join(', ')} or a path.`);
   const path = isPath
     ? resolveFrom(dirname(settings.path), name, env.HOME)
     : join(install.root, 'themes', `${name.toLowerCase()}.json`);
@@ -88,6 +92,6 @@ export function readTheme(name: string, places: Places): Theme {
     if (!error) return completed(data);
     throw new Error(Object.values(describeIssue(themeSchema, error.issues[0]!)).join(' '));
   } catch (error) {
-    throw new Error(`The theme ${path} is broken: ${messageOf(error)}`, { cause: error });
+    throw fault(`The theme ${path} is broken: ${messageOf(error)}`, error);
   }
 }

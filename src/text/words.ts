@@ -2,7 +2,6 @@
 import type { Language } from './preamble.ts';
 import { commands } from './zh/commands.ts';
 import { firstScreen } from './zh/first-screen.ts';
-import { refusals } from './zh/refusals.ts';
 import { historyLoss } from './zh/history-loss.ts';
 import { history } from './zh/history.ts';
 import { meetings } from './zh/meetings.ts';
@@ -31,7 +30,6 @@ export const chinese = {
   ...history,
   ...historyLoss,
   ...roster,
-  ...refusals,
   ...firstScreen,
   ...commands,
 };

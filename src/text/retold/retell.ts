@@ -1,0 +1,142 @@
+// The supervisor writes English for a boss, which has tools and arguments, and history keeps those words.
+// The room retells them for the person a sentence at a time. What is not in a wording, such as git's output, stays as it is.
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Language } from '../preamble.ts';
+import { fields, fragments, statuses } from './fragments.ts';
+import { meetings, teams } from './groups.ts';
+import { pipelines } from './pipelines.ts';
+import { providers } from './providers.ts';
+import { roster } from './roster.ts';
+import { steps } from './steps.ts';
+import { supervisor } from './supervisor.ts';
+import { tasks } from './tasks.ts';
+import { work } from './work.ts';
+import type { Wording } from './wording.ts';
+
+export const sentences: Wording = {
+  ...supervisor,
+  ...roster,
+  ...providers,
+  ...tasks,
+  ...work,
+  ...pipelines,
+  ...meetings,
+  ...teams,
+};
+
+interface Pattern {
+  /** The text around the holes, so one more than there are holes. */
+  literals: string[];
+  holes: string[];
+  told: Record<Language, string>;
+}
+
+const hole = /\{(\w+)\}/g;
+/** A full stop in quotes ends no sentence. */
+const sentence = /((?=\S)(?:"[^"]*"|`[^`]*`|.)+?(?:(?<=[.?])(?= |$)|$))( *)/gs;
+/** At the start of a sentence any other hole takes one word, or it would take the start of a CLI's own sentence. */
+const holesOfSeveralWords = ['path', 'list', 'kind'];
+/** These take one word, or a text in quotes, wherever they stand. */
+const holesOfOneWord = ['id', 'provider', 'department', 'member', 'node', 'branch', 'post', 'count'];
+/** No sentence of the supervisor's holds more causes within causes. */
+const deepest = 6;
+/** A longer line is some program's output. */
+const longestLine = 20_000;
+/** A step that names an argument or speaks of the person was written for a boss. */
+const forBoss = /\b[a-z]+_[a-z_]+\b|\bOmit\b|\b[Tt]he person\b/;
+
+/** The pattern that says most is tried first. */
+function patternsOf(wording: Wording): Pattern[] {
+  const patterns = Object.entries(wording).map(([written, told]): Pattern => {
+    const parts = written.split(hole);
+    const [en, zh] = typeof told === 'string' ? [written, told] : (told ?? ['', '']);
+    return {
+      literals: parts.filter((_, at) => at % 2 === 0),
+      holes: parts.filter((_, at) => at % 2 === 1),
+      told: { en, zh },
+    };
+  });
+  return patterns.sort((one, other) => other.literals.join('').length - one.literals.join('').length);
+}
+
+const sentencePatterns = patternsOf(sentences);
+const statusPatterns = patternsOf(statuses);
+const fragmentPatterns = patternsOf(fragments);
+const patternsByHole: Record<string, Pattern[] | undefined> = {
+  cause: sentencePatterns,
+  status: statusPatterns,
+  field: patternsOf(fields),
+  kind: fragmentPatterns,
+  why: fragmentPatterns,
+  files: fragmentPatterns,
+};
+
+/** The text in each hole. Each literal is taken where it first stands, so nothing is tried twice. */
+function valuesIn(text: string, { literals, holes }: Pattern): string[] | undefined {
+  const [first = '', last = ''] = [literals[0], literals.at(-1)];
+  if (holes.length === 0) return text === first ? [] : undefined;
+  if (!text.startsWith(first) || !text.endsWith(last)) return undefined;
+  const values: string[] = [];
+  let from = first.length;
+  for (const [index, name] of holes.entries()) {
+    const literal = literals[index + 1]!;
+    const to = index === holes.length - 1 ? text.length - last.length : text.indexOf(literal, from);
+    if (to < from) return undefined;
+    const value = text.slice(from, to);
+    const isOneWord = from === 0 ? !holesOfSeveralWords.includes(name) : holesOfOneWord.includes(name);
+    if (isOneWord && value.includes(' ') && !value.startsWith('"')) return undefined;
+    if (name === 'status' && !Object.hasOwn(statuses, value)) return undefined;
+    values.push(value);
+    from = to + literal.length;
+  }
+  return values;
+}
+
+/** Undefined when no pattern fits. */
+function told(text: string, patterns: Pattern[], language: Language, depth = 0): string | undefined {
+  for (const pattern of depth < deepest ? patterns : []) {
+    const values = valuesIn(text, pattern);
+    if (!values) continue;
+    return pattern.told[language].replace(hole, (_, name: string) => {
+      const value = values[pattern.holes.indexOf(name)] ?? '';
+      if (name === 'time') return localTime(value);
+      return told(value, patternsByHole[name] ?? [], language, depth + 1) ?? value;
+    });
+  }
+  return undefined;
+}
+
+function localTime(iso: string): string {
+  const time = new Date(iso);
+  // Swedish writes a time as 2027-01-03 14:30:00.
+  return Number.isNaN(time.getTime()) ? iso : time.toLocaleString('sv').slice(0, 16);
+}
+
+/** `unknown` gives the words for a sentence that has no wording. */
+export function retell(text: string, language: Language, unknown = (said: string): string => said): string {
+  const lines = text.split('\n').flatMap((line) => {
+    if (line.length > longestLine) return line;
+    const retold = line.replace(sentence, (_, said: string, gap: string) => {
+      const words = told(said, sentencePatterns, language) ?? unknown(said);
+      return words === '' || (words !== said && /[。？]$/.test(words)) ? words : words + gap;
+    });
+    if (retold === line) return line;
+    return retold.trim() === '' ? [] : retold.trimEnd();
+  });
+  return lines.join('\n');
+}
+
+/** A next step that has no wording is left out if it is a boss's. Its code then gives a step, as it does in Chinese. */
+export function retellRefusal({ code, message, next, replacement }: Refusal, language: Language): Refusal {
+  let hasUnknown = false;
+  const own = retell(next, language, (said) => {
+    if (forBoss.test(said)) return '';
+    hasUnknown = true;
+    return said;
+  });
+  const needsStep = next !== '' && (own === '' || (hasUnknown && language === 'zh'));
+  // A newer supervisor may have a code that this room does not know.
+  const [en, zh] = steps[code] ?? steps.internal_error;
+  const step = [needsStep && { en, zh }[language], own].filter(Boolean).join(' ');
+  return new Refusal(code, retell(message, language), { next: step, replacement });
+}
