@@ -1,22 +1,20 @@
 import { isDeepStrictEqual } from 'node:util';
-import { serverEntry } from '../../hosts/host.ts';
 import { hostNamed } from '../../hosts/hosts.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode } from '../context.ts';
-import { checkTerminal, openRoom } from './room.ts';
+import { bossRequest } from '../pane-hosts.ts';
+import { checkTerminal, openOwnRoom } from './room.ts';
 
 export async function boss(context: Context, provider: string, args: string[]): ExitCode {
-  const { install, home, env } = context;
   const host = hostNamed(provider);
   checkTerminal(context);
   const client = connect(context);
-  const connecting = host.connecting(serverEntry(host, install.paths, home, Object.keys(env)));
-  const card = await client.request('open_boss', { provider: host.id, cwd: process.cwd(), connecting, args });
+  const card = await client.request('open_boss', bossRequest(context, host, process.cwd(), args));
   if (args.length > 0 && card.kind === 'boss' && !isDeepStrictEqual(args, card.args)) {
     throw new Refusal('seat_busy', `${host.id} already runs as a boss in this folder, with other arguments.`, {
       next: `\`seatmux boss ${host.id}\` returns to it. Quit it there to start another.`,
     });
   }
-  return openRoom(context, { client, opening: { boss: card } });
+  return openOwnRoom(context, { client, opening: { boss: card } });
 }

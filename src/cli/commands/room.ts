@@ -1,12 +1,16 @@
 import type { Client } from '../../client/client.ts';
-import { linkRoom, linkSeat } from '../../client/room-link.ts';
+import { refuseIn, retoldLink } from '../../client/retold-link.ts';
+import { linkRoom, linkSeat, type RoomLink } from '../../client/room-link.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { withSetting } from '../../settings/change-settings.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
+import type { Language } from '../../text/preamble.ts';
 import type { ControlRoomOptions } from '../../tui/control-room.tsx';
 import type { RoomSettings } from '../../tui/room.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode } from '../context.ts';
+import { LeftBehind } from '../left-behind.ts';
+import { withHosts } from '../pane-hosts.ts';
 import { saveSettings } from '../save-settings.ts';
 
 export function checkTerminal({ stdin, stdout }: Context): void {
@@ -18,25 +22,37 @@ export function checkTerminal({ stdin, stdout }: Context): void {
 
 export function room(context: Context): ExitCode {
   checkTerminal(context);
-  return openRoom(context);
+  return openOwnRoom(context);
 }
 
-export function popup(context: Context): ExitCode {
+export async function popup(context: Context): ExitCode {
   checkTerminal(context);
-  return openRoom(context, { untilAnswered: true });
+  await openRoom(context, { untilAnswered: true });
 }
 
 export async function attach(context: Context, id: string): ExitCode {
   checkTerminal(context);
   const client = connect(context);
-  return openRoom(context, { client, opening: { seat: await client.request('seat_card', { invocation_id: id }) } });
+  return openOwnRoom(context, { client, opening: { seat: await client.request('seat_card', { invocation_id: id }) } });
 }
 
-type RoomOptions = Pick<ControlRoomOptions, 'banner' | 'untilAnswered' | 'opening'> & { client?: Client };
+interface RoomOptions extends Pick<ControlRoomOptions, 'banner' | 'untilAnswered' | 'opening'> {
+  client?: Client;
+  /** Adds to what the room's link does. */
+  extend?: (link: RoomLink) => RoomLink;
+}
+
+/** The room that the person works in. It can start a boss, and says what goes on once they have detached. */
+export async function openOwnRoom(context: Context, options: Pick<RoomOptions, 'client' | 'opening'> = {}): ExitCode {
+  const cwd = process.cwd();
+  const left = new LeftBehind(cwd);
+  await openRoom(context, { ...options, extend: (link) => withHosts(left.listeningTo(link), context, cwd) });
+  context.stdout.write(left.text);
+}
 
 export async function openRoom(
   context: Context,
-  { client = connect(context), ...options }: RoomOptions = {},
+  { client = connect(context), extend = (link) => link, ...options }: RoomOptions = {},
 ): Promise<void> {
   // A supervisor that cannot start is told of here, in plain text, before the room takes the terminal.
   const [{ openControlRoom }] = await Promise.all([
@@ -45,18 +61,27 @@ export async function openRoom(
   ]);
   // From here on the room reports a silent supervisor itself.
   client.removeAllListeners('silent');
+  const file = new SettingsFile(context.home.settings);
+  const language = languageIn(file);
+  const link = extend(retoldLink(linkRoom(client), language));
   const seat = options.opening?.seat;
   await openControlRoom({
     ...context,
     ...options,
-    link: seat ? linkSeat(linkRoom(client), seat) : linkRoom(client),
-    settings: settingsOf(context),
+    link: seat ? linkSeat(link, seat) : link,
+    settings: settingsOf(context, file, language),
     cwd: process.cwd(),
   });
 }
 
-function settingsOf(context: Context): RoomSettings {
-  const file = new SettingsFile(context.home.settings);
+/** It is asked for every message on screen, so it reads the file only when that changes. */
+function languageIn(file: SettingsFile): () => Language {
+  let { language } = file.current();
+  file.onChange(() => ({ language } = file.current()));
+  return () => language;
+}
+
+function settingsOf(context: Context, file: SettingsFile, language: () => Language): RoomSettings {
   return {
     path: file.path,
     current: () => file.current(),
@@ -64,6 +89,6 @@ function settingsOf(context: Context): RoomSettings {
     change: (edits) =>
       saveSettings(context, [
         (before) => edits.reduce((text, [path, value]) => withSetting(text, path, value), before),
-      ]),
+      ]).catch(refuseIn(language)),
   };
 }

@@ -15,6 +15,10 @@ export const screens = {
   'Hand back a thread that you hold': '交还你接管的会话',
   'Type into its terminal, as for a password': '向它的终端输入，例如密码',
   "Go to the boss's pane": '进入主管的窗格',
+  "Go to the boss's pane, or start a boss in this folder": '进入主管的窗格，或在此目录启动一个主管',
+  Host: '宿主',
+  'Which CLI is to be the boss?': '让哪个 CLI 当主管？',
+  'No CLI that can be a boss was found': '没有找到能当主管的 CLI',
   'Cancel its task, and take over?': '取消它的任务并接管？',
   'A thread has one process at a time. What the task has done to files remains.':
     '一个会话同时只能有一个进程。任务对文件的改动会保留。',

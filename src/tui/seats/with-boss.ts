@@ -1,18 +1,25 @@
+import { reachesHosts } from '../../client/host-link.ts';
 import type { ScreenCard } from '../../protocol/screen.ts';
 import { t } from '../../text/words.ts';
 import { combined } from '../components/combined.tsx';
+import { FirstScreen } from '../first-screen/first-screen.tsx';
 import { bind, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { above, smallestRoom, splitAt, type Rect } from '../layout.ts';
 import type { Drawing, Room, Sheet, Stage } from '../room.ts';
+import { openBoss } from '../screens/open-boss.ts';
 import { ProgramPane } from '../screens/program-pane.ts';
 import { SeatsView } from './seats-view.tsx';
 
 const widestPane = 124;
 
-/** The seats, with the pane of a boss beside them. In a narrow room it takes their place while it has the keyboard. */
+/**
+ * The seats, or the first screen while there are none, with the pane of a boss beside them.
+ * In a narrow room the pane takes their place while it has the keyboard.
+ */
 export class WithBoss extends SeatsView {
   private pane?: ProgramPane;
   private isBeside = false;
+  private readonly firstScreen = new FirstScreen(this.room, () => this.viewKeys());
 
   constructor(room: Room, boss?: ScreenCard) {
     super(room);
@@ -20,7 +27,7 @@ export class WithBoss extends SeatsView {
   }
 
   override get hasList(): boolean {
-    return !this.isBeside && !this.focused && super.hasList;
+    return !this.isBeside && !this.focused && !this.hasNoSeats && super.hasList;
   }
 
   override get typing(): Sheet['typing'] {
@@ -37,8 +44,19 @@ export class WithBoss extends SeatsView {
     return this.pane?.card ?? bosses.findLast(({ cwd }) => cwd === this.room.cwd) ?? bosses.at(-1);
   }
 
+  get canOpenBoss(): boolean {
+    return this.room.state.hasSnapshot && reachesHosts(this.room.link);
+  }
+
   override keys(): LiveBinding[] {
-    return this.focused ? this.focused.keys() : [...bind(bossKeys, this), ...super.keys()];
+    if (this.focused) return this.focused.keys();
+    return this.hasNoSeats && !this.isBeside ? this.firstScreen.keys() : this.viewKeys();
+  }
+
+  goToBoss(): void {
+    const { room, boss } = this;
+    if (boss) this.enter(boss);
+    else if (reachesHosts(room.link)) room.attempt(openBoss(room, room.link, (opened) => this.enter(opened)));
   }
 
   enter(boss: ScreenCard): void {
@@ -63,6 +81,7 @@ export class WithBoss extends SeatsView {
 
   override hide(): void {
     this.pane?.hide();
+    this.firstScreen.hide();
     super.hide();
   }
 
@@ -73,19 +92,34 @@ export class WithBoss extends SeatsView {
     if (!pane || !this.isBeside) {
       if (focused) super.hide();
       else pane?.hide();
-      return focused ? focused.draw(stage) : super.draw(stage);
+      return focused ? focused.draw(stage) : this.drawSeats(stage);
     }
 
     const width = Math.min(widestPane, Math.floor(body.width / 2));
     const beside = (whole: Rect): Rect => splitAt(whole, width)[1];
     const place = above({ ...body, width }, docked);
     const left = pane.draw({ ...stage, area: place, body: { ...body, width } });
-    const right = super.draw({ ...stage, area: beside(area), body: beside(body) });
+    const right = this.drawSeats({ ...stage, area: beside(area), body: beside(body) });
     return {
       ...combined([left, right]),
       cursor: () => (focused ? left : right).cursor?.(),
       targets: [...(right.targets ?? []), { area: place, click: () => pane.focus(), wheel: (by) => pane.scroll(by) }],
     };
+  }
+
+  private drawSeats(stage: Stage): Drawing {
+    if (!this.hasNoSeats) return super.draw(stage);
+    super.hide();
+    return this.isBeside ? this.firstScreen.drawBesideBoss(stage.area) : this.firstScreen.draw(stage.area);
+  }
+
+  private viewKeys(): LiveBinding[] {
+    return [...bind(bossKeys, this), ...super.keys()];
+  }
+
+  private get hasNoSeats(): boolean {
+    const { state } = this.room;
+    return state.hasSnapshot && state.tasks.size === 0;
   }
 
   private get focused(): ProgramPane | undefined {
@@ -104,10 +138,10 @@ export const bossKeys: KeyTable<WithBoss> = {
     {
       name: 'boss.go',
       keys: ['B'],
-      does: "Go to the boss's pane",
-      hint: 'boss',
-      when: ({ boss }) => boss !== undefined,
-      run: (view) => view.enter(view.boss!),
+      does: "Go to the boss's pane, or start a boss in this folder",
+      hint: ({ boss }) => boss && 'boss',
+      when: ({ boss, canOpenBoss }) => boss !== undefined || canOpenBoss,
+      run: (view) => view.goToBoss(),
     },
   ],
 };
