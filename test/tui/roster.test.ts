@@ -30,7 +30,7 @@ test('versions are asked for one at a time, only while the roster is open, and i
   expect(room.requests).toEqual([]);
   await room.press('5');
   await room.press('j');
-  expect(room.text()).toMatch(/claude +✓ found +…[^]*▸ devin +○ not found[^]*Install devin\./);
+  expect(room.text()).toMatch(/claude +✓ found +…[^]*▸ devin +· not found[^]*Install devin\./);
 
   await room.press('1');
   waiting[0]({ version: '2.1.0' });
@@ -68,6 +68,17 @@ test('a quota meter shows until its window resets', async () => {
   expect(room.text()).not.toMatch(/quota/i);
 });
 
+test('the posts that nobody holds are one row, until it is opened', async () => {
+  const settings = { posts: { 'worker-hard': { provider: 'codex' } } };
+  const room = await stagedRoom({ columns: 80, rows: 24, settings, replies: { providers: () => [] } });
+  for (const key of '5lj') await room.press(key);
+  expect(room.text()).toMatch(/worker-hard +codex.*\n.*▸ \[\+\] 23 unbound posts.*\n│ +│[^]*enter show them/);
+  await room.press('\r');
+  expect(room.text()).toMatch(/▸ \[-\] 23 unbound posts.*\n│ +explorer-easy +reads/);
+  await room.press('\r');
+  expect(room.text()).not.toMatch(/explorer-easy +reads/);
+});
+
 test('the mouse turns to a section, selects a row and opens it', async () => {
   const room = await stagedRoom({ replies: { providers: () => [] } });
   await room.click('Roster');
@@ -97,7 +108,7 @@ test('the person runs the roster from the room, and the rest of the file stays a
   await press('5', /codex +✓ found +\d+\.\d+/);
 
   await boss.run('[[fail 402]]');
-  await press('G', /▸ scripted +! cooling down[^]*billing failed/);
+  await press('G', /▸ scripted +△ cooling down[^]*billing failed/);
   await press('x', /scripted +✓ found/);
   expect((await boss.run('[[say back]]')).output).toBe('back');
 
@@ -114,11 +125,13 @@ test('the person runs the roster from the room, and the rest of the file stays a
   await press('\r', asked);
   await press('\r', /scripted +✓ found.*full +large +small, large/);
 
-  await press('l', '▸ explorer-easy');
+  await press('l', /▸ \[\+\] \d+ unbound posts/);
+  await press('\r', '[-]');
+  await press('j', '▸ explorer-easy');
   await press('\r', '● nobody');
   await press('s', '● scripted');
   await press('\r', /explorer-easy +scripted +✓ found/);
-  await press(' ', /explorer-easy +scripted +– turned off/);
+  await press(' ', /explorer-easy +scripted +· turned off/);
   expect(saved().posts).toEqual({ 'explorer-easy': { provider: 'scripted', enabled: false } });
 
   await press('l', '▸ Orchestration');
@@ -134,7 +147,7 @@ test('the person runs the roster from the room, and the rest of the file stays a
   await press('\tgone.json', 'gone.json');
   await press('\r', 'is broken');
   await press(escape, 'enter change');
-  await press(down, '▸ Language');
+  await press(down.repeat(2), '▸ Language');
   await press('\r', '● English');
   await press(right, '● 中文');
   await press('\r', '编排级别');

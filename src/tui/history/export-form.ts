@@ -20,15 +20,20 @@ export function exportForm(room: Room, hit: Hit): FormOptions {
     ['json', 'JSON'],
   ]);
   const usualName = (): string => `seatmux-${idOf(hit)}.${format.value === 'json' ? 'json' : 'md'}`;
-  const path = new TextField('Path', {
-    get placeholder() {
-      return usualName();
-    },
-  });
   const to = new ChoiceField<'file' | 'clipboard'>('Send to', [
     ['file', t('the file')],
     ['clipboard', t('the clipboard')],
   ]);
+  const path = new TextField('Path', {
+    get placeholder() {
+      return usualName();
+    },
+    onEdit(name) {
+      if (name) to.set('file');
+      if (/\.json$/i.test(name ?? '')) format.set('json');
+      if (/\.(md|markdown)$/i.test(name ?? '')) format.set('markdown');
+    },
+  });
   const replace = ChoiceField.yesOrNo('Overwrite');
   const withPrivate = ChoiceField.yesOrNo('Off the record too');
 
@@ -38,8 +43,7 @@ export function exportForm(room: Room, hit: Hit): FormOptions {
     verb: 'export',
     async submit() {
       const name = path.value ?? usualName();
-      const isJson = format.value === 'json' || /\.json$/i.test(name);
-      const text = await exported(room, hit, isJson ? 'json' : 'markdown', withPrivate.value);
+      const text = await exported(room, hit, format.value!, withPrivate.value);
       if (to.value === 'clipboard') return room.copy(text);
       const file = resolveFrom(room.cwd, name, room.env.HOME);
       await writeFile(file, text, { flag: replace.value ? 'w' : 'wx' }).catch((error: NodeJS.ErrnoException) => {

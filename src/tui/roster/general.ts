@@ -6,6 +6,7 @@ import { dollars } from '../../text/dollars.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import { asOptions, ChoiceField, TextField, type Field, type Option } from '../sheets/fields.ts';
+import { needed } from '../sheets/form.ts';
 import { changeNow, openEditor, type Editor } from './settings-form.ts';
 import type { Entry, Section } from './table.ts';
 
@@ -28,7 +29,12 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
     details: [[about]],
     edit: () => openEditor(room, { title: t(name), ...form() }),
   });
-  const choice = (key: 'approvals' | 'language', name: Phrase, about: Phrase, options: Option<string>[]): Entry =>
+  const choice = (
+    key: 'approvals' | 'layout' | 'language',
+    name: Phrase,
+    about: Phrase,
+    options: Option<string>[],
+  ): Entry =>
     entry(key, name, new Map(options).get(settings[key]) ?? '', t(about), () =>
       oneField(key, new ChoiceField(name, options, settings[key])),
     );
@@ -43,7 +49,7 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
   const rule = [t(levels[orchestration]), orchestration === 'custom' && orchestration_rule].filter(Boolean).join(' ');
   const providers = asOptions([...new Set([...meeting_members, ...cards.map(({ provider }) => provider)])]);
   const entries = [
-    entry('orchestration', 'Orchestration', orchestration, rule, () => levelForm(settings)),
+    entry('orchestration', 'Orchestration', t(orchestration), rule, () => levelForm(settings)),
     choice('approvals', 'Who answers prompts', 'Whether a boss may answer the prompts of its own seats.', [
       ['either', t('you or the boss')],
       ['user', t('only you')],
@@ -74,6 +80,11 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
     entry('theme', 'Theme', theme, t("The room's colours. auto takes the terminal's own."), () =>
       themeForm(room, theme),
     ),
+    choice('layout', 'Layout', 'Beside the seats: tiles of all that run, a single pane, or what suits the selection.', [
+      ['auto', t('auto')],
+      ['tiles', t('tiles')],
+      ['single', t('single')],
+    ]),
     choice('language', 'Language', 'Of this room, and of what seatmux adds to a brief.', [
       ['en', 'English'],
       ['zh', '中文'],
@@ -100,9 +111,14 @@ function numberIn({ value }: TextField): number | string | undefined {
 }
 
 function levelForm({ orchestration, orchestration_rule }: Settings): Form {
-  const level = new ChoiceField('Level', asOptions(levelSchema.options), orchestration);
+  const level = new ChoiceField(
+    'Level',
+    levelSchema.options.map((each): Option<string> => [each, t(each)]),
+    orchestration,
+  );
   const placeholder = t('for the level custom');
-  const rule = new TextField('Your rule', { value: orchestration_rule, isLong: true, placeholder });
+  const onEdit = (text?: string): void => level.set(text ? 'custom' : orchestration);
+  const rule = new TextField('Your rule', { value: orchestration_rule, isLong: true, placeholder, onEdit });
   return {
     fields: [level, rule],
     edits: () => [
@@ -116,15 +132,19 @@ function themeForm(room: Room, current: string): Form {
   const names = builtInThemes(room);
   const builtIn = names.find((name) => name === current.toLowerCase());
   const named = new ChoiceField('Theme', [...asOptions(names), ['', t('a file')]], builtIn ?? '');
-  const file = new TextField('Its file', { value: builtIn ? '' : current, placeholder: t('a theme of your own') });
-  // A path that was just typed is meant, whatever is chosen above it.
-  const chosen = (): string | undefined => (file.value !== current && file.value) || named.value || file.value;
+  const file = new TextField('Its file', {
+    value: builtIn ? '' : current,
+    placeholder: t('a theme of your own'),
+    onEdit: (path) => named.set(path ? '' : (builtIn ?? '')),
+  });
+  const chosen = (): string | undefined => named.value || file.value;
   return {
     fields: [named, file],
     edits: () => [[['theme'], chosen()]],
     check() {
+      const theme = needed(chosen(), t('Give the path of its file, or choose a theme.'));
       try {
-        readTheme(chosen() ?? '', room);
+        readTheme(theme, room);
       } catch (error) {
         throw new Refusal('settings_invalid', messageOf(error), { next: t('Nothing was changed.') });
       }

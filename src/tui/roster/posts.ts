@@ -4,13 +4,18 @@ import { providerSettings, type Binding, type Settings } from '../../settings/sc
 import { chinese, t, type Phrase } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import { asOptions, ChoiceField, TextField } from '../sheets/fields.ts';
+import { check } from '../sheets/form.ts';
 import { stateOf } from './providers.ts';
 import { changeNow, openEditor, type Edit, type Editor } from './settings-form.ts';
 import type { Entry, Section, Words } from './table.ts';
 
-/** Jobs first, then reviewers. */
-export function postsSection(room: Room, settings: Settings, cards: ProviderCard[]): Section {
-  const entries = [...posts].map(([name, post]): Entry => {
+export interface Fold {
+  isOpen: boolean;
+}
+
+/** Jobs first, then reviewers. The posts that nobody holds come last, behind one row that opens. */
+export function postsSection(room: Room, settings: Settings, cards: ProviderCard[], fold: Fold): Section {
+  const all = [...posts].map(([name, post]): Entry => {
     const binding = settings.posts[name];
     const tone = binding?.enabled ? 'plain' : 'quiet';
     const card = cards.find(({ provider }) => provider === binding?.provider);
@@ -19,8 +24,8 @@ export function postsSection(room: Room, settings: Settings, cards: ProviderCard
       id: name,
       cells: [
         [name, tone],
-        [binding?.provider ?? '–', tone],
-        binding?.enabled === false ? [`– ${t('turned off')}`, 'quiet'] : state,
+        [binding?.provider ?? '', tone],
+        binding?.enabled === false ? [`· ${t('turned off')}`, 'quiet'] : state,
         [[binding?.model, binding?.effort].filter(Boolean).join(' · '), tone],
         [t(post.access === 'read' ? 'reads' : 'writes'), 'quiet'],
       ],
@@ -29,7 +34,24 @@ export function postsSection(room: Room, settings: Settings, cards: ProviderCard
       toggle: binding && (() => changeNow(room, ['posts', name, 'enabled'], !binding.enabled)),
     };
   });
+  const held = all.filter(({ id }) => settings.posts[id]);
+  const unbound = all.filter(({ id }) => !settings.posts[id]);
+  const entries = unbound.length > 0 ? [...held, foldEntry(unbound, fold), ...(fold.isOpen ? unbound : [])] : held;
   return { title: 'Posts and reviewers', headings: ['post', 'provider', 'state', 'model', 'access'], entries };
+}
+
+function foldEntry(unbound: Entry[], fold: Fold): Entry {
+  const name = t('{count} unbound post|{count} unbound posts', { count: unbound.length });
+  return {
+    id: 'unbound',
+    cells: [[`${fold.isOpen ? '[-]' : '[+]'} ${name}`, 'quiet']],
+    details: [
+      [t('Nobody holds these posts. Open the row to give one to a provider.')],
+      [unbound.map(({ id }) => id).join(', '), 'quiet'],
+    ],
+    verb: fold.isOpen ? 'fold them' : 'show them',
+    edit: () => (fold.isOpen = !fold.isOpen),
+  };
 }
 
 const isPhrase = (text: string): text is Phrase => Object.hasOwn(chinese, text);
@@ -55,6 +77,7 @@ function editorOf(name: string, binding: Binding | undefined, cards: ProviderCar
     title: name,
     fields: [provider, model, effort, enabled],
     edits(): Edit[] {
+      check(provider.value || !(model.isDirty || effort.isDirty), t('Choose a provider for that model or effort.'));
       if (!provider.value) return [[['posts', name], undefined]];
       const values = { provider: provider.value, model: model.value, effort: effort.value };
       const all = { ...values, enabled: enabled.value ? undefined : false };

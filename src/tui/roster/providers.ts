@@ -67,10 +67,10 @@ export function providersSection(room: Room, settings: Settings, watch: Provider
 }
 
 export function stateOf({ path, tier, tiers, cooldowns }: ProviderCard, { enabled }: ProviderSettings): Words {
-  if (!enabled) return [`– ${t('turned off')}`, 'quiet'];
-  if (!path) return [`○ ${t('not found')}`, 'quiet'];
-  if (cooldowns.length > 0) return [`! ${t('cooling down')}`, 'attention'];
-  return nearestNarrower(tier, tiers) ? [`✓ ${t('found')}`, 'good'] : [`! ${t('needs a tier')}`, 'attention'];
+  if (!enabled) return [`· ${t('turned off')}`, 'quiet'];
+  if (!path) return [`· ${t('not found')}`, 'quiet'];
+  if (cooldowns.length > 0) return [`△ ${t('cooling down')}`, 'attention'];
+  return nearestNarrower(tier, tiers) ? [`✓ ${t('found')}`, 'good'] : [`△ ${t('needs a tier')}`, 'attention'];
 }
 
 const isNearlyUsed = ({ used_percent }: Quota): boolean => used_percent >= 90;

@@ -9,7 +9,7 @@ import type { Drawing, Room, Stage, Target, View } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
 import { showNotice } from '../sheets/notice.ts';
 import { generalSection } from './general.ts';
-import { postsSection } from './posts.ts';
+import { postsSection, type Fold } from './posts.ts';
 import { ProviderWatch } from './provider-watch.ts';
 import { providersSection } from './providers.ts';
 import { tableRows, type Entry, type Section } from './table.ts';
@@ -24,6 +24,7 @@ export class RosterView implements View {
   readonly title = 'Roster';
   private readonly watch: ProviderWatch;
   private readonly lists = [0, 1, 2].map(() => new ListCursor<Entry>(({ id }) => id));
+  private readonly unbound: Fold = { isOpen: false };
   private at = 0;
 
   constructor(private readonly room: Room) {
@@ -66,7 +67,7 @@ export class RosterView implements View {
     const settings = room.settings.current();
     const sections = [
       providersSection(room, settings, watch, now),
-      postsSection(room, settings, watch.cards),
+      postsSection(room, settings, watch.cards, this.unbound),
       generalSection(room, settings, watch.cards),
     ];
     sections.forEach(({ entries }, index) => this.lists[index]?.setItems(entries));
@@ -158,8 +159,8 @@ export const rosterKeys: KeyTable<RosterView> = {
     {
       name: 'roster.edit',
       keys: ['enter', 'e'],
-      does: 'Change what is selected',
-      hint: 'change',
+      does: 'Change what is selected, or show the unbound posts',
+      hint: ({ selected }) => selected?.verb ?? 'change',
       when: ({ selected }) => selected !== undefined,
       run: ({ selected }) => selected?.edit(),
     },

@@ -13,6 +13,8 @@ export interface Entry {
   cells: Words[];
   /** A paragraph each, the most pressing first. */
   details: Words[];
+  /** What `edit` does, where that is not to change it. */
+  verb?: Phrase;
   edit(): void;
   toggle?(): void;
   clearCooldown?(): void;

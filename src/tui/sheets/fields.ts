@@ -26,6 +26,8 @@ interface TextOptions {
   /** Shown while it is empty. */
   placeholder?: string;
   suggestions?: string[];
+  /** Called when the person has changed the text. A text that implies a choice moves that choice, in plain sight. */
+  onEdit?(value: string | undefined): void;
 }
 
 export class TextField implements Field {
@@ -51,11 +53,19 @@ export class TextField implements Field {
   }
 
   keys(room: Room): LiveBinding[] {
-    return [...bind(suggestionKeys, this), ...bind(textKeys, { box: this.box, room })];
+    const bindings = [...bind(suggestionKeys, this), ...bind(textKeys, { box: this.box, room })];
+    return bindings.map((binding) => ({ ...binding, run: (key) => this.edit(() => binding.run(key)) }));
   }
 
   press(key: Key): void {
-    this.box.press(key);
+    this.edit(() => this.box.press(key));
+  }
+
+  private edit(act: () => void): void {
+    if (!this.options.onEdit) return act();
+    const before = this.value;
+    act();
+    if (this.value !== before) this.options.onEdit(this.value);
   }
 
   suggest(by: number): void {
@@ -146,6 +156,10 @@ export class ChoiceField<Value> implements Field {
 
   keys(): LiveBinding[] {
     return typeof this.offered === 'string' ? [] : bind(choiceKeys, this);
+  }
+
+  set(value: Value): void {
+    this.chosen = value;
   }
 
   step(by: number): void {
