@@ -180,4 +180,7 @@ export const teamView = {
   'List the departments in full': '列出各部门的全部信息',
   'Scroll the card': '滚动卡片',
   'Go to the next or previous team': '切换到下一个或上一个团队',
+  trial: '体验',
+  release: '放行',
+  'Have the writes outside the limits of {node} undone': '要求撤销 {node} 的越界改动',
 };

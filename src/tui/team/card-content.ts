@@ -11,7 +11,7 @@ import { markWord, nextStepOf } from './wording.ts';
 /** A `code` or `link` text is shown to the letter. A part with no text is left out. */
 export type Part = [label: Phrase, text: string | undefined, tone?: Tone];
 
-const listed = (items: string[] = []): string => items.map((item) => `• ${item}`).join('\n');
+const listed = (items: string[] = []): string => items.map((item) => `- ${item}`).join('\n');
 
 export function partsOf({ node, gate }: Item): Part[] {
   const card = gate?.card ?? node?.card;

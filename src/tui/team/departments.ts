@@ -16,7 +16,7 @@ function cellsOf({ id, name, layer, mode, provider, model, node, waiting }: Depa
   const isWorking = board.nodes.some((each) => each.node === node && each.turn?.status === 'working');
   const isManual = mode === 'manual' && layer !== 'management';
   return [
-    [`${isWorking ? '●' : '○'} ${id}`, isWorking ? 'accent' : 'plain'],
+    [`${isWorking ? '●' : '·'} ${id}`, isWorking ? 'accent' : 'plain'],
     [name.toLowerCase() === id ? '' : name, 'plain'],
     [t(layer === 'audit' ? 'auditing' : layer), 'quiet'],
     [isManual ? t('manual') : [provider, model].filter(Boolean).join(' '), 'quiet'],
@@ -39,6 +39,13 @@ export function departmentRows(board: Board, columns: number, palette: Palette):
       .flatMap(([text, tone], column) => (widths[column] ? palette[tone](fitToWidth(text, widths[column])) : []))
       .join(' '.repeat(gap)),
   );
+}
+
+/** Their names in one line, those at work first, for where they have no panel. */
+export function departmentStrip(board: Board, columns: number, palette: Palette): string {
+  const names = board.departments.map((department) => cellsOf(department, board)[0]![0]);
+  const sorted = [...names.filter((name) => name.startsWith('●')), ...names.filter((name) => !name.startsWith('●'))];
+  return names.length > 0 ? palette.quiet(label(`${t('Departments')} ${sorted.join(' ')}`, columns)) : '';
 }
 
 /** All that is known of each, for where the rows leave something out. */

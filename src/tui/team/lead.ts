@@ -7,6 +7,7 @@ import type { Room } from '../room.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { asOptions, ChoiceField, TextField, type Option } from '../sheets/fields.ts';
 import { Form, needed, openForm, type FormOptions } from '../sheets/form.ts';
+import { turnsOn } from './pipeline.ts';
 import type { Place } from './place.ts';
 import { showReply, tryTo } from './replies.ts';
 import { markWord, purposeWord } from './wording.ts';
@@ -58,13 +59,20 @@ export class Lead {
     });
   }
 
-  dispatch({ node, state }: TeamNode): void {
+  dispatch(target: TeamNode): void {
+    const { node, state } = target;
     this.draft(`dispatch ${node} ${state} ${this.departmentIds}`, () => {
       const isForAudit = state === 'ready_for_test' || state === 'experience_passed';
       const [department, purpose] = [this.departmentField(isForAudit ? 'audit' : 'execution'), purposeField()];
+      // A node that stopped goes back to the department that it stopped with. A held one can go to no other.
+      const [last] =
+        state === 'held' || state === 'blocked' ? turnsOn(target, this.board, this.room.state.newestFirst) : [];
+      if (last?.department) department.set(last.department);
       const brief = new TextField('Brief', { isLong: true, placeholder: t('Anything to add to its brief') });
       return {
-        title: t('Dispatch {node}', { node }),
+        title: t(state === 'held' ? 'Have the writes outside the limits of {node} undone' : 'Dispatch {node}', {
+          node,
+        }),
         fields: [department, brief, purpose],
         verb: 'dispatch',
         submit: () =>

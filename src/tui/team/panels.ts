@@ -1,39 +1,66 @@
 import { basename } from 'node:path';
 import type { Board } from '../../protocol/team.ts';
 import type { Palette } from '../../render/palette.ts';
-import { label, spread } from '../../render/rows.ts';
-import { widthOf } from '../../text/width.ts';
+import { label } from '../../render/rows.ts';
+import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
-import { countAbove, countBelow, listPanel, panel } from '../components/panel.tsx';
+import { listPanel, panel } from '../components/panel.tsx';
 import { inside, type Rect } from '../layout.ts';
-import type { Drawing } from '../room.ts';
+import type { Drawing, Room } from '../room.ts';
 import type { ScrollArea } from '../sheets/scroll-area.ts';
 import { partsContent, partsOf } from './card-content.ts';
-import { departmentRows } from './departments.ts';
+import { departmentRows, departmentStrip } from './departments.ts';
+import { pipelineOf, stepHeadings, stepsOfAll, trackOf, turnsOn } from './pipeline.ts';
 import type { Item, Place } from './place.ts';
 import { lookOf, nameOfItem, topicWords } from './wording.ts';
 
 const shortestName = 10;
 const widestProse = 110;
 
-export function nodesPanel(area: Rect, { list }: Place, board: Board, palette: Palette): Drawing {
+/** A row for each node: its name, its place on the pipeline, and its state in words where they fit. */
+export function nodesPanel(
+  area: Rect,
+  { list }: Place,
+  board: Board,
+  { palette, state }: Room,
+  namesDepartments: boolean,
+): Drawing {
   const { items, above, below } = list.window(area.height - 2);
-  const columns = area.width - 3;
+  const { newestFirst } = state;
+  const pipelines = new Map(
+    list.items.flatMap(({ node }) =>
+      node ? [[node, pipelineOf(node, turnsOn(node, board, newestFirst))] as const] : [],
+    ),
+  );
+  const steps = stepsOfAll([...pipelines.values()]);
+  const headings = stepHeadings(steps);
+  const widest = (text: (item: Item) => string): number =>
+    Math.max(0, ...list.items.map((item) => widthOf(text(item))));
+  const free = area.width - 8 - widthOf(headings);
+  const names = Math.max(shortestName, widest(nameOfItem));
+  const wanted = widest((item) => lookOf(item).word) + 1;
+  const wordColumns = free - wanted >= shortestName ? wanted : 0;
+  const nameColumns = Math.min(free - wordColumns, Math.max(names, widthOf(basename(board.cwd))));
+
   const rows = items.map((item) => {
-    const { glyph, word, tone } = lookOf(item);
+    const look = lookOf(item);
     const isHere = item === list.selected;
-    const state = label(word, columns - 4 - Math.min(shortestName, widthOf(nameOfItem(item))));
-    const name = label(nameOfItem(item), columns - 4 - widthOf(state));
     const nameTone = isHere ? 'accent' : item.node?.state === 'released' ? 'quiet' : 'plain';
-    const start = `${palette.accent(isHere ? '▸' : ' ')}${palette[tone](glyph)} ${palette[nameTone](name)}`;
-    return spread(start, palette[tone](state), columns);
+    const name = palette[nameTone](fitToWidth(label(nameOfItem(item), nameColumns), nameColumns));
+    const pipeline = item.node && pipelines.get(item.node);
+    const track = pipeline ? trackOf(pipeline, steps, look, palette) : ' '.repeat(widthOf(headings));
+    const word = wordColumns > 0 ? ` ${palette[look.tone](look.word)}` : '';
+    return `${palette.accent(isHere ? '▸' : ' ')}${palette[look.tone](look.glyph)} ${name} ${track}${word}`;
   });
+  const project = fitToWidth(label(basename(board.cwd), nameColumns + 2), nameColumns + 2);
+  const more = [above > 0 && `↑ ${above}`, below > 0 && `↓ ${below}`].filter(Boolean).join('  ');
   return listPanel({
     area,
     palette,
-    title: basename(board.cwd),
-    state: palette.quiet(countAbove(above)),
-    corner: palette.quiet(countBelow(below)),
+    // The border holds the headings, which saves a row.
+    title: () => `${palette.strong(project)} ${palette.quiet(headings)}`.trimEnd(),
+    foot: (columns) => (namesDepartments ? departmentStrip(board, columns, palette) : ''),
+    corner: palette.quiet(more),
     listRows: rows.length > 0 ? rows : [` ${palette.quiet(t('No nodes yet.'))}`],
     selectRow: (row) => list.selectRow(row),
     step: (way) => list.scroll(way, 'rows'),

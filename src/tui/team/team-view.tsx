@@ -14,8 +14,8 @@ import { cardPanel, departmentsPanel, nodesPanel } from './panels.ts';
 import { Place } from './place.ts';
 import { lookOf, topicWords } from './wording.ts';
 
-/** From this width on, the card stands beside the lists and not under them. */
-const wideColumns = 120;
+/** From this width on, the card stands beside the nodes and the departments. Below it the nodes need the whole width. */
+const wideColumns = 140;
 const smallestPanel = 3;
 
 type Areas = Partial<Record<'nodes' | 'departments', Rect>> & { card: Rect };
@@ -25,13 +25,12 @@ function layOut(area: Rect, nodes: number, departments: number): Areas {
   const { width, height } = area;
   if (height < 3 * smallestPanel) return { card: area };
   if (width >= wideColumns) {
-    const [side, card] = splitAt(area, Math.min(72, Math.round(width * 0.42)));
+    const [side, card] = splitAt(area, Math.min(84, Math.max(76, Math.round(width * 0.5))));
     const lower = bottomOf(side, Math.min(Math.max(1, departments) + 2, height >> 1));
     return { nodes: { ...side, height: height - lower.height }, departments: lower, card };
   }
-  const band = { ...area, height: Math.min(Math.max(1, nodes, departments) + 2, Math.round(height * 0.36)) };
-  const [left, right] = splitAt(band, Math.max(36, Math.round(width * 0.45)));
-  return { nodes: left, departments: right, card: bottomOf(area, height - band.height) };
+  const band = { ...area, height: Math.min(Math.max(1, nodes) + 2, Math.round(height * 0.42)) };
+  return { nodes: band, card: bottomOf(area, height - band.height) };
 }
 
 /** One team's nodes and departments, and the card of the selected node. */
@@ -128,7 +127,7 @@ export class TeamView implements View {
           />
         ),
       },
-      nodes && nodesPanel(nodes, place, board, palette),
+      nodes && nodesPanel(nodes, place, board, this.room, !departments),
       departments && departmentsPanel(departments, board, this.departments, palette),
       selected
         ? cardPanel(card, selected, this.card, palette)

@@ -12,7 +12,7 @@ const states: Record<NodeState, [glyph: string, word: Phrase, tone: Tone, next: 
   design_passed: ['○', 'design passed', 'plain', 'The lead dispatches the department that builds it (d).'],
   awaiting_experience: ['○', 'awaiting experience', 'plain', 'The lead dispatches it again (d).'],
   experience_passed: ['○', 'experience passed', 'plain', 'The lead dispatches an audit (d).'],
-  rework_requested: ['↳', 'rework requested', 'attention', 'The lead dispatches the rework (d), with your words.'],
+  rework_requested: ['○', 'rework requested', 'attention', 'The lead dispatches the rework (d), with your words.'],
   ready_for_test: ['○', 'ready for test', 'plain', 'The lead dispatches an audit (d).'],
   test_passed: ['○', 'test passed', 'good', 'The lead advises release (A).'],
   test_failed: ['✗', 'test failed', 'bad', 'The lead sends it back to its producer (A).'],

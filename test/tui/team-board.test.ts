@@ -1,0 +1,66 @@
+import { expect, test } from 'vitest';
+import { ended, noon } from './cards.ts';
+import { stagedRoom } from './staged-room.ts';
+
+const card = { result: 'It greets.', next_step: 'Go on.' };
+const node = (name, state, fields = {}) => ({
+  node: name,
+  title: `Build ${name}`,
+  state,
+  marks: [],
+  acceptance_exit: 'The page',
+  failure_paths: ['No name'],
+  updated_at: noon,
+  ...fields,
+});
+const working = (department, purpose) => ({ turn: { department, purpose, status: 'working' } });
+const layers = { lead: 'management', design: 'execution', dev: 'execution', test: 'audit' };
+
+const board = {
+  team_id: 'team',
+  cwd: '/code/shop',
+  departments: Object.entries(layers).map(([id, layer]) => ({ id, name: id, layer, mode: 'auto', waiting: 0 })),
+  nodes: [
+    node('login-form', 'awaiting_experience', { marks: ['interface', 'runnable'], card }),
+    node('search', 'in_progress', working('dev', 'work')),
+    node('payments', 'ready_for_test', { marks: ['security'], ...working('test', 'blind_review') }),
+    node('refunds', 'test_passed', { marks: ['cost'] }),
+    node('export', 'held', { breach: ['README.md'] }),
+    node('forgotten', 'blocked'),
+    node('greet', 'released'),
+  ],
+  gates: [{ gate_id: 'gate', topic: 'experience', node: 'login-form', marks: [], card, opened_at: noon }],
+};
+
+async function teamAt(options = {}) {
+  const tasks = [ended('turn', 'succeeded', { title: 'Build export', role: 'dev' })];
+  const replies = { teams: () => [], team: () => ({}), pass_gate: () => ({}) };
+  const room = await stagedRoom({ columns: 80, rows: 24, tasks, replies, ...options });
+  await room.board(board);
+  await room.press('3');
+  return room;
+}
+
+test('each node stands on its pipeline, and no step is shown as passed on a guess', async () => {
+  const room = await teamAt();
+  const rows = room.text().split('\n').slice(1, 9);
+  expect(rows.map((row) => row.replace(/[ ─]*[│╮]$/, ''))).toEqual([
+    '╭ shop         design work trial audit review release',
+    '│▸◆ login-form ✓──────✓────◆─────·────────────·       awaiting experience',
+    '│ ● search            ●──────────·────────────·       in progress',
+    '│ ● payments          ✓──────────✓─────●──────·       ready for test',
+    '│ ○ refunds           ✓──────────✓─────○──────·       test passed',
+    '│ ! export            !──────────·────────────·       held',
+    '│ ! forgotten         ·──────────·────────────·       blocked',
+    '│ ✓ greet             ✓──────────✓────────────✓       released',
+  ]);
+});
+
+test('a gate is passed, and a held node goes back to its department, in two keys each', async () => {
+  const room = await teamAt();
+  for (const keys of ['p', '\r', 'jjjj', 'd', '\r']) await room.press(keys);
+  expect(room.requests.filter(([method]) => method !== 'teams')).toMatchObject([
+    ['pass_gate', { id: 'gate', decision: 'approve' }],
+    ['team', { action: 'dispatch', node: 'export', department: 'dev' }],
+  ]);
+});
