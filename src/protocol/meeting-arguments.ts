@@ -52,6 +52,17 @@ export const roundArguments = z.strictObject({
   wait: z.boolean().optional().describe('Also wait once.'),
 });
 
+export const mostRounds = 10;
+
+/** What the control room adds to a request for a round. A boss holds its rounds one by one, so no tool has these. */
+export const agendaArguments = z.object({
+  /** How many rounds to hold in all. The supervisor starts each when the one before it has finished. */
+  rounds: z.number().int().min(1).max(mostRounds).optional(),
+  /** The round's answer is the meeting's summary. */
+  summary: z.boolean().optional(),
+});
+export type AgendaArguments = z.infer<typeof agendaArguments>;
+
 export const decideArguments = z.strictObject({
   round_id: idSchema,
   decisions: z.record(memberName, z.enum(['publish', 'private'])).describe('By member id.'),

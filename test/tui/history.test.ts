@@ -89,7 +89,7 @@ test('a slow search is followed by the latest one only, and a refusal is shown u
   expect(room.requests.flatMap(([, { query }]) => query ?? [])).toEqual(['', 'a', 'abc']);
   expect(room.text()).toContain('Nothing in history holds');
   await room.press('d');
-  expect(room.text()).toContain('! Too long. Shorten it.');
+  expect(room.text()).toContain('△ Too long. Shorten it.');
   await room.press('\x03');
   expect(room.text()).toContain('Task one');
 });

@@ -97,6 +97,7 @@ function roundOf(group_id, round, statuses = {}) {
     order: 'parallel',
     status,
     seats,
+    entries: [],
     absent: absent[0] && absent,
   };
 }
@@ -147,7 +148,7 @@ test('of sixteen members and a hundred rounds, only what is on screen is fetched
   const room = await roomWith({ big: rounds });
   expect(room.asked('timeline')).toEqual([]);
   await room.press('2');
-  expect(room.text()).toMatch(/99 +Round 100[^]*↓ \d+ {2}← 90[^]*Start of answer-m1r100.*Start of answer-m2r100/);
+  expect(room.text()).toMatch(/99 +Round 100[^]*↓ \d+ {2}← 94[^]*Start of answer-m1r100.*Start of answer-m2r100/);
   expect(room.asked('read').map(({ message_id }) => message_id)).toEqual([
     'task-100',
     'answer-m1r100',

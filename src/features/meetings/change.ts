@@ -1,8 +1,9 @@
 import type { Step } from '../../core/flows/flow.ts';
 import { pageOf, type Messages, type Page } from '../../core/tasks/messages.ts';
 import { entryId } from '../../protocol/meeting.ts';
-import { entriesAt, saveEntry, type EntryRecord, type MeetingRecord, type RoundRecord } from '../../store/meetings.ts';
+import { entriesAt, saveEntry, type EntryRecord, type MeetingRecord } from '../../store/meetings.ts';
 import { saveMessage } from '../../store/messages.ts';
+import type { PlannedRound } from '../../store/round-facts.ts';
 import type { Database, Statement } from '../../store/sqlite.ts';
 
 type NewEntry = Pick<EntryRecord, 'kind' | 'seat' | 'by' | 'author'> &
@@ -10,7 +11,7 @@ type NewEntry = Pick<EntryRecord, 'kind' | 'seat' | 'by' | 'author'> &
 
 /** One change to a meeting, before it is stored. Reading through it shows the meeting as it will be. */
 export class MeetingChange {
-  round?: RoundRecord;
+  round?: PlannedRound;
   readonly statements: Statement[] = [];
   readonly news: NonNullable<Step<unknown>['news']> = [];
   readonly entered: EntryRecord[] = [];
@@ -19,7 +20,7 @@ export class MeetingChange {
   /** `round` is the meeting's unfinished round, if any. */
   constructor(
     readonly meeting: MeetingRecord,
-    round: RoundRecord | undefined,
+    round: PlannedRound | undefined,
     private readonly database: Database,
     private readonly messages: Messages,
   ) {

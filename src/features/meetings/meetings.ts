@@ -1,20 +1,26 @@
 import type { Caller } from '../../core/caller.ts';
+import type { Flow, Step } from '../../core/flows/flow.ts';
 import type { Flows } from '../../core/flows/flows.ts';
 import { InFlight } from '../../core/in-flight.ts';
+import { logFailure } from '../../core/log.ts';
 import type { TakenOver } from '../../core/seats/taken-over.ts';
 import { checkBriefSize, type Forwards } from '../../core/tasks/forwards.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import { ownerName, type Workspaces } from '../../core/workspaces.ts';
+import { newId } from '../../protocol/ids.ts';
+import type { AgendaArguments } from '../../protocol/meeting-arguments.ts';
 import { instructionsId, roundId } from '../../protocol/meeting.ts';
-import { Refusal } from '../../protocol/refusal.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import type { DecideReply, RoundReply } from '../../protocol/replies.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
-import { receiptFor, saveReceipt, type MeetingRecord, type Receipt } from '../../store/meetings.ts';
+import { receiptFor, saveReceipt, saveRound, type MeetingRecord, type Receipt } from '../../store/meetings.ts';
+import type { PlannedRound } from '../../store/round-facts.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { jsonBytes } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
 import { didYouMean } from '../../text/nearest.ts';
+import { translator } from '../../text/words.ts';
 import type { MeetingChange } from './change.ts';
 import { entryOf, findMeeting } from './entries.ts';
 import { newMeeting, type Venue } from './opening.ts';
@@ -22,7 +28,8 @@ import { memberOf, type RoundViews } from './round-views.ts';
 import type { Rounds } from './rounds.ts';
 import { checkUnchanged } from './unchanged.ts';
 
-type Request = Params<'round'>;
+type Request = Params<'round'> & AgendaArguments;
+type State = PlannedRound | undefined;
 
 /** What a boss or the person asks of a meeting: `run_round` and `decide_answers`. */
 export class Meetings {
@@ -39,7 +46,9 @@ export class Meetings {
     private readonly rounds: Rounds,
     private readonly views: RoundViews,
     private readonly venue: Venue,
-  ) {}
+  ) {
+    rounds.onMoreToHold = (round, caller) => void this.holdNext(round, caller).catch(logFailure);
+  }
 
   /** The same request, sent again after a reconnect, gets the same reply. */
   async run(caller: Caller, request: Request): Promise<Omit<RoundReply, 'unreceived'> & { workspace_id: string }> {
@@ -64,9 +73,8 @@ export class Meetings {
 
   private async change(caller: Caller, request: Request): Promise<Receipt> {
     const { database, workspaces, rounds, venue } = this;
-    const { group_id, prompt, seats = [], retry_seats } = request;
+    const { group_id } = request;
     const settings = this.settings.strict();
-    const mask = maskFor(caller.env);
     const opened = group_id === undefined;
     const found = await (opened ? newMeeting(caller, request, settings, venue) : findMeeting(database, group_id));
     return this.flows.serve(rounds, found.id, async (flow, commit) => {
@@ -75,31 +83,67 @@ export class Meetings {
         ? { ...found, workspace_id: (await workspaces.of(caller)).id }
         : await findMeeting(database, found.id);
       await workspaces.checkMayActOn(caller, meeting);
-      if (!opened) checkUnchanged(request, meeting, venue.home, mask);
-
-      const change = rounds.changeOf(meeting, flow?.state);
-      const receipt: Receipt = { group_id: meeting.id, opened };
-      if (retry_seats) receipt.round = retry(change, retry_seats);
-      else if (seats.length > 0) receipt.round = await this.beginRound(change, caller, request);
-      else if (prompt !== undefined)
-        receipt.remark = entryOf(change.enter({ kind: 'host', by: caller.kind, text: prompt }));
-      if (request.isolated) {
-        const argv = ['mkdir', '-p', ...meeting.members.map(({ cwd }) => cwd)];
-        await venue.machines.local.run({ argv, cwd: '/', env: caller.env });
-      }
-
-      // The boss hears of the tasks and remarks that somebody else enters in its meeting.
-      const workspace = await workspaces.find(meeting.workspace_id);
-      const told = change.entered.filter(({ kind }) => kind !== 'forward' && workspace.owner !== ownerName(caller));
-      for (const { message_id } of told) change.news.push({ kind: 'news', key: message_id, subjectId: message_id });
-      const used = workspaces.use(workspace, caller.kind === 'boss' ? request.title : undefined, mask);
-      const step = await rounds.stepOf(change, receipt.round ? caller : flow?.caller);
-      await commit({
-        ...step,
-        statements: [used, ...(step.statements ?? []), saveReceipt(request.request_id, receipt)],
-      });
+      if (!opened) checkUnchanged(request, meeting, venue.home, maskFor(caller.env));
+      const { step, receipt } = await this.stepFor(caller, request, meeting, flow);
+      await commit(step);
       return receipt;
     });
+  }
+
+  /** The same members take up each other's answers. If they cannot, the finished round says why. */
+  private holdNext(last: PlannedRound, caller: Caller): Promise<void> {
+    const { database, rounds, settings } = this;
+    return this.flows.serve(rounds, last.meeting_id, async (flow, commit) => {
+      try {
+        const t = translator(settings.strict().language);
+        const request = {
+          request_id: newId(),
+          group_id: last.meeting_id,
+          prompt: t(
+            'Weigh the other answers. Say where you now agree, where you still differ and why, and what you would do.',
+          ),
+          seats: last.runs.map(({ member }) => member),
+          order: last.order,
+          rounds: last.rounds_left,
+        };
+        await commit((await this.stepFor(caller, request, await findMeeting(database, last.meeting_id), flow)).step);
+      } catch (error) {
+        const change = rounds.changeOf(await findMeeting(database, last.meeting_id), flow?.state);
+        const stopped: PlannedRound = { ...last, stopped: messageOf(error) };
+        change.statements.push(saveRound(stopped));
+        await commit(await rounds.stepOf(change, flow?.caller));
+      }
+    });
+  }
+
+  /** Call it under the meeting's lock. */
+  private async stepFor(
+    caller: Caller,
+    request: Request,
+    meeting: MeetingRecord,
+    flow: Flow<State> | undefined,
+  ): Promise<{ step: Step<State>; receipt: Receipt }> {
+    const { workspaces, rounds, venue } = this;
+    const { group_id, prompt, seats = [], retry_seats } = request;
+    const change = rounds.changeOf(meeting, flow?.state);
+    const receipt: Receipt = { group_id: meeting.id, opened: group_id === undefined };
+    if (retry_seats) receipt.round = retry(change, retry_seats);
+    else if (seats.length > 0) receipt.round = await this.beginRound(change, caller, request);
+    else if (prompt !== undefined)
+      receipt.remark = entryOf(change.enter({ kind: 'host', by: caller.kind, text: prompt }));
+    if (request.isolated) {
+      const argv = ['mkdir', '-p', ...meeting.members.map(({ cwd }) => cwd)];
+      await venue.machines.local.run({ argv, cwd: '/', env: caller.env });
+    }
+
+    // The boss hears of the tasks and remarks that somebody else enters in its meeting.
+    const workspace = await workspaces.find(meeting.workspace_id);
+    const told = change.entered.filter(({ kind }) => kind !== 'forward' && workspace.owner !== ownerName(caller));
+    for (const { message_id } of told) change.news.push({ kind: 'news', key: message_id, subjectId: message_id });
+    const used = workspaces.use(workspace, caller.kind === 'boss' ? request.title : undefined, maskFor(caller.env));
+    const step = await rounds.stepOf(change, receipt.round ? caller : flow?.caller);
+    const statements = [used, ...(step.statements ?? []), saveReceipt(request.request_id, receipt)];
+    return { step: { ...step, statements }, receipt };
   }
 
   /** Applies all of the decisions, or none. Repeating a decision does nothing. */
@@ -125,13 +169,16 @@ export class Meetings {
         if (run.status !== wanted && caller.kind !== 'boss') run.decided_by = caller.kind;
         run.status = wanted;
       }
-      if (flow?.state?.id === id) await commit(await rounds.stepOf(change, flow.caller));
+      // The supervisor may have exited while the review waited. Whoever began the round then brings the environment.
+      const starter = flow?.caller ?? (caller.kind === change.round?.by ? caller : undefined);
+      if (flow?.state?.id === id) await commit(await rounds.stepOf(change, starter));
     });
     return views.decided(await views.find(id));
   }
 
   private async beginRound(change: MeetingChange, caller: Caller, request: Request): Promise<number> {
     const { prompt = '', seats = [], order = 'parallel', instructions = {}, forward, manager_model } = request;
+    const { rounds = 1, summary } = request;
     const { meeting } = change;
     if (change.round) {
       throw new Refusal('round_running', `Round ${change.round.number} of this meeting has not ended.`, {
@@ -161,6 +208,8 @@ export class Meetings {
       status: 'running',
       by: caller.kind,
       manager_model,
+      rounds_left: rounds - 1 || undefined,
+      is_summary: summary || undefined,
       runs: seats.map((member) => ({
         member,
         status: 'pending',
@@ -207,13 +256,17 @@ function checkShape(request: Request): void {
   if (retry_seats) {
     if (group_id === undefined) refuse(['retry_seats'], 'needs a meeting', 'Give group_id.');
     return refuse(
-      ['prompt', 'seats', 'instructions', 'forward'],
+      ['prompt', 'seats', 'instructions', 'forward', 'rounds', 'summary'],
       'does not go with retry_seats',
       'A retry runs on the same input: omit it.',
     );
   }
   if (seats.length === 0)
-    refuse(['instructions', 'forward'], 'needs seats', 'Name the members who are to answer in seats.');
+    refuse(
+      ['instructions', 'forward', 'rounds', 'summary'],
+      'needs seats',
+      'Name the members who are to answer in seats.',
+    );
   if (prompt === undefined && (seats.length > 0 || group_id !== undefined))
     throw new Refusal('invalid_argument', 'The argument "prompt" is missing.', {
       next: "Give the round's task, or a remark.",

@@ -105,6 +105,10 @@ export class RoundViews {
     return { ...round, reason, seats: await this.withAnswers(seats, wanted, needs, room) };
   }
 
+  async startOf(messageId: string, maxBytes: number): Promise<string> {
+    return (await this.messages.page(messageId, 0, maxBytes)).output;
+  }
+
   async decided(record: RoundRecord): Promise<DecideReply> {
     const entries = (await this.entriesOf(record)).map(entryOf);
     return {

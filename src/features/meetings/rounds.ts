@@ -9,8 +9,9 @@ import { isEntryId, isRoundId, roundId } from '../../protocol/meeting.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Unreceived, Update } from '../../protocol/replies.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
-import { meetingsByPrefix, roundRecord, saveMeeting, saveRound } from '../../store/meetings.ts';
+import { meetingsByPrefix, saveMeeting, saveRound } from '../../store/meetings.ts';
 import type { MeetingRecord, RoundRecord, RunRecord } from '../../store/meetings.ts';
+import { plannedRound, type PlannedRound } from '../../store/round-facts.ts';
 import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { abridged } from '../../text/bytes.ts';
@@ -33,7 +34,9 @@ import type { RoundViews } from './round-views.ts';
 /** The flow of a meeting. Its state is the running round: it starts members, takes their ends, and commits entries. */
 export class Rounds implements FlowKind<RoundRecord | undefined> {
   readonly name = 'meeting';
-  readonly state = roundRecord.optional();
+  readonly state = plannedRound.optional();
+  /** Called once the end of a round is stored, if the round finished and more are to follow it. */
+  onMoreToHold?: (round: PlannedRound, caller: Caller) => void;
 
   constructor(
     private readonly database: Database,
@@ -72,7 +75,11 @@ export class Rounds implements FlowKind<RoundRecord | undefined> {
       start.push(...drafts.filter((draft) => draft !== undefined));
     }
     const isRunning = round?.status === 'running';
+    const goesOn = round?.status === 'finished' && !!round.rounds_left;
+    // Members run in their caller's environment, which is not stored.
+    if (goesOn && !caller) round.stopped = 'The supervisor was stopped.';
     return {
+      onStored: goesOn && caller ? () => this.onMoreToHold?.(round, caller) : undefined,
       workspace_id: meeting.workspace_id,
       state: round,
       pending: round && { id: round.id, needs_decision: needsReview(round) },

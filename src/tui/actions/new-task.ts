@@ -10,8 +10,20 @@ import { placeFrom, recentFolders, shortFolder } from './folders.ts';
 import { PipelineFields } from './pipeline-fields.ts';
 import { accessOptions, openWorkerForm, type Worker, type Workers } from './workers.ts';
 
+/** What a new task starts from, such as a meeting. The messages in `forward` go with its brief, whole. */
+interface Origin {
+  title: string;
+  brief: string;
+  forward: string[];
+  folder?: string;
+}
+
 export function openNewTask(room: Room): void {
   openWorkerForm(room, 'new task', (workers) => newTaskForm(room, workers));
+}
+
+export function openNewTaskFrom(room: Room, from: Origin): void {
+  openWorkerForm(room, `new task ${from.forward.join()}`, (workers) => newTaskForm(room, workers, from));
 }
 
 /** Starts a seat, or puts it in line, and selects it. */
@@ -35,14 +47,15 @@ export function written(field: TextField): string {
   throw new Refusal('invalid_argument', t('The brief is empty.'), { next: t('Say what the seat is to do.') });
 }
 
-function newTaskForm(room: Room, workers: Workers): FormOptions {
-  const brief = fieldWithHint('Brief', 'What is it to do?', { isLong: true });
+function newTaskForm(room: Room, workers: Workers, from?: Origin): FormOptions {
+  const brief = fieldWithHint('Brief', 'What is it to do?', { isLong: true, value: from?.brief });
   const pipeline = new PipelineFields(room, workers);
   const who = new ChoiceField<string>('Who', () =>
     pipeline.hasCandidates ? t('those ticked under Best of') : workers.options(),
   );
   const worker = (): Worker | undefined => workers.named(who.value);
   const folder = new TextField('Folder', {
+    value: from?.folder,
     placeholder: shortFolder(room.cwd, room),
     get suggestions() {
       // The first is the placeholder, which the person has already.
@@ -64,7 +77,7 @@ function newTaskForm(room: Room, workers: Workers): FormOptions {
 
   return {
     get title() {
-      return t('New task');
+      return from?.title ?? t('New task');
     },
     verb: 'start',
     fields: [brief, who, folder, model, access, worktree, check],
@@ -77,6 +90,7 @@ function newTaskForm(room: Room, workers: Workers): FormOptions {
         ...chosen?.request,
         ...steps,
         prompt,
+        forward: from?.forward,
         ...placeFrom(folder.value, room),
         provider_options: { model: model.value },
         access: access.value,

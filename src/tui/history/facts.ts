@@ -1,6 +1,8 @@
 import type { Hit } from '../../protocol/history.ts';
 import type { Decision } from '../../protocol/prompt.ts';
 import type { Invocation, Usage } from '../../protocol/task.ts';
+import type { Cost } from '../../protocol/timeline.ts';
+import { costWords } from '../../render/meeting-wording.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, longestPiece, wrapProse } from '../../render/rows.ts';
 import { candidateLine, decisionLook, ownerOf } from '../../render/wording.ts';
@@ -16,6 +18,8 @@ type Decided = Pick<Decision, 'decision' | 'by'>;
 interface Known {
   decisions?: Decided[];
   usage?: Usage;
+  /** A meeting's. Its `usage` does not tell whether every turn reported a cost. */
+  cost?: Cost;
   invocation?: Invocation;
 }
 
@@ -31,15 +35,20 @@ export function factRows(hit: Hit, known: Known, columns: number, palette: Palet
 }
 
 /** Every fact, with no value where it does not apply. So the names take the same width for a task and a meeting. */
-function factsOf(hit: Hit, { invocation, usage, decisions = [] }: Known): Fact[] {
+function factsOf(hit: Hit, { invocation, usage, cost, decisions = [] }: Known): Fact[] {
   const task = 'group_id' in hit ? undefined : hit;
   const check = invocation?.check;
   const { attempts_used = 1, landed, candidates = [] } = task?.pipeline ?? {};
   return [
-    ['Seat', task ? [task.provider, task.role, task.model, task.access === 'read' ? 'read' : task.tier] : []],
+    ['Seat', task ? [task.provider, task.role, task.model, task.access === 'read' ? t('read-only') : task.tier] : []],
     ['Members', 'group_id' in hit ? [hit.members.join(', ')] : []],
     ['When', [timeOf(hit.created_at), lengthOf(hit), ownerOf(hit.workspace.host)]],
-    ['Usage', usageOf(task ? task.usage : usage)],
+    [
+      'Usage',
+      task
+        ? [tokensOf(task.usage), !!task.usage?.cost_usd && dollars(task.usage.cost_usd)]
+        : [tokensOf(usage), cost && costWords(cost)],
+    ],
     ['Decisions', tally(decisions)],
     ['Folder', task ? [pathOn(task.cwd, task), task.worktree?.branch] : []],
     ['Changed', [invocation?.files_changed?.join(', ')]],
@@ -66,12 +75,12 @@ function timeOf(at: number): string {
   return new Date(at - new Date(at).getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
-function usageOf(usage?: Usage): string[] {
-  if (!usage) return [];
+function tokensOf(usage?: Usage): string | undefined {
+  if (!usage) return undefined;
   const [input = '', output = ''] = [usage.input_tokens, usage.output_tokens].map((count) =>
     count.toLocaleString('en'),
   );
-  return [t('{input} tokens in, {output} out', { input, output }), usage.cost_usd ? dollars(usage.cost_usd) : ''];
+  return t('{input} tokens in, {output} out', { input, output });
 }
 
 function tally(decisions: Decided[]): string[] {

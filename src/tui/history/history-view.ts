@@ -172,7 +172,7 @@ export class HistoryView implements View {
 
   private note(): string | undefined {
     const { trouble, answered, cursor } = this.hits;
-    if (trouble) return `! ${trouble}`;
+    if (trouble) return `△ ${trouble}`;
     if (answered === undefined || cursor.items.length > 0) return undefined;
     return t(
       answered

@@ -1,5 +1,5 @@
 import type { Hit, Snippet } from '../../protocol/history.ts';
-import { hasShortfall } from '../../protocol/meeting.ts';
+import { lookOfMeeting } from '../../render/meeting-wording.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, readable, spread } from '../../render/rows.ts';
 import { statusLooks, taskLook, type Look } from '../../render/wording.ts';
@@ -24,9 +24,7 @@ const places: Record<Snippet['in'], Phrase> = {
 
 export function lookOf(hit: Hit, state: RoomState): Look {
   if (!('group_id' in hit)) return state.isAsking(hit.invocation_id) ? statusLooks.asking : taskLook(hit);
-  if (hit.last_round?.status === 'finished' && hasShortfall(hit.last_round)) return statusLooks.incomplete;
-  const status = hit.last_round?.status ?? 'finished';
-  return statusLooks[status === 'finished' ? 'succeeded' : status];
+  return lookOfMeeting(hit);
 }
 
 /** The selection's mark stands in the panel's padding, so `columns` counts that on both sides. */

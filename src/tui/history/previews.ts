@@ -1,15 +1,15 @@
-import type { Hit, Preview } from '../../protocol/history.ts';
+import type { Hit } from '../../protocol/history.ts';
 import { troubleOf } from '../../protocol/refusal.ts';
 import type { Scrollable } from '../../render/viewport.ts';
 import type { Room } from '../room.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
 import { idOf } from './hits.ts';
-import { noteContent, previewContent } from './record-content.ts';
+import { noteContent, previewContent, type PreviewWithCost } from './record-content.ts';
 
 /** What is shown of the selected hit. One request is out at a time, so a held key does not pile them up. */
 export class Previews {
   readonly area = new ScrollArea();
-  private loaded?: { id: string; version: string; preview: Preview | string };
+  private loaded?: { id: string; version: string; preview: PreviewWithCost | string };
   private laid?: { key: string; content: Scrollable };
   private isReading = false;
 
@@ -31,10 +31,19 @@ export class Previews {
     this.loaded = this.laid = undefined;
   }
 
+  private async fetch(id: string): Promise<PreviewWithCost> {
+    const { link } = this.room;
+    const preview = await link.request('preview', { id });
+    if (!('minutes' in preview)) return preview;
+    // Past its last round, a timeline has only what is true of the whole meeting.
+    const { cost } = await link.request('timeline', { group_id: id, since_round: Number.MAX_SAFE_INTEGER });
+    return { ...preview, cost };
+  }
+
   private async read(id: string, version: string): Promise<void> {
     if (this.isReading || this.room.state.link.state !== 'connected') return;
     this.isReading = true;
-    const preview = await this.room.link.request('preview', { id }).catch(troubleOf);
+    const preview = await this.fetch(id).catch(troubleOf);
     this.loaded = { id, version, preview };
     this.laid = undefined;
     this.isReading = false;

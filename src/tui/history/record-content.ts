@@ -2,6 +2,7 @@
 import type { Hit, Preview, TaskDetails } from '../../protocol/history.ts';
 import type { MeetingMessage, Minutes } from '../../protocol/meeting.ts';
 import { fellShort } from '../../protocol/status.ts';
+import type { Cost } from '../../protocol/timeline.ts';
 import { entryRows, gutterColumns } from '../../render/entry-rows.ts';
 import { markdownContent } from '../../render/markdown.ts';
 import type { Palette } from '../../render/palette.ts';
@@ -15,14 +16,21 @@ import type { Room } from '../room.ts';
 import { factRows } from './facts.ts';
 import { joined, type Part } from './joined.ts';
 
+export type PreviewWithCost = Preview & { cost?: Cost };
+
 /** So that a long brief does not push the answer out of sight. */
 const briefLines = 6;
 
 export function noteContent(note: string, columns: number, palette: Palette): Scrollable {
-  return joined([wrapParagraph(`! ${note}`, columns).map(palette.attention)]);
+  return joined([wrapParagraph(`△ ${note}`, columns).map(palette.attention)]);
 }
 
-export function previewContent(hit: Hit, preview: Preview | undefined, columns: number, palette: Palette): Scrollable {
+export function previewContent(
+  hit: Hit,
+  preview: PreviewWithCost | undefined,
+  columns: number,
+  palette: Palette,
+): Scrollable {
   const facts = factRows(hit, preview ?? {}, columns, palette);
   if (!preview) return joined([facts]);
   const cut = (isCut?: boolean): string[] =>
@@ -88,7 +96,7 @@ function prose(text: string, columns: number, palette: Palette): Scrollable {
 const whole = { entries: 1_000_000, characters: Infinity };
 
 /** A reader of a whole transcript, or of a meeting's minutes, that opens at the hit's match. */
-export function recordReader(room: Room, hit: Hit, record: TaskDetails | Minutes): Reader {
+export function recordReader(room: Room, hit: Hit, record: TaskDetails | Minutes, cost?: Cost): Reader {
   const { palette } = room;
   let pane: Pane | undefined;
 
@@ -114,7 +122,7 @@ export function recordReader(room: Room, hit: Hit, record: TaskDetails | Minutes
     query: marks[0] && text.slice(...marks[0]),
     content: (columns) =>
       'messages' in record
-        ? joined([factRows(hit, {}, columns, palette), ...minutesParts(record, columns, palette)])
+        ? joined([factRows(hit, { cost }, columns, palette), ...minutesParts(record, columns, palette)])
         : joined([factRows(hit, record, columns, palette), ofTask(record, columns)]),
     onHide() {
       pane?.dispose();

@@ -11,7 +11,7 @@ import { LivePanes } from '../sheets/live-panes.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
 import type { Place } from './place.ts';
 import type { Opening, Openings } from './texts.ts';
-import { lookOfTurn } from './turns.ts';
+import { causeOf, lookOfTurn } from './turns.ts';
 
 const smallest = { width: 38, height: 6 };
 
@@ -105,7 +105,7 @@ export class Answers implements Scroller {
     const answer = this.byMessage.get(message_id);
     if (!opening || !answer) {
       const why =
-        status === 'pending' ? t('It speaks once those before it are on the record.') : (error?.message ?? '');
+        status === 'pending' ? t('It speaks once those before it are on the record.') : causeOf(error?.message);
       return { rows: wrapParagraph(why, width).map(palette.quiet), more: '' };
     }
     if (answer.laid?.opening !== opening || answer.laid.columns !== width)

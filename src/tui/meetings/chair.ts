@@ -1,16 +1,21 @@
 import { newId } from '../../protocol/ids.ts';
 import { markdownContent } from '../../render/markdown.ts';
 import type { Scrollable } from '../../render/viewport.ts';
+import { pathOn } from '../../text/on-machine.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { t } from '../../text/words.ts';
+import { shortFolder } from '../actions/folders.ts';
+import { openNewTaskFrom } from '../actions/new-task.ts';
+import { recordReader } from '../history/record-content.ts';
 import { Reader } from '../reader/reader.ts';
 import type { Room } from '../room.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { openForm } from '../sheets/form.ts';
-import { meetingForm, remarkForm, roundForm } from './forms.ts';
+import { conclusionsOf } from './conclusions.ts';
+import { meetingForm, remarkForm, roundForm, summaryForm } from './forms.ts';
 import type { Place } from './place.ts';
 import { wholeText } from './texts.ts';
-import { headingOf } from './turns.ts';
+import { headingOf, nameOfRound } from './turns.ts';
 
 const confirmations = {
   publish: {
@@ -69,9 +74,10 @@ export class Chair {
   }
 
   cancelRound(): void {
-    const { round_id, round } = this.place.round!;
+    const { round_id, round, rounds_left } = this.place.round!;
     const line = t('Finished answers go on the record. Those that wait for review stay private.');
-    this.cancel(round_id, t('Cancel round {round}?', { round }), line);
+    const rest = rounds_left ? ` ${t('No further round starts.')}` : '';
+    this.cancel(round_id, t('Cancel round {round}?', { round }), line + rest);
   }
 
   remark(): void {
@@ -82,6 +88,38 @@ export class Chair {
   newRound(): void {
     const timeline = this.place.timeline!;
     openForm(this.room, `round ${timeline.card.group_id}`, () => roundForm(this.room, timeline));
+  }
+
+  sumUp(): void {
+    const timeline = this.place.timeline!;
+    const name = `summary ${timeline.card.group_id} ${timeline.rounds.length}`;
+    openForm(this.room, name, () => summaryForm(this.room, timeline));
+  }
+
+  /** The task works where the members did, unless they had only worktrees or the meeting's own empty folders. */
+  makeTask(): void {
+    const timeline = this.place.timeline!;
+    const { group_id, title } = timeline.card;
+    const { isSummary, messageIds } = conclusionsOf(timeline);
+    const member = timeline.members.find(({ cwd, worktree }) => !worktree && !cwd.includes(group_id));
+    openNewTaskFrom(this.room, {
+      title: t(isSummary ? 'New task, with the summary of {title}' : 'New task, with the last answers in {title}', {
+        title,
+      }),
+      brief: t('Carry out the conclusion of the meeting: {title}', { title }),
+      forward: messageIds,
+      folder: member && shortFolder(pathOn(member.cwd, member), this.room),
+    });
+  }
+
+  /** Every entry in its order, with what is off the record. */
+  readThread(): void {
+    const { room, place } = this;
+    const { card, cost } = place.timeline!;
+    room.attempt(room.link.request('show', { id: card.group_id, include_private: true }), (minutes) => {
+      // The person may have moved on while it was read.
+      if (place.followed?.id === card.group_id) room.open(recordReader(room, card, minutes, cost));
+    });
   }
 
   newMeeting(): void {
@@ -125,7 +163,7 @@ export class Chair {
   private read(what: string, text: Promise<string>): void {
     const { room } = this;
     const { timeline, round } = this.place;
-    const title = [what, round && t('Round {round}', { round: round.round }), timeline?.card.title];
+    const title = [what, round && nameOfRound(round), timeline?.card.title];
     room.attempt(text, (whole) => {
       const content = (columns: number): Scrollable => markdownContent(whole, columns, room.palette);
       room.open(new Reader(room, { title: title.filter(Boolean).join(' · '), content }));

@@ -1,14 +1,16 @@
-// What the person writes: a remark, a round, a meeting.
+// What the person writes: a remark, a round, a meeting, and the call for a summary.
 import { newId } from '../../protocol/ids.ts';
-import { membersFor } from '../../protocol/meeting-arguments.ts';
+import { membersFor, mostRounds, type AgendaArguments } from '../../protocol/meeting-arguments.ts';
 import type { Round } from '../../protocol/meeting.ts';
+import type { Params } from '../../protocol/requests.ts';
 import type { MembersReply } from '../../protocol/roster.ts';
 import type { Timeline } from '../../protocol/timeline.ts';
 import { t } from '../../text/words.ts';
 import { placeFrom, recentFolders } from '../actions/folders.ts';
 import type { Room } from '../room.ts';
-import { asOptions, ChoiceField, TextField } from '../sheets/fields.ts';
+import { asOptions, ChoiceField, TextField, type Option } from '../sheets/fields.ts';
 import { check, type FormOptions } from '../sheets/form.ts';
+import { bestToSumUp } from './conclusions.ts';
 import { Instructions } from './instructions.ts';
 
 const ticks = (ids: string[], ticked: string[]): ChoiceField<string> =>
@@ -20,6 +22,40 @@ const orderField = (): ChoiceField<Round['order']> =>
     ['serial', t('one by one')],
   ]);
 
+/** One round is no argument at all, which a supervisor of any release takes. */
+const roundsField = (): ChoiceField<number | undefined> =>
+  new ChoiceField(
+    'Rounds',
+    Array.from({ length: mostRounds }, (_, index): Option<number | undefined> => [
+      index > 0 ? index + 1 : undefined,
+      String(index + 1),
+    ]),
+  );
+
+/** Sends it, and shows the meeting at its last round. */
+async function enter(room: Room, request: Omit<Params<'round'>, 'request_id'> & AgendaArguments): Promise<void> {
+  const { group_id } = await room.link.request('round', { request_id: newId(), ...request });
+  room.show('meetings', group_id);
+}
+
+export function summaryForm(room: Room, timeline: Timeline): FormOptions {
+  const { group_id, title, members } = timeline.card;
+  const who = new ChoiceField('Written by', asOptions(members), bestToSumUp(timeline));
+  const wish = new TextField('Instructions', { isLong: true, placeholder: t('Anything to add to its brief') });
+  return {
+    title: t('Sum up {title}', { title }),
+    fields: [who, wish],
+    verb: 'sum up',
+    submit() {
+      const task = t(
+        'Sum up this meeting for a reader who was not there. Begin with the conclusion in one sentence. Then say what was agreed, who still differs and why, and what to do next. Be fair to every member, and add nothing new.',
+      );
+      const prompt = [task, wish.value].filter(Boolean).join('\n\n');
+      return enter(room, { group_id, prompt, seats: [who.value!], summary: true });
+    },
+  };
+}
+
 export function remarkForm(room: Room, { card: { group_id, title } }: Timeline): FormOptions {
   const text = new TextField('Remark', { isLong: true, placeholder: t('Each member reads it at its next turn.') });
   return {
@@ -27,8 +63,7 @@ export function remarkForm(room: Room, { card: { group_id, title } }: Timeline):
     fields: [text],
     async submit() {
       check(text.value, t('Write something first.'));
-      await room.link.request('round', { request_id: newId(), group_id, prompt: text.value });
-      room.show('meetings', group_id);
+      await enter(room, { group_id, prompt: text.value });
       return t('The remark is on the record.');
     },
   };
@@ -38,17 +73,17 @@ export function roundForm(room: Room, { card }: Timeline, start = { seats: card.
   const { group_id, title, members } = card;
   const task = new TextField('Question', { isLong: true, value: start.prompt });
   const [who, order, instructions] = [ticks(members, start.seats), orderField(), new Instructions(members)];
+  const rounds = roundsField();
   return {
     title: t('A new round in {title}', { title }),
-    fields: [task, who, order, ...instructions.fields],
+    fields: [task, who, order, ...instructions.fields, rounds],
     verb: 'start',
     async submit() {
       const seats = members.filter((id) => who.ticked?.has(id));
       check(task.value, t('Write something first.'));
       check(seats.length > 0, t('Tick at least one member.'));
       const round = { prompt: task.value, seats, order: order.value, instructions: instructions.written };
-      await room.link.request('round', { request_id: newId(), group_id, ...round });
-      room.show('meetings', group_id);
+      await enter(room, { group_id, ...round, rounds: rounds.value });
     },
   };
 }
@@ -68,10 +103,10 @@ export function meetingForm(room: Room, { members, meeting_members }: MembersRep
   );
   const suggestions = recentFolders(room);
   const folder = new TextField('Folder', { value: suggestions[0], suggestions });
-  const [order, review] = [orderField(), ChoiceField.yesOrNo('Review first')];
+  const [rounds, order, review] = [roundsField(), orderField(), ChoiceField.yesOrNo('Review first')];
   return {
     title: t('A new meeting'),
-    fields: [task, who, folder, order, review],
+    fields: [task, who, rounds, folder, order, review],
     verb: 'start',
     async submit() {
       const seated = [...offered.values()].filter(({ id }) => who.ticked?.has(id));
@@ -79,16 +114,15 @@ export function meetingForm(room: Room, { members, meeting_members }: MembersRep
       check(providers.length > 0, t('No CLI that can sit in a meeting was found. See the Roster.'));
       check(seated.length > 1, t('Tick at least two members.'));
       const { cwd, machine } = placeFrom(folder.value, room);
-      const { group_id } = await room.link.request('round', {
-        request_id: newId(),
+      await enter(room, {
         prompt: task.value,
         members: seated.map((member) => ({ ...member, machine })),
         seats: seated.map(({ id }) => id),
         cwd,
         order: order.value,
         review: review.value,
+        rounds: rounds.value,
       });
-      room.show('meetings', group_id);
     },
   };
 }

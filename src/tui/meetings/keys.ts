@@ -1,5 +1,6 @@
 import { ends, horizontal, vertical, way, type KeyTable, type Scroller } from '../input/key-table.ts';
 import type { Chair } from './chair.ts';
+import { hasAnswers } from './conclusions.ts';
 import type { Place } from './place.ts';
 import { toReview } from './turns.ts';
 
@@ -13,6 +14,8 @@ const isOpen = ({ place }: Controls): boolean => place.timeline !== undefined;
 const awaitsReview = ({ place }: Controls): boolean => place.turn?.status === 'pending_review';
 const isBetweenRounds = ({ place: { timeline } }: Controls): boolean =>
   timeline !== undefined && timeline.rounds.at(-1)?.status !== 'running';
+const hasConclusions = (controls: Controls): boolean =>
+  isBetweenRounds(controls) && hasAnswers(controls.place.timeline!);
 
 function mayRetry(controls: Controls): boolean {
   const { round, turn } = controls.place;
@@ -44,6 +47,7 @@ export const meetingsKeys: KeyTable<Controls> = {
       name: 'meeting.publish-all',
       keys: ['P'],
       does: 'Publish all answers that wait',
+      hint: ({ place }) => (toReview(place.round).length > 1 ? 'publish all' : undefined),
       when: ({ place }) => toReview(place.round).length > 0,
       run: ({ place, chair }) => chair.decide(toReview(place.round), 'publish'),
     },
@@ -62,6 +66,31 @@ export const meetingsKeys: KeyTable<Controls> = {
       hint: 'read',
       when: ({ place }) => place.turn?.invocation_id !== undefined,
       run: ({ chair }) => chair.readAnswer(),
+    },
+    {
+      name: 'meeting.thread',
+      keys: ['M'],
+      does: 'Read the whole meeting as one thread',
+      hint: 'thread',
+      when: isOpen,
+      run: ({ chair }) => chair.readThread(),
+    },
+    {
+      name: 'meeting.sum-up',
+      keys: ['S'],
+      does: 'Have a member sum it up',
+      hint: 'sum up',
+      when: hasConclusions,
+      run: ({ chair }) => chair.sumUp(),
+    },
+    {
+      name: 'meeting.make-task',
+      keys: ['f'],
+      does: 'Make a task of its summary or its last answers',
+      hint: 'make a task',
+      short: 'task',
+      when: hasConclusions,
+      run: ({ chair }) => chair.makeTask(),
     },
     {
       name: 'meeting.new-round',

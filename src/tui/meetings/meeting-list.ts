@@ -1,7 +1,5 @@
-import { hasShortfall } from '../../protocol/meeting.ts';
-import type { MeetingCard } from '../../protocol/room.ts';
+import { lookOfMeeting } from '../../render/meeting-wording.ts';
 import { label, spread } from '../../render/rows.ts';
-import { statusLooks, type Look } from '../../render/wording.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { ageOf, nextAgeChange } from '../ages.ts';
@@ -9,21 +7,13 @@ import { countAbove, countBelow, listPanel } from '../components/panel.tsx';
 import type { Rect } from '../layout.ts';
 import type { Drawing, Room } from '../room.ts';
 import type { Place } from './place.ts';
-import { toReview } from './turns.ts';
-
-function markOf({ last_round: round }: MeetingCard): Omit<Look, 'word'> {
-  if (!round) return statusLooks.queued;
-  if (toReview(round).length > 0) return { glyph: '◆', tone: 'urgent' };
-  if (round.status !== 'finished') return statusLooks[round.status];
-  return round.absent ? statusLooks.blocked : hasShortfall(round) ? statusLooks.incomplete : statusLooks.succeeded;
-}
 
 /** The meetings, newest first. */
 export function meetingList({ palette }: Room, place: Place, area: Rect, now: number): Drawing {
   const { items, above, below } = place.list.window(area.height - 2);
   const columns = area.width - 3;
   const rows = items.map((card) => {
-    const { glyph, tone } = markOf(card);
+    const { glyph, tone } = lookOfMeeting(card);
     const isHere = card.group_id === place.followed?.id;
     const age = ageOf({ at: card.updated_at }, now);
     const title = palette[isHere ? 'accent' : 'plain'](label(card.title, columns - widthOf(age) - 4));

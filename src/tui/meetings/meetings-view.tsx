@@ -79,7 +79,7 @@ export class MeetingsView implements View {
     const rest = columns ? above(columns.rest, docked) : area;
     const parts = [
       ...(list ? [list] : []),
-      ...(place.timeline ? this.meeting(rest, place.timeline) : [this.nothing(rest)]),
+      ...(place.timeline ? this.meeting(rest, place.timeline, now) : [this.nothing(rest)]),
     ];
     this.openings.sweep();
     const position = { number: items.indexOf(selected!) + 1, all: items.length };
@@ -90,7 +90,7 @@ export class MeetingsView implements View {
   }
 
   /** Where rows are short the remarks go first, then the answers, then the task. */
-  private meeting(area: Rect, timeline: Timeline): Drawing[] {
+  private meeting(area: Rect, timeline: Timeline, now: number): Drawing[] {
     const { openings } = this;
     const { round, notes } = this.place;
     const lanes = Math.min(timeline.members.length, Math.max(2, Math.floor(area.height * 0.47) - timelineFrame));
@@ -110,7 +110,7 @@ export class MeetingsView implements View {
     const hasTiles = round && tiles.height >= smallestTile;
     if (!hasTiles) this.answers.hide();
     return [
-      this.timeline.draw(top, timeline),
+      this.timeline.draw(top, timeline, now),
       text(bottomOf(area, free), round ? head : remarks),
       ...(hasTiles ? [...this.answers.draw(tiles, round), text(bottomOf(area, remarks.length), remarks)] : []),
     ];

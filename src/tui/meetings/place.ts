@@ -1,7 +1,7 @@
-import { isRoundId, partsOf, type Round, type SeatRun } from '../../protocol/meeting.ts';
+import { isRoundId, partsOf } from '../../protocol/meeting.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import type { MeetingCard } from '../../protocol/room.ts';
-import type { Note, Timeline } from '../../protocol/timeline.ts';
+import type { Note, Timeline, TimelineRound, Turn } from '../../protocol/timeline.ts';
 import type { Room } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
 import { toReview, turnIn } from './turns.ts';
@@ -21,7 +21,7 @@ export class Place {
     return this.followed?.timeline;
   }
 
-  get round(): Round | undefined {
+  get round(): TimelineRound | undefined {
     const rounds = this.timeline?.rounds ?? [];
     return rounds[(this.chosen.round ?? 0) - 1] ?? rounds.at(-1);
   }
@@ -31,7 +31,7 @@ export class Place {
     return this.timeline?.members.find((member) => member.id === id) ?? this.timeline?.members[0];
   }
 
-  get turn(): SeatRun | undefined {
+  get turn(): Turn | undefined {
     return turnIn(this.round, this.member?.id);
   }
 

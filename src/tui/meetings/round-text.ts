@@ -1,10 +1,9 @@
-import type { Round } from '../../protocol/meeting.ts';
-import type { Note } from '../../protocol/timeline.ts';
+import type { Note, TimelineRound } from '../../protocol/timeline.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, wrapProse } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import type { Openings } from './texts.ts';
-import { absenceOf, headingOf } from './turns.ts';
+import { absenceOf, causeOf, headingOf, whyNoMore } from './turns.ts';
 
 interface Shape {
   columns: number;
@@ -14,9 +13,11 @@ interface Shape {
 }
 
 /** What stands above a round's answers: first who is missing, then the task. */
-export function headRows(round: Round | undefined, notes: Note[], openings: Openings, shape: Shape): string[] {
+export function headRows(round: TimelineRound | undefined, notes: Note[], openings: Openings, shape: Shape): string[] {
   const { palette, most } = shape;
-  const trouble = [round && absenceOf(round), round?.error?.message].filter(Boolean).join(' ');
+  const trouble = (round ? [whyNoMore(round), absenceOf(round), causeOf(round.error?.message)] : [])
+    .filter(Boolean)
+    .join(' ');
   const task = notes.find(({ kind }) => kind === 'task');
   const instructed = notes.flatMap(({ kind, seat = '' }) => (kind === 'instructions' ? seat : [])).join(', ');
   const count = notes.filter(({ kind }) => kind === 'forward').length;
@@ -26,7 +27,7 @@ export function headRows(round: Round | undefined, notes: Note[], openings: Open
     count > 0 && t('{count} forwarded', { count }),
   ].filter(Boolean);
   return [
-    ...(trouble ? paragraph('!', trouble, { ...shape, most: Math.max(2, most) }).map(palette.urgent) : []),
+    ...(trouble ? paragraph('△', trouble, { ...shape, most: Math.max(2, most) }).map(palette.attention) : []),
     ...(task ? paragraph('›', openings.of(task.message_id)?.text ?? '', shape).map(palette.strong) : []),
     ...(most > 1 && extras.length > 0 ? [palette.quiet(`  ${label(extras.join(' · '), shape.columns - 2)}`)] : []),
   ];

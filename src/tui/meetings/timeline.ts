@@ -1,34 +1,39 @@
-import type { Round } from '../../protocol/meeting.ts';
-import type { Timeline } from '../../protocol/timeline.ts';
+import type { Timeline, TimelineRound, Turn } from '../../protocol/timeline.ts';
+import { costWords } from '../../render/meeting-wording.ts';
 import { label, spread } from '../../render/rows.ts';
 import { ownerOf } from '../../render/wording.ts';
+import { dollars } from '../../text/dollars.ts';
+import { shortDuration } from '../../text/duration.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
+import { nextAgeChange } from '../ages.ts';
 import { panel } from '../components/panel.tsx';
 import { inside, type Rect } from '../layout.ts';
 import type { Drawing, Room } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
 import type { Place } from './place.ts';
-import { lookOfTurn, turnIn } from './turns.ts';
+import { lookOfTurn, nameOfRound, turnIn } from './turns.ts';
 
 type Member = Timeline['members'][number];
 
-/** A round's column has words, or where not all have room for them, only marks. */
-const [wordColumns, markColumns] = [14, 5];
-const columnsForProvider = 70;
+/** A round's column has gists, times and costs. Where not all have room for those, all but the selected have marks. */
+const [fewestForGists, markColumns] = [44, 5];
+const columnsForProvider = 90;
+const gap = 2;
 
 /** A lane for each member, and a column for each round. */
 export class TimelinePanel {
   private readonly lanes = new ListCursor<Member>(({ id }) => id);
-  private readonly columns = new ListCursor<Round>(({ round_id }) => round_id);
+  private readonly columns = new ListCursor<TimelineRound>(({ round_id }) => round_id);
 
   constructor(
     private readonly room: Room,
     private readonly place: Place,
   ) {}
 
-  draw(area: Rect, { card, review, members, rounds }: Timeline): Drawing {
+  draw(area: Rect, timeline: Timeline, now: number): Drawing {
     const { place } = this;
+    const { card, members, rounds } = timeline;
     const { palette } = this.room;
     const { member: selected, round: current } = place;
     const inner = inside(area);
@@ -41,48 +46,53 @@ export class TimelinePanel {
       inner.width < columnsForProvider || id.startsWith(provider) ? '' : label(provider, 12),
     );
     const nameColumns = idColumns + Math.max(...asides.map((aside) => (aside ? widthOf(aside) + 1 : 0))) + 4;
-    const room = inner.width - nameColumns;
-    const hasWords = rounds.length * wordColumns <= room;
+    // The last column's gap may lie outside.
+    const room = inner.width - nameColumns + gap;
+    const allHaveGists = rounds.length * fewestForGists <= room;
     this.columns.setItems(rounds);
     this.columns.select(current?.round_id ?? '');
-    const shown = this.columns.window(hasWords ? rounds.length : 1 + Math.floor((room - wordColumns) / markColumns));
-    const columns = shown.items.map((round) => ({
-      round,
-      width: hasWords || round === current ? wordColumns : markColumns,
-    }));
-
-    const heads = columns.map(({ round, width }) => {
-      const name = width === wordColumns ? t('Round {round}', { round: round.round }) : `${round.round}`;
-      const text = fitToWidth(`${name}${round.order === 'serial' ? '↓' : ''}`, width);
-      return palette[round === current ? 'heading' : 'quiet'](text);
+    const forMarks = Math.max(0, room - Math.max(fewestForGists, room / 2));
+    const shown = this.columns.window(allHaveGists ? rounds.length : 1 + Math.floor(forMarks / markColumns));
+    const wide = allHaveGists ? Math.floor(room / rounds.length) : room - (shown.items.length - 1) * markColumns;
+    const columns = shown.items.map((round) => {
+      const isWide = allHaveGists || round === current;
+      return {
+        round,
+        width: isWide ? wide : markColumns,
+        cells: this.column(round, lanes.items, isWide && wide - gap, now),
+      };
     });
-    const rows = lanes.items.map((member) => {
+
+    const rowOf = (index: number): string =>
+      columns.map(({ cells, width }, at) => spread(cells[index]!, '', at < columns.length - 1 ? width : 0)).join('');
+    const rows = lanes.items.map((member, index) => {
       const name = fitToWidth(`${member === selected ? '▸' : ' '} ${member.id}`, idColumns + 2);
       const aside = fitToWidth(` ${asides[members.indexOf(member)]}`, nameColumns - idColumns - 2);
-      const cells = columns.map(({ round, width }) =>
-        this.cell(round, member, width, member === selected && round === current),
-      );
-      return palette[member === selected ? 'accent' : 'plain'](name) + palette.quiet(aside) + cells.join('');
+      return palette[member === selected ? 'accent' : 'plain'](name) + palette.quiet(aside) + rowOf(index + 1);
     });
 
-    const { host } = card.workspace;
-    const owner = ownerOf(host && label(host, 12));
-    const terms = palette.quiet(review ? `${t('with review')} · ${owner}` : owner);
     const hidden = Object.entries({ '↑': lanes.above, '↓': lanes.below, '←': shown.above, '→': shown.below });
     const more = hidden.flatMap(([arrow, count]) => (count > 0 ? `${arrow} ${count}` : [])).join('  ');
-    const roundAt = (column: number): Round | undefined => {
+    const roundAt = (column: number): TimelineRound | undefined => {
       let end = nameColumns;
       return column < end ? undefined : columns.find(({ width }) => (end += width) > column)?.round;
     };
-    const grid = [' '.repeat(nameColumns) + (heads.join('') || palette.quiet(t('No rounds yet.'))), ...rows];
+    const grid = [' '.repeat(nameColumns) + (rowOf(0) || palette.quiet(t('No rounds yet.'))), ...rows];
+    const { status, rounds_left: count } = rounds.at(-1) ?? {};
+    const starts = rounds.at(-1)?.seats.flatMap((turn) => this.startOf(turn) ?? []) ?? [];
     return panel({
       area,
       palette,
       title: card.title,
-      state: terms,
+      state: palette.quiet(termsOf(timeline)),
+      foot: status === 'running' && count ? t('{count} more round follows|{count} more rounds follow', { count }) : '',
       corner: palette.quiet(more),
       // Ink is slow on hundreds of styled cells.
       patch: () => grid,
+      staleAt: nextAgeChange(
+        starts.map((at) => ({ at, isAtWork: true })),
+        now,
+      ),
       targets: [
         {
           area: inner,
@@ -93,11 +103,62 @@ export class TimelinePanel {
     });
   }
 
-  private cell(round: Round, member: Member, width: number, isSelected: boolean): string {
+  /** A round's heading, and then a cell for each member. Without a width they are a number and marks. */
+  private column(round: TimelineRound, members: Member[], width: number | false, now: number): string[] {
     const { palette, state } = this.room;
-    const turn = turnIn(round, member.id);
-    const { glyph, word, tone } = turn ? lookOfTurn(turn, state) : ({ glyph: '·', word: '', tone: 'quiet' } as const);
-    const text = width === wordColumns ? label(`${glyph} ${word}`, width - 1) : glyph;
-    return spread(palette[isSelected ? 'selected' : tone](text), '', width);
+    const isCurrent = round === this.place.round;
+    const turns = members.map(({ id }) => turnIn(round, id));
+    const figures = alignedFigures([
+      [
+        round.status === 'running' ? undefined : round.elapsed_ms,
+        round.cost?.usd === undefined ? '' : costWords(round.cost),
+      ],
+      ...turns.map((turn): Figures => {
+        const start = turn && this.startOf(turn);
+        return [start ? now - start : turn?.elapsed_ms, turn?.cost_usd === undefined ? '' : dollars(turn.cost_usd)];
+      }),
+    ]);
+    const wordColumns = (width || 0) - widthOf(figures[0]!);
+    const withFigures = (text: string, index: number): string =>
+      width ? spread(text, palette.quiet(figures[index]!), width) : text;
+
+    const short = round.is_summary ? 'Σ' : `${round.round}`;
+    const name = `${width ? nameOfRound(round) : short}${round.order === 'serial' ? '↓' : ''}`;
+    const cells = turns.map((turn, index) => {
+      const isSelected = isCurrent && members[index] === this.place.member;
+      if (!turn) return palette[isSelected ? 'selected' : 'quiet']('·');
+      const { glyph, word, tone } = lookOfTurn(turn, state);
+      // The mark alone says that all went well, and leaves the room to the answer.
+      const mark = !width || (glyph === '✓' && turn.gist) ? glyph : label(`${glyph} ${word}`, wordColumns);
+      const gist = width && turn.gist ? label(turn.gist, wordColumns - widthOf(mark) - 1) : '';
+      return withFigures(
+        palette[isSelected ? 'selected' : tone](mark) + (gist && ` ${palette.plain(gist)}`),
+        index + 1,
+      );
+    });
+    return [withFigures(palette[isCurrent ? 'heading' : 'quiet'](name), 0), ...cells];
   }
+
+  /** For a member that is speaking. */
+  private startOf({ status, invocation_id = '' }: Turn): number | undefined {
+    return status === 'running' ? this.room.state.tasks.get(invocation_id)?.started_at : undefined;
+  }
+}
+
+type Figures = [elapsedMs: number | undefined, cost: string];
+
+/** Times and costs in two columns, all of one width. What is not known stays blank. */
+function alignedFigures(all: Figures[]): string[] {
+  const times = all.map(([ms]) => (ms === undefined ? '' : shortDuration(ms)));
+  const [forTime = 0, forCost = 0] = [times, all.map(([, cost]) => cost)].map((texts) =>
+    Math.max(...texts.map(({ length }) => length && length + 1)),
+  );
+  return all.map(([, cost], index) => times[index]!.padStart(forTime) + (cost && ` ${cost}`).padEnd(forCost));
+}
+
+function termsOf({ card, review, cost }: Timeline): string {
+  const { host } = card.workspace;
+  return [cost && costWords(cost), review && t('with review'), ownerOf(host && label(host, 12))]
+    .filter(Boolean)
+    .join(' · ');
 }

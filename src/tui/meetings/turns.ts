@@ -1,9 +1,9 @@
 // How a member's turn, and what was said to the members, are told to the person.
 import type { Round, RunStatus, SeatRun } from '../../protocol/meeting.ts';
 import { fellShort } from '../../protocol/status.ts';
-import type { Note } from '../../protocol/timeline.ts';
+import type { Note, TimelineRound, Turn } from '../../protocol/timeline.ts';
 import { look, nameOf, statusLooks, type Look } from '../../render/wording.ts';
-import { t } from '../../text/words.ts';
+import { chinese, t, type Phrase } from '../../text/words.ts';
 import type { RoomState } from '../room-state.ts';
 
 const looks: Record<RunStatus, Look> = {
@@ -28,11 +28,26 @@ export function lookOfTurn({ status, outcome, invocation_id = '' }: SeatRun, sta
   return looks[status];
 }
 
-export const turnIn = (round: Round | undefined, member: string | undefined): SeatRun | undefined =>
+export const turnIn = (round: TimelineRound | undefined, member: string | undefined): Turn | undefined =>
   round?.seats.find(({ seat_id }) => seat_id === member);
 
 export const toReview = (round: Round | undefined): string[] =>
   round?.seats.flatMap(({ status, seat_id }) => (status === 'pending_review' ? seat_id : [])) ?? [];
+
+export const nameOfRound = ({ round, is_summary }: TimelineRound): string =>
+  is_summary ? t('Summary') : t('Round {round}', { round });
+
+/** An error's first line. The rest is advice for a boss. */
+export function causeOf(message = ''): string {
+  const [line = ''] = message.split('\n');
+  return Object.hasOwn(chinese, line) ? t(line as Phrase) : line;
+}
+
+/** Why the rounds that were to follow this one did not start, if they did not. */
+export function whyNoMore({ rounds_left: count, status, stopped }: TimelineRound): string | undefined {
+  if (!count || status === 'running' || (status === 'finished' && stopped === undefined)) return undefined;
+  return `${t('{count} more round did not start.|{count} more rounds did not start.', { count })} ${causeOf(stopped)}`.trim();
+}
 
 /** Who is missing, and then why: the names stay in sight where the causes do not fit. */
 export function absenceOf({ absent, round, seats }: Round): string | undefined {
@@ -40,7 +55,7 @@ export function absenceOf({ absent, round, seats }: Round): string | undefined {
   const lost = seats.filter(({ seat_id }) => absent.some(({ seat }) => seat === seat_id));
   const who = lost.map(({ seat_id, status }) => `${seat_id} (${looks[status].word})`).join(', ');
   const why = lost
-    .map(({ seat_id, error }) => `${lost.length > 1 ? `${seat_id}: ` : ''}${error?.message.split('\n')[0] ?? ''}`)
+    .map(({ seat_id, error }) => `${lost.length > 1 ? `${seat_id}: ` : ''}${causeOf(error?.message)}`)
     .join(' ');
   const counts = { round, lost: lost.length, all: seats.length, who };
   return `${t('Round {round} lost {lost} of {all} members: {who}.', counts)} ${why}`;
