@@ -101,7 +101,7 @@ test.each([
   [
     'wrapped code',
     '```\n    call(first, second, third, last)',
-    ['┌', '│     call(first, second,', '│↳    third, last)'],
+    ['┌', '│     call(first, second,', '│     third, last)'],
   ],
   [
     'wrapped code that is only indented',

@@ -8,9 +8,7 @@ import { fenceIn, fenceOf, listItem, type Fence, type Line } from './lines.ts';
 /** A line inside a fence, in its colours. */
 export function codeRows({ block }: Line, spans: Span[], columns: number, palette: Palette): string[] {
   const margin = marginOf(block.fence!, columns, palette);
-  return wrapCode(spans, columns - widthOf(margin) - 2, palette).map(
-    (row, index) => margin + palette.border('│') + (index > 0 || block.inLine ? palette.quiet('↳') : ' ') + row,
-  );
+  return wrapCode(spans, columns - widthOf(margin) - 2, palette).map((row) => `${margin}${palette.border('│')} ${row}`);
 }
 
 /** Any line but one of a table or of fenced code. */
