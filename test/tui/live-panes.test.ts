@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { expect, test, vi } from 'vitest';
 import { paletteFor } from '../../src/render/palette.ts';
 import { LivePanes } from '../../src/tui/sheets/live-panes.ts';
+import { office } from '../support/office.ts';
 import { card, numbered } from './cards.ts';
 
 const good = { type: 'ended', status: 'succeeded', outcome: 'unchecked' };
@@ -150,4 +151,15 @@ test('the room is drawn again only when the context use changes by as much as it
   for (const used of [20_000, 20_100, 20_200, 24_000]) stream('a', { type: 'context', used, size: 200_000 });
   expect(room.changed.mock.calls).toEqual([['soon'], ['soon']]);
   expect(panes.of(card('a')).context).toEqual({ used: 24_000, size: 200_000 });
+});
+
+test('a follow-up from the boss joins the thread on screen, and a room that opens later has both turns', async () => {
+  const { boss, room: openRoom } = await office();
+  const { session_id } = await boss.run('[[pretend Read a | x]] [[pretend Read b | x]] [[say Renamed.]]');
+  const watching = openRoom({ columns: 140, rows: 30 });
+  await watching.shows('≡ read 2 files');
+  await boss.run('[[say Kept.]]', { session_id });
+  const thread = /≡ read 2 files[^]* {2}Renamed\.[^]*› [^]* {2}Kept\./;
+  await watching.shows(thread);
+  await openRoom({ columns: 140, rows: 30 }).shows(thread);
 });
