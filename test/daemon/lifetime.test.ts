@@ -145,6 +145,7 @@ test('the supervisor leaves after a minute in which nothing needed it', () => {
   const supervisor = {
     tasks: { live: new Map(), liveRecords: [], storeUnsaved: async () => {} },
     machines: { disconnect() {} },
+    unread: { close: async () => {} },
     pool,
     lifecycle: {},
     flows: { open: [], unfinished: [], settled() {}, retry() {} },
