@@ -135,9 +135,10 @@ export class FirstScreen {
     }));
     const keyColumns = Math.max(...items.map(({ key }) => widthOf(key)));
     return items.map(({ key, title, command }, at) => {
-      const words = `${at === this.at ? '▸' : ' '} ${fitToWidth(key, keyColumns)}  ${title}`;
-      const row = fitToWidth(words, columns - 22);
-      return `${at === this.at ? palette.selected(row) : row}  ${palette.quiet(command)}`;
+      const isSelected = at === this.at;
+      const words = fitToWidth(title, columns - keyColumns - 26);
+      const keys = palette.accent(fitToWidth(key, keyColumns));
+      return `${isSelected ? palette.accent('▸') : ' '} ${keys}  ${isSelected ? palette.selected(words) : words}  ${palette.quiet(command)}`;
     });
   }
 }
