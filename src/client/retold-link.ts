@@ -5,7 +5,7 @@ import { retell, retellRefusal } from '../text/retold/retell.ts';
 import type { RoomLink } from './room-link.ts';
 
 /** In any reply or update, these fields hold the supervisor's own words. So does an error's `message`. */
-const spokenFields = ['warnings', 'refusal', 'cause', 'fault', 'failure', 'install', 'settings_error'];
+const spokenFields = ['warnings', 'refusal', 'cause', 'stopped', 'fault', 'failure', 'install', 'settings_error'];
 const spokenByEvent = new Map<unknown, string>([
   ['notice', 'text'],
   ['decision', 'rule'],

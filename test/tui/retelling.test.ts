@@ -30,8 +30,8 @@ const textsForOthers = [
   /^A new seat needs|^Give provider \(|another chat's|^To continue it|offset|belongs to task|^Take both ids/,
   /^Give group_id|^A retry runs|in seats\.$|^seats names|^A member answers once|has no cwd|absolute cwd|only opens a new meeting|omit group_id/,
   /^The action \$|^Use the action land|^No worktree was named|^base names|leave base out/,
-  // No messages: a brief, and what an option is for.
-  /^Land "|^The model\.|^The reasoning effort|^Gives the model/,
+  // No messages: briefs, and what an option is for.
+  /^Land "|^Weigh the other answers|^The model\.|^The reasoning effort|^Gives the model/,
 ];
 /** Their forms cannot be read off the source. */
 const composed = {

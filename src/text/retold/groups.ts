@@ -51,6 +51,12 @@ export const meetings: Wording = {
   'Start one with run_round.': ['Start a round in the Meetings view.', '请在“会议”视图中开始一轮。'],
   'The round was cancelled before its turn.': '还没轮到它，这一轮就被取消了。',
   'The supervisor stopped before its turn.': '还没轮到它，后台服务就停止了。',
+  'The supervisor was stopped.': '后台服务被停止了。',
+  // Why a member is absent.
+  'failed: {cause}': '失败：{cause}',
+  'blocked: {cause}': '受阻：{cause}',
+  'cancelled: {cause}': '已取消：{cause}',
+  'not started: {cause}': '未发言：{cause}',
   'No entry has the message_id {id}.': ['The meeting has no entry {id}.', '会议记录中没有 {id}。'],
   '{id} was said in a meeting, where only what is committed can be forwarded.': [
     'That was said in a meeting, where only what is on the record can be forwarded.',
@@ -96,6 +102,7 @@ export const teams: Wording = {
   ],
   'Remove the cause and dispatch it again, or advance it to have its report read again.':
     '请消除原因后重新派发，或推进它以重读报告。',
+  'Its task is {status}.': '它的任务的状态是“{status}”。',
   'No seat is on it.': '没有席位在处理它。',
   'Advance it once the person says that {department} has reported.': [
     'Advance it once {department} has reported.',

@@ -83,10 +83,20 @@ export const roster: Wording = {
   '{provider} cannot keep to the tier {tier}.': '{provider} 不支持权限级别 {tier}。',
   'It can do: {tiers}.': '它支持：{tiers}。',
   '{kind} has no effort {effort}.': '{kind} 没有推理强度 {effort}。',
-  "read_only is only requested: the model cannot write, but {name} runs the person's hooks and plugins in a read task too{found}.":
+  "read_only is only requested: the model cannot write, but {name} runs the person's hooks and plugins in a read task too.":
     [
-      'The model cannot write, but {name} runs your hooks and plugins in a read-only task too{found}.',
-      '模型不能写文件，但 {name} 在只读任务中也会运行你的钩子和插件{found}。',
+      'The model cannot write, but {name} runs your hooks and plugins in a read-only task too.',
+      '模型不能写文件，但 {name} 在只读任务中也会运行你的钩子和插件。',
+    ],
+  "read_only is only requested: the model cannot write, but {name} runs the person's hooks and plugins in a read task too, such as {path}.":
+    [
+      'The model cannot write, but {name} runs your hooks and plugins in a read-only task too, such as {path}.',
+      '模型不能写文件，但 {name} 在只读任务中也会运行你的钩子和插件，例如 {path}。',
+    ],
+  "read_only is only requested: the model cannot write, but {name} runs the person's hooks and plugins in a read task too, and seatmux could not look for them.":
+    [
+      'The model cannot write, but {name} runs your hooks and plugins in a read-only task too, and seatmux could not look for them.',
+      '模型不能写文件，但 {name} 在只读任务中也会运行你的钩子和插件，而 seatmux 无法查找它们。',
     ],
 
   'The link to {machine} is closed, and opening it asks: {question}':
