@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { applyChange } from '../../src/features/teams/files/changes.ts';
 import { TeamFolder } from '../../src/features/teams/files/team-folder.ts';
 import { office, refusal, seconds } from './support/office.ts';
+import { watching } from './support/watcher.ts';
 
 /** No department may write this. */
 const offLimits = 'docs/collaboration/reading-rules.md';
@@ -228,4 +229,15 @@ test('a chat that has acted on a team, and started no task, can claim a workspac
   const { workspace_id } = await giver.request('handover', { release: true });
   await act('ask', { department: 'lead', brief: 'A note to self' });
   expect(await refusal(boss.request('handover', { workspace_id }))).toBe('accepted');
+});
+
+test("in the room a department's seat has the title of its latest job, which a message of the person's keeps", async () => {
+  const { person, agents, act, dispatch, report } = await team();
+  const room = await watching(person);
+  const { invocation_id } = (await act('staff', { department: 'do' })).started![0]!;
+  await agents.of('ann').end();
+  await dispatch('do', { title: 'Greeting' });
+  await report();
+  await person.request('message_seat', { invocation_id, message: 'One more thing', when: 'after' });
+  expect(room.cards().at(-1)).toMatchObject({ title: 'Greeting', earlier: [invocation_id, expect.any(String)] });
 });
