@@ -24,14 +24,17 @@ export function waitingWords({ on, until }: Waiting, now = Date.now()): string[]
 }
 
 /** Local time, with the month and the day if it is far off. */
-function clockTime(iso: string, now: number): string {
-  const at = new Date(iso);
+export function clockTime(moment: string | number, now: number): string {
+  const at = new Date(moment);
   const two = (number: number): string => String(number).padStart(2, '0');
   const time = `${two(at.getHours())}:${two(at.getMinutes())}`;
-  return at.getTime() - now < 20 * unitMs.h ? time : `${two(at.getMonth() + 1)}-${two(at.getDate())} ${time}`;
+  return Math.abs(at.getTime() - now) < 20 * unitMs.h ? time : `${two(at.getMonth() + 1)}-${two(at.getDate())} ${time}`;
 }
 
-export function linesChanged({ lines_added, lines_removed }: Candidate): string | undefined {
+export function linesChanged({
+  lines_added,
+  lines_removed,
+}: Pick<Candidate, 'lines_added' | 'lines_removed'>): string | undefined {
   return lines_added === undefined ? undefined : `+${lines_added} -${lines_removed ?? 0}`;
 }
 

@@ -15,11 +15,13 @@ import { screens } from './zh/screens.ts';
 import { seats } from './zh/seats.ts';
 import { teamView } from './zh/team-view.ts';
 import { teams } from './zh/teams.ts';
+import { worklist } from './zh/worklist.ts';
 
 export const chinese = {
   ...room,
   ...prompts,
   ...seats,
+  ...worklist,
   ...panes,
   ...pipelines,
   ...review,

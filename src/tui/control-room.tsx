@@ -1,8 +1,10 @@
 import { messageOf, troubleOf } from '../protocol/refusal.ts';
+import type { RoomUpdate } from '../protocol/room.ts';
 import { paletteFor } from '../render/palette.ts';
 import { readTheme } from '../render/theme.ts';
 import { speak, t } from '../text/words.ts';
 import { Away } from './away/away.ts';
+import { confirmDetach } from './actions/detach.ts';
 import { Desk } from './desk.ts';
 import { Frames } from './frames.tsx';
 import { KeyReader } from './input/key-reader.ts';
@@ -90,18 +92,19 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     room,
     away,
     desk,
-    detach,
+    detach: () => confirmDetach(room, desk, detach),
     redraw,
     suspend: () => terminal.suspend(),
     showHelp: () => room.open(new Help(room, keyTables, desk.top.keys())),
     showPalette: (): void => room.open(new ActionPalette(room, desk, () => keyboard.bindings())),
   };
   const keyboard = new Keyboard(desk, bind(roomKeys, controls), () => isTooSmall(terminal.size));
-  const frames = new Frames({ room, desk, away, keyboard, banner, onError: fail });
+  const frames = new Frames({ room, desk, keyboard, banner, onError: fail });
   const reader = new KeyReader((keys) => {
     const pressed = keys.filter(({ at }) => !at);
     if (pressed.length > 0) keyboard.press(pressed);
     else for (const key of keys) frames.point(key);
+    desk.noteKey();
     room.changed();
   });
   const terminal = new TerminalMode(stdin, stdout, {
@@ -150,20 +153,20 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
     }
     const keymap = readKeymap(keys, keyTables);
     rebind(keymap);
-    state.themeError ??= keysWarning(keymap);
+    state.keysError = keysWarning(keymap);
     // Rows that were kept have the old words and colours.
     desk.hideAllBut([]);
     room.changed();
   }
 
-  function tellViews(closed: Parameters<Dialog['update']>[1]): void {
+  function tellViews(closed: RoomUpdate['closed']): void {
     for (const { view } of desk.tabs) view.update?.();
-    dialog.update(state.prompts, closed);
+    dialog.tellOf(closed);
     room.changed('soon');
   }
 
   try {
-    desk.tabs = tabsOf(room, options.opening);
+    desk.tabs = tabsOf(room, away, options.opening);
     applySettings();
     settings.onChange(applySettings);
     terminal.open();
@@ -173,7 +176,8 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
         state.apply(update);
         tellViews(update.closed);
         if (update.reset || update.closed.some(({ by }) => by === 'boss')) away.refresh();
-        if (options.untilAnswered && update.closed.length > 0 && state.prompts.size === 0 && desk.isFree) detach();
+        if (options.untilAnswered && update.closed.length > 0 && state.prompts.size === 0 && desk.isFree)
+          confirmDetach(room, desk, detach);
       },
       (linkState) => {
         state.setLink(linkState);

@@ -45,7 +45,21 @@ export class Desk {
   }
 
   get needsYou(): boolean {
-    return this.dialog.waiting > 0 || this.tabs.some(({ view }) => view.waiting);
+    return this.dialog.isSetAside || this.tabs[0]?.view.hasNext === true;
+  }
+
+  /** The dialog belongs to the selection of the view, and goes when another sheet covers that. */
+  alignDialog(): void {
+    const { view } = this.tab;
+    this.dialog.follow((this.filling === view && view.prompts) || [], () => view.skipPrompt?.());
+  }
+
+  get unsentDrafts(): number {
+    return [...this.drafts.values()].filter(({ isDirty }) => isDirty).length;
+  }
+
+  noteKey(): void {
+    for (const { view } of this.tabs) view.noteKey?.();
   }
 
   open(sheet: Sheet): void {
@@ -81,15 +95,12 @@ export class Desk {
     if (tab) this.show(tab.name);
   }
 
-  /** A prompt comes first, then what waits for a decision in another view, then seats that have ended. */
+  /** The list of seats has all that needs the person, in the other views too. */
   visitNext(): void {
+    const isCovered = this.filling !== this.tab.view;
     this.dialog.recall();
-    const [seats, ...others] = this.tabs;
-    const order = this.dialog.waiting > 0 ? [seats] : [...others.filter((tab) => tab !== this.tab), seats, this.tab];
-    const next = order.find((tab) => tab?.view.waiting);
-    if (!next) return;
-    this.show(next.name);
-    next.view.visitNext?.();
+    if (isCovered && this.tab.view.prompts?.[0]) this.show(this.name);
+    else this.tabs[0]?.view.visitNext?.(this.name);
   }
 
   /** Tells all that is not in view to let go. */

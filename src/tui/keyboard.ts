@@ -5,6 +5,9 @@ import { hintOf, type Hint, type LiveBinding } from './input/key-table.ts';
 import { dialogKeys } from './prompts/keys.ts';
 import type { Sheet } from './room.ts';
 
+/** A slow link can bring a few different keys in one read. */
+const mostLetters = 3;
+
 export class Keyboard {
   constructor(
     private readonly desk: Desk,
@@ -40,7 +43,11 @@ export class Keyboard {
     // The rest of its read goes too: pasted text can hold an end marker of its own.
     if (keys.some((key) => key.name === 'paste')) return;
     // Letters that mean nothing here are text: typed into the wrong window, or pasted by a terminal that does not say so.
-    if (keys.some((key) => key.text !== undefined && !this.bindingOf(key))) return settle.awaitQuiet();
+    // So are many different letters in one read, whatever each would mean.
+    const letters = keys.filter(({ text }) => text !== undefined);
+    const isText =
+      letters.some((key) => !this.bindingOf(key)) || new Set(letters.map(({ name }) => name)).size > mostLetters;
+    if (isText) return settle.awaitQuiet();
 
     const oneKey = keys.every((key) => key.name === keys[0]?.name);
     const wasBusy = desk.isBusy;
@@ -81,13 +88,13 @@ export class Keyboard {
   bindings(): LiveBinding[] {
     const { desk, roomKeys } = this;
     const { dialog, top } = desk;
+    desk.alignDialog();
     if (dialog.shown?.box) return [...dialogKeys(dialog), ...roomKeys];
     if (top.passThrough) return top.keys();
     if (desk.isBusy) return [...top.keys(), ...roomKeys];
     if (this.isTooSmall()) return roomKeys;
     if (dialog.shown?.viewing) return [...dialogKeys(dialog), ...roomKeys];
-    const [first, second] = top === desk.tab.view ? [dialogKeys(dialog), top.keys()] : [top.keys(), dialogKeys(dialog)];
-    return [...first, ...second, ...roomKeys];
+    return [...dialogKeys(dialog), ...top.keys(), ...roomKeys];
   }
 
   private bindingOf({ name, text }: Key, bindings = this.bindings()): LiveBinding | undefined {

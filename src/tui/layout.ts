@@ -19,7 +19,7 @@ export const smallestRoom: Size = { columns: 60, rows: 15 };
 
 /** From this width on, the dialog docks beside the list and not under it. */
 const wideColumns = 110;
-const smallestTile = { width: 44, height: 7 };
+const smallestTile = { width: 40, height: 5 };
 const pleasantTile = { width: 90, height: 22 };
 
 export function isTooSmall({ columns, rows }: Size): boolean {
@@ -46,6 +46,12 @@ export function splitOffList(body: Rect): { list: Rect; rest: Rect } {
   return { list, rest };
 }
 
+/** The list of seats is wider than others, as each row says what came of its work. */
+export function splitOffWorklist(body: Rect): { list: Rect; rest: Rect } {
+  const [list, rest] = splitAt(body, Math.round(Math.min(64, body.width / 2, 20 + body.width / 4)));
+  return { list, rest };
+}
+
 /** The first `width` columns of an area, and the others. */
 export function splitAt(area: Rect, width: number): [left: Rect, right: Rect] {
   return [
@@ -55,8 +61,8 @@ export function splitAt(area: Rect, width: number): [left: Rect, right: Rect] {
 }
 
 /** The most that the docked dialog may take. It leaves room for a pane above it. */
-export function dockOf(body: Rect, hasList: boolean): Rect {
-  const column = hasList && body.width >= wideColumns ? splitOffList(body).rest : body;
+export function dockOf(body: Rect, split?: typeof splitOffList): Rect {
+  const column = split && body.width >= wideColumns ? split(body).rest : body;
   return bottomOf(column, Math.min(body.height - 4, Math.max(9, Math.round(body.height * 0.6))));
 }
 

@@ -5,15 +5,20 @@ import type { Candidate } from '../protocol/task.ts';
 /**
  * Which task stands for which in the list of seats. A seat is shown by its latest task, and a pipeline by its head.
  * The seat that does a pipeline's work shares the head's row. Candidates and reviewers have rows under it.
+ * A landing shares the row of the work that it lands.
  */
 export class Lineup {
   private readonly lastOnSeat = new Map<string, TaskCard>();
   private readonly parts = new Map<string, TaskCard[]>();
 
+  /** By the seat whose work they land. */
+  private readonly landings = new Map<string, TaskCard>();
+
   constructor(private readonly tasks: ReadonlyMap<string, TaskCard>) {
     for (const task of [...tasks.values()].sort((one, other) => one.created_at - other.created_at)) {
       this.lastOnSeat.set(task.seat_id, task);
       const head = this.headOf(task);
+      if (!head && task.landing?.seat_id) this.landings.set(task.landing.seat_id, task);
       if (head) this.parts.set(head.invocation_id, [...this.partsOf(head), task]);
     }
   }
@@ -29,6 +34,7 @@ export class Lineup {
     if (!last) return undefined;
     const head = this.headOf(last);
     if (head) return this.seatsUnder(head).includes(seatId) ? last : this.rowOf(head.seat_id);
+    if (last.landing?.seat_id) return this.rowOf(last.landing.seat_id) ?? last;
     // A follow-up on the thread of an ended pipeline takes its row, as it would that of any task.
     const work = hasEnded(last.status) ? this.workOf(last) : undefined;
     const next = work && this.lastOnSeat.get(work.seat_id);
@@ -50,9 +56,18 @@ export class Lineup {
     return head.pipeline?.candidates ? undefined : this.partsOf(head).findLast(isStep('work'));
   }
 
+  /** The latest landing of the work in this task's row, unless its seat has worked since. */
+  landingOf(task: TaskCard): TaskCard | undefined {
+    const work = this.workOf(task) ?? task;
+    const landing = this.landings.get(work.seat_id);
+    return landing && landing.created_at >= work.created_at ? landing : undefined;
+  }
+
   /** The task whose transcript and terminal belong in this task's pane. */
   shownFor(task: TaskCard): TaskCard {
-    const landing = this.partsOf(task).findLast((part) => isStep('land')(part) && !hasEnded(part.status));
+    const landing = [this.partsOf(task).findLast(isStep('land')), this.landingOf(task)].find(
+      (each) => each && !hasEnded(each.status),
+    );
     return landing ?? this.workOf(task) ?? task;
   }
 

@@ -40,10 +40,7 @@ export const roomKeys: KeyTable<RoomControls> = {
       keys: ['W'],
       does: 'List what happened while you were away',
       when: ({ desk, away }) => desk.isFree && away.hasNews,
-      run({ room, away }) {
-        room.open(new AwayList(room, away));
-        away.dismiss();
-      },
+      run: ({ room, away }) => room.open(new AwayList(room, away)),
     },
     {
       name: 'room.palette',

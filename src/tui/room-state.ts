@@ -2,16 +2,9 @@ import type { LinkState } from '../client/room-link.ts';
 import type { OpenPrompt } from '../protocol/prompt.ts';
 import type { MeetingCard, RoomUpdate, TaskCard } from '../protocol/room.ts';
 import type { ScreenCard } from '../protocol/screen.ts';
+import type { UsageRow } from '../protocol/seat.ts';
 import { hasEnded } from '../protocol/status.ts';
 import { Lineup } from './lineup.ts';
-
-export interface Totals {
-  running: number;
-  maxRunning: number;
-  queued: number;
-  prompts: number;
-  costUsd: number;
-}
 
 /** A room stays open for days. Past these counts it forgets, and History still has it all. */
 const tasksKept = 300;
@@ -21,7 +14,7 @@ const meetingsKept = 100;
 export class RoomState {
   readonly tasks = new Map<string, TaskCard>();
   readonly meetings = new Map<string, MeetingCard>();
-  /** Oldest first. */
+  /** Oldest first, and those that were skipped last. */
   readonly prompts = new Map<string, OpenPrompt>();
   screens: ScreenCard[] = [];
   lineup = new Lineup(this.tasks);
@@ -30,22 +23,10 @@ export class RoomState {
   settingsError?: string;
   historyWarning?: string;
   themeError?: string;
-  private maxRunning = 0;
-  private forgotten = { costUsd: 0, until: 0 };
-
-  /** A pipeline is counted by its parts, which take the slots. Its head counts only while it waits with none. */
-  get totals(): Totals {
-    const isBetweenParts = (head: TaskCard): boolean =>
-      head.status === 'queued' && this.lineup.partsOf(head).every(({ status }) => hasEnded(status));
-    const tasks = [...this.tasks.values()].filter((task) => !task.pipeline || isBetweenParts(task));
-    return {
-      running: tasks.filter((task) => task.status === 'running').length,
-      maxRunning: this.maxRunning,
-      queued: tasks.filter((task) => task.status === 'queued').length,
-      prompts: this.prompts.size,
-      costUsd: tasks.reduce((sum, task) => sum + ownCostOf(task), this.forgotten.costUsd),
-    };
-  }
+  keysError?: string;
+  /** All tasks since midnight. An older supervisor sends none. */
+  today?: UsageRow;
+  private forgottenUntil = 0;
 
   get newestFirst(): TaskCard[] {
     return [...this.tasks.values()].sort((one, other) => other.created_at - one.created_at);
@@ -58,6 +39,8 @@ export class RoomState {
 
   /** By an id that may be cut short. */
   tasksNamed(prefix: string): TaskCard[] {
+    const whole = this.tasks.get(prefix);
+    if (whole) return [whole];
     return [...this.tasks.values()].filter(({ invocation_id }) => invocation_id.startsWith(prefix.toLowerCase()));
   }
 
@@ -75,13 +58,13 @@ export class RoomState {
 
   apply(update: RoomUpdate): void {
     if (update.reset) {
-      this.forgotten = { costUsd: 0, until: 0 };
+      this.forgottenUntil = 0;
       this.tasks.clear();
       this.meetings.clear();
       this.prompts.clear();
     }
     for (const task of update.tasks) {
-      const isForgotten = !this.tasks.has(task.invocation_id) && (task.ended_at ?? Infinity) < this.forgotten.until;
+      const isForgotten = !this.tasks.has(task.invocation_id) && (task.ended_at ?? Infinity) < this.forgottenUntil;
       // The news of a part is told by its head.
       if (!isForgotten) this.tasks.set(task.invocation_id, task.part_of ? { ...task, unread: false } : task);
     }
@@ -89,13 +72,18 @@ export class RoomState {
     for (const prompt of update.opened) this.prompts.set(prompt.prompt_id, prompt);
     for (const { prompt_id } of update.closed) this.prompts.delete(prompt_id);
     this.screens = update.screens ?? [];
-    this.maxRunning = update.max_running;
+    this.today = update.today ?? this.today;
     this.settingsError = update.settings_error;
     this.historyWarning = update.history_warning;
     this.hasSnapshot = true;
-    this.lineup = new Lineup(this.tasks);
+    if (update.reset || update.tasks.length > 0) this.lineup = new Lineup(this.tasks);
     this.forgetTasks();
     this.forgetMeetings();
+  }
+
+  /** A seat with several prompts then shows its next one. */
+  sendToBack(prompts: OpenPrompt[]): void {
+    for (const prompt of prompts) if (this.prompts.delete(prompt.prompt_id)) this.prompts.set(prompt.prompt_id, prompt);
   }
 
   /** With no supervisor there is nobody to answer. The next snapshot brings back the prompts that still wait. */
@@ -106,13 +94,17 @@ export class RoomState {
     this.screens = [];
   }
 
-  /** First the tasks that a later one has followed, then those that were read. Never one at work, taken over or with a message. */
+  /** First the tasks that a later one has followed, then those that were read. Never one at work, taken over, with a message or with work to land. */
   private forgetTasks(): void {
     // A pipeline's parts go just before their head.
     const whole = (task: TaskCard): TaskCard => this.lineup.headOf(task) ?? task;
     const ended = [...this.tasks.values()].filter(
       (task) =>
-        hasEnded(task.status) && hasEnded(whole(task).status) && !task.held && !this.screenOn(task.seat_id, 'held'),
+        hasEnded(task.status) &&
+        hasEnded(whole(task).status) &&
+        !task.held &&
+        !['unmerged', 'conflict'].includes(whole(task).work?.state ?? task.work?.state ?? '') &&
+        !this.screenOn(task.seat_id, 'held'),
     );
     if (ended.length <= tasksKept) return;
     const latest = new Set(this.latest);
@@ -125,8 +117,7 @@ export class RoomState {
     );
     for (const task of ended.slice(0, -tasksKept)) {
       this.tasks.delete(task.invocation_id);
-      this.forgotten.costUsd += ownCostOf(task);
-      this.forgotten.until = Math.max(this.forgotten.until, task.ended_at ?? 0);
+      this.forgottenUntil = Math.max(this.forgottenUntil, task.ended_at ?? 0);
     }
     this.lineup = new Lineup(this.tasks);
   }
@@ -136,9 +127,4 @@ export class RoomState {
     resting.sort((one, other) => one.updated_at - other.updated_at);
     for (const { group_id } of resting.slice(0, -meetingsKept)) this.meetings.delete(group_id);
   }
-}
-
-/** A head's usage is the sum of its parts'. */
-function ownCostOf({ pipeline, usage }: TaskCard): number {
-  return pipeline ? 0 : (usage?.cost_usd ?? 0);
 }

@@ -1,6 +1,7 @@
 // What the parts of the control room know of each other.
 import type { ReactElement } from 'react';
 import type { RoomLink } from '../client/room-link.ts';
+import type { OpenPrompt } from '../protocol/prompt.ts';
 import type { TaskCard } from '../protocol/room.ts';
 import type { Candidate } from '../protocol/task.ts';
 import type { Palette } from '../render/palette.ts';
@@ -56,21 +57,47 @@ export interface Sheet {
   readonly typing?: { press(key: Key): void };
   /** While set, it gets all that the terminal sends, as it came. */
   readonly passThrough?: (input: string) => void;
+  /** The person has typed something into it that is not sent. */
+  readonly isDirty?: boolean;
   /** Docked things leave its list of seats uncovered. */
   readonly hasList?: boolean;
+  /** Where its list is, if that is not the usual place. */
+  readonly splitOffList?: (body: Rect) => { list: Rect; rest: Rect };
   /** It is out of view now, and should let go of what it follows. Safe to repeat. */
   hide?(): void;
 }
+
+/** Something in a view that waits for the person. `reveal` takes its id. */
+export interface Need {
+  id: string;
+  title: string;
+  look: Look;
+  since?: number;
+}
+
+/** How many pieces of work each section of the list has. */
+export type Counts = Record<'needs' | 'ready' | 'working' | 'waiting', number>;
 
 /** One of the tabs in the header. */
 export interface View extends Sheet {
   readonly title: Phrase;
   /** The room's state has changed. */
   update?(): void;
-  /** How many things in it need the person, beside prompts. */
-  readonly waiting?: number;
-  /** Selects the next of them. */
-  visitNext?(): void;
+  /** What waits for the person in it. The list of seats shows these too. */
+  readonly needs?: Need[];
+  /** For the header. */
+  readonly counts?: Counts;
+  /** The prompts of what is selected, which the dialog shows. They are equal, and take one answer. */
+  readonly prompts?: OpenPrompt[];
+  /** A line under the header, with the name of the action that it offers. */
+  readonly offer?: { text: string; action: string };
+  readonly hasNext?: boolean;
+  /** Goes to the next thing that needs the person, from the view that they are in. */
+  visitNext?(from: ViewName): void;
+  /** Moves the selection on from its prompt. */
+  skipPrompt?(): void;
+  /** The person has pressed a key, or clicked. */
+  noteKey?(): void;
   /** Selects the thing with this id. */
   reveal?(id: string): void;
 }

@@ -1,27 +1,30 @@
+import type { Palette } from '../render/palette.ts';
 import { label, wrapParagraph } from '../render/rows.ts';
 import type { Look } from '../render/wording.ts';
+import { widthOf } from '../text/width.ts';
 import { t } from '../text/words.ts';
-import type { Away } from './away/away.ts';
 import { combined } from './components/combined.tsx';
-import type { HeaderTab } from './components/header.tsx';
+import type { HeaderTab, Totals } from './components/header.tsx';
 import type { Desk } from './desk.ts';
-import type { Hint } from './input/key-table.ts';
+import { writtenKeys, type Hint } from './input/key-table.ts';
 import type { Keyboard } from './keyboard.ts';
-import { above, bodyOf, bottomOf, dockOf, isTooSmall, type Rect, type Size } from './layout.ts';
+import { above, bodyOf, bottomOf, dockOf, isTooSmall, splitOffList, type Rect, type Size } from './layout.ts';
 import type { DialogScene } from './prompts/prompt-dialog.tsx';
-import type { RoomState, Totals } from './room-state.ts';
+import { subjectOf } from './prompts/subject.ts';
+import type { RoomState } from './room-state.ts';
 import type { Drawing, Room, Sheet } from './room.ts';
 
 /** In a lower body, a prompt makes way for what the person is in the middle of. */
 const rowsForBoth = 20;
 const rowsForView = 4;
+const noteColumns = 24;
 
 /** What is in view and where, for the components to draw. */
 export interface Scene {
   size: Size;
   tabs: HeaderTab[];
   totals?: Totals;
-  /** The rows under the header: what is wrong, or else what the person missed. */
+  /** The rows under the header: what is wrong, or else what the view offers. */
   strip: string[];
   drawing: Drawing;
   dialog?: DialogScene;
@@ -32,24 +35,23 @@ export interface Scene {
 export interface SceneParts {
   room: Room;
   desk: Desk;
-  away: Away;
   keyboard: Keyboard;
 }
 
-export function sceneOf(
-  { room: { state, palette }, desk, away, keyboard }: SceneParts,
-  size: Size,
-  now: number,
-): Scene {
+export function sceneOf({ room: { state, palette }, desk, keyboard }: SceneParts, size: Size, now: number): Scene {
+  desk.alignDialog();
   const { dialog, isBusy, top, filling } = desk;
   const { shown } = dialog;
   dialog.noteBusy(isBusy);
-  const totals = state.hasSnapshot && state.link.state === 'connected' ? state.totals : undefined;
+  const totals =
+    state.hasSnapshot && state.link.state === 'connected'
+      ? { counts: desk.tabs[0]?.view.counts, prompts: state.prompts.size, today: state.today }
+      : undefined;
   const tabs = desk.tabs.map(({ view }, index) => ({
     number: index + 1,
     title: t(view.title),
     isShown: view === desk.tab.view,
-    needsYou: !!view.waiting,
+    needsYou: !!view.needs?.length,
   }));
   const scene: Scene = { size, tabs, totals, strip: [], drawing: combined([]), hints: [], note: desk.note };
   if (isTooSmall(size)) {
@@ -58,12 +60,16 @@ export function sceneOf(
   }
 
   const warning = warningRows(state, size.columns - 2, size.rows < 24 ? 2 : 4);
-  scene.strip = warning.length > 0 ? warning.map(palette.urgent) : away.strip(size.columns - 2);
+  scene.strip = warning.length > 0 ? warning.map(palette.urgent) : offerRows(desk, palette, size.columns - 2);
   const body = bodyOf(size, scene.strip.length);
-  const dock = dockOf(body, filling.hasList === true);
+  const dock = dockOf(body, filling.hasList ? (filling.splitOffList ?? splitOffList) : undefined);
   const makesWay = isBusy && !shown?.box && body.height < rowsForBoth;
   const prompt = makesWay ? undefined : shown?.layOut(isBusy ? bottomOf(dock, 7) : dock, body);
-  if (shown && makesWay) scene.note ??= { glyph: '?', word: `${shown.who} ${shown.verb}`, tone: 'urgent' };
+  // The list shows every prompt. Anywhere else, the footer names one that has no dialog.
+  const [oldest] =
+    prompt || (filling === desk.tabs[0]?.view && filling.hasList && !shown) ? [] : state.prompts.values();
+  if (oldest)
+    scene.note ??= { glyph: '?', word: `${oldest.provider}: ${label(subjectOf(oldest), noteColumns)}`, tone: 'urgent' };
 
   const placed: [Sheet, Rect, docked?: Rect][] = [];
   let docked = prompt?.area;
@@ -88,7 +94,7 @@ export function sceneOf(
       ...prompt,
       title: `${shown.who} ${shown.verb}`,
       taskTitle: state.tasks.get(shown.prompt.invocation_id)?.title ?? '',
-      waiting: dialog.waiting,
+      waiting: dialog.others,
       keys: keysOf(desk, hints.dialog),
     };
   }
@@ -103,6 +109,14 @@ function keysOf({ dialog, isBusy }: Desk, hints: Hint[]): DialogScene['keys'] {
   return dialog.shown?.sending ? 'sending' : 'settling';
 }
 
+function offerRows({ filling, tab: { view } }: Desk, palette: Palette, columns: number): string[] {
+  const offer = filling === view ? view.offer : undefined;
+  if (!offer) return [];
+  const binding = view.keys().find(({ name }) => name === offer.action);
+  const key = binding?.short ? `  ${palette.strong(writtenKeys(binding))} ${t(binding.short)}` : '';
+  return [palette.attention(label(offer.text, columns - widthOf(key))) + key];
+}
+
 /** The rows under the header that say what is wrong, if anything is. */
 function warningRows(state: RoomState, columns: number, most: number): string[] {
   const text = warningOf(state);
@@ -113,12 +127,14 @@ function warningRows(state: RoomState, columns: number, most: number): string[] 
   return shown.map((row, index) => `${index === 0 ? '△' : ' '} ${row}`);
 }
 
-function warningOf({ link, settingsError, historyWarning, themeError }: RoomState): string | undefined {
+function warningOf({ link, settingsError, historyWarning, themeError, keysError }: RoomState): string | undefined {
   if (link.state === 'lost') return `${t('The supervisor was lost. Reconnecting…')} ${link.cause ?? ''}`;
   if (link.state === 'silent') return link.cause;
   if (link.state === 'stopped') return t('The supervisor was stopped. The next task starts it again.');
   if (settingsError) return `${t('Broken settings, so no new work starts.')} ${settingsError}`;
   if (historyWarning)
     return `${historyWarning} ${t('`seatmux doctor` names the worktrees on disk, and how to end this warning.')}`;
-  return themeError && `${t('The default theme is used.')} ${themeError}`;
+  return (
+    [themeError && `${t('The default theme is used.')} ${themeError}`, keysError].filter(Boolean).join(' ') || undefined
+  );
 }

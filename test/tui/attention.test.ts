@@ -80,18 +80,17 @@ test('the bell and notifications can be turned off', async () => {
   expect(room.raw()).toBe(before);
 });
 
-test('after time away one strip says what ended, until the person has been back a while', async () => {
+test('after time away the list says since when and at what cost, and W lists what ended as often as asked', async () => {
   const room = await stagedRoom({ tasks: [card('a'), card('b')], replies: { allowed_since: () => [] } });
+  const used = (cost_usd) => ({ ended_at: Date.now(), usage: { input_tokens: 1, output_tokens: 1, cost_usd } });
   await room.pass(minute);
-  await room.publish({ tasks: [ended('a', 'failed', { ended_at: Date.now() })] });
-  expect(room.text()).not.toContain('While you were away');
+  await room.publish({ tasks: [ended('a', 'failed', used(3.1))] });
+  expect(room.text()).not.toContain('Since');
   await room.pass(5 * minute);
-  await room.publish({ tasks: [ended('b', 'succeeded', { ended_at: Date.now() })] });
-  await room.press('j');
-  expect(room.text()).toContain('While you were away: 1 failed · 1 unchecked');
-  await room.pass(minute);
-  await room.press('k');
-  expect(room.text()).not.toContain('While you were away');
+  await room.publish({ tasks: [ended('b', 'succeeded', used())] });
+  expect(room.text()).toMatch(/Since \d\d:\d\d \(6m, \$3\.10\+\)/);
+  await room.pressEach('W', '\x1b', 'W');
+  expect(room.text()).toMatch(/While you were away[^]*failed +codex · Task a[^]*unchecked +codex · Task b/);
 });
 
 test('a room that opens after time away lists what the boss allowed, and rings for the next end', async () => {
@@ -104,7 +103,7 @@ test('a room that opens after time away lists what the boss allowed, and rings f
   await boss.result(task);
 
   const screen = await room();
-  await screen.shows('While you were away: 1 unchecked · the boss allowed 1: /bin/echo built');
+  await screen.shows(/Since .*\(1h[^]*W the boss allowed 1/);
   screen.press('W');
   await screen.shows(/allowed by the boss +\/bin\/echo built[^]*unchecked +scripted · Build/);
   await boss.run('x', { title: 'Next' });

@@ -5,23 +5,10 @@ import { expect, test } from 'vitest';
 import { paletteFor } from '../../src/render/palette.ts';
 import { Footer } from '../../src/tui/components/footer.tsx';
 import { Header } from '../../src/tui/components/header.tsx';
-import { PaneFrame } from '../../src/tui/seats/pane-frame.tsx';
 import { PromptDialog } from '../../src/tui/prompts/prompt-dialog.tsx';
-import { SeatList } from '../../src/tui/seats/seat-list.tsx';
-import { groupOf } from '../../src/tui/seats/groups.ts';
-import { listWindow } from '../../src/tui/seats/list-window.ts';
-import { card, ended, noon } from './cards.ts';
 
 const palette = paletteFor({});
 const area = (width, height) => ({ left: 0, top: 0, width, height });
-const seat = (task, asking = false) => ({
-  id: task.seat_id,
-  task,
-  shown: task,
-  asking,
-  group: groupOf(task, 'workspace', new Map()),
-});
-const listing = { filter: { query: '' }, grouping: 'workspace', archived: 0 };
 
 function drawn(element, height) {
   const { lastFrame, unmount } = render(<Box height={height}>{element}</Box>);
@@ -39,12 +26,21 @@ test('the header counts what there is, and gives up names before a count', () =>
   }));
   const header = (columns, totals) =>
     drawn(<Header columns={columns} palette={palette} tabs={tabs} totals={totals} />, 1)[0];
-  const calm = { running: 0, maxRunning: 8, queued: 0, prompts: 0, costUsd: 0 };
-  expect(header(60, calm)).toMatch(/^ 1 Seats {2}2 Meetings• +0\/8 running$/);
-  expect(header(100, calm)).toMatch(/^ seatmux {2}1 Seats/);
-  expect(header(60, { ...calm, running: 3, queued: 2, prompts: 1, costUsd: 0.42 })).toMatch(
-    /^ 1 Seats {2}2• +3\/8 running · 2 queued · 1 prompt · \$0.42$/,
+  const today = { tasks: 3, with_cost: 3, cost_usd: 0.42 };
+  const counts = { needs: 12, ready: 2, working: 3, waiting: 2 };
+  expect(header(60, { prompts: 0 })).toBe(' 1 Seats  2 Meetings◆');
+  expect(header(100, { counts, today })).toMatch(
+    /^ seatmux {2}1 Seats.*12 need you · 2 to land · 3 working · 2 waiting · \$0.42 today$/,
   );
+  expect(header(50, { counts, today: { ...today, with_cost: 2 } })).toMatch(
+    /^ 1 Seats {2}2◆ +12 need you · 2 to land · \$0.42\+$/,
+  );
+});
+
+test('no tone is laid on the blanks between tabs, where an inverse one would draw a block', () => {
+  const inverse = { ...palette, urgent: (text) => `<${text}>`, attention: (text) => text && `<${text}>` };
+  const tabs = ['Seats', 'Team'].map((title, index) => ({ number: index + 1, title, isShown: !index, needsYou: true }));
+  expect(drawn(<Header columns={60} palette={inverse} tabs={tabs} />, 1)).toEqual([' 1 Seats  2 Team<◆>']);
 });
 
 test('a banner is shown whole, by its first part, or not at all', () => {
@@ -53,7 +49,7 @@ test('a banner is shown whole, by its first part, or not at all', () => {
     title,
     isShown: !index,
   }));
-  const totals = { running: 3, maxRunning: 8, queued: 0, prompts: 1, costUsd: 0.42 };
+  const totals = { prompts: 1 };
   const header = (columns, more) =>
     drawn(
       <Header
@@ -66,54 +62,17 @@ test('a banner is shown whole, by its first part, or not at all', () => {
       1,
     )[0];
   expect(header(120)).toContain('demo: scripted');
-  expect(header(60)).toMatch(/demo +3\/8/);
-  expect(header(60, { costUsd: 142 })).toMatch(/5 +3\/8/);
-});
-
-test('the list groups seats, and tells every state without colour', () => {
-  const yours = { workspace: { id: 'person' } };
-  const seats = [
-    seat(card('a')),
-    seat(card('b'), true),
-    seat(ended('c')),
-    seat(ended('d', 'failed', { ...yours, unread: false })),
-    seat(card('e', { ...yours, status: 'queued', provider: 'claude' })),
-  ];
-  const list = { ...listWindow(seats, seats[1], 8, 0), area: area(30, 10) };
-  expect(
-    drawn(<SeatList list={list} listing={listing} selected={seats[1]} now={noon + 40_000} palette={palette} />, 10),
-  ).toEqual([
-    '╭ Seats ─────────────────────╮',
-    '│ shop          boss: claude │',
-    '│ ● codex  Task a        40s │',
-    '│▸? codex  Task b        40s │',
-    '│ ✓ codex  Task c        now•│',
-    '│                            │',
-    '│ yours                      │',
-    '│ ✗ codex  Task d        now │',
-    '│ ○ claude Task e        now │',
-    '╰────────────────────────────╯',
-  ]);
-});
-
-test("a pane's border has provider, role, tier, state, time, title and cost", () => {
-  const usage = { input_tokens: 900, output_tokens: 100, cost_usd: 0.05 };
-  const tile = {
-    seat: seat(ended('a', 'blocked', { role: 'worker', ended_at: noon + 125_000, usage })),
-    area: area(50, 3),
-  };
-  expect(drawn(<PaneFrame tile={tile} selected scrolledBack={false} now={noon} palette={palette} />, 3)).toEqual([
-    '╭ ▸ codex · worker · auto ───── ! blocked 2m new ╮',
-    '│                                                │',
-    '╰ Task a ───────────────────────────────── $0.05 ╯',
-  ]);
+  expect(header(44)).toMatch(/demo +1 needs you/);
+  expect(header(60, { counts: { needs: 12, ready: 12 }, today: { tasks: 1, with_cost: 1, cost_usd: 142 } })).toMatch(
+    /5 +12 need you/,
+  );
 });
 
 test('the dialog offers its keys only while they are live', () => {
   const dialog = { area: area(40, 4), rows: ['$ make'], title: 'pi asks to run', taskTitle: 'Build', waiting: 2 };
   const lines = (keys) => drawn(<PromptDialog dialog={{ ...dialog, keys }} palette={palette} />, 4);
   expect(lines([{ key: 'y', label: 'allow' }])).toEqual([
-    '╭ pi asks to run ─────────── 2 waiting ╮',
+    '╭ pi asks to run ────── 2 more waiting ╮',
     '│ $ make                               │',
     '│ y allow                              │',
     '╰ Build ───────────────────────────────╯',
@@ -124,7 +83,7 @@ test('the dialog offers its keys only while they are live', () => {
 test('a narrow footer keeps help and detach', () => {
   const hints = ['tab next', 'enter zoom', '? help', 'q detach'].map((hint) => {
     const [key, label] = hint.split(' ');
-    return { key, label };
+    return { key, label, name: `room.${label}` };
   });
   const footer = <Footer size={{ columns: 32, rows: 1 }} palette={palette} hints={hints} />;
   expect(drawn(footer, 1)).toEqual([' tab next   ? help   q detach']);

@@ -54,7 +54,7 @@ test.each([
   await fresh.publish({ opened: [prompt('p', toRun(wide))] });
   for (let row = 1; row < rows - 1; row++) {
     const lastCell = fresh.terminal.buffer.active.getLine(row).getCell(columns - 1);
-    expect(lastCell.getChars(), fresh.text()).toMatch(/[╮│╯]/);
+    expect(lastCell.getChars(), fresh.text()).toMatch(/[╮│┤╯]/);
   }
 });
 
@@ -80,5 +80,5 @@ test('a window that is too small gets a polite word, and the room comes back wit
   expect(room.text()).toContain('needs 60×15');
   await room.resize(2, 1);
   await room.resize(60, 15);
-  expect(room.text()).toContain('2/8 running');
+  expect(room.text()).toContain('WORKING');
 });

@@ -2,14 +2,10 @@ import { expect, test } from 'vitest';
 import { linkSeat } from '../../src/client/room-link.ts';
 import { RoomState } from '../../src/tui/room-state.ts';
 import { card, ended, noon, prompt, toRun } from './cards.ts';
+import { inWorktree } from './crowd.ts';
 import { stagedRoom } from './staged-room.ts';
 
-const listOf = (room) =>
-  room
-    .text()
-    .split('\n')
-    .flatMap((row) => /^│([^│]*)│/.exec(row)?.[1].trim().replace(/ +/g, ' ') || [])
-    .slice(1);
+const listOf = (room) => room.listed().filter((row) => !/^[A-Z ]+$/.test(row));
 const cost = (cost_usd) => ({ usage: { input_tokens: 1, output_tokens: 1, cost_usd } });
 const over = (outcome) => ({ status: 'succeeded', outcome, ended_at: noon, unread: true });
 const head = (id, fields = {}) => card(id, { seat_id: id, pipeline: {}, ...fields });
@@ -26,24 +22,26 @@ test('a pipeline is one row and one task, through its work, its review and its e
     r: says('I read it'),
   };
   const room = await stagedRoom({ columns: 120, tasks: [head('h', cost(1)), work], transcripts });
-  expect(listOf(room)).toEqual(['▸● codex Task h 0s']);
-  expect(room.text()).toMatch(/1\/8 running · \$1\.00[^]*I built it/);
+  expect(listOf(room)).toEqual(['▸● Task h running 0s']);
+  expect(room.text()).toMatch(/1 working[^]*I built it[^]*\$1\.00/);
   await room.publish({ opened: [prompt('p', toRun('make'), 'w')] });
-  expect(listOf(room)[0]).toMatch(/^▸\? codex/);
+  expect(listOf(room)[0]).toMatch(/^▸\? Task h make/);
 
   const reviewer = part('r', 'review', 2, { provider: 'claude', access: 'read' });
   const closed = [{ prompt_id: 'p', decision: 'allow', by: 'boss' }];
   await room.publish({ tasks: [{ ...work, ...over('passed') }, reviewer], closed });
-  expect(listOf(room)).toEqual(['▸● codex Task h 0s', '● review claude 0s']);
+  expect(listOf(room)).toEqual(['▸● Task h in review 0s', '● review claude running 0s']);
+  expect(room.text()).toContain('✓ work › ● review');
+  await room.pressEach('j');
   expect(room.text()).toContain('I read it');
-
   await room.settle();
-  await room.press('j');
   const review = { verdict: 'fail', findings: 'Off by one.', message_id: 'm' };
   const whole = head('h', { ...over('review_failed'), ...cost(3), review });
   await room.publish({ tasks: [{ ...reviewer, ...over('unchecked'), ...cost(2) }, whole] });
-  expect(listOf(room)).toEqual(['▸✗ codex Task h now•', '└ review failed']);
-  expect(room.text()).toMatch(/0\/8 running · \$3\.00[^]*I built it[^]*failed it[^]*Off by one[^]*✗ review failed/);
+  expect(listOf(room)).toEqual(['▸✗ Task h review failed now•']);
+  expect(room.text()).toMatch(
+    /1 needs you[^]*✓ work › ✗ review[^]*I built it[^]*failed it[^]*Off by one[^]*✗ review failed/,
+  );
   expect(room.text()).not.toContain('✓ passed');
   expect(room.text()).not.toContain('continue');
 });
@@ -59,18 +57,16 @@ test('a waiting pipeline says what for and until when, and an end says more than
     head('d', stopped('limit_reached')),
     head('e', stopped('dependency_failed')),
   ];
-  const room = await stagedRoom({ tasks });
-  expect(listOf(room).filter((row) => row.startsWith('└'))).toEqual([
-    '└ waits for quota',
-    '└ until 01-03 14:30',
-    '└ after Task h',
-    '└ landed',
-    '└ limit reached',
-    '└ dependency failed',
+  const room = await stagedRoom({ columns: 170, tasks });
+  expect(listOf(room)).toEqual([
+    '▸– Task d limit reached now•',
+    '– Task e dependency failed now•',
+    '○ Task h 1/3 waits for quota until 01-03 14:30 now',
+    '○ Task b 2/3 after Task h now',
+    '✓ Task c 3/3 landed now•',
   ]);
-  expect(room.text()).toContain('0/8 running · 2 queued');
-  const chinese = await stagedRoom({ tasks, settings: { language: 'zh' } });
-  expect(chinese.text()).toMatch(/等待额度[^]*直到 01-03 14:30[^]*等待 Task h[^]*已合入[^]*已达上限[^]*前置任务失败/);
+  const chinese = await stagedRoom({ columns: 170, tasks, settings: { language: 'zh' } });
+  expect(chinese.text()).toMatch(/已达上限[^]*前置任务失败[^]*等待额度 直到 01-03 14:30[^]*等待 Task h[^]*已合入/);
 });
 
 test('the keys of its row act on the whole, and the row passes to a follow-up', async () => {
@@ -87,13 +83,13 @@ test('the keys of its row act on the whole, and the row passes to a follow-up', 
   ]);
   await room.publish({ tasks: [{ ...work, ...over('passed') }, head('h', over('passed'))] });
   await room.publish({ tasks: [card('next', { seat_id: work.seat_id, created_at: noon + 3 })] });
-  expect(listOf(room).map((row) => row.replace(/ \ds$/, ''))).toEqual(['▸● codex Task next', '● codex Task other']);
+  expect(listOf(room).map((row) => row.replace(/ running \ds$/, ''))).toEqual(['▸● Task next', '● Task other']);
 });
 
 test('its row shows a message that waits for the seat, and C continues the whole', async () => {
   const work = part('w', 'work', 1, { ...over('passed'), held: { request_id: 'note', message: 'Use tabs' } });
   const room = await stagedRoom({ tasks: [head('h'), work], replies: { continue_seat: () => {} } });
-  expect(listOf(room)).toContain('» message waits');
+  expect(room.text()).toMatch(/Task h +» running[^]*» message waits: Use tabs/);
   await room.press('m');
   expect(room.text()).toMatch(/Message +Use tabs/);
   await room.press('\x1b');
@@ -108,13 +104,18 @@ test('candidates are listed under their pipeline, and one is kept only after a c
   const two = { invocation_id: 'b', provider: 'claude', elapsed_ms: 9000 };
   const tasks = [
     head('h', { pipeline: { candidates: [one, two] } }),
-    part('a', 'work', 1, { ...over('passed'), cwd: '/trees/a' }),
-    part('b', 'work', 2, { provider: 'claude', cwd: '/trees/b' }),
+    part('a', 'work', 1, { ...over('passed'), ...inWorktree('a', 'unmerged', 12, 3) }),
+    part('b', 'work', 2, { provider: 'claude', ...inWorktree('b') }),
     part('r', 'review', 3, { provider: 'grok', cwd: '/trees/a' }),
   ];
   const replies = { worktree: () => ({ status: 'kept', discarded: ['b'] }) };
   const room = await stagedRoom({ columns: 140, tasks, replies });
-  expect(listOf(room)).toEqual(['▸● best of 2 Task h 0s', '● codex now', '● review grok 0s', '● claude 0s']);
+  expect(listOf(room)).toEqual([
+    '▸● Task h 0 of 2 done 0s',
+    '● codex in review +12 -3',
+    '● review grok running 0s',
+    '● claude running 0s',
+  ]);
 
   const candidates = [
     { ...one, outcome: 'passed', lines_added: 12, lines_removed: 3 },
@@ -124,18 +125,28 @@ test('candidates are listed under their pipeline, and one is kept only after a c
   await room.publish({
     tasks: [{ ...tasks[2], ...over('check_failed') }, { ...tasks[3], ...over('unchecked') }, whole],
   });
-  expect(listOf(room)).toEqual(['▸✓ best of 2 Task h now•', '✓ codex +12 -3 now', '✗ claude +1 -0 now']);
+  expect(listOf(room)).toEqual([
+    '▸◆ Task h keep one of 2 now•',
+    '✓ codex check passed +12 -3',
+    '✗ claude check failed +1',
+  ]);
+  expect(room.text()).toMatch(
+    /lines +cost +time +outcome.*\n.*codex +\+12 -3 +– +4s +passed.*\n.*claude +\+1 -0 +– +9s +check failed/,
+  );
   await pressAll(room, 'K', 'j', 'K', '\r');
   expect(room.text()).toMatch(/Keep the work of codex\?[^]*for good[^]*claude · check failed · \+1 -0 · 9s/);
   expect(room.requests).toEqual([]);
   await room.settle();
   await room.press('\r');
   expect(room.requests).toEqual([['worktree', { action: 'keep', invocation_id: 'a' }]]);
+  await room.publish({ tasks: [{ ...tasks[2], ...over('check_failed'), ...inWorktree('b', 'gone') }] });
+  await room.pass(2000);
+  expect(room.listed()).toEqual(['READY TO LAND', '▸✓ Task h check passed +12 -3•']);
   await room.publish({ tasks: [{ ...whole, unread: false, archived: true }] });
   expect(room.text()).toContain('All are archived.');
 });
 
-test('the strip and the list of what happened meanwhile count a pipeline once', async () => {
+test('the list of what happened meanwhile has a pipeline once', async () => {
   const room = await stagedRoom();
   await room.pass(6 * 60_000);
   const now = { ended_at: Date.now() };
@@ -144,12 +155,11 @@ test('the strip and the list of what happened meanwhile count a pipeline once', 
     part('r', 'review', 2, { ...over('unchecked'), ...now }),
   ];
   await room.publish({ tasks: [head('h', { ...over('review_failed'), ...now }), ...parts] });
-  expect(room.text()).toMatch(/While you were away: 1 review failed +W/);
   await room.press('W');
   expect(room.text().match(/codex · Task \w/g)).toEqual(['codex · Task h']);
 });
 
-test('a room that forgets old tasks keeps the parts of an unfinished pipeline, and counts each cost once', () => {
+test('a room that forgets old tasks keeps the parts of an unfinished pipeline', () => {
   const state = new RoomState();
   const old = [head('g', { ...over('passed'), ...cost(1), unread: false })];
   old.push(part('v', 'work', 1, { ...over('passed'), ...cost(1), part_of: { id: 'g', step: 'work' } }));
@@ -157,7 +167,6 @@ test('a room that forgets old tasks keeps the parts of an unfinished pipeline, a
   const tasks = [...old, head('h', cost(2)), part('w', 'work', 1, { ...over('passed'), ...cost(2) }), ...others];
   state.apply({ reset: true, tasks, meetings: [], opened: [], closed: [], max_running: 8 });
   expect(['g', 'v', 'h', 'w'].filter((id) => state.tasks.has(id))).toEqual(['h', 'w']);
-  expect(state.totals.costUsd).toBe(3);
 });
 
 const members = () => ({

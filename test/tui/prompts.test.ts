@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { card, numbered, prompt, toRun } from './cards.ts';
+import { card, ended, numbered, prompt, toRun } from './cards.ts';
 import { stagedRoom } from './staged-room.ts';
 
 const down = '\x1b[B';
@@ -38,7 +38,7 @@ describe('what the dialog shows', () => {
     const action = { type: 'edit', paths: ['/code/a'], diff };
     const room = await asked([{ kind: 'permission', tool_name: 'Edit', input: {}, action }], { columns: 60, rows: 15 });
     expect(room.text()).toMatch(/› \/code\/a.*\n.*in \/code\/shop.*\n.*@@.*\n.*-old.*\n.*\+new.*\n.*y allow/);
-    expect(room.raw()).toMatch(/31m-old[^]*32m\+new/);
+    expect(room.raw()).toMatch(/196m-[^]*28m\+/);
   });
 
   test('control, escape, bidirectional and invisible characters as marks', async () => {
@@ -85,7 +85,7 @@ describe('when keys count', () => {
   test('a second prompt neither replaces nor unsettles the first, and settles in its turn', async () => {
     const room = await asked([toRun('first')]);
     await room.publish({ opened: [prompt('p2', toRun('second'))] });
-    expect(room.text()).toContain('2 waiting');
+    expect(room.text()).toContain('1 more waiting');
     await room.press('y');
     expect(room.text()).toContain('$ second');
     await room.press('y');
@@ -239,8 +239,8 @@ describe('questions', () => {
 
   test('single, multiple and free text are answered in turn and sent together', async () => {
     const room = await asked([{ kind: 'question', questions }]);
-    expect(room.text()).toMatch(/question 1 of 3[^]*▸ 1 Redis — shared/);
-    for (const keys of ['y', `${down}\r`, ' 3', '\r', '\r', 'speed\r']) {
+    expect(room.text()).toMatch(/question 1 of 3[^]* 1 Redis — shared/);
+    for (const keys of ['y', '\r', `${down}\r`, ' 3', '\r', '\r', 'speed\r']) {
       await room.press(keys);
       await room.settle();
     }
@@ -248,12 +248,31 @@ describe('questions', () => {
     expect(room.answers).toEqual([{ id: 'p1', decision: 'answer', answers }]);
   });
 
+  test('one takes no digit, j or k until it is entered, and tab moves on from a skipped one', async () => {
+    const ask = { kind: 'question', questions: questions.slice(0, 1) };
+    const room = await stagedRoom({ tasks: [card('a'), ended('b', 'failed')], opened: [prompt('p', ask)] });
+    await room.pressEach('2');
+    expect(room.text()).not.toContain('NEEDS YOU');
+    await room.pressEach('1', 'j');
+    expect(room.listed()).toContain('▸✗ Task b failed now•');
+    await room.pressEach('k', 's', '\t');
+    expect(room.listed()).toContain('▸✗ Task b failed now•');
+    await room.pressEach('\t', '\r', '\x1b', 'j', 'k');
+    expect(room.answers).toEqual([]);
+    await room.pressEach('\r', '2');
+    expect(room.answers).toEqual([{ id: 'p', decision: 'answer', answers: { 'Which one?': ['Memory'] } }]);
+    expect(room.text()).toContain('Answered: Memory');
+  });
+
   test('a held enter does not run through them', async () => {
     const room = await asked([{ kind: 'question', questions }]);
-    await room.press('\r');
-    await room.pass(500);
-    for (let repeat = 0; repeat < 30; repeat++) await room.press('\r');
-    expect(room.text()).toContain('question 2 of 3');
+    for (const step of [1, 2]) {
+      await room.press('\r');
+      await room.pass(500);
+      for (let repeat = 0; repeat < 30; repeat++) await room.press('\r');
+      expect(room.text()).toMatch(new RegExp(`question ${step} of 3[^]*▸ 1`));
+      await room.settle();
+    }
   });
 
   test('options that do not fit are chosen on the whole screen, which follows the cursor', async () => {
@@ -261,7 +280,6 @@ describe('questions', () => {
     const ask = { kind: 'question', questions: [{ question: 'Which?', options: many.map((label) => ({ label })) }] };
     const room = await asked([ask], { columns: 60, rows: 15 });
     await room.press('\r');
-    await room.press('v');
     await room.settle();
     await room.press(down.repeat(24));
     expect(room.text()).toContain('▸ 25 option 25');

@@ -5,12 +5,6 @@ import { card, ended, noon } from './cards.ts';
 import { stagedRoom } from './staged-room.ts';
 
 const read = (id, fields = {}) => ended(id, 'succeeded', { unread: false, ...fields });
-const listOf = (room) =>
-  room
-    .text()
-    .split('\n')
-    .flatMap((row) => /^│([^│]*)│/.exec(row)?.[1].trim().replace(/ +/g, ' ') || []);
-
 const members = () => ({
   members: [
     { provider: 'claude', model: '*', error: 'not installed' },
@@ -37,7 +31,7 @@ test('a new task offers only who can work, takes a typed or recent folder, and i
   expect(started()).toMatchObject({ prompt: 'Look', seat: 'code-reviewer', cwd: '/home/me/blog' });
   expect(started().access).toBeUndefined();
   await room.publish({ tasks: [card('new')] });
-  expect(room.text()).toMatch(/▸● codex +Task new/);
+  expect(room.text()).toMatch(/▸● Task new/);
 
   for (const keys of ['c', 'Build', '\t\t', '../api', '\t', 'large', '\t\t', ' ', '\t', 'make', '\r'])
     await room.press(keys);
@@ -58,48 +52,33 @@ test('a message that went out while it was being edited is refused once, and no 
   expect(room.requests.at(-1)[1]).toMatchObject({ message: 'First and second', replaces: undefined });
 });
 
-test('the list regroups, filters and hides the archived, and tab still reaches a seat that it hides', async () => {
+test('the list filters and hides the archived, and tab still reaches a seat that it hides', async () => {
   const api = { checkout: { repository: '/code/api', branch: 'fix-login' } };
   const tasks = [card('a', api), read('b'), read('c', { archived: true }), ended('d', 'failed')];
   const room = await stagedRoom({ tasks });
-  await room.press('b');
-  expect(listOf(room)).toEqual([
-    'api',
-    '▸● codex Task a 0s',
-    '└ fix-login',
-    'shop',
-    '✓ codex Task b now',
-    '✗ codex Task d now•',
-  ]);
-  expect(room.text()).toMatch(/codex · auto · fix-login[^]*Z 1 archived/);
+  expect(room.text()).toContain('Z 1 archived');
   await room.press('Z');
-  expect(listOf(room)).toContain('✓ codex Task c archived');
+  expect(room.listed()).toContain('✓ Task c unchecked archived');
   for (const keys of ['/', 'LOGIN']) await room.press(keys);
-  expect(listOf(room)).toHaveLength(3);
-  await room.press('x');
-  await room.settle();
-  await room.press('\r');
-  expect(listOf(room)).toEqual(['No seat matches.']);
+  expect(room.listed().join()).toMatch(/^WORKING,▸● Task a running \ds$/);
+  await room.pressEach('x', '\r');
+  expect(room.listed()).toEqual(['No seat matches.']);
   await room.press('\t');
-  expect(listOf(room)).toContain('▸✗ codex Task d now');
+  expect(room.listed()).toContain('▸✗ Task d failed now•');
 });
 
-test('members stand under their meeting by name, and those who were lost are marked', async () => {
+test("a meeting's members are one piece of work, and one that was lost says why", async () => {
   const seatOf = (member) => ({ meeting: { group_id: 'g', round_id: 'g-r2', member } });
-  const room = await stagedRoom({ tasks: [card('a', seatOf('critic')), ended('b', 'blocked', seatOf('author'))] });
-  const absent = [
-    { seat: 'author', cause: 'out of quota' },
-    { seat: 'judge', cause: 'not installed' },
-  ];
+  const tasks = [card('a', seatOf('critic')), ended('b', 'blocked', { ...seatOf('author'), unread: false })];
+  const room = await stagedRoom({ columns: 140, tasks });
+  const absent = [{ seat: 'author', cause: 'out of quota' }];
   await room.publish({
     meetings: [{ group_id: 'g', title: 'cache', members: [], last_round: { round: 2, absent, seats: [] } }],
   });
-  expect(listOf(room)).toEqual([
-    'meeting: cache round 2',
-    '▸● critic 0s',
-    '! author absent•',
-    '└ out of quota',
-    '✗ judge absent',
+  expect(room.listed()).toEqual([
+    'WORKING',
+    '▸● critic · cache +1 running 0s',
+    '! author · cache blocked: out of quota now',
   ]);
 });
 
@@ -117,14 +96,18 @@ test('usage tells an unknown cost from none', async () => {
   expect(room.requests.at(-1)).toEqual(['usage', { since: 0 }]);
 });
 
-test('a room that stays open forgets old seats, but not their cost, nor one that works, is unread or holds a message', () => {
+test('a room that stays open forgets old seats, but none that works, is unread, holds a message or has work to land', () => {
   const state = new RoomState();
   const hear = (...tasks) => state.apply({ tasks, meetings: [], opened: [], closed: [] });
-  const old = (at) => read(`${at}`, { created_at: noon + at, ended_at: noon + at, usage: { cost_usd: 1 } });
-  hear(card('works'), ended('unread'), read('holds', { held: { message: 'x', unsent: true } }));
+  const old = (at) => read(`${at}`, { created_at: noon + at, ended_at: noon + at });
+  hear(
+    read('unmerged', { work: { state: 'unmerged' } }),
+    card('works'),
+    ended('unread'),
+    read('holds', { held: { message: 'x', unsent: true } }),
+  );
   for (let at = 1; at <= 1000; at++) hear(old(at));
   hear(old(5));
-  expect(state.tasks.size).toBe(302);
-  expect([...state.tasks.keys()].slice(0, 4)).toEqual(['works', 'unread', 'holds', '702']);
-  expect(state.totals.costUsd).toBe(1000);
+  expect(state.tasks.size).toBe(303);
+  expect([...state.tasks.keys()].slice(0, 5)).toEqual(['unmerged', 'works', 'unread', 'holds', '702']);
 });

@@ -16,6 +16,8 @@ export async function stagedRoom({
   rows = 30,
   env = {},
   tasks = [],
+  opened = [],
+  today,
   transcripts = {},
   settings = {},
   replies = {},
@@ -44,7 +46,7 @@ export async function stagedRoom({
   const link = {
     watch(...listeners) {
       [onUpdate, onState] = listeners;
-      publish({ reset: true, tasks });
+      publish({ reset: true, tasks, opened, today });
     },
     follow(id, listener) {
       followers.set(id, listener);
@@ -103,6 +105,19 @@ export async function stagedRoom({
     requests,
     detached,
     pass,
+    /** The lines of the list of seats, with single spaces. */
+    listed: () =>
+      screen
+        .text()
+        .split('\n')
+        .flatMap((row) => /^│([^│]*)│[│├╭╰]/.exec(row)?.[1].trim().replace(/ +/g, ' ') || []),
+    /** One read after another, each once the room has settled. */
+    async pressEach(...reads) {
+      for (const keys of reads) {
+        stdin.emit('data', keys);
+        await pass(1000);
+      }
+    },
     followed: () => [...followers.keys()],
     refuseAnswers: (error) => (refusal = error),
     /** Until the dialog's keys are live, whatever came before. */

@@ -26,12 +26,10 @@ export const pipelines = {
     '它的所有步骤将立即停止，等待它的任务也会取消。已对文件做的改动会保留。',
   'The other candidates go on.': '其他候选会继续。',
   'That ends the task that it reviews.': '它所评审的任务也会随之结束。',
-  'On a candidate, d shows its work and K keeps it.': '选中候选后，按 d 查看改动，按 K 保留。',
   'Keep this candidate, and discard the others': '保留这个候选，丢弃其余候选',
   'Keep the work of {provider}?': '保留 {provider} 的工作吗？',
   'These candidates lose their worktrees and all the work in them, for good:':
     '以下候选的工作树及其中的全部工作将被永久丢弃：',
-  'Kept, and {count} discarded. d, then M, lands it.': '已保留，并丢弃了 {count} 个。按 d 再按 M 即可合入。',
   '{name} cannot work now.': '{name} 目前无法工作。',
   More: '更多',
   'after, reviewer, attempts, land, best of, limits…': '前置任务、评审、尝试次数、合入、择优、上限…',

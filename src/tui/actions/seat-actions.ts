@@ -3,37 +3,14 @@ import { dirname } from 'node:path';
 import { promisify } from 'node:util';
 import { newId } from '../../protocol/ids.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
-import type { TaskCard } from '../../protocol/room.ts';
-import { candidateLine, workerOf } from '../../render/wording.ts';
-import { t, type Phrase } from '../../text/words.ts';
-import type { SeatTarget } from '../room.ts';
+import { candidateLine } from '../../render/wording.ts';
+import { t } from '../../text/words.ts';
+import type { Room, SeatTarget } from '../room.ts';
+import { failureOf, type Seat } from '../seats/seat.ts';
+import { failedLandingOf } from '../seats/standing.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { fieldWithHint } from '../sheets/fields.ts';
 import { openForm } from '../sheets/form.ts';
-
-export function confirmCancel({ room, task, candidate }: SeatTarget): void {
-  const { invocation_id, title, meeting, landing, held } = task;
-  const lines = [
-    t(whatStops(task)),
-    ...(candidate ? [t('The other candidates go on.')] : []),
-    ...(task.part_of?.step === 'review' ? [t('That ends the task that it reviews.')] : []),
-    ...(meeting ? [t('The round goes on without {member}.', { member: meeting.member })] : []),
-    ...(held ? [t('The message that waits is kept, and not sent.')] : []),
-  ];
-  askToConfirm(room, {
-    title: t('Cancel {provider} · {title}?', { provider: workerOf(task), title }),
-    lines,
-    verb: 'cancel the task',
-    run: () => room.attempt(room.link.request('cancel', { id: landing?.id ?? invocation_id })),
-  });
-}
-
-function whatStops({ pipeline, landing }: TaskCard): Phrase {
-  if (pipeline) return 'All its steps stop now, and what waits for it is cancelled. What it has done to files remains.';
-  return landing
-    ? 'The landing stops now, and its worktree stays.'
-    : 'The task stops now. What it has done to files remains.';
-}
 
 export function confirmKeep({ room, head, candidate }: SeatTarget): void {
   if (!candidate) return;
@@ -49,13 +26,20 @@ export function confirmKeep({ room, head, candidate }: SeatTarget): void {
     run: () =>
       room.attempt(room.link.request('worktree', { action: 'keep', invocation_id }), ({ discarded = [], warnings }) => {
         if (warnings?.length) return room.warn(warnings.join(' '));
-        return t('Kept, and {count} discarded. d, then M, lands it.', { count: discarded.length });
+        return t('Kept, and {count} discarded.', { count: discarded.length });
       }),
   });
 }
 
-export function continueSeat({ room, task: { invocation_id } }: SeatTarget): void {
-  room.attempt(room.link.request('continue_seat', { invocation_id, request_id: newId() }), () => t('Continued.'));
+export function sendBack(room: Room, seat: Seat): void {
+  const request = {
+    invocation_id: seat.task.invocation_id,
+    failure: failureOf(seat)!,
+    landing_id: failedLandingOf(seat)?.invocation_id,
+  };
+  room.attempt(room.link.request('send_back', { ...request, request_id: newId() }), () =>
+    t('Sent back to {provider}.', { provider: seat.shown.provider }),
+  );
 }
 
 export function openRename({ room, task: { invocation_id, seat_id, title } }: SeatTarget): void {
@@ -68,12 +52,6 @@ export function openRename({ room, task: { invocation_id, seat_id, title } }: Se
       submit: async () => void (await room.link.request('rename_seat', { invocation_id, name: name.value ?? '' })),
     };
   });
-}
-
-export function toggleArchived({ room, task: { invocation_id, archived } }: SeatTarget): void {
-  room.attempt(room.link.request('archive_seat', { invocation_id, archived: !archived }), () =>
-    t(archived ? 'Back in the list.' : 'Archived. Z shows it.'),
-  );
 }
 
 /** The pane is named by its id, so the person's `base-index` and `pane-base-index` do not matter. */

@@ -1,8 +1,8 @@
 import type { Result } from '../../protocol/requests.ts';
-import type { UsageRow } from '../../protocol/seat.ts';
+import { sumOfRows, type UsageRow } from '../../protocol/seat.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, spread, wrapProse } from '../../render/rows.ts';
-import { dollars } from '../../text/dollars.ts';
+import { costOf } from '../../text/dollars.ts';
 import { t } from '../../text/words.ts';
 import { bind, horizontal, scrolling, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { inside } from '../layout.ts';
@@ -87,7 +87,7 @@ function usageRows(usage: Result<'usage'>, columns: number, palette: Palette): s
   };
   const heading = (name: string): string => palette.strong(line(name, [t('tasks'), t('in'), t('out'), t('cost')]));
   const rowOf = (row: UsageRow): string => line(row.name ?? t('yours'), figuresOf(row));
-  const total = totalOf(usage.providers);
+  const total = { ...sumOfRows(usage.providers), name: t('Total') };
   const silent = usage.providers.filter(({ tasks, with_cost }) => with_cost < tasks).map(({ name }) => name);
   const legend = t('{providers} gave no cost for some or all tasks: – is unknown, + is at least that.', {
     providers: label(silent.join(', '), 400),
@@ -106,26 +106,14 @@ function usageRows(usage: Result<'usage'>, columns: number, palette: Palette): s
   ];
 }
 
-function figuresOf({ tasks, with_tokens, with_cost, input_tokens, output_tokens, cost_usd = 0 }: UsageRow): string[] {
+function figuresOf(row: UsageRow): string[] {
+  const { tasks, with_tokens, input_tokens, output_tokens } = row;
   const figure = (text: string, reported: number): string =>
     reported === 0 ? '–' : reported < tasks ? `${text}+` : text;
   return [
     String(tasks),
     figure(compact.format(input_tokens), with_tokens),
     figure(compact.format(output_tokens), with_tokens),
-    figure(with_cost < tasks ? `$${cost_usd.toFixed(2)}` : dollars(cost_usd), with_cost),
+    costOf(row) ?? '–',
   ];
-}
-
-function totalOf(rows: UsageRow[]): UsageRow {
-  const sum = (key: Exclude<keyof UsageRow, 'name'>): number => rows.reduce((all, row) => all + (row[key] ?? 0), 0);
-  return {
-    name: t('Total'),
-    tasks: sum('tasks'),
-    with_tokens: sum('with_tokens'),
-    with_cost: sum('with_cost'),
-    input_tokens: sum('input_tokens'),
-    output_tokens: sum('output_tokens'),
-    cost_usd: sum('cost_usd'),
-  };
 }

@@ -17,7 +17,7 @@ interface AwayEvent {
   text: string;
 }
 
-/** All that the strip counts, in the order in which it happened. */
+/** What ended and what the boss allowed while the person was away, in the order in which it happened. */
 export class AwayList implements Sheet {
   readonly list = new ListCursor<AwayEvent>(({ at, taskId }) => `${at} ${taskId}`);
 

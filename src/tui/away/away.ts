@@ -2,37 +2,20 @@ import { statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Allowed } from '../../protocol/alert.ts';
 import type { TaskCard } from '../../protocol/room.ts';
-import { endingOf } from '../../protocol/status.ts';
-import { label, spread } from '../../render/rows.ts';
-import { endingLooks } from '../../render/wording.ts';
-import { widthOf } from '../../text/width.ts';
+import { costOf } from '../../text/dollars.ts';
+import { shortDuration } from '../../text/duration.ts';
+import { clockTime } from '../../text/pipeline-text.ts';
 import { t } from '../../text/words.ts';
+import { keyFor } from '../input/key-table.ts';
 import type { Room } from '../room.ts';
 
 const awayMs = 5 * 60_000;
-/** The strip outlasts the first keys, which often only wake the display. */
-const lingerMs = 30_000;
-const order = [
-  'blocked',
-  'failed',
-  'check_failed',
-  'review_failed',
-  'limit_reached',
-  'dependency_failed',
-  'interrupted',
-  'incomplete',
-  'landed',
-  'landed_unchecked',
-  'passed',
-  'unchecked',
-  'cancelled',
-] as const;
 
-/** What happened while the person was away, for one strip under the header. */
+/** What has happened since the person was last away. */
 export class Away {
   allowed: Allowed[] = [];
+  /** When they left. It stands until they have been away again. */
   since?: number;
-  private backAt?: number;
   private readonly presence: Presence;
   private timer?: NodeJS.Timeout;
 
@@ -45,17 +28,38 @@ export class Away {
 
   /** A pipeline counts once, by its head. */
   get ended(): TaskCard[] {
-    const { since = Infinity, backAt = Infinity } = this;
-    const tasks = [...this.room.state.tasks.values()];
-    return tasks.filter(({ ended_at: at = 0, part_of }) => !part_of && at >= since && at <= backAt);
+    const { since = Infinity } = this;
+    return [...this.room.state.tasks.values()].filter(({ ended_at = 0, part_of }) => !part_of && ended_at >= since);
   }
 
   get hasNews(): boolean {
     return this.allowed.length + this.ended.length > 0;
   }
 
+  /** The list shows all else that has happened. */
+  get note(): string | undefined {
+    const count = this.allowed.length;
+    return count > 0 ? `${keyFor('room.away')} ${t('the boss allowed {count}', { count })}` : undefined;
+  }
+
+  /** Such as `Since 14:05 (2h, $3.10)`. The cost is that of the tasks that have run since. */
+  titleAt(now: number): string | undefined {
+    const { since, room } = this;
+    if (since === undefined) return undefined;
+    const used = [...room.state.tasks.values()].filter(
+      ({ usage, pipeline, ended_at = now }) => usage && !pipeline && ended_at >= since,
+    );
+    const costs = used.flatMap(({ usage }) => usage?.cost_usd ?? []);
+    const cost = costOf({
+      tasks: used.length,
+      with_cost: costs.length,
+      cost_usd: costs.reduce((sum, each) => sum + each, 0),
+    });
+    const figures = [shortDuration(now - since), cost].filter(Boolean).join(', ');
+    return t('Since {time} ({figures})', { time: clockTime(since, now), figures });
+  }
+
   noteKey(): void {
-    if (this.since !== undefined && Date.now() - (this.backAt ??= Date.now()) > lingerMs) this.dismiss();
     this.presence.touch();
     this.watchFor(awayMs);
   }
@@ -73,33 +77,8 @@ export class Away {
     );
   }
 
-  dismiss(): void {
-    this.since = this.backAt = undefined;
-    this.allowed = [];
-  }
-
   close(): void {
     clearTimeout(this.timer);
-  }
-
-  strip(columns: number): string[] {
-    if (this.since === undefined || !this.hasNews) return [];
-    const { ended, allowed } = this;
-    const { palette, state } = this.room;
-    const counts = order.flatMap((ending) => {
-      const count = ended.filter((task) => endingOf(task) === ending).length;
-      return count > 0 ? `${count} ${endingLooks[ending].word}` : [];
-    });
-    const commands = allowed.slice(-20).map(({ summary }) => summary);
-    const news = [
-      state.prompts.size > 0 && t('{count} waiting', { count: state.prompts.size }),
-      ...counts,
-      allowed.length > 0 && `${t('the boss allowed {count}', { count: allowed.length })}: ${commands.join(', ')}`,
-    ];
-    const key = `${palette.strong('W')} ${palette.quiet(t('details'))}`;
-    const lead = t('While you were away:');
-    const room = columns - widthOf(lead) - widthOf(key) - 3;
-    return [spread(`${palette.accent(lead)} ${label(news.filter(Boolean).join(' · '), room)}`, key, columns)];
   }
 
   private watchFor(ms: number): void {
@@ -108,8 +87,9 @@ export class Away {
       const { lastSeen } = this.presence;
       // They may be in another room.
       if (Date.now() - lastSeen < awayMs) return this.watchFor(lastSeen + awayMs - Date.now());
-      [this.since, this.backAt] = [this.since ?? lastSeen, undefined];
+      [this.since, this.allowed] = [lastSeen, []];
       this.refresh();
+      this.room.changed('soon');
     }, ms);
   }
 }

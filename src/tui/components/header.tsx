@@ -1,10 +1,11 @@
 import type { ReactElement } from 'react';
+import type { UsageRow } from '../../protocol/seat.ts';
 import type { Palette, Tone } from '../../render/palette.ts';
 import { spread } from '../../render/rows.ts';
-import { dollars } from '../../text/dollars.ts';
+import { costOf } from '../../text/dollars.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
-import type { Totals } from '../room-state.ts';
+import type { Counts } from '../room.ts';
 import { Rows } from './rows.tsx';
 
 export interface HeaderTab {
@@ -12,6 +13,13 @@ export interface HeaderTab {
   title: string;
   isShown: boolean;
   needsYou: boolean;
+}
+
+export interface Totals {
+  /** Absent in a room that shows one seat. */
+  counts?: Counts;
+  prompts: number;
+  today?: UsageRow;
 }
 
 interface HeaderFacts {
@@ -37,7 +45,7 @@ const briefly = (banner: string): string => banner.replace(/[:\uff1a].*/, '');
 
 export function Header({ palette, ...facts }: HeaderFacts & { palette: Palette }): ReactElement {
   const { columns, banner = '' } = facts;
-  const [left, right] = [leftOf(facts), countsOf(facts.totals)];
+  const [left, right] = piecesOf(facts);
   const styled = (pieces: Piece[]): string => pieces.map(({ text, tone }) => palette[tone](text)).join('');
   const room = columns - widthOfAll([...left, ...right]) - 3;
   const shownBanner = palette.attention([banner, briefly(banner)].find((text) => widthOf(text) <= room) ?? '');
@@ -47,38 +55,59 @@ export function Header({ palette, ...facts }: HeaderFacts & { palette: Palette }
 
 export function tabAt(facts: HeaderFacts, column: number): HeaderTab | undefined {
   let end = 0;
-  return leftOf(facts).find(({ text }) => (end += widthOf(text)) > column)?.tab;
+  return piecesOf(facts)[0].find(({ text }) => (end += widthOf(text)) > column)?.tab;
 }
 
-/** The name goes by the width alone, so that no tab moves when a count changes. Where not all fits, the other tabs lose their titles. */
-function leftOf({ columns, tabs, banner = '', totals }: HeaderFacts): Piece[] {
-  const name: Piece = { text: columns >= namedColumns ? ' seatmux  ' : ' ', tone: 'strong' };
+/**
+ * The name goes by the width alone, so that no tab moves when a count changes. Where not all fits, the counts of work
+ * that needs nobody go first, as the list has them too. Then the other tabs lose their titles.
+ */
+function piecesOf({ columns, tabs, banner = '', totals }: HeaderFacts): [left: Piece[], right: Piece[]] {
+  const edge: Piece = { text: ' ', tone: 'plain' };
+  const name: Piece = columns >= namedColumns ? { text: ' seatmux  ', tone: 'strong' } : edge;
+  // A tone may be inverse, so blanks have none.
   const tabPieces = (isTitled: (tab: HeaderTab) => boolean): Piece[] =>
     tabs.flatMap((tab): Piece[] => [
       { text: `${tab.number}${isTitled(tab) ? ` ${tab.title}` : ''}`, tone: tab.isShown ? 'heading' : 'quiet', tab },
-      { text: tab.needsYou && !tab.isShown ? '• ' : '  ', tone: 'urgent', tab },
+      tab.needsYou && !tab.isShown ? { text: '◆', tone: 'attention', tab } : { ...edge, tab },
+      { ...edge, tab },
     ]);
-  const brief = tabPieces(({ isShown }) => isShown);
-  const room = columns - widthOfAll(countsOf(totals)) - 1;
-  const roomBesideBanner = room - (banner ? widthOf(briefly(banner)) + 2 : 0);
-  const titled = tabPieces(() => true);
-  const edge: Piece = { text: ' ', tone: 'plain' };
-  const roomy = [
-    [name, ...titled],
-    [edge, ...titled],
-    [name, ...brief],
-  ].find((pieces) => widthOfAll(pieces) <= roomBesideBanner);
-  return roomy ?? [edge, ...(widthOfAll([edge, ...brief]) <= room ? brief : brief.filter(({ tab }) => tab?.isShown))];
+  const [titled, brief] = [tabPieces(() => true), tabPieces(({ isShown }) => isShown)];
+  const [all, most, least] = ([2, 1, 0] as const).map((detail) => countsOf(totals, detail)) as [
+    Piece[],
+    Piece[],
+    Piece[],
+  ];
+  const layouts: [Piece[], Piece[]][] = [
+    [[name, ...titled], all],
+    [[name, ...titled], most],
+    [[name, ...titled], least],
+    [[edge, ...titled], least],
+    [[name, ...brief], all],
+    [[name, ...brief], most],
+    [[edge, ...brief], least],
+  ];
+  const within =
+    (room: number) =>
+    ([left, right]: [Piece[], Piece[]]) =>
+      widthOfAll([...left, ...right]) < room;
+  return (
+    layouts.find(within(columns - (banner ? widthOf(briefly(banner)) + 2 : 0))) ??
+    layouts.find(within(columns)) ?? [[edge, ...brief.filter(({ tab }) => tab?.isShown)], least]
+  );
 }
 
-function countsOf(totals: Totals | undefined): Piece[] {
+function countsOf(totals: Totals | undefined, detail: 0 | 1 | 2): Piece[] {
   if (!totals) return [];
-  const { running, maxRunning: most, queued, prompts, costUsd } = totals;
-  const counts: (Piece | false)[] = [
-    { text: t('{running}/{most} running', { running, most }), tone: running > 0 ? 'plain' : 'quiet' },
-    queued > 0 && { text: t('{count} queued', { count: queued }), tone: 'plain' },
-    prompts > 0 && { text: t('{count} prompt|{count} prompts', { count: prompts }), tone: 'urgent' },
-    costUsd > 0 && { text: dollars(costUsd), tone: 'quiet' },
+  const { counts, prompts, today } = totals;
+  const { needs = prompts, ready = 0, working = 0, waiting = 0 } = counts ?? {};
+  const cost = today && today.tasks > 0 ? costOf(today) : undefined;
+  const pieces: (Piece | false)[] = [
+    needs > 0 && { text: t('{count} needs you|{count} need you', { count: needs }), tone: 'urgent' },
+    ready > 0 && { text: t('{count} to land', { count: ready }), tone: 'good' },
+    working > 0 && detail > 0 && { text: t('{count} working', { count: working }), tone: 'plain' },
+    waiting > 0 && detail > 1 && { text: t('{count} waiting', { count: waiting }), tone: 'quiet' },
+    cost !== undefined && { text: detail > 0 ? t('{cost} today', { cost }) : cost, tone: 'quiet' },
   ];
-  return counts.flatMap((count): Piece[] => (count ? [{ text: ' · ', tone: 'quiet' }, count] : [])).slice(1);
+  return pieces.flatMap((piece): Piece[] => (piece ? [{ text: ' · ', tone: 'quiet' }, piece] : [])).slice(1);
 }

@@ -1,30 +1,36 @@
 import type { Reach } from '../../client/room-link.ts';
 import { newId } from '../../protocol/ids.ts';
 import type { Answer, OpenPrompt } from '../../protocol/prompt.ts';
-import { messageOf } from '../../protocol/refusal.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import type { RoomUpdate } from '../../protocol/room.ts';
-import { decisionLook, type Look } from '../../render/wording.ts';
-import { t } from '../../text/words.ts';
+import { decisionLook } from '../../render/wording.ts';
+import { t, type Phrase } from '../../text/words.ts';
 import { Settle } from '../input/settle.ts';
 import { TextBox } from '../input/text-box.ts';
 import type { Room } from '../room.ts';
 import { ShownPrompt } from './shown-prompt.ts';
+import { subjectOf } from './subject.ts';
 
-/** The queue of prompts, and the one that the person is being shown. */
+/** The prompt of the selection, and the person's answer to it. */
 export class Dialog {
   shown?: ShownPrompt;
   readonly settle: Settle;
-  private queue: OpenPrompt[] = [];
-  /** The only prompt was skipped. It comes back with `recall` or with the next one. */
-  private setAside = false;
+  /** The prompt that was skipped, while the selection stays on it. */
+  private setAside?: string;
+  private onSkip?: () => void;
   private wasBusy = false;
 
   constructor(readonly room: Room) {
     this.settle = new Settle(() => room.changed());
   }
 
-  get waiting(): number {
-    return this.queue.length;
+  /** How many prompts wait beside those that are shown. */
+  get others(): number {
+    return this.room.state.prompts.size - this.stillOpen.length;
+  }
+
+  get isSetAside(): boolean {
+    return this.setAside !== undefined;
   }
 
   get live(): boolean {
@@ -33,27 +39,36 @@ export class Dialog {
 
   /** The prompt closed while its text box was open. The box stays, so that the rest of the typing has somewhere to land. */
   get outlived(): boolean {
-    return this.shown !== undefined && this.shown.prompt.prompt_id !== this.queue[0]?.prompt_id;
+    return this.shown !== undefined && this.stillOpen.length === 0;
   }
 
-  update(open: ReadonlyMap<string, OpenPrompt>, closed: RoomUpdate['closed']): void {
-    const known = new Set(this.queue.map((prompt) => prompt.prompt_id));
-    const arrived = [...open.values()].filter((prompt) => !known.has(prompt.prompt_id));
-    const queue = [...this.queue.filter((prompt) => open.has(prompt.prompt_id)), ...arrived];
-    if (arrived.length > 0) this.setAside = false;
+  private get stillOpen(): OpenPrompt[] {
+    return this.shown?.prompts.filter(({ prompt_id }) => this.room.state.prompts.has(prompt_id)) ?? [];
+  }
 
-    const id = this.shown?.prompt.prompt_id;
-    if (this.shown && id !== undefined && known.has(id) && !open.has(id)) {
-      const decision = closed.find(({ prompt_id }) => prompt_id === id);
-      const look: Look = decision
-        ? decisionLook(decision)
-        : { glyph: '–', word: t('no longer waiting'), tone: 'quiet' };
-      const answeredHere = this.shown.sending && decision?.by === 'user';
-      if (!answeredHere) this.room.say({ ...look, word: `${this.shown.prompt.provider}: ${look.word}` });
-    }
-    // After a reconnect the prompt under an open box can come back behind others.
-    this.queue = queue.sort((one, other) => Number(other.prompt_id === id) - Number(one.prompt_id === id));
-    this.showFirst();
+  /** Shows the selection's prompts. Any change to them is a new dialog, which has to settle. */
+  follow(selected: OpenPrompt[], onSkip: () => void): void {
+    const { shown, room } = this;
+    this.onSkip = onSkip;
+    if (selected[0]?.prompt_id !== this.setAside) this.setAside = undefined;
+    const prompts = this.isSetAside ? [] : selected;
+    const isShown = ({ prompt_id }: OpenPrompt): boolean =>
+      !!shown?.prompts.some((each) => each.prompt_id === prompt_id);
+    const isSame = prompts.every(isShown) && prompts.length === (shown?.prompts.length ?? 0);
+    // The prompts of one answer close one after another.
+    const isBeingAnswered = shown?.sending && prompts.length > 0 && prompts.every(isShown);
+    if (shown?.box || isSame || isBeingAnswered) return;
+    this.shown = prompts[0] && new ShownPrompt(prompts, room.palette, room.env.HOME);
+    this.settle.changed();
+  }
+
+  /** Says so when somebody else has closed what is shown. */
+  tellOf(closed: RoomUpdate['closed']): void {
+    const { shown } = this;
+    const decision = closed.find(({ prompt_id }) => shown?.prompts.some((each) => each.prompt_id === prompt_id));
+    if (!shown || !decision || (shown.sending && (decision.by === 'user' || shown.prompts.length > 1))) return;
+    const look = decisionLook(decision);
+    this.room.say({ ...look, word: `${shown.prompt.provider}: ${look.word}` });
   }
 
   /** Keys that were meant for a text box or a pane may still be on their way when it closes. */
@@ -66,33 +81,41 @@ export class Dialog {
   }
 
   allow(): void {
-    this.send({ decision: 'allow' });
+    this.send({ decision: 'allow' }, 'Allowed: {subject}');
   }
 
   allowFurther(reach: Reach): void {
-    const folder = this.shown?.alwaysIn ?? '';
-    const isForTask = reach.patterns_for === 'task';
-    this.deliver(async (prompt_id) => {
-      await this.room.link.request('answer', { prompt_id, request_id: newId(), decision: 'allow', ...reach });
-      this.room.sayDone(
-        isForTask ? t('Allowed for the rest of this task') : t('Always allowed in {folder}', { folder }),
-      );
-    });
+    const { room, shown } = this;
+    const phrase =
+      reach.patterns_for === 'task'
+        ? 'Allowed for the rest of this task: {subject}'
+        : 'Always allowed in {folder}: {subject}';
+    this.deliver(
+      async (prompt_id) =>
+        void (await room.link.request('answer', { prompt_id, request_id: newId(), decision: 'allow', ...reach })),
+      (subject) => room.sayDone(t(phrase, { subject, folder: shown?.alwaysIn ?? '' })),
+    );
   }
 
   deny(reason?: string): void {
-    this.send(reason ? { decision: 'deny', reason } : { decision: 'deny' });
+    this.send(reason ? { decision: 'deny', reason } : { decision: 'deny' }, 'Denied: {subject}');
   }
 
+  /** Goes to the next prompt. With no other, this one is set aside until `recall`. */
   skip(): void {
-    this.setAside = this.queue.length === 1;
-    this.queue.push(...this.queue.splice(0, 1));
-    this.showFirst();
+    this.setAside = this.shown?.prompt.prompt_id;
+    this.room.state.sendToBack(this.stillOpen);
+    this.onSkip?.();
   }
 
   recall(): void {
-    this.setAside = false;
-    this.showFirst();
+    this.setAside = undefined;
+  }
+
+  /** A question takes the keys of its options only once it has been entered. */
+  setEntered(isEntered: boolean): void {
+    if (this.shown) this.shown.isEntered = isEntered;
+    this.settle.changed();
   }
 
   setViewing(viewing: boolean): void {
@@ -132,35 +155,50 @@ export class Dialog {
     if (this.shown) this.shown.box = undefined;
     this.settle.changed();
     this.settle.awaitQuiet();
-    this.showFirst();
   }
 
   private acceptQuestion(ownWords?: string): void {
     const answers = this.shown?.form?.accept(ownWords);
-    if (answers) return this.send({ decision: 'answer', answers });
+    if (answers)
+      return this.send(
+        { decision: 'answer', answers },
+        'Answered: {subject}',
+        Object.values(answers).flat().join(', '),
+      );
     this.shown?.area.rewind();
     this.settle.changed();
   }
 
-  private send(answer: Answer): void {
-    this.deliver((id) => this.room.link.answer(id, answer));
+  private send(answer: Answer, phrase: Phrase, said?: string): void {
+    const { glyph, tone } = decisionLook({ decision: answer.decision, by: 'user' });
+    this.deliver(
+      (id) => this.room.link.answer(id, answer),
+      (subject) => this.room.say({ glyph, tone, word: t(phrase, { subject: said ?? subject }) }),
+    );
   }
 
-  private deliver(request: (promptId: string) => Promise<void>): void {
-    const { shown } = this;
+  /** Answers the prompts that were shown, and no other. One that has closed meanwhile is passed over. */
+  private deliver(request: (promptId: string) => Promise<void>, tell: (subject: string) => void): void {
+    const { shown, stillOpen, room } = this;
     if (!shown) return;
     shown.sending = true;
-    request(shown.prompt.prompt_id).catch((error: unknown) => {
+    const answerAll = async (): Promise<void> => {
+      let count = 0;
+      for (const { prompt_id } of stillOpen) {
+        try {
+          await request(prompt_id);
+          count++;
+        } catch (error) {
+          const hasClosed = ['already_answered', 'prompt_closed'].includes(Refusal.from(error).code);
+          if (!hasClosed || (count === 0 && prompt_id === stillOpen.at(-1)?.prompt_id)) throw error;
+        }
+      }
+      tell(`${subjectOf(shown.prompt)}${count > 1 ? ` ×${count}` : ''}`);
+    };
+    answerAll().catch((error: unknown) => {
       shown.sending = false;
       this.settle.changed();
-      this.room.warn(`${t('Your answer was not taken.')} ${messageOf(error)}`);
+      room.warn(`${t('Your answer was not taken.')} ${messageOf(error)}`);
     });
-  }
-
-  private showFirst(): void {
-    const first = this.setAside ? undefined : this.queue[0];
-    if (this.shown?.box || first?.prompt_id === this.shown?.prompt.prompt_id) return;
-    this.shown = first && new ShownPrompt(first, this.room.palette, this.room.env.HOME);
-    this.settle.changed();
   }
 }

@@ -4,6 +4,7 @@ import type { Dialog } from './dialog.ts';
 import type { QuestionForm } from './question-form.ts';
 
 const canAccept = ({ shown }: Dialog): boolean => shown?.canBeAccepted === true;
+const isEntered = (dialog: Dialog): boolean => dialog.shown?.isEntered === true;
 const offersPatterns = (dialog: Dialog): boolean => canAccept(dialog) && dialog.shown?.showsPatterns === true;
 
 const inForm =
@@ -17,6 +18,15 @@ export const promptKeys: KeyTable<Dialog> = {
   title: 'Prompt',
   inDialog: true,
   bindings: [
+    {
+      name: 'prompt.enter',
+      keys: ['enter'],
+      does: 'Enter a question, to answer it',
+      hint: 'answer it',
+      guard: 'answer',
+      when: (dialog) => !isEntered(dialog),
+      run: (dialog) => (dialog.shown?.canBeAccepted ? dialog.setEntered(true) : dialog.setViewing(true)),
+    },
     {
       name: 'prompt.allow',
       keys: ['y'],
@@ -116,10 +126,21 @@ export const questionKeys: KeyTable<Dialog> = {
       name: 'question.option',
       keys: [...'123456789'],
       written: '1-9',
-      does: 'Select or tick that option',
+      does: 'Select or tick that option. It answers a lone question at once.',
       guard: 'settled',
       when: canAccept,
-      run: inForm((form, key) => form.goTo(Number(key) - 1)),
+      run(dialog, key) {
+        const { form } = dialog.shown ?? {};
+        inForm((each) => each.goTo(Number(key) - 1))(dialog, key);
+        if (form?.isSimple && Number(key) <= form.question.options.length + 1) dialog.choose();
+      },
+    },
+    {
+      name: 'question.leave',
+      keys: ['esc'],
+      does: 'Leave it unanswered for now',
+      hint: 'back',
+      run: (dialog) => dialog.setViewing(false),
     },
     {
       name: 'question.back',
@@ -166,6 +187,8 @@ export function dialogKeys(dialog: Dialog): LiveBinding[] {
   const { shown, room } = dialog;
   if (!shown) return [];
   if (shown.box) return [...bind(promptBoxKeys, dialog), ...bind(textKeys, { box: shown.box.text, room })];
-  const tables = [shown.form && questionKeys, promptKeys, shown.viewing && openedKeys];
-  return tables.flatMap((table) => (table ? bind(table, dialog) : []));
+  const tables = [shown.isEntered && questionKeys, promptKeys, shown.viewing && openedKeys];
+  const bindings = tables.flatMap((table) => (table ? bind(table, dialog) : []));
+  // Beside any other prompt, enter still opens the row.
+  return bindings.filter(({ name }) => shown.form ?? name !== 'prompt.enter');
 }

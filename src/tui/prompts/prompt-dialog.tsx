@@ -14,6 +14,7 @@ import type { PromptLayout } from './shown-prompt.ts';
 export interface DialogScene extends PromptLayout {
   title: string;
   taskTitle: string;
+  /** How many other prompts wait. */
   waiting: number;
   /** Hints are shown only while the keys are live. */
   keys: Hint[] | 'settling' | 'sending' | 'outlived' | 'busy';
@@ -32,7 +33,7 @@ export function PromptDialog({ dialog, palette }: { dialog: DialogScene; palette
   const { area, rows, title, taskTitle, waiting, keys, alwaysIn } = dialog;
   const folderColumns = area.width - 8 - widthOf(t('here: {folder}', { folder: '' }));
   const here = alwaysIn ? palette.quiet(t('here: {folder}', { folder: endOfPath(alwaysIn, folderColumns) })) : '';
-  const count = waiting > 1 ? palette.urgent(t('{count} waiting', { count: waiting })) : '';
+  const count = waiting > 0 ? palette.urgent(t('{count} more waiting', { count: waiting })) : '';
   const keyRow =
     typeof keys === 'string'
       ? palette[keys === 'outlived' ? 'attention' : 'quiet'](t(words[keys]))

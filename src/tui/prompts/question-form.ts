@@ -19,6 +19,11 @@ export class QuestionForm {
     return this.cursor === this.question.options.length;
   }
 
+  /** A number answers it at once. */
+  get isSimple(): boolean {
+    return this.questions.length === 1 && !this.question.multi_select;
+  }
+
   move(by: number): void {
     this.cursor = Math.max(0, Math.min(this.question.options.length, this.cursor + by));
   }
@@ -51,7 +56,7 @@ export class QuestionForm {
     return undefined;
   }
 
-  lines(folder: string): { lines: DialogLine[]; cursorLine: number } {
+  lines(folder: string, showsCursor: boolean): { lines: DialogLine[]; cursorLine: number } {
     const { question, header, options, multi_select } = this.question;
     const lines = [
       ...linesOf('  ', header ? `${header}: ${question}` : question, 'strong'),
@@ -60,7 +65,7 @@ export class QuestionForm {
     const texts = options.map(({ label, description }) => (description ? `${label} — ${description}` : label));
     let cursorLine = 0;
     for (const [index, text] of [...texts, t(options.length > 0 ? 'Something else…' : 'Type an answer…')].entries()) {
-      const here = index === this.cursor;
+      const here = showsCursor && index === this.cursor;
       const box = multi_select && index < options.length ? `[${this.ticked.has(index) ? 'x' : ' '}] ` : '';
       if (here) cursorLine = lines.length;
       for (const line of linesOf(`${here ? '▸' : ' '} ${index + 1} ${box}`, text, here ? 'accent' : 'plain')) {

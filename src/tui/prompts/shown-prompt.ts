@@ -7,6 +7,7 @@ import { verbOf } from '../../text/permission-parts.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
+import { keyFor } from '../input/key-table.ts';
 import type { TextBox } from '../input/text-box.ts';
 import { bottomOf, inside, type Point, type Rect } from '../layout.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
@@ -25,6 +26,8 @@ const boxHeight = 3;
 
 /** The prompt in the dialog: what it says, how much of that is in view, and what the person has done to it so far. */
 export class ShownPrompt {
+  /** The first of `prompts`. The others ask for the same. */
+  readonly prompt: OpenPrompt;
   readonly form?: QuestionForm;
   readonly area = new ScrollArea();
   /** Where its command can be allowed for good, as it is shown. */
@@ -32,6 +35,8 @@ export class ShownPrompt {
   box?: { purpose: 'reason' | 'answer'; text: TextBox };
   /** It fills the terminal and scrolls. */
   viewing = false;
+  /** A question has the keyboard. */
+  isEntered = false;
   /** An answer is on its way to the supervisor. */
   sending = false;
   /** The patterns are shown only where they fit, so that they never keep the person from a plain yes. */
@@ -43,18 +48,23 @@ export class ShownPrompt {
   private laid?: { content: Scrollable; columns: number };
 
   constructor(
-    readonly prompt: OpenPrompt,
+    readonly prompts: OpenPrompt[],
     private readonly palette: Palette,
     userHome?: string,
   ) {
+    const prompt = (this.prompt = prompts[0]!);
     const folder = prompt.always_in;
     this.alwaysIn = folder && revealed(fromHome(folder, userHome)).replaceAll('\n', '␊');
     if (prompt.ask.kind === 'question') this.form = new QuestionForm(prompt.ask.questions);
-    else this.permission = permissionLines(prompt.ask, prompt.cwd);
+    else this.permission = [...permissionLines(prompt.ask, prompt.cwd), ...othersLines(prompts)];
   }
 
   get who(): string {
-    return [onMachine(this.prompt.provider, this.prompt), this.prompt.role].filter(Boolean).join(' · ');
+    const { prompt, prompts } = this;
+    const providers = onMachine([...new Set(prompts.map(({ provider }) => provider))].join(', '), prompt);
+    return prompts.length > 1
+      ? `${providers} ×${prompts.length}`
+      : [providers, prompt.role].filter(Boolean).join(' · ');
   }
 
   get verb(): string {
@@ -70,11 +80,12 @@ export class ShownPrompt {
 
   setViewing(viewing: boolean): void {
     this.viewing = viewing;
+    this.isEntered = viewing && this.form !== undefined;
     this.area.rewind();
   }
 
   revealCursor(): void {
-    if (this.form) this.area.reveal(this.form.lines(this.prompt.cwd).cursorLine);
+    if (this.form) this.area.reveal(this.form.lines(this.prompt.cwd, true).cursorLine);
   }
 
   layOut(dock: Rect, body: Rect): PromptLayout {
@@ -107,7 +118,8 @@ export class ShownPrompt {
   }
 
   private content(columns: number): Scrollable {
-    if (this.form) return scrollableOf(this.form.lines(this.prompt.cwd).lines, columns, this.palette, false);
+    if (this.form)
+      return scrollableOf(this.form.lines(this.prompt.cwd, this.isEntered).lines, columns, this.palette, false);
     if (this.laid?.columns !== columns)
       this.laid = { columns, content: scrollableOf(this.permission, columns, this.palette, true) };
     return this.laid.content;
@@ -119,12 +131,20 @@ export class ShownPrompt {
     const rows = lines.flatMap((_, item) => content.rowsOf(item));
     const last = rows.pop();
     if (last === undefined) return [];
-    const keys = this.palette.quiet(t('(allow it: T in this task, H in this project)'));
+    const keys = this.palette.quiet(
+      t('(allow it: {task} in this task, {project} in this project)', {
+        task: keyFor('prompt.pattern-task'),
+        project: keyFor('prompt.pattern-project'),
+      }),
+    );
     return [...rows, ...(widthOf(last) + 2 + widthOf(keys) <= columns ? [`${last}  ${keys}`] : [last, keys])];
   }
 
   private overflowRow(moreBelow: boolean, progress: number): string {
-    if (!this.viewing) return this.palette.urgent(t('… This does not fit. Open it with v to see it all.'));
+    if (!this.viewing)
+      return this.palette.urgent(
+        t('… This does not fit. Open it with {key} to see it all.', { key: keyFor('prompt.view') }),
+      );
     if (!moreBelow) return this.palette.quiet(t('(the end)'));
     return this.palette.urgent(`${t('↓ more below')} (${Math.min(99, Math.floor(progress * 100))}%)`);
   }
@@ -140,4 +160,15 @@ export class ShownPrompt {
       .rows(columns - widthOf(lead), height, this.palette)
       .map((row, index) => (index === 0 ? this.palette.accent(lead) : ' '.repeat(widthOf(lead))) + row);
   }
+}
+
+/** Equal prompts differ at most in their worktree. */
+function othersLines(prompts: OpenPrompt[]): DialogLine[] {
+  const [count, folders] = [prompts.length, new Set(prompts.map(({ cwd }) => cwd)).size];
+  if (count === 1) return [];
+  const phrase =
+    folders > 1
+      ? 'One key answers all {count}, in {folders} worktrees of this project.'
+      : 'One key answers all {count}.';
+  return linesOf('  ', t(phrase, { count, folders }), 'strong');
 }

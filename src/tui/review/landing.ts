@@ -1,16 +1,24 @@
-// Landing from a review. The room stays in use while a landing runs, and its end is told wherever the person is.
+// Landing from a review or from the list. The room stays in use while a landing runs, and its end is told wherever the person is.
 import { newId } from '../../protocol/ids.ts';
 import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
+import type { TaskCard } from '../../protocol/room.ts';
+import { endedWell } from '../../protocol/status.ts';
 import type { Invocation } from '../../protocol/task.ts';
 import { statusLooks } from '../../render/wording.ts';
+import { linesChanged } from '../../text/pipeline-text.ts';
 import { t } from '../../text/words.ts';
 import { bind, type KeyTable } from '../input/key-table.ts';
+import type { Room } from '../room.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { Notice, showNotice } from '../sheets/notice.ts';
 import { outcomeWarnings, type Review } from './review.ts';
 
-type Options = Pick<Params<'worktree'>, 'force' | 'attempts'>;
+type Options = Pick<Params<'worktree'>, 'force' | 'attempts' | 'unchecked'>;
+
+/** Where a landing was asked for. A review shows that it waits, and reads its changes again afterwards. */
+type Origin = Pick<Review, 'room' | 'task' | 'isInFront'> &
+  Partial<Pick<Review, 'during' | 'read'>> & { onStarted?(): void };
 
 interface Setback {
   /** The refusal's code, or the error's. */
@@ -58,27 +66,61 @@ export function askToLand(review: Review): void {
   askToConfirm(room, { title: t('Land on {branch}?', { branch }), lines, verb: 'land', run });
 }
 
-async function land(review: Review, options: Options): Promise<void> {
-  const { link } = review.room;
-  const request = { action: 'land', invocation_id: review.task.invocation_id, request_id: newId() } as const;
-  const result = await review.during(
-    'landing…',
-    link.request('worktree', { ...request, ...options }).then(({ invocation_id = '' }) => link.resultOf(invocation_id)),
-  );
+/** From the list. Work that did not end well is landed by force, and past a failed check only without that check. */
+export function askToLandTask(room: Room, task: TaskCard, hasFailedCheck: boolean, onBegun: () => void): void {
+  const lines = [
+    `${task.title} ${linesChanged(task.work ?? {}) ?? ''}`,
+    ...(hasFailedCheck
+      ? [t('Its check has failed. It lands with no check at all, and with your git hooks.')]
+      : [
+          t(
+            "The project's check, or else the task's, first runs on the merged result. With neither, it lands unchecked.",
+          ),
+          ...outcomeWarnings(task),
+        ]),
+  ];
+  askToConfirm(room, {
+    title: t('Land on {branch}?', { branch: task.work?.base_branch ?? t('its base branch') }),
+    lines,
+    verb: hasFailedCheck ? 'land unchecked' : 'land',
+    run() {
+      onBegun();
+      // A refusal comes at once, and may offer a key. How the landing ends is told by its row.
+      let isWaiting = true;
+      const origin = { room, task, isInFront: () => isWaiting, onStarted: () => void (isWaiting = false) };
+      const force = hasFailedCheck || !endedWell(task.outcome) || undefined;
+      void land(origin, { force, unchecked: hasFailedCheck || undefined });
+    },
+  });
+}
+
+/** Never by force. */
+export function landAll(room: Room, tasks: TaskCard[]): void {
+  for (const task of tasks) void land({ room, task, isInFront: () => false }, {});
+}
+
+async function land(origin: Origin, options: Options): Promise<void> {
+  const { link } = origin.room;
+  const request = { action: 'land', invocation_id: origin.task.invocation_id, request_id: newId() } as const;
+  const landing = link.request('worktree', { ...request, ...options }).then(({ invocation_id = '' }) => {
+    origin.onStarted?.();
+    return link.resultOf(invocation_id);
+  });
+  const result = await (origin.during?.('landing…', landing) ?? landing.catch((error: unknown) => Refusal.from(error)));
   if (result instanceof Refusal) {
     // A refusal with this code means that there is no branch to land on, which no seat can fix.
     const code = result.code === 'merge_conflict' ? undefined : result.code;
-    return tellSetback(review, options, code, [result.message, result.next], troubleOf(result));
+    return tellSetback(origin, options, code, [result.message, result.next], troubleOf(result));
   }
   const { status, error, warnings = [] } = result;
   const cause = error?.message ?? statusLooks[status].word;
-  if (status === 'succeeded') tellSuccess(review, result);
-  else tellSetback(review, options, error?.code, [cause, ...warnings], cause);
-  await review.read();
+  if (status === 'succeeded') tellSuccess(origin, result);
+  else tellSetback(origin, options, error?.code, [cause, ...warnings], cause);
+  await origin.read?.();
 }
 
-function tellSuccess(review: Review, { landed, outcome, warnings = [] }: Invocation): void {
-  const { room } = review;
+function tellSuccess(origin: Origin, { landed, outcome, warnings = [] }: Invocation): void {
+  const { room } = origin;
   if (!landed) return room.sayDone(t('There was nothing to land.'));
   const title = t(
     outcome === 'passed'
@@ -86,17 +128,17 @@ function tellSuccess(review: Review, { landed, outcome, warnings = [] }: Invocat
       : 'Landed on {branch} as {commit}, unchecked.',
     { branch: landed.branch, commit: landed.commit.slice(0, 7) },
   );
-  if (warnings.length > 0 && review.isInFront()) showNotice(room, { title, lines: warnings, tone: 'attention' });
+  if (warnings.length > 0 && origin.isInFront()) showNotice(room, { title, lines: warnings, tone: 'attention' });
   else room.sayDone(title);
 }
 
 /** A notice takes the keyboard, so a person who has moved on gets only `brief`. The landing's pane has the rest. */
-function tellSetback(review: Review, tried: Options, code: string | undefined, lines: string[], brief: string): void {
-  const { room } = review;
-  if (!review.isInFront()) return room.warn(`${t('Not landed')}: ${review.task.title} · ${brief.split('\n')[0]}`);
+function tellSetback(origin: Origin, tried: Options, code: string | undefined, lines: string[], brief: string): void {
+  const { room } = origin;
+  if (!origin.isInFront()) return room.warn(`${t('Not landed')}: ${origin.task.title} · ${brief.split('\n')[0]}`);
   const retry = (options: Options): void => {
     room.close(notice);
-    void land(review, { ...tried, ...options });
+    void land(origin, { ...tried, ...options });
   };
   const keys = bind(notLandedKeys, { code, retry });
   const notice: Notice = new Notice(room, { title: t('Not landed'), lines, tone: 'bad', keys });

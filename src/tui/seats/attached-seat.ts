@@ -1,40 +1,51 @@
+import type { OpenPrompt } from '../../protocol/prompt.ts';
+import { openMessage } from '../actions/message.ts';
 import { bind, scrolling, type LiveBinding } from '../input/key-table.ts';
+import { firstEqual } from '../prompts/equal-prompts.ts';
 import type { Drawing, Room, Stage, View } from '../room.ts';
-import { SeatFloor } from './seat-floor.tsx';
-import { seatKeys } from './seat-keys.ts';
-import { seatsOf } from './seat.ts';
+import { combined } from '../components/combined.tsx';
+import { SeatFloor } from './seat-floor.ts';
+import { actionHints, bindSeat } from './seat-keys.ts';
+import { promptsOf, seatsOf, type Seat } from './seat.ts';
 
 /** One seat's zoomed pane, as the only view of a room that hears of no other seat. */
 export class AttachedSeat implements View {
   readonly title = 'Seat';
   private readonly floor: SeatFloor;
+  private seat?: Seat;
 
   constructor(private readonly room: Room) {
-    this.floor = new SeatFloor(room);
+    this.floor = new SeatFloor(room, { pane() {}, input: () => this.seat && openMessage(room, this.seat.task) });
+    this.floor.setZoom(true);
+  }
+
+  get prompts(): OpenPrompt[] {
+    return firstEqual(this.seat ? promptsOf(this.seat) : [], this.room.state.tasks);
   }
 
   keys(): LiveBinding[] {
-    const { room, floor } = this;
-    const { target } = floor;
-    if (!target) return [];
-    const { task } = target;
-    const bindings = [
-      ...bind({ title: 'Zoomed pane', bindings: scrolling('zoom', () => floor) }, floor),
-      ...bind(seatKeys, target),
-    ];
+    const { room, floor, seat } = this;
+    if (!seat) return [];
     // Only a key marks a seat as read: a pane can be in view with nobody there.
-    return bindings.map((binding) => ({
-      ...binding,
-      run(key) {
-        if (task.unread) room.link.markRead(task.invocation_id);
-        binding.run(key);
+    const done = (): void => seat.unread.forEach((id) => room.link.markRead(id));
+    const scroller = {
+      scroll(by: number, unit: 'rows' | 'pages') {
+        done();
+        floor.scroll(by, unit);
       },
-    }));
+    };
+    return [
+      ...bind({ title: 'Zoomed pane', bindings: scrolling('zoom', () => scroller) }, floor),
+      ...bindSeat({ room, floor, seat, chosen: [seat], done, unmark() {} }),
+    ];
   }
 
   update(): void {
-    this.floor.update(seatsOf(this.room.state, 'workspace').slice(0, 1));
-    this.floor.zoomed = true;
+    [this.seat] = seatsOf(this.room.state);
+  }
+
+  skipPrompt(): void {
+    this.update();
   }
 
   hide(): void {
@@ -42,8 +53,7 @@ export class AttachedSeat implements View {
   }
 
   draw({ area, now }: Stage): Drawing {
-    const { floor } = this;
-    floor.layOut(area, undefined);
-    return { ...floor.drawPanes(now), targets: [{ area, wheel: (by) => floor.scroll(by, 'rows') }] };
+    const { floor, seat } = this;
+    return seat ? floor.drawBig(area, seat, actionHints(this.keys()), now) : combined([]);
   }
 }

@@ -1,10 +1,10 @@
-import type { TaskCard } from '../../protocol/room.ts';
 import { hasEnded } from '../../protocol/status.ts';
 import type { Review } from '../../protocol/task.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
-import { candidateLine } from '../../render/wording.ts';
 import { waitingWords } from '../../text/pipeline-text.ts';
 import { t, type Phrase } from '../../text/words.ts';
+import type { Seat } from './seat.ts';
+import { failedLandingOf } from './standing.ts';
 
 const verdicts: Record<Review['verdict'], Phrase> = {
   pass: 'The reviewer passed it.',
@@ -15,19 +15,21 @@ const verdicts: Record<Review['verdict'], Phrase> = {
 const notice = (text: string): TranscriptEvent => ({ type: 'notice', text });
 
 /** What a pane adds to the transcript of `shown`, which knows nothing of what came after its own task. */
-export function closingOf(task: TaskCard, shown: TaskCard): TranscriptEvent[] {
+export function closingOf(seat: Seat): TranscriptEvent[] {
+  const { task, shown, landing } = seat;
   const { status, outcome, error, review, waiting, pipeline } = task;
   if (waiting && shown !== task && hasEnded(shown.status)) return [notice(waitingWords(waiting).join(' '))];
-  if (!hasEnded(status) || !(pipeline ?? review)) return [];
-  const { landed, candidates } = pipeline ?? {};
-  const events: (TranscriptEvent | undefined)[] = [
+  if (!hasEnded(status) || !hasEnded(shown.status)) return [];
+  const landed = landing?.landing?.landed ?? pipeline?.landed;
+  const setback = failedLandingOf(seat)?.error;
+  const isWhole = (pipeline ?? review) !== undefined;
+  const events: (TranscriptEvent | false | undefined)[] = [
     review && notice(t(verdicts[review.verdict])),
     review?.findings ? { type: 'text', text: review.findings } : undefined,
     landed &&
       notice(t('Landed on {branch} as {commit}.', { branch: landed.branch, commit: landed.commit.slice(0, 7) })),
-    candidates &&
-      notice([...candidates.map(candidateLine), t('On a candidate, d shows its work and K keeps it.')].join('\n')),
-    { type: 'ended', status, outcome, error },
+    setback && notice(`${t('Not landed')}: ${setback.message}`),
+    isWhole && { type: 'ended', status, outcome, error },
   ];
-  return events.filter((event) => event !== undefined);
+  return events.filter((event) => !!event);
 }

@@ -1,86 +1,114 @@
+import { continueAll } from '../actions/bulk.ts';
 import { openNewTask } from '../actions/new-task.ts';
 import { Usage } from '../actions/usage.ts';
-import { ends, horizontal, scrolling, vertical, way, type KeyTable } from '../input/key-table.ts';
+import { ends, scrolling, vertical, way, type KeyTable } from '../input/key-table.ts';
 import type { Room } from '../room.ts';
-import type { Listing } from './listing.ts';
-import type { SeatFloor } from './seat-floor.tsx';
+import type { SeatsView } from './seats-view.ts';
+import type { Worklist } from './worklist.ts';
 
-const hasSeats = ({ seats }: SeatFloor): boolean => seats.length > 0;
+const hasRows = ({ list }: SeatsView): boolean => list.rows.length > 0;
 
-export const seatsKeys: KeyTable<SeatFloor> = {
+export const seatsKeys: KeyTable<SeatsView> = {
   title: 'Seats',
   bindings: [
     {
-      name: 'seats.zoom',
+      name: 'seats.open',
       keys: ['enter'],
-      does: 'Zoom the selected pane',
-      hint: 'zoom',
-      when: hasSeats,
-      run: (floor) => floor.setZoom(true),
+      does: 'Open the selected row, and mark it as read',
+      hint: 'open',
+      when: hasRows,
+      run: (view) => view.open(),
     },
     {
       name: 'seats.select',
       keys: vertical,
-      does: 'Select the next or previous seat',
-      when: hasSeats,
-      run: (floor, key) => floor.step(way(key)),
-    },
-    {
-      name: 'seats.pane',
-      keys: horizontal,
-      does: 'Select the next or previous pane',
-      when: ({ withPanes }) => withPanes.length > 1,
-      run: (floor, key) => floor.stepPane(way(key)),
-    },
-    {
-      name: 'seats.page',
-      keys: ['pgdn', 'pgup'],
-      does: 'Turn the page of panes',
-      run: (floor, key) => floor.stepPage(way(key)),
+      does: 'Select the next or previous row',
+      when: hasRows,
+      run: ({ list }, key) => list.step(way(key)),
     },
     {
       name: 'seats.ends',
       keys: ends,
-      does: 'Select the first or last seat',
-      run: (floor, key) => floor.step(way(key) * Infinity),
+      does: 'Select the first or last row',
+      when: hasRows,
+      run: ({ list }, key) => list.step(way(key) * Infinity),
+    },
+    {
+      name: 'seats.scroll',
+      keys: ['pgdn', 'pgup'],
+      does: 'Scroll the selected pane',
+      when: ({ seat }) => seat !== undefined,
+      run({ floor, list }, key) {
+        list.select();
+        list.markRead(list.selected?.seats ?? []);
+        floor.scroll(way(key), 'pages');
+      },
+    },
+    {
+      name: 'seats.layout',
+      keys: ['w'],
+      does: 'Switch between tiles and one big pane',
+      when: hasRows,
+      run: ({ floor, seat }) => floor.switchLayout(seat),
+    },
+    {
+      name: 'seats.continue-all',
+      keys: ['A'],
+      does: 'Continue every task that was interrupted',
+      short: 'continue all',
+      when: ({ interrupted }) => interrupted.length > 0,
+      run: ({ room, interrupted }) => continueAll(room, interrupted),
     },
   ],
 };
 
-export const listKeys: KeyTable<Listing> = {
+export const listKeys: KeyTable<Worklist> = {
   title: 'Seats',
   bindings: [
     {
-      name: 'seats.unfilter',
+      name: 'seats.clear',
       keys: ['esc'],
-      does: 'Drop the filter',
+      does: 'Drop the marks, or else the filter',
       hint: 'clear',
-      when: ({ filter }) => filter.query !== '',
-      run: ({ filter }) => filter.clear(),
+      when: ({ marked, arrangement }) => marked.size > 0 || arrangement.filter.query !== '',
+      run: ({ marked, arrangement }) => (marked.size > 0 ? marked.clear() : arrangement.filter.clear()),
+    },
+    {
+      name: 'seats.mark',
+      keys: ['space'],
+      does: 'Mark the row, to cancel, continue, land or archive several',
+      when: ({ selected }) => !!selected?.seat,
+      run: (list) => list.toggleMark(),
+    },
+    {
+      name: 'seats.fold',
+      keys: ['+', '-'],
+      does: 'Show or hide its steps, or split a row of equal commands',
+      hint: ({ selected }) =>
+        selected?.seat ? (selected.seats.length > 1 && selected.prompts[0] ? 'split' : 'steps') : undefined,
+      when: ({ selected, arrangement }) => selected !== undefined && arrangement.canFold(selected),
+      run: (list) => list.toggleFold(),
     },
     {
       name: 'seats.filter',
-      keys: ['F', '/'],
+      keys: ['/'],
       does: 'Filter the list',
-      when: ({ all }) => all.length > 0,
-      run: ({ filter }) => filter.open(),
-    },
-    {
-      name: 'seats.group',
-      keys: ['b'],
-      does: 'Group by workspace or by repository',
-      run: (listing) => listing.regroup(),
+      when: ({ arrangement }) => arrangement.seats.length > 0,
+      run: ({ arrangement }) => arrangement.filter.open(),
     },
     {
       name: 'seats.archived',
       keys: ['Z'],
       does: 'Show or hide archived seats',
-      run: (listing) => listing.toggleArchived(),
+      run(list) {
+        list.arrangement.showsArchived = !list.arrangement.showsArchived;
+        list.rearrange();
+      },
     },
   ],
 };
 
-export const zoomKeys: KeyTable<SeatFloor> = {
+export const zoomKeys: KeyTable<SeatsView> = {
   title: 'Zoomed pane',
   bindings: [
     {
@@ -88,16 +116,15 @@ export const zoomKeys: KeyTable<SeatFloor> = {
       keys: ['esc', 'enter'],
       does: 'Go back to all seats',
       hint: 'back',
-      run: (floor) => floor.setZoom(false),
+      run: ({ floor }) => floor.setZoom(false),
     },
-    ...scrolling<SeatFloor>('zoom', (floor) => floor),
+    ...scrolling<SeatsView>('zoom', ({ floor }) => floor),
     {
       name: 'zoom.seat',
-      keys: horizontal,
+      keys: ['ctrl-n', 'ctrl-p'],
       does: 'Show the next or previous seat',
-      hint: 'seats',
-      when: ({ seats }) => seats.length > 1,
-      run: (floor, key) => floor.step(way(key)),
+      when: ({ list }) => list.rows.length > 1,
+      run: (view, key) => view.stepSeat(way(key)),
     },
   ],
 };
@@ -106,7 +133,7 @@ export const zoomKeys: KeyTable<SeatFloor> = {
 export const workKeys: KeyTable<Room> = {
   title: 'Seats',
   bindings: [
-    { name: 'seats.new', keys: ['c'], does: 'Start a task', hint: 'new task', run: openNewTask },
+    { name: 'seats.new', keys: ['c'], does: 'Start a task', hint: 'new task', run: (room) => openNewTask(room) },
     { name: 'seats.usage', keys: ['u'], does: 'Show usage and cost', run: (room) => room.open(new Usage(room)) },
   ],
 };

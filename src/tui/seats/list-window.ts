@@ -1,64 +1,47 @@
-import type { Look } from '../../render/wording.ts';
-import { absentIn, type Group } from './groups.ts';
-import { notesOf, type Seat } from './seat.ts';
+import type { Row } from './pieces.ts';
+import { groupBy } from './seat.ts';
+import type { Section } from './standing.ts';
 
-export type ListRow =
-  | { type: 'heading'; group: Group }
-  | { type: 'seat'; seat: Seat }
-  | { type: 'note'; seat: Seat; note: Look }
-  /** A member that was lost before it had a task to show. */
-  | { type: 'absentee'; member: string }
-  | { type: 'gap' };
+export type ListLine = { row: Row } | { section: Section; above: number; below: number };
 
-export interface ListWindow {
-  rows: ListRow[];
-  /** The first row's number, or infinity when the window is at the end, where new seats appear. */
-  top: number;
-  seatsAbove: number;
-  seatsBelow: number;
-}
+/** The rows that a section keeps, however many others there are. */
+const fewest: Record<Section, number> = { needs: 2, ready: 2, working: 2, waiting: 1, done: 1 };
 
-/** The rows of the list that fit, scrolled from `previousTop` no further than it takes to show the selected seat. */
-export function listWindow(seats: Seat[], selected: Seat | undefined, height: number, previousTop: number): ListWindow {
-  const all = rowsOf(seats);
-  const at = all.findIndex((row) => row.type === 'seat' && row.seat === selected);
-  const notes = selected ? Math.min(notesOf(selected).length, height - 1) : 0;
-  const lastTop = Math.max(0, all.length - height);
-  // One row of margin above, which is where the group's name goes.
-  const top = Math.max(0, at + notes - height + 1, Math.min(previousTop, lastTop, at - 1));
-  const rows = all.slice(top, top + height);
-  const [first, second] = rows;
-  if (first && 'seat' in first && first.seat !== selected) {
-    const goesOn = second && 'seat' in second;
-    rows[0] = goesOn ? { type: 'heading', group: first.seat.group } : first.type === 'note' ? { type: 'gap' } : first;
-    // Under a heading, a note without its seat would seem to be the group's.
-    for (let index = 1; goesOn && rows[index]?.type === 'note'; index++) rows[index] = { type: 'gap' };
-  }
+/** Every section is in view. They share the height, the most urgent first, and each scrolls by itself. */
+export class ListWindow {
+  private readonly tops = new Map<Section, number>();
 
-  const shown = rows.filter((row) => row.type === 'seat');
-  const seatsAbove = shown[0] ? seats.indexOf(shown[0].seat) : 0;
-  return {
-    rows,
-    top: top === lastTop ? Infinity : top,
-    seatsAbove,
-    seatsBelow: seats.length - seatsAbove - shown.length,
-  };
-}
-
-function rowsOf(seats: Seat[]): ListRow[] {
-  const rows: ListRow[] = [];
-  for (const [index, seat] of seats.entries()) {
-    const { group } = seat;
-    if (seats[index - 1]?.group.key !== group.key) {
-      if (index > 0) rows.push({ type: 'gap' });
-      rows.push({ type: 'heading', group });
+  /** The dialog may cover all but `uncovered` of the `height` lines. That changes no section's share. */
+  lines(
+    rows: Row[],
+    selected: Row | undefined,
+    height: number,
+    uncovered: number,
+  ): { lines: ListLine[]; isCut: boolean } {
+    const groups = [...groupBy(rows, ({ section }) => section)];
+    let spare = height - groups.length;
+    const shares = groups.map(() => 0);
+    for (const wanted of [() => 1, (section: Section) => fewest[section], () => Infinity]) {
+      for (const [index, [section, { length }]] of groups.entries()) {
+        const more = Math.max(
+          shares[index] ? 0 : 1,
+          Math.min(spare, Math.min(length, wanted(section)) - shares[index]!),
+        );
+        shares[index]! += more;
+        spare -= more;
+      }
     }
-    rows.push({ type: 'seat', seat }, ...notesOf(seat).map((note) => ({ type: 'note', seat, note }) as const));
-    if (seats[index + 1]?.group.key === group.key) continue;
-    for (const { seat: member } of absentIn(group)) {
-      const isListed = seats.some((each) => each.group.key === group.key && each.task.meeting?.member === member);
-      if (!isListed) rows.push({ type: 'absentee', member });
-    }
+
+    const lines = groups.flatMap(([section, group], index): ListLine[] => {
+      const share = shares[index]!;
+      const at = selected ? group.indexOf(selected) : -1;
+      const last = Math.min(this.tops.get(section) ?? 0, group.length - share);
+      const top = at < 0 ? last : Math.max(at - share + 1, Math.min(last, at));
+      this.tops.set(section, top);
+      const heading = { section, above: top, below: group.length - top - share };
+      return [heading, ...group.slice(top, top + share).map((row) => ({ row }))];
+    });
+    const from = Math.max(0, lines.findIndex((line) => 'row' in line && line.row === selected) - uncovered + 1);
+    return { lines: lines.slice(from, from + uncovered), isCut: from + uncovered < lines.length };
   }
-  return rows;
 }

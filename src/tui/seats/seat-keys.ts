@@ -1,62 +1,146 @@
-import { hasEnded } from '../../protocol/status.ts';
+import { endedWell, hasEnded } from '../../protocol/status.ts';
+import { archive, confirmCancel, confirmLand, continueSeats } from '../actions/bulk.ts';
 import { openForward } from '../actions/forward.ts';
 import { openMessage } from '../actions/message.ts';
-import {
-  confirmCancel,
-  confirmKeep,
-  continueSeat,
-  openRename,
-  sendToTmuxPane,
-  toggleArchived,
-} from '../actions/seat-actions.ts';
-import type { KeyTable } from '../input/key-table.ts';
+import { confirmKeep, openRename, sendBack, sendToTmuxPane } from '../actions/seat-actions.ts';
+import { bind, hintOf, horizontal, way, type Hint, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { copyAnswer, openScrollback } from '../reader/scrollback.ts';
+import { openInPager } from '../review/diff-content.ts';
 import { ReviewSheet } from '../review/review-sheet.ts';
-import type { SeatTarget } from '../room.ts';
+import type { Room, SeatTarget } from '../room.ts';
 import { screenBindings } from '../screens/keys.ts';
+import { openInFolder } from '../terminal/open-in-folder.ts';
+import type { SeatFloor } from './seat-floor.ts';
+import {
+  canContinue,
+  failureOf,
+  hasChanges,
+  hasUnread,
+  hasWork,
+  liveTaskOf,
+  takesMessages,
+  type Seat,
+} from './seat.ts';
 
-/** All that can be done to one seat. */
-export const seatKeys: KeyTable<SeatTarget> = {
+interface Selection {
+  room: Room;
+  floor: SeatFloor;
+  seat: Seat;
+  /** The marked seats, or else all those of the selected row. */
+  chosen: Seat[];
+  /** Called before any key acts. `isRead` says that the key shows or deals with the seats. */
+  done: (seats: Seat[], isRead: boolean) => void;
+  unmark: () => void;
+}
+
+type Controls = Selection & SeatTarget;
+
+/** These keys act on every chosen seat that `applies` to. */
+const onChosen = (
+  applies: (seat: Seat) => boolean,
+  act: (room: Room, seats: Seat[], onBegun: () => void) => void,
+): Pick<KeyTable<Controls>['bindings'][number], 'when' | 'run'> => ({
+  when: ({ chosen }) => chosen.some(applies),
+  run({ room, chosen, done, unmark }) {
+    const seats = chosen.filter(applies);
+    act(room, seats, () => {
+      done(seats, true);
+      unmark();
+    });
+  },
+});
+
+const canLand = (seat: Seat): boolean => hasWork(seat) && !liveTaskOf(seat) && failureOf(seat) !== 'conflict';
+
+/** All that can be done to one seat, or to the marked ones. */
+export const seatKeys: KeyTable<Controls> = {
   title: 'Selected seat',
   bindings: [
     {
-      name: 'seat.continue',
-      keys: ['C'],
-      does: 'Continue a task that was cut short',
-      hint: 'continue',
-      when: ({ task }) =>
-        hasEnded(task.status) &&
-        task.status !== 'succeeded' &&
-        !task.meeting &&
-        !task.landing &&
-        !task.pipeline?.candidates &&
-        task.pipeline?.attempts_used !== 0 &&
-        !task.part_of,
-      run: continueSeat,
+      name: 'seat.send-back',
+      keys: ['F'],
+      does: 'Send it its conflict, its failed check or the findings of its review',
+      hint: ({ seat }) => (failureOf(seat) === 'conflict' ? 'send it the conflict' : 'send it the failure'),
+      short: 'send back',
+      when: ({ seat }) => failureOf(seat) !== undefined,
+      run: ({ room, seat }) => sendBack(room, seat),
     },
     {
       name: 'seat.keep',
       keys: ['K'],
       does: 'Keep this candidate, and discard the others',
       hint: 'keep',
-      when: ({ candidate, head }) => candidate !== undefined && head !== undefined && hasEnded(head.status),
+      when: ({ room, seat, head }) => head !== undefined && hasEnded(head.status) && hasRivals(room, seat),
       run: confirmKeep,
+    },
+    {
+      name: 'seat.land',
+      keys: ['L'],
+      does: 'Land its worktree, or those of the marked rows',
+      hint: ({ chosen }) =>
+        chosen.filter(canLand).every((seat) => endedWell(seat.task.outcome) && !failureOf(seat))
+          ? 'land'
+          : 'land anyway',
+      ...onChosen(canLand, confirmLand),
+    },
+    {
+      name: 'seat.continue',
+      keys: ['C'],
+      does: 'Continue a task that was cut short, or the marked ones',
+      hint: 'continue',
+      ...onChosen(canContinue, continueSeats),
+    },
+    {
+      name: 'seat.read',
+      keys: ['R'],
+      does: 'Mark it as read, or the marked rows',
+      hint: 'mark read',
+      ...onChosen(hasUnread, (_room, _seats, onBegun) => onBegun()),
     },
     {
       name: 'seat.message',
       keys: ['m'],
       does: 'Message it, or edit the message that waits',
       hint: 'message',
-      when: ({ task }) => !task.landing && (!hasEnded(task.status) || !(task.meeting ?? task.pipeline?.candidates)),
+      when: ({ seat }) => takesMessages(seat),
       run: ({ room, task }) => openMessage(room, task),
     },
     {
       name: 'seat.cancel',
       keys: ['x'],
-      does: 'Cancel its task',
+      does: 'Cancel its task, or those of the marked rows',
       hint: 'cancel',
-      when: ({ task }) => !hasEnded(task.status),
-      run: confirmCancel,
+      ...onChosen((seat) => liveTaskOf(seat) !== undefined, confirmCancel),
+    },
+    {
+      name: 'seat.review',
+      keys: ['d'],
+      does: 'Review its changes',
+      hint: 'diff',
+      when: ({ seat }) => hasChanges(seat),
+      run: ({ room, task }) => room.open(new ReviewSheet(room, task)),
+    },
+    {
+      name: 'seat.tab',
+      keys: horizontal,
+      does: 'Show its thread, diff, check or usage',
+      hint: 'tabs',
+      when: ({ floor, seat }) => !floor.isTiled(seat),
+      run: ({ floor, seat }, key) => floor.big.step(seat, way(key)),
+    },
+    {
+      name: 'seat.unfold',
+      keys: ['.'],
+      does: 'Fold or unfold its tool calls',
+      run: ({ floor }) => (floor.isUnfolded = !floor.isUnfolded),
+    },
+    {
+      name: 'seat.pager',
+      keys: ['p'],
+      does: 'Show its changes in your pager',
+      when: ({ seat }) => hasChanges(seat),
+      run: ({ room, task: { invocation_id } }) =>
+        room.attempt(room.link.request('review', { invocation_id }), ({ diff }) => openInPager(room, diff)),
     },
     {
       name: 'seat.forward',
@@ -72,15 +156,11 @@ export const seatKeys: KeyTable<SeatTarget> = {
       when: ({ task, head }) => !task.meeting && !head,
       run: openRename,
     },
-    { name: 'seat.archive', keys: ['z'], does: 'Archive it, or bring it back', run: toggleArchived },
     {
-      name: 'seat.review',
-      keys: ['d'],
-      does: 'Review its changes',
-      hint: 'diff',
-      when: ({ task }) =>
-        !task.meeting && !task.landing && !task.pipeline?.candidates && task.part_of?.step !== 'review',
-      run: ({ room, task }) => room.open(new ReviewSheet(room, task)),
+      name: 'seat.archive',
+      keys: ['z'],
+      does: 'Archive it or the marked rows, or bring them back',
+      ...onChosen(() => true, archive),
     },
     {
       name: 'seat.search',
@@ -105,6 +185,18 @@ export const seatKeys: KeyTable<SeatTarget> = {
     },
     ...screenBindings,
     {
+      name: 'seat.shell',
+      keys: ['!'],
+      does: 'Open a shell in its folder',
+      run: ({ room, shown }) => openInFolder(room, shown, 'shell'),
+    },
+    {
+      name: 'seat.editor',
+      keys: ['E'],
+      does: 'Open your editor in its folder',
+      run: ({ room, shown }) => openInFolder(room, shown, 'editor'),
+    },
+    {
       name: 'seat.tmux',
       keys: ['t'],
       does: 'Send it to a tmux pane of its own',
@@ -113,3 +205,34 @@ export const seatKeys: KeyTable<SeatTarget> = {
     },
   ],
 };
+
+/** Another candidate of its pipeline still has a worktree. */
+function hasRivals({ state }: Room, { head, candidate }: Seat): boolean {
+  const others = head?.pipeline?.candidates?.filter((other) => other !== candidate) ?? [];
+  return (
+    candidate !== undefined &&
+    others.some(({ invocation_id }) => state.tasks.get(invocation_id)?.work?.state !== 'gone')
+  );
+}
+
+/** These say for themselves which seats they have dealt with. */
+const bulkActions = ['seat.land', 'seat.continue', 'seat.read', 'seat.cancel', 'seat.archive'];
+
+export function bindSeat(selection: Selection): LiveBinding[] {
+  const { floor, seat, done } = selection;
+  const controls = { ...seat, ...selection, isZoomed: floor.zoomed, placeFromEnd: () => floor.placeFromEnd() };
+  return bind(seatKeys, controls).map((binding) => ({
+    ...binding,
+    run(key) {
+      done([seat], !bulkActions.includes(binding.name));
+      binding.run(key);
+    },
+  }));
+}
+
+const calledFor = ['seat.send-back', 'seat.keep', 'seat.land', 'seat.continue', 'seat.hand-back'];
+
+/** The keys that a seat's state calls for, for the foot of its pane. */
+export function actionHints(bindings: LiveBinding[]): Hint[] {
+  return bindings.flatMap((binding) => (calledFor.includes(binding.name) && binding.isOn() && hintOf(binding)) || []);
+}

@@ -1,145 +1,138 @@
-import type { TaskCard } from '../../protocol/room.ts';
-import { endingOf, fellShort, hasEnded } from '../../protocol/status.ts';
+import type { OpenPrompt } from '../../protocol/prompt.ts';
+import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
+import { hasEnded } from '../../protocol/status.ts';
 import type { Candidate } from '../../protocol/task.ts';
-import { look, statusLooks, taskLook, type Look } from '../../render/wording.ts';
-import { waitingWords } from '../../text/pipeline-text.ts';
-import { t } from '../../text/words.ts';
-import type { Since } from '../ages.ts';
-import type { Rect } from '../layout.ts';
-import { turnIn } from '../meetings/turns.ts';
 import type { RoomState } from '../room-state.ts';
-import { absentIn, groupOf, type Group, type Grouping } from './groups.ts';
 
 /** A seat as the room shows it: by its latest task. A pipeline is shown as one too, by its head. */
 export interface Seat {
   id: string;
   task: TaskCard;
-  /** The task in its pane. That is `task`, or the part that does a pipeline's work. */
+  /** The task in its pane. That is `task`, the part that does a pipeline's work, or a landing that runs. */
   shown: TaskCard;
   /** The pipeline under which a candidate or a reviewer is listed. */
   head?: TaskCard;
   candidate?: Candidate;
-  /** The titles of the unfinished tasks that it waits for. */
-  awaited?: string[];
-  group: Group;
-  asking: boolean;
+  /** The latest landing of its work, unless it has worked since. */
+  landing?: TaskCard;
+  meeting?: MeetingCard;
+  /** Its candidates and reviewers. */
+  steps: Seat[];
+  /** The tasks that it was started `after`. */
+  after: TaskCard[];
+  /** Its own, and not those of its steps. */
+  prompts: OpenPrompt[];
+  /** The ids of the tasks that it stands for, and that the person has not read. */
+  unread: string[];
   /** The person has its thread open in the CLI's own screen. */
-  isTakenOver?: boolean;
+  isTakenOver: boolean;
 }
 
-export interface Tile {
-  seat: Seat;
-  area: Rect;
-}
-
-/** In groups, and oldest first, so that no row moves when a seat's state changes. */
-export function seatsOf(state: RoomState, grouping: Grouping): Seat[] {
+/** Oldest first. Candidates and reviewers are the steps of their pipeline's seat. */
+export function seatsOf(state: RoomState): Seat[] {
   const { lineup, tasks, latest } = state;
-  const askers = [...state.prompts.values()].flatMap(({ invocation_id }) => tasks.get(invocation_id) ?? []);
-  const asking = new Set(askers.map(({ seat_id }) => lineup.rowOf(seat_id)));
+  const rowOf = (taskId: string): TaskCard | undefined => lineup.rowOf(tasks.get(taskId)?.seat_id ?? '');
+  const prompts = groupBy(state.prompts.values(), ({ invocation_id }) => rowOf(invocation_id));
+  const unread = groupBy(tasks.values(), (task) => (task.unread ? rowOf(task.invocation_id) : undefined));
   const under = (head: TaskCard): TaskCard[] => lineup.seatsUnder(head).flatMap((id) => lineup.rowOf(id) ?? []);
 
-  function withThoseUnder(task: TaskCard, group: Group, head?: TaskCard): Seat[] {
+  function seatOf(task: TaskCard, head?: TaskCard): Seat {
     const shown = lineup.shownFor(task);
-    const after = task.pipeline?.after?.flatMap((prefix) => (task.waiting ? state.tasksNamed(prefix) : []));
-    const seat = {
+    return {
       id: task.seat_id,
       task,
       shown,
       head,
       candidate: head && lineup.candidateIn(head, task),
-      awaited: after?.filter(({ status }) => !hasEnded(status)).map(({ title }) => title),
-      group,
-      asking: asking.has(task),
+      landing: lineup.landingOf(task),
+      meeting: task.meeting && state.meetings.get(task.meeting.group_id),
+      steps: under(task).map((step) => seatOf(step, task)),
+      after: task.pipeline?.after?.flatMap((prefix) => state.tasksNamed(prefix)) ?? [],
+      prompts: prompts.get(task) ?? [],
+      unread: unread.get(task)?.map(({ invocation_id }) => invocation_id) ?? [],
       isTakenOver: state.screenOn(shown.seat_id, 'held') !== undefined,
     };
-    return [seat, ...under(task).flatMap((each) => withThoseUnder(each, group, task))];
   }
 
-  const groups = new Map<string, Seat[]>();
   const nested = new Set(latest.flatMap(under));
-  for (const task of latest.filter((each) => !nested.has(each))) {
-    const group = groupOf(task, grouping, state.meetings);
-    groups.set(group.key, [...(groups.get(group.key) ?? []), ...withThoseUnder(task, group)]);
-  }
-  return [...groups.values()].flat();
+  return latest.filter((task) => !nested.has(task)).map((task) => seatOf(task));
 }
 
-/** A candidate goes with its pipeline, unless it has been given more to do. */
-export function isArchived({ task, head }: Seat): boolean {
-  return (task.archived ?? (task.part_of && head?.archived)) === true;
+/** Items with no key are left out. Node 20 has no `Map.groupBy`. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key | undefined): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (key !== undefined && !groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export const withSteps = (seat: Seat): Seat[] => [seat, ...seat.steps];
+
+/** Its own prompts, and then those of its steps. */
+export const promptsOf = (seat: Seat): OpenPrompt[] => withSteps(seat).flatMap(({ prompts }) => prompts);
+
+export function hasUnread(seat: Seat): boolean {
+  return !liveTaskOf(seat) && withSteps(seat).some(({ unread }) => unread.length > 0);
+}
+
+/** A candidate goes with its pipeline, unless it has been given more to do. Whatever asks or works is in the list. */
+export function isArchived({ task, head, prompts }: Seat): boolean {
+  return prompts.length === 0 && (task.archived ?? (task.part_of && head?.archived)) === true;
+}
+
+/** A process works for it now and waits for no answer, so it has a tile. */
+export function isRunning({ shown, prompts }: Seat): boolean {
+  return shown.status === 'running' && !shown.pipeline && prompts.length === 0;
 }
 
 export function branchOf({ worktree, checkout }: TaskCard): string | undefined {
   return worktree?.branch ?? checkout?.branch;
 }
 
-/** Why its meeting's last round went on without it. */
-export function absenceOf({ task, group }: Seat): string | undefined {
-  return hasEnded(task.status) ? absentIn(group).find(({ seat }) => seat === task.meeting?.member)?.cause : undefined;
+/** Its worktree holds work that has not landed, or git has not yet said otherwise. */
+export function hasWork({ task, landing }: Seat): boolean {
+  const { status, work, worktree, access, pipeline } = task;
+  if (!hasEnded(status) || task.landing || pipeline?.candidates) return false;
+  if (work) return work.state === 'unmerged' || work.state === 'conflict' || work.state === 'unknown';
+  return worktree !== undefined && access === 'write' && !pipeline?.landed && landing?.status !== 'succeeded';
 }
 
-export function heldLook({ held }: TaskCard): Look | undefined {
-  if (!held) return undefined;
-  if (held.unsent) return look('!', 'message not sent', 'attention');
-  return look('»', 'message waits', 'accent');
+/** The candidates of an ended best-of that can still be kept. */
+export function contendersOf({ task, steps }: Seat): Seat[] {
+  return hasEnded(task.status) ? steps.filter((step) => step.candidate && hasWork(step) && !isArchived(step)) : [];
 }
 
-/** What stands under it in the list. The trunk goes without saying there. */
-export function notesOf(seat: Seat): Look[] {
-  const [branch = 'main', absence] = [seat.head ? undefined : branchOf(seat.task), absenceOf(seat)];
-  const steps = pipelineNotes(seat);
-  const notes: (Look | undefined)[] = [
-    ...steps,
-    ['main', 'master'].includes(branch) || steps.length > 0 ? undefined : { glyph: '└', word: branch, tone: 'quiet' },
-    absence === undefined ? undefined : { glyph: '└', word: absence, tone: 'quiet' },
-    seat.isTakenOver ? look('└', 'O hands it back', 'attention') : undefined,
-    heldLook(seat.shown),
-  ];
-  return notes.filter((note) => note !== undefined);
+/** What can be sent back to it, to be fixed. */
+export function failureOf(seat: Seat): 'conflict' | 'check' | 'review' | undefined {
+  const { task, candidate, landing } = seat;
+  if (!hasEnded(task.status) || task.meeting || task.landing || task.pipeline?.candidates) return undefined;
+  if (task.work && !hasWork(seat) && task.work.state !== 'clean') return undefined;
+  if (landing && !hasEnded(landing.status)) return undefined;
+  const code = (landing ?? task).error?.code;
+  if (task.work ? task.work.state === 'conflict' : code === 'merge_conflict') return 'conflict';
+  if (code === 'check_failed' || task.outcome === 'check_failed') return 'check';
+  const outcome = candidate?.invocation_id === task.invocation_id ? candidate.outcome : task.outcome;
+  return outcome === 'review_failed' ? 'review' : undefined;
 }
 
-const toldEndings = ['review_failed', 'landed', 'landed_unchecked', 'dependency_failed', 'limit_reached'];
-
-/** What a pipeline waits for, which attempt it is at, or an end that its mark alone does not tell. */
-function pipelineNotes({ task, awaited = [] }: Seat): Look[] {
-  const { pipeline, waiting, status } = task;
-  if (!pipeline) return [];
-  if (hasEnded(status)) return toldEndings.includes(endingOf(task)) ? [{ ...taskLook(task), glyph: '└' }] : [];
-  const note = (word: string): Look => ({ glyph: '└', word, tone: 'quiet' });
-  if (waiting?.on === 'dependency' && awaited.length > 0)
-    return awaited.map((title) => note(t('after {title}', { title })));
-  if (waiting) return waitingWords(waiting).map(note);
-  const count = pipeline.attempts_used ?? 1;
-  return count > 1 ? [note(t('attempt {count}', { count }))] : [];
+/** It is a seat that edits, or stands for one, so it can have a diff. */
+export function hasChanges({ task }: Seat): boolean {
+  return !task.meeting && !task.landing && !task.pipeline?.candidates && task.part_of?.step !== 'review';
 }
 
-export function lookOf({ task, shown, candidate, group, asking, isTakenOver }: Seat): Look {
-  const turn = turnIn(group.type === 'meeting' ? group.meeting?.last_round : undefined, task.meeting?.member);
-  if (turn?.status === 'pending_review' && !isTakenOver) return look('◆', 'to review', 'urgent');
-  if (isTakenOver || asking) return statusLooks[isTakenOver ? 'takenOver' : 'asking'];
-  if (candidate?.invocation_id === task.invocation_id && hasEnded(task.status)) {
-    if (candidate.outcome) return statusLooks[candidate.outcome];
-    return task.status === 'succeeded' ? look('●', 'in review', 'accent') : statusLooks.queued;
-  }
-  return task.status === 'running' && shown.status === 'queued' ? statusLooks.queued : taskLook(task);
+export function takesMessages({ task }: Seat): boolean {
+  return !task.landing && (!hasEnded(task.status) || !(task.meeting ?? task.pipeline?.candidates));
 }
 
-export function wantsPane({ task, isTakenOver }: Seat): boolean {
-  return task.status === 'running' || task.unread || isTakenOver === true;
+export function canContinue({ task }: Seat): boolean {
+  const { status, meeting, landing, pipeline, part_of } = task;
+  const isOwnWork = !meeting && !landing && !part_of && !pipeline?.candidates && pipeline?.attempts_used !== 0;
+  return hasEnded(status) && status !== 'succeeded' && isOwnWork;
 }
 
-/** Prompts, then blocked, then what failed or fell short, then the rest of what is unread. */
-export function thoseThatNeedYou(seats: Seat[]): Seat[] {
-  const wentBadly = (task: TaskCard): boolean =>
-    ['failed', 'dependency_failed', 'limit_reached'].includes(endingOf(task)) || fellShort(task.outcome);
-  const rank = ({ asking, task }: Seat): number =>
-    asking ? 0 : task.status === 'blocked' ? 1 : wentBadly(task) ? 2 : 3;
-  return seats.filter((seat) => seat.asking || seat.task.unread).sort((one, other) => rank(one) - rank(other));
-}
-
-/** The moment that a task's age counts from. */
-export function sinceOf(task: TaskCard): Since {
-  const at = (hasEnded(task.status) ? task.ended_at : task.started_at) ?? task.created_at;
-  return { at, isAtWork: task.status === 'running' };
+/** The task that `cancel` would end. */
+export function liveTaskOf({ task, landing }: Seat): TaskCard | undefined {
+  return [task, landing].find((each) => each && !hasEnded(each.status));
 }

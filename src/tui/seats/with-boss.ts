@@ -8,7 +8,7 @@ import { above, smallestRoom, splitAt, type Rect } from '../layout.ts';
 import type { Drawing, Room, Sheet, Stage } from '../room.ts';
 import { openBoss } from '../screens/open-boss.ts';
 import { ProgramPane } from '../screens/program-pane.ts';
-import { SeatsView } from './seats-view.tsx';
+import { SeatsView, type Beside } from './seats-view.ts';
 
 const widestPane = 124;
 
@@ -21,8 +21,8 @@ export class WithBoss extends SeatsView {
   private isBeside = false;
   private readonly firstScreen = new FirstScreen(this.room, () => this.viewKeys());
 
-  constructor(room: Room, boss?: ScreenCard) {
-    super(room);
+  constructor(room: Room, beside: Beside, boss?: ScreenCard) {
+    super(room, beside);
     if (boss) this.enter(boss);
   }
 

@@ -17,7 +17,8 @@ export interface ConfirmOptions {
 
 /** Asks before what cannot be undone. It takes enter and not `y`, which belongs to prompts. */
 export function askToConfirm(room: Room, options: ConfirmOptions): void {
-  room.open(new Confirm(room, options));
+  // A key that is pressed twice must not stack two of the same question.
+  room.openDraft(`confirm ${options.title}`, () => new Confirm(room, options)).options = options;
 }
 
 class Confirm implements Sheet {
@@ -26,7 +27,7 @@ class Confirm implements Sheet {
 
   constructor(
     private readonly room: Room,
-    readonly options: ConfirmOptions,
+    public options: ConfirmOptions,
   ) {
     this.settle.changed();
   }
@@ -37,7 +38,7 @@ class Confirm implements Sheet {
 
   end(isConfirmed: boolean): void {
     if (isConfirmed && !this.settle.live) return this.settle.awaitQuiet();
-    this.room.close(this);
+    this.room.finish(this);
     if (isConfirmed) this.options.run();
   }
 

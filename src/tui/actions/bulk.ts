@@ -1,0 +1,124 @@
+// What can be done to one seat or to several at once.
+import { newId } from '../../protocol/ids.ts';
+import { troubleOf } from '../../protocol/refusal.ts';
+import { endedWell } from '../../protocol/status.ts';
+import { workerOf } from '../../render/wording.ts';
+import { t, type Phrase } from '../../text/words.ts';
+import { keyFor } from '../input/key-table.ts';
+import { askToLandTask, landAll } from '../review/landing.ts';
+import type { Room } from '../room.ts';
+import { failureOf, liveTaskOf, type Seat } from '../seats/seat.ts';
+import { askToConfirm } from '../sheets/confirm.ts';
+import { showNotice } from '../sheets/notice.ts';
+
+const mostNamed = 5;
+
+function namesOf(seats: Seat[], noteOn: (seat: Seat) => string = () => ''): string[] {
+  const named = seats.slice(0, mostNamed).map((seat) => `· ${seat.task.title}${noteOn(seat)}`);
+  const count = seats.length - named.length;
+  return count > 0 ? [...named, t('… and {count} more', { count })] : named;
+}
+
+/** One refusal stops no other seat, and each is told. */
+function onEach(room: Room, seats: Seat[], act: (seat: Seat) => Promise<unknown>, word?: string): void {
+  if (seats.length === 1) return room.attempt(act(seats[0]!), () => word);
+  room.attempt(Promise.allSettled(seats.map(act)), (results) => {
+    const lines = results.flatMap((result, index) =>
+      result.status === 'rejected' ? `${seats[index]!.task.title}: ${troubleOf(result.reason)}` : [],
+    );
+    if (lines.length === 0) return word;
+    showNotice(room, {
+      title: t('{count} of {all} were refused', { count: lines.length, all: seats.length }),
+      lines,
+      tone: 'bad',
+    });
+  });
+}
+
+export function confirmCancel(room: Room, seats: Seat[], onBegun: () => void): void {
+  const [only] = seats.length === 1 ? seats : [];
+  const count = seats.length;
+  const cancel = (seat: Seat): Promise<unknown> => {
+    const { landing, invocation_id } = liveTaskOf(seat)!;
+    return room.link.request('cancel', { id: landing?.id ?? invocation_id });
+  };
+  askToConfirm(room, {
+    title: only
+      ? t('Cancel {provider} · {title}?', { provider: workerOf(liveTaskOf(only)!), title: only.task.title })
+      : t('Cancel {count} tasks?', { count }),
+    lines: only ? whatStops(only) : [t('They stop now. What they have done to files remains.'), ...namesOf(seats)],
+    verb: only ? 'cancel the task' : 'cancel them',
+    run() {
+      onBegun();
+      onEach(room, seats, cancel);
+    },
+  });
+}
+
+function whatStops(seat: Seat): string[] {
+  const { pipeline, landing, part_of, meeting, held } = liveTaskOf(seat)!;
+  const stop: Phrase = pipeline
+    ? 'All its steps stop now, and what waits for it is cancelled. What it has done to files remains.'
+    : landing
+      ? 'The landing stops now, and its worktree stays.'
+      : 'The task stops now. What it has done to files remains.';
+  return [
+    t(stop),
+    ...(seat.candidate ? [t('The other candidates go on.')] : []),
+    ...(part_of?.step === 'review' ? [t('That ends the task that it reviews.')] : []),
+    ...(meeting ? [t('The round goes on without {member}.', { member: meeting.member })] : []),
+    ...(held ? [t('The message that waits is kept, and not sent.')] : []),
+  ];
+}
+
+export function continueSeats(room: Room, seats: Seat[], onBegun: () => void): void {
+  onBegun();
+  const resume = ({ task: { invocation_id } }: Seat): Promise<unknown> =>
+    room.link.request('continue_seat', { invocation_id, request_id: newId() });
+  onEach(room, seats, resume, t('Continued.|Continued {count} tasks.', { count: seats.length }));
+}
+
+export function continueAll(room: Room, seats: Seat[]): void {
+  askToConfirm(room, {
+    title: t('Continue {count} interrupted task?|Continue {count} interrupted tasks?', { count: seats.length }),
+    lines: namesOf(seats),
+    verb: 'continue',
+    run: () =>
+      continueSeats(room, seats, () => seats.flatMap(({ unread }) => unread).forEach((id) => room.link.markRead(id))),
+  });
+}
+
+export function confirmLand(room: Room, seats: Seat[], onBegun: () => void): void {
+  const [only] = seats.length === 1 ? seats : [];
+  if (only) return askToLandTask(room, only.task, failureOf(only) === 'check', onBegun);
+  const unfinished = seats.filter(({ task }) => !endedWell(task.outcome)).length;
+  askToConfirm(room, {
+    title: t('Land {count} worktrees?', { count: seats.length }),
+    lines: [
+      t('Each is committed, checked and merged by itself. One that fails changes nothing, and stays in the list.'),
+      ...(unfinished > 0 ? [t('{count} of them did not end well.', { count: unfinished })] : []),
+      ...namesOf(seats, ({ task }) => (task.work?.base_branch ? ` → ${task.work.base_branch}` : '')),
+    ],
+    verb: 'land',
+    run() {
+      onBegun();
+      landAll(
+        room,
+        seats.map(({ task }) => task),
+      );
+    },
+  });
+}
+
+export function archive(room: Room, seats: Seat[], onBegun: () => void): void {
+  const archived = seats.some(({ task }) => !task.archived);
+  onBegun();
+  const move = ({ task: { invocation_id } }: Seat): Promise<unknown> =>
+    room.link.request('archive_seat', { invocation_id, archived });
+  onEach(
+    room,
+    seats,
+    move,
+    t(archived ? 'Archived. {key} shows it.' : 'Back in the list.', { key: keyFor('seats.archived') }),
+  );
+}

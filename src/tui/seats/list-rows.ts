@@ -1,0 +1,90 @@
+// How the lines of the list are written.
+import type { Palette, Tone } from '../../render/palette.ts';
+import { label, spread } from '../../render/rows.ts';
+import { statusLooks, type Look } from '../../render/wording.ts';
+import { dollars } from '../../text/dollars.ts';
+import { linesChanged } from '../../text/pipeline-text.ts';
+import { fitToWidth, widthOf } from '../../text/width.ts';
+import { t, type Phrase } from '../../text/words.ts';
+import { ageOf, type Since } from '../ages.ts';
+import { subjectOf } from '../prompts/subject.ts';
+import { foldId } from './arrangement.ts';
+import type { ListLine } from './list-window.ts';
+import type { Row } from './pieces.ts';
+import { liveTaskOf } from './seat.ts';
+import { lookOf, newsOf, sinceOf, type Section } from './standing.ts';
+import type { Worklist } from './worklist.ts';
+
+const headings: Record<Section, [Phrase, Tone]> = {
+  needs: ['NEEDS YOU', 'urgent'],
+  ready: ['READY TO LAND', 'good'],
+  working: ['WORKING', 'accent'],
+  waiting: ['WAITING', 'quiet'],
+  done: ['DONE', 'quiet'],
+};
+
+/** From this width on, a row has room for its cost, and for the word before a prompt's age. */
+const roomyColumns = 52;
+
+interface Cells {
+  look: Pick<Look, 'glyph' | 'tone'>;
+  news: Omit<Look, 'glyph'>;
+  figures: string;
+}
+
+/** `columns` includes the padding, where the marks for the selection and for unread rows stand. */
+export function listRows(lines: ListLine[], list: Worklist, columns: number, now: number, palette: Palette): string[] {
+  const { selected, marked, arrangement } = list;
+  const titleColumns = Math.floor((columns - 8) * 0.45);
+
+  function rowText(row: Row): string {
+    const isHere = row === selected;
+    const pointer = isHere ? palette.accent(marked.has(row.id) ? '*' : '▸') : marked.has(row.id) ? '*' : ' ';
+    const emphasis = isHere ? 'accent' : row.isUnread ? 'strong' : row.section === 'done' ? 'quiet' : 'plain';
+    if (row.id === foldId)
+      return pointer + palette[emphasis](`${arrangement.isUnfolded(row) ? '−' : '+'} ${row.title}`);
+
+    const { look, news, figures } = cellsOf(row, now, columns >= roomyColumns);
+    const lead = `${pointer}${row.isStep ? '  ' : ''}${palette[look.tone](look.glyph)} `;
+    const tail = palette.quiet(figures) + (row.isUnread ? palette.accent('•') : ' ');
+    const free = columns - widthOf(lead + tail) - 1;
+    const tag = row.tag ? ` ${row.tag}` : '';
+    const said = label(news.word, free);
+    // The news starts in one column on all rows. Either may take the room that the other leaves.
+    const column = titleColumns + 3 - widthOf(lead);
+    const name = label(row.title, Math.max(column, free - widthOf(said) - 1) - widthOf(tag));
+    const gap = fitToWidth('', Math.max(0, Math.min(column, free - widthOf(said) - 1) - widthOf(name + tag)) + 1);
+    const title = palette[emphasis](name) + palette.quiet(tag) + gap;
+    return spread(lead + title + palette[news.tone === 'urgent' ? 'attention' : news.tone](label(said, free - widthOf(title))), tail, columns);
+  }
+
+  return lines.map((line) => {
+    if ('row' in line) return rowText(line.row);
+    const { section, above, below } = line;
+    const [phrase, tone] = headings[section];
+    const hidden = [above > 0 && `↑ ${above}`, below > 0 && t('↓ {count} more', { count: below })].filter(Boolean);
+    return spread(` ${palette[tone](t(phrase))}`, `${palette[tone](hidden.join(' '))} `, columns);
+  });
+}
+
+function cellsOf(row: Row, now: number, isRoomy: boolean): Cells {
+  const { seat, need, prompts } = row;
+  const age = ageOf(ageOfRow(row), now);
+  if (prompts[0]) {
+    const figures = isRoomy && age !== t('now') ? t('waited {time}', { time: age }) : age;
+    return { look: statusLooks.asking, news: { word: subjectOf(prompts[0]), tone: 'strong' }, figures };
+  }
+  if (!seat) return { look: need!.look, news: need!.look, figures: need!.since ? age : '' };
+
+  const { task, candidate } = seat;
+  const cells = { look: lookOf(seat), news: newsOf(seat, now) };
+  if (liveTaskOf(seat)) return { ...cells, figures: age };
+  if (task.archived) return { ...cells, figures: t('archived') };
+  const lines = linesChanged(task.work?.state === 'clean' ? {} : (task.work ?? candidate ?? {}));
+  const cost = isRoomy && task.usage?.cost_usd ? dollars(task.usage.cost_usd) : undefined;
+  return { ...cells, figures: [lines?.replace(/ -0$/, '') ?? age, cost].filter(Boolean).join(' ') };
+}
+
+export function ageOfRow({ seat, prompts, since }: Row): Since {
+  return seat && prompts.length === 0 ? sinceOf(liveTaskOf(seat) ?? seat.task) : { at: since };
+}

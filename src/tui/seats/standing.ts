@@ -1,0 +1,140 @@
+// Who must act on a seat, and the words that say so.
+import type { Doing, TaskCard } from '../../protocol/room.ts';
+import { endedWell, endingOf, hasEnded } from '../../protocol/status.ts';
+import { look, statusLooks, taskLook, type Look } from '../../render/wording.ts';
+import { shortDuration, unitMs } from '../../text/duration.ts';
+import { waitingWords } from '../../text/pipeline-text.ts';
+import { t, type Phrase } from '../../text/words.ts';
+import type { Since } from '../ages.ts';
+import { turnIn } from '../meetings/turns.ts';
+import { contendersOf, failureOf, hasWork, isRunning, liveTaskOf, promptsOf, type Seat } from './seat.ts';
+
+/** The parts of the list, in its order. */
+export const sections = ['needs', 'ready', 'working', 'waiting', 'done'] as const;
+export type Section = (typeof sections)[number];
+
+/** A seat that has shown no sign of life for this long is said to be quiet. */
+const quietMs = 2 * unitMs.m;
+
+export function sectionOf(seat: Seat, isUnread: boolean): Section {
+  const { task, shown, steps } = seat;
+  if (promptsOf(seat).length > 0 || seat.isTakenOver || shown.held?.unsent) return 'needs';
+  if (steps.some(isRunning)) return 'working';
+  const live = liveTaskOf(seat);
+  if (live) return live.status === 'queued' || shown.status === 'queued' ? 'waiting' : 'working';
+  if (task.archived) return 'done';
+  if (contendersOf(seat).length > 1) return 'needs';
+  const ending = endingOf(task);
+  // Whoever cancelled it knows, and a failed dependency has a row of its own.
+  if (ending === 'cancelled' || (ending === 'dependency_failed' && seat.after.length > 0)) return 'done';
+  const wentWell = endedWell(outcomeOf(seat)) && !failureOf(seat) && !failedLandingOf(seat);
+  if (hasWork(seat)) return wentWell ? 'ready' : 'needs';
+  // Reading about a task that was cut short does not finish it.
+  const isStuck = (ending === 'blocked' || ending === 'interrupted') && task.error?.code !== 'permission_denied';
+  const isSettled = wentWell || task.work?.state === 'landed' || task.work?.state === 'gone';
+  return !isSettled && (isUnread || (isStuck && !task.meeting && !task.landing)) ? 'needs' : 'done';
+}
+
+/** A candidate's outcome includes its review. */
+function outcomeOf({ task, candidate }: Seat): TaskCard['outcome'] {
+  return candidate?.invocation_id === task.invocation_id ? candidate.outcome : task.outcome;
+}
+
+export function failedLandingOf(seat: Seat): TaskCard | undefined {
+  const { landing } = seat;
+  const hasFailed = landing && hasEnded(landing.status) && !['succeeded', 'cancelled'].includes(landing.status);
+  return hasFailed && hasWork(seat) ? landing : undefined;
+}
+
+/** Its state, in a word or two. */
+export function lookOf(seat: Seat): Look {
+  const { task, shown, candidate, landing, meeting, isTakenOver } = seat;
+  if (isTakenOver) return statusLooks.takenOver;
+  if (promptsOf(seat).length > 0) return statusLooks.asking;
+  if (turnIn(meeting?.last_round, task.meeting?.member)?.status === 'pending_review')
+    return look('◆', 'to review', 'urgent');
+  const live = liveTaskOf(seat);
+  if (live) return shown.status === 'queued' ? statusLooks.queued : statusLooks[live.status];
+  const count = contendersOf(seat).length;
+  if (count > 1) return { glyph: '◆', word: t('keep one of {count}', { count }), tone: 'urgent' };
+  if (failureOf(seat) === 'conflict') return look('✗', 'conflict', 'bad');
+  if (failedLandingOf(seat))
+    return look('✗', landing?.error?.code === 'check_failed' ? 'check failed' : 'not landed', 'bad');
+  if (landing?.landing?.landed) return taskLook(landing);
+  if (task.work?.state === 'landed' && !task.pipeline?.landed) return look('✓', 'merged', 'plain');
+  if (candidate?.invocation_id !== task.invocation_id) return taskLook(task);
+  if (candidate.outcome) return statusLooks[candidate.outcome];
+  return task.status === 'succeeded' ? look('●', 'in review', 'accent') : statusLooks.queued;
+}
+
+export function heldLook({ held }: TaskCard): Look | undefined {
+  if (!held) return undefined;
+  return held.unsent ? look('△', 'message not sent', 'attention') : look('»', 'message waits', 'accent');
+}
+
+/** For its row: what came of the work, or what the seat is doing now. */
+export function newsOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
+  const { task, shown, landing, meeting } = seat;
+  const state = lookOf(seat);
+  if (seat.isTakenOver) return state;
+  if (shown.held?.unsent) return heldLook(shown)!;
+  if (liveTaskOf(seat) || seat.steps.some(isRunning)) {
+    const { word, tone } = progressOf(seat, now);
+    return { word: [heldLook(shown)?.glyph, word].filter(Boolean).join(' '), tone };
+  }
+
+  const absence = meeting?.last_round?.absent?.find(({ seat: member }) => member === task.meeting?.member)?.cause;
+  const isTold = state.word === statusLooks.failed.word || state.word === statusLooks.blocked.word;
+  const cause = absence ?? (isTold ? task.error?.message : failedLandingOf(seat) && landing?.error?.message);
+  const word = state === statusLooks.passed ? t('check passed') : state.word;
+  const remarks: Partial<Record<string, Phrase>> = { clean: 'no changes', gone: 'discarded', unknown: 'not readable' };
+  const remark = remarks[task.work?.state ?? ''];
+  if (remark === 'discarded' && endingOf(task) !== 'landed') return { word: t(remark), tone: 'quiet' };
+  const tone = state.tone === 'good' || state.tone === 'plain' ? 'quiet' : state.tone;
+  return { word: [word, cause?.split('\n')[0] ?? (remark && t(remark))].filter(Boolean).join(': '), tone };
+}
+
+function progressOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
+  const { task, shown, steps, after } = seat;
+  const awaited = after.filter(({ status }) => !hasEnded(status)).map(({ title }) => title);
+  const waiting = task.waiting ?? shown.waiting;
+  if (waiting?.on === 'dependency' && awaited.length > 0)
+    return { word: t('after {title}', { title: awaited.join(', ') }), tone: 'quiet' };
+  if (waiting) return { word: waitingWords(waiting, now).join(' '), tone: 'quiet' };
+  if (shown.landing) return { word: t('landing'), tone: 'plain' };
+
+  const atWork = [seat, ...steps].filter(isRunning);
+  const attempt = task.pipeline?.attempts_used ?? 1;
+  const lead = attempt > 1 ? `${t('attempt {count}', { count: attempt })} · ` : '';
+  const silence = now - Math.max(...atWork.map((each) => each.shown.doing?.at ?? now));
+  if (atWork.length > 0 && silence >= quietMs)
+    return { word: lead + t('quiet for {time}', { time: shortDuration(silence) }), tone: 'attention' };
+  const candidates = task.pipeline?.candidates;
+  if (candidates) {
+    const counts = { count: candidates.filter(({ outcome }) => outcome).length, all: candidates.length };
+    return { word: t('{count} of {all} done', counts), tone: 'plain' };
+  }
+  if (atWork.length > 0 && !isRunning(seat)) return { word: lead + t('in review'), tone: 'plain' };
+  return { word: lead + (shown.doing ? doingWords(shown.doing) : lookOf(seat).word), tone: 'plain' };
+}
+
+const doings: Record<Doing['kind'], Phrase> = {
+  preparing: 'setting up {subject}',
+  starting: 'starting {subject}',
+  thinking: 'thinking {subject}',
+  writing: 'writing {subject}',
+  reading: 'reading {subject}',
+  editing: 'editing {subject}',
+  running: 'running {subject}',
+  calling: 'using {subject}',
+  retrying: 'retrying {subject}',
+  checking: 'checking {subject}',
+};
+
+const doingWords = ({ kind, subject = '' }: Doing): string => t(doings[kind], { subject }).trim();
+
+/** The moment that a task's age counts from. */
+export function sinceOf(task: TaskCard): Since {
+  const at = (hasEnded(task.status) ? task.ended_at : task.started_at) ?? task.created_at;
+  return { at, isAtWork: task.status === 'running' };
+}
