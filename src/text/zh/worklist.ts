@@ -100,4 +100,5 @@ export const worklist = {
   '{count} comment on a diff has not been sent.|{count} comments on diffs have not been sent.':
     '有 {count} 条差异评论尚未发送。',
   '{count} draft has not been sent.|{count} drafts have not been sent.': '有 {count} 份草稿尚未发送。',
+  "folded calls": "折叠的调用",
 };

@@ -1,12 +1,11 @@
 import type { Timeline } from '../../protocol/timeline.ts';
 import { wrapParagraph } from '../../render/rows.ts';
-import type { Look } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { combined } from '../components/combined.tsx';
 import { CenteredRows, Rows, welcome } from '../components/rows.tsx';
 import { bind, type LiveBinding } from '../input/key-table.ts';
 import { above, bottomOf, splitOffList, type Rect } from '../layout.ts';
-import type { Drawing, Room, Stage, View } from '../room.ts';
+import type { Drawing, Need, Room, Stage, View } from '../room.ts';
 import { Answers } from './answers.ts';
 import { Chair } from './chair.ts';
 import { meetingsKeys } from './keys.ts';
@@ -40,7 +39,7 @@ export class MeetingsView implements View {
   }
 
   /** Each meeting with answers to review. Revealing one selects the first of those answers. */
-  get needs(): { id: string; title: string; look: Look; since?: number }[] {
+  get needs(): Need[] {
     return [...this.room.state.meetings.values()].flatMap(({ group_id, title, last_round, updated_at }) => {
       const count = toReview(last_round).length;
       const word = t('{count} answer to review|{count} answers to review', { count });
@@ -48,17 +47,9 @@ export class MeetingsView implements View {
     });
   }
 
-  get waiting(): number {
-    return this.place.reviews.length;
-  }
-
   keys(): LiveBinding[] {
     const { room, place, answers } = this;
     return bind(meetingsKeys, { place, answers, chair: new Chair(room, place) });
-  }
-
-  visitNext(): void {
-    this.place.visitNextReview();
   }
 
   reveal(id: string): void {

@@ -40,13 +40,6 @@ export class Place {
     return this.timeline?.notes.filter(({ round }) => Math.max(1, round) === (this.round?.round ?? 1)) ?? [];
   }
 
-  /** Every answer that waits for review, in any meeting. */
-  get reviews(): { meeting: string; member: string }[] {
-    return [...this.room.state.meetings.values()].flatMap(({ group_id: meeting, last_round }) =>
-      toReview(last_round).map((member) => ({ meeting, member })),
-    );
-  }
-
   /** Brings the list and the selected meeting up to date. Only the visible view does. */
   keepUp(): void {
     const { meetings } = this.room.state;
@@ -65,13 +58,6 @@ export class Place {
     this.chosen = { meeting, round: isRoundId(id) ? number : undefined, member };
     if (this.followed?.error) this.followed = undefined;
     this.keepUp();
-  }
-
-  visitNextReview(): void {
-    const { reviews, chosen } = this;
-    const at = reviews.findIndex(({ meeting, member }) => meeting === chosen.meeting && member === chosen.member);
-    const next = reviews[(at + 1) % reviews.length];
-    if (next) this.reveal(next.meeting, next.member);
   }
 
   moveInList(move: (list: ListCursor<MeetingCard>) => void): void {

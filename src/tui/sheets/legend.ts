@@ -19,6 +19,9 @@ export const marks: [glyph: string, tone: Tone, meaning: Phrase][] = [
   ['–', 'quiet', 'cancelled'],
   ['▸', 'accent', 'the selection'],
   ['*', 'accent', 'marked for bulk'],
+  ['≡', 'quiet', 'folded calls'],
+  ['»', 'accent', 'message waits'],
+  ['◇', 'quiet', 'withheld'],
   ['$1+', 'quiet', 'at least $1'],
 ];
 

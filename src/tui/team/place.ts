@@ -23,7 +23,6 @@ export class Place {
   readonly list = new ListCursor<Item>(({ id }) => id);
   private readonly boards = new Map<string, Board>();
   private chosen?: string;
-  private visited?: string;
   private awaited?: [teamId: string, node: string];
 
   constructor(private readonly room: Pick<Room, 'link' | 'state' | 'cwd' | 'changed'>) {
@@ -56,10 +55,6 @@ export class Place {
 
   get card(): Card | undefined {
     return this.gate?.card ?? this.node?.card;
-  }
-
-  get gates(): Gate[] {
-    return this.teams.flatMap(({ gates }) => gates);
   }
 
   /** In every team: each gate, and each node that is held or blocked while no seat is on it. */
@@ -103,19 +98,12 @@ export class Place {
     if (next) this.select(next.team_id);
   }
 
-  visitNextGate(): void {
-    const { gates } = this;
-    const next = gates[(gates.findIndex(({ gate_id }) => gate_id === this.visited) + 1) % gates.length];
-    if (next) this.reveal(next.gate_id);
-  }
-
   /** By the id of an item or of its gate. */
   reveal(id: string): void {
     for (const board of this.teams) {
       const item = itemsOf(board).find((each) => each.id === id || each.gate?.gate_id === id);
       if (item) this.select(board.team_id, item.node?.node);
     }
-    this.visited = id;
   }
 
   private take(board: Board): void {

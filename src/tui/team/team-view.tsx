@@ -1,12 +1,11 @@
 import type { Board } from '../../protocol/team.ts';
 import { wrapParagraph } from '../../render/rows.ts';
-import type { Look } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
 import { combined } from '../components/combined.tsx';
 import { Rows, welcome } from '../components/rows.tsx';
 import { bind, type LiveBinding } from '../input/key-table.ts';
 import { bottomOf, splitAt, type Rect } from '../layout.ts';
-import type { Drawing, Room, Stage, View } from '../room.ts';
+import type { Drawing, Need, Room, Stage, View } from '../room.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
 import { teamKeys } from './keys.ts';
 import { Lead } from './lead.ts';
@@ -46,7 +45,7 @@ export class TeamView implements View {
     this.place = new Place(room);
   }
 
-  get needs(): { id: string; title: string; look: Look; since?: number }[] {
+  get needs(): Need[] {
     return this.place.stopped.map((item) => {
       const { id, node, gate } = item;
       const { glyph, word, tone } = lookOf(item);
@@ -59,18 +58,10 @@ export class TeamView implements View {
     });
   }
 
-  get waiting(): number {
-    return this.place.gates.length;
-  }
-
   keys(): LiveBinding[] {
     const { room, place, card } = this;
     const { board } = place;
     return board ? bind(teamKeys, { room, place, board, card, lead: new Lead(room, place, board) }) : [];
-  }
-
-  visitNext(): void {
-    this.place.visitNextGate();
   }
 
   reveal(id: string): void {
