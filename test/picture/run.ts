@@ -1,19 +1,27 @@
-// `npm run picture`: the README's picture, from the demo on a real terminal.
+// `npm run picture`: the pictures of the README and the manual, from the demo on a real terminal.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { spawn } from 'node-pty';
 import { command } from '../support/command.ts';
 import { emulator } from '../support/terminal.ts';
 import { svgOf } from './svg.ts';
 
-const [cols, rows] = [120, 36];
+const [cols, rows] = [130, 36];
 const home = mkdtempSync('/tmp/seatmux-');
 const screen = emulator(cols, rows);
 const env = { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' };
 const demo = spawn(command[0], [...command.slice(1), 'demo'], { name: 'xterm-256color', cols, rows, env });
 demo.onData(screen.write);
 try {
-  await screen.shows(/Landed on main[^]*✓ passed[^]*2 waiting[^]*y allow/);
-  writeFileSync(new URL('../../docs/control-room.svg', import.meta.url), svgOf(screen.terminal));
+  const save = (name) => writeFileSync(new URL(`../../docs/${name}.svg`, import.meta.url), svgOf(screen.terminal));
+  await screen.shows(/What should a failed[^]*Add coupons +landed[^]*y allow/);
+  save('control-room');
+  demo.write(':');
+  await screen.shows('room.help');
+  demo.write('Plan the orders');
+  await screen.shows(/▸.*Plan the orders table.*\n╰/);
+  demo.write('\r');
+  await screen.shows(/╭ Map the token[^]*▸ Plan the orders[^]*Write the schema/);
+  save('tiles');
 } finally {
   demo.write('q');
   await new Promise((resolve) => demo.onExit(resolve));

@@ -24,6 +24,8 @@ const corner = (across, down) => `m${across * x} 0q${-across * x} 0 ${-across * 
 const strokes = {
   '─': `m${-x} 0h${2 * x}`,
   '│': `m0 ${-y}v${2 * y}`,
+  '├': `m0 ${-y}v${2 * y}m0 ${-y}h${x}`,
+  '┤': `m0 ${-y}v${2 * y}m0 ${-y}h${-x}`,
   '╭': corner(1, 1),
   '╮': corner(-1, 1),
   '╰': corner(1, -1),

@@ -11,7 +11,7 @@ export interface Stage {
   hasGit: boolean;
 }
 
-/** Plays the past to its end, and starts the present. Only the present has panes, as the past is marked read. */
+/** Plays the past to its end, and starts the present. The past is marked as read, but for the tips, so that the list shows those. */
 export async function perform(stage: Stage, { tour, past, present, meeting }: Script): Promise<void> {
   const { bosses, person } = stage;
   const tourIds = await startAll(person, [tour], stage);
@@ -21,7 +21,7 @@ export async function perform(stage: Stage, { tour, past, present, meeting }: Sc
     collectResults(bosses.past, pastIds),
     holdMeeting(bosses.meeting, meeting, stage),
   ]);
-  const ended = await person.request('cards', {});
+  const ended = (await person.request('cards', {})).filter(({ invocation_id }) => !tourIds.includes(invocation_id));
   await Promise.all(ended.map(({ invocation_id }) => person.request('mark_read', { invocation_id })));
   await startAll(bosses.present, present, stage);
 }

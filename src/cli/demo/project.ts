@@ -47,6 +47,17 @@ assert.equal(redeem(30, 5), 25);`,
   check: 'node test/coupon.mjs',
 };
 
+/** A feature whose first version fails its check. */
+export const tax = {
+  first: 'export const withTax = (total) => total + total * 8;',
+  second: 'export const withTax = (total) => total + total * 0.08;',
+  test: `import { withTax } from '../src/tax.mjs';
+
+console.log('100 with tax: expected 108, got', withTax(100));
+process.exitCode = withTax(100) === 108 ? 0 : 1;`,
+  check: 'node test/tax.mjs',
+};
+
 export function writeFiles(folder: string, texts: Record<string, string>): void {
   for (const [name, text] of Object.entries(texts)) {
     mkdirSync(dirname(join(folder, name)), { recursive: true });

@@ -1,7 +1,7 @@
 // What the demo's boss asks, and what its seats then do, in the directives of fixtures/scripted-seat.
 import type { Params } from '../../protocol/requests.ts';
 import type { Language } from '../../text/preamble.ts';
-import { coupon, fixed } from './project.ts';
+import { coupon, fixed, tax } from './project.ts';
 import { wordsIn } from './words.ts';
 
 export const cast = ['demo-a', 'demo-b', 'demo-c', 'demo-d'] as const;
@@ -23,7 +23,8 @@ export interface Script {
 }
 
 export function scriptIn(language: Language): Script {
-  const { tips, docs, upgrade, rounding, coupons, login, map, retry, meeting, impromptu } = wordsIn(language);
+  const words = wordsIn(language);
+  const { tips, docs, upgrade, rounding, coupons, orders, login, map, retry, meeting, impromptu } = words;
   const tour: Part = { ...tips.task, provider: 'demo-a', access: 'read', play: `[[say ${tips.answer}]]` };
   const past: Part[] = [
     {
@@ -40,8 +41,18 @@ export function scriptIn(language: Language): Script {
       access: 'read',
       play: `[[pretend Search export | src/cart.mjs:1\nsrc/session.mjs:3]] [[say ${docs.answer}]]`,
     },
+    {
+      ...words.tax.task,
+      provider: 'demo-a',
+      role: 'worker',
+      worktree: true,
+      pipeline: { check: tax.check },
+      play: `[[write test/tax.mjs ${tax.test}]] [[write src/tax.mjs ${tax.first}]] [[say ${words.tax.answer}]]`,
+    },
     { ...upgrade.task, provider: 'demo-d', role: 'worker', play: `[[say ${upgrade.start}]] [[fail 429]]` },
   ];
+  const planAt = (current: number): string =>
+    `[[plan ${orders.steps.map((step, at) => (at < current ? `x ${step}` : at === current ? `> ${step}` : step)).join(' | ')}]]`;
   const present: Part[] = [
     {
       ...login.task,
@@ -75,9 +86,18 @@ export function scriptIn(language: Language): Script {
       play: `[[think ${map.thought}]] [[sleep 500]] [[pretend Search refresh( | src/session.mjs:3\ntest/login.mjs:5]] [[sleep 500]]
         [[type ${map.findings}]] [[sleep 45000]] [[pretend Read test/login.mjs]] [[type ${map.answer}]]`,
     },
+    {
+      ...orders.task,
+      provider: 'demo-a',
+      role: 'explorer',
+      access: 'read',
+      play: `${planAt(0)} [[context 18000]] [[sleep 900]] [[pretend Read src/cart.mjs]] ${planAt(1)} [[context 31000]]
+        [[type ${orders.draft}]] [[sleep 60000]] ${planAt(2)} [[type ${orders.answer}]] ${planAt(3)}`,
+    },
   ];
   // Both reviews quote the brief, so the second is known by the fix in its diff.
   const laterSteps = [
+    { provider: 'demo-a', prompt: tax.check, play: `[[write src/tax.mjs ${tax.second}]] [[type ${words.tax.fix}]]` },
     { provider: 'demo-c', prompt: coupon.second, play: `[[type ${coupons.approval}\n\nVerdict: pass]]` },
     { provider: 'demo-c', prompt: coupons.task.prompt, play: `[[type ${coupons.finding}\n\nVerdict: fail]]` },
     {

@@ -4,16 +4,16 @@ import { builtInIds } from '../../protocol/provider-ids.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import type { Context } from '../context.ts';
-import { coupon } from './project.ts';
+import { coupon, tax } from './project.ts';
 import { cast, type Script } from './script.ts';
 
-type Preferences = Pick<Settings, 'language' | 'theme' | 'mouse' | 'bell' | 'desktop_notifications'>;
+type Preferences = Pick<Settings, 'language' | 'theme' | 'layout' | 'keys' | 'mouse' | 'bell' | 'desktop_notifications'>;
 
 /** All that the demo takes from the person's settings. A missing or broken file gives the defaults. */
 export function preferencesOf({ home }: Context): Preferences {
-  const { language, theme, mouse, bell, desktop_notifications } = new SettingsFile(home.settings).current();
+  const { language, theme, layout, keys, mouse, bell, desktop_notifications } = new SettingsFile(home.settings).current();
   const isRelative = /[/.]/.test(theme) && !theme.startsWith('~/');
-  return { language, theme: isRelative ? resolve(home.folder, theme) : theme, mouse, bell, desktop_notifications };
+  return { language, theme: isRelative ? resolve(home.folder, theme) : theme, layout, keys, mouse, bell, desktop_notifications };
 }
 
 /** No real CLI can be found under these, even once the person turns it on in the Roster. */
@@ -37,7 +37,7 @@ export function writeSettings(
     'explorer-easy': { provider: 'demo-b' },
     'correctness-reviewer': { provider: 'demo-c' },
   };
-  const rules = { allow: [coupon.check] };
+  const rules = { allow: [coupon.check, tax.check] };
   writeFileSync(
     home.settings,
     JSON.stringify({ ...preferences, providers, posts, rules, meeting_members: cast.slice(0, 3) }, null, 2),

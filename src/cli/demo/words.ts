@@ -12,8 +12,10 @@ const en = {
 
 - \`y\` allows a command, and \`tab\` goes to whatever needs you next.
 - **Add coupons** is one call: built, checked, reviewed, fixed and landed.
-- On **Round cart totals**, \`d\` reviews the diff and lands it.
-- \`c\` starts a task, and \`m\` messages a seat.
+- **Round cart totals** is ready: \`→\` shows its diff, and \`L\` lands it.
+- **Add sales tax** failed its check. \`F\` sends that back to its seat.
+- Select a working seat to see every live pane. \`m\` messages a seat.
+- \`:\` lists all that you can do, and \`c\` starts a task.
 - \`2\` has a meeting whose answers wait for your review.
 - \`3\` has a team, with two gates that only you can pass.
 - \`4\` searches history: try *token*. \`?\` lists every key.`,
@@ -39,6 +41,17 @@ const en = {
     finding: 'A coupon that is worth more than the cart makes the total negative.',
     fix: 'Coupons take their amount off the total, which now stops at **zero**.',
     approval: 'The total can no longer be negative.',
+  },
+  tax: {
+    task: { title: 'Add sales tax', prompt: 'Add a sales tax of 8% to a total.' },
+    answer: '`withTax` adds 8% to a total.',
+    fix: 'The rate was 8 where it should be **0.08**. That is fixed.',
+  },
+  orders: {
+    task: { title: 'Plan the orders table', prompt: 'Work out a table for orders from the cart code.' },
+    steps: ['Read the cart', 'List what an order holds', 'Write the schema'],
+    draft: 'An order is a cart that has been paid for, so it needs the price of each line **as it was**.',
+    answer: '```sql\nCREATE TABLE orders (\n  id INTEGER PRIMARY KEY,\n  cents INTEGER NOT NULL\n);\n```',
   },
   login: {
     task: { title: 'Fix the flaky login', prompt: 'Find out why the login test is flaky, and fix it.' },
@@ -120,8 +133,10 @@ const zh: typeof en = {
 
 - \`y\` 允许命令，\`tab\` 跳到下一件需要你处理的事。
 - **添加优惠券**只用一次调用：实现、检查、审查、修复、合入。
-- 在**购物车金额取整**上按 \`d\`，审阅差异并合入。
-- \`c\` 发起任务，\`m\` 给席位发消息。
+- **购物车金额取整**已就绪：\`→\` 查看差异，\`L\` 合入。
+- **计算销售税**没有通过检查，按 \`F\` 发回给它的席位。
+- 选中工作中的席位，可以看到所有实时窗格。\`m\` 给席位发消息。
+- \`:\` 列出所有可做的事，\`c\` 发起任务。
 - \`2\` 里有一场会议，回答正等你审核。
 - \`3\` 里有一个团队，两道关卡只有你能通过。
 - \`4\` 搜索历史，试试*令牌*。\`?\` 列出所有按键。`,
@@ -144,6 +159,17 @@ const zh: typeof en = {
     finding: '优惠券面额大于购物车金额时，总额会变成负数。',
     fix: '优惠券会从总额中减去面额，总额最低为**零**。',
     approval: '总额不会再是负数。',
+  },
+  tax: {
+    task: { title: '计算销售税', prompt: '给总额加上 8% 的销售税。' },
+    answer: '`withTax` 会给总额加上 8%。',
+    fix: '税率写成了 8，应为 **0.08**。已修正。',
+  },
+  orders: {
+    task: { title: '设计订单表', prompt: '根据购物车的代码设计订单表。' },
+    steps: ['阅读购物车', '列出订单包含的内容', '写出表结构'],
+    draft: '订单是已付款的购物车，所以要保存每一行**当时的**价格。',
+    answer: '```sql\nCREATE TABLE orders (\n  id INTEGER PRIMARY KEY,\n  cents INTEGER NOT NULL\n);\n```',
   },
   login: {
     task: { title: '修复不稳定的登录', prompt: '查明登录测试为何不稳定，并修好它。' },
