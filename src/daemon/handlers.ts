@@ -5,6 +5,7 @@ import { maskedRecord } from '../core/secrets.ts';
 import { promptForViewer } from '../core/tasks/pending-prompt.ts';
 import { steer } from '../core/tasks/steer.ts';
 import { cancelAll } from '../core/waits/cancel-all.ts';
+import { sendBack } from '../features/failures/send-back.ts';
 import { allowedSince } from '../features/history/allowed.ts';
 import { readEvents } from '../features/history/events.ts';
 import { timelineOf } from '../features/history/timeline.ts';
@@ -176,6 +177,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     async continue_seat(request, { caller }) {
       if (!(await pipelines.continue(caller, request))) await seatMessages.continue(caller, request);
     },
+    send_back: (request, { caller }) => sendBack(supervisor, caller, request),
     rename_seat: (request, { caller }) => rename(tasks, caller, request),
     archive_seat: (request) => archive(tasks, seatMessages, request),
 

@@ -18,7 +18,7 @@ import {
 import type { EventPage } from './events.ts';
 import { historyBounds, type Preview, type SearchReply, type TaskDetails } from './history.ts';
 import type { Minutes } from './meeting.ts';
-import { decideArguments, roundArguments } from './meeting-arguments.ts';
+import { agendaArguments, decideArguments, roundArguments } from './meeting-arguments.ts';
 import type { OpenPrompt } from './prompt.ts';
 import type {
   AnswerReply,
@@ -132,13 +132,17 @@ export const requests = {
   steer: request('client', steerArguments.extend(once)).gives<Invocation>(),
   handover: request('client', handoverArguments.extend(budget)).gives<HandoverReply>(),
 
-  round: request('client', roundArguments.omit({ wait: true }).extend({ ...once, ...budget })).gives<RoundReply>(),
+  round: request(
+    'client',
+    roundArguments.omit({ wait: true }).extend({ ...agendaArguments.shape, ...once, ...budget }),
+  ).gives<RoundReply>(),
   decide: request('client', decideArguments).gives<DecideReply>(),
   timeline: request('client', timelineArguments).gives<Timeline>(),
 
   worktree: request(
     'client',
-    worktreeArguments.extend({ ...budget, request_id: idSchema.optional() }),
+    // With `unchecked`, the person lands work past its failed check.
+    worktreeArguments.extend({ ...budget, request_id: idSchema.optional(), unchecked: z.boolean().optional() }),
   ).gives<WorktreeReply>(),
   push: request('person', z.strictObject(task)).gives<PushReply>(),
   /** What a task's seat has changed, in a worktree or not. */
@@ -223,6 +227,16 @@ export const requests = {
   ).gives<{ outcome: 'steered' | 'held' | 'started' | 'withdrawn' }>(),
   /** Sets a seat to work again on a request that it did not finish. */
   continue_seat: request('person', z.strictObject({ ...task, ...once })),
+  /** A follow-up that tells the seat what failed. `landing_id` is the attempt at landing in which that came to light. */
+  send_back: request(
+    'person',
+    z.strictObject({
+      ...task,
+      ...once,
+      failure: z.enum(['conflict', 'check', 'review']),
+      landing_id: idSchema.optional(),
+    }),
+  ),
   /** A blank name gives the seat its task's title back. */
   rename_seat: request('person', z.strictObject({ ...task, name: z.string().max(1000) })),
   archive_seat: request('person', z.strictObject({ ...task, archived: z.boolean() })),

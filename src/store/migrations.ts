@@ -269,6 +269,8 @@ const migrations = [
         'conversation_id', new.record -> 'workspace_id')));
   END
   `,
+  // Format 5 has plans and context use in transcripts, and meetings that go on for several rounds. No table changes.
+  'SELECT 1',
 ];
 
 export const currentFormat = migrations.length;

@@ -4,7 +4,7 @@ import { agendaSchema, type Agenda, type Cost } from '../protocol/timeline.ts';
 import { roundRecord } from './meetings.ts';
 import type { Database } from './sqlite.ts';
 
-/** The agenda is stored inside the round's record. Its fields are optional, so every release reads such a record. */
+/** The agenda is stored inside the round's record. Its fields are optional, as rounds before format 5 have none. */
 export const plannedRound = roundRecord.extend(agendaSchema.shape);
 export type PlannedRound = z.infer<typeof plannedRound>;
 

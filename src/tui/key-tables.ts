@@ -1,5 +1,6 @@
 import { usageKeys } from './actions/usage.ts';
 import { awayKeys } from './away/away-list.ts';
+import { firstScreenKeys } from './first-screen/first-screen.tsx';
 import { historyKeys } from './history/history-view.ts';
 import type { KeyTable } from './input/key-table.ts';
 import { textKeys } from './input/text-keys.ts';
@@ -33,6 +34,7 @@ export const keyTables: KeyTable<never>[] = [
   questionKeys,
   openedKeys,
   promptBoxKeys,
+  firstScreenKeys,
   seatsKeys,
   zoomKeys,
   workKeys,

@@ -6,8 +6,9 @@ import type { UsageRow } from '../protocol/seat.ts';
 import { hasEnded } from '../protocol/status.ts';
 import { Lineup } from './lineup.ts';
 
-/** A room stays open for days. Past these counts it forgets, and History still has it all. */
+/** A room stays open for days. Past these counts it forgets what is settled, and History still has it all. */
 const tasksKept = 300;
+const unreadKept = 1500;
 const meetingsKept = 100;
 
 /** What the supervisor has told the room. */
@@ -98,14 +99,12 @@ export class RoomState {
   private forgetTasks(): void {
     // A pipeline's parts go just before their head.
     const whole = (task: TaskCard): TaskCard => this.lineup.headOf(task) ?? task;
-    const ended = [...this.tasks.values()].filter(
-      (task) =>
-        hasEnded(task.status) &&
-        hasEnded(whole(task).status) &&
-        !task.held &&
-        !['unmerged', 'conflict'].includes(whole(task).work?.state ?? task.work?.state ?? '') &&
-        !this.screenOn(task.seat_id, 'held'),
-    );
+    const isSettled = (task: TaskCard): boolean =>
+      hasEnded(task.status) &&
+      !task.held &&
+      !['unmerged', 'conflict'].includes(task.work?.state ?? '') &&
+      !this.screenOn(task.seat_id, 'held');
+    const ended = [...this.tasks.values()].filter((task) => isSettled(task) && isSettled(whole(task)));
     if (ended.length <= tasksKept) return;
     const latest = new Set(this.latest);
     const worth = (task: TaskCard): number => (latest.has(task) ? 1 + Number(task.unread) : 0);
@@ -115,7 +114,10 @@ export class RoomState {
         whole(one).created_at - whole(other).created_at ||
         Number(!one.part_of) - Number(!other.part_of),
     );
-    for (const task of ended.slice(0, -tasksKept)) {
+    // Unread work may go past the count, but not without a bound.
+    const isSpared = (task: TaskCard, index: number): boolean =>
+      worth(whole(task)) === 2 && index >= ended.length - unreadKept;
+    for (const task of ended.slice(0, -tasksKept).filter((each, index) => !isSpared(each, index))) {
       this.tasks.delete(task.invocation_id);
       this.forgottenUntil = Math.max(this.forgottenUntil, task.ended_at ?? 0);
     }

@@ -31,7 +31,7 @@ test.for([
   expect((await boss.call('list')).notice).toMatch(warning);
   expect((await boss.call('list')).notice).toBeUndefined();
   expect((await script(['doctor'], { env: { ...env, PATH: '/usr/bin:/bin' } })).stdout).toMatch(warning);
-  await opened.room().shows(new RegExp(`! The history[^]*${word}`));
+  await opened.room().shows(new RegExp(`△ The history[^]*${word}`));
   await expect.poll(told).toHaveLength(1);
 
   rmSync(join(seatmuxHome, 'history-warning.txt'));

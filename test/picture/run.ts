@@ -23,7 +23,7 @@ try {
   await screen.shows(/╭ Map the token[^]*▸ Plan the orders[^]*Write the schema/);
   save('tiles');
 } finally {
-  demo.write('q');
+  demo.kill('SIGTERM');
   await new Promise((resolve) => demo.onExit(resolve));
   rmSync(home, { recursive: true });
 }

@@ -15,6 +15,8 @@ await using office = await plainOffice({
   machines: { near: { via: ['env'], max_running: 2, env: { LANG: 'C' }, providers: { spare: { env: { A: 'b' } } } } },
   notify_command: ['true'],
   mouse: false,
+  layout: 'single',
+  keys: { 'seat.cancel': 'ctrl-x' },
   max_running: 4,
   approvals: 'either',
   allow_host_cli: true,
@@ -41,7 +43,7 @@ const json = async (...args) => JSON.parse((await runCommand([...args, '--json']
 const boss = await openBoss({ ...options, env: { ...office.env, SEATMUX_HOST_SESSION_ID: 'chat' } });
 
 const first = await boss.start(
-  '[[think Hm.]] [[write a.txt 你好]] [[run exit 2]] [[ask Which? | A | B]] [[say Status: partial\nNot covered: B]]',
+  '[[think Hm.]] [[plan x Read | > Write]] [[context 1200]] [[write a.txt 你好]] [[run exit 2]] [[ask Which? | A | B]] [[say Status: partial\nNot covered: B]]',
   {
     title: '修复 login',
     role: 'worker',

@@ -19,6 +19,7 @@ test('past its limit a stored transcript loses its middle, says so, and the task
     'tool_started',
     'tool_finished',
     'text',
+    'context',
     'ended',
   ]);
   expect(transcript[1].text.startsWith('first')).toBe(true);

@@ -7,13 +7,26 @@ import type { Context } from '../context.ts';
 import { coupon, tax } from './project.ts';
 import { cast, type Script } from './script.ts';
 
-type Preferences = Pick<Settings, 'language' | 'theme' | 'layout' | 'keys' | 'mouse' | 'bell' | 'desktop_notifications'>;
+type Preferences = Pick<
+  Settings,
+  'language' | 'theme' | 'layout' | 'keys' | 'mouse' | 'bell' | 'desktop_notifications'
+>;
 
 /** All that the demo takes from the person's settings. A missing or broken file gives the defaults. */
 export function preferencesOf({ home }: Context): Preferences {
-  const { language, theme, layout, keys, mouse, bell, desktop_notifications } = new SettingsFile(home.settings).current();
+  const { language, theme, layout, keys, mouse, bell, desktop_notifications } = new SettingsFile(
+    home.settings,
+  ).current();
   const isRelative = /[/.]/.test(theme) && !theme.startsWith('~/');
-  return { language, theme: isRelative ? resolve(home.folder, theme) : theme, layout, keys, mouse, bell, desktop_notifications };
+  return {
+    language,
+    theme: isRelative ? resolve(home.folder, theme) : theme,
+    layout,
+    keys,
+    mouse,
+    bell,
+    desktop_notifications,
+  };
 }
 
 /** No real CLI can be found under these, even once the person turns it on in the Roster. */

@@ -28,8 +28,11 @@ export interface Ground {
 type Check = Pick<TaskRecord, 'cwd' | 'granted'> & Pick<TaskRecord['spec'], 'check' | 'author'>;
 
 /** The argument, else the project's check, else the task's own. What the person allowed for that task still holds. */
-function checkFor(caller: Caller, { check }: LandRequest, ground: Ground, last: TaskRecord): Check {
+function checkFor(caller: Caller, { check, unchecked }: LandRequest, ground: Ground, last: TaskRecord): Check {
   const { worktree, tasks, namedId, projects } = ground;
+  if (unchecked && caller.kind !== 'user')
+    throw new Refusal('user_approval_required', 'Only the person can allow a landing with no check.', { next: '' });
+  if (unchecked) return { author: caller.kind, cwd: last.cwd };
   if (check !== undefined) return { check, author: caller.kind, cwd: last.cwd };
   const project = projects.find((each) => each.check !== undefined);
   if (project) return { check: project.check, author: 'user', cwd: join(worktree.path, project.prefix) };

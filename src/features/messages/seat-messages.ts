@@ -84,6 +84,15 @@ export class SeatMessages implements FlowKind<State> {
     });
   }
 
+  /** A follow-up that is checked afterwards, for a seat that is not at work. */
+  sendWork(caller: Caller, asked: Params<'continue_seat'>, message: string, check?: string): Promise<void> {
+    return this.onSeat(asked, undefined, async (last, commit) => {
+      const request = { ...followUpOn(last, message, this.settings.strict()), request_id: asked.request_id, check };
+      const draft = await this.dispatcher.draft(caller, await this.dispatcher.complete(caller, request, last));
+      await commit(this.keeping(last, this.heldFor(last.seat_id), [draft]));
+    });
+  }
+
   /** Retries the request that a seat's last task did not finish. No finished stage runs again. */
   continue(caller: Caller, asked: Params<'continue_seat'>): Promise<void> {
     return this.onSeat(asked, undefined, async (last, commit) => {

@@ -18,7 +18,7 @@ import type { WorktreeActions } from '../worktrees/actions.ts';
 /** In characters. Together they fit any current model, and a cut is marked. */
 const longest = { brief: 100_000, answer: 40_000, diff: 160_000, calls: 10_000 };
 
-type Block = [holds: string, text: string | undefined];
+export type Block = [holds: string, text: string | undefined];
 
 export class Briefs {
   constructor(
@@ -45,10 +45,7 @@ export class Briefs {
     const { check } = failed;
     if (stepOf(failed) === 'land') return briefToFix(failed, this.settings.current().language);
     if (!check) return fenced(this.words.reviewFailed, [['findings', await this.shortAnswerOf(failed)]]);
-    return fenced(this.words.checkFailed, [
-      ['command', check.command],
-      [`output, with exit code ${check.exit_code}`, check.output],
-    ]);
+    return fenced(this.words.checkFailed, checkBlocks(check));
   }
 
   /** `works` are the parts that did the work, oldest first. `tree` names the files of a worktree as they were shown. */
@@ -97,7 +94,14 @@ export class Briefs {
   }
 }
 
-function fenced(introduce: (tag: string) => string, blocks: Block[]): string {
+export function checkBlocks({ command, exit_code, output }: NonNullable<TaskRecord['check']>): Block[] {
+  return [
+    ['command', command],
+    [`output, with exit code ${exit_code}`, output],
+  ];
+}
+
+export function fenced(introduce: (tag: string) => string, blocks: Block[]): string {
   const fence = newFence('material');
   const filled = blocks.flatMap(([holds, text]) => (text ? fence.around(text, { holds }) : []));
   return [introduce(fence.tag), ...filled].join('\n\n');

@@ -2,6 +2,8 @@ import type { Wording } from './wording.ts';
 
 /** Worktrees, git and landing. */
 export const work: Wording = {
+  'Its seat is at work again.': '它的席位又在工作了。',
+  'Nothing is left to send back.': '已经没有需要发回的内容。',
   'A worktree needs a git repository, and {path} is in none: {words}':
     '工作树需要 git 仓库，而 {path} 不在任何仓库中：{words}',
   'Run `git init` there and commit, or leave worktree out.': [

@@ -7,7 +7,6 @@ export const screens = {
   'starting…': '启动中…',
   leave: '退出输入',
   'take over': '接管',
-  'O hands it back': '按 O 交还',
   'hand back': '交还',
   'Typing into a program': '向程序输入',
   'Leave it. Every other key goes to the program.': '退出输入。其余按键都发给程序。',

@@ -52,8 +52,8 @@ export const worklist = {
   'Drop the marks, or else the filter': '清除标记；没有标记则清除筛选',
   'Mark the row, to cancel, continue, land or archive several': '标记该行，以便批量取消、继续、合入或归档',
   'Show or hide its steps, or split a row of equal commands': '展开或收起步骤，或拆分相同命令的行',
+  'split up': '拆分',
   steps: '步骤',
-  split: '拆分',
   'Show its thread, diff, check or usage': '查看对话、差异、检查或用量',
   tabs: '标签页',
   'Fold or unfold its tool calls': '折叠或展开工具调用',
@@ -100,5 +100,6 @@ export const worklist = {
   '{count} comment on a diff has not been sent.|{count} comments on diffs have not been sent.':
     '有 {count} 条差异评论尚未发送。',
   '{count} draft has not been sent.|{count} drafts have not been sent.': '有 {count} 份草稿尚未发送。',
-  "folded calls": "折叠的调用",
+  'folded calls': '折叠的调用',
+  'Mark all that is done as read': '将已结束的全部标为已读',
 };

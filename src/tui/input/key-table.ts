@@ -92,7 +92,7 @@ export const vertical = ['down', 'up', 'j', 'k'];
 export const horizontal = ['right', 'left', 'l', 'h'];
 export const ends = ['home', 'end', 'g', 'G'];
 
-const backwards = /(^|-)(up|left|backspace)$|^([kKhg[]|pgup|home|shift-tab|alt-b|ctrl-[apuw])$/;
+const backwards = /(^|-)(up|left|backspace)$|^([kKhgN[]|pgup|home|shift-tab|alt-b|ctrl-[apuw])$/;
 
 /** Forwards or backwards. */
 export const way = (key: string): number => (backwards.test(key) ? -1 : 1);

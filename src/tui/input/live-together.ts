@@ -7,7 +7,7 @@ const withTextBox = ['form', 'search', 'reply', 'palette'];
 const places = [
   ...withTextBox.map((word) => [word, 'text']),
   ['notice', 'landing', 'discard', 'paste'],
-  ...'meeting team history roster usage review reader copy away help opened confirm preview'
+  ...'first meeting team history roster usage review reader copy away help opened confirm preview'
     .split(' ')
     .map((word) => [word]),
 ];

@@ -121,7 +121,7 @@ function placeOf({ moreAbove, moreBelow, progress }: Visible): string {
 const searching: Binding<Reader>[] = [
   {
     name: 'reader.match',
-    keys: horizontal,
+    keys: [...horizontal, 'n', 'N'],
     does: 'Go to the next or previous match',
     hint: 'matches',
     when: ({ reading }) => !!reading.match,

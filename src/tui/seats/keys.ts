@@ -3,10 +3,14 @@ import { openNewTask } from '../actions/new-task.ts';
 import { Usage } from '../actions/usage.ts';
 import { ends, scrolling, vertical, way, type KeyTable } from '../input/key-table.ts';
 import type { Room } from '../room.ts';
+import type { Seat } from './seat.ts';
 import type { SeatsView } from './seats-view.ts';
 import type { Worklist } from './worklist.ts';
 
 const hasRows = ({ list }: SeatsView): boolean => list.rows.length > 0;
+
+const unreadResults = ({ needy }: Worklist): Seat[] =>
+  needy.flatMap(({ section, seats }) => (section === 'done' ? seats : []));
 
 export const seatsKeys: KeyTable<SeatsView> = {
   title: 'Seats',
@@ -85,9 +89,16 @@ export const listKeys: KeyTable<Worklist> = {
       keys: ['+', '-'],
       does: 'Show or hide its steps, or split a row of equal commands',
       hint: ({ selected }) =>
-        selected?.seat ? (selected.seats.length > 1 && selected.prompts[0] ? 'split' : 'steps') : undefined,
+        selected?.seat ? (selected.seats.length > 1 && selected.prompts[0] ? 'split up' : 'steps') : undefined,
       when: ({ selected, arrangement }) => selected !== undefined && arrangement.canFold(selected),
       run: (list) => list.toggleFold(),
+    },
+    {
+      name: 'seats.read-all',
+      keys: ['ctrl-r'],
+      does: 'Mark all that is done as read',
+      when: (list) => unreadResults(list).length > 0,
+      run: (list) => list.markRead(unreadResults(list)),
     },
     {
       name: 'seats.filter',

@@ -55,7 +55,11 @@ export function listRows(lines: ListLine[], list: Worklist, columns: number, now
     const name = label(row.title, Math.max(column, free - widthOf(said) - 1) - widthOf(tag));
     const gap = fitToWidth('', Math.max(0, Math.min(column, free - widthOf(said) - 1) - widthOf(name + tag)) + 1);
     const title = palette[emphasis](name) + palette.quiet(tag) + gap;
-    return spread(lead + title + palette[news.tone === 'urgent' ? 'attention' : news.tone](label(said, free - widthOf(title))), tail, columns);
+    return spread(
+      lead + title + palette[news.tone === 'urgent' ? 'attention' : news.tone](label(said, free - widthOf(title))),
+      tail,
+      columns,
+    );
   }
 
   return lines.map((line) => {

@@ -188,13 +188,13 @@ export const seatKeys: KeyTable<Controls> = {
       name: 'seat.shell',
       keys: ['!'],
       does: 'Open a shell in its folder',
-      run: ({ room, shown }) => openInFolder(room, shown, 'shell'),
+      run: (seat) => workIn(seat, 'shell'),
     },
     {
       name: 'seat.editor',
       keys: ['E'],
       does: 'Open your editor in its folder',
-      run: ({ room, shown }) => openInFolder(room, shown, 'editor'),
+      run: (seat) => workIn(seat, 'editor'),
     },
     {
       name: 'seat.tmux',
@@ -205,6 +205,12 @@ export const seatKeys: KeyTable<Controls> = {
     },
   ],
 };
+
+function workIn({ room, task, shown }: SeatTarget, program: 'shell' | 'editor'): void {
+  openInFolder(room, shown, program);
+  // The person may have changed its files. A review has the supervisor look at them again.
+  if (task.work) room.link.request('review', { invocation_id: task.invocation_id }).catch(() => {});
+}
 
 /** Another candidate of its pipeline still has a worktree. */
 function hasRivals({ state }: Room, { head, candidate }: Seat): boolean {

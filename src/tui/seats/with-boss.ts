@@ -118,8 +118,7 @@ export class WithBoss extends SeatsView {
   }
 
   private get hasNoSeats(): boolean {
-    const { state } = this.room;
-    return state.hasSnapshot && state.tasks.size === 0;
+    return this.room.state.hasSnapshot && this.isEmpty;
   }
 
   private get focused(): ProgramPane | undefined {
