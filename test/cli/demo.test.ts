@@ -12,9 +12,9 @@ test('the demo has work, a prompt, a worktree, a feature that lands and a meetin
   chmodSync(join(bin, 'codex'), 0o755);
   const bare = { HOME: env.HOME, TMPDIR: env.TMPDIR, PATH: `${bin}:/usr/bin:/bin` };
   const demo = person(['demo'], { env: bare, columns: 120, rows: 36 });
-  await demo.shows(/scripted seats[^]*Start here[^]*\$ node test\/login\.mjs/);
-  await demo.shows(/\+ {2}pending \?\?=[^]*Findings[^]*2 waiting/);
-  await demo.shows(/Add coupons.*\n.*└ landed/);
+  await demo.shows(/demo[^]*Add sales tax +check failed[^]*Start here[^]*\$ node test\/login\.mjs/);
+  await demo.shows(/\+ {2}pending \?\?=[^]*1 more waiting/);
+  await demo.shows(/Add coupons +landed/);
 
   const root = join(
     env.TMPDIR,
@@ -27,6 +27,15 @@ test('the demo has work, a prompt, a worktree, a feature that lands and a meetin
   expect((await inside('run', 'demo-a', 'Do [[run true]] as you like.')).stdout).toContain('scripted seat');
   await inside('config', 'set', 'providers.codex.enabled', 'true');
   expect((await inside('run', 'codex', 'Hello.')).stderr).toContain('not-in-the-demo');
+
+  demo.press(':');
+  await demo.shows('Actions and seats');
+  demo.press('Add sales tax');
+  await demo.shows(/Actions and seats[^]*▸.*Add sales tax/);
+  demo.press('\r');
+  await demo.shows('F send it the failure');
+  demo.press('F');
+  await demo.shows(/READY TO LAND[^]*Add sales tax +check passed/);
 
   demo.press('2');
   await demo.shows(/◆ to review[^]*Round 2 lost 1 of 3 members: security/);
@@ -47,7 +56,7 @@ test("the demo needs no git, and has the person's language and theme", async () 
     columns: 160,
     rows: 45,
   });
-  await demo.shows(/脚本席位[^]*\.seatmux\/mine\.json is broken[^]*购物车金额取整[^]*\$ node test\/login\.mjs/);
+  await demo.shows(/演示[^]*\.seatmux\/mine\.json 有误[^]*购物车金额取整[^]*\$ node test\/login\.mjs/);
   demo.press('q');
   await demo.exited;
 });

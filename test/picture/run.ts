@@ -16,9 +16,9 @@ try {
   await screen.shows(/What should a failed[^]*Add coupons +landed[^]*y allow/);
   save('control-room');
   demo.write(':');
-  await screen.shows('room.help');
+  await screen.shows('Actions and seats');
   demo.write('Plan the orders');
-  await screen.shows(/▸.*Plan the orders table.*\n╰/);
+  await screen.shows(/Actions and seats[^]*▸.*Plan the orders table/);
   demo.write('\r');
   await screen.shows(/╭ Map the token[^]*▸ Plan the orders[^]*Write the schema/);
   save('tiles');

@@ -116,7 +116,7 @@ test('a lost or stopped supervisor and broken settings show as such, until they 
 test('help opens, scrolls to its end and closes', async () => {
   const room = await stagedRoom({ columns: 60, rows: 15 });
   await room.press('?');
-  expect(room.text()).toContain('Open the selected row');
+  expect(room.text()).toMatch(/Take the tour[^]*Marks/);
   await room.press('G');
   expect(room.text()).toContain('Close help');
   await room.press('?');

@@ -2,7 +2,7 @@ import { stateOf } from '../../protocol/status.ts';
 import { t } from '../../text/words.ts';
 import type { Counts, Room } from '../room.ts';
 import { SearchBox } from '../sheets/search-box.ts';
-import { byWhoMustAct, commandOf, mergeEqual, piecesOf, rowsWithoutSeats, type Row } from './pieces.ts';
+import { byWhoMustAct, commandOf, mergeEqual, piecesOf, withNeeds, type Row } from './pieces.ts';
 import { branchOf, contendersOf, isArchived, seatsOf, withSteps, type Seat } from './seat.ts';
 import { lookOf, sections } from './standing.ts';
 
@@ -49,9 +49,7 @@ export class Arrangement {
       each.filter((seat) => this.showsArchived || !isArchived(seat) || seat.steps.some(({ prompts }) => prompts[0]));
     const single = piecesOf(listed(seats), state, reading);
     this.seats = seats.flatMap(withSteps);
-    this.pieces = [...mergeEqual(single, state, this.split), ...rowsWithoutSeats(this.needs(), state)].sort(
-      byWhoMustAct,
-    );
+    this.pieces = withNeeds(mergeEqual(single, state, this.split), this.needs(), state).sort(byWhoMustAct);
     this.byId = new Map([...single, ...this.pieces].flatMap(withInner).map((row) => [row.id, row]));
   }
 
@@ -85,9 +83,9 @@ export class Arrangement {
   }
 
   /** Candidates are always in view while one has to be kept. */
-  isUnfolded({ id, seat }: Row): boolean {
+  isUnfolded({ id, seat, need }: Row): boolean {
     if (id === foldId) return this.unfolded.get(id) === true;
-    return this.unfolded.get(id) ?? (this.isRoomy || (seat !== undefined && contendersOf(seat).length > 1));
+    return this.unfolded.get(id) ?? ((this.isRoomy && !need) || (seat !== undefined && contendersOf(seat).length > 1));
   }
 
   canFold(row: Row): boolean {

@@ -25,6 +25,10 @@ const headings: Record<Section, [Phrase, Tone]> = {
 
 /** From this width on, a row has room for its cost, and for the word before a prompt's age. */
 const roomyColumns = 52;
+const shortestTitles = 14;
+
+/** `urgent` is a filled chip, which the list keeps for prompts. */
+const calmed = (tone: Tone): Tone => (tone === 'urgent' ? 'attention' : tone);
 
 interface Cells {
   look: Pick<Look, 'glyph' | 'tone'>;
@@ -35,39 +39,41 @@ interface Cells {
 /** `columns` includes the padding, where the marks for the selection and for unread rows stand. */
 export function listRows(lines: ListLine[], list: Worklist, columns: number, now: number, palette: Palette): string[] {
   const { selected, marked, arrangement } = list;
-  const titleColumns = Math.floor((columns - 8) * 0.45);
+  const titles = lines.map((line) =>
+    line && 'row' in line ? widthOf(label(`${line.row.title} ${line.row.tag ?? ''}`, columns)) : 0,
+  );
+  const titleColumns = Math.min(Math.floor((columns - 8) * 0.52), Math.max(shortestTitles, ...titles));
 
   function rowText(row: Row): string {
     const isHere = row === selected;
     const pointer = isHere ? palette.accent(marked.has(row.id) ? '*' : '▸') : marked.has(row.id) ? '*' : ' ';
-    const emphasis = isHere ? 'accent' : row.isUnread ? 'strong' : row.section === 'done' ? 'quiet' : 'plain';
+    const emphasis = isHere ? 'selected' : row.isUnread ? 'strong' : row.section === 'done' ? 'quiet' : 'plain';
     if (row.id === foldId)
       return pointer + palette[emphasis](`${arrangement.isUnfolded(row) ? '−' : '+'} ${row.title}`);
 
     const { look, news, figures } = cellsOf(row, now, columns >= roomyColumns);
-    const lead = `${pointer}${row.isStep ? '  ' : ''}${palette[look.tone](look.glyph)} `;
+    const lead = `${pointer}${row.isStep ? '  ' : ''}${palette[row.prompts[0] ? look.tone : calmed(look.tone)](look.glyph)} `;
     const tail = palette.quiet(figures) + (row.isUnread ? palette.accent('•') : ' ');
     const free = columns - widthOf(lead + tail) - 1;
     const tag = row.tag ? ` ${row.tag}` : '';
     const said = label(news.word, free);
     // The news starts in one column on all rows. Either may take the room that the other leaves.
     const column = titleColumns + 3 - widthOf(lead);
-    const name = label(row.title, Math.max(column, free - widthOf(said) - 1) - widthOf(tag));
-    const gap = fitToWidth('', Math.max(0, Math.min(column, free - widthOf(said) - 1) - widthOf(name + tag)) + 1);
+    const name = label(row.title, Math.max(column, free - widthOf(said) - 2) - widthOf(tag));
+    const fitsEarlier = widthOf(name + tag + said) < free;
+    const start = fitsEarlier ? Math.min(column + 2, free - widthOf(said)) : column + (columns >= roomyColumns ? 2 : 1);
+    const gap = fitToWidth('', Math.max(1, start - widthOf(name + tag)));
     const title = palette[emphasis](name) + palette.quiet(tag) + gap;
-    return spread(
-      lead + title + palette[news.tone === 'urgent' ? 'attention' : news.tone](label(said, free - widthOf(title))),
-      tail,
-      columns,
-    );
+    return spread(lead + title + palette[calmed(news.tone)](label(said, free - widthOf(title))), tail, columns);
   }
 
   return lines.map((line) => {
+    if (!line) return '';
     if ('row' in line) return rowText(line.row);
     const { section, above, below } = line;
     const [phrase, tone] = headings[section];
     const hidden = [above > 0 && `↑ ${above}`, below > 0 && t('↓ {count} more', { count: below })].filter(Boolean);
-    return spread(` ${palette[tone](t(phrase))}`, `${palette[tone](hidden.join(' '))} `, columns);
+    return spread(` ${palette[tone](t(phrase))}`, `${palette[calmed(tone)](hidden.join(' '))} `, columns);
   });
 }
 

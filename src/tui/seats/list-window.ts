@@ -2,7 +2,8 @@ import type { Row } from './pieces.ts';
 import { groupBy } from './seat.ts';
 import type { Section } from './standing.ts';
 
-export type ListLine = { row: Row } | { section: Section; above: number; below: number };
+/** A row, the heading of a section, or a blank line. */
+export type ListLine = { row: Row } | { section: Section; above: number; below: number } | undefined;
 
 /** The rows that a section keeps, however many others there are. */
 const fewest: Record<Section, number> = { needs: 2, ready: 2, working: 2, waiting: 1, done: 1 };
@@ -39,9 +40,10 @@ export class ListWindow {
       const top = at < 0 ? last : Math.max(at - share + 1, Math.min(last, at));
       this.tops.set(section, top);
       const heading = { section, above: top, below: group.length - top - share };
-      return [heading, ...group.slice(top, top + share).map((row) => ({ row }))];
+      const gap = index > 0 && spare >= groups.length - 1 ? [undefined] : [];
+      return [...gap, heading, ...group.slice(top, top + share).map((row) => ({ row }))];
     });
-    const from = Math.max(0, lines.findIndex((line) => 'row' in line && line.row === selected) - uncovered + 1);
+    const from = Math.max(0, lines.findIndex((line) => line && 'row' in line && line.row === selected) - uncovered + 1);
     return { lines: lines.slice(from, from + uncovered), isCut: from + uncovered < lines.length };
   }
 }

@@ -47,7 +47,9 @@ export function paneFrame(seat: Seat, { area, isSelected, moreBelow, context, no
   const role = shown.role ?? (shown.part_of?.step === 'review' ? t('review') : undefined);
   const terms = [role, roomy && shown.model, shown.access === 'read' ? t('read-only') : shown.tier];
   const { title: workspace, host } = task.workspace;
-  const facts = [...(shown.landing || shown.pipeline ? [] : terms), branchOf(task), workspace ?? ownerOf(host)];
+  // A boss's workspace is named after its first task.
+  const owner = workspace && workspace !== task.title ? `${ownerOf(host)} (${workspace})` : ownerOf(host);
+  const facts = [...(shown.landing || shown.pipeline ? [] : terms), branchOf(task), owner];
   const held = heldLook(shown);
   const heldWords = [held && `${held.glyph} ${held.word}:`, shown.held?.refusal ?? shown.held?.message].join(' ');
   const figures = [contextOf(context), usageOf(task, roomy)].filter(Boolean).join(' · ');

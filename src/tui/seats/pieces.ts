@@ -120,23 +120,34 @@ export function mergeEqual(rows: Row[], state: RoomState, split: ReadonlySet<str
   });
 }
 
-/** Rows for what has no seat here: the needs of other views, and prompts of tasks that the room does not know. */
-export function rowsWithoutSeats(needs: NonNullable<Row['need']>[], { prompts, tasks }: RoomState): Row[] {
+/** Adds the needs of other views, and prompts of tasks that the room does not know. A meeting's need takes in its members. */
+export function withNeeds(pieces: Row[], needs: NonNullable<Row['need']>[], { prompts, tasks }: RoomState): Row[] {
   const bare = { section: 'needs' as const, seats: [], prompts: [], steps: [] };
-  const strays = [...prompts.values()].filter(({ invocation_id }) => !tasks.has(invocation_id));
-  return [
-    ...needs.map((need) => ({
+  const resting = groupBy(pieces, ({ section, seat }) =>
+    section === 'done' ? seat?.task.meeting?.group_id : undefined,
+  );
+  const taken = new Set(needs.flatMap(({ id }) => resting.get(id) ?? []));
+  const needRows = needs.map((need) => {
+    const members = resting.get(need.id)?.flatMap((row) => [row, ...row.steps]) ?? [];
+    const steps = members.map((row) => ({
+      ...row,
+      seats: row.seats.slice(0, 1),
+      steps: [],
+      tag: undefined,
+      isStep: true,
+    }));
+    return { ...bare, id: `${need.view} ${need.id}`, title: need.title, need, steps, since: need.since ?? 0 };
+  });
+  const strays = [...prompts.values()]
+    .filter(({ invocation_id }) => !tasks.has(invocation_id))
+    .map((prompt) => ({
       ...bare,
-      id: `${need.view} ${need.id}`,
-      title: need.title,
-      need,
-      since: need.since ?? 0,
-    })),
-    ...strays.map((prompt) => {
-      const { prompt_id: id, provider: title, created_at } = prompt;
-      return { ...bare, id, title, prompts: [prompt], since: Date.parse(created_at) };
-    }),
-  ];
+      id: prompt.prompt_id,
+      title: prompt.provider,
+      prompts: [prompt],
+      since: Date.parse(prompt.created_at),
+    }));
+  return [...pieces.filter((piece) => !taken.has(piece)), ...needRows, ...strays];
 }
 
 /** Who must act comes first. Prompts lead, then decisions, then failures. What is done is listed from the newest. */

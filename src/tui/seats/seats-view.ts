@@ -201,7 +201,7 @@ export class SeatsView implements View {
       away.note,
       archived > 0 && `${keyFor('seats.archived')} ${t('{count} archived', { count: archived })}`,
     ];
-    const ages = lines.flatMap((line) => ('row' in line && line.row.id !== foldId ? ageOfRow(line.row) : []));
+    const ages = lines.flatMap((line) => (line && 'row' in line && line.row.id !== foldId ? ageOfRow(line.row) : []));
     return listPanel({
       area,
       palette,

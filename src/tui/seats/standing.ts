@@ -74,7 +74,7 @@ export function heldLook({ held }: TaskCard): Look | undefined {
 
 /** For its row: what came of the work, or what the seat is doing now. */
 export function newsOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
-  const { task, shown, landing, meeting } = seat;
+  const { task, shown, meeting } = seat;
   const state = lookOf(seat);
   if (seat.isTakenOver) return state;
   if (shown.held?.unsent) return heldLook(shown)!;
@@ -85,7 +85,7 @@ export function newsOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
 
   const absence = meeting?.last_round?.absent?.find(({ seat: member }) => member === task.meeting?.member)?.cause;
   const isTold = state.word === statusLooks.failed.word || state.word === statusLooks.blocked.word;
-  const cause = absence ?? (isTold ? task.error?.message : failedLandingOf(seat) && landing?.error?.message);
+  const cause = isTold ? (task.error?.message ?? absence) : failedLandingOf(seat)?.error?.message;
   const word = state === statusLooks.passed ? t('check passed') : state.word;
   const remarks: Partial<Record<string, Phrase>> = { clean: 'no changes', gone: 'discarded', unknown: 'not readable' };
   const remark = remarks[task.work?.state ?? ''];
@@ -101,7 +101,7 @@ function progressOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
   if (waiting?.on === 'dependency' && awaited.length > 0)
     return { word: t('after {title}', { title: awaited.join(', ') }), tone: 'quiet' };
   if (waiting) return { word: waitingWords(waiting, now).join(' '), tone: 'quiet' };
-  if (shown.landing) return { word: t('landing'), tone: 'plain' };
+  if (shown.landing) return { word: t('landing'), tone: 'quiet' };
 
   const atWork = [seat, ...steps].filter(isRunning);
   const attempt = task.pipeline?.attempts_used ?? 1;
@@ -112,10 +112,10 @@ function progressOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
   const candidates = task.pipeline?.candidates;
   if (candidates) {
     const counts = { count: candidates.filter(({ outcome }) => outcome).length, all: candidates.length };
-    return { word: t('{count} of {all} done', counts), tone: 'plain' };
+    return { word: t('{count} of {all} done', counts), tone: 'quiet' };
   }
-  if (atWork.length > 0 && !isRunning(seat)) return { word: lead + t('in review'), tone: 'plain' };
-  return { word: lead + (shown.doing ? doingWords(shown.doing) : lookOf(seat).word), tone: 'plain' };
+  if (atWork.length > 0 && !isRunning(seat)) return { word: lead + t('in review'), tone: 'quiet' };
+  return { word: lead + (shown.doing ? doingWords(shown.doing) : lookOf(seat).word), tone: 'quiet' };
 }
 
 const doings: Record<Doing['kind'], Phrase> = {
