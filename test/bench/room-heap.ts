@@ -34,6 +34,6 @@ export async function* roomHeap() {
   }
   const baseline = await heapAfter(2000);
   const ours = await heapAfter(20_000);
-  assert.match(room.text(), /8\/8 running/, 'The streams ended before the frames did.');
+  assert.match(room.text(), /8 working/, 'The streams ended before the frames did.');
   yield { name: "the room's heap: after 20,000 frames / after 2,000", ours, baseline, unit: 'MiB', target: 1.2 };
 }

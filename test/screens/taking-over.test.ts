@@ -115,9 +115,9 @@ test('a CLI with no screen is refused before anything is cancelled, and one that
   const { session_id } = await boss.run('[[say hello]]', { provider: 'zcode' });
   const args = join(root, 'args');
   configure({ providers: { zcode: { command: ['/bin/sh', '-c', 'echo "$@" >"$0"; echo No licence; exit 3', args] } } });
-  await room.shows(/zcode.*✓ unchecked/);
-  room.press('G');
-  await takeOver(room, '▸ zcode');
+  await room.shows(/DONE.*\n│.✓ \[\[say hello/);
+  room.press('g');
+  await takeOver(room, /▸ .* · zcode/);
   await room.shows(/No licence[^]*zcode exited with code 3/);
   expect(readFileSync(args, 'utf8')).toBe(`--resume ${session_id}\n`);
   configure({});

@@ -29,32 +29,32 @@ test('the person starts, renames, archives, follows up and forwards, and a secon
   execFileSync('git', ['init', '-q', project]);
   execFileSync('git', ['-C', project, 'symbolic-ref', 'HEAD', 'refs/heads/topic']);
   const [room, other] = [openRoom(wide), openRoom(wide)];
-  await room.shows('press c to start');
+  await room.shows('No seats yet');
   await write(room, 'c', '● scripted', '[[say forty-two]]');
   room.press('\t\t\t\t\x1b[C');
   await room.shows('● read-only');
   room.press('\r');
-  await room.shows(/scripted · .*read · topic.*unchecked/);
+  await room.shows(/· scripted ─+ ✓ unchecked[^]*read-only · topic/);
 
   await write(room, 'e', 'Rename the seat', '\u7b54\u6848');
   room.press('\x01\x0b');
   room.press('Oracle');
   await room.shows(/│ Oracle +│/);
   room.press('\r');
-  await Promise.all([room.hides('Rename the seat'), other.shows(/✓ scripted Oracle/)]);
+  await Promise.all([room.hides('Rename the seat'), other.shows(/✓ Oracle/)]);
   room.press('z');
   await Promise.all([room.shows('All are archived'), other.shows('Z 1 archived')]);
   room.press('Z');
-  await room.shows(/Oracle +archived/);
+  await room.shows(/Oracle +unchecked +archived/);
   await write(room, 'm', 'as a follow-up, read-only', '[[say forty-three]]');
   room.press('\r');
-  await other.shows(/scripted · .*read · topic.*unchecked[^]*forty-three/);
-  expect(other.text()).toMatch(/✓ scripted Oracle/);
+  await other.shows(/2 turns ─+ ✓ unchecked[^]*│ +forty-three[^]*read-only · topic/);
+  expect(other.text()).toMatch(/✓ Oracle/);
 
-  await room.shows(/unchecked[^]*forty-three/);
+  await room.shows(/2 turns ─+ ✓ unchecked[^]*│ +forty-three/);
   await write(room, 'f', '● scripted', '[[history]] judge');
   room.press('\r');
-  await room.shows(/▸✓ scripted \[\[history/);
+  await room.shows(/▸✓ \[\[history/);
   const [forwarded] = await json('ls');
   expect((await json('show', forwarded.invocation_id)).output).toContain('forty-three');
 
@@ -75,7 +75,7 @@ test('a message for after the turn outlives the room, and one that cannot go out
   expect(await boss.result(first)).toMatchObject({ status: 'succeeded' });
 
   room = openRoom(wide);
-  await room.shows(/▸● scripted then[^]*│ +later/);
+  await room.shows(/▸● \[\[run true[^]*│ › then[^]*│ +later/);
   expect(room.text()).not.toContain('message waits');
   await sendAfterThisTurn(room, '[[say last word]]');
   room.press('x');
@@ -93,7 +93,7 @@ test('a message for after the turn outlives the room, and one that cannot go out
   expect((await boss.call('wait', { wait_seconds: 0 })).updates).toEqual([]);
 
   room.press('C');
-  await room.shows(/Your last turn was cut short[^]*▸● scripted/);
+  await room.shows(/▸● [^]*Your last turn was cut short/);
   room.press('q');
   await room.exited;
   await script(['stop', '--force']);
@@ -102,7 +102,7 @@ test('a message for after the turn outlives the room, and one that cannot go out
   room.press('m');
   await room.shows(/Message +\[\[say last word/);
   room.press('\r');
-  await room.shows(/unchecked[^]*│ +last word/);
+  await room.shows(/4 turns ─+ ✓ unchecked[^]*│ +last word/);
   await room.hides('not sent');
   expect(await json('ls')).toHaveLength(4);
 });
@@ -120,12 +120,12 @@ test('the person steers a seat at work, and forwards an answer to a seat that is
   writeFileSync(join(project, 'steered'), '');
   expect((await boss.result(task)).output).toContain('steered-answer');
 
-  await room.shows(/▸ codex.*unchecked/);
+  await room.shows(/▸ .* · codex ─+ ✓ unchecked/);
   await write(room, 'f', 'Forward the answer of codex', '[[history]] judge');
   room.press('\t\x1b[C');
   await room.shows('● scripted · Judge');
   room.press('\r');
-  await room.shows(/▸ scripted.*unchecked/);
+  await room.shows(/▸ Judge · scripted · 2 turns ─+ ✓ unchecked/);
   const [forwarded] = await json('ls');
   expect(forwarded.session_id).toBe(judge.session_id);
   expect((await json('show', forwarded.invocation_id)).output).toContain('steered-answer');
@@ -138,7 +138,7 @@ test.each(['claude', 'codex'])('a follow-up to %s keeps its thread and its read 
   await room.shows('m message');
   await write(room, 'm', 'as a follow-up, read-only', '[[say second]]');
   room.press('\r');
-  await room.shows(/unchecked[^]*│ +second/);
+  await room.shows(/2 turns ─+ ✓ unchecked[^]*│ +second/);
   expect((await json('ls'))[0]).toMatchObject({ session_id, access: 'read', status: 'succeeded' });
 });
 
@@ -162,7 +162,7 @@ test('typing, pasting and the editor fill the box and answer no prompt, and the 
   await room.shows('m message');
   await write(room, 'm', 'Message to', 'wh');
   const asking = await boss.start('[[run /bin/echo asked]]');
-  await room.shows('$ /bin/echo asked');
+  await room.shows(/NEEDS YOU[^]*\? .*echo asked/);
   for (const letter of 'y not say yes') room.press(letter);
   await room.shows('why not say yes');
 
@@ -172,15 +172,16 @@ test('typing, pasting and the editor fill the box and answer no prompt, and the 
   room.press('\x05\u4f60\u597d\u5417\x7f\x07');
   await room.shows('yes\u4f60\u597d edited');
   room.press('\x1b');
+  await room.hides('Message to');
+  room.press('\t');
   await room.shows('y allow');
   room.paste('x\ny\nq');
-  await room.hides('Message to');
   expect(await json('ls')).toHaveLength(2);
   room.press('5');
   await room.hides('m message');
   room.press('1');
   await room.shows('m message');
-  room.press('g');
+  room.press('G');
   await room.shows('▸✓');
   room.press('m');
   await room.shows('edited');
@@ -190,6 +191,10 @@ test('typing, pasting and the editor fill the box and answer no prompt, and the 
   const [sent] = await json('ls');
   expect(sent.session_id).toBe(idle.session_id);
   expect((await json('show', sent.invocation_id)).prompt).toBe('why not say one\ny\n\u4e09 yes\u4f60\u597d edited');
-  await room.shows('$ /bin/echo asked');
+  room.press('\t');
+  await room.shows(/\$ \/bin\/echo asked[^]*y allow/);
+  await write(room, 'm', 'Message to', 'to the one that asks: ');
+  for (const letter of 'yna') room.press(letter);
+  await room.shows('that asks: yna');
   expect(await decisions(asking)).toEqual([]);
 });

@@ -21,15 +21,20 @@ async function personsTmux({ root, env, project }, argv) {
   return { tmux, ...openTerminal(['tmux', ...server, '-f', join(root, 'tmux.conf'), 'new-session', ...argv], options) };
 }
 
-test('the status line counts a prompt, and the popup answers it and closes', async () => {
+test('the status line counts a prompt, and the popup opens on its seat, answers it and closes', async () => {
   const opened = await office();
   const { boss, script } = opened;
   expect((await script(['status', '--tmux'])).stdout).toBe('');
-  const task = await boss.start('[[run /bin/echo from the popup]] [[result]]');
+  await boss.run('[[fail 500]]', { title: 'Broken' });
+  await boss.start('[[sleep 600000]]', { title: 'Older' });
+  const task = await boss.start('[[run /bin/echo from the popup]] [[result]]', { title: 'Asker' });
+  await boss.start('[[sleep 600000]]', { title: 'Newer' });
   const screen = await personsTmux(opened, ['cat']);
-  await screen.shows(/\?1 +●1/);
+  await screen.shows(/\?1 +✗1 +●3/);
   screen.press('\x02a');
-  await screen.shows('y allow');
+  const popup = await screen.shows('y allow');
+  expect(popup).toMatch(/▸\? Asker[^]*✗ Broken/);
+  expect(popup.match(/╭ ▸ \w+|╭ (Broken|Older|Newer)/g)).toEqual(['╭ ▸ Asker']);
   screen.press('y');
   await screen.hides('1 Seats');
   expect((await boss.result(task)).output).toContain('from the popup');

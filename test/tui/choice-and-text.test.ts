@@ -23,7 +23,8 @@ test('a theme that is chosen after a path was typed is the one that is saved', a
     return room.shows(wanted);
   };
   await room.shows('Roster');
-  await press('5h', '▸ Orchestration');
+  await press('5', 'Providers');
+  await press('h', '▸ Orchestration');
   await press('j'.repeat(6), '▸ Theme');
   await press('\r', 'Its file');
   await press('\tgone.json', 'gone.json');

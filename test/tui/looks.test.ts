@@ -56,7 +56,7 @@ test('in Chinese every border stays straight', async () => {
   await room.settle();
   expect(room.text()).toMatch(/席位[^]*请求运行[^]*y 允许/);
   const { active } = room.terminal.buffer;
-  for (let row = 1; row < 23; row++) expect(active.getLine(row).getCell(79).getChars()).toMatch(/[╮│╯]/);
+  for (let row = 1; row < 23; row++) expect(active.getLine(row).getCell(79).getChars()).toMatch(/[╮│┤╯]/);
 });
 
 test('a click selects, zooms and changes the view, the wheel scrolls, and neither answers a prompt', async () => {
@@ -67,14 +67,15 @@ test('a click selects, zooms and changes the view, the wheel scrolls, and neithe
   expect(room.followed()).toEqual(['b']);
   await room.press(mouse(64, 50, 10).slice(0, 5));
   await room.press(mouse(64, 50, 10).slice(5));
-  expect(room.text()).toMatch(/line 197.*\n.*more below/);
+  expect(room.text()).toMatch(/line 197.*\n├.*\n.*\n.*more below/);
 
   await room.publish({ opened: [prompt('p', toRun('make'))] });
+  await room.press('\t');
   await room.settle();
   await click(room, 'y allow');
   await click(room, 'Meetings');
   expect(room.followed()).toEqual([]);
-  expect(room.text()).toContain('$ make');
+  expect(room.text()).toMatch(/1 needs you[^]*make/);
   expect(room.answers).toEqual([]);
 });
 

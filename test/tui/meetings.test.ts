@@ -23,7 +23,7 @@ test("the person reviews, remarks and holds a round in a boss's meeting, and the
     },
   });
   const room = opened.room({ columns: 200, rows: 50 });
-  await room.shows('Meetings•');
+  await room.shows('Meetings◆');
   room.press('2');
   await room.shows(/a +scripted +◆ to review[^]*b +scripted +◆ to review[^]*✗ failed[^]*● speaks/);
   await room.shows(/│ Yes\. +││ Never\. +││.*││ +Thinking aloud/);
@@ -219,5 +219,7 @@ test('the mouse picks a meeting, a round and a member, and Y copies the answer',
 test('the list of seats marks a member whose answer waits for review', async () => {
   const room = await roomWith({ one: [roundOf('one', 1, { m1: 'pending_review' })] });
   await room.publish({ tasks: [ended('m1r1', 'succeeded', { meeting: { group_id: 'one', member: 'm1' } })] });
-  expect(room.text()).toMatch(/◆ to review[^]*▸◆ m1/);
+  expect(room.text()).toMatch(/▸◆ About one +1 answer to review/);
+  await room.pressEach('+', 'j');
+  expect(room.text()).toMatch(/◆ to review[^]*▸ +◆ m1.* to review/);
 });

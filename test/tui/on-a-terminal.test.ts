@@ -24,7 +24,7 @@ describe('prompts', () => {
     const first = await boss.start('[[run /bin/echo first]]');
     await room.shows(/\$ \/bin\/echo first[^]*y allow/);
     const second = await boss.start('[[run /bin/echo second]]');
-    await room.shows(/2 waiting.*\n.*\$ \/bin\/echo first/);
+    await room.shows(/1 more waiting.*\n.*\$ \/bin\/echo first/);
 
     room.press('yy');
     await room.shows(/\$ \/bin\/echo second[^]*y allow/);
@@ -41,7 +41,7 @@ describe('prompts', () => {
     const first = await boss.start('[[run /bin/echo first]]');
     await room.shows('$ /bin/echo first');
     await boss.start('[[run /bin/echo second]]');
-    await room.shows(/2 waiting[^]*y allow/);
+    await room.shows(/1 more waiting[^]*y allow/);
 
     const before = room.raw().length;
     await boss.call('cancel', { id: first.invocation_id });
@@ -58,7 +58,7 @@ describe('prompts', () => {
     await room.shows('Reason:');
     room.press('wh');
     const second = await boss.start('[[run /bin/echo second]]');
-    await room.shows('2 waiting');
+    await room.shows('1 more waiting');
 
     let typed = 'wh';
     for (const letter of 'y not say yes') {
@@ -100,7 +100,7 @@ describe('the screen', () => {
     const { boss, room: openRoom, env } = await office();
     const room = openRoom({ columns: 80, rows: 24, env: { ...env, CI: 'true' } });
     await room.shows('No seats yet');
-    await Promise.all([1, 2, 3].map(() => boss.start('[[stream 150 5]]')));
+    await Promise.all([1, 2, 3].map(() => boss.start('[[stream 150 5]] [[sleep 600000]]')));
     const screen = await room.shows(/(line 150[^]*){3}/);
 
     expect(screen).toMatch(/^ 1 Seats.*\n([╭│╰].{78}[╮│╯]\n){22}.*q detach$/);
@@ -122,7 +122,7 @@ describe('the screen', () => {
 
     for (const columns of [60, 120]) {
       room.resize(columns, 24);
-      const fresh = withoutAges(await roomOf(columns).shows(/token,[ │\n]+at[ │\n]+last +│\n(│.*│\n)*╰/));
+      const fresh = withoutAges(await roomOf(columns).shows(/token,[ │\n]+at[ │\n]+last +│\n(│.*[│┤]\n)*╰/));
       await room.until((screen) => withoutAges(screen) === fresh, `equal this:\n${fresh}\nbut was`);
     }
   });
@@ -133,7 +133,7 @@ describe('the terminal is given back', () => {
     const { boss, room: openRoom } = await office();
     const task = await boss.start('[[say working]] [[sleep 600000]]');
     const room = openRoom();
-    await room.shows('1/8 running');
+    await room.shows('1 working');
     room.press('q');
     expect((await room.exited).exitCode).toBe(0);
     expect(modesOf(room)).toEqual(restored);
@@ -182,8 +182,8 @@ describe('the terminal is given back', () => {
 
     shell.resize(70, 20);
     shell.press('fg\r');
-    await shell.shows(/^ .{57}0\/8 running\n[^]*q detach$/);
+    await shell.shows(/\n {7}No seats yet\n[^]*q detach$/);
     shell.press('?');
-    await shell.shows('Zoom the selected pane');
+    await shell.shows(/Marks[^]*\n╰.{68}╯\n/);
   });
 });

@@ -109,7 +109,7 @@ test('no click answers a prompt', async () => {
 test.each([['en'], ['zh']])('help opens on the marks, each once, in %s', async (language) => {
   const room = await stagedRoom({ columns: 80, rows: 24, settings: { language } });
   await room.press('?');
-  const legend = room.text().split('\n').slice(2, 7).join('\n');
+  const legend = room.text().split('\n').slice(2, 8).join('\n');
   const glyphs = marks.map(([glyph]) => glyph);
   for (const glyph of glyphs) expect(legend.split(` ${glyph} `), glyph).toHaveLength(2);
   expect(glyphs).toEqual(expect.arrayContaining(Object.values(endingLooks).map(({ glyph }) => glyph)));

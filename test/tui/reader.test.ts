@@ -110,12 +110,13 @@ test('copy mode copies rows without gutters, and a wrapped line as one', async (
 test('search and copy mode open where the zoomed pane is scrolled to', async () => {
   const room = await roomWith([text('An earlier task.')], [text(filler)]);
   await room.type(enter, '\x1b[5~', '\x1b[5~');
-  const inside = () => room.text().split('\n').slice(2, -2);
-  const before = inside();
-  expect(before.join()).not.toContain('filler 59');
+  const fillers = () => room.text().match(/filler \d+/g);
+  const before = fillers();
+  expect(before).not.toContain('filler 59');
   await room.type('[');
   expect(room.text()).toContain('copy mode');
-  expect(inside()).toEqual(before);
+  // It has no tabs and no line to write in, so it has room for more.
+  expect(fillers().slice(0, before.length)).toEqual(before);
 });
 
 test('a seat with no answer says so, and a scrollback that cannot be read says why', async () => {

@@ -254,7 +254,7 @@ describe('landing', () => {
   test("its row is no provider's, and offers nothing that needs a seat", async () => {
     const stopped = ended('a', 'failed', { role: 'landing', landing: { id: 'flow' } });
     const { text, press, requests, publish } = await stagedRoom({ tasks: [stopped] });
-    expect(text()).toMatch(/✗ landing +Task a/);
+    expect(text()).toMatch(/Task a · landing[^]*✗ Task a +failed/);
     expect(text()).not.toContain('codex');
     for (const key of 'Cmfod') await press(key);
     expect(requests).toEqual([]);
@@ -312,7 +312,7 @@ describe('with a real supervisor', () => {
     await boss.run("[[run printf 'a\\tb\\033]0;x\\007\\n' >>README.md]]", { worktree: true });
     await sh(`git config core.pager 'cat >"${paged}"; echo In the pager; read _ </dev/tty'`);
     await room.shows('d diff');
-    await press('d', 'L land');
+    await press('d', 'D discard');
     await press('p', 'In the pager');
     expect(readFileSync(paged, 'utf8')).toContain('\x1b[32m+a\tb␛]0;x␇\x1b[m\n');
     // The second is for the hold after a pager that ended at once. In the review it does nothing.
@@ -336,7 +336,7 @@ describe('with a real supervisor', () => {
     const task = await boss.run('[[run touch a]]', { worktree: true });
     await sh('touch mine; git add .; git commit -qm Mine');
     await room.shows('d diff');
-    await press('d', 'L land');
+    await press('d', 'D discard');
     await press('U', /Merge main into this worktree\?[^]*enter update/);
     await press('\r', 'up to date with main');
     expect(await sh('ls mine', task.worktree.path)).toBe('mine');
@@ -344,8 +344,8 @@ describe('with a real supervisor', () => {
     await room.shows('L land');
     await press('M', 'enter land');
     await press('\r', 'landing…');
-    await press(escape, /● landing[^]*sleep 600/);
-    await press('G', 'x cancel');
+    await press(escape, /▸● .* landing[^]*sleep 600/);
+    await room.shows('x cancel');
     await press('x', /The landing stops now[^]*enter cancel/);
     await press('\r', 'Not landed');
     expect(await sh('git ls-files')).toBe('README.md\nmine');

@@ -141,7 +141,7 @@ test('the person runs the roster from the room, and the rest of the file stays a
   await press(down.repeat(2), '▸ Tasks at once');
   await press('\r', 'enter save');
   await press('\x153', /│ 3 /);
-  await press('\r', '0/3 running');
+  await press('\r', /▸ Tasks at once +3 [^]*Saved max_running/);
   await press(down.repeat(4), '▸ Theme');
   await press('\r', 'Its file');
   await press('\tgone.json', 'gone.json');
