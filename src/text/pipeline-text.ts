@@ -1,7 +1,7 @@
 // What the shell and the control room both say of a pipeline.
 import type { TaskCard } from '../protocol/room.ts';
 import type { Candidate, Invocation } from '../protocol/task.ts';
-import { unitMs } from './duration.ts';
+import { clockTime } from './days.ts';
 import { t, type Phrase } from './words.ts';
 
 type Waiting = NonNullable<Invocation['waiting']>;
@@ -21,14 +21,6 @@ const awaited: Record<Waiting['on'], Phrase> = {
 /** `waits for quota`, and then `until 14:30` where that is known. */
 export function waitingWords({ on, until }: Waiting, now = Date.now()): string[] {
   return [t(awaited[on]), ...(until === undefined ? [] : [t('until {time}', { time: clockTime(until, now) })])];
-}
-
-/** Local time, with the month and the day if it is far off. */
-export function clockTime(moment: string | number, now: number): string {
-  const at = new Date(moment);
-  const two = (number: number): string => String(number).padStart(2, '0');
-  const time = `${two(at.getHours())}:${two(at.getMinutes())}`;
-  return Math.abs(at.getTime() - now) < 20 * unitMs.h ? time : `${two(at.getMonth() + 1)}-${two(at.getDate())} ${time}`;
 }
 
 export function linesChanged({

@@ -51,7 +51,7 @@ export class Desk {
   /** The dialog belongs to the selection of the view, and goes when another sheet covers that. */
   alignDialog(): void {
     const { view } = this.tab;
-    this.dialog.follow((this.filling === view && view.prompts) || [], () => view.skipPrompt?.());
+    this.dialog.follow((this.filling === view && view.prompts) || [], (how) => view.leavePrompt?.(how));
   }
 
   get unsentDrafts(): number {

@@ -94,8 +94,8 @@ export interface View extends Sheet {
   readonly hasNext?: boolean;
   /** Goes to the next thing that needs the person, from the view that they are in. */
   visitNext?(from: ViewName): void;
-  /** Moves the selection on from its prompt. */
-  skipPrompt?(): void;
+  /** The person is done with the selection's prompt, so the selection may move on. */
+  leavePrompt?(how: 'answered' | 'skipped'): void;
   /** The person has pressed a key, or clicked. */
   noteKey?(): void;
   /** Selects the thing with this id. */

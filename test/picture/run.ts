@@ -1,12 +1,15 @@
 // `npm run picture`: the pictures of the README and the manual, from the demo on a real terminal.
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { spawn } from 'node-pty';
 import { command } from '../support/command.ts';
 import { emulator } from '../support/terminal.ts';
 import { svgOf } from './svg.ts';
 
-const [cols, rows] = [130, 36];
+const [cols, rows] = [130, 32];
 const home = mkdtempSync('/tmp/seatmux-');
+// The picture has a dark background.
+mkdirSync(`${home}/.seatmux`);
+writeFileSync(`${home}/.seatmux/config.json`, '{ "theme": "dark" }');
 const screen = emulator(cols, rows);
 const env = { PATH: process.env.PATH, HOME: home, LANG: 'C.UTF-8' };
 const demo = spawn(command[0], [...command.slice(1), 'demo'], { name: 'xterm-256color', cols, rows, env });

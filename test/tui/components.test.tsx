@@ -32,7 +32,7 @@ test('the header counts what there is, and gives up names before a count', () =>
   expect(header(100, { counts, today })).toMatch(
     /^ seatmux {2}1 Seats.*12 need you · 2 to land · 3 working · 2 waiting · \$0.42 today$/,
   );
-  expect(header(50, { counts, today: { ...today, with_cost: 2 } })).toMatch(
+  expect(header(48, { counts, today: { ...today, with_cost: 2 } })).toMatch(
     /^ 1 Seats {2}2◆ +12 need you · 2 to land · \$0.42\+$/,
   );
 });

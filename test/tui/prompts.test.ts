@@ -41,6 +41,20 @@ describe('what the dialog shows', () => {
     expect(room.raw()).toMatch(/196m-[^]*28m\+/);
   });
 
+  test("the supervisor's own question in the person's language, and a seat's as it was asked", async () => {
+    const ask = {
+      kind: 'permission',
+      tool_name: 'wider permissions',
+      input: { 'its tier': 'ask' },
+      action: { type: 'other' },
+    };
+    const opened = [{ ...prompt('p1', ask), source: 'widen' }, prompt('p2', ask)];
+    const room = await stagedRoom({ tasks: [card('a')], opened, settings: { language: 'zh' } });
+    expect(room.text()).toMatch(/更宽的权限[^]*它的级别: ask/);
+    await room.pressEach('', 'n');
+    expect(room.text()).toMatch(/wider permissions[^]*its tier: ask/);
+  });
+
   test('control, escape, bidirectional and invisible characters as marks', async () => {
     const room = await asked([toRun('ls\r\x1b[2Krm\u202e\u200b x')]);
     expect(room.text()).toContain('$ ls␍␛[2Krm‹U+202E›‹U+200B› x');

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Refusal } from '../../src/protocol/refusal.ts';
-import { card, ended, prompt, toRun } from './cards.ts';
+import { card, ended, noon, prompt, toRun } from './cards.ts';
 import { inWorktree } from './crowd.ts';
 import { stagedRoom } from './staged-room.ts';
 
@@ -61,6 +61,49 @@ test('a prompt that the person has seen come and has left alone takes nothing', 
   await room.pressEach('G');
   await room.pass(20_000);
   expect(selected(room)).toMatch(/Task c/);
+});
+
+test('when the boss answers first, a late key does not reach the next prompt', async () => {
+  const room = await stagedRoom({
+    tasks: [card('a'), card('b')],
+    opened: [asks('a', 'ls'), asks('b', 'rm -rf build')],
+  });
+  await room.pass(10_000);
+  await room.publish({ closed: [{ prompt_id: 'p-a', decision: 'allow', by: 'boss' }] });
+  await room.pressEach('', 'y');
+  expect(room.answers).toEqual([]);
+  await room.pass(3000);
+  expect(room.text()).toContain('$ rm -rf build');
+});
+
+const bestOf = (fields = {}) => [
+  card('h', {
+    seat_id: 'h',
+    pipeline: { candidates: ['a', 'b'].map((id) => ({ invocation_id: id, provider: 'codex' })) },
+    ...fields,
+  }),
+  ...['a', 'b'].map((id) => card(id, { part_of: { id: 'h', step: 'work' }, ...fields })),
+];
+
+test("a zoomed candidate stays on screen when its rival's prompt joins that of another seat", async () => {
+  const room = await stagedRoom({ tasks: [...bestOf(), card('x'), card('y')] });
+  await room.pressEach('g', 'jj', '\r');
+  await room.publish({ opened: [asks('a', 'make'), asks('x', 'make')] });
+  await room.pass(3000);
+  expect(room.followed()).toEqual(['b']);
+  expect(room.text()).not.toContain('NEEDS YOU');
+});
+
+test("the prompt of a reviewer of a candidate's follow-up needs the person", async () => {
+  const later = (id, at, fields) => card(id, { created_at: noon + at, ...fields });
+  const tasks = [
+    ...bestOf({ status: 'succeeded', outcome: 'passed', ended_at: noon }),
+    later('g', 1, { seat_id: 'g', pipeline: {} }),
+    later('w', 2, { seat_id: 'seat-a', part_of: { id: 'g', step: 'work' }, status: 'succeeded', ended_at: noon }),
+    later('r', 3, { part_of: { id: 'g', step: 'review' } }),
+  ];
+  const room = await stagedRoom({ tasks, opened: [asks('r', 'make')] });
+  expect(room.text()).toMatch(/1 needs you[^]*\$ make/);
 });
 
 const inTrees = (...ids) => ({

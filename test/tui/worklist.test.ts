@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Refusal } from '../../src/protocol/refusal.ts';
-import { card, ended, noon } from './cards.ts';
+import { card, ended, noon, prompt, toRun } from './cards.ts';
 import { crowd, inWorktree } from './crowd.ts';
 import { stagedRoom } from './staged-room.ts';
 
@@ -25,7 +25,7 @@ test('45 seats are sorted by who must act, and each row says what came of it', a
     '▸? Clean up the build rm -rf build waited 41m',
     '? Run tests ×8 npm test waited 12m',
     '? Pick a cache Which store? waited 3m',
-    '! Port the importer blocked: Out of quota. 20m',
+    '! Port the importer out of quota 20m',
     '✗ Refactor the git layer check failed +54 -50 $0.80•',
     '✗ Rename the orders table conflict +7 -7•',
     '✗ Update the lockfile failed: The CLI exited. 20m•',
@@ -47,7 +47,8 @@ test('45 seats are sorted by who must act, and each row says what came of it', a
 
 test('at 80×24 the first frame has all that needs the person, and tab goes round all of it', async () => {
   const room = await stagedRoom({ columns: 80, rows: 24, ...crowd() });
-  expect(room.text()).toContain('7 need you · 2 to land');
+  expect(room.text()).toMatch(/2 Meetings.*7 need you · 2 to land · \$4.12\+/);
+  expect(room.listed()).toContain('WORKING ↓ 2 more');
   expect(
     room
       .listed()
@@ -55,11 +56,11 @@ test('at 80×24 the first frame has all that needs the person, and tab goes roun
       .map((row) => row.replace('▸', '')[0]),
   ).toEqual([...'???!✗✗✗R✓✓']);
   const visited = [];
-  for (let press = 0; press < 15; press++) {
+  for (let press = 0; press < 9; press++) {
     await room.press('\t');
     visited.push(selected(room).slice(3, 7));
   }
-  expect(visited.join()).toBe(`Run ,Pick,Port,Refa,Rena,Upda,Add ,Docu,${'Answ,'.repeat(6)}Clea`);
+  expect(visited.join()).toBe('Run ,Pick,Port,Refa,Rena,Upda,Add ,Docu,Clea');
 });
 
 test('a section that does not fit counts the rest, and scrolls by itself', async () => {
@@ -109,6 +110,23 @@ test('merged, conflicting, ready, discarded and unreadable worktrees each read d
     '✓ Task gone discarded +12•',
     '✓ Task clean check passed: no changes now•',
   ]);
+});
+
+test.each([
+  ['failed', 'landed', '✗ Task a failed'],
+  ['blocked', 'landed', '! Task a blocked'],
+  ['cancelled', 'unmerged', '– Task a cancelled'],
+])('a follow-up that ends as %s on %s work needs the person', async (status, state, row) => {
+  const room = await stagedRoom({ tasks: [ended('a', status, { ...inWorktree('a', state), earlier: ['first'] })] });
+  expect(room.listed()).toEqual(['NEEDS YOU', `▸${row} +12•`]);
+});
+
+test('a mark stays with its seat when that joins a row of equal commands', async () => {
+  const room = await stagedRoom({ tasks: [card('a'), card('b'), card('c')], replies });
+  await room.pressEach('g', ' ');
+  await room.publish({ opened: ['c', 'a'].map((id) => prompt(id, toRun('make'), id)) });
+  await room.pressEach('', '', 'x', '\r');
+  expect(asked(room)).toEqual(['cancel a']);
 });
 
 test('a landing is a step of the work that it lands', async () => {

@@ -74,4 +74,10 @@ export const prompts = {
   'Select or tick that option. It answers a lone question at once.': '选中或勾选该选项。只有一个问题时立即作答。',
   '… This does not fit. Open it with {key} to see it all.': '… 显示不下。按 {key} 查看全部。',
   '(allow it: {task} in this task, {project} in this project)': '(允许此模式：{task} 本任务内，{project} 本项目内)',
+  'wider permissions': '更宽的权限',
+  'continue a cancelled thread': '继续已取消的会话',
+  'last task': '上一个任务',
+  'new brief': '新的任务说明',
+  'its tier': '它的级别',
+  'asked for': '请求的级别',
 };

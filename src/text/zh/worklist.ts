@@ -77,8 +77,6 @@ export const worklist = {
   'Its check has failed. It lands with no check at all, and with your git hooks.':
     '它的检查未通过。合入时不运行任何检查，但会运行你的 git 钩子。',
   'Land {count} worktrees?': '合入 {count} 个工作树？',
-  'Each is committed, checked and merged by itself. One that fails changes nothing, and stays in the list.':
-    '每个都单独提交、检查并合并。失败的不会改变任何东西，并留在列表中。',
   '{count} of them did not end well.': '其中 {count} 个未顺利结束。',
   'Cancel its task, or those of the marked rows': '取消它或已标记各行的任务',
   'Cancel {count} tasks?': '取消 {count} 个任务？',
@@ -102,4 +100,12 @@ export const worklist = {
   '{count} draft has not been sent.|{count} drafts have not been sent.': '有 {count} 份草稿尚未发送。',
   'folded calls': '折叠的调用',
   'Mark all that is done as read': '将已结束的全部标为已读',
+  'Each lands by itself. One that fails changes nothing, and stays in the list.':
+    '每个都单独合入。失败的不会改变任何东西，并留在列表中。',
+  'Landing {count} worktrees. Their rows say how it ends.': '正在合入 {count} 个工作树，结果见各自的行。',
+  'needs a login': '需要登录',
+  'needs a valid key': '需要有效的密钥',
+  'out of quota': '额度已用完',
+  'billing problem': '账单有问题',
+  'was denied': '被拒绝',
 };

@@ -1,13 +1,10 @@
 import { execFile } from 'node:child_process';
 import { dirname } from 'node:path';
 import { promisify } from 'node:util';
-import { newId } from '../../protocol/ids.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import { candidateLine } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
-import type { Room, SeatTarget } from '../room.ts';
-import { failureOf, type Seat } from '../seats/seat.ts';
-import { failedLandingOf } from '../seats/standing.ts';
+import type { SeatTarget } from '../room.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { fieldWithHint } from '../sheets/fields.ts';
 import { openForm } from '../sheets/form.ts';
@@ -29,17 +26,6 @@ export function confirmKeep({ room, head, candidate }: SeatTarget): void {
         return t('Kept, and {count} discarded.', { count: discarded.length });
       }),
   });
-}
-
-export function sendBack(room: Room, seat: Seat): void {
-  const request = {
-    invocation_id: seat.task.invocation_id,
-    failure: failureOf(seat)!,
-    landing_id: failedLandingOf(seat)?.invocation_id,
-  };
-  room.attempt(room.link.request('send_back', { ...request, request_id: newId() }), () =>
-    t('Sent back to {provider}.', { provider: seat.shown.provider }),
-  );
 }
 
 export function openRename({ room, task: { invocation_id, seat_id, title } }: SeatTarget): void {

@@ -46,7 +46,7 @@ export class Usage implements Sheet {
     const { palette } = this.room;
     const content = this.shown ? usageRows(this.shown.usage, inside(area).width, palette) : [];
     const tabs = periods.map(({ name }, index) =>
-      index === (this.shown?.period ?? 0) ? palette.accent(`● ${t(name)}`) : palette.quiet(t(name)),
+      index === (this.shown?.period ?? 0) ? palette.accent(`[${t(name)}]`) : palette.quiet(t(name)),
     );
     return this.area.panel({ area, palette, title: t('Usage'), state: tabs.join('  '), content });
   }

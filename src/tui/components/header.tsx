@@ -66,11 +66,11 @@ function piecesOf({ columns, tabs, banner = '', totals }: HeaderFacts): [left: P
   const edge: Piece = { text: ' ', tone: 'plain' };
   const name: Piece = columns >= namedColumns ? { text: ' seatmux  ', tone: 'strong' } : edge;
   // A tone may be inverse, so blanks have none.
-  const tabPieces = (isTitled: (tab: HeaderTab) => boolean): Piece[] =>
+  const tabPieces = (isTitled: (tab: HeaderTab) => boolean, gap = ' '): Piece[] =>
     tabs.flatMap((tab): Piece[] => [
       { text: `${tab.number}${isTitled(tab) ? ` ${tab.title}` : ''}`, tone: tab.isShown ? 'heading' : 'quiet', tab },
       tab.needsYou && !tab.isShown ? { text: '◆', tone: 'attention', tab } : { ...edge, tab },
-      { ...edge, tab },
+      { text: gap, tone: 'plain', tab },
     ]);
   const [titled, brief] = [tabPieces(() => true), tabPieces(({ isShown }) => isShown)];
   const [all, most, least] = ([2, 1, 0] as const).map((detail) => countsOf(totals, detail)) as [
@@ -83,6 +83,7 @@ function piecesOf({ columns, tabs, banner = '', totals }: HeaderFacts): [left: P
     [[name, ...titled], most],
     [[name, ...titled], least],
     [[edge, ...titled], least],
+    [[edge, ...tabPieces(() => true, '')], least],
     [[name, ...brief], all],
     [[name, ...brief], most],
     [[edge, ...brief], least],

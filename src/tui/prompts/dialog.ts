@@ -7,7 +7,7 @@ import { decisionLook } from '../../render/wording.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { Settle } from '../input/settle.ts';
 import { TextBox } from '../input/text-box.ts';
-import type { Room } from '../room.ts';
+import type { Room, View } from '../room.ts';
 import { ShownPrompt } from './shown-prompt.ts';
 import { subjectOf } from './subject.ts';
 
@@ -17,7 +17,7 @@ export class Dialog {
   readonly settle: Settle;
   /** The prompt that was skipped, while the selection stays on it. */
   private setAside?: string;
-  private onSkip?: () => void;
+  private onLeave?: View['leavePrompt'];
   private wasBusy = false;
 
   constructor(readonly room: Room) {
@@ -47,9 +47,9 @@ export class Dialog {
   }
 
   /** Shows the selection's prompts. Any change to them is a new dialog, which has to settle. */
-  follow(selected: OpenPrompt[], onSkip: () => void): void {
+  follow(selected: OpenPrompt[], onLeave: View['leavePrompt']): void {
     const { shown, room } = this;
-    this.onSkip = onSkip;
+    this.onLeave = onLeave;
     if (selected[0]?.prompt_id !== this.setAside) this.setAside = undefined;
     const prompts = this.isSetAside ? [] : selected;
     const isShown = ({ prompt_id }: OpenPrompt): boolean =>
@@ -105,7 +105,7 @@ export class Dialog {
   skip(): void {
     this.setAside = this.shown?.prompt.prompt_id;
     this.room.state.sendToBack(this.stillOpen);
-    this.onSkip?.();
+    this.onLeave?.('skipped');
   }
 
   recall(): void {
@@ -182,6 +182,7 @@ export class Dialog {
     const { shown, stillOpen, room } = this;
     if (!shown) return;
     shown.sending = true;
+    this.onLeave?.('answered');
     const answerAll = async (): Promise<void> => {
       let count = 0;
       for (const { prompt_id } of stillOpen) {

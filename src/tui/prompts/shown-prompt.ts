@@ -13,6 +13,7 @@ import { bottomOf, inside, type Point, type Rect } from '../layout.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
 import { linesOf, permissionLines, scrollableOf, type DialogLine } from './dialog-text.ts';
 import { QuestionForm } from './question-form.ts';
+import { askOf } from './subject.ts';
 
 export interface PromptLayout {
   area: Rect;
@@ -55,8 +56,9 @@ export class ShownPrompt {
     const prompt = (this.prompt = prompts[0]!);
     const folder = prompt.always_in;
     this.alwaysIn = folder && revealed(fromHome(folder, userHome)).replaceAll('\n', '␊');
-    if (prompt.ask.kind === 'question') this.form = new QuestionForm(prompt.ask.questions);
-    else this.permission = [...permissionLines(prompt.ask, prompt.cwd), ...othersLines(prompts)];
+    const ask = askOf(prompt);
+    if (ask.kind === 'question') this.form = new QuestionForm(ask.questions);
+    else this.permission = [...permissionLines(ask, prompt.cwd), ...othersLines(prompts)];
   }
 
   get who(): string {

@@ -94,11 +94,6 @@ export function askToLandTask(room: Room, task: TaskCard, hasFailedCheck: boolea
   });
 }
 
-/** Never by force. */
-export function landAll(room: Room, tasks: TaskCard[]): void {
-  for (const task of tasks) void land({ room, task, isInFront: () => false }, {});
-}
-
 async function land(origin: Origin, options: Options): Promise<void> {
   const { link } = origin.room;
   const request = { action: 'land', invocation_id: origin.task.invocation_id, request_id: newId() } as const;

@@ -2,7 +2,7 @@ import type { Cooldown, ProviderCard, Quota } from '../../protocol/roster.ts';
 import { tierSchema } from '../../protocol/task.ts';
 import { nearestNarrower } from '../../protocol/tiers.ts';
 import { providerSettings, type ProviderSettings, type Settings } from '../../settings/schema.ts';
-import { dayOf } from '../../text/days.ts';
+import { clockTime } from '../../text/days.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { fromHome } from '../../text/paths.ts';
 import { t } from '../../text/words.ts';
@@ -87,7 +87,7 @@ function quotaWords(quota: Quota, now: number): Words {
   const text = quota.resets_at
     ? t('Quota {window}: {percent}% used, resets at {time}.', {
         ...values,
-        time: clockTime(new Date(quota.resets_at), new Date(now)),
+        time: clockTime(quota.resets_at, now),
       })
     : t('Quota {window}: {percent}% used.', values);
   return [text, isNearlyUsed(quota) ? 'attention' : 'plain'];
@@ -122,16 +122,8 @@ function cooldownWords({ code, message, model, host, until }: Cooldown, now: num
   const sentence =
     until === undefined
       ? t('Cooling down until it is cleared: {cause}.', { cause })
-      : t('Cooling down until {time}: {cause}.', { cause, time: clockTime(new Date(until), new Date(now)) });
+      : t('Cooling down until {time}: {cause}.', { cause, time: clockTime(until, now) });
   return [sentence, scope && `(${scope})`, message].filter(Boolean).join(' ');
-}
-
-/** Local, and with its date unless that is today's. */
-function clockTime(moment: Date, now: Date): string {
-  const two = (number: number): string => String(number).padStart(2, '0');
-  const time = `${two(moment.getHours())}:${two(moment.getMinutes())}`;
-  if (moment.toDateString() === now.toDateString()) return time;
-  return `${dayOf(moment)} ${time}`;
 }
 
 function editorOf({ provider, tier: current, tiers }: ProviderCard, own: ProviderSettings): Editor {

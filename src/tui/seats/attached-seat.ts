@@ -44,7 +44,7 @@ export class AttachedSeat implements View {
     [this.seat] = seatsOf(this.room.state);
   }
 
-  skipPrompt(): void {
+  leavePrompt(): void {
     this.update();
   }
 

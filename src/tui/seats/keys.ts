@@ -1,18 +1,28 @@
-import { continueAll } from '../actions/bulk.ts';
 import { openNewTask } from '../actions/new-task.ts';
 import { Usage } from '../actions/usage.ts';
 import { ends, scrolling, vertical, way, type KeyTable } from '../input/key-table.ts';
 import type { Room } from '../room.ts';
+import { continueAll } from './bulk.ts';
+import type { SeatFloor } from './seat-floor.ts';
 import type { Seat } from './seat.ts';
-import type { SeatsView } from './seats-view.ts';
 import type { Worklist } from './worklist.ts';
 
-const hasRows = ({ list }: SeatsView): boolean => list.rows.length > 0;
+/** What the keys need of the view. */
+interface Controls {
+  readonly room: Room;
+  readonly list: Worklist;
+  readonly floor: SeatFloor;
+  readonly seat: Seat | undefined;
+  readonly interrupted: Seat[];
+  open(): void;
+  stepSeat(by: number): void;
+}
 
-const unreadResults = ({ needy }: Worklist): Seat[] =>
-  needy.flatMap(({ section, seats }) => (section === 'done' ? seats : []));
+const hasRows = ({ list }: Controls): boolean => list.rows.length > 0;
 
-export const seatsKeys: KeyTable<SeatsView> = {
+const unreadResults = ({ unread }: Worklist): Seat[] => unread.flatMap(({ seats }) => seats);
+
+export const seatsKeys: KeyTable<Controls> = {
   title: 'Seats',
   bindings: [
     {
@@ -119,7 +129,7 @@ export const listKeys: KeyTable<Worklist> = {
   ],
 };
 
-export const zoomKeys: KeyTable<SeatsView> = {
+export const zoomKeys: KeyTable<Controls> = {
   title: 'Zoomed pane',
   bindings: [
     {
@@ -129,7 +139,7 @@ export const zoomKeys: KeyTable<SeatsView> = {
       hint: 'back',
       run: ({ floor }) => floor.setZoom(false),
     },
-    ...scrolling<SeatsView>('zoom', ({ floor }) => floor),
+    ...scrolling<Controls>('zoom', ({ floor }) => floor),
     {
       name: 'zoom.seat',
       keys: ['ctrl-n', 'ctrl-p'],

@@ -38,7 +38,7 @@ interface Cells {
 
 /** `columns` includes the padding, where the marks for the selection and for unread rows stand. */
 export function listRows(lines: ListLine[], list: Worklist, columns: number, now: number, palette: Palette): string[] {
-  const { selected, marked, arrangement } = list;
+  const { selected, arrangement } = list;
   const titles = lines.map((line) =>
     line && 'row' in line ? widthOf(label(`${line.row.title} ${line.row.tag ?? ''}`, columns)) : 0,
   );
@@ -46,7 +46,7 @@ export function listRows(lines: ListLine[], list: Worklist, columns: number, now
 
   function rowText(row: Row): string {
     const isHere = row === selected;
-    const pointer = isHere ? palette.accent(marked.has(row.id) ? '*' : '▸') : marked.has(row.id) ? '*' : ' ';
+    const pointer = isHere ? palette.accent(list.isMarked(row) ? '*' : '▸') : list.isMarked(row) ? '*' : ' ';
     const emphasis = isHere ? 'selected' : row.isUnread ? 'strong' : row.section === 'done' ? 'quiet' : 'plain';
     if (row.id === foldId)
       return pointer + palette[emphasis](`${arrangement.isUnfolded(row) ? '−' : '+'} ${row.title}`);

@@ -33,17 +33,25 @@ export class ListWindow {
       }
     }
 
-    const lines = groups.flatMap(([section, group], index): ListLine[] => {
+    const windows = groups.map(([section, group], index) => {
       const share = shares[index]!;
       const at = selected ? group.indexOf(selected) : -1;
       const last = Math.min(this.tops.get(section) ?? 0, group.length - share);
       const top = at < 0 ? last : Math.max(at - share + 1, Math.min(last, at));
       this.tops.set(section, top);
-      const heading = { section, above: top, below: group.length - top - share };
-      const gap = index > 0 && spare >= groups.length - 1 ? [undefined] : [];
-      return [...gap, heading, ...group.slice(top, top + share).map((row) => ({ row }))];
+      return { section, group, top, inView: group.slice(top, top + share) };
     });
-    const from = Math.max(0, lines.findIndex((line) => line && 'row' in line && line.row === selected) - uncovered + 1);
-    return { lines: lines.slice(from, from + uncovered), isCut: from + uncovered < lines.length };
+    const gap = spare >= groups.length - 1 ? [undefined] : [];
+    const all = windows.flatMap((window, index) => [...(index > 0 ? gap : []), window, ...window.inView]);
+    const from = Math.max(0, (selected ? all.indexOf(selected) : 0) - uncovered + 1);
+    const shown = all.slice(from, from + uncovered);
+
+    const hidden = (some: Row[]): number => some.filter((row) => !row.isStep && !shown.includes(row)).length;
+    const lines = shown.map((line): ListLine => {
+      if (!line || !('group' in line)) return line && { row: line };
+      const { section, group, top } = line;
+      return { section, above: hidden(group.slice(0, top)), below: hidden(group.slice(top)) };
+    });
+    return { lines, isCut: from + uncovered < all.length };
   }
 }

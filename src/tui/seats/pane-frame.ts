@@ -38,7 +38,7 @@ export function paneFrame(seat: Seat, { area, isSelected, moreBelow, context, no
   const worker = workerOf(shown);
   function title(columns: number): string {
     // In a narrow pane the name gives way first, so that seats on one task can be told apart.
-    const kept = Math.min(widthOf(worker) + 3, Math.max(0, columns - shortestCut - 4));
+    const kept = columns - widthOf(worker) - 3 >= shortestCut + 4 ? widthOf(worker) + 3 : 0;
     const name = label(`${isSelected ? '▸ ' : ''}${(head ?? task).title}`, columns - kept);
     const facts = [worker, turns > 1 && t('{count} turns', { count: turns })];
     return palette[isSelected ? 'accent' : 'strong'](name) + palette.quiet(fitting(facts, columns - widthOf(name)));

@@ -115,7 +115,7 @@ export function mergeEqual(rows: Row[], state: RoomState, split: ReadonlySet<str
     const [first] = group.sort((one, other) => one.since - other.since);
     const prompts = group.flatMap((row) => row.prompts);
     if (prompts.length < 2) return first!;
-    const steps = group.length > 1 ? [] : first!.steps;
+    const steps = group.flatMap((row) => row.steps);
     return { ...first!, prompts, steps, seats: group.flatMap(({ seats }) => seats), tag: `×${prompts.length}` };
   });
 }

@@ -1,8 +1,7 @@
 import { endedWell, hasEnded } from '../../protocol/status.ts';
-import { archive, confirmCancel, confirmLand, continueSeats } from '../actions/bulk.ts';
 import { openForward } from '../actions/forward.ts';
 import { openMessage } from '../actions/message.ts';
-import { confirmKeep, openRename, sendBack, sendToTmuxPane } from '../actions/seat-actions.ts';
+import { confirmKeep, openRename, sendToTmuxPane } from '../actions/seat-actions.ts';
 import { bind, hintOf, horizontal, way, type Hint, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { copyAnswer, openScrollback } from '../reader/scrollback.ts';
 import { openInPager } from '../review/diff-content.ts';
@@ -10,6 +9,7 @@ import { ReviewSheet } from '../review/review-sheet.ts';
 import type { Room, SeatTarget } from '../room.ts';
 import { screenBindings } from '../screens/keys.ts';
 import { openInFolder } from '../terminal/open-in-folder.ts';
+import { archive, confirmCancel, confirmLand, continueSeats, sendBack } from './bulk.ts';
 import type { SeatFloor } from './seat-floor.ts';
 import {
   canContinue,

@@ -68,7 +68,7 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   return groups;
 }
 
-export const withSteps = (seat: Seat): Seat[] => [seat, ...seat.steps];
+export const withSteps = (seat: Seat): Seat[] => [seat, ...seat.steps.flatMap(withSteps)];
 
 /** Its own prompts, and then those of its steps. */
 export const promptsOf = (seat: Seat): OpenPrompt[] => withSteps(seat).flatMap(({ prompts }) => prompts);

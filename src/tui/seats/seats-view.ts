@@ -45,6 +45,7 @@ export class SeatsView implements View {
     });
     this.list = new Worklist(room, {
       needs: beside.needs,
+      update: () => this.update(),
       isZoomed: () => this.floor.zoomed,
       isInFront: () => room.isInFront(this) || (this as Sheet).passThrough !== undefined,
     });
@@ -134,8 +135,9 @@ export class SeatsView implements View {
     this.room.show(need?.view ?? 'seats', need?.id);
   }
 
-  skipPrompt(): void {
-    this.list.skipPrompt();
+  leavePrompt(how: 'answered' | 'skipped'): void {
+    if (how === 'skipped') this.list.skipPrompt();
+    else this.list.noteAnswer();
   }
 
   /** By the id of a seat, or of one of its tasks. */

@@ -7,7 +7,7 @@ import { waitingWords } from '../../text/pipeline-text.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Since } from '../ages.ts';
 import { turnIn } from '../meetings/turns.ts';
-import { contendersOf, failureOf, hasWork, isRunning, liveTaskOf, promptsOf, type Seat } from './seat.ts';
+import { contendersOf, failureOf, hasWork, isRunning, liveTaskOf, promptsOf, withSteps, type Seat } from './seat.ts';
 
 /** The parts of the list, in its order. */
 export const sections = ['needs', 'ready', 'working', 'waiting', 'done'] as const;
@@ -17,22 +17,31 @@ export type Section = (typeof sections)[number];
 const quietMs = 2 * unitMs.m;
 
 export function sectionOf(seat: Seat, isUnread: boolean): Section {
-  const { task, shown, steps } = seat;
-  if (promptsOf(seat).length > 0 || seat.isTakenOver || shown.held?.unsent) return 'needs';
-  if (steps.some(isRunning)) return 'working';
-  const live = liveTaskOf(seat);
-  if (live) return live.status === 'queued' || shown.status === 'queued' ? 'waiting' : 'working';
+  const { task } = seat;
+  const all = withSteps(seat);
+  if (all.some(({ prompts, isTakenOver, shown }) => prompts.length > 0 || isTakenOver || shown.held?.unsent))
+    return 'needs';
+  if (all.some(isRunning)) return 'working';
+  const live = all.find(liveTaskOf);
+  if (live) return liveTaskOf(live)?.status === 'queued' || live.shown.status === 'queued' ? 'waiting' : 'working';
   if (task.archived) return 'done';
   if (contendersOf(seat).length > 1) return 'needs';
   const ending = endingOf(task);
-  // Whoever cancelled it knows, and a failed dependency has a row of its own.
-  if (ending === 'cancelled' || (ending === 'dependency_failed' && seat.after.length > 0)) return 'done';
+  // Whoever cancelled it knows, unless that leaves the work of earlier turns behind.
+  if (ending === 'cancelled') return hasWork(seat) && seat.shown.earlier?.length ? 'needs' : 'done';
+  // The dependency has a row of its own.
+  if (ending === 'dependency_failed' && seat.after.length > 0) return 'done';
   const wentWell = endedWell(outcomeOf(seat)) && !failureOf(seat) && !failedLandingOf(seat);
   if (hasWork(seat)) return wentWell ? 'ready' : 'needs';
+  if (wentWell || hasLanded(seat)) return 'done';
   // Reading about a task that was cut short does not finish it.
   const isStuck = (ending === 'blocked' || ending === 'interrupted') && task.error?.code !== 'permission_denied';
-  const isSettled = wentWell || task.work?.state === 'landed' || task.work?.state === 'gone';
-  return !isSettled && (isUnread || (isStuck && !task.meeting && !task.landing)) ? 'needs' : 'done';
+  return isUnread || (isStuck && !task.meeting && !task.landing && task.work?.state !== 'gone') ? 'needs' : 'done';
+}
+
+/** A follow-up that was cut short before it changed a file finds the work of earlier turns landed, and has not landed itself. */
+function hasLanded({ task, landing }: Seat): boolean {
+  return landing?.landing?.landed !== undefined || (task.work?.state === 'landed' && task.status === 'succeeded');
 }
 
 /** A candidate's outcome includes its review. */
@@ -61,7 +70,7 @@ export function lookOf(seat: Seat): Look {
   if (failedLandingOf(seat))
     return look('✗', landing?.error?.code === 'check_failed' ? 'check failed' : 'not landed', 'bad');
   if (landing?.landing?.landed) return taskLook(landing);
-  if (task.work?.state === 'landed' && !task.pipeline?.landed) return look('✓', 'merged', 'plain');
+  if (hasLanded(seat) && !task.pipeline?.landed) return look('✓', 'merged', 'plain');
   if (candidate?.invocation_id !== task.invocation_id) return taskLook(task);
   if (candidate.outcome) return statusLooks[candidate.outcome];
   return task.status === 'succeeded' ? look('●', 'in review', 'accent') : statusLooks.queued;
@@ -78,24 +87,35 @@ export function newsOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
   const state = lookOf(seat);
   if (seat.isTakenOver) return state;
   if (shown.held?.unsent) return heldLook(shown)!;
-  if (liveTaskOf(seat) || seat.steps.some(isRunning)) {
+  if (liveTaskOf(seat) || withSteps(seat).some(isRunning)) {
     const { word, tone } = progressOf(seat, now);
     return { word: [heldLook(shown)?.glyph, word].filter(Boolean).join(' '), tone };
   }
 
+  const block = task.status === 'blocked' && !hasLanded(seat) ? blocks[task.error?.code ?? ''] : undefined;
+  if (block) return { word: t(block), tone: state.tone };
   const absence = meeting?.last_round?.absent?.find(({ seat: member }) => member === task.meeting?.member)?.cause;
   const isTold = state.word === statusLooks.failed.word || state.word === statusLooks.blocked.word;
   const cause = isTold ? (task.error?.message ?? absence) : failedLandingOf(seat)?.error?.message;
   const word = state === statusLooks.passed ? t('check passed') : state.word;
   const remarks: Partial<Record<string, Phrase>> = { clean: 'no changes', gone: 'discarded', unknown: 'not readable' };
   const remark = remarks[task.work?.state ?? ''];
-  if (remark === 'discarded' && endingOf(task) !== 'landed') return { word: t(remark), tone: 'quiet' };
+  if (remark === 'discarded' && !cause && endingOf(task) !== 'landed') return { word: t(remark), tone: 'quiet' };
   const tone = state.tone === 'good' || state.tone === 'plain' ? 'quiet' : state.tone;
   return { word: [word, cause?.split('\n')[0] ?? (remark && t(remark))].filter(Boolean).join(': '), tone };
 }
 
+/** A CLI's own words for these are long, and name the cause last. */
+const blocks: Partial<Record<string, Phrase>> = {
+  authentication_failed: 'needs a login',
+  invalid_api_key: 'needs a valid key',
+  insufficient_quota: 'out of quota',
+  billing_error: 'billing problem',
+  permission_denied: 'was denied',
+};
+
 function progressOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
-  const { task, shown, steps, after } = seat;
+  const { task, shown, after } = seat;
   const awaited = after.filter(({ status }) => !hasEnded(status)).map(({ title }) => title);
   const waiting = task.waiting ?? shown.waiting;
   if (waiting?.on === 'dependency' && awaited.length > 0)
@@ -103,7 +123,7 @@ function progressOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
   if (waiting) return { word: waitingWords(waiting, now).join(' '), tone: 'quiet' };
   if (shown.landing) return { word: t('landing'), tone: 'quiet' };
 
-  const atWork = [seat, ...steps].filter(isRunning);
+  const atWork = withSteps(seat).filter(isRunning);
   const attempt = task.pipeline?.attempts_used ?? 1;
   const lead = attempt > 1 ? `${t('attempt {count}', { count: attempt })} · ` : '';
   const silence = now - Math.max(...atWork.map((each) => each.shown.doing?.at ?? now));

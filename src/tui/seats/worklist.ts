@@ -16,12 +16,15 @@ interface Surroundings {
   isZoomed: () => boolean;
   /** The list is in view, and no form or box is open. */
   isInFront: () => boolean;
+  /** Has the view call `update`. */
+  update: () => void;
 }
 
 /** The rows of the list, the one that is selected, and those that are marked. */
 export class Worklist {
   rows: Row[] = [];
   readonly arrangement: Arrangement;
+  /** The ids of seats, so that a mark stays with its seat when rows join. */
   readonly marked = new Set<string>();
   /** The seat that the person chose. Its row may since have joined others that ask for the same command. */
   selectedSeatId?: string;
@@ -32,6 +35,8 @@ export class Worklist {
   private returnTo?: string;
   /** The selected seat, once it has been read. It stays in its section until the selection moves on. */
   private reading?: string;
+  /** The person has answered the selected prompt, and it has yet to close. */
+  private hasAnswered = false;
   private keyAt = -Infinity;
   private known = new Set<string>();
   /** The prompts that have come since the last key, and have not had the selection. */
@@ -54,15 +59,26 @@ export class Worklist {
 
   /** The seats of the marked rows, or else of the selected one. */
   get chosen(): Seat[] {
-    const rows = this.rows.filter(({ id }) => this.marked.has(id));
-    return [...new Set((rows.length > 0 ? rows : [this.selected]).flatMap((row) => row?.seats ?? []))];
+    if (this.marked.size === 0) return this.selected?.seats ?? [];
+    return [...new Set(this.rows.flatMap(({ seats }) => seats.filter(({ id }) => this.marked.has(id))))];
   }
 
-  /** What `tab` visits: all that waits for the person, and then what is unread. */
+  get unread(): Row[] {
+    return this.arrangement.pieces.filter(({ section, isUnread }) => section === 'done' && isUnread);
+  }
+
+  /** What `tab` visits: all that waits for the person, or else what is unread. */
   get needy(): Row[] {
-    return this.arrangement.pieces.filter(
-      ({ section, isUnread }) => section === 'needs' || section === 'ready' || (section === 'done' && isUnread),
-    );
+    const waiting = this.arrangement.pieces.filter(({ section }) => section === 'needs' || section === 'ready');
+    return waiting.length > 0 ? waiting : this.unread;
+  }
+
+  isMarked({ seats }: Row): boolean {
+    return seats.some(({ id }) => this.marked.has(id));
+  }
+
+  noteAnswer(): void {
+    this.hasAnswered = true;
   }
 
   noteKey(): void {
@@ -77,11 +93,11 @@ export class Worklist {
     for (const id of prompts.keys()) if (!this.known.has(id)) this.fresh.add(id);
     this.known = new Set(prompts.keys());
 
+    this.rearrange(Date.now() - this.keyAt < stillMs);
+    if (before && asks(before) && !this.selected?.prompts[0]) this.leaveClosedPrompt();
     const quietFor = Date.now() - this.keyAt;
-    this.rearrange(quietFor < stillMs);
-    if (before && asks(before) && !this.selected?.prompts[0] && !this.around.isZoomed()) this.leaveAnswered();
-    if (!this.isChosen) this.followTheWork();
-    else if (quietFor >= idleMs) this.offerFreshPrompt();
+    if (!this.isChosen && (quietFor >= stillMs || !this.selected)) this.followTheWork();
+    if (this.isChosen && quietFor >= idleMs) this.offerFreshPrompt();
     if (quietFor < stillMs) this.updateIn(stillMs - quietFor);
     else if (quietFor < idleMs && this.fresh.size > 0) this.updateIn(idleMs - quietFor);
   }
@@ -95,7 +111,8 @@ export class Worklist {
     const id = this.room.state.latestOn(this.selectedSeatId ?? '')?.seat_id ?? this.selectedSeatId;
     const isStill = holdsStill && id === this.selectedSeatId && this.rows.length > 0;
     this.rows = isStill ? this.rows.flatMap((row) => arrangement.current(row) ?? []) : arrangement.rows(id);
-    for (const each of this.marked) if (!this.rows.some((row) => row.id === each)) this.marked.delete(each);
+    const listed = new Set(this.rows.flatMap(({ seats }) => seats.map((seat) => seat.id)));
+    for (const each of this.marked) if (!listed.has(each)) this.marked.delete(each);
     // The neighbour takes the place of a row that has left the list.
     const own = this.rowOf(id);
     this.selectedId = (own ?? (this.isChosen ? (this.rows[at] ?? this.rows.at(-1)) : undefined))?.id;
@@ -135,7 +152,8 @@ export class Worklist {
 
   toggleMark(): void {
     const { selected } = this;
-    if (selected && !this.marked.delete(selected.id)) this.marked.add(selected.id);
+    const isMarked = selected && this.isMarked(selected);
+    for (const { id } of selected?.seats ?? []) this.marked[isMarked ? 'delete' : 'add'](id);
     this.step(1);
   }
 
@@ -160,17 +178,28 @@ export class Worklist {
   private moveTo(id: string | undefined): void {
     if (id === undefined || id === this.selectedId) return;
     this.reading = undefined;
+    this.hasAnswered = false;
     this.selectedId = this.selectedSeatId = id;
     if (this.selected) return;
     this.arrangement.uncover(id);
     this.rearrange();
   }
 
-  private leaveAnswered(): void {
+  private leaveClosedPrompt(): void {
+    const { hasAnswered } = this;
+    this.hasAnswered = false;
+    if (this.around.isZoomed()) return;
     const next = this.arrangement.pieces.find(asks);
-    if (next) return this.moveTo(next.id);
-    this.moveTo(this.rowOf(this.returnTo)?.id);
-    this.returnTo = undefined;
+    if (!next) {
+      this.moveTo(this.rowOf(this.returnTo)?.id);
+      this.returnTo = undefined;
+    } else if (hasAnswered) {
+      this.moveTo(next.id);
+    } else {
+      // Somebody else has answered, and the person's key for it may still be on its way.
+      this.keyAt = Date.now();
+      for (const { prompt_id } of next.prompts) this.fresh.add(prompt_id);
+    }
   }
 
   private followTheWork(): void {
@@ -195,7 +224,7 @@ export class Worklist {
   private updateIn(ms: number): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
-      this.update();
+      this.around.update();
       this.room.changed('soon');
     }, ms).unref();
   }

@@ -1,15 +1,16 @@
-// What can be done to one seat or to several at once.
+// What the list's keys ask of the supervisor. Most of it can be done to several seats at once.
 import { newId } from '../../protocol/ids.ts';
 import { troubleOf } from '../../protocol/refusal.ts';
 import { endedWell } from '../../protocol/status.ts';
 import { workerOf } from '../../render/wording.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { keyFor } from '../input/key-table.ts';
-import { askToLandTask, landAll } from '../review/landing.ts';
+import { askToLandTask } from '../review/landing.ts';
 import type { Room } from '../room.ts';
-import { failureOf, liveTaskOf, type Seat } from '../seats/seat.ts';
+import { failureOf, liveTaskOf, type Seat } from './seat.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { showNotice } from '../sheets/notice.ts';
+import { failedLandingOf } from './standing.ts';
 
 const mostNamed = 5;
 
@@ -95,19 +96,31 @@ export function confirmLand(room: Room, seats: Seat[], onBegun: () => void): voi
   askToConfirm(room, {
     title: t('Land {count} worktrees?', { count: seats.length }),
     lines: [
-      t('Each is committed, checked and merged by itself. One that fails changes nothing, and stays in the list.'),
+      t('Each lands by itself. One that fails changes nothing, and stays in the list.'),
+      t("The project's check, or else the task's, first runs on the merged result. With neither, it lands unchecked."),
       ...(unfinished > 0 ? [t('{count} of them did not end well.', { count: unfinished })] : []),
       ...namesOf(seats, ({ task }) => (task.work?.base_branch ? ` → ${task.work.base_branch}` : '')),
     ],
     verb: 'land',
     run() {
       onBegun();
-      landAll(
-        room,
-        seats.map(({ task }) => task),
-      );
+      // Never by force.
+      const land = ({ task: { invocation_id } }: Seat): Promise<unknown> =>
+        room.link.request('worktree', { action: 'land', invocation_id, request_id: newId() });
+      onEach(room, seats, land, t('Landing {count} worktrees. Their rows say how it ends.', { count: seats.length }));
     },
   });
+}
+
+export function sendBack(room: Room, seat: Seat): void {
+  const request = {
+    invocation_id: seat.task.invocation_id,
+    failure: failureOf(seat)!,
+    landing_id: failedLandingOf(seat)?.invocation_id,
+  };
+  room.attempt(room.link.request('send_back', { ...request, request_id: newId() }), () =>
+    t('Sent back to {provider}.', { provider: seat.shown.provider }),
+  );
 }
 
 export function archive(room: Room, seats: Seat[], onBegun: () => void): void {
