@@ -187,7 +187,7 @@ async function takePulse(client: Client, onState: (state: LinkState) => void, cl
   }
 }
 
-/** A link that hears only of the seat on which `latest` is the last task: that task, its parts, later tasks, and their prompts. */
+/** A link that hears only of the seat on which `latest` is the last task: that task, its parts and landings, later tasks, and their prompts. */
 export function linkSeat(link: RoomLink, latest: TaskCard): RoomLink {
   let last = latest;
   const ids = new Set<string>();
@@ -196,6 +196,7 @@ export function linkSeat(link: RoomLink, latest: TaskCard): RoomLink {
   function narrowed(update: RoomUpdate): RoomUpdate {
     const parts = update.tasks.filter(({ part_of }) => part_of?.id === latest.invocation_id);
     for (const { seat_id } of parts) seatIds.add(seat_id);
+    for (const { seat_id, landing } of update.tasks) if (seatIds.has(landing?.seat_id ?? '')) seatIds.add(seat_id);
     const tasks = update.tasks.filter(({ seat_id }) => seatIds.has(seat_id));
     // A snapshot leaves out old tasks.
     if (update.reset && !tasks.some(({ seat_id }) => seat_id === latest.seat_id)) tasks.push(last);

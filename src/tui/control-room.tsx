@@ -4,8 +4,8 @@ import { paletteFor } from '../render/palette.ts';
 import { readTheme } from '../render/theme.ts';
 import { speak, t } from '../text/words.ts';
 import { Away } from './away/away.ts';
-import { confirmDetach } from './actions/detach.ts';
 import { Desk } from './desk.ts';
+import { confirmDetach, partingWords } from './detach.ts';
 import { Frames } from './frames.tsx';
 import { KeyReader } from './input/key-reader.ts';
 import { keysIn } from './input/key-sequences.ts';
@@ -39,8 +39,11 @@ export interface ControlRoomOptions extends Pick<Room, 'link' | 'settings' | 'in
 
 const longestKey = 20;
 
-/** Resolves when the person detaches, the terminal hangs up or the process is told to end. It closes the link. */
-export async function openControlRoom(options: ControlRoomOptions): Promise<void> {
+/**
+ * Resolves when the person detaches, the terminal hangs up or the process is told to end. It closes the link,
+ * and gives what to tell the person of the work that they leave behind.
+ */
+export async function openControlRoom(options: ControlRoomOptions): Promise<string> {
   const { link, settings, stdin, stdout, env, banner } = options;
   let detach!: () => void;
   let fail!: (error: unknown) => void;
@@ -185,6 +188,7 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<void
       },
     );
     await detached;
+    return partingWords(room, desk.tabs[0]?.view.counts);
   } finally {
     painter.close();
     terminal.close();

@@ -50,7 +50,7 @@ export class Keyboard {
     if (isText) return settle.awaitQuiet();
 
     const oneKey = keys.every((key) => key.name === keys[0]?.name);
-    const wasBusy = desk.isBusy;
+    const [wasBusy, wasEntered] = [desk.isBusy, desk.dialog.shown?.isEntered];
     for (const key of keys) {
       const binding = this.bindingOf(key);
       if (!binding) continue;
@@ -62,7 +62,7 @@ export class Keyboard {
         /^[a-z]$/i.test(key.name) && !binding.inDialog && !(binding.isOn() && 'hjkl'.includes(key.name));
       if (counts && binding.isOn()) binding.run(key.name);
       // What is left of the read was pressed before the box or the question could be seen.
-      if (this.typing || desk.isBusy !== wasBusy) return;
+      if (this.typing || desk.isBusy !== wasBusy || (!wasEntered && desk.dialog.shown?.isEntered)) return;
       if (binding.guard === 'answer' || !counts || mayBeText) settle.awaitQuiet();
     }
   }

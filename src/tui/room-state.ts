@@ -1,6 +1,6 @@
 import type { LinkState } from '../client/room-link.ts';
 import type { OpenPrompt } from '../protocol/prompt.ts';
-import type { MeetingCard, RoomUpdate, TaskCard } from '../protocol/room.ts';
+import type { MeetingCard, RoomUpdate, TaskCard, WorkState } from '../protocol/room.ts';
 import type { ScreenCard } from '../protocol/screen.ts';
 import type { UsageRow } from '../protocol/seat.ts';
 import { hasEnded } from '../protocol/status.ts';
@@ -10,6 +10,8 @@ import { Lineup } from './lineup.ts';
 const tasksKept = 300;
 const unreadKept = 1500;
 const meetingsKept = 100;
+
+export const holdsWork = ({ state }: WorkState): boolean => ['unmerged', 'conflict', 'unknown'].includes(state);
 
 /** What the supervisor has told the room. */
 export class RoomState {
@@ -67,7 +69,8 @@ export class RoomState {
     for (const task of update.tasks) {
       const isForgotten = !this.tasks.has(task.invocation_id) && (task.ended_at ?? Infinity) < this.forgottenUntil;
       // The news of a part is told by its head.
-      if (!isForgotten) this.tasks.set(task.invocation_id, task.part_of ? { ...task, unread: false } : task);
+      if (!isForgotten || (task.work && holdsWork(task.work)))
+        this.tasks.set(task.invocation_id, task.part_of ? { ...task, unread: false } : task);
     }
     for (const meeting of update.meetings) this.meetings.set(meeting.group_id, meeting);
     for (const prompt of update.opened) this.prompts.set(prompt.prompt_id, prompt);
@@ -100,10 +103,7 @@ export class RoomState {
     // A pipeline's parts go just before their head.
     const whole = (task: TaskCard): TaskCard => this.lineup.headOf(task) ?? task;
     const isSettled = (task: TaskCard): boolean =>
-      hasEnded(task.status) &&
-      !task.held &&
-      !['unmerged', 'conflict'].includes(task.work?.state ?? '') &&
-      !this.screenOn(task.seat_id, 'held');
+      hasEnded(task.status) && !task.held && !this.mayHaveWork(task) && !this.screenOn(task.seat_id, 'held');
     const ended = [...this.tasks.values()].filter((task) => isSettled(task) && isSettled(whole(task)));
     if (ended.length <= tasksKept) return;
     const latest = new Set(this.latest);
@@ -122,6 +122,12 @@ export class RoomState {
       this.forgottenUntil = Math.max(this.forgottenUntil, task.ended_at ?? 0);
     }
     this.lineup = new Lineup(this.tasks);
+  }
+
+  /** Until git has been asked, any seat's latest task in a worktree may have. */
+  private mayHaveWork(task: TaskCard): boolean {
+    const { work, worktree, landing, seat_id } = task;
+    return work ? holdsWork(work) : worktree !== undefined && !landing && this.latestOn(seat_id) === task;
   }
 
   private forgetMeetings(): void {

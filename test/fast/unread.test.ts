@@ -34,14 +34,14 @@ test('a seat counts by its last task, until that is read, archived or followed',
   await boss.cancel(await boss.start('Cut short'));
   const failed = await boss.start('Fails');
   await agents.turn('Fails').fail();
-  expect(await counts()).toBe('✗2 ✓2');
+  expect(await counts()).toBe('✗1 ✓2');
   await read(first);
   await person.request('archive_seat', { invocation_id: failed.invocation_id, archived: true });
-  expect(await counts()).toBe('✗1 ✓1');
+  expect(await counts()).toBe('✗0 ✓1');
   await boss.start('Again', { session_id: second.session_id });
-  expect(await counts()).toBe('✗1 ✓0');
+  expect(await counts()).toBe('✗0 ✓0');
   await agents.turn('Again').end();
-  expect(await counts()).toBe('✗1 ✓1');
+  expect(await counts()).toBe('✗0 ✓1');
 });
 
 test('a pipeline counts once, when it has ended, and a follow-up takes its place', async () => {

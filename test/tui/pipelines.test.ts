@@ -133,7 +133,9 @@ test('candidates are listed under their pipeline, and one is kept only after a c
   expect(room.text()).toMatch(
     /lines +cost +time +outcome.*\n.*codex +\+12 -3 +– +4s +passed.*\n.*claude +\+1 -0 +– +9s +check failed/,
   );
-  await pressAll(room, 'K', 'j', 'K', '\r');
+  await pressAll(room, 'j', 'j', 'K');
+  expect(room.text()).toContain('Keep the work of claude?');
+  await pressAll(room, '\x1b', 'g', 'K', '\r');
   expect(room.text()).toMatch(/Keep the work of codex\?[^]*for good[^]*claude · check failed · \+1 -0 · 9s/);
   expect(room.requests).toEqual([]);
   await room.settle();
@@ -141,7 +143,7 @@ test('candidates are listed under their pipeline, and one is kept only after a c
   expect(room.requests).toEqual([['worktree', { action: 'keep', invocation_id: 'a' }]]);
   await room.publish({ tasks: [{ ...tasks[2], ...over('check_failed'), ...inWorktree('b', 'gone') }] });
   await room.pass(2000);
-  expect(room.listed()).toEqual(['READY TO LAND', '▸✓ Task h check passed +12 -3•']);
+  expect(room.listed()).toEqual(['READY TO LAND', '▸✓ Task h check passed +12 -3']);
   await room.publish({ tasks: [{ ...whole, unread: false, archived: true }] });
   expect(room.text()).toContain('All are archived.');
 });

@@ -273,7 +273,8 @@ describe('questions', () => {
     expect(room.listed()).toContain('▸✗ Task b failed now•');
     await room.pressEach('\t', '\r', '\x1b', 'j', 'k');
     expect(room.answers).toEqual([]);
-    await room.pressEach('\r', '2');
+    await room.press('\r');
+    await room.press('2');
     expect(room.answers).toEqual([{ id: 'p', decision: 'answer', answers: { 'Which one?': ['Memory'] } }]);
     expect(room.text()).toContain('Answered: Memory');
   });

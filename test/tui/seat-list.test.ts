@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { Refusal } from '../../src/protocol/refusal.ts';
 import { RoomState } from '../../src/tui/room-state.ts';
 import { card, ended, noon } from './cards.ts';
+import { inWorktree } from './crowd.ts';
 import { stagedRoom } from './staged-room.ts';
 
 const read = (id, fields = {}) => ended(id, 'succeeded', { unread: false, ...fields });
@@ -94,6 +95,19 @@ test('usage tells an unknown cost from none', async () => {
   expect(room.text()).toContain('codex gave no cost');
   await room.press('h');
   expect(room.requests.at(-1)).toEqual(['usage', { since: 0 }]);
+});
+
+test('a worktree that git has not yet been asked about outlasts a crowded snapshot', () => {
+  const state = new RoomState();
+  const others = Array.from({ length: 400 }, (_, at) => read(`${at}`, { created_at: noon + 1, ended_at: noon + 1 }));
+  state.apply({
+    reset: true,
+    tasks: [read('old', inWorktree('old')), ...others],
+    meetings: [],
+    opened: [],
+    closed: [],
+  });
+  expect([state.tasks.has('old'), state.tasks.size]).toEqual([true, 301]);
 });
 
 test('a room that stays open forgets old seats, but none that works, is unread, holds a message or has work to land', () => {

@@ -29,6 +29,7 @@ test('a failed check goes back to its seat on one key, runs again, and the work 
   });
   await room.shows(/Build it +check failed +\+1[^]*F send it the failure/);
   await press('F', /READY TO LAND[^]*Build it +check passed +\+2[^]*L land/);
+  expect(room.text()).toContain('› Fix what failed the check.');
   expect(await sh('ls')).not.toContain('a.txt');
   await press('L', 'enter land');
   await press('\r', /DONE[^]*Build it +landed/);
@@ -46,6 +47,13 @@ test("the person's own commit turns ready work into a conflict, which goes back 
   await press('L', 'enter land');
   await press('\r', /Build it +landed unchecked/);
   expect(await sh('cat README.md')).toBe('both');
+});
+
+test("a boss's check that ran only by a wider tier is asked for when its failure is sent back", async () => {
+  const { room, press, configure } = await worked('[[write a.txt x]]', { check: '/bin/false' });
+  await room.shows('F send it the failure');
+  configure({});
+  await press('F', /would be checked, outside any sandbox[^]*\$ \/bin\/false/);
 });
 
 test('only the person lands past a failed check, and the landing says that it was not checked', async () => {

@@ -112,6 +112,13 @@ test('merged, conflicting, ready, discarded and unreadable worktrees each read d
   ]);
 });
 
+test('a worktree is not counted as ready before git has been asked about it', async () => {
+  const room = await stagedRoom({ columns: 140, tasks: [ready('a', inWorktree('a'))] });
+  expect(room.listed()).toEqual(['WAITING', '▸✓ Task a reading its changes… now•']);
+  await room.publish({ tasks: [ready('a')] });
+  expect(room.text()).toContain('1 to land');
+});
+
 test.each([
   ['failed', 'landed', '✗ Task a failed'],
   ['blocked', 'landed', '! Task a blocked'],
@@ -194,7 +201,10 @@ test('after a crash the room offers to continue all, and names each that was ref
 });
 
 test('work whose check failed lands only after a question that says that no check will run', async () => {
-  const room = await stagedRoom({ tasks: [ready('a', { outcome: 'check_failed' }), ready('b')], replies });
+  const room = await stagedRoom({
+    tasks: [ready('a', { outcome: 'check_failed', check: { command: 'make', exit_code: 2 } }), ready('b')],
+    replies,
+  });
   expect(room.text()).toMatch(/F send it the failure +L land anyway/);
   await room.pressEach('L');
   expect(room.text()).toMatch(/Land on main\?[^]*no check at all/);

@@ -9,7 +9,6 @@ import type { ControlRoomOptions } from '../../tui/control-room.tsx';
 import type { RoomSettings } from '../../tui/room.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode } from '../context.ts';
-import { LeftBehind } from '../left-behind.ts';
 import { withHosts } from '../pane-hosts.ts';
 import { saveSettings } from '../save-settings.ts';
 
@@ -38,21 +37,23 @@ export async function attach(context: Context, id: string): ExitCode {
 
 interface RoomOptions extends Pick<ControlRoomOptions, 'banner' | 'untilAnswered' | 'opening'> {
   client?: Client;
+  saysWhatGoesOn?: boolean;
   /** Adds to what the room's link does. */
   extend?: (link: RoomLink) => RoomLink;
 }
 
 /** The room that the person works in. It can start a boss, and says what goes on once they have detached. */
 export async function openOwnRoom(context: Context, options: Pick<RoomOptions, 'client' | 'opening'> = {}): ExitCode {
-  const cwd = process.cwd();
-  const left = new LeftBehind(cwd);
-  await openRoom(context, { ...options, extend: (link) => withHosts(left.listeningTo(link), context, cwd) });
-  context.stdout.write(left.text);
+  await openRoom(context, {
+    ...options,
+    extend: (link) => withHosts(link, context, process.cwd()),
+    saysWhatGoesOn: true,
+  });
 }
 
 export async function openRoom(
   context: Context,
-  { client = connect(context), extend = (link) => link, ...options }: RoomOptions = {},
+  { client = connect(context), extend = (link) => link, saysWhatGoesOn, ...options }: RoomOptions = {},
 ): Promise<void> {
   // A supervisor that cannot start is told of here, in plain text, before the room takes the terminal.
   const [{ openControlRoom }] = await Promise.all([
@@ -65,13 +66,14 @@ export async function openRoom(
   const language = languageIn(file);
   const link = extend(retoldLink(linkRoom(client), language));
   const seat = options.opening?.seat;
-  await openControlRoom({
+  const partingWords = await openControlRoom({
     ...context,
     ...options,
     link: seat ? linkSeat(link, seat) : link,
     settings: settingsOf(context, file, language),
     cwd: process.cwd(),
   });
+  if (saysWhatGoesOn) context.stdout.write(partingWords);
 }
 
 /** It is asked for every message on screen, so it reads the file only when that changes. */

@@ -8,7 +8,6 @@ import type { Params } from '../../protocol/requests.ts';
 import type { Tier } from '../../protocol/task.ts';
 import { onMachine, splitName, splitPath } from '../../text/on-machine.ts';
 import { waitingWords } from '../../text/pipeline-text.ts';
-import { safeText } from '../../text/safe-text.ts';
 import { candidatesOf } from '../candidates.ts';
 import { collectResults } from '../collect-results.ts';
 import { connect } from '../connect.ts';
@@ -19,6 +18,7 @@ import { progressPrinter } from '../print/progress.ts';
 import { printResult } from '../print/result.ts';
 import { readBrief, type StdinFlag } from '../read-brief.ts';
 import { watchPrompts } from '../watch-prompts.ts';
+import { warningText } from '../print/refusal-text.ts';
 
 interface PipelineFlags extends Pick<PipelineArguments, 'after' | 'review' | 'attempts' | 'land' | 'fallback'> {
   bestOf?: string[];
@@ -83,7 +83,7 @@ export async function run(context: Context, first: string, second: string | unde
   const id = started.invocation_id;
   if (flags.detach) {
     const unsaid = started.warnings?.filter((warning) => !warnings?.includes(warning)) ?? [];
-    stderr.write(safeText(unsaid.map((warning) => `warning: ${warning}\n`).join('')));
+    for (const warning of unsaid) stderr.write(`${warningText(warning)}\n`);
     return void stdout.write(`${flags.json ? JSON.stringify(started) : id}\n`);
   }
 

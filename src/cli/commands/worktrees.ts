@@ -5,9 +5,10 @@ import { connect } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { print } from '../print/output.ts';
 import { worktreeList } from '../print/worktree-list.ts';
+import { warningText } from '../print/refusal-text.ts';
 
 function warn({ stderr }: Context, { warnings = [] }: Pick<WorktreeReply, 'warnings'>): void {
-  for (const warning of warnings) stderr.write(`warning: ${safeLine(warning)}\n`);
+  for (const warning of warnings) stderr.write(`${warningText(warning)}\n`);
 }
 
 export async function worktrees(context: Context, flags: JsonFlag): ExitCode {

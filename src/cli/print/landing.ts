@@ -2,6 +2,7 @@ import type { Invocation } from '../../protocol/task.ts';
 import { counted } from '../../text/counted.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 import type { Context } from '../context.ts';
+import { warningText } from './refusal-text.ts';
 
 /** One line on stdout says how the landing of `task` ended. The cause and the warnings go to stderr. */
 export function printLanding({ stdout, stderr }: Context, task: string, result: Invocation): void {
@@ -9,7 +10,7 @@ export function printLanding({ stdout, stderr }: Context, task: string, result: 
   stdout.write(`${safeLine(`${task}: ${summaryOf(result)}`)}\n`);
   const lines = [
     error && status !== 'cancelled' && safeText(error.message).trimEnd().replace(/^/gm, '  '),
-    ...warnings.map((warning) => `warning: ${safeLine(warning)}`),
+    ...warnings.map(warningText),
     // Any other error ends with its own advice.
     error?.code === 'check_failed' && `\`seatmux land ${safeLine(task)} --attempts 2\` has its seat fix this.`,
   ];

@@ -1,6 +1,7 @@
 // The supervisor words a refusal for a boss. The shell has flags and commands where a boss has arguments and tools.
 import type { Refusal } from '../../protocol/refusal.ts';
 import type { Replacement } from '../../protocol/task.ts';
+import { safeLine } from '../../text/safe-text.ts';
 
 /** These are no words of English, so they can be replaced wherever they stand. */
 const compoundNames = ['best_of', 'keep_going', 'timeout_seconds', 'max_cost_usd', 'max_tokens'];
@@ -32,6 +33,7 @@ const phrases: [RegExp, string][] = [
   [/\bworktree: true \(--worktree\)/, '--worktree'],
   [/\b([Ll]eave) land out\b/, '$1 --land out'],
   [/\bOmit access\b/, 'Omit --read'],
+  [/\bpass access: "read"/, 'give --read'],
   [/\bwith force\b/, 'with --force'],
   [/\bprovider_options\.(model|effort)\b/g, '--$1'],
   [/\bprovider_options\./g, '--option '],
@@ -47,12 +49,20 @@ export function refusalText({ code, message, next, replacement }: Refusal, subje
     const name = shellNameOf(path);
     return name === undefined ? whole : `${member}${name}`;
   });
-  const fix = phrases.reduce((text, [phrase, words]) => text.replace(phrase, words), next);
+  const fix = inShellWords(next);
   // A meeting's member is replaced by its provider alone.
   const other = message.startsWith('Member ')
     ? replacement?.provider && `${replacement.provider} could sit in its place.\n`
     : replacement && `This would work now: ${commandFor(replacement)}\n`;
   return `${subject}: ${withFlags(cause)} (${code})\n${other ?? ''}${withFlags(fix)}\n`;
+}
+
+const inShellWords = (text: string): string =>
+  phrases.reduce((each, [phrase, words]) => each.replace(phrase, words), text);
+
+/** One line, for a warning of the supervisor's. */
+export function warningText(warning: string): string {
+  return `warning: ${safeLine(withFlags(inShellWords(warning)))}`;
 }
 
 /** A name in quotes is a setting, or the person's own text. */

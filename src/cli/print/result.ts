@@ -5,6 +5,7 @@ import { linesChanged } from '../../text/pipeline-text.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 import type { Context } from '../context.ts';
 import { table } from './table.ts';
+import { warningText } from './refusal-text.ts';
 
 /** The answer goes to stdout, exactly as it is unless that is a terminal. All else goes to stderr. */
 export function printResult({ stdout, stderr }: Context, result: Invocation, json: boolean | undefined): void {
@@ -50,7 +51,7 @@ export function resultNotes({
     landed && `landed: on ${safeLine(landed.branch)} as ${landed.commit.slice(0, 12)}`,
     worktree && `worktree: ${safeLine(worktree.path)} (seatmux diff ${invocation_id})`,
     candidates && candidatesText(candidates, outcome !== undefined),
-    ...warnings.map((warning) => `warning: ${safeLine(warning)}`),
+    ...warnings.map(warningText),
     summary.filter(Boolean).join(' · '),
   ];
   return `${lines.filter(Boolean).join('\n')}\n`;

@@ -46,10 +46,10 @@ export async function sendBack(
   if (blocks.every(([, text]) => !text))
     throw new Refusal('not_found', 'Nothing is left to send back.', { next: 'Send it a message instead.' });
 
-  const message = fenced(preambles[settings.current().language].sentBack, blocks);
-  // Only a check that has run was allowed, and it runs again in the same folder.
-  const rerun = reports.find((task) => task.check && task.cwd === work.cwd)?.check?.command;
-  await seatMessages.sendWork(caller, { invocation_id: work.id, request_id }, message, rerun);
+  const { sentBack } = preambles[settings.current().language];
+  const message = `${sentBack[failure]}\n\n${fenced(sentBack.blocks, blocks)}`;
+  const checked = [landing, work].find((task) => task?.check && task.cwd === work.cwd);
+  await seatMessages.sendWork(caller, { invocation_id: work.id, request_id }, message, checked);
 }
 
 /** Gives the files that now have conflicts, or why the branch could not be brought in, such as conflicts from before. */

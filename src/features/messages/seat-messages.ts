@@ -84,11 +84,16 @@ export class SeatMessages implements FlowKind<State> {
     });
   }
 
-  /** A follow-up that is checked afterwards, for a seat that is not at work. */
-  sendWork(caller: Caller, asked: Params<'continue_seat'>, message: string, check?: string): Promise<void> {
+  /** A follow-up that ends with the check of `checked`. */
+  sendWork(caller: Caller, asked: Params<'continue_seat'>, message: string, checked?: TaskRecord): Promise<void> {
     return this.onSeat(asked, undefined, async (last, commit) => {
-      const request = { ...followUpOn(last, message, this.settings.strict()), request_id: asked.request_id, check };
-      const draft = await this.dispatcher.draft(caller, await this.dispatcher.complete(caller, request, last));
+      const request = { ...followUpOn(last, message, this.settings.strict()), request_id: asked.request_id };
+      const task = await this.dispatcher.complete(
+        caller,
+        { ...request, title: last.title, check: checked?.spec.check },
+        last,
+      );
+      const draft = await this.dispatcher.draft(caller, checked ? { ...task, ...consentOf(checked, task.spec) } : task);
       await commit(this.keeping(last, this.heldFor(last.seat_id), [draft]));
     });
   }
@@ -110,8 +115,7 @@ export class SeatMessages implements FlowKind<State> {
       const finished = finishedTurnOf(last);
       const draft = await this.dispatcher.draft(caller, {
         ...task,
-        spec: { ...task.spec, author: last.spec.author },
-        granted: last.granted?.filter((source) => source === 'check'),
+        ...consentOf(last, task.spec),
         result_from: finished && (await this.tasks.find(finished).catch(() => undefined))?.id,
       });
       await commit(this.keeping(last, this.heldFor(last.seat_id), [draft]));
@@ -189,6 +193,14 @@ export class SeatMessages implements FlowKind<State> {
     }
     await this.forwards.check(caller, message, forward);
   }
+}
+
+/** A check that runs again is still its author's, and what the person allowed for it still holds. */
+function consentOf(earlier: TaskRecord, spec: TaskRecord['spec']): Pick<TaskRecord, 'spec' | 'granted'> {
+  return {
+    spec: { ...spec, author: earlier.spec.author },
+    granted: earlier.granted?.filter((source) => source === 'check'),
+  };
 }
 
 function checkWanted(held: HeldMessage | undefined, { message, replaces }: Params<'message_seat'>): void {

@@ -5,7 +5,7 @@ import { logFailure } from '../../core/log.ts';
 import type { Events } from '../../core/tasks/events.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
 import type { UnreadCounts } from '../../protocol/requests.ts';
-import { endedWell } from '../../protocol/status.ts';
+import { endedWell, endingOf } from '../../protocol/status.ts';
 import { writeUnread } from '../../settings/unread-file.ts';
 import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
@@ -72,9 +72,16 @@ export class Unread {
   }
 
   private note(task: TaskRecord): void {
-    if (task.ended_at !== undefined) this.candidates.set(task.id, !endedWell(outcomeOf(task)));
+    if (task.ended_at !== undefined) this.consider(task);
     // A task that is queued or has just started takes the place of the last on its seat.
     if (task.ended_at !== undefined || task.stage === 'admit') this.countSoon();
+  }
+
+  /** What somebody cancelled is neither a failure nor a result. */
+  private consider(task: TaskRecord): void {
+    const { id, status, error } = task;
+    const outcome = outcomeOf(task);
+    if (endingOf({ status, outcome, error }) !== 'cancelled') this.candidates.set(id, !endedWell(outcome));
   }
 
   /** Never rejects. After a failure, the last counts stand. */
@@ -96,7 +103,7 @@ export class Unread {
 
   private async search(): Promise<void> {
     const found = await unreadTasks(this.database, mostCounted);
-    for (const task of found) this.candidates.set(task.id, !endedWell(outcomeOf(task)));
+    for (const task of found) this.consider(task);
     this.hasAll = found.length < mostCounted;
     await this.sift();
   }

@@ -108,4 +108,7 @@ export const worklist = {
   'out of quota': '额度已用完',
   'billing problem': '账单有问题',
   'was denied': '被拒绝',
+  'Its work conflicts with {branch}.': '它的工作与 {branch} 有冲突。',
+  '{count} thing to deal with|{count} things to deal with': '{count} 件事待处理',
+  'reading its changes…': '正在读取改动…',
 };

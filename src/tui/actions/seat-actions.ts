@@ -9,7 +9,7 @@ import { askToConfirm } from '../sheets/confirm.ts';
 import { fieldWithHint } from '../sheets/fields.ts';
 import { openForm } from '../sheets/form.ts';
 
-export function confirmKeep({ room, head, candidate }: SeatTarget): void {
+export function confirmKeep({ room, head, candidate }: Pick<SeatTarget, 'room' | 'head' | 'candidate'>): void {
   if (!candidate) return;
   const { invocation_id, provider } = candidate;
   const others = head?.pipeline?.candidates?.filter((other) => other !== candidate) ?? [];

@@ -16,7 +16,6 @@ export interface HeaderTab {
 }
 
 export interface Totals {
-  /** Absent in a room that shows one seat. */
   counts?: Counts;
   prompts: number;
   today?: UsageRow;

@@ -1,6 +1,6 @@
 const standMs = 400;
 /** Longer than a keyboard waits before a held key starts to repeat: 500 to 660 ms by default. */
-const quietMs = 750;
+export const quietMs = 750;
 
 /** Says when a question's keys count: it has been in view unchanged for a moment, and no key is being held. */
 export class Settle {

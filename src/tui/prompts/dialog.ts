@@ -5,7 +5,7 @@ import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import type { RoomUpdate } from '../../protocol/room.ts';
 import { decisionLook } from '../../render/wording.ts';
 import { t, type Phrase } from '../../text/words.ts';
-import { Settle } from '../input/settle.ts';
+import { quietMs, Settle } from '../input/settle.ts';
 import { TextBox } from '../input/text-box.ts';
 import type { Room, View } from '../room.ts';
 import { ShownPrompt } from './shown-prompt.ts';
@@ -113,9 +113,13 @@ export class Dialog {
   }
 
   /** A question takes the keys of its options only once it has been entered. */
-  setEntered(isEntered: boolean): void {
-    if (this.shown) this.shown.isEntered = isEntered;
-    this.settle.changed();
+  enter(): void {
+    if (this.shown) [this.shown.isEntered, this.shown.enteredAt] = [true, Date.now()];
+  }
+
+  /** A digit may follow the enter that opened a question at once. A second enter may be the same press. */
+  get isEnterRepeating(): boolean {
+    return Date.now() - (this.shown?.enteredAt ?? 0) < quietMs;
   }
 
   setViewing(viewing: boolean): void {

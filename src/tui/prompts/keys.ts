@@ -10,6 +10,7 @@ const offersPatterns = (dialog: Dialog): boolean => canAccept(dialog) && dialog.
 const inForm =
   (act: (form: QuestionForm, key: string) => void) =>
   ({ shown }: Dialog, key: string): void => {
+    if (shown) shown.enteredAt = 0;
     if (shown?.form) act(shown.form, key);
     shown?.revealCursor();
   };
@@ -23,9 +24,9 @@ export const promptKeys: KeyTable<Dialog> = {
       keys: ['enter'],
       does: 'Enter a question, to answer it',
       hint: 'answer it',
-      guard: 'answer',
+      guard: 'settled',
       when: (dialog) => !isEntered(dialog),
-      run: (dialog) => (dialog.shown?.canBeAccepted ? dialog.setEntered(true) : dialog.setViewing(true)),
+      run: (dialog) => (dialog.shown?.canBeAccepted ? dialog.enter() : dialog.setViewing(true)),
     },
     {
       name: 'prompt.allow',
@@ -102,7 +103,7 @@ export const questionKeys: KeyTable<Dialog> = {
       hint: 'answer',
       guard: 'answer',
       when: canAccept,
-      run: (dialog) => dialog.choose(),
+      run: (dialog) => dialog.isEnterRepeating || dialog.choose(),
     },
     {
       name: 'question.tick',

@@ -38,6 +38,8 @@ export class ShownPrompt {
   viewing = false;
   /** A question has the keyboard. */
   isEntered = false;
+  /** When, until an option has been chosen. */
+  enteredAt = 0;
   /** An answer is on its way to the supervisor. */
   sending = false;
   /** The patterns are shown only where they fit, so that they never keep the person from a plain yes. */

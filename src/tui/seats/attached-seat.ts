@@ -2,11 +2,12 @@ import type { OpenPrompt } from '../../protocol/prompt.ts';
 import { openMessage } from '../actions/message.ts';
 import { bind, scrolling, type LiveBinding } from '../input/key-table.ts';
 import { firstEqual } from '../prompts/equal-prompts.ts';
-import type { Drawing, Room, Stage, View } from '../room.ts';
+import type { Counts, Drawing, Room, Stage, View } from '../room.ts';
 import { combined } from '../components/combined.tsx';
 import { SeatFloor } from './seat-floor.ts';
 import { actionHints, bindSeat } from './seat-keys.ts';
-import { promptsOf, seatsOf, type Seat } from './seat.ts';
+import { hasUnread, promptsOf, seatsOf, type Seat } from './seat.ts';
+import { sectionOf } from './standing.ts';
 
 /** One seat's zoomed pane, as the only view of a room that hears of no other seat. */
 export class AttachedSeat implements View {
@@ -17,6 +18,11 @@ export class AttachedSeat implements View {
   constructor(private readonly room: Room) {
     this.floor = new SeatFloor(room, { pane() {}, input: () => this.seat && openMessage(room, this.seat.task) });
     this.floor.setZoom(true);
+  }
+
+  get counts(): Counts {
+    const section = this.seat && sectionOf(this.seat, hasUnread(this.seat));
+    return { needs: 0, ready: 0, working: 0, waiting: 0, ...(section && { [section]: 1 }) };
   }
 
   get prompts(): OpenPrompt[] {

@@ -28,6 +28,9 @@ export function closingOf(seat: Seat): TranscriptEvent[] {
     review?.findings ? { type: 'text', text: review.findings } : undefined,
     landed &&
       notice(t('Landed on {branch} as {commit}.', { branch: landed.branch, commit: landed.commit.slice(0, 7) })),
+    !setback &&
+      task.work?.state === 'conflict' &&
+      notice(t('Its work conflicts with {branch}.', { branch: task.work.base_branch ?? '' })),
     setback && notice(`${t('Not landed')}: ${setback.message}`),
     isWhole && { type: 'ended', status, outcome, error },
   ];

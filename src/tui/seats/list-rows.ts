@@ -3,7 +3,6 @@ import type { Palette, Tone } from '../../render/palette.ts';
 import { label, spread } from '../../render/rows.ts';
 import { statusLooks, type Look } from '../../render/wording.ts';
 import { dollars } from '../../text/dollars.ts';
-import { linesChanged } from '../../text/pipeline-text.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { ageOf, type Since } from '../ages.ts';
@@ -11,7 +10,7 @@ import { subjectOf } from '../prompts/subject.ts';
 import { foldId } from './arrangement.ts';
 import type { ListLine } from './list-window.ts';
 import type { Row } from './pieces.ts';
-import { liveTaskOf } from './seat.ts';
+import { linesOf, liveTaskOf } from './seat.ts';
 import { lookOf, newsOf, sinceOf, type Section } from './standing.ts';
 import type { Worklist } from './worklist.ts';
 
@@ -86,11 +85,11 @@ function cellsOf(row: Row, now: number, isRoomy: boolean): Cells {
   }
   if (!seat) return { look: need!.look, news: need!.look, figures: need!.since ? age : '' };
 
-  const { task, candidate } = seat;
+  const { task } = seat;
   const cells = { look: lookOf(seat), news: newsOf(seat, now) };
   if (liveTaskOf(seat)) return { ...cells, figures: age };
   if (task.archived) return { ...cells, figures: t('archived') };
-  const lines = linesChanged(task.work?.state === 'clean' ? {} : (task.work ?? candidate ?? {}));
+  const lines = linesOf(seat);
   const cost = isRoomy && task.usage?.cost_usd ? dollars(task.usage.cost_usd) : undefined;
   return { ...cells, figures: [lines?.replace(/ -0$/, '') ?? age, cost].filter(Boolean).join(' ') };
 }

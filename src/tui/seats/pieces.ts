@@ -123,9 +123,7 @@ export function mergeEqual(rows: Row[], state: RoomState, split: ReadonlySet<str
 /** Adds the needs of other views, and prompts of tasks that the room does not know. A meeting's need takes in its members. */
 export function withNeeds(pieces: Row[], needs: NonNullable<Row['need']>[], { prompts, tasks }: RoomState): Row[] {
   const bare = { section: 'needs' as const, seats: [], prompts: [], steps: [] };
-  const resting = groupBy(pieces, ({ section, seat }) =>
-    section === 'done' ? seat?.task.meeting?.group_id : undefined,
-  );
+  const resting = groupBy(pieces, ({ prompts, seat }) => (prompts[0] ? undefined : seat?.task.meeting?.group_id));
   const taken = new Set(needs.flatMap(({ id }) => resting.get(id) ?? []));
   const needRows = needs.map((need) => {
     const members = resting.get(need.id)?.flatMap((row) => [row, ...row.steps]) ?? [];

@@ -8,7 +8,7 @@ import { shortDuration } from '../../text/duration.ts';
 import { linesChanged, partNameOf } from '../../text/pipeline-text.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
-import type { Seat } from './seat.ts';
+import { favouriteOf, type Seat } from './seat.ts';
 
 /** Such as `✗ work › ✓ work › ● review`. Where not all fit, the latest are shown. */
 export function stepsRow(parts: TaskCard[], { task }: Seat, columns: number, palette: Palette): string[] {
@@ -43,7 +43,9 @@ export function candidateTable({ task }: Seat, selected: Seat, columns: number, 
     columns - 1,
   );
   const drawn = rows.map((row, index) =>
-    candidates[index] === selected.candidate ? palette.accent(`▸${row}`) : ` ${palette[looks[index]!.tone](row)}`,
+    candidates[index] === (favouriteOf(selected) ?? selected).candidate
+      ? palette.accent(`▸${row}`)
+      : ` ${palette[looks[index]!.tone](row)}`,
   );
   return [palette.quiet(` ${heading}`), ...drawn, ''];
 }

@@ -14,6 +14,7 @@ import type { SeatFloor } from './seat-floor.ts';
 import {
   canContinue,
   failureOf,
+  favouriteOf,
   hasChanges,
   hasUnread,
   hasWork,
@@ -70,8 +71,8 @@ export const seatKeys: KeyTable<Controls> = {
       keys: ['K'],
       does: 'Keep this candidate, and discard the others',
       hint: 'keep',
-      when: ({ room, seat, head }) => head !== undefined && hasEnded(head.status) && hasRivals(room, seat),
-      run: confirmKeep,
+      when: ({ room, seat }) => canKeep(room, favouriteOf(seat) ?? seat),
+      run: ({ room, seat }) => confirmKeep({ ...(favouriteOf(seat) ?? seat), room }),
     },
     {
       name: 'seat.land',
@@ -212,9 +213,10 @@ function workIn({ room, task, shown }: SeatTarget, program: 'shell' | 'editor'):
   if (task.work) room.link.request('review', { invocation_id: task.invocation_id }).catch(() => {});
 }
 
-/** Another candidate of its pipeline still has a worktree. */
-function hasRivals({ state }: Room, { head, candidate }: Seat): boolean {
-  const others = head?.pipeline?.candidates?.filter((other) => other !== candidate) ?? [];
+/** Its pipeline has ended, and another candidate still has a worktree. */
+function canKeep({ state }: Room, { head, candidate }: Seat): boolean {
+  const others =
+    (head && hasEnded(head.status) && head.pipeline?.candidates?.filter((other) => other !== candidate)) || [];
   return (
     candidate !== undefined &&
     others.some(({ invocation_id }) => state.tasks.get(invocation_id)?.work?.state !== 'gone')

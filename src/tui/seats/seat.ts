@@ -1,8 +1,9 @@
 import type { OpenPrompt } from '../../protocol/prompt.ts';
 import type { MeetingCard, TaskCard } from '../../protocol/room.ts';
 import { hasEnded } from '../../protocol/status.ts';
-import type { Candidate } from '../../protocol/task.ts';
-import type { RoomState } from '../room-state.ts';
+import { outcomeSchema, type Candidate } from '../../protocol/task.ts';
+import { linesChanged } from '../../text/pipeline-text.ts';
+import { holdsWork, type RoomState } from '../room-state.ts';
 
 /** A seat as the room shows it: by its latest task. A pipeline is shown as one too, by its head. */
 export interface Seat {
@@ -95,13 +96,27 @@ export function branchOf({ worktree, checkout }: TaskCard): string | undefined {
 export function hasWork({ task, landing }: Seat): boolean {
   const { status, work, worktree, access, pipeline } = task;
   if (!hasEnded(status) || task.landing || pipeline?.candidates) return false;
-  if (work) return work.state === 'unmerged' || work.state === 'conflict' || work.state === 'unknown';
+  if (work) return holdsWork(work);
   return worktree !== undefined && access === 'write' && !pipeline?.landed && landing?.status !== 'succeeded';
 }
 
 /** The candidates of an ended best-of that can still be kept. */
 export function contendersOf({ task, steps }: Seat): Seat[] {
   return hasEnded(task.status) ? steps.filter((step) => step.candidate && hasWork(step) && !isArchived(step)) : [];
+}
+
+/** The contender with the best outcome, and the first of several such. */
+export function favouriteOf(seat: Seat): Seat | undefined {
+  const rank = ({ candidate }: Seat): number => outcomeSchema.options.indexOf(candidate?.outcome ?? 'interrupted');
+  return contendersOf(seat).sort((one, other) => rank(one) - rank(other))[0];
+}
+
+/** Such as `+54 -50`. Undefined where no line is known to have changed. */
+export function linesOf({ task, candidate }: Seat): string | undefined {
+  const counts = task.work ?? candidate;
+  return task.work?.state !== 'clean' && (counts?.lines_added || counts?.lines_removed)
+    ? linesChanged(counts)
+    : undefined;
 }
 
 /** What can be sent back to it, to be fixed. */
@@ -112,7 +127,8 @@ export function failureOf(seat: Seat): 'conflict' | 'check' | 'review' | undefin
   if (landing && !hasEnded(landing.status)) return undefined;
   const code = (landing ?? task).error?.code;
   if (task.work ? task.work.state === 'conflict' : code === 'merge_conflict') return 'conflict';
-  if (code === 'check_failed' || task.outcome === 'check_failed') return 'check';
+  // A check that was denied never ran, so there is nothing to fix.
+  if (code === 'check_failed' || (task.outcome === 'check_failed' && task.check)) return 'check';
   const outcome = candidate?.invocation_id === task.invocation_id ? candidate.outcome : task.outcome;
   return outcome === 'review_failed' ? 'review' : undefined;
 }

@@ -32,7 +32,8 @@ export function sectionOf(seat: Seat, isUnread: boolean): Section {
   // The dependency has a row of its own.
   if (ending === 'dependency_failed' && seat.after.length > 0) return 'done';
   const wentWell = endedWell(outcomeOf(seat)) && !failureOf(seat) && !failedLandingOf(seat);
-  if (hasWork(seat)) return wentWell ? 'ready' : 'needs';
+  // Until git has answered, it is not known to be ready.
+  if (hasWork(seat)) return !wentWell ? 'needs' : task.work ? 'ready' : 'waiting';
   if (wentWell || hasLanded(seat)) return 'done';
   // Reading about a task that was cut short does not finish it.
   const isStuck = (ending === 'blocked' || ending === 'interrupted') && task.error?.code !== 'permission_denied';
@@ -92,6 +93,7 @@ export function newsOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
     return { word: [heldLook(shown)?.glyph, word].filter(Boolean).join(' '), tone };
   }
 
+  if (sectionOf(seat, false) === 'waiting') return { word: t('reading its changes…'), tone: 'quiet' };
   const block = task.status === 'blocked' && !hasLanded(seat) ? blocks[task.error?.code ?? ''] : undefined;
   if (block) return { word: t(block), tone: state.tone };
   const absence = meeting?.last_round?.absent?.find(({ seat: member }) => member === task.meeting?.member)?.cause;

@@ -7,13 +7,13 @@ import { label, longestPiece, readable, wrapExactly, wrapParagraph } from '../..
 import type { Scrollable } from '../../render/viewport.ts';
 import { taskLook, workerOf, type Look } from '../../render/wording.ts';
 import { dollars } from '../../text/dollars.ts';
-import { linesChanged, partNameOf } from '../../text/pipeline-text.ts';
+import { partNameOf } from '../../text/pipeline-text.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import { diffContent } from '../review/diff-content.ts';
 import type { Room } from '../room.ts';
 import { durationOf, thousands } from './pane-frame.ts';
 import { tableRows } from './pipeline-rows.ts';
-import { hasChanges, type Seat } from './seat.ts';
+import { hasChanges, linesOf, type Seat } from './seat.ts';
 
 export type TabName = 'thread' | 'diff' | 'check' | 'usage';
 
@@ -29,7 +29,7 @@ type Content = Scrollable | string[];
 const checkedOf = ({ landing, task }: Seat): TaskCard | undefined => [landing, task].find((each) => each?.check);
 
 export function tabsOf(seat: Seat): Tab[] {
-  const lines = linesChanged(seat.task.work ?? seat.candidate ?? {});
+  const lines = linesOf(seat);
   const check = checkedOf(seat)?.check;
   const tabs: (Tab | false | undefined)[] = [
     { name: 'thread', title: 'Thread' },

@@ -114,7 +114,7 @@ export class WithBoss extends SeatsView {
   }
 
   private viewKeys(): LiveBinding[] {
-    return [...bind(bossKeys, this), ...super.keys()];
+    return [...super.keys(), ...bind(bossKeys, this)];
   }
 
   private get hasNoSeats(): boolean {
