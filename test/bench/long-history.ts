@@ -65,6 +65,6 @@ export async function* longHistory() {
   yield await compared('list', ({ boss }) => boss.call('list'));
   yield await compared('opening the control room', async (office) => {
     await using room = openRoom(office);
-    await room.shows(/Task \d+/);
+    await room.shows(/Task \d+|\d+ done and read/);
   });
 }

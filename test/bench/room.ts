@@ -92,7 +92,12 @@ The token of session ${step * 7} is refreshed in **two** places, and \`refresh${
 /** Starts eight seats, and waits until the room shows them all. */
 export async function startSeats(office, room, briefOf: (seat: number) => string) {
   for (let seat = 0; seat < seats; seat++) await office.boss.start(briefOf(seat), { title: `Seat ${seat}` });
-  await room.until((screen) => screen.match(/session \d+ is/g)?.length >= seats, 'show eight answers');
+  // A tile is too low for a whole part of an answer, so the lines that name their seats need not be in view together.
+  const seen = new Set();
+  await room.until((screen) => {
+    for (const [line] of screen.matchAll(/Move the timer of client \d/g)) seen.add(line);
+    return seen.size === seats;
+  }, 'show eight answers');
 }
 
 /** The CPU time of these processes so far, with all their threads, in milliseconds. */

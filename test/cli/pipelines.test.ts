@@ -94,12 +94,11 @@ test("the room's keys reach a pipeline: a follow-up takes its row, and failed wo
   const { script, room: openRoom, sh } = await withSeats();
   await script(['run', 'scripted', '[[run echo hello >a]]', '--worktree', '--review', 'critic', '--title', 'Login']);
   const room = openRoom();
-  await room.shows(/└ review failed/);
+  await room.shows(/✗ Login +review failed/);
   room.press('m');
   await room.shows('as a follow-up');
   room.press('[[say Second thoughts]]\r');
-  await room.shows('✓ unchecked');
-  await room.hides('└ review failed');
+  expect((await room.shows(/▸✓ Login +unchecked/)).match(/^│.. Login/gm)).toHaveLength(1);
   room.press('d');
   await room.shows('+ hello');
   room.press('M');

@@ -34,10 +34,10 @@ test('always here allows the command now, where it waits already, and next time,
   const reader = await boss.start('[[run /bin/echo hi]]', { access: 'read' });
   await boss.prompt(reader);
   const elsewhere = await boss.start('[[run /bin/echo hi]]', { cwd: home });
-  await room.shows('4 waiting');
+  await room.shows('3 more waiting');
 
   await always('/bin/echo hi', project);
-  expect(await room.shows(/2 waiting[^]*y allow/)).not.toContain('always here');
+  expect(await room.shows(/1 more waiting[^]*y allow/)).not.toContain('always here');
   expect(projects()).toEqual({ [project]: { allow: ['/bin/echo hi'] } });
   expect((await boss.result(first)).output).toBe('hi\n');
   await boss.result(second);

@@ -87,7 +87,7 @@ test('a round that lost members says first who is missing and why', async () => 
   expect(round.entries.map(({ kind }) => kind)).toEqual(['task', 'answer', 'absent', 'absent', 'answer']);
   expect((await script(['show', group_id])).stdout).toMatch(/\n\nRound 1 lost 2 of 4 members/);
   const screen = await room({ columns: 160 });
-  await screen.shows(/bob.*✗ failed[^]*cat.*– cancelled/);
+  await screen.shows(/✗ bob.* failed[^]*– cat.* cancelled/);
 });
 
 test('a lost seat wakes the boss once, and a retry runs it on the same input', async () => {

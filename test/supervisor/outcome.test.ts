@@ -83,10 +83,11 @@ test('the room in tmux marks each outcome, among the seats and in the history', 
   await boss.run(partial);
   await boss.run('x');
   const screen = openTmux(command, { env, cwd: project, columns: 200, rows: 50 });
-  for (const look of ['✓ passed', '✗ check failed', '◐ incomplete', '✓ unchecked']) await screen.shows(look);
+  for (const row of [/✓ x +check passed/, /✗ x +check failed/, /◐ .* incomplete/, /✓ x +unchecked/])
+    await screen.shows(row);
   expect(screen.text()).not.toMatch(/✓ done|succeeded/);
   screen.press('4');
-  await screen.hides('✗ check failed');
+  await screen.hides('NEEDS YOU');
   await screen.shows(/✓[^]*◐[^]*✗[^]*✓/);
   expect(screen.text()).not.toMatch(/✓ done|succeeded/);
 });
@@ -178,7 +179,7 @@ test('a room that was open through a crash rings for what it interrupted', async
   const { boss, room, supervisorPid } = await office();
   await boss.start('[[say begun]] [[sleep 600000]]', { title: 'Long' });
   const screen = room();
-  await screen.shows('1/');
+  await screen.shows('1 working');
   process.kill(await supervisorPid(), 'SIGKILL');
   await expect.poll(screen.raw).toContain('seatmux: scripted · interrupted: Long');
 });

@@ -55,7 +55,7 @@ test('the dialog allows a pattern for one task, and then for the project', async
   const second = await boss.start(commit('three'));
   await boss.prompt(second);
   const third = await boss.start(commit('four'));
-  await room.shows(/3 waiting[^]*-m one[^]*Pattern: git commit \* +\(allow it: T in this task[^]*y allow/);
+  await room.shows(/2 more waiting[^]*-m one[^]*Pattern: git commit \* +\(allow it: T in this task[^]*y allow/);
   room.press('T');
   await expect.poll(() => decisions(first)).toMatchObject([{ by: 'user' }, { rule: 'this task: git commit *' }]);
   expect([projectsIn(settingsFile), await decisions(second)]).toEqual([undefined, []]);
