@@ -56,6 +56,33 @@ test("a boss's check that ran only by a wider tier is asked for when its failure
   await press('F', /would be checked, outside any sandbox[^]*\$ \/bin\/false/);
 });
 
+test('after a crash one offer continues a chain, with the steps that had not begun', async () => {
+  const {
+    boss,
+    room: openRoom,
+    supervisorPid,
+    json,
+    project,
+  } = await office({ providers: { scripted: { tier: 'full' } } });
+  const first = await boss.start('[[say begun]] [[run until test -e go; do sleep 0.1; done]] [[say First answer]]', {
+    title: 'One',
+  });
+  const second = await boss.start('[[history]]', { title: 'Two', after: [first.invocation_id] });
+  await boss.start('[[say Last answer]]', { title: 'Three', after: [second.invocation_id] });
+  const room = openRoom({ columns: 160, rows: 40 });
+  await room.shows(/Three 3\/3[^]*begun|begun[^]*Three 3\/3/);
+  process.kill(await supervisorPid(), 'SIGKILL');
+  await room.shows(/A continue all[^]*Three 3\/3 +dependency failed/);
+  room.press('A');
+  await room.shows(/· One[^]*· Two[^]*· Three[^]*enter continue/);
+  room.press('\r');
+  await room.shows(/WORKING.*\n.*One 1\/3.*\n.*Two 2\/3 +after One.*\n.*Three 3\/3 +after Two/);
+  writeFileSync(join(project, 'go'), '');
+  await room.shows(/DONE.*\n.*Three 3\/3 +unchecked/);
+  const two = (await json('ls')).find(({ title, status }) => title === 'Two' && status === 'succeeded');
+  expect((await json('show', two.invocation_id)).output).toContain('First answer');
+});
+
 test('only the person lands past a failed check, and the landing says that it was not checked', async () => {
   const { room, press, sh, task, env } = await worked('[[write a.txt x]]', { check: 'false' });
   const request = { action: 'land', invocation_id: task.invocation_id, force: true, unchecked: true };

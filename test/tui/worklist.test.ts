@@ -161,6 +161,9 @@ test('a chain is one piece of work, led by its most urgent step', async () => {
   const room = await stagedRoom({ columns: 120, rows: 16, tasks: [...chain, ...others] });
   expect(room.listed().slice(-2)).toEqual(['WORKING', '● Task b 2/4 running 0s']);
   expect(room.text()).toContain('9 need you · 1 working');
+  await room.pressEach('G', '+');
+  expect(room.listed().at(-1)).toMatch(/Task d 4\/4/);
+  await room.pressEach('g');
   await room.resize(120, 30);
   expect(room.listed().slice(-3)).toEqual([
     '✓ Task a 1/4 unchecked now•',

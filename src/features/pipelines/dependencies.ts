@@ -54,6 +54,35 @@ export class Dependencies {
     return isBadNews ? failed(state, whole.id, `ended as ${outcome}`) : { ...state, began_at: Date.now() };
   }
 
+  /** Has a pipeline wait for whatever has taken the place of its dependencies, as after Continue. */
+  async renewed(caller: Caller, state: State): Promise<Pick<State, 'after' | 'thread'>> {
+    const successors = new Map<string, string>();
+    for (const subject of state.after) {
+      const { id } = subject;
+      const { task } = await this.waits.look(subject);
+      const hasFailed = task?.outcome !== undefined && !endedWell(task.outcome);
+      successors.set(id, hasFailed ? await this.successorOf(await this.tasks.find(id)) : id);
+    }
+    const { thread } = state;
+    const after = await this.find(caller, [...successors.values()]);
+    return { after, thread: thread && { ...thread, of: successors.get(thread.of) ?? thread.of } };
+  }
+
+  /** The pipeline that continues it, or the latest work on its seat. */
+  private async successorOf(task: TaskRecord): Promise<string> {
+    const { tasks } = this;
+    const continued = await tasks.byRequest(continuationId(task.id));
+    if (continued) return outcomeOf(continued) ? this.successorOf(continued) : continued.id;
+    const latest = await tasks.wholeOf(
+      await tasks.lastOnSeat((await tasks.findWorking(task.id).catch(() => task)).seat_id),
+    );
+    const outcome = outcomeOf(latest);
+    if (!outcome || endedWell(outcome)) return latest.id;
+    throw new Refusal('unsupported', `It comes after "${task.title}", which has not ended well.`, {
+      next: 'Continue that first.',
+    });
+  }
+
   /** For each thread that is free, the pipeline that has waited longest for it. `gone` waits no longer. */
   firstInLine(gone: string): string[] {
     this.inLine.delete(gone);
@@ -101,5 +130,8 @@ function shortfallOf({ task, round }: Update): string | undefined {
   if (round.status !== 'finished') return `ended as ${round.status}`;
   return round.absent ? 'lost members' : hasShortfall(round) ? 'has unfinished answers' : undefined;
 }
+
+/** A pipeline is continued once, however often that is asked for. */
+export const continuationId = (headId: string): string => `continue-${headId}`;
 
 export const invalid = (message: string, next: string): Refusal => new Refusal('invalid_argument', message, { next });

@@ -102,6 +102,34 @@ export class Opening {
     const [lane, work, last] = [state.lanes[0]!, workIn(parts).at(-1), parts.at(-1)!];
     if (head.ended_at === undefined)
       throw new Refusal('seat_busy', `Task ${head.id} goes on by itself.`, { next: 'Wait for it, or cancel it.' });
+    const anew = {
+      ...own,
+      seat_id: own.id,
+      stage: 'admit' as const,
+      created_at: Date.now(),
+      ended_at: undefined,
+      unread: false,
+    };
+    const afresh = { stopped: undefined, began_at: undefined, spent: nothingSpent, told: 0 };
+    const restarted = (each: Lane, move: Move): Lane => ({
+      ...each,
+      move,
+      end: undefined,
+      ended_at: undefined,
+      setbacks: undefined,
+      ways_back: [],
+    });
+    // It never started, so it is asked for again as it was, by whoever asked for it.
+    if (head.error?.code === 'dependency_failed' && state.after.length > 0) {
+      const renewed = await this.dependencies.renewed(caller, state);
+      const spec = { ...head.spec, after: renewed.after.map(({ id }) => id) };
+      const lanes = state.lanes.map((each) => restarted(each, { to: 'begin' }));
+      return {
+        head: { ...head, ...anew, spec },
+        state: { ...state, ...renewed, ...afresh, lanes },
+        brief: await this.briefs.of(head),
+      };
+    }
     if (!work || head.candidates || parts.length < lane.parts.length) {
       const cause = head.candidates ? 'has several seats' : lane.parts[0] ? 'was partly pruned' : 'never started';
       throw new Refusal('unsupported', `Task ${head.id} ${cause}, so it cannot be continued.`, {
@@ -120,20 +148,10 @@ export class Opening {
     // Resuming a part whose turn had finished only takes its result again, and the rules go on from there.
     const isFixDue = lane.move.to === 'fix' && lane.move.from === last.id;
     const move: Move = isFixDue ? lane.move : { to: last.job ? 'land' : 'resume', from: last.id };
-    const lanes = [{ ...lane, move, end: undefined, ended_at: undefined, setbacks: undefined, ways_back: [] }];
     const sent_by = state.by.kind === 'boss' ? caller.kind : head.sent_by;
     return {
-      head: {
-        ...head,
-        ...own,
-        sent_by,
-        seat_id: own.id,
-        stage: 'admit',
-        created_at: Date.now(),
-        ended_at: undefined,
-        unread: false,
-      },
-      state: { ...state, by, lanes, stopped: undefined, began_at: undefined, spent: nothingSpent, told: 0 },
+      head: { ...head, ...anew, sent_by },
+      state: { ...state, ...afresh, by, lanes: [restarted(lane, move)] },
       brief: await this.briefs.of(head),
     };
   }

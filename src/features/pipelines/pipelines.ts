@@ -19,7 +19,7 @@ import type { Database } from '../../store/sqlite.ts';
 import { pipelineName, unfinishedHeads, type TaskRecord } from '../../store/tasks.ts';
 import { maskedExcerpt, maskFor } from '../../text/mask.ts';
 import type { Advance } from './advance.ts';
-import type { Dependencies } from './dependencies.ts';
+import { continuationId, type Dependencies } from './dependencies.ts';
 import { limitPassed } from './limits.ts';
 import type { Beginning, Opening } from './opening.ts';
 import { stateSchema, type Passage, type State } from './state.ts';
@@ -83,8 +83,7 @@ export class Pipelines implements FlowKind<State> {
     const head = await this.tasks.wholeOf(named);
     const flow = head.job === pipelineName ? await this.flows.load(this, head.id) : undefined;
     if (!flow || head.status === 'succeeded' || (head.candidates && named !== head)) return false;
-    // A pipeline is continued once, however often that is asked for.
-    const request_id = `continue-${head.id}`;
+    const request_id = continuationId(head.id);
     await this.begin(caller, request_id, async (id) => {
       const ended = { head, state: flow.state, parts: await this.advance.partsIn(flow.state) };
       return this.opening.planAgain(caller, { id, request_id }, ended);

@@ -7,7 +7,7 @@ import { t, type Phrase } from '../../text/words.ts';
 import { keyFor } from '../input/key-table.ts';
 import { askToLandTask } from '../review/landing.ts';
 import type { Room } from '../room.ts';
-import { failureOf, liveTaskOf, type Seat } from './seat.ts';
+import { failureOf, isStranded, liveTaskOf, seatsOf, withSteps, type Seat } from './seat.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { showNotice } from '../sheets/notice.ts';
 import { failedLandingOf } from './standing.ts';
@@ -72,17 +72,38 @@ function whatStops(seat: Seat): string[] {
   ];
 }
 
+/** Then the steps that were to come after them, each once those before it go on. */
 export function continueSeats(room: Room, seats: Seat[], onBegun: () => void): void {
   onBegun();
-  const resume = ({ task: { invocation_id } }: Seat): Promise<unknown> =>
-    room.link.request('continue_seat', { invocation_id, request_id: newId() });
-  onEach(room, seats, resume, t('Continued.|Continued {count} tasks.', { count: seats.length }));
+  const { link } = room;
+  const all = withStranded(room, seats);
+  const begun = new Map<string, Promise<unknown>>();
+  function resume({ task, after }: Seat): Promise<unknown> {
+    const { invocation_id } = task;
+    const earlier = Promise.all(after.flatMap((each) => begun.get(each.invocation_id) ?? []));
+    const request = earlier.then(async () => {
+      await link.request('continue_seat', { invocation_id, request_id: newId() });
+      if (isStranded(task)) await link.request('archive_seat', { invocation_id, archived: true });
+    });
+    begun.set(invocation_id, request);
+    return request;
+  }
+  onEach(room, all, resume, t('Continued.|Continued {count} tasks.', { count: all.length }));
+}
+
+/** Oldest first, so that each step follows those that it comes after. */
+function withStranded({ state }: Room, seats: Seat[]): Seat[] {
+  const ids = new Set(seats.map(({ task }) => task.invocation_id));
+  const all = seatsOf(state).sort((one, other) => one.task.created_at - other.task.created_at);
+  for (const { task, after } of all)
+    if (isStranded(task) && after.some(({ invocation_id }) => ids.has(invocation_id))) ids.add(task.invocation_id);
+  return all.flatMap(withSteps).filter(({ task }) => ids.has(task.invocation_id));
 }
 
 export function continueAll(room: Room, seats: Seat[]): void {
   askToConfirm(room, {
     title: t('Continue {count} interrupted task?|Continue {count} interrupted tasks?', { count: seats.length }),
-    lines: namesOf(seats),
+    lines: namesOf(withStranded(room, seats)),
     verb: 'continue',
     run: () =>
       continueSeats(room, seats, () => seats.flatMap(({ unread }) => unread).forEach((id) => room.link.markRead(id))),

@@ -7,6 +7,8 @@ export type ListLine = { row: Row } | { section: Section; above: number; below: 
 
 /** The rows that a section keeps, however many others there are. */
 const fewest: Record<Section, number> = { needs: 2, ready: 2, working: 2, waiting: 1, done: 1 };
+/** It keeps this many more for steps that are unfolded. */
+const mostSteps = 4;
 
 /** Every section is in view. They share the height, the most urgent first, and each scrolls by itself. */
 export class ListWindow {
@@ -22,11 +24,13 @@ export class ListWindow {
     const groups = [...groupBy(rows, ({ section }) => section)];
     let spare = height - groups.length;
     const shares = groups.map(() => 0);
-    for (const wanted of [() => 1, (section: Section) => fewest[section], () => Infinity]) {
-      for (const [index, [section, { length }]] of groups.entries()) {
+    const withSteps = (section: Section, group: Row[]): number =>
+      fewest[section] + Math.min(mostSteps, group.filter(({ isStep }) => isStep).length);
+    for (const wanted of [() => 1, withSteps, () => Infinity]) {
+      for (const [index, [section, group]] of groups.entries()) {
         const more = Math.max(
           shares[index] ? 0 : 1,
-          Math.min(spare, Math.min(length, wanted(section)) - shares[index]!),
+          Math.min(spare, Math.min(group.length, wanted(section, group)) - shares[index]!),
         );
         shares[index]! += more;
         spare -= more;
@@ -37,7 +41,10 @@ export class ListWindow {
       const share = shares[index]!;
       const at = selected ? group.indexOf(selected) : -1;
       const last = Math.min(this.tops.get(section) ?? 0, group.length - share);
-      const top = at < 0 ? last : Math.max(at - share + 1, Math.min(last, at));
+      // The steps of the selected row come into view with it.
+      const next = group.findIndex((row, place) => place > at && !row.isStep);
+      const end = selected?.isStep ? at + 1 : next < 0 ? group.length : next;
+      const top = at < 0 ? last : Math.min(at, Math.max(end - share, last));
       this.tops.set(section, top);
       return { section, group, top, inView: group.slice(top, top + share) };
     });

@@ -138,14 +138,17 @@ export function hasChanges({ task }: Seat): boolean {
   return !task.meeting && !task.landing && !task.pipeline?.candidates && task.part_of?.step !== 'review';
 }
 
-export function takesMessages({ task }: Seat): boolean {
-  return !task.landing && (!hasEnded(task.status) || !(task.meeting ?? task.pipeline?.candidates));
+export function takesMessages({ task, shown }: Seat): boolean {
+  return !task.landing && (!hasEnded(task.status) || !(task.meeting ?? task.pipeline?.candidates ?? shown.pipeline));
 }
+
+/** A step of a chain that never started, because one before it ended badly. Continue puts a new step in its place. */
+export const isStranded = ({ error, archived }: TaskCard): boolean => error?.code === 'dependency_failed' && !archived;
 
 export function canContinue({ task }: Seat): boolean {
   const { status, meeting, landing, pipeline, part_of } = task;
   const isOwnWork = !meeting && !landing && !part_of && !pipeline?.candidates && pipeline?.attempts_used !== 0;
-  return hasEnded(status) && status !== 'succeeded' && isOwnWork;
+  return hasEnded(status) && status !== 'succeeded' && (isOwnWork || isStranded(task));
 }
 
 /** The task that `cancel` would end. */
