@@ -27,7 +27,9 @@ export function areLiveTogether(one: string, other: string, tables: KeyTable<nev
   if (tables.some(({ bindings }) => [one, other].every((name) => bindings.some((each) => each.name === name))))
     return true;
   if (evenWhileTyping.includes(one) || evenWhileTyping.includes(other)) return true;
-  if (words.some((word) => ['room', 'prompt', 'question'].includes(word))) return !isTyping(one) && !isTyping(other);
+  if (words.includes('room')) return !isTyping(one) && !isTyping(other);
   const own = places.filter((place) => words.some((word) => place.includes(word)));
+  // The dialog is shown only with the Seats view, or opened on the whole screen.
+  if (words.includes('prompt') || words.includes('question')) return own.every((place) => place.includes('opened'));
   return own.length === 0 || own.some((place) => words.every((word) => place.includes(word)));
 }
