@@ -87,7 +87,7 @@ describe("the host's own dialog", () => {
     await boss.prompt(await boss.start('[[run true]]'));
     configure({ approvals: 'user' });
     await boss.prompt(await boss.start(`[[run /bin/echo ${'x'.repeat(5000)}]]`));
-    await (await room()).shows('2 waiting');
+    await (await room()).shows('2 need you');
     await boss.prompt(await boss.start('[[run false]]'));
     expect(forms).toEqual([]);
   });

@@ -121,12 +121,12 @@ describe('detaching', () => {
     await boss.start('[[say later]]', { queue: true });
     const wide = { columns: 140 };
     expect(await detached(room(wide), 'y allow')).toBe(
-      'Detached: 2 tasks are running, 1 task is queued.\nWaiting for you: 1 prompt to answer. Come back with `seatmux`.',
+      'Detached: 1 task is running, 1 task is queued.\nWaiting for you: 1 thing to deal with. Come back with `seatmux`.',
     );
     expect(await detached(person(['popup'], wide), 'y allow')).toBe('');
     configure({ language: 'zh', max_running: 2 });
     expect(await detached(room(wide), 'y 允许')).toMatch(
-      /^已离开：2 个任务正在运行.*\n等你处理：1 个请求待答复。.*`seatmux`/,
+      /^已离开：1 个任务正在运行.*\n等你处理：1 件事待处理。.*`seatmux`/,
     );
   });
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseSettings } from '../../src/settings/parse-settings.ts';
 import { parseKey } from '../../src/tui/input/key-names.ts';
@@ -79,13 +80,10 @@ test('new keys for a direction scroll both ways', async () => {
 });
 
 test('the example of the manual, a swap, and what `config set` writes have no fault', () => {
-  const manual = {
-    'seat.cancel': 'ctrl-x',
-    'room.palette': [':', 'ctrl-p'],
-    'seats.select': ['down', 'up', 'ctrl-j', 'ctrl-k'],
-    'room.suspend': [],
-  };
-  expect(problemsOf(manual)).toBe('');
+  const manual = readFileSync(new URL('../../docs/settings.md', import.meta.url), 'utf8');
+  const [, example] = /^## Keys$[^]*?```json\n([^]*?)```/m.exec(manual);
+  expect(read(JSON.parse(example).keys).rebound.size).toBeGreaterThan(0);
+  expect(problemsOf(JSON.parse(example).keys)).toBe('');
   expect(problemsOf({ 'prompt.allow': 'n', 'prompt.deny': 'y' })).toBe('');
   expect(problemsOf({ 'review.comment': 'f5', 'history.export': 'f5' })).toBe('');
   expect(problemsOf({ 'form.send': 'ctrl-s', 'reply.send': 'ctrl-s' })).toBe('');
