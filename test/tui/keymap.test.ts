@@ -100,7 +100,7 @@ test('every action can be given its own keys, or a free one', () => {
 test.each([
   [{ 'seat.cancel': 'm' }, '"m" is the key of both seat.cancel and seat.message. Give one of them another key'],
   [{ 'review.comment': 'q' }, 'both review.comment and room.detach'],
-  [{ 'history.export': 'y' }, 'both history.export and prompt.allow'],
+  [{ 'seat.rename': 'y' }, 'both prompt.allow and seat.rename'],
   [{ 'question.answer': 'f5', 'seat.cancel': 'F5' }, 'both question.answer and seat.cancel'],
   [{ 'form.send': 'ctrl-g' }, 'both form.send and text.editor'],
   [{ 'room.detach': 'ctrl-w' }, 'both room.detach and text.erase-word'],
