@@ -19,7 +19,7 @@ async function write(room, key, title, text) {
 async function sendAfterThisTurn(room, text) {
   await write(room, 'm', 'Message to', text);
   room.press('\t\x1b[C');
-  await room.shows('● after this turn');
+  await room.shows('◉ after this turn');
   room.press('\r');
   await room.shows(`message waits: ${text.slice(0, 10)}`);
 }
@@ -30,9 +30,9 @@ test('the person starts, renames, archives, follows up and forwards, and a secon
   execFileSync('git', ['-C', project, 'symbolic-ref', 'HEAD', 'refs/heads/topic']);
   const [room, other] = [openRoom(wide), openRoom(wide)];
   await room.shows('No seats yet');
-  await write(room, 'c', '● scripted', '[[say forty-two]]');
+  await write(room, 'c', '◉ scripted', '[[say forty-two]]');
   room.press('\t\t\t\t\x1b[C');
-  await room.shows('● read-only');
+  await room.shows('◉ read-only');
   room.press('\r');
   await room.shows(/· scripted ─+ ✓ unchecked[^]*read-only · topic/);
 
@@ -52,7 +52,7 @@ test('the person starts, renames, archives, follows up and forwards, and a secon
   expect(other.text()).toMatch(/✓ Oracle/);
 
   await room.shows(/2 turns ─+ ✓ unchecked[^]*│ +forty-three/);
-  await write(room, 'f', '● scripted', '[[history]] judge');
+  await write(room, 'f', '◉ scripted', '[[history]] judge');
   room.press('\r');
   await room.shows(/▸✓ \[\[history/);
   const [forwarded] = await json('ls');
@@ -114,7 +114,7 @@ test('the person steers a seat at work, and forwards an answer to a seat that is
   const task = await boss.start(brief, { provider: 'codex' });
   const room = openRoom(wide);
   await room.shows('line 1');
-  await write(room, 'm', '● now, to steer it', '[[say steered-answer]]');
+  await write(room, 'm', '◉ now, to steer it', '[[say steered-answer]]');
   room.press('\r');
   await room.shows('A message from you:');
   writeFileSync(join(project, 'steered'), '');
@@ -123,7 +123,7 @@ test('the person steers a seat at work, and forwards an answer to a seat that is
   await room.shows(/▸ .* · codex ─+ ✓ unchecked/);
   await write(room, 'f', 'Forward the answer of codex', '[[history]] judge');
   room.press('\t\x1b[C');
-  await room.shows('● scripted · Judge');
+  await room.shows('◉ scripted · Judge');
   room.press('\r');
   await room.shows(/▸ Judge · scripted · 2 turns ─+ ✓ unchecked/);
   const [forwarded] = await json('ls');

@@ -28,11 +28,11 @@ test('a theme that is chosen after a path was typed is the one that is saved', a
   await press('j'.repeat(6), '▸ Theme');
   await press('\r', 'Its file');
   await press('\tgone.json', 'gone.json');
-  await press(`${up}m`, '● mono');
+  await press(`${up}m`, '◉ mono');
   await press('\r', /Saved theme|is broken/);
   expect(JSON.parse(readFileSync(settingsFile, 'utf8')).theme).toBe('mono');
 
-  await press('j\r', '● auto');
+  await press('j\r', '◉ auto');
   await press('t\r', 'Saved layout');
   expect(JSON.parse(readFileSync(settingsFile, 'utf8')).layout).toBe('tiles');
 });
@@ -40,9 +40,9 @@ test('a theme that is chosen after a path was typed is the one that is saved', a
 test('typing a path chooses "a file" in plain sight, and erasing it brings the theme back', async () => {
   const room = await rosterAt('Settings', 'Theme');
   await room.press('\tmine.json');
-  expect(room.text()).toContain('● a file');
+  expect(room.text()).toContain('◉ a file');
   await room.press('\x15');
-  expect(room.text()).toContain('● auto');
+  expect(room.text()).toContain('◉ auto');
   await room.press(`${up}a\r`);
   expect(room.text()).toContain('△ Give the path of its file');
 });
@@ -52,7 +52,7 @@ test('typing a rule chooses the level that follows it', async () => {
   await room.press('\x03');
   await room.press('g\r');
   await room.press('\tAsk on Fridays');
-  expect(room.text()).toContain('● custom');
+  expect(room.text()).toContain('◉ custom');
 });
 
 test('a model that is typed for a post of nobody is not dropped unseen', async () => {
@@ -71,7 +71,7 @@ test("an export's format follows the ending that is typed, until the person choo
   };
   const room = await stagedRoom({ replies });
   for (const keys of ['4', 'e', 'out.json']) await room.press(keys);
-  expect(room.text()).toContain('● JSON');
+  expect(room.text()).toContain('◉ JSON');
   await room.press(`\t${right}\t${right}\r`);
   const [, copied] = /\x1b\]52;\w*;([\w+/=]+)/.exec(room.raw());
   expect(atob(copied)).toMatch(/^# /);

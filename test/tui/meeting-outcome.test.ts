@@ -140,7 +140,7 @@ test('a meeting holds its rounds with the room closed, is summed up, read as a t
   await room.shows('2 Meetings');
   await press('2', 'No rounds yet.');
   await press('c', 'A new round in Cache');
-  await press('[[sleep 1500]] [[say Redis, with a TTL.]]\x1b[Z3', '● 3');
+  await press('[[sleep 1500]] [[say Redis, with a TTL.]]\x1b[Z3', '◉ 3');
   await press('\r', '2 more rounds follow');
   room.press('q');
   const rounds = async () => (await boss.call('read_conversation', { conversation_id: group_id })).rounds;
@@ -154,8 +154,8 @@ test('a meeting holds its rounds with the room closed, is summed up, read as a t
   await press('\r', /Summary.*\n.*✓ All agree on Redis\./);
   await press('M', /Round 1 · Task from you[^]*Round 1 · ann.*\n.*Redis, with a TTL\.[^]*Round 2 · bob/);
   await press('\x1b', 'sum up');
-  await press('f', /New task, with the summary of Cache[^]*Who +●/);
-  await press('\ts', '● scripted');
+  await press('f', /New task, with the summary of Cache[^]*Who +◉/);
+  await press('\ts', '◉ scripted');
   room.press('\r');
   const briefs = () =>
     readdirSync(join(home, '.scripted-seat')).map((name) => readFileSync(join(home, '.scripted-seat', name), 'utf8'));

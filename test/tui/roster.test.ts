@@ -87,7 +87,7 @@ test('the mouse turns to a section, selects a row and opens it', async () => {
   expect(room.text()).toContain('▸ Who answers prompts');
   await room.click('Language');
   await room.click('▸ Language');
-  expect(room.text()).toContain('● English');
+  expect(room.text()).toContain('◉ English');
 });
 
 test('the person runs the roster from the room, and the rest of the file stays as they wrote it', async () => {
@@ -128,8 +128,8 @@ test('the person runs the roster from the room, and the rest of the file stays a
   await press('l', /▸ \[\+\] \d+ unbound posts/);
   await press('\r', '[-]');
   await press('j', '▸ explorer-easy');
-  await press('\r', '● nobody');
-  await press('s', '● scripted');
+  await press('\r', '◉ nobody');
+  await press('s', '◉ scripted');
   await press('\r', /explorer-easy +scripted +✓ found/);
   await press(' ', /explorer-easy +scripted +· turned off/);
   expect(saved().posts).toEqual({ 'explorer-easy': { provider: 'scripted', enabled: false } });
@@ -148,8 +148,8 @@ test('the person runs the roster from the room, and the rest of the file stays a
   await press('\r', 'is broken');
   await press(escape, 'enter change');
   await press(down.repeat(2), '▸ Language');
-  await press('\r', '● English');
-  await press(right, '● 中文');
+  await press('\r', '◉ English');
+  await press(right, '◉ 中文');
   await press('\r', '编排级别');
 
   expect(saved()).toMatchObject({ orchestration: 'custom', max_running: 3, language: 'zh' });

@@ -23,7 +23,7 @@ test('a new task offers only who can work, takes a typed or recent folder, and i
   const room = await stagedRoom({ env: { HOME: '/home/me' }, tasks: [card('a', { cwd: '/home/me/blog' })], replies });
   const started = () => room.requests.findLast(([method]) => method === 'start')?.[1];
   await room.press('c');
-  expect(room.text()).toMatch(/Who +● codex +○ code-reviewer \(codex\) +│/);
+  expect(room.text()).toMatch(/Who +◉ codex +◌ code-reviewer \(codex\) +│/);
   await room.press('\r');
   expect(room.text()).toContain('The brief is empty.');
   for (const keys of ['Look', '\t', '\x1b[C', '\t', '\x0e']) await room.press(keys);

@@ -185,7 +185,7 @@ export class ChoiceField<Value> implements Field {
     if (typeof offered === 'string') return [palette.quiet(label(offered, columns))];
     const shown = offered.map(([value, text], index) => {
       const isChosen = this.ticked?.has(value) ?? index === at;
-      const word = `${this.ticked ? (isChosen ? '[x]' : '[ ]') : isChosen ? '●' : '○'} ${label(text, columns - 10)}`;
+      const word = `${this.ticked ? (isChosen ? '[x]' : '[ ]') : isChosen ? '◉' : '◌'} ${label(text, columns - 10)}`;
       return palette[index === at && hasFocus ? 'selected' : isChosen ? 'plain' : 'quiet'](word);
     });
     const rowOf = (from: number, to: number): string =>
