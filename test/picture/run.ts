@@ -16,7 +16,7 @@ const demo = spawn(command[0], [...command.slice(1), 'demo'], { name: 'xterm-256
 demo.onData(screen.write);
 try {
   const save = (name) => writeFileSync(new URL(`../../docs/${name}.svg`, import.meta.url), svgOf(screen.terminal));
-  await screen.shows(/What should a failed[^]*Add coupons +landed[^]*y allow/);
+  await screen.shows(/Add coupons +landed[^]*1 more waiting[^]*y allow/);
   save('control-room');
   demo.write(':');
   await screen.shows('Actions and seats');
