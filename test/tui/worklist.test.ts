@@ -82,6 +82,14 @@ test('rows keep their places while keys come, and move once the person pauses', 
   expect(room.listed().slice(0, 3)).toEqual(['NEEDS YOU', '▸✗ Task c failed now•', '✗ Task new failed now•']);
 });
 
+test('tab puts the rows in order at once', async () => {
+  const room = await stagedRoom({ tasks: [card('a'), card('b')] });
+  await room.press('j');
+  await room.publish({ tasks: [ended('a', 'failed')] });
+  await room.press('\t');
+  expect(room.listed().slice(0, 3)).toEqual(['NEEDS YOU', '▸✗ Task a failed now•', 'WORKING']);
+});
+
 test('passing over a row leaves it unread, and one that is read stays put until the selection leaves', async () => {
   const room = await stagedRoom({ tasks: [ended('a', 'failed'), ended('b', 'failed'), ended('c', 'failed')] });
   await room.pressEach('j', '', '', '', 'j', 'k', '\r', '\x1b', '', '');

@@ -140,6 +140,8 @@ export class Worklist {
     const goesOn = at < 0 && fromSelection && (selected?.isStep || selected?.id === this.reading);
     const next = goesOn ? below.find(({ id }) => needy.some((row) => row.id === id)) : undefined;
     this.select((next ?? needy[(at + 1) % needy.length])?.id);
+    // A jump does not go by what is on screen, so the rows need not hold still for it.
+    this.rearrange();
   }
 
   /** Leaves the selected prompt for the next one, if there is another. */
