@@ -9,7 +9,7 @@ import { emulator } from '../support/terminal.ts';
 
 const places = {
   install: { root: fileURLToPath(new URL('../..', import.meta.url)) },
-  settings: { path: '/' },
+  settings: { path: '/', current: () => ({ language: 'en' }) },
   env: {},
 };
 const paletteOf = (name, env = {}) => paletteFor(env, readTheme(name, places));
