@@ -9,7 +9,10 @@ import { superviseWith } from '../support/supervisor.ts';
 
 test('a control room that stops reading holds up no seat, and catches up', async () => {
   const { boss, room: openRoom } = await office();
-  const task = await boss.start('[[say Ready.]] [[run true]] [[big 8000000]] [[say The last word.]]');
+  // A finished answer opens at its start, so a tool call sets the last one apart.
+  const task = await boss.start(
+    '[[say Ready.]] [[run true]] [[big 8000000]] [[pretend Read a]] [[say The last word.]]',
+  );
   const prompt = await boss.prompt(task);
   const room = openRoom();
   await room.shows('Ready.');
