@@ -20,6 +20,7 @@ const examples: Partial<Record<Request, object>> = {
   worktree: { action: 'list' },
   provider_version: { provider: 'none' },
   message_seat: { ...task, message: 'Stop', when: 'now' },
+  send_back: { ...task, failure: 'check' },
   rename_seat: { ...task, name: 'Name' },
   archive_seat: { ...task, archived: true },
   usage: { since: 0 },
@@ -65,7 +66,7 @@ test.for(['boss', 'script'] as const)("a %s may not make the person's own reques
     if (code === 'user_approval_required') closed.push(name);
   }
   expect(closed.sort().join(' ')).toBe(
-    'archive_seat change_team continue_seat hand_back message_seat open_boss pass_gate push rename_seat take_over type unmark view_screen',
+    'archive_seat change_team continue_seat hand_back message_seat open_boss pass_gate push rename_seat send_back take_over type unmark view_screen',
   );
 });
 
