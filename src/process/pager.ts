@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { awaitEnter } from './await-enter.ts';
 
 export interface Pager {
   /** A shell command. */
@@ -37,7 +38,6 @@ export function runPager({ command }: Pager, text: string, hold: string, env: No
     // Outside a UTF-8 locale, less would read the last byte of the mark ␛ as the start of a sequence.
     env: { LESS: 'R', LESSCHARSET: 'utf-8', LV: '-c', ...env },
   });
-  if (status === 0 && performance.now() - start < shortestStayMs)
-    spawnSync('/bin/sh', ['-c', 'printf "\\n%s " "$1"; read -r _', 'sh', hold], { stdio: 'inherit' });
+  if (status === 0 && performance.now() - start < shortestStayMs) awaitEnter(hold);
   return status === 0 || status === 130 || signal === 'SIGINT';
 }

@@ -61,7 +61,6 @@ export const agendaArguments = z.object({
   /** The round's answer is the meeting's summary. */
   summary: z.boolean().optional(),
 });
-export type AgendaArguments = z.infer<typeof agendaArguments>;
 
 export const decideArguments = z.strictObject({
   round_id: idSchema,

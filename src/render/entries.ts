@@ -1,4 +1,5 @@
 // What a transcript is made of once its events are joined up and cut to size.
+import { endedWell } from '../protocol/status.ts';
 import { kindOfCall, type ToolKind, type TranscriptEvent } from '../protocol/transcript.ts';
 import { detached, excerpt, sizeOf, type Excerpt } from './excerpt.ts';
 import type { Line } from './markdown/lines.ts';
@@ -41,7 +42,7 @@ export function isLine(entry: Entry): entry is LineEntry {
 }
 
 export function wentWell({ status, outcome = 'unchecked' }: EventOf<'ended'>): boolean {
-  return status === 'succeeded' && (outcome === 'passed' || outcome === 'unchecked');
+  return status === 'succeeded' && endedWell(outcome);
 }
 
 export function startOf(text: string): string {

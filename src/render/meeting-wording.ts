@@ -2,20 +2,19 @@
 import { hasShortfall } from '../protocol/meeting.ts';
 import type { MeetingCard } from '../protocol/room.ts';
 import type { Cost } from '../protocol/timeline.ts';
-import { dollars } from '../text/dollars.ts';
+import { dollarsKnown } from '../text/dollars.ts';
 import { t } from '../text/words.ts';
 import { look, statusLooks, type Look } from './wording.ts';
 
 /** By its last round. */
 export function lookOfMeeting({ last_round: round }: MeetingCard): Look {
   if (!round) return look('○', 'waits', 'quiet');
-  if (round.seats.some(({ status }) => status === 'pending_review')) return look('◆', 'to review', 'urgent');
+  if (round.seats.some(({ status }) => status === 'pending_review')) return statusLooks.toReview;
   if (round.status !== 'finished') return statusLooks[round.status];
   return round.absent || hasShortfall(round) ? statusLooks.incomplete : statusLooks.succeeded;
 }
 
 /** A cost that nobody reported is not zero. */
 export function costWords({ usd, is_partial }: Cost): string {
-  if (usd === undefined) return t('cost unknown');
-  return is_partial ? `$${usd.toFixed(2)}+` : dollars(usd);
+  return usd === undefined ? t('cost unknown') : dollarsKnown(usd, is_partial);
 }

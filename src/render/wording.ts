@@ -25,11 +25,12 @@ export const look = (glyph: string, phrase: Phrase, tone: Tone): Look => ({
   },
 });
 
-export const statusLooks: Record<Status | Outcome | 'asking' | 'takenOver', Look> = {
+export const statusLooks: Record<Status | Outcome | 'asking' | 'takenOver' | 'toReview', Look> = {
   queued: look('○', 'queued', 'quiet'),
   running: look('●', 'running', 'accent'),
   asking: look('?', 'asking', 'urgent'),
   takenOver: look('■', 'held by you', 'attention'),
+  toReview: look('◆', 'to review', 'urgent'),
   // A finished round. A task that succeeded is shown by its outcome.
   succeeded: look('✓', 'done', 'good'),
   passed: look('✓', 'passed', 'good'),

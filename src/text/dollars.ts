@@ -2,7 +2,12 @@ export function dollars(cost: number): string {
   return cost > 0 && cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`;
 }
 
-/** With a plus, for "at least", where only some of the tasks reported a cost. Undefined where none did. */
+/** With a plus, for "at least", where a part of the cost was not reported. */
+export function dollarsKnown(cost: number, isPartial: boolean): string {
+  return isPartial ? `$${cost.toFixed(2)}+` : dollars(cost);
+}
+
+/** Undefined where none of the tasks reported a cost. */
 export function costOf({
   tasks,
   with_cost,
@@ -12,6 +17,5 @@ export function costOf({
   with_cost: number;
   cost_usd?: number;
 }): string | undefined {
-  if (with_cost === 0) return undefined;
-  return with_cost < tasks ? `$${cost_usd.toFixed(2)}+` : dollars(cost_usd);
+  return with_cost === 0 ? undefined : dollarsKnown(cost_usd, with_cost < tasks);
 }

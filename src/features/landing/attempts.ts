@@ -1,6 +1,6 @@
 // What a landing is to do, and the record of the task that makes an attempt at it.
 import { join } from 'node:path';
-import type { Caller } from '../../core/caller.ts';
+import { isPerson, type Caller } from '../../core/caller.ts';
 import { newFence } from '../../core/tasks/brief.ts';
 import { outcomeOf, unreviewedIn } from '../../core/tasks/outcome.ts';
 import { newId } from '../../protocol/ids.ts';
@@ -30,7 +30,7 @@ type Check = Pick<TaskRecord, 'cwd' | 'granted'> & Pick<TaskRecord['spec'], 'che
 /** The argument, else the project's check, else the task's own. What the person allowed for that task still holds. */
 function checkFor(caller: Caller, { check, unchecked }: LandRequest, ground: Ground, last: TaskRecord): Check {
   const { worktree, tasks, namedId, projects } = ground;
-  if (unchecked && caller.kind !== 'user')
+  if (unchecked && !isPerson(caller))
     throw new Refusal('user_approval_required', 'Only the person can allow a landing with no check.', { next: '' });
   if (unchecked) return { author: caller.kind, cwd: last.cwd };
   if (check !== undefined) return { check, author: caller.kind, cwd: last.cwd };

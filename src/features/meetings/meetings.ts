@@ -8,7 +8,6 @@ import { checkBriefSize, type Forwards } from '../../core/tasks/forwards.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import { ownerName, type Workspaces } from '../../core/workspaces.ts';
 import { newId } from '../../protocol/ids.ts';
-import type { AgendaArguments } from '../../protocol/meeting-arguments.ts';
 import { instructionsId, roundId } from '../../protocol/meeting.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import type { DecideReply, RoundReply } from '../../protocol/replies.ts';
@@ -28,7 +27,7 @@ import { memberOf, type RoundViews } from './round-views.ts';
 import type { Rounds } from './rounds.ts';
 import { checkUnchanged } from './unchanged.ts';
 
-type Request = Params<'round'> & AgendaArguments;
+type Request = Params<'round'>;
 type State = PlannedRound | undefined;
 
 /** What a boss or the person asks of a meeting: `run_round` and `decide_answers`. */

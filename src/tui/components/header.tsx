@@ -72,11 +72,7 @@ function piecesOf({ columns, tabs, banner = '', totals }: HeaderFacts): [left: P
       { text: gap, tone: 'plain', tab },
     ]);
   const [titled, brief] = [tabPieces(() => true), tabPieces(({ isShown }) => isShown)];
-  const [all, most, least] = ([2, 1, 0] as const).map((detail) => countsOf(totals, detail)) as [
-    Piece[],
-    Piece[],
-    Piece[],
-  ];
+  const [all, most, least] = [countsOf(totals, 2), countsOf(totals, 1), countsOf(totals, 0)];
   const layouts: [Piece[], Piece[]][] = [
     [[name, ...titled], all],
     [[name, ...titled], most],
@@ -101,7 +97,7 @@ function countsOf(totals: Totals | undefined, detail: 0 | 1 | 2): Piece[] {
   if (!totals) return [];
   const { counts, prompts, today } = totals;
   const { needs = prompts, ready = 0, working = 0, waiting = 0 } = counts ?? {};
-  const cost = today && today.tasks > 0 ? costOf(today) : undefined;
+  const cost = today && costOf(today);
   const pieces: (Piece | false)[] = [
     needs > 0 && { text: t('{count} needs you|{count} need you', { count: needs }), tone: 'urgent' },
     ready > 0 && { text: t('{count} to land', { count: ready }), tone: 'good' },

@@ -1,6 +1,6 @@
 // What the person writes: a remark, a round, a meeting, and the call for a summary.
 import { newId } from '../../protocol/ids.ts';
-import { membersFor, mostRounds, type AgendaArguments } from '../../protocol/meeting-arguments.ts';
+import { membersFor, mostRounds } from '../../protocol/meeting-arguments.ts';
 import type { Round } from '../../protocol/meeting.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { MembersReply } from '../../protocol/roster.ts';
@@ -33,7 +33,7 @@ const roundsField = (): ChoiceField<number | undefined> =>
   );
 
 /** Sends it, and shows the meeting at its last round. */
-async function enter(room: Room, request: Omit<Params<'round'>, 'request_id'> & AgendaArguments): Promise<void> {
+async function enter(room: Room, request: Omit<Params<'round'>, 'request_id'>): Promise<void> {
   const { group_id } = await room.link.request('round', { request_id: newId(), ...request });
   room.show('meetings', group_id);
 }

@@ -9,7 +9,7 @@ import type { RoomState } from '../room-state.ts';
 const looks: Record<RunStatus, Look> = {
   pending: look('○', 'waits', 'quiet'),
   running: look('●', 'speaks', 'accent'),
-  pending_review: look('◆', 'to review', 'urgent'),
+  pending_review: statusLooks.toReview,
   succeeded: look('✓', 'answered', 'good'),
   private: look('◇', 'withheld', 'quiet'),
   failed: look('✗', 'failed', 'bad'),

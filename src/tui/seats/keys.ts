@@ -154,7 +154,7 @@ export const zoomKeys: KeyTable<Controls> = {
 export const workKeys: KeyTable<Room> = {
   title: 'Seats',
   bindings: [
-    { name: 'seats.new', keys: ['c'], does: 'Start a task', hint: 'new task', run: (room) => openNewTask(room) },
+    { name: 'seats.new', keys: ['c'], does: 'Start a task', hint: 'new task', run: openNewTask },
     { name: 'seats.usage', keys: ['u'], does: 'Show usage and cost', run: (room) => room.open(new Usage(room)) },
   ],
 };

@@ -14,7 +14,7 @@ import type { Rect } from '../layout.ts';
 import { branchOf, liveTaskOf, type Seat } from './seat.ts';
 import { heldLook, lookOf, sinceOf } from './standing.ts';
 
-export interface Framing {
+interface Framing {
   area: Rect;
   isSelected: boolean;
   /** The pane is scrolled back, so some of it is out of sight. */
@@ -37,7 +37,7 @@ export function paneFrame(seat: Seat, { area, isSelected, moreBelow, context, no
   const turns = (shown.earlier?.length ?? 0) + 1;
   const worker = workerOf(shown);
   function title(columns: number): string {
-    // In a narrow pane the name gives way first, so that seats on one task can be told apart.
+    // In a narrow pane the title is cut before the worker's name goes, so that seats on one task can be told apart.
     const kept = columns - widthOf(worker) - 3 >= shortestCut + 4 ? widthOf(worker) + 3 : 0;
     const name = label(`${isSelected ? '▸ ' : ''}${(head ?? task).title}`, columns - kept);
     const facts = [worker, turns > 1 && t('{count} turns', { count: turns })];
@@ -88,7 +88,7 @@ export function durationOf({ started_at, ended_at }: TaskCard): string {
 
 export const thousands = (count: number): string => (count < 1000 ? `${count}` : `${Math.round(count / 1000)}k`);
 
-export function contextOf(context: Pane['context']): string {
+function contextOf(context: Pane['context']): string {
   if (!context) return '';
   const { used, size } = context;
   return t('context {amount}', { amount: size ? `${Math.round((100 * used) / size)}%` : thousands(used) });

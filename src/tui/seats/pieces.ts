@@ -32,7 +32,7 @@ export interface Row {
 }
 
 const urgency = ({ section }: Row): number => sections.indexOf(section);
-const asksForAction = ({ section }: Row): boolean => section === 'needs' || section === 'ready';
+export const asksForAction = ({ section }: Row): boolean => section === 'needs' || section === 'ready';
 
 /** A row for each piece of work. `reading` is a seat that keeps its section while the person reads it. */
 export function piecesOf(seats: Seat[], state: RoomState, reading?: string): Row[] {
@@ -44,7 +44,7 @@ export function piecesOf(seats: Seat[], state: RoomState, reading?: string): Row
     const since = prompts[0] ? Date.parse(prompts[0].created_at) : sinceOf(seat.task).at;
     const row = { id: seat.id, section, title, seat, seats: [seat], prompts, steps, isUnread, since };
     // Once one candidate is left, it is the work.
-    const [kept, ...others] = section === 'done' || prompts.length === 0 ? contendersOf(seat) : [];
+    const [kept, ...others] = prompts.length === 0 ? contendersOf(seat) : [];
     if (!kept || others.length > 0 || seat.steps.length < 2 || section === 'working') return row;
     return { ...rowOf(kept, title), seats: [kept, seat], isUnread };
   }

@@ -42,10 +42,9 @@ export function candidateTable({ task }: Seat, selected: Seat, columns: number, 
     [['', t('lines'), t('cost'), t('time'), t('outcome')], ...cells],
     columns - 1,
   );
+  const pointedAt = (favouriteOf(selected) ?? selected).candidate;
   const drawn = rows.map((row, index) =>
-    candidates[index] === (favouriteOf(selected) ?? selected).candidate
-      ? palette.accent(`▸${row}`)
-      : ` ${palette[looks[index]!.tone](row)}`,
+    candidates[index] === pointedAt ? palette.accent(`▸${row}`) : ` ${palette[looks[index]!.tone](row)}`,
   );
   return [palette.quiet(` ${heading}`), ...drawn, ''];
 }

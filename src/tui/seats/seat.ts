@@ -119,9 +119,14 @@ export function linesOf({ task, candidate }: Seat): string | undefined {
     : undefined;
 }
 
+/** A candidate's outcome includes its review. */
+export function outcomeOf({ task, candidate }: Seat): TaskCard['outcome'] {
+  return candidate?.invocation_id === task.invocation_id ? candidate.outcome : task.outcome;
+}
+
 /** What can be sent back to it, to be fixed. */
 export function failureOf(seat: Seat): 'conflict' | 'check' | 'review' | undefined {
-  const { task, candidate, landing } = seat;
+  const { task, landing } = seat;
   if (!hasEnded(task.status) || task.meeting || task.landing || task.pipeline?.candidates) return undefined;
   if (task.work && !hasWork(seat) && task.work.state !== 'clean') return undefined;
   if (landing && !hasEnded(landing.status)) return undefined;
@@ -129,8 +134,7 @@ export function failureOf(seat: Seat): 'conflict' | 'check' | 'review' | undefin
   if (task.work ? task.work.state === 'conflict' : code === 'merge_conflict') return 'conflict';
   // A check that was denied never ran, so there is nothing to fix.
   if (code === 'check_failed' || (task.outcome === 'check_failed' && task.check)) return 'check';
-  const outcome = candidate?.invocation_id === task.invocation_id ? candidate.outcome : task.outcome;
-  return outcome === 'review_failed' ? 'review' : undefined;
+  return outcomeOf(seat) === 'review_failed' ? 'review' : undefined;
 }
 
 /** It is a seat that edits, or stands for one, so it can have a diff. */

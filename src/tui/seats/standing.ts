@@ -7,7 +7,17 @@ import { waitingWords } from '../../text/pipeline-text.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Since } from '../ages.ts';
 import { turnIn } from '../meetings/turns.ts';
-import { contendersOf, failureOf, hasWork, isRunning, liveTaskOf, promptsOf, withSteps, type Seat } from './seat.ts';
+import {
+  contendersOf,
+  failureOf,
+  hasWork,
+  isRunning,
+  liveTaskOf,
+  outcomeOf,
+  promptsOf,
+  withSteps,
+  type Seat,
+} from './seat.ts';
 
 /** The parts of the list, in its order. */
 export const sections = ['needs', 'ready', 'working', 'waiting', 'done'] as const;
@@ -45,11 +55,6 @@ function hasLanded({ task, landing }: Seat): boolean {
   return landing?.landing?.landed !== undefined || (task.work?.state === 'landed' && task.status === 'succeeded');
 }
 
-/** A candidate's outcome includes its review. */
-function outcomeOf({ task, candidate }: Seat): TaskCard['outcome'] {
-  return candidate?.invocation_id === task.invocation_id ? candidate.outcome : task.outcome;
-}
-
 export function failedLandingOf(seat: Seat): TaskCard | undefined {
   const { landing } = seat;
   const hasFailed = landing && hasEnded(landing.status) && !['succeeded', 'cancelled'].includes(landing.status);
@@ -61,8 +66,7 @@ export function lookOf(seat: Seat): Look {
   const { task, shown, candidate, landing, meeting, isTakenOver } = seat;
   if (isTakenOver) return statusLooks.takenOver;
   if (promptsOf(seat).length > 0) return statusLooks.asking;
-  if (turnIn(meeting?.last_round, task.meeting?.member)?.status === 'pending_review')
-    return look('◆', 'to review', 'urgent');
+  if (turnIn(meeting?.last_round, task.meeting?.member)?.status === 'pending_review') return statusLooks.toReview;
   const live = liveTaskOf(seat);
   if (live) return shown.status === 'queued' ? statusLooks.queued : statusLooks[live.status];
   const count = contendersOf(seat).length;

@@ -1,6 +1,6 @@
 // The tabs of a seat's big pane, beside its thread.
 import type { TaskDetails } from '../../protocol/history.ts';
-import { Refusal, troubleOf } from '../../protocol/refusal.ts';
+import { troubleOf } from '../../protocol/refusal.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, longestPiece, readable, wrapExactly, wrapParagraph } from '../../render/rows.ts';
@@ -59,8 +59,7 @@ export class TabContents {
       const loading: typeof this.loaded = (this.loaded = { key });
       void (tab === 'diff' ? this.diffOf(seat) : this.checkOf(seat))
         .catch(
-          (error: unknown) => (width: number) =>
-            wrapParagraph(`△ ${troubleOf(Refusal.from(error))}`, width).map(palette.attention),
+          (error: unknown) => (width: number) => wrapParagraph(`△ ${troubleOf(error)}`, width).map(palette.attention),
         )
         .then((layOut) => {
           loading.layOut = layOut;

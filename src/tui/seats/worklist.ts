@@ -1,6 +1,6 @@
 import type { Room } from '../room.ts';
 import { Arrangement } from './arrangement.ts';
-import type { Row } from './pieces.ts';
+import { asksForAction, type Row } from './pieces.ts';
 import { withSteps, type Seat } from './seat.ts';
 
 /** Rows keep their places for this long after a key, so that the next key finds them where they were seen. */
@@ -69,7 +69,7 @@ export class Worklist {
 
   /** What `tab` visits: all that waits for the person, or else what is unread. */
   get needy(): Row[] {
-    const waiting = this.arrangement.pieces.filter(({ section }) => section === 'needs' || section === 'ready');
+    const waiting = this.arrangement.pieces.filter(asksForAction);
     return waiting.length > 0 ? waiting : this.unread;
   }
 
@@ -134,7 +134,8 @@ export class Worklist {
   /** Selects the needy row after the selected one, or the first. */
   selectNext(fromSelection: boolean): void {
     const { needy, selected } = this;
-    const at = fromSelection ? needy.findIndex((row) => row === this.rowOf(selected?.id, needy)) : -1;
+    const own = fromSelection ? this.rowOf(selected?.id, needy) : undefined;
+    const at = own ? needy.indexOf(own) : -1;
     // From a step, or from a row that has just been read, the round goes on below it.
     const below = this.rows.slice(selected ? this.rows.indexOf(selected) : 0);
     const goesOn = at < 0 && fromSelection && (selected?.isStep || selected?.id === this.reading);
@@ -210,7 +211,7 @@ export class Worklist {
     const first = rows.find(asks) ?? (selected ? undefined : rows[0]);
     const isWatched = selected?.section === 'working';
     const atWork = isWatched ? undefined : rows.find(({ section }) => section === 'working');
-    const isWaitedOn = selected?.section === 'needs' || selected?.section === 'ready';
+    const isWaitedOn = selected && asksForAction(selected);
     this.moveTo((first ?? (isWaitedOn ? undefined : atWork))?.id);
   }
 

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { accessSync, constants } from 'node:fs';
+import { editorIn } from '../../process/editor.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import { thisMachine } from '../../protocol/task.ts';
 import { t } from '../../text/words.ts';
@@ -36,9 +37,9 @@ function runShell(cwd: string, env: NodeJS.ProcessEnv): string | undefined {
   return error && t('{program} did not start. Check SHELL.', { program: shell });
 }
 
-/** The variable may hold arguments, as `code --wait` does. The folder's name never reaches that command line. */
+/** The folder's name never reaches the command line. */
 function runEditor(cwd: string, env: NodeJS.ProcessEnv): string | undefined {
-  const editor = env.VISUAL || env.EDITOR || 'vi';
+  const editor = editorIn(env);
   const { status } = spawnSync('/bin/sh', ['-c', `${editor} .`], { cwd, env: { ...env, PWD: cwd }, stdio: 'inherit' });
   return status === 0 ? undefined : t('{program} failed. Check VISUAL and EDITOR.', { program: editor });
 }
