@@ -21,6 +21,7 @@ export const teamArguments = z.strictObject({
   failure_paths: z.array(line).max(3).optional().describe('1-3 to try.'),
   marks: z.array(markSchema).optional().describe('Required for a new node; may be empty.'),
   purpose: z.enum(['work', 'design', 'feasibility']).optional(),
+  auto_advance: z.boolean().optional().describe('dispatch: audits and the release card follow by themselves.'),
   from: idSchema.optional().describe('ask: the department that asks.'),
   gate: z.enum(gateTopics).optional().describe('advance: put brief to the person.'),
   card: z.boolean().optional().describe('advance: only post brief as a card.'),

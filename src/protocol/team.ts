@@ -35,7 +35,7 @@ export const gateTopics = [
   'reversal',
   'conflict',
 ] as const;
-export const topicSchema = z.enum([...gateTopics, 'design', 'experience', 'trade_off', 'release', 'team']);
+export const topicSchema = z.enum([...gateTopics, 'design', 'experience', 'trade_off', 'release', 'team', 'doubt']);
 export type Topic = z.infer<typeof topicSchema>;
 
 export const purposeSchema = z.enum(['work', 'design', 'feasibility', 'audit', 'blind_review']);
@@ -93,6 +93,8 @@ export const nodeSchema = z.object({
       invocation_id: z.string().optional(),
     })
     .optional(),
+  /** Steps that need no judgement follow by themselves. */
+  auto_advance: z.boolean().optional(),
   /** The files that were written outside a department's limits. */
   breach: z.array(z.string()).optional(),
   /** Why it is blocked, or was released without a commit. */

@@ -271,6 +271,8 @@ const migrations = [
   `,
   // Format 5 has plans and context use in transcripts, and meetings that go on for several rounds. No table changes.
   'SELECT 1',
+  // Format 6 has nodes that are dropped or postponed, and gates for reports in doubt. No table changes.
+  'SELECT 1',
 ];
 
 export const currentFormat = migrations.length;

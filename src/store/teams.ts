@@ -18,8 +18,14 @@ const assignmentSchema = nodeSchema.shape.turn.unwrap().extend({
   baseline: baselineSchema.optional(),
   /** The digests of the reports that existed before the assignment. */
   digests: texts,
-  /** Its report was incomplete, and has gone back once. */
+  /** Its report was incomplete or in doubt, and has gone back once. */
   is_second: z.boolean().optional(),
+  /** What was unclear in its report, as it was put to the seat or the person. */
+  doubts: texts.optional(),
+  /** A blind review's thread, which is asked again if its answer is in doubt. */
+  session_id: z.string().optional(),
+  /** The report that is in doubt, as the person is shown it. */
+  doubted: z.object({ path: z.string(), digest: z.string() }).optional(),
   /** Why its task did not succeed. */
   failure: z.string().optional(),
 });
@@ -50,6 +56,8 @@ const nodeRecordSchema = nodeSchema.extend({
   /** The hashes of its files, as they were last audited or put to the person. */
   seen: z.array(z.tuple([z.string(), z.string()])).optional(),
   blind_review: z.enum(['due', 'done']).optional(),
+  /** What the person should know at its release, such as a doubt that was cleared up. */
+  remarks: texts.optional(),
   /** Feedback for the node's next assignment. */
   feedback: texts,
   decided: z.array(

@@ -9,6 +9,7 @@ export const topics: Record<Topic, Phrase> = {
   trade_off: 'Decide on a trade-off',
   release: 'Release it',
   team: 'Confirm a change to the team',
+  doubt: 'Judge an unclear report',
   scope: 'Decide on scope',
   publishing: 'Decide on publishing',
   cost: 'Decide on a cost',

@@ -13,6 +13,9 @@ import { room } from './zh/room.ts';
 import { roster } from './zh/roster.ts';
 import { screens } from './zh/screens.ts';
 import { seats } from './zh/seats.ts';
+import { teamFiles } from './zh/team-files.ts';
+import { teamRelease } from './zh/team-release.ts';
+import { teamSeats } from './zh/team-seats.ts';
 import { teamView } from './zh/team-view.ts';
 import { teams } from './zh/teams.ts';
 import { worklist } from './zh/worklist.ts';
@@ -28,6 +31,9 @@ export const chinese = {
   ...screens,
   ...meetings,
   ...teams,
+  ...teamFiles,
+  ...teamRelease,
+  ...teamSeats,
   ...teamView,
   ...history,
   ...historyLoss,

@@ -2,12 +2,12 @@
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { NodeRecord } from '../../store/teams.ts';
-import { experienceCard, questionCard, releaseCard } from './cards.ts';
+import { experienceCard, questionCard } from './cards.ts';
 import type { Change } from './change.ts';
 import type { Checkout } from './checkout.ts';
 import { isRisky } from './nodes.ts';
 import { readReport } from './outcome.ts';
-import { noteDrift, sortChanges } from './release.ts';
+import { adviseRelease } from './release.ts';
 import { qualityAudits } from './report-check.ts';
 import { move, nextFor, notNow } from './states.ts';
 import { assign, checkLook } from './tasking.ts';
@@ -39,7 +39,8 @@ export async function advance(
     node.turn = undefined;
     return readReport(change, node, turn);
   }
-  if (node.gate && !paused)
+  // A feasibility study can stop while the design gate is open.
+  if (node.gate && !(paused && node.gate.topic === 'design'))
     throw new Refusal('user_approval_required', `The node ${node.node} waits at its ${node.gate.topic} gate.`, {
       next: nextFor(node),
     });
@@ -80,7 +81,7 @@ export async function advance(
   await adviseRelease(change, node, brief, await checkout());
 }
 
-async function orderBlindReview(change: Change, node: NodeRecord): Promise<void> {
+export async function orderBlindReview(change: Change, node: NodeRecord): Promise<void> {
   const { folder } = await change.files();
   const audits = (await folder.departments()).filter(({ layer, isRetired }) => layer === 'audit' && !isRetired);
   const department = audits.find(({ id }) => qualityAudits.includes(id)) ?? audits[0];
@@ -90,40 +91,4 @@ async function orderBlindReview(change: Change, node: NodeRecord): Promise<void>
     purpose: 'blind_review',
     brief: node.brief,
   });
-}
-
-async function adviseRelease(
-  change: Change,
-  node: NodeRecord,
-  advice: string | undefined,
-  checkout: Checkout | undefined,
-): Promise<void> {
-  const { folder, words } = await change.files();
-  const present = (await folder.departments()).filter(({ isRetired }) => !isRetired).map(({ id }) => id);
-  const { marks, audits } = node;
-  const wanted = {
-    security: marks.includes('security') || marks.includes('high_risk'),
-    finance: marks.includes('cost'),
-  };
-  const risks: string[] = [];
-  for (const [id, isMarked] of Object.entries(wanted)) {
-    if (audits.some(({ department }) => department === id)) continue;
-    if (present.includes(id) && (isMarked || id === 'security'))
-      throw new Refusal('node_not_ready', `${id} has not yet audited the node ${node.node}.`, {
-        next: `Dispatch ${id}.`,
-      });
-    if (isMarked) risks.push(words.t('The team has no {department} department to audit this.', { department: id }));
-  }
-  const { obstacle, shared } = await sortChanges(change, node, checkout);
-  move(node, 'advised');
-  change.openGate(
-    'release',
-    releaseCard(
-      node,
-      advice,
-      [obstacle, shared, await noteDrift(change, node), ...risks].filter((risk) => risk !== undefined),
-      words.t,
-    ),
-    node,
-  );
 }

@@ -8,11 +8,12 @@ import type { Assignment, NodeRecord } from '../../store/teams.ts';
 import { someOf } from '../../text/some-of.ts';
 import type { Change } from './change.ts';
 import { Checkout, type Baseline } from './checkout.ts';
-import { wakeUp, type DepartmentSeats } from './department-seats.ts';
+import type { DepartmentSeats } from './department-seats.ts';
 import { mayWrite, ownFolderOnly, type Limits } from './files/limits.ts';
 import { readReport, stop, takeBlindReview } from './outcome.ts';
 import { findingsIn, gradedLines } from './report-check.ts';
 import { pause } from './states.ts';
+import { wakeUp } from './wake-up.ts';
 
 const longestBlindReview = 200_000;
 const neverStarted = 'The supervisor stopped before its turn.';
@@ -61,7 +62,7 @@ export class Assignments {
       node: name,
       title: node.title,
       text: (isNew) => wakeUp(node, turn, department, isNew, folder, words.t),
-      isBlind: turn.purpose === 'blind_review',
+      blind: turn.purpose === 'blind_review' ? turn : undefined,
     });
     node.turn = { ...turn, status: 'working', invocation_id, limits, baseline: now && before(now, turn.baseline) };
   }

@@ -72,24 +72,6 @@ export function failureCard(result: string, report: string, failure: NonNullable
   };
 }
 
-export function releaseCard(node: NodeRecord, advice: string | undefined, risks: string[], t: Translate): Card {
-  const remarks = node.audits.flatMap(({ department, remarks }) => remarks.map((remark) => `${department}: ${remark}`));
-  return {
-    result: t('{title} has passed: {audits}.', {
-      title: node.title,
-      audits: node.audits.map(({ department }) => department).join(', '),
-    }),
-    judge: t('Whether to release it.'),
-    advice: advice ?? t('The lead advises release.'),
-    risk: [...risks, ...remarks].join('\n') || undefined,
-    next_step: t(
-      'If you approve, its {count} file is committed. Nothing is pushed.|If you approve, its {count} files are committed. Nothing is pushed.',
-      { count: node.files.length },
-    ),
-    report: node.audits.at(-1)?.report,
-  };
-}
-
 export function questionCard(result: string, topic: string, t: Translate, report?: string): Card {
   return {
     result,

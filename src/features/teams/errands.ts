@@ -9,8 +9,9 @@ import type { Errand } from '../../store/teams.ts';
 import { titleFrom } from '../../text/title.ts';
 import { required } from './advance.ts';
 import type { Change } from './change.ts';
-import { greeting, type DepartmentSeats } from './department-seats.ts';
+import type { DepartmentSeats } from './department-seats.ts';
 import type { Department } from './files/team-folder.ts';
+import { greeting } from './wake-up.ts';
 
 const longestAnswer = 20_000;
 

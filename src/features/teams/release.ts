@@ -1,11 +1,62 @@
-import { messageOf } from '../../protocol/refusal.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
+import type { Card } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';
 import { someOf } from '../../text/some-of.ts';
+import type { Translate } from '../../text/words.ts';
+import { extraAudits } from './audits.ts';
 import type { Change } from './change.ts';
 import { hashesOf, type Checkout } from './checkout.ts';
 import { isOpen } from './nodes.ts';
+import { move } from './states.ts';
 
-export interface Sorting {
+export async function adviseRelease(
+  change: Change,
+  node: NodeRecord,
+  advice: string | undefined,
+  checkout: Checkout | undefined,
+): Promise<void> {
+  const { words } = await change.files();
+  const { due, lacking } = await extraAudits(change, node);
+  if (due[0])
+    throw new Refusal('node_not_ready', `${due[0].id} has not yet audited the node ${node.node}.`, {
+      next: `Dispatch ${due[0].id}.`,
+    });
+  const risks = lacking.map((department) =>
+    words.t('The team has no {department} department to audit this.', { department }),
+  );
+  const { obstacle, shared } = await sortChanges(change, node, checkout);
+  move(node, 'advised');
+  change.openGate(
+    'release',
+    releaseCard(
+      node,
+      advice,
+      [obstacle, shared, await noteDrift(change, node), ...risks].filter((risk) => risk !== undefined),
+      words.t,
+    ),
+    node,
+  );
+}
+
+function releaseCard(node: NodeRecord, advice: string | undefined, risks: string[], t: Translate): Card {
+  const remarks = node.audits.flatMap(({ department, remarks }) => remarks.map((remark) => `${department}: ${remark}`));
+  return {
+    result: t('{title} has passed: {audits}.', {
+      title: node.title,
+      audits: node.audits.map(({ department }) => department).join(', '),
+    }),
+    judge: t('Whether to release it.'),
+    advice: advice ?? t('The lead advises release.'),
+    risk: [...risks, ...remarks, ...(node.remarks ?? [])].join('\n') || undefined,
+    next_step: t(
+      'If you approve, its {count} file is committed. Nothing is pushed.|If you approve, its {count} files are committed. Nothing is pushed.',
+      { count: node.files.length },
+    ),
+    report: node.audits.at(-1)?.report,
+  };
+}
+
+interface Sorting {
   /** The node's files, plus the team's own files. */
   toCommit: string[];
   /** Why nothing can be committed. */
@@ -15,7 +66,7 @@ export interface Sorting {
 }
 
 /** Sorts the uncommitted changes by the node that made them. */
-export async function sortChanges(change: Change, node: NodeRecord, checkout: Checkout | undefined): Promise<Sorting> {
+async function sortChanges(change: Change, node: NodeRecord, checkout: Checkout | undefined): Promise<Sorting> {
   const { folder, words } = await change.files();
   if (!checkout) return { toCommit: [], obstacle: words.t('The project is not in git, so nothing is committed.') };
   const others = change.nodes.filter((each) => each.node !== node.node && (isOpen(each) || !each.commit));
@@ -48,7 +99,7 @@ export async function sortChanges(change: Change, node: NodeRecord, checkout: Ch
 }
 
 /** Names the files that have changed since the audit. Each change is named once. */
-export async function noteDrift(change: Change, node: NodeRecord): Promise<string | undefined> {
+async function noteDrift(change: Change, node: NodeRecord): Promise<string | undefined> {
   const { folder, words } = await change.files();
   const before = new Map(node.seen);
   node.seen = await hashesOf(folder.root, [...before.keys()]);

@@ -177,6 +177,7 @@ async function dispatch(change: Change, request: Params<'team'>): Promise<void> 
   if (request.marks && given.marks.length > new Set(request.marks).size)
     change.warn(`Only the person removes a mark, so it keeps: ${given.marks.join(', ')}.`);
   const node = known ? Object.assign(known, given) : change.put(newNode({ node: name, brief, ...given }));
+  node.auto_advance = request.auto_advance ?? node.auto_advance;
   await assign(change, node, { department, purpose: request.purpose, brief });
 }
 
