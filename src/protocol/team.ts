@@ -35,7 +35,16 @@ export const gateTopics = [
   'reversal',
   'conflict',
 ] as const;
-export const topicSchema = z.enum([...gateTopics, 'design', 'experience', 'trade_off', 'release', 'team', 'doubt']);
+export const topicSchema = z.enum([
+  ...gateTopics,
+  'design',
+  'experience',
+  'trade_off',
+  'release',
+  'team',
+  'doubt',
+  'question',
+]);
 export type Topic = z.infer<typeof topicSchema>;
 
 export const purposeSchema = z.enum(['work', 'design', 'feasibility', 'audit', 'blind_review']);

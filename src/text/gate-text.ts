@@ -10,6 +10,7 @@ export const topics: Record<Topic, Phrase> = {
   release: 'Release it',
   team: 'Confirm a change to the team',
   doubt: 'Judge an unclear report',
+  question: "Decide on a department's question",
   scope: 'Decide on scope',
   publishing: 'Decide on publishing',
   cost: 'Decide on a cost',

@@ -12,6 +12,7 @@ export const teams = {
   'work that users see cannot pass on lower layers alone.': '用户看得见的工作，不能只凭底层验证就通过。',
   'it cannot pass without reaching the exit.': '没有到达验收出口就不能通过。',
   'Judge an unclear report': '判断一份不明确的报告',
+  "Decide on a department's question": '对部门提出的问题作决定',
   'waits at a gate': '等待你确认',
   'is held': '已暂停',
   'The look alone. Agreeing to the feature is not agreeing to this.': '只判断外观。同意做这个功能不等于同意这个外观。',
