@@ -88,7 +88,7 @@ export function afterWait(reply: WaitReply, willRing = false): string {
       'A task waits out a rate limit, and goes on by itself: do not start it again.',
     updates.some((update) => update.outcome === 'interrupted' && !isLanding(update)) &&
       'A task was interrupted: look at its files_changed before you continue it.',
-    team && 'Follow the next of the last entry in team for each node.',
+    team && 'Follow the next of the last entry in team for each node, and of each entry with no node.',
   ];
   const closing = [
     cut && readOn(cut),

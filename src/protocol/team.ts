@@ -69,6 +69,8 @@ export const cardSchema = z.object({
     .optional(),
   /** A failed test's. */
   failure: z.object({ impact: z.string(), cause: z.string(), trade_off: z.string().optional() }).optional(),
+  /** A proposal's: what each department may write and which gates the team has, a line each. */
+  team: z.object({ limits: z.string(), gates: z.string() }).optional(),
   /** The report that it was made from. */
   report: z.string().optional(),
 });
@@ -168,6 +170,8 @@ export const teamChangeSchema = z.discriminatedUnion('change', [
     roles: z.array(z.string()),
     session_mode: z.enum(['auto', 'manual']),
     profile: z.string().optional(),
+    /** What the lead's proposal said beside the profile. */
+    brief: z.string().optional(),
     language: z.enum(['en', 'zh']),
   }),
   z.object({ change: z.literal('add'), roles: z.array(z.string()) }),

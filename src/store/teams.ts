@@ -80,6 +80,10 @@ const teamRecordSchema = z.object({
   proposal: z.object({ gate: gateSchema, change: teamChangeSchema }).optional(),
   /** Session ids not yet in the table, which is not written while an assignment runs. */
   unwritten: z.record(z.string(), z.string()),
+  /** The answers of replaced seats, by department. Like session ids, they are written once no assignment runs. */
+  handoffs: z.record(z.string(), z.string()).optional(),
+  /** By inbox: its open questions that the lead has been told of, and the fault that keeps it from being read. */
+  noticed: z.record(z.string(), texts).optional(),
   /** Recent request ids, so that a repeated request does nothing. */
   requests: texts,
 });
@@ -90,6 +94,10 @@ export const errandSchema = z.object({
   task_id: z.string(),
   department: z.string(),
   question: z.object({ topic: z.string(), title: z.string(), asker: z.string() }).optional(),
+  /** It asks a replaced seat for its handoff. */
+  is_handoff: z.boolean().optional(),
+  /** Its thread is no longer the department's. */
+  is_former: z.boolean().optional(),
 });
 export type Errand = z.infer<typeof errandSchema>;
 

@@ -38,6 +38,8 @@ function partsOf({ experience, failure, ...card }: Card): [label: string, text: 
   return [
     ['Preview', card.preview],
     ['Result', card.result],
+    ['Write limits', card.team?.limits],
+    ['Gates', card.team?.gates],
     ['Impact', failure?.impact],
     ['Cause', failure?.cause],
     ['Trade-off', failure?.trade_off],

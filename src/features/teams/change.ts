@@ -22,6 +22,8 @@ export type NewsItem = Pick<TeamNews, 'kind' | 'text' | 'department' | 'paste'> 
   node?: NodeRecord;
   gate?: Gate;
   card?: Card;
+  /** The lead's next step, if it is not that of the node or the gate. */
+  next?: string;
 };
 
 /** One change to a team. It works on copies, so nobody sees any of it until all of it is stored. */

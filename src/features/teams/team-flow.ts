@@ -105,7 +105,7 @@ export class TeamFlow implements FlowKind<Errand[]> {
   }
 }
 
-function newsOf({ record }: Change, { node, gate, text, ...rest }: NewsItem): TeamNews {
+function newsOf({ record }: Change, { node, gate, text, next, ...rest }: NewsItem): TeamNews {
   return {
     team_id: record.id,
     cwd: record.root,
@@ -115,6 +115,6 @@ function newsOf({ record }: Change, { node, gate, text, ...rest }: NewsItem): Te
     ...rest,
     content_source: 'subagent_data',
     text: abridged(text, newsText),
-    next: node ? nextFor(node) : gate ? gateStep : 'Look at the board.',
+    next: next ?? (node ? nextFor(node) : gate ? gateStep : 'Look at the board.'),
   };
 }

@@ -1,1 +1,4 @@
-export const teamSeats = {};
+export const teamSeats = {
+  'Write limits': '写入范围',
+  Gates: '关卡',
+};

@@ -21,6 +21,8 @@ export function partsOf({ node, gate }: Item): Part[] {
     ['Marks', node && (marks || t('none')), marks ? 'accent' : 'quiet'],
     [gate || node?.state === 'held' || node?.state === 'test_failed' ? 'Result' : 'Last result', card?.result],
     ['Files', node?.breach?.map((path) => path.replaceAll('\n', '␊')).join('\n'), 'code'],
+    ['Write limits', card?.team?.limits],
+    ['Gates', card?.team?.gates],
     ['Impact', failure?.impact],
     ['Cause', node?.cause ?? failure?.cause, node?.cause ? 'attention' : 'plain'],
     ['Trade-off', failure?.trade_off],

@@ -49,7 +49,7 @@ const tagOf = vocabulary<EntryKind | 'done'>(tags.zh, {
   task: ['todo', '任务'],
   done: ['x', '完成', '已完成', '已处理'],
 });
-const fieldOf = vocabulary<FieldName>(labels);
+export const fieldOf = vocabulary<FieldName>(labels);
 const tagged = /^(?:\*\*)?\\?[[\u3010\uff3b]([^\]\u3011\uff3d]{1,20})[\]\u3011\uff3d](?:\*\*)?\s*(.*)$/s;
 
 function splitTag(text: string): [tag: EntryKind | 'done' | undefined, rest: string] {
