@@ -142,6 +142,8 @@ export const boardSchema = z.object({
   gates: z.array(gateSchema),
   /** Why the team's files cannot be read, while that is so. */
   fault: z.string().optional(),
+  /** What the team's files say and seatmux does not enforce, in the team's language. */
+  warnings: z.array(z.string()).optional(),
 });
 export type Board = z.infer<typeof boardSchema>;
 

@@ -105,7 +105,7 @@ function printReply({ stdout, stderr }: Context, reply: TeamReply, done: string,
   stderr.write(warnings.map((warning) => `seatmux: ${safeLine(warning)}\n`).join(''));
 }
 
-function boardText({ cwd, fault, departments, nodes, nodes_total, gates }: Board): string {
+function boardText({ cwd, fault, warnings = [], departments, nodes, nodes_total, gates }: Board): string {
   const staff = departments.map(({ id, name, layer, mode, provider, model, node, waiting }) => [
     id,
     name,
@@ -120,6 +120,7 @@ function boardText({ cwd, fault, departments, nodes, nodes_total, gates }: Board
   );
   return [
     `Team in ${safeLine(cwd)}\n${fault ? `Its files cannot be read: ${safeLine(fault)}\n` : ''}`,
+    warnings.map((warning) => `! ${safeLine(warning)}\n`).join(''),
     staff.length > 0 && table([['DEPARTMENT', 'NAME', 'LAYER', 'MODE', 'SEAT', 'NODE', 'INBOX'], ...staff]),
     nodes.length > 0
       ? table([['NODE', 'STATE', 'MARKS', 'WITH', 'TITLE'], ...nodes.map(nodeRow)])
