@@ -83,6 +83,7 @@ test('the diagnosis asks, gives its reasons, writes only once confirmed, and com
   expect(text()).toMatch(
     /dev +Development +The project delivers software[^]*data +Data +This is a heavy share[^]*security/,
   );
+  expect(text()).toMatch(/Write limits[^]*dev: \*\*.*; not docs\/spec.md[^]*Gates[^]*security audits every node/);
   expect(text()).not.toMatch(/software which runs|finance/);
   await answer('Write this team?', 'lead,dev');
   await answer('no department in the audit layer', 'lead, dev, test, finance');

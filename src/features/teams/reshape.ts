@@ -2,14 +2,21 @@
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import { teamChangeSchema, type TeamChange } from '../../protocol/team.ts';
+import { abridged } from '../../text/bytes.ts';
 import type { Language } from '../../text/preamble.ts';
 import { parseArguments } from '../../text/schema-issue.ts';
 import { translator } from '../../text/words.ts';
 import { required } from './advance.ts';
 import type { Change } from './change.ts';
 import { applyChange } from './files/changes.ts';
+import { planAfter } from './files/team-plan.ts';
 import { isOpen } from './nodes.ts';
 import { stop } from './outcome.ts';
+import { outlineOf } from './outline.ts';
+
+/** Enough for a reason for each department, while the card still fits in a host's dialog. */
+const reasonsShown = 1500;
+const reasonsKept = 10_000;
 
 export async function propose(change: Change, request: Params<'team'>, language: Language): Promise<void> {
   const { record } = change;
@@ -23,7 +30,9 @@ export async function propose(change: Change, request: Params<'team'>, language:
     ...request,
     change: request.change ?? (files ? 'add' : 'init'),
     language,
-    profile: request.title,
+    // The brief is asked to say what the project delivers, so without a title it stands for the deliverable.
+    profile: request.title ?? abridged(reasons, reasonsKept),
+    brief: request.title && abridged(reasons, reasonsKept),
   });
   await applyChange(record.root, asked, { dryRun: true });
   const t = files?.words.t ?? translator(language);
@@ -31,10 +40,13 @@ export async function propose(change: Change, request: Params<'team'>, language:
   const card = {
     result,
     judge: t('Whether the team is to be like this.'),
-    advice: reasons,
     next_step: t('Nothing is written until you approve.'),
   };
-  record.proposal = { change: asked, gate: change.openGate('team', card) };
+  const team = outlineOf(await planAfter(record.root, asked), t);
+  const gate = change.openGate('team', card);
+  // These have bounds of their own: a card's usual length would cut a whole team short.
+  Object.assign(gate.card, { team, advice: abridged([request.title, reasons].join('\n').trim(), reasonsShown) });
+  record.proposal = { change: asked, gate };
 }
 
 /** Describes a change as the equivalent command. */

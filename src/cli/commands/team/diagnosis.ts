@@ -3,7 +3,10 @@ import { catalogue, catalogueId } from '../../../features/teams/files/department
 import type { Basics } from '../../../features/teams/files/pages/en.ts';
 import { wholeTeam, type NewTeam } from '../../../features/teams/files/set-up.ts';
 import { fold, splitList } from '../../../features/teams/files/spelling.ts';
+import { planOfNewTeam } from '../../../features/teams/files/team-plan.ts';
+import { outlineOf } from '../../../features/teams/outline.ts';
 import type { Language } from '../../../text/preamble.ts';
+import { translator } from '../../../text/words.ts';
 import { table } from '../../print/table.ts';
 import { yesOrNo, type Interview } from './interview.ts';
 import { words, type Words } from './words.ts';
@@ -43,6 +46,7 @@ export async function diagnose(
       return `${table([[id, name[language], say.reasons[reason]]])}    ${job[language]}`;
     });
     interview.say(`\n${say.proposal(mode)}\n${rows.map((row) => `  ${row}`).join('\n')}`);
+    interview.say(outlineText(proposal, mode, language));
     const answer = await interview.ask(
       say.confirm,
       (line) => yesOrNo(line) ?? (line ? wholeTeam(roleList(line)) : undefined),
@@ -62,6 +66,14 @@ export async function diagnose(
     allowWithoutFoundation: true,
     createMinimalFoundation: !hasFoundation,
   };
+}
+
+function outlineText(proposal: Proposal, mode: Mode, language: Language): string {
+  const t = translator(language);
+  const roles = proposal.map(([id]) => id);
+  const { limits, gates } = outlineOf(planOfNewTeam(roles, mode, language), t);
+  const part = (title: string, text: string): string => `\n${title}\n${text.replace(/^/gm, '  ')}`;
+  return `${part(t('Write limits'), limits)}\n${part(t('Gates'), gates)}`;
 }
 
 async function propose(interview: Interview, language: Language, profile: string): Promise<Proposal> {

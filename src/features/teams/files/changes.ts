@@ -34,11 +34,11 @@ export async function applyChange(
 
 /** The person has confirmed this team, so a project with no foundation gets the minimal one. */
 async function init(root: string, change: Change<'init'>, options: ChangeOptions): Promise<string[]> {
-  const { roles, session_mode: mode, language, profile } = change;
+  const { roles, session_mode: mode, language, profile, brief } = change;
   const createMinimalFoundation = (await foundationOf(await openProject(root))) === 'none';
   return setUpTeam(
     root,
-    { roles, mode, language, profile, allowWithoutFoundation: true, createMinimalFoundation },
+    { roles, mode, language, profile, brief, allowWithoutFoundation: true, createMinimalFoundation },
     options,
   );
 }
@@ -117,7 +117,7 @@ function checkMayLeave(all: Department[], leaving: Department, heir: Department,
 }
 
 /** The union of both departments' globs. An exclusion stays only if the other could not write there either. */
-async function mergedGlobs(team: TeamFolder, leaving: Department, heir: Department): Promise<Globs> {
+export async function mergedGlobs(team: TeamFolder, leaving: Department, heir: Department): Promise<Globs> {
   const may: string[] = [];
   const mayNot: string[] = [];
   for (const [one, other] of [

@@ -11,7 +11,7 @@ import { withBlock } from './markdown.ts';
 import { departmentPages, pages } from './pages.ts';
 import type { Basics } from './pages/en.ts';
 import { ProjectFiles, unusable } from './project-files.ts';
-import { oneLine } from './spelling.ts';
+import { oneLine, quoted } from './spelling.ts';
 import { TeamFolder } from './team-folder.ts';
 import { defaultBlindReviewAfter } from './team-settings.ts';
 
@@ -20,6 +20,8 @@ export interface NewTeam {
   mode?: string;
   language: Language;
   profile?: string;
+  /** What a lead's proposal said beside the profile. */
+  brief?: string;
   allowWithoutFoundation?: boolean;
   createMinimalFoundation?: boolean;
   basics?: Basics;
@@ -64,7 +66,7 @@ export async function checkNoTeam(files: ProjectFiles): Promise<void> {
   );
 }
 
-function entriesFor(roles: string[]): CatalogueEntry[] {
+export function entriesFor(roles: string[]): CatalogueEntry[] {
   const ids = [...catalogue.keys()];
   const choices = `The roles are ${ids.join(', ')}.`;
   if (roles.length === 0) throw new SetUpRefusal('roles', 'No role is given.', choices);
@@ -136,7 +138,8 @@ function foundationSections(team: NewTeam): { path: string; title: string; secti
   const page = pages[team.language];
   const typed = Object.entries({ deliverable: team.profile, ...team.basics });
   const basics = Object.fromEntries(typed.map(([name, text]) => [name, oneLine(text ?? '')]));
-  const overview = { path: foundation.overview, title: page.overviewTitle, section: page.overview(basics) };
+  const section = page.overview(basics) + (team.brief ? `\n\n${quoted(team.brief)}` : '');
+  const overview = { path: foundation.overview, title: page.overviewTitle, section };
   return [
     ...(team.createMinimalFoundation ? [overview] : []),
     { path: foundation.progress, title: page.progressTitle, section: page.progress },
