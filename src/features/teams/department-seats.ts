@@ -4,11 +4,15 @@ import { memberNamed } from '../../core/roster/members.ts';
 import type { Roster, RosterRequest } from '../../core/roster/roster.ts';
 import type { Dispatcher } from '../../core/tasks/dispatcher.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
+import { wordSchema } from '../../protocol/arguments.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { lastTaskOn } from '../../store/tasks.ts';
+import { lastTaskOn, tasksOnThread, type TaskRecord } from '../../store/tasks.ts';
+import { abridged } from '../../text/bytes.ts';
+import type { Translate } from '../../text/words.ts';
 import type { Change } from './change.ts';
+import type { Span } from './files/handoff.ts';
 import type { Department } from './files/team-folder.ts';
 
 interface DepartmentTask {
@@ -20,9 +24,11 @@ interface DepartmentTask {
   text: (isNew: boolean) => string;
   /** A blind review only reads, and on a new thread. It resumes `session_id` if it is asked again. */
   blind?: { session_id?: string };
+  /** The thread of a seat that has been replaced. The task runs there or nowhere. */
+  former?: string;
 }
 
-const threadOf = ({ record }: Change, { id, sessionId }: Department): string | undefined =>
+export const threadOf = ({ record }: Change, { id, sessionId }: Department): string | undefined =>
   record.unwritten[id] ?? sessionId;
 
 export class DepartmentSeats {
@@ -43,19 +49,36 @@ export class DepartmentSeats {
     })[0];
   }
 
+  /** `isKnown`: seatmux has run a task on the thread. */
+  async historyOf(thread: string | undefined): Promise<{ isKnown: boolean; lastWork?: Span }> {
+    const tasks = thread === undefined ? [] : await tasksOnThread(this.database, thread);
+    const work = tasks.findLast(({ access }) => access === 'write');
+    return { isKnown: tasks.length > 0, lastWork: work && { from: work.created_at, to: work.ended_at ?? Infinity } };
+  }
+
   /** Adds a task to the change, and gives its id. */
   async start(
     change: Change,
     caller: Caller,
-    { department, node, title, text, blind }: DepartmentTask,
+    { department, node, title, text, blind, former }: DepartmentTask,
   ): Promise<string> {
     const { id: flow, root: cwd, workspace_id } = change.record;
-    const known = blind ? blind.session_id : threadOf(change, department);
+    const { t } = (await change.files()).words;
+    const known = former ?? (blind ? blind.session_id : threadOf(change, department));
     const last = known === undefined ? undefined : await lastTaskOn(this.database, known);
-    const provider = department.provider ?? last?.provider ?? (await this.anyProvider(caller));
+    const provider =
+      (former && last?.provider) ?? department.provider ?? last?.provider ?? (await this.anyProvider(caller));
     const { id, abilities } = memberNamed(this.settings.strict(), provider).provider;
     // A thread cannot move to another CLI. The new one starts from the handoff file.
-    const session_id = !abilities.resume || (last && last.provider !== id) ? undefined : known;
+    const session_id = !former && (!abilities.resume || (last && last.provider !== id)) ? undefined : known;
+    const model = former && last ? last.options.model : department.model;
+    // The id may be of a thread that the person opened in this CLI, and only trying it can tell.
+    const doubt =
+      session_id === undefined || last || former ? undefined : adviceOn(session_id, department.id, id, false, t);
+    if (session_id !== undefined && !wordSchema.safeParse(session_id).success)
+      throw new Refusal('invalid_argument', adviceOn(session_id, department.id, id, false, t), {
+        next: `Propose change "replace" for ${department.id}, to give it a new seat.`,
+      });
     const draft = await this.dispatcher.draft(caller, {
       spec: {
         author: caller.kind,
@@ -65,13 +88,14 @@ export class DepartmentSeats {
         role: blind ? 'blind review' : department.id,
         access: node && !blind ? 'write' : 'read',
         reviews: blind && {},
-        provider_options: department.model ? { model: department.model } : {},
+        provider_options: typeof model === 'string' ? { model } : {},
         may_be_host: true,
         queue: true,
       },
       owner: { kind: 'team', flow, step: node ?? `errand of ${department.id}`, tells_inbox: !node },
       workspace_id,
       title,
+      warnings: doubt ? [doubt] : undefined,
       brief: text(session_id === undefined),
       previous: session_id === undefined ? undefined : last,
     });
@@ -88,4 +112,33 @@ export class DepartmentSeats {
     if (provider) return provider;
     throw new Refusal('provider_not_installed', 'No agent CLI can work now.', { next: '`seatmux doctor` says why.' });
   }
+}
+
+/** Tells the lead how to go on if a task could not open the thread that the table has for its department. */
+export async function noticeLostThread(change: Change, task: TaskRecord): Promise<void> {
+  const { error, spec, role, owner, provider } = task;
+  if (error?.code !== 'launch_error' || spec.session_id === undefined) return;
+  const { folder, words } = await change.files();
+  const department = (await folder.departments()).find(({ id }) => id === role);
+  if (!department || threadOf(change, department) !== spec.session_id) return;
+  // A task has its thread from the start only if seatmux has used that thread before.
+  const text = adviceOn(spec.session_id, department.id, provider, task.session_id !== undefined, words.t);
+  const node = owner && change.has(owner.step) ? change.node(owner.step) : undefined;
+  if (node) node.cause ??= text;
+  change.tell({
+    kind: 'notice',
+    node,
+    department: department.id,
+    text,
+    next: `Have the person run that command, or propose change "replace" for ${department.id}. Then ${node ? 'dispatch' : 'ask'} it again.`,
+  });
+}
+
+function adviceOn(thread: string, department: string, provider: string, isKnown: boolean, t: Translate): string {
+  const facts = { session: JSON.stringify(abridged(thread, 100)), department, provider };
+  const cause = isKnown
+    ? 'The session {session} of {department} could not be continued.'
+    : "seatmux did not open the session {session} of {department}, which may be another tool's.";
+  const next = 'If {provider} cannot continue it, `seatmux team replace {department}` gives the department a new seat.';
+  return `${t(cause, facts)} ${t(next, facts)}`;
 }

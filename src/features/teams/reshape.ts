@@ -8,8 +8,10 @@ import { parseArguments } from '../../text/schema-issue.ts';
 import { translator } from '../../text/words.ts';
 import { required } from './advance.ts';
 import type { Change } from './change.ts';
+import type { Errands } from './errands.ts';
 import { applyChange } from './files/changes.ts';
 import { planAfter } from './files/team-plan.ts';
+import type { Farewell } from './handoffs.ts';
 import { isOpen } from './nodes.ts';
 import { stop } from './outcome.ts';
 import { outlineOf } from './outline.ts';
@@ -58,24 +60,32 @@ function describe(asked: TeamChange): string {
     .join(' ');
 }
 
-export async function reshape(change: Change, asked: TeamChange): Promise<void> {
+export async function reshape(change: Change, asked: TeamChange, errands: Errands): Promise<void> {
   const { record } = change;
   const busy = change.nodes.find(({ turn }) => turn && turn.status !== 'manual');
   if (busy)
     throw new Refusal('seat_busy', `${busy.turn?.department} is on the node ${busy.node}.`, {
       next: 'Change the team once that turn has ended.',
     });
+  let farewell: Farewell | undefined;
   if (!('department' in asked)) await applyChange(record.root, asked);
   else {
     const { folder } = await change.files();
-    const { id } = await folder.department(asked.department);
+    const old = await folder.department(asked.department);
+    const { id } = old;
     const heir = asked.change === 'replace' ? id : asked.into && (await folder.department(asked.into)).id;
     await applyChange(record.root, asked);
+    change.errands = change.errands.map((errand) =>
+      errand.department === id ? { ...errand, is_former: true } : errand,
+    );
+    if (asked.change === 'replace') farewell = await errands.seeOff(change, old);
     delete record.unwritten[id];
     for (const { node: name, producer, turn } of heir === id ? [] : change.nodes.filter(isOpen)) {
       if (producer === id) change.node(name).producer = heir;
       if (turn?.department === id) stop(change, change.node(name), turn, `${id} has left the team.`);
     }
   }
-  change.tell({ kind: 'approved', text: `The team has changed: ${describe(asked)}` });
+  if (farewell) change.warn(farewell.text);
+  const text = [`The team has changed: ${describe(asked)}`, farewell?.text].filter(Boolean).join('\n');
+  change.tell({ kind: 'approved', text, paste: farewell?.paste });
 }

@@ -11,8 +11,11 @@ import { errandSchema, saveNode, saveTeam, type Errand } from '../../store/teams
 import { abridged, jsonBytes } from '../../text/bytes.ts';
 import type { Assignments } from './assignments.ts';
 import { Change, type NewsItem } from './change.ts';
+import { noticeLostThread } from './department-seats.ts';
 import type { Errands } from './errands.ts';
+import { writeHandoffs } from './handoffs.ts';
 import { isOpen, rowOf } from './nodes.ts';
+import { noticeQuestions } from './questions.ts';
 import { gatesOf, hasSeatAtWork, type TeamRegistry } from './registry.ts';
 import { gateStep, nextFor } from './states.ts';
 
@@ -34,7 +37,12 @@ export class TeamFlow implements FlowKind<Errand[]> {
   async next({ id, state, caller }: Flow<Errand[]>, event: FlowEvent): Promise<Step<Errand[]>> {
     const { registry, assignments, errands } = this;
     const change = new Change(registry.byId(id)!, state, caller);
-    if (event.type === 'task_ended') await errands.takeEnd(change, event.task);
+    if (event.type === 'task_ended') {
+      await errands.takeEnd(change, event.task);
+      const ended = change.nodes.find(({ turn }) => turn?.invocation_id === event.task.id);
+      // Look before the report is taken, which closes the entries of its node.
+      await noticeQuestions(change, ended?.turn?.department);
+    }
     for (const { node, turn } of change.nodes) {
       if (turn?.status !== 'working') continue;
       if (event.type === 'task_ended' && event.task.id === turn.invocation_id)
@@ -42,6 +50,8 @@ export class TeamFlow implements FlowKind<Errand[]> {
       // Format 1 stored an assignment before its task, so a crash could leave an assignment with no task.
       if (event.type === 'restarted') await assignments.end(change, node, undefined);
     }
+    if (event.type === 'task_ended') await noticeLostThread(change, event.task).catch(logFailure);
+    await writeHandoffs(change);
     // Start the next assignment in its own step: if storing this step is delayed, a baseline would go stale.
     if (event.type === 'task_ended' && change.nodes.some(({ turn }) => turn?.status === 'waiting'))
       return { ...this.stepOf(change), wake_at: Date.now() };

@@ -14,6 +14,7 @@ import { Change, type Team } from './change.ts';
 import type { Errands } from './errands.ts';
 import { passGate } from './gates.ts';
 import { newNode, viewOf } from './nodes.ts';
+import { noticeQuestions } from './questions.ts';
 import { gatesOf, type TeamRegistry } from './registry.ts';
 import { commitNode } from './release.ts';
 import { propose, reshape } from './reshape.ts';
@@ -56,6 +57,7 @@ export class Teams {
       change.caller = caller;
       if (action === 'propose') await propose(change, request, language);
       if (action === 'dispatch') await dispatch(change, request);
+      if (action === 'advance') await noticeQuestions(change, team.nodes.get(node ?? '')?.turn?.department);
       if (action === 'advance') await advance(change, request, () => this.assignments.checkoutOf(change));
       if (action === 'staff') await this.errands.staff(change, caller, request.department);
       if (action === 'ask') await this.errands.ask(change, caller, request);
@@ -70,7 +72,7 @@ export class Teams {
       if ((node ?? record.proposal)?.gate?.gate_id !== gateId) throw noGate(request.id);
       if (node?.gate) await passGate(change, node, request);
       else if (!node && record.proposal) {
-        if (request.decision === 'approve') await reshape(change, record.proposal.change);
+        if (request.decision === 'approve') await reshape(change, record.proposal.change, this.errands);
         else change.tell({ kind: 'rejected', text: `The person rejected the proposal. ${request.reason ?? ''}` });
         record.proposal = undefined;
       }
@@ -99,7 +101,7 @@ export class Teams {
       caller,
       newId(),
       undefined,
-      (change) => reshape(change, asked),
+      (change) => reshape(change, asked, this.errands),
     );
   }
 

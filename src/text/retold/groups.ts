@@ -143,6 +143,8 @@ export const teams: Wording = {
     'Give it a new seat with `seatmux team replace {department}`.',
     '请用 `seatmux team replace {department}` 给它换一个新席位。',
   ],
+  'No inbox has the open question {id}.': '各收件箱里都没有未答复的问题 {id}。',
+  'It may have been answered, or edited.': '它可能已有答复，或被改动过。',
   'Change the team once that turn has ended.': '请在那一轮结束后再调整团队。',
   'This team has no node {node}.': '这个团队没有节点 {node}。',
   'The board lists them.': '看板上列出了所有节点。',

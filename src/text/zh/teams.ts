@@ -72,8 +72,6 @@ export const teams = {
   'Say your job, the phase of the project, your open work, what is in your inbox and your questions. Start nothing.':
     '请说明你的职责、项目所处阶段、未完成的工作、收件箱里的内容和你的疑问。不要开始任何工作。',
   '{name} comes on duty': '{name}上岗',
-  'New task: {name} has a question, the last in {inbox}. Answer it, and change nothing.':
-    '有新任务：{name}有一个问题，见 {inbox} 的最后一条。请回答，不要改动任何东西。',
   'Whether the team is to be like this.': '团队是否这样设置。',
   'Nothing is written until you approve.': '你批准之前不会写入任何内容。',
   'The person approved: {topic}.': '用户已批准：{topic}。',

@@ -23,6 +23,7 @@ import { hasReceipt, isoWeek, withLogLine } from './log.ts';
 import { endingOf } from './markdown.ts';
 import { existingPath } from './named-path.ts';
 import { ProjectFiles, type Source } from './project-files.ts';
+import { questionIn } from './question-entry.ts';
 import { reportsIn, writeReport } from './report-folder.ts';
 import type { Report } from './report.ts';
 import { readGlobs, type Globs } from './role-file.ts';
@@ -137,9 +138,10 @@ export class TeamFolder {
     await editFile(this.files, (await this.byId(id)).paths.inbox, (source) => withEntry(source, entry, this.language));
   }
 
+  /** A department's question stays open, even if it names the node. */
   async closeEntries(id: string, node: string): Promise<void> {
     await editFile(this.files, (await this.byId(id)).paths.inbox, ({ text }) =>
-      withDone(text, (entry) => entry.node === node.toLowerCase(), this.language),
+      withDone(text, (entry) => entry.node === node.toLowerCase() && !questionIn(entry, id)?.isExplicit, this.language),
     );
   }
 
