@@ -207,6 +207,7 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
       return Promise.all((await registry.present()).map((team) => boardOf(team)));
     },
     pass_gate: (request, { caller }) => teams.pass(caller, request),
+    shelve_node: (request, { caller }) => teams.shelve(caller, request),
     unmark: (request, { caller }) => teams.unmark(caller, request),
     change_team: (request, { caller }) => teams.reshape(caller, request),
   };

@@ -157,7 +157,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const assignments = new Assignments(machine, env, messages, departmentSeats);
   const errands = new Errands(messages, departmentSeats);
   const teamFlow = flows.define(new TeamFlow(database, messages, registry, assignments, errands));
-  const teams = new Teams(settings, flows, registry, teamFlow, assignments, errands);
+  const teams = new Teams(settings, tasks, flows, registry, teamFlow, assignments, errands);
 
   const guard = new WorktreeGuard(machines, workspaces, worktrees, tasks, pool, takenOver);
   const worktreeList = new WorktreeList(database, machines, workspaces, worktrees, tasks, guard);

@@ -4,7 +4,7 @@ import type { Client } from '../client/client.ts';
 import { sendAnswer } from '../client/room-link.ts';
 import { newId } from '../protocol/ids.ts';
 import type { Answer, Ask, OpenPrompt } from '../protocol/prompt.ts';
-import type { Gate } from '../protocol/team.ts';
+import type { Board, Gate } from '../protocol/team.ts';
 import { gateText } from '../text/gate-text.ts';
 import { promptText } from '../text/prompt-text.ts';
 import { revealed } from '../text/safe-text.ts';
@@ -79,8 +79,11 @@ async function openRequests(person: Client): Promise<Map<string, Request>> {
       if (answer) await sendAnswer(person, prompt.prompt_id, answer);
     },
   });
-  const ofGate = (gate: Gate): Request => ({
-    form: { message: gateText(gate), requestedSchema: decisionForm(['reject', 'approve'], 'What is to change') },
+  const ofGate = (gate: Gate, { language }: Board): Request => ({
+    form: {
+      message: gateText(gate, language),
+      requestedSchema: decisionForm(['reject', 'approve'], 'What is to change'),
+    },
     async send(entered) {
       const [decision, reason] = [entered('decision'), entered('reason')];
       if (decision === 'approve' || decision === 'reject')
@@ -89,7 +92,7 @@ async function openRequests(person: Client): Promise<Map<string, Request>> {
   });
   return new Map([
     ...prompts.map((prompt) => [prompt.prompt_id, ofPrompt(prompt)] as const),
-    ...boards.flatMap(({ gates }) => gates).map((gate) => [gate.gate_id, ofGate(gate)] as const),
+    ...boards.flatMap((board) => board.gates.map((gate) => [gate.gate_id, ofGate(gate, board)] as const)),
   ]);
 }
 

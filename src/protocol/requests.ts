@@ -37,7 +37,7 @@ import { inputSchema, sizeSchema, type ScreenCard } from './screen.ts';
 import { usageGroupingSchema, type UsageRow } from './seat.ts';
 import type { RuleTrial } from './rules.ts';
 import { accessSchema, tierSchema, type Invocation } from './task.ts';
-import { markSchema, teamChangeSchema, type Board, type TeamReply } from './team.ts';
+import { markSchema, shelvings, teamChangeSchema, type Board, type TeamReply } from './team.ts';
 import { nodeName, projectFolder, teamArguments } from './team-arguments.ts';
 import { timelineArguments, type Timeline } from './timeline.ts';
 import type { PruneReply, PushReply, ReviewReply, WorktreeReply } from './worktree.ts';
@@ -272,6 +272,19 @@ export const requests = {
       id: idSchema,
       cwd: projectFolder.optional(),
       decision: z.enum(['approve', 'reject']),
+      reason: z.string().max(10_000).optional(),
+      /** A release is committed even while there are changes that belong to no node, and without them. */
+      alone: z.boolean().optional(),
+    }),
+  ).gives<TeamReply>(),
+  /** `discard` takes a dropped node's changes out of the checkout. */
+  shelve_node: request(
+    'person',
+    z.strictObject({
+      ...once,
+      cwd: projectFolder,
+      node: nodeName,
+      how: z.enum([...shelvings, 'discard']),
       reason: z.string().max(10_000).optional(),
     }),
   ).gives<TeamReply>(),

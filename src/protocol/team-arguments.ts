@@ -23,7 +23,10 @@ export const teamArguments = z.strictObject({
   purpose: z.enum(['work', 'design', 'feasibility']).optional(),
   auto_advance: z.boolean().optional().describe('dispatch: audits and the release card follow by themselves.'),
   from: idSchema.optional().describe('ask: the department that asks.'),
-  gate: z.enum(gateTopics).optional().describe('advance: put brief to the person.'),
+  gate: z
+    .enum([...gateTopics, 'drop', 'postpone'])
+    .optional()
+    .describe('advance: put brief to the person.'),
   card: z.boolean().optional().describe('advance: only post brief as a card.'),
   blind_review: z.boolean().optional().describe('advance: order one.'),
   change: z.enum(['init', 'add', 'retire', 'merge', 'replace']).optional().describe('propose'),

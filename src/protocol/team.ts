@@ -15,6 +15,8 @@ export const nodeStates = {
   released: '用户已确认放行',
   held: '越界暂停',
   blocked: '受阻',
+  postponed: '已暂缓',
+  dropped: '已放弃',
 } as const;
 export type NodeState = keyof typeof nodeStates;
 export const nodeStateSchema = z.enum(Object.keys(nodeStates) as NodeState[]);
@@ -35,8 +37,13 @@ export const gateTopics = [
   'reversal',
   'conflict',
 ] as const;
+/** What takes a node out of the work, or brings it back. The lead asks for each at a gate. */
+export const shelvings = ['drop', 'postpone', 'resume'] as const;
+export type Shelving = (typeof shelvings)[number];
+export const isShelving = (topic: string | undefined): topic is Shelving => shelvings.some((each) => each === topic);
 export const topicSchema = z.enum([
   ...gateTopics,
+  ...shelvings,
   'design',
   'experience',
   'trade_off',
@@ -71,6 +78,9 @@ export const cardSchema = z.object({
   failure: z.object({ impact: z.string(), cause: z.string(), trade_off: z.string().optional() }).optional(),
   /** A proposal's: what each department may write and which gates the team has, a line each. */
   team: z.object({ limits: z.string(), gates: z.string() }).optional(),
+  /** The first of the files that a release commits, or that a dropped or postponed node leaves uncommitted. */
+  files: z.array(z.string()).optional(),
+  files_total: z.number().optional(),
   /** The report that it was made from. */
   report: z.string().optional(),
 });
@@ -108,6 +118,8 @@ export const nodeSchema = z.object({
   auto_advance: z.boolean().optional(),
   /** The files that were written outside a department's limits. */
   breach: z.array(z.string()).optional(),
+  /** Its state before it was dropped or postponed. */
+  stood: nodeStateSchema.optional(),
   /** Why it is blocked, or was released without a commit. */
   cause: z.string().optional(),
   card: cardSchema.optional(),
@@ -135,6 +147,8 @@ export const departmentSchema = z.object({
 export const boardSchema = z.object({
   team_id: z.string(),
   cwd: z.string(),
+  /** That of the team's files and cards. */
+  language: z.enum(['en', 'zh']).optional(),
   departments: z.array(departmentSchema),
   /** Open ones first. */
   nodes: z.array(nodeSchema),
@@ -151,7 +165,19 @@ export type Board = z.infer<typeof boardSchema>;
 export const teamNewsSchema = z.object({
   team_id: z.string(),
   cwd: z.string(),
-  kind: z.enum(['reported', 'incomplete', 'blocked', 'held', 'gate', 'approved', 'rejected', 'released', 'notice']),
+  kind: z.enum([
+    'reported',
+    'incomplete',
+    'blocked',
+    'held',
+    'gate',
+    'approved',
+    'rejected',
+    'released',
+    'dropped',
+    'postponed',
+    'notice',
+  ]),
   node: z.string().optional(),
   state: nodeStateSchema.optional(),
   department: z.string().optional(),

@@ -58,6 +58,23 @@ const nodeRecordSchema = nodeSchema.extend({
   blind_review: z.enum(['due', 'done']).optional(),
   /** What the person should know at its release, such as a doubt that was cleared up. */
   remarks: texts.optional(),
+  /** The hashes of the git hooks that a department changed, as they were when the person was told to read them. */
+  hooks_seen: z.array(z.tuple([z.string(), z.string()])).optional(),
+  /** The breaches that the lead accepted. */
+  accepted: z.array(z.object({ department: z.string(), paths: texts, reason: z.string() })).optional(),
+  /** Why it was dropped or postponed. */
+  reason: z.string().optional(),
+  /** What it gets back when it is taken up again, or when the person refuses to drop or postpone it. */
+  kept: nodeSchema
+    .pick({ card: true, cause: true })
+    .extend({
+      gate: gateSchema.optional(),
+      turn: assignmentSchema.optional(),
+      entries: z.array(z.object({ department: z.string(), text: z.string() })),
+      /** The lead's reason, in full. */
+      asked: z.string().optional(),
+    })
+    .optional(),
   /** Feedback for the node's next assignment. */
   feedback: texts,
   decided: z.array(

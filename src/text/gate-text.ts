@@ -1,6 +1,7 @@
-import type { Card, Gate, Topic } from '../protocol/team.ts';
+import { nodeStates, type Card, type Gate, type Mark, type NodeState, type Topic } from '../protocol/team.ts';
+import type { Language } from './preamble.ts';
 import { revealed } from './safe-text.ts';
-import type { Phrase } from './words.ts';
+import { translator, type Phrase, type Translate } from './words.ts';
 
 /** What each gate asks of the person. */
 export const topics: Record<Topic, Phrase> = {
@@ -11,6 +12,9 @@ export const topics: Record<Topic, Phrase> = {
   team: 'Confirm a change to the team',
   doubt: 'Judge an unclear report',
   question: "Decide on a department's question",
+  drop: 'Drop it',
+  postpone: 'Postpone it',
+  resume: 'Take it up again',
   scope: 'Decide on scope',
   publishing: 'Decide on publishing',
   cost: 'Decide on a cost',
@@ -23,23 +27,58 @@ export const topics: Record<Topic, Phrase> = {
   conflict: 'Settle a conflict between departments',
 };
 
-/** The whole of what the person decides on. The departments' words stand behind a bar, so that they cannot pass for ours. */
-export function gateText({ gate_id, topic, node, marks, card }: Gate): string {
-  const question = topics[topic].toLowerCase();
-  const head = revealed(`Gate ${gate_id}${node ? `, node ${node}` : ''}: ${question}`).replaceAll('\n', '␊');
-  const parts = partsOf(card).flatMap(([label, text]) =>
-    text ? [`${label}:\n${revealed(text.trim()).replace(/^/gm, '  │ ')}\n`] : [],
-  );
-  return `${head}\nMarks: ${marks.join(', ') || 'none'}\n${parts.join('')}`;
+export const markPhrases: Record<Mark, Phrase> = {
+  interface: 'interface',
+  runnable: 'runnable',
+  high_risk: 'high risk',
+  security: 'security',
+  cost: 'cost',
+};
+
+/** In English, states and marks are shown as they are typed. */
+export const stateWord = (state: NodeState, language: Language): string =>
+  language === 'zh' ? nodeStates[state] : state;
+
+export function markWords(marks: Mark[], language: Language, separator = ', '): string {
+  const t = translator(language);
+  return marks.map((mark) => (language === 'zh' ? t(markPhrases[mark]) : mark)).join(separator) || t('none');
 }
 
-function partsOf({ experience, failure, ...card }: Card): [label: string, text: string | undefined][] {
+const onOneLine = (path: string): string => path.replaceAll('\n', '␊');
+
+/** Paths for a sentence, with the number of those that are left out. */
+export function pathList(paths: string[], t: Translate, atMost = 5, total = paths.length): string {
+  const shown = paths.slice(0, atMost).map(onOneLine);
+  return (
+    shown.join(', ') + (total > shown.length ? ` ${t('… and {count} more', { count: total - shown.length })}` : '')
+  );
+}
+
+/** A card's files, one to a line. */
+export function fileLines({ files = [], files_total = 0 }: Partial<Card>, t: Translate): string {
+  const more = files_total > files.length ? [t('… and {count} more', { count: files_total - files.length })] : [];
+  return [...files.map(onOneLine), ...more].join('\n');
+}
+
+/** The whole of what the person decides on. The departments' words stand behind a bar, so that they cannot pass for ours. */
+export function gateText({ gate_id, topic, node, marks, card }: Gate, language: Language = 'en'): string {
+  const t = translator(language);
+  const holes = { id: gate_id, node: node ?? '', question: t(topics[topic]).toLowerCase() };
+  const head = onOneLine(revealed(t(node ? 'Gate {id}, node {node}: {question}' : 'Gate {id}: {question}', holes)));
+  const parts = partsOf(card, t).flatMap(([label, text]) =>
+    text ? [`${t('{label}:', { label: t(label) })}\n${revealed(text.trim()).replace(/^/gm, '  │ ')}\n`] : [],
+  );
+  return `${head}\n${t('Marks: {marks}', { marks: markWords(marks, language) })}\n${parts.join('')}`;
+}
+
+function partsOf({ experience, failure, ...card }: Card, t: Translate): [label: Phrase, text: string | undefined][] {
   const list = (items: string[] = []): string => items.map((item) => `- ${item}`).join('\n');
   return [
     ['Preview', card.preview],
     ['Result', card.result],
     ['Write limits', card.team?.limits],
     ['Gates', card.team?.gates],
+    ['Files', fileLines(card, t)],
     ['Impact', failure?.impact],
     ['Cause', failure?.cause],
     ['Trade-off', failure?.trade_off],

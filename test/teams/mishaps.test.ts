@@ -13,7 +13,7 @@ test('what changes after the audit is named on the card, and what changes after 
   write('b.js', 'unseen');
   await decide('approve');
   expect(git('log', '-1', '--format=%s')).toBe('Team');
-  expect((await script(['team', 'status'])).stdout).toMatch(/greet: .*since the audit: b\.js .*team approve greet/);
+  expect((await script(['team', 'status'])).stdout).toMatch(/greet: .*since the audit: b\.js\n.*team approve greet/);
   await decide('approve', 'greet');
   expect(git('show', 'HEAD:b.js')).toBe('unseen');
   expect((await script(['team', 'status'])).stdout).not.toContain('since the audit');

@@ -29,7 +29,7 @@ test('a node with no marks goes from work to audit to release, and only its own 
     git('show', '--format=%s', '--name-only')
       .split('\n')
       .filter((name) => !name.startsWith('docs/collaboration/')),
-  ).toEqual(['Greet', '', 'src/*.js']);
+  ).toEqual(['Greet', '', 'docs/progress.md', 'src/*.js']);
   expect(git('status', '--porcelain')).toBe('?? other.txt');
   expect(kinds(await settled('greet'))).toEqual(['gate', 'released']);
 });

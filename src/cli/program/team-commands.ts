@@ -32,8 +32,15 @@ export function addTeamCommands({ group }: Builder): void {
 
   const requests = from(() => import('../commands/team/requests.ts'));
   requests.listing('status [dir]', 'show the departments, the nodes, and the card of each gate');
-  requests.listing('approve [id]', "pass a gate, by its id or its node's name; without one, the only open gate");
+  requests
+    .listing('approve [id]', "pass a gate, by its id or its node's name; without one, the only open gate")
+    .option('--alone', "commit a released node's files, and leave out the changes that belong to no node");
   requests.listing('reject [id]', 'turn a gate down').option('--reason <text>', 'what should change');
+
+  requests.listing('drop <node>', 'give a node up; its changes stay, uncommitted').option('--reason <text>', 'why');
+  requests.listing('postpone <node>', 'put a node off, with its gate and its tasks').option('--reason <text>', 'why');
+  requests.listing('resume <node>', 'take a postponed node up again where it stood');
+  requests.listing('discard <node>', "move a dropped node's changes to a git stash");
 
   requests
     .listing('unmark <node>', 'take a mark off a node')

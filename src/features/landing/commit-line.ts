@@ -1,4 +1,5 @@
 // The commands that a landing runs as the person's own git: with their hooks, their identity and their signing.
+import { refusedByHook } from '../../git/commit-only.ts';
 import { commitArguments } from '../../git/trees.ts';
 import { shellWord } from '../../text/shell-word.ts';
 
@@ -13,8 +14,6 @@ export interface CommitPlan {
   };
 }
 
-/** Git exits with this when a hook refuses a commit, and with 128 for a fault of its own. */
-export const refusedByHook = 1;
 export const commitHooks = ['pre-commit', 'pre-merge-commit', 'prepare-commit-msg', 'commit-msg'];
 
 const words = (...all: string[]): string => all.map(shellWord).join(' ');

@@ -3,6 +3,7 @@ import { join, relative } from 'node:path';
 import type { Checks, Site } from '../../core/tasks/checks.ts';
 import type { LiveTask } from '../../core/tasks/live-task.ts';
 import { runShellStep } from '../../core/tasks/shell-step.ts';
+import { refusedByHook } from '../../git/commit-only.ts';
 import { linksIn } from '../../git/contents.ts';
 import { matcherOf } from '../../git/given.ts';
 import { gitEnvironment, gitFailed, type Repository } from '../../git/repository.ts';
@@ -13,7 +14,7 @@ import { addCheckout, stagingPathOf } from '../../git/worktree.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { someOf } from '../../text/some-of.ts';
 import { copyFiles, setUp, type ProjectIn } from '../worktrees/set-up.ts';
-import { commitHooks, commitLine, refusedByHook, type CommitPlan } from './commit-line.ts';
+import { commitHooks, commitLine, type CommitPlan } from './commit-line.ts';
 
 const shownOutput = 3000;
 const restoreEdited = 'g ls-files -z --modified | g checkout-index -z --force --stdin';

@@ -1,14 +1,16 @@
 // `advance`: the lead moves a node to its next state, where the lead is allowed to.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
+import { isShelving } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';
 import { experienceCard, questionCard } from './cards.ts';
 import type { Change } from './change.ts';
 import type { Checkout } from './checkout.ts';
-import { isRisky } from './nodes.ts';
+import { isOpen, isRisky } from './nodes.ts';
 import { readReport } from './outcome.ts';
 import { adviseRelease } from './release.ts';
 import { qualityAudits } from './report-check.ts';
+import { askToShelve } from './shelving.ts';
 import { move, nextFor, notNow } from './states.ts';
 import { assign, checkLook } from './tasking.ts';
 
@@ -27,7 +29,10 @@ export async function advance(
   const { brief, gate, card, blind_review } = request;
   const { turn, paused } = node;
   const said = (why: string): string => required(brief, 'brief', why);
-  if (node.state === 'released') throw notNow(node);
+  if (!isOpen(node)) throw notNow(node);
+  const shelving = isShelving(gate) ? gate : node.state === 'postponed' && 'resume';
+  if (shelving && !isShelving(node.gate?.topic))
+    return askToShelve(change, node, shelving, said('Say what the person is to decide.'), await checkout());
   if (card && !node.gate)
     return void change.post(node, {
       result: said('Give the text of the card.'),
@@ -35,7 +40,7 @@ export async function advance(
     });
   if (blind_review && node.state !== 'test_passed' && !node.gate) return void (node.blind_review = 'due');
 
-  if (turn?.status === 'manual') {
+  if (turn?.status === 'manual' && !isShelving(node.gate?.topic)) {
     node.turn = undefined;
     return readReport(change, node, turn);
   }
@@ -50,11 +55,11 @@ export async function advance(
     return void change.openGate(gate, questionCard(said('Say what the person is to decide.'), gate, words.t), node);
 
   if (paused) {
-    if (node.breach)
-      await folder.addToLog(
-        'lead',
-        `${node.node}: ${node.breach.join(', ')}: ${said('Say why these writes are accepted.')}`,
-      );
+    if (node.breach) {
+      const reason = said('Say why these writes are accepted.');
+      await folder.addToLog('lead', `${node.node}: ${node.breach.join(', ')}: ${reason}`);
+      (node.accepted ??= []).push({ department: paused.turn.department, paths: node.breach, reason });
+    }
     move(node, 'resumed');
     if (paused.turn.purpose === 'blind_review') return orderBlindReview(change, node);
     return readReport(change, node, paused.turn);

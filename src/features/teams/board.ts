@@ -1,5 +1,6 @@
 import { troubleOf } from '../../protocol/refusal.ts';
 import type { Board } from '../../protocol/team.ts';
+import type { NodeRecord } from '../../store/teams.ts';
 import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import type { Team } from './change.ts';
 import { TeamFolder } from './files/team-folder.ts';
@@ -12,8 +13,14 @@ const releasedShown = 50;
 export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
   const { record } = team;
   const all = [...team.nodes.values()];
-  const released = all.filter((node) => !isOpen(node)).sort((one, other) => other.updated_at - one.updated_at);
-  const nodes = [...all.filter(isOpen), ...released.slice(0, releasedShown)].map(viewOf);
+  // A dropped node stays in view while it has changes in the checkout.
+  const isShown = (node: NodeRecord): boolean => isOpen(node) || (node.state === 'dropped' && node.files.length > 0);
+  const released = all.filter((node) => !isShown(node)).sort((one, other) => other.updated_at - one.updated_at);
+  const nodes = [
+    ...all.filter(isOpen),
+    ...all.filter((node) => isShown(node) && !isOpen(node)),
+    ...released.slice(0, releasedShown),
+  ].map(viewOf);
   const board: Board = {
     team_id: record.id,
     cwd: record.root,
@@ -24,6 +31,7 @@ export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
   };
   try {
     const folder = await TeamFolder.open(record.root);
+    board.language = folder.language;
     for (const { id, name, layer, mode, provider, model, sessionId, isRetired } of await folder.departments()) {
       if (isRetired) continue;
       const waiting = (await folder.inbox(id)).filter(({ isDone }) => !isDone).length;
@@ -41,7 +49,8 @@ export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
       });
     }
   } catch (error) {
-    if (record.proposal?.change.change !== 'init') board.fault = troubleOf(error);
+    if (record.proposal?.change.change === 'init') board.language = record.proposal.change.language;
+    else board.fault = troubleOf(error);
   }
   if (maxBytes === Infinity) return { ...board, nodes };
   return {

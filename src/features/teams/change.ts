@@ -2,7 +2,7 @@ import type { Caller } from '../../core/caller.ts';
 import type { Draft } from '../../core/tasks/lifecycle.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import type { Card, Gate, TeamNews, TeamReply, Topic } from '../../protocol/team.ts';
+import { isShelving, type Card, type Gate, type TeamNews, type TeamReply, type Topic } from '../../protocol/team.ts';
 import type { Statement } from '../../store/sqlite.ts';
 import type { Errand, NodeRecord, TeamRecord } from '../../store/teams.ts';
 import { abridged } from '../../text/bytes.ts';
@@ -10,7 +10,9 @@ import { didYouMean } from '../../text/nearest.ts';
 import { TeamFolder } from './files/team-folder.ts';
 import { wordsIn, type Words } from './words.ts';
 
-const cardText = 400;
+export const cardText = 400;
+/** The lines in doubt are all that the person has to judge by. */
+const doubtText = 4000;
 
 export interface Team {
   record: TeamRecord;
@@ -89,16 +91,23 @@ export class Change {
 
   /** Shows a card on its node, and asks nothing. */
   post(node: NodeRecord, card: Card): Card {
-    return (node.card = shortened(card));
+    return (node.card = shortened(card, card.files ? Infinity : cardText));
   }
 
   openGate(topic: Topic, card: Card, node?: NodeRecord): Gate {
+    // The risk of these is a list that seatmux has made, and a cut would hide a part of it.
+    const isListed = topic === 'release' || isShelving(topic);
+    return this.showGate(topic, shortened(card, isListed ? Infinity : topic === 'doubt' ? doubtText : cardText), node);
+  }
+
+  /** Opens a gate with a card as it is, such as one that was shown before. */
+  showGate(topic: Topic, card: Card, node?: NodeRecord): Gate {
     const gate = {
       gate_id: newId(),
       topic,
       node: node?.node,
       marks: node?.marks ?? [],
-      card: shortened(card),
+      card,
       opened_at: Date.now(),
     };
     if (node) Object.assign(node, { gate, card: gate.card });
@@ -108,11 +117,11 @@ export class Change {
 }
 
 /** Shortens a card's texts, except the paths and commands that are opened or run from it. */
-function shortened(card: Card): Card {
+function shortened(card: Card, riskText: number): Card {
   const whole = ['preview', 'start_command', 'report'];
   return JSON.parse(
     JSON.stringify(card, (key, value: unknown) =>
-      typeof value !== 'string' || whole.includes(key) ? value : abridged(value, cardText),
+      typeof value !== 'string' || whole.includes(key) ? value : abridged(value, key === 'risk' ? riskText : cardText),
     ),
   ) as Card;
 }

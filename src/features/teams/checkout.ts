@@ -1,10 +1,12 @@
 // What changed in a team's checkout. A baseline is plain data, so an assignment can be checked after a crash.
 import { createReadStream } from 'node:fs';
 import { createHash } from 'node:crypto';
-import { lstat, readlink } from 'node:fs/promises';
-import { join, posix } from 'node:path';
+import { lstat, readdir, readlink, realpath } from 'node:fs/promises';
+import { basename, dirname, join, posix, relative } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { commitOnly } from '../../git/commit-only.ts';
 import type { Repository } from '../../git/repository.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { Assignment } from '../../store/teams.ts';
 
 export type Baseline = NonNullable<Assignment['baseline']>;
@@ -48,19 +50,59 @@ export class Checkout {
     return changed.sort();
   }
 
-  /** Commits only `paths`, whatever else is staged. */
+  /** Empty for a file that HEAD lacks. */
+  async committedText(path: string): Promise<string> {
+    return (await this.repository.ask(['cat-file', 'blob', `HEAD:./${path}`])) ?? '';
+  }
+
+  /** The folder of the person's hooks, and the files that its links lead to. */
+  async hookPaths(): Promise<string[]> {
+    const folder = await this.hooksFolder();
+    const names = await readdir(folder).catch((): string[] => []);
+    const targets = await Promise.all(names.map((name) => realpath(join(folder, name)).catch(() => folder)));
+    // Husky's hooks are in `.husky/_`, and run the scripts beside that folder.
+    const scripts = basename(folder) === '_' ? dirname(folder) : folder;
+    return [scripts, ...targets].map((path) => relative(this.repository.folder, path));
+  }
+
+  /** Commits only `paths`, whatever else is staged, and runs the person's hooks. */
   async commit(paths: string[], message: string): Promise<string> {
+    const top = this.repository.at(await this.repository.run(['rev-parse', '--show-toplevel']));
+    const fromTop = paths.map((path) => posix.join(this.prefix, path));
+    return commitOnly(top, fromTop, message, await this.hooksFolder());
+  }
+
+  /** Takes the changes to `paths` out of the checkout. Gives the stash that has them, if there were any. */
+  async stash(paths: string[], message: string): Promise<string | undefined> {
+    if (paths.length === 0) return undefined;
     const { repository } = this;
-    const scratch = await repository.machine.makeScratch();
-    const list = [`--pathspec-from-file=${join(scratch, 'paths')}`, '--pathspec-file-nul'];
-    try {
+    const before = await repository.commitOf('refs/stash');
+    // `stash push` stops half-way at a deletion that is staged.
+    const deleted = await repository.runOn(paths, [
+      'diff',
+      '-z',
+      '--cached',
+      '--name-only',
+      '--no-renames',
+      '--no-relative',
+      '--diff-filter=D',
+    ]);
+    await repository.runOn(this.fromRoot(deleted), ['reset', '--quiet']);
+    await repository.withScratch(async (scratch) => {
       await repository.machine.writeFile(join(scratch, 'paths'), paths.join('\0'));
-      await repository.runOn(paths, ['update-index', '--add', '--remove']);
-      await repository.run(['commit', '--quiet', '--only', `--message=${message}`, ...list]);
-      return await repository.run(['rev-parse', 'HEAD']);
-    } finally {
-      await repository.machine.removeScratch(scratch);
-    }
+      const list = [`--pathspec-from-file=${join(scratch, 'paths')}`, '--pathspec-file-nul'];
+      await repository.run(['stash', 'push', '--quiet', '--include-untracked', `--message=${message}`, ...list]);
+    });
+    const after = await repository.commitOf('refs/stash');
+    return after === before ? undefined : after;
+  }
+
+  private async hooksFolder(): Promise<string> {
+    const folder = await this.repository.hooksFolder();
+    if (folder !== undefined) return folder;
+    throw new Refusal('git_failed', `git cannot say where the hooks of ${this.repository.folder} are.`, {
+      next: 'Run `git status` there, and fix what it reports.',
+    });
   }
 
   private fromRoot(paths: string[]): string[] {

@@ -1,13 +1,16 @@
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
-import type { Card } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';
-import { someOf } from '../../text/some-of.ts';
+import { abridged } from '../../text/bytes.ts';
+import { pathList, stateWord } from '../../text/gate-text.ts';
 import type { Translate } from '../../text/words.ts';
 import { extraAudits } from './audits.ts';
-import type { Change } from './change.ts';
+import { cardText, type Change } from './change.ts';
 import { hashesOf, type Checkout } from './checkout.ts';
-import { isOpen } from './nodes.ts';
+import { fileList, forgetSettled, ownershipOf, within, type Ownership } from './ownership.ts';
 import { move } from './states.ts';
+
+const remarksShown = 20;
+const noGit = 'The project is not in git, so nothing is committed.';
 
 export async function adviseRelease(
   change: Change,
@@ -15,87 +18,108 @@ export async function adviseRelease(
   advice: string | undefined,
   checkout: Checkout | undefined,
 ): Promise<void> {
-  const { words } = await change.files();
+  const { t } = (await change.files()).words;
   const { due, lacking } = await extraAudits(change, node);
   if (due[0])
     throw new Refusal('node_not_ready', `${due[0].id} has not yet audited the node ${node.node}.`, {
       next: `Dispatch ${due[0].id}.`,
     });
-  const risks = lacking.map((department) =>
-    words.t('The team has no {department} department to audit this.', { department }),
-  );
-  const { obstacle, shared } = await sortChanges(change, node, checkout);
+  const found = checkout && (await ownershipOf(change, node, checkout));
+  const files = found ? [...found.own, ...found.setUp] : [];
   move(node, 'advised');
-  change.openGate(
-    'release',
-    releaseCard(
-      node,
-      advice,
-      [obstacle, shared, await noteDrift(change, node), ...risks].filter((risk) => risk !== undefined),
-      words.t,
-    ),
-    node,
-  );
-}
-
-function releaseCard(node: NodeRecord, advice: string | undefined, risks: string[], t: Translate): Card {
-  const remarks = node.audits.flatMap(({ department, remarks }) => remarks.map((remark) => `${department}: ${remark}`));
-  return {
+  // This risk is not cut as a whole, so each of its lines has a bound of its own.
+  const risks = [
+    ...(found ? [strayIn(found, node, t), ...(await sharedIn(change, found))] : [t(noGit)]),
+    found && hooksLine(await changedHooks(found, checkout), t),
+    ...acceptedIn(node, t),
+    await noteDrift(change, node),
+    ...lacking.map((department) => t('The team has no {department} department to audit this.', { department })),
+    ...remarksOn(node, t),
+  ];
+  const card = {
     result: t('{title} has passed: {audits}.', {
       title: node.title,
       audits: node.audits.map(({ department }) => department).join(', '),
     }),
     judge: t('Whether to release it.'),
     advice: advice ?? t('The lead advises release.'),
-    risk: [...risks, ...remarks, ...(node.remarks ?? [])].join('\n') || undefined,
-    next_step: t(
-      'If you approve, its {count} file is committed. Nothing is pushed.|If you approve, its {count} files are committed. Nothing is pushed.',
-      { count: node.files.length },
-    ),
+    risk: risks.filter(Boolean).join('\n') || undefined,
+    next_step: found
+      ? t(
+          "If you approve, {count} file is committed, with the team's own. Nothing is pushed.|If you approve, {count} files are committed, with the team's own. Nothing is pushed.",
+          { count: files.length },
+        )
+      : t(noGit),
+    ...fileList(files),
     report: node.audits.at(-1)?.report,
   };
+  change.openGate('release', card, node);
 }
 
-interface Sorting {
-  /** The node's files, plus the team's own files. */
-  toCommit: string[];
-  /** Why nothing can be committed. */
-  obstacle?: string;
-  /** Another open node has changed these too. */
-  shared?: string;
+function strayIn({ stray }: Ownership, { node }: NodeRecord, t: Translate): string | undefined {
+  if (stray.length === 0) return undefined;
+  return [
+    t('These changes belong to no node, so nothing is committed: {paths}', { paths: pathList(stray, t) }),
+    t('To commit without them: `seatmux team approve {node} --alone`, or C in the Team view.', { node }),
+  ].join('\n');
 }
 
-/** Sorts the uncommitted changes by the node that made them. */
-async function sortChanges(change: Change, node: NodeRecord, checkout: Checkout | undefined): Promise<Sorting> {
+async function sharedIn(change: Change, { shared }: Ownership): Promise<string[]> {
   const { folder, words } = await change.files();
-  if (!checkout) return { toCommit: [], obstacle: words.t('The project is not in git, so nothing is committed.') };
-  const others = change.nodes.filter((each) => each.node !== node.node && (isOpen(each) || !each.commit));
-  const running = await Promise.all(
-    others.map(async ({ turn }) =>
-      turn?.status === 'working' && turn.baseline ? checkout.changedSince(turn.baseline) : [],
-    ),
+  return shared.map(({ other, paths }) =>
+    words.t('Another node has also changed: {paths}. The changes of {node} ({state}) to them are committed too.', {
+      paths: pathList(paths, words.t, 20),
+      node: other.node,
+      state: stateWord(other.state, folder.language),
+    }),
   );
-  const within = (paths: string[]): ((path: string) => boolean) => {
-    const named = new Set(paths);
-    // A report may name a folder as its output.
-    return (path) => path.split('/').some((_, index, parts) => named.has(parts.slice(0, index + 1).join('/')));
-  };
-  const isOwn = within(node.files);
-  const isTeams = within([folder.paths.collaboration, folder.paths.progress]);
-  const isOthers = within([...others.flatMap(({ files }) => files), ...running.flat()]);
+}
 
-  const uncommitted = await checkout.uncommitted();
-  const stray = uncommitted.filter((path) => !isOwn(path) && !isTeams(path) && !isOthers(path));
-  const shared = uncommitted.filter((path) => isOwn(path) && !isTeams(path) && isOthers(path));
-  return {
-    toCommit: uncommitted.filter((path) => isOwn(path) || isTeams(path)),
-    obstacle:
-      stray.length > 0
-        ? words.t('These changes belong to no node, so nothing is committed: {paths}', { paths: someOf(stray) })
-        : undefined,
-    shared:
-      shared.length > 0 ? words.t('Another node has also changed: {paths}', { paths: someOf(shared) }) : undefined,
-  };
+function acceptedIn({ accepted = [] }: NodeRecord, t: Translate): string[] {
+  return accepted.flatMap(({ department, paths, reason }) => [
+    t('{department} wrote outside its limits: {paths}', { department, paths: pathList(paths, t, 20) }),
+    t('The lead accepted that: {reason}', { reason: abridged(reason, cardText) }),
+  ]);
+}
+
+function remarksOn({ remarks = [], audits }: NodeRecord, t: Translate): string[] {
+  const bounded = (lines: string[], report = ''): string[] => [
+    ...lines.slice(0, remarksShown).map((line) => abridged(line, cardText)),
+    ...(lines.length > remarksShown
+      ? [`${t('… and {count} more', { count: lines.length - remarksShown })} ${report}`.trim()]
+      : []),
+  ];
+  return [
+    ...bounded(remarks),
+    ...audits.flatMap(({ department, remarks, report }) =>
+      bounded(remarks, report).map((remark) => `${department}: ${remark}`),
+    ),
+  ];
+}
+
+/** Seats work in the person's own checkout, so they can change the hooks that the commit would run as the person. */
+async function changedHooks({ byNodes }: Ownership, checkout: Checkout): Promise<string[]> {
+  return [...new Set(byNodes.filter(within(await checkout.hookPaths())))].sort();
+}
+
+function hooksLine(paths: string[], t: Translate): string | undefined {
+  if (paths.length === 0) return undefined;
+  return t('A department has changed git hooks, which the commit runs as you: {paths}', {
+    paths: pathList(paths, t, 20),
+  });
+}
+
+/** Names the changed hooks, unless a commit has already stopped for them as they are now. */
+async function noteHooks(
+  change: Change,
+  node: NodeRecord,
+  found: Ownership,
+  checkout: Checkout,
+): Promise<string | undefined> {
+  const { folder, words } = await change.files();
+  const before = new Map(node.hooks_seen);
+  node.hooks_seen = await hashesOf(folder.root, await changedHooks(found, checkout));
+  return hooksLine(differing(node.hooks_seen, before), words.t);
 }
 
 /** Names the files that have changed since the audit. Each change is named once. */
@@ -103,32 +127,66 @@ async function noteDrift(change: Change, node: NodeRecord): Promise<string | und
   const { folder, words } = await change.files();
   const before = new Map(node.seen);
   node.seen = await hashesOf(folder.root, [...before.keys()]);
-  const paths = node.seen.flatMap(([path, hash]) => (before.get(path) === hash ? [] : path));
+  const paths = differing(node.seen, before);
   return paths.length > 0
-    ? words.t('These have changed since the audit: {paths}', { paths: someOf(paths) })
+    ? words.t('These have changed since the audit: {paths}', { paths: pathList(paths, words.t, 20) })
     : undefined;
 }
 
-/** Commits the node, and returns a message for the person and the lead. Never pushes. */
-export async function commitNode(change: Change, node: NodeRecord, checkout: Checkout | undefined): Promise<string> {
+const differing = (now: [string, string][], before: Map<string, string>): string[] =>
+  now.flatMap(([path, hash]) => (before.get(path) === hash ? [] : path));
+
+/** Commits the node, and returns a message for the person and the lead. `alone` leaves stray changes out. Never pushes. */
+export async function commitNode(
+  change: Change,
+  node: NodeRecord,
+  checkout: Checkout | undefined,
+  alone = false,
+): Promise<string> {
   const { t } = (await change.files()).words;
-  const again = t('Once that is fixed, `seatmux team approve {node}` commits it.', { node: node.node });
-  const leave = (cause: string, next = again): string => (node.cause = `${cause}\n${next}`);
-  node.cause = undefined;
+  const command = `seatmux team approve ${node.node}${alone ? ' --alone' : ''}`;
+  const again = t('Once that is fixed, `{command}` commits it.', { command });
+  const leave = (...lines: string[]): string => (node.cause = lines.join('\n'));
+  if (!checkout) return leave(t(noGit), again);
   try {
-    const { toCommit, obstacle, shared } = await sortChanges(change, node, checkout);
-    if (obstacle || !checkout) return leave(`${obstacle}`);
+    const found = await ownershipOf(change, node, checkout);
+    const stray = strayIn(found, node, t);
+    if (stray && !alone) return leave(stray);
     const drift = await noteDrift(change, node);
-    if (drift) {
-      const anyway = t('Nothing is committed. `seatmux team approve {node}` commits them as they are.', {
-        node: node.node,
-      });
-      return leave(drift, anyway);
-    }
-    if (toCommit.length === 0) return t('It has nothing to commit.');
-    node.commit = await checkout.commit(toCommit, `${node.title}\n\nNode: ${node.node}`);
-    return [t('Committed as {commit}.', { commit: node.commit.slice(0, 12) }), shared].filter(Boolean).join(' ');
+    if (drift) return leave(drift, t('Nothing is committed. `{command}` commits them as they are.', { command }));
+    const hooks = await noteHooks(change, node, found, checkout);
+    if (hooks) return leave(hooks, t('Nothing is committed. Read them: `{command}` then runs them.', { command }));
+
+    const paths = [...found.own, ...found.setUp, ...found.teams];
+    if (paths.length === 0) return t('It has nothing to commit.');
+    const commit = await commitBeside(change, checkout, paths, `${node.title}\n\nNode: ${node.node}`);
+    node.commit = commit;
+    await checkout.uncommitted().then(
+      (left) => forgetSettled(change, left),
+      // The next look at the checkout does it.
+      () => {},
+    );
+    return [
+      t('Committed as {commit}.', { commit: commit.slice(0, 12) }),
+      ...(await sharedIn(change, found)),
+      ...(stray ? [t('Left out: {paths}', { paths: pathList(found.stray, t) })] : []),
+    ].join(' ');
   } catch (error) {
-    return leave(messageOf(error));
+    return leave(messageOf(error), again);
+  }
+}
+
+/** A hook may format the committed files. A department that is at work meanwhile is not taken for their author. */
+async function commitBeside(change: Change, checkout: Checkout, paths: string[], message: string): Promise<string> {
+  const busy = change.nodes.find(({ turn }) => turn?.status === 'working' && turn.baseline);
+  const baseline = busy && change.node(busy.node).turn?.baseline;
+  if (!baseline) return checkout.commit(paths, message);
+  const { root, paths: shared } = (await change.files()).folder;
+  const isTheirs = within([shared.collaboration, ...(await checkout.changedSince(baseline))]);
+  const untouched = paths.filter((path) => !isTheirs(path));
+  try {
+    return await checkout.commit(paths, message);
+  } finally {
+    baseline.files = [...new Map([...baseline.files, ...(await hashesOf(root, untouched))])];
   }
 }

@@ -1,10 +1,10 @@
 import { Refusal } from '../../protocol/refusal.ts';
-import type { NodeState } from '../../protocol/team.ts';
+import { nodeStateSchema, type NodeState } from '../../protocol/team.ts';
 import type { NodeRecord, Assignment } from '../../store/teams.ts';
 
 interface Transition {
   from: NodeState[];
-  /** `before`: the node's state before it became `held` or `blocked`. */
+  /** `before`: the node's state before it became `held`, `blocked` or `postponed`. */
   to: NodeState | 'before';
   by: 'the lead' | 'the person' | 'a report' | 'seatmux';
   when: string;
@@ -18,6 +18,8 @@ const atWork: NodeState[] = [
   'ready_for_test',
   'test_passed',
 ];
+
+const open = nodeStateSchema.exclude(['released', 'dropped']).options;
 
 /** Every way in which a node's state changes. The manual's table is made from this. */
 export const transitions = {
@@ -89,6 +91,19 @@ export const transitions = {
     by: 'the lead',
     when: 'The breach is accepted, the report is read again, or it is dispatched again',
   },
+  postponed: {
+    from: open.filter((state) => state !== 'postponed'),
+    to: 'postponed',
+    by: 'the person',
+    when: 'It is put off. Its changes stay, uncommitted.',
+  },
+  taken_up: { from: ['postponed'], to: 'before', by: 'the person', when: 'It is taken up again' },
+  dropped: {
+    from: open,
+    to: 'dropped',
+    by: 'the person',
+    when: 'It is given up. Its changes stay until they are discarded.',
+  },
 } satisfies Record<string, Transition>;
 
 export type Move = keyof typeof transitions;
@@ -100,9 +115,10 @@ export function canMove({ state }: NodeRecord, name: Move): boolean {
 export function move(node: NodeRecord, name: Move): void {
   if (!canMove(node, name)) throw notNow(node);
   const { to } = transitions[name];
-  node.state = to === 'before' ? (node.paused?.state ?? 'in_progress') : to;
+  const before = name === 'taken_up' ? node.stood : node.paused?.state;
+  node.state = to === 'before' ? (before ?? 'in_progress') : to;
   node.cause = undefined;
-  if (to === 'before') node.paused = node.breach = undefined;
+  if (name === 'resumed') node.paused = node.breach = undefined;
 }
 
 export function pause(node: NodeRecord, name: 'breached' | 'stopped', turn: Assignment): void {
@@ -126,7 +142,9 @@ const steps: Record<NodeState, string> = {
   test_passed: 'Advance it, to advise its release.',
   test_failed: 'Advance it, with your judgement as brief: it goes back to its producer. An audit cannot be overruled.',
   next_node: 'Go on with the next node.',
-  released: 'Update the progress file. Further work is a new node.',
+  released: 'Further work is a new node.',
+  dropped: 'Further work is a new node.',
+  postponed: 'Advance it, with your reason as brief, to ask the person to take it up again.',
   held: 'Dispatch the same department to undo those writes, or advance it, with your reason as brief, to accept them.',
   blocked: 'Remove the cause and dispatch it again, or advance it to have its report read again.',
 };

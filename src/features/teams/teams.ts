@@ -1,10 +1,11 @@
 import type { Caller } from '../../core/caller.ts';
 import type { Flows } from '../../core/flows/flows.ts';
 import { memberNamed } from '../../core/roster/members.ts';
+import type { Tasks } from '../../core/tasks/tasks.ts';
 import { newId } from '../../protocol/ids.ts';
-import { Refusal } from '../../protocol/refusal.ts';
+import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
-import type { TeamReply } from '../../protocol/team.ts';
+import { isShelving, type TeamReply } from '../../protocol/team.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { titleFrom } from '../../text/title.ts';
 import { advance, required } from './advance.ts';
@@ -12,12 +13,15 @@ import type { Assignments } from './assignments.ts';
 import { boardOf } from './board.ts';
 import { Change, type Team } from './change.ts';
 import type { Errands } from './errands.ts';
+import { editFile } from './files/edit-file.ts';
+import { withProgress } from './files/progress.ts';
 import { passGate } from './gates.ts';
-import { newNode, viewOf } from './nodes.ts';
+import { newNode, progressOf, viewOf } from './nodes.ts';
 import { noticeQuestions } from './questions.ts';
 import { gatesOf, type TeamRegistry } from './registry.ts';
 import { commitNode } from './release.ts';
 import { propose, reshape } from './reshape.ts';
+import { discard, mayShelve, passShelvingGate, shelve } from './shelving.ts';
 import { gateStep, nextFor } from './states.ts';
 import { assign } from './tasking.ts';
 import type { TeamFlow } from './team-flow.ts';
@@ -28,6 +32,7 @@ const requestsKept = 50;
 export class Teams {
   constructor(
     private readonly settings: SettingsFile,
+    private readonly tasks: Tasks,
     private readonly flows: Flows,
     private readonly registry: TeamRegistry,
     private readonly flow: TeamFlow,
@@ -70,18 +75,42 @@ export class Teams {
       const { record } = change;
       const node = name === undefined ? undefined : change.node(name);
       if ((node ?? record.proposal)?.gate?.gate_id !== gateId) throw noGate(request.id);
-      if (node?.gate) await passGate(change, node, request);
+      const topic = node?.gate?.topic;
+      if (node && isShelving(topic))
+        await passShelvingGate(change, node, topic, request, await this.assignments.checkoutOf(change, caller.env));
+      else if (node?.gate) await passGate(change, node, request);
       else if (!node && record.proposal) {
         if (request.decision === 'approve') await reshape(change, record.proposal.change, this.errands);
         else change.tell({ kind: 'rejected', text: `The person rejected the proposal. ${request.reason ?? ''}` });
         record.proposal = undefined;
       }
       if (node?.state !== 'released') return;
-      // Store the release first, so the commit has the released board and a crash leaves no unrecorded commit.
+      node.cause = undefined;
+      // Store the release first, so the commit has the board and the progress, and a crash leaves no unrecorded commit.
       await store();
-      const text = await commitNode(change, node, await this.assignments.checkoutOf(change, caller.env));
+      const text = await commitNode(change, node, await this.assignments.checkoutOf(change, caller.env), request.alone);
       change.warn(text);
       change.tell({ kind: 'released', node, text });
+    });
+  }
+
+  async shelve(
+    caller: Caller,
+    { request_id, cwd, node: name, how, reason }: Params<'shelve_node'>,
+  ): Promise<TeamReply> {
+    const team = await this.registry.at(caller, cwd);
+    const known = team.nodes.get(name);
+    const taskId = known?.turn?.status === 'working' ? known.turn.invocation_id : undefined;
+    if (known && taskId && how !== 'discard' && mayShelve(known, how) && !team.record.requests.includes(request_id)) {
+      // The end of its turn accounts for what the seat has written. The person has cancelled the node and not the
+      // seat, so the department's next task needs no consent.
+      const error = { code: 'cancelled', message: 'Cancelled by the person.' } as const;
+      await this.tasks.stop(taskId, { status: 'cancelled', by: 'supervisor', error });
+      await this.flows.caughtUp(team.record.id);
+    }
+    return this.changing(team, caller, request_id, name, async (change) => {
+      const [node, checkout] = [change.node(name), await this.assignments.checkoutOf(change, caller.env)];
+      await (how === 'discard' ? discard(change, node, checkout) : shelve(change, node, how, reason, checkout));
     });
   }
 
@@ -115,7 +144,10 @@ export class Teams {
     return this.flows.serve(this.flow, team.record.id, async (flow, commit) => {
       if (team.record.requests.includes(requestId)) return replyOf(team, name);
       const change = new Change(team, flow?.state, flow?.caller ?? caller);
-      const store = (): Promise<void> => commit(this.flow.stepOf(change));
+      const store = async (): Promise<void> => {
+        await commit(this.flow.stepOf(change));
+        await writeProgress(change);
+      };
       await this.registry.takeLead(change, caller);
       change.record.requests = [...change.record.requests, requestId].slice(-requestsKept);
       await act(change, store);
@@ -144,6 +176,17 @@ export class Teams {
     throw found.length > 1
       ? new Refusal('ambiguous_id', `More than one gate begins with ${id}.`, { next: 'Give more of it.' })
       : noGate(id);
+  }
+}
+
+/** The progress file only mirrors the nodes, so a fault in it stops nothing. */
+async function writeProgress(change: Change): Promise<void> {
+  if (change.changed.size === 0) return;
+  try {
+    const { files, paths, language } = (await change.files()).folder;
+    await editFile(files, paths.progress, (source) => withProgress(source, change.nodes.map(progressOf), language));
+  } catch (error) {
+    if (!change.reply.warnings?.includes(troubleOf(error))) change.warn(troubleOf(error));
   }
 }
 

@@ -32,6 +32,8 @@ export const statuses: Wording = {
   test_failed: ['back from a failed test', '测试未通过'],
   next_node: ['making way for the next node', '进入下一节点'],
   released: '已放行',
+  postponed: '已暂缓',
+  dropped: '已放弃',
   held: ['held for writing outside its limits', '因越界写入而暂停'],
 };
 

@@ -94,7 +94,15 @@ export const teams: Wording = {
   ],
   'An audit cannot be overruled.': '审核结论不能推翻。',
   'Go on with the next node.': '请继续下一个节点。',
-  'Update the progress file.': '请更新进度文件。',
+  'Advance it, with your reason as brief, to ask the person to take it up again.': [
+    'Take it up again first.',
+    '请先恢复它。',
+  ],
+  'Drop it first.': '请先放弃它。',
+  'The project is not in git, so nothing could bring its files back.': '项目不在 git 中，文件移走后无法找回。',
+  'Remove its changes by hand.': '请手动移除它的改动。',
+  'It added other changes to the commit: {paths}.': '它把别的改动加进了提交：{paths}。',
+  'The commit was stopped after {count} minutes.': '提交在 {count} 分钟后被中止。',
   'Further work is a new node.': '后续工作应作为新节点。',
   'Dispatch the same department to undo those writes, or advance it, with your reason as brief, to accept them.': [
     'Dispatch the same department to undo those writes, or advance it with your reason to accept them.',

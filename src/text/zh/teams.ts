@@ -30,8 +30,6 @@ export const teams = {
   '{title} has passed: {audits}.': '{title} 已通过：{audits}。',
   'Whether to release it.': '是否放行。',
   'The lead advises release.': '统筹部建议放行。',
-  'If you approve, its {count} file is committed. Nothing is pushed.|If you approve, its {count} files are committed. Nothing is pushed.':
-    '批准后将提交它的 {count} 个文件，不会推送。',
   'This is yours to decide: {topic}.': '这需要由你决定：{topic}。',
   'The node waits for your answer.': '该节点在等你的答复。',
   'Undo your writes to: {paths}': '请撤销你对这些文件的改动：{paths}',
@@ -60,11 +58,6 @@ export const teams = {
   'The project is not in git, so nothing is committed.': '项目不在 git 中，因此不作提交。',
   'These changes belong to no node, so nothing is committed: {paths}': '这些改动不属于任何节点，因此不作提交：{paths}',
   'These have changed since the audit: {paths}': '这些文件在把关之后又有改动：{paths}',
-  'Nothing is committed. `seatmux team approve {node}` commits them as they are.':
-    '未提交。`seatmux team approve {node}` 会按现状提交。',
-  'Another node has also changed: {paths}': '另一个节点也改过：{paths}',
-  'Once that is fixed, `seatmux team approve {node}` commits it.':
-    '处理好之后，运行 `seatmux team approve {node}` 即可提交。',
   'It has nothing to commit.': '没有可提交的内容。',
   'Committed as {commit}.': '已提交为 {commit}。',
   'The lead goes on.': '统筹部继续推进。',

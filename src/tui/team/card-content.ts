@@ -1,7 +1,9 @@
 // A card. The first column is the room's, so that nothing a department wrote can pass for a part of it.
+import type { NodeState } from '../../protocol/team.ts';
 import type { Palette, Tone } from '../../render/palette.ts';
 import { piecesOf, readable, wrapExactly, wrapProse } from '../../render/rows.ts';
 import type { Scrollable } from '../../render/viewport.ts';
+import { fileLines } from '../../text/gate-text.ts';
 import { revealed } from '../../text/safe-text.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t, type Phrase } from '../../text/words.ts';
@@ -11,20 +13,26 @@ import { markWord, nextStepOf } from './wording.ts';
 /** A `code` or `link` text is shown to the letter. A part with no text is left out. */
 export type Part = [label: Phrase, text: string | undefined, tone?: Tone];
 
+/** In these states the card is about the state itself. */
+const withOwnCard: NodeState[] = ['held', 'test_failed', 'postponed', 'dropped'];
+
 const listed = (items: string[] = []): string => items.map((item) => `- ${item}`).join('\n');
 
 export function partsOf({ node, gate }: Item): Part[] {
   const card = gate?.card ?? node?.card;
   const { experience, failure } = card ?? {};
   const marks = (gate ?? node)?.marks.map(markWord).join(' · ');
+  // The card of a report in doubt says why its node is blocked.
+  const cause = gate?.topic === 'doubt' ? undefined : node?.cause;
+  const files: Part = ['Files', card && fileLines(card, t), 'code'];
   const first: Part[] = [
     ['Marks', node && (marks || t('none')), marks ? 'accent' : 'quiet'],
-    [gate || node?.state === 'held' || node?.state === 'test_failed' ? 'Result' : 'Last result', card?.result],
-    ['Files', node?.breach?.map((path) => path.replaceAll('\n', '␊')).join('\n'), 'code'],
+    [gate || (node && withOwnCard.includes(node.state)) ? 'Result' : 'Last result', card?.result],
+    ['Files', node?.state === 'held' && !gate ? fileLines({ files: node.breach }, t) : undefined, 'code'],
     ['Write limits', card?.team?.limits],
     ['Gates', card?.team?.gates],
     ['Impact', failure?.impact],
-    ['Cause', node?.cause ?? failure?.cause, node?.cause ? 'attention' : 'plain'],
+    ['Cause', cause ?? failure?.cause, cause ? 'attention' : 'plain'],
     ['Trade-off', failure?.trade_off],
     ['Preview', card?.preview, 'link'],
     ['Entry point', experience?.entry_point],
@@ -39,14 +47,16 @@ export function partsOf({ node, gate }: Item): Part[] {
       ['Advice', gate.card.advice],
       ['Risk', gate.card.risk, 'attention'],
       ['Next step', gate.card.next_step],
+      files,
     ];
   // What a decided gate asked of the person is over.
   return [
     ...first,
     ['Advice', failure && card?.advice],
-    ['Risk', card?.risk, 'attention'],
+    ['Risk', node?.state === 'released' && node.cause ? undefined : card?.risk, 'attention'],
     ['Next step', node && nextStepOf(node), 'strong'],
     ['Commit', node?.state === 'released' ? (node.commit?.slice(0, 12) ?? t('none')) : undefined],
+    files,
     ['Exit', node?.acceptance_exit],
     ['Failure paths', listed(node?.failure_paths)],
   ];

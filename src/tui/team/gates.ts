@@ -1,6 +1,6 @@
 // A decision goes by the id of the gate that was shown, so a newer card is never decided unseen.
 import { newId } from '../../protocol/ids.ts';
-import type { Gate } from '../../protocol/team.ts';
+import type { Board, Gate } from '../../protocol/team.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import { TextField } from '../sheets/fields.ts';
@@ -32,6 +32,24 @@ export function approve(room: Room, item: Gated): void {
       verb: 'approve',
       run: () => tryTo(room, t('Not approved'), pass(room, item, 'approve')),
       remark: () => decideInWords(room, item, 'approve'),
+    }),
+  );
+}
+
+/** Commits a node at its release gate, or one that is released and still uncommitted. */
+export function commit(room: Room, { cwd }: Board, item: Item, alone: boolean): void {
+  const name = nameOfItem(item);
+  const send = async (): Promise<void> => {
+    const id = item.gate?.gate_id ?? name;
+    const reply = await room.link.request('pass_gate', { request_id: newId(), id, cwd, decision: 'approve', alone });
+    showReply(room, t('Approved {name}.', { name }), reply);
+  };
+  room.open(
+    new ReadFirst(room, {
+      title: t(alone ? 'Commit {name} without the changes that belong to no node?' : 'Commit {name}?', { name }),
+      parts: partsOf(item),
+      verb: 'commit',
+      run: () => tryTo(room, t('Not approved'), send()),
     }),
   );
 }

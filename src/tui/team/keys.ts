@@ -6,10 +6,11 @@ import type { Room } from '../room.ts';
 import { showNotice } from '../sheets/notice.ts';
 import { departmentLines } from './departments.ts';
 import { startExperience } from './experience.ts';
-import { approve, decideInWords } from './gates.ts';
+import { approve, commit, decideInWords } from './gates.ts';
 import type { Lead } from './lead.ts';
 import type { Place } from './place.ts';
 import { tryTo } from './replies.ts';
+import { discard, resume, setAside } from './shelving.ts';
 import { copyWakeUp, openPreview, readReport } from './team-files.ts';
 
 interface Controls {
@@ -23,9 +24,14 @@ interface Controls {
 const hasGate = ({ place }: Controls): boolean => place.gate !== undefined;
 const hasDepartments = ({ board }: Controls): boolean => board.departments.length > 0;
 
-/** The node is open, and no seat is on it. */
-function isIdle({ place: { node } }: Controls): boolean {
-  return node !== undefined && node.state !== 'released' && (node.turn?.status ?? 'manual') === 'manual';
+const isOpen = ({ place: { node } }: Controls): boolean =>
+  !!node && node.state !== 'released' && node.state !== 'dropped';
+const isPostponed = ({ place }: Controls): boolean => place.node?.state === 'postponed';
+const isUncommitted = ({ place: { node } }: Controls): boolean => node?.state === 'released' && !!node.cause;
+
+/** The node can be worked on, and no seat is on it. */
+function isIdle(controls: Controls): boolean {
+  return isOpen(controls) && !isPostponed(controls) && (controls.place.node?.turn?.status ?? 'manual') === 'manual';
 }
 
 function taskOf({ room, place }: Controls): TaskCard | undefined {
@@ -58,6 +64,21 @@ export const teamKeys: KeyTable<Controls> = {
       hint: 'approve',
       when: hasGate,
       run: ({ room, place }) => approve(room, { ...place.list.selected!, gate: place.gate! }),
+    },
+    {
+      name: 'team.commit',
+      keys: ['P'],
+      does: 'Try again to commit a released node',
+      hint: 'commit',
+      when: isUncommitted,
+      run: ({ room, place, board }) => commit(room, board, place.list.selected!, false),
+    },
+    {
+      name: 'team.alone',
+      keys: ['C'],
+      does: 'Release and commit it without the changes that belong to no node',
+      when: (controls) => isUncommitted(controls) || controls.place.gate?.topic === 'release',
+      run: ({ room, place, board }) => commit(room, board, place.list.selected!, true),
     },
     {
       name: 'team.reject',
@@ -106,7 +127,10 @@ export const teamKeys: KeyTable<Controls> = {
       hint: 'advance',
       when(controls) {
         const { node, gate } = controls.place;
-        return isIdle(controls) && (!gate || !!node?.turn || node?.state === 'held' || node?.state === 'blocked');
+        // Only a feasibility study goes on, or stops, behind an open gate.
+        const hasStudy =
+          gate?.topic === 'design' && (!!node?.turn || node?.state === 'held' || node?.state === 'blocked');
+        return isIdle(controls) && (!gate || hasStudy);
       },
       run: ({ place, lead }) => lead.advance(place.node!),
     },
@@ -122,8 +146,38 @@ export const teamKeys: KeyTable<Controls> = {
       name: 'team.unmark',
       keys: ['u'],
       does: 'Remove one of its marks',
-      when: ({ place: { node } }) => !!node?.marks.length && node.state !== 'released',
+      when: (controls) => isOpen(controls) && !!controls.place.node?.marks.length,
       run: ({ place, lead }) => lead.unmark(place.node!),
+    },
+    {
+      name: 'team.postpone',
+      keys: ['z'],
+      does: 'Postpone it',
+      when: (controls) => isOpen(controls) && !isPostponed(controls),
+      run: ({ room, place, board }) => setAside(room, board, place.node!, 'postpone'),
+    },
+    {
+      name: 'team.resume',
+      keys: ['Z'],
+      does: 'Take it up again',
+      hint: 'take up',
+      when: isPostponed,
+      run: ({ room, place, board }) => resume(room, board, place.node!),
+    },
+    {
+      name: 'team.drop',
+      keys: ['X'],
+      does: 'Drop it',
+      when: isOpen,
+      run: ({ room, place, board }) => setAside(room, board, place.node!, 'drop'),
+    },
+    {
+      name: 'team.discard',
+      keys: ['R'],
+      does: "Move a dropped node's changes to a git stash",
+      hint: 'discard its changes',
+      when: ({ place: { node } }) => node?.state === 'dropped' && node.card?.files !== undefined,
+      run: ({ room, place, board }) => discard(room, board, place.node!),
     },
     {
       name: 'team.staff',

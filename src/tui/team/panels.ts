@@ -45,7 +45,7 @@ export function nodesPanel(
   const rows = items.map((item) => {
     const look = lookOf(item);
     const isHere = item === list.selected;
-    const nameTone = isHere ? 'accent' : item.node?.state === 'released' ? 'quiet' : 'plain';
+    const nameTone = isHere ? 'accent' : look.tone === 'quiet' ? 'quiet' : 'plain';
     const name = palette[nameTone](fitToWidth(label(nameOfItem(item), nameColumns), nameColumns));
     const pipeline = item.node && pipelines.get(item.node);
     const track = pipeline ? trackOf(pipeline, steps, look, palette) : ' '.repeat(widthOf(headings));

@@ -55,7 +55,7 @@ export function pipelineOf(node: TeamNode, turns: PastTurn[]): Pipeline {
   const isRisky = marks.some((mark) => mark === 'high_risk' || mark === 'security' || mark === 'cost');
   // New work undoes a review.
   const wasReviewed = turns.find(({ step }) => step !== 'audit')?.step === 'review';
-  const found = stepOf(node, turns[0]?.step, isRisky && !wasReviewed);
+  const found = stepOf({ ...node, state: node.stood ?? node.state }, turns[0]?.step, isRisky && !wasReviewed);
   // Without an interface there is no look to confirm, and a design is work like any other.
   const at = found === 'design' && !marks.includes('interface') ? 'work' : found;
   const optional: Partial<Record<Step, boolean>> = {
@@ -67,9 +67,15 @@ export function pipelineOf(node: TeamNode, turns: PastTurn[]): Pipeline {
 }
 
 /** Where two steps are possible it gives the earlier one, so that no step is shown as passed on a guess. */
-function stepOf({ state, turn, card }: TeamNode, last: Step | undefined, awaitsReview: boolean): Step | undefined {
-  if (state === 'held' || state === 'blocked') return last;
+function stepOf(
+  { state, stood, turn, card }: TeamNode,
+  last: Step | undefined,
+  awaitsReview: boolean,
+): Step | undefined {
+  if (['held', 'blocked', 'postponed', 'dropped'].includes(state)) return last;
   if (turn) return turn.purpose === 'work' && !card ? 'design' : stepOfPurpose[turn.purpose];
+  // The card of a dropped or postponed node says nothing of its design.
+  if (stood === 'in_progress' || stood === 'rework_requested') return last === 'work' ? last : 'design';
   if (state === 'in_progress' || state === 'rework_requested') return !card || card.preview ? 'design' : 'work';
   if (state === 'test_passed') return awaitsReview ? 'review' : 'release';
   return stepOfState[state] ?? (state === 'test_failed' && last === 'review' ? 'review' : 'audit');

@@ -1,7 +1,7 @@
 import type { Mark, NodeState, Purpose, TeamNode, Topic } from '../../protocol/team.ts';
 import type { Tone } from '../../render/palette.ts';
 import { look, type Look } from '../../render/wording.ts';
-import { topics } from '../../text/gate-text.ts';
+import { markPhrases, topics } from '../../text/gate-text.ts';
 import { t, type Phrase } from '../../text/words.ts';
 import type { Item } from './place.ts';
 
@@ -20,14 +20,8 @@ const states: Record<NodeState, [glyph: string, word: Phrase, tone: Tone, next: 
   released: ['✓', 'released', 'quiet', 'Further work is a new node (c).'],
   held: ['!', 'held', 'urgent', 'Nothing was reverted. The lead accepts the writes (A), or has them undone (d).'],
   blocked: ['!', 'blocked', 'urgent', 'The lead dispatches it again (d), or has its report read again (A).'],
-};
-
-const marks: Record<Mark, Phrase> = {
-  interface: 'interface',
-  runnable: 'runnable',
-  high_risk: 'high risk',
-  security: 'security',
-  cost: 'cost',
+  postponed: ['‖', 'postponed', 'quiet', 'Z takes it up again where it stood, and X drops it.'],
+  dropped: ['–', 'dropped', 'quiet', 'Further work is a new node (c).'],
 };
 
 const purposes: Record<Purpose, Phrase> = {
@@ -45,7 +39,7 @@ const turns = {
 } as const;
 
 export const topicWords = (topic: Topic): string => t(topics[topic]);
-export const markWord = (mark: Mark): string => t(marks[mark]);
+export const markWord = (mark: Mark): string => t(markPhrases[mark]);
 export const purposeWord = (purpose: Purpose): string => t(purposes[purpose]);
 
 export const nameOfItem = ({ node }: Item): string => node?.node ?? t('the team');
@@ -53,12 +47,15 @@ export const nameOfItem = ({ node }: Item): string => node?.node ?? t('the team'
 export function lookOf({ node, gate }: Item): Look {
   if (!node) return look('◆', 'proposed', 'urgent');
   const [glyph, phrase, tone] = states[node.state];
-  if (gate) return look('◆', phrase, 'urgent');
+  if (gate) return look('◆', gate.topic === 'doubt' ? 'report in doubt' : phrase, 'urgent');
   return node.turn?.status === 'working' ? look('●', phrase, 'accent') : look(glyph, phrase, tone);
 }
 
 /** For a node that waits at no gate. */
-export function nextStepOf({ state, turn }: TeamNode): string {
+export function nextStepOf({ state, turn, cause, card }: TeamNode): string {
+  if (state === 'released' && cause) return t('P tries the commit again, and C commits its files alone.');
+  if (state === 'dropped' && card?.files) return t('Its changes stay, uncommitted. R moves them to a git stash.');
+  if (state === 'dropped' && card) return card.next_step;
   if (!turn) return t(states[state][3]);
   return t(turns[turn.status], { department: turn.department, purpose: purposeWord(turn.purpose) });
 }

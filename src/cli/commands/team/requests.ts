@@ -3,25 +3,30 @@ import { resolve } from 'node:path';
 import type { Client } from '../../../client/client.ts';
 import { newId } from '../../../protocol/ids.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
-import type { Board, Gate, Mark, TeamChange, TeamNode, TeamReply } from '../../../protocol/team.ts';
-import { gateText } from '../../../text/gate-text.ts';
+import type { Params } from '../../../protocol/requests.ts';
+import type { Board, Gate, Mark, TeamChange, TeamReply } from '../../../protocol/team.ts';
+import { gateText, stateWord } from '../../../text/gate-text.ts';
+import type { Language } from '../../../text/preamble.ts';
 import { safeLine } from '../../../text/safe-text.ts';
 import { someOf } from '../../../text/some-of.ts';
+import { translator } from '../../../text/words.ts';
 import { connect } from '../../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../../context.ts';
 import { print } from '../../print/output.ts';
-import { table } from '../../print/table.ts';
+import { boardText, messageLines } from './board-text.ts';
+
+type ReasonFlags = JsonFlag & { reason?: string };
 
 export async function status(context: Context, dir: string | undefined, flags: JsonFlag): ExitCode {
   const board = await boardAt(connect(context), resolve(dir ?? '.'));
   print(context, flags, board, boardText(board));
 }
 
-export function approve(context: Context, id: string | undefined, flags: JsonFlag): ExitCode {
+export function approve(context: Context, id: string | undefined, flags: JsonFlag & { alone?: boolean }): ExitCode {
   return decide(context, 'approve', id, flags);
 }
 
-export function reject(context: Context, id: string | undefined, flags: JsonFlag & { reason?: string }): ExitCode {
+export function reject(context: Context, id: string | undefined, flags: ReasonFlags): ExitCode {
   return decide(context, 'reject', id, flags);
 }
 
@@ -29,41 +34,71 @@ async function decide(
   context: Context,
   decision: 'approve' | 'reject',
   typed: string | undefined,
-  { json, reason }: JsonFlag & { reason?: string },
+  { json, reason, alone }: ReasonFlags & { alone?: boolean },
 ): ExitCode {
   const client = connect(context);
   const cwd = process.cwd();
-  const gate = typed === undefined ? onlyGate(await boardAt(client, cwd)) : await gateNamed(client, cwd, typed);
-  if (gate && !json) context.stdout.write(`${gateText(gate)}\n`);
+  const { gate, board } =
+    typed === undefined ? onlyGate(await boardAt(client, cwd)) : await gateNamed(client, cwd, typed);
+  const { language = 'en' } = board ?? {};
+  if (gate && !json) context.stdout.write(`${gateText(gate, language)}\n`);
   // By its own id, so that it is the card just shown. With no such gate, the supervisor says why.
   const id = gate?.gate_id ?? typed ?? '';
-  const reply = await client.request('pass_gate', { request_id: newId(), id, cwd, decision, reason });
-  printReply(context, reply, decision === 'approve' ? 'Approved.' : 'Rejected.', { json });
+  const reply = await client.request('pass_gate', { request_id: newId(), id, cwd, decision, reason, alone });
+  printReply(
+    context,
+    reply,
+    translator(language)(decision === 'approve' ? 'Approved.' : 'Rejected.'),
+    { json },
+    language,
+  );
 }
 
 async function boardAt(client: Client, cwd: string): Promise<Board> {
   return (await client.request('team', { request_id: newId(), action: 'board', cwd })).board!;
 }
 
-function onlyGate({ gates }: Board): Gate {
-  if (gates.length === 1) return gates[0]!;
+interface Found {
+  gate?: Gate;
+  board?: Board;
+}
+
+function onlyGate(board: Board): Found {
+  const { gates, language = 'en' } = board;
+  const t = translator(language);
+  if (gates.length === 1) return { gate: gates[0], board };
   if (gates.length === 0)
-    throw new Refusal('not_found', 'No gate is open.', { next: '`seatmux team status` shows the nodes.' });
-  const open = gates.map(({ gate_id, node, topic }) => `${gate_id} (${node ?? topic})`);
-  throw new Refusal('ambiguous_id', `${gates.length} gates are open: ${someOf(open)}.`, { next: 'Name one of them.' });
+    throw new Refusal('not_found', t('No gate is open.'), { next: t('`seatmux team status` shows the nodes.') });
+  const open = someOf(gates.map(({ gate_id, node, topic }) => `${gate_id} (${node ?? topic})`));
+  throw new Refusal('ambiguous_id', t('{count} gates are open: {open}.', { count: gates.length, open }), {
+    next: t('Name one of them.'),
+  });
 }
 
 /** A node's name means the team here, and an id any team's. */
-async function gateNamed(client: Client, cwd: string, typed: string): Promise<Gate | undefined> {
+async function gateNamed(client: Client, cwd: string, typed: string): Promise<Found> {
   const name = typed.toLowerCase();
   const here = await boardAt(client, cwd).catch(() => undefined);
-  let found = here?.gates.filter(({ node }) => node === name) ?? [];
-  if (found.length === 0) {
-    const boards = await client.request('teams', {});
-    found = boards.flatMap(({ gates }) => gates).filter(({ gate_id }) => name !== '' && gate_id.startsWith(name));
-  }
-  return found.length === 1 ? found[0] : undefined;
+  const gate = here?.gates.find(({ node }) => node === name);
+  if (gate) return { gate, board: here };
+  const found = (await client.request('teams', {})).flatMap((board) =>
+    board.gates.filter(({ gate_id }) => name !== '' && gate_id.startsWith(name)).map((gate) => ({ gate, board })),
+  );
+  return found.length === 1 ? found[0]! : { board: here };
 }
+
+const shelving =
+  (how: Params<'shelve_node'>['how']) =>
+  async (context: Context, node: string, { json, reason }: ReasonFlags): ExitCode => {
+    const client = connect(context);
+    const { cwd, language } = await boardAt(client, process.cwd());
+    const reply = await client.request('shelve_node', { request_id: newId(), cwd, node, how, reason });
+    printReply(context, reply, undefined, { json }, language);
+  };
+export const drop = shelving('drop');
+export const postpone = shelving('postpone');
+export const resume = shelving('resume');
+export const discard = shelving('discard');
 
 export async function unmark(context: Context, node: string, mark: Mark, flags: JsonFlag): ExitCode {
   const reply = await connect(context).request('unmark', { cwd: process.cwd(), node, mark });
@@ -93,50 +128,29 @@ async function send(context: Context, change: TeamChange, done: string, flags: J
 }
 
 /** Says what was done, and what follows from it for the person. */
-function printReply({ stdout, stderr }: Context, reply: TeamReply, done: string, { json }: JsonFlag): void {
+function printReply(
+  { stdout, stderr }: Context,
+  reply: TeamReply,
+  done: string | undefined,
+  { json }: JsonFlag,
+  language: Language = 'en',
+): void {
   if (json) return void stdout.write(`${JSON.stringify(reply)}\n`);
-  const { node, paste = [], warnings = [] } = reply;
+  const t = translator(language);
+  const { node, gate, paste = [], warnings = [] } = reply;
+  const stands =
+    node &&
+    t(node.commit ? '{node} is {state}, in commit {commit}.' : '{node} is {state}.', {
+      node: node.node,
+      state: stateWord(node.state, language),
+      commit: node.commit ?? '',
+    });
   const lines = [
     done,
-    ...(node ? [`${node.node} is ${node.state}${node.commit ? `, in commit ${node.commit}` : ''}.`] : []),
-    ...paste.map(({ department, line }) => `Paste into the window of ${department}: ${line}`),
+    stands,
+    node && gate && t('It waits at a gate, which `seatmux team status` shows.'),
+    ...paste.map(({ department, line }) => t('Paste into the window of {department}: {line}', { department, line })),
   ];
-  stdout.write(lines.map((line) => `${safeLine(line)}\n`).join(''));
-  stderr.write(warnings.map((warning) => `seatmux: ${safeLine(warning)}\n`).join(''));
-}
-
-function boardText({ cwd, fault, warnings = [], departments, nodes, nodes_total, gates }: Board): string {
-  const staff = departments.map(({ id, name, layer, mode, provider, model, node, waiting }) => [
-    id,
-    name,
-    layer,
-    mode,
-    [provider, model].filter(Boolean).join(' '),
-    node ?? '',
-    String(waiting),
-  ]);
-  const breaches = nodes.flatMap(({ node, breach }) =>
-    breach ? [`${safeLine(`${node} is held for writes outside the limits: ${someOf(breach, 20)}`)}\n`] : [],
-  );
-  return [
-    `Team in ${safeLine(cwd)}\n${fault ? `Its files cannot be read: ${safeLine(fault)}\n` : ''}`,
-    warnings.map((warning) => `! ${safeLine(warning)}\n`).join(''),
-    staff.length > 0 && table([['DEPARTMENT', 'NAME', 'LAYER', 'MODE', 'SEAT', 'NODE', 'INBOX'], ...staff]),
-    nodes.length > 0
-      ? table([['NODE', 'STATE', 'MARKS', 'WITH', 'TITLE'], ...nodes.map(nodeRow)])
-      : 'No node has been dispatched.\n',
-    nodes_total > nodes.length && `${nodes_total - nodes.length} older nodes are left out.\n`,
-    breaches.join(''),
-    nodes.map(({ node, cause }) => (cause ? `${safeLine(`${node}: ${cause}`)}\n` : '')).join(''),
-    ...gates.map(
-      (gate) =>
-        `${gateText(gate)}seatmux team approve ${gate.gate_id}\nseatmux team reject ${gate.gate_id} --reason TEXT\n`,
-    ),
-  ]
-    .filter(Boolean)
-    .join('\n');
-}
-
-function nodeRow({ node, state, marks, turn, title }: TeamNode): string[] {
-  return [node, state, marks.join(',') || 'none', turn ? `${turn.department} (${turn.status})` : '', title];
+  stdout.write(lines.map((line) => (line ? `${safeLine(line)}\n` : '')).join(''));
+  stderr.write(warnings.map((warning) => messageLines('seatmux', warning, language)).join(''));
 }

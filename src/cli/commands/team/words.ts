@@ -47,6 +47,19 @@ const en = {
     waiting: 'Waiting in the inbox',
     nothing: 'nothing',
   },
+  board: {
+    title: (root: string) => `Team in ${root}`,
+    fault: (cause: string) => `Its files cannot be read: ${cause}`,
+    departmentHeadings: ['DEPARTMENT', 'NAME', 'LAYER', 'MODE', 'SEAT', 'NODE', 'INBOX'],
+    nodeHeadings: ['NODE', 'STATE', 'MARKS', 'WITH', 'TITLE'],
+    layers: { management: 'management', execution: 'execution', audit: 'audit' },
+    turns: { waiting: 'waiting', working: 'working', manual: 'manual' },
+    atGate: 'you (gate)',
+    noNodes: 'No node has been dispatched.',
+    leftOut: (count: number) => `${count} older nodes are left out.`,
+    held: (node: string, paths: string) => `${node} is held for writes outside the limits: ${paths}`,
+    text: 'TEXT',
+  },
 };
 export type Words = typeof en;
 
@@ -96,6 +109,19 @@ const zh: Words = {
     read: '先读',
     waiting: '收件箱待办',
     nothing: '无',
+  },
+  board: {
+    title: (root) => `团队位于 ${root}`,
+    fault: (cause) => `无法读取它的文件：${cause}`,
+    departmentHeadings: ['部门', '名称', '层级', '模式', '席位', '节点', '收件箱'],
+    nodeHeadings: ['节点', '状态', '标记', '在谁手上', '标题'],
+    layers: { management: '管理层', execution: '执行层', audit: '审核层' },
+    turns: { waiting: '排队中', working: '处理中', manual: '人工' },
+    atGate: '你（关卡）',
+    noNodes: '尚未派发节点。',
+    leftOut: (count) => `另有 ${count} 个较早的节点未列出。`,
+    held: (node, paths) => `${node} 因越界写入而暂停：${paths}`,
+    text: '理由',
   },
 };
 

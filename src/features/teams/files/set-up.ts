@@ -8,6 +8,7 @@ import { catalogue, catalogueId, layerNames, type CatalogueEntry, type Layer } f
 import { createFile, editFile } from './edit-file.ts';
 import { collaboration, folderName, foundation, layouts } from './layout.ts';
 import { withBlock } from './markdown.ts';
+import { editAndNote } from './own-writes.ts';
 import { departmentPages, pages } from './pages.ts';
 import type { Basics } from './pages/en.ts';
 import { ProjectFiles, unusable } from './project-files.ts';
@@ -126,7 +127,7 @@ export async function setUpTeam(folder: string, team: NewTeam, { dryRun }: Chang
   await writeFolder(files, texts);
   const written = texts.map(([name]) => `${collaboration}/${name}`);
   for (const { path, title, section } of sections) {
-    const isChanged = await editFile(files, path, ({ text }) =>
+    const isChanged = await editAndNote(files, path, ({ text }) =>
       text.replace(/\r\n?/g, '\n').includes(section) ? text : withBlock({ path, text: text || `${title}\n` }, section),
     );
     if (isChanged) written.push(path);

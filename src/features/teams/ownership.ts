@@ -1,0 +1,83 @@
+// Whose the uncommitted changes in a team's checkout are.
+import { posix } from 'node:path';
+import type { Card } from '../../protocol/team.ts';
+import type { NodeRecord } from '../../store/teams.ts';
+import type { Change } from './change.ts';
+import type { Checkout } from './checkout.ts';
+import { ownWrites } from './files/own-writes.ts';
+
+const filesShown = 100;
+
+/** The uncommitted changes, as one node sees them. */
+export interface Ownership {
+  own: string[];
+  /** Those of `own` that another node has changed too. */
+  shared: { other: NodeRecord; paths: string[] }[];
+  /** The team's folder and the progress file, less what another node wrote there outside its limits. */
+  teams: string[];
+  /** The pages outside that folder that seatmux wrote at set-up. */
+  setUp: string[];
+  stray: string[];
+  /** All that uncommitted nodes have changed, whether or not a seat has committed it. */
+  byNodes: string[];
+}
+
+/** Also true below each of `paths`, because a report may name a folder as its output. */
+export function within(paths: string[]): (path: string) => boolean {
+  const named = new Set(paths);
+  return (path) => path.split('/').some((_, index, parts) => named.has(parts.slice(0, index + 1).join('/')));
+}
+
+/** A breach that nobody has accepted is the node's too, even inside the team's folder. */
+export const filesOf = ({ files, breach = [] }: NodeRecord): string[] => [...new Set([...files, ...breach])];
+
+export const fileList = (paths: string[]): Pick<Card, 'files' | 'files_total'> =>
+  paths.length > 0 ? { files: paths.slice(0, filesShown), files_total: paths.length } : {};
+
+export async function ownershipOf(change: Change, node: NodeRecord, checkout: Checkout): Promise<Ownership> {
+  const { files, paths } = (await change.files()).folder;
+  const uncommitted = await checkout.uncommitted();
+  forgetSettled(change, uncommitted);
+  const others = await Promise.all(
+    change.nodes
+      .filter((other) => other.node !== node.node && !other.commit)
+      .map(async (other) => {
+        const { status, baseline } = other.turn ?? {};
+        const running = status === 'working' && baseline ? await checkout.changedSince(baseline) : [];
+        return { other, changed: [...filesOf(other), ...running] };
+      }),
+  );
+  const isOwn = within(filesOf(node));
+  const isOthers = within(others.flatMap(({ changed }) => changed));
+  const isBreach = within(others.flatMap(({ other }) => other.breach ?? []));
+  const isInFolder = within([paths.collaboration, paths.progress]);
+  const isTeams = (path: string): boolean =>
+    isInFolder(path) && !isBreach(path) && posix.basename(path) !== '.DS_Store';
+  const written = await ownWrites(files, (path) => checkout.committedText(path));
+
+  const own = uncommitted.filter((path) => isOwn(path) && (!isTeams(path) || node.breach?.includes(path)));
+  const rest = uncommitted.filter((path) => !isOwn(path) && !isTeams(path) && !isOthers(path));
+  return {
+    own,
+    shared: others
+      .map(({ other, changed }) => ({ other, paths: own.filter(within(changed)) }))
+      .filter(({ paths }) => paths.length > 0),
+    teams: uncommitted.filter(isTeams),
+    setUp: rest.filter((path) => written.includes(path)),
+    stray: rest.filter((path) => !written.includes(path)),
+    byNodes: [...filesOf(node), ...others.flatMap(({ changed }) => changed)],
+  };
+}
+
+/** A dropped node has no claim on a file that was committed or restored: a later change to it is somebody else's. */
+export function forgetSettled(change: Change, uncommitted: string[]): void {
+  for (const dropped of change.nodes.filter(({ state }) => state === 'dropped')) {
+    const claimed = filesOf(dropped);
+    const left = uncommitted.filter(within(claimed));
+    if (left.length === claimed.length) continue;
+    const node = change.node(dropped.node);
+    node.files = left;
+    node.breach = node.breach?.filter((path) => left.includes(path));
+    if (node.card) node.card = { ...node.card, files: undefined, files_total: undefined, ...fileList(left) };
+  }
+}
