@@ -149,6 +149,16 @@ test.each(['dispatch', 'staff', 'ask'])("%s on another tool's session id leads t
   expect(agents.of('ann').brief).toContain('New task: one');
 });
 
+test('a node that could not start says what to do, before the replacement and after it', async () => {
+  const { folder, dispatch, node, replace } = await team();
+  await folder.setSession('do', 'window-7');
+  await dispatch('one');
+  expect((await node('one')).cause).toContain('`seatmux team replace do`');
+  await replace();
+  expect((await node('one')).cause).toContain('Dispatch the node again');
+  expect((await dispatch('one')).node!.cause).toBeUndefined();
+});
+
 test.each(['--window', 'x'.repeat(300)])('an id that no CLI could take leads there too', async (id) => {
   const { folder, dispatch, agents } = await team();
   await folder.setSession('do', id);

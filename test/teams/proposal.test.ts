@@ -3,13 +3,15 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { catalogue } from '../../src/features/teams/files/departments.ts';
 import { gateText } from '../../src/text/gate-text.ts';
+import { command } from '../support/command.ts';
 import { office } from '../support/office.ts';
 import { teamOffice } from '../support/team.ts';
+import { openTmux } from '../support/tmux.ts';
 
 const smallest = { action: 'propose', roles: ['lead', 'do', 'review'], session_mode: 'auto' };
 
 test("the largest team's limits, gates and reasons fit on its card, and in the host's dialog", async () => {
-  const { boss, project, script, room } = await office();
+  const { boss, project, script, env } = await office();
   const roles = [...catalogue.keys()];
   const brief = roles.map((id) => `${id} is needed because the project has much work of its kind.`).join(' ');
   const { gate } = await boss.call('team', { ...smallest, cwd: project, roles, brief });
@@ -20,8 +22,10 @@ test("the largest team's limits, gates and reasons fit on its card, and in the h
   expect(stdout).toContain(brief);
   expect(gateText(gate).length).toBeLessThan(4000);
 
-  const screen = room({ columns: 160, rows: 70 });
-  await screen.shows('Confirm a change to the team');
+  const room = openTmux(command, { env, cwd: project, columns: 160, rows: 70 });
+  await room.shows('3 Team');
+  room.press('3');
+  await room.shows(/Write limits +lead: [^]*finance: docs\/spec.md[^]*Gates +Look[^]*Release: only you/);
 });
 
 test('a change shows the team as it will be, with the limits that its role files have', async () => {

@@ -70,7 +70,7 @@ export async function reshape(change: Change, asked: TeamChange, errands: Errand
   let farewell: Farewell | undefined;
   if (!('department' in asked)) await applyChange(record.root, asked);
   else {
-    const { folder } = await change.files();
+    const { folder, words } = await change.files();
     const old = await folder.department(asked.department);
     const { id } = old;
     const heir = asked.change === 'replace' ? id : asked.into && (await folder.department(asked.into)).id;
@@ -80,6 +80,12 @@ export async function reshape(change: Change, asked: TeamChange, errands: Errand
     );
     if (asked.change === 'replace') farewell = await errands.seeOff(change, old);
     delete record.unwritten[id];
+    // A node that could not start on the old thread has asked for this replacement.
+    for (const { node, turn, cause } of heir === id ? change.nodes : [])
+      if (cause && turn?.department === id)
+        change.node(node).cause = words.t('{department} has been replaced. Dispatch the node again.', {
+          department: id,
+        });
     for (const { node: name, producer, turn } of heir === id ? [] : change.nodes.filter(isOpen)) {
       if (producer === id) change.node(name).producer = heir;
       if (turn?.department === id) stop(change, change.node(name), turn, `${id} has left the team.`);

@@ -41,6 +41,7 @@ export const teamSeats = {
 
   "seatmux did not open the session {session} of {department}, which may be another tool's.":
     '{department} 的会话 {session} 不是 seatmux 开启的，可能属于别的工具。',
+  '{department} has been replaced. Dispatch the node again.': '{department} 的席位已替换。请重新派发该节点。',
   'The session {session} of {department} could not be continued.': '{department} 的会话 {session} 无法继续。',
   'If {provider} cannot continue it, `seatmux team replace {department}` gives the department a new seat.':
     '如果 {provider} 无法继续它，可用 `seatmux team replace {department}` 给该部门换一个新席位。',
