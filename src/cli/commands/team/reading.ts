@@ -2,22 +2,26 @@ import { layerNames } from '../../../features/teams/files/departments.ts';
 import { findPages, metaOf, type Meta, type Query } from '../../../features/teams/files/find.ts';
 import { tags } from '../../../features/teams/files/inbox.ts';
 import { TeamFolder } from '../../../features/teams/files/team-folder.ts';
+import { warnerOf } from '../../../features/teams/files/warnings.ts';
 import { safeLine } from '../../../text/safe-text.ts';
 import { cutToWidth } from '../../../text/width.ts';
+import { translator } from '../../../text/words.ts';
 import type { Context, ExitCode, JsonFlag } from '../../context.ts';
 import { print } from '../../print/output.ts';
 import { words } from './words.ts';
 
 const titleColumns = 160;
 
-export async function onboard({ stdout }: Context, { dept, json }: JsonFlag & { dept: string }): ExitCode {
+export async function onboard({ stdout, stderr }: Context, { dept, json }: JsonFlag & { dept: string }): ExitCode {
   const team = await TeamFolder.open(process.cwd());
   const { id, name, layer, mode, job, paths } = await team.department(dept);
   const { mistakes, progress } = team.paths;
   const read = [paths.role, paths.handoff, paths.inbox, mistakes, ...(layer === 'management' ? [progress] : [])];
-  const waiting = (await team.inbox(id))
+  const warnings: string[] = [];
+  const waiting = (await team.inbox(id, warnerOf(paths.inbox, translator(team.language), warnings)))
     .filter(({ isDone }) => !isDone)
     .map(({ kind, title, line }) => ({ kind, title, line }));
+  stderr.write(warnings.map((warning) => `seatmux: ${warning}\n`).join(''));
   if (json) return void stdout.write(`${JSON.stringify({ id, name, layer, mode, job, read_first: read, waiting })}\n`);
 
   const say = words[team.language].onboard;

@@ -3,7 +3,8 @@ import type { Language } from '../../../text/preamble.ts';
 import { fault } from './faults.ts';
 import type { Source } from './project-files.ts';
 import { bare, splitList, vocabulary } from './spelling.ts';
-import { readTables, tableText } from './table.ts';
+import { cellCount, readTables, tableText, textsOf, type TableShape } from './table.ts';
+import { typedLines } from './typed-lines.ts';
 
 export interface BoardRow {
   node: string;
@@ -49,16 +50,31 @@ export function boardText(rows: BoardRow[], language: Language): string {
   return `${openings[language]}\n\n${tableText(headings[language], cells)}\n`;
 }
 
-export function readBoardRows(source: Source): BoardRow[] {
+const shape: TableShape<Column> = {
+  columnOf,
+  headings: Object.values(headings),
   // Without its marks a node would skip gates, so that column must be there.
-  const tables = readTables(source, { columnOf, required: ['node', 'state', 'marks'] });
-  return tables
-    .flatMap(({ rows }) => rows)
-    .map(({ line, cells: { node = '', title = '', state = '', marks = '', department, acceptance_exit = '' } }) => {
+  required: ['node', 'state', 'marks'],
+  isRow: (texts) => texts.length > 2 && texts.some((text) => stateOf(text)),
+};
+
+export function readBoardRows(source: Source): BoardRow[] {
+  const tables = readTables(source, shape);
+  const read = new Set(tables.flatMap(({ rows }) => rows.map(({ line }) => line)));
+  const lost = typedLines(source.text).find(({ at, typed }) => !read.has(at) && shape.isRow(textsOf(typed)));
+  if (lost) throw fault(source.path, lost.at + 1, 'this row is in a comment or a code block.', 'Put it in the table.');
+
+  const seen = new Map<string, number>();
+  return tables.flatMap((table) =>
+    table.rows.map(({ line, cells, texts }) => {
+      const { node = '', title = '', state = '', marks = '', department, acceptance_exit = '' } = cells;
       const refuse = (word: string, what: string): never => {
         throw fault(source.path, line + 1, `"${word}" is not ${what}.`);
       };
       const name = bare(node).toLowerCase();
+      if (texts.length < table.columns.length) throw fault(source.path, line + 1, cellCount(table, texts));
+      if (seen.has(name)) throw fault(source.path, line + 1, `"${name}" is on line ${seen.get(name)} already.`);
+      seen.set(name, line + 1);
       return {
         node: /^[\p{L}\p{N}][\p{L}\p{N}._-]{0,47}$/u.test(name) ? name : refuse(node, "a node's name"),
         title,
@@ -67,5 +83,6 @@ export function readBoardRows(source: Source): BoardRow[] {
         department: bare(department ?? '').toLowerCase() || undefined,
         acceptance_exit,
       };
-    });
+    }),
+  );
 }

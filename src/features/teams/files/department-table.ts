@@ -1,10 +1,12 @@
 import { didYouMean } from '../../../text/nearest.ts';
 import type { Language } from '../../../text/preamble.ts';
 import { catalogue, catalogueId, defaultGlobs, layerNames, type CatalogueEntry, type Layer } from './departments.ts';
-import { fault, sizeLimits } from './faults.ts';
+import { fault, sizeLimits, type Warn } from './faults.ts';
+import { misspelt } from './misspelling.ts';
 import type { Source } from './project-files.ts';
 import { bare, fold, vocabulary } from './spelling.ts';
-import { readTables, tableText, withCell, withRow, type Row, type TableShape } from './table.ts';
+import { cellCount, readTables, tableText, withCell, withRow, type Row, type Table, type TableShape } from './table.ts';
+import { typedLines } from './typed-lines.ts';
 
 export type Mode = 'auto' | 'manual';
 
@@ -60,6 +62,8 @@ export const cellWords = {
 
 const shape: TableShape<Column> = {
   required: ['department', 'id'],
+  headings: Object.values(headings),
+  isRow: (texts) => texts.length > 2 && texts.some((text) => layerOf(text)) && texts.some((text) => catalogueId(text)),
   columnOf: vocabulary<Column>(headings.en, headings.zh, {
     layer: ['层级', '所在层'],
     department: ['name', '部门名', '部门名称'],
@@ -79,20 +83,98 @@ const layerOf = vocabulary<Layer>(layerNames.zh, { management: '管理', executi
 const unset = new Set(['', 'none', 'na', 'tbd', 'pending', 'default', '待登记', '待定', '无', '默认']);
 const retired = /^(retired|merged|inactive|disabled|removed|已?(停用|撤销|合并|并入|退役|裁撤))/;
 
-export function readDepartments(source: Source): DepartmentRow[] {
-  const rows = readTables(source, shape).flatMap((table) => table.rows);
+const active = /^(active|enabled|onduty|已?启用|待启用|已?上岗|在岗|运行中|正常)/;
+const statusWords = ['retired', 'merged', 'inactive', 'disabled', 'removed', '已停用'];
+const isStatus = (text: string): boolean => text.length < 12 && (active.test(fold(text)) || retired.test(fold(text)));
+
+/** The columns that decide something and that a table may lack, each with a test for its values. */
+const deciding: [Column, (text: string) => unknown][] = [
+  ['layer', layerOf],
+  ['mode', modeOf],
+  ['status', isStatus],
+];
+
+export function readDepartments(source: Source, warn?: Warn): DepartmentRow[] {
+  const tables = readTables(source, shape);
+  for (const table of tables) checkColumns(source.path, table);
   const seen = new Map<string, number>();
-  return rows.map((row, index) => {
-    const line = row.line + 1;
-    if (index === sizeLimits.departments)
-      throw fault(source.path, line, `a team has at most ${sizeLimits.departments} departments.`);
-    const department = departmentIn(source.path, row);
-    for (const name of new Set([department.id, department.name.toLowerCase()])) {
-      if (seen.has(name)) throw fault(source.path, line, `"${name}" is on line ${seen.get(name)} already.`);
-      seen.set(name, line);
+  return tables
+    .flatMap((table) => table.rows)
+    .map((row, index) => {
+      const line = row.line + 1;
+      if (index === sizeLimits.departments)
+        throw fault(source.path, line, `a team has at most ${sizeLimits.departments} departments.`);
+      const department = departmentIn(source.path, row);
+      checkSlips(source.path, row, department, warn);
+      for (const name of new Set([department.id, department.name.toLowerCase()])) {
+        if (seen.has(name)) throw fault(source.path, line, `"${name}" is on line ${seen.get(name)} already.`);
+        seen.set(name, line);
+      }
+      return department;
+    });
+}
+
+/** Refuses a value that stands in the wrong column: under a renamed heading, or in a row that has lost a cell. */
+function checkColumns(path: string, table: Table<Column>): void {
+  const { columns, rows } = table;
+  for (const [column, isValue] of deciding) {
+    const own = columns.indexOf(column);
+    const holds = (at: number): boolean => rows.some(({ texts }) => isValue(texts[at] ?? ''));
+    const renamed = own < 0 ? columns.findIndex((each, at) => !each && holds(at)) : -1;
+    if (renamed >= 0) {
+      const cause = `the column "${table.headings[renamed]}" is not read. Did you mean "${en[column]}" (${headings.zh[column]})?`;
+      throw fault(path, table.headerLine + 1, cause);
     }
-    return department;
+    const shifted = rows.find(
+      ({ texts }) =>
+        texts.length < columns.length && texts.some((text, at) => at < own && columns[at] !== 'id' && isValue(text)),
+    );
+    if (shifted) throw fault(path, shifted.line + 1, cellCount(table, shifted.texts), 'Put the missing cell back.');
+  }
+}
+
+/** A slip in these cells would still give a department, but not the one that was meant. */
+function checkSlips(path: string, { cells, line }: Row<Column>, { id, name, layer }: DepartmentRow, warn?: Warn): void {
+  const meantId = catalogue.has(id) ? undefined : misspelt(id, [catalogueId(name) ?? '']);
+  if (meantId) throw fault(path, line + 1, `the role id "${id}" is not known. Did you mean "${meantId}"?`);
+  const usual = catalogue.get(id) ?? catalogue.get(catalogueId(name) ?? '');
+  if (usual?.layer === 'audit' && (usual.id !== id || layer !== 'audit'))
+    warn?.(line + 1, 'This row does not count as the {id} audit. That needs the role id {id} in the audit layer.', {
+      id: usual.id,
+    });
+
+  const status = cells.status ?? '';
+  if (unset.has(fold(status)) || active.test(fold(status)) || retired.test(fold(status))) return;
+  const meant = misspelt(status, ['active', ...statusWords]);
+  if (meant) throw fault(path, line + 1, `the status "${status}" is not known. Did you mean "${meant}"?`);
+  warn?.(line + 1, 'The status "{status}" counts as active. Write active or retired.', { status });
+}
+
+/** Refuses if the department in `folder`, which has no row, is named in a line that was meant to be its row. */
+export function checkNotLost({ path, text }: Source, folder: string): void {
+  const read = new Set(readTables({ path, text }, shape).flatMap(({ lines }) => lines.map(({ at }) => at)));
+  const lost = typedLines(text).find(({ at, typed }) => {
+    const words = read.has(at) ? [] : typed.toLowerCase().split(/[^\p{L}\p{N}_-]+/u);
+    const isRow = /[|\uff5c]/.test(typed) || layerOf(words.find(Boolean) ?? '');
+    return isRow && words.includes(folder.toLowerCase());
   });
+  if (!lost) return;
+  const cause = `the row of "${folder}" is not read: it is in a comment, a code block or another table, or has no "|" between its cells.`;
+  throw fault(
+    path,
+    lost.at + 1,
+    cause,
+    'Make it a row of the table. To end the department, set its status to retired.',
+  );
+}
+
+/** The rows by their ids, for the cells that only describe a department. */
+export function rowsById(source: Source): Map<string, Row<Column>> {
+  return new Map(readTables(source, shape).flatMap(({ rows }) => rows.map((row) => [idIn(row), row] as const)));
+}
+
+export function hasColumn(source: Source, column: Column): boolean {
+  return readTables(source, shape).some(({ columns }) => columns.includes(column));
 }
 
 function idIn({ cells }: Row<Column>): string {

@@ -1,4 +1,5 @@
 import { Refusal } from '../../../protocol/refusal.ts';
+import type { Phrase } from '../../../text/words.ts';
 
 export const sizeLimits = {
   /** Of a table, an inbox, a log or any other file of the team. */
@@ -18,6 +19,9 @@ export const sizeLimits = {
 export function fault(path: string, line: number | undefined, cause: string, next = 'Fix that line.'): Refusal {
   return new Refusal('team_file_invalid', `${path}${line === undefined ? '' : `, line ${line}`}: ${cause}`, { next });
 }
+
+/** Names a line that looks meant and has no effect, in a file that can still be used. Lines count from 1. */
+export type Warn = (line: number | undefined, phrase: Phrase, values?: Record<string, string>) => void;
 
 export function tooLarge(path: string, bytes: number): Refusal {
   return new Refusal('too_large', `${path} would be over the limit of ${bytes / 1024 / 1024} MiB.`, {

@@ -1,7 +1,9 @@
 import type { Language } from '../../../text/preamble.ts';
-import { blocksOf, linesOf, spanOf, withBlock } from './markdown.ts';
+import type { Warn } from './faults.ts';
+import { linesOf, withBlock } from './markdown.ts';
 import type { Source } from './project-files.ts';
 import { bare, oneLine, quoted, splitLabel, vocabulary } from './spelling.ts';
+import { splitBullet, splitHeading, typedLines } from './typed-lines.ts';
 
 type EntryKind = 'task' | 'urgent' | 'report';
 
@@ -50,44 +52,89 @@ const tagOf = vocabulary<EntryKind | 'done'>(tags.zh, {
   done: ['x', '完成', '已完成', '已处理'],
 });
 export const fieldOf = vocabulary<FieldName>(labels);
-const tagged = /^(?:\*\*)?\\?[[\u3010\uff3b]([^\]\u3011\uff3d]{1,20})[\]\u3011\uff3d](?:\*\*)?\s*(.*)$/s;
+type Tag = EntryKind | 'done';
+const bracketed =
+  /^[*`]{0,2}\\?[[(\u3010\uff3b\uff08]([^\])\u3011\uff3d\uff09]{1,20})[\])\u3011\uff3d\uff09][*`]{0,2}\s*(.*)$/s;
+const labelled = /^(?:\*\*)?([^\s:\uff1a]{1,20})[:\uff1a](?:\*\*)?\s*(.*)$/s;
+const tagLast = /^(.*)[[\u3010\uff3b]([^[\]\u3010\u3011\uff3b\uff3d]{1,20})[\]\u3011\uff3d]$/s;
+const longestTitle = 2000;
 
-function splitTag(text: string): [tag: EntryKind | 'done' | undefined, rest: string] {
-  const [, word = '', rest = ''] = tagged.exec(text) ?? [];
-  const tag = tagOf(word);
-  return [tag, tag ? rest : text];
+/** The tag may be `[task]`, and in a heading also `Task:`, or `[task]` at its end. */
+function splitTag(text: string, isHeading: boolean): [tag: Tag | undefined, rest: string] {
+  const plain = text.replace(/^(?:\d{1,3}[.)\u3001]|[\p{Extended_Pictographic}\ufe0f]{1,4})\s*/u, '');
+  const [, word = '', rest = ''] = bracketed.exec(plain) ?? (isHeading ? labelled.exec(plain) : undefined) ?? [];
+  if (tagOf(word)) return [tagOf(word), plain.startsWith('**') ? rest.replace(/^([^*]*)\*\*$/, '$1') : rest];
+  const [, title = '', last = ''] = (isHeading && text.length < longestTitle && tagLast.exec(text)) || [];
+  return tagOf(last) ? [tagOf(last), title.trim()] : [undefined, text];
 }
 
-export function readInbox(text: string): InboxEntry[] {
-  const lines = linesOf(text);
-  const tokens = blocksOf(text);
+type Opening = Pick<InboxEntry, 'kind' | 'title' | 'isDone'>;
+
+/** A tagged heading of any level opens an entry. So does a tagged line that is not indented or quoted. */
+function openingIn(line: string): Opening | undefined {
+  const heading = splitHeading(line);
+  if (!heading && /^[\s>]/.test(line)) return undefined;
+  const text = heading?.text ?? line.replace(/^[-*+\u2022]\s+/, '').trimEnd();
+  // Below level two, "Report: …" is a part of an entry.
+  const [first, rest] = splitTag(text, heading?.level === 2);
+  if (first !== 'done') return first && { kind: first, title: rest, isDone: false };
+  const [kind, title] = splitTag(rest, heading !== undefined);
+  if (kind && kind !== 'done') return { kind, title, isDone: true };
+  // Outside a heading, "[x]" is a tick in a checklist.
+  return heading && { kind: 'task', title, isDone: true };
+}
+
+/** Entries in comments and code blocks are templates. A fault never stops the reading: every department writes here. */
+export function readInbox(text: string, warn?: Warn): InboxEntry[] {
+  const lines = typedLines(text);
   const entries: InboxEntry[] = [];
-  let current: InboxEntry | undefined;
+  let current: Omit<InboxEntry, 'text'> | undefined;
+  let level = 2;
+  let untagged: number | undefined;
+  let hiddenAt: number | undefined;
   const close = (end?: number): void => {
-    if (current) entries.push({ ...current, text: lines.slice(current.line - 1, end).join('') });
+    if (!current) return;
+    const own = lines.slice(current.line - 1, end);
+    entries.push({ ...current, text: own.map(({ typed }) => typed).join('') });
     current = undefined;
   };
-  for (const [index, token] of tokens.entries()) {
-    if (token.type === 'heading_open' && token.level === 0 && token.tag <= 'h2') {
-      const [line] = spanOf(token);
-      close(line);
-      const [first, rest] = splitTag(tokens[index + 1]!.content);
-      if (!first || token.tag !== 'h2') continue;
-      const [kind, title] = first === 'done' ? splitTag(rest) : [first, rest];
-      current = {
-        kind: kind && kind !== 'done' ? kind : 'task',
-        title,
-        line: line + 1,
-        isDone: first === 'done',
-        text: '',
-      };
-    } else if (current && token.type === 'list_item_open' && token.level === 1) {
-      const field = splitLabel(tokens[index + 2]?.content.split('\n')[0] ?? '');
-      if (field && fieldOf(field.label) === 'node') current.node ??= bare(field.rest).toLowerCase();
+  for (const { at, typed, shown, isCode, unclosedAt } of lines) {
+    if (unclosedAt !== undefined && openingIn(typed)) hiddenAt ??= unclosedAt;
+    if (isCode) continue;
+    const heading = splitHeading(shown);
+    let opening = openingIn(shown);
+    const tag =
+      !opening && heading?.level === 2 && /^[[\u3010\uff3b]/.test(heading.text) && bracketed.exec(heading.text);
+    if (tag) {
+      warn?.(at + 1, 'The tag [{tag}] counts as a task. Write [task], [urgent], [report] or [done].', { tag: tag[1]! });
+      opening = { kind: 'task', title: tag[0], isDone: false };
+    }
+    if (opening) {
+      close(at);
+      current = { ...opening, line: at + 1 };
+      level = Math.max(heading?.level ?? 2, 2);
+      untagged = undefined;
+    } else if (heading && /^\s*#+\s|^##/.test(shown) && (!current || heading.level <= level)) {
+      close(at);
+      untagged = at;
+    } else {
+      const field = fieldIn(shown);
+      if (current && field?.name === 'node') current.node ??= bare(field.rest).toLowerCase();
+      if (untagged === undefined || !field || !['node', 'brief', 'question'].includes(field.name)) continue;
+      warn?.(untagged + 1, 'This heading has no tag, so it is not an entry. Begin it with [task].');
+      untagged = undefined;
     }
   }
   close();
+  if (hiddenAt !== undefined) warn?.(hiddenAt + 1, 'This comment or code block is never closed, and hides entries.');
   return entries;
+}
+
+/** An indented or quoted line is part of another field. */
+function fieldIn(line: string): { name: FieldName; rest: string } | undefined {
+  const field = /^(\s{2}|\s?>)/.test(line) ? undefined : splitLabel(splitBullet(line).text);
+  const name = field && fieldOf(field.label);
+  return name && { name, rest: field.rest };
 }
 
 export function withEntry(source: Source, { kind, title, fields }: NewEntry, language: Language): string {
@@ -106,6 +153,6 @@ const listed = (item: string): string => oneLine(item).replace(/^[#-]/, '\\$&');
 export function withDone(text: string, isFinished: (entry: InboxEntry) => boolean, language: Language): string {
   const lines = linesOf(text);
   for (const { line } of readInbox(text).filter((entry) => !entry.isDone && isFinished(entry)))
-    lines[line - 1] = lines[line - 1]!.replace(/##\s*/, `$&[${tags[language].done}] `);
+    lines[line - 1] = lines[line - 1]!.replace(/^\s*(?:[#\uff03]+\s*|[-*+\u2022]\s+)?/, `$&[${tags[language].done}] `);
   return lines.join('');
 }

@@ -1,16 +1,17 @@
 import type { Language } from '../../../text/preamble.ts';
-import { wholeProject } from './departments.ts';
-import { fault, sizeLimits } from './faults.ts';
-import { blocksOf, endingOf, linesOf, spanOf, withBlock } from './markdown.ts';
-import { partOf, sectionsOf, textOf, type Section } from './parts.ts';
+import { fault, sizeLimits, type Warn } from './faults.ts';
+import { checkedGlob, isNegative, pathsIn, quotedIn, splitGlobs } from './glob-line.ts';
+import { endingOf, linesOf, withBlock } from './markdown.ts';
+import { misspelt } from './misspelling.ts';
 import type { Source } from './project-files.ts';
-import { fold, splitList, vocabulary } from './spelling.ts';
+import { splitLabel, vocabulary } from './spelling.ts';
+import { closedLines, splitBullet, splitHeading, type TypedLine } from './typed-lines.ts';
 
 export interface Globs {
   may: string[];
   mayNot: string[];
 }
-type Side = keyof Globs;
+export type Side = keyof Globs;
 
 // These differ from agent-team's Chinese headings on purpose: those sections contain prose, not globs.
 const titles: Record<Language, Record<Side, string>> = {
@@ -18,65 +19,177 @@ const titles: Record<Language, Record<Side, string>> = {
   zh: { may: '可写路径', mayNot: '禁写路径' },
 };
 const none = { en: 'none', zh: '无' };
-const sideOf = vocabulary<Side>(titles.en, titles.zh, { may: 'can write', mayNot: ['must not write', 'cannot write'] });
+const bans = ['may not', 'must not', 'cannot', "can't", 'do not', "don't", 'never'].flatMap((not) =>
+  ['write', 'write to', 'edit', 'touch', 'change', 'modify'].map((verb) => `${not} ${verb}`),
+);
+const sideOf = vocabulary<Side>(titles.en, titles.zh, {
+  may: ['can write', 'may write to'],
+  mayNot: [...bans, '不可写路径', '禁止写入路径'],
+});
 
-/** `may` or `mayNot` is absent if the file has no section for it. */
-export function readGlobs({ path, text }: Source): Partial<Globs> {
-  const lines = linesOf(text);
-  const sections = sectionsOf(text, sideOf);
+/** The headings under which agent-team states the limits in prose. */
+export const proseSideOf = vocabulary<Side>({ may: ['可写范围', '可写文件 / 目录', '可写文件'], mayNot: '禁止写入' });
+
+/** The sections that may name paths and set no limit. */
+export const isAboutJob = vocabulary({
+  job: [
+    ...['Not your job', 'Inputs', 'Outputs', 'About these limits', 'What the person must confirm'],
+    ...['负责', '不负责', '负责什么', '不负责什么', '输入', '输出', '关于写入范围'],
+    ...['须由用户确认的事', '必须请用户确认的节点'],
+  ],
+});
+
+/** A line of a list. `opening` is its bullet, or the list's title when the globs follow that on one line. */
+interface Entry {
+  at: number;
+  opening: string;
+  globs: string[];
+  remark: string;
+}
+
+interface List {
+  side: Side;
+  title: Title;
+  entries: Entry[];
+}
+
+interface Title {
+  at: number;
+  label: string;
+  /** What follows the label on its line. */
+  rest: string;
+  /** 1 to 6 for a heading. */
+  level?: number;
+  /** Of a title that is a list item. */
+  indent?: number;
+}
+
+const oneGlobEach = 'List one glob on each line, in backticks, such as `src/**/*.ts`.';
+const banTitle = 'Put bans under "## May not write" (禁写路径), one glob on each line.';
+
+/** `may` or `mayNot` is absent if the file has no list for it. */
+export function readGlobs(source: Source, warn?: Warn): Partial<Globs> {
   const globs: Partial<Globs> = {};
-  for (const [index, section] of sections.entries()) {
-    const to = Math.min(section.to, sections[index + 1]?.from ?? Infinity);
-    const found = (globs[section.name] ??= []);
-    const listed = textOf(lines, { ...section, to });
-    const stray = lineBetweenLists(listed);
-    if (stray !== undefined) {
-      const next = 'Make it a heading, such as "## May not write", or join the lists.';
-      throw fault(path, section.from + stray + 1, 'this text stands between two lists of globs.', next);
-    }
-    for (const item of partOf(listed).items) {
-      const refuse = (cause: string): never => {
-        const line = lines.findIndex((each, at) => at >= section.from && each.includes(item.split('\n')[0]!));
-        // An item that contained a comment matches no line, so report its heading's line.
-        throw fault(
-          path,
-          Math.max(line, section.from) + 1,
-          cause,
-          'List one glob on each line, in backticks, such as `src/**/*.ts`.',
-        );
-      };
-      found.push(...globsIn(item).map((glob) => checked(glob, refuse)));
-      if (found.length > sizeLimits.globs) refuse(`a list has at most ${sizeLimits.globs} globs.`);
+  for (const { side, entries } of listsIn(source, warn)) {
+    const found = (globs[side] ??= []);
+    for (const entry of entries) {
+      found.push(...entry.globs.slice(0, sizeLimits.globs + 1));
+      if (found.length > sizeLimits.globs)
+        throw fault(source.path, entry.at + 1, `a list has at most ${sizeLimits.globs} globs.`, oneGlobEach);
     }
   }
   return globs;
 }
 
-/** Text between lists may be a heading that lost its `##`. The denials under it must not become permissions. */
-function lineBetweenLists(text: string): number | undefined {
-  const blocks = blocksOf(text).filter(({ level, map, type }) => level === 0 && map && type !== 'html_block');
-  const isList = blocks.map(({ type }) => type.endsWith('list_open'));
-  const stray = blocks.find((_, at) => isList[at - 1] && !isList[at] && isList.includes(true, at));
-  return stray && spanOf(stray)[0];
+function titleIn({ at, shown }: TypedLine, next?: TypedLine): Title {
+  const heading = splitHeading(shown);
+  const { opening, text, isItem } = splitBullet(shown);
+  const typed = heading?.text ?? text;
+  const isUnderlined = !isItem && text !== '' && /^(={3,}|-{3,})$/.test(next?.shown.trim() ?? '');
+  return {
+    at,
+    ...(splitLabel(typed) ?? { label: typed, rest: '' }),
+    level: heading?.level ?? (isUnderlined && pathsIn(text).length === 0 ? 2 : undefined),
+    indent: isItem ? opening.search(/\S/) : undefined,
+  };
 }
 
-function globsIn(item: string): { typed: string; isCode: boolean }[] {
-  const spans = [...item.matchAll(/`([^`]+)`/g)].map(([, typed]) => ({ typed: typed!.trim(), isCode: true }));
-  if (spans.length > 0 || ['none', 'nothing', 'nothingelse', '无'].includes(fold(item))) return spans;
-  return (/[{}]/.test(item) || item === wholeProject ? [item] : splitList(item)).map((typed) => ({
-    typed,
-    isCode: false,
-  }));
+function listsIn(source: Source, warn?: Warn): List[] {
+  const { path } = source;
+  const lines = closedLines(source);
+  const lists: List[] = [];
+  const strays: { title: Title; at: number }[] = [];
+  let list: List | undefined;
+  let other: Title | undefined;
+  // The last line of text in a list of permissions.
+  let between: number | undefined;
+  for (const line of lines) {
+    const { at, shown, isCode } = line;
+    if (isCode && line.unclosedAt !== undefined && sideOf(titleIn(line).label))
+      throw fault(path, line.unclosedAt + 1, 'this code block is never closed, and hides the limits below it.');
+    if (/^[\s>=_-]*$|^\s*\*{3}\s*$/.test(shown) || (isCode && (!list || splitHeading(shown)))) continue;
+    const title = titleIn(line, lines[at + 1]);
+    const side = isCode ? undefined : sideOf(title.label);
+    const meant = side ?? misspelt(title.label, [...Object.values(titles.en), ...Object.values(titles.zh)]);
+    if (!side && meant && !proseSideOf(title.label) && pathsIn(title.label).length === 0)
+      throw fault(path, at + 1, `"${title.label}" is not read as a list of limits. Did you mean "${meant}"?`);
+
+    if (side) {
+      lists.push((list = { side, title, entries: [] }));
+      [other, between] = [undefined, undefined];
+      const opening = shown.slice(0, shown.lastIndexOf(title.rest));
+      const entry = title.rest && entryIn(path, at, side, { opening, text: title.rest, isItem: true }, warn);
+      if (entry) list.entries.push(entry);
+    } else if (list && !ends(list.title, title, shown)) {
+      const entry = title.level ? undefined : entryIn(path, at, list.side, splitBullet(shown), warn);
+      if (entry && between !== undefined) {
+        const next = 'Make it a heading, such as "## May not write", or join the lists.';
+        throw fault(path, between + 1, 'this text stands between two lists of globs.', next);
+      }
+      // It may be a title that is not understood. The bans under it must not become permissions.
+      if (entry) list.entries.push(entry);
+      else if (list.side === 'may' && (list.entries.length > 0 || isNegative(shown))) between = at;
+    } else {
+      if (list || title.level || isLabel(shown)) other = title;
+      list = undefined;
+      const { text, isItem } = splitBullet(title.level ? title.rest : shown);
+      const named = other === title ? title.rest : text;
+      const isListed = isItem || other === title || splitGlobs(named).remark === '';
+      if (other && isListed && pathsIn(splitGlobs(named).globs.join(' ')).length > 0) strays.push({ title: other, at });
+    }
+  }
+
+  const hasBans = lists.some(({ side }) => side === 'mayNot');
+  for (const { title, at } of strays) {
+    // `team adopt` deals with agent-team's prose, and leaves it in place above the lists.
+    const isProse = proseSideOf(title.label) && (lists.length === 0 || hasBans);
+    if (isAboutJob(title.label) || isProse) continue;
+    if (isNegative(title.label))
+      throw fault(path, title.at + 1, `"${title.label}" is not read as a list of limits.`, banTitle);
+    if (!hasBans && lists.length > 0) warn?.(at + 1, unchecked);
+  }
+  return lists;
 }
 
-function checked({ typed, isCode }: { typed: string; isCode: boolean }, refuse: (cause: string) => never): string {
-  const glob = typed.replaceAll('\\', '/').replace(/^\.?\//, '');
-  if (!isCode && /[\s\u3002\uff08]/.test(glob)) refuse(`"${typed}" is not a glob.`);
-  if (glob.split('/').includes('..') || /^(~|[a-z]:)\//i.test(glob)) refuse(`"${typed}" leads outside the project.`);
-  if (glob.startsWith('!')) refuse(`"${typed}" belongs in the other list, without its "!".`);
-  if (glob.length > sizeLimits.globCharacters || (glob.match(/\*+/g)?.length ?? 0) > sizeLimits.globWildcards)
-    refuse(`a glob has at most ${sizeLimits.globCharacters} characters and ${sizeLimits.globWildcards} wildcards.`);
-  return ['', '.', '**/*', '**/'].includes(glob) ? wholeProject : glob;
+const unchecked = 'This line is not checked. To make it a limit, list a glob under "May write" or "May not write".';
+const isLabel = (line: string): boolean =>
+  /^\s*(\*\*|__)[^/*]{1,80}([:\uff1a]\s?\1|\1\s?([:\uff1a]|$))/.test(line.trimEnd());
+
+function ends(list: Title, { level, indent, label }: Title, line: string): boolean {
+  if (level) return level <= Math.max(list.level ?? 6, 2) || isAboutJob(label) !== undefined;
+  if (list.level) return false;
+  const isSibling = list.indent !== undefined && indent !== undefined && indent <= list.indent;
+  return isLabel(line) || (isSibling && splitLabel(line) !== undefined && pathsIn(label).length === 0);
+}
+
+/** Undefined for a line of prose that names no path. */
+function entryIn(
+  path: string,
+  at: number,
+  side: Side,
+  { opening, text, isItem }: ReturnType<typeof splitBullet>,
+  warn?: Warn,
+): Entry | undefined {
+  const refuse = (cause: string, next = oneGlobEach): never => {
+    throw fault(path, at + 1, cause, next);
+  };
+  if (/^[(\uff08*_]{0,2}(?:(?:none|nothing|n\/a)(?: else| yet)?|暂?无)[.\u3002)\uff09*_]{0,3}$/i.test(text))
+    return { at, opening, globs: [], remark: '' };
+  let { globs, remark } = splitGlobs(text);
+  const isIntroduction = /[:\uff1a][*_]{0,2}$/.test(text) && pathsIn(text).length === 0;
+  if (isIntroduction) return undefined;
+  if (globs.length === 0 && (isItem || side === 'mayNot' || isNegative(text))) {
+    ({ quoted: globs, rest: remark } = quotedIn(text));
+    if (globs.length > 0 && side === 'mayNot' && /\b(except|but|unless)\b|除/i.test(remark))
+      refuse('a ban cannot have an exception.');
+    if (globs.length > 0 && side === 'may' && isNegative(remark)) refuse('this reads like a ban.', banTitle);
+    if (globs.length === 0 && (isItem || pathsIn(text).length > 0)) refuse(`"${text.slice(0, 200)}" is not a glob.`);
+  }
+  if (globs.length === 0) return void warn?.(at + 1, unchecked);
+  const [more] = pathsIn(remark);
+  if (more) refuse(`the remark on this line names "${more}", and it is not clear which list that belongs in.`);
+  if (side === 'may' && isNegative(remark)) warn?.(at + 1, unchecked);
+  return { at, opening, globs: globs.map((glob) => checkedGlob(glob, refuse)), remark };
 }
 
 export function globSection(side: Side, globs: string[], language: Language): string {
@@ -86,39 +199,32 @@ export function globSection(side: Side, globs: string[], language: Language): st
 
 /** Makes the file list the `wanted` globs, changing as few lines as possible. */
 export function withGlobs({ path, text }: Source, wanted: Globs, language: Language): string {
+  const ending = endingOf(text);
   for (const side of ['may', 'mayNot'] as const) {
-    const listed = readGlobs({ path, text })[side];
-    const sections = sectionsOf(text, sideOf).filter(({ name }) => name === side);
-    if (!listed) {
+    const lists = listsIn({ path, text }).filter((list) => list.side === side);
+    const [first] = lists;
+    if (!first) {
       text = withBlock({ path, text }, globSection(side, wanted[side], language));
       continue;
     }
     const lines = linesOf(text);
+    const listed = lists.flatMap(({ entries }) => entries.flatMap(({ globs }) => globs));
     const added = wanted[side].filter((glob) => !listed.includes(glob));
-    const dropped = listed.filter((glob) => !wanted[side].includes(glob));
-    for (const section of sections) dropGlobs(lines, section, dropped, added.length > 0);
-    if (added.length > 0) addGlobs(lines, sections[0]!, added, endingOf(text));
+    for (const { title, entries } of lists) {
+      for (const { at, opening, globs, remark } of entries) {
+        const kept = globs.filter((glob) => wanted[side].includes(glob)).map((glob) => `\`${glob}\``);
+        if (kept.length === globs.length && (kept.length > 0 || added.length === 0)) continue;
+        const line = kept.length > 0 ? `${opening}${kept.join(', ')} ${remark}` : at === title.at ? opening : '';
+        lines[at] = line && line.trimEnd() + ending;
+      }
+    }
+    const last = first.entries.at(-1);
+    const at = last?.at ?? first.title.at;
+    const indent = first.title.indent === undefined ? '' : ' '.repeat(first.title.indent + 2);
+    const bullet = last && at > first.title.at ? last.opening : `${indent}- `;
+    const gap = added.length > 0 && /[^\r\n]$/.test(lines[at]!) ? ending : '';
+    lines[at] += gap + added.map((glob) => `${bullet}\`${glob}\`${ending}`).join('');
     text = lines.join('');
   }
   return text;
-}
-
-function dropGlobs(lines: string[], { from, to }: Section<Side>, globs: string[], dropsNone: boolean): void {
-  for (let at = from; at < to; at++) {
-    const line = lines[at]!;
-    const left = line.replace(/`([^`]+)`|[^\s`,]+/g, (word, code?: string) =>
-      globs.includes(code ?? word) ? '' : word,
-    );
-    const isSpent =
-      left === line ? dropsNone && Object.values(none).includes(fold(line)) : !/[`/.*]/.test(left.slice(2));
-    lines[at] = isSpent && at > from ? '' : left;
-  }
-}
-
-function addGlobs(lines: string[], { from, to, form }: Section<Side>, globs: string[], ending: string): void {
-  const lastItem = lines.findLastIndex((line, at) => at > from && at < to && /^\s*[-*+]\s/.test(line));
-  const at = lastItem < 0 ? from : lastItem;
-  const bullet = lastItem < 0 ? `${form === 'item' ? '  ' : ''}- ` : /^\s*[-*+]\s/.exec(lines[at]!)![0];
-  lines[at] +=
-    (/[\r\n]$/.test(lines[at]!) ? '' : ending) + globs.map((glob) => `${bullet}\`${glob}\`${ending}`).join('');
 }

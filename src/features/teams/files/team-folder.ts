@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { realpath } from 'node:fs/promises';
+import { readdir, realpath } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { didYouMean } from '../../../text/nearest.ts';
@@ -7,6 +7,7 @@ import type { Language } from '../../../text/preamble.ts';
 import { boardText, readBoardRows, type BoardRow } from './board.ts';
 import {
   cellWords,
+  checkNotLost,
   readDepartments,
   withCells,
   type Cells,
@@ -15,7 +16,7 @@ import {
 } from './department-table.ts';
 import { catalogue, catalogueId, defaultGlobs } from './departments.ts';
 import { editFile } from './edit-file.ts';
-import { fault } from './faults.ts';
+import { fault, type Warn } from './faults.ts';
 import { readInbox, withDone, withEntry, type InboxEntry, type NewEntry } from './inbox.ts';
 import { collaboration, folderName, foundation, layouts } from './layout.ts';
 import type { Limits } from './limits.ts';
@@ -77,7 +78,7 @@ export class TeamFolder {
   }
 
   async settings(): Promise<TeamSettings> {
-    return readSettings(await this.files.read(this.paths.readme), await this.table());
+    return readSettings(this.paths.readme, await this.files.read(this.paths.readme), await this.table());
   }
 
   /** Includes retired departments. */
@@ -114,11 +115,20 @@ export class TeamFolder {
   }
 
   /** The globs in the department's role file, or else the catalogue's. */
-  async globsOf({ id, paths }: Department): Promise<Globs> {
+  async globsOf({ id, paths }: Department, warn?: Warn): Promise<Globs> {
     const role = await this.files.read(paths.role);
-    const { may, mayNot } = role ? readGlobs(role) : {};
+    // A department that was only typed into the table has no files yet, and so has lost no limits.
+    if (!role?.text.trim() && (await this.files.exists(paths.onboarding))) {
+      const next = `Restore it, or write the default one with \`seatmux team init --add-roles ${id}\`.`;
+      throw fault(paths.role, undefined, "it is missing or empty, and the department's write limits with it.", next);
+    }
+    const { may, mayNot } = role ? readGlobs(role, warn) : {};
+    if (!may) warn?.(undefined, 'It has no "May write" list, so the defaults for {id} apply.', { id });
     const usual = defaultGlobs(id, this.language);
-    return { may: may ?? usual.may, mayNot: mayNot ?? (may ? [] : usual.mayNot) };
+    // A path copied whole from an editor begins with the project's own.
+    const root = `${this.root.slice(1)}/`;
+    const fromRoot = (glob: string): string => (glob.startsWith(root) && glob.slice(root.length)) || glob;
+    return { may: (may ?? usual.may).map(fromRoot), mayNot: (mayNot ?? (may ? [] : usual.mayNot)).map(fromRoot) };
   }
 
   async limitsOf(id: string): Promise<Limits> {
@@ -145,9 +155,9 @@ export class TeamFolder {
     );
   }
 
-  async inbox(id: string): Promise<InboxEntry[]> {
+  async inbox(id: string, warn?: Warn): Promise<InboxEntry[]> {
     const source = await this.files.read((await this.byId(id)).paths.inbox);
-    return readInbox(source?.text ?? '');
+    return readInbox(source?.text ?? '', warn);
   }
 
   async addToLog(id: string, text: string): Promise<void> {
@@ -191,7 +201,7 @@ export class TeamFolder {
     return source?.text.trim() ? readBoardRows(source) : [];
   }
 
-  private async table(): Promise<Source> {
+  async table(): Promise<Source> {
     const source = await this.files.read(this.paths.table);
     if (source) return source;
     const cause = `it has no department table (${layouts.en.table} or ${layouts.zh.table}).`;
@@ -203,14 +213,35 @@ export class TeamFolder {
   }
 
   private async departmentsWhere(isWanted: (row: DepartmentRow) => boolean): Promise<Department[]> {
-    const rows = readDepartments(await this.table()).filter(isWanted);
-    const { mode } = await this.settings();
+    const table = await this.table();
+    const rows = readDepartments(table);
+    for (const folder of await this.foldersWithout(rows)) checkNotLost(table, posix.basename(folder));
+    return this.placed(rows.filter(isWanted), (await this.settings()).mode);
+  }
+
+  /** The departments' folders that none of `rows` leads to. */
+  async foldersWithout(rows: DepartmentRow[]): Promise<string[]> {
+    const { departments } = this.paths;
+    const named = await this.files.namesIn(departments);
+    const claimed = rows.map((row) => named(...this.folderNames(row)));
+    const entries = await readdir(await this.files.locate(departments), { withFileTypes: true }).catch(() => []);
+    return entries
+      .flatMap((entry) => (entry.isDirectory() && !entry.name.startsWith('.') ? `${departments}/${entry.name}` : []))
+      .filter((folder) => !claimed.includes(folder));
+  }
+
+  /** A department that was renamed in the table keeps its folder. */
+  private folderNames(row: DepartmentRow): [string, ...string[]] {
+    return [folderName(this.language, row), catalogue.get(row.id)?.name.zh ?? row.name, row.id];
+  }
+
+  /** Gives each row its paths, and `mode` if it has none of its own. */
+  async placed(rows: DepartmentRow[], mode: Mode): Promise<Department[]> {
     const folderNamed = await this.files.namesIn(this.paths.departments);
     const layout = layouts[this.language];
     return Promise.all(
       rows.map(async (row) => {
-        // A department that was renamed in the table keeps its folder.
-        const folder = folderNamed(folderName(this.language, row), catalogue.get(row.id)?.name.zh ?? row.name, row.id);
+        const folder = folderNamed(...this.folderNames(row));
         const named = await this.files.namesIn(folder);
         const paths = {
           folder,

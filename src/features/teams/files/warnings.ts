@@ -1,0 +1,75 @@
+// What a team's files say and seatmux does not enforce.
+import { troubleOf } from '../../../protocol/refusal.ts';
+import { safeLine } from '../../../text/safe-text.ts';
+import { translator, type Translate } from '../../../text/words.ts';
+import { planAdoption, type Need } from './adoption/plan.ts';
+import { modeOf, readDepartments, rowsById } from './department-table.ts';
+import type { Warn } from './faults.ts';
+import { pathsIn } from './glob-line.ts';
+import { mayWrite } from './limits.ts';
+import type { TeamFolder } from './team-folder.ts';
+import { statedIn } from './team-settings.ts';
+
+const warningsShown = 12;
+const warningCharacters = 400;
+
+/** `faults` has the role files and inboxes that cannot be read. Refuses if the table or the settings cannot be. */
+export async function warningsOn(team: TeamFolder): Promise<{ warnings: string[]; faults: string[] }> {
+  const t = translator(team.language);
+  const departments = (await team.departments()).filter(({ isRetired }) => !isRetired);
+  const faults = new Set<string>();
+  const keep = (error: unknown): undefined => void faults.add(troubleOf(error));
+  const changes = (await planAdoption(team).catch(keep))?.changes ?? [];
+  const needs = [...new Set(changes.map(({ need }) => need))];
+  const warnings = needs.flatMap((need) => unadopted(need, t) ?? []);
+
+  const table = await team.table();
+  const warn = warnerOf(table.path, t, warnings);
+  for (const folder of await team.foldersWithout(readDepartments(table, warn)))
+    warn(undefined, '{folder} has no row here, so it is not in the team. Add its row, as retired if it has ended.', {
+      folder,
+    });
+  const { session_mode: stated } = statedIn(table);
+  if (stated && !needs.includes('settings') && modeOf(stated.value) !== (await team.settings()).mode)
+    warn(stated.line, 'This mode does not count. Set session_mode in the README.');
+
+  const rows = rowsById(table);
+  for (const department of departments) {
+    const { id, paths } = department;
+    await team.inbox(id, warnerOf(paths.inbox, t, warnings)).catch(keep);
+    if (changes.some(({ path, need }) => path === paths.role && need === 'limits')) continue;
+    const globs = await team.globsOf(department, warnerOf(paths.role, t, warnings)).catch(keep);
+    const row = rows.get(id);
+    const unlisted = pathsIn(row?.cells.mayNot ?? '').filter((path) => globs && !globs.mayNot.includes(path));
+    const limits = unlisted.length > 0 ? await team.limitsOf(id) : undefined;
+    const path = unlisted.find((each) => limits && mayWrite(limits, each));
+    if (row && path) warn(row.line + 1, 'The ban on {path} holds only if {role} lists it.', { path, role: paths.role });
+  }
+  const more = warnings.length - warningsShown;
+  if (more > 0) warnings.splice(warningsShown, more, t('More warnings about these files: {count}.', { count: more }));
+  return { warnings, faults: [...faults] };
+}
+
+/** Adds each warning about the file at `path` to `warnings`. */
+export function warnerOf(path: string, t: Translate, warnings: string[]): Warn {
+  return (line, phrase, values) => {
+    const text = t(phrase, values);
+    const placed = line === undefined ? `${path}: ${text}` : t('{path}, line {line}: {text}', { path, line, text });
+    warnings.push(safeLine(placed.slice(0, warningCharacters)));
+  };
+}
+
+function unadopted(need: Need, t: Translate): string | undefined {
+  switch (need) {
+    case 'forms':
+      return t("This folder's forms do not give the report files that seatmux reads. Run `seatmux team adopt`.");
+    case 'rules':
+      return t('Some rules or onboarding pages are missing, or contradict those forms. Run `seatmux team adopt`.');
+    case 'limits':
+      return t("Write limits in prose are not checked: each role's defaults apply. Run `seatmux team adopt`.");
+    case 'mode':
+      return t('No session mode is set, so the team is manual and no write is checked. Run `seatmux team adopt`.');
+    case 'settings':
+      return undefined;
+  }
+}
