@@ -17,6 +17,12 @@ export function addTeamCommands({ group }: Builder): void {
       '\nExit codes: 1 no such folder, 2 no foundation, 3 a team is there (or none, for --add-roles), 4 wrong roles, 5 no session mode.',
     );
 
+  from(() => import('../commands/team/adopt.ts'))
+    .listing('adopt [dir]', 'show and then make the changes that a folder made by agent-team needs')
+    .option('--yes', 'make them without asking')
+    .option('--dry-run', 'only show them')
+    .addOption(new Option('--session-mode <mode>', "in place of the folder's own").choices(['auto', 'manual']));
+
   const reading = from(() => import('../commands/team/reading.ts'));
   reading
     .listing('onboard', 'say who a department is, what it reads first, and what waits for it')
