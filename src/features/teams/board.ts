@@ -4,6 +4,7 @@ import type { NodeRecord } from '../../store/teams.ts';
 import { jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import type { Team } from './change.ts';
 import { TeamFolder } from './files/team-folder.ts';
+import { warningsOn } from './files/warnings.ts';
 import { isOpen, viewOf } from './nodes.ts';
 import { gatesOf } from './registry.ts';
 
@@ -48,6 +49,9 @@ export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
         waiting,
       });
     }
+    const { warnings, faults } = await warningsOn(folder);
+    if (warnings.length > 0) board.warnings = warnings;
+    if (faults.length > 0) board.fault = faults[0];
   } catch (error) {
     if (record.proposal?.change.change === 'init') board.language = record.proposal.change.language;
     else board.fault = troubleOf(error);

@@ -13,6 +13,7 @@ import type { Assignments } from './assignments.ts';
 import { boardOf } from './board.ts';
 import { Change, type Team } from './change.ts';
 import type { Errands } from './errands.ts';
+import { checkFiles } from './file-check.ts';
 import { editFile } from './files/edit-file.ts';
 import { withProgress } from './files/progress.ts';
 import { passGate } from './gates.ts';
@@ -195,6 +196,7 @@ async function dispatch(change: Change, request: Params<'team'>): Promise<void> 
   const department = await (
     await change.files()
   ).folder.department(required(request.department, 'department', 'Name who is to do it.'));
+  await checkFiles(change, department.id);
   const known = change.has(name) ? change.node(name) : undefined;
   const brief = required(request.brief ?? known?.brief, 'brief', 'Say what is to be done.');
   const given = {
