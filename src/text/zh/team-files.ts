@@ -8,7 +8,10 @@ export const teamFiles = {
   '{folder} has no row here, so it is not in the team. Add its row, as retired if it has ended.':
     '表里没有 {folder} 的行，所以它不在团队中。请补上这一行；已撤销的，状态写“已停用”。',
   'This mode does not count. Set session_mode in the README.': '这里的模式不生效。请在 README 里设置 session_mode。',
-  'The ban on {path} holds only if {role} lists it.': '对 {path} 的禁写只有列在 {role} 里才生效。',
+  'The ban on {path} holds only if {role} lists it under "May not write".':
+    '对 {path} 的禁写只有列在 {role} 的“禁写路径”下才生效。',
+  'The ban "{word}" names nothing in the project. End a folder with "/".':
+    '禁写项“{word}”在项目里不存在。文件夹请以“/”结尾。',
   'It has no "May write" list, so the defaults for {id} apply.': '没有“可写路径”列表，所以采用 {id} 的默认范围。',
   'This line is not checked. To make it a limit, list a glob under "May write" or "May not write".':
     '这一行不会被检查。要让它生效，请在“可写路径”或“禁写路径”下列出 glob。',

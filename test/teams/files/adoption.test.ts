@@ -109,6 +109,7 @@ test.each(['3', '5'])('a folder of format %s needs nothing, and its own edits st
 
 test.each([
   ['lib/的代码，以及docs/api.md', '`keys/`、`*.pem`', ['lib/', 'docs/api.md'], ['keys/', '*.pem'], []],
+  ['以及README.md, 说明.md', '', ['README.md', '说明.md'], [], []],
   ['src/, but not src/keys/, src/pay/', '', ['src/'], ['src/keys/', 'src/pay/'], []],
   ['代码, 产出/ 目录', '发布/发送一类的事', ['**', '产出/'], [], ['代码', '发布/发送一类的事']],
   [

@@ -147,6 +147,12 @@ test.each([
     '- **billing/**',
     '- billing\uff0f',
     '-billing/',
+    '- billing:',
+    '- \u3010billing/\u3011',
+    '- Money: `billing/`',
+    '- `billing/` (ask first; see `docs/policy.md`)',
+    '- billing/\n  ask the person first',
+    '- keys/\n# payments\n- billing/',
     '1\u3001billing/',
     '> billing/',
     '- none\n\nNever touch `billing/`.',
@@ -159,7 +165,8 @@ test.each([
   'May not write\n---\n- billing/',
   '- May not write: billing/',
 ])('the ban in %j holds', async (text) => {
-  const { team, warnings } = await edited(role, bans, text);
+  const { team, warnings, write } = await edited(role, bans, text);
+  write('billing/a.ts', '');
   const limits = await team.limitsOf('do');
   expect(['billing/a.ts', 'src/a.ts'].filter((path) => mayWrite(limits, path))).toEqual(['src/a.ts']);
   expect(await warnings()).toBe('');
@@ -169,6 +176,12 @@ test.each([
   ['## May not wirte\n\n- billing/', 23],
   ['### May not wrte\n\n- billing/', 23],
   ['## Keep out of these\n\n- billing/', 23],
+  ['## Forbidden\n\n- billing', 23],
+  ['Forbidden\n- billing/', 23],
+  ['<!-- ## May not write -->\n\n- billing/', 23],
+  ['- billing/ is forbidden', 23],
+  ['## May not write\n\n- `billing/ (ask first)`', 25],
+  ['## May not write\n\n- [billing/]', 25],
   ['### Careful\n\n- billing/', 23],
   ['Never `billing/`.', 23],
   ['- `src/` (but not `src/keys/`)', 23],
@@ -189,6 +202,11 @@ test.each<[string | RegExp, string, RegExp]>([
   ['- none', '- keys/\n\nLeave the billing code alone.', /line 27: .*not checked/],
   ['- `**`', '- src/ (except billing)', /line 21: .*not checked/],
   [bans, '## Sensitive\n\n- billing/', /line 25: .*not checked/],
+  ['- none', '- keys/\n\n## Also\n\n- billing/', /line 29: .*not checked/],
+  ['- none', '- keys/\n## billing/', /line 26: .*not checked/],
+  ['- none', '- none\n\n## Forbidden\n\nStay away from `billing/`.', /line 29: .*not checked/],
+  ['- none', '- none\n\n## 禁止写入\n\nbilling/ 的代码', /role.md: .*billing\//],
+  ['- none', '- 账单目录', /role.md: .*账单目录/],
   [/## May write[^]*- none/, '', /role.md: .*defaults/],
 ])('limits with %s turned into %j give a warning', async (from, to, message) => {
   expect(await (await edited(role, from, to)).warnings()).toMatch(message);

@@ -3,7 +3,7 @@ import { wholeProject } from './departments.ts';
 import { sizeLimits } from './faults.ts';
 
 const inQuotes =
-  /`([^`]{1,999})`|"([^"]{1,999})"|(?<!\w)'([^']{1,999})'(?!\w)|[\u201c\u2018\u300c\u300e]([^\u201d\u2019\u300d\u300f]{1,999})[\u201d\u2019\u300d\u300f]/g;
+  /`([^`]{1,999})`|"([^"]{1,999})"|(?<!\w)'([^']{1,999})'(?!\w)|[\u201c\u2018\u300c\u300e\u3010\u300a\u00ab]([^\u201d\u2019\u300d\u300f\u3011\u300b\u00bb]{1,999})[\u201d\u2019\u300d\u300f\u3011\u300b\u00bb]/g;
 const quotedFirst = new RegExp(`^(?:\\*\\*)?(?:${inQuotes.source})(?:\\*\\*)?`);
 const bareFirst = /^(?:\{[^{}]{0,256}\}|[^\s,;:\uff0c\uff1b\uff1a\u3001\u3002\uff08\u2014]|:(?=[\\/]))+/;
 const separator = /^\s*(?:[,;\uff0c\uff1b\u3001]\s*(?:(?:and|or)\s+)?|(?:and|or|&|和|及|或)\s+)?/i;
@@ -12,7 +12,7 @@ const longestLine = 4000;
 
 /** Whether a word can only be a path: `billing/`, `*.pem`, `docs/spec.md` or `.env`. */
 const isPath = (word: string): boolean =>
-  /[\p{L}\p{N}*)\]][/\\]$|^\*\*$|\*[./\\]|[./\\]\*|\w\.[a-z]{2,5}$|(^|\/)\.\w+$/u.test(word);
+  /[\p{L}\p{N}*)\]][/\\]$|^\*\*$|\*[./\\]|[./\\]\*|[\p{L}\p{N}_]\.[a-z]{2,5}$|(^|\/)\.\w+$/u.test(word);
 
 /** Undoes wide punctuation, invisible characters, and the escapes and emphasis of Markdown. */
 function plain(word: string): string {
@@ -33,7 +33,7 @@ export function splitGlobs(text: string): { globs: string[]; remark: string } {
     const typed = quoted?.[0] ?? bareFirst.exec(from)?.[0].replace(/\([^)]*$|(?<=[^./])\.$|(?<=\/)\.$/, '') ?? '';
     const glob = quoted ? quoted.slice(1).find(Boolean)!.trim() : plain(typed);
     const isAlone = endOfGlobs.test(from.slice(typed.length)) && (globs.length === 0 || gap.trim() !== '');
-    const isOdd = /^[(|<#>]|^-*$|^\/\/|["`\u201c\u201d\u300c\u300d]|^'|~~|\]\(|\)$|\\_|!$/.test(glob);
+    const isOdd = /^[(|<#>']|^-*$|^\/\/|["`\p{Pi}\p{Pf}\p{So}\u3008-\u3011]|~~|\]\(|[)!]$|\/\]|\\_/u.test(glob);
     // Chinese has no spaces, so a whole sentence is one word.
     const isSentence = /^[\p{Script=Han}]{5,}$/u.test(glob);
     if (!quoted && (isOdd || isSentence || !(isAlone || isPath(glob)))) break;
@@ -63,7 +63,7 @@ export function pathsIn(text: string): string[] {
     const whole = plain(word.replace(/\.$/, ''));
     // Chinese runs into a path with no space between them.
     const runs = whole.match(/[\w.*][\w./*-]*/g) ?? [];
-    const hasOwnRun = runs.some((run) => /\w\/./.test(run) || (run.length > 1 && /\w\/$/.test(run)));
+    const hasOwnRun = runs.some((run) => /\w\/|\w\.[a-z]/.test(run));
     return isPath(whole) && !hasOwnRun
       ? [whole]
       : runs.filter((run) => run !== '**' && (isPath(run) || /\w\/.+\//.test(run)));
@@ -73,6 +73,7 @@ export function pathsIn(text: string): string[] {
 
 export const negation =
   /\b(?:not|no|never|except|excluding|without|avoid|forbid\w*|ban(?:s|ned)?|den(?:y|ied)|disallow\w*|prohibit\w*|protected|cannot|off[- ]limits|hands off|(?:keep|stay) out|read[- ]only)\b|n['\u2019]t\b|[不禁勿除]|只读/i;
+export const exception = /\b(?:except|excluding|but|unless)\b|除[了非外]|不含|不包括/i;
 export const isNegative = (text: string): boolean => negation.test(text);
 
 /** The glob in its usual spelling. */
@@ -85,6 +86,7 @@ export function checkedGlob(typed: string, refuse: (cause: string) => never): st
   if (glob.startsWith('!')) refuse(`"${typed}" belongs in the other list, without its "!".`);
   if (/[,;\uff0c\u3001]\s|\uff0c|\u3001/.test(glob.replace(/\{[^{}]*\}/g, '')))
     refuse(`"${typed}" is more than one glob.`);
+  if (/[/*]\s[(#-]|[/*]\s?\uff08/.test(glob)) refuse(`"${typed}" has a remark inside its quotes.`);
   if (glob.length > sizeLimits.globCharacters || (glob.match(/\*+/g)?.length ?? 0) > sizeLimits.globWildcards)
     refuse(`a glob has at most ${sizeLimits.globCharacters} characters and ${sizeLimits.globWildcards} wildcards.`);
   return ['', '.', '**/*', '**/'].includes(glob) ? wholeProject : glob;

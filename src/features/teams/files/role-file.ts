@@ -1,6 +1,7 @@
 import type { Language } from '../../../text/preamble.ts';
 import { fault, sizeLimits, type Warn } from './faults.ts';
-import { checkedGlob, isNegative, pathsIn, quotedIn, splitGlobs } from './glob-line.ts';
+import { isNegative, pathsIn, splitGlobs } from './glob-line.ts';
+import { banTitle, entryIn, oneGlobEach, unchecked, type Entry, type Side } from './limit-entry.ts';
 import { endingOf, linesOf, withBlock } from './markdown.ts';
 import { misspelt } from './misspelling.ts';
 import type { Source } from './project-files.ts';
@@ -11,7 +12,6 @@ export interface Globs {
   may: string[];
   mayNot: string[];
 }
-export type Side = keyof Globs;
 
 // These differ from agent-team's Chinese headings on purpose: those sections contain prose, not globs.
 const titles: Record<Language, Record<Side, string>> = {
@@ -39,14 +39,6 @@ export const isAboutJob = vocabulary({
   ],
 });
 
-/** A line of a list. `opening` is its bullet, or the list's title when the globs follow that on one line. */
-interface Entry {
-  at: number;
-  opening: string;
-  globs: string[];
-  remark: string;
-}
-
 interface List {
   side: Side;
   title: Title;
@@ -63,9 +55,6 @@ interface Title {
   /** Of a title that is a list item. */
   indent?: number;
 }
-
-const oneGlobEach = 'List one glob on each line, in backticks, such as `src/**/*.ts`.';
-const banTitle = 'Put bans under "## May not write" (禁写路径), one glob on each line.';
 
 /** `may` or `mayNot` is absent if the file has no list for it. */
 export function readGlobs(source: Source, warn?: Warn): Partial<Globs> {
@@ -98,60 +87,86 @@ function listsIn(source: Source, warn?: Warn): List[] {
   const { path } = source;
   const lines = closedLines(source);
   const lists: List[] = [];
-  const strays: { title: Title; at: number }[] = [];
+  const others: OtherSection[] = [];
   let list: List | undefined;
-  let other: Title | undefined;
-  // The last line of text in a list of permissions.
+  // The last line of text in a list of permissions. It may be a title, and the bans under it must not be granted.
   let between: number | undefined;
   for (const line of lines) {
-    const { at, shown, isCode } = line;
+    const { at, typed, shown, isCode } = line;
     if (isCode && line.unclosedAt !== undefined && sideOf(titleIn(line).label))
       throw fault(path, line.unclosedAt + 1, 'this code block is never closed, and hides the limits below it.');
-    if (/^[\s>=_-]*$|^\s*\*{3}\s*$/.test(shown) || (isCode && (!list || splitHeading(shown)))) continue;
-    const title = titleIn(line, lines[at + 1]);
-    const side = isCode ? undefined : sideOf(title.label);
-    const meant = side ?? misspelt(title.label, [...Object.values(titles.en), ...Object.values(titles.zh)]);
-    if (!side && meant && !proseSideOf(title.label) && pathsIn(title.label).length === 0)
-      throw fault(path, at + 1, `"${title.label}" is not read as a list of limits. Did you mean "${meant}"?`);
+    if (list?.side === 'may' && shown.trim() === '' && sideOf(typed) === 'mayNot') between = at;
+    if (/^[\s>=_-]*$/.test(shown) || shown.trim() === '***' || (isCode && (!list || splitHeading(shown)))) continue;
+    const followsEntry = list?.entries.at(-1)?.at === at - 1;
+    const title = titleIn(line, followsEntry ? undefined : lines[at + 1]);
+    const side = isCode ? undefined : sideIn(path, title);
+    // As in a .gitignore, "# money" among the globs is a comment.
+    const isComment = followsEntry && title.level === 1 && list?.title.level !== 1;
 
     if (side) {
       lists.push((list = { side, title, entries: [] }));
-      [other, between] = [undefined, undefined];
+      between = undefined;
       const opening = shown.slice(0, shown.lastIndexOf(title.rest));
-      const entry = title.rest && entryIn(path, at, side, { opening, text: title.rest, isItem: true }, warn);
+      const entry = title.rest && entryIn({ path, at, side, opening, text: title.rest, isItem: true }, warn);
       if (entry) list.entries.push(entry);
-    } else if (list && !ends(list.title, title, shown)) {
-      const entry = title.level ? undefined : entryIn(path, at, list.side, splitBullet(shown), warn);
+    } else if (list && (isComment || !ends(list.title, title, shown))) {
+      if (title.level && pathsIn(shown).length > 0) warn?.(at + 1, unchecked);
+      const above = list.entries.at(-1);
+      const place = { path, at, side: list.side, above };
+      const entry = title.level ? undefined : entryIn({ ...place, ...splitBullet(shown) }, warn);
       if (entry && between !== undefined) {
         const next = 'Make it a heading, such as "## May not write", or join the lists.';
         throw fault(path, between + 1, 'this text stands between two lists of globs.', next);
       }
-      // It may be a title that is not understood. The bans under it must not become permissions.
       if (entry) list.entries.push(entry);
-      else if (list.side === 'may' && (list.entries.length > 0 || isNegative(shown))) between = at;
+      else if (list.side === 'may' && (above || isNegative(shown))) between = at;
     } else {
-      if (list || title.level || isLabel(shown)) other = title;
+      if (list || title.level || isLabel(shown)) others.push({ title, followsList: list !== undefined, lines: [] });
       list = undefined;
-      const { text, isItem } = splitBullet(title.level ? title.rest : shown);
-      const named = other === title ? title.rest : text;
-      const isListed = isItem || other === title || splitGlobs(named).remark === '';
-      if (other && isListed && pathsIn(splitGlobs(named).globs.join(' ')).length > 0) strays.push({ title: other, at });
+      others.at(-1)?.lines.push(line);
     }
   }
-
-  const hasBans = lists.some(({ side }) => side === 'mayNot');
-  for (const { title, at } of strays) {
-    // `team adopt` deals with agent-team's prose, and leaves it in place above the lists.
-    const isProse = proseSideOf(title.label) && (lists.length === 0 || hasBans);
-    if (isAboutJob(title.label) || isProse) continue;
-    if (isNegative(title.label))
-      throw fault(path, title.at + 1, `"${title.label}" is not read as a list of limits.`, banTitle);
-    if (!hasBans && lists.length > 0) warn?.(at + 1, unchecked);
-  }
+  for (const section of others) checkOtherSection(path, section, lists, warn);
   return lists;
 }
 
-const unchecked = 'This line is not checked. To make it a limit, list a glob under "May write" or "May not write".';
+/** Refuses a title that is nearly a list's. */
+function sideIn(path: string, { at, label }: Title): Side | undefined {
+  const side = sideOf(label);
+  const meant = misspelt(label, [...Object.values(titles.en), ...Object.values(titles.zh)]);
+  if (side || !meant || proseSideOf(label) || pathsIn(label).length > 0) return side;
+  throw fault(path, at + 1, `"${label}" is not read as a list of limits. Did you mean "${meant}"?`);
+}
+
+interface OtherSection {
+  title: Title;
+  followsList: boolean;
+  /** With its title. */
+  lines: TypedLine[];
+}
+
+/** Paths under an unknown title may be meant as limits: surely if it forbids, and perhaps if it is where bans belong. */
+function checkOtherSection(
+  path: string,
+  { title, followsList, lines }: OtherSection,
+  lists: List[],
+  warn?: Warn,
+): void {
+  const hasBans = lists.some(({ side }) => side === 'mayNot');
+  // `team adopt` deals with agent-team's prose, and leaves it in place above the lists.
+  if (isAboutJob(title.label) || (proseSideOf(title.label) && (lists.length === 0 || hasBans))) return;
+  const forbids = isNegative(title.label);
+  const listed = lines.find(({ at, shown }) => {
+    const { text, isItem } = at === title.at ? { text: title.rest || title.label, isItem: false } : splitBullet(shown);
+    const { globs, remark } = splitGlobs(text);
+    const isPath = pathsIn(globs.join(' ')).length > 0;
+    return isItem ? isPath || (forbids && globs.length > 0 && remark === '') : isPath && remark === '';
+  });
+  if (listed && forbids) throw fault(path, title.at + 1, `"${title.label}" is not read as a list of limits.`, banTitle);
+  const doubted = forbids ? lines.find(({ shown }) => pathsIn(shown).length > 0) : listed;
+  if (doubted && (forbids || followsList || (lists.length > 0 && !hasBans))) warn?.(doubted.at + 1, unchecked);
+}
+
 const isLabel = (line: string): boolean =>
   /^\s*(\*\*|__)[^/*]{1,80}([:\uff1a]\s?\1|\1\s?([:\uff1a]|$))/.test(line.trimEnd());
 
@@ -160,36 +175,6 @@ function ends(list: Title, { level, indent, label }: Title, line: string): boole
   if (list.level) return false;
   const isSibling = list.indent !== undefined && indent !== undefined && indent <= list.indent;
   return isLabel(line) || (isSibling && splitLabel(line) !== undefined && pathsIn(label).length === 0);
-}
-
-/** Undefined for a line of prose that names no path. */
-function entryIn(
-  path: string,
-  at: number,
-  side: Side,
-  { opening, text, isItem }: ReturnType<typeof splitBullet>,
-  warn?: Warn,
-): Entry | undefined {
-  const refuse = (cause: string, next = oneGlobEach): never => {
-    throw fault(path, at + 1, cause, next);
-  };
-  if (/^[(\uff08*_]{0,2}(?:(?:none|nothing|n\/a)(?: else| yet)?|暂?无)[.\u3002)\uff09*_]{0,3}$/i.test(text))
-    return { at, opening, globs: [], remark: '' };
-  let { globs, remark } = splitGlobs(text);
-  const isIntroduction = /[:\uff1a][*_]{0,2}$/.test(text) && pathsIn(text).length === 0;
-  if (isIntroduction) return undefined;
-  if (globs.length === 0 && (isItem || side === 'mayNot' || isNegative(text))) {
-    ({ quoted: globs, rest: remark } = quotedIn(text));
-    if (globs.length > 0 && side === 'mayNot' && /\b(except|but|unless)\b|除/i.test(remark))
-      refuse('a ban cannot have an exception.');
-    if (globs.length > 0 && side === 'may' && isNegative(remark)) refuse('this reads like a ban.', banTitle);
-    if (globs.length === 0 && (isItem || pathsIn(text).length > 0)) refuse(`"${text.slice(0, 200)}" is not a glob.`);
-  }
-  if (globs.length === 0) return void warn?.(at + 1, unchecked);
-  const [more] = pathsIn(remark);
-  if (more) refuse(`the remark on this line names "${more}", and it is not clear which list that belongs in.`);
-  if (side === 'may' && isNegative(remark)) warn?.(at + 1, unchecked);
-  return { at, opening, globs: globs.map((glob) => checkedGlob(glob, refuse)), remark };
 }
 
 export function globSection(side: Side, globs: string[], language: Language): string {

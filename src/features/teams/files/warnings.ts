@@ -3,11 +3,12 @@ import { troubleOf } from '../../../protocol/refusal.ts';
 import { safeLine } from '../../../text/safe-text.ts';
 import { translator, type Translate } from '../../../text/words.ts';
 import { planAdoption, type Need } from './adoption/plan.ts';
+import { proseLimitsIn } from './adoption/rewrites.ts';
 import { modeOf, readDepartments, rowsById } from './department-table.ts';
 import type { Warn } from './faults.ts';
 import { pathsIn } from './glob-line.ts';
 import { mayWrite } from './limits.ts';
-import type { TeamFolder } from './team-folder.ts';
+import type { Department, TeamFolder } from './team-folder.ts';
 import { statedIn } from './team-settings.ts';
 
 const warningsShown = 12;
@@ -38,16 +39,41 @@ export async function warningsOn(team: TeamFolder): Promise<{ warnings: string[]
     const { id, paths } = department;
     await team.inbox(id, warnerOf(paths.inbox, t, warnings)).catch(keep);
     if (changes.some(({ path, need }) => path === paths.role && need === 'limits')) continue;
-    const globs = await team.globsOf(department, warnerOf(paths.role, t, warnings)).catch(keep);
     const row = rows.get(id);
-    const unlisted = pathsIn(row?.cells.mayNot ?? '').filter((path) => globs && !globs.mayNot.includes(path));
-    const limits = unlisted.length > 0 ? await team.limitsOf(id) : undefined;
-    const path = unlisted.find((each) => limits && mayWrite(limits, each));
-    if (row && path) warn(row.line + 1, 'The ban on {path} holds only if {role} lists it.', { path, role: paths.role });
+    await checkBans(team, department, row?.cells.mayNot ?? '', {
+      role: warnerOf(paths.role, t, warnings),
+      row: (_, ...text) => warn(row && row.line + 1, ...text),
+    }).catch(keep);
   }
   const more = warnings.length - warningsShown;
   if (more > 0) warnings.splice(warningsShown, more, t('More warnings about these files: {count}.', { count: more }));
   return { warnings, faults: [...faults] };
+}
+
+/** Finds the bans that stop nothing: those that stand only in the table's cell or in prose, and words that are no path. */
+async function checkBans(
+  team: TeamFolder,
+  department: Department,
+  cell: string,
+  warn: Record<'role' | 'row', Warn>,
+): Promise<void> {
+  const { role } = department.paths;
+  const { may, mayNot } = await team.globsOf(department, warn.role);
+  for (const word of mayNot.filter((glob) => !/[/.*?{[]/.test(glob))) {
+    if (await team.files.exists(word).catch(() => true)) continue;
+    warn.role(undefined, 'The ban "{word}" names nothing in the project. End a folder with "/".', { word });
+  }
+  const prose = proseLimitsIn((await team.files.read(role))?.text ?? '').mayNot ?? '';
+  for (const [text, warnOf] of [
+    [cell, warn.row],
+    [prose, warn.role],
+  ] as const) {
+    const unlisted = pathsIn(text).filter((path) => !mayNot.includes(path) && !may.includes(path));
+    const limits = unlisted.length > 0 ? await team.limitsOf(department.id) : undefined;
+    const path = unlisted.find((each) => limits && mayWrite(limits, each));
+    if (path)
+      warnOf(undefined, 'The ban on {path} holds only if {role} lists it under "May not write".', { path, role });
+  }
 }
 
 /** Adds each warning about the file at `path` to `warnings`. */

@@ -1,7 +1,8 @@
 // Turns write limits in prose, such as "app/ 业务代码, 必要时 docs/decisions/", into globs.
 import { wholeProject } from '../departments.ts';
-import { checkedGlob, negation, pathsIn } from '../glob-line.ts';
-import type { Globs, Side } from '../role-file.ts';
+import { checkedGlob, exception, negation, pathsIn } from '../glob-line.ts';
+import type { Side } from '../limit-entry.ts';
+import type { Globs } from '../role-file.ts';
 import { splitBullet } from '../typed-lines.ts';
 
 export interface TurnedLimits {
@@ -22,7 +23,6 @@ interface Clause {
 
 // Every department may write its own folder and the inboxes, and none may write another's role file.
 const alwaysSo = /^(本部门|自己的|各部门收件箱|(把关)?报告\/|其他部门岗位)/;
-const exception = /\b(?:except|but|unless)\b|除/i;
 const narrowed = /小节|部分|\b(?:section|part)\b/i;
 
 /** `usual` is what held before. A permission that names no path keeps it, or the department could not work. */

@@ -1,7 +1,8 @@
 // Takes agent-team's rules out of the pages that also hold the team's own content.
-import { linesOf } from '../markdown.ts';
 import { readInbox } from '../inbox.ts';
-import { isAboutJob, proseSideOf, type Side } from '../role-file.ts';
+import type { Side } from '../limit-entry.ts';
+import { linesOf } from '../markdown.ts';
+import { isAboutJob, proseSideOf } from '../role-file.ts';
 import { splitHeading, typedLines } from '../typed-lines.ts';
 
 /** Whether a text sends reports to the lead's inbox, or reads through agent-team's scripts. */
