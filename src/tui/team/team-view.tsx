@@ -97,9 +97,9 @@ export class TeamView implements View {
     const { place } = this;
     const { palette } = this.room;
     const { items, selected } = place.list;
-    const fault = board.fault
-      ? wrapParagraph(`△ ${board.fault}`, area.width - 2).slice(0, Math.min(6, area.height - smallestPanel))
-      : [];
+    const fault = (board.fault ? [board.fault] : (board.warnings ?? []))
+      .flatMap((text) => wrapParagraph(`△ ${text}`, area.width - 2))
+      .slice(0, Math.min(6, area.height - smallestPanel));
     const { nodes, departments, card } = layOut(
       bottomOf(area, area.height - fault.length),
       items.length,

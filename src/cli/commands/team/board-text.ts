@@ -16,7 +16,8 @@ export function messageLines(name: string, text: string, language: Language): st
   return `${`${name}: ${inLanguage(text, language)}`.split('\n').map(safeLine).join('\n  ')}\n`;
 }
 
-export function boardText({ cwd, fault, departments, nodes, nodes_total, gates, language = 'en' }: Board): string {
+export function boardText(board: Board): string {
+  const { cwd, fault, warnings = [], departments, nodes, nodes_total, gates, language = 'en' } = board;
   const say = words[language].board;
   const staff = departments.map(({ id, name, layer, mode, provider, model, node, waiting }) => [
     id,
@@ -35,6 +36,7 @@ export function boardText({ cwd, fault, departments, nodes, nodes_total, gates, 
   });
   return [
     `${say.title(safeLine(cwd))}\n${fault ? `${say.fault(safeLine(inLanguage(fault, language)))}\n` : ''}`,
+    warnings.map((warning) => `! ${safeLine(warning)}\n`).join(''),
     staff.length > 0 && table([say.departmentHeadings, ...staff]),
     nodes.length > 0 ? table([say.nodeHeadings, ...rows]) : `${say.noNodes}\n`,
     nodes_total > nodes.length && `${say.leftOut(nodes_total - nodes.length)}\n`,
