@@ -19,6 +19,7 @@ export const teamFiles = {
     '标签 [{tag}] 按待办处理。请写 [待办]、[紧急]、[回报] 或 [已办]。',
   'This heading has no tag, so it is not an entry. Begin it with [task].':
     '这个标题没有标签，不算条目。请在开头加上 [待办]。',
+  'This is not an entry, because something stands before its "##".': '“##”前面还有别的字符，所以这一行不算条目。',
   'This comment or code block is never closed, and hides entries.': '这段注释或代码块没有结束，遮住了后面的条目。',
 
   "This folder's forms do not give the report files that seatmux reads. Run `seatmux team adopt`.":

@@ -236,6 +236,7 @@ test.each([
 test.each([
   ['## [tsak] Fix it', 1],
   ['## Fix it\n- Brief: Soon.', 0],
+  ['\u200b## [task] Fix it', 0],
   ['<!-- later\n## [task] Fix it', 0],
   ['```\n## [task] Fix it', 0],
 ])('an inbox with %j names the line', async (text, listed) => {
