@@ -1,7 +1,11 @@
-import { chmodSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { Checkout } from '../../src/features/teams/checkout.ts';
 import { TeamFolder } from '../../src/features/teams/files/team-folder.ts';
+import { Repository } from '../../src/git/repository.ts';
+import { LocalMachine } from '../../src/process/local-machine.ts';
+import { office } from '../support/office.ts';
 import { newNode, passing, teamOffice } from '../support/team.ts';
 
 /** Takes a node as far as its release gate, and gives the card. */
@@ -94,6 +98,36 @@ test('a hook that a department changed runs only after the person has been told 
   expect([existsSync(ran), git('log', '-1', '--format=%s')]).toEqual([false, 'Hooks']);
   await decide('approve', 'one');
   expect([existsSync(ran), git('status', '--porcelain')]).toEqual([true, '']);
+});
+
+test('what a hook formats is not laid to a department that is at work meanwhile', async () => {
+  const team = await teamOffice('lead,do,research,review');
+  const { next, call, decide, project } = team;
+  await advised(team, 'one', { 'a.js': 'x' });
+  next('[[write research/half.md x]][[hang]]');
+  await call('dispatch', { department: 'research', node: 'two', ...newNode });
+  await expect.poll(() => existsSync(join(project, 'research/half.md')), { timeout: 20_000 }).toBe(true);
+  hook(team, '.git/hooks/pre-commit', 'echo formatted >a.js; git add a.js');
+  expect(await decide('approve')).toContain('Committed as');
+  const dropped = await decide('drop', 'two');
+  expect(dropped).toContain('research/half.md');
+  expect(dropped).not.toContain('a.js');
+});
+
+test('a team below the top of a repository makes its first commit, and stashes by its own paths', async () => {
+  const { root, env } = await office();
+  const [top, folder] = [join(root, 'fresh'), join(root, 'fresh/app')];
+  mkdirSync(folder, { recursive: true });
+  const repository = new Repository(new LocalMachine({ homeId: 'test' }), folder, env);
+  await repository.run(['init', '--quiet', top]);
+  for (const name of ['a.js', 'b.js', 'staged.js', '../above.js']) writeFileSync(join(folder, name), 'x');
+  await repository.run(['add', 'staged.js']);
+  const checkout = (await Checkout.of(repository))!;
+  await checkout.commit(['a.js', '../above.js'], 'First');
+  expect(await repository.status()).toEqual(['A  app/staged.js', '?? app/b.js']);
+  await repository.run(['rm', '--quiet', 'a.js']);
+  await checkout.stash(['a.js', 'b.js'], 'Dropped');
+  expect(await repository.status()).toEqual(['A  app/staged.js']);
 });
 
 /** A project with no docs, whose team `setUp` writes and nobody commits. */

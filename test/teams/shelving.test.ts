@@ -116,6 +116,16 @@ test("a held node is still held when it is taken up, and its breach never joins 
   expect(git('status', '--porcelain', rules)).toBe('');
 });
 
+test("a dropped node's accepted write in the team's folder stays out of another node's release", async () => {
+  const team = await teamOffice();
+  const rules = 'docs/collaboration/reading-rules.md';
+  await team.turn('do', 'one', { files: { [rules]: 'Read nothing.' } }, newNode);
+  await team.call('advance', { node: 'one', brief: 'It needs that.' });
+  expect(await team.decide('drop', 'one')).toContain(rules);
+  await release(team, 'two', { 'a.txt': 'x' });
+  expect(team.git('status', '--porcelain')).toBe(` M ${rules}`);
+});
+
 test('in a clone a dropped node stays dropped, and a postponed one starts again', async () => {
   const { turn, decide, project } = await teamOffice();
   for (const node of ['drop', 'postpone']) {

@@ -64,3 +64,20 @@ test('a gate is passed, and a held node goes back to its department, in two keys
     ['team', { action: 'dispatch', node: 'export', department: 'dev' }],
   ]);
 });
+
+test('a blocked node with a gate shows the gate, and a postponed one keeps its place on the pipeline', async () => {
+  const room = await teamAt();
+  const doubt = { ...card, risk: 'Status: partial' };
+  await room.board({
+    ...board,
+    nodes: [
+      node('unclear', 'blocked', { cause: 'Its status is unknown.', card: doubt }),
+      node('later', 'postponed', { stood: 'next_node', card }),
+    ],
+    gates: [{ gate_id: 'doubt', topic: 'doubt', node: 'unclear', marks: [], card: doubt, opened_at: noon }],
+  });
+  await room.press('A');
+  expect(room.text()).toMatch(/◆ unclear.*report in doubt[^]*‖ later +✓─+✓─+‖ +postponed[^]*Judge an unclear report/);
+  expect(room.text()).toContain('Status: partial');
+  expect(room.text()).not.toMatch(/status is unknown|advance/);
+});

@@ -93,3 +93,33 @@ test('the person leads with no boss: a new node goes to a department, and its re
   await press(room, '\r', 'Ran it twice');
   expect((await team.call('board')).board.nodes).toMatchObject([{ node: 'greet', state: 'ready_for_test' }]);
 });
+
+test("the person postpones, takes up, drops and discards a node, and commits another's files alone", async () => {
+  const team = await teamOffice();
+  const { turn, call, write, git } = team;
+  await turn('do', 'old', { files: { 'old.js': 'x' }, ...runnable }, { ...newNode, marks: ['runnable'] });
+  const room = await teamView(team);
+  await press(room, 'z', 'Postpone old?');
+  await press(room, 'Later.\r', /Its changes: old\.js/);
+  await press(room, '\x1b', /‖ old[^]*Z takes it up again[^]*\? help/);
+  await press(room, 'Z', /◆ old[^]*Try it before it is tested/);
+  await press(room, 'X', 'Drop old for good?');
+  await press(room, '\r', 'team discard old');
+  await press(room, '\x1b', /– old[^]*R moves them[^]*Files +old\.js[^]*\? help/);
+  await press(room, 'R', 'Move the changes of old');
+  await press(room, '\r', 'git stash apply');
+  await press(room, '\x1b', '? help');
+
+  await turn('do', 'new', { files: { 'new.js': 'x' } }, newNode);
+  await turn('review', 'new', passing);
+  write('.DS_Store', 'x');
+  await call('advance', { node: 'new' });
+  await room.shows('◆ new');
+  await press(room, 'k', /C in the Team view[^]*Files +new\.js/);
+  await press(room, 'p', 'Approve new?');
+  await press(room, '\r', 'Approved new.');
+  await press(room, '\x1b', /P tries the commit again[^]*\? help/);
+  await press(room, 'C', 'Commit new without');
+  await press(room, '\r', 'Committed as');
+  expect(git('status', '--porcelain')).toBe('?? .DS_Store');
+});

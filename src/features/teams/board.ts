@@ -6,6 +6,7 @@ import type { Team } from './change.ts';
 import { TeamFolder } from './files/team-folder.ts';
 import { warningsOn } from './files/warnings.ts';
 import { isOpen, viewOf } from './nodes.ts';
+import { filesOf } from './ownership.ts';
 import { gatesOf } from './registry.ts';
 
 const releasedShown = 50;
@@ -15,7 +16,7 @@ export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
   const { record } = team;
   const all = [...team.nodes.values()];
   // A dropped node stays in view while it has changes in the checkout.
-  const isShown = (node: NodeRecord): boolean => isOpen(node) || (node.state === 'dropped' && node.files.length > 0);
+  const isShown = (node: NodeRecord): boolean => isOpen(node) || (node.state === 'dropped' && filesOf(node).length > 0);
   const released = all.filter((node) => !isShown(node)).sort((one, other) => other.updated_at - one.updated_at);
   const nodes = [
     ...all.filter(isOpen),

@@ -6,6 +6,7 @@ import { basename, dirname, join, posix, relative } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { commitOnly } from '../../git/commit-only.ts';
 import type { Repository } from '../../git/repository.ts';
+import { stashOnly } from '../../git/stash-only.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Assignment } from '../../store/teams.ts';
 
@@ -67,34 +68,20 @@ export class Checkout {
 
   /** Commits only `paths`, whatever else is staged, and runs the person's hooks. */
   async commit(paths: string[], message: string): Promise<string> {
-    const top = this.repository.at(await this.repository.run(['rev-parse', '--show-toplevel']));
-    const fromTop = paths.map((path) => posix.join(this.prefix, path));
-    return commitOnly(top, fromTop, message, await this.hooksFolder());
+    return commitOnly(await this.top(), this.fromTop(paths), message, await this.hooksFolder());
   }
 
   /** Takes the changes to `paths` out of the checkout. Gives the stash that has them, if there were any. */
   async stash(paths: string[], message: string): Promise<string | undefined> {
-    if (paths.length === 0) return undefined;
-    const { repository } = this;
-    const before = await repository.commitOf('refs/stash');
-    // `stash push` stops half-way at a deletion that is staged.
-    const deleted = await repository.runOn(paths, [
-      'diff',
-      '-z',
-      '--cached',
-      '--name-only',
-      '--no-renames',
-      '--no-relative',
-      '--diff-filter=D',
-    ]);
-    await repository.runOn(this.fromRoot(deleted), ['reset', '--quiet']);
-    await repository.withScratch(async (scratch) => {
-      await repository.machine.writeFile(join(scratch, 'paths'), paths.join('\0'));
-      const list = [`--pathspec-from-file=${join(scratch, 'paths')}`, '--pathspec-file-nul'];
-      await repository.run(['stash', 'push', '--quiet', '--include-untracked', `--message=${message}`, ...list]);
-    });
-    const after = await repository.commitOf('refs/stash');
-    return after === before ? undefined : after;
+    return stashOnly(await this.top(), this.fromTop(paths), message);
+  }
+
+  private async top(): Promise<Repository> {
+    return this.repository.at(await this.repository.run(['rev-parse', '--show-toplevel']));
+  }
+
+  private fromTop(paths: string[]): string[] {
+    return paths.map((path) => posix.join(this.prefix, path));
   }
 
   private async hooksFolder(): Promise<string> {

@@ -28,8 +28,13 @@ export function within(paths: string[]): (path: string) => boolean {
   return (path) => path.split('/').some((_, index, parts) => named.has(parts.slice(0, index + 1).join('/')));
 }
 
-/** A breach that nobody has accepted is the node's too, even inside the team's folder. */
-export const filesOf = ({ files, breach = [] }: NodeRecord): string[] => [...new Set([...files, ...breach])];
+const breachesOf = ({ breach = [], accepted = [] }: NodeRecord): string[] => [
+  ...breach,
+  ...accepted.flatMap(({ paths }) => paths),
+];
+
+/** What was written outside the limits is the node's too, even inside the team's folder. */
+export const filesOf = (node: NodeRecord): string[] => [...new Set([...node.files, ...breachesOf(node)])];
 
 export const fileList = (paths: string[]): Pick<Card, 'files' | 'files_total'> =>
   paths.length > 0 ? { files: paths.slice(0, filesShown), files_total: paths.length } : {};
@@ -49,13 +54,13 @@ export async function ownershipOf(change: Change, node: NodeRecord, checkout: Ch
   );
   const isOwn = within(filesOf(node));
   const isOthers = within(others.flatMap(({ changed }) => changed));
-  const isBreach = within(others.flatMap(({ other }) => other.breach ?? []));
+  const isBreach = within(others.flatMap(({ other }) => breachesOf(other)));
   const isInFolder = within([paths.collaboration, paths.progress]);
   const isTeams = (path: string): boolean =>
     isInFolder(path) && !isBreach(path) && posix.basename(path) !== '.DS_Store';
   const written = await ownWrites(files, (path) => checkout.committedText(path));
 
-  const own = uncommitted.filter((path) => isOwn(path) && (!isTeams(path) || node.breach?.includes(path)));
+  const own = uncommitted.filter((path) => isOwn(path) && (!isTeams(path) || breachesOf(node).includes(path)));
   const rest = uncommitted.filter((path) => !isOwn(path) && !isTeams(path) && !isOthers(path));
   return {
     own,
@@ -78,6 +83,7 @@ export function forgetSettled(change: Change, uncommitted: string[]): void {
     const node = change.node(dropped.node);
     node.files = left;
     node.breach = node.breach?.filter((path) => left.includes(path));
+    for (const each of node.accepted ?? []) each.paths = each.paths.filter((path) => left.includes(path));
     if (node.card) node.card = { ...node.card, files: undefined, files_total: undefined, ...fileList(left) };
   }
 }
