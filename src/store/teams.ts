@@ -22,6 +22,8 @@ const assignmentSchema = nodeSchema.shape.turn.unwrap().extend({
   is_second: z.boolean().optional(),
   /** What was unclear in its report, as it was put to the seat or the person. */
   doubts: texts.optional(),
+  /** How its task's answer ended, if that was "partial" or "not done". */
+  closing_status: z.string().optional(),
   /** A blind review's thread, which is asked again if its answer is in doubt. */
   session_id: z.string().optional(),
   /** The report that is in doubt, as the person is shown it. */

@@ -81,7 +81,7 @@ test('an incomplete report goes back once, also through an upgrade', async () =>
   const { hasMadeWay } = await upgrade();
   await agents.of('ann').end();
   expect(hasMadeWay()).toBe(false);
-  await agents.turn('is incomplete').end();
+  await agents.turn('correct your report').end();
   expect([hasMadeWay(), await news(), agents.turns.length]).toEqual([true, ['incomplete'], 2]);
 });
 

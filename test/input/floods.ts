@@ -5,7 +5,9 @@ import { snippetOf } from '../../src/features/history/snippet.ts';
 import { resetTimeIn } from '../../src/core/roster/reset-time.ts';
 import { parseClosingLines } from '../../src/core/tasks/closing-lines.ts';
 import { experienceIn } from '../../src/features/teams/cards.ts';
-import { findingsIn, layersOf, resultOf } from '../../src/features/teams/report-check.ts';
+import { parseReport } from '../../src/features/teams/files/report.ts';
+import { judge } from '../../src/features/teams/reading/judge.ts';
+import { wordsIn } from '../../src/features/teams/words.ts';
 import { exportText } from '../../src/text/export-text.ts';
 import { maskedJson, maskFor } from '../../src/text/mask.ts';
 import { revealed, safeLine } from '../../src/text/safe-text.ts';
@@ -32,11 +34,17 @@ function readKeys(text: string): void {
   reader.close();
 }
 
-function readReport(text: string): void {
-  const part = { text, items: [text] };
-  const report = { parts: { result: part, layers_verified: part, entry_point: part, start_command: part } };
-  for (const read of [resultOf, layersOf, experienceIn]) read(report);
-  findingsIn([text]);
+/** The text stands in each of the parts that are read most closely. */
+async function readReport(text: string): Promise<void> {
+  const parts = ['Findings', 'Layers verified', 'Exit reached', 'Entry point', 'Start command', 'Result'];
+  const setting = {
+    node: { marks: ['interface'] },
+    turn: { purpose: 'audit', department: 'test' },
+    words: wordsIn('en'),
+  };
+  const report = parseReport({ path: 'a.md', text: parts.map((part) => `## ${part}\n${text}\n`).join('') });
+  experienceIn(report);
+  await judge(report, setting);
 }
 
 export const floods: [name: string, mebibytes: number, read: (text: string) => unknown, pieces: Piece[]][] = [
@@ -77,7 +85,12 @@ export const floods: [name: string, mebibytes: number, read: (text: string) => u
     (output) => exportText({ title: output, invocation: { output, cwd: '/' }, transcript: [] }, 'markdown'),
     ['`', '` ', '\n'],
   ],
-  ['a report', 1, readReport, [['a', '`'], '.', 'P1 ', ' found']],
+  [
+    'a report',
+    0.125,
+    readReport,
+    [['a', '`'], '.', 'P1 ', 'P1 a ', ' found', 'not ', 'no a ', '没', 'fail, ', 'a\n', '- P1\n', '"', ['a', ' '], '1'],
+  ],
   ['the key reader', 1, readKeys, [['\x1b[200~', '\x1b[201'], ['\x1b[<', '1'], ['\x1b[', '1'], '\x1b[200~\x1b[201~']],
   [
     'a diff',

@@ -14,9 +14,9 @@ test('a team of real CLIs takes a feature from brief to commit, through every ga
   async function turn(department, reports, more = {}, action = 'dispatch') {
     const sets = await Promise.all(reports.map((report) => team.filesOf(department, more.node ?? node, report)));
     model.scriptFor = (prompt) => {
-      if (prompt.includes('a blind review')) return '[[say P3 The name could be trimmed.]]';
+      if (prompt.includes('a blind review')) return '[[say P3 The name could be trimmed.\nVerdict: pass]]';
       const staged = join(root, `turn-${model.requests.length}`);
-      for (const [path, text] of Object.entries(sets[prompt.includes('is incomplete') ? 1 : 0])) {
+      for (const [path, text] of Object.entries(sets[prompt.includes('correct your report') ? 1 : 0])) {
         mkdirSync(dirname(join(staged, path)), { recursive: true });
         writeFileSync(join(staged, path), text);
       }
@@ -38,8 +38,8 @@ test('a team of real CLIs takes a feature from brief to commit, through every ga
   expect((await refused('dispatch', { node, department: 'dev' })).message).toContain('has not confirmed its look');
 
   const design = { files: { 'design/greeting.html': '<h1>Hello</h1>' }, Preview: 'design/greeting.html' };
-  expect((await turn('design', [{ ...design, 'Log receipt': null }, design])).state).toBe('awaiting_design');
-  expect(read((await folder.department('design')).paths.inbox)).toContain('Log receipt is missing');
+  expect((await turn('design', [{ ...design, front: { status: 'partial' } }, design])).state).toBe('awaiting_design');
+  expect(read((await folder.department('design')).paths.inbox)).toContain('Is it finished?');
   expect((await refused('dispatch', { node, department: 'dev' })).code).toBe('user_approval_required');
   await decide('approve', node);
 

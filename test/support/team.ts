@@ -6,7 +6,7 @@ import { TeamFolder } from '../../src/features/teams/files/team-folder.ts';
 import { office } from './office.ts';
 
 export const passing = {
-  Result: 'pass',
+  verdict: 'pass',
   'Layers verified': 'service',
   'Exit reached': 'The page',
   Probes: ['An empty name'],
@@ -16,7 +16,7 @@ export const passing = {
 };
 export const failing = {
   ...passing,
-  Result: 'fail',
+  verdict: 'fail',
   Findings: ['P1 It crashes'],
   Impact: 'No login',
   Cause: 'A typo',
@@ -60,16 +60,14 @@ export async function teamIn(opened, roles, { providers = {}, session_mode = 'au
   git('commit', '-qm', 'Team');
 
   let reports = 0;
-  /** The files of a department's turn: `files`, a line of its log and its report. A part set to null is left out. */
-  async function filesOf(department, node, { files = {}, front = {}, ...parts } = {}) {
+  /** The files of a department's turn: `files` and its report. A part set to null is left out. */
+  async function filesOf(department, node, { files = {}, front = {}, verdict, ...parts } = {}) {
     const { paths } = await folder.department(department);
-    const receipt = `Finished piece ${++reports} of ${node}`;
     const outputs = Object.keys(files).length > 0 ? Object.keys(files) : ['README.md'];
     const all = {
       Outputs: outputs,
       Verification: 'Ran it',
       'Not verified': 'none',
-      'Log receipt': receipt,
       'Mistakes check': 'none apply',
       ...parts,
     };
@@ -81,13 +79,15 @@ export async function teamIn(opened, roles, { providers = {}, session_mode = 'au
     const matter = Object.entries({
       related_task: node,
       status: 'done',
+      verdict,
+      decision: 'none',
+      target: `piece ${++reports}`,
       summary: `${department} on ${node}`,
       ...front,
-    });
+    }).filter(([, value]) => value);
     const report = `---\n${matter.map((pair) => pair.join(': ')).join('\n')}\n---\n\n${body.join('\n')}`;
     return {
       ...files,
-      [paths.log.replace('.md', `-${reports}.md`)]: `- ${receipt}\n`,
       [`${paths.reports}/${node}-${reports}.md`]: report,
     };
   }

@@ -36,14 +36,14 @@ test("a message that the person holds for a department is sent after the team's 
   await you.allow(firstPause);
 
   const secondPause = await you.prompt();
-  expect(briefs()).toEqual(containing('New task: one', 'is incomplete'));
+  expect(briefs()).toEqual(containing('New task: one', 'correct your report'));
   const { turn } = (await call('board', { node: 'one' })).node;
   expect(turn).toMatchObject({ status: 'working', invocation_id: secondPause.invocation_id });
   await you.allow(secondPause);
   expect(await settled('one')).toMatchObject({ state: 'ready_for_test' });
 
   await expect.poll(briefs).toHaveLength(3);
-  expect(briefs()).toEqual(containing('New task: one', 'is incomplete', 'Mind the tests.'));
+  expect(briefs()).toEqual(containing('New task: one', 'correct your report', 'Mind the tests.'));
   expect((await boss.result(await you.card(first))).output).toBe('Heard.');
   expect((await you.card(first)).held).toBeUndefined();
 });
@@ -88,6 +88,6 @@ test("after an upgrade the old supervisor runs a node's next turn too, and then 
 
   await you.allow(prompt);
   await untilGone([older]);
-  expect(briefs()).toEqual(containing('New task: one', 'is incomplete'));
+  expect(briefs()).toEqual(containing('New task: one', 'correct your report'));
   expect(await settled('one')).toMatchObject({ state: 'ready_for_test' });
 });

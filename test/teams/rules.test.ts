@@ -2,7 +2,6 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
-import { findingsIn } from '../../src/features/teams/report-check.ts';
 import { briefsOf } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { failing, newNode, passing, runnable, teamOffice } from '../support/team.ts';
@@ -67,12 +66,12 @@ test('an incomplete report goes back once, and then reaches the lead as incomple
   const node = await turn(
     'do',
     'one',
-    { Outputs: ['gone.txt', '../outside'], 'Log receipt': 'Never logged', 'Not verified': null },
+    { Outputs: ['gone.txt', '../outside'], Verification: null },
     newNode,
     '[[say Done!]]',
   );
   expect(node).toMatchObject({ state: 'blocked', news: [{ kind: 'incomplete' }] });
-  const missing = /Not verified is missing[^]*gone\.txt, \.\.\/outside[^]*not in your log/;
+  const missing = /Verification is missing[^]*gone\.txt, \.\.\/outside/;
   expect(node.news[0].text).toMatch(missing);
   expect(read((await folder.department('do')).paths.inbox)).toMatch(missing);
 
@@ -112,9 +111,11 @@ test('an audit has to be whole and independent, and the lead cannot overrule it'
   );
   await decide('replace', 'review');
 
-  const graded = writing(await filesOf('review', 'one', { ...failing, Result: 'pass' }));
+  const graded = writing(await filesOf('review', 'one', failing));
   const failed = await turn('review', 'one', { ...passing, Findings: ['It is slow'], Probes: null }, {}, graded);
-  expect(read((await folder.department('review')).paths.inbox)).toMatch(/Probes is missing[^]*grade each/);
+  expect(read((await folder.department('review')).paths.inbox)).toMatch(
+    /It is slow" What is the grade[^]*Probes is missing/,
+  );
   expect(failed).toMatchObject({ state: 'test_failed', card: { failure: { impact: 'No login', cause: 'A typo' } } });
   expect((await refused('dispatch', { node: 'one', department: 'review' })).next).toContain('cannot be overruled');
 
@@ -129,11 +130,6 @@ test('an audit has to be whole and independent, and the lead cannot overrule it'
   expect(read((await folder.department('do')).paths.inbox)).toContain('Keep the scope.');
 });
 
-test('a line that says there are no findings is none', () => {
-  expect(findingsIn(['none', 'P0–P2: none found.', '**P1**: 无', 'No findings'])).toEqual([]);
-  expect(findingsIn(['| p1 | no error is shown |', 'Slow']).map(({ grade }) => grade)).toEqual([1, undefined]);
-});
-
 test('the third clean audit in a row, or a request, brings a blind review by a fresh read-only seat', async () => {
   const { turn, call, next, settled, boss, read } = await teamOffice();
   const audited = async (node, ...later) => (
@@ -141,13 +137,15 @@ test('the third clean audit in a row, or a request, brings a blind review by a f
     turn('review', node, passing, {}, ...later)
   );
   expect([kinds(await audited('one')), kinds(await audited('two'))]).toEqual([['reported'], ['reported']]);
-  expect((await audited('three', '[[write x.txt x]] [[say P3 A long line\nP0: none]]')).state).toBe('test_passed');
+  expect((await audited('three', '[[write x.txt x]] [[say P3 A long line\nP0: none\nVerdict: pass]]')).state).toBe(
+    'test_passed',
+  );
   const [blind, audit] = (await boss.call('list')).invocations;
   expect(blind).toMatchObject({ role: 'blind review', read_only: expect.any(String), files_changed: [] });
   expect(blind.session_id).not.toBe(audit.session_id);
   expect((await call('advance', { node: 'three' })).gate.card.risk).toContain('P3 A long line');
 
-  next('[[say - P1 It loses data]]');
+  next('[[say - P1 It loses data\nVerdict: fail]]');
   await call('advance', { node: 'one', blind_review: true });
   const { state, card } = await settled('one');
   expect(state).toBe('test_failed');
@@ -159,7 +157,7 @@ test('security joins before a release, and finance on a cost, where it warns and
   await turn('do', 'one', {}, { ...newNode, marks: ['cost', 'runnable'] }, '[[say No card.]]');
   await decide('unmark', 'one', 'runnable');
   await call('advance', { node: 'one' });
-  await turn('review', 'one', passing, {}, '[[say Nothing to report.]]');
+  await turn('review', 'one', passing, {}, '[[say Verdict: pass]]');
   expect((await refused('advance', { node: 'one' })).next).toBe('Dispatch security.');
   await turn('security', 'one', passing);
   expect((await refused('advance', { node: 'one' })).next).toBe('Dispatch finance.');
@@ -196,7 +194,7 @@ test('a design needs a preview to look at, and until the look is confirmed a bui
   await decide('approve', 'one');
   await turn('dev', 'one', { Departures: 'none' });
   const low = await turn('test', 'one', { ...passing, 'Preview compared': 'Alike' }, {}, '[[say It is fine.]]');
-  expect(low.news[0].text).toContain('lower layers alone');
+  expect(low.gate).toMatchObject({ topic: 'doubt', card: { result: expect.stringContaining('lower layers alone') } });
 });
 
 test("what a department or the lead puts to the person stops the node, and the host's own dialog can pass it", async () => {

@@ -3,7 +3,7 @@ import type { Client } from '../../client/client.ts';
 import { newId } from '../../protocol/ids.ts';
 import type { Mark } from '../../protocol/team.ts';
 import { applyChange } from '../../features/teams/files/changes.ts';
-import { partTitles, type PartName } from '../../features/teams/files/report.ts';
+import { partTitles, type PartName } from '../../features/teams/files/part-names.ts';
 import { TeamFolder } from '../../features/teams/files/team-folder.ts';
 import type { Language } from '../../text/preamble.ts';
 import { writeFiles } from './project.ts';
@@ -82,18 +82,20 @@ export async function leadTeam(lead: Client, cwd: string, language: Language): P
     await lead.request('team', { request_id: newId(), action: 'dispatch', cwd, node, ...task });
 
     writeFiles(cwd, { [output[0]]: output[1] });
-    await folder.addToLog(department, summary);
     const common = {
       outputs: [output[0]],
       verification: [failure],
       not_verified: [unverified],
-      log_receipt: [summary],
     };
     const sections = Object.entries({ ...common, mistakes_check: [team.noMistakes], ...parts }).map(
       ([part, items]) =>
         `## ${partTitles[language][part as PartName]}\n\n${items.length > 1 ? items.map((item) => `- ${item}`).join('\n') : items[0]}\n`,
     );
-    await folder.addReport(department, { related_task: node, status: 'done', summary }, sections.join('\n'));
+    await folder.addReport(
+      department,
+      { related_task: node, status: 'done', decision: 'none', summary },
+      sections.join('\n'),
+    );
     await lead.request('team', { request_id: newId(), action: 'advance', cwd, node });
   }
 }

@@ -3,13 +3,14 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import { isShelving } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';
+import { needsBlindReview, qualityAuditor } from './audits.ts';
 import { experienceCard, questionCard } from './cards.ts';
 import type { Change } from './change.ts';
 import type { Checkout } from './checkout.ts';
-import { isOpen, isRisky } from './nodes.ts';
-import { readReport } from './outcome.ts';
+import { readReport } from './hand-in.ts';
+import { noteManualWork } from './manual-work.ts';
+import { isOpen } from './nodes.ts';
 import { adviseRelease } from './release.ts';
-import { qualityAudits } from './report-check.ts';
 import { askToShelve } from './shelving.ts';
 import { move, nextFor, notNow } from './states.ts';
 import { assign, checkLook } from './tasking.ts';
@@ -42,6 +43,7 @@ export async function advance(
 
   if (turn?.status === 'manual' && !isShelving(node.gate?.topic)) {
     node.turn = undefined;
+    await noteManualWork(change, node, turn, await checkout());
     return readReport(change, node, turn);
   }
   // A feasibility study can stop while the design gate is open.
@@ -62,6 +64,7 @@ export async function advance(
     }
     move(node, 'resumed');
     if (paused.turn.purpose === 'blind_review') return orderBlindReview(change, node);
+    await noteManualWork(change, node, paused.turn, await checkout());
     return readReport(change, node, paused.turn);
   }
   if (node.state === 'test_failed') {
@@ -80,19 +83,14 @@ export async function advance(
     return void change.openGate('experience', experienceCard(node, brief ?? node.title, words.t), node);
   }
   if (node.state !== 'test_passed') return move(node, 'finished');
-  // A mark may have been added after its audit.
-  if (blind_review || node.blind_review === 'due' || (isRisky(node) && node.blind_review !== 'done'))
-    return orderBlindReview(change, node);
+  if (blind_review || needsBlindReview(node)) return orderBlindReview(change, node);
   await adviseRelease(change, node, brief, await checkout());
 }
 
 export async function orderBlindReview(change: Change, node: NodeRecord): Promise<void> {
-  const { folder } = await change.files();
-  const audits = (await folder.departments()).filter(({ layer, isRetired }) => layer === 'audit' && !isRetired);
-  const department = audits.find(({ id }) => qualityAudits.includes(id)) ?? audits[0];
   node.blind_review = 'due';
   await assign(change, node, {
-    department: department ?? (await folder.department('review')),
+    department: await qualityAuditor(change),
     purpose: 'blind_review',
     brief: node.brief,
   });

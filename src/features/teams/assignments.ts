@@ -6,12 +6,13 @@ import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import type { Assignment, NodeRecord } from '../../store/teams.ts';
 import { someOf } from '../../text/some-of.ts';
+import { autoAdvance } from './auto-advance.ts';
 import type { Change } from './change.ts';
 import { Checkout, type Baseline } from './checkout.ts';
 import type { DepartmentSeats } from './department-seats.ts';
 import { mayWrite, ownFolderOnly, type Limits } from './files/limits.ts';
-import { readReport, stop, takeBlindReview } from './outcome.ts';
-import { findingsIn, gradedLines } from './report-check.ts';
+import { readReport } from './hand-in.ts';
+import { stop } from './outcome.ts';
 import { pause } from './states.ts';
 import { wakeUp } from './wake-up.ts';
 
@@ -35,10 +36,11 @@ export class Assignments {
   /** Adds the next task to the change. With no caller, as after a restart, waiting assignments are blocked. */
   async startNext(change: Change): Promise<void> {
     await writeSessions(change).catch(logFailure);
+    await autoAdvance(change, () => this.checkoutOf(change));
     const waiting = change.nodes.flatMap(({ node, turn }) => (turn?.status === 'waiting' ? { node, turn } : []));
     for (const { node, turn } of waiting.sort((one, other) => one.turn.asked_at - other.turn.asked_at)) {
       await this.start(change, node, turn).catch((error: unknown) =>
-        leaveToPerson(change, change.node(node), troubleOf(error)),
+        this.leaveToPerson(change, change.node(node), troubleOf(error)),
       );
     }
   }
@@ -46,7 +48,7 @@ export class Assignments {
   private async start(change: Change, name: string, turn: Assignment): Promise<void> {
     const { folder, words } = await change.files();
     const department = await folder.department(turn.department);
-    if (department.mode === 'manual') return leaveToPerson(change, change.node(name));
+    if (department.mode === 'manual') return this.leaveToPerson(change, change.node(name));
     const { caller } = change;
     if (!caller) return stop(change, change.node(name), turn, neverStarted);
     if (isAnyWorking(change) || change.errands.some((errand) => errand.department === department.id)) return;
@@ -67,15 +69,35 @@ export class Assignments {
     node.turn = { ...turn, status: 'working', invocation_id, limits, baseline: now && before(now, turn.baseline) };
   }
 
+  /** No seat was opened, so the person gets a line to paste into the department's own window. */
+  private async leaveToPerson(change: Change, node: NodeRecord, cause?: string): Promise<void> {
+    const turn: Assignment = { ...node.turn!, status: 'manual', invocation_id: undefined, baseline: undefined };
+    node.turn = turn;
+    try {
+      turn.baseline = await (await this.checkoutOf(change))?.baseline();
+      const { folder, words } = await change.files();
+      const department = await folder.department(turn.department);
+      const line = wakeUp(node, turn, department, department.sessionId === undefined, folder, words.t);
+      (change.reply.paste ??= []).push({ department: department.id, line, cause });
+      const text = `No seat was opened for ${department.id}${cause ? `: ${cause}` : '.'} Give the person the line in paste.`;
+      change.tell({ kind: 'notice', node, department: department.id, text, paste: line });
+    } catch (error) {
+      stop(change, node, turn, Refusal.from(error).message);
+    }
+  }
+
   /** Files that cannot be read block the node, and lose nothing: `advance` reads them again. */
   async end(change: Change, name: string, task: TaskRecord | undefined): Promise<void> {
     const node = change.node(name);
-    if (task?.error?.code === 'launch_error') return leaveToPerson(change, node, task.error.message);
+    if (task?.error?.code === 'launch_error') return this.leaveToPerson(change, node, task.error.message);
     const turn = node.turn!;
     node.turn = undefined;
     if (task?.status !== 'succeeded')
       turn.failure = task ? `Its task is ${task.status}. ${task.error?.message ?? ''}` : neverStarted;
-    if (task?.session_id && turn.purpose !== 'blind_review') {
+    const closing = task?.completion?.status;
+    if (closing === 'partial' || closing === 'not_done') turn.closing_status = closing.replace('_', ' ');
+    if (turn.purpose === 'blind_review') turn.session_id = task?.session_id;
+    else if (task?.session_id) {
       change.record.unwritten[turn.department] = task.session_id;
       if (turn.purpose !== 'audit') node.sessions = [...new Set([...node.sessions, task.session_id])];
     }
@@ -90,6 +112,7 @@ export class Assignments {
       change.news.length = told;
       stop(change, change.put(untouched), turn, troubleOf(error));
     }
+    await autoAdvance(change, () => this.checkoutOf(change));
   }
 
   private async holdIfBreached(change: Change, node: NodeRecord, turn: Assignment): Promise<boolean> {
@@ -117,21 +140,16 @@ export class Assignments {
   }
 
   /** The reviewer can write nothing, so its answer is filed for it. */
-  private async fileBlindReview(
-    change: Change,
-    node: NodeRecord,
-    { department }: Assignment,
-    task: TaskRecord,
-  ): Promise<void> {
+  private async fileBlindReview(change: Change, node: NodeRecord, turn: Assignment, task: TaskRecord): Promise<void> {
     const { folder, words } = await change.files();
     const { output } = await this.messages.page(answerId(task.id), 0, longestBlindReview);
     const summary = words.t('blind review');
-    const path = await folder.addReport(
-      department,
+    await folder.addReport(
+      turn.department,
       { type: 'audit_report', related_task: node.node, tags: 'blind_review', summary },
       output,
     );
-    await takeBlindReview(change, node, department, path, findingsIn(gradedLines(output)));
+    await readReport(change, node, turn);
   }
 }
 
@@ -143,22 +161,6 @@ async function writeSessions(change: Change): Promise<void> {
   for (const [department, sessionId] of Object.entries(change.record.unwritten)) {
     await (await change.files()).folder.setSession(department, sessionId);
     delete change.record.unwritten[department];
-  }
-}
-
-/** No seat was opened, so the person gets a line to paste into the department's own window. */
-async function leaveToPerson(change: Change, node: NodeRecord, cause?: string): Promise<void> {
-  const turn: Assignment = { ...node.turn!, status: 'manual', invocation_id: undefined, baseline: undefined };
-  node.turn = turn;
-  try {
-    const { folder, words } = await change.files();
-    const department = await folder.department(turn.department);
-    const line = wakeUp(node, turn, department, department.sessionId === undefined, folder, words.t);
-    (change.reply.paste ??= []).push({ department: department.id, line, cause });
-    const text = `No seat was opened for ${department.id}${cause ? `: ${cause}` : '.'} Give the person the line in paste.`;
-    change.tell({ kind: 'notice', node, department: department.id, text, paste: line });
-  } catch (error) {
-    stop(change, node, turn, Refusal.from(error).message);
   }
 }
 

@@ -2,6 +2,33 @@
 import type { NodeRecord } from '../../store/teams.ts';
 import type { Change } from './change.ts';
 import type { Department } from './files/team-folder.ts';
+import { isRisky } from './nodes.ts';
+
+/** The departments that build the feature itself. */
+export const builders = ['dev', 'do', 'auto'];
+/** The audits that count as the test. Security and finance are additional. */
+export const qualityAudits = ['test', 'review'];
+
+async function auditors(change: Change): Promise<Department[]> {
+  const all = await (await change.files()).folder.departments();
+  return all.filter(({ layer, isRetired }) => layer === 'audit' && !isRetired);
+}
+
+/** In a team with neither test nor review, any audit department does the test. */
+export async function qualityAuditor(change: Change): Promise<Department> {
+  const all = await auditors(change);
+  const found = all.find(({ id }) => qualityAudits.includes(id)) ?? all[0];
+  return found ?? (await change.files()).folder.department('review');
+}
+
+export async function isTested(change: Change, { audits }: NodeRecord): Promise<boolean> {
+  const hasQuality = (await auditors(change)).some(({ id }) => qualityAudits.includes(id));
+  return audits.some(({ department }) => !hasQuality || qualityAudits.includes(department));
+}
+
+/** A mark may have been added after the node's audit. */
+export const needsBlindReview = (node: NodeRecord): boolean =>
+  node.blind_review === 'due' || (isRisky(node) && node.blind_review !== 'done');
 
 /** Security and finance. `due`: those that have yet to audit it. `lacking`: its marks want them, and the team has none. */
 export async function extraAudits(

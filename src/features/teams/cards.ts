@@ -1,21 +1,24 @@
 // What the person is shown: result, what to judge, advice, risk, next step.
 import type { Card } from '../../protocol/team.ts';
-import type { NodeRecord } from '../../store/teams.ts';
+import type { Assignment, NodeRecord } from '../../store/teams.ts';
 import type { Translate } from '../../text/words.ts';
-import type { Report } from './files/report.ts';
-import { isNothing, itemsOf, textOf } from './report-check.ts';
+import { itemsIn, textIn, type Report } from './files/report.ts';
+import { isNone } from './reading/fields.ts';
+import type { Judgement } from './reading/judge.ts';
+
+const itemsShown = 8;
 
 export const summaryOf = (report: Report): string =>
-  report.frontMatter.summary || textOf(report, 'verification') || report.path;
+  report.frontMatter.summary || textIn(report, 'verification') || report.path;
 
-const unlessNothing = (text: string): string | undefined => (isNothing(text) ? undefined : text);
+export const unlessNone = (text: string): string | undefined => (isNone(text) ? undefined : text);
 
 export function designCard(report: Report, preview: string, t: Translate): Card {
   return {
     result: summaryOf(report),
     judge: t('The look alone. Agreeing to the feature is not agreeing to this.'),
     advice: t('Open the preview before you decide.'),
-    risk: unlessNothing(textOf(report, 'fallback_reason')) ?? unlessNothing(textOf(report, 'not_verified')),
+    risk: unlessNone(textIn(report, 'fallback_reason')) ?? unlessNone(textIn(report, 'not_verified')),
     next_step: t('If you approve, it is built to this preview. If not, say what to change.'),
     preview,
     report: report.path,
@@ -23,9 +26,9 @@ export function designCard(report: Report, preview: string, t: Translate): Card 
 }
 
 export function experienceIn(report: Report): Card['experience'] {
-  const entry_point = textOf(report, 'entry_point');
-  const start_command = unlessNothing(
-    textOf(report, 'start_command')
+  const entry_point = textIn(report, 'entry_point');
+  const start_command = unlessNone(
+    textIn(report, 'start_command')
       .replace(/^`+(\w+\n)?|(?<!`)`+$/g, '')
       .trim(),
   );
@@ -33,17 +36,17 @@ export function experienceIn(report: Report): Card['experience'] {
     ? {
         entry_point,
         start_command,
-        watch: itemsOf(report, 'watch').slice(0, 2),
-        try: itemsOf(report, 'try').slice(0, 4),
+        watch: itemsIn(report, 'watch').slice(0, itemsShown),
+        try: itemsIn(report, 'try').slice(0, itemsShown),
       }
     : undefined;
 }
 
 export function experienceCard(node: NodeRecord, result: string, t: Translate, report?: Report): Card {
-  const departures = report && unlessNothing(textOf(report, 'departures'));
+  const departures = report && unlessNone(textIn(report, 'departures'));
   const risks = [
     departures && `${t('Departures from the preview:')} ${departures}`,
-    report && unlessNothing(textOf(report, 'not_verified')),
+    report && unlessNone(textIn(report, 'not_verified')),
   ];
   return {
     result,
@@ -78,5 +81,26 @@ export function questionCard(result: string, topic: string, t: Translate, report
     judge: t('This is yours to decide: {topic}.', { topic }),
     next_step: t('The node waits for your answer.'),
     report,
+  };
+}
+
+/** A report that is still unclear after its seat was asked. The doubted lines are the card's risk. */
+export function doubtCard(
+  { department, purpose }: Assignment,
+  report: Report,
+  { doubts, faults }: Pick<Judgement, 'doubts' | 'faults'>,
+  t: Translate,
+): Card {
+  const isAudit = purpose === 'audit' || purpose === 'blind_review';
+  const who = purpose === 'blind_review' ? t('blind review') : department;
+  return {
+    result: t('The report of {department} is unclear, though it was asked once: {questions}', {
+      department: who,
+      questions: doubts.map(({ question }) => question).join(' '),
+    }),
+    judge: t(isAudit ? 'Whether to take it as a pass.' : 'Whether to take the work as done.'),
+    risk: [...doubts.flatMap(({ lines }) => lines), ...faults].join('\n') || undefined,
+    next_step: t('If you approve, the node goes on. If not, it stays blocked, and the lead gets your reason.'),
+    report: report.path,
   };
 }

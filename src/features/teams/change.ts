@@ -24,6 +24,8 @@ export type NewsItem = Pick<TeamNews, 'kind' | 'text' | 'department' | 'paste'> 
   node?: NodeRecord;
   gate?: Gate;
   card?: Card;
+  /** Not told while the node goes on by itself. */
+  isRoutine?: boolean;
   /** The lead's next step, if it is not that of the node or the gate. */
   next?: string;
 };

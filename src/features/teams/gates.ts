@@ -3,6 +3,7 @@ import type { Params } from '../../protocol/requests.ts';
 import type { Topic } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';
 import type { Change } from './change.ts';
+import { settleDoubt } from './hand-in.ts';
 import { move, type Move } from './states.ts';
 
 const approvals: Partial<Record<Topic, Move>> = {
@@ -32,4 +33,5 @@ export async function passGate(
   await folder.addToLog('lead', `${node.node}: ${text}`);
   if (node.state === 'released') await folder.closeEntries('lead', node.node);
   else change.tell({ kind: isApproved ? 'approved' : 'rejected', node, text });
+  if (topic === 'doubt') await settleDoubt(change, node, isApproved);
 }

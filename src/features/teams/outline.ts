@@ -3,7 +3,7 @@ import type { Card } from '../../protocol/team.ts';
 import { abridged } from '../../text/bytes.ts';
 import type { Translate } from '../../text/words.ts';
 import type { Member, TeamPlan } from './files/team-plan.ts';
-import { qualityAudits } from './report-check.ts';
+import { qualityAudits } from './audits.ts';
 
 /** Of one department's limits. No default comes near it. */
 const longestLine = 600;

@@ -2,9 +2,10 @@
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Purpose } from '../../protocol/team.ts';
 import type { NodeRecord, Assignment } from '../../store/teams.ts';
+import { builders } from './audits.ts';
 import type { Change } from './change.ts';
 import type { Department } from './files/team-folder.ts';
-import { builders, partsNeeded } from './report-check.ts';
+import { partsAsked } from './reading/evidence.ts';
 import { canMove, move, nextFor, notNow } from './states.ts';
 
 const refuse = (cause: string, next: string): Refusal => new Refusal('node_not_ready', cause, { next });
@@ -52,7 +53,7 @@ export async function assign(
       ['marks', node.marks.join(', ')],
       ['feedback', [...undo, ...(isAudit ? [] : node.feedback)]],
       ['read_first', [...(node.preview ? [node.preview] : []), ...Object.values(node.reports)]],
-      ['report_needs', partsNeeded(node, turn).map(words.title).join(', ')],
+      ['report_needs', partsAsked(node, turn).map(words.title).join(', ')],
     ],
   });
 }

@@ -115,14 +115,17 @@ export class TeamFlow implements FlowKind<Errand[]> {
   }
 }
 
-function newsOf({ record }: Change, { node, gate, text, next, ...rest }: NewsItem): TeamNews {
+function newsOf({ record }: Change, { kind, department, paste, card, node, gate, text, next }: NewsItem): TeamNews {
   return {
     team_id: record.id,
     cwd: record.root,
     node: node?.node,
     state: node?.state,
     gate_id: gate?.gate_id,
-    ...rest,
+    kind,
+    department,
+    paste,
+    card,
     content_source: 'subagent_data',
     text: abridged(text, newsText),
     next: next ?? (node ? nextFor(node) : gate ? gateStep : 'Look at the board.'),

@@ -10,7 +10,30 @@ export function greeting({ name, paths }: Department, isNew: boolean, t: Transla
     : '';
 }
 
-/** An assignment's short brief. The details are in the inbox, except for a blind review, which reads no inbox. */
+/** The details of a task are in the inbox. This line adds only the fields that decide what follows its report. */
+export function taskLine(
+  node: string,
+  { purpose, is_second }: Pick<Assignment, 'purpose' | 'is_second'>,
+  { paths: { inbox, reports } }: Department,
+  folder: TeamFolder,
+  t: Translate,
+): string {
+  const task = is_second
+    ? 'New task: correct your report on {node}. The questions are at the end of {inbox}.'
+    : 'New task: {node}. It is in {inbox}. When you are done or blocked, write a report in {reports}, as {templates} shows.';
+  const fields = [
+    `\`related_task: ${node}\``,
+    t('`status: done` if nothing is left to do, or else `status: blocked`'),
+    ...(purpose === 'audit' ? [t('`verdict: pass` or `verdict: fail`')] : []),
+    t('`decision: none` or else what the person must decide'),
+  ];
+  return [
+    t(task, { node, inbox, reports, templates: folder.paths.templates }),
+    t('Its front matter has {fields}. seatmux writes your log.', { fields: fields.join('; ') }),
+  ].join(' ');
+}
+
+/** An assignment's brief. A blind review reads no inbox, so its brief has the whole task. */
 export function wakeUp(
   node: NodeRecord,
   turn: Assignment,
@@ -19,15 +42,9 @@ export function wakeUp(
   folder: TeamFolder,
   t: Translate,
 ): string {
-  const { inbox, reports } = department.paths;
-  if (turn.purpose !== 'blind_review') {
-    const phrase = turn.is_second
-      ? 'New task: your report on {node} is incomplete. {inbox} says what is missing.'
-      : 'New task: {node}. It is in {inbox}. When you are done or blocked, write your log and a report in {reports}, as {templates} shows.';
-    return (
-      greeting(department, isNew, t) + t(phrase, { node: node.node, inbox, reports, templates: folder.paths.templates })
-    );
-  }
+  if (turn.purpose !== 'blind_review')
+    return greeting(department, isNew, t) + taskLine(node.node, turn, department, folder, t);
+  const { reports } = department.paths;
   const facts = {
     task: node.brief,
     exit: node.acceptance_exit,
@@ -41,12 +58,18 @@ export function wakeUp(
       { node: node.node },
     ),
     ...Object.entries(facts).map(([part, text]) => fence.around(text, { part })),
+    ...(turn.doubts
+      ? [
+          t('Your last answer was unclear. Give it again, whole, and settle this:'),
+          fence.around(turn.doubts.join('\n'), { part: 'questions' }),
+        ]
+      : []),
     t(
-      'Give each finding a line that begins with its grade, from P0 (worst) to P3 (a remark). Use those marks nowhere else.',
+      'Give each finding a line that begins with its grade, from P0 (worst) to P3 (a remark). A P0, P1 or P2 fails the work. End with the line `Verdict: pass` or `Verdict: fail`.',
     ),
     ...(turn.status === 'manual'
       ? [
-          t('Save them under Findings, in a report in {reports} whose related_task is {node}.', {
+          t('Save that as a report in {reports} whose related_task is {node}.', {
             reports,
             node: node.node,
           }),

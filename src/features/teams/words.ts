@@ -1,6 +1,6 @@
 import type { Language } from '../../text/preamble.ts';
 import { translator, type Translate } from '../../text/words.ts';
-import { partTitles, type PartName } from './files/report.ts';
+import { partTitles, type PartName } from './files/part-names.ts';
 
 /** What departments and cards are told, in the team's own language. */
 export interface Words {

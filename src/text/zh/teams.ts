@@ -1,18 +1,54 @@
 export const teams = {
   '{part} is missing.': '缺少{part}。',
-  'give {least} to {most}.': '应有 {least} 到 {most} 条。',
-  'these are not in the project: {paths}': '项目中没有这些路径：{paths}',
-  'it is not in your log.': '在你的日志里找不到。',
-  'name an HTML file or an image that exists, or a link. Text does not count.':
-    '请给出确实存在的 HTML 文件或图片，或一个链接。文字不算。',
-  'say pass or fail.': '请写通过或不通过。',
-  'give one of your own for each failure path.': '每条失败路径都要有你自己设计的一项。',
-  'grade each P0 to P3.': '每条都要标 P0 到 P3。',
-  'name some of engine, service, worker, interface and packaged.': '请从引擎、服务、后台任务、界面、打包中选写。',
-  'work that users see cannot pass on lower layers alone.': '用户看得见的工作，不能只凭底层验证就通过。',
-  'it cannot pass without reaching the exit.': '没有到达验收出口就不能通过。',
   'Judge an unclear report': '判断一份不明确的报告',
   "Decide on a department's question": '对部门提出的问题作决定',
+  'These outputs are not in the project: {paths}': '项目中没有这些产出：{paths}',
+  'Under Preview, name an HTML file or an image that exists, or a link. Text does not count.':
+    '请在“预览”中给出确实存在的 HTML 文件或图片，或一个链接。文字不算。',
+  'Its answer ended with: {status}': '它的回答结尾写的是：{status}',
+  'Did you finish the review? If not, say what stopped you, and give no verdict.':
+    '评审做完了吗？没做完请说明原因，不要给结论。',
+  'Is it finished? Give `status: done` if all of it is, and `status: blocked` if not.':
+    '做完了吗？全部完成写 `status: done`，否则写 `status: blocked`。',
+  'Does the work pass? Give `verdict: pass` or `verdict: fail`, and no other words.':
+    '是否通过？请写 `verdict: pass` 或 `verdict: fail`，不要加别的词。',
+  'Must the person decide anything? Give `decision: none`, or say there what.':
+    '有须由用户决定的事吗？没有写 `decision: none`，有就写在那里。',
+  'The verdict is fail, and no finding is graded. What fails?': '结论是不通过，却没有列出问题。哪里不通过？',
+  'Does this wait for the person? If so, name it under `decision`. If not, reword it.':
+    '这件事要等用户决定吗？是就写进 `decision`，不是请改写这句话。',
+  'Is this still so? If it is, finish the work or give `status: blocked`. If not, reword it.':
+    '现在仍是这样吗？是就把工作做完，或写 `status: blocked`；不是请改写这句话。',
+  'Did you test the interface? Work that users see cannot pass on lower layers alone.':
+    '界面测过了吗？用户看得见的工作，不能只凭底层验证就通过。',
+  'Is this still so? An open P0 to P2 is a fail, and work that you could not check cannot pass. If it is not so, reword it.':
+    '现在仍是这样吗？有未解决的 P0 到 P2 即为不通过，没能检查的工作也不能通过。如果不是，请改写这句话。',
+  'What is the grade of each, from P0 to P3?': '每一条是 P0 到 P3 中的哪一级？',
+  'The person did not accept {report}.': '用户没有接受 {report}。',
+  '{department} was asked about: {line}': '曾向 {department} 追问：{line}',
+  'Correct your report on {node}': '更正关于 {node} 的报告',
+  'its report leaves out: {parts}': '报告没有写：{parts}',
+  'The report of {department} is unclear, though it was asked once: {questions}':
+    '{department} 的报告不明确，已追问过一次：{questions}',
+  'Whether to take it as a pass.': '是否按通过处理。',
+  'Whether to take the work as done.': '是否按已完成处理。',
+  'If you approve, the node goes on. If not, it stays blocked, and the lead gets your reason.':
+    '批准后节点继续。不批准则保持受阻，你的理由会转给统筹部。',
+  'New task: correct your report on {node}. The questions are at the end of {inbox}.':
+    '有新任务：请更正关于 {node} 的报告，问题见 {inbox} 末尾。',
+  'New task: {node}. It is in {inbox}. When you are done or blocked, write a report in {reports}, as {templates} shows.':
+    '有新任务：{node}，详见 {inbox}。完成或受阻时，请按 {templates} 在 {reports} 中写报告。',
+  '`status: done` if nothing is left to do, or else `status: blocked`':
+    '全部做完写 `status: done`，否则写 `status: blocked`',
+  '`verdict: pass` or `verdict: fail`': '`verdict: pass` 或 `verdict: fail`',
+  '`decision: none` or else what the person must decide': '`decision: none`，或在此写明须由用户决定的事',
+  'Its front matter has {fields}. seatmux writes your log.': '文件头须有 {fields}。日志由 seatmux 代写。',
+  'Your last answer was unclear. Give it again, whole, and settle this:':
+    '你上次的回答不明确。请完整地再答一次，并说清这些问题：',
+  'Give each finding a line that begins with its grade, from P0 (worst) to P3 (a remark). A P0, P1 or P2 fails the work. End with the line `Verdict: pass` or `Verdict: fail`.':
+    '每条发现单独一行，以级别开头，从最严重的 P0 到仅供参考的 P3。有 P0、P1 或 P2 即为不通过。最后一行写 `Verdict: pass` 或 `Verdict: fail`。',
+  'Save that as a report in {reports} whose related_task is {node}.':
+    '请把它存为 {reports} 中的报告，related_task 为 {node}。',
   'waits at a gate': '等待你确认',
   'is held': '已暂停',
   'The look alone. Agreeing to the feature is not agreeing to this.': '只判断外观。同意做这个功能不等于同意这个外观。',
@@ -35,23 +71,14 @@ export const teams = {
   'Undo your writes to: {paths}': '请撤销你对这些文件的改动：{paths}',
   'There is no new report in {folder} whose related_task is {node}.':
     '{folder} 中没有 related_task 为 {node} 的新报告。',
-  'Complete your report on {node}': '补全关于 {node} 的报告',
   'not covered: {what}': '未覆盖：{what}',
   'The blind review has {count} finding.|The blind review has {count} findings.': '盲审有 {count} 条发现。',
   'See its report.': '见其报告。',
   'blind review': '盲审',
   'The audit failed. Its findings are in {report}.': '审核未通过，发现的问题见 {report}。',
   'You are the department {name} of this project. First read {path}.': '你是本项目的{name}。请先阅读 {path}。',
-  'New task: your report on {node} is incomplete. {inbox} says what is missing.':
-    '有新任务：你关于 {node} 的报告不完整，缺什么见 {inbox}。',
-  'New task: {node}. It is in {inbox}. When you are done or blocked, write your log and a report in {reports}, as {templates} shows.':
-    '有新任务：{node}，详见 {inbox}。完成或受阻时，请写日志，并按 {templates} 在 {reports} 中写报告。',
   'New task: a blind review of {node}. Judge the work from the project itself, and read no report or log of the team.':
     '有新任务：对 {node} 作盲审。只根据项目本身判断，不要阅读团队的任何报告或日志。',
-  'Give each finding a line that begins with its grade, from P0 (worst) to P3 (a remark). Use those marks nowhere else.':
-    '每条发现单独一行，以级别开头，从最严重的 P0 到仅供参考的 P3。其他地方不要使用这些标记。',
-  'Save them under Findings, in a report in {reports} whose related_task is {node}.':
-    '请在 {reports} 中新建 related_task 为 {node} 的报告，写在 Findings 一节。',
   '{department} wrote outside its limits: {paths}': '{department} 写了权限之外的文件：{paths}',
   'Nothing was reverted. The lead or you can accept it, or have it undone.':
     '没有撤销任何改动。统筹部或你可以接受，也可以要求撤销。',

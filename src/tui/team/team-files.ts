@@ -53,15 +53,9 @@ export async function openPreview(room: Room, { cwd }: Board, preview: string): 
 export async function copyWakeUp(room: Room, { cwd }: Board, { node, turn }: TeamNode): Promise<void> {
   const { TeamFolder } = await import('../../features/teams/files/team-folder.ts');
   const folder = await TeamFolder.open(cwd);
-  const { id, name, paths, sessionId } = await folder.department(turn?.department ?? '');
+  const { greeting, taskLine } = await import('../../features/teams/wake-up.ts');
+  const department = await folder.department(turn?.department ?? '');
   const say = translator(folder.language);
-  const holes = { ...paths, node, name, path: paths.onboarding, templates: folder.paths.templates };
-  const sentences = [
-    !sessionId && say('You are the department {name} of this project. First read {path}.', holes),
-    say(
-      'New task: {node}. It is in {inbox}. When you are done or blocked, write your log and a report in {reports}, as {templates} shows.',
-      holes,
-    ),
-  ];
-  copyLine(room, { department: id, line: sentences.filter(Boolean).join(' ') });
+  const task = taskLine(node, turn ?? { purpose: 'work' }, department, folder, say);
+  copyLine(room, { department: department.id, line: greeting(department, !department.sessionId, say) + task });
 }

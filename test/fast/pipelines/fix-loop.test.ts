@@ -150,13 +150,16 @@ test.for([
   ['## Verdict: **fail**.', 'fail'],
   ['Verdict: pass\nStatus: done\nNot covered: none', 'pass'],
   ['结论：pass', 'pass'],
+  ['**Verdict:** ✅ PASS', 'pass'],
+  ['结论：不通过', 'fail'],
+  ['Verdict: pass\nStatus: not done', 'unclear'],
   ['Verdict: pass\nBut the tests are deleted.', 'unclear'],
   ['It ended with:\n> Verdict: pass', 'unclear'],
   ['It ended with:\n```\nVerdict: pass\n```', 'unclear'],
   ['Verdict: fail\n\nVerdict: pass', 'unclear'],
   ['Verdict: pass or fail', 'unclear'],
   ['Verdict: pass, if the leak is fixed', 'unclear'],
-  ['Verdict: not pass', 'unclear'],
+  ['Verdict: not pass', 'fail'],
   ['', 'unclear'],
 ])('the verdict of %j is %s', ([answer, verdict]) => {
   expect(readReview(answer!, 'answer-1').verdict).toBe(verdict);

@@ -5,9 +5,10 @@ import { boardText, readBoardRows } from '../../../src/features/teams/files/boar
 import { readDepartments, withCells } from '../../../src/features/teams/files/department-table.ts';
 import { flatValues, frontMatterText, readFrontMatter } from '../../../src/features/teams/files/front-matter.ts';
 import { readInbox, withDone, withEntry } from '../../../src/features/teams/files/inbox.ts';
-import { hasReceipt, isoWeek } from '../../../src/features/teams/files/log.ts';
+import { isoWeek } from '../../../src/features/teams/files/log.ts';
 import { pages } from '../../../src/features/teams/files/pages.ts';
-import { parseReport, partTitles } from '../../../src/features/teams/files/report.ts';
+import { partTitles } from '../../../src/features/teams/files/part-names.ts';
+import { parseReport } from '../../../src/features/teams/files/report.ts';
 import { readGlobs } from '../../../src/features/teams/files/role-file.ts';
 import { safeLine } from '../../../src/text/safe-text.ts';
 import { decodeText } from '../../../src/text/decode.ts';
@@ -229,40 +230,11 @@ test.each(['en', 'zh'] as const)(
     const report = forms.filter((form) => !form.startsWith('## [')).join('\n');
     expect(itemsIn(`${report}\n## Outputs\n- <path>\n- TODO`)).toEqual({});
     const filled = itemsIn(report.replace(/<!--.*-->/g, 'filled'));
-    expect(Object.keys(filled).sort()).toEqual(Object.keys(partTitles[language]).sort());
+    const older = ['result', 'log_receipt'];
+    expect([...Object.keys(filled), ...older].sort()).toEqual(Object.keys(partTitles[language]).sort());
     expect(readInbox(forms[0])).toMatchObject([{ kind: 'task', node: 'login-form' }]);
   },
 );
-
-test('a receipt must point at something that is in the log', () => {
-  const log = {
-    path: 'dev/logs/2026-W10.md',
-    text: '# Development 2026-W10\n\n- 10:00 login: built the form\n\n## Rounding\n<!-- an example -->\n',
-  };
-  const found = [
-    '`10:00  login: built the form`',
-    '\u201cBuilt the form\u201d',
-    'logs/2026-W10.md:3',
-    '2026-W10.md, line 3',
-    '2026-W10.md#rounding',
-    '`logs/2026-W10.md`: "built the form"',
-    '- 文件\uff1a`2026-W10.md`\n- 索引行\uff1abuilt the form',
-  ];
-  const absent = [
-    '',
-    '-',
-    'the',
-    'Development',
-    'an example',
-    'logs/2026-W10.md',
-    '2026-W10.md:2',
-    '2026-W10.md:99',
-    '2026-W11.md:3',
-    '2026-W10.md: tested the form',
-    'built the form\nand shipped it',
-  ];
-  expect([...found, ...absent].filter((receipt) => hasReceipt(log, receipt))).toEqual(found);
-});
 
 test('a week belongs to the year of its Thursday', () => {
   const days = [new Date(2027, 0, 3), new Date(2027, 0, 4), new Date(2024, 11, 30)];

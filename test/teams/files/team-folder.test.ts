@@ -41,7 +41,6 @@ test('a folder made by agent-team is worked on in place', async () => {
   ]);
   expect((await team.inbox('dev')).map(({ kind }) => kind)).toEqual(['urgent', 'task']);
   expect(await allowed(team, 'dev', ['src/a.ts', 'docs/spec.md'])).toEqual(['src/a.ts']);
-  expect(await team.logHas('dev', 'BOOK-20260302-DEV-001')).toBe(true);
   expect(await team.reportsOn('test', '导出')).toMatchObject([
     {
       parts: {
@@ -160,12 +159,7 @@ test('no path or link leads outside the project', async () => {
   rmSync(join(root, dev, 'inbox.md'));
   symlinkSync(join(outside, 'private.md'), join(root, dev, 'inbox.md'));
   symlinkSync(outside, join(root, dev, 'logs'));
-  for (const use of [
-    () => team.inbox('dev'),
-    () => team.addToInbox('dev', task('a')),
-    () => team.addToLog('dev', 'a'),
-    () => team.logHas('dev', 'private'),
-  ])
+  for (const use of [() => team.inbox('dev'), () => team.addToInbox('dev', task('a')), () => team.addToLog('dev', 'a')])
     await expect(use()).rejects.toThrow('leads outside the project');
   expect(readdirSync(outside).sort()).toEqual(['private.md', 'project']);
 });

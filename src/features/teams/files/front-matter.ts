@@ -17,19 +17,20 @@ export interface FrontMatter {
 }
 
 const mappingSchema = z.record(z.string(), z.unknown()).nullable();
-const keyLine = /^([\p{L}_][\p{L}\p{N}_ -]{0,60})[:\uff1a][ \t\u3000]*(.*)$/su;
+const keyLine = /^(?:\*\*)?([\p{L}_][\p{L}\p{N}_ -]{0,60})(?:\*\*[:\uff1a]|[:\uff1a](?:\*\*(?= ))?)[ \t\u3000]*(.*)$/su;
+const fieldLine = /^[a-z][\w-]*[:\uff1a]/;
+const fence = /^(```+|~~~+) ?(ya?ml|markdown|md|text)?$/i;
+const linesAbove = 8;
 const keyOf = (typed: string): string => typed.normalize('NFKC').trim().toLowerCase().replace(/[ -]+/g, '_');
 
-/** Undefined when the file has none. Blank lines and a title may stand above it. */
+/** Undefined when the file has none. It may stand in a code fence, and below a title, a comment or a few lines of text. */
 export function readFrontMatter({ path, text }: Source): FrontMatter | undefined {
   const typed = linesOf(text);
   const lines = typed.map((line) => line.trimEnd());
-  const start = lines.findIndex((line) => line !== '' && !/^#+\s/.test(line));
-  if (lines[start] !== '---') return undefined;
-  const end = lines.findIndex((line, index) => index > start && (line === '---' || line === '...'));
+  const start = startIn(lines);
+  if (start === undefined) return undefined;
+  const end = endAfter(lines, start);
   const inner = lines.slice(start + 1, end < 0 ? undefined : end);
-  // Under a title, `---` may be a horizontal rule.
-  if (lines.slice(0, start).some(Boolean) && !keyLine.test(inner[0] ?? '')) return undefined;
   if (end < 0 || Buffer.byteLength(inner.join('\n')) > sizeLimits.frontMatterBytes) {
     const cause = `the front matter does not end within ${sizeLimits.frontMatterBytes / 1024} KiB.`;
     throw fault(path, start + 1, cause, 'End it with a line of "---".');
@@ -50,19 +51,46 @@ export function readFrontMatter({ path, text }: Source): FrontMatter | undefined
     const why = cause instanceof z.ZodError ? 'it must be "key: value" lines' : messageOf(cause);
     throw fault(path, start + 2, `the front matter cannot be read: ${why}.`);
   }
+  const isFenced = fence.test(lines[start - 1] ?? '');
+  const [first, last] = isFenced ? [start - 1, fence.test(lines[end + 1] ?? '') ? end + 1 : end] : [start, end];
   return {
     values: Object.fromEntries(Object.entries(mapping ?? {}).map(([key, value]) => [keyOf(key), valueOf(key, value)])),
-    lineOf: (key) => start + 2 + inner.findIndex((line) => asYaml(line).startsWith(`${key}:`)),
-    body: '\n'.repeat(end + 1) + typed.slice(end + 1).join(''),
+    lineOf: (key) => start + 2 + inner.findIndex((line) => keyOf(keyLine.exec(line)?.[1] ?? '') === key),
+    body: typed.map((line, at) => (at >= first && at <= last ? '\n' : line)).join(''),
   };
 }
 
-/** Repairs lines such as `Key：a: b`, which are clear to people but invalid YAML. */
+function startIn(lines: string[]): number | undefined {
+  const filled = lines.flatMap((line, at) => (line === '' ? [] : at)).slice(0, linesAbove + 1);
+  return filled.find((at, index) => {
+    const isFence = fence.test(lines[at]!);
+    if (lines[at] !== '---' && !isFence) return false;
+    if (!isFence && index === 0) return true;
+    const above = filled.slice(0, index).map((each) => lines[each]!);
+    if (!isFence && above.every((line) => /^#+\s/.test(line) || fence.test(line)))
+      return keyLine.test(lines[at + 1] ?? '');
+    // Below other text, `---` may be a horizontal rule, and a fence may be an example.
+    const end = endAfter(lines, at);
+    const inner = lines.slice(at + 1, end).filter((line) => !/^($|\s|#|- )/.test(line));
+    const isExample = above.some((line) => /^##|^(```|~~~)./.test(line) && !fence.test(line));
+    return end > 0 && !isExample && inner.length > 0 && inner.every((line) => fieldLine.test(line));
+  });
+}
+
+function endAfter(lines: string[], start: number): number {
+  const closes = lines[start] === '---' ? /^(---|\.\.\.)$/ : fence;
+  return lines.findIndex((line, at) => at > start && closes.test(line));
+}
+
+/** Repairs lines such as `Key：a: b` and `key: "a" b`, which are clear to people but invalid YAML. */
 function asYaml(line: string): string {
   const [, key, value] = keyLine.exec(line) ?? [];
   if (key === undefined || value === undefined) return line;
-  const needsQuotes = /^[`@*%]/.test(value) || (!/^["'[{|>#]/.test(value) && /:(\s|$)/.test(value.split(' #')[0]!));
-  return `${keyOf(key)}: ${needsQuotes ? JSON.stringify(value) : value}`;
+  const isInvalid = /^\W|:/.test(value) && parseDocument(`key: ${value}`, { schema: 'failsafe' }).errors.length > 0;
+  const goesOnBelow = /^("[^"]*|'[^']*|\[[^\]]*|\{[^}]*)$/.test(value);
+  // YAML reads `*`, `&` and `!` as an alias, an anchor and a tag.
+  const isText = /^[*&!]/.test(value) || (isInvalid && !goesOnBelow);
+  return `${keyOf(key)}: ${isText ? JSON.stringify(value) : value}`;
 }
 
 function valueOf(key: string, value: unknown): string | string[] {

@@ -20,10 +20,17 @@ export async function existingPath(files: ProjectFiles, named: string): Promise<
 function readings(line: string): string[] {
   const marked = /\]\(<?([^>]+?)>?(?: "[^"]*")?\)(?![^\s`]*\))/.exec(line)?.[1] ?? /`([^`]+)`/.exec(line)?.[1];
   const unlabelled = splitLabel(line)?.rest;
-  return [line, marked, unlabelled]
+  const whole = [line, marked, unlabelled]
     .flatMap((text) => (text ? [text.replace(/^(file:\/\/|[-*+] |["'<*\u201c]+)/, '')] : []))
     .flatMap((text) => [text, decoded(text), text.replaceAll('\\', '/')])
     .flatMap((text, index) => (marked && index < 3 ? [text] : [text, ...beforeRemarks(text)]));
+  return [...whole, ...pathsIn(line)];
+}
+
+/** The words of a sentence that look like paths: they have a slash, or end in an extension. */
+export function pathsIn(text: string): string[] {
+  const words = text.split(/[^\w./@+-]+/).map((word) => word.replace(/(?<!\.)\.$/, ''));
+  return words.filter((word) => /\w\/|\w\.[a-z]\w{0,7}$/i.test(word));
 }
 
 /** Each prefix that ends where a remark, a line number or punctuation could begin, longest first. */

@@ -19,8 +19,11 @@ export interface Section<Name> {
   rest: string;
 }
 
-/** In document order, with outer sections before inner sections. */
-export function sectionsOf<Name>(text: string, nameOf: (label: string) => Name | undefined): Section<Name>[] {
+/** In document order, with outer sections before inner sections. `standsOut`: the label is a heading, or a bold line. */
+export function sectionsOf<Name>(
+  text: string,
+  nameOf: (label: string, standsOut: boolean) => Name | undefined,
+): Section<Name>[] {
   const tokens = blocksOf(text);
   const lines = linesOf(text);
   const end = lines.length;
@@ -32,7 +35,8 @@ export function sectionsOf<Name>(text: string, nameOf: (label: string) => Name |
   };
   const start = (line: string, form: Section<Name>['form'], from: number, to: number): Section<Name> | undefined => {
     const { label, rest } = splitLabel(line) ?? { label: line, rest: '' };
-    const name = label !== line || form !== 'item' || isBold(line) ? nameOf(label) : undefined;
+    const standsOut = form === 'heading' || (form === 'label' && isBold(line));
+    const name = label !== line || form !== 'item' || isBold(line) ? nameOf(label, standsOut) : undefined;
     if (name === undefined) return undefined;
     sections.push({ name, form, from, to, rest });
     return sections.at(-1);
@@ -52,7 +56,8 @@ export function sectionsOf<Name>(text: string, nameOf: (label: string) => Name |
       for (const [offset, line] of content.split('\n').entries()) {
         const at = from + offset;
         // Without a blank line, Markdown takes a label for more of the list item above it.
-        const isLabel = token.level > 0 ? offset > 0 && isBold(line) : isBold(line) || splitLabel(line);
+        const isUnderlined = /^(-{3,}|={3,})\s*$/.test(lines[at + 1] ?? '');
+        const isLabel = token.level > 0 ? offset > 0 && isBold(line) : isBold(line) || isUnderlined || splitLabel(line);
         if (!isLabel) continue;
         const section = start(line, 'label', at, end);
         // In a run of labels, even an unknown label ends the section before it. "**P1:** …" is a finding.

@@ -41,7 +41,7 @@ export const digestOf = (...texts: string[]): string =>
 /** An assignment, a report that was sent back, or a retired department's work. None of these names a sender. */
 function isWork(fields: Fields, prose: string): boolean {
   if ('from' in fields) return false;
-  if ('node' in fields) return 'purpose' in fields || 'report' in fields || 'missing' in fields;
+  if ('node' in fields) return 'purpose' in fields || 'report' in fields;
   return Object.keys(fields).join() === 'read_first' && !prose;
 }
 

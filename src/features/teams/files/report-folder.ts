@@ -9,7 +9,6 @@ import { flatValues, frontMatterText, readFrontMatter } from './front-matter.ts'
 import { dayOf } from './log.ts';
 import type { ProjectFiles } from './project-files.ts';
 import { digestOf, parseReport, type Report } from './report.ts';
-import { splitList } from './spelling.ts';
 
 export const filesAtOnce = 16;
 
@@ -29,6 +28,18 @@ export async function reportsIn(files: ProjectFiles, folders: string[], node: st
     .map(({ report }) => report);
 }
 
+/** A name begins the value, a list item or a bracket: `w20 (CSV export)` and `CSV export (w20)` both name w20. */
+function nodesIn(related: string): string[] {
+  const pieces = related
+    .normalize('NFKC')
+    .toLowerCase()
+    .split(/[,;:()[\]\u3001\u2014]/);
+  const words = pieces.map(
+    (piece) => /[\p{L}\p{N}][\p{L}\p{N}._-]*/u.exec(piece.replace(/^\s*(node|节点)\s/, ''))?.[0] ?? '',
+  );
+  return [related.toLowerCase(), ...words];
+}
+
 async function reportOn(files: ProjectFiles, path: string, node: string): Promise<Report | undefined> {
   let text = '';
   try {
@@ -41,14 +52,14 @@ async function reportOn(files: ProjectFiles, path: string, node: string): Promis
       const cause = front ? 'the front matter has no related_task.' : 'it does not begin with front matter.';
       throw fault(path, 1, cause);
     }
-    if (!splitList(related.toLowerCase()).includes(node)) return undefined;
+    if (!nodesIn(related).includes(node)) return undefined;
     const whole = await files.read(path, sizeLimits.reportBytes);
     return whole && parseReport(whole);
   } catch (error) {
     text = (await files.read(path, sizeLimits.reportBytes).catch(() => undefined))?.text ?? text;
     const mention = new RegExp(`(?<![a-z0-9])${node.replace(/[^\p{L}\p{N}_-]/gu, '.')}(?![a-z0-9])`, 'iu');
     if (!mention.test(`${posix.basename(path)}\n${text}`)) return undefined;
-    return { path, digest: digestOf(text), frontMatter: {}, parts: {}, fault: messageOf(error) };
+    return { path, digest: digestOf(text), frontMatter: {}, parts: {}, passages: [], fault: messageOf(error) };
   }
 }
 

@@ -20,7 +20,7 @@ import { fault, type Warn } from './faults.ts';
 import { readInbox, withDone, withEntry, type InboxEntry, type NewEntry } from './inbox.ts';
 import { collaboration, folderName, foundation, layouts } from './layout.ts';
 import type { Limits } from './limits.ts';
-import { hasReceipt, isoWeek, withLogLine } from './log.ts';
+import { isoWeek, withLogLine } from './log.ts';
 import { endingOf } from './markdown.ts';
 import { existingPath } from './named-path.ts';
 import { ProjectFiles, type Source } from './project-files.ts';
@@ -163,15 +163,6 @@ export class TeamFolder {
   async addToLog(id: string, text: string): Promise<void> {
     const { name, paths } = await this.byId(id);
     await editFile(this.files, paths.log, (source) => withLogLine(source, name, text, new Date()));
-  }
-
-  async logHas(id: string, receipt: string): Promise<boolean> {
-    const logs = await this.files.markdownUnder(posix.dirname((await this.byId(id)).paths.log));
-    for (const path of logs.reverse()) {
-      const log = await this.files.read(path);
-      if (log && hasReceipt(log, receipt)) return true;
-    }
-    return false;
   }
 
   /** Newest first. A report with broken front matter is included, with a `fault`, if it mentions the node. */

@@ -25,9 +25,10 @@ department applies while the table has that department.
    three failure paths to try, and its marks. Send back one that does not. Work on one node at a time.
 2. **Wake-ups** say only "new task", "done" or "blocked". The details are in the inbox. Nobody interrupts a busy
    department. In manual mode, give the person the line to paste, and never claim that a seat was opened.
-3. **Reports** have four parts: outputs that exist, verification with what was not verified, a receipt that is in
-   your log, and a check against [mistakes.md](mistakes.md). An incomplete one comes back once, and then reaches the
-   lead as incomplete. The forms are in [templates.md](templates.md).
+3. **Reports** begin with the fields that decide what follows: \`status\`, \`decision\` and, for an audit, \`verdict\`.
+   Then come the outputs, the verification, what was not verified, and a check against [mistakes.md](mistakes.md). If
+   a field is missing, or the text says otherwise, the report comes back once, and then goes to the person. The forms
+   are in [templates.md](templates.md).
 4. **Audits** are done without the producer's conversation. They name the layers verified, the exit really reached,
    a probe of their own for each main risk, the layers not covered, and whether a blind review was triggered. What
    users see cannot pass on lower layers alone. A finding of P0, P1 or P2 blocks the advice to release.
@@ -143,9 +144,8 @@ tag closes it. A question to another department is a task with only \`From\` and
 
 ## A report
 
-First add a line to your log, \`logs/<ISO week>.md\` (such as \`2026-W05.md\`), which is never rewritten:
-\`- 2026-01-31 14:05 login-form: what you did, and why\`. Then save the report in your \`reports/\` folder as
-\`<date>-<node>.md\`, a new file each time.
+Save the report in your \`reports/\` folder as \`<date>-<node>.md\`, a new file each time. seatmux adds its summary to
+your log, \`logs/<ISO week>.md\`, which is never rewritten. Without seatmux, add that line yourself.
 
 \`\`\`markdown
 ---
@@ -161,7 +161,7 @@ summary: One sentence.
 ---
 
 ## Outputs
-<!-- A list of paths from the project's root. Each must exist. -->
+<!-- A list of paths from the project's root. Say so if one was deleted. -->
 
 ## Verification
 <!-- What you ran or looked at, and what you saw. -->
@@ -169,15 +169,14 @@ summary: One sentence.
 ## Not verified
 <!-- What you did not check, or "none". -->
 
-## Log receipt
-<!-- The line that you added to your log, word for word. -->
-
 ## Mistakes check
 <!-- Which entries of mistakes.md apply, and what you did about them, or "none apply". -->
 \`\`\`
 
-- \`related_task\` is the node's name. \`status\` is \`done\` or \`blocked\`; when blocked, \`summary\` says by what.
-- \`decision\` is \`none\`, or what the person must decide: ${code(gateTopics)}.
+- \`related_task\` is the node's name.
+- \`status\` is \`done\` if nothing is left to do, or else \`blocked\`, and then \`summary\` says by what.
+- \`decision\` is \`none\`, or what the person must decide. Any other value asks them. The usual topics are
+  ${code(gateTopics)}.
 - \`type\` is \`work_report\`, \`audit_report\`, \`special_conclusion\` or \`decision_record\`.
 
 A design adds:
@@ -200,21 +199,19 @@ Runnable work adds:
 <!-- One command that starts it from the project's root. -->
 
 ## Watch
-<!-- A list of one or two things to watch. -->
+<!-- One or two things to watch. -->
 
 ## Try
-<!-- A list of two to four things to try. -->
+<!-- A few things to try. -->
 
 ## Departures
 <!-- If there is a preview: where the real interface differs from it, or "none". -->
 \`\`\`
 
-An audit has \`type: audit_report\`, and adds:
+An audit has \`type: audit_report\` and \`verdict: pass\` or \`verdict: fail\` in its front matter. An open P0, P1 or P2
+is a fail. Its \`status\` is \`done\` if the audit could be made, whatever it found. It adds:
 
 \`\`\`markdown
-## Result
-<!-- pass or fail -->
-
 ## Layers verified
 <!-- Those that you checked yourself, of: engine, service, worker, interface, packaged. -->
 

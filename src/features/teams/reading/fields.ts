@@ -1,0 +1,89 @@
+// The three fields that decide what follows a report: its status, an audit's verdict, and a call for the person.
+import { fieldReader, readVerdict, type Valued, type Verdict } from '../../../text/verdict.ts';
+import { textIn, type Report } from '../files/report.ts';
+import { fold, splitLabel, vocabulary } from '../files/spelling.ts';
+import { isQualified } from './signs.ts';
+
+/** One place where a report gives a field. `value` is absent if what stands there is not one of its values. */
+export interface Statement<Value> {
+  line: string;
+  value?: Value;
+}
+
+export type Status = 'done' | 'blocked' | 'unfinished';
+
+const readStatus = fieldReader<Status>({
+  done: /done|completed?|finished|已?完成/,
+  blocked: /blocked|已?(?:受阻|阻塞|阻断)|遇到阻[断塞]/,
+  unfinished:
+    /partial(?:ly \w+)?|not[ _-](?:done|completed?|finished)|incomplete|in[ _-]progress|部分(?:完成)?|未完成|未做|进行中/,
+});
+const readNone = fieldReader({
+  none: /(?:there is )?(?:none|no|nothing|nil|null|n\/a|false|not (?:needed|required|applicable))(?: (?:decisions?|trade-?offs?|is|needed|required|expected|found|involved|here|at all|to (?:decide|weigh|trade)))*|(?:暂?无需?|没有|否|不需要|不涉及)(?:需要|任何|用户|决策|决定|取舍|权衡|的|地方|事项)*/,
+});
+const fieldOf = vocabulary({
+  status: ['状态', '完成状态', 'final status', 'overall status'],
+  verdict: ['结论', '最终结论', '审核结论', 'final verdict', 'overall verdict'],
+  decision: ['决策', '待决事项', 'decision needed'],
+});
+
+/** Whether a text says "none". A remark may follow, unless it takes that back: "None, but …". */
+export function isNone(text: string): boolean {
+  const { remark } = readNone(text) ?? {};
+  return remark === undefined ? fold(text) === '' || text.trim() === '0' : !isQualified(remark);
+}
+
+/** The front matter's value comes first, and then each line of the text that has the field's label. */
+function given(report: Report, field: 'status' | 'verdict' | 'decision'): { front: string[]; lines: string[] } {
+  const front = Object.entries(report.frontMatter).flatMap(([key, text]) => (fieldOf(key) === field && text) || []);
+  const lines = report.passages.flatMap(({ text, form, above }) => {
+    if (form === 'code' || form === 'quote') return [];
+    // A field may end a line of other text, or stand under its label.
+    const lastSentence = text.split(/(?<=[.!] |。)/).at(-1)!;
+    const readings = [splitLabel(text), splitLabel(lastSentence), { label: above, rest: text }];
+    return readings.find((each) => each?.rest && fieldOf(each.label) === field)?.rest ?? [];
+  });
+  return { front, lines };
+}
+
+function statement<Value>(field: string, text: string, read: Valued<Value> | undefined): Statement<Value> {
+  return { line: `${field}: ${text}`, value: read && !isQualified(read.remark) ? read.value : undefined };
+}
+
+/** In the text, "Status: 200" is no statement. In the front matter, whatever stands there is one. */
+export function statusesIn(report: Report, isAudit: boolean): Statement<Status>[] {
+  const { front, lines } = given(report, 'status');
+  const read = (text: string): Valued<Status> | undefined => {
+    const verdict = isAudit ? readVerdict(text) : undefined;
+    return readStatus(text) ?? (verdict && { ...verdict, value: 'done' });
+  };
+  // Work needs no verdict. If it gives one, only a plain pass agrees with "done".
+  const against = isAudit ? [] : verdictsIn(report, false).filter(({ value }) => value !== 'pass');
+  const stated = [...front, ...lines.filter(readStatus)].map((text) => {
+    const found = read(text);
+    // The remark after "blocked" is its cause.
+    return statement('status', text, found?.value === 'blocked' ? { ...found, remark: '' } : found);
+  });
+  return [...stated, ...against.map(({ line }) => ({ line }))];
+}
+
+/** The older form has the verdict as the part Result. An audit's status may repeat its verdict. */
+export function verdictsIn(report: Report, isChat: boolean): Statement<Verdict>[] {
+  const { front, lines } = given(report, 'verdict');
+  const results = report.passages.filter(({ part }) => part === 'result').filter(({ form }) => form !== 'quote');
+  const others = [textIn(report, 'result').split('\n')[0]!, ...results.map(({ text }) => text)].slice(isChat ? 1 : 0);
+  const stated = [...front, ...[...lines, ...others].filter(readVerdict)];
+  const repeated = stated.length > 0 ? given(report, 'status').front.filter(readVerdict) : [];
+  return [...new Set([...stated, ...repeated])].map((text) => {
+    const found = readVerdict(text);
+    return statement('verdict', text, found?.value === 'fail' ? { ...found, remark: '' } : found);
+  });
+}
+
+/** What the person is asked to decide. It is empty for "none", and undefined if the report does not say. */
+export function decisionIn(report: Report): string | undefined {
+  const { front, lines } = given(report, 'decision');
+  const stated = front.length > 0 ? front : lines;
+  if (stated.length === 0) return undefined;
+  return stated.filter((text) => !isNone(text)).join('\n');
+}

@@ -1,0 +1,46 @@
+// The verdict of a review or an audit. It has two values, and anything else is no verdict.
+
+export type Verdict = 'pass' | 'fail';
+
+/** A field's value, with what was written after it. */
+export interface Valued<Value> {
+  value: Value;
+  remark: string;
+}
+
+/**
+ * Makes a reader for a field with fixed values. Emphasis, quotes and symbols such as ✅ may dress the value. Anything
+ * more has to be set off by punctuation, and is returned as the remark.
+ */
+export function fieldReader<Value extends string>(
+  spellings: Record<Value, RegExp>,
+): (text: string) => Valued<Value> | undefined {
+  const readers = Object.entries<RegExp>(spellings).map(([value, { source }]) => ({
+    value: value as Value,
+    pattern: new RegExp(
+      String.raw`^[^\p{L}\p{N}~]*(?:${source})(?=\s*(?:$|[^\p{L}\p{N}\s])|\s*\n)(?![-_/']\p{L})(.*)$`,
+      'isu',
+    ),
+  }));
+  return (text) => {
+    const plain = text.slice(0, 2000).normalize('NFKC');
+    for (const { value, pattern } of readers) {
+      const remark = pattern.exec(plain)?.[1];
+      if (remark !== undefined) return { value, remark: /[\p{L}\p{N}?]/u.test(remark) ? remark.trim() : '' };
+    }
+    return undefined;
+  };
+}
+
+const subject = '(?:overall:? |(?:the )?audit |本[轮次]|审[核计查]|测试|复测|验收|[整总]体|予以){0,2}';
+
+export const readVerdict = fieldReader<Verdict>({
+  pass: new RegExp(`${subject}(?:pass(?:ed|es)?|通过)`),
+  fail: new RegExp(`${subject}(?:fail(?:ed|s)?|not pass(?:ed)?|[不未]通过|失败)`),
+});
+
+// Emphasis, a heading or a bullet may dress the line. A quote may not: those are somebody else's words.
+const verdictLine = /^[ \t#*_`•-]{0,12}(?:final |overall |最终)?(?:verdict|结论)[*_` ]{0,6}[:：](.*)$/i;
+
+/** What a line gives as the verdict, as it was written. Undefined for any other line. */
+export const verdictGivenIn = (line: string): string | undefined => verdictLine.exec(line)?.[1];
