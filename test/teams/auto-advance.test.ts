@@ -68,3 +68,21 @@ test('a step that is refused is told to the lead', async () => {
   await call('dispatch', { ...auto, node: 'one', department: 'do' });
   expect((await news()).at(-1).text).toMatch(/cannot go on by itself.*producer's conversation/);
 });
+
+test('a role file that cannot be read blocks the step, which is not left to an unchecked window', async () => {
+  const { call, reports, settled, folder, write, read } = await autoOffice('lead,do,review');
+  const { role } = (await folder.department('review')).paths;
+  write(role, read(role).replace('May not write', 'May not wirte'));
+  await reports(['do', 'one']);
+  await call('dispatch', { ...auto, node: 'one', department: 'do' });
+  expect(await settled('one')).toMatchObject({ state: 'blocked', cause: expect.stringContaining(`${role}, line`) });
+});
+
+test('the release card names a department whose row has left the table', async () => {
+  const { call, reports, settled, folder, write, read, git } = await autoOffice('lead,do,review,security');
+  write(folder.paths.table, read(folder.paths.table).replace(/^.*`security`.*\n/m, ''));
+  git('commit', '-qam', 'Drop a row');
+  await reports(['do', 'one'], ['review', 'one', passing]);
+  await call('dispatch', { ...auto, node: 'one', department: 'do' });
+  expect((await settled('one')).gate.card.risk).toMatch(/security has no row/);
+});

@@ -40,7 +40,10 @@ export class Assignments {
     const waiting = change.nodes.flatMap(({ node, turn }) => (turn?.status === 'waiting' ? { node, turn } : []));
     for (const { node, turn } of waiting.sort((one, other) => one.turn.asked_at - other.turn.asked_at)) {
       await this.start(change, node, turn).catch((error: unknown) =>
-        this.leaveToPerson(change, change.node(node), troubleOf(error)),
+        // No write is checked in a window of the person's, so limits that cannot be read must not lead there.
+        Refusal.from(error).code === 'team_file_invalid'
+          ? stop(change, change.node(node), turn, troubleOf(error))
+          : this.leaveToPerson(change, change.node(node), troubleOf(error)),
       );
     }
   }

@@ -3,11 +3,11 @@ import { gateTopics, type Topic } from '../../protocol/team.ts';
 import type { Assignment, NodeRecord } from '../../store/teams.ts';
 import { doubtCard, questionCard, summaryOf } from './cards.ts';
 import type { Change } from './change.ts';
-import { hashesOf } from './checkout.ts';
 import type { Report } from './files/report.ts';
 import { vocabulary } from './files/spelling.ts';
 import { stop, takeAudit, takeBlindReview, takeWork } from './outcome.ts';
 import { judge, type Doubt, type Judgement } from './reading/judge.ts';
+import { noteOwnWrites } from './running-baseline.ts';
 import { move } from './states.ts';
 
 const topicOf = vocabulary<(typeof gateTopics)[number]>({
@@ -142,15 +142,10 @@ async function accept(
   else await takeWork(change, node, turn, report, judgement);
 }
 
-/** Another department may be at work. Its baseline takes in the new line, which would otherwise count as its write. */
 async function writeLog(change: Change, department: string, text: string): Promise<void> {
   const { folder } = await change.files();
   await folder.addToLog(department, text);
-  const written = await hashesOf(folder.root, [(await folder.department(department)).paths.log]);
-  for (const { node, turn } of change.nodes) {
-    if (turn?.status !== 'working' || !turn.baseline) continue;
-    change.node(node).turn!.baseline!.files = [...new Map([...turn.baseline.files, ...written])];
-  }
+  await noteOwnWrites(change, [(await folder.department(department)).paths.log]);
 }
 
 /** Any decision but "none" is the person's. It joins the node's gate, if one is open. */

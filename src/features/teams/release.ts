@@ -6,7 +6,9 @@ import type { Translate } from '../../text/words.ts';
 import { extraAudits } from './audits.ts';
 import { cardText, type Change } from './change.ts';
 import { hashesOf, type Checkout } from './checkout.ts';
+import { warningsOn } from './files/warnings.ts';
 import { fileList, forgetSettled, ownershipOf, within, type Ownership } from './ownership.ts';
+import { noteOwnWrites, runningBaseline } from './running-baseline.ts';
 import { move } from './states.ts';
 
 const remarksShown = 20;
@@ -18,7 +20,8 @@ export async function adviseRelease(
   advice: string | undefined,
   checkout: Checkout | undefined,
 ): Promise<void> {
-  const { t } = (await change.files()).words;
+  const { folder, words } = await change.files();
+  const { t } = words;
   const { due, lacking } = await extraAudits(change, node);
   if (due[0])
     throw new Refusal('node_not_ready', `${due[0].id} has not yet audited the node ${node.node}.`, {
@@ -26,6 +29,7 @@ export async function adviseRelease(
     });
   const found = checkout && (await ownershipOf(change, node, checkout));
   const files = found ? [...found.own, ...found.setUp] : [];
+  const { warnings, faults } = await warningsOn(folder);
   move(node, 'advised');
   // This risk is not cut as a whole, so each of its lines has a bound of its own.
   const risks = [
@@ -35,6 +39,8 @@ export async function adviseRelease(
     await noteDrift(change, node),
     ...lacking.map((department) => t('The team has no {department} department to audit this.', { department })),
     ...remarksOn(node, t),
+    ...faults,
+    ...warnings,
   ];
   const card = {
     result: t('{title} has passed: {audits}.', {
@@ -178,15 +184,14 @@ export async function commitNode(
 
 /** A hook may format the committed files. A department that is at work meanwhile is not taken for their author. */
 async function commitBeside(change: Change, checkout: Checkout, paths: string[], message: string): Promise<string> {
-  const busy = change.nodes.find(({ turn }) => turn?.status === 'working' && turn.baseline);
-  const baseline = busy && change.node(busy.node).turn?.baseline;
+  const baseline = runningBaseline(change);
   if (!baseline) return checkout.commit(paths, message);
-  const { root, paths: shared } = (await change.files()).folder;
+  const { paths: shared } = (await change.files()).folder;
   const isTheirs = within([shared.collaboration, ...(await checkout.changedSince(baseline))]);
   const untouched = paths.filter((path) => !isTheirs(path));
   try {
     return await checkout.commit(paths, message);
   } finally {
-    baseline.files = [...new Map([...baseline.files, ...(await hashesOf(root, untouched))])];
+    await noteOwnWrites(change, untouched);
   }
 }

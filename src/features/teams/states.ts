@@ -63,8 +63,8 @@ export const transitions = {
     by: 'the lead',
     when: 'An audit or a blind review is dispatched',
   },
-  passed: { from: ['ready_for_test'], to: 'test_passed', by: 'a report', when: 'It has passed, with no P0 to P2' },
-  failed: { from: ['ready_for_test'], to: 'test_failed', by: 'a report', when: 'It has failed, or has a P0 to P2' },
+  passed: { from: ['ready_for_test'], to: 'test_passed', by: 'a report', when: 'Its verdict is pass' },
+  failed: { from: ['ready_for_test'], to: 'test_failed', by: 'a report', when: 'Its verdict is fail' },
   advised: {
     from: ['test_passed'],
     to: 'next_node',
@@ -83,13 +83,13 @@ export const transitions = {
     from: atWork,
     to: 'blocked',
     by: 'seatmux',
-    when: 'A turn failed or says that it is blocked, or its report is still incomplete',
+    when: 'A turn failed or says that it is blocked, or its report is still incomplete or in doubt',
   },
   resumed: {
     from: ['held', 'blocked'],
     to: 'before',
     by: 'the lead',
-    when: 'The breach is accepted, the report is read again, or it is dispatched again',
+    when: 'The breach is accepted, the report is read again, or it is dispatched again. Or you accept a report in doubt.',
   },
   postponed: {
     from: open.filter((state) => state !== 'postponed'),

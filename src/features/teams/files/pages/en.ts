@@ -55,7 +55,9 @@ department applies while the table has that department.
 12. **A failed test** gets a card. A pure quality fault goes back to the producer. One that trades experience, scope,
     cost or safety waits for the person. The fix passes experience and test again.
 13. **Release** is the person's. Then the node's own files are committed, with this folder and \`docs/progress.md\`.
-    With changes that belong to no node, or no git, say so and commit nothing. Never push.
+    With changes that belong to no node, or no git, say so and commit nothing, unless the person says to leave those
+    out. Never push.
+14. **Dropping or postponing** a node is the person's too. Its changes stay, uncommitted, and the card names them.
 
 ## Marks and states
 
@@ -369,7 +371,7 @@ time, urgent ones first, and put \`[done]\` before its tag when it is finished. 
   progressTitle: '# Progress',
   progress: `## Team
 
-The lead keeps this section. The departments are in [the table](collaboration/departments.md).
+seatmux keeps a line for each node here. The departments are in [the table](collaboration/departments.md).
 
 - Phase: the team is set up, and no node has been dispatched.
 - Open nodes: none.
