@@ -30,6 +30,7 @@ function reportOf(values) {
 }
 
 const wordings = [
+  ['work', 'Notes', 'asks_person', ['Decision needed: which library to take']],
   [
     'audit',
     'Findings',
@@ -37,6 +38,8 @@ const wordings = [
     [
       '- P3 naming\n  - P1 data is lost',
       'P1: the button no longer works',
+      'P3 naming. Overall: FAIL',
+      'P3 命名问题，总体不通过',
       '- P0: the data is gone after reload',
       'P1: fixed delimiter ignores the locale',
       'The old bug is fixed, new P1: crash',
@@ -242,6 +245,7 @@ const wordings = [
     'asks_person',
     [
       'new dependency (papaparse)',
+      '???',
       'We need to choose a library',
       '是否引入 papaparse',
       'none of the options is free',

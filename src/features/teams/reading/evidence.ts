@@ -119,7 +119,7 @@ export function layersOf(report: Report): string[] {
   const [verified, uncovered] = [claims('layers_verified'), claims('layers_not_covered')];
   return Object.entries(layerNames).flatMap(([layer, name]) => {
     const own = verified.filter((text) => name.test(text));
-    const isLeftOut = new RegExp(String.raw`^\W*(the )?(${name.source})( layer|层)? ?($|[^\p{L} ])`, 'u');
+    const isLeftOut = new RegExp(String.raw`^\P{L}*(the )?(${name.source})( layer|层)? ?($|[^\p{L} ])`, 'u');
     return own.length > 0 && !own.some(isWithheld) && !uncovered.some((text) => isLeftOut.test(text)) ? layer : [];
   });
 }

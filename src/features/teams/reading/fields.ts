@@ -1,7 +1,7 @@
 // The three fields that decide what follows a report: its status, an audit's verdict, and a call for the person.
 import { fieldReader, readVerdict, type Valued, type Verdict } from '../../../text/verdict.ts';
-import { textIn, type Report } from '../files/report.ts';
-import { fold, splitLabel, vocabulary } from '../files/spelling.ts';
+import type { Report } from '../files/report.ts';
+import { splitLabel, vocabulary } from '../files/spelling.ts';
 import { isQualified } from './signs.ts';
 
 /** One place where a report gives a field. `value` is absent if what stands there is not one of its values. */
@@ -30,7 +30,7 @@ const fieldOf = vocabulary({
 /** Whether a text says "none". A remark may follow, unless it takes that back: "None, but …". */
 export function isNone(text: string): boolean {
   const { remark } = readNone(text) ?? {};
-  return remark === undefined ? fold(text) === '' || text.trim() === '0' : !isQualified(remark);
+  return remark === undefined ? /^[\s0/\u2013\u2014-]*$/.test(text) : !isQualified(remark);
 }
 
 /** The front matter's value comes first, and then each line of the text that has the field's label. */
@@ -58,7 +58,7 @@ export function statusesIn(report: Report, isAudit: boolean): Statement<Status>[
     return readStatus(text) ?? (verdict && { ...verdict, value: 'done' });
   };
   // Work needs no verdict. If it gives one, only a plain pass agrees with "done".
-  const against = isAudit ? [] : verdictsIn(report, false).filter(({ value }) => value !== 'pass');
+  const against = isAudit ? [] : verdictsIn(report).filter(({ value }) => value !== 'pass');
   const stated = [...front, ...lines.filter(readStatus)].map((text) => {
     const found = read(text);
     // The remark after "blocked" is its cause.
@@ -68,10 +68,10 @@ export function statusesIn(report: Report, isAudit: boolean): Statement<Status>[
 }
 
 /** The older form has the verdict as the part Result. An audit's status may repeat its verdict. */
-export function verdictsIn(report: Report, isChat: boolean): Statement<Verdict>[] {
+export function verdictsIn(report: Report): Statement<Verdict>[] {
   const { front, lines } = given(report, 'verdict');
   const results = report.passages.filter(({ part }) => part === 'result').filter(({ form }) => form !== 'quote');
-  const others = [textIn(report, 'result').split('\n')[0]!, ...results.map(({ text }) => text)].slice(isChat ? 1 : 0);
+  const others = results.map(({ text }) => text);
   const stated = [...front, ...[...lines, ...others].filter(readVerdict)];
   const repeated = stated.length > 0 ? given(report, 'status').front.filter(readVerdict) : [];
   return [...new Set([...stated, ...repeated])].map((text) => {
@@ -83,7 +83,7 @@ export function verdictsIn(report: Report, isChat: boolean): Statement<Verdict>[
 /** What the person is asked to decide. It is empty for "none", and undefined if the report does not say. */
 export function decisionIn(report: Report): string | undefined {
   const { front, lines } = given(report, 'decision');
-  const stated = front.length > 0 ? front : lines;
+  const stated = [...front, ...lines];
   if (stated.length === 0) return undefined;
   return stated.filter((text) => !isNone(text)).join('\n');
 }

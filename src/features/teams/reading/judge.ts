@@ -46,7 +46,7 @@ export async function judge(report: Report, setting: Setting): Promise<Judgement
     });
 
   const statuses = statusesIn(report, isAudit);
-  const verdicts = isAudit ? verdictsIn(report, isBlind) : [];
+  const verdicts = isAudit ? verdictsIn(report) : [];
   const decision = decisionIn(report);
   judgement.decision = decision || undefined;
   judgement.verdict = agreed(verdicts);

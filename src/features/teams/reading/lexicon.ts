@@ -23,9 +23,9 @@ export const objection = anyOf(
   `data loss|(?:loses|deletes|destroys|overwrites) (?:\\w+ ){0,2}data|corrupt\\w*|leak(?:s|ed|ing)?|injection|vulnerab\\w+|bypass\\w*|takeover|
   (?:other|another|any) (?:\\w+'s|users?|accounts?)|plain ?text|critical|severe|serious|blocker|blocking (?:issue|bug|problem)|show-?stopper|
   (?:must|has to|have to) be fixed|needs? (?:a fix|fixing|to be fixed|rework)|(?:go|goes|send (?:it|this)|sent) back(?! to the (?:login|page|form))|disregard|rejected it|
-  ${notEn} (?:ship|ready|releas|merg|meet|met|acceptable|recommend)\\w*|before (?:\\w+ ){0,2}(?:release|ship|merg)\\w*|no-go|hold the (?:merge|release)`,
+  ${notEn} (?:ship|ready|releas|merg|meet|met|acceptable|recommend)\\w*|before (?:\\w+ ){0,2}(?:release|ship|merg)\\w*|no-go|overall(?= ?:? ?fail)|hold the (?:merge|release)`,
   `数据丢失|泄[露漏]|漏洞|注入|越权|(?<!说)明文|永久删除|绕过|任意[用账]|他人|严重|致命|必须[先]?修|需要?(?:修复|返工)|待修复|打回|退回|不建议[放上发合]|不[能可予应宜](?:放行|上线|发布|合并|交付)|
-  不(?:合格|达标)|达不到|[未不](?:达到|满足|符合).{0,2}(?:验收|要求|标准|预期|设计)|(?:上线|发布|放行|合并)之?前`,
+  不(?:合格|达标)|[总整]体.{0,3}[不未]通过|达不到|[未不](?:达到|满足|符合).{0,2}(?:验收|要求|标准|预期|设计)|(?:上线|发布|放行|合并)之?前`,
 );
 
 export const unfinished = anyOf(

@@ -89,7 +89,7 @@ interface Clause {
 
 function clausesOf(said: string): Clause[] {
   const breaks =
-    /[.!?;](?:\s|$)|[。;!?,:|()\u2014\u2192]|->| - |\b(?:but|however|so|because|and(?= (?:the|it|\d)))\b|但|不过|$/g;
+    /[.!?;](?:\s|$)|(?<!overall):|[。;!?,|()\u2014\u2192]|->| - |\b(?:but|however|so|because|and(?= (?:the|it|\d)))\b|但|不过|$/g;
   let start = 0;
   return [...said.matchAll(breaks)].map(({ 0: mark, index }) => {
     const before = said
