@@ -24,6 +24,8 @@ const assignmentSchema = nodeSchema.shape.turn.unwrap().extend({
   doubts: texts.optional(),
   /** How its task's answer ended, if that was "partial" or "not done". */
   closing_status: z.string().optional(),
+  /** What its first report asked the person to decide. A corrected report cannot take that back. */
+  decision: z.string().optional(),
   /** A blind review's thread, which is asked again if its answer is in doubt. */
   session_id: z.string().optional(),
   /** The report that is in doubt, as the person is shown it. */

@@ -44,10 +44,9 @@ test.each(formats)('a home of format %i opens whole', async (format) => {
   ]);
   const { board } = await boss.call('team', { action: 'board', cwd: project, manager_session_id: 'lead' });
   expect(board).toMatchObject(expected.board);
-  expect([board.nodes.map(({ state }) => state).sort(), board.gates.length]).toEqual([
-    ['awaiting_experience', 'held'],
-    1,
-  ]);
+  expect([board.nodes.map(({ state }) => state).sort(), board.gates.length]).toEqual(
+    format < 6 ? [['awaiting_experience', 'held'], 1] : [['awaiting_experience', 'blocked', 'held', 'postponed'], 2],
+  );
   expect((await boss.refusal('start_agent', boss.task('x', { provider: 'codex' }))).code).toBe('provider_disabled');
 });
 

@@ -113,6 +113,15 @@ const team = await teamIn({ ...office, boss: lead, project: teamProject, configu
 });
 await team.turn('do', 'greet', { files: { 'src/app.js': '' }, ...runnable }, { ...newNode, marks: ['runnable'] });
 await team.turn('do', 'count', { files: { 'docs/collaboration/README.txt': 'Not its own.' } }, newNode);
+await team.turn('do', 'later', {}, newNode);
+await team.decide('postpone', 'later', '--reason', 'Not now.');
+await team.turn(
+  'do',
+  'unsure',
+  { front: { status: 'partial' } },
+  { ...newNode, auto_advance: true },
+  '[[say So it is.]]',
+);
 const { board } = await team.call('board');
 await lead.close();
 

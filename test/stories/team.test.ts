@@ -97,6 +97,7 @@ test('a team of real CLIs takes a feature from brief to commit, through every ga
   expect(committed.filter((path) => !path.startsWith('docs/collaboration/'))).toEqual([
     'design/greeting.html',
     'design/notes.txt',
+    'docs/progress.md',
     'docs/spec.md',
     'src/app.js',
   ]);

@@ -38,7 +38,7 @@ test("a failed audit and the person's no both wait for the lead, and the rework 
   await call('dispatch', { ...auto, node: 'one', department: 'do' });
   await settled('one');
   await decide('reject', '--reason', 'Do without.');
-  expect(await settled('one')).toMatchObject({ state: 'ready_for_test', news: [{ kind: 'rejected' }] });
+  expect(await settled('one')).toMatchObject({ state: 'rework_requested', news: [{ kind: 'rejected' }] });
 
   await reports(['do', 'one'], ['review', 'one', failing]);
   await call('dispatch', { node: 'one', department: 'do' });

@@ -29,15 +29,15 @@ test('a pass beside an open P1 goes back with the question, and then to the pers
   expect((await refused('dispatch', { node: 'one', department: 'review' })).code).toBe('user_approval_required');
 
   await decide('approve', 'one');
-  expect((await call('advance', { node: 'one' })).gate.card.risk).toContain('P1 It loses rows');
+  expect((await call('advance', { node: 'one' })).gate.card.risk).toMatch(/P1 It loses rows[^]*You accepted/);
 });
 
-test("a report that the person rejects stays blocked, and the next assignment gets the person's words", async () => {
+test("a report that the person rejects goes to rework, and the next assignment gets the person's words", async () => {
   const { turn, call, decide, folder, read } = await teamOffice();
   const { gate } = await turn('do', 'one', { front: { status: 'partial' } }, newNode, unchanged);
   expect(gate.card.risk).toContain('status: partial');
   await decide('reject', '--reason', 'Finish it.');
-  expect((await call('board', { node: 'one' })).node.state).toBe('blocked');
+  expect((await call('board', { node: 'one' })).node.state).toBe('rework_requested');
   expect((await turn('do', 'one')).state).toBe('ready_for_test');
   expect(read((await folder.department('do')).paths.inbox)).toContain('Finish it.');
 });
@@ -133,4 +133,34 @@ test("in manual mode git says which files are a node's, and Outputs choose only 
   await report('two', 'do', { files: { 'd.txt': 'x' } });
   await report('three', 'research', { Outputs: 'research/' });
   expect(await release('two')).toEqual(['d.txt']);
+});
+
+test('a decision is still put to the person when the corrected report has dropped it', async () => {
+  const { turn, writing, filesOf } = await teamOffice();
+  const corrected = writing(await filesOf('do', 'one'));
+  const first = { front: { decision: 'May I add papaparse?' }, Verification: null };
+  expect((await turn('do', 'one', first, newNode, corrected)).gate.card.judge).toMatch(/add papaparse\?$/);
+});
+
+test("after the person's no to a report's decision, or to an audit in doubt, only new work goes on", async () => {
+  const { turn, decide, refused } = await teamOffice();
+  const expectOnlyRework = async () => {
+    await decide('reject', '--reason', 'No.');
+    for (const [action, more] of [['advance'], ['dispatch', { department: 'review' }]])
+      expect((await refused(action, { node: 'one', ...more })).next).toContain('Dispatch the rework');
+  };
+  await turn('do', 'one', { front: { decision: 'dependency' } }, newNode);
+  await expectOnlyRework();
+  await turn('do', 'one');
+  await turn('review', 'one', nested, {}, unchanged);
+  await expectOnlyRework();
+});
+
+test("the release card has the person's no to the lead's own question, and an interface that was not tested", async () => {
+  const { turn, decide, call } = await teamOffice();
+  await turn('do', 'one', {}, newNode);
+  await call('advance', { node: 'one', gate: 'scope', brief: 'Drop the avatar?' });
+  await decide('reject', '--reason', 'Keep the avatar.');
+  await turn('review', 'one', { ...passing, 'Layers verified': ['引擎层：已测', '界面层：未测'] });
+  expect((await call('advance', { node: 'one' })).gate.card.risk).toMatch(/Keep the avatar[^]*界面层：未测/);
 });

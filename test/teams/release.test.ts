@@ -176,3 +176,31 @@ test('a Chinese team is shown and decided on in Chinese', async () => {
   expect(await team.decide('approve')).toMatch(/已批准。[^]*用户已确认放行/);
   expect(team.git('show', 'HEAD:docs/progress.md')).toContain('- 已放行：`one`');
 });
+
+test('work inside a submodule is not called committed, and the release goes through once it is', async () => {
+  const team = await teamOffice();
+  const { git, decide, root } = team;
+  const [lib, source] = [['-C', 'lib'], join(root, 'lib')];
+  git('clone', '-q', '.', source);
+  git('-c', 'protocol.file.allow=always', 'submodule', '-q', 'add', source, 'lib');
+  git('commit', '-qm', 'Add lib');
+  expect((await advised(team, 'one', { 'lib/README.md': 'New.' })).risk).toMatch(/submodule.*lib/);
+  expect(await decide('approve')).toMatch(/submodule.*lib/);
+  expect(git('log', '-1', '--format=%s')).toBe('Add lib');
+  git(...lib, 'commit', '-qam', 'Mine');
+  await decide('approve', 'one');
+  expect([committed(team), git('status', '--porcelain')]).toEqual([['docs/progress.md', 'lib'], '']);
+});
+
+test('a node whose commit a hook refused can go back to its producer, and a committed one cannot', async () => {
+  const team = await teamOffice();
+  const { decide, call, refused, read, folder } = team;
+  hook(team, '.git/hooks/pre-commit', 'grep -q good a.txt || { echo "a.txt is bad"; exit 1; }');
+  await advised(team, 'one', { 'a.txt': 'bad' });
+  await decide('approve');
+  expect((await call('board', { node: 'one' })).next).toContain('not committed');
+  await advised(team, 'one', { 'a.txt': 'good' });
+  expect(read((await folder.department('do')).paths.inbox)).toContain('a.txt is bad');
+  expect(await decide('approve')).toContain('Committed as');
+  expect((await refused('dispatch', { node: 'one', department: 'do' })).code).toBe('node_not_ready');
+});

@@ -194,7 +194,7 @@ test('a design needs a preview to look at, and until the look is confirmed a bui
   await decide('approve', 'one');
   await turn('dev', 'one', { Departures: 'none' });
   const low = await turn('test', 'one', { ...passing, 'Preview compared': 'Alike' }, {}, '[[say It is fine.]]');
-  expect(low.gate).toMatchObject({ topic: 'doubt', card: { result: expect.stringContaining('lower layers alone') } });
+  expect(low.gate).toMatchObject({ topic: 'doubt', card: { risk: expect.stringContaining('lower layers alone') } });
 });
 
 test("what a department or the lead puts to the person stops the node, and the host's own dialog can pass it", async () => {

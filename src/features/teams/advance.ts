@@ -54,7 +54,11 @@ export async function advance(
   if (turn)
     throw new Refusal('node_not_ready', `${turn.department} is on the node ${node.node}.`, { next: 'Call wait.' });
   if (gate && !node.gate)
-    return void change.openGate(gate, questionCard(said('Say what the person is to decide.'), gate, words.t), node);
+    return void change.openGate(
+      gate,
+      questionCard(said('Say what the person is to decide.'), words.topic(gate), words.t),
+      node,
+    );
 
   if (paused) {
     if (node.breach) {

@@ -45,5 +45,6 @@ async function takeNextStep(
   if (needsBlindReview(node)) return orderBlindReview(change, node);
   const [department] = (await extraAudits(change, node)).due;
   if (department) return assign(change, node, { department, brief });
-  await adviseRelease(change, node, undefined, await checkout());
+  const advice = (await change.files()).words.t('Every audit that it needs has passed. The lead has not been asked.');
+  await adviseRelease(change, node, advice, await checkout());
 }

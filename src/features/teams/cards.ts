@@ -78,29 +78,34 @@ export function failureCard(result: string, report: string, failure: NonNullable
 export function questionCard(result: string, topic: string, t: Translate, report?: string): Card {
   return {
     result,
-    judge: t('This is yours to decide: {topic}.', { topic }),
+    judge: t('This is yours to decide: {topic}', { topic }),
     next_step: t('The node waits for your answer.'),
     report,
   };
 }
 
+export const authorOf = ({ department, purpose }: Assignment, t: Translate): string =>
+  purpose === 'blind_review' ? t('blind review') : department;
+
 /** A report that is still unclear after its seat was asked. The doubted lines are the card's risk. */
 export function doubtCard(
-  { department, purpose }: Assignment,
+  turn: Assignment,
   report: Report,
   { doubts, faults }: Pick<Judgement, 'doubts' | 'faults'>,
   t: Translate,
 ): Card {
-  const isAudit = purpose === 'audit' || purpose === 'blind_review';
-  const who = purpose === 'blind_review' ? t('blind review') : department;
+  const isAudit = turn.purpose === 'audit' || turn.purpose === 'blind_review';
+  const asked = doubts.flatMap(({ lines, question }) => [
+    ...lines.map((line) => `"${line}"`),
+    t('It was asked: {question}', { question }),
+  ]);
   return {
-    result: t('The report of {department} is unclear, though it was asked once: {questions}', {
-      department: who,
-      questions: doubts.map(({ question }) => question).join(' '),
+    result: t('The report of {department} is still unclear, after it was sent back once.', {
+      department: authorOf(turn, t),
     }),
     judge: t(isAudit ? 'Whether to take it as a pass.' : 'Whether to take the work as done.'),
-    risk: [...doubts.flatMap(({ lines }) => lines), ...faults].join('\n') || undefined,
-    next_step: t('If you approve, the node goes on. If not, it stays blocked, and the lead gets your reason.'),
+    risk: [...asked, ...faults].join('\n'),
+    next_step: t('If you approve, the node goes on. If not, it goes back for rework, with your reason.'),
     report: report.path,
   };
 }

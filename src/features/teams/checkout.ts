@@ -29,6 +29,12 @@ export class Checkout {
     return this.fromRoot(await this.repository.uncommitted());
   }
 
+  /** The submodules that have uncommitted changes inside. A commit here would leave those out. */
+  async changedSubmodules(): Promise<string[]> {
+    const lines = await this.repository.names(['status', '--porcelain=v2', '-z', '--no-renames']);
+    return this.fromRoot(lines.flatMap((line) => /^1 .. S.(?:M.|.U) (?:\S+ ){5}(.*)/s.exec(line)?.[1] ?? []));
+  }
+
   async baseline(): Promise<Baseline> {
     const files = await hashesOf(this.repository.folder, await this.uncommitted());
     return { head: await this.repository.commitOf('HEAD'), files };

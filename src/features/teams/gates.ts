@@ -4,7 +4,7 @@ import type { Topic } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';
 import type { Change } from './change.ts';
 import { settleDoubt } from './hand-in.ts';
-import { move, type Move } from './states.ts';
+import { canMove, move, type Move } from './states.ts';
 
 const approvals: Partial<Record<Topic, Move>> = {
   design: 'look_confirmed',
@@ -17,17 +17,21 @@ export async function passGate(
   node: NodeRecord,
   { decision, reason }: Params<'pass_gate'>,
 ): Promise<void> {
-  const { gate_id, topic } = node.gate!;
+  const { gate_id, topic, card } = node.gate!;
   const { folder, words } = await change.files();
   const isApproved = decision === 'approve';
-  const step = isApproved ? approvals[topic] : (approvals[topic] || topic === 'trade_off') && 'sent_back';
+  // A no to what a report asked is a no to work that has been done. The lead's own question may concern none.
+  const isOnWork = card.report !== undefined && !node.turn && canMove(node, 'sent_back');
+  const step = isApproved ? approvals[topic] : (approvals[topic] || isOnWork) && 'sent_back';
   if (step) move(node, step);
   if (topic === 'design') node.look_confirmed = isApproved;
   if (topic === 'experience') node.experience_confirmed = isApproved;
   node.gate = undefined;
   node.decided.push({ gate_id, topic, decision, reason, at: Date.now() });
 
-  const verdict = words.t(isApproved ? 'The person approved: {topic}.' : 'The person rejected: {topic}.', { topic });
+  const verdict = words.t(isApproved ? 'The person approved: {topic}.' : 'The person rejected: {topic}.', {
+    topic: words.topic(topic),
+  });
   const text = [verdict, reason?.trim()].filter(Boolean).join(' ');
   if (reason?.trim() || !isApproved) node.feedback.push(text);
   await folder.addToLog('lead', `${node.node}: ${text}`);

@@ -1,14 +1,14 @@
 // What becomes of the report that an assignment hands in. What is unclear goes back to the seat once, and then to the person.
 import { gateTopics, type Topic } from '../../protocol/team.ts';
 import type { Assignment, NodeRecord } from '../../store/teams.ts';
-import { doubtCard, questionCard, summaryOf } from './cards.ts';
+import { authorOf, doubtCard, questionCard, summaryOf } from './cards.ts';
 import type { Change } from './change.ts';
 import type { Report } from './files/report.ts';
 import { vocabulary } from './files/spelling.ts';
 import { stop, takeAudit, takeBlindReview, takeWork } from './outcome.ts';
 import { judge, type Doubt, type Judgement } from './reading/judge.ts';
 import { noteOwnWrites } from './running-baseline.ts';
-import { move } from './states.ts';
+import { canMove, move } from './states.ts';
 
 const topicOf = vocabulary<(typeof gateTopics)[number]>({
   scope: '范围',
@@ -44,7 +44,7 @@ export async function readReport(
       folder: reports,
       node: node.node,
     });
-    return query(change, node, turn, { faults: [fault], doubts: [] });
+    return query(change, node, turn, { faults: [fault], doubts: [], decision: undefined });
   }
 
   const judgement = await judge(report, { node, turn, folder, words });
@@ -54,16 +54,22 @@ export async function readReport(
   else if (isClear) await accept(change, node, turn, report, judgement);
   else return query(change, node, turn, judgement, report);
   await writeLog(change, turn.department, `${node.node}: ${summaryOf(report)} (${report.path})`);
-  if (judgement.decision) await askPerson(change, node, judgement.decision, report);
+  const decision = judgement.decision ?? turn.decision;
+  if (decision) await askPerson(change, node, decision, report);
 }
 
 /** The person's answer at a `doubt` gate. A report that has changed since its card was made is judged afresh. */
 export async function settleDoubt(change: Change, node: NodeRecord, isApproved: boolean): Promise<void> {
   const { turn } = node.paused!;
   const { t } = (await change.files()).words;
-  if (!isApproved)
-    return void node.feedback.push(t('The person did not accept {report}.', { report: turn.doubted?.path ?? '' }));
+  const report = turn.doubted?.path ?? '';
   move(node, 'resumed');
+  if (!isApproved) {
+    // Only new work goes on from here. Otherwise the lead could have it audited until an audit passed.
+    if (canMove(node, 'sent_back')) move(node, 'sent_back');
+    return void node.feedback.push(t('The person did not accept {report}.', { report }));
+  }
+  (node.remarks ??= []).push(t('You accepted this report, which was in doubt: {report}', { report }));
   await readReport(change, node, turn, turn.doubted?.digest);
 }
 
@@ -73,7 +79,7 @@ async function query(
   change: Change,
   node: NodeRecord,
   turn: Assignment,
-  { faults, doubts }: Pick<Judgement, 'faults' | 'doubts'>,
+  { faults, doubts, decision }: Pick<Judgement, 'faults' | 'doubts' | 'decision'>,
   report?: Report,
 ): Promise<void> {
   const { folder, words } = await change.files();
@@ -81,7 +87,7 @@ async function query(
   if (turn.failure) return stop(change, node, turn, turn.failure);
   // A seat can clear a doubt by deleting the line, so the person still sees that line before the release.
   const doubted = doubts.flatMap(({ lines }) =>
-    lines.map((line) => words.t('{department} was asked about: {line}', { department, line })),
+    lines.map((line) => words.t('{department} was asked about: {line}', { department: authorOf(turn, words.t), line })),
   );
   node.remarks = [...new Set([...(node.remarks ?? []), ...doubted])];
 
@@ -102,6 +108,7 @@ async function query(
     session_id,
     is_second: true,
     doubts: questions,
+    decision,
   };
   if (purpose === 'blind_review') return;
   await folder.addToInbox(department, {

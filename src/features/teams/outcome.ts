@@ -7,7 +7,7 @@ import type { Change } from './change.ts';
 import { hashesOf } from './checkout.ts';
 import { itemsIn, textIn, type Report } from './files/report.ts';
 import { isRisky } from './nodes.ts';
-import { layersOf, previewIn } from './reading/evidence.ts';
+import { layersOf, previewIn, untestedInterface } from './reading/evidence.ts';
 import { blocksRelease } from './reading/grades.ts';
 import type { Judgement } from './reading/judge.ts';
 import { move, pause } from './states.ts';
@@ -91,7 +91,7 @@ export async function takeAudit(
   const remarks = [
     ...(hasFailed ? [summaryOf(report)] : []),
     ...findings.map(({ text }) => text),
-    ...uncovered.map((what) => words.t('not covered: {what}', { what })),
+    ...[...uncovered, ...untestedInterface(report)].map((what) => words.t('not covered: {what}', { what })),
     ...omissions(judgement, words),
   ];
   node.audits = [

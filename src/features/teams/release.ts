@@ -34,10 +34,14 @@ export async function adviseRelease(
   // This risk is not cut as a whole, so each of its lines has a bound of its own.
   const risks = [
     ...(found ? [strayIn(found, node, t), ...(await sharedIn(change, found))] : [t(noGit)]),
+    found && (await submodulesIn(found, checkout, t)),
     found && hooksLine(await changedHooks(found, checkout), t),
     ...acceptedIn(node, t),
     await noteDrift(change, node),
     ...lacking.map((department) => t('The team has no {department} department to audit this.', { department })),
+    ...node.feedback
+      .slice(-remarksShown)
+      .map((words) => t('Since its last work: {words}', { words: abridged(words, cardText) })),
     ...remarksOn(node, t),
     ...faults,
     ...warnings,
@@ -68,6 +72,14 @@ function strayIn({ stray }: Ownership, { node }: NodeRecord, t: Translate): stri
     t('These changes belong to no node, so nothing is committed: {paths}', { paths: pathList(stray, t) }),
     t('To commit without them: `seatmux team approve {node} --alone`, or C in the Team view.', { node }),
   ].join('\n');
+}
+
+async function submodulesIn({ own }: Ownership, checkout: Checkout, t: Translate): Promise<string | undefined> {
+  const paths = (await checkout.changedSubmodules()).filter((path) => own.includes(path));
+  if (paths.length === 0) return undefined;
+  return t('Changes inside a submodule stop the commit. Commit them there first: {paths}', {
+    paths: pathList(paths, t),
+  });
 }
 
 async function sharedIn(change: Change, { shared }: Ownership): Promise<string[]> {
@@ -158,6 +170,8 @@ export async function commitNode(
     const found = await ownershipOf(change, node, checkout);
     const stray = strayIn(found, node, t);
     if (stray && !alone) return leave(stray);
+    const submodules = await submodulesIn(found, checkout, t);
+    if (submodules) return leave(submodules, again);
     const drift = await noteDrift(change, node);
     if (drift) return leave(drift, t('Nothing is committed. `{command}` commits them as they are.', { command }));
     const hooks = await noteHooks(change, node, found, checkout);

@@ -70,7 +70,7 @@ export async function passShelvingGate(
   node.decided.push({ gate_id: node.gate!.gate_id, topic: how, decision, reason, at: Date.now() });
   if (decision === 'approve') return shelve(change, node, how, reason?.trim() || node.kept?.asked, checkout);
   const { folder, words } = await change.files();
-  const text = `${words.t('The person rejected: {topic}.', { topic: how })} ${reason ?? ''}`.trim();
+  const text = `${words.t('The person rejected: {topic}.', { topic: words.topic(how) })} ${reason ?? ''}`.trim();
   await folder.addToLog('lead', `${node.node}: ${text}`);
   node.gate = undefined;
   change.tell({ kind: 'rejected', node, text });

@@ -73,10 +73,25 @@ export const transitions = {
   },
   released: { from: ['next_node'], to: 'released', by: 'the person', when: 'It is released' },
   sent_back: {
-    from: ['awaiting_design', 'awaiting_experience', 'test_failed', 'next_node'],
+    from: [
+      'in_progress',
+      'awaiting_design',
+      'design_passed',
+      'awaiting_experience',
+      'ready_for_test',
+      'test_passed',
+      'test_failed',
+      'next_node',
+    ],
     to: 'rework_requested',
     by: 'the person',
-    when: 'Its gate is rejected',
+    when: "Its gate is rejected, unless that was a question of the lead's",
+  },
+  reopened: {
+    from: ['released'],
+    to: 'rework_requested',
+    by: 'the lead',
+    when: 'Its commit was stopped, as by a hook, and work is dispatched to fix that',
   },
   breached: { from: atWork, to: 'held', by: 'seatmux', when: 'A turn wrote outside its limits' },
   stopped: {
@@ -89,7 +104,7 @@ export const transitions = {
     from: ['held', 'blocked'],
     to: 'before',
     by: 'the lead',
-    when: 'The breach is accepted, the report is read again, or it is dispatched again. Or you accept a report in doubt.',
+    when: 'The breach is accepted, the report is read again, or it is dispatched again. Or you decide on a report in doubt.',
   },
   postponed: {
     from: open.filter((state) => state !== 'postponed'),
@@ -149,9 +164,14 @@ const steps: Record<NodeState, string> = {
   blocked: 'Remove the cause and dispatch it again, or advance it to have its report read again.',
 };
 
+export const isUncommitted = ({ state, commit, cause }: NodeRecord): boolean =>
+  state === 'released' && !commit && cause !== undefined;
+
 /** The lead's next step for this node. */
-export function nextFor({ gate, turn, state }: NodeRecord): string {
+export function nextFor(node: NodeRecord): string {
+  const { gate, turn, state } = node;
   if (gate) return gateStep;
+  if (isUncommitted(node)) return 'It is not committed: tell the person why. If its files need a fix, dispatch that.';
   if (turn?.status === 'manual')
     return `No seat is on it. Advance it once the person says that ${turn.department} has reported.`;
   return turn ? 'Call wait.' : steps[state];

@@ -6,7 +6,7 @@ import { builders } from './audits.ts';
 import type { Change } from './change.ts';
 import type { Department } from './files/team-folder.ts';
 import { partsAsked } from './reading/evidence.ts';
-import { canMove, move, nextFor, notNow } from './states.ts';
+import { canMove, isUncommitted, move, nextFor, notNow } from './states.ts';
 
 const refuse = (cause: string, next: string): Refusal => new Refusal('node_not_ready', cause, { next });
 
@@ -24,6 +24,10 @@ export async function assign(
   if (undone && undone.department !== id) throw notNow(node);
   const breach = node.breach ?? [];
   if (canMove(node, 'resumed')) move(node, 'resumed');
+  if (isUncommitted(node) && purpose === 'work') {
+    node.feedback = [node.cause ?? ''];
+    move(node, 'reopened');
+  }
 
   if (purpose === 'audit' || purpose === 'blind_review') admitAudit(node, department, purpose, all);
   else if (purpose !== 'feasibility') admitWork(node, id, purpose);

@@ -1,3 +1,5 @@
+import type { Topic } from '../../protocol/team.ts';
+import { topics } from '../../text/gate-text.ts';
 import type { Language } from '../../text/preamble.ts';
 import { translator, type Translate } from '../../text/words.ts';
 import { partTitles, type PartName } from './files/part-names.ts';
@@ -6,8 +8,15 @@ import { partTitles, type PartName } from './files/part-names.ts';
 export interface Words {
   t: Translate;
   title: (part: PartName) => string;
+  /** A topic's own name is English. */
+  topic: (topic: Topic) => string;
 }
 
 export function wordsIn(language: Language): Words {
-  return { t: translator(language), title: (part) => partTitles[language][part] };
+  const t = translator(language);
+  return {
+    t,
+    title: (part) => partTitles[language][part],
+    topic: (topic) => (language === 'en' ? topic : t(topics[topic])),
+  };
 }

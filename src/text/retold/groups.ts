@@ -162,6 +162,7 @@ export const teams: Wording = {
   'No agent CLI can work now.': '目前没有可以工作的智能体 CLI。',
   '`seatmux doctor` says why.': '`seatmux doctor` 会说明原因。',
   'There is no team in {path}: it has no {folder}.': '{path} 中没有团队：那里没有 {folder}。',
+  '{path} sets the session mode already.': '{path} 已经设置了会话模式。',
   'Set one up with `seatmux team init`.': '请用 `seatmux team init` 建立团队。',
   'No gate is open under {id}.': '{id} 没有待处理的关卡。',
   'It may have been decided, or replaced by a newer card.': '它可能已有决定，或已被新的卡片取代。',

@@ -28,12 +28,8 @@ export const teams = {
   '{department} was asked about: {line}': '曾向 {department} 追问：{line}',
   'Correct your report on {node}': '更正关于 {node} 的报告',
   'its report leaves out: {parts}': '报告没有写：{parts}',
-  'The report of {department} is unclear, though it was asked once: {questions}':
-    '{department} 的报告不明确，已追问过一次：{questions}',
   'Whether to take it as a pass.': '是否按通过处理。',
   'Whether to take the work as done.': '是否按已完成处理。',
-  'If you approve, the node goes on. If not, it stays blocked, and the lead gets your reason.':
-    '批准后节点继续。不批准则保持受阻，你的理由会转给统筹部。',
   'New task: correct your report on {node}. The questions are at the end of {inbox}.':
     '有新任务：请更正关于 {node} 的报告，问题见 {inbox} 末尾。',
   'New task: {node}. It is in {inbox}. When you are done or blocked, write a report in {reports}, as {templates} shows.':
@@ -49,6 +45,16 @@ export const teams = {
     '每条发现单独一行，以级别开头，从最严重的 P0 到仅供参考的 P3。有 P0、P1 或 P2 即为不通过。最后一行写 `Verdict: pass` 或 `Verdict: fail`。',
   'Save that as a report in {reports} whose related_task is {node}.':
     '请把它存为 {reports} 中的报告，related_task 为 {node}。',
+  'The report of {department} is still unclear, after it was sent back once.':
+    '{department} 的报告退回过一次，仍不明确。',
+  'If you approve, the node goes on. If not, it goes back for rework, with your reason.':
+    '批准后节点继续。不批准则带着你的理由退回返工。',
+  'It was asked: {question}': '已追问：{question}',
+  'You accepted this report, which was in doubt: {report}': '这份有疑问的报告是你接受的：{report}',
+  'Since its last work: {words}': '最近一次工作之后：{words}',
+  'Every audit that it needs has passed. The lead has not been asked.': '所需的审核都已通过，未征求统筹部的意见。',
+  'Changes inside a submodule stop the commit. Commit them there first: {paths}':
+    '子模块里的改动会阻止提交，请先在子模块里提交：{paths}',
   'waits at a gate': '等待你确认',
   'is held': '已暂停',
   'The look alone. Agreeing to the feature is not agreeing to this.': '只判断外观。同意做这个功能不等于同意这个外观。',
@@ -66,7 +72,7 @@ export const teams = {
   '{title} has passed: {audits}.': '{title} 已通过：{audits}。',
   'Whether to release it.': '是否放行。',
   'The lead advises release.': '统筹部建议放行。',
-  'This is yours to decide: {topic}.': '这需要由你决定：{topic}。',
+  'This is yours to decide: {topic}': '这需要由你决定：{topic}',
   'The node waits for your answer.': '该节点在等你的答复。',
   'Undo your writes to: {paths}': '请撤销你对这些文件的改动：{paths}',
   'There is no new report in {folder} whose related_task is {node}.':

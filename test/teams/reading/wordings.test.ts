@@ -388,6 +388,13 @@ test('a failed audit goes to the person only for a trade-off, and a fail needs a
   expect(await led({ verdict: 'pass' })).toBe('sent_back');
 });
 
+test('an interface that is marked as not tested stops a node that the person runs', async () => {
+  const handIn = await reportsOn('export');
+  const led = (layers) =>
+    handIn({ kind: 'audit', marks: ['runnable'], text: reportOf({ ...audit, 'Layers verified': layers }) });
+  expect([await led('引擎：已测\n界面：未测'), await led('engine')]).toEqual(['sent_back', 'goes_on']);
+});
+
 test('only the older form, which has a log receipt, may leave the decision out', async () => {
   const handIn = await reportsOn('export');
   const led = (values) => handIn({ kind: 'work', text: reportOf({ ...work, decision: undefined, ...values }) });

@@ -112,11 +112,20 @@ export async function previewIn(report: Report, folder: TeamFolder): Promise<str
   return undefined;
 }
 
+const claimsIn = ({ passages }: Report, wanted: PartName): string[] =>
+  passages.flatMap(({ part, text }) => (part === wanted ? plain(text).split(betweenClaims) : []));
+
+/** The lines under Layers verified that mark the interface as not tested. */
+export function untestedInterface({ passages }: Report): string[] {
+  const marks = (claim: string): boolean => layerNames.interface.test(claim) && isWithheld(claim);
+  return passages.flatMap(({ part, text }) =>
+    part === 'layers_verified' && plain(text).split(betweenClaims).some(marks) ? text : [],
+  );
+}
+
 /** The layers that an audit claims to have verified. */
 export function layersOf(report: Report): string[] {
-  const claims = (part: PartName): string[] =>
-    report.passages.flatMap((passage) => (passage.part === part ? plain(passage.text).split(betweenClaims) : []));
-  const [verified, uncovered] = [claims('layers_verified'), claims('layers_not_covered')];
+  const [verified, uncovered] = [claimsIn(report, 'layers_verified'), claimsIn(report, 'layers_not_covered')];
   return Object.entries(layerNames).flatMap(([layer, name]) => {
     const own = verified.filter((text) => name.test(text));
     const isLeftOut = new RegExp(String.raw`^\P{L}*(the )?(${name.source})( layer|层)? ?($|[^\p{L} ])`, 'u');

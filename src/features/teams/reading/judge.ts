@@ -5,7 +5,7 @@ import { qualityAudits } from '../audits.ts';
 import type { PartName } from '../files/part-names.ts';
 import type { Passage } from '../files/passages.ts';
 import { textIn, type Report } from '../files/report.ts';
-import { checkParts, layersOf, type Setting } from './evidence.ts';
+import { checkParts, layersOf, untestedInterface, type Setting } from './evidence.ts';
 import { decisionIn, isNone, statusesIn, verdictsIn, type Statement } from './fields.ts';
 import { blocksRelease, findingsIn, isRemark, type Finding } from './grades.ts';
 import { isWithheld, plain, signsIn, type Sign } from './signs.ts';
@@ -122,10 +122,10 @@ function doubtProse(
   const against = [...texts(blocksRelease), ...troubles];
   if (purpose === 'audit' && qualityAudits.includes(department)) {
     if (isWithheld(plain(textIn(report, 'exit_reached')))) against.push(...quoted('exit_reached'));
-    if (
-      node.marks.includes('interface') &&
-      !layersOf(report).some((layer) => ['interface', 'packaged'].includes(layer))
-    )
+    const { marks } = node;
+    const hasInterface =
+      marks.includes('interface') || (marks.includes('runnable') && untestedInterface(report).length > 0);
+    if (hasInterface && !layersOf(report).some((layer) => ['interface', 'packaged'].includes(layer)))
       ask(
         t('Did you test the interface? Work that users see cannot pass on lower layers alone.'),
         quoted('layers_verified'),

@@ -64,7 +64,7 @@ export const secondHand = anyOf(
 
 /** Something waits for the person. */
 export const asks = anyOf(
-  `approv(?:al|e)|sign(?:ed|s)?[- ]?off|(?:could|can|would) you (?:confirm|decide)|go-?ahead|awaiting|wait(?:s|ing) (?:for|on) (?:the |your |a )?(?:person|user|you|decision|ok|confirmation)|
+  `approval|(?:please|you|to|must) approve|sign(?:ed|s)?[- ]?off|(?:could|can|would) you (?:confirm|decide)|go-?ahead|awaiting|wait(?:s|ing) (?:for|on) (?:the |your |a )?(?:person|user|you|decision|ok|confirmation)|
   (?:please|must|should) (?:confirm|decide|choose)|to decide|your (?:call|decision|ok)|needs? (?:a|the person's) (?:decision|ok)|
   (?:new|added|adds|as an?) (?:\\S+ ){0,3}(?:dependency|dependencies|package|library)|npm (?:i|install|add) [a-z@]\\S*|paid|\\d+ (?:per|a) month|third-party`,
   `批准|拍板|(?:请|待|等|需要?)(?:用户|你|您|负责人).{0,2}(?:确认|决定|同意|定夺|点头)|[请待]确认|问过?用户|(?:新增?|引入|加)了?.{0,16}(?:依赖|第三方)|付费|计费|每月`,
