@@ -2,6 +2,10 @@
 import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { root } from '../../bin/bundle.js';
+import { Client } from '../../src/client/client.ts';
+import { locateHome } from '../../src/settings/home.ts';
+import { describeInstall } from '../../src/settings/install.ts';
 import { currentFormat } from '../../src/store/migrations.ts';
 import { openBoss } from '../support/boss.ts';
 import { runCommand } from '../support/command.ts';
@@ -114,7 +118,10 @@ const team = await teamIn({ ...office, boss: lead, project: teamProject, configu
 await team.turn('do', 'greet', { files: { 'src/app.js': '' }, ...runnable }, { ...newNode, marks: ['runnable'] });
 await team.turn('do', 'count', { files: { 'docs/collaboration/README.txt': 'Not its own.' } }, newNode);
 await team.turn('do', 'later', {}, newNode);
-await team.decide('postpone', 'later', '--reason', 'Not now.');
+const install = describeInstall(root);
+const person = new Client({ home: locateHome(office.env), install, env: office.env, caller: { kind: 'user' } });
+await person.request('shelve_node', { request_id: 'later', cwd: teamProject, node: 'later', how: 'postpone' });
+person.close();
 await team.turn(
   'do',
   'unsure',
