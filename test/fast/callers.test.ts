@@ -36,6 +36,7 @@ const examples: Partial<Record<Request, object>> = {
   type: { id: 'none', input: [] },
   team: { action: 'board', cwd: '/none' },
   pass_gate: { id: 'none', decision: 'approve' },
+  shelve_node: { cwd: '/none', node: 'none', how: 'drop' },
   unmark: { cwd: '/none', node: 'none', mark: 'cost' },
   change_team: { cwd: '/none', change: { change: 'add', roles: [] } },
   ...Object.fromEntries(
@@ -66,7 +67,7 @@ test.for(['boss', 'script'] as const)("a %s may not make the person's own reques
     if (code === 'user_approval_required') closed.push(name);
   }
   expect(closed.sort().join(' ')).toBe(
-    'archive_seat change_team continue_seat hand_back message_seat open_boss pass_gate push rename_seat send_back take_over type unmark view_screen',
+    'archive_seat change_team continue_seat hand_back message_seat open_boss pass_gate push rename_seat send_back shelve_node take_over type unmark view_screen',
   );
 });
 
