@@ -2,17 +2,14 @@ import { text } from 'node:stream/consumers';
 import type { Caller } from '../../core/caller.ts';
 import type { Member } from '../../core/roster/members.ts';
 import type { Roster } from '../../core/roster/roster.ts';
-import { planSeat, type SeatPlan } from '../../core/seats/seat-plan.ts';
-import { SeatProcess } from '../../core/seats/seat-process.ts';
+import { planSeat } from '../../core/seats/seat-plan.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Settings } from '../../settings/schema.ts';
-import { abridged } from '../../text/bytes.ts';
-import { maskFor } from '../../text/mask.ts';
+import { probe, ProbeFault } from './probe.ts';
 
 const versionMs = 15_000;
-const handshakeMs = 30_000;
 
 export interface Examination {
   provider: string;
@@ -50,12 +47,10 @@ export async function examine(member: Member, { roster, machine, caller, setting
     const plan = planSeat(await roster.meet(request, caller, settings), folder, undefined);
     if (member.settings.protocol === 'terminal') return { provider, state: 'untried', path };
     version = await versionOf(machine, member, { path, cwd: folder, env });
-    const fault = await handshakeFault(plan);
-    if (!fault) return { provider, state: 'ready', path, version };
-    const mend = fault.isLogin ? advice.login : `Run ${provider} by hand to see why, and update it if it is old.`;
-    return { provider, state: 'failed', path, version, error: abridged(maskFor(env)(fault.message), 600), mend };
+    await probe(plan, () => Promise.resolve());
+    return { provider, state: 'ready', path, version };
   } catch (error) {
-    const { message, next } = Refusal.from(error);
+    const { message, next } = error instanceof ProbeFault ? error : Refusal.from(error);
     return { provider, state: 'failed', path, version, error: message, mend: next };
   } finally {
     await machine.removeScratch(folder);
@@ -86,24 +81,4 @@ async function versionOf(
   const [output, { code }] = await Promise.all([text(child.output).catch(() => ''), child.exited]);
   clearTimeout(timer);
   return code === 0 ? /\d+\.\d+[\w.+-]*/.exec(output.slice(0, 1000) + said)?.[0] : undefined;
-}
-
-async function handshakeFault(plan: SeatPlan): Promise<{ message: string; isLogin?: boolean } | undefined> {
-  let settle!: (fault: { message: string; isLogin?: boolean } | undefined) => void;
-  const fault = new Promise<Parameters<typeof settle>[0]>((resolve) => (settle = resolve));
-  const timer = setTimeout(
-    () => settle({ message: `It did not finish its handshake within ${handshakeMs / 1000} seconds.` }),
-    handshakeMs,
-  );
-  const seat = await SeatProcess.start(newId(), plan, (event) => {
-    if (event.type === 'exited') settle({ message: event.account });
-    if (event.type !== 'finished') return;
-    const { outcome } = event;
-    settle('message' in outcome ? { message: outcome.message, isLogin: outcome.status === 'blocked' } : undefined);
-  });
-  seat.thread.probe();
-  return fault.finally(() => {
-    clearTimeout(timer);
-    return seat.child.end();
-  });
 }

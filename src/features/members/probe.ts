@@ -1,0 +1,52 @@
+// Starts a CLI, asks it something, and ends it. No brief is sent, so it spends no tokens.
+import type { SeatPlan } from '../../core/seats/seat-plan.ts';
+import { SeatProcess } from '../../core/seats/seat-process.ts';
+import { newId } from '../../protocol/ids.ts';
+import { messageOf } from '../../protocol/refusal.ts';
+import type { Thread } from '../../providers/provider.ts';
+import { abridged } from '../../text/bytes.ts';
+import { maskFor } from '../../text/mask.ts';
+
+export const probeMs = 30_000;
+
+/** Why a CLI gave no answer. The message has no secrets of its environment. */
+export class ProbeFault extends Error {
+  constructor(
+    message: string,
+    /** What the person can do about it. */
+    readonly next: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Calls `ask` once the handshake is over. If the CLI fails, exits or is too slow, this throws a `ProbeFault`. */
+export async function probe<Answer>(plan: SeatPlan, ask: (thread: Thread) => Promise<Answer>): Promise<Answer> {
+  const { id, advice } = plan.provider;
+  let resolve!: (answer: Answer) => void;
+  let fail!: (message: string, isLogin?: boolean) => void;
+  const answer = new Promise<Answer>((resolveAnswer, reject) => {
+    resolve = resolveAnswer;
+    fail = (message, isLogin) => {
+      const next = isLogin ? advice.login : `Run ${id} by hand to see why, and update it if it is old.`;
+      reject(new ProbeFault(abridged(maskFor(plan.env)(message), 600), next));
+    };
+  });
+  let step = 'finish its handshake';
+  const seat = await SeatProcess.start(newId(), plan, (event) => {
+    if (event.type === 'exited') fail(event.account);
+    if (event.type !== 'finished') return;
+    const { outcome } = event;
+    if ('message' in outcome) return fail(outcome.message, outcome.status === 'blocked');
+    step = 'answer';
+    ask(seat.thread).then(resolve, (error: unknown) => fail(messageOf(error)));
+  });
+  const timer = setTimeout(() => fail(`It did not ${step} within ${probeMs / 1000} seconds.`), probeMs);
+  seat.thread.probe();
+  try {
+    return await answer;
+  } finally {
+    clearTimeout(timer);
+    await seat.child.end();
+  }
+}
