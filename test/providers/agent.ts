@@ -31,6 +31,10 @@ export interface Agent {
   answersAsMessages?: boolean;
   /** It does not say how a command exited. */
   noExitCode?: boolean;
+  /** It does not even say that a command failed, if the command printed something. */
+  hidesFailedCommands?: boolean;
+  /** Its file tools refuse any path outside its folder. This adds the home folder in the person's settings. */
+  addHomeFolder?(box: Sandbox): void;
   /** Where an HTTP status is not told as the usual code. Null: it retries for ever, and says nothing. */
   blocks?: Partial<Record<401 | 402 | 429, BlockCode | null>>;
   /** On HTTP 500. By default it fails, with no word of any retries. */
@@ -45,6 +49,8 @@ export interface Agent {
   blockBriefs?(box: Sandbox, reason: string): void;
   /** It does not tell which hooks the person has. */
   hidesHooks?: boolean;
+  /** It does not pass on why a hook blocked the brief. */
+  hidesHookReason?: boolean;
   /** Installs a hook that, once, sends `message` to a model that is about to stop. */
   onStop?(box: Sandbox, message: string): void;
   /** Installs a hook that runs the shell's `command` in every turn, as a formatter does. */

@@ -86,7 +86,7 @@ describe.for(agents)('$provider.id', (agent) => {
     expect((await seat.turn('[[say hello]]')).outcome).toMatchObject({
       status: 'blocked',
       code: 'permission_denied',
-      message: expect.stringContaining('Not on a Friday'),
+      message: expect.stringContaining(agent.hidesHookReason ? 'blocked the brief' : 'Not on a Friday'),
     });
   });
 

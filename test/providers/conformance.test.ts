@@ -86,9 +86,8 @@ describe.for(agents)('$provider.id', (agent) => {
     expect(existsSync(join(box.project, 'made'))).toBe(true);
     expect(seat.all('tool_started')).toMatchObject([{ summary: command }]);
     const { id } = seat.all('tool_started')[0];
-    expect(seat.all('tool_finished')).toMatchObject([
-      { id, ok: false, output: expect.stringContaining('hello'), ...(!agent.noExitCode && { exit_code: 3 }) },
-    ]);
+    const failed = agent.hidesFailedCommands ? {} : { ok: false, ...(!agent.noExitCode && { exit_code: 3 }) };
+    expect(seat.all('tool_finished')).toMatchObject([{ id, output: expect.stringContaining('hello'), ...failed }]);
 
     const path = join(box.project, 'notes.txt');
     const diff = expect.stringMatching(/^\+one\n\+two$/m);
@@ -257,6 +256,7 @@ describe.for(agents)('$provider.id', (agent) => {
   });
 
   test.runIf(can.tiers.includes('full') && !agent.noFullTier)('the full tier asks nothing', async ({ box, open }) => {
+    agent.addHomeFolder?.(box);
     const seat = await open(provider, { tier: 'full' });
     const { asks } = await seat.turn(`[[run cp README.md ${box.home}/a]] [[write ${box.home}/b text]]`);
     expect(asks).toEqual([]);
@@ -267,6 +267,7 @@ describe.for(agents)('$provider.id', (agent) => {
     'the auto tier asks about commands and about edits elsewhere, and an effort reaches the model',
     async ({ box, open }) => {
       const choices = agent.effortOf && { effort: 'low', model: agent.takesAnyModel ? '--version' : model };
+      agent.addHomeFolder?.(box);
       const seat = await open(provider, { tier: 'auto', ...choices });
       for (const write of [`[[run cp README.md ${box.home}/a]]`, `[[write ${box.home}/a text]]`]) {
         expect((await seat.turn(write)).asks).toHaveLength(1);

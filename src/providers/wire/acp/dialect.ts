@@ -44,8 +44,10 @@ export interface Dialect {
   requests?: Record<string, (params: unknown, link: AskingLink) => Promise<object>>;
   /** Hears the agent's own notifications. What it returns joins the running turn. */
   notified?(method: string, params: unknown, link: AskingLink): News | undefined;
-  /** Hears every update of the thread. */
-  updated?(update: Update): void;
+  /** Restates an update in ACP's own terms, before anything else sees it. */
+  restate?(update: Update): Update;
+  /** Hears every update of the thread. What it returns joins the running turn, ahead of the update. */
+  updated?(update: Update): News | void;
   /** Set for an agent that is known to list its slash commands. */
   commands?: {
     /** It has `/compact`, but leaves it out of the list. */

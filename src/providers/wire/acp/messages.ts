@@ -70,7 +70,13 @@ export const replySchema = z
   .object({
     stopReason: z.string(),
     usage: lenient(
-      z.object({ inputTokens: count, outputTokens: count, cachedReadTokens: count, cachedWriteTokens: count }),
+      z.object({
+        inputTokens: count,
+        outputTokens: count,
+        thoughtTokens: count,
+        cachedReadTokens: count,
+        cachedWriteTokens: count,
+      }),
     ),
     _meta: meta,
   })

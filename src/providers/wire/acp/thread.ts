@@ -194,14 +194,15 @@ export class AcpThread extends WireThread<Turn> {
     const turn = this.turns.current?.started ? this.turns.current : undefined;
     if (method !== updateMethod)
       return this.onNews(this.dialect.notified?.(method, params, askingLink(this.desk())), turn);
-    const { sessionId, update } = notificationSchema.safeParse(params).data ?? {};
-    if (!update) return;
+    const { sessionId, update: sent } = notificationSchema.safeParse(params).data ?? {};
+    if (!sent) return;
+    const update = this.dialect.restate?.(sent) ?? sent;
     if (this.session && sessionId !== this.session.sessionId) return turn?.showSubagent(update);
     if (update.sessionUpdate === 'available_commands_update')
       return this.commands.offer(update.availableCommands ?? []);
     if (update.sessionUpdate.endsWith('_message_chunk')) this.replayed++;
     if (update.sessionUpdate === 'usage_update' && update.cost) this.cost = update.cost.amount;
-    this.dialect.updated?.(update);
+    this.onNews(this.dialect.updated?.(update) ?? undefined, turn);
     const tokens = this.dialect.tokens?.(update);
     if (!turn) return;
     if (tokens) turn.count(tokens, this.cost);
