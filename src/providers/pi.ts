@@ -5,10 +5,10 @@ import { Refusal } from '../protocol/refusal.ts';
 import { checkEffort, cannotWrite } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { askingSource, questionTool, readingTools } from './wire/pi-rpc/asking.ts';
+import { efforts } from './wire/pi-rpc/models.ts';
 import { setupSource } from './wire/pi-rpc/setup.ts';
 import { PiThread } from './wire/pi-rpc/thread.ts';
 
-const efforts = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 const threadIdPattern = /^[a-z\d]([\w.-]*[a-z\d])?$/i;
 
 const options = z.strictObject({

@@ -113,6 +113,16 @@ export interface Thread {
   interrupt(): void;
   /** In place of `send`: finishes as `succeeded` once the CLI has completed its handshake. It spends no tokens. */
   probe(): void;
+  /** After a probe, where `listsModels` says that it can. Unlike the other methods, it may reject. */
+  models?(): Promise<CliModel[]>;
+  /** After a probe: deletes the empty thread that it opened, for a CLI that would keep it. It may reject too. */
+  discard?(): Promise<unknown>;
+}
+
+/** A model that a CLI lists, by the name that `model` takes. `efforts` is absent if the CLI does not tell them. */
+export interface CliModel {
+  model: string;
+  efforts?: string[];
 }
 
 export interface Pipes {
@@ -136,6 +146,8 @@ export interface Abilities {
   liveSteer: boolean;
   model: boolean;
   effort: boolean;
+  /** It tells its models without a turn. It may take others too. */
+  listsModels: boolean;
   usage: 'cost' | 'tokens' | 'none';
 }
 
@@ -151,6 +163,7 @@ export const usualAbilities: Abilities = {
   liveSteer: false,
   model: true,
   effort: true,
+  listsModels: true,
   usage: 'tokens',
 };
 

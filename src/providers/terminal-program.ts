@@ -26,6 +26,7 @@ export function terminalProgram(id: string, command: string[]): Provider {
       liveSteer: false,
       model: false,
       effort: false,
+      listsModels: false,
       usage: 'none',
     },
     options: z.strictObject({}),

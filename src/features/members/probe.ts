@@ -1,4 +1,5 @@
 // Starts a CLI, asks it something, and ends it. No brief is sent, so it spends no tokens.
+import { setTimeout as delay } from 'node:timers/promises';
 import type { SeatPlan } from '../../core/seats/seat-plan.ts';
 import { SeatProcess } from '../../core/seats/seat-process.ts';
 import { newId } from '../../protocol/ids.ts';
@@ -8,6 +9,7 @@ import { abridged } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
 
 export const probeMs = 30_000;
+const discardMs = 3000;
 
 /** Why a CLI gave no answer. The message has no secrets of its environment. */
 export class ProbeFault extends Error {
@@ -47,6 +49,12 @@ export async function probe<Answer>(plan: SeatPlan, ask: (thread: Thread) => Pro
     return await answer;
   } finally {
     clearTimeout(timer);
+    if (plan.request.resume === undefined && seat.child.isAlive()) await discardThread(seat.thread);
     await seat.child.end();
   }
+}
+
+/** An empty thread that stays in the CLI's history is a blemish, and no reason to fail or to wait long. */
+async function discardThread(thread: Thread): Promise<void> {
+  await Promise.race([thread.discard?.().catch(() => {}), delay(discardMs, undefined, { ref: false })]);
 }

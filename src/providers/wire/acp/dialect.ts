@@ -24,6 +24,10 @@ export interface Dialect {
   model?(offered: Choice[], current: string | undefined): string | undefined;
   /** What to call a model whose value is opaque. */
   modelName?(value: string): string;
+  /** A model's efforts, from the `_meta` that it is listed with. */
+  efforts?(meta: unknown): string[] | undefined;
+  /** Its own request to delete a thread, in place of `session/delete`. */
+  deleteMethod?: string;
 
   /** Every request but to read is denied unasked, as allowing it would lift the agent's read-only mode. */
   onlyReads?: boolean;

@@ -10,7 +10,8 @@ const reasonKey = 'seatmux/reason';
 
 const readOnlyMode = /^read[-_ ]?only$/i;
 
-export interface Session extends Pick<Dialect, 'denialMeta'> {
+export interface Session extends Pick<Dialect, 'denialMeta' | 'deleteMethod'> {
+  settings: Settings;
   sessionId: string;
   model?: string;
 }
@@ -43,6 +44,8 @@ export async function openSession(
   await apply(settings, request, dialect);
   const readsReasons = abilities?._meta?.[reasonKey] === true;
   return {
+    settings,
+    deleteMethod: abilities?.sessionCapabilities?.delete ? 'session/delete' : dialect.deleteMethod,
     sessionId,
     model: settings.model && (dialect.modelName?.(settings.model) ?? settings.model),
     denialMeta: readsReasons ? (reason) => ({ [reasonKey]: reason }) : dialect.denialMeta,

@@ -20,7 +20,9 @@ const offerSchema = z
     models: lenient(
       z.object({
         currentModelId: z.string(),
-        availableModels: z.array(z.object({ modelId: z.string(), name: z.string().catch('') })),
+        availableModels: z.array(
+          z.object({ modelId: z.string(), name: z.string().catch(''), _meta: z.unknown().optional() }),
+        ),
       }),
     ),
   })
@@ -53,6 +55,15 @@ export class Settings {
   get models(): Choice[] {
     const listed = this.offer.models?.availableModels.map(({ modelId, name }) => ({ value: modelId, name }));
     return this.find('model')?.options ?? listed ?? [];
+  }
+
+  /** Those of the current model. */
+  get efforts(): string[] | undefined {
+    return this.find('thought_level')?.options.map(({ value }) => value);
+  }
+
+  metaOf(model: string): unknown {
+    return this.offer.models?.availableModels.find(({ modelId }) => modelId === model)?._meta;
   }
 
   get modes(): Choice[] {

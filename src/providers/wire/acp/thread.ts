@@ -2,7 +2,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
-import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { CliModel, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { failure } from '../failure.ts';
 import { sentAsText } from '../slash-command.ts';
 import { WireThread } from '../wire-thread.ts';
@@ -11,6 +11,7 @@ import type { Dialect, Link, News } from './dialect.ts';
 import { outcomeOf } from './errors.ts';
 import { openSession, type Session } from './handshake.ts';
 import { notificationSchema, replySchema, type Reply } from './messages.ts';
+import { modelsIn } from './models.ts';
 import { answerForm, answerPermission, askingLink, type Desk } from './requests.ts';
 import { openStream, updateMethod } from './stream.ts';
 import { Turn } from './turn.ts';
@@ -92,6 +93,14 @@ export class AcpThread extends WireThread<Turn> {
     if (this.dialect.stopsWhenWithdrawn && this.turns.isAsking) this.cancelLater(turn);
     else this.cancel(turn);
     this.turns.withdrawAll();
+  }
+
+  models(): Promise<CliModel[]> {
+    return Promise.resolve(this.session ? modelsIn(this.session.settings, this.dialect) : []);
+  }
+
+  async discard(): Promise<void> {
+    if (this.session?.deleteMethod) await this.link.request(this.session.deleteMethod);
   }
 
   /** An agent that has not begun the work finds nothing to cancel, and then begins. So it is told until it stops. */

@@ -36,6 +36,7 @@ const usageSchema = z.object({ inputTokens: z.number(), outputTokens: z.number()
 const toolSchema = z.object({ name: z.string() });
 const infoSchema = z.object({ result: z.object({ context: z.object({ total: z.number().positive() }) }) });
 const todosWrittenSchema = z.object({ TodosUpdated: z.object({ todos: todosSchema }) });
+const modelSchema = z.object({ reasoningEfforts: z.array(z.object({ value: z.string() })) });
 const planSchema = z.object({ planContent: z.string().nullish() });
 
 export function xaiDialect(asking: Asking, isSandboxed: boolean): Dialect {
@@ -84,6 +85,8 @@ export function xaiDialect(asking: Asking, isSandboxed: boolean): Dialect {
       keepsTier: ({ name, _meta }) => typeof _meta?.path === 'string' || ['context', 'session-info'].includes(name),
       refused: /^(always-approve|auto|hooks-.*|workflows?|deep-research|feedback)$/,
     },
+    efforts: (meta) => modelSchema.safeParse(meta).data?.reasoningEfforts.map(({ value }) => value),
+    deleteMethod: '_x.ai/session/delete',
     call: restateCall,
     // Not from ACP's `plan`: there Grok ticks off the step at work as the turn ends, done or not.
     plan: (update) =>

@@ -1,6 +1,6 @@
 import { join } from 'node:path/posix';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
-import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { CliModel, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { JsonRpc, type RequestId } from '../json-rpc.ts';
 import { RecentCalls } from '../recent-calls.ts';
@@ -12,6 +12,7 @@ import { Leftovers } from './leftovers.ts';
 import { metersOf } from './meters.ts';
 import { notificationSchema, requestSchema, turnReplySchema } from './messages.ts';
 import type { AsyncQuestion, Change, ServerRequest, Tokens } from './messages.ts';
+import { listModels } from './models.ts';
 import { openThread, type OpenThread, type Policy } from './opening.ts';
 import { asyncRelayOf, isPlainCommand, relayOf, type Setting } from './requests.ts';
 import { placementOf } from './sandbox-exit.ts';
@@ -63,6 +64,10 @@ export class AppServerThread extends WireThread<Turn> {
   interrupt(): void {
     if (!this.opened || this.turns.current?.stage === 'waiting') this.finish({ status: 'cancelled' });
     else this.stop({ status: 'cancelled' });
+  }
+
+  models(): Promise<CliModel[]> {
+    return listModels(this.rpc);
   }
 
   private async open(): Promise<void> {

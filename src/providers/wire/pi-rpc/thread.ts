@@ -1,4 +1,4 @@
-import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { CliModel, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { guardsOff } from '../guard-hooks.ts';
 import { parseJson } from '../parsing.ts';
@@ -9,6 +9,7 @@ import { dismissal, relayOf } from './dialogs.ts';
 import { taskCheckTitle } from './asking.ts';
 import { compactedSchema, handledSchema, messageSchema, modelsSchema, reportSchema, stateSchema } from './messages.ts';
 import type { Dialog, Notice, Report, Response } from './messages.ts';
+import { modelsIn } from './models.ts';
 import { reportKey } from './setup.ts';
 import { failureOf, Turn } from './turn.ts';
 
@@ -70,6 +71,12 @@ export class PiThread extends WireThread<Turn> {
     this.command({ type: 'abort' });
     // The dialog of another extension may not heed the abort.
     this.turns.withdrawAll();
+  }
+
+  models(): Promise<CliModel[]> {
+    return new Promise((resolve) =>
+      this.command({ type: 'get_available_models' }, ({ data }) => resolve(modelsIn(data))),
+    );
   }
 
   private open({ success, data, error }: Response): void {

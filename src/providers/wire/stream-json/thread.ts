@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { CliModel, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { guardsOff, isGuardHook } from '../guard-hooks.ts';
@@ -11,6 +11,7 @@ import { ContextGauge } from './context-gauge.ts';
 import { Control } from './control.ts';
 import { messageSchema } from './messages.ts';
 import type { ControlRequest, ControlResponse, Message, Result, Retry, SystemMessage } from './messages.ts';
+import { modelsIn } from './models.ts';
 import { causeOf, lastingBlock } from './retries.ts';
 import { CostMeter, Spending } from './spending.ts';
 import { TaskList } from './task-list.ts';
@@ -80,6 +81,10 @@ export class StreamJsonThread extends WireThread<Turn> {
     const turn = this.turns.current;
     if (turn?.isSent) this.stop(turn, { status: 'cancelled' });
     else this.turns.finish({ status: 'cancelled' });
+  }
+
+  async models(): Promise<CliModel[]> {
+    return modelsIn((await this.handshake).response);
   }
 
   /** Registers seatmux's hooks. The reply lists the slash commands. */

@@ -14,7 +14,7 @@ export async function openSession(
   rpc: JsonRpc,
   { cwd, model, effort, resume }: Choices,
   { mode, toolAllowlist }: Policy,
-): Promise<{ sessionId: string; model?: string; commands: string[] }> {
+): Promise<{ sessionId: string; model?: string; commands: string[]; models: string[] }> {
   const workspace = { workspacePath: cwd, workspaceKey: cwd };
   // Or a question would answer itself after a while. A release that lacks the setting is still of use.
   const preferences = { askUserQuestionAutoResolutionEnabled: false };
@@ -40,7 +40,8 @@ export async function openSession(
   if (effort !== undefined) await rpc.request('session/setThoughtLevel', { ...forThisSession, thoughtLevel: effort });
   await rpc.request('session/subscribe', { sessionId, deliveryKind: 'desktop-continuous' });
   const used = chosen ?? current;
-  return { sessionId, model: used && nameOf(used), commands: opened.slashCommands.map(({ name }) => name) };
+  const commands = opened.slashCommands.map(({ name }) => name);
+  return { sessionId, model: used && nameOf(used), commands, models: offered.map(nameOf) };
 }
 
 function modelNamed(name: string, models: Model[]): Model {

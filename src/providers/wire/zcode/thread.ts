@@ -1,4 +1,4 @@
-import type { Pipes, SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { CliModel, Pipes, SeatEvent, SlashCommand, TurnEnd } from '../../provider.ts';
 import { JsonRpc, type RequestId } from '../json-rpc.ts';
 import { refusedCommand, screenCommands, sentAsText } from '../slash-command.ts';
 import { WireThread } from '../wire-thread.ts';
@@ -17,6 +17,7 @@ export class ZCodeThread extends WireThread<Turn> {
   private sessionId?: string;
   private commands: string[] = [];
   /** A finished background task starts a turn of its own. */
+  private offered: string[] = [];
   private isInBackgroundTurn = false;
   /** A turn has ended, and ZCode has yet to say that it can take the next. */
   private windingDown?: NodeJS.Timeout;
@@ -30,7 +31,8 @@ export class ZCodeThread extends WireThread<Turn> {
     });
     this.interactions = new Interactions(this.turns, this.rpc);
     openSession(this.rpc, choices, policy).then(
-      ({ commands, ...session }) => {
+      ({ commands, models, ...session }) => {
+        this.offered = models;
         this.commands = commands;
         this.rpc.channel.opened();
         this.sessionId = session.sessionId;
@@ -51,6 +53,10 @@ export class ZCodeThread extends WireThread<Turn> {
     turn.isStopped = true;
     if (turn.stage === 'unsent') this.finish({ status: 'cancelled' });
     else this.stop();
+  }
+
+  models(): Promise<CliModel[]> {
+    return Promise.resolve(this.offered.map((model) => ({ model })));
   }
 
   /** As a request: sent as a notification, it is ignored. */
