@@ -35,6 +35,8 @@ export interface Agent {
   hidesFailedCommands?: boolean;
   /** Its file tools refuse any path outside its folder. This adds the home folder in the person's settings. */
   addHomeFolder?(box: Sandbox): void;
+  /** It names a file by its real path, whatever link the model went through. */
+  resolvesLinks?: boolean;
   /** Where an HTTP status is not told as the usual code. Null: it retries for ever, and says nothing. */
   blocks?: Partial<Record<401 | 402 | 429, BlockCode | null>>;
   /** On HTTP 500. By default it fails, with no word of any retries. */

@@ -89,7 +89,7 @@ describe.for(agents)('$provider.id', (agent) => {
     const failed = agent.hidesFailedCommands ? {} : { ok: false, ...(!agent.noExitCode && { exit_code: 3 }) };
     expect(seat.all('tool_finished')).toMatchObject([{ id, output: expect.stringContaining('hello'), ...failed }]);
 
-    const path = join(box.project, 'notes.txt');
+    const path = join(agent.resolvesLinks ? realpathSync(box.project) : box.project, 'notes.txt');
     const diff = expect.stringMatching(/^\+one\n\+two$/m);
     const written = await seat.turn(`[[write ${path} one\ntwo]]`, allow);
     const edit = { action: { type: 'edit', paths: [path], diff } };
@@ -289,7 +289,8 @@ describe.for(agents)('$provider.id', (agent) => {
 /** Codex's current models are given their tools as a part of the input. */
 const toolsIn = (body) => [body, body.input].flat().flatMap((holder) => holder?.tools ?? []);
 
-const callsWithTools = (box: Sandbox) => modelCalls(box).flatMap(({ body }) => (toolsIn(body).length > 0 ? body : []));
+const callsWithTools = (box: Sandbox) =>
+  modelCalls(box).flatMap(({ body, model }) => (toolsIn(body).length > 0 ? { ...body, model } : []));
 
 function isRunning(command: string) {
   return execFileSync('ps', ['-A', '-o', 'args='], { encoding: 'utf8' }).split('\n').includes(command);
