@@ -11,4 +11,5 @@ export const builtInIds = [
   'devin',
   'zcode',
   'opencode',
+  'gemini',
 ];

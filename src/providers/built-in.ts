@@ -4,6 +4,7 @@ import { codebuddy } from './codebuddy.ts';
 import { codex } from './codex.ts';
 import { deepseek } from './deepseek.ts';
 import { devin } from './devin.ts';
+import { gemini } from './gemini.ts';
 import { grok } from './grok.ts';
 import { opencode } from './opencode.ts';
 import { pi } from './pi.ts';
@@ -22,4 +23,5 @@ export const builtInProviders: Provider[] = [
   devin,
   zcode,
   opencode,
+  gemini,
 ];

@@ -1,0 +1,104 @@
+// Gemini CLI's side of ACP. It names neither a call's tool nor its input, and ends some failed turns as if they had succeeded.
+import type { Usage } from '../../../protocol/task.ts';
+import type { TurnEnd } from '../../provider.ts';
+import { blockCodeOf, failure } from '../failure.ts';
+import type { Dialect, News } from './dialect.ts';
+import type { CallUpdate, Reply, Update } from './messages.ts';
+
+const retryNotice = /^\[Retry \d+\/\d+\] ([^]*)\. Retrying in \d+s\.\.\.$/;
+/** What it says beside a command: the folder, the model's description, and whether it runs in the background. */
+const inFolder = /^\[in ([^\]]*)\](?: \([^\]]*\))?(?: \[background\])?$/;
+
+export function geminiDialect(): Dialect {
+  const calls = new ModelCalls();
+  return {
+    commands: { keepsTier: ({ name }) => name === 'about' },
+    restate: withoutEmptySubject,
+    call: restateCall,
+    updated: (update) => calls.hear(update),
+    tokens: (message) => ('stopReason' in message ? calls.correction(message) : tokensOf(message)),
+    settle(_link, reply) {
+      calls.end(reply);
+      return Promise.resolve([]);
+    },
+    failure: () => calls.failure,
+    // The code of its error is the HTTP status.
+    blockCode: ({ code, message }) => (code > 0 ? blockCodeOf(message, code) : undefined),
+  };
+}
+
+/** Follows the model calls of one prompt. A `usage_update` ends each. */
+class ModelCalls {
+  failure?: TurnEnd;
+  private stage: 'silent' | 'working' | 'called' | 'retrying' = 'silent';
+  private isCounted = false;
+  private wasCounted = false;
+
+  hear(update: Update): News | undefined {
+    const { sessionUpdate, _meta } = update;
+    const isThought = sessionUpdate === 'agent_thought_chunk';
+    const retried = isThought ? retryNotice.exec(update.content?.text ?? '')?.[1] : undefined;
+    if (retried !== undefined || (isThought && _meta?.retry === true)) {
+      this.stage = 'retrying';
+      const message = retried ?? "The model's reply was empty or broke off.";
+      return { type: 'blocked', code: blockCodeOf(message.replace(/^HTTP_/, '')) ?? 'provider_error', message };
+    }
+    const before = this.stage;
+    if (sessionUpdate === 'usage_update') {
+      this.isCounted = true;
+      if (before !== 'retrying') this.stage = 'called';
+    } else if (sessionUpdate === 'agent_message_chunk' || 'toolCallId' in update) this.stage = 'working';
+    else return undefined;
+    // A call that asked for no tool was the answer. Only an `AfterAgent` hook makes another follow it.
+    return before === 'called' && !('toolCallId' in update) ? { type: 'answered' } : undefined;
+  }
+
+  /** `reply` is undefined if the prompt ended in an error. */
+  end(reply: Reply | undefined): void {
+    this.failure = reply?.stopReason === 'end_turn' ? this.hiddenFailure() : undefined;
+    [this.wasCounted, this.isCounted, this.stage] = [this.isCounted, false, 'silent'];
+  }
+
+  /** Until the reply, a call's output has been counted as input, and its thinking not at all. */
+  correction({ usage }: Reply): Usage | undefined {
+    if (!usage) return undefined;
+    const input_tokens = this.wasCounted ? -usage.outputTokens : usage.inputTokens;
+    return { input_tokens, output_tokens: usage.outputTokens + usage.thoughtTokens };
+  }
+
+  private hiddenFailure(): TurnEnd | undefined {
+    if (this.stage === 'retrying')
+      return failure("Gemini CLI gave up: the model's replies were empty, broke off or were withheld.");
+    if (this.stage !== 'silent') return undefined;
+    const message = "A hook in Gemini CLI's settings blocked the brief. Gemini CLI does not pass on the hook's reason.";
+    return failure(message, 'permission_denied');
+  }
+}
+
+function tokensOf(update: Update): Usage | undefined {
+  return update.sessionUpdate === 'usage_update' && update.used
+    ? { input_tokens: update.used, output_tokens: 0 }
+    : undefined;
+}
+
+/** Each thought opens with its subject in bold, even where it has none. */
+function withoutEmptySubject(update: Update): Update {
+  if (update.sessionUpdate !== 'agent_thought_chunk' || !update.content) return update;
+  return { ...update, content: { ...update.content, text: update.content.text.replace(/^\*{4}\n/, '') } };
+}
+
+/** A command is the title of its call. */
+function restateCall(call: CallUpdate): CallUpdate {
+  const { kind, status, title, content } = call;
+  const text = content?.find((part) => part.type === 'content')?.content.text ?? '';
+  if (kind !== 'execute' || title === undefined || status === 'completed') return call;
+  const cwd = inFolder.exec(text)?.[1];
+  // The model writes both the folder and the description. Where they cannot be told apart, no rule may match the command.
+  const isClear = cwd !== undefined || !text.startsWith('[in ');
+  return {
+    ...call,
+    kind: isClear ? kind : 'other',
+    content: [],
+    rawInput: { command: title, cwd, ...(!isClear && { where: text }) },
+  };
+}
