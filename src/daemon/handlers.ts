@@ -5,6 +5,7 @@ import { maskedRecord } from '../core/secrets.ts';
 import { promptForViewer } from '../core/tasks/pending-prompt.ts';
 import { steer } from '../core/tasks/steer.ts';
 import { cancelAll } from '../core/waits/cancel-all.ts';
+import { listOutsideThreads } from '../features/adoption/outside-threads.ts';
 import { sendBack } from '../features/failures/send-back.ts';
 import { allowedSince } from '../features/history/allowed.ts';
 import { readEvents } from '../features/history/events.ts';
@@ -129,6 +130,8 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     provider_version: async ({ provider }, { caller }) => ({
       version: await lookUpVersion(memberNamed(settings.current(), provider), { roster, machine, caller }),
     }),
+    sessions: (request, { caller }) =>
+      listOutsideThreads({ ...supervisor, caller, settings: settings.strict() }, request),
     cooldowns: () => cooldowns.all(),
     async clear_cooldown({ provider, model }) {
       const id = provider && memberNamed(settings.current(), provider).provider.id;

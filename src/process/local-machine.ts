@@ -7,7 +7,7 @@ import which from 'which';
 import { endTree, membersAmong } from './end-tree.ts';
 import type { Child, Command, Environment, Machine, RunResult, Sandbox, TerminalChild } from './machine.ts';
 import { bossVariable, commandVariable, linkVariable, seatVariable, supervisorVariable } from './marker.ts';
-import { lineageOf } from './process-table.ts';
+import { lineageOf, type ProcessRow } from './process-table.ts';
 import { spawnInTerminal, spawnWithSockets, type Local, type ProofFor } from './pty-child.ts';
 import { listSandboxFiles, removeSandboxFiles } from './sandbox/leftovers.ts';
 import { LocalSandbox } from './sandbox/local-sandbox.ts';
@@ -147,6 +147,11 @@ export class LocalMachine implements Machine {
 
   async removeScratch(folder: string): Promise<void> {
     await rm(folder, { recursive: true, force: true }).catch(() => {});
+  }
+
+  /** Spares the look at its ancestors that `isInsideSeat` takes, for most of a seat's processes. */
+  isInSeatSession({ leader }: ProcessRow): boolean {
+    return this.leaders.get(leader)?.variable === seatVariable;
   }
 
   /** Whether a process descends from a seat of this home. Some hosts strip the marker from their MCP servers. */

@@ -36,6 +36,7 @@ import type { ClearReply, Cooldown, MembersReply, ProviderCard } from './roster.
 import { inputSchema, sizeSchema, type ScreenCard } from './screen.ts';
 import { usageGroupingSchema, type UsageRow } from './seat.ts';
 import type { RuleTrial } from './rules.ts';
+import type { SessionsReply } from './sessions.ts';
 import { accessSchema, tierSchema, type Invocation } from './task.ts';
 import { markSchema, shelvings, teamChangeSchema, type Board, type TeamReply } from './team.ts';
 import { nodeName, projectFolder, teamArguments } from './team-arguments.ts';
@@ -161,6 +162,11 @@ export const requests = {
   providers: request('client', nothing).gives<ProviderCard[]>(),
   /** Runs the CLI to ask it, which can take seconds. */
   provider_version: request('client', z.strictObject({ provider: idSchema })).gives<{ version?: string }>(),
+  /** A folder's threads that began outside seatmux. It may run each CLI, which can take seconds. */
+  sessions: request(
+    'client',
+    z.strictObject({ provider: idSchema.optional(), cwd: z.string(), limit: z.int().min(1).max(1000) }),
+  ).gives<SessionsReply>(),
   cooldowns: request('seat', nothing).gives<Cooldown[]>(),
   clear_cooldown: request('client', clearArguments.partial()).gives<ClearReply>(),
 

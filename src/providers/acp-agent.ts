@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { usualAbilities, type Provider } from './provider.ts';
+import { listOverAcp } from './sessions/acp.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
 /** Any agent that speaks the Agent Client Protocol. ACP has no tiers: the agent decides what it asks about. */
@@ -17,6 +18,7 @@ export function acpAgent(id: string, command: string[]): Provider {
     },
     abilities: { ...usualAbilities, usage: 'cost' },
     options: z.strictObject({}),
+    sessions: { list: listOverAcp },
     launch: () => ({ args: [], env: {} }),
     connect: (pipes, request, emit) => new AcpThread(pipes, request, emit),
   };

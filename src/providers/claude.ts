@@ -5,6 +5,7 @@ import { wordSchema } from '../protocol/arguments.ts';
 import { isWithin } from '../text/paths.ts';
 import { checkEffort, cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
+import { claudeSessions } from './sessions/claude.ts';
 import { shellFile, shellSource } from './wire/stream-json/sandbox-shell.ts';
 import { StreamJsonThread } from './wire/stream-json/thread.ts';
 
@@ -73,6 +74,7 @@ export const claude: Provider<Options> = {
     hostMarker:
       /^(CLAUDECODE|CLAUDE_(PROJECT_DIR|PID|EFFORT|ENV_FILE)|CLAUDE_CODE_(SESSION_\w+|ENTRYPOINT|EXECPATH|SSE_PORT|CHILD_SESSION|MESSAGING_\w+))$/,
   },
+  sessions: claudeSessions,
   options,
   tierOf: ({ permission_mode }) => permission_mode && modeTiers[permission_mode],
   launch: (request) => ({

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { joinedFlags } from './launching.ts';
 import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
+import { codexSessions } from './sessions/codex.ts';
 import { sealedReadOnly } from './wire/app-server/allow-rules.ts';
 import type { Policy } from './wire/app-server/opening.ts';
 import { hookFile, hookSetting, hookSource } from './wire/app-server/sandbox-hook.ts';
@@ -63,6 +64,7 @@ export const codex: Provider<Options> = {
     usual: ['OPENAI_API_KEY', 'CODEX_HOME'],
     hostMarker: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX\w*)$/,
   },
+  sessions: codexSessions,
   options,
   tierOf({ sandbox, approve_for_me, dangerously_bypass_approvals_and_sandbox: bypass }) {
     if (bypass || approve_for_me) return 'full';

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
 import { cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
+import { grokSessions } from './sessions/grok.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 import { clientHookMeta, pluginFiles, type Asking } from './wire/acp/xai-hooks.ts';
 import { shellLaunch } from './wire/acp/xai-shell.ts';
@@ -57,6 +58,7 @@ export const grok: Provider<Request['options']> = {
   variables: { prefixes: ['XAI_', 'GROK_'], usual: ['XAI_API_KEY', 'GROK_HOME'] },
   ownCode: ({ HOME, GROK_HOME = `${HOME}/.grok` }) =>
     [GROK_HOME, '.grok'].flatMap((folder) => [`${folder}/hooks`, `${folder}/plugins`]),
+  sessions: grokSessions,
   options,
   tierOf: ({ permission_mode }) => permission_mode && modeTiers[permission_mode],
   launch(request) {

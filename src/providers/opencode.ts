@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
 import { cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
+import { opencodeSessions } from './sessions/opencode.ts';
 import { opencodeDialect } from './wire/acp/opencode-dialect.ts';
 import { pluginSource, quickInstall } from './wire/acp/opencode-plugin.ts';
 import { AcpThread } from './wire/acp/thread.ts';
@@ -42,6 +43,7 @@ export const opencode: Provider = {
     movedBy: ['OPENCODE_CONFIG_DIR', 'OPENCODE_CONFIG'],
   },
   variables: { prefixes: ['OPENCODE_'] },
+  sessions: opencodeSessions('opencode'),
   options: z.strictObject({}),
   ownCode: ({ HOME, XDG_CONFIG_HOME = `${HOME}/.config`, OPENCODE_CONFIG_DIR = '.opencode' }) =>
     [`${XDG_CONFIG_HOME}/opencode`, `${HOME}/.opencode`, '.opencode', OPENCODE_CONFIG_DIR].flatMap((folder) => [

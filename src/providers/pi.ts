@@ -4,6 +4,7 @@ import { wordSchema } from '../protocol/arguments.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { checkEffort, cannotWrite } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
+import { piSessions } from './sessions/pi.ts';
 import { askingSource, questionTool, readingTools } from './wire/pi-rpc/asking.ts';
 import { efforts } from './wire/pi-rpc/models.ts';
 import { setupSource } from './wire/pi-rpc/setup.ts';
@@ -45,6 +46,7 @@ export const pi: Provider<Options> = {
   },
   settingsPaths: { folders: ['.pi'], inHome: ['.pi/agent'], movedBy: ['PI_CODING_AGENT_DIR'] },
   variables: { prefixes: ['PI_'] },
+  sessions: piSessions,
   options,
   launch: (request) => withExtensions(request, ['--mode', 'rpc'], false),
   screen: (request) =>

@@ -5,6 +5,7 @@ import type { Bounds } from '../process/sandbox/bounds.ts';
 import type { Answer, Ask } from '../protocol/prompt.ts';
 import type { Access, BlockCode, Tier, Usage } from '../protocol/task.ts';
 import type { TranscriptEvent } from '../protocol/transcript.ts';
+import type { Sessions } from './sessions/sessions.ts';
 
 /** All that one process of a seat is started with. A change to any of it means a new process. */
 export interface SeatRequest<Options = Record<string, unknown>> {
@@ -209,6 +210,8 @@ export interface Provider<Options = Record<string, unknown>> {
   abilities: Abilities;
   settingsPaths?: SettingsPaths;
   variables?: Variables;
+  /** How to list its threads, and how to tell that one is open. */
+  sessions?: Sessions;
   /** Its own `provider_options`, all optional and each described, beside `model`, `effort` and `restricted_tools`. */
   options: z.ZodObject & z.ZodType<Options>;
   /** The folders of hooks and plugins that it runs even with `read` access. A relative one is a project's. */

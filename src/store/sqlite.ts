@@ -166,10 +166,23 @@ export class Database {
   }
 }
 
-async function connect(path: string): Promise<sqlite3.Database> {
+/** One query on another program's database, which is neither created nor changed. */
+export async function readForeign<Row>(path: string, ...[sql, ...values]: Statement): Promise<Row[]> {
+  const connection = await connect(path, 'read');
+  try {
+    return await new Promise((resolve, reject) => {
+      connection.all<Row>(sql, values, (error, rows) => (error ? reject(error) : resolve(rows)));
+    });
+  } finally {
+    await call((done) => connection.close(done));
+  }
+}
+
+async function connect(path: string, access?: 'read'): Promise<sqlite3.Database> {
   const driver = (await import('sqlite3')).default;
+  const mode = driver.OPEN_FULLMUTEX | (access ? driver.OPEN_READONLY : driver.OPEN_READWRITE | driver.OPEN_CREATE);
   let connection!: sqlite3.Database;
-  await call((done) => (connection = new driver.Database(path, done)));
+  await call((done) => (connection = new driver.Database(path, mode, done)));
   return connection;
 }
 

@@ -19,6 +19,7 @@ const examples: Partial<Record<Request, object>> = {
   timeline: { group_id: 'none', since_round: 0 },
   worktree: { action: 'list' },
   provider_version: { provider: 'none' },
+  sessions: { provider: 'none', cwd: '/', limit: 1 },
   message_seat: { ...task, message: 'Stop', when: 'now' },
   send_back: { ...task, failure: 'check' },
   rename_seat: { ...task, name: 'Name' },

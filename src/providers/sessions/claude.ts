@@ -1,0 +1,91 @@
+// Claude Code has no request for a list. It keeps each thread in `projects/FOLDER/ID.jsonl`.
+import { join, resolve } from 'node:path';
+import * as z from 'zod';
+import type { Environment } from '../../process/machine.ts';
+import { lenient, optionalText, parseJson } from '../wire/parsing.ts';
+import type { Place, Sessions } from './sessions.ts';
+import { entriesIn, filesIn, namesIn, textIn, textsSchema } from './thread-files.ts';
+
+/** A longer folder name is cut here, and gets a hash. */
+const nameLength = 200;
+/** Subagents' files have other names. */
+const threadName = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.jsonl$/;
+/** What Claude Code adds in the person's name: `<command-name>`, `<bash-stdout>`, `<ide_selection>` and the like. */
+const notTyped = /^\s*(<[a-z]+[-_][a-z_-]+[ >]|\[Request interrupted by user|$)/;
+
+const flag = lenient(z.boolean());
+const entrySchema = z.object({
+  type: z.string(),
+  cwd: optionalText,
+  isSidechain: flag,
+  isMeta: flag,
+  isCompactSummary: flag,
+  message: lenient(z.object({ content: textsSchema })),
+});
+const registrationSchema = z.object({ pid: z.int(), sessionId: z.string(), procStart: optionalText });
+
+export const claudeSessions: Sessions = {
+  async list(place) {
+    const projects = join(configFolder(place.env, place.cwd), 'projects');
+    const wanted = [place.cwd, place.realCwd].map(folderName);
+    const folders = (await namesIn(projects)).filter((name) => wanted.includes(name.slice(0, nameLength)));
+    const files = await Promise.all(
+      folders.map((name) => filesIn(join(projects, name), (file) => threadName.test(file))),
+    );
+    return files.flat().map(({ name, path, writtenAt }) => ({
+      id: name.replace('.jsonl', ''),
+      updatedAt: writtenAt,
+      firstWords: () => firstWordsIn(path, place),
+    }));
+  },
+
+  /** These are the files behind `claude agents`. Each process rewrites its own after `/clear` and `/resume`. */
+  async registry(env) {
+    const files = await filesIn(join(configFolder(env), 'sessions'), (name) => /^\d+\.json$/.test(name));
+    const texts = await Promise.all(files.map(({ path }) => textIn(path)));
+    return texts.flatMap((text) => {
+      const { data } = registrationSchema.safeParse(parseJson(text));
+      return data ? { pid: data.pid, sessionId: data.sessionId, started: data.procStart } : [];
+    });
+  },
+};
+
+function configFolder({ HOME = '/', CLAUDE_CONFIG_DIR }: Environment, cwd = HOME): string {
+  return resolve(cwd, CLAUDE_CONFIG_DIR || join(HOME, '.claude'));
+}
+
+function folderName(path: string): string {
+  return path
+    .normalize('NFC')
+    .replace(/[^a-z\d]/gi, '-')
+    .slice(0, nameLength);
+}
+
+async function firstWordsIn(path: string, place: Place): Promise<string | undefined> {
+  let command = '';
+  let isUsed = false;
+  for await (const raw of entriesIn(path)) {
+    const entry = entrySchema.safeParse(raw).data;
+    if (entry?.isSidechain) continue;
+    if (entry?.cwd !== undefined && isNamesake(entry.cwd, place)) return undefined;
+    isUsed ||= !entry || entry.type === 'assistant';
+    if (entry?.type !== 'user' || entry.isMeta || entry.isCompactSummary) continue;
+    const texts = entry.message?.content ?? [];
+    const typed = texts.find((text) => !notTyped.test(text));
+    if (typed !== undefined) return typed;
+    if (!isUsed) command = commandIn(texts.join('')) ?? command;
+  }
+  return isUsed ? command : undefined;
+}
+
+/** `/a/b` and `/a-b` share one folder of threads. */
+function isNamesake(other: string, { cwd, realCwd }: Place): boolean {
+  const spellings = [cwd, realCwd].map((path) => path.normalize('NFC'));
+  return !spellings.includes(other.normalize('NFC')) && spellings.map(folderName).includes(folderName(other));
+}
+
+/** A thread may consist of a command such as `/review 12`, and its answer. */
+function commandIn(text: string): string | undefined {
+  const [name, args = ''] = ['name', 'args'].map((part) => new RegExp(`<command-${part}>([^<]*)`).exec(text)?.[1]);
+  return name && `${name} ${args}`;
+}

@@ -1,0 +1,40 @@
+// OpenCode lists its threads over ACP. What the list lacks is read from its database, where that has the known form.
+import { join, resolve } from 'node:path';
+import * as z from 'zod';
+import type { Environment } from '../../process/machine.ts';
+import { readForeign } from '../../store/sqlite.ts';
+import { listOverAcp } from './acp.ts';
+import type { Sessions } from './sessions.ts';
+
+/** The title of a thread until its first message. */
+const untitled = /^New session - \d{4}-/;
+
+const typed = `FROM message WHERE message.session_id = ?1 AND message.data ->> 'role' = 'user'`;
+const firstWordsSql = `SELECT (
+    SELECT substr(part.data ->> 'text', 1, 4000) FROM part
+    WHERE message_id = message.id AND part.data ->> 'type' = 'text' AND part.data ->> 'synthetic' IS NOT 1 ORDER BY part.id
+  ) AS value ${typed} ORDER BY time_created LIMIT 1`;
+const lastUsedSql = `SELECT max(time_created) AS value ${typed}`;
+
+/** `name` is that of the CLI's folders and variables, which a program built on OpenCode changes. */
+export function opencodeSessions(name: string): Sessions {
+  const read = async <Value>(
+    schema: z.ZodType<Value>,
+    env: Environment,
+    sql: string,
+    id: string,
+  ): Promise<Value | undefined> => {
+    const { HOME = '/', XDG_DATA_HOME, [`${name.toUpperCase()}_DB`]: file } = env;
+    const path = resolve(XDG_DATA_HOME || join(HOME, '.local/share'), name, file || `${name}.db`);
+    const [row] = await readForeign<{ value: unknown }>(path, sql, id).catch(() => []);
+    return schema.safeParse(row?.value).data;
+  };
+  return {
+    list: (lookup) =>
+      listOverAcp(lookup, async ({ sessionId, title = '' }, { env }) => {
+        const words = await read(z.string(), env, firstWordsSql, sessionId);
+        return words ?? (untitled.test(title) ? undefined : title);
+      }),
+    lastUsed: (sessionId, { env }) => read(z.number(), env, lastUsedSql, sessionId),
+  };
+}

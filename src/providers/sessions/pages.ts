@@ -1,0 +1,16 @@
+const mostItems = 10_000;
+
+/** Follows a list's cursors to its end. A cursor that comes twice ends it too. */
+export async function allPages<Item>(
+  page: (cursor: string | undefined) => Promise<[items: Item[], next: string | undefined]>,
+): Promise<Item[]> {
+  const all: Item[] = [];
+  const seen = new Set<string | undefined>();
+  for (let cursor: string | undefined; !seen.has(cursor) && all.length < mostItems;) {
+    seen.add(cursor);
+    const [items, next] = await page(cursor);
+    all.push(...items.slice(0, mostItems));
+    cursor = next || undefined;
+  }
+  return all;
+}

@@ -1,0 +1,45 @@
+// How seatmux finds the threads that a CLI keeps, and tells whether one is open.
+import type { Child, Environment } from '../../process/machine.ts';
+
+/** A folder of this machine, with the environment that the CLI would have there. */
+export interface Place {
+  cwd: string;
+  /** `cwd` with its links resolved. Most CLIs store this spelling. */
+  realCwd: string;
+  env: Environment;
+}
+
+export interface Lookup extends Place {
+  /** Starts the CLI in an empty folder with no thread, and ends it when `talk` settles. It rejects if the CLI exits. */
+  converse: <Answer>(talk: (pipes: Pick<Child, 'input' | 'output'>) => Promise<Answer>) => Promise<Answer>;
+}
+
+export interface NativeThread {
+  id: string;
+  /** In ms since the epoch. */
+  updatedAt?: number;
+  /**
+   * What the person first wrote, or else the thread's title. It is empty if neither can be read.
+   * Undefined leaves the thread out: nobody has used it, or it belongs to another folder.
+   */
+  firstWords(): Promise<string | undefined>;
+}
+
+/** A process that its CLI has noted as working on a thread. The note outlives a process that was killed. */
+export interface Registration {
+  pid: number;
+  sessionId: string;
+  /** The start time in `/proc/PID/stat`, which tells the process from a later one with its pid. */
+  started?: string;
+}
+
+export interface Sessions {
+  /** The folder's threads, in any order. Undefined if this CLI turns out to offer no list. */
+  list?: (lookup: Lookup) => Promise<NativeThread[] | undefined>;
+  /** The CLI's own record of its running processes. */
+  registry?(env: Environment): Promise<Registration[]>;
+  /** Each process keeps a file open whose path has the id of its thread. */
+  holdsFiles?: boolean;
+  /** For a CLI with neither sign: when any process last took the thread up, in ms since the epoch. */
+  lastUsed?(sessionId: string, place: Place): Promise<number | undefined>;
+}

@@ -1,0 +1,75 @@
+// Reads the files in which CLIs keep threads. Any of them may be huge, damaged or half written.
+import { constants } from 'node:fs';
+import { open, readdir, readFile, stat, type FileHandle } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { limits } from '../../protocol/limits.ts';
+import { shapeFault } from '../../text/json-shape.ts';
+import { lineReader } from '../../text/lines.ts';
+import { optionalText, parseJson } from '../wire/parsing.ts';
+
+/** A first message with pasted images takes megabytes. */
+const lineBytes = 8 * 2 ** 20;
+const scannedBytes = 2 * lineBytes;
+
+export interface ThreadFile {
+  name: string;
+  path: string;
+  writtenAt: number;
+  readAt: number;
+}
+
+/** The text blocks of a message. */
+export const textsSchema = z.union([
+  z.string().transform((text) => [text]),
+  z.array(z.object({ text: optionalText })).transform((blocks) => blocks.flatMap(({ text }) => text ?? [])),
+]);
+
+/** What is missing is empty. Any other error is passed on, so that it is not taken for "no threads". */
+function unlessMissing(error: NodeJS.ErrnoException): undefined {
+  if (error.code !== 'ENOENT') throw error;
+}
+
+export async function namesIn(folder: string): Promise<string[]> {
+  return (await readdir(folder).catch(unlessMissing)) ?? [];
+}
+
+export async function filesIn(folder: string, isWanted: (name: string) => boolean): Promise<ThreadFile[]> {
+  const files = (await namesIn(folder)).filter(isWanted).map(async (name) => {
+    const path = join(folder, name);
+    const found = await stat(path).catch(unlessMissing);
+    return found?.isFile() ? [{ name, path, writtenAt: found.mtimeMs, readAt: found.atimeMs }] : [];
+  });
+  return (await Promise.all(files)).flat();
+}
+
+export function textIn(path: string): Promise<string | undefined> {
+  return readFile(path, 'utf8').catch(unlessMissing);
+}
+
+/** The JSON lines at the start of a file. A line that cannot be read is undefined, and so is all past the limit. */
+export async function* entriesIn(path: string): AsyncGenerator<unknown, void, void> {
+  const entries: unknown[] = [];
+  const read = lineReader(lineBytes, {
+    line: (text) =>
+      void (text.trim() && entries.push(shapeFault(text, limits.lineValues) ? undefined : parseJson(text))),
+    overflow: () => void entries.push(undefined),
+  });
+  let bytes = 0;
+  try {
+    for await (const chunk of (await openUnnoticed(path)).createReadStream() as AsyncIterable<Buffer>) {
+      read(chunk);
+      yield* entries.splice(0);
+      if ((bytes += chunk.length) > scannedBytes) return yield undefined;
+    }
+  } catch {
+    return yield undefined;
+  }
+  read(Buffer.from('\n'));
+  yield* entries;
+}
+
+/** The time of a file's last reading is a sign that somebody has opened its thread, so a listing leaves it alone. */
+function openUnnoticed(path: string): Promise<FileHandle> {
+  return open(path, constants.O_RDONLY | (constants.O_NOATIME ?? 0)).catch(() => open(path));
+}
