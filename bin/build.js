@@ -1,11 +1,12 @@
 // Turns src/ into a bundle, which starts several times faster than loose modules.
-import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
+import { hash } from 'node:crypto';
+import { readFile, writeFile } from 'node:fs/promises';
+import { createRequire, isBuiltin } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { gzipSync } from 'node:zlib';
-import { build, transform } from 'esbuild';
+import { build } from 'esbuild';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 
@@ -30,25 +31,6 @@ const common = {
     'jsonc-parser': 'jsonc-parser/lib/esm/main.js',
     // Its CommonJS build needs `__dirname`, which the bundle lacks.
     'web-tree-sitter': join(dirname(wasmPaths.runtime), 'web-tree-sitter.js'),
-  },
-};
-
-/**
- * An upgrade deletes the bundle under the processes that run it, so a command must have read all its code when it starts.
- * Outside cli/, what `import()` names goes into the importer's own chunk, and still runs only when it is called for.
- * Such a module must not import zod, which esbuild then fails to set up in time for the SDKs.
- */
-const noLateChunks = {
-  name: 'no late chunks',
-  setup({ onLoad }) {
-    onLoad({ filter: /\.tsx?$/ }, async ({ path }) => {
-      if (!path.startsWith(join(root, 'src/')) || path.startsWith(join(root, 'src/cli/'))) return undefined;
-      const source = await readFile(path, 'utf8');
-      if (!source.includes('import(')) return undefined;
-      const loader = path.endsWith('x') ? 'tsx' : 'ts';
-      const { code } = await transform(source, { loader, jsx: 'automatic', supported: { 'dynamic-import': false } });
-      return { contents: code };
-    });
   },
 };
 
@@ -106,45 +88,73 @@ const grammarsInside = {
   },
 };
 
-const entriesApart = {
-  name: 'entries stay apart',
-  setup({ onResolve }) {
-    const built = { './main.ts': './main.mjs', './front.ts': './front.cjs' };
-    onResolve({ filter: /^\.\/(main|front)\.ts$/ }, ({ path }) => ({ path: built[path], external: true }));
+/** A script cannot hold an `import`. Each of Node's modules is required once instead, when its first importer runs. */
+const builtInsRequired = {
+  name: 'built-ins required',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^(node:)?[a-z_0-9]+(\/[a-z]+)?$/ }, ({ path, kind, namespace }) => {
+      if (!isBuiltin(path) || kind === 'require-call') return undefined;
+      const next = namespace === 'built-in' ? 'required' : 'built-in';
+      return { path: path.replace('node:', ''), namespace: next, sideEffects: false };
+    });
+    onLoad({ filter: /./, namespace: 'built-in' }, ({ path }) => ({
+      contents: `export * from '${path}'; export { default } from '${path}';`,
+    }));
+    onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = require('node:${path}');`,
+    }));
   },
 };
 
+/**
+ * Writes one entry of `src/cli/` as a script that `cached-script.ts` can run. An upgrade deletes the bundle under the
+ * processes that run it, so the script holds all its code. What `import()` names still runs only when it is called for.
+ */
+async function buildScript(name, outdir, plugins) {
+  const { outputFiles, metafile } = await build({
+    ...common,
+    stdin: {
+      contents: `import { ${name} } from './src/cli/${name}.ts'; $exports.${name} = ${name};`,
+      resolveDir: root,
+    },
+    // Only in this format does esbuild take Ink, which has `await` at the top level.
+    format: 'esm',
+    // A tagged template would keep its characters as they are, and the script must be ASCII.
+    supported: { 'dynamic-import': false, 'template-literal': false },
+    jsx: 'automatic',
+    metafile: true,
+    write: false,
+    // React's development build leaks, and Ink loads its devtools when DEV is set.
+    define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', 'import.meta.url': '$url' },
+    external: externalModules,
+    plugins: [builtInsRequired, noDevtools, ...plugins],
+  });
+  // esbuild leaves other characters in regular expressions and comments.
+  const code = outputFiles[0].text.replace(
+    /[^\0-\x7f]/g,
+    (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+  const script = `//${hash('sha1', code).slice(0, 16)}\n(function($exports,require,$url){"use strict";${code}\n})`;
+  await writeFile(join(outdir, `${name}.js`), script);
+  return Object.keys(metafile.inputs);
+}
+
+const noDevtools = {
+  name: 'no devtools',
+  setup: ({ onLoad }) => onLoad({ filter: /\/ink\/build\/devtools\.js$/ }, () => ({ contents: '' })),
+};
+
 /** Writes `start.cjs` and what it loads into `outdir`, and returns the paths of the files that went in. */
-export async function buildBundle(outdir, { isShipped }) {
-  const nativesFrom = isShipped ? 'import.meta.url' : JSON.stringify(join(root, 'package.json'));
-  const listed = await listedAhead();
-  const [{ metafile }] = await Promise.all([
-    build({
-      ...common,
-      entryPoints: ['src/cli/main.ts'],
-      outdir,
-      outExtension: { '.js': '.mjs' },
-      splitting: true,
-      format: 'esm',
-      jsx: 'automatic',
-      metafile: true,
-      // React's development build leaks, and Ink loads its devtools when DEV is set.
-      define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"' },
-      external: ['react-devtools-core', ...externalModules],
-      banner: {
-        js: `import{createRequire as $createRequire}from"node:module";const require=$createRequire(${nativesFrom});`,
-      },
-      plugins: [listed, wasmInside, grammarsInside, noLateChunks],
-    }),
-    build({
-      ...common,
-      entryPoints: ['src/cli/start.ts', 'src/cli/front.ts'],
-      outdir,
-      outExtension: { '.js': '.cjs' },
-      format: 'cjs',
-      minifyIdentifiers: true,
-      plugins: [entriesApart, listed, ajvOnFirstUse, noLateChunks],
-    }),
-  ]);
-  return [...Object.keys(metafile.inputs).map((path) => join(root, path)), ...Object.values(wasmPaths)];
+export async function buildBundle(outdir) {
+  const plugins = [await listedAhead(), ajvOnFirstUse, wasmInside, grammarsInside];
+  await build({
+    ...common,
+    entryPoints: ['src/cli/start.ts'],
+    outfile: join(outdir, 'start.cjs'),
+    format: 'cjs',
+    minifyIdentifiers: true,
+    supported: { 'dynamic-import': false },
+  });
+  const inputs = await Promise.all(['main', 'front', 'supervisor'].map((name) => buildScript(name, outdir, plugins)));
+  return [...inputs.flat().map((path) => join(root, path)), ...Object.values(wasmPaths)];
 }

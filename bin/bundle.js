@@ -1,11 +1,11 @@
 // A checkout, and an install from a git URL, have no bundle. Theirs is built on first use,
 // since a build script in package.json would break `npm install -g` from a git URL.
-import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+// Every command waits for this file. An `import` of these modules would load all that they put off, such as streams.
+const { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } =
+  process.getBuiltinModule('fs');
+const { dirname, join } = process.getBuiltinModule('path');
 
-export const root = dirname(dirname(fileURLToPath(import.meta.url)));
+export const root = dirname(import.meta.dirname);
 
 const keepOldBundlesMs = 7 * 24 * 3600_000;
 
@@ -23,17 +23,26 @@ export async function ensureBundle() {
 }
 
 function checkoutFiles() {
-  const sources = readdirSync(join(root, 'src'), { recursive: true }).filter((name) => /\.tsx?$/.test(name));
-  return [...sources.map((name) => join('src', name)), 'bin/build.js', 'themes/auto.json', 'package-lock.json'];
+  return [...sourcesIn('src'), 'bin/build.js', 'themes/auto.json', 'package-lock.json'];
+}
+
+function sourcesIn(folder, found = []) {
+  for (const entry of readdirSync(`${root}/${folder}`, { withFileTypes: true })) {
+    if (entry.isDirectory()) sourcesIn(`${folder}/${entry.name}`, found);
+    else if (/\.tsx?$/.test(entry.name)) found.push(`${folder}/${entry.name}`);
+  }
+  return found;
 }
 
 function stampOf(files) {
-  const hash = createHash('sha1').update(root);
-  for (const file of files) {
-    const { size, ctimeMs } = statSync(join(root, file));
-    hash.update(`${file} ${size} ${ctimeMs}\n`);
-  }
-  return hash.digest('hex').slice(0, 16);
+  const facts = files.map((file) => {
+    const { size, ctimeMs } = statSync(`${root}/${file}`);
+    return `${file} ${size} ${ctimeMs}`;
+  });
+  return process
+    .getBuiltinModule('crypto')
+    .hash('sha1', [root, ...facts].join('\n'))
+    .slice(0, 16);
 }
 
 async function build(cache, folder, entry) {
@@ -41,7 +50,7 @@ async function build(cache, folder, entry) {
   try {
     mkdirSync(cache, { recursive: true });
     draft = mkdtempSync(join(cache, 'draft-'));
-    await (await import('./build.js')).buildBundle(draft, { isShipped: false });
+    await (await import('./build.js')).buildBundle(draft);
     renameSync(draft, folder);
   } catch (error) {
     if (draft) rmSync(draft, { recursive: true, force: true });

@@ -34,7 +34,7 @@ function notices(inputs) {
 const destination = resolve(process.argv[2] ?? root);
 const stage = mkdtempSync(join(tmpdir(), 'seatmux-package-'));
 try {
-  const inputs = await buildBundle(join(stage, 'dist'), { isShipped: true });
+  const inputs = await buildBundle(join(stage, 'dist'));
   writeFileSync(join(stage, 'dist/LICENSES.txt'), `${notices(inputs)}\n`);
   for (const path of copied.filter((each) => existsSync(join(root, each))))
     cpSync(join(root, path), join(stage, path), { recursive: true });

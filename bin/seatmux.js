@@ -1,6 +1,5 @@
 #!/usr/bin/env node
 // The command of a checkout or a git install. The packed release has one of its own: see package.js.
-import { createRequire } from 'node:module';
 import { ensureBundle, root } from './bundle.js';
 
 const entry = await ensureBundle().catch(({ message }) => {
@@ -9,4 +8,7 @@ const entry = await ensureBundle().catch(({ message }) => {
   );
   process.exit(1);
 });
-await createRequire(import.meta.url)(entry).start(root);
+await process
+  .getBuiltinModule('module')
+  .createRequire(import.meta.url)(entry)
+  .start(root);

@@ -39,7 +39,6 @@ export function buildProgram(context: Context, setExitCode: (code: number) => vo
     .command('completion', 'print the script that makes Tab complete commands, flags, providers and ids')
     .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']));
   completion.command('complete [word...]');
-  from(() => import('./commands/supervise.ts')).command('supervise');
   from(() => import('./commands/sweep.ts')).command('sweep <run> [pid...]');
   return program;
 }

@@ -1,4 +1,5 @@
 /* eslint-disable @typescript-eslint/no-require-imports -- `import()` would start Node's loader of ES modules. */
+import { locateHome } from '../settings/home.ts';
 import { status } from './commands/status.ts';
 import { runCommand } from './run-command.ts';
 
@@ -15,8 +16,16 @@ export async function start(root: string): Promise<void> {
     const { runConfined } = require('../process/sandbox/runner.ts') as typeof import('../process/sandbox/runner.ts');
     process.exit(await runConfined(root, process.argv.slice(3)));
   }
+  if (name === 'supervise') return load<typeof import('./supervisor.ts')>(root, 'supervisor').supervisor(root);
   const largeReplies = rest.length === 1 && rest[0] === '--large-replies';
   if (name === 'mcp' && (rest.length === 0 || largeReplies) && (flag === undefined || (flag === '--host' && value)))
-    return (require('./front.ts') as typeof import('./front.ts')).front(root, { host: value, largeReplies });
-  return (await import('./main.ts')).main(root);
+    return load<typeof import('./front.ts')>(root, 'front', 'mcp').front(root, { host: value, largeReplies });
+  // A run that only prints help would leave a poor cache for its command.
+  const isPlain = /^[a-z]*$/.test(name ?? '') && !process.argv.some((word) => word === '--help' || word === '-h');
+  return load<typeof import('./main.ts')>(root, 'main', isPlain ? (name ?? 'room') : 'help').main(root);
+}
+
+function load<Exports>(root: string, script: string, use?: string): Exports {
+  const { runScript } = require('./cached-script.ts') as typeof import('./cached-script.ts');
+  return runScript(`${__dirname}/${script}.js`, { root, home: locateHome(process.env).folder, use }) as Exports;
 }

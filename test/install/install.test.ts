@@ -30,13 +30,12 @@ async function gitUrl() {
   return `git+file://${stdout}`;
 }
 
-/** The packed release under another version, with every chunk renamed as a real change would rename some. */
+/** The packed release under another version, with other code in every script. */
 async function nextRelease() {
   const { stdout } = await shell(
     String.raw`tar -xzf "$1" && cd package
     npm version --no-git-tag-version 999.0.0 >/dev/null
-    for file in dist/*-*.mjs; do mv "$file" "dist/$(basename "$file" .mjs).next.mjs"; done
-    perl -pi -e 's/(-[A-Z0-9]{8})\.mjs/$1.next.mjs/g' dist/*.mjs
+    perl -pi -e 's|^//[0-9a-f]{16}$|//0123456789abcdef\n0;|' dist/*.js
     echo "$PWD/$(npm pack --silent)"`,
     installer.tarball,
   );

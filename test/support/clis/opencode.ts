@@ -1,10 +1,21 @@
-export const setUp = ({ url }) => ({
-  OPENCODE_DISABLE_AUTOUPDATE: '1',
-  OPENCODE_DISABLE_MODELS_FETCH: '1',
-  OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
-  OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
-  OPENCODE_CONFIG_CONTENT: JSON.stringify(openCodeConfig(url)),
-});
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+export async function setUp({ bin, url }) {
+  // OpenCode spends a third of its start on its catalogue of hosted models, none of which can be reached here.
+  const catalogue = join(bin, 'no-models.json');
+  await writeFile(catalogue, '{}');
+  return {
+    OPENCODE_MODELS_PATH: catalogue,
+    // For every CLI that is built with Bun. None lives long enough here for optimised code to repay its compiling.
+    BUN_JSC_useDFGJIT: '0',
+    OPENCODE_DISABLE_AUTOUPDATE: '1',
+    OPENCODE_DISABLE_MODELS_FETCH: '1',
+    OPENCODE_DISABLE_DEFAULT_PLUGINS: '1',
+    OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+    OPENCODE_CONFIG_CONTENT: JSON.stringify(openCodeConfig(url)),
+  };
+}
 
 function openCodeConfig(url: string) {
   const model = { limit: { context: 200_000, output: 8000 }, cost: { input: 5, output: 10 } };

@@ -1,0 +1,97 @@
+// Compiling is most of a start, so V8's compiled form of each script is kept in a file.
+import {
+  accessSync,
+  constants,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { cachedDataVersionTag, setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
+
+type Body = (exported: object, require: NodeJS.Require, url: string) => void;
+
+interface ScriptOptions {
+  /** The install folder, which has the native modules. */
+  root: string;
+  /** Takes the cache if the script's own folder cannot. */
+  home: string;
+  /** Such as a command's name. The cache then holds what its first good run needed, and otherwise every function. */
+  use?: string;
+}
+
+/** Runs a script that `bin/build.js` made, and returns its exports. */
+export function runScript(path: string, { root, home, use }: ScriptOptions): object {
+  // The build writes only ASCII, and begins with a comment that holds the script's hash.
+  const source = readFileSync(path, 'latin1');
+  // V8 takes a cache for any source of the same length, and refuses one from another release or other flags.
+  const [hash, tag] = [source.slice(2, source.indexOf('\n')), cachedDataVersionTag()];
+  const folder = [dirname(path), home].find(isOwnFolder);
+  const file = folder && join(folder, 'compiled', `${basename(path)}-${hash}-${tag}-${use ?? 'all'}`);
+  const cachedData = file ? readCache(file) : undefined;
+
+  const isEager = file && !cachedData && !use;
+  if (isEager) setFlagsFromString('--no-lazy');
+  const script = new Script(source, { filename: path, cachedData });
+  if (isEager) {
+    setFlagsFromString('--lazy');
+    writeCache(file, script);
+  } else if (file && !cachedData) {
+    process.on('exit', (code) => code === 0 && cachedDataVersionTag() === tag && writeCache(file, script));
+  }
+
+  const exported = {};
+  (script.runInThisContext() as Body)(exported, createRequire(join(root, 'package.json')), pathToFileURL(path).href);
+  return exported;
+}
+
+/** A cache is code, so none is read from another user's folder. Nor does root leave its files in one. */
+function isOwnFolder(folder: string): boolean {
+  try {
+    accessSync(folder, constants.W_OK);
+    return statSync(folder).uid === process.getuid?.();
+  } catch {
+    return false;
+  }
+}
+
+/** The file ends with a checksum. V8 makes no such check, and would crash on a damaged cache. */
+function readCache(file: string): Buffer | undefined {
+  try {
+    const bytes = readFileSync(file);
+    const data = bytes.subarray(0, -4);
+    return data.length > 0 && crc32(data) === bytes.readUInt32LE(data.length) ? data : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function writeCache(file: string, script: Script): void {
+  const [folder, draft] = [dirname(file), `${file}.${process.pid}`];
+  try {
+    // Not recursive: a folder that an upgrade or the person has removed must not come back.
+    if (!statSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { mode: 0o700 });
+    const [name, hash] = basename(file).split('-');
+    const isOutdated = (other: string): boolean => other.startsWith(`${name}-`) && other.split('-')[1] !== hash;
+    for (const other of readdirSync(folder).filter(isOutdated)) rmSync(join(folder, other), { force: true });
+
+    const [data, sum] = [script.createCachedData(), Buffer.alloc(4)];
+    sum.writeUInt32LE(crc32(data));
+    try {
+      writeFileSync(draft, Buffer.concat([data, sum]), { mode: 0o600 });
+      renameSync(draft, file);
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  } catch {
+    // The disk may be full. The next start compiles again.
+  }
+}
