@@ -59,13 +59,22 @@ const generated = {
         'Resume',
         'Model',
         'Effort',
+        'Lists models',
         'No tools',
         'Usage',
       ],
       providers.map((provider) => {
         const { id, about, abilities: can } = provider;
         const tried = builtInProviders.includes(provider) ? (about.tried ?? 'not run against the real CLI') : '';
-        const ticks = [can.prompts, can.questions, can.resume, can.model, can.effort, can.restrictedTools].map(tick);
+        const ticks = [
+          can.prompts,
+          can.questions,
+          can.resume,
+          can.model,
+          can.effort,
+          can.listsModels,
+          can.restrictedTools,
+        ].map(tick);
         return [code(id), about.name, tried, can.tiers.join(', '), can.readOnly, ...ticks, can.usage];
       }),
     ),

@@ -132,6 +132,8 @@ export function handlersFor(supervisor: Supervisor, lifetime: Lifetime, version:
     }),
     sessions: (request, { caller }) =>
       listOutsideThreads({ ...supervisor, caller, settings: settings.strict() }, request),
+    provider_models: ({ provider }, { caller }) =>
+      supervisor.cliModels.list(memberNamed(settings.current(), provider), caller, settings.current()),
     cooldowns: () => cooldowns.all(),
     async clear_cooldown({ provider, model }) {
       const id = provider && memberNamed(settings.current(), provider).provider.id;

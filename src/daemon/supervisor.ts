@@ -36,6 +36,7 @@ import { Meetings } from '../features/meetings/meetings.ts';
 import { RoundViews } from '../features/meetings/round-views.ts';
 import { Rounds } from '../features/meetings/rounds.ts';
 import { Unread } from '../features/messages/unread.ts';
+import { CliModels } from '../features/members/cli-models.ts';
 import { SeatMessages } from '../features/messages/seat-messages.ts';
 import { Advance } from '../features/pipelines/advance.ts';
 import { Briefs } from '../features/pipelines/briefs.ts';
@@ -90,6 +91,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const quotas = new Quotas(database, Date.now);
   events.on('quota', (task, meters) => quotas.note(task, meters));
   const roster = new Roster(machines, cooldowns);
+  const cliModels = new CliModels(home, roster);
   const pool = new SeatPool(() => settings.current());
   const takenOver = new TakenOver();
 
@@ -205,7 +207,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     ...{ home, database, settings, machine, events, machines, workspaces, cooldowns, roster, pool, takenOver },
     ...{ quotas, scheduler, policy, tasks, prompts, invocations, lifecycle, dispatcher, inbox, flows, waits },
     ...{ seatMessages, roundViews, rounds, meetings, registry, teams, worktrees, worktreeActions, handover },
-    ...{ guard, pipelines, workStates, unread },
+    ...{ cliModels, guard, pipelines, workStates, unread },
     ...{ landings, cards, history, finder, pruner, screens, bosses, takeOver, notifier, alerts, recover },
   };
 }

@@ -128,7 +128,7 @@ export const readArguments = z.strictObject({
 });
 
 export const membersArguments = z.strictObject({
-  provider: idSchema.optional().describe('Only this one, with its provider_options.'),
+  provider: idSchema.optional().describe('Only this one, with its provider_options, models and efforts.'),
 });
 
 export const clearArguments = z.strictObject({

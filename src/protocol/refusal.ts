@@ -30,6 +30,7 @@ export const refusals = {
   prompt_closed: 'The prompt was withdrawn.',
   provider_cooling_down: 'The provider or model lately met a login, billing or quota error.',
   provider_disabled: 'The settings turn that provider off.',
+  provider_failed: 'A CLI that was only asked something, such as its models, failed, was signed out or took too long.',
   provider_mismatch: 'The session belongs to another provider.',
   provider_not_installed: "The CLI is not on the caller's PATH.",
   round_running: 'The meeting has a round that has not ended.',

@@ -19,6 +19,7 @@ import type { EventPage } from './events.ts';
 import { historyBounds, type Preview, type SearchReply, type TaskDetails } from './history.ts';
 import type { Minutes } from './meeting.ts';
 import { agendaArguments, decideArguments, roundArguments } from './meeting-arguments.ts';
+import type { ModelList } from './models.ts';
 import type { OpenPrompt } from './prompt.ts';
 import type {
   AnswerReply,
@@ -167,6 +168,8 @@ export const requests = {
     'client',
     z.strictObject({ provider: idSchema.optional(), cwd: z.string(), limit: z.int().min(1).max(1000) }),
   ).gives<SessionsReply>(),
+  /** May run the CLI too. It is refused where there is no list. */
+  provider_models: request('client', z.strictObject({ provider: idSchema })).gives<ModelList>(),
   cooldowns: request('seat', nothing).gives<Cooldown[]>(),
   clear_cooldown: request('client', clearArguments.partial()).gives<ClearReply>(),
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { modelListSchema } from './models.ts';
 import { accessSchema, blockCodeSchema, replacementSchema, tierSchema, type Tier } from './task.ts';
 
 export const levelSchema = z.enum(['off', 'meetings', 'split', 'parallel', 'custom']);
@@ -64,6 +65,8 @@ export const membersReply = z.object({
   members: z.array(memberSchema),
   /** Present when `members` was cut to fit the reply. */
   members_total: z.number().optional(),
+  /** The providers whose CLI was not found. Their entries are the last of `members`, and the first to be cut. */
+  not_installed: z.array(z.string()).optional(),
   /** Who sits in a meeting whose members are not named. */
   meeting_members: z.array(z.string()).optional(),
   /** The other machines, if the settings name any. */
@@ -91,6 +94,11 @@ export const membersReply = z.object({
       permitted: z.boolean(),
       show_permitted: z.boolean(),
       supported_options: z.string(),
+      ...modelListSchema.partial().shape,
+      /** Present when `models` was cut to fit the reply. */
+      models_total: z.number().optional(),
+      /** Why there are no `models`. */
+      models_error: z.string().optional(),
     })
     .optional(),
 });
@@ -112,4 +120,9 @@ export interface ProviderCard {
   cooldowns: Cooldown[];
   /** An older supervisor gives none. */
   quotas?: Quota[];
+}
+
+/** Those whose executable was found, and then the rest. Each group keeps its order. */
+export function foundFirst<Item extends { path?: string }>(items: Item[]): Item[] {
+  return items.toSorted((one, other) => Number(!one.path) - Number(!other.path));
 }

@@ -35,6 +35,25 @@ test('doctor names each fault with its mend', async () => {
   expect(bare.stdout).toMatch(/✗ settings: .*line 1, column 3: this is a full-width comma.*\n +Mend it/);
 });
 
+test('doctor lists the installed CLIs, names the rest in a line, and tells of one in full', async () => {
+  const off = builtInProviders.map(({ id }) => id).filter((id) => !['devin', 'deepseek'].includes(id));
+  const { script, json } = await office({ providers: Object.fromEntries(off.map((id) => [id, { enabled: false }])) });
+  expect((await script(['doctor'])).stdout.split('\n').slice(1, 4)).toEqual([
+    expect.stringMatching(/^scripted +ready/),
+    'Not installed: deepseek, devin. `seatmux doctor NAME` says how to get one.',
+    `Turned off: ${off.join(', ')}.`,
+  ]);
+  const { providers } = await json('doctor');
+  expect(providers.map(({ provider }) => provider)).toEqual(['scripted', ...builtInProviders.map(({ id }) => id)]);
+  expect(await script(['doctor', 'Devin'])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(
+      /PATH\ndevin +missing\n\n[^]*✗ devin: It is not on your PATH\.\n +Install the Devin CLI.*\n$/,
+    ),
+  });
+  expect((await script(['doctor', 'devn'])).stderr).toContain('Did you mean');
+});
+
 test('doctor sends a long line to a seat and back, and checks the version of git, on each machine', async () => {
   const providers = Object.fromEntries(builtInProviders.map(({ id }) => [id, { enabled: false }]));
   // This prefix spoils only what is longer than any handshake.

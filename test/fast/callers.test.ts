@@ -18,6 +18,7 @@ const examples: Partial<Record<Request, object>> = {
   decide: { round_id: 'none-r1', decisions: {} },
   timeline: { group_id: 'none', since_round: 0 },
   worktree: { action: 'list' },
+  provider_models: { provider: 'none' },
   provider_version: { provider: 'none' },
   sessions: { provider: 'none', cwd: '/', limit: 1 },
   message_seat: { ...task, message: 'Stop', when: 'now' },

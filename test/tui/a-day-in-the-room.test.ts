@@ -31,7 +31,7 @@ test('the person starts, renames, archives, follows up and forwards, and a secon
   const [room, other] = [openRoom(wide), openRoom(wide)];
   await room.shows('No seats yet');
   await write(room, 'c', '◉ scripted', '[[say forty-two]]');
-  room.press('\t\t\t\t\x1b[C');
+  room.press('\t\t\t\t\t\x1b[C');
   await room.shows('◉ read-only');
   room.press('\r');
   await room.shows(/· scripted ─+ ✓ unchecked[^]*read-only · topic/);

@@ -207,7 +207,7 @@ test('a plain task sees one more row in the form, and sends no new field', async
 
 test('the form has every argument on 80x24, and what to wait for is ticked by its title', async () => {
   const { room, sent } = await withForm({ tasks: [ended('good'), ended('bad', 'failed'), card('busy')] });
-  await room.press('\t'.repeat(7));
+  await room.press('\t'.repeat(8));
   expect(room.text()).toMatch(/Brief +Build[^]*After +\[ \] Task busy +\[ \] Task good +│[^]*Max tokens/);
   await pressAll(
     room,
@@ -240,7 +240,7 @@ test('the form has every argument on 80x24, and what to wait for is ticked by it
 
 test('those ticked under Best of take the place of the provider', async () => {
   const { room, sent } = await withForm();
-  await pressAll(room, '\t'.repeat(11), ' ', '\r');
+  await pressAll(room, '\t'.repeat(12), ' ', '\r');
   expect(room.text()).toMatch(/Who +those ticked[^]*Best of +\[x\] codex +\[ \] claude +│[^]*Tick two or more/);
   await pressAll(room, right, ' ', '\r');
   expect(sent().best_of).toEqual(['codex', 'claude']);

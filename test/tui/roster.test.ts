@@ -6,7 +6,7 @@ import { builtInIds } from '../../src/protocol/provider-ids.ts';
 import { noon } from './cards.ts';
 import { stagedRoom } from './staged-room.ts';
 
-const [escape, right, down] = ['\x1b', '\x1b[C', '\x1b[B'];
+const [escape, up, right, down] = ['\x1b', '\x1b[A', '\x1b[C', '\x1b[B'];
 
 const provider = (id, fields = {}) => ({
   provider: id,
@@ -29,8 +29,10 @@ test('versions are asked for one at a time, only while the roster is open, and i
   const asked = () => room.requests.flatMap(([, params]) => params.provider ?? []);
   expect(room.requests).toEqual([]);
   await room.press('5');
-  await room.press('j');
-  expect(room.text()).toMatch(/claude +✓ found +…[^]*▸ devin +· not found[^]*Install devin\./);
+  for (const key of 'jj') await room.press(key);
+  expect(room.text()).toMatch(/claude +✓ found +….*\n.*codex.*\n.*▸ \[\+\] 1 not installed.*\n│ +│[^]*│ devin +│/);
+  for (const key of '\rj') await room.press(key);
+  expect(room.text()).toMatch(/▸ devin +· not found[^]*Install devin\./);
 
   await room.press('1');
   waiting[0]({ version: '2.1.0' });
@@ -108,7 +110,7 @@ test('the person runs the roster from the room, and the rest of the file stays a
   await press('5', /codex +✓ found +\d+\.\d+/);
 
   await boss.run('[[fail 402]]');
-  await press('G', /▸ scripted +△ cooling down[^]*billing failed/);
+  await press(`G${up}`, /▸ scripted +△ cooling down[^]*billing failed/);
   await press('x', /scripted +✓ found/);
   expect((await boss.run('[[say back]]')).output).toBe('back');
 

@@ -34,7 +34,7 @@ test('a new task offers only who can work, takes a typed or recent folder, and i
   await room.publish({ tasks: [card('new')] });
   expect(room.text()).toMatch(/▸● Task new/);
 
-  for (const keys of ['c', 'Build', '\t\t', '../api', '\t', 'large', '\t\t', ' ', '\t', 'make', '\r'])
+  for (const keys of ['c', 'Build', '\t\t', '../api', '\t', 'large', '\t\t\t', ' ', '\t', 'make', '\r'])
     await room.press(keys);
   expect(started()).toMatchObject({ provider: 'codex', cwd: '/code/api', worktree: true, check: 'make' });
   expect(started()).toMatchObject({ access: 'write', provider_options: { model: 'large' } });

@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { Option, type Command } from 'commander';
 import { safeLine } from '../../text/safe-text.ts';
-import { positionIn, type Position } from '../completion/position.ts';
+import { modelQueryAt, positionIn, type Position } from '../completion/position.ts';
 import { scripts } from '../completion/scripts.ts';
 import { valuesFor, type Choice } from '../completion/values.ts';
 import type { Context, ExitCode } from '../context.ts';
@@ -31,6 +31,9 @@ async function choicesAt(context: Context, position: Position): Promise<Choice[]
   if (mayBeFlag && typed.startsWith('-'))
     return help.visibleOptions(command).map(({ long, flags, description }) => [long ?? flags, description]);
   if (!valueOf) return help.visibleCommands(command).map((each) => [each.name(), each.description()]);
+  const query = modelQueryAt(position);
+  // This loads every provider, which no other Tab needs.
+  if (query) return (await import('../completion/models.ts')).modelChoices(context, query);
   return valueOf.argChoices?.map((value) => [value]) ?? valuesFor(context, valueName(position), command.name(), typed);
 }
 

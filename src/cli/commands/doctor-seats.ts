@@ -1,17 +1,15 @@
 // Tried in this process, not the supervisor's, so that it works when that cannot start.
 import pLimit from 'p-limit';
 import { checkGit, type GitCheck } from '../../git/version.ts';
-import { LocalMachine } from '../../process/local-machine.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
 import { tryChannel, type ChannelCheck } from '../../process/try-channel.ts';
-import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
+import { foundFirst } from '../../protocol/roster.ts';
 import type { Settings } from '../../settings/schema.ts';
-import { Machines } from '../../core/machines.ts';
 import { examine, type Examination } from '../../features/members/examine.ts';
 import { allMembers } from '../../core/roster/members.ts';
-import { Roster } from '../../core/roster/roster.ts';
 import type { Context } from '../context.ts';
+import { ownRoster } from '../own-roster.ts';
 
 const atOnce = 4;
 
@@ -33,10 +31,6 @@ export interface MachineCheck {
   mend?: string;
 }
 
-export function ownMachine({ install }: Context): LocalMachine {
-  return new LocalMachine({ homeId: newId(), ownCommand: install.command });
-}
-
 export async function checkSandbox(machine: Machine, env: Environment): Promise<SandboxCheck> {
   try {
     await machine.sandbox.check(env);
@@ -47,24 +41,24 @@ export async function checkSandbox(machine: Machine, env: Environment): Promise<
   }
 }
 
-/** The CLIs, seat channel, git and sandbox of this machine, and then those of each that the settings name. */
-export async function checkMachines(context: Context, settings: Settings): Promise<MachineCheck[]> {
-  const machines = new Machines(ownMachine(context), () => settings);
-  const caller = { kind: 'user', nested: false, env: { ...context.env } as Environment } as const;
-  const roster = new Roster(machines, { binding: () => undefined });
+/** The CLIs, seat channel, git and sandbox of this machine, and then those of each that the settings name. `only` names one CLI. */
+export async function checkMachines(context: Context, settings: Settings, only?: string): Promise<MachineCheck[]> {
+  const { machines, roster, caller } = ownRoster(context, settings);
 
   async function check(name: string | undefined): Promise<MachineCheck> {
     try {
       const machine = await machines.reached(name, caller.env);
       const parts = { machine, caller, settings, roster };
-      const members = allMembers(settings, name).filter(({ provider }) => name === undefined || 'connect' in provider);
+      const members = allMembers(settings, name).filter(
+        ({ provider }) => (only ?? provider.id) === provider.id && (name === undefined || 'connect' in provider),
+      );
       const [providers, channel, git, sandbox] = await Promise.all([
         pLimit(atOnce).map(members, (member) => examine(member, parts)),
         tryChannel(machine),
         checkGit(machine, machine.inherited(caller.env)),
         checkSandbox(machine, caller.env),
       ]);
-      return { machine: name, providers, channel, git, sandbox };
+      return { machine: name, providers: foundFirst(providers), channel, git, sandbox };
     } catch (error) {
       const { message, next } = Refusal.from(error);
       return { machine: name, providers: [], error: message, mend: next };

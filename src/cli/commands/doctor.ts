@@ -1,4 +1,4 @@
-import { allMembers } from '../../core/roster/members.ts';
+import { allMembers, memberNamed } from '../../core/roster/members.ts';
 import { oldestGit } from '../../git/version.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { historyWarning } from '../../settings/history-warning.ts';
@@ -23,18 +23,19 @@ interface Fault {
   mend?: string;
 }
 
-export async function doctor(context: Context, flags: JsonFlag): ExitCode {
+export async function doctor(context: Context, name: string | undefined, flags: JsonFlag): ExitCode {
   const { home } = context;
   const file = new SettingsFile(home.settings);
   const broken = file.reload();
   const settings = file.current();
+  const only = name === undefined ? undefined : memberNamed(settings, name).provider.id;
   const natives = nativeFaults(context.install);
   // What needs a module that is broken would only say the same again.
   const [checks, homeFaults] = await Promise.all([
-    natives.has('node-pty') ? [] : checkMachines(context, settings),
+    natives.has('node-pty') ? [] : checkMachines(context, settings, only),
     natives.size > 0 ? [] : checkHome(context),
   ]);
-  const hosts = checkHosts(context, settings);
+  const hosts = checkHosts(context, settings).filter(({ host }) => (only ?? host) === host);
 
   const editSettings = 'Mend it with `seatmux config edit`.';
   const faults: Fault[] = [
@@ -45,7 +46,7 @@ export async function doctor(context: Context, flags: JsonFlag): ExitCode {
       mend: editSettings,
     })),
     ...homeFaults,
-    ...checks.flatMap((check) => [...faultsOn(check, settings), ...plumbingFaults(check, settings)]),
+    ...checks.flatMap((check) => [...faultsOn(check, settings, only), ...plumbingFaults(check, settings)]),
     ...hosts.flatMap(({ host, faults: errors, mend }) =>
       errors.map((error) => ({ subject: `host ${host}`, error, mend })),
     ),
@@ -63,7 +64,7 @@ export async function doctor(context: Context, flags: JsonFlag): ExitCode {
     ...(await keyWarnings(settings)),
   ];
   const report = [
-    providerTable(checks),
+    providerTable(checks, only !== undefined),
     machineTable(checks),
     ...(hosts.length > 0 ? [hostTable(hosts)] : []),
     ...warnings.map((warning) => `! ${safeText(warning)}\n`),
@@ -88,13 +89,22 @@ async function keyWarnings({ keys }: Settings): Promise<string[]> {
   return readKeymap(keys, keyTables).problems.map((problem) => `keys: ${problem}`);
 }
 
-function providerTable(checks: MachineCheck[]): string {
+/** Unless `isFull`, a line names the CLIs that were not run, in place of a row for each. */
+function providerTable(checks: MachineCheck[], isFull: boolean): string {
   const rows = checks.flatMap((check) =>
     check.providers
-      .filter(({ path }) => check.machine === undefined || path !== undefined)
+      .filter(({ path }) => isFull || path !== undefined)
       .map(({ provider, state, version = '', path = '' }) => [onMachine(provider, check), state, version, path]),
   );
-  return table([['PROVIDER', 'HANDSHAKE', 'VERSION', 'PATH'], ...rows]);
+  const folded = (wanted: string, heading: string, hint = ''): string => {
+    const ids = checks[0]?.providers.flatMap(({ provider, state }) => (state === wanted ? provider : [])) ?? [];
+    return ids.length > 0 && !isFull ? `${heading}: ${ids.join(', ')}.${hint}\n` : '';
+  };
+  return [
+    rows.length > 0 ? table([['PROVIDER', 'HANDSHAKE', 'VERSION', 'PATH'], ...rows]) : '',
+    folded('missing', 'Not installed', ' `seatmux doctor NAME` says how to get one.'),
+    folded('disabled', 'Turned off'),
+  ].join('');
 }
 
 function machineTable(checks: MachineCheck[]): string {
@@ -150,22 +160,24 @@ function plumbingFaults(check: MachineCheck, settings: Settings): Fault[] {
   return faults;
 }
 
-/** A CLI that is not installed is a fault only where the settings count on it. */
-function faultsOn(check: MachineCheck, settings: Settings): Fault[] {
+/** A CLI that is not installed is a fault only where the settings count on it, or the person asked about it. */
+function faultsOn(check: MachineCheck, settings: Settings, only: string | undefined): Fault[] {
   const { machine, providers } = check;
   if (check.error) return [{ subject: `machine ${machine}`, error: check.error, mend: check.mend }];
   const path = machine ? `the PATH of ${machine}` : 'your PATH';
   const isNamed = (id: string): boolean =>
     Object.hasOwn((machineSettings(settings, machine) ?? settings).providers, id) ||
     Object.values(settings.posts).some((post) => post.enabled && post.provider === id && post.machine === machine);
+  const isWanted = (id: string): boolean => isNamed(id) || (id === only && machine === undefined);
+  const lack = only === undefined ? `The settings name it, but it is not on ${path}.` : `It is not on ${path}.`;
   const faults: Fault[] = providers
-    .filter(({ provider, state }) => state === 'failed' || (state === 'missing' && isNamed(provider)))
-    .map(({ provider, error = `The settings name it, but it is not on ${path}.`, mend }) => ({
+    .filter(({ provider, state }) => state === 'failed' || (state === 'missing' && isWanted(provider)))
+    .map(({ provider, error = lack, mend }) => ({
       subject: onMachine(provider, check),
       error,
       mend,
     }));
-  if (providers.every(({ state }) => state === 'missing' || state === 'disabled'))
+  if (only === undefined && providers.every(({ state }) => state === 'missing' || state === 'disabled'))
     faults.push({
       subject: 'providers',
       error: `No enabled agent CLI is on ${path}.`,

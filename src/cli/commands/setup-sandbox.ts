@@ -6,7 +6,8 @@ import { safeText } from '../../text/safe-text.ts';
 import { confirms } from '../confirm.ts';
 import type { Context } from '../context.ts';
 import { saveSettings } from '../save-settings.ts';
-import { checkSandbox, ownMachine } from './doctor-seats.ts';
+import { ownMachine } from '../own-roster.ts';
+import { checkSandbox } from './doctor-seats.ts';
 
 const benefit =
   'In the tier `sandbox`, seats run commands unasked, and cannot write outside their folder, read your credentials or reach the network unasked.';

@@ -33,8 +33,12 @@ export function addSetupCommands({ from, group }: Builder): void {
     .listing('cooldown [provider]', 'list the providers and models that are cooling down')
     .option('--clear', 'let them be used again')
     .option('--model <name>', 'with --clear: only this model');
+  from(() => import('../commands/models.ts')).listing(
+    'models <provider>',
+    'list the models and efforts that a CLI offers and the settings allow; spends no tokens',
+  );
   from(() => import('../commands/doctor.ts')).listing(
-    'doctor',
-    "check the settings, the home, git, the seat channel, each CLI's handshake and each host's registration; spends no tokens",
+    'doctor [provider]',
+    "check the settings, the home, git, the seat channel, each CLI's handshake and each host's registration; with a provider, only that CLI; spends no tokens",
   );
 }

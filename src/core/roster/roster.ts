@@ -202,6 +202,12 @@ export function notInstalled({ provider, command }: Member, machine?: string): R
   );
 }
 
+export function turnedOff(id: string): Refusal {
+  return new Refusal('provider_disabled', `${id} is turned off in the settings.`, {
+    next: `The person can set providers.${id}.enabled to true.`,
+  });
+}
+
 /** Only a task is kept off the host's own CLI. A discussion may always use it. */
 export function isHostsOwn(providerId: string, mode: Mode, caller: Caller, settings: Settings): boolean {
   return mode === 'task' && providerId === hostOf(caller) && !settings.allow_host_cli;
@@ -215,11 +221,7 @@ function checkPermitted(
   post: string | undefined,
 ): void {
   const { id } = provider;
-  if (!own.enabled) {
-    throw new Refusal('provider_disabled', `${id} is turned off in the settings.`, {
-      next: `The person can set providers.${id}.enabled to true.`,
-    });
-  }
+  if (!own.enabled) throw turnedOff(id);
   if (isHostsOwn(id, mode, caller, settings)) {
     const cause = post
       ? `The post ${post} is native: it is bound to ${id}, the CLI that you run in.`

@@ -18,7 +18,6 @@ import { tasksOnThread } from '../../store/tasks.ts';
 import { preambles } from '../../text/preamble.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { cutToWidth } from '../../text/width.ts';
-import { ProbeFault } from '../members/probe.ts';
 import { converse } from './converse.ts';
 
 const wordsColumns = 200;
@@ -64,7 +63,7 @@ export async function listOutsideThreads(
       reply.sessions.push(...(await newestOutside(found, member, place, limit + 1, parts)));
       reply.listed.push(id);
     } catch (error) {
-      const next = error instanceof ProbeFault || error instanceof Refusal ? error.next : undefined;
+      const next = error instanceof Refusal ? error.next : undefined;
       reply.failed.push({ provider: id, message: maskKnown(messageOf(error)), next });
     }
   };

@@ -7,7 +7,7 @@ import type { Environment, Machine } from '../../process/machine.ts';
 import { newId } from '../../protocol/ids.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Settings } from '../../settings/schema.ts';
-import { probe, ProbeFault } from './probe.ts';
+import { probe } from './probe.ts';
 
 const versionMs = 15_000;
 
@@ -50,7 +50,7 @@ export async function examine(member: Member, { roster, machine, caller, setting
     await probe(plan, () => Promise.resolve());
     return { provider, state: 'ready', path, version };
   } catch (error) {
-    const { message, next } = error instanceof ProbeFault ? error : Refusal.from(error);
+    const { message, next } = Refusal.from(error);
     return { provider, state: 'failed', path, version, error: message, mend: next };
   } finally {
     await machine.removeScratch(folder);

@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Caller } from '../../core/caller.ts';
 import type { Cooldowns } from '../../core/roster/cooldowns.ts';
 import { allMembers, memberNamed, type Member } from '../../core/roster/members.ts';
@@ -5,18 +6,34 @@ import { describeOptions } from '../../core/roster/provider-options.ts';
 import type { Quotas } from '../../core/roster/quotas.ts';
 import { isHostsOwn, notInstalled, type Roster } from '../../core/roster/roster.ts';
 import { posts } from '../../protocol/posts.ts';
+import { troubleOf } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
-import type { ListedMember, ListedPost, MembersReply, Mode, ProviderCard } from '../../protocol/roster.ts';
+import {
+  foundFirst,
+  type ListedMember,
+  type ListedPost,
+  type MembersReply,
+  type Mode,
+  type ProviderCard,
+} from '../../protocol/roster.ts';
 import { nearestNarrower } from '../../protocol/tiers.ts';
 import { orchestrationRule, usesPosts } from '../../settings/orchestration.ts';
 import type { Settings } from '../../settings/schema.ts';
 import { abridged, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import { onMachine } from '../../text/on-machine.ts';
+import type { CliModels } from './cli-models.ts';
+
+/** A boss gets the rest of the reply by then. The CLI goes on, and its list is kept for the next call. */
+const modelsPatienceMs = 10_000;
+const mostModels = 200;
+
+type Details = NonNullable<MembersReply['provider_details']>;
 
 interface Asker {
   roster: Roster;
   cooldowns: Cooldowns;
   quotas: Quotas;
+  cliModels: CliModels;
   caller: Caller;
   settings: Settings;
 }
@@ -29,7 +46,10 @@ export async function listMembers(
   const { settings } = asker;
   const named = provider === undefined ? undefined : memberNamed(settings, provider);
   const enabled = (named ? [named] : allMembers(settings)).filter((member) => member.settings.enabled);
-  const members = (await Promise.all(enabled.map((member) => entriesOf(member, asker)))).flat();
+  const entries = (await Promise.all(enabled.map((member) => entriesOf(member, asker, !named)))).flat();
+  const missing = entries.filter(({ error }) => error);
+  const members = [...entries.filter(({ error }) => !error), ...missing];
+  const { models, ...aboutModels } = named ? await modelsOf(named, asker) : {};
 
   // An unbound post is listed only where a boss is meant to choose by post.
   const shown = [...posts].filter(([name]) => name in settings.posts || (usesPosts(settings) && !named));
@@ -41,6 +61,7 @@ export async function listMembers(
 
   const reply: MembersReply = {
     members: [],
+    not_installed: missing.length > 0 ? [...new Set(missing.map(({ provider }) => provider))] : undefined,
     meeting_members: settings.meeting_members,
     machines: machinesOf(asker),
     orchestration: {
@@ -59,12 +80,29 @@ export async function listMembers(
       }),
     ),
     quota: quotaOf(enabled, asker),
-    provider_details: named && detailsOf(named, asker),
+    provider_details: named && { ...detailsOf(named, asker), ...aboutModels },
   };
   // Under a small limit the posts' descriptions go first, as their names say much the same.
   if (jsonBytes(reply) + jsonBytes(members) > max_bytes) reply.orchestration.scopes = {};
   reply.members = takeJsonBytes(members, max_bytes - jsonBytes(reply) - 30);
-  return { ...reply, members_total: reply.members.length < members.length ? members.length : undefined };
+  reply.members_total = reply.members.length < members.length ? members.length : undefined;
+  if (models && reply.provider_details) {
+    const fitting = takeJsonBytes(models.slice(0, mostModels), max_bytes - jsonBytes(reply) - 40);
+    reply.provider_details.models = fitting;
+    reply.provider_details.models_total = fitting.length < models.length ? models.length : undefined;
+  }
+  return reply;
+}
+
+/** A CLI that gives no list is no reason to refuse the rest. */
+function modelsOf(member: Member, { cliModels, caller, settings }: Asker): Promise<Partial<Details>> {
+  const late = { models_error: `${member.provider.id} has not answered yet. Call again for its models.` };
+  return Promise.race([
+    cliModels
+      .list(member, caller, settings)
+      .catch((error: unknown) => ({ models_error: abridged(troubleOf(error), 500) })),
+    delay(modelsPatienceMs, late, { ref: false }),
+  ]);
 }
 
 /** Contacts no machine, so a hung machine delays nobody. */
@@ -93,7 +131,7 @@ function modesOf({ provider, settings: own }: Member, { caller, settings }: Aske
   return modes.filter((mode) => own.enabled && !isHostsOwn(provider.id, mode, caller, settings));
 }
 
-async function entriesOf(member: Member, asker: Asker): Promise<ListedMember[]> {
+async function entriesOf(member: Member, asker: Asker, isBrief: boolean): Promise<ListedMember[]> {
   const { roster, cooldowns, caller, settings } = asker;
   const { models, task, meeting } = member.settings;
   const provider = member.provider.id;
@@ -103,7 +141,8 @@ async function entriesOf(member: Member, asker: Asker): Promise<ListedMember[]> 
     task: (usesPosts(settings) ? undefined : task.model) ?? fallback,
     discussion: meeting.model ?? fallback,
   };
-  const error = (await roster.locate(member, caller)).executable ? undefined : notInstalled(member).message;
+  const lack = isBrief ? 'not an executable on your PATH' : notInstalled(member).message;
+  const error = (await roster.locate(member, caller)).executable ? undefined : lack;
 
   return [...new Set([...modes.flatMap((mode) => defaults[mode] ?? []), ...models])].map((model) => {
     const defaultFor = modes.filter((mode) => defaults[mode] === model);
@@ -130,7 +169,7 @@ async function postEntry(name: string, { roster, caller, settings }: Asker): Pro
   return { ...entry, available: false, reason, replacement: await roster.replacementFor(request, caller, settings) };
 }
 
-function detailsOf(member: Member, asker: Asker): MembersReply['provider_details'] {
+function detailsOf(member: Member, asker: Asker): Details {
   const modes = modesOf(member, asker);
   const options = describeOptions(member.provider).map(
     ({ name, values, description }) => `${name} (${values}): ${description}`,
@@ -143,9 +182,9 @@ function detailsOf(member: Member, asker: Asker): MembersReply['provider_details
   };
 }
 
-/** Every provider, found or not. It runs none of them. */
-export function providerCards({ roster, cooldowns, quotas, caller, settings }: Asker): Promise<ProviderCard[]> {
-  return Promise.all(
+/** Every provider, those that were found first. It runs none of them. */
+export async function providerCards({ roster, cooldowns, quotas, caller, settings }: Asker): Promise<ProviderCard[]> {
+  const cards = await Promise.all(
     allMembers(settings).map(async (member) => {
       const { id, advice, abilities } = member.provider;
       return {
@@ -159,4 +198,5 @@ export function providerCards({ roster, cooldowns, quotas, caller, settings }: A
       };
     }),
   );
+  return foundFirst(cards);
 }

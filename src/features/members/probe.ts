@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { SeatPlan } from '../../core/seats/seat-plan.ts';
 import { SeatProcess } from '../../core/seats/seat-process.ts';
 import { newId } from '../../protocol/ids.ts';
-import { messageOf } from '../../protocol/refusal.ts';
+import { messageOf, Refusal } from '../../protocol/refusal.ts';
 import type { Thread } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
@@ -11,18 +11,7 @@ import { maskFor } from '../../text/mask.ts';
 export const probeMs = 30_000;
 const discardMs = 3000;
 
-/** Why a CLI gave no answer. The message has no secrets of its environment. */
-export class ProbeFault extends Error {
-  constructor(
-    message: string,
-    /** What the person can do about it. */
-    readonly next: string,
-  ) {
-    super(message);
-  }
-}
-
-/** Calls `ask` once the handshake is over. If the CLI fails, exits or is too slow, this throws a `ProbeFault`. */
+/** Calls `ask` once the handshake is over. If the CLI fails, exits or is too slow, this refuses with the cause. */
 export async function probe<Answer>(plan: SeatPlan, ask: (thread: Thread) => Promise<Answer>): Promise<Answer> {
   const { id, advice } = plan.provider;
   let resolve!: (answer: Answer) => void;
@@ -31,7 +20,7 @@ export async function probe<Answer>(plan: SeatPlan, ask: (thread: Thread) => Pro
     resolve = resolveAnswer;
     fail = (message, isLogin) => {
       const next = isLogin ? advice.login : `Run ${id} by hand to see why, and update it if it is old.`;
-      reject(new ProbeFault(abridged(maskFor(plan.env)(message), 600), next));
+      reject(new Refusal('provider_failed', abridged(maskFor(plan.env)(message), 600), { next }));
     };
   });
   let step = 'finish its handshake';

@@ -45,6 +45,17 @@ export const roster: Wording = {
   '{provider} cannot start: {command} is not an executable on the PATH of {machine}.':
     '{provider} 无法启动：{machine} 的 PATH 中没有可执行的 {command}。',
   'If it is installed, give its full path as {key} in the settings.': '如果已经安装，请在设置的 {key} 中填写完整路径。',
+  '{provider} cannot list its models, as claude and codex can.': '{provider} 不能像 claude 和 codex 那样列出它的模型。',
+  'Look them up in its own manual.': '请查阅它自己的手册。',
+  '{provider} lists no models.': '{provider} 没有列出任何模型。',
+  'Check that it is signed in.': '请确认它已登录。',
+  'It may have no choice of model.': '它也可能不支持选择模型。',
+  'A seat cannot have a CLI started to list its models.': '席位不能为了列出模型而启动 CLI。',
+  'Go on without the list.': '请在没有这个列表的情况下继续。',
+  'It did not finish its handshake within {seconds} seconds.': '它未能在 {seconds} 秒内完成握手。',
+  'It did not answer within {seconds} seconds.': '它未能在 {seconds} 秒内回答。',
+  'Run {provider} by hand to see why, and update it if it is old.':
+    '请手动运行 {provider} 查看原因；如果版本较旧，请更新。',
   '{provider} is turned off in the settings.': '{provider} 已在设置中停用。',
   'The person can set providers.{provider}.enabled to true.': [
     'Turn it on in the Roster view.',

@@ -62,6 +62,7 @@ export const steps: Record<RefusalCode, Step> = {
     '问题解决后，请在“名册”视图中清除冷却。',
   ],
   provider_disabled: ['Turn it on in the Roster view.', '请在“名册”视图中启用它。'],
+  provider_failed: ['Run `seatmux doctor` to see why.', '请运行 `seatmux doctor` 查看原因。'],
   provider_mismatch: startAnew,
   provider_not_installed: chooseOther,
   round_running: wait,

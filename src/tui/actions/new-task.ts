@@ -7,6 +7,7 @@ import type { Room } from '../room.ts';
 import { ChoiceField, fieldWithHint, TextField, yesOrNo } from '../sheets/fields.ts';
 import type { FormOptions } from '../sheets/form.ts';
 import { placeFrom, recentFolders, shortFolder } from './folders.ts';
+import { modelFields } from './model-fields.ts';
 import { PipelineFields } from './pipeline-fields.ts';
 import { accessOptions, openWorkerForm, type Worker, type Workers } from './workers.ts';
 
@@ -63,14 +64,7 @@ function newTaskForm(room: Room, workers: Workers, from?: Origin): FormOptions {
       return [...others, own];
     },
   });
-  const model = new TextField('Model', {
-    get placeholder() {
-      return worker()?.model ?? t('its default');
-    },
-    get suggestions() {
-      return worker()?.models;
-    },
-  });
+  const [model, effort] = modelFields(room, worker, { blank: 'its default' });
   const access = new ChoiceField('Access', () => accessOptions('write', worker()?.access));
   const worktree = new ChoiceField('Worktree', () => pipeline.worktreeReason ?? yesOrNo());
   const check = fieldWithHint('Check', 'a command to run afterwards, such as npm test');
@@ -80,7 +74,7 @@ function newTaskForm(room: Room, workers: Workers, from?: Origin): FormOptions {
       return from?.title ?? t('New task');
     },
     verb: 'start',
-    fields: [brief, who, folder, model, access, worktree, check],
+    fields: [brief, who, folder, model, effort, access, worktree, check],
     more: { hint: 'after, reviewer, attempts, land, best of, limits…', fields: pipeline.all },
     async submit() {
       const prompt = written(brief);
@@ -92,7 +86,7 @@ function newTaskForm(room: Room, workers: Workers, from?: Origin): FormOptions {
         prompt,
         forward: from?.forward,
         ...placeFrom(folder.value, room),
-        provider_options: { model: model.value },
+        provider_options: { model: model.value, effort: effort.value },
         access: access.value,
         worktree: steps.land ?? worktree.value,
         check: check.value,

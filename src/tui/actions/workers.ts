@@ -12,7 +12,8 @@ export interface Worker {
   /** Its name in a form. */
   name: string;
   request: Pick<Params<'start'>, 'provider' | 'seat'>;
-  models: string[];
+  /** Its own id, or that of the post's holder. */
+  provider?: string;
   /** The model that it gets when none is named, where the settings say. */
   model?: string;
   /** A post's own. */
@@ -87,8 +88,6 @@ function workersIn({ members, permissions, orchestration, review }: MembersReply
     ({ provider, error, cooldown, modes }) =>
       !error && !cooldown && provider in permissions && modes?.[0] !== 'discussion',
   );
-  const modelsOf = (provider: string | undefined): string[] =>
-    able.flatMap((member) => (member.provider === provider && member.model !== '*' ? member.model : []));
   const providers = [...new Set(able.map(({ provider }) => provider))].map((provider): Worker => {
     const usual = able.find(
       (member) => member.provider === provider && (member.default === true || member.default?.includes('task')),
@@ -96,7 +95,7 @@ function workersIn({ members, permissions, orchestration, review }: MembersReply
     return {
       name: provider,
       request: { provider },
-      models: modelsOf(provider),
+      provider,
       model: usual === '*' ? undefined : usual,
     };
   });
@@ -110,7 +109,7 @@ function workersIn({ members, permissions, orchestration, review }: MembersReply
     ...posts.flatMap(([seat, post]): Worker[] => {
       if (!post || post.available === false) return [];
       const { provider, model, access } = post;
-      return [{ name: `${seat} (${provider})`, request: { seat }, models: modelsOf(provider), model, access }];
+      return [{ name: `${seat} (${provider})`, request: { seat }, provider, model, access }];
     }),
   ];
 }

@@ -2,16 +2,13 @@ import { posts, type Post } from '../../protocol/posts.ts';
 import type { ProviderCard } from '../../protocol/roster.ts';
 import { providerSettings, type Binding, type Settings } from '../../settings/schema.ts';
 import { chinese, t, type Phrase } from '../../text/words.ts';
+import { modelFields } from '../actions/model-fields.ts';
 import type { Room } from '../room.ts';
-import { asOptions, ChoiceField, TextField } from '../sheets/fields.ts';
+import { asOptions, ChoiceField } from '../sheets/fields.ts';
 import { check } from '../sheets/form.ts';
 import { stateOf } from './providers.ts';
 import { changeNow, openEditor, type Edit, type Editor } from './settings-form.ts';
-import type { Entry, Section, Words } from './table.ts';
-
-export interface Fold {
-  isOpen: boolean;
-}
+import { folded, type Entry, type Fold, type Section, type Words } from './table.ts';
 
 /** Jobs first, then reviewers. The posts that nobody holds come last, behind one row that opens. */
 export function postsSection(room: Room, settings: Settings, cards: ProviderCard[], fold: Fold): Section {
@@ -30,28 +27,16 @@ export function postsSection(room: Room, settings: Settings, cards: ProviderCard
         [t(post.access === 'read' ? 'reads' : 'writes'), 'quiet'],
       ],
       details: detailsOf(post, binding),
-      edit: () => openEditor(room, editorOf(name, binding, cards)),
+      edit: () => openEditor(room, editorOf(room, name, binding, cards)),
       toggle: binding && (() => changeNow(room, ['posts', name, 'enabled'], !binding.enabled)),
     };
   });
   const held = all.filter(({ id }) => settings.posts[id]);
   const unbound = all.filter(({ id }) => !settings.posts[id]);
-  const entries = unbound.length > 0 ? [...held, foldEntry(unbound, fold), ...(fold.isOpen ? unbound : [])] : held;
+  const count = t('{count} unbound post|{count} unbound posts', { count: unbound.length });
+  const about = t('Nobody holds these posts. Open the row to give one to a provider.');
+  const entries = [...held, ...folded(unbound, fold, count, about)];
   return { title: 'Posts and reviewers', headings: ['post', 'provider', 'state', 'model', 'access'], entries };
-}
-
-function foldEntry(unbound: Entry[], fold: Fold): Entry {
-  const name = t('{count} unbound post|{count} unbound posts', { count: unbound.length });
-  return {
-    id: 'unbound',
-    cells: [[`${fold.isOpen ? '[-]' : '[+]'} ${name}`, 'quiet']],
-    details: [
-      [t('Nobody holds these posts. Open the row to give one to a provider.')],
-      [unbound.map(({ id }) => id).join(', '), 'quiet'],
-    ],
-    verb: fold.isOpen ? 'fold them' : 'show them',
-    edit: () => (fold.isOpen = !fold.isOpen),
-  };
 }
 
 const isPhrase = (text: string): text is Phrase => Object.hasOwn(chinese, text);
@@ -64,14 +49,14 @@ function detailsOf({ scope, general }: Post, binding: Binding | undefined): Word
   return details;
 }
 
-function editorOf(name: string, binding: Binding | undefined, cards: ProviderCard[]): Editor {
-  // Those that were found come first.
-  const ids = cards.toSorted((one, other) => Number(!one.path) - Number(!other.path)).map(({ provider }) => provider);
+function editorOf(room: Room, name: string, binding: Binding | undefined, cards: ProviderCard[]): Editor {
+  const ids = cards.map(({ provider }) => provider);
   const options = asOptions([...new Set([...ids, binding?.provider ?? []].flat())]);
   const provider = new ChoiceField('Provider', [['', t('nobody')], ...options], binding?.provider);
-  const placeholder = t('its own default');
-  const model = new TextField('Model', { value: binding?.model, placeholder });
-  const effort = new TextField('Effort', { value: binding?.effort, placeholder });
+  const [model, effort] = modelFields(room, () => ({ provider: provider.value }), {
+    ...binding,
+    blank: 'its own default',
+  });
   const enabled = ChoiceField.yesOrNo('Turned on', binding?.enabled ?? true);
   return {
     title: name,

@@ -6,11 +6,12 @@ import { clockTime } from '../../text/days.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import { fromHome } from '../../text/paths.ts';
 import { t } from '../../text/words.ts';
+import { modelFields } from '../actions/model-fields.ts';
 import type { Room } from '../room.ts';
 import { asOptions, ChoiceField, TextField } from '../sheets/fields.ts';
 import type { ProviderWatch } from './provider-watch.ts';
 import { changeNow, openEditor, type Edit, type Editor } from './settings-form.ts';
-import type { Entry, Section, Words } from './table.ts';
+import { folded, type Entry, type Fold, type Section, type Words } from './table.ts';
 
 const causes = {
   authentication_failed: 'its login failed',
@@ -27,10 +28,19 @@ const tierMeanings = {
   full: 'Tier full: nothing is asked.',
 } as const;
 
-export function providersSection(room: Room, settings: Settings, watch: ProviderWatch, now: number): Section {
+const defaultsLabels = { task: ['Task model', 'Task effort'], meeting: ['Meeting model', 'Meeting effort'] } as const;
+
+/** The CLIs that were not found come last, behind one row that opens. */
+export function providersSection(
+  room: Room,
+  settings: Settings,
+  watch: ProviderWatch,
+  fold: Fold,
+  now: number,
+): Section {
   const isFresh = ({ stale_at }: Quota): boolean => Date.parse(stale_at) > now;
   const hasQuotas = watch.cards.some(({ quotas }) => quotas?.some(isFresh));
-  const entries = watch.cards.map((listed): Entry => {
+  const entryOf = (listed: ProviderCard): Entry => {
     const cooldowns = listed.cooldowns.filter(({ until }) => until === undefined || Date.parse(until) > now);
     const card = { ...listed, cooldowns, quotas: listed.quotas?.filter(isFresh) };
     const { provider, tier, path } = card;
@@ -53,11 +63,16 @@ export function providersSection(room: Room, settings: Settings, watch: Provider
         own.models.join() === '*' ? [t('any'), 'quiet'] : [own.models.join(', '), tone],
       ],
       details: detailsOf(card, own, room.env.HOME, now),
-      edit: () => openEditor(room, editorOf(card, own)),
+      edit: () => openEditor(room, editorOf(room, card, own)),
       toggle: () => changeNow(room, ['providers', provider, 'enabled'], !own.enabled),
       clearCooldown: cooldowns.length > 0 ? clearCooldown : undefined,
     };
-  });
+  };
+  const found = watch.cards.filter(({ path }) => path).map(entryOf);
+  const missing = watch.cards.filter(({ path }) => !path).map(entryOf);
+  const count = t('{count} not installed', { count: missing.length });
+  const about = t('These CLIs are not on your PATH. Open the row to see how to get one.');
+  const entries = [...found, ...folded(missing, fold, count, about)];
   const quota = hasQuotas ? (['quota used'] as const) : [];
   return {
     title: 'Providers',
@@ -126,7 +141,7 @@ function cooldownWords({ code, message, model, host, until }: Cooldown, now: num
   return [sentence, scope && `(${scope})`, message].filter(Boolean).join(' ');
 }
 
-function editorOf({ provider, tier: current, tiers }: ProviderCard, own: ProviderSettings): Editor {
+function editorOf(room: Room, { provider, tier: current, tiers }: ProviderCard, own: ProviderSettings): Editor {
   const offered = tierSchema.options.filter((each) => each === current || tiers.includes(each));
   const tier = new ChoiceField('Tier', asOptions(offered), current);
   const enabled = ChoiceField.yesOrNo('Turned on', own.enabled);
@@ -134,17 +149,14 @@ function editorOf({ provider, tier: current, tiers }: ProviderCard, own: Provide
     value: own.models.join() === '*' ? '' : own.models.join(', '),
     placeholder: t('any, or a list with commas'),
   });
-  const defaults = (
-    [
-      ['task', 'model', 'Task model'],
-      ['task', 'effort', 'Task effort'],
-      ['meeting', 'model', 'Meeting model'],
-      ['meeting', 'effort', 'Meeting effort'],
-    ] as const
-  ).map(([mode, key, label]) => ({
-    keys: [mode, key],
-    field: new TextField(label, { value: own[mode][key], placeholder: t('its own default') }),
-  }));
+  const defaults = (['task', 'meeting'] as const).flatMap((mode) => {
+    const start = { ...own[mode], labels: defaultsLabels[mode], blank: 'its own default' } as const;
+    const [model, effort] = modelFields(room, () => ({ provider }), start);
+    return [
+      { keys: [mode, 'model'], field: model },
+      { keys: [mode, 'effort'], field: effort },
+    ];
+  });
   const edit = (keys: string[], value: unknown): Edit => [['providers', provider, ...keys], value];
   return {
     title: provider,

@@ -9,10 +9,10 @@ import type { Drawing, Room, Stage, Target, View } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
 import { showNotice } from '../sheets/notice.ts';
 import { generalSection } from './general.ts';
-import { postsSection, type Fold } from './posts.ts';
+import { postsSection } from './posts.ts';
 import { ProviderWatch } from './provider-watch.ts';
 import { providersSection } from './providers.ts';
-import { tableRows, type Entry, type Section } from './table.ts';
+import { tableRows, type Entry, type Fold, type Section } from './table.ts';
 
 /** From this size on, all three sections are in view at once. */
 const roomForAll = { width: 150, height: 22 };
@@ -24,6 +24,7 @@ export class RosterView implements View {
   readonly title = 'Roster';
   private readonly watch: ProviderWatch;
   private readonly lists = [0, 1, 2].map(() => new ListCursor<Entry>(({ id }) => id));
+  private readonly missing: Fold = { isOpen: false };
   private readonly unbound: Fold = { isOpen: false };
   private at = 0;
 
@@ -66,7 +67,7 @@ export class RosterView implements View {
     watch.open();
     const settings = room.settings.current();
     const sections = [
-      providersSection(room, settings, watch, now),
+      providersSection(room, settings, watch, this.missing, now),
       postsSection(room, settings, watch.cards, this.unbound),
       generalSection(room, settings, watch.cards),
     ];
@@ -77,7 +78,9 @@ export class RosterView implements View {
     const tables = { ...area, height: area.height - details.height };
     const showsAll = tables.width >= roomForAll.width && tables.height >= roomForAll.height;
     const drawn = showsAll
-      ? sideBySide(tables, watch.cards.length).map((place, index) => this.table(sections, index, place, [index]))
+      ? sideBySide(tables, sections[0]!.entries.length).map((place, index) =>
+          this.table(sections, index, place, [index]),
+        )
       : [this.table(sections, this.at, tables, [...sections.keys()])];
     const ends = watch.cards
       .flatMap(({ cooldowns, quotas = [] }) => [
@@ -159,7 +162,7 @@ export const rosterKeys: KeyTable<RosterView> = {
     {
       name: 'roster.edit',
       keys: ['enter', 'e'],
-      does: 'Change what is selected, or show the unbound posts',
+      does: 'Change what is selected, or show what a row folds away',
       hint: ({ selected }) => selected?.verb ?? 'change',
       when: ({ selected }) => selected !== undefined,
       run: ({ selected }) => selected?.edit(),

@@ -27,6 +27,23 @@ export interface Section {
   entries: Entry[];
 }
 
+export interface Fold {
+  isOpen: boolean;
+}
+
+/** One row that stands for `entries`, and has them below it once it is opened. */
+export function folded(entries: Entry[], fold: Fold, name: string, about: string): Entry[] {
+  if (entries.length === 0) return [];
+  const row: Entry = {
+    id: '(folded)',
+    cells: [[`${fold.isOpen ? '[-]' : '[+]'} ${name}`, 'quiet']],
+    details: [[about], [entries.map(({ id }) => id).join(', '), 'quiet']],
+    verb: fold.isOpen ? 'fold them' : 'show them',
+    edit: () => (fold.isOpen = !fold.isOpen),
+  };
+  return [row, ...(fold.isOpen ? entries : [])];
+}
+
 const gap = 2;
 const widestCell = 30;
 const narrowestCell = 8;

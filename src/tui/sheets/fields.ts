@@ -26,6 +26,8 @@ interface TextOptions {
   /** Shown while it is empty. */
   placeholder?: string;
   suggestions?: string[];
+  /** What the footer calls them, if they are not recent ones. */
+  suggestionHint?: Phrase;
   /** Called when the person has changed the text. A text that implies a choice moves that choice, in plain sight. */
   onEdit?(value: string | undefined): void;
 }
@@ -52,6 +54,10 @@ export class TextField implements Field {
     return this.box.text.trim() || undefined;
   }
 
+  get suggestions(): string[] {
+    return this.options.suggestions ?? [];
+  }
+
   keys(room: Room): LiveBinding[] {
     const bindings = [...bind(suggestionKeys, this), ...bind(textKeys, { box: this.box, room })];
     return bindings.map((binding) => ({ ...binding, run: (key) => this.edit(() => binding.run(key)) }));
@@ -69,7 +75,7 @@ export class TextField implements Field {
   }
 
   suggest(by: number): void {
-    const { suggestions = [] } = this.options;
+    const { suggestions } = this;
     const at = suggestions.indexOf(this.box.text);
     this.box.replace(suggestions.at((at < 0 ? Math.min(by, 0) : at + by) % suggestions.length) ?? '');
   }
@@ -112,8 +118,8 @@ export const suggestionKeys: KeyTable<TextField> = {
       name: 'form.suggest',
       keys: ['ctrl-n', 'ctrl-p'],
       does: 'Take the next or previous suggestion',
-      hint: 'recent',
-      when: ({ options }) => !!options.suggestions?.length,
+      hint: ({ options }) => options.suggestionHint ?? 'recent',
+      when: ({ suggestions }) => suggestions.length > 0,
       run: (field, key) => field.suggest(way(key)),
     },
   ],

@@ -1,0 +1,90 @@
+import type { Caller } from '../../core/caller.ts';
+import type { Member } from '../../core/roster/members.ts';
+import { notInstalled, turnedOff, type Roster } from '../../core/roster/roster.ts';
+import { planSeat } from '../../core/seats/seat-plan.ts';
+import type { ModelList } from '../../protocol/models.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { CliModel } from '../../providers/provider.ts';
+import { allowedModel, type Settings } from '../../settings/schema.ts';
+import { cleaned, KeptModels } from './kept-models.ts';
+import { probe } from './probe.ts';
+
+/** The models and efforts that the CLIs of this machine list. Where there is no list, it refuses with the cause. */
+export class CliModels {
+  /** By the key of what is kept. Callers who ask at the same time share one start of the CLI. */
+  private readonly asking = new Map<string, Promise<CliModel[]>>();
+
+  constructor(
+    private readonly home: string,
+    private readonly roster: Roster,
+  ) {}
+
+  /** Starts the CLI only if no fresh list is kept, or with `isAnew`. */
+  async list(member: Member, caller: Caller, settings: Settings, isAnew = false): Promise<ModelList> {
+    const kept = await this.keptFor(member, caller);
+    const last = kept.read();
+    if (last?.isFresh && !isAnew) return offerOf(member, last.models);
+    // The supervisor would run whatever the seat's PATH names, outside the seat's sandbox.
+    if (caller.nested) {
+      throw new Refusal('nested_dispatch', 'A seat cannot have a CLI started to list its models.', {
+        next: 'Go on without the list.',
+      });
+    }
+    const asked =
+      this.asking.get(kept.key) ?? this.ask(member, caller, settings, kept).finally(() => this.asking.delete(kept.key));
+    this.asking.set(kept.key, asked);
+    return offerOf(member, await asked);
+  }
+
+  async keptFor(member: Member, caller: Caller): Promise<KeptModels> {
+    const { id, abilities } = member.provider;
+    if (!member.settings.enabled) throw turnedOff(id);
+    if (!abilities.listsModels) {
+      throw new Refusal('unsupported', `${id} cannot list its models, as claude and codex can.`, {
+        next: 'Look them up in its own manual.',
+      });
+    }
+    const { executable, env } = await this.roster.locate(member, caller);
+    if (!executable) throw notInstalled(member);
+    return new KeptModels(this.home, member, executable, env);
+  }
+
+  private async ask(member: Member, caller: Caller, settings: Settings, kept: KeptModels): Promise<CliModel[]> {
+    // Most CLIs run none of the person's hooks and MCP servers with read access. No command runs, so no sandbox is needed.
+    const tier = member.provider.abilities.tiers[0];
+    const request = { mode: 'task', provider: member.provider.id, access: 'read', tier, options: {} } as const;
+    const choice = await this.roster.meet({ ...request, mayBeHost: true, outlasts: 'any' }, caller, settings);
+    // A default model that the CLI has dropped would fail the handshake, just when the person needs the list.
+    const terms = { launchTier: choice.terms.launchTier, options: {}, applied: [] };
+    const folder = await choice.machine.makeScratch();
+    try {
+      const plan = planSeat({ ...choice, terms }, folder, undefined);
+      const models = cleaned(await probe(plan, async (thread) => (await thread.models?.()) ?? []));
+      if (models.length === 0) {
+        throw new Refusal('unsupported', `${member.provider.id} lists no models.`, {
+          next: 'Check that it is signed in. It may have no choice of model.',
+        });
+      }
+      kept.keep(models);
+      return models;
+    } finally {
+      await choice.machine.removeScratch(folder);
+    }
+  }
+}
+
+/** Applies the settings as they are now, so what is kept need not change with them. */
+export function offerOf({ provider, settings }: Member, listed: CliModel[]): ModelList {
+  const allowed = listed.flatMap(({ model, efforts }) =>
+    allowedModel(settings.models, model) ? { model, efforts: provider.abilities.effort ? efforts : undefined } : [],
+  );
+  // The settings may allow only models that the CLI leaves out, and those take an effort too.
+  const withEfforts = allowed.length > 0 || !provider.abilities.effort ? allowed : listed;
+  const all = [...new Set(withEfforts.flatMap(({ efforts = [] }) => efforts))];
+  return {
+    models: allowed.map(({ model, efforts }) =>
+      efforts && efforts.length < all.length ? { model, efforts } : { model },
+    ),
+    efforts: all,
+  };
+}
