@@ -44,6 +44,8 @@ export interface Dialect {
   denialMeta?: (reason: string | undefined) => Meta;
   /** Takes over a permission request that is really something else. Undefined leaves it a permission. */
   permission?(call: CallUpdate, link: RequestLink): Promise<Answer | undefined> | undefined;
+  /** The agent's own fields in the reply that grants a request, such as the answers to a question. */
+  grantFields?(call: CallUpdate, answer: Answer): object | undefined;
   /** The agent's own requests, by method. */
   requests?: Record<string, (params: unknown, link: AskingLink) => Promise<object>>;
   /** Hears the agent's own notifications. What it returns joins the running turn. */

@@ -40,7 +40,8 @@ export async function answerPermission(
   if (call.wasPermitted) return { outcome: select('allow_once') };
   const answer = await decide(update, turn, desk);
   if (!answer) return { outcome: { outcome: 'cancelled' } };
-  if (answer.decision !== 'deny') return { outcome: select('allow_once') };
+  if (answer.decision !== 'deny')
+    return { ...desk.dialect.grantFields?.(update, answer), outcome: select('allow_once') };
   call.wasDenied = true;
   return { outcome: select('reject_once'), _meta: explain(desk, call.summary, answer.reason) };
 }
