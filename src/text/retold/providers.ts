@@ -137,9 +137,9 @@ export const providers: Wording = {
   'Pi has credentials for no model.': 'Pi 没有任何模型的凭据。',
   "{kind}'s own screen cannot be kept read-only, as this seat is.":
     '这个席位是只读的，而 {kind} 自己的界面无法保持只读。',
-  'seatmux cannot add its settings to OPENCODE_CONFIG_CONTENT, which is not plain JSON.':
-    'OPENCODE_CONFIG_CONTENT 不是纯 JSON，seatmux 无法向其中添加设置。',
-  'Make it plain JSON, or unset OPENCODE_CONFIG.': '请把它改成纯 JSON，或取消设置 OPENCODE_CONFIG。',
+  'seatmux cannot add its settings to {name}, which is not plain JSON.':
+    '{name} 不是纯 JSON，seatmux 无法向其中添加设置。',
+  'Make it plain JSON, or unset {name}.': '请把它改成纯 JSON，或取消设置 {name}。',
 
   // The room's forms have no field for these options, so they come from a provider's defaults in the settings.
   '{provider} has no {option} over ACP.': '{provider} 通过 ACP 不支持 {option}。',

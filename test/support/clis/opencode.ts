@@ -17,7 +17,7 @@ export async function setUp({ bin, url }) {
   };
 }
 
-function openCodeConfig(url: string) {
+export function openCodeConfig(url: string) {
   const model = { limit: { context: 200_000, output: 8000 }, cost: { input: 5, output: 10 } };
   return {
     model: 'mock/mock-model',

@@ -18,12 +18,6 @@ const calledSchema = z.object({ callID: z.string(), args: z.record(z.string(), z
 const startSchema = calledSchema.extend({ key: z.number(), tool: z.string() });
 /** The request `external_directory`, where a command is its cause. */
 const commandFoldersSchema = z.object({ command: z.string(), directories: z.array(z.string()) });
-/** An OpenCode that lacks the setting `shell` would run commands unconfined, and nothing else tells that it has it. */
-const oldestForSandbox = {
-  version: '1.19.5',
-  advice: 'Run `opencode upgrade`, or use the tier `auto`.',
-  olderHaveAcp: true,
-};
 const kinds: Partial<Record<string, string>> = { bash: 'execute', read: 'read' };
 const threadSchema = z.object({ sessionId: z.string() });
 const subagentSchema = threadSchema.extend({ key: z.number() });
@@ -39,13 +33,25 @@ const stepSchema = z.object({
 const todosWrittenSchema = z.object({ rawOutput: z.object({ metadata: z.object({ todos: todosSchema }) }) });
 const retrySchema = z.object({ message: z.string() });
 
-export function opencodeDialect(request: SeatRequest, needsPlugin: boolean): Dialect {
+/** What tells OpenCode and its forks apart. */
+export interface Variant {
+  name: string;
+  command: string;
+  /** Of its variables, as in `OPENCODE_CONFIG`. */
+  prefix: string;
+  /** A release that lacks the setting `shell` would run commands unconfined, and nothing else tells that it has it. */
+  oldestForSandbox: string;
+}
+
+export function opencodeDialect(variant: Variant, request: SeatRequest, needsPlugin: boolean): Dialect {
+  const { name, command, prefix, oldestForSandbox } = variant;
   const { cwd, sandbox } = request;
+  const advice = `Run \`${command} upgrade\`, or use the tier \`auto\`.`;
   const inputs = new RecentCalls<Record<string, unknown>>();
   let isLoaded = false;
   return {
     ...steerByPrompt(),
-    ...(sandbox && { oldest: oldestForSandbox }),
+    ...(sandbox && { oldest: { version: oldestForSandbox, advice, olderHaveAcp: true } }),
     action: (call) => actionOf({ ...call, input: inputs.get(call.id) ?? call.input }, request),
     permission: (call) =>
       needsNoAnswer(call, sandbox !== undefined) ? Promise.resolve({ decision: 'allow' }) : undefined,
@@ -58,8 +64,8 @@ export function opencodeDialect(request: SeatRequest, needsPlugin: boolean): Dia
     opened() {
       if (isLoaded || !needsPlugin) return;
       throw new Error(
-        "OpenCode did not load seatmux's plugin, which keeps the tier and relays the requests of subagents. " +
-          'Unset OPENCODE_PURE, or update OpenCode.',
+        `${name} did not load seatmux's plugin, which keeps the tier and relays the requests of subagents. ` +
+          `Unset ${prefix}_PURE, or update ${name}.`,
       );
     },
     notified(method, params, link) {
