@@ -28,6 +28,8 @@ export interface SeatRequest<Options = Record<string, unknown>> {
   sandbox?: SeatSandbox;
   /** A private folder for the `files` of its launch. It lasts as long as the process. */
   filesFolder: string;
+  /** Writes a file in that folder while the process runs. Only `connect` is given it. */
+  putFile?: (name: string, text: string) => Promise<void>;
   /** The variables that the process has besides those of its launch, for a launch that has to add to one. */
   inherited?: Environment;
 }

@@ -43,8 +43,8 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
     ...choices,
   };
   const launch = provider.launch(request);
-  for (const [name, text] of Object.entries(launch.files ?? {}))
-    await machine.writeFile(join(request.filesFolder, name), text);
+  const putFile = (name: string, text: string) => machine.writeFile(join(request.filesFolder, name), text);
+  for (const [name, text] of Object.entries(launch.files ?? {})) await putFile(name, text);
   const variables = Object.entries({ ...box.env, ...launch.env, ...env }).filter(([, value]) => value !== undefined);
   const command = {
     argv: [...provider.command, ...launch.args],
@@ -60,7 +60,7 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
   let turnStart = 0;
   let onEvent: ((event: SeatEvent) => void) | undefined;
   const waiters = new Set<() => void>();
-  const thread = provider.connect(child, request, (event) => {
+  const thread = provider.connect(child, { ...request, putFile }, (event) => {
     events.push(event);
     onEvent?.(event);
     for (const wake of waiters) wake();

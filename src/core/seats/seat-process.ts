@@ -70,13 +70,16 @@ export class SeatProcess {
         }));
       const sandbox = bounds && seat.shell && { shell: seat.shell.path, bounds };
       const { command, files } = plan.commandIn(filesFolder, sandbox);
-      for (const [name, text] of Object.entries(files)) await machine.writeFile(join(filesFolder, name), text);
+      const putFile = (name: string, text: string): Promise<void> => machine.writeFile(join(filesFolder, name), text);
+      for (const [name, text] of Object.entries(files)) await putFile(name, text);
       const { provider, request } = plan;
       if (provider.connect) {
         const child = await machine.spawn(command, seatId, (text) => seat.hear({ type: 'terminal', text }));
         seat.child = child;
         seat.background = new Background(async () => backgroundAmong(await child.tree(), machine));
-        seat.thread = provider.connect(child, { ...request, filesFolder, sandbox }, (event) => seat.hear(event));
+        seat.thread = provider.connect(child, { ...request, filesFolder, sandbox, putFile }, (event) =>
+          seat.hear(event),
+        );
       } else {
         seat.child = seat.thread = seat.terminalThread(machine, seatId, command, join(filesFolder, 'brief.md'));
       }
