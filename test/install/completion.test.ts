@@ -59,7 +59,7 @@ test('completion offers only what fits, and starts no supervisor', async () => {
   const offered = async (...words) =>
     (await script(['complete', '--', ...words])).stdout.split('\n').flatMap((line) => line.split('\t')[0] || []);
   expect(await offered('show', '')).toEqual([]);
-  expect(await offered('run', 'co')).toEqual(['codex']);
+  expect(await offered('run', 'cod')).toEqual(['codex']);
   expect(await offered('run', 'codex', '')).toEqual([]);
   expect(await offered('run', '--', '--')).toEqual([]);
   expect(await offered('help', 'su')).toEqual([]);
@@ -73,5 +73,5 @@ test('completion offers only what fits, and starts no supervisor', async () => {
   const { invocation_id } = await boss.run('[[say done]]');
   expect([await offered('show', ''), await offered('cancel', '')]).toEqual([[invocation_id], []]);
   writeFileSync(settingsFile, '{ broken');
-  expect(await offered('run', 'cl')).toEqual(['claude']);
+  expect(await offered('run', 'cla')).toEqual(['claude']);
 });

@@ -2,10 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { builtInIds } from '../../src/protocol/provider-ids.ts';
 import { office } from '../support/office.ts';
 
-const builtIn = 'claude codex grok pi codebuddy deepseek antigravity devin zcode opencode'.split(' ');
-const onlyScripted = { providers: Object.fromEntries(builtIn.map((name) => [name, { enabled: false }])) };
+const onlyScripted = { providers: Object.fromEntries(builtInIds.map((name) => [name, { enabled: false }])) };
 const wide = { columns: 140, rows: 40 };
 
 /** Types into the form that `key` opens. */

@@ -25,7 +25,10 @@ export function registrarFor({ install, home, env }: Context, { language }: Sett
 export function installedClis({ env }: Context, settings: Settings): string[] {
   const isFound = (id: string): boolean =>
     which.sync(memberNamed(settings, id).command[0] ?? id, { path: env.PATH, nothrow: true }) !== null;
-  return builtInIds.filter(isFound);
+  // The command of the person's own provider may be any program, so finding it tells nothing of the CLI of that name.
+  const isOwn = (id: string): boolean =>
+    memberNamed(settings, id).settings.protocol !== undefined && !hosts.some((host) => host.id === id);
+  return builtInIds.filter((id) => !isOwn(id) && isFound(id));
 }
 
 const staleness: [Difference['kind'], string][] = [

@@ -14,8 +14,14 @@ export interface Member {
   tier: Tier;
 }
 
-function idsIn(settings: Settings): string[] {
-  return [...new Set([...builtInProviders.map(({ id }) => id), ...Object.keys(settings.providers)])];
+/** The person's own providers follow this one, so a CLI that is built in later never takes their place as a default. */
+const lastBeforeOwn = 'opencode';
+
+/** In the order in which they are offered. */
+function idsIn({ providers }: Settings): string[] {
+  const builtIn = builtInProviders.map(({ id }) => id);
+  const own = Object.keys(providers).filter((id) => providers[id]?.protocol);
+  return [...new Set([...builtIn.slice(0, builtIn.indexOf(lastBeforeOwn) + 1), ...own, ...builtIn])];
 }
 
 export function allMembers(settings: Settings, machine?: string): Member[] {
