@@ -139,6 +139,17 @@ async function buildScript(name, outdir, plugins) {
   return Object.keys(metafile.inputs);
 }
 
+/** string-width makes a segmenter as it loads, which takes a tenth of a command's start. Few texts need it. */
+const segmenterOnFirstUse = {
+  name: 'segmenter on first use',
+  setup({ onLoad }) {
+    const lazy = '{ segment(text) { return (this.real ??= new Intl.Segmenter()).segment(text); } }';
+    onLoad({ filter: /\/string-width\/index\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replace('new Intl.Segmenter()', lazy),
+    }));
+  },
+};
+
 const noDevtools = {
   name: 'no devtools',
   setup: ({ onLoad }) => onLoad({ filter: /\/ink\/build\/devtools\.js$/ }, () => ({ contents: '' })),
@@ -146,7 +157,7 @@ const noDevtools = {
 
 /** Writes `start.cjs` and what it loads into `outdir`, and returns the paths of the files that went in. */
 export async function buildBundle(outdir) {
-  const plugins = [await listedAhead(), ajvOnFirstUse, wasmInside, grammarsInside];
+  const plugins = [await listedAhead(), ajvOnFirstUse, segmenterOnFirstUse, wasmInside, grammarsInside];
   await build({
     ...common,
     entryPoints: ['src/cli/start.ts'],

@@ -13,7 +13,7 @@ import {
 import { createRequire } from 'node:module';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { cachedDataVersionTag, setFlagsFromString } from 'node:v8';
+import { cachedDataVersionTag } from 'node:v8';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
 
@@ -24,8 +24,8 @@ interface ScriptOptions {
   root: string;
   /** Takes the cache if the script's own folder cannot. */
   home: string;
-  /** Such as a command's name. The cache then holds what its first good run needed, and otherwise every function. */
-  use?: string;
+  /** Such as a command's name. Each use has a cache of its own, with the functions that its first good run called. */
+  use: string;
 }
 
 /** Runs a script that `bin/build.js` made, and returns its exports. */
@@ -35,18 +35,12 @@ export function runScript(path: string, { root, home, use }: ScriptOptions): obj
   // V8 takes a cache for any source of the same length, and refuses one from another release or other flags.
   const [hash, tag] = [source.slice(2, source.indexOf('\n')), cachedDataVersionTag()];
   const folder = [dirname(path), home].find(isOwnFolder);
-  const file = folder && join(folder, 'compiled', `${basename(path)}-${hash}-${tag}-${use ?? 'all'}`);
+  const file = folder && join(folder, 'compiled', `${basename(path)}-${hash}-${tag}-${use}`);
   const cachedData = file ? readCache(file) : undefined;
 
-  const isEager = file && !cachedData && !use;
-  if (isEager) setFlagsFromString('--no-lazy');
   const script = new Script(source, { filename: path, cachedData });
-  if (isEager) {
-    setFlagsFromString('--lazy');
-    writeCache(file, script);
-  } else if (file && !cachedData) {
+  if (file && !cachedData)
     process.on('exit', (code) => code === 0 && cachedDataVersionTag() === tag && writeCache(file, script));
-  }
 
   const exported = {};
   (script.runInThisContext() as Body)(exported, createRequire(join(root, 'package.json')), pathToFileURL(path).href);

@@ -1,6 +1,7 @@
 import stringWidth from 'string-width';
 
-const graphemes = new Intl.Segmenter();
+/** Making it takes a tenth of a command's start. */
+let graphemes: Intl.Segmenter | undefined;
 /** The segmenter's time grows with the square of what it is given. */
 const windowLength = 512;
 /** ASCII, Latin letters and the room's own lines and marks: one column each, in every terminal. */
@@ -39,7 +40,7 @@ export function eachCharacter(text: string, visit: (index: number, columns: numb
 
 function* segmentsOf(text: string): Generator<{ segment: string; index: number }> {
   for (let at = 0; at < text.length;) {
-    const found = [...graphemes.segment(text.slice(at, at + windowLength))];
+    const found = [...(graphemes ??= new Intl.Segmenter()).segment(text.slice(at, at + windowLength))];
     // The last may go on in the next window, and a pair that was cut in two may belong to the one before it.
     const whole = at + windowLength < text.length ? found.slice(0, Math.max(1, found.length - 2)) : found;
     for (const { segment } of whole) {

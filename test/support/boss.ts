@@ -3,7 +3,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { replySchemaOf } from '../../src/mcp/tool-list.ts';
 import { tools } from '../../src/mcp/tools.ts';
-import { command } from './command.ts';
+import { builtCommand } from './command.ts';
 
 export interface BossOptions {
   env: Record<string, string>;
@@ -19,7 +19,7 @@ const replySchemas = new Map(tools.map((tool) => [tool.name, replySchemaOf(tool)
 export type Boss = Awaited<ReturnType<typeof openBoss>>;
 
 /** A real MCP client on `seatmux mcp`. Its tasks go to the scripted seat unless they name another provider. */
-export async function openBoss({ env, cwd, name = 'test-host', capabilities, seatmux = command }: BossOptions) {
+export async function openBoss({ env, cwd, name = 'test-host', capabilities, seatmux = builtCommand }: BossOptions) {
   const [node, ...args] = seatmux;
   // The SDK adds these from the test's own environment unless they are given.
   const unset = { LOGNAME: undefined, SHELL: undefined, TERM: undefined, USER: undefined };

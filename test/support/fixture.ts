@@ -11,3 +11,12 @@ export function writeLauncher(path: string, argv: string[]) {
   const words = argv.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
   return writeFile(path, `#!/bin/sh\nexec ${words.join(' ')} "$@"\n`, { mode: 0o755 });
 }
+
+/**
+ * Writes an executable for a CLI that runs on Node 22. None lives long enough here for V8 to gain by optimising its code,
+ * or by collecting its garbage often.
+ */
+export function writeNodeLauncher(path: string, script: string) {
+  const preload = fileURLToPath(new URL('node-cli.cjs', import.meta.url));
+  return writeLauncher(path, [newerNode, '--no-opt', '--min-semi-space-size=32', '--require', preload, script]);
+}

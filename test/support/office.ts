@@ -2,15 +2,16 @@ import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { openBoss, type BossOptions } from './boss.ts';
-import { command, runCommand } from './command.ts';
+import { builtCommand, runCommand } from './command.ts';
 import { sandbox, scriptedSeat } from './sandbox.ts';
+import { stopFromHere } from './socket-client.ts';
 import { openTerminal, type TerminalOptions } from './terminal.ts';
 
 /**
  * The built command on a scratch home, with a boss connected over MCP. The providers are the real `claude` and
  * `codex` on the scripted model, and `scripted`, the scripted ACP seat. Everything is stopped when the test ends.
  */
-export async function office(settings = {}, seatmux = command) {
+export async function office(settings = {}, seatmux = builtCommand) {
   const box = await sandbox();
   const { env, project } = box;
   const seatmuxHome = join(box.home, '.seatmux');
@@ -27,7 +28,8 @@ export async function office(settings = {}, seatmux = command) {
   /** A command with no terminal. */
   const script = (args, options = {}) => runCommand(args, { env, cwd: project, ...options }, seatmux);
   const json = async (...args) => JSON.parse((await script([...args, '--json'])).stdout);
-  onTestFinished(() => script(['stop', '--force']));
+  const stop = () => script(['stop', '--force']);
+  onTestFinished(() => (seatmux === builtCommand ? stopFromHere(env).catch(stop) : stop()));
 
   async function anotherBoss(options: Partial<BossOptions> = {}) {
     const boss = await openBoss({ cwd: project, seatmux, ...options, env: options.env ?? env });

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { root } from '../../bin/bundle.js';
+import { stop } from '../../src/cli/commands/stop.ts';
 import { Client } from '../../src/client/client.ts';
 import { locateHome } from '../../src/settings/home.ts';
 import { describeInstall } from '../../src/settings/install.ts';
@@ -11,4 +12,10 @@ export function socketClient(env, { version = install.version, caller = { kind: 
   const client = new Client({ home: locateHome(env), install: { ...install, version }, env, caller });
   onTestFinished(() => client.close());
   return client;
+}
+
+/** `seatmux stop --force`, without the cost of a process. */
+export function stopFromHere(env) {
+  const unheard = { write: () => true };
+  return stop({ home: locateHome(env), install, env, stdout: unheard, stderr: unheard }, { force: true });
 }

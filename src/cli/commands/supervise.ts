@@ -1,5 +1,4 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
-import { setFlagsFromString } from 'node:v8';
 import { serve } from '../../daemon/serve.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { StartReport } from '../../protocol/start-report.ts';
@@ -9,8 +8,6 @@ import type { Context, ExitCode } from '../context.ts';
 
 /** The supervisor's own process. A client starts it, and reads its stdout to the end. */
 export async function supervise({ home, install }: Context): ExitCode {
-  // V8 would let garbage grow to four times what lives, and this process runs for days.
-  setFlagsFromString('--heap-growing-percent=30');
   try {
     const [fault] = nativeFaults(install).values();
     if (fault) throw fault;

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
-import { fixture, newerNode, writeLauncher } from '../fixture.ts';
+import { fixture, writeNodeLauncher } from '../fixture.ts';
 
 export async function setUp({ bin, url }) {
   const cli = fixture('clis/node_modules/@tencent-ai/agent-sdk/cli/bin/codebuddy');
-  await writeLauncher(join(bin, 'codebuddy'), [newerNode, cli]);
+  await writeNodeLauncher(join(bin, 'codebuddy'), cli);
   return {
     CODEBUDDY_API_KEY: 'dummy-key',
     CODEBUDDY_BASE_URL: `${url}/v1`,

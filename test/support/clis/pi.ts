@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fixture, newerNode, writeLauncher } from '../fixture.ts';
+import { fixture, writeNodeLauncher } from '../fixture.ts';
 
 export async function setUp({ home, bin, url }) {
   const folder = join(home, '.pi/agent');
@@ -12,7 +12,7 @@ export async function setUp({ home, bin, url }) {
   await Promise.all([
     writeFile(join(folder, 'models.json'), JSON.stringify({ providers: { mock } })),
     writeFile(join(folder, 'settings.json'), JSON.stringify(settings)),
-    writeLauncher(join(bin, 'pi'), [newerNode, fixture('clis/node_modules/.bin/pi')]),
+    writeNodeLauncher(join(bin, 'pi'), fixture('clis/node_modules/.bin/pi')),
   ]);
   return { PI_OFFLINE: '1', PI_TELEMETRY: '0' };
 }

@@ -1,0 +1,16 @@
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** Files that take minutes. One that began late would run on alone at the end. */
+const longest = [/conformance-sandbox/, /conformance|real-hosts|acp-guards/, /install\/install/];
+const groups = ['shared', 'fast', 'alone'];
+
+/** Vitest knows how long a file takes only from an earlier run, which a new checkout lacks. */
+export class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    const rankOf = ({ moduleId, project }: TestSpecification) => {
+      const rank = longest.findIndex((pattern) => pattern.test(moduleId));
+      return rank >= 0 ? rank : longest.length + groups.indexOf(project.name);
+    };
+    return (await super.sort(files)).sort((one, other) => rankOf(one) - rankOf(other));
+  }
+}
