@@ -12,7 +12,7 @@ const orders = {
     ['mcp', 'tui', 'hosts'],
     ['cli'],
   ],
-  'src/core': [['policy'], ['roster'], ['seats'], ['tasks'], ['inbox'], ['flows'], ['waits']],
+  'src/core': [['policy'], ['roster'], ['seats', 'typed-answers'], ['tasks'], ['inbox'], ['flows'], ['waits']],
 };
 
 const soleUsers = {
@@ -26,6 +26,8 @@ const soleUsers = {
   picomatch: 'text/glob.ts',
   'highlight.js': 'render/grammars.ts',
   fuzzysort: 'tui/sheets/action-palette.ts',
+  '(ajv|ajv-formats)': 'core/typed-answers/worker.ts',
+  'file-type': 'core/tasks/images.ts',
   commander: 'cli/',
   'web-tree-sitter': 'core/policy/shell/',
   '@anthropic-ai/sandbox-runtime': 'process/sandbox/',

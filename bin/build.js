@@ -77,6 +77,22 @@ const wasmInside = {
   },
 };
 
+/** The worker that validates answers is likewise first needed long after the start. */
+const workerInside = (inputs) => ({
+  name: 'worker inside',
+  setup({ onLoad }) {
+    onLoad({ filter: /\/typed-answers\/worker-code\.ts$/ }, async ({ path }) => {
+      const entryPoints = [join(dirname(path), 'worker.ts')];
+      const { outputFiles, metafile } = await build({ ...common, entryPoints, metafile: true, write: false });
+      inputs.push(...Object.keys(metafile.inputs));
+      const packed = gzipSync(outputFiles[0].contents).toString('base64');
+      const contents = `import { gunzipSync } from 'node:zlib';
+        export const workerCode = () => gunzipSync(Buffer.from('${packed}', 'base64')).toString();`;
+      return { contents };
+    });
+  },
+});
+
 /** Without its own `require`, the file's calls are esbuild's: it bundles what they name, and runs that at the call. */
 const grammarsInside = {
   name: 'grammars inside',
@@ -157,7 +173,15 @@ const noDevtools = {
 
 /** Writes `start.cjs` and what it loads into `outdir`, and returns the paths of the files that went in. */
 export async function buildBundle(outdir) {
-  const plugins = [await listedAhead(), ajvOnFirstUse, segmenterOnFirstUse, wasmInside, grammarsInside];
+  const ofWorker = [];
+  const plugins = [
+    await listedAhead(),
+    ajvOnFirstUse,
+    segmenterOnFirstUse,
+    wasmInside,
+    workerInside(ofWorker),
+    grammarsInside,
+  ];
   await build({
     ...common,
     entryPoints: ['src/cli/start.ts'],
@@ -167,5 +191,5 @@ export async function buildBundle(outdir) {
     supported: { 'dynamic-import': false },
   });
   const inputs = await Promise.all(['main', 'front', 'supervisor'].map((name) => buildScript(name, outdir, plugins)));
-  return [...inputs.flat().map((path) => join(root, path)), ...Object.values(wasmPaths)];
+  return [...[...inputs.flat(), ...ofWorker].map((path) => join(root, path)), ...Object.values(wasmPaths)];
 }

@@ -43,6 +43,7 @@ const providers = [
   acpAgent('acp', ['agent']),
   terminalProgram('terminal', ['program', '{brief_file}']),
 ];
+const schemaWords = { plain: 'own', strict: 'own', brief: 'in the brief', none: 'no' };
 const tick = (can) => (can ? 'yes' : 'no');
 
 const generated = {
@@ -57,10 +58,13 @@ const generated = {
         'Prompts',
         'Questions',
         'Resume',
+        'Fork',
+        'Images',
         'Model',
         'Effort',
         'Lists models',
         'No tools',
+        'Output schema',
         'Usage',
       ],
       providers.map((provider) => {
@@ -70,12 +74,23 @@ const generated = {
           can.prompts,
           can.questions,
           can.resume,
+          can.fork,
+          can.images,
           can.model,
           can.effort,
           can.listsModels,
           can.restrictedTools,
         ].map(tick);
-        return [code(id), about.name, tried, can.tiers.join(', '), can.readOnly, ...ticks, can.usage];
+        return [
+          code(id),
+          about.name,
+          tried,
+          can.tiers.join(', '),
+          can.readOnly,
+          ...ticks,
+          schemaWords[can.outputSchema],
+          can.usage,
+        ];
       }),
     ),
   unasked: () =>

@@ -137,6 +137,10 @@ export async function markPlaced(inner: Repository, commit: string): Promise<voi
   await inner.run(['update-ref', `${sharedRefs}/placed-${commit}`, commit]);
 }
 
+export async function unmarkPlaced(inner: Repository, commit: string): Promise<void> {
+  await inner.run(['update-ref', '-d', `${sharedRefs}/placed-${commit}`]);
+}
+
 export async function isPlaced(inner: Repository, commit: string): Promise<boolean> {
   return (await inner.commitOf(`${sharedRefs}/placed-${commit}`)) !== undefined;
 }

@@ -18,6 +18,12 @@ export const textSchema = z.string().regex(/\S/, 'must not be empty');
 /** A text that goes into a command line. */
 const argumentSchema = textSchema.max(10_000).regex(/^[^\0]*$/, 'must not hold a NUL character');
 
+const pathSchema = z
+  .string()
+  .min(1)
+  .max(4096)
+  .regex(/^[^\0]*$/, 'must not hold a NUL character');
+
 const memberName = idSchema.trim().toLowerCase();
 const attemptsSchema = z.number().int().min(1).max(limits.attempts);
 
@@ -58,6 +64,7 @@ export const startArguments = z.strictObject({
     .overwrite((id) => (z.guid().safeParse(id).success ? id.toLowerCase() : id))
     .optional()
     .describe('Continue this thread. provider, model, cwd, role, seat stay; access does not.'),
+  fork: z.boolean().optional().describe('With session_id: a new seat on a copy of that thread.'),
   provider_options: z
     .looseObject({ model: wordSchema.optional(), effort: wordSchema.optional() })
     .optional()
@@ -75,6 +82,11 @@ export const startArguments = z.strictObject({
     .max(limits.forwards)
     .optional()
     .describe('message_ids of succeeded tasks or meeting entries to pass on.'),
+  images: z.array(pathSchema).max(limits.images).optional().describe('Absolute paths of PNG, JPEG, GIF or WebP files.'),
+  output_schema: z
+    .record(z.string(), z.unknown(), 'must be a JSON Schema, as an object')
+    .optional()
+    .describe('JSON Schema. The result has validated data.'),
   access: accessSchema.optional().describe('"read" forbids edits. Default "write".'),
   manager_model: idSchema.optional().describe('Your own model.'),
   wait: z.boolean().optional().describe('Also wait once.'),

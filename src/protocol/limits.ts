@@ -20,6 +20,17 @@ export const limits = {
   /** Grok and Pi cut a tool's output at 20 KB. */
   shortReplyBytes: 19_000,
   diffBytes: 16 * MiB,
+  images: 20,
+  /** Of one image. In base64 that is the 5 MiB that Anthropic's API takes. */
+  imageBytes: 3.75 * MiB,
+  /** Of the images of one brief. A CLI may echo them all in one line. */
+  allImagesBytes: 15 * MiB,
+  schemaBytes: 64 * KiB,
+  /** To examine a schema, or to validate an answer against it. */
+  schemaSeconds: 5,
+  /** Of an answer to a schema. */
+  dataBytes: MiB,
+  dataDepth: 64,
   /** That one seat may have waiting at once. */
   openPrompts: 100,
   attempts: 10,

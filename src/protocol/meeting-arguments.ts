@@ -34,6 +34,7 @@ export const roundArguments = z.strictObject({
     .describe('"parallel" (default): nobody sees this round\'s answers. "serial": each sees those before it.'),
   instructions: z.record(memberName, textSchema).optional().describe('{member id: text that only it gets}.'),
   forward: z.array(idSchema).max(limits.forwards).optional().describe('message_ids to enter before the task.'),
+  images: startArguments.shape.images,
   title: z.string().max(1000).optional().describe('New meeting.'),
   members: z
     .array(memberArguments)

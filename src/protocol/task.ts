@@ -58,6 +58,7 @@ export const taskErrorSchema = z.object({
     'unsupported',
     'dependency_failed',
     'limit_reached',
+    'invalid_output',
     ...blockCodeSchema.options,
     ...landingCodeSchema.options,
   ]),
@@ -155,6 +156,8 @@ export const invocationSchema = z.object({
   seat: z.string().optional(),
   defaults_applied: z.array(z.string()).optional(),
   session_id: z.string().optional(),
+  /** The thread that its own began as a copy of. */
+  forked_from: z.string().optional(),
   message_id: z.string().optional(),
   activity: activitySchema.optional(),
   error: taskErrorSchema.optional(),
@@ -190,6 +193,10 @@ export const invocationSchema = z.object({
   /** Its seat has been silent for ten minutes. Only the update that woke a wait for that has it. */
   silent: z.boolean().optional(),
   content_source: z.literal('subagent_data').optional(),
+  /** The value in `output`, validated against `output_schema`. */
+  data: z.unknown().optional(),
+  /** `data` did not fit the reply. The pages of `output` have it. */
+  data_omitted: z.boolean().optional(),
   output: z.string().optional(),
   output_truncated: z.boolean().optional(),
   output_bytes: z.number().optional(),

@@ -16,7 +16,8 @@ export function acpAgent(id: string, command: string[]): Provider {
       name: 'Any ACP agent',
       unasked: 'Whatever it does not ask about: ACP has no tiers, so set the agent itself to ask.',
     },
-    abilities: { ...usualAbilities, usage: 'cost' },
+    // Only its handshake tells whether it can fork or take images. If it cannot, the task fails as `unsupported`.
+    abilities: { ...usualAbilities, fork: true, images: true, usage: 'cost' },
     options: z.strictObject({}),
     sessions: { list: listOverAcp },
     launch: () => ({ args: [], env: {} }),

@@ -59,6 +59,9 @@ export const claude: Provider<Options> = {
     asksBeforeWriting: true,
     restrictedTools: true,
     liveSteer: true,
+    fork: true,
+    images: true,
+    outputSchema: 'plain',
     usage: 'cost',
   },
   settingsPaths: { folders: ['.claude'], files: ['.claude.json', '.mcp.json'], movedBy: ['CLAUDE_CONFIG_DIR'] },
@@ -89,6 +92,7 @@ export const claude: Provider<Options> = {
       '--disallowedTools=ScheduleWakeup,CronCreate',
       ...permissionFlags(request, modeOf(request)),
       ...choiceFlags(request),
+      ...(request.forkOf ? [`--resume=${request.forkOf.sessionId}`, '--fork-session'] : []),
     ],
     env: {
       // `idle` is the only sign that background subagents are done and their reports have been read.

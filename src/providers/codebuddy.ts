@@ -49,6 +49,7 @@ export const codebuddy: Provider<Request['options']> = {
     tiers: ['ask', 'auto', 'sandbox', 'full'],
     readOnly: 'enforced',
     restrictedTools: true,
+    images: true,
   },
   settingsPaths: { folders: ['.codebuddy'], movedBy: ['CODEBUDDY_CONFIG_DIR'] },
   variables: { prefixes: ['CODEBUDDY_'], usual: ['CODEBUDDY_API_KEY'] },

@@ -57,6 +57,9 @@ export const codex: Provider<Options> = {
     readOnly: 'enforced',
     asksBeforeWriting: true,
     liveSteer: true,
+    fork: true,
+    images: true,
+    outputSchema: 'strict',
   },
   settingsPaths: { folders: ['.codex'], movedBy: ['CODEX_HOME'] },
   variables: {

@@ -53,6 +53,9 @@ export const grok: Provider<Request['options']> = {
     readOnly: 'enforced',
     restrictedTools: true,
     liveSteer: true,
+    fork: true,
+    images: true,
+    outputSchema: 'strict',
   },
   settingsPaths: { folders: ['.grok'], movedBy: ['GROK_HOME'] },
   variables: { prefixes: ['XAI_', 'GROK_'], usual: ['XAI_API_KEY', 'GROK_HOME'] },
@@ -85,7 +88,7 @@ export const grok: Provider<Request['options']> = {
   connect(pipes, request, emit) {
     const mode = modeOf(request);
     return new AcpThread(pipes, request, emit, {
-      ...xaiDialect(askingOf(request), request.sandbox !== undefined),
+      ...xaiDialect(askingOf(request), request.sandbox !== undefined, request.outputSchema),
       // Left out, these would follow the person's own settings, which may approve everything.
       sessionMeta: {
         yoloMode: mode === 'bypassPermissions',

@@ -42,6 +42,8 @@ export const pi: Provider<Options> = {
     asksBeforeWriting: true,
     restrictedTools: true,
     liveSteer: true,
+    fork: true,
+    images: true,
     usage: 'cost',
   },
   settingsPaths: { folders: ['.pi'], inHome: ['.pi/agent'], movedBy: ['PI_CODING_AGENT_DIR'] },
@@ -100,7 +102,7 @@ function keeps(list: string | undefined, tool: string): boolean {
 }
 
 /** Pi has no `--flag=value`, but takes the word after each of these as its value, whatever it looks like. */
-function choiceFlags({ model, effort, resume, options: { provider } }: SeatRequest<Options>): string[] {
+function choiceFlags({ model, effort, resume, forkOf, options: { provider } }: SeatRequest<Options>): string[] {
   checkEffort('Pi', effort, efforts);
   if (provider !== undefined && model === undefined) {
     throw new Refusal('invalid_argument', 'Pi takes a provider only together with a model.', {
@@ -109,8 +111,8 @@ function choiceFlags({ model, effort, resume, options: { provider } }: SeatReque
   }
   // `--session` would also take a prefix or a path, and asks on stdin about another folder's thread.
   // Here an unknown id opens a blank thread, which the handshake refuses before anything is saved.
-  const sessionId = resume !== undefined && threadIdPattern.test(resume) ? resume : undefined;
-  return Object.entries({ provider, model, thinking: effort, 'session-id': sessionId }).flatMap(([flag, value]) =>
-    value === undefined ? [] : [`--${flag}`, value],
+  const [sessionId, fork] = [resume, forkOf?.sessionId].map((id) => (id && threadIdPattern.test(id) ? id : undefined));
+  return Object.entries({ provider, model, thinking: effort, 'session-id': sessionId, fork }).flatMap(
+    ([flag, value]) => (value === undefined ? [] : [`--${flag}`, value]),
   );
 }

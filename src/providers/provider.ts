@@ -22,6 +22,10 @@ export interface SeatRequest<Options = Record<string, unknown>> {
   options: Options;
   /** The native thread to continue. One that the CLI does not know must fail, never open blank. */
   resume?: string;
+  /** In place of `resume`: the new thread starts as a copy of this one, which began in `cwd` and must stay as it is. */
+  forkOf?: { sessionId: string; cwd: string };
+  /** The CLI is to hold each answer to this JSON Schema. It is set only if `abilities.outputSchema` covers it. */
+  outputSchema?: object;
   /** A seat may read these unasked, whatever its access: its TMPDIR and `/tmp`, under every spelling. */
   tempFolders: string[];
   /** Set in the tier `sandbox`, unless a permission option replaces the tier. */
@@ -50,7 +54,7 @@ export type TurnEnd =
   | { status: 'blocked'; code: BlockCode; message: string; resetsAt?: number }
   | {
       status: 'failed';
-      code: 'provider_error' | 'launch_error' | 'output_limit_exceeded' | 'unsupported';
+      code: 'provider_error' | 'launch_error' | 'output_limit_exceeded' | 'unsupported' | 'invalid_output';
       message: string;
     }
   | { status: 'cancelled' };
@@ -95,6 +99,12 @@ export interface SlashCommand {
   line: string;
 }
 
+export interface Image {
+  mimeType: string;
+  /** In base64. */
+  data: string;
+}
+
 /**
  * One process's side of a native thread. No method throws: a failure is a `finished` event.
  * When the pipes close in mid-turn it says nothing, as the supervisor reports the exit, with the CLI's stderr.
@@ -103,8 +113,9 @@ export interface Thread {
   /**
    * Starts a turn, once any handshake is over. One turn at a time.
    * If the CLI has `command`, the thread runs it in place of the brief or refuses it: see `wire/slash-command.ts`.
+   * A brief with `images` has no command.
    */
-  send(brief: string, command?: SlashCommand): void;
+  send(brief: string, command?: SlashCommand, images?: Image[]): void;
   /** Ignores a key that is no longer open. */
   answer(key: string, answer: Answer): void;
   /**
@@ -143,6 +154,14 @@ export interface Abilities {
   asksBeforeWriting: boolean;
   restrictedTools: boolean;
   resume: boolean;
+  /** Whether it can copy a thread, also into another folder. */
+  fork: boolean;
+  images: boolean;
+  /**
+   * How the model learns of a task's schema. The CLI itself takes one that is `plain`, or only one that is `strict`:
+   * see `schema-kinds.ts`. Any other schema goes into the `brief`. The supervisor validates every answer.
+   */
+  outputSchema: 'plain' | 'strict' | 'brief' | 'none';
   prompts: boolean;
   questions: boolean;
   /** Without it, a message to a running task interrupts the turn and opens the next. */
@@ -161,6 +180,9 @@ export const usualAbilities: Abilities = {
   asksBeforeWriting: false,
   restrictedTools: false,
   resume: true,
+  fork: false,
+  images: false,
+  outputSchema: 'brief',
   prompts: true,
   questions: true,
   liveSteer: false,

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { entrySchema, memberSchema, orderSchema, roundSchema, runStatusSchema } from '../protocol/meeting.ts';
 import { accessSchema, authorSchema, taskErrorSchema, type Usage } from '../protocol/task.ts';
 import { byPrefix, type Database, type Statement } from './sqlite.ts';
+import { storedImageSchema } from './tasks.ts';
 
 const memberRecord = memberSchema.extend({
   seat_id: z.string(),
@@ -69,6 +70,7 @@ const entryRecord = entrySchema.extend({
   bytes: z.number(),
   by: authorSchema.optional(),
   author: z.string().optional(),
+  images: z.array(storedImageSchema).optional(),
 });
 export type EntryRecord = z.infer<typeof entryRecord>;
 

@@ -273,6 +273,8 @@ const migrations = [
   'SELECT 1',
   // Format 6 has nodes that are dropped or postponed, and gates for reports in doubt. No table changes.
   'SELECT 1',
+  // Format 7 has forks, images, validated answers and the error `invalid_output`. No table changes.
+  'SELECT 1',
 ];
 
 export const currentFormat = migrations.length;

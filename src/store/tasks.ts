@@ -5,12 +5,24 @@ import type { Mode } from '../protocol/roster.ts';
 import { accessSchema, invocationSchema, tierSchema, waitingOnSchema, type Author } from '../protocol/task.ts';
 import { byPrefix, type Database, type Statement } from './sqlite.ts';
 
+/** `id` is the message that holds it, in base64. */
+export const storedImageSchema = z.object({
+  id: z.string(),
+  path: z.string(),
+  mime_type: z.string(),
+  bytes: z.number(),
+});
+export type StoredImage = z.infer<typeof storedImageSchema>;
+
 /**
  * What was asked: the arguments of `start`, with what a follow-up left out filled in from its thread.
  * The brief is stored as a message, and the title with the task. An environment is never stored.
  */
-export type Spec = Omit<Params<'start'>, 'prompt' | 'title' | 'request_id' | 'warnings' | 'cwd'> & {
+export type Spec = Omit<Params<'start'>, 'prompt' | 'title' | 'request_id' | 'warnings' | 'cwd' | 'fork' | 'images'> & {
   cwd: string;
+  /** While the seat has no `session_id`, its thread opens as a copy of this one, which works in `cwd`. */
+  fork_of?: { session_id: string; cwd: string; worktree_id?: string };
+  attached?: StoredImage[];
   /** Who wrote the request. Continue keeps this, so a boss's check never passes for the person's own. */
   author: Author;
   mode?: Mode;
@@ -112,6 +124,8 @@ export const recordSchema = invocationSchema
     granted: z.array(promptSourceSchema).optional(),
     /** An earlier task finished the turn, so this one takes that result and runs only the check. */
     result_from: z.string().optional(),
+    /** Its answer has been validated against its `output_schema`. */
+    has_data: z.boolean().optional(),
     /** The thread received the brief, however the task ended. Set only for a task with an owner. */
     took_brief: z.boolean().optional(),
     worktree: z.object({ id: z.string(), path: z.string(), branch: z.string(), base: z.string() }).optional(),

@@ -18,6 +18,8 @@ const recordSchema = z.object({
   /** What `worktree.copy` and `worktree.setup` left: see `git/given.ts`. */
   copied: z.array(z.string()),
   prepared: z.string().optional(),
+  /** A fork's worktree has yet to be given the work of the checkout at this path. */
+  carries_from: z.string().optional(),
   pushed: z.object({ remote: z.string(), branch: z.string(), commit: z.string() }).optional(),
   /** The size of the work that a landing or a merge last took to the base branch, and the last task until then. */
   landed: z.object({ task_id: z.string(), lines_added: z.number(), lines_removed: z.number() }).optional(),

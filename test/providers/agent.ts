@@ -43,6 +43,12 @@ export interface Agent {
   serverFault?: { reportsRetries?: boolean; outlastsTest?: boolean };
   /** Variables that shorten its retries. */
   fewRetries?: Record<string, string>;
+  /** One that it knows to take no images. */
+  textOnlyModel?: string;
+  /** One that takes images, if its default does not. */
+  imageModel?: string;
+  /** The directive that gives this JSON as the answer to a schema that the CLI itself has. `[[say JSON]]` by default. */
+  typedAnswer?(json: string): string;
   /** It has no bypass mode, or cannot enter it here. */
   noFullTier?: boolean;
   /** Writes the settings of a person who is tired of prompts: they allow `cp`, `git restore` and every edit. */

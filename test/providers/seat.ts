@@ -5,7 +5,7 @@ import { expect, test as base } from 'vitest';
 import { LocalMachine } from '../../src/process/local-machine.ts';
 import { tempFoldersOn } from '../../src/process/temp-folders.ts';
 import type { Answer } from '../../src/protocol/prompt.ts';
-import type { Provider, SeatEvent, SeatRequest } from '../../src/providers/provider.ts';
+import type { Image, Provider, SeatEvent, SeatRequest } from '../../src/providers/provider.ts';
 import { slashCommandIn } from '../../src/core/tasks/brief.ts';
 import { openSandbox, type Sandbox } from '../support/sandbox.ts';
 
@@ -86,10 +86,10 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
   }
 
   /** With `answer`, every prompt of the turn is given it. */
-  function send(brief: string, answer?: Answer) {
+  function send(brief: string, answer?: Answer, images?: Image[]) {
     turnStart = events.length;
     onEvent = (event) => answer && event.type === 'prompt' && thread.answer(event.key, answer);
-    thread.send(`Your task: ${brief}`, slashCommandIn(brief));
+    thread.send(`Your task: ${brief}`, slashCommandIn(brief), images);
   }
 
   function probe() {

@@ -22,6 +22,7 @@ interface Flags extends JsonFlag, StdinFlag, OnPromptFlag {
   serial?: boolean;
   cwd?: string;
   continue?: string;
+  image?: string[];
 }
 
 const goOn = 'Weigh the other answers. Say where you now agree, where you still differ and why, and what you would do.';
@@ -56,6 +57,7 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
       seats,
       order,
       prompt: finished === 0 ? prompt : goOn,
+      images: finished === 0 ? flags.image?.map((path) => resolve(path)) : undefined,
     });
     starting = started.then(({ round }) => round?.round_id);
     const ids = [(await starting) ?? group_id];

@@ -17,6 +17,7 @@ import { partsFollower } from '../print/pipeline-progress.ts';
 import { progressPrinter } from '../print/progress.ts';
 import { printResult } from '../print/result.ts';
 import { readBrief, type StdinFlag } from '../read-brief.ts';
+import { readSchema } from '../read-schema.ts';
 import { watchPrompts } from '../watch-prompts.ts';
 import { warningText } from '../print/refusal-text.ts';
 
@@ -34,6 +35,9 @@ interface Flags extends JsonFlag, StdinFlag, OnPromptFlag, PipelineFlags {
   machine?: string;
   read?: boolean;
   resume?: string;
+  fork?: boolean;
+  image?: string[];
+  outputSchema?: string;
   model?: string;
   effort?: string;
   tier?: Tier;
@@ -50,6 +54,7 @@ const accountMs = 2000;
 export async function run(context: Context, first: string, second: string | undefined, flags: Flags): ExitCode {
   const { stdout, stderr } = context;
   const [typed, brief] = second === undefined ? [undefined, first] : [first, second];
+  const output_schema = flags.outputSchema === undefined ? undefined : await readSchema(flags.outputSchema);
   const { prompt, title, warnings } = await readBrief(context, brief, 'brief', flags);
   const client = connect(context);
   const { name: who, machine } = typed === undefined ? {} : splitName(typed);
@@ -68,6 +73,9 @@ export async function run(context: Context, first: string, second: string | unde
     machine: flags.machine ?? machine ?? place.machine,
     access: flags.read ? 'read' : undefined,
     session_id: flags.resume,
+    fork: flags.fork,
+    images: flags.image?.map((path) => resolve(path)),
+    output_schema,
     provider_options: { model: flags.model, effort: flags.effort, ...flags.option },
     worktree: flags.worktree,
     base: flags.base,

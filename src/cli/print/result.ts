@@ -1,3 +1,4 @@
+import { jsonIn } from '../../core/typed-answers/json-in.ts';
 import { stateOf } from '../../protocol/status.ts';
 import type { Candidate, Invocation } from '../../protocol/task.ts';
 import { dollars } from '../../text/dollars.ts';
@@ -7,10 +8,13 @@ import type { Context } from '../context.ts';
 import { table } from './table.ts';
 import { warningText } from './refusal-text.ts';
 
-/** The answer goes to stdout, exactly as it is unless that is a terminal. All else goes to stderr. */
+/** The answer, or its data, goes to stdout, exactly as it is unless that is a terminal. All else goes to stderr. */
 export function printResult({ stdout, stderr }: Context, result: Invocation, json: boolean | undefined): void {
   if (json) return void stdout.write(`${JSON.stringify(result)}\n`);
-  const answer = stdout.isTTY ? safeText(result.output ?? '') : (result.output ?? '');
+  const { data, output = '' } = result;
+  // The seat's own digits are printed, because `data` rounds a very long number.
+  const text = data === undefined ? output : jsonIn(output);
+  const answer = stdout.isTTY ? safeText(text) : text;
   stdout.write(answer === '' || answer.endsWith('\n') ? answer : `${answer}\n`);
   stderr.write(resultNotes(result));
 }

@@ -15,6 +15,9 @@ export function addWorkCommands({ from }: Builder): void {
     .option('--machine <name>', 'run it on this machine of the settings; --cwd is a whole path there')
     .option('--read', 'forbid edits')
     .option('--resume <id>', 'continue this thread, or that of this task')
+    .option('--fork', 'with --resume: start a new seat on a copy of that thread')
+    .addOption(imageOption())
+    .option('--output-schema <file>', 'a JSON Schema; the answer is validated against it, and printed as JSON')
     .option('--model <name>', "the model, by the CLI's own name for it")
     .option('--effort <level>', "the reasoning effort, by the CLI's own name for it")
     .addOption(tierOption('what it may do unasked, this once'))
@@ -42,6 +45,7 @@ export function addWorkCommands({ from }: Builder): void {
     .option('--serial', 'each member sees the answers before it in the same round')
     .option('--cwd <folder>', 'where they work (default: here)')
     .option('--continue <meeting>', 'hold further rounds of this meeting')
+    .addOption(imageOption())
     .addOption(onPromptOption());
   from(() => import('../commands/cancel.ts'))
     .listing('cancel [id]', 'end a task, a round or a landing, with all its processes')
@@ -114,6 +118,12 @@ export function choiceOption(flags: string, description: string, choices: string
     if (choices.includes(text.toLowerCase())) return text.toLowerCase();
     throw new InvalidArgumentError(`Give one of ${choices.join(', ')}.`);
   });
+}
+
+function imageOption(): Option {
+  return new Option('--image <file>', 'a PNG, JPEG, GIF or WebP file to show; repeat it for more').argParser(
+    (path, earlier: string[] | undefined) => [...(earlier ?? []), path],
+  );
 }
 
 function onPromptOption(): Option {

@@ -11,6 +11,7 @@ import { hostOf, type Caller } from '../caller.ts';
 import { mayAsk, type Machines } from '../machines.ts';
 import type { Cooldowns } from './cooldowns.ts';
 import { allMembers, memberNamed, type Member } from './members.ts';
+import { checkNeeds, UnmetNeed, type Need } from './needs.ts';
 import { readOnlyGap } from './own-code.ts';
 import { applyPost, type PostRequest } from './post-choice.ts';
 import { withoutHostMarkers } from './seat-environment.ts';
@@ -23,6 +24,7 @@ export interface RosterRequest extends PostRequest {
   cwd?: string;
   /** This machine, when absent. */
   machine?: string;
+  needs?: Need[];
   /** Do not wait for another machine, even if its link is open. */
   isHurried?: boolean;
   /** The task may run on its boss's own CLI. */
@@ -65,7 +67,7 @@ export class Roster {
     try {
       return await this.meet(request, caller, settings);
     } catch (error) {
-      if (!(error instanceof Refusal) || !cannotWork.has(error.code)) throw error;
+      if (!(error instanceof Refusal) || !(cannotWork.has(error.code) || error instanceof UnmetNeed)) throw error;
       const replacement = await this.replacementFor(request, caller, settings);
       if (!replacement) throw error;
       throw new Refusal(error.code, error.message, {
@@ -92,12 +94,15 @@ export class Roster {
     settings: Settings,
     failedProvider?: string,
   ): Promise<Replacement | undefined> {
+    const { mode, isHurried, needs } = request;
+    // No other provider can copy the thread.
+    if (needs?.includes('fork')) return undefined;
     for (const candidate of candidatesFor(request, settings)) {
       const { provider, seat: post, access, provider_options: options = {} } = candidate;
       if ((provider ?? settings.posts[post ?? '']?.provider) === failedProvider) continue;
       // The work stays where its folder is.
       const machine = request.machine ?? (settings.posts[post ?? '']?.machine && thisMachine);
-      const other = { mode: request.mode, isHurried: request.isHurried, machine, provider, post, access, options };
+      const other = { mode, isHurried, needs, machine, provider, post, access, options };
       if (!(await this.obstacleTo(other, caller, settings))) return { ...candidate, ...(machine && { machine }) };
     }
     return undefined;
@@ -139,6 +144,7 @@ export class Roster {
     const rules = request.mayBeHost ? { ...settings, allow_host_cli: true } : settings;
     checkPermitted(member, request.mode, caller, rules, binding && !request.postIsImplied ? request.post : undefined);
 
+    checkNeeds(member.provider, request.needs);
     const terms = termsFor(request, member, { access, binding }, caller, settings);
     if (request.post && !request.access) terms.applied.unshift(`access=${access} (from the post ${request.post})`);
     if (request.post && !request.provider) terms.applied.unshift(`provider=${id} (from the post ${request.post})`);

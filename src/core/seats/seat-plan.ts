@@ -5,6 +5,8 @@ import type { Bounds } from '../../process/sandbox/bounds.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Tier } from '../../protocol/task.ts';
 import type { Provider, SeatRequest, SeatSandbox } from '../../providers/provider.ts';
+import { schemaFor } from '../../providers/schema-kinds.ts';
+import type { Spec } from '../../store/tasks.ts';
 import type { Choice } from '../roster/roster.ts';
 import { comparableEnvironment } from '../roster/seat-environment.ts';
 
@@ -31,7 +33,7 @@ export interface SeatPlan {
 export function planSeat(
   { member, machine, executable, env, tempFolders, access, terms }: Choice,
   cwd: string,
-  resume: string | undefined,
+  { session_id: resume, fork_of, output_schema }: Pick<Spec, 'session_id' | 'fork_of' | 'output_schema'> = {},
 ): SeatPlan {
   const { provider, settings } = member;
   const { model, effort, restrictedTools, options, launchTier: tier, optionsTier } = terms;
@@ -45,6 +47,8 @@ export function planSeat(
     cwd,
     access,
     resume,
+    forkOf: fork_of && resume === undefined ? { sessionId: fork_of.session_id, cwd: fork_of.cwd } : undefined,
+    outputSchema: output_schema && schemaFor(provider.abilities.outputSchema, output_schema),
     tier,
     model,
     effort,
@@ -73,7 +77,12 @@ export function planSeat(
     env,
     needsFiles: !provider.connect || tier === 'sandbox' || Object.keys(files).length > 0,
     commandIn,
-    fingerprint: JSON.stringify([executable, firstArgs, comparableEnvironment(env), { ...request, resume: undefined }]),
+    fingerprint: JSON.stringify([
+      executable,
+      firstArgs,
+      comparableEnvironment(env),
+      { ...request, resume: undefined, forkOf: undefined },
+    ]),
   };
 }
 

@@ -1,6 +1,7 @@
 import { newId } from '../../protocol/ids.ts';
 import type { Access, Tier } from '../../protocol/task.ts';
-import type { SlashCommand } from '../../providers/provider.ts';
+import type { Image, SlashCommand } from '../../providers/provider.ts';
+import type { Spec } from '../../store/tasks.ts';
 import { preambles, type Language } from '../../text/preamble.ts';
 
 export interface Forwarded {
@@ -14,6 +15,7 @@ export interface Brief {
   /** Includes the preamble. */
   text: string;
   command?: SlashCommand;
+  images?: Image[];
 }
 
 export interface Fence {
@@ -37,22 +39,39 @@ export function newFence(name: string): Fence {
 /** What a seat is really sent: the preamble, what was forwarded, then the brief as it was written. */
 export function composeBrief(
   brief: string,
-  { access, tier, spec }: { access: Access; tier: Tier; spec?: { reviews?: object } },
+  { access, tier, cwd, spec = {} }: { access: Access; tier: Tier; cwd?: string; spec?: Partial<Spec> },
   forwarded: Forwarded[],
   language: Language,
+  /** The CLI itself tells the model the schema. */
+  hasSchema = false,
 ): string {
   const preamble = preambles[language];
+  const { fork_of, output_schema, reviews } = spec;
+  const typed = output_schema && (hasSchema ? preamble.typed : preamble.schema(JSON.stringify(output_schema)));
   const fence = newFence('forwarded');
   return [
     preamble.opening,
     ...(access === 'read' ? [preamble.readOnly] : []),
     ...(tier === 'sandbox' ? [preamble.sandbox] : []),
     ...(tier === 'sandbox' && access === 'write' ? [preamble.leaving] : []),
-    spec?.reviews ? preamble.verdict : preamble.closing,
+    ...(fork_of && fork_of.cwd !== cwd ? [preamble.moved(JSON.stringify(fork_of.cwd), JSON.stringify(cwd))] : []),
+    typed ?? (reviews ? preamble.verdict : preamble.closing),
     ...(forwarded.length > 0 ? [preamble.forwarded(fence.tag)] : []),
     ...forwarded.map(({ messageId, author, text }) => fence.around(text, { author, message_id: messageId })),
     `${preamble.task}\n${brief}`,
   ].join('\n\n');
+}
+
+/** Sends an answer back. The flaws may quote the answer, so they are fenced. */
+export function briefForFlaws(flaws: string[], schema: object, language: Language): string {
+  const preamble = preambles[language];
+  const fence = newFence('flaws');
+  const parts = [
+    preamble.invalid(fence.tag),
+    fence.around(flaws.join('\n'), {}),
+    preamble.schema(JSON.stringify(schema)),
+  ];
+  return parts.join('\n\n');
 }
 
 /** A path such as `/etc/hosts` is no command. Only the CLI can tell whether `/health` is one. */

@@ -1,4 +1,5 @@
 import { newId } from '../../protocol/ids.ts';
+import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { saveMessage } from '../../store/messages.ts';
@@ -12,15 +13,21 @@ import { mayAsk, type Machines } from '../machines.ts';
 import type { Roster, RosterRequest } from '../roster/roster.ts';
 import { planSeat } from '../seats/seat-plan.ts';
 import { learnSecrets } from '../secrets.ts';
+import { checkSchema } from '../typed-answers/validator.ts';
 import type { Workspaces } from '../workspaces.ts';
 import { whereToAnswer } from './connect-for.ts';
 import { completeSpec, fullSessionId } from './follow-up.ts';
+import { busyParentWarning, forkOf } from './fork.ts';
 import type { Forwards } from './forwards.ts';
+import { readImages, saveImages, type NewImage } from './images.ts';
 import type { Draft, Lifecycle } from './lifecycle.ts';
 import { briefId } from './messages.ts';
 import { fieldsOfChoice, rosterRequestOf } from './roster-fields.ts';
 import type { Tasks } from './tasks.ts';
 import type { WorkFolders } from './work-folders.ts';
+
+/** Continue repeats a stored spec, whose images are stored already. */
+export type Request = Params<'start'> & Pick<Spec, 'attached'>;
 
 /** A complete request for a task. Any `TaskRecord` fields are copied into the task's record. */
 export interface NewTask extends Partial<TaskRecord> {
@@ -29,6 +36,8 @@ export interface NewTask extends Partial<TaskRecord> {
   brief: string;
   /** What a pane shows in place of the brief. */
   shownBrief?: string;
+  /** Those of `spec.attached` that are to be stored with it. */
+  images?: NewImage[];
   /** The last task on its seat. */
   previous?: TaskRecord;
   /** Do not wait for another machine now: the task checks there when it is admitted. */
@@ -72,10 +81,10 @@ export class Dispatcher {
     });
   }
 
-  /** Checks the caller's rights, and fills in omitted arguments. `after` is the last task of the seat to use. */
+  /** Checks the caller's rights, and fills in omitted arguments. `after` is the last task of the seat to use or fork. */
   async complete(
     caller: Caller,
-    { prompt: brief, title, request_id, warnings = [], ...asked }: Params<'start'>,
+    { prompt: brief, title, request_id, warnings: given = [], fork, images: paths = [], ...asked }: Request,
     after?: TaskRecord,
   ): Promise<NewTask> {
     const { database, workspaces, machines, forwards, tasks } = this;
@@ -84,6 +93,13 @@ export class Dispatcher {
     const { id: named } = await workspaces.find(asked.conversation_id ?? own.id);
     await workspaces.checkMayActOn(caller, { id: `Conversation ${named}`, workspace_id: named });
     const forwarded = await forwards.check(caller, brief, asked.forward);
+
+    if (fork && asked.session_id === undefined && !after) {
+      throw new Refusal('invalid_argument', 'fork copies a thread, and this request names none.', {
+        next: 'Add session_id (--resume), or leave fork out.',
+      });
+    }
+    const warnings = [...given, ...(asked.output_schema ? await checkSchema(asked.output_schema) : [])];
 
     const session_id = asked.session_id && (await fullSessionId(asked.session_id, database, tasks));
     const previous = after ?? (session_id === undefined ? undefined : await lastTaskOn(database, session_id));
@@ -97,17 +113,24 @@ export class Dispatcher {
     const { machine } = completed.spec;
     if (await machines.named(machine).connect(caller.env))
       warnings.push(`The link to ${machine} needs the person to open it. ${whereToAnswer}`);
+    const images = await readImages(paths, [machines.local, machines.named(machine)], caller.env);
+    if (images.length > 0) completed.spec.attached = images.map(({ stored }) => stored);
+    const task = { ...completed, brief, title, request_id, warnings, images };
+    if (fork) {
+      if (!after && tasks.holderOf(session_id)) warnings.push(busyParentWarning);
+      return { ...task, workspace_id: own.id, spec: forkOf(session_id ?? '', task.spec, previous) };
+    }
     // What the person adds to a boss's seat goes into that boss's workspace, so that the boss hears of it.
     const origin =
       isOthers && caller.kind !== 'boss'
         ? { workspace_id: previous.workspace_id, sent_by: caller.kind }
         : { workspace_id: own.id };
-    return { ...completed, ...origin, brief, title, request_id, warnings, previous };
+    return { ...task, ...origin, previous };
   }
 
   /** Chooses from the roster and plans the folder. Nothing is stored or reserved until `begin`. */
   async draft(caller: Caller, task: NewTask): Promise<Draft> {
-    const { brief, shownBrief = brief, previous, isHurried, outlasts, ...given } = task;
+    const { brief, shownBrief = brief, images = [], previous, isHurried, outlasts, ...given } = task;
     const { spec, id = newId(), title } = given;
     const machine = this.machines.named(spec.machine);
     const [workspace, choice, { assign, ...place }] = await Promise.all([
@@ -116,7 +139,7 @@ export class Dispatcher {
       this.folders.place(spec, previous, mayAsk(machine, isHurried) ? machine : undefined, caller.env),
     ]);
     // This refuses what the CLI cannot serve.
-    planSeat(choice, place.cwd, spec.session_id);
+    planSeat(choice, place.cwd, spec);
     const env = { ...caller.env, ...choice.env };
     learnSecrets(env);
     const mask = maskFor(env);
@@ -148,7 +171,8 @@ export class Dispatcher {
       const { statements = [], onStored } = assign?.(record) ?? {};
       const isBossTitle = caller.kind === 'boss' && record.owner?.kind !== pipelineName;
       const used = this.workspaces.use(workspace, isBossTitle ? title : undefined, mask);
-      return { statements: [used, saveTask(record), ...saveMessage(briefId(id), brief, id), ...statements], onStored };
+      const texts = [...saveMessage(briefId(id), brief, id), ...saveImages(images, id)];
+      return { statements: [used, saveTask(record), ...texts, ...statements], onStored };
     };
     return { record, caller, machine, mask, shownBrief, writes };
   }

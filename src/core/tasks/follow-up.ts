@@ -127,7 +127,7 @@ function incomplete(missing: 'provider' | 'cwd', sessionId: string | undefined, 
 }
 
 /** A native session cannot move between CLIs: its history lives in the CLI that made it. */
-function checkSameProvider(last: TaskRecord, requested: string | undefined): void {
+export function checkSameProvider(last: TaskRecord, requested: string | undefined): void {
   if (requested === undefined || requested === last.provider) return;
   throw new Refusal('provider_mismatch', `This session belongs to ${last.provider}.`, {
     next: `Name ${last.provider}, or omit session_id to open a new ${requested} seat.`,

@@ -3,6 +3,7 @@ import type { Invocation } from '../../protocol/task.ts';
 import { pipelineName, type TaskRecord } from '../../store/tasks.ts';
 import { abridged, cutToJsonBytes, endInJsonBytes, fairShares, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import type { TakenOver } from '../seats/taken-over.ts';
+import { jsonIn } from '../typed-answers/json-in.ts';
 import type { LiveTask } from './live-task.ts';
 import { answerId, outputFieldBytes, type Messages } from './messages.ts';
 import { outcomeOf } from './outcome.ts';
@@ -75,6 +76,7 @@ export class Invocations {
       seat: task.post,
       defaults_applied: task.defaults_applied,
       session_id: task.session_id,
+      forked_from: task.spec.fork_of?.session_id || undefined,
       message_id: task.output_bytes === undefined || !hasEnded(task.status) ? undefined : answerId(task.id),
       activity: activity && {
         kind: prompts.length > 0 ? 'prompt' : activity.kind,
@@ -85,7 +87,8 @@ export class Invocations {
       replacement: task.replacement,
       prompts: prompts.length > 0 ? prompts : undefined,
       warnings: warningsOf(task, maxBytes / 4),
-      completion: task.completion,
+      // A seat with a schema is told to write no closing lines.
+      completion: task.has_data && task.completion?.status === 'missing' ? undefined : task.completion,
       ...filesOf(task, maxBytes / 5),
       usage: task.usage,
       check: task.check && {
@@ -134,11 +137,19 @@ export class Invocations {
   async withOutput(task: TaskRecord, maxBytes = Infinity): Promise<Invocation> {
     const invocation = this.of(task, maxBytes);
     if (invocation.message_id === undefined) return invocation;
-    const room = Math.max(0, Math.floor(maxBytes - jsonBytes(invocation) - outputFieldBytes));
+    const room = Math.floor(maxBytes - jsonBytes(invocation) - outputFieldBytes);
+    const typed = task.has_data ? await this.dataOf(invocation.message_id, room) : undefined;
     return {
       ...invocation,
       content_source: 'subagent_data',
-      ...(await this.messages.output(invocation.message_id, room)),
+      ...typed,
+      ...(await this.messages.output(invocation.message_id, Math.max(0, room - (typed ? jsonBytes(typed) : 0)))),
     };
+  }
+
+  /** Data is never cut, because a part of it would not be valid. */
+  private async dataOf(messageId: string, maxBytes: number): Promise<Pick<Invocation, 'data' | 'data_omitted'>> {
+    const typed = { data: JSON.parse(jsonIn((await this.messages.page(messageId)).output)) as unknown };
+    return jsonBytes(typed) <= maxBytes ? typed : { data_omitted: true };
   }
 }

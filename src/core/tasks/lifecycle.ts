@@ -249,7 +249,12 @@ export class Lifecycle {
     if (end.status === 'cancelled') task.stopper.signal.throwIfAborted();
     if (lost instanceof LinkLost) throw lost;
     const masked = 'message' in end ? { ...end, message: task.mask(end.message) } : end;
-    const ending = endingOfTurn(masked, choice.member.provider, hostOf(caller), record.spec.session_id !== undefined);
+    const ending = endingOfTurn(
+      masked,
+      choice.member.provider,
+      hostOf(caller),
+      (record.spec.session_id ?? record.spec.fork_of) !== undefined,
+    );
     if (hasDied) task.set({ obstacle: { cause: 'exit' } });
     if (masked.status !== 'blocked') return ending;
     task.set({ obstacle: obstacleOf((await cooldowns.noteBlock(target, caller, masked)) ?? masked) });
@@ -264,10 +269,10 @@ export class Lifecycle {
 
   /** Stands in for the turn when an earlier task finished it and was cut short afterwards. */
   private async takeResult(task: LiveTask, from: string): Promise<undefined> {
-    const { files_changed, warnings } = await this.tasks.find(from);
+    const { files_changed, has_data, warnings } = await this.tasks.find(from);
     const { output } = await this.messages.page(answerId(from));
     task.answer.replace(output);
-    task.set({ files_changed, warnings: [...new Set([...warnings, ...task.record.warnings])] });
+    task.set({ files_changed, has_data, warnings: [...new Set([...warnings, ...task.record.warnings])] });
     task.note({ type: 'notice', text: `The seat finished this work in task ${from}, so it is not done again.` });
     task.note({ type: 'text', text: output });
   }

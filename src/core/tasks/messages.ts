@@ -1,6 +1,7 @@
 import { Refusal } from '../../protocol/refusal.ts';
 import { messageBytes, messageSize } from '../../store/messages.ts';
 import type { Database } from '../../store/sqlite.ts';
+import type { Spec } from '../../store/tasks.ts';
 import { cutToJsonBytes } from '../../text/bytes.ts';
 
 export interface Page {
@@ -15,6 +16,11 @@ export const outputFieldBytes = 130;
 
 export const briefId = (taskId: string): string => `brief-${taskId}`;
 export const answerId = (taskId: string): string => `answer-${taskId}`;
+
+/** The ids of the messages that are sent with a task's brief. */
+export function messagesOf({ forward = [], attached = [] }: Spec): string[] {
+  return [...forward, ...attached.map(({ id }) => id)];
+}
 
 export function taskOfMessage(messageId: string): string {
   return messageId.replace(/^(brief|answer)-/, '');

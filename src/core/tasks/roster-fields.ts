@@ -1,12 +1,31 @@
 // Converts a task's record to a roster request, and the roster's choice to record fields.
-import type { TaskRecord } from '../../store/tasks.ts';
+import type { Spec, TaskRecord } from '../../store/tasks.ts';
+import type { Need } from '../roster/needs.ts';
 import type { Choice, RosterRequest } from '../roster/roster.ts';
 
 /** An accepted task keeps its provider and its folder, whatever its post says by now. */
 export function rosterRequestOf(task: Pick<TaskRecord, 'spec'> & Partial<TaskRecord>): RosterRequest {
   const { mode = 'task', seat, machine, access, tier, provider_options: options = {}, may_be_host } = task.spec;
   const { post, provider = task.spec.provider, cwd = task.spec.cwd } = task;
-  return { mode, provider, post, postIsImplied: !seat, cwd, machine, access, tier, options, mayBeHost: may_be_host };
+  const needs = needsOf(task.spec);
+  return {
+    needs,
+    mode,
+    provider,
+    post,
+    postIsImplied: !seat,
+    cwd,
+    machine,
+    access,
+    tier,
+    options,
+    mayBeHost: may_be_host,
+  };
+}
+
+function needsOf({ fork_of, session_id, attached, output_schema }: Spec): Need[] {
+  const asked = { fork: fork_of && session_id === undefined, images: attached?.length, output_schema };
+  return (Object.keys(asked) as Need[]).filter((need) => asked[need]);
 }
 
 type Fields = Pick<

@@ -2,12 +2,13 @@ import { limits } from '../../protocol/limits.ts';
 import type { Answer, Ask } from '../../protocol/prompt.ts';
 import type { Tier, Usage } from '../../protocol/task.ts';
 import { narrowerOf } from '../../protocol/tiers.ts';
-import type { SlashCommand, Thread, TurnEnd } from '../../providers/provider.ts';
+import type { Thread, TurnEnd } from '../../providers/provider.ts';
 import { abridged } from '../../text/bytes.ts';
 import type { MaskedStream } from '../../text/masked-stream.ts';
 import type { Scope } from '../policy/scope.ts';
 import type { SeatPlan } from '../seats/seat-plan.ts';
 import type { ProcessEvent } from '../seats/seat-process.ts';
+import type { Brief } from './brief.ts';
 import type { Events } from './events.ts';
 import type { LiveTask } from './live-task.ts';
 import type { Prompts } from './prompts.ts';
@@ -22,7 +23,7 @@ const mostSteps = 100;
 export class Turn {
   readonly end: Promise<TurnEnd>;
   /** What was sent, until the thread has taken it. */
-  untaken?: string;
+  untaken?: Brief;
   /** The CLI did not confirm an interrupt, so its process is not fit for another turn. */
   wasAbandoned = false;
   hasDied = false;
@@ -52,13 +53,13 @@ export class Turn {
   }
 
   /** Any waiting message from `steer` is sent with the brief. */
-  send(thread: Thread, brief: string | undefined, command?: SlashCommand): void {
+  send(thread: Thread, { text: brief, command, images }: Partial<Brief> = {}): void {
     if (this.isOver) return;
     this.thread = thread;
     // A slash command cannot carry a steer message, so the message starts the next turn.
     const steer = command ? undefined : this.task.takeSteer();
-    this.untaken = [brief, steer].filter((text) => text !== undefined).join('\n\n');
-    thread.send(this.untaken, command);
+    this.untaken = { text: [brief, steer].filter((text) => text !== undefined).join('\n\n'), images };
+    thread.send(this.untaken.text, command, images);
   }
 
   /** Until this is called, no answer to a prompt reaches the seat. */
@@ -194,7 +195,11 @@ export class Turn {
 
   private enterSession(sessionId: string, model: string | undefined): void {
     const { record } = this.task;
-    const { resume } = this.plan.request;
+    const { resume, forkOf } = this.plan.request;
+    if (sessionId === forkOf?.sessionId) {
+      const message = `${record.provider} opened the thread ${sessionId} itself, and no copy of it.`;
+      return this.finish({ status: 'failed', code: 'launch_error', message });
+    }
     if (resume !== undefined && sessionId !== resume) {
       const message = `${record.provider} opened a new thread instead of continuing ${resume}. Omit session_id to start afresh.`;
       return this.finish({ status: 'failed', code: 'launch_error', message });

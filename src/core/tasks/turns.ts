@@ -11,11 +11,13 @@ import type { SeatProcess } from '../seats/seat-process.ts';
 import { composeBrief, slashCommandIn, type Brief } from './brief.ts';
 import type { Events } from './events.ts';
 import type { Forwards } from './forwards.ts';
+import { loadImages } from './images.ts';
 import type { LiveTask } from './live-task.ts';
 import { briefId, type Messages } from './messages.ts';
 import type { Prompts } from './prompts.ts';
 import { TaskSandbox } from './task-sandbox.ts';
 import { Turn } from './turn.ts';
+import { TypedAnswer } from './typed-answer.ts';
 
 interface Result {
   end: TurnEnd;
@@ -27,7 +29,7 @@ interface Result {
   isMountPoint: (realPath: string) => boolean;
 }
 
-/** Runs a task's turns: one for the brief, and one for each steer that the CLI did not take mid-turn. */
+/** Runs a task's turns: one for the brief, one for each steer that the CLI did not take, and one for an invalid answer. */
 export class Turns {
   constructor(
     private readonly settings: SettingsFile,
@@ -43,7 +45,7 @@ export class Turns {
   async run(task: LiveTask, choice: Choice, tierNow: () => Tier, beforeWrites: () => Promise<void>): Promise<Result> {
     const { pool, prompts, events } = this;
     const { seat_id, cwd, spec } = task.record;
-    const plan = planSeat(choice, cwd, spec.session_id);
+    const plan = planSeat(choice, cwd, spec);
     const isSandboxed = plan.request.tier === 'sandbox';
     const sandbox = isSandboxed ? new TaskSandbox(task, () => turn.scopeNow(), this.confinement, prompts) : undefined;
     let turn: Turn = new Turn(task, plan, tierNow, prompts, events, sandbox);
@@ -65,9 +67,9 @@ export class Turns {
     };
 
     task.doing('starting');
-    const [opened, brief] = await Promise.all([open(plan), this.briefOf(task).catch(failToLaunch)]);
+    const [opened, brief] = await Promise.all([open(plan), this.briefOf(task, plan).catch(failToLaunch)]);
     let seat = opened;
-    const send = (): void => void (seat && brief && turn.send(seat.thread, brief.text, brief.command));
+    const send = (): void => void (seat && brief && turn.send(seat.thread, brief));
     // A seat that asks before it writes can start at once, because the answers to its prompts are delayed.
     if (plan.asksFirst) send();
     await beforeWrites();
@@ -75,24 +77,28 @@ export class Turns {
     if (!plan.asksFirst) send();
     let end = await endOfWork(task, turn, seat);
 
-    while (
-      seat &&
-      !task.stop &&
-      task.steering.pending !== undefined &&
-      ['succeeded', 'cancelled'].includes(end.status)
-    ) {
-      const { untaken } = turn;
+    const typed = spec.output_schema && new TypedAnswer(task, spec.output_schema, this.settings.current().language);
+    const isSteered = (): boolean =>
+      task.steering.pending !== undefined && ['succeeded', 'cancelled'].includes(end.status);
+    while (seat && !task.stop) {
+      let next = end.status === 'cancelled' ? turn.untaken : undefined;
+      if (typed && !isSteered()) ({ end, next } = await typed.judge(end));
+      if (task.stop || !(isSteered() || (next && end.status !== 'cancelled'))) break;
+
       const isUnfit = turn.wasAbandoned || !seat.child.isAlive();
       if (isUnfit) await pool.close(seat_id, seat);
-      const next = isUnfit ? planSeat(choice, cwd, task.record.session_id ?? spec.session_id) : plan;
-      turn = new Turn(task, next, tierNow, prompts, events, sandbox);
+      const session_id = task.record.session_id ?? spec.session_id;
+      const how = isUnfit ? planSeat(choice, cwd, { ...spec, session_id }) : plan;
+      turn = new Turn(task, how, tierNow, prompts, events, sandbox);
       turn.releaseAnswers();
-      if (isUnfit) seat = await open(next);
+      if (isUnfit) seat = await open(how);
       // The thread may have opened between the two turns, when neither was listening.
       else if (seat.session) turn.hear({ type: 'session', ...seat.session });
-      if (seat) turn.send(seat.thread, end.status === 'cancelled' ? untaken : undefined);
+      if (seat) turn.send(seat.thread, next);
       end = await endOfWork(task, turn, seat);
     }
+    // A task that was stopped before its answer had been validated has not succeeded.
+    if (typed && end.status === 'succeeded' && !task.record.has_data) end = { status: 'cancelled' };
     task.steering.isClosed = true;
     task.pty = undefined;
     sandbox?.close();
@@ -112,16 +118,24 @@ export class Turns {
     };
   }
 
-  private async briefOf(task: LiveTask): Promise<Brief> {
+  private async briefOf(task: LiveTask, { request }: SeatPlan): Promise<Brief> {
     const { id, spec } = task.record;
-    const forwarded = await Promise.all((spec.forward ?? []).map((messageId) => this.forwards.read(messageId)));
-    const { output: written } = await this.messages.page(briefId(id));
-    const text = composeBrief(written, task.record, forwarded, this.settings.current().language);
+    const { forward = [], attached = [], output_schema } = spec;
+    const [forwarded, images, { output: written }] = await Promise.all([
+      Promise.all(forward.map((messageId) => this.forwards.read(messageId))),
+      loadImages(attached, this.messages),
+      this.messages.page(briefId(id)),
+    ]);
+    if (attached.length > 0)
+      task.note({ type: 'notice', text: `Images: ${attached.map(({ path }) => path).join(', ')}` });
+    const { language } = this.settings.current();
+    const text = composeBrief(written, task.record, forwarded, language, request.outputSchema !== undefined);
     const command = slashCommandIn(written);
-    if (!command || forwarded.length === 0) return { text, command };
     // A command may hand its arguments to a shell, so another seat's words must not become part of one.
-    task.warn(`/${command.name} was sent as ordinary text, because a command cannot carry forwarded messages.`);
-    return { text };
+    const load = forward.length > 0 ? 'forwarded messages' : images.length > 0 ? 'images' : output_schema && 'a schema';
+    if (!command || !load) return { text, command, images };
+    task.warn(`/${command.name} was sent as ordinary text, because a command cannot carry ${load}.`);
+    return { text, images };
   }
 }
 

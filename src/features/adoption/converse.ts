@@ -25,7 +25,7 @@ export async function converse<Answer>(
   const folder = await machine.makeScratch();
   try {
     const terms = { launchTier: member.provider.abilities.tiers[0] ?? 'ask', options: {}, applied: [] };
-    const plan = planSeat({ ...start, terms, access: 'read', tempFolders: [] }, folder, undefined);
+    const plan = planSeat({ ...start, terms, access: 'read', tempFolders: [] }, folder);
     return await probe({ ...plan, provider: { ...plan.provider, connect } }, () => answer);
   } finally {
     await machine.removeScratch(folder);

@@ -4,6 +4,7 @@ import type { Flows } from '../../core/flows/flows.ts';
 import { logFailure } from '../../core/log.ts';
 import type { TakenOver } from '../../core/seats/taken-over.ts';
 import type { Events } from '../../core/tasks/events.ts';
+import { messagesOf } from '../../core/tasks/messages.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import type { HistoryBounds, PrunedHistory } from '../../protocol/history.ts';
 import { messageOf, writeFailed } from '../../protocol/refusal.ts';
@@ -32,7 +33,7 @@ export class Pruner {
     return flows.whilePaused(async () => {
       const ofFlows = await flows.uses();
       const live = tasks.liveRecords.flatMap(({ id, spec, result_from }) =>
-        [id, spec.forward ?? [], result_from ?? []].flat(),
+        [id, messagesOf(spec), result_from ?? []].flat(),
       );
       const bounds = {
         ...request,

@@ -1,4 +1,5 @@
 import type { Step } from '../../core/flows/flow.ts';
+import { saveImages, type NewImage } from '../../core/tasks/images.ts';
 import { pageOf, type Messages, type Page } from '../../core/tasks/messages.ts';
 import { entryId } from '../../protocol/meeting.ts';
 import { entriesAt, saveEntry, type EntryRecord, type MeetingRecord } from '../../store/meetings.ts';
@@ -28,14 +29,15 @@ export class MeetingChange {
   }
 
   /** Appends to the record. */
-  enter(given: NewEntry): EntryRecord {
+  enter(given: NewEntry, shown: NewImage[] = []): EntryRecord {
     const { id, rounds: round } = this.meeting;
     const { kind, seat, by, author } = given;
     const position = this.meeting.entries++;
     const message_id = entryId(id, position);
     const { text_id, bytes } = 'text' in given ? { text_id: message_id, bytes: Buffer.byteLength(given.text) } : given;
-    const entry = { message_id, position, round, kind, seat, by, author, text_id, bytes };
-    this.statements.push(saveEntry(id, entry));
+    const images = shown.length > 0 ? shown.map(({ stored }) => stored) : undefined;
+    const entry = { message_id, position, round, kind, seat, by, author, text_id, bytes, images };
+    this.statements.push(saveEntry(id, entry), ...saveImages(shown, id));
     if ('text' in given) this.addText(message_id, given.text);
     this.entered.push(entry);
     return entry;

@@ -5,6 +5,7 @@ import { InFlight } from '../../core/in-flight.ts';
 import { logFailure } from '../../core/log.ts';
 import type { TakenOver } from '../../core/seats/taken-over.ts';
 import { checkBriefSize, type Forwards } from '../../core/tasks/forwards.ts';
+import type { NewImage } from '../../core/tasks/images.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import { ownerName, type Workspaces } from '../../core/workspaces.ts';
 import { newId } from '../../protocol/ids.ts';
@@ -22,6 +23,7 @@ import { didYouMean } from '../../text/nearest.ts';
 import { translator } from '../../text/words.ts';
 import type { MeetingChange } from './change.ts';
 import { entryOf, findMeeting } from './entries.ts';
+import { imagesFor } from './images.ts';
 import { newMeeting, type Venue } from './opening.ts';
 import { memberOf, type RoundViews } from './round-views.ts';
 import type { Rounds } from './rounds.ts';
@@ -126,10 +128,11 @@ export class Meetings {
     const { group_id, prompt, seats = [], retry_seats } = request;
     const change = rounds.changeOf(meeting, flow?.state);
     const receipt: Receipt = { group_id: meeting.id, opened: group_id === undefined };
+    const images = await imagesFor(request, meeting, caller, this.settings.current(), venue.machines);
     if (retry_seats) receipt.round = retry(change, retry_seats);
-    else if (seats.length > 0) receipt.round = await this.beginRound(change, caller, request);
+    else if (seats.length > 0) receipt.round = await this.beginRound(change, caller, request, images);
     else if (prompt !== undefined)
-      receipt.remark = entryOf(change.enter({ kind: 'host', by: caller.kind, text: prompt }));
+      receipt.remark = entryOf(change.enter({ kind: 'host', by: caller.kind, text: prompt }, images));
     if (request.isolated) {
       const argv = ['mkdir', '-p', ...meeting.members.map(({ cwd }) => cwd)];
       await venue.machines.local.run({ argv, cwd: '/', env: caller.env });
@@ -175,7 +178,12 @@ export class Meetings {
     return views.decided(await views.find(id));
   }
 
-  private async beginRound(change: MeetingChange, caller: Caller, request: Request): Promise<number> {
+  private async beginRound(
+    change: MeetingChange,
+    caller: Caller,
+    request: Request,
+    images: NewImage[],
+  ): Promise<number> {
     const { prompt = '', seats = [], order = 'parallel', instructions = {}, forward, manager_model } = request;
     const { rounds = 1, summary } = request;
     const { meeting } = change;
@@ -196,7 +204,7 @@ export class Meetings {
     const id = roundId(meeting.id, number);
     for (const { textId, author, bytes } of forwarded)
       change.enter({ kind: 'forward', by: caller.kind, author, text_id: textId, bytes });
-    change.enter({ kind: 'task', by: caller.kind, text: prompt });
+    change.enter({ kind: 'task', by: caller.kind, text: prompt }, images);
     for (const [member, text] of Object.entries(instructions)) change.addText(instructionsId(id, member), text);
     change.round = {
       id,
@@ -255,7 +263,7 @@ function checkShape(request: Request): void {
   if (retry_seats) {
     if (group_id === undefined) refuse(['retry_seats'], 'needs a meeting', 'Give group_id.');
     return refuse(
-      ['prompt', 'seats', 'instructions', 'forward', 'rounds', 'summary'],
+      ['prompt', 'seats', 'instructions', 'forward', 'images', 'rounds', 'summary'],
       'does not go with retry_seats',
       'A retry runs on the same input: omit it.',
     );
@@ -266,7 +274,7 @@ function checkShape(request: Request): void {
       'needs seats',
       'Name the members who are to answer in seats.',
     );
-  if (prompt === undefined && (seats.length > 0 || group_id !== undefined))
+  if (prompt === undefined && (seats.length > 0 || group_id !== undefined || isGiven(request.images)))
     throw new Refusal('invalid_argument', 'The argument "prompt" is missing.', {
       next: "Give the round's task, or a remark.",
     });

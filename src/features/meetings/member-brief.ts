@@ -1,12 +1,17 @@
+import { memberNamed } from '../../core/roster/members.ts';
 import { newFence } from '../../core/tasks/brief.ts';
 import { limits } from '../../protocol/limits.ts';
 import { instructionsId } from '../../protocol/meeting.ts';
+import type { Settings } from '../../settings/schema.ts';
 import type { MemberRecord, RoundRecord, RunRecord } from '../../store/meetings.ts';
+import type { StoredImage } from '../../store/tasks.ts';
 import { authorNames } from '../../text/authors.ts';
 import { fairShares } from '../../text/bytes.ts';
-import { preambles, type Language } from '../../text/preamble.ts';
+import { counted } from '../../text/counted.ts';
+import { preambles } from '../../text/preamble.ts';
 import type { MeetingChange } from './change.ts';
 import { authorOfEntry } from './entries.ts';
+import { imagesThatFit } from './images.ts';
 
 /** Contains only the entries that the member has not seen, each fenced with an author that no text can forge. */
 export async function briefFor(
@@ -14,8 +19,8 @@ export async function briefFor(
   round: RoundRecord,
   run: RunRecord,
   member: MemberRecord,
-  language: Language,
-): Promise<{ brief: string; shownBrief: string; warnings: string[] }> {
+  settings: Settings,
+): Promise<{ brief: string; shownBrief: string; warnings: string[]; attached?: StoredImage[] }> {
   const { meeting } = change;
   const { from = 0, to = 0 } = run.input ?? {};
   const isOwnAnswer = ({ kind, seat }: { kind: string; seat?: string }): boolean =>
@@ -34,7 +39,10 @@ export async function briefFor(
     ),
   );
 
-  const words = preambles[language].meeting;
+  const attached = memberNamed(settings, member.provider).provider.abilities.images ? imagesThatFit(entries) : [];
+  const leftOut = entries.flatMap(({ images = [] }) => images).length - attached.length;
+
+  const words = preambles[settings.language].meeting;
   const fence = newFence('entry');
   const blocks = entries.map((entry, index) => {
     const { output = '', next_offset } = pages[index] ?? {};
@@ -46,6 +54,7 @@ export async function briefFor(
       author: authorOfEntry(entry),
       message_id: entry.message_id,
       ...cut,
+      ...(entry.images && { images: placesOf(entry.images, attached) }),
     });
   });
   const everybody = meeting.members.map(({ id, role }) => (role ? `${id} (${JSON.stringify(role)})` : id)).join(', ');
@@ -64,8 +73,16 @@ export async function briefFor(
       words.turn(round.number),
     ].join('\n\n'),
     shownBrief: [task, instructions].filter(Boolean).join('\n\n'),
-    warnings: isCut
-      ? [`What it had not seen passed ${limits.briefBytes / 2 ** 20} MiB, so it was sent the longest entries cut.`]
-      : [],
+    attached: attached.length > 0 ? attached : undefined,
+    warnings: [
+      isCut &&
+        `What it had not seen passed ${limits.briefBytes / 2 ** 20} MiB, so it was sent the longest entries cut.`,
+      leftOut > 0 && `It was not sent ${counted(leftOut, 'image')} of the entries that it had not seen.`,
+    ].filter((sentence) => sentence !== false),
   };
+}
+
+/** Tells the member which of its brief's images belong to an entry, such as `2, 3`. */
+function placesOf(images: StoredImage[], attached: StoredImage[]): string {
+  return images.map((image) => attached.indexOf(image) + 1 || 'not sent').join(', ');
 }

@@ -103,7 +103,7 @@ async function seatMember(
     throw new Refusal('unsupported', message, { next: 'Use another provider.' });
   }
   if (!isolated) await folders.place(spec, undefined, mayAsk(machine) ? machine : undefined, caller.env);
-  planSeat(choice, cwd, undefined);
+  planSeat(choice, cwd);
   const { model, effort, ...chosen } = fieldsOfChoice(choice);
   const { applied } = choice.terms;
   if (access !== given) applied.unshift(`access=${access} (from the post ${post})`);
@@ -121,6 +121,6 @@ async function seatMember(
   };
 }
 
-function failAbout(member: string, error: unknown): never {
+export function failAbout(member: string, error: unknown): never {
   throw error instanceof Refusal ? new Refusal(error.code, `Member ${member}: ${error.message}`, error) : error;
 }

@@ -109,9 +109,11 @@ export class Rounds implements FlowKind<RoundRecord | undefined> {
     const { from, to } = run.input ?? { from: cursor, to: meeting.entries };
     run.input = { from: session_id === undefined ? 0 : from, to };
     try {
+      const { attached, ...brief } = await briefFor(change, round, run, member, this.settings.current());
+      const { by: author, manager_model } = round;
       const draft = await this.dispatcher.draft(caller, {
-        ...(await briefFor(change, round, run, member, this.settings.current().language)),
-        spec: { ...specOf(member), author: round.by, session_id, manager_model: round.manager_model, queue: true },
+        ...brief,
+        spec: { ...specOf(member), author, session_id, manager_model, attached, queue: true },
         owner: { kind: this.name, flow: meeting.id, step: member.id, part_of: round.id, conversation: meeting.id },
         workspace_id: meeting.workspace_id,
         title: meeting.title,

@@ -58,7 +58,7 @@ export class CliModels {
     const terms = { launchTier: choice.terms.launchTier, options: {}, applied: [] };
     const folder = await choice.machine.makeScratch();
     try {
-      const plan = planSeat({ ...choice, terms }, folder, undefined);
+      const plan = planSeat({ ...choice, terms }, folder);
       const models = cleaned(await probe(plan, async (thread) => (await thread.models?.()) ?? []));
       if (models.length === 0) {
         throw new Refusal('unsupported', `${member.provider.id} lists no models.`, {

@@ -44,7 +44,7 @@ export async function examine(member: Member, { roster, machine, caller, setting
     const tier = isSandboxed ? 'auto' : undefined;
     const request = { mode: 'task', provider, machine: machine.name, tier, options: {} } as const;
     // `choose` would advise another provider, which is no repair.
-    const plan = planSeat(await roster.meet(request, caller, settings), folder, undefined);
+    const plan = planSeat(await roster.meet(request, caller, settings), folder);
     if (member.settings.protocol === 'terminal') return { provider, state: 'untried', path };
     version = await versionOf(machine, member, { path, cwd: folder, env });
     await probe(plan, () => Promise.resolve());

@@ -42,7 +42,8 @@ export class Dependencies {
     if (state.stopped || state.after.length > 0) return state;
 
     // Work that got to its thread first is a dependency too: this pipeline would build on it, and land it.
-    const last = await this.lastOnThread(state);
+    // A fork only reads the thread, so it waits for nobody there.
+    const last = state.lanes[0]?.spec.fork_of ? undefined : await this.lastOnThread(state);
     const sessionId = last?.session_id;
     if (!last || sessionId === undefined) return { ...state, began_at: Date.now() };
     const whole = await this.tasks.wholeOf(last);
@@ -90,9 +91,9 @@ export class Dependencies {
     return [...firsts].flatMap(([sessionId, id]) => (this.tasks.holderOf(sessionId) ? [] : id));
   }
 
-  /** The last task on the thread that the pipeline is to begin in, if it names one. */
+  /** The last task on the thread that the pipeline is to begin in or to fork, if it names one. */
   async lastOnThread({ thread, lanes: [lane] }: State): Promise<TaskRecord | undefined> {
-    if (lane?.parts[0] !== undefined) return undefined;
+    if (lane?.parts[0] !== undefined && !lane.spec.fork_of) return undefined;
     const session_id = thread ? (await this.tasks.find(thread.of)).session_id : lane?.spec.session_id;
     const last = session_id === undefined ? undefined : await lastTaskOn(this.database, session_id);
     return last && this.tasks.latest(last);

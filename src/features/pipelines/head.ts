@@ -72,6 +72,7 @@ function resultOf(head: TaskRecord, { end, review, attempts, fixing }: Lane, par
     conflicts: landing?.conflicts,
     files_changed: lists.length > 0 || (end && !work) ? [...new Set(lists.flat())].sort() : undefined,
     output_bytes: answererIn(parts)?.output_bytes,
+    has_data: answererIn(parts)?.has_data,
     warnings: parts.flatMap((part) => part.warnings.flatMap((text) => (isStale(part, text) ? [] : from(part) + text))),
   };
 }

@@ -5,6 +5,11 @@ import type { Spec, TaskRecord } from '../../store/tasks.ts';
 
 export type Seat = Omit<NewTask, 'workspace_id' | 'brief'>;
 
+/** What comes with a brief. A thread gets it once. */
+export type Material = Pick<Spec, 'forward' | 'attached'>;
+
+export const materialOf = ({ forward, attached }: Material): Material => ({ forward, attached });
+
 /** A name in `review`, `best_of` or `fallback`, as the arguments of a task. */
 export function seatOrProvider(name: string): Pick<Spec, 'seat' | 'provider'> {
   return posts.has(name) ? { seat: name, provider: undefined } : { seat: undefined, provider: name };
@@ -12,20 +17,21 @@ export function seatOrProvider(name: string): Pick<Spec, 'seat' | 'provider'> {
 
 /** A reviewer gets nothing of the worker's model, tier or check. It runs where the work is. */
 export function reviewerFor(work: Spec, tree?: string): Seat {
-  const { review = '', cwd, machine, forward, author, keep_going } = work;
+  const { review = '', cwd, machine, author, keep_going } = work;
   const who = seatOrProvider(review);
   const terms = { access: 'read', role: 'reviewer', may_be_host: true, reviews: { tree } } as const;
-  return { spec: { ...who, ...terms, cwd, machine, forward, author, keep_going }, post: who.seat };
+  return { spec: { ...who, ...terms, ...materialOf(work), cwd, machine, author, keep_going }, post: who.seat };
 }
 
-/** Another CLI has other models and options. */
+/** Another CLI has other models and options, and none of the thread. */
 export function fallbackFor(name: string, spec: Spec, { access }: TaskRecord): Seat {
   const who = seatOrProvider(name);
-  return { spec: { ...spec, ...who, access, session_id: undefined, provider_options: {} }, post: who.seat };
+  const afresh = { session_id: undefined, fork_of: undefined, provider_options: {} };
+  return { spec: { ...spec, ...who, access, ...afresh }, post: who.seat };
 }
 
 /** The same request on the same seat, in the same folder. What the person has agreed to still holds. */
-export function sameSeat(last: TaskRecord, change: Pick<Spec, 'session_id' | 'forward'>): Seat {
+export function sameSeat(last: TaskRecord, change: Material & Pick<Spec, 'session_id'>): Seat {
   const { spec, provider, cwd, worktree, post, granted } = last;
   const place = { cwd, worktree: spec.worktree && !worktree, base: worktree ? undefined : spec.base };
   return { spec: { ...spec, ...place, provider, ...change }, post, granted, previous: last };

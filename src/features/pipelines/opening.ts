@@ -2,14 +2,14 @@
 import type { Caller } from '../../core/caller.ts';
 import { memberNamed } from '../../core/roster/members.ts';
 import type { Roster } from '../../core/roster/roster.ts';
-import type { Dispatcher, NewTask } from '../../core/tasks/dispatcher.ts';
+import type { Dispatcher, NewTask, Request } from '../../core/tasks/dispatcher.ts';
 import type { Asked } from '../../core/tasks/follow-up.ts';
 import { rosterRequestOf } from '../../core/tasks/roster-fields.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import { limits as sizes } from '../../protocol/limits.ts';
 import { posts } from '../../protocol/posts.ts';
 import { Refusal } from '../../protocol/refusal.ts';
-import { identitySchema, type Params } from '../../protocol/requests.ts';
+import { identitySchema } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 import { pipelineName, type Spec, type TaskRecord } from '../../store/tasks.ts';
 import type { Briefs } from './briefs.ts';
@@ -19,12 +19,11 @@ import { checkCountable } from './limits.ts';
 import { fallbackFor, reviewerFor, seatOrProvider } from './lane-seats.ts';
 import type { Lane, Move, State } from './state.ts';
 
-type Request = Params<'start'>;
-
 export interface Beginning {
   head: TaskRecord;
   state: State;
   brief: string;
+  images?: NewTask['images'];
 }
 
 const nothingSpent = { tokens: 0, cost_usd: 0 };
@@ -58,16 +57,23 @@ export class Opening {
     }
     const after = await this.dependencies.find(caller, request.after);
     const earlier = await this.threadIn(after, request);
-    const asked = best_of?.map((name) => ({ ...request, ...seatOrProvider(name), worktree: true })) ?? [
-      earlier ? { ...request, session_id: undefined, worktree: hasWorktree(earlier) } : request,
+    const shared = earlier
+      ? { ...request, session_id: undefined, worktree: request.fork ? request.worktree : hasWorktree(earlier) }
+      : request;
+    const [first = shared, ...others] =
+      best_of?.map((name) => ({ ...shared, ...seatOrProvider(name), worktree: true })) ?? [];
+    const { task, record } = await this.tryOut(caller, first, earlier);
+    // The images are read and stored once for all candidates.
+    const read = { images: undefined, attached: task.spec.attached };
+    const tried = [
+      { task },
+      ...(await Promise.all(others.map((each) => this.tryOut(caller, { ...each, ...read }, earlier)))),
     ];
-    const tried = await Promise.all(asked.map((each) => this.tryOut(caller, each, earlier)));
     const lanes = tried.map(({ task: { spec, post, defaults_applied } }): Lane => {
       const fallbacks = request.fallback ?? [];
       return { spec, post, defaults_applied, parts: [], move: { to: 'begin' }, attempts: 1, fallbacks, ways_back: [] };
     });
 
-    const { task, record } = tried[0]!;
     if (after.length === 0) this.tasks.checkThreadIsFree(task.spec.session_id);
     const head: TaskRecord = {
       ...record,
@@ -90,7 +96,7 @@ export class Opening {
       limits: { timeout_seconds, max_cost_usd, max_tokens },
       spent: nothingSpent,
     };
-    return { head, state, brief: request.prompt };
+    return { head, state, brief: request.prompt, images: task.images };
   }
 
   /** Continue: a new pipeline picks up the lane of one that was cut short. Its limits count afresh. */
@@ -157,7 +163,10 @@ export class Opening {
   }
 
   /** The task in `after` that `session_id` names, by its id or by its thread. */
-  private async threadIn(after: State['after'], { session_id, worktree }: Request): Promise<TaskRecord | undefined> {
+  private async threadIn(
+    after: State['after'],
+    { session_id, worktree, fork }: Request,
+  ): Promise<TaskRecord | undefined> {
     if (session_id === undefined) return undefined;
     const named = after.filter(({ id }) => id.startsWith(session_id.toLowerCase()));
     if (named.length > 1) {
@@ -170,7 +179,7 @@ export class Opening {
     const earlier = named[0] ? tasks[0] : tasks.findLast((task) => task.session_id === session_id);
     if (named[0] && (!earlier || earlier.candidates))
       throw invalid(`${named[0].id} has no single thread to go on in.`, 'Omit session_id.');
-    if (earlier && worktree && !hasWorktree(earlier))
+    if (earlier && worktree && !fork && !hasWorktree(earlier))
       throw invalid(`Task ${earlier.id} has no worktree, and a thread cannot move into one.`, 'Omit session_id.');
     return earlier;
   }
@@ -212,16 +221,21 @@ function stillOpen(spec: Spec, { provider, cwd, role, provider_options }: Reques
 
 const hasWorktree = ({ worktree, spec }: TaskRecord): boolean => Boolean(worktree ?? spec.worktree);
 
-function checkTogether({ best_of, provider, seat, session_id, land, worktree, review = '' }: Request): void {
+function checkTogether({ best_of, provider, seat, session_id, fork, land, worktree, review = '' }: Request): void {
   if (posts.get(review)?.access === 'write')
     throw invalid(
       `The post ${review} writes, and a reviewer only reads.`,
       'Name a provider, or a post such as correctness-reviewer.',
     );
   if (!best_of) return;
-  const [clash] = Object.entries({ provider, seat, session_id }).filter(([, value]) => value !== undefined);
+  const [clash] = Object.entries({ provider, seat, session_id: fork ? undefined : session_id }).filter(
+    ([, value]) => value !== undefined,
+  );
   if (clash)
-    throw invalid(`best_of opens a new seat for each of its names, so it takes no ${clash[0]}.`, `Omit ${clash[0]}.`);
+    throw invalid(
+      `best_of opens a new seat for each of its names, so it takes no ${clash[0]}.`,
+      `Omit ${clash[0]}${clash[0] === 'session_id' ? ', or add fork: true to start each from a copy of that thread' : ''}.`,
+    );
   if (land)
     throw invalid('Nothing in best_of lands by itself.', 'Omit land. Afterwards keep one candidate, and land that.');
   if (worktree === false) throw invalid('Each candidate of best_of needs a worktree.', 'Omit worktree.');

@@ -1,7 +1,8 @@
 // Turns a lane's move into the draft of its next part.
 import type { Caller } from '../../core/caller.ts';
 import type { Dispatcher } from '../../core/tasks/dispatcher.ts';
-import { completeSpec } from '../../core/tasks/follow-up.ts';
+import { checkSameProvider, completeSpec, type Asked } from '../../core/tasks/follow-up.ts';
+import { forkOf } from '../../core/tasks/fork.ts';
 import { checkBriefSize, type Forwards } from '../../core/tasks/forwards.ts';
 import { stepOf, type PartStep } from '../../core/tasks/heads.ts';
 import type { Draft } from '../../core/tasks/lifecycle.ts';
@@ -17,7 +18,7 @@ import type { Worktrees } from '../worktrees/worktrees.ts';
 import type { Briefs } from './briefs.ts';
 import type { Dependencies } from './dependencies.ts';
 import { workIn } from './head.ts';
-import { fallbackFor, reviewerFor, sameSeat, type Seat } from './lane-seats.ts';
+import { fallbackFor, materialOf, reviewerFor, sameSeat, type Material, type Seat } from './lane-seats.ts';
 import { hasAttemptsLeft, nextStepOf } from './rules.ts';
 import type { Lane, State } from './state.ts';
 import { takenBy } from './steering.ts';
@@ -79,7 +80,7 @@ export class Parts {
         const brief = isBack
           ? await this.storyOf(course)
           : briefAgain(from, await briefs.of(from), this.settings.current());
-        return { ...(await this.onThread(course, from, brief, from.spec.forward)), result_from: finishedTurnOf(from) };
+        return { ...(await this.onThread(course, from, brief, from.spec)), result_from: finishedTurnOf(from) };
       }
       case 'restart':
         return this.inNewThread(course, from);
@@ -99,12 +100,21 @@ export class Parts {
     const previous = await this.dependencies.lastOnThread(state);
     if (thread && !previous)
       throw new Refusal('not_found', `Task ${thread.of} left no thread to go on in.`, { next: 'Omit session_id.' });
-    const { spec, post, defaults_applied } = thread
-      ? completeSpec({ ...thread.asked, session_id: previous?.session_id }, previous, previous, this.settings.current())
-      : lane;
+    const { spec, ...seat } =
+      previous && thread ? this.seatAfter(previous, thread.asked, lane) : { ...seatOf(lane), previous };
     const forward = [...new Set([...(lane.spec.forward ?? []), ...answers])];
     checkBriefSize(Buffer.byteLength(brief) + (await this.forwards.bytesOf(forward)));
-    return { spec: { ...spec, forward }, post, defaults_applied, previous, brief };
+    return { ...seat, spec: { ...spec, forward }, brief };
+  }
+
+  /** The seat of the task that the pipeline has waited for, or a fork of it. */
+  private seatAfter(last: TaskRecord, asked: Asked, lane: Lane): Seat {
+    const { session_id = '' } = last;
+    if (!lane.spec.fork_of)
+      return { ...completeSpec({ ...asked, session_id }, last, last, this.settings.current()), previous: last };
+    // A fallback may have taken the thread to another CLI meanwhile.
+    checkSameProvider(last, lane.spec.provider);
+    return { ...seatOf(lane), spec: forkOf(session_id, lane.spec, last) };
   }
 
   private async review({ caller, brief, state, parts }: Course): Promise<Part> {
@@ -112,20 +122,20 @@ export class Parts {
     const { spec, cwd } = works.at(-1)!;
     const additions = state.steers.filter(takenBy(works)).map(({ text }) => text);
     const { text, tree } = await this.briefs.toReview(caller, [brief, ...additions].join('\n\n'), works);
-    return { ...reviewerFor({ ...spec, cwd, forward: works[0]!.spec.forward }, tree), brief: text };
+    return { ...reviewerFor({ ...spec, cwd, ...materialOf(works[0]!.spec) }, tree), brief: text };
   }
 
-  private async onThread(course: Course, last: TaskRecord, brief: string, forward?: string[]): Promise<Part> {
+  private async onThread(course: Course, last: TaskRecord, brief: string, material: Material = {}): Promise<Part> {
     const session_id = threadOf(last, this.settings.current()) ?? last.spec.session_id;
     return session_id === undefined
       ? this.inNewThread(course, last)
-      : { ...sameSeat(last, { session_id, forward }), brief };
+      : { ...sameSeat(last, { session_id, ...materialOf(material) }), brief };
   }
 
   private async inNewThread(course: Course, last: TaskRecord): Promise<Part> {
     if (stepOf(last) === 'review') return this.review(course);
-    const { forward } = course.parts[0]!.spec;
-    return { ...sameSeat(last, { session_id: undefined, forward }), brief: await this.storyOf(course) };
+    const material = materialOf(course.parts[0]!.spec);
+    return { ...sameSeat(last, { session_id: undefined, ...material }), brief: await this.storyOf(course) };
   }
 
   /** For a seat that has not seen all the work: the brief, an account of the work, and what is to be fixed. */
@@ -159,6 +169,8 @@ export class Parts {
     return this.dispatcher.draftJob(caller, { ...record, ...own }, briefOfAttempt(record));
   }
 }
+
+const seatOf = ({ spec, post, defaults_applied }: Lane): Seat => ({ spec, post, defaults_applied });
 
 /** Adds the messages that its thread has not taken. They need a turn, even if the last one had finished. */
 function withSteers({ head, state, parts }: Course, part: Part): Part {

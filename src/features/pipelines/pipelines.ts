@@ -6,7 +6,8 @@ import { logFailure } from '../../core/log.ts';
 import type { Events } from '../../core/tasks/events.ts';
 import { stepOf } from '../../core/tasks/heads.ts';
 import type { Invocations } from '../../core/tasks/invocations.ts';
-import { briefId } from '../../core/tasks/messages.ts';
+import { saveImages } from '../../core/tasks/images.ts';
+import { briefId, messagesOf } from '../../core/tasks/messages.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import type { Workspaces } from '../../core/workspaces.ts';
 import { newId } from '../../protocol/ids.ts';
@@ -104,13 +105,14 @@ export class Pipelines implements FlowKind<State> {
       if (earlier) return earlier;
       const id = newId();
       const store = async (_: unknown, commit: (step: Step<State>) => Promise<void>): Promise<void> => {
-        const { head, state, brief } = await plan(id);
+        const { head, state, brief, images = [] } = await plan(id);
         const mask = maskFor(caller.env);
         const told: Passage['told'] = [{ type: 'brief', text: maskedExcerpt(brief, mask) }];
         const environment = { env: caller.env, isBorrowed: false };
         const { statements = [], ...step } = await this.advance.step({ head, state, environment, told, brief });
         const used = workspaces.use(await workspaces.find(head.workspace_id), title, mask);
-        await commit({ ...step, statements: [used, ...statements, ...saveMessage(briefId(id), brief, id)] });
+        const texts = [...saveMessage(briefId(id), brief, id), ...saveImages(images, id)];
+        await commit({ ...step, statements: [used, ...statements, ...texts] });
       };
       await flows.serve(this, id, store).catch((error: unknown) => {
         tasks.forgetHead(id);
@@ -135,12 +137,7 @@ export class Pipelines implements FlowKind<State> {
   uses({ state: { after, answers, thread, lanes } }: Flow<State>): Promise<string[]> {
     const subjects = after.map(({ id, flow }) => flow?.id ?? id);
     return Promise.resolve(
-      [
-        subjects,
-        answers,
-        thread?.of ?? [],
-        ...lanes.map(({ spec, parts }) => [...(spec.forward ?? []), ...parts]),
-      ].flat(),
+      [subjects, answers, thread?.of ?? [], ...lanes.map(({ spec, parts }) => [...messagesOf(spec), ...parts])].flat(),
     );
   }
 

@@ -5,6 +5,7 @@ import { projectsAround } from '../../core/policy/projects.ts';
 import { checkAbsolute, checkFolder } from '../../core/seats/seat-plan.ts';
 import type { LiveTask } from '../../core/tasks/live-task.ts';
 import type { Place, RunSetUp, WorkFolders } from '../../core/tasks/work-folders.ts';
+import { carryWork } from '../../git/carry.ts';
 import { noteGiven } from '../../git/given.ts';
 import { Locks } from '../../git/locks.ts';
 import { gitEnvironment, Repository } from '../../git/repository.ts';
@@ -49,11 +50,14 @@ export class Worktrees implements WorkFolders {
   }
 
   async place(
-    { cwd, worktree: isWanted, base, session_id }: Spec,
+    spec: Spec,
     previous: TaskRecord | undefined,
     machine: Machine | undefined,
     env: Environment,
   ): Promise<Place> {
+    const { worktree: isWanted, base, session_id, fork_of } = spec;
+    // A fork goes on from its parent's worktree, whatever cwd says, unless it is asked to have none.
+    const cwd = fork_of && isWanted !== false && this.all.has(fork_of.worktree_id ?? '') ? fork_of.cwd : spec.cwd;
     if (previous?.worktree) {
       const { worktree, origin } = previous;
       const isGone = !this.all.has(worktree.id);
@@ -73,7 +77,7 @@ export class Worktrees implements WorkFolders {
         'invalid_argument',
         'This thread began outside a worktree, and a thread cannot move into one.',
         {
-          next: 'Omit session_id, and forward what the new seat needs to know.',
+          next: 'Add fork: true (--fork) to give a copy of the thread one, or omit session_id.',
         },
       );
     }
@@ -83,13 +87,24 @@ export class Worktrees implements WorkFolders {
       });
     }
     if (!isWanted || !machine) return { cwd: resolve(cwd), warnings: [] };
-    return this.plan(new Repository(machine, cwd, machine.inherited(env)), base);
+    return this.plan(new Repository(machine, cwd, machine.inherited(env)), spec);
   }
 
-  private async plan(checkout: Repository, asked?: string, earlier?: Earlier['worktree']): Promise<Required<Place>> {
+  /** A fork's worktree gets the work of its parent's folder, unless it is given a base of its own. */
+  private async plan(
+    checkout: Repository,
+    { base: asked, fork_of }: Pick<Spec, 'base' | 'fork_of'>,
+    earlier?: Earlier['worktree'],
+  ): Promise<Required<Place>> {
     const { machine } = checkout;
     const home = machine.homeBeside(this.home);
-    const { root, prefix, base, base_branch, uncommitted } = await startingPoint(checkout, asked);
+    const found = await startingPoint(checkout, asked);
+    const carries_from = fork_of && asked === undefined ? found.root : undefined;
+    // The work of a parent's worktree is meant for that worktree's base branch, and so is the fork's.
+    const parent = fork_of && this.containing(found.root, machine.name);
+    const { prefix, uncommitted } = found;
+    const root = parent?.repository ?? found.root;
+    const { base, base_branch } = parent && carries_from ? parent : found;
     const id = earlier?.id ?? newId();
     const path = earlier?.path ?? join(worktreesIn((await machine.realPath(home)) ?? home), `${basename(root)}-${id}`);
     const project = preparing(await this.projectsIn(checkout.at(root), checkout.folder));
@@ -98,9 +113,15 @@ export class Worktrees implements WorkFolders {
     const left = uncommitted.filter((name) => !matches(name) && !copy.some((entry) => isWithin(entry, name)));
     const worktree = { id, path, branch: `seatmux-${id}`, base };
     const origin = { repository: root, base_branch };
-    const planned = { ...worktree, ...origin, machine: machine.name, copied: [] };
+    const planned = { ...worktree, ...origin, machine: machine.name, copied: [], carries_from };
     const warnings = [
-      left.length > 0 && `The worktree starts from the last commit, without the uncommitted work in: ${someOf(left)}.`,
+      left.length > 0 &&
+        !carries_from &&
+        `The worktree starts from the last commit, without the uncommitted work in: ${someOf(left)}.`,
+      left.length > 0 &&
+        carries_from !== undefined &&
+        !parent &&
+        `The worktree gets a copy of the uncommitted work in: ${someOf(left)}. It counts as this task's work, so commit or stash your own copy before you land it.`,
       asked !== undefined &&
         base_branch === undefined &&
         `${asked} is no local branch, and the current branch lacks it. The work can be pushed, but not landed.`,
@@ -129,7 +150,7 @@ export class Worktrees implements WorkFolders {
     }
     const branch = origin.base_branch;
     const asked = base ?? (branch && (await repository.commitOf(`refs/heads/${branch}`)) ? branch : undefined);
-    const place = await this.plan(repository, asked, worktree);
+    const place = await this.plan(repository, { base: asked }, worktree);
     const fresh = `This thread's worktree was discarded, so it has a fresh one from ${asked ?? 'the last commit'}.`;
     return { ...place, cwd, warnings: [fresh, ...place.warnings] };
   }
@@ -137,12 +158,26 @@ export class Worktrees implements WorkFolders {
   async prepare(task: LiveTask, env: Environment, runSetUp: RunSetUp): Promise<void> {
     const { machine, stopper } = task;
     await this.planLate(task, env);
-    const { cwd, worktree: named } = task.record;
-    const { id } = named!;
-    const worktree = await this.locks.run(id, () => this.existing(named!, machine));
-    if (worktree.stage === 'ready') return;
-
+    const named = task.record.worktree!;
+    const worktree = await this.locks.run(named.id, () => this.existing(named, machine));
     const origin = new Repository(machine, worktree.repository, env, stopper.signal);
+    if (worktree.stage !== 'ready') await this.make(task, origin, worktree, runSetUp);
+    // This comes after set-up, because all that set-up leaves counts as given, and never as work.
+    if (worktree.carries_from !== undefined) await this.carry(task, origin, worktree.carries_from);
+  }
+
+  private async carry(task: LiveTask, origin: Repository, path: string): Promise<void> {
+    const own = await this.existing(task.record.worktree!, task.machine);
+    await checkFolder(path, task.machine);
+    const parent = this.containing(path, own.machine);
+    const source = parent ?? { ...own, path, prepared: undefined };
+    task.addWarnings(await this.locks.run(source.id, () => carryWork(origin, source, own)));
+    await this.update(own.id, { carries_from: undefined });
+  }
+
+  private async make(task: LiveTask, origin: Repository, worktree: WorktreeRecord, runSetUp: RunSetUp): Promise<void> {
+    const { machine, env } = origin;
+    const [{ id }, { cwd }] = [worktree, task.record];
     if (worktree.stage === 'planned') {
       task.addWarnings(await fillSubmodules(await addCheckout(origin, worktree), [origin]));
       await this.update(id, { stage: 'made' });
@@ -170,7 +205,7 @@ export class Worktrees implements WorkFolders {
     if (worktree && this.all.has(worktree.id)) return;
     const { assign, warnings, ...place } = worktree
       ? await this.planAgain({ ...record, worktree }, machine, env, spec.base)
-      : await this.plan(new Repository(machine, cwd, env), spec.base);
+      : await this.plan(new Repository(machine, cwd, env), spec);
     const { statements, onStored } = assign(record);
     await task.commit(place, statements);
     onStored?.();

@@ -24,7 +24,12 @@ export function blockCodeOf(message: string, httpStatus?: number | null): BlockC
 export function failure(
   message: string,
   code?: BlockCode,
-  otherwise: 'provider_error' | 'launch_error' = 'provider_error',
+  otherwise: 'provider_error' | 'launch_error' | 'unsupported' = 'provider_error',
 ): TurnEnd {
   return code ? { status: 'blocked', code, message } : { status: 'failed', code: otherwise, message };
+}
+
+export function takesNoImages(who: string): TurnEnd {
+  const message = `${who} takes no images. Choose a model that does, or another CLI such as claude or codex.`;
+  return { status: 'failed', code: 'unsupported', message };
 }

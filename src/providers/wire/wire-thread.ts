@@ -1,6 +1,6 @@
 import type { Answer } from '../../protocol/prompt.ts';
 import { messageOf } from '../../protocol/refusal.ts';
-import type { SeatEvent, SlashCommand, Thread } from '../provider.ts';
+import type { Image, SeatEvent, SlashCommand, Thread } from '../provider.ts';
 import { blockCodeOf, failure } from './failure.ts';
 import { Turns } from './turns.ts';
 
@@ -11,7 +11,7 @@ export abstract class WireThread<Turn> implements Thread {
   constructor(protected readonly emit: (event: SeatEvent) => void) {}
 
   /** A probe is a turn with no brief. */
-  abstract send(brief?: string, command?: SlashCommand): void;
+  abstract send(brief?: string, command?: SlashCommand, images?: Image[]): void;
   abstract interrupt(): void;
 
   probe(): void {

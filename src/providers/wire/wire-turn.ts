@@ -1,4 +1,4 @@
-import type { SeatEvent, SlashCommand } from '../provider.ts';
+import type { Image, SeatEvent, SlashCommand } from '../provider.ts';
 
 /** A turn that keeps its brief until the CLI can take it. */
 export abstract class WireTurn {
@@ -11,6 +11,7 @@ export abstract class WireTurn {
     readonly brief: string | undefined,
     protected readonly emit: (event: SeatEvent) => void,
     readonly command?: SlashCommand,
+    readonly images: Image[] = [],
   ) {}
 
   /** `source` names the message or the paragraph of reasoning: each starts on a line of its own. */

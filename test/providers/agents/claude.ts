@@ -19,6 +19,7 @@ export const approves = prints({
 
 export const agent: Agent = {
   provider: claude,
+  typedAnswer: (json) => `[[tool StructuredOutput ${json}]]`,
   model: 'claude-sonnet-4-5',
   served: 'claude-sonnet-4-5',
   cost: 0.0006,

@@ -8,6 +8,8 @@ export const agent: Agent = {
   model: 'gpt-5.5',
   hidesSubagentUsage: true,
   served: 'gpt-5.5',
+  textOnlyModel: 'glm-5.0',
+  imageModel: 'gpt-5.5',
   effortOf: (body) => body.reasoning_effort,
   read: (file_path) => tool('Read', { file_path }),
   allowAll({ home, project }) {

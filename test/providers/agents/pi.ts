@@ -23,6 +23,7 @@ export const agent: Agent = {
   takesAnyModel: true,
   model: 'mock/other-model',
   served: 'other-model',
+  textOnlyModel: 'mock/other-model',
   cost: 0.0006,
   effortOf: (body) => body.reasoning_effort,
   read: (path) => tool('read', { path }),

@@ -6,6 +6,8 @@ export async function setUp({ home, bin, url }) {
   const folder = join(home, '.pi/agent');
   const cost = { input: 5, output: 10, cacheRead: 0, cacheWrite: 0 };
   const models = ['mock-model', 'other-model'].map((id) => ({ id, cost, reasoning: true }));
+  // Only the default model sees images.
+  Object.assign(models[0], { input: ['text', 'image'] });
   const mock = { baseUrl: `${url}/v1`, api: 'openai-completions', apiKey: 'dummy-key', models };
   const settings = { defaultProvider: 'mock', defaultModel: 'mock-model', retry: { baseDelayMs: 20 } };
   await mkdir(folder, { recursive: true });

@@ -35,6 +35,8 @@ const categories: Partial<Record<string, BlockCode>> = {
   quota: 'insufficient_quota',
 };
 
+const seeingModelSchema = z.object({ supportsImages: z.literal(true) });
+
 export function codebuddyDialect(isSandboxed: boolean): Dialect {
   const counted = new Set<string>();
   const subagents = new Subagents();
@@ -43,6 +45,8 @@ export function codebuddyDialect(isSandboxed: boolean): Dialect {
     // Without this, the model has no tool for asking.
     clientMeta: { 'codebuddy.ai': { question: true } },
     resumesBlank: true,
+    // Any other model is given only the path of a copy.
+    takesImages: (modelMeta) => seeingModelSchema.safeParse(modelMeta).success,
     stopsWhenWithdrawn: true,
     deafAfterCancelMs: 1000,
     permission: (call, link) => (nameOf(call) === 'AskUserQuestion' ? askQuestions(call, link) : undefined),

@@ -1,7 +1,7 @@
 import type { Action, Answer, Ask } from '../../../protocol/prompt.ts';
 import type { BlockCode, Usage } from '../../../protocol/task.ts';
 import type { ContextUse, PlanStep } from '../../../protocol/transcript.ts';
-import type { SeatEvent, TurnEnd } from '../../provider.ts';
+import type { Image, SeatEvent, SeatRequest, TurnEnd } from '../../provider.ts';
 import type { CallUpdate, Meta, OfferedCommand, Reply, Update } from './messages.ts';
 import type { Choice } from './settings.ts';
 import type { AskedCall } from './tool-calls.ts';
@@ -16,6 +16,12 @@ export interface Dialect {
   oldest?: { version?: string; advice: string; olderHaveAcp?: boolean };
   /** `session/resume` takes an unknown id for an empty thread, so only what `session/load` replays proves one. */
   resumesBlank?: boolean;
+  /** Its own way to copy a thread. It gives the id of the copy, which is then resumed. */
+  fork?(request: Link['request'], source: NonNullable<SeatRequest['forkOf']>, cwd: string): Promise<string>;
+  /** Whether images reach the model with this `_meta`, where the agent's handshake does not tell the truth. */
+  takesImages?(modelMeta: unknown): boolean;
+  /** `_meta` of each prompt. */
+  promptMeta?: Meta;
   /** Its own last step in opening the thread. Throws if the agent lacks something that seatmux needs. */
   opened?(request: Link['request']): Promise<void> | void;
   /** The mode to enter, also after a resume. Without it, a `read` task takes any mode that is named read-only. */
@@ -72,6 +78,8 @@ export interface Dialect {
   tokens?(message: Reply | Update): Usage | undefined;
   /** The whole plan, if this update tells it. It takes the place of ACP's own `plan`. */
   plan?: (update: Update) => PlanStep[] | undefined;
+  /** The answer, where a reply has it in place of the text that was streamed. */
+  output?(reply: Reply): string | undefined;
   /** A failure that comes as an ordinary reply. */
   failure?(reply: Reply): TurnEnd | undefined;
   /** For the errors that the shared wording does not tell apart. */
@@ -109,7 +117,7 @@ export interface Link {
   /** The thread's id is added to `params`. */
   request(method: string, params?: object): Promise<unknown>;
   notify(method: string, params?: object): void;
-  prompt(text: string): Promise<Reply>;
+  prompt(text: string, images?: Image[]): Promise<Reply>;
 }
 
 export interface RequestLink extends Link {

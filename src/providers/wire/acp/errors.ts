@@ -10,7 +10,7 @@ const signInRequired = -32000;
 export function outcomeOf(
   error: unknown,
   dialect: Dialect,
-  otherwise: 'provider_error' | 'launch_error',
+  otherwise: Parameters<typeof failure>[2],
   context = '',
 ): TurnEnd {
   if (!(error instanceof RequestError)) return failure(context + messageOf(error), undefined, otherwise);

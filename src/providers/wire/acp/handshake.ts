@@ -1,5 +1,6 @@
 import { PROTOCOL_VERSION } from '@agentclientprotocol/sdk';
 import type { ClientContext, InitializeRequest, InitializeResponse } from '@agentclientprotocol/sdk';
+import * as z from 'zod';
 import type { SeatRequest } from '../../provider.ts';
 import { clientInfo } from '../client-info.ts';
 import type { Dialect } from './dialect.ts';
@@ -8,15 +9,21 @@ import { Settings } from './settings.ts';
 /** ACP has no field for why a request was denied. An agent that reads one from `_meta` advertises this key. */
 const reasonKey = 'seatmux/reason';
 
+/** The SDK's types leave this out while the protocol calls it unstable. */
+const forkingSchema = z.object({ sessionCapabilities: z.object({ fork: z.object({}) }) });
+
 const readOnlyMode = /^read[-_ ]?only$/i;
 
 export interface Session extends Pick<Dialect, 'denialMeta' | 'deleteMethod'> {
   settings: Settings;
   sessionId: string;
   model?: string;
+  takesImages: boolean;
 }
 
-/** Opens or resumes the thread and applies the request to it. `replayed` counts the messages heard so far. */
+export class CannotFork extends Error {}
+
+/** Opens, resumes or forks the thread and applies the request to it. `replayed` counts the messages heard so far. */
 export async function openSession(
   agent: ClientContext,
   request: SeatRequest,
@@ -24,19 +31,26 @@ export async function openSession(
   replayed: () => number,
 ): Promise<Session> {
   const { agentCapabilities: abilities } = await greet(agent, dialect);
-  const params = { cwd: request.cwd, mcpServers: [], _meta: dialect.sessionMeta, sessionId: request.resume };
+  const { cwd, forkOf } = request;
+  const params = { cwd, mcpServers: [], _meta: dialect.sessionMeta };
+  const resume =
+    forkOf && dialect.fork ? await dialect.fork((...call) => agent.request(...call), forkOf, cwd) : request.resume;
   let opened: { sessionId?: unknown } | null;
-  if (request.resume === undefined) {
+  if (resume === undefined && forkOf) {
+    if (!forkingSchema.safeParse(abilities).success)
+      throw new CannotFork('The agent cannot do that, as claude and codex can.');
+    opened = await agent.request<typeof opened>('session/fork', { ...params, sessionId: forkOf.sessionId });
+  } else if (resume === undefined) {
     opened = await agent.request<typeof opened>('session/new', params);
   } else if (abilities?.sessionCapabilities?.resume && !dialect.resumesBlank) {
-    opened = await agent.request<typeof opened>('session/resume', params);
+    opened = await agent.request<typeof opened>('session/resume', { ...params, sessionId: resume });
   } else {
     if (!abilities?.loadSession) throw new Error('The agent cannot continue a thread in a new process.');
-    opened = await agent.request<typeof opened>('session/load', params);
+    opened = await agent.request<typeof opened>('session/load', { ...params, sessionId: resume });
     // Some agents load an id that they do not know as an empty thread.
     if (replayed() === 0) throw new Error('The agent has no history for it.');
   }
-  const sessionId = request.resume ?? opened?.sessionId;
+  const sessionId = resume ?? opened?.sessionId;
   if (typeof sessionId !== 'string') throw new Error('The agent did not name its thread.');
 
   await dialect.opened?.((method, params) => agent.request(method, { sessionId, ...params }));
@@ -48,6 +62,8 @@ export async function openSession(
     deleteMethod: abilities?.sessionCapabilities?.delete ? 'session/delete' : dialect.deleteMethod,
     sessionId,
     model: settings.model && (dialect.modelName?.(settings.model) ?? settings.model),
+    takesImages:
+      dialect.takesImages?.(settings.metaOf(settings.model ?? '')) ?? abilities?.promptCapabilities?.image === true,
     denialMeta: readsReasons ? (reason) => ({ [reasonKey]: reason }) : dialect.denialMeta,
   };
 }

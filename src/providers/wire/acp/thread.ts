@@ -2,14 +2,14 @@ import { setTimeout as delay } from 'node:timers/promises';
 import * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
-import type { CliModel, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
-import { failure } from '../failure.ts';
+import type { CliModel, Image, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
+import { failure, takesNoImages } from '../failure.ts';
 import { sentAsText } from '../slash-command.ts';
 import { WireThread } from '../wire-thread.ts';
 import { Commands } from './commands.ts';
 import type { Dialect, Link, News } from './dialect.ts';
 import { outcomeOf } from './errors.ts';
-import { openSession, type Session } from './handshake.ts';
+import { CannotFork, openSession, type Session } from './handshake.ts';
 import { notificationSchema, replySchema, type Reply } from './messages.ts';
 import { modelsIn } from './models.ts';
 import { answerForm, answerPermission, askingLink, type Desk } from './requests.ts';
@@ -37,8 +37,10 @@ export class AcpThread extends WireThread<Turn> {
       void this.connection.agent.notify(method, { sessionId: this.session?.sessionId, ...params }).catch(() => {}),
     request: (method, params) =>
       this.connection.agent.request(method, { sessionId: this.session?.sessionId, ...params }),
-    prompt: async (text) =>
-      replySchema.parse(await this.link.request('session/prompt', { prompt: [{ type: 'text', text }] })),
+    prompt: async (text, images = []) => {
+      const prompt = [{ type: 'text', text }, ...images.map((image) => ({ type: 'image', ...image }))];
+      return replySchema.parse(await this.link.request('session/prompt', { prompt, _meta: this.dialect.promptMeta }));
+    },
   };
 
   constructor(
@@ -48,7 +50,8 @@ export class AcpThread extends WireThread<Turn> {
     private readonly dialect: Dialect = {},
   ) {
     super(emit);
-    this.firstCost = request.resume === undefined ? 0 : undefined;
+    const earlier = request.resume ?? request.forkOf?.sessionId;
+    this.firstCost = earlier === undefined ? 0 : undefined;
     this.commands = new Commands(request, dialect.commands);
     const { channel, stream, noteDelivered } = openStream(pipes, {
       update: (params) => this.onNotification(updateMethod, params),
@@ -63,16 +66,18 @@ export class AcpThread extends WireThread<Turn> {
         emit({ type: 'session', sessionId: session.sessionId, model: session.model });
       },
       (error: unknown) => {
-        const context = request.resume === undefined ? '' : `The thread ${request.resume} could not be continued. `;
-        if (!this.connection.signal.aborted) this.turns.fail(outcomeOf(error, dialect, 'launch_error', context));
+        const verb = request.forkOf ? 'forked' : 'continued';
+        const context = earlier === undefined ? '' : `The thread ${earlier} could not be ${verb}. `;
+        const code = error instanceof CannotFork ? 'unsupported' : 'launch_error';
+        if (!this.connection.signal.aborted) this.turns.fail(outcomeOf(error, dialect, code, context));
       },
     );
   }
 
-  send(brief?: string, command?: SlashCommand): void {
+  send(brief?: string, command?: SlashCommand, images: Image[] = []): void {
     const turn = new Turn(this.emit, this.dialect);
     if (!this.turns.begin(turn)) return;
-    this.start(turn, brief, command).catch((error: unknown) => {
+    this.start(turn, brief, command, images).catch((error: unknown) => {
       if (turn !== this.turns.current || this.connection.signal.aborted) return;
       this.finish(turn, outcomeOf(error, this.dialect, 'provider_error'));
     });
@@ -142,11 +147,18 @@ export class AcpThread extends WireThread<Turn> {
     this.turns.fail(mayBeOld ? { ...outcome, message: `${outcome.message}\n${advice}` } : outcome);
   }
 
-  private async start(turn: Turn, brief: string | undefined, command: SlashCommand | undefined): Promise<void> {
+  private async start(
+    turn: Turn,
+    brief: string | undefined,
+    command: SlashCommand | undefined,
+    images: Image[],
+  ): Promise<void> {
     await Promise.all([this.opening, this.deafness]);
     if (!this.session || turn !== this.turns.current) return;
     if (brief === undefined) return this.turns.finish({ status: 'succeeded' });
-    if (!command) return this.play(turn, brief);
+    if (images.length > 0 && !this.session.takesImages)
+      return this.turns.finish(takesNoImages(this.session.model ?? 'This agent'));
+    if (!command) return this.play(turn, brief, images);
     const verdict = await this.commands.judge(command);
     if (turn !== this.turns.current) return;
     if (typeof verdict === 'object') return this.finish(turn, verdict);
@@ -154,13 +166,13 @@ export class AcpThread extends WireThread<Turn> {
     return this.play(turn, verdict === 'run' ? command.line : brief);
   }
 
-  private async play(turn: Turn, brief: string): Promise<void> {
+  private async play(turn: Turn, brief: string, images: Image[] = []): Promise<void> {
     turn.started = true;
     turn.costBefore = this.cost ?? this.firstCost;
     // ACP has no receipt for a prompt, so the brief counts as taken as it is written.
     this.emit({ type: 'taken' });
-    for (let text: string | undefined = brief; text !== undefined;) {
-      const reply = await this.exchange(turn, text);
+    for (let text: string | undefined = brief; text !== undefined; images = []) {
+      const reply = await this.exchange(turn, text, images);
       if (turn !== this.turns.current) return;
       text = turn.followUp(reply);
       if (text === undefined) this.finish(turn, turn.outcome(reply));
@@ -168,9 +180,9 @@ export class AcpThread extends WireThread<Turn> {
   }
 
   /** Sends one prompt, and resolves with the last reply once all that was steered into it has ended too. */
-  private async exchange(turn: Turn, text: string): Promise<Reply> {
+  private async exchange(turn: Turn, text: string, images: Image[]): Promise<Reply> {
     const further: Reply[] = [];
-    const replied = Promise.race([this.link.prompt(text), this.dialect.dropped?.() ?? []].flat());
+    const replied = Promise.race([this.link.prompt(text, images), this.dialect.dropped?.() ?? []].flat());
     const reply = await replied.finally(async () => {
       turn.isUnderWay = false;
       const first = await replied.catch(() => undefined);

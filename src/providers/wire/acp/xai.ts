@@ -37,14 +37,22 @@ const toolSchema = z.object({ name: z.string() });
 const infoSchema = z.object({ result: z.object({ context: z.object({ total: z.number().positive() }) }) });
 const todosWrittenSchema = z.object({ TodosUpdated: z.object({ todos: todosSchema }) });
 const modelSchema = z.object({ reasoningEfforts: z.array(z.object({ value: z.string() })) });
+const forkedSchema = z.object({ newSessionId: z.string() });
 const planSchema = z.object({ planContent: z.string().nullish() });
 
-export function xaiDialect(asking: Asking, isSandboxed: boolean): Dialect {
+export function xaiDialect(asking: Asking, isSandboxed: boolean, outputSchema?: object): Dialect {
   const hooks = new TierHooks(asking);
   const strays = new Strays();
   let size: number | undefined;
   return {
     asksFirst: asking !== 'nothing',
+    takesImages: () => true,
+    promptMeta: outputSchema && { outputSchema },
+    output: ({ _meta }) => (_meta?.structuredOutput === undefined ? undefined : JSON.stringify(_meta.structuredOutput)),
+    async fork(request, { sessionId, cwd }, newCwd) {
+      const params = { sourceSessionId: sessionId, sourceCwd: cwd, newCwd };
+      return forkedSchema.parse(await request('_x.ai/session/fork', params)).newSessionId;
+    },
     async opened(request) {
       // No brief waits for the size of the context, and a release that does not tell it works as well.
       request('_x.ai/session/info').then(

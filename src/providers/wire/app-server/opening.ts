@@ -20,7 +20,7 @@ export interface OpenThread extends Opened {
 
 /** Shakes hands and opens the thread. Below the tier `full`, nothing in the person's settings approves for it. */
 export async function openThread(rpc: JsonRpc, request: SeatRequest, policy: Policy): Promise<OpenThread> {
-  const { model, effort, resume, access, tempFolders } = request;
+  const { model, effort, resume, forkOf, access, tempFolders } = request;
   const { platformOs } = await rpc.request(
     'initialize',
     { clientInfo, capabilities: { experimentalApi: true } },
@@ -36,12 +36,19 @@ export async function openThread(rpc: JsonRpc, request: SeatRequest, policy: Pol
     const params = {
       ...policy,
       model,
+      // Without it, a fork works in its parent's folder.
+      cwd: forkOf && request.cwd,
       ...settings,
       config: { model_reasoning_effort: effort, ...own?.overrides, ...config },
     };
-    const opened = await (resume === undefined
+    const threadId = forkOf?.sessionId ?? resume;
+    const opened = await (threadId === undefined
       ? rpc.request('thread/start', params, threadReplySchema)
-      : rpc.request('thread/resume', { ...params, threadId: resume, excludeTurns: true }, threadReplySchema));
+      : rpc.request(
+          forkOf ? 'thread/fork' : 'thread/resume',
+          { ...params, threadId, excludeTurns: true },
+          threadReplySchema,
+        ));
     if (resume !== undefined && resume.toLowerCase() !== opened.thread.id) {
       throw new Error(`Codex opened another thread instead of ${resume}.`);
     }

@@ -1,6 +1,6 @@
 import { join } from 'node:path/posix';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
-import type { CliModel, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { CliModel, Image, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { JsonRpc, type RequestId } from '../json-rpc.ts';
 import { RecentCalls } from '../recent-calls.ts';
@@ -49,8 +49,8 @@ export class AppServerThread extends WireThread<Turn> {
     return this.opened?.thread.id;
   }
 
-  send(brief?: string, command?: SlashCommand): void {
-    if (this.turns.begin(new Turn(brief, this.emit, command))) this.giveBrief();
+  send(brief?: string, command?: SlashCommand, images?: Image[]): void {
+    if (this.turns.begin(new Turn(brief, this.emit, command, images))) this.giveBrief();
   }
 
   steer(message: string): void {
@@ -96,12 +96,14 @@ export class AppServerThread extends WireThread<Turn> {
     if (command) this.emit(sentAsText(command));
     const asksFirst = this.policy.approvalPolicy === 'untrusted';
     const unusedPath = join(this.request.filesFolder, 'seatmux-task');
-    this.startTurn(turn, brief, asksFirst ? this.leftovers.renewedSandbox(opened, unusedPath) : undefined);
+    this.startTurn(turn, brief, turn.images, asksFirst ? this.leftovers.renewedSandbox(opened, unusedPath) : undefined);
   }
 
-  private startTurn(turn: Turn, text: string, sandboxPolicy?: object): void {
+  private startTurn(turn: Turn, text: string, images: Image[] = [], sandboxPolicy?: object): void {
     turn.restart(text);
-    const params = { threadId: this.threadId, input: [{ type: 'text', text }], sandboxPolicy };
+    const blocks = images.map(({ mimeType, data }) => ({ type: 'image', url: `data:${mimeType};base64,${data}` }));
+    const input = [{ type: 'text', text }, ...blocks];
+    const params = { threadId: this.threadId, input, sandboxPolicy, outputSchema: this.request.outputSchema };
     this.rpc.call('turn/start', params, (result, error) => {
       if (turn !== this.turns.current) return;
       turn.id ??= turnReplySchema.safeParse(result).data?.turn.id;

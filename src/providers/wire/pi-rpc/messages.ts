@@ -100,7 +100,14 @@ export const messageSchema = z.discriminatedUnion('type', [
 export const stateSchema = z.object({
   sessionId: z.string(),
   messageCount: z.number(),
-  model: z.object({ provider: z.string(), id: z.string(), contextWindow: lenient(z.number().positive()) }).nullish(),
+  model: z
+    .object({
+      provider: z.string(),
+      id: z.string(),
+      contextWindow: lenient(z.number().positive()),
+      input: lenient(z.array(z.string())),
+    })
+    .nullish(),
 });
 export const modelsSchema = z.object({ models: z.array(z.unknown()) });
 export const commandsSchema = z.object({ commands: z.array(z.object({ name: z.string(), source: z.string() })) });

@@ -1,5 +1,6 @@
-import type { CliModel, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { CliModel, Image, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
+import { takesNoImages } from '../failure.ts';
 import { guardsOff } from '../guard-hooks.ts';
 import { parseJson } from '../parsing.ts';
 import { refusedCommand, sentAsText } from '../slash-command.ts';
@@ -34,6 +35,8 @@ export class PiThread extends WireThread<Turn> {
   private isOpen = false;
   private report?: Report;
   private contextSize?: number;
+  /** The model's name, if Pi knows it to take text only. */
+  private textOnlyModel?: string;
 
   constructor(
     pipes: Pipes,
@@ -48,8 +51,8 @@ export class PiThread extends WireThread<Turn> {
     this.command({ type: 'get_state' }, (response) => this.open(response));
   }
 
-  send(brief?: string, command?: SlashCommand): void {
-    if (this.turns.begin(new Turn(brief, this.emit, command))) this.startTurn();
+  send(brief?: string, command?: SlashCommand, images?: Image[]): void {
+    if (this.turns.begin(new Turn(brief, this.emit, command, images))) this.startTurn();
   }
 
   steer(message: string): void {
@@ -80,12 +83,13 @@ export class PiThread extends WireThread<Turn> {
   }
 
   private open({ success, data, error }: Response): void {
-    const { resume } = this.request;
+    const { resume, forkOf } = this.request;
     const state = stateSchema.safeParse(data).data;
     if (!state) return this.turns.fail(failureOf(success ? 'Pi did not name its thread.' : error, 'launch_error'));
     const { sessionId, messageCount, model } = state;
-    if (resume !== undefined && (sessionId !== resume || messageCount === 0)) {
-      const message = `Pi has no thread ${resume} in this folder.`;
+    const earlier = resume ?? forkOf?.sessionId;
+    if (earlier !== undefined && (sessionId !== (resume ?? sessionId) || messageCount === 0)) {
+      const message = `Pi has no thread ${earlier} in this folder.`;
       return this.turns.fail({ status: 'failed', code: 'launch_error', message });
     }
     const modelName = model ? `${model.provider}/${model.id}` : undefined;
@@ -96,6 +100,7 @@ export class PiThread extends WireThread<Turn> {
     this.channel.opened();
     this.isOpen = true;
     this.contextSize = model?.contextWindow;
+    if (model?.input?.includes('image') === false) this.textOnlyModel = modelName;
     this.startTurn();
     this.emit({ type: 'session', sessionId, model: modelName });
   }
@@ -105,6 +110,8 @@ export class PiThread extends WireThread<Turn> {
     if (!turn || !this.isOpen) return;
     turn.contextSize = this.contextSize;
     if (turn.brief === undefined) return this.checkLogin();
+    // Pi would leave the images out, and the model would answer without them.
+    if (turn.images.length > 0 && this.textOnlyModel) return this.turns.finish(takesNoImages(this.textOnlyModel));
     if (this.request.access === 'read' && !this.report?.hooksAreOff) {
       const text =
         "This release of Pi runs the hooks of the person's extensions in a read task too, and they may write.";
@@ -145,7 +152,8 @@ export class PiThread extends WireThread<Turn> {
   }
 
   private prompt(turn: Turn, message: string): void {
-    this.command({ type: 'prompt', message }, ({ success, data, error }) => {
+    const images = turn.images.map((image) => ({ type: 'image', ...image }));
+    this.command({ type: 'prompt', message, ...(images.length > 0 && { images }) }, ({ success, data, error }) => {
       // An extension has just started a run of its own, which the asking extension is ending.
       if (!success && !turn.isStopped && error.startsWith('Agent is already processing')) {
         return this.command({ type: 'abort' }, () =>

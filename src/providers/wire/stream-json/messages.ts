@@ -52,6 +52,7 @@ const resultSchema = z.object({
   /** Set when something other than a message of seatmux has woken the model. */
   origin: lenient(z.object({ kind: z.string() })),
   terminal_reason: z.string().nullish(),
+  structured_output: z.unknown().optional(),
   errors: z.array(z.string()).catch([]),
   api_error_status: z.number().nullish(),
   permission_denials: z.array(z.object({ tool_name: z.string(), tool_use_id: z.string() })).catch([]),

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { CliModel, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
+import type { CliModel, Image, Pipes, SeatEvent, SeatRequest, SlashCommand, TurnEnd } from '../../provider.ts';
 import { Channel } from '../channel.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import { guardsOff, isGuardHook } from '../guard-hooks.ts';
@@ -52,18 +52,18 @@ export class StreamJsonThread extends WireThread<Turn> {
       broken: (outcome) => this.turns.fail(outcome),
     });
     this.control = new Control(this.channel);
-    this.meter = new CostMeter(this.control, request.resume !== undefined);
+    this.meter = new CostMeter(this.control, (request.resume ?? request.forkOf) !== undefined);
     this.gauge = new ContextGauge(this.control, (event) => this.startedTurn && emit(event));
     this.approvals = new Approvals(this.control, this.turns, request);
     this.handshake = this.initialize();
   }
 
-  send(brief?: string, command?: SlashCommand): void {
+  send(brief?: string, command?: SlashCommand, images?: Image[]): void {
     const turn = new Turn(this.emit, new Spending(this.meter, this.emit), this.taskList);
     if (!this.turns.begin(turn)) return;
     if (brief === undefined) return void this.handshake.then(() => this.turns.finish({ status: 'succeeded' }));
     if (command) void this.sendCommand(turn, brief, command);
-    else this.sendBrief(turn, brief);
+    else this.sendBrief(turn, brief, images);
     if (this.request.access === 'read') void this.warnOfGuards();
   }
 
@@ -90,7 +90,7 @@ export class StreamJsonThread extends WireThread<Turn> {
   /** Registers seatmux's hooks. The reply lists the slash commands. */
   private async initialize(): Promise<ControlResponse> {
     const hooks = { PreToolUse: hooksBefore(this.askedTools), UserPromptSubmit: [{ hookCallbackIds: ['wake'] }] };
-    const reply = await this.control.request('initialize', { hooks });
+    const reply = await this.control.request('initialize', { hooks, jsonSchema: this.request.outputSchema });
     this.channel.opened();
     if (reply.error) this.failLaunch(reply.error);
     return reply;
@@ -122,14 +122,19 @@ export class StreamJsonThread extends WireThread<Turn> {
     }
   }
 
-  private sendBrief(turn: Turn, text: string): void {
+  private sendBrief(turn: Turn, text: string, images?: Image[]): void {
     turn.isSent = true;
-    this.writeMessage(turn.uuid, text);
+    this.writeMessage(turn.uuid, text, images);
   }
 
-  private writeMessage(uuid: string, content: string): void {
+  private writeMessage(uuid: string, text: string, images: Image[] = []): void {
     // Claude Code gives a message with this mark to the model as it is.
-    const mark = this.mayAttachHidden(content) && { client_composed: true };
+    const mark = this.mayAttachHidden(text) && { client_composed: true };
+    const blocks = images.map(({ mimeType, data }) => ({
+      type: 'image',
+      source: { type: 'base64', media_type: mimeType, data },
+    }));
+    const content = blocks.length > 0 ? [...blocks, { type: 'text', text }] : text;
     this.channel.write({ type: 'user', uuid, message: { role: 'user', content }, ...mark });
   }
 

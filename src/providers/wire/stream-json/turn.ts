@@ -101,6 +101,7 @@ export class Turn {
       // The reply to a steer replaces the answer. A remark on some news only adds to it.
       const isWoken = result.origin !== undefined && result.origin.kind !== 'human';
       this.answer = [isWoken ? this.answer : undefined, ...replies].filter(Boolean).join('\n\n');
+      if (result.structured_output !== undefined) this.answer = JSON.stringify(result.structured_output);
     }
     if (this.command && result.num_turns === 0) this.say(result.result ?? '');
     this.replies.clear();
@@ -117,6 +118,8 @@ export class Turn {
     // A failed model call has the subtype `success` too.
     if (!result.is_error && result.subtype === 'success') return this.outcomeWithoutError(result);
     const message = errorText(result);
+    if (result.subtype === 'error_max_structured_output_retries')
+      return { status: 'failed', code: 'invalid_output', message };
     const outcome = failure(message, blockCodeOf(message, result.api_error_status) ?? blockCodes.get(this.error));
     return outcome.status === 'blocked' && this.resetsAt ? { ...outcome, resetsAt: this.resetsAt * 1000 } : outcome;
   }
