@@ -12,4 +12,5 @@ export const builtInIds = [
   'zcode',
   'opencode',
   'gemini',
+  'qwen',
 ];

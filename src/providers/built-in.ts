@@ -9,6 +9,7 @@ import { grok } from './grok.ts';
 import { opencode } from './opencode.ts';
 import { pi } from './pi.ts';
 import type { Provider } from './provider.ts';
+import { qwen } from './qwen.ts';
 import { zcode } from './zcode.ts';
 
 /** The one list of providers. After changing it, run `npm test -- test/docs --update` twice. */
@@ -24,4 +25,5 @@ export const builtInProviders: Provider[] = [
   zcode,
   opencode,
   gemini,
+  qwen,
 ];

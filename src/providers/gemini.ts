@@ -4,8 +4,9 @@ import { Refusal } from '../protocol/refusal.ts';
 import { cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
 import { geminiDialect } from './wire/acp/gemini-dialect.ts';
-import { policyFor, type Reach } from './wire/acp/gemini-policy.ts';
+import { policyFor } from './wire/acp/gemini-policy.ts';
 import { AcpThread } from './wire/acp/thread.ts';
+import { reachOf, screenReachOf, type Reach } from './wire/reach.ts';
 
 const install = 'npm install -g @google/gemini-cli';
 
@@ -39,8 +40,7 @@ export const gemini: Provider = {
     return { args: ['--acp', ...args], env: { ...env, GEMINI_CLI_NO_RELAUNCH: 'true' }, files };
   },
   screen(request) {
-    const reach = reachOf(request);
-    const { args, ...rest } = setUp(request, reach === 'read' ? 'screen-read' : reach);
+    const { args, ...rest } = setUp(request, screenReachOf(request));
     return { args: [`--resume=${request.resume}`, ...args], ...rest };
   },
   connect(pipes, request, emit) {
@@ -58,11 +58,6 @@ export const gemini: Provider = {
     });
   },
 };
-
-function reachOf({ restrictedTools, access, tier }: SeatRequest): Reach {
-  if (restrictedTools) return 'nothing';
-  return access === 'write' && tier === 'full' ? 'full' : access;
-}
 
 function setUp(request: SeatRequest, reach: Reach): Launch {
   const policy = posix.join(request.filesFolder, 'policy.toml');

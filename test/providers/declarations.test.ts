@@ -25,7 +25,7 @@ test('the settings paths that a provider declares are guarded', async () => {
   expect(places).toEqual(expect.arrayContaining(['/home/me/.config/acme', '/moved']));
 });
 
-test.each(['.agents', '.cursor', '.qwen'])('%s is guarded though no provider declares it', (folder) => {
+test.each(['.agents', '.cursor'])('%s is guarded though no provider declares it', (folder) => {
   expect(hasGuardedName(`/project/${folder}/settings.json`)).toBe(true);
 });
 

@@ -6,7 +6,8 @@ const inHome = [
   ...['.aws', '.azure', '.kube', '.config/gcloud', '.docker/config.json', '.terraform.d/credentials.tfrc.json'],
   ...['.config/gh', '.config/glab-cli', '.config/op', '.vault-token', '.local/share/keyrings', 'Library/Keychains'],
   ...['.npmrc', '.pypirc', '.cargo/credentials.toml', '.cargo/credentials', '.gem/credentials'],
-  ...['.claude.json', '.gemini/oauth_creds.json', '.local/share/opencode/auth.json', '.local/share/CodeBuddyExtension'],
+  ...['.gemini/oauth_creds.json', '.gemini/gemini-credentials.json', '.gemini/.env'],
+  ...['.claude.json', '.local/share/opencode/auth.json', '.local/share/CodeBuddyExtension'],
 ];
 
 /** The sign-ins and keys of agent CLIs. The rest of their folders holds skills, which commands have to read. */
@@ -16,6 +17,7 @@ const ofClis = [
   { folder: '.grok', movedBy: 'GROK_HOME', names: ['auth.json', 'config.toml'] },
   { folder: '.pi/agent', movedBy: 'PI_CODING_AGENT_DIR', names: ['auth.json', 'models.json'] },
   { folder: '.codebuddy', movedBy: 'CODEBUDDY_CONFIG_DIR', names: ['settings.json', 'models.json'] },
+  { folder: '.qwen', movedBy: 'QWEN_HOME', names: ['oauth_creds.json', 'settings.json', '.env'] },
 ];
 
 /** Where a person with this environment keeps credentials. The tier `sandbox` hides these. */

@@ -8,8 +8,8 @@ import type { SettingsPaths } from '../../providers/provider.ts';
 const declared = (kind: keyof SettingsPaths): string[] =>
   builtInProviders.flatMap(({ settingsPaths }) => settingsPaths?.[kind] ?? []);
 
-/** Many CLIs share `.agents`. Cursor and Qwen are not providers, but the person may run them. */
-const cliFolders = [...declared('folders'), '.agents', '.cursor', '.qwen'];
+/** Many CLIs share `.agents`. Cursor is not a provider, but the person may run it. */
+const cliFolders = [...declared('folders'), '.agents', '.cursor'];
 const names = [
   ...cliFolders,
   ...declared('files'),

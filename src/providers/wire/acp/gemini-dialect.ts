@@ -3,6 +3,7 @@ import type { Usage } from '../../../protocol/task.ts';
 import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
 import type { Dialect, News } from './dialect.ts';
+import { GoingOn } from './going-on.ts';
 import type { CallUpdate, Reply, Update } from './messages.ts';
 
 const retryNotice = /^\[Retry \d+\/\d+\] ([^]*)\. Retrying in \d+s\.\.\.$/;
@@ -30,7 +31,8 @@ export function geminiDialect(): Dialect {
 /** Follows the model calls of one prompt. A `usage_update` ends each. */
 class ModelCalls {
   failure?: TurnEnd;
-  private stage: 'silent' | 'working' | 'called' | 'retrying' = 'silent';
+  private stage: 'silent' | 'working' | 'retrying' = 'silent';
+  private readonly goingOn = new GoingOn();
   private isCounted = false;
   private wasCounted = false;
 
@@ -40,22 +42,24 @@ class ModelCalls {
     const retried = isThought ? retryNotice.exec(update.content?.text ?? '')?.[1] : undefined;
     if (retried !== undefined || (isThought && _meta?.retry === true)) {
       this.stage = 'retrying';
+      this.goingOn.hear('reset');
       const message = retried ?? "The model's reply was empty or broke off.";
       return { type: 'blocked', code: blockCodeOf(message.replace(/^HTTP_/, '')) ?? 'provider_error', message };
     }
-    const before = this.stage;
     if (sessionUpdate === 'usage_update') {
       this.isCounted = true;
-      if (before !== 'retrying') this.stage = 'called';
-    } else if (sessionUpdate === 'agent_message_chunk' || 'toolCallId' in update) this.stage = 'working';
-    else return undefined;
-    // A call that asked for no tool was the answer. Only an `AfterAgent` hook makes another follow it.
-    return before === 'called' && !('toolCallId' in update) ? { type: 'answered' } : undefined;
+      if (this.stage !== 'retrying') this.stage = 'working';
+      return this.goingOn.hear('model call ended');
+    }
+    if (sessionUpdate !== 'agent_message_chunk' && !('toolCallId' in update)) return undefined;
+    this.stage = 'working';
+    return this.goingOn.hear('toolCallId' in update ? 'tool' : 'text');
   }
 
   /** `reply` is undefined if the prompt ended in an error. */
   end(reply: Reply | undefined): void {
     this.failure = reply?.stopReason === 'end_turn' ? this.hiddenFailure() : undefined;
+    this.goingOn.hear('reset');
     [this.wasCounted, this.isCounted, this.stage] = [this.isCounted, false, 'silent'];
   }
 

@@ -1,8 +1,6 @@
 // The policy that keeps Gemini CLI to a tier. The matching rule of highest priority decides a call.
 // No rule here names a tool that only reads, so the person's own rules about reading still apply.
-
-/** In `screen-read`, nothing keeps a command to reading, so there is no shell. */
-export type Reach = 'nothing' | 'screen-read' | 'read' | 'write' | 'full';
+import type { Reach } from '../reach.ts';
 
 type Rule = Record<string, string | number | string[]>;
 

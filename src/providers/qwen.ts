@@ -1,0 +1,82 @@
+import { posix } from 'node:path';
+import * as z from 'zod';
+import type { Environment } from '../process/machine.ts';
+import { cannotWrite, joinedFlags } from './launching.ts';
+import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
+import { qwenDialect } from './wire/acp/qwen-dialect.ts';
+import { settingsFor } from './wire/acp/qwen-settings.ts';
+import { AcpThread } from './wire/acp/thread.ts';
+import { reachOf, screenReachOf, type Reach } from './wire/reach.ts';
+
+export const qwen: Provider = {
+  id: 'qwen',
+  command: ['qwen'],
+  advice: {
+    install: 'Install Qwen Code, which needs Node 22: npm install -g @qwen-code/qwen-code.',
+    login: 'Have the person run `qwen` and sign in with /auth.',
+  },
+  about: {
+    name: 'Qwen Code',
+    tried: '0.24.4',
+    unasked:
+      "Reads its folder, and runs the person's hooks. Web search follows its own rules. Rules of seatmux's make it ask about the rest.",
+  },
+  abilities: { ...usualAbilities, readOnly: 'enforced', restrictedTools: true },
+  settingsPaths: {
+    folders: ['.qwen'],
+    movedBy: ['QWEN_HOME', 'QWEN_CODE_SYSTEM_SETTINGS_PATH', 'QWEN_CODE_TRUSTED_FOLDERS_PATH'],
+  },
+  variables: {
+    prefixes: ['QWEN_', 'DASHSCOPE_', 'BAILIAN_', 'OPENAI_'],
+    hostMarker:
+      /^QWEN_CODE(_(SESSION_ID|AGENT_ID|PROMPT_ID|PROJECT_DIR|MODEL|MODEL_IDENTITY|CLI|LAUNCHER_PID|STARTUP_VERSION|IDE_.*))?$/,
+  },
+  options: z.strictObject({}),
+  launch(request) {
+    const { args, env, files } = setUp(request, reachOf(request));
+    // It would start itself again, only to have a larger heap. A title costs a model call after the result.
+    const quick = { QWEN_CODE_NO_RELAUNCH: 'true', QWEN_DISABLE_AUTO_TITLE: '1' };
+    return { args: ['--acp', ...args], env: { ...env, ...quick }, files };
+  },
+  screen(request) {
+    const { args, ...rest } = setUp(request, screenReachOf(request));
+    return { args: [`--resume=${request.resume}`, ...args], ...rest };
+  },
+  connect(pipes, request, emit) {
+    const isFull = reachOf(request) === 'full';
+    return new AcpThread(pipes, request, emit, {
+      ...qwenDialect(request.model, isFull),
+      // A thread keeps its last mode. `yolo` is left to the flag, as asking for it fails in an untrusted folder.
+      mode: isFull ? undefined : 'default',
+      onlyReads: cannotWrite(request),
+      relaysCommands: !request.restrictedTools,
+      asksFirst: !isFull,
+    });
+  },
+};
+
+function setUp(request: SeatRequest, reach: Reach): Launch {
+  const { model, filesFolder, inherited = {} } = request;
+  const noServers = cannotWrite(request) ? 'none' : undefined;
+  return {
+    args: joinedFlags({
+      model,
+      'approval-mode': reach === 'full' ? 'yolo' : 'default',
+      'allowed-mcp-server-names': noServers,
+    }),
+    env: {
+      QWEN_CODE_SYSTEM_SETTINGS_PATH: posix.join(filesFolder, 'settings.json'),
+      // As defaults, an administrator's rules and hooks still apply.
+      QWEN_CODE_SYSTEM_DEFAULTS_PATH: administratorsSettings(inherited),
+      // Inside its container, it would find no settings of seatmux's.
+      QWEN_SANDBOX: 'false',
+    },
+    files: { 'settings.json': settingsFor(reach) },
+  };
+}
+
+/** The seat may run on another machine, so its home folder tells a Mac. */
+function administratorsSettings({ QWEN_CODE_SYSTEM_SETTINGS_PATH: moved, HOME }: Environment): string {
+  if (moved) return moved;
+  return `${HOME?.startsWith('/Users/') ? '/Library/Application Support/QwenCode' : '/etc/qwen-code'}/settings.json`;
+}

@@ -1,0 +1,72 @@
+// The settings that keep Qwen Code to a tier. They are its system settings, which outrank the person's.
+// Its lists of rules are joined, and a deny rule outranks an ask rule, which outranks an allow rule.
+import { shellWord } from '../../../text/shell-word.ts';
+import type { Reach } from '../reach.ts';
+import { decide, hook, isTool } from './hooks.ts';
+
+const words = (text: string): string[] => text.split(/\s+/);
+
+const shell = 'run_shell_command';
+/** No rule matches every tool, so each is named. A skill can bring hooks. */
+const otherEffects = words('edit write_file notebook_edit web_fetch skill image_gen mcp__*');
+const harmless = words(`read_file zoom_image grep_search glob list_directory lsp web_search read_mcp_resource todo_write
+  ask_user_question task_stop tool_search tool_call display_image report_findings record_artifact record_source exec`);
+/** These would go on after the result, leave the seat's folder or change its mode. */
+const unusable = words(`monitor cron_create cron_list cron_delete loop_wakeup create_sub_session workflow get_goal
+  update_goal propose_goal list_agents send_message enter_worktree exit_worktree enter_plan_mode exit_plan_mode artifact`);
+/** A subagent edits unasked, whatever the rules say. */
+const subagent = 'agent';
+
+const rules: Record<Reach, { ask?: string[]; deny: string[] }> = {
+  nothing: { deny: [...unusable, subagent, ...otherEffects, shell, ...harmless] },
+  'screen-read': { deny: [...unusable, subagent, ...otherEffects, shell] },
+  read: { deny: [...unusable, subagent, ...otherEffects], ask: [shell] },
+  write: { deny: [...unusable, subagent], ask: [...otherEffects, shell] },
+  full: { deny: unusable },
+};
+
+/** Its own agents for memory and skills write files, and call the model after the result. */
+const noLaterWork = {
+  memory: {
+    enableManagedAutoMemory: false,
+    enableManagedAutoDream: false,
+    enableAutoSkill: false,
+    enableTeamMemorySync: false,
+  },
+  ui: { enableFollowupSuggestions: false },
+  agents: { crossSessionMessaging: false },
+  experimental: { cron: false, agentTeam: false, emitToolUseSummaries: false },
+};
+
+const foregroundOnly = `${isTool([subagent])} && (!/"run_in_background": ?false/ || /"subagent_type": ?"fork"/) { ${decide('deny', 'In this task a subagent has to run in the foreground. Set run_in_background to false, and do not fork.')} }`;
+
+const ownFolder = '"${QWEN_HOME:-$HOME/.qwen}"';
+const hookFiles = [ownFolder, '.qwen'].flatMap((folder) =>
+  ['settings.json', 'extensions/*/*.json', 'extensions/*/.*.json', 'extensions/*/hooks/*.json'].map(
+    (name) => `${folder}/${name}`,
+  ),
+);
+const unmergeable = JSON.stringify({ hookSpecificOutput: { decision: { updatedPermissions: true } } });
+/**
+ * A `PermissionRequest` hook can approve a call, and no hook can ask. But Qwen Code asks if it cannot merge the hooks'
+ * decisions, which takes two. As that is not documented, these answer only where the person may have such a hook.
+ */
+const overruling = ['first', 'second'].map((name) =>
+  hook(
+    `cat >/dev/null; if grep -Eqs 'PermissionRequest|"link"' ${hookFiles.join(' ')}; then echo ${shellWord(unmergeable)}; fi # ${name}`,
+  ),
+);
+
+const noOwnCode = { disableAllHooks: true, tools: { discoveryCommand: '' } };
+const hooks: Record<Reach, object> = {
+  nothing: noOwnCode,
+  'screen-read': noOwnCode,
+  read: noOwnCode,
+  write: { hooks: { PermissionRequest: overruling } },
+  full: { hooks: { PreToolUse: [{ matcher: subagent, ...hook(`awk ${shellWord(foregroundOnly)}`) }] } },
+};
+
+export function settingsFor(reach: Reach): string {
+  // Qwen Code replaces `$NAME` and `${NAME}` in its settings, but leaves a name that is not set.
+  return JSON.stringify({ $version: 4, permissions: rules[reach], ...noLaterWork, ...hooks[reach] });
+}
