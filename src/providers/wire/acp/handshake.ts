@@ -86,7 +86,7 @@ async function greet(agent: ClientContext, { clientMeta, oldest }: Dialect): Pro
 
 async function apply(settings: Settings, request: SeatRequest, dialect: Dialect): Promise<void> {
   const readOnly = settings.modes.find(({ value, name }) => readOnlyMode.test(value) || readOnlyMode.test(name));
-  const mode = dialect.mode ?? (request.access === 'read' ? readOnly?.value : undefined);
+  const mode = dialect.mode ?? (request.access === 'read' ? readOnly?.value : settings.modeInPlaceOfLost);
   if (mode !== undefined) await settings.setMode(mode);
   // The model comes before the effort, as it decides which efforts there are.
   const model = dialect.model ? dialect.model(settings.models, settings.model) : request.model;

@@ -71,6 +71,12 @@ export class Settings {
     return this.find('mode')?.options ?? listed ?? [];
   }
 
+  /** The first mode, if the thread was left in one that this process lacks. Kilo would fail each prompt there. */
+  get modeInPlaceOfLost(): string | undefined {
+    const { currentValue, options = [] } = this.find('mode') ?? {};
+    return options.some(({ value }) => value === currentValue) ? undefined : options[0]?.value;
+  }
+
   async setModel(modelId: string): Promise<void> {
     const option = this.find('model');
     if (option || !this.offer.models) return this.choose(option, 'model', modelId);
