@@ -60,6 +60,7 @@ function setUp({ prefix }: Variant, request: SeatRequest, isReaderWithShell: boo
         unasked: cannotWrite(request) || request.tier === 'full' ? undefined : readingRules(request),
         reader: isReaderWithShell ? ownAgent : undefined,
         shell: request.sandbox?.shell,
+        forkIn: request.forkOf && request.cwd,
       }),
     },
   };

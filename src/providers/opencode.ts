@@ -23,6 +23,8 @@ export const opencode: Provider = {
     restrictedTools: true,
     questions: false,
     liveSteer: true,
+    fork: true,
+    images: true,
     usage: 'cost',
   },
   settingsPaths: {

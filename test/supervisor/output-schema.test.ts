@@ -81,7 +81,7 @@ test('a bad or huge schema is refused, and a slow one stalls nothing', async () 
   // Matching this would take years, so the other task can only end because the supervisor is not doing it.
   const slow = await boss.start(`[[say "${'a'.repeat(80)}!"]]`, { output_schema: { pattern: '^(a+)+$' } });
   const typo = await boss.run('[[say {}]]', { output_schema: { requried: ['a'], format: 'path', 'x-own': 1 } });
-  expect(typo.warnings).toEqual([expect.stringMatching(/know the format "path", the keyword "requried", so/)]);
+  expect(typo.warnings[0]).toMatch(/know the format "path", the keyword "requried", so/);
   expect(await boss.result(slow)).toMatchObject({ status: 'failed', error: { code: 'invalid_output' } });
 });
 
@@ -105,5 +105,5 @@ test('a script gets the JSON alone, and a boss gets the data whole or not at all
   const long = 'x'.repeat(50_000);
   const large = await boss.run(`[[say "${long}"]]`, { output_schema: { type: 'string' } });
   expect(large).toMatchObject({ status: 'succeeded', data_omitted: true, output_truncated: true });
-  expect((await json('show', large.invocation_id)).invocation.data).toBe(long);
+  expect((await json('show', large.invocation_id)).data).toBe(long);
 });

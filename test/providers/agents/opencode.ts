@@ -7,6 +7,7 @@ export const agent: Agent = {
   provider: opencode,
   model: 'mock/other-model',
   served: 'other-model',
+  textOnlyModel: 'mock/other-model',
   cost: 0.0006,
   effortOf: (body) => body.reasoning_effort,
   read: (filePath) => tool('read', { filePath }),

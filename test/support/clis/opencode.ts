@@ -26,7 +26,10 @@ export function openCodeConfig(url: string) {
       mock: {
         npm: '@ai-sdk/openai-compatible',
         options: { baseURL: `${url}/v1`, apiKey: 'dummy-key' },
-        models: { 'mock-model': model, 'other-model': { ...model, variants: { low: { reasoningEffort: 'low' } } } },
+        models: {
+          'mock-model': { ...model, modalities: { input: ['text', 'image'], output: ['text'] } },
+          'other-model': { ...model, variants: { low: { reasoningEffort: 'low' } } },
+        },
       },
     },
   };

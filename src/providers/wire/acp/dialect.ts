@@ -107,6 +107,8 @@ export type News =
   | { type: 'answered' }
   /** The agent has begun a turn that nobody sent. */
   | { type: 'woke' }
+  /** The turn is about to fail, for a better reason than the agent will give. */
+  | { type: 'refused'; outcome: TurnEnd }
   /** One call of the model has ended, in this thread or a subagent's. */
   | { type: 'called'; usage: Usage; context?: ContextUse };
 

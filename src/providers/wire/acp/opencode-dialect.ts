@@ -1,10 +1,11 @@
 // OpenCode's side of ACP, most of which is what seatmux's plugin says.
 import { posix } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Action } from '../../../protocol/prompt.ts';
 import type { Usage } from '../../../protocol/task.ts';
 import type { SeatRequest } from '../../provider.ts';
-import { blockCodeOf } from '../failure.ts';
+import { blockCodeOf, takesNoImages } from '../failure.ts';
 import { optionalText } from '../parsing.ts';
 import { todosSchema } from '../plan.ts';
 import { RecentCalls } from '../recent-calls.ts';
@@ -31,6 +32,9 @@ const stepSchema = z.object({
   }),
 });
 const todosWrittenSchema = z.object({ rawOutput: z.object({ metadata: z.object({ todos: todosSchema }) }) });
+const movedSchema = z.object({ error: z.string().optional() }).catch({ error: 'Its reply could not be read.' });
+const textOnlySchema = z.object({ model: z.string() }).catch({ model: 'This model' });
+const moveMs = 60_000;
 const retrySchema = z.object({ message: z.string() });
 
 /** What tells OpenCode and its forks apart. */
@@ -45,10 +49,12 @@ export interface Variant {
 
 export function opencodeDialect(variant: Variant, request: SeatRequest, needsPlugin: boolean): Dialect {
   const { name, command, prefix, oldestForSandbox } = variant;
-  const { cwd, sandbox } = request;
+  const { cwd, sandbox, forkOf } = request;
   const advice = `Run \`${command} upgrade\`, or use the tier \`auto\`.`;
   const inputs = new RecentCalls<Record<string, unknown>>();
   let isLoaded = false;
+  let onMoved: (error: string | undefined) => void;
+  const moved = new Promise<string | undefined>((resolve) => (onMoved = resolve));
   return {
     ...steerByPrompt(),
     ...(sandbox && { oldest: { version: oldestForSandbox, advice, olderHaveAcp: true } }),
@@ -61,15 +67,22 @@ export function opencodeDialect(variant: Variant, request: SeatRequest, needsPlu
     // A cancel that crosses the withdrawal of a subagent's request can land on the next turn.
     stopsWhenWithdrawn: true,
     commands: { compactsUnlisted: true },
-    opened() {
-      if (isLoaded || !needsPlugin) return;
-      throw new Error(
-        `${name} did not load seatmux's plugin, which keeps the tier and relays the requests of subagents. ` +
-          `Unset ${prefix}_PURE, or update ${name}.`,
-      );
+    async opened() {
+      if (!isLoaded && (needsPlugin || forkOf)) {
+        throw new Error(
+          `${name} did not load seatmux's plugin, which keeps the tier and relays the requests of subagents. ` +
+            `Unset ${prefix}_PURE, or update ${name}.`,
+        );
+      }
+      const error = forkOf && (await Promise.race([moved, delay(moveMs, 'It did not answer.', { ref: false })]));
+      if (error)
+        throw new Error(`${name} could not move the copy to ${cwd}, which must be in the same project. ${error}`);
     },
     notified(method, params, link) {
       if (method === methods.loaded) isLoaded = true;
+      if (method === methods.moved) onMoved(movedSchema.parse(params).error);
+      if (method === methods.textOnly)
+        return { type: 'refused', outcome: takesNoImages(textOnlySchema.parse(params).model) };
       // In a task, the first of these comes before any answer, and so changes nothing.
       if (method === methods.busy && threadSchema.safeParse(params).data?.sessionId === link.sessionId())
         return { type: 'woke' };

@@ -5,6 +5,8 @@
 // - A command that starts no program, such as `> file`, is not asked about.
 // - A request names neither the folder of a command nor the file to read, and can overtake the update that does.
 // - Usage comes only at a turn's end, with the tokens of its last model call alone, and leaves out subagents.
+// - A fork works in its parent's folder, whatever the client asked for.
+// - A model that takes no images is sent an error in their place, and answers all the same.
 
 export const methods = {
   loaded: '_seatmux/loaded',
@@ -15,6 +17,8 @@ export const methods = {
   retry: '_seatmux/retry',
   busy: '_seatmux/busy',
   step: '_seatmux/step',
+  moved: '_seatmux/moved',
+  textOnly: '_seatmux/textOnly',
 };
 
 /** OpenCode has npm install a package before it loads any plugin. Without a network, npm's retries take over a minute. */
@@ -27,6 +31,8 @@ interface PluginSettings {
   reader?: string;
   /** The sandbox's shell. */
   shell?: string;
+  /** The folder of a thread that opens as a fork. */
+  forkIn?: string;
 }
 
 export function pluginSource(settings: PluginSettings): string {
@@ -34,7 +40,7 @@ export function pluginSource(settings: PluginSettings): string {
 }
 
 const program = String.raw`
-const { unasked, reader, shell, methods, variables } = settings;
+const { unasked, reader, shell, forkIn, methods, variables } = settings;
 const speaksAcp = process.argv.includes('acp');
 const tell = (method, params) => speaksAcp && process.stdout.write(JSON.stringify({ jsonrpc: '2.0', method, params }) + '\n');
 
@@ -77,6 +83,21 @@ const confirmsCommands = speaksAcp && Boolean(unasked || reader);
 const commands = new Map();
 const busy = new Set();
 
+async function moveFork(client, { id: sessionID, directory }) {
+  if (directory === forkIn) return tell(methods.moved, {});
+  const body = { sessionID, destination: { directory: forkIn } };
+  const request = { url: '/experimental/control-plane/move-session', body, headers: { 'Content-Type': 'application/json' } };
+  const { error } = await (async () => client._client.post(request))().catch((error) => ({ error }));
+  tell(methods.moved, { error: error && String(error.data?.message ?? error.message ?? error) });
+}
+
+async function checkImages(client, { providerID, modelID }) {
+  const { providers = [] } = (await client.config.providers()).data ?? {};
+  if (providers.find(({ id }) => id === providerID)?.models[modelID]?.capabilities?.input?.image !== false) return;
+  tell(methods.textOnly, { model: providerID + '/' + modelID });
+  throw new Error('This model takes no images.');
+}
+
 export default async ({ client }) => ({
   async config(config) {
     if (unasked) {
@@ -110,16 +131,21 @@ export default async ({ client }) => ({
     commands.delete(sessionID + callID);
   },
   // OpenCode waits for this before the model is called.
-  async 'chat.message'({ sessionID: id }, { parts }) {
+  async 'chat.message'({ sessionID: id }, { message, parts }) {
     // The seat's own commands are to run npm as usual.
     for (const name of variables) delete process.env[name];
-    if (!speaksAcp || !(await client.session.get({ path: { id } })).data?.parentID) return;
+    if (!speaksAcp) return;
+    if (!(await client.session.get({ path: { id } })).data?.parentID) {
+      const hasImages = parts.some(({ url }) => url?.startsWith('data:image/'));
+      return hasImages ? checkImages(client, message.model) : undefined;
+    }
     // OpenCode has attached each @file of the subagent's brief, unasked.
     if (shell) parts.splice(0, Infinity, ...parts.filter(({ type, synthetic }) => type === 'text' && !synthetic));
     await ask(methods.subagent, { sessionId: id });
   },
   async event({ event: { type, properties } }) {
     if (type === 'message.part.updated' && properties.part.type === 'step-finish') tell(methods.step, properties.part);
+    if (type === 'session.created' && forkIn && !properties.info.parentID) void moveFork(client, properties.info);
     if (type !== 'session.status') return;
     const { sessionID: sessionId, status } = properties;
     if (status.type === 'idle') return void busy.delete(sessionId);

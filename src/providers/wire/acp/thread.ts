@@ -199,7 +199,7 @@ export class AcpThread extends WireThread<Turn> {
   private finish(turn: Turn, outcome: TurnEnd): void {
     const { deafAfterCancelMs } = this.dialect;
     if (turn.interrupted && deafAfterCancelMs) this.deafness = delay(deafAfterCancelMs, undefined, { ref: false });
-    this.turns.finish(turn.interrupted ? { status: 'cancelled' } : outcome, turn.refusedTools);
+    this.turns.finish(turn.interrupted ? { status: 'cancelled' } : (turn.refusal ?? outcome), turn.refusedTools);
   }
 
   /** A message waits until the agent shows that it is at work: sent sooner, it could overtake the brief. */
@@ -237,6 +237,7 @@ export class AcpThread extends WireThread<Turn> {
     // No task would show that turn's work, or answer its requests.
     if (!turn) return news.type === 'woke' ? this.link.notify('session/cancel') : undefined;
     if (news.type === 'answered' || news.type === 'woke') turn.answer.keep();
+    else if (news.type === 'refused') turn.refusal = news.outcome;
     else if (news.type === 'called') turn.countCall(news.usage);
     else this.emit(news);
     if (news.type === 'called' && news.context) this.emit({ type: 'context', ...news.context });

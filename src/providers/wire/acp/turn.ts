@@ -21,6 +21,8 @@ export class Turn {
   /** The agent has shown some work on the prompt that is out. */
   isUnderWay = false;
   waitingSteer?: string;
+  /** How it ends, whatever the agent replies. */
+  refusal?: TurnEnd;
   /** Messages that have been sent, and may yet start work. */
   readonly steers: Promise<void>[] = [];
   readonly answer = new TurnAnswer();

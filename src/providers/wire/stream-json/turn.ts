@@ -97,7 +97,8 @@ export class Turn {
     // A later message that a hook blocks leaves the answer as it was.
     if (!this.result || result.num_turns !== 0 || result.is_error) {
       this.result = result;
-      const replies = this.replies.size > 0 ? [...this.replies.values()] : [result.result];
+      // A model that is reminded of its schema may only say the same again.
+      const replies = this.replies.size > 0 ? [...new Set(this.replies.values())] : [result.result];
       // The reply to a steer replaces the answer. A remark on some news only adds to it.
       const isWoken = result.origin !== undefined && result.origin.kind !== 'human';
       this.answer = [isWoken ? this.answer : undefined, ...replies].filter(Boolean).join('\n\n');
