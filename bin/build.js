@@ -2,7 +2,7 @@
 import { hash } from 'node:crypto';
 import { readFile, writeFile } from 'node:fs/promises';
 import { createRequire, isBuiltin } from 'node:module';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { gzipSync } from 'node:zlib';
@@ -10,8 +10,10 @@ import { build } from 'esbuild';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 
+const sandboxRuntime = '@anthropic-ai/sandbox-runtime';
+const nativeModules = ['node-pty', 'sqlite3'];
 /** These bring binaries, so they stay in the install folder. All else is bundled. */
-export const externalModules = ['@anthropic-ai/sandbox-runtime', 'node-pty', 'sqlite3'];
+export const externalModules = [sandboxRuntime, ...nativeModules];
 
 const wasmPaths = {
   runtime: createRequire(import.meta.url).resolve('web-tree-sitter/web-tree-sitter.wasm'),
@@ -142,7 +144,7 @@ async function buildScript(name, outdir, plugins) {
     write: false,
     // React's development build leaks, and Ink loads its devtools when DEV is set.
     define: { 'process.env.NODE_ENV': '"production"', 'process.env.DEV': '"false"', 'import.meta.url': '$url' },
-    external: externalModules,
+    external: nativeModules,
     plugins: [builtInsRequired, noDevtools, ...plugins],
   });
   // esbuild leaves other characters in regular expressions and comments.
@@ -166,6 +168,18 @@ const segmenterOnFirstUse = {
   },
 };
 
+/** Each command in the sandbox loads this library, so its code is bundled. It still finds its binaries from its own files. */
+const runtimeBinaries = {
+  name: 'binaries of the sandbox',
+  setup({ onLoad }) {
+    onLoad({ filter: /\/sandbox-runtime\/dist\/sandbox\/[^/]+\.js$/ }, async ({ path }) => {
+      const index = `require('node:url').pathToFileURL(require.resolve('${sandboxRuntime}'))`;
+      const url = `new URL('sandbox/${basename(path)}', ${index}).href`;
+      return { contents: (await readFile(path, 'utf8')).replaceAll('import.meta.url', url) };
+    });
+  },
+};
+
 const noDevtools = {
   name: 'no devtools',
   setup: ({ onLoad }) => onLoad({ filter: /\/ink\/build\/devtools\.js$/ }, () => ({ contents: '' })),
@@ -178,6 +192,7 @@ export async function buildBundle(outdir) {
     await listedAhead(),
     ajvOnFirstUse,
     segmenterOnFirstUse,
+    runtimeBinaries,
     wasmInside,
     workerInside(ofWorker),
     grammarsInside,
@@ -190,6 +205,8 @@ export async function buildBundle(outdir) {
     minifyIdentifiers: true,
     supported: { 'dynamic-import': false },
   });
-  const inputs = await Promise.all(['main', 'front', 'supervisor'].map((name) => buildScript(name, outdir, plugins)));
+  const inputs = await Promise.all(
+    ['main', 'front', 'supervisor', 'confine'].map((name) => buildScript(name, outdir, plugins)),
+  );
   return [...[...inputs.flat(), ...ofWorker].map((path) => join(root, path)), ...Object.values(wasmPaths)];
 }

@@ -23,7 +23,7 @@ interface ScriptOptions {
   /** The install folder, which has the native modules. */
   root: string;
   /** Takes the cache if the script's own folder cannot. */
-  home: string;
+  home?: string;
   /** Such as a command's name. Each use has a cache of its own, with the functions that its first good run called. */
   use: string;
 }
@@ -34,7 +34,7 @@ export function runScript(path: string, { root, home, use }: ScriptOptions): obj
   const source = readFileSync(path, 'latin1');
   // V8 takes a cache for any source of the same length, and refuses one from another release or other flags.
   const [hash, tag] = [source.slice(2, source.indexOf('\n')), cachedDataVersionTag()];
-  const folder = [dirname(path), home].find(isOwnFolder);
+  const folder = [dirname(path), home].find((each) => each && isOwnFolder(each));
   const file = folder && join(folder, 'compiled', `${basename(path)}-${hash}-${tag}-${use}`);
   const cachedData = file ? readCache(file) : undefined;
 

@@ -1,7 +1,17 @@
-/* eslint-disable @typescript-eslint/no-require-imports -- `import()` would start Node's loader of ES modules. */
+/* eslint-disable @typescript-eslint/no-require-imports -- `status` must not wait for what only the others need. */
 import { locateHome } from '../settings/home.ts';
 import { status } from './commands/status.ts';
 import { runCommand } from './run-command.ts';
+
+/** They are all set before the supervisor's script is read, as a process whose flags change later can leave no cache. */
+const supervisorFlags = [
+  // V8 would let garbage grow to four times what lives, and this process runs for days.
+  '--heap-growing-percent=30',
+  // The shell parser sets this one.
+  '--liftoff-only',
+  // Node 20 would optimise much that runs only in the first second. Later releases lack the flag.
+  ...(process.versions.v8.startsWith('11.') ? ['--interrupt-budget=1300000'] : []),
+];
 
 /**
  * Every chat waits for `mcp`, tmux runs `status` every few seconds, and each command in the sandbox starts `confine`.
@@ -12,14 +22,9 @@ export async function start(root: string): Promise<void> {
   const [json, tmux] = [flag === '--json', flag === '--tmux'];
   if (name === 'status' && value === undefined && (flag === undefined || json || tmux))
     return runCommand(root, (context) => status(context, { json, tmux }));
-  if (name === 'confine') {
-    const { runConfined } = require('../process/sandbox/runner.ts') as typeof import('../process/sandbox/runner.ts');
-    process.exit(await runConfined(root, process.argv.slice(3)));
-  }
+  if (name === 'confine') return load<typeof import('./confine.ts')>(root, name, name).confine();
   if (name === 'supervise') {
-    // V8 would let garbage grow to four times what lives, and this process runs for days. The second flag is the shell
-    // parser's. Both are set now, as a process whose flags change later can leave no cache.
-    (require('node:v8') as typeof import('node:v8')).setFlagsFromString('--heap-growing-percent=30 --liftoff-only');
+    (require('node:v8') as typeof import('node:v8')).setFlagsFromString(supervisorFlags.join(' '));
     return load<typeof import('./supervisor.ts')>(root, 'supervisor', name).supervisor(root);
   }
   const largeReplies = rest.length === 1 && rest[0] === '--large-replies';
@@ -32,5 +37,7 @@ export async function start(root: string): Promise<void> {
 
 function load<Exports>(root: string, script: string, use: string): Exports {
   const { runScript } = require('./cached-script.ts') as typeof import('./cached-script.ts');
-  return runScript(`${__dirname}/${script}.js`, { root, home: locateHome(process.env).folder, use }) as Exports;
+  // A seat's command may choose the variables of `confine`, and so must not choose the code that it runs.
+  const home = script === 'confine' ? undefined : locateHome(process.env).folder;
+  return runScript(`${__dirname}/${script}.js`, { root, home, use }) as Exports;
 }

@@ -56,6 +56,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
       // A slow `notify_command` must hold up neither the clients nor the next supervisor.
       for (const connection of connections) connection.close();
       await notifier.drain();
+      await machine.close().catch(logFailure);
       process.exit(0);
     },
   });

@@ -14,7 +14,7 @@ import { LocalSandbox } from './sandbox/local-sandbox.ts';
 import { seatMarkOf, stamped, stampFor, stampVariable, withOwnMarkers } from './shared-servers.ts';
 import { startCommand, unlessAborted } from './short-command.ts';
 import { Sightings } from './sightings.ts';
-import { startWatchdog } from './watchdog.ts';
+import { startWatchdog, type Watchdog } from './watchdog.ts';
 
 interface LocalMachineOptions {
   homeId: string;
@@ -34,7 +34,7 @@ export class LocalMachine implements Machine {
     this.guard();
     this.keepSightings();
   });
-  private tellWatchdog?: (processes: (number | string)[]) => void;
+  private watchdog?: Watchdog;
 
   constructor(private readonly options: LocalMachineOptions) {
     const { ownCommand = ['seatmux'], scratch } = options;
@@ -85,7 +85,7 @@ export class LocalMachine implements Machine {
     signal.throwIfAborted();
     const variable = commandVariable;
     const mark = `${this.options.homeId}:${randomUUID()}`;
-    if (!this.tellWatchdog) this.guard();
+    if (!this.watchdog) this.guard();
     const { child, result } = startCommand(this.marked(command, variable, mark), { detached: true });
     const { pid } = child;
     if (pid === undefined) return result;
@@ -178,6 +178,15 @@ export class LocalMachine implements Machine {
     if (this.options.scratch) removeSandboxFiles(this.options.scratch);
   }
 
+  /** Does the watchdog's work before an orderly exit, which spares a process. Start nothing after it. */
+  async close(): Promise<void> {
+    if (!this.watchdog) return;
+    const marker = `${supervisorVariable}=${this.runId}`;
+    await endTree({ marker, leaders: [...this.leaders.keys()], seen: this.sightings.all });
+    if (this.options.scratch) removeSandboxFiles(this.options.scratch, this.runId);
+    this.watchdog.dismiss();
+  }
+
   private inTerminalAs(variable: string): Machine['spawnInTerminal'] {
     return (command, id, size, onTerminal) =>
       this.marking(command, variable, id, (marked, proofFor) =>
@@ -219,8 +228,8 @@ export class LocalMachine implements Machine {
   private guard(): void {
     const { ownCommand } = this.options;
     if (!ownCommand) return;
-    this.tellWatchdog ??= startWatchdog([...ownCommand, 'sweep', this.runId]);
-    this.tellWatchdog([...this.leaders.keys(), ...this.sightings.all]);
+    this.watchdog ??= startWatchdog([...ownCommand, 'sweep', this.runId]);
+    this.watchdog.report([...this.leaders.keys(), ...this.sightings.all]);
   }
 
   private get sightingsFile(): string | undefined {

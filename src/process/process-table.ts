@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { Environment } from './machine.ts';
 
@@ -37,9 +37,21 @@ function readCommand(pid: number): string {
   }
 }
 
+const statBuffer = Buffer.allocUnsafe(4096);
+
+/** A scan reads one for each process, and `readFileSync` takes a new buffer and twice the calls for a file of no size. */
+function statLine(pid: number): string {
+  const file = openSync(`/proc/${pid}/stat`, 'r');
+  try {
+    return statBuffer.toString('latin1', 0, readSync(file, statBuffer));
+  } finally {
+    closeSync(file);
+  }
+}
+
 function readStat(pid: number): ProcessRow | undefined {
   try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'latin1');
+    const stat = statLine(pid);
     // The name in brackets may hold spaces and brackets of its own.
     const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (fields[0] === 'Z') return undefined;

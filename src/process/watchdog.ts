@@ -4,16 +4,25 @@ import type { Socket } from 'node:net';
 // A shell costs a megabyte while it waits, where Node would cost forty.
 const script = 'while read -r line; do processes=$line; done; exec "$@" $processes';
 
+export interface Watchdog {
+  report(processes: (number | string)[]): void;
+  /** For a supervisor that has swept by itself. */
+  dismiss(): void;
+}
+
 /**
  * Outlives a killed supervisor to end its seats, since a hang-up alone does not end every CLI.
  * Runs `sweep` with the last reported processes as soon as the supervisor's end of the pipe closes.
  */
-export function startWatchdog(sweep: string[]): (processes: (number | string)[]) => void {
+export function startWatchdog(sweep: string[]): Watchdog {
   const watchdog = spawn('/bin/sh', ['-c', script, 'seatmux-watchdog', ...sweep], {
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
   });
   watchdog.unref();
   (watchdog.stdin as Socket).unref().on('error', () => {});
-  return (processes) => void watchdog.stdin.write(`${processes.join(' ')}\n`);
+  return {
+    report: (processes) => void watchdog.stdin.write(`${processes.join(' ')}\n`),
+    dismiss: () => void watchdog.kill('SIGKILL'),
+  };
 }

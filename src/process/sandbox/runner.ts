@@ -2,9 +2,8 @@
 // process, and reads that process's folder and variables. Whatever fails here, the command does not run.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
 import { constants } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import type * as Runtime from '@anthropic-ai/sandbox-runtime';
 import type { Answer } from '../../protocol/prompt.ts';
@@ -28,8 +27,8 @@ interface Supervisor {
   gone: Promise<unknown>;
 }
 
-/** `root` is seatmux's install folder. Returns the exit code. */
-export async function runConfined(root: string, [setupJson = '', ...bashArgs]: string[]): Promise<number> {
+/** Returns the exit code. */
+export async function runConfined([setupJson = '', ...bashArgs]: string[]): Promise<number> {
   // `process/background.ts` knows it by this name.
   process.title = 'seatmux-sandbox';
   let runtime: typeof Runtime | undefined;
@@ -37,7 +36,7 @@ export async function runConfined(root: string, [setupJson = '', ...bashArgs]: s
     const setup = JSON.parse(setupJson) as Setup;
     const place = { cwd: process.cwd(), env: callersEnvironment(setup) };
     const supervisor = await reach(setup.socket, bashArgs.at(-1) ?? '');
-    runtime = createRequire(join(root, 'package.json'))('@anthropic-ai/sandbox-runtime') as typeof Runtime;
+    runtime = await import('@anthropic-ai/sandbox-runtime');
     const [bounds] = await Promise.all([supervisor.bounds, startProxy(runtime, setup, supervisor)]);
     const plain = [setup.tools.bash, ...bashArgs];
     const [file = '', ...args] = bounds ? await confined(runtime, setup, bounds, plain, place.env) : plain;
