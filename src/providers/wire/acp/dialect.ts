@@ -22,6 +22,8 @@ export interface Dialect {
   takesImages?(modelMeta: unknown): boolean;
   /** `_meta` of each prompt. */
   promptMeta?: Meta;
+  /** Its own step before the thread opens. It may return the spelling of the folder under which the agent keeps threads. */
+  opening?(request: Link['request']): Promise<string | undefined>;
   /** Its own last step in opening the thread. Throws if the agent lacks something that seatmux needs. */
   opened?(request: Link['request']): Promise<void> | void;
   /** The mode to enter, also after a resume. Without it, a `read` task takes any mode that is named read-only. */

@@ -31,7 +31,8 @@ export async function openSession(
   replayed: () => number,
 ): Promise<Session> {
   const { agentCapabilities: abilities } = await greet(agent, dialect);
-  const { cwd, forkOf } = request;
+  const { forkOf } = request;
+  const cwd = (await dialect.opening?.((...call) => agent.request(...call))) ?? request.cwd;
   const params = { cwd, mcpServers: [], _meta: dialect.sessionMeta };
   const resume =
     forkOf && dialect.fork ? await dialect.fork((...call) => agent.request(...call), forkOf, cwd) : request.resume;
