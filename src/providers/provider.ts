@@ -32,10 +32,17 @@ export interface SeatRequest<Options = Record<string, unknown>> {
   sandbox?: SeatSandbox;
   /** A private folder for the `files` of its launch. It lasts as long as the process. */
   filesFolder: string;
-  /** Writes a file in that folder while the process runs. Only `connect` is given it. */
-  putFile?: (name: string, text: string) => Promise<void>;
+  /** That folder while the process runs. Only `connect` is given it. */
+  files?: SeatFiles;
   /** The variables that the process has besides those of its launch, for a launch that has to add to one. */
   inherited?: Environment;
+}
+
+/** Files by their path in `filesFolder`, on the seat's machine. */
+export interface SeatFiles {
+  /** Undefined if there is no such file. */
+  read(name: string): Promise<string | undefined>;
+  write(name: string, text: string): Promise<void>;
 }
 
 /** The CLI runs outside the sandbox and asks about everything, as in `auto`. Each of its commands runs inside. */

@@ -39,6 +39,8 @@ export interface Agent {
   resolvesLinks?: boolean;
   /** Where an HTTP status is not told as the usual code. Null: it retries for ever, and says nothing. */
   blocks?: Partial<Record<401 | 402 | 429, BlockCode | null>>;
+  /** Its own words for HTTP 401, if it does not pass on the server's. */
+  signInWords?: RegExp;
   /** On HTTP 500. By default it fails, with no word of any retries. */
   serverFault?: { reportsRetries?: boolean; outlastsTest?: boolean };
   /** Variables that shorten its retries. */

@@ -199,7 +199,7 @@ describe.for(agents)('$provider.id', (agent) => {
   );
 
   const blocks = { 401: 'invalid_api_key', 402: 'billing_error', 429: 'insufficient_quota', ...agent.blocks };
-  const words = { 401: /invalid_api_key|log (back )?in/, 402: /billing_error/, 429: /quota/i };
+  const words = { 401: agent.signInWords ?? /invalid_api_key|log (back )?in/, 402: /billing_error/, 429: /quota/i };
   test.concurrent('login, billing and quota errors are told apart, and the thread goes on', async ({ open }) => {
     const seat = await open(provider, { ...narrowest, env: agent.fewRetries });
     for (const [status, code] of Object.entries(blocks).filter(([, code]) => code !== null)) {

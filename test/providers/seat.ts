@@ -6,6 +6,7 @@ import { LocalMachine } from '../../src/process/local-machine.ts';
 import { tempFoldersOn } from '../../src/process/temp-folders.ts';
 import type { Answer } from '../../src/protocol/prompt.ts';
 import type { Image, Provider, SeatEvent, SeatRequest } from '../../src/providers/provider.ts';
+import { filesIn } from '../../src/core/seats/seat-files.ts';
 import { slashCommandIn } from '../../src/core/tasks/brief.ts';
 import { openSandbox, type Sandbox } from '../support/sandbox.ts';
 
@@ -43,8 +44,8 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
     ...choices,
   };
   const launch = provider.launch(request);
-  const putFile = (name: string, text: string) => machine.writeFile(join(request.filesFolder, name), text);
-  for (const [name, text] of Object.entries(launch.files ?? {})) await putFile(name, text);
+  const files = filesIn(request.filesFolder, machine);
+  for (const [name, text] of Object.entries(launch.files ?? {})) await files.write(name, text);
   const variables = Object.entries({ ...box.env, ...launch.env, ...env }).filter(([, value]) => value !== undefined);
   const command = {
     argv: [...provider.command, ...launch.args],
@@ -60,7 +61,7 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
   let turnStart = 0;
   let onEvent: ((event: SeatEvent) => void) | undefined;
   const waiters = new Set<() => void>();
-  const thread = provider.connect(child, { ...request, putFile }, (event) => {
+  const thread = provider.connect(child, { ...request, files }, (event) => {
     events.push(event);
     onEvent?.(event);
     for (const wake of waiters) wake();

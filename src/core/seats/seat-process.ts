@@ -11,6 +11,7 @@ import { maskFor } from '../../text/mask.ts';
 import { longestSecret } from '../../text/masked-stream.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { Background } from './background.ts';
+import { filesIn } from './seat-files.ts';
 import type { SeatPlan } from './seat-plan.ts';
 
 const lastWordsLength = 1500;
@@ -69,17 +70,15 @@ export class SeatProcess {
           mayConnect: (host, port) => seat.guard!.mayConnect(host, port),
         }));
       const sandbox = bounds && seat.shell && { shell: seat.shell.path, bounds };
-      const { command, files } = plan.commandIn(filesFolder, sandbox);
-      const putFile = (name: string, text: string): Promise<void> => machine.writeFile(join(filesFolder, name), text);
-      for (const [name, text] of Object.entries(files)) await putFile(name, text);
+      const { command, files: texts } = plan.commandIn(filesFolder, sandbox);
+      const files = filesIn(filesFolder, machine);
+      for (const [name, text] of Object.entries(texts)) await files.write(name, text);
       const { provider, request } = plan;
       if (provider.connect) {
         const child = await machine.spawn(command, seatId, (text) => seat.hear({ type: 'terminal', text }));
         seat.child = child;
         seat.background = new Background(async () => backgroundAmong(await child.tree(), machine));
-        seat.thread = provider.connect(child, { ...request, filesFolder, sandbox, putFile }, (event) =>
-          seat.hear(event),
-        );
+        seat.thread = provider.connect(child, { ...request, filesFolder, sandbox, files }, (event) => seat.hear(event));
       } else {
         seat.child = seat.thread = seat.terminalThread(machine, seatId, command, join(filesFolder, 'brief.md'));
       }
