@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fixture, newerNode, writeLauncher } from '../fixture.ts';
+import { fixture, writeNodeLauncher } from '../fixture.ts';
 
 /** In its settings and not in `OPENAI_` variables, which other CLIs would read too. */
 export const qwenSettings = (url: string) => ({
@@ -23,7 +23,7 @@ export async function setUp({ home, bin, url }) {
   await Promise.all([
     writeFile(join(home, '.qwen/settings.json'), JSON.stringify(qwenSettings(url))),
     // Its own launcher only starts this file in a second process.
-    writeLauncher(join(bin, 'qwen'), [newerNode, fixture('clis/node_modules/@qwen-code/qwen-code/cli.js')]),
+    writeNodeLauncher(join(bin, 'qwen'), fixture('clis/node_modules/@qwen-code/qwen-code/cli.js')),
   ]);
   return { QWEN_SCRIPTED_KEY: 'dummy-key', QWEN_USAGE_STATISTICS_ENABLED: 'false', QWEN_CODE_DISABLE_PRECONNECT: '1' };
 }
