@@ -2,7 +2,7 @@ import * as z from 'zod';
 
 /** What a CLI lists and the settings allow. The CLI may take other models too. */
 export const modelListSchema = z.object({
-  /** A model has `efforts` only if the CLI tells them, and they differ from those below. */
+  /** A model has `efforts` only if the CLI tells them. */
   models: z.array(z.object({ model: z.string(), efforts: z.array(z.string()).optional() })),
   /** Every effort that the CLI lists for any of these models. */
   efforts: z.array(z.string()),

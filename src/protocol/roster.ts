@@ -94,6 +94,7 @@ export const membersReply = z.object({
       permitted: z.boolean(),
       show_permitted: z.boolean(),
       supported_options: z.string(),
+      /** To keep the reply short, a model that has all the `efforts` does not repeat them. */
       ...modelListSchema.partial().shape,
       /** Present when `models` was cut to fit the reply. */
       models_total: z.number().optional(),

@@ -102,7 +102,7 @@ test('what a CLI lists is cleaned and cut to size', async () => {
   const { models, efforts } = await person.request('provider_models', { provider: 'ann' });
   expect(models.map(({ model }) => model)).toEqual(['first', ...many.slice(0, 999)]);
   expect(efforts).toEqual(['low', 'high']);
-  expect(await detailsOf(boss)).toMatchObject({ models: models.slice(0, 200), models_total: 1000 });
+  expect(await detailsOf(boss)).toMatchObject({ models: { length: 200 }, efforts, models_total: 1000 });
 
   const small = await boss.request('members', { provider: 'ann', max_bytes: 2000 });
   expect(JSON.stringify(small).length).toBeLessThanOrEqual(2000);

@@ -1,6 +1,5 @@
 import { memberNamed } from '../../core/roster/members.ts';
 import { CliModels } from '../../features/members/cli-models.ts';
-import { effortsFor } from '../../protocol/models.ts';
 import { SettingsFile } from '../../settings/settings-file.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
 import { ownRoster } from '../own-roster.ts';
@@ -13,7 +12,7 @@ export async function models(context: Context, provider: string, flags: JsonFlag
   const member = memberNamed(settings, provider);
   const { roster, caller } = ownRoster(context, settings);
   const list = await new CliModels(context.home.folder, roster).list(member, caller, settings, true);
-  const rows = list.models.map(({ model }) => [model, effortsFor(list, model).join(', ')]);
+  const rows = list.models.map(({ model, efforts = [] }) => [model, efforts.join(', ')]);
   const none = `${member.provider.id} lists none of the models that the settings allow.`;
   print(context, flags, list, listTable(['MODEL', 'EFFORTS'], rows, none));
 }

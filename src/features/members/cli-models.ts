@@ -80,11 +80,5 @@ export function offerOf({ provider, settings }: Member, listed: CliModel[]): Mod
   );
   // The settings may allow only models that the CLI leaves out, and those take an effort too.
   const withEfforts = allowed.length > 0 || !provider.abilities.effort ? allowed : listed;
-  const all = [...new Set(withEfforts.flatMap(({ efforts = [] }) => efforts))];
-  return {
-    models: allowed.map(({ model, efforts }) =>
-      efforts && efforts.length < all.length ? { model, efforts } : { model },
-    ),
-    efforts: all,
-  };
+  return { models: allowed, efforts: [...new Set(withEfforts.flatMap(({ efforts = [] }) => efforts))] };
 }

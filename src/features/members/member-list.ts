@@ -87,7 +87,11 @@ export async function listMembers(
   reply.members = takeJsonBytes(members, max_bytes - jsonBytes(reply) - 30);
   reply.members_total = reply.members.length < members.length ? members.length : undefined;
   if (models && reply.provider_details) {
-    const fitting = takeJsonBytes(models.slice(0, mostModels), max_bytes - jsonBytes(reply) - 40);
+    const all = reply.provider_details.efforts?.length;
+    const brief = models
+      .slice(0, mostModels)
+      .map((each) => (each.efforts?.length === all ? { model: each.model } : each));
+    const fitting = takeJsonBytes(brief, max_bytes - jsonBytes(reply) - 40);
     reply.provider_details.models = fitting;
     reply.provider_details.models_total = fitting.length < models.length ? models.length : undefined;
   }
