@@ -3,7 +3,7 @@ import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { office } from '../support/office.ts';
+import { office, onlyClis } from '../support/office.ts';
 import { freeze, notingPids, pidsIn, untilGone } from '../support/processes.ts';
 import { superviseWith } from '../support/supervisor.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
@@ -11,7 +11,7 @@ import { scriptedSeat } from '../support/sandbox.ts';
 const adviceFor = (pid) => new RegExp(`pid ${pid}\\b[^]*kill -CONT ${pid}[^]*seatmux stop --force`);
 
 test('every command, the room and a boss say that the supervisor is frozen, and nothing refused starts later', async () => {
-  const { boss, script, json, room: openRoom, supervisorPid } = await office();
+  const { boss, script, json, room: openRoom, supervisorPid } = await office(onlyClis());
   const task = await boss.start('[[run true]] [[say Still here.]]');
   const prompt = await boss.prompt(task);
   const pid = await supervisorPid();

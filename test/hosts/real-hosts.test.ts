@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { tell } from '../screens/programs.ts';
 import { callTool, haveCodexWait, hostChat, hostScreen, registerSeatmux } from '../support/hosts.ts';
-import { office } from '../support/office.ts';
+import { office, onlyClis } from '../support/office.ts';
 
 const headless = {
   claude: ['-p', '--permission-mode=manual'],
@@ -90,7 +90,7 @@ describe(`real Codex on ${codeModeModel}`, () => {
 });
 
 test('real Codex still works once seatmux has moved, and doctor says what is stale', async () => {
-  const { script, home, env, project } = await office();
+  const { script, home, env, project } = await office(onlyClis('codex'));
   await script(['setup', 'codex', '--yes']);
   const file = join(home, '.codex/config.toml');
   writeFileSync(file, readFileSync(file, 'utf8').replace('bin/seatmux.js', 'moved/seatmux.js'));

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { office } from '../support/office.ts';
+import { office, onlyClis } from '../support/office.ts';
 import { fetchLine, sandboxOffice, webServer } from '../support/sandbox-office.ts';
 
 const projectsIn = (file: string) => JSON.parse(readFileSync(file, 'utf8')).projects;
@@ -130,7 +130,7 @@ test('rules test says what would happen to each part, and runs nothing', async (
 });
 
 test('a pattern in the exact list is warned of, by config set and by doctor', async () => {
-  const { person, script } = await office();
+  const { person, script } = await office(onlyClis());
   await person(['config', 'set', 'projects./shop.allow', '["npm test *"]']).shows('matches exactly');
   const { warnings } = JSON.parse((await script(['doctor', '--json'])).stdout);
   expect(warnings).toEqual([expect.stringContaining('projects./shop.rules.allow')]);

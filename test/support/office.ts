@@ -1,11 +1,17 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import { builtInIds } from '../../src/protocol/provider-ids.ts';
 import { openBoss, type BossOptions } from './boss.ts';
 import { builtCommand, runCommand } from './command.ts';
 import { sandbox, scriptedSeat } from './sandbox.ts';
 import { stopFromHere } from './socket-client.ts';
 import { openTerminal, type TerminalOptions } from './terminal.ts';
+
+/** Settings that turn the other built-in providers off. `doctor` would start every one, which takes many seconds. */
+export const onlyClis = (...ids: string[]) => ({
+  providers: Object.fromEntries(builtInIds.filter((id) => !ids.includes(id)).map((id) => [id, { enabled: false }])),
+});
 
 /**
  * The built command on a scratch home, with a boss connected over MCP. The providers are the real `claude` and
