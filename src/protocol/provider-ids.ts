@@ -13,4 +13,7 @@ export const builtInIds = [
   'opencode',
   'gemini',
   'qwen',
+  'copilot',
+  'kilo',
+  'cline',
 ];

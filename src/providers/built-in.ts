@@ -1,11 +1,14 @@
 import { antigravity } from './antigravity.ts';
 import { claude } from './claude.ts';
+import { cline } from './cline.ts';
 import { codebuddy } from './codebuddy.ts';
 import { codex } from './codex.ts';
+import { copilot } from './copilot.ts';
 import { deepseek } from './deepseek.ts';
 import { devin } from './devin.ts';
 import { gemini } from './gemini.ts';
 import { grok } from './grok.ts';
+import { kilo } from './kilo.ts';
 import { opencode } from './opencode.ts';
 import { pi } from './pi.ts';
 import type { Provider } from './provider.ts';
@@ -26,4 +29,7 @@ export const builtInProviders: Provider[] = [
   opencode,
   gemini,
   qwen,
+  copilot,
+  kilo,
+  cline,
 ];

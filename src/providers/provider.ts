@@ -201,7 +201,7 @@ export const usualAbilities: Abilities = {
 
 /** Where a CLI reads its settings. An edit there could make it run anything, so the tier `auto` asks first. */
 export interface SettingsPaths {
-  /** Folder names in lower case, guarded wherever they are. `NAME/worktrees` is not guarded. */
+  /** Folder names in lower case, guarded wherever they are. `NAME/worktrees` is not guarded. A name may have two parts. */
   folders?: string[];
   /** File names in lower case, guarded wherever they are. */
   files?: string[];

@@ -15,9 +15,9 @@ const providerOf = ({ provider }: Agent) => provider.id.split(' ')[0];
 
 const run = (...commands: string[]) => commands.map((command) => `[[run ${command}]]`).join(' ');
 
-test('the six real CLIs offer it', () => {
+test('these real CLIs offer it', () => {
   const ids = new Set(sandboxed.map(providerOf));
-  expect([...ids].sort()).toEqual(['claude', 'codebuddy', 'codex', 'grok', 'opencode', 'pi']);
+  expect([...ids].sort()).toEqual(['claude', 'codebuddy', 'codex', 'grok', 'kilo', 'opencode', 'pi']);
 });
 
 describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => {

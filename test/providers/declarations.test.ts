@@ -8,7 +8,12 @@ import { builtInIds } from '../../src/protocol/provider-ids.ts';
 vi.mock('../../src/providers/built-in.ts', () => ({
   builtInProviders: [
     {
-      settingsPaths: { folders: ['.acme'], files: ['acme.json'], inHome: ['.config/acme'], movedBy: ['ACME_HOME'] },
+      settingsPaths: {
+        folders: ['.acme', '.shared/hooks'],
+        files: ['acme.json'],
+        inHome: ['.config/acme'],
+        movedBy: ['ACME_HOME'],
+      },
       variables: { prefixes: ['ACME_'], usual: ['ACME_TOKEN'], hostMarker: /^ACME_CHAT$/ },
     },
     {},
@@ -17,6 +22,10 @@ vi.mock('../../src/providers/built-in.ts', () => ({
 
 test('the settings paths that a provider declares are guarded', async () => {
   expect(hasGuardedName('/project/.acme/hooks.json')).toBe(true);
+  expect(['hooks/a.json', 'workflows/hooks'].map((path) => hasGuardedName(`/project/.shared/${path}`))).toEqual([
+    true,
+    false,
+  ]);
   expect(hasGuardedName('/project/acme.json')).toBe(true);
   expect(hasGuardedName('/project/.acme/worktrees/one/index.ts')).toBe(false);
 

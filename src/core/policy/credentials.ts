@@ -7,6 +7,7 @@ const inHome = [
   ...['.config/gh', '.config/glab-cli', '.config/op', '.vault-token', '.local/share/keyrings', 'Library/Keychains'],
   ...['.npmrc', '.pypirc', '.cargo/credentials.toml', '.cargo/credentials', '.gem/credentials'],
   ...['.gemini/oauth_creds.json', '.gemini/gemini-credentials.json', '.gemini/.env'],
+  ...['.local/share/kilo/auth.json', '.kilocode/cli/config.json'],
   ...['.claude.json', '.local/share/opencode/auth.json', '.local/share/CodeBuddyExtension'],
 ];
 
@@ -17,6 +18,8 @@ const ofClis = [
   { folder: '.grok', movedBy: 'GROK_HOME', names: ['auth.json', 'config.toml'] },
   { folder: '.pi/agent', movedBy: 'PI_CODING_AGENT_DIR', names: ['auth.json', 'models.json'] },
   { folder: '.codebuddy', movedBy: 'CODEBUDDY_CONFIG_DIR', names: ['settings.json', 'models.json'] },
+  { folder: '.copilot', movedBy: 'COPILOT_HOME', names: ['config.json', 'mcp-config.json'] },
+  { folder: '.cline', movedBy: 'CLINE_DIR', names: ['data/settings/providers.json', 'data/secrets.json'] },
   { folder: '.qwen', movedBy: 'QWEN_HOME', names: ['oauth_creds.json', 'settings.json', '.env'] },
 ];
 

@@ -31,7 +31,9 @@ export function hasGuardedName(path: string): boolean {
   // A file named HEAD can make git take its folder for a bare repository, and obey the `config` beside it.
   if (parts.at(-1) === 'head') return true;
   return parts.some(
-    (part, at) => names.includes(part) && !(cliFolders.includes(part) && parts[at + 1] === 'worktrees'),
+    (part, at) =>
+      names.includes(`${parts[at - 1]}/${part}`) ||
+      (names.includes(part) && !(cliFolders.includes(part) && parts[at + 1] === 'worktrees')),
   );
 }
 
