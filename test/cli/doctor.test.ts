@@ -48,7 +48,7 @@ test('doctor lists the installed CLIs, names the rest in a line, and tells of on
   expect(await script(['doctor', 'Devin'])).toMatchObject({
     exitCode: 1,
     stdout: expect.stringMatching(
-      /PATH\ndevin +missing\n\n[^]*✗ devin: It is not on your PATH\.\n +Install the Devin CLI.*\n$/,
+      /PATH\ndevin +missing\n\n[^]*✗ devin: It is not on your PATH\.\n +Install the Devin CLI.*$/,
     ),
   });
   expect((await script(['doctor', 'devn'])).stderr).toContain('Did you mean');

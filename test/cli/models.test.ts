@@ -83,6 +83,7 @@ test('the command says why there is no list', async () => {
   const bare = {
     PATH: env.PATH,
     HOME: join(home, 'nobody'),
+    TMPDIR: env.TMPDIR,
     SEATMUX_HOME: seatmuxHome,
     PI_OFFLINE: '1',
     PI_TELEMETRY: '0',
@@ -93,4 +94,6 @@ test('the command says why there is no list', async () => {
   });
   expect(JSON.parse((await script(['models', 'devin', '--json'])).stdout).error.code).toBe('provider_not_installed');
   expect(existsSync(join(seatmuxHome, 'models'))).toBe(false);
+  // Pi is launched with files, which must be gone before the command exits.
+  expect(readdirSync(env.TMPDIR).filter((name) => name.startsWith('seatmux-'))).toEqual([]);
 });

@@ -16,7 +16,7 @@ test.each(['acp', 'terminal'])('an own %s provider takes nothing from the built-
   const described = (id) => {
     const { provider, ...rest } = memberNamed(settingsWith({ [id]: own }), id);
     const launch = provider.launch({ cwd: '/', tier: 'full', access: 'write', options: {}, model: 'big' });
-    const { advice: _, id: __, options, ...declared } = provider;
+    const { options, ...declared } = { ...provider, id: '', advice: '' };
     return JSON.stringify({
       ...rest,
       ...declared,

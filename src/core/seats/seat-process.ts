@@ -43,6 +43,8 @@ export class SeatProcess {
   background?: Background;
   /** Why the link to its machine broke, if it did. */
   lost?: Refusal;
+  /** Settles once the process has exited and the files of its launch are gone. */
+  filesRemoved!: Promise<void>;
   private lastWords = '';
   private shell?: SandboxShell;
 
@@ -86,7 +88,7 @@ export class SeatProcess {
       await removeFiles();
       throw error;
     }
-    void seat.child.exited.then(removeFiles);
+    seat.filesRemoved = seat.child.exited.then(removeFiles);
     const executable = plan.executable;
     void seat.child.exited.then((exit) => {
       seat.lost = exit.lost;

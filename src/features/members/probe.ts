@@ -9,7 +9,7 @@ import { abridged } from '../../text/bytes.ts';
 import { maskFor } from '../../text/mask.ts';
 
 export const probeMs = 30_000;
-const discardMs = 3000;
+const tidyMs = 3000;
 
 /** Calls `ask` once the handshake is over. If the CLI fails, exits or is too slow, this refuses with the cause. */
 export async function probe<Answer>(plan: SeatPlan, ask: (thread: Thread) => Promise<Answer>): Promise<Answer> {
@@ -38,12 +38,14 @@ export async function probe<Answer>(plan: SeatPlan, ask: (thread: Thread) => Pro
     return await answer;
   } finally {
     clearTimeout(timer);
-    if (plan.request.resume === undefined && seat.child.isAlive()) await discardThread(seat.thread);
+    if (plan.request.resume === undefined && seat.child.isAlive()) await briefly(seat.thread.discard?.());
     await seat.child.end();
+    // A command exits as soon as it has its answer.
+    await briefly(seat.filesRemoved);
   }
 }
 
-/** An empty thread that stays in the CLI's history is a blemish, and no reason to fail or to wait long. */
-async function discardThread(thread: Thread): Promise<void> {
-  await Promise.race([thread.discard?.().catch(() => {}), delay(discardMs, undefined, { ref: false })]);
+/** An empty thread or a folder that stays behind is no reason to fail, or to wait long. */
+async function briefly(tidying: Promise<unknown> | undefined): Promise<void> {
+  await Promise.race([tidying?.catch(() => {}), delay(tidyMs, undefined, { ref: false })]);
 }
