@@ -138,6 +138,9 @@ export const candidateSchema = z.object({
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
+/** Some hosts refuse a schema that names no type. */
+const jsonTypes = ['object', 'array', 'string', 'number', 'boolean', 'null'];
+
 /** A task as a boss sees it. */
 export const invocationSchema = z.object({
   invocation_id: z.string(),
@@ -194,7 +197,10 @@ export const invocationSchema = z.object({
   silent: z.boolean().optional(),
   content_source: z.literal('subagent_data').optional(),
   /** The value in `output`, validated against `output_schema`. */
-  data: z.unknown().optional(),
+  data: z
+    .unknown()
+    .meta({ anyOf: jsonTypes.map((type) => ({ type })) })
+    .optional(),
   /** `data` did not fit the reply. The pages of `output` have it. */
   data_omitted: z.boolean().optional(),
   output: z.string().optional(),

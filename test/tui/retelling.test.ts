@@ -19,7 +19,7 @@ test.each(Object.keys(refusals))('the refusal %s gives the person a step, whatev
 /** No request of the room can meet these. */
 const filesForOthers = [
   /^features\/(handover\/|history\/(events|history)|teams\/files\/find|pipelines\/briefs)/,
-  /^core\/(workspaces|waits\/cancel-all|tasks\/task-sandbox)/,
+  /^core\/(workspaces|waits\/cancel-all|tasks\/(task-sandbox|images)|typed-answers)/,
   /^(daemon\/lifetime|git\/push)/,
 ];
 const textsForOthers = [
@@ -29,12 +29,13 @@ const textsForOthers = [
   // Of arguments that the room never sends, or always sends.
   /^A new seat needs|^Give provider \(|another chat's|^To continue it|offset|belongs to task|^Take both ids/,
   /^Give group_id|^A retry runs|in seats\.$|^seats names|^A member answers once|has no cwd|absolute cwd|only opens a new meeting|omit group_id/,
-  /^The action \$|^Use the action land|^No worktree was named|^base names|leave base out/,
+  /^The action \$|^Use the action land|^No worktree was named|^base names|leave base out|^fork copies|leave fork out/,
   // No messages: briefs, and what an option is for.
   /^Land "|^Weigh the other answers|^The model\.|^The reasoning effort|^Gives the model/,
 ];
 /** Their forms cannot be read off the source. */
 const composed = {
+  "These CLIs can: ${able.map((other) => other.id).join(', ')}. ${unmet.otherwise}": 'These CLIs can: claude, codex.',
   'Omit ${clash[0]}.': 'Omit provider_options.',
   '${provider.id} cannot start: ${JSON.stringify(command[0])} is not an executable on ${path}.':
     'pi cannot start: "pi" is not an executable on your PATH.',

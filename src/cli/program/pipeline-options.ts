@@ -13,7 +13,8 @@ export function addPipelineOptions(run: Command): void {
     .option('--review <who>', 'have this provider or post pass or fail the work', parseName)
     .option('--attempts <count>', 'above 1, its seat is sent a failed check, review or landing to fix', parseAttempts)
     .option('--land', 'with --worktree: land it once it has ended well')
-    .addOption(bestOf.argParser(parseMembers).conflicts(['resume', 'land']))
+    .addOption(bestOf.argParser(parseMembers).conflicts('land'))
+    .hook('preAction', checkBestOfForks)
     .option('--keep-going', 'go on after a crash or a rate limit (default: the setting keep_going)')
     .option('--no-keep-going', 'end at a crash or a rate limit')
     .option('--fallback <members>', 'the providers or posts that take over, in order, if it is blocked', parseMembers)
@@ -86,4 +87,10 @@ function parseList(what: string, most: number): (text: string, earlier?: string[
     if (all.every(isName) && all.length <= most) return all;
     throw new InvalidArgumentError(`Give up to ${most} ${what}, with commas between them.`);
   };
+}
+
+function checkBestOfForks(command: Command): void {
+  const { bestOf, resume, fork } = command.opts();
+  if (!bestOf || resume === undefined || fork) return;
+  command.error('error: --best-of opens new seats, so it takes --resume only together with --fork.');
 }

@@ -29,7 +29,7 @@ export class TypedAnswer {
     const failed: TurnEnd = { status: 'failed', code: 'invalid_output', message };
     if (this.wasSentBack) return { end: failed };
     this.wasSentBack = true;
-    task.note({ type: 'notice', text: `${message} It goes back once.` });
+    task.note({ type: 'notice', text: `The answer does not fit output_schema: ${said}. The seat gets one more try.` });
     task.answer.interrupt();
     return { end: failed, next: { text: briefForFlaws(flaws, schema, this.language) } };
   }

@@ -7,7 +7,6 @@ import type { MemberRecord, RoundRecord, RunRecord } from '../../store/meetings.
 import type { StoredImage } from '../../store/tasks.ts';
 import { authorNames } from '../../text/authors.ts';
 import { fairShares } from '../../text/bytes.ts';
-import { counted } from '../../text/counted.ts';
 import { preambles } from '../../text/preamble.ts';
 import type { MeetingChange } from './change.ts';
 import { authorOfEntry } from './entries.ts';
@@ -77,7 +76,7 @@ export async function briefFor(
     warnings: [
       isCut &&
         `What it had not seen passed ${limits.briefBytes / 2 ** 20} MiB, so it was sent the longest entries cut.`,
-      leftOut > 0 && `It was not sent ${counted(leftOut, 'image')} of the entries that it had not seen.`,
+      leftOut > 0 && `It was not sent ${leftOut} of the images in the entries that it had not seen.`,
     ].filter((sentence) => sentence !== false),
   };
 }

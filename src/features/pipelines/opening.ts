@@ -228,13 +228,13 @@ function checkTogether({ best_of, provider, seat, session_id, fork, land, worktr
       'Name a provider, or a post such as correctness-reviewer.',
     );
   if (!best_of) return;
-  const [clash] = Object.entries({ provider, seat, session_id: fork ? undefined : session_id }).filter(
-    ([, value]) => value !== undefined,
-  );
+  const [clash] = Object.entries({ provider, seat }).filter(([, value]) => value !== undefined);
   if (clash)
+    throw invalid(`best_of opens a new seat for each of its names, so it takes no ${clash[0]}.`, `Omit ${clash[0]}.`);
+  if (session_id !== undefined && !fork)
     throw invalid(
-      `best_of opens a new seat for each of its names, so it takes no ${clash[0]}.`,
-      `Omit ${clash[0]}${clash[0] === 'session_id' ? ', or add fork: true to start each from a copy of that thread' : ''}.`,
+      'best_of opens a new seat for each of its names, so it takes no session_id.',
+      'Omit session_id, or add fork.',
     );
   if (land)
     throw invalid('Nothing in best_of lands by itself.', 'Omit land. Afterwards keep one candidate, and land that.');

@@ -2,6 +2,7 @@
 // The room retells them for the person a sentence at a time. What is not in a wording, such as git's output, stays as it is.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Language } from '../preamble.ts';
+import { abilities } from './abilities.ts';
 import { adoption } from './adoption.ts';
 import { fields, fragments, statuses } from './fragments.ts';
 import { meetings, teams } from './groups.ts';
@@ -15,6 +16,7 @@ import { work } from './work.ts';
 import type { Wording } from './wording.ts';
 
 export const sentences: Wording = {
+  ...abilities,
   ...adoption,
   ...supervisor,
   ...roster,

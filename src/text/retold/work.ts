@@ -27,9 +27,9 @@ export const work: Wording = {
     'This thread keeps its worktree.',
     '这个会话沿用它的工作树。',
   ],
-  'Omit session_id, and forward what the new seat needs to know.': [
-    'Forward its answer to a new seat instead.',
-    '请改为把它的回答转给新席位。',
+  'Add fork: true (--fork) to give a copy of the thread one, or omit session_id.': [
+    'Fork the thread into a worktree instead.',
+    '请改为把该会话分叉到工作树中。',
   ],
   'This thread began outside a worktree, and a thread cannot move into one.':
     '这个会话不是在工作树中开始的，不能移入工作树。',
