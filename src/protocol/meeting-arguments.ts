@@ -55,12 +55,14 @@ export const roundArguments = z.strictObject({
 
 export const mostRounds = 10;
 
-/** What the control room adds to a request for a round. A boss holds its rounds one by one, so no tool has these. */
+/** What the control room or a command adds to a request for a round. A boss holds its rounds one by one, so no tool has these. */
 export const agendaArguments = z.object({
   /** How many rounds to hold in all. The supervisor starts each when the one before it has finished. */
   rounds: z.number().int().min(1).max(mostRounds).optional(),
   /** The round's answer is the meeting's summary. */
   summary: z.boolean().optional(),
+  /** The images that a later request will bring. They are only checked, so that no meeting is opened in vain. */
+  coming_images: startArguments.shape.images,
 });
 
 export const decideArguments = z.strictObject({

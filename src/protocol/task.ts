@@ -138,8 +138,13 @@ export const candidateSchema = z.object({
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
-/** Some hosts refuse a schema that names no type. */
-const jsonTypes = ['object', 'array', 'string', 'number', 'boolean', 'null'];
+/** Some hosts take only a schema that names one type, or a choice of such schemas. */
+const anyJson = {
+  anyOf: [
+    { type: 'object', additionalProperties: true },
+    ...['array', 'string', 'number', 'boolean', 'null'].map((type) => ({ type })),
+  ],
+};
 
 /** A task as a boss sees it. */
 export const invocationSchema = z.object({
@@ -197,10 +202,7 @@ export const invocationSchema = z.object({
   silent: z.boolean().optional(),
   content_source: z.literal('subagent_data').optional(),
   /** The value in `output`, validated against `output_schema`. */
-  data: z
-    .unknown()
-    .meta({ anyOf: jsonTypes.map((type) => ({ type })) })
-    .optional(),
+  data: z.unknown().meta(anyJson).optional(),
   /** `data` did not fit the reply. The pages of `output` have it. */
   data_omitted: z.boolean().optional(),
   output: z.string().optional(),

@@ -38,7 +38,7 @@ test('a task that waits gets its image as it was, and so does its reviewer, but 
 
 test('an image that cannot be sent is refused before anything starts', async () => {
   const terminal = { protocol: 'terminal', command: ['true'] };
-  const { boss, home, script } = await office({ providers: { terminal } });
+  const { boss, home, script, model } = await office({ providers: { terminal } });
   const padded = (bytes) => Buffer.concat([png(), randomBytes(bytes - png().length)]);
   const [good, largest] = [put(home, 'good.png', png()), put(home, 'largest.png', padded(limits.imageBytes))];
   execFileSync('mkfifo', [join(home, 'pipe.png')]);
@@ -49,6 +49,7 @@ test('an image that cannot be sent is refused before anything starts', async () 
     [[join(home, 'pipe.png')], 'invalid_argument', /it is not a file/],
     [[put(home, 'empty.png', '')], 'invalid_argument', /is empty/],
     [[put(home, 'page.png', '<svg/>')], 'invalid_argument', /is no picture/],
+    [[put(home, 'half.png', png().subarray(0, 100))], 'invalid_argument', /is cut off/],
     [[put(home, 'paper.png', '%PDF-1.7\n')], 'invalid_argument', /has the format PDF/],
     [[put(home, 'huge.png', padded(limits.imageBytes + 1))], 'too_large', /larger than 3.75 MiB/],
     [Array(5).fill(largest), 'too_large', /Together the images pass 15 MiB/],
@@ -68,11 +69,15 @@ test('an image that cannot be sent is refused before anything starts', async () 
   });
   const fallback = boss.task('Look', { images: [good], fallback: ['terminal'] });
   expect(await boss.refusal('start_agent', fallback)).toMatchObject({ code: 'unsupported' });
-  expect((await boss.call('list')).invocations).toEqual([]);
+  const met = await script(['meet', 'Look', '--with', 'scripted,scripted', '--image', 'gone.png']);
+  expect(met.stderr).toContain('gone.png" does not exist');
+  expect(await boss.call('list')).toMatchObject({ invocations: [], conversations: [] });
 
   const most = Array(4).fill(['--image', '../home/largest.png']).flat();
-  const { stdout, exitCode } = await script(['run', 'scripted', '[[history]]', ...most]);
-  expect([exitCode, count(stdout, '(image/png ')]).toEqual([0, 4]);
+  // With read access, Claude Code is sent a request right behind the brief, before it can have read that.
+  model.scriptFor = () => '[[say Seen.]]';
+  const { stdout, stderr } = await script(['run', 'claude', 'Look', '--read', ...most]);
+  expect(stdout, stderr).toBe('Seen.');
 });
 
 test('each member of a meeting gets an image once, with its entry', async () => {

@@ -57,7 +57,7 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
       seats,
       order,
       prompt: finished === 0 ? prompt : goOn,
-      images: finished === 0 ? flags.image?.map((path) => resolve(path)) : undefined,
+      images: finished === 0 ? imagesIn(flags) : undefined,
     });
     starting = started.then(({ round }) => round?.round_id);
     const ids = [(await starting) ?? group_id];
@@ -97,6 +97,7 @@ async function openOrFind(client: Client, title: string, flags: Flags): Promise<
   const seated = named?.map(splitName);
   const opening = {
     title,
+    coming_images: imagesIn(flags),
     cwd: resolve(flags.cwd ?? '.'),
     members:
       seated &&
@@ -108,6 +109,8 @@ async function openOrFind(client: Client, title: string, flags: Flags): Promise<
   const { group_id, members = [] } = await client.request('round', { request_id: newId(), ...opening });
   return { group_id, seats: idsOf(members) };
 }
+
+const imagesIn = ({ image }: Flags): string[] | undefined => image?.map((path) => resolve(path));
 
 const idsOf = (members: Minutes['seats']): string[] => members.map(({ id }) => id);
 

@@ -12,8 +12,16 @@ import type { Statement } from '../../store/sqlite.ts';
 import type { StoredImage } from '../../store/tasks.ts';
 import type { Messages } from './messages.ts';
 
-/** What every model that sees images takes. */
-const formats = ['image/png', 'image/jpeg', 'image/gif', 'image/webp'];
+/**
+ * The formats that every model takes, each with a test of whether a file has its end. Most CLIs drop an image that
+ * they cannot decode, and the model then answers without it.
+ */
+const formats: Partial<Record<string, (bytes: Buffer) => boolean>> = {
+  'image/png': (bytes) => bytes.includes('IEND'),
+  'image/jpeg': (bytes) => bytes.includes(Buffer.from([0xff, 0xd9])),
+  'image/gif': (bytes) => bytes.includes(Buffer.from([0x00, 0x3b])),
+  'image/webp': (bytes) => bytes.length >= bytes.readUInt32LE(4) + 8,
+};
 const missingCode = 44;
 
 // A pipe or a device would never end, and `head` stops one byte past the limit.
@@ -50,10 +58,12 @@ async function readImage(path: string, machines: Machine[], env: Environment): P
     throw new Refusal('too_large', message, { next: 'Scale it down, crop it, or save it as JPEG.' });
   }
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
-  if (!type || !formats.includes(type.mime)) {
+  const isWhole = type && formats[type.mime];
+  if (!isWhole) {
     const cause = type ? `has the format ${type.ext.toUpperCase()}` : bytes.length > 0 ? 'is no picture' : 'is empty';
     throw invalid(path, cause, 'Give a PNG, JPEG, GIF or WebP file. For any other file, put its path in the brief.');
   }
+  if (!isWhole(bytes)) throw invalid(path, 'is cut off', 'Save or download it again.');
   const stored = { id: `image-${newId()}`, path, mime_type: type.mime, bytes: bytes.length };
   return { stored, data: bytes.toString('base64') };
 }

@@ -149,6 +149,8 @@ export class Lifecycle {
     const failure = result_from ? await this.takeResult(task, result_from) : await this.turn(task, choice);
     task.steering.isClosed = true;
     if (failure) return failure;
+    // With a schema, only a valid answer gets this far.
+    if (spec.output_schema) task.set({ has_data: true });
 
     if (spec.check !== undefined) {
       await task.commitAnswer({ stage: 'check' });
@@ -269,10 +271,10 @@ export class Lifecycle {
 
   /** Stands in for the turn when an earlier task finished it and was cut short afterwards. */
   private async takeResult(task: LiveTask, from: string): Promise<undefined> {
-    const { files_changed, has_data, warnings } = await this.tasks.find(from);
+    const { files_changed, warnings } = await this.tasks.find(from);
     const { output } = await this.messages.page(answerId(from));
     task.answer.replace(output);
-    task.set({ files_changed, has_data, warnings: [...new Set([...warnings, ...task.record.warnings])] });
+    task.set({ files_changed, warnings: [...new Set([...warnings, ...task.record.warnings])] });
     task.note({ type: 'notice', text: `The seat finished this work in task ${from}, so it is not done again.` });
     task.note({ type: 'text', text: output });
   }

@@ -97,8 +97,8 @@ export class Turns {
       if (seat) turn.send(seat.thread, next);
       end = await endOfWork(task, turn, seat);
     }
-    // A task that was stopped before its answer had been validated has not succeeded.
-    if (typed && end.status === 'succeeded' && !task.record.has_data) end = { status: 'cancelled' };
+    // The loop may have ended before the last answer was validated.
+    if (typed && task.stop) end = { status: 'cancelled' };
     task.steering.isClosed = true;
     task.pty = undefined;
     sandbox?.close();

@@ -20,8 +20,6 @@ export class TypedAnswer {
     const isCliVerdict = end.status === 'failed' && end.code === 'invalid_output';
     if (end.status !== 'succeeded' && !isCliVerdict) return { end };
     const flaws = isCliVerdict ? [end.message] : await flawsIn(task.answer.whole(), schema);
-    // A steer that came meanwhile brings a new answer.
-    task.set({ has_data: (flaws.length === 0 && task.steering.pending === undefined) || undefined });
     if (flaws.length === 0) return { end };
 
     const said = task.mask(flaws.join('; '));

@@ -13,8 +13,8 @@ import { failAbout } from './opening.ts';
 
 /** Reads a request's images, and refuses them if a member who is to answer cannot see them. */
 export async function imagesFor(
-  { images = [], seats = [] }: Params<'round'>,
-  { members }: MeetingRecord,
+  { images = [], seats = [] }: Pick<Params<'round'>, 'images' | 'seats'>,
+  { members }: Pick<MeetingRecord, 'members'>,
   caller: Caller,
   settings: Settings,
   machines: Machines,

@@ -78,6 +78,8 @@ export class Meetings {
     const settings = this.settings.strict();
     const opened = group_id === undefined;
     const found = await (opened ? newMeeting(caller, request, settings, venue) : findMeeting(database, group_id));
+    const coming = { images: request.coming_images, seats: found.members.map(({ id }) => id) };
+    await imagesFor(coming, found, caller, settings, venue.machines);
     return this.flows.serve(rounds, found.id, async (flow, commit) => {
       // Read under the lock: a round may have moved on, or a handover may have changed the caller's workspace.
       const meeting = opened

@@ -62,7 +62,7 @@ function resultOf(head: TaskRecord, { end, review, attempts, fixing }: Lane, par
   const isStale = (part: TaskRecord, text: string): boolean => part !== work && text.startsWith(failedCheckWarning);
   return {
     ...head,
-    ...(work && seatFieldsOf(work)),
+    ...(work && { ...seatFieldsOf(work), spec: { ...head.spec, fork_of: work.spec.fork_of } }),
     ...{ error: undefined, cancelled_by: undefined, replacement: undefined, ...end },
     completion: work?.completion,
     check: landing?.check ?? work?.check,

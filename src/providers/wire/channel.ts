@@ -23,6 +23,8 @@ interface ChannelListener {
 /** One JSON object a line, in both directions, with the guards that every protocol needs. */
 export class Channel {
   private stage: 'silent' | 'speaking' | 'closed' = 'silent';
+  /** One line does not count as unread input, because a brief with images can pass that limit by itself. */
+  private longestLine = 0;
   private stray = '';
   /** What to quote of a program that never ends a line. */
   private firstBytes = '';
@@ -50,8 +52,12 @@ export class Channel {
   }
 
   write(message: object): void {
-    if (this.pipes.input.writableLength <= unreadBytes)
-      return void this.pipes.input.write(`${JSON.stringify(message)}\n`);
+    const { input } = this.pipes;
+    if (input.writableLength <= unreadBytes + this.longestLine) {
+      const line = `${JSON.stringify(message)}\n`;
+      this.longestLine = Math.max(this.longestLine, line.length);
+      return void input.write(line);
+    }
     this.break({
       status: 'failed',
       code: 'output_limit_exceeded',
