@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { farOffice } from '../machines/far-office.ts';
 import { office } from '../support/office.ts';
 
 const full = { tier: 'full' };
@@ -143,4 +144,12 @@ test("a fork's fixes go on in the fork, and leave its parent free meanwhile", as
   expect(fork).toMatchObject({ outcome: 'passed', attempts_used: 2, forked_from: session_id });
   expect([existsSync(join(fork.cwd, 'fixed')), existsSync(join(project, 'fixed'))]).toEqual([true, false]);
   expect((await boss.run('[[history]]', { session_id })).output).not.toContain('failed its check');
+});
+
+test('a fork stays on the machine of its parent, and gets its worktree there', async () => {
+  const { boss, far, there } = await farOffice('env', { settings: full });
+  const { session_id } = await boss.run('[[run echo edit >>README.md]] The word is walnut.', there);
+  const fork = await boss.run('[[history]]', { session_id, fork: true, worktree: true });
+  expect(fork).toMatchObject({ machine: 'big', output: expect.stringContaining('walnut') });
+  expect([fork.cwd === far.project, read(fork.cwd, 'README.md')]).toEqual([false, '# Project\nedit\n']);
 });

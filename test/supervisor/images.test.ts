@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { limits } from '../../src/protocol/limits.ts';
@@ -110,4 +110,13 @@ test('a seat on another machine gets an image over the link', async () => {
   expect(JSON.stringify(far.model.requests)).toContain(base64(30));
   const missing = boss.task('Look', { ...there, images: ['/no/such.png'] });
   expect((await boss.refusal('start_agent', missing)).message).toContain('does not exist here or on big');
+});
+
+test.runIf(process.platform === 'linux')("a path that only the task's machine has is read there", async () => {
+  const { boss, root, project, configure } = await office();
+  const [shots, empty] = ['shots', 'empty'].map((name) => mkdtempSync(join(root, name)));
+  put(shots, 'shot.png', png(40));
+  configure({ machines: { box: { via: ['bwrap', '--dev-bind', '/', '/', '--bind', shots, empty] } } });
+  const asked = { machine: 'box', cwd: project, images: [join(empty, 'shot.png')] };
+  expect((await boss.run('[[history]]', asked)).output).toContain(base64(40));
 });
