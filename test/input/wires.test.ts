@@ -63,7 +63,8 @@ async function eventsFor(provider, lines: string[], isYes: boolean) {
   });
   thread.send('Hello');
   // OpenCode's handshake fails without this word from seatmux's plugin.
-  if (provider.id === 'opencode') output.write('{"jsonrpc":"2.0","method":"_seatmux/loaded","params":{}}\n');
+  if (['opencode', 'kilo'].includes(provider.id))
+    output.write('{"jsonrpc":"2.0","method":"_seatmux/loaded","params":{}}\n');
   for (const line of [...Array(8).fill(''), ...lines, '', '']) {
     output.write(`${line}\n`);
     await setImmediate();
