@@ -23,7 +23,14 @@ export const gemini: Provider = {
     unasked:
       "Reads its folder, searches the web, and runs the person's hooks. A policy of seatmux's makes it ask about the rest.",
   },
-  abilities: { ...usualAbilities, readOnly: 'enforced', restrictedTools: true, questions: false, effort: false },
+  abilities: {
+    ...usualAbilities,
+    readOnly: 'enforced',
+    restrictedTools: true,
+    questions: false,
+    effort: false,
+    images: true,
+  },
   settingsPaths: {
     folders: ['.gemini'],
     movedBy: ['GEMINI_CLI_TRUSTED_FOLDERS_PATH', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH', 'GEMINI_CLI_SYSTEM_DEFAULTS_PATH'],

@@ -3,8 +3,9 @@ import * as z from 'zod';
 import type { Environment } from '../process/machine.ts';
 import { cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
+import { qwenSessions } from './sessions/qwen.ts';
 import { qwenDialect } from './wire/acp/qwen-dialect.ts';
-import { settingsFor } from './wire/acp/qwen-settings.ts';
+import { deniedTools, settingsFor } from './wire/acp/qwen-settings.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 import { reachOf, screenReachOf, type Reach } from './wire/reach.ts';
 
@@ -21,7 +22,7 @@ export const qwen: Provider = {
     unasked:
       "Reads its folder, and runs the person's hooks. Web search follows its own rules. Rules of seatmux's make it ask about the rest.",
   },
-  abilities: { ...usualAbilities, readOnly: 'enforced', restrictedTools: true },
+  abilities: { ...usualAbilities, readOnly: 'enforced', restrictedTools: true, images: true },
   settingsPaths: {
     folders: ['.qwen'],
     movedBy: ['QWEN_HOME', 'QWEN_CODE_SYSTEM_SETTINGS_PATH', 'QWEN_CODE_TRUSTED_FOLDERS_PATH'],
@@ -31,6 +32,7 @@ export const qwen: Provider = {
     hostMarker:
       /^QWEN_CODE(_(SESSION_ID|AGENT_ID|PROMPT_ID|PROJECT_DIR|MODEL|MODEL_IDENTITY|CLI|LAUNCHER_PID|STARTUP_VERSION|IDE_.*))?$/,
   },
+  sessions: qwenSessions,
   options: z.strictObject({}),
   launch(request) {
     const { args, env, files } = setUp(request, reachOf(request));
@@ -62,6 +64,7 @@ function setUp(request: SeatRequest, reach: Reach): Launch {
     args: joinedFlags({
       model,
       'approval-mode': reach === 'full' ? 'yolo' : 'default',
+      'exclude-tools': deniedTools(reach),
       'allowed-mcp-server-names': noServers,
     }),
     env: {
@@ -70,6 +73,7 @@ function setUp(request: SeatRequest, reach: Reach): Launch {
       QWEN_CODE_SYSTEM_DEFAULTS_PATH: administratorsSettings(inherited),
       // Inside its container, it would find no settings of seatmux's.
       QWEN_SANDBOX: 'false',
+      ...(cannotWrite(request) && { QWEN_CODE_ENABLE_OMNI: undefined }),
     },
     files: { 'settings.json': settingsFor(reach) },
   };

@@ -13,6 +13,8 @@ export const agent: Agent = {
   provider: qwen,
   model: 'gpt-5.5',
   served: 'gpt-5.5',
+  imageModel: 'gpt-5.5',
+  textOnlyModel: 'qwen3-coder-plus',
   effortOf: (body) => body.reasoning_effort,
   read: (file_path) => tool('read_file', { file_path }),
   blocks: { 429: null },

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Action, Answer } from '../../../protocol/prompt.ts';
 import type { Usage } from '../../../protocol/task.ts';
-import { optionalText } from '../parsing.ts';
+import { lenient, optionalText } from '../parsing.ts';
 import type { Dialect, News } from './dialect.ts';
 import { GoingOn } from './going-on.ts';
 import { blockedByHook } from './hooks.ts';
@@ -11,17 +11,38 @@ import type { AskedCall } from './tool-calls.ts';
 
 /** The input includes cached tokens, and the total includes thinking. */
 const usageSchema = z.object({ usage: z.object({ inputTokens: z.number(), totalTokens: z.number() }) });
+const listedModelSchema = z.object({ modelId: z.string(), modalities: lenient(z.object({ image: z.boolean() })) });
+const statusSchema = z.object({
+  workspaceCwd: z.string(),
+  providers: z.array(z.object({ models: z.array(listedModelSchema) })),
+});
+const shellResultSchema = z.object({ type: z.literal('shell_result'), error: z.null() });
 const blockNotice = /^✗ \*\*UserPromptSubmit blocked\*\*: ([^]*)/;
 
 export function qwenDialect(model: string | undefined, allowsAll: boolean): Dialect {
   const goingOn = new GoingOn();
+  let chosen = '';
+  let seeingModels: string[] = [];
   let blockReason: string | undefined;
   return {
     modelName,
     // A resumed thread ignores the flag `--model`, and so does a new one if it cannot use that model.
-    model: (offered, current) =>
-      model &&
-      ([current ?? '', ...offered.map(({ value }) => value)].find((value) => modelName(value) === model) ?? model),
+    model(offered, current = '') {
+      const values = [current, ...offered.map(({ value }) => value)];
+      chosen = model === undefined ? current : (values.find((value) => modelName(value) === model) ?? model);
+      return chosen || undefined;
+    },
+    async opening(request) {
+      const { data } = statusSchema.safeParse(
+        await request('qwen/status/workspace/providers', {}).catch(() => undefined),
+      );
+      const models = data?.providers.flatMap((provider) => provider.models) ?? [];
+      seeingModels = models.filter(({ modalities }) => modalities?.image).map(({ modelId }) => modelId);
+      // It keeps threads under the folder as it is spelt, and its own screen knows only the real path.
+      return data?.workspaceCwd || undefined;
+    },
+    // It offers images on any model, and gives one that cannot see a note in their place.
+    takesImages: () => seeingModels.includes(chosen),
     commands: {
       keepsTier: ({ name, _meta }) =>
         _meta?.source === 'builtin-command' && ['compress', 'context', 'diff', 'stats', 'status'].includes(name),
@@ -36,7 +57,7 @@ export function qwenDialect(model: string | undefined, allowsAll: boolean): Dial
     },
     grantFields: (call, answer) => (isQuestion(call) ? { answers: answersByIndex(call, answer) } : undefined),
     restate: withoutAsides,
-    call: (call) => ({ ...call, name: nameOf(call) }),
+    call: restateCall,
     action: actionOf,
     tokens: ({ _meta }) => tokensOf(_meta),
     updated(update) {
@@ -92,6 +113,12 @@ function tokensOf(meta: unknown): Usage | undefined {
   return (
     usage && { input_tokens: usage.inputTokens, output_tokens: Math.max(usage.totalTokens - usage.inputTokens, 0) }
   );
+}
+
+/** A command's `content` is its output in a frame for the model, so the plain output is shown instead. */
+function restateCall(call: CallUpdate): CallUpdate {
+  const hasOutput = shellResultSchema.safeParse(call.rawOutput).success;
+  return { ...call, name: nameOf(call), ...(hasOutput && { content: [] }) };
 }
 
 /** No command keeps the `cd` of the one before. */

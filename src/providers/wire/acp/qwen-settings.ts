@@ -13,7 +13,8 @@ const harmless = words(`read_file zoom_image grep_search glob list_directory lsp
   ask_user_question task_stop tool_search tool_call display_image report_findings record_artifact record_source exec`);
 /** These would go on after the result, leave the seat's folder or change its mode. */
 const unusable = words(`monitor cron_create cron_list cron_delete loop_wakeup create_sub_session workflow get_goal
-  update_goal propose_goal list_agents send_message enter_worktree exit_worktree enter_plan_mode exit_plan_mode artifact`);
+  update_goal propose_goal list_agents send_message enter_worktree exit_worktree enter_plan_mode exit_plan_mode artifact
+  team_create team_delete team_plan_approval request_shutdown task_create task_update task_list`);
 /** A subagent edits unasked, whatever the rules say. */
 const subagent = 'agent';
 
@@ -57,16 +58,22 @@ const overruling = ['first', 'second'].map((name) =>
   ),
 );
 
-const noOwnCode = { disableAllHooks: true, tools: { discoveryCommand: '' } };
+/** The `omni` tools convert media, and write the result. */
+const noSideEffects = { disableAllHooks: true, omni: { enabled: false }, tools: { discoveryCommand: '' } };
 const hooks: Record<Reach, object> = {
-  nothing: noOwnCode,
-  'screen-read': noOwnCode,
-  read: noOwnCode,
+  nothing: noSideEffects,
+  'screen-read': noSideEffects,
+  read: noSideEffects,
   write: { hooks: { PermissionRequest: overruling } },
   full: { hooks: { PreToolUse: [{ matcher: subagent, ...hook(`awk ${shellWord(foregroundOnly)}`) }] } },
 };
 
+/** For a flag, which holds in Qwen Code's safe mode too, where it ignores the rules of every settings file. */
+export function deniedTools(reach: Reach): string {
+  return rules[reach].deny.join(',');
+}
+
 export function settingsFor(reach: Reach): string {
   // Qwen Code replaces `$NAME` and `${NAME}` in its settings, but leaves a name that is not set.
-  return JSON.stringify({ $version: 4, permissions: rules[reach], ...noLaterWork, ...hooks[reach] });
+  return JSON.stringify({ $version: 4, permissions: { ask: rules[reach].ask }, ...noLaterWork, ...hooks[reach] });
 }
