@@ -6,12 +6,15 @@ const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .filter((name) => /\.test\.tsx?$/.test(name))
   .map((name) => `test/${name}`);
 
-/** It mocks something, or runs a room or a supervisor inside the worker, and so changes what modules hold. */
-const changesModules = (file: string) =>
-  /^test\/(tui|render|text)\//.test(file) ||
-  /\bvi\b|\/(tui|fast)\/|\/(words|secrets|spoken)\.ts/.test(readFileSync(file, 'utf8'));
+/**
+ * A file needs a worker of its own if it changes what modules hold: it mocks something, sets fast-check's seed, or runs a
+ * room or a supervisor in the worker. Git's tests start thousands of processes, which a small worker does faster.
+ */
+const needsOwnWorker = (file: string) =>
+  /^test\/(tui|render|text|git)\//.test(file) ||
+  /\bvi\b|\/(tui|fast)\/|\/(words|secrets|spoken|seed)\.ts/.test(readFileSync(file, 'utf8'));
 
-const groupOf = (file: string) => (file.startsWith('test/fast/') ? 'fast' : changesModules(file) ? 'alone' : 'shared');
+const groupOf = (file: string) => (file.startsWith('test/fast/') ? 'fast' : needsOwnWorker(file) ? 'alone' : 'shared');
 
 // Tests wait for events. These limits only end a test that would never finish.
 const limits = { testTimeout: 300_000, hookTimeout: 300_000, expect: { poll: { timeout: 120_000, interval: 20 } } };
