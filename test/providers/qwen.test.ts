@@ -31,7 +31,11 @@ test("it keeps the person's deny rules, names a command's folder, tells its plan
   const { asks, text } = await seat.turn(script.join(' '), allow);
   expect(asks.map(({ action }) => action)).toEqual([{ type: 'command', command: 'ls', cwd: directory }]);
   expect(existsSync(join(box.project, 'denied'))).toBe(false);
-  expect(seat.all('tool_finished').at(-1)).toMatchObject({ ok: true, exit_code: 0, output: expect.not.stringContaining('PGID') });
+  expect(seat.all('tool_finished').at(-1)).toMatchObject({
+    ok: true,
+    exit_code: 0,
+    output: expect.not.stringContaining('PGID'),
+  });
   expect(text).toContain('no "agent" tool');
   expect(seat.all('plan').at(-1)?.steps).toEqual([{ text: 'Fix', state: 'current' }]);
   expect(seat.all('context').at(-1)).toEqual({ type: 'context', used: 100, size: 272_000 });
