@@ -11,8 +11,8 @@ const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
  * room or a supervisor in the worker. Git's tests start thousands of processes, which a small worker does faster.
  */
 const needsOwnWorker = (file: string) =>
-  /^test\/(tui|render|text|git)\//.test(file) ||
-  /\bvi\b|\/(tui|fast)\/|\/(words|secrets|spoken|seed)\.ts/.test(readFileSync(file, 'utf8'));
+  /^test\/(tui|render|text|git|input)\//.test(file) ||
+  /\bvi\b|\/(tui|fast)\/|\/(words|secrets|spoken)\.ts/.test(readFileSync(file, 'utf8'));
 
 const groupOf = (file: string) => (file.startsWith('test/fast/') ? 'fast' : needsOwnWorker(file) ? 'alone' : 'shared');
 

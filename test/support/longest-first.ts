@@ -1,7 +1,11 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 /** Files that take minutes. One that began late would run on alone at the end. */
-const longest = [/conformance-sandbox/, /conformance|real-hosts|acp-guards/, /install\/install/];
+const longest = [
+  /conformance-sandbox/,
+  /conformance|real-hosts|acp-guards/,
+  /install\/install|crash-points|input\/limits/,
+];
 const groups = ['shared', 'fast', 'alone'];
 
 /** Vitest knows how long a file takes only from an earlier run, which a new checkout lacks. */
