@@ -80,5 +80,5 @@ async function versionOf(
   const timer = setTimeout(() => void child.end(), versionMs);
   const [output, { code }] = await Promise.all([text(child.output).catch(() => ''), child.exited]);
   clearTimeout(timer);
-  return code === 0 ? /\d+\.\d+[\w.+-]*/.exec(output.slice(0, 1000) + said)?.[0] : undefined;
+  return code === 0 ? /\d+\.\d+([\w.+-]*\w)?/.exec(output.slice(0, 1000) + said)?.[0] : undefined;
 }
