@@ -18,6 +18,7 @@ import { Forwards } from '../core/tasks/forwards.ts';
 import { Invocations } from '../core/tasks/invocations.ts';
 import { Lifecycle } from '../core/tasks/lifecycle.ts';
 import { Messages } from '../core/tasks/messages.ts';
+import { OpenThreads } from '../core/tasks/open-threads.ts';
 import { Prompts } from '../core/tasks/prompts.ts';
 import { Scheduler } from '../core/tasks/scheduler.ts';
 import { Tasks } from '../core/tasks/tasks.ts';
@@ -103,6 +104,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
   const forwards = new Forwards(workspaces, tasks, messages, (id, task) => forwardableEntry(database, id, task));
   const turns = new Turns(settings, confinement, pool, messages, forwards, prompts, events);
   const checks = new Checks(settings, confinement, roster, worktrees, prompts);
+  const openThreads = new OpenThreads(database, machine, pool);
   const lifecycle = new Lifecycle(
     database,
     settings,
@@ -115,6 +117,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     messages,
     tasks,
     prompts,
+    openThreads,
     turns,
     checks,
     new DailyBudget(database, settings, scheduler, prompts, events),
@@ -129,6 +132,7 @@ export function wireSupervisor({ home, database, settings, machine, env }: Groun
     worktrees,
     forwards,
     tasks,
+    openThreads,
     lifecycle,
   );
   const inbox = new Inbox(database, events);

@@ -8,6 +8,7 @@ export interface OutsideThread {
   updated_at?: string;
   /** Whether a process outside seatmux has it open. Unless this is `no`, a task forks it instead of continuing it. */
   open: 'yes' | 'maybe' | 'no';
+  can_fork: boolean;
   /** The last task on it, once seatmux has continued it. */
   invocation_id?: string;
 }

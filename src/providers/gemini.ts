@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
 import { cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Launch, type Provider, type SeatRequest } from './provider.ts';
+import { geminiSessions } from './sessions/gemini.ts';
 import { geminiDialect } from './wire/acp/gemini-dialect.ts';
 import { policyFor } from './wire/acp/gemini-policy.ts';
 import { AcpThread } from './wire/acp/thread.ts';
@@ -40,6 +41,7 @@ export const gemini: Provider = {
     usual: ['GEMINI_API_KEY'],
     hostMarker: /^GEMINI_CLI(_IN_SHELL|_NESTED_SESSION|_IDE_.*)?$/,
   },
+  sessions: geminiSessions,
   options: z.strictObject({}),
   launch(request) {
     const { args, env, files } = setUp(request, reachOf(request));

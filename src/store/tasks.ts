@@ -228,6 +228,15 @@ export function pendingEnds(database: Database): Promise<TaskRecord[]> {
 }
 
 /** Oldest first. */
+/** When the last task ended that had a turn on the thread. One that was to fork it had none there. */
+export async function threadLeftAt(database: Database, sessionId: string): Promise<number | undefined> {
+  const sql = `SELECT ended_at FROM tasks WHERE session_id = ?1 AND ended_at IS NOT NULL AND id NOT IN (SELECT id FROM flows)
+    AND record ->> 'stage' NOT IN ('admit', 'prepare')
+    AND (record ->> '$.spec.session_id' = ?1 OR record ->> '$.spec.fork_of.session_id' IS NOT ?1)
+    ORDER BY seq DESC LIMIT 1`;
+  return (await database.one<{ ended_at: number }>(sql, sessionId))?.ended_at;
+}
+
 export function tasksOnThread(database: Database, sessionId: string): Promise<TaskRecord[]> {
   return select(database, 'WHERE session_id = ? ORDER BY seq', sessionId);
 }

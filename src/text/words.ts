@@ -1,5 +1,6 @@
 // The control room's words. A phrase is its English text, and has to have a Chinese one to compile.
 import type { Language } from './preamble.ts';
+import { adoption } from './zh/adoption.ts';
 import { commands } from './zh/commands.ts';
 import { firstScreen } from './zh/first-screen.ts';
 import { historyLoss } from './zh/history-loss.ts';
@@ -40,6 +41,7 @@ export const chinese = {
   ...roster,
   ...firstScreen,
   ...commands,
+  ...adoption,
 };
 export type Phrase = keyof typeof chinese;
 

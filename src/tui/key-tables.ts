@@ -1,4 +1,5 @@
 import { usageKeys } from './actions/usage.ts';
+import { threadKeys } from './adoption/thread-list.ts';
 import { awayKeys } from './away/away-list.ts';
 import { firstScreenKeys } from './first-screen/first-screen.tsx';
 import { historyKeys } from './history/history-view.ts';
@@ -41,6 +42,7 @@ export const keyTables: KeyTable<never>[] = [
   listKeys,
   seatKeys,
   usageKeys,
+  threadKeys,
   reviewKeys,
   notLandedKeys,
   forceKeys,

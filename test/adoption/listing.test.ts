@@ -2,11 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { builtInIds } from '../../src/protocol/provider-ids.ts';
 import { office } from '../support/office.ts';
-
-const only = (...ids) =>
-  Object.fromEntries(builtInIds.filter((id) => !ids.includes(id)).map((id) => [id, { enabled: false }]));
+import { only } from './providers.ts';
 
 test("the person's threads are listed, newest first, and a seat's are not, even once it is pruned", async () => {
   const { boss, script, json, env, project, root } = await office({ providers: only('claude', 'codex') });

@@ -15,20 +15,14 @@ const runner = /^(node|bun|bunx|deno|npx|python[\d.]*|uvx?)$/;
 export interface Opening {
   /** Without an exact sign, a thread counts as open whenever it may be. */
   isCertain: boolean;
-  /** Completes "The thread is open elsewhere:". */
-  sign: string;
-}
-
-export interface Question {
-  provider: Provider;
-  sessionId: string;
-  /** When seatmux's last task on the thread ended. Unset if it has had none. */
-  leftAt?: number;
+  /** A sentence that says so, and why. */
+  fact: string;
 }
 
 /** A process of a CLI that is no seat. */
 interface Outsider {
   pid: number;
+  parent: number;
   words: string[];
   /** The threads that the CLI's registry names for it. */
   threads: string[];
@@ -56,42 +50,63 @@ export class Outsiders {
   }
 
   /**
-   * A thread that is new to seatmux counts as open on any doubt. A seat's own thread needs a sign that names it:
+   * `leftAt` is when seatmux's last turn on the thread ended. A thread with none counts as open on any doubt.
+   * A seat's own thread needs a sign that names it:
    * the person may well run the same CLI in the same folder.
    */
   async opening(sessionId: string, leftAt: number | undefined): Promise<Opening | undefined> {
     const { provider, place, processes } = this;
     const { id, sessions = {} } = provider;
+    const launchers = launchersAmong(processes);
     // The arguments go stale when a process moves to another thread, so any better sign outranks them.
-    const unexplained = processes.filter(({ threads }) => threads.length === 0 && !sessions.holdsFiles);
+    const unexplained = processes.filter(
+      ({ pid, threads }) => threads.length === 0 && !sessions.holdsFiles && !launchers.has(pid),
+    );
     const holder =
       processes.find(({ threads }) => threads.includes(sessionId)) ??
       processes.find(({ paths }) => sessions.holdsFiles && paths.some((path) => path.includes(sessionId))) ??
       unexplained.find(({ words }) => words.some((word) => word === sessionId || word.endsWith(`=${sessionId}`)));
-    if (holder) return { isCertain: true, sign: `${id} has it open in process ${holder.pid}` };
+    if (holder)
+      return {
+        isCertain: true,
+        fact: `The thread ${sessionId} is open outside seatmux: ${id} has it open in process ${holder.pid}.`,
+      };
 
     const neighbour = unexplained.find(({ cwd }) => cwd === place.realCwd);
-    if (neighbour) {
-      const usedAt = leftAt === undefined ? 0 : await sessions.lastUsed?.(sessionId, place).catch(() => undefined);
-      if (leftAt === undefined || (usedAt ?? 0) > leftAt)
-        return { isCertain: false, sign: `${id} runs in its folder as process ${neighbour.pid}` };
-    }
+    if (neighbour && (leftAt === undefined || (await this.wasUsed(sessionId, leftAt))))
+      return maybe(
+        `The thread ${sessionId} may be open outside seatmux: ${id} runs in its folder as process ${neighbour.pid}.`,
+      );
     const fault = this.fault ?? processes.find(({ threads, fault }) => fault && threads.length === 0)?.fault;
-    return fault !== undefined && leftAt === undefined ? unchecked(fault) : undefined;
+    return fault !== undefined && leftAt === undefined ? unchecked(sessionId, fault) : undefined;
+  }
+
+  /** Whether the thread was taken up after seatmux left it, as far as its CLI shows. */
+  async wasUsed(sessionId: string, leftAt: number | undefined): Promise<boolean> {
+    if (leftAt === undefined) return false;
+    return (await this.provider.sessions?.wasUsedSince?.(leftAt, sessionId, this.place).catch(() => false)) ?? false;
   }
 }
 
 /** Only the names of its processes can be seen on another machine, so only a thread that is new to seatmux is checked. */
-export async function openingOn(machine: Machine, provider: Provider, env: Environment): Promise<Opening | undefined> {
+export async function openingOn(
+  machine: Machine,
+  provider: Provider,
+  sessionId: string,
+  env: Environment,
+): Promise<Opening | undefined> {
   const script = 'ps -ww -u "$(id -u)" -o args=';
   const { code, stdout, stderr } = await machine.run({ argv: ['/bin/sh', '-c', script], cwd: '/', env });
-  if (code !== 0) return unchecked(stderr.trim().slice(0, 200));
+  if (code !== 0) return unchecked(sessionId, stderr.trim().slice(0, 200));
   const isRunning = stdout.split('\n').some((line) => isProgramOf(provider, line));
-  return isRunning ? { isCertain: false, sign: `${provider.id} runs on ${machine.name}` } : undefined;
+  if (!isRunning) return undefined;
+  return maybe(`The thread ${sessionId} may be open outside seatmux: ${provider.id} runs on ${machine.name}.`);
 }
 
-function unchecked(fault: string): Opening {
-  return { isCertain: false, sign: `seatmux could not check (${fault})` };
+const maybe = (fact: string): Opening => ({ isCertain: false, fact });
+
+function unchecked(sessionId: string, fault: string): Opening {
+  return maybe(`The thread ${sessionId} may be open outside seatmux: the check failed (${fault}).`);
 }
 
 async function findOutsiders(provider: Provider, env: Environment, machine: LocalMachine): Promise<Outsider[]> {
@@ -105,9 +120,16 @@ async function findOutsiders(provider: Provider, env: Environment, machine: Loca
     const command = row.command();
     if ((threads.length === 0 && !isProgramOf(provider, command)) || (await isOfSeat(row, machine))) return [];
     const files = await filesOf(row.pid).catch((error: unknown) => ({ paths: [], fault: messageOf(error) }));
-    return [{ pid: row.pid, words: command.split(' '), threads, ...files }];
+    return [{ pid: row.pid, parent: row.parent, words: command.split(' '), threads, ...files }];
   });
   return (await Promise.all(found)).flat();
+}
+
+/** A CLI may start itself again, and then only the last of its processes registers. */
+function launchersAmong(processes: Outsider[]): Set<number> {
+  const pids = new Set(processes.filter(({ threads }) => threads.length > 0).map(({ parent }) => parent));
+  for (const pid of pids) for (const each of processes) if (each.pid === pid) pids.add(each.parent);
+  return pids;
 }
 
 async function isOfSeat(row: ProcessRow, machine: LocalMachine): Promise<boolean> {
@@ -116,10 +138,8 @@ async function isOfSeat(row: ProcessRow, machine: LocalMachine): Promise<boolean
 }
 
 function isProgramOf({ id, command }: Provider, commandLine: string): boolean {
-  const own = programOf(command);
-  const [first = '', ...rest] = commandLine.trim().split(' ');
-  const program = programOf([first, ...rest]);
-  return program !== undefined && [id, own].includes(program);
+  const program = programOf(commandLine.trim().split(' '));
+  return program !== undefined && [id, programOf(command)].includes(program);
 }
 
 /** `opencode` for `/usr/lib/.opencode`, and `gemini` for `node --no-warnings /usr/lib/gemini.js`. */

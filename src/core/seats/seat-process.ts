@@ -110,6 +110,8 @@ export class SeatProcess {
   /** Also compares folder ids: a process stays in its old folder when a new folder takes the same path. */
   async canServe(plan: SeatPlan): Promise<boolean> {
     if (fingerprintOf(plan) !== this.fingerprint || plan.machine !== this.machine) return false;
+    // A seat that has moved to a copy of its thread can be sent back to the original.
+    if ((plan.request.resume ?? this.session?.sessionId) !== this.session?.sessionId) return false;
     return (await folderIdOf(plan)) === (await this.folderId) && this.child.isAlive();
   }
 

@@ -22,7 +22,9 @@ import type { Forwards } from './forwards.ts';
 import { readImages, saveImages, type NewImage } from './images.ts';
 import type { Draft, Lifecycle } from './lifecycle.ts';
 import { briefId } from './messages.ts';
+import type { OpenThreads } from './open-threads.ts';
 import { fieldsOfChoice, rosterRequestOf } from './roster-fields.ts';
+import { withStoredFolder } from './stored-folder.ts';
 import type { Tasks } from './tasks.ts';
 import type { WorkFolders } from './work-folders.ts';
 
@@ -58,6 +60,7 @@ export class Dispatcher {
     private readonly folders: WorkFolders,
     private readonly forwards: Forwards,
     private readonly tasks: Tasks,
+    private readonly openThreads: OpenThreads,
     private readonly lifecycle: Lifecycle,
   ) {}
 
@@ -74,6 +77,7 @@ export class Dispatcher {
         if ((await workspaces.of(caller)) !== own) continue;
         // Nothing is awaited between these checks and `begin`, so two requests cannot both pass them.
         tasks.checkThreadIsFree(draft.record.spec.session_id);
+        tasks.checkThreadIsFree(tasks.headHolding(draft.record.seat_id)?.session_id);
         lifecycle.checkMayBegin(draft.record);
         await lifecycle.begin([draft]);
         return tasks.find(draft.record.id);
@@ -140,6 +144,9 @@ export class Dispatcher {
     ]);
     // This refuses what the CLI cannot serve.
     planSeat(choice, place.cwd, spec);
+    if (spec.session_id && !previous && !isHurried)
+      await this.openThreads.checkAdoption(spec.session_id, choice, place.cwd);
+    const respelled = await withStoredFolder(spec, place.cwd, choice);
     const env = { ...caller.env, ...choice.env };
     learnSecrets(env);
     const mask = maskFor(env);
@@ -155,6 +162,7 @@ export class Dispatcher {
       ...given,
       ...fieldsOfChoice(choice),
       ...place,
+      ...respelled,
       id,
       title: titleFrom(title?.trim() || brief, mask),
       status: 'queued',

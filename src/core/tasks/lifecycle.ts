@@ -31,6 +31,7 @@ import { endingOfDenial, endingOfError, endingOfStop, endingOfTurn, obstacleOf, 
 import type { Events } from './events.ts';
 import { LiveTask } from './live-task.ts';
 import { answerId, type Messages } from './messages.ts';
+import type { OpenThreads } from './open-threads.ts';
 import { failedCheckWarning } from './outcome.ts';
 import type { Prompts } from './prompts.ts';
 import { fieldsOfChoice, rosterRequestOf } from './roster-fields.ts';
@@ -74,6 +75,7 @@ export class Lifecycle {
     private readonly messages: Messages,
     private readonly tasks: Tasks,
     private readonly prompts: Prompts,
+    private readonly openThreads: OpenThreads,
     private readonly turns: Turns,
     private readonly checks: Checks,
     private readonly budget: DailyBudget,
@@ -142,7 +144,9 @@ export class Lifecycle {
       );
     }
     await checkFolder(task.record.cwd, task.machine);
+    const refusal = result_from ? undefined : await this.openThreads.guard(task, choice);
     task.stopper.signal.throwIfAborted();
+    if (refusal) return refusal;
     void this.noteCheckout(task).catch(logFailure);
 
     await task.commit({ stage: 'turn' });
@@ -208,7 +212,7 @@ export class Lifecycle {
 
   private async waitForThread(task: LiveTask): Promise<void> {
     const { session_id } = task.record.spec;
-    for (let first; (first = this.tasks.liveOnThread(session_id)) && first !== task;) {
+    for (let first; (first = this.tasks.firstInLine(task.record)) && first !== task;) {
       const { cancelled_by, title, job } = await task.waitFor('seat', first.ended);
       if (cancelled_by === 'user' && !job && !isPerson(task.caller)) task.saveSoon({ follows_cancelled: title });
     }

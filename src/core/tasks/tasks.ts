@@ -126,6 +126,12 @@ export class Tasks {
     return [...this.live.values()].find(({ record }) => (record.session_id ?? record.spec.session_id) === sessionId);
   }
 
+  /** A seat that has moved to a copy of its thread has two threads, and still runs one task at a time. */
+  firstInLine({ seat_id, spec }: TaskRecord): LiveTask | undefined {
+    const onThread = this.liveOnThread(spec.session_id);
+    return onThread && [...this.live.values()].find((task) => task === onThread || task.record.seat_id === seat_id);
+  }
+
   /** The unfinished pipeline that has this seat, thread or worktree. It holds them between two parts too. */
   headHolding(id: string): TaskRecord | undefined {
     for (const head of this.heads.values()) if (head.holds?.includes(id)) return this.latest(head);

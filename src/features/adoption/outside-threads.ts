@@ -14,7 +14,7 @@ import { builtInProviders } from '../../providers/built-in.ts';
 import type { NativeThread, Place } from '../../providers/sessions/sessions.ts';
 import type { Settings } from '../../settings/schema.ts';
 import type { Database } from '../../store/sqlite.ts';
-import { tasksOnThread } from '../../store/tasks.ts';
+import { tasksOnThread, threadLeftAt } from '../../store/tasks.ts';
 import { preambles } from '../../text/preamble.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { cutToWidth } from '../../text/width.ts';
@@ -57,8 +57,11 @@ export async function listOutsideThreads(
     learnSecrets(env);
     const place = { cwd, realCwd, env };
     try {
-      const start = { member, machine, executable, env };
-      const found = await sessions?.list?.({ ...place, converse: (talk) => converse(start, talk) });
+      const start = { member, machine, executable };
+      const found = await sessions?.list?.({
+        ...place,
+        converse: (talk, more) => converse({ ...start, env: { ...env, ...more } }, talk),
+      });
       if (!found) return;
       reply.sessions.push(...(await newestOutside(found, member, place, limit + 1, parts)));
       reply.listed.push(id);
@@ -87,7 +90,7 @@ function checkMayList(member: Member): void {
 function cannotList({ provider }: Member): Refusal {
   const able = builtInProviders.filter(({ id, sessions }) => sessions?.list && id !== provider.id).map(({ id }) => id);
   return new Refusal('unsupported', `${provider.id} cannot list its threads.`, {
-    next: `These can: ${able.join(', ')}.`,
+    next: `These CLIs can: ${able.join(', ')}.`,
   });
 }
 
@@ -108,19 +111,19 @@ async function newestOutside(
     if (threads.has(id) || wordSchema.safeParse(id).data !== id) continue;
     const tasks = await tasksOnThread(database, id);
     // The task that began a thread asked for no thread, or for a copy of another.
-    if (tasks.some(({ spec }) => spec.session_id !== id)) continue;
+    if (tasks.some(({ spec }) => spec.session_id === undefined && spec.fork_of?.session_id !== id)) continue;
     const words = (await thread.firstWords())?.trim();
     // The preamble still tells once the tasks are pruned, or if they belong to another home.
     if (words === undefined || preambleStarts.some((start) => words.startsWith(start))) continue;
-    const last = tasks.at(-1);
-    const opening = await outsiders.opening(id, last && (last.ended_at ?? Infinity));
+    const opening = await outsiders.opening(id, await threadLeftAt(database, id));
     threads.set(id, {
       provider: provider.id,
       session_id: id,
       first_words: cutToWidth(safeLine(maskKnown(words.slice(0, maskedLength))), wordsColumns),
       updated_at: updatedAt === undefined ? undefined : (new Date(updatedAt).toJSON() ?? undefined),
       open: !opening ? 'no' : opening.isCertain ? 'yes' : 'maybe',
-      invocation_id: last?.id,
+      can_fork: provider.abilities.fork,
+      invocation_id: tasks.at(-1)?.id,
     });
   }
   return [...threads.values()];

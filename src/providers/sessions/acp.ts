@@ -1,5 +1,6 @@
 import * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
+import type { Environment } from '../../process/machine.ts';
 import type { Pipes } from '../provider.ts';
 import { outcomeOf } from '../wire/acp/errors.ts';
 import { openStream } from '../wire/acp/stream.ts';
@@ -13,6 +14,7 @@ const listedSchema = z.object({
   cwd: optionalText,
   title: optionalText,
   updatedAt: optionalText,
+  _meta: z.unknown().optional(),
 });
 const pageSchema = z.object({ sessions: z.array(listedSchema), nextCursor: optionalText });
 export type Listed = z.infer<typeof listedSchema>;
@@ -23,9 +25,13 @@ type WordsOf = (listed: Listed, place: Place) => Promise<string | undefined>;
 const titleOf: WordsOf = ({ title = '' }) => Promise.resolve(title);
 
 /** Asks `session/list`, if the agent offers it. */
-export async function listOverAcp(lookup: Lookup, wordsOf = titleOf): Promise<NativeThread[] | undefined> {
+export async function listOverAcp(
+  lookup: Lookup,
+  wordsOf = titleOf,
+  moreEnv?: Environment,
+): Promise<NativeThread[] | undefined> {
   const spellings = [...new Set([lookup.realCwd, lookup.cwd])];
-  const found = await lookup.converse((pipes) => ask(pipes, spellings));
+  const found = await lookup.converse((pipes) => ask(pipes, spellings), moreEnv);
   // Some agents also list the threads of the folders below, or of the whole repository.
   return found
     ?.filter(({ cwd }) => cwd === undefined || spellings.includes(cwd))

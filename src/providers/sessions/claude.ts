@@ -2,9 +2,10 @@
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Environment } from '../../process/machine.ts';
-import { lenient, optionalText, parseJson } from '../wire/parsing.ts';
+import { lenient, optionalText } from '../wire/parsing.ts';
+import { registrationsIn } from './pid-files.ts';
 import type { Place, Sessions } from './sessions.ts';
-import { entriesIn, filesIn, namesIn, textIn, textsSchema } from './thread-files.ts';
+import { entriesIn, filesIn, hasAnswerSince, namesIn, textsSchema } from './thread-files.ts';
 
 /** A longer folder name is cut here, and gets a hash. */
 const nameLength = 200;
@@ -22,16 +23,11 @@ const entrySchema = z.object({
   isCompactSummary: flag,
   message: lenient(z.object({ content: textsSchema })),
 });
-const registrationSchema = z.object({ pid: z.int(), sessionId: z.string(), procStart: optionalText });
 
 export const claudeSessions: Sessions = {
   async list(place) {
-    const projects = join(configFolder(place.env, place.cwd), 'projects');
-    const wanted = [place.cwd, place.realCwd].map(folderName);
-    const folders = (await namesIn(projects)).filter((name) => wanted.includes(name.slice(0, nameLength)));
-    const files = await Promise.all(
-      folders.map((name) => filesIn(join(projects, name), (file) => threadName.test(file))),
-    );
+    const folders = await threadFolders(place);
+    const files = await Promise.all(folders.map((folder) => filesIn(folder, (name) => threadName.test(name))));
     return files.flat().map(({ name, path, writtenAt }) => ({
       id: name.replace('.jsonl', ''),
       updatedAt: writtenAt,
@@ -40,15 +36,20 @@ export const claudeSessions: Sessions = {
   },
 
   /** These are the files behind `claude agents`. Each process rewrites its own after `/clear` and `/resume`. */
-  async registry(env) {
-    const files = await filesIn(join(configFolder(env), 'sessions'), (name) => /^\d+\.json$/.test(name));
-    const texts = await Promise.all(files.map(({ path }) => textIn(path)));
-    return texts.flatMap((text) => {
-      const { data } = registrationSchema.safeParse(parseJson(text));
-      return data ? { pid: data.pid, sessionId: data.sessionId, started: data.procStart } : [];
-    });
+  registry: (env) => registrationsIn(join(configFolder(env), 'sessions')),
+
+  async wasUsedSince(time, sessionId, place) {
+    const paths = (await threadFolders(place)).map((folder) => join(folder, `${sessionId}.jsonl`));
+    return (await Promise.all(paths.map((path) => hasAnswerSince(time, path)))).includes(true);
   },
 };
+
+async function threadFolders({ cwd, realCwd, env }: Place): Promise<string[]> {
+  const projects = join(configFolder(env, cwd), 'projects');
+  const wanted = [cwd, realCwd].map(folderName);
+  const names = (await namesIn(projects)).filter((name) => wanted.includes(name.slice(0, nameLength)));
+  return names.map((name) => join(projects, name));
+}
 
 function configFolder({ HOME = '/', CLAUDE_CONFIG_DIR }: Environment, cwd = HOME): string {
   return resolve(cwd, CLAUDE_CONFIG_DIR || join(HOME, '.claude'));

@@ -3,8 +3,8 @@ import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Environment } from '../../process/machine.ts';
 import { readForeign } from '../../store/sqlite.ts';
-import { listOverAcp } from './acp.ts';
-import type { Sessions } from './sessions.ts';
+import { listOverAcp, type Listed } from './acp.ts';
+import type { Place, Sessions } from './sessions.ts';
 
 /** The title of a thread until its first message. */
 const untitled = /^New session - \d{4}-/;
@@ -29,12 +29,12 @@ export function opencodeSessions(name: string): Sessions {
     const [row] = await readForeign<{ value: unknown }>(path, sql, id).catch(() => []);
     return schema.safeParse(row?.value).data;
   };
+  const firstWordsOf = async ({ sessionId, title = '' }: Listed, { env }: Place): Promise<string | undefined> =>
+    (await read(z.string(), env, firstWordsSql, sessionId)) ?? (untitled.test(title) ? undefined : title);
   return {
-    list: (lookup) =>
-      listOverAcp(lookup, async ({ sessionId, title = '' }, { env }) => {
-        const words = await read(z.string(), env, firstWordsSql, sessionId);
-        return words ?? (untitled.test(title) ? undefined : title);
-      }),
-    lastUsed: (sessionId, { env }) => read(z.number(), env, lastUsedSql, sessionId),
+    // With no plugin to load, it runs none of the project's code, and waits for no other process's npm.
+    list: (lookup) => listOverAcp(lookup, firstWordsOf, { [`${name.toUpperCase()}_PURE`]: '1' }),
+    wasUsedSince: async (time, sessionId, { env }) =>
+      ((await read(z.number(), env, lastUsedSql, sessionId)) ?? 0) > time,
   };
 }

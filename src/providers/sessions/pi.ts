@@ -22,9 +22,9 @@ export const piSessions: Sessions = {
   },
 
   /** Pi hides its arguments, and writes nothing as it opens a thread. Reading the file is its only trace. */
-  async lastUsed(sessionId, place) {
+  async wasUsedSince(time, sessionId, place) {
     const [file] = await filesIn(await threadFolder(place), (name) => idOf(name) === sessionId);
-    return file && Math.max(file.writtenAt, file.readAt);
+    return file !== undefined && Math.max(file.writtenAt, file.readAt) > time;
   },
 };
 

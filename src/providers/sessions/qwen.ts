@@ -1,21 +1,28 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { optionalText, parseJson } from '../wire/parsing.ts';
+import type { Environment } from '../../process/machine.ts';
 import { listOverAcp } from './acp.ts';
+import { registrationsIn } from './pid-files.ts';
 import type { Sessions } from './sessions.ts';
-import { filesIn, textIn } from './thread-files.ts';
+import { hasAnswerSince, namesIn } from './thread-files.ts';
 
-/** `procStart` is `BOOT_ID:START_TIME`, on Linux. */
-const recordSchema = z.object({ pid: z.int(), sessionId: z.string(), procStart: optionalText });
+const previewSchema = z.object({ preview: z.string() });
 
 export const qwenSessions: Sessions = {
-  list: listOverAcp,
-  async registry({ HOME = '/', QWEN_HOME }) {
-    const folder = join(QWEN_HOME?.replace(/^~(?=\/|$)/, () => HOME) || join(HOME, '.qwen'), 'sessions');
-    const files = await filesIn(folder, (name) => name.endsWith('.json'));
-    const texts = await Promise.all(files.map(({ path }) => textIn(path)));
-    return texts
-      .flatMap((text) => recordSchema.safeParse(parseJson(text)).data ?? [])
-      .map(({ pid, sessionId, procStart }) => ({ pid, sessionId, started: procStart?.split(':').at(-1) }));
-  },
+  list: (lookup) =>
+    listOverAcp(lookup, ({ _meta, title = '' }) =>
+      Promise.resolve(previewSchema.safeParse(_meta).data?.preview ?? title),
+    ),
+  isKeptUnder: async (cwd, sessionId, env) => (await namesIn(threadFolder(cwd, env))).includes(`${sessionId}.jsonl`),
+  registry: (env) => registrationsIn(join(qwenHome(env), 'sessions')),
+  wasUsedSince: (time, sessionId, { cwd, env }) =>
+    hasAnswerSince(time, join(threadFolder(cwd, env), `${sessionId}.jsonl`)),
 };
+
+function qwenHome({ HOME = '/', QWEN_HOME }: Environment): string {
+  return QWEN_HOME?.replace(/^~(?=\/|$)/, () => HOME) || join(HOME, '.qwen');
+}
+
+function threadFolder(cwd: string, env: Environment): string {
+  return join(env.QWEN_RUNTIME_DIR || qwenHome(env), 'projects', cwd.replace(/[^a-z\d]/gi, '-'), 'chats');
+}

@@ -11,7 +11,10 @@ export interface Place {
 
 export interface Lookup extends Place {
   /** Starts the CLI in an empty folder with no thread, and ends it when `talk` settles. It rejects if the CLI exits. */
-  converse: <Answer>(talk: (pipes: Pick<Child, 'input' | 'output'>) => Promise<Answer>) => Promise<Answer>;
+  converse: <Answer>(
+    talk: (pipes: Pick<Child, 'input' | 'output'>) => Promise<Answer>,
+    moreEnv?: Environment,
+  ) => Promise<Answer>;
 }
 
 export interface NativeThread {
@@ -36,10 +39,12 @@ export interface Registration {
 export interface Sessions {
   /** The folder's threads, in any order. Undefined if this CLI turns out to offer no list. */
   list?: (lookup: Lookup) => Promise<NativeThread[] | undefined>;
+  /** For a CLI that takes two spellings of a path for two folders: whether it keeps the thread under this one. */
+  isKeptUnder?(cwd: string, sessionId: string, env: Environment): Promise<boolean>;
   /** The CLI's own record of its running processes. */
   registry?(env: Environment): Promise<Registration[]>;
   /** Each process keeps a file open whose path has the id of its thread. */
   holdsFiles?: boolean;
-  /** For a CLI with neither sign: when any process last took the thread up, in ms since the epoch. */
-  lastUsed?(sessionId: string, place: Place): Promise<number | undefined>;
+  /** Whether a process has taken the thread up after `time`. What an idle seat still writes must not count. */
+  wasUsedSince?(time: number, sessionId: string, place: Place): Promise<boolean>;
 }

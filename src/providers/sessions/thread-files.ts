@@ -2,6 +2,7 @@
 import { constants } from 'node:fs';
 import { open, readdir, readFile, stat, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
+import { text as wholeText } from 'node:stream/consumers';
 import * as z from 'zod';
 import { limits } from '../../protocol/limits.ts';
 import { shapeFault } from '../../text/json-shape.ts';
@@ -11,6 +12,7 @@ import { optionalText, parseJson } from '../wire/parsing.ts';
 /** A first message with pasted images takes megabytes. */
 const lineBytes = 8 * 2 ** 20;
 const scannedBytes = 2 * lineBytes;
+const tailBytes = 256 * 1024;
 
 export interface ThreadFile {
   name: string;
@@ -24,6 +26,8 @@ export const textsSchema = z.union([
   z.string().transform((text) => [text]),
   z.array(z.object({ text: optionalText })).transform((blocks) => blocks.flatMap(({ text }) => text ?? [])),
 ]);
+
+const answerSchema = z.object({ type: z.literal('assistant'), timestamp: z.string() });
 
 /** What is missing is empty. Any other error is passed on, so that it is not taken for "no threads". */
 function unlessMissing(error: NodeJS.ErrnoException): undefined {
@@ -67,6 +71,32 @@ export async function* entriesIn(path: string): AsyncGenerator<unknown, void, vo
   }
   read(Buffer.from('\n'));
   yield* entries;
+}
+
+/** What `pick` makes of the first line that it has a use for. */
+export async function firstIn<Found>(
+  path: string,
+  pick: (entry: unknown) => Found | undefined,
+): Promise<Found | undefined> {
+  for await (const entry of entriesIn(path)) {
+    const found = pick(entry);
+    if (found !== undefined) return found;
+  }
+  return undefined;
+}
+
+/** The JSON lines at the end of a file, or none if it has not been written since `time`. */
+export async function lastEntriesIn(path: string, time: number): Promise<unknown[]> {
+  const found = await stat(path).catch(unlessMissing);
+  if (!found?.isFile() || found.mtimeMs <= time) return [];
+  const start = Math.max(0, found.size - tailBytes);
+  return (await wholeText((await openUnnoticed(path)).createReadStream({ start }))).split('\n').map(parseJson);
+}
+
+/** For the files of Claude Code and Qwen Code. An idle process adds other lines, but never an answer. */
+export async function hasAnswerSince(time: number, path: string): Promise<boolean> {
+  const entries = await lastEntriesIn(path, time);
+  return entries.some((entry) => Date.parse(answerSchema.safeParse(entry).data?.timestamp ?? '') > time);
 }
 
 /** The time of a file's last reading is a sign that somebody has opened its thread, so a listing leaves it alone. */

@@ -1,5 +1,6 @@
 import { openNewTask } from '../actions/new-task.ts';
 import { Usage } from '../actions/usage.ts';
+import { ThreadList } from '../adoption/thread-list.ts';
 import { ends, scrolling, vertical, way, type KeyTable } from '../input/key-table.ts';
 import type { Room } from '../room.ts';
 import { continueAll } from './bulk.ts';
@@ -155,6 +156,12 @@ export const workKeys: KeyTable<Room> = {
   title: 'Seats',
   bindings: [
     { name: 'seats.new', keys: ['c'], does: 'Start a task', hint: 'new task', run: openNewTask },
+    {
+      name: 'seats.threads',
+      keys: ['I'],
+      does: 'List the threads that began outside seatmux, to continue or fork one',
+      run: (room) => room.open(new ThreadList(room)),
+    },
     { name: 'seats.usage', keys: ['u'], does: 'Show usage and cost', run: (room) => room.open(new Usage(room)) },
   ],
 };

@@ -2,6 +2,7 @@ import { endedWell, hasEnded } from '../../protocol/status.ts';
 import { openForward } from '../actions/forward.ts';
 import { openMessage } from '../actions/message.ts';
 import { confirmKeep, openRename, sendToTmuxPane } from '../actions/seat-actions.ts';
+import { openFork } from '../adoption/forms.ts';
 import { bind, hintOf, horizontal, way, type Hint, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { copyAnswer, openScrollback } from '../reader/scrollback.ts';
 import { openInPager } from '../review/diff-content.ts';
@@ -149,6 +150,13 @@ export const seatKeys: KeyTable<Controls> = {
       does: 'Forward its answer to another seat',
       when: ({ task }) => task.message_id !== undefined && !task.landing,
       run: ({ room, task }) => openForward(room, task),
+    },
+    {
+      name: 'seat.fork',
+      keys: ['b'],
+      does: 'Fork its thread: a new seat starts from a copy',
+      when: ({ shown }) => shown.session_id !== undefined && !shown.landing,
+      run: ({ room, shown }) => openFork(room, shown),
     },
     {
       name: 'seat.rename',

@@ -1,0 +1,70 @@
+// A thread that a process outside seatmux has open is never written to. The task's seat moves to a copy of it.
+import type { LocalMachine } from '../../process/local-machine.ts';
+import { Refusal } from '../../protocol/refusal.ts';
+import type { Place } from '../../providers/sessions/sessions.ts';
+import type { Database } from '../../store/sqlite.ts';
+import { threadLeftAt } from '../../store/tasks.ts';
+import type { Choice } from '../roster/roster.ts';
+import { openingOn, Outsiders, type Opening } from '../seats/open-elsewhere.ts';
+import type { SeatPool } from '../seats/seat-pool.ts';
+import type { Ending } from './endings.ts';
+import type { LiveTask } from './live-task.ts';
+
+export class OpenThreads {
+  constructor(
+    private readonly database: Database,
+    private readonly local: LocalMachine,
+    private readonly pool: SeatPool,
+  ) {}
+
+  /** Refuses at once what `guard` would refuse, for a thread that is new to seatmux. */
+  async checkAdoption(sessionId: string, choice: Choice, cwd: string): Promise<void> {
+    const { provider } = choice.member;
+    if (provider.abilities.fork || !choice.machine.isConnected) return;
+    const { opening } = await this.look(sessionId, choice, cwd);
+    if (opening) throw cannotFork(provider.id, opening);
+  }
+
+  /**
+   * Call it just before the task's turn. The seat keeps its worktree and its place in a flow, which goes on in
+   * whatever thread the task ends with. Returns an ending if the CLI cannot fork.
+   */
+  async guard(task: LiveTask, choice: Choice): Promise<Ending | undefined> {
+    const { spec, cwd, seat_id } = task.record;
+    const { session_id } = spec;
+    if (session_id === undefined) return undefined;
+    const { provider } = choice.member;
+    const { opening, wasUsed } = await this.look(session_id, choice, cwd);
+    // A warm process knows nothing of what the person has added since, and would write past it.
+    if (opening ?? wasUsed) await this.pool.cool(seat_id);
+    if (!opening) return undefined;
+    if (!provider.abilities.fork) {
+      const { message, next } = cannotFork(provider.id, opening);
+      return { status: 'failed', error: { code: 'unsupported', message: `${message}\n${next}` } };
+    }
+    task.set({ spec: { ...spec, session_id: undefined, fork_of: { session_id, cwd } } });
+    task.warn([opening.fact, 'This task forks it, and the seat goes on in the copy.'].join(' '));
+    return undefined;
+  }
+
+  private async look(
+    sessionId: string,
+    choice: Choice,
+    cwd: string,
+  ): Promise<{ opening?: Opening; wasUsed?: boolean }> {
+    const { member, machine, env } = choice;
+    const { provider } = member;
+    const leftAt = await threadLeftAt(this.database, sessionId);
+    if (machine.name)
+      return leftAt === undefined ? { opening: await openingOn(machine, provider, sessionId, env) } : {};
+    const place: Place = { cwd, realCwd: (await machine.realPath(cwd)) ?? cwd, env };
+    const outsiders = await Outsiders.of(provider, place, this.local);
+    const wasUsed = await outsiders.wasUsed(sessionId, leftAt);
+    return { opening: await outsiders.opening(sessionId, leftAt), wasUsed };
+  }
+}
+
+function cannotFork(provider: string, { fact }: Opening): Refusal {
+  const lack = `${provider} cannot fork it.`;
+  return new Refusal('unsupported', [fact, lack].join(' '), { next: 'Close that program, then try again.' });
+}

@@ -1,0 +1,22 @@
+export const adoption = {
+  'Threads from outside': '外部会话',
+  'Threads from outside seatmux · {folder}': '在 seatmux 之外开始的会话 · {folder}',
+  'List the threads that began outside seatmux, to continue or fork one':
+    '列出在 seatmux 之外开始的会话，以便继续或分叉',
+  'asking each CLI…': '正在询问各个 CLI…',
+  'Only the newest {count} are listed.': '只列出最新的 {count} 个。',
+  '{provider} could not list its threads: {cause}': '{provider} 未能列出它的会话：{cause}',
+  '{providers} listed none in this folder.': '{providers} 在这个文件夹中没有这样的会话。',
+  'No CLI that can list its threads is installed.': '没有安装能列出会话的 CLI。',
+  'open elsewhere': '已在别处打开',
+  'may be open elsewhere': '可能已在别处打开',
+  'has a seat': '已有席位',
+  'Continue the thread, or fork it if it is open elsewhere': '继续这个会话；如果它已在别处打开，则分叉',
+  'Fork the thread: a new seat starts from a copy': '分叉这个会话：新席位从它的副本开始',
+  'Fork its thread: a new seat starts from a copy': '分叉它的会话：新席位从副本开始',
+  'Ask the CLIs again': '重新询问各个 CLI',
+  reload: '刷新',
+  fork: '分叉',
+  'Continue {provider} · {title}': '继续 {provider} · {title}',
+  'Fork {provider} · {title}': '分叉 {provider} · {title}',
+};
