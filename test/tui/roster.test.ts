@@ -95,7 +95,7 @@ test('the mouse turns to a section, selects a row and opens it', async () => {
 test('the person runs the roster from the room, and the rest of the file stays as they wrote it', async () => {
   const { boss, room: openRoom, settingsFile } = await office();
   const providers = {
-    ...Object.fromEntries(builtInIds.map((id) => [id, { enabled: id === 'codex' }])),
+    ...Object.fromEntries(builtInIds.map((id) => [id, id === 'codex' ? {} : { command: ['absent'] }])),
     scripted: { protocol: 'acp', command: scriptedSeat },
   };
   const opening = '\uFEFF{\r\n\t"Keep_Warm_Seconds":   7,\r\n';
