@@ -4,11 +4,12 @@ import { checkEffort, joinedFlags } from './launching.ts';
 import { usualAbilities, type Provider, type SeatEvent, type SeatRequest } from './provider.ts';
 import { listOverAcp } from './sessions/acp.ts';
 import { copilotDialect } from './wire/acp/copilot-dialect.ts';
-import { gateFiles, pluginFolder } from './wire/acp/copilot-gate.ts';
+import { gateFiles, pluginFolder, screenFiles } from './wire/acp/copilot-gate.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
 const install = 'npm install -g @github/copilot';
 const efforts = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
+const noApprovals = { COPILOT_ALLOW_ALL: undefined, COPILOT_ASSISTED_APPROVAL: undefined };
 
 export const copilot: Provider = {
   id: 'copilot',
@@ -56,11 +57,16 @@ export const copilot: Provider = {
       // With `--model`, it refuses an effort for a model of the person's own provider.
       env: {
         ...(model && { COPILOT_MODEL: model }),
-        COPILOT_ALLOW_ALL: undefined,
-        COPILOT_ASSISTED_APPROVAL: undefined,
+        ...noApprovals,
       },
       files: gateFiles(filesFolder, isFull(request)),
     };
+  },
+  screen(request) {
+    const { resume, model, access, filesFolder } = request;
+    const plugin = isFull(request) ? undefined : posix.join(filesFolder, pluginFolder);
+    const flags = joinedFlags({ resume, model, 'plugin-dir': plugin });
+    return { args: [...flags, ...permissionFlags(request)], env: noApprovals, files: screenFiles(access === 'read') };
   },
   connect(pipes, request, emit) {
     // With the person's own model provider, ACP offers no choice of model or effort and names none. The launch chooses both.

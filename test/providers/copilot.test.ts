@@ -1,7 +1,9 @@
 // What only GitHub Copilot CLI does. The shared behaviour is in the conformance suite.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import { handBack, takeOver, tell } from '../screens/programs.ts';
+import { office } from '../support/office.ts';
 import { addHooks, agent, printing } from './agents/copilot.ts';
 import { allow, test } from './seat.ts';
 import { putFile } from './settings-files.ts';
@@ -47,4 +49,21 @@ test("in the tier full too, a subagent's text is not part of the answer", async 
   const seat = await open(provider, { tier: 'full' });
   expect((await seat.turn(`${agent.subagent('[[say Aside]]')} [[say The answer]]`)).text).toBe('The answer');
   expect((await seat.turn('/allow-all on')).outcome).toMatchObject({ code: 'unsupported' });
+});
+
+test.for([
+  ['write', /This seat's tier asks first/],
+  ['read', /This seat is read-only/],
+] as const)("with %s access, the person's approvals let nothing through in its own screen", async ([access, shown]) => {
+  const box = await office();
+  agent.allowAll(box);
+  putFile(box.home, '.copilot/config.json', { trustedFolders: [realpathSync(box.project)] });
+  await box.boss.run('[[say first-answer]]', { provider: 'copilot', access });
+  const room = box.room({ columns: 140, rows: 50 });
+  await takeOver(room, '✓ unchecked');
+  await room.shows(/● first-answer/);
+  await tell(room, '[[run cp README.md made]] [[result]]');
+  await room.shows(shown);
+  await handBack(room);
+  expect(existsSync(join(box.project, 'made'))).toBe(false);
 });

@@ -47,19 +47,33 @@ done
 printf '%s\n' "$answer"
 `;
 
+/** Of these hooks, the last one decides. */
+const permissionRequest = [hook(`cat >/dev/null; echo '{"behavior":"ask"}'`)];
+
 /** In the tier `full`, only the start of a subagent is held. */
 export function gateFiles(filesFolder: string, isFull: boolean): Record<string, string> {
-  const hook = (bash: string): object => ({ type: 'command', bash, timeoutSec: hookDays * daySeconds });
   const paths = [`${pluginFolder}/gate.sh`, callsFolder].map((name) => shellWord(posix.join(filesFolder, name)));
-  const hooks = {
-    preToolUse: [{ ...hook(`sh ${paths.join(' ')}`), matcher: isFull ? 'task' : undefined }],
-    // Of these hooks, the last one decides.
-    ...(!isFull && { permissionRequest: [hook(`cat >/dev/null; echo '{"behavior":"ask"}'`)] }),
-  };
+  const gate = hook(`sh ${paths.join(' ')}`);
+  const hooks = isFull ? { preToolUse: [{ ...gate, matcher: 'task' }] } : { preToolUse: [gate], permissionRequest };
+  return { ...pluginFiles(hooks), [`${pluginFolder}/gate.sh`]: script };
+}
+
+/** In Copilot CLI's own screen, a hook's `ask` does reach the person. */
+export function screenFiles(isReader: boolean): Record<string, string> {
+  const asking = { permissionDecision: 'ask', permissionDecisionReason: "This seat's tier asks first." };
+  const decision = JSON.stringify(isReader ? denial('This seat is read-only.') : asking);
+  const program = `${isTool([...harmlessTools, 'task', 'ask_user'])} { exit } { print ${JSON.stringify(decision)}; exit }`;
+  return pluginFiles({ preToolUse: [hook(`awk ${shellWord(program)}`)] });
+}
+
+function hook(bash: string): object {
+  return { type: 'command', bash, timeoutSec: hookDays * daySeconds };
+}
+
+function pluginFiles(hooks: object): Record<string, string> {
   return {
     [`${pluginFolder}/plugin.json`]: JSON.stringify({ name: 'seatmux-seat', hooks: 'hooks.json' }),
     [`${pluginFolder}/hooks.json`]: JSON.stringify({ version: 1, hooks }),
-    [`${pluginFolder}/gate.sh`]: script,
   };
 }
 
