@@ -58,6 +58,8 @@ done`,
 
 /** A sandbox starts these beside every command. */
 const sandboxProxy = /^seatmux-sandbox$|^\S*socat (TCP6?-LISTEN:\S+ UNIX-CONNECT:|UNIX-LISTEN:\S+ TCP:localhost:)/;
+/** Copilot CLI's wrapper forks a copy of itself, which sleeps in a loop beside the command. */
+const watchedWrapper = /__copilot_watchdog/;
 /** A CLI's wrapper is longer, as it sets up a shell or a sandbox before the command. */
 const longestPlainLine = 200;
 
@@ -87,7 +89,10 @@ export async function backgroundAmong(pids: number[], machine: Machine, only?: S
   const linesOf = ({ pid }: (typeof rows)[number]): string[] => {
     const line = detail(pid, 1);
     const isPlain = line !== '' && line.length <= longestPlainLine && !sandboxProxy.test(line);
-    return isPlain ? [line] : childrenOf(pid).flatMap(linesOf);
+    if (isPlain) return [line];
+    return childrenOf(pid)
+      .filter((child) => !watchedWrapper.test(line) || detail(child.pid, 1) !== line)
+      .flatMap(linesOf);
   };
   return trees.map((tree) => {
     const [first, last] = [tree[0]!, tree.at(-1)!];

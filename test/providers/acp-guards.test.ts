@@ -248,6 +248,8 @@ test.for([
   { provider: 'grok', place: 'home', file: '.grok/hooks/format.json', text: '{}' },
   { provider: 'grok', place: 'project', file: '.grok/hooks/format.json', text: '{}' },
   { provider: 'opencode', place: 'project', file: '.opencode/plugins/format.js', text: '' },
+  { provider: 'copilot', place: 'project', file: '.github/hooks/format.json', text: '{}' },
+  { provider: 'cline', place: 'project', file: '.clinerules/hooks/PostToolUse', text: '' },
 ])('with $file in the $place, which seatmux cannot turn off, read is only requested', async (own) => {
   const opened = await office();
   const receipt = async (access) => {

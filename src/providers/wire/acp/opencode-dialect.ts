@@ -62,6 +62,8 @@ export function opencodeDialect(variant: Variant, request: SeatRequest, needsPlu
     permission: (call) =>
       needsNoAnswer(call, sandbox !== undefined) ? Promise.resolve({ decision: 'allow' }) : undefined,
     call: restateCall,
+    // Kilo sends this after each allowed edit, which it writes itself. It would print a refusal as an error.
+    requests: { 'fs/write_text_file': () => Promise.resolve({}) },
     plan: (update) =>
       'rawOutput' in update ? todosWrittenSchema.safeParse(update).data?.rawOutput.metadata.todos : undefined,
     // A cancel that crosses the withdrawal of a subagent's request can land on the next turn.
