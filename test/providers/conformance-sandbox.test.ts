@@ -82,7 +82,7 @@ describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => 
     const direct = `bash -c 'echo GET / >/dev/tcp/${denied.host.replace(':', '/')}'`;
     const first = await box.finish(run(fetchLine(listed), direct, fetchLine(allowed)), {}, 'allow');
     expect(first.prompts).toMatchObject([{ tool_input: expect.stringContaining(allowed.address) }]);
-    const second = await box.finish(run(fetchLine(denied)), {}, 'deny');
+    const second = await box.finish(run(fetchLine(denied)), { session_id: first.result.session_id }, 'deny');
     expect(second.prompts).toMatchObject([{ tool_input: expect.stringContaining(denied.address) }]);
     expect([listed, allowed, denied].map(({ connections }) => connections() > 0)).toEqual([true, true, false]);
   });
@@ -91,7 +91,8 @@ describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => 
     const box = await open({ rules: { allow: ['touch *'] } });
     const leaving = (name: string) => run(`# outside the sandbox\ntouch ${box.home}/${name}`);
     const denied = await box.finish(leaving('denied'), {}, 'deny');
-    const allowed = await box.finish(`${leaving('allowed')} ${run(`touch ${box.home}/next`)}`, {}, 'allow');
+    const { session_id } = denied.result;
+    const allowed = await box.finish(`${leaving('allowed')} ${run(`touch ${box.home}/next`)}`, { session_id }, 'allow');
     expect([denied.prompts.length, allowed.prompts.length]).toEqual([1, 1]);
     expect(['denied', 'allowed', 'next'].filter((name) => existsSync(join(box.home, name)))).toEqual(['allowed']);
   });
