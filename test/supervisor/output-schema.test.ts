@@ -107,3 +107,17 @@ test('a script gets the JSON alone, and a boss gets the data whole or not at all
   expect(large).toMatchObject({ status: 'succeeded', data_omitted: true, output_truncated: true });
   expect((await json('show', large.invocation_id)).data).toBe(long);
 });
+
+test('the answer after a steer is the one that is validated, and a cancelled task has no data', async () => {
+  const { boss } = await office();
+  const steered = await boss.start('[[run true]] [[say {"bugs":1}]]', { output_schema });
+  await boss.prompt(steered);
+  await boss.call('steer', { invocation_id: steered.invocation_id, message: '[[say {"bugs":4}]]' });
+  expect(await boss.result(steered)).toMatchObject({ status: 'succeeded', data: { bugs: 4 } });
+
+  const cancelled = await boss.start('[[say {"bugs":1}]] [[run true]]', { output_schema });
+  await boss.prompt(cancelled);
+  await boss.call('cancel', { id: cancelled.invocation_id });
+  const { status, output, data } = await boss.result(cancelled);
+  expect({ status, output, data }).toEqual({ status: 'cancelled', output: '{"bugs":1}', data: undefined });
+});

@@ -78,12 +78,10 @@ export class Turns {
     let end = await endOfWork(task, turn, seat);
 
     const typed = spec.output_schema && new TypedAnswer(task, spec.output_schema, this.settings.current().language);
-    const isSteered = (): boolean =>
-      task.steering.pending !== undefined && ['succeeded', 'cancelled'].includes(end.status);
     while (seat && !task.stop) {
-      let next = end.status === 'cancelled' ? turn.untaken : undefined;
-      if (typed && !isSteered()) ({ end, next } = await typed.judge(end));
-      if (task.stop || !(isSteered() || (next && end.status !== 'cancelled'))) break;
+      const sequel = await sequelTo(end, task, turn, typed);
+      end = sequel.end;
+      if (!sequel.next || task.stop) break;
 
       const isUnfit = turn.wasAbandoned || !seat.child.isAlive();
       if (isUnfit) await pool.close(seat_id, seat);
@@ -94,7 +92,7 @@ export class Turns {
       if (isUnfit) seat = await open(how);
       // The thread may have opened between the two turns, when neither was listening.
       else if (seat.session) turn.hear({ type: 'session', ...seat.session });
-      if (seat) turn.send(seat.thread, next);
+      if (seat) turn.send(seat.thread, sequel.next);
       end = await endOfWork(task, turn, seat);
     }
     // The loop may have ended before the last answer was validated.
@@ -137,6 +135,21 @@ export class Turns {
     task.warn(`/${command.name} was sent as ordinary text, because a command cannot carry ${load}.`);
     return { text, images };
   }
+}
+
+/** How the task stands after a turn, and what opens another, if one is due. `Turn.send` adds a waiting steer to that. */
+async function sequelTo(
+  ended: TurnEnd,
+  task: LiveTask,
+  { untaken }: Turn,
+  typed: TypedAnswer | undefined,
+): Promise<{ end: TurnEnd; next?: Partial<Brief> }> {
+  const isSteered = (): boolean => task.steering.pending !== undefined;
+  if (ended.status === 'cancelled') return { end: ended, next: isSteered() ? (untaken ?? {}) : undefined };
+  // A steer brings a new answer, so this one need not be valid. One can also come while it is being validated.
+  const { end, next } =
+    typed && !(isSteered() && ended.status === 'succeeded') ? await typed.judge(ended) : { end: ended };
+  return { end, next: next ?? (end.status === 'succeeded' && isSteered() ? {} : undefined) };
 }
 
 /** The work is over only when the commands that the turn left in the background are over too. */
