@@ -109,8 +109,10 @@ test('a host where the person turned seatmux off stays so, and doctor says it', 
   write('.claude/settings.json', denying);
   expect((await setup('claude', '--yes')).stdout).toContain('permissions.deny turns seatmux off');
   expect(JSON.parse(read('.claude/settings.json'))).toMatchObject(JSON.parse(denying));
-  fs.symlinkSync(fixture('clis/node_modules/.bin/claude'), join(root, 'bin/claude'));
-  const onlyClaude = { ...env, PATH: join(root, 'bin') };
+  fs.mkdirSync(join(root, 'only'));
+  fs.symlinkSync(fixture('clis/node_modules/.bin/claude'), join(root, 'only/claude'));
+  fs.symlinkSync(process.execPath, join(root, 'only/node'));
+  const onlyClaude = { ...env, PATH: join(root, 'only') };
   expect(await script(['doctor'], { env: onlyClaude })).toMatchObject({
     exitCode: 0,
     stdout: expect.stringMatching(/claude +off/),

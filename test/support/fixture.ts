@@ -1,4 +1,5 @@
 import { writeFile } from 'node:fs/promises';
+import { totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
 export const fixture = (path: string) => fileURLToPath(new URL(`../../fixtures/${path}`, import.meta.url));
@@ -19,4 +20,12 @@ export function writeLauncher(path: string, argv: string[]) {
 export function writeNodeLauncher(path: string, script: string) {
   const preload = fileURLToPath(new URL('node-cli.cjs', import.meta.url));
   return writeLauncher(path, [newerNode, '--no-opt', '--min-semi-space-size=32', '--require', preload, script]);
+}
+
+const hasMemoryToSpare = Math.min(totalmem(), process.constrainedMemory() || Infinity) > 15 * 2 ** 30;
+
+/** Writes an executable for OpenCode or Kilo. Collecting garbage takes up to 40% of their time, and saves about 1 GB. */
+export function writeBunLauncher(bin: string, name: string) {
+  const variables = hasMemoryToSpare ? ['BUN_JSC_useGC=0'] : [];
+  return writeLauncher(`${bin}/${name}`, ['/usr/bin/env', ...variables, fixture(`clis/node_modules/.bin/${name}`)]);
 }

@@ -1,10 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { writeBunLauncher } from '../fixture.ts';
 
 export async function setUp({ bin, url }) {
   // OpenCode spends a third of its start on its catalogue of hosted models, none of which can be reached here.
   const catalogue = join(bin, 'no-models.json');
-  await writeFile(catalogue, '{}');
+  await Promise.all([writeFile(catalogue, '{}'), writeBunLauncher(bin, 'opencode')]);
   return {
     OPENCODE_MODELS_PATH: catalogue,
     // For every CLI that is built with Bun. None lives long enough here for optimised code to repay its compiling.
