@@ -6,12 +6,15 @@ import { usualAbilities, type Launch, type Provider, type SeatRequest } from './
 import { geminiSessions } from './sessions/gemini.ts';
 import { geminiDialect } from './wire/acp/gemini-dialect.ts';
 import { policyFor } from './wire/acp/gemini-policy.ts';
+import { readGeminiSettings, type GeminiSettings } from './wire/acp/gemini-settings.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 import { reachOf, screenReachOf, type Reach } from './wire/reach.ts';
 
+type Request = SeatRequest<Record<string, unknown>, GeminiSettings>;
+
 const install = 'npm install -g @google/gemini-cli';
 
-export const gemini: Provider = {
+export const gemini: Provider<Record<string, unknown>, GeminiSettings> = {
   id: 'gemini',
   command: ['gemini'],
   advice: {
@@ -43,10 +46,11 @@ export const gemini: Provider = {
   },
   sessions: geminiSessions,
   options: z.strictObject({}),
+  readOwnSettings: readGeminiSettings,
   launch(request) {
     const { args, env, files } = setUp(request, reachOf(request));
     // It would start itself again, only to have a larger heap.
-    return { args: ['--acp', ...args], env: { ...env, GEMINI_CLI_NO_RELAUNCH: 'true' }, files };
+    return { args: ['--acp', ...args], env: { ...env, ...signIn(request), GEMINI_CLI_NO_RELAUNCH: 'true' }, files };
   },
   screen(request) {
     const { args, ...rest } = setUp(request, screenReachOf(request));
@@ -68,34 +72,53 @@ export const gemini: Provider = {
   },
 };
 
-function setUp(request: SeatRequest, reach: Reach): Launch {
-  const policy = posix.join(request.filesFolder, 'policy.toml');
-  if (policy.includes(',')) {
-    throw new Refusal(
-      'unsupported',
-      `Gemini CLI cannot load a policy from ${policy}, as it splits a path at a comma.`,
-      {
-        next: 'Set SEATMUX_HOME and TMPDIR to paths without a comma.',
-      },
-    );
-  }
+/**
+ * With no sign-in chosen, Gemini CLI opens a thread with the API key, but refuses to load one.
+ * It would save this variable as the person's choice if it had old settings to migrate. So a new thread goes
+ * without it, and its process has done any migration by the time of a follow-up.
+ */
+function signIn({ resume, inherited = {}, ownSettings }: Request): Launch['env'] {
+  const hasOnlyKey = inherited.GEMINI_API_KEY && !inherited.GOOGLE_GEMINI_BASE_URL && !ownSettings?.hasSignIn;
+  return resume !== undefined && hasOnlyKey ? { GEMINI_CLI_AUTH_OVERRIDE: 'gemini-api-key' } : {};
+}
+
+/** These flags replace the paths in the settings, so those are named again. Of two equal priorities, the first wins. */
+function policyFlags({ filesFolder, ownSettings }: Request, reach: Reach): string[] {
+  const flags = (flag: string, ownPaths: string[] = []): string[] =>
+    [posix.join(filesFolder, 'policy.toml'), ...ownPaths].map((path) => {
+      if (!path.includes(',')) return `--${flag}=${path}`;
+      throw new Refusal(
+        'unsupported',
+        `Gemini CLI cannot load a policy from ${path}, as it splits a path at a comma.`,
+        {
+          next: ownPaths.includes(path)
+            ? 'Move the policy to a path without a comma.'
+            : 'Set SEATMUX_HOME and TMPDIR to paths without a comma.',
+        },
+      );
+    });
+  return [
+    // This one outranks more, but Gemini CLI ignores it on a machine that has an administrator's policies.
+    ...(reach === 'full' ? [] : flags('admin-policy', ownSettings?.adminPolicyPaths)),
+    ...flags('policy', ownSettings?.policyPaths),
+  ];
+}
+
+function setUp(request: Request, reach: Reach): Launch {
   const choices = {
     model: request.model,
     'approval-mode': 'default',
-    // This one outranks more, but Gemini CLI ignores it on a machine that has an administrator's policies.
-    'admin-policy': reach === 'full' ? undefined : policy,
     // An extension can have hooks.
     extensions: cannotWrite(request) ? 'none' : undefined,
   };
   return {
-    // `--policy` replaces the person's own policies, so they are named again. Of two equal priorities, the first wins.
-    args: [...joinedFlags(choices), `--policy=${policy}`, '--policy=~/.gemini/policies'],
+    args: [...joinedFlags(choices), ...policyFlags(request, reach)],
     env: {
       // Inside its container, it would find no policy.
       GEMINI_SANDBOX: 'false',
       // A hook can write, and only in an untrusted folder does it run none.
       ...(cannotWrite(request) && { GEMINI_CLI_TRUST_WORKSPACE: 'false' }),
     },
-    files: { 'policy.toml': policyFor(reach) },
+    files: { 'policy.toml': policyFor(reach, request.ownSettings) },
   };
 }

@@ -26,3 +26,10 @@ export function plainResume(name: string, { resume, access }: SeatRequest & { re
     next: 'Send it a message instead.',
   });
 }
+
+/** A deny rule could be in the file, so no seat starts without it. */
+export function unreadableSettings(path: string, cause: string): Refusal {
+  return new Refusal('provider_failed', `The CLI's settings in ${path} could not be read: ${cause}.`, {
+    next: 'Fix or remove that file.',
+  });
+}

@@ -8,7 +8,7 @@ import type { TranscriptEvent } from '../protocol/transcript.ts';
 import type { Sessions } from './sessions/sessions.ts';
 
 /** All that one process of a seat is started with. A change to any of it means a new process. */
-export interface SeatRequest<Options = Record<string, unknown>> {
+export interface SeatRequest<Options = Record<string, unknown>, Own = unknown> {
   cwd: string;
   /** One of the provider's `tiers`. Where it can, it launches `auto` as `ask`, and the supervisor allows the edits. */
   tier: Tier;
@@ -36,6 +36,24 @@ export interface SeatRequest<Options = Record<string, unknown>> {
   files?: SeatFiles;
   /** The variables that the process has besides those of its launch, for a launch that has to add to one. */
   inherited?: Environment;
+  /** What `readOwnSettings` gave. It is absent when a launch is only tried, to see whether it is refused. */
+  ownSettings?: Own;
+}
+
+export interface OwnFile {
+  path: string;
+  text: string;
+}
+
+/** Where a process is about to start, which may be on another machine. */
+export interface OwnPlace {
+  cwd: string;
+  env: Environment;
+  /**
+   * The file at an absolute path, or the plain files of that folder by name, if their names have `ending`.
+   * A missing path has none. It rejects for what is there but cannot be read.
+   */
+  read: (path: string, ending?: string) => Promise<OwnFile[]>;
 }
 
 /** Files by their path in `filesFolder`, on the seat's machine. */
@@ -230,7 +248,7 @@ export interface Launch {
   files?: Record<string, string>;
 }
 
-export interface Provider<Options = Record<string, unknown>> {
+export interface Provider<Options = Record<string, unknown>, Own = unknown> {
   id: string;
   /** The executable and its first arguments. `command` in the settings replaces them. */
   command: string[];
@@ -249,10 +267,12 @@ export interface Provider<Options = Record<string, unknown>> {
   ownCode?: (env: Environment) => string[];
   /** The narrowest tier that covers all that these options let a seat do unasked. Undefined if none is about that. */
   tierOf?(options: Options): Tier | undefined;
+  /** For a launch that depends on the person's settings. It runs before each process, and a rejection stops the start. */
+  readOwnSettings?(place: OwnPlace): Promise<Own>;
   /** It has no side effects. Throws a `Refusal` for a request that the CLI cannot serve. */
-  launch(request: SeatRequest<Options>): Launch;
+  launch(request: SeatRequest<Options, Own>): Launch;
   /** As `launch`, for its own interactive screen on a thread. That may ask about more than the tier would, never less. */
-  screen?(request: SeatRequest<Options> & { resume: string }): Launch;
+  screen?(request: SeatRequest<Options, Own> & { resume: string }): Launch;
   /**
    * Starts any handshake at once, so that it overlaps the supervisor's own work before `send`.
    * A program with no protocol lacks it, and has the PTY for everything.

@@ -1,10 +1,11 @@
 // Where Gemini CLI differs from what the conformance suite covers.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { gemini } from '../../src/providers/gemini.ts';
 import { geminiDialect } from '../../src/providers/wire/acp/gemini-dialect.ts';
-import { allow, modelCalls, test, tool } from './seat.ts';
+import { geminiSettings } from '../support/clis/gemini.ts';
+import { allow, lastModelCall, modelCalls, test, tool } from './seat.ts';
 import { putFile } from './settings-files.ts';
 
 const denying = (toolName: string, argsPattern: string) =>
@@ -56,6 +57,77 @@ test("the full tier works in an untrusted folder, on build files too, and keeps 
   expect(asks).toEqual([]);
   expect(readFileSync(join(box.project, 'package.json'), 'utf8')).toBe('{}');
   expect(['made', 'denied'].map((name) => existsSync(join(box.project, name)))).toEqual([true, false]);
+});
+
+const rule = (decision: string, priority: number, lines: string) =>
+  `[[rule]]\ndecision = "${decision}"\npriority = ${priority}\n${lines}\n`;
+const shell = 'toolName = "run_shell_command"';
+const commandsOf = (asks) => asks.map(({ action }) => action.command ?? action.type);
+
+test("a call that the person's policies deny is no request, and a call that they allow still is", async ({
+  box,
+  open,
+}) => {
+  const denied = rule('deny', 10, 'toolName = "*"\ndenyMessage = "Not \\"here\\" \\u007f"');
+  const annotated = rule('deny', 20, 'toolName = "*"\nmcpName = "db"\ntoolAnnotations = { "read only" = false }');
+  putFile(box.home, '.gemini/policies/a.toml', denied + annotated + denying('write_file', 'locked'));
+  const allowed = rule('allow', 50, 'toolName = ["read_file", "write_file"]');
+  putFile(box.home, '.gemini/policies/b.toml', allowed + rule('allow', 50, `${shell}\ncommandPrefix = "git"`));
+  const seat = await open(gemini, { tier: 'auto' });
+  const commands = '[[run touch made]] [[run git status]] [[run git status && touch chained]]';
+  const read = tool('read_file', { file_path: 'README.md' });
+  const { asks } = await seat.turn(`${commands} [[write locked x]] [[write free x]] ${read}`, allow);
+  expect(commandsOf(asks)).toEqual(['git status', 'edit']);
+  expect(['made', 'chained', 'locked', 'free'].filter((name) => existsSync(join(box.project, name)))).toEqual(['free']);
+  expect(JSON.stringify(modelCalls(box))).toContain('# Project');
+});
+
+test('the policies that settings name deny too, and a project cannot lift a denial', async ({ box, open }) => {
+  const paths = { policyPaths: ['~/mine'], adminPolicyPaths: ['$HOME/admin.toml'] };
+  const tools = { core: ['read_file', 'run_shell_command(echo)'] };
+  putFile(box.home, '.gemini/settings.json', `// Mine\n${JSON.stringify({ ...geminiSettings, ...paths, tools })}`);
+  const echo = (decision, priority, word) => rule(decision, priority, `${shell}\ncommandPrefix = "echo ${word}"`);
+  putFile(box.home, 'mine/a.toml', echo('deny', 500, 'mine') + echo('allow', 900, 'admin'));
+  putFile(box.home, 'mine/b.toml', rule('deny', 500, 'toolName = "read_file"\nargsPattern = "README"'));
+  putFile(box.home, 'admin.toml', echo('deny', 1, 'admin'));
+  putFile(box.project, '.gemini/settings.json', { policyPaths: ['team.toml'] });
+  putFile(box.project, 'team.toml', echo('deny', 500, 'team') + echo('allow', 900, 'mine'));
+  const seat = await open(gemini, { access: 'read' });
+  const script = ['echo mine', 'echo admin', 'echo team', 'ls', 'echo free'].map((command) => `[[run ${command}]]`);
+  const { asks } = await seat.turn(`${script.join(' ')} ${tool('read_file', { file_path: 'README.md' })}`, allow);
+  expect(commandsOf(asks)).toEqual(['echo free']);
+  expect(JSON.stringify(modelCalls(box))).not.toContain('# Project');
+});
+
+test.for([
+  ['policies/own.toml', '[[rule]\n', /own\.toml could not be read: \w+/],
+  ['policies/own.toml', rule('deny', 1, `${shell}\nmodes = ["never"]`), /own\.toml could not be read: rule\.0\.modes/],
+  ['settings.json', '{ "policyPaths": [', /settings\.json could not be read/],
+  ['settings.json', '{ "policyPaths": ["$UNSET/a"] }', /settings\.json could not be read: .*\$UNSET/],
+  ['settings.json', '{ "policyPaths": ["~/loop"] }', /loop could not be read: .*symbolic links/],
+  ['settings.json', '{ "policyPaths": ["/a,b"] }', /comma/],
+])('no seat starts while %s holds %j', async ([name, text, message], { box, open }) => {
+  symlinkSync('loop', join(box.home, 'loop'));
+  putFile(box.home, `.gemini/${name}`, text);
+  await expect(open(gemini).then(() => 'started')).rejects.toThrow(message);
+});
+
+test('with only an API key, a new process continues a thread and leaves the settings alone', async ({ box, open }) => {
+  // Gemini CLI takes this variable for a choice of sign-in, so its calls reach the scripted model in another way.
+  const url = box.env.GOOGLE_GEMINI_BASE_URL;
+  delete box.env.GOOGLE_GEMINI_BASE_URL;
+  const redirect = `const real = fetch; globalThis.fetch = (to, init) => real(String(to).replace(/^https:..[^/]+/, '${url}'), init);`;
+  putFile(box.root, 'redirect.cjs', redirect);
+  const env = { NODE_OPTIONS: `--require ${join(box.root, 'redirect.cjs')}` };
+  // A deprecated key makes Gemini CLI save the file.
+  putFile(box.home, '.gemini/settings.json', { ...geminiSettings, security: {}, tools: { approvalMode: 'default' } });
+  const first = await open(gemini, { env });
+  expect((await first.turn('Remember the walrus.')).outcome).toMatchObject({ status: 'succeeded' });
+  await first.end();
+  const second = await open(gemini, { env, resume: first.session().sessionId });
+  expect((await second.turn('Go on.')).outcome).toEqual({ status: 'succeeded' });
+  expect(JSON.stringify(lastModelCall(box))).toMatch(/walrus.*Go on/);
+  expect(readFileSync(join(box.home, '.gemini/settings.json'), 'utf8')).not.toContain('selectedType');
 });
 
 test('a turn that ends after retries of an empty reply is no success', async () => {

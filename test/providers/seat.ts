@@ -6,6 +6,7 @@ import { LocalMachine } from '../../src/process/local-machine.ts';
 import { tempFoldersOn } from '../../src/process/temp-folders.ts';
 import type { Answer } from '../../src/protocol/prompt.ts';
 import type { Image, Provider, SeatEvent, SeatRequest } from '../../src/providers/provider.ts';
+import { ownSettingsOf } from '../../src/core/seats/own-settings.ts';
 import { filesIn } from '../../src/core/seats/seat-files.ts';
 import { slashCommandIn } from '../../src/core/tasks/brief.ts';
 import { openSandbox, type Sandbox } from '../support/sandbox.ts';
@@ -43,7 +44,8 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
     inherited: box.env,
     ...choices,
   };
-  const launch = provider.launch(request);
+  const ownSettings = await ownSettingsOf(provider, machine, request.cwd, box.env);
+  const launch = provider.launch({ ...request, ownSettings });
   const files = filesIn(request.filesFolder, machine);
   for (const [name, text] of Object.entries(launch.files ?? {})) await files.write(name, text);
   const variables = Object.entries({ ...box.env, ...launch.env, ...env }).filter(([, value]) => value !== undefined);

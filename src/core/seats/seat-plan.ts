@@ -9,6 +9,12 @@ import { schemaFor } from '../../providers/schema-kinds.ts';
 import type { Spec } from '../../store/tasks.ts';
 import type { Choice } from '../roster/roster.ts';
 import { comparableEnvironment } from '../roster/seat-environment.ts';
+import { ownSettingsOf } from './own-settings.ts';
+
+export interface Start {
+  command: Command;
+  files: Record<string, string>;
+}
 
 /** How to start a seat's process. It holds an environment, so it is never stored. */
 export interface SeatPlan {
@@ -24,7 +30,7 @@ export interface SeatPlan {
   executable: string;
   env: Environment;
   needsFiles: boolean;
-  commandIn(filesFolder: string, sandbox?: SeatSandbox): { command: Command; files: Record<string, string> };
+  commandIn(filesFolder: string, sandbox?: SeatSandbox): Promise<Start>;
   /** A warm process serves a follow-up only when this and the bounds of its sandbox are the same. */
   fingerprint: string;
 }
@@ -56,8 +62,9 @@ export function planSeat(
     options,
     tempFolders,
   };
-  const commandIn: SeatPlan['commandIn'] = (filesFolder, sandbox) => {
-    const launch = provider.launch({ ...request, filesFolder, sandbox, inherited: layered(env, settings.env) });
+  const inherited = layered(env, settings.env);
+  const startIn = (filesFolder: string, sandbox?: SeatSandbox, ownSettings?: unknown): Start => {
+    const launch = provider.launch({ ...request, filesFolder, sandbox, inherited, ownSettings });
     const argv = [executable, ...firstArgs, ...launch.args];
     const without = Object.keys(launch.env).filter((name) => launch.env[name] === undefined);
     return {
@@ -66,7 +73,7 @@ export function planSeat(
     };
   };
   // What the CLI cannot serve is refused now, before there is a task.
-  const { files } = commandIn(machine.tempFolder(env));
+  const { files } = startIn(machine.tempFolder(env));
   return {
     provider,
     machine,
@@ -76,7 +83,8 @@ export function planSeat(
     executable,
     env,
     needsFiles: !provider.connect || tier === 'sandbox' || Object.keys(files).length > 0,
-    commandIn,
+    commandIn: async (filesFolder, sandbox) =>
+      startIn(filesFolder, sandbox, await ownSettingsOf(provider, machine, cwd, inherited)),
     fingerprint: JSON.stringify([
       executable,
       firstArgs,

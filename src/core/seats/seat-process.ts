@@ -72,7 +72,7 @@ export class SeatProcess {
           mayConnect: (host, port) => seat.guard!.mayConnect(host, port),
         }));
       const sandbox = bounds && seat.shell && { shell: seat.shell.path, bounds };
-      const { command, files: texts } = plan.commandIn(filesFolder, sandbox);
+      const { command, files: texts } = await plan.commandIn(filesFolder, sandbox);
       const files = filesIn(filesFolder, machine);
       for (const [name, text] of Object.entries(texts)) await files.write(name, text);
       const { provider, request } = plan;

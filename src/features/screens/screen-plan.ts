@@ -2,7 +2,8 @@ import type { Caller } from '../../core/caller.ts';
 import { memberNamed } from '../../core/roster/members.ts';
 import { parseProviderOptions } from '../../core/roster/provider-options.ts';
 import { notInstalled, type Roster } from '../../core/roster/roster.ts';
-import { checkFolder, type SeatPlan } from '../../core/seats/seat-plan.ts';
+import { ownSettingsOf } from '../../core/seats/own-settings.ts';
+import { checkFolder, type Start } from '../../core/seats/seat-plan.ts';
 import type { Machine } from '../../process/machine.ts';
 import { emulatedTerminal, layered } from '../../process/program-environment.ts';
 import { noTerminalOn } from '../../process/remote/remote-machine.ts';
@@ -11,7 +12,7 @@ import { Refusal } from '../../protocol/refusal.ts';
 import type { Settings } from '../../settings/schema.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 
-export type ScreenPlan = SeatPlan['commandIn'];
+export type ScreenPlan = (filesFolder: string) => Start;
 
 /**
  * The command that opens a task's thread on that task's terms, or a refusal.
@@ -44,8 +45,10 @@ export async function planScreen(
 
   const tempFolders = await tempFoldersOn(machine, env);
   const request = { ...parseProviderOptions(provider, options), cwd, tier, access, resume, tempFolders };
+  const inherited = layered(env, member.settings.env);
+  const ownSettings = await ownSettingsOf(provider, machine, cwd, inherited);
   const plan: ScreenPlan = (filesFolder) => {
-    const launch = screen({ ...request, filesFolder, inherited: layered(env, member.settings.env) });
+    const launch = screen({ ...request, filesFolder, inherited, ownSettings });
     const argv = [executable, ...member.command.slice(1), ...launch.args];
     return {
       command: { argv, cwd, env: layered(env, emulatedTerminal, launch.env, member.settings.env) },

@@ -139,6 +139,12 @@ export const providers: Wording = {
     '这个席位是只读的，而 {kind} 自己的界面无法保持只读。',
   'seatmux cannot add its settings to {name}, which is not plain JSON.':
     '{name} 不是纯 JSON，seatmux 无法向其中添加设置。',
+  'Gemini CLI cannot load a policy from {path}, as it splits a path at a comma.':
+    'Gemini CLI 会在逗号处拆分路径，所以无法从 {path} 加载策略。',
+  'Move the policy to a path without a comma.': '请把策略移到不含逗号的路径。',
+  'Set SEATMUX_HOME and TMPDIR to paths without a comma.': '请把 SEATMUX_HOME 和 TMPDIR 设为不含逗号的路径。',
+  "The CLI's settings in {path} could not be read: {words}.": '无法读取 {path} 中的 CLI 设置：{words}。',
+  'Fix or remove that file.': '请修正或删除该文件。',
   'Make it plain JSON, or unset {name}.': '请把它改成纯 JSON，或取消设置 {name}。',
 
   // The room's forms have no field for these options, so they come from a provider's defaults in the settings.

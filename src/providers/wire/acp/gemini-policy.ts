@@ -1,8 +1,7 @@
 // The policy that keeps Gemini CLI to a tier. The matching rule of highest priority decides a call.
-// No rule here names a tool that only reads, so the person's own rules about reading still apply.
+// No rule of a tier names a tool that only reads, so the person's own rules about reading still apply.
 import type { Reach } from '../reach.ts';
-
-type Rule = Record<string, string | number | string[]>;
+import type { GeminiSettings, Rule } from './gemini-settings.ts';
 
 const shell = 'run_shell_command';
 const otherEffects = ['write_file', 'replace', 'web_fetch', 'activate_skill', 'mcp_*'];
@@ -10,23 +9,60 @@ const otherEffects = ['write_file', 'replace', 'web_fetch', 'activate_skill', 'm
 const harmless = ['write_todos', 'list_background_processes', 'read_background_output'];
 /** Over ACP a subagent's request reaches nobody, and waits for ever. Plan mode would outlast the task. */
 const unusable = ['invoke_agent', 'enter_plan_mode'];
+const effects = [shell, ...otherEffects];
 
-const deny = (toolName: string[]): Rule => ({ toolName, decision: 'deny', priority: 999 });
-/** Unless the rule has a pattern, Gemini CLI runs a command that it takes for safe without asking. */
-const ask = (toolName: string[]): Rule => ({ toolName, decision: 'ask_user', priority: 999, argsPattern: '.' });
-const always = [deny(unusable), { toolName: harmless, decision: 'allow', priority: 0 }];
-
-const rules: Record<Reach, Rule[]> = {
-  nothing: [deny(['*'])],
-  'screen-read': [...always, deny([shell, ...otherEffects])],
-  read: [...always, deny(otherEffects), ask([shell])],
-  write: [...always, ask([shell, ...otherEffects])],
-  full: always,
+const tools: Record<Reach, { denied: string[]; asked: string[] }> = {
+  nothing: { denied: ['*'], asked: [] },
+  'screen-read': { denied: [...unusable, ...effects], asked: [] },
+  read: { denied: [...unusable, ...otherEffects], asked: [shell] },
+  write: { denied: unusable, asked: effects },
+  full: { denied: unusable, asked: [] },
 };
 
-/** TOML. Each of these values is spelt there as it is in JSON. */
-export function policyFor(reach: Reach): string {
-  const lines = (rule: Rule): string[] =>
-    Object.entries(rule).map(([key, value]) => `${key} = ${JSON.stringify(value)}`);
-  return rules[reach].flatMap((rule) => ['[[rule]]', ...lines(rule), '']).join('\n');
+/** Of two rules with one priority, the first wins. */
+const top = 999;
+
+/** In TOML. seatmux's ask rule outranks the person's deny rules, so their rules are repeated ahead of it. */
+export function policyFor(reach: Reach, own?: GeminiSettings): string {
+  const { denied, asked } = tools[reach];
+  const rules: Rule[] = [
+    { toolName: denied, decision: 'deny', priority: top },
+    ...(own?.projectDenials ?? []).map(neverAllowing),
+    ...(own?.rules ?? []).map((rule) => neverAllowing({ ...rule, toolName: namesAmong(asked, rule) })),
+    neverAllowing({ toolName: asked, decision: 'ask_user', priority: top }),
+    { toolName: harmless, decision: 'allow', priority: 0 },
+  ];
+  return rules
+    .filter(({ toolName }) => toolName.length > 0)
+    .map(({ toolName, ...rest }) => {
+      // Gemini CLI complains of a `commandPrefix` beside a list of names.
+      const rule = { toolName: toolName.length === 1 ? toolName[0] : toolName, ...rest };
+      return ['[[rule]]', ...pairsOf(rule), ''].join('\n');
+    })
+    .join('\n');
+}
+
+function namesAmong(asked: string[], { toolName, mcpName }: Rule): string[] {
+  if (mcpName !== undefined) return asked.includes('mcp_*') ? toolName : [];
+  if (toolName.includes('*')) return asked;
+  return toolName.filter((name) => asked.includes(name.startsWith('mcp_') ? 'mcp_*' : name));
+}
+
+/** An allow rule becomes a request, and so stays an exception to the deny rules after it. */
+function neverAllowing(rule: Rule): Rule {
+  if (rule.decision === 'deny') return { ...rule, priority: top };
+  // Unless the rule has a pattern, Gemini CLI runs a command that it takes for safe without asking.
+  const hasPattern = rule.argsPattern || rule.commandPrefix || rule.commandRegex;
+  return { ...rule, decision: 'ask_user', priority: top, ...(!hasPattern && { argsPattern: '.' }) };
+}
+
+/** TOML spells each value as JSON does, except for a table and the character DEL. */
+function pairsOf(table: object): string[] {
+  const spelt = (value: unknown): string =>
+    value instanceof Object && !Array.isArray(value)
+      ? `{ ${pairsOf(value).join(', ')} }`
+      : JSON.stringify(value).replaceAll('\x7f', '\\u007f');
+  return Object.entries(table).flatMap(([key, value]) =>
+    value === undefined ? [] : `${spelt(key)} = ${spelt(value)}`,
+  );
 }

@@ -1,0 +1,30 @@
+// Reads the person's settings for a CLI whose launch depends on them, on the machine where it is to run.
+import type { Environment, Machine } from '../../process/machine.ts';
+import { unreadableSettings } from '../../providers/launching.ts';
+import type { OwnFile, Provider } from '../../providers/provider.ts';
+
+export async function ownSettingsOf(
+  provider: Provider,
+  machine: Machine,
+  cwd: string,
+  env: Environment,
+): Promise<unknown> {
+  return provider.readOwnSettings?.({ cwd, env, read: (path, ending) => filesAt(machine, path, ending) });
+}
+
+async function filesAt(machine: Machine, path: string, ending = ''): Promise<OwnFile[]> {
+  const run = async (script: string, target: string): Promise<string | undefined> => {
+    const argv = ['/bin/sh', '-c', script, target];
+    const { code, stdout, stderr } = await machine.run({ argv, cwd: '/', env: { LC_ALL: 'C' } });
+    if (code === 0) return stdout;
+    // `test -e` could not tell a missing file from one in a folder that may not be entered.
+    const cause = stderr.trim().split(': ').at(-1) ?? '';
+    if (cause === 'No such file or directory') return undefined;
+    throw unreadableSettings(target, cause);
+  };
+  const listed = (await run('find -H "$0" -maxdepth 1 -type f -print0', path)) ?? '';
+  const paths = listed.split('\0').filter((each) => each !== '' && each.endsWith(ending));
+  const files: OwnFile[] = [];
+  for (const each of paths.sort()) files.push({ path: each, text: (await run('cat "$0"', each)) ?? '' });
+  return files;
+}

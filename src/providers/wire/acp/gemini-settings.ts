@@ -1,0 +1,153 @@
+// What a launch has to know of the person's Gemini CLI settings: their policies, and whether they chose a sign-in.
+// Gemini CLI loads no policy from a project's `.gemini/policies`.
+import { posix } from 'node:path';
+import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
+import * as z from 'zod';
+import type { Environment } from '../../../process/machine.ts';
+import { messageOf } from '../../../protocol/refusal.ts';
+import { unreadableSettings } from '../../launching.ts';
+import type { OwnFile, OwnPlace } from '../../provider.ts';
+
+const name = z.string().min(1);
+const texts = z.array(z.string());
+
+/** No looser than Gemini CLI's own schema: one rule that it rejects would make it drop the whole of seatmux's policy. */
+const ruleSchema = z.object({
+  toolName: z.union([name.transform((only) => [only]), z.array(name)]),
+  decision: z.enum(['allow', 'deny', 'ask_user']),
+  priority: z.int().min(0).max(999),
+  subagent: name.optional(),
+  mcpName: name.optional(),
+  argsPattern: z.string().optional(),
+  commandPrefix: z.union([z.string(), texts]).optional(),
+  commandRegex: z.string().optional(),
+  modes: z.array(z.enum(['default', 'autoEdit', 'yolo', 'plan'])).optional(),
+  interactive: z.boolean().optional(),
+  toolAnnotations: z.record(z.string(), z.union([z.boolean(), z.string(), z.int()])).optional(),
+  denyMessage: z.string().optional(),
+  deny_message: z.string().optional(),
+});
+export type Rule = z.infer<typeof ruleSchema>;
+
+const policySchema = z.object({ rule: z.array(ruleSchema).default([]) });
+const settingsSchema = z.object({
+  policyPaths: texts.default([]),
+  adminPolicyPaths: texts.default([]),
+  tools: z.object({ core: texts.optional() }).optional(),
+  security: z
+    .object({ disableAlwaysAllow: z.unknown(), auth: z.object({ selectedType: z.unknown() }).partial() })
+    .partial()
+    .optional(),
+});
+type Settings = z.infer<typeof settingsSchema>;
+
+export interface GeminiSettings {
+  /** Absolute, as are `adminPolicyPaths`. */
+  policyPaths: string[];
+  adminPolicyPaths: string[];
+  /** The person's rules, in the order in which Gemini CLI would try them. */
+  rules: Rule[];
+  /** Only Gemini CLI knows whether the project is trusted, so of its rules only those that deny count. */
+  projectDenials: Rule[];
+  hasSignIn: boolean;
+}
+
+/** "Always allow" saves its rules with this priority. */
+const savedApproval = 950;
+
+export async function readGeminiSettings(place: OwnPlace): Promise<GeminiSettings> {
+  const { cwd, env, read } = place;
+  const home = env.GEMINI_CLI_HOME || env.HOME || '/';
+  const [defaultsPath, systemPath] = systemPaths(env);
+  const [userPath, projectPath] = [`${home}/.gemini/settings.json`, `${cwd}/.gemini/settings.json`];
+  const [defaults, user, system, project] = await Promise.all(
+    [defaultsPath, userPath, systemPath, projectPath].map((path) => settingsAt(path, place, home)),
+  );
+  const own = [defaults, user, system].filter((settings) => settings !== undefined);
+  const named = own.flatMap((settings) => settings.policyPaths);
+  const policyPaths = named.length > 0 ? named : [posix.resolve(cwd, home, '.gemini/policies')];
+  const adminPolicyPaths = own.flatMap((settings) => settings.adminPolicyPaths);
+  // In the home folder, the project's settings are the person's.
+  const projectPaths = [...(project?.adminPolicyPaths ?? []), ...(project?.policyPaths ?? [])].filter(
+    (path) => ![...policyPaths, ...adminPolicyPaths].includes(path),
+  );
+
+  const rulesAt = async (paths: string[]): Promise<Rule[]> => {
+    const files = (await Promise.all(paths.map((path) => read(path, '.toml')))).flat();
+    return files.flatMap((file) => parsed(file, (text) => getStaticTOMLValue(parseTOML(text)), policySchema).rule);
+  };
+  const [adminRules, userRules, projectRules] = await Promise.all([
+    rulesAt(adminPolicyPaths),
+    rulesAt(policyPaths),
+    rulesAt(projectPaths),
+  ]);
+  const core = own.findLast(({ tools }) => tools?.core)?.tools?.core;
+  const ignoresSaved = [...own, project].some((settings) => settings?.security?.disableAlwaysAllow);
+  return {
+    policyPaths,
+    adminPolicyPaths,
+    rules: [adminRules, [...userRules, ...(core ? onlyTools(core) : [])]]
+      .flatMap((rules) => rules.toSorted((one, other) => other.priority - one.priority))
+      .filter(({ decision, priority }) => !(ignoresSaved && priority === savedApproval && decision !== 'deny')),
+    projectDenials: projectRules.filter(({ decision }) => decision === 'deny'),
+    hasSignIn: own.some(({ security }) => security?.auth?.selectedType),
+  };
+}
+
+/** The seat may run on another machine, so its home folder tells a Mac. */
+function systemPaths(env: Environment): [defaults: string, settings: string] {
+  const folder = env.HOME?.startsWith('/Users/') ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
+  const settings = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || `${folder}/settings.json`;
+  return [env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || `${posix.dirname(settings)}/system-defaults.json`, settings];
+}
+
+async function settingsAt(path: string, { cwd, env, read }: OwnPlace, home: string): Promise<Settings | undefined> {
+  const [file] = await read(posix.resolve(cwd, path));
+  if (!file) return undefined;
+  const absolute = (written: string): string => {
+    const expanded = written.replace(/\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}/g, (whole, ...[bare, braced, fallback]) => {
+      const value = env[String(bare ?? braced)] || (fallback as string | undefined);
+      // A `.env` file could still set it for Gemini CLI.
+      if (value === undefined) throw unreadableSettings(path, `${whole} is not set`);
+      return value;
+    });
+    return posix.resolve(
+      cwd,
+      expanded.replace(/^~(?=\/|$)/, () => home),
+    );
+  };
+  const settings = parsed(file, parseCommentedJson, settingsSchema);
+  return {
+    ...settings,
+    policyPaths: settings.policyPaths.map(absolute),
+    adminPolicyPaths: settings.adminPolicyPaths.map(absolute),
+  };
+}
+
+/** The rules that Gemini CLI makes of `tools.core`, where `run_shell_command(git)` stands for some commands only. */
+function onlyTools(core: string[]): Rule[] {
+  const allowed = core.filter(Boolean).map((entry): Rule => {
+    const [, tool = entry, prefix] = /^([\w-]+)\((.*)\)$/.exec(entry) ?? [];
+    const toolName = tool === 'ShellTool' ? 'run_shell_command' : tool;
+    const commandPrefix = toolName === 'run_shell_command' ? prefix : undefined;
+    return { toolName: [toolName], commandPrefix, decision: 'allow', priority: 250 };
+  });
+  return [...allowed, { toolName: ['*'], decision: 'deny', priority: 240 }];
+}
+
+function parseCommentedJson(text: string): unknown {
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors);
+  if (errors[0]) throw new Error(printParseErrorCode(errors[0].error));
+  return value;
+}
+
+function parsed<Value>({ path, text }: OwnFile, decode: (text: string) => unknown, schema: z.ZodType<Value>): Value {
+  try {
+    return schema.parse(decode(text));
+  } catch (error) {
+    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
+    throw unreadableSettings(path, issue ? `${issue.path.join('.')}: ${issue.message}` : messageOf(error));
+  }
+}
