@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { checkEffort, joinedFlags } from './launching.ts';
 import { usualAbilities, type Provider } from './provider.ts';
+import { clineSessions } from './sessions/cline.ts';
 import { clineDialect } from './wire/acp/cline-dialect.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
@@ -32,6 +33,7 @@ export const cline: Provider = {
     ],
   },
   variables: { prefixes: ['CLINE_'], usual: ['CLINE_API_KEY'], hostMarker: /^CLINE_RUN_AS_HUB_DAEMON$/ },
+  sessions: clineSessions,
   options: z.strictObject({}),
   ownCode: ({ HOME, CLINE_DIR = `${HOME}/.cline` }) => [
     ...[CLINE_DIR, '.cline'].flatMap((folder) => [`${folder}/hooks`, `${folder}/plugins`]),

@@ -42,7 +42,8 @@ export const copilot: Provider = {
     usual: ['COPILOT_GITHUB_TOKEN'],
     hostMarker: /^COPILOT_(CLI|AGENT_SESSION_ID|LOADER_PID|RUN_APP|SUPERVISED|CLI_(BINARY_VERSION|RESOLVED_DIST_DIR))$/,
   },
-  sessions: { list: listOverAcp },
+  // The file that it holds is `session-state/ID/inuse.PID.hold`.
+  sessions: { list: listOverAcp, holdsFiles: true },
   options: z.strictObject({}),
   ownCode: ({ HOME, COPILOT_HOME = `${HOME}/.copilot` }) => [
     ...['hooks', 'installed-plugins'].map((name) => `${COPILOT_HOME}/${name}`),

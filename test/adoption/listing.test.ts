@@ -6,7 +6,7 @@ import { office } from '../support/office.ts';
 import { only } from './providers.ts';
 
 test("the person's threads are listed, newest first, and a seat's are not, even once it is pruned", async () => {
-  const { boss, script, json, env, project, root } = await office({ providers: only('claude', 'codex') });
+  const { boss, script, json, env, project } = await office({ providers: only('claude', 'codex') });
   const secret = 'correct-horse-battery-staple';
   env.SHOP_API_KEY = secret;
   const byHand = (program, args, cwd = project) => execa(program, args, { env, extendEnv: false, cwd, input: '' });
@@ -31,10 +31,11 @@ test("the person's threads are listed, newest first, and a seat's are not, even 
   // `project` is reached through a link.
   expect((await json('sessions', '--cwd', project)).sessions).toMatchObject(expected);
 
-  const { stdout, stderr } = await script(['sessions', 'claude', '--cwd', project], { cwd: root });
+  const { stdout, stderr } = await script(['sessions', 'claude']);
   const { session_id } = reply.sessions[0];
   expect(stdout).toMatch(new RegExp(`^PROVIDER .*\nclaude +${session_id} +\\d+[sm] +no +Fix the login[^\n]*$`));
-  expect(stderr).toContain(`seatmux run claude --resume ${session_id} --cwd ${project} "BRIEF"`);
+  const advised = /To continue one: seatmux (.*)/.exec(stderr)[1].split(' ');
+  expect(await json(...advised)).toMatchObject({ status: 'succeeded', session_id });
 });
 
 /** An ACP agent that answers `session/list` with one page for each cursor. */

@@ -1,12 +1,17 @@
+import { randomUUID } from 'node:crypto';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { processTable } from '../../src/process/process-table.ts';
 import { quickInstall } from '../../src/providers/wire/acp/opencode-plugin.ts';
+import { farOffice } from '../machines/far-office.ts';
 import { tell } from '../screens/programs.ts';
 import { pastFirstRun } from '../support/hosts.ts';
 import { membersNamed, roundWhen } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
+import { scriptedSeat } from '../support/sandbox.ts';
 import { openTerminal } from '../support/terminal.ts';
 
 const screens = {
@@ -51,13 +56,20 @@ test.each(Object.keys(screens))("a thread that is open in %s's own screen is for
   expect(original).toMatchObject({ session_id, output: expect.stringContaining('Plan the coupons') });
   expect(original.output).not.toContain('only-in-the-copy');
 
-  await byHand(resume, session_id).shows('[history]');
+  const again = byHand(resume, session_id);
+  await again.shows('[history]');
   const second = await boss.run('[[say once more]]', { session_id });
   expect(second).toMatchObject({
     status: 'succeeded',
     warnings: expect.arrayContaining([expect.stringContaining('the copy')]),
   });
-  expect(second.session_id).not.toBe(session_id);
+  expect(second).toMatchObject({ forked_from: session_id, session_id: expect.not.stringContaining(session_id) });
+  if (provider !== 'claude') return;
+
+  // The seat now has two threads, and its warm process is on the copy.
+  await close(again);
+  const back = await boss.run('[[history]]', { session_id });
+  expect(back).toMatchObject({ status: 'succeeded', session_id, output: expect.not.stringContaining('once more') });
 });
 
 test.each(['claude', 'pi'])("%s's warm process does not write past what the person added by hand", async (provider) => {
@@ -115,6 +127,21 @@ test.each([
   });
   await byHand('--resume', session_id).shows('Type your message');
   expect(await boss.run('Go on', { session_id })).toMatchObject({ status: 'failed', error: { code: 'unsupported' } });
+});
+
+test('on another machine, a new thread is forked while the CLI runs there, and a seat goes on as before', async () => {
+  const name = `agent-${randomUUID()}`;
+  const { boss, far, there, configure, via } = await farOffice('env');
+  symlinkSync(scriptedSeat[1], join(far.root, `${name}.mjs`));
+  const command = ['node', join(far.root, `${name}.mjs`)];
+  configure({ machines: { big: { via } }, providers: { [name]: { protocol: 'acp', command } } });
+  const { session_id } = await boss.run('[[say first]]', { provider: name, ...there });
+  // Its warm process runs there. To another home, that is a process outside seatmux.
+  const other = await office({ machines: { big: { via } }, providers: { [name]: { protocol: 'acp', command } } });
+  const copy = await other.boss.run('[[say second]]', { provider: name, session_id, ...there });
+  expect(copy).toMatchObject({ status: 'succeeded', forked_from: session_id });
+  expect(copy.warnings.join()).toContain('runs on big');
+  expect(await boss.run('[[say third]]', { session_id })).toMatchObject({ session_id });
 });
 
 /** Has one turn on a CLI's own screen, and gives its thread as `sessions` lists it. */

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { claudeSessions } from '../../src/providers/sessions/claude.ts';
+import { clineSessions } from '../../src/providers/sessions/cline.ts';
 import { piSessions } from '../../src/providers/sessions/pi.ts';
 
 function home() {
@@ -94,4 +95,19 @@ test("Pi's threads are found wherever the person keeps them, and only those of t
   expect(await list(piSessions)).toEqual({ one: 'Usual' });
   for (const env of [{ PI_CODING_AGENT_SESSION_DIR: '~/all' }, { PI_CODING_AGENT_DIR: '~/moved' }])
     expect(await list(piSessions, { env })).toEqual({ my_name: 'Chosen' });
+});
+
+test("Cline's threads are those of the folder that have a message", async () => {
+  const { write, list } = home();
+  const prompt = '<user_input mode="act">Plan the coupons</user_input>';
+  const manifests = {
+    1: { cwd: '/code/my.shop', prompt },
+    2: { cwd: '/code/blog', prompt },
+    3: { cwd: '/code/my.shop' },
+  };
+  for (const [name, manifest] of Object.entries(manifests)) {
+    write(`.cline/data/sessions/${name}/${name}.json`, manifest);
+    write(`.cline/data/sessions/${name}/${name}.messages.json`, {});
+  }
+  expect(await list(clineSessions)).toEqual({ 1: 'Plan the coupons' });
 });

@@ -49,13 +49,13 @@ function rowOf({ provider, session_id, updated_at, open, first_words }: OutsideT
 function adviceOn({ cwd, sessions: found, more }: SessionsReply, isElsewhere: boolean): string {
   const [newest] = found;
   if (!newest) return '';
-  const folder = isElsewhere ? ` --cwd ${shellWord(cwd)}` : '';
+  const folder = isElsewhere ? shellWord(cwd) : '.';
   const unable = [
     ...new Set(found.flatMap(({ provider, open, can_fork }) => (open === 'no' || can_fork ? [] : provider))),
   ];
   const lines = [
     more && 'There are older ones. Raise --limit.',
-    `To continue one: seatmux run ${newest.provider} --resume ${shellWord(newest.session_id)}${folder} "BRIEF"`,
+    `To continue one: seatmux run ${newest.provider} --resume ${shellWord(newest.session_id)} --cwd ${folder} "BRIEF"`,
     found.some(({ can_fork }) => can_fork) &&
       'Add --fork to work on a copy. A thread that is open, or may be, is always forked.',
     unable.length > 0 && `A thread of ${unable.join(', ')} cannot be forked, so close it first.`,

@@ -72,7 +72,9 @@ export class Outsiders {
         fact: `The thread ${sessionId} is open outside seatmux: ${id} has it open in process ${holder.pid}.`,
       };
 
-    const neighbour = unexplained.find(({ cwd }) => cwd === place.realCwd);
+    const neighbour = unexplained.find(
+      ({ cwd, words }) => cwd === place.realCwd && !words.some((word) => word === sessions.daemonFlag),
+    );
     if (neighbour && (leftAt === undefined || (await this.wasUsed(sessionId, leftAt))))
       return maybe(
         `The thread ${sessionId} may be open outside seatmux: ${id} runs in its folder as process ${neighbour.pid}.`,

@@ -57,10 +57,10 @@ export async function listOutsideThreads(
     learnSecrets(env);
     const place = { cwd, realCwd, env };
     try {
-      const start = { member, machine, executable };
+      const start = { member, machine, executable, env };
       const found = await sessions?.list?.({
         ...place,
-        converse: (talk, more) => converse({ ...start, env: { ...env, ...more } }, talk),
+        converse: (talk) => converse(start, talk),
       });
       if (!found) return;
       reply.sessions.push(...(await newestOutside(found, member, place, limit + 1, parts)));

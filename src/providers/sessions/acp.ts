@@ -1,6 +1,5 @@
 import * as acp from '@agentclientprotocol/sdk';
 import * as z from 'zod';
-import type { Environment } from '../../process/machine.ts';
 import type { Pipes } from '../provider.ts';
 import { outcomeOf } from '../wire/acp/errors.ts';
 import { openStream } from '../wire/acp/stream.ts';
@@ -25,13 +24,9 @@ type WordsOf = (listed: Listed, place: Place) => Promise<string | undefined>;
 const titleOf: WordsOf = ({ title = '' }) => Promise.resolve(title);
 
 /** Asks `session/list`, if the agent offers it. */
-export async function listOverAcp(
-  lookup: Lookup,
-  wordsOf = titleOf,
-  moreEnv?: Environment,
-): Promise<NativeThread[] | undefined> {
+export async function listOverAcp(lookup: Lookup, wordsOf = titleOf): Promise<NativeThread[] | undefined> {
   const spellings = [...new Set([lookup.realCwd, lookup.cwd])];
-  const found = await lookup.converse((pipes) => ask(pipes, spellings), moreEnv);
+  const found = await lookup.converse((pipes) => ask(pipes, spellings));
   // Some agents also list the threads of the folders below, or of the whole repository.
   return found
     ?.filter(({ cwd }) => cwd === undefined || spellings.includes(cwd))

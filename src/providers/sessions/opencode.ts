@@ -1,40 +1,46 @@
-// OpenCode lists its threads over ACP. What the list lacks is read from its database, where that has the known form.
+// OpenCode's threads are read from its database. `session/list` is only the second choice: it gives no first words,
+// and to answer it OpenCode loads the project's plugins and may rewrite its settings.
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Environment } from '../../process/machine.ts';
-import { readForeign } from '../../store/sqlite.ts';
-import { listOverAcp, type Listed } from './acp.ts';
-import type { Place, Sessions } from './sessions.ts';
+import { readForeign, type Statement } from '../../store/sqlite.ts';
+import { listOverAcp } from './acp.ts';
+import type { Sessions } from './sessions.ts';
 
 /** The title of a thread until its first message. */
 const untitled = /^New session - \d{4}-/;
 
-const typed = `FROM message WHERE message.session_id = ?1 AND message.data ->> 'role' = 'user'`;
-const firstWordsSql = `SELECT (
-    SELECT substr(part.data ->> 'text', 1, 4000) FROM part
-    WHERE message_id = message.id AND part.data ->> 'type' = 'text' AND part.data ->> 'synthetic' IS NOT 1 ORDER BY part.id
-  ) AS value ${typed} ORDER BY time_created LIMIT 1`;
-const lastUsedSql = `SELECT max(time_created) AS value ${typed}`;
+const isTyped = `message.data ->> 'role' = 'user'`;
+const listSql = `SELECT id, time_updated, (
+    SELECT substr(part.data ->> 'text', 1, 8000) FROM message LEFT JOIN part
+      ON message_id = message.id AND part.data ->> 'type' = 'text' AND part.data ->> 'synthetic' IS NOT 1
+    WHERE message.session_id = session.id AND ${isTyped} ORDER BY message.time_created, part.id LIMIT 1
+  ) AS words, title FROM session
+  WHERE directory IN (?, ?) AND parent_id IS NULL AND time_archived IS NULL
+    AND EXISTS (SELECT 1 FROM message WHERE session_id = session.id)`;
+const listSchema = z.array(
+  z.object({ id: z.string(), time_updated: z.number(), words: z.string().nullable(), title: z.string() }),
+);
+const laterSql = `SELECT 1 FROM message WHERE session_id = ? AND time_created > ? AND ${isTyped} LIMIT 1`;
 
 /** `name` is that of the CLI's folders and variables, which a program built on OpenCode changes. */
 export function opencodeSessions(name: string): Sessions {
-  const read = async <Value>(
-    schema: z.ZodType<Value>,
-    env: Environment,
-    sql: string,
-    id: string,
-  ): Promise<Value | undefined> => {
+  const read = (env: Environment, ...statement: Statement): Promise<unknown[]> => {
     const { HOME = '/', XDG_DATA_HOME, [`${name.toUpperCase()}_DB`]: file } = env;
-    const path = resolve(XDG_DATA_HOME || join(HOME, '.local/share'), name, file || `${name}.db`);
-    const [row] = await readForeign<{ value: unknown }>(path, sql, id).catch(() => []);
-    return schema.safeParse(row?.value).data;
+    return readForeign(resolve(XDG_DATA_HOME || join(HOME, '.local/share'), name, file || `${name}.db`), ...statement);
   };
-  const firstWordsOf = async ({ sessionId, title = '' }: Listed, { env }: Place): Promise<string | undefined> =>
-    (await read(z.string(), env, firstWordsSql, sessionId)) ?? (untitled.test(title) ? undefined : title);
   return {
-    // With no plugin to load, it runs none of the project's code, and waits for no other process's npm.
-    list: (lookup) => listOverAcp(lookup, firstWordsOf, { [`${name.toUpperCase()}_PURE`]: '1' }),
-    wasUsedSince: async (time, sessionId, { env }) =>
-      ((await read(z.number(), env, lastUsedSql, sessionId)) ?? 0) > time,
+    async list(lookup) {
+      const { cwd, realCwd, env } = lookup;
+      const { data } = listSchema.safeParse(await read(env, listSql, cwd, realCwd).catch(() => undefined));
+      if (!data)
+        return listOverAcp(lookup, ({ title = '' }) => Promise.resolve(untitled.test(title) ? undefined : title));
+      return data.map(({ id, time_updated, words, title }) => ({
+        id,
+        updatedAt: time_updated,
+        firstWords: () => Promise.resolve(words ?? title),
+      }));
+    },
+    wasUsedSince: async (time, sessionId, { env }) => (await read(env, laterSql, sessionId, time)).length > 0,
   };
 }

@@ -11,10 +11,7 @@ export interface Place {
 
 export interface Lookup extends Place {
   /** Starts the CLI in an empty folder with no thread, and ends it when `talk` settles. It rejects if the CLI exits. */
-  converse: <Answer>(
-    talk: (pipes: Pick<Child, 'input' | 'output'>) => Promise<Answer>,
-    moreEnv?: Environment,
-  ) => Promise<Answer>;
+  converse: <Answer>(talk: (pipes: Pick<Child, 'input' | 'output'>) => Promise<Answer>) => Promise<Answer>;
 }
 
 export interface NativeThread {
@@ -45,6 +42,8 @@ export interface Sessions {
   registry?(env: Environment): Promise<Registration[]>;
   /** Each process keeps a file open whose path has the id of its thread. */
   holdsFiles?: boolean;
+  /** A process with this argument serves others, and its folder says nothing of a thread. */
+  daemonFlag?: string;
   /** Whether a process has taken the thread up after `time`. What an idle seat still writes must not count. */
   wasUsedSince?(time: number, sessionId: string, place: Place): Promise<boolean>;
 }
