@@ -130,7 +130,7 @@ test.each([
 });
 
 test('on another machine, a new thread is forked while the CLI runs there, and a seat goes on as before', async () => {
-  const name = `agent-${randomUUID()}`;
+  const name = `agent-${randomUUID().slice(0, 8)}`;
   const { boss, far, there, configure, via } = await farOffice('env');
   symlinkSync(scriptedSeat[1], join(far.root, `${name}.mjs`));
   const command = ['node', join(far.root, `${name}.mjs`)];

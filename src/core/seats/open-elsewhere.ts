@@ -41,20 +41,20 @@ export class Outsiders {
     private readonly fault?: string,
   ) {}
 
-  static async of(provider: Provider, place: Place, machine: LocalMachine): Promise<Outsiders> {
+  /** With `isQuick`, a CLI's registry is taken to be complete, which spares a look at every process. */
+  static async of(provider: Provider, place: Place, machine: LocalMachine, isQuick = false): Promise<Outsiders> {
     try {
-      return new Outsiders(provider, place, await findOutsiders(provider, place.env, machine));
+      return new Outsiders(provider, place, await findOutsiders(provider, place.env, machine, isQuick));
     } catch (error) {
       return new Outsiders(provider, place, [], messageOf(error));
     }
   }
 
   /**
-   * `leftAt` is when seatmux's last turn on the thread ended. A thread with none counts as open on any doubt.
-   * A seat's own thread needs a sign that names it:
-   * the person may well run the same CLI in the same folder.
+   * A thread that is new to seatmux counts as open on any doubt. A seat's own thread needs a sign that names it, or a
+   * use since its last task: the person may well run the same CLI in the same folder.
    */
-  async opening(sessionId: string, leftAt: number | undefined): Promise<Opening | undefined> {
+  opening(sessionId: string, { isNew, wasUsed }: { isNew: boolean; wasUsed: boolean }): Opening | undefined {
     const { provider, place, processes } = this;
     const { id, sessions = {} } = provider;
     const launchers = launchersAmong(processes);
@@ -75,19 +75,24 @@ export class Outsiders {
     const neighbour = unexplained.find(
       ({ cwd, words }) => cwd === place.realCwd && !words.some((word) => word === sessions.daemonFlag),
     );
-    if (neighbour && (leftAt === undefined || (await this.wasUsed(sessionId, leftAt))))
+    if (neighbour && (isNew || wasUsed))
       return maybe(
         `The thread ${sessionId} may be open outside seatmux: ${id} runs in its folder as process ${neighbour.pid}.`,
       );
     const fault = this.fault ?? processes.find(({ threads, fault }) => fault && threads.length === 0)?.fault;
-    return fault !== undefined && leftAt === undefined ? unchecked(sessionId, fault) : undefined;
+    return fault !== undefined && isNew ? unchecked(sessionId, fault) : undefined;
   }
+}
 
-  /** Whether the thread was taken up after seatmux left it, as far as its CLI shows. */
-  async wasUsed(sessionId: string, leftAt: number | undefined): Promise<boolean> {
-    if (leftAt === undefined) return false;
-    return (await this.provider.sessions?.wasUsedSince?.(leftAt, sessionId, this.place).catch(() => false)) ?? false;
-  }
+/** Whether the thread was taken up after seatmux left it, as far as its CLI shows. */
+export async function wasUsedSince(
+  leftAt: number | undefined,
+  { sessions }: Provider,
+  sessionId: string,
+  place: Place,
+): Promise<boolean> {
+  if (leftAt === undefined) return false;
+  return (await sessions?.wasUsedSince?.(leftAt, sessionId, place).catch(() => false)) ?? false;
 }
 
 /** Only the names of its processes can be seen on another machine, so only a thread that is new to seatmux is checked. */
@@ -111,8 +116,18 @@ function unchecked(sessionId: string, fault: string): Opening {
   return maybe(`The thread ${sessionId} may be open outside seatmux: the check failed (${fault}).`);
 }
 
-async function findOutsiders(provider: Provider, env: Environment, machine: LocalMachine): Promise<Outsider[]> {
-  const [registry = [], rows] = await Promise.all([provider.sessions?.registry?.(env), processTable.all()]);
+async function findOutsiders(
+  provider: Provider,
+  env: Environment,
+  machine: LocalMachine,
+  isQuick: boolean,
+): Promise<Outsider[]> {
+  const { sessions = {} } = provider;
+  const registry = (await sessions.registry?.(env)) ?? [];
+  const rows =
+    isQuick && sessions.registry && !sessions.holdsFiles
+      ? (await Promise.all(registry.map(({ pid }) => processTable.one(pid)))).flatMap((row) => row ?? [])
+      : await processTable.all();
   const found = rows.map(async (row): Promise<Outsider[]> => {
     // Kernel threads have no session.
     if (row.leader === 0 || machine.isInSeatSession(row)) return [];

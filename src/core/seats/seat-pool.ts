@@ -57,6 +57,11 @@ export class SeatPool {
     await Promise.all(this.closing.values());
   }
 
+  isWarmOn(seatId: string, sessionId: string): boolean {
+    const seat = this.warm.get(seatId)?.seat;
+    return seat?.session?.sessionId === sessionId && seat.child.isAlive();
+  }
+
   hasBackground(seatId: string): boolean {
     return this.warm.get(seatId)?.seat.background?.isRunning ?? false;
   }

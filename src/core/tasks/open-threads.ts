@@ -5,7 +5,7 @@ import type { Place } from '../../providers/sessions/sessions.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { threadLeftAt } from '../../store/tasks.ts';
 import type { Choice } from '../roster/roster.ts';
-import { openingOn, Outsiders, type Opening } from '../seats/open-elsewhere.ts';
+import { openingOn, Outsiders, wasUsedSince, type Opening } from '../seats/open-elsewhere.ts';
 import type { SeatPool } from '../seats/seat-pool.ts';
 import type { Ending } from './endings.ts';
 import type { LiveTask } from './live-task.ts';
@@ -34,6 +34,7 @@ export class OpenThreads {
     const { session_id } = spec;
     if (session_id === undefined) return undefined;
     const { provider } = choice.member;
+    if (provider.sessions?.locks && this.pool.isWarmOn(seat_id, session_id)) return undefined;
     const { opening, wasUsed } = await this.look(session_id, choice, cwd);
     // A warm process knows nothing of what the person has added since, and would write past it.
     if (opening ?? wasUsed) await this.pool.cool(seat_id);
@@ -58,9 +59,9 @@ export class OpenThreads {
     if (machine.name)
       return leftAt === undefined ? { opening: await openingOn(machine, provider, sessionId, env) } : {};
     const place: Place = { cwd, realCwd: (await machine.realPath(cwd)) ?? cwd, env };
-    const outsiders = await Outsiders.of(provider, place, this.local);
-    const wasUsed = await outsiders.wasUsed(sessionId, leftAt);
-    return { opening: await outsiders.opening(sessionId, leftAt), wasUsed };
+    const wasUsed = await wasUsedSince(leftAt, provider, sessionId, place);
+    const outsiders = await Outsiders.of(provider, place, this.local, leftAt !== undefined && !wasUsed);
+    return { opening: outsiders.opening(sessionId, { isNew: leftAt === undefined, wasUsed }), wasUsed };
   }
 }
 

@@ -2,7 +2,7 @@
 import type { Caller } from '../../core/caller.ts';
 import { allMembers, memberNamed, type Member } from '../../core/roster/members.ts';
 import { notInstalled, type Roster } from '../../core/roster/roster.ts';
-import { Outsiders } from '../../core/seats/open-elsewhere.ts';
+import { Outsiders, wasUsedSince } from '../../core/seats/open-elsewhere.ts';
 import { checkFolder } from '../../core/seats/seat-plan.ts';
 import { learnSecrets, maskKnown } from '../../core/secrets.ts';
 import type { LocalMachine } from '../../process/local-machine.ts';
@@ -115,7 +115,9 @@ async function newestOutside(
     const words = (await thread.firstWords())?.trim();
     // The preamble still tells once the tasks are pruned, or if they belong to another home.
     if (words === undefined || preambleStarts.some((start) => words.startsWith(start))) continue;
-    const opening = await outsiders.opening(id, await threadLeftAt(database, id));
+    const leftAt = await threadLeftAt(database, id);
+    const wasUsed = await wasUsedSince(leftAt, provider, id, place);
+    const opening = outsiders.opening(id, { isNew: leftAt === undefined, wasUsed });
     threads.set(id, {
       provider: provider.id,
       session_id: id,

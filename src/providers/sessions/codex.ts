@@ -18,6 +18,7 @@ export const codexSessions: Sessions = {
     converse((pipes) => new Promise((resolve, reject) => void listIn(realCwd, pipes, reject).then(resolve, reject))),
   // The writer's lock is `thread-writer-locks/ID.lock`. The shared daemon holds it for a minute after a screen closes.
   holdsFiles: true,
+  locks: true,
 };
 
 async function listIn(cwd: string, pipes: Pipes, fail: (error: Error) => void): Promise<NativeThread[]> {

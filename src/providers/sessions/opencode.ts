@@ -1,11 +1,12 @@
 // OpenCode's threads are read from its database. `session/list` is only the second choice: it gives no first words,
 // and to answer it OpenCode loads the project's plugins and may rewrite its settings.
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Environment } from '../../process/machine.ts';
 import { readForeign, type Statement } from '../../store/sqlite.ts';
 import { listOverAcp } from './acp.ts';
 import type { Sessions } from './sessions.ts';
+import { namesIn } from './thread-files.ts';
 
 /** The title of a thread until its first message. */
 const untitled = /^New session - \d{4}-/;
@@ -25,13 +26,15 @@ const laterSql = `SELECT 1 FROM message WHERE session_id = ? AND time_created > 
 
 /** `name` is that of the CLI's folders and variables, which a program built on OpenCode changes. */
 export function opencodeSessions(name: string): Sessions {
-  const read = (env: Environment, ...statement: Statement): Promise<unknown[]> => {
-    const { HOME = '/', XDG_DATA_HOME, [`${name.toUpperCase()}_DB`]: file } = env;
-    return readForeign(resolve(XDG_DATA_HOME || join(HOME, '.local/share'), name, file || `${name}.db`), ...statement);
-  };
+  const databaseOf = ({ HOME = '/', XDG_DATA_HOME, [`${name.toUpperCase()}_DB`]: file }: Environment): string =>
+    resolve(XDG_DATA_HOME || join(HOME, '.local/share'), name, file || `${name}.db`);
+  const read = (env: Environment, ...statement: Statement): Promise<unknown[]> =>
+    readForeign(databaseOf(env), ...statement);
   return {
     async list(lookup) {
       const { cwd, realCwd, env } = lookup;
+      // It has never run.
+      if ((await namesIn(dirname(databaseOf(env)))).length === 0) return [];
       const { data } = listSchema.safeParse(await read(env, listSql, cwd, realCwd).catch(() => undefined));
       if (!data)
         return listOverAcp(lookup, ({ title = '' }) => Promise.resolve(untitled.test(title) ? undefined : title));

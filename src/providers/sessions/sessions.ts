@@ -42,6 +42,8 @@ export interface Sessions {
   registry?(env: Environment): Promise<Registration[]>;
   /** Each process keeps a file open whose path has the id of its thread. */
   holdsFiles?: boolean;
+  /** While one process has a thread, the CLI lets no other open it. */
+  locks?: boolean;
   /** A process with this argument serves others, and its folder says nothing of a thread. */
   daemonFlag?: string;
   /** Whether a process has taken the thread up after `time`. What an idle seat still writes must not count. */
