@@ -14,12 +14,15 @@ import { untilGone } from '../support/processes.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
 import { openTerminal } from '../support/terminal.ts';
 
+const first_words = 'Plan the coupons [[say hand-made]]';
+
 const screens = {
   claude: { args: [], resume: '--resume', ready: '❯', open: 'yes' },
   // Its shared daemon would outlive the test.
   codex: { args: ['--no-daemon'], resume: 'resume', ready: /Ask Codex[^]*mock-model/i, open: 'yes' },
   grok: { args: ['--no-leader'], resume: '--resume', ready: '❯', open: 'yes' },
-  pi: { args: [], resume: '--session', ready: 'mock-model', open: 'maybe' },
+  // It draws its editor before it takes an enter, so it gets its first message as an argument.
+  pi: { args: [], resume: '--session', open: 'maybe' },
   opencode: { args: [], resume: '--session', ready: 'ctrl+p', open: 'maybe' },
 };
 
@@ -33,8 +36,8 @@ test.each(Object.keys(screens))("a thread that is open in %s's own screen is for
   const byHand = (...first) =>
     openTerminal([provider, ...first, ...args], { env: { ...env, ...quickInstall }, cwd: project, rows: 50 });
 
-  const screen = byHand();
-  await screen.shows(ready);
+  const screen = ready ? byHand() : byHand(first_words);
+  if (ready) await screen.shows(ready).then(() => tell(screen, first_words));
   const { session_id, ...thread } = await firstTurn(screen, () => json('sessions', provider));
   expect(thread.open).toBe(open);
   const adopt = (prompt) => boss.run(prompt, { provider, cwd: project, session_id });
@@ -112,6 +115,7 @@ test.each([
   const byHand = (...more) => openTerminal([provider, ...args, ...more], { env, cwd: project, rows: 50 });
   const screen = byHand();
   await screen.shows('Type your message');
+  await tell(screen, first_words);
   const { session_id, ...thread } = await firstTurn(screen, () => json('sessions', provider));
   expect(thread).toMatchObject({ open, can_fork: false });
   const request = { provider, cwd: project, session_id };
@@ -144,10 +148,8 @@ test('on another machine, a new thread is forked while the CLI runs there, and a
   expect(await boss.run('[[say third]]', { session_id })).toMatchObject({ session_id });
 });
 
-/** Has one turn on a CLI's own screen, and gives its thread as `sessions` lists it. */
+/** Waits for the answer on a CLI's own screen, and gives its thread as `sessions` lists it. */
 async function firstTurn(screen, list) {
-  const first_words = 'Plan the coupons [[say hand-made]]';
-  await tell(screen, first_words);
   await screen.shows(/hand-made(?!\])/);
   // A CLI may store the thread after it has shown the answer.
   let thread;
