@@ -11,6 +11,7 @@ import { openBoss } from '../support/boss.ts';
 import { runCommand } from '../support/command.ts';
 import { holdRound, membersNamed, roundWhen } from '../support/meeting.ts';
 import { plainOffice } from '../support/plain-office.ts';
+import { png } from '../support/png.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
 import { newNode, runnable, teamIn } from '../support/team.ts';
 import { dump, withStandIns } from './dump.ts';
@@ -60,6 +61,11 @@ await boss.call('answer_prompt', { ...(await boss.prompt(first)).ids, decision: 
 await boss.call('answer_prompt', { ...(await boss.prompt(first)).ids, answers: { 'Which?': 'A' } });
 const { session_id, message_id } = await boss.result(first);
 await boss.run('[[write b.txt x]] [[say Read only.]]', { session_id, access: 'read', forward: [message_id] });
+const images = [join(office.home, 'shot.png')];
+writeFileSync(images[0], png());
+const output_schema = { type: 'object', required: ['bugs'] };
+await boss.run('[[say {"bugs":2}]]', { session_id, fork: true, images, output_schema });
+await boss.run('[[say Two.]]', { output_schema });
 await boss.run('[[fail 429]]');
 await boss.run('[[fail 401]]', { provider: undefined, seat: 'worker-easy' });
 const built = await boss.run('[[write c.txt x]]', { worktree: true, check: 'test -f c.txt' });
@@ -92,7 +98,7 @@ const { group_id, round } = await boss.call('run_round', {
 await roundWhen(boss, round, ({ reason }) => reason === 'review_needed');
 await boss.call('decide_answers', { round_id: round.round_id, decisions: { ann: 'publish', bob: 'private' } });
 await roundWhen(boss, round);
-await boss.call('run_round', { group_id, prompt: 'This, then.' });
+await boss.call('run_round', { group_id, prompt: 'This, then.', images });
 await holdRound(boss, { group_id, prompt: 'Sure?', seats: ['cat'], instructions: { cat: '[[fail 500]]' } });
 await boss.call('handover', { release: true, note: 'Carry on.' });
 await boss.run('[[say half]] [[tty out of memory]] [[exit 3]]');
