@@ -77,9 +77,8 @@ export const gemini: Provider<Record<string, unknown>, GeminiSettings> = {
  * It would save this variable as the person's choice if it had old settings to migrate. So a new thread goes
  * without it, and its process has done any migration by the time of a follow-up.
  */
-function signIn({ resume, inherited = {}, ownSettings }: Request): Launch['env'] {
-  const hasOnlyKey = inherited.GEMINI_API_KEY && !inherited.GOOGLE_GEMINI_BASE_URL && !ownSettings?.hasSignIn;
-  return resume !== undefined && hasOnlyKey ? { GEMINI_CLI_AUTH_OVERRIDE: 'gemini-api-key' } : {};
+function signIn({ resume, ownSettings }: Request): Launch['env'] {
+  return resume !== undefined && ownSettings?.hasOnlyKey ? { GEMINI_CLI_AUTH_OVERRIDE: 'gemini-api-key' } : {};
 }
 
 /** These flags replace the paths in the settings, so those are named again. Of two equal priorities, the first wins. */

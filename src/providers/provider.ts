@@ -48,7 +48,10 @@ export interface OwnFile {
 /** Where a process is about to start, which may be on another machine. */
 export interface OwnPlace {
   cwd: string;
-  env: Environment;
+  /** A variable of that process. An empty one counts as unset. */
+  variable: (name: string) => Promise<string | undefined>;
+  /** The same for a secret, whose value stays on its machine. */
+  hasVariable: (name: string) => Promise<boolean>;
   /**
    * The file at an absolute path, or the plain files of that folder by name, if their names have `ending`.
    * A missing path has none. It rejects for what is there but cannot be read.

@@ -5,6 +5,7 @@ import { expect } from 'vitest';
 import { gemini } from '../../src/providers/gemini.ts';
 import { geminiDialect } from '../../src/providers/wire/acp/gemini-dialect.ts';
 import { geminiSettings } from '../support/clis/gemini.ts';
+import { farOffice } from '../machines/far-office.ts';
 import { allow, lastModelCall, modelCalls, test, tool } from './seat.ts';
 import { putFile } from './settings-files.ts';
 
@@ -110,6 +111,24 @@ test.for([
   symlinkSync('loop', join(box.home, 'loop'));
   putFile(box.home, `.gemini/${name}`, text);
   await expect(open(gemini).then(() => 'started')).rejects.toThrow(message);
+});
+
+test('on another machine, the tier auto grants no denied edit, and a broken policy fails the task', async () => {
+  const { boss, configure, far, via, there } = await farOffice('env');
+  const [home, project] = [join(far.root, 'moved'), far.project];
+  // Only that machine knows of this variable.
+  configure({ machines: { big: { via: [...via, `GEMINI_CLI_HOME=${home}`] } } });
+  putFile(home, '.gemini/settings.json', geminiSettings);
+  const task = { provider: 'gemini', ...there };
+  putFile(home, '.gemini/policies/own.toml', denying('write_file', 'locked'));
+  expect(await boss.run('[[write locked x]] [[write free x]]', task)).toMatchObject({ status: 'succeeded' });
+  expect(['locked', 'free'].filter((name) => existsSync(join(project, name)))).toEqual(['free']);
+
+  putFile(home, '.gemini/policies/own.toml', '[[rule]');
+  expect(await boss.run('[[write locked x]]', task)).toMatchObject({
+    status: 'failed',
+    error: { code: 'launch_error', message: expect.stringContaining('own.toml could not be read') },
+  });
 });
 
 test('with only an API key, a new process continues a thread and leaves the settings alone', async ({ box, open }) => {

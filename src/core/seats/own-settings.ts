@@ -9,7 +9,20 @@ export async function ownSettingsOf(
   cwd: string,
   env: Environment,
 ): Promise<unknown> {
-  return provider.readOwnSettings?.({ cwd, env, read: (path, ending) => filesAt(machine, path, ending) });
+  /** Another machine adds its own variables to `env`. */
+  const printed = async (name: string, filter = ''): Promise<string | undefined> => {
+    if (name in env || machine.name === undefined) return env[name] || undefined;
+    const argv = ['/bin/sh', '-c', `printenv "$0" ${filter}`, name];
+    const { code, stdout, stderr } = await machine.run({ argv, cwd: '/', env });
+    if (code !== 0 && code !== 1) throw unreadableSettings(`$${name}`, stderr.trim());
+    return stdout.replace(/\n$/, '') || undefined;
+  };
+  return provider.readOwnSettings?.({
+    cwd,
+    variable: (name) => printed(name),
+    hasVariable: async (name) => (await printed(name, '| sed "s/..*/set/"')) !== undefined,
+    read: (path, ending) => filesAt(machine, path, ending),
+  });
 }
 
 async function filesAt(machine: Machine, path: string, ending = ''): Promise<OwnFile[]> {

@@ -4,7 +4,6 @@ import { posix } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import { getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
 import * as z from 'zod';
-import type { Environment } from '../../../process/machine.ts';
 import { messageOf } from '../../../protocol/refusal.ts';
 import { unreadableSettings } from '../../launching.ts';
 import type { OwnFile, OwnPlace } from '../../provider.ts';
@@ -50,16 +49,16 @@ export interface GeminiSettings {
   rules: Rule[];
   /** Only Gemini CLI knows whether the project is trusted, so of its rules only those that deny count. */
   projectDenials: Rule[];
-  hasSignIn: boolean;
+  /** There is an API key, and neither a chosen sign-in nor a gateway. */
+  hasOnlyKey: boolean;
 }
 
 /** "Always allow" saves its rules with this priority. */
 const savedApproval = 950;
 
 export async function readGeminiSettings(place: OwnPlace): Promise<GeminiSettings> {
-  const { cwd, env, read } = place;
-  const home = env.GEMINI_CLI_HOME || env.HOME || '/';
-  const [defaultsPath, systemPath] = systemPaths(env);
+  const { cwd, hasVariable, read } = place;
+  const { home, defaultsPath, systemPath } = await locations(place);
   const [userPath, projectPath] = [`${home}/.gemini/settings.json`, `${cwd}/.gemini/settings.json`];
   const [defaults, user, system, project] = await Promise.all(
     [defaultsPath, userPath, systemPath, projectPath].map((path) => settingsAt(path, place, home)),
@@ -91,27 +90,39 @@ export async function readGeminiSettings(place: OwnPlace): Promise<GeminiSetting
       .flatMap((rules) => rules.toSorted((one, other) => other.priority - one.priority))
       .filter(({ decision, priority }) => !(ignoresSaved && priority === savedApproval && decision !== 'deny')),
     projectDenials: projectRules.filter(({ decision }) => decision === 'deny'),
-    hasSignIn: own.some(({ security }) => security?.auth?.selectedType),
+    hasOnlyKey:
+      !own.some(({ security }) => security?.auth?.selectedType) &&
+      (await hasVariable('GEMINI_API_KEY')) &&
+      !(await hasVariable('GOOGLE_GEMINI_BASE_URL')),
   };
 }
 
-/** The seat may run on another machine, so its home folder tells a Mac. */
-function systemPaths(env: Environment): [defaults: string, settings: string] {
-  const folder = env.HOME?.startsWith('/Users/') ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
-  const settings = env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || `${folder}/settings.json`;
-  return [env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || `${posix.dirname(settings)}/system-defaults.json`, settings];
+async function locations({ variable }: OwnPlace): Promise<{ home: string; defaultsPath: string; systemPath: string }> {
+  const [home, movedHome, movedSystem, movedDefaults] = await Promise.all(
+    ['HOME', 'GEMINI_CLI_HOME', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH', 'GEMINI_CLI_SYSTEM_DEFAULTS_PATH'].map(variable),
+  );
+  // The seat may run on another machine, so its home folder tells a Mac.
+  const folder = home?.startsWith('/Users/') ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
+  const systemPath = movedSystem ?? `${folder}/settings.json`;
+  const defaultsPath = movedDefaults ?? `${posix.dirname(systemPath)}/system-defaults.json`;
+  return { home: movedHome ?? home ?? '/', defaultsPath, systemPath };
 }
 
-async function settingsAt(path: string, { cwd, env, read }: OwnPlace, home: string): Promise<Settings | undefined> {
+async function settingsAt(
+  path: string,
+  { cwd, variable, read }: OwnPlace,
+  home: string,
+): Promise<Settings | undefined> {
   const [file] = await read(posix.resolve(cwd, path));
   if (!file) return undefined;
-  const absolute = (written: string): string => {
-    const expanded = written.replace(/\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}/g, (whole, ...[bare, braced, fallback]) => {
-      const value = env[String(bare ?? braced)] || (fallback as string | undefined);
+  const absolute = async (written: string): Promise<string> => {
+    let expanded = written;
+    for (const [whole, bare, braced = '', fallback] of written.matchAll(/\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}/g)) {
+      const value = (await variable(bare ?? braced)) ?? fallback;
       // A `.env` file could still set it for Gemini CLI.
       if (value === undefined) throw unreadableSettings(path, `${whole} is not set`);
-      return value;
-    });
+      expanded = expanded.replace(whole, () => value);
+    }
     return posix.resolve(
       cwd,
       expanded.replace(/^~(?=\/|$)/, () => home),
@@ -120,8 +131,8 @@ async function settingsAt(path: string, { cwd, env, read }: OwnPlace, home: stri
   const settings = parsed(file, parseCommentedJson, settingsSchema);
   return {
     ...settings,
-    policyPaths: settings.policyPaths.map(absolute),
-    adminPolicyPaths: settings.adminPolicyPaths.map(absolute),
+    policyPaths: await Promise.all(settings.policyPaths.map(absolute)),
+    adminPolicyPaths: await Promise.all(settings.adminPolicyPaths.map(absolute)),
   };
 }
 
