@@ -99,6 +99,8 @@ export const meetingMessageSchema = entrySchema.extend({
   by: authorSchema.optional(),
   /** Whose words a `forward` holds. */
   author: z.string().optional(),
+  /** How many came with it. */
+  images: z.number().optional(),
   /** Of the task that gave an `answer`. */
   outcome: invocationSchema.shape.outcome,
   ...invocationSchema.pick({ content_source: true, output_truncated: true, output_bytes: true, next_offset: true })

@@ -21,7 +21,13 @@ export type StoredImage = z.infer<typeof storedImageSchema>;
 export type Spec = Omit<Params<'start'>, 'prompt' | 'title' | 'request_id' | 'warnings' | 'cwd' | 'fork' | 'images'> & {
   cwd: string;
   /** While the seat has no `session_id`, its thread opens as a copy of this one, which works in `cwd`. */
-  fork_of?: { session_id: string; cwd: string; worktree_id?: string };
+  fork_of?: {
+    session_id: string;
+    cwd: string;
+    /** The worktree that `cwd` is in, and the same folder in the checkout which that came from. */
+    worktree_id?: string;
+    origin?: string;
+  };
   attached?: StoredImage[];
   /** Who wrote the request. Continue keeps this, so a boss's check never passes for the person's own. */
   author: Author;

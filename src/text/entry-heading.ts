@@ -1,8 +1,17 @@
 import type { MeetingMessage } from '../protocol/meeting.ts';
 import { fellShort } from '../protocol/status.ts';
 import { authorNames } from './authors.ts';
+import { counted } from './counted.ts';
 
-export function headingOf({ kind, seat, by = 'boss', author, outcome, private: isPrivate }: MeetingMessage): string {
+export function headingOf({
+  kind,
+  seat,
+  by = 'boss',
+  author,
+  images,
+  outcome,
+  private: isPrivate,
+}: MeetingMessage): string {
   const headings = {
     task: `Task from ${authorNames[by]}`,
     host: `Remark by ${authorNames[by]}`,
@@ -11,5 +20,6 @@ export function headingOf({ kind, seat, by = 'boss', author, outcome, private: i
     answer: isPrivate ? `${seat}, not on the record` : `${seat}`,
     absent: `${seat} was absent`,
   };
-  return fellShort(outcome) ? `${headings[kind]} (${outcome})` : headings[kind];
+  const note = fellShort(outcome) ? outcome : images && `with ${counted(images, 'image')}`;
+  return note ? `${headings[kind]} (${note})` : headings[kind];
 }

@@ -85,7 +85,7 @@ describe.for(agents)('$provider.id', (agent) => {
       for (const json of ['{"is_prime":true}', '{"is_prime":false}']) {
         const { outcome, text, asks } = await seat.turn(agent.typedAnswer?.(json) ?? `[[say ${json}]]`);
         expect({ outcome, asks }).toMatchObject({ outcome: succeeded, asks: [] });
-        expect(outcome.output ?? text).toBe(json);
+        expect([outcome.output ?? json, text]).toEqual([json, json]);
       }
       expect(JSON.stringify(modelCalls(box))).toContain(JSON.stringify(outputSchema.properties));
     },

@@ -108,6 +108,11 @@ test("a fork of a seat in a worktree gets its own, with that seat's commits, edi
   const merged = await boss.call('worktree', { action: 'merge', invocation_id: fork.invocation_id });
   expect(['kept', 'loose', 'lib/inner', 'own'].map((name) => read(project, name)).join('')).toBe('a\nb\nc\nd\n');
   expect(JSON.stringify(merged)).toContain('Push them too');
+  const orphan = await boss.run('[[history]]', { session_id, fork: true });
+  expect(orphan).toMatchObject({
+    output: expect.stringContaining('echo a'),
+    worktree: { base: git(project, 'rev-parse', 'HEAD') },
+  });
 });
 
 test('the candidates of best_of share the context and the work of a task that they come after', async () => {
@@ -124,6 +129,8 @@ test('the candidates of best_of share the context and the work of a task that th
   const { candidates, outcome, usage } = await boss.result(contest);
   expect({ outcome, usage }).toMatchObject({ outcome: 'passed', usage: { input_tokens: 200 } });
 
+  const ofContest = { prompt: 'Hi', session_id: contest.invocation_id, fork: true };
+  expect((await boss.refusal('start_agent', ofContest)).next).toBe('Name one of its candidates.');
   const results = await Promise.all(candidates.map(boss.result));
   const shared = { forked_from: session_id, output: expect.stringContaining('walnut') };
   expect(results).toMatchObject([shared, shared]);

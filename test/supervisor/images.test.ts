@@ -99,6 +99,7 @@ test('each member of a meeting gets an image once, with its entry', async () => 
 
   const met = await script(['meet', '[[history]]', '--with', 'scripted,scripted', '--rounds', '1', '--image', shot]);
   expect(count(met.stdout, base64(20))).toBe(2);
+  expect((await script(['export', group_id])).stdout).toContain('(with 1 image)');
   rmSync(shot);
   expect((await hold({ group_id, seats: ['late'] })).output).toMatch(/\(image\/png [^)]*\)$/);
 });

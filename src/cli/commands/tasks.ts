@@ -58,6 +58,7 @@ export async function show(context: Context, id: string, { json }: JsonFlag): Ex
     machine: invocation.machine,
     folder: invocation.cwd,
     session: invocation.session_id,
+    'fork of': invocation.forked_from,
     prompts: invocation.prompts?.map((prompt) => prompt.prompt_id).join(', '),
   };
   const head = table(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : [])));

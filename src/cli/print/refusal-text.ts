@@ -4,7 +4,7 @@ import type { Replacement } from '../../protocol/task.ts';
 import { safeLine } from '../../text/safe-text.ts';
 
 /** These are no words of English, so they can be replaced wherever they stand. */
-const compoundNames = ['best_of', 'keep_going', 'timeout_seconds', 'max_cost_usd', 'max_tokens'];
+const compoundNames = ['best_of', 'keep_going', 'timeout_seconds', 'max_cost_usd', 'max_tokens', 'output_schema'];
 const pipelineNames = ['after', 'review', 'attempts', 'land', 'fallback', ...compoundNames];
 const flagOf = (name: string): string => `--${name.replaceAll('_', '-')}`;
 
@@ -13,10 +13,12 @@ const argumentNames = new Map([
   ['message', 'The message'],
   ['provider', 'The provider'],
   ['session_id', '--resume'],
+  ['images', '--image'],
+  ['coming_images', '--image'],
   ['group_id', '--continue'],
   ['members', '--with'],
   ['seats', '--with'],
-  ...['model', 'effort', 'check', 'cwd', 'machine', 'note', 'reason', 'base', ...pipelineNames].map(
+  ...['model', 'effort', 'check', 'cwd', 'machine', 'note', 'reason', 'base', 'fork', ...pipelineNames].map(
     (name) => [name, flagOf(name)] as const,
   ),
 ]);
@@ -30,8 +32,8 @@ const phrases: [RegExp, string][] = [
   [/The action "list"/, '`seatmux worktrees`'],
   [/\bprovider and cwd\b/, '--cwd'],
   [/\banother cwd\b/, 'another --cwd'],
-  [/\bworktree: true \(--worktree\)/, '--worktree'],
-  [/\b([Ll]eave) land out\b/, '$1 --land out'],
+  [/\b\w+: true \((--\w+)\)/, '$1'],
+  [/\b([Ll]eave) (land|fork) out\b/, '$1 --$2 out'],
   [/\bOmit access\b/, 'Omit --read'],
   [/\bpass access: "read"/, 'give --read'],
   [/\bwith force\b/, 'with --force'],

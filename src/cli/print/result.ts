@@ -76,7 +76,7 @@ function candidatesText(candidates: Candidate[], isOver: boolean): string {
     return [invocation_id, provider, outcome, linesChanged(candidate) ?? '', cost, seconds(elapsed_ms)];
   });
   const advice =
-    '`seatmux diff ID` shows a candidate, `seatmux keep ID` discards the others, and `seatmux land ID` lands it.';
+    '`seatmux wait ID` prints the answer of a candidate, `seatmux diff ID` shows its work, `seatmux keep ID` discards the others, and `seatmux land ID` lands it.';
   return (
     table([['CANDIDATE', 'PROVIDER', 'OUTCOME', 'LINES', 'COST', 'TIME'], ...rows]) + (isOver ? advice : '')
   ).trimEnd();

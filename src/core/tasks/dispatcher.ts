@@ -100,7 +100,7 @@ export class Dispatcher {
 
     if (fork && asked.session_id === undefined && !after) {
       throw new Refusal('invalid_argument', 'fork copies a thread, and this request names none.', {
-        next: 'Add session_id (--resume), or leave fork out.',
+        next: 'Add session_id, or leave fork out.',
       });
     }
     const warnings = [...given, ...(asked.output_schema ? await checkSchema(asked.output_schema) : [])];

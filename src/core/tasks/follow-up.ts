@@ -21,8 +21,9 @@ export async function fullSessionId(id: string, database: Database, tasks: Tasks
   const found = uniqueMatch([...sessions, ...named], 'thread or task', id);
   if (typeof found === 'string') return found;
   if (found.session_id !== undefined) return found.session_id;
+  const otherwise = found.ended_at === undefined ? 'Wait for it to end.' : 'Omit session_id to start a new one.';
   throw new Refusal('not_found', `Task ${found.id} (${found.status}) has no thread to continue.`, {
-    next: found.ended_at === undefined ? 'Wait for it to end.' : 'Omit session_id to start a new one.',
+    next: found.candidates ? 'Name one of its candidates.' : otherwise,
   });
 }
 

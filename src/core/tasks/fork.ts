@@ -1,16 +1,19 @@
 // A fork is a new seat whose thread begins as a copy of another. Its spec has no `session_id`, so it neither waits for
 // that thread nor holds it.
+import { join, relative } from 'node:path';
 import type { Spec, TaskRecord } from '../../store/tasks.ts';
 
 /** `spec` has been completed as for a follow-up. `parent` is the thread's last task, unless it began outside seatmux. */
 export function forkOf(sessionId: string, spec: Spec, parent: TaskRecord | undefined): Spec {
   // Two seats that write must not share a worktree.
   const needsWorktree = Boolean(parent?.worktree ?? parent?.spec.worktree) && spec.access !== 'read';
+  const { cwd = spec.cwd, worktree, origin } = parent ?? {};
+  const inOrigin = worktree && origin && join(origin.repository, relative(worktree.path, cwd));
   return {
     ...spec,
     session_id: undefined,
     worktree: spec.worktree ?? (needsWorktree || undefined),
-    fork_of: { session_id: sessionId, cwd: parent?.cwd ?? spec.cwd, worktree_id: parent?.worktree?.id },
+    fork_of: { session_id: sessionId, cwd, worktree_id: worktree?.id, origin: inOrigin },
   };
 }
 

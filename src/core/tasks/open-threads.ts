@@ -44,7 +44,8 @@ export class OpenThreads {
       return { status: 'failed', error: { code: 'unsupported', message: `${message}\n${next}` } };
     }
     task.set({ spec: { ...spec, session_id: undefined, fork_of: { session_id, cwd } } });
-    task.warn([opening.fact, 'This task forks it, and the seat goes on in the copy.'].join(' '));
+    const next = "Send follow-ups to this task's thread, because the original lacks this turn.";
+    task.warn([opening.fact, 'This task forks it, and the seat goes on in the copy.', next].join(' '));
     return undefined;
   }
 

@@ -1,13 +1,19 @@
 import { answerId, type Messages } from '../../core/tasks/messages.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import { instructionsId, type MeetingMessage, type Minutes } from '../../protocol/meeting.ts';
-import { entriesOfRounds, roundsOf, type MeetingRecord, type RoundRecord } from '../../store/meetings.ts';
+import {
+  entriesOfRounds,
+  roundsOf,
+  type EntryRecord,
+  type MeetingRecord,
+  type RoundRecord,
+} from '../../store/meetings.ts';
 import { messageSize } from '../../store/messages.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { fairShares, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import { memberOf, outlineOf, withResults } from '../meetings/round-views.ts';
 
-const messageFrameBytes = 325;
+const messageFrameBytes = 340;
 const smallestMessageBytes = 600;
 // Stored text grows by about this much in JSON, with room to spare.
 const escapeFactor = 1.25;
@@ -20,7 +26,7 @@ interface Reading {
   maxBytes?: number;
 }
 
-type Listed = Omit<MeetingMessage, 'output'> & { text_id: string; bytes: number };
+type Listed = Omit<MeetingMessage, 'output' | 'images'> & Pick<EntryRecord, 'text_id' | 'bytes' | 'images'>;
 
 /** A meeting's record, as much of it as fits. */
 export async function minutesOf(
@@ -60,24 +66,27 @@ export async function minutesOf(
 
   const needs = chosen.map(({ bytes }) => Math.ceil(bytes * escapeFactor) + 100);
   const shares = fairShares(needs, maxBytes - jsonBytes(head) - chosen.length * messageFrameBytes);
-  const read = chosen.map(async ({ message_id, kind, round, seat, by, author, text_id, private: isPrivate }, index) => {
-    const output = await messages.output(text_id, maxBytes === Infinity ? Infinity : shares[index]);
-    const content_source = kind === 'answer' || kind === 'forward' || kind === 'absent' ? 'subagent_data' : undefined;
-    const run = results.find((each) => each.round === round)?.seats.find(({ seat_id }) => seat_id === seat);
-    const outcome = kind === 'answer' ? run?.outcome : undefined;
-    return {
-      message_id,
-      kind,
-      round,
-      seat,
-      by,
-      author,
-      outcome,
-      private: isPrivate,
-      content_source,
-      ...output,
-    } as const;
-  });
+  const read = chosen.map(
+    async ({ message_id, kind, round, seat, by, author, text_id, images, private: isPrivate }, index) => {
+      const output = await messages.output(text_id, maxBytes === Infinity ? Infinity : shares[index]);
+      const content_source = kind === 'answer' || kind === 'forward' || kind === 'absent' ? 'subagent_data' : undefined;
+      const run = results.find((each) => each.round === round)?.seats.find(({ seat_id }) => seat_id === seat);
+      const outcome = kind === 'answer' ? run?.outcome : undefined;
+      return {
+        message_id,
+        kind,
+        round,
+        seat,
+        by,
+        author,
+        images: images?.length,
+        outcome,
+        private: isPrivate,
+        content_source,
+        ...output,
+      } as const;
+    },
+  );
   return { ...head, messages: await Promise.all(read) };
 }
 

@@ -55,9 +55,8 @@ export class Worktrees implements WorkFolders {
     machine: Machine | undefined,
     env: Environment,
   ): Promise<Place> {
-    const { worktree: isWanted, base, session_id, fork_of } = spec;
-    // A fork goes on from its parent's worktree, whatever cwd says, unless it is asked to have none.
-    const cwd = fork_of && isWanted !== false && this.all.has(fork_of.worktree_id ?? '') ? fork_of.cwd : spec.cwd;
+    const { worktree: isWanted, base, session_id } = spec;
+    const cwd = this.startOf(spec);
     if (previous?.worktree) {
       const { worktree, origin } = previous;
       const isGone = !this.all.has(worktree.id);
@@ -88,6 +87,16 @@ export class Worktrees implements WorkFolders {
     }
     if (!isWanted || !machine) return { cwd: resolve(cwd), warnings: [] };
     return this.plan(new Repository(machine, cwd, machine.inherited(env)), spec);
+  }
+
+  /**
+   * A fork goes on from its parent's worktree, whatever `cwd` says, unless it is asked to have none. If that worktree
+   * has been removed, the checkout that it came from stands in for it.
+   */
+  private startOf({ cwd, worktree, fork_of }: Spec): string {
+    if (fork_of?.worktree_id === undefined) return cwd;
+    if (this.all.has(fork_of.worktree_id)) return worktree === false ? cwd : fork_of.cwd;
+    return cwd === fork_of.cwd ? (fork_of.origin ?? cwd) : cwd;
   }
 
   /** A fork's worktree gets the work of its parent's folder, unless it is given a base of its own. */

@@ -28,6 +28,9 @@ export const abilities: Wording = {
     'The answer does not fit its schema: {flaws}.',
     '回答不符合 schema：{flaws}。',
   ],
+  'Name one of its candidates.': '请指定其中一个候选。',
+  "Send follow-ups to this task's thread, because the original lacks this turn.":
+    '后续消息请发到本任务的会话，原会话没有这一轮。',
   'The seat gets one more try.': '席位还有一次机会。',
   'It was not sent {count} of the images in the entries that it had not seen.':
     '它尚未看过的记录中有 {count} 张图片没有发给它。',

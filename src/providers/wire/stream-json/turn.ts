@@ -102,7 +102,8 @@ export class Turn {
       // The reply to a steer replaces the answer. A remark on some news only adds to it.
       const isWoken = result.origin !== undefined && result.origin.kind !== 'human';
       this.answer = [isWoken ? this.answer : undefined, ...replies].filter(Boolean).join('\n\n');
-      if (result.structured_output !== undefined) this.answer = JSON.stringify(result.structured_output);
+      // It came as a tool call, of which a transcript shows only the start.
+      if (result.structured_output !== undefined) this.say((this.answer = JSON.stringify(result.structured_output)));
     }
     if (this.command && result.num_turns === 0) this.say(result.result ?? '');
     this.replies.clear();
