@@ -50,6 +50,7 @@ function jsonSchemaOf(schema: z.ZodObject, io?: 'input'): ListedTool['inputSchem
     if (io) return;
     for (const bound of ['minLength', 'maxLength', 'maxItems', 'exclusiveMinimum', 'propertyNames'])
       delete jsonSchema[bound];
+    if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
     if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
     if (jsonSchema.allOf?.every((part) => 'pattern' in part)) delete jsonSchema.allOf;
     if (!jsonSchema.pattern?.startsWith('^[a-z]')) delete jsonSchema.pattern;

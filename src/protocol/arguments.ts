@@ -2,7 +2,6 @@
 import * as z from 'zod';
 import { limits } from './limits.ts';
 import { answersSchema } from './prompt.ts';
-import { builtInIds } from './provider-ids.ts';
 import { accessSchema } from './task.ts';
 
 export const idSchema = z.string().min(1).max(200);
@@ -57,7 +56,7 @@ export type PipelineArguments = z.infer<typeof pipelineArguments>;
 
 export const startArguments = z.strictObject({
   prompt: textSchema.describe('The seat sees none of your chat: give the goal, acceptance, scope and absolute paths.'),
-  provider: idSchema.optional().describe(`The CLI: ${builtInIds.join(', ')}, or one from list_members.`),
+  provider: idSchema.optional().describe('The CLI: claude, codex, gemini or another from list_members.'),
   cwd: z.string().max(4096).optional().describe('Absolute folder, for a new seat.'),
   machine: idSchema.trim().toLowerCase().optional().describe('From list_members. cwd is there.'),
   session_id: wordSchema
@@ -82,7 +81,7 @@ export const startArguments = z.strictObject({
     .max(limits.forwards)
     .optional()
     .describe('message_ids of succeeded tasks or meeting entries to pass on.'),
-  images: z.array(pathSchema).max(limits.images).optional().describe('Absolute paths of PNG, JPEG, GIF or WebP files.'),
+  images: z.array(pathSchema).max(limits.images).optional().describe('Absolute paths.'),
   output_schema: z
     .record(z.string(), z.unknown(), 'must be a JSON Schema, as an object')
     .optional()

@@ -15,7 +15,7 @@ import type { Provider } from './provider.ts';
 import { qwen } from './qwen.ts';
 import { zcode } from './zcode.ts';
 
-/** The one list of providers. After changing it, run `npm test -- test/docs --update` twice. */
+/** The one list of providers. After changing it, run `npm test -- test/docs --update`. */
 export const builtInProviders: Provider[] = [
   claude,
   codex,

@@ -34,7 +34,8 @@ describe.for([
     const seat = await open(agent.provider, inSandbox(box));
     const helped = await seat.turn(`${agent.subagent(`[[run ${where}]] [[result]]`)} [[result]]`, allow);
     expect(actionsOf(helped)).toMatchObject([{ type: 'command', command: where, isConfined: true }]);
-    expect(helped.text).toContain("it's\nin-shell");
+    // CodeBuddy runs a command in a PTY, where it finds the module for one.
+    expect(helped.text).toMatch(/it's\r?\nin-shell/);
 
     const key = join(box.home, '.ssh/key');
     for (const read of [agent.read(key), tool(grep, { pattern: 'Hidden', path: key })]) {
