@@ -41,10 +41,9 @@ export class Outsiders {
     private readonly fault?: string,
   ) {}
 
-  /** With `isQuick`, a CLI's registry is taken to be complete, which spares a look at every process. */
-  static async of(provider: Provider, place: Place, machine: LocalMachine, isQuick = false): Promise<Outsiders> {
+  static async of(provider: Provider, place: Place, machine: LocalMachine): Promise<Outsiders> {
     try {
-      return new Outsiders(provider, place, await findOutsiders(provider, place.env, machine, isQuick));
+      return new Outsiders(provider, place, await findOutsiders(provider, place.env, machine));
     } catch (error) {
       return new Outsiders(provider, place, [], messageOf(error));
     }
@@ -59,13 +58,14 @@ export class Outsiders {
     const { id, sessions = {} } = provider;
     const launchers = launchersAmong(processes);
     // The arguments go stale when a process moves to another thread, so any better sign outranks them.
-    const unexplained = processes.filter(
-      ({ pid, threads }) => threads.length === 0 && !sessions.holdsFiles && !launchers.has(pid),
-    );
+    const unregistered = processes.filter(({ pid, threads }) => threads.length === 0 && !launchers.has(pid));
+    const unexplained = sessions.holdsFiles ? [] : unregistered;
+    // A screen shows its thread a moment before it registers. Only a lock closes that gap by itself.
+    const named = sessions.locks ? [] : unregistered;
     const holder =
       processes.find(({ threads }) => threads.includes(sessionId)) ??
       processes.find(({ paths }) => sessions.holdsFiles && paths.some((path) => path.includes(sessionId))) ??
-      unexplained.find(({ words }) => words.some((word) => word === sessionId || word.endsWith(`=${sessionId}`)));
+      named.find(({ words }) => words.some((word) => word === sessionId || word.endsWith(`=${sessionId}`)));
     if (holder)
       return {
         isCertain: true,
@@ -116,19 +116,10 @@ function unchecked(sessionId: string, fault: string): Opening {
   return maybe(`The thread ${sessionId} may be open outside seatmux: the check failed (${fault}).`);
 }
 
-async function findOutsiders(
-  provider: Provider,
-  env: Environment,
-  machine: LocalMachine,
-  isQuick: boolean,
-): Promise<Outsider[]> {
+async function findOutsiders(provider: Provider, env: Environment, machine: LocalMachine): Promise<Outsider[]> {
   const { sessions = {} } = provider;
   const registry = (await sessions.registry?.(env)) ?? [];
-  const rows =
-    isQuick && sessions.registry && !sessions.holdsFiles
-      ? (await Promise.all(registry.map(({ pid }) => processTable.one(pid)))).flatMap((row) => row ?? [])
-      : await processTable.all();
-  const found = rows.map(async (row): Promise<Outsider[]> => {
+  const found = (await processTable.all()).map(async (row): Promise<Outsider[]> => {
     // Kernel threads have no session.
     if (row.leader === 0 || machine.isInSeatSession(row)) return [];
     const isIt = ({ pid, started = '' }: (typeof registry)[number]): boolean =>

@@ -61,7 +61,7 @@ export class OpenThreads {
       return leftAt === undefined ? { opening: await openingOn(machine, provider, sessionId, env) } : {};
     const place: Place = { cwd, realCwd: (await machine.realPath(cwd)) ?? cwd, env };
     const wasUsed = await wasUsedSince(leftAt, provider, sessionId, place);
-    const outsiders = await Outsiders.of(provider, place, this.local, leftAt !== undefined && !wasUsed);
+    const outsiders = await Outsiders.of(provider, place, this.local);
     return { opening: outsiders.opening(sessionId, { isNew: leftAt === undefined, wasUsed }), wasUsed };
   }
 }
