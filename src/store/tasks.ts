@@ -152,6 +152,9 @@ export const recordSchema = invocationSchema
   });
 export type TaskRecord = z.infer<typeof recordSchema>;
 
+/** Also true of a task that asked for a worktree which has yet to be made. */
+export const hasWorktree = ({ worktree, spec }: TaskRecord): boolean => Boolean(worktree ?? spec.worktree);
+
 /** The kind of flow, and the `job` of its head: the task that stands for the whole, and is never live. */
 export const pipelineName = 'pipeline';
 
@@ -233,7 +236,6 @@ export function pendingEnds(database: Database): Promise<TaskRecord[]> {
   return select(database, 'WHERE id IN (SELECT task_id FROM pending_ends) ORDER BY ended_at');
 }
 
-/** Oldest first. */
 /** When the last task ended that had a turn on the thread. One that was to fork it had none there. */
 export async function threadLeftAt(database: Database, sessionId: string): Promise<number | undefined> {
   const sql = `SELECT ended_at FROM tasks WHERE session_id = ?1 AND ended_at IS NOT NULL AND id NOT IN (SELECT id FROM flows)
@@ -243,6 +245,7 @@ export async function threadLeftAt(database: Database, sessionId: string): Promi
   return (await database.one<{ ended_at: number }>(sql, sessionId))?.ended_at;
 }
 
+/** Oldest first. */
 export function tasksOnThread(database: Database, sessionId: string): Promise<TaskRecord[]> {
   return select(database, 'WHERE session_id = ? ORDER BY seq', sessionId);
 }

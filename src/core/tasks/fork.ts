@@ -1,12 +1,12 @@
 // A fork is a new seat whose thread begins as a copy of another. Its spec has no `session_id`, so it neither waits for
 // that thread nor holds it.
 import { join, relative } from 'node:path';
-import type { Spec, TaskRecord } from '../../store/tasks.ts';
+import { hasWorktree, type Spec, type TaskRecord } from '../../store/tasks.ts';
 
 /** `spec` has been completed as for a follow-up. `parent` is the thread's last task, unless it began outside seatmux. */
 export function forkOf(sessionId: string, spec: Spec, parent: TaskRecord | undefined): Spec {
   // Two seats that write must not share a worktree.
-  const needsWorktree = Boolean(parent?.worktree ?? parent?.spec.worktree) && spec.access !== 'read';
+  const needsWorktree = parent && hasWorktree(parent) && spec.access !== 'read';
   const { cwd = spec.cwd, worktree, origin } = parent ?? {};
   const inOrigin = worktree && origin && join(origin.repository, relative(worktree.path, cwd));
   return {

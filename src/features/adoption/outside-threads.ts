@@ -1,7 +1,7 @@
 // Lists the threads of a folder that began outside seatmux.
 import type { Caller } from '../../core/caller.ts';
 import { allMembers, memberNamed, type Member } from '../../core/roster/members.ts';
-import { notInstalled, type Roster } from '../../core/roster/roster.ts';
+import { notInstalled, turnedOff, type Roster } from '../../core/roster/roster.ts';
 import { Outsiders, wasUsedSince } from '../../core/seats/open-elsewhere.ts';
 import { checkFolder } from '../../core/seats/seat-plan.ts';
 import { learnSecrets, maskKnown } from '../../core/secrets.ts';
@@ -81,10 +81,7 @@ export async function listOutsideThreads(
 function checkMayList(member: Member): void {
   const { id, sessions } = member.provider;
   if (!sessions?.list) throw cannotList(member);
-  if (member.settings.enabled) return;
-  throw new Refusal('provider_disabled', `${id} is turned off in the settings.`, {
-    next: `The person can set providers.${id}.enabled to true.`,
-  });
+  if (!member.settings.enabled) throw turnedOff(id);
 }
 
 function cannotList({ provider }: Member): Refusal {

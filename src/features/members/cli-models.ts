@@ -1,4 +1,5 @@
 import type { Caller } from '../../core/caller.ts';
+import { InFlight } from '../../core/in-flight.ts';
 import type { Member } from '../../core/roster/members.ts';
 import { notInstalled, turnedOff, type Roster } from '../../core/roster/roster.ts';
 import { planSeat } from '../../core/seats/seat-plan.ts';
@@ -12,7 +13,7 @@ import { probe } from './probe.ts';
 /** The models and efforts that the CLIs of this machine list. Where there is no list, it refuses with the cause. */
 export class CliModels {
   /** By the key of what is kept. Callers who ask at the same time share one start of the CLI. */
-  private readonly asking = new Map<string, Promise<CliModel[]>>();
+  private readonly asking = new InFlight<CliModel[]>();
 
   constructor(
     private readonly home: string,
@@ -30,10 +31,7 @@ export class CliModels {
         next: 'Go on without the list.',
       });
     }
-    const asked =
-      this.asking.get(kept.key) ?? this.ask(member, caller, settings, kept).finally(() => this.asking.delete(kept.key));
-    this.asking.set(kept.key, asked);
-    return offerOf(member, await asked);
+    return offerOf(member, await this.asking.once(kept.key, () => this.ask(member, caller, settings, kept)));
   }
 
   async keptFor(member: Member, caller: Caller): Promise<KeptModels> {

@@ -57,6 +57,7 @@ function resultOf(head: TaskRecord, { end, review, attempts, fixing }: Lane, par
   const [work, last] = [works.at(-1), parts.at(-1)];
   const isFutile = end && fixing?.has_changed === false && last?.status === 'succeeded';
   const landing = parts.findLast((part) => part.job && (part === last || (isFutile && part.id === fixing.of)));
+  const answerer = answererIn(parts);
   const lists = works.flatMap(({ files_changed }) => (files_changed ? [files_changed] : []));
   const from = (part: TaskRecord): string => (stepOf(part) === 'review' ? 'The review: ' : '');
   const isStale = (part: TaskRecord, text: string): boolean => part !== work && text.startsWith(failedCheckWarning);
@@ -71,8 +72,8 @@ function resultOf(head: TaskRecord, { end, review, attempts, fixing }: Lane, par
     landed: landing?.landed,
     conflicts: landing?.conflicts,
     files_changed: lists.length > 0 || (end && !work) ? [...new Set(lists.flat())].sort() : undefined,
-    output_bytes: answererIn(parts)?.output_bytes,
-    has_data: answererIn(parts)?.has_data,
+    output_bytes: answerer?.output_bytes,
+    has_data: answerer?.has_data,
     warnings: parts.flatMap((part) => part.warnings.flatMap((text) => (isStale(part, text) ? [] : from(part) + text))),
   };
 }

@@ -11,7 +11,7 @@ import { posts } from '../../protocol/posts.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import { identitySchema } from '../../protocol/requests.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
-import { pipelineName, type Spec, type TaskRecord } from '../../store/tasks.ts';
+import { hasWorktree, pipelineName, type Spec, type TaskRecord } from '../../store/tasks.ts';
 import type { Briefs } from './briefs.ts';
 import { invalid, type Dependencies } from './dependencies.ts';
 import { workIn } from './head.ts';
@@ -218,8 +218,6 @@ export class Opening {
 function stillOpen(spec: Spec, { provider, cwd, role, provider_options }: Request): Asked {
   return { ...spec, provider, cwd, role, provider_options };
 }
-
-const hasWorktree = ({ worktree, spec }: TaskRecord): boolean => Boolean(worktree ?? spec.worktree);
 
 function checkTogether({ best_of, provider, seat, session_id, fork, land, worktree, review = '' }: Request): void {
   if (posts.get(review)?.access === 'write')

@@ -16,8 +16,8 @@ export class ZCodeThread extends WireThread<Turn> {
   private readonly interactions: Interactions;
   private sessionId?: string;
   private commands: string[] = [];
-  /** A finished background task starts a turn of its own. */
   private offered: string[] = [];
+  /** A finished background task starts a turn of its own. */
   private isInBackgroundTurn = false;
   /** A turn has ended, and ZCode has yet to say that it can take the next. */
   private windingDown?: NodeJS.Timeout;
