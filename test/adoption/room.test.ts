@@ -44,3 +44,18 @@ test('the room continues a thread from outside, forks it, and forks a seat of it
   for (const key of ['seat_id', 'session_id'])
     expect(new Set([continued, fork, second].map((task) => task[key] ?? continued[key])).size).toBe(3);
 });
+
+test('a fork from the room does not write in the worktree of its parent', async () => {
+  const { env, project, json } = await office({ providers: only('claude') });
+  await json('run', 'claude', '[[say planned]]', '--worktree');
+  const room = openTmux(command, { env, cwd: project, columns: 120 });
+  await room.shows(/│ +planned /);
+  room.press('b');
+  await room.shows('Fork claude');
+  room.press('[[say forked]]');
+  await room.shows('forked]]');
+  room.press('\r');
+  await room.shows(/│ +forked /);
+  await room.hides('WORKING');
+  expect(await json('worktrees')).toHaveLength(2);
+});

@@ -8,13 +8,15 @@ import { t, type Phrase } from '../../text/words.ts';
 import { startSeat, written } from '../actions/new-task.ts';
 import { accessOptions } from '../actions/workers.ts';
 import type { Room } from '../room.ts';
-import { ChoiceField, fieldWithHint, yesOrNo } from '../sheets/fields.ts';
+import { ChoiceField, fieldWithHint } from '../sheets/fields.ts';
 import { openForm } from '../sheets/form.ts';
 
 interface Thread {
   request: Pick<Params<'start'>, 'provider' | 'session_id' | 'cwd' | 'machine'>;
   name: { provider: string; title: string };
   access: Access;
+  /** Its fork starts out with a worktree of its own, because two seats that write must not share one. */
+  isInWorktree?: boolean;
 }
 
 const titles = {
@@ -29,15 +31,16 @@ export function openAdoption(room: Room, { provider, session_id, first_words }: 
 }
 
 export function openFork(room: Room, task: TaskCard): void {
-  const { session_id, title, access } = task;
-  openThreadForm(room, { request: { session_id }, name: { provider: workerOf(task), title }, access }, 'fork');
+  const { session_id, title, access, worktree } = task;
+  const name = { provider: workerOf(task), title };
+  openThreadForm(room, { request: { session_id }, name, access, isInWorktree: Boolean(worktree) }, 'fork');
 }
 
 function openThreadForm(room: Room, thread: Thread, how: How): void {
   openForm(room, `${how} ${thread.request.session_id}`, () => {
     const brief = fieldWithHint('Brief', 'What is it to do?', { isLong: true });
     const access = new ChoiceField('Access', () => accessOptions(thread.access));
-    const worktree = new ChoiceField('Worktree', () => yesOrNo());
+    const worktree = ChoiceField.yesOrNo('Worktree', thread.isInWorktree);
     return {
       get title() {
         return t(titles[how], thread.name);
