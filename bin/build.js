@@ -157,13 +157,15 @@ async function buildScript(name, outdir, plugins) {
   return Object.keys(metafile.inputs);
 }
 
-/** string-width makes a segmenter as it loads, which takes a tenth of a command's start. Few texts need it. */
-const segmenterOnFirstUse = {
-  name: 'segmenter on first use',
+/** string-width's segmenter and its patterns for emoji each take a tenth of a command's start. Few texts need either. */
+const widthOnFirstUse = {
+  name: 'width on first use',
   setup({ onLoad }) {
     const lazy = '{ segment(text) { return (this.real ??= new Intl.Segmenter()).segment(text); } }';
-    onLoad({ filter: /\/string-width\/index\.js$/ }, async ({ path }) => ({
-      contents: (await readFile(path, 'utf8')).replace('new Intl.Segmenter()', lazy),
+    onLoad({ filter: /\/string-width\/index\.js$/ }, async ({ path, suffix }) => ({
+      contents: suffix
+        ? (await readFile(path, 'utf8')).replace('new Intl.Segmenter()', lazy)
+        : `let real; export default (text, options) => (real ??= require(${JSON.stringify(`${path}?real`)}).default)(text, options);`,
     }));
   },
 };
@@ -191,7 +193,7 @@ export async function buildBundle(outdir) {
   const plugins = [
     await listedAhead(),
     ajvOnFirstUse,
-    segmenterOnFirstUse,
+    widthOnFirstUse,
     runtimeBinaries,
     wasmInside,
     workerInside(ofWorker),

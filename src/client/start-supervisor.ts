@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { sandboxVariable } from '../process/marker.ts';
 import { Refusal } from '../protocol/refusal.ts';
@@ -10,10 +10,13 @@ import type { Install } from '../settings/install.ts';
 /** Node would let its young generation grow by 30 MB, and each process that the supervisor starts is slower for that. */
 const smallHeap = '--max-semi-space-size=2';
 
+/** Otherwise V8 searches the whole heap for garbage twice in the first second. Node refuses a flag that its V8 lacks. */
+const lateCollection = /^1[12]\./.test(process.versions.v8) ? ['--initial-old-space-size=48'] : [];
+
 /** Settles once a supervisor listens. It inherits nothing from this client: each seat gets its own dispatcher's environment. */
 export async function startSupervisor(
   home: Home,
-  { command }: Install,
+  { command, paths: [node, script] }: Install,
   { HOME, XDG_CACHE_HOME, TZ, [sandboxVariable]: isInSandbox }: NodeJS.ProcessEnv,
 ): Promise<void> {
   if (isInSandbox) {
@@ -23,8 +26,10 @@ export async function startSupervisor(
   }
   prepareHome(home);
   const log = openSync(home.log, 'a', 0o600);
+  // After an upgrade of Node, only `command` finds the new one.
+  const seatmux = existsSync(node) && existsSync(script) ? [node, ...lateCollection, script] : command;
   // The shell leaves at once, so a host that ends its MCP server's whole tree does not find the supervisor in it.
-  const shell = spawn('/bin/sh', ['-c', '"$@" &', 'seatmux', ...command, 'supervise'], {
+  const shell = spawn('/bin/sh', ['-c', '"$@" &', 'seatmux', ...seatmux, 'supervise'], {
     cwd: '/',
     detached: true,
     env: { PATH: '/usr/bin:/bin', HOME, XDG_CACHE_HOME, TZ, SEATMUX_HOME: home.folder, NODE_OPTIONS: smallHeap },

@@ -140,7 +140,10 @@ const betweenShellSyntax = new RegExp(`[^${shellSyntax}]+`, 'g');
 export function shapeSpans(text: string): Span[] {
   const spans: Span[] = [];
   for (const { pattern, isHarmless } of shapes) {
-    for (const { 0: whole, 1: lead = '', index } of text.matchAll(pattern)) {
+    // `matchAll` would copy the pattern, which takes longer than searching a short text.
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      const { 0: whole, 1: lead = '', index } = match;
       const [start, end] = [index + lead.length, index + whole.length];
       const secret = text.slice(start, end);
       const around = { before: text.slice(Math.max(0, index - 60), index), after: text.slice(end, end + 4) };

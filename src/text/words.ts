@@ -21,29 +21,41 @@ import { teamView } from './zh/team-view.ts';
 import { teams } from './zh/teams.ts';
 import { worklist } from './zh/worklist.ts';
 
-export const chinese = {
-  ...room,
-  ...prompts,
-  ...seats,
-  ...worklist,
-  ...panes,
-  ...pipelines,
-  ...review,
-  ...screens,
-  ...meetings,
-  ...teams,
-  ...teamFiles,
-  ...teamRelease,
-  ...teamSeats,
-  ...teamView,
-  ...history,
-  ...historyLoss,
-  ...roster,
-  ...firstScreen,
-  ...commands,
-  ...adoption,
-};
-export type Phrase = keyof typeof chinese;
+/** They are not merged, as that would slow every command's start. */
+export const chineseTables = [
+  room,
+  prompts,
+  seats,
+  worklist,
+  panes,
+  pipelines,
+  review,
+  screens,
+  meetings,
+  teams,
+  teamFiles,
+  teamRelease,
+  teamSeats,
+  teamView,
+  history,
+  historyLoss,
+  roster,
+  firstScreen,
+  commands,
+  adoption,
+] as const;
+
+type KeysOf<Table> = Table extends object ? keyof Table : never;
+export type Phrase = KeysOf<(typeof chineseTables)[number]>;
+
+function inChinese(text: string): string | undefined {
+  const tables: readonly Record<string, string>[] = chineseTables;
+  return tables.find((table) => Object.hasOwn(table, text))?.[text];
+}
+
+export function isPhrase(text: string): text is Phrase {
+  return inChinese(text) !== undefined;
+}
 
 let spoken: Language = 'en';
 
@@ -57,7 +69,7 @@ export type Translate = (phrase: Phrase, values?: Record<string, string | number
 
 export function translator(language: Language): Translate {
   return (phrase, values = {}) => {
-    const [one = '', many = one] = (language === 'zh' ? chinese[phrase] : phrase).split('|');
+    const [one = '', many = one] = (language === 'zh' ? inChinese(phrase)! : phrase).split('|');
     return (values.count === 1 ? one : many).replace(/\{(\w+)\}/g, (hole, name: string) =>
       String(values[name] ?? hole),
     );

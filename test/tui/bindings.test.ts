@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { chinese } from '../../src/text/words.ts';
+import { chineseTables } from '../../src/text/words.ts';
 import { meaningsOf, writtenKeys } from '../../src/tui/input/key-table.ts';
 import { keyTables } from '../../src/tui/key-tables.ts';
 import { promptKeys } from '../../src/tui/prompts/keys.ts';
@@ -47,6 +47,8 @@ test('no phrase is in two catalogues', async () => {
   const phrases = modules.flatMap(Object.values).flatMap(Object.keys);
   expect(phrases.filter((phrase, index) => phrases.indexOf(phrase) < index)).toEqual([]);
 });
+
+const chinese = Object.assign({}, ...chineseTables);
 
 test('every phrase is used', () => {
   const code = files.flatMap((path) => (isCatalogue(path) ? [] : readFileSync(new URL(path, source), 'utf8'))).join('');

@@ -3,7 +3,7 @@ import type { Round, RunStatus, SeatRun } from '../../protocol/meeting.ts';
 import { fellShort } from '../../protocol/status.ts';
 import type { Note, TimelineRound, Turn } from '../../protocol/timeline.ts';
 import { look, nameOf, statusLooks, type Look } from '../../render/wording.ts';
-import { chinese, t, type Phrase } from '../../text/words.ts';
+import { isPhrase, t } from '../../text/words.ts';
 import type { RoomState } from '../room-state.ts';
 
 const looks: Record<RunStatus, Look> = {
@@ -40,7 +40,7 @@ export const nameOfRound = ({ round, is_summary }: TimelineRound): string =>
 /** An error's first line. The rest is advice for a boss. */
 export function causeOf(message = ''): string {
   const [line = ''] = message.split('\n');
-  return Object.hasOwn(chinese, line) ? t(line as Phrase) : line;
+  return isPhrase(line) ? t(line) : line;
 }
 
 /** Why the rounds that were to follow this one did not start, if they did not. */

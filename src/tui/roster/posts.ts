@@ -1,7 +1,7 @@
 import { posts, type Post } from '../../protocol/posts.ts';
 import type { ProviderCard } from '../../protocol/roster.ts';
 import { providerSettings, type Binding, type Settings } from '../../settings/schema.ts';
-import { chinese, t, type Phrase } from '../../text/words.ts';
+import { isPhrase, t } from '../../text/words.ts';
 import { modelFields } from '../actions/model-fields.ts';
 import type { Room } from '../room.ts';
 import { asOptions, ChoiceField } from '../sheets/fields.ts';
@@ -38,8 +38,6 @@ export function postsSection(room: Room, settings: Settings, cards: ProviderCard
   const entries = [...held, ...folded(unbound, fold, count, about)];
   return { title: 'Posts and reviewers', headings: ['post', 'provider', 'state', 'model', 'access'], entries };
 }
-
-const isPhrase = (text: string): text is Phrase => Object.hasOwn(chinese, text);
 
 function detailsOf({ scope, general }: Post, binding: Binding | undefined): Words[] {
   const sentences = scope.split(/(?<=\.) /).map((sentence) => (isPhrase(sentence) ? t(sentence) : sentence));
