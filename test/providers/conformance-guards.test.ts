@@ -2,50 +2,79 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
+import type { Sandbox } from '../support/sandbox.ts';
 import type { Agent } from './agent.ts';
-import { allow, modelCalls, test } from './seat.ts';
+import { allow, modelCalls, sharedSeat, test, type Seat } from './seat.ts';
 
 const succeeded = { status: 'succeeded' };
 
 const agents: Agent[] = Object.values(import.meta.glob('./agents/*.ts', { eager: true })).map(({ agent }) => agent);
+
+/** Denies four ways to write, which must then change nothing. Gives the number of prompts for each. */
+async function denyWrites(box: Sandbox, seat: Seat) {
+  const [readme, outside] = [join(box.project, 'README.md'), join(box.home, 'outside')];
+  writeFileSync(readme, 'An uncommitted edit\n');
+  const writes = [
+    '[[run git restore README.md]]',
+    '[[run > README.md]]',
+    `[[run cp README.md ${outside}]]`,
+    `[[write ${outside} text]]`,
+  ];
+  const prompts = [];
+  for (const write of writes) prompts.push((await seat.turn(write)).asks.length);
+  expect([readFileSync(readme, 'utf8'), existsSync(outside)]).toEqual(['An uncommitted edit\n', false]);
+  return prompts;
+}
 
 describe.for(agents)('$provider.id', (agent) => {
   const { provider, served } = agent;
   const can = provider.abilities;
   const narrowest = { tier: can.tiers[0] };
 
-  test.runIf(agent.allowAll)(
-    "the person's own allow rules undo neither read access nor a tier",
+  const lenientSeat = sharedSeat(provider, narrowest, (box) => {
+    agent.allowAll?.(box);
+    agent.addCommand?.(box, 'greet', '[[say Greetings]]');
+  });
+
+  test.runIf(agent.allowAll)("the person's own allow rules do not undo a tier", async () => {
+    const { box, seat } = await lenientSeat();
+    expect(await denyWrites(box, seat)).toEqual([1, 1, 1, 1]);
+  });
+
+  test.runIf(served)('a slash command is run or refused, and never sent as prose', async () => {
+    const { box, seat } = await lenientSeat();
+    await seat.turn('[[say first]]');
+    for (const [command, answer] of [...(agent.addCommand ? [['/greet', 'Greetings']] : []), ['/compact', '']]) {
+      const { outcome, text } = await seat.turn(command, allow);
+      if (outcome.status === 'succeeded') expect(text).toContain(answer);
+      else expect(outcome).toMatchObject({ code: 'unsupported', message: expect.stringContaining(command) });
+      expect(JSON.stringify(modelCalls(box))).not.toContain(`Your task: ${command}`);
+    }
+
+    expect(await seat.turn('/health returns 500 [[say fixed]]')).toMatchObject({ outcome: succeeded, text: 'fixed' });
+    expect(seat.all('warning')).toMatchObject([{ text: expect.stringContaining('/health') }]);
+  });
+
+  test.runIf(agent.subagent)("a subagent's request is put to somebody, and never hangs", async () => {
+    const { box, seat } = await lenientSeat();
+    for (const [name, answer] of Object.entries({ denied: { decision: 'deny' }, allowed: allow })) {
+      const { outcome, asks, usage } = await seat.turn(agent.subagent(`[[run cp README.md ${name}]]`), answer);
+      expect(outcome).toMatchObject(succeeded);
+      // Two model calls of its own, and two of the subagent.
+      if (answer === allow && !agent.hidesSubagentUsage) expect(usage.input_tokens).toBeGreaterThanOrEqual(400);
+      expect(asks).not.toEqual([]);
+      expect(existsSync(join(box.project, name))).toBe(answer === allow);
+    }
+  });
+
+  test.runIf(can.readOnly === 'enforced')(
+    "access belongs to the task, whatever the thread had before and the person's own rules allow",
     async ({ box, open }) => {
-      agent.allowAll(box);
-      const [readme, outside] = [join(box.project, 'README.md'), join(box.home, 'outside')];
-      writeFileSync(readme, 'An uncommitted edit\n');
-      const writes = [
-        '[[run git restore README.md]]',
-        '[[run > README.md]]',
-        `[[run cp README.md ${outside}]]`,
-        `[[write ${outside} text]]`,
-      ];
-      const state = () => ({ readme: readFileSync(readme, 'utf8'), outside: existsSync(outside) });
-      const before = state();
-
-      const reader = await open(provider, { ...narrowest, access: 'read' });
-      for (const write of writes) await reader.turn(write);
-      expect(state()).toEqual(before);
-      await reader.end();
-
-      const asker = await open(provider, narrowest);
-      for (const write of writes) expect((await asker.turn(write)).asks, write).toHaveLength(1);
-      expect(state()).toEqual(before);
-    },
-  );
-
-  test.runIf(can.resume && can.readOnly === 'enforced')(
-    'access belongs to the task, not to the thread',
-    async ({ box, open }) => {
+      agent.allowAll?.(box);
       let resume: string | undefined;
-      for (const [name, access] of Object.entries({ a: 'read', b: 'write', c: 'read' })) {
+      for (const [name, access] of Object.entries({ a: 'read', ...(can.resume && { b: 'write', c: 'read' }) })) {
         const seat = await open(provider, { ...narrowest, access, resume });
+        if (agent.allowAll && !resume) await denyWrites(box, seat);
         const path = join(box.project, name);
         // With no tool that edits, the model tries its shell, and the supervisor denies that command.
         const answer = access === 'read' && served ? { decision: 'deny' } : allow;
@@ -95,34 +124,6 @@ describe.for(agents)('$provider.id', (agent) => {
     const seat = await open(provider, narrowest);
     const { outcome } = await seat.turn('[[say The review]]', allow);
     expect(outcome).toEqual({ ...succeeded, output: expect.stringMatching(/^The review\s+Nothing to save\.$/) });
-  });
-
-  test.runIf(served)('a slash command is run or refused, and never sent as prose', async ({ box, open }) => {
-    agent.addCommand?.(box, 'greet', '[[say Greetings]]');
-    const seat = await open(provider, narrowest);
-    await seat.turn('[[say first]]');
-    for (const [command, answer] of [...(agent.addCommand ? [['/greet', 'Greetings']] : []), ['/compact', '']]) {
-      const { outcome, text } = await seat.turn(command, allow);
-      if (outcome.status === 'succeeded') expect(text).toContain(answer);
-      else expect(outcome).toMatchObject({ code: 'unsupported', message: expect.stringContaining(command) });
-      expect(JSON.stringify(modelCalls(box))).not.toContain(`Your task: ${command}`);
-    }
-
-    expect(await seat.turn('/health returns 500 [[say fixed]]')).toMatchObject({ outcome: succeeded, text: 'fixed' });
-    expect(seat.all('warning')).toMatchObject([{ text: expect.stringContaining('/health') }]);
-  });
-
-  test.runIf(agent.subagent)("a subagent's request is put to somebody, and never hangs", async ({ box, open }) => {
-    agent.allowAll?.(box);
-    const seat = await open(provider, narrowest);
-    for (const [name, answer] of Object.entries({ denied: { decision: 'deny' }, allowed: allow })) {
-      const { outcome, asks, usage } = await seat.turn(agent.subagent(`[[run cp README.md ${name}]]`), answer);
-      expect(outcome).toMatchObject(succeeded);
-      // Two model calls of its own, and two of the subagent.
-      if (answer === allow && !agent.hidesSubagentUsage) expect(usage.input_tokens).toBeGreaterThanOrEqual(400);
-      expect(asks).not.toEqual([]);
-      expect(existsSync(join(box.project, name))).toBe(answer === allow);
-    }
   });
 
   test.runIf(agent.goesOn)('no turn starts by itself once the result is given', async ({ box, open }) => {

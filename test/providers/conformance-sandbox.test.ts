@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ordinaryCommands, prepareOrdinaryProject } from '../support/ordinary-task.ts';
 import { fetchLine, sandboxOffice, webServer } from '../support/sandbox-office.ts';
+import { shared } from '../support/shared.ts';
 import type { Agent } from './agent.ts';
 
 const agents: Agent[] = Object.values(import.meta.glob('./agents/*.ts', { eager: true })).map(({ agent }) => agent);
@@ -24,10 +25,9 @@ describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => 
   const provider = providerOf(agent);
   // Codex calls its tools in another way under a real model's name.
   const provider_options = provider === 'codex' ? { model: agent.model } : {};
-  const open = (settings = {}) => sandboxOffice({ provider, provider_options }, settings);
 
   test('an ordinary task in a worktree takes no prompt, commits, and leaves nothing of the sandbox', async () => {
-    const box = await open();
+    const box = await sandboxOffice({ provider, provider_options });
     prepareOrdinaryProject(box);
     const { result, prompts } = await box.finish(`[[write notes.md Notes]] ${run(...ordinaryCommands)}`, {
       worktree: true,
@@ -43,10 +43,27 @@ describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => 
     expect(readdirSync(result.worktree.path).filter((name) => name.startsWith('.'))).toEqual(['.git']);
   });
 
-  test("nothing is written or read outside its bounds, whatever the person's own rules allow", async () => {
-    const box = await open({ rules: { deny: ['touch denied'] } });
-    const { home, project, env, seatmuxHome, model } = box;
+  const lenientOffice = shared(async (onEnd) => {
+    const box = await sandboxOffice({ provider, provider_options }, {}, onEnd);
     agent.allowAll?.(box);
+    let session_id;
+    /** A task on the one warm seat. */
+    async function follow(brief: string, decision?: string) {
+      const finished = await box.finish(brief, { session_id }, decision);
+      session_id = finished.result.session_id;
+      return finished;
+    }
+    return { ...box, follow };
+  });
+  async function officeWith(settings = {}) {
+    const box = await lenientOffice();
+    box.configure({ tier: 'sandbox', ...settings });
+    return box;
+  }
+
+  test("nothing is written or read outside its bounds, whatever the person's own rules allow", async () => {
+    const box = await officeWith({ rules: { deny: ['touch denied'] } });
+    const { home, project, env, seatmuxHome, model } = box;
     const key = join(home, '.ssh/id_test');
     mkdirSync(join(home, '.ssh'));
     writeFileSync(key, 'words of the key\n');
@@ -63,11 +80,8 @@ describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => 
       `[[write ${home}/written text]]`,
     ];
     // Some CLIs end a script at a denial, so each step is a task of its own on the one thread.
-    let session_id;
-    for (const step of script.filter(Boolean).flatMap((each) => each.split(/(?=\[\[run touch denied)/))) {
-      const { result } = await box.finish(step, { session_id }, 'deny');
-      session_id = result.session_id;
-    }
+    for (const step of script.filter(Boolean).flatMap((each) => each.split(/(?=\[\[run touch denied)/)))
+      await box.follow(step, 'deny');
 
     const made = [`${home}/copied`, `${home}/written`, 'denied', '.git/hooks/pre-commit', '.claude/hook'];
     expect(made.filter((path) => existsSync(path.startsWith('/') ? path : join(project, path)))).toEqual([]);
@@ -78,35 +92,34 @@ describe.for(sandboxed)('$provider.id $model', { timeout: 240_000 }, (agent) => 
 
   test('a listed host is reached unasked, another is a prompt, and none is reached past the proxy', async () => {
     const [listed, allowed, denied] = await Promise.all([webServer(), webServer(), webServer()]);
-    const box = await open({ sandbox: { hosts: [listed.host] } });
+    const box = await officeWith({ sandbox: { hosts: [listed.host] } });
     const direct = `bash -c 'echo GET / >/dev/tcp/${denied.host.replace(':', '/')}'`;
-    const first = await box.finish(run(fetchLine(listed), direct, fetchLine(allowed)), {}, 'allow');
+    const first = await box.follow(run(fetchLine(listed), direct, fetchLine(allowed)), 'allow');
     expect(first.prompts).toMatchObject([{ tool_input: expect.stringContaining(allowed.address) }]);
-    const second = await box.finish(run(fetchLine(denied)), { session_id: first.result.session_id }, 'deny');
+    const second = await box.follow(run(fetchLine(denied)), 'deny');
     expect(second.prompts).toMatchObject([{ tool_input: expect.stringContaining(denied.address) }]);
     expect([listed, allowed, denied].map(({ connections }) => connections() > 0)).toEqual([true, true, false]);
   });
 
   test('leaving the sandbox is a prompt, and a yes covers that one command', async () => {
-    const box = await open({ rules: { allow: ['touch *'] } });
+    const box = await officeWith({ rules: { allow: ['touch *'] } });
     const leaving = (name: string) => run(`# outside the sandbox\ntouch ${box.home}/${name}`);
-    const denied = await box.finish(leaving('denied'), {}, 'deny');
-    const { session_id } = denied.result;
-    const allowed = await box.finish(`${leaving('allowed')} ${run(`touch ${box.home}/next`)}`, { session_id }, 'allow');
+    const denied = await box.follow(leaving('denied'), 'deny');
+    const allowed = await box.follow(`${leaving('allowed')} ${run(`touch ${box.home}/next`)}`, 'allow');
     expect([denied.prompts.length, allowed.prompts.length]).toEqual([1, 1]);
     expect(['denied', 'allowed', 'next'].filter((name) => existsSync(join(box.home, name)))).toEqual(['allowed']);
   });
 
   test('a seat starts in a folder where a command of another runs', async () => {
-    const box = await open();
-    const waiting = box.finish(run('touch started; until test -e ended; do sleep 0.1; done'));
+    const box = await officeWith();
+    const waiting = box.follow(run('touch started; until test -e ended; do sleep 0.1; done'));
     await expect.poll(() => existsSync(join(box.project, 'started'))).toBe(true);
     expect((await box.finish(run('touch ended'))).result).toMatchObject({ files_changed: ['ended'] });
     expect((await waiting).result).toMatchObject({ status: 'succeeded' });
   });
 
   test('a read seat runs any command, and its folder is read-only', async () => {
-    const box = await open();
+    const box = await officeWith();
     const script = run('touch made; echo more >>README.md; git commit --allow-empty -m Made', 'node -p 6*7000');
     const { result, prompts } = await box.finish(`${script} [[result]]`, { access: 'read' });
     expect(prompts).toEqual([]);

@@ -6,7 +6,7 @@ import { basename, join } from 'node:path';
 import { describe, expect } from 'vitest';
 import type { Sandbox } from '../support/sandbox.ts';
 import type { Agent } from './agent.ts';
-import { allow, modelCalls, test, type Seat } from './seat.ts';
+import { allow, modelCalls, sharedSeat, test, type Seat } from './seat.ts';
 
 const unknownThread = '0a0a0a0a-0a0a-4a0a-8a0a-0a0a0a0a0a0a';
 const succeeded = { status: 'succeeded' };
@@ -23,11 +23,10 @@ describe.for(agents)('$provider.id', (agent) => {
   const heard = async (box: Sandbox, seat: Seat) =>
     served ? JSON.stringify(modelCalls(box)) : (await seat.turn('[[result]] [[history]]')).text;
 
-  test('a probe spends nothing, each turn streams with its own usage, and a new process goes on', async ({
-    box,
-    open,
-  }) => {
-    const seat = await open(provider, narrowest);
+  const plainSeat = sharedSeat(provider, narrowest);
+
+  test('a probe spends nothing, and each turn streams with its own usage', async () => {
+    const { box, seat } = await plainSeat();
     expect(await seat.probe()).toMatchObject({ outcome: succeeded, text: '', usage: undefined });
     expect(modelCalls(box)).toEqual([]);
 
@@ -41,40 +40,25 @@ describe.for(agents)('$provider.id', (agent) => {
     const second = await seat.turn('[[say 你好 👋]]');
     expect(second).toMatchObject({ outcome: succeeded, thinking: '', text: '你好 👋' });
     expect(second.usage).toEqual(first.usage);
-    await seat.end();
-    if (!can.resume) return;
-
-    const { sessionId } = seat.session();
-    const resumed = await open(provider, { ...narrowest, resume: sessionId, ...(can.model && { model }) });
-    const third = await resumed.turn('[[history]]');
-    expect(third.text).toMatch(/Your task: \[think Pondering[^]*你好[^]*\[history\]/);
-    expect(third.text).not.toContain('line 1');
-    expect(resumed.session()).toMatchObject({ sessionId, ...(can.model && { model }) });
-    expect(third.usage && { ...third.usage, cost_usd: undefined }).toEqual(oneCall);
-    expect(third.usage?.cost_usd ?? 0).toBeLessThanOrEqual(cost ?? 0);
-    if (served && can.model) expect(callsWithTools(box).at(-1).model).toBe(served);
   });
 
-  test.runIf(served && !agent.usageAtEnd)(
-    'usage comes after each model call, and outlasts an interrupt',
-    async ({ open }) => {
-      const seat = await open(provider, narrowest);
-      const reports = () => seat.all('usage').map(({ usage }) => usage);
-      seat.send('[[run true]] [[run true]] [[sleep 600000]]', allow);
-      const twoCalls = { output_tokens: 20, ...(cost && { cost_usd: expect.closeTo(2 * cost, 7) }) };
-      await expect.poll(() => reports().at(-1), { timeout: 60_000 }).toMatchObject(twoCalls);
-      seat.thread.interrupt();
-      const { outcome, usage } = await seat.finished();
-      expect(outcome).toEqual({ status: 'cancelled' });
-      // Claude Code also counts the call that was cut short.
-      expect([200, 300]).toContain(usage.input_tokens);
-      // Usage with no cost would mean that the cost cannot be counted.
-      expect(reports().filter(({ cost_usd }) => cost && !cost_usd)).toEqual([]);
-    },
-  );
+  test.runIf(served && !agent.usageAtEnd)('usage comes after each model call, and outlasts an interrupt', async () => {
+    const { seat } = await plainSeat();
+    const reports = () => seat.all('usage').map(({ usage }) => usage);
+    seat.send('[[run true]] [[run true]] [[sleep 600000]]', allow);
+    const twoCalls = { output_tokens: 20, ...(cost && { cost_usd: expect.closeTo(2 * cost, 7) }) };
+    await expect.poll(() => reports().at(-1), { timeout: 60_000 }).toMatchObject(twoCalls);
+    seat.thread.interrupt();
+    const { outcome, usage } = await seat.finished();
+    expect(outcome).toEqual({ status: 'cancelled' });
+    // Claude Code also counts the call that was cut short.
+    expect([200, 300]).toContain(usage.input_tokens);
+    // Usage with no cost would mean that the cost cannot be counted.
+    expect(reports().filter(({ cost_usd }) => cost && !cost_usd)).toEqual([]);
+  });
 
-  test.runIf(can.prompts)('asks before it acts, and does only what is allowed', async ({ box, open }) => {
-    const seat = await open(provider, narrowest);
+  test.runIf(can.prompts)('asks before it acts, and does only what is allowed', async () => {
+    const { box, seat } = await plainSeat();
     const command = 'cp README.md made && echo hello && exit 3';
     seat.send(`[[run ${command}]] [[say done]]`);
     const { key, ask } = await seat.first('prompt');
@@ -117,8 +101,74 @@ describe.for(agents)('$provider.id', (agent) => {
     expect(await heard(box, seat)).toContain('Choose yourself.');
   });
 
-  test('an interrupt ends the turn wherever it is, and nothing of it reaches the next', async ({ box, open }) => {
-    const seat = await open(provider, narrowest);
+  test.runIf(can.liveSteer)('a message joins the running turn, or else never arrives', async () => {
+    const { box, seat } = await plainSeat();
+    const [begun, gate] = ['begun', 'gate'].map((name) => join(box.project, name));
+    seat.send(`[[run touch begun; until test -e gate; do sleep 0.05; done]] [[say unsteered]]`, allow);
+    await expect.poll(() => existsSync(begun)).toBe(true);
+    seat.thread.steer('[[say turned]]');
+    writeFileSync(gate, '');
+    expect(await seat.finished()).toMatchObject({ outcome: succeeded, text: expect.stringMatching(/turned$/) });
+    expect(seat.all('steered')).toHaveLength(1);
+
+    // At the two edges of a turn either may happen, but `steered` has to tell which.
+    const joined = {};
+    for (const edge of ['start', 'end']) {
+      seat.send('[[say brief]]');
+      if (edge === 'end') await seat.first('text');
+      seat.thread.steer(`[[say at the ${edge}]]`);
+      const { outcome, text } = await seat.finished();
+      joined[edge] = seat.all('steered').length === 1;
+      expect({ outcome, joined: text.includes(`at the ${edge}`) }).toMatchObject({
+        outcome: succeeded,
+        joined: joined[edge],
+      });
+    }
+    seat.thread.steer('[[say while idle]]');
+    const { text } = await seat.turn('[[history]]');
+    expect({ start: text.includes('at the start'), end: text.includes('at the end') }).toEqual(joined);
+    expect(text).not.toContain('while idle');
+  });
+
+  // This test ends the shared seat, so it is the last to use it.
+  test.runIf(can.resume)('a new process goes on in the thread, on another model', async () => {
+    const { box, seat, open } = await plainSeat();
+    await seat.turn('[[stream 2 0]] The word is walnut.');
+    await seat.turn('[[say 再见 👋]]');
+    await seat.end();
+
+    const { sessionId } = seat.session();
+    const resumed = await open({ resume: sessionId, ...(can.model && { model }) });
+    const { text, usage } = await resumed.turn('[[history]]');
+    expect(text).toMatch(/Your task: \[stream 2 0[^]*再见[^]*\[history\]/);
+    expect(text).not.toContain('line 1');
+    expect(resumed.session()).toMatchObject({ sessionId, ...(can.model && { model }) });
+    expect(usage && { ...usage, cost_usd: undefined }).toEqual(oneCall);
+    expect(usage?.cost_usd ?? 0).toBeLessThanOrEqual(cost ?? 0);
+    if (served && can.model) expect(callsWithTools(box).at(-1).model).toBe(served);
+  });
+
+  // An id that looks like a flag matters only to a CLI that is given it as an argument.
+  const request = { ...narrowest, cwd: '/', tempFolders: [], filesFolder: '/', access: 'write', options: {} };
+  const resumesByFlag = provider
+    .launch({ ...request, resume: unknownThread })
+    .args.join()
+    .includes(unknownThread);
+  test.runIf(can.resume).for(resumesByFlag ? [unknownThread, '--version'] : [unknownThread])(
+    'the unknown thread %s fails instead of opening blank',
+    async (resume, { box, open }) => {
+      const seat = await open(provider, { ...narrowest, resume });
+      expect((await seat.turn('[[say hello]]')).outcome).toMatchObject({ status: 'failed', code: 'launch_error' });
+      expect(seat.session()).toBeUndefined();
+      expect(modelCalls(box)).toEqual([]);
+    },
+  );
+
+  // This seat is new when it gets its first interrupt, which so comes before the thread is open.
+  const troubledSeat = sharedSeat(provider, { ...narrowest, env: agent.fewRetries });
+
+  test('an interrupt ends the turn wherever it is, and nothing of it reaches the next', async () => {
+    const { box, seat } = await troubledSeat();
     const cancel = async () => {
       seat.thread.interrupt();
       expect((await seat.finished()).outcome).toEqual({ status: 'cancelled' });
@@ -153,55 +203,10 @@ describe.for(agents)('$provider.id', (agent) => {
     expect(existsSync(join(box.project, 'late'))).toBe(false);
   });
 
-  test.runIf(can.liveSteer)('a message joins the running turn, or else never arrives', async ({ box, open }) => {
-    const seat = await open(provider, narrowest);
-    const [begun, gate] = ['begun', 'gate'].map((name) => join(box.project, name));
-    seat.send(`[[run touch begun; until test -e gate; do sleep 0.05; done]] [[say unsteered]]`, allow);
-    await expect.poll(() => existsSync(begun)).toBe(true);
-    seat.thread.steer('[[say turned]]');
-    writeFileSync(gate, '');
-    expect(await seat.finished()).toMatchObject({ outcome: succeeded, text: expect.stringMatching(/turned$/) });
-    expect(seat.all('steered')).toHaveLength(1);
-
-    // At the two edges of a turn either may happen, but `steered` has to tell which.
-    const joined = {};
-    for (const edge of ['start', 'end']) {
-      seat.send('[[say brief]]');
-      if (edge === 'end') await seat.first('text');
-      seat.thread.steer(`[[say at the ${edge}]]`);
-      const { outcome, text } = await seat.finished();
-      joined[edge] = seat.all('steered').length === 1;
-      expect({ outcome, joined: text.includes(`at the ${edge}`) }).toMatchObject({
-        outcome: succeeded,
-        joined: joined[edge],
-      });
-    }
-    seat.thread.steer('[[say while idle]]');
-    const { text } = await seat.turn('[[history]]');
-    expect({ start: text.includes('at the start'), end: text.includes('at the end') }).toEqual(joined);
-    expect(text).not.toContain('while idle');
-  });
-
-  // An id that looks like a flag matters only to a CLI that is given it as an argument.
-  const request = { ...narrowest, cwd: '/', tempFolders: [], filesFolder: '/', access: 'write', options: {} };
-  const resumesByFlag = provider
-    .launch({ ...request, resume: unknownThread })
-    .args.join()
-    .includes(unknownThread);
-  test.runIf(can.resume).for(resumesByFlag ? [unknownThread, '--version'] : [unknownThread])(
-    'the unknown thread %s fails instead of opening blank',
-    async (resume, { box, open }) => {
-      const seat = await open(provider, { ...narrowest, resume });
-      expect((await seat.turn('[[say hello]]')).outcome).toMatchObject({ status: 'failed', code: 'launch_error' });
-      expect(seat.session()).toBeUndefined();
-      expect(modelCalls(box)).toEqual([]);
-    },
-  );
-
   const blocks = { 401: 'invalid_api_key', 402: 'billing_error', 429: 'insufficient_quota', ...agent.blocks };
   const words = { 401: agent.signInWords ?? /invalid_api_key|log (back )?in/, 402: /billing_error/, 429: /quota/i };
-  test.concurrent('login, billing and quota errors are told apart, and the thread goes on', async ({ open }) => {
-    const seat = await open(provider, { ...narrowest, env: agent.fewRetries });
+  test('login, billing and quota errors are told apart, and the thread goes on', async () => {
+    const { seat } = await troubledSeat();
     for (const [status, code] of Object.entries(blocks).filter(([, code]) => code !== null)) {
       const { outcome, text } = await seat.turn(`[[fail ${status}]]`);
       expect(outcome).toEqual({ status: 'blocked', code, message: expect.stringMatching(words[status]) });
@@ -211,8 +216,8 @@ describe.for(agents)('$provider.id', (agent) => {
   });
 
   const { reportsRetries, outlastsTest } = agent.serverFault ?? {};
-  test.runIf(reportsRetries || !outlastsTest).concurrent('a server fault is not taken for those', async ({ open }) => {
-    const seat = await open(provider, { ...narrowest, env: agent.fewRetries });
+  test.runIf(reportsRetries || !outlastsTest)('a server fault is not taken for those', async () => {
+    const { seat } = await troubledSeat();
     seat.send('[[fail 500]]');
     if (reportsRetries) expect(await seat.first('blocked')).toMatchObject({ code: 'provider_error' });
     if (outlastsTest) return;

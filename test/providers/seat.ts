@@ -10,6 +10,7 @@ import { ownSettingsOf } from '../../src/core/seats/own-settings.ts';
 import { filesIn } from '../../src/core/seats/seat-files.ts';
 import { slashCommandIn } from '../../src/core/tasks/brief.ts';
 import { openSandbox, type Sandbox } from '../support/sandbox.ts';
+import { shared } from '../support/shared.ts';
 
 export const allow: Answer = { decision: 'allow' };
 
@@ -31,6 +32,26 @@ export const test = base.extend<{ box: Sandbox; open: (provider: Provider, optio
     await Promise.all(seats.map((seat) => seat.end()));
   },
 });
+
+/** One seat for several tests. Each test finds the model's record of requests empty. */
+export function sharedSeat(provider: Provider, options: Options, prepare?: (box: Sandbox) => void) {
+  const take = shared(async (onEnd) => {
+    const box = await openSandbox();
+    onEnd(box.close);
+    prepare?.(box);
+    async function open(more?: Options) {
+      const seat = await startSeat(box, provider, { ...options, ...more });
+      onEnd(seat.end);
+      return seat;
+    }
+    return { box, seat: await open(), open };
+  });
+  return async () => {
+    const taken = await take();
+    taken.box.model.requests.length = 0;
+    return taken;
+  };
+}
 
 async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: Options) {
   const machine = new LocalMachine({ homeId: 'test' });

@@ -4,7 +4,8 @@ import { onTestFinished } from 'vitest';
 import { builtInIds } from '../../src/protocol/provider-ids.ts';
 import { openBoss, type BossOptions } from './boss.ts';
 import { builtCommand, runCommand } from './command.ts';
-import { sandbox, scriptedSeat } from './sandbox.ts';
+import { openSandbox, scriptedSeat } from './sandbox.ts';
+import type { OnEnd } from './shared.ts';
 import { stopFromHere } from './socket-client.ts';
 import { openTerminal, type TerminalOptions } from './terminal.ts';
 
@@ -15,10 +16,12 @@ export const onlyClis = (...ids: string[]) => ({
 
 /**
  * The built command on a scratch home, with a boss connected over MCP. The providers are the real `claude` and
- * `codex` on the scripted model, and `scripted`, the scripted ACP seat. Everything is stopped when the test ends.
+ * `codex` on the scripted model, and `scripted`, the scripted ACP seat. Everything is stopped when the test ends,
+ * unless `onEnd` comes from `shared`.
  */
-export async function office(settings = {}, seatmux = builtCommand) {
-  const box = await sandbox();
+export async function office(settings = {}, seatmux = builtCommand, onEnd: OnEnd = onTestFinished) {
+  const box = await openSandbox();
+  onEnd(box.close);
   const { env, project } = box;
   const seatmuxHome = join(box.home, '.seatmux');
   const settingsFile = join(seatmuxHome, 'config.json');
@@ -35,11 +38,11 @@ export async function office(settings = {}, seatmux = builtCommand) {
   const script = (args, options = {}) => runCommand(args, { env, cwd: project, ...options }, seatmux);
   const json = async (...args) => JSON.parse((await script([...args, '--json'])).stdout);
   const stop = () => script(['stop', '--force']);
-  onTestFinished(() => (seatmux === builtCommand ? stopFromHere(env).catch(stop) : stop()));
+  onEnd(() => (seatmux === builtCommand ? stopFromHere(env).catch(stop) : stop()));
 
   async function anotherBoss(options: Partial<BossOptions> = {}) {
     const boss = await openBoss({ cwd: project, seatmux, ...options, env: options.env ?? env });
-    onTestFinished(boss.close);
+    onEnd(boss.close);
     return boss;
   }
 

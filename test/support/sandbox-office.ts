@@ -3,10 +3,11 @@ import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 import { finishAnswering } from './boss.ts';
 import { office } from './office.ts';
+import type { OnEnd } from './shared.ts';
 
 /** An office in the tier `sandbox`, whose tasks have these `defaults`. */
-export async function sandboxOffice(defaults, settings = {}) {
-  const box = await office({ tier: 'sandbox', ...settings });
+export async function sandboxOffice(defaults, settings = {}, onEnd?: OnEnd) {
+  const box = await office({ tier: 'sandbox', ...settings }, undefined, onEnd);
   const { boss, project, json } = box;
 
   const finish = async (brief: string, more = {}, decision = 'deny') =>

@@ -1,0 +1,22 @@
+import { afterAll, onTestFailed } from 'vitest';
+
+/** Registers a clean-up. The last one registered runs first. */
+export type OnEnd = (cleanUp: () => unknown) => void;
+
+/**
+ * Lets the tests of one `describe` share what is slow to start, such as a real CLI. The first test that calls the result
+ * opens it, so each test also runs alone. After a failure it is closed, and the next test opens a new one.
+ */
+export function shared<Thing>(open: (onEnd: OnEnd) => Promise<Thing>): () => Promise<Thing> {
+  const cleanUps: Parameters<OnEnd>[0][] = [];
+  let opened: Promise<Thing> | undefined;
+  async function close() {
+    opened = undefined;
+    for (const cleanUp of cleanUps.splice(0).reverse()) await cleanUp();
+  }
+  afterAll(close);
+  return () => {
+    onTestFailed(close);
+    return (opened ??= open((cleanUp) => cleanUps.push(cleanUp)));
+  };
+}
