@@ -116,9 +116,10 @@ test("a fork of a seat in a worktree gets its own, with that seat's commits, edi
 });
 
 test('the candidates of best_of share the context and the work of a task that they come after', async () => {
-  const { boss, project } = await office(full);
-  const waits = `until test -e ${project}/../go; do sleep 0.05; done`;
-  const parent = await boss.start(`[[run ${waits}; echo plan >plan.md]] The word is walnut.`, { worktree: true });
+  const { boss, project } = await office({ ...full, max_running: 1 });
+  // It holds the only slot, so the parent's worktree is not yet made when the contest is asked for.
+  await boss.start(`[[run until test -e ${project}/../go; do sleep 0.05; done]]`);
+  const parent = await boss.start('[[run echo plan >plan.md]] The word is walnut.', { worktree: true, queue: true });
   const id = parent.invocation_id;
   const contest = await boss.start('[[run cp plan.md built.md]] [[history]]', {
     ...{ session_id: id, after: [id], fork: true, best_of: ['scripted', 'scripted'] },

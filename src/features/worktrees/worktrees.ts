@@ -91,11 +91,12 @@ export class Worktrees implements WorkFolders {
 
   /**
    * A fork goes on from its parent's worktree, whatever `cwd` says, unless it is asked to have none. If that worktree
-   * has been removed, the checkout that it came from stands in for it.
+   * has been removed or is not made yet, the checkout that it came from stands in for it.
    */
   private startOf({ cwd, worktree, fork_of }: Spec): string {
     if (fork_of?.worktree_id === undefined) return cwd;
-    if (this.all.has(fork_of.worktree_id)) return worktree === false ? cwd : fork_of.cwd;
+    const parent = this.all.get(fork_of.worktree_id);
+    if (parent && parent.stage !== 'planned') return worktree === false ? cwd : fork_of.cwd;
     return cwd === fork_of.cwd ? (fork_of.origin ?? cwd) : cwd;
   }
 
