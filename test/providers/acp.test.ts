@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { acpAgent } from '../../src/providers/acp-agent.ts';
+import { codebuddyDialect } from '../../src/providers/wire/acp/codebuddy-ai.ts';
 import { AcpThread } from '../../src/providers/wire/acp/thread.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
 import { fakePeer } from './fake-peer.ts';
@@ -69,6 +70,21 @@ describe('other agents', () => {
     return { ...peer, update, ask };
   }
   const chunk = (text) => ({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
+
+  // Real CodeBuddy sends the first of these in about half of the turns that follow a cancel.
+  test.for([
+    [{ 'codebuddy.ai/finishReason': 'stop' }, 'succeeded'],
+    [{ 'codebuddy.ai/finishReason': 'length' }, 'failed'],
+    [{}, 'failed'],
+  ])('a turn that CodeBuddy calls cancelled with %j has %s', async ([meta, status]) => {
+    const peer = await agent({}, { dialect: codebuddyDialect(false) });
+    peer.thread.send('Hello');
+    await peer.heard({ method: 'session/prompt' });
+    peer.update(chunk('Done.'));
+    const _meta = { ...meta, 'codebuddy.ai/outcome': 'CANCELLED' };
+    await peer.reply('session/prompt', { stopReason: 'cancelled', _meta });
+    expect((await peer.event('finished')).outcome.status).toBe(status);
+  });
 
   test.for([
     [

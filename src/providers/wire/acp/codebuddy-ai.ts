@@ -65,6 +65,9 @@ export function codebuddyDialect(isSandboxed: boolean): Dialect {
     },
     dropped: () => retries.dropped(),
     settle: (_link, reply) => subagents.settle(reply),
+    // A cancel that comes just as a command starts also marks the next turn, which still runs to its end.
+    hadFinished: ({ _meta }) =>
+      _meta?.['codebuddy.ai/outcome'] === 'CANCELLED' && _meta['codebuddy.ai/finishReason'] === 'stop',
     failure: failureOf,
     tokens({ _meta }) {
       const { usage, 'codebuddy.ai/messageId': id } = usageSchema.safeParse(_meta).data ?? {};

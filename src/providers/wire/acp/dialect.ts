@@ -82,6 +82,8 @@ export interface Dialect {
   plan?: (update: Update) => PlanStep[] | undefined;
   /** The answer, where a reply has it in place of the text that was streamed. */
   output?(reply: Reply): string | undefined;
+  /** Whether the model had finished, although the reply says that the turn was cancelled. */
+  hadFinished?(reply: Reply): boolean;
   /** A failure that comes as an ordinary reply. */
   failure?(reply: Reply): TurnEnd | undefined;
   /** For the errors that the shared wording does not tell apart. */

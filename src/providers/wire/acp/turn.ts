@@ -174,7 +174,7 @@ export class Turn {
     if (failed) return failed;
     if (this.isSilentSinceDenial)
       return failure('The agent stopped because its requests were denied.', 'permission_denied');
-    if (reply.stopReason === 'end_turn')
+    if (reply.stopReason === 'end_turn' || this.dialect.hadFinished?.(reply))
       return { status: 'succeeded', output: this.dialect.output?.(reply) ?? this.answer.output };
     return failure(`The agent stopped before it had finished: ${reply.stopReason}.`);
   }
