@@ -7,27 +7,36 @@ const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((name) => `test/${name}`);
 
 /**
- * A file needs a worker of its own if it changes what modules hold: it mocks something, sets fast-check's seed, or runs a
- * room or a supervisor in the worker. Git's tests start thousands of processes, which a small worker does faster.
+ * Loading the modules takes longer than many files do, so the files of a group share a worker.
+ * - `alone`: each has a worker of its own. It mocks a module or sets fast-check's seed, or it starts git thousands of
+ *   times, which a small worker does faster.
+ * - `inside`: it runs a room or a supervisor in the worker, or fakes the clock.
+ * - `outside`: the rest, which mostly drive other processes.
  */
-const needsOwnWorker = (file: string) =>
-  /^test\/(tui|render|text|git|input)\//.test(file) ||
-  /\bvi\b|\/(tui|fast)\/|\/(words|secrets|spoken)\.ts/.test(readFileSync(file, 'utf8'));
-
-const groupOf = (file: string) => (file.startsWith('test/fast/') ? 'fast' : needsOwnWorker(file) ? 'alone' : 'shared');
+function groupOf(file: string) {
+  const source = readFileSync(file, 'utf8');
+  if (/^test\/(git|input)\/|crash-points/.test(file) || source.includes('vi.mock(')) return 'alone';
+  const changesModules = /\bvi\b|\/(tui|fast)\/|\/(words|secrets|spoken)\.ts/.test(source);
+  return changesModules || /^test\/(fast|tui|render|text)\//.test(file) ? 'inside' : 'outside';
+}
 
 // Tests wait for events. These limits only end a test that would never finish.
-const limits = { testTimeout: 300_000, hookTimeout: 300_000, expect: { poll: { timeout: 120_000, interval: 20 } } };
+const limits = { testTimeout: 300_000, hookTimeout: 300_000, expect: { poll: { timeout: 120_000, interval: 100 } } };
 
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
-    // Many tests wait out a real time limit. With a worker more than cores, the others go on meanwhile.
-    maxWorkers: 3,
+    // Many tests wait out a real time limit. With more workers than cores, the others go on meanwhile.
+    maxWorkers: 4,
     sequence: { sequencer: LongestFirst },
-    // Loading the modules takes longer than many files do, so the files of a group share a worker where they can.
-    projects: ['shared', 'fast', 'alone'].map((name) => ({
-      test: { ...limits, name, include: files.filter((file) => groupOf(file) === name), isolate: name === 'alone' },
+    projects: ['outside', 'inside', 'alone'].map((name) => ({
+      test: {
+        ...limits,
+        name,
+        include: files.filter((file) => groupOf(file) === name),
+        isolate: name === 'alone',
+        setupFiles: name === 'inside' ? ['test/support/fresh-modules.ts'] : [],
+      },
     })),
   },
 });

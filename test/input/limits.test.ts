@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { limits } from '../../src/protocol/limits.ts';
-import { command } from '../support/command.ts';
+import { builtCommand } from '../support/command.ts';
 import { membersNamed } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { superviseWith } from '../support/supervisor.ts';
@@ -13,7 +13,7 @@ const smallHeap = '--max-old-space-size=512';
 
 /** The supervisor, the MCP front and the commands all have a small heap. `isWell` proves that the first two lived. */
 async function smallOffice(settings = {}) {
-  const opened = await office(settings, [command[0], smallHeap, command[1]]);
+  const opened = await office(settings, builtCommand.toSpliced(1, 0, smallHeap));
   const pid = await superviseWith([smallHeap], opened.env);
   async function isWell() {
     await opened.boss.call('list');

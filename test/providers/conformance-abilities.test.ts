@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { png } from '../support/png.ts';
 import type { Agent } from './agent.ts';
-import { allow, modelCalls, test } from './seat.ts';
+import { allow, modelCalls, sharedSeat, test } from './seat.ts';
 
 const unknownThread = '0a0a0a0a-0a0a-4a0a-8a0a-0a0a0a0a0a0a';
 const succeeded = { status: 'succeeded' };
@@ -24,16 +24,27 @@ describe.for(agents)('$provider.id', (agent) => {
   const can = provider.abilities;
   const narrowest = { tier: can.tiers[0] };
 
+  const seeingSeat = sharedSeat(provider, { ...narrowest, model: agent.imageModel });
+
+  test.runIf(can.images)('images reach the model with the brief', async () => {
+    const { box, seat } = await seeingSeat();
+    seat.send('[[history]]', undefined, images);
+    const { outcome, text, asks } = await seat.finished();
+    expect({ outcome, asks }).toMatchObject({ outcome: succeeded, asks: [] });
+    const heard = served ? JSON.stringify(modelCalls(box)) : text;
+    for (const { data } of images) expect(heard).toContain(data);
+  });
+
   test.runIf(can.fork)(
     'a fork of an open thread has its history, works in its own folder, and counts only its own usage',
-    async ({ box, open }) => {
-      const parent = await open(provider, narrowest);
+    async () => {
+      const { box, seat: parent, open } = await seeingSeat();
       const first = await parent.turn('[[say Shared.]] The word is walnut.');
       const { sessionId } = parent.session();
       const cwd = join(box.root, 'linked', 'elsewhere');
       execFileSync('git', ['worktree', 'add', '--quiet', cwd], { cwd: box.project, env: box.env });
 
-      const fork = await open(provider, { ...narrowest, cwd, forkOf: { sessionId, cwd: box.project } });
+      const fork = await open({ cwd, forkOf: { sessionId, cwd: box.project } });
       const copied = await fork.turn('[[history]] The fork adds almond.');
       expect(copied).toMatchObject({ outcome: succeeded, text: expect.stringMatching(/walnut[^]*almond/) });
       expect(copied.text).not.toMatch(/^Shared\./);
@@ -44,8 +55,8 @@ describe.for(agents)('$provider.id', (agent) => {
       await Promise.all([fork.end(), parent.end()]);
 
       const [forkAgain, parentAgain] = await Promise.all([
-        open(provider, { ...narrowest, cwd, resume: fork.session().sessionId }),
-        open(provider, { ...narrowest, resume: sessionId }),
+        open({ cwd, resume: fork.session().sessionId }),
+        open({ resume: sessionId }),
       ]);
       expect((await forkAgain.turn('[[run touch resumed]] [[history]]', allow)).text).toMatch(/walnut[^]*almond/);
       expect((await parentAgain.turn('[[history]]')).text).toMatch(/walnut(?![^]*almond)/);
@@ -61,15 +72,6 @@ describe.for(agents)('$provider.id', (agent) => {
     expect(end).toMatch(/^launch_error$|exited with code [1-9]/);
     expect(seat.session()).toBeUndefined();
     expect(modelCalls(box)).toEqual([]);
-  });
-
-  test.runIf(can.images)('images reach the model with the brief', async ({ box, open }) => {
-    const seat = await open(provider, { ...narrowest, model: agent.imageModel });
-    seat.send('[[history]]', undefined, images);
-    const { outcome, text, asks } = await seat.finished();
-    expect({ outcome, asks }).toMatchObject({ outcome: succeeded, asks: [] });
-    const heard = served ? JSON.stringify(modelCalls(box)) : text;
-    for (const { data } of images) expect(heard).toContain(data);
   });
 
   test.runIf(agent.textOnlyModel)('a model that cannot see them does not answer without them', async ({ open }) => {

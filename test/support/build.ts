@@ -1,11 +1,20 @@
-import { writeFileSync, renameSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ensureBundle, root } from '../../bin/bundle.js';
 
-/** Builds the command once, so that test files do not race to, and gives it an entry like the packed release's. */
+/**
+ * Builds the command once, so that test files do not race to, and lays it out like the packed release. The checkout's
+ * own command looks at every source file as it starts, and so would each supervisor and each sandboxed command.
+ */
 export async function setup() {
-  const entry = join(dirname(await ensureBundle()), 'seatmux.js');
-  writeFileSync(`${entry}.${process.pid}`, `require('./start.cjs').start(${JSON.stringify(root)});\n`);
-  renameSync(`${entry}.${process.pid}`, entry);
-  process.env.BUILT_SEATMUX = entry;
+  const install = join(dirname(await ensureBundle()), 'install');
+  process.env.BUILT_SEATMUX = install;
+  if (existsSync(install)) return;
+  const draft = mkdtempSync(`${install}-`);
+  mkdirSync(join(draft, 'bin'));
+  copyFileSync(join(root, 'package.json'), join(draft, 'package.json'));
+  for (const name of ['themes', 'skills', 'fixtures']) symlinkSync(join(root, name), join(draft, name));
+  writeFileSync(join(draft, 'bin/package.json'), '{"type":"commonjs"}');
+  writeFileSync(join(draft, 'bin/seatmux.js'), `require('../../start.cjs').start(${JSON.stringify(install)});\n`);
+  renameSync(draft, install);
 }

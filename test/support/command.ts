@@ -1,10 +1,12 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import { execa } from 'execa';
+import { root } from '../../bin/bundle.js';
 
-export const command = [process.execPath, fileURLToPath(new URL('../../bin/seatmux.js', import.meta.url))];
+export const command = [process.execPath, join(root, 'bin/seatmux.js')];
 
-/** The same under vitest, less the look at every source file with which a checkout finds its bundle. */
-export const builtCommand = [process.execPath, process.env.BUILT_SEATMUX ?? command[1]];
+/** The install folder that `build.ts` has made. Outside vitest it is the checkout. */
+export const builtRoot = process.env.BUILT_SEATMUX ?? root;
+export const builtCommand = [process.execPath, join(builtRoot, 'bin/seatmux.js')];
 
 /** Runs seatmux as a script does, with no terminal. It never rejects: look at `exitCode`. */
 export function runCommand(

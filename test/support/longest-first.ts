@@ -6,7 +6,7 @@ const longest = [
   /conformance|real-hosts|acp-guards/,
   /install\/install|crash-points|input\/limits/,
 ];
-const groups = ['shared', 'fast', 'alone'];
+const groups = ['outside', 'alone', 'inside'];
 
 /** Vitest knows how long a file takes only from an earlier run, which a new checkout lacks. */
 export class LongestFirst extends BaseSequencer {

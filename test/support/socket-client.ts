@@ -1,11 +1,11 @@
 import { onTestFinished } from 'vitest';
-import { root } from '../../bin/bundle.js';
 import { stop } from '../../src/cli/commands/stop.ts';
 import { Client } from '../../src/client/client.ts';
 import { locateHome } from '../../src/settings/home.ts';
 import { describeInstall } from '../../src/settings/install.ts';
+import { builtRoot } from './command.ts';
 
-const install = describeInstall(root);
+const install = describeInstall(builtRoot);
 
 /** A client of the supervisor in the test's own process. */
 export function socketClient(env, { version = install.version, caller = { kind: 'script' } } = {}) {

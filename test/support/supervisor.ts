@@ -1,12 +1,12 @@
 import { spawn } from 'node:child_process';
 import { text } from 'node:stream/consumers';
 import { expect } from 'vitest';
-import { command } from './command.ts';
+import { builtCommand } from './command.ts';
 import { untilGone } from './processes.ts';
 
 /** Starts the supervisor with flags for Node, which no client would pass on. Gives its pid. */
 export async function superviseWith(flags: string[], env: Record<string, string>) {
-  const [node, seatmux] = command;
+  const [node, seatmux] = builtCommand;
   const child = spawn(node, [...flags, seatmux, 'supervise'], { env, cwd: '/', stdio: ['ignore', 'pipe', 'inherit'] });
   expect(JSON.parse(await text(child.stdout))).toEqual({ ready: true });
   return child.pid;

@@ -1,5 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fixture, writeNodeLauncher } from '../fixture.ts';
 
 export const geminiSettings = {
   privacy: { usageStatisticsEnabled: false },
@@ -9,8 +10,9 @@ export const geminiSettings = {
   model: { name: 'gemini-3.5-flash' },
 };
 
-export async function setUp({ home, url }) {
+export async function setUp({ home, bin, url }) {
   await mkdir(join(home, '.gemini'));
   await writeFile(join(home, '.gemini/settings.json'), JSON.stringify(geminiSettings));
+  await writeNodeLauncher(join(bin, 'gemini'), fixture('clis/node_modules/.bin/gemini'));
   return { GEMINI_API_KEY: 'dummy-key', GOOGLE_GEMINI_BASE_URL: url };
 }
