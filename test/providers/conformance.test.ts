@@ -23,10 +23,10 @@ describe.for(agents)('$provider.id', (agent) => {
   const heard = async (box: Sandbox, seat: Seat) =>
     served ? JSON.stringify(modelCalls(box)) : (await seat.turn('[[result]] [[history]]')).text;
 
-  const plainSeat = sharedSeat(provider, narrowest);
+  const warmSeat = sharedSeat(provider, { ...narrowest, env: agent.fewRetries });
 
   test('a probe spends nothing, and each turn streams with its own usage', async () => {
-    const { box, seat } = await plainSeat();
+    const { box, seat } = await warmSeat();
     expect(await seat.probe()).toMatchObject({ outcome: succeeded, text: '', usage: undefined });
     expect(modelCalls(box)).toEqual([]);
 
@@ -43,7 +43,7 @@ describe.for(agents)('$provider.id', (agent) => {
   });
 
   test.runIf(served && !agent.usageAtEnd)('usage comes after each model call, and outlasts an interrupt', async () => {
-    const { seat } = await plainSeat();
+    const { seat } = await warmSeat();
     const reports = () => seat.all('usage').map(({ usage }) => usage);
     seat.send('[[run true]] [[run true]] [[sleep 600000]]', allow);
     const twoCalls = { output_tokens: 20, ...(cost && { cost_usd: expect.closeTo(2 * cost, 7) }) };
@@ -58,7 +58,7 @@ describe.for(agents)('$provider.id', (agent) => {
   });
 
   test.runIf(can.prompts)('asks before it acts, and does only what is allowed', async () => {
-    const { box, seat } = await plainSeat();
+    const { box, seat } = await warmSeat();
     const command = 'cp README.md made && echo hello && exit 3';
     seat.send(`[[run ${command}]] [[say done]]`);
     const { key, ask } = await seat.first('prompt');
@@ -102,7 +102,7 @@ describe.for(agents)('$provider.id', (agent) => {
   });
 
   test.runIf(can.liveSteer)('a message joins the running turn, or else never arrives', async () => {
-    const { box, seat } = await plainSeat();
+    const { box, seat } = await warmSeat();
     const [begun, gate] = ['begun', 'gate'].map((name) => join(box.project, name));
     seat.send(`[[run touch begun; until test -e gate; do sleep 0.05; done]] [[say unsteered]]`, allow);
     await expect.poll(() => existsSync(begun)).toBe(true);
@@ -130,45 +130,8 @@ describe.for(agents)('$provider.id', (agent) => {
     expect(text).not.toContain('while idle');
   });
 
-  // This test ends the shared seat, so it is the last to use it.
-  test.runIf(can.resume)('a new process goes on in the thread, on another model', async () => {
-    const { box, seat, open } = await plainSeat();
-    await seat.turn('[[stream 2 0]] The word is walnut.');
-    await seat.turn('[[say 再见 👋]]');
-    await seat.end();
-
-    const { sessionId } = seat.session();
-    const resumed = await open({ resume: sessionId, ...(can.model && { model }) });
-    const { text, usage } = await resumed.turn('[[history]]');
-    expect(text).toMatch(/Your task: \[stream 2 0[^]*再见[^]*\[history\]/);
-    expect(text).not.toContain('line 1');
-    expect(resumed.session()).toMatchObject({ sessionId, ...(can.model && { model }) });
-    expect(usage && { ...usage, cost_usd: undefined }).toEqual(oneCall);
-    expect(usage?.cost_usd ?? 0).toBeLessThanOrEqual(cost ?? 0);
-    if (served && can.model) expect(callsWithTools(box).at(-1).model).toBe(served);
-  });
-
-  // An id that looks like a flag matters only to a CLI that is given it as an argument.
-  const request = { ...narrowest, cwd: '/', tempFolders: [], filesFolder: '/', access: 'write', options: {} };
-  const resumesByFlag = provider
-    .launch({ ...request, resume: unknownThread })
-    .args.join()
-    .includes(unknownThread);
-  test.runIf(can.resume).for(resumesByFlag ? [unknownThread, '--version'] : [unknownThread])(
-    'the unknown thread %s fails instead of opening blank',
-    async (resume, { box, open }) => {
-      const seat = await open(provider, { ...narrowest, resume });
-      expect((await seat.turn('[[say hello]]')).outcome).toMatchObject({ status: 'failed', code: 'launch_error' });
-      expect(seat.session()).toBeUndefined();
-      expect(modelCalls(box)).toEqual([]);
-    },
-  );
-
-  // This seat is new when it gets its first interrupt, which so comes before the thread is open.
-  const troubledSeat = sharedSeat(provider, { ...narrowest, env: agent.fewRetries });
-
   test('an interrupt ends the turn wherever it is, and nothing of it reaches the next', async () => {
-    const { box, seat } = await troubledSeat();
+    const { box, seat } = await warmSeat();
     const cancel = async () => {
       seat.thread.interrupt();
       expect((await seat.finished()).outcome).toEqual({ status: 'cancelled' });
@@ -206,7 +169,7 @@ describe.for(agents)('$provider.id', (agent) => {
   const blocks = { 401: 'invalid_api_key', 402: 'billing_error', 429: 'insufficient_quota', ...agent.blocks };
   const words = { 401: agent.signInWords ?? /invalid_api_key|log (back )?in/, 402: /billing_error/, 429: /quota/i };
   test('login, billing and quota errors are told apart, and the thread goes on', async () => {
-    const { seat } = await troubledSeat();
+    const { seat } = await warmSeat();
     for (const [status, code] of Object.entries(blocks).filter(([, code]) => code !== null)) {
       const { outcome, text } = await seat.turn(`[[fail ${status}]]`);
       expect(outcome).toEqual({ status: 'blocked', code, message: expect.stringMatching(words[status]) });
@@ -217,12 +180,52 @@ describe.for(agents)('$provider.id', (agent) => {
 
   const { reportsRetries, outlastsTest } = agent.serverFault ?? {};
   test.runIf(reportsRetries || !outlastsTest)('a server fault is not taken for those', async () => {
-    const { seat } = await troubledSeat();
+    const { seat } = await warmSeat();
     seat.send('[[fail 500]]');
     if (reportsRetries) expect(await seat.first('blocked')).toMatchObject({ code: 'provider_error' });
-    if (outlastsTest) return;
-    expect((await seat.finished()).outcome).toMatchObject({ status: 'failed', code: 'provider_error' });
+    if (outlastsTest) seat.thread.interrupt();
+    const end = outlastsTest ? { status: 'cancelled' } : { status: 'failed', code: 'provider_error' };
+    expect((await seat.finished()).outcome).toMatchObject(end);
   });
+
+  // This test ends the shared seat, so it is the last to use it.
+  test.runIf(can.resume)('a new process goes on in the thread, on another model', async () => {
+    const { box, seat, open } = await warmSeat();
+    await seat.turn('[[stream 2 0]] The word is walnut.');
+    await seat.turn('[[say 再见 👋]]');
+    await seat.end();
+
+    const { sessionId } = seat.session();
+    const resumed = await open({ resume: sessionId, ...(can.model && { model }) });
+    // This interrupt comes before the thread is open.
+    resumed.send('[[sleep 60000]]');
+    resumed.thread.interrupt();
+    expect((await resumed.finished()).outcome).toEqual({ status: 'cancelled' });
+
+    const { text, usage } = await resumed.turn('[[history]]');
+    expect(text).toMatch(/Your task: \[stream 2 0[^]*再见[^]*\[history\]/);
+    expect(text).not.toContain('line 1');
+    expect(resumed.session()).toMatchObject({ sessionId, ...(can.model && { model }) });
+    expect(usage && { ...usage, cost_usd: undefined }).toEqual(oneCall);
+    expect(usage?.cost_usd ?? 0).toBeLessThanOrEqual(cost ?? 0);
+    if (served && can.model) expect(callsWithTools(box).at(-1).model).toBe(served);
+  });
+
+  // An id that looks like a flag matters only to a CLI that is given it as an argument.
+  const request = { ...narrowest, cwd: '/', tempFolders: [], filesFolder: '/', access: 'write', options: {} };
+  const resumesByFlag = provider
+    .launch({ ...request, resume: unknownThread })
+    .args.join()
+    .includes(unknownThread);
+  test.runIf(can.resume).for(resumesByFlag ? [unknownThread, '--version'] : [unknownThread])(
+    'the unknown thread %s fails instead of opening blank',
+    async (resume, { box, open }) => {
+      const seat = await open(provider, { ...narrowest, resume });
+      expect((await seat.turn('[[say hello]]')).outcome).toMatchObject({ status: 'failed', code: 'launch_error' });
+      expect(seat.session()).toBeUndefined();
+      expect(modelCalls(box)).toEqual([]);
+    },
+  );
 
   test.runIf(can.readOnly === 'enforced')(
     'read access outranks the full tier: it reads the temp folders, and cannot write',
