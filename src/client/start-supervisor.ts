@@ -10,6 +10,9 @@ import type { Install } from '../settings/install.ts';
 /** Node would let its young generation grow by 30 MB, and each process that the supervisor starts is slower for that. */
 const smallHeap = '--max-semi-space-size=2';
 
+/** It has little work for V8's helper threads, and each one that wakes costs time. */
+const oneHelper = '--v8-pool-size=1';
+
 /** Otherwise V8 searches the whole heap for garbage twice in the first second. Node refuses a flag that its V8 lacks. */
 const lateCollection = /^1[12]\./.test(process.versions.v8) ? ['--initial-old-space-size=48'] : [];
 
@@ -32,7 +35,14 @@ export async function startSupervisor(
   const shell = spawn('/bin/sh', ['-c', '"$@" &', 'seatmux', ...seatmux, 'supervise'], {
     cwd: '/',
     detached: true,
-    env: { PATH: '/usr/bin:/bin', HOME, XDG_CACHE_HOME, TZ, SEATMUX_HOME: home.folder, NODE_OPTIONS: smallHeap },
+    env: {
+      PATH: '/usr/bin:/bin',
+      HOME,
+      XDG_CACHE_HOME,
+      TZ,
+      SEATMUX_HOME: home.folder,
+      NODE_OPTIONS: `${smallHeap} ${oneHelper}`,
+    },
     stdio: ['ignore', 'pipe', log],
   });
   closeSync(log);

@@ -17,7 +17,7 @@ export interface ProcessRow {
 }
 
 interface ProcessTable {
-  /** Every process that still runs. */
+  /** Every process that still runs. Kernel threads may be left out. */
   all(): Promise<ProcessRow[]>;
   one(pid: number): Promise<ProcessRow | undefined>;
   /** By pid, the environments among `rows` that can be seen and have a `NAME=value` that begins with `prefix`. */
@@ -49,11 +49,12 @@ function statLine(pid: number): string {
   }
 }
 
+/** The fields after the name in brackets, which may hold spaces and brackets of its own. */
+const fieldsOf = (stat: string): string[] => stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+
 function readStat(pid: number): ProcessRow | undefined {
   try {
-    const stat = statLine(pid);
-    // The name in brackets may hold spaces and brackets of its own.
-    const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    const fields = fieldsOf(statLine(pid));
     if (fields[0] === 'Z') return undefined;
     const isSuspended = fields[0]?.toUpperCase() === 'T';
     const command = (): string => readCommand(pid);
@@ -70,9 +71,23 @@ function readStat(pid: number): ProcessRow | undefined {
   }
 }
 
+/** The kernel's threads are most of the table, and all are children of process 2. In a container that is any process. */
+function kernelThreads(): Set<string> {
+  const kernelThreadFlag = 0x200000;
+  try {
+    const isKernels = Number(fieldsOf(statLine(2))[6]) & kernelThreadFlag;
+    return new Set(isKernels ? readFileSync('/proc/2/task/2/children', 'latin1').split(' ') : []);
+  } catch {
+    return new Set();
+  }
+}
+
 const procTable: ProcessTable = {
-  all: () =>
-    Promise.resolve(readdirSync('/proc').flatMap((name) => (/^\d+$/.test(name) && readStat(Number(name))) || [])),
+  all() {
+    const skipped = kernelThreads();
+    const pids = readdirSync('/proc').filter((name) => /^\d+$/.test(name) && !skipped.has(name));
+    return Promise.resolve(pids.flatMap((pid) => readStat(Number(pid)) ?? []));
+  },
   one: (pid) => Promise.resolve(readStat(pid)),
   async environments(rows, prefix) {
     // Kernel threads have no session, and no environment to read.

@@ -59,29 +59,13 @@ const shapes: Shape[] = [
   shape(r`https?:\/\/`, r`[\w-]{20,200}(?=@)`),
   shape(r`[?&](?:key|sig|(?:X-\w{3,4}-)?Signature)=`, r`[\w%+/=-]{12}[\w%+/=-]*`),
 
-  // A value under a telling name: INI, TOML, YAML, JSON, XML, .env, .npmrc and source code.
-  shape(
-    r`(?:${name}|"auth)(?:${quote})?${blanks}(?:=>|:=|[=:])${blanks}(?:"""|'''|${quote})`,
-    r`(?:${phrase}{4,200}|${value}{1,100}(?:(?:${innerMarks}|[;|<>()]){1,3}${value}{1,100}){1,8})(?=\\{0,3}(?:["']|$))`,
-  ),
-  shape(r`${name}(?:${quote})?(?:=|:${blanks})${quote}`, `${value}{4}${value}*`),
-  shape(r`${name}(?:${quote})?[=:：](?![=:])`, `${value}{4}${value}*`, 'i', isCode),
-  shape(
-    r`${name}(?:${quote})?(?:[ \t]{1,40}=(?![=~])${blanks}|[=:][ \t]{1,40})`,
-    r`(?:${value}{1,100}(?:${innerMarks}${value}{1,100}){1,8}|${value}{4})${value}*`,
-    'i',
-    isCode,
-  ),
+  // A passphrase, which may have spaces.
   shape(
     r`pass(?<=${lineStart}[\w.-]{0,40}pass)(?:word|phrase) = `,
     r`(?:[\w-]{2,40}(?: [\w@!-]{1,100}){1,12}|[A-Za-z\d]{1,3})(?=${lineEnd})`,
     'i',
     (words) => words.split(' ').some((word) => keyword.test(word)),
   ),
-  shape(r`${name}: [|>]-?${lineBreak}${gutter}(?!-)`, `${value}{4}${value}*`),
-  shape(r`${name}["']?${lineBreak}${gutter}value: ["']?`, `${value}{4}${value}*`),
-  shape(r`\bdefine\( ?["'][\w.-]{0,40}${name}["'], ?["']`, `${value}{4}${value}*`),
-  shape(r`<[\w.-]{0,40}${name}>`, `${value}{4,200}(?=<|$)`),
 
   // .netrc and .pgpass, where the place tells.
   shape(
@@ -111,6 +95,28 @@ const shapes: Shape[] = [
   shape(r`\b(?:IDENTIFIED BY|PASSWORD) '`, r`${phrase}{4,200}(?='|$)`, ''),
 ];
 
+/** A value under a telling name: INI, TOML, YAML, JSON, XML, .env, .npmrc and source code. */
+const namedShapes: Shape[] = [
+  shape(
+    r`(?:${name}|"auth)(?:${quote})?${blanks}(?:=>|:=|[=:])${blanks}(?:"""|'''|${quote})`,
+    r`(?:${phrase}{4,200}|${value}{1,100}(?:(?:${innerMarks}|[;|<>()]){1,3}${value}{1,100}){1,8})(?=\\{0,3}(?:["']|$))`,
+  ),
+  shape(r`${name}(?:${quote})?(?:=|:${blanks})${quote}`, `${value}{4}${value}*`),
+  shape(r`${name}(?:${quote})?[=:：](?![=:])`, `${value}{4}${value}*`, 'i', isCode),
+  shape(
+    r`${name}(?:${quote})?(?:[ \t]{1,40}=(?![=~])${blanks}|[=:][ \t]{1,40})`,
+    r`(?:${value}{1,100}(?:${innerMarks}${value}{1,100}){1,8}|${value}{4})${value}*`,
+    'i',
+    isCode,
+  ),
+  shape(r`${name}: [|>]-?${lineBreak}${gutter}(?!-)`, `${value}{4}${value}*`),
+  shape(r`${name}["']?${lineBreak}${gutter}value: ["']?`, `${value}{4}${value}*`),
+  shape(r`\bdefine\( ?["'][\w.-]{0,40}${name}["'], ?["']`, `${value}{4}${value}*`),
+  shape(r`<[\w.-]{0,40}${name}>`, `${value}{4,200}(?=<|$)`),
+];
+/** Each of those needs one of these. Most texts have none, and compiling those patterns is slow. */
+const anyName = new RegExp(`${name}|"auth`, 'im');
+
 const keyword =
   /^(?:null|nil|none|undefined|true|false|await|async|new|yield|typeof|function|lambda|if|or|string|str|number|bool|boolean|bytes|unknown)$/i;
 
@@ -139,7 +145,7 @@ const betweenShellSyntax = new RegExp(`[^${shellSyntax}]+`, 'g');
 /** A span holds no shell syntax, so that a mask does not hide a command from whoever approves it. */
 export function shapeSpans(text: string): Span[] {
   const spans: Span[] = [];
-  for (const { pattern, isHarmless } of shapes) {
+  for (const { pattern, isHarmless } of anyName.test(text) ? [...shapes, ...namedShapes] : shapes) {
     // `matchAll` would copy the pattern, which takes longer than searching a short text.
     pattern.lastIndex = 0;
     for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
