@@ -23,6 +23,9 @@ function groupOf(file: string) {
 // Tests wait for events. These limits only end a test that would never finish.
 const limits = { testTimeout: 300_000, hookTimeout: 300_000, expect: { poll: { timeout: 120_000, interval: 100 } } };
 
+// A worker runs most of its code a few times only, and Node 20 would spend a tenth of its time optimising that.
+const execArgv = process.versions.v8.startsWith('11.') ? ['--interrupt-budget=1300000', '--v8-pool-size=1'] : [];
+
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
@@ -32,6 +35,7 @@ export default defineConfig({
     projects: ['outside', 'inside', 'alone'].map((name) => ({
       test: {
         ...limits,
+        execArgv,
         name,
         include: files.filter((file) => groupOf(file) === name),
         isolate: name === 'alone',

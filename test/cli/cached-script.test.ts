@@ -11,15 +11,15 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { builtCommand, runCommand } from '../support/command.ts';
+import { builtRoot, runCommand } from '../support/command.ts';
 import { sandbox } from '../support/sandbox.ts';
 
 /** A copy of the bundle that has no cache yet. */
 async function newBundle() {
   const { root, home, env, project } = await sandbox();
   const folder = join(root, 'bundle');
-  cpSync(dirname(builtCommand[1]), folder, { recursive: true, filter: (path) => !path.endsWith('/compiled') });
-  const seatmux = [process.execPath, join(folder, 'seatmux.js')];
+  cpSync(dirname(builtRoot), folder, { recursive: true, filter: (path) => !path.endsWith('/compiled') });
+  const seatmux = [process.execPath, join(folder, 'install/bin/seatmux.js')];
   const run = (...args) => runCommand(args, { env, cwd: project }, seatmux);
   const cachesIn = (parent) => readdirSync(join(parent, 'compiled')).map((name) => join(parent, 'compiled', name));
   return { folder, seatmuxHome: join(home, '.seatmux'), run, cachesIn };

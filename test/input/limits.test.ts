@@ -9,10 +9,10 @@ import { office } from '../support/office.ts';
 import { superviseWith } from '../support/supervisor.ts';
 
 const MiB = 2 ** 20;
-const smallHeap = '--max-old-space-size=512';
 
 /** The supervisor, the MCP front and the commands all have a small heap. `isWell` proves that the first two lived. */
-async function smallOffice(settings = {}) {
+async function smallOffice(settings = {}, heapMiB = 512) {
+  const smallHeap = `--max-old-space-size=${heapMiB}`;
   const opened = await office(settings, builtCommand.toSpliced(1, 0, smallHeap));
   const pid = await superviseWith([smallHeap], opened.env);
   async function isWell() {
@@ -85,10 +85,12 @@ test('a seat past a limit fails its own task, and what came before is kept', asy
 });
 
 test('a line of 1,000 tasks takes no more, and long briefs wait in it', async () => {
-  const { boss, root, isWell } = await smallOffice({ max_running: 1 });
+  const heapMiB = 128;
+  const { boss, root, isWell } = await smallOffice({ max_running: 1 }, heapMiB);
   await boss.prompt(await boss.start('[[run true]]'));
   const waiting = { queue: true, cwd: root, access: 'read' };
-  const long = 160;
+  // Together they are larger than the heap.
+  const long = (1.25 * heapMiB * MiB) / limits.briefBytes;
   for (let count = 0; count < long; count++) await boss.start('x'.repeat(limits.briefBytes), waiting);
   await Promise.all(Array.from({ length: limits.queuedTasks - long }, () => boss.start('x', waiting)));
   expect(await boss.refusal('start_agent', boss.task('x', waiting))).toMatchObject({

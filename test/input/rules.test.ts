@@ -15,7 +15,7 @@ for (const name of ['good', 'tool', 'evil', 'cat']) {
   chmodSync(join(root, 'bin', name), 0o755);
 }
 const shells = ['/bin/bash', '/bin/zsh', '/bin/dash'].filter(existsSync);
-const runs = (fc.readConfigureGlobal().numRuns ?? 200) * 5;
+const runs = fc.readConfigureGlobal().numRuns * 5;
 
 /** Mostly from `usual`, so that many scripts pass, and have one odd thing in them. */
 const mostly = (usual: string[], odd: string[], weight = 6) =>

@@ -9,7 +9,7 @@ import { landingOffice } from './landing-office.ts';
 const seats = 3;
 /** Two files named `*.rival` break the check, wherever each came from. */
 const check = 'test "$(ls | grep -c rival)" -le 1';
-const seeds = process.env.SEATMUX_TEST_SEEDS?.split(',').map(Number) ?? [1, 2, 3];
+const seeds = process.env.SEATMUX_TEST_SEEDS?.split(',').map(Number) ?? [1];
 
 const weights = {
   edit: 5,

@@ -1,5 +1,5 @@
 // The ways around a tier that only one of OpenCode, Grok and CodeBuddy has. The shared ones are in conformance-guards.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
 import { startModel } from '../../fixtures/scripted-model/server.mjs';
@@ -147,6 +147,16 @@ describe('grok', () => {
       expect((await full.turn('[[run touch made]]')).asks).toEqual([]);
     },
   );
+
+  test("a probe's thread is not left in the person's history", async ({ box, open }) => {
+    const seat = await open(grok.provider, { access: 'read' });
+    await seat.probe();
+    const kept = () => readdirSync(join(box.home, '.grok/sessions'), { recursive: true }).join();
+    expect(kept()).toContain(seat.session().sessionId);
+    await seat.thread.discard();
+    await seat.end();
+    expect(kept()).not.toContain(seat.session().sessionId);
+  });
 
   test('the tier holds under a policy that turns off the hooks of plugins', async ({ box, open }) => {
     putFile(box.home, '.grok/requirements.toml', 'allow_managed_hooks_only = true\n');

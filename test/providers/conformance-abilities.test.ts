@@ -1,4 +1,4 @@
-// Every provider that declares a fork, images or a schema of its own, held to that.
+// Every provider that declares a list of models, images, a fork or a schema of its own, held to that.
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,6 +17,14 @@ const outputSchema = {
   additionalProperties: false,
 };
 
+/** One entry of each pinned CLI whose protocol tells the efforts of every model. */
+const known = {
+  claude: { model: 'sonnet', efforts: ['low', 'medium', 'high', 'xhigh', 'max'] },
+  codex: { model: 'gpt-6.2-sol', efforts: ['low', 'medium', 'high', 'xhigh', 'max', 'ultra'] },
+  grok: { model: 'grok-4.5', efforts: ['high', 'medium', 'low'] },
+  pi: { model: 'anthropic/claude-fable-5', efforts: ['minimal', 'low', 'medium', 'high', 'xhigh', 'max'] },
+};
+
 const agents: Agent[] = Object.values(import.meta.glob('./agents/*.ts', { eager: true })).map(({ agent }) => agent);
 
 describe.for(agents)('$provider.id', (agent) => {
@@ -24,10 +32,22 @@ describe.for(agents)('$provider.id', (agent) => {
   const can = provider.abilities;
   const narrowest = { tier: can.tiers[0] };
 
-  const seeingSeat = sharedSeat(provider, { ...narrowest, model: agent.imageModel });
+  const warmSeat = sharedSeat(provider, { ...narrowest, model: agent.imageModel });
+
+  test.runIf(can.listsModels)('it lists its models for no tokens', async () => {
+    const { box, seat } = await warmSeat();
+    expect((await seat.probe()).outcome).toEqual(succeeded);
+    const models = await seat.thread.models();
+    expect(models.length).toBeGreaterThan(0);
+    // The conformance suite runs a turn on this model, so it is listed by the name that a task gives.
+    if (!agent.takesAnyModel)
+      expect(models.map(({ model }) => model)).toContainEqual(expect.stringMatching(`^${agent.model}(-\\w+)?$`));
+    if (provider.id in known) expect(models).toContainEqual(known[provider.id]);
+    expect(modelCalls(box)).toEqual([]);
+  });
 
   test.runIf(can.images)('images reach the model with the brief', async () => {
-    const { box, seat } = await seeingSeat();
+    const { box, seat } = await warmSeat();
     seat.send('[[history]]', undefined, images);
     const { outcome, text, asks } = await seat.finished();
     expect({ outcome, asks }).toMatchObject({ outcome: succeeded, asks: [] });
@@ -38,7 +58,7 @@ describe.for(agents)('$provider.id', (agent) => {
   test.runIf(can.fork)(
     'a fork of an open thread has its history, works in its own folder, and counts only its own usage',
     async () => {
-      const { box, seat: parent, open } = await seeingSeat();
+      const { box, seat: parent, open } = await warmSeat();
       const first = await parent.turn('[[say Shared.]] The word is walnut.');
       const { sessionId } = parent.session();
       const cwd = join(box.root, 'linked', 'elsewhere');

@@ -17,4 +17,19 @@ export async function setup() {
   writeFileSync(join(draft, 'bin/package.json'), '{"type":"commonjs"}');
   writeFileSync(join(draft, 'bin/seatmux.js'), `require('../../start.cjs').start(${JSON.stringify(install)});\n`);
   renameSync(draft, install);
+  await warmUp();
+}
+
+/** The compiled code that seatmux keeps is what its first run called. So that run does the usual things. */
+async function warmUp() {
+  const { plainOffice } = await import('./plain-office.ts');
+  const { boss, [Symbol.asyncDispose]: close } = await plainOffice({ tier: 'auto' });
+  try {
+    const task = await boss.start('[[run ls]] [[run touch made]] [[write notes.md Notes]]', { worktree: true });
+    await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });
+    await boss.result(task);
+    await boss.result(await boss.call('worktree', { action: 'land', invocation_id: task.invocation_id }));
+  } finally {
+    await close();
+  }
 }

@@ -19,8 +19,14 @@ export function writeLauncher(path: string, argv: string[]) {
  */
 export function writeNodeLauncher(path: string, script: string) {
   const preload = fileURLToPath(new URL('node-cli.cjs', import.meta.url));
-  const flags = ['--no-opt', '--liftoff-only', '--min-semi-space-size=32', '--initial-old-space-size=400'];
-  return writeLauncher(path, [newerNode, ...flags, '--require', preload, script]);
+  const flags = [
+    '--no-opt',
+    '--liftoff-only',
+    '--single-threaded-gc',
+    '--min-semi-space-size=32',
+    '--initial-old-space-size=400',
+  ];
+  return writeLauncher(path, [newerNode, ...flags, `--require=${preload}`, script]);
 }
 
 const hasMemoryToSpare = Math.min(totalmem(), process.constrainedMemory() || Infinity) > 15 * 2 ** 30;

@@ -52,7 +52,8 @@ export async function openSandbox() {
     writeFile(join(home, '.gitconfig'), '[user]\nname = Test\nemail = test@example.com\n'),
     writeFile(join(project, 'README.md'), '# Project\n'),
   ]);
-  const firstCommit = 'git init -q -b main --template= && git add . && git commit -q -m Start';
+  const firstCommit =
+    'git init -q -b main --template= && git add . && git -c maintenance.auto=false commit -q -m Start';
   await promisify(execFile)('/bin/sh', ['-c', firstCommit], { cwd: project, env });
 
   const close = async () => {
