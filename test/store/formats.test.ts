@@ -5,7 +5,6 @@ import { currentFormat } from '../../src/store/migrations.ts';
 import { Database } from '../../src/store/sqlite.ts';
 import { roundWhen } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
-import { socketClient } from '../support/socket-client.ts';
 import { socketPerson } from '../support/socket-person.ts';
 
 async function writeDatabase(seatmuxHome, sql) {
@@ -20,7 +19,7 @@ const formats = Array.from({ length: currentFormat }, (_, index) => index + 1);
 
 test.each(formats)('a home of format %i opens whole', async (format) => {
   const fixture = (name) => new URL(`../../fixtures/formats/${format}/${name}`, import.meta.url);
-  const { boss, env, json, project, seatmuxHome, settingsFile } = await office();
+  const { boss, json, project, seatmuxHome, settingsFile } = await office();
   // A team is stored under its project's real path.
   const read = (name) => readFileSync(fixture(name), 'utf8').replaceAll('/scratch/team', realpathSync(project));
   const expected = JSON.parse(read('expected.json'));
@@ -37,13 +36,7 @@ test.each(formats)('a home of format %i opens whole', async (format) => {
   expect(lasting(await json('cooldown'))).toMatchObject(lasting(expected.cooldowns));
   expect(await json('worktrees')).toMatchObject([{ ...expected.worktree, state: 'missing' }]);
   expect((await boss.call('handover')).waiting).toMatchObject(expected.offers);
-  const client = socketClient(env);
-  expect(await json('show', expected.tasks[0].invocation_id)).toMatchObject(expected.tasks[0]);
-  // The command would take a process for each task.
-  for (const task of expected.tasks) {
-    const { invocation, ...details } = await client.request('show', { id: task.invocation_id });
-    expect({ ...invocation, ...details }).toMatchObject(task);
-  }
+  for (const task of expected.tasks) expect(await json('show', task.invocation_id)).toMatchObject(task);
   expect((await boss.call('list')).conversations).toMatchObject(expected.conversations);
   expect((await boss.call('wait', { manager_session_id: 'chat' })).updates).toMatchObject([
     { invocation_id: expected.unreceived, output: 'Not yet received.' },
