@@ -71,7 +71,7 @@ describe('other agents', () => {
   }
   const chunk = (text) => ({ sessionUpdate: 'agent_message_chunk', content: { type: 'text', text } });
 
-  // Real CodeBuddy sends the first of these in about half of the turns that follow a cancel.
+  // Real CodeBuddy sends the first of these for the turn after a cancel that came just as a command started.
   test.for([
     [{ 'codebuddy.ai/finishReason': 'stop' }, 'succeeded'],
     [{ 'codebuddy.ai/finishReason': 'length' }, 'failed'],
