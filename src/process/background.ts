@@ -95,14 +95,17 @@ export async function backgroundAmong(pids: number[], machine: Machine, only?: S
       .flatMap(linesOf);
   };
   return trees.map((tree) => {
-    const [first, last] = [tree[0]!, tree.at(-1)!];
+    const first = tree[0]!;
     const lines = linesOf(first);
+    // A process has no command line while it exits, or while it becomes another program.
+    const named = tree.filter(({ pid }) => detail(pid, 1) !== '');
+    const last = named.at(-1);
     return {
       pid: first.pid,
       cpuMs: new Map(tree.map(({ pid, cpuMs }) => [pid, cpuMs])),
-      lines: lines.length > 0 ? lines : [detail(last.pid, 1)],
+      lines: lines.length > 0 ? lines : [last ? detail(last.pid, 1) : `process ${first.pid}`],
       isMountPoint: (path) => tree.some(({ pid }) => detail(pid, 1).includes(` --ro-bind /dev/null ${path} `)),
-      isServer: tree.some(({ pid }) => detail(pid, 0) !== '' && !sandboxProxy.test(detail(pid, 1))),
+      isServer: named.some(({ pid }) => detail(pid, 0) !== '' && !sandboxProxy.test(detail(pid, 1))),
     };
   });
 }

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { Background } from '../../src/core/seats/background.ts';
 import { backgroundAmong, psScripts } from '../../src/process/background.ts';
 import { LocalMachine } from '../../src/process/local-machine.ts';
 import { office } from '../support/office.ts';
@@ -39,6 +40,22 @@ test('a command that listens is waited for while it is busy, as tests start serv
   await expect.poll(async () => doing(await boss.look(task))).toMatch(/^(background|succeeded)$/);
   writeFileSync(join(project, 'gate'), '');
   expect((await boss.result(task)).files_changed).toContain('report');
+});
+
+// The sandbox's proxy looks like this as it exits: it has its port still, and no longer its command line.
+test('a command that listens for a moment is not given up on as a server', async () => {
+  const command = { pid: 1, cpuMs: new Map([[1, 0]]), lines: ['sleep 3'], isMountPoint: () => false, isServer: false };
+  // The pauses between the first six looks add up to more than a server is given.
+  const looks = [...Array(6).fill([command]), [{ ...command, isServer: true }], []];
+  const background = new Background(async () => looks.shift());
+  await background.waitFor({ isCalledAway: false, mask: String, doing() {}, note() {}, warn: expect.unreachable });
+  expect([background.isRunning, looks]).toEqual([false, []]);
+});
+
+test('a command that ends between two reads is no server, and is named by its process', async () => {
+  const scripts = { rows: 'echo 7 1 1 0', details: String.raw`printf '7\0\0'` };
+  const commands = await backgroundAmong([7], new LocalMachine({ homeId: 'test' }), scripts);
+  expect(commands).toMatchObject([{ lines: ['process 7'], isServer: false }]);
 });
 
 test('a message ends the wait with another turn, and a cancel ends the command', async () => {

@@ -72,6 +72,7 @@ export class Background {
     const began = performance.now();
     let span = { began, usedMs: 0 };
     let before = new Map<number, number>();
+    let wereServers = false;
     for (let pause = pauseMs.first; ; pause = Math.min(2 * pause, pauseMs.longest)) {
       const running = await this.look();
       this.mayExist = running.length > 0;
@@ -86,7 +87,10 @@ export class Background {
       else task.note({ type: 'notice', text: `Waiting for the background: ${namesOf(awaited, task)}` });
       before = cpuMs;
       const now = performance.now();
-      const { spanMs, longestMs } = patience[awaited.every(({ isServer }) => isServer) ? 'server' : 'command'];
+      // One look is no proof of a server: any command may hold a port for a moment.
+      const areServers = awaited.every(({ isServer }) => isServer);
+      const { spanMs, longestMs } = patience[areServers && wereServers ? 'server' : 'command'];
+      wereServers = areServers;
       if (now - span.began >= spanMs) {
         if (span.usedMs < busyShare * (now - span.began) || now - began >= longestMs) {
           for (const { pid } of awaited) this.staying.add(pid);
