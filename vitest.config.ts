@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { hugePages } from './src/process/huge-pages.ts';
 import { LongestFirst } from './test/support/longest-first.ts';
 
 const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
@@ -36,6 +37,7 @@ export default defineConfig({
       test: {
         ...limits,
         execArgv,
+        env: hugePages,
         name,
         include: files.filter((file) => groupOf(file) === name),
         isolate: name === 'alone',

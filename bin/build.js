@@ -63,6 +63,16 @@ const ajvOnFirstUse = {
   },
 };
 
+/** The ACP SDK builds two hundred schemas as it loads, which would be a tenth of the supervisor's start. A seat needs few. */
+const acpSchemasOnFirstUse = {
+  name: 'ACP schemas on first use',
+  setup({ onLoad }) {
+    onLoad({ filter: /\/@agentclientprotocol\/sdk\/.*\/zod\.gen\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replace(/^(export const z\w+ = )([^]*?);$/gm, '$1z.lazy(() => $2);'),
+    }));
+  },
+};
+
 /** The shell parser is first needed long after the start, when an upgrade may have deleted every file. */
 const wasmInside = {
   name: 'wasm inside',
@@ -193,6 +203,7 @@ export async function buildBundle(outdir) {
   const plugins = [
     await listedAhead(),
     ajvOnFirstUse,
+    acpSchemasOnFirstUse,
     widthOnFirstUse,
     runtimeBinaries,
     wasmInside,

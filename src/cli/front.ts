@@ -1,3 +1,4 @@
+import './zod-settings.ts';
 import type { HostFlags } from '../mcp/host.ts';
 import { serveMcp } from '../mcp/server.ts';
 import { runCommand } from './run-command.ts';

@@ -1,3 +1,4 @@
+import './zod-settings.ts';
 import { readFileSync } from 'node:fs';
 import { CommanderError } from 'commander';
 import { Refusal } from '../protocol/refusal.ts';

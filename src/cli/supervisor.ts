@@ -1,3 +1,4 @@
+import './zod-settings.ts';
 import { supervise } from './commands/supervise.ts';
 import { runCommand } from './run-command.ts';
 

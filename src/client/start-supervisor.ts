@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { closeSync, existsSync, openSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
+import { hugePages } from '../process/huge-pages.ts';
 import { sandboxVariable } from '../process/marker.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { StartReport } from '../protocol/start-report.ts';
@@ -42,6 +43,7 @@ export async function startSupervisor(
       TZ,
       SEATMUX_HOME: home.folder,
       NODE_OPTIONS: `${smallHeap} ${oneHelper}`,
+      ...hugePages,
     },
     stdio: ['ignore', 'pipe', log],
   });

@@ -34,6 +34,8 @@ export function gitFailed(what: string, folder: string, { stderr }: Pick<RunResu
 
 /** Git, in one folder. An abort of `signal` ends the command that runs, which then rejects. */
 export class Repository {
+  private readonly known = new Map<string, string>();
+
   constructor(
     readonly machine: Machine,
     readonly folder: string,
@@ -117,7 +119,15 @@ export class Repository {
     return result.stdout.replace(/\n$/, '');
   }
 
-  /** The same for a script. `what` names its main command. */
+  /** The same for a question whose answer cannot change during one piece of work. Git is asked only once. */
+  async recall(args: string[]): Promise<string> {
+    const key = args.join('\0');
+    const answer = this.known.get(key) ?? (await this.run(args));
+    this.known.set(key, answer);
+    return answer;
+  }
+
+  /** Runs a script, and refuses as `run` does. `what` names its main command. */
   async runScript(what: string, script: string, args: string[] = []): Promise<void> {
     const result = await this.shell(script, args);
     if (result.code !== 0) throw gitFailed(what, this.folder, result);
@@ -197,7 +207,7 @@ export class Repository {
 
   /** The git folder that all checkouts of the repository share. */
   sharedFolder(): Promise<string> {
-    return this.run(['rev-parse', '--path-format=absolute', '--git-common-dir']);
+    return this.recall(['rev-parse', '--path-format=absolute', '--git-common-dir']);
   }
 
   /** Where the person's own git looks for hooks. Undefined outside git. */

@@ -29,12 +29,14 @@ export interface Merged {
   stages: string[];
 }
 
+const isObjectId = (revision: string): boolean => /^[0-9a-f]{40,}$/.test(revision);
 export const isAdded = ({ before }: Change): boolean => before.mode === absentMode;
 export const pathsOf = (changes: Change[]): string[] => changes.map(({ path }) => path);
 export const infoLine = (path: string, { mode, id }: Entry): string => `${mode} ${id}\t${quote(path)}`;
 
 export async function changesBetween(repository: Repository, from: string, to: string): Promise<Change[]> {
-  const raw = await repository.run(['diff-tree', '-r', '--no-renames', '--ignore-submodules=none', from, to]);
+  const args = ['diff-tree', '-r', '--no-renames', '--ignore-submodules=none', from, to];
+  const raw = await (isObjectId(from) && isObjectId(to) ? repository.recall(args) : repository.run(args));
   return [...raw.matchAll(/^:(\d+) (\d+) (\w+) (\w+) \w+\t(.*)$/gm)].map(
     ([, oldMode = '', mode = '', oldId = '', id = '', path = '']) => ({
       path: unquote(path),

@@ -34,8 +34,10 @@ for pid; do
   if [ $session = $pid ] && piped 0 && piped 1; then apart=0; fi
   echo $pid $parent $apart $((ticks * 10))
 done`,
-  details: `for pid; do
-  { cat /proc/$pid/net/tcp /proc/$pid/net/tcp6; ls -l /proc/$pid/fd; } |
+  // The kernel takes some milliseconds over each table of ports.
+  details: `has_socket() { for file in /proc/$pid/fd/*; do [ ! -S "$file" ] || return 0; done; return 1; }
+for pid; do
+  has_socket && { cat /proc/$pid/net/tcp /proc/$pid/net/tcp6; ls -l /proc/$pid/fd; } |
     awk -v pid=$pid '$4 == "0A" { listens["socket:[" $10 "]"] } $NF in listens { print pid; exit }'
   printf '\\0'; tr '\\0' ' ' </proc/$pid/cmdline; printf '\\0'
 done`,

@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { hugePages } from '../../src/process/huge-pages.ts';
 
 /** Unit tests from elsewhere that are quick, and need no agent CLI, PTY or bundle. */
 const unitTests = [
@@ -23,6 +24,7 @@ export default defineConfig({
     // Loading the supervisor takes longer than most files do, so each worker loads it once.
     isolate: false,
     maxWorkers: 2,
+    env: hugePages,
     testTimeout: 30_000,
   },
 });

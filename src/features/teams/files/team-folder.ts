@@ -18,6 +18,7 @@ import { catalogue, catalogueId, defaultGlobs } from './departments.ts';
 import { editFile } from './edit-file.ts';
 import { fault, type Warn } from './faults.ts';
 import { readInbox, withDone, withEntry, type InboxEntry, type NewEntry } from './inbox.ts';
+import { keepingLast } from './last-parse.ts';
 import { collaboration, folderName, foundation, layouts } from './layout.ts';
 import type { Limits } from './limits.ts';
 import { isoWeek, withLogLine } from './log.ts';
@@ -40,6 +41,8 @@ export interface Department extends DepartmentRow {
 }
 
 type SharedName = 'collaboration' | 'readme' | 'table' | 'mistakes' | 'templates' | 'conclusions' | 'departments';
+
+const rowsIn = keepingLast(readDepartments);
 
 /** A team's files, which are read afresh for every call. Paths are from the root, with "/". */
 export class TeamFolder {
@@ -88,7 +91,7 @@ export class TeamFolder {
 
   /** Finds a department by id or name. Refuses a retired department. */
   async department(name: string): Promise<Department> {
-    const rows = readDepartments(await this.table());
+    const rows = rowsIn(await this.table());
     const typed = name.normalize('NFKC').trim().toLowerCase();
     const found =
       rows.find((row) => row.id === typed || row.name.normalize('NFKC').toLowerCase() === typed) ??
@@ -205,7 +208,7 @@ export class TeamFolder {
 
   private async departmentsWhere(isWanted: (row: DepartmentRow) => boolean): Promise<Department[]> {
     const table = await this.table();
-    const rows = readDepartments(table);
+    const rows = rowsIn(table);
     for (const folder of await this.foldersWithout(rows)) checkNotLost(table, posix.basename(folder));
     return this.placed(rows.filter(isWanted), (await this.settings()).mode);
   }

@@ -1,5 +1,6 @@
 import { hasColumn, modeOf, type Mode } from './department-table.ts';
 import { fault } from './faults.ts';
+import { keepingLast } from './last-parse.ts';
 import { misspelt } from './misspelling.ts';
 import type { Source } from './project-files.ts';
 import { fold, vocabulary } from './spelling.ts';
@@ -28,9 +29,12 @@ export type Stated = Partial<Record<Key, Setting>>;
 const pairLine = /^([^:\uff1a=]{1,40})[:\uff1a=](.{0,200})$|^([a-z]{1,20}_[a-z_]{1,20})\s(.{0,200})$/is;
 const countOf = (value: string): number | undefined => (/^[1-9]\d{0,2}$/.test(value) ? Number(value) : undefined);
 
+const keptSettings = keepingLast(parseSettings);
+
+export const statedIn = (source: Source | undefined): Stated => (source ? keptSettings(source) : {});
+
 /** Every `key: value` line counts, in front matter or not, so that no slip around the `---` lines loses one. */
-export function statedIn(source: Source | undefined): Stated {
-  if (!source) return {};
+function parseSettings(source: Source): Stated {
   const { path } = source;
   const pairs = typedLines(source.text).flatMap(({ at, shown, isCode }) => {
     const [, key, value] = pairLine.exec(splitBullet(shown).text)?.filter((part: unknown) => part !== undefined) ?? [];
