@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { command } from './support/command.ts';
 import { callTool, hostChat, registerSeatmux } from './support/hosts.ts';
-import { office } from './support/office.ts';
+import { office, spawnMcpServers } from './support/office.ts';
 import { openTmux } from './support/tmux.ts';
+
+spawnMcpServers();
 
 describe.each([
   ['claude', 'codex'],

@@ -1,6 +1,9 @@
 import { expect, test } from 'vitest';
 import { shellOf } from '../git/shell.ts';
 import { office } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 async function withWorktrees(settings = { providers: { scripted: { tier: 'full' } } }) {
   const opened = await office(settings);
@@ -67,6 +70,7 @@ test("--squash and --no-squash outrank the project's setting", async () => {
 });
 
 test('a detached landing is collected with wait', async () => {
+  ownSupervisor();
   const { script, sh, work } = await withWorktrees();
   const task = await work('touch a');
   expect((await script(['land', task, '--detach', '--on-prompt', 'deny'])).exitCode).toBe(2);
@@ -113,6 +117,7 @@ test('--on-prompt fail ends only the landing whose seat asked', async () => {
 });
 
 test('the list tells of a moved base at any width, and update brings it in', async () => {
+  ownSupervisor();
   const { script, person, sh, work } = await withWorktrees();
   const title = 'Explain at some length how the project is built and tested';
   const [id, other] = [await work('echo seat >>README.md', '--title', title), await work('touch a')];

@@ -1,8 +1,12 @@
 import { expect, test } from 'vitest';
 import { holdRound, membersNamed } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 test('meet holds two rounds, with progress on stderr, and can be continued', async () => {
+  ownSupervisor();
   const { script, json } = await office();
   const { exitCode, stdout, stderr } = await script(['meet', '--with', 'Scripted, scripted', 'Tabs? [[say Spaces.]]']);
   expect(exitCode).toBe(0);
@@ -27,6 +31,7 @@ test('meet names what is wrong, and fails when nobody answers', async () => {
 });
 
 test('Ctrl-C cancels the round', async () => {
+  ownSupervisor();
   const { person, json } = await office();
   const terminal = person(['meet', '--with', 'scripted,scripted', '[[sleep 80000]]']);
   await terminal.shows('scripted-2 running');

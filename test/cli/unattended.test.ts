@@ -7,6 +7,9 @@ import { command, runCommand } from '../support/command.ts';
 import { membersNamed, roundWhen, seatIn } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const pair = ['--with', 'scripted,scripted'];
 
@@ -78,6 +81,7 @@ describe('--on-prompt deny', () => {
 
 describe('--on-prompt fail', () => {
   test('ends the task at its first prompt, and says which it was and how to allow it', async () => {
+    ownSupervisor();
     const { script, project, json } = await office();
     const brief = '[[run touch x]] [[write later 1]]';
     const { exitCode, stdout, stderr } = await script(['run', 'scripted', brief, '--on-prompt', 'fail', '--json']);
@@ -99,6 +103,7 @@ describe('--on-prompt fail', () => {
   });
 
   test('ends the whole round and holds no other, on a terminal too', async () => {
+    ownSupervisor();
     const { person, json } = await office();
     const terminal = person(['meet', ...pair, '[[ask Which? | Red | Blue]]', '--on-prompt', 'fail']);
     expect((await terminal.exited).exitCode).toBe(1);
@@ -138,6 +143,7 @@ test.each([
 });
 
 test('--detach with deny or fail, and an unknown action, are wrong usage and start nothing', async () => {
+  ownSupervisor();
   const { script, json } = await office();
   const run = (...flags) => script(['run', 'scripted', 'x', '--on-prompt', ...flags]);
   const refused = (text) => ({ exitCode: 2, stderr: expect.stringContaining(text) });
@@ -148,6 +154,7 @@ test('--detach with deny or fail, and an unknown action, are wrong usage and sta
 });
 
 test('--title names the task, and a blank one leaves it the start of its brief', async () => {
+  ownSupervisor();
   const { script, json } = await office();
   await script(['run', 'scripted', 'First brief', '--title', 'Nightly \x1b[2Jfix']);
   await script(['run', 'scripted', 'Second brief', '--title', ' ']);

@@ -6,10 +6,12 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { root } from '../../bin/bundle.js';
 import { Lifetime } from '../../src/daemon/lifetime.ts';
 import { briefsOf } from '../support/meeting.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
 import { socketClient } from '../support/socket-client.ts';
 import { socketPerson } from '../support/socket-person.ts';
+
+spawnMcpServers();
 
 test('after a kill -9, five clients at once are served by one new supervisor', async () => {
   const { boss, env, seatmuxHome, supervisorPid } = await office();

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { processTable } from '../../src/process/process-table.ts';
 import { commandWithPs } from '../support/with-ps.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { living, notingPids, pidsIn, untilGone } from '../support/processes.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
+
+spawnMcpServers();
 
 // Each notes its pid and ignores every signal that can be ignored.
 const family = `

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { farOffice, unasked } from '../machines/far-office.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { socketClient } from '../support/socket-client.ts';
+
+spawnMcpServers();
 
 async function openRoom(env) {
   const client = socketClient(env, { caller: { kind: 'user' } });

@@ -5,9 +5,11 @@ import { expect, onTestFinished, test } from 'vitest';
 import { processTable } from '../../src/process/process-table.ts';
 import { farOffice, unasked } from '../machines/far-office.ts';
 import { command } from '../support/command.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { living, pidsIn, untilGone } from '../support/processes.ts';
 import { commandWithPs } from '../support/with-ps.ts';
+
+spawnMcpServers();
 
 /** A tmux server in a sandbox. Each session notes its pid in a file of its own name, and stays. */
 function tmuxIn({ root, project, env }, settings = '') {

@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { freeze, untilGone } from '../support/processes.ts';
 import { socketClient } from '../support/socket-client.ts';
 import { superviseWith } from '../support/supervisor.ts';
+
+spawnMcpServers();
 
 test('a control room that stops reading holds up no seat, and catches up', async () => {
   const { boss, room: openRoom } = await office();

@@ -2,8 +2,10 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { superviseWith } from '../support/supervisor.ts';
+
+spawnMcpServers();
 
 const yearMs = 365 * 86_400_000;
 const preload = fileURLToPath(new URL('shifted-clock.cjs', import.meta.url));

@@ -2,9 +2,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { briefsOf } from '../support/meeting.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { pidsIn, untilGone } from '../support/processes.ts';
 import { socketPerson } from '../support/socket-person.ts';
+
+spawnMcpServers();
 
 const lost = { status: 'interrupted', outcome: 'interrupted', error: { code: 'supervision_lost' } };
 const work = { output: 'done', files_changed: ['a.txt'] };

@@ -2,8 +2,10 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Database } from '../../src/store/sqlite.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { stopSupervisor } from '../support/supervisor.ts';
+
+spawnMcpServers();
 
 const pageBytes = 4096;
 

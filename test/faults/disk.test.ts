@@ -2,8 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { holdRound, membersNamed, promptOf, roundWhen, seatIn } from '../support/meeting.ts';
+import { spawnMcpServers } from '../support/office.ts';
 import { officeOnSmallDisk } from './small-disk.ts';
 import { stopSupervisor } from '../support/supervisor.ts';
+
+spawnMcpServers();
 
 describe('a full disk', () => {
   test('refuses new work, still gives history and a running task’s answer, and passes', async (context) => {

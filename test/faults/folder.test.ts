@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { command, runCommand } from '../support/command.ts';
 import { holdRound, membersNamed, seatIn } from '../support/meeting.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
+
+spawnMcpServers();
 
 const remove = (folder: string) => rmSync(folder, { recursive: true });
 

@@ -3,10 +3,12 @@ import { createConnection } from 'node:net';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
-import { office, onlyClis } from '../support/office.ts';
+import { office, onlyClis, spawnMcpServers } from '../support/office.ts';
 import { freeze, notingPids, pidsIn, untilGone } from '../support/processes.ts';
 import { superviseWith } from '../support/supervisor.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
+
+spawnMcpServers();
 
 const adviceFor = (pid) => new RegExp(`pid ${pid}\\b[^]*kill -CONT ${pid}[^]*seatmux stop --force`);
 

@@ -2,9 +2,11 @@ import { copyFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync,
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { hearAlerts } from '../support/alerts.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
 import { stopSupervisor } from '../support/supervisor.ts';
+
+spawnMcpServers();
 
 async function officeWithWorktree() {
   const opened = await office();

@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { limits } from '../../src/protocol/limits.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { living, notingPids, pidsIn } from '../support/processes.ts';
 import { superviseWith } from '../support/supervisor.ts';
+
+spawnMcpServers();
 
 const unrulySeat = fileURLToPath(new URL('unruly-seat.mjs', import.meta.url));
 

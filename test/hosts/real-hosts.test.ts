@@ -5,6 +5,9 @@ import { describe, expect, test } from 'vitest';
 import { tell } from '../screens/programs.ts';
 import { callTool, haveCodexWait, hostChat, hostScreen, registerSeatmux } from '../support/hosts.ts';
 import { office, onlyClis } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const headless = {
   claude: ['-p', '--permission-mode=manual'],
@@ -90,6 +93,7 @@ describe(`real Codex on ${codeModeModel}`, () => {
 });
 
 test('real Codex still works once seatmux has moved, and doctor says what is stale', async () => {
+  ownSupervisor();
   const { script, home, env, project } = await office(onlyClis('codex'));
   await script(['setup', 'codex', '--yes']);
   const file = join(home, '.codex/config.toml');
@@ -109,6 +113,7 @@ const turningOff = {
 };
 
 test.each(Object.keys(turningOff))('setup names the setting by which real %s has seatmux turned off', async (host) => {
+  ownSupervisor();
   const { script, home, env, project, json } = await office();
   const [name, before, after, setting] = turningOff[host];
   const file = join(home, name);
@@ -167,6 +172,7 @@ describe.each([
   });
 
   test('asks the person in its own dialog', async () => {
+    ownSupervisor();
     const opened = await officeOn(model, { approvals: 'user' });
     const screen = await hostScreen(host, opened, model);
     await tell(screen, `${asking(opened)} [[result]]`, '[[tool');

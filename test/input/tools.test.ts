@@ -3,8 +3,11 @@ import { expect, test } from 'vitest';
 import { tools } from '../../src/mcp/tools.ts';
 import { refusals } from '../../src/protocol/refusal.ts';
 import { holdRound, membersNamed } from '../support/meeting.ts';
+import { shareSupervisor } from '../support/shared-supervisor.ts';
 import { teamOffice } from '../support/team.ts';
 import { nearMisses } from './near-misses.ts';
+
+shareSupervisor();
 
 test.for(tools)('any arguments to $name get a result or a clear refusal', async ({ name, schema }) => {
   const { boss, project, supervisorPid } = await teamOffice();

@@ -1,11 +1,15 @@
 import { expect, test } from 'vitest';
 import { commit } from '../git/worktree-pair.ts';
 import { holdRound, seatIn } from '../support/meeting.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
 import { landingOffice } from './landing-office.ts';
+
+shareSupervisor();
 
 const log = 'git log --format=%s main';
 
 test('with attempts, the seat gets the conflict and then the failed check, as material', async () => {
+  ownSupervisor();
   const cues = [
     { when: 'have conflicts: README.md', play: '[[run grep -c "^<<<<<<<" README.md && echo both >README.md]]' },
     { when: 'needs fixed', play: '[[run touch fixed]] [[history]]' },
@@ -44,6 +48,7 @@ test.each([
 });
 
 test("a seat's prompt during a fix reaches the wait on the landing, and a cancel ends both", async () => {
+  ownSupervisor();
   const cues = [
     { when: 'did not land', play: '[[ask How?]]' },
     { when: 'Edit it', play: '[[run touch a]]' },
@@ -110,6 +115,7 @@ test("a meeting member's work lands, the meeting goes on there, and the member i
 });
 
 test.each(['claude', 'codex'])('%s is sent a failed check on its own thread, and its fix lands', async (provider) => {
+  ownSupervisor();
   const { boss, sh, project, land, setProject } = await landingOffice();
   // The scripted model obeys a directive wherever it stands in a brief.
   setProject({ check: 'test -f fixed.txt || { echo "[[write fixed.txt x]]"; false; }' });

@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commit } from '../git/worktree-pair.ts';
+import { shareSupervisor } from '../support/shared-supervisor.ts';
 import { socketClient } from '../support/socket-client.ts';
 import { landingOffice } from './landing-office.ts';
+
+shareSupervisor();
 
 const log = 'git log --format=%s main';
 

@@ -1,8 +1,11 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commit } from '../git/worktree-pair.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
 import { socketClient } from '../support/socket-client.ts';
 import { landingOffice } from './landing-office.ts';
+
+shareSupervisor();
 
 const log = 'git log --format=%s main';
 
@@ -180,6 +183,7 @@ test("the project's check and squash are set from the shell, and the check only 
 });
 
 test('a landing goes with a handover, and a request that is sent again starts no second one', async () => {
+  ownSupervisor();
   const { boss, env, inWorktree, gate, anotherBoss } = await landingOffice();
   const { invocation_id } = await inWorktree('touch a');
   const { line, reached, open } = gate();

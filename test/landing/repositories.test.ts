@@ -2,7 +2,10 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { addSubmodule } from '../git/shell.ts';
 import { commit } from '../git/worktree-pair.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
 import { landingOffice } from './landing-office.ts';
+
+shareSupervisor();
 
 test('the result is checked with its copies and set-up, which never land, and a missing set-up is pointed to', async () => {
   const { sh, inWorktree, land, failure, setProject, hook } = await landingOffice();
@@ -24,6 +27,7 @@ test('the result is checked with its copies and set-up, which never land, and a 
 });
 
 test('work in a submodule is checked, lands and outlives its worktree, and what git cannot carry stops a landing', async () => {
+  ownSupervisor();
   const { boss, sh, inWorktree, land, failure, act, refused, script } = await landingOffice();
   await sh(`${addSubmodule('sub')}; ${addSubmodule('empty')}; git submodule deinit -q empty`);
   const task = await inWorktree('echo v2 >sub/lib; touch empty/note');

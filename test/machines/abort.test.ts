@@ -5,8 +5,10 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { LocalMachine } from '../../src/process/local-machine.ts';
 import { shellOf } from '../git/shell.ts';
 import { places, sandboxOn } from '../support/both-machines.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { living, pidsIn, untilGone } from '../support/processes.ts';
+
+spawnMcpServers();
 
 const reason = new Error('No longer wanted.');
 

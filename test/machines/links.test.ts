@@ -2,9 +2,12 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { processTable } from '../../src/process/process-table.ts';
 import { builtInIds } from '../../src/protocol/provider-ids.ts';
+import { spawnMcpServers } from '../support/office.ts';
 import { living, pidsIn, untilGone } from '../support/processes.ts';
 import { freePort } from '../support/sshd.ts';
 import { farOffice, unasked } from './far-office.ts';
+
+spawnMcpServers();
 
 const working = '[[run sleep 600 & echo $! >>pids; echo $PPID >>pids; wait]]';
 

@@ -1,6 +1,10 @@
 import { expect, test } from 'vitest';
 import { membersNamed, promptOf, roundWhen, seatIn } from '../support/meeting.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
+import { shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
+spawnMcpServers();
 
 const allowAndWait = (boss, { ids }, options = {}) =>
   boss.call('answer_prompt', { ...ids, decision: 'allow', wait: true }, options);

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { command } from '../support/command.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
+
+spawnMcpServers();
 
 test("a boss may read another's work, but not act on it", async () => {
   const { boss, anotherBoss } = await office();

@@ -1,9 +1,14 @@
 import { chmodSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
+spawnMcpServers();
 
 test('the tools are listed without a supervisor, and cost less than 16 KB with the instructions', async () => {
+  ownSupervisor();
   const { boss, supervisorPid } = await office();
   const { tools } = await boss.client.listTools();
   expect(tools.map((tool) => tool.name)).toEqual(
@@ -125,6 +130,7 @@ test.each(['claude', 'scripted'])(
 
 describe('bad input', () => {
   test('is refused with its cause and the mend, and disturbs no other task', async () => {
+    ownSupervisor();
     const { boss, project } = await office({
       providers: { gone: { protocol: 'acp', command: ['no-such-cli'] }, codex: { enabled: false } },
     });
@@ -196,6 +202,7 @@ describe('bad input', () => {
   );
 
   test("the CLI on the client's PATH is the one that runs, and a broken one is named with its stderr", async () => {
+    ownSupervisor();
     const { boss, anotherBoss, env, root } = await office();
     const broken = join(root, 'old/claude');
     mkdirSync(join(root, 'old'));

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { shellOf } from '../git/shell.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
+
+spawnMcpServers();
 
 test('each reply leads a boss on: through a conflict, an update and a failed check to a landing', async () => {
   const opened = await office({ providers: { scripted: { tier: 'full' } } });

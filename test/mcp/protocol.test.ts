@@ -3,7 +3,9 @@ import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { command } from '../support/command.ts';
 import { fixture, newerNode } from '../support/fixture.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
+
+spawnMcpServers();
 
 test("the official Inspector's CLI lists the tools and runs a task, and takes replies and refusals under their schemas", async () => {
   const { env, project } = await office();

@@ -7,10 +7,12 @@ import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { bellFor } from '../../src/mcp/bells.ts';
 import { settingsSchema } from '../../src/settings/schema.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { socketClient } from '../support/socket-client.ts';
+
+spawnMcpServers();
 
 const token = 'a-token-of-the-host';
 const interactive = { CLAUDE_CODE_ENTRYPOINT: 'cli', CLAUDE_CODE_MESSAGING_TOKEN: token };

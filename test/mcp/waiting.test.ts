@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
+spawnMcpServers();
 
 const ended = (boss, task) => expect.poll(async () => (await boss.look(task)).reason).toBe('finished');
 
@@ -41,6 +45,7 @@ test('a result is received once, and naming it reads it again', async () => {
 });
 
 test('a cancelled wait receives nothing', async () => {
+  ownSupervisor();
   const { boss } = await office();
   const task = await boss.start('[[run true]] [[say kept]]');
   const prompt = await boss.prompt(task);
@@ -56,6 +61,7 @@ test('a cancelled wait receives nothing', async () => {
 });
 
 test('a task and its result outlive a killed seatmux mcp', async () => {
+  ownSupervisor();
   const { boss, anotherBoss } = await office();
   const task = await boss.start('[[run true]] [[say kept]]');
   const prompt = await boss.prompt(task);
@@ -91,6 +97,7 @@ test.each([
   ['test-host', 40_000],
   ['codex-mcp-client', 10_000],
 ])('for %s a long answer comes in pages of at most %i bytes that join up', async (name, limit) => {
+  ownSupervisor();
   const { anotherBoss } = await office();
   const boss = await anotherBoss({ name });
   const answer = '汉字 "quoted" \\ 🙂\n\u0001'.repeat(16_000) + 'end';

@@ -3,8 +3,11 @@ import { appendFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { office } from '../support/office.ts';
+import { shareSupervisor } from '../support/shared-supervisor.ts';
 import type { Agent } from './agent.ts';
 import { agent as claude, configure as configureClaude } from './agents/claude.ts';
+
+shareSupervisor();
 
 const agents: Agent[] = Object.values(import.meta.glob('./agents/*.ts', { eager: true })).map(({ agent }) => agent);
 const realClis = agents.filter(({ provider }) => provider.about.tried);

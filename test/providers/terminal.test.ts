@@ -9,6 +9,9 @@ import { SeatProcess } from '../../src/core/seats/seat-process.ts';
 import { office } from '../support/office.ts';
 import { living, pidsIn } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const shell = (script) => ['/bin/bash', '-c', script, 'bash', '{brief_file}'];
 const tool = { provider: 'tool' };

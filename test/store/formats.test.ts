@@ -4,8 +4,10 @@ import { expect, test } from 'vitest';
 import { currentFormat } from '../../src/store/migrations.ts';
 import { Database } from '../../src/store/sqlite.ts';
 import { roundWhen } from '../support/meeting.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { socketPerson } from '../support/socket-person.ts';
+
+spawnMcpServers();
 
 async function writeDatabase(seatmuxHome, sql) {
   const path = join(seatmuxHome, 'seatmux.db');

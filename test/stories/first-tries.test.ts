@@ -3,8 +3,10 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { command } from '../support/command.ts';
 import { briefsOf, holdRound, membersNamed } from '../support/meeting.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
+
+spawnMcpServers();
 
 test('a follow-up keeps the model of its thread, and finds the thread by any id', async () => {
   const { boss, json, script } = await office({

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { callTool, hostChat } from '../support/hosts.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
+
+spawnMcpServers();
 
 test.each([
   ['claude', 'codex'],

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { roundWhen } from '../support/meeting.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
+
+spawnMcpServers();
 
 const members = ['claude', 'codex', 'grok'];
 

@@ -1,8 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { spawnMcpServers } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
 import { failing, newNode, passing, runnable, teamOffice } from '../support/team.ts';
+
+spawnMcpServers();
 
 test('a team of real CLIs takes a feature from brief to commit, through every gate and a crash', async () => {
   const providers = { product: 'grok', design: 'claude', dev: 'codex', test: 'claude' };

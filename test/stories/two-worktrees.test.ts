@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { shellOf } from '../git/shell.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
+
+spawnMcpServers();
 
 test('Claude and Codex build one change side by side, Grok reviews, and the better one is mended and landed', async () => {
   const opened = await office();

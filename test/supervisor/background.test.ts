@@ -9,6 +9,9 @@ import { LocalMachine } from '../../src/process/local-machine.ts';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
 import { sandbox } from '../support/sandbox.ts';
+import { shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const full = { providers: { scripted: { tier: 'full' } } };
 const idle = '[[run nohup sleep 600 >/dev/null 2>&1 & echo $! >pid]]';

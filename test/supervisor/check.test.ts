@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const full = { providers: { scripted: { tier: 'full' } } };
 
@@ -85,6 +88,7 @@ test("a command that leaves the project's list meanwhile is asked, and so is an 
 });
 
 test('a failed check leaves the task succeeded, with a warning and the end of its output', async () => {
+  ownSupervisor();
   const { anotherBoss, env } = await office(full);
   const boss = await anotherBoss({ env: { ...env, SHOP_TOKEN: 'a-long-secret-value' } });
   const result = await boss.run('[[say done]]', {

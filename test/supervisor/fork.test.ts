@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { farOffice } from '../machines/far-office.ts';
 import { office } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const full = { tier: 'full' };
 
@@ -36,6 +39,7 @@ test('a fork is a new seat with the history, even while its parent works, and th
 });
 
 test('a fork that cannot be made is refused, and names the CLIs that can make one', async () => {
+  ownSupervisor();
   const { boss, project } = await office();
   expect(await boss.refusal('start_agent', boss.task('Hi', { fork: true }))).toMatchObject({
     code: 'invalid_argument',

@@ -7,6 +7,9 @@ import { limits } from '../../src/protocol/limits.ts';
 import { farOffice } from '../machines/far-office.ts';
 import { office } from '../support/office.ts';
 import { png } from '../support/png.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 function put(folder, name, bytes) {
   writeFileSync(join(folder, name), bytes);
@@ -37,6 +40,7 @@ test('a task that waits gets its image as it was, and so does its reviewer, but 
 });
 
 test('an image that cannot be sent is refused before anything starts', async () => {
+  ownSupervisor();
   const terminal = { protocol: 'terminal', command: ['true'] };
   const { boss, home, script, model } = await office({ providers: { terminal } });
   const padded = (bytes) => Buffer.concat([png(), randomBytes(bytes - png().length)]);

@@ -4,7 +4,10 @@ import { expect, test } from 'vitest';
 import { holdRound, membersNamed, promptOf, roundWhen, seatIn, sentTo } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
 import { socketPerson } from '../support/socket-person.ts';
+
+shareSupervisor();
 
 /** An office with a prepared room. `round` takes `{member: its instructions}`. */
 async function meeting(ids, opening = {}, settings = {}) {
@@ -74,6 +77,7 @@ test('in a serial round each sees those before it, and one that sat out catches 
 });
 
 test('a round that lost members says first who is missing and why', async () => {
+  ownSupervisor();
   const { boss, begin, script, group_id, room } = await meeting(['ann', 'bob', 'cat', 'dan']);
   const started = await begin('Go.', { ann: 'x', bob: '[[exit 3]]', cat: '[[run true]]', dan: 'x' });
   await boss.call('cancel', { id: seatIn(await roundWhen(boss, started, asking('cat')), 'cat').invocation_id });
@@ -110,6 +114,7 @@ test('a lost seat wakes the boss once, and a retry runs it on the same input', a
 });
 
 test('under review an answer waits, through a restart too, and a private one reaches nobody', async () => {
+  ownSupervisor();
   const { boss, begin, script, heard, record } = await meeting(['ann', 'bob', 'cat'], { review: true });
   const started = await begin('One?', { ann: '[[say public]]', bob: '[[say secret]]' });
   const { round_id } = started;
@@ -157,6 +162,7 @@ test('cancelling a round keeps the answers that were finished, and the meeting g
 });
 
 test('after a crash nothing starts by itself, and the meeting goes on under the same id', async () => {
+  ownSupervisor();
   const { boss, begin, round, heard, supervisorPid } = await meeting(['ann', 'bob', 'cat']);
   const started = await begin('One?', { ann: '[[say a1]]', bob: '[[run true]]', cat: 'x' }, { order: 'serial' });
   await roundWhen(boss, started, asking('bob'));
@@ -227,6 +233,7 @@ test('long answers share one reply, and their pages join up', async () => {
 });
 
 test('an isolated member has an empty folder and no tools, and a CLI that cannot do that is refused', async () => {
+  ownSupervisor();
   const { boss, model, seatmuxHome } = await office();
   const opening = (provider) => ({
     isolated: true,
@@ -247,6 +254,7 @@ test('an isolated member has an empty folder and no tools, and a CLI that cannot
 });
 
 test('a wrong request is refused with its mend, and changes nothing', async () => {
+  ownSupervisor();
   const { boss, anotherBoss, begin, group_id, project, record } = await meeting(['ann', 'bob']);
   const [ann, bob] = membersNamed('ann', 'bob');
   const next = { group_id, prompt: 'x' };

@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import type { Agent } from '../providers/agent.ts';
 import { office } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const output_schema = {
   type: 'object',
@@ -60,6 +63,7 @@ test("Claude Code's own failure to get a valid answer counts as the first, also 
 });
 
 test('a bad or huge schema is refused, and a slow one stalls nothing', async () => {
+  ownSupervisor();
   const { boss } = await office({ providers: { terminal: { protocol: 'terminal', command: ['true'] } } });
   const cases = [
     [{ type: 'objekt' }, 'invalid_argument', /type must be/],

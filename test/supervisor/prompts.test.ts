@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { command } from '../support/command.ts';
 import { office } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 test('a prompt takes one answer, and a second is told who gave what', async () => {
   const { boss, decisions, project } = await office();
@@ -88,6 +91,7 @@ test('with approvals left to the person, neither a boss, a script nor a seat can
 });
 
 test('the person sees a secret in a prompt; bosses, scripts and the stored history do not', async () => {
+  ownSupervisor();
   const { anotherBoss, env, project, person, script, seatmuxHome } = await office();
   const secret = 'correct-horse-battery';
   const boss = await anotherBoss({ env: { ...env, DEPLOY_TOKEN: secret } });

@@ -6,6 +6,9 @@ import { builtInIds } from '../../src/protocol/provider-ids.ts';
 import { builtInProviders } from '../../src/providers/built-in.ts';
 import { office } from '../support/office.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const spare = { protocol: 'acp', command: scriptedSeat };
 const byPost = (seat, more = {}) => ({ seat, provider: undefined, ...more });
@@ -15,6 +18,7 @@ test('the settings know every built-in provider by name', () => {
 });
 
 test('with no settings, every CLI on the PATH is a member on its own default model', async () => {
+  ownSupervisor();
   const { anotherBoss } = await office();
   const claude = await anotherBoss({ name: 'claude-code' });
   const { members, orchestration, permissions } = await claude.call('list_members');
@@ -107,6 +111,7 @@ describe('posts', () => {
   });
 
   test('a post that is unknown, unbound, off or native is refused, with a replacement as difficult where there is one', async () => {
+    ownSupervisor();
     const { anotherBoss } = await office({ ...settings, orchestration: 'split' });
     const boss = await anotherBoss({ name: 'claude-code' });
     const refused = async (seat) => (await boss.raw('start_agent', boss.task('x', byPost(seat)))).structuredContent;
@@ -141,6 +146,7 @@ describe('posts', () => {
   });
 
   test('the whole roster fits the reply that Codex takes', async () => {
+    ownSupervisor();
     const { anotherBoss } = await office({ ...settings, orchestration: 'parallel' });
     const reply = await (await anotherBoss({ name: 'codex-mcp-client' })).call('list_members');
     expect(Buffer.byteLength(JSON.stringify(reply))).toBeLessThanOrEqual(10_000);
@@ -153,6 +159,7 @@ describe('posts', () => {
   });
 
   test('the schema lists the enabled posts, the instructions carry the level, and a change of either is announced', async () => {
+    ownSupervisor();
     const { boss, configure } = await office(settings);
     const listed = async () => (await boss.client.listTools()).tools[0].inputSchema.properties.seat.enum;
     expect(await listed()).toEqual(['worker-hard', 'explorer-hard', 'explorer-easy', 'security-reviewer']);

@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { office, onlyClis } from '../support/office.ts';
 import { fetchLine, sandboxOffice, webServer } from '../support/sandbox-office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const projectsIn = (file: string) => JSON.parse(readFileSync(file, 'utf8')).projects;
 const commit = (message: string) => `[[run git commit --allow-empty -m ${message}]]`;
@@ -130,6 +133,7 @@ test('rules test says what would happen to each part, and runs nothing', async (
 });
 
 test('a pattern in the exact list is warned of, by config set and by doctor', async () => {
+  ownSupervisor();
   const { person, script } = await office(onlyClis());
   await person(['config', 'set', 'projects./shop.allow', '["npm test *"]']).shows('matches exactly');
   const { warnings } = JSON.parse((await script(['doctor', '--json'])).stdout);

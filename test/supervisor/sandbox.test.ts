@@ -5,8 +5,12 @@ import { expect, test } from 'vitest';
 import { builtInIds } from '../../src/protocol/provider-ids.ts';
 import { farOffice } from '../machines/far-office.ts';
 import { command } from '../support/command.ts';
-import { office } from '../support/office.ts';
+import { office, spawnMcpServers } from '../support/office.ts';
 import { fetchLine, sandboxOffice, webServer } from '../support/sandbox-office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
+spawnMcpServers();
 
 const provider = 'claude';
 
@@ -57,6 +61,7 @@ test('a warm seat follows the settings as they are when a command starts', async
 });
 
 test.for(['cancel', 'crash'])('a %s ends a command that waits for a host, and leaves no placeholder', async (end) => {
+  ownSupervisor();
   const server = await webServer();
   const { boss, project, supervisorPid } = await sandboxOffice({ provider });
   mkdirSync(join(project, '.git/info'));
@@ -82,6 +87,7 @@ test('a task waits for a command that its CLI runs in the background', async () 
 });
 
 test('where the sandbox cannot run, the task is refused with the fix, and doctor says so too', async () => {
+  ownSupervisor();
   const off = Object.fromEntries(builtInIds.filter((id) => id !== provider).map((id) => [id, { enabled: false }]));
   const box = await office({ tier: 'sandbox', providers: { ...off, scripted: { tier: 'auto' } } });
   const { boss, anotherBoss, env, root, json, model } = box;

@@ -4,6 +4,9 @@ import { expect, test } from 'vitest';
 import { office } from '../support/office.ts';
 import { living, notingPids, pidsIn, untilGone } from '../support/processes.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 /** An office that notes the pid of every process that a provider starts. */
 async function notingOffice(provider = 'scripted', settings = {}) {
@@ -46,6 +49,7 @@ test('of two tasks that reach one thread together, one runs and the other finds 
 });
 
 test("a warm seat is not reused under another environment or access, though a shell's noise does not count", async () => {
+  ownSupervisor();
   const { boss, anotherBoss, env, pids } = await notingOffice();
   const { session_id } = await boss.run('x');
   const sameChat = (more) => anotherBoss({ env: { ...env, SEATMUX_HOST_SESSION_ID: 'first-chat', ...more } });
@@ -118,6 +122,7 @@ test.each(['claude', 'codex', 'scripted'])(
 );
 
 test('past the cap a task is refused, or waits its turn in line', async () => {
+  ownSupervisor();
   const { boss, json } = await office({ max_running: 1 });
   const idle = await boss.run('x');
   const holder = await boss.start('[[run true]]');
@@ -161,6 +166,7 @@ test.for([
   ['a forced stop', 'interrupted', ({ script }) => script(['stop', '--force'])],
   ['a cancel', 'cancelled', ({ boss }, id) => boss.call('cancel', { id })],
 ])('after %s, a queued task says that it had not started and changed no file', async ([, status, end]) => {
+  ownSupervisor();
   const opened = await office({ max_running: 1 });
   const { boss } = opened;
   await boss.prompt(await boss.start('[[write other.txt x]] [[run true]]'));

@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { briefsOf, holdRound, membersNamed, roundWhen, seatIn } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const steering = ({ invocation_id }, message) => ({ invocation_id, message });
 const count = (text, part) => text.split(part).length - 1;
@@ -140,6 +143,7 @@ test('a message that races the end of the turn is either sent once or refused', 
 });
 
 test("a steer is refused for another's task, for one that has ended, and with no words", async () => {
+  ownSupervisor();
   const { boss, anotherBoss } = await office();
   const task = await boss.start('[[run true]]');
   const prompt = await boss.prompt(task);

@@ -5,6 +5,9 @@ import { shellOf } from '../git/shell.ts';
 import { holdRound, seatIn } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 import { untilGone } from '../support/processes.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+
+shareSupervisor();
 
 const providers = { scripted: { tier: 'full' } };
 
@@ -24,6 +27,7 @@ async function worktreeOffice() {
 }
 
 test('a task works apart in a worktree, follow-ups stay there, and a merge brings the work home', async () => {
+  ownSupervisor();
   const { sh, inWorktree, act, refused, listed, project, seatmuxHome } = await worktreeOffice();
   await sh('mkdir sub; touch unsaved');
   const first = await inWorktree('echo one >a; ls ..', { cwd: join(project, 'sub'), title: 'Add a' });
@@ -102,6 +106,7 @@ test('a worktree starts from the branch, tag or commit that base names', async (
 });
 
 test('what cannot have a worktree is told why, and nothing starts', async () => {
+  ownSupervisor();
   const { boss, sh, home, refused, listed } = await worktreeOffice();
   const refusal = (more) => boss.refusal('start_agent', boss.task('x', { worktree: true, ...more }));
   expect(await refusal({ cwd: home })).toMatchObject({
@@ -166,6 +171,7 @@ test('a long diff comes in pages that fit a reply and join up', async () => {
 });
 
 test("a worktree at work, or another boss's, can be read but not merged or discarded", async () => {
+  ownSupervisor();
   const { boss, act, refused, listed, anotherBoss } = await worktreeOffice();
   const task = await boss.start('[[write a x]] [[ask Go on?]]', { worktree: true });
   await boss.prompt(task);
@@ -234,6 +240,7 @@ test('each meeting member keeps its own worktree from round to round', async () 
 });
 
 test('a week after a crash the worktree is whole, and its thread goes on there until the folder is gone', async () => {
+  ownSupervisor();
   const { boss, sh, inWorktree, project, root, env, seatmuxHome, supervisorPid, anotherBoss, json } =
     await worktreeOffice();
   const { session_id, cwd } = await inWorktree('echo draft >notes');
@@ -245,7 +252,10 @@ test('a week after a crash the worktree is whole, and its thread goes on there u
   writeFileSync(join(root, 'later.cjs'), 'const { now } = Date; Date.now = () => now() + 7 * 86_400_000;');
 
   const NODE_OPTIONS = `--require ${join(root, 'later.cjs')}`;
-  const later = await anotherBoss({ env: { ...env, NODE_OPTIONS, SEATMUX_HOST_SESSION_ID: 'first-chat' } });
+  const later = await anotherBoss({
+    isInTest: false,
+    env: { ...env, NODE_OPTIONS, SEATMUX_HOST_SESSION_ID: 'first-chat' },
+  });
   const fromCheckout = { session_id, provider: 'scripted', cwd: project };
   expect(await later.run('[[run cat notes]] [[result]] [[history]]', fromCheckout)).toMatchObject({
     cwd,

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { replySchemaOf } from '../../src/mcp/tool-list.ts';
 import { tools } from '../../src/mcp/tools.ts';
 import { builtCommand } from './command.ts';
+import { serverAsProcess, serverInTest } from './mcp-transports.ts';
 
 export interface BossOptions {
   env: Record<string, string>;
@@ -12,6 +12,8 @@ export interface BossOptions {
   name?: string;
   capabilities?: object;
   seatmux?: string[];
+  /** The server then runs in this process, so it has no `pid` and cannot `pause`. */
+  isInTest?: boolean;
 }
 
 const replySchemas = new Map(tools.map((tool) => [tool.name, replySchemaOf(tool)]));
@@ -19,11 +21,9 @@ const replySchemas = new Map(tools.map((tool) => [tool.name, replySchemaOf(tool)
 export type Boss = Awaited<ReturnType<typeof openBoss>>;
 
 /** A real MCP client on `seatmux mcp`. Its tasks go to the scripted seat unless they name another provider. */
-export async function openBoss({ env, cwd, name = 'test-host', capabilities, seatmux = builtCommand }: BossOptions) {
-  const [node, ...args] = seatmux;
-  // The SDK adds these from the test's own environment unless they are given.
-  const unset = { LOGNAME: undefined, SHELL: undefined, TERM: undefined, USER: undefined };
-  const transport = new StdioClientTransport({ command: node, args: [...args, 'mcp'], env: { ...unset, ...env }, cwd });
+export async function openBoss(options: BossOptions) {
+  const { env, cwd, name = 'test-host', capabilities, seatmux = builtCommand, isInTest } = options;
+  const transport = isInTest ? serverInTest(env) : serverAsProcess(seatmux, env, cwd);
   const client = new Client({ name, version: '1' }, { capabilities });
   await client.connect(transport);
 

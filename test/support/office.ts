@@ -1,10 +1,12 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { beforeEach, onTestFinished } from 'vitest';
 import { builtInIds } from '../../src/protocol/provider-ids.ts';
 import { openBoss, type BossOptions } from './boss.ts';
 import { builtCommand, runCommand } from './command.ts';
 import { openSandbox, scriptedSeat } from './sandbox.ts';
+import { joinSharedSupervisor } from './shared-supervisor.ts';
 import type { OnEnd } from './shared.ts';
 import { stopFromHere } from './socket-client.ts';
 import { openTerminal, type TerminalOptions } from './terminal.ts';
@@ -14,14 +16,25 @@ export const onlyClis = (...ids: string[]) => ({
   providers: Object.fromEntries(builtInIds.filter((id) => !ids.includes(id)).map((id) => [id, { enabled: false }])),
 });
 
+let spawnsServers = false;
+
+/** Call it at the top of a file about the MCP server or about crashes. Each boss then starts `seatmux mcp`. */
+export function spawnMcpServers() {
+  beforeEach(() => {
+    spawnsServers = true;
+    return () => (spawnsServers = false);
+  });
+}
+
 /**
  * The built command on a scratch home, with a boss connected over MCP. The providers are the real `claude` and
  * `codex` on the scripted model, and `scripted`, the scripted ACP seat. Everything is stopped when the test ends,
- * unless `onEnd` comes from `shared`.
+ * unless `onEnd` comes from `shared`. The boss's MCP server runs in the test's process, unless the file calls `spawnMcpServers`.
  */
 export async function office(settings = {}, seatmux = builtCommand, onEnd: OnEnd = onTestFinished) {
   const box = await openSandbox();
-  onEnd(box.close);
+  const isBuilt = seatmux === builtCommand;
+  const isShared = isBuilt && onEnd === onTestFinished && joinSharedSupervisor(box);
   const { env, project } = box;
   const seatmuxHome = join(box.home, '.seatmux');
   const settingsFile = join(seatmuxHome, 'config.json');
@@ -31,17 +44,21 @@ export async function office(settings = {}, seatmux = builtCommand, onEnd: OnEnd
     writeFileSync(`${settingsFile}.new`, JSON.stringify({ ...rest, providers: { ...providers, scripted } }));
     renameSync(`${settingsFile}.new`, settingsFile);
   }
-  mkdirSync(seatmuxHome);
-  configure(settings);
 
   /** A command with no terminal. */
   const script = (args, options = {}) => runCommand(args, { env, cwd: project, ...options }, seatmux);
   const json = async (...args) => JSON.parse((await script([...args, '--json'])).stdout);
   const stop = () => script(['stop', '--force']);
-  onEnd(() => (seatmux === builtCommand ? stopFromHere(env).catch(stop) : stop()));
+  if (!isShared) {
+    onEnd(box.close);
+    mkdirSync(seatmuxHome);
+    onEnd(() => (isBuilt ? stopFromHere(env).catch(stop) : stop()));
+  }
+  configure(settings);
 
   async function anotherBoss(options: Partial<BossOptions> = {}) {
-    const boss = await openBoss({ cwd: project, seatmux, ...options, env: options.env ?? env });
+    const isInTest = isBuilt && !spawnsServers && !options.seatmux;
+    const boss = await openBoss({ cwd: project, seatmux, isInTest, ...options, env: options.env ?? env });
     onEnd(boss.close);
     return boss;
   }
@@ -50,6 +67,7 @@ export async function office(settings = {}, seatmux = builtCommand, onEnd: OnEnd
   const person = (args, options: TerminalOptions = {}) =>
     openTerminal([...seatmux, ...args], { env, cwd: project, ...options });
 
+  const chat = isShared ? randomUUID() : 'first-chat';
   return {
     ...box,
     seatmuxHome,
@@ -59,7 +77,7 @@ export async function office(settings = {}, seatmux = builtCommand, onEnd: OnEnd
     json,
     person,
     anotherBoss,
-    boss: await anotherBoss({ env: { ...env, SEATMUX_HOST_SESSION_ID: 'first-chat' } }),
+    boss: await anotherBoss({ env: { ...env, SEATMUX_HOST_SESSION_ID: chat } }),
     /** Opens the control room. */
     room: (options: TerminalOptions = {}) => person([], options),
     supervisorPid: async () => (await json('status')).supervisor?.pid,

@@ -1,5 +1,6 @@
 import { onTestFinished } from 'vitest';
 import { stop } from '../../src/cli/commands/stop.ts';
+import { askOnce } from '../../src/client/ask-once.ts';
 import { Client } from '../../src/client/client.ts';
 import { locateHome } from '../../src/settings/home.ts';
 import { describeInstall } from '../../src/settings/install.ts';
@@ -13,6 +14,9 @@ export function socketClient(env, { version = install.version, caller = { kind: 
   onTestFinished(() => client.close());
   return client;
 }
+
+/** One request with no arguments. It starts no supervisor, and gives undefined if there is none. */
+export const askFromHere = (env, method) => askOnce({ home: locateHome(env), install, env }, method, {});
 
 /** `seatmux stop --force`, without the cost of a process. */
 export function stopFromHere(env) {

@@ -42,7 +42,8 @@ export async function teamOffice(roles = 'lead,do,review', options = {}) {
 
 export async function teamIn(opened, roles, { providers = {}, session_mode = 'auto', language = 'en' } = {}) {
   const { boss, project, root, env, person, configure } = opened;
-  const scripts = join(root, 'scripts');
+  // The seat finds it from its own folder, so a seat of another test's team cannot take this test's scripts.
+  const scripts = '../scripts';
   configure({
     providers: { scripted: { env: { SCRIPTED_SEAT_SCRIPTS: scripts } } },
     projects: { [project]: { allow: [`sh ${root}/turn.sh`] } },
@@ -96,7 +97,8 @@ export async function teamIn(opened, roles, { providers = {}, session_mode = 'au
       .map(([path, text]) => `[[write ${path} ${text}]]`)
       .join('');
   /** What the scripted seats do in their next turns. */
-  const next = (...turns) => appendFileSync(scripts, turns.map((turn) => `${JSON.stringify(turn)}\n`).join(''));
+  const next = (...turns) =>
+    appendFileSync(join(project, scripts), turns.map((turn) => `${JSON.stringify(turn)}\n`).join(''));
   const call = (action, more = {}) => boss.call('team', { action, cwd: project, ...more });
 
   /** Collects the lead's news until no seat is at work on the node. */

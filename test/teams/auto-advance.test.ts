@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
+import { shareSupervisor } from '../support/shared-supervisor.ts';
 import { failing, newNode, passing, runnable, teamOffice } from '../support/team.ts';
+
+shareSupervisor();
 
 const auto = { ...newNode, auto_advance: true };
 

@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { briefsOf } from '../support/meeting.ts';
 import { untilGone } from '../support/processes.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
 import { socketClient } from '../support/socket-client.ts';
 import { socketPerson } from '../support/socket-person.ts';
 import { newNode, teamOffice } from '../support/team.ts';
+
+shareSupervisor();
 
 /** Keeps a turn at a prompt until the person allows it. */
 const pause = '[[run true]]';
@@ -78,6 +81,7 @@ test("a department's seat keeps the name that the person gave it", async () => {
 });
 
 test("after an upgrade the old supervisor runs a node's next turn too, and then leaves", async () => {
+  ownSupervisor();
   const { you, next, dispatch, reportOn, briefsOfSeat, settled, env, supervisorPid } = await teamWithPerson();
   next(`${pause} [[say No report.]]`, await reportOn('one'));
   const first = (await dispatch('one')).node.turn;

@@ -2,7 +2,10 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { briefsOf } from '../support/meeting.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
 import { newNode, passing, teamOffice } from '../support/team.ts';
+
+shareSupervisor();
 
 const unchanged = '[[say It stands.]]';
 const nested = { ...passing, Findings: ['P3 A long line\n  - P1 It loses rows'] };
@@ -70,6 +73,7 @@ test.for([
   ['I could not review this.\nStatus: not done', 'not done'],
   ['**Finding 2 (P0):** It loses rows.\nVerdict: pass', 'Finding 2 (P0)'],
 ])('a blind review that says %j is asked again on its own thread, and never passes', async ([answer, shown]) => {
+  ownSupervisor();
   const { turn, boss, home } = await teamOffice();
   await turn('do', 'one', {}, { ...newNode, marks: ['high_risk'] });
   const { gate } = await turn('review', 'one', passing, {}, `[[say ${answer}]]`, `[[say ${answer}]]`);

@@ -1,7 +1,10 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
 import { newNode, passing, runnable, teamOffice } from '../support/team.ts';
+
+shareSupervisor();
 
 test('what changes after the audit is named on the card, and what changes after the card is not committed unseen', async () => {
   const { turn, call, decide, write, git, script } = await teamOffice();
@@ -29,6 +32,7 @@ test('a blocked node says why, until it goes on', async () => {
 });
 
 test('a renamed project keeps its open gate, which the status line counts', async () => {
+  ownSupervisor();
   const { turn, project, root, script } = await teamOffice();
   const { gate } = await turn(
     'do',

@@ -5,12 +5,16 @@ import { catalogue } from '../../src/features/teams/files/departments.ts';
 import { gateText } from '../../src/text/gate-text.ts';
 import { command } from '../support/command.ts';
 import { office } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
 import { teamOffice } from '../support/team.ts';
 import { openTmux } from '../support/tmux.ts';
+
+shareSupervisor();
 
 const smallest = { action: 'propose', roles: ['lead', 'do', 'review'], session_mode: 'auto' };
 
 test("the largest team's limits, gates and reasons fit on its card, and in the host's dialog", async () => {
+  ownSupervisor();
   const { boss, project, script, env } = await office();
   const roles = [...catalogue.keys()];
   const brief = roles.map((id) => `${id} is needed because the project has much work of its kind.`).join(' ');

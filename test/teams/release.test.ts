@@ -6,7 +6,10 @@ import { TeamFolder } from '../../src/features/teams/files/team-folder.ts';
 import { Repository } from '../../src/git/repository.ts';
 import { LocalMachine } from '../../src/process/local-machine.ts';
 import { office } from '../support/office.ts';
+import { shareSupervisor } from '../support/shared-supervisor.ts';
 import { newNode, passing, teamOffice } from '../support/team.ts';
+
+shareSupervisor();
 
 /** Takes a node as far as its release gate, and gives the card. */
 async function advised({ turn, call }, node, files) {

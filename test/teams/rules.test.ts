@@ -4,7 +4,10 @@ import { ElicitRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { expect, test } from 'vitest';
 import { briefsOf } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
+import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
 import { failing, newNode, passing, runnable, teamOffice } from '../support/team.ts';
+
+shareSupervisor();
 
 const kinds = ({ news }) => news.map(({ kind }) => kind);
 
@@ -131,6 +134,7 @@ test('an audit has to be whole and independent, and the lead cannot overrule it'
 });
 
 test('the third clean audit in a row, or a request, brings a blind review by a fresh read-only seat', async () => {
+  ownSupervisor();
   const { turn, call, next, settled, boss, read } = await teamOffice();
   const audited = async (node, ...later) => (
     await turn('do', node, {}, newNode),
@@ -198,6 +202,7 @@ test('a design needs a preview to look at, and until the look is confirmed a bui
 });
 
 test("what a department or the lead puts to the person stops the node, and the host's own dialog can pass it", async () => {
+  ownSupervisor();
   const { turn, call, refused, anotherBoss, project } = await teamOffice();
   expect((await turn('do', 'one', { front: { decision: 'dependency' } }, newNode)).gate.topic).toBe('dependency');
   expect((await refused('dispatch', { node: 'one', department: 'review' })).code).toBe('user_approval_required');
@@ -248,6 +253,7 @@ test('staff starts nothing, and a question and its answer go from inbox to inbox
 test.each(['en', 'zh'])(
   'in manual mode (%s) no seat opens: the person gets a line to paste, and the files do the rest',
   async (language) => {
+    ownSupervisor();
     const { call, write, filesOf, boss, script, decide, git } = await teamOffice('lead,do,review', {
       session_mode: 'manual',
       language,

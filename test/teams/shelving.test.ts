@@ -2,7 +2,10 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { office } from '../support/office.ts';
+import { shareSupervisor } from '../support/shared-supervisor.ts';
 import { newNode, passing, runnable, teamOffice } from '../support/team.ts';
+
+shareSupervisor();
 
 async function release({ turn, call, decide }, node, files) {
   await turn('do', node, { files }, newNode);

@@ -1,0 +1,51 @@
+// A supervisor's start and first task cost more than most tests do. It takes nothing from the client that starts it,
+// so the tests of a file can share one, each with its own sandbox, settings and boss.
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeEach, onTestFinished } from 'vitest';
+import type { Sandbox } from './sandbox.ts';
+import { askFromHere, stopFromHere } from './socket-client.ts';
+
+/** The sandboxes that the running supervisor has served. The first holds its home. Warm seats may still use any. */
+const served: Sandbox[] = [];
+let isOffered = false;
+
+/** Call it at the top of a file. The first office of each test then finds the supervisor, and history, of those before. */
+export function shareSupervisor() {
+  beforeEach(() => {
+    isOffered = true;
+    return () => (isOffered = false);
+  });
+  afterAll(retire);
+}
+
+/** Call it first in a test that needs an empty history, has a second boss, or is about the supervisor's start or end. */
+export function ownSupervisor() {
+  isOffered = false;
+}
+
+/** Gives the sandbox the shared seatmux home, and takes on its clean-up. False if this test does not share. */
+export function joinSharedSupervisor(box: Sandbox) {
+  if (!isOffered) return false;
+  isOffered = false;
+  const homeOf = ({ home }: Sandbox) => join(home, '.seatmux');
+  if (served.length === 0) mkdirSync(homeOf(box));
+  else symlinkSync(homeOf(served[0]), homeOf(box));
+  served.push(box);
+  onTestFinished(async ({ task }) => {
+    if (task.result?.state === 'fail' || !(await isAtRest(box))) await retire();
+  });
+  return true;
+}
+
+/** Whether nothing is left that the next test could meet. */
+async function isAtRest({ env }: Sandbox) {
+  const [status, cooldowns] = await Promise.all([askFromHere(env, 'status'), askFromHere(env, 'cooldowns')]);
+  return status?.running === 0 && status.queued === 0 && cooldowns?.length === 0;
+}
+
+async function retire() {
+  const boxes = served.splice(0);
+  if (boxes.length > 0) await stopFromHere(boxes[0].env);
+  await Promise.all(boxes.map((box) => box.close()));
+}
