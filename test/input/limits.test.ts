@@ -5,10 +5,8 @@ import { expect, test } from 'vitest';
 import { limits } from '../../src/protocol/limits.ts';
 import { builtCommand } from '../support/command.ts';
 import { membersNamed } from '../support/meeting.ts';
-import { office, spawnMcpServers } from '../support/office.ts';
+import { office } from '../support/office.ts';
 import { superviseWith } from '../support/supervisor.ts';
-
-spawnMcpServers();
 
 const MiB = 2 ** 20;
 

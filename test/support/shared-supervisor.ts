@@ -1,8 +1,8 @@
 // A supervisor's start and first task cost more than most tests do. It takes nothing from the client that starts it,
 // so the tests of a file can share one, each with its own sandbox, settings and boss.
 import { mkdirSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
 import { afterAll, beforeEach, onTestFinished } from 'vitest';
+import { locateHome } from '../../src/settings/home.ts';
 import type { Sandbox } from './sandbox.ts';
 import { askFromHere, stopFromHere } from './socket-client.ts';
 
@@ -28,7 +28,7 @@ export function ownSupervisor() {
 export function joinSharedSupervisor(box: Sandbox) {
   if (!isOffered) return false;
   isOffered = false;
-  const homeOf = ({ home }: Sandbox) => join(home, '.seatmux');
+  const homeOf = ({ env }: Sandbox) => locateHome(env).folder;
   if (served.length === 0) mkdirSync(homeOf(box));
   else symlinkSync(homeOf(served[0]), homeOf(box));
   served.push(box);
