@@ -28,7 +28,7 @@ export class MeetingChange {
     this.round = structuredClone(round);
   }
 
-  /** Appends to the record. */
+  /** Appends an entry to the meeting's record. */
   enter(given: NewEntry, shown: NewImage[] = []): EntryRecord {
     const { id, rounds: round } = this.meeting;
     const { kind, seat, by, author } = given;

@@ -34,7 +34,7 @@ export async function findEntry(
   });
 }
 
-/** Of what is said in a meeting, only its entries can be forwarded. */
+/** Looks up a meeting entry to forward. A member's answer can be forwarded only as an entry, not as a task's answer. */
 export async function forwardableEntry(
   database: Database,
   messageId: string,

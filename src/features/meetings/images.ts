@@ -1,4 +1,5 @@
-// An image belongs to an entry, so a member gets it with that entry, also one who first answers in a later round.
+// An image belongs to an entry, and a member gets it with that entry, even a member that first answers in a later
+// round.
 import type { Caller } from '../../core/caller.ts';
 import type { Machines } from '../../core/machines.ts';
 import { memberNamed } from '../../core/roster/members.ts';

@@ -32,7 +32,7 @@ import { checkUnchanged } from './unchanged.ts';
 type Request = Params<'round'>;
 type State = PlannedRound | undefined;
 
-/** What a boss or the person asks of a meeting: `run_round` and `decide_answers`. */
+/** Serves `run_round` and `decide_answers`, for a boss or the person. */
 export class Meetings {
   private readonly running = new InFlight<Receipt>();
 
@@ -48,7 +48,7 @@ export class Meetings {
     private readonly views: RoundViews,
     private readonly venue: Venue,
   ) {
-    rounds.onMoreToHold = (round, caller) => void this.holdNext(round, caller).catch(logFailure);
+    rounds.onMoreRounds = (round, caller) => void this.startNextRound(round, caller).catch(logFailure);
   }
 
   /** The same request, sent again after a reconnect, gets the same reply. */
@@ -93,8 +93,11 @@ export class Meetings {
     });
   }
 
-  /** The same members take up each other's answers. If they cannot, the finished round says why. */
-  private holdNext(last: PlannedRound, caller: Caller): Promise<void> {
+  /**
+   * Starts the next of several `rounds`, in which the same members respond to each other's answers.
+   * If it cannot start, the cause is stored on the finished round.
+   */
+  private startNextRound(last: PlannedRound, caller: Caller): Promise<void> {
     const { database, rounds, settings } = this;
     return this.flows.serve(rounds, last.meeting_id, async (flow, commit) => {
       try {
@@ -140,7 +143,7 @@ export class Meetings {
       await venue.machines.local.run({ argv, cwd: '/', env: caller.env });
     }
 
-    // The boss hears of the tasks and remarks that somebody else enters in its meeting.
+    // Notify the boss of the tasks and remarks that somebody else adds to its meeting.
     const workspace = await workspaces.find(meeting.workspace_id);
     const told = change.entered.filter(({ kind }) => kind !== 'forward' && workspace.owner !== ownerName(caller));
     for (const { message_id } of told) change.news.push({ kind: 'news', key: message_id, subjectId: message_id });
@@ -173,7 +176,8 @@ export class Meetings {
         if (run.status !== wanted && caller.kind !== 'boss') run.decided_by = caller.kind;
         run.status = wanted;
       }
-      // The supervisor may have exited while the review waited. Whoever began the round then brings the environment.
+      // If the supervisor restarted during the review, the flow has no caller.
+      // Use this caller's environment, provided that the same kind of caller began the round.
       const starter = flow?.caller ?? (caller.kind === change.round?.by ? caller : undefined);
       if (flow?.state?.id === id) await commit(await rounds.stepOf(change, starter));
     });

@@ -12,7 +12,7 @@ import type { MeetingChange } from './change.ts';
 import { authorOfEntry } from './entries.ts';
 import { imagesThatFit } from './images.ts';
 
-/** Contains only the entries that the member has not seen, each fenced with an author that no text can forge. */
+/** A member's brief has only the entries that it has not seen. Each is fenced, so that no text can forge its author. */
 export async function briefFor(
   change: MeetingChange,
   round: RoundRecord,

@@ -10,7 +10,7 @@ const absent: RunStatus[] = ['failed', 'blocked', 'cancelled', 'not_started'];
 export const isAbsent = ({ status }: RunRecord): boolean => absent.includes(status);
 const isSettled = ({ status }: RunRecord): boolean => !unsettled.includes(status);
 
-/** In a serial round a member starts once all before it are on the record. */
+/** The runs to start now. In a serial round, a member starts once all earlier members are on the record. */
 export function toStart({ order, runs }: RoundRecord): RunRecord[] {
   const open = runs.filter(({ committed }) => !committed);
   return (order === 'serial' ? open.slice(0, 1) : open).filter(({ status }) => status === 'pending');
@@ -63,11 +63,11 @@ export function memberAfter(member: MemberRecord, run: RunRecord, task: TaskReco
   const after = { ...member, last_task_id: id, has_answered, model, effort, cwd, worktree };
   if (status === 'succeeded' || (took_brief && session_id !== undefined))
     return { ...after, session_id, cursor: Math.max(member.cursor, run.input?.to ?? 0) };
-  // A thread whose only task was cut off may never have been saved. A new thread gets the whole record.
+  // The CLI may never have saved a thread whose only task was interrupted. Start a new thread, with the whole record.
   return !has_answered && error?.code === 'launch_error' ? { ...after, session_id: undefined, cursor: 0 } : after;
 }
 
-/** Only the error's first line. The rest is advice for the boss. */
+/** Why a member is absent. Uses only the error's first line, because the rest is advice for the boss. */
 export function causeOf({ status, error }: RunRecord): string {
   const [line = ''] = (error?.message ?? '').split('\n');
   return `${status.replace('_', ' ')}: ${causeIn(line).trim()}`;

@@ -27,7 +27,7 @@ const entryFrameBytes = 300;
 
 interface Shown {
   maxBytes?: number;
-  /** Whether to give the answer with this message id, to say that it was given, or neither. */
+  /** For each answer: `give` includes its text, `given` marks it as already returned, and undefined does neither. */
   answer?: (messageId: string) => 'give' | 'given' | undefined;
   hasLostSeat?: boolean;
 }
@@ -150,7 +150,9 @@ export class RoundViews {
     };
   }
 
-  /** Short answers come whole, and the long ones share the rest. */
+  /**
+   * Adds the answers within `room` bytes. Short answers are included whole, and long ones share the remaining space.
+   */
   private async withAnswers(seats: SeatRun[], wanted: unknown[], needs: number[], room: number): Promise<SeatRun[]> {
     const { messages } = this;
     const idOf = (index: number): string => seats[index]?.message_id ?? '';

@@ -31,12 +31,15 @@ import {
 } from './round-rules.ts';
 import type { RoundViews } from './round-views.ts';
 
-/** The flow of a meeting. Its state is the running round: it starts members, takes their ends, and commits entries. */
+/**
+ * The flow of a meeting, whose state is the running round.
+ * It starts members, records their results, and commits entries.
+ */
 export class Rounds implements FlowKind<RoundRecord | undefined> {
   readonly name = 'meeting';
   readonly state = plannedRound.optional();
   /** Called once the end of a round is stored, if the round finished and more are to follow it. */
-  onMoreToHold?: (round: PlannedRound, caller: Caller) => void;
+  onMoreRounds?: (round: PlannedRound, caller: Caller) => void;
 
   constructor(
     private readonly database: Database,
@@ -66,7 +69,7 @@ export class Rounds implements FlowKind<RoundRecord | undefined> {
     return this.stepOf(change, caller);
   }
 
-  /** Works out all that follows from a change. Without a caller no member can start. */
+  /** Builds the step that follows from a change. Without a caller, no member can start. */
   async stepOf(change: MeetingChange, caller: Caller | undefined): Promise<Step<RoundRecord | undefined>> {
     const { meeting, round, news, statements } = change;
     const start: Draft[] = [];
@@ -79,7 +82,7 @@ export class Rounds implements FlowKind<RoundRecord | undefined> {
     // Members run in their caller's environment, which is not stored.
     if (goesOn && !caller) round.stopped = 'The supervisor was stopped.';
     return {
-      onStored: goesOn && caller ? () => this.onMoreToHold?.(round, caller) : undefined,
+      onStored: goesOn && caller ? () => this.onMoreRounds?.(round, caller) : undefined,
       workspace_id: meeting.workspace_id,
       state: round,
       pending: round && { id: round.id, needs_decision: needsReview(round) },
@@ -145,7 +148,7 @@ export class Rounds implements FlowKind<RoundRecord | undefined> {
     return isEntryId(id) ? this.views.entryUpdate(id, reading) : this.views.roundUpdate(id, reading);
   }
 
-  /** A meeting's id stands for its last round. */
+  /** A meeting's id resolves to its last round. */
   async find(prefix: string): Promise<Subject[]> {
     const meetings = await meetingsByPrefix(this.database, prefix.toLowerCase());
     const ids = isRoundId(prefix) ? [prefix] : meetings.map(({ id, rounds }) => roundId(id, Math.max(1, rounds)));

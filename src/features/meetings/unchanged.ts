@@ -16,11 +16,11 @@ export function checkUnchanged(request: Params<'round'>, meeting: MeetingRecord,
   const isIsolated = meeting.members.every((member) => isWithin(roomsIn(home), member.cwd));
   const worksIn = (member: MemberRecord, folder: string | undefined): boolean =>
     !folder || isIsolated || resolve(folder) === resolve(member.cwd);
-  const sits = (asked: MemberArguments): boolean =>
+  const isMember = (asked: MemberArguments): boolean =>
     meeting.members.some((member) => isSame(asked, member) && worksIn(member, asked.cwd));
   const changes = {
     title: title && titleFrom(title, mask) !== meeting.title,
-    members: members && (members.length !== meeting.members.length || !members.every(sits)),
+    members: members && (members.length !== meeting.members.length || !members.every(isMember)),
     cwd: !meeting.members.some((member) => worksIn(member, cwd)),
     review: review && !meeting.review,
     isolated: isolated && !isIsolated,

@@ -1,4 +1,4 @@
-// A head's transcript: a line for each thing that its pipeline did. The parts have the whole story.
+// A head's transcript, with one line for each thing that the pipeline did. The parts' transcripts have the details.
 import { stepOf } from '../../core/tasks/heads.ts';
 import { endEventOf, outcomeOf } from '../../core/tasks/outcome.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
@@ -33,7 +33,7 @@ export function tellOfEnd({ review, fixing, end }: Lane, part: TaskRecord): Tran
   return notice(`Task ${id} ended as ${outcomeOf(part)?.replace('_', ' ')}.${cause}`);
 }
 
-/** What is new in the head itself: a wait, or the end. */
+/** The events for a change in the head itself: it has begun to wait, or has ended. */
 export function tellOfHead(before: TaskRecord, head: TaskRecord, { after }: State): TranscriptEvent[] {
   const { waiting } = head;
   if (head.ended_at !== undefined) return [endEventOf(head)];

@@ -44,9 +44,10 @@ export class Advance {
     const caller = environment && { ...passage.state.by, env: environment.env, nested: false };
     const parts = await this.partsIn(passage.state);
 
-    const heard = await this.hear(passage, event, parts);
-    const state = this.obeyStops(head, await this.dependencies.settle(head, heard.state), parts);
-    // A supervisor that has never read the settings knows only the defaults, which may allow more.
+    const taken = await this.takeEvent(passage, event, parts);
+    const state = this.obeyStops(head, await this.dependencies.settle(head, taken.state), parts);
+    // Start nothing while the settings file is invalid. A supervisor that has never read the file has only the
+    // defaults, which may allow more than the file does.
     const hasSettings = this.settings.reload() === undefined;
     const isDue = state.lanes.some((lane) => !lane.end && !lane.is_running) && state.began_at !== undefined;
     const started =
@@ -62,20 +63,20 @@ export class Advance {
     const warnings = started.flatMap((each) => each.warnings);
     const next = { ...state, lanes, warnings: [...new Set([...state.warnings, ...warnings])] };
     const starts = started.flatMap(({ lane, draft }) => (draft ? tellOfStart(lane, draft.record) : []));
-    const told = [...heard.told, ...warnings.map(notice), ...starts];
+    const told = [...taken.told, ...warnings.map(notice), ...starts];
     const hindrance = !hasSettings ? 'settings' : started.some(({ isHeld }) => isHeld) ? 'seat' : 'environment';
     const all = [...parts, ...start.map(({ record }) => record)];
-    const stored = await this.storing(head, headOf(head, next, all, hindrance), next, all, told);
+    const stored = await this.stepToStore(head, headOf(head, next, all, hindrance), next, all, told);
     return { ...stored, wake_at: nextTime(next, began), start, caller };
   }
 
-  /** Oldest first. After Continue, the first are those of the pipeline that was cut short. */
+  /** The pipeline's parts, oldest first. After Continue, the list begins with the parts of the earlier pipeline. */
   async partsIn({ lanes }: State): Promise<TaskRecord[]> {
     const ids = lanes.flatMap(({ parts }) => parts);
     return (await tasksById(this.database, ids)).map((part) => this.tasks.latest(part));
   }
 
-  private async hear(passage: Passage, event: FlowEvent | undefined, parts: TaskRecord[]): Promise<Passage> {
+  private async takeEvent(passage: Passage, event: FlowEvent | undefined, parts: TaskRecord[]): Promise<Passage> {
     const { state, told } = passage;
     if (event?.type === 'cancelled') {
       const stopped = endingOfStop({ status: 'cancelled', by: event.by }, { stage: parts[0] ? 'turn' : 'admit' });
@@ -88,7 +89,7 @@ export class Advance {
     const answer = stepOf(part) === 'review' ? await this.briefs.answerOf(part) : '';
     const hasChanged = stepOf(part) === 'work' && (await this.hasChanged(part, partsOf(before, parts)));
     const counted = { ...state, spent: spending(state.spent, [part.usage]) };
-    // A landing spends nothing, and one that has finished is not undone by the clock.
+    // Do not check limits after a landing: it uses no tokens, and a timeout must not undo a finished landing.
     const next = part.job ? counted : limited(counted, limitPassed(counted, []) ?? limitUncounted(counted, part));
     const ended = { part, answer, hasChanged };
     const noted = withFactsOf(before, ended);
@@ -101,7 +102,7 @@ export class Advance {
     return { ...passage, state: { ...next, lanes }, told: [...told, tellOfEnd(lane, part)] };
   }
 
-  /** The work of a read-only task is its answer. */
+  /** Whether a part changed the work. For a read-only task, that means whether its answer changed. */
   private async hasChanged(part: TaskRecord, parts: TaskRecord[]): Promise<boolean> {
     const { access, stage, files_changed, status } = part;
     if (access === 'write') return files_changed ? files_changed.length > 0 : stage !== 'admit' && stage !== 'prepare';
@@ -110,7 +111,10 @@ export class Advance {
     return (await this.briefs.answerOf(part)) !== (await this.briefs.answerOf(earlier));
   }
 
-  /** Ends the lanes of a pipeline that is stopped. A limit stops its parts at once, even if the step cannot be stored. */
+  /**
+   * Ends the lanes of a stopped pipeline.
+   * If a limit was reached, the running parts are stopped at once, even if the step cannot be stored.
+   */
   private obeyStops({ id }: TaskRecord, before: State, parts: TaskRecord[]): State {
     const uncounted = parts.filter((part) =>
       before.lanes.some((lane) => lane.is_running && lane.parts.at(-1) === part.id),
@@ -126,7 +130,10 @@ export class Advance {
     return { ...state, lanes: lanes.map((lane) => (lane.end || lane.is_running ? lane : finished(lane, stopped))) };
   }
 
-  /** Marks the lane's result on its work, which is safe to repeat. A candidate that has ended also gets its size. */
+  /**
+   * Stores the lane's result on its latest work task, which is safe to repeat.
+   * A candidate that has ended also gets its counts of added and removed lines.
+   */
   private async noteResult(lane: Lane, parts: TaskRecord[], caller: Caller | undefined): Promise<Lane> {
     const work = workIn(partsOf(lane, parts)).at(-1);
     const marks = work && marksOf(lane, work);
@@ -141,7 +148,7 @@ export class Advance {
     return { ...lane, lines: { lines_added, lines_removed } };
   }
 
-  private async storing(
+  private async stepToStore(
     before: TaskRecord,
     head: TaskRecord,
     state: State,
@@ -167,7 +174,9 @@ export class Advance {
   }
 }
 
-/** A time that had come when the step began is dealt with, or waits for something else. */
+/**
+ * When to wake next. A time at or before `began` is skipped: this step has handled it, or it waits on something else.
+ */
 function nextTime(state: State, began: number): number | undefined {
   const pauses = state.lanes.map(({ end, is_running, move }) => (end || is_running ? undefined : move.not_before));
   const times = [...pauses, state.stopped ? undefined : deadlineOf(state)].filter((time) => time !== undefined);

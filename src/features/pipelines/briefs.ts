@@ -1,4 +1,4 @@
-// What a pipeline tells its seats. Whatever a seat or a command wrote goes in a fence.
+// The briefs that a pipeline sends its seats. Any text from a seat or a command goes inside a fence.
 import type { Caller } from '../../core/caller.ts';
 import { newFence } from '../../core/tasks/brief.ts';
 import { stepOf } from '../../core/tasks/heads.ts';
@@ -15,7 +15,7 @@ import { someOf } from '../../text/some-of.ts';
 import { briefToFix } from '../landing/attempts.ts';
 import type { WorktreeActions } from '../worktrees/actions.ts';
 
-/** In characters. Together they fit any current model, and a cut is marked. */
+/** Length limits, in characters. Together they fit any current model's context, and shortened text is marked as cut. */
 const longest = { brief: 100_000, answer: 40_000, diff: 160_000, calls: 10_000 };
 
 export type Block = [holds: string, text: string | undefined];
@@ -48,7 +48,7 @@ export class Briefs {
     return fenced(this.words.checkFailed, checkBlocks(check));
   }
 
-  /** `works` are the parts that did the work, oldest first. `tree` names the files of a worktree as they were shown. */
+  /** `works` are the parts that did the work, oldest first. `tree` is the git tree that the reviewer is shown. */
   async toReview(caller: Caller, brief: string, works: TaskRecord[]): Promise<{ text: string; tree?: string }> {
     const work = works.at(-1)!;
     const { diff, warnings, tree } = await this.changesIn(caller, works);
@@ -62,7 +62,7 @@ export class Briefs {
     return { text, tree };
   }
 
-  /** What other seats have done in the folder so far, if any has begun. */
+  /** A summary of what other seats have done in the folder so far. Undefined if none has begun. */
   async accountOf(works: TaskRecord[]): Promise<string | undefined> {
     const begun = works.filter(({ stage }) => stage !== 'admit' && stage !== 'prepare');
     const last = begun.at(-1);
@@ -85,7 +85,10 @@ export class Briefs {
     return abridged(await this.answerOf(task), longest.answer);
   }
 
-  /** Any other fault of git's stops the review, as a reviewer that saw no diff might pass anything. */
+  /**
+   * Outside git the diff is empty.
+   * Any other git error stops the review, because a reviewer that saw no diff might pass anything.
+   */
   private changesIn(caller: Caller, works: TaskRecord[]): Promise<ReviewReply> {
     return this.worktreeActions.review(caller, works.at(-1)!.id, works).catch((error: unknown) => {
       if (Refusal.from(error).code !== 'not_a_repository') throw error;

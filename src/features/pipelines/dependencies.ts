@@ -13,7 +13,7 @@ import { lastTaskOn, type TaskRecord } from '../../store/tasks.ts';
 import type { State } from './state.ts';
 
 export class Dependencies {
-  /** By head, in the order that they came: the thread that each waits for. */
+  /** Maps each waiting pipeline's id to the thread that it waits for, in order of arrival. */
   private readonly inLine = new Map<string, string>();
 
   constructor(
@@ -23,7 +23,7 @@ export class Dependencies {
     private readonly waits: Waits,
   ) {}
 
-  /** Only work that exists can be named, and a pipeline's own id is made later, so there can be no cycle. */
+  /** Resolves the ids in `after`. They must exist already and the pipeline does not yet, so there can be no cycle. */
   async find(caller: Caller, ids: string[] = []): Promise<State['after']> {
     const subjects = await Promise.all(ids.map((id) => this.waits.find(caller, id, 'wait')));
     for (const { id, flow, isEndless } of subjects) {
@@ -35,14 +35,14 @@ export class Dependencies {
     return [...new Map(subjects.map(({ id, workspace_id, flow }) => [id, { id, workspace_id, flow }])).values()];
   }
 
-  /** Sets `began_at` once nothing is left to wait for, and stops the pipeline if what it waited for went badly. */
+  /** Sets `began_at` once nothing is left to wait for. Stops the pipeline if a dependency did not end well. */
   async settle(head: TaskRecord, before: State): Promise<State> {
     if (before.stopped || before.began_at !== undefined) return before;
     const state = await this.takeAnswers(before);
     if (state.stopped || state.after.length > 0) return state;
 
-    // Work that got to its thread first is a dependency too: this pipeline would build on it, and land it.
-    // A fork only reads the thread, so it waits for nobody there.
+    // Earlier work on the same thread is a dependency too, because this pipeline would build on it and land it.
+    // A fork only reads the thread, so it does not wait.
     const last = state.lanes[0]?.spec.fork_of ? undefined : await this.lastOnThread(state);
     const sessionId = last?.session_id;
     if (!last || sessionId === undefined) return { ...state, began_at: Date.now() };
@@ -55,7 +55,7 @@ export class Dependencies {
     return isBadNews ? failed(state, whole.id, `ended as ${outcome}`) : { ...state, began_at: Date.now() };
   }
 
-  /** Has a pipeline wait for whatever has taken the place of its dependencies, as after Continue. */
+  /** For Continue: replaces each failed dependency with the task that has taken its place. */
   async renewed(caller: Caller, state: State): Promise<Pick<State, 'after' | 'thread'>> {
     const successors = new Map<string, string>();
     for (const subject of state.after) {
@@ -69,7 +69,7 @@ export class Dependencies {
     return { after, thread: thread && { ...thread, of: successors.get(thread.of) ?? thread.of } };
   }
 
-  /** The pipeline that continues it, or the latest work on its seat. */
+  /** The pipeline that continues a failed task, or else the latest work on the task's seat. */
   private async successorOf(task: TaskRecord): Promise<string> {
     const { tasks } = this;
     const continued = await tasks.byRequest(continuationId(task.id));
@@ -84,7 +84,7 @@ export class Dependencies {
     });
   }
 
-  /** For each thread that is free, the pipeline that has waited longest for it. `gone` waits no longer. */
+  /** Removes the pipeline `gone` from the line. Returns, for each free thread, the pipeline that has waited longest. */
   firstInLine(gone: string): string[] {
     this.inLine.delete(gone);
     const firsts = new Map([...this.inLine].reverse().map(([id, sessionId]) => [sessionId, id]));
@@ -107,7 +107,7 @@ export class Dependencies {
       const shortfall = isFinished(update) ? shortfallOf(update) : undefined;
       if (shortfall) return failed(state, subject.id, shortfall);
       if (!isFinished(update)) after.push(subject);
-      // A thread has its own answer already.
+      // Do not forward an answer to the thread that gave it.
       else if (subject.id !== state.thread?.of) answers.push(...(await this.answersIn(update)));
     }
     return { ...state, after, answers };
@@ -132,7 +132,7 @@ function shortfallOf({ task, round }: Update): string | undefined {
   return round.absent ? 'lost members' : hasShortfall(round) ? 'has unfinished answers' : undefined;
 }
 
-/** A pipeline is continued once, however often that is asked for. */
+/** The request id for continuing a pipeline. It is fixed, so that repeated requests continue the pipeline only once. */
 export const continuationId = (headId: string): string => `continue-${headId}`;
 
 export const invalid = (message: string, next: string): Refusal => new Refusal('invalid_argument', message, { next });

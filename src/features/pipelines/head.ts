@@ -1,4 +1,4 @@
-// Works a pipeline's head out from its state and its parts. The head is all that `wait` and the history show.
+// Derives a pipeline's head from its state and its parts. `wait` and the history show only the head.
 import { joinSteers, seatFieldsOf, stepOf, totalUsage } from '../../core/tasks/heads.ts';
 import { failedCheckWarning, outcomeOf } from '../../core/tasks/outcome.ts';
 import { endedWell } from '../../protocol/status.ts';
@@ -23,7 +23,7 @@ export function headOf(before: TaskRecord, state: State, parts: TaskRecord[], hi
   const waiting = isOver ? undefined : waitingOf(state, hindrance);
   const head: TaskRecord = {
     ...before,
-    ...(before.candidates ? contestOf(before, state, parts) : resultOf(before, lanes[0]!, parts)),
+    ...(before.candidates ? bestOfResult(before, state, parts) : resultOf(before, lanes[0]!, parts)),
     usage: usageOf(parts),
     steers: joinSteers([before, ...parts]),
     started_at: parts[0]?.created_at,
@@ -31,7 +31,7 @@ export function headOf(before: TaskRecord, state: State, parts: TaskRecord[], hi
     waiting,
   };
   const warnings = [...new Set([...state.warnings, ...head.warnings, ...unreported(parts)])];
-  // The latest come last, and an outcome can depend on them.
+  // Keep the latest warnings, because the outcome can depend on them.
   head.warnings = warnings.slice(-mostWarnings).map((text) => abridged(text, warningLength));
   if (isOver) return { ...head, stage: 'done', ended_at: Date.now(), unread: true };
   const unfinished = { error: undefined, cancelled_by: undefined, replacement: undefined, output_bytes: undefined };
@@ -51,7 +51,7 @@ function waitingOf({ after, began_at, lanes }: State, hindrance: Hindrance): Tas
   return { on: first?.setbacks?.cause === 'crash' ? 'link' : 'quota', until };
 }
 
-/** The latest work, with what its review and its landing add. */
+/** A lane's result: its latest work task, plus the results of its review and its landing. */
 function resultOf(head: TaskRecord, { end, review, attempts, fixing }: Lane, parts: TaskRecord[]): TaskRecord {
   const works = workIn(parts);
   const [work, last] = [works.at(-1), parts.at(-1)];
@@ -79,8 +79,8 @@ function resultOf(head: TaskRecord, { end, review, attempts, fixing }: Lane, par
 }
 
 /**
- * What the lane's latest work has yet to be told of the lane, if anything. A list, a landing, a forward or a follow-up
- * that looks only at that task must not take it for more than it is.
+ * The lane's results that are not yet stored on its latest work task: the review, the lack of one, or a cancel by the
+ * person. A list, a landing, a forward or a follow-up may read only that task, and must not overrate it.
  */
 export function marksOf(lane: Lane, work: TaskRecord): Partial<TaskRecord> | undefined {
   const { review, end, spec, is_running, parts } = lane;
@@ -93,14 +93,14 @@ export function marksOf(lane: Lane, work: TaskRecord): Partial<TaskRecord> | und
   return Object.keys(marks).length > 0 ? marks : undefined;
 }
 
-/** A fix that was cut short leaves the last whole answer standing. */
+/** The part whose answer is the pipeline's answer. If a fix was interrupted, the last complete answer still counts. */
 export function answererIn(parts: TaskRecord[]): TaskRecord | undefined {
   const works = workIn(parts);
   return works.findLast(({ status }) => status === 'succeeded') ?? works.findLast(({ output_bytes }) => output_bytes);
 }
 
 /** `best_of` has succeeded if any candidate has, and takes the best outcome among them. */
-function contestOf(head: TaskRecord, { lanes, stopped }: State, all: TaskRecord[]): TaskRecord {
+function bestOfResult(head: TaskRecord, { lanes, stopped }: State, all: TaskRecord[]): TaskRecord {
   const candidates = lanes.flatMap((lane): Candidate[] => {
     const parts = partsOf(lane, all);
     const { work_id: invocation_id, provider, ...result } = resultOf({ ...head, work_id: undefined }, lane, parts);
@@ -122,7 +122,7 @@ function contestOf(head: TaskRecord, { lanes, stopped }: State, all: TaskRecord[
   return { ...head, ...end, candidates, warnings, model: undefined, effort: undefined, defaults_applied: undefined };
 }
 
-/** Of the parts that have ended. A turn that reported nothing makes the cost unknown. */
+/** The total usage of the parts that have ended. If a turn reported no usage, the cost is unknown. */
 function usageOf(parts: TaskRecord[]): Usage | undefined {
   const ran = parts.filter(({ ended_at, job, result_from }) => ended_at !== undefined && !job && !result_from);
   const total = totalUsage(ran.map(({ usage }) => (usage && Object.values(usage).some(Boolean) ? usage : undefined)));

@@ -38,7 +38,7 @@ export async function keepCandidate(
       next: 'Wait for it to end, or cancel it.',
     });
   }
-  // The only work left must not be in a folder that is gone.
+  // Check that the kept candidate's folder still exists before discarding the others.
   await guard.change(caller, kept, 'keep', (worktree) => guard.opened(caller, worktree));
 
   const latest = new Map(parts.map((part) => [part.worktree?.id ?? '', part.id]));

@@ -5,17 +5,17 @@ import type { Spec, TaskRecord } from '../../store/tasks.ts';
 
 export type Seat = Omit<NewTask, 'workspace_id' | 'brief'>;
 
-/** What comes with a brief. A thread gets it once. */
+/** The forwarded messages and images that go with a brief. Each thread gets them once. */
 export type Material = Pick<Spec, 'forward' | 'attached'>;
 
 export const materialOf = ({ forward, attached }: Material): Material => ({ forward, attached });
 
-/** A name in `review`, `best_of` or `fallback`, as the arguments of a task. */
+/** Turns a name from `review`, `best_of` or `fallback` into a task's `seat` or `provider` argument. */
 export function seatOrProvider(name: string): Pick<Spec, 'seat' | 'provider'> {
   return posts.has(name) ? { seat: name, provider: undefined } : { seat: undefined, provider: name };
 }
 
-/** A reviewer gets nothing of the worker's model, tier or check. It runs where the work is. */
+/** A reviewer does not inherit the worker's model, tier or check. It runs in the worker's folder, on its machine. */
 export function reviewerFor(work: Spec, tree?: string): Seat {
   const { review = '', cwd, machine, author, keep_going } = work;
   const who = seatOrProvider(review);
@@ -23,11 +23,11 @@ export function reviewerFor(work: Spec, tree?: string): Seat {
   return { spec: { ...who, ...terms, ...materialOf(work), cwd, machine, author, keep_going }, post: who.seat };
 }
 
-/** Another CLI has other models and options, and none of the thread. */
+/** A fallback runs on another CLI, so it gets neither the worker's provider options nor its thread. */
 export function fallbackFor(name: string, spec: Spec, { access }: TaskRecord): Seat {
   const who = seatOrProvider(name);
-  const afresh = { session_id: undefined, fork_of: undefined, provider_options: {} };
-  return { spec: { ...spec, ...who, access, ...afresh }, post: who.seat };
+  const newThread = { session_id: undefined, fork_of: undefined, provider_options: {} };
+  return { spec: { ...spec, ...who, access, ...newThread }, post: who.seat };
 }
 
 /** The same request on the same seat, in the same folder. What the person has agreed to still holds. */

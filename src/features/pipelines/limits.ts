@@ -5,7 +5,7 @@ import type { Provider } from '../../providers/provider.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import type { State } from './state.ts';
 
-/** A limit that cannot be counted would never be reached. */
+/** Refuses a limit that the provider's usage reports cannot measure, because it would never be reached. */
 export function checkCountable({ max_cost_usd, max_tokens }: State['limits'], { id, abilities }: Provider): void {
   if (abilities.usage === 'none' && (max_cost_usd ?? max_tokens) !== undefined) {
     throw new Refusal('unsupported', `${id} reports no usage, so neither max_cost_usd nor max_tokens can be counted.`, {
@@ -44,7 +44,10 @@ export function limitPassed(state: State, live: TaskRecord[]): TaskError | undef
   return undefined;
 }
 
-/** Some CLIs know the price of some models only, which shows when a turn has ended. */
+/**
+ * Returns an error if a finished turn did not report the usage that a limit needs.
+ * Some CLIs know the price of only some models, so this cannot be checked before the turn.
+ */
 export function limitUncounted({ limits }: State, part: TaskRecord): TaskError | undefined {
   const { provider, status, job, result_from, usage } = part;
   if (status !== 'succeeded' || job || result_from) return undefined;

@@ -1,4 +1,4 @@
-// Checks a request for a pipeline before anything starts, and gives its head and its first state.
+// Validates a request for a pipeline before anything starts, and builds its head and its first state.
 import type { Caller } from '../../core/caller.ts';
 import { memberNamed } from '../../core/roster/members.ts';
 import type { Roster } from '../../core/roster/roster.ts';
@@ -62,12 +62,12 @@ export class Opening {
       : request;
     const [first = shared, ...others] =
       best_of?.map((name) => ({ ...shared, ...seatOrProvider(name), worktree: true })) ?? [];
-    const { task, record } = await this.tryOut(caller, first, earlier);
+    const { task, record } = await this.dryRun(caller, first, earlier);
     // The images are read and stored once for all candidates.
     const read = { images: undefined, attached: task.spec.attached };
     const tried = [
       { task },
-      ...(await Promise.all(others.map((each) => this.tryOut(caller, { ...each, ...read }, earlier)))),
+      ...(await Promise.all(others.map((each) => this.dryRun(caller, { ...each, ...read }, earlier)))),
     ];
     const lanes = tried.map(({ task: { spec, post, defaults_applied } }): Lane => {
       const fallbacks = request.fallback ?? [];
@@ -79,7 +79,7 @@ export class Opening {
       ...record,
       ...{ id, seat_id: id, job: pipelineName, cwd: task.spec.cwd, candidates: best_of && [] },
       spec: { ...task.spec, worktree: hasWorktree(record) },
-      // Its place and its thread are settled when it starts.
+      // The worktree and the thread are decided when the first part starts.
       ...{ worktree: undefined, origin: undefined, session_id: undefined, follows_cancelled: undefined },
     };
     const state: State = {
@@ -92,14 +92,14 @@ export class Opening {
         warnings: task.warnings ?? [],
         told: 0,
       },
-      thread: earlier && { of: earlier.id, asked: stillOpen(task.spec, request) },
+      thread: earlier && { of: earlier.id, asked: asRequested(task.spec, request) },
       limits: { timeout_seconds, max_cost_usd, max_tokens },
       spent: nothingSpent,
     };
     return { head, state, brief: request.prompt, images: task.images };
   }
 
-  /** Continue: a new pipeline picks up the lane of one that was cut short. Its limits count afresh. */
+  /** Continue: a new pipeline takes over the lane of an interrupted one. Its limits start again from zero. */
   async planAgain(
     caller: Caller,
     own: Pick<TaskRecord, 'id' | 'request_id'>,
@@ -108,7 +108,7 @@ export class Opening {
     const [lane, work, last] = [state.lanes[0]!, workIn(parts).at(-1), parts.at(-1)!];
     if (head.ended_at === undefined)
       throw new Refusal('seat_busy', `Task ${head.id} goes on by itself.`, { next: 'Wait for it, or cancel it.' });
-    const anew = {
+    const newIdentity = {
       ...own,
       seat_id: own.id,
       stage: 'admit' as const,
@@ -116,7 +116,7 @@ export class Opening {
       ended_at: undefined,
       unread: false,
     };
-    const afresh = { stopped: undefined, began_at: undefined, spent: nothingSpent, told: 0 };
+    const resetState = { stopped: undefined, began_at: undefined, spent: nothingSpent, told: 0 };
     const restarted = (each: Lane, move: Move): Lane => ({
       ...each,
       move,
@@ -125,14 +125,14 @@ export class Opening {
       setbacks: undefined,
       ways_back: [],
     });
-    // It never started, so it is asked for again as it was, by whoever asked for it.
+    // The pipeline never started, so repeat the original request, as the original caller.
     if (head.error?.code === 'dependency_failed' && state.after.length > 0) {
       const renewed = await this.dependencies.renewed(caller, state);
       const spec = { ...head.spec, after: renewed.after.map(({ id }) => id) };
       const lanes = state.lanes.map((each) => restarted(each, { to: 'begin' }));
       return {
-        head: { ...head, ...anew, spec },
-        state: { ...state, ...renewed, ...afresh, lanes },
+        head: { ...head, ...newIdentity, spec },
+        state: { ...state, ...renewed, ...resetState, lanes },
         brief: await this.briefs.of(head),
       };
     }
@@ -147,17 +147,18 @@ export class Opening {
       throw new Refusal('seat_busy', `Its seat has had task ${latest.id} since.`, { next: 'Go on from that task.' });
     this.tasks.checkThreadIsFree(work.session_id);
 
-    // As the person's own request it would get a wider tier unasked, also for a fallback, though they may have denied that.
+    // Keep the original caller if the task may need a wider tier. Run as the person, the task and its fallbacks would
+    // get that tier without a prompt, even if the person had denied it before.
     const terms = this.roster.termsNow(rosterRequestOf(work), caller, this.settings.strict());
     const asksForMore = !terms || terms.widensFrom !== undefined || work.spec.tier !== undefined;
     const by = asksForMore ? state.by : identitySchema.parse(caller);
-    // Resuming a part whose turn had finished only takes its result again, and the rules go on from there.
+    // If the part's turn had finished, `resume` only reuses its result, and the rules continue from there.
     const isFixDue = lane.move.to === 'fix' && lane.move.from === last.id;
     const move: Move = isFixDue ? lane.move : { to: last.job ? 'land' : 'resume', from: last.id };
     const sent_by = state.by.kind === 'boss' ? caller.kind : head.sent_by;
     return {
-      head: { ...head, ...anew, sent_by },
-      state: { ...state, ...afresh, by, lanes: [restarted(lane, move)] },
+      head: { ...head, ...newIdentity, sent_by },
+      state: { ...state, ...resetState, by, lanes: [restarted(lane, move)] },
       brief: await this.briefs.of(head),
     };
   }
@@ -185,7 +186,7 @@ export class Opening {
   }
 
   /** Drafts each seat that the lane may need, and throws the drafts away. Only their refusals matter. */
-  private async tryOut(
+  private async dryRun(
     caller: Caller,
     request: Request,
     earlier: TaskRecord | undefined,
@@ -204,7 +205,7 @@ export class Opening {
       ...fallback.map((name) => ({ ...fallbackFor(name, spec, record), outlasts: 'any' as const })),
     ];
     const drafts = others.map(({ spec, ...other }) => {
-      // The folder may be a worktree that is not made yet, and it has been checked.
+      // The task's folder was checked above, and may be a worktree that does not exist yet. Use its repository instead.
       const anywhere = { ...spec, queue: true, cwd: record.origin?.repository ?? spec.cwd };
       return dispatcher.draft(caller, { ...other, spec: anywhere, workspace_id: task.workspace_id, brief: '' });
     });
@@ -214,8 +215,11 @@ export class Opening {
   }
 }
 
-/** The thread may have passed to a fallback by the time it is free, so only what was asked for is kept. */
-function stillOpen(spec: Spec, { provider, cwd, role, provider_options }: Request): Asked {
+/**
+ * Resets the fields that were filled in from the thread to what the request gave.
+ * A fallback may have taken over the thread by the time it is free.
+ */
+function asRequested(spec: Spec, { provider, cwd, role, provider_options }: Request): Asked {
   return { ...spec, provider, cwd, role, provider_options };
 }
 

@@ -23,14 +23,14 @@ import { hasAttemptsLeft, nextStepOf } from './rules.ts';
 import type { Lane, State } from './state.ts';
 import { takenBy } from './steering.ts';
 
-/** A lane with all that its next part is made from. */
+/** A lane, with everything needed to draft its next part. */
 export interface Course {
   caller: Caller;
   head: TaskRecord;
   brief: string;
   state: State;
   lane: Lane;
-  /** The lane's own, oldest first. */
+  /** The lane's own parts, oldest first. */
   parts: TaskRecord[];
 }
 
@@ -59,7 +59,7 @@ export class Parts {
       ...{ workspace_id: head.workspace_id, sent_by: head.sent_by, owner: ownerOf(head, step), outlasts: 'any' },
       spec: { ...spec, queue: true, expected_seconds: secondsLeftOf(head) },
       title: step === 'review' ? `Review: ${head.title}` : head.title,
-      // The daily cost holds new work, and a pipeline that has begun is not new.
+      // The daily cost limit holds back only new work, so a pipeline that has begun is exempt.
       granted: parts.some(({ stage }) => stage !== 'admit') ? [...new Set([...granted, 'budget' as const])] : granted,
     });
   }
@@ -78,7 +78,7 @@ export class Parts {
       case 'resume': {
         const isBack = stepOf(from) === 'work' && from !== work;
         const brief = isBack
-          ? await this.storyOf(course)
+          ? await this.catchUpBrief(course)
           : briefAgain(from, await briefs.of(from), this.settings.current());
         return { ...(await this.onThread(course, from, brief, from.spec)), result_from: finishedTurnOf(from) };
       }
@@ -94,7 +94,9 @@ export class Parts {
     }
   }
 
-  /** Its thread and its dependencies' answers are looked up only now, when they are known. */
+  /**
+   * The lane's first part. Its thread and its dependencies' answers were not known earlier, so they are looked up here.
+   */
   private async first({ state, lane, brief }: Course): Promise<Part> {
     const { thread, answers } = state;
     const previous = await this.dependencies.lastOnThread(state);
@@ -135,11 +137,11 @@ export class Parts {
   private async inNewThread(course: Course, last: TaskRecord): Promise<Part> {
     if (stepOf(last) === 'review') return this.review(course);
     const material = materialOf(course.parts[0]!.spec);
-    return { ...sameSeat(last, { session_id: undefined, ...material }), brief: await this.storyOf(course) };
+    return { ...sameSeat(last, { session_id: undefined, ...material }), brief: await this.catchUpBrief(course) };
   }
 
   /** For a seat that has not seen all the work: the brief, an account of the work, and what is to be fixed. */
-  private async storyOf({ brief, lane, parts }: Course): Promise<string> {
+  private async catchUpBrief({ brief, lane, parts }: Course): Promise<string> {
     const failed = parts.find(({ id }) => id === lane.fixing?.of);
     const texts = [brief, await this.briefs.accountOf(workIn(parts)), failed && (await this.briefs.toFix(failed))];
     return texts.filter(Boolean).join('\n\n');
@@ -148,7 +150,8 @@ export class Parts {
   private async landing({ caller, head, lane, parts }: Course): Promise<Draft> {
     const work = workIn(parts).at(-1)!;
     const worktree = await this.guard.find(caller, work.id);
-    // The review is about to be marked on the work, and the landing holds to the tree that passed it.
+    // The passing review is not yet stored on the work task, so force the landing.
+    // It is tied to the reviewed tree below.
     const isReviewed = lane.review?.verdict === 'pass';
     const request = { invocation_id: work.id, attempts: hasAttemptsLeft(lane) ? 2 : 1, force: isReviewed };
     const { record, warnings } = await this.worktrees.locks.run(worktree.id, () => {
@@ -172,7 +175,10 @@ export class Parts {
 
 const seatOf = ({ spec, post, defaults_applied }: Lane): Seat => ({ spec, post, defaults_applied });
 
-/** Adds the messages that its thread has not taken. They need a turn, even if the last one had finished. */
+/**
+ * Adds to a part's brief the steers that its thread has not received.
+ * A new steer needs a turn, so the result of a finished turn is not reused.
+ */
 function withSteers({ head, state, parts }: Course, part: Part): Part {
   const onThread = parts.filter(({ seat_id }) => part.spec.session_id && seat_id === part.previous?.seat_id);
   const isTaken = takenBy(onThread.filter(({ took_brief }) => took_brief));
@@ -188,7 +194,9 @@ function withSteers({ head, state, parts }: Course, part: Part): Part {
   };
 }
 
-/** A part is overdue when the whole is, even if that time passed between two parts. */
+/**
+ * The pipeline's remaining expected time. A part is overdue once the pipeline is, even if that happened between parts.
+ */
 function secondsLeftOf({ spec: { expected_seconds }, started_at = Date.now() }: TaskRecord): number | undefined {
   return expected_seconds && Math.max(0.001, expected_seconds - (Date.now() - started_at) / 1000);
 }

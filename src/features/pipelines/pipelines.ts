@@ -28,7 +28,7 @@ import { steerLanes } from './steering.ts';
 
 /**
  * A pipeline carries one request through its parts: the work, its review, the fixes and the landing.
- * This class takes the requests and hears what a pipeline waits for. `Advance` makes each step.
+ * This class serves the requests and wakes waiting pipelines. `Advance` makes each step.
  */
 export class Pipelines implements FlowKind<State> {
   readonly name = pipelineName;
@@ -67,7 +67,7 @@ export class Pipelines implements FlowKind<State> {
     for (const head of await unfinishedHeads(this.database)) this.tasks.heads.set(head.id, head);
   }
 
-  /** Gives the head. */
+  /** Starts a pipeline, and returns its head. */
   open(caller: Caller, request: Params<'start'>): Promise<TaskRecord> {
     const { request_id, title } = request;
     return this.begin(
@@ -119,7 +119,7 @@ export class Pipelines implements FlowKind<State> {
         this.passThreadsOn(id);
         throw error;
       });
-      // What it waits for may have ended before this pipeline could hear of it.
+      // A dependency may have ended before this pipeline was stored, so check again.
       if (tasks.heads.get(id)?.waiting) flows.wake(id);
       return tasks.find(id);
     });
@@ -142,8 +142,8 @@ export class Pipelines implements FlowKind<State> {
   }
 
   /**
-   * Lends a client's environment to the pipelines that have none since a restart. A boss lends only to its own.
-   * The environment of a pipeline's own workspace replaces a borrowed one.
+   * Lends a client's environment to the pipelines that have had none since a restart.
+   * A boss lends only to its own pipelines. An environment from the pipeline's own workspace replaces a borrowed one.
    */
   supply(caller: Caller): void {
     if (this.tasks.heads.size === 0) return;
@@ -183,13 +183,16 @@ export class Pipelines implements FlowKind<State> {
     const isOpen = await this.change(id, (passage, parts) =>
       steerLanes(passage, parts, tasks.live, caller, message, this.settings.current()),
     );
-    // A working seat tells its boss by itself.
+    // Notify the boss only for a waiting pipeline. Steering a running task notifies the boss already.
     const head = tasks.heads.get(id);
     if (head?.waiting && caller.kind !== 'boss') this.events.emit('stepped_in', head);
     return isOpen;
   }
 
-  /** The person's message to a pipeline or to its seat steers it if it can. Otherwise it is the seat's to hold. */
+  /**
+   * Delivers the person's message to a pipeline, or to its seat, as a steer.
+   * Returns false if that is not possible, and the message is then handled like any other message to a seat.
+   */
   async takeMessage(caller: Caller, request: Params<'message_seat'>): Promise<boolean> {
     const { when, forward = [], replaces, message } = request;
     const task = await this.tasks.find(request.invocation_id);

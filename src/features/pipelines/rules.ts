@@ -10,7 +10,7 @@ import { readReview } from './verdict.ts';
 
 type Obstacle = NonNullable<TaskRecord['obstacle']>;
 
-/** How often a lane goes on after the same kind of obstacle, with no finished part in between. */
+/** How many times in a row a lane retries after each kind of obstacle. A finished part resets the count. */
 const mostSetbacks: Record<Obstacle['cause'], number> = { rate_limit: 50, crash: 10, exit: 3, account: 0 };
 const longestPauseMs = 30 * 60_000;
 
@@ -18,11 +18,11 @@ export interface Ended {
   part: TaskRecord;
   /** A reviewer's answer. */
   answer: string;
-  /** Whether a worker's part left the work other than it found it. True if nobody can tell. */
+  /** Whether a worker's part changed the work. True if that is unknown. */
   hasChanged: boolean;
 }
 
-/** What a part has done to the work. This holds however the part ended, and whether or not the lane goes on. */
+/** Records a part's effect on the work. This applies however the part ended, and whether or not the lane continues. */
 export function withFactsOf(lane: Lane, { part, hasChanged }: Ended): Lane {
   const { fixing, review, is_tampered = false } = lane;
   const hasTampered = part.spec.reviews?.tree !== undefined && Boolean(part.files_changed?.length);
@@ -48,11 +48,11 @@ export function afterPart(lane: Lane, { part, answer }: Ended): Lane {
 function afterWork(lane: Lane, work: TaskRecord): Lane {
   const { fixing, spec } = lane;
   const isUnchanged = fixing?.has_changed === false;
-  // A check may pass on a second run, but the same work would meet the same review and the same landing.
+  // If the fix changed nothing, stop: the review or the landing would fail again. Only a check may pass on a rerun.
   if (isUnchanged && fixing.after !== 'work') return finished(lane, fixing.otherwise);
   const fresh = { ...lane, review: undefined };
   const outcome = outcomeOf(work);
-  // Without a result the check was denied, which no fix can change.
+  // If `work.check` is absent, the check was denied and never ran, which no fix can change.
   if (outcome === 'check_failed' && work.check && !isUnchanged) return sendBack(fresh, work);
   if (outcome === 'check_failed' || outcome === 'incomplete') return finished(fresh);
   if (spec.review !== undefined) return { ...fresh, move: { to: 'review' }, is_asked_again: false, is_tampered: false };
@@ -88,7 +88,7 @@ function sendBack(lane: Lane, failed: TaskRecord, otherwise?: Ending): Lane {
   return { ...lane, move: { to: 'fix', from: failed.id }, attempts: lane.attempts + 1, fixing };
 }
 
-/** A setback says nothing of the work, so it uses no attempt. */
+/** Handles a part that did not finish. That says nothing about the work's quality, so it uses no attempt. */
 function afterSetback(lane: Lane, part: TaskRecord): Lane {
   const { obstacle, id: from } = part;
   // A CLI that died before it saved a new thread cannot resume it.
@@ -99,7 +99,7 @@ function afterSetback(lane: Lane, part: TaskRecord): Lane {
   const { cause } = obstacle;
   const count = lane.setbacks?.cause === cause ? lane.setbacks.count + 1 : 1;
   const mayGoOn = lane.spec.keep_going && count <= mostSetbacks[cause];
-  const not_before = timeToGoOn(part, obstacle, count);
+  const not_before = retryTime(part, obstacle, count);
   const again: Move | undefined = mayGoOn ? { to: part.job ? 'land' : 'resume', from, not_before } : undefined;
   const next = { ...lane, setbacks: { cause, count } };
   const isBlockedWorker = stepOf(part) === 'work' && (cause === 'rate_limit' || cause === 'account');
@@ -107,18 +107,18 @@ function afterSetback(lane: Lane, part: TaskRecord): Lane {
   return afterBlock({ ...next, ways_back: [...lane.ways_back, ...(again ? [again] : [])] }, part);
 }
 
-/** The next fallback takes over from a blocked worker. With none left, the seat whose limit resets first goes on. */
+/** The next fallback takes over from a blocked worker. If none is left, the seat whose limit resets first resumes. */
 export function afterBlock(lane: Lane, blocked: TaskRecord): Lane {
   if (lane.fallbacks.length > 0) return { ...lane, move: { to: 'hand_over', from: blocked.id } };
   const [move, ...ways_back] = lane.ways_back.toSorted((a, b) => a.not_before! - b.not_before!);
   return move ? { ...lane, move, ways_back } : finished(lane, endingOf(blocked));
 }
 
-/** The pause doubles with each setback, so a reset time that proves wrong causes no rush of requests. */
-function timeToGoOn({ error }: TaskRecord, { cause, until }: Obstacle, count: number): number {
-  const isBlind = cause === 'rate_limit' ? until === undefined : error?.code === 'link_lost';
-  if (!isBlind && cause !== 'rate_limit') return Date.now();
-  const pauseMs = Math.min(longestPauseMs, (isBlind ? 15_000 : 500) * 2 ** (count - 1));
+/** When to retry. The pause doubles with each setback, so a wrong reset time does not cause a burst of requests. */
+function retryTime({ error }: TaskRecord, { cause, until }: Obstacle, count: number): number {
+  const hasNoKnownEnd = cause === 'rate_limit' ? until === undefined : error?.code === 'link_lost';
+  if (!hasNoKnownEnd && cause !== 'rate_limit') return Date.now();
+  const pauseMs = Math.min(longestPauseMs, (hasNoKnownEnd ? 15_000 : 500) * 2 ** (count - 1));
   return Math.max(until ?? 0, Date.now() + pauseMs);
 }
 

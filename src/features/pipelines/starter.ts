@@ -13,7 +13,7 @@ export interface Started {
   lane: Lane;
   draft?: Draft;
   warnings: string[];
-  /** The person has taken its seat over. */
+  /** The person has taken over the lane's seat. */
   isHeld?: boolean;
 }
 
@@ -50,7 +50,7 @@ async function startLane(parts: Parts, whole: Whole, lane: Lane): Promise<Starte
     return { lane: running, draft, warnings: move.to === 'restart' ? [lostThread] : [] };
   } catch (error) {
     const { code } = Refusal.from(error);
-    // The next supervisor, or a client with another PATH, can do it.
+    // Leave the move pending: the next supervisor, or a client with another PATH, can start it.
     if (code === 'supervisor_unavailable' || (code === 'provider_not_installed' && whole.isBorrowed)) return idle(lane);
     if (code === 'seat_held') return { ...idle(lane), isHeld: true };
     if (move.to !== 'hand_over') return idle(finished(lane, failureOf(error, nextStepOf(lane, own), whole)));

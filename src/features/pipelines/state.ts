@@ -25,11 +25,14 @@ const laneSchema = z.object({
   defaults_applied: z.array(z.string()).optional(),
   /** Its tasks, oldest first. */
   parts: z.array(z.string()),
-  /** What it does next or, with `is_running`, what its last part is doing. */
+  /** The lane's next move or, with `is_running`, the move that its last part is making. */
   move: moveSchema,
   is_running: z.boolean().optional(),
   attempts: z.number(),
-  /** Set from the second attempt on: the part that failed, whether this attempt has changed anything, and the end if not. */
+  /**
+   * Set from the second attempt on. `of` is the part that failed, and `after` is its step. `has_changed` says whether
+   * this attempt has changed the work. If it changes nothing, the lane ends with `otherwise`.
+   */
   fixing: z
     .object({ of: z.string(), after: z.enum(['work', 'review', 'land']), has_changed: z.boolean() })
     .extend({ otherwise: endingSchema.optional() })
@@ -39,10 +42,12 @@ const laneSchema = z.object({
   is_asked_again: z.boolean().optional(),
   /** A reviewer of the work as it stands has changed files in its worktree. */
   is_tampered: z.boolean().optional(),
-  /** The fallbacks not yet tried, and a way back to each seat that is rate-limited in this attempt. */
+  /**
+   * The fallbacks not yet tried. `ways_back` has a move that resumes each seat that was rate-limited in this attempt.
+   */
   fallbacks: z.array(z.string()),
   ways_back: z.array(moveSchema),
-  /** How many parts in a row have met the same kind of obstacle. */
+  /** How many parts in a row were stopped by the same kind of obstacle. */
   setbacks: z.object({ cause: z.string(), count: z.number() }).optional(),
   end: endingSchema.optional(),
   ended_at: z.number().optional(),
@@ -51,9 +56,9 @@ const laneSchema = z.object({
 export type Lane = z.infer<typeof laneSchema>;
 
 export const stateSchema = z.object({
-  /** Who asked. Its parts run as this caller, in whichever environment is at hand. */
+  /** Who asked for the pipeline. Its parts run as this caller, in whichever environment is available. */
   by: identitySchema,
-  /** The subjects that have yet to end well, and the answers of those that have. */
+  /** The dependencies that have not yet ended well. `answers` has the message ids of the answers of those that have. */
   after: z.array(
     z.object({
       id: z.string(),
@@ -62,10 +67,10 @@ export const stateSchema = z.object({
     }),
   ),
   answers: z.array(z.string()),
-  /** The task in `after` whose thread it goes on in, and the arguments that this thread has yet to complete. */
+  /** The task in `after` whose thread the pipeline continues, and the arguments to complete from that thread. */
   thread: z.object({ of: z.string(), asked: z.custom<Asked>() }).optional(),
   lanes: z.array(laneSchema),
-  /** Every message from `steer`, as a seat is sent it. The parts say which they took. */
+  /** Every message from `steer`, in the form sent to a seat. Each part records which of them it received. */
   steers: z.array(z.object({ request_id: z.string(), text: z.string() })),
   limits: z.object({
     timeout_seconds: z.number().optional(),
@@ -74,9 +79,9 @@ export const stateSchema = z.object({
   }),
   /** When its dependencies had ended, and its thread was free. */
   began_at: z.number().optional(),
-  /** By the parts that have ended, as far as they told. */
+  /** The usage that the ended parts reported. */
   spent: z.object({ tokens: z.number(), cost_usd: z.number() }),
-  /** Set when the whole is ended from outside, so that no further part starts. */
+  /** Set when a cancel, a limit or a failed dependency stops the pipeline, so that no further part starts. */
   stopped: endingSchema.optional(),
   warnings: z.array(z.string()),
   /** How many events the head's transcript has. */
@@ -84,7 +89,7 @@ export const stateSchema = z.object({
 });
 export type State = z.infer<typeof stateSchema>;
 
-/** A pipeline while one step is worked out. */
+/** A pipeline's working data while one step is computed. */
 export interface Passage {
   head: TaskRecord;
   state: State;

@@ -42,7 +42,7 @@ export function steerLanes(
   }
   const isBehind = waiting.some((lane) => !state.steers.slice(-1).every(takenBy(partsOf(lane, parts))));
   if (isBehind || working.some(({ steering }) => steering.pending !== undefined)) throw steerPending();
-  // They are kept whole, for a reviewer, a fallback or a turn that is given again.
+  // Steers are stored in full and sent again to a reviewer, a fallback or a repeated turn, so they must fit a brief.
   checkBriefSize(Buffer.byteLength([message, ...state.steers.map(({ text }) => text)].join('')));
   for (const task of working) steer(task.record, task, caller, { message, request_id }, settings);
 

@@ -8,7 +8,10 @@ const findingsLength = 4000;
 /** A model may add the closing lines from habit, or from its project's instructions. */
 const closingLine = /^[ \t#*_`•-]{0,12}(?:status|not covered|完成状态|未覆盖)[*_` ]{0,6}[:：]/i;
 
-/** A verdict is clear if the answer ends with it alone, no other line gives the opposite, and a pass was finished. */
+/**
+ * Reads a reviewer's verdict. It is clear only if the answer ends with the verdict alone, no other line states the
+ * opposite, and a pass does not come with a closing status of "partial" or "not done".
+ */
 export function readReview(answer: string, message_id: string): Review {
   const lines = answer.split(/\r?\n/);
   const verdicts = lines.map((line) => readVerdict(verdictGivenIn(line) ?? ''));

@@ -46,7 +46,7 @@ export async function advance(
     await noteManualWork(change, node, turn, await checkout());
     return readReport(change, node, turn);
   }
-  // A feasibility study can stop while the design gate is open.
+  // A feasibility study runs while the design gate is open. If the study paused the node, the lead may still resume it.
   if (node.gate && !(paused && node.gate.topic === 'design'))
     throw new Refusal('user_approval_required', `The node ${node.node} waits at its ${node.gate.topic} gate.`, {
       next: nextFor(node),

@@ -19,9 +19,9 @@ import { wakeUp } from './wake-up.ts';
 const longestBlindReview = 200_000;
 const neverStarted = 'The supervisor stopped before its turn.';
 
-/** Departments work one at a time in their one checkout, so that every change has one author. */
+/** Starts and ends assignments. Departments share one checkout and take turns, so every change has one author. */
 export class Assignments {
-  /** `ownEnv` is the supervisor's, which is enough for git after a restart. */
+  /** `ownEnv` is the supervisor's own environment. Git runs in it after a restart, when there is no caller. */
   constructor(
     private readonly machine: Machine,
     private readonly ownEnv: Environment,
@@ -40,7 +40,8 @@ export class Assignments {
     const waiting = change.nodes.flatMap(({ node, turn }) => (turn?.status === 'waiting' ? { node, turn } : []));
     for (const { node, turn } of waiting.sort((one, other) => one.turn.asked_at - other.turn.asked_at)) {
       await this.start(change, node, turn).catch((error: unknown) =>
-        // No write is checked in a window of the person's, so limits that cannot be read must not lead there.
+        // Writes in the person's own windows are not checked.
+        // If a team file is invalid, block the node instead of handing it to the person.
         Refusal.from(error).code === 'team_file_invalid'
           ? stop(change, change.node(node), turn, troubleOf(error))
           : this.leaveToPerson(change, change.node(node), troubleOf(error)),
@@ -54,7 +55,7 @@ export class Assignments {
     if (department.mode === 'manual') return this.leaveToPerson(change, change.node(name));
     const { caller } = change;
     if (!caller) return stop(change, change.node(name), turn, neverStarted);
-    if (isAnyWorking(change) || change.errands.some((errand) => errand.department === department.id)) return;
+    if (change.workingNode || change.errands.some((errand) => errand.department === department.id)) return;
     const busySeat = await this.seats.busySeat(change, department);
     if (busySeat) return void (change.awaitsSeat ??= busySeat);
 
@@ -89,7 +90,10 @@ export class Assignments {
     }
   }
 
-  /** Files that cannot be read block the node, and lose nothing: `advance` reads them again. */
+  /**
+   * Handles the end of an assignment's task.
+   * An unreadable team file blocks the node and loses nothing, because `advance` reads the files again.
+   */
   async end(change: Change, name: string, task: TaskRecord | undefined): Promise<void> {
     const node = change.node(name);
     if (task?.error?.code === 'launch_error') return this.leaveToPerson(change, node, task.error.message);
@@ -123,7 +127,7 @@ export class Assignments {
     if (!baseline || !limits) return false;
     const { folder, words } = await change.files();
     const { collaboration, board, progress } = folder.paths;
-    // The lead and the supervisor write these meanwhile.
+    // The lead and the supervisor write these files while a department works, so they are not the department's changes.
     const theirs = [board, progress, (await folder.department('lead')).paths.log];
     const changed = ((await (await this.checkoutOf(change))?.changedSince(baseline)) ?? []).filter(
       (path) => !theirs.includes(path),
@@ -142,7 +146,7 @@ export class Assignments {
     return true;
   }
 
-  /** The reviewer can write nothing, so its answer is filed for it. */
+  /** A blind reviewer is read-only, so seatmux saves its answer as a report. */
   private async fileBlindReview(change: Change, node: NodeRecord, turn: Assignment, task: TaskRecord): Promise<void> {
     const { folder, words } = await change.files();
     const { output } = await this.messages.page(answerId(task.id), 0, longestBlindReview);
@@ -156,11 +160,9 @@ export class Assignments {
   }
 }
 
-const isAnyWorking = ({ nodes }: Change): boolean => nodes.some(({ turn }) => turn?.status === 'working');
-
 /** Never writes the department table while a department works: the write would count as that department's. */
 async function writeSessions(change: Change): Promise<void> {
-  if (isAnyWorking(change)) return;
+  if (change.workingNode) return;
   for (const [department, sessionId] of Object.entries(change.record.unwritten)) {
     await (await change.files()).folder.setSession(department, sessionId);
     delete change.record.unwritten[department];
@@ -175,7 +177,10 @@ function limitsFor({ purpose, department }: Assignment, limits: Limits): Limits 
     : own;
 }
 
-/** To undo a breach, compare those files with their earlier state. An empty hash means the committed file. */
+/**
+ * The baseline for a new assignment. If the assignment is to undo a breach, the breached files keep their hashes from
+ * before the breach (`undoing`). An empty hash means that the file matched the commit.
+ */
 function before(now: Baseline, undoing: Baseline | undefined): Baseline {
   return { ...now, files: [...new Map([...now.files, ...(undoing?.files ?? [])])].filter(([, hash]) => hash !== '') };
 }

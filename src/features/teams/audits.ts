@@ -10,8 +10,8 @@ export const builders = ['dev', 'do', 'auto'];
 export const qualityAudits = ['test', 'review'];
 
 async function auditors(change: Change): Promise<Department[]> {
-  const all = await (await change.files()).folder.departments();
-  return all.filter(({ layer, isRetired }) => layer === 'audit' && !isRetired);
+  const all = await (await change.files()).folder.activeDepartments();
+  return all.filter(({ layer }) => layer === 'audit');
 }
 
 /** In a team with neither test nor review, any audit department does the test. */
@@ -26,16 +26,19 @@ export async function isTested(change: Change, { audits }: NodeRecord): Promise<
   return audits.some(({ department }) => !hasQuality || qualityAudits.includes(department));
 }
 
-/** A mark may have been added after the node's audit. */
+/** Checks the marks again, because a risky mark may have been added after the node's audit. */
 export const needsBlindReview = (node: NodeRecord): boolean =>
   node.blind_review === 'due' || (isRisky(node) && node.blind_review !== 'done');
 
-/** Security and finance. `due`: those that have yet to audit it. `lacking`: its marks want them, and the team has none. */
+/**
+ * The security and finance audits that the node still needs. `due` are the departments that have yet to audit it.
+ * `lacking` are the departments that its marks call for and the team does not have.
+ */
 export async function extraAudits(
   change: Change,
   { marks, audits }: NodeRecord,
 ): Promise<{ due: Department[]; lacking: string[] }> {
-  const present = (await (await change.files()).folder.departments()).filter(({ isRetired }) => !isRetired);
+  const present = await (await change.files()).folder.activeDepartments();
   const isMarked = {
     security: marks.includes('security') || marks.includes('high_risk'),
     finance: marks.includes('cost'),

@@ -1,4 +1,4 @@
-// `auto_advance`: the steps that need no judgement, from finished work to the release card, follow by themselves.
+// `auto_advance`: takes the steps from finished work to the release card that need no judgement from the lead.
 import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import type { NodeRecord } from '../../store/teams.ts';
 import { orderBlindReview } from './advance.ts';
@@ -8,7 +8,7 @@ import type { Checkout } from './checkout.ts';
 import { adviseRelease } from './release.ts';
 import { assign } from './tasking.ts';
 
-/** After the person's "no", the lead has to judge what follows. */
+/** Whether the node can advance automatically. After the person rejects a gate, the lead must decide what follows. */
 function isReady({ auto_advance, state, turn, gate, decided, feedback }: NodeRecord): boolean {
   const isRejected = decided.at(-1)?.decision === 'reject' && feedback.length > 0;
   const isBetweenSteps = ['experience_passed', 'ready_for_test', 'test_passed'].includes(state);
@@ -22,13 +22,14 @@ export async function autoAdvance(change: Change, checkout: () => Promise<Checko
     try {
       await takeNextStep(change, node, checkout);
     } catch (error) {
-      // The department is on another node. The end of that assignment brings this here again.
+      // The department is busy with another node. `autoAdvance` runs again when that assignment ends.
       if (Refusal.from(error).code === 'seat_busy') continue;
       const stopped = change.put({ ...before, auto_advance: false });
       change.tell({ kind: 'notice', node: stopped, text: `It cannot go on by itself. ${troubleOf(error)}` });
     }
   }
-  // The lead is woken only where it has something to do. The reports are in its inbox.
+  // Drop routine news about nodes that are still advancing, so that the lead is woken only when it must act.
+  // The reports are in its inbox anyway.
   const isUnderWay = (node?: NodeRecord): boolean =>
     node?.auto_advance === true && (node.turn !== undefined || node.gate !== undefined || isReady(node));
   const news = change.news.filter(({ isRoutine, node }) => !(isRoutine && change.caller && isUnderWay(node)));

@@ -9,7 +9,7 @@ import { isOpen, viewOf } from './nodes.ts';
 import { filesOf } from './ownership.ts';
 import { gatesOf } from './registry.ts';
 
-const releasedShown = 50;
+const closedShown = 50;
 
 /** A size-limited board omits the nodes' cards: a boss gets each card once, with its gate or news. */
 export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
@@ -17,11 +17,11 @@ export async function boardOf(team: Team, maxBytes = Infinity): Promise<Board> {
   const all = [...team.nodes.values()];
   // A dropped node stays in view while it has changes in the checkout.
   const isShown = (node: NodeRecord): boolean => isOpen(node) || (node.state === 'dropped' && filesOf(node).length > 0);
-  const released = all.filter((node) => !isShown(node)).sort((one, other) => other.updated_at - one.updated_at);
+  const closed = all.filter((node) => !isShown(node)).sort((one, other) => other.updated_at - one.updated_at);
   const nodes = [
     ...all.filter(isOpen),
     ...all.filter((node) => isShown(node) && !isOpen(node)),
-    ...released.slice(0, releasedShown),
+    ...closed.slice(0, closedShown),
   ].map(viewOf);
   const board: Board = {
     team_id: record.id,

@@ -87,7 +87,7 @@ export function questionCard(result: string, topic: string, t: Translate, report
 export const authorOf = ({ department, purpose }: Assignment, t: Translate): string =>
   purpose === 'blind_review' ? t('blind review') : department;
 
-/** A report that is still unclear after its seat was asked. The doubted lines are the card's risk. */
+/** The card for a report that is still unclear after it was sent back. The card's `risk` quotes the lines in doubt. */
 export function doubtCard(
   turn: Assignment,
   report: Report,

@@ -11,7 +11,7 @@ import { TeamFolder } from './files/team-folder.ts';
 import { wordsIn, type Words } from './words.ts';
 
 export const cardText = 400;
-/** The lines in doubt are all that the person has to judge by. */
+/** A `doubt` card's risk may be longer, because the person has only its quoted lines to judge by. */
 const doubtText = 4000;
 
 export interface Team {
@@ -24,9 +24,9 @@ export type NewsItem = Pick<TeamNews, 'kind' | 'text' | 'department' | 'paste'> 
   node?: NodeRecord;
   gate?: Gate;
   card?: Card;
-  /** Not told while the node goes on by itself. */
+  /** Routine news is not sent to the lead while `auto_advance` moves the node on. */
   isRoutine?: boolean;
-  /** The lead's next step, if it is not that of the node or the gate. */
+  /** Overrides the next step that the node or the gate would give the lead. */
   next?: string;
 };
 
@@ -46,7 +46,7 @@ export class Change {
   constructor(
     readonly team: Team,
     public errands: Errand[] = [],
-    /** The team's seats use this caller's environment: the last to give the team work. Absent after a restart. */
+    /** The caller who last gave the team work. The team's seats run in its environment. Absent after a restart. */
     public caller?: Caller,
   ) {
     this.record = structuredClone(team.record);
@@ -57,7 +57,12 @@ export class Change {
     return [...new Map([...this.team.nodes, ...this.changed]).values()];
   }
 
-  /** Refuses while the team has no files. */
+  /** The node whose assignment is running, if any. To alter it, get it through `node`. */
+  get workingNode(): NodeRecord | undefined {
+    return this.nodes.find(({ turn }) => turn?.status === 'working');
+  }
+
+  /** Opens the team's folder, once for each change. Throws if the team has no files yet. */
   files(): Promise<{ folder: TeamFolder; words: Words }> {
     return (this.opened ??= TeamFolder.open(this.record.root).then((folder) => ({
       folder,
@@ -91,18 +96,18 @@ export class Change {
     (this.reply.warnings ??= []).push(warning);
   }
 
-  /** Shows a card on its node, and asks nothing. */
+  /** Shows a card on the node without opening a gate. */
   post(node: NodeRecord, card: Card): Card {
     return (node.card = shortened(card, card.files ? Infinity : cardText));
   }
 
   openGate(topic: Topic, card: Card, node?: NodeRecord): Gate {
-    // The risk of these is a list that seatmux has made, and a cut would hide a part of it.
+    // On release and shelving cards, `risk` is a list that seatmux built. Shortening it would hide entries.
     const isListed = topic === 'release' || isShelving(topic);
     return this.showGate(topic, shortened(card, isListed ? Infinity : topic === 'doubt' ? doubtText : cardText), node);
   }
 
-  /** Opens a gate with a card as it is, such as one that was shown before. */
+  /** Opens a gate without shortening the card, for example to restore a gate that was open before. */
   showGate(topic: Topic, card: Card, node?: NodeRecord): Gate {
     const gate = {
       gate_id: newId(),

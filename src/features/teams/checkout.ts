@@ -12,7 +12,7 @@ import type { Assignment } from '../../store/teams.ts';
 
 export type Baseline = NonNullable<Assignment['baseline']>;
 
-/** Paths are given from the team's root, which may lie below the repository's top. */
+/** Paths are relative to the team's root, which may be a subfolder of the repository. */
 export class Checkout {
   private constructor(
     private readonly repository: Repository,
@@ -40,7 +40,7 @@ export class Checkout {
     return { head: await this.repository.commitOf('HEAD'), files };
   }
 
-  /** What a seat committed counts too. */
+  /** The paths that have changed since the baseline, including changes that a seat has committed. */
   async changedSince({ head, files }: Baseline): Promise<string[]> {
     const hashes = new Map(files);
     const listing = head
@@ -77,7 +77,7 @@ export class Checkout {
     return commitOnly(await this.top(), this.fromTop(paths), message, await this.hooksFolder());
   }
 
-  /** Takes the changes to `paths` out of the checkout. Gives the stash that has them, if there were any. */
+  /** Moves the changes to `paths` into a git stash. Returns the stash, or undefined if nothing had changed. */
   async stash(paths: string[], message: string): Promise<string | undefined> {
     return stashOnly(await this.top(), this.fromTop(paths), message);
   }

@@ -22,9 +22,9 @@ interface DepartmentTask {
   title: string;
   /** Builds the brief. `isNew` says whether the thread is new. */
   text: (isNew: boolean) => string;
-  /** A blind review only reads, and on a new thread. It resumes `session_id` if it is asked again. */
+  /** Set for a blind review, which is read-only and starts a new thread. A repeated review resumes `session_id`. */
   blind?: { session_id?: string };
-  /** The thread of a seat that has been replaced. The task runs there or nowhere. */
+  /** The thread of a replaced seat. If set, the task must run on that thread, and never starts a new one. */
   former?: string;
 }
 
@@ -49,14 +49,14 @@ export class DepartmentSeats {
     })[0];
   }
 
-  /** `isKnown`: seatmux has run a task on the thread. */
+  /** `isKnown` is true if seatmux has run a task on the thread. `lastWork` is when its last write task ran. */
   async historyOf(thread: string | undefined): Promise<{ isKnown: boolean; lastWork?: Span }> {
     const tasks = thread === undefined ? [] : await tasksOnThread(this.database, thread);
     const work = tasks.findLast(({ access }) => access === 'write');
     return { isKnown: tasks.length > 0, lastWork: work && { from: work.created_at, to: work.ended_at ?? Infinity } };
   }
 
-  /** Adds a task to the change, and gives its id. */
+  /** Adds a task to the change, and returns the task's id. */
   async start(
     change: Change,
     caller: Caller,
@@ -69,10 +69,10 @@ export class DepartmentSeats {
     const provider =
       (former && last?.provider) ?? department.provider ?? last?.provider ?? (await this.anyProvider(caller));
     const { id, abilities } = memberNamed(this.settings.strict(), provider).provider;
-    // A thread cannot move to another CLI. The new one starts from the handoff file.
+    // A thread cannot move to another CLI, so a new thread is started. It picks up from the handoff file.
     const session_id = !former && (!abilities.resume || (last && last.provider !== id)) ? undefined : known;
     const model = former && last ? last.options.model : department.model;
-    // The id may be of a thread that the person opened in this CLI, and only trying it can tell.
+    // An unknown id may belong to a thread that the person opened in this CLI. Only a try can tell, so warn and go on.
     const doubt =
       session_id === undefined || last || former ? undefined : adviceOn(session_id, department.id, id, false, t);
     if (session_id !== undefined && !wordSchema.safeParse(session_id).success)
@@ -114,14 +114,14 @@ export class DepartmentSeats {
   }
 }
 
-/** Tells the lead how to go on if a task could not open the thread that the table has for its department. */
+/** If a task could not resume its department's thread, notifies the lead and names the fix. */
 export async function noticeLostThread(change: Change, task: TaskRecord): Promise<void> {
   const { error, spec, role, owner, provider } = task;
   if (error?.code !== 'launch_error' || spec.session_id === undefined) return;
   const { folder, words } = await change.files();
   const department = (await folder.departments()).find(({ id }) => id === role);
   if (!department || threadOf(change, department) !== spec.session_id) return;
-  // A task has its thread from the start only if seatmux has used that thread before.
+  // A task that failed to launch has a `session_id` only if seatmux has used that thread before.
   const text = adviceOn(spec.session_id, department.id, provider, task.session_id !== undefined, words.t);
   const node = owner && change.has(owner.step) ? change.node(owner.step) : undefined;
   if (node) node.cause ??= text;

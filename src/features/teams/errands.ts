@@ -1,4 +1,5 @@
-// `staff`, `ask` and a replaced seat's handoff: read-only tasks whose answers reach the lead like those of any other task.
+// Errands are read-only tasks: `staff`, `ask`, and a replaced seat's handoff.
+// Their answers reach the lead like those of any other task.
 import type { Caller } from '../../core/caller.ts';
 import { answerId, type Messages } from '../../core/tasks/messages.ts';
 import { Refusal, troubleOf } from '../../protocol/refusal.ts';
@@ -39,7 +40,7 @@ export class Errands {
       });
   }
 
-  /** A question goes straight to the department's inbox, unless it is there already, and its answer to the asker's. */
+  /** Adds a question to the department's inbox, unless it is there already. The answer goes to the asker's inbox. */
   async ask(change: Change, caller: Caller, request: Params<'team'>): Promise<void> {
     const { folder } = await change.files();
     const { node = '', brief } = request;
@@ -47,9 +48,9 @@ export class Errands {
     if (node.startsWith(questionPrefix) && !change.has(node)) {
       const question = await questionNamed(folder, node);
       const asker = question.asker ?? from ?? (await folder.lead());
-      if (question.to.layer !== 'management') return this.putTo(change, caller, { ...question, asker }, brief);
+      if (question.to.layer !== 'management') return this.sendQuestion(change, caller, { ...question, asker }, brief);
       const answer = required(brief, 'brief', 'Give your answer.');
-      return passOn(folder, question.to, { topic: node, title: question.title, asker: asker.id }, answer);
+      return deliverAnswer(folder, question.to, { topic: node, title: question.title, asker: asker.id }, answer);
     }
     const text = required(brief, 'brief', 'Give the question.');
     const to = await folder.department(required(request.department, 'department', 'Name whom to ask.'));
@@ -67,11 +68,11 @@ export class Errands {
         ],
       });
     if (to.layer !== 'management')
-      await this.putTo(change, caller, { ...(known ?? (await questionNamed(folder, id))), asker });
+      await this.sendQuestion(change, caller, { ...(known ?? (await questionNamed(folder, id))), asker });
   }
 
-  /** Asks a replaced seat for its handoff, if that is needed. `old` is the department as it was before. */
-  seeOff(change: Change, old: Department): Promise<Farewell | undefined> {
+  /** Asks a replaced seat for its handoff, if one is needed. `old` is the department before the replacement. */
+  requestHandoff(change: Change, old: Department): Promise<Farewell | undefined> {
     return askForHandoff(change, this.seats, old);
   }
 
@@ -87,7 +88,7 @@ export class Errands {
       if (is_handoff) await takeHandoff(change, department, task, hasAnswered ? await this.answerOf(task) : '');
       if (!question || !hasAnswered) return;
       const { folder } = await change.files();
-      await passOn(folder, await folder.department(department), question, await this.answerOf(task));
+      await deliverAnswer(folder, await folder.department(department), question, await this.answerOf(task));
     } catch (error) {
       const text = `The answer of ${department} could not be passed on. ${troubleOf(error)}`;
       change.tell({ kind: 'notice', department, text, next: 'Tell the person.' });
@@ -99,7 +100,7 @@ export class Errands {
   }
 
   /** The brief only points to the question, so that a department's words never become another's instructions. */
-  private async putTo(
+  private async sendQuestion(
     change: Change,
     caller: Caller,
     question: Required<Pick<Question, 'asker'>> & Question,
@@ -146,8 +147,8 @@ export class Errands {
   }
 }
 
-/** The asker has the answer before the question is closed, so that a failure between the two loses nothing. */
-async function passOn(
+/** Delivers the answer before it closes the question, so that a failure between the two writes loses nothing. */
+async function deliverAnswer(
   folder: TeamFolder,
   from: Department,
   question: NonNullable<Errand['question']>,

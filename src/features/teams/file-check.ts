@@ -2,8 +2,8 @@ import type { Change } from './change.ts';
 import { warningsOn } from './files/warnings.ts';
 
 /**
- * Before a dispatch. Refuses if the department's write limits cannot be read, because its turn would go unchecked.
- * Anything else that is wrong with the team's files is a warning.
+ * Checks the team's files before a dispatch. Throws if the department's write limits cannot be read, because its writes
+ * could not be checked. Any other problem is only a warning.
  */
 export async function checkFiles(change: Change, department: string): Promise<void> {
   const { folder } = await change.files();

@@ -1,4 +1,4 @@
-// Only the person passes a gate. The connection identifies the person: no argument or file can.
+// Only the person passes a gate. The caller's connection proves who the person is; no argument or file can do so.
 import type { Params } from '../../protocol/requests.ts';
 import type { Topic } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';
@@ -20,7 +20,8 @@ export async function passGate(
   const { gate_id, topic, card } = node.gate!;
   const { folder, words } = await change.files();
   const isApproved = decision === 'approve';
-  // A no to what a report asked is a no to work that has been done. The lead's own question may concern none.
+  // Rejecting a question from a report rejects finished work, so the node goes back for rework.
+  // A question from the lead may not concern any work.
   const isOnWork = card.report !== undefined && !node.turn && canMove(node, 'sent_back');
   const step = isApproved ? approvals[topic] : (approvals[topic] || isOnWork) && 'sent_back';
   if (step) move(node, step);

@@ -1,4 +1,5 @@
-// What becomes of the report that an assignment hands in. What is unclear goes back to the seat once, and then to the person.
+// Handles the report that an assignment hands in. An unclear report goes back to the seat once.
+// If it is still unclear, the person decides.
 import { gateTopics, type Topic } from '../../protocol/team.ts';
 import type { Assignment, NodeRecord } from '../../store/teams.ts';
 import { authorOf, doubtCard, questionCard, summaryOf } from './cards.ts';
@@ -29,7 +30,10 @@ export async function reportOf(change: Change, node: NodeRecord, turn: Assignmen
   return reports.find(({ digest }) => !turn.digests.includes(digest));
 }
 
-/** `vouchedFor` is the digest of a report that the person has accepted, whatever was in doubt. */
+/**
+ * Judges the assignment's report and moves the node.
+ * `vouchedFor` is the digest of a report that the person has accepted despite its doubts.
+ */
 export async function readReport(
   change: Change,
   node: NodeRecord,
@@ -44,7 +48,7 @@ export async function readReport(
       folder: reports,
       node: node.node,
     });
-    return query(change, node, turn, { faults: [fault], doubts: [], decision: undefined });
+    return questionReport(change, node, turn, { faults: [fault], doubts: [], decision: undefined });
   }
 
   const judgement = await judge(report, { node, turn, folder, words });
@@ -52,20 +56,20 @@ export async function readReport(
   if (report.digest === vouchedFor) await accept(change, node, turn, report, { ...judgement, verdict: 'pass' });
   else if (judgement.isBlocked) stop(change, node, turn, `${summaryOf(report)} (${report.path})`);
   else if (isClear) await accept(change, node, turn, report, judgement);
-  else return query(change, node, turn, judgement, report);
+  else return questionReport(change, node, turn, judgement, report);
   await writeLog(change, turn.department, `${node.node}: ${summaryOf(report)} (${report.path})`);
   const decision = judgement.decision ?? turn.decision;
   if (decision) await askPerson(change, node, decision, report);
 }
 
-/** The person's answer at a `doubt` gate. A report that has changed since its card was made is judged afresh. */
+/** Applies the person's answer at a `doubt` gate. A report that changed after its card was made is judged again. */
 export async function settleDoubt(change: Change, node: NodeRecord, isApproved: boolean): Promise<void> {
   const { turn } = node.paused!;
   const { t } = (await change.files()).words;
   const report = turn.doubted?.path ?? '';
   move(node, 'resumed');
   if (!isApproved) {
-    // Only new work goes on from here. Otherwise the lead could have it audited until an audit passed.
+    // Require rework. Otherwise the lead could have the same work audited again and again until an audit passed.
     if (canMove(node, 'sent_back')) move(node, 'sent_back');
     return void node.feedback.push(t('The person did not accept {report}.', { report }));
   }
@@ -75,7 +79,7 @@ export async function settleDoubt(change: Change, node: NodeRecord, isApproved: 
 
 const asText = ({ question, lines }: Doubt): string => [...lines.map((line) => `"${line}"`), question].join(' ');
 
-async function query(
+async function questionReport(
   change: Change,
   node: NodeRecord,
   turn: Assignment,
@@ -85,7 +89,7 @@ async function query(
   const { folder, words } = await change.files();
   const { department, purpose, asked_at, digests, session_id } = turn;
   if (turn.failure) return stop(change, node, turn, turn.failure);
-  // A seat can clear a doubt by deleting the line, so the person still sees that line before the release.
+  // A seat could clear a doubt just by deleting the line, so keep the line for the release card.
   const doubted = doubts.flatMap(({ lines }) =>
     lines.map((line) => words.t('{department} was asked about: {line}', { department: authorOf(turn, words.t), line })),
   );
@@ -155,7 +159,7 @@ async function writeLog(change: Change, department: string, text: string): Promi
   await noteOwnWrites(change, [(await folder.department(department)).paths.log]);
 }
 
-/** Any decision but "none" is the person's. It joins the node's gate, if one is open. */
+/** Puts a report's `decision` to the person. If the node has an open gate, the question is added to its card. */
 async function askPerson(change: Change, node: NodeRecord, decision: string, report: Report): Promise<void> {
   const { t } = (await change.files()).words;
   const named = decision.slice(0, 200).split(/[^\p{L}]+/u);

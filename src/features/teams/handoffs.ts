@@ -8,7 +8,7 @@ import { addToHandoff, lackOfHandoff } from './files/handoff.ts';
 import { dayOf } from './files/log.ts';
 import type { Department } from './files/team-folder.ts';
 
-/** What the person and the lead are told of a replaced seat. */
+/** The notice about a replaced seat, for the person and the lead. */
 export type Farewell = Pick<NewsItem, 'text' | 'paste'>;
 
 /** `old` is the department as it was before the replacement. Undefined if the handoff file is current. */
@@ -65,7 +65,7 @@ export async function askForHandoff(
   );
 }
 
-/** Keeps the answer for `writeHandoffs`, or tells the lead that there is none. */
+/** Stores the old seat's answer for `writeHandoffs`, or notifies the lead that the seat gave none. */
 export async function takeHandoff(change: Change, id: string, task: TaskRecord, answer: string): Promise<void> {
   if (answer.trim()) return void ((change.record.handoffs ??= {})[id] = answer);
   const { folder, words } = await change.files();
@@ -81,8 +81,8 @@ export async function takeHandoff(change: Change, id: string, task: TaskRecord, 
 
 /** Never writes while a department works: the write would count as that department's. Never throws. */
 export async function writeHandoffs(change: Change): Promise<void> {
-  const { record, nodes } = change;
-  if (nodes.some(({ turn }) => turn?.status === 'working')) return;
+  const { record } = change;
+  if (change.workingNode) return;
   for (const [id, answer] of Object.entries(record.handoffs ?? {})) {
     try {
       const { folder, words } = await change.files();
@@ -96,7 +96,10 @@ export async function writeHandoffs(change: Change): Promise<void> {
   record.handoffs = undefined;
 }
 
-/** A thread that another department has used would give that one's handoff, and an auditor a producer's words. */
+/**
+ * The department's thread, unless another department has used it too.
+ * A shared thread would answer with the other department's handoff, or pass a producer's words to an auditor.
+ */
 async function ownThread(change: Change, department: Department): Promise<string | undefined> {
   const thread = threadOf(change, department);
   const others = (await (await change.files()).folder.departments()).filter(({ id }) => id !== department.id);

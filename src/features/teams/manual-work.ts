@@ -5,8 +5,9 @@ import { itemsIn } from './files/report.ts';
 import { reportOf } from './hand-in.ts';
 
 /**
- * Gives a node the files that git shows as changed by a department in a window of the person's. Such windows do not take
- * turns. If another node moved meanwhile, git cannot tell the authors apart, and the report's Outputs choose among the files.
+ * Adds to a node the files that a department changed in manual mode, in one of the person's own windows. Those windows
+ * do not take turns. If another node was active meanwhile, git cannot tell the authors apart, so only the changed files
+ * that the report lists under Outputs count.
  */
 export async function noteManualWork(
   change: Change,

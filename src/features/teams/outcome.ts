@@ -14,7 +14,7 @@ import { move, pause } from './states.ts';
 import { assign } from './tasking.ts';
 import type { Words } from './words.ts';
 
-/** With the kind `gate`, the lead hears of it from the gate that the caller opens. */
+/** Blocks the node and notifies the lead. With the kind `gate`, the gate that the caller opens is the notice. */
 export function stop(
   change: Change,
   node: NodeRecord,
@@ -54,7 +54,7 @@ export async function takeWork(
   const hasInterface = node.marks.includes('interface');
   if (purpose === 'design' && hasInterface) {
     node.preview = await previewIn(report, folder);
-    // The person may have accepted a report that lacks one.
+    // The person may have accepted a report that has no preview.
     if (!node.preview) return stop(change, node, turn, judgement.faults.join('\n'), 'incomplete');
     node.producer ??= department;
     move(node, 'designed');

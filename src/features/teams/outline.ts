@@ -1,11 +1,11 @@
-// What a proposal says of the team that it would make: the write limits and the gates.
+// The outline on a proposal's card: the write limits and the gates that the team would have.
 import type { Card } from '../../protocol/team.ts';
 import { abridged } from '../../text/bytes.ts';
 import type { Translate } from '../../text/words.ts';
 import type { Member, TeamPlan } from './files/team-plan.ts';
 import { qualityAudits } from './audits.ts';
 
-/** Of one department's limits. No default comes near it. */
+/** The longest line for one department's limits, in characters. The default limits are far shorter. */
 const longestLine = 600;
 
 export function outlineOf(plan: TeamPlan, t: Translate): NonNullable<Card['team']> {

@@ -1,4 +1,4 @@
-// Whose the uncommitted changes in a team's checkout are.
+// Works out who owns each uncommitted change in a team's checkout.
 import { posix } from 'node:path';
 import type { Card } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';
@@ -11,18 +11,18 @@ const filesShown = 100;
 /** The uncommitted changes, as one node sees them. */
 export interface Ownership {
   own: string[];
-  /** Those of `own` that another node has changed too. */
+  /** The paths in `own` that another node has changed too. */
   shared: { other: NodeRecord; paths: string[] }[];
-  /** The team's folder and the progress file, less what another node wrote there outside its limits. */
+  /** Changes to the team's folder and the progress file, except another node's writes there outside its limits. */
   teams: string[];
-  /** The pages outside that folder that seatmux wrote at set-up. */
+  /** The pages outside the team's folder that seatmux wrote at set-up. */
   setUp: string[];
   stray: string[];
-  /** All that uncommitted nodes have changed, whether or not a seat has committed it. */
+  /** Every path changed by a node that has no release commit yet, even if a seat has committed the path. */
   byNodes: string[];
 }
 
-/** Also true below each of `paths`, because a report may name a folder as its output. */
+/** Returns a test for being one of `paths` or inside one, because a report may name a folder as its output. */
 export function within(paths: string[]): (path: string) => boolean {
   const named = new Set(paths);
   return (path) => path.split('/').some((_, index, parts) => named.has(parts.slice(0, index + 1).join('/')));
@@ -33,7 +33,7 @@ const breachesOf = ({ breach = [], accepted = [] }: NodeRecord): string[] => [
   ...accepted.flatMap(({ paths }) => paths),
 ];
 
-/** What was written outside the limits is the node's too, even inside the team's folder. */
+/** The node's files, including those that it wrote outside its limits, even inside the team's folder. */
 export const filesOf = (node: NodeRecord): string[] => [...new Set([...node.files, ...breachesOf(node)])];
 
 export const fileList = (paths: string[]): Pick<Card, 'files' | 'files_total'> =>
@@ -74,7 +74,10 @@ export async function ownershipOf(change: Change, node: NodeRecord, checkout: Ch
   };
 }
 
-/** A dropped node has no claim on a file that was committed or restored: a later change to it is somebody else's. */
+/**
+ * Removes from each dropped node the files that have since been committed or restored.
+ * A later change to such a file is somebody else's.
+ */
 export function forgetSettled(change: Change, uncommitted: string[]): void {
   for (const dropped of change.nodes.filter(({ state }) => state === 'dropped')) {
     const claimed = filesOf(dropped);

@@ -1,4 +1,5 @@
-// Questions that departments put in each other's inboxes. The lead is told of each once, and none starts work by itself.
+// Questions that departments put in each other's inboxes.
+// The lead is notified of each question once, and a question never starts work automatically.
 import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import { abridged } from '../../text/bytes.ts';
 import { someOf } from '../../text/some-of.ts';
@@ -10,19 +11,22 @@ import { digestOf, questionIn, type QuestionEntry } from './files/question-entry
 import { fold } from './files/spelling.ts';
 import type { Department, TeamFolder } from './files/team-folder.ts';
 
-/** Of one look at the inboxes. Further questions are only counted. */
+/** How many new questions one scan of the inboxes reports in full. The rest are only counted. */
 const toldAtOnce = 5;
-/** Of one inbox, the newest. This bounds what the team's record has to remember. */
+/** How many of an inbox's newest questions are read. This bounds what the team's record has to remember. */
 const questionsKept = 200;
 const questionShown = 600;
 
 export interface Question extends QuestionEntry {
   to: Department;
-  /** Absent if it names no department of the team. */
+  /** Absent if the entry does not name one of the team's departments as its sender. */
   asker?: Department;
 }
 
-/** Never throws. `worker` is the department whose turn has just ended, and so the likely author of an unsigned entry. */
+/**
+ * Notifies the lead of new questions. Never throws.
+ * `worker` is the department whose turn has just ended, which is the likely author of an unsigned entry.
+ */
 export async function noticeQuestions(change: Change, worker: string | undefined): Promise<void> {
   const before = change.record.noticed ?? {};
   const noticed: typeof before = {};
@@ -35,7 +39,7 @@ export async function noticeQuestions(change: Change, worker: string | undefined
   };
   try {
     const { folder } = await change.files();
-    for (const department of await onDuty(folder)) {
+    for (const department of await folder.activeDepartments()) {
       const { id } = department;
       const open = await questionsTo(folder, department).catch((error: unknown) => tellFault(id, error));
       if (!open) continue;
@@ -45,7 +49,7 @@ export async function noticeQuestions(change: Change, worker: string | undefined
       fresh.push(...open.filter(isFresh).filter((question) => isNews(question, worker)));
     }
   } catch {
-    // The table cannot be read. The board says so, and so does every step that needs the table.
+    // The department table cannot be read. The board reports that, as does every step that needs the table.
     return;
   }
   change.record.noticed = noticed;
@@ -59,7 +63,7 @@ export async function noticeQuestions(change: Change, worker: string | undefined
   });
 }
 
-/** The lead knows what it wrote or routed, and a department's note to itself asks nobody. */
+/** The lead is not notified of a question that it wrote or routed, or of a department's note to itself. */
 function isNews({ isRouted, isExplicit, asker, to }: Question, worker: string | undefined): boolean {
   if (isRouted || asker?.layer === 'management') return false;
   return asker ? asker.id !== to.id : isExplicit || to.id !== worker;
@@ -80,9 +84,9 @@ function tellOf(change: Change, { id, asker, to, text }: Question, worker: strin
   });
 }
 
-/** Refuses if no inbox has it open. */
+/** Finds an open question by its id. Throws if no inbox has it. */
 export async function questionNamed(folder: TeamFolder, id: string): Promise<Question> {
-  for (const department of await onDuty(folder)) {
+  for (const department of await folder.activeDepartments()) {
     // One inbox that cannot be read must not hide the questions in the others.
     const found = (await questionsTo(folder, department).catch(() => [])).find((question) => question.id === id);
     if (found) return found;
@@ -92,7 +96,10 @@ export async function questionNamed(folder: TeamFolder, id: string): Promise<Que
   });
 }
 
-/** The open question that `text` repeats, alone or as the news had it. With `asker`, nobody else's. */
+/**
+ * Finds the open question whose text matches `text`, with or without the "X asks Y" prefix of the lead's notice.
+ * If `asker` is given, questions from other departments are skipped.
+ */
 export async function questionLike(
   folder: TeamFolder,
   to: Department,
@@ -114,13 +121,9 @@ export async function closeQuestion({ files, language }: TeamFolder, to: Departm
   );
 }
 
-async function onDuty(folder: TeamFolder): Promise<Department[]> {
-  return (await folder.departments()).filter(({ isRetired }) => !isRetired);
-}
-
 async function questionsTo(folder: TeamFolder, to: Department): Promise<Question[]> {
   const entries = (await folder.inbox(to.id)).flatMap((entry) => questionIn(entry, to.id) ?? []).slice(-questionsKept);
-  const all = entries.length > 0 ? await onDuty(folder) : [];
+  const all = entries.length > 0 ? await folder.activeDepartments() : [];
   return entries.map((entry) => ({ ...entry, to, asker: senderNamed(entry.from ?? '', all) }));
 }
 

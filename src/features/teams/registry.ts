@@ -89,7 +89,10 @@ export class TeamRegistry extends EventEmitter<{ changed: [team: Team, news: New
     return [...this.all.values()].find(({ record }) => record.id === id);
   }
 
-  /** The acting boss becomes the lead, unless seats work for another boss. The person leads only a new team. */
+  /**
+   * Makes the calling boss the team's lead, unless seats are working for another boss.
+   * The person becomes the lead only of a new team.
+   */
   async takeLead(change: Change, caller: Caller): Promise<void> {
     const { workspaces } = this;
     const own = await workspaces.of(caller);

@@ -31,7 +31,7 @@ export async function adviseRelease(
   const files = found ? [...found.own, ...found.setUp] : [];
   const { warnings, faults } = await warningsOn(folder);
   move(node, 'advised');
-  // This risk is not cut as a whole, so each of its lines has a bound of its own.
+  // A release card's `risk` is never shortened as a whole, so each line here must limit its own length.
   const risks = [
     ...(found ? [strayIn(found, node, t), ...(await sharedIn(change, found))] : [t(noGit)]),
     found && (await submodulesIn(found, checkout, t)),
@@ -127,7 +127,7 @@ function hooksLine(paths: string[], t: Translate): string | undefined {
   });
 }
 
-/** Names the changed hooks, unless a commit has already stopped for them as they are now. */
+/** Returns a warning about changed hooks, unless a commit has already stopped once for the same hook contents. */
 async function noteHooks(
   change: Change,
   node: NodeRecord,
@@ -140,7 +140,7 @@ async function noteHooks(
   return hooksLine(differing(node.hooks_seen, before), words.t);
 }
 
-/** Names the files that have changed since the audit. Each change is named once. */
+/** Returns a warning about the files that have changed since the audit. Each change is reported only once. */
 async function noteDrift(change: Change, node: NodeRecord): Promise<string | undefined> {
   const { folder, words } = await change.files();
   const before = new Map(node.seen);
@@ -154,7 +154,10 @@ async function noteDrift(change: Change, node: NodeRecord): Promise<string | und
 const differing = (now: [string, string][], before: Map<string, string>): string[] =>
   now.flatMap(([path, hash]) => (before.get(path) === hash ? [] : path));
 
-/** Commits the node, and returns a message for the person and the lead. `alone` leaves stray changes out. Never pushes. */
+/**
+ * Commits the node, and returns a message for the person and the lead.
+ * `alone` leaves stray changes out. Never pushes.
+ */
 export async function commitNode(
   change: Change,
   node: NodeRecord,
@@ -179,11 +182,11 @@ export async function commitNode(
 
     const paths = [...found.own, ...found.setUp, ...found.teams];
     if (paths.length === 0) return t('It has nothing to commit.');
-    const commit = await commitBeside(change, checkout, paths, `${node.title}\n\nNode: ${node.node}`);
+    const commit = await commitAndNoteWrites(change, checkout, paths, `${node.title}\n\nNode: ${node.node}`);
     node.commit = commit;
     await checkout.uncommitted().then(
       (left) => forgetSettled(change, left),
-      // The next look at the checkout does it.
+      // Ignore a failure: the next `ownershipOf` calls `forgetSettled` again.
       () => {},
     );
     return [
@@ -196,8 +199,16 @@ export async function commitNode(
   }
 }
 
-/** A hook may format the committed files. A department that is at work meanwhile is not taken for their author. */
-async function commitBeside(change: Change, checkout: Checkout, paths: string[], message: string): Promise<string> {
+/**
+ * Commits, possibly while a department is working. A hook may reformat the committed files, so the running assignment's
+ * baseline is updated: those edits must not count as the department's.
+ */
+async function commitAndNoteWrites(
+  change: Change,
+  checkout: Checkout,
+  paths: string[],
+  message: string,
+): Promise<string> {
   const baseline = runningBaseline(change);
   if (!baseline) return checkout.commit(paths, message);
   const { paths: shared } = (await change.files()).folder;

@@ -1,4 +1,4 @@
-// Changes to the team itself, which are the person's to make.
+// Changes to the team itself. The lead can propose one, but only the person can make it.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import { teamChangeSchema, type TeamChange } from '../../protocol/team.ts';
@@ -32,7 +32,7 @@ export async function propose(change: Change, request: Params<'team'>, language:
     ...request,
     change: request.change ?? (files ? 'add' : 'init'),
     language,
-    // The brief is asked to say what the project delivers, so without a title it stands for the deliverable.
+    // The lead is asked to say in the brief what the project delivers, so the brief stands in for a missing title.
     profile: request.title ?? abridged(reasons, reasonsKept),
     brief: request.title && abridged(reasons, reasonsKept),
   });
@@ -46,7 +46,7 @@ export async function propose(change: Change, request: Params<'team'>, language:
   };
   const team = outlineOf(await planAfter(record.root, asked), t);
   const gate = change.openGate('team', card);
-  // These have bounds of their own: a card's usual length would cut a whole team short.
+  // Add these fields after `openGate`, whose length limit would cut off a whole team. They have their own limits.
   Object.assign(gate.card, { team, advice: abridged([request.title, reasons].join('\n').trim(), reasonsShown) });
   record.proposal = { change: asked, gate };
 }
@@ -78,9 +78,9 @@ export async function reshape(change: Change, asked: TeamChange, errands: Errand
     change.errands = change.errands.map((errand) =>
       errand.department === id ? { ...errand, is_former: true } : errand,
     );
-    if (asked.change === 'replace') farewell = await errands.seeOff(change, old);
+    if (asked.change === 'replace') farewell = await errands.requestHandoff(change, old);
     delete record.unwritten[id];
-    // A node that could not start on the old thread has asked for this replacement.
+    // A node that could not start on the old thread has a `cause` that asks for this replacement. Update it.
     for (const { node, turn, cause } of heir === id ? change.nodes : [])
       if (cause && turn?.department === id)
         change.node(node).cause = words.t('{department} has been replaced. Dispatch the node again.', {

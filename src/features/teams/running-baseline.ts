@@ -3,11 +3,11 @@ import type { Change } from './change.ts';
 import { hashesOf, type Baseline } from './checkout.ts';
 
 export function runningBaseline(change: Change): Baseline | undefined {
-  const busy = change.nodes.find(({ turn }) => turn?.status === 'working');
+  const busy = change.workingNode;
   return busy && change.node(busy.node).turn?.baseline;
 }
 
-/** Takes the files, as they are now, into the baseline of the assignment that is running. */
+/** Records the files' current hashes in the baseline of the running assignment, if there is one. */
 export async function noteOwnWrites(change: Change, paths: string[]): Promise<void> {
   const baseline = runningBaseline(change);
   if (baseline) baseline.files = [...new Map([...baseline.files, ...(await hashesOf(change.record.root, paths))])];

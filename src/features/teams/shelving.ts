@@ -1,5 +1,5 @@
-// Dropping a node, postponing it, and taking it up again. The person does these, or passes the lead's gate for one.
-// None of them touches the node's files. Only `discard` does, and git keeps what it takes out.
+// Dropping, postponing and resuming a node. The person does these directly, or approves a gate that the lead opens.
+// None of them touches the node's files. Only `discard` does, and it moves the changes to a git stash.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Card, Shelving } from '../../protocol/team.ts';
 import type { NodeRecord } from '../../store/teams.ts';
@@ -43,7 +43,9 @@ function checkMayShelve(node: NodeRecord, how: Shelving): void {
 const busyWith = ({ node, turn }: NodeRecord): Refusal =>
   new Refusal('seat_busy', `${turn?.department} is on the node ${node}.`, { next: 'Call wait.' });
 
-/** Opens the lead's gate. It stands in for the node's open gate, which comes back if the person says no. */
+/**
+ * Opens a gate for the lead's request. It replaces the node's open gate, which is restored if the person rejects it.
+ */
 export async function askToShelve(
   change: Change,
   node: NodeRecord,
@@ -52,11 +54,11 @@ export async function askToShelve(
   checkout: Checkout | undefined,
 ): Promise<void> {
   checkMayShelve(node, how);
-  // The end of that turn could open another gate over this one.
+  // When the waiting assignment ends, it could open another gate over this one.
   if (node.turn?.status === 'waiting') throw busyWith(node);
   const { t } = (await change.files()).words;
-  const account = await accountOf(change, node, how, checkout);
-  keep(node).asked = reason;
+  const account = await filesCard(change, node, how, checkout);
+  suspendGate(node).asked = reason;
   change.openGate(how, { ...account, result: reason, judge: t(ways[how].asks) }, node);
 }
 
@@ -74,8 +76,8 @@ export async function passShelvingGate(
   await folder.addToLog('lead', `${node.node}: ${text}`);
   node.gate = undefined;
   change.tell({ kind: 'rejected', node, text });
-  if (node.state === 'postponed') await postAccount(change, node, 'postpone', checkout);
-  else putBack(change, node);
+  if (node.state === 'postponed') await postFilesCard(change, node, 'postpone', checkout);
+  else restoreGate(change, node);
 }
 
 export async function shelve(
@@ -103,12 +105,12 @@ async function setAside(
 ): Promise<void> {
   const { t } = (await change.files()).words;
   const { state, turn, cause } = node;
-  const kept = keep(node);
+  const kept = suspendGate(node);
   if (state !== 'postponed') Object.assign(kept, { turn, cause });
   node.stood ??= state;
   node.turn = undefined;
   move(node, ways[how].step);
-  const card = await postAccount(change, node, how, checkout);
+  const card = await postFilesCard(change, node, how, checkout);
   const lines = [
     card.files && t('Its changes: {paths}', { paths: pathList(card.files, t, 20, card.files_total) }),
     card.risk,
@@ -126,7 +128,7 @@ async function setAside(
 
 async function takeUp(change: Change, node: NodeRecord, text: string): Promise<void> {
   const { folder } = await change.files();
-  // A clone knows only that the node is postponed.
+  // In a fresh clone there is no `kept`: the board file says only that the node is postponed.
   const { turn, cause, entries = [] } = node.kept ?? {};
   for (const { department, text } of entries) {
     const { paths } = await folder.department(department).catch(() => folder.lead());
@@ -135,35 +137,35 @@ async function takeUp(change: Change, node: NodeRecord, text: string): Promise<v
   move(node, 'taken_up');
   Object.assign(node, { turn, cause, gate: undefined, stood: undefined, reason: undefined });
   change.tell({ kind: 'approved', node, text });
-  putBack(change, node);
+  restoreGate(change, node);
 }
 
-/** Takes the node's gate away, and remembers the first gate and card that were taken. */
-function keep(node: NodeRecord): NonNullable<NodeRecord['kept']> {
+/** Closes the node's gate. The first call saves the gate and the card in `kept`, so that they can be restored. */
+function suspendGate(node: NodeRecord): NonNullable<NodeRecord['kept']> {
   node.kept ??= { gate: node.gate, card: node.card, entries: [] };
   node.gate = undefined;
   return node.kept;
 }
 
-function putBack(change: Change, node: NodeRecord): void {
+function restoreGate(change: Change, node: NodeRecord): void {
   const { gate, card } = node.kept ?? {};
   node.kept = undefined;
   node.card = card;
   if (gate) change.showGate(gate.topic, gate.card, node);
 }
 
-/** Closes the node's waiting entries in every inbox, and gives them. */
+/** Closes the node's waiting entries in every inbox, and returns them. */
 async function closeEntries(change: Change, { node }: NodeRecord): Promise<{ department: string; text: string }[]> {
   const { folder } = await change.files();
   const entries = [];
-  for (const { id } of (await folder.departments()).filter(({ isRetired }) => !isRetired))
+  for (const { id } of await folder.activeDepartments())
     for (const entry of await folder.inbox(id))
       if (!entry.isDone && entry.node === node) entries.push({ department: id, text: entry.text });
   for (const id of new Set(entries.map(({ department }) => department))) await folder.closeEntries(id, node);
   return entries;
 }
 
-async function postAccount(
+async function postFilesCard(
   change: Change,
   node: NodeRecord,
   how: Shelving,
@@ -171,11 +173,11 @@ async function postAccount(
 ): Promise<Card> {
   const { t } = (await change.files()).words;
   const result = [t(ways[how].done, { node: node.node }), node.reason].filter(Boolean).join(' ');
-  return change.post(node, { ...(await accountOf(change, node, how, checkout)), result });
+  return change.post(node, { ...(await filesCard(change, node, how, checkout)), result });
 }
 
 /** The part of a card that names the node's files, and says what becomes of them. */
-async function accountOf(
+async function filesCard(
   change: Change,
   node: NodeRecord,
   how: Shelving,
@@ -214,8 +216,8 @@ export async function discard(change: Change, node: NodeRecord, checkout: Checko
     throw new Refusal('node_not_ready', 'The project is not in git, so nothing could bring its files back.', {
       next: 'Remove its changes by hand.',
     });
-  // The files that change now would be laid to that department.
-  const busy = change.nodes.find(({ turn }) => turn?.status === 'working');
+  // Files that the stash changes now would count as the working department's writes.
+  const busy = change.workingNode;
   if (busy) throw busyWith(busy);
   const { folder, words } = await change.files();
   const { t } = words;

@@ -1,4 +1,4 @@
-// Giving a node to a department: who may have it when, and what goes into the inbox.
+// Assigns a node to a department: checks that this is allowed now, and writes the task to the department's inbox.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Purpose } from '../../protocol/team.ts';
 import type { NodeRecord, Assignment } from '../../store/teams.ts';
@@ -17,7 +17,7 @@ export async function assign(
 ): Promise<void> {
   const { folder, words } = await change.files();
   const { id } = department;
-  const all = (await folder.departments()).filter(({ isRetired }) => !isRetired);
+  const all = await folder.activeDepartments();
   const purpose = purposeOf(department, asked.purpose, all);
   checkIsFree(change, node, id, purpose);
   const undone = node.state === 'held' ? node.paused?.turn : undefined;
@@ -36,7 +36,7 @@ export async function assign(
 
   const digests = undone?.digests ?? (await folder.reportsOn(id, node.node)).map(({ digest }) => digest);
   const turn: Assignment = { department: id, purpose, status: 'waiting', asked_at: Date.now(), digests };
-  // Those files are measured against how they were before the breach.
+  // To verify the undo, compare the breached files with their state before the breach.
   if (undone?.baseline)
     turn.baseline = { files: breach.map((path) => [path, new Map(undone.baseline?.files).get(path) ?? '']) };
   node.turn = turn;

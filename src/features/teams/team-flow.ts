@@ -40,7 +40,7 @@ export class TeamFlow implements FlowKind<Errand[]> {
     if (event.type === 'task_ended') {
       await errands.takeEnd(change, event.task);
       const ended = change.nodes.find(({ turn }) => turn?.invocation_id === event.task.id);
-      // Look before the report is taken, which closes the entries of its node.
+      // Look for questions first, because accepting the report closes its node's inbox entries.
       await noticeQuestions(change, ended?.turn?.department);
     }
     for (const { node, turn } of change.nodes) {
@@ -59,7 +59,9 @@ export class TeamFlow implements FlowKind<Errand[]> {
     return this.stepOf(change);
   }
 
-  /** The nodes and the lead's news commit together. The board's file only mirrors them, and comes after. */
+  /**
+   * The nodes and the lead's news commit together. The board file only mirrors the nodes, and is written afterwards.
+   */
   stepOf(change: Change): Step<Errand[]> {
     const { team, record, changed } = change;
     const items = change.news.splice(0);

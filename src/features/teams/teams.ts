@@ -29,7 +29,7 @@ import type { TeamFlow } from './team-flow.ts';
 
 const requestsKept = 50;
 
-/** What the lead and the person ask of a team. */
+/** Serves the requests that the lead and the person make of a team. */
 export class Teams {
   constructor(
     private readonly settings: SettingsFile,
@@ -63,8 +63,10 @@ export class Teams {
       change.caller = caller;
       if (action === 'propose') await propose(change, request, language);
       if (action === 'dispatch') await dispatch(change, request);
-      if (action === 'advance') await noticeQuestions(change, team.nodes.get(node ?? '')?.turn?.department);
-      if (action === 'advance') await advance(change, request, () => this.assignments.checkoutOf(change));
+      if (action === 'advance') {
+        await noticeQuestions(change, team.nodes.get(node ?? '')?.turn?.department);
+        await advance(change, request, () => this.assignments.checkoutOf(change));
+      }
       if (action === 'staff') await this.errands.staff(change, caller, request.department);
       if (action === 'ask') await this.errands.ask(change, caller, request);
     });
@@ -103,8 +105,8 @@ export class Teams {
     const known = team.nodes.get(name);
     const taskId = known?.turn?.status === 'working' ? known.turn.invocation_id : undefined;
     if (known && taskId && how !== 'discard' && mayShelve(known, how) && !team.record.requests.includes(request_id)) {
-      // The end of its turn accounts for what the seat has written. The person has cancelled the node and not the
-      // seat, so the department's next task needs no consent.
+      // Stop the task first, because handling its end records what the seat wrote. The supervisor is named as the
+      // canceller: the person cancelled the node, not the seat, so the department's next task needs no consent.
       const error = { code: 'cancelled', message: 'Cancelled by the person.' } as const;
       await this.tasks.stop(taskId, { status: 'cancelled', by: 'supervisor', error });
       await this.flows.caughtUp(team.record.id);
@@ -180,7 +182,7 @@ export class Teams {
   }
 }
 
-/** The progress file only mirrors the nodes, so a fault in it stops nothing. */
+/** The progress file only mirrors the nodes, so a failure to write it is only a warning. */
 async function writeProgress(change: Change): Promise<void> {
   if (change.changed.size === 0) return;
   try {

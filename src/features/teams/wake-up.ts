@@ -10,7 +10,7 @@ export function greeting({ name, paths }: Department, isNew: boolean, t: Transla
     : '';
 }
 
-/** The details of a task are in the inbox. This line adds only the fields that decide what follows its report. */
+/** The task's details are in the inbox. This line adds only the front matter fields that the report must have. */
 export function taskLine(
   node: string,
   { purpose, is_second }: Pick<Assignment, 'purpose' | 'is_second'>,

@@ -4,11 +4,11 @@ import type { Language } from '../../text/preamble.ts';
 import { translator, type Translate } from '../../text/words.ts';
 import { partTitles, type PartName } from './files/part-names.ts';
 
-/** What departments and cards are told, in the team's own language. */
+/** The text for briefs, inboxes and cards, in the team's own language. */
 export interface Words {
   t: Translate;
   title: (part: PartName) => string;
-  /** A topic's own name is English. */
+  /** A gate topic's name. In English that is its id. */
   topic: (topic: Topic) => string;
 }
 

@@ -13,7 +13,7 @@ import { TeamFolder, type Department } from './team-folder.ts';
 
 type Change<Name> = Extract<TeamChange, { change: Name }>;
 
-/** Checks first, and refuses before anything is written. */
+/** Applies a change to the team's files. Every check runs before the first write. */
 export async function applyChange(
   root: string,
   change: TeamChange,
@@ -69,7 +69,7 @@ async function retire(
   const [inbox] = await Promise.all(touched.map((path) => files.read(path)));
   if (dryRun) return [];
 
-  // The heir has each entry before it is closed, and the row changes last, so that a crash loses nothing.
+  // Copy each entry to the heir before closing it, and change the table row last, so that a crash loses nothing.
   const { notes } = pages[language];
   const waiting = readInbox(inbox?.text ?? '').filter(({ isDone }) => !isDone);
   const moved = new Set(waiting.map(({ text }) => text.trim()));
@@ -116,7 +116,7 @@ function checkMayLeave(all: Department[], leaving: Department, heir: Department,
   }
 }
 
-/** The union of both departments' globs. An exclusion stays only if the other could not write there either. */
+/** The union of both departments' globs. A ban stays only if the other department could not write there either. */
 export async function mergedGlobs(team: TeamFolder, leaving: Department, heir: Department): Promise<Globs> {
   const may: string[] = [];
   const mayNot: string[] = [];

@@ -87,7 +87,7 @@ const active = /^(active|enabled|onduty|已?启用|待启用|已?上岗|在岗|�
 const statusWords = ['retired', 'merged', 'inactive', 'disabled', 'removed', '已停用'];
 const isStatus = (text: string): boolean => text.length < 12 && (active.test(fold(text)) || retired.test(fold(text)));
 
-/** The columns that decide something and that a table may lack, each with a test for its values. */
+/** The optional columns that affect behaviour, each with a test that recognises its values. */
 const deciding: [Column, (text: string) => unknown][] = [
   ['layer', layerOf],
   ['mode', modeOf],
@@ -105,7 +105,7 @@ export function readDepartments(source: Source, warn?: Warn): DepartmentRow[] {
       if (index === sizeLimits.departments)
         throw fault(source.path, line, `a team has at most ${sizeLimits.departments} departments.`);
       const department = departmentIn(source.path, row);
-      checkSlips(source.path, row, department, warn);
+      checkTypos(source.path, row, department, warn);
       for (const name of new Set([department.id, department.name.toLowerCase()])) {
         if (seen.has(name)) throw fault(source.path, line, `"${name}" is on line ${seen.get(name)} already.`);
         seen.set(name, line);
@@ -133,8 +133,8 @@ function checkColumns(path: string, table: Table<Column>): void {
   }
 }
 
-/** A slip in these cells would still give a department, but not the one that was meant. */
-function checkSlips(path: string, { cells, line }: Row<Column>, { id, name, layer }: DepartmentRow, warn?: Warn): void {
+/** Checks the role id and the status. With a typo in either, the row would still parse, but with the wrong meaning. */
+function checkTypos(path: string, { cells, line }: Row<Column>, { id, name, layer }: DepartmentRow, warn?: Warn): void {
   const meantId = catalogue.has(id) ? undefined : misspelt(id, [catalogueId(name) ?? '']);
   if (meantId) throw fault(path, line + 1, `the role id "${id}" is not known. Did you mean "${meantId}"?`);
   const usual = catalogue.get(id) ?? catalogue.get(catalogueId(name) ?? '');
@@ -150,7 +150,7 @@ function checkSlips(path: string, { cells, line }: Row<Column>, { id, name, laye
   warn?.(line + 1, 'The status "{status}" counts as active. Write active or retired.', { status });
 }
 
-/** Refuses if the department in `folder`, which has no row, is named in a line that was meant to be its row. */
+/** For a department folder with no row: throws if the file has a line that looks like its row but was not parsed. */
 export function checkNotLost({ path, text }: Source, folder: string): void {
   const read = new Set(readTables({ path, text }, shape).flatMap(({ lines }) => lines.map(({ at }) => at)));
   const lost = typedLines(text).find(({ at, typed }) => {
@@ -168,7 +168,7 @@ export function checkNotLost({ path, text }: Source, folder: string): void {
   );
 }
 
-/** The rows by their ids, for the cells that only describe a department. */
+/** The raw rows by role id, for reading the cells that `DepartmentRow` leaves out. */
 export function rowsById(source: Source): Map<string, Row<Column>> {
   return new Map(readTables(source, shape).flatMap(({ rows }) => rows.map((row) => [idIn(row), row] as const)));
 }

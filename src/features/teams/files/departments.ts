@@ -20,7 +20,7 @@ export interface CatalogueEntry {
   mayNot?: string[];
 }
 
-/** The project, less `docs/collaboration/` and the folders of the team's other departments. */
+/** The whole project, except `docs/collaboration/` and the folders of the team's other departments. */
 export const wholeProject = '**';
 export const smallestTeam = ['lead', 'do', 'review'];
 
@@ -198,7 +198,7 @@ const entries: CatalogueEntry[] = [
 
 export const catalogue: ReadonlyMap<string, CatalogueEntry> = new Map(entries.map((entry) => [entry.id, entry]));
 
-/** The id that a catalogue department's id or name spells, in either language. */
+/** Looks up a catalogue department's id from its id or its name, in either language. */
 export const catalogueId = vocabulary(Object.fromEntries(entries.map(({ id, name }) => [id, [name.en, name.zh]])));
 
 export function defaultGlobs(id: string, language: Language): { may: string[]; mayNot: string[] } {

@@ -12,19 +12,20 @@ import { decode, unusable, type ProjectFiles, type Source } from './project-file
 export type Rewrite = (source: Source) => string;
 
 const attempts = 50;
-// For a writer that opened the file just before it was replaced.
+// How long to wait for a write from a program that opened the file just before it was replaced.
 const lateWriteMs = 15;
 const lockOptions = {
   realpath: false,
   stale: 5000,
   retries: { retries: 400, factor: 1.3, minTimeout: 5, maxTimeout: 50, randomize: true },
-  // The comparison before each write still guards the file.
+  // A lost lock can be ignored, because the file is compared with what was read before each write.
   onCompromised: () => {},
 };
 
 /**
- * Returns whether anything was written. Other seatmux processes wait on a lock. Seats and editors take none, so an
- * addition is one appending write, and any other change replaces the file only if it is still as it was read.
+ * Edits a file that others may be writing too, and returns whether anything was written. Other seatmux processes wait
+ * on a lock, but seats and editors do not. So an addition is a single append, and any other change replaces the file
+ * only if it has not changed since it was read.
  */
 export async function editFile(files: ProjectFiles, path: string, rewrite: Rewrite): Promise<boolean> {
   try {
@@ -47,7 +48,7 @@ export async function editFile(files: ProjectFiles, path: string, rewrite: Rewri
   }
 }
 
-/** Writes a file only where there is none, or an empty one. */
+/** Writes a file only if it is missing or empty. */
 export function createFile(files: ProjectFiles, path: string, text: string): Promise<boolean> {
   return editFile(files, path, (source) => source.text || text);
 }

@@ -2,7 +2,7 @@ import { Refusal } from '../../../protocol/refusal.ts';
 import type { Phrase } from '../../../text/words.ts';
 
 export const sizeLimits = {
-  /** Of a table, an inbox, a log or any other file of the team. */
+  /** The limit for a table, an inbox, a log or any other team file. */
   fileBytes: 8 * 1024 * 1024,
   reportBytes: 1024 * 1024,
   /** Front matter ends within this much of a file's start. */
@@ -15,12 +15,12 @@ export const sizeLimits = {
   filesInFolder: 100_000,
 } as const;
 
-/** A file that cannot be read as it stands. */
+/** The refusal for an invalid team file. It names the path and, if known, the line. */
 export function fault(path: string, line: number | undefined, cause: string, next = 'Fix that line.'): Refusal {
   return new Refusal('team_file_invalid', `${path}${line === undefined ? '' : `, line ${line}`}: ${cause}`, { next });
 }
 
-/** Names a line that looks meant and has no effect, in a file that can still be used. Lines count from 1. */
+/** Reports a line that looks intended but has no effect, in a file that is still usable. Lines count from 1. */
 export type Warn = (line: number | undefined, phrase: Phrase, values?: Record<string, string>) => void;
 
 export function tooLarge(path: string, bytes: number): Refusal {

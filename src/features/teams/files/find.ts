@@ -62,7 +62,9 @@ async function matcherFor(team: TeamFolder, query: Query): Promise<(front: Front
   };
 }
 
-/** `typed` is relative to `cwd`, or else to the root, as the paths from `findPages` are. */
+/**
+ * Reads one file's front matter. `typed` is tried relative to `cwd`, then relative to the root like `findPages` paths.
+ */
 export async function metaOf({ files }: TeamFolder, cwd: string, typed: string): Promise<Meta> {
   const absolute = await realpath(resolve(cwd, typed)).catch(() => resolve(files.root, typed));
   const path = files.inside(absolute) ?? absolute;

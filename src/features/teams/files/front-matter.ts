@@ -23,7 +23,10 @@ const fence = /^(```+|~~~+) ?(ya?ml|markdown|md|text)?$/i;
 const linesAbove = 8;
 const keyOf = (typed: string): string => typed.normalize('NFKC').trim().toLowerCase().replace(/[ -]+/g, '_');
 
-/** Undefined when the file has none. It may stand in a code fence, and below a title, a comment or a few lines of text. */
+/**
+ * Undefined when the file has no front matter.
+ * The front matter may be inside a code fence, and may come after a title, a comment or a few lines of text.
+ */
 export function readFrontMatter({ path, text }: Source): FrontMatter | undefined {
   const typed = linesOf(text);
   const lines = typed.map((line) => line.trimEnd());
@@ -37,7 +40,7 @@ export function readFrontMatter({ path, text }: Source): FrontMatter | undefined
   }
 
   const yaml = inner.map(asYaml).join('\n');
-  // Every value is text: a node named 007 or "no" stays so.
+  // Read every value as a string, so that a node named 007 or "no" keeps its name.
   const document = parseDocument(yaml, { schema: 'failsafe', prettyErrors: false, logLevel: 'error' });
   const [error] = document.errors;
   if (error) {

@@ -1,4 +1,4 @@
-// The globs in one line that a person typed, such as `"billing/", keys/ (ask first)`.
+// Parses the globs in a line that a person typed, such as `"billing/", keys/ (ask first)`.
 import { wholeProject } from './departments.ts';
 import { sizeLimits } from './faults.ts';
 
@@ -14,7 +14,7 @@ const longestLine = 4000;
 const isPath = (word: string): boolean =>
   /[\p{L}\p{N}*)\]][/\\]$|^\*\*$|\*[./\\]|[./\\]\*|[\p{L}\p{N}_]\.[a-z]{2,5}$|(^|\/)\.\w+$/u.test(word);
 
-/** Undoes wide punctuation, invisible characters, and the escapes and emphasis of Markdown. */
+/** Normalises full-width punctuation, and removes invisible characters and Markdown's escapes and emphasis. */
 function plain(word: string): string {
   const usual = word.replace(/\p{Cf}/gu, '').replace(/[\uff0f\uff0a\uff0e\uff3c]/g, (wide) => wide.normalize('NFKC'));
   const inner = /^\*\*([^*/].*)\*\*$/.exec(usual)?.[1] ?? /^_{1,2}([^_].*\/)_{1,2}$/.exec(usual)?.[1] ?? usual;
@@ -43,7 +43,7 @@ export function splitGlobs(text: string): { globs: string[]; remark: string } {
   return { globs, remark: rest.trim() };
 }
 
-/** What a sentence has in backticks, or has in quotes and is a path. `rest` is the sentence without those. */
+/** Extracts all text in backticks, and any quoted text that is a path. `rest` is the sentence without them. */
 export function quotedIn(text: string): { quoted: string[]; rest: string } {
   const quoted: string[] = [];
   const rest = text.replace(inQuotes, (found) => {
@@ -76,7 +76,7 @@ export const negation =
 export const exception = /\b(?:except|excluding|but|unless)\b|除[了非外]|不含|不包括/i;
 export const isNegative = (text: string): boolean => negation.test(text);
 
-/** The glob in its usual spelling. */
+/** Returns the normalised glob. Calls `refuse` if the glob is invalid. */
 export function checkedGlob(typed: string, refuse: (cause: string) => never): string {
   const glob = typed
     .replace(/[\\\uff0f]/g, '/')

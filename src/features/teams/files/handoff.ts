@@ -17,7 +17,10 @@ export interface Span {
 
 const templateLines = new Set(Object.values(pages).flatMap(({ handoff }) => linesOf(handoff('')).map(fold)));
 
-/** Undefined if the file is current. `lastTask` is absent if seatmux ran none of the department's work. */
+/**
+ * Whether the handoff file is blank or stale. Undefined if it is current.
+ * `lastTask` is absent if seatmux ran none of the department's work.
+ */
 export async function lackOfHandoff(
   files: ProjectFiles,
   { paths }: Department,
@@ -26,15 +29,15 @@ export async function lackOfHandoff(
   // A file that cannot be read gives the next seat nothing either.
   const source = await files.read(paths.handoff).catch(() => undefined);
   if (isBlank(source?.text ?? '')) return 'blank';
-  // seatmux writes in the log too, so the log counts only where there is nothing else.
+  // seatmux writes to the log too, so the log's time counts only if there is no report and no known task.
   const reported = await newestUnder(files, paths.reports);
   const saved = reported || (lastTask ? 0 : await newestUnder(files, posix.dirname(paths.log)));
-  // A seat updates its handoff at any time in its turn, so the turn's start is what counts.
+  // A seat may update its handoff at any point in its turn, so compare with the start of the turn.
   const workedAt = lastTask && saved <= lastTask.to ? lastTask.from : saved;
   return (await savedAt(files, paths.handoff)) < workedAt ? 'stale' : undefined;
 }
 
-/** The answer is quoted, so that none of it can pass for a part of the page. Adding it again changes nothing. */
+/** Appends the answer as a block quote, so that it cannot be read as part of the page's structure. Safe to repeat. */
 export async function addToHandoff(
   files: ProjectFiles,
   { paths }: Department,
@@ -47,7 +50,7 @@ export async function addToHandoff(
   );
 }
 
-/** The template's own headings say nothing, but a deeper heading that somebody added may. */
+/** Template lines and headings of level one or two are not content. A deeper heading that somebody added is. */
 function isBlank(text: string): boolean {
   return linesOf(withoutComments(text)).every(
     (line) => /^#{1,2}\s/.test(line) || fold(line) === '' || templateLines.has(fold(line)),

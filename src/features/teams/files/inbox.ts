@@ -75,7 +75,7 @@ function openingIn(line: string): Opening | undefined {
   const heading = splitHeading(line);
   if (!heading && /^[\s>]/.test(line)) return undefined;
   const text = heading?.text ?? line.replace(/^[-*+\u2022]\s+/, '').trimEnd();
-  // Below level two, "Report: …" is a part of an entry.
+  // Only a level-two heading may use the form "Report: …". In a deeper heading, that text is part of an entry.
   const [first, rest] = splitTag(text, heading?.level === 2);
   if (first !== 'done') return first && { kind: first, title: rest, isDone: false };
   const [kind, title] = splitTag(rest, heading !== undefined);
@@ -84,7 +84,10 @@ function openingIn(line: string): Opening | undefined {
   return heading && { kind: 'task', title, isDone: true };
 }
 
-/** Entries in comments and code blocks are templates. A fault never stops the reading: every department writes here. */
+/**
+ * Skips entries in comments and code blocks, which are templates.
+ * A malformed entry never throws, because every department writes to this file.
+ */
 export function readInbox(text: string, warn?: Warn): InboxEntry[] {
   const lines = typedLines(text);
   const entries: InboxEntry[] = [];

@@ -1,8 +1,8 @@
 import type { Source } from './project-files.ts';
 
 /**
- * One call reads the same file many times, and parsing it is most of the work. This keeps the result for each path
- * until the text there differs. Callers share that result, so they must not change it.
+ * Caches the last parse of each path until the file's text changes. One request reads the same file many times, and
+ * parsing is most of the work. Callers share the cached result, so they must not change it.
  */
 export function keepingLast<Parsed>(parse: (source: Source) => Parsed): (source: Source) => Parsed {
   const last = new Map<string, { text: string; parsed: Parsed }>();

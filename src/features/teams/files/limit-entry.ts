@@ -1,4 +1,4 @@
-// What one line under "May write" or "May not write" says.
+// Parses one line under "May write" or "May not write" in a role file.
 import { fault, type Warn } from './faults.ts';
 import { checkedGlob, exception, isNegative, pathsIn, quotedIn, splitGlobs } from './glob-line.ts';
 import { splitLabel } from './spelling.ts';

@@ -2,17 +2,17 @@ import { posix } from 'node:path';
 import { globMatcher } from '../../../text/glob.ts';
 import { wholeProject } from './departments.ts';
 
-/** Plain data. A glob that names a folder covers all that is in it. */
+/** A department's write limits, as plain data. A glob that names a folder covers everything in it. */
 export interface Limits {
-  /** Globs, with `common` among them. */
+  /** The allowed globs, including those in `common`. */
   may: string[];
   mayNot: string[];
-  /** Its own folder, every inbox, the mistakes and the conclusions. */
+  /** What every department may write: its own folder, every inbox, the mistakes file and the conclusions. */
   common: string[];
   /** What `**` leaves out. Another glob can still allow it. */
   reserved: string[];
   role: string;
-  /** The folder of all departments' folders. */
+  /** The parent folder of the departments' folders. */
   departments: string;
 }
 

@@ -1,5 +1,5 @@
-// What seatmux added to the project's own pages at set-up, so that the first release can tell it from a stray change.
-// The note is a file that git ignores, because `team init` runs without a supervisor.
+// Records what seatmux added to the project's own pages at set-up, so that the first release does not count it as a
+// stray change. The note is kept in a git-ignored file, because `team init` runs without a supervisor.
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
 import { editFile, type Rewrite } from './edit-file.ts';
@@ -7,7 +7,9 @@ import { collaboration, foundation } from './layout.ts';
 import type { ProjectFiles } from './project-files.ts';
 
 const notePath = `${collaboration}/.drafts/written.json`;
-/** A seat can write the note unseen, so the note can speak for no other file. */
+/**
+ * Only these pages can be listed in the note. A seat could edit the note unnoticed, so it must not cover other files.
+ */
 const pages = [foundation.overview, foundation.guide];
 const noteSchema = z.record(z.string(), z.object({ before: z.string(), after: z.string() }));
 type Note = z.infer<typeof noteSchema>;
@@ -22,7 +24,7 @@ function noteIn(text = ''): Note {
   }
 }
 
-/** As `editFile`, and notes the page's text before and after. */
+/** Like `editFile`, but also records digests of the page's text before and after the edit. */
 export async function editAndNote(files: ProjectFiles, path: string, rewrite: Rewrite): Promise<boolean> {
   let entry: Note[string] | undefined;
   const isChanged = await editFile(files, path, (source) => {

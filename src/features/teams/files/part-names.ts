@@ -2,7 +2,7 @@
 import type { Language } from '../../../text/preamble.ts';
 import { vocabulary } from './spelling.ts';
 
-/** The English title, the Chinese one, and then what else people call it. */
+/** For each part: the English title, the Chinese title, then other names that are accepted. */
 const spellings = {
   outputs: [
     'Outputs',
@@ -17,7 +17,7 @@ const spellings = {
   ],
   verification: ['Verification', '验证结果', 'verified', 'verification results', '验证', '已验证'],
   not_verified: ['Not verified', '未验证项', 'unverified', 'what was not verified', '未验证', '未验证内容'],
-  // Only the older form has this part.
+  // Only the older report format has this part.
   log_receipt: ['Log receipt', '日志收据', 'receipt', 'log entry', '日志回执', '日志凭据'],
   mistakes_check: ['Mistakes check', '错题自检', 'mistake check', 'mistakes', 'mistakes checked', '错题检查'],
   preview: [
@@ -59,7 +59,7 @@ export const partTitles: Record<Language, Record<PartName, string>> = { en: titl
 
 const spelled = vocabulary<PartName>(spellings);
 
-/** What any other heading for a part is likely to contain. The first that matches counts. */
+/** Patterns for guessing the part from a heading that is not in `spellings`. The first match wins. */
 const stems: [PartName, RegExp][] = [
   ['layers_not_covered', /(not |un)cover|未覆盖/],
   ['not_verified', /(not |n't |\bun)(\w+ )?(verif|test|check)|[未没].{0,2}(验|测|检查)/],
@@ -83,11 +83,14 @@ const stems: [PartName, RegExp][] = [
 
 export interface PartLabel {
   part: PartName;
-  /** The label only resembles the part's, and may say more than its name. */
+  /** The label matched only a pattern in `stems`, so it may hold content as well as the part's name. */
   isGuess: boolean;
 }
 
-/** A label may be in both languages. Only one that stands out is guessed at. */
+/**
+ * Finds the part that a label names. The label may be in both languages at once.
+ * The part is guessed from `stems` only if the label stands out as a heading or a bold line.
+ */
 export function partLabelled(label: string, standsOut = false): PartLabel | undefined {
   const halves = /^([^\p{Script=Han}]*)(\p{Script=Han}[^]*)$/u.exec(label)?.slice(1) ?? [];
   const [part] = [label, ...label.split(/[/|\uff0f\u00b7]/, 2), ...halves].flatMap((text) => spelled(text) ?? []);

@@ -9,7 +9,7 @@ export interface Part {
   items: string[];
 }
 
-/** Lines count from 0, and `to` is the one after the last. */
+/** Lines count from 0, and `to` is exclusive. */
 export interface Section<Name> {
   name: Name;
   form: 'title' | 'heading' | 'label' | 'item';
@@ -19,7 +19,7 @@ export interface Section<Name> {
   rest: string;
 }
 
-/** In document order, with outer sections before inner sections. `standsOut`: the label is a heading, or a bold line. */
+/** In document order, outer sections first. `standsOut` is true if the label is a heading or a bold line. */
 export function sectionsOf<Name>(
   text: string,
   nameOf: (label: string, standsOut: boolean) => Name | undefined,
@@ -55,7 +55,7 @@ export function sectionsOf<Name>(
     } else if (token.type === 'paragraph_open') {
       for (const [offset, line] of content.split('\n').entries()) {
         const at = from + offset;
-        // Without a blank line, Markdown takes a label for more of the list item above it.
+        // With no blank line before it, Markdown parses a label as a continuation of the list item above.
         const isUnderlined = /^(-{3,}|={3,})\s*$/.test(lines[at + 1] ?? '');
         const isLabel = token.level > 0 ? offset > 0 && isBold(line) : isBold(line) || isUnderlined || splitLabel(line);
         if (!isLabel) continue;
@@ -113,7 +113,7 @@ function filled(text: string): string[] {
     .filter(Boolean);
 }
 
-/** The text of a section, less the lines that `isTaken` gives to another. */
+/** The text of a section, without the lines that `isTaken` assigns to another section. */
 export function textOf<Name>(lines: string[], section: Section<Name>, isTaken?: (line: number) => boolean): string {
   const own = lines.slice(section.from + 1, section.to).filter((_, index) => !isTaken?.(section.from + 1 + index));
   const indent = section.form === 'item' ? (own.find((line) => line.trim())?.search(/\S/) ?? 0) : 0;

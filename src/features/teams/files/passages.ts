@@ -7,7 +7,7 @@ export interface Passage {
   part?: PartName | 'summary';
   /** `code` is a line of a code block, such as the output of a test run. */
   form: 'text' | 'heading' | 'item' | 'row' | 'header' | 'quote' | 'code';
-  /** What it stands under: its parent item, the line that introduces it, or its heading. */
+  /** The passage's context: its parent item, the line that introduces it, or its heading. */
   above: string;
 }
 
@@ -21,7 +21,7 @@ export function passagesIn(body: string, placing: Placing): Passage[] {
   // Comments are blanked line by line, so that the other lines keep their numbers.
   const lines = linesOf(body.replace(/<!--[^]*?(?:-->|$)/g, (comment) => comment.replace(/[^\r\n]/g, ' ')));
   const passages: Passage[] = [];
-  // The passages that later lines may stand under. A heading is further out than any line, and a deeper item further in.
+  // A stack of the passages that later lines may be nested under. Headings are outermost, and items nest by indent.
   const outer: { depth: number; text: string }[] = [];
   let open: Passage | undefined;
   for (const [at, line] of lines.entries()) {
@@ -47,7 +47,7 @@ export function passagesIn(body: string, placing: Placing): Passage[] {
   return passages;
 }
 
-/** Whether `next` goes on with a sentence that was broken at the end of `line`. */
+/** Whether `next` continues a sentence that was wrapped at the end of `line`. */
 function isWrapped(line: string, next: string): boolean {
   if (/[.!?:\u3002\uff01\uff1f\uff1a]$/.test(line) || /^(\*\*|\W{0,3}P\d|[^\s:\uff1a]{1,12}[:\uff1a])/.test(next))
     return false;

@@ -30,7 +30,7 @@ const headings: Record<Language, string> = { en: 'Team', zh: '团队' };
 const standingOf = vocabulary<Standing>(labels.en, labels.zh);
 const isTeamHeading = vocabulary({ team: Object.values(headings) });
 const nodeLine = /^([-*+] +)([^:\uff1a`]{1,40})[:\uff1a] *`([^`]+)`(.*)/s;
-/** What set-up wrote about a team with no nodes. It is untrue from the first node on. */
+/** The lines that set-up wrote about a team with no nodes. They are removed once there is a node. */
 const setUpLines = Object.values(pages).flatMap(({ progress }) => progress.match(/^- .*/gm) ?? []);
 
 export function withProgress(source: Source, rows: ProgressRow[], language: Language): string {
@@ -54,9 +54,9 @@ export function withProgress(source: Source, rows: ProgressRow[], language: Lang
     const [, bullet, label = '', node = '', rest = ''] = nodeLine.exec(text) ?? [];
     const standing = standingOf(label);
     const row = standing && unlisted.get(node);
-    const isUntrue = setUpLines.includes(text) && lines.slice(start + 1, end).every((line) => !line.trim());
-    if (standing || isUntrue) listEnd = Math.max(start + 1, endOfText(lines, end));
-    if (isUntrue) lines[start] = '';
+    const isPlaceholder = setUpLines.includes(text) && lines.slice(start + 1, end).every((line) => !line.trim());
+    if (standing || isPlaceholder) listEnd = Math.max(start + 1, endOfText(lines, end));
+    if (isPlaceholder) lines[start] = '';
     if (row && row.standing !== standing) lines[start] = lineOf(row, rest, bullet) + lines[start]!.slice(text.length);
     if (row) unlisted.delete(node);
   }
@@ -77,7 +77,7 @@ export function withProgress(source: Source, rows: ProgressRow[], language: Lang
 const endOfText = (lines: string[], end: number): number =>
   lines.slice(0, end).findLastIndex((line) => line.trim()) + 1;
 
-/** The lines of the section's list items, and the line at which the next heading of its level stands. */
+/** Finds the Team section: the line spans of its list items, and the line at which the section ends. */
 function teamSection(text: string): { items: [number, number][]; end: number } | undefined {
   const tokens = blocksOf(text);
   const titles = tokens.flatMap(({ type, level, tag }, index) =>

@@ -5,7 +5,7 @@ import { messageOf, Refusal } from '../../../protocol/refusal.ts';
 import { decodeText, NotUtf8, otherEncodings } from '../../../text/decode.ts';
 import { fault, sizeLimits, tooLarge } from './faults.ts';
 
-/** A file's text, with the path that a fault in it names. */
+/** A file's text, with its path for error messages. */
 export interface Source {
   path: string;
   text: string;
@@ -25,7 +25,7 @@ export class ProjectFiles {
     return path === '..' || path.startsWith(`..${sep}`) || isAbsolute(path) ? undefined : path;
   }
 
-  /** Where a path leads through links, whether or not its last parts exist yet. */
+  /** Resolves symlinks in a path, even if its last parts do not exist yet. Throws if it leads outside the project. */
   async locate(path: string): Promise<string> {
     const real = await throughLinks(resolve(this.root, path)).catch((error: unknown) => {
       throw unusable(path, error);
@@ -63,7 +63,7 @@ export class ProjectFiles {
     return (...names) => `${folder}/${names.map(spelled).find(Boolean) ?? names[0]}`;
   }
 
-  /** At any depth, in order of their paths. Hidden folders and links to folders are passed over. */
+  /** Every Markdown file under the folder, sorted by path. Hidden entries and links to folders are skipped. */
   async markdownUnder(folder: string): Promise<string[]> {
     const found: string[] = [];
     const folders = [folder];

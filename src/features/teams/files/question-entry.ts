@@ -5,16 +5,16 @@ import { linesOf, withoutComments } from './markdown.ts';
 import { bare, splitLabel } from './spelling.ts';
 
 export interface QuestionEntry {
-  /** Names it in `ask`. It stays the same when the entry moves within its inbox. */
+  /** The id that `ask` takes. It stays the same when the entry moves within its inbox. */
   id: string;
   title: string;
   line: number;
   text: string;
-  /** As it was typed. */
+  /** The sender, as typed. */
   from?: string;
-  /** It has the field Question. Otherwise it is only an entry that seatmux did not write. */
+  /** The entry has a Question field. Without one, it counts as a question only because seatmux did not write it. */
   isExplicit: boolean;
-  /** `ask` wrote it. */
+  /** The entry was written by `ask`. */
   isRouted: boolean;
 }
 
@@ -38,7 +38,10 @@ export function questionIn(entry: InboxEntry, department: string): QuestionEntry
 export const digestOf = (...texts: string[]): string =>
   createHash('sha1').update(JSON.stringify(texts)).digest('hex').slice(0, 10);
 
-/** An assignment, a report that was sent back, or a retired department's work. None of these names a sender. */
+/**
+ * Recognises the entries that seatmux writes: an assignment, a report that was sent back, or a retired department's
+ * work. None of them has a From field.
+ */
 function isWork(fields: Fields, prose: string): boolean {
   if ('from' in fields) return false;
   if ('node' in fields) return 'purpose' in fields || 'report' in fields;
@@ -53,7 +56,7 @@ function senderIn(title: string): string | undefined {
     .find((field) => field?.[0] === 'from')?.[1];
 }
 
-/** A field goes on over indented and quoted lines. */
+/** A field continues over indented and quoted lines. */
 function contentOf({ text }: InboxEntry): { fields: Fields; prose: string } {
   const fields: Fields = {};
   let prose = '';

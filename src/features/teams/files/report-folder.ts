@@ -28,7 +28,10 @@ export async function reportsIn(files: ProjectFiles, folders: string[], node: st
     .map(({ report }) => report);
 }
 
-/** A name begins the value, a list item or a bracket: `w20 (CSV export)` and `CSV export (w20)` both name w20. */
+/**
+ * The node names in `related_task`. A name is the first word of the value, of a list item or inside brackets, so `w20
+ * (CSV export)` and `CSV export (w20)` both name w20.
+ */
 function nodesIn(related: string): string[] {
   const pieces = related
     .normalize('NFKC')
@@ -63,7 +66,7 @@ async function reportOn(files: ProjectFiles, path: string, node: string): Promis
   }
 }
 
-/** A body over the size limit loses its middle. */
+/** Writes a new report and returns its path. If the body is over the size limit, its middle is cut out. */
 export async function writeReport(
   files: ProjectFiles,
   folder: string,

@@ -12,7 +12,7 @@ export interface Report {
   frontMatter: Record<string, string>;
   /** A part that is empty is absent. */
   parts: Partial<Record<PartName, Part>>;
-  /** All that it says in prose, its summary included, whether or not that belongs to a part. */
+  /** All of the report's prose, including its summary and any text outside a part. */
   passages: Passage[];
   fault?: string;
 }
@@ -24,12 +24,12 @@ export const itemsIn = ({ parts }: Report, name: PartName): string[] => parts[na
 const alsoOfOuterPart = new Set<PartName>(['result', 'impact', 'cause', 'trade_off', 'preview', 'entry_point']);
 // Under these, "- Result: …" is the result of one check, and not of the report.
 const withOwnResults = new Set<PartName>(['mistakes_check', 'probes', 'findings', 'blind_review', 'verification']);
-/** These keys of the front matter are no prose. */
+/** The front matter keys whose values are not read as prose. */
 const labelKeys = ['type', 'department', 'target', 'date', 'related_task', 'tags', 'status', 'verdict', 'decision'];
 
 export const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex').slice(0, 32);
 
-/** Refuses when its front matter is broken. */
+/** Throws if the report's front matter is invalid. */
 export function parseReport(source: Source): Report {
   const front = readFrontMatter(source);
   const { parts, passages } = partsIn(front?.body ?? source.text);

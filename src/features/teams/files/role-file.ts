@@ -52,7 +52,7 @@ interface Title {
   rest: string;
   /** 1 to 6 for a heading. */
   level?: number;
-  /** Of a title that is a list item. */
+  /** Set if the title is a list item. */
   indent?: number;
 }
 
@@ -89,7 +89,8 @@ function listsIn(source: Source, warn?: Warn): List[] {
   const lists: List[] = [];
   const others: OtherSection[] = [];
   let list: List | undefined;
-  // The last line of text in a list of permissions. It may be a title, and the bans under it must not be granted.
+  // The last prose line seen in a "May write" list.
+  // It may be meant as a title for bans, so globs below it must not be read as permissions.
   let between: number | undefined;
   for (const line of lines) {
     const { at, typed, shown, isCode } = line;
@@ -130,7 +131,7 @@ function listsIn(source: Source, warn?: Warn): List[] {
   return lists;
 }
 
-/** Refuses a title that is nearly a list's. */
+/** Which list a title opens, if any. Throws if the title looks like a misspelling of a list's title. */
 function sideIn(path: string, { at, label }: Title): Side | undefined {
   const side = sideOf(label);
   const meant = misspelt(label, [...Object.values(titles.en), ...Object.values(titles.zh)]);
@@ -141,11 +142,14 @@ function sideIn(path: string, { at, label }: Title): Side | undefined {
 interface OtherSection {
   title: Title;
   followsList: boolean;
-  /** With its title. */
+  /** The section's lines, including its title. */
   lines: TypedLine[];
 }
 
-/** Paths under an unknown title may be meant as limits: surely if it forbids, and perhaps if it is where bans belong. */
+/**
+ * Paths under an unknown title may be meant as limits. Throws if the title reads as a ban and paths are listed under
+ * it. Warns if such a title only has paths in prose, or if the section is where bans would be expected.
+ */
 function checkOtherSection(
   path: string,
   { title, followsList, lines }: OtherSection,
@@ -177,7 +181,12 @@ function ends(list: Title, { level, indent, label }: Title, line: string): boole
   return isLabel(line) || (isSibling && splitLabel(line) !== undefined && pathsIn(label).length === 0);
 }
 
-export function globSection(side: Side, globs: string[], language: Language): string {
+/** The "May write" and "May not write" sections of a new role file. */
+export function globSections({ may, mayNot }: Globs, language: Language): string {
+  return `${globSection('may', may, language)}\n\n${globSection('mayNot', mayNot, language)}`;
+}
+
+function globSection(side: Side, globs: string[], language: Language): string {
   const items = globs.map((glob) => `- \`${glob}\``).join('\n');
   return `## ${titles[language][side]}\n\n${items || `- ${none[language]}`}`;
 }

@@ -14,14 +14,14 @@ import type { Basics } from './pages/en.ts';
 import { ProjectFiles, unusable } from './project-files.ts';
 import { oneLine, quoted } from './spelling.ts';
 import { TeamFolder } from './team-folder.ts';
-import { defaultBlindReviewAfter } from './team-settings.ts';
+import { defaultBlindReviewAfter, settingsText } from './team-settings.ts';
 
 export interface NewTeam {
   roles: string[];
   mode?: string;
   language: Language;
   profile?: string;
-  /** What a lead's proposal said beside the profile. */
+  /** The reasons from the lead's proposal, if they are separate from `profile`. */
   brief?: string;
   allowWithoutFoundation?: boolean;
   createMinimalFoundation?: boolean;
@@ -107,7 +107,7 @@ async function checkFoundation(files: ProjectFiles, team: NewTeam): Promise<void
   }
 }
 
-/** Gives the paths that it wrote. The team's folder appears whole or not at all. */
+/** Returns the paths that it wrote. The team's folder is created atomically. */
 export async function setUpTeam(folder: string, team: NewTeam, { dryRun }: ChangeOptions = {}): Promise<string[]> {
   const files = await openProject(folder);
   await checkFoundation(files, team);
@@ -150,7 +150,7 @@ function foundationSections(team: NewTeam): { path: string; title: string; secti
 
 function teamPages(entries: CatalogueEntry[], mode: Mode, { language, profile = '' }: NewTeam): [string, string][] {
   const [layout, page] = [layouts[language], pages[language]];
-  const settings = `---\nsession_mode: ${mode}\nblind_review_after: ${defaultBlindReviewAfter}\n---\n\n`;
+  const settings = settingsText({ mode, blindReviewAfter: defaultBlindReviewAfter });
   return [
     [layout.readme, settings + page.readme(oneLine(profile))],
     [layout.table, page.table(departmentTable(entries, language))],
@@ -187,7 +187,7 @@ async function writeFolder(files: ProjectFiles, texts: [name: string, text: stri
   }
 }
 
-/** Creates only what is missing, and brings a retired department back. Gives the paths that it wrote. */
+/** Creates only the files that are missing, and reactivates a retired department. Returns the paths that it wrote. */
 export async function addDepartments(
   folder: string,
   roles: string[],

@@ -1,7 +1,8 @@
-// People spell one word many ways. These functions compare typed text. Text that we write passes `oneLine`.
+// Compares typed text loosely, because people spell one word in many ways.
+// Also escapes the text that seatmux writes into team files (`oneLine` and `quoted`).
 import { safeLine, safeText } from '../../../text/safe-text.ts';
 
-/** Letters and digits alone, in lower case and their plain width. */
+/** Keeps only letters and digits, in lower case, with full-width forms normalised. */
 export function fold(text: string): string {
   return text
     .normalize('NFKC')
@@ -17,7 +18,7 @@ function foldLabel(text: string): string {
   );
 }
 
-/** Finds which of some names a text spells. Each name is a spelling of itself. */
+/** Builds a lookup from a typed spelling to its name. Each name also matches itself. */
 export function vocabulary<Name extends string>(
   ...spellings: Partial<Record<Name, string | readonly string[]>>[]
 ): (text: string) => Name | undefined {
@@ -38,7 +39,7 @@ export function splitLabel(line: string): { label: string; rest: string } | unde
   return { label, rest: (closesLater ? rest.replace(emphasis, '') : rest).trim() };
 }
 
-/** Without the backticks or emphasis around it. */
+/** Strips the backticks or bold marks around a text. */
 export function bare(text: string): string {
   return (/^(`{1,3}|\*\*)(.*)\1$/s.exec(text.trim())?.[2] ?? text).trim();
 }

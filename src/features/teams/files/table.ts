@@ -11,7 +11,7 @@ export interface TableShape<Column extends string> {
   headings: Record<Column, string>[];
   /** A row with all of these is the header. */
   required: Column[];
-  /** Whether these cells are plainly a row of such a table, wherever they stand. */
+  /** Whether these cells are clearly a row of such a table, wherever they are in the file. */
   isRow(texts: string[]): boolean;
 }
 
@@ -28,7 +28,7 @@ export interface Table<Column extends string> {
   columns: (Column | undefined)[];
   headings: string[];
   headerLine: number;
-  /** Every line of it, with the header and the rule under that. */
+  /** Every line of the table, including the header and the `|---|` line below it. */
   lines: TypedLine[];
   rows: Row<Column>[];
 }
@@ -119,7 +119,10 @@ export const cellCount = ({ columns }: Table<string>, texts: string[]): string =
 export const textsOf = (line: string, width?: number): string[] =>
   splitRow(line, width).cells.map((cell) => cell.trim().replaceAll('\\|', '|').replaceAll('<\\!--', '<!--'));
 
-/** `before + cells.join('|') + after` is the line. A wide bar is text only in a row that is whole without it. */
+/**
+ * `before + cells.join('|') + after` is the line.
+ * A full-width bar separates cells too, unless the row already has `width` cells without it.
+ */
 function splitRow(line: string, width = Infinity): { before: string; cells: string[]; after: string } {
   const split = (usual: string): ReturnType<typeof splitRow> => {
     const before = /^[\s>]*(?:(?:[-*+]\s+)?\|)?/.exec(usual)![0];

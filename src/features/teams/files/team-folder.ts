@@ -44,7 +44,7 @@ type SharedName = 'collaboration' | 'readme' | 'table' | 'mistakes' | 'templates
 
 const rowsIn = keepingLast(readDepartments);
 
-/** A team's files, which are read afresh for every call. Paths are from the root, with "/". */
+/** A team's files, which are read again on every call. Paths are relative to the root, and use "/". */
 export class TeamFolder {
   readonly root: string;
 
@@ -89,6 +89,10 @@ export class TeamFolder {
     return this.departmentsWhere(() => true);
   }
 
+  async activeDepartments(): Promise<Department[]> {
+    return (await this.departments()).filter(({ isRetired }) => !isRetired);
+  }
+
   /** Finds a department by id or name. Refuses a retired department. */
   async department(name: string): Promise<Department> {
     const rows = rowsIn(await this.table());
@@ -120,7 +124,8 @@ export class TeamFolder {
   /** The globs in the department's role file, or else the catalogue's. */
   async globsOf({ id, paths }: Department, warn?: Warn): Promise<Globs> {
     const role = await this.files.read(paths.role);
-    // A department that was only typed into the table has no files yet, and so has lost no limits.
+    // If the department has other files, a missing role file is an error.
+    // A department that was only typed into the table has no files yet, and uses the defaults.
     if (!role?.text.trim() && (await this.files.exists(paths.onboarding))) {
       const next = `Restore it, or write the default one with \`seatmux team init --add-roles ${id}\`.`;
       throw fault(paths.role, undefined, "it is missing or empty, and the department's write limits with it.", next);
@@ -128,7 +133,7 @@ export class TeamFolder {
     const { may, mayNot } = role ? readGlobs(role, warn) : {};
     if (!may) warn?.(undefined, 'It has no "May write" list, so the defaults for {id} apply.', { id });
     const usual = defaultGlobs(id, this.language);
-    // A path copied whole from an editor begins with the project's own.
+    // An absolute path copied from an editor begins with the project's root. Strip that prefix.
     const root = `${this.root.slice(1)}/`;
     const fromRoot = (glob: string): string => (glob.startsWith(root) && glob.slice(root.length)) || glob;
     return { may: (may ?? usual.may).map(fromRoot), mayNot: (mayNot ?? (may ? [] : usual.mayNot)).map(fromRoot) };
@@ -213,7 +218,7 @@ export class TeamFolder {
     return this.placed(rows.filter(isWanted), (await this.settings()).mode);
   }
 
-  /** The departments' folders that none of `rows` leads to. */
+  /** The department folders that belong to none of `rows`. */
   async foldersWithout(rows: DepartmentRow[]): Promise<string[]> {
     const { departments } = this.paths;
     const named = await this.files.namesIn(departments);

@@ -14,7 +14,7 @@ export interface Member {
   id: string;
   layer: Layer;
   mode: Mode;
-  /** Or why its role file cannot be read. */
+  /** The department's globs, or an error message if its role file cannot be read. */
   globs: Globs | string;
 }
 

@@ -33,7 +33,7 @@ const keptSettings = keepingLast(parseSettings);
 
 export const statedIn = (source: Source | undefined): Stated => (source ? keptSettings(source) : {});
 
-/** Every `key: value` line counts, in front matter or not, so that no slip around the `---` lines loses one. */
+/** Reads every `key: value` line, inside front matter or not, so that a typo in the `---` lines loses no setting. */
 function parseSettings(source: Source): Stated {
   const { path } = source;
   const pairs = typedLines(source.text).flatMap(({ at, shown, isCode }) => {
@@ -62,7 +62,10 @@ function parseSettings(source: Source): Stated {
   return stated;
 }
 
-/** agent-team's README has no settings. Its table has the mode above it, and no column for a provider. */
+/**
+ * Detects a folder made by agent-team.
+ * Its README has no settings, and its table either has the mode above it or has no provider column.
+ */
 export function isFromAgentTeam(readme: Source | undefined, table: Source): boolean {
   if (statedIn(readme).session_mode) return false;
   return (
@@ -70,7 +73,7 @@ export function isFromAgentTeam(readme: Source | undefined, table: Source): bool
   );
 }
 
-/** Undefined if neither file states it. */
+/** The session mode from the README, or else from the table's file. Undefined if neither states one. */
 export function statedMode(readme: Source | undefined, table: Source): Mode | undefined {
   const own = statedIn(readme).session_mode;
   const setting = own ?? statedIn(table).session_mode;
@@ -87,7 +90,10 @@ export function blindReviewCount(readme: Source | undefined): number {
   throw fault(setting!.path, setting!.line, 'blind_review_after must be a whole number from 1 to 999.');
 }
 
-/** In `manual` mode no write is checked, so only a folder that awaits `team adopt`, with its warning, falls back to it. */
+/**
+ * Throws if no mode is stated, because defaulting to `manual` would silently turn off write checks.
+ * Only an agent-team folder defaults to `manual`, and it gets a warning to run `team adopt`.
+ */
 export function readSettings(readmePath: string, readme: Source | undefined, table: Source): TeamSettings {
   const mode = statedMode(readme, table) ?? (isFromAgentTeam(readme, table) ? 'manual' : undefined);
   if (mode) return { mode, blindReviewAfter: blindReviewCount(readme) };

@@ -1,4 +1,5 @@
-// Markdown ends a table or a list at the first odd line, and drops what follows. So settings are read line by line.
+// A Markdown parser ends a table or a list at the first malformed line, and would drop the entries after it.
+// So settings are read line by line.
 import { fault } from './faults.ts';
 import { blocksOf, linesOf, spanOf } from './markdown.ts';
 import type { Source } from './project-files.ts';
@@ -10,7 +11,7 @@ export interface TypedLine {
   typed: string;
   /** With spaces in place of comments, so that positions in it are positions in `typed`. */
   shown: string;
-  /** It is in a fenced code block. */
+  /** The line is in a fenced code block. */
   isCode: boolean;
   /** The line that opens the comment or code block that this line is in, if nothing closes it. */
   unclosedAt?: number;

@@ -1,4 +1,4 @@
-// What a team's files say and seatmux does not enforce.
+// Warnings about lines in a team's files that seatmux does not enforce.
 import { troubleOf } from '../../../protocol/refusal.ts';
 import { safeLine } from '../../../text/safe-text.ts';
 import { translator, type Translate } from '../../../text/words.ts';
@@ -14,10 +14,10 @@ import { statedIn } from './team-settings.ts';
 const warningsShown = 12;
 const warningCharacters = 400;
 
-/** `faults` has the role files and inboxes that cannot be read. Refuses if the table or the settings cannot be. */
+/** `faults` reports the role files and inboxes that cannot be read. Throws if the table or the settings are invalid. */
 export async function warningsOn(team: TeamFolder): Promise<{ warnings: string[]; faults: string[] }> {
   const t = translator(team.language);
-  const departments = (await team.departments()).filter(({ isRetired }) => !isRetired);
+  const departments = await team.activeDepartments();
   const faults = new Set<string>();
   const keep = (error: unknown): undefined => void faults.add(troubleOf(error));
   const changes = (await planAdoption(team).catch(keep))?.changes ?? [];
@@ -50,7 +50,7 @@ export async function warningsOn(team: TeamFolder): Promise<{ warnings: string[]
   return { warnings, faults: [...faults] };
 }
 
-/** Finds the bans that stop nothing: those that stand only in the table's cell or in prose, and words that are no path. */
+/** Warns of bans that have no effect: those stated only in the table or in prose, and bare words that name no file. */
 async function checkBans(
   team: TeamFolder,
   department: Department,

@@ -27,7 +27,10 @@ const layerNames = {
 const anyLayer = Object.values(layerNames)
   .map(({ source }) => source)
   .join('|');
-/** Bare names share what follows them, as in "interface, worker: not tested". */
+/**
+ * Splits a line into claims about layers.
+ * Names that are only listed together stay in one claim, as in "interface, worker: not tested".
+ */
 const betweenClaims = new RegExp(
   `(?:[;.。(]|(?<!(?:${anyLayer})(?: layer|层)?)[,、]|(?<=[✅❌]) )(?=[^,;.、。()]{0,24}(?:${anyLayer}))`,
 );
@@ -48,7 +51,7 @@ export function partsAsked({ marks, look_confirmed }: NodeRecord, { purpose, dep
   ];
 }
 
-/** A report goes back for these. Any other part that it lacks is only named on the release card. */
+/** Whether a report is sent back for lacking this part. Any other missing part is only noted on the release card. */
 function isEvidence(name: PartName, { node, turn }: Setting, hasFailed: boolean): boolean {
   if (turn.purpose === 'audit')
     return name === 'findings' || (!hasFailed && ['layers_verified', 'exit_reached', 'probes'].includes(name));
@@ -56,7 +59,7 @@ function isEvidence(name: PartName, { node, turn }: Setting, hasFailed: boolean)
   return (name === 'verification' && turn.purpose === 'work') || name === 'preview' || name === 'entry_point';
 }
 
-/** `faults` has a line for each thing that must be added. `omitted` are the lesser parts that are not there. */
+/** `faults` has a line for each thing that the seat must add. `omitted` are the optional parts that are missing. */
 export async function checkParts(
   report: Report,
   setting: Setting,
@@ -79,7 +82,10 @@ export async function checkParts(
   return { faults, omitted: absent.filter((name) => !needed.includes(name) && name !== 'outputs') };
 }
 
-/** Git says what changed. Outputs are checked only for a file that is claimed and is nowhere. */
+/**
+ * The outputs that the report claims but that do not exist.
+ * Git is the record of what changed, so nothing else about the outputs is checked.
+ */
 async function unknownOutputs(report: Report, { node, folder }: Setting): Promise<string[]> {
   const items = itemsIn(report, 'outputs');
   const unknown: string[] = [];
@@ -99,7 +105,7 @@ async function unknownOutputs(report: Report, { node, folder }: Setting): Promis
   return isNothingMade ? unknown : unknown.filter((path) => pathsIn(path)[0] === path);
 }
 
-/** A file that can be looked at, or a design tool's link. */
+/** The report's preview: an existing HTML, image or PDF file, or a design tool's link. */
 export async function previewIn(report: Report, folder: TeamFolder): Promise<string | undefined> {
   for (const item of itemsIn(report, 'preview')) {
     for (const named of [item, ...pathsIn(item.slice(0, 1000))]) {

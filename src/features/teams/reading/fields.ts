@@ -1,10 +1,10 @@
-// The three fields that decide what follows a report: its status, an audit's verdict, and a call for the person.
+// Reads the three fields that decide what follows a report: `status`, an audit's `verdict`, and `decision`.
 import { fieldReader, readVerdict, type Valued, type Verdict } from '../../../text/verdict.ts';
 import type { Report } from '../files/report.ts';
 import { splitLabel, vocabulary } from '../files/spelling.ts';
 import { isQualified } from './signs.ts';
 
-/** One place where a report gives a field. `value` is absent if what stands there is not one of its values. */
+/** One place where a report states a field. `value` is absent if the text there is not a valid value. */
 export interface Statement<Value> {
   line: string;
   value?: Value;
@@ -33,7 +33,7 @@ export function isNone(text: string): boolean {
   return remark === undefined ? /^[\s0/\u2013\u2014-]*$/.test(text) : !isQualified(remark);
 }
 
-/** The front matter's value comes first, and then each line of the text that has the field's label. */
+/** The field's values in the front matter, and in each line of the body that has the field's label. */
 function given(report: Report, field: 'status' | 'verdict' | 'decision'): { front: string[]; lines: string[] } {
   const front = Object.entries(report.frontMatter).flatMap(([key, text]) => (fieldOf(key) === field && text) || []);
   const lines = report.passages.flatMap(({ text, form, above }) => {
@@ -50,14 +50,16 @@ function statement<Value>(field: string, text: string, read: Valued<Value> | und
   return { line: `${field}: ${text}`, value: read && !isQualified(read.remark) ? read.value : undefined };
 }
 
-/** In the text, "Status: 200" is no statement. In the front matter, whatever stands there is one. */
+/**
+ * In the body, a line with an unknown value, such as "Status: 200", is ignored. In the front matter, any value counts.
+ */
 export function statusesIn(report: Report, isAudit: boolean): Statement<Status>[] {
   const { front, lines } = given(report, 'status');
   const read = (text: string): Valued<Status> | undefined => {
     const verdict = isAudit ? readVerdict(text) : undefined;
     return readStatus(text) ?? (verdict && { ...verdict, value: 'done' });
   };
-  // Work needs no verdict. If it gives one, only a plain pass agrees with "done".
+  // A work report needs no verdict. If it has one, anything but a plain pass contradicts "done".
   const against = isAudit ? [] : verdictsIn(report).filter(({ value }) => value !== 'pass');
   const stated = [...front, ...lines.filter(readStatus)].map((text) => {
     const found = read(text);
@@ -67,7 +69,7 @@ export function statusesIn(report: Report, isAudit: boolean): Statement<Status>[
   return [...stated, ...against.map(({ line }) => ({ line }))];
 }
 
-/** The older form has the verdict as the part Result. An audit's status may repeat its verdict. */
+/** The older report format has the verdict in its Result part. An audit's status may also repeat the verdict. */
 export function verdictsIn(report: Report): Statement<Verdict>[] {
   const { front, lines } = given(report, 'verdict');
   const results = report.passages.filter(({ part }) => part === 'result').filter(({ form }) => form !== 'quote');

@@ -1,4 +1,4 @@
-// Judges a report. Its fields decide what follows. Its prose never does: it can only put a field in doubt.
+// Judges a report. Only its fields decide what follows. Its prose can do no more than put a field in doubt.
 import { abridged } from '../../../text/bytes.ts';
 import type { Verdict } from '../../../text/verdict.ts';
 import { qualityAudits } from '../audits.ts';
@@ -18,7 +18,7 @@ export interface Doubt {
 
 export interface Judgement {
   isBlocked: boolean;
-  /** An audit's or a blind review's, if the report gives one clearly. */
+  /** The verdict of an audit or a blind review, if the report states it clearly. */
   verdict?: Verdict;
   /** What the person is asked to decide. */
   decision?: string;
@@ -52,7 +52,7 @@ export async function judge(report: Report, setting: Setting): Promise<Judgement
   judgement.verdict = agreed(verdicts);
   judgement.findings = isAudit ? findingsIn(report) : [];
   const hasFailed = judgement.verdict === 'fail';
-  // An audit that has found a fault often calls itself blocked by it.
+  // An audit that found a fault often reports `blocked` because of that fault. Treat it as a fail instead.
   if (!isBlind && statuses[0]?.value === 'blocked' && !(hasFailed && judgement.findings.some(blocksRelease)))
     return { ...judgement, isBlocked: true };
 
@@ -68,7 +68,7 @@ export async function judge(report: Report, setting: Setting): Promise<Judgement
     );
   if (isAudit && !judgement.verdict)
     doubt(t('Does the work pass? Give `verdict: pass` or `verdict: fail`, and no other words.'), linesOf(verdicts));
-  // The older form, which is known by its log receipt, could leave the decision out.
+  // The older report format, recognised by its log receipt, did not require a decision.
   if (decision === undefined && !isBlind && !hasFailed && !report.parts.log_receipt)
     doubt(t('Must the person decide anything? Give `decision: none`, or say there what.'), []);
 
@@ -86,7 +86,7 @@ function agreed<Value>(statements: Statement<Value>[]): Value | undefined {
 
 const linesOf = (statements: Statement<unknown>[]): string[] => statements.map(({ line }) => line);
 
-/** Looks for what speaks against "done", "pass" and "none". */
+/** Looks for prose that contradicts `status: done`, `verdict: pass` or `decision: none`. */
 function doubtProse(
   report: Report,
   { node, turn: { purpose, department }, words: { t, title } }: Setting,
@@ -95,7 +95,7 @@ function doubtProse(
 ): void {
   const ask = (question: string, lines: string[]): void => (lines.length > 0 ? doubt(question, lines) : undefined);
   const quoted = (part: PartName): string[] => (report.parts[part] ? [`${title(part)}: ${textIn(report, part)}`] : []);
-  // Finance only warns, and a study is there to name what is hard.
+  // Finance only warns, and a feasibility study is meant to describe problems.
   if (department === 'finance' || purpose === 'feasibility') return;
   const isAudit = purpose === 'audit' || purpose === 'blind_review';
   const found = report.passages.map((passage) => ({ passage, signs: signsIn(passage) }));

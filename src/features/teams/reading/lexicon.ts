@@ -1,4 +1,5 @@
-// The classes of words, in English and Chinese, that signs.ts reads prose by. No word here decides anything.
+// The English and Chinese word lists with which signs.ts reads prose. A match only raises a question, and never decides
+// a result. signs.ts looks up each sign's list by name (`words[sign]`), so some exports have no direct reference.
 
 /** English words match whole, and Chinese ones anywhere. A line break only wraps the list. */
 const anyOf = (english: string, chinese: string): RegExp =>
@@ -48,14 +49,14 @@ export const unseen = anyOf(
   `${notZh}(?:审|读|(?:打开|访问).{0,6}(?:代码|文件|仓库|目录|项目)|看到?.{0,3}(?:代码|文件|改动))|权限(?:错误|不足)|打不开|[读看]不[了到]|采信|[根依]据.{0,6}(?:报告|描述|自测)`,
 );
 
-/** The seat has not run it. A blind review only reads, and may say so. */
+/** The seat has not run the work. A blind review is read-only, so it may say this. */
 export const untried = anyOf(
   `${notEn} (?:run(?! as)|ran|test|verif|check|reach|execute|click|exercise|tr[yi])\\w*|untested|unverified|unchecked|assum\\w+|
   should (?:now )?(?:work|be fine|pass)|presumably|probably|i expect|by eye|by the look`,
   `${notZh}(?:运行|跑|测|验证|打开过?(?:页面|浏览器|界面)|检查|到达|走到|执行|点)|跑不了|应该(?:没问题|可以|能)|推测|推断|估计|理论上|假[定设]|视[同为]`,
 );
 
-/** A layer or the exit was reasoned about, and not used. */
+/** A layer or the acceptance exit was only reasoned about, not exercised. */
 export const secondHand = anyOf(
   `skip\\w*|left out|omitted|blocked|pending|unreach\\w*|(?:read|reading|inspect\\w*|review\\w*|from) (?:of )?(?:the )?(?:code|source)|code (?:reading|review)|
   instead|in place of|inferred|mock\\w*|only|n/a|would|should`,
@@ -72,7 +73,7 @@ export const asks = anyOf(
 
 const negators = `(?<!with )no|not|none|nothing|never|neither|nor|without|zero|0|\\w+n't|instead of|rather than|prevents?|avoids?|would|removed|looked for`;
 
-/** Ends a text that negates the word after it. In "with no orders it crashes" the negation belongs to "orders". */
+/** Matches the end of a text that negates the next word. In "with no orders it crashes", only "orders" is negated. */
 export const negating = new RegExp(
   `(?:${[
     `\\b(?:${negators})(?: make it| (?!it |this |i |we |and )\\S+){0,4} `,
@@ -97,30 +98,30 @@ export const fixed = anyOf(
   `[已均](?:避免|未重犯)|改.{0,20}后.{0,20}通过|已经?(?:修复|修好|修正|解决|不存在|批准|同意)|不成立|修复了|不再(?:出现|复现)|[未不]再?复现|复测通过`,
 );
 
-/** These say that something is fixed only beside `past`: "the data is gone" is a fault. */
+/** These words mean "fixed" only together with a word from `past`. Alone, "the data is gone" is a fault. */
 export const over = anyOf(`closed|addressed|corrected|gone|no longer|verified`, `已经?(?:关闭|消除|改)|不再|现已`);
 
-/** What keeps `fixed` and `past` from being the end of the matter. */
+/** Words that cancel a match of `fixed` or `past`: the problem is still there. */
 export const notYet = anyOf(
   `still|(?:not|never|\\w+n't|be|partly|partially|half|mostly|until|once|if|when|unless)(?: \\w+)? (?:fixed|resolved|closed|addressed|corrected|gone)|
   unresolved|unfixed|reopened|remains?|but|however|except|only|claim\\w*|supposed\\w*`,
   `仍|依然|依旧|还[是在会]|[未没](?:有|完全|彻底)?(?:修|解决)|部分|但|不过|只|仅|声称|据称`,
 );
 
-/** It is what was wanted, as on a failure path, or it is none of this node's business. */
+/** The behaviour was intended, as on a failure path, or is outside this node's scope. */
 export const expected = anyOf(
   `as (?:expected|designed|intended|specified|required|(?:it|they) should)|correctly|gracefully|cleanly|on purpose|deliberate\\w*|intentional\\w*|
   by design|revert\\w*|scratch copy|mutat\\w+|simulat\\w+|forced?|with (?:a |status )?4\\d\\d|with an? (?:\\w+ )?message|out(?:side| of) (?:\\w+ )?scope|(?:later|another) node|(?:not|never) part of`,
   `符合(?:预期|设计|要求)|[按如](?:预期|设计)|预期的|(?<!不)正确地?[提返拒报]|故意|有意|模拟|返回 ?4\\d\\d|不在.{0,6}范围|(?:后续|其他|别的)节点|不属于本`,
 );
 
-/** What goes before it holds only in part. */
+/** Words that qualify the statement before them. */
 export const reservation = anyOf(
   `but|however|except|although|though|unless|if|provided|assuming|once|pending|conditional\\w*|provisional\\w*|apart from|other than|aside from|
   only|mostly|partly|partial\\w*|(?<!no )caveats?|reservations?|probably|think|maybe|should|wait|effectively|basically|essentially`,
   `但|不过|除了?|如果|若|前提|有条件|保留意见|待|只|仅|暂|基本|大概|大体|部分|应该|\\?`,
 );
 
-/** Terms that hold the word of a fault, and name none. */
+/** Terms that contain a word from `fault` but report no fault, such as "failure path". */
 export const terms =
   /fail(?:ure|ing|ed)?[ -](?:paths?|cases?|modes?|messages?|states?|handling|scenarios?|fast|closed|safe)|pass\/fail|line breaks|if the audit fail\w*|(?:失败|报错)(?:路径|场景|提示|信息|状态|处理|分支|态|文案|时)/g;

@@ -1,5 +1,5 @@
-// Finds the signs that a passage speaks against "done", "pass" or "none".
-// A sign only raises a question, so they are broad: a false alarm costs one more turn, and never a result.
+// Finds signs that a passage contradicts `status: done`, `verdict: pass` or `decision: none`. A sign only raises a
+// question, so the patterns are broad: a false alarm costs one more turn, and never changes a result.
 import type { Passage } from '../files/passages.ts';
 import * as words from './lexicon.ts';
 
@@ -25,11 +25,11 @@ const passedOutOf =
 const countsNone = /^[ :=|]{0,3}(?:数|项|用例)?[ :=|为]{0,3}(?:0(?!\.?\d)|(?:none|no|无)(?!\s*\p{L}))/u;
 const condition = /^\P{L}*(?:(?:if|when|on|in case)\b|如果|若|当)|时\P{L}*$/u;
 const sentenceEnd = /[.!?;](?:\s|$)|[。;!?]/;
-/** How far from a sign its excuse may stand, in characters. */
+/** How far from a sign to look for words that excuse it, in characters. */
 const reach = 200;
 const quotation = /"[^"]{1,200}"|\u201c[^\u201d]{1,200}\u201d|\u300c[^\u300d]{1,200}\u300d/g;
 
-/** In lower case and plain width, with no emphasis. */
+/** Lower-cases the text, normalises full-width forms, and removes emphasis and backticks. */
 export const plain = (text: string): string =>
   text
     .normalize('NFKC')
@@ -45,11 +45,11 @@ export function isQualified(remark: string): boolean {
   return isChoice || words.reservation.test(said) || signsIn({ text: remark, form: 'text', above: '' }).length > 0;
 }
 
-/** Whether a text says that something is fixed, or else stands under a line that does. */
+/** Whether a text says that something is fixed, or is nested under a line (`above`) that says so. */
 export function isFixed(text: string, above: string): boolean {
   const isHistory = words.past.test(`${above} ${text}`);
   const at = (each: string): number => Math.max(each.search(words.fixed), isHistory ? each.search(words.over) : -1);
-  // The start of its own clause can take it back too: "not fixed", "only fixed for …".
+  // Words just before the match can cancel it too: "not fixed", "only fixed for …".
   const says = (each: string): boolean => at(each) >= 0 && !words.notYet.test(each.slice(Math.max(0, at(each) - 20)));
   return says(text) || (says(above) && !words.notYet.test(text));
 }
@@ -64,19 +64,19 @@ export function isWithheld(text: string): boolean {
   );
 }
 
-/** The signs that nothing around them excuses: a negation, a count of none, the past, or that it was expected. */
+/** The signs in a passage. A sign is ignored if it is negated, has a count of zero, is in the past, or was expected. */
 export function signsIn({ text, part, form, above }: Passage): Sign[] {
   const lead = plain(above);
   if (form === 'header') return [];
   if (form === 'code') return failedRun.test(plain(text)) && !words.past.test(lead) ? ['fault'] : [];
-  // A quotation is a message on the screen, or a name.
+  // Ignore quoted text, which is an on-screen message or a name.
   const said = plain(text.replace(quotation, '""')).replace(words.terms, '');
   const allowed = (part && allowedIn[part]) ?? [];
   if (said.startsWith('[ ]') && !allowed.includes('untried')) return ['unfinished'];
   if ([...said.matchAll(passedOutOf)].some(([, passed, all]) => Number(passed) < Number(all)) && !isFixed(said, lead))
     return ['fault'];
   const clauses = clausesOf(said);
-  return signs.filter((sign) => !allowed.includes(sign) && clauses.some((clause) => stands(sign, clause, lead)));
+  return signs.filter((sign) => !allowed.includes(sign) && clauses.some((clause) => hasSign(sign, clause, lead)));
 }
 
 interface Clause {
@@ -102,7 +102,7 @@ function clausesOf(said: string): Clause[] {
   });
 }
 
-function stands(sign: Sign, { text, before, after }: Clause, above: string): boolean {
+function hasSign(sign: Sign, { text, before, after }: Clause, above: string): boolean {
   const found = words[sign].exec(text);
   if (!found || words.negating.test(text.slice(Math.max(0, found.index - 80), found.index))) return false;
   if (countsNone.test(text.slice(found.index + found[0].length) + after)) return false;

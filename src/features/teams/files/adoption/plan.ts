@@ -1,4 +1,4 @@
-// What a folder needs before seatmux can work it. Nothing here writes.
+// Plans `team adopt`: the changes that a team folder needs before seatmux can run it. Nothing here writes.
 import { posix } from 'node:path';
 import { Refusal } from '../../../../protocol/refusal.ts';
 import { translator } from '../../../../text/words.ts';
@@ -8,13 +8,13 @@ import { collaboration, foundation, layouts } from '../layout.ts';
 import { linesOf, withBlock } from '../markdown.ts';
 import { pages } from '../pages.ts';
 import type { Source } from '../project-files.ts';
-import { globSection, readGlobs, withGlobs } from '../role-file.ts';
+import { globSections, readGlobs, withGlobs } from '../role-file.ts';
 import type { Department, TeamFolder } from '../team-folder.ts';
 import { blindReviewCount, isFromAgentTeam, settingsText, statedIn, statedMode } from '../team-settings.ts';
 import { turnLimits, type TurnedLimits } from './prose-limits.ts';
 import { contradicts, proseLimitsIn, withoutOldForms, withoutOldRules } from './rewrites.ts';
 
-/** `settings` moves the session mode into the README. `mode` is for a folder that states none. */
+/** Why a file changes. `settings` moves the session mode into the README. `mode` means that no file states a mode. */
 export type Need = 'forms' | 'rules' | 'limits' | 'settings' | 'mode';
 
 export interface FileChange {
@@ -26,7 +26,7 @@ export interface FileChange {
 }
 
 export interface Adoption {
-  /** Undefined when the folder states none and none was given. */
+  /** Undefined when the folder states no mode and the caller gave none. */
   mode?: Mode;
   /** In the order of writing. */
   changes: FileChange[];
@@ -35,7 +35,7 @@ export interface Adoption {
   manual: string[];
 }
 
-/** Where the earlier text of each changed file is kept. */
+/** The folder that holds a backup of each changed file. */
 export const originals = `${collaboration}/before-adopt`;
 
 export function planAdoption(team: TeamFolder, mode?: Mode): Promise<Adoption> {
@@ -45,7 +45,10 @@ export function planAdoption(team: TeamFolder, mode?: Mode): Promise<Adoption> {
 class Planner {
   private readonly changes: FileChange[] = [];
   private readonly limits: Adoption['limits'] = [];
-  /** Every page of rules is agent-team's. Otherwise only those that show it are replaced. */
+  /**
+   * True for a folder made by agent-team, in which every page of rules is replaced.
+   * In any other folder, only the pages that contain agent-team's rules are replaced.
+   */
   private isForeign = false;
 
   constructor(private readonly team: TeamFolder) {}
@@ -76,7 +79,8 @@ class Planner {
     for (const department of await team.placed(rows, mode ?? 'manual'))
       if (!department.isRetired) await this.department(department, cells.get(department.id)?.cells ?? {});
 
-    // The settings come after the pages, so that a run that was cut off still finds the folder to be agent-team's.
+    // Write the settings after the pages, so that after an interrupted run the folder is still detected as
+    // agent-team's.
     const keepsRules = readme && !this.isForeign && !contradicts(readme.text);
     if (!isSet || !keepsRules) {
       const settings = settingsText({ mode: mode ?? 'manual', blindReviewAfter: blindReviewCount(readme) });
@@ -128,10 +132,9 @@ class Planner {
     const turned = turnLimits({ may, mayNot }, defaultGlobs(id, language));
     const globs = { ...turned.globs, ...listed };
     this.limits.push({ ...turned, globs, department: id });
-    const lists = `${globSection('may', globs.may, language)}\n\n${globSection('mayNot', globs.mayNot, language)}`;
     const after = source
       ? withGlobs({ path: paths.role, text }, globs, language)
-      : pages[language].role(entryOf(department), lists);
+      : pages[language].role(entryOf(department), globSections(globs, language));
     this.add(paths.role, 'limits', source?.text, after);
   }
 
@@ -150,7 +153,7 @@ class Planner {
     );
   }
 
-  /** With `isNeeded`, a page that is missing is written too. */
+  /** Replaces a page that has agent-team's rules. With `isNeeded`, also writes the page if it is missing. */
   private async replace(path: string, need: Need, text: string, { isNeeded = false } = {}): Promise<void> {
     const source = await this.team.files.read(path);
     if (source ? this.isForeign || contradicts(source.text) : isNeeded) this.add(path, need, source?.text, text);

@@ -7,9 +7,9 @@ import { splitBullet } from '../typed-lines.ts';
 
 export interface TurnedLimits {
   globs: Globs;
-  /** The clauses that no glob stands for. */
+  /** The clauses that globs cannot fully express. */
   unturned: string[];
-  /** The defaults that stand in for permissions that name no path. */
+  /** The default globs that were used because a permission names no path. */
   assumed: string[];
 }
 
@@ -17,15 +17,19 @@ interface Clause {
   side: Side;
   text: string;
   paths: string[];
-  /** It says more than its paths can. */
+  /** The clause says more than its paths can express. */
   isPartial: boolean;
 }
 
-// Every department may write its own folder and the inboxes, and none may write another's role file.
-const alwaysSo = /^(本部门|自己的|各部门收件箱|(把关)?报告\/|其他部门岗位)/;
+// Clauses that need no glob: every department may write its own folder and the inboxes, and none may write another's
+// role file.
+const impliedClause = /^(本部门|自己的|各部门收件箱|(把关)?报告\/|其他部门岗位)/;
 const narrowed = /小节|部分|\b(?:section|part)\b/i;
 
-/** `usual` is what held before. A permission that names no path keeps it, or the department could not work. */
+/**
+ * `usual` are the role's default globs.
+ * If a permission names no path, the defaults are kept, because the department could not work otherwise.
+ */
 export function turnLimits(prose: Record<Side, string>, usual: Globs): TurnedLimits {
   const clauses = [...clausesOf(prose.may, 'may'), ...clausesOf(prose.mayNot, 'mayNot')];
   const allowing = clauses.filter(({ side }) => side === 'may');
@@ -33,7 +37,7 @@ export function turnLimits(prose: Record<Side, string>, usual: Globs): TurnedLim
   const isOpen = prose.may.trim() === '' || allowing.some(({ paths }) => paths.length === 0);
   const assumed = isOpen ? usual.may.filter((glob) => !named.includes(glob)) : [];
 
-  // A ban beats a permission. One on "the rest of app/" would undo the permission for app/ai/.
+  // A ban overrides a permission, so a ban on "the rest of app/" would undo the permission for app/ai/. Drop such bans.
   const undoes = (ban: string): boolean =>
     ban === wholeProject || named.some((path) => path === ban || (ban.endsWith('/') && path.startsWith(ban)));
   const banned = clauses.flatMap(({ side, paths }) => (side === 'mayNot' ? paths : []));
@@ -56,11 +60,11 @@ const isNamed = (path: string) => (glob: string) => glob.endsWith(`/${path}`) &&
 function clausesOf(prose: string, side: Side): Clause[] {
   const sentences = prose.split(/[\r\n]+/).flatMap((line) => splitBullet(line).text.split(/[;\uff1b\u3002]|\.\s/));
   return sentences.flatMap((sentence) => {
-    // In "src/, but not src/keys/ or src/pay/", all that follows the turn is on the other side.
+    // In "src/, but not src/keys/ or src/pay/", every path after "not" belongs to the opposite list.
     let hasTurned = false;
     return sentence.split(/[,\uff0c]/).flatMap((part): Clause[] => {
       const text = part.trim();
-      if (/^(|-|无|none)$/i.test(text) || alwaysSo.test(text)) return [];
+      if (/^(|-|无|none)$/i.test(text) || impliedClause.test(text)) return [];
       const turn = hasTurned ? 0 : text.search(side === 'may' ? negation : exception);
       const [before, after] = turn < 0 ? [text, ''] : [text.slice(0, turn), text.slice(turn)];
       const [paths, others] = [globsIn(before), globsIn(after)];
@@ -72,7 +76,7 @@ function clausesOf(prose: string, side: Side): Clause[] {
   });
 }
 
-/** A path that no list would accept is left to the prose. */
+/** The paths in the text that are valid globs. Any other path stays in the prose only. */
 function globsIn(text: string): string[] {
   return pathsIn(text).flatMap((path) => {
     try {

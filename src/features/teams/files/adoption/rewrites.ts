@@ -5,7 +5,9 @@ import { linesOf } from '../markdown.ts';
 import { isAboutJob, proseSideOf } from '../role-file.ts';
 import { splitHeading, typedLines } from '../typed-lines.ts';
 
-/** Whether a text sends reports to the lead's inbox, or reads through agent-team's scripts. */
+/**
+ * Whether a text has agent-team's rules: it sends reports to the lead's inbox, or uses agent-team's reading scripts.
+ */
 export const contradicts = (text: string): boolean =>
   /agent_team_(read|research)|读取路由器|四件套|(写入|写进|写回|回)统筹部收件箱|统筹部收件箱回报/.test(text);
 
@@ -28,7 +30,7 @@ function sectionsIn(text: string): Section[] {
   return sections;
 }
 
-/** A section that states a job, a limit or a table stays, whatever else it says. */
+/** Removes the sections that have agent-team's rules. A section that states a job or a limit, or has a table, stays. */
 export function withoutOldRules(text: string): string {
   const stays = ({ title, heading, body }: Section): boolean =>
     title === undefined ||
@@ -41,7 +43,7 @@ export function withoutOldRules(text: string): string {
     .join('');
 }
 
-/** Absent if the role file has no such section. */
+/** The prose under agent-team's headings for write limits. A side is absent if the role file has no such section. */
 export function proseLimitsIn(text: string): Partial<Record<Side, string>> {
   const prose: Partial<Record<Side, string>> = {};
   for (const { title = '', body } of sectionsIn(text)) {

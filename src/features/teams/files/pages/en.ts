@@ -1,9 +1,9 @@
 import { gateTopics, nodeStates } from '../../../../protocol/team.ts';
 import type { CatalogueEntry } from '../departments.ts';
 
-/** What a project with no foundation is asked. */
+/** The questions that set-up asks about a project with no docs yet. */
 export type Basics = Partial<Record<'goal' | 'deliverable' | 'acceptance' | 'resources' | 'risks', string>>;
-/** The text of a team's files in one language. What people typed arrives safe for its place. */
+/** The text of a team's files in one language. Callers escape any text from the person before they pass it in. */
 export type Pages = typeof en;
 
 const open = 'Not settled yet. Ask the person.';
