@@ -4,8 +4,9 @@ import type { ClientOptions } from './client.ts';
 import { patience, reachSupervisor, unlessSilent } from './silence.ts';
 
 /**
- * One question from a short-lived process, which would spend longer loading `Client` than asking.
- * It starts no supervisor. Undefined when there is none, or it refuses or leaves. It rejects when one is silent.
+ * Sends one request without `Client`, which takes a short-lived process longer to load than the request takes. Never
+ * starts a supervisor. Returns undefined if no supervisor runs, or if it refuses or disconnects. Rejects with `Silence`
+ * if the supervisor does not answer.
  */
 export async function askOnce<M extends Method>(
   { home, install, env }: Omit<ClientOptions, 'caller'>,
@@ -22,7 +23,7 @@ export async function askOnce<M extends Method>(
   return unlessSilent(result, socket, watch).finally(() => socket.destroy());
 }
 
-/** The supervisor sends nothing unasked on a connection with no feed, so the next message is the reply. */
+/** A connection with no feed gets no notifications, so the next message is the reply. */
 function exchange<M extends Method>(socket: Socket, method: M, params: unknown): Promise<Result<M> | undefined> {
   return new Promise((resolve) => {
     let received = Buffer.alloc(0);

@@ -4,22 +4,26 @@ import type { InboxState } from '../protocol/room.ts';
 import type { Home } from '../settings/home.ts';
 import type { Client } from './client.ts';
 
-/** The first pause lets the client that caused an upgrade start the new supervisor. Each further one is twice as long. */
+/**
+ * The pause before a restart, which doubles each time. After an upgrade, the first pause gives the newer client time to
+ * start the new supervisor.
+ */
 const restartMs = { first: 1000, longest: 5 * 60_000 };
-/** A supervisor that lasted this long was not failing as it started. */
+/** A connection that lasted this long resets the pause, because the supervisor is not crashing at startup. */
 const steadyMs = 60_000;
-const lookMs = 2000;
+const pollMs = 2000;
 
 const nothing: InboxState = { notices: [], has_work: false };
 
 /**
- * Follows a boss's inbox between its calls, across supervisors. If the supervisor dies while the boss has unfinished
- * work, this starts the next, which gets the boss's environment again. Otherwise it waits until another client does.
+ * Follows a boss's inbox between its tool calls, across supervisor restarts. If the supervisor dies while the boss has
+ * unfinished work, this class starts a new supervisor, which gets the boss's environment again. With no unfinished
+ * work, it waits until another client starts a supervisor.
  */
 export class Attendance {
-  /** As last heard. */
+  /** The last state that the supervisor sent. */
   state = nothing;
-  /** The supervisor is of an earlier release, or the boss is itself a seat. */
+  /** The supervisor refused `attend`, because it is from an earlier release or the boss is itself a seat. */
   isRefused = false;
   private isStopped = false;
   private isClosed = false;
@@ -48,11 +52,11 @@ export class Attendance {
     client.on('disconnected', () => {
       if (performance.now() - this.connectedAt >= steadyMs) this.pauseMs = restartMs.first;
       this.putOffRestart();
-      this.lookLater(restartMs.first);
+      this.pollLater(restartMs.first);
     });
   }
 
-  /** The state now, which a notification may not have brought yet. With no supervisor, it is the last one heard. */
+  /** Requests the current state, which may be newer than `state`. Returns `state` if no supervisor answers. */
   async current(): Promise<InboxState> {
     const state = await this.client.requestOnce('attend', {}).catch(() => this.state);
     return this.isStopped ? nothing : state;
@@ -64,7 +68,7 @@ export class Attendance {
   }
 
   private take(state: InboxState): void {
-    // What a forced stop interrupts is no reason to wake a boss, whose `wait` would start a supervisor again.
+    // Do not wake a boss for tasks that a forced stop interrupts: its `wait` would start a supervisor again.
     if (this.isStopped) return;
     this.state = state;
     this.onChange();
@@ -75,19 +79,19 @@ export class Attendance {
     this.pauseMs = Math.min(2 * this.pauseMs, restartMs.longest);
   }
 
-  private lookLater(ms: number): void {
+  private pollLater(ms: number): void {
     clearTimeout(this.timer);
-    if (!this.isClosed) this.timer = setTimeout(() => void this.look(), ms).unref();
+    if (!this.isClosed) this.timer = setTimeout(() => void this.poll(), ms).unref();
   }
 
-  private async look(): Promise<void> {
+  private async poll(): Promise<void> {
     const { client, home } = this;
-    // A home that the person has deleted is not made again behind their back.
+    // Do not recreate a home that the person has deleted.
     const isWanted = this.state.has_work && existsSync(home.folder) && !existsSync(home.stopped);
-    // A timer may fire a little before its time.
+    // Allow some slack, because a timer may fire slightly early.
     const mayStart = isWanted && performance.now() >= this.restartAt - restartMs.first / 2;
     if ((mayStart || existsSync(home.socket)) && (await client.connect(mayStart).catch(() => false))) return;
     if (mayStart) this.putOffRestart();
-    this.lookLater(lookMs);
+    this.pollLater(pollMs);
   }
 }

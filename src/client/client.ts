@@ -9,7 +9,7 @@ import type { Install } from '../settings/install.ts';
 import { patience, reachSupervisor, unlessSilent, type Silence, type Watch } from './silence.ts';
 
 const attempts = 4;
-// Replies that came just before the socket closed are still on their way through the reader.
+// Time for the reader to parse the replies that arrived just before the socket closed.
 const lastRepliesMs = 50;
 
 export interface ClientOptions {
@@ -33,7 +33,7 @@ type ClientEvents = { [Name in keyof Notifications]: [Notifications[Name]] } & {
   silent: [Silence];
 };
 
-/** The socket's near end. It starts the supervisor, connects and reconnects when a request needs it to. */
+/** The client side of the socket. It starts the supervisor, connects and reconnects when a request needs that. */
 export class Client extends EventEmitter<ClientEvents> {
   private link?: Link;
   private connecting?: Promise<boolean>;
@@ -47,7 +47,7 @@ export class Client extends EventEmitter<ClientEvents> {
     return this.link !== undefined && !this.link.socket.destroyed;
   }
 
-  /** A request that a lost supervisor left unanswered is sent again, with `params` made anew if it is a function. */
+  /** Resends the request if the connection drops before the reply. A `params` function is called for each attempt. */
   async request<M extends Method>(
     method: M,
     params: Params<M> | (() => Params<M>),
@@ -55,7 +55,7 @@ export class Client extends EventEmitter<ClientEvents> {
   ): Promise<Result<M>> {
     for (let attempt = 1; ; attempt++) {
       try {
-        // A frozen supervisor would carry out a request when it resumes, long after the caller was told that it failed.
+        // Ping first. A frozen supervisor would run the real request on resuming, long after the caller saw it fail.
         if (this.isConnected) await this.requestOnce('status', {});
         await this.connect(true);
         return await this.requestOnce(method, typeof params === 'function' ? params() : params, signal);
@@ -70,12 +70,12 @@ export class Client extends EventEmitter<ClientEvents> {
     }
   }
 
-  /** Settles once a supervisor has answered, which is started if need be. */
+  /** Starts a supervisor if none is running, and settles once it has answered. */
   async ready(): Promise<void> {
     await this.request('status', {});
   }
 
-  /** Starts no supervisor. Undefined when there is none, or it left before it answered. */
+  /** Never starts a supervisor. Returns undefined if none is running, or if it disconnects before it answers. */
   async requestIfRunning<M extends Method>(method: M, params: Params<M>): Promise<Result<M> | undefined> {
     try {
       await this.connect(false);
@@ -86,7 +86,10 @@ export class Client extends EventEmitter<ClientEvents> {
     }
   }
 
-  /** For what only means something on this connection. It starts nothing, and rejects with a plain error when there is none. */
+  /**
+   * For requests that are tied to the current connection, such as subscriptions. Never connects or retries. Rejects
+   * with a plain `Error` if there is no connection.
+   */
   async requestOnce<M extends Method>(method: M, params: Params<M>, signal?: AbortSignal): Promise<Result<M>> {
     if (!this.link) throw new Error('there is no connection');
     return send(this.link, method, params, signal);
@@ -132,7 +135,7 @@ export class Client extends EventEmitter<ClientEvents> {
   }
 
   private async listenTo(socket: Socket, watch: Watch): Promise<Link> {
-    // A front lists its tools without it.
+    // Loaded lazily, because the MCP server does not need this library to list its tools.
     const library = await import('vscode-jsonrpc/node');
     const [reader, writer] = [new library.SocketMessageReader(socket), new library.SocketMessageWriter(socket)];
     const rpc = library.createMessageConnection(reader, writer);
@@ -170,7 +173,7 @@ async function send<M extends Method>(
     return await unlessSilent(reply, socket, watch, () => void ping(rpc));
   } catch (error) {
     if (error instanceof Refusal) {
-      // The connection stays, as a silent supervisor may come back.
+      // Keep the connection, because a silent supervisor may recover.
       cancel();
       throw error;
     }
@@ -183,7 +186,7 @@ async function send<M extends Method>(
   }
 }
 
-/** Any reply will do, and a closed connection is noticed by the request that waits. */
+/** Ignores errors: any reply is a sign of life, and the waiting request notices a closed connection. */
 async function ping(rpc: MessageConnection): Promise<void> {
   try {
     await rpc.sendRequest('status', {});

@@ -1,44 +1,47 @@
-// The one edge at which the supervisor's words become the person's. No view has to think of it.
+// The only place where the supervisor's messages are reworded and translated for the person, so no view has to.
 import { Refusal } from '../protocol/refusal.ts';
 import type { Language } from '../text/preamble.ts';
 import { retell, retellRefusal } from '../text/retold/retell.ts';
 import type { RoomLink } from './room-link.ts';
 
-/** In any reply or update, these fields hold the supervisor's own words. So does an error's `message`. */
-const spokenFields = ['warnings', 'refusal', 'cause', 'stopped', 'fault', 'failure', 'install', 'settings_error'];
-const spokenByEvent = new Map<unknown, string>([
+/** Fields of any reply or update that contain text written by the supervisor. An error's `message` does too. */
+const messageFields = ['warnings', 'refusal', 'cause', 'stopped', 'fault', 'failure', 'install', 'settings_error'];
+const messageFieldByEvent = new Map<unknown, string>([
   ['notice', 'text'],
   ['decision', 'rule'],
 ]);
 
-/** A seat or a person chose the keys in these. The dialog must show a tool's input exactly as it would run. */
+/**
+ * Fields that are never reworded, because a seat or the person chose the keys inside them. The dialog must show a
+ * tool's input exactly as it would run.
+ */
 const foreignFields = ['ask', 'answers'];
 
-/** Rethrows a refusal in the person's words. */
+/** Returns an error handler that rethrows a refusal, reworded for the person. */
 export function refuseIn(language: () => Language): (error: unknown) => never {
   return (error) => {
     throw error instanceof Refusal ? retellRefusal(error, language()) : error;
   };
 }
 
-/** A link whose refusals, warnings, errors and notices are worded for the person. What seats and people wrote is left alone. */
+/** Wraps a link to reword its refusals, warnings, errors and notices. Text from seats and people is unchanged. */
 export function retoldLink(link: RoomLink, language: () => Language): RoomLink {
   const refuse = refuseIn(language);
 
   function retold<Value>(value: Value, name = ''): Value {
     if (typeof value !== 'object' || value === null || foreignFields.includes(name)) return value;
     if (Array.isArray(value)) return value.map((each: unknown) => retold(each)) as Value;
-    const own = name === 'error' ? 'message' : spokenByEvent.get('type' in value ? value.type : undefined);
+    const own = name === 'error' ? 'message' : messageFieldByEvent.get('type' in value ? value.type : undefined);
     const copy = { ...value } as Record<string, unknown>;
     for (const [key, field] of Object.entries(copy)) {
-      if (key === own || spokenFields.includes(key)) Object.defineProperty(copy, key, { get: spoken(field) });
+      if (key === own || messageFields.includes(key)) Object.defineProperty(copy, key, { get: retoldGetter(field) });
       else copy[key] = retold(field, key);
     }
     return copy as Value;
   }
 
-  /** The room keeps a card for days, so its words follow the language of the moment. */
-  function spoken(field: unknown): () => unknown {
+  /** Returns a getter that uses the current language, which may change during the days that the room keeps a card. */
+  function retoldGetter(field: unknown): () => unknown {
     const known: Partial<Record<Language, unknown>> = {};
     const say = (text: unknown): unknown => (typeof text === 'string' ? retell(text, language()) : text);
     return () => (known[language()] ??= Array.isArray(field) ? field.map(say) : say(field));
@@ -55,7 +58,7 @@ export function retoldLink(link: RoomLink, language: () => Language): RoomLink {
     viewScreen: (view, onUpdate) => link.viewScreen(view, (update) => onUpdate(update.ended ? retold(update) : update)),
     type: (typed) => link.type(typed).catch(refuse),
     answer: (promptId, answer) => link.answer(promptId, answer).catch(refuse),
-    // An export is the record itself, the same as from the shell.
+    // An export (a request with `masked`) is not reworded, so it matches an export from the shell.
     request: (method, params) =>
       link.request(method, params).then((reply) => ('masked' in params ? reply : retold(reply)), refuse),
     resultOf: (id) => link.resultOf(id).then(retold, refuse),

@@ -14,22 +14,30 @@ import type { Client } from './client.ts';
 import { Silence } from './silence.ts';
 import { acknowledge } from './waiting.ts';
 
-/** `lost` reconnects by itself. `silent` keeps its connection. `stopped` lasts until another client starts a supervisor. */
+/**
+ * `lost` reconnects automatically. `silent` is still connected, but gets no answer. `stopped` lasts until another
+ * client starts a supervisor.
+ */
 export type LinkState =
   | { state: 'connected' }
   | { state: 'lost'; cause?: string }
   | { state: 'silent'; cause: string }
   | { state: 'stopped' };
 
-/** The control room's whole view of the supervisor. After every reconnect, the room and each followed task get a new snapshot. */
+/**
+ * The control room's only interface to the supervisor. After every reconnect, the room and each followed task get a new
+ * snapshot.
+ */
 export interface RoomLink {
   /** Call once. The first update is a snapshot. */
   watch(onUpdate: (update: RoomUpdate) => void, onState: (state: LinkState) => void): void;
-  /** Gives a snapshot of a live or ended task, then what follows. Call the result to stop. */
+  /** Sends a snapshot of a live or ended task's transcript, then updates. Call the result to stop. */
   follow(invocationId: string, onUpdate: (update: TranscriptUpdate) => void): () => void;
-  /** Gives a whole screen, then its changes. A later call for that screen replaces this one. Call the result to stop. */
+  /**
+   * Sends a whole screen, then its changes. A later call for that screen replaces this one. Call the result to stop.
+   */
   viewScreen(view: Params<'view_screen'>, onUpdate: (update: ScreenUpdate) => void): () => void;
-  /** Unlike a request, it is never sent again after a reconnect. */
+  /** Unlike a request, typed input is never resent after a reconnect. */
   type(typed: Params<'type'>): Promise<void>;
   /** Rejects with a `Refusal`, as when somebody else answered first. */
   answer(promptId: string, answer: Answer): Promise<void>;
@@ -39,16 +47,16 @@ export interface RoomLink {
   resultOf(id: string): Promise<Invocation>;
   /** Call before `watch`. */
   onAlert(listener: (alert: Alert) => void): void;
-  /** Gives every team's board, the one at `cwd` among them, then each that changes. Call before `watch`. */
+  /** Sends every team's board, including the team at `cwd`, then each board that changes. Call before `watch`. */
   watchTeams(cwd: string, listener: (board: Board) => void): void;
   markRead(invocationId: string): void;
   close(): void;
 }
 
 const retryMs = 1000;
-const pulseMs = 2000;
+const heartbeatMs = 2000;
 
-/** What a yes allows beyond its own prompt. */
+/** What an approval allows beyond its own prompt. */
 export type Reach = Pick<Params<'answer'>, 'always' | 'patterns_for'>;
 
 export async function sendAnswer(client: Client, promptId: string, answer: Answer, reach?: Reach): Promise<void> {
@@ -56,14 +64,14 @@ export async function sendAnswer(client: Client, promptId: string, answer: Answe
   await client.request('answer', { prompt_id: promptId, request_id: newId(), ...fields, ...reach });
 }
 
-/** Keeps a viewer subscribed across reconnects. With `only`, it hears of those tasks alone. */
+/** Keeps a viewer subscribed across reconnects. `only` limits the updates to those tasks. */
 export function linkRoom(client: Client, only?: string[]): RoomLink {
   const followers = new Map<string, Set<(update: TranscriptUpdate) => void>>();
   const viewers = new Map<string, { view: Params<'view_screen'>; onUpdate: (update: ScreenUpdate) => void }>();
   const closed = new AbortController();
   let wasStopped = false;
   let retry: NodeJS.Timeout | undefined;
-  // Without a connection there is nothing to tell: the next one subscribes afresh.
+  // Errors are ignored, because the next connection subscribes again.
   const tell = <M extends Method>(method: M, params: Params<M>): void =>
     void client.requestOnce(method, params).catch(() => {});
   const look = (view: Params<'view_screen'>): void =>
@@ -102,7 +110,7 @@ export function linkRoom(client: Client, only?: string[]): RoomLink {
           (error: unknown) => tryLater(error instanceof Silence ? troubleOf(error) : messageOf(error)),
         );
       client.on('room', onUpdate).on('connected', subscribe).on('disconnected', tryLater);
-      void takePulse(client, onState, closed.signal);
+      void heartbeat(client, onState, closed.signal);
       if (client.isConnected) subscribe();
       else void connect();
     },
@@ -154,7 +162,7 @@ export function linkRoom(client: Client, only?: string[]): RoomLink {
   };
 }
 
-/** It leaves reconnecting to `watch`, because a request would start a supervisor that the person has stopped. */
+/** Leaves reconnecting to `watch`, because `client.request` would restart a supervisor that the person has stopped. */
 async function resultOf(client: Client, id: string): Promise<Invocation> {
   for (;;) {
     if (!client.isConnected) await once(client, 'connected');
@@ -169,8 +177,8 @@ async function resultOf(client: Client, id: string): Promise<Invocation> {
   }
 }
 
-/** A viewer only listens, so without this it could not tell a frozen supervisor from one with no news. */
-async function takePulse(client: Client, onState: (state: LinkState) => void, closed: AbortSignal): Promise<void> {
+/** Pings the supervisor regularly. A viewer only listens, so it could not otherwise tell frozen from idle. */
+async function heartbeat(client: Client, onState: (state: LinkState) => void, closed: AbortSignal): Promise<void> {
   let isSilent = false;
   const report = (error: unknown): void => {
     if (!(error instanceof Silence) || !client.isConnected) return;
@@ -183,11 +191,14 @@ async function takePulse(client: Client, onState: (state: LinkState) => void, cl
       if (isSilent) onState({ state: 'connected' });
       isSilent = false;
     }, report);
-    await delay(pulseMs, undefined, { ref: false });
+    await delay(heartbeatMs, undefined, { ref: false });
   }
 }
 
-/** A link that hears only of the seat on which `latest` is the last task: that task, its parts and landings, later tasks, and their prompts. */
+/**
+ * Filters a link down to the seat whose last task is `latest`. It passes on that task, its parts and landings, the
+ * seat's later tasks, and their prompts.
+ */
 export function linkSeat(link: RoomLink, latest: TaskCard): RoomLink {
   let last = latest;
   const ids = new Set<string>();

@@ -1,4 +1,4 @@
-// A supervisor that is frozen or stuck still accepts connections, so only its silence gives it away.
+// Detects a frozen or stuck supervisor. Such a supervisor still accepts connections, but never answers.
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -7,10 +7,13 @@ import { tryConnect } from '../process/socket-path.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import type { Home } from '../settings/home.ts';
 
-/** After this much silence a suspended supervisor is given up on, and one that runs is reported. */
+/** After this much silence, a request to a suspended supervisor fails, and a running supervisor is reported. */
 const noticeSeconds = 4;
 
-/** How long a supervisor that runs may be silent. Work waits far longer than a look at it, since it may only be busy. */
+/**
+ * The timeout in seconds for a supervisor that is running but silent. `look` is for quick queries. `work` is much
+ * longer, because the supervisor may only be busy.
+ */
 export const patience = { look: 10, work: 40 } as const;
 
 export class Silence extends Refusal {
@@ -33,7 +36,7 @@ export class Silence extends Refusal {
 export interface Watch {
   home: Home;
   patienceSeconds: number;
-  /** Called each second while a silence lasts that is long enough to report. */
+  /** Called every second once the silence has lasted `noticeSeconds`. */
   onSilence?: (silence: Silence) => void;
 }
 
@@ -48,15 +51,15 @@ export async function reachSupervisor(watch: Watch): Promise<Socket | undefined>
     const hasSocket = existsSync(home.socket);
     const socket = hasSocket ? await tryConnect(home.socket) : undefined;
     if (socket) return socket;
-    // The system turns clients away once too many wait for a supervisor that accepts none.
+    // A stuck supervisor may still exist: the OS refuses connections once the socket's backlog is full.
     const supervisor = await supervisorProcess(home);
     if (!supervisor || !(hasSocket || supervisor.isSuspended)) return undefined;
-    if (tenths % 10 === 0) await judge(tenths / 10, watch);
+    if (tenths % 10 === 0) await checkSilence(tenths / 10, watch);
     await delay(100);
   }
 }
 
-/** Settles as `reply` does, or rejects with `Silence`. A reply that may take long needs `ping` to draw signs of life. */
+/** Settles as `reply` does, or rejects with `Silence`. For a slow request, pass `ping` to get signs of life. */
 export function unlessSilent<Reply>(
   reply: Promise<Reply>,
   socket: Socket,
@@ -65,19 +68,19 @@ export function unlessSilent<Reply>(
 ): Promise<Reply> {
   let timer: NodeJS.Timeout;
   const silence = new Promise<never>((_, reject) => {
-    // Ticks are counted, not time, so the time that this process itself was suspended or starved does not count.
+    // Count ticks instead of clock time, to leave out any time that this process was itself suspended or starved.
     let [seconds, heard] = [0, socket.bytesRead];
     timer = setInterval(() => {
       seconds = socket.bytesRead === heard ? seconds + 1 : 0;
       heard = socket.bytesRead;
       if (seconds === 1) ping?.();
-      judge(seconds, watch).catch(reject);
+      checkSilence(seconds, watch).catch(reject);
     }, 1000).unref();
   });
   return Promise.race([reply, silence]).finally(() => clearInterval(timer));
 }
 
-async function judge(seconds: number, { home, patienceSeconds, onSilence }: Watch): Promise<void> {
+async function checkSilence(seconds: number, { home, patienceSeconds, onSilence }: Watch): Promise<void> {
   if (seconds < noticeSeconds) return;
   const supervisor = await supervisorProcess(home);
   const silence = new Silence(supervisor, seconds);

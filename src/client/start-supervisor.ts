@@ -8,16 +8,19 @@ import type { StartReport } from '../protocol/start-report.ts';
 import { prepareHome, type Home } from '../settings/home.ts';
 import type { Install } from '../settings/install.ts';
 
-/** Node would let its young generation grow by 30 MB, and each process that the supervisor starts is slower for that. */
+/** By default V8's young generation grows by 30 MB, which slows down every spawn from the supervisor. */
 const smallHeap = '--max-semi-space-size=2';
 
-/** It has little work for V8's helper threads, and each one that wakes costs time. */
+/** The supervisor has little work for V8's helper threads, and waking each thread costs time. */
 const oneHelper = '--v8-pool-size=1';
 
-/** Otherwise V8 searches the whole heap for garbage twice in the first second. Node refuses a flag that its V8 lacks. */
+/** Avoids two full garbage collections in the first second. Node rejects unknown V8 flags, hence the version test. */
 const lateCollection = /^1[12]\./.test(process.versions.v8) ? ['--initial-old-space-size=48'] : [];
 
-/** Settles once a supervisor listens. It inherits nothing from this client: each seat gets its own dispatcher's environment. */
+/**
+ * Settles once a supervisor listens. The supervisor gets an almost empty environment, because each seat runs in the
+ * environment of the client that dispatched it.
+ */
 export async function startSupervisor(
   home: Home,
   { command, paths: [node, script] }: Install,
@@ -30,9 +33,10 @@ export async function startSupervisor(
   }
   prepareHome(home);
   const log = openSync(home.log, 'a', 0o600);
-  // After an upgrade of Node, only `command` finds the new one.
+  // An upgrade of Node may have removed these paths. `command` finds the new Node.
   const seatmux = existsSync(node) && existsSync(script) ? [node, ...lateCollection, script] : command;
-  // The shell leaves at once, so a host that ends its MCP server's whole tree does not find the supervisor in it.
+  // The shell exits at once, which detaches the supervisor. So it survives a host that kills its MCP server's whole
+  // process tree.
   const shell = spawn('/bin/sh', ['-c', '"$@" &', 'seatmux', ...seatmux, 'supervise'], {
     cwd: '/',
     detached: true,

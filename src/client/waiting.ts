@@ -2,7 +2,7 @@ import type { WaitReply } from '../protocol/replies.ts';
 import type { Delivered, Params } from '../protocol/requests.ts';
 import type { Client } from './client.ts';
 
-/** A wait that is sent again after a reconnect keeps its first deadline. */
+/** A wait that is resent after a reconnect keeps its original deadline. */
 export function waitOnce(client: Client, params: Params<'wait'>, signal?: AbortSignal): Promise<Delivered<WaitReply>> {
   const deadline = performance.now() + params.wait_seconds * 1000;
   const secondsLeft = (): number =>
@@ -10,7 +10,7 @@ export function waitOnce(client: Client, params: Params<'wait'>, signal?: AbortS
   return client.request('wait', () => ({ ...params, wait_seconds: secondsLeft() }), signal);
 }
 
-/** Where this fails, the supervisor delivers again, which is the safe side. */
+/** Ignores errors: without an acknowledgement the supervisor delivers again, so nothing is lost. */
 export async function acknowledge(client: Client, delivery: string | undefined, received: boolean): Promise<void> {
   if (delivery) await client.requestOnce('acknowledge', { delivery, received }).catch(() => {});
 }

@@ -1,4 +1,4 @@
-/** A request that is sent again while the first is still being served shares its result. */
+/** Deduplicates requests by id. A request that is resent while the original is still running shares its result. */
 export class InFlight<Result> {
   private readonly results = new Map<string, Promise<Result>>();
 

@@ -8,12 +8,12 @@ import { maskKnown } from './secrets.ts';
 export const logBytes = 4 * 2 ** 20;
 const entryLength = 20_000;
 
-/** For a write that nobody waits on. */
+/** Logs an error that has no caller to go to, such as that of a write which nobody awaits. */
 export function logFailure(error: unknown): void {
   console.error(error);
 }
 
-/** Sends all that this process and its libraries print to the log: dated, masked, and bounded. */
+/** Redirects `console` to the log, for this process and its libraries. Entries are dated, masked and truncated. */
 export function keepLog(path: string): void {
   const entries = new Writable({
     decodeStrings: false,

@@ -33,7 +33,7 @@ export class Machines {
     return machine;
   }
 
-  /** Connects, or refuses if the link asks a question: this request has no pane to answer in. */
+  /** Connects to a machine. Refuses if the link asks a question, because a request has no pane to answer it in. */
   async reached(name: string | undefined, env: Environment): Promise<Machine> {
     const machine = this.named(name);
     const question = await machine.connect(env);

@@ -40,7 +40,10 @@ export class Workspaces {
     });
   }
 
-  /** A boss acts only in its own workspace. The person acts in all of them, here with the shell's `command`. */
+  /**
+   * A boss may act only in its own workspace, and the person in any. `command` is the shell command that the refusal
+   * suggests for the person.
+   */
   async checkMayActOn(
     caller: Caller,
     { id, workspace_id }: { id: string; workspace_id: string },
@@ -63,7 +66,7 @@ export class Workspaces {
     });
   }
 
-  /** Notes new work in a workspace. Its first title names it. */
+  /** Records new work in a workspace. The first title becomes the workspace's title. */
   use(workspace: Workspace, title: string | undefined, mask: Mask): Statement {
     this.moved.delete(workspace.owner);
     workspace.updated_at = Date.now();
@@ -75,7 +78,7 @@ export class Workspaces {
   async transfer(workspace: Workspace, to: Caller, empty: Workspace): Promise<void> {
     const before = { ...workspace };
     const owner = ownerName(to);
-    // The change comes before the write, because a dispatch during the write stores the workspace too.
+    // Update memory before the write, because a dispatch during the write stores the workspace too.
     this.byOwner.delete(before.owner);
     this.moved.set(before.owner, workspace).delete(owner);
     this.byOwner.set(owner, Promise.resolve(workspace));
@@ -89,7 +92,7 @@ export class Workspaces {
     this.byId.delete(empty.id);
   }
 
-  /** The workspace that another chat took over while this supervisor ran, until this caller starts new work. */
+  /** The workspace that this caller lost in a handover. Forgotten when the caller starts new work, or on a restart. */
   movedFrom(caller: Caller): Workspace | undefined {
     return this.moved.get(ownerName(caller));
   }

@@ -66,7 +66,9 @@ export class Connection {
     return this.requests.size + this.deliveries.size > 0;
   }
 
-  /** A front attends its inbox for as long as its chat is open, which is no reason to stay up. */
+  /**
+   * The inbox feed does not count: an MCP server keeps it for its whole chat, which must not keep the supervisor up.
+   */
   get isViewing(): boolean {
     return [...this.feeds.keys()].some((name) => name !== 'inbox');
   }

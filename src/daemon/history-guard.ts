@@ -15,11 +15,11 @@ interface Life {
 }
 
 /**
- * Watches the files of the open database. SQLite goes on writing to a file that was deleted or replaced, and all of it
- * would vanish with the supervisor. Until then the whole history can still be copied out through the open connection.
+ * Watches the files of the open database. SQLite keeps writing to a file that was deleted or replaced, and that data
+ * would vanish when the supervisor exits. Until then, the whole history can be copied through the open connection.
  */
 export class HistoryGuard {
-  /** The home was removed, lock and all, so it may belong to another supervisor by now. */
+  /** The home was removed, including the lock file, so it may belong to another supervisor by now. */
   hasLostHome = false;
   private ids: FileIds;
   private restoring?: Promise<void>;
@@ -34,7 +34,7 @@ export class HistoryGuard {
     private readonly life: Life,
   ) {
     this.ids = fileIdsIn(home);
-    // A removed home takes the settings with it.
+    // Remember `notify_command`, because removing the home also removes the settings.
     const noteCommand = (): void => {
       if (existsSync(home.settings)) this.notifyCommand = supervisor.settings.current().notify_command;
     };
@@ -43,7 +43,7 @@ export class HistoryGuard {
     setInterval(() => this.check(), checkMs).unref();
   }
 
-  /** Settles once the files are in order. A copy can be slow, so only the timer retries a failed copy. */
+  /** Settles once any restore has finished. A copy can be slow, so only the timer retries a failed copy. */
   async beforeRequest(): Promise<void> {
     if (!this.hasFailed) this.check();
     await this.restoring;

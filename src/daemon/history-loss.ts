@@ -52,7 +52,7 @@ function lineOf(worktree: LeftWorktree): string {
   return branch && repository ? t('{path} (branch {branch} of {repository})', { path, branch, repository }) : path;
 }
 
-/** With no database to ask, the folders are all that is known. */
+/** Finds worktrees by listing their folder, for when the history that recorded them is gone. */
 export function worktreesOnDisk(home: string): LeftWorktree[] {
   try {
     const folder = realpathSync(worktreesIn(home));

@@ -53,10 +53,10 @@ export class Lifetime {
         next: 'Wait for them, end them, or use `seatmux stop --force` to interrupt them.',
       });
     }
-    return { interrupted: await this.endForGood() };
+    return { interrupted: await this.announceAndEnd() };
   }
 
-  /** Settles once no seat is left. The process exits when the last replies are out. */
+  /** Settles once no seat is left. The process exits after the last replies are sent. */
   end(isAsked = false): Promise<string[]> {
     if (!this.ended) {
       this.ended = this.endWork(isAsked);
@@ -65,8 +65,8 @@ export class Lifetime {
     return this.ended;
   }
 
-  /** Tells the clients first, so that none takes this for a crash and starts another. */
-  private endForGood(): Promise<string[]> {
+  /** Notifies the clients first, so that no client mistakes the exit for a crash and starts a new supervisor. */
+  private announceAndEnd(): Promise<string[]> {
     for (const connection of this.parts.connections) void connection.notify('stopping', {});
     return this.end(true);
   }
@@ -106,7 +106,7 @@ export class Lifetime {
     const { tasks, flows, pool } = supervisor;
     const hasClients = [...connections].some(({ isServing, isViewing }) => isServing || isViewing);
     const hasTimers = flows.open.some(({ wake_at }) => wake_at !== undefined);
-    // A waiting pipeline's environment is in this process alone.
+    // A waiting pipeline's environment is never stored, so exiting would lose it.
     const hasEnvironments = flows.open.some(({ id, caller }) => caller && tasks.heads.has(id));
     if (hasClients || hasTimers || hasEnvironments || flows.isBusy || this.unfinished().length > 0 || pool.size > 0)
       this.touch();
@@ -115,7 +115,7 @@ export class Lifetime {
       () => flows.retry(),
       () => this.touch(),
     );
-    if (performance.now() - this.lastBusy > idleMs) void this.endForGood();
+    if (performance.now() - this.lastBusy > idleMs) void this.announceAndEnd();
     // A supervisor whose socket was deleted is unreachable, and its lock would keep a successor out.
     else if (!existsSync(socketPath)) void this.end();
   }

@@ -23,12 +23,12 @@ export async function openHome(home: Home, { command }: Install): Promise<Superv
   mkdirSync(home.scratch, { recursive: true });
   // These folders contain the snapshots of tasks that a crash interrupted, so remove them last.
   const leftovers = readdirSync(home.scratch);
-  const opened = await recoverOrBeginAnew(home, machine);
+  const opened = await recoverOrStartEmpty(home, machine);
   await Promise.all(leftovers.map((name) => machine.removeScratch(join(home.scratch, name))));
   return opened;
 }
 
-async function recoverOrBeginAnew(home: Home, machine: LocalMachine): Promise<Supervisor> {
+async function recoverOrStartEmpty(home: Home, machine: LocalMachine): Promise<Supervisor> {
   const path = home.database;
   const size = statSync(path, { throwIfNoEntry: false })?.size;
   if (size && !isMarkedDamaged(path)) {
@@ -42,7 +42,7 @@ async function recoverOrBeginAnew(home: Home, machine: LocalMachine): Promise<Su
   const aside = isMarkedDamaged(path) ? setAside(path, 'damaged') : undefined;
   const opened = await recover(home, machine);
   const worktrees = worktreesOnDisk(home.folder);
-  // Otherwise the home is new, or the person deleted the history after the last supervisor had stopped.
+  // With none of these signs, the home is new or the person deleted the history after a clean stop.
   const isLoss = aside !== undefined || size === 0 || worktrees.length > 0 || existsSync(home.pid);
   if (!isLoss) return opened;
   const hasMachines = Object.keys(opened.settings.current().machines).length > 0;

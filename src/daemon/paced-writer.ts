@@ -3,7 +3,7 @@ import { SocketMessageWriter, type Message } from 'vscode-jsonrpc/node';
 
 const mostUnsent = 32;
 
-/** Takes no requests from a client that does not read its replies, so they cannot pile up. */
+/** Applies backpressure: stops reading requests from a client that does not read its replies. */
 export class PacedWriter extends SocketMessageWriter {
   private unsent = 0;
 

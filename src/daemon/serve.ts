@@ -68,7 +68,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
     const retiring = !nested && isNewer(theirs, version) && lifetime.retire();
     learnSecrets(env);
     for (const provider of Object.values(supervisor.settings.current().providers)) learnSecrets(provider.env);
-    // It lets its holder speak in the boss's chat, so nothing that the supervisor starts may inherit it.
+    // This token lets its holder post in the boss's chat, so nothing that the supervisor starts may inherit it.
     delete env.CLAUDE_CODE_MESSAGING_TOKEN;
     notifier.noteCaller({ ...caller, env, nested });
     // Tasks that a boss in a pane dispatches must not inherit its marker, or they would end with it.
@@ -91,7 +91,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
   await withShortPath(home.socket, (path) => once(server.listen(path), 'listening'));
   closeToOthers(home);
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => void lifetime.end());
-  // One task's fault must not take the others with it.
+  // An exception in one task must not end the other tasks.
   process.on('uncaughtException', logFailure);
   return true;
 }

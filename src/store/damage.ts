@@ -21,7 +21,7 @@ export function markDamaged(path: string): void {
   try {
     writeFileSync(markOf(path), '');
   } catch {
-    // The next supervisor will meet the damage by itself.
+    // Without the mark, the next supervisor will find the damage again.
   }
 }
 
@@ -32,7 +32,7 @@ export function asidePath(path: string, why: Why): string {
   return join(dirname(path), `${asidePrefix(path, why)}${time}.db`);
 }
 
-/** Moves a closed database with its journal. Gives its new path, if it was still there. */
+/** Moves a closed database and its journal. Returns the new path, or undefined if the database file was gone. */
 export function setAside(path: string, why: Why): string | undefined {
   const aside = asidePath(path, why);
   const parts = ['-wal', '-shm', ''].filter((part) => existsSync(path + part));

@@ -27,13 +27,13 @@ export function decisionsByPrefix(database: Database, prefix: string): Promise<S
   return select(database, byPrefix('prompt_id'), prefix);
 }
 
-/** A head has those of its parts. */
+/** A task's decisions. For a head, includes the decisions of its parts. */
 export async function decisionsOf(database: Database, taskId: string): Promise<Decision[]> {
   const clauses = 'WHERE task_id IN (SELECT ?1 UNION SELECT id FROM tasks WHERE flow_id = ?1) ORDER BY rowid';
   return (await select(database, clauses, taskId)).map((stored) => stored.decision);
 }
 
-/** What bosses allowed since then, among the newest 5,000 decisions. Oldest first. */
+/** The prompts that bosses have allowed since `since`, among the newest 5,000 decisions. Oldest first. */
 export function allowedByBosses(database: Database, since: string): Promise<StoredDecision[]> {
   const clauses = `WHERE rowid > (SELECT max(rowid) FROM decisions) - 5000
     AND record ->> 'by' = 'boss' AND record ->> 'decision' = 'allow' AND record ->> 'decided_at' >= ? ORDER BY rowid`;

@@ -1,4 +1,4 @@
-// The log behind `seatmux events`. The triggers of format 4 write it, and a row takes most of its words from its task.
+// The log behind `seatmux events`. The triggers of format 4 write it. Most of an event's fields come from its task.
 import * as z from 'zod';
 import { eventTypes } from '../protocol/events.ts';
 import { decisionSchema, promptSchema } from '../protocol/prompt.ts';
@@ -36,7 +36,7 @@ export function savePromptOpened(
   return ['INSERT INTO open_prompts VALUES (?, ?, ?)', prompt.prompt_id, taskId, JSON.stringify({ prompt })];
 }
 
-/** The rows from `seq` on. One query reads a cursor's row and what follows, so that no prune comes between. */
+/** The rows from `seq` on. One query reads both the cursor's row and the later rows, so no prune can run in between. */
 export function eventsFrom(database: Database, seq: number, limit: number): Promise<EventRow[]> {
   const row = `json_object('seq', events.seq, 'mark', mark, 'at', at, 'type', type, 'work_id', work_id,
     'facts', json(facts), 'task', json_remove(record, '$.files_changed', '$.baseline'))`;
@@ -49,8 +49,8 @@ export async function lastPlace(database: Database): Promise<Place> {
 }
 
 /**
- * Removes every event up to the last one of `goingWork`, so that the log has no hole. That one stays as an empty row:
- * whoever has read that far has missed nothing.
+ * Removes every event up to the last event of `goingWork`, so that the log has no gaps. That last event stays as an
+ * empty row, so a cursor that points to it is still valid.
  */
 export function pruneEvents(goingWork: string): Statement[] {
   return [

@@ -47,6 +47,6 @@ export function flowsByPrefix(database: Database, prefix: string): Promise<FlowR
   return select(database, byPrefix(), prefix);
 }
 
-/** A task's end stays pending from the transaction that ends the task to the one in which its flow takes it. */
+/** A task's end is pending from the transaction that ends the task until the one in which its flow handles the end. */
 export const addPendingEnd = (taskId: string): Statement => ['INSERT OR IGNORE INTO pending_ends VALUES (?)', taskId];
 export const dropPendingEnd = (taskId: string): Statement => ['DELETE FROM pending_ends WHERE task_id = ?', taskId];

@@ -4,8 +4,8 @@ import type { Database, Statement } from './sqlite.ts';
 
 const rowSchema = z.object({
   /**
-   * `end`: the subject has ended. `problem`: it goes on, but part of it failed.
-   * `progress`: part of it is done, which wakes nobody. `news`: the subject is a message, complete in itself.
+   * `end`: the subject has ended. `problem`: the subject continues, but part of it failed. `progress`: part of the
+   * subject is done, which wakes no `wait`. `news`: the subject is a self-contained message.
    */
   kind: z.enum(['end', 'problem', 'progress', 'news']),
   key: z.string(),

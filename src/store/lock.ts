@@ -4,7 +4,7 @@ export interface Lock {
   release(): Promise<void>;
 }
 
-/** Locks with an open transaction, which ends however its process dies. Undefined if another process has it. */
+/** Locks with an open transaction, which ends whenever its process dies. Undefined if another process has the lock. */
 export async function tryLock(path: string): Promise<Lock | undefined> {
   const database = await Database.open(path);
   try {

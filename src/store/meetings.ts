@@ -41,7 +41,7 @@ const runRecord = z.object({
   answer_bytes: z.number().optional(),
   decided_by: authorSchema.optional(),
   error: taskErrorSchema.optional(),
-  /** The run's entry is on the record, or the run will have no entry. */
+  /** The run's entry has been added to the meeting, or the run will have no entry. */
   committed: z.boolean(),
 });
 export type RunRecord = z.infer<typeof runRecord>;

@@ -1,4 +1,4 @@
-// Briefs and answers. They are kept in pieces, so that reading a page costs a page and not the whole text.
+// Briefs and answers. They are stored in chunks, so that reading one page does not load the whole text.
 import type { Database, Statement } from './sqlite.ts';
 
 const pieceBytes = 64 * 1024;

@@ -306,7 +306,7 @@ async function migrate(database: Database, path: string): Promise<void> {
     );
   }
   await database.all('PRAGMA journal_mode = WAL');
-  // In WAL mode this survives any crash of ours. Only a power cut can lose the last commits.
+  // In WAL mode, NORMAL survives any crash of the supervisor. Only a power cut can lose the last commits.
   await database.all('PRAGMA synchronous = NORMAL');
   for (const [index, sql] of migrations.entries()) {
     if (index >= format) await database.writeScript(`${sql}; PRAGMA user_version = ${index + 1};`);

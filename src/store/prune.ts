@@ -1,11 +1,12 @@
-// Bounds the history. A task goes with its texts, transcript and decisions, and a meeting or a pipeline with all its tasks.
+// Prunes the history. A task is removed with its texts, transcript and decisions. A meeting or a pipeline is removed
+// with all its tasks.
 import { pruneEvents } from './events.ts';
 import type { Database, Statement } from './sqlite.ts';
 
 export interface Bounds {
-  /** What ended before this time is due. */
+  /** Work that ended before this time is due for removal. */
   before: number;
-  /** Everything but this many of the newest is also due. */
+  /** Work beyond the newest `keep` items is also due. */
   keep: number;
   /** The ids of the tasks, flows and messages that unfinished work uses. */
   used: string[];
@@ -91,7 +92,7 @@ const removals = [
      UNION SELECT record ->> 'workspace_id' FROM worktrees UNION SELECT workspace_id FROM flows)`,
 ];
 
-/** Chooses and removes in one transaction, so that nothing comes into use in between. One call at a time. */
+/** Selects and removes in one transaction, so that nothing comes into use in between. Calls must not overlap. */
 export async function removeDueHistory(database: Database, bounds: Bounds): Promise<Due[]> {
   await database.write([
     ['CREATE TEMP TABLE IF NOT EXISTS due (id, kind, is_needed)'],
@@ -103,12 +104,12 @@ export async function removeDueHistory(database: Database, bounds: Bounds): Prom
   return database.all('SELECT * FROM temp.due');
 }
 
-/** Rewrites the file without what was removed, and gives how many bytes that saved. */
+/** Rewrites the file without the removed data, and returns how many bytes that saved. */
 export async function compact(database: Database): Promise<number> {
   const sql = 'SELECT page_count * page_size AS bytes FROM pragma_page_count, pragma_page_size';
   const size = async (): Promise<number> => (await database.one<{ bytes: number }>(sql))?.bytes ?? 0;
   const before = await size();
-  // Until it is merged, the search index only marks a text as removed.
+  // FTS5 only marks a text as removed until its index is merged, so force a merge.
   await database.write([[`INSERT INTO words (words) VALUES ('optimize')`]]);
   await database.all('VACUUM');
   await database.all('PRAGMA wal_checkpoint(TRUNCATE)');

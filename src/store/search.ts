@@ -1,5 +1,5 @@
-// The search index. Triggers list every task and meeting in `subjects`, count its changes, and clear up when it is
-// deleted. Each of its texts is a passage, which is indexed once and whose text is not stored again.
+// The search index. Triggers list every task and meeting in `subjects`, count its changes, and clean up when it is
+// deleted. Each text of a subject is a passage. A passage is indexed once, and the index keeps no copy of its text.
 import { fold } from '../text/search-terms.ts';
 import type { Database, Statement } from './sqlite.ts';
 
@@ -21,7 +21,7 @@ export function changedSubjects(database: Database): Promise<Subject[]> {
   return database.all('SELECT * FROM subjects WHERE changes > 0 ORDER BY seq');
 }
 
-/** A change that came meanwhile stays counted. */
+/** Subtracts only the changes that were indexed, so a change made during indexing stays counted. */
 export function markIndexed({ seq, changes }: Subject): Statement {
   return ['UPDATE subjects SET changes = changes - ? WHERE seq = ?', changes, seq];
 }
@@ -50,7 +50,7 @@ export interface Search {
   withPrivate: boolean;
 }
 
-/** A term is folded, so it holds no quote, and between quotes it cannot be read as syntax. */
+/** Builds an FTS5 query. `fold` has removed any quotes from a term, so a quoted term cannot be read as query syntax. */
 function expression({ terms, withPrivate }: Search, operator: 'AND' | 'OR' = 'AND'): string {
   return `${withPrivate ? '' : 'public: '}(${terms.map((term) => `"${term}"`).join(` ${operator} `)})`;
 }
@@ -83,7 +83,7 @@ export async function findSubjects(
   return found;
 }
 
-/** The name of the passage to quote: one with every term if there is one, and the title last of all. */
+/** The name of the passage to quote. Prefers a passage with every term, and any other passage to the title. */
 export async function bestPassage(database: Database, { seq }: Subject, search: Search): Promise<string | undefined> {
   const sql = `SELECT name FROM passages WHERE id IN (SELECT rowid ${matching}) ORDER BY name = 'title', id LIMIT 1`;
   const find = (operator: 'AND' | 'OR'): Promise<{ name: string } | undefined> =>

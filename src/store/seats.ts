@@ -1,4 +1,5 @@
-// A trigger adds a seat with its first task, and unarchives it when it gets a new one. Its last task has its thread.
+// A trigger adds a seat's row with its first task, and unarchives the seat at each new task. The seat's thread is
+// recorded in its last task.
 import type { Database, Statement } from './sqlite.ts';
 
 export interface Seat {

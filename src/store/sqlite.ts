@@ -48,7 +48,8 @@ export class Database {
     return this.queue(async () => {
       const pragmas = await Promise.all(carriedPragmas.map((name) => this.pragmaAsSet(name)));
       await this.writeCopy(copy);
-      // If this fails, the old connection is the only way to the history, so it is closed only afterwards.
+      // Close the old connection only after the move. If the move fails, that connection is the only way to the
+      // history.
       putInPlace();
       await this.disconnect();
       this.connection = await connect(this.path);

@@ -5,7 +5,7 @@ import type { Mode } from '../protocol/roster.ts';
 import { accessSchema, invocationSchema, tierSchema, waitingOnSchema, type Author } from '../protocol/task.ts';
 import { byPrefix, type Database, type Statement } from './sqlite.ts';
 
-/** `id` is the message that holds it, in base64. */
+/** `id` names the message that stores the image, in base64. */
 export const storedImageSchema = z.object({
   id: z.string(),
   path: z.string(),
@@ -20,34 +20,37 @@ export type StoredImage = z.infer<typeof storedImageSchema>;
  */
 export type Spec = Omit<Params<'start'>, 'prompt' | 'title' | 'request_id' | 'warnings' | 'cwd' | 'fork' | 'images'> & {
   cwd: string;
-  /** While the seat has no `session_id`, its thread opens as a copy of this one, which works in `cwd`. */
+  /** Until the seat has a `session_id`, its thread opens as a copy of this thread. `cwd` is the parent's folder. */
   fork_of?: {
     session_id: string;
     cwd: string;
-    /** The worktree that `cwd` is in, and the same folder in the checkout which that came from. */
+    /** `worktree_id` is the worktree that contains `cwd`. `origin` is the same folder in the original checkout. */
     worktree_id?: string;
     origin?: string;
   };
   attached?: StoredImage[];
-  /** Who wrote the request. Continue keeps this, so a boss's check never passes for the person's own. */
+  /** Who wrote the request. Continue keeps the author, so a boss's check is never mistaken for the person's own. */
   author: Author;
   mode?: Mode;
   /** The task may run on the CLI that its boss runs in. */
   may_be_host?: boolean;
   /** The seat reviews, and is told to end with a verdict in place of the closing lines. `tree` is the work it was shown. */
   reviews?: { tree?: string };
-  /** For the job `landing`. With `retries`, a failure is prepared for the seat to fix. With `tree`, no other work lands. */
+  /**
+   * For the job `landing`. With `retries`, a failed attempt is prepared for the seat to fix. With `tree`, only exactly
+   * that work may land.
+   */
   landing?: { message?: string; squash: boolean; retries: boolean; tree?: string };
 };
 
-/** The flow that started a task, and takes its end. */
+/** The flow that started a task, and handles its end. */
 const ownerSchema = z.object({
   kind: z.string(),
   flow: z.string(),
   step: z.string(),
   /** The subject, such as a round, that a wait reports instead. Cancelling it cancels the task. */
   part_of: z.string().optional(),
-  /** The task is private to this conversation, and is not in its workspace's own. */
+  /** The task is private to this conversation, and is left out of its workspace's conversation. */
   conversation: z.string().optional(),
   /** Its end also goes to the inbox, like that of a task with no owner. */
   tells_inbox: z.boolean().optional(),
@@ -109,11 +112,11 @@ export const recordSchema = invocationSchema
     job: z.string().optional(),
     /** The commit that a landing is about to move its branch to. After a crash, git tells whether it did. */
     candidate: invocationSchema.shape.landed,
-    /** What a landing's failed attempt has to tell the seat that did the work. */
+    /** The message from a landing's failed attempt for the seat that did the work. */
     to_fix: z.string().optional(),
-    /** Of a head: the latest part that did its work. */
+    /** For a head: the latest part that did its work. */
     work_id: z.string().optional(),
-    /** Of an unfinished head: the ids of the seats, threads and worktrees that no other work may use. */
+    /** For an unfinished head: the ids of the seats, threads and worktrees that no other work may use. */
     holds: z.array(z.string()).optional(),
     /** Its pipeline ended before a reviewer gave a verdict on this work. */
     is_unreviewed: z.boolean().optional(),
@@ -124,7 +127,7 @@ export const recordSchema = invocationSchema
     /** How far it has got. A task that was cut short keeps the stage in which that happened. */
     stage: z.enum(['admit', 'prepare', 'turn', 'check', 'done']),
     waiting: z.object({ on: waitingOnSchema, until: z.number().optional() }).optional(),
-    /** The title of the task on its seat that the person cancelled, until the person agrees to go on. */
+    /** The title of the seat's earlier task that the person cancelled. Cleared once the person agrees to continue. */
     follows_cancelled: z.string().optional(),
     /** What the person has agreed to for this task. */
     granted: z.array(promptSourceSchema).optional(),
@@ -155,7 +158,7 @@ export type TaskRecord = z.infer<typeof recordSchema>;
 /** Also true of a task that asked for a worktree which has yet to be made. */
 export const hasWorktree = ({ worktree, spec }: TaskRecord): boolean => Boolean(worktree ?? spec.worktree);
 
-/** The kind of flow, and the `job` of its head: the task that stands for the whole, and is never live. */
+/** The flow kind of a pipeline, and the `job` of its head. The head represents the whole pipeline and is never live. */
 export const pipelineName = 'pipeline';
 
 export const isNoPart = `record ->> '$.owner.kind' IS NOT '${pipelineName}'`;
@@ -171,7 +174,7 @@ export function saveTask(task: TaskRecord): Statement {
     task.seat_id,
     task.owner?.flow ?? null,
     task.owner?.conversation ?? null,
-    // A head only names its seat's thread, and is no task on it.
+    // A job, such as a head, only refers to a thread. It must not be found as a task on that thread.
     task.job ? null : (task.session_id ?? null),
     task.ended_at ?? null,
     JSON.stringify(task),
@@ -218,7 +221,10 @@ export function tasksOnSeat(database: Database, seatId: string): Promise<TaskRec
   return select(database, 'WHERE seat_id = ? ORDER BY seq', seatId);
 }
 
-/** The same as `tasksByPrefix`, and the id of a flow that is its own subject, such as a landing, names its latest task. */
+/**
+ * Like `tasksByPrefix`, but also matches a flow that is its own subject, such as a landing. The id of such a flow
+ * resolves to its latest task.
+ */
 export async function tasksNamed(database: Database, prefix: string): Promise<TaskRecord[]> {
   const named = await tasksByPrefix(database, prefix);
   const latest = `SELECT max(seq) FROM tasks WHERE flow_id >= ?1 AND flow_id < ?1 || '~'
@@ -231,12 +237,12 @@ export async function taskIdsOfSteps(database: Database, flowId: string, steps: 
   return (await database.all<{ id: string }>(sql, flowId, JSON.stringify(steps))).map((row) => row.id);
 }
 
-/** The tasks that have ended, and that their flows have not yet heard of. */
+/** The ended tasks whose flows have not yet handled the end. */
 export function pendingEnds(database: Database): Promise<TaskRecord[]> {
   return select(database, 'WHERE id IN (SELECT task_id FROM pending_ends) ORDER BY ended_at');
 }
 
-/** When the last task ended that had a turn on the thread. One that was to fork it had none there. */
+/** The end time of the last task that had a turn on the thread. A task that was to fork the thread does not count. */
 export async function threadLeftAt(database: Database, sessionId: string): Promise<number | undefined> {
   const sql = `SELECT ended_at FROM tasks WHERE session_id = ?1 AND ended_at IS NOT NULL AND id NOT IN (SELECT id FROM flows)
     AND record ->> 'stage' NOT IN ('admit', 'prepare')
@@ -274,7 +280,7 @@ export function newestTasks(database: Database, limit: number): Promise<TaskReco
   return select(database, 'ORDER BY seq DESC LIMIT ?', limit);
 }
 
-/** Heads stand for their parts. A workspace's own conversation leaves out the tasks of its meetings. */
+/** Lists heads in place of their parts. With `workspaceId`, also omits the tasks of meetings. */
 export function newestWork(database: Database, limit: number, workspaceId?: string): Promise<TaskRecord[]> {
   if (workspaceId === undefined) return select(database, `WHERE ${isNoPart} ORDER BY seq DESC LIMIT ?`, limit);
   const clauses = `WHERE workspace_id = ? AND meeting_id IS NULL AND ${isNoPart} ORDER BY seq DESC LIMIT ?`;

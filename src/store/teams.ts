@@ -7,7 +7,7 @@ const texts = z.array(z.string());
 /** A checkout at one moment: its commit, and a hash of each file that differs from that. */
 const baselineSchema = z.object({ head: z.string().optional(), files: z.array(z.tuple([z.string(), z.string()])) });
 
-/** A department's go at a node. Replies and stored nodes call it `turn`. */
+/** One department's attempt at a node. Replies and stored nodes call it `turn`. */
 const assignmentSchema = nodeSchema.shape.turn.unwrap().extend({
   /** Waiting assignments start in this order. */
   asked_at: z.number(),
@@ -18,9 +18,9 @@ const assignmentSchema = nodeSchema.shape.turn.unwrap().extend({
   baseline: baselineSchema.optional(),
   /** The digests of the reports that existed before the assignment. */
   digests: texts,
-  /** Its report was incomplete or in doubt, and has gone back once. */
+  /** The report was incomplete or in doubt, and has been sent back to the seat once. */
   is_second: z.boolean().optional(),
-  /** What was unclear in its report, as it was put to the seat or the person. */
+  /** What was unclear in the report, in the words that the seat or the person was given. */
   doubts: texts.optional(),
   /** How its task's answer ended, if that was "partial" or "not done". */
   closing_status: z.string().optional(),
@@ -57,7 +57,7 @@ const nodeRecordSchema = nodeSchema.extend({
   experience_confirmed: z.boolean(),
   /** The audits that the current work has passed. */
   audits: z.array(auditSchema),
-  /** The hashes of its files, as they were last audited or put to the person. */
+  /** The hashes of the node's files when they were last audited or shown to the person. */
   seen: z.array(z.tuple([z.string(), z.string()])).optional(),
   blind_review: z.enum(['due', 'done']).optional(),
   /** What the person should know at its release, such as a doubt that was cleared up. */
@@ -68,7 +68,7 @@ const nodeRecordSchema = nodeSchema.extend({
   accepted: z.array(z.object({ department: z.string(), paths: texts, reason: z.string() })).optional(),
   /** Why it was dropped or postponed. */
   reason: z.string().optional(),
-  /** What it gets back when it is taken up again, or when the person refuses to drop or postpone it. */
+  /** The state to restore when the node is resumed, or when the person refuses to drop or postpone it. */
   kept: nodeSchema
     .pick({ card: true, cause: true })
     .extend({
@@ -103,7 +103,7 @@ const teamRecordSchema = z.object({
   unwritten: z.record(z.string(), z.string()),
   /** The answers of replaced seats, by department. Like session ids, they are written once no assignment runs. */
   handoffs: z.record(z.string(), z.string()).optional(),
-  /** By inbox: its open questions that the lead has been told of, and the fault that keeps it from being read. */
+  /** By inbox: the open questions, and any read error, that the lead has already been notified of. */
   noticed: z.record(z.string(), texts).optional(),
   /** Recent request ids, so that a repeated request does nothing. */
   requests: texts,
@@ -115,9 +115,9 @@ export const errandSchema = z.object({
   task_id: z.string(),
   department: z.string(),
   question: z.object({ topic: z.string(), title: z.string(), asker: z.string() }).optional(),
-  /** It asks a replaced seat for its handoff. */
+  /** The errand asks a replaced seat for its handoff. */
   is_handoff: z.boolean().optional(),
-  /** Its thread is no longer the department's. */
+  /** The errand's thread no longer belongs to the department. */
   is_former: z.boolean().optional(),
 });
 export type Errand = z.infer<typeof errandSchema>;

@@ -2,7 +2,7 @@
 import type { Database } from './sqlite.ts';
 import { isNoPart, recordSchema, type TaskRecord } from './tasks.ts';
 
-/** The SQL for the seat whose work the task `task` stands for or lands. It is null for any other task. */
+/** SQL for the seat that did the work of `task`, if `task` is a head or a landing. Null for any other task. */
 const workSeatOf = (task: string): string => `CASE ${task}.record ->> 'job'
   WHEN 'pipeline' THEN (SELECT seat_id FROM tasks WHERE id = ${task}.record ->> 'work_id')
   WHEN 'landing' THEN coalesce(
@@ -12,7 +12,7 @@ const workSeatOf = (task: string): string => `CASE ${task}.record ->> 'job'
 
 const given = '(SELECT value FROM json_each(?1))';
 
-/** By the id of each of these heads and landings: the seat whose work it stands for or lands. */
+/** Maps the id of each head or landing in `ids` to the seat that did its work. */
 export async function workSeatsOf(database: Database, ids: string[]): Promise<Map<string, string>> {
   const sql = `SELECT id, ${workSeatOf('task')} AS seat_id FROM tasks AS task WHERE id IN ${given}`;
   const rows =
@@ -28,7 +28,7 @@ export interface Thread {
   taskIds: string[];
 }
 
-/** By seat. A team gives one seat unrelated jobs, so each of those begins the title anew. */
+/** The threads, by seat id. A team gives one seat unrelated jobs, so the title comes from its latest team task. */
 export async function threadsOf(
   database: Database,
   seatIds: string[],
@@ -53,12 +53,13 @@ export async function threadsOf(
   );
 }
 
-/** A landing that is no part of a pipeline has its own id as the seat of its attempts. */
+/** Matches the attempts of a landing outside any pipeline, which use the landing's id as their seat id. */
 const isLoneLanding = `flow_id IS NOT NULL AND seat_id = flow_id`;
 
 /**
- * What a row needs beside these tasks: the last on their seats, their heads, a head's work and candidates, the latest
- * landing of their worktree and the work of a landing. Then the other parts of heads, newest first.
+ * The ids of the related tasks that the rows of these tasks need: the last task on each seat, their heads, a head's
+ * work and candidates, the latest landing of each worktree, and a landing's work. The other parts of heads follow,
+ * newest first.
  */
 export async function relativesOf(database: Database, ids: string[]): Promise<string[]> {
   const sql = `WITH own AS MATERIALIZED (SELECT * FROM tasks WHERE id IN ${given}),
@@ -90,7 +91,7 @@ export async function unreadLandingsOf(database: Database, worktreeId: string): 
 /** The seat in whose row the task `task` is shown. */
 const rowOf = `coalesce(${workSeatOf('task')}, task.seat_id)`;
 
-/** It has ended unread and is the last word in its row, which is not archived. A head speaks for its parts. */
+/** Matches an ended, unread task that is the latest in a row which is not archived. A head counts for its parts. */
 const isNews = `task.ended_at IS NOT NULL AND task.record ->> 'unread' AND ${isNoPart}
   AND NOT EXISTS (SELECT 1 FROM tasks WHERE seat_id = task.seat_id AND seq > task.seq)
   AND NOT EXISTS (SELECT 1 FROM tasks WHERE seat_id = ${rowOf} AND seq > task.seq AND flow_id IS NOT task.seat_id)
@@ -101,7 +102,7 @@ export function unreadTasks(database: Database, limit: number): Promise<TaskReco
   return database.records(recordSchema, `tasks AS task WHERE ${isNews} ORDER BY seq DESC LIMIT ?`, limit);
 }
 
-/** Those of these tasks that `unreadTasks` would give, newest first. `piece` is their row's seat, or their meeting. */
+/** The tasks in `ids` that `unreadTasks` would return, newest first. `piece` is their row's seat, or their meeting. */
 export function stillUnread(
   database: Database,
   ids: string[],

@@ -23,7 +23,7 @@ const groupings = {
 /** The usage of tasks that ran and ended since `since`, costliest first. A workspace is named by its id. */
 export async function usageBy(database: Database, by: keyof typeof groupings, since: number): Promise<UsageRow[]> {
   const { key, name } = groupings[by];
-  // Beside max(), SQLite takes the name from the group's latest task.
+  // With max() in the query, SQLite takes the bare name column from the group's latest task.
   const rows = await database.all<Required<UsageRow> & { latest?: number }>(
     `SELECT ${name} AS name, max(seq) AS latest, ${sums}
      FROM tasks WHERE ended_at >= ? AND ${field('started_at')} IS NOT NULL AND ${field('job')} IS NULL
@@ -41,7 +41,8 @@ const totalKeys: Record<UsageGrouping, string> = {
   quarter_hour: `CAST(coalesce(ended_at, ?2) / ${quarterHourMs} AS INTEGER) * ${quarterHourMs}`,
 };
 
-// A job's usage is that of its parts. A task that never came to its turn has used nothing, which is no unknown cost.
+// Omits jobs, whose usage is that of their parts. Also omits tasks that never had a turn, which must not count as an
+// unknown cost.
 const hadTurn = `${field('job')} IS NULL AND ${field('stage')} NOT IN ('admit', 'prepare') AND ${field('result_from')} IS NULL`;
 
 /**
@@ -59,7 +60,7 @@ export async function usageInAll(database: Database, since: number): Promise<Usa
   return sumOfRows(rows);
 }
 
-/** All that seats have used, in tasks that have ended since `since` or still run. Those count as of `now`. */
+/** The total usage of tasks that have ended since `since` or still run. A running task is counted at the time `now`. */
 export async function usageTotals(
   database: Database,
   by: UsageGrouping,

@@ -16,7 +16,7 @@ export type Flow<State> = FlowRecord<State> & {
 
 export type FlowEvent =
   | { type: 'task_ended'; task: TaskRecord }
-  /** The engine then cancels the pending subject's tasks, and their ends follow. */
+  /** After this event the engine cancels the pending subject's tasks. A `task_ended` follows for each. */
   | { type: 'cancelled'; by: 'boss' | 'user' }
   | { type: 'seat_free' }
   | { type: 'timer' }
@@ -25,7 +25,7 @@ export type FlowEvent =
   /** A new supervisor has started. The flow has already been given the ends of all its tasks. */
   | { type: 'restarted' };
 
-/** A flow's next state, and all that follows from it. The engine commits it in one transaction. */
+/** A flow's next state, with its side effects. The engine commits a step in one transaction. */
 export interface Step<State> extends Omit<FlowRecord<State>, 'id' | 'kind' | 'ended_at'>, Partial<Writes> {
   start?: Draft[];
   news?: Pick<InboxRow, 'kind' | 'key' | 'subjectId'>[];
@@ -47,7 +47,7 @@ export interface Reading {
   workspaceId: string;
   maxBytes: number;
   withOutput: boolean;
-  /** The end of a running seat's text is wanted too. */
+  /** Also include the tail of a running seat's output. */
   withTail?: boolean;
   /** The subject's notices that the workspace has not yet received. */
   notices: Notice[];
@@ -58,13 +58,13 @@ export interface FlowKind<State> {
   state: z.ZodType<State>;
   /** Undefined leaves the flow as it is. */
   next(flow: Flow<State>, event: FlowEvent): Promise<Step<State> | undefined>;
-  /** What `wait` and `cancel` say of one of its subjects. A kind without this cannot be waited for. */
+  /** How `wait` and `cancel` report one of the kind's subjects. A kind without `view` cannot be waited for. */
   view?(id: string, reading: Reading): Promise<Update>;
-  /** The subjects that an id, or the start of one, may mean. By default a flow is its own only subject. */
+  /** The subjects that match an id or an id prefix. By default a flow is its own only subject. */
   find?(prefix: string): Promise<Subject[]>;
   /** How a subject is listed in `unreceived`, if at all. By default it is listed as the task in its view. */
   reminder?(id: string): Promise<Unreceived[number] | undefined>;
-  /** Describes tasks not yet started. The supervisor stays up for them, as their environment is not stored. */
+  /** Describes the tasks not yet started. The supervisor stays up for them, because their environment is not stored. */
   unfinished?(flow: Flow<State>): string | undefined;
   /** The tasks and messages that prune must keep while the flow is open. Its `part_of` tasks are kept anyway. */
   uses?(flow: Flow<State>): Promise<string[]>;

@@ -17,11 +17,14 @@ import type { Flow, FlowEvent, FlowKind, Step, Subject } from './flow.ts';
 /** A timer is checked against the clock at least this often, so that a laptop's sleep does not delay it. */
 const longestTimerMs = 60_000;
 
-/** What the engine keeps in memory of an open flow, or of one that is being changed. */
+/** The engine's in-memory state for a flow that is open or being changed. */
 interface Tracked {
   flow?: Flow<unknown>;
   lock: LimitFunction;
-  /** Events not yet handled. A task's end caches a `step` that failed to store, so the end is handled once. */
+  /**
+   * Events not yet handled. For `task_ended`, `step` caches a step that failed to store, so a retry does not call
+   * `next` again.
+   */
   due: { event: FlowEvent; step?: Step<unknown> }[];
   timer?: NodeJS.Timeout;
 }
@@ -54,7 +57,7 @@ export class Flows {
     return [...this.tracked.values()].flatMap(({ flow }) => flow ?? []);
   }
 
-  /** Some flow is between two steps. Its next task may be about to start, so the supervisor must not leave. */
+  /** Some flow is between two steps. Its next task may be about to start, so the supervisor must not exit. */
   get isBusy(): boolean {
     return this.changes.size > 0;
   }
@@ -69,7 +72,7 @@ export class Flows {
     return this.lifecycle.isClosed ? { ...flow, caller: undefined } : flow;
   }
 
-  /** The open flow whose pending subject this is. */
+  /** The open flow that has `subjectId` as its pending subject. */
   withPending(subjectId: string): Flow<unknown> | undefined {
     return this.open.find(({ pending }) => pending?.id === subjectId);
   }
@@ -120,7 +123,7 @@ export class Flows {
     await this.caughtUp(named.id);
   }
 
-  /** For a kind whose flows wait on something that the engine does not know. */
+  /** Sends a flow the `woken` event. For kinds whose flows wait on something that the engine does not track. */
   wake(id: string, caller?: Caller): void {
     void this.deliver(id, { type: 'woken', caller });
   }
@@ -173,7 +176,7 @@ export class Flows {
     return this.caughtUp(id);
   }
 
-  /** Every change takes the flow's lock, and first gives the flow the events that are due. */
+  /** Runs `act` under the flow's lock, after the flow has handled the events that are due. */
   private change<Result>(id: string, act: () => Promise<Result>): Promise<Result> {
     const tracked = this.trackedAs(id);
     const { pause } = this;
@@ -225,7 +228,7 @@ export class Flows {
       this.events.emit('flow', flow, before);
     };
     await this.lifecycle.begin(step.start ?? [], { statements, onStored }, `The ${kind.name}`);
-    // The seat's task may have ended while the step was worked out.
+    // The awaited seat's task may have ended while the step was being computed.
     if (
       flow.awaits_seat &&
       ![...this.tasks.liveRecords, ...this.tasks.heads.values()].some(({ seat_id }) => seat_id === awaits_seat)
@@ -233,7 +236,7 @@ export class Flows {
       void this.deliver(id, { type: 'seat_free' });
   }
 
-  /** Tells whoever waits for the flow that it is stuck. The events stay due, here and for the next supervisor. */
+  /** Notifies any waiter that the flow is stuck. Its events stay due, for a retry here or in the next supervisor. */
   private fail(tracked: Tracked, error: unknown): never {
     const { flow } = tracked;
     if (flow && !flow.fault) {

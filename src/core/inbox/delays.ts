@@ -1,4 +1,4 @@
-// A task that runs long or goes quiet is not ended for that. It wakes `wait`, once, so that its boss can judge.
+// A slow or silent task is never ended for being so. Instead it wakes `wait` once, so that its boss can decide.
 import type { Update } from '../../protocol/replies.ts';
 import type { Events } from '../tasks/events.ts';
 import type { LiveTask } from '../tasks/live-task.ts';
@@ -12,7 +12,7 @@ const longestTimerMs = 60_000;
 
 interface Watch {
   task: LiveTask;
-  /** The last sign of life, on the monotonic clock, which a change of the date does not move. */
+  /** The time of the last sign of life. It uses the monotonic clock, so changing the system time has no effect. */
   heardAt: number;
   silence?: 'in_inbox' | 'told';
   timer?: NodeJS.Timeout;
@@ -21,7 +21,7 @@ interface Watch {
 /** Puts a notice in the inbox when a running task becomes overdue, or its seat has been silent for ten minutes. */
 export class Delays {
   private readonly watches = new Map<string, Watch>();
-  /** The subjects that were overdue. The later parts of a flow are overdue too, and that is no news. */
+  /** The subjects already reported as overdue. A flow's later parts are overdue too, and must not repeat the notice. */
   private readonly overdue = new Set<string>();
 
   constructor(
@@ -53,7 +53,7 @@ export class Delays {
     if (!watch) return;
     watch.heardAt = performance.now();
     if (watch.silence !== 'in_inbox') return;
-    // If the boss never heard of this silence, it may still hear of the next.
+    // If the boss never received this notice, the task's next silence may be reported.
     watch.silence = this.inbox.drop(watch.task.record.workspace_id, `silent-${id}`) ? undefined : 'told';
   }
 
@@ -75,16 +75,16 @@ export class Delays {
     watch.timer = setTimeout(() => this.look(watch), ms).unref();
   }
 
-  /** Only a seat that has its turn can be silent: not a check, and not a seat that waits for an answer. */
+  /** Silence counts only during a turn. It does not count during a check, or while the seat waits for an answer. */
   private silentMs({ task, heardAt }: Watch): number {
     const { stage, job, waiting } = task.record;
     if (stage !== 'turn' || job || waiting || this.prompts.countOf(task) > 0) return 0;
-    // A CLI that retries, or a command in the background, shows as activity and adds nothing to the transcript.
+    // Retries and background commands add nothing to the transcript, so check `activity` too.
     return Math.min(performance.now() - heardAt, Date.now() - (task.activity?.at ?? 0));
   }
 }
 
-/** Marks in an update the delays that its notices report, whichever task of the subject they are about. */
+/** Sets an update's `overdue` and `silent` flags from its notices, which may concern any task of the subject. */
 export function withDelays({ task, round, ...rest }: Update, notices: Notice[]): Update {
   const silent = new Set(notices.flatMap(({ kind, taskId }) => (kind === 'silent' ? [taskId] : [])));
   const isOverdue = task?.reason !== 'finished' && notices.some(({ kind }) => kind === 'overdue');

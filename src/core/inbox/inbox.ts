@@ -6,7 +6,7 @@ import { logFailure } from '../log.ts';
 import type { Events } from '../tasks/events.ts';
 import { endsInInbox } from '../tasks/tasks.ts';
 
-/** The longest that a client which has stopped reading can hide a result from other waits. */
+/** A lease expires after this long, so a client that has stopped reading cannot hide a result from other waits. */
 const leaseMs = 10_000;
 
 /** Notices of these kinds are about a running task, and are never stored. */
@@ -81,7 +81,7 @@ export class Inbox {
     this.add([{ kind, key, workspaceId: workspace_id, taskId: id, ...subject }]);
   }
 
-  /** Removes a notice that was never stored and is no longer true. Returns whether it was there, and no wait had it. */
+  /** Removes an unstored notice that is no longer true. Returns true if the notice existed and was not leased. */
   drop(workspaceId: string, key: string): boolean {
     const notice = this.notices.get(workspaceId)?.get(key);
     this.notices.get(workspaceId)?.delete(key);

@@ -2,10 +2,10 @@ import { launchesOf, type Launch } from './shell/launches.ts';
 import { scriptReader } from './shell/read-script.ts';
 import type { Script } from './shell/script.ts';
 
-// The shell is named in full, since a model may choose the shell too.
+// Only full system paths match, because a model may choose the shell too.
 const systemShell = /^(?:\/usr|\/usr\/local|\/opt\/homebrew)?\/bin\/(?:ba|z|da)?sh$/;
 
-/** A command as a CLI sends it, read once for all the rules. */
+/** A command as a CLI sends it, parsed once for all the rules. */
 export interface CommandLine {
   /** Without the `/bin/bash -lc '…'` that some CLIs put around every command. */
   source: string;
@@ -21,7 +21,7 @@ export async function readCommandLine(command: string): Promise<CommandLine> {
   return { source: source.trim(), script, launches: () => launchesOf(script, source, read) };
 }
 
-/** Undefined unless a system shell is given one script and nothing else. */
+/** Returns the script inside `/bin/sh -c '…'`. Undefined unless a system shell gets one script and nothing else. */
 function wrappedIn({ commands: [first], doubt, unreadable }: Script, command: string): string | undefined {
   if (!first || doubt || unreadable) return undefined;
   const [shell = '', flag = '', script] = first.words.map(({ value }) => value);

@@ -1,5 +1,5 @@
-// The answers that follow from the tier `sandbox`.
-// A CLI's own file tools run outside the sandbox, so their requests are held to its bounds here.
+// Decides prompts under the tier `sandbox`. A CLI's own file tools run outside the sandbox, so their requests are
+// checked against the sandbox's bounds here.
 import { mayRead, mayWrite, type Bounds } from '../../process/sandbox/bounds.ts';
 import type { Ask } from '../../protocol/prompt.ts';
 import type { SandboxSettings } from '../../settings/sandbox-schema.ts';
@@ -30,7 +30,7 @@ export class Confinement {
     private readonly origins: Origins,
   ) {}
 
-  /** Undefined where the sandbox has no say. */
+  /** Returns undefined if the sandbox does not apply to this prompt. */
   async decide(scope: Scope, ask: Ask): Promise<Verdict | undefined> {
     if (ask.kind === 'question') return undefined;
     const { action } = ask;
@@ -40,7 +40,7 @@ export class Confinement {
     if (tier !== 'sandbox' || action.type === 'other') return undefined;
     if (action.type === 'read') return this.decideRead(scope, action.paths);
     if (action.type === 'edit') return access === 'read' ? undefined : this.decideEdit(scope, action.paths);
-    // No allow rule lets a command out: the seat may have changed what `npm test` runs.
+    // Allow rules never let a command leave the sandbox: the seat may have changed what `npm test` runs.
     return access === 'read' ? denies('This task is read-only, so no command may leave the sandbox.') : asks;
   }
 
@@ -88,7 +88,7 @@ export class Confinement {
     return { ...scope, folder, home, worktree, settings: [...settings.values()] };
   }
 
-  /** The general settings and those of each project around the folder, by their keys. */
+  /** The global sandbox settings and those of each project that contains the folder, keyed by their settings path. */
   private async settingsFor({ cwd, machine, env }: Scope): Promise<Map<string, SandboxSettings>> {
     const settings = this.settings.current();
     const projects = await projectsAround(await this.origins.originOf(cwd, machine), settings, env.HOME, machine);

@@ -11,7 +11,7 @@ const inHome = [
   ...['.claude.json', '.local/share/opencode/auth.json', '.local/share/CodeBuddyExtension'],
 ];
 
-/** The sign-ins and keys of agent CLIs. The rest of their folders holds skills, which commands have to read. */
+/** The credential files of agent CLIs. The rest of each folder stays readable, because commands need its skills. */
 const ofClis = [
   { folder: '.claude', movedBy: 'CLAUDE_CONFIG_DIR', names: ['.credentials.json', '.claude.json', 'settings.json'] },
   { folder: '.codex', movedBy: 'CODEX_HOME', names: ['auth.json', '.credentials.json', 'config.toml'] },
@@ -23,7 +23,7 @@ const ofClis = [
   { folder: '.qwen', movedBy: 'QWEN_HOME', names: ['oauth_creds.json', 'settings.json', '.env'] },
 ];
 
-/** Where a person with this environment keeps credentials. The tier `sandbox` hides these. */
+/** The paths of credentials in this environment. The tier `sandbox` hides them. */
 export function credentialPaths(env: Environment): string[] {
   const { HOME: home = '/' } = env;
   const moved = [

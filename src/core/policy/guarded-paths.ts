@@ -1,4 +1,5 @@
-// An edit to these paths can make a CLI, git or a shell run anything unasked, so the `auto` tier asks first.
+// Guarded paths are files that can make a CLI, git or a shell run any code without a prompt, such as hooks and rc
+// files. The tier `auto` asks before an edit to them.
 import { dirname, isAbsolute, join } from 'node:path';
 import { controlPathsOf } from '../../git/control-paths.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
@@ -22,13 +23,13 @@ const names = [
   ...['.zshrc', '.zshenv', '.zprofile', '.zlogin'],
 ];
 const inHome = [...declared('inHome'), '.config/git', '.config/fish'];
-/** These variables move a guarded path to a place of the person's choice. */
+/** Environment variables that relocate a guarded path. */
 const movedBy = [...declared('movedBy'), 'BASH_ENV', 'GIT_CONFIG_GLOBAL'];
 
-/** A CLI's own worktrees are ordinary folders. */
+/** Whether any part of the path is a guarded name. A CLI's worktrees, such as `.claude/worktrees`, are not guarded. */
 export function hasGuardedName(path: string): boolean {
   const parts = path.toLowerCase().split('/');
-  // A file named HEAD can make git take its folder for a bare repository, and obey the `config` beside it.
+  // A file named HEAD can make git treat its folder as a bare repository, and obey the `config` beside it.
   if (parts.at(-1) === 'head') return true;
   return parts.some(
     (part, at) =>
@@ -43,8 +44,9 @@ export function guardedIn(folder: string): string[] {
 }
 
 /**
- * A command in the sandbox cannot make these in its folder, because a CLI that runs there would load them. Each needs a
- * placeholder, so a name that `ls` and `*` would show is kept only from the seats of its own CLI.
+ * Names that a sandboxed command may not create in its folder, because a CLI that runs there would load them. Each
+ * reserved name needs a placeholder on disk. A name without a leading dot would show in `ls` and `*`, so it is reserved
+ * only for seats of its own CLI.
  */
 export function reservedNames(providerId: string | undefined): string[] {
   return (
@@ -54,7 +56,7 @@ export function reservedNames(providerId: string | undefined): string[] {
         [...folders, ...files].filter((name) => name.startsWith('.') || id === providerId),
       )
       .concat('.agents')
-      // Claude Code reads this one only in the home.
+      // Claude Code reads `.claude.json` only in the home folder.
       .filter((name) => name !== '.claude.json')
   );
 }
@@ -66,8 +68,9 @@ const printLinks = `for path; do for link in "$path" "$path"/*; do
 done; done`;
 
 /**
- * The real paths that are guarded under another name: what git's settings point to in every checkout around
- * `realPaths`, and the targets of guarded links, as in a repository of dotfiles. Undefined when that cannot be told.
+ * The real paths that need guarding although their names look ordinary. They are the paths that git's settings point to
+ * in every checkout that contains `realPaths`, and the targets of guarded symlinks, as in a dotfiles repository.
+ * Returns undefined if the lookup fails.
  */
 export async function guardedPlaces(
   realPaths: string[],
@@ -93,7 +96,7 @@ export async function guardedPlaces(
     return `${isAbsolute(target) ? '' : `${dirname(links[at - 1] ?? '')}/`}${target.replace(/\n$/, '')}`;
   });
   const real = await Promise.all([...places, ...targets].map((path) => machine.realPath(path)));
-  // A checkout is ordinary even where it lies inside a bare repository, or inside a CLI's home.
+  // A checkout is not guarded just because it lies inside a bare repository or a CLI's home.
   const holdsCheckout = (place: string): boolean => tops.some((top) => top.startsWith(`${place}/`));
   return real.filter((place) => place !== undefined).filter((place) => !holdsCheckout(place));
 }

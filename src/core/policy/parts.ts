@@ -12,7 +12,7 @@ import type { Surroundings } from './surroundings.ts';
 const readOnlyRule = 'read-only command';
 
 export interface Grounds {
-  /** Where the script starts. */
+  /** The folder in which the script starts. */
   folder: string;
   surroundings: Surroundings;
   /** Whether commands that only read pass without a rule. */
@@ -21,11 +21,11 @@ export interface Grounds {
   hasCdPath: boolean;
   /** The allow rules that apply in a real folder. */
   rulesIn(folder: string): Promise<Rule[]>;
-  /** The rule that allows an edit of this path, if one does. */
+  /** The name of the rule that allows an edit of this path, if any. */
   ruleForEdit(path: string): Promise<string | undefined>;
 }
 
-/** These change how the shell reads or finds the commands after them, or run text as a command. */
+/** Builtins that no rule can allow. They change how the shell parses or finds later commands, or run text as code. */
 const unfollowable = ['eval', 'alias', 'pushd', 'popd', 'chdir', 'trap', 'hash', 'enable', 'let', 'read', 'builtin'];
 
 export async function judgeParts(script: Script, source: string, grounds: Grounds): Promise<Part[]> {
@@ -35,16 +35,16 @@ export async function judgeParts(script: Script, source: string, grounds: Ground
   if (commands.length === 0) return [asked(source, 'it has no command')];
   const writes = redirects.some(({ access }) => access === 'write');
   const parts: Part[] = [];
-  // One at a time, since a look can start a process.
+  // Judge one command at a time, because each check may spawn a process.
   for (const command of commands) {
-    // As in `grep a f || true`.
+    // A later `true` only ignores a failure, as in `grep a f || true`.
     const dropsFailure = grounds.passesReading && parts.length > 0 && command.text === 'true';
     const judge = (folder: string): Promise<Part> =>
       judgeCommand(command, readsOf(command.words, writes), folder, grounds);
-    parts.push(dropsFailure ? allowed(command.text, readOnlyRule) : await everywhere(command, grounds, judge));
+    parts.push(dropsFailure ? allowed(command.text, readOnlyRule) : await inEveryFolder(command, grounds, judge));
   }
   for (const redirect of redirects)
-    parts.push(await everywhere(redirect, grounds, (folder) => judgeRedirect(redirect, folder, grounds)));
+    parts.push(await inEveryFolder(redirect, grounds, (folder) => judgeRedirect(redirect, folder, grounds)));
   return parts;
 }
 
@@ -53,7 +53,7 @@ const allowed = (text: string, rule: string): Part => ({ text, decision: 'allow'
 const usesCdPath = (target: string): boolean => !/^\.?\/|^\.$/.test(target);
 
 /** A part must pass in each folder that the shell may be in. */
-async function everywhere(
+async function inEveryFolder(
   { text, routes }: { text: string; routes: Route[] },
   { folder, surroundings, hasCdPath }: Grounds,
   judge: (folder: string) => Promise<Part>,
@@ -97,7 +97,7 @@ async function judgeCommand(
 async function mayEnter(target: string, folder: string, { surroundings, hasCdPath }: Grounds): Promise<boolean> {
   if (hasCdPath && usesCdPath(target)) return false;
   const real = await surroundings.follow(folder, [target]);
-  // Some CLIs keep their shell, so a later git command would start there unseen.
+  // Some CLIs reuse their shell, so a later git command would start in this folder without the policy knowing.
   return real !== undefined && surroundings.holds(real) && !(await surroundings.mayPassForRepository(real));
 }
 

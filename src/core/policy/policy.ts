@@ -1,4 +1,4 @@
-// "May this run?" is decided here, at the moment of use, for a seat's tool calls, a check and a worktree's set-up.
+// Decides whether a seat's tool call, a check or a worktree's set-up may run, at the moment that it is about to.
 import { isAbsolute } from 'node:path';
 import { Repository } from '../../git/repository.ts';
 import type { Action, Ask } from '../../protocol/prompt.ts';
@@ -56,13 +56,13 @@ export class Policy {
     return tier === 'ask' ? { parts: parts.map(relayed) } : allowedByParts(parts);
   }
 
-  /** A check or a set-up command. */
+  /** Decides on a check or a set-up command. */
   private async decideStep(scope: Scope, action: Command, isFromBoss: boolean): Promise<Verdict> {
     const { tier } = scope;
     const objection = tier === 'full' ? undefined : await this.objectionTo(action, scope);
     if (objection?.decision === 'deny') return deniedByRule(objection);
     if (!isFromBoss) return allowedBy('your own command');
-    // Below the tier `sandbox` a check runs unconfined, outside the host's sandbox too, so a boss's needs approval.
+    // Below the tier `sandbox` a check runs unconfined, even by the host's sandbox. So a boss's check needs approval.
     if (tier === 'full' || (tier === 'sandbox' && !objection))
       return allowedBy(tier === 'full' ? 'tier full' : 'sandbox');
     return this.byAllowRules(action, { ...scope, access: 'write' }, objection, scope);
@@ -73,9 +73,9 @@ export class Policy {
     return inSandbox ?? tierAnswer(ask, scope, scope.machine.homeBeside(this.home), scope.machine);
   }
 
-  /** The part that a deny rule matches, or else one that a deny rule might match. */
+  /** Returns the part of the command that a deny rule matches. Failing that, returns a part that might match. */
   private async objectionTo(action: Command, scope: Scope): Promise<Part | undefined> {
-    // A command does not escape its project's deny rules by starting elsewhere.
+    // Include the seat's own folder, so that a command cannot escape its project's deny rules by starting elsewhere.
     const folders = new Set([scope.cwd, folderOf(action, scope)]);
     const projects = await Promise.all([...folders].map((folder) => this.projectsOf(folder, scope)));
     const rules = [...rulesFrom('rules.deny', this.settings.current().rules.deny), ...rulesOf(projects.flat(), 'deny')];
@@ -92,7 +92,10 @@ export class Policy {
     return doubt;
   }
 
-  /** `editsAs` judges the redirects. With an `objection`, only the person's word on this exact command lets it pass. */
+  /**
+   * Applies the allow rules. Redirects are judged in the scope `editsAs`. With an `objection`, the command passes only
+   * if the project's `allow` list has this exact command.
+   */
   private async byAllowRules(action: Command, scope: Scope, objection?: Part, editsAs = scope): Promise<Verdict> {
     const command = action.command.trim();
     const folder = folderOf(action, scope);
@@ -154,7 +157,9 @@ export class Policy {
     return projectsAround(await this.originOf(folder, machine), settings, env.HOME, machine);
   }
 
-  /** "Always" adds to the innermost project in the settings, or else the repository's top, or else the folder. */
+  /**
+   * The project that an "always" answer adds to: the innermost in the settings, else the repository, else the folder.
+   */
   private async projectFor(folder: string, scope: Scope): Promise<Offer['project'] | undefined> {
     const { machine, env } = scope;
     const [innermost] = await this.projectsOf(folder, scope);
@@ -168,7 +173,7 @@ export class Policy {
   }
 }
 
-/** A `..` is kept, since only the machine can say where it leads after a link. */
+/** The folder that a command starts in. `..` is not resolved here, because after a symlink only the machine can. */
 function folderOf({ cwd }: Command, scope: Scope): string {
   if (cwd === undefined) return scope.cwd;
   return isAbsolute(cwd) ? cwd : `${scope.cwd}/${cwd}`;

@@ -2,8 +2,8 @@ import { isAbsolute, join } from 'node:path';
 import type { Machine } from '../../process/machine.ts';
 
 /**
- * Where the paths of a seat's request lead. Undefined if one may lead its CLI somewhere else than it leads seatmux:
- * CLIs differ on `~` and on `..` after a link, and each process has its own /proc and /dev.
+ * Resolves the paths in a seat's request. Returns undefined if the CLI might resolve a path differently from seatmux:
+ * CLIs differ on `~` and on `..` after a symlink, and each process has its own /proc and /dev.
  */
 export async function realPathsOf(paths: string[], cwd: string, machine: Machine): Promise<string[] | undefined> {
   if (paths.length === 0 || paths.some((path) => /^~|(^|\/)\.\.(\/|$)/.test(path))) return undefined;

@@ -1,10 +1,10 @@
-// Matches commands against patterns. An allow rule matches word for word; a deny rule also matches what comes close.
+// Matches commands against patterns. An allow rule matches word for word. A deny rule also matches close variants.
 import { parsePattern, type Pattern } from '../../settings/rule-pattern.ts';
 import { programOf } from './shell/launches.ts';
 import type { Word } from './shell/script.ts';
 
 export interface Rule extends Pattern {
-  /** Where it is set, and its pattern: `rules.allow: npm test *`. */
+  /** The setting that the rule comes from, and its pattern: `rules.allow: npm test *`. */
   name: string;
 }
 
@@ -16,7 +16,9 @@ export function rulesFrom(source: string, patterns: string[]): Rule[] {
   });
 }
 
-/** A path from the home folder matches a pattern that spells it the same way. */
+/**
+ * A word's text for matching. A path such as `~/x` has no fixed value, so it matches a pattern spelled the same way.
+ */
 const spelling = ({ value, source }: Word): string | undefined =>
   value ?? (/^~[\w./-]*$/.test(source) ? source : undefined);
 
@@ -28,8 +30,9 @@ export function allows({ words, isOpen }: Pattern, command: Word[]): boolean {
 const isOption = (word: string | undefined): word is string => /^-./.test(word ?? '');
 
 /**
- * The program may have any path, and options may stand anywhere: `git push --force *` matches
- * `/usr/bin/git -C x push origin --force`. `maybe` means that an expansion stands where the pattern has a word.
+ * Whether a deny pattern matches. The program may have any path, and options may be anywhere: `git push --force *`
+ * matches `/usr/bin/git -C x push origin --force`. Returns `maybe` if the command has an expansion where the pattern
+ * has a word.
  */
 export function denies(
   { words: [program = '', ...rest], isOpen }: Pattern,
@@ -64,7 +67,7 @@ export function denies(
   return isCertain === undefined ? 'no' : isCertain ? 'yes' : 'maybe';
 }
 
-/** `-rf` is also given by `-fr`, and by `-r -f`. */
+/** `-rf` also matches `-fr` and `-r -f`. */
 function hasOption(given: (string | undefined)[], option: string): boolean {
   if (given.some((word) => word === option || word?.startsWith(`${option}=`))) return true;
   const letters = given.filter((word) => /^-[a-z]+$/i.test(word ?? '')).join('');

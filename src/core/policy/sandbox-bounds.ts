@@ -13,13 +13,13 @@ import { credentialPaths } from './credentials.ts';
 import { guardedIn, guardedPlaces, reservedNames } from './guarded-paths.ts';
 import type { Scope } from './scope.ts';
 
-/** A task's scope, with what the bounds need besides. `folder` and `home`, the seatmux home, are real paths. */
+/** A task's scope, plus the other inputs of the bounds. `folder` and `home` (the seatmux home) are real paths. */
 export interface Site extends Scope {
   folder: string;
   home: string;
-  /** The general settings, and those of each project around the folder. */
+  /** The global sandbox settings, and those of each project that contains the folder. */
   settings: SandboxSettings[];
-  /** Set if seatmux made the worktree that holds the folder. */
+  /** Set if the folder is in a worktree that seatmux made. */
   worktree?: { path: string; base_branch?: string };
 }
 
@@ -27,7 +27,7 @@ export interface Site extends Scope {
 export async function readingBounds(site: Site): Promise<Bounds> {
   const { machine, env, access, tempFolders, folder, home, settings, worktree } = site;
   const hidden = await existing([home, ...credentialPaths(env)], machine);
-  // In the seatmux home, only a worktree or a meeting's room is a seat's own. No setting opens the rest.
+  // Inside the seatmux home, a seat may use only its worktree or meeting room. No setting opens the rest.
   const isOwn = [worktreesIn(home), roomsIn(home)].some((parent) => folder.startsWith(`${parent}/`));
   const ownFolder = access === 'write' && (isOwn || !hidden.some((place) => isWithin(place, folder))) ? [folder] : [];
 
@@ -48,7 +48,7 @@ export async function readingBounds(site: Site): Promise<Bounds> {
   };
 }
 
-/** Refuses if it cannot tell what has to stay read-only. `providerId` is the seat's. */
+/** The complete bounds. Refuses if git cannot report which paths must stay read-only. `providerId` is the seat's. */
 export async function wholeBounds(site: Site, providerId: string | undefined): Promise<Bounds> {
   const { machine, env, access, folder, worktree } = site;
   const repository = new Repository(machine, folder, env);
@@ -67,7 +67,7 @@ export async function wholeBounds(site: Site, providerId: string | undefined): P
     existing([...reading.writable, ...(access === 'write' && git ? git.writable : [])], machine),
     existing([...places, ...[folder, env.HOME ?? '/'].flatMap(guardedIn)], machine),
   ]);
-  // Without an exclude file, nothing would keep the placeholder of a file from `git init && git add -A`.
+  // Reserve files only if git has an exclude file. Otherwise `git init && git add -A` would add their placeholders.
   const checkout = git?.excludeFile ? { top: git.top, excludeFile: git.excludeFile } : undefined;
   const reserved = reservedNames(providerId).filter((name) => checkout || !isSettingsFile(name));
   const kept =
@@ -81,7 +81,7 @@ export async function wholeBounds(site: Site, providerId: string | undefined): P
         ];
   const readOnly = (await resolved(kept, machine)).filter((path) => writable.some((place) => isWithin(place, path)));
 
-  // The library reads these as wildcards, and would leave such a path out.
+  // sandbox-runtime treats these characters as wildcards, and would silently skip such a path.
   const wild = [...writable, ...readOnly, ...reading.hidden].find((path) => /[*?[\]]/.test(path));
   if (wild === undefined) return { ...reading, writable, readOnly, checkout };
   throw new Refusal('sandbox_unavailable', `The sandbox cannot guard ${wild}, as that has one of * ? [ ] in it.`, {
@@ -89,7 +89,7 @@ export async function wholeBounds(site: Site, providerId: string | undefined): P
   });
 }
 
-/** The real path, or undefined if it leads through a link that a command could have made. */
+/** The real path, or undefined if it passes through a symlink that a sandboxed command could have made. */
 async function followOwnLinks(path: string, changeable: string[], machine: Machine): Promise<string | undefined> {
   if (path === '/') return path;
   const [parent, real] = await Promise.all([

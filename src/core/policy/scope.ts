@@ -7,10 +7,12 @@ import type { SeatRequest } from '../../providers/provider.ts';
 
 export type SeatTerms = Pick<SeatRequest, 'tier' | 'access' | 'cwd' | 'tempFolders'> & { env: Environment };
 
-/** The terms of the task that wants to do something, as they stand now. */
+/** The current terms of the task that wants to do something. */
 export type Scope = SeatTerms & {
   machine: Machine;
-  /** The CLI promises that a `read` task cannot write, so nobody may allow it a command that could. */
+  /**
+   * The CLI guarantees that a `read` task cannot write, so not even the person may allow a command that could write.
+   */
   isReadOnlyEnforced?: boolean;
   /** The patterns that the person has allowed for the rest of the task. */
   taskRules?: string[];
@@ -19,7 +21,7 @@ export type Scope = SeatTerms & {
 /** A worktree's set-up command comes from the settings, so its author is the person. */
 export type Use = { by: 'seat'; ask: Ask } | { by: 'check' | 'setup'; command: string; author: Author };
 
-/** What the person can allow beyond this once, and the project whose settings would keep it. */
+/** The lasting approvals that a prompt offers the person, and the project whose settings would store them. */
 export interface Offer {
   project: { path: string; root: string };
   /** What "always" adds: an exact command or a host. */
@@ -34,12 +36,12 @@ export type Part = RulePart & { pattern?: string };
 export interface Verdict {
   answer?: Answer;
   rule?: string;
-  /** The `reason` to store with a yes. Released clients read the name of a project's exact list there. */
+  /** The `reason` to store with an approval. Released clients expect the name of the project's `allow` list here. */
   reason?: string;
   offer?: Offer;
-  /** How each part of a command fared, where the parts decided. */
+  /** The decision on each part of a command, if the verdict came from its parts. */
   parts?: Part[];
 }
 
-/** Gives the same folder in the checkout that a worktree was made from. Any other folder is its own origin. */
+/** Maps a folder in a worktree to the same folder in the original checkout. Any other folder maps to itself. */
 export type OriginOf = (folder: string, machine: Machine) => Promise<string>;

@@ -1,4 +1,4 @@
-// The pattern that the person is offered for a command. It is open only where further words cannot choose what runs.
+// Suggests an allow pattern for a command. The pattern ends in `*` only if further words cannot choose what runs.
 import { patternText } from '../../settings/rule-pattern.ts';
 import type { Word } from './shell/script.ts';
 
@@ -6,10 +6,10 @@ const longest = 200;
 const name = String.raw`\w[\w:.-]*`;
 const tools =
   'pytest|mypy|ruff|black|tsc|vitest|jest|mocha|eslint|prettier|biome|rspec|rubocop|phpunit|ctest|shellcheck';
-/** A file of the project: no option, no whole path and no `..`. */
+/** A relative path inside the project: not an option, not absolute, and without `..`. */
 const file = String.raw`(?:\./)?(?:\w[\w.-]*/)*\w[\w.-]*`;
 
-/** Each matches the first words of a command, joined by spaces. Any command that is not listed is offered exactly. */
+/** Command prefixes that may be followed by `*`, with words joined by spaces. Other commands get an exact pattern. */
 const openings = [
   `(?:(?:npx|bunx|pnpm exec|uv run|poetry run|bundle exec|python3? -m) )?(?:${tools})`,
   'python3? -m unittest',
@@ -25,7 +25,7 @@ const openings = [
   String.raw`\./(?:\w[\w.-]*/)*\w[\w-]*\.(?:sh|py|[cm]?js)`,
 ].map((opening) => new RegExp(`^(?:${opening})$`));
 
-/** Undefined if no pattern would be both narrow and a match. */
+/** Returns undefined if no narrow pattern would match the command. */
 export function suggestPattern(command: Word[]): string | undefined {
   const values = command.map(({ value }) => value);
   for (let count = 1; count <= Math.min(3, values.length); count++) {

@@ -1,4 +1,4 @@
-// Looks at the files around a command, on its machine, to tell whether what it reads is inside the seat's folder.
+// Inspects the file system on a command's machine, to check that the command reads only inside the seat's folder.
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { worktreesIn } from '../../settings/home.ts';
 import { isWithin } from '../../text/paths.ts';
@@ -34,7 +34,7 @@ export class Surroundings {
     );
   }
 
-  /** The real folder that `cd` or `git -C` gets to by these steps. */
+  /** The real folder that `cd` or `git -C` reaches by these steps. */
   async follow(from: string, steps: string[]): Promise<string | undefined> {
     // After a link, shells differ on where `..` leads.
     if ([from, ...steps].some((step) => step.split('/').includes('..'))) return undefined;
@@ -63,8 +63,8 @@ export class Surroundings {
   }
 
   /**
-   * Git takes a folder with a HEAD for a bare repository, and runs the programs that its `config` names.
-   * A seat can write such a folder, and a checkout can bring one along.
+   * Git treats a folder with a HEAD file as a bare repository, and runs the programs that its `config` names. A seat
+   * can create such a folder, and a checkout can contain one.
    */
   mayPassForRepository(folder: string): Promise<boolean> {
     const { top } = this;
@@ -73,7 +73,7 @@ export class Surroundings {
     return this.findsAny(folders.map((each) => join(each, 'HEAD')));
   }
 
-  /** A repository below the seat's folder has settings of its own, which nobody has vouched for. */
+  /** False inside a repository nested below the seat's folder, because its git settings are not trusted. */
   private async isInOwnRepository(folder: string): Promise<boolean> {
     const { top } = this;
     if (top === undefined || !isWithin(top, folder)) return false;
@@ -87,21 +87,21 @@ export class Surroundings {
     return (await machine.run({ argv: ['/bin/sh', '-c', findsNone, 'sh', ...paths], cwd: '/', env })).code !== 0;
   }
 
-  /** An undefined entry stands for a path that cannot be told. */
+  /** An undefined entry is a path that cannot be resolved. */
   private async realPathsOf({ value, glob }: Word, folder: string): Promise<(string | undefined)[]> {
     const { machine, env } = this.scope;
     const from = (path: string): string => (isAbsolute(path) ? path : `${folder}/${path}`);
     if (value !== undefined) {
-      // The system follows a link before `..`, and git drops `..` first. Both must stay inside.
+      // The OS follows a symlink before `..`, but git removes `..` first. Both results must stay inside.
       return Promise.all([...new Set([from(value), resolve(folder, value)])].map((path) => machine.realPath(path)));
     }
     // In some shells `.*` matches `..`.
     if (glob === undefined || /(?:^|\/)\.(?:[*?]|\.(?:[*?/]|$))/.test(glob)) return [undefined];
-    // Shells differ on how many bytes `?` takes, so this looks at more files than any of them would.
+    // Shells differ on how many bytes `?` matches, so widen it to `*`, which covers every shell's matches.
     const argv = ['/bin/sh', '-c', printMatches, 'sh', glob.replace(/[*?]+/g, '*')];
     const { code, stdout } = await machine.run({ argv, cwd: folder, env });
     const matches = stdout.split('\0').slice(0, -1);
-    // The program would take such a name for an option. A name that is not UTF-8 cannot be looked up.
+    // Reject a name that the program would parse as an option, and a name that is not UTF-8 and cannot be looked up.
     if (code !== 0 || matches.some((match) => /^.[-(!),]|\uFFFD/.test(match))) return [undefined];
     const realFolders = new Map<string, Promise<string | undefined>>();
     return Promise.all(

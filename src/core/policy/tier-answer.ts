@@ -7,7 +7,7 @@ import { realPathsOf } from './real-paths.ts';
 import type { SeatTerms, Verdict } from './scope.ts';
 import { allowedBy, readTaskRule } from './verdicts.ts';
 
-/** The answer that a task's tier and access give by themselves. Undefined means that somebody has to be asked. */
+/** The answer that follows from a task's tier and access alone. Undefined means that somebody has to be asked. */
 export async function tierAnswer(
   ask: Ask,
   terms: SeatTerms,

@@ -47,7 +47,7 @@ export class Cooldowns {
       : this.all().find((cooldown) => covers(cooldown, target) && reaches(cooldown, caller));
   }
 
-  /** Gives the cooldown that follows, if any. */
+  /** Records that a provider blocked a task. Returns the resulting cooldown, if any. */
   async noteBlock(
     { provider, machine, model }: Target,
     caller: Caller,
@@ -73,7 +73,7 @@ export class Cooldowns {
     return code !== 'permission_denied' && host !== undefined ? this.add({ ...cooldown, host }) : undefined;
   }
 
-  /** A success disproves the cooldowns that were there when its task started. */
+  /** A success clears the matching cooldowns that existed when its task started. */
   noteSuccess(target: Target, caller: Caller, startedAt: number): void {
     this.remove(
       (cooldown) =>

@@ -14,10 +14,13 @@ export interface Member {
   tier: Tier;
 }
 
-/** The person's own providers follow this one, so a CLI that is built in later never takes their place as a default. */
+/**
+ * The person's own providers are listed right after this one. A CLI that becomes built-in later is listed after them,
+ * so it never replaces them as the default.
+ */
 const lastBeforeOwn = 'opencode';
 
-/** In the order in which they are offered. */
+/** All provider ids, in the order in which they are offered. */
 function idsIn({ providers }: Settings): string[] {
   const builtIn = builtInProviders.map(({ id }) => id);
   const own = Object.keys(providers).filter((id) => providers[id]?.protocol);

@@ -10,7 +10,7 @@ for folder; do
   while first "$above/$folder"; [ -n "$above" ]; do above=\${above%/*}; done
 done`;
 
-/** Says why a read task of `provider` in `cwd` could write all the same. Undefined if it could not. */
+/** Returns a warning if a read task of `provider` in `cwd` could still write. Otherwise returns undefined. */
 export async function readOnlyGap(
   { about, ownCode }: Provider,
   cwd: string,

@@ -12,7 +12,7 @@ export interface PostRequest {
   access?: Access;
 }
 
-export function postNamed(name: string): Post {
+function postNamed(name: string): Post {
   const post = posts.get(name);
   if (post) return post;
   throw new Refusal('unknown_post', `There is no post named ${JSON.stringify(name)}.`, {

@@ -7,7 +7,7 @@ import { logFailure } from '../log.ts';
 
 const mostWindows = 6;
 const longestWindowMs = 32 * unitMs.d;
-/** A meter's name comes from a server, and a boss reads it. */
+/** A meter's name comes from a server and is shown to a boss, so only short, plain names are accepted. */
 const plainName = /^[\w .-]{1,40}$/;
 
 /** The quota meters that the CLIs have last reported. They are only shown: cooldowns decide what may start. */
@@ -23,7 +23,7 @@ export class Quotas {
     this.quotas = await storedQuotas(this.database);
   }
 
-  /** Leaves out a window that has reset since it was read. */
+  /** Omits each quota window that has reset since it was reported. */
   all(): Quota[] {
     return this.quotas.filter(({ stale_at }) => Date.parse(stale_at) > this.now());
   }
@@ -35,14 +35,14 @@ export class Quotas {
     for (const meter of meters.filter(({ window }) => plainName.test(window)))
       own.set(meter.window, { provider, machine, ...this.readingOf(meter) });
     const after = [...before.filter((quota) => !isOwn(quota)), ...[...own.values()].slice(-mostWindows)];
-    // A CLI repeats its meters with every model call.
+    // Skip the write if nothing changed, because a CLI repeats its meters with every model call.
     const known = new Set(before.map((quota) => JSON.stringify(quota)));
     if (after.every((quota) => known.has(JSON.stringify(quota)))) return;
     this.quotas = after;
     this.database.write(replaceQuotas(after)).catch(logFailure);
   }
 
-  /** With no believable reset time, a reading lasts an hour. */
+  /** Without a plausible reset time, a reading expires after an hour. */
   private readingOf({ window, usedPercent, resetsAt }: Meter): Omit<Quota, 'provider'> {
     const now = this.now();
     const isKnown = resetsAt !== undefined && Math.abs(resetsAt - now) < longestWindowMs;

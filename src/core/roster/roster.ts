@@ -22,14 +22,14 @@ export interface RosterRequest extends PostRequest {
   options: Record<string, unknown>;
   tier?: Tier;
   cwd?: string;
-  /** This machine, when absent. */
+  /** Defaults to this machine. */
   machine?: string;
   needs?: Need[];
   /** Do not wait for another machine, even if its link is open. */
   isHurried?: boolean;
   /** The task may run on its boss's own CLI. */
   mayBeHost?: boolean;
-  /** The cooldowns that are no reason to refuse yet. The task meets them when it is admitted. */
+  /** The cooldowns to ignore for now. They are checked again when the task is admitted. */
   outlasts?: 'rate_limit' | 'any';
 }
 
@@ -46,7 +46,7 @@ export interface Choice {
   terms: Terms;
 }
 
-/** Nothing is wrong with the request: this provider or post cannot work now, and another might. */
+/** Refusals of a valid request: this provider or post cannot work now, but another might. */
 const cannotWork = new Set<RefusalCode>([
   'post_unavailable',
   'provider_disabled',
@@ -100,7 +100,7 @@ export class Roster {
     for (const candidate of candidatesFor(request, settings)) {
       const { provider, seat: post, access, provider_options: options = {} } = candidate;
       if ((provider ?? settings.posts[post ?? '']?.provider) === failedProvider) continue;
-      // The work stays where its folder is.
+      // A replacement must stay on the same machine, because the task's folder is there.
       const machine = request.machine ?? (settings.posts[post ?? '']?.machine && thisMachine);
       const other = { mode, isHurried, needs, machine, provider, post, access, options };
       if (!(await this.obstacleTo(other, caller, settings))) return { ...candidate, ...(machine && { machine }) };
@@ -149,7 +149,7 @@ export class Roster {
     if (request.post && !request.access) terms.applied.unshift(`access=${access} (from the post ${request.post})`);
     if (request.post && !request.provider) terms.applied.unshift(`provider=${id} (from the post ${request.post})`);
 
-    // A machine that cannot be asked now is asked when the task is admitted.
+    // If the machine cannot be queried now, its checks are put off until the task is admitted.
     const isProvisional = !mayAsk(machine, request.isHurried);
     const { executable, env } = isProvisional
       ? { executable: member.command[0], env: member.settings.env }
@@ -214,7 +214,7 @@ export function turnedOff(id: string): Refusal {
   });
 }
 
-/** Only a task is kept off the host's own CLI. A discussion may always use it. */
+/** Whether the provider is excluded as the host's own CLI. That applies only to tasks, never to discussions. */
 export function isHostsOwn(providerId: string, mode: Mode, caller: Caller, settings: Settings): boolean {
   return mode === 'task' && providerId === hostOf(caller) && !settings.allow_host_cli;
 }
@@ -238,7 +238,10 @@ function checkPermitted(
   }
 }
 
-/** Best first: a specialist's general post, then the providers of equally hard posts. With no post, any provider. */
+/**
+ * Possible replacements, best first: a specialist post's general post, then the providers of other posts with the same
+ * difficulty. For a request with no post, every provider.
+ */
 function candidatesFor({ post: name, access }: RosterRequest, settings: Settings): Replacement[] {
   const post = posts.get(name ?? '');
   if (!post) return allMembers(settings).map(({ provider }) => ({ provider: provider.id, access }));

@@ -13,7 +13,7 @@ export function withoutHostMarkers(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !hostMarkers.some((marker) => marker.test(name))));
 }
 
-/** The same for two environments that differ only in what a shell changes by itself. */
+/** An environment in a form for comparison: sorted, and without the variables that a shell changes automatically. */
 export function comparableEnvironment(env: Environment): [string, string][] {
   return Object.entries(env)
     .filter(([name]) => !shellNoise.test(name))

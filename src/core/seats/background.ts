@@ -14,8 +14,9 @@ interface Waiter {
 }
 
 /**
- * The wait goes on for another span only if the commands kept the processor busy for a fifth of the last one.
- * A command that listens on a port gets little time: it may be a run of tests, but is more often a dev server.
+ * How long a task waits for background commands. The wait continues for another `spanMs` only if the commands used the
+ * CPU for a fifth of the last span. A command that listens on a port gets less time: it may be a test run, but is more
+ * often a dev server.
  */
 const patience = {
   command: { spanMs: 10_000, longestMs: 10 * 60_000 },
@@ -31,7 +32,7 @@ const pauseMs = { first: 50, longest: 500 };
 export class Background {
   /** False until the seat uses a tool, which saves a needless search for processes. */
   mayExist = false;
-  /** The commands that are meant to stay, by pid. No later task waits for them. */
+  /** The pids of long-running commands that a task gave up waiting for. No later task waits for them. */
   private readonly staying = new Set<number>();
   private running: BackgroundCommand[] = [];
 
@@ -42,7 +43,7 @@ export class Background {
     return this.running.length > 0;
   }
 
-  /** Whether a file is only there because of the sandbox of a command that still runs. */
+  /** Whether a file exists only as a mount point for the sandbox of a running command. */
   isMountPoint(realPath: string): boolean {
     return this.running.some((command) => command.isMountPoint(realPath));
   }
@@ -58,7 +59,7 @@ export class Background {
     }
   }
 
-  /** Names in the task's result the commands that it did not wait for. */
+  /** Adds a warning to the task that names the commands which it did not wait for. */
   report(task: Waiter, isKept: boolean): void {
     const names = namesOf(this.running, task);
     task.warn(
@@ -77,7 +78,7 @@ export class Background {
       const running = await this.look();
       this.mayExist = running.length > 0;
       const awaited = running.filter(({ pid }) => !this.staying.has(pid));
-      // A CLI tidies up after a command: Claude Code's sandbox removes the files that it had mounted over.
+      // Let the CLI clean up after the command: Claude Code's sandbox removes the files that it had mounted over.
       if (awaited.length === 0 && before.size > 0) await delay(pauseMs.longest);
       if (awaited.length === 0 || task.isCalledAway) return running;
       task.doing('tool', 'background');
@@ -87,7 +88,7 @@ export class Background {
       else task.note({ type: 'notice', text: `Waiting for the background: ${namesOf(awaited, task)}` });
       before = cpuMs;
       const now = performance.now();
-      // One look is no proof of a server: any command may hold a port for a moment.
+      // A server must show up in two polls in a row, because any command may open a port for a moment.
       const areServers = awaited.every(({ isServer }) => isServer);
       const { spanMs, longestMs } = patience[areServers && wereServers ? 'server' : 'command'];
       wereServers = areServers;

@@ -1,4 +1,4 @@
-// Tells whether a process outside seatmux has a thread open. No CLI but Codex keeps a second writer out by itself.
+// Detects whether a process outside seatmux has a thread open. Only Codex locks a thread against a second writer.
 import { basename } from 'node:path';
 import type { LocalMachine } from '../../process/local-machine.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
@@ -13,26 +13,26 @@ import type { Place } from '../../providers/sessions/sessions.ts';
 const runner = /^(node|bun|bunx|deno|npx|python[\d.]*|uvx?)$/;
 
 export interface Opening {
-  /** Without an exact sign, a thread counts as open whenever it may be. */
+  /** False if the evidence is indirect. The thread is still treated as open. */
   isCertain: boolean;
-  /** A sentence that says so, and why. */
+  /** A sentence that says that the thread is open, and gives the evidence. */
   fact: string;
 }
 
-/** A process of a CLI that is no seat. */
+/** A CLI process that is not a seat. */
 interface Outsider {
   pid: number;
   parent: number;
   words: string[];
-  /** The threads that the CLI's registry names for it. */
+  /** The threads that the CLI's registry lists for this process. */
   threads: string[];
   cwd?: string;
   paths: string[];
-  /** Why its folder and files are not known. */
+  /** Why the process's folder and open files could not be read. */
   fault?: string;
 }
 
-/** One look at a CLI's processes, which answers for any number of a folder's threads. */
+/** A snapshot of a CLI's processes, against which any number of a folder's threads can be checked. */
 export class Outsiders {
   private constructor(
     private readonly provider: Provider,
@@ -50,17 +50,18 @@ export class Outsiders {
   }
 
   /**
-   * A thread that is new to seatmux counts as open on any doubt. A seat's own thread needs a sign that names it, or a
-   * use since its last task: the person may well run the same CLI in the same folder.
+   * A thread that is new to seatmux counts as open if there is any doubt. A seat's own thread needs more evidence,
+   * because the person may well run the same CLI in the same folder: a process must name the thread, or the thread must
+   * have been used since its last task.
    */
   opening(sessionId: string, { isNew, wasUsed }: { isNew: boolean; wasUsed: boolean }): Opening | undefined {
     const { provider, place, processes } = this;
     const { id, sessions = {} } = provider;
     const launchers = launchersAmong(processes);
-    // The arguments go stale when a process moves to another thread, so any better sign outranks them.
+    // A process's arguments go stale when it switches threads, so use them only if there is no better evidence.
     const unregistered = processes.filter(({ pid, threads }) => threads.length === 0 && !launchers.has(pid));
     const unexplained = sessions.holdsFiles ? [] : unregistered;
-    // A screen shows its thread a moment before it registers. Only a lock closes that gap by itself.
+    // A CLI shows its thread a moment before it registers it. The arguments cover that gap, unless the CLI has locks.
     const named = sessions.locks ? [] : unregistered;
     const holder =
       processes.find(({ threads }) => threads.includes(sessionId)) ??
@@ -84,7 +85,7 @@ export class Outsiders {
   }
 }
 
-/** Whether the thread was taken up after seatmux left it, as far as its CLI shows. */
+/** Whether something else has used the thread since seatmux left it, as far as its CLI shows. */
 export async function wasUsedSince(
   leftAt: number | undefined,
   { sessions }: Provider,
@@ -95,7 +96,10 @@ export async function wasUsedSince(
   return (await sessions?.wasUsedSince?.(leftAt, sessionId, place).catch(() => false)) ?? false;
 }
 
-/** Only the names of its processes can be seen on another machine, so only a thread that is new to seatmux is checked. */
+/**
+ * Checks a thread on another machine. Only process names are visible there, so call this only for a thread that is new
+ * to seatmux.
+ */
 export async function openingOn(
   machine: Machine,
   provider: Provider,
@@ -133,7 +137,7 @@ async function findOutsiders(provider: Provider, env: Environment, machine: Loca
   return (await Promise.all(found)).flat();
 }
 
-/** A CLI may start itself again, and then only the last of its processes registers. */
+/** The pids that only launched a registered process. A CLI may relaunch itself, and only its last process registers. */
 function launchersAmong(processes: Outsider[]): Set<number> {
   const pids = new Set(processes.filter(({ threads }) => threads.length > 0).map(({ parent }) => parent));
   for (const pid of pids) for (const each of processes) if (each.pid === pid) pids.add(each.parent);

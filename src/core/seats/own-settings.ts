@@ -9,7 +9,7 @@ export async function ownSettingsOf(
   cwd: string,
   env: Environment,
 ): Promise<unknown> {
-  /** Another machine adds its own variables to `env`. */
+  /** Reads a variable. Another machine has variables that are not in `env`, so it is asked for those. */
   const printed = async (name: string, filter = ''): Promise<string | undefined> => {
     if (name in env || machine.name === undefined) return env[name] || undefined;
     const argv = ['/bin/sh', '-c', `printenv "$0" ${filter}`, name];
@@ -30,7 +30,7 @@ async function filesAt(machine: Machine, path: string, ending = ''): Promise<Own
     const argv = ['/bin/sh', '-c', script, target];
     const { code, stdout, stderr } = await machine.run({ argv, cwd: '/', env: { LC_ALL: 'C' } });
     if (code === 0) return stdout;
-    // `test -e` could not tell a missing file from one in a folder that may not be entered.
+    // Parse the error, because `test -e` cannot tell a missing file from a file in an inaccessible folder.
     const cause = stderr.trim().split(': ').at(-1) ?? '';
     if (cause === 'No such file or directory') return undefined;
     throw unreadableSettings(target, cause);

@@ -21,7 +21,7 @@ export interface SeatPlan {
   provider: Provider;
   machine: Machine;
   request: Omit<SeatRequest, 'filesFolder' | 'sandbox'>;
-  /** In the tier `sandbox`: its bounds as they are now, and who decides for its commands. */
+  /** Set in the tier `sandbox`: the current bounds, and the guard that decides on the seat's commands. */
   sandbox?: { bounds: Bounds; guard: Guard };
   /** The tier that answers prompts. It is `ask` under a permission option, so the CLI's prompts are relayed. */
   answersAs: Tier;
@@ -31,7 +31,7 @@ export interface SeatPlan {
   env: Environment;
   needsFiles: boolean;
   commandIn(filesFolder: string, sandbox?: SeatSandbox): Promise<Start>;
-  /** A warm process serves a follow-up only when this and the bounds of its sandbox are the same. */
+  /** A warm process serves a follow-up only if the fingerprint and the sandbox's bounds are unchanged. */
   fingerprint: string;
 }
 
@@ -72,7 +72,7 @@ export function planSeat(
       files: launch.files ?? {},
     };
   };
-  // What the CLI cannot serve is refused now, before there is a task.
+  // A dry run of `launch`, so that an unsupported request is refused before a task exists.
   const { files } = startIn(machine.tempFolder(env));
   return {
     provider,

@@ -33,7 +33,7 @@ export type ProcessEvent =
 export class SeatProcess {
   /** Sends events to the current task. Unset between tasks. */
   listener?: (event: ProcessEvent) => void;
-  /** Decides for its commands in the sandbox. It is that of the current task, or of the last. */
+  /** Decides on the process's sandboxed commands. It belongs to the current task, or to the last task. */
   guard?: Guard;
   /** Set once the CLI has opened its thread. */
   session?: { sessionId: string; model?: string };

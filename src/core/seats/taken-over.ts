@@ -34,7 +34,7 @@ export class TakenOver {
     this.check(({ session_id }) => session_id === sessionId);
   }
 
-  /** Refuses if the last task on any of these seats matches. */
+  /** Refuses if the last task on any taken-over seat matches. */
   check(matches: (task: TaskRecord) => boolean): void {
     const task = [...this.lastTasks.values()].find(matches);
     if (!task) return;

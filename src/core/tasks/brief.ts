@@ -24,7 +24,7 @@ export interface Fence {
   around(text: string, labels: Record<string, string | number>): string;
 }
 
-/** The tag is made after the texts, so no text can close its own block or open another. */
+/** The tag is random and made after the texts, so no text can close its own block or open another. */
 export function newFence(name: string): Fence {
   const tag = `${name}-${newId()}`;
   return {
@@ -36,7 +36,7 @@ export function newFence(name: string): Fence {
   };
 }
 
-/** What a seat is really sent: the preamble, what was forwarded, then the brief as it was written. */
+/** The full text that a seat is sent: the preamble, the forwarded messages, then the brief as it was written. */
 export function composeBrief(
   brief: string,
   { access, tier, cwd, spec = {} }: { access: Access; tier: Tier; cwd?: string; spec?: Partial<Spec> },
@@ -62,7 +62,7 @@ export function composeBrief(
   ].join('\n\n');
 }
 
-/** Sends an answer back. The flaws may quote the answer, so they are fenced. */
+/** The brief that sends an invalid answer back to the seat. The flaws may quote the answer, so they are fenced. */
 export function briefForFlaws(flaws: string[], schema: object, language: Language): string {
   const preamble = preambles[language];
   const fence = newFence('flaws');
@@ -74,7 +74,7 @@ export function briefForFlaws(flaws: string[], schema: object, language: Languag
   return parts.join('\n\n');
 }
 
-/** A path such as `/etc/hosts` is no command. Only the CLI can tell whether `/health` is one. */
+/** A path such as `/etc/hosts` is not a command. Only the CLI knows whether `/health` is a command or a path. */
 export function slashCommandIn(brief: string): SlashCommand | undefined {
   const line = brief.trim();
   const name = /^\/([\p{L}\p{N}_][\p{L}\p{N}_:.-]*)(?:\s|$)/u.exec(line)?.[1];

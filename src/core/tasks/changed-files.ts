@@ -10,7 +10,7 @@ import { someOf } from '../../text/some-of.ts';
 import type { LiveTask } from './live-task.ts';
 
 const unknown = 'files_changed is unknown';
-/** Every client waits for the supervisor to start, so git gets no longer than this after a crash. */
+/** The timeout for git during crash recovery. Every client is waiting for the supervisor to start meanwhile. */
 const patienceMs = 10_000;
 
 export function warnOfGit(task: LiveTask, error: unknown): undefined {

@@ -38,7 +38,7 @@ export class Checks {
     return verdict;
   }
 
-  /** Returns a sentence if the check may not run. `waitFor` is called if the person has yet to answer. */
+  /** Returns a warning if the check may not run. `waitFor` is called if the person has yet to answer. */
   async consent(
     task: LiveTask,
     waitFor: (answer: Promise<Answer | undefined>) => Promise<unknown>,

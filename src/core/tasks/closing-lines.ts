@@ -4,12 +4,12 @@ import { abridged } from '../../text/bytes.ts';
 const lookBackLength = 20_000;
 const notCoveredLength = 1000;
 
-// Emphasis, a heading, a quote or a bullet may stand before a label, and emphasis on either side of its colon.
+// Markdown may precede a label (emphasis, a heading, a quote or a bullet), and emphasis may surround its colon.
 const lead = String.raw`^(?:[ \t>#*_\x60+•-]|\d{1,2}[.)]){0,12}`;
 const colon = String.raw`[*_\x60 ]{0,6}[:\uFF1A][*_\x60 \t]{0,8}`;
 const notCoveredLabel = '(?:not[ _-]covered|未覆盖)';
 const done = '(?:done|completed?)';
-// A status before "|" or "/" is a list of the choices, unless the second label follows.
+// A status followed by "|" or "/" only lists the choices, and does not count unless "Not covered" comes next.
 const statusLine = new RegExp(
   String.raw`${lead}(?:status|完成状态)${colon}(?:[✅⚠❌]\uFE0F? ?)?(${done}|partial(?:ly ${done})?|not[ _-]${done}|部分完成|部分|已完成|完成|未做|未完成)(?![a-z])(?![*_\x60 ]{0,6}[|/](?![*_ ]{0,6}${notCoveredLabel}))`,
   'gim',
@@ -20,7 +20,7 @@ const notCoveredLine = new RegExp(
 );
 const nothing = /^(none|nothing|n\/a|-|—|无|没有)?[.。]?$/i;
 
-/** Reads the two lines that a seat is told to end with. The last pair counts. */
+/** Parses the "Status" and "Not covered" lines that a seat is told to end with. The last pair counts. */
 export function parseClosingLines(answer: string): Completion {
   const end = answer.slice(-lookBackLength).replaceAll('\r\n', '\n');
   const statuses = [...end.matchAll(statusLine)];

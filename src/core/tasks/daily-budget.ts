@@ -1,4 +1,4 @@
-// The setting `daily_cost_usd`: once today's tasks have cost that much, a new task waits for the person's yes.
+// Enforces `daily_cost_usd`: once today's tasks have cost that much, a new task waits for the person's approval.
 import type { Answer, DailySpending } from '../../protocol/prompt.ts';
 import { sumOfRows } from '../../protocol/seat.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
@@ -13,11 +13,11 @@ import type { LiveTask } from './live-task.ts';
 import type { Prompts } from './prompts.ts';
 import type { Scheduler } from './scheduler.ts';
 
-/** Held work notices a new day this soon, after a laptop's sleep too. */
+/** A waiting task checks the budget this often, so it notices a new day even after a laptop's sleep. */
 const lookAgainMs = 60_000;
 
 export class DailyBudget {
-  /** Today's prompt of each round and pipeline, open or answered. It gives no answer if it is withdrawn. */
+  /** The answer to today's prompt, by round or pipeline. It resolves to undefined if the prompt is withdrawn. */
   private readonly shared = new Map<string, Promise<Answer | undefined>>();
   private sharedOn = 0;
 
@@ -29,11 +29,11 @@ export class DailyBudget {
     private readonly events: Events,
   ) {}
 
-  /** Has the task take its slot once the budget allows. Returns an ending if the person denies. */
+  /** Calls `takeSlot` once the budget allows the task. Returns an ending if the person denies the prompt. */
   async admit(task: LiveTask, takeSlot: () => Promise<void>): Promise<Ending | undefined> {
     const { id, granted } = task.record;
     if (granted?.includes('budget')) return void (await takeSlot());
-    // The budget can run out while the task is in line, so it is looked at again with the slot in hand.
+    // The budget can run out while the task is queued, so check it again once the task has a slot.
     for (let hasSlot = false; ;) {
       const spending = this.limit === undefined ? undefined : await this.overspending();
       if (!spending && hasSlot) return undefined;
@@ -100,7 +100,7 @@ export class DailyBudget {
     const answer = await prompts.askPerson(task, 'budget', askToSpend(task.record, spending));
     clearInterval(timer);
     events.off('settings', lookAgain);
-    // A cancel denies the task's prompt, but says nothing of the tasks that share it.
+    // A cancel denies this task's prompt, but that denial must not apply to the other tasks that share the prompt.
     return task.stop ? undefined : answer;
   }
 }

@@ -38,11 +38,11 @@ export interface NewTask extends Partial<TaskRecord> {
   brief: string;
   /** What a pane shows in place of the brief. */
   shownBrief?: string;
-  /** Those of `spec.attached` that are to be stored with it. */
+  /** The images in `spec.attached` that still have to be stored. */
   images?: NewImage[];
   /** The last task on its seat. */
   previous?: TaskRecord;
-  /** Do not wait for another machine now: the task checks there when it is admitted. */
+  /** Do not wait for another machine now. The checks on that machine run when the task is admitted. */
   isHurried?: boolean;
   outlasts?: RosterRequest['outlasts'];
 }
@@ -124,7 +124,7 @@ export class Dispatcher {
       if (!after && tasks.holderOf(session_id)) warnings.push(busyParentWarning);
       return { ...task, workspace_id: own.id, spec: forkOf(session_id ?? '', task.spec, previous) };
     }
-    // What the person adds to a boss's seat goes into that boss's workspace, so that the boss hears of it.
+    // A task that the person adds to a boss's seat goes into that boss's workspace, so that the boss is notified.
     const origin =
       isOthers && caller.kind !== 'boss'
         ? { workspace_id: previous.workspace_id, sent_by: caller.kind }
@@ -142,7 +142,7 @@ export class Dispatcher {
       this.roster.choose({ ...rosterRequestOf(given), isHurried, outlasts }, caller, this.settings.current()),
       this.folders.place(spec, previous, mayAsk(machine, isHurried) ? machine : undefined, caller.env),
     ]);
-    // This refuses what the CLI cannot serve.
+    // Called only to refuse a request that the CLI does not support.
     planSeat(choice, place.cwd, spec);
     if (spec.session_id && !previous && !isHurried)
       await this.openThreads.checkAdoption(spec.session_id, choice, place.cwd);
@@ -152,7 +152,7 @@ export class Dispatcher {
     const mask = maskFor(env);
 
     const applied = [...(given.defaults_applied ?? []), ...choice.terms.applied];
-    // Neither a boss nor a script on its behalf restarts what the person cancelled, until the person agrees.
+    // After the person cancels a task, a boss (or its script) needs the person's consent to use that seat again.
     const wasCancelled = previous?.cancelled_by === 'user' || previous?.follows_cancelled !== undefined;
     const record: TaskRecord = {
       request_id: id,
@@ -185,7 +185,7 @@ export class Dispatcher {
     return { record, caller, machine, mask, shownBrief, writes };
   }
 
-  /** A task with no seat needs nothing from the roster, and its record comes whole. */
+  /** Drafts a task that has no seat. It needs nothing from the roster, and the caller supplies the whole record. */
   draftJob(caller: Caller, record: TaskRecord, brief: string): Draft {
     const { id, machine } = record;
     learnSecrets(caller.env);

@@ -1,4 +1,4 @@
-// What a running task was last seen to do, as a row of the control room says it.
+// A running task's latest activity, for its row in the control room.
 import type { Doing } from '../../protocol/room.ts';
 import type { Activity } from '../../protocol/task.ts';
 import { kindOfCall, type TranscriptEvent } from '../../protocol/transcript.ts';
@@ -7,7 +7,7 @@ import { safeLine } from '../../text/safe-text.ts';
 import { cutToWidth } from '../../text/width.ts';
 
 const subjectColumns = 100;
-/** Some CLIs never report the end of a call. */
+/** A cap is needed, because some CLIs never report the end of a tool call. */
 const mostOpenCalls = 32;
 const verbs = { read: 'reading', search: 'reading', edit: 'editing', command: 'running', other: 'calling' } as const;
 
@@ -17,13 +17,13 @@ interface Call {
   subject: string;
 }
 
-/** Keeps the little of a transcript that tells what its task is doing now. The events are masked already. */
+/** Tracks a task's current tool call from its transcript events, which are already masked. */
 export class Trail {
   heardAt = 0;
   private open: Call[] = [];
   private finished?: Call;
 
-  /** A read or an edit is over in a moment, so it stands until the seat does something else. */
+  /** The call to show. A read or an edit ends in a moment, so it stays shown until the seat does something else. */
   get call(): Call | undefined {
     const { open, finished } = this;
     return open.at(-1) ?? (finished?.kind === 'reading' || finished?.kind === 'editing' ? finished : undefined);
@@ -49,7 +49,7 @@ interface Running {
   record: TaskRecord;
   trail: Trail;
   activity?: Omit<Activity, 'age_ms'> & { at: number };
-  /** The real path of its repository, by which a CLI may name files when the task's folder is behind a link. */
+  /** The real path of the task's repository. A CLI may name files by it if the task's folder is behind a symlink. */
   repository?: string;
 }
 

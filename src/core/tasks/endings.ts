@@ -13,7 +13,7 @@ import { logFailure } from '../log.ts';
 export type Stop =
   | { status: 'cancelled'; by: 'boss' | 'user' }
   | { status: 'cancelled'; by: 'supervisor'; error: TaskError }
-  /** `isAsked`: somebody ran `stop --force`, which is no crash. */
+  /** `isAsked`: somebody ran `stop --force`, so this is not a crash. */
   | { status: 'interrupted'; isAsked?: boolean };
 
 export type Ending = Pick<TaskRecord, 'status' | 'error' | 'cancelled_by' | 'replacement'>;
@@ -26,7 +26,7 @@ const whatIsLeft: Record<TaskRecord['stage'], string> = {
   done: '',
 };
 
-/** An ending's message without the sentence on what is left. */
+/** An ending's message without its `whatIsLeft` sentence. */
 export function causeIn(message: string): string {
   return Object.values(whatIsLeft).reduce((rest, sentence) => rest.replace(sentence, ''), message);
 }
@@ -42,7 +42,7 @@ export function endingOfStop(stop: Stop, { stage }: Pick<TaskRecord, 'stage'>): 
   return { status: 'cancelled', cancelled_by: stop.by, error: { code: 'cancelled', message } };
 }
 
-/** A denied permission is no obstacle: another try would go round somebody's answer. */
+/** A denied permission is not an obstacle, because a retry would bypass somebody's decision. */
 export function obstacleOf({ code, until }: Pick<Cooldown, 'code' | 'until'>): TaskRecord['obstacle'] {
   if (code === 'permission_denied') return undefined;
   if (code !== 'insufficient_quota') return { cause: 'account' };

@@ -7,19 +7,19 @@ import type { Program } from '../seats/seat-process.ts';
 import type { TaskEvents } from './live-task.ts';
 import type { PendingPrompt } from './pending-prompt.ts';
 
-/** How the parts of the supervisor hear of each other's changes. */
+/** The event bus that connects the parts of the supervisor. */
 export type Events = EventEmitter<
   TaskEvents & {
     /** Sent once for each task, after the `task` event that reports its end. */
     ended: [task: TaskRecord];
-    /** A running task's CLI met an error and is retrying. */
+    /** A running task's CLI got an error and is retrying. */
     blocker: [task: TaskRecord];
     quota: [task: TaskRecord, meters: Meter[]];
     /** A flow has taken a step, or has failed to. */
     flow: [flow: FlowRecord, before: FlowRecord | undefined];
     /** No flow is between two steps any longer. */
     flows_idle: [];
-    /** `prompts` are all that are open, in any workspace. */
+    /** `prompts` is every open prompt, in any workspace. */
     handed_over: [workspaceId: string, prompts: PendingPrompt[]];
     prompt_opened: [prompt: PendingPrompt];
     prompt_closed: [prompt: PendingPrompt, decision: Decision];

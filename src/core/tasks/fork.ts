@@ -1,9 +1,12 @@
-// A fork is a new seat whose thread begins as a copy of another. Its spec has no `session_id`, so it neither waits for
-// that thread nor holds it.
+// A fork is a new seat whose thread begins as a copy of another thread. A fork's spec has no `session_id`, so it does
+// not wait for the parent thread or block it.
 import { join, relative } from 'node:path';
 import { hasWorktree, type Spec, type TaskRecord } from '../../store/tasks.ts';
 
-/** `spec` has been completed as for a follow-up. `parent` is the thread's last task, unless it began outside seatmux. */
+/**
+ * Turns a completed follow-up `spec` into that of a fork. `parent` is the thread's last task, and is undefined if the
+ * thread began outside seatmux.
+ */
 export function forkOf(sessionId: string, spec: Spec, parent: TaskRecord | undefined): Spec {
   // Two seats that write must not share a worktree.
   const needsWorktree = parent && hasWorktree(parent) && spec.access !== 'read';

@@ -17,7 +17,7 @@ export interface Forwardable {
   workspace_id: string;
 }
 
-/** Finds a message that a flow keeps, or refuses one that it keeps private. `task` is set for a task's answer. */
+/** Finds a message that a flow stores, and refuses a private one. `task` is set if the id names a task's answer. */
 export type FindInFlow = (messageId: string, task: TaskRecord | undefined) => Promise<Forwardable | undefined>;
 
 /** What may be passed on: the answer of a succeeded task, or a message that a flow has published. */

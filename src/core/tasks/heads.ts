@@ -1,4 +1,5 @@
-// A head is the task that stands for a whole pipeline. It is stored at each step, and its live parts add the rest.
+// A head is the task that represents a whole pipeline. It is stored at each step, and changes since then are read from
+// its live parts.
 import type { Usage } from '../../protocol/task.ts';
 import { sumOf } from '../../providers/wire/usage.ts';
 import { pipelineName, type TaskRecord } from '../../store/tasks.ts';
@@ -6,12 +7,12 @@ import { pipelineName, type TaskRecord } from '../../store/tasks.ts';
 const steps = ['work', 'review', 'land'] as const;
 export type PartStep = (typeof steps)[number];
 
-/** Undefined for a task that is no part of a pipeline. */
+/** Undefined for a task that is not part of a pipeline. */
 export function stepOf({ owner }: TaskRecord): PartStep | undefined {
   return steps.find((step) => owner?.kind === pipelineName && owner.step === step);
 }
 
-/** What a head shows of the part that does its work. */
+/** The fields that a head copies from the part that does its work. */
 export function seatFieldsOf(work: TaskRecord): Partial<TaskRecord> {
   const { id, provider, model, effort, post, tier, options, read_only, defaults_applied } = work;
   const { cwd, machine, worktree, origin, checkout, session_id } = work;
@@ -32,7 +33,7 @@ export function withLiveParts(head: TaskRecord, parts: TaskRecord[]): TaskRecord
   };
 }
 
-/** A message that reached several parts is listed once, as it last stood. */
+/** Merges the tasks' steer messages. A message that reached several parts is listed once, in its latest state. */
 export function joinSteers(tasks: Pick<TaskRecord, 'steers'>[]): TaskRecord['steers'] {
   const all = new Map(tasks.flatMap(({ steers = [] }) => steers).map((steer) => [steer.request_id, steer]));
   return all.size > 0 ? [...all.values()] : undefined;

@@ -13,7 +13,7 @@ import type { StoredImage } from '../../store/tasks.ts';
 import type { Messages } from './messages.ts';
 
 /**
- * The formats that every model takes, each with a test of whether a file has its end. Most CLIs drop an image that
+ * The formats that every model accepts, each with a test that the file is not truncated. Most CLIs drop an image that
  * they cannot decode, and the model then answers without it.
  */
 const formats: Partial<Record<string, (bytes: Buffer) => boolean>> = {
@@ -24,7 +24,7 @@ const formats: Partial<Record<string, (bytes: Buffer) => boolean>> = {
 };
 const missingCode = 44;
 
-// A pipe or a device would never end, and `head` stops one byte past the limit.
+// Reads only regular files, because a pipe or a device might never end. One byte past the limit shows a file too large.
 const readScript = `[ -e "$1" ] || exit ${missingCode}
   [ -f "$1" ] || { echo 'it is not a file' >&2; exit 1; }
   [ -r "$1" ] || { echo 'permission denied' >&2; exit 1; }
@@ -84,7 +84,7 @@ function invalid(path: string, cause: string, next: string): Refusal {
   return new Refusal('invalid_argument', `The image ${JSON.stringify(path)} ${cause}.`, { next });
 }
 
-/** They are pruned with the task or the meeting `workId`. */
+/** The images are pruned with the task or the meeting `workId`. */
 export function saveImages(images: NewImage[], workId: string): Statement[] {
   return images.flatMap(({ stored, data }) => saveMessage(stored.id, data, workId));
 }

@@ -27,7 +27,7 @@ export function waitingOf({ status, waiting }: TaskRecord): Invocation['waiting'
   return { on: waiting.on, until: waiting.until === undefined ? undefined : new Date(waiting.until).toISOString() };
 }
 
-/** A head has the warnings of all its parts, so each is cut to its share. */
+/** A head collects the warnings of all its parts, so each warning is truncated to a fair share of `maxBytes`. */
 function warningsOf({ warnings, job }: TaskRecord, maxBytes: number): Invocation['warnings'] {
   if (warnings.length === 0) return undefined;
   if (job !== pipelineName) return warnings;
@@ -51,7 +51,7 @@ export class Invocations {
     const prompts = this.prompts.forBoss(task.id, maxBytes / 2);
     const elapsed = Math.max(0, now - (task.started_at ?? task.created_at));
     const activity = live?.activity;
-    // A pipeline has acted on its check already, so the output of one that passed is seldom read.
+    // A pipeline has already acted on its check, so the output of a passed check is seldom read and is cut shorter.
     const isBrief = task.job === pipelineName && task.check?.exit_code === 0;
     return {
       invocation_id: task.id,
@@ -117,7 +117,7 @@ export class Invocations {
     };
   }
 
-  /** As a wait gives it. */
+  /** The task as `wait` reports it. */
   async read(
     task: TaskRecord,
     wanted: { maxBytes: number; withOutput: boolean; withTail?: boolean },

@@ -41,7 +41,7 @@ import { mayWiden, tierOf } from './tier-now.ts';
 import type { Turns } from './turns.ts';
 import type { WorkFolders } from './work-folders.ts';
 
-/** Spawning git blocks the supervisor, so a follow-up shows its seat's last checkout for this long. */
+/** A follow-up waits this long before it refreshes its seat's checkout, because spawning git blocks the supervisor. */
 const checkoutDelayMs = 300;
 
 /** A task that has passed every check, and is not yet stored. */
@@ -50,11 +50,11 @@ export interface Draft extends Pick<LiveTask, 'record' | 'caller' | 'machine' | 
   writes(): Writes;
 }
 
-/** What a task with no seat does in place of the stages. It holds the thread in its spec, and takes no slot. */
+/** What a task with no seat runs in place of the stages. The task occupies the thread in its spec, but no slot. */
 export interface Job {
   name: string;
   run(task: LiveTask): Promise<Ending>;
-  /** How a task ends that a crash left unfinished. */
+  /** Returns the ending for a task that a crash left unfinished. */
   recover(task: LiveTask): Promise<Ending>;
 }
 
@@ -163,7 +163,7 @@ export class Lifecycle {
     return { status: 'succeeded' };
   }
 
-  /** Waits for all that the task needs, then checks the roster again. Returns an ending if the person denies. */
+  /** Waits for everything the task needs, then checks the roster again. Returns an ending if the person denies it. */
   private async admit(task: LiveTask): Promise<Choice | Ending> {
     const { settings, machines, roster, tasks, prompts, checks } = this;
     const { caller, record } = task;
@@ -226,7 +226,7 @@ export class Lifecycle {
     let snapshot: Snapshot | undefined;
     const takeSnapshot = async (): Promise<void> => {
       snapshot = await this.snapshots.take(machine, record.cwd, choice.env, task.stopper.signal).catch((error) => {
-        // The seat may write nothing before the snapshot is taken.
+        // The seat cannot write before the snapshot is taken, so a task that is stopped now has changed no files.
         if (task.stop) task.set({ files_changed: [] });
         else files.warnOfGit(task, error);
         return undefined;
@@ -242,7 +242,8 @@ export class Lifecycle {
     const succeeded = end.status === 'succeeded';
     if (succeeded && task.deniedTools.length > 0)
       task.addWarnings([`Tool calls were denied (${someOf(task.deniedTools)}), so the work may be incomplete.`]);
-    // Git can take seconds, and a crash must not lose the answer. If this write fails, the next reports it.
+    // Store the answer now, because git can take seconds and a crash must not lose the answer. If this write fails, the
+    // next write reports the failure.
     const [changed] = await Promise.all([
       snapshot?.changedFiles(task.ended).catch((error) => files.warnOfGit(task, error)),
       succeeded && task.commitAnswer({ stage: 'check' }).catch(logFailure),
@@ -273,7 +274,7 @@ export class Lifecycle {
     return { ...ending, replacement };
   }
 
-  /** Stands in for the turn when an earlier task finished it and was cut short afterwards. */
+  /** Replaces the turn with the result of an earlier task, which finished its turn but was cut short afterwards. */
   private async takeResult(task: LiveTask, from: string): Promise<undefined> {
     const { files_changed, warnings } = await this.tasks.find(from);
     const { output } = await this.messages.page(answerId(from));
@@ -297,7 +298,7 @@ export class Lifecycle {
     if (exit_code !== 0) task.addWarnings([`${failedCheckWarning} ${exit_code}.`]);
   }
 
-  /** The end, the answer and the inbox notice commit together, before anybody hears of the end. */
+  /** Commits the end, the answer and the inbox notice in one transaction, before the `ended` event is emitted. */
   private async end(task: LiveTask, ending: Ending): Promise<TaskRecord> {
     const { tasks, prompts, scheduler, events } = this;
     task.steering.isClosed = true;

@@ -47,7 +47,7 @@ export class LiveTask {
   readonly stopper = new AbortController();
   /** The brief as a pane shows it: masked, and cut short. */
   shownBrief = '';
-  /** Settles once the task is running, or has said what it waits for. */
+  /** Settles once the task is running, or has recorded what it waits for. */
   readonly runningOrWaiting: Promise<void>;
   /** Settles once the end is stored. */
   ended!: Promise<TaskRecord>;
@@ -63,7 +63,7 @@ export class LiveTask {
   readonly steering: Steering = { isClosed: false };
   /** The person's answer about its check, once they have been asked. */
   checkConsent?: Promise<Answer | undefined>;
-  /** The PTY of the process that now works for it, so that the person can type there. */
+  /** The PTY of the task's current process, so that the person can type there. */
   pty?: Keyboard;
   private markRunningOrWaiting!: () => void;
   private flushTimer?: NodeJS.Timeout;
@@ -90,7 +90,7 @@ export class LiveTask {
     return this.stop !== undefined || this.steering.pending !== undefined;
   }
 
-  /** Changes the record and tells the viewers. The next write stores the change. */
+  /** Changes the record and notifies the viewers. The next write stores the change. */
   set(change: Partial<TaskRecord>): void {
     this.record = { ...this.record, ...change };
     if (this.record.status === 'running' || this.record.waiting) this.markRunningOrWaiting();
@@ -131,7 +131,10 @@ export class LiveTask {
     return until;
   }
 
-  /** Stores usage as it arrives. Close reports share a write, and a turn's last is stored with the answer. */
+  /**
+   * Stores usage as it arrives. Reports in quick succession share a write, and a turn's last report is stored with the
+   * answer.
+   */
   noteUsage(usage: Usage): void {
     this.set({ usage });
     this.savingUsage ??= Promise.all([this.database.settled(), afterThisTick()]).then(() => {
@@ -140,7 +143,7 @@ export class LiveTask {
     });
   }
 
-  /** Returns the message that waited, which now counts as taken. */
+  /** Returns the pending steer message, if any, and marks it as taken. */
   takeSteer(): string | undefined {
     const { pending } = this.steering;
     if (pending === undefined) return undefined;
@@ -191,7 +194,7 @@ export class LiveTask {
     return this.database.write([saveTask(this.record), ...statements]);
   }
 
-  /** One write at a time, so that a flood fills no queue. */
+  /** One write at a time, so that a flood of output cannot fill the database's queue. */
   private async flush(): Promise<void> {
     if (await this.saveTranscript()) this.flushTimer?.refresh();
     else this.flushTimer = undefined;

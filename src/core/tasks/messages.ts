@@ -51,7 +51,7 @@ export class Messages {
     return cutPage(bytes, offset, size, maxBytes);
   }
 
-  /** The start of a text, as a reply gives it. If it was cut, the reply says where to read on. */
+  /** The first page of a text, for a reply. If the text is truncated, `next_offset` says where to continue. */
   async output(id: string, maxBytes?: number): Promise<Partial<Page> & { output: string; output_truncated?: true }> {
     const page = await this.page(id, 0, maxBytes);
     return page.next_offset === undefined ? { output: page.output } : { ...page, output_truncated: true };

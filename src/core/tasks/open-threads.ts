@@ -1,4 +1,4 @@
-// A thread that a process outside seatmux has open is never written to. The task's seat moves to a copy of it.
+// seatmux never writes to a thread that an outside process has open. The task's seat moves to a copy of the thread.
 import type { LocalMachine } from '../../process/local-machine.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Place } from '../../providers/sessions/sessions.ts';
@@ -17,7 +17,7 @@ export class OpenThreads {
     private readonly pool: SeatPool,
   ) {}
 
-  /** Refuses at once what `guard` would refuse, for a thread that is new to seatmux. */
+  /** For a thread that is new to seatmux, refuses up front what `guard` would refuse later. */
   async checkAdoption(sessionId: string, choice: Choice, cwd: string): Promise<void> {
     const { provider } = choice.member;
     if (provider.abilities.fork || !choice.machine.isConnected) return;
@@ -26,8 +26,9 @@ export class OpenThreads {
   }
 
   /**
-   * Call it just before the task's turn. The seat keeps its worktree and its place in a flow, which goes on in
-   * whatever thread the task ends with. Returns an ending if the CLI cannot fork.
+   * Makes the task fork its thread if that is open elsewhere. Call it just before the task's turn. The seat keeps its
+   * worktree and its place in a flow, and the flow continues in the task's final thread. Returns an ending if the CLI
+   * cannot fork.
    */
   async guard(task: LiveTask, choice: Choice): Promise<Ending | undefined> {
     const { spec, cwd, seat_id } = task.record;
@@ -36,7 +37,7 @@ export class OpenThreads {
     const { provider } = choice.member;
     if (provider.sessions?.locks && this.pool.isWarmOn(seat_id, session_id)) return undefined;
     const { opening, wasUsed } = await this.look(session_id, choice, cwd);
-    // A warm process knows nothing of what the person has added since, and would write past it.
+    // End a warm process: it has not seen the turns that the person added, and would continue without them.
     if (opening ?? wasUsed) await this.pool.cool(seat_id);
     if (!opening) return undefined;
     if (!provider.abilities.fork) {

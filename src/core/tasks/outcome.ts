@@ -19,7 +19,7 @@ export function outcomeOf(task: TaskRecord): Outcome | undefined {
   return (check ?? review) ? 'passed' : 'unchecked';
 }
 
-/** The latest of these tasks that was to be reviewed, if that review has failed or not finished. */
+/** Returns the latest task that asked for a review, unless that review passed. */
 export function unreviewedIn(tasks: TaskRecord[]): TaskRecord | undefined {
   const task = tasks.findLast(({ spec, access }) => spec.review !== undefined && access === 'write');
   return task?.review?.verdict === 'pass' ? undefined : task;
@@ -30,7 +30,7 @@ export function endEventOf(task: TaskRecord): TranscriptEvent {
   return { type: 'ended', status: task.status, outcome: outcomeOf(task), error: task.error };
 }
 
-/** A transcript from an earlier release ends with a status alone. */
+/** Adds the outcome to a transcript from an earlier release, whose `ended` event has only a status. */
 export function withOutcome(transcript: TranscriptEvent[], task: TaskRecord): TranscriptEvent[] {
   return transcript.map((event) => (event.type === 'ended' && !event.outcome ? endEventOf(task) : event));
 }

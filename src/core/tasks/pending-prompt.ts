@@ -17,9 +17,9 @@ export interface PendingPrompt {
   ask: Ask;
   masked: Pick<Prompt, 'kind' | 'tool_name' | 'tool_input' | 'questions'>;
   createdAt: string;
-  /** Asks the policy, with the terms as they stand now. Missing where only the person can answer. */
+  /** Asks the policy again, with the current terms. Absent if only the person can answer. */
   weigh?: () => Promise<Verdict>;
-  /** It never changes once the person may have seen it. */
+  /** Never changes once the person may have seen it. */
   offer?: Offer;
   /** Set while an approval is being stored. Never rejects. */
   storing?: Promise<unknown>;

@@ -58,7 +58,10 @@ export class Prompts {
     this.weighing.set(task, (this.weighing.get(task) ?? Promise.resolve()).then(settle).catch(logFailure));
   }
 
-  /** The supervisor's own prompt, which no boss can answer. If the policy's `verdict` answers it, it is only recorded. */
+  /**
+   * Raises a prompt from the supervisor itself, which no boss can answer. If `verdict` already has an answer, the
+   * prompt is only recorded.
+   */
   askPerson(
     task: LiveTask,
     source: PromptSource,
@@ -72,7 +75,7 @@ export class Prompts {
     });
   }
 
-  /** The same, and a yes is kept with the task. */
+  /** Like `askPerson`, and records an approval in the task's `granted`. */
   async askForConsent(...args: Parameters<Prompts['askPerson']>): Promise<Answer | undefined> {
     const [task, source] = args;
     const answer = await this.askPerson(...args);
@@ -80,7 +83,7 @@ export class Prompts {
     return answer;
   }
 
-  /** Gives the policy's answer, or else opens the prompt. If an approval cannot be stored, the prompt opens too. */
+  /** Applies the policy's answer, or else opens the prompt. The prompt also opens if an approval cannot be stored. */
   private async settle(prompt: PendingPrompt, { answer, rule, reason, offer }: Verdict): Promise<void> {
     if (answer) {
       await this.close(prompt, answer, 'supervisor', { rule, reason }).catch(({ message, next }: Refusal) =>
@@ -95,7 +98,7 @@ export class Prompts {
     this.events.emit('prompt_opened', prompt);
   }
 
-  /** Keeps what the person was offered with this prompt: its exact command or host, or its patterns. */
+  /** Saves the lasting approval that the prompt offered: its exact command or host, or its patterns. */
   private allowFurther(
     caller: Caller,
     prompt: PendingPrompt,
@@ -117,7 +120,7 @@ export class Prompts {
 
   /** Answers the other prompts that the policy now allows. Does not wait for other machines. */
   private async weighAgain({ task }: PendingPrompt): Promise<void> {
-    // A prompt that is being weighed may have missed the new rule.
+    // A prompt that the policy is still checking may have missed the new rule, so wait for it and check again.
     const looks = [...this.pending].flatMap((other) => {
       const look = async (): Promise<void> => {
         await this.weighing.get(other.task);
@@ -222,7 +225,9 @@ export class Prompts {
     }
   }
 
-  /** No answer means withdrawn. Rejects only if an approval cannot be stored, and the prompt then stays open. */
+  /**
+   * An undefined `answer` withdraws the prompt. Rejects only if an approval cannot be stored; the prompt stays open.
+   */
   private async close(
     prompt: PendingPrompt,
     answer: Answer | undefined,

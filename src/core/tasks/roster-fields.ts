@@ -3,7 +3,7 @@ import type { Spec, TaskRecord } from '../../store/tasks.ts';
 import type { Need } from '../roster/needs.ts';
 import type { Choice, RosterRequest } from '../roster/roster.ts';
 
-/** An accepted task keeps its provider and its folder, whatever its post says by now. */
+/** An accepted task keeps its provider and its folder, even if its post's settings have changed since. */
 export function rosterRequestOf(task: Pick<TaskRecord, 'spec'> & Partial<TaskRecord>): RosterRequest {
   const { mode = 'task', seat, machine, access, tier, provider_options: options = {}, may_be_host } = task.spec;
   const { post, provider = task.spec.provider, cwd = task.spec.cwd } = task;

@@ -23,7 +23,7 @@ export interface ShellResult {
   output: string;
 }
 
-/** Runs a command of the supervisor's in a task's pane. Stopping the task ends the process tree and throws. */
+/** Runs one of the supervisor's own commands in a task's pane. Stopping the task ends the process tree and throws. */
 export function runShellStep(task: LiveTask, step: ShellStep): Promise<ShellResult> {
   const run = (line: string): Promise<ShellResult> => runLine(task, step, line);
   return step.sandbox ? step.sandbox.around(step.command, step.env, run) : run(step.command);

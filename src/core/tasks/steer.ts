@@ -49,7 +49,7 @@ export function steer(
   task.steering.deliver?.();
 }
 
-/** A message as its seat is sent it. */
+/** Wraps a steer message in the text that its seat is sent. */
 export function steerText(message: string, by: Author, language: Language): string {
   const fence = newFence('message');
   return `${preambles[language].steer(fence.tag)}\n\n${fence.around(message, { author: authorNames[by] })}`;

@@ -2,8 +2,9 @@ import type { Spec, TaskRecord } from '../../store/tasks.ts';
 import type { Choice } from '../roster/roster.ts';
 
 /**
- * A CLI that was started by hand keeps its thread under the folder's real path. Some find it under no other, so a
- * task that reaches the folder through a link takes that spelling. Returns the changes to its record.
+ * A CLI that was started by hand stores its thread under the folder's real path, and some CLIs cannot find the thread
+ * under any other path. So a task that reaches the folder through a symlink switches to the real path. Returns the
+ * changes to the task's record.
  */
 export async function withStoredFolder(
   spec: Spec,

@@ -7,11 +7,11 @@ import type { Scope } from '../policy/scope.ts';
 import type { LiveTask } from './live-task.ts';
 import type { Prompts } from './prompts.ts';
 
-/** A command that tries host after host would bury the person in prompts. */
+/** Caps the open host prompts, because a command that tries many hosts would flood the person with them. */
 const mostOpenHosts = 10;
 const unanswered: Answer = { decision: 'deny', reason: 'Nobody could answer the request now.' };
 
-/** Decides for the commands that run in the sandbox during one stage of a task. */
+/** Decides on bounds and network access for the sandboxed commands of one stage of a task. */
 export class TaskSandbox implements Guard {
   /** Commands that were allowed to leave the sandbox and have not started yet. */
   private readonly exits: string[] = [];
@@ -39,7 +39,7 @@ export class TaskSandbox implements Guard {
     return 'outside';
   }
 
-  /** One answer holds for every connection to that host and port, since one command may open hundreds. */
+  /** One answer applies to every connection to that host and port, because one command may open hundreds. */
   mayConnect(host: string, port: number | undefined): Promise<Answer> {
     const target = `connect ${host}:${port}`;
     const known = this.hosts.get(target);
@@ -62,7 +62,7 @@ export class TaskSandbox implements Guard {
     });
   }
 
-  /** Runs a line of shell in the sandbox. `use` is given the line that does that. */
+  /** Opens a sandbox shell for the duration of `use`. `use` gets a command line that runs `line` in the sandbox. */
   async around<Result>(line: string, env: Environment, use: (confined: string) => Promise<Result>): Promise<Result> {
     const shell = await this.task.machine.sandbox.open(env, (await this.bounds()).writable, this);
     try {
@@ -73,7 +73,7 @@ export class TaskSandbox implements Guard {
     }
   }
 
-  /** After this, a command that still runs reaches no host, and no other starts. */
+  /** After this, a running command can reach no host, and no new command can start. */
   close(): void {
     this.isClosed = true;
     this.dropWaiting();

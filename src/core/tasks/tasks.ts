@@ -20,9 +20,9 @@ export const endsInInbox = ({ owner }: TaskRecord): boolean => !owner || owner.t
 export class Tasks {
   /** Oldest first. */
   readonly live = new Map<string, LiveTask>();
-  /** The heads that have not ended, as stored and oldest first. Their pipelines change them, with `noteHead`. */
+  /** The unfinished heads as they are stored, oldest first. Only their pipelines update them, through `noteHead`. */
   readonly heads = new Map<string, TaskRecord>();
-  /** By thread: the pipeline that is about to begin there, and may have no part or head stored yet. */
+  /** Maps a thread to the pipeline that is about to start on it. That pipeline may have no stored part or head yet. */
   private readonly claims = new Map<string, string>();
   /** Ended tasks that could not be stored. */
   private readonly unsaved = new Map<string, TaskRecord>();
@@ -43,17 +43,17 @@ export class Tasks {
     return [...this.live.values()].map(({ record }) => record);
   }
 
-  /** The heads that have not ended, with what their live parts add. */
+  /** The unfinished heads, updated from their live parts. */
   get headRecords(): TaskRecord[] {
     return [...this.heads.values()].map((head) => this.latest(head));
   }
 
-  /** The live tasks that a head, a round or a landing stands for. */
+  /** The live tasks that belong to a head, a round or a landing. */
   liveParts(id: string): LiveTask[] {
     return [...this.live.values()].filter(({ record }) => record.owner?.part_of === id);
   }
 
-  /** By id, for each running task. A head does what its part does that was heard last. */
+  /** What each running task is doing, by id. A head shows the activity of its most recently active part. */
   get doings(): Map<string, Doing> {
     const doings = new Map<string, Doing>();
     for (const task of this.live.values()) {
@@ -80,12 +80,12 @@ export class Tasks {
     for (const [sessionId, holder] of this.claims) if (holder === id) this.claims.delete(sessionId);
   }
 
-  /** The head of a part, unless that was pruned. Any other task is its own whole. */
+  /** Returns the head of a pipeline's part. Returns the task itself if it is not a part, or its head was pruned. */
   async wholeOf(task: TaskRecord): Promise<TaskRecord> {
     return stepOf(task) ? this.find(task.owner!.flow).catch(() => task) : task;
   }
 
-  /** The task whose seat a name means: a head means the seat that does its work. */
+  /** Like `find`, but a head resolves to the part that does its work. */
   async findWorking(prefix: string): Promise<TaskRecord> {
     const task = await this.find(prefix);
     return task.work_id === undefined ? task : this.find(task.work_id);
@@ -112,7 +112,7 @@ export class Tasks {
     return this.lastOnSeat((await this.find(prefix)).seat_id);
   }
 
-  /** A stored record may lag behind a live task. */
+  /** The current version of a stored record, which may lag behind a live task. */
   latest(stored: TaskRecord): TaskRecord {
     const head = this.heads.get(stored.id);
     const parts = head && this.liveParts(head.id).map(({ record }) => record);
@@ -126,13 +126,16 @@ export class Tasks {
     return [...this.live.values()].find(({ record }) => (record.session_id ?? record.spec.session_id) === sessionId);
   }
 
-  /** A seat that has moved to a copy of its thread has two threads, and still runs one task at a time. */
+  /**
+   * The oldest live task on the same thread or seat. A seat that has moved to a copy of its thread has two threads, but
+   * still runs one task at a time.
+   */
   firstInLine({ seat_id, spec }: TaskRecord): LiveTask | undefined {
     const onThread = this.liveOnThread(spec.session_id);
     return onThread && [...this.live.values()].find((task) => task === onThread || task.record.seat_id === seat_id);
   }
 
-  /** The unfinished pipeline that has this seat, thread or worktree. It holds them between two parts too. */
+  /** The unfinished pipeline that holds this seat, thread or worktree. A pipeline holds them between its parts too. */
   headHolding(id: string): TaskRecord | undefined {
     for (const head of this.heads.values()) if (head.holds?.includes(id)) return this.latest(head);
     return undefined;
@@ -146,7 +149,7 @@ export class Tasks {
     return this.headHolding(live?.seat_id ?? sessionId) ?? live;
   }
 
-  /** Returns whether the pipeline has the thread now. It keeps it until it ends. */
+  /** Claims a thread for a pipeline until the pipeline ends. Returns false if other work has the thread. */
   claimThread(sessionId: string, headId: string): boolean {
     if ((this.holderOf(sessionId)?.id ?? headId) !== headId) return false;
     this.claims.set(sessionId, headId);
@@ -161,7 +164,7 @@ export class Tasks {
     });
   }
 
-  /** Ends a task from outside, and gives its end state. Safe to repeat. */
+  /** Ends a task from outside, and returns its final record. Safe to repeat. */
   async stop(id: string, stop: Stop): Promise<TaskRecord> {
     const task = this.live.get(id);
     task?.stopper.abort(stop);

@@ -11,7 +11,7 @@ const piecePattern = /[^]{1,8192}/gu;
 
 type SizedBatch = Batch & { bytes: number };
 
-/** A viewer needs the latest of each, however long ago it came. */
+/** Events that describe current state. A viewer needs the latest of each type, however old it is. */
 type Standing = Extract<TranscriptEvent, { type: 'brief' | 'plan' | 'context' }>;
 
 /** Adds an event to a list, joining it to the last where both are pieces of one stream. */
@@ -33,7 +33,7 @@ export function isStream(
   return event.type === 'text' || event.type === 'thinking' || event.type === 'terminal';
 }
 
-/** The events of batches in order, with a notice wherever some are missing. What a batch only repeats is left out. */
+/** Joins batches into one list, with a notice at each gap. Repeats of a standing event are dropped. */
 export function eventsOf(batches: Batch[]): TranscriptEvent[] {
   const events: TranscriptEvent[] = [];
   const standing = new Map<Standing['type'], Standing>();
@@ -64,7 +64,7 @@ export class Transcript {
   private tailBytes = 0;
   private readonly unsaved = new Map<number, Batch>();
   private dropped: number[] = [];
-  /** Each with the latest batch that holds it. */
+  /** The latest standing event of each type, with the latest batch that contains it. */
   private readonly standing = new Map<Standing['type'], { event: Standing; batch: SizedBatch }>();
 
   constructor(
@@ -108,7 +108,9 @@ export class Transcript {
     return writes;
   }
 
-  /** Returns whether it is news. A batch keeps only the last of each kind, however often a CLI reports. */
+  /**
+   * Returns whether the event is a change. A batch keeps only the last event of each type, however often a CLI reports.
+   */
   private replaceStanding(event: Standing): boolean {
     const { event: known, batch } = this.standing.get(event.type) ?? {};
     if (known?.type === 'context' && event.type === 'context' && !differsVisibly(known, event)) return false;
@@ -121,7 +123,10 @@ export class Transcript {
     return true;
   }
 
-  /** A snapshot is only the last batches, here and in the store. So the newest repeats what has left them. */
+  /**
+   * A snapshot has only the last batches, both here and in the store. So a standing event whose batch drops out of the
+   * snapshot is repeated in the newest batch.
+   */
   private keepRecent(batch: SizedBatch): void {
     this.recent.push(batch);
     this.recentBytes += batch.bytes;

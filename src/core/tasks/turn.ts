@@ -22,9 +22,9 @@ const mostSteps = 100;
 /** One turn of a seat. Applies process events to the task until the CLI says that the turn is over. */
 export class Turn {
   readonly end: Promise<TurnEnd>;
-  /** What was sent, until the thread has taken it. */
+  /** The brief that was sent. Cleared once the CLI shows that it has received it. */
   untaken?: Brief;
-  /** The CLI did not confirm an interrupt, so its process is not fit for another turn. */
+  /** The CLI did not confirm an interrupt, so its process cannot be reused for another turn. */
   wasAbandoned = false;
   hasDied = false;
   private resolve!: (end: TurnEnd) => void;
@@ -216,7 +216,7 @@ export class Turn {
     this.finish({ status: 'failed', code: 'output_limit_exceeded', message });
   }
 
-  /** Asks through the protocol first, which lets the CLI leave its thread fit to continue. */
+  /** Interrupts through the protocol first, so that the CLI can leave its thread in a resumable state. */
   private interrupt(): void {
     if (this.isOver) return;
     if (!this.thread) return this.finish({ status: 'cancelled' });

@@ -23,7 +23,7 @@ interface Result {
   end: TurnEnd;
   /** Why the seat's process could not be started or reached, if that ended the turn. */
   lost: unknown;
-  /** The seat's process exited by itself in the middle of a turn. */
+  /** The seat's process exited unexpectedly in the middle of a turn. */
   hasDied: boolean;
   /** Whether a file exists only because of the sandbox of a command that still runs. */
   isMountPoint: (realPath: string) => boolean;
@@ -79,7 +79,7 @@ export class Turns {
 
     const typed = spec.output_schema && new TypedAnswer(task, spec.output_schema, this.settings.current().language);
     while (seat && !task.stop) {
-      const sequel = await sequelTo(end, task, turn, typed);
+      const sequel = await afterTurn(end, task, turn, typed);
       end = sequel.end;
       if (!sequel.next || task.stop) break;
 
@@ -130,15 +130,19 @@ export class Turns {
     const text = composeBrief(written, task.record, forwarded, language, request.outputSchema !== undefined);
     const command = slashCommandIn(written);
     // A command may hand its arguments to a shell, so another seat's words must not become part of one.
-    const load = forward.length > 0 ? 'forwarded messages' : images.length > 0 ? 'images' : output_schema && 'a schema';
-    if (!command || !load) return { text, command, images };
-    task.warn(`/${command.name} was sent as ordinary text, because a command cannot carry ${load}.`);
+    const attachment =
+      forward.length > 0 ? 'forwarded messages' : images.length > 0 ? 'images' : output_schema && 'a schema';
+    if (!command || !attachment) return { text, command, images };
+    task.warn(`/${command.name} was sent as ordinary text, because a command cannot carry ${attachment}.`);
     return { text, images };
   }
 }
 
-/** How the task stands after a turn, and what opens another, if one is due. `Turn.send` adds a waiting steer to that. */
-async function sequelTo(
+/**
+ * Returns the task's result so far, and the brief of the next turn if one is due. `Turn.send` appends any waiting steer
+ * message to that brief.
+ */
+async function afterTurn(
   ended: TurnEnd,
   task: LiveTask,
   { untaken }: Turn,
@@ -146,13 +150,13 @@ async function sequelTo(
 ): Promise<{ end: TurnEnd; next?: Partial<Brief> }> {
   const isSteered = (): boolean => task.steering.pending !== undefined;
   if (ended.status === 'cancelled') return { end: ended, next: isSteered() ? (untaken ?? {}) : undefined };
-  // A steer brings a new answer, so this one need not be valid. One can also come while it is being validated.
+  // A steer produces a new answer, so skip validating this answer. A steer can also arrive during validation.
   const { end, next } =
     typed && !(isSteered() && ended.status === 'succeeded') ? await typed.judge(ended) : { end: ended };
   return { end, next: next ?? (end.status === 'succeeded' && isSteered() ? {} : undefined) };
 }
 
-/** The work is over only when the commands that the turn left in the background are over too. */
+/** Waits for the turn to end, and then for the commands that it left running in the background. */
 async function endOfWork(task: LiveTask, turn: Turn, seat: SeatProcess | undefined): Promise<TurnEnd> {
   const end = await turn.end;
   if (end.status !== 'succeeded' || !seat?.background?.mayExist) return end;

@@ -4,7 +4,7 @@ import { flawsIn } from '../typed-answers/validator.ts';
 import { briefForFlaws, type Brief } from './brief.ts';
 import type { LiveTask } from './live-task.ts';
 
-/** Holds a task's answer to its `output_schema`. An invalid answer goes back once, and a second fails the task. */
+/** Enforces a task's `output_schema`. An invalid answer goes back to the seat once. A second fails the task. */
 export class TypedAnswer {
   private wasSentBack = false;
 
@@ -14,7 +14,7 @@ export class TypedAnswer {
     private readonly language: Language,
   ) {}
 
-  /** How the task stands after a turn, and what to send the seat if it gets another try. */
+  /** Returns the task's result after a turn, and the brief to send if the seat gets another try. */
   async judge(end: TurnEnd): Promise<{ end: TurnEnd; next?: Brief }> {
     const { task, schema } = this;
     const isCliVerdict = end.status === 'failed' && end.code === 'invalid_output';

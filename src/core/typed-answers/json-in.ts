@@ -5,8 +5,8 @@ import { messageOf } from '../../protocol/refusal.ts';
 export class NoJson extends Error {}
 
 /**
- * Models put a code fence or a sentence around the value, even when told not to. An object or an array counts if it
- * stands on lines of its own. Two values do not count, because nothing tells which is meant.
+ * Models put a code fence or a sentence around the value, even when told not to. An object or an array is accepted if
+ * it has its lines to itself. An answer with two values is rejected as ambiguous.
  */
 export function jsonIn(answer: string): string {
   if (Buffer.byteLength(answer) > limits.dataBytes)
@@ -39,7 +39,9 @@ function parse(json: string): unknown {
   }
 }
 
-/** Deeper data could not be sent to a client, and a number that JavaScript cannot hold would arrive changed. */
+/**
+ * Rejects data that is too deep to send to a client, and numbers too large for JavaScript, which would arrive changed.
+ */
 function checkFits(value: unknown, depth = 0): void {
   if (depth > limits.dataDepth) throw new NoJson(`it is nested more than ${limits.dataDepth} deep`);
   if (typeof value === 'number' && !Number.isFinite(value)) throw new NoJson('it has a number that is too large');

@@ -7,7 +7,7 @@ import { Ajv2020 } from 'ajv/dist/2020.js';
 
 export interface Question {
   schema: Record<string, unknown>;
-  /** Without it, only the schema is examined. */
+  /** If absent, only the schema is checked. */
   json?: string;
 }
 
@@ -26,7 +26,7 @@ function compile({ $schema: named, ...schema }: Question['schema'], options: Opt
   const draft = typeof named === 'string' ? /json-schema\.org\/(.*)\/schema#?$/.exec(named)?.[1] : undefined;
   const Draft = drafts.get(named === undefined ? 'draft/2020-12' : (draft ?? ''));
   if (!Draft) throw new Error(`its $schema is none of these drafts: ${[...drafts.keys()].join(', ')}`);
-  // Such a schema answers with a promise, which would pass for a yes.
+  // An async schema validates to a promise, which is truthy and would count as valid.
   if (schema.$async) throw new Error('$async is not a part of JSON Schema');
   const ajv = new Draft({ strict: false, allErrors: true, ownProperties: true, multipleOfPrecision: 9, ...options });
   return formats.default(ajv).compile(schema);
@@ -40,7 +40,7 @@ function unknownWordsIn(schema: Question['schema']): string[] {
     if (word !== undefined && !word.startsWith('x-')) found.add(`the ${kind} ${JSON.stringify(word)}`);
   };
   const logger = { log: note, warn: note, error: note };
-  // Ajv names unknown keywords only in a mode in which it refuses unknown formats.
+  // Compile twice, because Ajv reports unknown keywords only in a mode that throws on unknown formats.
   compile(schema, { logger });
   compile(schema, { logger, strictSchema: 'log', validateFormats: false });
   return [...found];

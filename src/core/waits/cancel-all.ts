@@ -33,12 +33,13 @@ export function cancelAll(parts: Parts, caller: Caller): Promise<Result<'cancel_
   const isAtWork = (id: string): boolean => tasks.liveRecords.some((task) => (task.owner?.part_of ?? task.id) === id);
 
   return scheduler.whilePaused(async () => {
-    // A flow may answer the end of one task by starting another, so look again until nothing is left.
+    // A flow may start a new task when one ends, so repeat until nothing is left.
     for (;;) {
       await flows.settled();
       const left = (await unfinishedWork(parts)).filter((id) => !tried.has(id));
       if (left.length === 0) break;
-      // A dependant is newer than what it waits for. Cancelled first, it does not end as `dependency_failed`.
+      // Cancel waiting work first, newest first. A pipeline is newer than its dependencies, so this order keeps it from
+      // ending as `dependency_failed`.
       for (const id of left) if (!isAtWork(id)) await cancel(id);
       await Promise.all(left.filter((id) => !tried.has(id)).map(cancel));
     }

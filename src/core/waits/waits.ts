@@ -27,7 +27,7 @@ const pollsBeforeWarning = 2;
 // Bytes reserved for a reply's other fields.
 const frameBytes = 500;
 
-/** Subjects by id, each with the kind of flow that describes it. A task has none. */
+/** Maps each subject's id to the kind of flow that describes it. A plain task has no kind. */
 type Subjects = Map<string, string | null | undefined>;
 
 interface Progress {
@@ -61,7 +61,7 @@ export class Waits {
     await this.inbox.load(workspace.id);
 
     const deadline = performance.now() + request.wait_seconds * 1000;
-    // The person may wait for anybody's work, so a handover ends only a wait for their own inbox.
+    // A handover ends a boss's wait. The person may wait for anybody's work, so their wait ends only if it has no ids.
     const hasMoved = (): boolean => workspace.owner !== ownerName(caller) && (caller.kind === 'boss' || !named);
     const progress = (): Progress => this.progress(workspace.id, hasMoved() ? [] : named);
     const isOver = ({ ready, live }: Progress): boolean =>
@@ -87,7 +87,7 @@ export class Waits {
     await this.inbox.load(workspaceId);
     const reading = { workspaceId, maxBytes: max_bytes - frameBytes, withOutput: true };
     const { notices, ...reply } = await this.read(subject.id, subject.flow?.kind, reading);
-    // This reply tells a boss of its own cancel, so no later wait has to.
+    // This reply already reports a boss's own cancel, so no later wait has to.
     const isTold = by === 'boss' && (!task || task.cancelled_by === 'boss');
     return { reply, delivery: this.inbox.lease(isTold ? notices : []) };
   }
@@ -127,12 +127,12 @@ export class Waits {
     );
   }
 
-  /** A subject as it stands, without its answers. Looking receives nothing. */
+  /** A subject's current state, without its answers. This marks no notice as received. */
   look({ id, workspace_id: workspaceId, flow }: Subject): Promise<Update> {
     return this.read(id, flow?.kind, { workspaceId, maxBytes: Infinity, withOutput: false });
   }
 
-  /** Refuses a subject that is not the caller's to act on. */
+  /** Finds a subject by id or prefix. Refuses if the caller may not act on it. */
   async find(
     caller: Caller,
     id: string,
@@ -143,7 +143,7 @@ export class Waits {
     const all = live
       ? [[live]]
       : await Promise.all([tasksByPrefix(this.database, id.toLowerCase()), this.flows.find(id)]);
-    // A head and its pipeline share an id, and the flow is the one to ask.
+    // A head and its pipeline share an id. The flow comes later in the list, so it wins.
     const subjects = new Map<string, Subject>(all.flat().map((each) => [each.id, each]));
     const subject = uniqueMatch([...subjects.values()].filter(isWanted), 'work', id);
     await this.workspaces.checkMayActOn(caller, subject, `seatmux ${command} ${subject.id}`);

@@ -27,7 +27,7 @@ import { speak, t } from '../../text/words.ts';
 
 /** A boss gets this long to answer a prompt before the person is disturbed. */
 const patienceMs = 10_000;
-/** Long enough for every open room to reconnect after a crash. */
+/** How long startup alerts are kept: long enough for every open room to reconnect after a crash. */
 const earlyAlertsMs = 30_000;
 const lineLength = 300;
 
@@ -111,7 +111,10 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
     else this.timers.set(id, setTimeout(raise, patienceMs).unref());
   }
 
-  /** A member's end is reported with its round, an attempt's with its landing, and a part's with its pipeline. */
+  /**
+   * A task of a round, a landing or a pipeline is reported with that whole. The exception is a blocked seat outside a
+   * pipeline, which is reported at once.
+   */
   private onEnd(task: TaskRecord): void {
     const { owner, status, job } = task;
     if (!owner?.part_of || (status === 'blocked' && !job && owner.kind !== pipelineName)) this.tellOfEnd(task);
@@ -120,7 +123,7 @@ export class Alerts extends EventEmitter<{ alert: [Alert] }> {
   private tellOfEnd(task: TaskRecord): void {
     const { id, provider, job, status, title, error, cwd } = task;
     const outcome = outcomeOf(task);
-    // Whoever cancelled a task needs no alert. A limit or a failed dependency is news.
+    // Whoever cancelled a task needs no alert. A cancel that comes from a limit or a failed dependency does get one.
     if (!outcome || endingOf({ status, outcome, error }) === 'cancelled') return;
     this.raise(() => ({
       event: status === 'blocked' ? 'block' : 'end',

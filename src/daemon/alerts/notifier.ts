@@ -7,7 +7,7 @@ import type { Alert } from '../../protocol/alert.ts';
 import type { SettingsFile } from '../../settings/settings-file.ts';
 
 const timeoutMs = 10_000;
-const longestLine = 100;
+const mostQueued = 100;
 
 /** Runs `notify_command`, one alert at a time. A slow or broken command blocks no work. */
 export class Notifier {
@@ -28,7 +28,7 @@ export class Notifier {
 
   tell(alert: Alert): void {
     const { notify_command: argv = this.fallback } = this.settings.current();
-    if (!argv || this.oneAtATime.pendingCount >= longestLine) return;
+    if (!argv || this.oneAtATime.pendingCount >= mostQueued) return;
     if (!this.caller) return void this.waiting.push(alert);
     const command = { argv, cwd: '/', env: this.caller.env };
     this.oneAtATime(() => feedCommand(command, `${JSON.stringify(alert)}\n`, timeoutMs)).catch(logFailure);

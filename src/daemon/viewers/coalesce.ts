@@ -1,8 +1,8 @@
 import { logFailure } from '../../core/log.ts';
 
 /**
- * Calls `send` when woken, and never twice at once. What happens while a viewer reads slowly piles up
- * with the caller, which can join it or drop it, so a slow viewer never slows a seat.
+ * Returns a function that schedules `send`, which never runs twice at once. While a viewer reads slowly, changes
+ * collect in the caller, which can merge or drop them. So a slow viewer never slows a seat.
  */
 export function coalesce(send: () => Promise<void>): () => void {
   let isDue = false;

@@ -12,7 +12,7 @@ export async function inboxStateOf({ workspaces, inbox, tasks, flows }: Parts, c
   const { id } = await workspaces.of(caller);
   await inbox.load(id);
   const pending = flows.open.flatMap(({ workspace_id, pending }) => (workspace_id === id && pending) || []);
-  // A subject that needs a decision stays so after the boss has seen it. It is news only with an answer still unseen.
+  // A subject still needs a decision after the boss has seen it. So it counts only while it has an unseen answer.
   const undecided = new Set(pending.filter(({ needs_decision }) => needs_decision).map((subject) => subject.id));
   const waking = inbox.of(id).filter(({ kind, subjectId }) => kind !== 'progress' || undecided.has(subjectId));
   return {

@@ -1,5 +1,5 @@
-// What changes all the time while seats work: what each is doing, and what they have used. A room gets it on a slow
-// tick, because each update costs the room a frame.
+// Progress is the data that changes constantly while seats work: their activity and their usage. A room gets it on a
+// slow tick, because each update makes the room redraw.
 import { isDeepStrictEqual } from 'node:util';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import type { Doing, RoomUpdate, TaskCard } from '../../protocol/room.ts';
@@ -10,10 +10,13 @@ import { usageInAll } from '../../store/usage.ts';
 import { startOfDay } from '../../text/days.ts';
 
 export const tickMs = 2000;
-/** A sign of life is news once in each of these spans of the clock, so seats that only write share one update. */
+/**
+ * If only the time of an activity changes, it is sent once per clock interval of this length. The intervals are the
+ * same for all seats, so they share one update.
+ */
 const lifeSpanMs = 30_000;
 
-/** What one room has been told of the progress, and what it has yet to be told. */
+/** Tracks which progress has been sent to one room, and which is still due. */
 export class Progress {
   /** The running tasks, as they were last sent. */
   private readonly sent = new Map<string, { record: TaskRecord; doing?: Doing }>();
@@ -27,7 +30,7 @@ export class Progress {
     private readonly tasks: Tasks,
   ) {}
 
-  /** Takes a changed task. Returns whether the change can wait for the next tick. */
+  /** Records a task's change. Returns true if only its usage changed, which can wait for the next tick. */
   putsOff(task: TaskRecord): boolean {
     const before = this.sent.get(task.id)?.record;
     if (task.ended_at !== undefined || task.usage !== before?.usage) this.hasUsedMore = true;
@@ -50,7 +53,7 @@ export class Progress {
     return { tasks, isTodayDue: this.isTodayDue };
   }
 
-  /** Adds to the cards of `records`, which are about to be sent. */
+  /** Adds each task's activity to the cards of `records`, which are about to be sent. Adds today's usage if due. */
   async addTo(cards: TaskCard[], records: TaskRecord[], reset: boolean): Promise<Pick<RoomUpdate, 'tasks' | 'today'>> {
     const { doings } = this.tasks;
     if (reset) this.sent.clear();
@@ -62,7 +65,7 @@ export class Progress {
     return { tasks, today: reset || this.isTodayDue ? await this.countToday(reset) : undefined };
   }
 
-  /** Undefined if the room has it already. */
+  /** Today's usage, or undefined if the room already has that value. */
   private async countToday(reset: boolean): Promise<UsageRow | undefined> {
     this.isTodayDue = false;
     const [before, start] = [this.today?.usage, startOfDay(Date.now())];

@@ -48,7 +48,7 @@ export function feedRoom(parts: Parts, { caller, only, send }: Viewer): () => vo
   const meetingIds = new Set<string>();
   /** The seats whose held message has changed. */
   const seatIds = new Set<string>();
-  /** The tasks whose work has come to another state. */
+  /** The tasks whose worktree has a new work state. */
   const workIds = new Set<string>();
   const opened: PendingPrompt[] = [];
   const closed: RoomUpdate['closed'] = [];

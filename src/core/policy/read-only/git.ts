@@ -1,4 +1,5 @@
-// The git commands that only read. Left out are `-c`, `--output`, `--ext-diff`, `--no-index`, and options that name a file.
+// The git commands that only read. The lists deliberately omit `-c`, `--output`, `--ext-diff`, `--no-index`, and
+// options that name a file.
 import type { Word } from '../shell/script.ts';
 import { hasOption, readArguments, type Arguments } from './options.ts';
 import type { Reads } from './reads.ts';
@@ -18,7 +19,7 @@ const listingRefs = `${colour} --list --sort: --format: --contains? --no-contain
 
 type Subcommand = [options: string, onlyReads?: (read: Arguments) => boolean];
 
-/** With a name, `git branch` and `git tag` make one, unless they were told to list. */
+/** Given a name, `git branch` and `git tag` create a ref, unless an option makes them list refs. */
 const lists = (read: Arguments): boolean =>
   read.operands.length === 0 || hasOption(read, '--list', '--contains', '--no-contains', '--merged', '--no-merged');
 
@@ -72,7 +73,8 @@ export function gitReads(args: Word[]): Reads | undefined {
   const [options, onlyReads] = subcommands[name]!;
   const read = readArguments(args.slice(at + name.split(' ').length), options);
   if (!read || (onlyReads && !onlyReads(read))) return undefined;
-  // Given a path outside the repository, `git diff` compares plain files. A revision passes as a file that is not there.
+  // Operands are checked as paths, because `git diff` compares plain files if a path is outside the repository. A
+  // revision passes that check as a file that does not exist.
   const isPatternFirst = name === 'grep' && !hasOption(read, '-e') && read.operands[0]?.value !== undefined;
   return { paths: read.operands.slice(isPatternFirst ? 1 : 0), repositoryAt };
 }

@@ -1,17 +1,18 @@
-// Reads a program's arguments against a list of its harmless options. Any other option, also an abbreviated one, fails.
+// Parses a program's arguments against a list of its harmless options. Any other option fails, even an abbreviation.
 import type { Word } from '../shell/script.ts';
 
 export interface Arguments {
   /** Each option as it is listed, with its value. */
   options: [name: string, value?: string][];
   operands: Word[];
-  /** The words from the first operand on. A BSD program takes them all for files, options too. */
+  /** The words from the first operand on. A BSD program treats them all as files, even the options. */
   fromFirstOperand: Word[];
 }
 
 /**
- * `listed` is words such as `-l --all`. One that ends in `:` takes a value, attached or as the next word.
- * One that ends in `?` takes a value only if it is attached. `-NUMBER` stands for `-5` and its kin.
+ * `listed` is a space-separated list of options, such as `-l --all`. An option that ends in `:` takes a value, attached
+ * or as the next word. An option that ends in `?` takes only an attached value. `-NUMBER` matches a numeric option such
+ * as `-5`.
  */
 export function readArguments(args: Word[], listed: string): Arguments | undefined {
   const known = new Set(listed.split(/\s+/));
@@ -33,7 +34,7 @@ export function readArguments(args: Word[], listed: string): Arguments | undefin
       if (!options || !last) return undefined;
       if (known.has(`${last[0]}:`) && last[1] === undefined) {
         last[1] = args[++at]?.value;
-        // If some version of the program takes no value here, it must not find an option in its place.
+        // Reject a value that looks like an option: a version of the program that takes no value here would obey it.
         if (last[1] === undefined || (/^-\D/.test(last[1]) && last[0] !== '-e')) return undefined;
       }
       read.options.push(...options);

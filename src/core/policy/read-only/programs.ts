@@ -1,4 +1,4 @@
-// The programs that pass unasked when they only read. An option is listed only if it is harmless in both GNU and BSD.
+// Programs that need no prompt when they only read. An option is listed only if it is harmless in both GNU and BSD.
 import { literal, type Word } from '../shell/script.ts';
 import { gitReads } from './git.ts';
 import { hasOption, readArguments } from './options.ts';
@@ -37,10 +37,10 @@ function search(options: string, recursesWith?: string[]): Reader {
 const address = String.raw`(?:\d+|\$|/(?:[^/\\[\n]|\\[^\n]|\[[^\]/\\[\n]+\])*/)`;
 const sedCommand = new RegExp(String.raw`[ \t]*(?:${address}(?:,(?:${address}|\+\d+))?)?!?[pq=][ \t]*(?:;|$)`, 'gy');
 
-/** Only scripts that print lines. Other commands of sed can write, read and run. */
+/** Allows only scripts that print lines. Other sed commands can write files, read files and run programs. */
 const sed: Reader = (args) => {
   const read = readArguments(args, '-n -E -r -e: --quiet --silent');
-  // Once it has a file, BSD's sed would take a later `-e` for another.
+  // After the first file, BSD sed would treat a later `-e` as another file.
   if (!read || read.fromFirstOperand.length !== read.operands.length) return undefined;
   const given = read.options.filter(([name]) => name === '-e').map(([, script]) => script);
   const scripts = given.length > 0 ? given : [read.operands[0]?.value];
@@ -63,13 +63,13 @@ const find: Reader = (args) => {
   return { paths: paths.length > 0 ? paths : [here], depth: 'tree' };
 };
 
-/** A second operand is a file that uniq writes. */
+/** Allows at most one operand, because uniq writes to the second. */
 const uniq: Reader = (args) => {
   const reads = files('-c -d -u -i --count')(args);
   return reads && reads.paths.length <= 1 && reads.paths.every(({ value }) => value !== undefined) ? reads : undefined;
 };
 
-/** tree takes an option's value from the next word, so `-Io a b` would write b. */
+/** Rejects combined short options. tree takes each option's value from the next word, so `-Io a b` would write b. */
 const tree: Reader = (args) =>
   args.some(({ value = '' }) => /^-[^-]./s.test(value))
     ? undefined
@@ -81,7 +81,7 @@ const echo: Reader = (args) =>
     ? nothing
     : undefined;
 
-/** `-v` sets a variable, and zsh evaluates the argument of `%d`. */
+/** Allows only plain `%s` formats, because `-v` sets a variable and zsh evaluates the argument of `%d`. */
 const printf: Reader = (args) => {
   const format = args[0]?.value === '--' ? args[1]?.value : args[0]?.value?.replace(/^-[^-].*/s, '%');
   const isPlain = format !== undefined && !/%|\\[^nt\\]/.test(format.replace(/%[s%]/g, ''));
@@ -145,13 +145,13 @@ const readers: Record<string, Reader> = {
   wc: files('-l -w -c -m -L --lines --words --bytes'),
 };
 
-/** No option of these writes or runs anything. */
+/** Programs that have no option to write or run anything. */
 const harmless = ['cat', 'du', 'egrep', 'grep', 'head', 'ls', 'nl', 'stat', 'tail', 'wc'];
 
-/** Undefined unless the command is certain to do nothing but read. `scriptWrites` says that its script makes files. */
+/** Returns undefined unless the command certainly only reads. `scriptWrites`: its script redirects into a file. */
 export function readsOf([name, ...args]: Word[], scriptWrites: boolean): Reads | undefined {
   if (name?.value === undefined || !Object.hasOwn(readers, name.value)) return undefined;
-  // A file named `--pre=sh` that is made after the look at `*` would become an option.
+  // A file named `--pre=sh`, created after the policy has expanded `*`, would become an option.
   const mayGainOption = args.some(({ glob = '' }) => /^[*?]/.test(glob));
   return mayGainOption && (scriptWrites || !harmless.includes(name.value)) ? undefined : readers[name.value]!(args);
 }

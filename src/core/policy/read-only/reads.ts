@@ -1,13 +1,16 @@
 import type { Word } from '../shell/script.ts';
 
-/** What a command that only reads would look at. */
+/** The files that a read-only command would read. */
 export interface Reads {
   paths: Word[];
-  /** `tree` goes down into folders. `file` would follow the links in a folder, so it must not be given one. */
+  /**
+   * `tree`: the command recurses into folders. `file`: the command would follow the symlinks in a folder, so no path
+   * may be a folder.
+   */
   depth?: 'tree' | 'file';
-  /** For git: the targets of its `-C` options. It reads the repository that it finds from there. */
+  /** The targets of git's `-C` options. Git reads the repository that it finds from there. */
   repositoryAt?: string[];
 }
 
-/** Undefined if these arguments could make the program write, run something, or read what cannot be told. */
+/** Returns undefined if these arguments could make the program write, run something, or read unknown files. */
 export type Reader = (args: Word[]) => Reads | undefined;

@@ -3,8 +3,8 @@ import type { Route } from './script.ts';
 const mostRoutes = 32;
 
 /**
- * Follows `cd` through a script, from left to right. After `cd x &&` the shell is certainly in x.
- * After any other joint, a `cd` may have failed or been skipped, so the shell may be wherever it has been.
+ * Follows `cd` through a script, from left to right. After `cd x &&` the shell is certainly in x. After any other
+ * operator (a "joint"), the `cd` may have failed or been skipped, so the shell may be in any folder seen so far.
  */
 export class FolderTrail {
   here: Route[] = [[]];
@@ -13,7 +13,7 @@ export class FolderTrail {
   private moved?: Route[];
   private lastJoint = ';';
 
-  /** False if there are too many routes to follow. */
+  /** Records a `cd`. Returns false if there are too many routes to follow. */
   move(target: string): boolean {
     if (this.ever.length + this.here.length > mostRoutes) return false;
     const moved = this.here.map((route) => [...route, target]);
@@ -29,7 +29,7 @@ export class FolderTrail {
     this.lastJoint = joint;
   }
 
-  /** A substitution has a shell of its own, so its `cd` moves nothing outside it. */
+  /** Calls `read`, then restores the trail. A substitution runs in a subshell, so its `cd` has no effect outside. */
   apart(read: () => void): void {
     const { here, ever, moved, lastJoint } = this;
     Object.assign(this, { ever: here, moved: undefined, lastJoint: ';' });

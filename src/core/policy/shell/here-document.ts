@@ -1,4 +1,4 @@
-// The grammar misses substitutions in a here-document, and can end one too early, so its text is read again here.
+// Parses here-documents again by hand. The grammar misses substitutions in them, and can end them too early.
 import type { Parse, Syntax } from './syntax-tree.ts';
 import { misread } from './words.ts';
 
@@ -6,7 +6,7 @@ export interface HereDocument {
   body: string;
   /** With a quoted delimiter, the shell expands nothing in the body. */
   isQuoted: boolean;
-  /** The rest of the line that opens it: further words, redirects and commands. */
+  /** The rest of the line that opens the here-document: further words, redirects and commands. */
   rest: Syntax[];
 }
 

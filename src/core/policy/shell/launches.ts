@@ -1,16 +1,16 @@
-// Which programs a script starts, also through programs that run their arguments. Only the deny rules need this.
+// Finds the programs that a script starts, including through wrappers such as `env`. Only the deny rules need this.
 import { basename } from 'node:path';
 import type { ReadScript } from './read-script.ts';
 import type { Script, Word } from './script.ts';
 
 export interface Launch {
-  /** The simple command that leads to it, as it is written. */
+  /** The simple command that starts the program, as written. */
   text: string;
-  /** Undefined if there is no telling what starts. */
+  /** Undefined if the program cannot be determined. */
   words?: Word[];
 }
 
-/** For each program that runs another: its short options that take a value, and its operands before the command. */
+/** For each wrapper: its short options that take a value, and the number of operands before the wrapped command. */
 const wrappers: Record<string, [valued: string, operands?: number]> = {
   ...Object.fromEntries(
     'builtin busybox command coproc nocorrect noglob nohup setsid unbuffer bunx - ! then do else'
@@ -39,7 +39,7 @@ const shells = ['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash'];
 const deepest = 8;
 const unknown: Word = { source: '' };
 
-/** A Mac finds a program whatever the case of its name. */
+/** Lower case, because macOS finds a program whatever the case of its name. */
 export const programOf = (name: string): string => basename(name).toLowerCase();
 
 export function launchesOf(script: Script, source: string, read: ReadScript, depth = 0): Launch[] {
@@ -58,7 +58,7 @@ export function launchesOf(script: Script, source: string, read: ReadScript, dep
       if (program === 'eval') return [own, { text }, ...inScript(args.map(({ value }) => value ?? '$_').join(' '))];
       if (program === 'alias' && args.length > 0) return [own, { text }];
       if (program === 'find') return [own, ...commandsOfFind(args).flatMap(through)];
-      // `watch`, `flock -c` and their kin hand one word to a shell.
+      // Wrappers such as `watch` and `flock -c` pass a single word to a shell as a script.
       const run = (inner: Word[]): Launch[] =>
         /\s/.test(inner[0]?.value ?? '') ? inScript(inner[0]?.value) : through(inner);
       return [own, ...commandsOfWrapper(program, args).flatMap(run)];
@@ -68,7 +68,10 @@ export function launchesOf(script: Script, source: string, read: ReadScript, dep
   return script.unreadable ? [...found, { text: source }] : found;
 }
 
-/** Undefined stands for a script that cannot be seen. A script in a file is not looked at, like any other program. */
+/**
+ * The scripts that a shell is given. An undefined entry is a script whose text is unknown. A script file is not
+ * inspected, just as no other program is.
+ */
 function scriptsOfShell(args: Word[], input: string | undefined): (string | undefined)[] {
   let flags = '';
   for (let at = 0; at < args.length; at++) {
@@ -94,7 +97,7 @@ function commandsOfFind(args: Word[]): Word[][] {
   });
 }
 
-/** There are several if a long option may or may not take the next word. */
+/** The commands that a wrapper may run. There are several if a long option may or may not take the next word. */
 function commandsOfWrapper(program: string, args: Word[]): Word[][] {
   if (!Object.hasOwn(wrappers, program)) return [];
   const [valued, operands = 0] = wrappers[program]!;

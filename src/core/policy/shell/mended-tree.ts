@@ -1,10 +1,10 @@
-// Works around the mistakes that the grammar makes in everyday scripts. What is left of them makes a script unreadable.
+// Works around the grammar's mistakes in everyday scripts. Any other mistake makes a script unreadable.
 import type { Parse, Syntax } from './syntax-tree.ts';
 
 const holdsWords = ['command', 'file_redirect', 'redirected_statement'];
 const mostTries = 20;
 
-/** The source may come back with a `;` added at the end of some lines. Undefined for a syntax error. */
+/** The returned source may have a `;` added at the end of some lines. Returns undefined for a syntax error. */
 export function mendedTree(source: string, parse: Parse): { source: string; root: Syntax } | undefined {
   for (let tries = 0; tries < mostTries; tries++) {
     const root = parse(source);
@@ -16,7 +16,7 @@ export function mendedTree(source: string, parse: Parse): { source: string; root
   return undefined;
 }
 
-/** After a pipeline of three commands, the grammar can take the next lines for arguments of the last. */
+/** After a pipeline of three commands, the grammar can mistake the next lines for arguments of the last command. */
 function missedLineEnd({ type, children }: Syntax, source: string): number | undefined {
   for (const [at, child] of children.entries()) {
     const inner = missedLineEnd(child, source);

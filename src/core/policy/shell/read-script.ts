@@ -1,4 +1,5 @@
-// Walks a syntax tree. Only the syntax that is named here can be allowed by a pattern; the rest is searched for commands.
+// Turns a syntax tree into a `Script`. A pattern can allow only the syntax that is named here. Other syntax is still
+// searched for commands, for the deny rules.
 import { logFailure } from '../../log.ts';
 import { FolderTrail } from './folder-trail.ts';
 import { hereDocumentOf, substitutionsIn } from './here-document.ts';
@@ -28,7 +29,7 @@ const syntaxNames: Record<string, string> = {
 
 export type ReadScript = (source: string) => Script;
 
-/** The reader has one budget for all that it reads, so make one for each request. */
+/** All calls to a reader share one parse budget, so make a new reader for each request. */
 export async function scriptReader(): Promise<ReadScript> {
   const parse = await shellParser().catch(logFailure);
   let [parses, length] = [0, 0];
@@ -52,7 +53,7 @@ export async function scriptReader(): Promise<ReadScript> {
 }
 
 class Walk implements WordContext {
-  /** The command that further words and redirects belong to. The grammar hangs them on a whole list. */
+  /** The command that further words and redirects belong to. The grammar attaches them to a whole list instead. */
   private last?: SimpleCommand;
   private substitutions = 0;
 
@@ -66,7 +67,7 @@ class Walk implements WordContext {
   static through(written: string, script: Script, parse: Parse, trail: FolderTrail): void {
     const { source, root } = mendedTree(written, parse) ?? {};
     if (source === undefined || !root) throw new Unreadable('its syntax is wrong or unusual');
-    // The grammar takes some of these for blanks, and no shell does.
+    // The grammar treats some of these characters as blanks, but no shell does.
     if (/[\0\v\f\r]/.test(source)) throw new Unreadable('it has a control character');
     new Walk(source, script, parse, trail).statement({ ...root, start: 0, end: source.length });
   }
@@ -115,7 +116,7 @@ class Walk implements WordContext {
     if (type === 'redirected_statement') {
       const [body] = children;
       if (body?.field === 'body') this.statement(body);
-      // zsh runs a program of its own choice for it.
+      // For a redirect with no command, zsh runs a default program.
       else this.doubt('a redirect with no command');
       if (body?.field !== 'body') this.last = undefined;
       return this.tail(children.slice(body?.field === 'body' ? 1 : 0), body?.field === 'body' ? body.end : undefined);

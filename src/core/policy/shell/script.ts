@@ -1,11 +1,11 @@
 // A line of shell, reduced to what the rules judge: the commands that it starts, and the files that it redirects.
 
 export interface Word {
-  /** As it is written, with its quotes. */
+  /** The word as written, with its quotes. */
   source: string;
-  /** What the program is given. Undefined if the shell works that out as it runs. */
+  /** The argument that the program receives. Undefined if the shell computes it at run time. */
   value?: string;
-  /** Set in place of `value` if its only expansions are the wildcards `*` and `?`. */
+  /** Set in place of `value` if the word's only expansions are the wildcards `*` and `?`. */
   glob?: string;
 }
 
@@ -13,7 +13,7 @@ export interface Word {
 export type Route = string[];
 
 interface Placed {
-  /** As it is written. */
+  /** The source text. */
   text: string;
   /** Each folder that the shell may be in when it gets here. */
   routes: Route[];
@@ -31,16 +31,16 @@ export interface Redirect extends Placed {
 }
 
 export interface Script {
-  /** Also those in loops, functions and substitutions. */
+  /** Includes the commands in loops, functions and substitutions. */
   commands: SimpleCommand[];
   redirects: Redirect[];
-  /** Why no pattern can allow it, though every command in it was found. */
+  /** Why no pattern can allow the script, although all its commands were found. */
   doubt?: string;
-  /** Why it may run commands that were not found. */
+  /** Why the script may run commands that were not found. */
   unreadable?: string;
 }
 
-/** Ends the reading of a script. The message completes "It cannot be read, because…". */
+/** Thrown to abort parsing a script. The message completes "It cannot be read, because…". */
 export class Unreadable extends Error {}
 
 export function literal(value: string): Word {

@@ -19,7 +19,7 @@ export interface Syntax {
 export type Parse = (source: string) => Syntax | undefined;
 
 const deepest = 100;
-/** tree-sitter reports once for each hundred steps. Some short inputs would take it minutes. */
+/** The parse limit, in progress reports of 100 steps each. Some short inputs would take tree-sitter minutes. */
 const mostReports = 500;
 
 let loading: Promise<Parser> | undefined;

@@ -1,8 +1,8 @@
-// What a word means to bash, zsh and dash alike. The grammar is lenient, so each piece of text is checked again here.
+// Reads a word in a way that is true for bash, zsh and dash. The grammar is lenient, so all text is checked again.
 import { Unreadable, type Word } from './script.ts';
 import type { Syntax } from './syntax-tree.ts';
 
-/** A run of characters, or with `text` undefined an expansion. */
+/** A run of literal characters, or an expansion if `text` is undefined. */
 interface Piece {
   text?: string;
   isQuoted?: boolean;
@@ -22,15 +22,15 @@ export const misread = (): Unreadable => new Unreadable('shells may read it in d
 export function readWord(node: Syntax, context: WordContext): Word {
   const pieces = piecesOf(node, context);
   const source = node.text;
-  // zsh takes `$name[…]` for a subscript, and evaluates it.
+  // zsh treats `$name[…]` as a subscript, and evaluates it.
   if (pieces.some(({ text }, at) => text === undefined && /^(?::\w+)*\[/.test(pieces[at + 1]?.text ?? '')))
     context.distrust({ ...node, children: [], text: '' }, 'a subscript');
-  // Quoted characters mean nothing to the shell, so a neutral one stands for them.
+  // Quoted text is not special to the shell, so replace it with `_` before looking for special characters.
   const bare = pieces.map(({ text, isQuoted }) => (text === undefined || isQuoted ? '_' : text)).join('');
-  // zsh can take a lone brace for the start or the end of a group.
+  // zsh can treat a lone brace as the start or the end of a group.
   if (/[{}]/.test(bare.replace(/\{[^{}]*\}/g, '').replace(/\{[^{}]*\}/g, ''))) throw misread();
   if (pieces.some(({ text }) => text === undefined)) return { source };
-  // A home folder, zsh's `=program` and `^pattern`, a list in braces, and wildcards on which shells disagree.
+  // These have no fixed value: `~`, zsh's `=program` and `^pattern`, brace lists, and wildcards on which shells differ.
   if (/^=.|(?:^|[=:])~|(?:^|\/)\^|\{.*(?:,|\.\.).*\}|\[.*\]|\*\*/s.test(bare)) return { source };
   const value = pieces.map(({ text }) => text).join('');
   if (!/[*?]/.test(bare)) return { source, value };
@@ -51,7 +51,7 @@ function piecesOf(node: Syntax, context: WordContext): Piece[] {
     case 'string':
       return quotedPieces(node, context);
     case 'ansi_c_string':
-      // dash has no such strings, and ends this one at its first quote.
+      // dash has no `$'…'` strings, and would end the string at the first quote, even an escaped one.
       if (!/^\$'[^']*'$/.test(text) || /(?<!\\)(?:\\\\)*\\'$/.test(text)) throw misread();
       return [{}];
     case 'command_substitution':
