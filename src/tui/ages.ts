@@ -2,10 +2,10 @@ import { shortDuration, unitMs } from '../text/duration.ts';
 import { t } from '../text/words.ts';
 
 const { s: second, m: minute, h: hour, d: day } = unitMs;
-/** Ages in minutes or more wait for each other, so that thirty seats do not cost thirty frames a minute. */
+/** Ages of a minute or more update together on this interval, so thirty seats do not cost thirty frames a minute. */
 const slowInterval = 10 * second;
 
-/** A moment that an age in view counts from. Only what is at work counts seconds. */
+/** The time that an age on screen counts from. Only running work shows its age in seconds. */
 export interface Since {
   at: number;
   isAtWork?: boolean;
@@ -20,7 +20,7 @@ export function ageOf({ at, isAtWork }: Since, now: number): string {
   return now - at < minute && !isAtWork ? t('now') : shortDuration(now - at);
 }
 
-/** The whole second at which these ages are next to be drawn, or infinity. */
+/** The whole second at which these ages next need a redraw, or Infinity if there are none. */
 export function nextAgeChange(moments: Since[], now: number): number {
   return moments.reduce((earliest, { at, isAtWork }) => {
     const age = Math.max(0, now - at);

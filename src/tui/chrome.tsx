@@ -10,7 +10,7 @@ import { isTooSmall, smallestRoom, type Size } from './layout.ts';
 import { PromptDialog } from './prompts/prompt-dialog.tsx';
 import type { Scene } from './scene.ts';
 
-/** All of the room but the inside of panes. */
+/** Everything on screen except the inside of panes, which the painter draws as patches. */
 export function Chrome({ scene, palette, banner }: { scene: Scene; palette: Palette; banner?: string }): ReactElement {
   const { size, tabs, totals, strip, drawing, dialog, hints, note } = scene;
   if (isTooSmall(size)) {

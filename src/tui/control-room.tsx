@@ -33,15 +33,15 @@ export interface ControlRoomOptions extends Pick<Room, 'link' | 'settings' | 'in
   /** A short label for the header. */
   banner?: string;
   opening?: Opening;
-  /** It detaches by itself once the last prompt has been answered. */
+  /** Detach automatically once the last prompt has been answered. */
   untilAnswered?: boolean;
 }
 
 const longestKey = 20;
 
 /**
- * Resolves when the person detaches, the terminal hangs up or the process is told to end. It closes the link,
- * and gives what to tell the person of the work that they leave behind.
+ * Resolves when the person detaches, the terminal hangs up or the process gets a signal to end. Closes the link, and
+ * returns a message about the work that is left behind.
  */
 export async function openControlRoom(options: ControlRoomOptions): Promise<string> {
   const { link, settings, stdin, stdout, env, banner } = options;
@@ -128,7 +128,10 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<stri
     return result;
   }
 
-  /** A program gets all but the key that leaves it. Its pane knows only ctrl-], which therefore always works. */
+  /**
+   * Forwards input to the program in a pane, except for the key that leaves the pane. The pane itself recognises only
+   * ctrl-], so ctrl-] still works when the person has rebound the action.
+   */
   function passOn(text: string, passThrough: (input: string) => void): void {
     const [key, ...more] = text.length < longestKey ? keysIn(text) : [];
     const leave = desk.top.keys().find(({ name }) => name === 'terminal.leave');
@@ -157,14 +160,14 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<stri
     const keymap = readKeymap(keys, keyTables);
     rebind(keymap);
     state.keysError = keysWarning(keymap);
-    // Rows that were kept have the old words and colours.
+    // Hiding the sheets drops their cached rows, which have the old language and colours.
     desk.hideAllBut([]);
     room.changed();
   }
 
-  function tellViews(closed: RoomUpdate['closed']): void {
+  function updateViews(closed: RoomUpdate['closed']): void {
     for (const { view } of desk.tabs) view.update?.();
-    dialog.tellOf(closed);
+    dialog.reportClosed(closed);
     room.changed('soon');
   }
 
@@ -177,14 +180,14 @@ export async function openControlRoom(options: ControlRoomOptions): Promise<stri
     link.watch(
       (update) => {
         state.apply(update);
-        tellViews(update.closed);
+        updateViews(update.closed);
         if (update.reset || update.closed.some(({ by }) => by === 'boss')) away.refresh();
         if (options.untilAnswered && update.closed.length > 0 && state.prompts.size === 0 && desk.isFree)
           confirmDetach(room, desk, detach);
       },
       (linkState) => {
         state.setLink(linkState);
-        tellViews([]);
+        updateViews([]);
       },
     );
     await detached;

@@ -7,10 +7,10 @@ export interface Tab {
   view: View;
 }
 
-/** What lies on top of what: the view, the sheets that are open over it, and the dialog. */
+/** The stacking order of the room: the current view, the sheets that are open over it, and the prompt dialog. */
 export class Desk {
   tabs: Tab[] = [];
-  /** Until the next key. */
+  /** A message in the footer, shown until the next key. */
   note?: Look;
   private name: ViewName = 'seats';
   private sheets: Sheet[] = [];
@@ -22,23 +22,23 @@ export class Desk {
     return this.tabs.find(({ name }) => name === this.name)!;
   }
 
-  /** It hears the keys. */
+  /** The sheet that receives the keys. */
   get top(): Sheet {
     return this.sheets.at(-1) ?? this.tab.view;
   }
 
-  /** It fills the body, under whatever is docked. */
+  /** The sheet that fills the body, under any docked sheet. */
   get filling(): Sheet {
     return this.sheets.findLast((sheet) => !sheet.heightIn) ?? this.tab.view;
   }
 
-  /** The person is in the middle of something, so no key answers a prompt. */
+  /** The person is typing or has a docked sheet open, so no key may answer a prompt. */
   get isBusy(): boolean {
     const { top } = this;
     return top.typing !== undefined || top.passThrough !== undefined || top.heightIn !== undefined;
   }
 
-  /** Nothing stands in the way of going elsewhere. */
+  /** The person may switch views: they are not busy, and no prompt is full screen or has its text box open. */
   get isFree(): boolean {
     const { shown } = this.dialog;
     return !this.isBusy && !shown?.viewing && !shown?.box;
@@ -48,7 +48,7 @@ export class Desk {
     return this.dialog.isSetAside || this.tabs[0]?.view.hasNext === true;
   }
 
-  /** The dialog belongs to the selection of the view, and goes when another sheet covers that. */
+  /** Points the dialog at the prompts of the view's selection. The dialog closes while a sheet covers the view. */
   alignDialog(): void {
     const { view } = this.tab;
     this.dialog.follow((this.filling === view && view.prompts) || [], (how) => view.leavePrompt?.(how));
@@ -95,7 +95,7 @@ export class Desk {
     if (tab) this.show(tab.name);
   }
 
-  /** The list of seats has all that needs the person, in the other views too. */
+  /** Goes to the next thing that needs the person. The Seats view picks it, as it lists the other views' needs too. */
   visitNext(): void {
     const isCovered = this.filling !== this.tab.view;
     this.dialog.recall();
@@ -103,7 +103,7 @@ export class Desk {
     else this.tabs[0]?.view.visitNext?.(this.name);
   }
 
-  /** Tells all that is not in view to let go. */
+  /** Calls `hide` on every view and sheet that is not in `shown`, so that they release what they follow or cache. */
   hideAllBut(shown: Sheet[]): void {
     const all = [...this.tabs.map(({ view }) => view), ...this.sheets];
     for (const sheet of all) if (!shown.includes(sheet)) sheet.hide?.();

@@ -5,7 +5,7 @@ import { unsentComments } from './review/comments.ts';
 import type { Counts, Room } from './room.ts';
 import { askToConfirm } from './sheets/confirm.ts';
 
-/** Comments and drafts live only in the room, so it asks before it throws them away. */
+/** Unsent comments and drafts exist only in this process, so ask before detaching discards them. */
 export function confirmDetach(room: Room, desk: Desk, detach: () => void): void {
   const [comments, drafts] = [unsentComments(room), desk.unsentDrafts];
   if (comments + drafts === 0) return detach();
@@ -24,10 +24,13 @@ export function confirmDetach(room: Room, desk: Desk, detach: () => void): void 
   });
 }
 
-/** One or two lines on what goes on and what waits, in the counts of the header. Empty when there is nothing to say. */
+/**
+ * One or two lines on what is still running and what waits for the person, with the header's counts. Empty when there
+ * is nothing to report.
+ */
 export function partingWords({ state, cwd }: Room, counts: Counts | undefined): string {
   const { needs = 0, ready = 0, working = 0, waiting = 0 } = counts ?? {};
-  // Whatever was live has ended with a supervisor that is gone.
+  // When the supervisor is gone, all live work has ended with it.
   if (state.link.state === 'stopped' || state.link.state === 'lost') return '';
   const bosses = state.screens.filter(({ kind }) => kind === 'boss');
   const listOf = (...items: [Phrase, number][]): string =>

@@ -17,7 +17,7 @@ interface FramesOptions extends SceneParts {
   onError: (error: unknown) => void;
 }
 
-/** Makes frames. The chrome goes through Ink only after `invalidate`, so a streaming seat costs no React. */
+/** Composes frames. Ink redraws the chrome only after `invalidate`, so a streaming seat causes no React render. */
 export class Frames {
   private readonly ink: HeadlessInk;
   private drawn?: { scene: Scene; chrome: string[] };
@@ -43,7 +43,7 @@ export class Frames {
     };
   }
 
-  /** The mouse acts on what was last drawn. It never answers a prompt. */
+  /** Handles a mouse event against the frame that was last drawn. The mouse never answers a prompt. */
   point({ name, at }: Key): void {
     const { desk, banner } = this.options;
     const scene = this.drawn?.scene;
@@ -78,7 +78,7 @@ export class Frames {
   private clickHint({ size, hints, note, drawing }: Scene, column: number): void {
     const { room, desk, keyboard } = this.options;
     const hit = hintAt({ size, hints, note, place: drawing.place, palette: room.palette }, column);
-    // What was drawn may be out of date, as after the first click of two.
+    // The drawn hint may be out of date, as after the first click of a double click, so look the binding up again.
     const binding = hit && keyboard.bindings().find((each) => each.name === hit.name && each.isOn());
     if (!binding || binding.guard || binding.inDialog) return;
     if (!desk.dialog.outlived) desk.note = undefined;

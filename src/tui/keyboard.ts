@@ -1,11 +1,11 @@
-// Which binding a key reaches, and whether it counts.
+// Routes each key to its binding, and ignores keys that look accidental.
 import type { Desk } from './desk.ts';
 import type { Key } from './input/key-reader.ts';
 import { hintOf, type Hint, type LiveBinding } from './input/key-table.ts';
 import { dialogKeys } from './prompts/keys.ts';
 import type { Sheet } from './room.ts';
 
-/** A slow link can bring a few different keys in one read. */
+/** The most different letters in one read that still count as commands. A slow link can batch a few keys. */
 const mostLetters = 3;
 
 export class Keyboard {
@@ -22,7 +22,7 @@ export class Keyboard {
       const [name = ''] = binding.keys;
       return this.bindingOf({ name, text: name.length === 1 ? name : undefined }, live) === binding && binding.isOn();
     });
-    // What needs the person leads the footer.
+    // The first room key goes to the next thing that needs the person. Its hint comes first in the footer.
     const hintsOf = (bindings: LiveBinding[]): Hint[] =>
       bindings
         .toSorted((one, other) => Number(other === this.roomKeys[0]) - Number(one === this.roomKeys[0]))
@@ -33,17 +33,17 @@ export class Keyboard {
     };
   }
 
-  /** Acts on the keys of one read. */
+  /** Handles the keys that arrived in one read from the terminal. */
   press(keys: Key[]): void {
     const { desk } = this;
     const { settle } = desk.dialog;
     if (!desk.dialog.outlived) desk.note = undefined;
     if (this.typing) return this.type(keys);
 
-    // The rest of its read goes too: pasted text can hold an end marker of its own.
+    // Ignore a paste and the rest of its read: pasted text can contain a paste-end marker of its own.
     if (keys.some((key) => key.name === 'paste')) return;
-    // Letters that mean nothing here are text: typed into the wrong window, or pasted by a terminal that does not say so.
-    // So are many different letters in one read, whatever each would mean.
+    // Unbound letters are treated as text: typed into the wrong window, or pasted without bracketed paste.
+    // Many different letters in one read are treated as text too, even if each is bound.
     const letters = keys.filter(({ text }) => text !== undefined);
     const isText =
       letters.some((key) => !this.bindingOf(key)) || new Set(letters.map(({ name }) => name)).size > mostLetters;
@@ -54,14 +54,14 @@ export class Keyboard {
     for (const key of keys) {
       const binding = this.bindingOf(key);
       if (!binding) continue;
-      // Enter may follow the keys that selected an option. A letter answers only on its own.
+      // Enter may share a read with the keys that selected an option. A letter answers only if no other key does.
       const deliberate = binding.guard !== 'answer' || oneKey || key.text === undefined;
       const counts = !binding.guard || (desk.dialog.live && deliberate);
-      // A letter may be part of a word, unless it moves about or belongs to the dialog.
+      // A letter may be part of a word being typed, unless it is an active hjkl key or belongs to the dialog.
       const mayBeText =
         /^[a-z]$/i.test(key.name) && !binding.inDialog && !(binding.isOn() && 'hjkl'.includes(key.name));
       if (counts && binding.isOn()) binding.run(key.name);
-      // What is left of the read was pressed before the box or the question could be seen.
+      // If this key opened a text box or a question, drop the rest of the read: it was typed before that was visible.
       if (this.typing || desk.isBusy !== wasBusy || (!wasEntered && desk.dialog.shown?.isEntered)) return;
       if (binding.guard === 'answer' || !counts || mayBeText) settle.awaitQuiet();
     }
@@ -74,7 +74,7 @@ export class Keyboard {
   private type(keys: Key[]): void {
     for (const [index, key] of keys.entries()) {
       const { typing } = this;
-      // What is left of the read that closed the box was typed for the box.
+      // An earlier key closed the text box. The rest of the read was meant for the box, so drop it.
       if (!typing) return;
       const binding = this.bindingOf(key);
       if (key.name === 'enter' && keys.slice(index).some(({ name }) => name !== 'enter'))
@@ -84,7 +84,7 @@ export class Keyboard {
     }
   }
 
-  /** Those that a key could reach now. The first to bind a key has it. */
+  /** The bindings that a key could reach now. If several bind the same key, the first wins. */
   bindings(): LiveBinding[] {
     const { desk, roomKeys } = this;
     const { dialog, top } = desk;

@@ -26,7 +26,7 @@ export function isTooSmall({ columns, rows }: Size): boolean {
   return columns < smallestRoom.columns || rows < smallestRoom.rows;
 }
 
-/** What lies between the header, with any warning under it, and the footer. */
+/** The area between the header (and any warning rows under it) and the footer. */
 export function bodyOf({ columns, rows }: Size, warningRows: number): Rect {
   return { left: 0, top: 1 + warningRows, width: columns, height: rows - 2 - warningRows };
 }
@@ -46,13 +46,13 @@ export function splitOffList(body: Rect): { list: Rect; rest: Rect } {
   return { list, rest };
 }
 
-/** The list of seats is wider than others, as each row says what came of its work. */
+/** The list of seats is wider than other lists, because each row also shows the result of its work. */
 export function splitOffWorklist(body: Rect): { list: Rect; rest: Rect } {
   const [list, rest] = splitAt(body, Math.round(Math.min(64, body.width / 2, 20 + body.width / 4)));
   return { list, rest };
 }
 
-/** The first `width` columns of an area, and the others. */
+/** Splits an area into its first `width` columns and the rest. */
 export function splitAt(area: Rect, width: number): [left: Rect, right: Rect] {
   return [
     { ...area, width },
@@ -60,7 +60,7 @@ export function splitAt(area: Rect, width: number): [left: Rect, right: Rect] {
   ];
 }
 
-/** The most that the docked dialog may take. It leaves room for a pane above it. */
+/** The largest area that the docked dialog may take. It leaves room for a pane above. */
 export function dockOf(body: Rect, split?: typeof splitOffList): Rect {
   const column = split && body.width >= wideColumns ? split(body).rest : body;
   return bottomOf(column, Math.min(body.height - 4, Math.max(9, Math.round(body.height * 0.6))));
@@ -70,7 +70,7 @@ export function bottomOf(area: Rect, height: number): Rect {
   return { ...area, top: area.top + area.height - height, height };
 }
 
-/** The part of `area` that the docked dialog leaves. */
+/** The part of `area` that the docked dialog does not cover. */
 export function above(area: Rect, dialog: Rect | undefined): Rect {
   return dialog && dialog.left < area.left + area.width ? { ...area, height: dialog.top - area.top } : area;
 }
@@ -80,7 +80,7 @@ export function tilesThatFit(area: Rect): number {
   return across * down;
 }
 
-/** Fills `area` with `count` tiles in reading order, in the grid that comes nearest to a pleasant shape. */
+/** Fills `area` with `count` tiles in reading order, using the grid whose tiles come nearest to `pleasantTile`. */
 export function tile(area: Rect, count: number): Rect[] {
   const most = largestGrid(area);
   const comfort = (across: number): number =>

@@ -3,15 +3,15 @@ import { hasEnded } from '../protocol/status.ts';
 import type { Candidate } from '../protocol/task.ts';
 
 /**
- * Which task stands for which in the list of seats. A seat is shown by its latest task, and a pipeline by its head.
- * The seat that does a pipeline's work shares the head's row. Candidates and reviewers have rows under it.
- * A landing shares the row of the work that it lands.
+ * Decides which task represents each row in the list of seats. A seat is shown by its latest task, and a pipeline by
+ * its head. The seat that does a pipeline's work shares the head's row. Candidates and reviewers have rows under that
+ * row. A landing shares the row of the work that it lands.
  */
 export class Lineup {
   private readonly lastOnSeat = new Map<string, TaskCard>();
   private readonly parts = new Map<string, TaskCard[]>();
 
-  /** By the seat whose work they land. */
+  /** The latest landings, keyed by the seat whose work they land. */
   private readonly landings = new Map<string, TaskCard>();
 
   constructor(private readonly tasks: ReadonlyMap<string, TaskCard>) {
@@ -35,13 +35,13 @@ export class Lineup {
     const head = this.headOf(last);
     if (head) return this.seatsUnder(head).includes(seatId) ? last : this.rowOf(head.seat_id);
     if (last.landing?.seat_id) return this.rowOf(last.landing.seat_id) ?? last;
-    // A follow-up on the thread of an ended pipeline takes its row, as it would that of any task.
+    // A follow-up on the thread of an ended pipeline takes over the pipeline's row, as it would any task's row.
     const work = hasEnded(last.status) ? this.workOf(last) : undefined;
     const next = work && this.lastOnSeat.get(work.seat_id);
     return next && next.part_of?.id !== last.invocation_id ? this.rowOf(next.seat_id) : last;
   }
 
-  /** Undefined too for a part whose head the room does not have. Such a part is shown like any task. */
+  /** The head of the task's pipeline. Undefined if the room lacks the head: the part is then shown as a plain task. */
   headOf({ part_of }: TaskCard): TaskCard | undefined {
     return part_of && this.tasks.get(part_of.id);
   }
@@ -51,7 +51,7 @@ export class Lineup {
     return this.parts.get(invocation_id) ?? [];
   }
 
-  /** The latest work of a pipeline that has one seat for it. */
+  /** A pipeline's latest work part. Undefined for a pipeline with candidates, which has several workers. */
   workOf(head: TaskCard): TaskCard | undefined {
     return head.pipeline?.candidates ? undefined : this.partsOf(head).findLast(isStep('work'));
   }
@@ -71,7 +71,10 @@ export class Lineup {
     return landing ?? this.workOf(task) ?? task;
   }
 
-  /** Each candidate, and until the pipeline ends the latest reviewer in each folder, after the candidate that works there. */
+  /**
+   * The seats listed under a pipeline's row: each candidate and, until the pipeline ends, the latest reviewer in each
+   * folder. A reviewer follows the candidate that works in its folder.
+   */
   seatsUnder(head: TaskCard): string[] {
     const reviews = hasEnded(head.status) ? [] : this.partsOf(head).filter(isStep('review'));
     const reviewers = new Map(reviews.map((review) => [review.cwd, review]));

@@ -6,18 +6,18 @@ import type { UsageRow } from '../protocol/seat.ts';
 import { hasEnded } from '../protocol/status.ts';
 import { Lineup } from './lineup.ts';
 
-/** A room stays open for days. Past these counts it forgets what is settled, and History still has it all. */
+/** A room can stay open for days, so past these counts it forgets finished items. The History view still has them. */
 const tasksKept = 300;
 const unreadKept = 1500;
 const meetingsKept = 100;
 
 export const holdsWork = ({ state }: WorkState): boolean => ['unmerged', 'conflict', 'unknown'].includes(state);
 
-/** What the supervisor has told the room. */
+/** The room's copy of the state that the supervisor has sent. */
 export class RoomState {
   readonly tasks = new Map<string, TaskCard>();
   readonly meetings = new Map<string, MeetingCard>();
-  /** Oldest first, and those that were skipped last. */
+  /** Oldest first, except that skipped prompts move to the end. */
   readonly prompts = new Map<string, OpenPrompt>();
   screens: ScreenCard[] = [];
   lineup = new Lineup(this.tasks);
@@ -27,7 +27,7 @@ export class RoomState {
   historyWarning?: string;
   themeError?: string;
   keysError?: string;
-  /** All tasks since midnight. An older supervisor sends none. */
+  /** The usage of all tasks since midnight. An older supervisor does not send it. */
   today?: UsageRow;
   private forgottenUntil = 0;
 
@@ -40,7 +40,7 @@ export class RoomState {
     return this.lineup.rows;
   }
 
-  /** By an id that may be cut short. */
+  /** The tasks that match a whole id or a prefix of one. */
   tasksNamed(prefix: string): TaskCard[] {
     const whole = this.tasks.get(prefix);
     if (whole) return [whole];
@@ -68,7 +68,7 @@ export class RoomState {
     }
     for (const task of update.tasks) {
       const isForgotten = !this.tasks.has(task.invocation_id) && (task.ended_at ?? Infinity) < this.forgottenUntil;
-      // The news of a part is told by its head.
+      // A pipeline's part is never unread, because the head reports its result.
       if (!isForgotten || (task.work && holdsWork(task.work)))
         this.tasks.set(task.invocation_id, task.part_of ? { ...task, unread: false } : task);
     }
@@ -85,12 +85,15 @@ export class RoomState {
     this.forgetMeetings();
   }
 
-  /** A seat with several prompts then shows its next one. */
+  /** Moves prompts to the end of the order, so that a seat with several prompts shows its next one. */
   sendToBack(prompts: OpenPrompt[]): void {
     for (const prompt of prompts) if (this.prompts.delete(prompt.prompt_id)) this.prompts.set(prompt.prompt_id, prompt);
   }
 
-  /** With no supervisor there is nobody to answer. The next snapshot brings back the prompts that still wait. */
+  /**
+   * Clears the prompts when the supervisor is gone, as nothing could receive an answer. The next snapshot restores
+   * those that still wait.
+   */
   setLink(link: LinkState): void {
     this.link = link;
     if (link.state === 'connected' || link.state === 'silent') return;
@@ -98,9 +101,12 @@ export class RoomState {
     this.screens = [];
   }
 
-  /** First the tasks that a later one has followed, then those that were read. Never one at work, taken over, with a message or with work to land. */
+  /**
+   * Forgets ended tasks past `tasksKept`: first those superseded by a later task, then those that were read. Never
+   * forgets a task that is live, is taken over, has a held message or has work to land.
+   */
   private forgetTasks(): void {
-    // A pipeline's parts go just before their head.
+    // A pipeline's parts are forgotten just before their head.
     const whole = (task: TaskCard): TaskCard => this.lineup.headOf(task) ?? task;
     const isSettled = (task: TaskCard): boolean =>
       hasEnded(task.status) && !task.held && !this.mayHaveWork(task) && !this.screenOn(task.seat_id, 'held');
@@ -114,7 +120,7 @@ export class RoomState {
         whole(one).created_at - whole(other).created_at ||
         Number(!one.part_of) - Number(!other.part_of),
     );
-    // Unread work may go past the count, but not without a bound.
+    // Unread tasks may exceed `tasksKept`, up to `unreadKept`.
     const isSpared = (task: TaskCard, index: number): boolean =>
       worth(whole(task)) === 2 && index >= ended.length - unreadKept;
     for (const task of ended.slice(0, -tasksKept).filter((each, index) => !isSpared(each, index))) {
@@ -124,7 +130,9 @@ export class RoomState {
     this.lineup = new Lineup(this.tasks);
   }
 
-  /** Until git has been asked, any seat's latest task in a worktree may have. */
+  /**
+   * Whether the task may have work to land. Until git has answered, assume so for a seat's latest task in a worktree.
+   */
   private mayHaveWork(task: TaskCard): boolean {
     const { work, worktree, landing, seat_id } = task;
     return work ? holdsWork(work) : worktree !== undefined && !landing && this.latestOn(seat_id) === task;

@@ -1,4 +1,4 @@
-// What the parts of the control room know of each other.
+// The interfaces that the parts of the control room share.
 import type { ReactElement } from 'react';
 import type { RoomLink } from '../client/room-link.ts';
 import type { OpenPrompt } from '../protocol/prompt.ts';
@@ -18,16 +18,18 @@ import type { Cursor, Patch } from './terminal/painter.ts';
 
 /** Where a sheet is to draw. */
 export interface Stage {
-  /** All that is its own. */
+  /** The area that the sheet has to itself. */
   area: Rect;
-  /** The whole body, and the corner of it that is docked over, for a layout that can use the space beside that. */
+  /**
+   * The whole body, and the corner that a docked sheet or dialog covers. A layout can use the space beside that corner.
+   */
   body: Rect;
   docked?: Rect;
-  /** A whole second. */
+  /** The current time, rounded down to a whole second. */
   now: number;
 }
 
-/** A part of the terminal that answers the mouse. `at` counts from its corner. */
+/** An area of the terminal that handles the mouse. `at` is relative to its top left corner. */
 export interface Target {
   area: Rect;
   click?(at: Point): void;
@@ -40,7 +42,7 @@ export interface Drawing {
   patches?(): Patch[];
   cursor?(): Cursor | undefined;
   targets?: Target[];
-  /** When an age on it is next out of date. */
+  /** The time at which an age in the drawing next goes out of date. */
   staleAt?: number;
   /** For the footer: where the person is, such as the page. */
   place?: string;
@@ -48,22 +50,22 @@ export interface Drawing {
 
 /** Something that fills the body, or is docked at its foot. */
 export interface Sheet {
-  /** The first to bind a key has it. */
+  /** If several bindings have the same key, the first wins. */
   keys(): LiveBinding[];
   draw(stage: Stage): Drawing;
   /** Makes it a docked sheet, this many rows high. No prompt is answered while one is open. */
   heightIn?(most: Rect): number;
-  /** While set, it gets every letter and paste, and the keys that nothing binds. No prompt is answered meanwhile. */
+  /** While set, receives every letter and paste, and all unbound keys. No prompt is answered meanwhile. */
   readonly typing?: { press(key: Key): void };
-  /** While set, it gets all that the terminal sends, as it came. */
+  /** While set, receives all terminal input unparsed. */
   readonly passThrough?: (input: string) => void;
   /** The person has typed something into it that is not sent. */
   readonly isDirty?: boolean;
-  /** Docked things leave its list of seats uncovered. */
+  /** The sheet has a list at its left, which docked sheets and the dialog leave uncovered. */
   readonly hasList?: boolean;
   /** Where its list is, if that is not the usual place. */
   readonly splitOffList?: (body: Rect) => { list: Rect; rest: Rect };
-  /** It is out of view now, and should let go of what it follows. Safe to repeat. */
+  /** Called when the sheet leaves the screen, so that it can release what it follows. Safe to repeat. */
   hide?(): void;
 }
 
@@ -83,7 +85,7 @@ export interface View extends Sheet {
   readonly title: Phrase;
   /** The room's state has changed. */
   update?(): void;
-  /** What waits for the person in it. The list of seats shows these too. */
+  /** The items in this view that wait for the person. The list of seats shows them too. */
   readonly needs?: Need[];
   /** For the header. */
   readonly counts?: Counts;
@@ -121,9 +123,9 @@ export interface Room {
   readonly env: NodeJS.ProcessEnv;
   /** Where the room was opened. */
   readonly cwd: string;
-  /** Draws again. A key or a click does this by itself. */
+  /** Requests a redraw. A key or a click already triggers one. */
   changed(when?: 'now' | 'soon'): void;
-  /** As `changed`, when only patches have. */
+  /** Requests a redraw when only patches have changed, which skips React. */
   streamed(): void;
   open(sheet: Sheet): void;
   close(sheet: Sheet): void;
@@ -134,16 +136,16 @@ export interface Room {
   /** Closes a sheet and forgets its draft. */
   finish(sheet: Sheet): void;
   show(view: ViewName, id?: string): void;
-  /** A word in the footer, until the next key. */
+  /** Shows a message in the footer until the next key. */
   say(note: Look): void;
   sayDone(word: string): void;
   warn(word: string): void;
-  /** Sees a request through: then says what `done` returns, or else the refusal. */
+  /** Awaits `work`, then shows in the footer the text that `done` returns, or the error if it fails. */
   attempt<Result>(work: Promise<Result>, done?: (result: Result) => string | void): void;
   copy(text: string): void;
-  /** Lends the terminal to the person's editor, and gives the text as they left it. */
+  /** Opens the text in the person's editor, and returns the edited text. */
   edit(text: string): string;
-  /** Lends the terminal for as long as `use` runs. */
+  /** Releases the terminal while `use` runs, so that another program can have it. */
   lend<Result>(use: () => Result): Result;
 }
 

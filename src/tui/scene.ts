@@ -14,7 +14,7 @@ import { subjectOf } from './prompts/subject.ts';
 import type { RoomState } from './room-state.ts';
 import type { Drawing, Room, Sheet } from './room.ts';
 
-/** In a lower body, a prompt makes way for what the person is in the middle of. */
+/** With fewer body rows than this, the dialog is hidden while the person is busy with something else. */
 const rowsForBoth = 20;
 const rowsForView = 4;
 const noteColumns = 24;
@@ -63,9 +63,9 @@ export function sceneOf({ room: { state, palette }, desk, keyboard }: SceneParts
   scene.strip = warning.length > 0 ? warning.map(palette.urgent) : offerRows(desk, palette, size.columns - 2);
   const body = bodyOf(size, scene.strip.length);
   const dock = dockOf(body, filling.hasList ? (filling.splitOffList ?? splitOffList) : undefined);
-  const makesWay = isBusy && !shown?.box && body.height < rowsForBoth;
-  const prompt = makesWay ? undefined : shown?.layOut(isBusy ? bottomOf(dock, 7) : dock, body);
-  // The list shows every prompt. Anywhere else, the footer names one that has no dialog.
+  const isDialogHidden = isBusy && !shown?.box && body.height < rowsForBoth;
+  const prompt = isDialogHidden ? undefined : shown?.layOut(isBusy ? bottomOf(dock, 7) : dock, body);
+  // The list of seats shows every prompt. Anywhere else, the footer names the oldest prompt if no dialog is shown.
   const [oldest] =
     prompt || (filling === desk.tabs[0]?.view && filling.hasList && !shown) ? [] : state.prompts.values();
   if (oldest)
@@ -86,7 +86,7 @@ export function sceneOf({ room: { state, palette }, desk, keyboard }: SceneParts
   desk.hideAllBut(placed.map(([sheet]) => sheet));
   scene.drawing = combined(placed.map(([sheet, area, under]) => sheet.draw({ area, body, docked: under, now })));
 
-  // After the layout, as the keys on offer depend on what fits.
+  // Compute the hints after the layout, because the available keys depend on what fits.
   const hints = keyboard.hints();
   scene.hints = hints.footer;
   if (shown && prompt) {

@@ -6,12 +6,12 @@ import type { Room } from '../room.ts';
 
 const mostRecent = 12;
 
-/** As the person would type it. */
+/** The folder as the person would type it, with `~` for their home. */
 export function shortFolder(folder: string, { env: { HOME } }: Pick<Room, 'env'>): string {
   return fromHome(folder, HOME);
 }
 
-/** A relative folder counts from where the room was opened. Quotes come with a path that was dragged in. */
+/** Resolves a typed folder against the room's folder. Strips the quotes that a terminal adds to a dragged-in path. */
 function folderFrom(typed: string | undefined, { cwd, env: { HOME } }: Pick<Room, 'cwd' | 'env'>): string {
   const path = (typed ?? '.').replace(/^(['"])(.*)\1$/, '$2');
   return resolve(cwd, HOME && /^~(\/|$)/.test(path) ? join(HOME, path.slice(1)) : path);
@@ -23,7 +23,7 @@ export function placeFrom(typed: string | undefined, room: Room): { cwd: string;
   return machine ? { cwd: path, machine } : { cwd: folderFrom(typed, room), machine: thisMachine };
 }
 
-/** The room's own folder, then those of the latest tasks. A worktree stands for its repository. */
+/** The room's own folder, then those of the latest tasks. A worktree is listed as its repository. */
 export function recentFolders(room: Room): string[] {
   const folders = room.state.newestFirst.flatMap((task) => {
     const folder = task.worktree ? task.checkout?.repository : task.cwd;

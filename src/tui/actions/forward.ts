@@ -13,7 +13,7 @@ import { accessOptions, openWorkerForm, type Workers } from './workers.ts';
 
 const titleColumns = 24;
 
-/** Passes a task's answer on whole, to another seat or to a new one in the same folder. */
+/** Opens the form that forwards a task's whole answer, to another seat or to a new seat in the same folder. */
 export function openForward(room: Room, task: TaskCard): void {
   openWorkerForm(room, `forward ${task.invocation_id}`, (workers) => forwardForm(room, task, workers));
 }

@@ -27,7 +27,7 @@ export function wordFor({ outcome }: Result<'message_seat'>): string {
   return t(phrases[outcome]);
 }
 
-/** A message in the making. One that the supervisor holds is edited here too, and stays held until this is sent. */
+/** The form for a message. It also edits a held message, which stays held until the form is sent. */
 class Message implements FormOptions {
   readonly text = new TextField('Message', { isLong: true });
   readonly when = new ChoiceField<'now' | 'after'>('Send', () => this.timings());
@@ -39,7 +39,7 @@ class Message implements FormOptions {
     private readonly first: TaskCard,
   ) {}
 
-  /** The seat may have moved on since the draft was begun. */
+  /** The seat's latest task, which may have changed since the draft was begun. */
   get task(): TaskCard {
     return this.room.state.latestOn(this.first.seat_id) ?? this.first;
   }

@@ -7,7 +7,7 @@ import { t, type Phrase } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import { TextField } from '../sheets/fields.ts';
 
-/** Whose models are offered. `model` is the one that it gets when none is named. */
+/** Returns the provider whose models are offered, and the model that it uses when none is named. */
 export type Whose = () => { provider?: string; model?: string } | undefined;
 
 interface Start {
@@ -42,11 +42,14 @@ interface Listing {
 
 /** While it has the focus, a second row shows the names that contain what was typed. */
 class ListedField extends TextField {
-  /** By provider: its list, or why it has none. */
+  /** Each provider's model list, or the reason why it has none. */
   private readonly answers = new Map<string, ModelList | string>();
-  /** Whose list was asked for since the focus came. */
+  /** The provider whose list has been requested since the field got the focus. */
   private asked?: string;
-  /** A text that the person did not type narrows nothing, so the keys can step on from it. */
+  /**
+   * The last text that the person did not type, such as a suggestion, with the filter at that time. Such text does not
+   * narrow the list, so the keys can step on to the next suggestion.
+   */
   private taken: { text: string; filter: string };
 
   constructor(
@@ -86,7 +89,7 @@ class ListedField extends TextField {
   override rows(columns: number, height: number, hasFocus: boolean, palette: Palette): string[] {
     const rows = super.rows(columns, height, hasFocus, palette);
     if (this.box.text === '') this.taken = { text: '', filter: '' };
-    // A CLI is started only for a person who comes to this field.
+    // Listing models starts the CLI, so ask only when the field gets the focus.
     const provider = hasFocus ? this.whose()?.provider : undefined;
     if (provider && provider !== this.asked) void this.ask(provider);
     this.asked = provider;

@@ -27,7 +27,7 @@ export function openNewTaskFrom(room: Room, from: Origin): void {
   openWorkerForm(room, `new task ${from.forward.join()}`, (workers) => newTaskForm(room, workers, from));
 }
 
-/** Starts a seat, or puts it in line, and selects it. */
+/** Starts or queues a seat, and selects it. */
 export async function startSeat(room: Room, request: Omit<Params<'start'>, 'request_id'>): Promise<string> {
   const { invocation_id, status, waiting, warnings } = await room.link.request('start', {
     ...request,
@@ -59,7 +59,7 @@ function newTaskForm(room: Room, workers: Workers, from?: Origin): FormOptions {
     value: from?.folder,
     placeholder: shortFolder(room.cwd, room),
     get suggestions() {
-      // The first is the placeholder, which the person has already.
+      // The room's own folder is already the placeholder, so suggest it last.
       const [own = '', ...others] = recentFolders(room);
       return [...others, own];
     },

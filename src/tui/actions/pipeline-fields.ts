@@ -46,7 +46,7 @@ export class PipelineFields {
     return this.bestOf.picked.length > 0;
   }
 
-  /** Why the task has a worktree whatever the form says, if it does. */
+  /** The reason why the task must have a worktree, whatever the Worktree field says. Undefined if it need not. */
   get worktreeReason(): string | undefined {
     if (this.hasCandidates) return t('one for each candidate');
     return this.land.value ? t('yes, to land it') : undefined;
@@ -71,7 +71,7 @@ export class PipelineFields {
     };
   }
 
-  /** What is unfinished, and then what has ended well, each newest first. */
+  /** The tasks and rounds to wait for: unfinished ones, then those that ended well, each group newest first. */
   private dependencies(): Option<string>[] | string {
     const { newestFirst, meetings } = this.room.state;
     const tasks = newestFirst.filter(
@@ -91,7 +91,7 @@ export class PipelineFields {
   }
 }
 
-/** What was ticked stays on offer, so that a task that fails meanwhile is not dropped unseen. */
+/** A multiple-choice field that keeps ticked options listed, so a task that fails meanwhile is not silently dropped. */
 function ticks(name: Phrase, offer: () => Option<string>[] | string): ChoiceField<string> {
   const ticked = new Set<string>();
   let last: Option<string>[] = [];

@@ -77,7 +77,7 @@ const widestTable = 100;
 const cellColumns = 8;
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
-/** A figure that no task reported is a dash and never a zero. One that only some reported has a plus. */
+/** A figure that no task reported is shown as a dash, never as zero. A figure that only some reported gets a plus. */
 function usageRows(usage: Result<'usage'>, columns: number, palette: Palette): string[] {
   if (usage.providers.length === 0) return [palette.quiet(t('No task ended in this time.'))];
   const width = Math.min(columns, widestTable);

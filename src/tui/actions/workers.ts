@@ -12,18 +12,21 @@ export interface Worker {
   /** Its name in a form. */
   name: string;
   request: Pick<Params<'start'>, 'provider' | 'seat'>;
-  /** Its own id, or that of the post's holder. */
+  /** The provider's id. For a post, the provider that holds it. */
   provider?: string;
-  /** The model that it gets when none is named, where the settings say. */
+  /** The model that it uses when none is named, if the settings name one. */
   model?: string;
-  /** A post's own. */
+  /** Set for a post, whose access is fixed. */
   access?: Access;
 }
 
-/** Who can work now. A form opens at once and gets these later, so that nothing typed meanwhile is taken for a key. */
+/**
+ * The workers that are available now. A form opens at once and loads them afterwards, so that text typed meanwhile goes
+ * into the form and does not trigger the room's keys.
+ */
 export class Workers {
   private all: Worker[] = [];
-  /** Why there are none. */
+  /** The text to show while the list is empty. */
   private lack = '…';
 
   constructor(private readonly room: Room) {}
@@ -54,7 +57,7 @@ export class Workers {
     return id;
   }
 
-  /** For a form that may be sent before they have come. */
+  /** The chosen worker. Loads the list first if the form was sent before it arrived. */
   async chosenIn(choice: { value: string | undefined }): Promise<Worker> {
     if (this.all.length === 0) await this.load();
     const worker = this.named(choice.value);
@@ -67,7 +70,7 @@ export class Workers {
   }
 }
 
-/** Opens a draft that offers the workers, and asks again who can work. */
+/** Opens a draft form that offers the workers, and reloads their list. */
 export function openWorkerForm(room: Room, name: string, optionsFor: (workers: Workers) => FormOptions): void {
   const form = openForm(room, name, () => {
     const workers = new Workers(room);

@@ -15,7 +15,7 @@ interface Thread {
   request: Pick<Params<'start'>, 'provider' | 'session_id' | 'cwd' | 'machine'>;
   name: { provider: string; title: string };
   access: Access;
-  /** Its fork starts out with a worktree of its own, because two seats that write must not share one. */
+  /** The fork then defaults to a worktree of its own, because two seats that write must not share one. */
   isInWorktree?: boolean;
 }
 

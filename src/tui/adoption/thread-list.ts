@@ -40,7 +40,9 @@ export class ThreadList implements Sheet {
     this.room.changed();
   }
 
-  /** What enter does. A thread that is open and cannot be forked is refused, with the reason. */
+  /**
+   * What enter does. For a thread that is open elsewhere and cannot be forked, `continue` is refused with the reason.
+   */
   get usual(): 'continue' | 'fork' {
     const { selected } = this.list;
     return selected?.can_fork && selected.open !== 'no' ? 'fork' : 'continue';

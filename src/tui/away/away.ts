@@ -14,7 +14,7 @@ const awayMs = 5 * 60_000;
 /** What has happened since the person was last away. */
 export class Away {
   allowed: Allowed[] = [];
-  /** When they left. It stands until they have been away again. */
+  /** When the person last left. It keeps its value after they return, until their next absence. */
   since?: number;
   private readonly presence: Presence;
   private timer?: NodeJS.Timeout;
@@ -36,7 +36,7 @@ export class Away {
     return this.allowed.length + this.ended.length > 0;
   }
 
-  /** The list shows all else that has happened. */
+  /** A note on how many prompts the boss allowed. The list of seats already shows everything else that happened. */
   get note(): string | undefined {
     const count = this.allowed.length;
     return count > 0 ? `${keyFor('room.away')} ${t('the boss allowed {count}', { count })}` : undefined;
@@ -85,7 +85,7 @@ export class Away {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => {
       const { lastSeen } = this.presence;
-      // They may be in another room.
+      // The person may have pressed a key in another room.
       if (Date.now() - lastSeen < awayMs) return this.watchFor(lastSeen + awayMs - Date.now());
       [this.since, this.allowed] = [lastSeen, []];
       this.refresh();
@@ -96,14 +96,17 @@ export class Away {
 
 const noteEveryMs = 30_000;
 
-/** When the person last pressed a key in any room of this home. A file's time holds it, so it outlasts rooms and supervisors. */
+/**
+ * When the person last pressed a key in any room of this home. It is stored as a file's modification time, so it
+ * outlasts rooms and supervisors.
+ */
 class Presence {
   private here = 0;
   private noted = 0;
 
   constructor(private readonly file: string) {}
 
-  /** Zero when they have never been. */
+  /** Zero if the person has never opened a room. */
   get lastSeen(): number {
     return Math.max(this.here, Math.round(statSync(this.file, { throwIfNoEntry: false })?.mtimeMs ?? 0));
   }
@@ -116,7 +119,7 @@ class Presence {
       writeFileSync(this.file, '');
       utimesSync(this.file, this.here / 1000, this.here / 1000);
     } catch {
-      // Then only this room knows.
+      // If the file cannot be written, only this room knows the time.
     }
   }
 }

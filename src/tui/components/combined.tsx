@@ -1,7 +1,7 @@
 import { Fragment } from 'react';
 import type { Drawing } from '../room.ts';
 
-/** Several drawings as one, the lowest first. The cursor and the place are those of the last. */
+/** Combines drawings, the bottom layer first. The cursor and `place` come from the last drawing. */
 export function combined(parts: Drawing[]): Drawing {
   return {
     ...parts.at(-1),

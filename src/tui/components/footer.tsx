@@ -16,9 +16,9 @@ interface FooterProps {
   place?: string;
 }
 
-/** Where there are keys for these, they come last. */
+/** These hints come last, and are the last to be dropped. */
 const alwaysHinted = ['room.help', 'room.detach'];
-/** With fewer, the palette's hint would crowd out the view's own. */
+/** With fewer free columns, the palette's hint would crowd out the view's own hints. */
 const columnsForPalette = 70;
 
 interface Fitted {
@@ -70,7 +70,7 @@ function drawn({ hints, gap }: Fitted, palette: Palette): string {
 
 const widthOfHint = ({ key, label }: Hint): number => widthOf(`${key} ${label}`);
 
-/** As many hints as fit. They are shortened, and then dropped from the end, except for the last `kept`. */
+/** As many hints as fit. Hints are first shortened, then dropped from the end. The last `kept` are dropped last. */
 function fitted(hints: Hint[], columns: number, kept: number): Fitted {
   for (const gap of ['   ', '  ']) {
     const width = hints.reduce((sum, hint) => sum + widthOfHint(hint) + gap.length, -gap.length);

@@ -39,7 +39,7 @@ const namedColumns = 100;
 
 const widthOfAll = (pieces: Piece[]): number => widthOf(pieces.map(({ text }) => text).join(''));
 
-/** What follows a banner's colon gives way to the titles of the tabs. */
+/** The banner up to its colon, used when the whole banner would crowd out the tabs' titles. */
 const briefly = (banner: string): string => banner.replace(/[:\uff1a].*/, '');
 
 export function Header({ palette, ...facts }: HeaderFacts & { palette: Palette }): ReactElement {
@@ -58,13 +58,14 @@ export function tabAt(facts: HeaderFacts, column: number): HeaderTab | undefined
 }
 
 /**
- * The name goes by the width alone, so that no tab moves when a count changes. Where not all fits, the counts of work
- * that needs nobody go first, as the list has them too. Then the other tabs lose their titles.
+ * Picks the fullest header that fits. The name "seatmux" normally depends on the width alone, so that no tab moves when
+ * a count changes. When space is short, the counts of waiting and working tasks go first, because the list shows them
+ * too. Then the tabs that are not selected lose their titles.
  */
 function piecesOf({ columns, tabs, banner = '', totals }: HeaderFacts): [left: Piece[], right: Piece[]] {
   const edge: Piece = { text: ' ', tone: 'plain' };
   const name: Piece = columns >= namedColumns ? { text: ' seatmux  ', tone: 'strong' } : edge;
-  // A tone may be inverse, so blanks have none.
+  // A tone may use inverse video, so the blanks between tabs are plain.
   const tabPieces = (isTitled: (tab: HeaderTab) => boolean, gap = ' '): Piece[] =>
     tabs.flatMap((tab): Piece[] => [
       { text: `${tab.number}${isTitled(tab) ? ` ${tab.title}` : ''}`, tone: tab.isShown ? 'heading' : 'quiet', tab },

@@ -7,7 +7,7 @@ import { inside, type Rect } from '../layout.ts';
 import type { Drawing } from '../room.ts';
 import { Rows } from './rows.tsx';
 
-/** Any text, which is cut to fit, or a function that gives styled words for the columns that are free. */
+/** Untrusted text, which is cut to fit, or a function that returns styled text for the free columns. */
 type Caption = string | ((columns: number) => string);
 
 export interface PanelProps {
@@ -67,7 +67,7 @@ export function Panel(props: PanelProps): ReactElement {
 }
 
 interface PanelDrawing extends PanelProps, Pick<Drawing, 'cursor' | 'targets' | 'staleAt'> {
-  /** Gives rows that bypass React, in place of `rows`. Called for every frame. */
+  /** Returns rows that bypass React, in place of `rows`. Called for every frame. */
   patch?: () => string[];
 }
 

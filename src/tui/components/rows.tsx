@@ -7,8 +7,8 @@ import type { Rect } from '../layout.ts';
 import type { Drawing } from '../room.ts';
 
 /**
- * Finished rows at a place in the terminal. They go in through a transform: Ink keeps every string that it measures
- * for good, and this way it only ever measures the placeholder.
+ * Places rows that are already laid out. They go in through a transform because Ink caches every string that it
+ * measures forever. This way Ink only measures the placeholder.
  */
 export function Rows({ area, rows }: { area: Rect; rows: string[] }): ReactElement {
   const { left, top, width, height } = area;
@@ -30,7 +30,7 @@ export function CenteredRows({ area, rows }: { area: Rect; rows: string[] }): Re
   return <Rows area={{ left, top, width, height: Math.min(area.height, rows.length) }} rows={rows} />;
 }
 
-/** A few words where there is nothing to show. */
+/** A centred title and explanation for an empty view. */
 export function welcome(area: Rect, title: string, paragraphs: string[], palette: Palette): Drawing {
   const columns = Math.min(54, area.width - 4);
   const rows = [palette.strong(title), ...paragraphs.flatMap((text) => ['', ...wrapParagraph(text, columns)])];

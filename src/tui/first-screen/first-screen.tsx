@@ -9,7 +9,7 @@ import { installedHosts } from '../screens/open-boss.ts';
 import { FoundClis } from './found-clis.ts';
 import { runSeatmux } from './run-seatmux.ts';
 
-/** A way to begin. It runs the key binding of its name, so it shows whatever key the person has given that. */
+/** An entry of the menu. It runs the key binding called `name`, and shows that binding's current key. */
 interface Offer {
   name: string;
   title: Phrase;
@@ -54,7 +54,7 @@ export class FirstScreen {
   private readonly clis: FoundClis;
   private at = 0;
 
-  /** `viewKeys` gives the keys of the view that this stands in for. */
+  /** `viewKeys` returns the keys of the view that this screen replaces. */
   constructor(
     readonly room: Room,
     private readonly viewKeys: () => LiveBinding[],
@@ -77,7 +77,7 @@ export class FirstScreen {
     binding.run();
   }
 
-  /** The person may install a CLI meanwhile. */
+  /** Expires the list of CLIs, because the person may install one while this screen is hidden. */
   hide(): void {
     this.clis.expire();
   }
@@ -110,7 +110,7 @@ export class FirstScreen {
     };
   }
 
-  /** Beside a boss's pane there is only one thing to do. */
+  /** Beside a boss's pane there is no menu, only the advice to ask the boss. */
   drawBesideBoss(area: Rect): Drawing {
     const rows = [this.room.palette.strong(t('No seats yet')), '', t('Ask the boss to hand out work.')];
     return { element: <Rows area={placed(area, rows.length, Math.max(...rows.map(widthOf)))} rows={rows} /> };
@@ -143,7 +143,7 @@ export class FirstScreen {
   }
 }
 
-/** A little above the middle. */
+/** Centres a block horizontally, a little above the middle of the area. */
 function placed(area: Rect, height: number, width = columns): Rect {
   const above = Math.max(0, Math.floor((area.height - height) * 0.4));
   const left = area.left + Math.max(0, Math.floor((area.width - width) / 2));

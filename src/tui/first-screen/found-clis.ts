@@ -4,7 +4,7 @@ import { label, wrapParagraph } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 
-/** The agent CLIs on the person's PATH. No frame waits for them. */
+/** The agent CLIs on the person's PATH. They are looked up in the background, so drawing never waits. */
 export class FoundClis {
   all?: Cli[];
   private trouble?: string;
@@ -12,7 +12,10 @@ export class FoundClis {
 
   constructor(private readonly room: Room) {}
 
-  /** Asks once, and again after `expire`. It does not ask a supervisor that was stopped, as that would start one. */
+  /**
+   * Requests the list once, and again after `expire`. Skipped while the supervisor is stopped: a request would start
+   * it.
+   */
   look(): void {
     const { link, state } = this.room;
     if (this.isFresh || !reachesHosts(link) || state.link.state !== 'connected') return;

@@ -4,7 +4,9 @@ import { safeLine } from '../../text/safe-text.ts';
 import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 
-/** Lends the terminal to another command of seatmux. What a failed command printed always stays until enter. */
+/**
+ * Runs another seatmux command on this terminal. If it fails, its output always stays until the person presses enter.
+ */
 export function runSeatmux(room: Room, name: string, { keepsOutput }: { keepsOutput: boolean }): void {
   const [node, script] = room.install.paths;
   room.lend(() => {

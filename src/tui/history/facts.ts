@@ -18,12 +18,12 @@ type Decided = Pick<Decision, 'decision' | 'by'>;
 interface Known {
   decisions?: Decided[];
   usage?: Usage;
-  /** A meeting's. Its `usage` does not tell whether every turn reported a cost. */
+  /** A meeting's cost. Unlike `usage`, it says whether every turn reported a cost. */
   cost?: Cost;
   invocation?: Invocation;
 }
 
-/** What the card tells is there at once, and the rest when it is known. */
+/** The table of facts. Those in `hit` show at once, and the rest appear when `known` has been loaded. */
 export function factRows(hit: Hit, known: Known, columns: number, palette: Palette): string[] {
   const facts = factsOf(hit, known);
   const nameColumns = Math.max(...facts.map(([name]) => widthOf(t(name)))) + 2;
@@ -34,7 +34,10 @@ export function factRows(hit: Hit, known: Known, columns: number, palette: Palet
   });
 }
 
-/** Every fact, with no value where it does not apply. So the names take the same width for a task and a meeting. */
+/**
+ * Lists every fact, with no value where it does not apply, so that the name column is equally wide for a task and a
+ * meeting.
+ */
 function factsOf(hit: Hit, { invocation, usage, cost, decisions = [] }: Known): Fact[] {
   const task = 'group_id' in hit ? undefined : hit;
   const check = invocation?.check;

@@ -26,7 +26,7 @@ export class HistoryView implements View {
   readonly previews: Previews;
   private previewed?: string;
   private stamp = '';
-  /** The record that is being fetched for a reader, for as long as the person still wants it. */
+  /** The hit whose record is being fetched for a reader. It is cleared if the person moves on, so no reader opens. */
   private opening?: Hit;
 
   constructor(private readonly room: Room) {
@@ -48,7 +48,7 @@ export class HistoryView implements View {
     return this.search.isOpen ? [...bind(whileSearchingKeys, this), ...this.search.keys()] : bind(historyKeys, this);
   }
 
-  /** Only a start, an end, a meeting's move or a reconnect changes what a search finds. */
+  /** Reloads the hits only when a task starts or ends, a meeting changes or the link's state changes. */
   update(): void {
     const { tasks, meetings, link } = this.room.state;
     const times = [...tasks.values()]
@@ -181,13 +181,13 @@ export class HistoryView implements View {
     );
   }
 
-  /** The room's own card is newer than a page that was read before. */
+  /** Overlays the room's live card on a hit, as the card is newer than a page that was fetched earlier. */
   private latest(hit: Hit): Hit {
     const { tasks, meetings } = this.room.state;
     return { ...hit, ...(tasks.get(idOf(hit)) ?? meetings.get(idOf(hit))) };
   }
 
-  /** Its seat or its meeting, if that is in the room. */
+  /** The view and id of the selected hit's meeting, or of its seat if the room still lists that seat. */
   get home(): [ViewName, id: string] | undefined {
     const { selected: hit } = this;
     if (!hit) return undefined;

@@ -27,7 +27,7 @@ export function lookOf(hit: Hit, state: RoomState): Look {
   return lookOfMeeting(hit);
 }
 
-/** The selection's mark stands in the panel's padding, so `columns` counts that on both sides. */
+/** The selection mark is drawn in the panel's padding, so `columns` includes the padding on both sides. */
 export function hitRow(hit: Hit, { state, palette }: Room, isSelected: boolean, columns: number, now: number): string {
   const { glyph, tone } = lookOf(hit, state);
   const kind = fitToWidth(label(kindOf(hit), kindColumns - 1), kindColumns);
@@ -52,7 +52,7 @@ export function snippetRow(snippet: Snippet | undefined, columns: number, palett
   const edges = [0, ...marks.flat(), text.length];
   for (const [index, end] of edges.slice(1).entries()) {
     const piece = readable(text.slice(edges[index], end));
-    // In a narrow list, what leads up to the match gives way to it.
+    // In a narrow list, cut the text before the match so that the match stays visible.
     const isLongLead = index === 0 && marks.length > 0 && widthOf(piece) > room / 2;
     const wanted = isLongLead ? `…${[...piece].slice(-Math.floor(room / 5)).join('')}` : piece;
     const shown = cutToWidth(wanted, room);

@@ -8,7 +8,7 @@ const readAhead = 10;
 
 export const idOf = (hit: Hit): string => ('group_id' in hit ? hit.group_id : hit.invocation_id);
 
-/** The part of history, or of a search of it, that has been read so far. One request is out at a time. */
+/** The pages of history, or of a search, that have been fetched so far. Only one request runs at a time. */
 export class Hits {
   readonly cursor = new ListCursor<Hit>(idOf);
   query = '';
@@ -42,7 +42,7 @@ export class Hits {
     if (this.next === undefined || (cursor.selected && idOf(cursor.selected) === wanted)) this.wanted = undefined;
   }
 
-  /** Reads what the list lacks, given how many hits lie below it. */
+  /** Fetches a page if the list is stale or near its end. `below` is the number of hits below the visible rows. */
   fill(below: number): void {
     if (this.isReading || this.trouble || this.room.state.link.state !== 'connected') return;
     if (this.isStale || this.answered !== this.query) void this.read();
@@ -66,7 +66,7 @@ export class Hits {
     this.room.changed();
   }
 
-  /** Older pages stay where the new first page reaches them, so the person keeps their place. */
+  /** Replaces the first page. If it overlaps the loaded hits, the older pages stay, so the person keeps their place. */
   private putFirst({ hits, next }: SearchReply): void {
     const { items } = this.cursor;
     const last = hits.at(-1);

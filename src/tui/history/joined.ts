@@ -1,6 +1,6 @@
 import type { Scrollable } from '../../render/viewport.ts';
 
-/** Rows that are laid out already make one item. */
+/** An array of rows that are already laid out counts as one item. */
 export type Part = Scrollable | string[];
 
 /** Several contents, one after another. */
@@ -14,7 +14,7 @@ export function joined(parts: Part[]): Scrollable {
   });
   let last = placed[0];
   function at<Result>(item: number, read: (content: Scrollable, item: number) => Result): Result | undefined {
-    // Items are mostly read in a run.
+    // Items are mostly read in order, so try the part of the last read first.
     if (!last || item < last.start || item >= last.end) last = placed.find((each) => item < each.end);
     return last && read(last.content, item - last.start + last.content.first);
   }

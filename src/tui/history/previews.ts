@@ -6,7 +6,7 @@ import { ScrollArea } from '../sheets/scroll-area.ts';
 import { idOf } from './hits.ts';
 import { noteContent, previewContent, type PreviewWithCost } from './record-content.ts';
 
-/** What is shown of the selected hit. One request is out at a time, so a held key does not pile them up. */
+/** The preview of the selected hit. Only one request runs at a time, so holding a key does not pile up requests. */
 export class Previews {
   readonly area = new ScrollArea();
   private loaded?: { id: string; version: string; preview: PreviewWithCost | string };
@@ -35,7 +35,7 @@ export class Previews {
     const { link } = this.room;
     const preview = await link.request('preview', { id });
     if (!('minutes' in preview)) return preview;
-    // Past its last round, a timeline has only what is true of the whole meeting.
+    // Ask for the timeline past its last round, which returns only the facts about the whole meeting.
     const { cost } = await link.request('timeline', { group_id: id, since_round: Number.MAX_SAFE_INTEGER });
     return { ...preview, cost };
   }

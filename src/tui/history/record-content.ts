@@ -1,4 +1,5 @@
-// A task or a meeting, to be read. As in a pane, the first column is the room's and all that others wrote is indented.
+// Lays out a task or a meeting for reading. As in a pane, only the room's own text starts in the first column.
+// Everything that others wrote is indented.
 import type { Hit, Preview, TaskDetails } from '../../protocol/history.ts';
 import type { MeetingMessage, Minutes } from '../../protocol/meeting.ts';
 import { fellShort } from '../../protocol/status.ts';
@@ -18,7 +19,7 @@ import { joined, type Part } from './joined.ts';
 
 export type PreviewWithCost = Preview & { cost?: Cost };
 
-/** So that a long brief does not push the answer out of sight. */
+/** A preview cuts the brief to this many lines, so that a long brief does not push the answer out of sight. */
 const briefLines = 6;
 
 export function noteContent(note: string, columns: number, palette: Palette): Scrollable {
@@ -92,7 +93,7 @@ function prose(text: string, columns: number, palette: Palette): Scrollable {
   return { ...content, rowsOf: (item) => content.rowsOf(item).map((row) => ' '.repeat(gutterColumns) + row) };
 }
 
-/** The store has bounded it already. */
+/** No practical limit: the store has already bounded the transcript. */
 const whole = { entries: 1_000_000, characters: Infinity };
 
 /** A reader of a whole transcript, or of a meeting's minutes, that opens at the hit's match. */
@@ -106,13 +107,13 @@ export function recordReader(room: Room, hit: Hit, record: TaskDetails | Minutes
       opened.apply({ reset: true, events: transcript });
       pane = opened;
     }
-    // A CLI can give an answer that it never streamed, and a long transcript has lost its middle.
+    // The transcript may lack the answer: a CLI may never have streamed it, and a long transcript loses its middle.
     const answer = invocation.output?.trim() ?? '';
-    const isTold = transcript.some((event) => event.type === 'text' && event.text.includes(answer));
+    const showsAnswer = transcript.some((event) => event.type === 'text' && event.text.includes(answer));
     return joined([
       [''],
       pane.content({ columns, zoomed: true }),
-      ...(isTold ? [] : answerParts(answer, columns, palette)),
+      ...(showsAnswer ? [] : answerParts(answer, columns, palette)),
     ]);
   }
 

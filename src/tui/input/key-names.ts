@@ -1,10 +1,13 @@
 // One name for each key, however a terminal sends it or a person writes it.
 import type { Point } from '../layout.ts';
 
-/** `name` is the character itself for one that prints, and otherwise such as `enter`, `up` or `ctrl-z`. A whole paste is one key, `paste`. */
+/**
+ * `name` is the character itself for a printable key, and otherwise a name such as `enter`, `up` or `ctrl-z`. A whole
+ * paste is one key, named `paste`.
+ */
 export interface Key {
   name: string;
-  /** What it types. */
+  /** The text that the key types, if any. */
   text?: string;
   /** For `click`, `wheel-up` and `wheel-down`. */
   at?: Point;
@@ -13,7 +16,7 @@ export interface Key {
 /** Modifiers are a sum of these, as terminals report them. */
 export const [shift, alt, ctrl] = [1, 2, 4];
 
-/** Most terminals send these as another key, so they are that key on all. */
+/** Most terminals send ctrl-m as enter, and so on. Treat these as the same key on every terminal. */
 const sameWithCtrl = new Map(Object.entries({ m: 'enter', i: 'tab', h: 'backspace', '[': 'esc' }));
 
 /** `base` is one character, or a name such as `enter`. */
@@ -26,7 +29,7 @@ export function keyWith(base: string, modifiers = 0): Key {
   const lower = base === ' ' ? 'space' : base.toLowerCase();
   const same = modifiers & ctrl && sameWithCtrl.get(lower);
   if (same) return keyWith(same, modifiers & ~ctrl);
-  // People still hold shift when they erase a capital.
+  // Ignore shift with backspace: people are often still holding shift when they erase a capital.
   const isShifted = (modifiers & shift || base !== base.toLowerCase()) && lower !== 'backspace';
   return {
     name: `${modifiers & ctrl ? 'ctrl-' : ''}${modifiers & alt ? 'alt-' : ''}${isShifted ? 'shift-' : ''}${lower}`,
@@ -50,7 +53,7 @@ const modifierWords = new Map(
   }),
 );
 
-/** The first of each row is the name, or the character. */
+/** The first spelling in each row is the key's canonical name, or its character. */
 const spellings = [
   ['enter', 'return', 'ret', 'cr'],
   ['esc', 'escape'],
@@ -72,7 +75,7 @@ const spellings = [
   ...Array.from({ length: 12 }, (_, index) => [`f${index + 1}`]),
 ];
 
-/** The key that a person means by such as `x`, `Ctrl+X`, `C-x`, `^X`, `<Enter>` or `Page Up`. */
+/** Parses a key as a person writes it, such as `x`, `Ctrl+X`, `C-x`, `^X`, `<Enter>` or `Page Up`. */
 export function parseKey(written: string): Key | undefined {
   if (written.length > 40) return undefined;
   let rest = (written.trim() || written).replace(/^<(.+)>$/, '$1').replace(/^\^(?=.)/, 'ctrl-');
@@ -87,8 +90,8 @@ export function parseKey(written: string): Key | undefined {
   const named = spellings.find((row) => row.includes(spelling))?.[0];
   if (named) return keyWith(named, modifiers);
   if (!/^\P{C}$/u.test(rest)) return undefined;
-  // What shift makes of a digit or a sign goes by the keyboard, so that character has to be written.
+  // Shift with a digit or a symbol depends on the keyboard layout, so the person must write the resulting character.
   if (modifiers & shift && rest.toUpperCase() === rest.toLowerCase()) return undefined;
-  // `Ctrl+X` is written with a capital, and means no shift.
+  // The capital in `Ctrl+X` is only convention, and does not mean shift.
   return keyWith(modifiers ? rest.toLowerCase() : rest, modifiers);
 }

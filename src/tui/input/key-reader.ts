@@ -6,10 +6,12 @@ export type { Key };
 export const pasteStart = '\x1b[200~';
 export const pasteEnd = '\x1b[201~';
 const escapeWaitMs = 40;
-/** Longer than any key. The rest of such a sequence is read to its end, but not kept. */
+/** Longer than any key's sequence. A longer sequence is read to its end and discarded. */
 const longestSequence = 64;
 
-/** Splits what the terminal sends into keys and pastes. Ink's own reader knows no paste, and joins the keys of one read. */
+/**
+ * Splits terminal input into keys and pastes. Ink's reader does not recognise pastes, and joins the keys of one read.
+ */
 export class KeyReader {
   private keys: Key[] = [];
   /** The start of a sequence whose end has not come yet. */
@@ -18,12 +20,15 @@ export class KeyReader {
   private escapeTimer?: NodeJS.Timeout;
   private gaveUpWaiting = false;
 
-  /** `onKeys` gets the keys of one read. People type one at a time, so more is a slow link or an unmarked paste. */
+  /**
+   * `onKeys` gets the keys of one read. People type one key at a time, so several mean a slow link or an unmarked
+   * paste.
+   */
   constructor(private readonly onKeys: (keys: Key[]) => void) {}
 
   read(chunk: string): void {
     clearTimeout(this.escapeTimer);
-    // Nobody types these two at once: the escape before them was the start of a sequence, on a slow link.
+    // Nobody types `[` and a digit or `<` at once. So the escape that timed out began a sequence, on a slow link.
     if (this.gaveUpWaiting && /^\[[\d<]/.test(chunk)) this.pending = '\x1b';
     this.gaveUpWaiting = false;
     let text = this.pending + chunk;

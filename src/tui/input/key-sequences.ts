@@ -1,10 +1,10 @@
-// What a terminal's bytes stand for. Node's readline types the rest of a sequence that it does not know.
+// Decodes a terminal's bytes into keys. Node's readline would type out the rest of a sequence that it does not know.
 import { alt, ctrl, keyWith, shift, type Key } from './key-names.ts';
 
-// Two sequences break the rule of what ends one: the Linux console's function keys, and rxvt's shifted keys.
+// Two kinds of sequence do not end by the usual rule: the Linux console's function keys, and rxvt's shifted keys.
 const whole = String.raw`\[\[[A-E]|\[\d+\$|\[[0-?]*[ -/]*[@-~]|O[\d;]*[@-~]`;
 const begun = String.raw`\[\[|\[(?!\d+\$)[0-?]*[ -/]*|O[\d;]*`;
-// Some terminals send alt as a second escape. That is never so before the mouse.
+// Some terminals send alt as an extra escape before a sequence, but never before a mouse report.
 const pieces = new RegExp(
   String.raw`(?<meta>\x1b(?!\x1b\[<))?\x1b(?:(?<sequence>${whole})|${begun})|(?<escaped>\x1b)?(?<character>[^\x1b])|\x1b`,
   'gu',
@@ -13,7 +13,7 @@ const pieces = new RegExp(
 /** The end of a read that the next read may complete. */
 export const unfinished = new RegExp(String.raw`\x1b?\x1b(?:${begun})?$`);
 
-/** A sequence that is broken off, or stands for no key, gives nothing. */
+/** The keys in a text. A sequence that is incomplete, or is not a key, is dropped. */
 export function keysIn(text: string): Key[] {
   return [...text.matchAll(pieces)].flatMap(({ 0: piece, groups: { meta, sequence, escaped, character } = {} }) => {
     if (sequence) return keyOfSequence(sequence, meta ? alt : 0) ?? [];
@@ -73,11 +73,11 @@ function keyOfSequence(sequence: string, meta: number): Key | undefined {
     .map((field) => field.split(':').map(Number));
   const held = (reported || 1) - 1;
   const modifiers = (held & (shift | alt | ctrl)) | meta;
-  // A key with such as the command key down is not the plain key.
+  // Ignore key releases, and keys with other modifiers such as Command, which must not act as the plain key.
   if (event === released || held > 255 || held & ~(shift | alt | ctrl | capsLock | numLock)) return undefined;
 
   if (final === 'u' && code) {
-    // On a layout that is not Latin, ctrl-c is where the base layout has it.
+    // On a non-Latin layout, use the base layout's key, so that ctrl-c stays in its usual place.
     if (modifiers & ~shift) return keyOfCode(code > 127 && base ? base : code, modifiers);
     return third ? keyOfCode(third, 0) : keyOfCode((held & shift && shifted) || code, modifiers, held & capsLock);
   }
@@ -87,7 +87,7 @@ function keyOfSequence(sequence: string, meta: number): Key | undefined {
     name ? keyWith(name, modifiers | more) : undefined;
   const numbered = { '~': 0, $: shift, '^': ctrl, '@': ctrl | shift }[final];
   if (numbered !== undefined) return named(byNumber[code], numbered);
-  // With a number before it, or as `ESC [ R` or `ESC [ M`, a letter ends a report.
+  // With a number above 1, or as `ESC [ R` or `ESC [ M`, the sequence is a report from the terminal and not a key.
   if (code > 1 || (opener === '[' && 'RM'.includes(final))) return undefined;
   if (final === 'Z') return named('tab', shift);
   if (/[a-d]/.test(final)) return named(byLetter[final.toUpperCase()], opener === 'O' ? ctrl : shift);
@@ -98,7 +98,7 @@ function keyOfCode(code: number, modifiers: number, caps = 0): Key | undefined {
   const name = byCode[code];
   if (name) return keyWith(name, code === 0 ? modifiers | ctrl : modifiers);
   if (code < 32) return keyWith(String.fromCharCode(code + 64).toLowerCase(), modifiers | ctrl);
-  // Among the private codes are kitty's keys that type nothing, such as shift by itself.
+  // Kitty uses these private-use codes for keys that type nothing, such as shift alone.
   const isKittys = code >= 57344 && code <= 57454;
   const character = code > 0x10ffff || isKittys ? '' : String.fromCodePoint(code);
   return /^[^\p{Cc}\p{Cs}]$/u.test(character) ? keyWith(character, caps ? modifiers | shift : modifiers) : undefined;

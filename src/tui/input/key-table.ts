@@ -1,8 +1,8 @@
 import { t, type Phrase } from '../../text/words.ts';
 
-/** A key is data. The footer, the dialog, help and the manual are all made from it. */
+/** One action and its keys. The footer, the dialog, help and the manual are all generated from these records. */
 export interface Binding<Target> {
-  /** What the setting `keys` calls it, such as `seat.cancel`. People have typed it, so it never changes. */
+  /** The action's name in the setting `keys`, such as `seat.cancel`. People's settings use it, so never change it. */
   name: string;
   keys: string[];
   /** How the keys are written, where listing them would be long. */
@@ -13,17 +13,20 @@ export interface Binding<Target> {
   hint?: Phrase | ((target: Target) => Phrase | undefined);
   /** Fewer words, for where not all hints fit. */
   short?: Phrase;
-  /** Otherwise it is not offered and does nothing. */
+  /** While this returns false, the action is not offered and does nothing. */
   when?(target: Target): boolean;
-  /** `settled` counts only while the dialog's keys are live. `answer` must also be a press of its own, and not held. */
+  /**
+   * With `settled`, the key works only once the dialog has settled (see `Settle`). With `answer`, it must also be a
+   * separate press, and not a held key.
+   */
   guard?: 'settled' | 'answer';
-  /** `key` is always one of `keys`, whichever key the person has put in its place. */
+  /** `key` is always one of the default `keys`, even if the person has rebound the action. */
   run: (target: Target, key: string) => void;
 }
 
 export interface KeyTable<Target> {
   title: Phrase;
-  /** Its hints stand in the dialog, and not in the footer. */
+  /** The table's hints are shown in the dialog, and not in the footer. */
   inDialog?: boolean;
   bindings: Binding<Target>[];
 }
@@ -31,13 +34,13 @@ export interface KeyTable<Target> {
 /** A binding, with what it acts on. */
 export interface LiveBinding extends Pick<Binding<never>, 'name' | 'keys' | 'written' | 'does' | 'short' | 'guard'> {
   hint?: Phrase;
-  /** Its table's. */
+  /** The title of its table. */
   title: Phrase;
   inDialog?: boolean;
-  /** It moves about, forwards with one key and backwards with another. */
+  /** The action navigates: forwards with one key and backwards with another. */
   goesBothWays: boolean;
   isOn(): boolean;
-  /** With no key, it does what its first key does. */
+  /** With no `key`, acts as if its first key was pressed. */
   run(key?: string): void;
 }
 
@@ -49,14 +52,14 @@ export interface Keymap {
 
 let keymap: Keymap = { actions: new Map(), rebound: new Map() };
 
-/** For the whole process, which has one person before it. */
+/** Sets the keymap for the whole process, which serves only one person. */
 export function rebind(next: Keymap): void {
   keymap = next;
 }
 
 /**
- * One of its own keys for each thing that a binding does: one for each way, or each of `1` to `5`. The keys that the
- * person gives it stand for these in turn.
+ * One default key for each distinct thing that a binding does: one per direction, or each of `1` to `5`. The keys that
+ * the person binds to the action map onto these in turn.
  */
 export function meaningsOf({ keys, run }: Binding<never>): string[] {
   const readsItsKey = run.length > 1;
@@ -75,7 +78,7 @@ function ownKeyFor(binding: Binding<never>, pressed: string | undefined): string
 export function bind<Target>({ title, bindings, inDialog }: KeyTable<Target>, target: Target): LiveBinding[] {
   return bindings.map((binding) => ({
     ...binding,
-    // The settings may change while a sheet holds this.
+    // A getter, because the settings may change while a sheet holds this binding.
     get keys() {
       return keymap.rebound.get(binding.name) ?? binding.keys;
     },
@@ -94,14 +97,14 @@ export const ends = ['home', 'end', 'g', 'G'];
 
 const backwards = /(^|-)(up|left|backspace)$|^([kKhgN[]|pgup|home|shift-tab|alt-b|ctrl-[apuw])$/;
 
-/** Forwards or backwards. */
+/** The direction of a key: 1 for forwards, -1 for backwards. */
 export const way = (key: string): number => (backwards.test(key) ? -1 : 1);
 
 export interface Scroller {
   scroll(by: number, unit: 'rows' | 'pages'): void;
 }
 
-/** They are named `<place>.scroll`, `<place>.page` and `<place>.ends`. */
+/** The standard scrolling bindings, named `<place>.scroll`, `<place>.page` and `<place>.ends`. */
 export function scrolling<Target>(
   place: string,
   scroller: (target: Target) => Scroller | undefined,
@@ -141,7 +144,9 @@ export function writtenKeys({ name, keys, written }: Pick<Binding<never>, 'name'
   return keymap.rebound.get(name)?.map(writtenName).join(' ') ?? written ?? keys.map(writtenName).join(' ');
 }
 
-/** An action's key, for a sentence. For an action with none, it is what to type to find it in the palette. */
+/**
+ * An action's key, for use in a sentence. For an action with no key, returns what to type to find it in the palette.
+ */
 export function keyFor(name: string): string {
   const firstOf = (action: string): string | undefined =>
     (keymap.rebound.get(action) ?? keymap.actions.get(action)?.keys)?.[0];
@@ -150,14 +155,14 @@ export function keyFor(name: string): string {
 }
 
 export interface Hint {
-  /** Its action's. */
+  /** The name of its action. */
   name?: string;
   key: string;
   label: string;
   short?: string;
 }
 
-/** A hint names its binding's first key. These keys are written another way, most with their opposite. */
+/** A hint shows its binding's first key. These keys are written differently, most together with their opposite. */
 const hinted: Record<string, string> = { down: '↑↓', right: '←→', left: '←', ']': '[ ]', J: 'J K' };
 
 export function hintOf({ name, keys, hint, short }: LiveBinding): Hint | undefined {
@@ -167,7 +172,7 @@ export function hintOf({ name, keys, hint, short }: LiveBinding): Hint | undefin
   return hint && { name, key, label: t(hint), short: short && t(short) };
 }
 
-/** Of a hint's keys, the one that is written as this word or character. */
+/** The binding's key that its hint shows as `written`. */
 export function keyWrittenAs({ keys }: LiveBinding, written: string): string | undefined {
   return keys.find((key) => writtenName(key) === written);
 }

@@ -1,4 +1,4 @@
-// Reads the setting `keys`. An entry with a fault is named and left out, and the others apply.
+// Reads the setting `keys`. An invalid entry is reported and ignored, and the other entries still apply.
 import * as z from 'zod';
 import { didYouMean } from '../../text/nearest.ts';
 import { safeLine } from '../../text/safe-text.ts';
@@ -12,22 +12,22 @@ type Action = Binding<never>;
 interface Entry {
   name: string;
   action?: Action;
-  /** Those of its keys that could be read. */
+  /** The entry's keys that could be parsed. */
   keys: string[];
   problem?: string;
 }
 
 interface ReadKeymap extends Keymap {
-  /** Each names a fault and its fix. */
+  /** Each message names a problem and its fix. */
   problems: string[];
-  /** The answers to a prompt that these faults have left with no key. */
+  /** The actions that answer a prompt and have no key left because of these problems. */
   silenced: string[];
 }
 
 const mostKeys = 32;
 const mostEntries = 1000;
 const tableSchema = z.record(z.string(), z.unknown());
-// A digit is a key too, and `null` or `false` can only mean none.
+// A JSON number is accepted as a digit key. `null` and `false` mean no key.
 const keySchema = z.union([z.string(), z.number().transform(String)]);
 const keysSchema = z.union([
   keySchema.transform((key) => (key ? [key] : [])),
@@ -51,7 +51,7 @@ export function readKeymap(setting: unknown, tables: KeyTable<never>[]): ReadKey
     if (entries.some((other) => other !== entry && other.name === entry.name))
       entry.problem ??= t('{name} is given twice. Keep one.', { name: entry.name });
   }
-  // An entry that is left out gives its action the old keys back, which another entry may have taken.
+  // Ignoring an entry restores its action's default keys, which may clash with another entry. Repeat until stable.
   let rebound = reboundBy(entries, actions);
   while (markClashes(entries, actions, rebound, tables)) rebound = reboundBy(entries, actions);
 
@@ -76,7 +76,7 @@ export function keysWarning({ problems: [first, ...more], silenced }: ReadKeymap
     .join(' ');
 }
 
-/** `seatmux config set keys.seat.cancel x` writes a table in a table. */
+/** Flattens one level of nesting, because `seatmux config set keys.seat.cancel x` writes a table in a table. */
 function flattened(table: Record<string, unknown>): [string, unknown][] {
   return Object.entries(table).flatMap(([name, value]): [string, unknown][] => {
     const inner = tableSchema.safeParse(value).data;
@@ -115,8 +115,8 @@ function readEntry(written: string, value: unknown, actions: Keymap['actions']):
 }
 
 /**
- * The person believes that their entry holds. So an answer to a prompt never falls back to its old key, and never
- * has a key that they meant for something else.
+ * The keys of each rebound action. The person may believe that an invalid entry applies. So an action that answers a
+ * prompt never falls back to its default key, and loses any key that an invalid entry meant for another action.
  */
 function reboundBy(entries: Entry[], actions: Keymap['actions']): Map<string, string[]> {
   const rebound = new Map<string, string[]>();
@@ -134,7 +134,7 @@ function reboundBy(entries: Entry[], actions: Keymap['actions']): Map<string, st
   return rebound;
 }
 
-/** Returns whether it found any. */
+/** Sets `problem` on each entry whose key clashes with another action's. Returns whether it found a clash. */
 function markClashes(
   entries: Entry[],
   actions: Keymap['actions'],
@@ -143,10 +143,10 @@ function markClashes(
 ): boolean {
   const clash = (one: Action, other: Action, key: string): boolean => {
     if (one === other || !(rebound.get(other.name) ?? other.keys).includes(key)) return false;
-    // Some actions share a key by design, and the first has it. The person may move both of them to another.
+    // Some actions share a key by design, and the first wins. The person may move both to the same new key.
     const moved = [one, other].filter(({ keys }) => !keys.includes(key));
     if (moved.length === 0 || (moved.length === 2 && one.keys.some((own) => other.keys.includes(own)))) return false;
-    // A question lies over the view, and its own keys come first.
+    // An open question covers the view and its keys take priority, so a view's action may reuse a question's key.
     if ([one, other].filter(isQuestion).length === 1 && !moved.some(isQuestion) && !moved.some(({ guard }) => guard))
       return false;
     return areLiveTogether(one.name, other.name, tables);

@@ -1,9 +1,10 @@
-// Which actions one key press could reach at once. It goes by the first word of their names.
+// Decides which actions can be active at the same time, and so must not share a key. It goes by the first word of their
+// names, such as `seat` in `seat.cancel`.
 import type { KeyTable } from './key-table.ts';
 
 const withTextBox = ['form', 'search', 'reply', 'palette'];
 
-/** Each row is all that one view or sheet has. A word in no row belongs to the Seats view. */
+/** Each row lists the first words that one view or sheet uses. A word in no row belongs to the Seats view. */
 const places = [
   ...withTextBox.map((word) => [word, 'text']),
   ['notice', 'landing', 'discard', 'paste'],
@@ -12,13 +13,13 @@ const places = [
     .map((word) => [word]),
 ];
 
-/** The room's other keys, and a prompt's, rest while the person types. */
+/** Only these room keys work while the person types. The other room keys, and a prompt's keys, are off. */
 const evenWhileTyping = ['room.detach', 'room.suspend', 'room.redraw'];
 
 const wordOf = (name: string): string => name.split('.')[0]!;
 const isTyping = (name: string): boolean => [...withTextBox, 'text'].includes(wordOf(name));
 
-/** Whether a key that prints never reaches this action. */
+/** Whether the action is active while text is typed, so that a printable key never reaches it. */
 export const isBesideText = (name: string): boolean => isTyping(name) || wordOf(name) === 'terminal';
 
 export function areLiveTogether(one: string, other: string, tables: KeyTable<never>[]): boolean {

@@ -2,9 +2,12 @@ const standMs = 400;
 /** Longer than a keyboard waits before a held key starts to repeat: 500 to 660 ms by default. */
 export const quietMs = 750;
 
-/** Says when a question's keys count: it has been in view unchanged for a moment, and no key is being held. */
+/**
+ * Guards a question against accidental answers. Its keys work only once it has been on screen unchanged for a moment,
+ * and no key is being held.
+ */
 export class Settle {
-  /** The latest change, until a frame that has it has reached the terminal. */
+  /** Identifies the latest change, until a frame that shows it has reached the terminal. */
   private unseen?: symbol;
   private readonly waits = new Map<'stand' | 'quiet', NodeJS.Timeout>();
 
@@ -28,7 +31,7 @@ export class Settle {
     };
   }
 
-  /** A key went down that may be held, or may be part of some text. */
+  /** Restarts the quiet period. Call it for a key that may be held down, or may be part of some text. */
   awaitQuiet(): void {
     this.wait('quiet', quietMs);
   }
@@ -40,7 +43,8 @@ export class Settle {
 
   private wait(name: 'stand' | 'quiet', ms: number): void {
     clearTimeout(this.waits.get(name));
-    // After a stall, timers run before input is read. One more turn lets keys that were pressed too early be too early.
+    // After a stall, timers fire before input is read. Wait one more turn of the event loop, so that keys pressed
+    // during the stall are read first and still count as too early.
     const timer = setTimeout(() => {
       setImmediate(() => {
         if (this.waits.get(name) !== timer) return;

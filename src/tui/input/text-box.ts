@@ -7,7 +7,7 @@ import type { Key } from './key-reader.ts';
 
 const graphemes = new Intl.Segmenter();
 const words = new Intl.Segmenter(undefined, { granularity: 'word' });
-/** How far from the cursor a key or a frame looks, so that a huge paste slows neither. */
+/** How many characters around the cursor a key or a frame examines, so that a huge paste slows neither. */
 const reach = 2000;
 
 type Unit = 'character' | 'word' | 'line';
@@ -79,7 +79,7 @@ export class TextBox {
     return rows.slice(top, top + height).map((cells) => cells.map(drawn).join(''));
   }
 
-  /** Breaks after a space where a row has one. */
+  /** Wraps the text into rows, breaking after a space where possible. */
   private wrapped(): Cell[][] {
     const behind = this.before.slice(-reach);
     const rows: Cell[][] = [];

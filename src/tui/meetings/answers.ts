@@ -20,10 +20,10 @@ interface ShownAnswer {
   laid?: { opening: Opening; columns: number; content: Scrollable };
 }
 
-/** A round's answers: side by side if they were given at once, and else one under the other. */
+/** A round's answers: side by side for a parallel round, and stacked for a serial one. */
 export class Answers implements Scroller {
   private readonly panes: LivePanes;
-  /** Only those in view. */
+  /** The answers that are in view, by message id. */
   private byMessage = new Map<string | undefined, ShownAnswer>();
 
   constructor(
@@ -31,7 +31,7 @@ export class Answers implements Scroller {
     private readonly place: Place,
     private readonly openings: Openings,
   ) {
-    // The round's task stands above the tiles already.
+    // Omit the brief from the panes: the round's task is already shown above the tiles.
     this.panes = new LivePanes(room, 'brief');
   }
 

@@ -30,7 +30,7 @@ const confirmations = {
   },
 } as const;
 
-/** What the person does in the selected meeting. Each act is about what was selected when its key was pressed. */
+/** The person's actions in the selected meeting. Each applies to what was selected when its key was pressed. */
 export class Chair {
   constructor(
     private readonly room: Room,
@@ -47,7 +47,7 @@ export class Chair {
     askToConfirm(room, { title: t(title, who), lines: [t(line)], verb, run });
   }
 
-  /** Only a running parallel round can take a member again. Otherwise the same task is offered as a new round. */
+  /** Only a running parallel round can retry a member. Otherwise, offer the same task as a new round. */
   retry(): void {
     const { room } = this;
     const { timeline, round, turn, notes } = this.place;
@@ -96,7 +96,10 @@ export class Chair {
     openForm(this.room, name, () => summaryForm(this.room, timeline));
   }
 
-  /** The task works where the members did, unless they had only worktrees or the meeting's own empty folders. */
+  /**
+   * Starts a task from the meeting's conclusions. Its folder defaults to the members' folder, unless they worked only
+   * in worktrees or in the meeting's own empty folders.
+   */
   makeTask(): void {
     const timeline = this.place.timeline!;
     const { group_id, title } = timeline.card;
@@ -112,12 +115,12 @@ export class Chair {
     });
   }
 
-  /** Every entry in its order, with what is off the record. */
+  /** Opens a reader on every entry in order, including those that are off the record. */
   readThread(): void {
     const { room, place } = this;
     const { card, cost } = place.timeline!;
     room.attempt(room.link.request('show', { id: card.group_id, include_private: true }), (minutes) => {
-      // The person may have moved on while it was read.
+      // The person may have selected another meeting while the minutes were loading.
       if (place.followed?.id === card.group_id) room.open(recordReader(room, card, minutes, cost));
     });
   }
@@ -130,7 +133,7 @@ export class Chair {
     );
   }
 
-  /** A member that has no answer is read in its seat. */
+  /** Opens the selected member's answer in a reader. If there is no answer, goes to the member's seat. */
   readAnswer(): void {
     const { seat_id, message_id } = this.place.turn!;
     this.place.select();
@@ -153,7 +156,7 @@ export class Chair {
     );
   }
 
-  /** A seat that has left the list is still in History. */
+  /** Goes to the member's seat, or to its task in History if the seat has left the list. */
   goToSeat(): void {
     const { member, turn } = this.place;
     if (this.room.state.latestOn(member?.seat_id ?? '')) this.room.show('seats', member?.seat_id);

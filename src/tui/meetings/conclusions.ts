@@ -1,4 +1,4 @@
-// What a meeting has come to.
+// Picks the entries that make up a meeting's conclusions.
 import { limits } from '../../protocol/limits.ts';
 import type { Entry } from '../../protocol/meeting.ts';
 import type { Timeline } from '../../protocol/timeline.ts';
@@ -14,8 +14,9 @@ const answersIn = ({ rounds }: Timeline): Entry[] => rounds.flatMap(({ entries }
 export const hasAnswers = ({ rounds }: Timeline): boolean => rounds.some(({ entries }) => entries.length > 0);
 
 /**
- * The opening question, then the summary or else each member's last answer, then the remarks since, where a boss puts
- * its own summary. A summary counts until a later round has answers. Nothing that is off the record is among them.
+ * The opening question, then the summary (or else each member's last answer), then the remarks made since. Remarks are
+ * included because a boss puts its own summary in one. A summary applies until a later round has answers. Entries that
+ * are off the record are never included.
  */
 export function conclusionsOf(timeline: Timeline): Conclusions {
   const { rounds, notes } = timeline;
@@ -33,7 +34,7 @@ export function conclusionsOf(timeline: Timeline): Conclusions {
   };
 }
 
-/** The member that answered last, as it can work now. Among several, the one that has answered most often. */
+/** A member that answered in the latest round, since it is known to work. Of several, the one with the most answers. */
 export function bestToSumUp(timeline: Timeline): string | undefined {
   const answers = answersIn(timeline);
   const countOf = ({ seat }: Entry): number => answers.filter((each) => each.seat === seat).length;

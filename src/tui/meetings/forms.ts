@@ -1,4 +1,4 @@
-// What the person writes: a remark, a round, a meeting, and the call for a summary.
+// The forms for a remark, a round, a new meeting and a summary.
 import { newId } from '../../protocol/ids.ts';
 import { membersFor, mostRounds } from '../../protocol/meeting-arguments.ts';
 import type { Round } from '../../protocol/meeting.ts';
@@ -22,7 +22,7 @@ const orderField = (): ChoiceField<Round['order']> =>
     ['serial', t('one by one')],
   ]);
 
-/** One round is no argument at all, which a supervisor of any release takes. */
+/** For a single round the argument is omitted, so that a supervisor of any release accepts the request. */
 const roundsField = (): ChoiceField<number | undefined> =>
   new ChoiceField(
     'Rounds',
@@ -32,7 +32,7 @@ const roundsField = (): ChoiceField<number | undefined> =>
     ]),
   );
 
-/** Sends it, and shows the meeting at its last round. */
+/** Sends a `round` request, and shows the meeting at its last round. */
 async function enter(room: Room, request: Omit<Params<'round'>, 'request_id'>): Promise<void> {
   const { group_id } = await room.link.request('round', { request_id: newId(), ...request });
   room.show('meetings', group_id);
@@ -88,7 +88,7 @@ export function roundForm(room: Room, { card }: Timeline, start = { seats: card.
   };
 }
 
-/** Each provider that can sit in a meeting is offered twice, so that one CLI is enough. */
+/** Each provider that can join a meeting is offered twice, so that a meeting works with only one CLI installed. */
 export function meetingForm(room: Room, { members, meeting_members }: MembersReply): FormOptions {
   const able = members.filter(({ modes, error }) => !error && (modes?.includes('discussion') ?? true));
   const providers = [...new Set(able.map(({ provider }) => provider))];

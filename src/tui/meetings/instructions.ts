@@ -1,7 +1,7 @@
 import { t } from '../../text/words.ts';
 import { ChoiceField, TextField, type Field } from '../sheets/fields.ts';
 
-/** Private instructions for any of sixteen members in two fields: one chooses the member, the other holds its text. */
+/** Private instructions for up to sixteen members in two fields: one picks the member, the other edits its text. */
 export class Instructions {
   readonly fields: Field[];
   private readonly texts: Map<string, TextField>;

@@ -16,7 +16,7 @@ import { Openings } from './texts.ts';
 import { TimelinePanel } from './timeline.ts';
 import { toReview } from './turns.ts';
 
-/** In a narrower room the answers get the list's place. */
+/** In a narrower room the list is hidden, and the answers take its space. */
 const columnsForList = 110;
 /** The timeline's borders and its row of rounds. */
 const timelineFrame = 3;
@@ -80,7 +80,7 @@ export class MeetingsView implements View {
     };
   }
 
-  /** Where rows are short the remarks go first, then the answers, then the task. */
+  /** When the area is too short, the remarks are dropped first, then the answers, then the task. */
   private meeting(area: Rect, timeline: Timeline, now: number): Drawing[] {
     const { openings } = this;
     const { round, notes } = this.place;

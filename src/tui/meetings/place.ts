@@ -12,7 +12,9 @@ const within = (index: number, length: number): number => Math.max(0, Math.min(l
 export class Place {
   readonly list = new ListCursor<MeetingCard>(({ group_id }) => group_id);
   followed?: FollowedMeeting;
-  /** Until the person has chosen: the newest meeting, its last round, and the first member that matters in it. */
+  /**
+   * The defaults are the newest meeting, its last round, and the first member to review (or else the round's first).
+   */
   private chosen: { meeting?: string; round?: number; member?: string } = {};
 
   constructor(private readonly room: Pick<Room, 'link' | 'state' | 'changed'>) {}
@@ -35,12 +37,12 @@ export class Place {
     return turnIn(this.round, this.member?.id);
   }
 
-  /** What was said before the first round is shown with it. */
+  /** The notes of the selected round. Notes from before the first round are shown with the first round. */
   get notes(): Note[] {
     return this.timeline?.notes.filter(({ round }) => Math.max(1, round) === (this.round?.round ?? 1)) ?? [];
   }
 
-  /** Brings the list and the selected meeting up to date. Only the visible view does. */
+  /** Updates the list and the selected meeting. Call it only for the visible view. */
   keepUp(): void {
     const { meetings } = this.room.state;
     const cards = [...meetings.values()].sort((one, other) => other.created_at - one.created_at);
@@ -75,7 +77,7 @@ export class Place {
     this.select(members[within(members.findIndex((member) => member === this.member) + by, members.length)]?.id);
   }
 
-  /** At the last round the selection moves on with the meeting. */
+  /** Selects a member and a round. While the last round is selected, the selection follows each new round. */
   select(member = this.member?.id, round = this.round?.round): void {
     const isLast = round === this.timeline?.rounds.length;
     this.chosen = { meeting: this.followed?.id, round: isLast ? undefined : round, member };
@@ -84,7 +86,7 @@ export class Place {
   }
 }
 
-/** One meeting's timeline, asked for again whenever its card has changed. */
+/** One meeting's timeline, fetched again whenever the meeting's card changes. */
 class FollowedMeeting {
   timeline?: Timeline;
   error?: string;
@@ -96,7 +98,7 @@ class FollowedMeeting {
     readonly id: string,
   ) {}
 
-  /** A meeting that is older than the room's snapshot has no card there. */
+  /** `card` is undefined for a meeting that is too old to be in the room's snapshot. */
   async keepUp(card: MeetingCard | undefined): Promise<void> {
     if (this.isAsking || (this.askedFor && this.askedFor.card === card)) return;
     this.askedFor = { card };

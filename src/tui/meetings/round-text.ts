@@ -7,12 +7,12 @@ import { absenceOf, causeOf, headingOf, whyNoMore } from './turns.ts';
 
 interface Shape {
   columns: number;
-  /** For each part. */
+  /** The most rows that each part may take. */
   most: number;
   palette: Palette;
 }
 
-/** What stands above a round's answers: first who is missing, then the task. */
+/** The rows above a round's answers: first who is absent, then the task. */
 export function headRows(round: TimelineRound | undefined, notes: Note[], openings: Openings, shape: Shape): string[] {
   const { palette, most } = shape;
   const trouble = (round ? [whyNoMore(round), absenceOf(round), causeOf(round.error?.message)] : [])
@@ -33,7 +33,7 @@ export function headRows(round: TimelineRound | undefined, notes: Note[], openin
   ];
 }
 
-/** What stands below them: the last remarks. */
+/** The rows below a round's answers: the last remarks. */
 export function remarkRows(notes: Note[], openings: Openings, shape: Shape): string[] {
   const remarks = notes.filter(({ kind }) => kind === 'host');
   const shown = remarks.slice(-shape.most);

@@ -5,27 +5,27 @@ import type { Room } from '../room.ts';
 const openingBytes = 32 * 1024;
 const pageBytes = 4 * 1024 * 1024;
 
-/** As much of a text's start as a tile could want. */
+/** The start of a text: at least as much as a tile can show. */
 export interface Opening {
   text: string;
   isCut: boolean;
 }
 
-/** The openings of the texts in view. However long an answer is, only reading it in full fetches the rest. */
+/** Caches the openings of the texts in view. The rest of a long answer is fetched only when it is read in full. */
 export class Openings {
   private previous = new Map<string, { opening?: Opening }>();
   private wanted = new Map<string, { opening?: Opening }>();
 
   constructor(private readonly room: Pick<Room, 'link' | 'changed'>) {}
 
-  /** Undefined until it has come. */
+  /** Undefined until the text has been fetched. */
   of(messageId: string): Opening | undefined {
     const slot = this.wanted.get(messageId) ?? this.previous.get(messageId) ?? this.fetch(messageId);
     this.wanted.set(messageId, slot);
     return slot.opening;
   }
 
-  /** Forgets those that nobody has asked for since the last call. */
+  /** Drops the openings that `of` has not been asked for since the last sweep. */
   sweep(): void {
     this.previous = this.wanted;
     this.wanted = new Map();

@@ -16,7 +16,10 @@ import { lookOfTurn, nameOfRound, turnIn } from './turns.ts';
 
 type Member = Timeline['members'][number];
 
-/** A round's column has gists, times and costs. Where not all have room for those, all but the selected have marks. */
+/**
+ * A wide column shows a round's gists, times and costs. If not every round fits at that width, only the selected round
+ * is wide, and the others show just a status mark.
+ */
 const [fewestForGists, markColumns] = [44, 5];
 const columnsForProvider = 90;
 const gap = 2;
@@ -46,7 +49,7 @@ export class TimelinePanel {
       inner.width < columnsForProvider || id.startsWith(provider) ? '' : label(provider, 12),
     );
     const nameColumns = idColumns + Math.max(...asides.map((aside) => (aside ? widthOf(aside) + 1 : 0))) + 4;
-    // The last column's gap may lie outside.
+    // The gap after the last column may fall outside the panel.
     const room = inner.width - nameColumns + gap;
     const allHaveGists = rounds.length * fewestForGists <= room;
     this.columns.setItems(rounds);
@@ -87,7 +90,7 @@ export class TimelinePanel {
       state: palette.quiet(termsOf(timeline)),
       foot: status === 'running' && count ? t('{count} more round follows|{count} more rounds follow', { count }) : '',
       corner: palette.quiet(more),
-      // Ink is slow on hundreds of styled cells.
+      // Draw the grid as a patch, because Ink is slow on hundreds of styled cells.
       patch: () => grid,
       staleAt: nextAgeChange(
         starts.map((at) => ({ at, isAtWork: true })),
@@ -103,7 +106,7 @@ export class TimelinePanel {
     });
   }
 
-  /** A round's heading, and then a cell for each member. Without a width they are a number and marks. */
+  /** A round's heading, then a cell for each member. With `width` false, only the round's number and status marks. */
   private column(round: TimelineRound, members: Member[], width: number | false, now: number): string[] {
     const { palette, state } = this.room;
     const isCurrent = round === this.place.round;
@@ -128,7 +131,7 @@ export class TimelinePanel {
       const isSelected = isCurrent && members[index] === this.place.member;
       if (!turn) return palette[isSelected ? 'selected' : 'quiet']('·');
       const { glyph, word, tone } = lookOfTurn(turn, state);
-      // The mark alone says that all went well, and leaves the room to the answer.
+      // For a successful turn, show only the mark, which leaves more room for the answer's gist.
       const mark = !width || (glyph === '✓' && turn.gist) ? glyph : label(`${glyph} ${word}`, wordColumns);
       const gist = width && turn.gist ? label(turn.gist, wordColumns - widthOf(mark) - 1) : '';
       return withFigures(
@@ -139,7 +142,7 @@ export class TimelinePanel {
     return [withFigures(palette[isCurrent ? 'heading' : 'quiet'](name), 0), ...cells];
   }
 
-  /** For a member that is speaking. */
+  /** When the member's turn started, if it is still running. */
   private startOf({ status, invocation_id = '' }: Turn): number | undefined {
     return status === 'running' ? this.room.state.tasks.get(invocation_id)?.started_at : undefined;
   }

@@ -1,4 +1,4 @@
-// How a member's turn, and what was said to the members, are told to the person.
+// The wording of members' turns, and of what was said to the members.
 import type { Round, RunStatus, SeatRun } from '../../protocol/meeting.ts';
 import { fellShort } from '../../protocol/status.ts';
 import type { Note, TimelineRound, Turn } from '../../protocol/timeline.ts';
@@ -23,7 +23,7 @@ export function lookOfTurn({ status, outcome, invocation_id = '' }: SeatRun, sta
     if (state.tasks.get(invocation_id)?.status === 'queued') return statusLooks.queued;
     if (state.isAsking(invocation_id)) return statusLooks.asking;
   }
-  // A round knows a member that was interrupted only as failed.
+  // A round records an interrupted member as failed, so use the task's outcome.
   if (outcome === 'interrupted' || (status === 'succeeded' && fellShort(outcome))) return statusLooks[outcome];
   return looks[status];
 }
@@ -49,7 +49,7 @@ export function whyNoMore({ rounds_left: count, status, stopped }: TimelineRound
   return `${t('{count} more round did not start.|{count} more rounds did not start.', { count })} ${causeOf(stopped)}`.trim();
 }
 
-/** Who is missing, and then why: the names stay in sight where the causes do not fit. */
+/** Names the absent members first and the causes after, so that the names stay visible when the text is cut. */
 export function absenceOf({ absent, round, seats }: Round): string | undefined {
   if (!absent) return undefined;
   const lost = seats.filter(({ seat_id }) => absent.some(({ seat }) => seat === seat_id));

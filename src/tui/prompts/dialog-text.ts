@@ -7,15 +7,15 @@ import { permissionParts, type Permission } from '../../text/permission-parts.ts
 import { revealed } from '../../text/safe-text.ts';
 import { widthOf } from '../../text/width.ts';
 
-/** One line of what a seat asks. `text` is untrusted and unchanged. `lead` is the room's own. */
+/** One line of a seat's request. `text` is untrusted and unchanged. `lead` is a prefix that the room writes. */
 export interface DialogLine {
   lead: string;
   text: string;
   tone: Tone;
   leadTone?: Tone;
-  /** The line before goes on here. */
+  /** This line continues the previous one. */
   continues?: boolean;
-  /** For code: `text`, revealed and in its colours. */
+  /** For code: `text` with syntax colours, and with hidden characters made visible. */
   spans?: () => Span[];
 }
 
@@ -32,10 +32,10 @@ export function linesOf(lead: string, text: string, tone: Tone, colours?: Colour
   return lines;
 }
 
-/** What looks like a comment or a heading may run or be written all the same, so it is as clear as the rest. */
+/** The dialog never dims text: what looks like a comment or a heading may still be run or written. */
 const isFaint = (tone: Tone): boolean => tone === 'comment' || tone === 'quiet';
 
-/** With `markWraps`, a row that only goes on from the one above says so: in a command, a line feed has a meaning. */
+/** With `markWraps`, a wrapped row starts with `↳`. In a command, a wrap must not be mistaken for a line feed. */
 export function scrollableOf(lines: DialogLine[], columns: number, palette: Palette, markWraps: boolean): Scrollable {
   const cache = new Map<number, string[]>();
 
@@ -46,7 +46,7 @@ export function scrollableOf(lines: DialogLine[], columns: number, palette: Pale
       text: span.text,
       tones: [tone, ...span.tones.filter((each) => !isFaint(each))],
     }));
-    // Further rows get no indentation of their own, as a space in a command has a meaning.
+    // Wrapped rows get no extra indentation, because a space in a command is significant.
     return wrapCode(withHiddenMarked(toned), columns - indent, palette, 0).map((row, index) => {
       const start = index > 0 || continues ? palette.quiet(wrapped) : palette[leadTone](lead);
       return start + row;
@@ -79,7 +79,10 @@ export function permissionLines(ask: Permission, taskFolder: string): DialogLine
   });
 }
 
-/** The one file of an edit is named above its diff, and a low dialog needs the rows. */
+/**
+ * Drops the `---`/`+++` lines of a one-file diff. The file is already named above it, and a small dialog needs the
+ * rows.
+ */
 function withoutHeading(diff: string, { action }: Permission): string {
   const [path, ...others] = action.type === 'edit' ? action.paths : [];
   const heading = `--- ${path}\n+++ ${path}\n`;

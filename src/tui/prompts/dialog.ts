@@ -24,7 +24,7 @@ export class Dialog {
     this.settle = new Settle(() => room.changed());
   }
 
-  /** How many prompts wait beside those that are shown. */
+  /** How many prompts wait besides those that are shown. */
   get others(): number {
     return this.room.state.prompts.size - this.stillOpen.length;
   }
@@ -37,7 +37,7 @@ export class Dialog {
     return this.settle.live && !this.shown?.sending;
   }
 
-  /** The prompt closed while its text box was open. The box stays, so that the rest of the typing has somewhere to land. */
+  /** The prompt closed while its text box was open. The box stays open, so further typing cannot trigger other keys. */
   get outlived(): boolean {
     return this.shown !== undefined && this.stillOpen.length === 0;
   }
@@ -55,15 +55,15 @@ export class Dialog {
     const isShown = ({ prompt_id }: OpenPrompt): boolean =>
       !!shown?.prompts.some((each) => each.prompt_id === prompt_id);
     const isSame = prompts.every(isShown) && prompts.length === (shown?.prompts.length ?? 0);
-    // The prompts of one answer close one after another.
+    // Prompts that share an answer close one by one. Keep the same dialog until all have closed.
     const isBeingAnswered = shown?.sending && prompts.length > 0 && prompts.every(isShown);
     if (shown?.box || isSame || isBeingAnswered) return;
     this.shown = prompts[0] && new ShownPrompt(prompts, room.palette, room.env.HOME);
     this.settle.changed();
   }
 
-  /** Says so when somebody else has closed what is shown. */
-  tellOf(closed: RoomUpdate['closed']): void {
+  /** Shows a note in the footer when somebody else has closed the prompt that is on screen. */
+  reportClosed(closed: RoomUpdate['closed']): void {
     const { shown } = this;
     const decision = closed.find(({ prompt_id }) => shown?.prompts.some((each) => each.prompt_id === prompt_id));
     if (!shown || !decision || (shown.sending && (decision.by === 'user' || shown.prompts.length > 1))) return;
@@ -71,7 +71,7 @@ export class Dialog {
     this.room.say({ ...look, word: `${shown.prompt.provider}: ${look.word}` });
   }
 
-  /** Keys that were meant for a text box or a pane may still be on their way when it closes. */
+  /** When the person stops being busy, settle again: keys meant for the text box or pane may still be arriving. */
   noteBusy(isBusy: boolean): void {
     if (this.wasBusy && !isBusy) {
       this.settle.changed();
@@ -112,12 +112,12 @@ export class Dialog {
     this.setAside = undefined;
   }
 
-  /** A question takes the keys of its options only once it has been entered. */
+  /** Enters the question. The keys for its options work only after this. */
   enter(): void {
     if (this.shown) [this.shown.isEntered, this.shown.enteredAt] = [true, Date.now()];
   }
 
-  /** A digit may follow the enter that opened a question at once. A second enter may be the same press. */
+  /** Whether an enter now could be a key repeat of the enter that opened the question. A digit needs no such delay. */
   get isEnterRepeating(): boolean {
     return Date.now() - (this.shown?.enteredAt ?? 0) < quietMs;
   }
@@ -181,8 +181,8 @@ export class Dialog {
     );
   }
 
-  /** Answers the prompts that were shown, and no other. One that has closed meanwhile is passed over. */
-  private deliver(request: (promptId: string) => Promise<void>, tell: (subject: string) => void): void {
+  /** Answers only the prompts that were shown. A prompt that has closed meanwhile is skipped. */
+  private deliver(request: (promptId: string) => Promise<void>, report: (subject: string) => void): void {
     const { shown, stillOpen, room } = this;
     if (!shown) return;
     shown.sending = true;
@@ -198,7 +198,7 @@ export class Dialog {
           if (!hasClosed || (count === 0 && prompt_id === stillOpen.at(-1)?.prompt_id)) throw error;
         }
       }
-      tell(`${subjectOf(shown.prompt)}${count > 1 ? ` ×${count}` : ''}`);
+      report(`${subjectOf(shown.prompt)}${count > 1 ? ` ×${count}` : ''}`);
     };
     answerAll().catch((error: unknown) => {
       shown.sending = false;

@@ -1,12 +1,12 @@
 import type { OpenPrompt } from '../../protocol/prompt.ts';
 import type { TaskCard } from '../../protocol/room.ts';
 
-/** The model's own words about a command, which change nothing that it does. */
+/** Input fields in which the model describes a command. They do not affect what the command does. */
 const remarks = new Set(['description', 'reason', 'justification']);
 
 /**
- * Prompts with the same key can take one answer: the same command with the same input, on the same terms, at the same
- * place in one project. Only the worktree may differ. Any other prompt equals only itself.
+ * Returns a key that is equal for prompts that can share one answer. They must have the same command, input and terms,
+ * at the same place in one project. Only the worktree may differ. Any other prompt gets a unique key.
  */
 export function equalityOf(prompt: OpenPrompt, task: TaskCard | undefined): string {
   const { prompt_id, ask, source, machine, cwd, always_in, patterns } = prompt;

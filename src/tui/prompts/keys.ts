@@ -56,7 +56,7 @@ export const promptKeys: KeyTable<Dialog> = {
       when: (dialog) => canAccept(dialog) && dialog.shown?.prompt.always_in !== undefined,
       run: (dialog) => dialog.allowFurther({ always: true }),
     },
-    // These two are named beside the pattern, as the row of hints has no room for them.
+    // The next two have no `hint`: the row of hints is too short, so the dialog names them beside the pattern.
     {
       name: 'prompt.pattern-task',
       keys: ['T'],
@@ -190,6 +190,6 @@ export function dialogKeys(dialog: Dialog): LiveBinding[] {
   if (shown.box) return [...bind(promptBoxKeys, dialog), ...bind(textKeys, { box: shown.box.text, room })];
   const tables = [shown.isEntered && questionKeys, promptKeys, shown.viewing && openedKeys];
   const bindings = tables.flatMap((table) => (table ? bind(table, dialog) : []));
-  // Beside any other prompt, enter still opens the row.
+  // Only a question uses enter. With any other prompt, enter still opens the selected row.
   return bindings.filter(({ name }) => shown.form ?? name !== 'prompt.enter');
 }

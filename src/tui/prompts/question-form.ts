@@ -2,7 +2,7 @@ import type { Question } from '../../protocol/prompt.ts';
 import { t } from '../../text/words.ts';
 import { linesOf, type DialogLine } from './dialog-text.ts';
 
-/** Walks through a prompt's questions. The row after a question's options is for an answer in the person's own words. */
+/** Steps through a prompt's questions. The row after a question's options is for a free-text answer. */
 export class QuestionForm {
   step = 0;
   private cursor = 0;
@@ -19,7 +19,7 @@ export class QuestionForm {
     return this.cursor === this.question.options.length;
   }
 
-  /** A number answers it at once. */
+  /** A single question with a single choice, which a digit answers at once. */
   get isSimple(): boolean {
     return this.questions.length === 1 && !this.question.multi_select;
   }
@@ -43,7 +43,9 @@ export class QuestionForm {
     this.showQuestion(Math.max(0, this.step - 1));
   }
 
-  /** Takes what is ticked, or else the option under the cursor. After the last question, gives all the answers. */
+  /**
+   * Records the ticked options, or else the option under the cursor. After the last question, returns all the answers.
+   */
   accept(ownWords?: string): Record<string, string[]> | undefined {
     const isChosen = (index: number): boolean =>
       this.ticked.size > 0 ? this.ticked.has(index) : index === this.cursor;

@@ -17,7 +17,7 @@ import { askOf } from './subject.ts';
 
 export interface PromptLayout {
   area: Rect;
-  /** All of the inside but its last row, which is for the keys. */
+  /** The rows inside the border, except the last, which is for the key hints. */
   rows: string[];
   cursor?: Point;
   alwaysIn?: string;
@@ -31,18 +31,18 @@ export class ShownPrompt {
   readonly prompt: OpenPrompt;
   readonly form?: QuestionForm;
   readonly area = new ScrollArea();
-  /** Where its command can be allowed for good, as it is shown. */
+  /** The folder in which the command can be always allowed, formatted for display. */
   readonly alwaysIn?: string;
   box?: { purpose: 'reason' | 'answer'; text: TextBox };
-  /** It fills the terminal and scrolls. */
+  /** The prompt is open on the whole screen, and scrolls. */
   viewing = false;
-  /** A question has the keyboard. */
+  /** The person has entered the question, so it receives the keys. */
   isEntered = false;
-  /** When, until an option has been chosen. */
+  /** When the question was entered. Reset to 0 once the person moves among the options. */
   enteredAt = 0;
   /** An answer is on its way to the supervisor. */
   sending = false;
-  /** The patterns are shown only where they fit, so that they never keep the person from a plain yes. */
+  /** The patterns are shown only if they fit, so that they never force the person to open a prompt just to allow it. */
   showsPatterns = false;
   private opened = false;
   private fits = false;
@@ -77,7 +77,10 @@ export class ShownPrompt {
     return count > 1 ? t('asks, question {step} of {count}', { step: (this.form?.step ?? 0) + 1, count }) : t('asks');
   }
 
-  /** What does not fit has to be opened first. A question's options can only be chosen while they can be shown. */
+  /**
+   * A prompt that does not fit must be opened before it can be allowed. A question that does not fit can be answered
+   * only while it is open.
+   */
   get canBeAccepted(): boolean {
     return this.fits || (this.form ? this.viewing : this.opened);
   }
@@ -103,7 +106,7 @@ export class ShownPrompt {
     if (!this.fits) room--;
 
     const patterns = this.box ? [] : this.patternRows(width);
-    // On the whole screen, they stay in view under what scrolls.
+    // On the whole screen, the patterns stay pinned below the scrolling text.
     const isPinned = this.viewing && !this.fits && patterns.length < room / 2;
     if (isPinned) room -= patterns.length;
 
@@ -166,7 +169,7 @@ export class ShownPrompt {
   }
 }
 
-/** Equal prompts differ at most in their worktree. */
+/** A line that says how many equal prompts the answer covers. They differ at most in their worktree. */
 function othersLines(prompts: OpenPrompt[]): DialogLine[] {
   const [count, folders] = [prompts.length, new Set(prompts.map(({ cwd }) => cwd)).size];
   if (count === 1) return [];

@@ -11,7 +11,7 @@ const supervisorsWords: Phrase[] = [
   'asked for',
 ];
 
-/** What the supervisor itself asks is shown in the person's language. What a seat asks is never changed. */
+/** Translates a prompt that the supervisor itself raised. A seat's prompt is never changed. */
 export function askOf({ ask, source }: OpenPrompt): Ask {
   if (ask.kind !== 'permission' || (source !== 'widen' && source !== 'gate')) return ask;
   const worded = (text: string): string => (supervisorsWords.includes(text as Phrase) ? t(text as Phrase) : text);

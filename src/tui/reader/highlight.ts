@@ -1,5 +1,5 @@
 export interface Highlight {
-  /** In characters of the row without its styles. */
+  /** Offsets into the row's text, not counting its style codes. */
   start: number;
   end: number;
   style: (text: string) => string;

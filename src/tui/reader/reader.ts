@@ -8,9 +8,9 @@ import { SearchBox } from '../sheets/search-box.ts';
 import { Reading } from './reading.ts';
 
 export interface ReaderOptions {
-  /** Any text. */
+  /** May be untrusted text. */
   title: string;
-  /** Called once for each width, and again after `refresh`. It gives nothing while the text is on its way. */
+  /** Called once for each width, and again after `refresh`. Returns undefined while the text is loading. */
   content: (columns: number) => Scrollable | undefined;
   start?: 'start' | 'end';
   /** Opens with this row at the top. Its item counts from the end. */
@@ -19,7 +19,7 @@ export interface ReaderOptions {
   query?: string;
   /** Opens with the search box, or in copy mode. Leaving that copy mode closes it. */
   mode?: 'search' | 'copy';
-  /** It is out of view, and `content` will be called before it is drawn again. */
+  /** Called when the reader leaves the screen. `content` is called again before the next draw. */
   onHide?: () => void;
 }
 
@@ -49,7 +49,7 @@ export class Reader implements Sheet {
     return bind(this.reading.selection ? copyModeKeys : readerKeys, this);
   }
 
-  /** The content has changed. The place is kept, by the numbers of its items. */
+  /** Call when the content has changed. The scroll position is kept by item number. */
   refresh(): void {
     this.laid = undefined;
     this.room.changed();

@@ -44,7 +44,7 @@ export class Reading implements Scroller {
     if (wasEmpty && this.selection) this.select();
   }
 
-  /** Goes to the nearest match, unless `stay` is the one that the person was at. */
+  /** Searches, and scrolls to the nearest match. With `stay`, keeps that match current and does not scroll. */
   find(query: string, stay?: Match): void {
     this.search?.stop();
     this.current = -1;
@@ -63,7 +63,7 @@ export class Reading implements Scroller {
     this.origin = undefined;
   }
 
-  /** Round the ends. */
+  /** Goes to the next or previous match, wrapping around at the ends. */
   stepMatch(by: number): void {
     const count = this.search?.matches.length;
     if (!count) return;
@@ -71,7 +71,10 @@ export class Reading implements Scroller {
     this.showMatch();
   }
 
-  /** Puts the cursor on a visible row, or else on the match or the row that is read first. */
+  /**
+   * Puts the copy cursor on `visibleRow`. By default it goes to the current match if that is visible, or else to the
+   * top row (the bottom row for a text that opens at its end).
+   */
   select(visibleRow?: number): void {
     const { content, top, height, match } = this;
     const isInSight = match && !isBefore(match, top) && isBefore(match, move(content, top, height));
@@ -85,7 +88,7 @@ export class Reading implements Scroller {
     return this.selection?.text(this.content) ?? '';
   }
 
-  /** Moves the cursor while there is one. */
+  /** Scrolls the text. In copy mode, moves the cursor instead. */
   scroll(by: number, unit: 'rows' | 'pages'): void {
     const { content, height, selection } = this;
     const rows = unit === 'pages' ? by * Math.max(1, height - 1) : by;
@@ -104,7 +107,7 @@ export class Reading implements Scroller {
     return this.viewport.topOf(this.content, this.height);
   }
 
-  /** Someone who follows a text's end is past its last row. */
+  /** Where a search starts. At the end of a text that opens at its end, that is past the last row. */
   private get place(): Place {
     const { content, height, selection } = this;
     const isAtEnd = this.start === 'end' && !this.viewport.visible(content, height).moreBelow;

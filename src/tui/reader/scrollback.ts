@@ -1,4 +1,4 @@
-// A seat's whole transcript, as it stood when it was asked for. It does not move while the seat works on.
+// A snapshot of a seat's whole transcript. It does not update while the seat keeps working.
 import type { TaskDetails } from '../../protocol/history.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { TranscriptEvent } from '../../protocol/transcript.ts';
@@ -11,7 +11,7 @@ import { Reader } from './reader.ts';
 
 const bounds = { entries: 200_000, characters: 16 * 1024 * 1024 };
 
-/** It opens at once, so that what is typed while the text loads goes to the search box. */
+/** Opens the reader before the text has loaded, so that keys typed meanwhile go to the search box. */
 export function openScrollback(target: SeatTarget, mode: 'search' | 'copy'): void {
   const { room, task } = target;
   let events: TranscriptEvent[] | undefined;
@@ -44,7 +44,7 @@ export function openScrollback(target: SeatTarget, mode: 'search' | 'copy'): voi
   });
 }
 
-/** A task at work has only the start of its answer. */
+/** Copies the task's answer. For a running task, copies the latest text so far. */
 export function copyAnswer({ room, shown }: SeatTarget): void {
   room.attempt(detailsOf(room, shown.invocation_id), ({ invocation, transcript }) => {
     const answer = invocation.output ?? transcript.findLast((event) => event.type === 'text')?.text ?? '';
@@ -57,19 +57,22 @@ async function detailsOf({ link }: Room, id: string): Promise<TaskDetails> {
   return (await link.request('show', { id })) as TaskDetails;
 }
 
-/** Oldest first. The room has no card for an old task of the thread. A pipeline has its reviews and landings too. */
+/**
+ * The ids of the seat's tasks, oldest first, including old tasks of the thread that the room has no card for. For a
+ * pipeline, the reviews and landings are included too.
+ */
 function tasksOfSeat({ room: { state }, task: latest, shown }: SeatTarget): string[] {
   const parts = state.lineup.partsOf(latest);
   const known = [...state.tasks.values()].filter((task) => task.seat_id === shown.seat_id || parts.includes(task));
   known.sort((one, other) => one.created_at - other.created_at);
   const older = known.flatMap(({ earlier = [] }) => earlier).filter((id) => !state.tasks.has(id));
   const ids = known.map(({ invocation_id }) => invocation_id);
-  // The thread's own order holds wherever its tasks are not mixed with a pipeline's other parts.
+  // Use the thread's own order, unless its tasks are mixed with a pipeline's other parts.
   const thread = [...(shown.earlier ?? []), shown.invocation_id];
   return ids.every((id) => thread.includes(id)) ? thread : [...new Set([...older, ...ids])];
 }
 
-/** Reads from the latest task back, until there is more than is kept. */
+/** Loads transcripts from the latest task backwards, until they exceed `bounds`. */
 async function eventsOfSeat(target: SeatTarget): Promise<TranscriptEvent[]> {
   const transcripts: TranscriptEvent[][] = [];
   let characters = 0;

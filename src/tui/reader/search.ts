@@ -2,14 +2,14 @@ import { isBefore, type Place, type Scrollable } from '../../render/viewport.ts'
 import { safeText } from '../../text/safe-text.ts';
 import { unstyled } from '../../text/width.ts';
 
-/** Characters of one row, counted without its styles. */
+/** A range of characters in one row, not counting style codes. */
 export interface Stretch {
   row: number;
   start: number;
   end: number;
 }
 
-/** The `nth` in its item. `row` is where it starts. */
+/** The `nth` match in its item. `row` is the row where it starts. */
 export interface Match extends Place {
   nth: number;
 }
@@ -17,11 +17,11 @@ export interface Match extends Place {
 const sliceMs = 8;
 const mostMatches = 100_000;
 const longestQuery = 200;
-/** What stands before the words on a wrapped row. */
+/** The indentation and bars before the text of a wrapped row. */
 const rowLead = /^[ │▎┆]*/;
 const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+|[σς]/gu, '');
 
-/** One query's matches in one content. A long text is searched in slices, so that keys are heard meanwhile. */
+/** One query's matches in one text. A long text is searched in time slices, so that keys still work meanwhile. */
 export class Search {
   /** In the order of the text. */
   matches: Match[] = [];
@@ -30,20 +30,20 @@ export class Search {
   private readonly letters: string;
   private next?: NodeJS.Immediate;
 
-  /** `onDone` is called when it has been through all, perhaps before `start` returns. */
+  /** `onDone` is called when the search is complete, possibly before `start` returns. */
   constructor(
     private readonly content: Scrollable,
     query: string,
     private readonly onDone: () => void,
   ) {
     const characters = [...query.replace(/\s+/g, ' ')].slice(0, longestQuery);
-    // A row may end at any space, and between any two characters.
+    // A match may wrap onto the next row at any space, or between any two characters.
     const parts = characters.map((each) => (each === ' ' ? '\\s+' : each.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&')));
     this.pattern = new RegExp(parts.join('\\n?'), 'giu');
     this.letters = lettersOf(characters.join(''));
   }
 
-  /** It gave up counting. */
+  /** The search stopped at `mostMatches`. */
   get isFull(): boolean {
     return this.matches.length >= mostMatches;
   }

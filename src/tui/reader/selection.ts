@@ -2,7 +2,7 @@ import { isBefore, move, type Place, type Scrollable } from '../../render/viewpo
 import { safeText } from '../../text/safe-text.ts';
 import { unstyled } from '../../text/width.ts';
 
-/** The room's own column, and the bars of code and quotes. */
+/** What copying strips from the start of a row: the room's mark column, and the bars beside code and quotes. */
 const gutter = /^(?:[ ›┆●✓✗–△!] )?(?:[│▎] )*/;
 
 /** A cursor on a row, and the rows from it back to where a selection was started. */
@@ -29,7 +29,7 @@ export class Selection {
     return !isBefore(place, from) && !isBefore(to, place);
   }
 
-  /** A line that is selected whole comes as it was written, so that a wrapped command is one line again. */
+  /** The selected text. A fully selected line is copied as it was written, so a wrapped command is one line again. */
   text(content: Scrollable): string {
     const [from, to] = this.range;
     const lines: string[] = [];

@@ -8,19 +8,19 @@ export interface FileChange {
   mark: 'A' | 'D' | 'R' | 'M';
   added: number;
   removed: number;
-  /** Its heading is the line `first`, and it ends before `end`. */
+  /** Its range in `Changes.lines`: the heading is at `first`, and `end` is exclusive. */
   first: number;
   end: number;
 }
 
 export interface Line {
-  /** A `note` and a `warning` are the room's own words, and a `gap` stands between hunks. */
+  /** A `note` and a `warning` are written by the room. A `gap` separates two hunks. */
   kind: '+' | '-' | ' ' | 'file' | 'gap' | 'note' | 'warning';
   text: string;
   file?: FileChange;
-  /** In the file as it was for a removed line, and otherwise as it is. */
+  /** The line number: in the old file for a removed line, and otherwise in the new file. */
   number?: number;
-  /** For a line that did not change: its number in the file as it was. */
+  /** For an unchanged line: its number in the old file. */
   was?: number;
   /** For a line of code: the hunk that it is coloured with, and its index there. */
   hunk?: string[];
@@ -38,7 +38,7 @@ export interface Changes {
 
 export const isChange = (line: Line | undefined): boolean => line?.kind === '+' || line?.kind === '-';
 
-/** `opening` stands before the first file. */
+/** Parses a diff. The `opening` lines go before the first file. */
 export function changesOf(diff: string, opening: Line[]): Changes {
   const changes: Changes = { files: [], lines: [...opening], digits: 0 };
   for (const text of diff.split(/(?<=\n)(?=diff --git )/)) {
@@ -49,7 +49,10 @@ export function changesOf(diff: string, opening: Line[]): Changes {
   return { ...changes, digits: String(highest).length };
 }
 
-/** Puts each removed line right before the added line that stands beside it, which is the order that the cursor takes. */
+/**
+ * Reorders the lines so that each removed line directly precedes the added line beside it. The cursor follows this
+ * order.
+ */
 export function sideBySide(changes: Changes): Changes {
   const { lines: all } = changes;
   const lines: Line[] = [];
@@ -77,7 +80,7 @@ export function rowMates({ lines, hasSides }: Changes, line: number): [first: nu
   return [startsPair(line - 1) ? line - 1 : line, startsPair(line) ? line + 1 : line];
 }
 
-/** The last file of a diff that was cut has only its heading. */
+/** Parses one file's patch. If the diff was truncated, its last file does not parse, and gets only its heading. */
 function patchOf(text: string): (StructuredPatch & { isCut?: boolean }) | undefined {
   try {
     return parsePatch(text)[0];
@@ -100,7 +103,7 @@ function addFile({ files, lines }: Changes, patch: StructuredPatch & { isCut?: b
   if (patch.isBinary) note(t('A binary file.'));
   if (patch.isCut) note(t('Its changes are past the limit, and are not shown.'));
 
-  // A carriage return is news only where some lines have one and others do not.
+  // Show carriage returns only if some lines have one and others do not.
   const isCrlf = hunks.every((hunk) =>
     hunk.lines.every((line, index) => line.endsWith('\r') || line[0] === '\\' || hunk.lines[index + 1]?.[0] === '\\'),
   );

@@ -4,7 +4,7 @@ import { t } from '../../text/words.ts';
 import type { Room } from '../room.ts';
 import type { Changes, Line } from './changes.ts';
 
-/** A line by what it says, so that it can be found again once the diff has changed. */
+/** Identifies a line by its content, so that it can be found again after the diff has changed. */
 export interface Spot extends Pick<Line, 'kind' | 'text' | 'number'> {
   path: string;
 }
@@ -35,7 +35,7 @@ export function spotOf({ kind, text, number, file }: Line): Spot | undefined {
   return file && (kind === 'file' || number !== undefined) ? { path: file.path, kind, text, number } : undefined;
 }
 
-/** The nearest line of that file that says the same. */
+/** The index of the line in the spot's file that has the same content, and the nearest line number. */
 export function findSpot({ files, lines }: Changes, spot: Spot): number | undefined {
   let found: number | undefined;
   const distance = (index: number): number => Math.abs((lines[index]?.number ?? 0) - (spot.number ?? 0));

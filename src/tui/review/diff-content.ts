@@ -8,7 +8,7 @@ import type { Room } from '../room.ts';
 import { changesOf, sideBySide } from './changes.ts';
 import { columnsForSides, DiffRows } from './diff-rows.ts';
 
-/** An untrusted diff from git, as the review draws it. It is parsed at once, so keep the result for as long as it fits. */
+/** Lays out an untrusted diff as the review draws it. The diff is parsed at once, so cache the result per width. */
 export function diffContent(diff: string, columns: number, palette: Palette): Scrollable {
   const parsed = changesOf(diff, []);
   const changes = columns >= columnsForSides ? sideBySide(parsed) : parsed;
@@ -24,10 +24,10 @@ export function openInPager(room: Room, diff: string): void {
   room.warn(t('The pager failed: {command}. Check GIT_PAGER, core.pager and PAGER.', { command: pager.command }));
 }
 
-/** Git's own colours, and not the theme's: those are what a pager such as delta knows how to replace. */
+/** Git's colours, and not the theme's, because a pager such as delta knows how to replace only Git's. */
 const gitColours: Record<string, string> = { '+': '32', '-': '31', '@': '36', ' ': '', '\\': '' };
 
-/** A pager passes escape sequences on to the terminal, so the seat's become marks first. */
+/** A pager passes escape sequences to the terminal, so replace any in the seat's diff with visible marks first. */
 function forPager(diff: string, isColoured: boolean): string {
   const safe = diff.replace(/[^\t]+/g, revealed);
   if (!isColoured) return safe;

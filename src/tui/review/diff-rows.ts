@@ -52,7 +52,7 @@ export class DiffRows {
     this.half = Math.floor((columns - 2) / 2);
   }
 
-  /** Of two lines that stand side by side, the first has the rows. */
+  /** The rows of a line. For two lines side by side, the first returns the rows and the second returns none. */
   of(index: number): string[] {
     if (this.rows.size > keptLines) this.rows.clear();
     const rows = this.rows.get(index) ?? this.layOut(index);
@@ -66,12 +66,12 @@ export class DiffRows {
     return this.changes.hasSides && line?.kind === '+' && !hasOneSide(line) ? this.half + 2 : 0;
   }
 
-  /** With a mark for the cursor on the new side, which takes the place of a blank. */
+  /** The rows of a line, with the cursor's `mark` in the blank column before the new side. */
   withCursor(index: number, mark: string): string[] {
     return this.layOut(rowMates(this.changes, index)[0], mark);
   }
 
-  /** A comment whose line has gone says where it was. */
+  /** The rows of a comment. With `isAdrift`, its line is gone from the diff, so the rows say where it was. */
   comment(index: number, { spot, words }: Comment, isAdrift: boolean): string[] {
     const indent = this.startOf(index) + this.changes.digits + 1;
     const origin = isAdrift ? [t('On {place}, which has changed since:', { place: placeOf(spot) })] : [];
@@ -98,7 +98,7 @@ export class DiffRows {
     );
   }
 
-  /** What the room says itself. */
+  /** The rows of a line that is not code: a file heading, a gap, a note or a warning. */
   private ownRows({ kind, text, file }: Line): string[] {
     const { changes, columns, palette } = this;
     if (kind === 'file') return file ? [fileRow(file, 'strong', columns, palette, '─')] : [];
@@ -123,7 +123,7 @@ export class DiffRows {
     const gutter = numbers.map((number) => `${String(number ?? '').padStart(this.changes.digits)} `).join('');
     const indent = ' '.repeat(gutter.length);
     const room = Math.max(2, columns - gutter.length - 2);
-    // Where the theme gives changed lines a background, it reaches the edge.
+    // If the theme gives changed lines a background, extend it to the right edge.
     const tint = palette[kind === '+' ? 'added' : kind === '-' ? 'removed' : 'plain'];
     const rows = wrapCode(withHiddenMarked(code), room, palette).map((row, index) => {
       const lead = index

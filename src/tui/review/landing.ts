@@ -1,4 +1,5 @@
-// Landing from a review or from the list. The room stays in use while a landing runs, and its end is told wherever the person is.
+// Landing from a review or from the list. The room stays usable while a landing runs, and reports the result in
+// whichever view the person is in by then.
 import { newId } from '../../protocol/ids.ts';
 import { Refusal, troubleOf } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
@@ -16,18 +17,18 @@ import { outcomeWarnings, type Review } from './review.ts';
 
 type Options = Pick<Params<'worktree'>, 'force' | 'attempts' | 'unchecked'>;
 
-/** Where a landing was asked for. A review shows that it waits, and reads its changes again afterwards. */
+/** Where a landing was requested. A review shows that it is busy, and reloads its changes afterwards. */
 type Origin = Pick<Review, 'room' | 'task' | 'isInFront'> &
   Partial<Pick<Review, 'during' | 'read'>> & { onStarted?(): void };
 
-interface Setback {
+interface LandingFailure {
   /** The refusal's code, or the error's. */
   code?: string;
   retry(options: Options): void;
 }
 
-// Neither key is enter, which was just pressed and may be pressed again.
-export const notLandedKeys: KeyTable<Setback> = {
+// Neither key is enter: the person just pressed enter to confirm, and could press it again by accident.
+export const notLandedKeys: KeyTable<LandingFailure> = {
   title: 'Not landed',
   bindings: [
     {
@@ -36,7 +37,7 @@ export const notLandedKeys: KeyTable<Setback> = {
       does: 'Land unfinished work, with no check',
       hint: 'land by force',
       when: ({ code }) => code === 'unfinished_work',
-      run: (setback) => setback.retry({ force: true }),
+      run: (failure) => failure.retry({ force: true }),
     },
     {
       name: 'landing.send',
@@ -44,7 +45,7 @@ export const notLandedKeys: KeyTable<Setback> = {
       does: 'Send its seat what failed, then land again',
       hint: 'have the seat fix it',
       when: ({ code }) => code === 'merge_conflict' || code === 'check_failed',
-      run: (setback) => setback.retry({ attempts: 2 }),
+      run: (failure) => failure.retry({ attempts: 2 }),
     },
   ],
 };
@@ -66,7 +67,10 @@ export function askToLand(review: Review): void {
   askToConfirm(room, { title: t('Land on {branch}?', { branch }), lines, verb: 'land', run });
 }
 
-/** From the list. Work that did not end well is landed by force, and past a failed check only without that check. */
+/**
+ * Confirms a landing from the list. Work that did not end well is landed by force. Work whose check failed is landed
+ * with no check.
+ */
 export function askToLandTask(room: Room, task: TaskCard, hasFailedCheck: boolean, onBegun: () => void): void {
   const lines = [
     `${task.title} ${linesChanged(task.work ?? {}) ?? ''}`,
@@ -85,7 +89,8 @@ export function askToLandTask(room: Room, task: TaskCard, hasFailedCheck: boolea
     verb: hasFailedCheck ? 'land unchecked' : 'land',
     run() {
       onBegun();
-      // A refusal comes at once, and may offer a key. How the landing ends is told by its row.
+      // A refusal comes at once, and gets a notice that may offer a key. Once the landing has started, its row shows
+      // the result.
       let isWaiting = true;
       const origin = { room, task, isInFront: () => isWaiting, onStarted: () => void (isWaiting = false) };
       const force = hasFailedCheck || !endedWell(task.outcome) || undefined;
@@ -105,16 +110,16 @@ async function land(origin: Origin, options: Options): Promise<void> {
   if (result instanceof Refusal) {
     // A refusal with this code means that there is no branch to land on, which no seat can fix.
     const code = result.code === 'merge_conflict' ? undefined : result.code;
-    return tellSetback(origin, options, code, [result.message, result.next], troubleOf(result));
+    return reportFailure(origin, options, code, [result.message, result.next], troubleOf(result));
   }
   const { status, error, warnings = [] } = result;
   const cause = error?.message ?? statusLooks[status].word;
-  if (status === 'succeeded') tellSuccess(origin, result);
-  else tellSetback(origin, options, error?.code, [cause, ...warnings], cause);
+  if (status === 'succeeded') reportSuccess(origin, result);
+  else reportFailure(origin, options, error?.code, [cause, ...warnings], cause);
   await origin.read?.();
 }
 
-function tellSuccess(origin: Origin, { landed, outcome, warnings = [] }: Invocation): void {
+function reportSuccess(origin: Origin, { landed, outcome, warnings = [] }: Invocation): void {
   const { room } = origin;
   if (!landed) return room.sayDone(t('There was nothing to land.'));
   const title = t(
@@ -127,8 +132,11 @@ function tellSuccess(origin: Origin, { landed, outcome, warnings = [] }: Invocat
   else room.sayDone(title);
 }
 
-/** A notice takes the keyboard, so a person who has moved on gets only `brief`. The landing's pane has the rest. */
-function tellSetback(origin: Origin, tried: Options, code: string | undefined, lines: string[], brief: string): void {
+/**
+ * Reports a failed landing. A notice takes the keyboard, so a person who has moved on sees only `brief` in the footer.
+ * The landing's pane has the details.
+ */
+function reportFailure(origin: Origin, tried: Options, code: string | undefined, lines: string[], brief: string): void {
   const { room } = origin;
   if (!origin.isInFront()) return room.warn(`${t('Not landed')}: ${origin.task.title} · ${brief.split('\n')[0]}`);
   const retry = (options: Options): void => {

@@ -4,7 +4,7 @@ import type { Scroller } from '../input/key-table.ts';
 export class LineCursor implements Scroller {
   at = 0;
   private top = 0;
-  /** How far a line that is higher than the window has been scrolled. */
+  /** How many rows have been scrolled off a line that is taller than the window. */
   private skipped = 0;
   private height = 1;
   private owners: number[] = [];
@@ -12,7 +12,7 @@ export class LineCursor implements Scroller {
   constructor(
     private readonly count: () => number,
     private readonly rowsOf: (line: number) => string[],
-    /** The line that has a line's rows, which for one that stands beside another is that other. */
+    /** Returns the line whose rows show `line`. For the second of two lines side by side, that is the first. */
     private readonly ownerOf: (line: number) => number,
   ) {}
 
@@ -20,14 +20,14 @@ export class LineCursor implements Scroller {
     return this.ownerOf(this.at);
   }
 
-  /** With `above`, that many lines are to show over it. */
+  /** Moves the cursor. With `above`, scrolls so that this many lines show above it. */
   goTo(line: number, above?: number): void {
     this.at = Math.max(0, Math.min(this.count() - 1, line));
     this.skipped = 0;
     if (above !== undefined) this.top = Math.max(0, this.at - above);
   }
 
-  /** Stays at the same place in the window. */
+  /** Moves the cursor, and scrolls so that it keeps its position in the window. */
   moveWith(line: number): void {
     this.goTo(line, Math.max(0, this.at - this.top));
   }
@@ -42,13 +42,13 @@ export class LineCursor implements Scroller {
     else this.moveWith(this.at - Math.max(1, this.top > 0 ? this.top - this.topFor(this.top) : this.at));
   }
 
-  /** Moves the text at once, where a key moves it only at the edge. */
+  /** The wheel scrolls the text at once. A key scrolls it only when the cursor reaches the edge. */
   wheel(by: number): void {
     if (this.rowsOf(this.owner).length > this.height) this.scroll(by, 'rows');
     else this.moveWith(this.at + by);
   }
 
-  /** The line that has a row of the last window. */
+  /** The line at a row of the window that was last drawn. */
   lineAt(row: number): number | undefined {
     return this.owners[row];
   }
@@ -66,7 +66,7 @@ export class LineCursor implements Scroller {
     return shown;
   }
 
-  /** The earliest line from which all of `last` still shows. */
+  /** The earliest top line with which all of `last` is still visible. */
   private topFor(last: number): number {
     let top = this.ownerOf(Math.max(0, last));
     let used = this.rowsOf(top).length;

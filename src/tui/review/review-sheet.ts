@@ -16,7 +16,7 @@ import { askToLand } from './landing.ts';
 import { Review } from './review.ts';
 import { askToDiscard, askToUpdate } from './worktree-actions.ts';
 
-/** In a narrower room the code needs all the width, and the list comes only when it is asked for. */
+/** In a narrower room the code needs all the width, so the file list is hidden until the person asks for it. */
 const columnsForFiles = 100;
 /** Beside two columns of code, the list is no wider than this. */
 const narrowList = 30;
@@ -130,7 +130,7 @@ export class ReviewSheet implements Sheet {
     });
   }
 
-  /** Nothing until the first drawing has given it a width. */
+  /** Undefined until the first draw has set the width. */
   private get laidOut(): DiffRows | undefined {
     const { rows, columns } = this;
     const { changes } = this.review;
@@ -202,7 +202,7 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
       keys: ['D'],
       does: 'Discard the worktree',
       hint: 'discard',
-      // Also one that cannot be read.
+      // Check the task's worktree and not the review's, so that a worktree that cannot be read can still be discarded.
       when: ({ review }) => review.task.worktree !== undefined && !review.busy,
       run: ({ review }) => askToDiscard(review),
     },

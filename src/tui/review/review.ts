@@ -17,17 +17,17 @@ const linesOfContext = 3;
 
 /** A seat's changes, the person's place in them, and their comments. */
 export class Review {
-  /** As git wrote it. */
+  /** The diff as git wrote it. */
   diff = '';
   private inOrder = changesOf('', []);
-  /** As they are laid out. */
+  /** The changes in display order: in one column, or side by side. */
   changes: Changes = this.inOrder;
   worktree?: ReviewReply['worktree'];
-  /** What it waits for, if anything. */
+  /** The request in progress, if any. */
   busy?: 'reading…' | 'landing…' | 'updating…' | 'discarding…';
   readonly cursor: LineCursor;
   readonly comments: Set<Comment>;
-  /** By line. One whose own line has gone stands at its file's heading, or else at the top. */
+  /** The comments by line index. A comment whose line is gone is placed at its file's heading, or else at the top. */
   placed = new Map<number, { comment: Comment; isAdrift: boolean }[]>();
   private readAt?: string;
   private readings = 0;
@@ -112,7 +112,7 @@ export class Review {
     this.placeComments();
   }
 
-  /** Shows `busy` until the work ends, and gives its refusal as a value. */
+  /** Shows `busy` until the work ends. A failure resolves to a `Refusal`, and does not reject. */
   during<Result>(busy: Review['busy'], work: Promise<Result>): Promise<Result | Refusal> {
     this.busy = busy;
     return work.catch((error: unknown) => Refusal.from(error)).finally(() => (this.busy = undefined));
@@ -124,7 +124,7 @@ export class Review {
     if (next) this.cursor.goTo(next.first, 0);
   }
 
-  /** To the start of the next run of changed lines. */
+  /** Goes to the start of the next or previous run of changed lines. */
   stepChange(by: number): void {
     const { lines } = this.changes;
     for (let index = this.cursor.at + by; lines[index]; index += by)
@@ -136,7 +136,7 @@ export class Review {
     this.cursor.goTo(lines.find((line) => line > this.cursor.at) ?? lines[0] ?? this.cursor.at, linesOfContext);
   }
 
-  /** Adds one, or edits the one that is there. */
+  /** Adds a comment at the cursor, or edits the comment that is there. */
   writeComment(): void {
     const { room, comments, line } = this;
     const spot = line && spotOf(line);
@@ -145,7 +145,7 @@ export class Review {
     const place = placeOf(comment.spot);
     const name = JSON.stringify(['comment', this.first.seat_id, comment.spot, comment.words]);
     const form = room.openDraft(name, () => new CommentForm(room, place, comment.words));
-    // A draft can outlast the review in which it was begun.
+    // Set this on every opening, because a draft can outlast the review in which it was begun.
     form.onSaved = (words) => {
       if (words) comments.add(Object.assign(comment, { words }));
       else comments.delete(comment);
@@ -163,7 +163,7 @@ export class Review {
     askToConfirm(room, { title: t('Delete this comment?'), lines: [comment.words], verb: 'delete', run });
   }
 
-  /** The comments move into the seat's message, which is a draft of its own until it is sent. */
+  /** Moves the comments into the draft of a message to the seat. The person still has to send that draft. */
   send(): void {
     openMessage(this.room, this.task, followUpOf(this.comments));
     this.comments.clear();
@@ -196,13 +196,13 @@ class CommentForm extends Form {
   }
 }
 
-/** Whoever is about to land it should know that the work is not finished. */
+/** A warning for a person about to land work whose last task did not end well. */
 export function outcomeWarnings(task: TaskCard): string[] {
   if (!task.outcome || endedWell(task.outcome)) return [];
   return [t('Its last task: {outcome}.', { outcome: taskLook(task).word })];
 }
 
-/** What is compared with what. */
+/** A sentence that says what the diff compares. */
 function comparisonOf({ diff, base, worktree }: ReviewReply): string {
   const commit = base?.slice(0, 7) ?? '';
   if (worktree) {

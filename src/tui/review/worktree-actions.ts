@@ -1,4 +1,4 @@
-// Updating and discarding from a review. The supervisor decides, and what it says is shown whole.
+// Updating and discarding a worktree from a review. The supervisor decides, and its reply is shown in full.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Params } from '../../protocol/requests.ts';
 import type { WorktreeReply } from '../../protocol/worktree.ts';
@@ -12,7 +12,7 @@ export const forceKeys: KeyTable<() => void> = {
   title: 'Refused discard',
   bindings: [
     {
-      // Not enter, which was just pressed and may be pressed again.
+      // Not enter: the person just pressed enter to confirm, and could press it again by accident.
       name: 'discard.force',
       keys: ['F'],
       does: 'Discard it with its unmerged work, for good',

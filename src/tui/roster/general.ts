@@ -104,7 +104,7 @@ function oneField<Input extends Field & { value: unknown }>(
   return { fields: [field], edits: () => [[[key], read(field)]] };
 }
 
-/** What is no number is left for the settings' check to name. */
+/** Text that is not a number is returned unchanged, so that the settings' validation reports it. */
 function numberIn({ value }: TextField): number | string | undefined {
   const number = Number(value?.normalize('NFKC'));
   return Number.isFinite(number) ? number : value;

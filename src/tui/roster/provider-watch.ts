@@ -2,10 +2,10 @@ import { messageOf } from '../../protocol/refusal.ts';
 import type { ProviderCard } from '../../protocol/roster.ts';
 import type { Room } from '../room.ts';
 
-/** A version that is older than this is asked for again, the next time that the roster is opened. */
+/** A cached version older than this is fetched again the next time that the roster opens. */
 const versionLastsMs = 10 * 60_000;
 
-/** What the supervisor knows of the providers. It asks nothing while the roster is out of view. */
+/** The supervisor's information on the providers. No requests are made while the roster is out of view. */
 export class ProviderWatch {
   cards: ProviderCard[] = [];
   problem?: string;
@@ -17,7 +17,7 @@ export class ProviderWatch {
 
   constructor(private readonly room: Room) {}
 
-  /** `…` until it is known. */
+  /** The CLI's version, or `…` while it is being looked up. */
   versionOf(card: ProviderCard): string {
     const known = this.versions.get(keyOf(card));
     return known ? (known.version ?? '') : this.canBeAsked(card) ? '…' : '';
@@ -38,7 +38,7 @@ export class ProviderWatch {
     if (!this.isLoading) void this.load();
   }
 
-  /** Asking starts a supervisor, and the person may have stopped it. */
+  /** A request would start the supervisor, which the person may have stopped on purpose. */
   private get mayAsk(): boolean {
     return this.openedAt !== undefined && this.room.state.link.state === 'connected';
   }
@@ -59,7 +59,7 @@ export class ProviderWatch {
     if (!this.isLookingUp) void this.lookUpVersions();
   }
 
-  /** One at a time: a CLI can take seconds of a core to say its version. */
+  /** Looks up one version at a time, because a CLI can take seconds of CPU to print its version. */
   private async lookUpVersions(): Promise<void> {
     this.isLookingUp = true;
     for (let card = this.nextToAsk(); card; card = this.nextToAsk()) {

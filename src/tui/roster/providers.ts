@@ -90,7 +90,7 @@ export function stateOf({ path, tier, tiers, cooldowns }: ProviderCard, { enable
 
 const isNearlyUsed = ({ used_percent }: Quota): boolean => used_percent >= 90;
 
-/** Other machines have logins of their own, and their meters are in the details. */
+/** Shows only this machine's quotas. Other machines have their own logins, and their quotas are in the details. */
 function quotaCell({ quotas = [] }: ProviderCard): Words {
   const own = quotas.filter(({ machine }) => machine === undefined);
   const text = own.map(({ window, used_percent }) => `${window} ${used_percent}%`).join(' · ');

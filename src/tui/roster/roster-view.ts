@@ -94,7 +94,7 @@ export class RosterView implements View {
     };
   }
 
-  /** `named` are the sections that its border names. */
+  /** `named` lists the sections whose names appear as tabs in the table's border. */
   private table(sections: Section[], index: number, area: Rect, named: number[]): Drawing {
     const { palette } = this.room;
     const list = this.lists[index]!;

@@ -7,13 +7,13 @@ import { openForm, type FormOptions } from '../sheets/form.ts';
 export type Edit = [path: string[], value: unknown];
 
 export interface Editor extends Pick<FormOptions, 'title' | 'fields' | 'warning'> {
-  /** What the fields now say. Only what differs from what they said at first is written. */
+  /** The fields' current values. Only those that differ from the initial values are written. */
   edits(): Edit[];
-  /** Throws what the settings' own check cannot see. */
+  /** Throws for a problem that the settings' own validation cannot detect. */
   check?(): void;
 }
 
-/** A draft is taken up again only while the settings that it began from still hold. */
+/** The draft's name includes the initial values, so a draft is reopened only if those settings have not changed. */
 export function openEditor(room: Room, editor: Editor): void {
   const atFirst = editor.edits();
   openForm(room, `settings ${editor.title} ${JSON.stringify(atFirst)}`, () => ({
@@ -36,7 +36,7 @@ async function save({ settings }: Room, edits: Edit[]): Promise<string> {
   try {
     await settings.change(edits);
   } catch (error) {
-    // The file's path would take the few rows that there are for the cause.
+    // Strip the file's path: it would use up the few rows that the form has for the error.
     const { code, message, next } = Refusal.from(error);
     throw new Refusal(code, message.replace(`${settings.path}: `, ''), { next });
   }

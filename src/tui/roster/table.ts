@@ -9,11 +9,11 @@ export type Words = [text: string, tone?: Tone];
 /** One row of the roster, and what can be done to it. */
 export interface Entry {
   id: string;
-  /** The first names it. */
+  /** The first cell is the entry's name. */
   cells: Words[];
   /** A paragraph each, the most pressing first. */
   details: Words[];
-  /** What `edit` does, where that is not to change it. */
+  /** The hint for `edit`, if it is not "change". */
   verb?: Phrase;
   edit(): void;
   toggle?(): void;
@@ -31,7 +31,7 @@ export interface Fold {
   isOpen: boolean;
 }
 
-/** One row that stands for `entries`, and has them below it once it is opened. */
+/** A summary row for `entries`, followed by the entries themselves while the fold is open. */
 export function folded(entries: Entry[], fold: Fold, name: string, about: string): Entry[] {
   if (entries.length === 0) return [];
   const row: Entry = {
@@ -48,7 +48,9 @@ const gap = 2;
 const widestCell = 30;
 const narrowestCell = 8;
 
-/** The headings, then a row for each of `shown`. The columns suit the whole section, so scrolling moves none. */
+/**
+ * The headings, then a row for each of `shown`. Column widths fit the whole section, so scrolling does not change them.
+ */
 export function tableRows(
   { headings, entries }: Section,
   shown: Entry[],

@@ -10,7 +10,7 @@ import { offerHandBack, openSeatScreen } from './seat-screen.ts';
 const takenOverScreen = ({ room, shown }: SeatTarget): ScreenCard | undefined =>
   room.state.screenOn(shown.seat_id, 'held');
 
-/** The supervisor is asked first, so that nobody confirms a cancel for a screen that cannot open. */
+/** Tries without `cancel` first, so that the person never confirms a cancel for a screen that cannot open anyway. */
 async function takeOver(target: SeatTarget, cancel?: true): Promise<void> {
   const { room, task, shown } = target;
   try {

@@ -11,24 +11,26 @@ import type { Cursor } from '../terminal/painter.ts';
 import { dismisses, leaveKey, RawInput, typingKeys } from './raw-input.ts';
 
 interface ProgramPaneOptions {
-  /** The person has left it: by the key, by a click beside it, or once its program had ended. */
+  /** Called when the person leaves the pane: with the leave key, by clicking outside it, or after its program ended. */
   onLeave: (how: 'key' | 'click' | 'ended') => void;
-  /** Its program has ended in good order. Without this, the last screen stays until the person leaves it. */
+  /** Called when the program exits cleanly. Without this callback, the last screen stays until the person leaves. */
   onQuit?: () => void;
-  /** Any text, for its foot. */
+  /** The caption in the bottom border. May be untrusted text. */
   about: string;
 }
 
 const wheel: Record<number, number> = { 64: -3, 65: 3 };
 const roles = { held: 'held by you', terminal: 'terminal', boss: 'boss' } as const;
 
-/** A program's screen, as cells that the supervisor has made of it, and the keyboard while it has that. */
+/**
+ * Shows a program's screen, which the supervisor renders to cells. While focused, it forwards all input to the program.
+ */
 export class ProgramPane implements Sheet {
   ended?: ScreenUpdate['ended'];
   isFocused = false;
   private frame?: ScreenFrame;
   private viewing?: { terms: string; stop: () => void };
-  /** Where its rows are drawn, and the size that it asks of the program. */
+  /** Where the rows are drawn, and the terminal size requested for the program. */
   private place?: { area: Rect; size: Size };
   private isSized = false;
   private back = 0;
@@ -94,7 +96,7 @@ export class ProgramPane implements Sheet {
     });
   }
 
-  /** Down for a positive number of rows. */
+  /** A positive `by` scrolls down. */
   scroll(by: number): void {
     this.back = Math.max(0, Math.min(this.back, this.frame?.back ?? 0) - by);
     this.room.changed();
@@ -129,7 +131,10 @@ export class ProgramPane implements Sheet {
     return isSlowToStart ? [this.room.palette.quiet(t('starting…'))] : (frame?.rows.slice(this.firstRow()) ?? []);
   }
 
-  /** Of a screen that is taller than the pane, the part that ends with its last text and holds the cursor. */
+  /**
+   * The first row to show of a screen taller than the pane. The visible part ends at the last text and contains the
+   * cursor.
+   */
   private firstRow(): number {
     if (!this.frame || !this.place) return 0;
     const { rows, cursor, back } = this.frame;
@@ -154,7 +159,7 @@ export class ProgramPane implements Sheet {
     this.type(forProgram);
   }
 
-  /** What the mouse did, as the program is to hear of it. */
+  /** Handles a mouse event, and returns what to forward to the program, in the program's coordinates. */
   private point(mouse: Extract<Input, { mouse: unknown }>['mouse']): Input[] {
     const { frame, place } = this;
     if (!frame || !place) return [];

@@ -11,7 +11,7 @@ import { inside } from '../layout.ts';
 import type { Drawing, Room, Sheet, Stage } from '../room.ts';
 import { dismisses, leaveKey, RawInput, typingKeys } from './raw-input.ts';
 
-/** The keyboard, for whatever asks on a running seat's PTY. It shows and keeps nothing of what is typed. */
+/** Forwards keys to a running seat's PTY, for a program that prompts there. It never shows or stores what is typed. */
 export class PtyLine implements Sheet {
   private readonly reader = new RawInput(
     (input) => this.take(input),
@@ -57,7 +57,7 @@ export class PtyLine implements Sheet {
     if (this.isOver) return void (dismisses(input) && this.leave());
     if (input.length === 0) return;
     const { room, task } = this;
-    // Only a refusal is worth a frame.
+    // Not `room.attempt`, which would redraw after every key. Only an error needs a redraw.
     room.link.type({ id: task.invocation_id, input }).catch((error: unknown) => room.warn(troubleOf(error)));
   }
 }

@@ -13,7 +13,7 @@ const special = new RegExp(
   ].join('|'),
 );
 
-/** Picks the leave key, pastes and the mouse out of what the terminal sends. All else goes on as it came. */
+/** Picks the leave key, pastes and mouse events out of terminal input. Everything else is passed on unchanged. */
 export class RawInput {
   /** The start of a sequence whose end may be in the next read. */
   private pending = '';
@@ -34,7 +34,7 @@ export class RawInput {
     if (this.pending && this.paste === undefined) this.timer = setTimeout(() => this.read('', false), restWaitMs);
   }
 
-  /** Returns whether it met the leave key. What follows that in one read was meant for the program, and is dropped. */
+  /** Returns whether it found the leave key. The rest of that read was meant for the program, and is dropped. */
   private split(whole: string, input: Input[], mayWait: boolean): boolean {
     this.pending = (mayWait && unfinished.exec(whole)?.[0]) || '';
     let text = whole.slice(0, whole.length - this.pending.length);
@@ -83,7 +83,10 @@ export const typingKeys: KeyTable<{ leave(): void }> = {
   ],
 };
 
-/** Once a program has ended, what is still being typed for it must not become commands to the room. */
+/**
+ * Whether the input closes an ended program's pane. Only esc and enter do, so that text still being typed for the
+ * program cannot trigger the room's keys.
+ */
 export function dismisses(input: Input[]): boolean {
   return input.some((each) => 'keys' in each && (each.keys === '\x1b' || each.keys.endsWith('\r')));
 }

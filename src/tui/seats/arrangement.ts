@@ -11,13 +11,13 @@ export const foldId = 'done';
 
 /** Which rows the list has: what is filtered, archived and folded. */
 export class Arrangement {
-  /** Listed or not, steps too. */
+  /** Every seat and step, whether it is listed or not. */
   seats: Seat[] = [];
   /** Every piece that is not archived, in the list's order, whatever the filter hides. */
   pieces: Row[] = [];
   showsArchived = false;
   /** How many rows the list has room for. While all fit, nothing is folded. */
-  room = 0;
+  height = 0;
   readonly filter: SearchBox;
   private byId = new Map<string, Row>();
   private readonly unfolded = new Map<string, boolean>();
@@ -25,11 +25,11 @@ export class Arrangement {
   private isRoomy = true;
 
   constructor(
-    private readonly owner: Room,
+    private readonly room: Room,
     private readonly needs: () => NonNullable<Row['need']>[],
     onFiltered: () => void,
   ) {
-    this.filter = new SearchBox(owner, onFiltered);
+    this.filter = new SearchBox(room, onFiltered);
   }
 
   get archived(): number {
@@ -41,9 +41,9 @@ export class Arrangement {
     return { needs: count('needs'), ready: count('ready'), working: count('working'), waiting: count('waiting') };
   }
 
-  /** Reads the room's state again. */
+  /** Rebuilds the seats and pieces from the room's state. */
   refresh(reading?: string): void {
-    const { state } = this.owner;
+    const { state } = this.room;
     const seats = seatsOf(state);
     const listed = (each: Seat[]): Seat[] =>
       each.filter((seat) => this.showsArchived || !isArchived(seat) || seat.steps.some(({ prompts }) => prompts[0]));
@@ -58,7 +58,7 @@ export class Arrangement {
     const isFiltered = this.filter.query !== '';
     const pieces = this.pieces.filter((piece) => withInner(piece).some((row) => this.matches(row)));
     const headings = sections.filter((section) => pieces.some((piece) => piece.section === section)).length;
-    this.isRoomy = isFiltered || headings + pieces.flatMap(withInner).length <= this.room;
+    this.isRoomy = isFiltered || headings + pieces.flatMap(withInner).length <= this.height;
 
     const shown = (piece: Row): Row[] => {
       const steps = piece.steps.flatMap(withInner).filter(({ id }) => id === selectedId || this.isUnfolded(piece));
@@ -76,31 +76,31 @@ export class Arrangement {
     return [...rest, ...(isOpen ? [fold, ...inView.flatMap(shown)] : [...inView.flatMap(shown), fold])];
   }
 
-  /** A row as it is now, at the place that it had. */
+  /** The row with fresh contents, but with its old position in the list. */
   current(row: Row): Row | undefined {
     const fresh = row.id === foldId ? row : this.byId.get(row.id);
     return fresh && { ...fresh, section: row.section, isStep: row.isStep };
   }
 
-  /** Candidates are always in view while one has to be kept. */
+  /** By default, candidates are unfolded while the person still has to pick one to keep. */
   isUnfolded({ id, seat, need }: Row): boolean {
     if (id === foldId) return this.unfolded.get(id) === true;
     return this.unfolded.get(id) ?? ((this.isRoomy && !need) || (seat !== undefined && contendersOf(seat).length > 1));
   }
 
   canFold(row: Row): boolean {
-    return row.steps.length > 0 || row.prompts.length > 1 || this.split.has(commandOf(row, this.owner.state) ?? '');
+    return row.steps.length > 0 || row.prompts.length > 1 || this.split.has(commandOf(row, this.room.state) ?? '');
   }
 
-  /** Shows or hides a row's steps. Equal commands are split into a row each, and joined again. */
+  /** Shows or hides a row's steps. A row of equal commands is split into one row each, or joined again. */
   toggleFold(row: Row): void {
-    const command = commandOf(row, this.owner.state);
+    const command = commandOf(row, this.room.state);
     if (command !== undefined && this.split.delete(command)) return;
     if (command !== undefined && row.seats.length > 1) this.split.add(command);
     else this.unfolded.set(row.id, !this.isUnfolded(row));
   }
 
-  /** Lifts whatever keeps this row out of the list. */
+  /** Makes this row listable, by showing archived seats or clearing the filter as needed. */
   uncover(id: string): void {
     const seat = this.seats.find((each) => each.id === id);
     if (seat && isArchived(seat)) this.showsArchived = true;

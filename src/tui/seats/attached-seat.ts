@@ -9,7 +9,7 @@ import { actionHints, bindSeat } from './seat-keys.ts';
 import { hasUnread, promptsOf, seatsOf, type Seat } from './seat.ts';
 import { sectionOf } from './standing.ts';
 
-/** One seat's zoomed pane, as the only view of a room that hears of no other seat. */
+/** One seat's zoomed pane. It is the only view of a room that is attached to that seat and receives no other. */
 export class AttachedSeat implements View {
   readonly title = 'Seat';
   private readonly floor: SeatFloor;

@@ -12,10 +12,12 @@ import { candidateTable, stepsRow } from './pipeline-rows.ts';
 import { takesMessages, type Seat } from './seat.ts';
 import { TabContents, tabsOf, type TabName } from './tabs.ts';
 
-/** What stands around the thread gives way, so that the thread keeps this many rows. */
+/** The thread keeps at least this many rows. The rows around it are dropped as needed. */
 const fewestRows = 4;
 
-/** What one seat has beside its thread: tabs, its pipeline's steps, a line to write in, and the keys that it calls for. */
+/**
+ * Draws what surrounds a seat's thread: tabs, its pipeline's steps, a message line, and hints for suggested actions.
+ */
 export class BigPane {
   tab: TabName = 'thread';
   readonly area = new ScrollArea();
@@ -37,7 +39,10 @@ export class BigPane {
     this.contents.clear();
   }
 
-  /** `whole` is the seat of its pipeline, or itself. `rest` is left for the thread. */
+  /**
+   * `whole` is the seat of this seat's pipeline, or else the seat itself. The returned `rest` is the area for the
+   * thread.
+   */
   draw(area: Rect, seat: Seat, whole: Seat, actions: Hint[], write: () => void): { drawing: Drawing; rest: Rect } {
     const { palette, state } = this.room;
     const inner = inside(area);

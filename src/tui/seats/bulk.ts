@@ -1,4 +1,4 @@
-// What the list's keys ask of the supervisor. Most of it can be done to several seats at once.
+// The requests behind the list's keys. Most can apply to several seats at once.
 import { newId } from '../../protocol/ids.ts';
 import { troubleOf } from '../../protocol/refusal.ts';
 import { endedWell } from '../../protocol/status.ts';
@@ -20,7 +20,7 @@ function namesOf(seats: Seat[], noteOn: (seat: Seat) => string = () => ''): stri
   return count > 0 ? [...named, t('… and {count} more', { count })] : named;
 }
 
-/** One refusal stops no other seat, and each is told. */
+/** Runs `act` on each seat. A refusal does not stop the other seats, and every refusal is reported. */
 function onEach(room: Room, seats: Seat[], act: (seat: Seat) => Promise<unknown>, word?: string): void {
   if (seats.length === 1) return room.attempt(act(seats[0]!), () => word);
   room.attempt(Promise.allSettled(seats.map(act)), (results) => {
@@ -72,7 +72,10 @@ function whatStops(seat: Seat): string[] {
   ];
 }
 
-/** Then the steps that were to come after them, each once those before it go on. */
+/**
+ * Continues the seats, and also the stranded steps that came after them. Each step waits until its dependencies have
+ * been continued.
+ */
 export function continueSeats(room: Room, seats: Seat[], onBegun: () => void): void {
   onBegun();
   const { link } = room;
@@ -91,7 +94,7 @@ export function continueSeats(room: Room, seats: Seat[], onBegun: () => void): v
   onEach(room, all, resume, t('Continued.|Continued {count} tasks.', { count: all.length }));
 }
 
-/** Oldest first, so that each step follows those that it comes after. */
+/** The seats plus the stranded steps that depend on them. Oldest first, so each step follows its dependencies. */
 function withStranded({ state }: Room, seats: Seat[]): Seat[] {
   const ids = new Set(seats.map(({ task }) => task.invocation_id));
   const all = seatsOf(state).sort((one, other) => one.task.created_at - other.task.created_at);
@@ -125,7 +128,7 @@ export function confirmLand(room: Room, seats: Seat[], onBegun: () => void): voi
     verb: 'land',
     run() {
       onBegun();
-      // Never by force.
+      // A bulk landing never uses `force`.
       const land = ({ task: { invocation_id } }: Seat): Promise<unknown> =>
         room.link.request('worktree', { action: 'land', invocation_id, request_id: newId() });
       onEach(room, seats, land, t('Landing {count} worktrees. Their rows say how it ends.', { count: seats.length }));

@@ -14,24 +14,27 @@ const verdicts: Record<Review['verdict'], Phrase> = {
 
 const notice = (text: string): TranscriptEvent => ({ type: 'notice', text });
 
-/** What a pane adds to the transcript of `shown`, which knows nothing of what came after its own task. */
+/**
+ * The events that a pane appends to the transcript of `shown`, such as the review and the landing. That transcript ends
+ * with its own task, so it lacks them.
+ */
 export function closingOf(seat: Seat): TranscriptEvent[] {
   const { task, shown, landing } = seat;
   const { status, outcome, error, review, waiting, pipeline } = task;
   if (waiting && shown !== task && hasEnded(shown.status)) return [notice(waitingWords(waiting).join(' '))];
   if (!hasEnded(status) || !hasEnded(shown.status)) return [];
   const landed = landing?.landing?.landed ?? pipeline?.landed;
-  const setback = failedLandingOf(seat)?.error;
+  const landingError = failedLandingOf(seat)?.error;
   const isWhole = (pipeline ?? review) !== undefined;
   const events: (TranscriptEvent | false | undefined)[] = [
     review && notice(t(verdicts[review.verdict])),
     review?.findings ? { type: 'text', text: review.findings } : undefined,
     landed &&
       notice(t('Landed on {branch} as {commit}.', { branch: landed.branch, commit: landed.commit.slice(0, 7) })),
-    !setback &&
+    !landingError &&
       task.work?.state === 'conflict' &&
       notice(t('Its work conflicts with {branch}.', { branch: task.work.base_branch ?? '' })),
-    setback && notice(`${t('Not landed')}: ${setback.message}`),
+    landingError && notice(`${t('Not landed')}: ${landingError.message}`),
     isWhole && { type: 'ended', status, outcome, error },
   ];
   return events.filter((event) => !!event);

@@ -151,7 +151,7 @@ export const zoomKeys: KeyTable<Controls> = {
   ],
 };
 
-/** These need no seat. */
+/** Keys that work with no seat selected. */
 export const workKeys: KeyTable<Room> = {
   title: 'Seats',
   bindings: [

@@ -26,7 +26,7 @@ const headings: Record<Section, [Phrase, Tone]> = {
 const roomyColumns = 52;
 const shortestTitles = 14;
 
-/** `urgent` is a filled chip, which the list keeps for prompts. */
+/** Tones `urgent` down to `attention`. `urgent` has a filled background, which the list reserves for prompts. */
 const calmed = (tone: Tone): Tone => (tone === 'urgent' ? 'attention' : tone);
 
 interface Cells {
@@ -56,7 +56,8 @@ export function listRows(lines: ListLine[], list: Worklist, columns: number, now
     const free = columns - widthOf(lead + tail) - 1;
     const tag = row.tag ? ` ${row.tag}` : '';
     const said = label(news.word, free);
-    // The news starts in one column on all rows. Either may take the room that the other leaves.
+    // The status text starts in the same column on all rows. The title or the status may use space that the other
+    // leaves.
     const column = titleColumns + 3 - widthOf(lead);
     const name = label(row.title, Math.max(column, free - widthOf(said) - 2) - widthOf(tag));
     const fitsEarlier = widthOf(name + tag + said) < free;

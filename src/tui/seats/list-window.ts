@@ -5,16 +5,19 @@ import type { Section } from './standing.ts';
 /** A row, the heading of a section, or a blank line. */
 export type ListLine = { row: Row } | { section: Section; above: number; below: number } | undefined;
 
-/** The rows that a section keeps, however many others there are. */
+/** The rows that each section gets before any section gets more. */
 const fewest: Record<Section, number> = { needs: 2, ready: 2, working: 2, waiting: 1, done: 1 };
-/** It keeps this many more for steps that are unfolded. */
+/** A section gets up to this many more rows for unfolded steps. */
 const mostSteps = 4;
 
-/** Every section is in view. They share the height, the most urgent first, and each scrolls by itself. */
+/** Keeps every section in view. The sections share the height, the most urgent first, and each scrolls separately. */
 export class ListWindow {
   private readonly tops = new Map<Section, number>();
 
-  /** The dialog may cover all but `uncovered` of the `height` lines. That changes no section's share. */
+  /**
+   * The dialog may cover all but `uncovered` of the `height` lines. Shares are computed from `height`, so they stay the
+   * same.
+   */
   lines(
     rows: Row[],
     selected: Row | undefined,

@@ -66,7 +66,9 @@ export function paneFrame(seat: Seat, { area, isSelected, moreBelow, context, no
   };
 }
 
-/** Each fact follows a dot. A fact that has no room is left out, and only a long one is cut. */
+/**
+ * Joins the facts, each after a dot. A fact that does not fit is cut if `shortestCut` columns remain, or else omitted.
+ */
 function fitting(facts: (string | false | undefined)[], columns: number): string {
   return facts.reduce<string>((row, fact) => {
     if (!fact) return row;

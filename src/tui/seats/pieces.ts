@@ -9,25 +9,25 @@ import { contendersOf, groupBy, hasUnread, promptsOf, type Seat } from './seat.t
 import { sectionOf, sections, sinceOf, type Section } from './standing.ts';
 
 export interface Row {
-  /** Its seat's, if it has one. */
+  /** The id of its seat, if it has one. */
   id: string;
   section: Section;
   title: string;
-  /** Stands after the title and is never cut, such as `×8` or `2/5`. */
+  /** Shown after the title and never cut, such as `×8` or `2/5`. */
   tag?: string;
   /** The seat in its pane. */
   seat?: Seat;
-  /** All that its keys act on. */
+  /** All the seats that keys on this row act on. */
   seats: Seat[];
-  /** What an answer on this row answers. They are equal. */
+  /** The equal prompts that one answer on this row covers. */
   prompts: OpenPrompt[];
   /** The rows that fold into it. */
   steps: Row[];
   isStep?: boolean;
   isUnread?: boolean;
-  /** It stands for something in another view. */
+  /** Set if the row links to an item in another view. */
   need?: Need & { view: ViewName };
-  /** Its place within its section. */
+  /** The time that orders the row within its section. */
   since: number;
 }
 
@@ -43,7 +43,7 @@ export function piecesOf(seats: Seat[], state: RoomState, reading?: string): Row
     const steps = seat.steps.map((step) => ({ ...rowOf(step, stepTitleOf(step)), isStep: true }));
     const since = prompts[0] ? Date.parse(prompts[0].created_at) : sinceOf(seat.task).at;
     const row = { id: seat.id, section, title, seat, seats: [seat], prompts, steps, isUnread, since };
-    // Once one candidate is left, it is the work.
+    // When only one candidate is left, the row shows that candidate in place of the pipeline.
     const [kept, ...others] = prompts.length === 0 ? contendersOf(seat) : [];
     if (!kept || others.length > 0 || seat.steps.length < 2 || section === 'working') return row;
     return { ...rowOf(kept, title), seats: [kept, seat], isUnread };
@@ -57,12 +57,12 @@ function titleOf({ task, meeting }: Seat): string {
   return task.meeting ? `${task.meeting.member} · ${meeting?.title ?? task.title}` : task.title;
 }
 
-/** A row under a pipeline would only repeat its title. */
+/** A step is titled by its role and worker, because its own title would only repeat the pipeline's. */
 function stepTitleOf({ task, candidate }: Seat): string {
   return [candidate ? undefined : partNameOf(task), workerOf(task)].filter(Boolean).join(' ');
 }
 
-/** Gives the same key for the members of one meeting, and for the steps of one chain. */
+/** Returns a function that maps the members of one meeting, or the steps of one chain, to the same key. */
 function linker(seats: Seat[], { lineup }: RoomState): (seat: Seat) => string {
   const links = new Map<string, string>();
   function rootOf(id: string): string {
@@ -100,7 +100,7 @@ function joined(members: Row[]): Row[] {
   return [piece, ...others.filter(asksForAction)];
 }
 
-/** The key under which a row's prompts join those of other rows. */
+/** The key that groups this row with other rows that have equal prompts. */
 export function commandOf({ prompts: [first] }: Row, { tasks }: RoomState): string | undefined {
   return first && equalityOf(first, tasks.get(first.invocation_id));
 }
@@ -120,7 +120,10 @@ export function mergeEqual(rows: Row[], state: RoomState, split: ReadonlySet<str
   });
 }
 
-/** Adds the needs of other views, and prompts of tasks that the room does not know. A meeting's need takes in its members. */
+/**
+ * Adds rows for the needs of other views, and for prompts of tasks that the room does not know. A meeting's need takes
+ * the rows of its members as steps.
+ */
 export function withNeeds(pieces: Row[], needs: NonNullable<Row['need']>[], { prompts, tasks }: RoomState): Row[] {
   const bare = { section: 'needs' as const, seats: [], prompts: [], steps: [] };
   const resting = groupBy(pieces, ({ prompts, seat }) => (prompts[0] ? undefined : seat?.task.meeting?.group_id));
@@ -148,7 +151,10 @@ export function withNeeds(pieces: Row[], needs: NonNullable<Row['need']>[], { pr
   return [...pieces.filter((piece) => !taken.has(piece)), ...needRows, ...strays];
 }
 
-/** Who must act comes first. Prompts lead, then decisions, then failures. What is done is listed from the newest. */
+/**
+ * Sorts rows by section. Among those that need the person, prompts come first, then decisions, then failures. Done rows
+ * are newest first, with the unread ones on top.
+ */
 export function byWhoMustAct(one: Row, other: Row): number {
   const rank = ({ section, prompts, need, seat, isUnread }: Row): number => {
     if (section === 'done') return Number(!isUnread);

@@ -1,4 +1,4 @@
-// What stands above the thread of a pipeline: its steps so far, or a table of its candidates.
+// The rows above a pipeline's thread: its steps so far, or a table of its candidates.
 import type { TaskCard } from '../../protocol/room.ts';
 import type { Palette } from '../../render/palette.ts';
 import { label, spread } from '../../render/rows.ts';
@@ -14,7 +14,8 @@ import { favouriteOf, type Seat } from './seat.ts';
 export function stepsRow(parts: TaskCard[], { task }: Seat, columns: number, palette: Palette): string[] {
   if (parts.length < 2 || task.pipeline?.candidates) return [];
   const steps = parts.map((part, index) => {
-    // A reviewer that fails the work has itself succeeded. More work after it, or the pipeline's verdict, tells.
+    // A review task succeeds even if it fails the work. Infer that verdict from more work after it, or the pipeline's
+    // outcome.
     const next = parts.slice(index + 1).find((later) => later.part_of?.step !== 'review');
     const wasFailed = next ? next.part_of?.step === 'work' : task.outcome === 'review_failed';
     const isRejection = part.part_of?.step === 'review' && part.status === 'succeeded' && wasFailed;
@@ -51,7 +52,7 @@ export function candidateTable({ task }: Seat, selected: Seat, columns: number, 
 
 const widestName = 24;
 
-/** The first column is text, and the others stand to the right. Columns that do not fit are dropped from the end. */
+/** The first column is left-aligned and the others right-aligned. Columns that do not fit are dropped from the end. */
 export function tableRows(rows: string[][], columns: number): string[] {
   const safe = rows.map((cells) => cells.map((cell) => label(cell, widestName)));
   const widths = safe[0]!.map((_, column) => Math.max(...safe.map((cells) => widthOf(cells[column] ?? ''))));

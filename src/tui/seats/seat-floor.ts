@@ -25,7 +25,7 @@ export class SeatFloor implements Scroller {
   zoomed = false;
   /** Tool calls are shown whole. */
   isUnfolded = false;
-  /** All that could have a tile, the oldest first, so that no tile moves. */
+  /** Every seat that could have a tile. Oldest first, so that tiles keep their order. */
   seats: Seat[] = [];
   readonly big: BigPane;
   private switchedTo?: 'tiles' | 'single';
@@ -65,14 +65,14 @@ export class SeatFloor implements Scroller {
     return this.selected?.pane.placeFromEnd(this.selected.size);
   }
 
-  /** For when something else fills the terminal. */
+  /** Call when something else fills the terminal. */
   hide(): void {
     this.selected = undefined;
     this.panes.keepOnly([]);
     this.big.hide();
   }
 
-  /** `actions` are the keys that the selected seat's state calls for. */
+  /** `actions` are the hints for the actions that the selected seat's state suggests. */
   drawBig(area: Rect, seat: Seat, actions: Hint[], now: number): Drawing {
     const { big } = this;
     const whole = this.seats.find(({ task }) => task === seat.head) ?? seat;
@@ -113,11 +113,11 @@ export class SeatFloor implements Scroller {
     if (layout !== 'auto') return layout;
     const all = seat ? withSteps(seat) : [];
     const isWorking = all.some(isRunning) && all.every(({ prompts }) => prompts.length === 0);
-    // A seat that works alone has the whole floor anyway, so it gets the tabs and the input line too.
+    // A seat that runs alone fills the area anyway, so use the big pane, which adds the tabs and the message line.
     return isWorking && this.seats.filter(isRunning).length > 1 ? 'tiles' : 'single';
   }
 
-  /** A border, with the seat's transcript in `within`. The patch is all that runs when a seat streams. */
+  /** Draws a border, with the seat's transcript in `within`. While the seat streams, only `patches` runs. */
   private framed(seat: Seat, area: Rect, within: Rect | undefined, isSelected: boolean, now: number): Drawing {
     const { room } = this;
     const pane = this.panes.of(seat.shown, closingOf(seat));
@@ -136,7 +136,7 @@ export class SeatFloor implements Scroller {
       patches() {
         if (!size) return [];
         const visible = pane.visible(size);
-        // The border tells whether the pane is scrolled back.
+        // The border shows whether the pane is scrolled back, so redraw it when that changes.
         if (visible.moreBelow !== moreBelow) room.changed('soon');
         return [{ area: within, rows: visible.rows }];
       },

@@ -30,14 +30,16 @@ interface Selection {
   seat: Seat;
   /** The marked seats, or else all those of the selected row. */
   chosen: Seat[];
-  /** Called before any key acts. `isRead` says that the key shows or deals with the seats. */
+  /**
+   * Called before any key acts. `isRead` means that the key shows or deals with the seats, which marks them as read.
+   */
   done: (seats: Seat[], isRead: boolean) => void;
   unmark: () => void;
 }
 
 type Controls = Selection & SeatTarget;
 
-/** These keys act on every chosen seat that `applies` to. */
+/** Makes a binding act on every chosen seat for which `applies` is true. */
 const onChosen = (
   applies: (seat: Seat) => boolean,
   act: (room: Room, seats: Seat[], onBegun: () => void) => void,
@@ -217,7 +219,7 @@ export const seatKeys: KeyTable<Controls> = {
 
 function workIn({ room, task, shown }: SeatTarget, program: 'shell' | 'editor'): void {
   openInFolder(room, shown, program);
-  // The person may have changed its files. A review has the supervisor look at them again.
+  // The person may have changed files there. A `review` request makes the supervisor read the worktree again.
   if (task.work) room.link.request('review', { invocation_id: task.invocation_id }).catch(() => {});
 }
 
@@ -231,7 +233,7 @@ function canKeep({ state }: Room, { head, candidate }: Seat): boolean {
   );
 }
 
-/** These say for themselves which seats they have dealt with. */
+/** These actions call `done` themselves, with the seats that they acted on. */
 const bulkActions = ['seat.land', 'seat.continue', 'seat.read', 'seat.cancel', 'seat.archive'];
 
 export function bindSeat(selection: Selection): LiveBinding[] {
@@ -246,9 +248,11 @@ export function bindSeat(selection: Selection): LiveBinding[] {
   }));
 }
 
-const calledFor = ['seat.send-back', 'seat.keep', 'seat.land', 'seat.continue', 'seat.hand-back'];
+const suggestedActions = ['seat.send-back', 'seat.keep', 'seat.land', 'seat.continue', 'seat.hand-back'];
 
-/** The keys that a seat's state calls for, for the foot of its pane. */
+/** Hints for the actions that a seat's state suggests, shown at the foot of its pane. */
 export function actionHints(bindings: LiveBinding[]): Hint[] {
-  return bindings.flatMap((binding) => (calledFor.includes(binding.name) && binding.isOn() && hintOf(binding)) || []);
+  return bindings.flatMap(
+    (binding) => (suggestedActions.includes(binding.name) && binding.isOn() && hintOf(binding)) || [],
+  );
 }

@@ -21,9 +21,9 @@ export interface Seat {
   steps: Seat[];
   /** The tasks that it was started `after`. */
   after: TaskCard[];
-  /** Its own, and not those of its steps. */
+  /** The seat's own prompts, without those of its steps. */
   prompts: OpenPrompt[];
-  /** The ids of the tasks that it stands for, and that the person has not read. */
+  /** The ids of the unread tasks that this seat's row represents. */
   unread: string[];
   /** The person has its thread open in the CLI's own screen. */
   isTakenOver: boolean;
@@ -78,12 +78,15 @@ export function hasUnread(seat: Seat): boolean {
   return !liveTaskOf(seat) && withSteps(seat).some(({ unread }) => unread.length > 0);
 }
 
-/** A candidate goes with its pipeline, unless it has been given more to do. Whatever asks or works is in the list. */
+/**
+ * A candidate is archived with its pipeline, unless it has had a follow-up. A seat that has a prompt or is working is
+ * never archived.
+ */
 export function isArchived({ task, head, prompts }: Seat): boolean {
   return prompts.length === 0 && (task.archived ?? (task.part_of && head?.archived)) === true;
 }
 
-/** A process works for it now and waits for no answer, so it has a tile. */
+/** The seat has a running process and no open prompt, so it gets a tile. */
 export function isRunning({ shown, prompts }: Seat): boolean {
   return shown.status === 'running' && !shown.pipeline && prompts.length === 0;
 }
@@ -105,7 +108,7 @@ export function contendersOf({ task, steps }: Seat): Seat[] {
   return hasEnded(task.status) ? steps.filter((step) => step.candidate && hasWork(step) && !isArchived(step)) : [];
 }
 
-/** The contender with the best outcome, and the first of several such. */
+/** The contender with the best outcome. In a tie, the first. */
 export function favouriteOf(seat: Seat): Seat | undefined {
   const rank = ({ candidate }: Seat): number => outcomeSchema.options.indexOf(candidate?.outcome ?? 'interrupted');
   return contendersOf(seat).sort((one, other) => rank(one) - rank(other))[0];
@@ -124,7 +127,7 @@ export function outcomeOf({ task, candidate }: Seat): TaskCard['outcome'] {
   return candidate?.invocation_id === task.invocation_id ? candidate.outcome : task.outcome;
 }
 
-/** What can be sent back to it, to be fixed. */
+/** The kind of failure that can be sent back to the seat to fix, if any. */
 export function failureOf(seat: Seat): 'conflict' | 'check' | 'review' | undefined {
   const { task, landing } = seat;
   if (!hasEnded(task.status) || task.meeting || task.landing || task.pipeline?.candidates) return undefined;
@@ -137,7 +140,7 @@ export function failureOf(seat: Seat): 'conflict' | 'check' | 'review' | undefin
   return outcomeOf(seat) === 'review_failed' ? 'review' : undefined;
 }
 
-/** It is a seat that edits, or stands for one, so it can have a diff. */
+/** Whether the seat can have a diff: it edits files, or is a pipeline with one worker that does. */
 export function hasChanges({ task }: Seat): boolean {
   return !task.meeting && !task.landing && !task.pipeline?.candidates && task.part_of?.step !== 'review';
 }

@@ -20,7 +20,7 @@ import { actionHints, bindSeat } from './seat-keys.ts';
 import { canContinue, isArchived, isRunning, promptsOf, type Seat } from './seat.ts';
 import { Worklist } from './worklist.ts';
 
-/** What the list shows beside seats. */
+/** What the list shows besides seats. */
 export interface Beside {
   needs: () => NonNullable<Row['need']>[];
   away: Away;
@@ -128,7 +128,7 @@ export class SeatsView implements View {
   visitNext(from: ViewName): void {
     const { list, floor } = this;
     const isHere = from === (list.selected?.need?.view ?? 'seats');
-    // A prompt that is not on screen comes before the rest of the round.
+    // When zoomed on a seat with no prompt while others wait, start from the top so that a prompt comes first.
     list.selectNext(isHere && !(floor.zoomed && this.room.state.prompts.size > 0 && this.prompts.length === 0));
     const need = list.selected?.need;
     if (!this.seat) floor.setZoom(false);
@@ -159,7 +159,7 @@ export class SeatsView implements View {
     floor.setZoom(true);
   }
 
-  /** To the next row that has a seat. */
+  /** Selects the next or previous row that has a seat. */
   stepSeat(by: number): void {
     const rows = this.list.rows.filter(({ seat }) => seat);
     const next = rows[rows.findIndex((row) => row === this.list.selected) + by];
@@ -189,8 +189,8 @@ export class SeatsView implements View {
     const { arrangement, marked } = list;
     const { filter } = arrangement;
     const { height } = inside(whole);
-    if (arrangement.room !== height) {
-      arrangement.room = height;
+    if (arrangement.height !== height) {
+      arrangement.height = height;
       list.rearrange();
     }
     const { lines, isCut } = this.window.lines(list.rows, list.selected, height, inside(area).height);

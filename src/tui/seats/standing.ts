@@ -1,4 +1,4 @@
-// Who must act on a seat, and the words that say so.
+// Decides which section a seat belongs in, and what its row says.
 import type { Doing, TaskCard } from '../../protocol/room.ts';
 import { endedWell, endingOf, hasEnded } from '../../protocol/status.ts';
 import { look, statusLooks, taskLook, type Look } from '../../render/wording.ts';
@@ -23,7 +23,7 @@ import {
 export const sections = ['needs', 'ready', 'working', 'waiting', 'done'] as const;
 export type Section = (typeof sections)[number];
 
-/** A seat that has shown no sign of life for this long is said to be quiet. */
+/** A seat with no activity for this long is shown as quiet. */
 const quietMs = 2 * unitMs.m;
 
 export function sectionOf(seat: Seat, isUnread: boolean): Section {
@@ -37,20 +37,23 @@ export function sectionOf(seat: Seat, isUnread: boolean): Section {
   if (task.archived) return 'done';
   if (contendersOf(seat).length > 1) return 'needs';
   const ending = endingOf(task);
-  // Whoever cancelled it knows, unless that leaves the work of earlier turns behind.
+  // A cancelled task needs no attention, unless it leaves unlanded work from earlier turns.
   if (ending === 'cancelled') return hasWork(seat) && seat.shown.earlier?.length ? 'needs' : 'done';
   // The dependency has a row of its own.
   if (ending === 'dependency_failed' && seat.after.length > 0) return 'done';
   const wentWell = endedWell(outcomeOf(seat)) && !failureOf(seat) && !failedLandingOf(seat);
-  // Until git has answered, it is not known to be ready.
+  // The seat waits until git has reported on its worktree. Only then is it known to be ready.
   if (hasWork(seat)) return !wentWell ? 'needs' : task.work ? 'ready' : 'waiting';
   if (wentWell || hasLanded(seat)) return 'done';
-  // Reading about a task that was cut short does not finish it.
+  // A blocked or interrupted task still needs the person after they have read it.
   const isStuck = (ending === 'blocked' || ending === 'interrupted') && task.error?.code !== 'permission_denied';
   return isUnread || (isStuck && !task.meeting && !task.landing && task.work?.state !== 'gone') ? 'needs' : 'done';
 }
 
-/** A follow-up that was cut short before it changed a file finds the work of earlier turns landed, and has not landed itself. */
+/**
+ * Whether this task's work has landed. The state `landed` is not enough: a follow-up that was cut short before it
+ * changed a file has that state from earlier turns.
+ */
 function hasLanded({ task, landing }: Seat): boolean {
   return landing?.landing?.landed !== undefined || (task.work?.state === 'landed' && task.status === 'succeeded');
 }
@@ -86,7 +89,7 @@ export function heldLook({ held }: TaskCard): Look | undefined {
   return held.unsent ? look('△', 'message not sent', 'attention') : look('»', 'message waits', 'accent');
 }
 
-/** For its row: what came of the work, or what the seat is doing now. */
+/** The status text of a seat's row: the result of the work, or what the seat is doing now. */
 export function newsOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
   const { task, shown, meeting } = seat;
   const state = lookOf(seat);
@@ -101,8 +104,8 @@ export function newsOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
   const block = task.status === 'blocked' && !hasLanded(seat) ? blocks[task.error?.code ?? ''] : undefined;
   if (block) return { word: t(block), tone: state.tone };
   const absence = meeting?.last_round?.absent?.find(({ seat: member }) => member === task.meeting?.member)?.cause;
-  const isTold = state.word === statusLooks.failed.word || state.word === statusLooks.blocked.word;
-  const cause = isTold ? (task.error?.message ?? absence) : failedLandingOf(seat)?.error?.message;
+  const showsOwnError = state.word === statusLooks.failed.word || state.word === statusLooks.blocked.word;
+  const cause = showsOwnError ? (task.error?.message ?? absence) : failedLandingOf(seat)?.error?.message;
   const word = state === statusLooks.passed ? t('check passed') : state.word;
   const remarks: Partial<Record<string, Phrase>> = { clean: 'no changes', gone: 'discarded', unknown: 'not readable' };
   const remark = remarks[task.work?.state ?? ''];
@@ -111,7 +114,7 @@ export function newsOf(seat: Seat, now: number): Omit<Look, 'glyph'> {
   return { word: [word, cause?.split('\n')[0] ?? (remark && t(remark))].filter(Boolean).join(': '), tone };
 }
 
-/** A CLI's own words for these are long, and name the cause last. */
+/** Short labels for these error codes. A CLI's own messages are long, and name the cause last. */
 const blocks: Partial<Record<string, Phrase>> = {
   authentication_failed: 'needs a login',
   invalid_api_key: 'needs a valid key',

@@ -44,7 +44,7 @@ export function tabsOf(seat: Seat): Tab[] {
   return tabs.filter((tab) => !!tab);
 }
 
-/** What the open tab shows. It is asked for once, and again when the seat has moved on. */
+/** The content of the open tab. It is fetched once, and again when the seat's task, work or landing changes. */
 export class TabContents {
   private loaded?: { key: string; layOut?: (columns: number) => Content; laid?: { columns: number; content: Content } };
 

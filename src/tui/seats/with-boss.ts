@@ -38,7 +38,7 @@ export class WithBoss extends SeatsView {
     return this.focused?.passThrough;
   }
 
-  /** The one that was last shown, or else the one in this folder, or else the newest. */
+  /** The boss that was last shown, or else the boss in this folder, or else the newest. */
   get boss(): ScreenCard | undefined {
     const bosses = this.room.state.screens.filter(({ kind }) => kind === 'boss');
     return this.pane?.card ?? bosses.findLast(({ cwd }) => cwd === this.room.cwd) ?? bosses.at(-1);
@@ -74,7 +74,7 @@ export class WithBoss extends SeatsView {
   override update(): void {
     const id = this.pane?.card.screen_id;
     const hasEnded = !this.room.state.screens.some(({ screen_id }) => screen_id === id);
-    // One that is in view stays, to say how it ended.
+    // The pane of an ended boss stays while it is in view, to show how the boss ended.
     if (hasEnded && !this.isBeside && !this.focused) this.drop();
     super.update();
   }

@@ -16,7 +16,7 @@ interface Surroundings {
   isZoomed: () => boolean;
   /** The list is in view, and no form or box is open. */
   isInFront: () => boolean;
-  /** Has the view call `update`. */
+  /** Makes the view call `Worklist.update`. */
   update: () => void;
 }
 
@@ -24,12 +24,12 @@ interface Surroundings {
 export class Worklist {
   rows: Row[] = [];
   readonly arrangement: Arrangement;
-  /** The ids of seats, so that a mark stays with its seat when rows join. */
+  /** Marks are stored by seat id, so that a mark stays with its seat when rows merge. */
   readonly marked = new Set<string>();
   /** The seat that the person chose. Its row may since have joined others that ask for the same command. */
   selectedSeatId?: string;
   private selectedId?: string;
-  /** Until the person selects a row, the selection goes where the work is. */
+  /** Until the person selects a row, the selection follows prompts and running work. */
   private isChosen = false;
   /** Where the selection was before a prompt took it. */
   private returnTo?: string;
@@ -67,7 +67,7 @@ export class Worklist {
     return this.arrangement.pieces.filter(({ section, isUnread }) => section === 'done' && isUnread);
   }
 
-  /** What `tab` visits: all that waits for the person, or else what is unread. */
+  /** The rows that `tab` visits: those that wait for the person, or else the unread ones. */
   get needy(): Row[] {
     const waiting = this.arrangement.pieces.filter(asksForAction);
     return waiting.length > 0 ? waiting : this.unread;
@@ -102,14 +102,15 @@ export class Worklist {
     else if (quietFor < idleMs && this.fresh.size > 0) this.updateIn(idleMs - quietFor);
   }
 
-  /** With `holdsStill`, rows change what they say and not where they stand. */
-  rearrange(holdsStill = false): void {
+  /** Rebuilds the rows. With `keepsOrder`, their contents update but their positions do not. */
+  rearrange(keepsOrder = false): void {
     const { arrangement } = this;
     const at = this.rows.findIndex(({ id }) => id === this.selectedId);
     arrangement.refresh(this.reading);
-    // A pipeline's row passes to a follow-up on its thread, and a reviewer's row ends in that of its pipeline.
+    // The selected seat may now be in another row: a follow-up takes over its pipeline's row, and a finished reviewer's
+    // row merges into its pipeline's.
     const id = this.room.state.latestOn(this.selectedSeatId ?? '')?.seat_id ?? this.selectedSeatId;
-    const isStill = holdsStill && id === this.selectedSeatId && this.rows.length > 0;
+    const isStill = keepsOrder && id === this.selectedSeatId && this.rows.length > 0;
     this.rows = isStill ? this.rows.flatMap((row) => arrangement.current(row) ?? []) : arrangement.rows(id);
     const listed = new Set(this.rows.flatMap(({ seats }) => seats.map((seat) => seat.id)));
     for (const each of this.marked) if (!listed.has(each)) this.marked.delete(each);
@@ -124,7 +125,7 @@ export class Worklist {
     this.select(this.rows[Math.max(0, Math.min(this.rows.length - 1, at + by))]?.id);
   }
 
-  /** By the person's own choice. */
+  /** Selects a row as the person's own choice, so the selection stops following the work. */
   select(id = this.selectedId): void {
     this.isChosen = true;
     this.returnTo = undefined;
@@ -136,12 +137,12 @@ export class Worklist {
     const { needy, selected } = this;
     const own = fromSelection ? this.rowOf(selected?.id, needy) : undefined;
     const at = own ? needy.indexOf(own) : -1;
-    // From a step, or from a row that has just been read, the round goes on below it.
+    // From a step, or from a row that has just been read, continue with the rows below it.
     const below = this.rows.slice(selected ? this.rows.indexOf(selected) : 0);
     const goesOn = at < 0 && fromSelection && (selected?.isStep || selected?.id === this.reading);
     const next = goesOn ? below.find(({ id }) => needy.some((row) => row.id === id)) : undefined;
     this.select((next ?? needy[(at + 1) % needy.length])?.id);
-    // A jump does not go by what is on screen, so the rows need not hold still for it.
+    // A jump does not depend on where rows are on screen, so they can be reordered at once.
     this.rearrange();
   }
 
@@ -199,7 +200,8 @@ export class Worklist {
     } else if (hasAnswered) {
       this.moveTo(next.id);
     } else {
-      // Somebody else has answered, and the person's key for it may still be on its way.
+      // Somebody else answered, and the person's own answer key may still arrive. Wait before selecting the next
+      // prompt.
       this.keyAt = Date.now();
       for (const { prompt_id } of next.prompts) this.fresh.add(prompt_id);
     }

@@ -19,7 +19,7 @@ interface Choice {
   lead: string;
   tone: Look['tone'];
   title: string;
-  /** An action's name in the settings, or who sits in a seat. It is searched too. */
+  /** An action's name in the settings, or a seat's worker. It is searched too. */
   aside: string;
   run(): void;
 }
@@ -27,10 +27,10 @@ interface Choice {
 const leadColumns = 10;
 const mostRows = 18;
 const longestQuery = 100;
-/** Below this, the letters are only strewn over the text. */
+/** A match that scores below this is only scattered letters. */
 const leastScore = 0.25;
 
-/** Every action that is on where it was opened, and every seat, found by a few of their letters. */
+/** A fuzzy finder over every seat, and every action that was available when the palette opened. */
 export class ActionPalette implements Sheet {
   readonly list = new ListCursor<Choice>(({ id }) => id);
   readonly typing = { press: (key: Key): void => this.box.press(key) };
@@ -39,7 +39,7 @@ export class ActionPalette implements Sheet {
   private fuzzy?: Fuzzysort;
   private searched = '';
 
-  /** `bindings` gives those that a key could reach now. */
+  /** `bindings` returns the bindings that a key could reach now. */
   constructor(
     readonly room: Room,
     desk: Desk,
@@ -60,13 +60,10 @@ export class ActionPalette implements Sheet {
 
   choose(): void {
     this.search();
-    const { selected } = this.list;
-    if (!selected) return;
-    this.room.close(this);
-    selected.run();
+    this.closeAndRun(this.list.selected);
   }
 
-  /** The library keeps every text that it has searched. */
+  /** Clears fuzzysort's cache, which keeps every text that it has searched. */
   hide(): void {
     this.fuzzy?.cleanup();
   }
@@ -99,14 +96,14 @@ export class ActionPalette implements Sheet {
       targets: [
         {
           area: inner,
-          click: ({ row }) => this.click(items[row - 1]),
+          click: ({ row }) => this.closeAndRun(items[row - 1]),
           wheel: (by) => this.step(Math.sign(by), 'rows'),
         },
       ],
     });
   }
 
-  private click(choice: Choice | undefined): void {
+  private closeAndRun(choice: Choice | undefined): void {
     if (!choice) return;
     this.room.close(this);
     choice.run();
@@ -146,7 +143,7 @@ export class ActionPalette implements Sheet {
     });
   }
 
-  /** A prompt is answered only in its dialog, where it has been seen to stand still. */
+  /** Leaves out guarded actions: a prompt is answered only in its dialog, after the dialog has settled. */
   private actionsOf(live: LiveBinding[], desk: Desk): Choice[] {
     const on = live.filter((binding) => !binding.guard && binding.name !== 'room.palette' && binding.isOn());
     const choices = on.flatMap((binding): Choice[] => {
@@ -168,7 +165,7 @@ export class ActionPalette implements Sheet {
       const lead = keys.length === binding.keys.length ? writtenKeys(binding) : keys.map(writtenName).join(' ');
       return [{ id: name, lead, tone: 'accent', title: t(does), aside: name, run: () => this.run(binding) }];
     });
-    // Moving about is what people look for least.
+    // Navigation actions go last, because people look for them least.
     const movesAbout = (id: string): number =>
       Number(on.some((binding) => binding.name === id && binding.goesBothWays));
     return [...new Map(choices.map((choice) => [choice.id, choice])).values()].sort(
@@ -176,7 +173,7 @@ export class ActionPalette implements Sheet {
     );
   }
 
-  /** It acts on what was selected when the palette opened, if it still can. */
+  /** Runs the action on what was selected when the palette opened, if the action is still available. */
   private run(binding: LiveBinding): void {
     if (binding.isOn() && this.bindings().some((each) => each.name === binding.name && each.isOn())) binding.run();
     else this.room.warn(t('That can no longer be done here.'));

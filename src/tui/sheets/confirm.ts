@@ -15,14 +15,14 @@ export interface ConfirmOptions {
   run(): void;
 }
 
-/** Asks before what cannot be undone. It takes enter and not `y`, which belongs to prompts. */
+/** Asks before an action that cannot be undone. Enter confirms, because `y` is reserved for prompts. */
 export function askToConfirm(room: Room, options: ConfirmOptions): void {
   // A key that is pressed twice must not stack two of the same question.
   room.openDraft(`confirm ${options.title}`, () => new Confirm(room, options)).options = options;
 }
 
 class Confirm implements Sheet {
-  /** A double or a held enter must not reach past the question. */
+  /** Stops a double or held enter from confirming a question that the person has not seen. */
   readonly settle = new Settle(() => this.room.changed());
 
   constructor(

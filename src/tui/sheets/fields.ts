@@ -26,9 +26,9 @@ interface TextOptions {
   /** Shown while it is empty. */
   placeholder?: string;
   suggestions?: string[];
-  /** What the footer calls them, if they are not recent ones. */
+  /** The footer's hint for the suggestions. The default is "recent". */
   suggestionHint?: Phrase;
-  /** Called when the person has changed the text. A text that implies a choice moves that choice, in plain sight. */
+  /** Called when the person has changed the text. Use it to update a choice field that the text implies, visibly. */
   onEdit?(value: string | undefined): void;
 }
 
@@ -87,7 +87,7 @@ export class TextField implements Field {
   }
 }
 
-/** Its placeholder is translated when it is drawn, as a draft can outlast a change of language. */
+/** A text field whose placeholder is translated at draw time, because a draft can outlast a change of language. */
 export function fieldWithHint(
   label: Phrase,
   hint: Phrase,
@@ -101,7 +101,7 @@ export function fieldWithHint(
   });
 }
 
-/** A row that stands for fields that are folded away. */
+/** The "More" row that replaces the fields that are folded away. */
 export function foldWith(hint: Phrase): Field {
   return {
     label: 'More',
@@ -138,7 +138,10 @@ export const yesOrNo = (): Option<boolean>[] => [
 
 /** One of some options, or with `ticked` any number of them. */
 export class ChoiceField<Value> implements Field {
-  /** A function gives options that may change while the form is open, or a string that says why there are none. */
+  /**
+   * `offer` may be a function, for options that change while the form is open. It may return a string that says why
+   * there are none.
+   */
   constructor(
     readonly label: Phrase,
     private readonly offer: Option<Value>[] | (() => Option<Value>[] | string),

@@ -12,13 +12,13 @@ import { foldWith, type Field } from './fields.ts';
 
 export interface FormOptions {
   title: string;
-  /** The first has the focus. */
+  /** The first field starts with the focus. */
   fields: Field[];
-  /** Fields that few need. One row stands for them until the focus reaches it. */
+  /** Rarely used fields. They are folded into one row until the focus reaches it. */
   more?: { hint: Phrase; fields: Field[] };
   /** What enter does, in a word. */
   verb?: Phrase;
-  /** What it returns is said in the footer. If it throws, the form stays as it is and shows why. */
+  /** The returned text is shown in the footer. If it throws, the form stays open and shows the error. */
   submit(): Promise<string | void>;
   /** What the person has to confirm first, if anything. */
   warning?(): Pick<ConfirmOptions, 'title' | 'lines'> | undefined;
@@ -108,7 +108,7 @@ export class Form implements Sheet {
       if (word) this.room.sayDone(word);
     } catch (error) {
       this.refusal = troubleOf(error);
-      // It may have been closed meanwhile.
+      // Reopen the form, in case the person closed it while it was sending.
       this.room.open(this);
     }
     this.isSending = false;
@@ -141,7 +141,7 @@ export class Form implements Sheet {
     });
   }
 
-  /** `owners` gives the field of each row. Where not all fit, those around the focus are shown. */
+  /** `owners` has the field index of each row. If not all rows fit, those around the focus are shown. */
   private layOut({ width, height }: Rect): { rows: string[]; owners: number[]; labelColumns: number } {
     const { palette } = this.room;
     const { fields } = this;

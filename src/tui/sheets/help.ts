@@ -11,7 +11,9 @@ import { SearchBox } from './search-box.ts';
 const keyColumns = 17;
 const sectionColumns = 62;
 
-/** Every mark, and then every key, in as many columns as fit. The keys of where the person was come first. */
+/**
+ * The legend of marks, then every key, in as many columns as fit. The keys of the sheet that was in front come first.
+ */
 export class Help implements Sheet {
   readonly area = new ScrollArea();
   readonly search: SearchBox;

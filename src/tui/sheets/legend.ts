@@ -2,7 +2,7 @@ import type { Palette, Tone } from '../../render/palette.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t, type Phrase } from '../../text/words.ts';
 
-/** Each mark has one meaning, wherever it stands. */
+/** Each mark has the same meaning everywhere in the room. */
 export const marks: [glyph: string, tone: Tone, meaning: Phrase][] = [
   ['?', 'urgent', 'a prompt waits'],
   ['!', 'urgent', 'blocked'],

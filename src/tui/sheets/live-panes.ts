@@ -6,17 +6,19 @@ import type { Room } from '../room.ts';
 
 /** The panes in view, each following its thread. A task that nobody looks at costs nothing. */
 export class LivePanes {
-  /** By the id of the task that each was last asked for. */
+  /** Keyed by the id of the task that each pane was last requested for. */
   private readonly open = new Map<string, FollowedThread>();
   private inView: string[] = [];
 
-  /** With `omitted`, a pane has no brief. It then has no earlier turns either, as nothing would tell them apart. */
+  /**
+   * With `omitted`, a pane shows no brief. It then shows no earlier turns either, as only briefs separate the turns.
+   */
   constructor(
     private readonly room: Room,
     private readonly omitted?: 'brief',
   ) {}
 
-  /** `closing` comes after the transcript of a task that has ended. An end in it replaces the task's own. */
+  /** `closing` is appended to the transcript of an ended task. An `ended` event in it replaces the task's own. */
   of(card: TaskCard, closing: TranscriptEvent[] = []): Pane {
     const id = card.invocation_id;
     const thread = this.open.get(id) ?? this.handOver(card) ?? new FollowedThread(this.room, card, this.omitted);
@@ -25,7 +27,7 @@ export class LivePanes {
     return thread.pane;
   }
 
-  /** The pane of an earlier task stays too, as the pane of its follow-up. */
+  /** Closes all other panes. The pane of an earlier task is kept if a listed follow-up can reuse it. */
   keepOnly(invocationIds: string[]): void {
     const kept = new Set(invocationIds);
     const awaited = invocationIds.filter((id) => !this.open.has(id));
@@ -39,7 +41,7 @@ export class LivePanes {
     this.inView = invocationIds;
   }
 
-  /** Takes the pane that shows an earlier task of this thread, unless that task is still in view by itself. */
+  /** Reuses the pane that shows an earlier task of this thread, unless that task is still in view separately. */
   private handOver(card: TaskCard): FollowedThread | undefined {
     const id = this.earlierOf(card)?.findLast((each) => this.open.has(each) && !this.inView.includes(each)) ?? '';
     const thread = this.open.get(id);
@@ -61,7 +63,7 @@ class FollowedThread {
   private oldest: string;
   private latest: string;
   private hasSnapshot = false;
-  /** The pane's last turn is the whole of its task, and has no closing. */
+  /** The pane's last turn has all of its task's events, and no closing events. */
   private isSettled = false;
   private unfollow?: () => void;
   private stopLoading?: () => void;
@@ -75,7 +77,7 @@ class FollowedThread {
     this.oldest = this.latest = id;
   }
 
-  /** The pane keeps its rows until the new ones have come. */
+  /** Switches to this task. The pane keeps its old rows until the new ones arrive. */
   show(id: string, earlier: string[] | undefined, closing: TranscriptEvent[]): void {
     const before = this.wanted;
     // Only a seat's latest task lists those before it.
@@ -94,7 +96,10 @@ class FollowedThread {
     return this.wanted ? [...(this.wanted.earlier ?? []), this.wanted.id] : [];
   }
 
-  /** A follow-up's card can overtake the last events of the task before. That task is then read once more, first. */
+  /**
+   * A follow-up's card can arrive before the last events of the previous task. In that case, the previous task is read
+   * again first.
+   */
   private follow(): void {
     const { pane, tasks } = this;
     this.unfollow?.();
@@ -137,7 +142,7 @@ class FollowedThread {
     });
   }
 
-  /** The context use is drawn on the border, which a stream does not redraw. */
+  /** Context usage is drawn on the border, which streaming does not redraw, so request a redraw when it changes. */
   private change(apply: () => void): void {
     const { context } = this.pane;
     apply();

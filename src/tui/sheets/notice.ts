@@ -19,7 +19,7 @@ export function showNotice(room: Room, options: NoticeOptions): void {
   room.open(new Notice(room, options));
 }
 
-/** Words that are too many for the footer, such as a refusal. It scrolls, so none is lost. */
+/** A docked panel for text that is too long for the footer, such as a refusal. It scrolls, so nothing is cut. */
 export class Notice implements Sheet {
   readonly area = new ScrollArea();
 

@@ -8,9 +8,9 @@ import type { Room, Sheet } from '../room.ts';
 export class SearchBox {
   isOpen = false;
   private readonly box = new TextBox(true);
-  private told = '';
+  private reportedQuery = '';
 
-  /** `onChange` is called when the query has. */
+  /** `onChange` is called when the query changes. */
   constructor(
     private readonly room: Room,
     private readonly onChange: (query: string) => void,
@@ -20,12 +20,12 @@ export class SearchBox {
     return this.box.text.trim();
   }
 
-  /** For its sheet to give as its own. */
+  /** The owning sheet returns this as its own `typing`. */
   get typing(): Sheet['typing'] {
     return this.isOpen ? { press: (key) => this.change(() => this.box.press(key)) } : undefined;
   }
 
-  /** Its sheet's keys while it is open. */
+  /** The owning sheet returns these as its keys while the box is open. */
   keys(): LiveBinding[] {
     const editing = bind(textKeys, { box: this.box, room: this.room });
     return [
@@ -65,7 +65,7 @@ export class SearchBox {
 
   private change(act: () => void): void {
     act();
-    if (this.query !== this.told) this.onChange((this.told = this.query));
+    if (this.query !== this.reportedQuery) this.onChange((this.reportedQuery = this.query));
   }
 }
 

@@ -1,4 +1,5 @@
-// A card. The first column is the room's, so that nothing a department wrote can pass for a part of it.
+// Lays out a node's card. Only the room's labels start in the first column, so a department's text cannot pass for a
+// label.
 import type { NodeState } from '../../protocol/team.ts';
 import type { Palette, Tone } from '../../render/palette.ts';
 import { piecesOf, readable, wrapExactly, wrapProse } from '../../render/rows.ts';
@@ -10,10 +11,10 @@ import { t, type Phrase } from '../../text/words.ts';
 import type { Item } from './place.ts';
 import { markWord, nextStepOf } from './wording.ts';
 
-/** A `code` or `link` text is shown to the letter. A part with no text is left out. */
+/** Text with the tone `code` or `link` is shown verbatim. A part with no text is left out. */
 export type Part = [label: Phrase, text: string | undefined, tone?: Tone];
 
-/** In these states the card is about the state itself. */
+/** In these states the card describes the state itself. In others, it is labelled as the last result. */
 const withOwnCard: NodeState[] = ['held', 'test_failed', 'postponed', 'dropped'];
 
 const listed = (items: string[] = []): string => items.map((item) => `- ${item}`).join('\n');
@@ -22,7 +23,7 @@ export function partsOf({ node, gate }: Item): Part[] {
   const card = gate?.card ?? node?.card;
   const { experience, failure } = card ?? {};
   const marks = (gate ?? node)?.marks.map(markWord).join(' · ');
-  // The card of a report in doubt says why its node is blocked.
+  // The card of a report in doubt already says why its node is blocked, so omit the node's cause.
   const cause = gate?.topic === 'doubt' ? undefined : node?.cause;
   const files: Part = ['Files', card && fileLines(card, t), 'code'];
   const first: Part[] = [
@@ -49,7 +50,7 @@ export function partsOf({ node, gate }: Item): Part[] {
       ['Next step', gate.card.next_step],
       files,
     ];
-  // What a decided gate asked of the person is over.
+  // With no open gate, leave out what the card asked the person to watch, try and judge.
   return [
     ...first,
     ['Advice', failure && card?.advice],

@@ -9,7 +9,7 @@ type Cell = [text: string, tone: Tone];
 
 const widestCell = 28;
 const gap = 2;
-/** Where columns are short they go in this order: the long name, the layer, the provider, the inbox. */
+/** The cells to drop when the panel is too narrow, in order: the long name, the layer, the provider, the inbox. */
 const dropped = [1, 2, 3, 5];
 
 function cellsOf({ id, name, layer, mode, provider, model, node, waiting }: Department, board: Board): Cell[] {
@@ -41,14 +41,14 @@ export function departmentRows(board: Board, columns: number, palette: Palette):
   );
 }
 
-/** Their names in one line, those at work first, for where they have no panel. */
+/** The departments' names in one line, working ones first. Used when there is no room for their panel. */
 export function departmentStrip(board: Board, columns: number, palette: Palette): string {
   const names = board.departments.map((department) => cellsOf(department, board)[0]![0]);
   const sorted = [...names.filter((name) => name.startsWith('●')), ...names.filter((name) => !name.startsWith('●'))];
   return names.length > 0 ? palette.quiet(label(`${t('Departments')} ${sorted.join(' ')}`, columns)) : '';
 }
 
-/** All that is known of each, for where the rows leave something out. */
+/** One full line for each department, with the facts that `departmentRows` may drop. */
 export function departmentLines(board: Board): string[] {
   return board.departments.map((department) =>
     cellsOf(department, board)

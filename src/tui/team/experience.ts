@@ -10,7 +10,10 @@ import type { Room } from '../room.ts';
 import { showNotice } from '../sheets/notice.ts';
 import { ReadFirst } from './read-first.ts';
 
-/** It outlives ctrl-c, and waits so that the output can be read. Ctrl-z would leave nobody to read the terminal. */
+/**
+ * The script that runs the command. It survives ctrl-c, and waits for enter so that the output can be read. It disables
+ * ctrl-z, which would leave no process reading the terminal.
+ */
 const runner = `
 modes=$(stty -g); stty susp undef quit undef
 trap 'stopped=1' INT
@@ -61,7 +64,7 @@ function waysOf({ folder, command, entryPoint }: Launch): string[] {
   ].map(revealed);
 }
 
-/** No argument ends in a semicolon, where tmux would end its command. */
+/** The arguments for `/bin/sh`. None may end in a semicolon, which tmux would take as the end of its command. */
 function argumentsOf(launch: Launch): string[] {
   const { folder, command, entryPoint } = launch;
   const heading = revealed(`$ ${command}\n${t('Entry point')}: ${entryPoint}\n${t('Ctrl-c stops it.')}\n`);

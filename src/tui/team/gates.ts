@@ -1,4 +1,5 @@
-// A decision goes by the id of the gate that was shown, so a newer card is never decided unseen.
+// A decision names the id of the gate that was shown, so it can never apply to a newer card that the person has not
+// seen.
 import { newId } from '../../protocol/ids.ts';
 import type { Board, Gate } from '../../protocol/team.ts';
 import { t } from '../../text/words.ts';

@@ -116,7 +116,7 @@ export const teamKeys: KeyTable<Controls> = {
       keys: ['d'],
       does: 'Dispatch it to a department',
       hint: 'dispatch',
-      // Only a feasibility study gets past an open gate, and only past a design's.
+      // While a gate is open, only a feasibility study can be dispatched, and only if it is a design gate.
       when: (controls) => isIdle(controls) && (controls.place.gate?.topic ?? 'design') === 'design',
       run: ({ place, lead }) => lead.dispatch(place.node!),
     },
@@ -127,7 +127,7 @@ export const teamKeys: KeyTable<Controls> = {
       hint: 'advance',
       when(controls) {
         const { node, gate } = controls.place;
-        // Only a feasibility study goes on, or stops, behind an open gate.
+        // While a gate is open, only a feasibility study can be advanced, whether it is under way or has stopped.
         const hasStudy =
           gate?.topic === 'design' && (!!node?.turn || node?.state === 'held' || node?.state === 'blocked');
         return isIdle(controls) && (!gate || hasStudy);

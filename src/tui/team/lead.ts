@@ -50,7 +50,7 @@ export class Lead {
             brief: needed(brief.value, t('The brief is empty.')),
             acceptance_exit: needed(exit.value, t('Say where you will see the result.')),
             failure_paths: needed(paths.value, t('Give one to three ways to fail.')).split(/\s*\n\s*/),
-            marks: [...(marks.ticked ?? [])],
+            marks: marks.picked,
             department: department.value,
             purpose: purpose.value,
           });
@@ -64,7 +64,7 @@ export class Lead {
     this.draft(`dispatch ${node} ${state} ${this.departmentIds}`, () => {
       const isForAudit = state === 'ready_for_test' || state === 'experience_passed';
       const [department, purpose] = [this.departmentField(isForAudit ? 'audit' : 'execution'), purposeField()];
-      // A node that stopped goes back to the department that it stopped with. A held one can go to no other.
+      // A stopped node defaults to the department that last worked on it. A held node can go to no other.
       const [last] =
         state === 'held' || state === 'blocked' ? turnsOn(target, this.board, this.room.state.newestFirst) : [];
       if (last?.department) department.set(last.department);
@@ -129,7 +129,7 @@ export class Lead {
     });
   }
 
-  /** A draft is of no use once the departments that it offers have changed. */
+  /** Part of a draft's name, so that a draft is not reopened after the departments that it offers have changed. */
   private get departmentIds(): string {
     return this.board.departments.map(({ id }) => id).join();
   }

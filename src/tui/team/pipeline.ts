@@ -10,9 +10,9 @@ const allSteps = ['design', 'work', 'trial', 'audit', 'review', 'release'] as co
 export type Step = (typeof allSteps)[number];
 
 export interface Pipeline {
-  /** Those that its marks call for. */
+  /** The steps that the node's marks require. */
   steps: Step[];
-  /** Absent for a node that stopped at a turn which the room no longer remembers. */
+  /** The current step. Absent if the node stopped at a turn that the room no longer remembers. */
   at?: Step;
 }
 
@@ -39,7 +39,10 @@ const stepOfState: Partial<Record<NodeState, Step>> = {
   released: 'release',
 };
 
-/** Newest first. A board names only the turn under way, but each turn is a task with its node's title. */
+/**
+ * The turns on a node, newest first. A board names only the current turn, so past turns are found among the tasks,
+ * which have their node's title.
+ */
 export function turnsOn({ title }: TeamNode, board: Board, newestFirst: TaskCard[]): PastTurn[] {
   const flat = title.replace(/\s+/g, ' ').trim();
   return newestFirst.flatMap(({ cwd, role, title: cut }): PastTurn[] => {
@@ -56,7 +59,7 @@ export function pipelineOf(node: TeamNode, turns: PastTurn[]): Pipeline {
   // New work undoes a review.
   const wasReviewed = turns.find(({ step }) => step !== 'audit')?.step === 'review';
   const found = stepOf({ ...node, state: node.stood ?? node.state }, turns[0]?.step, isRisky && !wasReviewed);
-  // Without an interface there is no look to confirm, and a design is work like any other.
+  // A node without the `interface` mark has no design to approve, so its design counts as ordinary work.
   const at = found === 'design' && !marks.includes('interface') ? 'work' : found;
   const optional: Partial<Record<Step, boolean>> = {
     design: marks.includes('interface'),
@@ -66,7 +69,7 @@ export function pipelineOf(node: TeamNode, turns: PastTurn[]): Pipeline {
   return { steps: allSteps.filter((step) => step === at || (optional[step] ?? true)), at };
 }
 
-/** Where two steps are possible it gives the earlier one, so that no step is shown as passed on a guess. */
+/** The node's current step. If two are possible, returns the earlier, so that no step is shown as passed on a guess. */
 function stepOf(
   { state, stood, turn, card }: TeamNode,
   last: Step | undefined,

@@ -64,7 +64,10 @@ export class Place {
       .filter(({ gate, node }) => gate ?? ((node?.state === 'held' || node?.state === 'blocked') && !node.turn));
   }
 
-  /** What people edit in a team's files is not pushed. A board that was pushed meanwhile is the newer one. */
+  /**
+   * Fetches the boards, because the supervisor does not push manual edits to a team's files. A board that is pushed
+   * during the request is newer, and is kept.
+   */
   refresh(): void {
     const { link, state, cwd } = this.room;
     if (state.link.state !== 'connected') return;
@@ -73,7 +76,7 @@ export class Place {
       (boards) => {
         for (const board of boards) if (this.boards.get(board.team_id) === before.get(board.team_id)) this.take(board);
       },
-      // The strip under the header tells of a lost supervisor.
+      // Ignore the error: the strip under the header already reports a lost supervisor.
       () => {},
     );
   }

@@ -9,11 +9,14 @@ import { partsContent, type Part } from './card-content.ts';
 
 interface ReadFirstOptions extends Omit<ConfirmOptions, 'lines'> {
   parts: Part[];
-  /** Goes ahead in another way: with some words of the person's. */
+  /** An alternative to `run` that lets the person add a remark. */
   remark?(): void;
 }
 
-/** A confirmation of what others wrote. It never changes, and enter counts only once its end has been in view. */
+/**
+ * Asks the person to confirm text that others wrote. The text never changes, and enter works only once its end has been
+ * on screen.
+ */
 export class ReadFirst implements Sheet {
   readonly area = new ScrollArea();
   isRead = false;

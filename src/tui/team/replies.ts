@@ -1,4 +1,4 @@
-// What the supervisor says to the person about a team is often too long for the footer.
+// Shows the supervisor's replies about a team, which are often too long for the footer.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { TeamReply } from '../../protocol/team.ts';
 import { safeText } from '../../text/safe-text.ts';
@@ -31,7 +31,7 @@ export const pasteKeys: KeyTable<{ room: Room; queue: Paste[] }> = {
   ],
 };
 
-/** Shows its warnings and its lines to paste in full, and else says only `done`. */
+/** Shows a reply's warnings and lines to paste in a notice. If it has none, shows only `done` in the footer. */
 export function showReply(room: Room, done: string, { warnings = [], paste = [] }: TeamReply): void {
   const toPaste = paste.map(({ department, line, cause }) =>
     [t('No seat was opened for {department}. Paste this into its window:', { department }), `  ${line}`, cause]
@@ -43,7 +43,7 @@ export function showReply(room: Room, done: string, { warnings = [], paste = [] 
   showNotice(room, { title: done, lines, keys: bind(pasteKeys, { room, queue: [...paste] }) });
 }
 
-/** As `room.attempt`, with room for the whole of a refusal. */
+/** Like `room.attempt`, but shows a refusal in full, in a notice titled `failed`. */
 export function tryTo(room: Room, failed: string, work: Promise<void>): void {
   work.catch((error: unknown) => {
     const { message, next } = Refusal.from(error);

@@ -12,7 +12,7 @@ import { check } from '../sheets/form.ts';
 import { showNotice } from '../sheets/notice.ts';
 import { copyLine } from './replies.ts';
 
-/** An opener would run other kinds of file. */
+/** The file types that the system's opener only displays. It might execute other types. */
 const onlyShown = /\.(html?|pdf|svg|png|jpe?g|gif|webp|avif)$/i;
 
 export async function readReport(room: Room, { cwd }: Board, path: string): Promise<void> {
@@ -23,7 +23,7 @@ export async function readReport(room: Room, { cwd }: Board, path: string): Prom
   room.open(new Reader(room, { title: path, content: (columns) => markdownContent(text, columns, room.palette) }));
 }
 
-/** A link or an absolute path, so never an option of the opener. */
+/** Returns an https link or an absolute path, so the opener can never take it for an option. */
 async function targetOf(root: string, preview: string): Promise<string> {
   if (/^https:\/\//i.test(preview) && URL.canParse(preview)) return new URL(preview).href;
   const path = await new ProjectFiles(root).locate(preview);
@@ -49,7 +49,7 @@ export async function openPreview(room: Room, { cwd }: Board, preview: string): 
     .unref();
 }
 
-/** The line that wakes the department that a node waits for. All else is in its inbox. */
+/** Copies the line that wakes the department that a node waits for. The details are in that department's inbox. */
 export async function copyWakeUp(room: Room, { cwd }: Board, { node, turn }: TeamNode): Promise<void> {
   const { TeamFolder } = await import('../../features/teams/files/team-folder.ts');
   const folder = await TeamFolder.open(cwd);

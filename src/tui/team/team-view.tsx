@@ -13,13 +13,13 @@ import { cardPanel, departmentsPanel, nodesPanel } from './panels.ts';
 import { Place } from './place.ts';
 import { lookOf, topicWords } from './wording.ts';
 
-/** From this width on, the card stands beside the nodes and the departments. Below it the nodes need the whole width. */
+/** From this width on, the card is beside the nodes and departments. Below it, the nodes need the whole width. */
 const wideColumns = 140;
 const smallestPanel = 3;
 
 type Areas = Partial<Record<'nodes' | 'departments', Rect>> & { card: Rect };
 
-/** Where rows are short, the card stays. */
+/** When the area is too short, only the card is shown. */
 function layOut(area: Rect, nodes: number, departments: number): Areas {
   const { width, height } = area;
   if (height < 3 * smallestPanel) return { card: area };

@@ -10,6 +10,7 @@ export function copyText(text: string, stdout: Writable, env: NodeJS.ProcessEnv)
   stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
   // By default tmux ignores OSC 52 from a program.
   if (env.TMUX) pipeTo('tmux', ['load-buffer', '-w', '-']);
-  // Terminal.app ignores it too. pbcopy decodes by the locale, and over ssh it would fill the wrong machine's clipboard.
+  // Terminal.app ignores OSC 52 too, so also try pbcopy, which decodes by the locale. Skip it over ssh, where it would
+  // fill the wrong machine's clipboard.
   if (!env.SSH_CONNECTION && !env.SSH_TTY) pipeTo('pbcopy', [], { LC_ALL: 'en_US.UTF-8' });
 }

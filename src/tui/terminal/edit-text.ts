@@ -5,7 +5,10 @@ import { runEditor } from '../../process/editor.ts';
 import { messageOf } from '../../protocol/refusal.ts';
 import { decodeText } from '../../text/decode.ts';
 
-/** The text as the person's editor left it, or undefined when that failed. A file that cannot be read is kept, and named. */
+/**
+ * Returns the edited text, or undefined if the editor failed. If the file cannot be read, it is kept, and the returned
+ * error names it.
+ */
 export function editText(text: string, env: NodeJS.ProcessEnv): string | Error | undefined {
   const folder = mkdtempSync(join(tmpdir(), 'seatmux-'));
   const path = join(folder, 'message.md');

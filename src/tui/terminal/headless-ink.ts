@@ -3,7 +3,10 @@ import { render, type Instance } from 'ink';
 import type { ReactElement } from 'react';
 import type { Size } from '../layout.ts';
 
-/** Ink with a stdout of our own. On the real terminal it would clear the screen whenever the layout is as tall as the window. */
+/**
+ * Renders Ink into a private stream. On the real terminal, Ink would clear the screen whenever the layout is as tall as
+ * the window.
+ */
 export class HeadlessInk {
   private output = '';
   private instance?: Instance;
@@ -20,7 +23,7 @@ export class HeadlessInk {
 
   constructor(private readonly onError: (error: unknown) => void) {}
 
-  /** Gives exactly `size.rows` lines. */
+  /** Returns exactly `size.rows` lines. */
   draw(element: ReactElement, size: Size): string[] {
     Object.assign(this.stdout, size);
     if (this.instance) {

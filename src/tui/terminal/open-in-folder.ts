@@ -30,14 +30,14 @@ function problemWith(folder: string): string | undefined {
   }
 }
 
-/** A shell ends with the status of the last command that the person typed, so that is no failure. */
+/** Ignores the exit status, which is only that of the last command that the person typed. */
 function runShell(cwd: string, env: NodeJS.ProcessEnv): string | undefined {
   const shell = env.SHELL || '/bin/sh';
   const { error } = spawnSync(shell, { cwd, env: { ...env, PWD: cwd }, stdio: 'inherit' });
   return error && t('{program} did not start. Check SHELL.', { program: shell });
 }
 
-/** The folder's name never reaches the command line. */
+/** Opens `.` with the folder as `cwd`, so the folder's name never reaches the shell's command line. */
 function runEditor(cwd: string, env: NodeJS.ProcessEnv): string | undefined {
   const editor = editorIn(env);
   const { status } = spawnSync('/bin/sh', ['-c', `${editor} .`], { cwd, env: { ...env, PWD: cwd }, stdio: 'inherit' });

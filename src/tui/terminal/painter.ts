@@ -8,7 +8,7 @@ export interface Patch {
   rows: string[];
 }
 
-/** Even a hidden cursor has a place: an input method shows its candidates there. */
+/** Even a hidden cursor needs a position, because an input method shows its candidates there. */
 export type Cursor = Point & { isVisible?: boolean };
 
 export interface Frame {
@@ -44,13 +44,18 @@ export class Painter {
     private readonly compose: () => Frame,
   ) {}
 
-  /** `now` is for what the person did. `soon` is for what seats do, which shares a frame every 50 ms. */
+  /**
+   * Use `now` for the person's actions. Use `soon` for seats' activity, which is batched into one frame every 50 ms.
+   */
   request(when: 'now' | 'soon'): void {
     if (this.wanted !== 'now') this.wanted = when;
     this.schedule();
   }
 
-  /** For when the terminal may hold anything: after a resize, a suspend or another program's output. */
+  /**
+   * Redraws every row. Call it when the screen's contents are unknown: after a resize, a suspend or another program's
+   * output.
+   */
   repaint(): void {
     this.shown = [];
     this.request('now');
@@ -124,7 +129,10 @@ function placesOf({ spans }: PaintedRow): string {
   return spans.map(({ left, width }) => `${left}+${width}`).join();
 }
 
-/** Terminals differ on some characters' widths. Setting the column after each keeps what follows, borders too, in place. */
+/**
+ * Terminals disagree on the width of some characters. Setting the column after each such character keeps the text and
+ * borders that follow in place.
+ */
 function pinned(text: string, left: number, width = Infinity): string {
   if (!unsureWidth.test(text)) return text;
   let column = left;

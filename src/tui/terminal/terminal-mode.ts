@@ -1,22 +1,23 @@
 import type { EventEmitter } from 'node:events';
 import type { Size } from '../layout.ts';
 
-// The alternate screen, no cursor, bracketed paste, and no wrapping: a frame for a size just left cannot scroll.
+// The alternate screen, no cursor, bracketed paste and no wrapping. With wrapping off, a frame drawn for the size
+// before a resize cannot scroll the screen.
 const enter = '\x1b[?1049h\x1b[?25l\x1b[?2004h\x1b[?7l';
-// It is erased first: after a resize, tmux would spill what is on it into the shell's screen.
+// Erase the alternate screen before leaving it: after a resize, tmux would spill its contents into the shell's screen.
 const leave = '\x1b[?2026l\x1b[0m\x1b[2J\x1b[?7h\x1b[?2004l\x1b[?25h\x1b[?1049l';
 
 const mouse = (isOn: boolean): string => (isOn ? '\x1b[?1000h\x1b[?1006h' : '\x1b[?1006l\x1b[?1000l');
 
 export interface TerminalModeEvents {
   onInput(text: string): void;
-  /** The terminal may now hold anything, at any size. */
+  /** The screen's contents and size may have changed, so everything must be redrawn. */
   onDisturbed(): void;
   /** The terminal is gone, or the process was told to end. */
   onEnd(): void;
 }
 
-/** Holds the terminal for the room, and gives it back as it was on every way out. */
+/** Sets up the terminal for the room, and restores it however the process exits. */
 export class TerminalMode {
   private isActive = false;
   private hasMouse = false;
@@ -35,7 +36,8 @@ export class TerminalMode {
       [stdin, 'data', (text) => events.onInput(text)],
       [stdin, 'end', end],
       [stdout, 'resize', disturbed],
-      // There and back between two looks at the size is no `resize`, but the terminal has cut its rows.
+      // Node emits no `resize` if the size changes and changes back between two checks, but the terminal has cut its
+      // rows.
       [process, 'SIGWINCH', disturbed],
       [process, 'SIGTSTP', this.onStopSignal],
       [process, 'SIGCONT', () => this.take()],
@@ -45,7 +47,7 @@ export class TerminalMode {
       [process, 'uncaughtExceptionMonitor', () => this.release()],
       [process, 'exit', () => this.release()],
     ];
-    // These two stay after `close`: restoring a terminal that has hung up fails too.
+    // These two listeners stay after `close`, because restoring a terminal that has hung up also raises an error.
     stdin.on('error', end);
     stdout.on('error', end);
   }
@@ -79,10 +81,10 @@ export class TerminalMode {
       return use();
     } finally {
       this.take();
-      // A ctrl-c meanwhile was for whoever had the terminal. It arrives here in the loop's next turn.
+      // A ctrl-c during `use` was meant for the other program. Its SIGINT arrives in the event loop's next turn.
       this.wasLent = true;
       setImmediate(() => setImmediate(() => (this.wasLent = false)));
-      // A resize meanwhile went to whoever had the terminal.
+      // A resize during `use` was signalled to the other program, so signal this process to read the size again.
       process.kill(process.pid, 'SIGWINCH');
     }
   }
