@@ -1,4 +1,4 @@
-// Moves a ref and the files of its checkout as one step, which either happens whole or changes nothing.
+// Moves a ref and the files of its checkout atomically: either both move, or nothing changes.
 import { setTimeout as delay } from 'node:timers/promises';
 import type { RunResult } from '../process/machine.ts';
 import { messageOf, Refusal } from '../protocol/refusal.ts';
@@ -8,26 +8,26 @@ import { gitFailed, type Repository } from './repository.ts';
 import { changesBetween, isAdded, linkMode, pathsOf } from './trees.ts';
 
 export interface Move {
-  /** `HEAD`, or a branch's whole name. */
+  /** `HEAD`, or a branch's full ref name. */
   ref: string;
   from: string;
   to: string;
-  /** For the ref's log. */
+  /** The reflog message. */
   reason: string;
   /** The trees between which the checkout's files move. Absent where the branch is not checked out. */
   files?: { from: string; to: string; ignoresCone?: boolean };
-  /** The person's hooks, if they are to run. */
+  /** The folder of the person's hooks. Without it, no hooks run. */
   hooks?: string;
 }
 
 const [notLocked, notWritten] = [3, 4];
-/** An editor's own git often holds the index for a moment. */
+/** Retry while the index is locked: an editor's background git often locks it for a moment. */
 const triesOnLock = 10;
 const pauseMs = 200;
 
-// Git compares the ref and locks it before a file is written, so no commit can come in between. The script outlives a
-// supervisor that is killed. It then finds its output closed, and undoes the move: the next supervisor may already
-// have reported that nothing changed.
+// Git verifies and locks the ref before any file is written, so no commit can slip in between. If the supervisor is
+// killed, the script keeps running, finds its stdout closed and undoes the move. It has to, because the next supervisor
+// may already have reported that nothing changed.
 const script = `trap '' HUP INT TERM PIPE
   ref=$1 old=$2 new=$3 reason=$4 hooks=$5 scratch=$6 from=$7 to=$8 cone=$9
   mkfifo "$scratch/in" "$scratch/out" && : >"$scratch/errors" || exit
@@ -46,10 +46,10 @@ const script = `trap '' HUP INT TERM PIPE
   [ -z "$from" ] || g read-tree -m -u $cone "$to" "$from" 3>&-
   finish 1`;
 
-/** Git checks for these before it writes any file. */
+/** Errors that git reports before it writes any file, so nothing has to be restored. */
 const refusedAtOnce = /index\.lock': File exists|not uptodate|would be (overwritten|removed)|would lose|resolve your/;
 
-/** False if the ref is no longer at `from`. */
+/** Returns false, and changes nothing, if the ref is no longer at `from`. */
 export async function advance(stoppable: Repository, move: Move): Promise<boolean> {
   stoppable.signal?.throwIfAborted();
   const checkout = stoppable.unstoppable;
@@ -79,7 +79,7 @@ async function failureOf(checkout: Repository, { files }: Move, result: RunResul
   return new Refusal('git_failed', `${message}\n${state ?? 'Nothing was changed.'}`, { next });
 }
 
-/** Puts back the files of a move that failed half-way, as on a full disk. Returns a sentence if that fails too. */
+/** Restores the files after a move failed half-way, as on a full disk. Returns a message if that fails too. */
 async function restore(checkout: Repository, { from, to }: NonNullable<Move['files']>): Promise<string | undefined> {
   const changes = (await changesBetween(checkout, from, to)).filter(
     ({ before, after }) => before.mode !== linkMode && after.mode !== linkMode,

@@ -10,13 +10,13 @@ import { absentMode, changesBetween, isAdded, linkMode, pathsOf, type Change } f
 import type { Work } from './work.ts';
 import type { Worktree } from './worktree.ts';
 
-/** A refusal that names files. */
+/** A `merge_conflict` refusal, with the files that caused it. */
 export class Conflict extends Refusal {
   constructor(
     message: string,
     next: string,
     readonly files: string[] = [],
-    /** The seat cannot fix it. */
+    /** True if only the person can fix it, so it must not be sent back to the seat. */
     readonly isPersons = false,
   ) {
     super('merge_conflict', message, { next });
@@ -40,7 +40,7 @@ export async function checkoutFor(
   const ref = `refs/heads/${base_branch}`;
   const checkout = await checkoutOn(ref, inside, origin);
 
-  // A rebase detaches HEAD, and overwrites the branch when it ends.
+  // A rebase detaches HEAD, so no checkout is on the branch. It still overwrites the branch when it ends.
   const printRebase = `cd "$1" && grep -lxF -e "$2" rebase-*/head-name worktrees/*/rebase-*/head-name`;
   const [rebase, ...picks] = await Promise.all([
     inside.shell(printRebase, [await inside.sharedFolder(), ref]).then(({ stdout }) => stdout),
@@ -65,7 +65,10 @@ async function checkoutOn(ref: string, inside: Repository, origin: Repository): 
   return inside.at((await inside.at(folder).top()) ?? origin.folder);
 }
 
-/** Git itself would overwrite an ignored file, or a whole submodule, without a word. */
+/**
+ * The uncommitted paths that `changes` would overwrite. Git would silently replace an ignored file or a whole
+ * submodule.
+ */
 async function inTheWay(checkout: Repository, changes: Change[]): Promise<string[]> {
   const withFolders = (path: string): string[] => [path, ...foldersAbove(path)];
   const needed = new Set(pathsOf(changes).flatMap(withFolders));
@@ -84,7 +87,7 @@ async function inTheWay(checkout: Repository, changes: Change[]): Promise<string
   ];
 }
 
-/** Gives the person's submodules the commits that the changes link to, or refuses. Returns warnings. */
+/** Copies the submodule commits that `changes` point at into the person's submodules, or refuses. Returns warnings. */
 export async function shareSubmodules(
   { origin, inside, from, tree, base_branch }: Work,
   changes: Change[],
@@ -95,7 +98,7 @@ export async function shareSubmodules(
     const next = `Have its seat merge the commit that ${base_branch} names there, and add the submodule.`;
     throw new Conflict(`${message} Nothing was changed.`, next, diverged);
   }
-  // A repository that is no submodule has a warning of its own.
+  // A nested repository that is not a submodule is no error here: `uncarried` warns about it.
   const nested = homeless.length > 0 ? await undeclaredLinks(inside, from, tree) : [];
   const lost = homeless.filter((path) => !nested.includes(path));
   if (lost.length === 0) return warnings;
@@ -109,7 +112,7 @@ export interface Moved {
   warnings: string[];
 }
 
-/** Undefined if the branch is no longer where the work found it. */
+/** Returns undefined, and changes nothing, if the base branch has moved since `work` was read. */
 export function moveBaseBranch(
   work: Work,
   commit: string,

@@ -5,20 +5,23 @@ import { gitFailed, Repository } from './repository.ts';
 import { changedLargeScript, listChanges, notInGit, recordScript } from './snapshot-scripts.ts';
 
 interface Recorded {
-  /** What git took for changed from the start. */
+  /** Paths that git already listed as changed when the baseline was recorded. Comparisons ignore them. */
   unsettled: string[];
-  /** The stamps of large files lie beside the index. */
+  /** True if the stamps (size, mode, inode and times) of large files are stored next to the index. */
   has_large?: boolean;
   submodules?: Submodule[];
 }
 
 interface Submodule extends Recorded {
   path: string;
-  /** The commit that it would hold, if it was not filled. */
+  /** Set only if the submodule was not checked out: the commit that the outer repository records for it. */
   unfilled?: string;
 }
 
-/** Private indexes in `scratch`, and the work tree that they describe. It is plain data, so that it can outlive a crash. */
+/**
+ * Private indexes in `scratch`, and the work tree that they describe. Plain data, so it can be saved for crash
+ * recovery.
+ */
 export interface Baseline extends Recorded {
   root: string;
   scratch: string;
@@ -27,12 +30,12 @@ export interface Baseline extends Recorded {
 interface WorkTree {
   repository: Repository;
   index: string;
-  /** For a submodule's folder that holds no repository: lends it the one around it. */
+  /** For a submodule folder with no repository in it: the variables that make git use the outer repository. */
   borrowed?: Environment;
 }
 
 function lookingAt(repository: Repository, scratch: string): WorkTree {
-  // The clean filter of Git LFS stores each file that it hashes.
+  // The clean filter of Git LFS stores each file that it hashes. Send those to `scratch`, not to the repository.
   const settings = { ...seeingAll, 'lfs.storage': `${scratch}/lfs` };
   return { repository: repository.withSettings(settings), index: `${scratch}/index` };
 }
@@ -70,7 +73,7 @@ async function unfilledIn(tree: WorkTree): Promise<Submodule[]> {
   return [...found].map(([path, commit]) => ({ path, unfilled: commit, unsettled: [] }));
 }
 
-/** The work tree of a submodule. Undefined if its folder is missing, or is reached through a link. */
+/** The work tree of a submodule. Undefined if its folder is missing, or is reached through a symlink. */
 async function enter(outer: WorkTree, path: string, position: number): Promise<WorkTree | undefined> {
   const { repository } = outer;
   const { machine } = repository;
@@ -85,7 +88,10 @@ async function enter(outer: WorkTree, path: string, position: number): Promise<W
 
 interface Comparison {
   signal?: AbortSignal;
-  /** The files of a submodule that was filled since count as new. Otherwise they are compared with its commit. */
+  /**
+   * If a submodule was checked out after the baseline, count all its files as new. By default they are compared with
+   * the submodule's recorded commit.
+   */
   countsFilling?: boolean;
 }
 
@@ -122,7 +128,7 @@ async function compare(tree: WorkTree, recorded: Recorded, countsFilling: boolea
   return [...changed];
 }
 
-/** For a submodule that has been filled since: what filling alone would have put there. */
+/** For a submodule that was checked out after the baseline: a baseline of what the checkout alone would contain. */
 async function asFilled(
   inner: WorkTree,
   { unfilled }: Submodule,
@@ -141,9 +147,9 @@ async function listed(tree: WorkTree): Promise<string[]> {
   return lines.map((line) => line.slice(2)).filter((name) => !(missing.has(name) && skipped.has(name)));
 }
 
-/** A task that narrows a sparse checkout deletes nothing. */
+/** The files that a sparse checkout leaves out. If a task narrows the checkout, they must not count as deleted. */
 async function outsideSparseCheckout({ repository }: WorkTree): Promise<string[]> {
-  // Only the repository's own files tell: `lookingAt` turns the setting on everywhere.
+  // Read the last value but one, which is from git's config files. The last is the override from `lookingAt`.
   const setting = ['config', '--type=bool', '--get-all', 'core.sparseCheckout'];
   if ((await repository.lines(setting)).at(-2) !== 'true') return [];
   const lines = await repository.names(['ls-files', '-z', '-t']);
@@ -156,7 +162,9 @@ async function changedLarge(tree: WorkTree): Promise<string[]> {
   return result.stdout.split('\n').filter(Boolean);
 }
 
-/** Like `Promise.all`, but after a failure no git still writes to a scratch folder that is being removed. */
+/**
+ * Like `Promise.all`, but waits for all even after a failure, so no git writes to a scratch folder during its removal.
+ */
 async function allEnded<Result>(work: Promise<Result>[]): Promise<Result[]> {
   await Promise.allSettled(work);
   return Promise.all(work);

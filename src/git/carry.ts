@@ -9,8 +9,9 @@ import type { Worktree } from './worktree.ts';
 const message = 'Uncommitted work from before the fork';
 
 /**
- * The worktree moves to the commit that `source` has checked out, and gets its uncommitted changes, unstaged. A
- * submodule's become one commit there. No file, index or ref of `source` changes. Returns warnings.
+ * Moves the worktree to the commit that `source` has checked out, and copies its uncommitted changes, unstaged.
+ * Uncommitted changes in a submodule become one commit there. No file, index or ref of `source` changes. Returns
+ * warnings.
  */
 export async function carryWork(origin: Repository, source: Worktree, worktree: Worktree): Promise<string[]> {
   await checkSettled(origin.at(source.path));

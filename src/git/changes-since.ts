@@ -5,15 +5,15 @@ import { emptyTree } from './trees.ts';
 
 export interface Changes {
   diff: string;
-  /** Absent in a repository with no commit. */
+  /** The commit that the diff starts from. Absent in a repository with no commit. */
   base?: string;
-  /** Those of the files that do not differ from it. */
+  /** The requested files that do not differ from `base`. */
   unchanged: string[];
 }
 
 /**
- * Some files as they are now, against the commit that was checked out at a moment, so that what was committed since
- * shows too. Without a reflog that is the last commit. The repository is not written to.
+ * Diffs `files` as they are now against the commit that was checked out at `moment`, so later commits show in the diff
+ * too. Without a reflog, it diffs against HEAD. Writes nothing to the repository.
  */
 export async function changesSince(checkout: Repository, files: string[], moment: number): Promise<Changes> {
   const base = (await checkout.commitOf(`HEAD@{${Math.floor(moment / 1000)}}`)) ?? (await checkout.commitOf('HEAD'));
@@ -24,7 +24,7 @@ export async function changesSince(checkout: Repository, files: string[], moment
   });
 }
 
-/** Git takes no file below a submodule's link, so the files of each submodule make a part of their own. */
+/** An index cannot hold files below a submodule's link, so the files of each submodule form a separate part. */
 async function partsFor(
   repository: Repository,
   base: string | undefined,

@@ -1,41 +1,42 @@
-// Commits some files of the person's own checkout, with their hooks. It happens whole, or leaves git as it was.
+// Commits chosen files in the person's own checkout, and runs their hooks. A failure leaves git as it was.
 import { join } from 'node:path';
 import { Refusal } from '../protocol/refusal.ts';
 import { abridged } from '../text/bytes.ts';
 import { someOf } from '../text/some-of.ts';
 import { gitFailed, Repository } from './repository.ts';
+import { emptyTree } from './trees.ts';
 
-/** Git exits with this when a hook refuses a commit, and with 128 for a fault of its own. */
+/** Git's exit code when a hook rejects a commit. For its own errors git exits with 128. */
 export const refusedByHook = 1;
 const longestMinutes = 10;
 
-/** Paths are from `top`, the top of the checkout. Whatever else is staged stays staged. Gives the commit. */
+/** Paths are relative to `top`, the top of the checkout. Other staged changes stay staged. Returns the commit. */
 export async function commitOnly(top: Repository, paths: string[], message: string, hooks: string): Promise<string> {
   const head = await top.commitOf('HEAD');
   const wanted = new Set(paths);
   const others = new Set((await top.uncommitted()).filter((path) => !wanted.has(path)));
   const untracked = (await top.status()).flatMap((line) => (line.startsWith('??') ? line.slice(3) : []));
-  // `commit --only` takes no file that the index does not know.
+  // `commit --only` rejects files that are not in the index, so untracked files are added first.
   const added = untracked.filter((path) => wanted.has(path));
-  const before = head ?? (await top.run(['hash-object', '-t', 'tree', '/dev/null']));
+  const before = head ?? (await emptyTree(top));
   const staged = await top.run(['write-tree']);
   try {
     await top.runOn(added, ['update-index', '--add']);
     await runCommit(top, paths, message, hooks);
     const commit = await top.run(['rev-parse', 'HEAD']);
     const taken = await top.names(['diff-tree', '-r', '-z', '--name-only', before, commit]);
-    const riders = taken.filter((path) => others.has(path));
-    if (riders.length > 0) {
+    const addedByHook = taken.filter((path) => others.has(path));
+    if (addedByHook.length > 0) {
       await top.run(head ? ['update-ref', 'HEAD', head, commit] : ['update-ref', '-d', 'HEAD', commit]);
-      throw hookRefused(`It added other changes to the commit: ${someOf(riders)}.`);
+      throw hookRefused(`It added other changes to the commit: ${someOf(addedByHook)}.`);
     }
-    // What a hook adds, as a formatter does, reaches the commit but not the checkout's own index. The commit stands
-    // even if another git holds that index now.
+    // Changes that a hook stages, as a formatter does, reach the commit but not the checkout's index, so update the
+    // index. A failure is ignored: the commit exists even if another git has locked the index.
     await top.runOn(taken, ['reset', '--quiet']).catch(() => {});
     return commit;
   } catch (error) {
     const now = await top.commitOf('HEAD');
-    // If git was ended in a post-commit hook, the commit is made.
+    // If the timeout hit during a post-commit hook, the commit already exists.
     if (error instanceof TookTooLong && now && now !== head) return now;
     await top.runOn(paths, ['reset', '--quiet', staged]).catch(() => {});
     throw error;
@@ -56,7 +57,7 @@ async function runCommit(top: Repository, paths: string[], message: string, hook
       `--pathspec-from-file=${list}`,
       '--pathspec-file-nul',
     ];
-    // Hooks inherit the environment, and their own patterns have to work.
+    // Hooks inherit the environment, so turn literal pathspecs off: a hook's own patterns have to work.
     return new Repository(top.machine, top.folder, top.env, limit)
       .attempt(['-c', `core.hooksPath=${hooks}`, 'commit', ...options], { GIT_LITERAL_PATHSPECS: '0' })
       .catch((error: unknown) => {

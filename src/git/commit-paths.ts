@@ -1,4 +1,4 @@
-// Which of git's own files a commit has to write, and which of those must stay as they are.
+// For the sandbox: which paths in the git folder a commit has to write, and which of those must stay read-only.
 import { dirname, join } from 'node:path';
 import type { Repository } from './repository.ts';
 
@@ -8,7 +8,9 @@ export interface CommitPaths {
   folders: string[];
   excludeFile?: string;
   writable: string[];
-  /** Through these a command could make git run a program later, or move a branch that is not its own. */
+  /**
+   * Read-only paths. By writing them, a command could make git run a program later, or move another checkout's branch.
+   */
   kept: string[];
 }
 
@@ -17,7 +19,7 @@ const printSubmodules = `visit() { for each in "$1"/* "$1"/.[!.]*; do
   if [ -f "$each/HEAD" ]; then printf '%s\\0' "$each"; (visit "$each/modules"); elif [ -d "$each" ]; then (visit "$each"); fi
 done; }
 visit "$0/modules"`;
-/** In a git folder, these name settings and hooks, or the other folders that hold some. */
+/** The entries of a git folder that hold settings and hooks, or point to another folder that does. */
 const controls = ['config', 'config.worktree', 'commondir', 'hooks'];
 
 export async function submoduleFolders({ machine, env }: Repository, gitFolder: string): Promise<string[]> {
@@ -25,7 +27,9 @@ export async function submoduleFolders({ machine, env }: Repository, gitFolder: 
   return stdout.split('\0').slice(0, -1);
 }
 
-/** All paths are real. Undefined outside git. `baseBranch` is kept, as is each branch that another checkout is on. */
+/**
+ * Returns real paths, or undefined outside git. `kept` includes `baseBranch` and the branch of every other checkout.
+ */
 export async function commitPathsOf(checkout: Repository, baseBranch?: string): Promise<CommitPaths | undefined> {
   const { machine } = checkout;
   const [folders, list] = await Promise.all([
@@ -50,7 +54,7 @@ export async function commitPathsOf(checkout: Repository, baseBranch?: string): 
   const pointers = await Promise.all(submodules.map((folder) => checkout.at(folder).top()));
   const others = worktrees.filter(({ path }, index) => (isLinked ? path !== top : index > 0));
   const branches = [baseBranch && `refs/heads/${baseBranch}`, ...others.map(({ branch }) => branch)];
-  // A command in the main checkout can put a link at any of these, which would lead a write elsewhere.
+  // Leave out symlinks: a command in the main checkout could create one here to redirect a write.
   const withoutLinks = async (names: string[]): Promise<string[]> => {
     const paths = names.map((name) => join(shared, name));
     const real = await Promise.all(paths.map((path) => machine.realPath(path)));

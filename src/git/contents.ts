@@ -1,4 +1,4 @@
-// What a checkout holds now, committed or not, as a tree. Its own index and files stay as they are.
+// Reads a checkout's current files, committed or not, into a git tree. Its index and files are not changed.
 import { join } from 'node:path';
 import type { Environment } from '../process/machine.ts';
 import { quote, unquote } from './quoting.ts';
@@ -7,25 +7,28 @@ import { infoLine, linkMode, updateIndex } from './trees.ts';
 
 export interface Contents {
   checkout: Repository;
-  /** From the outermost checkout to this one. Empty, or with a slash at its end. */
+  /** The path from the outermost checkout to this one. It is empty or ends in a slash. */
   prefix: string;
   head: string;
   tree: string;
   inner: Inner[];
-  /** Folders whose files git cannot carry: an empty submodule that was written to, or a repository with no commit. */
+  /**
+   * Folders whose files git cannot commit: a submodule that is not checked out but was written to, or a repository with
+   * no commit.
+   */
   strays: { path: string; tree: string }[];
   skipped: string[];
 }
 
-/** How a repository inside a checkout counts in the tree around it. */
+/** How a nested repository is recorded in the outer tree. */
 export interface Linked {
-  /** What the outer tree links to. */
+  /** The commit that the outer tree links to. */
   commit: string;
-  /** Its files, without those that are no work. */
+  /** The nested repository's files, without the given ones. */
   tree: string;
-  /** The index around it has moved on, and it was not updated. `commit` is then that of the index. */
+  /** The outer index links to another commit, and the submodule was not updated. `commit` is then the index's. */
   isStale?: boolean;
-  /** `commit` replaces the commits that the seat made there. */
+  /** `commit` replaces the commits that the seat made there, because they contained given files. */
   isRebuilt?: boolean;
 }
 
@@ -33,15 +36,15 @@ export interface Linked {
 export type Inner = Contents & Linked & { path: string };
 
 export interface Reading {
-  /** Whether to pass over an untracked file. Its path is from the outermost checkout. */
+  /** Whether to skip an untracked file. The path is relative to the outermost checkout. */
   skips: (path: string) => boolean;
-  /** `recorded` is the commit that the index around the repository links to. */
+  /** `recorded` is the commit that the outer index links to. */
   link: (contents: Contents, recorded: string | undefined) => Promise<Linked>;
-  /** The tree is only to be looked at, so a small binary blob stands in for each large file. */
+  /** The tree is only for display and will not be committed, so a small binary blob replaces each large file. */
   isLook: boolean;
 }
 
-/** With these, git sees a file that is there although the index says that it is left out of the checkout. */
+/** Settings that make git see a file on disk even if the index says that a sparse checkout leaves it out. */
 export const seeingAll = {
   'core.sparseCheckout': 'true',
   'sparse.expectFilesOutsideOfPatterns': 'false',
@@ -58,7 +61,7 @@ const listScript = `set -e
   g update-index -z --force-remove --stdin <"$GIT_INDEX_FILE.gone"
   g ls-files -t --modified --others --exclude-standard`;
 
-/** Prints those of its arguments that are files and pass the tests of `find`, each after `./`. */
+/** A script that prints each argument that is a file and passes the `find` tests, with `./` before it. */
 export const findScript = (tests: string): string => `for name; do shift; set -- "$@" "./$name"; done
   find "$@" -prune -type f ${tests} -print0 2>/dev/null || :`;
 
@@ -140,8 +143,9 @@ async function readStrays(outer: Contents, path: string, reading: Reading, index
 }
 
 /**
- * The repository at `path`, only to tell which of its files have changed. `inner` turns its own filters off, and git
- * then fails on one that is required. That is right where files are stored, and needless here.
+ * Like `Repository.inner`, for callers that only ask which files changed. `inner` disables the nested repository's own
+ * filters, and git then fails on any filter that is `required`. That failure is right when files are stored, but
+ * needless here, so `required` is turned off.
  */
 export async function lookInside(checkout: Repository, path: string): Promise<Repository | undefined> {
   const inner = await checkout.inner(path);

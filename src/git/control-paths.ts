@@ -8,8 +8,8 @@ const commandKey =
   /^(core\.(fsmonitor|sshcommand|askpass)|gpg\.(.*\.)?program|diff\.external|(filter|diff|merge|hook|credential)\.(.*\.)?(clean|smudge|process|textconv|command|driver|helper))$/;
 
 /**
- * Where git finds what it runs by itself in one checkout: its hooks, its own folders, its settings files, and the
- * scripts that those name. Undefined when git cannot tell. `Repository` cannot ask this, as it turns the hooks off.
+ * The paths that decide which programs git runs in a checkout: its hooks, its git folders, its config files, and the
+ * scripts that those name. Undefined if git fails. This avoids `Repository`, which overrides the hooks path.
  */
 export async function controlPathsOf(top: string, machine: Machine, env: Environment): Promise<string[] | undefined> {
   // With GIT_DIR, git also answers for a checkout that another user owns.

@@ -5,8 +5,9 @@ import { isGlob, untrackedMatches, type Match } from './untracked-matches.ts';
 
 const pathsPerCall = 200;
 
-// Takes the checkout, the destination, and pairs of a path and whether to follow it if it is a link. Prints the paths
-// that do not exist. A seat may have put links in the destination, so `cp` only ever writes to a name that is free.
+// Arguments: the checkout, the destination, then pairs of a path and `follow` or `keep`, which says how to copy a
+// symlink. Prints the paths that do not exist. A seat may have put symlinks in the destination, so `cp` only writes to
+// names that do not exist yet.
 const copyScript = `
 from=$1 top=$(cd -P "$2" && pwd) || exit; shift 2
 fail() { printf '%s could not be copied into the worktree%s\\n' "$path" "$1" >&2; exit 1; }
@@ -50,9 +51,9 @@ while [ $# -gt 0 ]; do
 done`;
 
 /**
- * Copies the entries of `worktree.copy` from the top of a checkout to the same places under `destination`, and gives
- * those that matched nothing. An entry is the name of a file or a folder if that exists, and otherwise a glob.
- * The entries start in the folder `prefix`, which is never read as a glob.
+ * Copies the entries of `worktree.copy` from a checkout to the same paths under `destination`, and returns the entries
+ * that matched nothing. An entry names a file or folder if one exists, and is otherwise a glob. Entries are relative to
+ * the folder `prefix`, which is never read as a glob.
  */
 export async function copyInto(
   checkout: Repository,
@@ -71,7 +72,7 @@ export async function copyInto(
   return missing.filter((entry) => !matches[globs.indexOf(entry)]?.length);
 }
 
-/** Gives the paths that do not exist. A link that is named itself, such as a linked `.env`, is copied as its target. */
+/** Returns the paths that do not exist. A symlink that is named directly, such as `.env`, is copied as its target. */
 async function copyPaths(checkout: Repository, destination: string, matches: Match[]): Promise<string[]> {
   const absent: string[] = [];
   for (let from = 0; from < matches.length; from += pathsPerCall) {

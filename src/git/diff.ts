@@ -1,4 +1,4 @@
-// Shows work as a list of files and as a unified diff, with the files in submodules under their whole paths.
+// Shows work as a list of files and as a unified diff. Files in submodules appear under their full paths.
 import { limits } from '../protocol/limits.ts';
 import type { ChangedFile } from '../protocol/worktree.ts';
 import type { Contents } from './contents.ts';
@@ -21,7 +21,7 @@ export async function partsOf(contents: Contents, from: string, to: string): Pro
   for (const { path, before } of inner.length > 0 ? await changesBetween(repository, from, to) : []) {
     const submodule = before.mode === linkMode ? inner.find((each) => each.path === path) : undefined;
     if (!submodule || submodule.isStale || !(await submodule.checkout.commitOf(before.id))) continue;
-    // A link to another commit with the same files has only its own line to show for it.
+    // If the link moved to a commit with the same files, keep the link's line: the diff would show nothing else.
     if (submodule.tree !== (await submodule.checkout.treeOf(before.id))) expanded.push(path);
   }
   for (const submodule of inner) {
@@ -53,7 +53,7 @@ export async function filesIn(parts: Part[]): Promise<ChangedFile[]> {
   return (await Promise.all(lists)).flat();
 }
 
-/** A unified diff, of which one byte past the limit at most is read. */
+/** A unified diff. Reading stops one byte past the size limit, so that `cutOf` can detect the cut. */
 export async function diffOf(parts: Part[]): Promise<string> {
   let diff = '';
   for (const part of parts) {
@@ -66,7 +66,7 @@ export async function diffOf(parts: Part[]): Promise<string> {
   return diff;
 }
 
-/** A sentence, if `diffOf` stopped at the limit. */
+/** A warning, if `diffOf` stopped at the size limit. */
 export function cutOf(diff: string): string[] {
   return Buffer.byteLength(diff) > limits.diffBytes ? [`The diff is cut at ${limits.diffBytes / 2 ** 20} MiB.`] : [];
 }

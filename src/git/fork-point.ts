@@ -7,7 +7,7 @@ import { changesBetween, mergeCommits, mergeTrees, pathsOf, scaffold } from './t
 export interface History {
   /** The commits that are checked out: two in the middle of a merge. */
   heads: string[];
-  /** The ref whose log tells which commits were made in the worktree. */
+  /** The ref whose reflog shows which commits were made in the worktree. */
   log: string;
   base: string;
   base_branch?: string;
@@ -15,19 +15,21 @@ export interface History {
   onto: string;
 }
 
-/** The last tip of the base branch that seatmux brought into a worktree. It outlasts the branch's own log. */
+/**
+ * The last tip of the base branch that seatmux brought into a worktree. It remains after the branch's reflog expires.
+ */
 export const broughtRef = 'refs/worktree/seatmux-base';
-/** How the log of a ref says that a commit was made there, rather than brought from elsewhere. */
+/** Matches the reflog entries of commits that were made in this checkout, and not brought in from elsewhere. */
 const madeHere = /^(commit|cherry-pick|revert|am\b|.*\((pick|reword|edit|squash|fixup|continue)\):|.*: Merge made)/;
 const replayed = /\((pick|continue)\):/;
 const mostLogged = 1000;
-/** How far back a squash is looked for: among the seat's commits, and among the base branch's. */
+/** Limits on the search for a squash: how many of the seat's commits, of the base branch's, and of likely matches. */
 const mostOwn = 20;
 const mostOnBase = 200;
 const mostTried = 3;
 
 export interface Fork {
-  /** A commit with all that the worktree got from its base branch, including what that branch has dropped since. */
+  /** A commit with everything that the worktree got from its base branch, even what that branch has since dropped. */
   point: string;
   /** The seat's own commits, newest first. */
   commits: string[];
@@ -52,14 +54,17 @@ export async function forkOf(inside: Repository, history: History): Promise<Fork
   return { point, commits: [...commits] };
 }
 
-/** The fields of each commit that `git log` finds. A ref with no log has none. */
+/** The fields of each commit that `git log` finds. Empty for a ref with no reflog. */
 async function logOf(inside: Repository, fields: string[], ...args: string[]): Promise<string[][]> {
   const format = `--format=${fields.join('%x00')}`;
   const lines = await inside.ask(['log', '--no-show-signature', '--ignore-missing', format, ...args, '--']);
   return (lines ?? '').split('\n').flatMap((line) => (line === '' ? [] : [line.split('\0')]));
 }
 
-/** The worktree's commits that the base branch once had, and the copies of such that a rebase has made. Oldest first. */
+/**
+ * `dropped`: the worktree's commits that the base branch once had. `copies`: rebased copies of commits that the base
+ * branch dropped. Both are oldest first.
+ */
 async function droppedCommits(
   inside: Repository,
   { heads, log, base, base_branch, onto }: History,
@@ -73,7 +78,7 @@ async function droppedCommits(
   const logged = (how: RegExp): Set<unknown> => new Set(own.flatMap(([id, why = '']) => (how.test(why) ? [id] : [])));
   const [made, rebased] = [logged(madeHere), logged(replayed)];
   const tips = new Set([base, broughtRef, ...ofBase.map(([id = '']) => id)]);
-  // The seat's own commits stay its work when the person undoes their merge.
+  // If the person undoes a merge, the seat's own commits count as its work again, not as dropped.
   const gone = (await logOf(inside, fields, ...tips, '--not', onto)).filter(([id]) => !made.has(id));
   const [ids, marks] = [new Set(gone.map(([id]) => id)), new Set(gone.map(([, mark]) => mark))];
   return {
@@ -83,8 +88,9 @@ async function droppedCommits(
 }
 
 /**
- * The last of the seat's `states` that the base branch has under other commits, as after a squash or a rebase.
- * They come oldest first, and each is measured from the last that was found: undoing a part of a squash is new work.
+ * The last of the seat's `states` (commits or trees, oldest first) whose changes the base branch has under other
+ * commits, as after a squash or a rebase. Each state is compared with the last match, so undoing part of a squash
+ * counts as new work.
  */
 export async function squashedState(
   inside: Repository,

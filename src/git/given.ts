@@ -6,21 +6,21 @@ import { markPlaced } from './submodules.ts';
 import { changesBetween, editTree, infoLine, isAdded, linkMode, mergeTrees, pathsOf, scaffold } from './trees.ts';
 
 export interface Given {
-  /** Untracked and ignored files. A name with a slash at its end stands for all that is in that folder. */
+  /** Untracked and ignored files. A name that ends in a slash covers everything in that folder. */
   copied: string[];
   /** A commit of the tracked files as set-up left them, if it changed any. */
   prepared?: string;
 }
 
-/** An ignored folder with more files than this, such as `node_modules`, is kept by its name alone. */
+/** An ignored folder with more files than this, such as `node_modules`, is recorded by its name alone. */
 const mostListed = 500;
 
-/** Keeps `prepared` from git's garbage collection. */
+/** The ref that protects the `prepared` commit from git's garbage collection. */
 export const preparedRef = (branch: string): string => `refs/seatmux/${branch}`;
 
-/** The same in a submodule, whose repository is the worktree's own. */
+/** `preparedRef` for a submodule. Each worktree has its own repository for a submodule, so the name can be fixed. */
 const innerPreparedRef = preparedRef('prepared');
-/** A file in the worktree's git folder that is as old as the end of its set-up. */
+/** A file in the worktree's git folder. Its modification time marks the end of set-up. */
 const stamp = 'seatmux-prepared';
 
 export function matcherOf({ copied }: Given): (path: string) => boolean {
@@ -28,7 +28,7 @@ export function matcherOf({ copied }: Given): (path: string) => boolean {
   return (path) => names.has(path) || foldersAbove(path).some((folder) => names.has(`${folder}/`));
 }
 
-/** Call it before any seat has worked in the checkout. */
+/** Records what set-up left in the checkout. Call it before any seat has worked there. */
 export async function noteGiven(inside: Repository, worktree: { base: string; branch: string }): Promise<Given> {
   const link = ({ head, tree }: Contents): Promise<Linked> => Promise.resolve({ commit: head, tree });
   const [copied, contents] = await Promise.all([
@@ -53,7 +53,7 @@ export async function noteGiven(inside: Repository, worktree: { base: string; br
   return { prepared: await keep(contents, worktree.base, preparedRef(worktree.branch)), copied };
 }
 
-/** What was given inside a submodule, with paths from its own top. */
+/** What was given inside a submodule, with paths relative to the submodule. */
 export async function givenIn({ checkout, prefix }: Contents, { copied }: Given): Promise<Given> {
   const own = copied.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
   return { copied: own, prepared: await checkout.commitOf(innerPreparedRef) };
@@ -67,7 +67,7 @@ export async function editedGiven({ checkout, skipped }: Contents): Promise<stri
   return found.map((name) => name.slice('./'.length));
 }
 
-/** Ignored files too, and those in submodules. */
+/** All untracked files, including ignored files and files in submodules. */
 async function untrackedIn(checkout: Repository): Promise<string[]> {
   const [files, status, links] = await Promise.all([
     checkout.names(['ls-files', '-z', '--others']),
@@ -93,11 +93,11 @@ export interface Own {
   tree: string;
   /** The given files that the seat had staged or committed. */
   leftOut: string[];
-  /** The tracked files in which the seat changed the very lines that set-up had. They stay as the seat left them. */
+  /** Tracked files in which the seat and set-up changed the same lines. They stay as the seat left them. */
   mixed: string[];
 }
 
-/** `tree` less what was given. */
+/** `tree` without the given files and without set-up's edits. */
 export async function withoutGiven(inside: Repository, given: Given, from: string, tree: string): Promise<Own> {
   if (given.copied.length === 0 && !given.prepared) return { tree, leftOut: [], mixed: [] };
   const isGiven = matcherOf(given);
@@ -131,7 +131,7 @@ async function undoSetUp(
   const marked = (await changesBetween(inside, tree, undone.tree)).filter(({ path }) => overlaps.has(path));
   const asLeft = marked.map(({ path, before }) => infoLine(path, before));
   const whole = inside.withSettings({ 'core.sparseCheckout': 'false' });
-  // A merge also gives up on edits that only lie side by side. A patch with no context does not.
+  // A merge also conflicts on edits in adjacent lines. A patch without context lines can still undo those.
   const script = `for name; do
     g diff-tree -p -U0 ${prepared} ${prepared}^ -- "$name" | g apply --cached --unidiff-zero --whitespace=nowarn 2>/dev/null ||
       printf '%s\\0' "$name"

@@ -1,7 +1,7 @@
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Repository } from './repository.ts';
 
-/** Runs one act at a time for each key, in the order in which they came. */
+/** A mutex for each key. Callers run one at a time, in order of arrival. */
 export class Locks {
   private readonly held = new Map<string, { limit: LimitFunction; users: number }>();
 
@@ -19,7 +19,10 @@ export class Locks {
 
 const locks = new Locks();
 
-/** Git fails, rather than waits, when two commands change the same part of a repository. */
+/**
+ * Runs `act` under a lock on one part of a repository. Git fails instead of waiting when two commands change the same
+ * part.
+ */
 export async function alone<Result>(repository: Repository, part: string, act: () => Promise<Result>): Promise<Result> {
   return locks.run(JSON.stringify([repository.machine.name, await repository.sharedFolder(), part]), act);
 }

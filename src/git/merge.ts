@@ -1,4 +1,4 @@
-// The actions `merge` and `update`. Both work out their result apart from every checkout, and run no hooks.
+// The actions `merge` and `update`. Both compute their result without touching a checkout, and run no hooks.
 import { Refusal } from '../protocol/refusal.ts';
 import type { ChangedFile } from '../protocol/worktree.ts';
 import { counted } from '../text/counted.ts';
@@ -13,7 +13,7 @@ import { changesBetween, commitArguments, infoLine, signingOptions, updateIndex 
 import { commitsBehind, flawInHistory, mergedOnto, setAside, takeWork, uncarried, type Work } from './work.ts';
 import type { Worktree } from './worktree.ts';
 
-/** How often a merge or a landing starts again because the base branch moved under it. */
+/** How many times a merge or a landing may restart because the base branch moved meanwhile. */
 export const mostRestarts = 20;
 
 export function keepsMoving(branch: string): Refusal {
@@ -41,7 +41,7 @@ export async function filesOf({ contents, from, tree }: Work): Promise<ChangedFi
 }
 
 export interface Merge {
-  /** The branch's new tip. Absent when it held all the work already. */
+  /** The branch's new tip. Absent if the branch already had all the work. */
   commit?: string;
   files: ChangedFile[];
   warnings: string[];
@@ -95,8 +95,8 @@ export interface Update {
 }
 
 /**
- * Brings the base branch into a worktree, and leaves any conflicts there as `git merge` would. Work with no commit of
- * the seat's stays uncommitted.
+ * Merges the base branch into a worktree, and leaves any conflicts there as `git merge` would. If the seat has made no
+ * commits, its work stays uncommitted.
  */
 export async function updateWorktree(origin: Repository, worktree: Worktree, message: string): Promise<Update> {
   const branch = await baseBranchOf(origin, worktree);

@@ -12,7 +12,7 @@ import type { Worktree } from './worktree.ts';
 
 export type Pushed = Pick<PushReply, 'remote' | 'branch' | 'commit'>;
 
-/** Nobody sits at the supervisor's terminal to type a password. */
+/** The supervisor has no terminal in which to type a password, so git must not prompt. */
 const unattended = { GIT_TERMINAL_PROMPT: '0' };
 
 export async function pushWorktree(
@@ -39,7 +39,8 @@ export async function pushWorktree(
   warnings.push(...asOneCommit(work, flaw), ...setAside(work), ...(await uncarried(work)));
   warnings.push(...(await moveWorktree(work, { commit, tree, reason: ownCommit })));
 
-  // The lease lets a push replace only what the last one put there. Git LFS uploads its files in the pre-push hook.
+  // With the lease, a push can overwrite only what the previous push put there. Hooks run, because Git LFS uploads its
+  // files in the pre-push hook.
   const ref = `refs/heads/${branch}`;
   const options = [`--force-with-lease=${ref}:${pushed?.commit ?? ''}`, '--recurse-submodules=no'];
   const push = ['-c', `core.hooksPath=${await origin.hooksFolder()}`, 'push', ...options, '--', remote];
@@ -66,7 +67,9 @@ async function remoteFor(origin: Repository, branch: string | undefined): Promis
   });
 }
 
-/** The title as a branch's name. If the remote has that name, as it may have `main`, the worktree's id is added. */
+/**
+ * A branch name made from the title. If the name is taken, as `main` may be, the end of the worktree's id is appended.
+ */
 async function freeBranch(origin: Repository, remote: string, title: string, ownBranch: string): Promise<string> {
   const name = (title.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? []).join('-');
   if (name === '') return ownBranch;

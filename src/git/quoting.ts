@@ -1,5 +1,5 @@
-// Paths in the quoted form that git prints and reads without `-z`. Only that form survives as text when a name is
-// not UTF-8. In a string, each high byte of such a name is kept as a lone surrogate.
+// Converts paths to and from the quoted form that git uses without `-z`. Only that form survives as text when a name is
+// not UTF-8. In an unquoted string, each high byte of such a name is stored as a lone surrogate.
 import { isUtf8 } from 'node:buffer';
 
 const escapes: Record<string, string> = { a: '\x07', b: '\b', t: '\t', n: '\n', v: '\v', f: '\f', r: '\r' };

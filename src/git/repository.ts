@@ -1,9 +1,10 @@
 import { dirname, join } from 'node:path';
 import type { Environment, Machine, RunResult } from '../process/machine.ts';
+import { withScratchOn } from '../process/scratch.ts';
 import { Refusal } from '../protocol/refusal.ts';
 import { abridged } from '../text/bytes.ts';
 
-// A seat can write hooks, and they would run outside its tier.
+// Hooks and fsmonitor are off: a seat can write them, and they would run without the limits of its tier.
 const settings = [
   'core.fsmonitor=false',
   'core.splitIndex=false',
@@ -19,7 +20,10 @@ const namesPerCall = 300;
 const programKeys = /^(core\.(sshcommand|askpass)|(filter|lfs|credential)\.(.*\.)?(clean|smudge|process|path|helper))$/
   .source;
 
-/** Inside a git hook these variables point at the hook's own repository. */
+/**
+ * Drops the variables that select a repository. When seatmux runs from a git hook, they point at that hook's
+ * repository.
+ */
 export function gitEnvironment(env: Environment): Environment {
   return Object.fromEntries(
     Object.entries(env).filter(([name]) => !/^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|PREFIX)$/.test(name)),
@@ -32,7 +36,7 @@ export function gitFailed(what: string, folder: string, { stderr }: Pick<RunResu
   });
 }
 
-/** Git, in one folder. An abort of `signal` ends the command that runs, which then rejects. */
+/** Runs git in one folder. Aborting `signal` ends the running command, and its promise rejects. */
 export class Repository {
   private readonly known = new Map<string, string>();
 
@@ -43,7 +47,9 @@ export class Repository {
     readonly signal?: AbortSignal,
   ) {}
 
-  /** The checkout whose top is `folder`. If that has lost its `.git`, no repository around it is taken for it. */
+  /**
+   * The checkout whose top is `folder`. If its `.git` is missing, git does not fall back to an enclosing repository.
+   */
   at(folder: string): Repository {
     const env = { ...this.env, GIT_CEILING_DIRECTORIES: dirname(folder) };
     return new Repository(this.machine, folder, env, this.signal);
@@ -62,12 +68,15 @@ export class Repository {
     return this.with(env);
   }
 
-  /** For the steps that must not stop half-way, and for cleaning up after a cancel. */
+  /**
+   * The same repository without the abort signal: for steps that must not stop half-way, and for clean-up after a
+   * cancel.
+   */
   get unstoppable(): Repository {
     return new Repository(this.machine, this.folder, this.env);
   }
 
-  /** Reads the repository's objects, and writes new ones to `scratch` instead. */
+  /** A view that reads the repository's objects, but writes new ones to `scratch`. */
   async apart(scratch: string): Promise<Repository> {
     return this.withSettings({ 'lfs.storage': join(scratch, 'lfs') }).with({
       GIT_OBJECT_DIRECTORY: scratch,
@@ -76,8 +85,8 @@ export class Repository {
   }
 
   /**
-   * The repository whose top is `path` inside this checkout, if there is one. A seat in the sandbox may have written
-   * its settings, so git runs no program that only they name, and reaches no remote.
+   * The nested repository at `path` in this checkout, if there is one. A sandboxed seat may have written its config, so
+   * git runs no program that only this config names, and contacts no remote.
    */
   async inner(path: string): Promise<Repository | undefined> {
     const inner = this.at(join(this.folder, path)).with({ GIT_ALLOW_PROTOCOL: '' });
@@ -89,7 +98,10 @@ export class Repository {
     return this.env.GIT_OBJECT_DIRECTORY ? safe.apart(this.env.GIT_OBJECT_DIRECTORY) : safe;
   }
 
-  /** A `.git` file, a link or `core.worktree` can point at any repository of the person's. */
+  /**
+   * Whether `inner` points outside this checkout. A `.git` file, a symlink or `core.worktree` can point at any of the
+   * person's repositories.
+   */
   private async leadsElsewhere(inner: Repository): Promise<boolean> {
     const [top = '', shared, innerTop = '', innerShared] = await Promise.all(
       [this, inner].flatMap((each) => [each.top(), each.sharedFolder()]),
@@ -102,7 +114,7 @@ export class Repository {
     return this.start([...git, ...args], moreEnv);
   }
 
-  /** Runs a script, in which `g` is git. */
+  /** Runs a shell script, in which the function `g` runs git with the safe settings above. */
   shell(script: string, args: string[], moreEnv?: Environment): Promise<RunResult> {
     return this.start(['/bin/sh', '-c', `g() { ${git.join(' ')} "$@"; }\n${script}`, 'seatmux', ...args], moreEnv);
   }
@@ -112,14 +124,14 @@ export class Repository {
     return this.machine.run({ argv, cwd: this.folder, env }, this.signal);
   }
 
-  /** The output without its last line feed. A failure is a refusal in git's own words. */
+  /** Returns stdout without its last line feed. On failure, throws a refusal with git's error output. */
   async run(args: string[], moreEnv?: Environment): Promise<string> {
     const result = await this.attempt(args, moreEnv);
     if (result.code !== 0) throw gitFailed(args[0] ?? '', this.folder, result);
     return result.stdout.replace(/\n$/, '');
   }
 
-  /** The same for a question whose answer cannot change during one piece of work. Git is asked only once. */
+  /** Like `run`, but cached. Only for commands whose output cannot change while this object is in use. */
   async recall(args: string[]): Promise<string> {
     const key = args.join('\0');
     const answer = this.known.get(key) ?? (await this.run(args));
@@ -127,18 +139,18 @@ export class Repository {
     return answer;
   }
 
-  /** Runs a script, and refuses as `run` does. `what` names its main command. */
+  /** Runs a script, and throws as `run` does. `what` names the script's main git command in the error. */
   async runScript(what: string, script: string, args: string[] = []): Promise<void> {
     const result = await this.shell(script, args);
     if (result.code !== 0) throw gitFailed(what, this.folder, result);
   }
 
-  /** In as many calls as it takes to fit the names into a command line. Gives the names printed under `-z`. */
+  /** Runs git on `names`, in batches that fit a command line. Returns the names that git prints with `-z`. */
   runOn(names: string[], args: string[], moreEnv?: Environment): Promise<string[]> {
     return this.inBatches(names, args[0], (batch) => this.attempt([...args, '--', ...batch], moreEnv));
   }
 
-  /** The same for a script, which gets the names as its arguments. */
+  /** Like `runOn`, for a script that gets the names as its arguments. */
   shellOn(names: string[], what: string, script: string, moreEnv?: Environment): Promise<string[]> {
     return this.inBatches(names, what, (batch) => this.shell(script, batch, moreEnv));
   }
@@ -153,7 +165,7 @@ export class Repository {
     return output.split('\0').filter(Boolean);
   }
 
-  /** For a command that was given `-z`. */
+  /** Splits the output of a command that was given `-z`. */
   async names(args: string[], moreEnv?: Environment): Promise<string[]> {
     return (await this.run(args, moreEnv)).split('\0').filter(Boolean);
   }
@@ -162,13 +174,13 @@ export class Repository {
     return (await this.run(args)).split('\n').filter(Boolean);
   }
 
-  /** Undefined when git finds no answer, as for a branch that does not exist. */
+  /** Like `run`, but returns undefined if git fails, as for a branch that does not exist. */
   async ask(args: string[]): Promise<string | undefined> {
     const { code, stdout } = await this.attempt(args);
     return code === 0 ? stdout.replace(/\n$/, '') : undefined;
   }
 
-  /** The settings whose keys match. `source` are further options of `git config`. */
+  /** The config entries whose keys match `pattern`. `source` holds more options for `git config`. */
   async settings(pattern: string, source: string[] = []): Promise<Map<string, string>> {
     const found = (await this.ask(['config', '-z', ...source, '--get-regexp', pattern])) ?? '';
     return new Map([...found.matchAll(/([^\0\n]+)\n?([^\0]*)\0/g)].map(([, key = '', value = '']) => [key, value]));
@@ -195,12 +207,12 @@ export class Repository {
     return (await this.ask(['merge-base', '--is-ancestor', ancestor, commit])) !== undefined;
   }
 
-  /** The commits that `heads` have and `except` lack, newest first. A name that means nothing is passed over. */
+  /** The commits reachable from `heads` but not from `except`, newest first. Unknown names are ignored. */
   commits(heads: string[], except: string[]): Promise<string[]> {
     return this.lines(['rev-list', '--topo-order', '--ignore-missing', ...heads, '--not', ...except, '--']);
   }
 
-  /** Where git keeps a file of this checkout's own, such as `index`. */
+  /** The path of a file in this checkout's git folder, such as `index`. */
   gitPath(name: string): Promise<string> {
     return this.run(['rev-parse', '--path-format=absolute', '--git-path', name]);
   }
@@ -226,13 +238,8 @@ export class Repository {
     return (await this.names(status)).map((line) => line.slice(3));
   }
 
-  /** Lends `use` a private folder. */
-  async withScratch<Result>(use: (scratch: string) => Promise<Result>): Promise<Result> {
-    const scratch = await this.machine.makeScratch();
-    try {
-      return await use(scratch);
-    } finally {
-      await this.machine.removeScratch(scratch);
-    }
+  /** Calls `use` with a scratch folder on the repository's machine. */
+  withScratch<Result>(use: (scratch: string) => Promise<Result>): Promise<Result> {
+    return withScratchOn(this.machine, use);
   }
 }

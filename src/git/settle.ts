@@ -21,14 +21,14 @@ import {
 } from './trees.ts';
 import type { Work } from './work.ts';
 
-/** `fork-point.ts` reads this in the log as a commit that was made in the worktree. */
+/** The reflog message by which `fork-point.ts` recognises a commit as made in the worktree. */
 export const ownCommit = 'commit: by seatmux';
 
 export function unmergedPaths(inside: Repository): Promise<string[]> {
   return inside.names(['diff-files', '-z', '--name-only', '--diff-filter=U', '--ignore-submodules=dirty']);
 }
 
-/** Files in mid-conflict hold markers, and those in mid-rebase only a part of the work. */
+/** Refuses during a conflict or a rebase: the files would then hold conflict markers, or only part of the work. */
 export async function checkSettled(inside: Repository): Promise<void> {
   const isRebasing = async (name: string): Promise<boolean> => inside.machine.isFolder(await inside.gitPath(name));
   const [unresolved, ...rebases] = await Promise.all([
@@ -45,7 +45,7 @@ function unsettled(files: string[]): Conflict {
   return new Conflict(`The worktree ${cause}. Nothing was changed.`, next, [...new Set(files)]);
 }
 
-/** A seat may add a file without resolving the conflict that an update left in it. */
+/** Refuses if conflict markers from an update remain. A seat may `git add` a file without resolving its conflict. */
 export async function checkNoMarkers({ inside, from, tree }: Work): Promise<void> {
   const paths = pathsOf(await changesBetween(inside, from, tree));
   const search = `g grep -l -z -E -e '${markerPattern}' ${tree} -- "$@"; [ $? -le 1 ]`;
@@ -53,7 +53,10 @@ export async function checkNoMarkers({ inside, from, tree }: Work): Promise<void
   if (marked.length > 0) throw unsettled(marked.map((name) => name.slice(`${tree}:`.length)));
 }
 
-/** Stages the conflicts that the seat resolved and did not add: files that have no markers, and are neither side's. */
+/**
+ * Stages the conflicts that the seat resolved but did not add: files that have no markers, and that differ from the
+ * version that git left in place.
+ */
 export async function stageResolved(inside: Repository): Promise<void> {
   const script = `for name; do
     [ -f "./$name" ] && ! grep -qE '^(<{7}|>{7}) ' "./$name" && id=$(g hash-object -- "$name") || continue
@@ -76,12 +79,15 @@ export async function commitWork(work: Work, message: string, options: string[] 
 
 export interface Destination {
   commit: string;
-  /** The files to end with. By default they stay as they are. */
+  /** The tree that the files should match afterwards. By default the files stay as they are. */
   tree?: string;
   reason: string;
 }
 
-/** Moves HEAD, and the files from the work to `tree`. What was given stays, unless `tree` replaces it. */
+/**
+ * Moves HEAD to `commit`, and changes the files from the work's tree to `tree`. Given files stay, unless `tree`
+ * replaces them. Returns warnings.
+ */
 export async function moveWorktree(work: Work, { commit, tree, reason }: Destination): Promise<string[]> {
   const { origin, inside, contents, worktree, onto } = work;
   const changes = tree === undefined ? [] : await changesBetween(inside, work.tree, tree);
@@ -94,7 +100,7 @@ export async function moveWorktree(work: Work, { commit, tree, reason }: Destina
   }
   if (tree !== undefined) await leaveOtherBranch(work);
   if (changes.length > 0) {
-    // With the index at the files as they were read, git refuses to overwrite any that has changed since.
+    // Set the index to the files as they were read. Git then refuses to overwrite a file that has changed since.
     await inside.run(['read-tree', '--reset', '--no-sparse-checkout', contents.tree]);
     const added = pathsOf((await changesBetween(inside, files.from, files.to)).filter(isAdded));
     await inside.runOn(added.filter(matcherOf(worktree)), ['clean', '-fqx']);
@@ -109,7 +115,8 @@ export async function moveWorktree(work: Work, { commit, tree, reason }: Destina
   await inside.run(['update-ref', broughtRef, onto]);
   for (const { checkout, commit: linked } of commit === onto ? [] : current)
     if ((await unsharedCommits(checkout, [linked])).length === 0) await markPlaced(checkout, linked);
-  // Git leaves the files of a submodule that is gone, and they would pass for new work. Its repository stays.
+  // Git leaves the files of a removed submodule behind, and they would look like new work. Delete the files, but keep
+  // the submodule's repository.
   const gone = changes.filter(({ before, after }) => before.mode === linkMode && after.mode === absentMode);
   const unedited = pathsOf(gone).filter((path) =>
     contents.inner.some((each) => each.path === path && holdsNoWork(each)),
@@ -122,7 +129,7 @@ function holdsNoWork(inner: Inner): boolean {
   return [inner, ...everyInner(inner)].every(({ commit, head, strays }) => commit === head && strays.length === 0);
 }
 
-/** The seat may have checked out a branch of the person's, which is not seatmux's to move. */
+/** If the seat checked out another branch, switches away from it: seatmux must not move the person's branches. */
 async function leaveOtherBranch({ inside, worktree, contents, leftBehind }: Work): Promise<void> {
   const own = `refs/heads/${worktree.branch}`;
   if (((await inside.ask(['symbolic-ref', '--quiet', 'HEAD'])) ?? own) === own) return;
@@ -131,7 +138,10 @@ async function leaveOtherBranch({ inside, worktree, contents, leftBehind }: Work
   await inside.run(['symbolic-ref', 'HEAD', own]);
 }
 
-/** For the step after the base branch has moved, which no failure can undo. Returns warnings. */
+/**
+ * `moveWorktree` for use after the base branch has moved. That move is final, so this ignores a cancel and returns a
+ * failure as a warning.
+ */
 export function moveWorktreeAfter(work: Work, destination: Destination): Promise<string[]> {
   return moveWorktree({ ...work, origin: work.origin.unstoppable, inside: work.inside.unstoppable }, destination).catch(
     (error: unknown) => [`The branch has the work, but the worktree was not brought up to date: ${messageOf(error)}`],

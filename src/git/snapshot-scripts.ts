@@ -1,9 +1,10 @@
-// What a snapshot runs in one work tree. Files are hashed but not stored, so the repository is not written to.
+// The shell scripts that a snapshot runs in one work tree. They hash files without storing them, so the repository is
+// not written to.
 
 export const notInGit = 3;
 export const listChanges = ['ls-files', '-z', '--modified', '--others', '--exclude-standard'];
 
-/** 4 MiB, in the blocks of `find`. Beyond that, a file that git has not hashed yet is known by its stamp instead. */
+/** 4 MiB, in the blocks of `find`. A larger file that git has not hashed yet is compared by its stamp (see below). */
 const largeBlocks = 8192;
 
 // Reads names that begin with `./`, one a line, and prints the size, mode, inode and times of each before its name.
@@ -15,10 +16,10 @@ const stamping = `
   stamped_names() { LC_ALL=C sed 's|^[^/]*/||' "$@"; }`;
 
 /**
- * Makes the private index `$1` describe the work tree as it is. It starts from the repository's index unless `$2` is
- * `empty`. Prints the top folder; then the words `submodules` and `large`, if there are such; then whatever git still
- * takes for changed (a repository inside this one, a link made this very second), which is no task's work.
- * Each step runs only if the first listing calls for it, as every dispatch waits for this.
+ * Makes the private index `$1` match the work tree. It starts from the repository's index unless `$2` is `empty`.
+ * Prints the top folder; then the words `submodules` and `large`, where the work tree has those; then the paths that
+ * git still lists as changed, which are no task's work (a nested repository, a symlink made within the last second).
+ * Every dispatch waits for this script, so each step runs only if the first listing shows that it is needed.
  */
 export const recordScript = `${stamping}
   changes() { g ${listChanges.join(' ')}; }

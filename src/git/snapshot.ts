@@ -8,16 +8,25 @@ export interface Snapshot {
   /** The repository's top folder. */
   root: string;
   baseline: Baseline;
-  /** The files, from `root`, whose content or mode now differs. Call it once. The baseline lasts until `stored` settles. */
+  /**
+   * The files, relative to `root`, whose content or mode now differs. Call it once. The baseline is kept until `stored`
+   * settles.
+   */
   changedFiles(stored?: Promise<unknown>): Promise<string[]>;
 }
 
-/** Tells what tasks change in git work trees, ignored files aside. */
+/** Finds the files that tasks change in git work trees. Ignored files do not count. */
 export class Snapshots {
-  /** By machine and folder: baselines that nothing had changed at last sight. Checking one is usually a single call of git. */
+  /**
+   * Reusable baselines, by machine and folder: their last comparison found no change. Rechecking one usually takes a
+   * single git call.
+   */
   private readonly spare = new Map<string, { baseline: Baseline; machine: Machine; timer: NodeJS.Timeout }>();
 
-  /** Undefined outside git. An abort of `signal` ends the taking, but not the comparison: a cancelled task needs that too. */
+  /**
+   * Undefined outside git. `signal` aborts taking the snapshot, but not `changedFiles`, which a cancelled task needs
+   * too.
+   */
   async take(machine: Machine, cwd: string, env: Environment, signal?: AbortSignal): Promise<Snapshot | undefined> {
     const key = `${machine.name ?? ''}:${cwd}`;
     if (this.spare.get(key)?.machine !== machine) this.forget(key);
@@ -40,7 +49,7 @@ export class Snapshots {
     if (!spare) return undefined;
     clearTimeout(spare.timer);
     this.spare.delete(key);
-    // A submodule that has been filled needs a new baseline, or each comparison would hash all its files.
+    // A newly checked-out submodule needs a new baseline, or each comparison would hash all its files.
     const changed = await changedSince(spare.baseline, spare.machine, env, { signal, countsFilling: true }).catch(
       () => undefined,
     );

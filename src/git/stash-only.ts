@@ -1,12 +1,15 @@
 import { join } from 'node:path';
 import type { Repository } from './repository.ts';
 
-/** Moves the changes to some files into a stash, and gives it if there were any. Paths are from `top`, the top of the checkout. */
+/**
+ * Stashes the changes to `paths`, which are relative to `top`, the top of the checkout. Returns the stash's commit, or
+ * undefined if there were no changes.
+ */
 export async function stashOnly(top: Repository, paths: string[], message: string): Promise<string | undefined> {
   // With no path, git would stash everything.
   if (paths.length === 0) return undefined;
   const before = await top.commitOf('refs/stash');
-  // `stash push` stops half-way at a deletion that is staged.
+  // `stash push` fails half-way on a staged deletion, so unstage those first.
   const deleted = await top.runOn(paths, ['diff', '-z', '--cached', '--name-only', '--no-renames', '--diff-filter=D']);
   await top.runOn(deleted, ['reset', '--quiet']);
   await top.withScratch(async (scratch) => {

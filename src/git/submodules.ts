@@ -6,7 +6,7 @@ import { linksIn } from './contents.ts';
 import type { Repository } from './repository.ts';
 import { changesBetween, isAdded, linkMode, pathsOf, type Change } from './trees.ts';
 
-/** Under this, a submodule in a worktree marks the commits that a repository outside the worktree has too. */
+/** In a worktree's submodule, refs under this prefix mark the commits that also exist outside the worktree. */
 const sharedRefs = 'refs/seatmux/shared';
 const ownHeads = ['HEAD', '--branches', 'refs/stash'];
 const elsewhere = ['--remotes', `--glob=${sharedRefs}/*`];
@@ -20,7 +20,7 @@ export function unsharedCommits(inner: Repository, heads = ownHeads): Promise<st
   return inner.commits(heads, elsewhere);
 }
 
-/** The same for the repositories that `git submodule deinit` or `git rm` left in a checkout's git folder. */
+/** `unsharedCommits` for the repositories that `git submodule deinit` or `git rm` left in a checkout's git folder. */
 export async function unsharedInLeftovers(checkout: Repository, inUse: Repository[]): Promise<string[]> {
   const all = await submoduleFolders(checkout, await checkout.run(['rev-parse', '--absolute-git-dir']));
   const used = await Promise.all(inUse.map((inner) => inner.sharedFolder()));
@@ -34,7 +34,7 @@ export async function unsharedInLeftovers(checkout: Repository, inUse: Repositor
   return (await Promise.all(lists)).flat();
 }
 
-/** The new links that are no submodules, so that nobody can find their files. */
+/** The added links that `.gitmodules` does not list. Nobody else could fetch their files. */
 export async function undeclaredLinks(repository: Repository, from: string, to: string): Promise<string[]> {
   const added = (await changesBetween(repository, from, to)).filter((change) => isLink(change) && isAdded(change));
   if (added.length === 0) return [];
@@ -42,7 +42,10 @@ export async function undeclaredLinks(repository: Repository, from: string, to: 
   return pathsOf(added).filter((path) => ![...declared.values()].includes(path));
 }
 
-/** Checks out the submodules of a new checkout. One that no source has checked out stays empty. Returns warnings. */
+/**
+ * Checks out the submodules of a new checkout. A submodule stays empty if no source has it checked out. Returns
+ * warnings.
+ */
 export async function fillSubmodules(checkout: Repository, sources: Repository[]): Promise<string[]> {
   if ((await checkout.ask(['cat-file', '-e', ':.gitmodules'])) === undefined) return [];
   const links = [...(await linksIn(checkout))].map(([path, id]) => ({ path, after: { mode: linkMode, id } }));
@@ -122,7 +125,7 @@ export async function copyCommit(from: Repository, to: Repository, commit: strin
   });
 }
 
-/** Git LFS keeps its files beside git's objects. */
+/** Copies the Git LFS files, which are stored apart from git's objects. */
 async function copyLargeFiles(from: Repository, to: Repository): Promise<void> {
   const script = `cd "$1/lfs/objects" 2>/dev/null || exit 0
     for file in ??/??/*; do
@@ -132,7 +135,7 @@ async function copyLargeFiles(from: Repository, to: Repository): Promise<void> {
   await from.runScript('lfs', script, await Promise.all([from.sharedFolder(), to.sharedFolder()]));
 }
 
-/** Notes a commit that the checkout around a submodule has linked to, and that is therefore no new work. */
+/** Marks a submodule commit that the outer checkout has linked to, so that it does not count as new work. */
 export async function markPlaced(inner: Repository, commit: string): Promise<void> {
   await inner.run(['update-ref', `${sharedRefs}/placed-${commit}`, commit]);
 }
@@ -146,11 +149,11 @@ export async function isPlaced(inner: Repository, commit: string): Promise<boole
 }
 
 export interface Shared {
-  /** Sentences on commits that the person still has to push. */
+  /** Warnings, such as about commits that the person still has to push. */
   warnings: string[];
-  /** The submodules whose new commit has no place outside the worktree. */
+  /** The submodules whose new commit could not be copied out of the worktree. */
   homeless: string[];
-  /** Those in which the seat's commits lack what the base branch links to. */
+  /** The submodules in which the seat's commits do not contain the commit that the base branch links to. */
   diverged: string[];
 }
 

@@ -70,14 +70,14 @@ export function commitArguments(tree: string, parents: string[]): string[] {
   return ['commit-tree', tree, ...parents.flatMap((parent) => ['-p', parent])];
 }
 
-/** A commit that only serves to ask git a question. It needs no identity, and no branch ever holds it. */
+/** A temporary commit, for git commands that need one. It needs no configured identity, and never goes on a branch. */
 export function scaffold(repository: Repository, tree: string, parents: string[]): Promise<string> {
   const names = ['AUTHOR_NAME', 'AUTHOR_EMAIL', 'COMMITTER_NAME', 'COMMITTER_EMAIL'];
   const identity = Object.fromEntries(names.map((name) => [`GIT_${name}`, 'seatmux']));
   return repository.run([...commitArguments(`${tree}^{tree}`, parents), '-m', 'scaffold'], identity);
 }
 
-/** Unlike `git commit`, `commit-tree` has to be told that the person signs. */
+/** Unlike `git commit`, `commit-tree` ignores `commit.gpgSign` and needs `-S`. */
 export async function signingOptions(repository: Repository): Promise<string[]> {
   return (await repository.isSet('commit.gpgSign')) ? ['-S'] : [];
 }
@@ -85,7 +85,10 @@ export async function signingOptions(repository: Repository): Promise<string[]> 
 /** Matches the conflict markers of `mergeTrees`. */
 export const markerPattern = '^(<{7}|>{7}) (yours|base)-0-g[0-9a-f]{40}';
 
-/** Applies what leads from `from` to each side, whatever their histories are. Merge drivers know `into` as "ours". */
+/**
+ * A three-way merge of both sides with `from` as the base, whatever their histories. Merge drivers see `into` as
+ * "ours".
+ */
 export async function mergeTrees(
   repository: Repository,
   from: string,
@@ -94,7 +97,8 @@ export async function mergeTrees(
 ): Promise<Merged> {
   // `merge-tree` takes no base before git 2.40, so both sides are made children of it.
   const root = await scaffold(repository, from, []);
-  // Git labels markers with the names that it was given, and takes a name in the form of `git describe`.
+  // Git labels conflict markers with the names that it was given. It accepts `git describe` names, so a name can carry
+  // the side as a prefix.
   const named = async (side: Side): Promise<string> => `${side}-0-g${await scaffold(repository, sides[side], [root])}`;
   const [ours, theirs] = await Promise.all([named(into), named(into === 'base' ? 'yours' : 'base')]);
   return mergeCommits(repository, ours, theirs);

@@ -1,18 +1,18 @@
-// Finds what the globs of `worktree.copy` mean. They match only what git does not track: a worktree has its own
-// version of a tracked file, and the person's uncommitted edit of `.env.example` must not arrive through `.env*`.
+// Expands the globs of `worktree.copy`. They match only untracked files: a worktree has its own version of a tracked
+// file, and `.env*` must not copy the person's uncommitted edit of `.env.example`.
 import { globMatcher } from '../text/glob.ts';
 import { foldersAbove } from '../text/paths.ts';
 import { linksIn } from './contents.ts';
 import type { Repository } from './repository.ts';
 
 export interface Match {
-  /** From the top of the checkout. */
+  /** Relative to the top of the checkout. */
   path: string;
   /** False if the glob matched only a folder above it. */
   isNamed: boolean;
 }
 
-/** Prints what is in some folders, down to the paths that match `$deepest`. What cannot be read is passed over. */
+/** Prints the contents of the given folders, down to the paths that match `$deepest`. Skips what it cannot read. */
 const listScript = `
 for folder do
   [ -d "./$folder" ] || continue
@@ -33,7 +33,7 @@ export async function untrackedMatches(checkout: Repository, globs: string[], pr
     const parts = glob.split('/').filter(Boolean);
     const matches = matcherOf(parts);
     const paths = new Set(untracked);
-    // Git does not look into an ignored folder. This does, where a part of the glob other than `**` leads there.
+    // Git does not list the contents of an ignored folder. List them here if a glob part other than `**` matches it.
     for (let count = 1; count < parts.length; count++) {
       if (parts[count - 1] === '**') continue;
       const folders = untracked.filter(matcherOf(parts.slice(0, count)));
@@ -47,7 +47,7 @@ export async function untrackedMatches(checkout: Repository, globs: string[], pr
   return Promise.all(globs.map(async (glob) => (await Promise.all(withoutBraces(glob).map(matchesOf))).flat()));
 }
 
-/** Untracked files, those in filled submodules too. An ignored folder or an untracked repository is one entry. */
+/** Untracked files, also in checked-out submodules. An ignored folder or an untracked repository is one entry. */
 async function untrackedIn(checkout: Repository): Promise<string[]> {
   const others = ['ls-files', '-z', '--others', '--exclude-standard'];
   const [plain, ignored, links] = await Promise.all([
@@ -63,13 +63,13 @@ async function untrackedIn(checkout: Repository): Promise<string[]> {
   return paths;
 }
 
-/** What is in some folders, as deep as the `rest` of a glob can reach. */
+/** The contents of `folders`, as deep as the `rest` of a glob can reach. */
 function listInside(checkout: Repository, folders: string[], rest: string[]): Promise<string[]> {
   const deepest = rest.includes('**') ? '' : `.${'/*'.repeat(rest.length)}`;
   return checkout.shellOn(folders, 'ls-files', listScript, { deepest });
 }
 
-/** Turns `{a/b,c}/*` into `a/b/*` and `c/*`, so that every slash parts two levels. */
+/** Turns `{a/b,c}/*` into `a/b/*` and `c/*`, so that every slash separates two levels. */
 function withoutBraces(glob: string): string[] {
   const [, before, choices, after] = /^(.*?)(?<!\\)\{([^{}]*,[^{}]*)\}(.*)$/s.exec(glob) ?? [];
   return choices?.split(',').flatMap((choice) => withoutBraces(`${before}${choice}${after}`)) ?? [glob];

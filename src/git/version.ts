@@ -14,7 +14,7 @@ export async function checkGit(machine: Machine, env: Environment): Promise<GitC
   if (!(await machine.locate('git', env)))
     return { error: 'git is not on the PATH, so there are no worktrees and no files_changed.' };
   const { stdout, stderr } = await machine.run({ argv: ['git', '--version'], cwd: '/', env });
-  // Apple's says "git version 2.39.5 (Apple Git-154)".
+  // Apple's build prints "git version 2.39.5 (Apple Git-154)".
   const version = /^git version (\d+\.\d+\.\d+)/.exec(stdout)?.[1];
   if (!version) return { error: `git does not tell its version: ${(stderr || stdout).trim()}` };
   if (!isOlder(version, oldestGit)) return { version };

@@ -15,7 +15,7 @@ export interface Work extends History, Own {
   origin: Repository;
   inside: Repository;
   contents: Contents;
-  /** The work leads from `from`, a commit or a tree, to `tree`. */
+  /** The work is the difference between `from`, a commit or a tree, and `tree`. */
   from: string;
   /** The seat's own commits, newest first. */
   commits: string[];
@@ -23,7 +23,7 @@ export interface Work extends History, Own {
   leftBehind: number;
 }
 
-/** Lends `use` the work, to look at. Nothing is written to the repository. */
+/** Calls `use` with a read-only view of the work. Nothing is written to the repository. */
 export function lookAtWork<Result>(
   repository: Repository,
   worktree: Worktree,
@@ -34,7 +34,10 @@ export function lookAtWork<Result>(
   );
 }
 
-/** The work, with its files stored in the repository. `message` is for what is uncommitted in a submodule. */
+/**
+ * Reads the work, and stores its objects in the repository. `message` is for committing a submodule's uncommitted
+ * changes.
+ */
 export function takeWork(repository: Repository, worktree: Worktree, message: string): Promise<Work> {
   return readWork(repository, repository.at(worktree.path), worktree, message);
 }
@@ -76,7 +79,7 @@ async function linkTo(
   const [given, own] = await Promise.all([givenIn(inner, worktree), unsharedCommits(checkout, [head])]);
   const root = (own.length > 0 && (await checkout.commitOf(`${own.at(-1)}^`))) || head;
   const { tree } = await withoutGiven(checkout, given, root, inner.tree);
-  // A seat that merges the base branch itself seldom updates the submodules.
+  // A seat that runs `git merge` on the base branch seldom updates the submodules, so keep the recorded commit.
   if (recorded && recorded !== head && (await isPlaced(checkout, head)))
     return { commit: recorded, tree, isStale: true };
 
@@ -93,7 +96,7 @@ async function tipOfBase(repository: Repository, { base, base_branch }: Worktree
   return (base_branch && (await repository.commitOf(`refs/heads/${base_branch}`))) ?? base;
 }
 
-/** For a worktree whose folder is gone. */
+/** Counts the unmerged commits on the branch of a worktree whose folder is gone. */
 export function commitsOnBranch(repository: Repository, worktree: Worktree): Promise<number> {
   return repository.withScratch(async (scratch) => {
     const apart = await repository.apart(scratch);
@@ -105,7 +108,7 @@ export function commitsOnBranch(repository: Repository, worktree: Worktree): Pro
   });
 }
 
-/** All the commits that would go with the worktree, in submodules too. */
+/** Counts the commits that removing the worktree would lose, including those in submodules. */
 export async function commitsAtStake({ commits, leftBehind, contents }: Work): Promise<number> {
   const inUse = everyInner(contents).map(({ checkout }) => checkout);
   const inner = await Promise.all([
@@ -125,7 +128,7 @@ export async function mergedOnto({ inside, from, tree, onto }: Work, into?: Side
   return { tree: from === onto ? tree : await inside.treeOf(onto), conflicts: [], stages: [] };
 }
 
-/** Why the seat's history must not be joined to the base branch's, if it must not. */
+/** Why the seat's commits must not be merged as they are, or undefined if they can be. */
 export async function flawInHistory(work: Work): Promise<string | undefined> {
   const { inside, worktree, heads, onto, commits, base_branch } = work;
   if ((await inside.commits(heads, [onto])).length > commits.length)
@@ -135,7 +138,7 @@ export async function flawInHistory(work: Work): Promise<string | undefined> {
   return given.length > 0 ? `the seat's commits hold what worktree.copy or setup left (${someOf(given)})` : undefined;
 }
 
-/** Sentences on files in the worktree that git cannot carry to the base branch. */
+/** Warnings about files in the worktree that git cannot carry to the base branch. */
 export async function uncarried({ inside, contents, from, tree }: Work): Promise<string[]> {
   const nested = await undeclaredLinks(inside, from, tree);
   const strays = [contents, ...everyInner(contents)].flatMap(({ prefix, strays }) =>
@@ -153,7 +156,7 @@ export async function uncarried({ inside, contents, from, tree }: Work): Promise
   ].filter((sentence) => sentence !== false);
 }
 
-/** Sentences on what the worktree holds, and is not counted as the work to merge. */
+/** Warnings about changes in the worktree that are left out of the work, or that mix with set-up's. */
 export function setAside({ worktree, leftBehind, leftOut, mixed }: Work): string[] {
   return [
     leftBehind > 0 &&

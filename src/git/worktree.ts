@@ -14,7 +14,7 @@ export interface Worktree extends Given {
 
 export interface StartingPoint extends Pick<Worktree, 'base' | 'base_branch'> {
   root: string;
-  /** From the root to the folder that was asked about. */
+  /** The path from `root` to the folder that was asked about. */
   prefix: string;
   uncommitted: string[];
 }
@@ -38,7 +38,7 @@ export async function startingPoint(repository: Repository, asked?: string): Pro
   const [head, ref, status] = await Promise.all([
     repository.commitOf('HEAD'),
     repository.ask(['symbolic-ref', '--quiet', 'HEAD']),
-    // Git LFS would store each edited file as git looks at it.
+    // During `git status`, Git LFS stores each edited file. Send those to a scratch folder.
     repository.withScratch(async (scratch) => repository.withSettings({ 'lfs.storage': scratch }).status()),
   ]);
   const current = { base: head, base_branch: ref?.replace('refs/heads/', '') };
@@ -77,7 +77,7 @@ export async function addCheckout(
 ): Promise<Repository> {
   const { unstoppable } = repository;
   const head = branch === undefined ? ['--detach'] : ['--no-track', '-B', branch];
-  // A crash may have left an earlier try.
+  // A crash may have left an earlier attempt at this path.
   if (await repository.machine.isFolder(path)) await removeCheckout(unstoppable, path);
   const add = ['worktree', 'add', '--quiet', '--force', '--no-checkout', ...head, '--', path, base];
   await alone(repository, 'worktrees', () => unstoppable.run(add));
@@ -95,7 +95,7 @@ export async function addCheckout(
   return inside;
 }
 
-/** Removes a checkout, whatever it holds. One that the person has locked needs `force`. */
+/** Removes a checkout, whatever it holds. If the person has locked it, this needs `force`. */
 export async function removeCheckout(repository: Repository, path: string, force = true): Promise<void> {
   const isKnown = (await repository.at(path).top()) !== undefined;
   // Git will not remove a folder that it no longer knows.
@@ -105,7 +105,10 @@ export async function removeCheckout(repository: Repository, path: string, force
   else await repository.attempt(remove);
 }
 
-/** The caller must first make sure that it holds no work: git's own check refuses any submodule or copied file. */
+/**
+ * The caller must first check that the worktree has no unmerged work. Git's own check is bypassed, because it rejects
+ * any submodule or copied file.
+ */
 export async function removeWorktree(origin: Repository, worktree: Worktree, force: boolean): Promise<void> {
   const { path, branch } = worktree;
   const repository = await survivorOf(origin, worktree);
@@ -116,7 +119,7 @@ export async function removeWorktree(origin: Repository, worktree: Worktree, for
     await alone(repository, 'worktrees', () => repository.run(['branch', '--quiet', '-D', branch]));
 }
 
-/** The checkout that a worktree was made from may be gone, while their repository lives on. */
+/** A place to run git from. The checkout that the worktree was made from may be gone while the repository remains. */
 async function survivorOf(origin: Repository, { path }: Worktree): Promise<Repository> {
   if (await origin.machine.isFolder(origin.folder)) return origin;
   const shared = await origin.at(path).ask(['rev-parse', '--path-format=absolute', '--git-common-dir']);

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 
-/** Prints safe text on this terminal, and returns at the next enter. */
+/** Prints `words`, which must be safe for a terminal, and blocks until the person presses enter. */
 export function awaitEnter(words: string): void {
-  // Node cannot wait for a line here, as its own stdin does not block.
+  // A shell reads the line, because Node's own stdin is non-blocking.
   spawnSync('/bin/sh', ['-c', 'printf "\\n%s " "$1"; read -r _', 'sh', words], { stdio: 'inherit' });
 }

@@ -1,13 +1,14 @@
-// Finds the commands that a CLI has left running. Every CLI starts a command in a session of its own, and a command
-// that was put behind `&` loses its parent. An MCP server may get a session too, but it has pipes as its stdin and stdout.
+// Finds the commands that a CLI has left running. Every CLI starts a command in a new session, and a command that was
+// started with `&` loses its parent. An MCP server may have its own session too, but its stdin and stdout are pipes,
+// which tells it apart.
 import type { Machine } from './machine.ts';
 
 export interface BackgroundCommand {
-  /** Of its first process. */
+  /** The pid of the command's first process. */
   pid: number;
   /** The processor time that each of its processes has used, in ms, by pid. */
   cpuMs: Map<number, number>;
-  /** The command lines of its outermost processes, less the CLI's wrappers. */
+  /** The command lines of its outermost processes, without the CLI's wrappers. */
   lines: string[];
   /** Bubblewrap leaves an empty file at each path that it hides, for as long as the command runs. */
   isMountPoint: (realPath: string) => boolean;
@@ -15,9 +16,11 @@ export interface BackgroundCommand {
   isServer: boolean;
 }
 
-/** Each script takes pids, and passes over a process that has gone. */
+/** Each script takes pids, and skips processes that have exited. */
 export interface Scripts {
-  /** A line for each process: its pid, its parent, 1 if a command begins with it, and its processor time. */
+  /**
+   * A line for each process: its pid, its parent, 1 if it is the first process of a command, and its processor time.
+   */
   rows: string;
   /** Two fields for each process, each ended by a NUL: its pid if it listens, and its command line. */
   details: string;
@@ -34,7 +37,7 @@ for pid; do
   if [ $session = $pid ] && piped 0 && piped 1; then apart=0; fi
   echo $pid $parent $apart $((ticks * 10))
 done`,
-  // The kernel takes some milliseconds over each table of ports.
+  // Reading a table of ports takes some milliseconds, so skip processes that have no socket.
   details: `has_socket() { for file in /proc/$pid/fd/*; do [ ! -S "$file" ] || return 0; done; return 1; }
 for pid; do
   has_socket && { cat /proc/$pid/net/tcp /proc/$pid/net/tcp6; ls -l /proc/$pid/fd; } |
@@ -58,14 +61,14 @@ done`,
 done`,
 };
 
-/** A sandbox starts these beside every command. */
+/** The helper processes that the sandbox starts beside every command. */
 const sandboxProxy = /^seatmux-sandbox$|^\S*socat (TCP6?-LISTEN:\S+ UNIX-CONNECT:|UNIX-LISTEN:\S+ TCP:localhost:)/;
 /** Copilot CLI's wrapper forks a copy of itself, which sleeps in a loop beside the command. */
 const watchedWrapper = /__copilot_watchdog/;
-/** A CLI's wrapper is longer, as it sets up a shell or a sandbox before the command. */
+/** A longer command line is taken to be a CLI's wrapper, which sets up a shell or a sandbox before the command. */
 const longestPlainLine = 200;
 
-/** The background commands among `pids`, which are a CLI's descendants. It throws when it cannot look. */
+/** The background commands among `pids`, which are a CLI's descendants. Throws if the processes cannot be read. */
 export async function backgroundAmong(pids: number[], machine: Machine, only?: Scripts): Promise<BackgroundCommand[]> {
   const ask = async (part: keyof Scripts, of: number[]): Promise<string> => {
     if (of.length === 0) return '';
@@ -99,7 +102,7 @@ export async function backgroundAmong(pids: number[], machine: Machine, only?: S
   return trees.map((tree) => {
     const first = tree[0]!;
     const lines = linesOf(first);
-    // A process has no command line while it exits, or while it becomes another program.
+    // A process has no command line while it exits, or during an exec.
     const named = tree.filter(({ pid }) => detail(pid, 1) !== '');
     const last = named.at(-1);
     return {

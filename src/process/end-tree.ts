@@ -7,17 +7,17 @@ const terminateMs = 2000;
 const killMs = 5000;
 const pollMs = 15;
 
-/** What proves a process ours. So is every descendant of one that is, short of a shared server. */
+/** The ways to identify a process as ours. Its descendants are ours too, except for shared servers. */
 export interface Proof {
   /** The start of a `NAME=value` in its environment. This finds `setsid` children and orphans. */
   marker: string;
-  /** Seats whose session it is in. This finds children whose environment was stripped. */
+  /** The pids of session leaders: their sessions are ours. This finds children whose environment was stripped. */
   leaders: number[];
   /** The ids of processes that were seen in the tree. This finds orphans whose environment is hidden. */
   seen?: string[];
 }
 
-/** Ends every process that `proof` covers. Where `askPolitely` is given, they first get a moment to leave by themselves. */
+/** Ends every process that `proof` covers. With `askPolitely`, they first get a moment to exit without a signal. */
 export async function endTree(proof: Proof, askPolitely?: () => void): Promise<void> {
   let members = await findMembers(proof, []);
   if (askPolitely) {
@@ -40,7 +40,7 @@ export async function treeOf(proof: Proof): Promise<number[]> {
   return (await findMembers(proof, [])).map(({ pid }) => pid);
 }
 
-/** `known` keeps hold of members whose link to the tree has died since they were found. */
+/** `known` are members from an earlier scan. They stay members even if their parent has died since. */
 async function findMembers({ marker, leaders, seen = [] }: Proof, known: ProcessRow[]): Promise<ProcessRow[]> {
   const rows = (await processTable.all()).filter((row) => row.pid !== process.pid);
   const marked = await markedAmong(rows, marker);
@@ -51,7 +51,7 @@ async function markedAmong(rows: ProcessRow[], marker: string): Promise<Set<numb
   const mark = marker.slice(marker.indexOf('=') + 1);
   const marked = new Set<number>();
   for (const [pid, env] of await processTable.environments(rows, 'SEATMUX_')) {
-    // This spares asking tmux about the processes of other trees.
+    // A cheap first filter, which avoids asking tmux about the processes of other trees.
     if (!Object.values(env).some((value) => value.includes(mark))) continue;
     const variables = Object.entries(await withOwnMarkers(env));
     if (variables.some(([name, value]) => `${name}=${value}`.startsWith(marker))) marked.add(pid);
@@ -59,7 +59,7 @@ async function markedAmong(rows: ProcessRow[], marker: string): Promise<Set<numb
   return marked;
 }
 
-/** With nothing `marked`, it goes by sessions, sightings and descent alone. */
+/** The rows that belong to a tree. Without `marked`, it uses only sessions, `seen` ids and descent. */
 export function membersAmong(
   rows: ProcessRow[],
   { leaders, seen = [] }: Omit<Proof, 'marker'>,
@@ -90,7 +90,7 @@ function signal(members: ProcessRow[], name: NodeJS.Signals): void {
     try {
       process.kill(pid, name);
     } catch {
-      // It has gone since it was found.
+      // The process has exited since the scan.
     }
   }
 }

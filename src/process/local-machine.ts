@@ -28,7 +28,7 @@ export class LocalMachine implements Machine {
   readonly isConnected = true;
   readonly sandbox: Sandbox;
   private readonly runId = randomUUID();
-  /** How each one's tree is marked, by its pid. */
+  /** The marker of each running process tree, by the pid of its leader. */
   private readonly leaders = new Map<number, { variable: string; mark: string }>();
   private readonly sightings = new Sightings(() => {
     this.guard();
@@ -59,7 +59,7 @@ export class LocalMachine implements Machine {
     return home;
   }
 
-  /** The watchdog and `sweep` leave none. */
+  /** Nothing to do on this machine: the watchdog and `sweep` end leftover processes. */
   endLeftovers(): Promise<void> {
     return Promise.resolve();
   }
@@ -70,7 +70,7 @@ export class LocalMachine implements Machine {
     );
   }
 
-  /** The same for the command that holds a link to another machine open, which is no seat. */
+  /** Like `spawn`, for the command that holds a link to another machine open. It is not marked as a seat. */
   spawnLink(command: Command, onTerminal: (text: string) => void): Promise<Child> {
     return this.marking(command, linkVariable, randomUUID(), (marked, proofFor) =>
       spawnWithSockets(marked, { proofFor, onTerminal }),
@@ -100,7 +100,7 @@ export class LocalMachine implements Machine {
   }
 
   async locate(name: string, env: Environment): Promise<string | undefined> {
-    // A relative entry would be read from the supervisor's folder, not the client's.
+    // Drop relative PATH entries, which would resolve against the supervisor's folder instead of the client's.
     const path = (env.PATH ?? '').split(':').filter(isAbsolute).join(':') || '/usr/bin:/bin';
     return (await which(name, { path, nothrow: true })) ?? undefined;
   }
@@ -124,7 +124,7 @@ export class LocalMachine implements Machine {
     try {
       return await realpath(path);
     } catch (error) {
-      // What is there now and is no link was made a moment ago.
+      // If the path exists now and is not a symlink, it was created just after `realpath` failed.
       const isDanglingLink = (await lstat(path).catch(() => undefined))?.isSymbolicLink();
       if (isDanglingLink || (error as NodeJS.ErrnoException).code !== 'ENOENT') return undefined;
       const parent = await this.realPath(dirname(path));
@@ -149,7 +149,9 @@ export class LocalMachine implements Machine {
     await rm(folder, { recursive: true, force: true }).catch(() => {});
   }
 
-  /** Spares the look at its ancestors that `isInsideSeat` takes, for most of a seat's processes. */
+  /**
+   * A shortcut that covers most of a seat's processes, without the walk through ancestors that `isInsideSeat` needs.
+   */
   isInSeatSession({ leader }: ProcessRow): boolean {
     return this.leaders.get(leader)?.variable === seatVariable;
   }
@@ -168,7 +170,10 @@ export class LocalMachine implements Machine {
     );
   }
 
-  /** Ends what the seats, bosses, links and abortable commands of an earlier supervisor left. Call it before the first `spawn`. */
+  /**
+   * Ends the processes that an earlier supervisor left: seats, bosses, links and abortable commands. Call it before the
+   * first `spawn`.
+   */
   async sweep(): Promise<void> {
     const markers = [seatVariable, bossVariable, linkVariable, commandVariable].map(
       (variable) => `${variable}=${this.options.homeId}:`,
@@ -178,7 +183,7 @@ export class LocalMachine implements Machine {
     if (this.options.scratch) removeSandboxFiles(this.options.scratch);
   }
 
-  /** Does the watchdog's work before an orderly exit, which spares a process. Start nothing after it. */
+  /** Does the watchdog's clean-up before an orderly exit, which saves starting a process. Start nothing afterwards. */
   async close(): Promise<void> {
     if (!this.watchdog) return;
     const marker = `${supervisorVariable}=${this.runId}`;
@@ -194,7 +199,7 @@ export class LocalMachine implements Machine {
       );
   }
 
-  /** Marks a process as ours, and has the watchdog know of it for as long as it runs. */
+  /** Starts a process with our markers, and registers it with the watchdog for as long as it runs. */
   private async marking<Started extends Local<TerminalChild>>(
     command: Command,
     variable: string,
@@ -236,7 +241,7 @@ export class LocalMachine implements Machine {
     return this.options.scratch && join(this.options.scratch, 'sightings');
   }
 
-  /** For the next supervisor, in case the watchdog is killed too. */
+  /** Saves the sightings for the next supervisor, in case the watchdog is killed too. */
   private keepSightings(): void {
     try {
       if (this.sightingsFile) writeFileSync(this.sightingsFile, this.sightings.all.join(' '));

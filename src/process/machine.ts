@@ -10,7 +10,7 @@ export interface Command {
   argv: string[];
   cwd: string;
   env: Environment;
-  /** Variables that it must not get from another machine's own environment either. */
+  /** Variables to unset, which the command would otherwise inherit from a remote machine's own environment. */
   without?: string[];
 }
 
@@ -33,7 +33,7 @@ export const defaultSize: Size = { columns: 120, rows: 40 };
 export interface TerminalChild {
   /** Settles when the process has exited, its tree is gone, and all that it wrote is drained. */
   readonly exited: Promise<Exit>;
-  /** Knows of an exit before `exited` does. */
+  /** Turns false as soon as the process exits, which is before `exited` settles. */
   isAlive(): boolean;
   /** Ends the whole tree: SIGTERM, then SIGKILL. Safe to repeat. */
   end(): Promise<void>;
@@ -44,20 +44,22 @@ export interface TerminalChild {
 
 export type Keyboard = Pick<TerminalChild, 'type' | 'isAlive'>;
 
-/** Somebody who can see and answer what a link asks while it opens. */
+/** A client that can show and answer what a link asks while it opens, such as a passphrase. */
 export interface Attendant {
   onTerminal: (text: string) => void;
   onKeyboard: (keyboard: Keyboard) => void;
-  /** They no longer wait for it. */
+  /** Aborts when the client stops waiting for the link. */
   signal: AbortSignal;
 }
 
 /** A seat's process: the protocol runs over pipes, and all else that it writes lands on its PTY. */
 export interface Child extends TerminalChild {
-  /** Never raises an error: writes to a process that is gone are dropped. `end` closes it before any signal. */
+  /**
+   * Never emits an error: writes to a process that has exited are dropped. `end` closes this before it sends a signal.
+   */
   readonly input: Writable;
   readonly output: Readable;
-  /** The pids of its tree, on its machine. Its own may be among them. */
+  /** The pids of its process tree, on its machine. They may include its own pid. */
   tree(): Promise<number[]>;
 }
 
@@ -67,7 +69,7 @@ export interface RunResult {
   stderr: string;
 }
 
-/** Decides for the commands of a sandbox shell, as each one starts or connects. */
+/** The policy for a sandbox shell. It is asked each time a command starts or opens a connection. */
 export interface Guard {
   /** `outside` if the script was allowed to leave the sandbox. A rejection keeps the script from running. */
   boundsFor(script: string): Promise<Bounds | 'outside'>;
@@ -75,7 +77,7 @@ export interface Guard {
 }
 
 export interface SandboxShell {
-  /** Takes the arguments of bash. */
+  /** An executable that takes the same arguments as bash. */
   path: string;
   /** Ends the commands that still run. Safe to repeat. */
   close(): Promise<void>;
@@ -89,19 +91,22 @@ export interface Sandbox {
 }
 
 /**
- * Where seats run. Providers, git and the rules touch processes and folders only through this.
- * Without a link, another machine refuses: it never says that something is missing when it could not look.
+ * Where seats run. Providers, git and the rules touch processes and folders only through this. A remote machine with no
+ * open link throws a refusal, and never reports a file as missing when it could not check.
  */
 export interface Machine {
-  /** As the settings name it. This machine has no name. */
+  /** The machine's name in the settings. Undefined for the local machine. */
   readonly name?: string;
   readonly isConnected: boolean;
   readonly sandbox: Sandbox;
-  /** Opens its link, whose command gets `env`. With no attendant it stops at a question, and gives that. */
+  /**
+   * Opens the link, whose command gets `env`. If that command asks a question and there is no attendant, returns the
+   * question.
+   */
   connect(env: Environment, attendant?: Attendant): Promise<string | undefined>;
   /** The environment that a process there is given, when a caller with `env` asks for it. */
   inherited(env: Environment): Environment;
-  /** What stands there for the seatmux home. */
+  /** The folder on this machine that serves as the seatmux home. `home` is the local one. */
   homeBeside(home: string): string;
   /** Makes sure that no process of a seat has outlived a broken link. */
   endLeftovers(seatId: string): Promise<void>;
@@ -113,27 +118,33 @@ export interface Machine {
     size: Size,
     onTerminal: (text: string) => void,
   ): Promise<TerminalChild>;
-  /** The same for a host, which is no seat: what descends from it may dispatch. */
+  /** Like `spawnInTerminal`, for a host. A host is not a seat, so its descendants may dispatch tasks. */
   spawnBoss: Machine['spawnInTerminal'];
   /**
-   * Runs a short command to its end. Its failure is no rejection. An abort ends its whole tree, and then rejects.
-   * On this machine a command with a signal also ends with the supervisor, and a command without one outlives it.
+   * Runs a short command to its end. A failed command does not reject. An abort ends its whole tree, and then rejects.
+   * On the local machine, a command with a `signal` also ends with the supervisor, and a command without one outlives
+   * it.
    */
   run(command: Command, signal?: AbortSignal): Promise<RunResult>;
   /** The executable that `name` means on the PATH of `env`. */
   locate(name: string, env: Environment): Promise<string | undefined>;
   isFolder(path: string): Promise<boolean>;
-  /** Tells a folder from one that was later made in its place. Undefined when there is none. */
+  /** An id that distinguishes a folder from a later one at the same path. Undefined if there is no folder. */
   folderId(path: string): Promise<string | undefined>;
-  /** False only if neither a folder nor one above it holds `name`. It spares starting a program that would look. */
+  /**
+   * False only if neither `folder` nor an ancestor contains `name`. A cheap test, to avoid starting a program such as
+   * git.
+   */
   mayFindAbove(folder: string, name: string): Promise<boolean>;
-  /** Where a path leads through links, whether or not its last parts exist yet. Undefined when that cannot be told. */
+  /** Resolves symlinks, even if the last parts of the path do not exist yet. Undefined if it cannot be resolved. */
   realPath(path: string): Promise<string | undefined>;
   /** The system's temp folder, as a process with `env` sees it. */
   tempFolder(env: Environment): string;
-  /** A new private folder, which does not outlive the supervisor for long. */
+  /**
+   * Creates a private temporary folder. If it is not removed, it is cleaned up some time after the supervisor exits.
+   */
   makeScratch(): Promise<string>;
-  /** Makes the folders above it too. A text that begins with `#!` becomes an executable. */
+  /** Also creates the parent folders. A text that begins with `#!` is made executable. */
   writeFile(path: string, text: string): Promise<void>;
   removeScratch(folder: string): Promise<void>;
 }

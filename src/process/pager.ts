@@ -10,7 +10,10 @@ export interface Pager {
 
 const isOff = (value = ''): boolean => /^(false|never|no|off|0)$/i.test(value);
 
-/** What `git diff` would use in the person's own folder. Never ask in a seat's: its settings could name any program. */
+/**
+ * The pager that `git diff` would use in the person's folder. Never pass a seat's folder: its git config could name any
+ * program.
+ */
 export function pagerIn(folder: string, env: NodeJS.ProcessEnv): Pager {
   const cwd = existsSync(folder) ? folder : '/';
   function git(...args: string[]): string | undefined {
@@ -25,13 +28,16 @@ export function pagerIn(folder: string, env: NodeJS.ProcessEnv): Pager {
   };
 }
 
-/** A pager that ends sooner did not wait to be closed, as `cat` never does, and delta does not for a short diff. */
+/** A pager that exits sooner did not wait for the person. `cat` never waits, and delta does not for a short diff. */
 const shortestStayMs = 700;
 
-/** Shows safe text on this terminal, and returns whether the pager ended well. `hold` asks for enter, if it ends at once. */
+/**
+ * Pages text that is safe for a terminal, and returns whether the pager succeeded. If the pager exits at once, this
+ * prints `hold` and waits for enter.
+ */
 export function runPager({ command }: Pager, text: string, hold: string, env: NodeJS.ProcessEnv): boolean {
   const start = performance.now();
-  // The shell has to outlast a ctrl-c that the pager takes for itself.
+  // The trap keeps the shell alive when the pager handles a ctrl-c itself.
   const { status, signal } = spawnSync('/bin/sh', ['-c', `trap : INT; ${command}`], {
     input: text,
     stdio: ['pipe', 'inherit', 'inherit'],

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { processTable, type ProcessRow } from './process-table.ts';
 
-/** The start time goes with the pid, so a file that a crash left behind never names another process. */
+/** Writes the start time with the pid, so that a file left by a crash never matches a process that reused the pid. */
 export async function writePidFile(file: string): Promise<void> {
   const self = await processTable.one(process.pid);
   writeFileSync(file, `${process.pid}\n${self?.started}\n`, { mode: 0o600 });

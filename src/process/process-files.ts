@@ -34,5 +34,5 @@ function fromLsof(pid: number): Promise<ProcessFiles> {
   );
 }
 
-/** A process that has gone, or that is another user's, has none. It rejects if they cannot be seen for another reason. */
+/** A process that has exited, or that belongs to another user, has no files. Any other failure rejects. */
 export const filesOf = existsSync('/proc/self/stat') ? fromProc : fromLsof;

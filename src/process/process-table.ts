@@ -6,11 +6,11 @@ import type { Environment } from './machine.ts';
 export interface ProcessRow {
   pid: number;
   parent: number;
-  /** Its session on Linux. macOS does not tell sessions, so there it is the process group. */
+  /** Its session id on Linux. macOS does not report sessions, so there it is the process group. */
   leader: number;
-  /** With `pid`, names one process for good: a pid alone is reused. */
+  /** The start time. Together with `pid` it identifies one process, whereas a pid alone can be reused. */
   started: string;
-  /** By a signal such as SIGSTOP, or by a debugger. */
+  /** Stopped by a signal such as SIGSTOP, or by a debugger. */
   isSuspended: boolean;
   /** Its command line, joined by spaces. */
   command(): string;
@@ -20,7 +20,7 @@ interface ProcessTable {
   /** Every process that still runs. Kernel threads may be left out. */
   all(): Promise<ProcessRow[]>;
   one(pid: number): Promise<ProcessRow | undefined>;
-  /** By pid, the environments among `rows` that can be seen and have a `NAME=value` that begins with `prefix`. */
+  /** By pid, the readable environments among `rows` that have a `NAME=value` beginning with `prefix`. */
   environments(rows: ProcessRow[], prefix: string): Promise<Map<number, Environment>>;
 }
 
@@ -39,7 +39,10 @@ function readCommand(pid: number): string {
 
 const statBuffer = Buffer.allocUnsafe(4096);
 
-/** A scan reads one for each process, and `readFileSync` takes a new buffer and twice the calls for a file of no size. */
+/**
+ * Reuses one buffer, because a scan reads this file for every process. For a file that reports size 0, `readFileSync`
+ * allocates a new buffer and makes twice the system calls.
+ */
 function statLine(pid: number): string {
   const file = openSync(`/proc/${pid}/stat`, 'r');
   try {
@@ -71,7 +74,10 @@ function readStat(pid: number): ProcessRow | undefined {
   }
 }
 
-/** The kernel's threads are most of the table, and all are children of process 2. In a container that is any process. */
+/**
+ * The pids of the kernel threads, which are most of the table and are all children of process 2. In a container,
+ * process 2 is an ordinary process, so check its flag first.
+ */
 function kernelThreads(): Set<string> {
   const kernelThreadFlag = 0x200000;
   try {
@@ -90,7 +96,7 @@ const procTable: ProcessTable = {
   },
   one: (pid) => Promise.resolve(readStat(pid)),
   async environments(rows, prefix) {
-    // Kernel threads have no session, and no environment to read.
+    // Skip any kernel threads that `all` could not leave out. They have no session, and no environment to read.
     const pids = rows.filter((row) => row.leader > 0).map((row) => row.pid);
     const texts = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/environ`, 'utf8').catch(() => '')));
     return new Map(
@@ -139,7 +145,8 @@ export const psTable: ProcessTable = {
     for (const line of await ps(['axeww'], ['pid', 'command'])) {
       const [, pid, text = ''] = /^ *(\d+) +(.*)/.exec(line) ?? [];
       const command = commands.get(Number(pid));
-      // The environment is printed after the arguments. A marker among the arguments, as grep's, proves nothing.
+      // `ps` prints the environment after the arguments. A marker in the arguments, as in a `grep` for it, does not
+      // count.
       const variables = command !== undefined && text.startsWith(command) ? text.slice(command.length) : '';
       if (variables.includes(` ${prefix}`)) found.set(Number(pid), environmentOf(variables.split(/ (?=[^\s=]+=)/)));
     }
@@ -149,7 +156,7 @@ export const psTable: ProcessTable = {
 
 export const processTable = existsSync('/proc/self/stat') ? procTable : psTable;
 
-/** Names a process for good. */
+/** An id that, unlike a pid, is never reused. */
 export const idOf = ({ pid, started }: ProcessRow): string => `${pid}@${started}`;
 
 /** The process itself, then its parent, and so on up. */

@@ -1,6 +1,6 @@
 import type { Environment } from './machine.ts';
 
-/** These describe the terminal that a client runs in, and a program would trust them over its own. */
+/** Variables that describe the client's terminal. A program on our PTY would trust them over its real terminal. */
 const outerTerminal = [
   'COLUMNS',
   'LINES',
@@ -12,7 +12,7 @@ const outerTerminal = [
   'STY',
 ];
 
-/** What changes for a program whose terminal is the supervisor's. Undefined takes a variable out. */
+/** Overrides for a program that runs in the supervisor's emulated terminal. Undefined removes a variable. */
 export const emulatedTerminal: Partial<Environment> = {
   ...Object.fromEntries(outerTerminal.map((name) => [name, undefined])),
   TERM: 'xterm-256color',

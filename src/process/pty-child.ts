@@ -17,7 +17,7 @@ const launcher = 'exec 2<>"$1"; shift; exec "$@"';
 /** A process of this machine. */
 export type Local<Kind> = Kind & { readonly pid: number };
 
-/** What proves a process part of the tree of a leader, as of now. */
+/** Returns the current `Proof` for the process tree of a leader. */
 export type ProofFor = (leader: number) => Proof;
 
 interface PtyOptions {
@@ -25,7 +25,7 @@ interface PtyOptions {
   onTerminal: (text: string) => void;
 }
 
-/** Starts a command with a PTY of its own for everything. */
+/** Starts a command with its own PTY as stdin, stdout and stderr. */
 export async function spawnInTerminal(
   command: Command,
   { size, proofFor, onTerminal }: PtyOptions & { size: Size },
@@ -84,7 +84,10 @@ async function launch({ argv, cwd, env }: Command, terminal: string): Promise<Le
   return leader as Leader;
 }
 
-/** What the process has not read stays queued here, where its writer can see how much that is. */
+/**
+ * Wraps a socket so that write errors are ignored. Unread data stays queued in the wrapper, where the writer can see
+ * its size.
+ */
 function droppingErrors(socket: Writable): Writable {
   socket.on('error', () => {});
   return new Writable({

@@ -4,17 +4,17 @@ import { ReadStream } from 'node:tty';
 import type { IPty } from 'node-pty';
 import type { Command, Size } from './machine.ts';
 
-/** More than a PTY holds. It bounds the last read, as a process that got away could write for ever. */
+/** More than a PTY can buffer. It limits the final read, because an escaped process could write for ever. */
 const drainBytes = 256 * 1024;
 
-// Not a static import, so that a process in which it fails lives to say why. See settings/native-modules.ts.
+// A dynamic import, so that the process survives a failed load and can report it. See settings/native-modules.ts.
 const driver = import('node-pty');
 driver.catch(() => {});
 
 /** node-pty's types leave these out. */
 type ForkedPty = IPty & { fd: number; ptsName: string; destroy(): void };
 
-/** node-pty's own `open` reads from the slave too, which would take what is typed away from the process. */
+/** node-pty's native binding. Its public `open` also reads from the slave, which would steal the process's input. */
 interface Native {
   open: (columns: number, rows: number) => { master: number; slave: number; pty: string };
   resize: (master: number, columns: number, rows: number, width: number, height: number) => void;
@@ -32,18 +32,21 @@ export function hidingMasters<Stream>(standard: [Stream, Stream, Stream]): (Stre
   return Array.from({ length }, (_, fd) => standard[fd] ?? (hidden.includes(fd) ? cover : 'ignore'));
 }
 
-/** While we hold the slave, the master is read to its last byte. Otherwise the exit of the process can drop some. */
+/**
+ * Keeps the slave open, so the master can be read to its last byte. Otherwise output can be lost when the process
+ * exits.
+ */
 export function holdSlave(path: string): number {
   return openSync(path, constants.O_RDWR | constants.O_NOCTTY);
 }
 
-/** Starts a command with a new PTY for everything. */
+/** Starts a command with a new PTY as stdin, stdout and stderr. */
 export async function forkPty({ argv: [file = '', ...args], cwd, env }: Command, size: Size): Promise<ForkedPty> {
   const pty = (await driver).spawn(file, args, { cwd, env, cols: size.columns, rows: size.rows }) as ForkedPty;
   masters.add(pty);
   pty.onExit(() => {
     masters.delete(pty);
-    // Or it would go on retrying typed text that was never read, on a descriptor that is closed by now.
+    // Otherwise node-pty keeps retrying unread input on a descriptor that is now closed.
     pty.destroy();
   });
   return pty;
@@ -51,11 +54,11 @@ export async function forkPty({ argv: [file = '', ...args], cwd, env }: Command,
 
 /** A PTY that has no process yet. */
 export interface OpenPty {
-  /** The slave's. */
+  /** The path of the slave device. */
   path: string;
   write(text: string): void;
   resize(columns: number, rows: number): void;
-  /** Passes on what is still unread first. */
+  /** Delivers any unread output, then closes the PTY. */
   close(): void;
 }
 
@@ -75,7 +78,7 @@ export async function openPty(size: Size, onData: (text: string) => void): Promi
     try {
       if (!stream.destroyed) use();
     } catch {
-      // The master never blocks, so it fails when there is nothing to read, or no room for more keys.
+      // The master is non-blocking, so a call throws when there is nothing to read or the input buffer is full.
     }
   };
   return {

@@ -1,5 +1,5 @@
-// A server that a seat happened to start may go on to serve the person. What it starts for them inherits the seat's
-// markers, and must neither end with the seat nor count as part of it.
+// A server that a seat happened to start may later serve the person too. The processes that it starts for the person
+// inherit the seat's markers, but must not end with the seat or count as part of it.
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import type { Environment } from './machine.ts';
@@ -25,12 +25,13 @@ export const isTmux = (row: ProcessRow): boolean => new RegExp(`^${tmuxPattern}`
 export const isSharedServer = (row: ProcessRow): boolean => new RegExp(`^${serverPattern}`).test(row.command());
 
 /**
- * A tmux pane gets the environment of whoever started the server. Only the variables in `update-environment` come
- * from the client that opened its session. This is the one among them that a process with no window can spare.
+ * A tmux pane gets the environment of whoever started the server. Only the variables in `update-environment` come from
+ * the client that opened its session. Of those, a process with no window does not need WINDOWID, so it carries the
+ * stamp that says which tree opened the session.
  */
 export const stampVariable = 'WINDOWID';
 
-/** The `TMUX` that a tree started with. Any other value was set by a tmux server on the way. */
+/** The value of `TMUX` when a tree started. If a descendant has another value, it runs under another tmux server. */
 const outerTmuxVariable = 'SEATMUX_OUTER_TMUX';
 
 const kinds: Record<string, string> = {

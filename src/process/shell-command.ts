@@ -1,7 +1,7 @@
-// Linux cannot open a socket by name, so `echo x >/dev/stdout` would fail on the socket that a child is given.
-// The command writes to a pipe instead, and `cat` passes that on. `cat` runs in the background, or a process that the
-// command leaves behind would hold up the exit code, which descriptor 3 carries out of the pipeline.
-// Only the command heeds signals, so that its last output and its exit code are never cut off.
+// Linux cannot open a socket by name, so `echo x >/dev/stdout` would fail on the socket that a child is given. The
+// command writes to a pipe instead, and `cat` forwards that. `cat` runs in the background, so that a process which the
+// command leaves behind does not delay the exit code. Descriptor 3 carries that code out of the pipeline. The wrapper
+// ignores signals and only the command gets them, so its last output and exit code are never lost.
 const script = `trap '' HUP TERM
 exec 4>&1
 code=$({

@@ -24,7 +24,9 @@ export function startCommand({ argv, cwd, env }: Command, { detached = false } =
   return { child, result };
 }
 
-/** The result of a command that runs. If `signal` aborts first, this waits for `end` and rejects with the reason. */
+/**
+ * Awaits a running command's result. If `signal` aborts first, this waits for `end` and rejects with the abort reason.
+ */
 export async function unlessAborted(
   result: Promise<RunResult>,
   signal: AbortSignal,
@@ -35,7 +37,7 @@ export async function unlessAborted(
   signal.addEventListener('abort', onAbort);
   const finished = await Promise.race([result, aborted]).finally(() => signal.removeEventListener('abort', onAbort));
   if (finished) return finished;
-  // If the command cannot be reached any more, the caller still has to learn of its own abort.
+  // Even if the command cannot be reached to end it, the caller must still get the abort reason.
   await end().catch(() => {});
   throw signal.reason;
 }

@@ -5,7 +5,10 @@ import { basename, dirname, join } from 'node:path';
 
 const longestPathBytes = 100;
 
-/** A socket's path is limited to about 100 bytes and a home's is not, so a long one is reached through a passing link. */
+/**
+ * A socket's path is limited to about 100 bytes, but a home can be longer. A long path goes through a temporary
+ * symlink.
+ */
 export async function withShortPath<Result>(path: string, use: (path: string) => Promise<Result>): Promise<Result> {
   if (Buffer.byteLength(path) <= longestPathBytes) return use(path);
   const folder = await mkdtemp('/tmp/seatmux-');
@@ -17,10 +20,10 @@ export async function withShortPath<Result>(path: string, use: (path: string) =>
   }
 }
 
-/** Undefined when nobody listens there. The socket may be closed already, as a dying listener still takes connections. */
+/** Undefined if nobody listens there. The socket may already be closed: a dying listener still accepts connections. */
 export function tryConnect(path: string): Promise<Socket | undefined> {
   return withShortPath(path, async (short) => {
-    // An error can come before the caller has the socket. It closes the socket, which fails the next write.
+    // An error can arrive before the caller has the socket. Ignore it: it closes the socket, so the next write fails.
     const socket = createConnection(short).on('error', () => {});
     return once(socket, 'connect').then(
       () => socket,

@@ -10,8 +10,8 @@ const patienceSeconds = 30;
 export type ChannelCheck = { state: 'ok' } | { state: 'failed'; error: string };
 
 /**
- * Sends a line of 1 MB through a process that is started as a seat is, and expects it back whole.
- * A handshake is a few hundred bytes, so it also passes on a channel that would stall a real answer.
+ * Sends a line of 1 MB through a process that is started like a seat, and expects it back unchanged. A handshake cannot
+ * replace this test: at a few hundred bytes, it succeeds even on a channel that would stall a real answer.
  */
 export async function tryChannel(machine: Machine): Promise<ChannelCheck> {
   const line = `${randomBytes((lineBytes * 3) / 4).toString('base64')}\n`;

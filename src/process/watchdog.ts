@@ -6,13 +6,13 @@ const script = 'while read -r line; do processes=$line; done; exec "$@" $process
 
 export interface Watchdog {
   report(processes: (number | string)[]): void;
-  /** For a supervisor that has swept by itself. */
+  /** Kills the watchdog. For a supervisor that has done its own clean-up. */
   dismiss(): void;
 }
 
 /**
- * Outlives a killed supervisor to end its seats, since a hang-up alone does not end every CLI.
- * Runs `sweep` with the last reported processes as soon as the supervisor's end of the pipe closes.
+ * Starts a process that ends the seats if the supervisor is killed, since SIGHUP alone does not end every CLI. It runs
+ * `sweep` with the last reported processes as soon as the supervisor's end of the pipe closes.
  */
 export function startWatchdog(sweep: string[]): Watchdog {
   const watchdog = spawn('/bin/sh', ['-c', script, 'seatmux-watchdog', ...sweep], {

@@ -1,4 +1,4 @@
-// Limits as a person types them. Each function gives undefined for anything but an amount above zero.
+// Parses limits as a person types them. Each function returns undefined unless the amount is above zero.
 import { unitMs } from './duration.ts';
 
 const figure = String.raw`(\d+(?:\.\d+)?|\.\d+)`;

@@ -2,7 +2,7 @@ export function jsonBytes(value: unknown): number {
   return Buffer.byteLength(JSON.stringify(value));
 }
 
-/** The longest start of `text` that takes at most `maxBytes` inside a JSON string. It ends at a character. */
+/** The longest start of `text` that takes at most `maxBytes` inside a JSON string. It never splits a character. */
 export function cutToJsonBytes(text: string, maxBytes: number): string {
   if (text.length <= maxBytes && (maxBytes === Infinity || jsonBytes(text) - 2 <= maxBytes)) return text;
   let used = 0;
@@ -15,7 +15,7 @@ export function cutToJsonBytes(text: string, maxBytes: number): string {
   return text.slice(0, length);
 }
 
-/** As `cutToJsonBytes`, keeping the end. It is for short texts. */
+/** Like `cutToJsonBytes`, but keeps the end. Use it only for short texts. */
 export function endInJsonBytes(text: string, maxBytes: number): string {
   const reversed = (each: string): string => [...each].reverse().join('');
   return reversed(cutToJsonBytes(reversed(text), maxBytes));
@@ -37,7 +37,7 @@ export function abridged(text: string, maxLength: number): string {
   return `${head} [… ${text.length - head.length - tail.length} characters left out …] ${tail}`;
 }
 
-/** Divides `total` so that small needs are met whole, and the large ones get equal shares of the rest. */
+/** Divides `total` so that small needs are met in full, and the large ones get equal shares of the rest. */
 export function fairShares(needs: number[], total: number): number[] {
   let [left, waiting, cap] = [Math.max(0, total), needs.length, Infinity];
   for (const need of needs.toSorted((a, b) => a - b)) {

@@ -1,10 +1,13 @@
-// Models fill in every argument, with null, "" or [] for those that they mean to leave out, and they capitalise words.
+// Models tend to fill in every argument, with null, "" or [] for those they mean to omit, and to capitalise enum
+// values.
 import * as z from 'zod';
 import { Refusal } from '../protocol/refusal.ts';
 
 type Schema = z.core.$ZodType;
 
-/** A value without what stands for nothing, and with each enum's word as the schema spells it. Parse it afterwards. */
+/**
+ * Drops the empty values that mean "omitted", and spells enum values as the schema does. Parse the result afterwards.
+ */
 export function coerceArguments(schema: Schema, value: unknown): unknown {
   if (value === null || value === undefined) return undefined;
   if (schema instanceof z.ZodOptional) {
@@ -28,12 +31,12 @@ export function coerceArguments(schema: Schema, value: unknown): unknown {
   return value;
 }
 
-/** An item of a list or a table is blank for a reason where its schema allows that. */
+/** Coerces an item of a list or a record. A blank item is kept if its schema allows one, and is dropped otherwise. */
 function asPart(schema: Schema, value: unknown): unknown {
   return isBlank(value) && !fits(schema, value) ? undefined : coerceArguments(schema, value);
 }
 
-/** Of two keys that the schema reads as one, the second would win in silence. */
+/** Refuses two keys that the schema normalises to the same key. Otherwise the second would silently win. */
 function checkDistinct(schema: Schema, keys: string[]): void {
   const seen = new Set<unknown>();
   for (const key of keys.map((each) => z.safeParse(schema, each).data ?? each)) {

@@ -1,4 +1,4 @@
-// Days as the person lives them, in the local time zone.
+// Dates and times in the local time zone.
 import { unitMs } from './duration.ts';
 
 export function startOfDay(moment: number): number {

@@ -2,7 +2,7 @@ export function dollars(cost: number): string {
   return cost > 0 && cost < 0.005 ? '<$0.01' : `$${cost.toFixed(2)}`;
 }
 
-/** With a plus, for "at least", where a part of the cost was not reported. */
+/** Adds a plus, meaning "at least", if part of the cost was not reported. */
 export function dollarsKnown(cost: number, isPartial: boolean): string {
   return isPartial ? `$${cost.toFixed(2)}+` : dollars(cost);
 }

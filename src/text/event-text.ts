@@ -5,7 +5,7 @@ import { safeLine, safeText } from './safe-text.ts';
 const outputLines = 5;
 const stepMarks = { done: '[x]', current: '[>]', pending: '[ ]' };
 const decided = { allow: 'allowed', deny: 'denied', answer: 'answered', withdrawn: 'withdrawn' };
-const deciders = { user: 'the person', boss: 'the boss', script: 'a script', supervisor: 'seatmux' };
+const deciders = { ...authorNames, supervisor: 'seatmux' };
 
 function indented(text: string, prefix: string): string {
   const safe = safeText(text).trimEnd();

@@ -1,4 +1,5 @@
-// Exports. Nothing that a seat or a boss wrote is read as Markdown: it stands in a code block, or is escaped.
+// Exports a task or a meeting. Text from a seat or a boss is never read as Markdown: it is escaped, or put in a code
+// block.
 import { absenceLine, changeLines, type Minutes } from '../protocol/meeting.ts';
 import type { TaskDetails } from '../protocol/history.ts';
 import { stateOf } from '../protocol/status.ts';
@@ -10,7 +11,7 @@ import { headingOf } from './entry-heading.ts';
 
 export type ExportFormat = 'markdown' | 'json';
 
-/** An export is made to be passed on, so ask for the record masked. */
+/** An export is meant to be shared, so pass a record whose secrets are masked. */
 export function exportText(masked: TaskDetails | Minutes, format: ExportFormat): string {
   if (format === 'json') return `${JSON.stringify(masked)}\n`;
   return 'messages' in masked ? minutesMarkdown(masked) : taskMarkdown(masked);

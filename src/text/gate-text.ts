@@ -35,7 +35,7 @@ export const markPhrases: Record<Mark, Phrase> = {
   cost: 'cost',
 };
 
-/** In English, states and marks are shown as they are typed. */
+/** In English, states and marks are shown as the identifiers that the person types. */
 export const stateWord = (state: NodeState, language: Language): string =>
   language === 'zh' ? nodeStates[state] : state;
 
@@ -60,7 +60,9 @@ export function fileLines({ files = [], files_total = 0 }: Partial<Card>, t: Tra
   return [...files.map(onOneLine), ...more].join('\n');
 }
 
-/** The whole of what the person decides on. The departments' words stand behind a bar, so that they cannot pass for ours. */
+/**
+ * The full text of a gate. The departments' text is quoted behind a bar, so that it cannot be mistaken for seatmux's.
+ */
 export function gateText({ gate_id, topic, node, marks, card }: Gate, language: Language = 'en'): string {
   const t = translator(language);
   const holes = { id: gate_id, node: node ?? '', question: t(topics[topic]).toLowerCase() };

@@ -1,8 +1,8 @@
 import { limits } from '../protocol/limits.ts';
 
 /**
- * What is wrong with a JSON text that is too deep or has too many values, told before it is parsed. Parsed, a line
- * of brackets takes forty times its size, and whatever then walks it runs out of stack.
+ * Describes the problem if a JSON text is nested too deeply or has too many values. Call it before parsing: a parsed
+ * line of brackets takes forty times its size, and code that walks it overflows the stack.
  */
 export function shapeFault(json: string, mostValues: number): string | undefined {
   if (json.length <= limits.jsonDepth) return undefined;

@@ -4,11 +4,13 @@ interface LineListener {
   line(text: string): void;
   /** Called at once, when a line passes the limit. */
   overflow?(): void;
-  /** Called when such a line ends, with its two ends. */
+  /** Called when an overlong line ends, with its first and last `edgeBytes`. */
   skipped?(start: string, end: string): void;
 }
 
-/** Splits bytes at line feeds, in linear time and bounded memory; the usual splitters scan a long line again for each chunk. */
+/**
+ * Splits bytes at line feeds, in linear time and bounded memory. The usual splitters rescan a long line for each chunk.
+ */
 export function lineReader(maxBytes: number, listener: LineListener): (chunk: Buffer) => void {
   let pieces: Buffer[] = [];
   let bytes = 0;

@@ -5,16 +5,20 @@ import { secretWord, shapeSpans, type Span } from './secret-shapes.ts';
 
 export type Mask = (text: string) => string;
 
-/** A mask that also serves text which is cut, as half a secret no longer looks like one. */
+/** A mask that also handles truncated or streamed text. A plain mask would not recognise half of a secret. */
 export interface CuttingMask extends Mask {
-  /** About the last `length` characters, masked in the light of what came before them. */
+  /**
+   * About the last `length` characters. Secrets are found in the whole text, so one that spans the cut is masked too.
+   */
   tail(text: string, length: number): string;
   stream(show: (text: string) => void): MaskedStream;
 }
 
 const hidden = '[masked]';
 const secretName = new RegExp(`(?:${secretWord}|authorization|cookie|_key|_pat)$`, 'i');
-/** Colours may stand inside a secret or after its name, as grep leaves them. A stream may end in half of one. */
+/**
+ * Colour codes can appear inside a secret or after its name, as in grep's output. A stream may end in half of a code.
+ */
 const colour = /\x1b(?:\[[\d;]{0,40}(?:[mK]|$)|$)/g;
 
 export function secretsIn(env: Record<string, string>): string[] {
@@ -27,7 +31,7 @@ export function maskFor(env: Record<string, string>): CuttingMask {
   return maskOf(secretsIn(env));
 }
 
-/** Hides these secrets, also as JSON and a terminal spell them, and whatever else has the shape of one. */
+/** Hides `secrets`, also in their JSON-escaped and CRLF forms, and anything else that has the shape of a secret. */
 export function maskOf(secrets: string[]): CuttingMask {
   const spellings = secrets.flatMap((each) => [each, JSON.stringify(each).slice(1, -1), each.replaceAll('\n', '\r\n')]);
   const known = [...new Set(spellings)];
@@ -50,7 +54,7 @@ function knownSpans(text: string, known: string[]): Span[] {
   return spans;
 }
 
-/** Searches the text without its colours, and gives the places in the text as it is. */
+/** Searches the text without its colour codes, and returns the spans as positions in the original text. */
 function pastColours(text: string, find: (plain: string) => Span[]): Span[] {
   const spans = find(text.replace(colour, ''));
   if (spans.length === 0 || !text.includes('\x1b')) return spans;
@@ -63,7 +67,7 @@ function pastColours(text: string, find: (plain: string) => Span[]): Span[] {
   return spans.map(([start, end]) => [places[start]!, places[end - 1]! + 1]);
 }
 
-/** Spans that touch get one mark. The colours in them are kept, so that none stays switched on. */
+/** Adjacent spans become one `[masked]`. Colour codes inside them are kept, so that no colour stays switched on. */
 function hide(text: string, spans: Span[], from: number): string {
   let [masked, at, isHiding] = ['', from, false];
   for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
@@ -75,14 +79,14 @@ function hide(text: string, spans: Span[], from: number): string {
   return masked + text.slice(at);
 }
 
-/** Masks every string and name in a JSON value, and the whole of any that stands under a secret's name. */
+/** Masks every string and key in a JSON value. A string under a key that names a secret is hidden entirely. */
 export function maskedJson(json: unknown, mask: Mask): string {
   return JSON.stringify(json ?? null, (key, item: unknown) => {
     if (typeof item === 'string') return secretName.test(key) ? hidden : mask(item);
     if (typeof item !== 'object' || item === null || Array.isArray(item)) return item;
     const masked = new Map<string, unknown>();
     for (const [name, field] of Object.entries(item)) {
-      // Two names that mask alike must not hide a field from whoever approves it.
+      // Two keys may be equal after masking. Keep both, or a field would be hidden from the person who approves it.
       let shown = mask(name);
       while (masked.has(shown)) shown += ` ${masked.size}`;
       masked.set(shown, field);
@@ -91,7 +95,7 @@ export function maskedJson(json: unknown, mask: Mask): string {
   });
 }
 
-/** A brief or a message as it is shown: masked, and cut to `length`. A very long one is cut first, to bound the masking. */
+/** A brief or a message for display: masked, and cut to `length`. A very long text is cut first, to limit the work. */
 export function maskedExcerpt(text: string, mask: Mask, length = 4000): string {
   return abridged(mask(abridged(text, 20_000)), length);
 }

@@ -10,19 +10,19 @@ export interface Finder {
   hide(text: string, spans: Span[], start: number): string;
 }
 
-/** Completes whatever secret a text may end in. The `@` is for the password of a URL. */
+/** Appended to the text, this completes any partial secret at its end. The `@` is for the password in a URL. */
 const continuation = `${'A1'.repeat(32)}@`;
-/** A whole line, a question or a port, after which a program may well wait. */
+/** Endings after which a program may wait, so nothing is held back: a full line, a question or a port. */
 const restingEnd = /(?:\n|[:?] ?|:\d{2,5})$/;
-/** Fewer characters than these tell nothing of a secret, and too many words end in them. */
+/** A shorter prefix of a secret is not held back. It reveals nothing, and too many ordinary words end in it. */
 const shortestStart = 3;
 const contextLength = 1024;
-/** More than any secret, and so the most that is ever looked at again. */
+/** Longer than any secret. It limits how much text is held back and scanned again. */
 export const longestSecret = 16_384;
 
 /**
- * Masks text that comes in pieces. It holds back only an end that may be the start of a secret, so a question that
- * has no line break shows at once. It keeps what it last showed, as a secret's name may be in there.
+ * Masks text that arrives in pieces. It holds back only an ending that may be the start of a secret, so a question with
+ * no line break appears at once. It remembers the text that it last showed, which may contain a secret's name.
  */
 export class MaskedStream {
   private text = '';

@@ -5,7 +5,7 @@ export function didYouMean(word: string, choices: readonly string[]): string {
   if (choices.length === 0 || word.length > 100) return '';
   const typed = word.toLowerCase();
   const nearest = closest(typed, [...choices]);
-  // A longer name for the same thing, as "Claude Code" is, is many edits away.
+  // Also match by word: a longer name for the same thing, such as "Claude Code", is many edits away.
   const words = typed.split(/[\s_-]+/);
   const meant =
     distance(typed, nearest) <= Math.max(Math.min(2, typed.length - 1), typed.length / 3)

@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import { widthOf } from './width.ts';
 
-/** With `~` for the person's home. */
+/** Abbreviates the person's home folder to `~`. */
 export function fromHome(path: string, userHome: string | undefined): string {
   return userHome && `${path}/`.startsWith(`${userHome}/`) ? `~${path.slice(userHome.length)}` : path;
 }
 
-/** Cuts a safe path at its start, as its end says more. */
+/** Truncates a path from the left, because its end is more informative. The path must be safe for a terminal. */
 export function endOfPath(path: string, columns: number): string {
   if (widthOf(path) <= columns) return path;
   const characters = [...path].slice(-Math.max(1, columns));

@@ -31,7 +31,7 @@ export function verbOf({ action, tool_name }: Permission, source: PromptSource):
   return t(verbs[action.type]);
 }
 
-/** All that a permission would allow. An input field is left out only when the other parts say the same. */
+/** Everything that a permission would allow. An input field is left out only if another part already shows it. */
 export function permissionParts({ action, input, tool_name }: Permission, taskFolder: string): PermissionPart[] {
   const folder = (action.type === 'command' ? action.cwd : undefined) ?? taskFolder;
   const diff = action.type === 'edit' ? action.diff : undefined;

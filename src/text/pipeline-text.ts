@@ -1,4 +1,4 @@
-// What the shell and the control room both say of a pipeline.
+// Text about pipelines that the shell commands and the control room share.
 import type { TaskCard } from '../protocol/room.ts';
 import type { Candidate, Invocation } from '../protocol/task.ts';
 import { clockTime } from './days.ts';
@@ -37,7 +37,9 @@ export function partNameOf({ meeting, part_of }: TaskCard): string | undefined {
   return meeting?.member ?? (part_of && t(steps[part_of.step]));
 }
 
-/** What goes before its title in a flat list. The title of a review says what it is already. */
+/**
+ * The prefix for a task's title in a flat list. A review gets none, because its title already says that it is a review.
+ */
 export function partPrefixOf(task: TaskCard): string | undefined {
   return task.part_of?.step === 'review' ? undefined : partNameOf(task);
 }

@@ -9,9 +9,12 @@ interface Preamble {
   /** How to ask to leave the sandbox. */
   leaving: string;
   closing: string;
-  /** Stands in for `closing` in a reviewer's brief. */
+  /** Replaces `closing` in a reviewer's brief. */
   verdict: string;
-  /** Each stands in for `closing` in a task with a schema. `typed` is for a CLI that gives the model the schema itself. */
+  /**
+   * In a task with a schema, `typed` or `schema` replaces `closing`. `typed` is for a CLI that passes the schema to the
+   * model itself.
+   */
   typed: string;
   schema(json: string): string;
   /** Sends back an answer whose flaws are fenced with `tag`. */

@@ -1,12 +1,12 @@
-// A private key is found by its BEGIN or END line, since what stands between its lines can be anything: line numbers,
-// file names, the marks of a diff, quotes or JSON's escapes.
+// A private key is found by its BEGIN or END line, because anything can appear between its lines: line numbers, file
+// names, diff markers, quotes or JSON escapes.
 import type { Span } from './secret-shapes.ts';
 
 const marker = /-----(BEGIN|END) [A-Z\d ]{0,30}PRIVATE KEY(?: BLOCK)?-----/g;
 /** An escaped line break is matched too, so that its letter does not start a run. */
 const base64Run = /\\[nrt]|((?:[A-Za-z\d+/=]|\\\/){1,4096})/g;
 const lineEnd = /^[ "',+$]{0,4}(?:[\r\n]|\\+[rn]|-----END|$)/;
-/** The most that stands between two lines of one key. */
+/** The longest gap between two lines of one key, in characters. */
 const longestGap = 300;
 
 /** The lines of each private key, also of a key whose start or end was cut off. */
@@ -28,7 +28,7 @@ export function privateKeySpans(text: string): Span[] {
   });
 }
 
-/** Where the key begins that the text has not yet ended. */
+/** The position of a last BEGIN line that has no END line yet. */
 export function openKeyStart(text: string): number | undefined {
   const last = [...text.matchAll(marker)].at(-1);
   return last?.[1] === 'BEGIN' ? last.index : undefined;
@@ -53,7 +53,7 @@ function keyLines(text: string, [start, end]: Span, isAdded: boolean, isClosed: 
       else shortLine ??= span;
     }
   }
-  // The last line may be as short as a word, so only the END line after it tells it from one.
+  // A key's last line may look like an ordinary word, so it counts only if an END line follows.
   return isClosed && shortLine ? [...lines, shortLine].sort(([a], [b]) => a - b) : lines;
 }
 

@@ -3,7 +3,7 @@ import { onMachine } from './on-machine.ts';
 import { permissionParts, verbOf } from './permission-parts.ts';
 import { revealed } from './safe-text.ts';
 
-/** The whole of what is asked. The seat's words stand behind a bar, so that they cannot pass for ours. */
+/** The full text of a prompt. The seat's text is quoted behind a bar, so that it cannot be mistaken for seatmux's. */
 export function promptText({ prompt_id, provider, machine, cwd, ask, source }: OpenPrompt): string {
   const [verb, lines] =
     ask.kind === 'question'

@@ -3,7 +3,7 @@ import { stripVTControlCharacters } from 'node:util';
 
 const hidden = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]|(?! )\p{Zs}/gu;
 const harmful = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g;
-/** Node runs out of stack on one sequence of megabytes. */
+/** The length is limited, because Node overflows the stack on a single escape sequence of several megabytes. */
 const fromEscape = /[\x1b\x9b][^\n]{0,65535}/g;
 
 function mark(character: string): string {
@@ -12,7 +12,10 @@ function mark(character: string): string {
   return `‹U+${code.toString(16).toUpperCase().padStart(4, '0')}›`;
 }
 
-/** For what the person is asked to approve: nothing is dropped, and all that a terminal would hide or obey becomes a mark. Keeps line feeds. */
+/**
+ * For text that the person is asked to approve. Nothing is dropped: every character that a terminal would hide or obey
+ * becomes a visible mark. Keeps line feeds.
+ */
 export function revealed(text: string): string {
   return text.replace(hidden, (character) => (character === '\n' ? character : mark(character)));
 }

@@ -37,7 +37,7 @@ function wordsFor(issue: z.core.$ZodIssue): string {
   return `must have ${side} ${counted(bound, issue.origin === 'string' ? 'character' : 'item')}`;
 }
 
-/** How a list or a table is written, unless the schema gives an example of its own. */
+/** An example of the expected list or object. Undefined if the schema has its own error message. */
 function shapeFor(schema: z.ZodType, issue: z.core.$ZodIssue): string | undefined {
   if (issue.code !== 'invalid_type' || !issue.message.startsWith('Invalid input')) return undefined;
   const isList = issue.expected === 'array';
@@ -54,7 +54,7 @@ function keysAt(schema: z.ZodType, path: PropertyKey[]): string[] {
   return Object.keys(node?.properties ?? {}).filter((key) => key !== '$schema');
 }
 
-/** Parses a request's arguments, or refuses them by name. */
+/** Parses a request's arguments, or throws a refusal that names the bad argument. */
 export function parseArguments<Schema extends z.ZodType>(schema: Schema, input: unknown): z.infer<Schema> {
   const { data, error } = schema.safeParse(input, { reportInput: true });
   if (!error) return data;

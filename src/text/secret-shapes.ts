@@ -1,6 +1,6 @@
-// What tells a secret that nobody has named to us: its own shape, or the name that it stands under.
+// Finds secrets whose values seatmux does not know, by their format or by the name that they are assigned to.
 
-/** From where to where, in a text. */
+/** A range of positions in a text. */
 export type Span = [start: number, end: number];
 
 export const secretWord: string = [
@@ -12,7 +12,7 @@ const name = `(?:${secretWord}|;pwd|\\b(?:pwd|pass)(?= = )|[\\s:]_auth|^_auth|cl
 const shellSyntax = String.raw`"'\`$;|&<>(){}\\`;
 const value = String.raw`[^\s${shellSyntax}]`;
 const phrase = String.raw`[^\r\n${shellSyntax}]`;
-/** Between two parts of a password, and neither a variable nor a second command. */
+/** Shell characters that may occur inside a password, where they start neither a variable nor a second command. */
 const innerMarks = String.raw`(?:\${1,3}(?![A-Z_]{2})|&)`;
 const quote = String.raw`\\{0,3}["']`;
 const blanks = String.raw`[ \t]{0,40}`;
@@ -36,8 +36,9 @@ interface Shape {
 }
 
 /**
- * `lead` stays and `secret` is hidden. Every open repetition ends its pattern, which keeps them linear,
- * and is a plain `*`, as V8 runs out of stack on a long match of `{n,}`.
+ * The match of `lead` stays visible, and that of `secret` is hidden. An unbounded repetition must come last in its
+ * pattern, which keeps matching linear. It must be a plain `*`, because V8 overflows the stack on a long match of
+ * `{n,}`.
  */
 function shape(lead: string, secret: string, flags = 'i', isHarmless?: Shape['isHarmless']): Shape {
   return { pattern: new RegExp(`(${lead})${secret}`, `gm${flags}`), isHarmless };
@@ -67,7 +68,7 @@ const shapes: Shape[] = [
     (words) => words.split(' ').some((word) => keyword.test(word)),
   ),
 
-  // .netrc and .pgpass, where the place tells.
+  // .netrc and .pgpass, where a password is recognised by its position.
   shape(
     r`(?:\b|\\n)(?:machine ${value}{1,200}(?:${netrcField}){0,3}|default(?:${netrcField}){1,3})${netrcGap}password[ \t]{1,40}"?`,
     r`(?:(?<=")${phrase}{1,200}|${value}{1,100}(?:${innerMarks}${value}{1,100}){0,8}${value}*)`,
@@ -95,7 +96,7 @@ const shapes: Shape[] = [
   shape(r`\b(?:IDENTIFIED BY|PASSWORD) '`, r`${phrase}{4,200}(?='|$)`, ''),
 ];
 
-/** A value under a telling name: INI, TOML, YAML, JSON, XML, .env, .npmrc and source code. */
+/** A value assigned to a name that suggests a secret: INI, TOML, YAML, JSON, XML, .env, .npmrc and source code. */
 const namedShapes: Shape[] = [
   shape(
     r`(?:${name}|"auth)(?:${quote})?${blanks}(?:=>|:=|[=:])${blanks}(?:"""|'''|${quote})`,
@@ -114,13 +115,16 @@ const namedShapes: Shape[] = [
   shape(r`\bdefine\( ?["'][\w.-]{0,40}${name}["'], ?["']`, `${value}{4}${value}*`),
   shape(r`<[\w.-]{0,40}${name}>`, `${value}{4,200}(?=<|$)`),
 ];
-/** Each of those needs one of these. Most texts have none, and compiling those patterns is slow. */
+/**
+ * A quick test before `namedShapes`, which all need such a name. Most texts have none, and those patterns compile
+ * slowly.
+ */
 const anyName = new RegExp(`${name}|"auth`, 'im');
 
 const keyword =
   /^(?:null|nil|none|undefined|true|false|await|async|new|yield|typeof|function|lambda|if|or|string|str|number|bool|boolean|bytes|unknown)$/i;
 
-/** A variable, or a path to a member, and the marks after it. A word with a digit is more likely a password. */
+/** A variable or a member path, and the punctuation after it. A word with a digit is more likely a password. */
 const reference = /^!?([A-Za-z_]+|[A-Za-z_]\w{0,30}(?:\??\.[A-Za-z_]\w*){1,8})(\[.*|[,:?\]]*)$/;
 
 /** Whether what is assigned to a secret's name is an expression or a type, as in `token = next()`. */
@@ -142,7 +146,7 @@ function isCode(secret: string, lead: string, { before, after }: Around): boolea
 
 const betweenShellSyntax = new RegExp(`[^${shellSyntax}]+`, 'g');
 
-/** A span holds no shell syntax, so that a mask does not hide a command from whoever approves it. */
+/** Spans never include shell syntax, so that masking cannot hide a command from the person who approves it. */
 export function shapeSpans(text: string): Span[] {
   const spans: Span[] = [];
   for (const { pattern, isHarmless } of anyName.test(text) ? [...shapes, ...namedShapes] : shapes) {

@@ -1,6 +1,9 @@
 import type { Answer, Question } from '../protocol/prompt.ts';
 
-/** Reads one typed text for each question: an option's label or number, several with commas where that is allowed, or free text. */
+/**
+ * Parses one typed text for each question: an option's label or number, a comma-separated list of them where that is
+ * allowed, or free text.
+ */
 export function typedAnswers(questions: Question[], texts: string[]): Answer {
   const answers = questions.map(
     (question, index) => [question.question, choicesIn(texts[index] ?? '', question)] as const,

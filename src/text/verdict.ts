@@ -1,4 +1,4 @@
-// The verdict of a review or an audit. It has two values, and anything else is no verdict.
+// Parses the verdict of a review or an audit. Anything other than pass or fail counts as no verdict.
 
 export type Verdict = 'pass' | 'fail';
 
@@ -9,8 +9,8 @@ export interface Valued<Value> {
 }
 
 /**
- * Makes a reader for a field with fixed values. Emphasis, quotes and symbols such as ✅ may dress the value. Anything
- * more has to be set off by punctuation, and is returned as the remark.
+ * Makes a parser for a field with fixed values. Emphasis, quotes and symbols such as ✅ may surround the value. Any
+ * further text must be set off by punctuation, and is returned as the remark.
  */
 export function fieldReader<Value extends string>(
   spellings: Record<Value, RegExp>,
@@ -39,8 +39,8 @@ export const readVerdict = fieldReader<Verdict>({
   fail: new RegExp(`${subject}(?:fail(?:ed|s)?|not pass(?:ed)?|[不未]通过|失败)`),
 });
 
-// Emphasis, a heading or a bullet may dress the line. A quote may not: those are somebody else's words.
+// The line may have emphasis, or be a heading or a bullet. It may not be a quotation, which is somebody else's words.
 const verdictLine = /^[ \t#*_`•-]{0,12}(?:final |overall |最终)?(?:verdict|结论)[*_` ]{0,6}[:：](.*)$/i;
 
-/** What a line gives as the verdict, as it was written. Undefined for any other line. */
+/** The raw text after `Verdict:` in a line. Undefined for any other line. */
 export const verdictGivenIn = (line: string): string | undefined => verdictLine.exec(line)?.[1];

@@ -1,8 +1,8 @@
 import stringWidth from 'string-width';
 
-/** Making it takes a tenth of a command's start. */
+/** Created on first use, because that takes a tenth of a command's start-up time. */
 let graphemes: Intl.Segmenter | undefined;
-/** The segmenter's time grows with the square of what it is given. */
+/** The segmenter takes quadratic time, so it gets the text in windows of this length. */
 const windowLength = 512;
 /** ASCII, Latin letters and the room's own lines and marks: one column each, in every terminal. */
 export const narrow = ' -~\\u00a1-\\u00ac\\u00ae-\\u024f\\u2010-\\u2027‹›←-↓↳\\u2500-\\u25cf✓✗';
@@ -27,7 +27,7 @@ export function widthOf(text: string): number {
   return width;
 }
 
-/** Visits each character as a person counts them, until `visit` gives `false`. Segmenting is slow, so common text skips it. */
+/** Visits each grapheme until `visit` returns `false`. Segmenting is slow, so common text skips it. */
 export function eachCharacter(text: string, visit: (index: number, columns: number) => boolean | void): void {
   if (notCommon.test(text)) {
     for (const { segment, index } of segmentsOf(text))
@@ -41,7 +41,8 @@ export function eachCharacter(text: string, visit: (index: number, columns: numb
 function* segmentsOf(text: string): Generator<{ segment: string; index: number }> {
   for (let at = 0; at < text.length;) {
     const found = [...(graphemes ??= new Intl.Segmenter()).segment(text.slice(at, at + windowLength))];
-    // The last may go on in the next window, and a pair that was cut in two may belong to the one before it.
+    // Leave the last two segments for the next window. The last may continue there, and a surrogate pair that was cut
+    // in two may belong to the segment before it.
     const whole = at + windowLength < text.length ? found.slice(0, Math.max(1, found.length - 2)) : found;
     for (const { segment } of whole) {
       yield { segment, index: at };

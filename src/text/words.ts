@@ -1,4 +1,4 @@
-// The control room's words. A phrase is its English text, and has to have a Chinese one to compile.
+// The control room's translations. A phrase's key is its English text, and it compiles only if it has a Chinese text.
 import type { Language } from './preamble.ts';
 import { adoption } from './zh/adoption.ts';
 import { commands } from './zh/commands.ts';
@@ -21,7 +21,7 @@ import { teamView } from './zh/team-view.ts';
 import { teams } from './zh/teams.ts';
 import { worklist } from './zh/worklist.ts';
 
-/** They are not merged, as that would slow every command's start. */
+/** The tables are not merged into one, because that would slow every command's start. */
 export const chineseTables = [
   room,
   prompts,
@@ -59,12 +59,12 @@ export function isPhrase(text: string): text is Phrase {
 
 let spoken: Language = 'en';
 
-/** For the whole process, which has one person before it. */
+/** Sets the language of the whole process, which serves only one person. */
 export function speak(language: Language): void {
   spoken = language;
 }
 
-/** Fills each `{name}` from `values`. A phrase written `one|many` goes by `values.count`. */
+/** Fills each `{name}` from `values`. In a phrase written `one|many`, `values.count` selects the form. */
 export type Translate = (phrase: Phrase, values?: Record<string, string | number>) => string;
 
 export function translator(language: Language): Translate {

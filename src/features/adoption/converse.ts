@@ -1,11 +1,12 @@
 import type { Choice } from '../../core/roster/roster.ts';
 import { planSeat } from '../../core/seats/seat-plan.ts';
+import { withScratchOn } from '../../process/scratch.ts';
 import type { Pipes, Provider } from '../../providers/provider.ts';
 import { probe } from '../members/probe.ts';
 
 /**
- * Probes a CLI, and hands its pipes to `talk`. A seat's own handshake would open a thread, which some CLIs then keep.
- * The roster is not asked: no model is called, so neither a cooldown nor a tier matters.
+ * Probes a CLI, and passes its pipes to `talk` in place of the usual handshake. That handshake would open a thread,
+ * which some CLIs then keep. This skips the roster: no model is called, so cooldowns and tiers do not matter.
  */
 export async function converse<Answer>(
   start: Pick<Choice, 'member' | 'machine' | 'executable' | 'env'>,
@@ -22,12 +23,9 @@ export async function converse<Answer>(
       emit({ type: 'finished', outcome: { status: 'succeeded' } });
     },
   });
-  const folder = await machine.makeScratch();
-  try {
+  return withScratchOn(machine, (folder) => {
     const terms = { launchTier: member.provider.abilities.tiers[0] ?? 'ask', options: {}, applied: [] };
     const plan = planSeat({ ...start, terms, access: 'read', tempFolders: [] }, folder);
-    return await probe({ ...plan, provider: { ...plan.provider, connect } }, () => answer);
-  } finally {
-    await machine.removeScratch(folder);
-  }
+    return probe({ ...plan, provider: { ...plan.provider, connect } }, () => answer);
+  });
 }

@@ -21,9 +21,9 @@ import { cutToWidth } from '../../text/width.ts';
 import { converse } from './converse.ts';
 
 const wordsColumns = 200;
-/** Enough that a secret which begins in the shown part is masked whole. */
+/** Mask this many characters before cutting, so that a secret which begins in the shown part is masked whole. */
 const maskedLength = 8000;
-/** A title may be cut short, so only this much of a preamble has to match. */
+/** A CLI may truncate a thread's title, so only this much of a preamble has to match. */
 const preambleStarts = Object.values(preambles).map(({ opening }) => opening.slice(0, opening.indexOf('seatmux') + 7));
 
 interface Parts {
@@ -34,7 +34,9 @@ interface Parts {
   settings: Settings;
 }
 
-/** A named provider that cannot list is refused. Otherwise each installed one is asked, and a failure is reported. */
+/**
+ * Refuses if the named provider cannot list threads. With no provider, asks every installed one and reports failures.
+ */
 export async function listOutsideThreads(
   parts: Parts,
   { provider, cwd, limit }: Params<'sessions'>,
@@ -91,7 +93,9 @@ function cannotList({ provider }: Member): Refusal {
   });
 }
 
-/** Reads no more first words than it needs, as each may take a look into a large file. */
+/**
+ * The newest `count` threads that began outside seatmux. It stops there, as each `firstWords` may read a large file.
+ */
 async function newestOutside(
   found: NativeThread[],
   { provider }: Member,
@@ -104,13 +108,13 @@ async function newestOutside(
   for (const thread of found.sort((a, b) => (b.updatedAt ?? 0) - (a.updatedAt ?? 0))) {
     const { id, updatedAt } = thread;
     if (threads.size === count) break;
-    // No task could name such an id.
+    // Skip duplicates, and ids that `session_id` would not accept.
     if (threads.has(id) || wordSchema.safeParse(id).data !== id) continue;
     const tasks = await tasksOnThread(database, id);
-    // The task that began a thread asked for no thread, or for a copy of another.
+    // Skip threads that seatmux began. The task that began one has no `session_id`, and is not a fork of this thread.
     if (tasks.some(({ spec }) => spec.session_id === undefined && spec.fork_of?.session_id !== id)) continue;
     const words = (await thread.firstWords())?.trim();
-    // The preamble still tells once the tasks are pruned, or if they belong to another home.
+    // The preamble identifies a seatmux thread even if its tasks were pruned, or belong to another home.
     if (words === undefined || preambleStarts.some((start) => words.startsWith(start))) continue;
     const leftAt = await threadLeftAt(database, id);
     const wasUsed = await wasUsedSince(leftAt, provider, id, place);

@@ -1,4 +1,4 @@
-// The person sends a seat what went wrong with its work. It is one follow-up, and nothing lands by it.
+// Lets the person send a failure back to the seat that did the work. This starts one follow-up, and lands nothing.
 import type { Caller } from '../../core/caller.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -32,7 +32,7 @@ export async function sendBack(
   const landing = landing_id === undefined ? undefined : await tasks.find(landing_id);
   const reports = [landing, whole, work].filter((task) => task !== undefined);
 
-  // What failed on the merged result can be seen and fixed only with the base branch in the worktree.
+  // The seat can reproduce and fix a failure of the merged result only with the base branch in its worktree.
   const failedLanding = reports.find(({ error }) => error?.code === 'check_failed' || error?.code === 'merge_conflict');
   const conflicts =
     failure === 'conflict' || failedLanding ? await bringInBase(worktreeActions, caller, work) : undefined;
@@ -52,7 +52,10 @@ export async function sendBack(
   await seatMessages.sendWork(caller, { invocation_id: work.id, request_id }, message, checked);
 }
 
-/** Gives the files that now have conflicts, or why the branch could not be brought in, such as conflicts from before. */
+/**
+ * Updates the worktree from its base branch. Returns the files that now conflict, or why the update was refused, such
+ * as earlier unresolved conflicts.
+ */
 async function bringInBase(actions: WorktreeActions, caller: Caller, { id }: TaskRecord): Promise<string> {
   try {
     const { conflicts = [] } = await actions.act(caller, { action: 'update', invocation_id: id });

@@ -50,7 +50,10 @@ export class Handover {
     });
   }
 
-  /** Models often add `release: false` to a claim. It withdraws an offer only from the current or last boss. */
+  /**
+   * Models often add `release: false` to a claim. It withdraws an offer only if it comes from the workspace's current
+   * or previous boss. From any other boss it is a claim.
+   */
   private async isClaim(caller: Caller, workspace: Workspace): Promise<boolean> {
     const { workspaces } = this;
     const own = [await workspaces.of(caller), workspaces.movedFrom(caller)];
@@ -81,7 +84,7 @@ export class Handover {
       note: note === undefined ? workspace.offer?.note : mask(note),
       cwd: cwd ?? last?.cwd,
     };
-    // Changed before the write, as a dispatch during it stores the workspace too.
+    // Change the object before the write: a dispatch during the write also stores the workspace.
     const before = { offer: workspace.offer, title: workspace.title };
     workspace.offer = release ? offer : undefined;
     if (title?.trim()) workspace.title = titleFrom(title, mask);
@@ -101,7 +104,7 @@ export class Handover {
     const own = await workspaces.of(caller);
     const offer = offerOf(workspace, maxBytes / 2);
     if (own !== workspace) {
-      // A meeting that this chat is opening lands wholly before the claim, or wholly after it.
+      // Pause the flows, so that a meeting which this chat is opening is stored entirely before or after the claim.
       await this.flows.whilePaused(async () => {
         await this.checkMayClaim(own, workspace);
         await workspaces.transfer(workspace, caller, own);
@@ -130,7 +133,7 @@ export class Handover {
       );
     }
     const work = await Promise.all([newestWork(database, 1, own.id), newestMeetings(database, 1, own.id)]);
-    // A task that was accepted during those reads is not in them.
+    // Those reads miss a task that was accepted meanwhile, so check the live tasks too.
     if (work.flat().length === 0 && waits.liveIn(own.id).size === 0) return;
     throw new Refusal('workspace_in_use', 'This chat has dispatched work of its own, and a chat has one workspace.', {
       next: 'Claim it from a new chat.',

@@ -21,7 +21,7 @@ const cardFilesBytes = 1000;
 const commandLength = 500;
 const mostConflicts = 30;
 const mostEarlier = 50;
-/** A room's snapshot has this many unread pieces of work, and this many worktrees, beside the newest tasks. */
+/** Besides the newest tasks, a room's snapshot has up to this many unread pieces, and up to this many worktrees. */
 const mostOld = 200;
 const mostRelatives = 1000;
 
@@ -56,7 +56,7 @@ export class Cards {
     );
   }
 
-  /** As the list of seats shows them: under the title of their thread, with what came before and what became of the work. */
+  /** Cards for the list of seats. Each has its thread's title, the thread's earlier tasks and the state of its work. */
   async ofSeats(tasks: TaskRecord[]): Promise<TaskCard[]> {
     const { database } = this;
     const heads = tasks.filter(({ work_id }) => work_id !== undefined);
@@ -72,7 +72,7 @@ export class Cards {
     return cards.map((card, index) => {
       const own = threads.get(card.seat_id);
       if (!own) return card;
-      // A pipeline that goes on in a seat's thread is a follow-up like any other.
+      // A pipeline that continues a seat's thread takes that thread's title, like any other follow-up.
       const { title } = (!own.isNamed && threads.get(workSeats.get(card.invocation_id) ?? '')) || own;
       const isLast = own.taskIds.at(-1) === card.invocation_id;
       const earlier = isLast && own.taskIds.length > 1 ? own.taskIds.slice(0, -1) : undefined;
@@ -80,7 +80,7 @@ export class Cards {
     });
   }
 
-  /** Each under its own title. */
+  /** Cards with each task's own title, not its thread's. */
   async ofTasks(tasks: TaskRecord[]): Promise<TaskCard[]> {
     const { database } = this;
     const landingIds = tasks.flatMap(({ id, job, owner }) => (job && owner ? id : []));
@@ -150,7 +150,7 @@ export class Cards {
     return [...others, ...newest].sort((a, b) => a.created_at - b.created_at);
   }
 
-  /** The recent tasks, those that may need the person however old, and what belongs to their rows. In no order. */
+  /** The recent tasks, older tasks that may need the person, and the related tasks that their rows show. Unordered. */
   async tasksForRoom(limit: number): Promise<TaskRecord[]> {
     const { database, tasks, unread } = this;
     const [recent, ...old] = await Promise.all([

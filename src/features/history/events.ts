@@ -11,13 +11,13 @@ import { abridged } from '../../text/bytes.ts';
 const pageSize = 200;
 const next = `Leave out --since to read all that is kept, or give --since ${fromNow} for new events only.`;
 
-/** The next page of events. With `follow`, it waits for one, or until the request is given up. */
+/** The next page of events. With `follow`, waits until there is an event or `signal` aborts. */
 export async function readEvents(
   database: Database,
   { since, follow }: Params<'events'>,
   signal: AbortSignal,
 ): Promise<EventPage> {
-  // This returns at once, so that a follower has a real cursor before it can lose its connection.
+  // Return at once, so that a follower has a real cursor before it can lose its connection.
   if (since === fromNow) return { events: [], cursor: cursorOf(await lastPlace(database)) };
   let wake = (): void => {};
   const onChange = (): void => wake();
@@ -64,7 +64,7 @@ function eventOf(row: EventRow): HistoryEvent {
   const { waiting, review, prompt, closed, round } = facts ?? {};
   const details = maskedRecord({
     ...(task && namesOf(task)),
-    // A task that is reviewed gets its review after it has ended.
+    // A review is added to a task after it has ended, so use the review as it was at the time of the event.
     ...(task && type === 'task_ended' && endOf({ ...task, review: review ?? undefined })),
     ...(waiting && { waiting: { on: waiting.on, until: waiting.until ? isoTime(waiting.until) : undefined } }),
     ...prompt,

@@ -132,7 +132,7 @@ export class History {
     };
   }
 
-  /** A round's id stands for its meeting. */
+  /** A round's id resolves to its meeting. */
   private async find(id: string): Promise<TaskRecord | MeetingRecord> {
     const { database, tasks, rounds } = this;
     const live = tasks.live.get(id);
@@ -176,7 +176,7 @@ export class History {
   }
 }
 
-/** A member could otherwise look up what the rules of its meeting keep from it. */
+/** Refuses seats. Otherwise a meeting member could look up what the meeting's rules hide from it. */
 function checkMayReadPrivate({ nested }: Caller): void {
   if (!nested) return;
   throw new Refusal('nested_dispatch', 'You are running as a seat, and a seat may read only the record of a meeting.', {

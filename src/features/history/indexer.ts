@@ -22,7 +22,7 @@ export class Indexer {
     this.soon();
   }
 
-  /** Never rejects: what cannot be indexed now is tried again the next time. */
+  /** Never rejects. Whatever fails to be indexed is retried on the next call. */
   catchUp(): Promise<void> {
     const { database } = this;
     const failed = (error: unknown): void => void (database.isClosed || logFailure(error));

@@ -15,7 +15,7 @@ import { memberOf, outlineOf, withResults } from '../meetings/round-views.ts';
 
 const messageFrameBytes = 340;
 const smallestMessageBytes = 600;
-// Stored text grows by about this much in JSON, with room to spare.
+// An upper estimate of how much stored text grows when it is escaped as JSON.
 const escapeFactor = 1.25;
 
 interface Reading {

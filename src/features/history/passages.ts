@@ -12,7 +12,7 @@ import { eventsOfType } from '../../store/transcripts.ts';
 /** Only this much of each end of a long text is searched. */
 const endBytes = 64 * 1024;
 
-/** A text that never changes. */
+/** One searchable text. It never changes, so it is indexed only once. */
 export interface Passage {
   name: string;
   in: Snippet['in'];

@@ -13,7 +13,7 @@ import { compact, dueHistory, removeDueHistory, type Bounds, type Due } from '..
 import type { Database } from '../../store/sqlite.ts';
 import { unitMs } from '../../text/duration.ts';
 
-/** A chat has at least this many days to collect its results, whatever `days` says. */
+/** A boss's chat gets at least this many days to receive its results, even if `days` is smaller. */
 const leastDaysToReceive = 7;
 
 type Request = HistoryBounds & Pick<Bounds, 'goneWorktrees'> & { isDryRun: boolean };

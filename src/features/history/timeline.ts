@@ -18,12 +18,12 @@ interface Sources {
   cards: Cards;
 }
 
-/** A gist is looked for in this much of an answer's start. */
+/** The gist is taken from this many bytes at the start of an answer. */
 const gistBytes = 2000;
 const errorBytes = 1000;
 const filesBytes = 1000;
 
-/** Only a meeting's last round can change, so a viewer that has the rest asks from there on. */
+/** Only a meeting's last round can change, so a viewer that has the earlier rounds passes it as `since_round`. */
 export async function timelineOf(sources: Sources, { group_id, since_round }: Params<'timeline'>): Promise<Timeline> {
   const { database, roundViews, tasks, cards } = sources;
   const meeting = await findMeeting(database, group_id);

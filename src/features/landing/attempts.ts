@@ -1,4 +1,4 @@
-// What a landing is to do, and the record of the task that makes an attempt at it.
+// Builds the task record for each attempt of a landing, and chooses its check.
 import { join } from 'node:path';
 import { isPerson, type Caller } from '../../core/caller.ts';
 import { newFence } from '../../core/tasks/brief.ts';
@@ -27,7 +27,10 @@ export interface Ground {
 
 type Check = Pick<TaskRecord, 'cwd' | 'granted'> & Pick<TaskRecord['spec'], 'check' | 'author'>;
 
-/** The argument, else the project's check, else the task's own. What the person allowed for that task still holds. */
+/**
+ * The check to run: the `check` argument, else the project's, else the task's own. For a task's own check, the
+ * permissions that the person granted to that task still apply.
+ */
 function checkFor(caller: Caller, { check, unchecked }: LandRequest, ground: Ground, last: TaskRecord): Check {
   const { worktree, tasks, namedId, projects } = ground;
   if (unchecked && !isPerson(caller))
@@ -42,7 +45,7 @@ function checkFor(caller: Caller, { check, unchecked }: LandRequest, ground: Gro
   return { check: own.spec.check, author: own.spec.author, cwd: own.cwd, granted: own.granted };
 }
 
-/** The check runs on the terms of the seat that did the work, so it is in the sandbox if the seat was. */
+/** The attempt copies the tier and options of the seat that did the work, so its check is sandboxed if the seat was. */
 export function firstAttempt(caller: Caller, request: LandRequest, ground: Ground): TaskRecord {
   const { id: flow, workspace_id, worktree, tasks, projects } = ground;
   const last = tasks.findLast(({ access }) => access === 'write') ?? tasks.at(-1)!;
@@ -99,7 +102,7 @@ export function firstAttempt(caller: Caller, request: LandRequest, ground: Groun
   };
 }
 
-/** The same request, with nothing of how the last attempt went. */
+/** A copy of the last attempt's record, with its results cleared. */
 export function nextAttempt(last: TaskRecord, retries: boolean): TaskRecord {
   const id = newId();
   const { spec } = last;
@@ -114,7 +117,7 @@ export function nextAttempt(last: TaskRecord, retries: boolean): TaskRecord {
 
 export const briefOfAttempt = ({ title, origin }: TaskRecord): string => `Land "${title}" on ${origin?.base_branch}.`;
 
-/** What the seat that did the work is told of an attempt that failed. */
+/** The brief that asks the seat to fix a failed attempt. */
 export function briefToFix({ to_fix = '', origin }: TaskRecord, language: Language): string {
   const fence = newFence('report');
   return `${preambles[language].notLanded(origin?.base_branch ?? '', fence.tag)}\n\n${fence.around(to_fix, {})}`;

@@ -1,4 +1,4 @@
-// The commands that a landing runs as the person's own git: with their hooks, their identity and their signing.
+// The git commands that a landing runs on the person's behalf, with their hooks, identity and signing.
 import { refusedByHook } from '../../git/commit-only.ts';
 import { commitArguments } from '../../git/trees.ts';
 import { shellWord } from '../../text/shell-word.ts';

@@ -1,4 +1,4 @@
-// One attempt of a landing: it waits for the branch, lands, and says truly how it ended, also after a crash.
+// One attempt of a landing. It waits for the branch, lands, and reports whether the work landed, even after a crash.
 import { logFailure } from '../../core/log.ts';
 import { withoutHostMarkers } from '../../core/roster/seat-environment.ts';
 import type { Checks } from '../../core/tasks/checks.ts';
@@ -29,7 +29,7 @@ const succeeded: Ending = { status: 'succeeded' };
 
 export class LandingJob implements Job {
   readonly name = landingName;
-  /** The line of landings for each branch. */
+  /** The queue of landings for each branch. */
   private readonly lines = new Locks();
 
   constructor(
@@ -71,7 +71,7 @@ export class LandingJob implements Job {
     throw new Refusal('not_found', 'The worktree was removed.', { next: 'Nothing is left to land.' });
   }
 
-  /** The next in line starts once this task's end is stored. */
+  /** Waits for this task's turn on the branch. The next landing in the queue starts once this task's end is stored. */
   private async waitForBranch(task: LiveTask, origin: Repository, worktree: WorktreeRecord): Promise<void> {
     const key = JSON.stringify([worktree.machine, await origin.at(worktree.path).sharedFolder(), worktree.base_branch]);
     const isFirst = new Promise<void>((resolve) => void this.lines.run(key, () => (resolve(), task.ended)));
@@ -84,7 +84,8 @@ export class LandingJob implements Job {
     const project = preparing(await this.worktrees.projectsIn(origin, task.record.spec.cwd));
     const site = { env, tempFolders: await tempFoldersOn(task.machine, env) };
     const staging = { task, checks: this.checks, origin, site, project };
-    // The hooks of the person's own checkout: a seat may have edited those in its worktree, and husky's are not there.
+    // Use the hooks of the person's checkout. A seat may have edited the hooks in its worktree, and husky's are missing
+    // there.
     const hooks = await origin.at(await this.worktrees.originOf(origin.folder, task.machine)).hooksFolder();
     if (hooks === undefined) {
       throw new Refusal('git_failed', `git cannot say where the hooks of ${origin.folder} are.`, {
@@ -125,7 +126,7 @@ export class LandingJob implements Job {
     return { status: 'failed', error: { ...error, message: task.mask(error.message) } };
   }
 
-  /** Git knows whether the branch moved before a stop, a crash or a broken link. */
+  /** Ends an attempt after a stop, a crash or a broken link. It asks git whether the branch had already moved. */
   private async cutShort(task: LiveTask, cause?: unknown): Promise<Ending> {
     const { candidate, landed, machine, origin } = task.record;
     if (landed) return succeeded;
@@ -163,7 +164,7 @@ function originOf({ machine, caller, stopper }: LiveTask, { repository }: Worktr
   return new Repository(machine, repository, machine.inherited(withoutHostMarkers(caller.env)), stopper.signal);
 }
 
-/** Brings the base branch into the worktree, and gives what the seat has to know of that. */
+/** Brings the base branch into the worktree, and returns a report for the seat. */
 async function updateForSeat(origin: Repository, worktree: WorktreeRecord): Promise<string> {
   try {
     const { conflicts, warnings } = await updateWorktree(origin, worktree, worktree.title);
@@ -174,11 +175,11 @@ async function updateForSeat(origin: Repository, worktree: WorktreeRecord): Prom
   }
 }
 
-/** Undefined for a fault that is not the landing's own, such as a full store. */
+/** Undefined for an error that is not specific to landing, such as a full disk under the store. */
 function errorOf(cause: unknown): TaskError | undefined {
   if (cause instanceof CheckFailure) return { code: 'check_failed', message: cause.message };
   if (!(cause instanceof Refusal)) return undefined;
-  // The merged work may be what broke the set-up, and the check cannot pass without it.
+  // A failed set-up counts as a failed check: the merged work may have broken it, and the check cannot pass without it.
   const code = cause instanceof SetUpFailure ? 'check_failed' : landingCodeSchema.safeParse(cause.code).data;
   return code && { code, message: `${cause.message}\n${cause.next}` };
 }

@@ -11,7 +11,7 @@ import { flawInHistory, setAside, uncarried, type Work } from '../../git/work.ts
 import { afterMergeLine, type CommitPlan } from './commit-line.ts';
 import { buildAndCheck, hasHooks, type Staging } from './staging.ts';
 
-/** False if the branch moved meanwhile. */
+/** Returns false if the branch moved meanwhile, in which case the caller starts again. */
 export async function landOnce(
   staging: Staging,
   work: Work,
@@ -33,7 +33,7 @@ export async function landOnce(
       task.addWarnings(await moveWorktreeAfter(work, { commit: onto, tree, reason: 'seatmux: update' }));
     return true;
   }
-  // A check can take long, so the person first hears of what they have to move out of the way.
+  // A check can take long, so refuse now if the person's uncommitted files are in the way.
   await checkoutFor(work, changes);
 
   const plan: CommitPlan = { hooks, message: message ?? (keepsHistory ? `Merge "${title}"` : title) };
@@ -56,7 +56,7 @@ export async function landOnce(
   return true;
 }
 
-/** A landing must not report work as landed that stays behind in the worktree. */
+/** Refuses if some of the work would stay behind in the worktree, because the landing would report it as landed. */
 async function checkCarried(work: Work): Promise<void> {
   await checkNoMarkers(work);
   const lost = await uncarried(work);

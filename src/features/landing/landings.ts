@@ -33,7 +33,7 @@ const stateSchema = z.object({
   /** How many attempts have begun, and the task of the latest. */
   made: z.number(),
   attempt: z.string(),
-  /** The seat's task, while it fixes what the latest attempt found. */
+  /** The id of the seat's task that is fixing the latest attempt's failure, while it runs. */
   fix: z.string().optional(),
   /** Set when the landing is stopped, so that no further task starts. */
   stopped: invocationSchema.pick({ status: true, error: true, cancelled_by: true }).optional(),
@@ -42,14 +42,17 @@ const stateSchema = z.object({
 });
 type State = z.infer<typeof stateSchema>;
 
-/** The task that tells how a landing went, once the landing has ended and unless somebody cancelled it. */
+/** The id of an ended landing's last attempt, which holds its result. Undefined if the landing was cancelled. */
 export function finalAttemptIn({ kind, ended_at, state }: FlowRecord): string | undefined {
   if (kind !== landingName || ended_at === undefined) return undefined;
   const { attempt, stopped } = stateSchema.parse(state);
   return stopped?.status === 'cancelled' ? undefined : attempt;
 }
 
-/** A landing is a flow of attempts. Between two of them, the seat that did the work fixes what the first found. */
+/**
+ * A landing is a flow of attempts. After a failed attempt, the seat that did the work fixes the failure before the
+ * next.
+ */
 export class Landings implements FlowKind<State> {
   readonly name = landingName;
   readonly state = stateSchema;
@@ -87,7 +90,7 @@ export class Landings implements FlowKind<State> {
     return { invocation_id: id, status: task?.status, ...headOf(found) };
   }
 
-  /** The record of a first attempt. Call it with the worktree's lock. */
+  /** The record of a first attempt. The caller must hold the worktree's lock. */
   async plan(
     caller: Caller,
     worktree: WorktreeRecord,
@@ -147,7 +150,7 @@ export class Landings implements FlowKind<State> {
     };
     if (ended_at !== undefined)
       return { task: { ...latest, ...own, ...stopped, outcome: stopped ? outcomeOfStop(stopped) : latest.outcome } };
-    // A task's end is not the landing's, which has yet to take its next step.
+    // The landing has not ended, even if its latest task has: the flow has yet to take its next step.
     const { status, reason, prompts, activity } = fix ? invocations.of(await tasks.find(fix), maxBytes) : latest;
     const { provider, cwd, machine, role, worktree } = latest;
     return {

@@ -24,7 +24,7 @@ export interface Staging {
   checks: Checks;
   origin: Repository;
   site: Omit<Site, 'cwd'>;
-  /** Whose `worktree.copy` and `worktree.setup` prepare the checkout. */
+  /** The project whose `worktree.copy` and `worktree.setup` prepare the checkout. */
   project?: ProjectIn;
 }
 
@@ -35,7 +35,7 @@ export async function hasHooks({ machine, env }: Repository, folder: string, nam
   return (await machine.run({ argv, cwd: '/', env })).code === 0;
 }
 
-/** Gives a commit of `tree` on the tip of the base branch, which has passed the hooks and the check. */
+/** Commits `tree` on the tip of the base branch, and returns the commit once it has passed the hooks and the check. */
 export async function buildAndCheck(staging: Staging, work: Work, tree: string, plan: CommitPlan): Promise<string> {
   const { task, checks, origin, site, project } = staging;
   const { worktree, onto } = work;
@@ -52,7 +52,8 @@ export async function buildAndCheck(staging: Staging, work: Work, tree: string, 
     if (project?.worktree.copy.length) await restoreTracked(checkout);
     await origin.machine.run({ argv: ['mkdir', '-p', '--', cwd], cwd: path, env: site.env });
     await setUp(path, project, (command, folder) => checks.runSetUp(task, command, { ...site, cwd: folder }, true));
-    // Set-up may have staged or committed, and may run the seat's scripts. It has no say in what lands.
+    // Set-up may run the seat's scripts, and may have staged or committed. Reset HEAD and the index, so that it cannot
+    // change what lands.
     if (project?.worktree.setup !== undefined)
       await checkout.runScript('read-tree', 'g update-ref --no-deref HEAD "$1" && g read-tree --reset "$2"', [
         onto,
@@ -73,7 +74,7 @@ export async function buildAndCheck(staging: Staging, work: Work, tree: string, 
   );
 }
 
-/** The checkout is as sparse as the person's, and the hooks and the check have to see all that changed. */
+/** Writes the changed files that a sparse checkout leaves out. The hooks and the check have to see every change. */
 async function showOutsideCone(checkout: Repository, onto: string, tree: string): Promise<void> {
   if (!(await checkout.isSet('core.sparseCheckout'))) return;
   const changes = await changesBetween(checkout, onto, tree);
@@ -89,9 +90,10 @@ async function restoreTracked(checkout: Repository): Promise<void> {
   }
 }
 
-/** It runs in the task's terminal, where the person can type a passphrase. */
+/** Commits in the task's terminal, where the person can type a passphrase. */
 async function commitIn(checkout: Repository, { task, site }: Staging, plan: CommitPlan): Promise<string> {
-  // Marked so, set-up's edits are not taken by a hook that runs `git add -u`, and are not undone below.
+  // Mark set-up's edits as assume-unchanged. A hook that runs `git add -u` then cannot commit them, and the restore
+  // below keeps them.
   const mark = 'g ls-files -z --modified | g update-index -z --assume-unchanged --stdin';
   await checkout.runScript('update-index', mark);
   const step = { command: commitLine(plan), cwd: checkout.folder, env: gitEnvironment(site.env) };
@@ -103,7 +105,7 @@ async function commitIn(checkout: Repository, { task, site }: Staging, plan: Com
   return checkout.run(['rev-parse', 'HEAD']);
 }
 
-/** A hook may change the commit, but neither drop the branch's history nor, as `git add -A` would, add what was given. */
+/** A hook may change the commit. It must not drop the branch's history, or add given files as `git add -A` would. */
 async function checkHookedCommit({ inside, worktree, onto }: Work, tree: string, commit: string): Promise<void> {
   if (!(await inside.contains(commit, onto))) throw hookRefused("It left a commit that lacks the branch's history.");
   const added = pathsOf((await changesBetween(inside, tree, commit)).filter(isAdded)).filter(matcherOf(worktree));

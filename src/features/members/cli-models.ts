@@ -3,6 +3,7 @@ import { InFlight } from '../../core/in-flight.ts';
 import type { Member } from '../../core/roster/members.ts';
 import { notInstalled, turnedOff, type Roster } from '../../core/roster/roster.ts';
 import { planSeat } from '../../core/seats/seat-plan.ts';
+import { withScratchOn } from '../../process/scratch.ts';
 import type { ModelList } from '../../protocol/models.ts';
 import { Refusal } from '../../protocol/refusal.ts';
 import type { CliModel } from '../../providers/provider.ts';
@@ -10,9 +11,9 @@ import { allowedModel, type Settings } from '../../settings/schema.ts';
 import { cleaned, KeptModels } from './kept-models.ts';
 import { probe } from './probe.ts';
 
-/** The models and efforts that the CLIs of this machine list. Where there is no list, it refuses with the cause. */
+/** The models and efforts that the CLIs on this machine list. If a CLI has no list, this refuses with the cause. */
 export class CliModels {
-  /** By the key of what is kept. Callers who ask at the same time share one start of the CLI. */
+  /** Requests in flight, by cache key. Concurrent callers share one start of the CLI. */
   private readonly asking = new InFlight<CliModel[]>();
 
   constructor(
@@ -20,7 +21,7 @@ export class CliModels {
     private readonly roster: Roster,
   ) {}
 
-  /** Starts the CLI only if no fresh list is kept, or with `isAnew`. */
+  /** Starts the CLI only if the cache has no fresh list, or if `isAnew` is set. */
   async list(member: Member, caller: Caller, settings: Settings, isAnew = false): Promise<ModelList> {
     const kept = await this.keptFor(member, caller);
     const last = kept.read();
@@ -48,14 +49,14 @@ export class CliModels {
   }
 
   private async ask(member: Member, caller: Caller, settings: Settings, kept: KeptModels): Promise<CliModel[]> {
-    // Most CLIs run none of the person's hooks and MCP servers with read access. No command runs, so no sandbox is needed.
+    // With read access, most CLIs run none of the person's hooks or MCP servers. No command runs, so no sandbox is
+    // needed.
     const tier = member.provider.abilities.tiers[0];
     const request = { mode: 'task', provider: member.provider.id, access: 'read', tier, options: {} } as const;
     const choice = await this.roster.meet({ ...request, mayBeHost: true, outlasts: 'any' }, caller, settings);
-    // A default model that the CLI has dropped would fail the handshake, just when the person needs the list.
+    // Pass no model. A default that the CLI has dropped would fail the handshake, just when the person needs the list.
     const terms = { launchTier: choice.terms.launchTier, options: {}, applied: [] };
-    const folder = await choice.machine.makeScratch();
-    try {
+    return withScratchOn(choice.machine, async (folder) => {
       const plan = planSeat({ ...choice, terms }, folder);
       const models = cleaned(await probe(plan, async (thread) => (await thread.models?.()) ?? []));
       if (models.length === 0) {
@@ -65,18 +66,16 @@ export class CliModels {
       }
       kept.keep(models);
       return models;
-    } finally {
-      await choice.machine.removeScratch(folder);
-    }
+    });
   }
 }
 
-/** Applies the settings as they are now, so what is kept need not change with them. */
+/** Filters a CLI's list by the current settings, so the cache stays valid when the settings change. */
 export function offerOf({ provider, settings }: Member, listed: CliModel[]): ModelList {
   const allowed = listed.flatMap(({ model, efforts }) =>
     allowedModel(settings.models, model) ? { model, efforts: provider.abilities.effort ? efforts : undefined } : [],
   );
-  // The settings may allow only models that the CLI leaves out, and those take an effort too.
+  // If the settings allow only models that the CLI does not list, offer the efforts of all listed models.
   const withEfforts = allowed.length > 0 || !provider.abilities.effort ? allowed : listed;
   return { models: allowed, efforts: [...new Set(withEfforts.flatMap(({ efforts = [] }) => efforts))] };
 }

@@ -1,7 +1,9 @@
-// The last list of each CLI, in a file. A Tab must be quick, and mostly finds no supervisor. Deleting it loses nothing.
+// Caches each CLI's model list in a file, because Tab completion must be quick and usually finds no supervisor running.
+// The file is safe to delete.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { writeFileSync as writeAtomically } from 'atomically';
 import * as z from 'zod';
 import type { Member } from '../../core/roster/members.ts';
 import type { Environment } from '../../process/machine.ts';
@@ -13,19 +15,21 @@ import { probeMs } from './probe.ts';
 const freshMs = 60 * 60_000;
 const most = { models: 1000, efforts: 20 };
 
-/** The variables that can change what a CLI lists. With all of them, no two terminals would share a list. */
+/**
+ * The variables that can change a CLI's list. Only these go into the cache key, or no two terminals would share a list.
+ */
 const choosesModels = /KEY|TOKEN|URL|ENDPOINT|MODEL|PROVIDER|PROFILE|REGION|CONFIG|HOME$|_USE_|_AGENT_DIR$/;
 
 const entrySchema = z.object({
   key: z.string(),
-  /** When a Tab last set off a listing. */
+  /** When Tab completion last started a listing. */
   claimed_at: z.number().optional(),
   listed_at: z.number().optional(),
   models: z.array(z.object({ model: z.string(), efforts: z.array(z.string()).optional() })).optional(),
 });
 type Entry = z.infer<typeof entrySchema>;
 
-/** What is kept of one CLI as one caller would start it. Another executable or account finds nothing. */
+/** The cache entry for one CLI, as one caller would start it. A different executable or account is a cache miss. */
 export class KeptModels {
   readonly key: string;
   private readonly path: string;
@@ -46,7 +50,10 @@ export class KeptModels {
     this.write({ key: this.key, listed_at: Date.now(), models });
   }
 
-  /** Whether the caller should ask the CLI. After a yes, others get a no for as long as that may take. */
+  /**
+   * Whether the caller should ask the CLI. After one caller gets true, the others get false until a probe would time
+   * out.
+   */
   claim(): boolean {
     const entry = this.entry();
     return !isWithin(probeMs, entry.claimed_at) && this.write({ ...entry, claimed_at: Date.now() });
@@ -63,15 +70,10 @@ export class KeptModels {
   }
 
   private write(entry: Entry): boolean {
-    const draft = `${this.path}.${process.pid}`;
     try {
       mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
-      try {
-        writeFileSync(draft, JSON.stringify(entry), { mode: 0o600 });
-        renameSync(draft, this.path);
-      } finally {
-        rmSync(draft, { force: true });
-      }
+      // This is only a cache, so do not wait for the disk or retry.
+      writeAtomically(this.path, JSON.stringify(entry), { mode: 0o600, chown: false, fsync: false, timeout: 0 });
       return true;
     } catch {
       return false;
@@ -87,7 +89,7 @@ function isWithin(ms: number, time = -Infinity): boolean {
 
 const isName = (text: string): boolean => wordSchema.safeParse(text).success && revealed(text) === text;
 
-/** Leaves out each name that a task could not be given, or that would not show as it is. */
+/** Drops the names that a task would not accept, and those with hidden or control characters. */
 export function cleaned(models: CliModel[]): CliModel[] {
   const byName = new Map<string, CliModel>();
   for (const { model, efforts } of models) {

@@ -23,7 +23,10 @@ import { abridged, jsonBytes, takeJsonBytes } from '../../text/bytes.ts';
 import { onMachine } from '../../text/on-machine.ts';
 import type { CliModels } from './cli-models.ts';
 
-/** A boss gets the rest of the reply by then. The CLI goes on, and its list is kept for the next call. */
+/**
+ * After this long, the reply goes out without the models. The probe continues, and its list is cached for the next
+ * call.
+ */
 const modelsPatienceMs = 10_000;
 const mostModels = 200;
 
@@ -82,7 +85,7 @@ export async function listMembers(
     quota: quotaOf(enabled, asker),
     provider_details: named && { ...detailsOf(named, asker), ...aboutModels },
   };
-  // Under a small limit the posts' descriptions go first, as their names say much the same.
+  // If the reply is too large, drop the posts' descriptions first: their names say much the same.
   if (jsonBytes(reply) + jsonBytes(members) > max_bytes) reply.orchestration.scopes = {};
   reply.members = takeJsonBytes(members, max_bytes - jsonBytes(reply) - 30);
   reply.members_total = reply.members.length < members.length ? members.length : undefined;
@@ -98,7 +101,7 @@ export async function listMembers(
   return reply;
 }
 
-/** A CLI that gives no list is no reason to refuse the rest. */
+/** A failure or a timeout becomes `models_error`, so that the rest of the reply still goes out. */
 function modelsOf(member: Member, { cliModels, caller, settings }: Asker): Promise<Partial<Details>> {
   const late = { models_error: `${member.provider.id} has not answered yet. Call again for its models.` };
   return Promise.race([
@@ -186,7 +189,7 @@ function detailsOf(member: Member, asker: Asker): Details {
   };
 }
 
-/** Every provider, those that were found first. It runs none of them. */
+/** A card for every provider, the installed ones first. No CLI is started. */
 export async function providerCards({ roster, cooldowns, quotas, caller, settings }: Asker): Promise<ProviderCard[]> {
   const cards = await Promise.all(
     allMembers(settings).map(async (member) => {

@@ -40,12 +40,12 @@ export async function probe<Answer>(plan: SeatPlan, ask: (thread: Thread) => Pro
     clearTimeout(timer);
     if (plan.request.resume === undefined && seat.child.isAlive()) await briefly(seat.thread.discard?.());
     await seat.child.end();
-    // A command exits as soon as it has its answer.
+    // Wait for the clean-up here, because a shell command of seatmux exits as soon as it has its answer.
     await briefly(seat.filesRemoved);
   }
 }
 
-/** An empty thread or a folder that stays behind is no reason to fail, or to wait long. */
+/** Waits a short time for a clean-up, and ignores its failure. At worst an empty thread or a folder stays behind. */
 async function briefly(tidying: Promise<unknown> | undefined): Promise<void> {
   await Promise.race([tidying?.catch(() => {}), delay(tidyMs, undefined, { ref: false })]);
 }

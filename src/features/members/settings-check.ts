@@ -27,7 +27,9 @@ export function optionFaults(settings: Settings): string[] {
   });
 }
 
-/** The key by which `after` lets seats or bosses do more unasked than `before`, if there is one. */
+/**
+ * The first setting by which `after` lets seats or bosses do more without asking than `before` did, if there is one.
+ */
 export function wideningKey(before: Settings, after: Settings): string | undefined {
   if (before.approvals === 'user' && after.approvals !== 'user') return 'approvals';
   if ((after.daily_cost_usd ?? Infinity) > (before.daily_cost_usd ?? Infinity)) return 'daily_cost_usd';
@@ -53,7 +55,7 @@ export function wideningKey(before: Settings, after: Settings): string | undefin
   return notifier && notifier !== JSON.stringify(before.notify_command) ? 'notify_command' : undefined;
 }
 
-/** Entries of a project's exact list that look like patterns, and so do not do what they seem to. */
+/** Warns about entries of a project's `allow` that look like patterns. That list matches only exact commands. */
 export function patternWarnings({ projects }: Settings): string[] {
   return Object.entries(projects).flatMap(([path, { allow }]) =>
     allow
@@ -65,7 +67,7 @@ export function patternWarnings({ projects }: Settings): string[] {
   );
 }
 
-/** The sandbox passes over a path that does not exist, so a typo there would go unnoticed. */
+/** The sandbox ignores a path that does not exist, so a typo there would go unnoticed. */
 export function missingPathWarnings({ sandbox, projects }: Settings, userHome: string | undefined): string[] {
   const sections = Object.entries(projects).map(([path, own]) => [`projects.${path}.sandbox`, own.sandbox] as const);
   return [['sandbox', sandbox] as const, ...sections].flatMap(([key, section]) =>

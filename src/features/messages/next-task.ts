@@ -32,7 +32,7 @@ export function followUpOn(last: TaskRecord, prompt: string, settings: Settings)
   });
 }
 
-/** Repeats the stored request with its brief, since a seat that was cut short may never have received it. */
+/** Repeats the stored request, including its brief: an interrupted seat may never have received the brief. */
 export function continuationOf(last: TaskRecord, brief: string, settings: Settings): Request {
   const { spec, post, title } = last;
   const session_id = threadOf(last, settings);
@@ -49,19 +49,19 @@ export function continuationOf(last: TaskRecord, brief: string, settings: Settin
   };
 }
 
-/** The thread that a next task can go on in. */
+/** The thread that the next task can resume, if the provider can resume threads. */
 export function threadOf({ provider, session_id }: TaskRecord, settings: Settings): string | undefined {
   return memberNamed(settings, provider).provider.abilities.resume ? session_id : undefined;
 }
 
-/** Tells a seat whose turn was cut short to look at what is done already. */
+/** The brief for a retry. If the turn was interrupted, a preamble tells the seat to look at what is already done. */
 export function briefAgain({ stage, result_from }: TaskRecord, brief: string, { language }: Settings): string {
   const isPlain =
     stage !== 'turn' || result_from || Object.values(preambles).some(({ resume }) => brief.startsWith(resume));
   return isPlain ? brief : `${preambles[language].resume}\n\n${brief}`;
 }
 
-/** The task whose result stands in for the turn, if the turn had finished before `last` was cut short. */
+/** If the turn had finished before `last` was interrupted: the id of the task whose result replaces a new turn. */
 export function finishedTurnOf({ id, stage, result_from }: TaskRecord): string | undefined {
   return stage === 'check' || stage === 'done' ? id : result_from;
 }

@@ -10,7 +10,7 @@ import { maskFor } from '../../text/mask.ts';
 import { titleFrom } from '../../text/title.ts';
 import type { SeatMessages } from './seat-messages.ts';
 
-/** The landings of a worktree are steps of its work, so they are read with it. */
+/** Also marks the landings of the task's worktree as read, because they are steps of the same work. */
 export async function markRead(database: Database, tasks: Tasks, invocationId: string): Promise<void> {
   const { id, unread, worktree } = await tasks.find(invocationId);
   const landings = worktree ? await unreadLandingsOf(database, worktree.id) : [];

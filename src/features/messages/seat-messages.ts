@@ -20,15 +20,16 @@ import type { SettingsFile } from '../../settings/settings-file.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { checkTakesMessages, continuationOf, finishedTurnOf, followUpOn } from './next-task.ts';
 
-/** `head_id` is the pipeline that had the seat, and whose end the message waits for. */
+/** `head_id` is the pipeline that was using the seat. The message waits for that pipeline to end. */
 const stateSchema = heldMessageSchema.extend({ seat_id: z.string(), head_id: z.string().optional() }).optional();
 type State = z.infer<typeof stateSchema>;
 
 const flowIdOf = (seatId: string): string => `held-${seatId}`;
 
 /**
- * What the person says to a seat. A message for later is a flow, which sends it when the seat's task has succeeded.
- * Otherwise the message is marked as unsent, and stays until the person sends it or takes it back.
+ * The person's messages to seats. A held message is a flow, which sends it once the seat's task has succeeded. If the
+ * task does not succeed or the follow-up is refused, the message is marked as unsent, and stays until the person sends
+ * or withdraws it.
  */
 export class SeatMessages implements FlowKind<State> {
   readonly name = 'message';
@@ -48,7 +49,7 @@ export class SeatMessages implements FlowKind<State> {
     return state && heldMessageSchema.parse(state);
   }
 
-  /** The seat whose held message a flow is about, if it is about one. */
+  /** If the flow is a held message, returns the id of its seat. */
   seatOf({ id, kind }: Pick<Flow<unknown>, 'id' | 'kind'>): string | undefined {
     return kind === this.name ? id.slice(flowIdOf('').length) : undefined;
   }
@@ -84,7 +85,7 @@ export class SeatMessages implements FlowKind<State> {
     });
   }
 
-  /** A follow-up that ends with the check of `checked`. */
+  /** Starts a follow-up, which runs the same check as the task `checked`. */
   sendWork(caller: Caller, asked: Params<'continue_seat'>, message: string, checked?: TaskRecord): Promise<void> {
     return this.onSeat(asked, undefined, async (last, commit) => {
       const request = { ...followUpOn(last, message, this.settings.strict()), request_id: asked.request_id };
@@ -132,7 +133,8 @@ export class SeatMessages implements FlowKind<State> {
     try {
       const whole = held.head_id === undefined ? task : await this.tasks.find(held.head_id);
       if (type === 'seat_free' && caller && task.status === 'succeeded' && whole.status === 'succeeded') {
-        // A team counts every change in its checkout as the work of the department whose task is running.
+        // Wait for the flow's other tasks: a team counts every change in its checkout as the work of the department
+        // whose task is running.
         const sibling = this.tasks.liveRecords.find(({ owner }) => owner && owner.flow === task.owner?.flow);
         if (sibling) return { ...this.keeping(task, held), awaits_seat: sibling.seat_id };
         return this.keeping(task, undefined, [await this.followUp(caller, task, held)]);
@@ -156,7 +158,9 @@ export class SeatMessages implements FlowKind<State> {
     return { workspace_id, state: held && { ...held, seat_id, head_id: head?.id }, awaits_seat, start, isOver: !held };
   }
 
-  /** Gives `again` for a request that has already started its task. */
+  /**
+   * Runs `act` under the lock of the seat's flow. Returns `again` instead if this request has already started its task.
+   */
   private async onSeat<Result>(
     { invocation_id, request_id }: Params<'continue_seat'>,
     again: Result,
@@ -195,7 +199,7 @@ export class SeatMessages implements FlowKind<State> {
   }
 }
 
-/** A check that runs again is still its author's, and what the person allowed for it still holds. */
+/** A check that runs again keeps its original author, and the person's permission for it. */
 function consentOf(earlier: TaskRecord, spec: TaskRecord['spec']): Pick<TaskRecord, 'spec' | 'granted'> {
   return {
     spec: { ...spec, author: earlier.spec.author },

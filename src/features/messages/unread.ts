@@ -1,4 +1,4 @@
-// The work that has ended and that the person has not read. The history is searched once, and then only what changes.
+// Counts the ended work that the person has not read. It searches the history once, and then follows task events.
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
 import { logFailure } from '../../core/log.ts';
@@ -11,10 +11,13 @@ import type { Database } from '../../store/sqlite.ts';
 import type { TaskRecord } from '../../store/tasks.ts';
 import { stillUnread, unreadTasks } from '../../store/threads.ts';
 
-/** Only this many of the newest unread tasks count. A person who never opens the room reads none. */
+/**
+ * Only this many of the newest unread tasks count. Without a limit, they would pile up for a person who never opens the
+ * room.
+ */
 const mostCounted = 1000;
 const countMs = 2000;
-/** `status` also tells whether the supervisor lives, so it does not wait long for a busy database. */
+/** `status` also reports whether the supervisor is alive, so it must not wait long for a busy database. */
 const patienceMs = 250;
 
 /** A seat with its pipeline and its landings, or a meeting. */
@@ -28,7 +31,7 @@ export class Unread {
   private readonly candidates = new Map<string, boolean>();
   /** Newest first. */
   private pieces: Piece[] = [];
-  /** False until the history has been searched, and while it has more than are counted. */
+  /** False until the history has been searched, and while it has more than `mostCounted` unread tasks. */
   private hasAll = false;
   private isStale = true;
   private written?: UnreadCounts;
@@ -59,13 +62,13 @@ export class Unread {
     return first.slice(0, mostPieces).flatMap(({ taskIds }) => taskIds);
   }
 
-  /** Keeps the file close to the truth, in case the supervisor is killed. */
+  /** Schedules a recount, so that the `unread` file is nearly current if the supervisor is killed. */
   countSoon(): void {
     this.isStale = true;
     this.timer ??= setTimeout(() => void this.count(), countMs).unref();
   }
 
-  /** Leaves the file as it will stand while no supervisor runs. */
+  /** Writes the final counts, which `status` reads while no supervisor runs. */
   async close(): Promise<void> {
     await this.count();
     this.isClosed = true;
@@ -73,18 +76,18 @@ export class Unread {
 
   private note(task: TaskRecord): void {
     if (task.ended_at !== undefined) this.consider(task);
-    // A task that is queued or has just started takes the place of the last on its seat.
+    // A new task replaces the previous task on its seat, which can change the counts.
     if (task.ended_at !== undefined || task.stage === 'admit') this.countSoon();
   }
 
-  /** What somebody cancelled is neither a failure nor a result. */
+  /** A cancelled task counts neither as a failure nor as a result. */
   private consider(task: TaskRecord): void {
     const { id, status, error } = task;
     const outcome = outcomeOf(task);
     if (endingOf({ status, outcome, error }) !== 'cancelled') this.candidates.set(id, !endedWell(outcome));
   }
 
-  /** Never rejects. After a failure, the last counts stand. */
+  /** Never rejects. After a failure, the previous counts remain. */
   private count(): Promise<void> {
     return this.oneAtATime(async () => {
       if (!this.isStale || this.isClosed) return;
@@ -117,7 +120,7 @@ export class Unread {
     for (const { id, piece: key, is_meeting } of rows.slice(0, mostCounted)) {
       const isFailure = asked.get(id)!;
       if (!this.candidates.has(id)) this.candidates.set(id, isFailure);
-      // The latest step tells how a seat's work stands, but any member can fail a meeting.
+      // A seat's work has failed if its latest step did. A meeting has failed if any member did.
       const piece = pieces.get(key) ?? { taskIds: [], isFailure };
       pieces.set(key, {
         taskIds: [...piece.taskIds, id],

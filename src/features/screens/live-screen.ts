@@ -13,7 +13,7 @@ export class LiveScreen {
   private readonly child: Program['child'];
   private isEnding = false;
 
-  /** `typist` is the viewer that sets the terminal's size. */
+  /** `typist` is the viewer that typed last. Only it sets the terminal's size. */
   constructor(
     readonly card: ScreenCard,
     { child, emulator }: Program,
@@ -51,7 +51,7 @@ export class LiveScreen {
 export async function startProgram(
   spawn: (size: Size, onTerminal: (text: string) => void) => Promise<TerminalChild>,
 ): Promise<Program> {
-  // Most supervisors never need xterm.
+  // Imported lazily, because most supervisors never need xterm.
   const { ProgramScreen } = await import('../../render/program-screen.ts');
   const emulator = new ProgramScreen(defaultSize.columns, defaultSize.rows, (reply) => child.type(reply));
   const child = await spawn(defaultSize, (text) => emulator.write(text));

@@ -15,8 +15,8 @@ import type { TaskRecord } from '../../store/tasks.ts';
 export type ScreenPlan = (filesFolder: string) => Start;
 
 /**
- * The command that opens a task's thread on that task's terms, or a refusal.
- * A cooldown does not count: the CLI's own screen is where the person signs in.
+ * Plans the command that opens a task's thread with that task's tier, access and options, or refuses. Cooldowns are
+ * ignored, because the CLI's own screen is where the person signs in.
  */
 export async function planScreen(
   { provider: name, session_id: resume, cwd, tier, access, options, machine: far }: TaskRecord,
@@ -55,7 +55,7 @@ export async function planScreen(
       files: launch.files ?? {},
     };
   };
-  // What the CLI cannot serve is refused now, before any task is cancelled for it.
+  // A dry run: if the CLI cannot do what is asked, refuse now, before any task is cancelled for the take-over.
   plan(machine.tempFolder(env));
   return plan;
 }

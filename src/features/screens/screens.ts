@@ -8,7 +8,7 @@ import type { Params } from '../../protocol/requests.ts';
 import type { ScreenCard } from '../../protocol/screen.ts';
 import { LiveScreen } from './live-screen.ts';
 
-/** A program can fail before its viewer has asked to see it, and its last screen says why. */
+/** How long an ended screen is kept. A program can fail before its viewer attaches, and its last screen shows why. */
 const lastScreenMs = 30_000;
 
 /** Every interactive program on a PTY: seats that the person took over, `terminal` seats and bosses. */
@@ -82,7 +82,7 @@ export class Screens {
     this.events.emit('screens');
     void screen.closed.then(() => {
       const forget = (): void => void this.all.delete(screen_id);
-      // A task's check has a PTY of its own, under the same id.
+      // Forget a task's screen at once: the task's check gets its own PTY under the same id.
       if (screen.card.kind === 'terminal') forget();
       else setTimeout(forget, lastScreenMs).unref();
       this.events.emit('screens');

@@ -67,10 +67,10 @@ export class TakeOver {
       throw error;
     });
 
-    // For a meeting member, the boss finds out when it next calls on that member.
+    // No notice for a meeting member: the boss finds out when it next calls on that member.
     const tellBoss = (): void =>
       void (workspace.owner !== 'user' && !task.owner?.conversation && events.emit('stepped_in', task));
-    // If a task was cancelled, its end has already told the boss.
+    // If a task was cancelled, its end has already notified the boss.
     if (!live) tellBoss();
     void screen.closed.then(() => {
       letGo(true);

@@ -42,7 +42,9 @@ export function headOf({ path, branch, base, base_branch, machine }: WorktreeRec
   return { path, branch, base, base_branch, machine };
 }
 
-/** The `worktree` tool, but for `land`, with `push` and `prune`. Only a forced discard ever loses unmerged work. */
+/**
+ * The actions of the `worktree` tool except `land`, plus `push` and `prune`. Only a forced discard loses unmerged work.
+ */
 export class WorktreeActions {
   constructor(
     private readonly database: Database,
@@ -106,7 +108,10 @@ export class WorktreeActions {
     return reply;
   }
 
-  /** A worktree's unmerged work, or else the files that the tasks of this thread, and `others`, changed in this folder. */
+  /**
+   * The diff of a worktree's unmerged work. Without a worktree, the diff of the files that this thread's tasks and
+   * `others` changed in the task's folder.
+   */
   async review(caller: Caller, invocationId: string, others: TaskRecord[] = []): Promise<ReviewReply> {
     const task = await this.tasks.find(invocationId);
     if (!task.worktree) {
@@ -121,7 +126,7 @@ export class WorktreeActions {
     const worktree = await this.guard.find(caller, invocationId);
     const { path, branch, base_branch } = worktree;
     const { base, tree, diff, warnings } = await this.unmerged(caller, worktree);
-    // The person may have edited there by hand, and the list must not contradict this diff.
+    // Refresh the room's list: the person may have edited the worktree by hand, and the list must agree with this diff.
     this.worktrees.changes.emit('touched', worktree.id);
     return { diff, base, tree, worktree: { path, branch, base_branch }, warnings };
   }
@@ -157,7 +162,7 @@ export class WorktreeActions {
     return { warnings, status: 'merged', commit, files, total: all.length };
   }
 
-  /** Sentences on a last check that failed, and on work that the seat did not finish. */
+  /** Warnings about a failed last check, unfinished work and a review that was not passed. */
   private async shortfall(worktree: WorktreeRecord): Promise<string[]> {
     const all = await tasksIn(this.database, this.tasks, worktree);
     const checked = all.findLast((task) => task.check ?? outcomeOf(task) === 'check_failed');
@@ -192,7 +197,7 @@ export class WorktreeActions {
 
   private async remove(caller: Caller, worktree: WorktreeRecord, force: boolean): Promise<void> {
     const { worktrees, tasks, pool, guard } = this;
-    // A background command may have written since the last look.
+    // A background command may have written files since the last check for unmerged work.
     if ((await guard.endBackground(worktree)) && !force) checkMerged(await this.list.describe(caller, worktree));
     await pool.cool((await tasks.find(worktree.task_id)).seat_id);
     await removeWorktree(guard.originOf(caller, worktree), worktree, force);
@@ -202,7 +207,7 @@ export class WorktreeActions {
 
 const warned = (warnings: string[]): WorktreeReply => (warnings.length > 0 ? { warnings } : {});
 
-/** A merge that passed over `check` would look as if it had been checked. */
+/** Refuses the arguments that only `land` takes. A merge that ignored `check` would look as if it had been checked. */
 export function checkNotForLanding(request: Params<'worktree'>): void {
   const name = (['check', 'message', 'squash', 'attempts'] as const).find((key) => request[key] !== undefined);
   if (!name) return;

@@ -10,12 +10,12 @@ export function stampOf(path: string): Promise<string> {
   );
 }
 
-/** The tips of some branches of one repository. On this machine, git is asked only when a file that holds them has changed. */
+/** Caches the tips of some branches of one repository. On this machine, git runs only when a ref file has changed. */
 export class BranchTips {
   private folder?: string;
   private last?: { stamp: string; tips: Map<string, string> };
 
-  /** By branch. One that does not exist is left out. */
+  /** The tips by branch name. A branch that does not exist is left out. */
   async read(repository: Repository, branches: string[]): Promise<Map<string, string>> {
     const refs = [...new Set(branches)].map((branch) => `refs/heads/${branch}`);
     const stamp = repository.machine.name === undefined ? await this.stampOf(repository, refs) : undefined;

@@ -13,7 +13,7 @@ import type { Worktrees } from './worktrees.ts';
 
 const howToName = 'Give the invocation_id of a task that ran in one. The action "list" names them.';
 
-/** What every action on a worktree checks first: which one is meant, whose it is, and that nobody works there. */
+/** The checks before every worktree action: which worktree is meant, who owns it, and that nobody is working in it. */
 export class WorktreeGuard {
   constructor(
     private readonly machines: Machines,
@@ -45,7 +45,7 @@ export class WorktreeGuard {
     return this.current(named.id, id);
   }
 
-  /** Lends a worktree to one action that changes it. `command` is the action's name in the shell. */
+  /** Runs an action that changes a worktree, under the worktree's lock. `command` is the action's name in the shell. */
   async change<Result>(
     caller: Caller,
     { id, task_id, workspace_id }: WorktreeRecord,
@@ -69,7 +69,9 @@ export class WorktreeGuard {
     throw new Refusal('not_found', `The worktree of task ${taskId} was removed.`, { next: howToName });
   }
 
-  /** A crash can leave a part of a planned worktree's files, which are nobody's work. */
+  /**
+   * A worktree that is only planned counts as absent, even if a crash left some of its files. Those are nobody's work.
+   */
   async isThere({ machine, path, stage }: WorktreeRecord): Promise<boolean> {
     return (await this.machines.named(machine).isFolder(path)) && stage !== 'planned';
   }
@@ -80,7 +82,7 @@ export class WorktreeGuard {
     return new Repository(machine, worktree.repository, machine.inherited(env));
   }
 
-  /** The same, once the worktree's folder is known to be there. */
+  /** Like `originOf`, but refuses if the worktree's folder is missing. */
   async opened(caller: Caller, worktree: WorktreeRecord): Promise<Repository> {
     if (await this.isThere(worktree)) return this.originOf(caller, worktree);
     const isPlanned = worktree.stage === 'planned';
@@ -91,7 +93,10 @@ export class WorktreeGuard {
     });
   }
 
-  /** For an action that takes all the worktree's files: nobody may write there, not even in the background. */
+  /**
+   * For an action that reads all the worktree's files. Refuses if a task writes there, and ends the seat's background
+   * commands.
+   */
   async stilled(caller: Caller, worktree: WorktreeRecord): Promise<{ origin: Repository; warnings: string[] }> {
     this.checkIdle(worktree, 'write');
     const origin = await this.opened(caller, worktree);

@@ -24,7 +24,7 @@ export async function tasksIn(database: Database, tasks: Tasks, worktree: Worktr
   return all.slice(Math.max(0, since)).filter((task) => task.worktree?.id === worktree.id);
 }
 
-/** Worktrees as the lists show them. Looking changes nothing. */
+/** Describes worktrees for listings. It never changes them. */
 export class WorktreeList {
   constructor(
     private readonly database: Database,
@@ -70,7 +70,7 @@ export class WorktreeList {
     if (isThere === undefined) return { state: 'unreachable' };
     const origin = guard.originOf(caller, worktree);
     if (!isThere) return { state: 'missing', unmerged_commits: await commitsOnBranch(origin, worktree).catch(() => 0) };
-    // A worktree that git cannot read may contain work.
+    // A worktree that git cannot read may contain work, so report it as unmerged.
     return lookAtWork(origin, worktree, measure).catch(() => ({ state: 'unmerged' }));
   }
 }

@@ -1,4 +1,4 @@
-// What git says of a worktree's work: how much the base branch lacks, and whether it has taken any.
+// Measures a worktree's work with git: how much is unmerged, and whether any has reached the base branch.
 import { Conflict } from '../../git/base-branch.ts';
 import { filesIn, partsOf } from '../../git/diff.ts';
 import { forkOf } from '../../git/fork-point.ts';
@@ -37,7 +37,7 @@ export async function measure(work: Work): Promise<State> {
   };
 }
 
-/** `before` is what the last look at the same task's work found. */
+/** `before` is the previous state of the same task's work. */
 export async function stateOfWork(
   work: Work,
   { landed, task_id }: WorktreeRecord,
@@ -46,14 +46,14 @@ export async function stateOfWork(
   const [files, commits] = await Promise.all([filesOf(work), commitsAtStake(work)]);
   if (files.length + commits > 0)
     return { state: (await hasConflict(work)) ? 'conflict' : 'unmerged', ...linesIn(files) };
-  // The size of an earlier task's landing says nothing of work that the person has merged since.
+  // If an earlier task made the recorded landing, ask git first: the person may have merged more work since.
   const taken = landed?.task_id === task_id ? landed : ((await takenByBase(work)) ?? landed);
   if (!taken) return { state: 'clean' };
   const size = [taken, before, landed].find((each) => each?.lines_added !== undefined);
   return { state: 'landed', lines_added: size?.lines_added, lines_removed: size?.lines_removed };
 }
 
-/** As a landing judges it: a file that was edited and has no markers is resolved, though nobody has staged it. */
+/** Uses a landing's rule: a file that was edited and has no markers counts as resolved, even if it is not staged. */
 async function hasConflict(work: Work): Promise<boolean> {
   const { inside, tree } = work;
   const untouched = `for name; do
@@ -75,13 +75,13 @@ async function hasConflict(work: Work): Promise<boolean> {
 }
 
 /**
- * For a worktree with nothing unmerged. Undefined unless the base branch has taken work from it: work that was only
- * undone has not landed. The size is left out where the worktree's commits are mixed with others.
+ * For a worktree with nothing unmerged: the size of the work that reached the base branch. Undefined if none did, as
+ * when the work was only undone. The size is left out if the worktree's commits are mixed with others.
  */
 async function takenByBase(work: Work): Promise<Lines | undefined> {
   const { inside, contents, base, heads, from, tree } = work;
   const changedSince = async (start: string): Promise<ChangedFile[]> => filesIn(await partsOf(contents, start, tree));
-  // The work starts at its own end where the base branch has it under other commits, as after a squash.
+  // `from` equals `tree` when the base branch has all the work under other commits, as after a squash.
   if (from === tree) return linesIn(await changedSince((await forkOf(inside, work)).point));
   const madeThere = String.raw`--grep-reflog=^(commit|cherry-pick|.*\((pick|squash|continue)\):)`;
   const [made, all] = await Promise.all([

@@ -1,4 +1,4 @@
-// Gives a new checkout what git does not: the project's `worktree.copy`, then its `worktree.setup`.
+// Prepares a new checkout: copies the project's `worktree.copy`, then runs its `worktree.setup`.
 import { basename, join } from 'node:path';
 import type { RunSetUp } from '../../core/tasks/work-folders.ts';
 import { copyInto } from '../../git/copy-into.ts';
@@ -8,13 +8,13 @@ import type { ProjectSettings } from '../../settings/schema.ts';
 import { shellWord } from '../../text/shell-word.ts';
 import { someOf } from '../../text/some-of.ts';
 
-/** `prefix` leads from the repository's top to the project's folder. */
+/** `prefix` is the path from the repository's top to the project's folder. */
 export type ProjectIn = ProjectSettings & { prefix: string };
 
 /** Folders that a package manager fills, and that a check usually needs. */
 const packageFolders = /^(node_modules|bower_components|\.?venv|\.?env|vendor|deps|Pods|\.bundle|\.yarn|\.pixi)$/;
 
-/** The innermost project that prepares its worktrees. */
+/** The innermost project that sets `worktree.copy` or `worktree.setup`. */
 export function preparing(projects: ProjectIn[]): ProjectIn | undefined {
   return projects.find(({ worktree }) => worktree.copy.length > 0 || worktree.setup !== undefined);
 }
@@ -38,7 +38,7 @@ export async function setUp(path: string, project: ProjectIn | undefined, run: R
 
 export class SetUpFailure extends Refusal {}
 
-/** A sentence, if the checkout at `path` lacks packages that are installed in `origin`. */
+/** A warning, if the checkout at `path` lacks packages that are installed in `origin`. */
 export async function missingPackages(origin: Repository, path: string): Promise<string[]> {
   const ignored = await origin.names(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
   const folders = ignored.filter((name) => name.endsWith('/') && packageFolders.test(basename(name)));

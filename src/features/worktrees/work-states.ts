@@ -1,5 +1,5 @@
-// What has become of the work in each worktree, for the control room. Git is slow, so a card gets what is known, and
-// the looks happen in the background while the person has a room open.
+// Tracks the state of each worktree's work for the control room. Git is slow, so a card gets the cached state. While a
+// room is open, the cache is refreshed in the background. One refresh of one worktree is called a look.
 import { EventEmitter } from 'node:events';
 import { isDeepStrictEqual } from 'node:util';
 import pLimit from 'p-limit';
@@ -20,22 +20,22 @@ import type { Worktrees } from './worktrees.ts';
 
 const looksAtOnce = 3;
 const sweepMs = 3000;
-/** Nothing tells of an edit by hand deep in a worktree, so a room that opens has older looks made again. */
+/** No cheap sign reveals a manual edit deep in a worktree, so opening a room refreshes states older than this. */
 const freshMs = 10 * 60_000;
 const retryMs = 60_000;
 
-/** What is known of a worktree since its latest task. */
+/** The cached state of a worktree, for its latest task. */
 interface Known {
   taskId: string;
-  /** The tasks whose cards show it. */
+  /** The tasks whose cards show this state. */
   holders: Set<string>;
   state?: WorkState;
-  /** How things stood when the last look began. Absent when a look is due. */
+  /** The signs when the last look began. Absent when a look is due. */
   seen?: Signs & { at: number };
   isLooking?: boolean;
 }
 
-/** What is cheap to ask, and changes when the work or its base branch does. */
+/** Values that are cheap to read, and that change when the work or its base branch changes. */
 interface Signs {
   baseTip?: string;
   own: string;
@@ -43,7 +43,7 @@ interface Signs {
 
 /** `changed` names the tasks whose cards are out of date. */
 export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
-  /** By worktree, for those that a room has asked about. */
+  /** By worktree id. It holds only the worktrees that a room has asked about. */
   private readonly known = new Map<string, Known>();
   private readonly tips = new Map<string, BranchTips>();
   private readonly rooms = new Set<{ caller: Caller }>();
@@ -72,7 +72,7 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
     });
   }
 
-  /** What is known now. If that is nothing, `changed` will name the task. */
+  /** The cached state. If there is none yet, a later `changed` event names the task. */
   of({ id, work_id = id, worktree: named, job, ended_at }: TaskRecord, isLastOnSeat: boolean): WorkState | undefined {
     if (!named || ended_at === undefined || (job && job !== pipelineName)) return undefined;
     const worktree = this.worktrees.all.get(named.id);
@@ -87,7 +87,9 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
     return known.state && { ...known.state, base_branch: worktree.base_branch };
   }
 
-  /** Git runs in the caller's environment. Call the result when the room has closed. */
+  /**
+   * Registers an open room, whose caller's environment git runs in. Call the returned function when the room closes.
+   */
   watch(caller: Caller): () => void {
     const room = { caller };
     this.rooms.add(room);
@@ -105,7 +107,7 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
     this.emit('changed', [...known.holders]);
   }
 
-  /** Until git has been asked again, the work would otherwise look as if it still had to land. */
+  /** Shows the work as landed at once. It would otherwise look unmerged until the next look. */
   private noteLanded(id: string): void {
     const [known, landed] = [this.known.get(id), this.worktrees.all.get(id)?.landed];
     if (!known || !landed) return;
@@ -167,7 +169,7 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
       const known = this.known.get(id);
       if (known?.taskId !== task_id || known.isLooking || this.isInUse(worktree)) continue;
       const { seen, state } = known;
-      // While its machine is not connected, the last look stands.
+      // While the worktree's machine is not connected, keep the cached state.
       if (!origin && seen) continue;
       const own = JSON.stringify([folder, tips?.get(branch), this.takenOver.taskIds.includes(task_id)]);
       const signs = { baseTip: tips?.get(base_branch), own };
@@ -193,7 +195,7 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
     if (this.rooms.size > 0 && worktree?.task_id === known.taskId && !this.isInUse(worktree)) {
       known.seen = { ...signs, at: performance.now() };
       const state = await this.ask(worktree, known.state).catch((): WorkState => ({ state: 'unknown' }));
-      // What was read while the worktree changed is not worth telling.
+      // If the worktree changed during the look, discard the result and look again.
       if (known.seen && !this.isInUse(worktree)) this.tell(known, state);
       else this.touch(id);
     }
@@ -208,7 +210,7 @@ export class WorkStates extends EventEmitter<{ changed: [taskIds: string[]] }> {
     return lookAtWork(origin, worktree, (work) => stateOfWork(work, worktree, before));
   }
 
-  /** Between two steps of a pipeline the work is about to change. Only candidates are shown before the end. */
+  /** A pipeline's worktree is in use even between steps, unless it belongs to a `best_of` candidate. */
   private isInUse(worktree: WorktreeRecord): boolean {
     const head = this.tasks.headHolding(worktree.id);
     return this.guard.userOf(worktree, 'write') !== undefined || (head !== undefined && !head.candidates);

@@ -32,7 +32,7 @@ type Earlier = Pick<TaskRecord, 'cwd' | 'origin' | 'checkout'> & Required<Pick<T
 
 /** The worktrees that seatmux made, in its home on each machine. None is removed automatically. */
 export class Worktrees implements WorkFolders {
-  /** What the store has. It changes only after a write has succeeded. */
+  /** A copy of the stored records. It changes only after a write has succeeded. */
   readonly all = new Map<string, WorktreeRecord>();
   /** By id: one worktree is made, merged, updated or removed by one caller at a time. */
   readonly locks = new Locks();
@@ -90,8 +90,9 @@ export class Worktrees implements WorkFolders {
   }
 
   /**
-   * A fork goes on from its parent's worktree, whatever `cwd` says, unless it is asked to have none. If that worktree
-   * has been removed or is not made yet, the checkout that it came from stands in for it.
+   * The folder that a task starts from. A fork starts from its parent's worktree and ignores `cwd`, unless it asked for
+   * no worktree. If the parent's worktree was removed or is not made yet, the fork starts from the checkout that the
+   * worktree came from.
    */
   private startOf({ cwd, worktree, fork_of }: Spec): string {
     if (fork_of?.worktree_id === undefined) return cwd;
@@ -110,7 +111,7 @@ export class Worktrees implements WorkFolders {
     const home = machine.homeBeside(this.home);
     const found = await startingPoint(checkout, asked);
     const carries_from = fork_of && asked === undefined ? found.root : undefined;
-    // The work of a parent's worktree is meant for that worktree's base branch, and so is the fork's.
+    // A fork of a task in a worktree has the same base branch as that worktree.
     const parent = fork_of && this.containing(found.root, machine.name);
     const { prefix, uncommitted } = found;
     const root = parent?.repository ?? found.root;
@@ -141,7 +142,10 @@ export class Worktrees implements WorkFolders {
     return { cwd: resolve(path, prefix), worktree, origin, warnings, assign };
   }
 
-  /** Some CLIs find a thread only in the folder in which it began, so the fresh worktree takes the old one's place. */
+  /**
+   * Plans a replacement for a discarded worktree at the same path: some CLIs find a thread only in the folder where it
+   * began.
+   */
   private async planAgain(
     earlier: Earlier,
     machine: Machine,
@@ -150,7 +154,7 @@ export class Worktrees implements WorkFolders {
   ): Promise<Required<Place>> {
     const { cwd, worktree, checkout, origin = checkout && { repository: checkout.repository } } = earlier;
     const repository = new Repository(machine, origin?.repository ?? '', env);
-    // A worktree on an unreachable machine was only forgotten, and may still hold work.
+    // Discarding a worktree on an unreachable machine only drops its record, so its folder may still hold work.
     const isLeft = (await machine.isFolder(worktree.path)) || (await repository.commitOf(worktree.branch));
     if (!origin || isLeft || !(await machine.isFolder(origin.repository))) {
       const cause = isLeft ? 'its folder or its branch is still there' : 'the checkout that it came from is gone';
@@ -201,14 +205,14 @@ export class Worktrees implements WorkFolders {
       await machine.run({ argv: ['mkdir', '-p', '--', cwd], cwd: worktree.path, env });
       await setUp(worktree.path, project, runSetUp);
     } catch (error) {
-      // What a failed set-up left is not work either.
+      // Record what a failed set-up left as given too, so that it does not count as work.
       await reach('made').catch(logFailure);
       throw error;
     }
     await reach('ready');
   }
 
-  /** A task that was accepted before its machine could be asked has no plan yet. */
+  /** Plans the worktree of a task that was accepted while its machine was not connected. */
   private async planLate(task: LiveTask, env: Environment): Promise<void> {
     const { machine, record } = task;
     const { worktree, cwd, spec } = record;
@@ -235,13 +239,15 @@ export class Worktrees implements WorkFolders {
     this.changes.emit('touched', id);
   }
 
-  /** Git cannot always tell the size of work once the base branch has it. */
+  /** Stores the size of landed work, which git cannot always measure once the base branch has it. */
   async noteLanded({ id, task_id }: WorktreeRecord, files: ChangedFile[]): Promise<void> {
     await this.update(id, { landed: { task_id, ...linesIn(files) } });
     this.changes.emit('landed', id);
   }
 
-  /** A worktree counts as the repository that it was made from. */
+  /**
+   * The repository and branch that a task works in. For a worktree, the repository is the one that it was made from.
+   */
   async checkoutOf({ record: { cwd, worktree }, machine, caller }: LiveTask): Promise<TaskRecord['checkout']> {
     const own = worktree && this.all.get(worktree.id);
     if (own) return { repository: await this.originOf(own.repository, machine), branch: own.branch };
@@ -252,7 +258,9 @@ export class Worktrees implements WorkFolders {
     return root ? { repository: await this.originOf(root, machine), branch: branch || undefined } : undefined;
   }
 
-  /** The same folder in the checkout that a worktree was made from. Any other folder is its own origin. */
+  /**
+   * Maps a folder in a worktree to the same folder in the checkout that it was made from. Other folders are unchanged.
+   */
   async originOf(folder: string, machine: Machine): Promise<string> {
     const hasAny = [...this.all.values()].some((each) => each.machine === machine.name);
     const real = hasAny ? await machine.realPath(folder) : undefined;
@@ -261,7 +269,7 @@ export class Worktrees implements WorkFolders {
     return worktree ? this.originOf(join(worktree.repository, relative(worktree.path, real)), machine) : folder;
   }
 
-  /** In the checkout that a landing builds, it gives the worktree with that checkout's path. */
+  /** The worktree that contains a path. In a landing's staging checkout, the record has that checkout's `path`. */
   containing(realPath: string, machine: string | undefined): WorktreeRecord | undefined {
     for (const each of this.all.values()) {
       const path = [each.path, stagingPathOf(each)].find((top) => isWithin(top, realPath));

@@ -13,11 +13,14 @@ import { splitter } from './split.ts';
 
 const keptLength = 2000;
 const pingsPerTimeout = 2;
-/** A line that is left open, as for a passphrase or a host key. */
+/** An unfinished line that looks like a question, as for a passphrase or a host key. */
 const question = /[^\r\n]*[:?>] *$/;
-/** An error that is written in pieces, such as `sh: exec: `, leaves its line open for less than this. */
+/**
+ * How long a line must stay unfinished to count as a question. An error written in pieces, such as `sh: exec: `, is
+ * faster.
+ */
 const questionMs = 200;
-/** What a shell cannot do without, where a prefix hands on its own environment. */
+/** The variables that the remote shell keeps when the prefix passes on its own environment. The rest are unset. */
 const essential = /^(PATH|HOME|TMPDIR|USER|LOGNAME|SHELL|LANG|LC_\w+|PWD|OPTIND)$/;
 
 export interface LinkOptions {
@@ -30,13 +33,13 @@ export interface LinkOptions {
 export interface FarSide {
   home: string;
   temp: string;
-  /** Private, and removed when the link ends. */
+  /** A private folder, which is removed when the link ends. */
   scratch: string;
 }
 
 interface LinkEvents {
   terminal: [text: string];
-  /** It has opened, ended or begun to ask. */
+  /** The link has opened, ended or asked a question. */
   change: [];
 }
 
@@ -49,7 +52,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
   private sessionPrefix: string[] = [];
   /** Runs before every script. */
   private prelude = '';
-  private said = '';
+  private terminalText = '';
   private asked?: string;
   private askTimer?: NodeJS.Timeout;
   private lastJob = 0;
@@ -60,7 +63,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
 
   constructor(
     private readonly options: LinkOptions,
-    /** The prefix's. It is the same for every session, so that all of them lead to the same place. */
+    /** The environment of the prefix command. Every session uses the same one, so that all reach the same machine. */
     readonly env: Environment,
     isFirst: boolean,
   ) {
@@ -75,13 +78,16 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     return this.far ? undefined : this.asked;
   }
 
-  /** Settles once it is open, or `signal` aborts. With `onTerminal` it waits for answers; without, a question settles it. */
+  /**
+   * Settles once the link is open, or `signal` aborts. With `onTerminal`, it waits while questions are answered.
+   * Without it, a question settles the promise too.
+   */
   async opening(onTerminal?: (text: string) => void, signal?: AbortSignal): Promise<void> {
     const isSettled = (): boolean =>
       Boolean(this.far ?? this.failure) || signal?.aborted === true || (!onTerminal && this.question !== undefined);
     if (!isSettled()) {
       if (onTerminal) this.on('terminal', onTerminal);
-      if (this.said) onTerminal?.(this.said);
+      if (this.terminalText) onTerminal?.(this.terminalText);
       await new Promise<void>((resolve) => {
         const look = (): void => {
           if (!isSettled()) return;
@@ -96,6 +102,11 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     if (this.failure) throw this.failure;
   }
 
+  /** The end of what the prefix wrote to its terminal, for an error message. */
+  private get lastOutput(): string {
+    return safeText(this.terminalText).trim().slice(-500);
+  }
+
   isAlive(): boolean {
     return !this.far && !this.failure;
   }
@@ -104,7 +115,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     if (this.isAlive()) this.child?.type(text);
   }
 
-  /** Runs a short script to its end. With none, it only waits for a sign of life. */
+  /** Runs a short script to its end. Without a script, this is a ping. */
   run(script?: string): Promise<RunResult> {
     return new Promise((resolve, reject) => {
       if (this.failure) return reject(this.failure);
@@ -132,7 +143,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     this.sessionPrefix = session;
     try {
       const child = await local.spawnLink({ argv: [...link, farShell], cwd: '/', env: this.env }, (text) =>
-        this.hear(text),
+        this.noteTerminalText(text),
       );
       this.child = child;
       if (this.failure) void child.end();
@@ -140,7 +151,7 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
       child.output.on('data', this.reader(token));
       child.input.write(linkScript(token, newId()));
       const exit = await child.exited;
-      const words = safeText(this.said).trim().slice(-500);
+      const words = this.lastOutput;
       this.fail(`${via[0]} ${describeExit(exit)}.${words && ` It wrote: ${words}`}`);
     } finally {
       if (scratch) await local.removeScratch(scratch);
@@ -167,13 +178,13 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
 
   private open([, home = '', temp = '', scratch = '', inherited]: string[]): void {
     if (inherited) {
-      // A prefix such as plain `env` hands on all that it was given.
+      // A prefix such as plain `env` passes on its whole environment, so unset what the person did not name in `via`.
       const isMeant = (name: string): boolean => this.options.via.some((word) => word.startsWith(`${name}=`));
       this.prelude = unsetScript(Object.keys(this.env).filter((name) => !essential.test(name) && !isMeant(name)));
       this.child?.input.write(`${this.prelude}\n`);
     }
     this.far = { home, temp, scratch };
-    this.said = '';
+    this.terminalText = '';
     this.unansweredPings = 0;
     this.emit('change');
   }
@@ -184,26 +195,28 @@ export class Link extends EventEmitter<LinkEvents> implements Keyboard {
     this.jobs.delete(job);
   }
 
-  private hear(text: string): void {
-    this.said = (this.said + text).slice(-keptLength);
+  private noteTerminalText(text: string): void {
+    this.terminalText = (this.terminalText + text).slice(-keptLength);
     if (this.far) return;
     this.emit('terminal', text);
     this.asked = undefined;
     clearTimeout(this.askTimer);
     this.askTimer = setTimeout(() => {
-      this.asked = question.exec(safeText(this.said.slice(-300)))?.[0].trim();
+      this.asked = question.exec(safeText(this.terminalText.slice(-300)))?.[0].trim();
       if (this.question !== undefined) this.emit('change');
     }, questionMs).unref();
   }
 
-  /** Pings are counted, not time, so that a laptop that slept does not take its links for dead. */
+  /**
+   * Counts missed pings instead of elapsed time, so that a laptop waking from sleep does not declare its links dead.
+   */
   private ping(): void {
     const isBeingAsked = this.question !== undefined && this.listenerCount('terminal') > 0;
     this.unansweredPings = isBeingAsked ? -1 : this.unansweredPings + 1;
-    // Work may be under way on an open link, so that gets twice as long.
+    // An open link may have work running, so its timeout is twice as long.
     const timeouts = this.far ? 2 : 1;
     if (this.unansweredPings >= pingsPerTimeout * timeouts) {
-      const words = safeText(this.said).trim().slice(-500);
+      const words = this.lastOutput;
       const seconds = this.options.timeoutSeconds * timeouts;
       this.fail(`It gave no answer for ${seconds} s.${words && ` ${this.options.via[0]} wrote: ${words}`}`);
     } else if (this.far) this.run().catch(() => {});

@@ -2,16 +2,16 @@ import { mkdtemp } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { Environment, Machine } from '../machine.ts';
 
-/** sshd's default MaxSessions, less the link's own. */
+/** sshd's default MaxSessions, minus one for the link itself. */
 const sessionsOnSsh = 9;
-/** A socket's path holds about 100 bytes, of which ssh takes 17. It also expands `%` and `~` there. */
+/** A socket path can have about 100 bytes, and ssh adds 17. ssh also expands `%` and `~` in the path. */
 const fitsSocket = /^[\w./-]{1,80}$/;
 
-/** How a link starts, and how the sessions that it carries do. */
+/** The command prefixes that start a link, and the sessions on it. */
 export interface Prefix {
   link: string[];
   session: string[];
-  /** To remove once the link has ended. */
+  /** A folder to remove once the link has ended. */
   scratch?: string;
 }
 
@@ -23,10 +23,13 @@ export function sessionsOnLink(via: string[]): number {
   return isSsh(via) && !sharesByItself(via) ? sessionsOnSsh : Infinity;
 }
 
-/** With ssh a link is a master connection, unless the person has seen to that. `isFirst`: theirs has room for it. */
+/**
+ * With ssh, a link is a master connection, unless the person already shares connections. Only the first link
+ * (`isFirst`) may use a master that the person has running, because a master's sessions are limited.
+ */
 export async function prefixFor(via: string[], env: Environment, isFirst: boolean, local: Machine): Promise<Prefix> {
   if (!isSsh(via)) return { link: via, session: via };
-  // A terminal or a command from the person's flags or ssh config would spoil the stream.
+  // A TTY or a remote command from the person's flags or ssh config would corrupt the stream.
   const ssh = (...options: string[]): string[] =>
     via
       .filter((word) => !/^-t+$/.test(word))

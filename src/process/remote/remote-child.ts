@@ -20,7 +20,10 @@ interface Start {
   onTerminal: (text: string) => void;
 }
 
-/** A process on another machine. It is handed out before it runs, so that what its link asks first can be answered. */
+/**
+ * A process on another machine. The object exists before the process runs, so that the link's questions can be
+ * answered.
+ */
 export class RemoteChild implements Child {
   readonly input = new PassThrough().on('error', () => {});
   readonly output = new PassThrough();
@@ -73,7 +76,7 @@ export class RemoteChild implements Child {
     (this.session ?? this.link).type(text);
   }
 
-  /** It has no terminal on the far side. */
+  /** Does nothing: the remote process has no terminal. */
   resize(): void {}
 
   private async live(): Promise<Exit> {
@@ -95,7 +98,7 @@ export class RemoteChild implements Child {
 
     if (this.code !== undefined) return { code: this.code };
     if (stopper.signal.aborted) return exit;
-    // If the whole link is down, it knows the cause better.
+    // Ping the link first. If the whole link is down, this throws its more precise error.
     await link.run();
     throw new LinkLost(machine, `The command that carried this process ${describeExit(exit)}.`);
   }
@@ -110,7 +113,7 @@ export class RemoteChild implements Child {
         if (marks === 2) code += bytes.toString();
       },
       () => {
-        // Until the first, the shell might take input for more of its script.
+        // Hold input back until the first mark, or the remote shell might read it as part of its script.
         if (++marks === 1) this.input.pipe(session.input, { end: false });
         if (marks === 3) this.code = Number(/\d+$/.exec(code)?.[0]);
       },

@@ -14,7 +14,7 @@ import { commandScript, endMarkedScript, locateScript, markedCommandScript, real
 const lookAgainMs = 100;
 
 interface Options extends LinkOptions {
-  /** For every process there. */
+  /** Variables for every process on that machine. */
   env: Environment;
 }
 
@@ -22,7 +22,9 @@ interface Options extends LinkOptions {
 export class RemoteMachine implements Machine {
   readonly name: string;
   readonly sandbox: Sandbox = { check: () => this.noSandbox(), open: () => this.noSandbox() };
-  /** The first runs the short commands. Another opens only when those before it carry all the sessions that they can. */
+  /**
+   * The first link runs the short commands. Another link opens only when all earlier links are at their session limit.
+   */
   private links: Link[] = [];
 
   constructor(private readonly options: Options) {
@@ -39,7 +41,7 @@ export class RemoteMachine implements Machine {
     if (!link || link.failure) {
       const first = (link = new Link(this.options, env, true));
       const all = (this.links = [first]);
-      // The scratch folders of all their seats go with the first.
+      // Close the other links when the first fails, because it owns the scratch folders of all their seats.
       first.on('change', () => first.failure && all.slice(1).map((other) => other.close(first.failure?.message)));
     }
     attendant?.onKeyboard(link);
@@ -61,7 +63,7 @@ export class RemoteMachine implements Machine {
   }
 
   spawn(command: Command, seatId: string, onTerminal: (text: string) => void): Promise<Child> {
-    // What is left of an earlier process ends by its own marker, and must not take this one with it.
+    // Each process gets a unique marker, so that cleaning up an earlier process of the seat does not end this one.
     const marker = `${this.markerOf(seatId)}${newId()}`;
     return Promise.resolve().then(
       () => new RemoteChild(this.linkWithRoom(), { machine: this.name, command, marker, onTerminal }),
@@ -94,7 +96,7 @@ export class RemoteMachine implements Machine {
     const marker = this.markerOf(newId());
     const result = link.run(markedCommandScript(command, marker));
     return unlessAborted(result, signal, async () => {
-      // The far shell may not have started the command yet, and until then no process bears the marker.
+      // Repeat until the command ends: the remote shell may not have started it yet, so no process has the marker.
       do if ((await link.run(endMarkedScript(marker))).code !== 0) return;
       while (!(await Promise.race([result, delay(lookAgainMs)])));
     });
@@ -112,7 +114,7 @@ export class RemoteMachine implements Machine {
     return isPath(path) ? this.ask(`cd ${shellWord(path)} && ls -di .`) : undefined;
   }
 
-  /** Looking would cost as much as it spares. */
+  /** Always true: a remote check would cost as much as the command that it could save. */
   mayFindAbove(): Promise<boolean> {
     return Promise.resolve(true);
   }
@@ -128,13 +130,13 @@ export class RemoteMachine implements Machine {
 
   async makeScratch(): Promise<string> {
     const folder = join(this.main.far.scratch, newId());
-    await this.demand(`mkdir ${shellWord(folder)}`);
+    await this.runOrThrow(`mkdir ${shellWord(folder)}`);
     return folder;
   }
 
   writeFile(path: string, text: string): Promise<void> {
     const write = `mkdir -p ${shellWord(dirname(path))} && printf %s ${shellWord(text)} >${shellWord(path)}`;
-    return this.demand(text.startsWith('#!') ? `${write} && chmod +x ${shellWord(path)}` : write);
+    return this.runOrThrow(text.startsWith('#!') ? `${write} && chmod +x ${shellWord(path)}` : write);
   }
 
   async removeScratch(folder: string): Promise<void> {
@@ -162,19 +164,19 @@ export class RemoteMachine implements Machine {
     return `${this.options.local.homeId}:${seatId}:`;
   }
 
-  /** Its output, if it succeeds. */
+  /** The script's stdout, or undefined if it fails. */
   private async ask(script: string): Promise<string | undefined> {
     const { code, stdout } = await this.main.run(script);
     return code === 0 ? stdout : undefined;
   }
 
-  private async demand(script: string): Promise<void> {
+  private async runOrThrow(script: string): Promise<void> {
     const { code, stderr } = await this.main.run(script);
     if (code !== 0) throw new Error(`On ${this.name}: ${stderr.trim()}`);
   }
 }
 
-/** A shell would drop a NUL, and so look at another path. */
+/** Rejects a path with a NUL, which a shell would drop and so use another path. */
 const isPath = (path: string): boolean => isAbsolute(path) && !path.includes('\0');
 
 export function noTerminalOn(machine: string, next = 'Run it on this machine, or use another provider.'): Refusal {

@@ -1,6 +1,6 @@
-// What runs on the far side. The prefix only ever starts `/bin/sh`, and these go to its stdin, so it makes no
-// difference whether a prefix parses its arguments again, and no value shows in a list of processes.
-// Each is one compound command: a shell runs none of it unless all of it came.
+// The scripts that run on a remote machine. The prefix only ever starts `/bin/sh`, and the scripts go to its stdin. It
+// therefore does not matter whether a prefix parses its arguments again, and no value appears in a process list. Each
+// script is one compound command, so the shell runs none of it until all of it has arrived.
 import { shellWord } from '../../text/shell-word.ts';
 import type { Command } from '../machine.ts';
 import { linkVariable, seatVariable } from '../marker.ts';
@@ -10,13 +10,13 @@ export const farShell = '/bin/sh';
 
 const isShellName = (name: string): boolean => /^[A-Za-z_]\w*$/.test(name);
 
-/** Ends the fields of what a script prints, and parts the first from a login banner. */
+/** The separator that ends each field of a script's output. It also separates the first field from a login banner. */
 export const markOf = (token: string): Buffer => Buffer.from(`\x1e${token}`);
 const marking = (token: string): string => `mark() { printf '%s\\036${token}' "\${1-}"; }`;
 
 /**
- * `end_marked VALUE` ends the processes whose marker begins so, and fails if one stays. As on this machine, it spares
- * shared servers, and the tmux sessions that others opened. A tmux server leaves by itself with its last session.
+ * `end_marked VALUE` ends the processes whose marker begins with VALUE, and fails if one survives. As on the local
+ * machine, it spares shared servers and tmux sessions that others opened. A tmux server exits with its last session.
  */
 const ending = `
 bearers() {
@@ -75,16 +75,16 @@ exit
 `;
 }
 
-/** With no script, it only shows that the far side still answers. */
+/** Without a script, the job is a ping. */
 export function jobScript(job: number, script: string | undefined): string {
   if (script === undefined) return `echo ${job} 0\n`;
   return `{ (\n${script}\n) </dev/null >"$1/${job}.out" 2>"$1/${job}.err"; echo ${job} $?; } &\n`;
 }
 
 /**
- * Runs one long command on the session's own stdin and stdout. It prints a mark, the command's output, a mark and
- * the exit code, so output that ends without that means a broken link. Whether stdin closes or the command
- * ends first, its process group ends, and so does whatever has left the group and still bears `marker`.
+ * Runs one long command on the session's own stdin and stdout. It prints a mark, the command's output, a mark and the
+ * exit code, so output that ends without the code means a broken link. When stdin closes or the command ends, the
+ * script ends the process group, and every process that has left the group but still has `marker`.
  */
 export function sessionScript(token: string, marker: string, command: Command): string {
   return `{
@@ -148,7 +148,7 @@ export function locateScript(name: string, path: string | undefined): string {
 for folder in $path; do file=$folder/${shellWord(name)}; case $file in /?*/*) ${test};; esac; done; exit 1`;
 }
 
-/** Neither `realpath` nor `readlink -f` is everywhere. A folder may appear between two of its looks. */
+/** Not every system has `realpath` or `readlink -f`. The script allows for a folder being created between two tests. */
 export function realPathScript(path: string): string {
   return `path=${shellWord(path)} rest=
 until [ -d "\${path:=/}" ]; do

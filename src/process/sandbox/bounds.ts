@@ -3,14 +3,14 @@ import { isWithin } from '../../text/paths.ts';
 /** What a command in the sandbox may do to files. Every path is real, and the rest of the disk is read-only. */
 export interface Bounds {
   writable: string[];
-  /** These stay read-only inside `writable`. One that does not exist cannot be made. */
+  /** Paths that stay read-only inside `writable`. If such a path does not exist, it cannot be created. */
   readOnly: string[];
   /** These cannot be read. */
   hidden: string[];
-  /** These can be read although they lie inside `hidden`, as `writable` ones can. */
+  /** Paths that can be read although they lie inside `hidden`. So can the paths in `writable`. */
   shown: string[];
   unixSockets: boolean;
-  /** The git checkout that it may commit to, which must not see the placeholders for `readOnly`. */
+  /** The git checkout that the command may commit to. Git must ignore the placeholders for `readOnly` there. */
   checkout?: { top: string; excludeFile: string };
 }
 
@@ -24,7 +24,7 @@ export function mayWrite(bounds: Bounds, realPath: string): boolean {
   return isWritable && mayRead({ ...bounds, shown: [] }, realPath);
 }
 
-/** The places that hold a path. A Mac ignores letter case in paths. */
+/** The entries of `places` that contain `path`. On macOS the comparison ignores case. */
 function around(path: string, places: string[]): string[] {
   const fold = (text: string): string => (process.platform === 'darwin' ? text.toLowerCase() : text);
   return places.map(fold).filter((place) => isWithin(place, fold(path)));

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { removePlaceholder } from './placeholders.ts';
 
-/** The path of a socket has to be short, and the usual temp folder is writable in the sandbox. */
+/** Under /var/tmp, because a socket's path has to be short, and the usual temp folder is writable in the sandbox. */
 export const proxyFolderPrefix = '/var/tmp/seatmux-proxy-';
 
 const listPrefix = 'sandbox-files-';
@@ -21,11 +21,11 @@ export function listSandboxFiles(scratch: string, runId: string, files: SandboxF
   try {
     writeFileSync(join(scratch, listPrefix + runId), JSON.stringify(files));
   } catch {
-    // Only the tidying after a crash depends on it.
+    // Ignored: only the clean-up after a crash needs this list.
   }
 }
 
-/** Without `runId`, those of every earlier supervisor. */
+/** Removes the listed files of one supervisor run, or of every earlier run if `runId` is omitted. */
 export function removeSandboxFiles(scratch: string, runId = ''): void {
   try {
     for (const name of readdirSync(scratch).filter((each) => each.startsWith(listPrefix + runId))) {

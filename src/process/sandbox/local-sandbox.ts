@@ -1,5 +1,5 @@
-// The supervisor's side of the sandbox. It gives a CLI or a check an executable that stands in for bash, and tells the
-// runner that this starts for each command what the command may do.
+// The supervisor's side of the sandbox. It gives a CLI or a check an executable to use in place of bash. That
+// executable starts a runner for each command, and this module tells the runner what the command may do.
 import { once } from 'node:events';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
@@ -25,7 +25,7 @@ const fromRunnerSchema: z.ZodType<FromRunner> = z.union([
 export class LocalSandbox implements Sandbox {
   private readonly placeholders = new Placeholders();
   private readonly proxyFolders = new Set<string>();
-  /** The sets of tools that have worked. A failure is not kept, so the next task sees a repair. */
+  /** Successful trials, by set of tools. Failures are not cached, so the next task notices a fix. */
   private readonly tried = new Map<string, Promise<void>>();
 
   /** `runner` is the command that takes a `Setup` and the arguments of bash. */
@@ -61,10 +61,10 @@ export class LocalSandbox implements Sandbox {
       for (const socket of runners) socket.destroy();
       await Promise.all([folder, proxyFolder].map((each) => machine.removeScratch(each)));
       this.proxyFolders.delete(proxyFolder);
-      this.tellOfFiles();
+      this.reportFiles();
     };
     this.proxyFolders.add(proxyFolder);
-    this.tellOfFiles();
+    this.reportFiles();
     try {
       await Promise.all([proxyFolder, dirname(setup.shell)].map((each) => mkdir(each, { mode: 0o700 })));
       await writeFile(setup.shell, this.scriptFor(setup), { mode: 0o700 });
@@ -76,11 +76,14 @@ export class LocalSandbox implements Sandbox {
     }
   }
 
-  private tellOfFiles(): void {
+  private reportFiles(): void {
     this.onFiles({ placeholders: this.placeholders.all, proxyFolders: [...this.proxyFolders] });
   }
 
-  /** The runner is outside the sandbox, and a project's NODE_OPTIONS could make it load the project's code. */
+  /**
+   * Clears NODE_OPTIONS for the runner, which is outside the sandbox: a project could use it to load its own code
+   * there.
+   */
   private scriptFor(setup: Setup): string {
     const command = [...this.runner, JSON.stringify(setup)].map(shellWord).join(' ');
     return `#!/bin/sh\nSEATMUX_NODE_OPTIONS=$NODE_OPTIONS NODE_OPTIONS= exec ${command} "$@"\n`;
@@ -100,8 +103,8 @@ export class LocalSandbox implements Sandbox {
       if (bounds === 'outside') return send({ type: 'run' });
       if (socket.destroyed) return;
       const { paths: readOnly, release } = this.placeholders.hold(bounds);
-      socket.on('close', release).on('close', () => this.tellOfFiles());
-      this.tellOfFiles();
+      socket.on('close', release).on('close', () => this.reportFiles());
+      this.reportFiles();
       send({ type: 'run', bounds: { ...bounds, readOnly } });
     };
     createInterface({ input: socket })

@@ -1,4 +1,4 @@
-// What the supervisor and the runner of one command say to each other, as lines of JSON.
+// The messages between the supervisor and the runner of one command. Each is a line of JSON.
 import type { Answer } from '../../protocol/prompt.ts';
 import type { Bounds } from './bounds.ts';
 
@@ -7,12 +7,12 @@ export interface Setup {
   socket: string;
   /** The executable that started the runner. */
   shell: string;
-  /** For the sockets of the proxy. A command can read it, and not write it. */
+  /** The folder for the proxy's sockets. A command can read it, but not write to it. */
   proxyFolder: string;
   tools: Tools;
 }
 
-/** Whole paths. Only Linux needs more than bash. */
+/** Absolute paths of programs. Only Linux needs more than bash. */
 export interface Tools {
   bash: string;
   bwrap?: string;

@@ -1,5 +1,6 @@
-// Linux can keep a command from making a file only by mounting over it, so the file has to exist while the command runs.
-// The sandbox's own placeholders would break `git add -A`, and one command's end would remove those of another.
+// On Linux, the only way to stop a command from creating a file is to mount over it, so a placeholder has to exist
+// while the command runs. seatmux makes its own: those of sandbox-runtime break `git add -A`, and when one command ends
+// they are removed even if another still needs them.
 import { appendFileSync, lstatSync, mkdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { writeFileSync as replaceFileSync } from 'atomically';
@@ -7,13 +8,13 @@ import type { Bounds } from './bounds.ts';
 
 export interface Placeholder {
   path: string;
-  /** The lines that keep a file from git. A folder ignores itself. */
+  /** The lines in git's exclude file that hide a placeholder file. A placeholder folder has its own `.gitignore`. */
   excluded?: { file: string; lines: string };
 }
 
 const ignoresItself =
   '# seatmux keeps this name from a command in its sandbox. The folder goes when the command ends.\n*\n';
-/** Git reads these files, and stops at a folder of that name. These texts change nothing. */
+/** Git reads these files, and fails if one is a folder. Their placeholders are files whose contents have no effect. */
 const gitFiles: Partial<Record<string, string>> = { commondir: '.\n', 'config.worktree': '# Kept by seatmux.\n' };
 
 /** A CLI that finds a folder in place of such a file fails or hangs. */
@@ -27,7 +28,9 @@ export class Placeholders {
     return [...this.held.values()];
   }
 
-  /** Makes each path exist, or else the first missing folder above it. Release them when the command has ended. */
+  /**
+   * Creates a placeholder at each missing path, or at its first missing ancestor. Call `release` when the command ends.
+   */
   hold({ readOnly, checkout }: Bounds): { paths: string[]; release: () => void } {
     const paths = [...new Set(readOnly.map((path) => this.outermost(path)))];
     const mine: string[] = [];
@@ -90,7 +93,7 @@ function make({ path, excluded }: Placeholder): void {
   if (file) writeFileSync(file, text, { flag: 'wx' });
 }
 
-/** Git takes every file among its branches for one, and passes over an empty folder. */
+/** Under `refs/heads` the placeholder is an empty folder, because git reads every file there as a branch. */
 function contentOf(path: string): { file?: string; text?: string } {
   if (path.includes('/refs/heads/')) return {};
   const text = isSettingsFile(path) ? '' : gitFiles[basename(path)];

@@ -1,5 +1,6 @@
-// Runs one command inside @anthropic-ai/sandbox-runtime, as a process of its own: the library keeps one sandbox for each
-// process, and reads that process's folder and variables. Whatever fails here, the command does not run.
+// Runs one command inside @anthropic-ai/sandbox-runtime. Each command needs its own runner process, because the library
+// keeps one sandbox per process, and reads that process's folder and environment. If anything fails here, the command
+// does not run.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { constants } from 'node:os';
@@ -14,10 +15,10 @@ import type { Bounds } from './bounds.ts';
 import type { FromRunner, Setup, ToRunner } from './messages.ts';
 import { variablesInside } from './variables.ts';
 
-/** As a shell says that it could not run a command. */
+/** The exit code that a shell uses for a command that it could not run. */
 const notRun = 126;
 
-/** The library starts the command before the proxy inside listens. */
+/** Waits for the proxy inside the sandbox: the library starts the command before that proxy listens. */
 const awaitProxy = `for _ in {1..500}; do (: <"/dev/tcp/127.0.0.1/\${HTTP_PROXY##*:}") 2>/dev/null && break; sleep 0.01; done`;
 
 interface Supervisor {
@@ -29,7 +30,7 @@ interface Supervisor {
 
 /** Returns the exit code. */
 export async function runConfined([setupJson = '', ...bashArgs]: string[]): Promise<number> {
-  // `process/background.ts` knows it by this name.
+  // `process/background.ts` recognises the runner by this title.
   process.title = 'seatmux-sandbox';
   let runtime: typeof Runtime | undefined;
   try {
@@ -43,7 +44,7 @@ export async function runConfined([setupJson = '', ...bashArgs]: string[]): Prom
 
     const child = spawn(file, args, { ...place, stdio: 'inherit' });
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'] as const) process.on(signal, () => child.kill(signal));
-    // The placeholders have gone with the supervisor's side.
+    // Once the supervisor's side closes, the placeholders are gone, so the command must not continue.
     void supervisor.gone.then(() => child.kill('SIGKILL'));
     const [code, signal] = (await once(child, 'exit')) as [number | null, NodeJS.Signals];
     return code ?? 128 + constants.signals[signal];
@@ -88,7 +89,7 @@ async function reach(path: string, script: string): Promise<Supervisor> {
     async mayConnect({ host, port }) {
       const answer = await new Promise<Answer>((resolve) => send({ id: connections.push(resolve) - 1, host, port }));
       if (answer.decision !== 'deny') return answer.decision === 'allow';
-      // The program sees only a refusal of the proxy, so the reason goes into the command's output.
+      // The program sees only that the proxy refused, so write the reason to the command's stderr.
       const line = `seatmux: The connection to ${host}:${port} was denied. ${answer.reason ?? ''}`.trim();
       if (!told.has(line)) process.stderr.write(`${line}\n`);
       told.add(line);
@@ -100,7 +101,8 @@ async function reach(path: string, script: string): Promise<Supervisor> {
 /** No host is listed here, so the supervisor is asked about each. */
 async function startProxy({ SandboxManager }: typeof Runtime, setup: Setup, supervisor: Supervisor): Promise<void> {
   const { proxyFolder, tools } = setup;
-  // The library adds rules of its own for the current folder and the home. The bounds have all that is needed.
+  // The library adds its own rules for the current folder and HOME. Point both at the proxy folder, so that only the
+  // bounds apply.
   process.chdir(proxyFolder);
   Object.assign(process.env, { HOME: proxyFolder, TMPDIR: proxyFolder, PATH: `${dirname(tools.bash)}:/usr/bin:/bin` });
   const config = {
@@ -111,7 +113,7 @@ async function startProxy({ SandboxManager }: typeof Runtime, setup: Setup, supe
     ripgrep: { command: tools.rg ?? 'rg' },
   };
   const start = (): Promise<void> => SandboxManager.initialize(config, supervisor.mayConnect);
-  // It gives socat less than a second to start, which a busy machine can miss.
+  // Retry once: the library gives socat less than a second to start, which a busy machine can miss.
   await start().catch(() => SandboxManager.reset().then(start));
 }
 
@@ -123,7 +125,7 @@ async function confined(
   env: NodeJS.ProcessEnv,
 ): Promise<string[]> {
   const { writable, readOnly, hidden, shown, unixSockets } = bounds;
-  // The library only warns where it cannot block Unix sockets.
+  // If the library cannot block Unix sockets, it only warns. Treat that as an error.
   const [warning] = SandboxManager.checkDependencies().warnings;
   if (warning && !unixSockets) throw new Error(warning);
   const config = SandboxManager.getConfig()!;

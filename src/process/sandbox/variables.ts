@@ -5,7 +5,7 @@ import type { Environment } from '../machine.ts';
 import { sandboxVariable } from '../marker.ts';
 import { mayWrite, type Bounds } from './bounds.ts';
 
-/** The library would send private addresses past its proxy too, where they fail without a prompt. */
+/** Only loopback bypasses the proxy. By default private addresses would too, and would then fail without a prompt. */
 const ownLoopback = 'localhost,127.0.0.1,::1';
 
 const gitSettings = [
@@ -13,7 +13,7 @@ const gitSettings = [
   'http.proxyAuthMethod=basic',
   // Signing keys are hidden.
   ...['commit.gpgsign=false', 'tag.gpgsign=false'],
-  // Git cannot tidy a repository of which it may write only a part.
+  // Git's garbage collection fails in a repository that is only partly writable.
   ...['gc.auto=0', 'maintenance.auto=false'],
 ].map((setting) => `'${setting}'`);
 
@@ -26,7 +26,7 @@ export function variablesInside(bounds: Bounds, env: NodeJS.ProcessEnv): Environ
     NO_PROXY: ownLoopback,
     no_proxy: ownLoopback,
     GIT_CONFIG_PARAMETERS: [GIT_CONFIG_PARAMETERS, ...gitSettings].filter(Boolean).join(' '),
-    // npm's look for a newer npm would be a prompt in each `npm test`, and ~/.npmrc, which can turn it off, is hidden.
+    // npm's update check would cause a prompt in each `npm test`, and ~/.npmrc, which could turn it off, is hidden.
     npm_config_update_notifier: 'false',
     // With a cache that it cannot write, npm says that every package is corrupt.
     npm_config_cache: hasNpmCache ? npm_config_cache : join(TMPDIR, `seatmux-npm-${process.getuid?.()}`),
