@@ -12,7 +12,7 @@ const root = dirname(dirname(fileURLToPath(import.meta.url)));
 
 const sandboxRuntime = '@anthropic-ai/sandbox-runtime';
 const nativeModules = ['node-pty', 'sqlite3'];
-/** These bring binaries, so they stay in the install folder. All else is bundled. */
+/** These packages contain binaries, so they stay in the install folder. Everything else is bundled. */
 export const externalModules = [sandboxRuntime, ...nativeModules];
 
 const wasmPaths = {
@@ -36,7 +36,7 @@ const common = {
   },
 };
 
-/** Turning the tools' schemas into JSON would be a quarter of every front's start, so it is done here. */
+/** Converting the tools' schemas to JSON would take a quarter of the MCP server's start-up, so do it at build time. */
 async function listedAhead() {
   const source = 'src/mcp/listed-tools.ts';
   const { outputFiles } = await build({ ...common, entryPoints: [source], format: 'cjs', write: false });
@@ -49,7 +49,7 @@ async function listedAhead() {
   };
 }
 
-/** The MCP SDK loads Ajv with every server, though it only checks what the person enters in a host's dialog. */
+/** The MCP SDK loads Ajv with every server, but uses it only to validate what the person enters in a host's dialog. */
 const ajvOnFirstUse = {
   name: 'Ajv on first use',
   setup({ onLoad }) {
@@ -63,7 +63,10 @@ const ajvOnFirstUse = {
   },
 };
 
-/** The ACP SDK builds two hundred schemas as it loads, which would be a tenth of the supervisor's start. A seat needs few. */
+/**
+ * The ACP SDK builds two hundred schemas as it loads, which would take a tenth of the supervisor's start-up. A seat
+ * needs only a few of them.
+ */
 const acpSchemasOnFirstUse = {
   name: 'ACP schemas on first use',
   setup({ onLoad }) {
@@ -73,7 +76,9 @@ const acpSchemasOnFirstUse = {
   },
 };
 
-/** The shell parser is first needed long after the start, when an upgrade may have deleted every file. */
+/**
+ * Inlines the shell parser's wasm. It is first needed long after start-up, when an upgrade may have deleted the files.
+ */
 const wasmInside = {
   name: 'wasm inside',
   setup({ onLoad }) {
@@ -89,7 +94,7 @@ const wasmInside = {
   },
 };
 
-/** The worker that validates answers is likewise first needed long after the start. */
+/** Inlines the worker that validates answers, for the same reason. */
 const workerInside = (inputs) => ({
   name: 'worker inside',
   setup({ onLoad }) {
@@ -105,7 +110,9 @@ const workerInside = (inputs) => ({
   },
 });
 
-/** Without its own `require`, the file's calls are esbuild's: it bundles what they name, and runs that at the call. */
+/**
+ * Removes the file's own `require`, so that esbuild bundles the required grammars. Each still runs only when required.
+ */
 const grammarsInside = {
   name: 'grammars inside',
   setup({ onLoad }) {
@@ -116,7 +123,7 @@ const grammarsInside = {
   },
 };
 
-/** A script cannot hold an `import`. Each of Node's modules is required once instead, when its first importer runs. */
+/** A script cannot contain `import`. Each built-in module is required once instead, when its first importer runs. */
 const builtInsRequired = {
   name: 'built-ins required',
   setup({ onResolve, onLoad }) {
@@ -135,8 +142,9 @@ const builtInsRequired = {
 };
 
 /**
- * Writes one entry of `src/cli/` as a script that `cached-script.ts` can run. An upgrade deletes the bundle under the
- * processes that run it, so the script holds all its code. What `import()` names still runs only when it is called for.
+ * Writes one entry point of `src/cli/` as a script that `cached-script.ts` can run. An upgrade deletes the bundle while
+ * processes still use it, so the script contains all its code. A module named in `import()` still runs only when that
+ * call is made.
  */
 async function buildScript(name, outdir, plugins) {
   const { outputFiles, metafile } = await build({
@@ -145,7 +153,7 @@ async function buildScript(name, outdir, plugins) {
       contents: `import { ${name} } from './src/cli/${name}.ts'; $exports.${name} = ${name};`,
       resolveDir: root,
     },
-    // Only in this format does esbuild take Ink, which has `await` at the top level.
+    // Ink has top-level `await`, which esbuild accepts only in this format.
     format: 'esm',
     // A tagged template would keep its characters as they are, and the script must be ASCII.
     supported: { 'dynamic-import': false, 'template-literal': false },
@@ -157,7 +165,7 @@ async function buildScript(name, outdir, plugins) {
     external: nativeModules,
     plugins: [builtInsRequired, noDevtools, ...plugins],
   });
-  // esbuild leaves other characters in regular expressions and comments.
+  // esbuild leaves non-ASCII characters in regular expressions and comments.
   const code = outputFiles[0].text.replace(
     /[^\0-\x7f]/g,
     (each) => `\\u${each.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -167,7 +175,7 @@ async function buildScript(name, outdir, plugins) {
   return Object.keys(metafile.inputs);
 }
 
-/** string-width's segmenter and its patterns for emoji each take a tenth of a command's start. Few texts need either. */
+/** string-width's segmenter and its emoji patterns each take a tenth of a command's start-up. Few texts need either. */
 const widthOnFirstUse = {
   name: 'width on first use',
   setup({ onLoad }) {
@@ -180,7 +188,10 @@ const widthOnFirstUse = {
   },
 };
 
-/** Each command in the sandbox loads this library, so its code is bundled. It still finds its binaries from its own files. */
+/**
+ * Bundles this library's code, because each command in the sandbox loads it. It still finds its binaries relative to
+ * its installed files.
+ */
 const runtimeBinaries = {
   name: 'binaries of the sandbox',
   setup({ onLoad }) {
@@ -219,7 +230,7 @@ export async function buildBundle(outdir) {
     supported: { 'dynamic-import': false },
   });
   const inputs = await Promise.all(
-    ['main', 'front', 'supervisor', 'confine'].map((name) => buildScript(name, outdir, plugins)),
+    ['main', 'mcp', 'supervisor', 'confine'].map((name) => buildScript(name, outdir, plugins)),
   );
   return [...[...inputs.flat(), ...ofWorker].map((path) => join(root, path)), ...Object.values(wasmPaths)];
 }

@@ -1,6 +1,7 @@
-// A checkout, and an install from a git URL, have no bundle. Theirs is built on first use,
-// since a build script in package.json would break `npm install -g` from a git URL.
-// Every command waits for this file. An `import` of these modules would load all that they put off, such as streams.
+// A checkout and an install from a git URL come with no bundle. It is built on first use, because a build script in
+// package.json would break `npm install -g` from a git URL.
+// Every command waits for this file, so it avoids `import`, which would also load the lazy parts of these modules, such
+// as streams.
 const { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } =
   process.getBuiltinModule('fs');
 const { dirname, join } = process.getBuiltinModule('path');
@@ -15,7 +16,7 @@ export async function ensureBundle() {
   const cache = isCheckout
     ? join(root, 'node_modules/.cache/seatmux')
     : (await import('env-paths')).default('seatmux', { suffix: '' }).cache;
-  // An install changes only as a whole.
+  // An install changes only as a whole, so package.json is enough to identify it.
   const folder = join(cache, stampOf(['package.json', ...(isCheckout ? checkoutFiles() : [])]));
   const entry = join(folder, 'start.cjs');
   if (!existsSync(entry)) await build(cache, folder, entry);
@@ -57,7 +58,7 @@ async function build(cache, folder, entry) {
     // Another process may have finished the same build first.
     if (!existsSync(entry)) throw new Error(`Its bundle could not be built in ${cache}: ${error.message}`);
   }
-  // Another install may share the cache, and be starting from its own bundle.
+  // Remove only old bundles: another install may share the cache, and be starting from its own bundle.
   for (const name of readdirSync(cache)) {
     const built = statSync(join(cache, name), { throwIfNoEntry: false })?.mtimeMs;
     if (Date.now() - built > keepOldBundlesMs) rmSync(join(cache, name), { recursive: true, force: true });

@@ -24,7 +24,7 @@ function folderGraph(modules) {
   return graph;
 }
 
-/** The imports along the shortest way from a folder back to itself, if there is one. */
+/** The imports along the shortest path from a folder back to itself, if there is such a path. */
 function cycleThrough(start, graph) {
   const routes = new Map([[start, []]]);
   for (const [folder, route] of routes) {

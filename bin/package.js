@@ -7,7 +7,7 @@ import { buildBundle, externalModules } from './build.js';
 import { root } from './bundle.js';
 
 const copied = ['themes', 'skills', 'fixtures/scripted-seat', 'README.md', 'LICENSE'];
-// CommonJS, as Node's loader of ES modules alone would cost `seatmux status` a third more.
+// CommonJS, because Node's ES module loader alone would make `seatmux status` take a third longer.
 const command = `#!/usr/bin/env node
 require('../dist/start.cjs').start(require('node:path').dirname(__dirname));
 `;
@@ -20,7 +20,7 @@ function releaseManifest() {
   return { name, version, description, license, type: 'commonjs', bin, engines, os, dependencies: externals };
 }
 
-/** The bundle holds other people's code, whose licences ask to travel with it. */
+/** The bundle contains third-party code, whose licences must be distributed with it. */
 function notices(inputs) {
   const folders = new Set(inputs.flatMap((path) => /^.*\/node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   const texts = [...folders].sort().map((folder) => {

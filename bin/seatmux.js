@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// The command of a checkout or a git install. The packed release has one of its own: see package.js.
+// The `seatmux` command for a checkout or a git install. The packed release has its own: see package.js.
 import { ensureBundle, root } from './bundle.js';
 
 const entry = await ensureBundle().catch(({ message }) => {

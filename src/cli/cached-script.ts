@@ -1,4 +1,4 @@
-// Compiling is most of a start, so V8's compiled form of each script is kept in a file.
+// Compiling takes most of the start-up time, so V8's compiled form of each script is cached in a file.
 import {
   accessSync,
   constants,
@@ -22,9 +22,9 @@ type Body = (exported: object, require: NodeJS.Require, url: string) => void;
 interface ScriptOptions {
   /** The install folder, which has the native modules. */
   root: string;
-  /** Takes the cache if the script's own folder cannot. */
+  /** Where to keep the cache if the script's own folder cannot be used. */
   home?: string;
-  /** Such as a command's name. Each use has a cache of its own, with the functions that its first good run called. */
+  /** The cache's key, such as a command's name. Each cache holds the functions that its first successful run called. */
   use: string;
 }
 
@@ -32,7 +32,8 @@ interface ScriptOptions {
 export function runScript(path: string, { root, home, use }: ScriptOptions): object {
   // The build writes only ASCII, and begins with a comment that holds the script's hash.
   const source = readFileSync(path, 'latin1');
-  // V8 takes a cache for any source of the same length, and refuses one from another release or other flags.
+  // V8 accepts a cache for any source of the same length, and rejects one from another release or with other flags. So
+  // the file's name includes both the script's hash and V8's tag.
   const [hash, tag] = [source.slice(2, source.indexOf('\n')), cachedDataVersionTag()];
   const folder = [dirname(path), home].find((each) => each && isOwnFolder(each));
   const file = folder && join(folder, 'compiled', `${basename(path)}-${hash}-${tag}-${use}`);
@@ -47,7 +48,7 @@ export function runScript(path: string, { root, home, use }: ScriptOptions): obj
   return exported;
 }
 
-/** A cache is code, so none is read from another user's folder. Nor does root leave its files in one. */
+/** A cache is code, so never read one from another user's folder. This also keeps root from leaving files there. */
 function isOwnFolder(folder: string): boolean {
   try {
     accessSync(folder, constants.W_OK);
@@ -71,7 +72,7 @@ function readCache(file: string): Buffer | undefined {
 function writeCache(file: string, script: Script): void {
   const [folder, draft] = [dirname(file), `${file}.${process.pid}`];
   try {
-    // Not recursive: a folder that an upgrade or the person has removed must not come back.
+    // Not recursive, so that a parent folder that an upgrade or the person removed is not created again.
     if (!statSync(folder, { throwIfNoEntry: false })) mkdirSync(folder, { mode: 0o700 });
     const [name, hash] = basename(file).split('-');
     const isOutdated = (other: string): boolean => other.startsWith(`${name}-`) && other.split('-')[1] !== hash;

@@ -1,4 +1,4 @@
-/** The provider or post before the brief of `run --best-of` is a candidate too, unless the list has it already. */
+/** In `run <who> --best-of`, `who` is a candidate too, unless it is already in the list. */
 export function candidatesOf(who: string | undefined, listed: string[]): string[] {
   return who === undefined || listed.includes(who.toLowerCase()) ? listed : [who.toLowerCase(), ...listed];
 }

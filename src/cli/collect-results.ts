@@ -8,13 +8,14 @@ import type { Invocation } from '../protocol/task.ts';
 interface Options {
   onResult?: (result: Invocation) => void | Promise<void>;
   onRound?: (round: Round) => void;
-  /** Work that is incomplete, or whose check was denied, fails too. */
+  /** Also counts incomplete work, and work whose check was denied, as a failure. */
   isStrict?: boolean;
 }
 
 /**
- * Hands over each result as it comes. Gives the exit code: 0 only if every task succeeded, with its check and
- * its review, and every round finished with all its members. A round that waits for review counts as a result, since it will not move.
+ * Passes each result to its callback as it arrives, and returns the exit code. The code is 0 only if every task
+ * succeeded and passed its check and review, and every round finished with all its members. A round that waits for
+ * review counts as a result, because it cannot progress until somebody decides.
  */
 export async function collectResults(
   client: Client,
@@ -29,7 +30,7 @@ export async function collectResults(
       await onResult?.(result);
       if (hasFailed(result) || (isStrict && fellShort(result.outcome))) code = 1;
     }
-    // Each answer is given once, and that may be before its round ends.
+    // Remember the answers: each is delivered only once, possibly before its round ends.
     for (const { message_id, output } of reply.rounds.flatMap(({ seats }) => seats))
       if (output !== undefined) answers.set(message_id, output);
     const resting = reply.rounds.filter(({ reason }) => reason === 'finished' || reason === 'review_needed');

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Context } from './context.ts';
 
-/** Asks the person a question of yes or no. Enter gives `usual`, and the end of the input is always a no. */
+/** Asks a yes-or-no question. Enter returns `usual`, and the end of the input always means no. */
 export async function confirms({ stdin, stderr }: Context, question: string, usual = false): Promise<boolean> {
   stderr.write(`${question} ${usual ? '[Y/n]' : '[y/N]'} `);
   const lines = createInterface({ input: stdin, terminal: false });

@@ -15,5 +15,5 @@ export interface JsonFlag {
   json?: boolean;
 }
 
-/** A command's exit code. Nothing means 0. */
+/** A command's exit code. Undefined means 0. */
 export type ExitCode = Promise<number | void>;

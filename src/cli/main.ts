@@ -33,7 +33,7 @@ function checkArguments(args: string[]): void {
   });
 }
 
-/** Only Linux keeps the bytes, which tell a U+FFFD that was meant. */
+/** Only Linux exposes the raw argument bytes, which show whether a U+FFFD was really in the argument. */
 function wasUtf8(fromEnd: number): boolean {
   try {
     const words = readFileSync(rawArguments, 'latin1').split('\0').slice(0, -1);

@@ -33,7 +33,9 @@ export class OnPrompt {
   private readonly stuck: Promise<never>;
   private giveUp: (error: unknown) => void = () => {};
 
-  /** `workOf` gives the id of the task, round or landing that a task belongs to, if the command started that. */
+  /**
+   * `workOf` returns the id of the task, round or landing that a task belongs to, if this command started that work.
+   */
   constructor(
     private readonly mode: OnPromptFlag['onPrompt'],
     private readonly link: RoomLink,
@@ -53,13 +55,16 @@ export class OnPrompt {
     return this.failures.size > 0;
   }
 
-  /** Waits for the work's exit code. Rejects if a prompt could be neither denied nor ended, which would hang it. */
+  /** Waits for the work's exit code. Rejects if neither denying a prompt nor cancelling worked, to avoid a hang. */
   async exitCodeOf(work: Promise<number>): Promise<number> {
     const code = await Promise.race([work, this.stuck]);
     return this.hasFailed ? 1 : code;
   }
 
-  /** Adds a line for each prompt that was declined, for a script that reads only the JSON. `only` names one piece of work. */
+  /**
+   * Adds a warning for each declined prompt, for scripts that read only the JSON. `only` limits the warnings to one
+   * task, round or landing.
+   */
   withWarnings(others: string[] = [], only?: string): string[] | undefined {
     const own = [...this.declined, ...[...this.failures].map(([id, warning]) => ({ id, warning }))];
     const all = [...others, ...own.filter(({ id }) => id === (only ?? id)).map(({ warning }) => warning)];
@@ -71,7 +76,7 @@ export class OnPrompt {
     const id = await this.workOf(task);
     if (id === undefined || this.failures.has(id)) return;
 
-    // A command with a terminal is sent the prompt unmasked, but here it goes to a log.
+    // Mask secrets. A command with a terminal receives the prompt unmasked, but this output goes to a log.
     const prompt = JSON.parse(maskedJson(shown, maskFor(env as Environment))) as OpenPrompt;
     const remedy = safeLine(howToAllow(prompt, task, home.settings));
     const name = `prompt ${prompt.prompt_id} (${subjectOf(prompt)})`;
@@ -82,9 +87,9 @@ export class OnPrompt {
     await this.link.request('cancel', { id });
   }
 
-  /** Whether the prompt is closed. An older supervisor, for one, takes no denial from a script. */
+  /** Returns whether the prompt is now closed. A denial can fail: an older supervisor accepts none from a script. */
   private async deny({ prompt_id, ask }: OpenPrompt, name: string, id: string): Promise<boolean> {
-    // It is noted first, because the task's result can come before the reply to the denial.
+    // Record the denial first, because the task's result can arrive before the reply to the denial.
     const note = { id, warning: `--on-prompt deny denied ${name}.` };
     this.declined.add(note);
     try {

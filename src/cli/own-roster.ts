@@ -12,7 +12,7 @@ export function ownMachine({ install }: Context): LocalMachine {
   return new LocalMachine({ homeId: newId(), ownCommand: install.command });
 }
 
-/** It knows of no cooldown. */
+/** This roster ignores cooldowns. */
 export function ownRoster(
   context: Context,
   settings: Settings,

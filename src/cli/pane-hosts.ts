@@ -5,7 +5,7 @@ import { hostNamed, hosts } from '../hosts/hosts.ts';
 import type { Params } from '../protocol/requests.ts';
 import type { Context } from './context.ts';
 
-/** Asks for a host that is connected to this home for one run. `args` are the person's own. */
+/** Builds the request that starts a host, connected to this home for this run only. `args` come from the person. */
 export function bossRequest(
   { install, home, env }: Context,
   host: PaneHost,
@@ -16,7 +16,7 @@ export function bossRequest(
   return { provider: host.id, cwd, connecting, args };
 }
 
-/** Lets a room do what `seatmux boss` does in `cwd`. */
+/** Lets the control room start a boss in `cwd`, as `seatmux boss` does. */
 export function withHosts(link: RoomLink, context: Context, cwd: string): HostLink {
   const isHost = (provider: string): boolean => hosts.some((host) => host.id === provider && 'connecting' in host);
   return {

@@ -18,11 +18,11 @@ type Noun = 'brief' | 'topic' | 'message';
 interface Brief {
   prompt: string;
   title: string;
-  /** What was taken from stdin or left out. It has been said on stderr, and belongs in the result too. */
+  /** What was taken from stdin or left out. Already printed on stderr, but also belongs in the result. */
   warnings?: string[];
 }
 
-/** `-` is all of stdin. Any other text is followed by what was piped in, as material. */
+/** Reads the brief from stdin if `text` is `-`. Otherwise appends any piped input to `text`, as material. */
 export async function readBrief(context: Context, text: string, noun: Noun, { stdin }: StdinFlag): Promise<Brief> {
   if (text === '-' && stdin === false)
     throw invalid(`A ${noun} of "-" is read from stdin, which --no-stdin forbids.`, 'Give only one of them.');
@@ -69,15 +69,15 @@ async function readMaterial(
   }
   const next = 'Check the command or the file that feeds it.';
   if (isWanted) throw invalid('--stdin was given, and stdin held no text.', next);
-  // A program that starts us often leaves an empty socket there, and means nothing by it.
+  // A parent program often leaves an empty socket on stdin by default, so do not warn about it.
   return source.isSocket() ? {} : { warning: `stdin was empty, so nothing was added to the ${noun}. ${next}` };
 }
 
-/** Undefined if nothing comes at first, unless it `mustWait`. Once something has come, it waits for the end. */
+/** Reads stdin to its end. Unless `mustWait`, returns undefined if nothing arrives in the first few seconds. */
 async function readStdin({ stdin, stderr }: Context, mustWait: boolean): Promise<string | undefined> {
   const chunks: Buffer[] = [];
   const reading = collect(stdin, chunks).then(() => true);
-  // On a busy machine the timer can fire before input that is there has been polled.
+  // On a busy machine, the timer can fire before waiting input is polled. Give the event loop one more turn.
   const silence = setTimeout(silentSeconds * 1000, undefined, { ref: false }).then(() => setImmediate(false));
   if (!(await Promise.race([reading, silence]))) {
     if (!mustWait && chunks.length === 0) return void stdin.destroy();

@@ -6,7 +6,7 @@ import { parseJson } from '../settings/json-syntax.ts';
 import { decodeText } from '../text/decode.ts';
 import { shapeFault } from '../text/json-shape.ts';
 
-/** The supervisor has the exact limit. A file may be several times larger, as indentation does not count there. */
+/** The supervisor enforces the exact limit, which ignores indentation. So the file may be several times larger. */
 const mostFileBytes = 16 * limits.schemaBytes;
 
 /** Reads the file of `--output-schema`. It may be a pipe, as `<(...)` gives. */

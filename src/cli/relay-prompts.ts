@@ -11,7 +11,7 @@ import { howToAnswer } from './print/how-to-answer.ts';
 import { typedAnswers } from '../text/typed-answers.ts';
 import type { PromptHandler } from './watch-prompts.ts';
 
-// A line that comes sooner was typed before its prompt could be read.
+// A line that arrives sooner than this was typed before the person could read the prompt, so it is ignored.
 const settleMs = 400;
 
 /** Asks each prompt on the terminal. With no terminal it says how to answer elsewhere, and adds `advice`. */
@@ -23,7 +23,7 @@ export function relayPrompts(link: RoomLink, context: Context, advice = ''): Pro
     stderr.write(`\n${promptText(prompt)}`);
     if (!isPerson())
       return void stderr.write(`Waiting until the person answers this prompt. ${howToAnswer(prompt)}${advice}`);
-    // Not before now, since a job in the background is stopped when it reads the terminal.
+    // Open the reader only now, because a background job is suspended as soon as it reads the terminal.
     const reader = (lines ??= createInterface({ input: context.stdin, terminal: false }));
     const ask = async (question: string): Promise<string> => {
       stderr.write(question);

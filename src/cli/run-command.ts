@@ -6,8 +6,8 @@ import { safeText } from '../text/safe-text.ts';
 import type { Context, ExitCode } from './context.ts';
 import { refusalText } from './print/refusal-text.ts';
 
-/** These tell of it in a way of their own, or have no person to read their stderr. */
-const unwarned = ['doctor', 'mcp', 'supervise', 'sweep', 'completion', 'complete'];
+/** Commands that print no history warning: they report it in their own way, or nobody reads their stderr. */
+const commandsWithoutWarning = ['doctor', 'mcp', 'supervise', 'sweep', 'completion', 'complete'];
 
 /** Runs a command as this process, and exits with its code. */
 export async function runCommand(root: string, command: (context: Context) => ExitCode): Promise<void> {
@@ -22,7 +22,7 @@ export async function runCommand(root: string, command: (context: Context) => Ex
       return process.stdin;
     },
   };
-  // A reader that has seen enough, as `head` has, is no failure.
+  // A reader that closes the pipe early, as `head` does, is not a failure.
   stdout.on('error', () => {});
 
   const exitCode = await command(context).catch((error) => report(refusalOf(error), context));
@@ -31,10 +31,10 @@ export async function runCommand(root: string, command: (context: Context) => Ex
   process.exit(exitCode ?? 0);
 }
 
-/** It comes last, as the command may have started the supervisor that found the trouble. */
+/** Runs after the command, because the command may have started the supervisor that found the problem. */
 function warnOfHistory({ home, stderr }: Context): void {
   const [name = '', ...rest] = process.argv.slice(2);
-  if (unwarned.includes(name) || rest.includes('--tmux')) return;
+  if (commandsWithoutWarning.includes(name) || rest.includes('--tmux')) return;
   const warning = historyWarning(home.folder);
   if (warning) stderr.write(`warning: ${safeText(warning).replaceAll('\n', '\n  ')}\n`);
 }

@@ -11,7 +11,7 @@ import type { Context } from './context.ts';
 
 type Rewrite = (before: string) => string;
 
-/** Saves the first rewrite that gives valid settings, or refuses with the fault of the first. */
+/** Saves the first rewrite that produces valid settings. If none does, throws the first rewrite's error. */
 export function saveSettings(context: Context, rewrites: Rewrite[]): Promise<void> {
   const path = context.home.settings;
   return replaceSettings(
@@ -20,7 +20,7 @@ export function saveSettings(context: Context, rewrites: Rewrite[]): Promise<voi
   );
 }
 
-/** As `saveSettings`, for texts that do not come from the file, which may then be unreadable. */
+/** Like `saveSettings`, but the new texts are not derived from the file, so the file may be unreadable. */
 export async function replaceSettings(context: Context, texts: (() => string)[]): Promise<void> {
   const { home } = context;
   await checkOutsideSeat(context);
@@ -49,7 +49,7 @@ export async function replaceSettings(context: Context, texts: (() => string)[])
     context.stderr.write(`${safeLine(warning)}\n`);
 }
 
-/** The new text with what it means, or its fault. */
+/** Returns the new text and its parsed settings, or an error message. */
 function attempt(makeText: () => string): { text: string; settings: Settings } | string {
   try {
     const text = makeText();

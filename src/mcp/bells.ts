@@ -1,4 +1,4 @@
-// How each host is made to start a turn, and when it must not be.
+// How to make each host start a turn, and when a host must not be rung.
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
@@ -10,12 +10,12 @@ import { tryConnect } from '../process/socket-path.ts';
 import { providerSettings, type Settings } from '../settings/schema.ts';
 import { decodeText } from '../text/decode.ts';
 
-/** Puts a line into the boss's chat. Settles with whether the host took it. */
+/** Sends a line to the boss's chat. Resolves to whether the host accepted it. */
 export type Bell = (line: string) => Promise<boolean>;
 
-/** What a tool call shows of the chat that made it. */
+/** What a tool call reveals about the chat that made it. */
 export interface CallOrigin {
-  /** The name that the host gave itself. A flag or a variable can be inherited by another program, and this cannot. */
+  /** The host's MCP client name. Unlike a flag or a variable, it cannot be inherited by another program. */
   clientName: string | undefined;
   meta: unknown;
   env: NodeJS.ProcessEnv;
@@ -23,7 +23,7 @@ export interface CallOrigin {
 
 const patienceMs = 15_000;
 
-/** Undefined when this chat cannot be rung, or must not be. */
+/** Returns undefined if this chat cannot or must not be rung. */
 export function bellFor({ clientName, meta, env }: CallOrigin, settings: Settings): Bell | undefined {
   if (clientName === 'claude-code' && settings.wake_boss !== false) return claudeBell(env);
   // Codex shows a ring as the person's own words, and may run it unseen just after `/new` or `/quit`.
@@ -52,7 +52,7 @@ function claudeBell(env: NodeJS.ProcessEnv): Bell | undefined {
 
 const inboundSchema = z.object({ crossSessionInbound: z.string() });
 
-/** Claude Code does not tell a sender that it held or refused a message, so its settings are read instead. */
+/** Claude Code does not tell a sender that it held back or refused a message, so read its settings to find out. */
 function holdsMessages({ CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR, HOME }: NodeJS.ProcessEnv): boolean {
   const files = [
     join(CLAUDE_CONFIG_DIR || join(HOME || homedir(), '.claude'), 'settings.json'),
@@ -67,7 +67,10 @@ function holdsMessages({ CLAUDE_CONFIG_DIR, CLAUDE_PROJECT_DIR, HOME }: NodeJS.P
   });
 }
 
-/** A turn that the person began, or a ring did. `codex exec` and a subagent have other values, and never answer. */
+/**
+ * Matches a turn started by the person or by a ring. `codex exec` and subagents send other values, and never answer a
+ * ring.
+ */
 const interactiveTurnSchema = z.object({
   threadId: z.string().regex(/^\w[\w-]*$/),
   'x-codex-turn-metadata': z.object({ thread_source: z.literal('user'), turn_trigger: z.enum(['user', 'queue']) }),

@@ -3,41 +3,38 @@ import type { Settings } from '../settings/schema.ts';
 import { SettingsFile } from '../settings/settings-file.ts';
 
 /**
- * What the settings say to a boss. The front reads it by itself, so that listing tools starts no supervisor.
- * With a broken file the last good settings stay in force: the supervisor refuses new work, and says what is broken.
+ * The settings, and the changes to them that the boss has not been told about yet. The MCP server reads the file
+ * itself, so that listing tools starts no supervisor. If the file is broken, the last valid settings stay in force
+ * here, while the supervisor refuses new work and reports the error.
  */
 export class BossSettings {
-  /** The rule and the posts as the boss last heard them. */
-  rule = '';
-  private posts: string[] = [];
+  private heardRule = '';
+  private heardTools = '';
   private readonly file: SettingsFile;
 
   constructor(path: string) {
     this.file = new SettingsFile(path);
     this.takeNotice();
-    this.currentPosts();
+    this.takeToolsChanged();
   }
 
   current(): Settings {
     return this.file.current();
   }
 
-  currentPosts(): string[] {
-    const { posts } = this.file.current();
-    this.posts = Object.keys(posts).filter((name) => posts[name]?.enabled);
-    return this.posts;
-  }
-
-  /** The instructions are read once in a chat, so a new rule is announced, once, in a reply. */
+  /** A host reads the instructions once in a chat, so a new rule is announced in the next reply. */
   takeNotice(): string | undefined {
-    const before = this.rule;
-    this.rule = orchestrationRule(this.file.current());
-    if (this.rule === before) return undefined;
-    return `The person has changed the orchestration level. Their standing rule is now: ${this.rule}`;
+    const before = this.heardRule;
+    this.heardRule = orchestrationRule(this.current());
+    if (this.heardRule === before) return undefined;
+    return `The person has changed the orchestration level. Their standing rule is now: ${this.heardRule}`;
   }
 
-  takePostsChanged(): boolean {
-    const before = this.posts.join();
-    return before !== this.currentPosts().join();
+  /** Whether the settings that shape the tool list have changed since this was last called. */
+  takeToolsChanged(): boolean {
+    const { tools, posts } = this.current();
+    const before = this.heardTools;
+    this.heardTools = JSON.stringify([tools, Object.keys(posts).filter((name) => posts[name]?.enabled)]);
+    return this.heardTools !== before;
   }
 }

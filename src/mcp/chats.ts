@@ -10,10 +10,16 @@ export interface Chat {
   ringer: Ringer;
 }
 
-/** The chats that have called through this front. The supervisor takes the caller from the connection, so each has its own. */
+/**
+ * The chats that have called this MCP server. Each chat has its own connection, because the supervisor identifies a
+ * caller by its connection.
+ */
 export class Chats {
   private readonly all = new Map<string, Chat>();
-  /** A ring goes to whichever chat the host shows now. After `/clear`, an earlier chat's news must not ring there. */
+  /**
+   * The chat that called last. A ring reaches whichever chat the host is showing, so after `/clear` an earlier chat
+   * must not be rung.
+   */
   private latest?: { id: string; origin: CallOrigin };
 
   constructor(
@@ -21,7 +27,7 @@ export class Chats {
     private readonly settings: () => Settings,
   ) {}
 
-  /** The chat that is making a call. */
+  /** Returns the calling chat, and records it as the latest. */
   calling(id: string, host: string, origin: CallOrigin): Chat {
     this.latest = { id, origin };
     const chat = this.all.get(id) ?? this.open(id, host);
@@ -29,7 +35,7 @@ export class Chats {
     return chat;
   }
 
-  /** The host has gone, so nothing more is rung or restarted. */
+  /** Call when the host has disconnected. Stops ringing, and stops restarting the supervisor. */
   leave(): void {
     this.latest = undefined;
     for (const { attendance } of this.all.values()) attendance.close();

@@ -1,4 +1,4 @@
-// Asks the person through their host's own dialog, where no control room is open to ask them.
+// Asks the person through their host's own dialog (MCP elicitation), when no control room is open.
 import type { ElicitRequestFormParams, ElicitResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Client } from '../client/client.ts';
 import { sendAnswer } from '../client/room-link.ts';
@@ -10,7 +10,7 @@ import { promptText } from '../text/prompt-text.ts';
 import { revealed } from '../text/safe-text.ts';
 import { typedAnswers } from '../text/typed-answers.ts';
 
-/** A host may cut what is longer, and nobody should allow what they have not seen. */
+/** A host may truncate a longer message, and nobody should approve what they have not seen. */
 const longestMessage = 4000;
 
 export type Elicit = (form: ElicitRequestFormParams, signal: AbortSignal) => Promise<ElicitResult>;
@@ -18,13 +18,13 @@ export type Elicit = (form: ElicitRequestFormParams, signal: AbortSignal) => Pro
 export class Elicitation {
   private readonly asked = new Set<string>();
 
-  /** `connect` gives a client that speaks as the person. It carries only what they themselves entered. */
+  /** `connect` returns a client with the person's authority. It must send only answers that the person entered. */
   constructor(
     private readonly elicit: Elicit,
     private readonly connect: () => Client,
   ) {}
 
-  /** Asks each prompt or gate once, and returns whether any of them has closed. */
+  /** Shows each prompt or gate once. Returns whether any of them has closed. */
   async ask(ids: string[], signal: AbortSignal): Promise<boolean> {
     const fresh = ids.filter((id) => !this.asked.has(id));
     if (fresh.length === 0) return false;
@@ -56,7 +56,7 @@ export class Elicitation {
     }
   }
 
-  /** A host with nobody at it declines or cancels by itself, so only a filled-in form counts. */
+  /** An unattended host declines or cancels automatically, so only a submitted form counts as an answer. */
   private async put({ form, send }: Request, signal: AbortSignal): Promise<void> {
     if (form.message.length > longestMessage) return;
     const { action, content = {} } = await this.elicit(form, signal);
@@ -64,7 +64,7 @@ export class Elicitation {
   }
 }
 
-/** Something that waits for the person. */
+/** A prompt or gate that waits for the person. */
 interface Request {
   form: ElicitRequestFormParams;
   send: (entered: (field: string) => string) => Promise<unknown>;
@@ -96,7 +96,7 @@ async function openRequests(person: Client): Promise<Map<string, Request>> {
   ]);
 }
 
-/** A host may preselect the first choice, so that is the no. */
+/** The first choice must be the refusal, because a host may preselect it. */
 function decisionForm(choices: string[], reasonTitle: string): ElicitRequestFormParams['requestedSchema'] {
   const decision = { type: 'string' as const, title: 'Your decision', enum: choices };
   return {

@@ -3,13 +3,13 @@ import { abridged, jsonBytes } from '../text/bytes.ts';
 
 const longest = 2000;
 
-/** A person who only ever talks to their boss hears through it that something has happened to the history. */
+/** Passes history warnings to the boss, because some people only ever talk to their boss. */
 export class HistoryNotice {
   private told?: string;
 
   constructor(private readonly home: string) {}
 
-  /** Each warning is given once, in the first reply that has room for it. */
+  /** Returns each warning once, for the first reply that has room for it. */
   take(roomBytes: number): string | undefined {
     const warning = historyWarning(this.home);
     if (warning === undefined || warning === this.told) return undefined;

@@ -2,12 +2,12 @@ import { processTable } from '../process/process-table.ts';
 import { limits } from '../protocol/limits.ts';
 
 export interface Host {
-  /** The provider's id where the host is one of the CLIs that can be a seat. */
+  /** The provider's id, if the host is a CLI that can also be a seat. */
   name: string;
-  /** Safely under the time that it gives a tool call. */
+  /** The default wait, safely below the host's timeout for a tool call. */
   waitSeconds: number;
   replyBytes: number;
-  /** A longer reply is not repeated as text. */
+  /** A reply above this size is sent only as structured content, with no text copy. */
   textBytes?: number;
 }
 
@@ -18,7 +18,7 @@ export interface HostFlags {
   largeReplies?: boolean;
 }
 
-/** These cut a longer reply. */
+/** Hosts that truncate replies above these sizes. */
 const replyLimits = new Map<string, number>([
   ['codex', limits.codexReplyBytes],
   ['grok', limits.shortReplyBytes],
@@ -28,18 +28,19 @@ const replyLimits = new Map<string, number>([
 export function describeHost({ host, largeReplies }: HostFlags, client?: { name: string; version: string }): Host {
   const given = (host ?? client?.name ?? 'unknown').toLowerCase().slice(0, 40);
   const name = Object.hasOwn(clientNames, given) ? clientNames[given]! : given;
-  // An older Codex passes over the setting that raises its limit.
-  const isDeaf = name === 'codex' && Number(/^0\.(\d+)/.exec(client?.version ?? '')?.[1]) < 153;
+  // An older Codex ignores the setting that raises its limit.
+  const ignoresRaisedLimit = name === 'codex' && Number(/^0\.(\d+)/.exec(client?.version ?? '')?.[1]) < 153;
   return {
     name,
     waitSeconds: name === 'claude' || name === 'codex' ? 270 : 50,
-    replyBytes: largeReplies && !isDeaf ? limits.replyBytes : (replyLimits.get(name) ?? limits.replyBytes),
-    // Codex shows its model the structured reply, and the person the text. A script of its model prints both.
+    replyBytes: largeReplies && !ignoresRaisedLimit ? limits.replyBytes : (replyLimits.get(name) ?? limits.replyBytes),
+    // Codex shows the structured reply to its model and the text to the person. A script that the model writes prints
+    // both.
     textBytes: client?.name === 'codex-mcp-client' ? 2000 : undefined,
   };
 }
 
-/** Works out which chat is calling, from the best source to the worst. */
+/** Identifies the calling chat, trying the most reliable source first. */
 export class BossIdentity {
   private lastGiven?: string;
   private hostProcess?: Promise<string>;

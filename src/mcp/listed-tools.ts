@@ -1,4 +1,4 @@
 import { listTools } from './tool-list.ts';
 
-/** Worked out when the bundle is built, which holds only the value. See bin/build.js. */
+/** Computed at build time: the bundle contains only the resulting value. See bin/build.js. */
 export const listedTools = listTools();

@@ -1,10 +1,10 @@
-// Every reply says what to call next, so that a boss needs no skill to carry on.
+// Every reply says what to call next, so that a boss can continue without loading a skill.
 import type { HandoverReply, ReadReply, RoundReply, WaitReply } from '../protocol/replies.ts';
 import { notReviewed, type Invocation, type TaskError } from '../protocol/task.ts';
 import type { WorktreeReply } from '../protocol/worktree.ts';
 import { jsonBytes, takeJsonBytes } from '../text/bytes.ts';
 
-/** The room that a reply keeps for `next`. */
+/** The bytes that a reply reserves for `next`. */
 export const nextBytes = 1100;
 
 const afterError: Partial<Record<TaskError['code'], string>> = {
@@ -100,14 +100,14 @@ export function afterWait(reply: WaitReply, willRing = false): string {
         ? 'Nothing is running or unreceived.'
         : rounds.length + entered.length > 0 && updates.length === 0
           ? 'Start the next round with run_round, or post your summary as a prompt with no seats.'
-          : `Check the results. ${howToGoOn(updates)}`),
+          : `Check the work. ${howToGoOn(updates)}`),
   ];
-  // Many kinds of news in one reply can outgrow the room. The last advice then gives way, and what to call never does.
+  // With many kinds of news, `next` can exceed its budget. Drop advice from the end, but always keep what to call next.
   const last = closing.filter(Boolean);
   return [...takeJsonBytes(steps.filter(Boolean), nextBytes - jsonBytes({ next: last })), ...last].join(' ');
 }
 
-/** A pipeline tells of its landing in the same fields as a landing does. */
+/** Also covers pipelines, which report their landing in the same fields as a landing does. */
 function afterEnd(task: Invocation): string | undefined {
   const { status, outcome, landed, error } = task;
   if (landed) return outcome === 'passed' ? 'Work has landed.' : 'Work has landed unchecked: say so.';

@@ -1,7 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import type { Refusal } from '../protocol/refusal.ts';
 
-/** Some hosts show the model only the structured reply, and some only the text. So it goes as both, up to `textBytes`. */
+/**
+ * Some hosts show the model only the structured reply, and others only the text. So send both, unless the reply is
+ * larger than `textBytes`.
+ */
 export function toolResult(reply: object, textBytes = Infinity): CallToolResult {
   const json = JSON.stringify(reply);
   const text = Buffer.byteLength(json) <= textBytes ? json : 'The reply is in structuredContent.';

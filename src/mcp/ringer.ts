@@ -2,14 +2,17 @@ import type { Attendance } from '../client/attendance.ts';
 import type { InboxState } from '../protocol/room.ts';
 import type { Bell } from './bells.ts';
 
-/** News that comes this close together shares a ring, and a boss that is about to call `wait` gets none. */
+/** The delay before a ring. News within it shares one ring, and a boss that is about to call `wait` is not rung. */
 const gatherMs = 1000;
-/** How long a boss has to answer a ring. Whatever comes meanwhile shares the next one. */
+/** How long a boss has to answer a ring. News that arrives meanwhile goes into the next ring. */
 const answerMs = 20_000;
 const mostUnanswered = 3;
 const idsShown = 5;
 
-/** Decides when a chat is rung: once for each notice, never during a call, and not for ever. It delivers nothing. */
+/**
+ * Decides when to ring a chat: once for each notice, never during a tool call, and no more after a few unanswered
+ * rings. A ring delivers no results.
+ */
 export class Ringer {
   private readonly rung = new Set<string>();
   private rings = 0;
@@ -20,7 +23,7 @@ export class Ringer {
 
   constructor(
     private readonly inbox: Pick<Attendance, 'state' | 'current' | 'isRefused'>,
-    /** Asked each time, so that a change of the settings applies at once. */
+    /** Called for each ring, so that a change to the settings applies at once. */
     private readonly bell: () => Bell | undefined,
   ) {}
 
@@ -29,7 +32,7 @@ export class Ringer {
     return !this.inbox.isRefused && !this.hasFailed && this.bell() !== undefined;
   }
 
-  /** A boss that makes a call is awake, which answers every ring so far. */
+  /** A boss that makes a call is awake, so all earlier rings count as answered. */
   beginCall(): void {
     this.calls++;
     this.unanswered = 0;
@@ -37,14 +40,17 @@ export class Ringer {
     this.timer = undefined;
   }
 
-  /** What a delivery left in the inbox rings again. Any other call does not renew a ring, as that could go on for ever. */
+  /**
+   * After a call that delivered results, notices that are still in the inbox ring again. After any other call they do
+   * not, because that could loop forever.
+   */
   endCall(hasDelivered: boolean): void {
     this.calls--;
     if (hasDelivered) this.rung.clear();
     this.notice();
   }
 
-  /** Call it when the inbox has changed. */
+  /** Call when the inbox has changed. */
   notice(): void {
     const keys = new Set(this.inbox.state.notices.map(({ key }) => key));
     for (const key of this.rung) if (!keys.has(key)) this.rung.delete(key);
@@ -76,7 +82,10 @@ export class Ringer {
   }
 }
 
-/** It holds only ids that seatmux made. The number is there because Claude Code drops a repeat of the last message. */
+/**
+ * The line contains only ids that seatmux generated. It is numbered because Claude Code drops a message that repeats
+ * the previous one.
+ */
 function ringLine(number: number, { notices }: InboxState): string {
   const ids = [...new Set(notices.map(({ id }) => id))];
   const more = ids.length > idsShown ? ` and ${ids.length - idsShown} more` : '';

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
-import { CallToolRequestSchema, ListToolsRequestSchema, type Tool } from '@modelcontextprotocol/sdk/types.js';
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import { Client, type ClientOptions } from '../client/client.ts';
 import { acknowledge } from '../client/waiting.ts';
 import { limits } from '../protocol/limits.ts';
@@ -10,8 +10,8 @@ import { Chats, type Chat } from './chats.ts';
 import { Elicitation } from './elicitation.ts';
 import { HistoryNotice } from './history-notice.ts';
 import { BossIdentity, describeHost, type HostFlags } from './host.ts';
-import { instructionsWith } from './instructions.ts';
-import { listedTools } from './listed-tools.ts';
+import { bossInstructions, seatInstructions } from './instructions.ts';
+import { checkNotLeftOut, offeredTools, runsInSeat } from './offer.ts';
 import { refusalResult, toolResult } from './result.ts';
 import { BossSettings } from './boss-settings.ts';
 import { StdioTransport } from './stdio-transport.ts';
@@ -19,22 +19,24 @@ import { parseCall } from './tool-arguments.ts';
 
 const progressSeconds = 10;
 
-interface FrontOptions extends Omit<ClientOptions, 'caller'> {
+interface ServerOptions extends Omit<ClientOptions, 'caller'> {
   stdin: Readable;
   stdout: Writable;
 }
 
-/** The MCP front. It holds no work, so it can be closed or restarted at any time. Settles when the host has gone. */
-export async function serveMcp(options: FrontOptions, hostFlags: HostFlags): Promise<void> {
+/** Runs the MCP server until the host disconnects. It holds no work, so it can be closed or restarted at any time. */
+export async function serveMcp(options: ServerOptions, hostFlags: HostFlags): Promise<void> {
   const { stdin, stdout, install, env } = options;
   const settings = new BossSettings(options.home.settings);
   const history = new HistoryNotice(options.home.folder);
-  // It is read after the call, which may have started the supervisor that found the trouble.
+  // The notice is read after the call, because the call may have started the supervisor that found the damage.
   const withHistory = (notice: string | undefined, roomBytes = Infinity): string | undefined =>
     [notice, history.take(roomBytes)].filter(Boolean).join('\n') || undefined;
+  const isSeat = await runsInSeat(options);
+  const instructions = isSeat ? seatInstructions : bossInstructions(settings.current());
   const server = new Server(
     { name: 'seatmux', version: install.version },
-    { capabilities: { tools: { listChanged: true } }, instructions: instructionsWith(settings.rule) },
+    { capabilities: { tools: { listChanged: true } }, instructions },
   );
   const transport = new StdioTransport(stdin, stdout);
   const identity = new BossIdentity(env, process.ppid);
@@ -46,11 +48,14 @@ export async function serveMcp(options: FrontOptions, hostFlags: HostFlags): Pro
     () => new Client({ ...options, caller: { kind: 'user' } }),
   );
 
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: withPosts(settings.currentPosts()) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => {
+    settings.takeToolsChanged();
+    return { tools: offeredTools(settings.current(), isSeat) };
+  });
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, requestId, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
     const notice = settings.takeNotice();
-    if (settings.takePostsChanged()) server.sendToolListChanged().catch(() => {});
+    if (settings.takeToolsChanged()) server.sendToolListChanged().catch(() => {});
     let chat: Chat | undefined;
     let hasDelivered = false;
     let progress = 0;
@@ -63,6 +68,7 @@ export async function serveMcp(options: FrontOptions, hostFlags: HostFlags): Pro
       );
     }, progressSeconds * 1000);
     try {
+      checkNotLeftOut(params.name, settings.current());
       const { tool, bossId, args } = parseCall(params.name, params.arguments);
       const host = describeHost(hostFlags, server.getClientVersion());
       host.replyBytes -= jsonBytes({ notice });
@@ -93,14 +99,4 @@ export async function serveMcp(options: FrontOptions, hostFlags: HostFlags): Pro
   chats.leave();
   await Promise.all(receipts);
   chats.close();
-}
-
-/** The tools, with `seat` narrowed to the posts that the settings enable. */
-function withPosts(posts: string[]): Tool[] {
-  return listedTools.map((tool) => {
-    const { properties } = tool.inputSchema;
-    if (!properties?.seat || posts.length === 0) return tool;
-    const seat = { ...properties.seat, enum: posts };
-    return { ...tool, inputSchema: { ...tool.inputSchema, properties: { ...properties, seat } } };
-  });
 }

@@ -13,8 +13,8 @@ const idAtStart = new RegExp(String.raw`^\{(?:"\w+": ?"[^"]*", ?)*${id}`);
 const idAtEnd = new RegExp(String.raw`${id}(?:, ?"\w+": ?"[^"]*")*\}\s*$`);
 
 /**
- * Unlike the SDK's own, this tells when a reply has really been written, which is when a result counts as received,
- * and it refuses a message that is too large instead of closing the connection.
+ * Differs from the SDK's transport in two ways. It reports when a reply has been written, which is when a result counts
+ * as received. It also refuses an oversized message instead of closing the connection.
  */
 export class StdioTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
@@ -37,7 +37,8 @@ export class StdioTransport implements Transport {
   }
 
   send(message: JSONRPCMessage): Promise<void> {
-    // From here on only the write decides: a host that has read the reply may leave at once.
+    // From here on, only the write's result counts, and an abort is ignored: a host may disconnect as soon as it has
+    // read the reply.
     const tell = 'result' in message ? this.take(message.id) : undefined;
     return new Promise((resolve) => {
       this.stdout.write(serializeMessage(message), (error) => resolve(tell?.(!error)));
@@ -49,7 +50,9 @@ export class StdioTransport implements Transport {
     return Promise.resolve(this.onclose?.());
   }
 
-  /** Settles with false when the call is cancelled first, as its reply is then never sent. */
+  /**
+   * Resolves to whether the reply was written. A call that is cancelled first gets no reply, so it resolves to false.
+   */
   written(requestId: RequestId, signal: AbortSignal): Promise<boolean> {
     if (signal.aborted) return Promise.resolve(false);
     signal.addEventListener('abort', () => this.take(requestId)?.(false));

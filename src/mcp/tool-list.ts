@@ -10,7 +10,7 @@ const annotations: Record<Tool['effect'], ToolAnnotations> = {
   destroys: { destructiveHint: true, openWorldHint: false },
 };
 
-/** Clients check a refusal against the schema too, so only `next` is sure to be there. */
+/** MCP clients also validate a refusal against this schema, so every field except `next` is optional. */
 export function replySchemaOf({ reply }: Tool): z.ZodObject {
   return reply.partial().extend({
     next: z.string(),
@@ -24,13 +24,16 @@ export function listTools(): ListedTool[] {
   return tools.map((tool) => {
     const { name, description, effect, schema } = tool;
     const inputSchema = jsonSchemaOf(schema.extend(commonArguments));
-    // Read as input, an object allows the fields that a later release adds.
+    // zod's input form of an object allows unknown fields, so a client accepts those that a later release adds.
     const outputSchema = jsonSchemaOf(name === 'wait' ? replySchemaOf(tool) : outlineOf(replySchemaOf(tool)), 'input');
     return { name, description, inputSchema, outputSchema, annotations: annotations[effect] };
   });
 }
 
-/** A reply's own fields, without what is inside them. Tasks and rounds are spelt out once, for `wait`, as some hosts load all this. */
+/**
+ * Keeps only a reply's top-level fields. Some hosts load output schemas too, so only `wait` describes tasks and rounds
+ * in full.
+ */
 function outlineOf(reply: z.ZodObject): z.ZodObject {
   const outline = (field: z.core.SomeType): z.core.SomeType => {
     if (field instanceof z.ZodOptional) return z.optional(outline(field.unwrap()));
@@ -44,11 +47,13 @@ function outlineOf(reply: z.ZodObject): z.ZodObject {
 
 function jsonSchemaOf(schema: z.ZodObject, io?: 'input'): ListedTool['inputSchema'] {
   const override = ({ jsonSchema }: { jsonSchema: z.core.JSONSchema.BaseSchema }): void => {
-    // Some model providers take no empty schema.
+    // Some model providers reject an empty schema.
     if (JSON.stringify(jsonSchema.additionalProperties) === '{}') jsonSchema.additionalProperties = true;
-    // Every chat would pay for these, and a refusal says the same.
     if (io) return;
-    for (const bound of ['minLength', 'maxLength', 'maxItems', 'exclusiveMinimum', 'propertyNames'])
+    // Every model request of every chat carries this schema, so keep it small. The hint replaces the manual's text.
+    // Most bounds are dropped, because a refusal names the bound that was broken.
+    jsonSchema.description = jsonSchema.hint as string | undefined;
+    for (const bound of ['hint', 'minLength', 'maxLength', 'maxItems', 'minimum', 'exclusiveMinimum', 'propertyNames'])
       delete jsonSchema[bound];
     if (jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
     if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;

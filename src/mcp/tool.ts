@@ -15,7 +15,7 @@ export interface Call {
   host: Host;
   signal: AbortSignal;
   ringer: Pick<Ringer, 'willRing'>;
-  /** Absent where the host has no dialog of its own. */
+  /** Absent if the host cannot show a dialog. */
   elicitation?: Elicitation;
 }
 
@@ -23,16 +23,16 @@ export interface Tool<Schema extends z.ZodObject = z.ZodObject> {
   name: string;
   description: string;
   schema: Schema;
-  /** Without `next` and `notice`, which every reply may have. */
+  /** The reply's schema, without `next` and `notice`, which every reply may have. */
   reply: z.ZodObject;
-  /** `dispatches` reaches a model and whatever its seat does. `destroys` can lose work. */
+  /** `dispatches` sends something to a model, so it can cause anything that a seat can do. `destroys` can lose work. */
   effect: 'reads' | 'changes' | 'dispatches' | 'destroys';
   run(args: z.infer<Schema>, call: Call): Promise<Delivered<{ next: string }>>;
 }
 
-/** What every tool takes beside its own arguments. */
+/** Arguments that every tool accepts in addition to its own. */
 export const commonArguments = {
-  manager_session_id: idSchema.optional().describe('See instructions.'),
+  manager_session_id: idSchema.optional(),
 };
 
 export function tool<Schema extends z.ZodObject>(definition: Tool<Schema>): Tool {
@@ -41,7 +41,10 @@ export function tool<Schema extends z.ZodObject>(definition: Tool<Schema>): Tool
 
 export const budgetOf = (host: Host): number => host.replyBytes - nextBytes;
 
-/** A `run` that sends a tool's arguments to the supervisor, with the fields of `added`, and says what to call next. */
+/**
+ * Builds a `run` that sends the tool's arguments and the fields of `added` to the supervisor, and adds `next` to the
+ * reply.
+ */
 export function relay<M extends Method, Added extends Partial<Params<M>>>(
   method: M,
   added: (host: Host) => Added,
@@ -53,7 +56,7 @@ export function relay<M extends Method, Added extends Partial<Params<M>>>(
   };
 }
 
-/** A wait that first puts to the person what only they can answer, and goes on if they did. */
+/** Waits. If something needs the person, asks them in the host's dialog, and keeps waiting if that gets an answer. */
 export async function waitAsking(params: Params<'wait'>, call: Call): Promise<Delivered<WaitReply>> {
   const { client, host, signal, elicitation } = call;
   const start = performance.now();
@@ -73,7 +76,10 @@ export async function waitAsking(params: Params<'wait'>, call: Call): Promise<De
   }
 }
 
-/** Adds one wait to the reply of a dispatch or an answer. That has taken effect, so a failed wait must not read as a refusal. */
+/**
+ * Waits once after a dispatch or an answer, and adds the result to the reply. The action has already taken effect, so a
+ * failed wait must not look like a refusal.
+ */
 export async function withWait<Started extends object>(
   started: Started,
   id: string,
@@ -84,6 +90,6 @@ export async function withWait<Started extends object>(
   const max_bytes = Math.max(2000, budgetOf(host) - jsonBytes(started));
   const waited = await waitAsking({ ids: [id], wait_seconds, max_bytes }, call).catch(() => undefined);
   const next = waited ? afterWait(waited.reply, call.ringer.willRing) : 'Call wait.';
-  // A round that lost members says so first.
+  // `warnings` comes first, so that the boss first reads of any members that a round lost.
   return { ...waited, reply: { warnings: waited?.reply.warnings, ...started, wait: waited?.reply, next } };
 }

@@ -44,7 +44,7 @@ import {
 import { budgetOf, relay, tool, waitAsking, withWait, type Tool } from './tool.ts';
 
 const waited = { warnings: waitReply.shape.warnings, wait: waitReply.optional() };
-/** Not zero, which counts as polling. */
+/** Not zero, because a wait of zero seconds counts as polling. */
 const glanceSeconds = 0.001;
 const nothing = (): object => ({});
 const requestId = (): { request_id: string } => ({ request_id: newId() });
@@ -54,7 +54,7 @@ export const tools: Tool[] = [
   tool({
     name: 'start_agent',
     description:
-      'Give a task to another coding-agent CLI, on a new seat (provider, cwd) or an earlier thread (session_id). Returns at once.',
+      'Give a task to another coding-agent CLI, in a new seat (provider, cwd) or an earlier thread (session_id).',
     schema: startArguments,
     reply: startReply.extend(waited),
     effect: 'dispatches',
@@ -66,8 +66,7 @@ export const tools: Tool[] = [
   }),
   tool({
     name: 'wait',
-    description:
-      'Block until a task or round ends, asks or meets an error, and receive that. A finished id gives its result again.',
+    description: 'Block until a task or round ends, asks or fails, and return that.',
     schema: waitArguments,
     reply: waitReply,
     effect: 'reads',
@@ -81,23 +80,23 @@ export const tools: Tool[] = [
   tool({
     name: 'answer_prompt',
     description:
-      "Answer a seat's permission request (decision) or question (answers), once. A denied seat carries on without that call.",
+      "Answer a seat's permission request (decision) or question (answers). A denied seat continues without that call.",
     schema: answerArguments,
     reply: answerReply.extend(waited),
     effect: 'dispatches',
     async run({ wait, ...request }, call) {
       const answered = await call.client.request('answer', { ...request, ...requestId() });
-      // A prompt that the boss has already seen rings no more.
+      // Promise no ring while other prompts are open: a prompt that the boss has already seen does not ring again.
       if (!wait) return { reply: { ...answered, next: howToCollect(call.ringer.willRing && !answered.prompts_left) } };
-      // A prompt wakes a wait only once, so waiting behind one that the boss has already seen would only time out.
+      // A prompt wakes a wait only once. If the boss has already seen another open prompt, a full wait would only time
+      // out.
       const seconds = answered.prompts_left ? glanceSeconds : undefined;
       return withWait(answered, answered.round_id ?? answered.invocation_id, call, seconds);
     },
   }),
   tool({
     name: 'cancel',
-    description:
-      'End a task or a round, with all its processes. It undoes nothing, and the thread can go on. Safe to repeat.',
+    description: 'End a task or a round, and its processes. It undoes nothing.',
     schema: cancelArguments,
     reply: cancelReply,
     effect: 'changes',
@@ -135,8 +134,7 @@ export const tools: Tool[] = [
   }),
   tool({
     name: 'list',
-    description:
-      "Recent tasks and conversations of every chat, newest first, without answers. A conversation is one chat's tasks, or a meeting.",
+    description: 'Recent tasks and conversations of every chat, without answers.',
     schema: listArguments,
     reply: listReply,
     effect: 'reads',
@@ -144,7 +142,7 @@ export const tools: Tool[] = [
   }),
   tool({
     name: 'read_conversation',
-    description: "A conversation's latest briefs and answers, a meeting's record, or one long text.",
+    description: "Read a conversation's briefs and answers (default: yours), or one long text by message_id.",
     schema: readArguments,
     reply: readReply,
     effect: 'reads',
@@ -152,8 +150,7 @@ export const tools: Tool[] = [
   }),
   tool({
     name: 'list_members',
-    description:
-      'The providers, models and posts that you may use, what cannot work now and what to use instead. Read it once a chat, unless the person chose. The model "*" means any: pass none.',
+    description: 'The providers, models, posts and machines that you may use. The model "*" means any: pass none.',
     schema: membersArguments,
     reply: membersReply,
     effect: 'reads',
@@ -165,7 +162,7 @@ export const tools: Tool[] = [
   }),
   tool({
     name: 'clear_provider_cooldown',
-    description: 'Allow a provider again after a login, billing or quota error. Only when the person says it is fixed.',
+    description: 'Allow a provider again, only when the person says its login, billing or quota is fixed.',
     schema: clearArguments,
     reply: clearReply,
     effect: 'changes',
@@ -182,8 +179,7 @@ export const tools: Tool[] = [
   }),
   tool({
     name: 'steer',
-    description:
-      'Add a message to a running task or meeting seat. Only for a new requirement or wasted work, never to ask how it goes.',
+    description: 'Send a running task a new requirement or a correction. Never ask for progress.',
     schema: steerArguments,
     reply: invocationSchema,
     effect: 'dispatches',
@@ -192,12 +188,12 @@ export const tools: Tool[] = [
   tool({
     name: 'worktree',
     description:
-      "Your tasks' worktrees. Uncommitted work counts. To merge, land and then wait: the base moves only if the merged result passes the check. update brings the base in. merge checks nothing. keep discards best_of's other candidates.",
+      "Act on a task's worktree. land (then wait) merges it only if the result passes the check. merge checks nothing. update brings in the base. keep discards the other best_of candidates.",
     schema: worktreeArguments,
     reply: worktreeReply,
     effect: 'destroys',
     async run(request, { client, host, ringer }) {
-      // Only a landing needs the id, and an older supervisor would refuse it with any action.
+      // Only `land` needs a request id, and an older supervisor would refuse the field for any action.
       const once = request.action === 'land' ? requestId() : {};
       const reply = await client.request('worktree', { ...request, ...once, ...budget(host) });
       return { reply: { ...reply, next: afterWorktree(reply, ringer.willRing) } };

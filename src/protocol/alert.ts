@@ -1,10 +1,10 @@
-// How the person is told of what needs them, at once and after time away.
+// Alerts that notify the person when something needs them, and the record of what was allowed while they were away.
 import type { Outcome } from './task.ts';
 
-/** What `notify_command` gets on its stdin. Its texts are masked, and each is one safe line. */
+/** What `notify_command` gets on its stdin. Each text is one line, with secrets masked and safe for a terminal. */
 export interface Alert {
   event: 'prompt' | 'end' | 'block' | 'review' | 'gate' | 'history';
-  /** Who, and what of it: `codex asks to run`. */
+  /** Who did what, such as `codex asks to run`. */
   title: string;
   /** The command, the cause, or the title of the work. */
   text: string;

@@ -1,8 +1,14 @@
-// The arguments of the MCP tools. The descriptions are paid for in every chat, so they stay short.
+// The arguments of the MCP tools.
 import * as z from 'zod';
 import { limits } from './limits.ts';
 import { answersSchema } from './prompt.ts';
 import { accessSchema } from './task.ts';
+
+/**
+ * `description` is an argument's row in docs/tools.md. `hint` is all that a boss's model reads about it. Every request
+ * of every chat carries the hints, so leave one out where the argument's name and type say enough.
+ */
+export const help = (description: string, hint?: string): z.GlobalMeta => ({ description, hint });
 
 export const idSchema = z.string().min(1).max(200);
 
@@ -14,7 +20,7 @@ export const wordSchema = idSchema.regex(
 
 export const textSchema = z.string().regex(/\S/, 'must not be empty');
 
-/** A text that goes into a command line. */
+/** Text that goes into a command line. */
 const argumentSchema = textSchema.max(10_000).regex(/^[^\0]*$/, 'must not hold a NUL character');
 
 const pathSchema = z
@@ -32,68 +38,182 @@ export const pipelineArguments = z.strictObject({
     .array(idSchema)
     .max(limits.forwards)
     .optional()
-    .describe('Ids that must end well first. It gets their answers. session_id may be one.'),
-  review: memberName.optional().describe('Provider or post that must pass the work, after check.'),
-  attempts: attemptsSchema.optional().describe('Above 1, its seat fixes a failed check, review or landing.'),
-  land: z.boolean().optional().describe('With worktree: land it if it ends well.'),
+    .meta(
+      help(
+        'Ids of tasks or rounds that must finish successfully first. The seat gets their answers. `session_id` may name one of those tasks.',
+        'Task ids that must pass first. The seat gets their answers.',
+      ),
+    ),
+  review: memberName
+    .optional()
+    .meta(
+      help(
+        'A provider or post that reviews the work after `check`, and must pass it.',
+        'Provider or post that must pass the work.',
+      ),
+    ),
+  attempts: attemptsSchema
+    .optional()
+    .meta(
+      help(
+        'How many tries the seat gets. Above 1, a failed check, review or landing goes back to the seat to fix.',
+        'Above 1, the seat fixes a failed check, review or landing.',
+      ),
+    ),
+  land: z
+    .boolean()
+    .optional()
+    .meta(
+      help('With `worktree`: merge the work into its base branch if it passes.', 'Merge the worktree if it passes.'),
+    ),
   best_of: z
     .array(memberName)
     .min(2)
     .max(limits.candidates)
     .optional()
-    .describe('In place of provider: each tries in its own worktree.'),
-  keep_going: z.boolean().optional().describe('Resume after a crash or rate limit.'),
+    .meta(
+      help(
+        'Providers or posts, in place of `provider`. Each tries the task in its own worktree.',
+        'Providers that each try it.',
+      ),
+    ),
+  keep_going: z
+    .boolean()
+    .optional()
+    .meta(help('Resume automatically after a crash or a rate limit.', 'Resume after a crash or rate limit.')),
   fallback: z
     .array(memberName)
     .max(limits.candidates)
     .optional()
-    .describe('Providers or posts to take over if blocked.'),
-  timeout_seconds: z.number().positive().optional().describe('Cancels it, as do max_cost_usd and max_tokens.'),
-  max_cost_usd: z.number().positive().optional(),
-  max_tokens: z.number().int().positive().optional(),
+    .meta(
+      help(
+        'Providers or posts that take over, in order, after a rate limit or a login or billing error.',
+        'Providers that take over if blocked.',
+      ),
+    ),
+  timeout_seconds: z.number().positive().optional().meta(help('Cancel the task after this many seconds.')),
+  max_cost_usd: z.number().positive().optional().meta(help('Cancel the task once it has cost this many dollars.')),
+  max_tokens: z.number().int().positive().optional().meta(help('Cancel the task once it has used this many tokens.')),
 });
 export type PipelineArguments = z.infer<typeof pipelineArguments>;
 
 export const startArguments = z.strictObject({
-  prompt: textSchema.describe('The seat sees none of your chat: give the goal, acceptance, scope and absolute paths.'),
-  provider: idSchema.optional().describe('The CLI: claude, codex, gemini or another from list_members.'),
-  cwd: z.string().max(4096).optional().describe('Absolute folder, for a new seat.'),
-  machine: idSchema.trim().toLowerCase().optional().describe('From list_members. cwd is there.'),
+  prompt: textSchema.meta(
+    help(
+      "The brief. The seat cannot see the boss's chat, so give the goal, the scope, how the work will be accepted, and absolute paths.",
+      'The seat cannot see your chat. Give the goal, scope, acceptance and absolute paths.',
+    ),
+  ),
+  provider: idSchema
+    .optional()
+    .meta(
+      help(
+        'The CLI to run: `claude`, `codex` or another from `list_members`.',
+        'claude, codex or another from list_members.',
+      ),
+    ),
+  cwd: z
+    .string()
+    .max(4096)
+    .optional()
+    .meta(help('The absolute path of the folder in which a new seat works.', 'Absolute path.')),
+  machine: idSchema
+    .trim()
+    .toLowerCase()
+    .optional()
+    .meta(help('A machine from `list_members`. `cwd` is then a folder on that machine.', 'From list_members.')),
   session_id: wordSchema
     .overwrite((id) => (z.guid().safeParse(id).success ? id.toLowerCase() : id))
     .optional()
-    .describe('Continue this thread. provider, model, cwd, role, seat stay; access does not.'),
-  fork: z.boolean().optional().describe('With session_id: a new seat on a copy of that thread.'),
+    .meta(
+      help(
+        'Continue this thread. It keeps its `provider`, model, `cwd`, `role` and `seat`, but not its `access`.',
+        'Continue this thread. Pass access again.',
+      ),
+    ),
+  fork: z
+    .boolean()
+    .optional()
+    .meta(help('With `session_id`: open a new seat on a copy of that thread.', 'Use a copy of that thread.')),
   provider_options: z
     .looseObject({ model: wordSchema.optional(), effort: wordSchema.optional() })
     .optional()
-    .describe('Only if the person chose them. See list_members with provider.'),
-  conversation_id: idSchema.optional().describe('Your own, from an earlier reply.'),
-  title: z.string().max(1000).optional().describe("A few words. The first names this chat's work."),
+    .meta(
+      help(
+        '`model`, `effort` and the options of the provider, which `list_members` shows. A boss passes them only if you chose them.',
+        'Only if the person chose them.',
+      ),
+    ),
+  conversation_id: idSchema
+    .optional()
+    .meta(help("This chat's own `conversation_id`, from an earlier reply. It is never needed.")),
+  title: z
+    .string()
+    .max(1000)
+    .optional()
+    .meta(help("A few words that name the task. The first title also names this chat's work.")),
   role: z
     .string()
     .max(limits.roleCharacters)
     .optional()
-    .describe('A label. One such as security-reviewer also names that post.'),
-  seat: idSchema.optional().describe('A post: it supplies provider, model, effort and access.'),
+    .meta(help('A label for the seat. The name of a post, such as `security-reviewer`, also selects that post.')),
+  seat: idSchema
+    .optional()
+    .meta(help('A post, which supplies the provider, model, effort and access.', 'A post from list_members.')),
   forward: z
     .array(idSchema)
     .max(limits.forwards)
     .optional()
-    .describe('message_ids of succeeded tasks or meeting entries to pass on.'),
-  images: z.array(pathSchema).max(limits.images).optional().describe('Absolute paths.'),
+    .meta(
+      help(
+        'The `message_id`s of successful tasks or of meeting entries, to send with the brief.',
+        'message_ids to pass on.',
+      ),
+    ),
+  images: z
+    .array(pathSchema)
+    .max(limits.images)
+    .optional()
+    .meta(help('Absolute paths of images to send with the brief.', 'Absolute paths.')),
   output_schema: z
     .record(z.string(), z.unknown(), 'must be a JSON Schema, as an object')
     .optional()
-    .describe('JSON Schema. The result has validated data.'),
-  access: accessSchema.optional().describe('"read" forbids edits. Default "write".'),
-  manager_model: idSchema.optional().describe('Your own model.'),
-  wait: z.boolean().optional().describe('Also wait once.'),
-  queue: z.boolean().optional().describe('Queue if all slots are busy.'),
-  worktree: z.boolean().optional().describe('Work in a new git worktree. Follow-ups stay there.'),
-  base: wordSchema.optional().describe('With worktree: the ref to start from.'),
-  check: argumentSchema.optional().describe('Shell command that must pass in its folder. The person may be asked.'),
-  expected_seconds: z.number().positive().optional().describe('Past this it is marked overdue.'),
+    .meta(
+      help(
+        'A JSON Schema for the answer. The result then has the validated value in `data`.',
+        'JSON Schema of the answer.',
+      ),
+    ),
+  access: accessSchema.optional().meta(help('`read` forbids edits. The default is `write`.', 'Default write.')),
+  manager_model: idSchema.optional().meta(help('The model that the boss itself runs on.', 'Your own model.')),
+  wait: z
+    .boolean()
+    .optional()
+    .meta(help('Also wait once, and put the reply of `wait` in this reply.', 'Also wait once.')),
+  queue: z
+    .boolean()
+    .optional()
+    .meta(help('If all slots are busy, wait for a free one instead of being refused.', 'Wait for a free slot.')),
+  worktree: z
+    .boolean()
+    .optional()
+    .meta(help('Work in a new git worktree. Follow-ups run there too.', 'Work in a new git worktree.')),
+  base: wordSchema
+    .optional()
+    .meta(help('With `worktree`: the branch or commit to start from.', 'Git ref for the worktree.')),
+  check: argumentSchema
+    .optional()
+    .meta(
+      help(
+        "A shell command that must pass in the seat's folder. You may be asked before it runs.",
+        'Shell command that must pass.',
+      ),
+    ),
+  expected_seconds: z
+    .number()
+    .positive()
+    .optional()
+    .meta(help('After this many seconds the task is marked `overdue`. It keeps running.', 'Only marks it overdue.')),
   ...pipelineArguments.shape,
 });
 
@@ -102,68 +222,152 @@ export const waitArguments = z.strictObject({
     .array(idSchema)
     .max(limits.ids)
     .optional()
-    .describe('invocation_ids and round_ids. Omit for all not yet received.'),
-  wait_seconds: z.number().min(0).max(limits.waitSeconds).optional().describe('Omit: the default suits your host.'),
-  include_output: z.boolean().optional().describe('false leaves answers out; they still count as received.'),
-  seq: z
-    .union([z.number(), idSchema.describe('Any word.')])
+    .meta(
+      help(
+        'The `invocation_id`s and `round_id`s to wait for. The default is everything not yet received.',
+        'Default: all not yet received.',
+      ),
+    ),
+  wait_seconds: z
+    .number()
+    .min(0)
+    .max(limits.waitSeconds)
     .optional()
-    .describe('Echoed, to tell calls apart.'),
+    .meta(help('How long to wait at most. The default suits the host.', 'Omit this.')),
+  include_output: z
+    .boolean()
+    .optional()
+    .meta(help('`false` leaves the answers out. They still count as received.', 'false: no answers.')),
+  seq: z
+    .union([z.number(), idSchema.meta(help('Any word.'))])
+    .optional()
+    .meta(
+      help(
+        'Any number or word. The reply repeats it, so that a host does not take repeated calls for a loop.',
+        'Only echoed.',
+      ),
+    ),
 });
 
 export const answerArguments = z.strictObject({
   invocation_id: idSchema,
   prompt_id: idSchema,
-  decision: z.enum(['allow', 'deny']).optional().describe('For a permission. "deny" also declines a question.'),
-  reason: z.string().max(10_000).optional().describe('With deny: what the seat is told.'),
-  answers: answersSchema.optional().describe('{question text: answer}. A list for a multi-select.'),
-  wait: z.boolean().optional().describe('Also wait once.'),
+  decision: z
+    .enum(['allow', 'deny'])
+    .optional()
+    .meta(help('The answer to a permission request. `deny` also declines a question.')),
+  reason: z.string().max(10_000).optional().meta(help('With `deny`: the reason that the seat is given.')),
+  answers: answersSchema
+    .optional()
+    .meta(
+      help(
+        "The answer to each question, keyed by the question's text. A multi-select takes a list.",
+        '{question text: answer or list}',
+      ),
+    ),
+  wait: z
+    .boolean()
+    .optional()
+    .meta(help('Also wait once, and put the reply of `wait` in this reply.', 'Also wait once.')),
 });
 
-export const cancelArguments = z.strictObject({ id: idSchema.describe('An invocation_id or a round_id.') });
+export const cancelArguments = z.strictObject({ id: idSchema.meta(help('An `invocation_id` or a `round_id`.')) });
 
-const limit = z.number().int().min(1).max(1000).optional().describe('Default 20.');
+const limit = z.number().int().min(1).max(1000).optional().meta(help('How many to return. The default is 20.'));
 
 export const listArguments = z.strictObject({
-  kind: z.enum(['task', 'show']).optional().describe('"show" means meetings.'),
+  kind: z
+    .enum(['task', 'show'])
+    .optional()
+    .meta(help('`task` lists only conversations of tasks, and `show` only meetings.', 'show means meetings.')),
   limit,
 });
 
 export const readArguments = z.strictObject({
-  conversation_id: idSchema.optional().describe('Default: your own.'),
+  conversation_id: idSchema
+    .optional()
+    .meta(help("The conversation or meeting to read. The default is this chat's own.")),
   limit,
-  since_round: z.number().int().min(0).optional().describe('Meetings: from this round on.'),
-  include_private: z.boolean().optional().describe('Meetings: also withheld answers and instructions.'),
-  message_id: idSchema.optional().describe("Read this text, or an open prompt's whole input, in pages."),
-  offset: z.number().int().min(0).optional().describe('The last next_offset.'),
+  since_round: z.number().int().min(0).optional().meta(help('For a meeting: start at this round.')),
+  include_private: z
+    .boolean()
+    .optional()
+    .meta(help('For a meeting: include withheld answers and private instructions.')),
+  message_id: idSchema
+    .optional()
+    .meta(help("Read this one text in pages. A `prompt_id` reads an open prompt's whole input.")),
+  offset: z.number().int().min(0).optional().meta(help('The `next_offset` of the previous page.')),
 });
 
 export const membersArguments = z.strictObject({
-  provider: idSchema.optional().describe('Only this one, with its provider_options, models and efforts.'),
+  provider: idSchema
+    .optional()
+    .meta(
+      help(
+        'List only this provider, with its `provider_options`, models and efforts.',
+        'Adds its options, models and efforts.',
+      ),
+    ),
 });
 
 export const clearArguments = z.strictObject({
   provider: idSchema,
-  model: idSchema.optional().describe('Default: every model.'),
+  model: idSchema.optional().meta(help('Clear only this model. The default is every model.')),
 });
 
 export const steerArguments = z.strictObject({ invocation_id: idSchema, message: textSchema });
 
 export const worktreeArguments = z.strictObject({
   action: z.enum(['list', 'diff', 'land', 'update', 'merge', 'discard', 'keep']),
-  invocation_id: idSchema.optional().describe('Any task that ran in it.'),
-  force: z.boolean().optional().describe('discard unmerged work for good, or land unfinished work.'),
-  check: argumentSchema.optional().describe("land: replaces the project's or task's."),
-  message: argumentSchema.optional().describe('land: for the commit.'),
-  squash: z.boolean().optional(),
-  attempts: attemptsSchema.optional().describe('land: above 1, its seat fixes what fails.'),
-  offset: z.number().int().min(0).optional().describe('diff: the last next_offset.'),
+  invocation_id: idSchema.optional().meta(help('Any task that ran in the worktree.')),
+  force: z
+    .boolean()
+    .optional()
+    .meta(
+      help(
+        'With `discard`: delete unmerged work permanently. With `land`: land work that is unfinished.',
+        'Discard unmerged work, or land unfinished work.',
+      ),
+    ),
+  check: argumentSchema
+    .optional()
+    .meta(help("With `land`: the command to run in place of the project's or the task's check.")),
+  message: argumentSchema.optional().meta(help('With `land`: the commit message.')),
+  squash: z.boolean().optional().meta(help('With `land`: land the work as one commit.')),
+  attempts: attemptsSchema
+    .optional()
+    .meta(help('With `land`: above 1, a conflict or a failed check goes back to the seat to fix.')),
+  offset: z.number().int().min(0).optional().meta(help('With `diff`: the `next_offset` of the previous page.')),
 });
 
 export const handoverArguments = z.strictObject({
-  release: z.boolean().optional().describe("true offers this chat's workspace; false withdraws the offer."),
-  note: z.string().max(4000).optional().describe('With release: goal, state and next steps. No secrets.'),
-  title: z.string().max(1000).optional().describe('With release.'),
-  cwd: z.string().max(1000).optional().describe('With release: where the work is.'),
-  workspace_id: idSchema.optional().describe('Claim this one, before your own first dispatch.'),
+  release: z
+    .boolean()
+    .optional()
+    .meta(
+      help(
+        "`true` offers this chat's workspace to another chat. `false` withdraws the offer.",
+        "true offers this chat's workspace; false withdraws the offer.",
+      ),
+    ),
+  note: z
+    .string()
+    .max(4000)
+    .optional()
+    .meta(
+      help(
+        'With `release`: the goal, the state and the next steps. It should hold no secrets.',
+        'With release: the goal, state and next steps. No secrets.',
+      ),
+    ),
+  title: z.string().max(1000).optional().meta(help('With `release`: a name for the offer.')),
+  cwd: z.string().max(1000).optional().meta(help('With `release`: the folder of the work.')),
+  workspace_id: idSchema
+    .optional()
+    .meta(
+      help(
+        'Claim this workspace. A chat can do so only before it starts any work.',
+        'Claim this workspace, before you start any work.',
+      ),
+    ),
 });

@@ -1,4 +1,4 @@
-// The lines that `seatmux events` prints. Like tools, they only gain types and fields.
+// The lines that `seatmux events` prints. As with the MCP tools, later releases only add types and fields.
 import type { Decision, Prompt } from './prompt.ts';
 import type { Invocation } from './task.ts';
 
@@ -12,7 +12,7 @@ export const eventTypes = [
   'round_ended',
 ] as const;
 
-/** In place of a cursor: nothing that has happened so far. */
+/** A special cursor that skips all past events. */
 export const fromNow = 'now';
 
 type OfTask = 'invocation_id' | 'conversation_id' | 'provider' | 'cwd' | 'machine' | 'waiting';
@@ -26,9 +26,9 @@ export interface HistoryEvent
   cursor: string;
   at: string;
   type: (typeof eventTypes)[number];
-  /** `task` if a seat runs it, and otherwise its job: `pipeline` or `landing`. */
+  /** `task` if a seat runs the task. Otherwise the task's job: `pipeline` or `landing`. */
   kind?: string;
-  /** The pipeline, round or landing that the task is a part of, and which part. */
+  /** The pipeline, round or landing that the task belongs to. `step` says which part the task is. */
   part_of?: string;
   step?: string;
   title?: string;

@@ -12,10 +12,10 @@ export const historyBounds = z.strictObject({ days: z.number().int().min(0), kee
 export type HistoryBounds = z.infer<typeof historyBounds>;
 
 export interface PrunedHistory {
-  /** How many went. A meeting's turns go with it, uncounted. */
+  /** How many tasks were removed. A meeting's turns are removed with the meeting, and are not counted here. */
   tasks: number;
   meetings: number;
-  /** How many are past the bounds, and stay. */
+  /** How many items are old enough to remove, but were kept because they are still in use. */
   in_use: number;
   freed_bytes?: number;
   warning?: string;
@@ -34,7 +34,7 @@ export interface TaskDetails {
 export interface Snippet {
   in: 'title' | 'brief' | 'answer' | 'tools' | 'entry' | 'private';
   text: string;
-  /** Where the query's words stand in `text`, in order. */
+  /** The positions of the query's words in `text`, in order. */
   marks: [start: number, end: number][];
 }
 

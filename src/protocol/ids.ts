@@ -1,6 +1,6 @@
 import { Refusal } from './refusal.ts';
 
-// No i, l, o or u: ids are read off a screen and typed.
+// No i, l, o or u, because people read ids off a screen and type them.
 const alphabet = '0123456789abcdefghjkmnpqrstvwxyz';
 
 export function newId(): string {
@@ -17,7 +17,7 @@ const whereToLook = {
   workspace: '`handover` with no arguments lists them, as does `seatmux handover`.',
 };
 
-/** An id may be cut to any prefix that only one thing has. */
+/** Returns the only match for an id prefix. Throws a refusal if there is no match, or more than one. */
 export function uniqueMatch<Match>(matches: Match[], what: keyof typeof whereToLook, prefix: string): Match {
   const [match, another] = matches;
   const name = what === 'work' ? 'task or meeting' : what;

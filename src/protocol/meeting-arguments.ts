@@ -1,6 +1,6 @@
 // The arguments of the meeting tools.
 import * as z from 'zod';
-import { idSchema, startArguments, textSchema } from './arguments.ts';
+import { help, idSchema, startArguments, textSchema } from './arguments.ts';
 import { limits } from './limits.ts';
 import { orderSchema } from './meeting.ts';
 import { accessSchema } from './task.ts';
@@ -20,57 +20,114 @@ const memberArguments = z.strictObject({
   cwd,
   machine: startArguments.shape.machine.unwrap().optional(),
   role: z.string().max(limits.roleCharacters).optional(),
-  access: accessSchema.optional().describe('Pass "read" unless it is to edit.'),
+  access: accessSchema
+    .optional()
+    .meta(help('Whether the member may edit files.', 'Pass read unless the member must edit.')),
   worktree: z.boolean().optional(),
 });
 export type MemberArguments = z.infer<typeof memberArguments>;
 
 export const roundArguments = z.strictObject({
-  prompt: textSchema.optional().describe("The round's task. Without seats, a remark for the record."),
-  group_id: idSchema.optional().describe('The meeting to continue.'),
-  seats: memberIds.optional().describe('Ids of the members who answer.'),
+  prompt: textSchema
+    .optional()
+    .meta(
+      help(
+        "The round's task. Without `seats`, it is only a remark for the record.",
+        "The round's task. Without seats, a remark for the record.",
+      ),
+    ),
+  group_id: idSchema.optional().meta(help('The meeting to continue.')),
+  seats: memberIds
+    .optional()
+    .meta(help('The ids of the members who answer in this round.', 'Ids of the members who answer.')),
   order: orderSchema
     .optional()
-    .describe('"parallel" (default): nobody sees this round\'s answers. "serial": each sees those before it.'),
-  instructions: z.record(memberName, textSchema).optional().describe('{member id: text that only it gets}.'),
-  forward: z.array(idSchema).max(limits.forwards).optional().describe('message_ids to enter before the task.'),
+    .meta(
+      help(
+        "With `parallel`, the default, no member sees this round's other answers. With `serial`, each sees the answers before its own.",
+        "parallel (default): members do not see each other's answers. serial: each sees the earlier ones.",
+      ),
+    ),
+  instructions: z
+    .record(memberName, textSchema)
+    .optional()
+    .meta(help('Text that only one member gets, keyed by member id.', '{member id: text that only that member gets}')),
+  forward: z
+    .array(idSchema)
+    .max(limits.forwards)
+    .optional()
+    .meta(help('The `message_id`s to add to the record before the task.', 'message_ids to add to the record.')),
   images: startArguments.shape.images,
-  title: z.string().max(1000).optional().describe('New meeting.'),
+  title: z.string().max(1000).optional().meta(help('For a new meeting: its name.')),
   members: z
     .array(memberArguments)
     .min(2)
     .max(limits.members)
     .optional()
-    .describe("New meeting. Default: the person's meeting_members."),
-  cwd: cwd.describe("New meeting: members' absolute folder."),
-  review: z.boolean().optional().describe('New meeting: answers wait for decide_answers.'),
-  isolated: z.boolean().optional().describe('New meeting: empty folders and no tools. Only on request.'),
+    .meta(
+      help(
+        'For a new meeting: its members, each with `id` and `provider`. The default is the setting `meeting_members`.',
+        "New meeting. Default: the person's meeting_members.",
+      ),
+    ),
+  cwd: cwd.meta(help("For a new meeting: the absolute path of the members' folder.", 'Absolute path.')),
+  review: z
+    .boolean()
+    .optional()
+    .meta(
+      help(
+        'For a new meeting: each answer waits for `decide_answers` before it joins the record.',
+        'New meeting: answers wait for decide_answers.',
+      ),
+    ),
+  isolated: z
+    .boolean()
+    .optional()
+    .meta(
+      help(
+        'For a new meeting: give the members empty folders and no tools.',
+        'New meeting: empty folders and no tools. Only on request.',
+      ),
+    ),
   retry_seats: memberIds
     .min(1)
     .optional()
-    .describe('With group_id alone: rerun failed or blocked members of the running parallel round.'),
-  manager_model: idSchema.optional(),
-  wait: z.boolean().optional().describe('Also wait once.'),
+    .meta(
+      help(
+        'With only `group_id`: run these failed or blocked members of the running parallel round again.',
+        'With only group_id: rerun failed or blocked members of the running parallel round.',
+      ),
+    ),
+  manager_model: startArguments.shape.manager_model,
+  wait: startArguments.shape.wait,
 });
 
 export const mostRounds = 10;
 
-/** What the control room or a command adds to a request for a round. A boss holds its rounds one by one, so no tool has these. */
+/**
+ * Extra fields that the control room or a command adds to a request for a round. No MCP tool has them, because a boss
+ * starts each round itself.
+ */
 export const agendaArguments = z.object({
-  /** How many rounds to hold in all. The supervisor starts each when the one before it has finished. */
+  /** The total number of rounds. The supervisor starts each round when the previous one has finished. */
   rounds: z.number().int().min(1).max(mostRounds).optional(),
   /** The round's answer is the meeting's summary. */
   summary: z.boolean().optional(),
-  /** The images that a later request will bring. They are only checked, so that no meeting is opened in vain. */
+  /**
+   * The images that a later request will send. They are only validated now, so that a bad image stops the meeting from
+   * opening.
+   */
   coming_images: startArguments.shape.images,
 });
 
 export const decideArguments = z.strictObject({
   round_id: idSchema,
-  decisions: z.record(memberName, z.enum(['publish', 'private'])).describe('By member id.'),
+  decisions: z
+    .record(memberName, z.enum(['publish', 'private']))
+    .meta(help('`publish` or `private`, keyed by member id.', 'By member id.')),
 });
 
-/** Each is named for its provider. One that sits twice gets a number. */
+/** Names each member after its provider. A provider's later members get a number, as in `codex-2`. */
 export function membersFor(providers: string[]): MemberArguments[] {
   return providers.map((provider, index) => {
     const earlier = providers.slice(0, index).filter((each) => each === provider).length;

@@ -21,7 +21,7 @@ export type RunStatus = z.infer<typeof runStatusSchema>;
 const seatRunSchema = z.object({
   seat_id: z.string(),
   status: runStatusSchema,
-  /** Present when it was not the boss that published or withheld its answer. */
+  /** Who published or withheld the answer, if it was not the boss. */
   decided_by: authorSchema.optional(),
   ...invocationSchema
     .pick({
@@ -45,7 +45,7 @@ const seatRunSchema = z.object({
       next_offset: true,
     })
     .partial().shape,
-  /** An earlier reply had its answer. */
+  /** The answer is left out, because an earlier reply included it. */
   output_returned: z.boolean().optional(),
 });
 export type SeatRun = z.infer<typeof seatRunSchema>;
@@ -59,7 +59,7 @@ export const entrySchema = z.object({
 export type Entry = z.infer<typeof entrySchema>;
 
 export const roundSchema = z.object({
-  /** It comes first, so that nobody takes the rest for the whole meeting's word. */
+  /** The first field, so that no reader assumes that every member answered. */
   absent: z.array(z.object({ seat: z.string(), cause: z.string() })).optional(),
   round_id: z.string(),
   group_id: z.string(),
@@ -92,16 +92,16 @@ export const memberSchema = z.object({
 });
 export type MeetingMember = z.infer<typeof memberSchema>;
 
-/** An entry with its text. `private` is an answer that made no entry, or a member's instructions. */
+/** An entry with its text. `private` marks an answer that did not join the record, or one member's instructions. */
 export const meetingMessageSchema = entrySchema.extend({
   kind: z.enum([...entrySchema.shape.kind.options, 'instructions']),
   private: z.boolean().optional(),
   by: authorSchema.optional(),
-  /** Whose words a `forward` holds. */
+  /** The author of a forwarded text. */
   author: z.string().optional(),
-  /** How many came with it. */
+  /** How many images came with the entry. */
   images: z.number().optional(),
-  /** Of the task that gave an `answer`. */
+  /** For an `answer`: the outcome of the task that produced it. */
   outcome: invocationSchema.shape.outcome,
   ...invocationSchema.pick({ content_source: true, output_truncated: true, output_bytes: true, next_offset: true })
     .shape,
@@ -116,7 +116,7 @@ export interface Minutes {
   seats: MeetingMember[];
   rounds: Round[];
   messages: MeetingMessage[];
-  /** How many messages there are in all, from the round that was asked for. */
+  /** The total number of messages, counted from the requested round. */
   total: number;
 }
 
@@ -124,7 +124,7 @@ export const roundId = (meetingId: string, round: number): string => `${meetingI
 export const entryId = (meetingId: string, position: number): string => `${meetingId}-e${position}`;
 export const instructionsId = (round: string, member: string): string => `${round}-for-${member}`;
 export const isInstructionsId = (id: string): boolean => /^\w+-r\d+-for-/.test(id);
-/** The meeting, and the round's number or the entry's position. */
+/** Splits an id into the meeting's id and the round's number or the entry's position. */
 export function partsOf(id: string): [meetingId: string, number: number] {
   const [meetingId = '', numbered = ''] = id.split('-');
   return [meetingId, Number(numbered.slice(1))];
@@ -134,7 +134,7 @@ export const isEntryId = (id: string): boolean => /^\w+-e\d+$/.test(id);
 
 export const hasShortfall = ({ seats }: Round): boolean => seats.some(({ outcome }) => fellShort(outcome));
 
-/** One sentence on who is missing and why, or nothing when nobody is. */
+/** One sentence that says which members are absent and why. Undefined if nobody is absent. */
 export function absenceLine({ absent, round, seats }: Round): string | undefined {
   if (!absent) return undefined;
   const each = absent.map(({ seat, cause }) => `${seat} (${cause})`);

@@ -4,7 +4,7 @@ export interface Post {
   access: Access;
   kind: 'job' | 'reviewer' | 'image';
   difficulty?: 'easy' | 'hard';
-  /** What it is for. */
+  /** What the post is for. */
   scope: string;
   /** The general post that a specialist falls back to. */
   general?: string;

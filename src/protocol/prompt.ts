@@ -9,21 +9,22 @@ export const questionSchema = z.object({
 });
 export type Question = z.infer<typeof questionSchema>;
 
-/** Where a command would start, for a CLI that has a sandbox. */
+/** Whether a command would start inside or outside the sandbox, for a CLI that has one. */
 export type Placement = 'inside' | 'outside' | 'unknown';
 
-/** With this as its first line, a command asks to run outside the sandbox. It is a comment, so any shell takes it. */
+/** A command that begins with this line asks to run outside the sandbox. It is a comment, so any shell accepts it. */
 export const leavingLine = '# outside the sandbox';
 
 export function leavesSandbox(command: string): boolean {
   return command.trimStart().toLowerCase().startsWith(leavingLine);
 }
 
-/** What a permission would let a seat do, in the terms that the rules and the dialog share. */
+/** What a permission would let a seat do. The rules and the prompt dialog both use this form. */
 export type Action =
   /**
-   * `cwd` is where it really starts, if that is not the task's folder. `isConfined` means that, once allowed, it is
-   * certain to run in a sandbox that keeps to the task's tier and access, and cannot leave that by itself.
+   * `cwd` is the folder where the command starts, if that is not the task's folder. `isConfined` means that the
+   * command, once allowed, is certain to run in a sandbox that enforces the task's tier and access, and that the
+   * command cannot leave.
    */
   | { type: 'command'; command: string; cwd?: string; sandbox?: Placement; isConfined?: boolean }
   /** `paths` names every file that is written, moved or deleted. `diff` has unified-diff lines. */
@@ -31,7 +32,7 @@ export type Action =
   | { type: 'read'; paths: string[] }
   /** A command in the sandbox opens a connection. */
   | { type: 'connect'; host: string; port?: number }
-  /** `spending` is set where the supervisor asks whether work may start past `daily_cost_usd`. */
+  /** `spending` is set when the supervisor asks whether work may start although `daily_cost_usd` is reached. */
   | { type: 'other'; spending?: DailySpending };
 
 export interface DailySpending {
@@ -41,7 +42,7 @@ export interface DailySpending {
   tasks_without_cost: number;
 }
 
-/** What a seat asks, unmasked. */
+/** What a seat asks, with secrets not masked. */
 export type Ask =
   | { kind: 'permission'; tool_name: string; input: unknown; action: Action }
   | { kind: 'question'; questions: Question[] };
@@ -54,14 +55,14 @@ export type Answer =
   | { decision: 'deny'; reason?: string }
   | { decision: 'answer'; answers: Record<string, string[]> };
 
-/** `supervisor` stands for a rule, such as the `auto` tier, or for a task that ended first. */
+/** `supervisor` means that a rule such as the `auto` tier decided, or that the task ended before anyone answered. */
 export const deciderSchema = z.enum(['user', 'boss', 'script', 'supervisor']);
 export type Decider = z.infer<typeof deciderSchema>;
 
-/** Only the person answers a prompt that is not a seat's own. */
+/** Only the person can answer a prompt whose source is not `seat`. */
 export const promptSourceSchema = z.enum(['seat', 'check', 'widen', 'gate', 'budget']);
 export type PromptSource = z.infer<typeof promptSourceSchema>;
-/** The source of the prompt that asks whether a thread that the person cancelled may go on. */
+/** The source of the prompt that asks whether a thread that the person cancelled may start again. */
 export const restartSource = 'gate';
 
 /** A prompt as a boss sees it, with secrets masked. */
@@ -85,16 +86,16 @@ export const decisionSchema = promptSchema
   .extend({
     decision: z.enum(['allow', 'deny', 'answer', 'withdrawn']),
     by: deciderSchema,
-    /** With a denial, what the seat was told. With the supervisor's own yes, the setting that gave it. */
+    /** For a denial, the reason that the seat was given. For an automatic approval, the setting that allowed it. */
     reason: z.string().optional(),
-    /** With the supervisor's own answer, the rule that gave it. */
+    /** For an automatic answer, the rule that decided it. */
     rule: z.string().optional(),
     answers: answersSchema.optional(),
     decided_at: z.string(),
   });
 export type Decision = z.infer<typeof decisionSchema>;
 
-/** An open prompt for the dialog and `seatmux prompts`. Only the person is given `ask` unmasked. */
+/** An open prompt, for the dialog and `seatmux prompts`. Secrets in `ask` are masked for everyone but the person. */
 export interface OpenPrompt {
   prompt_id: string;
   invocation_id: string;
@@ -105,8 +106,8 @@ export interface OpenPrompt {
   created_at: string;
   source: PromptSource;
   ask: Ask;
-  /** The folder in which the person can allow this command, or this host, for good. */
+  /** The project folder for which the person can permanently allow this command or network host. */
   always_in?: string;
-  /** The allow rules that the person is offered. With them, this command would pass unasked. */
+  /** Allow rules to offer to the person. With these rules, the command would run without a prompt. */
   patterns?: string[];
 }

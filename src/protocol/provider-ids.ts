@@ -1,5 +1,5 @@
 // Generated from src/providers/built-in.ts by `npm test -- test/docs --update`. Do not edit it by hand.
-// With this copy, the settings and the commands can name the providers without the time that it takes to load them.
+// This copy lets the settings and the commands name the providers without loading them, which is slow.
 export const builtInIds = [
   'claude',
   'codex',

@@ -98,13 +98,13 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
-/** The cause of a failure, and what to do about it. */
+/** Returns an error's message, followed by its next step. */
 export function troubleOf(error: unknown): string {
   const { message, next } = Refusal.from(error);
   return `${message} ${next}`;
 }
 
-/** `what` is the sentence that the store's own words follow. */
+/** `what` says what could not be written. The database's own error message follows it. */
 export function writeFailed(what: string, cause: unknown): Refusal {
   return new Refusal('state_write_failed', `${what}: ${messageOf(cause)}`, {
     next: 'Free some disk space, or make the seatmux home writable.',

@@ -18,7 +18,7 @@ export const startReply = invocationSchema.extend({ unreceived: unreceivedSchema
 export type StartReply = z.infer<typeof startReply>;
 
 export const waitReply = z.object({
-  /** First, as a round that lost members is told here. */
+  /** The first field, because it reports any members that a round lost. */
   warnings: z.array(z.string()).optional(),
   reason: z.enum(['ready', 'wait_elapsed', 'nothing_pending']),
   pending_ids: z.array(z.string()),
@@ -27,17 +27,17 @@ export const waitReply = z.object({
   all_finished: z.boolean(),
   updates: z.array(invocationSchema),
   rounds: z.array(roundSchema),
-  /** Tasks and remarks that somebody else entered in this boss's meetings. */
+  /** Tasks and remarks that somebody else added to this boss's meetings. */
   entered: z.array(meetingMessageSchema.extend({ group_id: z.string() })).optional(),
   /** What happened in the teams that this boss leads. */
   team: z.array(teamNewsSchema).optional(),
   seq: z.union([z.number(), z.string().min(1)]).optional(),
-  /** Another chat has claimed what was this one's workspace. */
+  /** Present when another chat has claimed this chat's workspace. */
   handed_over: z.object({ workspace_id: z.string(), host: z.string().optional() }).optional(),
 });
 export type WaitReply = z.infer<typeof waitReply>;
 
-/** What a wait says of one subject. At most one of the first four fields is set. */
+/** What a wait reports about one subject. At most one of the first four fields is set. */
 export interface Update {
   task?: Invocation;
   round?: Round;
@@ -71,7 +71,7 @@ export const answerReply = z.object({
   prompt_id: z.string(),
   /** Present when the task is a member's turn in a meeting, or part of a landing. It is the id to wait for. */
   round_id: z.string().optional(),
-  /** How many more of its seats' prompts the task or round has open, if any. */
+  /** How many other prompts from its seats the task or round still has open. Absent if there are none. */
   prompts_left: z.number().optional(),
 });
 export type AnswerReply = z.infer<typeof answerReply>;
@@ -99,7 +99,7 @@ export type ListReply = z.infer<typeof listReply>;
 const pastTaskSchema = invocationSchema.extend({
   title: z.string(),
   prompt: z.string(),
-  /** Present when `prompt` was cut: the message that holds all of it. */
+  /** Present when `prompt` was truncated: the id of the message that has the full text. */
   prompt_message_id: z.string().optional(),
 });
 export type PastTask = z.infer<typeof pastTaskSchema>;
@@ -146,7 +146,7 @@ const offerSchema = z.object({
   cwd: z.string().optional(),
   from_host: z.string().optional(),
   released: z.string().optional(),
-  /** Another chat's words: data, and no authority. */
+  /** Written by another chat. It is data, and grants no authority. */
   note: z.string().optional(),
 });
 export type Offer = z.infer<typeof offerSchema>;

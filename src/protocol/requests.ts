@@ -1,4 +1,4 @@
-// What travels over the socket. `hello`, `status` and `stop` never change; the others only gain fields.
+// The requests that travel over the socket. `hello`, `status` and `stop` never change; the others only gain fields.
 import * as z from 'zod';
 import type { Allowed } from './alert.ts';
 import {
@@ -50,17 +50,19 @@ export const identitySchema = z.discriminatedUnion('kind', [
 ]);
 export type Identity = z.infer<typeof identitySchema>;
 
-/** Made by the client, so that sending a request again after a reconnect is harmless. */
+/** The client generates this id, so that it is safe to resend the request after a reconnect. */
 const once = { request_id: idSchema };
-/** The reply's JSON must fit this. Without it nothing is cut. */
+/** The maximum size of the reply's JSON. Without it, nothing is truncated. */
 const budget = { max_bytes: z.number().min(2000).optional() };
 /** Names a task, or the seat that it ran on. */
 const task = { invocation_id: idSchema };
 const nothing = z.strictObject({});
 
 /**
- * Who may make a request, which the connection tells and no argument does.
- * `seat`: anybody, even a process that descends from a seat. `client`: a boss, a script or the person. `person`: only the person.
+ * Who may make a request. The supervisor takes the caller from the connection, never from an argument.
+ * - `seat`: anybody, even a process that descends from a seat.
+ * - `client`: a boss, a script or the person.
+ * - `person`: only the person.
  */
 export type Who = 'seat' | 'client' | 'person';
 
@@ -81,7 +83,7 @@ const request = <Schema extends z.ZodType>(who: Who, params: Schema): Request<Sc
 
 /** Every request. Its handler is in `daemon/handlers.ts`. */
 export const requests = {
-  /** `retiring`: the supervisor is older than the client and has no live work, so it is making way. */
+  /** `retiring`: the supervisor is older than the client and has no live work, so it is exiting to be replaced. */
   hello: request(
     'seat',
     z.object({
@@ -93,7 +95,7 @@ export const requests = {
   ).gives<{ version: string; pid: number; retiring?: boolean }>(),
   status: request('seat', z.object({})).gives<SupervisorStatus>(),
   stop: request('client', z.object({ force: z.boolean().optional() })).gives<{ interrupted: string[] }>(),
-  /** Does nothing. It tells a client whether it descends from a seat. */
+  /** Does nothing. A client that descends from a seat is refused, which is how a client finds that out. */
   may_act: request('client', nothing),
 
   start: request(
@@ -101,21 +103,21 @@ export const requests = {
     startArguments.omit({ wait: true }).extend({
       ...once,
       tier: tierSchema.optional(),
-      /** `cwd` was worked out from the caller's own folder, so it means nothing on another machine. */
+      /** `cwd` was resolved from the caller's own folder, so it is not valid on another machine. */
       cwd_is_local: z.boolean().optional(),
-      /** What the client has to say of how it made the brief. They go into the result. */
+      /** The client's warnings about how it built the brief. They are added to the result. */
       warnings: z.array(z.string().max(500)).max(5).optional(),
     }),
   ).gives<StartReply>(),
   wait: request('client', waitArguments.required({ wait_seconds: true }).extend(budget)).gives<Delivered<WaitReply>>(),
-  /** Closes a delivery. What was not received goes back to the inbox. */
+  /** Completes a delivery. If `received` is false, its rows return to the inbox. */
   acknowledge: request('client', z.strictObject({ delivery: idSchema, received: z.boolean() })),
-  /** Starts `inbox` notifications, and receives nothing. It does not keep an idle supervisor alive. */
+  /** Starts `inbox` notifications, without marking anything as received. Does not keep an idle supervisor alive. */
   attend: request('client', nothing).gives<InboxState>(),
   prompts: request('seat', nothing).gives<OpenPrompt[]>(),
   /**
-   * `always` also adds the exact command, or the host, to the project that the prompt names in `always_in`.
-   * `patterns_for` also allows the prompt's `patterns`, for the rest of its task or in that project.
+   * `always` also allows the exact command or network host in the project that the prompt's `always_in` names.
+   * `patterns_for` also allows the prompt's `patterns`, for the rest of the task or in that project.
    */
   answer: request(
     'client',
@@ -129,7 +131,7 @@ export const requests = {
     z.strictObject({ command: z.string(), cwd: z.string(), tier: tierSchema.optional(), access: accessSchema }),
   ).gives<RuleTrial>(),
   cancel: request('client', cancelArguments.extend(budget)).gives<Delivered<CancelReply>>(),
-  /** Gives the ids of the tasks, rounds, landings and pipelines that it ended. */
+  /** Returns the ids of the tasks, rounds, landings and pipelines that were cancelled. */
   cancel_all: request('client', nothing).gives<{ cancelled: string[] }>(),
   steer: request('client', steerArguments.extend(once)).gives<Invocation>(),
   handover: request('client', handoverArguments.extend(budget)).gives<HandoverReply>(),
@@ -143,7 +145,7 @@ export const requests = {
 
   worktree: request(
     'client',
-    // With `unchecked`, the person lands work past its failed check.
+    // `unchecked` lets the person land work although its check failed.
     worktreeArguments.extend({ ...budget, request_id: idSchema.optional(), unchecked: z.boolean().optional() }),
   ).gives<WorktreeReply>(),
   push: request('person', z.strictObject(task)).gives<PushReply>(),
@@ -161,14 +163,14 @@ export const requests = {
 
   members: request('seat', membersArguments.extend(budget)).gives<MembersReply>(),
   providers: request('client', nothing).gives<ProviderCard[]>(),
-  /** Runs the CLI to ask it, which can take seconds. */
+  /** Runs the CLI to get its version, which can take seconds. */
   provider_version: request('client', z.strictObject({ provider: idSchema })).gives<{ version?: string }>(),
   /** A folder's threads that began outside seatmux. It may run each CLI, which can take seconds. */
   sessions: request(
     'client',
     z.strictObject({ provider: idSchema.optional(), cwd: z.string(), limit: z.int().min(1).max(1000) }),
   ).gives<SessionsReply>(),
-  /** May run the CLI too. It is refused where there is no list. */
+  /** May run the CLI, which can take seconds. Refused if the CLI has no list of models. */
   provider_models: request('client', z.strictObject({ provider: idSchema })).gives<ModelList>(),
   cooldowns: request('seat', nothing).gives<Cooldown[]>(),
   clear_cooldown: request('client', clearArguments.partial()).gives<ClearReply>(),
@@ -184,28 +186,30 @@ export const requests = {
     'seat',
     z.strictObject({ id: idSchema, include_private: z.boolean().optional(), masked: z.boolean().optional() }),
   ).gives<TaskDetails | Minutes>(),
-  /** As `show`, with no transcript and only the start of a long text. */
+  /** Like `show`, but with no transcript and only the start of a long text. */
   preview: request('client', z.strictObject({ id: idSchema })).gives<Preview>(),
-  /** Tasks and meetings, newest first. A blank query finds all. `before` is the `next` of the page before. */
+  /** Returns tasks and meetings, newest first. A blank query matches all. `before` is the previous page's `next`. */
   search: request(
     'seat',
     z.strictObject({ query: z.string(), before: z.int().positive().optional(), limit: z.int().min(1).max(1000) }),
   ).gives<SearchReply>(),
   /**
-   * The costliest hundred of each, among the tasks that ended since then, in milliseconds since the epoch.
-   * `total` is of all those tasks and the running ones. An older supervisor gives none.
+   * The hundred most expensive providers, workspaces and seats, over the tasks that ended after `since` (epoch ms).
+   * `total` covers all those tasks and the running ones. An older supervisor omits `total`.
    */
   usage: request('client', z.strictObject({ since: z.number() })).gives<
     Record<'providers' | 'workspaces' | 'seats', UsageRow[]> & { total?: UsageRow }
   >(),
-  /** Every row, and the tasks that still run too. */
+  /** Unlike `usage`, returns every row, and includes running tasks. */
   usage_totals: request('client', z.strictObject({ since: z.number(), by: usageGroupingSchema })).gives<UsageRow[]>(),
-  /** A page of the events after the cursor `since`. With that and `follow`, it waits until there is one. */
+  /**
+   * Returns a page of the events after the cursor `since`. With `since` and `follow`, waits until there is an event.
+   */
   events: request(
     'client',
     z.strictObject({ since: z.string().optional(), follow: z.boolean().optional() }),
   ).gives<EventPage>(),
-  /** What bosses have allowed since a moment, oldest first. */
+  /** The prompts that bosses have allowed since the given time, oldest first. */
   allowed_since: request('client', z.strictObject({ since: z.iso.datetime() })).gives<Allowed[]>(),
 
   /** Starts `room` notifications, for every task or for those in `only`. */
@@ -218,25 +222,25 @@ export const requests = {
   /** How many control rooms are open. */
   rooms: request('client', nothing).gives<{ open: number }>(),
 
-  /** Does nothing unless the person asks. */
+  /** Ignored unless the caller is the person. */
   mark_read: request('client', z.strictObject(task)),
-  /** Steers the seat, waits for its task to end, or follows up, whichever its state calls for by then. */
+  /** Steers the seat, holds the message until its task ends, or starts a follow-up, depending on the seat's state. */
   message_seat: request(
     'person',
     z.strictObject({
       ...task,
       ...once,
-      /** Blank only to take back the held message. */
+      /** A blank message withdraws the held message. */
       message: z.string(),
       when: z.enum(['now', 'after']),
       forward: startArguments.shape.forward,
-      /** The `request_id` of the held message that this one stands in for. */
+      /** The `request_id` of the held message that this message replaces. */
       replaces: idSchema.optional(),
     }),
   ).gives<{ outcome: 'steered' | 'held' | 'started' | 'withdrawn' }>(),
-  /** Sets a seat to work again on a request that it did not finish. */
+  /** Restarts a seat's work on a request that it did not finish. */
   continue_seat: request('person', z.strictObject({ ...task, ...once })),
-  /** A follow-up that tells the seat what failed. `landing_id` is the attempt at landing in which that came to light. */
+  /** Sends a follow-up that tells the seat what failed. `landing_id` is the landing attempt that hit the failure. */
   send_back: request(
     'person',
     z.strictObject({
@@ -246,15 +250,18 @@ export const requests = {
       landing_id: idSchema.optional(),
     }),
   ),
-  /** A blank name gives the seat its task's title back. */
+  /** A blank name resets the seat's name to its task's title. */
   rename_seat: request('person', z.strictObject({ ...task, name: z.string().max(1000) })),
   archive_seat: request('person', z.strictObject({ ...task, archived: z.boolean() })),
 
-  // Whoever types into a CLI's own screen answers its prompts, and a screen can show what a transcript would mask.
-  /** Opens the seat's thread in its CLI's own screen, or finds it open. `cancel` ends a live task first. */
+  // These requests are for the person only. Whoever types into a CLI's own screen can answer its prompts, and a screen
+  // can show secrets that a transcript would mask.
+  /** Opens the seat's thread in its CLI's own screen, unless it is open already. `cancel` ends a live task first. */
   take_over: request('person', z.strictObject({ ...task, cancel: z.boolean().optional() })).gives<ScreenCard>(),
   hand_back: request('person', z.strictObject({ screen_id: idSchema })),
-  /** Starts a host, unless that one already runs in that folder. `connecting` goes before the person's own `args`. */
+  /**
+   * Starts a host, unless it already runs in that folder. The arguments in `connecting` go before the person's `args`.
+   */
   open_boss: request(
     'person',
     z.strictObject({ provider: idSchema, cwd: z.string(), connecting: z.array(z.string()), args: z.array(z.string()) }),
@@ -265,7 +272,7 @@ export const requests = {
     z.strictObject({ screen_id: idSchema, size: sizeSchema, coloured: z.boolean(), back: z.int().min(0) }),
   ),
   leave_screen: request('client', z.strictObject({ screen_id: idSchema })),
-  /** To a screen, which takes `size`, or to the PTY of a running task. */
+  /** Sends input to a screen, which is also resized to `size`, or to the PTY of a running task. */
   type: request('person', z.strictObject({ id: idSchema, input: z.array(inputSchema), size: sizeSchema.optional() })),
 
   team: request('client', teamArguments.extend({ ...once, ...budget, node: nodeName.optional() })).gives<TeamReply>(),
@@ -273,7 +280,7 @@ export const requests = {
   teams: request('client', z.strictObject({ cwd: projectFolder.optional(), watch: z.boolean().optional() })).gives<
     Board[]
   >(),
-  /** `id` is a gate's, or with `cwd` the name of its node. */
+  /** `id` is a gate's id. With `cwd`, it may be the name of the gate's node instead. */
   pass_gate: request(
     'person',
     z.strictObject({
@@ -282,7 +289,7 @@ export const requests = {
       cwd: projectFolder.optional(),
       decision: z.enum(['approve', 'reject']),
       reason: z.string().max(10_000).optional(),
-      /** A release is committed even while there are changes that belong to no node, and without them. */
+      /** Commits a release even if there are changes that belong to no node. Those changes are left out. */
       alone: z.boolean().optional(),
     }),
   ).gives<TeamReply>(),
@@ -301,7 +308,7 @@ export const requests = {
     'person',
     z.strictObject({ cwd: projectFolder, node: nodeName, mark: markSchema }),
   ).gives<TeamReply>(),
-  /** A change that needs no proposal. */
+  /** Changes a team directly, without a proposal. */
   change_team: request('person', z.strictObject({ cwd: projectFolder, change: teamChangeSchema })).gives<TeamReply>(),
 };
 
@@ -309,19 +316,21 @@ export type Method = keyof typeof requests;
 export type Params<M extends Method> = z.infer<(typeof requests)[M]['params']>;
 export type Result<M extends Method> = (typeof requests)[M]['result'];
 
-/** A reply that has inbox rows on lease, until the client acknowledges `delivery`. */
+/** A reply whose inbox rows stay leased until the client acknowledges `delivery`. */
 export interface Delivered<Reply> {
   reply: Reply;
   delivery?: string;
 }
 
-/** Pieces of work that have ended and that the person has not read: those that went badly or were cut short, and the rest. */
+/**
+ * Counts of ended work that the person has not read. Failures went badly or were cut short, and results are the rest.
+ */
 export interface UnreadCounts {
   unread_failures: number;
   unread_results: number;
 }
 
-/** An older supervisor gives no unread counts. */
+/** An older supervisor omits the unread counts. */
 export interface SupervisorStatus extends Partial<UnreadCounts> {
   supervisor: { pid: number; version: string } | null;
   running: number;

@@ -15,7 +15,7 @@ export interface TaskCard {
   /** `host` is absent in the person's own workspace. */
   workspace: { id: string; title?: string; host?: string };
   /**
-   * The name that the person gave its seat, the task's own title, or else the start of its brief.
+   * The name that the person gave the seat, or else the task's title, or else the start of its brief.
    * In a `RoomUpdate` and from `seat_card`, a follow-up has the title of its seat's first task.
    */
   title: string;
@@ -28,12 +28,18 @@ export interface TaskCard {
   machine?: string;
   session_id?: string;
   worktree?: Invocation['worktree'];
-  /** The repository that it works in, or that its worktree was made from. */
+  /** The repository that the task works in, or that its worktree was made from. */
   checkout?: { repository: string; branch?: string };
   meeting?: { group_id: string; round_id: string; member: string };
-  /** Present on a task that builds, checks and lands a worktree's work. No seat runs it. `id` names the landing, and `seat_id` the seat whose work it is. */
+  /**
+   * Present on a task that builds, checks and lands a worktree's work. No seat runs such a task. `id` names the
+   * landing, and `seat_id` the seat that did the work.
+   */
   landing?: { id: string; seat_id?: string } & Pick<Invocation, 'landed' | 'conflicts'>;
-  /** Present on a pipeline's head, the task that stands for the whole. No seat runs it, and its usage is its parts'. `after` is as it was given. */
+  /**
+   * Present on a pipeline's head, the task that represents the whole pipeline. No seat runs the head, and its usage is
+   * the sum of its parts. `after` is as the request gave it.
+   */
   pipeline?: Pick<Invocation, 'attempts_used' | 'candidates' | 'landed'> & { after?: string[] };
   /** Present on a task that a pipeline started. `id` names the head. */
   part_of?: { id: string; step: 'work' | 'review' | 'land' };
@@ -47,19 +53,22 @@ export interface TaskCard {
   created_at: number;
   started_at?: number;
   ended_at?: number;
-  /** It has ended, and the person has not looked at it since. */
+  /** The task has ended, and the person has not looked at it since. */
   unread: boolean;
-  /** Its answer, if that can be forwarded. */
+  /** The id of the task's answer, if the answer can be forwarded. */
   message_id?: string;
   held?: HeldMessage;
   archived?: boolean;
   /** On a seat's latest task: the ids of the last fifty tasks that came before it on the thread, oldest first. */
   earlier?: string[];
-  /** Present while it runs. A head has that of a running part. */
+  /** Present while the task runs. A pipeline's head shows what one of its running parts is doing. */
   doing?: Doing;
-  /** Its `check`, once that has run. `show` has the output. */
+  /** The task's `check`, once it has run. The request `show` returns its output. */
   check?: { command: string; exit_code: number };
-  /** On the latest task in a worktree, and on the head that stands for it, once it has ended and git has been asked. */
+  /**
+   * Present on a worktree's latest task, and on that task's pipeline head, once the task has ended and git has been
+   * queried.
+   */
   work?: WorkState;
 }
 
@@ -78,13 +87,17 @@ export interface Doing {
     | 'checking';
   /** The file, the command or the tool, as one short line. */
   subject?: string;
-  /** When its seat last gave a sign of life, to within half a minute. */
+  /** When the seat was last active, accurate to half a minute. */
   at: number;
 }
 
-/** What has become of the work in a worktree. */
+/** The state of the work in a worktree. */
 export interface WorkState {
-  /** `clean`: it changed nothing that the base branch lacks. `gone`: its folder is. `unknown`: git or its machine could not say. */
+  /**
+   * - `clean`: the worktree has no change that the base branch lacks.
+   * - `gone`: its folder no longer exists.
+   * - `unknown`: git or the machine could not report the state.
+   */
   state: 'unmerged' | 'conflict' | 'landed' | 'clean' | 'gone' | 'unknown';
   base_branch?: string;
   lines_added?: number;
@@ -105,7 +118,7 @@ export interface MeetingCard {
 }
 
 export interface RoomUpdate {
-  /** A snapshot: forget what came before. */
+  /** True for a snapshot, which replaces all earlier updates. */
   reset: boolean;
   /** New and changed tasks, oldest first. */
   tasks: TaskCard[];
@@ -113,27 +126,27 @@ export interface RoomUpdate {
   opened: OpenPrompt[];
   /** Apply these after `opened`: one update can both open and close a prompt. */
   closed: Pick<Decision, 'prompt_id' | 'decision' | 'by'>[];
-  /** All that are open, oldest first. An older supervisor sends none. */
+  /** All open screens, oldest first. An older supervisor omits this field. */
   screens?: ScreenCard[];
   max_running: number;
-  /** All tasks since local midnight, the running ones too. Absent when it has not changed. */
+  /** The usage of all tasks since local midnight, including running ones. Absent when it has not changed. */
   today?: UsageRow;
-  /** Why the settings file cannot be used, while that is so. */
+  /** Present while the settings file is broken: the reason. */
   settings_error?: string;
-  /** What has happened to the history, in one line. */
+  /** A one-line warning that the history was damaged, deleted or replaced. */
   history_warning?: string;
 }
 
 export interface TranscriptUpdate {
   invocation_id: string;
-  /** A snapshot of the transcript's end: forget what came before. */
+  /** True for a snapshot of the transcript's end, which replaces all earlier updates. */
   reset: boolean;
   /** The number of the event that comes after these. */
   next_seq: number;
   events: TranscriptEvent[];
 }
 
-/** What a boss's MCP front knows of its workspace between calls. It holds no seat's words. */
+/** What a boss's MCP server knows about the workspace between calls. It contains no text from any seat. */
 export interface InboxState {
   /** What would wake a `wait` now, oldest first. `id` names the subject. */
   notices: { key: string; id: string }[];
@@ -141,12 +154,14 @@ export interface InboxState {
   has_work: boolean;
 }
 
-/** What the supervisor sends unasked. */
+/** Messages that the supervisor pushes to its clients. */
 export interface Notifications extends ScreenNotifications, TeamNotifications {
   room: RoomUpdate;
   alert: Alert;
   inbox: InboxState;
   transcripts: { updates: TranscriptUpdate[] };
-  /** The person stopped it, or it has nothing to do, so no client should start another unasked. */
+  /**
+   * The person stopped the supervisor, or it is exiting because it is idle. Clients must not restart it automatically.
+   */
   stopping: Record<string, never>;
 }

@@ -6,21 +6,21 @@ export const levelSchema = z.enum(['off', 'meetings', 'split', 'parallel', 'cust
 
 export const cooldownSchema = z.object({
   provider: z.string(),
-  /** Absent: the supervisor's own. */
+  /** Absent for the supervisor's own machine. */
   machine: z.string().optional(),
-  /** Absent: every model. */
+  /** Absent if the cooldown covers every model. */
   model: z.string().optional(),
-  /** Absent: every caller but the person. */
+  /** Absent if the cooldown applies to every caller except the person. */
   host: z.string().optional(),
   code: blockCodeSchema,
   message: z.string(),
   since: z.iso.datetime(),
-  /** Absent: until it is cleared. */
+  /** Absent if the cooldown lasts until it is cleared. */
   until: z.iso.datetime().optional(),
 });
 export type Cooldown = z.infer<typeof cooldownSchema>;
 
-/** What a CLI last said of one of its account's limits. */
+/** A CLI's latest report on one of its account's usage limits. */
 export const quotaSchema = z.object({
   provider: z.string(),
   machine: z.string().optional(),
@@ -28,7 +28,7 @@ export const quotaSchema = z.object({
   window: z.string(),
   used_percent: z.number(),
   resets_at: z.iso.datetime().optional(),
-  /** From then on the reading is too old to show. */
+  /** After this time, the reading is too old to show. */
   stale_at: z.iso.datetime(),
 });
 export type Quota = z.infer<typeof quotaSchema>;
@@ -67,7 +67,7 @@ export const membersReply = z.object({
   members_total: z.number().optional(),
   /** The providers whose CLI was not found. Their entries are the last of `members`, and the first to be cut. */
   not_installed: z.array(z.string()).optional(),
-  /** Who sits in a meeting whose members are not named. */
+  /** The default members of a meeting. */
   meeting_members: z.array(z.string()).optional(),
   /** The other machines, if the settings name any. */
   machines: z
@@ -82,9 +82,9 @@ export const membersReply = z.object({
     image_generation: postSchema.optional(),
   }),
   review: z.record(z.string(), postSchema),
-  /** Each provider's tier. One that can keep to none as narrow as its settings is left out. */
+  /** Each provider's tier. A provider is left out if it supports no tier as narrow as its settings require. */
   permissions: z.record(z.string(), tierSchema),
-  /** By provider, then by window. Present only where a CLI has reported a meter. */
+  /** By provider, then by window. Present only for CLIs that have reported their quota. */
   quota: z
     .record(z.string(), z.record(z.string(), quotaSchema.pick({ used_percent: true, resets_at: true })))
     .optional(),
@@ -108,22 +108,22 @@ export type MembersReply = z.infer<typeof membersReply>;
 export const clearReply = z.object({ cleared: z.array(cooldownSchema.omit({ message: true })) });
 export type ClearReply = z.infer<typeof clearReply>;
 
-/** What the settings alone do not tell of a provider. */
+/** Facts about a provider that the settings alone do not give. */
 export interface ProviderCard {
   provider: string;
   /** Its executable on the caller's PATH, if it was found. */
   path?: string;
-  /** How to get it. */
+  /** How to install the CLI. */
   install: string;
   tier: Tier;
-  /** Those that it can keep to. */
+  /** The tiers that the provider supports. */
   tiers: Tier[];
   cooldowns: Cooldown[];
-  /** An older supervisor gives none. */
+  /** An older supervisor omits this field. */
   quotas?: Quota[];
 }
 
-/** Those whose executable was found, and then the rest. Each group keeps its order. */
+/** Sorts the items whose executable was found before the rest. The sort is stable. */
 export function foundFirst<Item extends { path?: string }>(items: Item[]): Item[] {
   return items.toSorted((one, other) => Number(!one.path) - Number(!other.path));
 }

@@ -2,7 +2,7 @@ import type { Tier } from './task.ts';
 
 export type RuleDecision = 'allow' | 'deny' | 'ask';
 
-/** One simple command or redirect of a command line. `rule` decided it, or `why` says why none did. */
+/** One simple command or redirect in a command line. `rule` is the rule that decided it. Otherwise `why` explains. */
 export interface RulePart {
   text: string;
   decision: RuleDecision;
@@ -10,7 +10,7 @@ export interface RulePart {
   why?: string;
 }
 
-/** What would happen to a command. `parts` is empty where one rule decides for all of it. */
+/** What would happen to a command. `parts` is empty if one rule decides the whole command. */
 export interface RuleTrial {
   command: string;
   tier: Tier;

@@ -5,11 +5,11 @@ const side = z.int().transform((count) => Math.min(Math.max(count, 2), 1000));
 export const sizeSchema = z.strictObject({ columns: side, rows: side });
 const cell = z.int().min(0);
 
-/** As a terminal in its plainest modes sends it. The supervisor puts it in the form that the program has asked for. */
+/** Input as a terminal in its default modes sends it. The supervisor converts it to the modes that the program set. */
 export const inputSchema = z.union([
   z.strictObject({ keys: z.string() }),
   z.strictObject({ paste: z.string() }),
-  /** `button` is xterm's number for it. */
+  /** `button` is xterm's button number. */
   z.strictObject({ mouse: z.strictObject({ button: cell, column: cell, row: cell, isRelease: z.boolean() }) }),
 ]);
 export type Input = z.infer<typeof inputSchema>;
@@ -23,7 +23,7 @@ export type ScreenCard = { screen_id: string; provider: string; cwd: string } & 
 export interface ScreenFrame {
   rows: string[];
   cursor: { column: number; row: number; isVisible: boolean };
-  /** How far up it is scrolled, which is no further than there is scrollback. */
+  /** How many rows the view is scrolled up, at most the length of the scrollback. */
   back: number;
   /** The program does its own scrolling. */
   takesWheel: boolean;
@@ -33,7 +33,7 @@ export interface ScreenUpdate extends Omit<ScreenFrame, 'rows'> {
   screen_id: string;
   /** Null for a row that has not changed. */
   rows: (string | null)[];
-  /** `failure` says how, unless it quit in good order or was ended on purpose. */
+  /** Present once the program has ended. `failure` is the cause, unless it exited cleanly or was ended on purpose. */
   ended?: { failure?: string };
 }
 

@@ -6,7 +6,9 @@ export const heldMessageSchema = z.object({
   request_id: z.string(),
   message: z.string(),
   forward: z.array(z.string()).optional(),
-  /** It waits for the person now: the task did not succeed, or the follow-up met `refusal`. */
+  /**
+   * The message now waits for the person, because the task did not succeed or the follow-up was refused (`refusal`).
+   */
   unsent: z.boolean().optional(),
   refusal: z.string().optional(),
 });
@@ -16,16 +18,16 @@ export interface UsageRow extends Usage {
   /** Absent for the person's own workspace. */
   name?: string;
   tasks: number;
-  /** How many of them reported tokens, and how many a cost. */
+  /** How many of the tasks reported tokens (`with_tokens`), and how many reported a cost (`with_cost`). */
   with_tokens: number;
   with_cost: number;
 }
 
-/** A quarter hour is named by its start in ms since the epoch. Each lies within one day, whatever the client's time zone. */
+/** A quarter hour is named by its start, in epoch ms. It never spans midnight, whatever the client's time zone. */
 export const usageGroupingSchema = z.enum(['provider', 'project', 'quarter_hour']);
 export type UsageGrouping = z.infer<typeof usageGroupingSchema>;
 
-/** Its cost is that of the tasks that reported one. */
+/** The summed cost covers only the tasks that reported a cost. */
 export function sumOfRows(rows: UsageRow[]): UsageRow {
   const sum = (key: Exclude<keyof UsageRow, 'name'>): number => rows.reduce((total, row) => total + (row[key] ?? 0), 0);
   return {

@@ -6,10 +6,10 @@ export interface OutsideThread {
   /** One line, masked and safe for a terminal. It is empty if the thread's start cannot be read. */
   first_words: string;
   updated_at?: string;
-  /** Whether a process outside seatmux has it open. Unless this is `no`, a task forks it instead of continuing it. */
+  /** Whether a process outside seatmux has the thread open. Unless this is `no`, a task forks the thread. */
   open: 'yes' | 'maybe' | 'no';
   can_fork: boolean;
-  /** The last task on it, once seatmux has continued it. */
+  /** The thread's last task, once seatmux has continued the thread. */
   invocation_id?: string;
 }
 
@@ -17,9 +17,9 @@ export interface SessionsReply {
   cwd: string;
   /** Newest first. */
   sessions: OutsideThread[];
-  /** There are older ones than `limit` allowed. */
+  /** Older threads were left out because of `limit`. */
   more: boolean;
-  /** The providers that gave their list. */
+  /** The providers that listed their threads successfully. */
   listed: string[];
   failed: { provider: string; message: string; next?: string }[];
 }

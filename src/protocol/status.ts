@@ -4,12 +4,14 @@ export function hasEnded(status: Status): boolean {
   return status !== 'queued' && status !== 'running';
 }
 
-/** The word by which a task is shown: its outcome once it has ended, and its status until then. */
+/** The state to display for a task: its outcome once it has ended, and its status until then. */
 export function stateOf({ status, outcome }: { status: Status; outcome?: Outcome }): Status | Outcome {
   return outcome ?? status;
 }
 
-/** As `stateOf`, and says more where a landing has moved its branch or nobody asked for a cancel. */
+/**
+ * Like `stateOf`, but more specific if the work has landed, or if a failed dependency or a limit cancelled the task.
+ */
 export function endingOf(
   task: Pick<Invocation, 'status' | 'outcome' | 'error'> & {
     [Key in 'landing' | 'pipeline']?: Pick<Invocation, 'landed'>;
@@ -26,7 +28,7 @@ export function fellShort(outcome: Outcome | undefined): outcome is 'incomplete'
   return outcome === 'incomplete' || outcome === 'check_failed' || outcome === 'review_failed';
 }
 
-/** Other work may build on it. */
+/** Whether other work may build on a task with this outcome. */
 export function endedWell(outcome: Outcome | undefined): boolean {
   return outcome === 'passed' || outcome === 'unchecked';
 }

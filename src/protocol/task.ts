@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { promptSchema } from './prompt.ts';
 
-/** Names the supervisor's own machine, where a post would choose another. */
+/** The name of the supervisor's own machine. A request gives it to override a post's machine. */
 export const thisMachine = 'local';
 
 export const tierSchema = z.enum(['ask', 'auto', 'sandbox', 'full']);
@@ -13,7 +13,7 @@ export type Access = z.infer<typeof accessSchema>;
 export const statusSchema = z.enum(['queued', 'running', 'succeeded', 'failed', 'blocked', 'cancelled', 'interrupted']);
 export type Status = z.infer<typeof statusSchema>;
 
-/** How an ended task went, best first. The first five divide the status `succeeded`, and the others are the status. */
+/** How an ended task went, best first. The first five subdivide the status `succeeded`. The others equal the status. */
 export const outcomeSchema = z.enum([
   'passed',
   'unchecked',
@@ -86,7 +86,7 @@ export const activitySchema = z.object({
 });
 export type Activity = z.infer<typeof activitySchema>;
 
-/** Arguments for `start_agent`, ready to pass in place of those that cannot work. */
+/** Arguments for `start_agent` that a boss can pass instead of the ones that cannot work. */
 export const replacementSchema = z.object({
   seat: z.string().optional(),
   provider: z.string().optional(),
@@ -100,7 +100,9 @@ export type Replacement = z.infer<typeof replacementSchema>;
 export const authorSchema = z.enum(['boss', 'user', 'script']);
 export type Author = z.infer<typeof authorSchema>;
 
-/** What a queued task waits for. `quota` is a rate limit, and `environment` a client to supply one. */
+/**
+ * What a queued task waits for. `quota`: a rate limit must reset. `environment`: a client must supply its variables.
+ */
 export const waitingOnSchema = z.enum([
   'consent',
   'seat',
@@ -113,7 +115,7 @@ export const waitingOnSchema = z.enum([
   'settings',
 ]);
 
-/** `unclear`: the reviewer was asked twice, and gave no verdict that counts. `message_id` has its whole answer. */
+/** `unclear`: the reviewer was asked twice, and gave no valid verdict. `message_id` names its whole answer. */
 export const reviewSchema = z.object({
   verdict: z.enum(['pass', 'fail', 'unclear']),
   findings: z.string(),
@@ -121,24 +123,24 @@ export const reviewSchema = z.object({
 });
 export type Review = z.infer<typeof reviewSchema>;
 
-/** Begins the error of a pipeline whose reviewer could not work. Its code is the reviewer's own. */
+/** The start of a pipeline's error message when its reviewer could not work. The error's code is the reviewer's. */
 export const notReviewed = 'The work is finished and not reviewed.';
 
-/** One entrant of `best_of`. Its id is that of its latest task, and names its worktree and its thread. */
+/** One candidate of `best_of`. Its id is that of its latest task, and also names its worktree and its thread. */
 export const candidateSchema = z.object({
   invocation_id: z.string(),
   provider: z.string(),
-  /** Absent until it has ended. */
+  /** Absent until the candidate has ended. */
   outcome: outcomeSchema.optional(),
   lines_added: z.number().optional(),
   lines_removed: z.number().optional(),
-  /** With its reviews. Absent when a CLI reports no cost. */
+  /** Includes the candidate's reviews. Absent when a CLI reports no cost. */
   cost_usd: z.number().optional(),
   elapsed_ms: z.number(),
 });
 export type Candidate = z.infer<typeof candidateSchema>;
 
-/** Some hosts take only a schema that names one type, or a choice of such schemas. */
+/** Any JSON value. Some hosts accept only a schema that names one type, or a union of such schemas. */
 const anyJson = {
   anyOf: [
     { type: 'object', additionalProperties: true },
@@ -156,7 +158,7 @@ export const invocationSchema = z.object({
   elapsed_ms: z.number(),
   provider: z.string(),
   cwd: z.string(),
-  /** Absent on the supervisor's own. */
+  /** Absent for the supervisor's own machine. */
   machine: z.string().optional(),
   model: z.string().optional(),
   effort: z.string().optional(),
@@ -164,7 +166,7 @@ export const invocationSchema = z.object({
   seat: z.string().optional(),
   defaults_applied: z.array(z.string()).optional(),
   session_id: z.string().optional(),
-  /** The thread that its own began as a copy of. */
+  /** For a fork: the parent thread. */
   forked_from: z.string().optional(),
   message_id: z.string().optional(),
   activity: activitySchema.optional(),
@@ -181,9 +183,9 @@ export const invocationSchema = z.object({
   worktree: z.object({ path: z.string(), branch: z.string(), base: z.string() }).optional(),
   /** Present when a landing has moved its branch. */
   landed: z.object({ branch: z.string(), commit: z.string() }).optional(),
-  /** The first of the files that stopped a landing with `merge_conflict`. */
+  /** The first few files that stopped a landing with `merge_conflict`. */
   conflicts: z.array(z.string()).optional(),
-  /** Present while it is queued. `until` is an ISO time. */
+  /** Present while the task is queued. `until` is an ISO time. */
   waiting: z.object({ on: waitingOnSchema, until: z.string().optional() }).optional(),
   review: reviewSchema.optional(),
   attempts_used: z.number().optional(),
@@ -195,15 +197,15 @@ export const invocationSchema = z.object({
   round_id: z.string().optional(),
   read_only: z.enum(['enforced', 'requested']).optional(),
   cancelled_by: z.enum(['boss', 'user']).optional(),
-  /** The person has its thread open in the CLI's own screen, or had it since this task. */
+  /** The person has the thread open in the CLI's own screen (`held`), or has had it open since this task. */
   taken_over: z.enum(['held', 'handed_back']).optional(),
   overdue: z.boolean().optional(),
-  /** Its seat has been silent for ten minutes. Only the update that woke a wait for that has it. */
+  /** The seat has been silent for ten minutes. Set only on the update with which that silence woke a wait. */
   silent: z.boolean().optional(),
   content_source: z.literal('subagent_data').optional(),
   /** The value in `output`, validated against `output_schema`. */
   data: z.unknown().meta(anyJson).optional(),
-  /** `data` did not fit the reply. The pages of `output` have it. */
+  /** `data` did not fit in the reply. It can be read from the pages of `output`. */
   data_omitted: z.boolean().optional(),
   output: z.string().optional(),
   output_truncated: z.boolean().optional(),

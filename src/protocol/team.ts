@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-/** Each with its Chinese spelling. */
+/** Each state of a node, with its Chinese name. */
 export const nodeStates = {
   in_progress: '进行中',
   awaiting_design: '待设计视觉确认',
@@ -24,7 +24,7 @@ export const nodeStateSchema = z.enum(Object.keys(nodeStates) as NodeState[]);
 export const markSchema = z.enum(['interface', 'runnable', 'high_risk', 'security', 'cost']);
 export type Mark = z.infer<typeof markSchema>;
 
-/** What a lead or a department must put to the person, beside the gates that a node meets by itself. */
+/** Topics that a lead or a department must ask the person about, in addition to a node's automatic gates. */
 export const gateTopics = [
   'scope',
   'publishing',
@@ -37,7 +37,7 @@ export const gateTopics = [
   'reversal',
   'conflict',
 ] as const;
-/** What takes a node out of the work, or brings it back. The lead asks for each at a gate. */
+/** Actions that take a node out of the work, or bring it back. The lead must ask for each one at a gate. */
 export const shelvings = ['drop', 'postpone', 'resume'] as const;
 export type Shelving = (typeof shelvings)[number];
 export const isShelving = (topic: string | undefined): topic is Shelving => shelvings.some((each) => each === topic);
@@ -57,14 +57,14 @@ export type Topic = z.infer<typeof topicSchema>;
 export const purposeSchema = z.enum(['work', 'design', 'feasibility', 'audit', 'blind_review']);
 export type Purpose = z.infer<typeof purposeSchema>;
 
-/** Its texts come from departments and the lead, and are data. */
+/** A card's texts come from the departments and the lead, so they are data and never instructions. */
 export const cardSchema = z.object({
   result: z.string(),
   judge: z.string().optional(),
   advice: z.string().optional(),
   risk: z.string().optional(),
   next_step: z.string(),
-  /** A design's: a path from the team's root, or an https link. */
+  /** For a design: a path relative to the team's root, or an https link. */
   preview: z.string().optional(),
   experience: z
     .object({
@@ -74,19 +74,19 @@ export const cardSchema = z.object({
       try: z.array(z.string()),
     })
     .optional(),
-  /** A failed test's. */
+  /** For a failed test. */
   failure: z.object({ impact: z.string(), cause: z.string(), trade_off: z.string().optional() }).optional(),
-  /** A proposal's: what each department may write and which gates the team has, a line each. */
+  /** For a proposal: what each department may write, and which gates the team has, one line for each. */
   team: z.object({ limits: z.string(), gates: z.string() }).optional(),
-  /** The first of the files that a release commits, or that a dropped or postponed node leaves uncommitted. */
+  /** The first few files that a release commits, or that a dropped or postponed node leaves uncommitted. */
   files: z.array(z.string()).optional(),
   files_total: z.number().optional(),
-  /** The report that it was made from. */
+  /** The report that the card was made from. */
   report: z.string().optional(),
 });
 export type Card = z.infer<typeof cardSchema>;
 
-/** Only the person passes it. Its id is new each time, so that nobody decides on a card that they have not seen. */
+/** Only the person can pass a gate. Each opening has a new id, so that nobody decides on a card they have not seen. */
 export const gateSchema = z.object({
   gate_id: z.string(),
   topic: topicSchema,
@@ -105,7 +105,7 @@ export const nodeSchema = z.object({
   marks: z.array(markSchema),
   acceptance_exit: z.string(),
   failure_paths: z.array(z.string()),
-  /** Who is on it now. `waiting`: for the checkout. `manual`: the person has to wake it. */
+  /** The current assignment. `waiting`: it waits for the checkout. `manual`: the person must wake the department. */
   turn: z
     .object({
       department: z.string(),
@@ -114,16 +114,16 @@ export const nodeSchema = z.object({
       invocation_id: z.string().optional(),
     })
     .optional(),
-  /** Steps that need no judgement follow by themselves. */
+  /** Steps that need no judgement follow automatically. */
   auto_advance: z.boolean().optional(),
   /** The files that were written outside a department's limits. */
   breach: z.array(z.string()).optional(),
-  /** Its state before it was dropped or postponed. */
+  /** The node's state before it was dropped or postponed. */
   stood: nodeStateSchema.optional(),
-  /** Why it is blocked, or was released without a commit. */
+  /** Why the node is blocked, or why it was released without a commit. */
   cause: z.string().optional(),
   card: cardSchema.optional(),
-  /** The last that was accepted. */
+  /** The last report that was accepted. */
   report: z.string().optional(),
   commit: z.string().optional(),
   updated_at: z.number(),
@@ -138,30 +138,30 @@ export const departmentSchema = z.object({
   provider: z.string().optional(),
   model: z.string().optional(),
   session_id: z.string().optional(),
-  /** The node that it is on. */
+  /** The node that the department is working on. */
   node: z.string().optional(),
-  /** Entries in its inbox that are not done. */
+  /** How many entries in the department's inbox are not done. */
   waiting: z.number(),
 });
 
 export const boardSchema = z.object({
   team_id: z.string(),
   cwd: z.string(),
-  /** That of the team's files and cards. */
+  /** The language of the team's files and cards. */
   language: z.enum(['en', 'zh']).optional(),
   departments: z.array(departmentSchema),
-  /** Open ones first. */
+  /** Open nodes come first. */
   nodes: z.array(nodeSchema),
   nodes_total: z.number(),
   gates: z.array(gateSchema),
-  /** Why the team's files cannot be read, while that is so. */
+  /** Present while the team's files cannot be read: the reason. */
   fault: z.string().optional(),
-  /** What the team's files say and seatmux does not enforce, in the team's language. */
+  /** Warnings about rules in the team's files that seatmux does not enforce, in the team's language. */
   warnings: z.array(z.string()).optional(),
 });
 export type Board = z.infer<typeof boardSchema>;
 
-/** One thing that happened, for the lead. */
+/** One event that is reported to the lead. */
 export const teamNewsSchema = z.object({
   team_id: z.string(),
   cwd: z.string(),
@@ -184,7 +184,7 @@ export const teamNewsSchema = z.object({
   content_source: z.literal('subagent_data'),
   text: z.string(),
   card: cardSchema.optional(),
-  /** Set when this opened a gate. */
+  /** Set when this event opened a gate. */
   gate_id: z.string().optional(),
   /** For the person to paste into that department's window. */
   paste: z.string().optional(),
@@ -198,16 +198,16 @@ export const teamChangeSchema = z.discriminatedUnion('change', [
     roles: z.array(z.string()),
     session_mode: z.enum(['auto', 'manual']),
     profile: z.string().optional(),
-    /** What the lead's proposal said beside the profile. */
+    /** The text of the lead's proposal, apart from the profile. */
     brief: z.string().optional(),
     language: z.enum(['en', 'zh']),
   }),
   z.object({ change: z.literal('add'), roles: z.array(z.string()) }),
-  /** Its open work goes to `into`, or else to the lead. */
+  /** The department's open work goes to `into`, or else to the lead. */
   z.object({ change: z.literal('retire'), department: z.string(), into: z.string().optional() }),
-  /** As `retire`, and `into` also takes its job and its write limits. */
+  /** Like `retire`, but `into` also takes over the department's job and write limits. */
   z.object({ change: z.literal('merge'), department: z.string(), into: z.string() }),
-  /** A new seat, which starts from the handoff file. */
+  /** Gives the department a new seat, which starts from the handoff file. */
   z.object({
     change: z.literal('replace'),
     department: z.string(),
@@ -224,7 +224,7 @@ export const teamReply = z.object({
   board: boardSchema.optional(),
   /** Ordinary tasks, whose answers come through `wait`. */
   started: z.array(z.object({ department: z.string(), invocation_id: z.string() })).optional(),
-  /** No seat was opened for these: the person pastes each line into that department's window. */
+  /** Departments for which no seat was opened. The person pastes each line into that department's window. */
   paste: z.array(z.object({ department: z.string(), line: z.string(), cause: z.string().optional() })).optional(),
   warnings: z.array(z.string()).optional(),
   next: z.string(),

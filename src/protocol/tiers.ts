@@ -6,7 +6,10 @@ export function isWider(tier: Tier, than: Tier): boolean {
   return narrowestFirst.indexOf(tier) > narrowestFirst.indexOf(than);
 }
 
-/** The widest of `offered` that is no wider than `tier`. Nothing stands in for `sandbox`, as all else runs unconfined. */
+/**
+ * Returns the widest of `offered` that is no wider than `tier`. No tier can substitute for `sandbox`, because all the
+ * others run commands unconfined.
+ */
 export function nearestNarrower(tier: Tier, offered: Tier[]): Tier | undefined {
   if (tier === 'sandbox') return offered.find((each) => each === tier);
   return narrowestFirst.findLast((each) => offered.includes(each) && !isWider(each, tier));

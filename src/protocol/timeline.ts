@@ -5,17 +5,17 @@ import type { MeetingCard } from './room.ts';
 
 export const timelineArguments = z.strictObject({ group_id: idSchema, since_round: z.number().int().min(0) });
 
-/** What was said to the members: a task, a remark, a forward or instructions. */
+/** A text that was sent to the members: a task, a remark, a forwarded message or instructions. */
 export type Note = Pick<MeetingMessage, 'message_id' | 'kind' | 'round' | 'seat' | 'by' | 'author'>;
 
-/** What some turns cost. `usd` is absent if none of them reported a cost. */
+/** The cost of a set of turns. `usd` is absent if none of them reported a cost. */
 export interface Cost {
   usd?: number;
   /** Some turn is still running, or reported no cost. */
   is_partial: boolean;
 }
 
-/** A member's turn. Its time and cost are there once it has ended, if they are known. */
+/** A member's turn. Its time and cost, if known, are set once it has ended. */
 export interface Turn extends SeatRun {
   /** The start of its answer, as one line without Markdown. */
   gist?: string;
@@ -23,11 +23,11 @@ export interface Turn extends SeatRun {
   cost_usd?: number;
 }
 
-/** A round's place in what the person asked for. */
+/** Where a round is in the series of rounds that the person asked for. */
 export const agendaSchema = z.object({
-  /** How many rounds are to follow it by themselves. */
+  /** How many more rounds will start automatically. */
   rounds_left: z.number().optional(),
-  /** Why those did not start, although it finished. */
+  /** Why the remaining rounds did not start, although this round finished. */
   stopped: z.string().optional(),
   is_summary: z.boolean().optional(),
 });
@@ -36,7 +36,7 @@ export type Agenda = z.infer<typeof agendaSchema>;
 /** Its `entries` are the answers that are on the record. */
 export interface TimelineRound extends Round, Agenda {
   seats: Turn[];
-  /** Absent until a turn has started. It counts the tries that a retry replaced. */
+  /** Absent until a turn has started. Includes the attempts that a retry replaced. */
   cost?: Cost;
 }
 

@@ -16,10 +16,10 @@ export type ContextUse = z.infer<typeof contextUseSchema>;
 export const transcriptEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('brief'), text: z.string() }),
   z.object({ type: z.literal('steer'), by: authorSchema, text: z.string() }),
-  // `text`, `thinking` and `terminal` are pieces of a stream: neighbours of one type join up.
+  // `text`, `thinking` and `terminal` are chunks of a stream: adjacent events of the same type are joined.
   z.object({ type: z.literal('text'), text: z.string() }),
   z.object({ type: z.literal('thinking'), text: z.string() }),
-  // What the seat's processes wrote to their PTY, escape sequences and all.
+  // What the seat's processes wrote to their PTY, including escape sequences.
   z.object({ type: z.literal('terminal'), text: z.string() }),
   // `summary` is one line, such as the command or the path.
   z.object({
@@ -48,7 +48,7 @@ export const transcriptEventSchema = z.discriminatedUnion('type', [
   // A later `plan` or `context` replaces the earlier one. Neither interrupts a stream.
   z.object({ type: z.literal('plan'), steps: z.array(planStepSchema) }),
   contextUseSchema.extend({ type: z.literal('context') }),
-  // The supervisor's own word: the CLI is retrying, or part of the transcript was dropped.
+  // A message from the supervisor, such as that the CLI is retrying or that part of the transcript was dropped.
   z.object({ type: z.literal('notice'), text: z.string() }),
   z.object({
     type: z.literal('ended'),
@@ -66,12 +66,17 @@ const kindsByName: [ToolKind, RegExp][] = [
   ['search', /^(grep|glob|find|ls|list_dir|search|web_?search)$/i],
 ];
 
-/** A call that an earlier release stored has no kind, and not every CLI gives one. The name usually tells. */
+/**
+ * Guesses a missing kind from the tool's name. Calls stored by earlier releases have no kind, and some CLIs give none.
+ */
 export function kindOfCall({ kind, name, diff }: { kind?: ToolKind; name: string; diff?: string }): ToolKind {
   return kind ?? (diff ? 'edit' : (kindsByName.find(([, names]) => names.test(name))?.[0] ?? 'other'));
 }
 
-/** Whether two readings differ as they are shown: in whole percents, or without a size in thousands of tokens. */
+/**
+ * Whether two readings differ on screen. They are shown in whole percents, or in thousands of tokens if `size` is
+ * unknown.
+ */
 export function differsVisibly(one: ContextUse | undefined, other: ContextUse | undefined): boolean {
   const shown = ({ used, size }: ContextUse): number => Math.round(size ? (100 * used) / size : used / 1000);
   return one && other ? one.size !== other.size || shown(one) !== shown(other) : one !== other;

@@ -6,11 +6,11 @@ const changedFileSchema = z.object({ path: z.string(), added: z.number(), remove
 export type ChangedFile = z.infer<typeof changedFileSchema>;
 
 const listedSchema = z.object({
-  /** The last task that ran in it. */
+  /** The last task that ran in the worktree. */
   invocation_id: z.string(),
   outcome: outcomeSchema.optional(),
   provider: z.string().optional(),
-  /** Of all the tasks that ran in it. Absent when their CLI reports no cost. */
+  /** The cost of all the tasks that ran in the worktree. Absent when their CLI reports no cost. */
   cost_usd: z.number().optional(),
   title: z.string(),
   path: z.string(),
@@ -19,20 +19,24 @@ const listedSchema = z.object({
   base_branch: z.string().optional(),
   repository: z.string(),
   machine: z.string().optional(),
-  /** `clean`: the base branch has all its work. `missing`: its folder is gone. `unreachable`: its machine is. */
+  /**
+   * - `clean`: the base branch has all of the worktree's work.
+   * - `missing`: its folder no longer exists.
+   * - `unreachable`: its machine cannot be reached.
+   */
   state: z.enum(['running', 'unmerged', 'clean', 'missing', 'unreachable']),
   unmerged_files: z.number().optional(),
   unmerged_commits: z.number().optional(),
   lines_added: z.number().optional(),
   lines_removed: z.number().optional(),
-  /** How many commits of the base branch it lacks. */
+  /** How many commits of the base branch the worktree lacks. */
   commits_behind: z.number().optional(),
   would_conflict: z.boolean().optional(),
 });
 export type ListedWorktree = z.infer<typeof listedSchema>;
 
 export const worktreeReply = z.object({
-  /** `land` gives the status of the landing. `update` gives `updated`, `up_to_date` or `conflicted`. */
+  /** `land` returns the status of the landing. `update` returns `updated`, `up_to_date` or `conflicted`. */
   status: z
     .enum([
       'merged',
@@ -47,7 +51,7 @@ export const worktreeReply = z.object({
     .optional(),
   /** The candidates whose worktrees `keep` removed. */
   discarded: z.array(z.string()).optional(),
-  /** The landing, for `wait` and `cancel`. */
+  /** The landing's id, for `wait` and `cancel`. */
   invocation_id: z.string().optional(),
   /** The files that `update` left with conflicts. */
   conflicts: z.array(z.string()).optional(),
@@ -80,13 +84,13 @@ export interface PruneReply {
 }
 
 export interface ReviewReply {
-  /** Unified, with paths from the repository's top. */
+  /** A unified diff, with paths relative to the repository's root. */
   diff: string;
   /** The commit that the files are compared with. Absent where there is none. */
   base?: string;
-  /** Of a worktree: the git tree of its work, which changes with any of its files. */
+  /** For a worktree: the git tree of its work, which changes whenever any of its files does. */
   tree?: string;
-  /** Present while the seat has one. The diff is then its unmerged work. */
+  /** Present while the seat has a worktree. The diff is then the worktree's unmerged work. */
   worktree?: Pick<ListedWorktree, 'path' | 'branch' | 'base_branch'>;
   warnings: string[];
 }

@@ -5,20 +5,23 @@ import { parseJson } from './json-syntax.ts';
 import { projectShape } from './schema.ts';
 
 const sections = Object.entries(projectShape).flatMap(([name, schema]) => (schema.safeParse({}).success ? name : []));
-/** Tried in order, so that the project `~/deno.land` has the key `allow`, and `~/shop` the key `rules.allow`. */
+/**
+ * Tried in order, so that `projects.~/deno.land.allow` splits into `~/deno.land` and `allow`, while
+ * `projects.~/shop.rules.allow` splits into `~/shop` and `rules.allow`.
+ */
 const projectKeys = [
   `\\.(rules\\.\\w+|${Object.keys(projectShape).join('|')})`,
   `\\.((?:${sections.join('|')})\\.\\w+)`,
   '',
 ].map((ending) => new RegExp(`^projects\\.(.+?)${ending}$`, 'i'));
 
-/** `providers.codex.tier` as its parts. A project's path may hold dots of its own. */
+/** Splits a key such as `providers.codex.tier` into its parts. A project's path may itself contain dots. */
 export function keyPath(key: string): string[] {
   const project = projectKeys.map((pattern) => pattern.exec(key)).find(Boolean);
   return project ? ['projects', project[1] ?? '', ...(project[2]?.split('.') ?? [])] : key.split('.');
 }
 
-/** Sets one key of a settings text, or with `undefined` removes it. The rest stays as the person wrote it. */
+/** Sets one key in the settings text, or removes the key if `value` is undefined. The rest of the text is unchanged. */
 export function withSetting(text: string, path: string[], value: unknown): string {
   const isEmpty = parseJson(text, 'jsonc') === undefined;
   const json = isEmpty ? [text.trimEnd(), '{}'].filter(Boolean).join(lineEndOf(text)) + lineEndOf(text) : text;
@@ -38,7 +41,7 @@ function keysOf(node: Node | undefined): string[] {
   return node?.type === 'object' ? node.children!.map((property) => String(property.children?.[0]?.value)) : [];
 }
 
-/** Changes a list or a table item by item, so that the comments inside it stay. */
+/** Changes a list or an object item by item, so that the comments inside it are kept. */
 function withValue(text: string, path: Path, value: unknown): string {
   const old = nodeAt(text, path);
   const parent = path.slice(0, -1);

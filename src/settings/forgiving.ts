@@ -1,4 +1,4 @@
-// Schemas that read a file as people type it: `Claude` for `claude`, `Auto` for `auto`.
+// Schemas that ignore letter case and outer spaces, so that `Claude` is read as `claude`.
 import * as z from 'zod';
 
 export function anyCase<Schema extends z.ZodType>(schema: Schema): z.ZodPreprocess<Schema> {

@@ -1,4 +1,4 @@
-// What happened to the history is told in a text file, since the database cannot be trusted with it.
+// Problems with the history are reported through a text file, because the database itself may be the problem.
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
@@ -6,7 +6,7 @@ const freshMs = 24 * 3600_000;
 
 export const historyWarningIn = (home: string): string => join(home, 'history-warning.txt');
 
-/** The warning, until the person deletes its file or it is older than `maxAgeMs`. Its first line says what happened. */
+/** Returns the warning, unless its file was deleted or is older than `maxAgeMs`. Its first line says what happened. */
 export function historyWarning(home: string, maxAgeMs = freshMs): string | undefined {
   const path = historyWarningIn(home);
   try {
@@ -14,7 +14,7 @@ export function historyWarning(home: string, maxAgeMs = freshMs): string | undef
     if (written === undefined || Date.now() - written > maxAgeMs) return undefined;
     return readFileSync(path, 'utf8').trim() || undefined;
   } catch {
-    // A home that cannot be read is refused by whatever needs it.
+    // Whatever needs the home reports that it is unreadable.
     return undefined;
   }
 }

@@ -11,13 +11,16 @@ export interface Home {
   lock: string;
   socket: string;
   pid: string;
-  /** Left by a `stop` that had to kill the supervisor, which then could not tell its clients to start no other. */
+  /**
+   * A marker file that `stop` writes when it must kill the supervisor. A killed supervisor cannot tell its clients not
+   * to restart it.
+   */
   stopped: string;
   log: string;
   scratch: string;
 }
 
-/** No XDG variable counts: hosts strip the environment, and every client must find the same home. */
+/** Ignores the XDG variables, because hosts strip the environment and every client must find the same home. */
 export function locateHome(env: NodeJS.ProcessEnv): Home {
   const user = env.HOME || homedir();
   // A host's JSON or TOML entry has no shell to expand the tilde.
@@ -35,12 +38,12 @@ export function locateHome(env: NodeJS.ProcessEnv): Home {
   };
 }
 
-/** The folder's mode is what keeps other users from the socket and the history. */
+/** Creates the home. The folder's mode is what keeps other users away from the socket and the history. */
 export function prepareHome(home: Home): void {
   try {
     mkdirSync(dirname(home.log), { recursive: true, mode: 0o700 });
     chmodSync(home.folder, 0o700);
-    // SQLite would open a lock that it may not write, and hold nothing.
+    // Check first, because SQLite would open an unwritable lock file without error, and then hold no lock.
     for (const path of [dirname(home.log), home.log, home.lock].filter(existsSync)) accessSync(path, constants.W_OK);
   } catch (error) {
     throw unusable(home, error);
@@ -53,14 +56,14 @@ export function unusable({ folder }: Home, cause: unknown): Refusal {
   });
 }
 
-/** A second guard, for when the folder is opened again or its files are copied with their modes. */
+/** Makes the files private too, in case the folder's mode is loosened or the files are copied with their modes. */
 export function closeToOthers({ database, lock, socket, log, scratch }: Home): void {
   const files = [database, `${database}-wal`, `${database}-shm`, lock, socket, log];
   for (const path of [...files, dirname(log), scratch]) {
     try {
       chmodSync(path, files.includes(path) ? 0o600 : 0o700);
     } catch {
-      // It is not there, or its file system has no modes.
+      // The path does not exist, or its file system has no modes.
     }
   }
 }
@@ -70,5 +73,5 @@ export function homeId({ folder }: Home): string {
 }
 
 export const worktreesIn = (home: string): string => join(home, 'worktrees');
-/** The empty folders of isolated meetings. A thread is tied to its folder, so they last. */
+/** Holds the empty folders of isolated meetings. They are kept, because a thread is tied to its folder. */
 export const roomsIn = (home: string): string => join(home, 'rooms');

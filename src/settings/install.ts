@@ -7,7 +7,7 @@ export interface Install {
   root: string;
   version: string;
   paths: Paths;
-  /** Runs it again, whatever the PATH, and after an upgrade of Node too. */
+  /** The command that starts this copy. It does not depend on PATH, and still works after Node is upgraded. */
   command: string[];
 }
 
@@ -18,7 +18,7 @@ export function describeInstall(root: string): Install {
   return { root, version, paths, command: launcher ? ['/bin/sh', '-c', launcher, 'seatmux'] : paths };
 }
 
-/** pnpm gives each release a folder of its own, and keeps a link to the present one. Only that outlasts an upgrade. */
+/** pnpm installs each release in its own folder, and links to the current one. Only the link survives an upgrade. */
 function lastingPath(root: string): string {
   const links = [resolve(process.argv[1] ?? '', '../..'), root.replace(/\/\.pnpm\/[^/]+(?=\/node_modules\/)/, '')];
   return links.find((link) => link !== root && existsSync(link) && realpathSync(link) === root) ?? root;

@@ -1,5 +1,5 @@
-// Edits JSON in place: whatever the path does not name keeps its bytes. jsonc-parser's own `modify` lays out the lines
-// around an edit anew, and drops comments beside what it removes.
+// Edits JSON in place, and leaves every byte outside the edited path unchanged. jsonc-parser's own `modify` reformats
+// the lines around an edit, and drops the comments next to a removed item.
 import { createScanner, findNodeAtLocation, parseTree, visit, type Node } from 'jsonc-parser';
 
 export type Path = (string | number)[];
@@ -19,7 +19,7 @@ const indentAt = (text: string, offset: number): string =>
   /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', offset) + 1, offset))![0];
 const closingLine = (text: string, parent: Node): string => lineEndOf(text) + indentAt(text, parent.offset);
 
-/** The parent of `path` exists. An index past a list's end appends. */
+/** The parent of `path` must exist. An index past the end of a list appends. */
 export function setJson(text: string, path: Path, value: unknown): string {
   const old = nodeAt(text, path);
   if (old) return spliced(text, old.offset, endOf(old), JSON.stringify(value));
@@ -30,7 +30,7 @@ export function setJson(text: string, path: Path, value: unknown): string {
   const [lineEnd, step] = [lineEndOf(text), /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  '];
   const onOwnLine = (indent: string): string =>
     `\n${key}${JSON.stringify(value, null, step)}`.replaceAll('\n', lineEnd + indent);
-  // Past the comments that follow the last item, which stay beside it.
+  // Insert after any comments that follow the last item, so that they stay next to that item.
   const at = text.slice(0, endOf(parent) - 1).trimEnd().length;
   if (!last) {
     const closing = at === parent.offset + 1 ? closingLine(text, parent) : '';
@@ -59,7 +59,10 @@ export function removeJson(text: string, path: Path): string {
   return isEmptyNow ? spliced(rest, inside, inside + closing.length) : rest;
 }
 
-/** An item takes the line break before it along, unless what stays on its line would then join a comment. */
+/**
+ * Removes an item and the line break before it. Keeps the line break if the rest of the item's line is a comment, or
+ * would become part of one.
+ */
 function without(text: string, item: Node): string {
   const start = text.slice(0, item.offset).trimEnd().length;
   const [, gap = '', next = ''] = /^([ \t]*)(\S?)/.exec(text.slice(endOf(item)))!;

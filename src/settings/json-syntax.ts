@@ -1,6 +1,6 @@
 import { getNodeValue, parseTree, printParseErrorCode, visit, type ParseErrorCode } from 'jsonc-parser';
 
-/** What a Chinese keyboard or a word processor types in place of JSON's own marks. */
+/** Characters that a Chinese keyboard or a word processor types instead of JSON's punctuation. */
 const lookAlikes: [marks: RegExp, name: string, wanted: string][] = [
   [/[：﹕]/, 'a full-width colon', '":"'],
   [/[，、﹐]/, 'a full-width comma', '","'],
@@ -15,8 +15,8 @@ const lookAlikes: [marks: RegExp, name: string, wanted: string][] = [
 ];
 
 /**
- * Reads JSON, or with `jsonc` also comments, trailing commas and a text with no value. An error names the line and the
- * cause, and quotes no value. `JSON.parse` tells no line, and lets the second of two equal keys win in silence.
+ * Parses JSON. The dialect `jsonc` also allows comments, trailing commas and a text with no value. An error names the
+ * line and the cause, and never quotes a value. `JSON.parse` reports no line, and silently accepts duplicate keys.
  */
 export function parseJson(text: string, dialect: 'json' | 'jsonc'): unknown {
   const isLenient = dialect === 'jsonc';
@@ -41,13 +41,13 @@ export function parseJson(text: string, dialect: 'json' | 'jsonc'): unknown {
     options,
   );
   const tree = parseTree(text, [], options);
-  // The parser's objects have no prototype, and a clone's are ordinary ones.
+  // The parser's objects have no prototype. Cloning turns them into ordinary objects.
   return tree && structuredClone<unknown>(getNodeValue(tree));
 }
 
 function faultAt(text: string, code: ParseErrorCode, offset: number, length: number): [cause: string, offset: number] {
   const [before, token, kind] = [text.slice(0, offset), text.slice(offset, offset + length), printParseErrorCode(code)];
-  // A curly quote that was meant to close a text makes that text run on, so the parser stumbles only later.
+  // A curly quote does not close a string, so the string runs on and the parser reports the error too late.
   const runsOn = kind === 'UnexpectedEndOfString' ? token : /"[^"\r\n]*"$/.exec(before.slice(-500))?.[0];
   const closing = runsOn?.search(/[“”](?=\s*(?:[:,：，}\]]|$))/) ?? -1;
   const stray = kind === 'InvalidSymbol' ? token.search(/[^ -~]|;/) : -1;

@@ -1,5 +1,5 @@
-// mise, nvm and their kin give each release of Node a folder, and an upgrade may delete the old one. A global package
-// is inside that folder too. So what starts seatmux later must not depend on the present paths.
+// Version managers such as mise and nvm install each Node release, with its global packages, in its own folder. An
+// upgrade may delete the old folder, so a saved command that starts seatmux must not depend on the current paths.
 import { existsSync, realpathSync } from 'node:fs';
 import { shellWord } from '../text/shell-word.ts';
 
@@ -8,7 +8,7 @@ const oldestNode = '20.19';
 /** The paths of Node and of seatmux's script. */
 export type Paths = [node: string, script: string];
 
-/** Homebrew and snap delete a release's folder when they upgrade Node, and keep a link to the present one. */
+/** Homebrew and snap delete a release's folder when they upgrade Node, so prefer their link to the current release. */
 export function lastingNode(node: string): string {
   const link = node
     .replace(/\/Cellar\/([^/]+)\/[^/]+\//, '/opt/$1/')
@@ -30,7 +30,10 @@ export function underRelease(paths: Paths, other: string): Paths {
   return [move(paths[0]), move(paths[1])];
 }
 
-/** A shell script that runs seatmux from these paths, or from their successors. Undefined if they name no release. */
+/**
+ * Returns a shell script that runs seatmux from these paths, or from another Node release once they are gone. Returns
+ * undefined if Node's path contains no release number.
+ */
 export function launcherFor([node, script]: Paths): string | undefined {
   const parts = aroundRelease(node);
   if (!parts) return undefined;

@@ -5,14 +5,14 @@ import { messageOf, Refusal } from '../protocol/refusal.ts';
 import { shellWord } from '../text/shell-word.ts';
 import type { Install } from './install.ts';
 
-/** Where each looks for its binary, in order. */
+/** Where each module looks for its binary, in order. */
 const binaries = {
   sqlite3: ['build/Release/node_sqlite3.node'],
   'node-pty': ['build/Release/pty.node', `prebuilds/${process.platform}-${process.arch}/pty.node`],
 };
 type Name = keyof typeof binaries;
 
-/** Loads the native modules, repairs what it can, and says of the rest what is wrong and how to fix it. */
+/** Loads the native modules and repairs what it can. Returns the cause and the fix for each module that still fails. */
 export function nativeFaults({ root }: Pick<Install, 'root'>): Map<Name, Refusal> {
   const require = createRequire(join(root, 'package.json'));
   const faults = new Map<Name, Refusal>();
@@ -33,7 +33,7 @@ function faultOf(name: Name, require: NodeJS.Require): Refusal | undefined {
     .find(existsSync);
   if (!folder) return broken(`The native module ${name} is not installed.`, reinstall);
 
-  // Run by name, its script is subject to no package manager's list of allowed ones.
+  // Running the install script by name bypasses a package manager's allow list of scripts.
   const install = `npm run install --prefix ${shellWord(folder)}`;
   const compile = `Compile it, as the owner of that folder and with Python, make and a C++ compiler at hand: npm_config_build_from_source=true ${install}`;
   const binary = binaries[name].map((path) => join(folder, path)).find(existsSync);
@@ -43,7 +43,7 @@ function faultOf(name: Name, require: NodeJS.Require): Refusal | undefined {
       name === 'sqlite3' ? `Run that script, as the owner of its folder: ${install}` : compile,
     );
   }
-  // The binary goes first, as node-pty would hide why it failed.
+  // Load the binary first, because node-pty would hide the reason that it failed to load.
   for (const [path, fix] of [[binary, compile] as const, [name, reinstall] as const]) {
     try {
       require(path);

@@ -8,12 +8,12 @@ const rules = {
   parallel: 'You may start tasks and meetings unasked, and several writers at once where their work is independent.',
 };
 
-/** What a boss may start unasked, in words for the boss. */
+/** The rule that tells a boss what it may start without being asked. */
 export function orchestrationRule({ orchestration, orchestration_rule = '' }: Settings): string {
   return orchestration === 'custom' ? orchestration_rule : rules[orchestration];
 }
 
-/** From `split` on, a boss chooses by post, and posts replace the task defaults. */
+/** At `split`, `parallel` and `custom`, a boss chooses by post, and posts replace the task defaults. */
 export function usesPosts({ orchestration }: Settings): boolean {
   return orchestration !== 'off' && orchestration !== 'meetings';
 }

@@ -1,4 +1,4 @@
-// A pattern is the words of one command, quoted as in a shell. A last `*` stands for any further words, or none.
+// A pattern is the words of one command, quoted as in a shell. A final `*` matches zero or more further words.
 import { shellWord } from '../text/shell-word.ts';
 
 export interface Pattern {
@@ -8,7 +8,7 @@ export interface Pattern {
 
 const piece = /\s+|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\]+)/gsy;
 
-/** A string says what is wrong with the pattern. */
+/** Returns the pattern, or a string that says what is wrong with it. */
 export function parsePattern(text: string): Pattern | string {
   const isOpen = /(?:^|[^\\]\s)\*$/.test(text.trim());
   const body = (isOpen ? text.trim().slice(0, -1) : text).trim();

@@ -141,6 +141,14 @@ const shapeSchema = section({
     .describe('Who answers prompts: the boss or the person, or only the person.'),
   orchestration: anyCase(levelSchema).default('off').describe('What a boss may start unasked.'),
   orchestration_rule: z.string().trim().min(1).max(500).optional().describe('Your own words for the level `custom`.'),
+  tools: section(
+    {
+      meetings: z.boolean().default(true).describe('`false` leaves out `run_round`, `decide_answers` and their skill.'),
+      teams: z.boolean().default(true).describe('`false` leaves out `team` and its skill.'),
+      handover: z.boolean().default(true).describe('`false` leaves out `handover` and its skill.'),
+    },
+    'expected a table, such as {"teams": false}',
+  ).prefault({}),
   allow_host_cli: z.boolean().default(false).describe('Whether a boss may give a task to the CLI that it runs in.'),
   keep_going: z
     .boolean()
@@ -182,7 +190,7 @@ const shapeSchema = section({
     .describe(
       'What stands beside the list of seats: `tiles`, a `single` pane, or with `auto` what suits the selection.',
     ),
-  // The control room reads it and names its faults, so that a slip here refuses no work.
+  // The control room validates `keys` and reports its errors, so that a typo here does not block any work.
   keys: z
     .unknown()
     .optional()
@@ -224,7 +232,7 @@ export function machineSettings({ machines }: Settings, name: string | undefined
   return name !== undefined && Object.hasOwn(machines, name) ? machines[name] : undefined;
 }
 
-/** For this machine when none is named. */
+/** Returns the machine's `max_running`, or this machine's if none is named. */
 export function capOf(settings: Settings, machine: string | undefined): number {
   return (machineSettings(settings, machine) ?? settings).max_running;
 }

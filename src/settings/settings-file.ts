@@ -5,15 +5,15 @@ import { parseSettings } from './parse-settings.ts';
 import { settingsSchema, type Settings } from './schema.ts';
 import { readSettingsText } from './settings-text.ts';
 
-/** Reads the file afresh for each question, so that a change applies at once. A broken file is never written. */
+/** Rereads the file on each call, so that a change applies at once. A broken file is never written. */
 export class SettingsFile {
-  // A file that was never readable may have said `approvals: "user"`.
+  // Until the file has been read once, assume the stricter `approvals: "user"`, which the file may contain.
   private lastGood: Settings = { ...settingsSchema.parse({}), approvals: 'user' };
   private lastGoodText?: string;
 
   constructor(readonly path: string) {}
 
-  /** For new work, which a broken file refuses. */
+  /** For new work. Throws a refusal if the file is broken. */
   strict(): Settings {
     const problem = this.reload();
     if (problem === undefined) return this.lastGood;
@@ -22,7 +22,7 @@ export class SettingsFile {
     });
   }
 
-  /** For work that is under way, which goes on under the last good settings. */
+  /** For work in progress. Returns the last valid settings if the file is broken. */
   current(): Settings {
     this.reload();
     return this.lastGood;

@@ -1,4 +1,4 @@
-// How much the person has not read, kept in a file for `seatmux status`, which starts no supervisor.
+// The counts of unread results. They are kept in a file for `seatmux status`, which never starts a supervisor.
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { UnreadCounts } from '../protocol/requests.ts';
@@ -8,7 +8,7 @@ const fileIn = (home: string): string => join(home, 'unread');
 
 const nothingUnread: UnreadCounts = { unread_failures: 0, unread_results: 0 };
 
-/** As the last supervisor left it. A history that was deleted since has nothing to read. */
+/** Returns the counts that the last supervisor wrote, or zeros if the history has been deleted since. */
 export function readUnread({ folder, database }: Home): UnreadCounts {
   try {
     const [, failures, results] = /^(\d{1,9}) (\d{1,9})\n$/.exec(readFileSync(fileIn(folder), 'utf8')) ?? [];
@@ -19,7 +19,7 @@ export function readUnread({ folder, database }: Home): UnreadCounts {
   }
 }
 
-/** If the counts cannot be written, the old ones are removed all the same, and this throws. */
+/** If the write fails, removes the old counts and throws. */
 export function writeUnread(home: string, { unread_failures, unread_results }: UnreadCounts): void {
   const [path, draft] = [fileIn(home), `${fileIn(home)}.new`];
   if (unread_failures + unread_results === 0) return rmSync(path, { force: true });

@@ -13,7 +13,7 @@ export async function cancel(context: Context, id: string | undefined, { json }:
   print(context, { json }, round ?? invocation, `${summary}\n`);
 }
 
-/** This starts a supervisor, because a pipeline that waits outlives one. */
+/** Starts a supervisor if none is running, because a waiting pipeline can outlive its supervisor. */
 async function cancelAll(context: Context, flags: JsonFlag): ExitCode {
   const reply = await connect(context).request('cancel_all', {});
   const lines = reply.cancelled.map((id) => `Cancelled ${id}.\n`).join('');

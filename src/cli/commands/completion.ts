@@ -6,16 +6,16 @@ import { scripts } from '../completion/scripts.ts';
 import { valuesFor, type Choice } from '../completion/values.ts';
 import type { Context, ExitCode } from '../context.ts';
 
-/** A supervisor that hangs must not take the shell with it. */
+/** A hung supervisor must not hang the shell too. */
 const patienceMs = 3000;
-/** bash puts a choice on the command line as it is, and a seat's CLI names its own sessions. */
+/** Only plain words are offered: bash inserts a choice unquoted, and a seat's CLI chooses its own session ids. */
 const plainWord = /^[\p{L}\p{N}_.,:@/+-]+$/u;
 
 export function completion({ stdout }: Context, shell: keyof typeof scripts): void {
   stdout.write(scripts[shell]);
 }
 
-/** What the scripts run at a Tab. */
+/** The hidden command that the completion scripts run when Tab is pressed. */
 export async function complete(context: Context, words: string[], _: unknown, { parent }: Command): ExitCode {
   const position = positionIn(parent!, words);
   if (valueName(position) === 'folder') return void context.stdout.write(':folders\n');
@@ -32,7 +32,7 @@ async function choicesAt(context: Context, position: Position): Promise<Choice[]
     return help.visibleOptions(command).map(({ long, flags, description }) => [long ?? flags, description]);
   if (!valueOf) return help.visibleCommands(command).map((each) => [each.name(), each.description()]);
   const query = modelQueryAt(position);
-  // This loads every provider, which no other Tab needs.
+  // Imported lazily, because it loads every provider and no other completion needs them.
   if (query) return (await import('../completion/models.ts')).modelChoices(context, query);
   return valueOf.argChoices?.map((value) => [value]) ?? valuesFor(context, valueName(position), command.name(), typed);
 }

@@ -20,7 +20,7 @@ export function path({ home, stdout }: Context): void {
   stdout.write(`${home.settings}\n`);
 }
 
-/** What holds, defaults and all. */
+/** Prints the effective value, including defaults. */
 export function get({ home, stdout }: Context, key: string | undefined, { json }: JsonFlag): void {
   const settings = new SettingsFile(home.settings).strict();
   const value = key === undefined ? settings : valueAt(settings, key);
@@ -49,7 +49,7 @@ function valueAt(stored: Settings, key: string): unknown {
   return value;
 }
 
-/** A key that has no default is known to the schema, though nothing holds it. */
+/** Whether the schema knows the key. A valid key with no default is missing from the parsed settings. */
 function isSettable(key: string): boolean {
   try {
     parseSettings(withSetting('', keyPath(key), null));
@@ -60,7 +60,7 @@ function isSettable(key: string): boolean {
 }
 
 export async function set(context: Context, key: string, text: string): ExitCode {
-  // `4` is a number for max_running and a text for a model, so the schema decides.
+  // `4` is a number for max_running but a string for a model, so try both readings against the schema.
   const readings = [jsonIn(text), text].filter((value) => value !== undefined);
   await saveSettings(
     context,
@@ -70,6 +70,12 @@ export async function set(context: Context, key: string, text: string): ExitCode
     const isJsonWanted = /(such|Write it) as [[{]/.test(message);
     throw isJsonWanted ? new Refusal(code, message, { next: `Put JSON in single quotes. ${next}` }) : error;
   });
+  remindOfSkills(context, key);
+}
+
+/** The tools follow the settings at once, but the skills are files that only `setup` writes. */
+function remindOfSkills({ stderr }: Context, key: string): void {
+  if (keyPath(key)[0]?.toLowerCase() === 'tools') stderr.write('Run `seatmux setup` to update the skills too.\n');
 }
 
 export async function unset(context: Context, key: string): ExitCode {
@@ -80,8 +86,8 @@ export async function unset(context: Context, key: string): ExitCode {
     return after;
   };
   await saveSettings(context, [remove]);
-  if (wasSet) return;
-  // Refuses an unknown key. One that is in the file can always be removed.
+  if (wasSet) return remindOfSkills(context, key);
+  // Throws for an unknown key. This comes after the removal, so that any key in the file can be removed.
   valueAt(new SettingsFile(context.home.settings).strict(), key);
   context.stderr.write(`${safeText(key)} was not set.\n`);
 }
@@ -94,7 +100,7 @@ function jsonIn(text: string): unknown {
   }
 }
 
-/** Edits a copy, so that the real file is never broken, and a copy that is refused is never lost. */
+/** Edits a copy, so that the real file is never broken. An invalid copy is kept for the next try. */
 export async function edit(context: Context): ExitCode {
   const { home, env, stdin, stderr } = context;
   await checkOutsideSeat(context);

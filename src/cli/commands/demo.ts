@@ -19,7 +19,7 @@ export async function demo(own: Context): ExitCode {
     for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => resolve(true));
   });
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'seatmux-demo-')));
-  // A supervisor whose home is gone ends itself, so this also cleans up after a crash.
+  // A supervisor exits when its home is deleted, so this also stops the supervisor after a crash.
   process.on('exit', () => rmSync(root, { recursive: true, force: true, maxRetries: 3 }));
 
   const context = { ...own, home: locateHome({ SEATMUX_HOME: join(root, 'home') }) };
@@ -30,7 +30,7 @@ export async function demo(own: Context): ExitCode {
   writeSettings(context, root, preferences, script);
   const cwd = join(root, 'shop');
   const hasGit = createProject(cwd, own.env);
-  // The folder that the room's forms offer.
+  // The control room's forms offer the current folder.
   process.chdir(cwd);
 
   const chat = (id: string): Client => new Client({ ...context, caller: { kind: 'boss', id, host: 'demo' } });
@@ -39,14 +39,14 @@ export async function demo(own: Context): ExitCode {
   await person.ready();
   try {
     if (await Promise.race([perform({ bosses, person, cwd, hasGit }, script), isInterrupted])) return 130;
-    // The room does not wait for the team, and is a demo without it too.
+    // Set up the team in the background. The demo still works if that fails.
     import('../demo/team.ts')
       .then(({ leadTeam }) => leadTeam(bosses.lead, join(root, 'gift-cards'), preferences.language))
       .catch(() => {});
     await openRoom(context, { banner: words.banner });
     own.stdout.write(`${words.farewell}\n`);
   } finally {
-    // Closed first, so that a request under way starts no new supervisor.
+    // Close the bosses first, so that a pending request cannot start a new supervisor.
     for (const boss of Object.values(bosses)) boss.close();
     await person.requestIfRunning('stop', { force: true });
   }

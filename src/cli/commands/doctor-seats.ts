@@ -1,4 +1,4 @@
-// Tried in this process, not the supervisor's, so that it works when that cannot start.
+// These checks run in this process, so that they work even when the supervisor cannot start.
 import pLimit from 'p-limit';
 import { checkGit, type GitCheck } from '../../git/version.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
@@ -20,7 +20,7 @@ export interface SandboxCheck {
 }
 
 export interface MachineCheck {
-  /** Absent for this one. */
+  /** Absent for this machine. */
   machine?: string;
   providers: Examination[];
   /** Like `git` and `sandbox`, absent when the machine cannot be reached. */
@@ -41,7 +41,10 @@ export async function checkSandbox(machine: Machine, env: Environment): Promise<
   }
 }
 
-/** The CLIs, seat channel, git and sandbox of this machine, and then those of each that the settings name. `only` names one CLI. */
+/**
+ * Checks the CLIs, seat channel, git and sandbox of this machine, and of each machine in the settings. `only` limits
+ * the CLI checks to one CLI.
+ */
 export async function checkMachines(context: Context, settings: Settings, only?: string): Promise<MachineCheck[]> {
   const { machines, roster, caller } = ownRoster(context, settings);
 

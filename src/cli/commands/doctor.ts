@@ -30,7 +30,7 @@ export async function doctor(context: Context, name: string | undefined, flags: 
   const settings = file.current();
   const only = name === undefined ? undefined : memberNamed(settings, name).provider.id;
   const natives = nativeFaults(context.install);
-  // What needs a module that is broken would only say the same again.
+  // Skip the checks that need a broken native module: they would only repeat its error.
   const [checks, homeFaults] = await Promise.all([
     natives.has('node-pty') ? [] : checkMachines(context, settings, only),
     natives.size > 0 ? [] : checkHome(context),
@@ -46,7 +46,7 @@ export async function doctor(context: Context, name: string | undefined, flags: 
       mend: editSettings,
     })),
     ...homeFaults,
-    ...checks.flatMap((check) => [...faultsOn(check, settings, only), ...plumbingFaults(check, settings)]),
+    ...checks.flatMap((check) => [...faultsOn(check, settings, only), ...channelGitAndSandboxFaults(check, settings)]),
     ...hosts.flatMap(({ host, faults: errors, mend }) =>
       errors.map((error) => ({ subject: `host ${host}`, error, mend })),
     ),
@@ -79,7 +79,7 @@ export async function doctor(context: Context, name: string | undefined, flags: 
   return faults.length > 0 ? 1 : 0;
 }
 
-/** The key tables bring the whole control room with them, so they are loaded only where keys are set. */
+/** The key tables import the whole control room, so load them only if `keys` is set. */
 async function keyWarnings({ keys }: Settings): Promise<string[]> {
   if (keys === undefined) return [];
   const [{ readKeymap }, { keyTables }] = await Promise.all([
@@ -89,7 +89,7 @@ async function keyWarnings({ keys }: Settings): Promise<string[]> {
   return readKeymap(keys, keyTables).problems.map((problem) => `keys: ${problem}`);
 }
 
-/** Unless `isFull`, a line names the CLIs that were not run, in place of a row for each. */
+/** Unless `isFull`, the CLIs that were not run are named on summary lines instead of having a row each. */
 function providerTable(checks: MachineCheck[], isFull: boolean): string {
   const rows = checks.flatMap((check) =>
     check.providers
@@ -114,7 +114,7 @@ function machineTable(checks: MachineCheck[]): string {
   return table([['MACHINE', 'SEAT CHANNEL', 'GIT', 'SANDBOX'], ...rows]);
 }
 
-/** A CLI that serves only as a seat needs no registration, so one that is missing or off is no fault. */
+/** A CLI that is used only as a seat needs no registration, so a missing or disabled registration is not a fault. */
 function hostTable(hosts: HostCheck[]): string {
   const rows = hosts.map(({ host, state }) => {
     const said = { missing: `none: seatmux setup ${host}`, off: `off: seatmux setup ${host} says why` };
@@ -127,8 +127,8 @@ async function checkHome(context: Context): Promise<Fault[]> {
   try {
     await connect(context).ready();
     const warning = historyWarning(context.home.folder, Infinity);
-    const untold = damagedCopies(context.home.database).filter((path) => !warning?.includes(path));
-    const copies = untold.map((path) => ({
+    const unreported = damagedCopies(context.home.database).filter((path) => !warning?.includes(path));
+    const copies = unreported.map((path) => ({
       subject: 'history',
       error: `A damaged database was set aside as ${path}.`,
       mend: "SQLite's own `.recover` reads what is left of it. Move it out of the home when you are done with it.",
@@ -140,7 +140,7 @@ async function checkHome(context: Context): Promise<Fault[]> {
   }
 }
 
-function plumbingFaults(check: MachineCheck, settings: Settings): Fault[] {
+function channelGitAndSandboxFaults(check: MachineCheck, settings: Settings): Fault[] {
   const { machine, channel, git, sandbox } = check;
   const faults: Fault[] = [];
   if (channel?.state === 'failed') {
@@ -149,7 +149,7 @@ function plumbingFaults(check: MachineCheck, settings: Settings): Fault[] {
       : 'Long answers would be lost here. Report this, with your system and `node --version`.';
     faults.push({ subject: onMachine('seat channel', check), error: channel.error, mend: fix });
   }
-  // seatmux works with no git at all, but an old one fails only when there is work to merge.
+  // Missing git is no fault, because seatmux works without it. An old git is: it would fail only later, at a merge.
   if (git?.version && git.error)
     faults.push({ subject: onMachine('git', check), error: git.error, mend: `Install git ${oldestGit} or later.` });
   if (
@@ -160,7 +160,7 @@ function plumbingFaults(check: MachineCheck, settings: Settings): Fault[] {
   return faults;
 }
 
-/** A CLI that is not installed is a fault only where the settings count on it, or the person asked about it. */
+/** A CLI that is not installed is a fault only if the settings rely on it, or the person asked about it. */
 function faultsOn(check: MachineCheck, settings: Settings, only: string | undefined): Fault[] {
   const { machine, providers } = check;
   if (check.error) return [{ subject: `machine ${machine}`, error: check.error, mend: check.mend }];

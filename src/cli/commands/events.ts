@@ -8,7 +8,7 @@ import type { Context, ExitCode } from '../context.ts';
 
 const retryMs = 500;
 
-/** Asks for a page only when the last has been written, so a slow reader fills no memory. */
+/** Requests a page only after the previous one is written, so that a slow reader does not fill memory. */
 export async function events(context: Context, { since, follow }: { since?: string; follow?: boolean }): ExitCode {
   const client = connect(context);
   const pageAfter = follow ? follower(client, context) : (since: string) => client.request('events', { since });
@@ -18,7 +18,7 @@ export async function events(context: Context, { since, follow }: { since?: stri
     const error = await new Promise<NodeJS.ErrnoException | null | undefined>((resolve) =>
       context.stdout.write(lines, resolve),
     );
-    // A reader that has seen enough, as `head` has, is no failure. A full disk is one.
+    // A reader that closes the pipe early, as `head` does, is not a failure. A full disk is.
     if (error?.code === 'EPIPE' || error?.code === 'ECONNRESET') return;
     if (error)
       throw new Refusal('internal_error', `The events could not be written: ${error.message}`, {
@@ -27,7 +27,7 @@ export async function events(context: Context, { since, follow }: { since?: stri
   }
 }
 
-/** Waits for the next page through any loss of the supervisor. It restarts one that died, but not one that was stopped. */
+/** Waits for the next page, and reconnects if needed. Restarts a supervisor that died, but not one that was stopped. */
 function follower(client: Client, { stderr }: Context): (since: string) => Promise<EventPage> {
   let wasStopped = false;
   client.on('stopping', () => (wasStopped = true)).on('connected', () => (wasStopped = false));

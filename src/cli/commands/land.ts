@@ -29,7 +29,7 @@ interface Landing {
   task: string;
   id?: string;
   path?: string;
-  /** The latest that is known of it. */
+  /** The latest report on the landing. */
   report: WorktreeReply | Invocation | Refusal;
 }
 
@@ -38,7 +38,7 @@ export async function land(context: Context, tasks: string[], flags: Flags): Exi
   const client = connect(context);
   const interrupted = new AbortController();
   const submitting = submitAll(context, client, tasks, flags, interrupted.signal);
-  // The first Ctrl-C cancels the landings. A second one only leaves.
+  // The first Ctrl-C cancels the landings. A second one exits without waiting.
   process.once('SIGINT', () => {
     interrupted.abort();
     stderr.write('\nCancelling.\n');
@@ -48,13 +48,13 @@ export async function land(context: Context, tasks: string[], flags: Flags): Exi
   const ids = landings.flatMap(({ id }) => id ?? []);
 
   const isDetached = flags.detach && !interrupted.signal.aborted;
-  const code = isDetached || ids.length === 0 ? 0 : await seeThrough(context, client, landings, flags);
+  const code = isDetached || ids.length === 0 ? 0 : await followLandings(context, client, landings, flags);
   if (flags.json) stdout.write(`${JSON.stringify(landings.map(jsonOf))}\n`);
   else if (isDetached) stdout.write(ids.map((id) => `${id}\n`).join(''));
   return ids.length < tasks.length ? 1 : code;
 }
 
-/** One after another, because landings on a branch run in the order in which they were asked for. */
+/** Submits one at a time, because the landings on a branch run in the order of their requests. */
 async function submitAll(
   { stderr }: Context,
   client: Client,
@@ -79,17 +79,17 @@ async function submitAll(
   return landings;
 }
 
-/** The last goes first, so that no landing starts because the one before it was cancelled. */
+/** Cancels in reverse order, so that cancelling one landing does not let the next one start. */
 async function cancelAll(client: Client, landings: Landing[]): Promise<void> {
   const ids = landings.flatMap(({ id }) => id ?? []).reverse();
   await Promise.allSettled(ids.map((id) => client.request('cancel', { id })));
 }
 
-/** Shows progress and prompts until every landing has ended. Gives the exit code. */
-function seeThrough(context: Context, client: Client, landings: Landing[], flags: Flags): Promise<number> {
+/** Shows progress and prompts until every landing has ended. Returns the exit code. */
+function followLandings(context: Context, client: Client, landings: Landing[], flags: Flags): Promise<number> {
   const ids = landings.flatMap(({ id }) => id ?? []);
   const link = linkRoom(client, ids);
-  // A seat that was sent what failed works in the worktree that is being landed.
+  // A seat that is fixing a failed landing is matched to that landing by its worktree.
   const landingOf = ({ landing, worktree }: TaskCard): Promise<string | undefined> =>
     Promise.resolve(landing?.id ?? landings.find(({ path }) => path === worktree?.path)?.id);
   const onPrompt = new OnPrompt(flags.onPrompt, link, context, landingOf);
@@ -105,7 +105,7 @@ function seeThrough(context: Context, client: Client, landings: Landing[], flags
   return onPrompt.exitCodeOf(collectResults(client, ids, { onResult }));
 }
 
-/** Prints the progress of each task that the link hears of: a landing's attempts, and a seat's fixes between them. */
+/** Prints the progress of each task that the link reports: a landing's attempts, and a seat's fixes between them. */
 function progressFollower(link: RoomLink, { stderr }: Context): (update: RoomUpdate) => void {
   const followed = new Set<string>();
   return ({ tasks }) => {

@@ -35,14 +35,14 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
   stderr.write(`meeting ${group_id}: ${seats.join(', ')}\n`);
   const link = linkRoom(client, [group_id]);
   let starting: Promise<string | undefined> = Promise.resolve(undefined);
-  // A meeting that is continued may have a round of somebody else's.
+  // Handle only the prompts of this command's round: a continued meeting may be running somebody else's round.
   const onPrompt = new OnPrompt(flags.onPrompt, link, context, async ({ meeting }) =>
     meeting?.round_id === (await starting) ? meeting?.round_id : undefined,
   );
   watchPrompts(link, onPrompt.handle, progressPrinter(stderr));
 
   let isCancelled = false;
-  // The first Ctrl-C cancels the round. A second one only leaves.
+  // The first Ctrl-C cancels the round. A second one exits without waiting.
   process.once('SIGINT', () => {
     isCancelled = true;
     stderr.write('\nCancelling.\n');
@@ -114,7 +114,7 @@ const imagesIn = ({ image }: Flags): string[] | undefined => image?.map((path) =
 
 const idsOf = (members: Minutes['seats']): string[] => members.map(({ id }) => id);
 
-/** One line each time that a member starts or ends. */
+/** Prints one line each time that a member starts or ends. */
 function progressPrinter(stream: NodeJS.WritableStream): (update: RoomUpdate) => void {
   const told = new Set<string>();
   return ({ tasks }) => {

@@ -6,7 +6,9 @@ import { ownRoster } from '../own-roster.ts';
 import { print } from '../print/output.ts';
 import { listTable } from '../print/table.ts';
 
-/** Always asks the CLI, so this also renews what completion and the room offer. It needs no supervisor. */
+/**
+ * Always asks the CLI, which also refreshes the cache that completion and the control room use. Needs no supervisor.
+ */
 export async function models(context: Context, provider: string, flags: JsonFlag): ExitCode {
   const settings = new SettingsFile(context.home.settings).strict();
   const member = memberNamed(settings, provider);

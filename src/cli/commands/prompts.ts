@@ -26,7 +26,7 @@ export async function allow(context: Context, id: string, { task, always, yes }:
   const client = connect(context);
   const open = task || always ? await client.request('prompts', {}) : [];
   const matches = open.filter(({ prompt_id }) => prompt_id.startsWith(id.toLowerCase()));
-  // Where there is nothing to show, the supervisor refuses and says why.
+  // If there is nothing to confirm, send the answer anyway: the supervisor refuses it and explains why.
   const { patterns, always_in, ask, prompt_id = id } = (matches.length === 1 && matches[0]) || {};
   if (always_in !== undefined && ask?.kind === 'permission' && (patterns || always)) {
     const entries = patterns ?? subjectsOf(ask.action, ask.tool_name);
@@ -52,7 +52,7 @@ export async function answer(context: Context, id: string, texts: string[]): Exi
   const client = connect(context);
   const open = await client.request('prompts', {});
   const ask = open.find(({ prompt_id }) => prompt_id.startsWith(id.toLowerCase()))?.ask;
-  // With no such question open, the supervisor says why.
+  // If no such question is open, send the answer anyway: the supervisor refuses it and explains why.
   const questions = ask?.kind === 'question' ? ask.questions : [];
   if (questions.length > 1 && texts.length !== questions.length) {
     throw new Refusal(

@@ -38,11 +38,11 @@ export async function attach(context: Context, id: string): ExitCode {
 interface RoomOptions extends Pick<ControlRoomOptions, 'banner' | 'untilAnswered' | 'opening'> {
   client?: Client;
   saysWhatGoesOn?: boolean;
-  /** Adds to what the room's link does. */
+  /** Wraps the control room's link to add features. */
   extend?: (link: RoomLink) => RoomLink;
 }
 
-/** The room that the person works in. It can start a boss, and says what goes on once they have detached. */
+/** Opens the full control room, which can start a boss. On leaving, it prints what is still running. */
 export async function openOwnRoom(context: Context, options: Pick<RoomOptions, 'client' | 'opening'> = {}): ExitCode {
   await openRoom(context, {
     ...options,
@@ -55,12 +55,12 @@ export async function openRoom(
   context: Context,
   { client = connect(context), extend = (link) => link, saysWhatGoesOn, ...options }: RoomOptions = {},
 ): Promise<void> {
-  // A supervisor that cannot start is told of here, in plain text, before the room takes the terminal.
+  // Connect first, so that a supervisor's start-up error is printed before the control room takes over the terminal.
   const [{ openControlRoom }] = await Promise.all([
     import('../../tui/control-room.tsx'),
     client.request('prompts', {}),
   ]);
-  // From here on the room reports a silent supervisor itself.
+  // From here on, the control room itself reports an unresponsive supervisor.
   client.removeAllListeners('silent');
   const file = new SettingsFile(context.home.settings);
   const language = languageIn(file);
@@ -76,7 +76,7 @@ export async function openRoom(
   if (saysWhatGoesOn) context.stdout.write(partingWords);
 }
 
-/** It is asked for every message on screen, so it reads the file only when that changes. */
+/** The returned function is called for every message on screen, so it rereads the file only after a change. */
 function languageIn(file: SettingsFile): () => Language {
   let { language } = file.current();
   file.onChange(() => ({ language } = file.current()));

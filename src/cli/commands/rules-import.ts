@@ -51,7 +51,7 @@ async function importRules(context: Context, flags: JsonFlag): ExitCode {
 }
 export { importRules as import };
 
-/** From the top of the repository, since a CLI's project settings may be in any of these. */
+/** Returns the folders from the repository's root down to `here`. A CLI's project settings may be in any of them. */
 async function foldersDownTo(here: string, machine: Machine, env: NodeJS.ProcessEnv): Promise<string[]> {
   const top = (await new Repository(machine, here, env as Environment).top()) ?? here;
   const folders = [here];

@@ -16,9 +16,9 @@ interface Flags extends JsonFlag {
 
 const outcomes = { allow: 'It would run unasked', deny: 'It would be denied', ask: 'It would be a prompt' };
 
-/** One word is a line of shell. Several are one command, whose quotes the person's own shell has removed. */
+/** A single argument is a whole shell line. Several arguments are one command, whose quotes the shell has removed. */
 export async function test(context: Context, words: string[], { json, cwd = '.', tier, read }: Flags): ExitCode {
-  // The supervisor would go on with the last good settings, and hide a mistake in the rule that is being tried.
+  // Fail on broken settings. The supervisor would use the last valid ones, and hide a mistake in the rule under test.
   new SettingsFile(context.home.settings).strict();
   const quoted = words.map((word) => (/^\w+=[\w./:-]*$/.test(word) ? word : shellWord(word)));
   const command = words.length === 1 ? words[0]! : quoted.join(' ');

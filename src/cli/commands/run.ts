@@ -48,7 +48,7 @@ interface Flags extends JsonFlag, StdinFlag, OnPromptFlag, PipelineFlags {
   detach?: boolean;
 }
 
-const accountMs = 2000;
+const lastProgressMs = 2000;
 
 /** With `--best-of`, the first word may be the brief. */
 export async function run(context: Context, first: string, second: string | undefined, flags: Flags): ExitCode {
@@ -82,7 +82,7 @@ export async function run(context: Context, first: string, second: string | unde
     check: flags.check,
     queue: true,
   });
-  // The first Ctrl-C cancels the task. A second one only leaves.
+  // The first Ctrl-C cancels the task. A second one exits without waiting.
   process.once('SIGINT', () => {
     stderr.write('\nCancelling.\n');
     starting.then(({ invocation_id }) => client.request('cancel', { id: invocation_id })).catch(() => {});
@@ -90,8 +90,8 @@ export async function run(context: Context, first: string, second: string | unde
   const started = await starting;
   const id = started.invocation_id;
   if (flags.detach) {
-    const unsaid = started.warnings?.filter((warning) => !warnings?.includes(warning)) ?? [];
-    for (const warning of unsaid) stderr.write(`${warningText(warning)}\n`);
+    const unprinted = started.warnings?.filter((warning) => !warnings?.includes(warning)) ?? [];
+    for (const warning of unprinted) stderr.write(`${warningText(warning)}\n`);
     return void stdout.write(`${flags.json ? JSON.stringify(started) : id}\n`);
   }
 
@@ -110,11 +110,11 @@ export async function run(context: Context, first: string, second: string | unde
   watchPrompts(link, onPrompt.handle, partsFollower(link, id, stderr, flags.bestOf !== undefined));
   return onPrompt.exitCodeOf(
     collectResults(client, [id], {
-      // Incomplete work is neither reviewed nor landed, which exit code 0 would seem to say.
+      // Exit code 0 would suggest that the work was reviewed or landed, and incomplete work is neither.
       isStrict: onPrompt.isUnattended || flags.land || flags.review !== undefined,
       async onResult(result) {
-        // The last line of a pipeline's account is stored with its result, and would be printed after it.
-        if (result.attempts_used !== undefined || result.candidates) await Promise.race([told, delay(accountMs)]);
+        // A pipeline's last progress line is stored with its result. Wait for that line, so that it is printed first.
+        if (result.attempts_used !== undefined || result.candidates) await Promise.race([told, delay(lastProgressMs)]);
         printResult(context, { ...result, warnings: onPrompt.withWarnings(result.warnings) }, flags.json);
       },
     }),
@@ -126,7 +126,7 @@ function workerFor(who: string | undefined, { bestOf }: Flags): Pick<Params<'sta
   return posts.has(who?.toLowerCase() ?? '') ? { seat: who } : { provider: who };
 }
 
-/** A flag that was not given stays undefined and is not sent, as an older supervisor refuses a field that it does not know. */
+/** Flags that were not given stay undefined and are not sent, because an older supervisor refuses unknown fields. */
 function pipelineOf(flags: PipelineFlags): PipelineArguments {
   const { after, review, attempts, land, fallback } = flags;
   return {

@@ -15,7 +15,7 @@ export async function search(
     });
   }
   const { hits: found, next } = await connect(context).request('search', { query, limit });
-  // A part repeats the brief and the answer of its pipeline, so it is listed only where that is not.
+  // A part repeats its pipeline's brief and answer, so list it only if the pipeline is not among the hits.
   const ids = new Set(found.flatMap((hit) => ('group_id' in hit ? [] : hit.invocation_id)));
   const hits = found.filter((hit) => 'group_id' in hit || !ids.has(hit.part_of?.id ?? ''));
   const { stdout, stderr } = context;

@@ -1,4 +1,4 @@
-// What `setup` and `doctor` both ask about hosts.
+// Host checks that `setup` and `doctor` share.
 import which from 'which';
 import { hosts } from '../../hosts/hosts.ts';
 import type { Difference, Plan } from '../../hosts/setup/change.ts';
@@ -17,15 +17,15 @@ export interface HostCheck {
   mend?: string;
 }
 
-export function registrarFor({ install, home, env }: Context, { language }: Settings): Registrar {
-  return new Registrar({ install, home, env, language, toolNames: tools.map(({ name }) => name) });
+export function registrarFor({ install, home, env }: Context, settings: Settings): Registrar {
+  return new Registrar({ install, home, env, settings, toolNames: tools.map(({ name }) => name) });
 }
 
 /** The built-in CLIs that are on the PATH. None of them is run. */
 export function installedClis({ env }: Context, settings: Settings): string[] {
   const isFound = (id: string): boolean =>
     which.sync(memberNamed(settings, id).command[0] ?? id, { path: env.PATH, nothrow: true }) !== null;
-  // The command of the person's own provider may be any program, so finding it tells nothing of the CLI of that name.
+  // A custom provider's command may be any program, so finding it does not show that the CLI of that name is installed.
   const isOwn = (id: string): boolean =>
     memberNamed(settings, id).settings.protocol !== undefined && !hosts.some((host) => host.id === id);
   return builtInIds.filter((id) => !isOwn(id) && isFound(id));

@@ -26,8 +26,8 @@ export async function offerSandbox(
   if (state !== 'ok') return say(`${error} ${mend}`);
   if (!mayAsk) return say('It works here, and is recommended: seatmux config set tier sandbox');
 
-  // These would be refused in that tier, so they keep the one that they have.
-  const apart = [
+  // These providers and machines would be refused in the tier `sandbox`, so they keep their current tier.
+  const exceptions = [
     ...allMembers(settings)
       .filter(({ provider, settings: own }) => !own.tier && !provider.abilities.tiers.includes('sandbox'))
       .filter(({ provider: { id } }) => installed.includes(id) || Object.hasOwn(settings.providers, id))
@@ -36,10 +36,11 @@ export async function offerSandbox(
       tier ? [] : { path: ['machines', name], tier: narrowestOn(name, settings) },
     ),
   ];
-  for (const { path, tier } of apart) say(`${path[1]} cannot use the sandbox, and would have the tier \`${tier}\`.`);
+  for (const { path, tier } of exceptions)
+    say(`${path[1]} cannot use the sandbox, and would have the tier \`${tier}\`.`);
   if (!(await confirms(context, 'It works here. Use it (recommended)?', true)))
     return say('The tier stays `auto`, which asks before commands.');
-  const changes = [{ path: [], tier: 'sandbox' }, ...apart];
+  const changes = [{ path: [], tier: 'sandbox' }, ...exceptions];
   await saveSettings(context, [
     (before) => changes.reduce((text, { path, tier }) => withSetting(text, [...path, 'tier'], tier), before),
   ]);

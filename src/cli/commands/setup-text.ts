@@ -6,7 +6,7 @@ import { fromHome } from '../../text/paths.ts';
 
 const columns = 110;
 
-/** Only what seatmux writes is shown: the lines around it may hold keys. */
+/** Shows only what seatmux writes, because the surrounding lines may contain API keys. */
 export function planText(id: string, { differences, notes, disabledNote }: Plan, userHome: string | undefined): string {
   const places = [...new Set(differences.map(({ place }) => place))].flatMap((place) => {
     const here = differences.filter((difference) => difference.place === place);
@@ -22,10 +22,10 @@ export function planText(id: string, { differences, notes, disabledNote }: Plan,
 
 function linesOf({ sign, name, value }: Difference): string[] {
   if (value === undefined) return [`${sign} ${name}`];
-  if (!isTable(value)) return wrapped(`${sign} ${name}: ${spelt(value)}`, '');
+  if (!isTable(value)) return wrapped(`${sign} ${name}: ${valueText(value)}`, '');
   return [
     `${sign} ${name}`,
-    ...Object.entries(value).flatMap(([key, inner]) => wrapped(`${key}: ${spelt(inner)}`, '    ')),
+    ...Object.entries(value).flatMap(([key, inner]) => wrapped(`${key}: ${valueText(inner)}`, '    ')),
   ];
 }
 
@@ -35,10 +35,10 @@ function wrapped(line: string, indent: string): string[] {
     .map((part, index) => `${indent}${index > 0 ? '  ' : ''}${part}`);
 }
 
-function spelt(value: unknown): string {
-  if (Array.isArray(value)) return value.map(spelt).join(' ');
+function valueText(value: unknown): string {
+  if (Array.isArray(value)) return value.map(valueText).join(' ');
   if (!isTable(value)) return String(value);
-  const values = new Set(Object.values(value).map(spelt));
+  const values = new Set(Object.values(value).map(valueText));
   if (values.size === 1) return `${Object.keys(value).join(', ')}: ${[...values].join()}`;
   return JSON.stringify(value);
 }

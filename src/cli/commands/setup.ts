@@ -80,7 +80,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
   return exitCode;
 }
 
-/** The hosts' files are the same whichever home a seat belongs to. */
+/** Refuses a seat of any seatmux home, because all homes share the hosts' files. */
 async function checkNotNested(context: Context): Promise<void> {
   if (!(await hasSeatMarker(context))) return checkOutsideSeat(context);
   throw new Refusal('nested_dispatch', "A seat may not change the person's hosts.", {
@@ -88,7 +88,7 @@ async function checkNotNested(context: Context): Promise<void> {
   });
 }
 
-/** Any name is a host to print an entry for, unless it looks like a slip for one that is known. */
+/** Accepts an unknown name as a host to print an entry for, unless it looks like a typo for a known host. */
 function idsOf(names: string[]): string[] {
   const ids = names
     .flatMap((name) => name.toLowerCase().split(','))

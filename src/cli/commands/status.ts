@@ -1,4 +1,4 @@
-// Whatever this imports, every command loads: see start.ts.
+// Keep the imports small: every command loads this file. See start.ts.
 import { askOnce } from '../../client/ask-once.ts';
 import type { SupervisorStatus } from '../../protocol/requests.ts';
 import { readUnread } from '../../settings/unread-file.ts';

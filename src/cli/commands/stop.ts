@@ -21,7 +21,10 @@ async function askToStop(context: Context, force: boolean | undefined): Promise<
   return `Stopped.${interrupted.length > 0 ? ` Interrupted: ${interrupted.join(', ')}.` : ''}`;
 }
 
-/** A frozen supervisor is resumed, so that it can end its tasks in order. The seats of a killed one are left to its watchdog. */
+/**
+ * Resumes a suspended supervisor first, so that it can end its tasks cleanly. If the supervisor must be killed, its
+ * watchdog ends the seats.
+ */
 async function stopByAnyMeans(context: Context): Promise<string> {
   const supervisor = await supervisorProcess(context.home);
   if (supervisor?.isSuspended) process.kill(supervisor.pid, 'SIGCONT');

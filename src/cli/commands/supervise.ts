@@ -16,9 +16,9 @@ export async function supervise({ home, install }: Context): ExitCode {
     if (isServing) await new Promise(() => {});
   } catch (error) {
     console.error(error);
-    // An error with a code is the system's or SQLite's.
-    const isOfHome = !(error instanceof Refusal) && error instanceof Error && 'code' in error;
-    tell((isOfHome ? unusable(home, error) : Refusal.from(error)).toJSON());
+    // An error with a `code` comes from the system or from SQLite, so report it as a problem with the home.
+    const isHomeError = !(error instanceof Refusal) && error instanceof Error && 'code' in error;
+    tell((isHomeError ? unusable(home, error) : Refusal.from(error)).toJSON());
     return 1;
   }
 }
@@ -27,7 +27,7 @@ function tell(report: StartReport): void {
   try {
     writeSync(1, JSON.stringify(report));
   } catch {
-    // The client has left. Others may still come.
+    // The client has exited. Keep running, because other clients may still connect.
   }
   closeSync(1);
   openSync('/dev/null', 'w');

@@ -24,7 +24,7 @@ export async function ls(context: Context, { json, limit }: JsonFlag & { limit: 
 
 const mostCards = 1000;
 
-/** The newest tasks and all that are unfinished, oldest first. A pipeline's head stands for its parts, which do not count. */
+/** Returns the newest tasks and all unfinished ones, oldest first. A pipeline counts once: its parts are left out. */
 async function wholeTasks(client: Client, limit: number, asked = limit): Promise<TaskCard[]> {
   const cards = await client.request('cards', { limit: asked });
   const wholes = cards.filter(({ part_of }) => !part_of);
@@ -62,7 +62,7 @@ export async function show(context: Context, id: string, { json }: JsonFlag): Ex
     prompts: invocation.prompts?.map((prompt) => prompt.prompt_id).join(', '),
   };
   const head = table(Object.entries(facts).flatMap(([name, value]) => (value ? [[name, value]] : [])));
-  // A pipeline's transcript is only its account. The answer is in that of its last part.
+  // A pipeline's transcript has only its progress lines, so add the answer, which came from its last part.
   const hasText = details.transcript.some(({ type }) => type === 'text');
   const answer = hasText ? '' : eventText({ type: 'text', text: invocation.output ?? '' });
   const body = details.transcript.map(eventText).join('') + answer;

@@ -47,7 +47,9 @@ function byDay(quarterHours: UsageRow[]): UsageRow[] {
   return [...days.values()];
 }
 
-/** A script that reads only `cost_usd` never takes a part for the whole. */
+/**
+ * `cost_usd` is null unless every task reported a cost, so that a script cannot mistake a partial sum for the total.
+ */
 function jsonOf(row: UsageRow): object {
   const { tasks, with_tokens, with_cost, input_tokens, output_tokens, cost_usd = null } = sumOfRows([row]);
   return {

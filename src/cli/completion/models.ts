@@ -13,7 +13,7 @@ import { ownRoster } from '../own-roster.ts';
 import type { ModelQuery } from './position.ts';
 import type { Choice } from './values.ts';
 
-/** How long a Tab waits for a CLI that was never asked. A slower one has its list ready for a later Tab. */
+/** How long completion waits for a CLI's first list of models. A slower CLI's list is cached for a later Tab. */
 const firstListMs = 2000;
 
 /** The models or the efforts of a provider, or of the provider that holds a post. */
@@ -28,26 +28,26 @@ export async function modelChoices(context: Context, { wanted, who, model, mode 
     const chosen = model ?? post?.model ?? member.settings[mode].model ?? member.settings.models[0];
     return (list ? effortsFor(list, chosen) : []).map((each) => [each]);
   } catch (error) {
-    // A Tab is no place for an error. `seatmux models` tells it.
+    // Completion must not print errors. `seatmux models` reports this one.
     if (error instanceof Refusal) return [];
     throw error;
   }
 }
 
-/** An old list is offered at once, and renewed behind the shell's back. */
+/** Returns a stale list at once, and refreshes it in the background. */
 async function listOf(context: Context, member: Member, settings: Settings): Promise<ModelList | undefined> {
   const { roster, caller } = ownRoster(context, settings);
   const kept = await new CliModels(context.home.folder, roster).keptFor(member, caller).catch(() => undefined);
   let last = kept?.read();
   if (kept && !last?.isFresh && kept.claim()) {
-    const listed = listApart(context, member);
+    const listed = listInBackground(context, member);
     if (!last) last = await Promise.race([listed, delay(firstListMs)]).then(() => kept.read());
   }
   return last && offerOf(member, last.models);
 }
 
-/** That process outlives this one, so it can end the CLI and remove its folder however long the CLI takes. */
-function listApart({ install, env }: Context, { provider }: Member): Promise<unknown> {
+/** Lists the models in a detached process, which can end the CLI and remove its folder however long the CLI takes. */
+function listInBackground({ install, env }: Context, { provider }: Member): Promise<unknown> {
   const [program = '', ...first] = install.command;
   const child = spawn(program, [...first, 'models', provider.id], { cwd: '/', env, detached: true, stdio: 'ignore' });
   return once(child, 'exit').catch(() => {});

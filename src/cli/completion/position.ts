@@ -3,11 +3,11 @@ import type { Argument, Command, Option } from 'commander';
 /** What the word under the cursor is for. */
 export interface Position {
   command: Command;
-  /** The flag or the argument that it is the value of. */
+  /** The flag or argument whose value is being typed. */
   valueOf?: Option | Argument;
   mayBeFlag: boolean;
   typed: string;
-  /** The arguments before it, and the values of the flags before it by their long names. */
+  /** The arguments before the cursor. `flags` has the values of the earlier flags, by their long names. */
   operands: string[];
   flags: Map<string | undefined, string>;
 }
@@ -17,7 +17,7 @@ export interface ModelQuery {
   wanted: 'model' | 'effort';
   /** A provider or a post. */
   who: string;
-  /** Whose efforts are wanted. Without it, those of the default model of `mode`. */
+  /** The model whose efforts to list. The default is the default model of `mode`. */
   model?: string;
   mode: 'task' | 'meeting';
 }
@@ -57,7 +57,7 @@ export function positionIn(program: Command, words: string[]): Position {
 
 const modelSetting = /^(?:providers\.([\w-]+)\.(task|meeting)|posts\.([\w-]+))\.(model|effort)$/;
 
-/** For `--model` and `--effort` after a provider or a post, and for the value of such a setting. */
+/** Recognises the value of `--model` or `--effort` after a provider or post, and of a model or effort setting. */
 export function modelQueryAt({ valueOf, operands: [first], flags }: Position): ModelQuery | undefined {
   const name = valueOf?.name();
   if (first === undefined) return undefined;

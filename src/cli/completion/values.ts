@@ -43,7 +43,7 @@ export async function valuesFor(context: Context, name: string, command: string,
   }
 }
 
-/** Each choice as the last item of the list that is being typed. */
+/** Prefixes each choice with the earlier items of the comma-separated list that is being typed. */
 function inList(choices: Choice[], typed: string): Choice[] {
   return choices.map(([value, about]) => [typed.replace(/[^,]*$/, () => value), about]);
 }
@@ -73,7 +73,7 @@ async function ids(context: Context, command: string): Promise<Choice[]> {
   const needsSeat = needsWorktree || command === 'steer';
   const all = await cards(context);
   const candidates = all.flatMap(({ pipeline }) => pipeline?.candidates ?? []).map((each) => each.invocation_id);
-  // A pipeline's head stands for its parts, but for those that the person chooses between.
+  // Offer a pipeline's head instead of its parts, except for the candidates that the person chooses between.
   const tasks = all
     .filter(({ invocation_id, part_of }) => candidates.includes(invocation_id) || (!part_of && command !== 'keep'))
     .filter(({ status, worktree }) => !(needsLive && hasEnded(status)) && !(needsWorktree && !worktree))
@@ -110,7 +110,7 @@ function keysOf(settings: Settings, path: string[]): Choice[] {
   return isTable(table) ? Object.keys(table).map((key) => [[...path, key].join('.')]) : [];
 }
 
-/** A broken file counts as an empty one: a Tab is no place for an error. */
+/** Treats a broken file as empty, because completion must not print errors. */
 async function settingsOf({ home }: Context): Promise<Settings> {
   const { SettingsFile } = await import('../../settings/settings-file.ts');
   return new SettingsFile(home.settings).current();

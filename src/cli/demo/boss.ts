@@ -11,7 +11,10 @@ export interface Stage {
   hasGit: boolean;
 }
 
-/** Plays the past to its end, and starts the present. The past is marked as read, but for the tips, so that the list shows those. */
+/**
+ * Runs the `past` tasks to their end, then starts the `present` ones. Marks the finished tasks as read, except for the
+ * tips, so that the list shows the tips.
+ */
 export async function perform(stage: Stage, { tour, past, present, meeting }: Script): Promise<void> {
   const { bosses, person } = stage;
   const tourIds = await startAll(person, [tour], stage);
@@ -26,7 +29,7 @@ export async function perform(stage: Stage, { tour, past, present, meeting }: Sc
   await startAll(bosses.present, present, stage);
 }
 
-/** One after the other, so that the list has them in this order. */
+/** Starts the tasks one at a time, so that the list shows them in this order. */
 async function startAll(boss: Client, parts: Part[], { cwd, hasGit }: Stage): Promise<string[]> {
   const ids: string[] = [];
   for (const { title, role, access, prompt, provider, worktree, pipeline } of parts) {

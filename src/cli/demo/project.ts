@@ -13,7 +13,7 @@ const cart = (total: string): string => `export function total(lines, discount =
 ${total}
 }`;
 
-/** A tiny project with real faults in it, which the scripted workers really fix. */
+/** A tiny project with real bugs, which the scripted workers really fix. */
 const files = {
   'src/session.mjs': session('  pending = fetchToken();\n  return pending;'),
   'src/cart.mjs': cart('  return sum * (1 - discount);'),
@@ -36,7 +36,7 @@ import { total } from '../src/cart.mjs';
 assert.equal(total([{ price: 19.99, count: 3 }], 0.1), 53.97);`,
 };
 
-/** A new feature, whose first version passes its test and has a fault for the reviewer to find. */
+/** A new feature, whose first version passes its test but has a bug for the reviewer to find. */
 export const coupon = {
   first: 'export const redeem = (total, amount) => total - amount;',
   second: 'export const redeem = (total, amount) => Math.max(0, total - amount);',
@@ -65,7 +65,10 @@ export function writeFiles(folder: string, texts: Record<string, string>): void 
   }
 }
 
-/** Gives whether it is a repository, which takes git. Its own settings keep the person's hooks and keys out of a merge. */
+/**
+ * Returns whether the project became a repository, which needs git. The repository's config keeps the person's hooks
+ * and signing keys out of merges.
+ */
 export function createProject(folder: string, { PATH }: NodeJS.ProcessEnv): boolean {
   writeFiles(folder, files);
   const config = {

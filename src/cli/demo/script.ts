@@ -61,7 +61,7 @@ export function scriptIn(language: Language): Script {
       play: `[[pretend Read src/session.mjs]] [[sleep 400]] [[type ${login.cause}]]
         [[write src/session.mjs ${fixed.session}]] [[sleep 600]] [[run node test/login.mjs]] [[type ${login.answer}]]`,
     },
-    // One call, which is built, checked, reviewed, fixed and landed while the person watches.
+    // One request that is built, checked, reviewed, fixed and landed while the person watches.
     {
       ...coupons.task,
       provider: 'demo-b',
@@ -95,7 +95,7 @@ export function scriptIn(language: Language): Script {
         [[type ${orders.draft}]] [[sleep 60000]] ${planAt(2)} [[type ${orders.answer}]] ${planAt(3)}`,
     },
   ];
-  // Both reviews quote the brief, so the second is known by the fix in its diff.
+  // Both review requests quote the brief, so the second one is recognised by the fix in its diff.
   const laterSteps = [
     { provider: 'demo-a', prompt: tax.check, play: `[[write src/tax.mjs ${tax.second}]] [[type ${words.tax.fix}]]` },
     { provider: 'demo-c', prompt: coupon.second, play: `[[type ${coupons.approval}\n\nVerdict: pass]]` },

@@ -12,7 +12,7 @@ type Preferences = Pick<
   'language' | 'theme' | 'layout' | 'keys' | 'mouse' | 'bell' | 'desktop_notifications'
 >;
 
-/** All that the demo takes from the person's settings. A missing or broken file gives the defaults. */
+/** The only settings that the demo takes from the person's own. A missing or broken file gives the defaults. */
 export function preferencesOf({ home }: Context): Preferences {
   const { language, theme, layout, keys, mouse, bell, desktop_notifications } = new SettingsFile(
     home.settings,
@@ -29,7 +29,7 @@ export function preferencesOf({ home }: Context): Preferences {
   };
 }
 
-/** No real CLI can be found under these, even once the person turns it on in the Roster. */
+/** Writes the demo's settings. No real CLI can start under them, even if the person enables it in the Roster view. */
 export function writeSettings(
   { home, install, env }: Context,
   root: string,

@@ -65,7 +65,7 @@ function piecesOf({ card, balance }: Words): Piece[] {
   ];
 }
 
-/** Leaves one node waiting to be tried, and one for its look to be confirmed. */
+/** Leaves one node waiting for the person to try it, and another waiting for its design to be approved. */
 export async function leadTeam(lead: Client, cwd: string, language: Language): Promise<void> {
   const { team } = wordsIn(language);
   writeFiles(cwd, { 'docs/spec.md': `${team.goal}\n` });

@@ -11,7 +11,7 @@ export function printLanding({ stdout, stderr }: Context, task: string, result: 
   const lines = [
     error && status !== 'cancelled' && safeText(error.message).trimEnd().replace(/^/gm, '  '),
     ...warnings.map(warningText),
-    // Any other error ends with its own advice.
+    // The message of any other error already ends with advice.
     error?.code === 'check_failed' && `\`seatmux land ${safeLine(task)} --attempts 2\` has its seat fix this.`,
   ];
   stderr.write(lines.map((line) => (line ? `${line}\n` : '')).join(''));

@@ -3,7 +3,7 @@ import { fellShort } from '../../protocol/status.ts';
 import { headingOf } from '../../text/entry-heading.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 
-/** A member's words are indented, so that they cannot pass for a heading. */
+/** A member's text is indented, so that it cannot be mistaken for a heading. */
 function section(heading: string, text: string): string {
   return `${safeLine(heading)}\n${safeText(text)
     .trimEnd()

@@ -5,7 +5,7 @@ import { partNameOf } from '../../text/pipeline-text.ts';
 import { safeLine } from '../../text/safe-text.ts';
 import { progressPrinter } from './progress.ts';
 
-/** Prints the progress of each part of the pipeline `id`. Where candidates work at once, each line says whose it is. */
+/** Prints the progress of each part of the pipeline `id`. If candidates run in parallel, each line names its source. */
 export function partsFollower(
   link: RoomLink,
   id: string,

@@ -1,9 +1,9 @@
-// The supervisor words a refusal for a boss. The shell has flags and commands where a boss has arguments and tools.
+// The supervisor writes refusals for a boss. This file replaces their arguments and tools with flags and commands.
 import type { Refusal } from '../../protocol/refusal.ts';
 import type { Replacement } from '../../protocol/task.ts';
 import { safeLine } from '../../text/safe-text.ts';
 
-/** These are no words of English, so they can be replaced wherever they stand. */
+/** These names are not English words, so it is safe to replace them anywhere. */
 const compoundNames = ['best_of', 'keep_going', 'timeout_seconds', 'max_cost_usd', 'max_tokens', 'output_schema'];
 const pipelineNames = ['after', 'review', 'attempts', 'land', 'fallback', ...compoundNames];
 const flagOf = (name: string): string => `--${name.replaceAll('_', '-')}`;
@@ -45,14 +45,14 @@ const phrases: [RegExp, string][] = [
   [/\brun_round\b/g, '`seatmux meet --continue`'],
 ];
 
-/** `subject` says what was refused, where a command asked for several things. */
+/** `subject` names what was refused, for a command that made several requests. */
 export function refusalText({ code, message, next, replacement }: Refusal, subject = 'seatmux'): string {
   const cause = message.replace(/^(Member \S+: )?The argument "([\w.]+)"/, (whole, member = '', path: string) => {
     const name = shellNameOf(path);
     return name === undefined ? whole : `${member}${name}`;
   });
   const fix = inShellWords(next);
-  // A meeting's member is replaced by its provider alone.
+  // For a meeting's member, suggest only another provider instead of a whole command.
   const other = message.startsWith('Member ')
     ? replacement?.provider && `${replacement.provider} could sit in its place.\n`
     : replacement && `This would work now: ${commandFor(replacement)}\n`;
@@ -62,12 +62,12 @@ export function refusalText({ code, message, next, replacement }: Refusal, subje
 const inShellWords = (text: string): string =>
   phrases.reduce((each, [phrase, words]) => each.replace(phrase, words), text);
 
-/** One line, for a warning of the supervisor's. */
+/** Formats a warning from the supervisor as one line. */
 export function warningText(warning: string): string {
   return `warning: ${safeLine(withFlags(inShellWords(warning)))}`;
 }
 
-/** A name in quotes is a setting, or the person's own text. */
+/** Leaves a quoted name unchanged, because it is a setting or the person's own text. */
 function withFlags(text: string): string {
   return text.replace(new RegExp(`(?<![\\w"./-])(${compoundNames.join('|')})(?![\\w"/])`, 'g'), flagOf);
 }

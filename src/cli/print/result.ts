@@ -8,11 +8,11 @@ import type { Context } from '../context.ts';
 import { table } from './table.ts';
 import { warningText } from './refusal-text.ts';
 
-/** The answer, or its data, goes to stdout, exactly as it is unless that is a terminal. All else goes to stderr. */
+/** Prints the answer or its data to stdout, unchanged unless stdout is a terminal. Everything else goes to stderr. */
 export function printResult({ stdout, stderr }: Context, result: Invocation, json: boolean | undefined): void {
   if (json) return void stdout.write(`${JSON.stringify(result)}\n`);
   const { data, output = '' } = result;
-  // The seat's own digits are printed, because `data` rounds a very long number.
+  // Print the seat's own JSON text, because parsing it into `data` rounds very long numbers.
   const text = data === undefined ? output : jsonIn(output);
   const answer = stdout.isTTY ? safeText(text) : text;
   stdout.write(answer === '' || answer.endsWith('\n') ? answer : `${answer}\n`);
@@ -63,7 +63,7 @@ export function resultNotes({
 
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 
-/** A reviewer's words are indented, so that none of its lines can pass for ours. */
+/** A reviewer's text is indented, so that none of its lines can be mistaken for seatmux's own. */
 function findingsOf(findings: string): string {
   const text = safeText(findings).trim();
   return text && `\n${text.replace(/^/gm, '  ')}`;

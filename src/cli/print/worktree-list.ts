@@ -10,7 +10,10 @@ const headings = ['TASK', 'STATE', 'FILES', 'OUTCOME', 'PROVIDER', 'LINES', 'COS
 const titleColumn = headings.indexOf('TITLE');
 const shortestTitle = 16;
 
-/** A table that fits `columns`: the paths go first, then the ends of the titles. With less room, each worktree takes two lines. */
+/**
+ * Fits the table into `columns` by dropping the paths, then shortening the titles. If that is not enough, each worktree
+ * takes two lines.
+ */
 export function worktreeList(all: ListedWorktree[], columns: number): string {
   if (all.length === 0) return 'There are no worktrees.\n';
   const rows = [headings, ...all.map(rowOf)];

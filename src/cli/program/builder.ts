@@ -11,7 +11,7 @@ export interface Builder {
   from: <Name extends string>(
     importModule: () => Promise<Record<Name, Action>>,
   ) => {
-    /** Without a description it is hidden. */
+    /** A command without a description is hidden. */
     command: AddCommand<Name>;
     /** A command that takes `--json`. */
     listing: AddCommand<Name>;
@@ -37,7 +37,7 @@ export function builderFor(parent: Command, context: Context, setExitCode: (code
   };
 }
 
-/** For a text that the shell split, or that was taken for an option. */
+/** Returns a hint for a text that the shell split into words, or that was mistaken for an option. */
 function hintFor(error: string): string {
   if (/too many arguments.*Expected [1-9]/.test(error)) return 'Put a text of several words in quotes.\n';
   const isText = /unknown option '(?!--?[a-z][\w-]*[='])/i.test(error);

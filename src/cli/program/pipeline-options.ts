@@ -33,7 +33,7 @@ export function addPipelineOptions(run: Command): void {
       'cancel it once it has used more',
       parseAmount(tokensIn, 'Give a whole number above 0, such as 200000 or 200k.'),
     )
-    // Commander cannot leave out a first argument, so `checkCandidates` counts them in its place.
+    // Commander cannot make only the first argument optional. Make both optional, and let `checkCandidates` count them.
     .on('option:best-of', () => run.registeredArguments.forEach((argument) => (argument.required = false)))
     .hook('preAction', checkCandidates);
 }
@@ -43,7 +43,7 @@ function checkCandidates(run: Command): void {
   if (!bestOf) return;
   const [first = '', brief] = run.args;
   const word = first.toLowerCase();
-  // A lone name is a forgotten brief, and would otherwise be sent to every candidate.
+  // A lone provider or post means that the brief was forgotten. Do not send that name to every candidate as the brief.
   if (brief === undefined && (word === '' || posts.has(word) || [...builtInIds, ...bestOf].includes(word)))
     run.error("error: missing required argument 'brief'");
   const { length } = candidatesOf(brief === undefined ? undefined : word.replace(/@.*/, ''), bestOf);
@@ -69,7 +69,7 @@ function parseAmount(read: (typed: string) => number | undefined, advice: string
   };
 }
 
-/** A word that begins with "-" is the next flag, which commander took for a missing value. */
+/** A word that begins with "-" is the next flag, which commander consumed because the value was missing. */
 const isName = (text: string): boolean => /^[^\s,-][^\s,]*$/.test(text);
 
 function parseName(text: string): string {

@@ -27,7 +27,7 @@ function parseSince(text: string): number {
   if (seconds) return Math.max(0, Math.round(Date.now() - seconds * 1000));
   const [, day, time = 'T00:00'] = /^(\d{4}-\d\d-\d\d)(T\d\d:.+)?$/.exec(text) ?? [];
   const moment = Date.parse(`${day}${time}`);
-  // JavaScript takes the 30th of February for a day in March.
+  // JavaScript reads 30 February as a day in March, so check that the date is unchanged by parsing.
   if (day && !Number.isNaN(moment) && dayOf(new Date(`${day}T12:00`)) === day) return moment;
   throw new InvalidArgumentError('Give "today", a span such as 30m, 12h or 7d, or a date such as 2026-03-01.');
 }

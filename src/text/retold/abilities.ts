@@ -1,6 +1,6 @@
 import type { Wording } from './wording.ts';
 
-/** Of forks, images and typed answers. */
+/** Messages about forks, images and typed answers. */
 export const abilities: Wording = {
   '{provider} cannot fork a thread.': '{provider} 无法分叉会话。',
   '{provider} takes no images.': '{provider} 不接受图片。',

@@ -1,6 +1,6 @@
 import type { Wording } from './wording.ts';
 
-/** Of threads that began outside seatmux, or are open there. */
+/** Messages about threads that began outside seatmux, or that are open outside it. */
 export const adoption: Wording = {
   '{provider} cannot list its threads.': '{provider} 无法列出它的会话。',
   'The thread {id} is open outside seatmux: {provider} has it open in process {count}.':

@@ -1,6 +1,6 @@
 import type { Wording } from './wording.ts';
 
-/** Of a task, a member's turn or a team's node. */
+/** The statuses of a task, a member's turn or a team's node. */
 export const statuses: Wording = {
   queued: '排队中',
   running: '运行中',

@@ -69,7 +69,7 @@ export const meetings: Wording = {
   'A private answer has none.': ['A withheld answer cannot be forwarded.', '未公开的回答不能转发。'],
 };
 
-/** A team's cards and files have the team's own language. These are its refusals and warnings. */
+/** Refusals and warnings about teams. A team's cards and files are already in the team's own language. */
 export const teams: Wording = {
   'The node {node} is {status}.': '节点 {node} 的状态是“{status}”。',
   'The node {node} waits at its {kind} gate.': '节点 {node} 正停在“{kind}”关卡。',

@@ -6,7 +6,7 @@ const takeOut = [
 ] as const;
 const nameModel = ['Choose a model too.', '请同时选择模型。'] as const;
 
-/** What seatmux says of a CLI. A CLI's own words are never retold. */
+/** seatmux's messages about a CLI. A CLI's own output is never reworded. */
 export const providers: Wording = {
   'Install {name}: npm install -g {package}.': '安装 {name}：npm install -g {package}。',
   'Install Pi, which needs Node {version}: npm install -g {package}.':

@@ -1,5 +1,6 @@
-// The supervisor writes English for a boss, which has tools and arguments, and history keeps those words.
-// The room retells them for the person a sentence at a time. What is not in a wording, such as git's output, stays as it is.
+// The supervisor writes its messages in English for a boss, so they name tools and arguments. The history stores that
+// text. The control room rewords it for the person, one sentence at a time. Text with no wording, such as git's output,
+// is left unchanged.
 import { Refusal } from '../../protocol/refusal.ts';
 import type { Language } from '../preamble.ts';
 import { abilities } from './abilities.ts';
@@ -29,27 +30,29 @@ export const sentences: Wording = {
 };
 
 interface Pattern {
-  /** The text around the holes, so one more than there are holes. */
+  /** The text around the holes. There is one more literal than there are holes. */
   literals: string[];
   holes: string[];
   told: Record<Language, string>;
 }
 
 const hole = /\{(\w+)\}/g;
-/** A full stop in quotes ends no sentence. */
+/** A full stop inside quotes does not end a sentence. */
 const sentence = /((?=\S)(?:"[^"]*"|`[^`]*`|.)+?(?:(?<=[.?])(?= |$)|$))( *)/gs;
-/** At the start of a sentence any other hole takes one word, or it would take the start of a CLI's own sentence. */
+/**
+ * At the start of a sentence, only these holes match several words. Others would match the start of a CLI's own text.
+ */
 const holesOfSeveralWords = ['path', 'list', 'kind'];
-/** These take one word, or a text in quotes, wherever they stand. */
+/** These holes match only one word or a quoted text, in any position. */
 const holesOfOneWord = ['id', 'provider', 'department', 'member', 'node', 'branch', 'post', 'count'];
-/** No sentence of the supervisor's holds more causes within causes. */
+/** The deepest nesting of causes in any of the supervisor's sentences. */
 const deepest = 6;
-/** A longer line is some program's output. */
+/** A longer line must be some program's output, so it is left unchanged. */
 const longestLine = 20_000;
 /** A step that names an argument or speaks of the person was written for a boss. */
 const forBoss = /\b[a-z]+_[a-z_]+\b|\bOmit\b|\b[Tt]he person\b/;
 
-/** The pattern that says most is tried first. */
+/** Sorts the patterns with the most literal text first, so that the most specific one matches. */
 function patternsOf(wording: Wording): Pattern[] {
   const patterns = Object.entries(wording).map(([written, told]): Pattern => {
     const parts = written.split(hole);
@@ -75,7 +78,7 @@ const patternsByHole: Record<string, Pattern[] | undefined> = {
   files: fragmentPatterns,
 };
 
-/** The text in each hole. Each literal is taken where it first stands, so nothing is tried twice. */
+/** Returns the text in each hole. Each literal matches at its first occurrence, so there is no backtracking. */
 function valuesIn(text: string, { literals, holes }: Pattern): string[] | undefined {
   const [first = '', last = ''] = [literals[0], literals.at(-1)];
   if (holes.length === 0) return text === first ? [] : undefined;
@@ -116,7 +119,7 @@ function localTime(iso: string): string {
   return Number.isNaN(time.getTime()) ? iso : time.toLocaleString('sv').slice(0, 16);
 }
 
-/** `unknown` gives the words for a sentence that has no wording. */
+/** `unknown` returns the text to show for a sentence that has no wording. */
 export function retell(text: string, language: Language, unknown = (said: string): string => said): string {
   const lines = text.split('\n').flatMap((line) => {
     if (line.length > longestLine) return line;
@@ -130,7 +133,10 @@ export function retell(text: string, language: Language, unknown = (said: string
   return lines.join('\n');
 }
 
-/** A next step that has no wording is left out if it is a boss's. Its code then gives a step, as it does in Chinese. */
+/**
+ * Drops a next step that has no wording and is written for a boss. If nothing is left, shows the default step for the
+ * refusal's code. In Chinese, the default step also comes before a step that could not be translated.
+ */
 export function retellRefusal({ code, message, next, replacement }: Refusal, language: Language): Refusal {
   let hasUnknown = false;
   const own = retell(next, language, (said) => {

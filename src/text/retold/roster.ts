@@ -1,6 +1,6 @@
 import type { Wording } from './wording.ts';
 
-/** Who can work, where, and on what terms. */
+/** Messages about providers, posts, machines and tiers. */
 export const roster: Wording = {
   'There is no machine named {name}.': '没有名为 {name} 的机器。',
   'There is no provider named {name}.': '没有名为 {name} 的提供方。',

@@ -14,7 +14,7 @@ const chooseOther: Step = [
 const fromTerminal: Step = ['Open the room from a terminal of your own.', '请在你自己的终端中打开控制室。'];
 const doctor: Step = ['`seatmux doctor` says more.', '运行 `seatmux doctor` 可以了解详情。'];
 
-/** What the person can do about a refusal whose own next step is one for a boss. */
+/** The next step to show the person for each refusal code, when the refusal's own step is written for a boss. */
 export const steps: Record<RefusalCode, Step> = {
   access_mismatch: ['Change Access, or choose another provider or post.', '请修改“权限”，或换一个提供方或岗位。'],
   already_answered: look,

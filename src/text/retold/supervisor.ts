@@ -1,6 +1,6 @@
 import type { Wording } from './wording.ts';
 
-/** The supervisor itself, its files, and what any request can meet. */
+/** Messages about the supervisor and its files, and errors that any request can get. */
 export const supervisor: Wording = {
   'Try again.': '请重试。',
   'Then try again.': '然后重试。',
@@ -76,7 +76,7 @@ export const supervisor: Wording = {
   'Compile it, as the owner of that folder and with Python, make and a C++ compiler at hand: {command}':
     '请以该目录所有者的身份编译它（需要 Python、make 和 C++ 编译器）：{command}',
 
-  // The roster's forms cut the path and its colon from the front, so both stay as they are.
+  // The roster's forms strip the leading path and its colon, so the Chinese must keep both unchanged.
   '{path}.json: {cause}': '{path}.json: {cause}',
   '"{key}": {why}.': '"{key}"：{why}。',
   '"{key}" is not known.': '无法识别 "{key}"。',

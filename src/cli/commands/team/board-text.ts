@@ -8,10 +8,10 @@ import { translator } from '../../../text/words.ts';
 import { table } from '../../print/table.ts';
 import { words } from './words.ts';
 
-/** The supervisor's own words are English. */
+/** The supervisor writes its messages in English, so translate them for other languages. */
 const inLanguage = (text: string, language: Language): string => (language === 'en' ? text : retell(text, language));
 
-/** Further lines are indented, so that a hook's or a seat's words cannot pass for a line of the board. */
+/** Later lines are indented, so that output from a hook or a seat cannot be mistaken for a line of the board. */
 export function messageLines(name: string, text: string, language: Language): string {
   return `${`${name}: ${inLanguage(text, language)}`.split('\n').map(safeLine).join('\n  ')}\n`;
 }
@@ -40,7 +40,8 @@ export function boardText(board: Board): string {
     staff.length > 0 && table([say.departmentHeadings, ...staff]),
     nodes.length > 0 ? table([say.nodeHeadings, ...rows]) : `${say.noNodes}\n`,
     nodes_total > nodes.length && `${say.leftOut(nodes_total - nodes.length)}\n`,
-    // A gate's card says what its node waits for. Only a feasibility study can stop behind an open gate.
+    // A node at a gate needs no note, because the gate's card says what it waits for. The exception is the design gate:
+    // a feasibility study can run, and stop, while that gate is open.
     nodes.map((node) => ((gateOf(node)?.topic ?? 'design') === 'design' ? notesOn(node, language) : '')).join(''),
     ...gates.map(
       (gate) =>

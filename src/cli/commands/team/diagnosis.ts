@@ -14,13 +14,14 @@ import { words, type Words } from './words.ts';
 type Proposal = [id: string, reason: keyof Words['reasons']][];
 
 const specialists = ['research', 'planning', 'data', 'auto', 'content', 'growth'];
-// "A web app for recipes" has answered the next question, and "a report on app stores" has not.
+// Matches an answer that names software, so that the next question can be skipped. "A web app for recipes" matches, and
+// "a report on app stores" does not.
 const saysSoftware =
   /^(?:(?!(?:on|about|of|for) )\S+ ){0,3}(?:app|application|website|cli|software)(?:$|[.,]| (?:for|that|which|with) )|(?:应用|软件|网站|小程序)\u3002?$/i;
 
 export const roleList = (text: string): string[] => splitList(text).flatMap((item) => item.split(/\s+/));
 
-/** Undefined when the person turns the proposal down. */
+/** Interviews the person and proposes a team. Returns undefined if the person rejects the proposal. */
 export async function diagnose(
   interview: Interview,
   language: Language,

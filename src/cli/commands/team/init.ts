@@ -84,7 +84,7 @@ export async function init(context: Context, dir: string | undefined, { lang, ..
   }
 }
 
-/** From the top of the checkout. Undefined when there is no git. */
+/** Returns git's status lines for docs/, with paths relative to the checkout's root. Undefined without git. */
 async function changedDocs(repository: Repository): Promise<string[] | undefined> {
   const status = await repository.ask(['status', '--porcelain', '-z', '--untracked-files=all', '--', 'docs']);
   return status?.split('\0');

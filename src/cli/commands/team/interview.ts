@@ -8,7 +8,7 @@ export function yesOrNo(line: string): boolean | undefined {
   return /^(n|no|否|不|不是|没有|无)$/.test(fold(line)) ? false : undefined;
 }
 
-/** One question at a time, on the terminal. */
+/** Asks one question at a time on the terminal. */
 export class Interview {
   private readonly reader: Interface;
   private readonly lines: AsyncIterator<string, undefined>;
@@ -25,7 +25,7 @@ export class Interview {
     this.context.stderr.write(`${text}\n`);
   }
 
-  /** Asks again until `read` gives something. A refusal from it is shown as the reason. */
+  /** Asks until `read` returns a value. If `read` throws a refusal, shows it and asks again. */
   async ask<Answer>(question: string, read: (line: string) => Answer | undefined): Promise<Answer> {
     this.say(`\n${question}`);
     for (;;) {

@@ -42,7 +42,8 @@ async function decide(
     typed === undefined ? onlyGate(await boardAt(client, cwd)) : await gateNamed(client, cwd, typed);
   const { language = 'en' } = board ?? {};
   if (gate && !json) context.stdout.write(`${gateText(gate, language)}\n`);
-  // By its own id, so that it is the card just shown. With no such gate, the supervisor says why.
+  // Send the gate's id, so that the decision applies to the card just shown. If no gate was found, the supervisor
+  // explains why.
   const id = gate?.gate_id ?? typed ?? '';
   const reply = await client.request('pass_gate', { request_id: newId(), id, cwd, decision, reason, alone });
   printReply(
@@ -75,7 +76,7 @@ function onlyGate(board: Board): Found {
   });
 }
 
-/** A node's name means the team here, and an id any team's. */
+/** Looks up a node's name only in the team at `cwd`, but a gate's id in every team. */
 async function gateNamed(client: Client, cwd: string, typed: string): Promise<Found> {
   const name = typed.toLowerCase();
   const here = await boardAt(client, cwd).catch(() => undefined);
@@ -127,7 +128,7 @@ async function send(context: Context, change: TeamChange, done: string, flags: J
   printReply(context, await connect(context).request('change_team', { cwd: process.cwd(), change }), done, flags);
 }
 
-/** Says what was done, and what follows from it for the person. */
+/** Prints what was done, and anything that the person must do next. */
 function printReply(
   { stdout, stderr }: Context,
   reply: TeamReply,

@@ -4,6 +4,6 @@ import { serveMcp } from '../mcp/server.ts';
 import { runCommand } from './run-command.ts';
 
 /** `seatmux mcp`, which is bundled into one file of its own. */
-export function front(root: string, flags: HostFlags): Promise<void> {
+export function mcp(root: string, flags: HostFlags): Promise<void> {
   return runCommand(root, (context) => serveMcp(context, flags));
 }
