@@ -40,7 +40,7 @@ export const claude: PaneHost = {
     };
   },
   connecting(server) {
-    // Both flags take lists, and joined to their values they leave the person's own words alone.
+    // Both flags take lists, so they are written with `=`. Otherwise they would swallow the person's own arguments.
     return [`--mcp-config=${JSON.stringify({ mcpServers: { seatmux: entry(server) } })}`, `--allowedTools=${allTools}`];
   },
 };

@@ -8,7 +8,7 @@ export const codebuddy: Host = {
   id: 'codebuddy',
   registration({ command, args, env }, { env: { CODEBUDDY_CONFIG_DIR }, userHome }) {
     const folder = CODEBUDDY_CONFIG_DIR || join(userHome, '.codebuddy');
-    // It reads only the first that exists, so a new one would hide the person's servers.
+    // CodeBuddy reads only the first of these files that exists, so creating a new one would hide the person's servers.
     const usual = join(folder, '.mcp.json');
     const file = [usual, join(folder, 'mcp.json'), join(userHome, '.codebuddy.json')].find(existsSync) ?? usual;
     return {

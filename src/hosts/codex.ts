@@ -3,7 +3,7 @@ import { limits } from '../protocol/limits.ts';
 import { toml } from './files/toml.ts';
 import type { PaneHost, ServerEntry } from './host.ts';
 
-/** Codex counts four bytes to a token. The rest is room for what it wraps a reply in. */
+/** Codex counts four bytes per token. Dividing by two leaves room for the text in which Codex wraps a reply. */
 const replyTokens = limits.replyBytes / 2;
 
 function entry({ command, args, toolTimeoutSeconds }: ServerEntry): Record<string, unknown> {
@@ -12,7 +12,8 @@ function entry({ command, args, toolTimeoutSeconds }: ServerEntry): Record<strin
     args,
     tool_timeout_sec: toolTimeoutSeconds,
     default_tools_approval_mode: 'approve',
-    // Its current models would call the tools from a script, whose output is cut and which hands back control after 30 s.
+    // Codex's current models would otherwise call the tools from a script,
+    // which truncates output and yields after 30 s.
     omit_tools_from: ['code_mode', 'deferred'],
   };
 }
@@ -47,7 +48,8 @@ export const codex: PaneHost = {
       ...Object.fromEntries(Object.entries(server.env).map(([name, value]) => [`env.${name}`, value])),
       env_vars: server.passedOn,
       enabled: true,
-      // Or a turn may begin before the tools are there. In a lasting entry, it would stop Codex once seatmux has moved.
+      // Otherwise a turn may start before the tools have loaded.
+      // `setup` omits this from the permanent entry, where it would stop Codex from starting once seatmux has moved.
       required: true,
     };
     // TOML writes these values as JSON does.

@@ -7,7 +7,7 @@ export interface ServerEntry {
   command: string;
   args: string[];
   env: Record<string, string>;
-  /** The variables that seats may need, for a host that passes on only those that it is told of. */
+  /** The variables that seats may need, for a host that passes on only the variables that its settings list. */
   passedOn: string[];
   toolTimeoutSeconds: number;
 }
@@ -17,18 +17,21 @@ export interface Need {
   file: string;
   format: Format;
   path: string[];
-  /** A table may hold more keys, a `Set` is a list that may hold more items, and a number may be larger. */
+  /**
+   * The minimum that must be there: a table may have more keys, a list (a `Set` here) more items,
+   * and a number may be larger.
+   */
   value: Record<string, unknown> | Set<string>;
-  /** Keys of `value` where the person's own choice stands. */
+  /** Keys of `value` that are set only if missing, so that the person's own choice is kept. */
   choices?: string[];
   /** A setting in the same file by which the person turns seatmux off: `false`, or a list with one of these rules. */
   off?: { path: string[]; rules?: string[] };
 }
 
-/** How a host is told of seatmux for good. */
+/** How seatmux is registered permanently in a host's settings. */
 export interface Registration {
   server: Need;
-  /** Lets the boss call the tools unasked, where that is not said in the server's entry. */
+  /** Lets the boss call the tools without a prompt, if the server's entry cannot say so. */
   approval?: Need;
   skillsFolder: string;
 }
@@ -46,7 +49,7 @@ export interface Host {
 }
 
 export interface PaneHost extends Host {
-  /** Arguments that connect one run of it, and write nothing to the person's settings. */
+  /** Arguments that connect a single run of the host to seatmux, without changing the person's settings. */
   connecting(server: ServerEntry): string[];
 }
 

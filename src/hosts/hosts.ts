@@ -8,7 +8,7 @@ import type { Host, PaneHost } from './host.ts';
 import { opencode } from './opencode.ts';
 import { pi } from './pi.ts';
 
-/** Those that `setup` can write to. */
+/** The hosts that `setup` can configure. */
 export const hosts: Host[] = [claude, codex, grok, codebuddy, opencode, pi];
 const paneHosts = [claude, codex];
 

@@ -12,7 +12,7 @@ export const pi: Host = {
         format: json,
         path: ['mcpServers', 'seatmux'],
         off: { path: ['mcpServers', 'seatmux', 'enabled'] },
-        // Unless it is `direct`, the model reaches a tool only from a script.
+        // Unless `exposure` is `direct`, the model can call a tool only from a script.
         value: { command, args, env, timeout: toolTimeoutSeconds, exposure: 'direct' },
         choices: ['exposure'],
       },

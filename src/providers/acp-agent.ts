@@ -16,7 +16,7 @@ export function acpAgent(id: string, command: string[]): Provider {
       name: 'Any ACP agent',
       unasked: 'Whatever it does not ask about: ACP has no tiers, so set the agent itself to ask.',
     },
-    // Only its handshake tells whether it can fork or take images. If it cannot, the task fails as `unsupported`.
+    // Only the handshake reveals whether the agent can fork or take images. If not, the task fails as `unsupported`.
     abilities: { ...usualAbilities, fork: true, images: true, usage: 'cost' },
     options: z.strictObject({}),
     sessions: { list: listOverAcp },

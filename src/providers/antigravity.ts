@@ -80,7 +80,7 @@ function skipsPermissions({ access, tier, options }: Request): boolean {
   return tierOf(options) === undefined ? tier === 'full' : options.dangerously_skip_permissions === true;
 }
 
-/** It lists a model once for each effort, which ends the id. */
+/** Antigravity lists each model once per effort, with the effort as a suffix of the model's id. */
 function chooseModel({ model, effort }: Request, offered: Choice[], current: string | undefined): string | undefined {
   const ending = /-(minimal|low|medium|high|xhigh|max)$/;
   if (effort !== undefined) return `${(model ?? current ?? '').replace(ending, '')}-${effort}`;

@@ -13,10 +13,10 @@ const efforts = ['low', 'medium', 'high', 'xhigh', 'max'];
 
 const readTools = ['Read', 'Grep', 'Glob'];
 const editTools = ['Edit', 'Write', 'NotebookEdit'];
-/** Without these rules, `ls` and whatever the person's own settings allow would pass unseen. */
+/** Without these ask rules, `ls` and whatever the person's own settings allow would run without seatmux seeing them. */
 const alwaysAsk = ['Bash', 'PowerShell', 'Monitor', 'EnterWorktree', 'WebFetch', 'mcp__*'];
 
-/** In Claude Code's own `auto` mode a model judges each call, so anything may pass. */
+/** In Claude Code's own `auto` mode a model judges each call and may allow anything, so that mode counts as `full`. */
 const modeTiers = {
   default: 'ask',
   manual: 'ask',
@@ -97,13 +97,13 @@ export const claude: Provider<Options> = {
     env: {
       // `idle` is the only sign that background subagents are done and their reports have been read.
       CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS: '1',
-      // Nor may a job that was scheduled earlier, in this thread or this project, start a turn.
+      // A job that was scheduled earlier, in this thread or this project, must not start a turn.
       CLAUDE_CODE_DISABLE_CRON: '1',
     },
     files: request.sandbox && { [shellFile]: shellSource(request.sandbox.shell) },
   }),
   screen(request) {
-    // No supervisor allows its edits here, confines its commands, or keeps those of a read task from writing.
+    // On the screen, the supervisor cannot allow edits, confine commands, or stop a read task's commands from writing.
     const editsUnasked = request.tier === 'auto' || request.tier === 'sandbox';
     const mode = request.options.permission_mode ?? (editsUnasked ? 'acceptEdits' : undefined);
     const onScreen = { ...request, sandbox: undefined, options: { permission_mode: mode } };
@@ -128,7 +128,7 @@ function modeOf(request: SeatRequest<Options>): Mode {
 
 function askedTools({ sandbox }: SeatRequest<Options>, mode: Mode): string[] {
   if (modeTiers[mode] === 'full') return [];
-  // Its own tools run outside the sandbox, and the person's rules may let them read what that hides.
+  // Claude Code's read tools run outside the sandbox, and the person's rules may let them read paths that it hides.
   return [...alwaysAsk, ...(mode === 'acceptEdits' ? [] : editTools), ...(sandbox ? readTools : [])];
 }
 
@@ -141,7 +141,7 @@ function permissionFlags(request: SeatRequest<Options>, mode: Mode): string[] {
       ask: askedTools(request, mode),
       deny: request.sandbox && hidingRules(request.sandbox.bounds),
     },
-    // A command in Claude Code's sandbox would pass even the `ask` rules. The sandbox itself stays as the person set it.
+    // A command in Claude Code's own sandbox would skip even the `ask` rules. The person's other sandbox settings stay.
     sandbox: { autoAllowBashIfSandboxed: false },
     ...(request.sandbox && sandboxSettings(request)),
     ...(cannotWrite(request) && { disableAllHooks: true }),
@@ -156,20 +156,22 @@ function permissionFlags(request: SeatRequest<Options>, mode: Mode): string[] {
 }
 
 /**
- * Claude Code loads a CLAUDE.md unasked, even a link that a command has made, unless a rule denies its target.
- * A deny rule can have no exception, so a place with an open part gets none.
+ * Claude Code loads a CLAUDE.md without a prompt, even a symlink that a command made, unless a rule denies its target.
+ * A deny rule cannot have exceptions, so no rule is made for a hidden folder that contains a shown or writable path.
  */
 function hidingRules({ hidden, shown, writable }: Bounds): string[] {
   const closed = hidden.filter((place) => ![...shown, ...writable].some((opening) => isWithin(place, opening)));
   return closed.flatMap((place) => [`Read(/${place})`, `Read(/${place}/**)`]);
 }
 
-/** These variables are settings, because the `env` of the person's settings would outrank those of the process. */
+/**
+ * The variables go in the settings, because `env` in the person's settings would override the process's environment.
+ */
 function sandboxSettings({ filesFolder, tempFolders }: SeatRequest<Options>): object {
   return {
     // seatmux's shell cannot start inside Claude Code's own sandbox.
     sandbox: { enabled: false, autoAllowBashIfSandboxed: false },
-    // Each command ends by writing its folder to a temp file, from inside the sandbox.
+    // Each command ends by writing its working directory to a temp file, which must be writable inside the sandbox.
     env: { CLAUDE_CODE_SHELL: join(filesFolder, shellFile), CLAUDE_CODE_TMPDIR: tempFolders[0] },
   };
 }

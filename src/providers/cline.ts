@@ -47,12 +47,12 @@ export const cline: Provider = {
       env: {
         // Otherwise the thread may run in Cline's shared daemon, where its commands would outlive the seat.
         CLINE_SESSION_BACKEND_MODE: 'local',
-        // The update would run in the background of the seat, and be ended half done with it.
+        // An auto-update would run in the background of the seat, and be killed half done when the seat ends.
         CLINE_NO_AUTO_UPDATE: '1',
       },
     };
   },
-  // The flag has chosen the effort.
+  // The `--thinking` flag has already set the effort.
   connect: (pipes, request, emit) =>
     new AcpThread(pipes, { ...request, effort: undefined }, emit, {
       ...clineDialect,

@@ -22,13 +22,13 @@ const askingModes = ['default', 'plan', 'dontAsk'];
 const commandTools = ['Bash', 'TaskOutput', 'TaskStop'];
 /** A hook can write. CodeBuddy ignores `disableAllHooks`, but this value replaces the hooks of every settings file. */
 const noOwnHooks = { hooks: false };
-/** These would start turns after the result. */
+/** Turns off the features that would start a turn after the task has ended. */
 const noLaterWork = {
   CODEBUDDY_DISABLE_CRON: '1',
   CODEBUDDY_DISABLE_WORKFLOWS: '1',
   CODEBUDDY_CODE_EXPERIMENTAL_AGENT_TEAMS: '0',
 };
-/** Inherited from the WorkBuddy desktop app, these make the CLI lose its own login. */
+/** Unsets variables inherited from the WorkBuddy desktop app, which make the CLI lose its own login. */
 const env = Object.fromEntries(['', '_PATH', '_V2', '_V3'].map((end) => [`ACC_PRODUCT_CONFIG${end}`, undefined]));
 
 export const codebuddy: Provider<Request['options']> = {
@@ -72,7 +72,7 @@ export const codebuddy: Provider<Request['options']> = {
         ...env,
         ...noLaterWork,
         ...(files && { CODEBUDDY_PLUGIN_DIRS: plugins }),
-        // It keeps its memory outside the sandbox, so each note would be a prompt.
+        // CodeBuddy keeps its memory files outside the sandbox, so writing each note would need a prompt.
         ...(request.sandbox && { CODEBUDDY_DISABLE_AUTO_MEMORY: '1', ...shellVariables(request.filesFolder) }),
         CODEBUDDY_SUBAGENT_PERMISSION_MODE: asksFirst(request) ? 'default' : undefined,
       },
@@ -85,7 +85,7 @@ export const codebuddy: Provider<Request['options']> = {
     const mode = modeOf(request).replace('fullAccess', 'bypassPermissions');
     const settings = cannotWrite(request) ? JSON.stringify(noOwnHooks) : undefined;
     const choices = { resume, model, agent: options.agent, 'permission-mode': mode, settings };
-    // The screen follows the person's allow rules, so there a read seat has no shell.
+    // The screen follows the person's allow rules, so a read seat gets no shell tool there.
     return { args: [...joinedFlags(choices), ...toolFlags(request, readingTools)], env };
   },
   connect: (pipes, request, emit) =>
@@ -118,9 +118,9 @@ function setUp(request: Request): { settings: object; files?: Launch['files'] } 
   // With its sandbox on, CodeBuddy asks about no command, whatever a hook says.
   const asking = { sandbox: { enabled: false } };
   if (!sandbox && access === 'write') return { settings: { ...asking, hooks } };
-  // A hook's request outranks a deny rule, so these rules stop only a call that seatmux's hook has missed.
+  // A hook's `ask` overrides a deny rule, so these rules stop only a call that seatmux's hook has missed.
   const tools = sandbox ? ['Bash', 'Write', 'Edit', ...readingTools] : ['Bash'];
-  // With no pattern, a rule would take the tool away.
+  // A deny rule without a pattern would remove the tool altogether.
   const permissions = { deny: tools.map((tool) => `${tool}(*)`) };
   return {
     settings: { ...asking, permissions, ...(access === 'read' && noOwnHooks) },
@@ -128,7 +128,7 @@ function setUp(request: Request): { settings: object; files?: Launch['files'] } 
   };
 }
 
-/** Its `plan` mode is not read-only, so a read seat is left only `tools`. */
+/** CodeBuddy's `plan` mode is not read-only, so a read seat is limited to `tools` instead. */
 function toolFlags(request: Request, tools: string[]): string[] {
   if (!cannotWrite(request)) return [];
   const kept = request.restrictedTools ? '' : tools.join(',');

@@ -28,13 +28,13 @@ const features = {
   'features.wake_on_agent_messages': false,
 };
 
-/** The person's `notify` program runs outside the sandbox, so a read task has none. Nor has it hooks. */
+/** The person's `notify` program runs outside the sandbox, so it is off in a read task, as hooks are. */
 const withoutNotify = { notify: [] };
 
 const inSandboxTier = {
-  // The person's profile would run outside the sandbox, in a folder that the model chooses.
+  // A login shell would run the person's profile outside the sandbox, in a folder that the model chooses.
   allow_login_shell: false,
-  // Without a sandbox of its own, Codex never asks before it types into a command that was allowed to run outside.
+  // With its own sandbox off, Codex never asks before it types into a command that was allowed outside seatmux's.
   'features.unified_exec_tty': false,
 };
 
@@ -86,7 +86,7 @@ export const codex: Provider<Options> = {
   screen(request) {
     const { resume, model, effort } = request;
     const { approvalPolicy, sandbox, approvalsReviewer } = policyFor(request);
-    // Its screen has no `untrusted`. In a read-only sandbox it asks before any command or edit that writes.
+    // Codex's screen lacks the policy `untrusted`. A read-only sandbox makes it ask before any command or edit writes.
     const isReadOnly = approvalPolicy === 'untrusted' || sandbox === 'read-only';
     const asking = request.access === 'read' ? 'never' : 'on-request';
     const policy = {
@@ -121,7 +121,7 @@ function policyFor({ access, tier, options, sandbox: seatSandbox }: SeatRequest<
     sandbox,
     approvalsReviewer,
   });
-  // Its commands run in seatmux's sandbox instead.
+  // Codex's own sandbox is off, because its commands run in seatmux's.
   if (seatSandbox) return policy('untrusted', 'danger-full-access');
   if (access === 'read') return policy('untrusted', 'read-only');
   if (sandbox === 'danger-full-access') return policy('never', sandbox);

@@ -42,7 +42,7 @@ export const copilot: Provider = {
     usual: ['COPILOT_GITHUB_TOKEN'],
     hostMarker: /^COPILOT_(CLI|AGENT_SESSION_ID|LOADER_PID|RUN_APP|SUPERVISED|CLI_(BINARY_VERSION|RESOLVED_DIST_DIR))$/,
   },
-  // The file that it holds is `session-state/ID/inuse.PID.hold`.
+  // The open file is `session-state/ID/inuse.PID.hold`.
   sessions: { list: listOverAcp, holdsFiles: true },
   options: z.strictObject({}),
   ownCode: ({ HOME, COPILOT_HOME = `${HOME}/.copilot` }) => [
@@ -55,7 +55,7 @@ export const copilot: Provider = {
     const choices = { 'reasoning-effort': effort, 'plugin-dir': posix.join(filesFolder, pluginFolder) };
     return {
       args: ['--acp', ...joinedFlags(choices), ...permissionFlags(request)],
-      // With `--model`, it refuses an effort for a model of the person's own provider.
+      // Not `--model`: with that flag, Copilot CLI refuses an effort for a model from the person's own model provider.
       env: {
         ...(model && { COPILOT_MODEL: model }),
         ...noApprovals,
@@ -70,7 +70,7 @@ export const copilot: Provider = {
     return { args: [...flags, ...permissionFlags(request)], env: noApprovals, files: screenFiles(access === 'read') };
   },
   connect(pipes, request, emit) {
-    // With the person's own model provider, ACP offers no choice of model or effort and names none. The launch chooses both.
+    // With the person's own model provider, ACP neither offers nor reports a model or an effort. `launch` sets both.
     const withModel = (event: SeatEvent): void =>
       emit(event.type === 'session' ? { ...event, model: event.model ?? request.model } : event);
     return new AcpThread(pipes, { ...request, effort: undefined }, withModel, {
@@ -80,7 +80,7 @@ export const copilot: Provider = {
       mode: 'https://agentclientprotocol.com/protocol/session-modes#agent',
       model: (offered) => (offered.length > 0 ? request.model : undefined),
       async opened(send) {
-        // A thread keeps its model too, whatever the variable says.
+        // A resumed thread keeps its model too, whatever COPILOT_MODEL says.
         if (request.resume && request.model) await send('session/set_model', { modelId: request.model });
       },
       onlyReads: request.access === 'read',

@@ -17,7 +17,7 @@ type Request = SeatRequest<z.infer<typeof options>>;
 
 const install = 'npm install -g @deepseek-ai/dsh@latest';
 
-/** Every call is of the kind `other`, with its tool's name for a title. */
+/** dsh reports every call with the kind `other` and the tool's name as its title. This maps names to real kinds. */
 const kinds: Partial<Record<string, string>> = { bash: 'execute', write: 'edit', edit: 'edit', read: 'read' };
 
 export const deepseek: Provider<Request['options']> = {
@@ -40,7 +40,7 @@ export const deepseek: Provider<Request['options']> = {
   connect: (pipes, request, emit) =>
     new AcpThread(pipes, request, emit, {
       oldest: { advice: `Update dsh: ${install}.` },
-      // It asks only to leave its sandbox.
+      // dsh asks only when a call needs to leave its sandbox.
       onlyReads: request.access === 'read',
       model: (offered, current) => chooseModel(request, offered, current),
       modelName,
@@ -57,7 +57,7 @@ function sandboxOf({ access, tier, options }: Request): string {
   return options.permission_mode ?? (tier === 'full' ? 'danger-full-access' : 'read-only');
 }
 
-/** A value is the JSON of a provider and a model. Should that change, it stands for itself. */
+/** dsh's model values are JSON, as in `["provider","model"]`. A value in any other form is returned unchanged. */
 function modelName(value: string): string {
   return /^\["[^"]*","([^"]*)"\]$/.exec(value)?.[1] ?? value;
 }
@@ -66,7 +66,7 @@ function chooseModel({ model, options }: Request, offered: Choice[], current: st
   if (model === undefined) return undefined;
   const served = offered.filter(({ group }) => options.provider === undefined || group === options.provider);
   const matches = served.filter(({ value, name }) => modelName(value) === model || name === model);
-  // Several providers may serve one model, and the current one is known to be set up.
+  // Several providers may serve one model. Prefer the current provider, which is known to be set up.
   const currentGroup = offered.find(({ value }) => value === current)?.group;
   const match = matches.find(({ group }) => group === currentGroup) ?? matches[0];
   if (match) return match.value;

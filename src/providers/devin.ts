@@ -29,14 +29,14 @@ const internalError = -32603;
 
 const dialect: Dialect = {
   call(call) {
-    // A request repeats nothing of its call but this.
+    // A permission request repeats none of the call's input, except for the command in this field.
     const command = optionalText.parse(call._meta?.['cognition.ai/editableCommand']);
     const name = optionalText.parse(call._meta?.['cognition.ai/inferenceToolName']);
     return { ...call, name, ...(command !== undefined && !call.rawInput && { rawInput: { command } }) };
   },
   blockCode({ code, message, data }) {
     if (errorDataSchema.parse(data)['cognition.ai/errorKind'] === 'resource_exhausted') return 'insufficient_quota';
-    // A missing login has ACP's own code.
+    // A missing login has ACP's own error code, so this message with `internalError` means that the key is bad.
     return code === internalError && /authentication required/i.test(message) ? 'invalid_api_key' : undefined;
   },
 };

@@ -49,7 +49,7 @@ export const gemini: Provider<Record<string, unknown>, GeminiSettings> = {
   readOwnSettings: readGeminiSettings,
   launch(request) {
     const { args, env, files } = setUp(request, reachOf(request));
-    // It would start itself again, only to have a larger heap.
+    // Gemini CLI would otherwise relaunch itself, only to get a larger heap.
     return { args: ['--acp', ...args], env: { ...env, ...signIn(request), GEMINI_CLI_NO_RELAUNCH: 'true' }, files };
   },
   screen(request) {
@@ -61,27 +61,31 @@ export const gemini: Provider<Record<string, unknown>, GeminiSettings> = {
     return new AcpThread(pipes, request, emit, {
       ...geminiDialect(),
       oldest: { advice: `Update Gemini CLI: ${install}.` },
-      // The flag has chosen it. ACP offers only a few of the models that Gemini CLI takes.
+      // The `--model` flag has already set the model. ACP offers only a few of the models that Gemini CLI accepts.
       model: () => undefined,
       onlyReads: cannotWrite(request),
       relaysCommands: !request.restrictedTools,
       asksFirst: !isFull,
-      // Its mode `yolo` needs a trusted folder, and still asks about build files.
+      // seatmux allows each request itself,
+      // as Gemini CLI's `yolo` needs a trusted folder and still asks about build files.
       permission: isFull ? () => Promise.resolve({ decision: 'allow' }) : undefined,
     });
   },
 };
 
 /**
- * With no sign-in chosen, Gemini CLI opens a thread with the API key, but refuses to load one.
- * It would save this variable as the person's choice if it had old settings to migrate. So a new thread goes
- * without it, and its process has done any migration by the time of a follow-up.
+ * With no sign-in method chosen, Gemini CLI uses the API key for a new thread, but refuses to load an existing one.
+ * The override is set only on a resume, because Gemini CLI would save it as the person's choice if it had old settings
+ * to migrate. By then, the thread's first process has done any migration.
  */
 function signIn({ resume, ownSettings }: Request): Launch['env'] {
   return resume !== undefined && ownSettings?.hasOnlyKey ? { GEMINI_CLI_AUTH_OVERRIDE: 'gemini-api-key' } : {};
 }
 
-/** These flags replace the paths in the settings, so those are named again. Of two equal priorities, the first wins. */
+/**
+ * These flags replace the policy paths in the person's settings, so those paths are passed again.
+ * seatmux's policy goes first, because the first of two rules with equal priority wins.
+ */
 function policyFlags({ filesFolder, ownSettings }: Request, reach: Reach): string[] {
   const flags = (flag: string, ownPaths: string[] = []): string[] =>
     [posix.join(filesFolder, 'policy.toml'), ...ownPaths].map((path) => {
@@ -97,7 +101,7 @@ function policyFlags({ filesFolder, ownSettings }: Request, reach: Reach): strin
       );
     });
   return [
-    // This one outranks more, but Gemini CLI ignores it on a machine that has an administrator's policies.
+    // `--admin-policy` ranks higher, but Gemini CLI ignores it on a machine that has an administrator's policies.
     ...(reach === 'full' ? [] : flags('admin-policy', ownSettings?.adminPolicyPaths)),
     ...flags('policy', ownSettings?.policyPaths),
   ];
@@ -113,9 +117,9 @@ function setUp(request: Request, reach: Reach): Launch {
   return {
     args: [...joinedFlags(choices), ...policyFlags(request, reach)],
     env: {
-      // Inside its container, it would find no policy.
+      // Inside its own sandbox container, Gemini CLI would not find seatmux's policy file.
       GEMINI_SANDBOX: 'false',
-      // A hook can write, and only in an untrusted folder does it run none.
+      // A hook can write, and Gemini CLI skips hooks only in an untrusted folder.
       ...(cannotWrite(request) && { GEMINI_CLI_TRUST_WORKSPACE: 'false' }),
     },
     files: { 'policy.toml': policyFor(reach, request.ownSettings) },

@@ -29,9 +29,9 @@ const options = z
   .partial();
 type Request = SeatRequest<z.infer<typeof options>>;
 
-/** These two reach MCP tools, and stay unless they are disallowed. */
+/** These two tools give access to MCP tools, and stay available unless they are explicitly disallowed. */
 const mcpTools = ['search_tool', 'use_tool'];
-/** In a profile, the shell has another name than the model sees. */
+/** A profile calls the shell tool `run_terminal_cmd`, although the model sees it under another name. */
 const readersTools = ['read_file', 'list_dir', 'grep', 'run_terminal_cmd'];
 
 export const grok: Provider<Request['options']> = {
@@ -70,9 +70,9 @@ export const grok: Provider<Request['options']> = {
     const asking = askingOf(request);
     const plugin = asking === 'nothing' ? undefined : pluginFiles(asking);
     const shell = sandbox && shellLaunch(sandbox.shell, filesFolder);
-    // A leader is a shared process, which would do the work outside this seat's tree.
+    // Grok's leader is a shared process, which would do the work outside this seat's process tree.
     const args = ['agent', '--no-leader', ...(plugin ? [`--plugin-dir=${filesFolder}`] : []), 'stdio'];
-    // Goals and workflows would go on after the result.
+    // Goals and workflows would keep running after the task has ended.
     const env = { ...environment(request), ...shell?.env, GROK_GOAL: '0', GROK_WORKFLOWS: '0' };
     return { args, env, files: plugin && { ...plugin, ...shell?.files } };
   },
@@ -89,7 +89,7 @@ export const grok: Provider<Request['options']> = {
     const mode = modeOf(request);
     return new AcpThread(pipes, request, emit, {
       ...xaiDialect(askingOf(request), request.sandbox !== undefined, request.outputSchema),
-      // Left out, these would follow the person's own settings, which may approve everything.
+      // If omitted, the two modes would follow the person's own settings, which may approve everything.
       sessionMeta: {
         yoloMode: mode === 'bypassPermissions',
         autoMode: mode === 'auto',
@@ -97,7 +97,7 @@ export const grok: Provider<Request['options']> = {
         ...clientHookMeta,
       },
       mode: mode === 'plan' ? 'plan' : 'default',
-      // Grok drops a whole list of tools if it does not know one name, so the list is not the only guard.
+      // Grok ignores a profile's whole tool list if one name is unknown, so the list must not be the only guard.
       onlyReads: cannotWrite(request),
       relaysCommands: !request.restrictedTools,
     });
@@ -106,12 +106,12 @@ export const grok: Provider<Request['options']> = {
 
 function environment({ access, options: { sandbox } }: Request): Launch['env'] {
   return {
-    // Grok would borrow these CLIs' MCP servers, and with them seatmux.
+    // Grok would otherwise load the MCP servers of Claude Code and Cursor, including seatmux itself.
     GROK_CLAUDE_MCPS_ENABLED: 'false',
     GROK_CURSOR_MCPS_ENABLED: 'false',
     GROK_ASK_USER_QUESTION_TIMEOUT_ENABLED: 'false',
     GROK_SANDBOX_AUTO_ALLOW_BASH: 'false',
-    // A hook can write. Grok has no such switch for its own.
+    // A hook can write. Grok has no such switch for its own hooks.
     ...(access === 'read' && { GROK_CLAUDE_HOOKS_ENABLED: 'false', GROK_CURSOR_HOOKS_ENABLED: 'false' }),
     ...(sandbox && { GROK_SANDBOX: sandbox }),
   };

@@ -34,7 +34,8 @@ export const kilo: Provider = {
     ]),
   launch: (request) =>
     withVariables(shared.launch(request), {
-      // Kilo sets this itself, but only after it has chosen its tools. Over ACP, `question` and `suggest` would wait for ever.
+      // Kilo sets this itself, but only after choosing its tools.
+      // Over ACP, the tools `question` and `suggest` would hang.
       KILO_CLIENT: 'acp',
       // A skill's file can hold shell code.
       ...((request.tier !== 'full' || request.access === 'read') && { KILO_DISABLE_SKILL_SHELL: 'true' }),

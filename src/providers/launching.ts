@@ -14,12 +14,12 @@ export function checkEffort(name: string, effort: string | undefined, efforts: s
   });
 }
 
-/** Each value is joined to its flag, so that none can be read as a flag itself. */
+/** Writes each flag as `--flag=value`, so that no value can be parsed as a flag. */
 export function joinedFlags(values: Record<string, string | undefined>): string[] {
   return Object.entries(values).flatMap(([flag, value]) => (value === undefined ? [] : `--${flag}=${value}`));
 }
 
-/** For a screen with no known flag for permissions. It opens in the CLI's own mode, which cannot be kept to reading. */
+/** For a screen with no known permission flag. It opens in the CLI's own mode, which cannot be made read-only. */
 export function plainResume(name: string, { resume, access }: SeatRequest & { resume: string }): string[] {
   if (access === 'write') return ['--resume', resume];
   throw new Refusal('unsupported', `${name}'s own screen cannot be kept read-only, as this seat is.`, {
@@ -27,7 +27,7 @@ export function plainResume(name: string, { resume, access }: SeatRequest & { re
   });
 }
 
-/** A deny rule could be in the file, so no seat starts without it. */
+/** A settings file could hold a deny rule, so no seat starts if the file cannot be read. */
 export function unreadableSettings(path: string, cause: string): Refusal {
   return new Refusal('provider_failed', `The CLI's settings in ${path} could not be read: ${cause}.`, {
     next: 'Fix or remove that file.',

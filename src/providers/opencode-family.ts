@@ -23,7 +23,7 @@ export function likeOpenCode(variant: Variant): Required<Pick<Provider, 'options
     }),
     screen: (request) => ({
       args: joinedFlags({ session: request.resume, agent: cannotWrite(request) ? ownAgent : undefined }),
-      // The screen has no sandbox, and nothing there keeps a command to reading.
+      // The screen has no sandbox and cannot stop a command from writing, so a read seat gets no shell there.
       ...setUp(variant, { ...request, sandbox: undefined }, false),
     }),
     connect: (pipes, request, emit) =>
@@ -34,7 +34,7 @@ export function likeOpenCode(variant: Variant): Required<Pick<Provider, 'options
   };
 }
 
-/** Where plugins lie in these settings folders. */
+/** The plugin folders inside these settings folders. */
 export function pluginFolders(folders: string[]): string[] {
   return folders.flatMap((folder) => [`${folder}/plugin`, `${folder}/plugins`]);
 }
@@ -42,7 +42,8 @@ export function pluginFolders(folders: string[]): string[] {
 function setUp({ prefix }: Variant, request: SeatRequest, isReaderWithShell: boolean): Omit<Launch, 'args'> {
   const permission = rulesFor(request);
   const plugin = pathToFileURL(posix.join(request.filesFolder, 'plugin.mjs')).href;
-  // An agent's rules outrank those of the environment, so a seat that cannot write takes an agent that the person has given none.
+  // An OpenCode agent's rules override those in the environment.
+  // So a seat that must not write runs as seatmux's own agent, for which the person has no rules.
   const ownRules = { default_agent: ownAgent, agent: { [ownAgent]: { mode: 'primary', permission } } };
   const config = { plugin: [plugin], ...(cannotWrite(request) && ownRules) };
   return {
@@ -50,7 +51,7 @@ function setUp({ prefix }: Variant, request: SeatRequest, isReaderWithShell: boo
       ...quickInstall,
       ...configVariable(prefix, request, config),
       [`${prefix}_PERMISSION`]: JSON.stringify(permission),
-      // Over ACP such a question is never passed on, and such a subagent starts a turn after the result.
+      // Over ACP, questions never reach the client, and a background subagent starts a turn after the task has ended.
       [`${prefix}_ENABLE_QUESTION_TOOL`]: 'false',
       [`${prefix}_EXPERIMENTAL_BACKGROUND_SUBAGENTS`]: 'false',
     },
@@ -66,7 +67,10 @@ function setUp({ prefix }: Variant, request: SeatRequest, isReaderWithShell: boo
   };
 }
 
-/** Two variables add settings, and the person may be using either. */
+/**
+ * Passes seatmux's settings in `PREFIX_CONFIG`,
+ * or merges them into `PREFIX_CONFIG_CONTENT` if the person uses the first.
+ */
 function configVariable(prefix: string, { inherited = {}, filesFolder }: SeatRequest, config: Config): Launch['env'] {
   const [file, content] = [`${prefix}_CONFIG`, `${prefix}_CONFIG_CONTENT`];
   if (!inherited[file]) return { [file]: posix.join(filesFolder, 'opencode.json') };
@@ -83,8 +87,8 @@ function configVariable(prefix: string, { inherited = {}, filesFolder }: SeatReq
 }
 
 /**
- * The last rule that matches wins, and a key that the person's settings have too would keep its early place.
- * So each key is a pattern that nobody writes.
+ * The last matching rule wins, and a key that is also in the person's settings would keep its earlier position.
+ * So the keys are patterns that nobody else writes, such as `**` for `*` and `rea?` for `read`.
  */
 function rulesFor(request: SeatRequest): object {
   if (request.restrictedTools) return { '**': 'deny' };
@@ -94,7 +98,8 @@ function rulesFor(request: SeatRequest): object {
 
 function readingRules({ cwd, tempFolders, sandbox }: SeatRequest): object {
   const usual = { 'glo?': 'allow', 'gre?': 'allow', 'todowrit?': 'allow' };
-  // In the sandbox the plugin asks about every read, and the request for an edit or a command is enough.
+  // In the sandbox, the plugin asks about every read, and an edit or a command has its own request.
+  // OpenCode's requests for reads and external folders would be redundant.
   if (sandbox) return { ...usual, 'rea?': 'allow', 'external_director?': 'allow' };
   return {
     ...usual,
@@ -102,7 +107,7 @@ function readingRules({ cwd, tempFolders, sandbox }: SeatRequest): object {
     'rea?': { '*': 'allow', '*.env': 'ask', '*.env.*': 'ask', '*.env.example': 'allow' },
     'external_director?': {
       '*': 'ask',
-      // Reached through a link, its own folder counts as external too.
+      // The seat's own folder counts as external too, if it is reached through a symlink.
       ...Object.fromEntries([cwd, ...tempFolders].map((folder) => [posix.join(folder, '*'), 'allow'])),
     },
   };

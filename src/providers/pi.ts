@@ -76,7 +76,7 @@ function withExtensions(request: SeatRequest<Options>, first: string[], asksOnSc
   };
 }
 
-/** On Pi's own screen, no supervisor would keep a command from writing. */
+/** A read seat gets no `bash` on Pi's own screen, where the supervisor cannot stop a command from writing. */
 function toolsOfReader({ restrictedTools, options }: SeatRequest<Options>, asksOnScreen: boolean): string[] {
   if (restrictedTools) return [];
   return [...readingTools, ...(asksOnScreen ? [] : ['bash']), questionTool].filter((tool) =>
@@ -86,11 +86,11 @@ function toolsOfReader({ restrictedTools, options }: SeatRequest<Options>, asksO
 
 function toolFlags(tools: string | undefined, kept: string[] | undefined): string[] {
   if (!kept) return tools === undefined ? [] : ['--tools', tools];
-  // `--tools` leaves MCP tools within reach.
+  // `--tools` alone would leave MCP tools available.
   return [...(kept.length > 0 ? ['--tools', kept.join(',')] : ['--no-tools']), '--no-mcp'];
 }
 
-/** A list either names all tools, or changes the usual ones with `+name` and `-name`. */
+/** A tool list either names every tool, or edits the default set with `+name` and `-name`. Returns those edits. */
 function changesIn(list: string | undefined): string[] | undefined {
   if (list === undefined) return [];
   return /^[+-]/.test(list) ? list.split(/, */) : undefined;
@@ -101,7 +101,7 @@ function keeps(list: string | undefined, tool: string): boolean {
   return changes ? !changes.includes(`-${tool}`) : list?.split(/, */).includes(tool) === true;
 }
 
-/** Pi has no `--flag=value`, but takes the word after each of these as its value, whatever it looks like. */
+/** Pi has no `--flag=value` form, but always takes the next argument as the value, even one that looks like a flag. */
 function choiceFlags({ model, effort, resume, forkOf, options: { provider } }: SeatRequest<Options>): string[] {
   checkEffort('Pi', effort, efforts);
   if (provider !== undefined && model === undefined) {
@@ -109,8 +109,8 @@ function choiceFlags({ model, effort, resume, forkOf, options: { provider } }: S
       next: 'Add provider_options.model, or omit provider_options.provider.',
     });
   }
-  // `--session` would also take a prefix or a path, and asks on stdin about another folder's thread.
-  // Here an unknown id opens a blank thread, which the handshake refuses before anything is saved.
+  // Not `--session`, which also accepts a prefix or a path, and asks on stdin about another folder's thread.
+  // With `--session-id` an unknown id opens a blank thread, which the handshake rejects before anything is saved.
   const [sessionId, fork] = [resume, forkOf?.sessionId].map((id) => (id && threadIdPattern.test(id) ? id : undefined));
   return Object.entries({ provider, model, thinking: effort, 'session-id': sessionId, fork }).flatMap(
     ([flag, value]) => (value === undefined ? [] : [`--${flag}`, value]),

@@ -7,36 +7,43 @@ import type { Access, BlockCode, Tier, Usage } from '../protocol/task.ts';
 import type { TranscriptEvent } from '../protocol/transcript.ts';
 import type { Sessions } from './sessions/sessions.ts';
 
-/** All that one process of a seat is started with. A change to any of it means a new process. */
+/** Everything that a seat's process is started with. Changing any field needs a new process. */
 export interface SeatRequest<Options = Record<string, unknown>, Own = unknown> {
   cwd: string;
-  /** One of the provider's `tiers`. Where it can, it launches `auto` as `ask`, and the supervisor allows the edits. */
+  /**
+   * One of the provider's `tiers`. Where possible, the provider launches `auto` the same way as `ask`, and the
+   * supervisor then allows the edit prompts.
+   */
   tier: Tier;
-  /** `read` outranks the tier. */
+  /** `read` overrides the tier. */
   access: Access;
   model?: string;
   effort?: string;
-  /** The model is to have no tools at all. */
+  /** Gives the model no tools at all. */
   restrictedTools?: boolean;
-  /** The provider's own, parsed. Those about permissions replace the tier, but never `read` access. */
+  /** The parsed `provider_options`. Permission options replace the tier, but never override `read` access. */
   options: Options;
-  /** The native thread to continue. One that the CLI does not know must fail, never open blank. */
+  /**
+   * The native thread to continue. If the CLI does not know the id, the launch must fail and not open a blank thread.
+   */
   resume?: string;
-  /** In place of `resume`: the new thread starts as a copy of this one, which began in `cwd` and must stay as it is. */
+  /**
+   * Used instead of `resume`: starts a new thread as a copy of this thread, which began in `cwd` and must not change.
+   */
   forkOf?: { sessionId: string; cwd: string };
-  /** The CLI is to hold each answer to this JSON Schema. It is set only if `abilities.outputSchema` covers it. */
+  /** The JSON Schema that the CLI must enforce on each answer. Set only if `abilities.outputSchema` supports it. */
   outputSchema?: object;
-  /** A seat may read these unasked, whatever its access: its TMPDIR and `/tmp`, under every spelling. */
+  /** Folders that any seat may read without a prompt: its TMPDIR and `/tmp`, under every spelling of their paths. */
   tempFolders: string[];
   /** Set in the tier `sandbox`, unless a permission option replaces the tier. */
   sandbox?: SeatSandbox;
-  /** A private folder for the `files` of its launch. It lasts as long as the process. */
+  /** A private folder for `Launch.files`. It exists as long as the process does. */
   filesFolder: string;
-  /** That folder while the process runs. Only `connect` is given it. */
+  /** Reads and writes `filesFolder` while the process runs. Set only for `connect`. */
   files?: SeatFiles;
-  /** The variables that the process has besides those of its launch, for a launch that has to add to one. */
+  /** The process's environment before `Launch.env` is applied, for a launch that has to extend a variable. */
   inherited?: Environment;
-  /** What `readOwnSettings` gave. It is absent when a launch is only tried, to see whether it is refused. */
+  /** The result of `readOwnSettings`. Absent in a dry run, which only checks whether `launch` refuses the request. */
   ownSettings?: Own;
 }
 
@@ -48,13 +55,13 @@ export interface OwnFile {
 /** Where a process is about to start, which may be on another machine. */
 export interface OwnPlace {
   cwd: string;
-  /** A variable of that process. An empty one counts as unset. */
+  /** Reads an environment variable of that process. An empty value counts as unset. */
   variable: (name: string) => Promise<string | undefined>;
-  /** The same for a secret, whose value stays on its machine. */
+  /** Reports only whether a variable is set, so that a secret's value stays on its machine. */
   hasVariable: (name: string) => Promise<boolean>;
   /**
-   * The file at an absolute path, or the plain files of that folder by name, if their names have `ending`.
-   * A missing path has none. It rejects for what is there but cannot be read.
+   * Reads the file at an absolute path. For a folder, reads its regular files whose names end in `ending`, in name
+   * order. A missing path yields no files. Rejects if the path exists but cannot be read.
    */
   read: (path: string, ending?: string) => Promise<OwnFile[]>;
 }
@@ -66,19 +73,21 @@ export interface SeatFiles {
   write(name: string, text: string): Promise<void>;
 }
 
-/** The CLI runs outside the sandbox and asks about everything, as in `auto`. Each of its commands runs inside. */
+/** The CLI itself runs outside the sandbox and asks about everything, as in `auto`. Its commands run inside. */
 export interface SeatSandbox {
   /** An executable named `bash`. `SHELL -c COMMAND` runs the command in the sandbox, with the caller's folder and variables. */
   shell: string;
-  /** As they were when the process started, for a CLI that has a sandbox of its own or needs rules about reading. */
+  /** The bounds when the process started, for a CLI that has its own sandbox or needs rules about reading. */
   bounds: Bounds;
 }
 
-/** How a turn ended, by the CLI's own word. */
+/** How a turn ended, as the CLI reports it. */
 export type TurnEnd =
   /** Without `output`, the answer is the last run of text that no tool call interrupted. */
   | { status: 'succeeded'; output?: string }
-  /** `resetsAt` is in ms since the epoch, where the protocol has a field for it. The message is read for one too. */
+  /**
+   * `resetsAt` (ms since the epoch) is set if the protocol has a field for it. `message` is searched for a time too.
+   */
   | { status: 'blocked'; code: BlockCode; message: string; resetsAt?: number }
   | {
       status: 'failed';
@@ -87,9 +96,9 @@ export type TurnEnd =
     }
   | { status: 'cancelled' };
 
-/** How much of one of its account's limits a CLI says is used. `resetsAt` is in ms since the epoch. */
+/** The CLI's report of how much of an account limit is used. `resetsAt` is in ms since the epoch. */
 export interface Meter {
-  /** Its length, such as `5h`, and what it covers if that is not everything: `7d opus`. */
+  /** The window's length, such as `5h`, followed by its scope if it does not cover everything: `7d opus`. */
   window: string;
   usedPercent: number;
   resetsAt?: number;
@@ -106,17 +115,19 @@ export type SeatEvent =
   | { type: 'taken' }
   /** The message of the last `steer` has joined this turn. */
   | { type: 'steered' }
-  /** The whole of this turn so far: a later one replaces it. Limits act on it, so send one after each model call. */
+  /**
+   * The turn's total so far, replacing any earlier total. Limits are checked on it, so emit it after each model call.
+   */
   | { type: 'usage'; usage: Usage }
   /** A meter that is left out keeps its last reading. */
   | { type: 'quota'; meters: Meter[] }
-  /** The CLI met an error and is still retrying. */
+  /** The CLI hit an error and is still retrying. */
   | { type: 'blocked'; code: BlockCode | 'provider_error'; message: string }
   /** Something that whoever reads the result has to know. It goes into the task's `warnings`. */
   | { type: 'warning'; text: string }
   /** The answer so far, where it was not streamed as `text`. */
   | { type: 'output'; text: string }
-  /** At most one for each `send`. `deniedTools` names calls that the CLI refused without asking. */
+  /** At most one for each `send`. `deniedTools` names the calls that the CLI denied without a prompt. */
   | { type: 'finished'; outcome: TurnEnd; deniedTools?: string[] };
 
 /** A brief whose first word looks like `/name`. */
@@ -134,8 +145,9 @@ export interface Image {
 }
 
 /**
- * One process's side of a native thread. No method throws: a failure is a `finished` event.
- * When the pipes close in mid-turn it says nothing, as the supervisor reports the exit, with the CLI's stderr.
+ * One process's connection to a native thread. No method throws: a failure is a `finished` event.
+ * If the pipes close in mid-turn, the thread emits nothing, because the supervisor reports the exit with the CLI's
+ * stderr.
  */
 export interface Thread {
   /**
@@ -147,21 +159,21 @@ export interface Thread {
   /** Ignores a key that is no longer open. */
   answer(key: string, answer: Answer): void;
   /**
-   * Adds a message to the running turn, where `liveSteer` says that it can. One at a time: the next waits for `steered`.
-   * A turn that finishes with no `steered` has not given the message to the model, and never will.
+   * Adds a message to the running turn, if the provider has `liveSteer`. Wait for `steered` before sending another.
+   * If the turn finishes without `steered`, the model has not received the message and never will.
    */
   steer?(message: string): void;
   /** Asks the CLI to end the turn, which then finishes as `cancelled`. */
   interrupt(): void;
-  /** In place of `send`: finishes as `succeeded` once the CLI has completed its handshake. It spends no tokens. */
+  /** Used instead of `send`: finishes as `succeeded` once the CLI has completed its handshake. Spends no tokens. */
   probe(): void;
-  /** After a probe, where `listsModels` says that it can. Unlike the other methods, it may reject. */
+  /** Call after a probe, if the provider has `listsModels`. Unlike the methods above, this may reject. */
   models?(): Promise<CliModel[]>;
-  /** After a probe: deletes the empty thread that it opened, for a CLI that would keep it. It may reject too. */
+  /** Deletes the empty thread that a probe opened, for a CLI that would otherwise keep it. May reject. */
   discard?(): Promise<unknown>;
 }
 
-/** A model that a CLI lists, by the name that `model` takes. `efforts` is absent if the CLI does not tell them. */
+/** A model that a CLI lists, by the name that `model` takes. `efforts` is absent if the CLI does not report them. */
 export interface CliModel {
   model: string;
   efforts?: string[];
@@ -172,31 +184,31 @@ export interface Pipes {
   output: Readable;
 }
 
-/** What a CLI can do. The supervisor refuses the rest: nothing is imitated. */
+/** What a CLI can do. The supervisor refuses anything else, and never emulates a missing ability. */
 export interface Abilities {
-  /** The tiers that it can keep to. Asked for another, a seat takes the nearest narrower one, or is refused. */
+  /** The tiers that the CLI can enforce. For any other tier, a seat takes the nearest narrower one or is refused. */
   tiers: Tier[];
-  /** Whether the CLI itself stops a `read` task from writing, or is only told to. */
+  /** `enforced`: the CLI itself stops a `read` task from writing. `requested`: it is only told not to write. */
   readOnly: 'enforced' | 'requested';
-  /** Whether, below `full` and with no permission option, it asks before every edit and command. */
+  /** Whether the CLI asks before every edit and command, in a tier below `full` with no permission option. */
   asksBeforeWriting: boolean;
   restrictedTools: boolean;
   resume: boolean;
-  /** Whether it can copy a thread, also into another folder. */
+  /** Whether the CLI can copy a thread, including into another folder. */
   fork: boolean;
   images: boolean;
   /**
-   * How the model learns of a task's schema. The CLI itself takes one that is `plain`, or only one that is `strict`:
-   * see `schema-kinds.ts`. Any other schema goes into the `brief`. The supervisor validates every answer.
+   * How a task's schema reaches the model. `plain` and `strict` name the kind of schema that the CLI accepts natively
+   * (see `schema-kinds.ts`). Any other schema is written into the `brief`. The supervisor validates every answer.
    */
   outputSchema: 'plain' | 'strict' | 'brief' | 'none';
   prompts: boolean;
   questions: boolean;
-  /** Without it, a message to a running task interrupts the turn and opens the next. */
+  /** Whether a message can join a running turn. If not, the message interrupts the turn and starts the next. */
   liveSteer: boolean;
   model: boolean;
   effort: boolean;
-  /** It tells its models without a turn. It may take others too. */
+  /** Whether the CLI lists its models without running a turn. It may also accept models that it does not list. */
   listsModels: boolean;
   usage: 'cost' | 'tokens' | 'none';
 }
@@ -222,9 +234,9 @@ export const usualAbilities: Abilities = {
 
 /** Where a CLI reads its settings. An edit there could make it run anything, so the tier `auto` asks first. */
 export interface SettingsPaths {
-  /** Folder names in lower case, guarded wherever they are. `NAME/worktrees` is not guarded. A name may have two parts. */
+  /** Lower-case folder names, guarded at any depth, except for `NAME/worktrees`. A name may have two path segments. */
   folders?: string[];
-  /** File names in lower case, guarded wherever they are. */
+  /** Lower-case file names, guarded at any depth. */
   files?: string[];
   /** Paths relative to the home folder. */
   inHome?: string[];
@@ -238,16 +250,19 @@ export interface Variables {
   prefixes?: string[];
   /** `setup` lists these even while they are unset. */
   usual?: string[];
-  /** Matches what the CLI sets for its own children. A seat that inherited these would act as part of that chat. */
+  /**
+   * Matches the variables that the CLI sets for its children.
+   * A seat that inherited them would act as part of that chat.
+   */
   hostMarker?: RegExp;
 }
 
 export interface Launch {
-  /** They follow `command`. */
+  /** Appended to the provider's `command`. */
   args: string[];
   /** A variable that is undefined here is taken out of the seat's environment. */
   env: Partial<Environment>;
-  /** Texts by their path in `filesFolder`, written before the process starts. A script with `#!` is executable. */
+  /** File contents by path in `filesFolder`, written before the process starts. A `#!` script is made executable. */
   files?: Record<string, string>;
 }
 
@@ -255,30 +270,42 @@ export interface Provider<Options = Record<string, unknown>, Own = unknown> {
   id: string;
   /** The executable and its first arguments. `command` in the settings replaces them. */
   command: string[];
-  /** For the docs. `tried` is the version of the real CLI that the tests run, if they run one. */
+  /**
+   * For the manual. `tried` is the version of the real CLI that the tests run, if any.
+   * `unasked` describes what the CLI does without a prompt.
+   */
   about: { name: string; tried?: string; unasked: string };
-  /** What to tell a person who lacks the CLI, and one who is signed out. */
+  /** Advice for when the CLI is not installed, and for when it is signed out. */
   advice: { install: string; login: string };
   abilities: Abilities;
   settingsPaths?: SettingsPaths;
   variables?: Variables;
-  /** How to list its threads, and how to tell that one is open. */
+  /** How to list the CLI's threads, and how to detect that a thread is open. */
   sessions?: Sessions;
-  /** Its own `provider_options`, all optional and each described, beside `model`, `effort` and `restricted_tools`. */
+  /**
+   * The CLI's own `provider_options`, besides `model`, `effort` and `restricted_tools`. Each is optional and described.
+   */
   options: z.ZodObject & z.ZodType<Options>;
-  /** The folders of hooks and plugins that it runs even with `read` access. A relative one is a project's. */
+  /** Folders of hooks and plugins that the CLI runs even with `read` access. A relative path is in the project. */
   ownCode?: (env: Environment) => string[];
-  /** The narrowest tier that covers all that these options let a seat do unasked. Undefined if none is about that. */
+  /**
+   * The narrowest tier that covers everything these options let a seat do without a prompt.
+   * Undefined if none of them is a permission option.
+   */
   tierOf?(options: Options): Tier | undefined;
-  /** For a launch that depends on the person's settings. It runs before each process, and a rejection stops the start. */
+  /**
+   * For a launch that depends on the person's settings. Runs before each process starts; a rejection stops the start.
+   */
   readOwnSettings?(place: OwnPlace): Promise<Own>;
-  /** It has no side effects. Throws a `Refusal` for a request that the CLI cannot serve. */
+  /** Must have no side effects. Throws a `Refusal` for a request that the CLI cannot serve. */
   launch(request: SeatRequest<Options, Own>): Launch;
-  /** As `launch`, for its own interactive screen on a thread. That may ask about more than the tier would, never less. */
+  /**
+   * Like `launch`, but opens the CLI's own screen on a thread. The screen may prompt more than the tier, never less.
+   */
   screen?(request: SeatRequest<Options, Own> & { resume: string }): Launch;
   /**
    * Starts any handshake at once, so that it overlaps the supervisor's own work before `send`.
-   * A program with no protocol lacks it, and has the PTY for everything.
+   * Absent for a program with no protocol, which uses the PTY for all input and output.
    */
   connect?(pipes: Pipes, request: SeatRequest<Options>, emit: (event: SeatEvent) => void): Thread;
 }

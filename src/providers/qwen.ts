@@ -36,7 +36,8 @@ export const qwen: Provider = {
   options: z.strictObject({}),
   launch(request) {
     const { args, env, files } = setUp(request, reachOf(request));
-    // It would start itself again, only to have a larger heap. A title costs a model call after the result.
+    // Qwen Code would relaunch itself only to get a larger heap,
+    // and call the model for a title after the task has ended.
     const quick = { QWEN_CODE_NO_RELAUNCH: 'true', QWEN_DISABLE_AUTO_TITLE: '1' };
     return { args: ['--acp', ...args], env: { ...env, ...quick }, files };
   },
@@ -48,7 +49,8 @@ export const qwen: Provider = {
     const isFull = reachOf(request) === 'full';
     return new AcpThread(pipes, request, emit, {
       ...qwenDialect(request.model, isFull),
-      // A thread keeps its last mode. `yolo` is left to the flag, as asking for it fails in an untrusted folder.
+      // A thread keeps its last mode.
+      // `yolo` is set only by the flag, as requesting it over ACP fails in an untrusted folder.
       mode: isFull ? undefined : 'default',
       onlyReads: cannotWrite(request),
       relaysCommands: !request.restrictedTools,
@@ -69,9 +71,10 @@ function setUp(request: SeatRequest, reach: Reach): Launch {
     }),
     env: {
       QWEN_CODE_SYSTEM_SETTINGS_PATH: posix.join(filesFolder, 'settings.json'),
-      // As defaults, an administrator's rules and hooks still apply.
+      // seatmux's file replaces the administrator's.
+      // Loading theirs as the defaults keeps their rules and hooks in force.
       QWEN_CODE_SYSTEM_DEFAULTS_PATH: administratorsSettings(inherited),
-      // Inside its container, it would find no settings of seatmux's.
+      // Inside its own sandbox container, Qwen Code would not find seatmux's settings file.
       QWEN_SANDBOX: 'false',
       ...(cannotWrite(request) && { QWEN_CODE_ENABLE_OMNI: undefined }),
     },
@@ -79,7 +82,7 @@ function setUp(request: SeatRequest, reach: Reach): Launch {
   };
 }
 
-/** The seat may run on another machine, so its home folder tells a Mac. */
+/** The seat may run on another machine, so macOS is detected from the path of the home folder. */
 function administratorsSettings({ QWEN_CODE_SYSTEM_SETTINGS_PATH: moved, HOME }: Environment): string {
   if (moved) return moved;
   return `${HOME?.startsWith('/Users/') ? '/Library/Application Support/QwenCode' : '/etc/qwen-code'}/settings.json`;

@@ -1,5 +1,5 @@
-// Which JSON Schemas a CLI can be given. A model's API refuses a whole turn over a schema that it does not support,
-// and a CLI that meets a slow pattern hangs. So only schemas made of the simplest keywords are passed on.
+// Which JSON Schemas a CLI can be given. A model's API rejects the whole turn if it does not support the schema, and a
+// slow regex pattern can hang a CLI. So only schemas made of the simplest keywords are passed on.
 import * as z from 'zod';
 import type { Abilities } from './provider.ts';
 
@@ -27,7 +27,7 @@ type PlainNode = z.infer<typeof plainNode>;
 
 const strictDepth = 5;
 
-/** The schema as a CLI with this ability takes it. Undefined if the brief has to ask for it. */
+/** The schema to pass to a CLI with this ability. Undefined if the schema has to go into the brief instead. */
 export function schemaFor(ability: Abilities['outputSchema'], schema: object): object | undefined {
   const plain = plainNode.safeParse(
     Object.fromEntries(Object.entries(schema).filter(([key]) => key !== '$schema')),

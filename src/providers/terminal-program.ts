@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { emulatedTerminal } from '../process/program-environment.ts';
 import type { Provider } from './provider.ts';
 
-/** Stands in a command for the path of the file that holds the brief. */
+/** In a command, this is replaced by the path of the file that holds the brief. */
 export const briefPlaceholder = '{brief_file}';
 
 /** Any program at all. Its result is its exit code and the text of its screen. */

@@ -8,7 +8,7 @@ import { ZCodeThread } from './wire/zcode/thread.ts';
 
 const modeSchema = z.enum(['auto', 'build', 'edit', 'plan', 'yolo', 'guarded']);
 
-/** `edit` passes an edit wherever its file is, and `guarded` asks only about commands that it finds dangerous. */
+/** `edit` allows an edit to a file anywhere, and `guarded` asks only about commands that ZCode considers dangerous. */
 const tiers: Record<z.infer<typeof modeSchema>, Tier> = {
   auto: 'ask',
   build: 'ask',

@@ -1,7 +1,7 @@
 import type { IBufferCell, IBufferLine } from '@xterm/headless';
 import { safeText } from '../text/safe-text.ts';
 
-/** One line of an emulated terminal as a row: its characters and their looks, and nothing else that was sent to it. */
+/** Renders one line of an emulated terminal as a row: its characters and styles, and no other escape sequence. */
 export function rowOfCells(line: IBufferLine, columns: number, coloured: boolean): string {
   let row = '';
   let blanks = '';

@@ -1,4 +1,4 @@
-// What a transcript is made of once its events are joined up and cut to size.
+// The entries of a transcript: its events, joined up and cut to size.
 import { endedWell } from '../protocol/status.ts';
 import { kindOfCall, type ToolKind, type TranscriptEvent } from '../protocol/transcript.ts';
 import { detached, excerpt, sizeOf, type Excerpt } from './excerpt.ts';
@@ -7,7 +7,7 @@ import { longestPiece } from './rows.ts';
 
 export type EventOf<Type> = Extract<TranscriptEvent, { type: Type }>;
 
-/** One line of a stream. `opens` marks the first after anything else. */
+/** One line of streamed text. `opens` marks the first line after an entry of another type. */
 export type LineEntry<Type = 'brief' | 'text' | 'thinking'> = Type extends string
   ? Line & { type: Type; opens: boolean }
   : never;
@@ -20,7 +20,7 @@ export interface ToolEntry {
   summary: string;
   diff?: Excerpt & { added: number; removed: number; files: string[] };
   outcome?: { ok: boolean; exitCode?: number; output: Excerpt };
-  /** Its turn ended before it did. */
+  /** The turn ended before the call finished. */
   isAbandoned?: boolean;
 }
 

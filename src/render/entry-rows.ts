@@ -1,5 +1,5 @@
-// The first column of a pane belongs to the room. All that a seat wrote is indented, so it cannot pass for a
-// decision, a tool call or the end of the task.
+// The first column of a pane is reserved for the room's own marks.
+// Everything that a seat wrote is indented, so that it cannot imitate a decision, a tool call or the end of the task.
 import { endingOf } from '../protocol/status.ts';
 import { cutToWidth, widthOf } from '../text/width.ts';
 import { t, type Phrase } from '../text/words.ts';
@@ -64,7 +64,7 @@ export function entryRows(entry: Exclude<Entry, TerminalEntry | LineEntry<'text'
   }
 }
 
-/** A run of finished calls as one row. A run of one call still says which it was. */
+/** One row for a run of finished calls. A run of a single call shows that call's own row. */
 export function foldRow({ calls, failed, counts, firstCall }: Tally, style: PaneStyle): string {
   if (calls === 1) return callRow(firstCall, style).row;
   const { columns, palette } = style;
@@ -81,14 +81,14 @@ export function foldRow({ calls, failed, counts, firstCall }: Tally, style: Pane
   return palette.quiet(cutToWidth(`≡ ${words}`, columns - widthOf(failures))) + palette.bad(failures);
 }
 
-/** No step is at work once the turn is over, and a plan that was carried out needs only its count. */
+/** Once the turn is over, no step is current, and a completed plan shows only its count. */
 function endedPlanRows({ steps }: EventOf<'plan'>, style: PaneStyle): string[] {
   const left = steps.map((step) => (step.state === 'current' ? { ...step, state: 'pending' as const } : step));
   const rows = left.every(({ state }) => state === 'done') ? 1 : whileFolded.planRows;
   return planRows(left, { ...style, rows: style.zoomed ? steps.length + 1 : rows });
 }
 
-/** A long path would be cut at its end, which is the part that matters. */
+/** Strips the task's folder, because a long path would lose its end, which is the part that matters. */
 function withinFolder(summary: string, { folder }: PaneStyle): string {
   return summary.startsWith(`${folder}/`) ? summary.slice(folder.length + 1) : summary;
 }
@@ -125,7 +125,7 @@ function toolRows(tool: ToolEntry, style: PaneStyle): string[] {
   const rows = [row];
   if (zoomed && isCut) rows.push(...indented(tool.summary, 'plain', style));
   if (diff) rows.push(...diffRows(diff, tool.summary, style));
-  // An edit that worked has said it all with its diff.
+  // A successful edit shows only its diff, and not its output.
   if (outcome && !(diff && outcome.ok)) {
     const shown = zoomed ? outcome.output : shorten(outcome.output, 'tail', whileFolded.outputLines);
     const lines = shown.lines.flatMap((line) => codeRows([{ text: readable(line), tones: ['quiet'] }], style));
@@ -144,7 +144,7 @@ function diffRows({ lines, omitted }: Excerpt, path: string, style: PaneStyle): 
   const firstChange = lines.findIndex((line) => diffTone(line) !== 'quiet');
   const first = style.zoomed ? 0 : Math.max(0, firstChange);
   const end = style.zoomed ? lines.length : Math.min(lines.length, first + whileFolded.diffLines);
-  // A few lines past those that are shown let a removed line find the added line that replaces it.
+  // Include a few lines past the visible ones, so that a removed line can be paired with the line that replaces it.
   const colours = diffColours(lines.slice(0, end + whileFolded.diffLines), path);
   const rows = lines.slice(first, end).flatMap((_, index) => codeRows(colours(first + index), style));
   return [...rows, ...omission(omitted + lines.length - end, 'more', style)];

@@ -1,4 +1,5 @@
-// Which runs of tool calls are shown as one row. A call is counted once, as it folds, so no frame walks a run.
+// Which runs of tool calls are shown as one row.
+// Each call is counted once, when it folds, so drawing never scans a run.
 import type { ToolKind } from '../protocol/transcript.ts';
 import type { Entry, ToolEntry } from './entries.ts';
 
@@ -9,12 +10,12 @@ export interface Fold {
   tally: Tally;
 }
 
-/** So many of a working seat's latest calls stay as they are. */
+/** This many of a working seat's latest calls stay unfolded. */
 const latestCalls = 3;
-/** Past this many, a file is counted each time that it is touched. */
+/** Past this many distinct files, a further file is counted each time that it is touched. */
 const mostFilesKnown = 2000;
 
-/** What a run of finished calls came to. Reads and edits count files, and the other kinds count calls. */
+/** The totals of a run of finished calls. Reads and edits count files, and the other kinds count calls. */
 export class Tally {
   calls = 1;
   failed = 0;
@@ -24,7 +25,8 @@ export class Tally {
   constructor(readonly firstCall: ToolEntry) {
     const { kind, outcome, summary, diff } = firstCall;
     if (!outcome?.ok) this.failed++;
-    // A command that has an exit code did run. Any other call that failed did not do what its kind says.
+    // A failed command with an exit code did run, so it counts as a command.
+    // Any other failed call counts only as failed.
     if (!outcome?.ok && !(kind === 'command' && outcome?.exitCode)) return;
     if (kind !== 'read' && kind !== 'edit') this.counts[kind]++;
     else for (const file of diff?.files.length ? diff.files : [summary]) this.files.set(`${kind} ${file}`, kind);
@@ -63,7 +65,9 @@ export class Folds {
     if (!this.latest.includes(number)) this.fold(number);
   }
 
-  /** The turn is over. If it went badly and its last call failed, such as its check, that call says why and stays. */
+  /**
+   * Folds the remaining calls. If the turn went badly, a failed last call (such as the check) stays open to show why.
+   */
   noteEnd(wentWell: boolean): void {
     const last = this.entryAt(this.latest.at(-1) ?? NaN);
     if (!wentWell && last?.type === 'tool' && !last.outcome?.ok) this.latest.pop();
@@ -81,13 +85,13 @@ export class Folds {
     this.latest = [];
   }
 
-  /** `shift` is what the other's numbers gain. */
+  /** `shift` is added to the entry numbers of `earlier`. */
   prepend(earlier: Folds, shift: number): void {
     const shifted = earlier.folds.map(({ first, end, tally }) => ({ first: first + shift, end: end + shift, tally }));
     this.folds = [...shifted, ...this.folds];
   }
 
-  /** A call that is still at work parts two folds until it finishes. */
+  /** A running call separates two folds until it finishes. */
   private fold(number: number): void {
     const call = this.entryAt(number);
     if (call?.type !== 'tool' || !call.outcome || this.around(number)) return;
@@ -110,7 +114,7 @@ export class Folds {
     this.folds.splice(index + 1, 1);
   }
 
-  /** Of the first fold that has this entry or a later one. */
+  /** The index of the first fold that contains this entry or a later one. */
   private indexAfter(number: number): number {
     let [low, high] = [0, this.folds.length];
     while (low < high) {
@@ -126,7 +130,9 @@ function isAllowedByRule(entry: Entry | undefined): boolean {
   return entry?.type === 'decision' && entry.decision === 'allow' && entry.by === 'supervisor';
 }
 
-/** Some models think before every call, and their runs would never be longer than one. */
+/**
+ * Entries that do not split a fold. Some models think before every call, and their calls would otherwise never merge.
+ */
 function mayStandWithin(entry: Entry | undefined): boolean {
   return isAllowedByRule(entry) || entry?.type === 'thinking' || (entry?.type === 'text' && entry.text.trim() === '');
 }

@@ -1,10 +1,10 @@
-// highlight.js, which is run only when code is first coloured. `require` keeps that synchronous, so nothing is drawn twice.
-// The build makes these calls part of the bundle (bin/build.js), so each must name its module in full.
+// Loads highlight.js when code is first coloured. `require` keeps that synchronous, so nothing is drawn twice.
+// The build bundles these calls (bin/build.js), so each must name its module with a literal string.
 import { createRequire } from 'node:module';
 
 const require = createRequire(import.meta.url);
 
-/** Its own declarations would bring in those of a browser. */
+/** Declared here, because highlight.js's own types would pull in the browser's DOM types. */
 export interface Grammars {
   getLanguage(name: string): object | undefined;
   registerLanguage(name: string, grammar: unknown): void;

@@ -3,7 +3,7 @@ import { grammars } from './grammars.ts';
 import type { Tone } from './palette.ts';
 import { plainOf, type Span } from './spans.ts';
 
-/** Names of files, their endings and words after a fence that highlight.js does not know. */
+/** File names, extensions and code fence labels that highlight.js does not know. */
 const aliases = new Map(
   Object.entries({
     bash: 'bashrc zshrc profile ksh shellscript',
@@ -21,7 +21,7 @@ const aliases = new Map(
   }).flatMap(([language, names]) => names.split(' ').map((name) => [name, language] as const)),
 );
 
-/** By the library's scope. A scope that is not listed keeps the tone around it. */
+/** The tone for each highlight.js scope. An unlisted scope keeps the surrounding tone. */
 const tonesOf = new Map(
   Object.entries({
     keyword: 'keyword doctag name selector-tag template-tag section meta bullet',
@@ -40,12 +40,12 @@ export function highlighted(lines: string[], languageOrPath: string): Span[][] |
   const language = languageOf(languageOrPath);
   if (!language) return undefined;
   const highlight = (code: string): string => grammars().highlight(code, { language, ignoreIllegals: true }).value;
-  // A grammar is compiled in place at its first use, and that must not be stopped halfway.
+  // A grammar is compiled in place on first use. Do that here, where the timeout cannot interrupt it halfway.
   highlight('');
   const code = lines.join('\n');
   const html = withinAllowance(() => highlight(code), usual.ms + code.length * usual.msPerCharacter);
   const spans = html === undefined ? [] : spansOf(html);
-  // People approve what they read here, so a fault of a grammar may cost the colours but never a character.
+  // People approve what they read here, so drop the colours if the grammar has changed any character.
   return lines.every((line, index) => spans[index] && plainOf(spans[index]) === line) ? spans : undefined;
 }
 
@@ -74,14 +74,17 @@ function spansOf(html: string): Span[][] {
   return lines;
 }
 
-/** Several times what ordinary code takes. */
+/** The time that colouring gets for free: several times what ordinary code takes. */
 const usual = { ms: 20, msPerCharacter: 0.003 };
-/** Beyond the usual, colouring may take this long at a stretch, and this share of the time in the long run. */
+/**
+ * The budget for time beyond `usual`: up to `mostMs` at once, refilled at `share` of the elapsed time.
+ * Colouring is skipped while less than `leastMs` is left.
+ */
 const allowance = { mostMs: 1500, leastMs: 300, share: 0.1 };
 const account = { leftMs: allowance.mostMs, at: 0 };
 let runner: { script: Script; context: Context } | undefined;
 
-/** Grammars are regular expressions, and some text makes one backtrack for minutes. Only a script's timeout can stop that. */
+/** Grammars are regular expressions, which can backtrack for minutes. Only a `vm` script's timeout can stop that. */
 function withinAllowance(work: () => string, freeMs: number): string | undefined {
   const [start, usage] = [performance.now(), process.cpuUsage()];
   account.leftMs = Math.min(allowance.mostMs, account.leftMs + Math.max(0, start - account.at) * allowance.share);
@@ -95,7 +98,7 @@ function withinAllowance(work: () => string, freeMs: number): string | undefined
     return undefined;
   } finally {
     account.at = performance.now();
-    // On a busy machine the clock also counts the work of others.
+    // Use the CPU time if it is smaller: on a busy machine, the clock also counts other processes.
     const spentMs = Math.min(account.at - start, process.cpuUsage(usage).user / 1000);
     account.leftMs = Math.max(0, account.leftMs - Math.max(0, spentMs - freeMs));
   }

@@ -6,7 +6,7 @@ import type { Scrollable } from './viewport.ts';
 const pageLines = 256;
 const keptPages = 8;
 
-/** A whole untrusted text as rendered Markdown, one item to a line, with no gutter. Only what is asked for is laid out. */
+/** Renders untrusted text as Markdown, one item per line, with no gutter. Lines are laid out only on demand. */
 export function markdownContent(text: string, columns: number, palette: Palette): Scrollable {
   const lines = new PagedLines(text.replace(/^\ufeff?[\r\n]*/, '').trimEnd());
   const layout = new MarkdownLayout((number) => lines.at(number), Math.max(4, columns), palette);
@@ -24,7 +24,7 @@ interface Mark {
   block: Block;
 }
 
-/** Knows where every page of lines starts, and keeps the lines of a few. */
+/** Indexes the start of every page of lines, and caches a few pages. */
 class PagedLines {
   count = 0;
   private readonly marks: Mark[] = [];
@@ -33,7 +33,7 @@ class PagedLines {
   constructor(private readonly text: string) {
     for (const mark = { start: 0, block: atStart }; mark.start < text.length; this.count++) {
       if (this.count % pageLines === 0) this.marks.push({ ...mark });
-      // Even millions of blank lines pass quickly.
+      // A fast path for blank lines, of which there may be millions.
       if (text[mark.start] === '\n' && !mark.block.inLine && !mark.block.fence?.quotes) mark.start++;
       else this.take(mark);
     }
@@ -53,7 +53,7 @@ class PagedLines {
     return lines;
   }
 
-  /** Gives the line at a mark, and moves the mark past it. */
+  /** Returns the line at a mark, and moves the mark past it. */
   private take(mark: Mark): Line {
     const { end, next } = extentAt(this.text, mark.start);
     const line = { text: this.text.slice(mark.start, end), block: mark.block };

@@ -5,14 +5,17 @@ export type { Tone };
 /** Each tone styles one line of safe text. To nest them, use spans.ts. */
 export type Palette = Record<Tone, (text: string) => string> & { coloured: boolean };
 
-/** These mark a stretch of cells, blank or not. Any other tone is for letters. */
+/** These tones style every cell, including blank ones. Any other tone styles only visible text. */
 const fillsBlanks = /^(cursor|selected|mark|(added|removed)(_word)?)$/;
 /** Padding, indentation, borders, and a text that is one space. */
 const notLetters = /^ $|(?: {2}|[\u2500-\u257f])[ \u2500-\u257f]*/g;
 
 const sequenceOf = (codes: string[]): string => codes.map((code) => `\x1b[${code}m`).join('');
 
-/** What switches off a style that would show in a blank cell. A colour that was chosen for a background goes with it. */
+/**
+ * The SGR codes that turn off a style that would be visible in a blank cell.
+ * Turning off a background also resets the foreground, which was chosen to suit it.
+ */
 function undoing(code: string): string[] {
   if (/^(4|10)\d/.test(code)) return ['39', '49'];
   return /^[479]$/.test(code) ? [`2${code}`] : [];

@@ -18,18 +18,23 @@ export interface PaneSize {
   zoomed: boolean;
 }
 
-/** After this many new entries the kept rows are dropped, as nearly all have scrolled away. */
+/** The row cache is cleared after this many new entries, because nearly all of it has scrolled away by then. */
 const entriesPerCache = 100;
-/** A working seat's plan takes up to a third of a pane. It has one row in a pane that is lower than `listedFrom`. */
+/** A working seat's plan takes up to a third of a pane, or one row if the pane has fewer rows than `listedFrom`. */
 const planRoom = { shownFrom: 3, listedFrom: 12, mostRows: 8 };
 
-/** One thread's transcript as rows. Nothing is laid out until it is in view, so a flood costs a screenful a frame. */
+/**
+ * One thread's transcript as rows.
+ * Only what is in view is laid out, so a flood of output costs one screenful per frame.
+ */
 export class Pane {
-  /** Set while the thread has a turn before the oldest here. It is called when that is needed, until `prepend` gives it. */
+  /**
+   * Set while the thread has an earlier turn that is not loaded. Called whenever that turn is needed, until `prepend`.
+   */
   loadEarlier?: () => void;
   private readonly transcript: Transcript;
   private readonly viewport = new Viewport('end');
-  /** Until the person scrolls in a turn, the pane chooses its own place. */
+  /** Until the person scrolls during a turn, the pane chooses its own scroll position. */
   private wasScrolled = false;
   /** How far the person has scrolled past the oldest turn that is loaded. */
   private rowsOwed = 0;
@@ -40,7 +45,7 @@ export class Pane {
   private markdown?: MarkdownLayout;
   private cachedSince = 0;
 
-  /** `onChange` is called whenever `visible` may give something new. */
+  /** `onChange` is called whenever `visible` may return something new. */
   constructor(
     folder: string,
     palette: Palette,
@@ -52,7 +57,7 @@ export class Pane {
     this.style = { columns: 0, zoomed: false, folder, palette };
   }
 
-  /** How full the seat's context was when its CLI last said. */
+  /** How full the seat's context was at its CLI's last report. */
   get context(): ContextUse | undefined {
     return this.transcript.context;
   }
@@ -61,7 +66,7 @@ export class Pane {
     return this.transcript.turn.ended !== undefined;
   }
 
-  /** For the latest turn. `closing` follows the events, and is not the seat's. */
+  /** Updates the latest turn. `closing` holds events that the room itself adds after the seat's. */
   apply({ reset, events }: Pick<TranscriptUpdate, 'reset' | 'events'>, closing?: TranscriptEvent[]): void {
     const { transcript } = this;
     const { first } = transcript;
@@ -72,7 +77,7 @@ export class Pane {
     this.onChange();
   }
 
-  /** What is applied next is a follow-up. A person who has scrolled back keeps their place. */
+  /** Starts a follow-up turn. A person who has scrolled back keeps their place. */
   beginTurn(): void {
     this.transcript.beginTurn();
     this.wasScrolled &&= !this.viewport.followsEnd;
@@ -97,14 +102,16 @@ export class Pane {
   /** Down for a positive number of rows. An infinite one goes to the start of the thread, or to its end. */
   scroll(size: PaneSize, rows: number): void {
     const { content, height, plan } = this.layOut(size);
-    // The caller counts a page without knowing of the plan, and no row may be passed over unseen.
+    // The caller's page size includes the plan's rows, so shorten a page scroll, or it would skip rows.
     const isPage = plan.length > 0 && Math.abs(rows) >= height && Math.abs(rows) <= size.rows;
     this.wasScrolled = true;
     this.rowsOwed = this.viewport.scroll(content, height, isPage ? Math.sign(rows) * Math.max(1, height - 1) : rows);
     this.onChange();
   }
 
-  /** The top row, while it is scrolled back. Its item counts from the end, which a longer transcript shares. */
+  /**
+   * The top row, if scrolled back. Its item is counted from the end, so it also fits a transcript with more history.
+   */
   placeFromEnd(size: PaneSize): Place | undefined {
     const { content, height } = this.layOut(size);
     if (!this.viewport.visible(content, height).moreBelow) return undefined;
@@ -118,8 +125,8 @@ export class Pane {
 
   content({ columns, zoomed }: Omit<PaneSize, 'rows'>): Scrollable {
     const { first, end } = this.transcript;
-    const isSpent = Math.abs(end - this.cachedSince) > entriesPerCache;
-    if (isSpent || columns !== this.style.columns || zoomed !== this.style.zoomed) {
+    const isStale = Math.abs(end - this.cachedSince) > entriesPerCache;
+    if (isStale || columns !== this.style.columns || zoomed !== this.style.zoomed) {
       this.cachedSince = end;
       this.style = { ...this.style, columns, zoomed };
       this.cache = new WeakMap();
@@ -143,7 +150,7 @@ export class Pane {
     if (this.lastSize && this.loadEarlier) this.visible(this.lastSize);
   }
 
-  /** The plan stands below the rows that scroll. */
+  /** The plan is fixed below the rows that scroll. */
   private layOut(size: PaneSize): { content: Scrollable; height: number; plan: string[] } {
     const { columns, rows } = (this.lastSize = size);
     const { shownFrom, listedFrom, mostRows } = planRoom;
@@ -157,7 +164,10 @@ export class Pane {
     return { content, height, plan };
   }
 
-  /** A finished answer is read from its first line. A bad end comes first, unless the answer fills the pane alone. */
+  /**
+   * Where to scroll so that a finished answer is read from its first line.
+   * If the task ended badly, the end is shown instead, unless the answer alone fills the pane.
+   */
   private startOfAnswer(content: Scrollable, height: number): Place | undefined {
     const { answer, ended } = this.transcript.turn;
     if (!answer || ended?.status !== 'succeeded') return undefined;
@@ -178,16 +188,19 @@ export class Pane {
     const fold = zoomed ? undefined : transcript.folds.around(number);
     if (!entry || (fold && number !== fold.first)) return [];
     const previous = transcript.at(number - 1);
-    // A folded pane is for the work, so it has only the brief's first line.
+    // A pane that is not zoomed shows only the brief's first line, to leave room for the work.
     if (!zoomed && entry.type === 'brief' && previous?.type === 'brief' && !entry.opens)
-      return previous.opens && !this.isSpare(entry, number) ? [palette.quiet('  …')] : [];
-    const rows = fold ? [foldRow(fold.tally, style)] : this.isSpare(entry, number) ? [] : this.rowsOf(entry, number);
+      return previous.opens && !this.isHidden(entry, number) ? [palette.quiet('  …')] : [];
+    const rows = fold ? [foldRow(fold.tally, style)] : this.isHidden(entry, number) ? [] : this.rowsOf(entry, number);
     if (previous) return rows.length > 0 && standsApart(previous, entry) ? ['', ...rows] : rows;
     return transcript.isCut ? [palette.quiet(cutToWidth(t('… earlier output is not shown'), columns)), ...rows] : rows;
   }
 
-  /** The line after a stream's last line feed, a plan that a later one replaced, or a good end that a follow-up implies. */
-  private isSpare(entry: Entry, number: number): boolean {
+  /**
+   * Entries that are not shown: the empty line after a stream's last line feed, a plan that a later one replaced, and a
+   * successful end that is followed by another brief.
+   */
+  private isHidden(entry: Entry, number: number): boolean {
     const next = this.transcript.at(number + 1);
     if (entry.type === 'plan') return entry !== this.transcript.plan;
     if (entry.type === 'ended') return next?.type === 'brief' && wentWell(entry);

@@ -6,7 +6,7 @@ import { label } from './rows.ts';
 
 interface Room {
   columns: number;
-  /** The most that it may take, with its heading. */
+  /** The most rows that the plan may take, including its heading. */
   rows: number;
   palette: Palette;
 }
@@ -17,7 +17,10 @@ const looks: Record<PlanStep['state'], { glyph: string; tone: Tone; textTone: To
   pending: { glyph: '○', tone: 'quiet', textTone: 'plain' },
 };
 
-/** A heading that counts the steps that are done, over those around the current step. One row has only that step. */
+/**
+ * A heading with the count of finished steps, then the steps around the current one.
+ * With a single row, the heading and the current step share it.
+ */
 export function planRows(steps: PlanStep[], { columns, rows, palette }: Room): string[] {
   if (steps.length === 0 || rows < 1) return [];
   const done = steps.filter(({ state }) => state === 'done').length;

@@ -8,10 +8,10 @@ export interface InputModes extends IModes {
 
 const wheelArrows: Record<number, string> = { 64: '\x1b[A', 65: '\x1b[B' };
 const wheelRows = 3;
-/** Past this, a cell's number is no longer one byte. */
+/** The legacy mouse encoding cannot fit a larger coordinate into one ASCII byte. */
 const lastPlainCell = 94;
 
-/** What a terminal in the program's modes would have sent it. */
+/** Encodes input as a real terminal in the program's current modes would send it. */
 export function encodeInput(input: Input, modes: InputModes): string {
   if ('keys' in input)
     return modes.applicationCursorKeysMode ? input.keys.replace(/\x1b\[([A-DHF])/g, '\x1bO$1') : input.keys;

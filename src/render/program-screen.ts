@@ -9,7 +9,7 @@ const scrollback = 5000;
 /** More than the scrollback holds, so what is skipped in a flood would have scrolled away. */
 const backlogLength = 2 ** 21;
 const sliceLength = 2 ** 14;
-/** Replies that a program never reads would pile up. */
+/** Caps the replies to a program's queries, which would pile up if the program never read them. */
 const replyBudget = 2 ** 20;
 const abandonSequence = '\x18';
 /** A program may begin a synchronized frame and never finish it. */
@@ -23,7 +23,7 @@ export class ProgramScreen extends EventEmitter<{ change: [] }> {
   private backlog = '';
   private parsing?: Promise<void>;
   private replied = 0;
-  /** The private modes that are set, since xterm does not tell of them all. */
+  /** The private modes that are set. xterm does not expose all of them. */
   private modes = new Set([showsCursor]);
 
   /** `reply` gets the answers to the program's queries, such as where the cursor is. */
@@ -44,7 +44,7 @@ export class ProgramScreen extends EventEmitter<{ change: [] }> {
     this.parsing ??= this.parseBacklog().finally(() => (this.parsing = undefined));
   }
 
-  /** Returns whether that is a change. */
+  /** Returns whether the size changed. */
   resize(columns: number, rows: number): boolean {
     if (columns === this.terminal.cols && rows === this.terminal.rows) return false;
     this.terminal.resize(columns, rows);
@@ -119,7 +119,7 @@ export class ProgramScreen extends EventEmitter<{ change: [] }> {
     });
   }
 
-  /** xterm lets other work run only between writes, so each is short. */
+  /** xterm yields to the event loop only between writes, so each write is kept short. */
   private async parseBacklog(): Promise<void> {
     while (this.backlog) {
       const slice = this.backlog.slice(0, sliceLength);

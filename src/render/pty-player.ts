@@ -30,7 +30,9 @@ export class PtyPlayer {
     private readonly onDrawn: () => void,
   ) {}
 
-  /** xterm parses in the background. Until it is done this gives the run's previous rows, and then `onDrawn` is called. */
+  /**
+   * xterm parses asynchronously. Until it has finished, this returns the run's previous rows; then `onDrawn` is called.
+   */
   rowsOf(entry: TerminalEntry, columns: number): string[] {
     const drawn = this.drawn.get(entry.run);
     if (!this.busy && (drawn?.entry !== entry || drawn.columns !== columns)) this.draw(entry, columns);

@@ -10,7 +10,7 @@ export const longestPiece = 4096;
 /** Terminals disagree on the width of joined and modified emoji, and agree on that of their parts. */
 const emojiJoiners = /\ufe0f|\u20e3|\p{Emoji_Modifier}|\u200d(?=\p{Extended_Pictographic})/gu;
 
-/** One untrusted line, fit to be wrapped. Keeps its indentation. */
+/** Makes one untrusted line safe to wrap and draw. Keeps its indentation. */
 export function readable(line: string): string {
   return safeText(line).replace(emojiJoiners, '').replaceAll('\t', '    ');
 }

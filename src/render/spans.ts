@@ -1,7 +1,7 @@
 import { cutToWidth, eachCharacter, widthOf } from '../text/width.ts';
 import type { Palette, Tone } from './palette.ts';
 
-/** Safe text in some tones, the outermost first. */
+/** Safe text with its tones, the outermost first. */
 export interface Span {
   text: string;
   tones: Tone[];
@@ -95,7 +95,7 @@ export function wrapCode(spans: Span[], columns: number, palette: Palette, hang?
   );
 }
 
-/** The spaces at which a row ends belong to no row. */
+/** The range of text on each row. The spaces at a line break belong to neither row. */
 function rowRanges(text: string, columns: number): Range[] {
   const ranges: Range[] = [];
   let start = 0;

@@ -13,7 +13,7 @@ type Show = (line: string) => string;
 const page = { lines: 200, characters: 16_000 };
 /** A longer line is data or minified, and stays plain. */
 const longestLine = 2000;
-/** Of a longer run of changed lines, the rest gets no word marks. */
+/** In a longer run of changed lines, the remaining lines get no word marks. */
 const longestRun = 200;
 
 /** `language` is a name such as `ts` or `python`, or a file's path. Code in an unknown language stays plain. */
@@ -37,7 +37,7 @@ export function codeColours(lines: readonly string[], language: string, show: Sh
   };
 }
 
-/** A page knows nothing of the one before. So it starts, if it can, where a comment or a string is unlikely to be open. */
+/** Each page is coloured on its own, so it starts, if possible, where a comment or a string is unlikely to be open. */
 function pageStarts(lines: readonly string[]): number[] {
   const starts = [0];
   let characters = 0;
@@ -78,7 +78,9 @@ export function diffColours(lines: readonly string[], path = '', show: Show = re
   };
 }
 
-/** For lines that all have a sign. The file as it was and as it is are coloured apart, as a mix of the two is not code. */
+/**
+ * For lines that all have a diff sign. The old and new sides are coloured separately, as their mix is not valid code.
+ */
 export function hunkColours(lines: string[], path: string, show: Show): Colours {
   const sides: [was: string[], is: string[]] = [[], []];
   /** For each line: its index on its side, and the run of changed lines that it is in. */
@@ -117,7 +119,7 @@ export function hunkColours(lines: string[], path: string, show: Show): Colours 
   };
 }
 
-/** Removed lines and the added lines beside them. Each pair is by side. */
+/** Removed lines and the added lines beside them. Each pair is `[removed, added]`. */
 interface Run {
   starts: [number, number];
   counts: [number, number];

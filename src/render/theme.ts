@@ -50,11 +50,14 @@ export const defaultTheme = themeSchema.parse(auto) as Theme;
 
 const tonesOfCode = /^(keyword|string|number|comment|name|(added|removed)(_word)?)$/;
 
-/** A tone that a theme leaves out is as in `auto`, except that code keeps to what the theme says of the rest. */
+/**
+ * Fills in the tones that a theme omits from `auto`.
+ * Omitted diff tones follow the theme's `good` and `bad`, and code gets no colour if the rest of the theme has none.
+ */
 function completed(own: Partial<Theme>): Theme {
   const theme = { ...defaultTheme, ...own };
   const inverse = codeOf('inverse')!;
-  // Someone who cannot tell red from green has changed these two, and needs the same in a diff.
+  // Someone who cannot tell red from green has changed `good` and `bad`, and needs the same colours in a diff.
   if (own.good) theme.added_word = [inverse, ...own.good];
   if (own.bad) Object.assign(theme, { removed: own.bad, removed_word: [inverse, ...own.bad] });
   const tones = Object.keys(theme) as Tone[];

@@ -20,7 +20,7 @@ interface Turn {
   /** The last text that no tool call interrupted. */
   answer?: { first: number; end: number };
   isAnswering?: boolean;
-  /** While it works. When it ends, its plan becomes an entry. */
+  /** The plan of a running turn. When the turn ends, the plan becomes an entry. */
   plan?: EventOf<'plan'>;
   ended?: EventOf<'ended'>;
 }
@@ -32,10 +32,10 @@ const keptOfTerminalRun = 32 * 1024;
 export class Transcript {
   /** The number of the oldest entry that is still kept. An entry keeps its number, so earlier turns count below zero. */
   first = 0;
-  /** Entries have been dropped from its start. */
+  /** Entries have been dropped from the start of the transcript. */
   isCut = false;
   turn: Turn = { first: 0 };
-  /** The latest of any turn. */
+  /** The latest plan, from any turn. */
   plan?: EventOf<'plan'>;
   context?: ContextUse;
   readonly folds = new Folds((number) => this.at(number));
@@ -57,7 +57,7 @@ export class Transcript {
     return new Set(this.entries.filter((entry) => entry.type === 'terminal').map((entry) => entry.run));
   }
 
-  /** `closing` is the room's own, so no text in it is the seat's answer. */
+  /** `closing` holds events that the room itself adds, so their text does not count as the seat's answer. */
   add(events: TranscriptEvent[], closing: TranscriptEvent[] = []): void {
     for (const event of events) this.addEvent(event);
     const { answer } = this.turn;
@@ -166,7 +166,8 @@ export class Transcript {
     const { entries, characters } = this.bounds;
     const joined = (open?.text ?? '') + text;
     const whole = opens ? joined.replace(/^\n+/, '') : joined;
-    // More than is kept passes both cuts, so that `add` drops some too and the pane says that the start is missing.
+    // Both cuts leave more than the bounds allow,
+    // so that `add` drops entries too and the pane says the start is missing.
     const tail = whole.length > characters ? detached(whole.slice(-2 * characters)) : whole;
     for (const line of tail.split('\n').slice(-entries - 1)) {
       const pieces = piecesOf(line);
@@ -199,7 +200,7 @@ export class Transcript {
   private finishCall(event: EventOf<'tool_finished'>): void {
     const { id } = event;
     const outcome = outcomeOfCall(event);
-    // Some CLIs number the calls of each turn afresh.
+    // Search only this turn, because some CLIs reuse call ids in each turn.
     const index = this.entries.findLastIndex((entry) => entry.type === 'ended' || ('id' in entry && entry.id === id));
     const started = this.entries[index];
     // A snapshot can begin between a call and its outcome.

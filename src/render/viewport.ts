@@ -3,11 +3,11 @@ export interface Scrollable {
   first: number;
   end: number;
   rowsOf(item: number): string[];
-  /** Holds all the letters that its rows do, in order, so that a search need not lay it out. */
+  /** Text that contains all the letters of the item's rows, in order, so that a search need not lay the item out. */
   textOf?(item: number): string | undefined;
-  /** What to copy for all of its rows, with its line feed: the line as it was before it was wrapped. */
+  /** The text to copy for the whole item: its line before wrapping, with its line feed. */
   writtenOf?(item: number): string | undefined;
-  /** The run of items that this one is folded into. The first has the rows of all, and the rest are stepped over. */
+  /** The run of items that this item is folded into. The first item has the fold's rows, and the rest are skipped. */
   foldOf?(item: number): { first: number; end: number } | undefined;
 }
 
@@ -31,7 +31,7 @@ export interface Visible {
 export class Viewport {
   private top: Place | 'end';
 
-  /** One that starts at the end follows new items whenever it is scrolled there. */
+  /** With `end`, the viewport follows new items. It does so again whenever it is scrolled back to the end. */
   constructor(start: 'start' | 'end') {
     this.top = start === 'end' ? 'end' : { item: 0, row: 0 };
   }
@@ -40,7 +40,8 @@ export class Viewport {
     const top = this.topOf(content, height);
     const rows: string[] = [];
     let item = top.item;
-    // One row too many proves that there is more, where a further item does not: it may have no rows.
+    // Collect one extra row to find out whether there is more.
+    // A further item would not prove it, as it may have no rows.
     for (; item < content.end && rows.length <= height; item = after(content, item)) {
       rows.push(...content.rowsOf(item).slice(item === top.item ? top.row : 0));
     }

@@ -1,4 +1,4 @@
-// Which words of a changed line are the change.
+// Finds the words that differ between a diff's removed and added lines.
 import { diffArrays } from 'diff';
 import type { Range } from './spans.ts';
 
@@ -24,7 +24,7 @@ export function changedWords(removed: string[], added: string[]): [removed: Rang
     const best = Math.max(...scores);
     if (best < leastLikeness) continue;
     const match = next + scores.indexOf(best);
-    // The line below may be the one that became it.
+    // Skip this line if the next removed line is a better match for that added line.
     if (likeness(before[index + 1] ?? [], after[match]!) > best) continue;
     [marks[0][index], marks[1][match]] = differences(words, after[match]!);
     next = match + 1;
@@ -32,7 +32,7 @@ export function changedWords(removed: string[], added: string[]): [removed: Rang
   return marks;
 }
 
-/** The share of their ink that two lines have in common, from 0 to 1. */
+/** The share of non-space characters that two lines have in common, counted by whole words, from 0 to 1. */
 function likeness(one: string[], other: string[]): number {
   const ink = (words: string[]): number => words.reduce((sum, word) => sum + word.trim().length, 0);
   const left = new Map<string, number>();

@@ -9,14 +9,14 @@ import { linesChanged } from '../text/pipeline-text.ts';
 import { t, type Phrase } from '../text/words.ts';
 import type { Tone } from './palette.ts';
 
-/** A state is told three ways, so that colour is never the only one. */
+/** A state is shown in three ways, so that it never depends on colour alone. */
 export interface Look {
   glyph: string;
   word: string;
   tone: Tone;
 }
 
-/** Its word is translated when it is read. */
+/** `word` is a getter, so that it is translated each time that it is read. */
 export const look = (glyph: string, phrase: Phrase, tone: Tone): Look => ({
   glyph,
   tone,
@@ -31,7 +31,7 @@ export const statusLooks: Record<Status | Outcome | 'asking' | 'takenOver' | 'to
   asking: look('?', 'asking', 'urgent'),
   takenOver: look('■', 'held by you', 'attention'),
   toReview: look('◆', 'to review', 'urgent'),
-  // A finished round. A task that succeeded is shown by its outcome.
+  // Used for a meeting's finished round. A task that succeeded is shown by its outcome instead.
   succeeded: look('✓', 'done', 'good'),
   passed: look('✓', 'passed', 'good'),
   unchecked: look('✓', 'unchecked', 'plain'),
@@ -56,18 +56,20 @@ export const taskLook = (task: Parameters<typeof endingOf>[0]): Look => endingLo
 
 const parties = { user: 'you', boss: 'the boss', script: 'a script', supervisor: 'seatmux' } as const;
 
-/** As the person is told of them. */
+/** The name under which the person sees a party. */
 export const nameOf = (party: Decider | Author): string => t(parties[party]);
 
 /** Whose workspace it is, by the host of its boss. */
 export const ownerOf = (host: string | undefined): string =>
   host === undefined ? t('yours') : t('boss: {host}', { host });
 
-/** Who does a task. A landing carries the provider whose work it lands, but no provider runs it. */
+/**
+ * Who does a task. A landing's `provider` is the one whose work it lands, so a landing is shown as "landing" instead.
+ */
 export function workerOf(task: TaskCard): string {
   const count = task.pipeline?.candidates?.length;
   if (count === undefined) return onMachine(task.landing ? t('landing') : task.provider, task);
-  // It has none until it starts.
+  // A `best_of` pipeline has no candidates until it starts.
   return onMachine(count > 0 ? t('best of {count}', { count }) : t('best of'), task);
 }
 

@@ -4,9 +4,9 @@ export type { Path };
 
 /** Edits a settings text in place: whatever the path does not name keeps its bytes. `remove` undoes `set` exactly. */
 export interface Format {
-  /** The text of a file that holds nothing. */
+  /** The text of a file with no settings. */
   empty: string;
-  /** Throws an error that names the place, and quotes no value. */
+  /** Throws an error that gives the position of the fault, and quotes no value from the file. */
   parse(text: string): unknown;
   /** The parent of `path` exists. An index past a list's end appends. */
   set(text: string, path: Path, value: unknown): string;

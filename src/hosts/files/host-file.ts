@@ -4,7 +4,7 @@ import { messageOf } from '../../protocol/refusal.ts';
 import { readSettingsText } from '../../settings/settings-text.ts';
 import { isTable, valueAt, type Format, type Path } from './format.ts';
 
-/** A host's settings file, edited in memory. Every error names it. */
+/** A host's settings file, edited in memory. Every error starts with the file's path. */
 export class HostFile {
   readonly exists: boolean;
   readonly wasBlank: boolean;
@@ -27,7 +27,7 @@ export class HostFile {
     return this.body;
   }
 
-  /** What is left of a file that holds no setting, without the braces that a blank one was given. */
+  /** For a file with no settings left: its text without the `{}` that was added when it was blank. */
   get blankText(): string {
     const { empty } = this.format;
     return this.text.endsWith(empty) ? this.text.slice(0, this.text.length - empty.length) : this.text;
@@ -54,15 +54,15 @@ export class HostFile {
     this.take(this.format.remove(this.body, path), path);
   }
 
-  /** Whatever the layout, an edit is taken only if the text now says just what was meant. */
+  /** Accepts an edit only if the new text parses to exactly the intended data, whatever the file's layout. */
   private take(body: string, path: Path): void {
     let data: unknown;
     try {
       data = plain(this.format.parse(body));
     } catch {
-      // The fault is in a text that the person never sees.
+      // The parse error is in the edited text, which the person never sees. The check below reports the failure.
     }
-    if (!isDeepStrictEqual(filled(data), filled(this.data)))
+    if (!isDeepStrictEqual(withoutEmptyTables(data), withoutEmptyTables(this.data)))
       this.fail(`${path.join('.')} cannot be changed safely as it is written. Put it on lines of its own, once.`);
     [this.body, this.data] = [body, data];
   }
@@ -82,9 +82,9 @@ export class HostFile {
 
 const plain = (data: unknown): unknown => JSON.parse(JSON.stringify(data));
 
-/** Without empty tables: in TOML, one that has no header goes with its last key. */
-function filled(data: unknown): unknown {
+/** Drops empty tables, because a TOML table with no header disappears with its last key. */
+function withoutEmptyTables(data: unknown): unknown {
   if (!isTable(data)) return data;
-  const entries = Object.entries(data).map(([key, value]) => [key, filled(value)] as const);
+  const entries = Object.entries(data).map(([key, value]) => [key, withoutEmptyTables(value)] as const);
   return Object.fromEntries(entries.filter(([, value]) => !isDeepStrictEqual(value, {})));
 }

@@ -54,7 +54,7 @@ function set(text: string, path: Path, value: unknown): string {
     return spliced(text, at, at, last ? `, ${item}` : item);
   }
 
-  // A table that has a header, or dotted keys, cannot be opened a second time: its keys go beside those that it has.
+  // A table that already has a header or dotted keys cannot be declared again, so new keys go beside its existing ones.
   const parent = path.slice(0, -1);
   const depthOf = ({ node }: Part): number => {
     const table = node.type === 'TOMLTable' ? node : node.parent;
@@ -75,7 +75,7 @@ function set(text: string, path: Path, value: unknown): string {
   return text === '' ? table + lineEnd : spliced(text, at, at, lineEnd + lineEnd + table);
 }
 
-/** `[a.b]`, not an `[a]` that holds only `b`. */
+/** Descends through single-child tables, to write `[a.b]` and not an `[a]` that holds only `b`. */
 function headed(path: Path, table: Record<string, unknown>): [Path, string[]] {
   const [first, ...others] = Object.entries(table);
   if (first && others.length === 0 && isTable(first[1])) return headed([...path, first[0]], first[1]);
@@ -89,11 +89,13 @@ function remove(text: string, path: Path): string {
   if (!found) return text;
   const part = lateHeaderOf(found, parts) ?? found;
   const shorter = isOwnLine(part) ? withoutLines(text, part) : withoutItem(text, part, tree.tokens);
-  // A table may be spread over the file. In a list, the next item has taken this one's index.
+  // Repeat, because a table may be spread over the file. Not in a list, where the next item now has this index.
   return typeof path.at(-1) === 'number' ? shorter : remove(shorter, path);
 }
 
-/** The header that `set` writes for a lone key, below the inner tables that already imply it. */
+/**
+ * Finds the header that `set` wrote for a lone key, below subtables that already imply the table. It goes with the key.
+ */
 function lateHeaderOf({ node }: Part, parts: Part[]): Part | undefined {
   const table = node.parent;
   if (table.type !== 'TOMLTable' || table.body.length > 1) return undefined;
@@ -126,7 +128,7 @@ function dotted(path: Path): string {
   return path.map((key) => (/^[\w-]+$/.test(`${key}`) ? key : inline(key))).join('.');
 }
 
-/** TOML writes texts, numbers and booleans as JSON does. */
+/** TOML writes strings, numbers and booleans as JSON does. */
 function inline(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(inline).join(', ')}]`;
   return isTable(value) ? `{ ${lines([], value).join(', ')} }` : JSON.stringify(value);

@@ -9,7 +9,7 @@ const settingsSchema = z.object({ permissions: z.object({ allow: list, ask: list
 
 /** Claude Code saves the lines of an allowed loop as rules of their own, such as `Bash(done)`. */
 const keyword = /^(!|if|then|elif|else|fi|for|select|while|until|do|done|case|esac|function|coproc)( |$)/;
-/** A pattern would take these as they stand, where a shell may not. */
+/** A seatmux pattern treats these characters literally, but a shell may not. */
 const special = /[$`?[\]{}\n]/;
 const wildcard = /(?<!\\)\*/;
 
@@ -26,7 +26,7 @@ export function claudeRules(text: string): OwnRule[] {
 }
 
 function commandsOf(content: string): Pattern | Inexpressible {
-  // Parentheses are escaped for the rule's own sake, not for the shell's.
+  // These backslashes belong to the rule's syntax, and not to the shell command.
   const rule = content.trim().replace(/\\([()])/g, '$1');
   const command = rule.replace(/[: ]\*$/, '');
   if (command === '' || command === '*') return { reason: 'it allows every command', start: '' };

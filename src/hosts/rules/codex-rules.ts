@@ -23,7 +23,7 @@ function rulesOf({ text, call }: Statement): OwnRule[] {
   const given = call?.name === 'prefix_rule' && { pattern, decision, ...Object.fromEntries(call.named) };
   const { data } = ruleSchema.safeParse(given);
   if (!data) {
-    // It could make any rule. If it names a decision that narrows, it could narrow every other rule.
+    // An unreadable statement could define any rule. If it mentions `prompt` or `forbidden`, it could narrow any other.
     const commands = { reason: 'only a prefix_rule with literal arguments can be read', start: '' };
     return [{ text, decision: /["'](prompt|forbidden)["']/i.test(text) ? 'ask' : 'allow', commands }];
   }

@@ -15,7 +15,9 @@ interface Source {
   parse: (text: string) => OwnRule[];
 }
 
-/** The user's rules, then those of each of `projects`. One broken file refuses all, since it may hold a deny rule. */
+/**
+ * The user's rules, then those of each project. One broken file fails the whole import, since it may hold a deny rule.
+ */
 export function findRules(
   env: NodeJS.ProcessEnv,
   userHome: string,
@@ -31,7 +33,7 @@ export function findRules(
       ].map((source) => ({ ...source, project })),
     ),
   ].filter(({ file }) => reading(file, () => statSync(file).isFile()));
-  // In the user's home folder, a project's files are the user's own.
+  // If a project is the home folder, its files are the user's own, so each file is read only once.
   const real = sources.map(({ file }) => realpathSync(file));
   const distinct = sources.filter((_, index) => real.indexOf(real[index]!) === index);
   return {

@@ -9,22 +9,22 @@ export type List = 'allow' | 'deny';
 
 export interface PlannedRule {
   file: string;
-  /** As that file has it. */
+  /** The rule as written in that file. */
   rule: string;
   project?: string;
   status: 'new' | 'present' | 'not_taken';
   list?: List;
   pattern?: string;
-  /** Why it is not taken. */
+  /** Why the rule is not imported. */
   reason?: string;
 }
 
-/** The patterns that a list of the settings holds, for one project or for all. */
+/** The patterns already in a list of seatmux's settings, for one project or (with no `project`) for all. */
 type Held = (list: List, project: string | undefined) => string[];
 
 /**
- * An allow rule comes with the deny rules that narrow it, or not at all. seatmux's rules hold for every provider, so a
- * rule of one CLI narrows those of the other too. Deny rules that narrow nothing are left out.
+ * An allow rule is imported together with the deny rules that narrow it, or not at all. seatmux's rules apply to every
+ * provider, so one CLI's rule narrows the other CLI's rules too. Deny rules that narrow nothing are left out.
  */
 export function planImport(found: FoundRule[], held: Held): PlannedRule[] {
   const narrowing = found.filter(({ decision }) => decision !== 'allow');
@@ -70,7 +70,7 @@ export function planImport(found: FoundRule[], held: Held): PlannedRule[] {
   return [...allows, ...others];
 }
 
-/** The person may have quoted the same words otherwise. */
+/** Normalises a pattern, because the person may have quoted the same words differently. */
 function respelt(text: string): string {
   const pattern = parsePattern(text);
   return typeof pattern === 'string' ? text : patternText(pattern);
@@ -80,7 +80,7 @@ function sharePlace({ project: one }: FoundRule, { project: other }: FoundRule):
   return one === undefined || other === undefined || isWithin(one, other) || isWithin(other, one);
 }
 
-/** Why a rule that narrows an allow rule cannot come with it, if it cannot. */
+/** Why this narrowing rule cannot be imported along with its allow rule. Undefined if it can. */
 function whyLeftBehind({ text, decision, commands }: FoundRule): string | undefined {
   const name = abridged(text, 200);
   if (commands && 'reason' in commands) return `${name} may narrow it, and no pattern expresses that`;

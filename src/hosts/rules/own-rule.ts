@@ -1,19 +1,19 @@
-// A rule of the person's Claude Code or Codex, in terms that both share with seatmux's own rules.
+// A rule from the person's Claude Code or Codex settings, in a form that can be compared with seatmux's own rules.
 import type { Pattern } from '../../settings/rule-pattern.ts';
 
-/** A rule that no pattern expresses, with what is certain of the commands that it matches. */
+/** A rule that no seatmux pattern can express, with what is known about the commands that it matches. */
 export interface Inexpressible {
   reason: string;
-  /** Each of them begins with this text. */
+  /** Every matching command starts with this text. */
   start: string;
-  /** Each of them holds all of these texts. */
+  /** Every matching command contains all of these strings. */
   pieces?: string[];
 }
 
 export interface OwnRule {
-  /** As its file has it. */
+  /** The rule as written in its file. */
   text: string;
-  /** `ask` stands for Codex's `prompt` too, and `deny` for its `forbidden`. */
+  /** Codex's `prompt` maps to `ask`, and its `forbidden` to `deny`. */
   decision: 'allow' | 'ask' | 'deny';
   /** Undefined for a rule about files, which the CLI also applies to some commands. */
   commands?: Pattern | Inexpressible;
@@ -21,11 +21,11 @@ export interface OwnRule {
 
 export interface FoundRule extends OwnRule {
   file: string;
-  /** The folder that it holds for. Undefined for one of the user's own, which holds everywhere. */
+  /** The folder that the rule applies to. Undefined for a user-level rule, which applies everywhere. */
   project?: string;
 }
 
-/** Whether some command could match both. In doubt, one could. */
+/** Whether some command could match both. Returns true when in doubt. */
 export function overlaps(pattern: Pattern, other: Pattern | Inexpressible): boolean {
   if ('words' in other) return covers(pattern, other) || covers(other, pattern);
   const text = `${pattern.words.join(' ')} `;

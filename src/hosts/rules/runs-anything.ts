@@ -1,4 +1,4 @@
-// Allow rules that would let a seat run whatever it likes. This knows the usual ones, and cannot know all.
+// Detects allow rules that would let a seat run any program. It covers the common cases, and cannot be complete.
 import { basename } from 'node:path';
 import type { Pattern } from '../../settings/rule-pattern.ts';
 
@@ -11,7 +11,7 @@ const wrapper = /^(sudo|doas|su|env|eval|exec|command|builtin|xargs|time|timeout
 const wrappingSubcommand =
   /^((npm|pnpm|yarn|bundle) exec|(pnpm|yarn) dlx|(npm|bun) x|(uv|poetry|pipenv|pipx|pdm|conda|deno) run|deno eval|(docker|podman) (run|exec))$/;
 
-/** Why the pattern must not be allowed, if it must not. */
+/** Why the pattern is too wide to allow. Undefined if it is not. */
 export function whyTooWide({ words, isOpen }: Pattern): string | undefined {
   const [path = '', ...rest] = words;
   const program = basename(path);

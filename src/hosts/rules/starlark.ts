@@ -5,7 +5,7 @@ export type Literal = string | Literal[];
 export interface Statement {
   /** Without comments, on one line. */
   text: string;
-  /** Undefined for anything but a top-level call whose arguments are texts and lists. */
+  /** Set only for a top-level call whose arguments are all string or list literals. */
   call?: { name: string; positional: Literal[]; named: Map<string, Literal> };
 }
 
@@ -61,7 +61,9 @@ function callIn([name = '', ...tokens]: string[]): Statement['call'] {
   return take('(') && items(')', argument) && tokens.length === 0 ? call : undefined;
 }
 
-/** Undefined for any other token, and for a text with an escape that is not in `escapes`. */
+/**
+ * The value of a string token. Undefined for any other token, and for a string with an escape that is not in `escapes`.
+ */
 function stringOf(token: string): string | undefined {
   const [, raw, , body] = /^(r?)("""|'{3}|"|')([^]*)\2$/.exec(token) ?? [];
   if (body === undefined || raw) return body;

@@ -10,7 +10,7 @@ function foldersOf(file: string): string[] {
   return folder === file ? [] : [folder, ...foldersOf(folder)];
 }
 
-/** Replacing a file needs only its folder, and would pass over one that the person made read-only. */
+/** An atomic replace needs only a writable folder, so without this check it would overwrite a read-only file. */
 export function checkWritable({ file }: Change): void {
   const place = [file, ...foldersOf(file)].find(existsSync) ?? file;
   try {
@@ -33,7 +33,7 @@ export function applyChange({ file, text }: Change, made: Made): void {
   } else {
     for (const place of [file, ...foldersOf(file)]) if (!existsSync(place)) made.add(place);
     mkdirSync(dirname(file), { recursive: true });
-    // Not by a rename, which would replace a link whose target is yet to be made.
+    // Written directly: a rename would replace a symlink whose target does not exist yet.
     writeFileSync(file, text, { mode: 0o600 });
   }
 }

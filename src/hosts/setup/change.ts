@@ -1,7 +1,7 @@
 /** What `setup` would do to one file. */
 export interface Change {
   file: string;
-  /** Nothing deletes the file. */
+  /** The new contents. Undefined deletes the file. */
   text?: string;
 }
 

@@ -1,5 +1,5 @@
-// Brings a host's settings to what seatmux needs, and back. The hosts' own `mcp add` commands are not used: they
-// lay the whole file out anew, and have no flags for timeouts, limits or approvals.
+// Adds seatmux's entries to a host's settings, and removes them. The hosts' own `mcp add` commands are not used: they
+// reformat the whole file, and have no flags for timeouts, limits or approvals.
 import { lstatSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { isTable, type Path } from '../files/format.ts';
@@ -51,7 +51,7 @@ const add: Edit = (file, { path, value, choices = [] }, made) => {
   return [{ kind: value instanceof Set ? 'setting' : 'entry', sign: '+', name: path.join('.'), value: written(value) }];
 };
 
-/** Key by key, so that what the person added to the entry stays. */
+/** Updates an existing entry key by key, so that whatever the person added to it stays. */
 function repair(file: HostFile, path: Path, wanted: unknown, choices: string[]): ReturnType<Edit> {
   const present = file.at(path);
   const [key, name] = [String(path.at(-1)), path.join('.')];

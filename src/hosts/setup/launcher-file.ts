@@ -15,7 +15,7 @@ export function registeredCommand({ paths }: Install, home: Home): string[] {
 export function planLauncher({ paths }: Install, home: Home): Plan {
   const [file, text] = [fileIn(home), launcherFor(paths)];
   const present = existsSync(file) ? readFileSync(file, 'utf8') : '';
-  // One that was written for an earlier release is still good, unless it would run another copy of seatmux.
+  // A launcher written for an earlier release is still good, unless it would run another copy of seatmux.
   const earlier = underRelease(paths, /^release=(.*)$/m.exec(present)?.[1] ?? '');
   const isGood = present === launcherFor(earlier) && (earlier[1] === paths[1] || !earlier.every(existsSync));
   if (!text || isGood) return { changes: [], differences: [], notes: [] };

@@ -5,8 +5,8 @@ import { readSettingsText, writeSettingsText } from '../../settings/settings-tex
 import type { Path } from '../files/format.ts';
 
 /**
- * The folders, files and tables that `setup` had to make. Once they are empty `--remove` takes out these, and
- * leaves those that the person had. Without the record, empty ones stay.
+ * Records the folders, files and tables that `setup` created. `--remove` deletes these once they are empty, and leaves
+ * those that the person already had. If the record is lost, the empty ones stay.
  */
 export class Made {
   private readonly file: string;
@@ -25,7 +25,7 @@ export class Made {
     this.places.add(nameOf(file, table));
   }
 
-  /** Forgets it, and says whether it was made. */
+  /** Removes the path from the record. Returns whether `setup` had created it. */
   take(file: string, table?: Path): boolean {
     return this.places.delete(nameOf(file, table));
   }

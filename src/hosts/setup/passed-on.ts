@@ -3,7 +3,7 @@ import { builtInProviders } from '../../providers/built-in.ts';
 const declared = (kind: 'usual' | 'prefixes'): string[] =>
   builtInProviders.flatMap(({ variables }) => variables?.[kind] ?? []);
 
-/** Named even while unset, so that a key which is exported later needs no second `setup`. */
+/** Listed even while unset, so that a key exported later works without running `setup` again. */
 const always = [
   'TMUX TMUX_PANE TMUX_TMPDIR SSH_AUTH_SOCK',
   'XDG_CONFIG_HOME XDG_DATA_HOME XDG_STATE_HOME XDG_CACHE_HOME XDG_RUNTIME_DIR DBUS_SESSION_BUS_ADDRESS',
@@ -14,7 +14,9 @@ const always = [
 const prefixes = [...declared('prefixes'), 'AWS_', 'AZURE_', 'DISABLE_'];
 const isOfAgents = (name: string): boolean =>
   name.endsWith('_API_KEY') || prefixes.some((prefix) => name.startsWith(prefix));
-/** What a CLI sets for the commands of one chat, of which `setup` may be one. */
+/**
+ * Variables that a CLI sets for the commands of one chat. They are left out, as `setup` may be running in such a chat.
+ */
 const ofOneChat = /_(SESSION|THREAD|ENTRYPOINT|EXECPATH|SANDBOX|PROJECT_DIR|PID|MANAGED|CI)(_|$)/;
 
 /** The names of the variables that seats need. No value is ever written. */

@@ -22,7 +22,7 @@ interface Parts {
   toolNames: string[];
 }
 
-/** Registers this copy of seatmux with hosts. A file that it cannot use throws an error that names it. */
+/** Registers this copy of seatmux with hosts. If a file is unusable, the error names that file. */
 export class Registrar {
   constructor(private readonly parts: Parts) {}
 
@@ -31,7 +31,7 @@ export class Registrar {
     return serverEntry({ id }, registeredCommand(install, home), home, passedOn(env));
   }
 
-  /** Makes an entry work that the person adds by hand. It writes only in the seatmux home. */
+  /** Writes the launcher that an entry added by hand needs. Writes only in the seatmux home. */
   prepareEntry(): void {
     const { install, home } = this.parts;
     for (const change of planLauncher(install, home).changes) {
@@ -40,7 +40,7 @@ export class Registrar {
     }
   }
 
-  /** Reads only. */
+  /** Changes nothing on disk. */
   plan(host: Host, goal: Goal, made = new Made(this.parts.home)): Plan {
     const { server, approval, skillsFolder } = this.registration(host);
     const needs = approval ? [server, approval] : [server];
@@ -57,7 +57,7 @@ export class Registrar {
     return { changes, differences, notes: skills.notes, disabledNote: goal === 'add' ? disabledBy(needs) : undefined };
   }
 
-  /** Plans afresh, as a running host may have saved its file while the person was reading. */
+  /** Plans again, because a running host may have saved its file while the person was reading the first plan. */
   async apply(host: Host, goal: Goal): Promise<void> {
     const { file } = this.registration(host).server;
     // Claude Code takes this lock to save its file, which it does all the time.
@@ -72,7 +72,7 @@ export class Registrar {
     } finally {
       if (release) await release();
     }
-    // The lock would keep a folder from being empty.
+    // Deletions come after the lock is released, because the lock would keep its folder from being empty.
     for (const change of plan.changes) if (change.text === undefined) applyChange(change, made);
     made.save();
   }

@@ -5,13 +5,16 @@ import { readSettingsText } from '../../settings/settings-text.ts';
 import { NotUtf8 } from '../../text/decode.ts';
 import type { Plan } from './change.ts';
 
-/** Beside each skill that `setup` wrote: the digest of what it wrote, which tells an older release's from an edited one. */
+/**
+ * A file beside each skill, with the digest of what `setup` wrote.
+ * It tells an older release's skill from an edited one.
+ */
 const stampName = '.seatmux';
 
-/** An editor or git may have changed the line ends, and nothing else. */
+/** Ignores line endings, which an editor or git may have changed without a real edit. */
 const digestOf = (text: string): string => createHash('sha256').update(text.replaceAll('\r\n', '\n')).digest('hex');
 
-/** A skill that an editor saved in another encoding is an edited one, and no reason to stop. */
+/** A skill that was saved in another encoding counts as edited, and is not an error. */
 function digestOfFile(file: string): string {
   try {
     return digestOf(readSettingsText(file));
@@ -32,7 +35,7 @@ function namesIn(folder: string): string[] {
   return existsSync(folder) ? readdirSync(folder).filter((name) => name.startsWith('seatmux-')) : [];
 }
 
-/** Makes `folder` hold just the `wanted` ones of seatmux's skills. */
+/** Plans the changes that leave exactly the `wanted` seatmux skills in `folder`. */
 export function planSkills(folder: string, wanted: Map<string, string>): Plan {
   const plan: Plan = { changes: [], differences: [], notes: [] };
   for (const name of new Set([...wanted.keys(), ...namesIn(folder)])) {

@@ -23,7 +23,7 @@ type WordsOf = (listed: Listed, place: Place) => Promise<string | undefined>;
 
 const titleOf: WordsOf = ({ title = '' }) => Promise.resolve(title);
 
-/** Asks `session/list`, if the agent offers it. */
+/** Calls `session/list`. Returns undefined if the agent does not offer it. */
 export async function listOverAcp(lookup: Lookup, wordsOf = titleOf): Promise<NativeThread[] | undefined> {
   const spellings = [...new Set([lookup.realCwd, lookup.cwd])];
   const found = await lookup.converse((pipes) => ask(pipes, spellings));
@@ -42,7 +42,7 @@ function ask(pipes: Pipes, folders: string[]): Promise<Listed[] | undefined> {
     const fail = (outcome: object): void => reject(new Error('message' in outcome ? String(outcome.message) : ''));
     const { stream } = openStream(pipes, { update() {}, broken: fail });
     const { agent, signal } = acp.client({ name: 'seatmux' }).connect(stream);
-    // Once the pipes have closed, the exit is reported, with what the CLI wrote.
+    // If the pipes have closed, `converse` reports the exit with the CLI's output instead.
     listIn(folders, agent).then(resolve, (error) => signal.aborted || fail(outcomeOf(error, {}, 'launch_error')));
   });
 }

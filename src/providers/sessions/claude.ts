@@ -1,4 +1,4 @@
-// Claude Code has no request for a list. It keeps each thread in `projects/FOLDER/ID.jsonl`.
+// Claude Code has no request that lists threads. It stores each thread in `projects/FOLDER/ID.jsonl`.
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Environment } from '../../process/machine.ts';
@@ -7,11 +7,13 @@ import { registrationsIn } from './pid-files.ts';
 import type { Place, Sessions } from './sessions.ts';
 import { entriesIn, filesIn, hasAnswerSince, namesIn, textsSchema } from './thread-files.ts';
 
-/** A longer folder name is cut here, and gets a hash. */
+/** Claude Code truncates a longer folder name to this length, and appends a hash. */
 const nameLength = 200;
 /** Subagents' files have other names. */
 const threadName = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}\.jsonl$/;
-/** What Claude Code adds in the person's name: `<command-name>`, `<bash-stdout>`, `<ide_selection>` and the like. */
+/**
+ * User messages that Claude Code generates itself: `<command-name>`, `<bash-stdout>`, `<ide_selection>` and the like.
+ */
 const notTyped = /^\s*(<[a-z]+[-_][a-z_-]+[ >]|\[Request interrupted by user|$)/;
 
 const flag = lenient(z.boolean());
@@ -35,7 +37,7 @@ export const claudeSessions: Sessions = {
     }));
   },
 
-  /** These are the files behind `claude agents`. Each process rewrites its own after `/clear` and `/resume`. */
+  /** The files that `claude agents` reads. Each process rewrites its own file after `/clear` and `/resume`. */
   registry: (env) => registrationsIn(join(configFolder(env), 'sessions')),
 
   async wasUsedSince(time, sessionId, place) {
@@ -68,7 +70,7 @@ async function firstWordsIn(path: string, place: Place): Promise<string | undefi
   for await (const raw of entriesIn(path)) {
     const entry = entrySchema.safeParse(raw).data;
     if (entry?.isSidechain) continue;
-    if (entry?.cwd !== undefined && isNamesake(entry.cwd, place)) return undefined;
+    if (entry?.cwd !== undefined && sharesThreadFolder(entry.cwd, place)) return undefined;
     isUsed ||= !entry || entry.type === 'assistant';
     if (entry?.type !== 'user' || entry.isMeta || entry.isCompactSummary) continue;
     const texts = entry.message?.content ?? [];
@@ -79,8 +81,8 @@ async function firstWordsIn(path: string, place: Place): Promise<string | undefi
   return isUsed ? command : undefined;
 }
 
-/** `/a/b` and `/a-b` share one folder of threads. */
-function isNamesake(other: string, { cwd, realCwd }: Place): boolean {
+/** Whether `other` is a different folder whose threads are stored with ours, as those of `/a/b` and `/a-b` are. */
+function sharesThreadFolder(other: string, { cwd, realCwd }: Place): boolean {
   const spellings = [cwd, realCwd].map((path) => path.normalize('NFC'));
   return !spellings.includes(other.normalize('NFC')) && spellings.map(folderName).includes(folderName(other));
 }

@@ -20,7 +20,7 @@ export const clineSessions: Sessions = {
     });
     return (await Promise.all(threads)).flat();
   },
-  // It stays in the folder of the screen that started it, long after that has closed.
+  // The daemon keeps the working directory of the screen that started it, long after that screen has closed.
   daemonFlag: '--cline-hub-daemon',
 };
 

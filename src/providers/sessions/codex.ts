@@ -29,7 +29,7 @@ async function listIn(cwd: string, pipes: Pipes, fail: (error: Error) => void): 
   });
   await rpc.request('initialize', { clientInfo });
   rpc.channel.write({ method: 'initialized' });
-  // Left out, the last two would hide the threads of `codex exec`, and those of other model providers.
+  // Without `sourceKinds` and `modelProviders`, Codex would omit threads of `codex exec` and of other model providers.
   const query = { cwd, limit: 100, sortKey: 'updated_at', sourceKinds: ['cli', 'vscode', 'exec'], modelProviders: [] };
   const threads = await allPages(async (cursor) => {
     const { data, nextCursor } = await rpc.request('thread/list', { ...query, cursor }, pageSchema);

@@ -22,7 +22,7 @@ export const geminiSessions: Sessions = {
 
   isKeptUnder: async (cwd, sessionId, env) => (await filesOf(sessionId, { cwd, realCwd: cwd, env })).length > 0,
 
-  /** It writes to a thread as it opens it. */
+  /** Gemini CLI writes to a thread's file whenever it opens the thread. */
   async wasUsedSince(time, sessionId, place) {
     return (await filesOf(sessionId, place)).some(({ writtenAt }) => writtenAt > time);
   },

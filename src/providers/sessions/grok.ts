@@ -22,12 +22,12 @@ const registrySchema = z.array(z.object({ pid: z.int(), session_id: z.string() }
 export const grokSessions: Sessions = {
   list: (lookup) => listOverAcp(lookup, firstWordsOf),
   isKeptUnder: async (cwd, sessionId, env) => (await namesIn(dirname(updatesOf(sessionId, cwd, env)))).length > 0,
-  /** Only its screen registers, and only the thread that it shows. */
+  /** Only Grok's screen registers itself, and only for the thread that it is showing. */
   async registry(env) {
     const text = await textIn(join(grokHome(env), 'active_sessions.json'));
     return registrySchema.parse(parseJson(text)).map(({ pid, session_id }) => ({ pid, sessionId: session_id }));
   },
-  // That file is `sessions/FOLDER/ID/events.jsonl`.
+  // The open file is `sessions/FOLDER/ID/events.jsonl`.
   holdsFiles: true,
   async wasUsedSince(time, sessionId, { cwd, realCwd, env }) {
     const paths = [...new Set([cwd, realCwd])].map((folder) => updatesOf(sessionId, folder, env));
@@ -42,7 +42,7 @@ function grokHome({ HOME = '/', GROK_HOME }: Environment): string {
   return GROK_HOME || join(HOME, '.grok');
 }
 
-/** A folder with a very long path has another name here, and then nothing is found. */
+/** Grok stores a very long `cwd` under a different name, so such a folder's files are not found. */
 function updatesOf(sessionId: string, cwd: string, env: Environment): string {
   const names = [cwd, sessionId].map((name) =>
     encodeURIComponent(name).replace(/[!'()*]/g, (sign) => `%${sign.charCodeAt(0).toString(16).toUpperCase()}`),

@@ -1,5 +1,5 @@
-// OpenCode's threads are read from its database. `session/list` is only the second choice: it gives no first words,
-// and to answer it OpenCode loads the project's plugins and may rewrite its settings.
+// OpenCode's threads are read from its database. `session/list` is only the fallback: it omits the first message, and
+// to answer it OpenCode loads the project's plugins and may rewrite its settings.
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { Environment } from '../../process/machine.ts';
@@ -24,7 +24,7 @@ const listSchema = z.array(
 );
 const laterSql = `SELECT 1 FROM message WHERE session_id = ? AND time_created > ? AND ${isTyped} LIMIT 1`;
 
-/** `name` is that of the CLI's folders and variables, which a program built on OpenCode changes. */
+/** `name` is the name in the CLI's folders and variables, which differs in a program built on OpenCode. */
 export function opencodeSessions(name: string): Sessions {
   const databaseOf = ({ HOME = '/', XDG_DATA_HOME, [`${name.toUpperCase()}_DB`]: file }: Environment): string =>
     resolve(XDG_DATA_HOME || join(HOME, '.local/share'), name, file || `${name}.db`);
@@ -33,7 +33,7 @@ export function opencodeSessions(name: string): Sessions {
   return {
     async list(lookup) {
       const { cwd, realCwd, env } = lookup;
-      // It has never run.
+      // The CLI has never run here.
       if ((await namesIn(dirname(databaseOf(env)))).length === 0) return [];
       const { data } = listSchema.safeParse(await read(env, listSql, cwd, realCwd).catch(() => undefined));
       if (!data)

@@ -1,6 +1,6 @@
 const mostItems = 10_000;
 
-/** Follows a list's cursors to its end. A cursor that comes twice ends it too. */
+/** Fetches every page of a list. Stops early if a cursor repeats, or at `mostItems`. */
 export async function allPages<Item>(
   page: (cursor: string | undefined) => Promise<[items: Item[], next: string | undefined]>,
 ): Promise<Item[]> {

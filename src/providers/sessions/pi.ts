@@ -1,4 +1,4 @@
-// Pi has no request for a list. It keeps each thread in `sessions/FOLDER/TIME_ID.jsonl`, and takes no lock.
+// Pi has no request that lists threads. It stores each thread in `sessions/FOLDER/TIME_ID.jsonl`, and takes no lock.
 import { join, resolve } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../wire/parsing.ts';
@@ -21,7 +21,7 @@ export const piSessions: Sessions = {
     }));
   },
 
-  /** Pi hides its arguments, and writes nothing as it opens a thread. Reading the file is its only trace. */
+  /** Pi hides its arguments and writes nothing when it opens a thread, so the file's access time is the only trace. */
   async wasUsedSince(time, sessionId, place) {
     const [file] = await filesIn(await threadFolder(place), (name) => idOf(name) === sessionId);
     return file !== undefined && Math.max(file.writtenAt, file.readAt) > time;
@@ -45,7 +45,7 @@ async function threadFolder({ realCwd, env }: Place): Promise<string> {
   return chosen ? whole(chosen) : join(agent, 'sessions', `--${realCwd.slice(1).replace(/[/\\:]/g, '-')}--`);
 }
 
-/** A folder of threads that the person has chosen serves all projects, so each file's header has to be read. */
+/** A custom session folder is shared by all projects, so each file's header has to be checked for its project. */
 async function firstWordsIn({ path }: ThreadFile, { cwd, realCwd }: Place): Promise<string | undefined> {
   let isDamaged = false;
   for await (const entry of entriesIn(path)) {

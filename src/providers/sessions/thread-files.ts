@@ -29,7 +29,7 @@ export const textsSchema = z.union([
 
 const answerSchema = z.object({ type: z.literal('assistant'), timestamp: z.string() });
 
-/** What is missing is empty. Any other error is passed on, so that it is not taken for "no threads". */
+/** Treats a missing path as empty. Rethrows any other error, so that it is not mistaken for "no threads". */
 function unlessMissing(error: NodeJS.ErrnoException): undefined {
   if (error.code !== 'ENOENT') throw error;
 }
@@ -51,7 +51,7 @@ export function textIn(path: string): Promise<string | undefined> {
   return readFile(path, 'utf8').catch(unlessMissing);
 }
 
-/** The JSON lines at the start of a file. A line that cannot be read is undefined, and so is all past the limit. */
+/** Yields a file's JSON lines. Yields undefined for an unreadable line, and once for everything past `scannedBytes`. */
 export async function* entriesIn(path: string): AsyncGenerator<unknown, void, void> {
   const entries: unknown[] = [];
   const read = lineReader(lineBytes, {
@@ -61,7 +61,7 @@ export async function* entriesIn(path: string): AsyncGenerator<unknown, void, vo
   });
   let bytes = 0;
   try {
-    for await (const chunk of (await openUnnoticed(path)).createReadStream() as AsyncIterable<Buffer>) {
+    for await (const chunk of (await openKeepingAccessTime(path)).createReadStream() as AsyncIterable<Buffer>) {
       read(chunk);
       yield* entries.splice(0);
       if ((bytes += chunk.length) > scannedBytes) return yield undefined;
@@ -73,7 +73,7 @@ export async function* entriesIn(path: string): AsyncGenerator<unknown, void, vo
   yield* entries;
 }
 
-/** What `pick` makes of the first line that it has a use for. */
+/** The first result of `pick` that is not undefined, over the file's JSON lines. */
 export async function firstIn<Found>(
   path: string,
   pick: (entry: unknown) => Found | undefined,
@@ -90,7 +90,7 @@ export async function lastEntriesIn(path: string, time: number): Promise<unknown
   const found = await stat(path).catch(unlessMissing);
   if (!found?.isFile() || found.mtimeMs <= time) return [];
   const start = Math.max(0, found.size - tailBytes);
-  return (await wholeText((await openUnnoticed(path)).createReadStream({ start }))).split('\n').map(parseJson);
+  return (await wholeText((await openKeepingAccessTime(path)).createReadStream({ start }))).split('\n').map(parseJson);
 }
 
 /** For the files of Claude Code and Qwen Code. An idle process adds other lines, but never an answer. */
@@ -99,7 +99,7 @@ export async function hasAnswerSince(time: number, path: string): Promise<boolea
   return entries.some((entry) => Date.parse(answerSchema.safeParse(entry).data?.timestamp ?? '') > time);
 }
 
-/** The time of a file's last reading is a sign that somebody has opened its thread, so a listing leaves it alone. */
-function openUnnoticed(path: string): Promise<FileHandle> {
+/** Opens a file without updating its access time if possible, because that time signals that the thread was opened. */
+function openKeepingAccessTime(path: string): Promise<FileHandle> {
   return open(path, constants.O_RDONLY | (constants.O_NOATIME ?? 0)).catch(() => open(path));
 }

@@ -20,13 +20,15 @@ interface ChannelListener {
   broken(outcome: TurnEnd): void;
 }
 
-/** One JSON object a line, in both directions, with the guards that every protocol needs. */
+/** JSON lines in both directions, with the size limits and timeouts that every protocol needs. */
 export class Channel {
   private stage: 'silent' | 'speaking' | 'closed' = 'silent';
-  /** One line does not count as unread input, because a brief with images can pass that limit by itself. */
+  /**
+   * The longest line is excluded from the limit on unread input, because one brief with images can exceed that limit.
+   */
   private longestLine = 0;
   private stray = '';
-  /** What to quote of a program that never ends a line. */
+  /** Quoted in the error if the program never writes a newline. */
   private firstBytes = '';
   private strayTimer?: NodeJS.Timeout;
   private readonly handshakeTimer = setTimeout(() => this.failLaunch(), handshakeMs).unref();

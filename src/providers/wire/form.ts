@@ -15,7 +15,7 @@ type Field = z.infer<typeof fieldSchema>;
 type Value = string | number | boolean | string[];
 type FormResult = { action: 'decline' } | { action: 'accept'; content: Record<string, Value> };
 
-/** An elicitation, which ACP and MCP share, asks one question for each field. A form with no fields is a permission. */
+/** Turns an ACP or MCP elicitation into one question per field. A form with no fields becomes a permission request. */
 export function formRelay(
   message: string,
   requestedSchema: unknown,

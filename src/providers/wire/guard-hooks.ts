@@ -2,7 +2,7 @@
 // or a secret file from the model. The result warns a person who has such a hook that it did not run.
 import type { SeatEvent } from '../provider.ts';
 
-/** The CLIs spell these two events alike, but for the first letter. */
+/** The CLIs spell these two events alike, except for the case of the first letter. */
 export function isGuardHook(event: string): boolean {
   return /^(UserPromptSubmit|PreToolUse)$/i.test(event);
 }

@@ -35,7 +35,7 @@ export class JsonRpc {
     this.channel = new Channel(pipes, { message: (raw) => this.hear(raw), broken: listener.broken });
   }
 
-  /** With a callback, a reply takes effect before the notifications that share its chunk. */
+  /** Uses a callback, not a promise, so that a reply is handled before later notifications in the same chunk. */
   call(method: string, params: object, onReply?: OnReply): void {
     const id = ++this.callCount;
     this.calls.set(id, onReply);

@@ -7,7 +7,7 @@ const states = new Map<string, PlanStep['state']>([
   ['inProgress', 'current'],
 ]);
 
-/** A step that was dropped is left out. One in an unknown state is not shown as done. */
+/** Omits cancelled and deleted steps. A step with an unknown status is shown as pending. */
 export function stepsOf(todos: { content: string; status: string }[]): PlanStep[] {
   return todos
     .filter(({ status }) => status !== 'cancelled' && status !== 'deleted')

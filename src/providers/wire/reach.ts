@@ -1,6 +1,6 @@
 import type { SeatRequest } from '../provider.ts';
 
-/** How far a seat's tools reach, for a CLI that is kept to its tier by rules. */
+/** What a seat's tools may do, for a CLI whose tier is enforced by its own permission rules. */
 export type Reach = 'nothing' | 'screen-read' | 'read' | 'write' | 'full';
 
 export function reachOf({ restrictedTools, access, tier }: SeatRequest): Reach {
@@ -8,7 +8,7 @@ export function reachOf({ restrictedTools, access, tier }: SeatRequest): Reach {
   return access === 'write' && tier === 'full' ? 'full' : access;
 }
 
-/** In the CLI's own screen nothing keeps a command to reading, so `screen-read` has no shell. */
+/** On the CLI's own screen nothing stops a command from writing, so `screen-read` has no shell. */
 export function screenReachOf(request: SeatRequest): Reach {
   const reach = reachOf(request);
   return reach === 'read' ? 'screen-read' : reach;

@@ -1,6 +1,6 @@
 const kept = 1000;
 
-/** A turn's tool calls by id. Those of long ago are forgotten, so an endless turn fills no memory. */
+/** A turn's tool calls by id. The oldest are evicted, so that a very long turn uses bounded memory. */
 export class RecentCalls<Call> extends Map<string, Call> {
   override set(id: string, call: Call): this {
     super.set(id, call);

@@ -29,6 +29,11 @@ export function hunksOf(before: string, after: string): string {
     .join('\n');
 }
 
+/** For hunks made from a quoted snippet, whose line numbers count from the start of the snippet and not of the file. */
+export function withoutLineNumbers(hunks: string, heading = '@@'): string {
+  return hunks.replace(/(?<=^|\n)@@ [^\n]*/g, heading);
+}
+
 export function fileDiff(from: string, to: string, hunks: string): string {
   return `--- ${from}\n+++ ${to}\n${hunks}`;
 }

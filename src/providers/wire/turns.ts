@@ -1,10 +1,10 @@
 import type { Answer, Ask } from '../../protocol/prompt.ts';
 import type { SeatEvent, TurnEnd } from '../provider.ts';
 
-/** Gets no answer when the prompt was withdrawn, or its turn ended first. */
+/** `answer` is undefined if the prompt was withdrawn, or its turn ended first. */
 export type Reply = (answer: Answer | undefined) => void;
 
-/** A request of the CLI as a prompt, and what the CLI is sent for each answer. */
+/** The prompt for one of the CLI's requests, and the response to send the CLI for each answer. */
 export interface Relay {
   ask: Ask;
   resultOf: (answer: Answer) => object;
@@ -12,9 +12,9 @@ export interface Relay {
 
 export const noTask: Answer = { decision: 'deny', reason: 'No task is running, so nobody can answer this.' };
 
-/** Keeps the promises of `Thread` for every protocol: one end for each turn, and no prompt outside one. */
+/** Enforces the contract of `Thread` for every protocol: each turn ends once, and no prompt is open outside a turn. */
 export class Turns<Turn> {
-  /** What the protocol keeps about the running turn. */
+  /** The protocol's state for the running turn. */
   current?: Turn;
   private readonly prompts = new Map<string, Reply>();
   private promptCount = 0;
@@ -26,7 +26,7 @@ export class Turns<Turn> {
     return this.prompts.size > 0;
   }
 
-  /** False when the process has already failed, and the turn with it. */
+  /** Returns false if the process has already failed. The turn is then finished with that failure. */
   begin(turn: Turn): boolean {
     this.current = turn;
     if (this.failure) this.finish(this.failure);
@@ -45,7 +45,7 @@ export class Turns<Turn> {
     this.finish((this.failure ??= outcome));
   }
 
-  /** Returns a way to withdraw the prompt. */
+  /** Returns a function that withdraws the prompt. */
   ask(ask: Ask, reply: Reply): () => void {
     const key = String(++this.promptCount);
     if (this.current) {

@@ -7,14 +7,14 @@ export abstract class WireTurn {
   private lastPiece?: { type: string; source: string; text: string };
 
   constructor(
-    /** A probe has none. */
+    /** Undefined for a probe. */
     readonly brief: string | undefined,
     protected readonly emit: (event: SeatEvent) => void,
     readonly command?: SlashCommand,
     readonly images: Image[] = [],
   ) {}
 
-  /** `source` names the message or the paragraph of reasoning: each starts on a line of its own. */
+  /** `source` identifies the message or the paragraph of reasoning. Text from a new source starts on a new line. */
   stream(type: 'text' | 'thinking', source: string, text: string): void {
     const last = this.lastPiece;
     const needsBreak = last?.type === type && last.source !== source && !last.text.endsWith('\n');

@@ -2,17 +2,17 @@ import type { Span } from '../spans.ts';
 import { codeColours, diffColours, type Colours } from '../syntax.ts';
 import { codeOf, closes, fenceOf, type Line } from './lines.ts';
 
-/** A stream colours its last page again for every frame, so a page is short. */
+/** While text streams, the last page is coloured again on every frame, so pages are short. */
 const pageLines = 120;
 
 /** The colours of fenced code. A line needs its neighbours, as a comment or a string may have begun above it. */
 export class CodePages {
-  /** By a page's last line, which is the only one that a stream changes. */
+  /** Keyed by a page's last line, the only line that streaming changes. */
   private readonly pages = new WeakMap<Line, { first: number; colours: Colours; spans: Span[][] }>();
 
   constructor(private readonly lineAt: (number: number) => Line | undefined) {}
 
-  /** Nothing for a line that is not code. */
+  /** Undefined for a line that is not code. */
   spansOf(number: number): Span[] | undefined {
     const line = this.codeAt(number);
     if (!line) return undefined;
@@ -27,12 +27,12 @@ export class CodePages {
     return (spans[number - first] ??= colours(number - first));
   }
 
-  /** The first page starts with the block. Later ones start at round numbers, so that finding one has a bound. */
+  /** The first page starts with the block. Later pages start at multiples of `pageLines`, which bounds the search. */
   private pageAround(number: number): [first: number, last: number] {
     const round = number - (number % pageLines);
     let start = number;
     while (start > round - pageLines && this.codeAt(start - 1)) start--;
-    // The first page goes on to the second round number, so a short block is never cut.
+    // The first page extends to the second multiple, so that a short block is never split.
     const first = start > round - pageLines ? start : round;
     const end = Math.ceil(first / pageLines + 1) * pageLines;
     let last = number;

@@ -6,13 +6,15 @@ import { marked, type Range, type Span } from '../spans.ts';
 
 const parser = markdownIt('zero', { html: true })
   .enable(['emphasis', 'strikethrough', 'backticks', 'escape', 'entity', 'html_inline', 'link', 'image', 'autolink'])
-  // It would join an entity to the text around it before anything has looked at what it spells.
+  // `text_join` would merge an entity into the surrounding text before `spansOf` can check which character it encodes.
   .disable('text_join');
 // No link is followed, so none is rewritten.
 parser.normalizeLink = parser.normalizeLinkText = (target) => target;
 parser.validateLink = () => true;
 
-/** CommonMark wants a space outside `**` that has punctuation inside it, and Chinese and Japanese have no spaces. */
+/**
+ * CommonMark requires a space outside `**` if punctuation is just inside it, but Chinese and Japanese have no spaces.
+ */
 parser.inline.State = class extends parser.inline.State {
   override scanDelims(start: number, canSplitWord: boolean): { can_open: boolean; can_close: boolean; length: number } {
     const found = super.scanDelims(start, canSplitWord);
@@ -34,7 +36,7 @@ const tonesOf = new Map(
   }).flatMap(([tone, tags]) => tags.split(' ').map((tag) => [tag, tone as Tone] as const)),
 );
 
-/** One readable line's emphasis, code and links, as one line or, where it has `<br>`, as several. */
+/** Parses the emphasis, code and links of one `readable` line. Returns several lines if it contains `<br>`. */
 export function inlineLines(line: string, palette: Palette): Span[][] {
   if (!markup.test(line)) return [[{ text: line, tones: [] }]];
   const tokens = parser.parseInline(line, {})[0]?.children ?? [];
@@ -47,7 +49,7 @@ export function inlineLines(line: string, palette: Palette): Span[][] {
     if (token.nesting > 0) {
       open.push(token);
     } else if (token.nesting < 0) {
-      // A tag and a mark may overlap, so what closes is not always what opened last.
+      // An HTML tag and a Markdown delimiter may overlap, so the token that closes is not always the last one opened.
       const [opener] = open.splice(
         open.findLastIndex(({ tag }) => tag === token.tag),
         1,
@@ -62,7 +64,9 @@ export function inlineLines(line: string, palette: Palette): Span[][] {
   return lines;
 }
 
-/** A tag counts only if the line closes it too. Otherwise it is more likely a type or a placeholder, and shows. */
+/**
+ * An HTML tag counts only if the same line closes it. Otherwise it is probably a type or a placeholder, and is shown.
+ */
 function pairTags(tokens: Token[]): void {
   const open = new Map<string, Token>();
   for (const token of tokens.filter(({ type }) => type === 'html_inline')) {
@@ -80,20 +84,20 @@ function spansOf(token: Token, tones: Tone[], palette: Palette): Span[] {
   const { type, content, markup: written } = token;
   if (type === 'image') return [{ text: content, tones: [...tones, 'link'] }, ...targetOf(token, 'src')];
   if (type === 'code_inline') {
-    // Where code has no look of its own, its backticks stay.
+    // If the theme gives code no style, keep the backticks.
     const fence = palette.code('`') === '`' ? written : '';
     return [{ text: fence + content + fence, tones: [...tones, 'code'] }];
   }
   if (token.info === 'entity') {
     const text = content.replace('\u00a0', ' ');
-    // One that spells a control or an invisible character stays as it was written.
+    // An entity that encodes a control or invisible character is shown as written.
     return [{ text: /[\n\ufffd]/.test(text) || revealed(readable(text)) !== text ? written : text, tones }];
   }
   const addresses = [...content.matchAll(bareAddress)].map(({ 0: text, index }): Range => [index, index + text.length]);
   return marked([{ text: content, tones }], tones.length > 0 ? [] : addresses, 'link');
 }
 
-/** A link's words can lie about where it leads, so its target follows them. */
+/** A link's text can lie about where it leads, so the target is shown after it. */
 function targetOf(link: Token, attribute: string, words?: Span): Span[] {
   const title = link.attrGet('title');
   const target = safeLine(`${link.attrGet(attribute) ?? ''}${title ? ` "${title}"` : ''}`);

@@ -5,7 +5,7 @@ import { codeRows, lineRows } from './line-rows.ts';
 import type { Line } from './lines.ts';
 import { cellsOf, isDivider, Table, type Cell } from './table.ts';
 
-/** Later rows are drawn as written, so that finding a row's table has a bound. */
+/** Rows past this count are drawn as plain lines, which bounds the search for a row's table. */
 const longestTable = 300;
 
 interface LaidTable {
@@ -13,17 +13,17 @@ interface LaidTable {
   rows: string[][];
 }
 
-/** Lines of Markdown as rows, at one width. Each is laid out when it is first asked for. */
+/** Lays out lines of Markdown as rows, at one width. Each line is laid out on first use. */
 export class MarkdownLayout {
   private readonly rows = new WeakMap<Line, string[]>();
-  /** By a line's spans, which change when a later line closes a string or a comment. */
+  /** Keyed by a line's spans, which change when a later line closes a string or a comment. */
   private readonly code = new WeakMap<Span[], string[]>();
   private readonly codePages = new CodePages((number) => this.lineAt(number));
   private readonly cells = new WeakMap<Line, Cell[]>();
-  /** By a table's last line, which is the only one that a stream changes. */
+  /** Keyed by a table's last line, the only line that streaming changes. */
   private readonly tables = new WeakMap<Line, LaidTable>();
 
-  /** `lineAt` gives nothing where the text has ended. `margin` goes before every row. */
+  /** `lineAt` returns undefined outside the text. `margin` goes before every row. */
   constructor(
     private readonly lineAt: (number: number) => Line | undefined,
     private readonly columns: number,
@@ -59,7 +59,7 @@ export class MarkdownLayout {
     return { table: new Table(cells, divider?.text ?? '', this.columns, this.palette), rows: [] };
   }
 
-  /** A later row of dashes is a row of empty cells, so only the first in a run of lines with bars makes a head. */
+  /** Only the first of a run of lines with `|` can be a header. A later row of dashes is an ordinary row. */
   private isHead(number: number): boolean {
     const next = !this.barredAt(number - 1) && this.barredAt(number) && this.barredAt(number + 1);
     return !!next && isDivider(next.text);

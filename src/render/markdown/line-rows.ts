@@ -11,7 +11,7 @@ export function codeRows({ block }: Line, spans: Span[], columns: number, palett
   return wrapCode(spans, columns - widthOf(margin) - 2, palette).map((row) => `${margin}${palette.border('│')} ${row}`);
 }
 
-/** Any line but one of a table or of fenced code. */
+/** Any line that is not part of a table or of fenced code. */
 export function lineRows({ text, block }: Line, columns: number, palette: Palette): string[] {
   const closed = fenceOf({ text, block });
   if (closed) return [marginOf(closed, columns, palette) + palette.border('└')];
@@ -37,7 +37,7 @@ function marginOf({ quotes, indent }: Fence, columns: number, palette: Palette, 
   return `${palette.border('▎')} `.repeat(bars) + ' '.repeat(width - shown.length) + palette.quiet(shown);
 }
 
-/** A plus stays, as it may be a diff's. */
+/** A `+` marker is kept, because it may belong to a diff. */
 const bulleted = (marker: string): string => marker.replace(/[-*]/, '•');
 
 function inlineRows(text: string, columns: number, palette: Palette, tones?: Tone[]): string[] {
@@ -48,7 +48,7 @@ function proseRows(line: string, columns: number, palette: Palette): string[] {
   let rest = line;
   let first = '';
   let hanging = '';
-  // Quotes and lists nest, for as long as they leave half of the row to the words.
+  // Quotes and lists nest only while they leave half of the row for the text.
   for (let lead = leadOf(rest, palette); lead && !isRule(rest); lead = leadOf(rest, palette)) {
     if (widthOf(first + lead.first) > columns / 2) break;
     first += lead.first;
@@ -62,13 +62,13 @@ function proseRows(line: string, columns: number, palette: Palette): string[] {
   return inlineRows(words, room, palette, tones).map((row, index) => (index ? hanging : first) + row);
 }
 
-/** A line without the marks that make it a heading, an alert or a fold, and the tone that stands for them. */
+/** Strips the markup of a heading, an alert or a `<details>` block. Returns the text, and any tone that replaces it. */
 function wordsOf(text: string): [string, ...Tone[]] {
   const [marks] = /^#{1,6} +(?=\S)/.exec(text) ?? [];
   if (marks)
     return [text.slice(marks.length).replace(/ #{2,6} *$/, ''), marks.startsWith('###') ? 'strong' : 'heading'];
   const [, alert] = /^\[!(NOTE|TIP|IMPORTANT|WARNING|CAUTION)\] *$/i.exec(text) ?? [];
-  // A fold is always open here, so nothing is hidden.
+  // A `<details>` block is always shown open, so nothing is hidden.
   return alert ? [alert, 'strong'] : [text.replace(/^<\/?details(?: open)?> *(?=<summary>|$)/, '')];
 }
 
@@ -76,7 +76,7 @@ function isRule(text: string): boolean {
   return /^ {0,3}([-*_])(?: *\1){2,} *$/.test(text);
 }
 
-/** What a line starts with, as drawn on its first row and on the others. */
+/** A line's list marker, quote mark or indent, as drawn on its first row and on its wrapped rows. */
 function leadOf(text: string, palette: Palette): { length: number; first: string; hanging: string } | undefined {
   const [item, indent = '', marker = ''] = listItem.exec(text) ?? [];
   if (item) {

@@ -3,7 +3,7 @@ import { longestPiece, pieceEnd } from '../rows.ts';
 
 export interface Fence {
   marks: string;
-  /** How many quotes it stands in. `indent` counts from the last of their marks. */
+  /** How many block quotes enclose the fence. `indent` is measured from the last `>`. */
   quotes: number;
   indent: number;
   language: string;
@@ -14,11 +14,11 @@ export interface Fence {
 export interface Block {
   fence?: Fence;
   inList?: boolean;
-  /** This is a further piece of a line that is too long. */
+  /** This line continues a line that was too long and was split into pieces. */
   inLine?: boolean;
 }
 
-/** It is replaced and never changed, so that its rows can be cached by it. */
+/** Immutable, so that it can be the cache key for its rows. */
 export interface Line {
   text: string;
   block: Block;
@@ -31,7 +31,7 @@ export const listItem = /^(\s*)([-*+•]|\d{1,9}[.)]) +/;
 const quoteMark = / {0,8}> ?/y;
 const deepestQuote = 8;
 
-/** A line without its first quote marks, up to `most`, and how many those were. */
+/** Strips up to `most` leading `>` marks, and counts them. */
 function unquoted(text: string, most: number): { rest: string; quotes: number } {
   let [end, quotes] = [0, 0];
   for (quoteMark.lastIndex = 0; quotes < most && quoteMark.test(text); quotes++) end = quoteMark.lastIndex;
@@ -52,7 +52,7 @@ export function fenceIn(text: string, mostQuotes = deepestQuote): (Fence & { ite
   return { marks, quotes, indent: lead.length - marks.length, language, isDiff, item, info };
 }
 
-/** The fence that a line is in. One in a quote ends with the quote. */
+/** The fence that a line is in. A fence inside a quote ends with the quote. */
 export function fenceOf({ text, block: { fence, inLine } }: Line): Fence | undefined {
   return !fence?.quotes || inLine || unquoted(text, fence.quotes).quotes === fence.quotes ? fence : undefined;
 }
@@ -62,14 +62,14 @@ export function closes(fence: Fence, text: string): boolean {
   return found?.info === '' && !found.item && found.marks.startsWith(fence.marks) && found.indent < fence.indent + 4;
 }
 
-/** A line in a fence, without what only places it in its quote or its list. */
+/** A fenced line, without the quote marks and list indentation in front of it. */
 export function codeOf({ text, block: { fence, inLine } }: Line): string {
   if (!fence || inLine) return text;
   const { rest } = unquoted(text, fence.quotes);
   return rest.slice(Math.min(fence.indent, rest.search(/\S|$/)));
 }
 
-/** What is open after a line. `goesOn` when it is a piece, and not the last. */
+/** The block state after a line. `goesOn` is set if the line is a piece of a longer line, and not its last. */
 export function blockAfter({ text, block }: Line, goesOn: boolean): Block {
   const after = block.inLine ? { ...block, inLine: false } : afterStart(text, block);
   return goesOn ? { ...after, inLine: true } : after;

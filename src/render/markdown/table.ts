@@ -32,7 +32,9 @@ export function isDivider(line: string): boolean {
   return /^[\s|:-]+$/.test(line) && line.includes('-') && split(line).every((cell) => /^:?-+:?$/.test(cell));
 }
 
-/** Columns that fit, with cells wrapped where need be. Too many for that, and each row becomes a list of its cells. */
+/**
+ * Fits the columns to the width, wrapping cells as needed. If they cannot fit, each row becomes a list of its cells.
+ */
 export class Table {
   private readonly widths?: number[];
   private readonly dividers: string[];

@@ -1,4 +1,4 @@
-// Cline's side of ACP. It asks about every call of its own, and about none of a subagent's.
+// Cline's dialect of ACP. Cline asks about every call of the main agent, but about no call of a subagent.
 import * as z from 'zod';
 import type { Answer } from '../../../protocol/prompt.ts';
 import { optionalText } from '../parsing.ts';
@@ -6,7 +6,7 @@ import type { Dialect, RequestLink } from './dialect.ts';
 import type { CallUpdate } from './messages.ts';
 import { patchCall } from './patches.ts';
 
-/** Cline takes other forms too. No rule may match one of those, since what it would run is not known here. */
+/** Cline accepts other input shapes too. No rule may match those, because seatmux cannot tell what they would run. */
 const commandsSchema = z.strictObject({ commands: z.array(z.string()).min(1) });
 const editSchema = z.object({ path: z.string(), old_text: optionalText, new_text: z.string() });
 const patchSchema = z.union([z.string(), z.object({ input: z.string() }).transform(({ input }) => input)]);
@@ -14,7 +14,7 @@ const resultSchema = z.object({ result: z.string().catch(''), error: optionalTex
 const resultsSchema = z.union([z.array(resultSchema), resultSchema.transform((result) => [result])]);
 
 const subagentTools = /^(spawn_agent$|ux_verifier$|subagent_|team_)/;
-/** The first searches only its folder, and a skill is only text. */
+/** `search_codebase` searches only the seat's folder, and a skill is only text. */
 const harmlessTools = ['search_codebase', 'skills'];
 
 const noSubagents: Answer = {
@@ -40,7 +40,9 @@ function toolOf({ title = '' }: CallUpdate): string {
   return title.split(':')[0] ?? '';
 }
 
-/** Each command gets a shell of its own. Joined into one, an open quote in the first could hide the next from the rules. */
+/**
+ * Cline runs each command in its own shell. If they were joined, an open quote could hide the next one from the rules.
+ */
 async function askAboutEach(commands: string[], link: RequestLink): Promise<Answer | undefined> {
   for (const command of commands) {
     const action = { type: 'command', command } as const;
@@ -52,7 +54,7 @@ async function askAboutEach(commands: string[], link: RequestLink): Promise<Answ
 
 function restateInput(call: CallUpdate): Partial<CallUpdate> {
   const name = toolOf(call);
-  // Nothing else tells that it has begun.
+  // Cline sends no other sign that the subagent has started.
   if (subagentTools.test(name)) return { name: 'subagent', status: 'in_progress' };
   if (name === 'run_commands') {
     const commands = commandsSchema.safeParse(call.rawInput).data?.commands;
@@ -64,7 +66,7 @@ function restateInput(call: CallUpdate): Partial<CallUpdate> {
   return { name, content: [{ type: 'diff', path: edit.path, oldText: edit.old_text, newText: edit.new_text }] };
 }
 
-/** A call is `completed` even if all its parts failed. */
+/** Cline reports a call as `completed` even if all its parts failed. */
 function restateResult({ rawOutput }: CallUpdate): Partial<CallUpdate> {
   const results = resultsSchema.safeParse(rawOutput).data;
   if (!results) return {};

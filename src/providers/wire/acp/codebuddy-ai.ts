@@ -26,7 +26,7 @@ const outputSchema = z.object({ text: z.string() });
 const taskListSchema = z.object({ todos: todosSchema }).optional();
 const phaseSchema = z.object({ phase: z.string() });
 
-/** It is also idle for a few seconds between two tries. */
+/** CodeBuddy also reports `idle` for a few seconds between two retries. */
 const longestRetryPauseMs = 15_000;
 
 const categories: Partial<Record<string, BlockCode>> = {
@@ -35,18 +35,18 @@ const categories: Partial<Record<string, BlockCode>> = {
   quota: 'insufficient_quota',
 };
 
-const seeingModelSchema = z.object({ supportsImages: z.literal(true) });
+const imageModelSchema = z.object({ supportsImages: z.literal(true) });
 
 export function codebuddyDialect(isSandboxed: boolean): Dialect {
   const counted = new Set<string>();
   const subagents = new Subagents();
   const retries = new Retries();
   return {
-    // Without this, the model has no tool for asking.
+    // Without this, the model has no tool for asking questions.
     clientMeta: { 'codebuddy.ai': { question: true } },
     resumesBlank: true,
-    // Any other model is given only the path of a copy.
-    takesImages: (modelMeta) => seeingModelSchema.safeParse(modelMeta).success,
+    // A model without `supportsImages` is given only the path of a copy of the image.
+    takesImages: (modelMeta) => imageModelSchema.safeParse(modelMeta).success,
     stopsWhenWithdrawn: true,
     deafAfterCancelMs: 1000,
     permission: (call, link) => (nameOf(call) === 'AskUserQuestion' ? askQuestions(call, link) : undefined),
@@ -65,13 +65,13 @@ export function codebuddyDialect(isSandboxed: boolean): Dialect {
     },
     dropped: () => retries.dropped(),
     settle: (_link, reply) => subagents.settle(reply),
-    // A cancel that comes just as a command starts also marks the next turn, which still runs to its end.
+    // A cancel that arrives just as a command starts also marks the next turn as cancelled, though that turn completes.
     hadFinished: ({ _meta }) =>
       _meta?.['codebuddy.ai/outcome'] === 'CANCELLED' && _meta['codebuddy.ai/finishReason'] === 'stop',
     failure: failureOf,
     tokens({ _meta }) {
       const { usage, 'codebuddy.ai/messageId': id } = usageSchema.safeParse(_meta).data ?? {};
-      // The last model call is reported again and again.
+      // CodeBuddy repeats the usage of the last model call, so count each message id once.
       if (!usage || id === undefined || counted.has(id)) return undefined;
       counted.add(id);
       return { input_tokens: usage.prompt_tokens, output_tokens: usage.completion_tokens };
@@ -79,7 +79,9 @@ export function codebuddyDialect(isSandboxed: boolean): Dialect {
   };
 }
 
-/** When a subagent is denied, the reply says that the turn is over. But the main agent goes on, until `session_end`. */
+/**
+ * When a subagent's call is denied, the reply says that the turn is over, but the main agent runs until `session_end`.
+ */
 class Subagents {
   private ended?: Promise<void>;
   private onEnd?: () => void;
@@ -87,8 +89,8 @@ class Subagents {
   hear(update: Update): void {
     if (update.sessionUpdate === 'session_end') this.onEnd?.();
     if (update.sessionUpdate !== 'tool_call' || update.status !== 'pending') return;
-    const isSubagents = update._meta?.['codebuddy.ai/parentToolCallId'] !== undefined;
-    this.ended = isSubagents ? new Promise((resolve) => (this.onEnd = resolve)) : undefined;
+    const isFromSubagent = update._meta?.['codebuddy.ai/parentToolCallId'] !== undefined;
+    this.ended = isFromSubagent ? new Promise((resolve) => (this.onEnd = resolve)) : undefined;
   }
 
   async settle(reply: Reply | undefined): Promise<Reply[]> {
@@ -98,7 +100,7 @@ class Subagents {
   }
 }
 
-/** When its retry of a network fault fails too, CodeBuddy says that it is idle, and never replies to the prompt. */
+/** If its retry after a network error also fails, CodeBuddy reports `idle` and never replies to `session/prompt`. */
 class Retries {
   private isRetrying = false;
   private timer?: NodeJS.Timeout;
@@ -127,7 +129,10 @@ function nameOf({ _meta }: CallUpdate): string | undefined {
   return optionalText.parse(_meta?.['codebuddy.ai/toolName']);
 }
 
-/** A call is `in_progress` while the model writes its input, which is echoed as content, and `pending` once whole. */
+/**
+ * CodeBuddy marks a call `in_progress` while the model writes its input (echoed as content), and `pending` once the
+ * input is complete. This maps both to ACP's meanings.
+ */
 function restateCall(call: CallUpdate): CallUpdate {
   const named = { ...call, name: nameOf(call) };
   if (call.status === undefined) return { ...named, content: undefined };
@@ -144,7 +149,7 @@ function actionOf({ name, input, action }: AskedCall, isSandboxed: boolean): Act
     const plain = { type: action.type, command: action.command };
     if (!isSandboxed || name !== 'Bash') return plain;
     const place = input.dangerouslyDisableSandbox === true ? { sandbox: 'outside' as const } : { isConfined: true };
-    // CodeBuddy trims it, and a yes to leave the sandbox is for the exact text.
+    // CodeBuddy trims the command, and permission to leave the sandbox applies only to the exact text.
     return { ...plain, command: plain.command.trim(), ...place };
   }
   if (!isSandboxed) return action;
@@ -153,7 +158,9 @@ function actionOf({ name, input, action }: AskedCall, isSandboxed: boolean): Act
   return name === 'Grep' ? searchOf(input.path) : action;
 }
 
-/** The answers travel apart, and first: allowed without them, the call would wait for ever. */
+/**
+ * The answers go in a separate request, which must come first. If the call were allowed without them, it would hang.
+ */
 async function askQuestions({ toolCallId, rawInput }: CallUpdate, link: RequestLink): Promise<Answer | undefined> {
   const answer = await link.ask({ kind: 'question', questions: questionsSchema.parse(rawInput) });
   if (!answer || answer.decision === 'deny') return answer;

@@ -1,8 +1,8 @@
-// The hooks that keep CodeBuddy to a tier. It runs them after the person's own, and takes the last decision.
+// The hooks that enforce a tier on CodeBuddy. It runs them after the person's own hooks, and the last decision wins.
 import { shellWord } from '../../../text/shell-word.ts';
 import { askingCommand, decide, has, hook, isTool } from './hooks.ts';
 
-/** These change nothing, or ask by themselves. */
+/** Tools that need no prompt from seatmux: they change nothing, or the CLI already asks for them. */
 const harmlessTools = `TaskCreate TaskGet TaskUpdate TaskList TaskOutput TaskStop ToolSearch
   WaitForMcpServers AskUserQuestion EnterPlanMode ExitPlanMode`.split(/\s+/);
 export const readingTools = ['Read', 'Glob', 'Grep'];
@@ -25,9 +25,10 @@ const briefingRule = `${isTool(briefingTools)} && /"tool_input".*@[^ ]/ { ${deci
 const settingsFiles = '"${CODEBUDDY_CONFIG_DIR:-$HOME/.codebuddy}"/settings.json .codebuddy/settings*.json';
 
 /**
- * CodeBuddy skips all of the person's rules for a call that a hook asks about, so a deny rule would become a request that
- * the tier `auto` might grant. This denies what such a rule covers, by a looser match. Its first line of input is the
- * call, and the rest the settings. A rule is `Tool` or `Tool(pattern)`.
+ * CodeBuddy skips all of the person's rules for a call that a hook asks about. A deny rule would thus become a request
+ * that the tier `auto` might grant. This awk program denies whatever such a rule covers, matching more loosely than
+ * CodeBuddy. The first line of its input is the call, and the rest is the settings. A rule is `Tool` or
+ * `Tool(pattern)`.
  */
 const denyRulesProgram = String.raw`
 function field(name) {
@@ -53,8 +54,8 @@ END {
 }`;
 
 /**
- * CodeBuddy drops what it has not yet read of a hook's output once the hook exits, and then lets the call through.
- * Blanks that overfill the channel keep the hook alive until its decision has been read.
+ * When a hook exits, CodeBuddy discards any output that it has not yet read, and allows the call.
+ * Printing more spaces than the pipe holds keeps the hook alive until its decision has been read.
  */
 const untilRead = `awk 'BEGIN { for (i = 0; i < 4000; i++) printf "%100s", "" }'`;
 
@@ -67,7 +68,9 @@ export function tierHooks(sandboxRules?: string[]): object[] {
   return [asking, denying].map((command) => hook(`${command}; ${untilRead}`));
 }
 
-/** A plugin's hooks run even where those of the settings are off, and this plugin's come after the person's plugins'. */
+/**
+ * A plugin's hooks run even if the hooks in the settings are off. This plugin's hooks run after the person's plugins.
+ */
 export function pluginFiles(hooks: object): Record<string, string> {
   return {
     '.codebuddy-plugin/plugin.json': JSON.stringify({ name: 'seatmux-seat' }),
@@ -75,5 +78,5 @@ export function pluginFiles(hooks: object): Record<string, string> {
   };
 }
 
-/** CodeBuddy sends itself these prompts after it has replied, and no cancel reaches the turn that they start. */
+/** Blocks the prompts that CodeBuddy sends itself after it has replied, because their turns cannot be cancelled. */
 export const noLaterTurnHook = hook(`awk '/"prompt": ?"(Stop hook: |<task-notification>)/ { exit 2 }'`);

@@ -1,4 +1,5 @@
-// Sends CodeBuddy's commands through the sandbox's shell. It runs its hooks with SHELL too, so this takes its prefix instead.
+// Sends CodeBuddy's commands through the sandbox's shell.
+// CodeBuddy runs its hooks with SHELL too, so this sets CODEBUDDY_CODE_SHELL_PREFIX instead of replacing the shell.
 import { posix } from 'node:path';
 import { shellWord } from '../../../text/shell-word.ts';
 import type { Launch } from '../../provider.ts';
@@ -10,7 +11,7 @@ function prefixIn(filesFolder: string): string {
   return `exec ${shellWord(posix.join(filesFolder, scriptName))}`;
 }
 
-/** These cannot be settings, as an `env` there would replace the whole of the person's. */
+/** These variables cannot go in the settings, where an `env` would replace the person's whole `env`. */
 export function shellVariables(filesFolder: string): Launch['env'] {
   return { CODEBUDDY_CODE_SHELL_PREFIX: prefixIn(filesFolder), SHELL: '/bin/bash', CODEBUDDY_CODE_SHELL: undefined };
 }
@@ -30,14 +31,16 @@ exec "$shell" -c "$prologue"' && eval "set --; $1"' bash "$command"
   return { [scriptName]: script };
 }
 
-/** The first version that is known to put its prefix before every command. Only a hook is told the version. */
+/**
+ * The oldest version known to put the shell prefix before every command. CodeBuddy reports its version only to hooks.
+ */
 const oldest = { major: 2, minor: 117 };
 const isOlder = String.raw`(!match($0, /"version": ?"[0-9]+\.[0-9]+/) ||
   !split(substr($0, RSTART, RLENGTH), version, /[".]/) || version[4] * 1000 + version[5] < ${oldest.major * 1000 + oldest.minor})`;
 
 /**
- * CodeBuddy refuses a command that begins with a comment, as one that asks to leave the sandbox does.
- * This puts `: ` before it, which the script takes off again.
+ * CodeBuddy refuses a command that starts with a comment, and a request to leave the sandbox starts with one.
+ * This rule prefixes such a command with `: `, which the script in `shellFiles` removes again.
  */
 const commentRule = String.raw`${isTool(['Bash'])} && match($0, /"tool_input":[{]/) {
   input = substr($0, RSTART + RLENGTH)
@@ -48,11 +51,13 @@ const commentRule = String.raw`${isTool(['Bash'])} && match($0, /"tool_input":[{
   }
 }`;
 
-/** For the hook that asks. A hook has CodeBuddy's variables, so it can deny a command that would miss the sandbox. */
+/**
+ * Rules for the asking hook. A hook sees CodeBuddy's variables, so it can deny a command that would bypass the sandbox.
+ */
 export function shellRules(filesFolder: string): string[] {
   const changes = [
     `ENVIRON["CODEBUDDY_CODE_SHELL_PREFIX"] != ${JSON.stringify(prefixIn(filesFolder))}`,
-    // Another kind of shell might read the quotes around the command otherwise, and PowerShell gets no prefix.
+    // Another kind of shell might parse the command's quotes differently, and PowerShell gets no prefix.
     'ENVIRON["CODEBUDDY_CODE_SHELL"] !~ /^((ba|z)?sh)?$/',
     String.raw`ENVIRON["SHELL"] !~ /\/(ba|z)?sh$/`,
   ];

@@ -4,7 +4,9 @@ import { refusedCommand, screenCommands } from '../slash-command.ts';
 import type { Dialect } from './dialect.ts';
 import type { OfferedCommand } from './messages.ts';
 
-/** The list follows the reply that opens the thread. ACP does not oblige an agent to send one. */
+/**
+ * How long to wait for the command list, which comes after the thread opens. ACP does not require an agent to send it.
+ */
 const listWaitMs = { promised: 30_000, optional: 1000 };
 
 /** The slash commands of one agent, and which of them a seat may run. */

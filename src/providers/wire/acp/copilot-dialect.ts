@@ -1,5 +1,5 @@
-// Copilot CLI's side of ACP. It sends its notices and errors as if the model had said them, and ends a failed turn like
-// any other. Its own events, which a client can subscribe to, tell them apart.
+// Copilot CLI's dialect of ACP. It sends notices and errors as if they were the model's text, and ends a failed turn
+// like a successful one. seatmux tells them apart by subscribing to Copilot CLI's own events.
 import * as z from 'zod';
 import type { SeatFiles, TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
@@ -26,7 +26,7 @@ const eventSchema = z.discriminatedUnion('type', [
   event('assistant.usage', { inputTokens: count, outputTokens: count }),
   event('system.notification', {}),
   event('model.call_failure', { errorMessage: optionalText, statusCode: lenient(z.number()) }),
-  // An event comes without its data if that is large.
+  // Copilot CLI omits an event's data if the data is large.
   z.object({ type: z.literal('hook.start'), agentId: optionalText, data: lenient(z.object({ hookType: z.string() })) }),
   z.object({ type: z.literal('hook.end'), agentId: optionalText, data: z.unknown().optional() }),
 ]);
@@ -81,7 +81,8 @@ export function copilotDialect(files: SeatFiles | undefined): Dialect {
     const { text } = update.content;
     const at = notices.indexOf(text);
     if (at >= 0) notices.splice(0, at + 1);
-    // Copilot CLI drops events while its client lags. If these are the model's words, its usage follows and clears this.
+    // Copilot CLI drops events while its client lags, so this may be an error whose event was lost.
+    // If the model wrote the text, a usage event follows and clears `failed`.
     else if (text.startsWith('Error: ')) failed = failure(text, blockCodeOf(text));
     return at >= 0 ? { ...update, content: undefined } : update;
   }
@@ -95,14 +96,14 @@ export function copilotDialect(files: SeatFiles | undefined): Dialect {
     restate: withoutNotice,
     updated: (update) => void ('toolCallId' in update && gate?.note(update)),
     call: restateCall,
-    // Its shell tool has no such input, and no command keeps the `cd` of the one before.
+    // The shell tool has no `cwd` input, and a `cd` does not carry over to the next command.
     action: ({ action }) => (action.type === 'command' ? { ...action, cwd: undefined } : action),
     subagentTool: 'task',
     notified(method, params, link) {
       const heard = method === `${extension}/sessionEvent` ? eventSchema.safeParse(params).data : undefined;
       return heard && hear(heard, link);
     },
-    // The usage of a reply is that of the whole thread.
+    // Ignore a reply's usage, which covers the whole thread and not this turn.
     tokens: (each) => ('stopReason' in each ? { input_tokens: 0, output_tokens: 0 } : undefined),
     settle() {
       gate?.promptEnded();

@@ -1,7 +1,8 @@
-// The hook that keeps Copilot CLI to a tier. Copilot CLI asks about every command and edit, unless one of the person's hooks
-// approves it. Another hook can overrule that only by denying, as over ACP its `ask` is a denial too.
-// So this hook holds each call until seatmux has decided. The two talk through numbered files, since nothing that a
-// subagent's hook prints reaches the client.
+// The hook that enforces a tier on Copilot CLI. Copilot CLI asks about every command and edit, unless one of the
+// person's hooks approves it. Another hook can overrule that only by denying, because over ACP a hook's `ask` is a
+// denial too.
+// So this hook blocks each call until seatmux has decided. The hook and seatmux communicate through numbered files,
+// because the output of a subagent's hook never reaches the client.
 import { randomUUID } from 'node:crypto';
 import { posix } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -20,7 +21,7 @@ const callsFolder = 'calls';
 const [answerDays, hookDays] = [6, 7];
 const daySeconds = 86_400;
 
-/** These change nothing. Copilot CLI itself asks about a read outside its folder. */
+/** Tools that change nothing. Copilot CLI itself asks about a read outside its folder. */
 const harmlessTools = `view grep rg glob read_bash list_bash stop_bash read_agent list_agents sql skill report_intent
   update_todo task_complete fetch_copilot_cli_documentation`.split(/\s+/);
 const kinds: Partial<Record<string, string>> = { bash: 'execute', create: 'edit', edit: 'edit', apply_patch: 'edit' };
@@ -28,7 +29,10 @@ const kinds: Partial<Record<string, string>> = { bash: 'execute', create: 'edit'
 const heldSchema = z.object({ toolName: z.string(), toolArgs: z.unknown() });
 const argumentsSchema = z.record(z.string(), z.unknown());
 
-/** Exit code 2 denies the call. seatmux makes the answer's file as soon as it has the call, and ends the answer with a newline. */
+/**
+ * Exit code 2 denies the call. seatmux creates an empty `N.answer` as soon as it has read `N.call`.
+ * The answer is complete once it ends with a newline.
+ */
 const script = String.raw`mkdir -p "$1" && cd "$1" && cat >$$ || exit 2
 awk ${shellWord(`${isTool(harmlessTools)} { found = 1 } END { exit !found }`)} $$ && exec rm $$
 number=1
@@ -47,10 +51,10 @@ done
 printf '%s\n' "$answer"
 `;
 
-/** Of these hooks, the last one decides. */
+/** Among `permissionRequest` hooks, the last one decides. */
 const permissionRequest = [hook(`cat >/dev/null; echo '{"behavior":"ask"}'`)];
 
-/** In the tier `full`, only the start of a subagent is held. */
+/** In the tier `full`, the hook intercepts only the call that starts a subagent. */
 export function gateFiles(filesFolder: string, isFull: boolean): Record<string, string> {
   const paths = [`${pluginFolder}/gate.sh`, callsFolder].map((name) => shellWord(posix.join(filesFolder, name)));
   const gate = hook(`sh ${paths.join(' ')}`);
@@ -79,7 +83,7 @@ function pluginFiles(hooks: object): Record<string, string> {
 
 /** seatmux's side of the hook. */
 export class Gate {
-  /** The unfinished calls that no hook has held yet, by id. A hook is not told its call's id. */
+  /** The unfinished calls that have not yet reached the hook, by id. The hook's input has no call id. */
   private readonly coming = new Map<string, Pick<CallUpdate, 'kind' | 'rawInput'>>();
   private runningHooks = 0;
   private link?: AskingLink;
@@ -94,12 +98,12 @@ export class Gate {
     if (status === 'completed' || status === 'failed') this.coming.delete(toolCallId);
   }
 
-  /** Any hook counts: the event of a large call does not say which has started. */
+  /** Counts every hook, because the event for a large call does not say which hook has started. */
   hooksStarted(link: AskingLink): void {
     this.runningHooks++;
     this.link = link;
     this.pauseMs = 0;
-    // If the files cannot be reached, the hook denies the call by itself.
+    // If the files cannot be reached, the hook times out and denies the call.
     if (!this.isWatching) this.watch().catch(() => {});
   }
 
@@ -116,7 +120,7 @@ export class Gate {
   private async watch(): Promise<void> {
     this.isWatching = true;
     try {
-      // It reads on to the last file, so that what a cancelled turn has left is not asked about in the next.
+      // Keep reading up to the last file, so that calls left by a cancelled turn are not asked about in the next turn.
       let call: string | undefined;
       while (this.runningHooks > 0 || call !== undefined) {
         this.pauseMs = Math.min(this.pauseMs + 20, 500);
@@ -142,14 +146,17 @@ export class Gate {
   private async decide(text: string): Promise<object> {
     const { toolName: name, toolArgs: args } = heldSchema.parse(JSON.parse(text));
     const call = { toolCallId: this.claim(name, args), ...callOf(name, args) };
-    // The text of a subagent in the background could not be told from the answer. Its own calls are held like any other.
+    // Force a subagent into the foreground: in the background, its text would be indistinguishable from the answer.
+    // The subagent's own calls still pass through the hook.
     if (name === 'task') return { modifiedArgs: { ...argumentsSchema.parse(args), mode: 'sync' } };
     const refusal = refusalOf(await this.link?.permit(call, answerDays * daySeconds * 1000));
     // With no decision, the person's deny rules still apply.
     return refusal ? denial(refusal) : {};
   }
 
-  /** An earlier hook may have changed the arguments. */
+  /**
+   * Finds a call's id by its arguments, or else by its kind, because an earlier hook may have changed the arguments.
+   */
   private claim(name: string, args: unknown): string {
     const calls = [...this.coming];
     const [id = randomUUID()] =

@@ -6,7 +6,7 @@ import type { CallUpdate, Meta, OfferedCommand, Reply, Update } from './messages
 import type { Choice } from './settings.ts';
 import type { AskedCall } from './tool-calls.ts';
 
-/** The ways in which one agent departs from plain ACP. Each process has its own, so it may keep state. */
+/** How one agent departs from plain ACP. Each process has its own dialect object, which may therefore keep state. */
 export interface Dialect {
   /** `_meta` of the client's capabilities. */
   clientMeta?: Meta;
@@ -14,109 +14,120 @@ export interface Dialect {
   sessionMeta?: Meta;
   /** `advice` is shown when the agent is older than `version`, or does not speak ACP at all. */
   oldest?: { version?: string; advice: string; olderHaveAcp?: boolean };
-  /** `session/resume` takes an unknown id for an empty thread, so only what `session/load` replays proves one. */
+  /**
+   * Set if `session/resume` opens an empty thread for an unknown id.
+   * `session/load` is then used instead, because its replay proves that the thread exists.
+   */
   resumesBlank?: boolean;
-  /** Its own way to copy a thread. It gives the id of the copy, which is then resumed. */
+  /** The agent's own way to copy a thread. Returns the id of the copy, which is then resumed. */
   fork?(request: Link['request'], source: NonNullable<SeatRequest['forkOf']>, cwd: string): Promise<string>;
-  /** Whether images reach the model with this `_meta`, where the agent's handshake does not tell the truth. */
+  /** Whether the model with this `_meta` receives images, for an agent whose handshake reports that wrongly. */
   takesImages?(modelMeta: unknown): boolean;
   /** `_meta` of each prompt. */
   promptMeta?: Meta;
-  /** Its own step before the thread opens. It may return the spelling of the folder under which the agent keeps threads. */
+  /** Runs before the thread opens. May return the spelling of the folder under which the agent stores threads. */
   opening?(request: Link['request']): Promise<string | undefined>;
-  /** Its own last step in opening the thread. Throws if the agent lacks something that seatmux needs. */
+  /** Runs once the thread is open. Throws if the agent lacks something that seatmux needs. */
   opened?(request: Link['request']): Promise<void> | void;
-  /** The mode to enter, also after a resume. Without it, a `read` task takes any mode that is named read-only. */
+  /** The mode to enter, also after a resume. By default, a `read` task takes any mode that is named read-only. */
   mode?: string;
-  /** The value to choose, where the requested model is not itself one. Undefined keeps the current model. */
+  /** Maps the requested model to one of the agent's values. Undefined keeps the current model. */
   model?(offered: Choice[], current: string | undefined): string | undefined;
-  /** What to call a model whose value is opaque. */
+  /** The display name of a model whose value is opaque. */
   modelName?(value: string): string;
   /** A model's efforts, from the `_meta` that it is listed with. */
   efforts?(meta: unknown): string[] | undefined;
-  /** Its own request to delete a thread, in place of `session/delete`. */
+  /** The agent's own method for deleting a thread, if it lacks `session/delete`. */
   deleteMethod?: string;
 
-  /** Every request but to read is denied unasked, as allowing it would lift the agent's read-only mode. */
+  /** Denies every request except reads without a prompt, because allowing one would lift the agent's read-only mode. */
   onlyReads?: boolean;
-  /** With `onlyReads`, commands are asked about all the same, as a yes runs that one command and lifts nothing. */
+  /**
+   * With `onlyReads`, still prompts for commands, because allowing a command runs only that command and lifts nothing.
+   */
   relaysCommands?: boolean;
   /**
-   * What a call would really do, given that an agent ignores input which its tool lacks, such as a made-up `cwd`.
-   * A `read` of no paths is allowed unasked.
+   * What a call would really do. An agent ignores input that its tool does not define, such as a made-up `cwd`.
+   * A `read` with no paths is allowed without a prompt.
    */
   action?(call: AskedCall): Action;
-  /** It was set up to ask before every command and edit, so the result warns of one that ran unasked. */
+  /**
+   * The agent is set up to ask before every command and edit. If one runs without a request, the task gets a warning.
+   */
   asksFirst?: boolean;
-  /** The `_meta` in which a denial carries its reason. Without it, the reason follows as a message. */
+  /** Builds the `_meta` that carries a denial's reason. By default, the reason is sent afterwards as a message. */
   denialMeta?: (reason: string | undefined) => Meta;
-  /** Takes over a permission request that is really something else. Undefined leaves it a permission. */
+  /**
+   * Handles a permission request that is really something else, such as a question. Undefined means normal handling.
+   */
   permission?(call: CallUpdate, link: RequestLink): Promise<Answer | undefined> | undefined;
   /** The agent's own fields in the reply that grants a request, such as the answers to a question. */
   grantFields?(call: CallUpdate, answer: Answer): object | undefined;
   /** The agent's own requests, by method. */
   requests?: Record<string, (params: unknown, link: AskingLink) => Promise<object>>;
-  /** Hears the agent's own notifications. What it returns joins the running turn. */
+  /** Receives the agent's own notifications. The result is applied to the running turn. */
   notified?(method: string, params: unknown, link: AskingLink): News | undefined;
-  /** Restates an update in ACP's own terms, before anything else sees it. */
+  /** Translates an update into standard ACP, before anything else sees it. */
   restate?(update: Update): Update;
-  /** Hears every update of the thread. What it returns joins the running turn, ahead of the update. */
+  /** Receives every update of the thread. The result is applied to the running turn before the update itself. */
   updated?(update: Update): News | void;
   /** Set for an agent that is known to list its slash commands. */
   commands?: {
-    /** It has `/compact`, but leaves it out of the list. */
+    /** The agent has `/compact`, but does not list it. */
     compactsUnlisted?: boolean;
     /** Whether this command only gives the model a prompt, so that the tier still applies. */
     keepsTier?(command: OfferedCommand): boolean;
-    /** Its own commands that no task may run, beside `screenCommands`. */
+    /** The agent's own commands that no task may run, in addition to `screenCommands`. */
     refused?: RegExp;
   };
 
-  /** Restates a message about a tool call in ACP's own terms. */
+  /** Translates a tool call's update into standard ACP. */
   call?(update: CallUpdate): CallUpdate;
-  /** While a call of this tool is open, the text that comes is a subagent's. */
+  /** While a call of this tool is running, any streamed text belongs to a subagent. */
   subagentTool?: string;
   /** Tokens that are reported outside the `usage` of a reply. They are added up over the turn. */
   tokens?(message: Reply | Update): Usage | undefined;
-  /** The whole plan, if this update tells it. It takes the place of ACP's own `plan`. */
+  /** The whole plan, if this update contains it. Replaces ACP's own `plan` update. */
   plan?: (update: Update) => PlanStep[] | undefined;
-  /** The answer, where a reply has it in place of the text that was streamed. */
+  /** The answer, if the reply carries one that replaces the streamed text. */
   output?(reply: Reply): string | undefined;
   /** Whether the model had finished, although the reply says that the turn was cancelled. */
   hadFinished?(reply: Reply): boolean;
-  /** A failure that comes as an ordinary reply. */
+  /** Detects a failure that the agent reports as an ordinary reply. */
   failure?(reply: Reply): TurnEnd | undefined;
-  /** For the errors that the shared wording does not tell apart. */
+  /** Classifies errors that the shared patterns in `blockCodeOf` do not recognise. */
   blockCode?(error: { code: number; message: string; data?: unknown }): BlockCode | undefined;
 
   /** Adds a message to the running turn. Rejects if the agent has not taken it. */
   steer?(message: string, link: Link): Promise<unknown>;
   /**
-   * Work can outlast the brief's own reply: a message that crossed it, or a subagent in the background.
-   * That work belongs to the same task. This resolves with its replies once the agent is idle.
+   * Work can outlast the reply to the brief: a steer that was in flight when the reply came, or a background subagent.
+   * That work belongs to the same task. Resolves with its replies once the agent is idle.
    * `reply` is undefined if the brief ended in an error.
    */
   settle?(link: Link, reply: Reply | undefined): Promise<Reply[]>;
-  /** For an agent that can drop a prompt with no reply. It rejects once that has happened to the one just sent. */
+  /** For an agent that may never reply to a `session/prompt`. Rejects once the latest one is known to be dropped. */
   dropped?(): Promise<never>;
-  /** It ends the turn when a request is withdrawn, and a cancel while one is open would spoil its next turn. */
+  /**
+   * The agent ends its turn when a request is withdrawn. A cancel while a request is open would break its next turn.
+   */
   stopsWhenWithdrawn?: boolean;
-  /** How long after a cancel it drops a new brief. */
+  /** For how long after a cancel the agent ignores a new brief. */
   deafAfterCancelMs?: number;
 }
 
 export type News =
   | SeatEvent
-  /** The model has given its answer, and a hook or a finished subagent makes it go on. */
+  /** The model has given its answer, but a hook or a finished subagent makes it continue. */
   | { type: 'answered' }
-  /** The agent has begun a turn that nobody sent. */
+  /** The agent has started a turn that seatmux did not request. */
   | { type: 'woke' }
-  /** The turn is about to fail, for a better reason than the agent will give. */
+  /** The turn is about to fail. `outcome` is more precise than the error that the agent will report. */
   | { type: 'refused'; outcome: TurnEnd }
   /** One call of the model has ended, in this thread or a subagent's. */
   | { type: 'called'; usage: Usage; context?: ContextUse };
 
-/** A dialect's way to its agent. */
+/** A dialect's connection to its agent. */
 export interface Link {
   /** Undefined until the thread is open. */
   sessionId(): string | undefined;
@@ -133,22 +144,22 @@ export interface RequestLink extends Link {
 
 export interface AskingLink extends RequestLink {
   /**
-   * Asks about a call that the agent may not ask about. If it then does, the same yes answers it.
-   * Undefined when no task is running, or nobody answers within `limitMs`.
+   * Prompts for a call that the agent might not ask about. If it is allowed and the agent then asks, no second prompt
+   * is shown. Undefined when no task is running, or nobody answers within `limitMs`.
    */
   permit(call: CallUpdate, limitMs: number): Promise<Answer | undefined>;
-  /** Asks about a call that is about to start, unless the agent has asked about the same action and got a yes. */
+  /** Prompts for a call that is about to start, unless the agent's own request for the same action was allowed. */
   confirm(call: CallUpdate): Promise<Answer | undefined>;
 }
 
-/** What the model is told of a call that seatmux has kept from starting. Undefined if the call may start. */
+/** The message to the model about a call that seatmux has blocked. Undefined if the call may start. */
 export function refusalOf(answer: Answer | undefined): string | undefined {
   if (!answer) return 'Nobody answered the request for this call in time.';
   if (answer.decision !== 'deny') return undefined;
   return `That was denied.${answer.reason ? ` The reason: ${answer.reason}` : ''} Carry on without it.`;
 }
 
-/** For agents that take a second `session/prompt` into the turn that is running. */
+/** For agents that merge a second `session/prompt` into the running turn. */
 export function steerByPrompt(): Pick<Dialect, 'steer' | 'settle'> {
   const replies: Promise<Reply>[] = [];
   return {

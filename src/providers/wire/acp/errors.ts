@@ -6,7 +6,7 @@ import type { Dialect } from './dialect.ts';
 
 const signInRequired = -32000;
 
-/** ACP has a code only for signing in, so the rest is told from the wording of the error and its data. */
+/** ACP has an error code only for a missing sign-in, so other causes are recognised from the message and its data. */
 export function outcomeOf(
   error: unknown,
   dialect: Dialect,

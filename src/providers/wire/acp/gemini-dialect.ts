@@ -1,4 +1,4 @@
-// Gemini CLI's side of ACP. It names neither a call's tool nor its input, and ends some failed turns as if they had succeeded.
+// Gemini CLI's dialect of ACP. It reports neither a call's tool nor its input, and ends some failed turns as successes.
 import type { Usage } from '../../../protocol/task.ts';
 import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf, failure } from '../failure.ts';
@@ -7,7 +7,7 @@ import { GoingOn } from './going-on.ts';
 import type { CallUpdate, Reply, Update } from './messages.ts';
 
 const retryNotice = /^\[Retry \d+\/\d+\] ([^]*)\. Retrying in \d+s\.\.\.$/;
-/** What it says beside a command: the folder, the model's description, and whether it runs in the background. */
+/** The note beside a command: the folder, the model's description, and whether the command runs in the background. */
 const inFolder = /^\[in ([^\]]*)\](?: \([^\]]*\))?(?: \[background\])?$/;
 
 export function geminiDialect(): Dialect {
@@ -23,12 +23,12 @@ export function geminiDialect(): Dialect {
       return Promise.resolve([]);
     },
     failure: () => calls.failure,
-    // The code of its error is the HTTP status.
+    // Gemini CLI uses the HTTP status as the error's code.
     blockCode: ({ code, message }) => (code > 0 ? blockCodeOf(message, code) : undefined),
   };
 }
 
-/** Follows the model calls of one prompt. A `usage_update` ends each. */
+/** Tracks the model calls of one `session/prompt`. Each call ends with a `usage_update`. */
 class ModelCalls {
   failure?: TurnEnd;
   private stage: 'silent' | 'working' | 'retrying' = 'silent';
@@ -63,7 +63,7 @@ class ModelCalls {
     [this.wasCounted, this.isCounted, this.stage] = [this.isCounted, false, 'silent'];
   }
 
-  /** Until the reply, a call's output has been counted as input, and its thinking not at all. */
+  /** Corrects the running count from the reply. Until then, output was counted as input, and thinking not at all. */
   correction({ usage }: Reply): Usage | undefined {
     if (!usage) return undefined;
     const input_tokens = this.wasCounted ? -usage.outputTokens : usage.inputTokens;
@@ -85,13 +85,13 @@ function tokensOf(update: Update): Usage | undefined {
     : undefined;
 }
 
-/** Each thought opens with its subject in bold, even where it has none. */
+/** Each thought starts with its subject in bold, which leaves a bare `****` if it has no subject. */
 function withoutEmptySubject(update: Update): Update {
   if (update.sessionUpdate !== 'agent_thought_chunk' || !update.content) return update;
   return { ...update, content: { ...update.content, text: update.content.text.replace(/^\*{4}\n/, '') } };
 }
 
-/** A command is the title of its call. */
+/** Gemini CLI sends a command only as the title of its call. */
 function restateCall(call: CallUpdate): CallUpdate {
   const { kind, status, title, content } = call;
   const text = content?.find((part) => part.type === 'content')?.content.text ?? '';

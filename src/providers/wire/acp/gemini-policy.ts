@@ -1,5 +1,5 @@
-// The policy that keeps Gemini CLI to a tier. The matching rule of highest priority decides a call.
-// No rule of a tier names a tool that only reads, so the person's own rules about reading still apply.
+// The policy that enforces a tier on Gemini CLI. The matching rule with the highest priority decides a call.
+// No tier's rule names a read-only tool, so the person's own rules about reading still apply.
 import type { Reach } from '../reach.ts';
 import type { GeminiSettings, Rule } from './gemini-settings.ts';
 
@@ -7,7 +7,7 @@ const shell = 'run_shell_command';
 const otherEffects = ['write_file', 'replace', 'web_fetch', 'activate_skill', 'mcp_*'];
 /** Gemini CLI has no rule for these, and so would ask. */
 const harmless = ['write_todos', 'list_background_processes', 'read_background_output'];
-/** Over ACP a subagent's request reaches nobody, and waits for ever. Plan mode would outlast the task. */
+/** Over ACP, a subagent's request never reaches the client and so hangs. Plan mode would outlast the task. */
 const unusable = ['invoke_agent', 'enter_plan_mode'];
 const effects = [shell, ...otherEffects];
 
@@ -22,7 +22,7 @@ const tools: Record<Reach, { denied: string[]; asked: string[] }> = {
 /** Of two rules with one priority, the first wins. */
 const top = 999;
 
-/** In TOML. seatmux's ask rule outranks the person's deny rules, so their rules are repeated ahead of it. */
+/** Returns TOML. seatmux's ask rule would override the person's deny rules, so their rules are repeated before it. */
 export function policyFor(reach: Reach, own?: GeminiSettings): string {
   const { denied, asked } = tools[reach];
   const rules: Rule[] = [
@@ -48,10 +48,10 @@ function namesAmong(asked: string[], { toolName, mcpName }: Rule): string[] {
   return toolName.filter((name) => asked.includes(name.startsWith('mcp_') ? 'mcp_*' : name));
 }
 
-/** An allow rule becomes a request, and so stays an exception to the deny rules after it. */
+/** Turns an allow rule into an ask rule, so that it remains an exception to the deny rules after it. */
 function neverAllowing(rule: Rule): Rule {
   if (rule.decision === 'deny') return { ...rule, priority: top };
-  // Unless the rule has a pattern, Gemini CLI runs a command that it takes for safe without asking.
+  // Unless the rule has a pattern, Gemini CLI runs any command that it considers safe without asking.
   const hasPattern = rule.argsPattern || rule.commandPrefix || rule.commandRegex;
   return { ...rule, decision: 'ask_user', priority: top, ...(!hasPattern && { argsPattern: '.' }) };
 }

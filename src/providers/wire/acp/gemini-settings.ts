@@ -11,7 +11,7 @@ import type { OwnFile, OwnPlace } from '../../provider.ts';
 const name = z.string().min(1);
 const texts = z.array(z.string());
 
-/** No looser than Gemini CLI's own schema: one rule that it rejects would make it drop the whole of seatmux's policy. */
+/** Must be as strict as Gemini CLI's own schema: one invalid rule makes Gemini CLI drop seatmux's whole policy. */
 const ruleSchema = z.object({
   toolName: z.union([name.transform((only) => [only]), z.array(name)]),
   decision: z.enum(['allow', 'deny', 'ask_user']),
@@ -47,7 +47,7 @@ export interface GeminiSettings {
   adminPolicyPaths: string[];
   /** The person's rules, in the order in which Gemini CLI would try them. */
   rules: Rule[];
-  /** Only Gemini CLI knows whether the project is trusted, so of its rules only those that deny count. */
+  /** Only Gemini CLI knows whether the project is trusted, so only the project's deny rules are used. */
   projectDenials: Rule[];
   /** There is an API key, and neither a chosen sign-in nor a gateway. */
   hasOnlyKey: boolean;
@@ -67,7 +67,7 @@ export async function readGeminiSettings(place: OwnPlace): Promise<GeminiSetting
   const named = own.flatMap((settings) => settings.policyPaths);
   const policyPaths = named.length > 0 ? named : [posix.resolve(cwd, home, '.gemini/policies')];
   const adminPolicyPaths = own.flatMap((settings) => settings.adminPolicyPaths);
-  // In the home folder, the project's settings are the person's.
+  // When `cwd` is the home folder, the project's settings are the person's own, so drop the repeated paths.
   const projectPaths = [...(project?.adminPolicyPaths ?? []), ...(project?.policyPaths ?? [])].filter(
     (path) => ![...policyPaths, ...adminPolicyPaths].includes(path),
   );
@@ -101,7 +101,7 @@ async function locations({ variable }: OwnPlace): Promise<{ home: string; defaul
   const [home, movedHome, movedSystem, movedDefaults] = await Promise.all(
     ['HOME', 'GEMINI_CLI_HOME', 'GEMINI_CLI_SYSTEM_SETTINGS_PATH', 'GEMINI_CLI_SYSTEM_DEFAULTS_PATH'].map(variable),
   );
-  // The seat may run on another machine, so its home folder tells a Mac.
+  // The seat may run on another machine, so macOS is detected from the path of the home folder.
   const folder = home?.startsWith('/Users/') ? '/Library/Application Support/GeminiCli' : '/etc/gemini-cli';
   const systemPath = movedSystem ?? `${folder}/settings.json`;
   const defaultsPath = movedDefaults ?? `${posix.dirname(systemPath)}/system-defaults.json`;
@@ -119,7 +119,7 @@ async function settingsAt(
     let expanded = written;
     for (const [whole, bare, braced = '', fallback] of written.matchAll(/\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}/g)) {
       const value = (await variable(bare ?? braced)) ?? fallback;
-      // A `.env` file could still set it for Gemini CLI.
+      // A `.env` file could still set the variable for Gemini CLI, so the real path is unknown.
       if (value === undefined) throw unreadableSettings(path, `${whole} is not set`);
       expanded = expanded.replace(whole, () => value);
     }
@@ -136,7 +136,9 @@ async function settingsAt(
   };
 }
 
-/** The rules that Gemini CLI makes of `tools.core`, where `run_shell_command(git)` stands for some commands only. */
+/**
+ * The rules that Gemini CLI derives from `tools.core`, where `run_shell_command(git)` allows only that command prefix.
+ */
 function onlyTools(core: string[]): Rule[] {
   const allowed = core.filter(Boolean).map((entry): Rule => {
     const [, tool = entry, prefix] = /^([\w-]+)\((.*)\)$/.exec(entry) ?? [];

@@ -1,8 +1,8 @@
 import type { News } from './dialect.ts';
 
 /**
- * For an agent that does not say when a hook makes the model go on. A model call that asked for no tool was the answer,
- * so any text or model call that follows it at once is a hook's doing.
+ * Detects that a hook has made the model continue, for an agent that does not report this.
+ * A model call that requested no tool was the answer, so a hook caused any text or model call that directly follows it.
  */
 export class GoingOn {
   private hasAnswered = false;

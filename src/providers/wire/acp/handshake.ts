@@ -23,7 +23,9 @@ export interface Session extends Pick<Dialect, 'denialMeta' | 'deleteMethod'> {
 
 export class CannotFork extends Error {}
 
-/** Opens, resumes or forks the thread and applies the request to it. `replayed` counts the messages heard so far. */
+/**
+ * Opens, resumes or forks the thread, and applies the request to it. `replayed` counts the messages received so far.
+ */
 export async function openSession(
   agent: ClientContext,
   request: SeatRequest,

@@ -1,4 +1,4 @@
-// What seatmux reads of an agent's updates and replies. A part that it does not know is left out, and the rest kept.
+// The parts of an agent's updates and replies that seatmux reads. Unknown parts are dropped, and the rest is kept.
 import * as z from 'zod';
 import { lenient, optionalText } from '../parsing.ts';
 import { todosSchema } from '../plan.ts';
@@ -43,7 +43,7 @@ export const notificationSchema = z.object({
       _meta: meta,
     }),
     z.object({ sessionUpdate: z.literal('plan'), entries: todosSchema, _meta: meta }),
-    // CodeBuddy's own, for work that no reply ends.
+    // CodeBuddy's extension: marks the end of work that has no reply.
     z.object({ sessionUpdate: z.literal('session_end'), _meta: meta }),
     z.object({ sessionUpdate: z.literal('session_info_update'), _meta: meta }),
     callSchema.extend({ sessionUpdate: z.enum(['tool_call', 'tool_call_update']) }),

@@ -3,8 +3,8 @@ import type { Dialect } from './dialect.ts';
 import type { Settings } from './settings.ts';
 
 /**
- * ACP tells only the efforts of the current model. Choosing each model in turn would tell the rest,
- * but an agent may keep the last choice as the person's default.
+ * ACP reports the efforts of the current model only.
+ * Selecting each model in turn would reveal the rest, but an agent may save the last selection as the person's default.
  */
 export function modelsIn(settings: Settings, dialect: Dialect): CliModel[] {
   return settings.models.map(({ value }) => ({

@@ -1,4 +1,4 @@
-// OpenCode's side of ACP, most of which is what seatmux's plugin says.
+// OpenCode's dialect of ACP. Most of it handles the notifications of seatmux's plugin (`opencode-plugin.ts`).
 import { posix } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import * as z from 'zod';
@@ -17,7 +17,7 @@ import type { AskedCall } from './tool-calls.ts';
 
 const calledSchema = z.object({ callID: z.string(), args: z.record(z.string(), z.unknown()) });
 const startSchema = calledSchema.extend({ key: z.number(), tool: z.string() });
-/** The request `external_directory`, where a command is its cause. */
+/** The input of an `external_directory` request that a command caused. */
 const commandFoldersSchema = z.object({ command: z.string(), directories: z.array(z.string()) });
 const kinds: Partial<Record<string, string>> = { bash: 'execute', read: 'read' };
 const threadSchema = z.object({ sessionId: z.string() });
@@ -41,9 +41,9 @@ const retrySchema = z.object({ message: z.string() });
 export interface Variant {
   name: string;
   command: string;
-  /** Of its variables, as in `OPENCODE_CONFIG`. */
+  /** The prefix of its environment variables, as in `OPENCODE_CONFIG`. */
   prefix: string;
-  /** A release that lacks the setting `shell` would run commands unconfined, and nothing else tells that it has it. */
+  /** A release without the setting `shell` would run commands unconfined, and only the version shows that it has it. */
   oldestForSandbox: string;
 }
 
@@ -62,11 +62,12 @@ export function opencodeDialect(variant: Variant, request: SeatRequest, needsPlu
     permission: (call) =>
       needsNoAnswer(call, sandbox !== undefined) ? Promise.resolve({ decision: 'allow' }) : undefined,
     call: restateCall,
-    // Kilo sends this after each allowed edit, which it writes itself. It would print a refusal as an error.
+    // Kilo sends this after each allowed edit, although it writes the file itself.
+    // It would print a refusal as an error.
     requests: { 'fs/write_text_file': () => Promise.resolve({}) },
     plan: (update) =>
       'rawOutput' in update ? todosWrittenSchema.safeParse(update).data?.rawOutput.metadata.todos : undefined,
-    // A cancel that crosses the withdrawal of a subagent's request can land on the next turn.
+    // A cancel that races with the withdrawal of a subagent's request can hit the next turn.
     stopsWhenWithdrawn: true,
     commands: { compactsUnlisted: true },
     async opened() {
@@ -85,7 +86,7 @@ export function opencodeDialect(variant: Variant, request: SeatRequest, needsPlu
       if (method === methods.moved) onMoved(movedSchema.parse(params).error);
       if (method === methods.textOnly)
         return { type: 'refused', outcome: takesNoImages(textOnlySchema.parse(params).model) };
-      // In a task, the first of these comes before any answer, and so changes nothing.
+      // A task's own turn also sends `busy`. That comes before any answer, so `woke` has no effect then.
       if (method === methods.busy && threadSchema.safeParse(params).data?.sessionId === link.sessionId())
         return { type: 'woke' };
       const called = [methods.called, methods.starting].includes(method) && calledSchema.safeParse(params).data;
@@ -94,7 +95,8 @@ export function opencodeDialect(variant: Variant, request: SeatRequest, needsPlu
       if (start) void confirm(start, link);
       const subagent = method === methods.subagent ? subagentSchema.safeParse(params).data : undefined;
       if (subagent) {
-        // Once its thread is open too, its requests come like any other. Otherwise it must not start.
+        // Open the subagent's thread too, so that its requests reach seatmux.
+        // If that fails, the subagent must not start.
         link.request('session/resume', { sessionId: subagent.sessionId, cwd, mcpServers: [] }).then(
           () => link.notify(methods.reply, { key: subagent.key }),
           () => link.notify('session/cancel'),
@@ -108,7 +110,7 @@ export function opencodeDialect(variant: Variant, request: SeatRequest, needsPlu
   };
 }
 
-/** OpenCode gives a model whose prices it does not know the cost 0. */
+/** OpenCode reports a cost of 0 for a model whose prices it does not know. */
 function usageOf({ cost, tokens: { input, output, reasoning, cache } }: z.infer<typeof stepSchema>): Usage {
   return {
     input_tokens: input + cache.read + cache.write,
@@ -122,7 +124,10 @@ function restateCall(call: CallUpdate): CallUpdate {
   return call.title === 'task' ? { ...call, name: call.title } : call;
 }
 
-/** The command itself is asked about next, and so is each call of a subagent. A skill is only text. */
+/**
+ * Requests that need no prompt. A command's folder request is followed by one for the command itself, each call of a
+ * subagent has its own request, and a skill is only text.
+ */
 function needsNoAnswer({ kind, title, rawInput }: CallUpdate, isSandboxed: boolean): boolean {
   if (kind === 'other' && commandFoldersSchema.safeParse(rawInput).success) return true;
   return isSandboxed && (title === 'task' || title === 'skill');
@@ -138,7 +143,7 @@ async function confirm({ key, callID, tool, args }: z.infer<typeof startSchema>,
   link.notify(methods.reply, { key, refusal: refusalOf(answer) });
 }
 
-/** No command keeps the `cd` of the one before. */
+/** A `cd` does not carry over to the next command. */
 function actionOf({ name, input, action }: AskedCall, { cwd, sandbox }: SeatRequest): Action {
   if (action.type === 'command') {
     const folder = typeof input.workdir === 'string' && input.workdir ? posix.resolve(cwd, input.workdir) : undefined;

@@ -25,9 +25,11 @@ export const methods = {
 export const quickInstall = { npm_config_fetch_retries: '0', npm_config_fetch_timeout: '15000' };
 
 interface PluginSettings {
-  /** Every agent asks about all but these rules. */
+  /** If set, every OpenCode agent asks about everything that these rules do not allow. */
   unasked?: object;
-  /** The agent of a read seat. It gets its shell from the plugin, as only the plugin can have every command asked about. */
+  /**
+   * The agent of a read seat. The plugin enables its shell, because only the plugin can make every command ask first.
+   */
   reader?: string;
   /** The sandbox's shell. */
   shell?: string;

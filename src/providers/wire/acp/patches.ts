@@ -3,7 +3,7 @@ import type { CallUpdate } from './messages.ts';
 /** A lenient parser might take such a line for a file's header, and seatmux would miss that file. */
 const indentedHeader = /^[^\S\n]+\*\*\* (Add|Update|Delete|Move)/m;
 
-/** The call of an `apply_patch` tool as an edit. Its paths are then read from the patch. */
+/** Describes an `apply_patch` call as an edit. Its paths are later read from the patch. */
 export function patchCall(patch: string | undefined): Partial<CallUpdate> {
   return patch === undefined || indentedHeader.test(patch)
     ? { kind: 'other' }

@@ -22,7 +22,7 @@ const blockNotice = /^✗ \*\*UserPromptSubmit blocked\*\*: ([^]*)/;
 export function qwenDialect(model: string | undefined, allowsAll: boolean): Dialect {
   const goingOn = new GoingOn();
   let chosen = '';
-  let seeingModels: string[] = [];
+  let imageModels: string[] = [];
   let blockReason: string | undefined;
   return {
     modelName,
@@ -37,22 +37,23 @@ export function qwenDialect(model: string | undefined, allowsAll: boolean): Dial
         await request('qwen/status/workspace/providers', {}).catch(() => undefined),
       );
       const models = data?.providers.flatMap((provider) => provider.models) ?? [];
-      seeingModels = models.filter(({ modalities }) => modalities?.image).map(({ modelId }) => modelId);
-      // It keeps threads under the folder as it is spelt, and its own screen knows only the real path.
+      imageModels = models.filter(({ modalities }) => modalities?.image).map(({ modelId }) => modelId);
+      // Qwen Code stores threads under the path as given, but its own screen looks only under the real path.
       return data?.workspaceCwd || undefined;
     },
-    // It offers images on any model, and gives one that cannot see a note in their place.
-    takesImages: () => seeingModels.includes(chosen),
+    // Qwen Code advertises images for every model, but sends a text-only model a note in their place.
+    takesImages: () => imageModels.includes(chosen),
     commands: {
       keepsTier: ({ name, _meta }) =>
         _meta?.source === 'builtin-command' && ['compress', 'context', 'diff', 'stats', 'status'].includes(name),
       refused: /^(auth|btw|bug|directory|docs|extensions|import-config|language|output-style|update)$/,
     },
-    // It asks before it wakes the model for a background command. The model reads that news with its next brief.
+    // Qwen Code asks before it wakes the model for a background command.
+    // If refused, it adds the notice to the next brief.
     requests: { '_qwencode/start_turn': () => Promise.resolve({ accepted: false }) },
     permission(call, link) {
       if (isQuestion(call)) return link.ask({ kind: 'question', questions: questionsSchema.parse(call.rawInput) });
-      // In an untrusted folder it has no mode `yolo`.
+      // Qwen Code has no `yolo` mode in an untrusted folder, so seatmux allows each request itself.
       return allowsAll ? Promise.resolve({ decision: 'allow' }) : undefined;
     },
     grantFields: (call, answer) => (isQuestion(call) ? { answers: answersByIndex(call, answer) } : undefined),
@@ -61,7 +62,7 @@ export function qwenDialect(model: string | undefined, allowsAll: boolean): Dial
     action: actionOf,
     tokens: ({ _meta }) => tokensOf(_meta),
     updated(update) {
-      // The model could write the same words, but then its usage follows.
+      // The model could write the same words, but then a usage message follows and clears `blockReason`.
       if (update.sessionUpdate === 'agent_message_chunk')
         blockReason = blockNotice.exec(update.content?.text ?? '')?.[1];
       return stepOf(update, goingOn);
@@ -78,14 +79,17 @@ export function qwenDialect(model: string | undefined, allowsAll: boolean): Dial
   };
 }
 
-/** From `qwen3-coder-plus(openai)`, or `$runtime|openai|qwen3-coder-plus(openai)` if the settings do not list it. */
+/**
+ * Extracts the name from `qwen3-coder-plus(openai)`, or from `$runtime|openai|qwen3-coder-plus(openai)` for a model
+ * that the settings do not list.
+ */
 function modelName(value: string): string {
   return value.replace(/^\$runtime\|[^|]*\|/, '').replace(/\([^()]*\)$/, '');
 }
 
 const nameOf = ({ _meta }: CallUpdate): string | undefined => optionalText.parse(_meta?.toolName);
 const isQuestion = (call: CallUpdate): boolean => nameOf(call) === 'ask_user_question';
-const isSubagents = ({ _meta }: Update): boolean => _meta?.parentToolCallId !== undefined;
+const isFromSubagent = ({ _meta }: Update): boolean => _meta?.parentToolCallId !== undefined;
 
 function answersByIndex({ rawInput }: CallUpdate, answer: Answer): Record<string, string> {
   const given = answer.decision === 'answer' ? answer.answers : {};
@@ -93,15 +97,15 @@ function answersByIndex({ rawInput }: CallUpdate, answer: Answer): Record<string
   return Object.fromEntries(labels.flatMap((label, index) => (label === undefined ? [] : [[index, label]])));
 }
 
-/** Usage comes as an empty message, and a subagent's text as if it were the model's. */
+/** Drops content that is not the model's: the empty messages that carry usage, and a subagent's text. */
 function withoutAsides(update: Update): Update {
   if (update.sessionUpdate !== 'agent_message_chunk' && update.sessionUpdate !== 'agent_thought_chunk') return update;
-  return update.content?.text === '' || isSubagents(update) ? { ...update, content: undefined } : update;
+  return update.content?.text === '' || isFromSubagent(update) ? { ...update, content: undefined } : update;
 }
 
-/** A call is announced while the model still writes it, and so before the end of the model call that made it. */
+/** Ignores a `preparing` call, which is announced while the model still writes it, before that model call has ended. */
 function stepOf(update: Update, goingOn: GoingOn): News | undefined {
-  if (isSubagents(update)) return undefined;
+  if (isFromSubagent(update)) return undefined;
   if ('toolCallId' in update) return update._meta?.phase === 'preparing' ? undefined : goingOn.hear('tool');
   if (update.sessionUpdate !== 'agent_message_chunk') return undefined;
   if (tokensOf(update._meta)) return goingOn.hear('model call ended');
@@ -115,13 +119,13 @@ function tokensOf(meta: unknown): Usage | undefined {
   );
 }
 
-/** A command's `content` is its output in a frame for the model, so the plain output is shown instead. */
+/** A command's `content` wraps its output in text meant for the model, so the plain output is shown instead. */
 function restateCall(call: CallUpdate): CallUpdate {
   const hasOutput = shellResultSchema.safeParse(call.rawOutput).success;
   return { ...call, name: nameOf(call), ...(hasOutput && { content: [] }) };
 }
 
-/** No command keeps the `cd` of the one before. */
+/** A `cd` does not carry over to the next command. */
 function actionOf({ input, action }: AskedCall): Action {
   if (action.type !== 'command') return action;
   return { ...action, cwd: optionalText.parse(input.directory) || undefined };

@@ -1,5 +1,5 @@
-// The settings that keep Qwen Code to a tier. They are its system settings, which outrank the person's.
-// Its lists of rules are joined, and a deny rule outranks an ask rule, which outranks an allow rule.
+// The settings that enforce a tier on Qwen Code. They load as its system settings, which override the person's.
+// Qwen Code merges the rule lists of all settings files. Deny overrides ask, and ask overrides allow.
 import { shellWord } from '../../../text/shell-word.ts';
 import type { Reach } from '../reach.ts';
 import { decide, hook, isTool } from './hooks.ts';
@@ -11,11 +11,11 @@ const shell = 'run_shell_command';
 const otherEffects = words('edit write_file notebook_edit web_fetch skill image_gen mcp__*');
 const harmless = words(`read_file zoom_image grep_search glob list_directory lsp web_search read_mcp_resource todo_write
   ask_user_question task_stop tool_search tool_call display_image report_findings record_artifact record_source exec`);
-/** These would go on after the result, leave the seat's folder or change its mode. */
+/** These tools would keep running after the task has ended, leave the seat's folder or change its mode. */
 const unusable = words(`monitor cron_create cron_list cron_delete loop_wakeup create_sub_session workflow get_goal
   update_goal propose_goal list_agents send_message enter_worktree exit_worktree enter_plan_mode exit_plan_mode artifact
   team_create team_delete team_plan_approval request_shutdown task_create task_update task_list`);
-/** A subagent edits unasked, whatever the rules say. */
+/** A subagent edits without asking, whatever the rules say. */
 const subagent = 'agent';
 
 const rules: Record<Reach, { ask?: string[]; deny: string[] }> = {
@@ -26,7 +26,7 @@ const rules: Record<Reach, { ask?: string[]; deny: string[] }> = {
   full: { deny: unusable },
 };
 
-/** Its own agents for memory and skills write files, and call the model after the result. */
+/** Qwen Code's own agents for memory and skills write files, and call the model after the task has ended. */
 const noLaterWork = {
   memory: {
     enableManagedAutoMemory: false,
@@ -49,8 +49,9 @@ const hookFiles = [ownFolder, '.qwen'].flatMap((folder) =>
 );
 const unmergeable = JSON.stringify({ hookSpecificOutput: { decision: { updatedPermissions: true } } });
 /**
- * A `PermissionRequest` hook can approve a call, and no hook can ask. But Qwen Code asks if it cannot merge the hooks'
- * decisions, which takes two. As that is not documented, these answer only where the person may have such a hook.
+ * The person's `PermissionRequest` hook can approve a call, and no hook can force a prompt. But Qwen Code does ask if
+ * it cannot merge the hooks' decisions, so these two hooks both return an unmergeable one. That behaviour is
+ * undocumented, so they answer only if the person may have such a hook.
  */
 const overruling = ['first', 'second'].map((name) =>
   hook(
@@ -68,7 +69,10 @@ const hooks: Record<Reach, object> = {
   full: { hooks: { PreToolUse: [{ matcher: subagent, ...hook(`awk ${shellWord(foregroundOnly)}`) }] } },
 };
 
-/** For a flag, which holds in Qwen Code's safe mode too, where it ignores the rules of every settings file. */
+/**
+ * The value of `--exclude-tools`.
+ * A flag also applies in Qwen Code's safe mode, which ignores all settings files' rules.
+ */
 export function deniedTools(reach: Reach): string {
   return rules[reach].deny.join(',');
 }

@@ -13,7 +13,7 @@ const onlyReads: Answer = {
   reason: 'This task is read-only. Change nothing; put your report in your answer.',
 };
 
-/** The thread, as it stands when a request arrives. */
+/** The state of the thread when a request arrives. */
 export interface Desk extends Pick<Session, 'denialMeta'> {
   /** Undefined between turns. */
   turn?: Turn;
@@ -102,7 +102,7 @@ export function askingLink(desk: Desk): AskingLink {
   };
 }
 
-/** Returns the `_meta` of a denial, or leaves the reason with the turn, to be sent as a message. */
+/** Returns the denial's `_meta`. If the agent reads none, queues the reason on the turn, to be sent as a message. */
 function explain({ turn, denialMeta }: Desk, subject: string, reason: string | undefined): Meta | undefined {
   if (!denialMeta) turn?.denied(subject, reason);
   return denialMeta?.(reason);

@@ -3,17 +3,19 @@ import { posix } from 'node:path';
 import type { Action } from '../../../protocol/prompt.ts';
 import { spellingsOf } from './spellings.ts';
 
-/** Each of a mention's possible paths costs the policy a look at the disk. */
+/** The policy has to check the disk for each path that a mention might name. */
 const mostMentionedPaths = 200;
 
-/** A call that names no path is not known to read nothing, so somebody is asked. */
+/** A call with a missing or invalid path might read anything, so it becomes `other`, which needs a prompt. */
 export function readOf(paths: unknown[]): Action {
   const named = paths.filter((path) => typeof path === 'string');
   if (named.length === 0 || named.length < paths.length) return { type: 'other' };
   return { type: 'read', paths: [...new Set(named.flatMap(spellingsOf))] };
 }
 
-/** A search with no `path` starts in the seat's folder. The `pattern` of file names can lead out of either. */
+/**
+ * A search with no `path` starts in the seat's folder. The file name `pattern` can reach outside the starting folder.
+ */
 export function searchOf(path: unknown, pattern?: unknown): Action {
   const folder = path === undefined || path === null || path === '' ? '.' : path;
   if (typeof folder !== 'string' || typeof pattern !== 'string') return readOf([folder]);
@@ -24,8 +26,8 @@ export function searchOf(path: unknown, pattern?: unknown): Action {
 }
 
 /**
- * Briefing a subagent reads each `@file` in the brief, and may read nothing. The subagent's own calls are asked about.
- * Where a name ends is not known, as in `@a.ts:10,`, so each possible end counts.
+ * Starting a subagent reads only the `@file` mentions in its brief, if any. Its own calls are asked about later.
+ * The end of a file name is ambiguous, as in `@a.ts:10,`, so every possible ending is checked.
  */
 export function briefingOf(brief: unknown): Action {
   if (typeof brief !== 'string') return { type: 'other' };

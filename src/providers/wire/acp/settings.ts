@@ -15,7 +15,7 @@ const selectSchema = z.object({
 const offerSchema = z
   .object({
     configOptions: z.array(lenient(selectSchema)).catch([]),
-    // From before config options. Some agents have nothing else.
+    // `modes` and `models` predate config options. Some agents have nothing else.
     modes: lenient(z.object({ availableModes: z.array(z.object({ id: z.string(), name: z.string().catch('') })) })),
     models: lenient(
       z.object({
@@ -36,7 +36,7 @@ export interface Choice {
 
 type Select = z.infer<typeof selectSchema>;
 
-/** What an open thread lets a client choose. A choice that is not offered, or not taken, throws. */
+/** The model, effort and mode of an open thread. A setter throws if the agent does not offer or accept the value. */
 export class Settings {
   private readonly offer: z.infer<typeof offerSchema>;
 
@@ -57,7 +57,7 @@ export class Settings {
     return this.find('model')?.options ?? listed ?? [];
   }
 
-  /** Those of the current model. */
+  /** The efforts of the current model. */
   get efforts(): string[] | undefined {
     return this.find('thought_level')?.options.map(({ value }) => value);
   }
@@ -71,7 +71,7 @@ export class Settings {
     return this.find('mode')?.options ?? listed ?? [];
   }
 
-  /** The first mode, if the thread was left in one that this process lacks. Kilo would fail each prompt there. */
+  /** The first mode, if the thread was left in a mode that this process lacks. Kilo would otherwise fail every turn. */
   get modeInPlaceOfLost(): string | undefined {
     const { currentValue, options = [] } = this.find('mode') ?? {};
     return options.some(({ value }) => value === currentValue) ? undefined : options[0]?.value;
@@ -98,7 +98,7 @@ export class Settings {
     await this.agent.request('session/set_mode', { sessionId: this.sessionId, modeId });
   }
 
-  /** A category is optional, and an agent that gives none tends to use it as the id. */
+  /** A category is optional, and an agent that omits it tends to use the category's name as the id. */
   private find(category: string): Select | undefined {
     const options = this.offer.configOptions;
     return options.find((option) => option?.category === category) ?? options.find((option) => option?.id === category);

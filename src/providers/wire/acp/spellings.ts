@@ -1,6 +1,6 @@
 /**
- * Every path that an agent might take `path` for. Grok forgives the blanks, quotes and `\n` that a model puts around a
- * path. CodeBuddy drops a leading `file:` or `@`, and reads a backslash as a slash.
+ * Every path that an agent might interpret `path` as. Grok strips the spaces, quotes and `\n` that a model puts around
+ * a path. CodeBuddy drops a leading `file:` or `@`, and reads a backslash as a slash.
  */
 export function spellingsOf(path: string): string[] {
   const trimmed = path.replace(/^[\s"'`]+|(?<![\s"'`]|\\[nrt])(\\[nrt]|[\s"'`])+$/g, '');

@@ -4,11 +4,13 @@ import { Channel } from '../channel.ts';
 
 const backlog = 256;
 
-/** Stands for `session/update`, which the SDK would parse itself, and print to stderr when it is of a newer kind. */
+/**
+ * An alias for `session/update`. Under the real name, the SDK would parse each update and log unknown kinds to stderr.
+ */
 export const updateMethod = '_seatmux/update';
 
 interface Listener {
-  /** An update that had nothing to wait for. */
+  /** Receives an update that bypassed the SDK, because no earlier message was still queued there. */
   update(params: unknown): void;
   broken(outcome: TurnEnd): void;
 }
@@ -20,10 +22,13 @@ interface Opened {
   noteDelivered: () => void;
 }
 
-/** The SDK's own line reader answers a stray line with an error, and cannot quote one that comes for a handshake. */
+/**
+ * Replaces the SDK's line reader, which answers a stray line with an error,
+ * and cannot quote the output of a program that fails the handshake.
+ */
 export function openStream(pipes: Pipes, listener: Listener): Opened {
-  // The SDK spends a turn of the event loop on each message. An update skips it when it can overtake nothing:
-  // that is, when the last message to go in was an update, and has come out.
+  // The SDK spends one event loop tick on each message. An update bypasses the SDK when that cannot reorder messages:
+  // the last message given to the SDK was an update, and the SDK has delivered it.
   let updatesInSdk = 0;
   let lastWasUpdate = false;
   let queue: ReadableStreamDefaultController<AnyMessage> | undefined;

@@ -25,11 +25,11 @@ export class AcpThread extends WireThread<Turn> {
   private readonly commands: Commands;
   private session?: Session;
   private replayed = 0;
-  /** The thread's running total, once the agent has given one. */
+  /** The thread's running cost, once the agent has reported one. */
   private cost?: number;
-  /** What that total starts from. After a resume it is unknown. */
+  /** The cost when this process opened the thread. Unknown after a resume or a fork. */
   private readonly firstCost?: number;
-  private deafness?: Promise<void>;
+  private pauseAfterCancel?: Promise<void>;
 
   private readonly link: Link = {
     sessionId: () => this.session?.sessionId,
@@ -108,7 +108,10 @@ export class AcpThread extends WireThread<Turn> {
     if (this.session?.deleteMethod) await this.link.request(this.session.deleteMethod);
   }
 
-  /** An agent that has not begun the work finds nothing to cancel, and then begins. So it is told until it stops. */
+  /**
+   * An agent that has not yet started work ignores a cancel, and then starts.
+   * So the cancel repeats until the turn ends.
+   */
   private cancel(turn: Turn): void {
     if (turn !== this.turns.current || this.connection.signal.aborted) return;
     this.link.notify('session/cancel');
@@ -134,7 +137,7 @@ export class AcpThread extends WireThread<Turn> {
     return client;
   }
 
-  /** A version from before ACP complains on stderr, which a thread does not see, and ends without a word. */
+  /** A version without ACP prints an error to stderr, which a thread does not see, and exits with no other output. */
   private watchForSilentEnd({ output }: Pipes): void {
     const message = 'The CLI ended before its handshake, as a version without ACP does.';
     const fail = (): void => this.onBroken(failure(message, undefined, 'launch_error'));
@@ -153,7 +156,7 @@ export class AcpThread extends WireThread<Turn> {
     command: SlashCommand | undefined,
     images: Image[],
   ): Promise<void> {
-    await Promise.all([this.opening, this.deafness]);
+    await Promise.all([this.opening, this.pauseAfterCancel]);
     if (!this.session || turn !== this.turns.current) return;
     if (brief === undefined) return this.turns.finish({ status: 'succeeded' });
     if (images.length > 0 && !this.session.takesImages)
@@ -169,7 +172,7 @@ export class AcpThread extends WireThread<Turn> {
   private async play(turn: Turn, brief: string, images: Image[] = []): Promise<void> {
     turn.started = true;
     turn.costBefore = this.cost ?? this.firstCost;
-    // ACP has no receipt for a prompt, so the brief counts as taken as it is written.
+    // ACP does not acknowledge a `session/prompt`, so the brief counts as taken once it is written.
     this.emit({ type: 'taken' });
     for (let text: string | undefined = brief; text !== undefined; images = []) {
       const reply = await this.exchange(turn, text, images);
@@ -179,7 +182,7 @@ export class AcpThread extends WireThread<Turn> {
     }
   }
 
-  /** Sends one prompt, and resolves with the last reply once all that was steered into it has ended too. */
+  /** Sends one `session/prompt`. Resolves with the last reply, once the work of any steers has ended too. */
   private async exchange(turn: Turn, text: string, images: Image[]): Promise<Reply> {
     const further: Reply[] = [];
     const replied = Promise.race([this.link.prompt(text, images), this.dialect.dropped?.() ?? []].flat());
@@ -198,11 +201,12 @@ export class AcpThread extends WireThread<Turn> {
 
   private finish(turn: Turn, outcome: TurnEnd): void {
     const { deafAfterCancelMs } = this.dialect;
-    if (turn.interrupted && deafAfterCancelMs) this.deafness = delay(deafAfterCancelMs, undefined, { ref: false });
+    if (turn.interrupted && deafAfterCancelMs)
+      this.pauseAfterCancel = delay(deafAfterCancelMs, undefined, { ref: false });
     this.turns.finish(turn.interrupted ? { status: 'cancelled' } : (turn.refusal ?? outcome), turn.refusedTools);
   }
 
-  /** A message waits until the agent shows that it is at work: sent sooner, it could overtake the brief. */
+  /** A steer waits until the agent has shown some work. Sent sooner, it could overtake the brief. */
   private sendSteer(turn: Turn): void {
     const { waitingSteer } = turn;
     if (waitingSteer === undefined || !turn.isUnderWay || turn.interrupted || !this.dialect.steer) return;
@@ -211,8 +215,12 @@ export class AcpThread extends WireThread<Turn> {
     turn.steers.push(this.dialect.steer(waitingSteer, this.link).then(onTaken, () => {}));
   }
 
+  private get startedTurn(): Turn | undefined {
+    return this.turns.current?.started ? this.turns.current : undefined;
+  }
+
   private onNotification(method: string, params: unknown): void {
-    const turn = this.turns.current?.started ? this.turns.current : undefined;
+    const turn = this.startedTurn;
     if (method !== updateMethod)
       return this.onNews(this.dialect.notified?.(method, params, askingLink(this.desk())), turn);
     const { sessionId, update: sent } = notificationSchema.safeParse(params).data ?? {};
@@ -234,7 +242,7 @@ export class AcpThread extends WireThread<Turn> {
 
   private onNews(news: News | undefined, turn: Turn | undefined): void {
     if (!news) return;
-    // No task would show that turn's work, or answer its requests.
+    // Cancel a turn that starts between tasks: no task would show its work or answer its requests.
     if (!turn) return news.type === 'woke' ? this.link.notify('session/cancel') : undefined;
     if (news.type === 'answered' || news.type === 'woke') turn.answer.keep();
     else if (news.type === 'refused') turn.refusal = news.outcome;
@@ -244,7 +252,7 @@ export class AcpThread extends WireThread<Turn> {
   }
 
   private desk(signal?: AbortSignal): Desk {
-    const turn = this.turns.current?.started ? this.turns.current : undefined;
+    const turn = this.startedTurn;
     const ask = (asked: Ask, limitMs?: number): Promise<Answer | undefined> =>
       new Promise((resolve) => {
         if (!turn || turn.interrupted) return resolve(undefined);

@@ -67,13 +67,13 @@ interface Reading {
 /** One tool call. Any message about it may carry only what has changed, so they are merged. */
 export class ToolCall {
   wasDenied = false;
-  /** It was allowed before the agent itself asked. */
+  /** The call was allowed through `permit`, before the agent itself asked. */
   wasPermitted = false;
-  /** What its last request was allowed to do. */
+  /** The action of the call's last request, if that request was allowed. */
   allowed?: Action;
   private wasAsked = false;
   private call: Omit<CallUpdate, 'toolCallId'> = {};
-  /** Every path that it has ever named: one too many only means that somebody is asked. */
+  /** Every path that the call has ever named. An extra path is safe: at worst it causes a prompt. */
   private readonly paths = new Set<string>();
   private stage: 'unseen' | 'started' | 'finished' = 'unseen';
 
@@ -103,7 +103,7 @@ export class ToolCall {
     return { kind: 'permission', tool_name: this.name, input, action };
   }
 
-  /** Some agents never speak of a call again once it is denied. */
+  /** Some agents send no further update for a call once it is denied. */
   closeIfDenied(): void {
     if (this.wasDenied) this.update({ toolCallId: this.id, status: 'failed' });
   }

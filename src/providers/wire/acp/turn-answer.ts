@@ -1,24 +1,24 @@
 import { limits } from '../../../protocol/limits.ts';
 
 /**
- * A turn's answer, for the cases that the supervisor cannot read off the stream: a hook or a finished subagent makes
- * the model go on after it has answered, or a subagent's calls cut into its text.
+ * A turn's answer, for the cases where the supervisor cannot derive it from the stream: a hook or a finished subagent
+ * makes the model continue after it has answered, or a subagent's calls interrupt its text.
  */
 export class TurnAnswer {
-  /** Those that were complete when something made the model go on. */
+  /** Earlier answers, each complete when something made the model continue. */
   private readonly kept: string[] = [];
-  /** The last run of text that no call of the model's own interrupted. */
+  /** The last run of text that none of the main model's tool calls interrupted. */
   private last = '';
   private isInterrupted = false;
   private hasSubagentCalls = false;
 
-  /** Undefined where the stream gives the same. */
+  /** Undefined if the supervisor would derive the same answer from the stream. */
   get output(): string | undefined {
     if (this.kept.length === 0 && !this.hasSubagentCalls) return undefined;
     return [...this.kept, this.last].join('\n\n').trimEnd();
   }
 
-  /** Returns the text to show, which begins a paragraph if it follows a kept answer at once. */
+  /** Returns the text to show, with a paragraph break in front if it directly follows a kept answer. */
   add(text: string): string {
     const follows = this.kept.length > 0 && this.last === '' && !this.isInterrupted;
     if (this.isInterrupted && text.trim() !== '') [this.last, this.isInterrupted] = ['', false];
@@ -32,7 +32,7 @@ export class TurnAnswer {
     else this.hasSubagentCalls = true;
   }
 
-  /** What the model says from here on is added to the answer, and does not replace it. */
+  /** Keeps the answer so far, so that later text is appended to it and does not replace it. */
   keep(): void {
     if (this.last.trim() !== '') this.kept.push(this.last);
     this.last = '';

@@ -10,27 +10,27 @@ import type { CallUpdate, Reply, Update } from './messages.ts';
 import { ToolCall } from './tool-calls.ts';
 import { TurnAnswer } from './turn-answer.ts';
 
-/** An agent that keeps asking for what a rule keeps denying has to stop somewhere. */
+/** Limits the loop in which an agent keeps asking for something that a rule keeps denying. */
 const maxFollowUps = 5;
 
-/** One brief. It takes a further `session/prompt` when the agent has to be told of a denial. */
+/** One brief. A further `session/prompt` is sent when the agent has to be told about a denial. */
 export class Turn {
   /** Until the brief is sent, updates are about something earlier. */
   started = false;
   interrupted = false;
-  /** The agent has shown some work on the prompt that is out. */
+  /** The agent has shown some work on the pending `session/prompt`. */
   isUnderWay = false;
   waitingSteer?: string;
-  /** How it ends, whatever the agent replies. */
+  /** If set, the turn ends with this outcome, whatever the agent replies. */
   refusal?: TurnEnd;
-  /** Messages that have been sent, and may yet start work. */
+  /** Steers that have been sent, and may still start work. */
   readonly steers: Promise<void>[] = [];
   readonly answer = new TurnAnswer();
   readonly refusedTools: string[] = [];
-  /** The thread's running cost when the brief was sent, where the agent has said. */
+  /** The thread's running cost when the brief was sent, if known. */
   costBefore?: number;
   private readonly calls = new RecentCalls<ToolCall>();
-  /** What the replies and updates have reported, and the sum of the model calls that the dialect has told of. */
+  /** `reported` sums the usage in replies and updates. `called` sums the model calls that the dialect reports. */
   private reported?: Usage;
   private called?: Usage;
   private untoldDenials: string[] = [];
@@ -84,14 +84,14 @@ export class Turn {
     if (steps && !this.isInSubagent) this.emit({ type: 'plan', steps });
   }
 
-  /** Of a subagent's own thread, the transcript shows the tool calls and no text. */
+  /** For a subagent's own thread, the transcript shows the tool calls but no text. */
   showSubagent(update: Update): void {
     if (!('toolCallId' in update) || this.isLeftOver(update)) return;
     this.answer.noteCall('subagent');
     this.showCall(update);
   }
 
-  /** On a cancel, some agents fail what an earlier turn left open. */
+  /** On a cancel, some agents report as failed the calls that an earlier turn left open. */
   private isLeftOver({ sessionUpdate, status, toolCallId }: CallUpdate & { sessionUpdate: string }): boolean {
     return sessionUpdate !== 'tool_call' && status === 'failed' && !this.calls.has(toolCallId);
   }
@@ -110,7 +110,7 @@ export class Turn {
     return subagentTool !== undefined && [...this.calls.values()].some((call) => call.isRunning(subagentTool));
   }
 
-  /** Notes an answer that nobody was asked for. */
+  /** Records a call that seatmux denied without a prompt. */
   refuse(toolName: string, answer: Answer): Answer {
     if (!this.refusedTools.includes(toolName)) this.refusedTools.push(toolName);
     return answer;
@@ -121,7 +121,9 @@ export class Turn {
     if (reason) this.untoldDenials.push(`Your request (${subject}) was denied. The reason: ${reason}`);
   }
 
-  /** What to send next, when the agent has not heard why it was denied, or took a denial for the end of the turn. */
+  /**
+   * The next message to send, if the agent has not been told a denial's reason, or ended its turn because of a denial.
+   */
   followUp({ stopReason }: Reply): string | undefined {
     if (this.interrupted || !['end_turn', 'cancelled'].includes(stopReason)) return undefined;
     const wasStopped = this.isSilentSinceDenial || (this.wasDenied && stopReason === 'cancelled');
@@ -136,7 +138,7 @@ export class Turn {
 
   replied(replies: Reply[], cost: number | undefined): void {
     for (const call of this.calls.values()) call.closeIfDenied();
-    // Prompts that shared a turn may each report the whole of it.
+    // Replies that shared a turn may each report the whole turn's usage, so identical reports count once.
     const counts = new Map(replies.map((reply) => [JSON.stringify([reply.usage, reply._meta]), reply]));
     for (const reply of counts.values()) {
       const tokens = this.dialect.tokens?.(reply) ?? tokensOf(reply);
@@ -163,7 +165,10 @@ export class Turn {
     this.tellUsage(this.reported ?? this.called);
   }
 
-  /** Both counts are of the same work, and either may miss some: OpenCode's reply has only the last call. */
+  /**
+   * Emits the larger count.
+   * Both cover the same work, but either may be partial: OpenCode's reply has only the last call.
+   */
   private tellUsage(reported: Usage): void {
     const { called } = this;
     this.emit({ type: 'usage', usage: called && tokensIn(called) >= tokensIn(reported) ? called : reported });

@@ -4,7 +4,7 @@ import type { Action } from '../../../protocol/prompt.ts';
 import { briefingOf, readOf, searchOf } from './searches.ts';
 import type { AskedCall } from './tool-calls.ts';
 
-/** `folder` is set for a subagent's call. No command keeps the `cd` of the one before. */
+/** `folder` is set for a subagent's call. A `cd` does not carry over to the next command. */
 export function actionOf(call: AskedCall, folder: string | undefined, isSandboxed: boolean): Action {
   const action = (isSandboxed && readingOf(call)) || call.action;
   if (action.type === 'command')

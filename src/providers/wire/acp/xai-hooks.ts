@@ -1,20 +1,21 @@
-// Keeps Grok to a tier, whatever the person's rules allow. Over ACP it ignores the flags for rules, so this takes hooks:
-// - A plugin's hook makes Grok ask. Subagents do not get it, and a policy can turn it off.
-// - A hook that calls seatmux reaches every call, but can only deny, and only within ten minutes. Where the first is
-//   missing, seatmux asks while this hook keeps the call waiting.
+// Enforces a tier on Grok, whatever the person's rules allow. Over ACP Grok ignores its rule flags, so two hooks are
+// used:
+// - A plugin hook makes Grok ask. It does not apply to subagents, and a policy can turn it off.
+// - A client hook calls seatmux for every call, but can only deny, and only within ten minutes. Where the plugin hook
+//   is missing, seatmux shows its own prompt while the client hook blocks the call.
 import * as z from 'zod';
 import { lenient } from '../parsing.ts';
 import { RecentCalls } from '../recent-calls.ts';
 import { refusalOf, type AskingLink, type Link } from './dialect.ts';
 import { askingCommand, hook } from './hooks.ts';
 
-/** These change nothing, or ask by themselves. */
+/** Tools that need no prompt from seatmux: they change nothing, or the CLI already asks for them. */
 const harmlessTools = `web_search search_tool skill todo_write ask_user_question enter_plan_mode
   exit_plan_mode get_command_or_subagent_output kill_command_or_subagent scheduler_list scheduler_delete`.split(/\s+/);
 const readingTools = ['read_file', 'list_dir', 'grep'];
-/** These would start work after the result. */
+/** These tools would start work after the task has ended. */
 const laterTools = ['scheduler_create', 'monitor'];
-/** Grok tells a call's kind only after its hooks. */
+/** Grok reports a call's kind only after its hooks have run. */
 const kinds: Partial<Record<string, string>> = {
   run_terminal_command: 'execute',
   write: 'edit',
@@ -31,7 +32,7 @@ const callSchema = z.object({
   cwd: z.string(),
   toolName: z.string(),
   toolUseId: z.string(),
-  // A long input comes cut short, as a string. The call's announcement has the whole of it.
+  // A long input arrives truncated, as a string. The call's earlier update has the full input.
   toolInput: lenient(z.record(z.string(), z.unknown())),
 });
 const listSchema = z.object({

@@ -1,15 +1,17 @@
-// Sends Grok's commands, and its subagents', through the sandbox's shell. GROK_SHELL names a script that stands between.
+// Sends the commands of Grok and its subagents through the sandbox's shell. GROK_SHELL names a wrapper script.
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { shellWord } from '../../../text/shell-word.ts';
 import type { Launch } from '../../provider.ts';
 import type { Link } from './dialect.ts';
 
-/** Grok takes GROK_SHELL only if that has the name of the shell in SHELL. */
+/** Grok uses GROK_SHELL only if its file name is the same as that of SHELL. */
 const scriptName = 'shell/bash';
 const loginShell = '/bin/bash';
 const probe = 'seatmux-probe';
-/** How Grok learns the variables of the person's login shell. In the sandbox it would learn the sandbox's. */
+/**
+ * The command with which Grok captures the login shell's variables. Inside the sandbox it would capture the sandbox's.
+ */
 const loginCapture = String.raw`source "$HOME/.bashrc" 2>/dev/null; printf '\x01%s\x01' "$PATH"; command env -0 2>/dev/null; printf '\x01'`;
 
 const terminalSchema = z.object({ result: z.object({ terminalId: z.string() }) });
@@ -33,7 +35,7 @@ exec ${shellWord(shell)} -O extglob -c "$command" 2>&1 3<&-
   };
 }
 
-/** Only the script knows the probe, so a Grok that has chosen another shell fails it. */
+/** Only the wrapper script recognises the probe command, so the probe fails if Grok has chosen another shell. */
 export async function checkShell(request: Link['request']): Promise<void> {
   try {
     const terminal = terminalSchema.parse(await request('_x.ai/terminal/create', { command: probe })).result;

@@ -1,5 +1,5 @@
-// Grok's work that no reply ends: subagents in the background, and turns that it starts by itself. It starts one for
-// an interjection that finds no turn running, and when a background command or subagent ends.
+// Tracks Grok's work that has no reply: background subagents, and stray turns that Grok starts on its own.
+// Grok starts one when a steer arrives with no turn running, and when a background command or subagent ends.
 import * as z from 'zod';
 import type { Link } from './dialect.ts';
 import type { Reply } from './messages.ts';
@@ -36,7 +36,7 @@ export class Strays {
     const update = method === '_x.ai/session_notification' ? noticeSchema.safeParse(params).data?.update : undefined;
     if (update?.sessionUpdate === 'turn_completed') {
       const { stop_reason: stopReason, prompt_id, usage } = update;
-      // A turn that was cancelled between tasks belongs to none.
+      // A turn that was cancelled between tasks belongs to no task.
       if (this.end(prompt_id) && stopReason !== 'cancelled')
         this.replies.push({ stopReason, _meta: { prompt_id, usage } });
     } else if (update?.sessionUpdate === 'subagent_spawned') {
@@ -49,7 +49,7 @@ export class Strays {
 
   async settle(link: Link): Promise<Reply[]> {
     for (;;) {
-      // This is answered in order, so a stray turn has been announced by then.
+      // Grok answers in order, so any stray turn has been announced by the time this reply arrives.
       await link.request('_x.ai/session/info').catch(() => {});
       if (this.running.size === 0) return this.replies.splice(0);
       await new Promise<void>((resolve) => (this.onEnd = resolve));

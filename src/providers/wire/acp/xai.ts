@@ -54,7 +54,7 @@ export function xaiDialect(asking: Asking, isSandboxed: boolean, outputSchema?: 
       return forkedSchema.parse(await request('_x.ai/session/fork', params)).newSessionId;
     },
     async opened(request) {
-      // No brief waits for the size of the context, and a release that does not tell it works as well.
+      // Not awaited: the context size must not delay the brief, and a release that does not report it still works.
       request('_x.ai/session/info').then(
         (info) => (size = infoSchema.safeParse(info).data?.result.context.total),
         () => {},
@@ -96,7 +96,7 @@ export function xaiDialect(asking: Asking, isSandboxed: boolean, outputSchema?: 
     efforts: (meta) => modelSchema.safeParse(meta).data?.reasoningEfforts.map(({ value }) => value),
     deleteMethod: '_x.ai/session/delete',
     call: restateCall,
-    // Not from ACP's `plan`: there Grok ticks off the step at work as the turn ends, done or not.
+    // Not from ACP's `plan`, where Grok marks the current step as done when the turn ends, whether or not it is.
     plan: (update) =>
       'rawOutput' in update ? todosWrittenSchema.safeParse(update.rawOutput).data?.TodosUpdated.todos : undefined,
     tokens(message) {
@@ -132,7 +132,7 @@ async function askQuestions(params: unknown, link: AskingLink): Promise<object> 
   };
 }
 
-/** Free text is the label "Other", with a note. */
+/** Grok expects a free-text answer as the label "Other", with the text as a note. */
 function sortAnswer(
   { question, options }: Question,
   given: string[],

@@ -1,11 +1,12 @@
-// A command that matches one of the person's allow rules runs unasked and outside Codex's sandbox, whatever the policy.
-// The app-server has no switch for that, and their forbid rules have to keep working. These are the two ways that work.
+// A command that matches one of the person's allow rules runs without a prompt and outside Codex's sandbox, whatever
+// the policy. The app-server cannot turn that off, and the person's forbid rules have to keep working.
+// This file has the two workarounds: a permission profile, and prompt rules that override the allow rules.
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path/posix';
 import type { JsonRpc } from '../json-rpc.ts';
 import { folderSchema } from './messages.ts';
 
-/** Codex keeps every command inside a sandbox that hides a path, even one that does not exist. */
+/** If a profile denies any path, even one that does not exist, Codex runs every command inside the sandbox. */
 export const sealedReadOnly = {
   name: 'seatmux-read',
   settings: {
@@ -15,8 +16,9 @@ export const sealedReadOnly = {
 };
 
 /**
- * The settings of a stricter profile of that name. A yes to a request to leave the sealed one makes the disk writable,
- * and that request can look like any other. Codex widens nothing if the root is denied, so this names each folder in it.
+ * A stricter profile under the same name. Under `sealedReadOnly`, allowing a request to leave the sandbox makes the
+ * disk writable, and that request can look like any other. Codex never widens a profile that denies the root, so this
+ * profile denies the root and allows reading each top-level folder.
  */
 export async function lockedReadOnly(rpc: JsonRpc): Promise<object> {
   const { entries } = await rpc.request('fs/readDirectory', { path: '/' }, folderSchema);
@@ -35,8 +37,8 @@ const askInstead = `def seatmux_rule(pattern, decision = None, *args, **kwargs):
 `;
 
 /**
- * Of the rules that match a command, the strictest wins. This calls `open` with a folder whose `.codex` has a prompt rule
- * for each allow rule. Codex reads rules once, as a thread opens, so the folder is removed straight afterwards.
+ * Among the rules that match a command, the strictest wins. This calls `open` with a folder whose `.codex` has a prompt
+ * rule for each allow rule. Codex reads rules only when a thread opens, so the folder is removed straight afterwards.
  */
 export async function withPromptRules<Opened>(
   rpc: JsonRpc,

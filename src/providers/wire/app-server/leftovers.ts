@@ -38,8 +38,9 @@ export class Leftovers {
   }
 
   /**
-   * Takes back the yes of an earlier task to a shell that is still open, and leaves a server running. Codex asks before
-   * it types into a command that started under another sandbox, so the new turn gets one that differs by an unused path.
+   * Revokes an earlier task's approval of a shell that is still open, without ending a running server. Codex asks
+   * before it types into a command that started under a different sandbox, so the new turn's sandbox differs by an
+   * unused path.
    */
   renewedSandbox({ thread, sandbox }: Opened, unusedPath: string): object | undefined {
     const threads = new Set(this.commands.values());

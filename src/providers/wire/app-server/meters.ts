@@ -2,7 +2,9 @@ import { shortDuration, unitMs } from '../../../text/duration.ts';
 import type { Meter } from '../../provider.ts';
 import type { RateLimits } from './messages.ts';
 
-/** `codex` is the account's general limit. Any other covers only some models, and is named. */
+/**
+ * `codex` is the account's general limit. Any other limit covers only some models, so its name is added to the window.
+ */
 export function metersOf(limits: RateLimits): Meter[] {
   const scope = (limits.limitId ?? 'codex') === 'codex' ? '' : ` ${limits.limitName ?? limits.limitId}`;
   return (['primary', 'secondary'] as const).flatMap((rank) => {

@@ -13,12 +13,12 @@ export interface Policy {
 }
 
 export interface OpenThread extends Opened {
-  /** Codex keeps every command in its read-only sandbox, whatever is allowed. */
+  /** Codex runs every command in its read-only sandbox, even a command that was allowed. */
   isLocked?: boolean;
   warning?: string;
 }
 
-/** Shakes hands and opens the thread. Below the tier `full`, nothing in the person's settings approves for it. */
+/** Does the handshake and opens the thread. Below the tier `full`, the person's settings cannot approve any call. */
 export async function openThread(rpc: JsonRpc, request: SeatRequest, policy: Policy): Promise<OpenThread> {
   const { model, effort, resume, forkOf, access, tempFolders } = request;
   const { platformOs } = await rpc.request(
@@ -31,12 +31,12 @@ export async function openThread(rpc: JsonRpc, request: SeatRequest, policy: Pol
   const isGuarded = policy.approvalPolicy === 'untrusted' || policy.sandbox === 'read-only';
   const own = isGuarded ? await readOwnSettings(rpc, request).catch(unreadable) : undefined;
 
-  // No `cwd` of the project's: given one, Codex marks it as trusted in the person's own config.toml.
+  // Do not pass the project as `cwd`: Codex would mark it as trusted in the person's own config.toml.
   const open = async (settings: object, config: object): Promise<OpenThread> => {
     const params = {
       ...policy,
       model,
-      // Without it, a fork works in its parent's folder.
+      // A fork is the exception: without `cwd` it would work in its parent's folder.
       cwd: forkOf && request.cwd,
       ...settings,
       config: { model_reasoning_effort: effort, ...own?.overrides, ...config },
@@ -73,7 +73,8 @@ export async function openThread(rpc: JsonRpc, request: SeatRequest, policy: Pol
   // An administrator may forbid other profiles, and an older Codex ignores them.
   const inProfile = { sandbox: undefined, permissions: sealedReadOnly.name };
   const isInProfile = (opened?: Opened): boolean => opened?.activePermissionProfile?.id === sealedReadOnly.name;
-  // Only in the locked profile is a yes harmless, so only there does Codex ask. It was not tried on other systems.
+  // Allowing a command is harmless only in the locked profile, so only that profile lets Codex ask.
+  // The locked profile has been tested only on Linux.
   const locking = platformOs === 'linux' ? lockedReadOnly(rpc) : undefined;
   const locked = await locking?.then((config) => openWithoutAllowRules(inProfile, config)).catch(() => undefined);
   if (locked && isInProfile(locked)) return { ...locked, isLocked: true };

@@ -1,5 +1,5 @@
-// The parts of the person's Codex settings that would approve something unasked. Codex itself reads them for us, so
-// this sees the same files as the thread will, on any machine.
+// The parts of the person's Codex settings that would approve a call without a prompt.
+// They are read through Codex itself, so seatmux sees the same files as the thread will, on any machine.
 import { dirname, join } from 'node:path/posix';
 import * as z from 'zod';
 import { messageOf, Refusal } from '../../../protocol/refusal.ts';
@@ -16,7 +16,7 @@ export interface OwnSettings {
   rules: string[];
   /** Codex loads settings from a `.codex` folder of the project. */
   hasProjectLayer: boolean;
-  /** Settings for one thread that take back the approvals of hooks and of MCP servers, and trust seatmux's hook. */
+  /** Per-thread settings that revoke the approvals given by hooks and to MCP servers, and that trust seatmux's hook. */
   overrides: Record<string, unknown>;
   warning?: string;
 }
@@ -95,12 +95,12 @@ async function rulesIn(rpc: JsonRpc, path: string): Promise<string[]> {
 }
 
 /**
- * Turns each `approve` of an MCP server, an app or one of their tools into `auto`, under which only a tool that calls
- * itself read-only runs unasked. `layers` has one value from each layer of settings, the strongest last.
+ * Turns each `approve` of an MCP server, an app or one of their tools into `auto`, under which only a tool marked
+ * read-only runs without a prompt. `layers` has one value from each settings layer, the highest precedence last.
  */
 function withoutApprovals(layers: unknown[]): Record<string, unknown> | undefined {
   const tables = layers.map((layer) => tableSchema.safeParse(layer).data ?? {});
-  // seatmux's own server refuses a seat all that is not reading.
+  // seatmux's own MCP server needs no change: it lets a seat do nothing but read.
   const keys = new Set(tables.flatMap(Object.keys).filter((key) => key !== 'seatmux'));
   const changes = [...keys].flatMap((key): [string, unknown][] => {
     const values = tables.flatMap((table) => table[key] ?? []);
@@ -110,7 +110,7 @@ function withoutApprovals(layers: unknown[]): Record<string, unknown> | undefine
   return changes.length > 0 ? Object.fromEntries(changes) : undefined;
 }
 
-/** Passes over an error that means "there is none". Any other leaves the settings unknown. */
+/** Ignores an error that means "there is none". Rethrows any other, because the settings are then unknown. */
 function onlyIf(absence: RegExp): (error: unknown) => undefined {
   return (error) => {
     if (!absence.test(messageOf(error))) throw error;

@@ -16,7 +16,7 @@ const placements: Record<Placement, string> = {
 
 /** What is known of where a command would run. */
 export interface Setting {
-  /** What the model asked for. */
+  /** Whether the model asked to run the command inside or outside the sandbox. */
   placement: Placement;
   /** The seat's shell, in the tier `sandbox`. */
   shell?: string;
@@ -33,7 +33,7 @@ function commandAction(line: string, { placement, shell, isLocked }: Setting, ma
   return { type: 'command', command, isConfined: mayPass };
 }
 
-/** It asks to start a command, and for nothing else. */
+/** Whether the request is only to start a command, with no extra permissions or network access. */
 export function isPlainCommand({ method, params }: ServerRequest): boolean {
   if (method !== 'item/commandExecution/requestApproval') return false;
   return params.kind === 'command' && !params.additionalPermissions && !params.networkApprovalContext;
@@ -49,7 +49,7 @@ export function relayOf(request: ServerRequest, patches: Map<string, Change[]>, 
       const extras = { kind: kind === 'command' ? undefined : kind, additionalPermissions, networkApprovalContext };
       const start = command && setting ? commandAction(command, setting, !isAskedByRule(reason)) : undefined;
       const action: Action = start ? { ...start, cwd: cwd ?? undefined } : other;
-      // First, because a boss may be given only the start of a long input.
+      // `sandbox` comes first, because a boss may be shown only the start of a long input.
       const input = present({
         sandbox: start?.sandbox && placements[start.sandbox],
         command: start?.command ?? command,
@@ -100,7 +100,7 @@ export function relayOf(request: ServerRequest, patches: Map<string, Change[]>, 
   }
 }
 
-/** For `request_user_input_async`. `textOf` gives the message that tells the model of an answer. */
+/** For `request_user_input_async`. `textOf` returns the message that delivers an answer to the model. */
 export function asyncRelayOf(asked: AsyncQuestion[]): { ask: Ask; textOf: (answer: Answer) => string } {
   const texts = distinct(asked.map(({ title }) => title));
   const questions = texts.map((question, index) => ({

@@ -1,5 +1,6 @@
-// Codex's request to run a command does not say whether the model asked to leave the sandbox. The model's reason gives
-// it away, but a reason is optional and a rule's own replaces it. The call itself is in the thread's log.
+// Codex's request to run a command does not say whether the model asked to leave the sandbox. A reason from the model
+// implies that it did, but the reason is optional, and a rule's reason replaces it. So seatmux also looks up the
+// original call in the thread's log.
 import * as z from 'zod';
 import type { Placement } from '../../../protocol/prompt.ts';
 import type { JsonRpc } from '../json-rpc.ts';
@@ -40,13 +41,16 @@ export async function placementOf(
   const given = argumentsSchema.safeParse(parseJson(call?.arguments)).data;
   if (given) return given.sandbox_permissions === 'require_escalated' ? 'outside' : 'inside';
 
-  // Its current models run commands from scripts, and nothing ties a command to one line of one script.
+  // Codex's current models run commands from scripts, and a command cannot be traced to a line of a script.
   const scripts = entries.filter(({ name, call_id }) => name === 'exec' && !hasEnded(call_id, entries));
   const mayLeave = scripts.some(({ input }) => input?.includes('require_escalated'));
   return scripts.length === 0 || mayLeave ? 'unknown' : 'inside';
 }
 
-/** A script that outlasts its call goes on in a cell, until a `wait` for that cell reports something else. */
+/**
+ * A script that outlasts its call keeps running in a cell,
+ * until a `wait` for that cell no longer reports it as running.
+ */
 function hasEnded(callId: string, entries: Entry[]): boolean {
   const outputOf = (id: string): string | undefined =>
     JSON.stringify(entries.find((entry) => entry.call_id === id && entry.output !== undefined)?.output);

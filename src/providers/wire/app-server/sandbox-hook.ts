@@ -1,6 +1,7 @@
-// Codex's own sandbox cannot serve the tier `sandbox`: a request to leave it can look like any other, and while it hides
-// a path, a yes opens no network. So it is off there, and a PreToolUse hook sends each command through the seat's shell.
-// A command counts as confined only if Codex's request to run it shows the hook's work.
+// The tier `sandbox` cannot use Codex's own sandbox: a request to leave it can look like any other, and while it hides
+// a path, allowing a command does not open the network. So Codex's sandbox is off in that tier, and a PreToolUse hook
+// sends each command through the seat's shell. A command counts as confined only if Codex's request shows the hook's
+// rewrite.
 import { join } from 'node:path/posix';
 import { shellWord } from '../../../text/shell-word.ts';
 import type { SeatSandbox } from '../../provider.ts';
@@ -8,7 +9,9 @@ import { scriptOf } from './shell-line.ts';
 
 export const hookFile = 'seatmux-hook.mjs';
 
-/** The plain command follows this, where it never runs, so that the person's own rules still match it. */
+/**
+ * The original command is repeated after this separator. It never runs there, but the person's rules still match it.
+ */
 const separator = '; exit 126\n';
 
 export function hookCommand(filesFolder: string): string {
@@ -25,7 +28,7 @@ export function hookSource({ shell, bounds }: SeatSandbox): string {
   return `const settings = ${JSON.stringify({ start: startOf(shell), separator, bounds })};\n${program}`;
 }
 
-/** The model's own command, if Codex's command line does nothing but give that to `shell`. */
+/** The model's original command, if Codex's command line does nothing but pass that command to `shell`. */
 export function confinedCommandIn(line: string, shell: string): string | undefined {
   const script = scriptOf(line);
   const command = script && withoutHook(script);
@@ -33,7 +36,7 @@ export function confinedCommandIn(line: string, shell: string): string | undefin
   return script === `${startOf(shell)}${quoted(command)}${separator}${command}` ? command : undefined;
 }
 
-/** For showing only: it does not check which shell the script starts. */
+/** For display only: does not check which shell the script starts. */
 export function withoutHook(script: string): string {
   const [call = ''] = /^exec '[^']*' -c '(?:[^']|'"'"')*'(?=; exit 126\n)/.exec(script) ?? [];
   return call ? script.slice(call.length + separator.length) : script;

@@ -1,4 +1,4 @@
-/** Only Codex's own screen has slash commands, and no request lists them. These are the ones of the version tried. */
+/** Only Codex's own screen has slash commands, and no request lists them. This list is from the tested version. */
 const names = new Set(
   `agent agents approvals approve apps archive btw cd clear compact config copy daemon debug-config
   delete diff exit experimental export fast feedback fork goal hooks ide import init keymap logout mcp

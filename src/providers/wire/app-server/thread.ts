@@ -26,7 +26,7 @@ export class AppServerThread extends WireThread<Turn> {
   private readonly withdrawals = new Map<RequestId, () => void>();
   private readonly patches = new RecentCalls<Change[]>();
   private opened?: OpenThread;
-  /** The running total of this thread, and of each subagent's. */
+  /** The running token total of this thread, and of each subagent's thread. */
   private readonly tokens = new RecentCalls<Tokens>();
 
   constructor(
@@ -112,12 +112,12 @@ export class AppServerThread extends WireThread<Turn> {
     });
   }
 
-  /** A message that comes too late is refused, and so never shows as an item of the turn. */
+  /** Codex rejects a message that arrives too late, and the message then never appears as an item of the turn. */
   private addMessage({ id }: Turn, text: string): void {
     this.rpc.call('turn/steer', { threadId: this.threadId, expectedTurnId: id, input: [{ type: 'text', text }] });
   }
 
-  /** Codex has ended its turn well. The task lasts until the model has heard the answer to each of its questions. */
+  /** Runs after Codex's turn succeeded. The task continues until the model has received the answer to each question. */
   private goOn(turn: Turn): void {
     const isAsking = turn.openQuestions > 0;
     const text = turn.unheardAnswers.splice(0).join('\n\n') || (isAsking && turn.waitingSteer);
@@ -213,7 +213,10 @@ export class AppServerThread extends WireThread<Turn> {
     }
   }
 
-  /** The model does not wait for such a question. Its answer is an ordinary message, in this turn or in one more. */
+  /**
+   * The model does not wait for an async question.
+   * The answer is sent as an ordinary message, in this turn or a new one.
+   */
   private ask(turn: Turn, questions: AsyncQuestion[]): void {
     const { ask, textOf } = asyncRelayOf(questions);
     turn.openQuestions++;
@@ -253,10 +256,10 @@ export class AppServerThread extends WireThread<Turn> {
     const respond = (answer: Answer): void => this.rpc.respond(id, resultOf(answer));
     if (this.request.access === 'read' && mayWrite(ask)) return respond({ decision: 'deny' });
     const withdraw = this.turns.ask(ask, (answer) => {
-      // A subagent that outlives the turn would wait for ever.
+      // Deny a subagent's withdrawn request, or a subagent that outlives the turn would wait for ever.
       if (!answer) return threadId === this.threadId ? undefined : respond(noTask);
       if (answer.decision !== 'deny' || !answer.reason || !turnId) return respond(answer);
-      // A denial has no field for a reason. Steered in first, it reaches the model together with the denial.
+      // A denial has no field for a reason. A steer sent just before it reaches the model together with the denial.
       const input = [{ type: 'text', text: `Your request was denied. The reason: ${answer.reason}` }];
       this.rpc.call('turn/steer', { threadId, expectedTurnId: turnId, input }, () => respond(answer));
     });

@@ -22,11 +22,11 @@ const blockingHooks = new Set(['sessionStart', 'userPromptSubmit', 'preModelRequ
 /** Codex itself would wait for the network for ever. */
 export const longestOutageMs = 3 * 60_000;
 
-/** One brief, and what Codex has done about it so far. An answer to a question can take another of Codex's turns. */
+/** The state of one brief. Delivering the answer to a question can take a further Codex turn. */
 export class Turn extends WireTurn {
   /** Codex's own id, once it has started the turn. */
   id?: string;
-  /** Why seatmux is interrupting it. */
+  /** The outcome to report, once seatmux has interrupted the turn. */
   stoppedAs?: TurnEnd;
   /** `waiting`: Codex's turn is over, but a question is still open. */
   stage: 'starting' | 'running' | 'waiting' = 'starting';
@@ -35,7 +35,7 @@ export class Turn extends WireTurn {
   openQuestions = 0;
   unheardAnswers: string[] = [];
   private answer = '';
-  /** What the model had answered each time that a hook or a late answer made it go on. */
+  /** Earlier answers, each complete when a hook or a late answer to a question made the model continue. */
   private readonly earlierAnswers: string[] = [];
   /** Why a hook stopped the turn, unless the model has worked since. */
   private hookRefusal?: string;
@@ -88,7 +88,7 @@ export class Turn extends WireTurn {
     if (isComplete) this.emit(toolFinished(item));
   }
 
-  /** What the model typed into a running command. It types nothing when it only looks for more output. */
+  /** Shows what the model typed into a running command. The text is empty when the model only polls for output. */
   showTyped(text: string): void {
     if (text === '') return;
     const id = randomUUID();
@@ -106,7 +106,7 @@ export class Turn extends WireTurn {
     this.hookRefusal = `A ${eventName} hook in Codex's settings blocked the task: ${reasons.join('\n') || 'it gave no reason'}`;
   }
 
-  /** `total` runs over the whole thread, or a subagent's, and `last` is one model call. `known` is the total last heard. */
+  /** `total` covers the whole thread (or a subagent's), and `last` one model call. `known` is the previous `total`. */
   count({ total, last }: { total: Tokens; last: Tokens }, known: Tokens | undefined): void {
     const { inputTokens, outputTokens } = known ? minus(total, known) : last;
     this.used.input_tokens += inputTokens;
@@ -118,7 +118,7 @@ export class Turn extends WireTurn {
   retrying(error: TurnError): TurnEnd | undefined {
     const { message, additionalDetails } = error;
     const code = codeOf(error);
-    // Codex retries a refused login or payment like any fault. One retry is enough to pick up a fresh token.
+    // Codex retries a login or billing error like any other. One retry is enough to pick up a refreshed token.
     if (code && code !== 'insufficient_quota' && ++this.refusals > 1)
       return failure(additionalDetails || message, code);
     if (message.includes('waiting for network') && Date.now() - (this.offlineSince ??= Date.now()) >= longestOutageMs)

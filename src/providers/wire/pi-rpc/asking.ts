@@ -4,10 +4,10 @@
 export const readingTools = ['read', 'grep', 'find', 'ls'];
 export const questionTool = 'ask_user';
 
-/** The title of its dialogs. They are of the kind that takes text, so that a denial can carry its reason. */
+/** The title of the extension's dialogs. They are text input dialogs, so that a denial can carry its reason. */
 export const dialogTitle = 'seatmux';
 
-/** The title of the dialog in which it asks whether a task is under way. */
+/** The title of the dialog with which the extension asks whether a task is running. */
 export const taskCheckTitle = 'seatmux-task';
 
 /** seatmux's reply to a dialog: whether the call may run, and if not, what the model reads as its result. */
@@ -16,11 +16,11 @@ export type Verdict = { allowed: true } | { allowed: false; text: string };
 interface AskingSettings {
   /** Whether tool calls need an approval. */
   guards: boolean;
-  /** The model may call nothing but these tools, and only as Pi or seatmux made them. */
+  /** The only tools that the model may call. Another extension's replacement for one of them is blocked. */
   onlyTools?: string[];
-  /** Folders that may be read without one. */
+  /** Folders that may be read without approval. */
   readable: string[];
-  /** The person reads its dialogs, in Pi's own screen. */
+  /** The dialogs are shown to the person on Pi's own screen, and not sent to seatmux. */
   asksOnScreen: boolean;
   /** The seat's shell, in the tier `sandbox`. */
   shell?: string;

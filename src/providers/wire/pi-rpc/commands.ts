@@ -1,8 +1,8 @@
 // Which of Pi's slash commands a task may run.
 import { commandsSchema } from './messages.ts';
 
-/** The RPC mode neither lists nor knows these, and would give them to the model as text. */
-const ofTheScreen = new Set(
+/** Pi's RPC mode does not know these commands, and would send them to the model as text. */
+const screenOnly = new Set(
   `bug changelog clone copy export fork hotkeys import login logout mcp model name new quit reload resume scoped-models
   session settings share thinking tree trust`.split(/\s+/),
 );
@@ -14,7 +14,7 @@ export function treatmentOf(
   untrusted: string[],
 ): 'compact' | 'expand' | 'text' | { refusal: string } {
   if (name === 'compact') return 'compact';
-  if (ofTheScreen.has(name)) return { refusal: "it needs Pi's screen" };
+  if (screenOnly.has(name)) return { refusal: "it needs Pi's screen" };
   const commands = commandsSchema.safeParse(listing).data?.commands;
   if (!commands) return { refusal: 'Pi did not list its commands' };
   const sources = commands.filter((each) => each.name === name).map(({ source }) => source);

@@ -1,4 +1,4 @@
-// An extension's dialogs as prompts: those of the asking extension, and those of the person's own extensions.
+// Turns Pi's dialogs into prompts, both those of seatmux's extension (`asking.ts`) and those of the person's own.
 import * as z from 'zod';
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
 import { parseJson } from '../parsing.ts';
@@ -35,7 +35,9 @@ function verdictOf(answer: Answer, isQuestion: boolean): Verdict {
   return { allowed: false, text: textOf(answer) ?? refusal + reason };
 }
 
-/** Even a `confirm` is a question, so that no tier answers for the person what their own extension asks. */
+/**
+ * A dialog of the person's own extension. Even a `confirm` becomes a question, so that no tier can answer it for them.
+ */
 function foreignRelay({ method, title, message, prefill, options }: Dialog): Relay {
   const question = [title, message, prefill].filter(Boolean).join('\n');
   return {

@@ -32,7 +32,7 @@ const dialogSchema = z.object({
 });
 export type Dialog = z.infer<typeof dialogSchema>;
 
-/** What an extension shows. It needs no reply. */
+/** A notice or status that an extension displays. It needs no reply. */
 const noticeSchema = z.object({
   type: z.literal('extension_ui_request'),
   method: z.enum(['notify', 'setStatus']),
@@ -118,7 +118,7 @@ export const handledSchema = z.object({ disposition: z.literal('handled') });
 export const reportSchema = z.object({
   hooksAreOff: z.boolean(),
   hadGuards: z.boolean(),
-  /** The model of the thread or of the settings, if Pi has put another vendor's in its place. */
+  /** The thread's model or the default model, if Pi has replaced it with another vendor's. */
   missingModel: z.string().optional(),
   untrustedCommands: z.array(z.string()),
 });

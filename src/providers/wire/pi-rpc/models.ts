@@ -3,7 +3,9 @@ import type { CliModel } from '../../provider.ts';
 import { lenient } from '../parsing.ts';
 
 export const efforts = ['off', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
-/** A model has these only if its `thinkingLevelMap` names them. It has the others unless that maps them to null. */
+/**
+ * A model has these efforts only if its `thinkingLevelMap` names them. It has any other effort unless mapped to null.
+ */
 const rareEfforts = ['xhigh', 'max'];
 
 const modelSchema = z.object({

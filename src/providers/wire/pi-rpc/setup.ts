@@ -1,14 +1,14 @@
-// An extension that sets Pi up for one task as it starts, and reports what the RPC mode does not tell.
+// An extension that sets Pi up for one task at start-up, and reports facts that the RPC mode does not expose.
 
-/** The key of the status in which it reports. See `reportSchema`. */
+/** The status key under which the extension sends its report. See `reportSchema`. */
 export const reportKey = 'seatmux-report';
 
 interface SetupSettings {
-  /** The person's extensions are to add their providers, and do nothing else. */
+  /** Lets the person's extensions add their model providers, and do nothing else. */
   onlyProviders: boolean;
   /** The `+name` and `-name` entries of `--tools`. Undefined when that flag names all the tools. */
   toolChanges?: string[];
-  /** `--model` was given, and Pi fails rather than replace that. */
+  /** `--model` was given. Pi then fails instead of substituting another model. */
   hasModel: boolean;
 }
 

@@ -14,7 +14,7 @@ import { modelsIn } from './models.ts';
 import { reportKey } from './setup.ts';
 import { failureOf, Turn } from './turn.ts';
 
-/** Node runs a longer timer at once. */
+/** Node fires a timer at once if its delay is longer than this. */
 const longestTimerMs = 2 ** 31 - 1;
 
 interface Command {
@@ -27,8 +27,8 @@ interface Command {
 export class PiThread extends WireThread<Turn> {
   private readonly channel: Channel;
   /**
-   * Pi runs commands side by side, so an abort could overtake its prompt, or a clearing its steer.
-   * Only the first of these has been written.
+   * A queue, of which only the first command has been written.
+   * Pi runs commands concurrently, so an `abort` could otherwise overtake its `prompt`, or a `clear_queue` its `steer`.
    */
   private readonly commands: Command[] = [];
   private commandCount = 0;
@@ -67,12 +67,12 @@ export class PiThread extends WireThread<Turn> {
     if (!turn || turn.isStopped) return;
     turn.isStopped = true;
     if (!this.isOpen) return this.turns.finish({ status: 'cancelled' });
-    // A compaction is answered only when it is over, so an abort must not wait behind it.
+    // Pi answers `compact` only when it is over, so the abort must bypass the queue.
     if (turn.command?.name === 'compact') return this.channel.write({ id: 'abort', type: 'abort' });
     // A queued steer would start a run of its own after the abort.
     this.command({ type: 'clear_queue' });
     this.command({ type: 'abort' });
-    // The dialog of another extension may not heed the abort.
+    // Another extension's dialog may ignore the abort.
     this.turns.withdrawAll();
   }
 
@@ -236,7 +236,7 @@ export class PiThread extends WireThread<Turn> {
     if (dialog.title === taskCheckTitle) return respond({ confirmed: this.turns.current?.isUnderWay === true });
     const { ask, resultOf } = relayOf(dialog);
     const withdraw = this.turns.ask(ask, (answer) => respond(answer ? resultOf(answer) : dismissal));
-    // No event tells that a dialog has timed out.
+    // Pi sends no event when a dialog times out.
     if (dialog.timeout) setTimeout(withdraw, Math.min(dialog.timeout, longestTimerMs)).unref();
   }
 }

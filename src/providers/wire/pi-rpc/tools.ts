@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Action } from '../../../protocol/prompt.ts';
 import type { SeatEvent } from '../../provider.ts';
-import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
+import { fileDiff, hunksOf, oneLine, withoutLineNumbers } from '../tool-text.ts';
 import { readingTools } from './asking.ts';
 import type { AskedCall, ToolInput } from './messages.ts';
 
@@ -31,6 +31,5 @@ function diffOf(tool: string, input: ToolInput, path: string): string | undefine
   if (written) return fileDiff(path, path, hunksOf('', written.content));
   const edited = tool === 'edit' ? editSchema.safeParse(input).data : undefined;
   const hunks = edited?.edits.map(({ oldText, newText }) => hunksOf(oldText, newText)).join('\n');
-  // The line numbers would count from the start of the quoted text, not of the file.
-  return hunks && fileDiff(path, path, hunks.replace(/(?<=^|\n)@@ [^\n]*/g, '@@'));
+  return hunks && fileDiff(path, path, withoutLineNumbers(hunks));
 }

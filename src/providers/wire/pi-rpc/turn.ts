@@ -7,13 +7,13 @@ import { toolStarted } from './tools.ts';
 
 type Message = Extract<RunEvent, { type: 'message_end' }>['message'];
 
-/** One brief, and what Pi has done about it so far. */
+/** The state of one brief. */
 export class Turn extends WireTurn {
   /** Pi has taken the brief: events before that belong to some other run. */
   isUnderWay = false;
   isStopped = false;
   contextSize?: number;
-  /** What extensions have said before Pi took the brief. */
+  /** Notices that extensions showed before Pi took the brief. */
   readonly notices: string[] = [];
   /** The replies that called no tool. An extension can make the model give more than one. */
   private answers: string[] = [];
@@ -65,7 +65,7 @@ export class Turn extends WireTurn {
       if (message.content && ['stop', 'length'].includes(message.stopReason ?? '')) this.answers.push(message.content);
     }
     if (message.role !== 'user') return;
-    // Known by its place, not its text, which an extension may have rewritten.
+    // A steer is recognised by its position, because an extension may have rewritten its text.
     if (this.hasSeenBrief && this.waitingSteer !== undefined) {
       this.waitingSteer = undefined;
       this.answers = [];
@@ -80,7 +80,7 @@ export class Turn extends WireTurn {
     spent.input += more.input + more.cacheRead + more.cacheWrite;
     spent.output += more.output;
     spent.cost += more.cost?.total ?? 0;
-    // Pi gives a model whose prices it does not know the cost 0.
+    // Pi reports a cost of 0 for a model whose prices it does not know.
     const cost_usd = Number(spent.cost.toFixed(9)) || undefined;
     this.emit({ type: 'usage', usage: { input_tokens: spent.input, output_tokens: spent.output, cost_usd } });
   }

@@ -1,5 +1,6 @@
-// Claude Code puts a permission request to seatmux and to the person's PermissionRequest hooks at once, and the first
-// answer wins. Where such a hook may exist, seatmux therefore asks one step earlier, in a PreToolUse hook of its own.
+// Claude Code sends a permission request to seatmux and to the person's PermissionRequest hooks at the same time, and
+// the first answer wins. Where such a hook may exist, seatmux therefore asks one step earlier, in its own PreToolUse
+// hook.
 import type { Answer, Ask } from '../../../protocol/prompt.ts';
 import type { SeatRequest } from '../../provider.ts';
 import { noTask, type Turns } from '../turns.ts';
@@ -25,7 +26,10 @@ export class Approvals {
   private readonly withdrawals = new Map<string, () => void>();
   /** The input of each call that was allowed in the hook, by the call's id. */
   private readonly allowed = new Map<string | undefined, string>();
-  /** The folder in which each call starts, by the call's id. Claude Code keeps a `cd`, and tells only its hooks. */
+  /**
+   * The folder in which each call starts, by the call's id.
+   * A `cd` persists, and only hooks are told the current folder.
+   */
   private readonly folders = new Map<string | undefined, string | undefined>();
   /** A release that is too old to list its hooks may also ignore the shell that it is given. */
   private listsHooks = false;
@@ -49,14 +53,14 @@ export class Approvals {
     else this.ask(requestId, call, reply);
   }
 
-  /** It never answers "allow" to Claude Code, so the person's deny rules still apply. */
-  async beforeTool(requestId: string, call: ToolCall, cwd: string | undefined, isAgents: boolean): Promise<void> {
+  /** Never answers "allow" to Claude Code, so that the person's deny rules still apply. */
+  async beforeTool(requestId: string, call: ToolCall, cwd: string | undefined, isFromAgent: boolean): Promise<void> {
     this.folders.set(call.tool_use_id, cwd);
     this.withdrawals.set(requestId, () => this.withdrawals.delete(requestId));
     const events = await this.hookEvents();
     this.listsHooks = events !== undefined;
     // The listing leaves out the hooks in an agent's own definition.
-    const isContested = isAgents || (events?.includes('PermissionRequest') ?? true);
+    const isContested = isFromAgent || (events?.includes('PermissionRequest') ?? true);
     if (!this.withdrawals.delete(requestId)) return;
     if (!isContested) return this.control.respond(requestId, {});
     this.ask(requestId, call, (answer) => {
@@ -69,7 +73,7 @@ export class Approvals {
     this.withdrawals.get(requestId)?.();
   }
 
-  /** A yes ends with its turn. */
+  /** An approval lasts only until the end of its turn. */
   forget(): void {
     this.withdrawals.clear();
     this.allowed.clear();

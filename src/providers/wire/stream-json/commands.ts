@@ -1,13 +1,16 @@
-// Which of Claude Code's slash commands a task may run. The tier applies to all that it runs: the rules that make
-// Claude Code ask outrank a command's `allowed-tools`, and they make it refuse a command's inline shell.
+// Which of Claude Code's slash commands a task may run. The tier still applies to whatever a command does: seatmux's
+// ask rules override a command's `allowed-tools`, and make Claude Code refuse a command's inline shell.
 import { commandsSchema } from './messages.ts';
 
-/** Its own commands that only summarise, report, or give the model a prompt. */
+/** Built-in commands that only summarise, report, or give the model a prompt. */
 const runnable = new Set(
   'compact context usage cost recap init review code-review security-review simplify verify run'.split(' '),
 );
 
-/** Its other commands, as far as it omits them from its list without a screen, or an older release leaves them unmarked. */
+/**
+ * Other built-in commands, which Claude Code does not list without a screen,
+ * or an older release does not mark `builtin`.
+ */
 const reserved = new Set(
   `add-dir allowed-tools branch btw bug clear config continue copy diff effort exit export feedback fork goal help hooks
   ide keybindings login logout loop memory model permissions plan plugin plugins quit remote-control resume rewind

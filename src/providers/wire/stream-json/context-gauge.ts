@@ -8,7 +8,7 @@ const replySchema = z.object({ maxTokens: z.number().positive() });
 
 /** How full the context is: the tokens of the latest model call. A subagent has a context of its own. */
 export class ContextGauge {
-  /** In an older release, an interrupt would have to wait for the reply about the size. */
+  /** False for an older release, where an interrupt would have to wait for the reply to `get_context_usage`. */
   mayAskSize = false;
   private hasAsked = false;
   private size?: number;
@@ -31,7 +31,10 @@ export class ContextGauge {
     if (this.mayAskSize && !this.hasAsked) void this.askSize();
   }
 
-  /** While the model answers, so that no brief waits. A result's `contextWindow` can be more than Claude Code will use. */
+  /**
+   * Runs while the model answers, so that no brief is delayed.
+   * A result's `contextWindow` is not used, because it can be larger than what Claude Code will use.
+   */
   private async askSize(): Promise<void> {
     this.hasAsked = true;
     // Without `detail`, Claude Code has the model's server count every part.

@@ -2,13 +2,13 @@ import { randomUUID } from 'node:crypto';
 import type { Channel } from '../channel.ts';
 import type { ControlResponse } from './messages.ts';
 
-/** The requests that go beside the conversation, in both directions. */
+/** Control requests, which travel alongside the conversation in both directions. */
 export class Control {
   private readonly waiting = new Map<string, (response: ControlResponse) => void>();
 
   constructor(private readonly channel: Channel) {}
 
-  /** It never rejects: a request that this release of Claude Code does not know gets an `error`. */
+  /** Never rejects: a request that this release of Claude Code does not know resolves with an `error`. */
   request(subtype: string, fields: object = {}): Promise<ControlResponse> {
     const request_id = randomUUID();
     this.channel.write({ type: 'control_request', request_id, request: { subtype, ...fields } });

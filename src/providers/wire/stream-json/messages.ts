@@ -20,7 +20,7 @@ const toolResult = z.object({
 });
 export type ToolResult = z.infer<typeof toolResult>;
 
-/** Set on what a subagent does. */
+/** Set on a subagent's messages. */
 const parent_tool_use_id = z.string().nullish();
 const count = z.number().catch(0);
 

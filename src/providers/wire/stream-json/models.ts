@@ -8,7 +8,9 @@ const listingSchema = z.object({
   ),
 });
 
-/** `listing` is Claude Code's reply to `initialize`. Its aliases come first, and then the models that they stand for. */
+/**
+ * `listing` is Claude Code's reply to `initialize`. Returns the aliases first, then the models that they resolve to.
+ */
 export function modelsIn(listing: unknown): CliModel[] {
   const models = listingSchema.safeParse(listing).data?.models ?? [];
   return (['value', 'resolvedModel'] as const).flatMap((key) =>

@@ -1,12 +1,13 @@
-// Claude Code retries a failed call for three minutes, which carries a task through an outage. No retry fixes a login,
-// a bill or a quota, but its notices of them lack the server's message, and so the time at which a limit resets.
+// Claude Code retries a failed call for three minutes, which carries a task through an outage. Retrying cannot fix a
+// login, billing or quota error, so seatmux ends such a turn early. The retry notices lack the server's message, which
+// is where the time of a limit's reset is given.
 import type { TurnEnd } from '../../provider.ts';
 import { blockCodeOf } from '../failure.ts';
 import type { Control } from './control.ts';
 import { sideAnswerSchema, type Retry } from './messages.ts';
 
-/** About eight seconds, in which a token can be refreshed or a burst limit can pass. */
-const patience = 5;
+/** Five attempts take about eight seconds: enough for a token to be refreshed or a burst limit to pass. */
+const attemptsBeforeCheck = 5;
 const question = '<system-reminder>This only checks the connection. Reply with one word.</system-reminder>';
 
 export function causeOf({ error, error_status }: Retry): string {
@@ -14,12 +15,12 @@ export function causeOf({ error, error_status }: Retry): string {
 }
 
 /**
- * How the turn is to end, if further retries are of no use. It makes one last call beside the thread, with no retries,
- * which brings the server's message at once.
+ * The turn's outcome, if further retries are of no use.
+ * Makes one last call outside the thread, with retries off, to get the server's message at once.
  */
 export async function lastingBlock(retry: Retry, control: Control): Promise<TurnEnd | undefined> {
   const code = blockCodeOf(retry.error, retry.error_status);
-  if (!code || retry.attempt < patience) return undefined;
+  if (!code || retry.attempt < attemptsBeforeCheck) return undefined;
   const setRetries = (count: number): Promise<{ error?: string }> =>
     control.request('apply_flag_settings', { settings: { env: { CLAUDE_CODE_MAX_RETRIES: String(count) } } });
 

@@ -1,20 +1,23 @@
-// In the tier `sandbox`, Claude Code's shell is a script that hands everything to the seat's shell. Rewriting each
-// command would not be enough: a hook of the person's can approve a call, or rewrite it, before seatmux does.
+// In the tier `sandbox`, Claude Code's shell is a script that passes everything to the seat's shell. Rewriting each
+// command would not be enough: one of the person's hooks can approve or rewrite a call before seatmux sees it.
 import { leavesSandbox, type Action } from '../../../protocol/prompt.ts';
 import { shellWord } from '../../../text/shell-word.ts';
 import type { ToolInput } from './messages.ts';
 
-/** Claude Code takes a shell only if its name says which kind it is. */
+/** Claude Code accepts a shell only if its file name says which kind of shell it is. */
 export const shellFile = 'bash';
 
 const exitMark = 'seatmux-exit:';
 
-/** Where it cannot use the script, Claude Code silently takes another shell. This stops the command there. */
+/**
+ * If Claude Code cannot use the script, it silently falls back to another shell. This prefix then fails the command.
+ */
 const guard = ': "${SEATMUX_SHELL:?is not set, so Claude Code is not using the sandbox}"; ';
 
 /**
- * Claude Code wraps a command in code of its own, which keeps `cd` working. But the seat's shell lets only the exact
- * text that was allowed leave the sandbox. So that text travels as octal bytes, which no quoting changes.
+ * Claude Code wraps each command in its own code, to keep `cd` working. But the seat's shell lets a command leave the
+ * sandbox only if its text is exactly what was allowed. So that text is passed as octal bytes, which quoting cannot
+ * change.
  */
 export function shellSource(shell: string): string {
   return `#!/bin/sh
@@ -30,12 +33,12 @@ exec "$SHELL" -c "$text"
 `;
 }
 
-/** The input with which an allowed call runs. The model and the transcript keep the one that the model gave. */
+/** The input with which an allowed call runs. The model and the transcript still see the original input. */
 export function inputForShell(input: ToolInput, action: Action): ToolInput {
   if (action.type !== 'command') return input;
   const { command } = action;
   const bytes = (): string => [...Buffer.from(command)].map((byte) => byte.toString(8)).join('-');
   const leaves = action.sandbox === 'outside' || leavesSandbox(command);
-  // Without a description, the news of a background command would quote the changed text.
+  // Without a description, the notification of a background command would quote the rewritten text.
   return { description: command, ...input, command: leaves ? `: ${exitMark}${bytes()}` : guard + command };
 }

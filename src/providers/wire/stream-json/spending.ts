@@ -1,5 +1,5 @@
-// What a turn of Claude Code has used. Its results have the totals. Between two results, the messages of each model
-// call give its tokens, and only the request `get_usage` gives their cost.
+// Counts a turn's usage. Claude Code's results have the totals.
+// Between two results, each model call's messages give its tokens, but only the request `get_usage` gives the cost.
 import type { Usage } from '../../../protocol/task.ts';
 import type { SeatEvent } from '../../provider.ts';
 import { RecentCalls } from '../recent-calls.ts';
@@ -10,9 +10,9 @@ import { usageReplySchema, type Message, type Result, type Tokens } from './mess
 /** On a subscription each `get_usage` also asks Anthropic's server for the plan's meters, so it is sent sparingly. */
 const subscriptionPauseMs = 20_000;
 
-/** The running cost of one process. A resumed thread's begins with what its earlier processes spent. */
+/** The running cost of one process. For a resumed thread, it starts at what the earlier processes spent. */
 export class CostMeter {
-  /** In an older release, an interrupt would have to wait for the reply to `get_usage`. */
+  /** False for an older release, where an interrupt would have to wait for the reply to `get_usage`. */
   isReadable = false;
   /** The running cost at the last result, where that is known. */
   settled?: number;
@@ -31,7 +31,7 @@ export class CostMeter {
     if (this.isReadable && this.settled === undefined) void this.read();
   }
 
-  /** The cost since the last result, if Claude Code tells it. */
+  /** The cost since the last result, if Claude Code reports it. */
   async read(): Promise<number | undefined> {
     const { response } = await this.control.request('get_usage', { skip_behaviors: true, detached: true });
     const reply = usageReplySchema.safeParse(response).data;
@@ -49,7 +49,7 @@ export class Spending {
   private open?: Usage;
   private readonly calls = new RecentCalls<Usage>();
   private streamedCall = '';
-  private hasNews = false;
+  private hasUnreported = false;
   /** The streamed call ended with a tool call, so no result is about to come. */
   private goesOn = false;
   private isReading = false;
@@ -60,7 +60,7 @@ export class Spending {
     private readonly emit: (event: SeatEvent) => void,
   ) {}
 
-  /** Counts a subagent's calls too. Those are not streamed, and are known to be over by their tool's result. */
+  /** Also counts a subagent's model calls. They are not streamed, so a tool result is the sign that one has ended. */
   hear(message: Message): void {
     if (message.type === 'assistant') this.count(message.message.id ?? '', message.message.usage);
     if (message.type === 'user') this.report();
@@ -75,17 +75,17 @@ export class Spending {
   settle(result: Result): void {
     this.settled = sumOf([this.settled ?? [], usageOf(result, this.meter.settled)].flat());
     this.open = undefined;
-    this.hasNews = false;
+    this.hasUnreported = false;
     this.tell();
   }
 
   /** A turn that is interrupted while only a subagent works gets no further result. */
   close(): void {
-    if (this.hasNews) this.tell();
+    if (this.hasUnreported) this.tell();
     this.open = undefined;
   }
 
-  /** Several messages repeat one call's tokens, each with as many as were known then. */
+  /** Several messages repeat one call's token counts, each as known at that time, so only the increase is added. */
   private count(id: string, tokens: Tokens | undefined): void {
     if (!tokens) return;
     const known = this.calls.get(id) ?? { input_tokens: 0, output_tokens: 0 };
@@ -96,14 +96,17 @@ export class Spending {
     this.open ??= { input_tokens: 0, output_tokens: 0 };
     this.open.input_tokens += input;
     this.open.output_tokens += output;
-    this.hasNews = true;
+    this.hasUnreported = true;
   }
 
-  /** The tokens wait for a cost that is being read, because usage without one means that it cannot be counted. */
+  /**
+   * Tokens are held back while the cost is being read,
+   * because usage with no cost means that the cost cannot be counted.
+   */
   private report(): void {
     const { meter, open } = this;
-    if (!this.hasNews || !open || this.isReading) return;
-    this.hasNews = false;
+    if (!this.hasUnreported || !open || this.isReading) return;
+    this.hasUnreported = false;
     if (!meter.isReadable || performance.now() - this.readAt < meter.pauseMs) return this.tell();
     this.isReading = true;
     void meter.read().then((cost) => {

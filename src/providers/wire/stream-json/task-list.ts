@@ -1,4 +1,4 @@
-// Claude Code has no event for its plan. The results of its to-do tools tell it, piece by piece.
+// Claude Code has no event for its plan, so the plan is pieced together from the results of its to-do tools.
 import * as z from 'zod';
 import type { PlanStep } from '../../../protocol/transcript.ts';
 import { stepsOf, todosSchema } from '../plan.ts';
@@ -13,11 +13,11 @@ const updatedSchema = z.object({ success: z.literal(true) });
 
 export const planTools = new Set(['TodoWrite', 'TaskCreate', 'TaskGet', 'TaskList', 'TaskUpdate']);
 
-/** It lasts as long as the process. After a resume, an earlier step is known again once the model has looked it up. */
+/** Lasts as long as the process. After a resume, an earlier step reappears once the model has looked it up. */
 export class TaskList {
   private readonly tasks = new RecentCalls<{ content: string; status: string }>();
 
-  /** The whole plan after a call of one of `planTools` that worked, if that has told anything. */
+  /** The whole plan after a successful call of one of `planTools`. Undefined if the call revealed nothing. */
   after(name: string, input: ToolInput, result: unknown): PlanStep[] | undefined {
     if (name === 'TodoWrite') return todosSchema.safeParse(input.todos).data;
     const told = name === 'TaskUpdate' ? this.updated(input, result) : this.listed(name, result);
@@ -35,7 +35,7 @@ export class TaskList {
   private listed(name: string, result: unknown): z.infer<typeof taskSchema>[] | undefined {
     const all = listSchema.safeParse(result).data?.tasks;
     const one = oneSchema.safeParse(result).data?.task;
-    // A step that is added to a finished plan begins another.
+    // Adding a step to a finished plan starts a new plan.
     const isFinished = (): boolean => stepsOf([...this.tasks.values()]).every(({ state }) => state === 'done');
     if (all ?? (one && name === 'TaskCreate' && isFinished())) this.tasks.clear();
     return all ?? (one && [one]);

@@ -31,7 +31,7 @@ export class StreamJsonThread extends WireThread<Turn> {
   private isCheckingBlock = false;
   private sessionId?: string;
   private isIdle = false;
-  /** Older releases announce neither their state nor when they take up a brief. */
+  /** Older releases report neither their state nor when they start on a brief. */
   private announcesState = false;
   private announcesBriefs = false;
 
@@ -69,7 +69,7 @@ export class StreamJsonThread extends WireThread<Turn> {
 
   steer(message: string): void {
     const turn = this.turns.current;
-    // Without lifecycle events, nothing would tell when Claude Code has dealt with the message.
+    // Without lifecycle events, seatmux could not tell when Claude Code has handled the message.
     if (!turn || !turn.isSent || turn.interruption || !this.announcesBriefs) return;
     turn.waitingSteer = randomUUID();
     // Claude Code would run a message that begins with a slash, even `/clear`.
@@ -128,7 +128,7 @@ export class StreamJsonThread extends WireThread<Turn> {
   }
 
   private writeMessage(uuid: string, text: string, images: Image[] = []): void {
-    // Claude Code gives a message with this mark to the model as it is.
+    // Claude Code passes a message with this mark to the model unchanged, and attaches no `@path` files.
     const mark = this.mayAttachHidden(text) && { client_composed: true };
     const blocks = images.map(({ mimeType, data }) => ({
       type: 'image',
@@ -199,10 +199,11 @@ export class StreamJsonThread extends WireThread<Turn> {
         return this.onInit(message.session_id, message.model);
       case 'session_state_changed': {
         this.announcesState = true;
-        // `idle` waits for background subagents and the answers that they prompt, but not for background commands.
+        // `idle` comes only after background subagents and the replies to them,
+        // but does not wait for background commands.
         const turn = this.startedTurn;
         this.isIdle = message.state === 'idle';
-        // A steer that crossed with `idle` is about to start.
+        // A steer that was in flight when `idle` came is about to start, so the turn must stay open.
         if (this.isIdle && (turn?.result || turn?.interruption) && !turn.waitingSteer) this.finish(turn);
         return;
       }

@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import type { Action, Answer, Ask } from '../../../protocol/prompt.ts';
 import type { SeatEvent } from '../../provider.ts';
-import { fileDiff, hunksOf, oneLine } from '../tool-text.ts';
+import { fileDiff, hunksOf, oneLine, withoutLineNumbers } from '../tool-text.ts';
 import type { ToolInput, ToolResult } from './messages.ts';
 
 const questionsSchema = z
@@ -21,7 +21,7 @@ const edit = (path: string, hunks: string): Action => ({
   paths: [path],
   diff: fileDiff(path, path, hunks),
 });
-/** Claude Code tidies a path before it reads, and each spelling may lead to another file. */
+/** Claude Code trims and normalises a path before it reads, and each spelling may lead to a different file. */
 const read = (path = '.'): Action => ({ type: 'read', paths: [...new Set([path, path.trim().normalize()])] });
 
 const commandSchema = z
@@ -48,16 +48,15 @@ const actions = new Map<string, z.ZodType<Action>>(
         replace_all: z.boolean().optional(),
       })
       .transform(({ file_path, old_string, new_string, replace_all }) => {
-        // The line numbers would count from the start of the quoted text, not of the file.
         const heading = replace_all ? '@@ every occurrence @@' : '@@';
-        return edit(file_path, hunksOf(old_string, new_string).replace(/(?<=^|\n)@@ [^\n]*/g, heading));
+        return edit(file_path, withoutLineNumbers(hunksOf(old_string, new_string), heading));
       }),
     NotebookEdit: z
       .object({ notebook_path: z.string() })
       .transform(({ notebook_path }): Action => ({ type: 'edit', paths: [notebook_path] })),
     Read: z.object({ file_path: z.string() }).transform(({ file_path }) => read(file_path)),
     Grep: z.object({ path: z.string().optional() }).transform(({ path }) => read(path)),
-    // A pattern that is absolute, or climbs, reads outside `path`.
+    // A pattern that is absolute or contains `..` reads outside `path`.
     Glob: z
       .object({ path: z.string().optional(), pattern: z.string().regex(/^(?![/~]|.*\.\.)/) })
       .transform(({ path }) => read(path)),
@@ -84,13 +83,16 @@ function actionOf(name: string, input: ToolInput): Action {
 interface Place {
   /** Undefined where Claude Code has not said in which folder the call starts. */
   cwd?: string;
-  /** Claude Code's shell is the one of the tier `sandbox`. */
+  /** Claude Code is using the shell of the tier `sandbox`. */
   hasSandbox: boolean;
 }
 
-/** No rule may judge a relative path by the wrong folder, so without `cwd` such an action is `other`. */
+/**
+ * Resolves an action against its folder.
+ * Without `cwd`, a relative path or a command becomes `other`, so that no rule judges it by the wrong folder.
+ */
 function placed(action: Action, place: Place | undefined): Action {
-  // It would leave a sandbox that is the CLI's own, which no rule of seatmux covers.
+  // The command would leave the CLI's own sandbox, and no seatmux rule covers that.
   if (action.type === 'command' && action.sandbox && !place?.hasSandbox) return { type: 'other' };
   if (!place) return action;
   const { cwd, hasSandbox } = place;

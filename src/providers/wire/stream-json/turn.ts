@@ -15,23 +15,23 @@ const blockCodes = new Map<string | undefined, BlockCode>([
   ['rate_limit', 'insufficient_quota'],
 ]);
 
-/** One brief. Claude Code gives it a further result each time that a background subagent wakes the model. */
+/** One brief. Claude Code sends a further result each time that a background subagent wakes the model. */
 export class Turn {
   readonly uuid = randomUUID();
-  /** Until Claude Code takes the brief up, its output is about something earlier. */
+  /** Until Claude Code starts on the brief, its output is about something earlier. */
   started = false;
-  /** How it is to end, once seatmux has interrupted it. */
+  /** The outcome to report, once seatmux has interrupted the turn. */
   interruption?: TurnEnd;
-  /** Set once the brief has been written, or its command. */
+  /** Set once the brief or its command has been written. */
   isSent = false;
   /** What Claude Code runs in place of the brief. */
   command?: SlashCommand;
-  /** The uuid of a message that Claude Code has yet to take up. */
+  /** The uuid of a steer that Claude Code has not yet started on. */
   waitingSteer?: string;
   result?: Result;
-  /** Calls that were put to somebody: Claude Code lists these among its denials too. */
+  /** Calls that seatmux prompted for. Claude Code lists their denials in `permission_denials` too. */
   readonly asked = new Set<string | undefined>();
-  /** The ids of the commands and subagents that it has started. */
+  /** The ids of the commands and subagents that this turn has started. */
   readonly jobs = new Set<string>();
   readonly deniedTools: string[] = [];
   private readonly toolNames = new RecentCalls<string>();
@@ -84,7 +84,9 @@ export class Turn {
     }
   }
 
-  /** Whether this news may wake the model: the brief is still unanswered, or the news is of this turn's own work. */
+  /**
+   * Whether this task notification may wake the model: the brief is still unanswered, or it is about this turn's work.
+   */
   awaits(news: string): boolean {
     return !this.result || [...this.jobs].some((id) => news.includes(id));
   }
@@ -97,12 +99,12 @@ export class Turn {
     // A later message that a hook blocks leaves the answer as it was.
     if (!this.result || result.num_turns !== 0 || result.is_error) {
       this.result = result;
-      // A model that is reminded of its schema may only say the same again.
+      // A model that is reminded of its schema may repeat the same reply, so duplicates are dropped.
       const replies = this.replies.size > 0 ? [...new Set(this.replies.values())] : [result.result];
-      // The reply to a steer replaces the answer. A remark on some news only adds to it.
+      // The reply to a steer replaces the answer. A reply to a task notification is appended to it.
       const isWoken = result.origin !== undefined && result.origin.kind !== 'human';
       this.answer = [isWoken ? this.answer : undefined, ...replies].filter(Boolean).join('\n\n');
-      // It came as a tool call, of which a transcript shows only the start.
+      // Structured output arrives as a tool call, which a transcript shows only in part, so emit it as text too.
       if (result.structured_output !== undefined) this.say((this.answer = JSON.stringify(result.structured_output)));
     }
     if (this.command && result.num_turns === 0) this.say(result.result ?? '');
@@ -152,11 +154,11 @@ export class Turn {
         this.lastText = '';
         this.emit(toolStarted(block.id, block.name, block.input));
       } else if (block && local_command_source !== undefined) {
-        // Only the result tells which output is this command's, as `/compact` repeats that of earlier ones.
+        // `/compact` repeats the output of earlier commands, so only the result shows which output is this command's.
         if (local_command_source.startsWith('<local-command-stderr>')) this.commandError = block.text;
       } else if (block && !this.error) {
         this.replies.set(message.id, (this.replies.get(message.id) ?? '') + block.text);
-        // Whole text repeats the deltas, unless Claude Code fell back to a request that does not stream.
+        // The full text duplicates the deltas, unless Claude Code fell back to a request that does not stream.
         if (!this.streamed) this.say(block.text);
       }
     }

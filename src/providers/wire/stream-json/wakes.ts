@@ -1,8 +1,9 @@
-// Claude Code wakes its model when a background command, a monitor or an asynchronous hook has news. Each wake-up passes
-// seatmux's UserPromptSubmit hook. One that is stopped there stays in the thread, and the model reads it with the next brief.
+// Claude Code wakes its model with a notification from a background command, a monitor or an asynchronous hook. Each
+// one passes through seatmux's UserPromptSubmit hook. A notification that the hook blocks stays in the thread, and the
+// model reads it with the next brief.
 import type { Turn } from './turn.ts';
 
-/** The reason that the hook gives, by which its notice is told from those of the person's hooks. */
+/** The reason that seatmux's hook gives. It distinguishes this hook's notice from those of the person's hooks. */
 export const wakeRefusal = 'seatmux keeps this for the next task.';
 
 /** Decides which of the messages that Claude Code submits may reach the model. */

@@ -30,7 +30,7 @@ export class TerminalThread implements Thread, TerminalChild {
     });
   }
 
-  /** It raises no prompts, so no key is ever open. */
+  /** A terminal program raises no prompts, so there is nothing to answer. */
   answer(): void {}
 
   interrupt(): void {
@@ -62,7 +62,7 @@ export class TerminalThread implements Thread, TerminalChild {
   }
 
   private async launch(brief: string): Promise<void> {
-    // Most supervisors never need xterm.
+    // Imported lazily, because most supervisors never need xterm.
     const { ProgramScreen } = await import('../../../render/program-screen.ts');
     if (this.isEnding) return this.finish({ status: 'cancelled' }, neverRan);
     const screen = new ProgramScreen(defaultSize.columns, defaultSize.rows, (reply) => this.type(reply));

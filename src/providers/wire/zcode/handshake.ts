@@ -16,11 +16,11 @@ export async function openSession(
   { mode, toolAllowlist }: Policy,
 ): Promise<{ sessionId: string; model?: string; commands: string[]; models: string[] }> {
   const workspace = { workspacePath: cwd, workspaceKey: cwd };
-  // Or a question would answer itself after a while. A release that lacks the setting is still of use.
+  // Otherwise ZCode answers a question itself after a while. A release that lacks the setting is still usable.
   const preferences = { askUserQuestionAutoResolutionEnabled: false };
   await rpc.request('workspace/updateInteractionPreferences', { workspace, preferences }).catch(() => {});
 
-  // A resumed session has forgotten its allowlist, and kept its last mode.
+  // A resumed session loses its allowlist, but keeps its last mode.
   const snapshot = await (resume === undefined
     ? rpc.request('session/create', { workspace, mode, toolAllowlist })
     : rpc.request('session/resume', { sessionId: resume, workspace, toolAllowlist }));

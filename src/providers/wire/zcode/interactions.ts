@@ -5,7 +5,7 @@ import type { Relay, Turns } from '../turns.ts';
 import type { Request } from './messages.ts';
 
 interface Interaction {
-  /** The latest under which it was sent. */
+  /** The latest JSON-RPC id under which ZCode sent the request. */
   id: RequestId;
   result?: object;
   withdraw?: () => void;
@@ -13,7 +13,7 @@ interface Interaction {
 
 const withdrawn: Answer = { decision: 'deny', reason: 'The request was withdrawn.' };
 
-/** ZCode sends an unanswered request again and again, each time under a new id. Here each is one prompt. */
+/** ZCode keeps resending an unanswered request, each time under a new id. This class shows them as one prompt. */
 export class Interactions {
   private readonly known = new Map<string, Interaction>();
 
@@ -49,7 +49,7 @@ function relayOf({ method, params }: Request): Relay {
   const reasonOf = (answer: Answer): string | undefined => (answer.decision === 'deny' ? answer.reason : undefined);
   if (method === 'interaction/requestPermission') {
     return {
-      // Its tools have the names and the inputs of Claude Code's.
+      // ZCode's tools have the same names and inputs as Claude Code's.
       ask: askOf(params.toolName, params.input ?? {}),
       resultOf: (answer) =>
         answer.decision === 'allow' ? { decision: 'allow' } : { decision: 'deny', reason: reasonOf(answer) },

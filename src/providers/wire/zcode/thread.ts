@@ -59,7 +59,7 @@ export class ZCodeThread extends WireThread<Turn> {
     return Promise.resolve(this.offered.map((model) => ({ model })));
   }
 
-  /** As a request: sent as a notification, it is ignored. */
+  /** `session/stop` must be a request: ZCode ignores it as a notification. */
   private stop(): void {
     this.rpc.call('session/stop', { sessionId: this.sessionId });
   }
@@ -90,7 +90,7 @@ export class ZCodeThread extends WireThread<Turn> {
     this.turns.finish(this.turns.current?.isStopped ? { status: 'cancelled' } : outcome);
   }
 
-  /** Fails the turn, unless it has moved on by then. */
+  /** Fails the turn after `followUpMs`, unless its stage has changed by then. */
   private failSoon(turn: Turn, message: string): void {
     const { stage } = turn;
     setTimeout(() => {
@@ -124,7 +124,7 @@ export class ZCodeThread extends WireThread<Turn> {
     }
     if (event.type === 'turn.started') {
       this.isInBackgroundTurn = event.payload.inputSource === 'background_task';
-      // No task would show that turn's work, or answer its requests.
+      // Stop a turn that starts between tasks: no task would show its work or answer its requests.
       if (this.isInBackgroundTurn && !turn) this.stop();
       if (this.isInBackgroundTurn || turn?.stage !== 'sent') return;
       turn.stage = 'started';

@@ -11,7 +11,7 @@ interface ToolCall {
   isShown?: boolean;
 }
 
-/** One brief, and what ZCode has done about it so far. */
+/** The state of one brief. */
 export class Turn extends WireTurn {
   stage: 'unsent' | 'sent' | 'started' = 'unsent';
   isStopped = false;
@@ -19,7 +19,7 @@ export class Turn extends WireTurn {
   lacksCredentials = false;
   private readonly calls = new RecentCalls<ToolCall>();
 
-  /** Returns the outcome, with the event that ends the turn. */
+  /** Returns the outcome if this event ends the turn. */
   hear({ type, payload }: SessionEvent): TurnEnd | undefined {
     if (type === 'turn.failed') return this.failure(payload.error);
     if (type === 'turn.completed') {
