@@ -28,19 +28,25 @@ const pauseMs = 200;
 // Git verifies and locks the ref before any file is written, so no commit can slip in between. If the supervisor is
 // killed, the script keeps running, finds its stdout closed and undoes the move. It has to, because the next supervisor
 // may already have reported that nothing changed.
+// Git refuses a file that was only touched as "not uptodate", before it writes anything. A refresh of the index fixes
+// that, but looks at every file, so it is done only after such a refusal.
 const script = `trap '' HUP INT TERM PIPE
   ref=$1 old=$2 new=$3 reason=$4 hooks=$5 scratch=$6 from=$7 to=$8 cone=$9
   mkfifo "$scratch/in" "$scratch/out" && : >"$scratch/errors" || exit
   exec 5>&2 2>>"$scratch/errors"
   finish() { exec 3>&-; wait; cat "$scratch/errors" >&5; exit "$1"; }
+  write_files() { LC_ALL=C g read-tree -m -u $cone "$from" "$to" 3>&-; }
+  refresh_if_stale() {
+    grep -q 'not uptodate' "$scratch/errors" && : >"$scratch/errors" || return
+    g update-index -q --ignore-submodules --refresh >/dev/null 3>&- || :
+  }
   g -c "core.hooksPath=$hooks" -c core.filesRefLockTimeout=2000 update-ref -m "$reason" --stdin <"$scratch/in" >"$scratch/out" &
   exec 3>"$scratch/in" 4<"$scratch/out"
   printf 'start\\nupdate %s %s %s\\nprepare\\n' "$ref" "$new" "$old" >&3
   read -r _ <&4 && read -r _ <&4 || finish ${notLocked}
   if [ -n "$from" ]; then
     [ "$ref" = HEAD ] || [ "$(g symbolic-ref --quiet HEAD)" = "$ref" ] || finish ${notLocked}
-    g update-index -q --ignore-submodules --refresh >/dev/null 3>&-
-    LC_ALL=C g read-tree -m -u $cone "$from" "$to" 3>&- || finish ${notWritten}
+    write_files || { refresh_if_stale && write_files; } || finish ${notWritten}
   fi
   printf . && echo commit >&3 && read -r _ <&4 && finish 0
   [ -z "$from" ] || g read-tree -m -u $cone "$to" "$from" 3>&-

@@ -4,7 +4,7 @@ import { foldersAbove } from '../text/paths.ts';
 import { someOf } from '../text/some-of.ts';
 import { advance } from './advance.ts';
 import { alone } from './locks.ts';
-import type { Repository } from './repository.ts';
+import { namesPerCall, type Repository } from './repository.ts';
 import { followLinks, shareLinks, undeclaredLinks } from './submodules.ts';
 import { absentMode, changesBetween, isAdded, linkMode, pathsOf, type Change } from './trees.ts';
 import type { Work } from './work.ts';
@@ -42,11 +42,12 @@ export async function checkoutFor(
 
   // A rebase detaches HEAD, so no checkout is on the branch. It still overwrites the branch when it ends.
   const printRebase = `cd "$1" && grep -lxF -e "$2" rebase-*/head-name worktrees/*/rebase-*/head-name`;
-  const [rebase, ...picks] = await Promise.all([
+  const anyPick = 'for name; do g rev-parse --verify --quiet "$name^{commit}" && exit; done';
+  const [rebase, pick] = await Promise.all([
     inside.shell(printRebase, [await inside.sharedFolder(), ref]).then(({ stdout }) => stdout),
-    ...['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'].map(async (name) => checkout?.commitOf(name)),
+    checkout?.shell(anyPick, ['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD']).then(({ stdout }) => stdout),
   ]);
-  if (rebase || picks.some(Boolean)) {
+  if (rebase || pick) {
     const message = `${base_branch} is in the middle of a ${rebase ? 'rebase' : 'merge'}. Nothing was changed.`;
     throw new Conflict(message, 'The person can finish or abort that. Then try again.', [], true);
   }
@@ -73,7 +74,7 @@ async function inTheWay(checkout: Repository, changes: Change[]): Promise<string
   const withFolders = (path: string): string[] => [path, ...foldersAbove(path)];
   const needed = new Set(pathsOf(changes).flatMap(withFolders));
   const [status, untracked] = await Promise.all([
-    checkout.status('--ignored=matching'),
+    statusAround(checkout, pathsOf(changes)),
     checkout.runOn(pathsOf(changes.filter(isAdded)), ['ls-files', '-z', '--others']),
   ]);
   const taken = new Set(pathsOf(changes.filter(({ after }) => after.mode !== absentMode)).flatMap(withFolders));
@@ -85,6 +86,15 @@ async function inTheWay(checkout: Repository, changes: Change[]): Promise<string
   return [
     ...new Set([...status.map((line) => line.slice(3)).filter((name) => needed.has(name)), ...untracked, ...filled]),
   ];
+}
+
+/** `git status` for these paths, and for any file or link that stands where they need a folder. */
+async function statusAround(checkout: Repository, paths: string[]): Promise<string[]> {
+  const folders = [...new Set(paths.flatMap(foldersAbove))];
+  if (paths.length + folders.length > namesPerCall) return checkout.status('--ignored=matching');
+  const printOthers = `for name; do [ -d "./$name" ] && [ ! -L "./$name" ] || printf '%s\\0' "$name"; done`;
+  const others = await checkout.shellOn(folders, 'test', printOthers);
+  return checkout.status('--ignored=matching', '--', ...paths, ...others);
 }
 
 /** Copies the submodule commits that `changes` point at into the person's submodules, or refuses. Returns warnings. */

@@ -52,14 +52,23 @@ export const seeingAll = {
   'core.ignoreStat': 'false',
 };
 
-// `--really-refresh` finds the edits of files that are marked as unchanged. Deletions go first, as a file may have
-// taken the place of their folder.
+// `--really-refresh` finds the edits of files that are marked as unchanged. It is one more pass over all files, so it
+// runs only if the index has a mark. If files were deleted, they leave the index and the listing is made again, because
+// a new file may have taken the place of their folder.
 const listScript = `set -e
   [ ! -f "$1" ] || cp -p "$1" "$GIT_INDEX_FILE"
-  g update-index -q --unmerged --ignore-submodules --really-refresh >/dev/null || :
-  g diff-files -z --name-only --diff-filter=D --ignore-submodules=dirty >"$GIT_INDEX_FILE.gone"
-  g update-index -z --force-remove --stdin <"$GIT_INDEX_FILE.gone"
-  g ls-files -t --modified --others --exclude-standard`;
+  if { g ls-files -v || echo failed; } | LC_ALL=C grep -qv '^H'; then
+    g update-index -q --unmerged --ignore-submodules --really-refresh >/dev/null || :
+  fi
+  list() { g ls-files -t --modified --others --exclude-standard >"$GIT_INDEX_FILE.listed"; }
+  g diff-files -z --name-only --diff-filter=D --ignore-submodules=dirty >"$GIT_INDEX_FILE.gone" &
+  list
+  wait $!
+  if [ -s "$GIT_INDEX_FILE.gone" ]; then
+    g update-index -z --force-remove --stdin <"$GIT_INDEX_FILE.gone"
+    list
+  fi
+  cat "$GIT_INDEX_FILE.listed"`;
 
 /** A script that prints each argument that is a file and passes the `find` tests, with `./` before it. */
 export const findScript = (tests: string): string => `for name; do shift; set -- "$@" "./$name"; done
@@ -71,9 +80,12 @@ export function everyInner({ inner }: Contents): Inner[] {
 
 /** The paths at which an index has a link to another repository, each with its commit. */
 export async function linksIn(checkout: Repository, index?: Environment): Promise<Map<string, string>> {
-  const entries = await checkout.names(['ls-files', '-z', '--stage'], index);
-  const links = entries.filter((line) => line.startsWith(linkMode));
-  return new Map(links.map((line) => [line.slice(line.indexOf('\t') + 1), line.split(' ')[1] ?? '']));
+  // The shell filters the list, because a large index has megabytes of other entries.
+  const script = `{ g ls-files --stage || echo failed; } | LC_ALL=C grep -e '^${linkMode} ' -e '^failed$'; [ $? -le 1 ]`;
+  const result = await checkout.shell(script, [], index);
+  const links = result.stdout.split('\n').filter(Boolean);
+  if (result.code !== 0 || links.includes('failed')) throw gitFailed('ls-files', checkout.folder, result);
+  return new Map(links.map((line) => [unquote(line.slice(line.indexOf('\t') + 1)), line.split(' ')[1] ?? '']));
 }
 
 export function contentsOf(checkout: Repository, reading: Reading, prefix = ''): Promise<Contents> {

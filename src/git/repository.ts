@@ -15,7 +15,7 @@ const settings = [
 const git = ['git', ...settings.flatMap((setting) => ['-c', setting])];
 
 const status = ['status', '--porcelain', '-z', '--no-renames', '--untracked-files=all'];
-const namesPerCall = 300;
+export const namesPerCall = 300;
 /** The settings that name a program which git runs while it reads or writes files. */
 const programKeys = /^(core\.(sshcommand|askpass)|(filter|lfs|credential)\.(.*\.)?(clean|smudge|process|path|helper))$/
   .source;

@@ -24,8 +24,9 @@ import type { Work } from './work.ts';
 /** The reflog message by which `fork-point.ts` recognises a commit as made in the worktree. */
 export const ownCommit = 'commit: by seatmux';
 
-export function unmergedPaths(inside: Repository): Promise<string[]> {
-  return inside.names(['diff-files', '-z', '--name-only', '--diff-filter=U', '--ignore-submodules=dirty']);
+export async function unmergedPaths(inside: Repository): Promise<string[]> {
+  const stages = await inside.names(['ls-files', '-z', '--unmerged']);
+  return [...new Set(stages.map((line) => line.slice(line.indexOf('\t') + 1)))];
 }
 
 /** Refuses during a conflict or a rebase: the files would then hold conflict markers, or only part of the work. */
@@ -42,7 +43,7 @@ export async function checkSettled(inside: Repository): Promise<void> {
 function unsettled(files: string[]): Conflict {
   const cause = files.length > 0 ? `has unresolved conflicts in: ${someOf(files, 30)}` : 'is in the middle of a rebase';
   const next = 'Have its seat resolve, `git add` and finish what it began, or abort that. Then try again.';
-  return new Conflict(`The worktree ${cause}. Nothing was changed.`, next, [...new Set(files)]);
+  return new Conflict(`The worktree ${cause}. Nothing was changed.`, next, files);
 }
 
 /** Refuses if conflict markers from an update remain. A seat may `git add` a file without resolving its conflict. */
@@ -63,7 +64,7 @@ export async function stageResolved(inside: Repository): Promise<void> {
     ours=$(g rev-parse -q --verify ":2:$name") || ours=$(g rev-parse -q --verify ":3:$name")
     [ "$id" = "$ours" ] || g update-index --add -- "$name" || exit
   done`;
-  await inside.shellOn([...new Set(await unmergedPaths(inside))], 'update-index', script);
+  await inside.shellOn(await unmergedPaths(inside), 'update-index', script);
 }
 
 export async function isCommitted({ inside, heads, tree }: Work): Promise<boolean> {
@@ -92,7 +93,9 @@ export async function moveWorktree(work: Work, { commit, tree, reason }: Destina
   const { origin, inside, contents, worktree, onto } = work;
   const changes = tree === undefined ? [] : await changesBetween(inside, work.tree, tree);
   const lines = changes.map(({ path, after }) => infoLine(path, after));
-  const files = { from: contents.tree, to: await editTree(inside, contents.tree, lines), ignoresCone: true };
+  // With no given files to keep, the files become exactly `tree`.
+  const to = tree !== undefined && contents.tree === work.tree ? tree : await editTree(inside, contents.tree, lines);
+  const files = { from: contents.tree, to, ignoresCone: true };
   const current = everyInner(contents).filter(({ isStale }) => !isStale);
   for (const inner of current.filter((each) => each.commit !== each.head)) {
     await inner.checkout.run(['update-ref', '-m', ownCommit, 'HEAD', inner.commit, inner.head]);
@@ -110,7 +113,7 @@ export async function moveWorktree(work: Work, { commit, tree, reason }: Destina
     if (!(await advance(inside, move)))
       throw new Refusal('seat_busy', 'Somebody committed in the worktree meanwhile.', { next: 'Try again.' });
   } finally {
-    await inside.unstoppable.run(['reset', '--quiet', '--']);
+    await inside.unstoppable.run(['reset', '--quiet', '--no-refresh', '--']);
   }
   await inside.run(['update-ref', broughtRef, onto]);
   for (const { checkout, commit: linked } of commit === onto ? [] : current)

@@ -83,10 +83,10 @@ export async function addCheckout(
   await alone(repository, 'worktrees', () => unstoppable.run(add));
   const inside = repository.at(path);
   // Filters can take minutes, so the files are written outside the lock. git-crypt looks for its key in the
-  // checkout's own git folder.
+  // checkout's own git folder. With 0 workers git writes on every core, unless the person has chosen a number.
   const script = `key=$(g rev-parse --path-format=absolute --git-common-dir)/git-crypt
     [ ! -d "$key" ] || ln -s "$key" "$(g rev-parse --git-dir)/git-crypt"
-    g read-tree --reset -u "$1"`;
+    g -c "checkout.workers=$(g config checkout.workers || echo 0)" read-tree --reset -u "$1"`;
   await inside.runScript('checkout', script, [tree]).catch(async (error: unknown) => {
     await removeCheckout(unstoppable, path);
     if (branch !== undefined) await unstoppable.attempt(['branch', '--quiet', '-D', branch]);

@@ -2,7 +2,7 @@
 import { logFailure } from '../../core/log.ts';
 import type { LiveTask } from '../../core/tasks/live-task.ts';
 import { runShellStep } from '../../core/tasks/shell-step.ts';
-import { checkoutFor, Conflict, moveBaseBranch, shareSubmodules } from '../../git/base-branch.ts';
+import { Conflict, moveBaseBranch, shareSubmodules } from '../../git/base-branch.ts';
 import { asOneCommit, cleanMerge, filesOf } from '../../git/merge.ts';
 import { gitEnvironment, type Repository } from '../../git/repository.ts';
 import { checkNoMarkers, isCommitted, moveWorktreeAfter, ownCommit } from '../../git/settle.ts';
@@ -33,8 +33,6 @@ export async function landOnce(
       task.addWarnings(await moveWorktreeAfter(work, { commit: onto, tree, reason: 'seatmux: update' }));
     return true;
   }
-  // A check can take long, so refuse now if the person's uncommitted files are in the way.
-  await checkoutFor(work, changes);
 
   const plan: CommitPlan = { hooks, message: message ?? (keepsHistory ? `Merge "${title}"` : title) };
   if (keepsHistory) {

@@ -3,12 +3,13 @@ import { join, relative } from 'node:path';
 import type { Checks, Site } from '../../core/tasks/checks.ts';
 import type { LiveTask } from '../../core/tasks/live-task.ts';
 import { runShellStep } from '../../core/tasks/shell-step.ts';
+import { checkoutFor } from '../../git/base-branch.ts';
 import { refusedByHook } from '../../git/commit-only.ts';
 import { linksIn } from '../../git/contents.ts';
 import { matcherOf } from '../../git/given.ts';
 import { gitEnvironment, gitFailed, type Repository } from '../../git/repository.ts';
 import { fillSubmodules } from '../../git/submodules.ts';
-import { absentMode, changesBetween, isAdded, linkMode, pathsOf } from '../../git/trees.ts';
+import { absentMode, changesBetween, commitArguments, isAdded, linkMode, pathsOf, signingOptions } from '../../git/trees.ts';
 import type { Work } from '../../git/work.ts';
 import { addCheckout, stagingPathOf } from '../../git/worktree.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -40,6 +41,10 @@ export async function buildAndCheck(staging: Staging, work: Work, tree: string, 
   const { task, checks, origin, site, project } = staging;
   const { worktree, onto } = work;
   const hasCheck = task.record.spec.check !== undefined;
+  if (!hasCheck && !(await needsCheckout(origin, plan))) return commitWithoutCheckout(work, tree, plan);
+  // A check or a hook can take long, so refuse now if the person's uncommitted files are in the way.
+  await checkoutFor(work, await changesBetween(work.inside, onto, tree));
+
   const path = stagingPathOf(worktree);
   const cwd = join(path, relative(worktree.path, task.record.cwd));
   const checkout = await addCheckout(origin, { path, base: onto }, tree);
@@ -72,6 +77,26 @@ export async function buildAndCheck(staging: Staging, work: Work, tree: string, 
   throw new CheckFailure(
     `The check failed ${where}, with exit code ${exit_code}. Nothing was changed.\n${output.slice(-shownOutput)}`,
   );
+}
+
+/** A hook needs the files, and signing may need the task's terminal. Git 2.54 and later also take hooks from settings. */
+async function needsCheckout(repository: Repository, { hooks }: CommitPlan): Promise<boolean> {
+  const [hasFiles, named, signing] = await Promise.all([
+    hasHooks(repository, hooks, [...commitHooks, 'post-commit']),
+    repository.settings('^hook\\.'),
+    signingOptions(repository),
+  ]);
+  return hasFiles || named.size > 0 || signing.length > 0;
+}
+
+/** Makes the commit that `commitLine` would. Writing and deleting a checkout takes seconds in a large repository. */
+async function commitWithoutCheckout({ origin, onto }: Work, tree: string, plan: CommitPlan): Promise<string> {
+  const { heads = [], rest } = plan.history ?? {};
+  const joined = rest ? [await origin.run([...commitArguments(rest.tree, heads), '-m', rest.message])] : heads;
+  const script = `message=$1; shift; printf '%s\\n' "$message" | g stripspace | g "$@"`;
+  const result = await origin.shell(script, [plan.message, ...commitArguments(tree, [onto, ...joined])]);
+  if (result.code !== 0) throw gitFailed('commit', origin.folder, result);
+  return result.stdout.trim();
 }
 
 /** Writes the changed files that a sparse checkout leaves out. The hooks and the check have to see every change. */
