@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import manifest from '../package.json' with { type: 'json' };
 import { buildProgram } from '../src/cli/program.ts';
-import { listTools } from '../src/mcp/tool-list.ts';
+import { tools } from '../src/mcp/tools.ts';
 import { refusals } from '../src/protocol/refusal.ts';
 import { posts } from '../src/protocol/posts.ts';
 import { levelSchema } from '../src/protocol/roster.ts';
@@ -145,10 +145,10 @@ const generated = {
       Object.entries(refusals).map(([name, cause]) => [code(name), cause]),
     ),
   tools: () =>
-    listTools()
-      .map(({ name, description, inputSchema: { properties, required = [] } }) => {
+    tools
+      .map(({ name, description, schema }) => {
+        const { properties, required = [] } = z.toJSONSchema(schema);
         const rows = Object.entries(properties)
-          .filter(([key]) => key !== 'manager_session_id')
           .map(([key, value]) => [
             code(key) + (required.includes(key) ? ' (required)' : ''),
             typeOf(value),

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { command } from './support/command.ts';
-import { callTool, hostChat, registerSeatmux } from './support/hosts.ts';
+import { callTool, hostChat } from './support/hosts.ts';
 import { office, spawnMcpServers } from './support/office.ts';
 import { openTmux } from './support/tmux.ts';
 
@@ -69,21 +69,3 @@ describe.each([
     await followUp(chat, result);
   });
 });
-
-// Codex strips the environment of its MCP servers, marker and all.
-test.each(['claude', 'codex'])(
-  'a real %s seat that has seatmux among its MCP servers cannot dispatch',
-  async (provider) => {
-    const opened = await office();
-    const { boss, project } = opened;
-    await registerSeatmux(provider, opened);
-    const task = await boss.start(
-      `${callTool('start_agent', { provider: 'scripted', cwd: project, prompt: 'x' })} [[result]]`,
-      { provider },
-    );
-    if (provider === 'claude')
-      await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });
-    expect((await boss.result(task)).output).toContain('nested_dispatch');
-    expect((await boss.call('list')).invocations).toHaveLength(1);
-  },
-);

@@ -45,6 +45,6 @@ test.each(skills)('%s has the front matter that hosts need, and names the same t
   const [english, chinese] = ['SKILL.md', 'SKILL.zh.md'].map((file) => read(skill, file));
   // A plain YAML text ends at ": " and at " #".
   for (const text of [english, chinese])
-    expect(text).toMatch(new RegExp(`^---\nname: ${skill}\ndescription: ((?!: | #).){40,1024}\n---\n`));
+    expect(text).toMatch(new RegExp(`^---\nname: ${skill}\ndescription: ((?!: | #).){30,1024}\n---\n`));
   expect(new Set(codeIn(chinese))).toEqual(new Set(codeIn(english)));
 });

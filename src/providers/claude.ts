@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import type { Bounds } from '../process/sandbox/bounds.ts';
 import { wordSchema } from '../protocol/arguments.ts';
+import { skillNames } from '../settings/tool-groups.ts';
 import { isWithin } from '../text/paths.ts';
 import { checkEffort, cannotWrite, joinedFlags } from './launching.ts';
 import { usualAbilities, type Provider, type SeatRequest } from './provider.ts';
@@ -27,6 +28,9 @@ const modeTiers = {
   bypassPermissions: 'full',
 } as const;
 type Mode = keyof typeof modeTiers;
+
+/** A seat cannot dispatch, so its requests need not carry the skills that `setup` installs for a boss. */
+const noBossSkills = { skillOverrides: Object.fromEntries(skillNames.map((name) => [name, 'off'])) };
 
 const options = z.strictObject({
   permission_mode: z
@@ -133,8 +137,9 @@ function askedTools({ sandbox }: SeatRequest<Options>, mode: Mode): string[] {
 }
 
 function permissionFlags(request: SeatRequest<Options>, mode: Mode): string[] {
-  if (modeTiers[mode] === 'full') return [`--permission-mode=${mode}`];
+  if (modeTiers[mode] === 'full') return [`--permission-mode=${mode}`, `--settings=${JSON.stringify(noBossSkills)}`];
   const settings = {
+    ...noBossSkills,
     // Not --add-dir, which would also load skills from a folder that anyone can write to.
     permissions: {
       allow: request.tempFolders.map((folder) => `Read(/${folder}/**)`),

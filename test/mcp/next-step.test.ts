@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { instructionsWith } from '../../src/mcp/instructions.ts';
+import { bossInstructions } from '../../src/mcp/instructions.ts';
 import { afterWait, afterWorktree, nextBytes } from '../../src/mcp/next-step.ts';
 import { newId } from '../../src/protocol/ids.ts';
 import { notReviewed } from '../../src/protocol/task.ts';
+import { settingsSchema } from '../../src/settings/schema.ts';
 import { jsonBytes } from '../../src/text/bytes.ts';
 
 const ended = { status: 'succeeded', reason: 'finished', session_id: 'thread' };
@@ -43,5 +44,6 @@ test("next fits its room whatever the news, and keeps the person's word and what
 });
 
 test('Claude Code reads all of the instructions, with the longest rule that the settings take', () => {
-  expect(instructionsWith('x'.repeat(500)).length).toBeLessThanOrEqual(2048);
+  const settings = settingsSchema.parse({ orchestration: 'custom', orchestration_rule: 'x'.repeat(500) });
+  expect(bossInstructions(settings).length).toBeLessThanOrEqual(2048);
 });

@@ -3,6 +3,7 @@ import { homedir } from 'node:os';
 import { lock } from 'proper-lockfile';
 import { prepareHome, type Home } from '../../settings/home.ts';
 import type { Install } from '../../settings/install.ts';
+import type { Settings } from '../../settings/schema.ts';
 import { serverEntry, type Host, type Registration, type ServerEntry } from '../host.ts';
 import { applyChange, checkWritable } from './apply.ts';
 import type { Plan } from './change.ts';
@@ -18,7 +19,7 @@ interface Parts {
   install: Install;
   home: Home;
   env: NodeJS.ProcessEnv;
-  language: string;
+  settings: Settings;
   toolNames: string[];
 }
 
@@ -44,11 +45,11 @@ export class Registrar {
   plan(host: Host, goal: Goal, made = new Made(this.parts.home)): Plan {
     const { server, approval, skillsFolder } = this.registration(host);
     const needs = approval ? [server, approval] : [server];
-    const { install, home, language } = this.parts;
+    const { install, home, settings } = this.parts;
     const entries = (goal === 'add' ? addEntries : removeEntries)(needs, made);
     const skills = planSkills(
       skillsFolder,
-      goal === 'add' ? shippedSkills(install.root, language) : new Map<string, string>(),
+      goal === 'add' ? shippedSkills(install.root, settings) : new Map<string, string>(),
     );
     const plans = [...(goal === 'add' ? [planLauncher(install, home)] : []), entries, skills];
     const changes = plans.flatMap((plan) => plan.changes);

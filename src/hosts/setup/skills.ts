@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Settings } from '../../settings/schema.ts';
 import { readSettingsText } from '../../settings/settings-text.ts';
+import { groupsLeftOut, skillNames } from '../../settings/tool-groups.ts';
 import { NotUtf8 } from '../../text/decode.ts';
 import type { Plan } from './change.ts';
 
@@ -24,11 +26,11 @@ function digestOfFile(file: string): string {
   }
 }
 
-/** The skills of this release, by name. */
-export function shippedSkills(root: string, language: string): Map<string, string> {
-  const folder = join(root, 'skills');
-  const file = language === 'zh' ? 'SKILL.zh.md' : 'SKILL.md';
-  return new Map(namesIn(folder).map((name) => [name, readSettingsText(join(folder, name, file))]));
+/** The text of each skill that the settings want, by name. */
+export function shippedSkills(root: string, settings: Settings): Map<string, string> {
+  const file = settings.language === 'zh' ? 'SKILL.zh.md' : 'SKILL.md';
+  const wanted = skillNames.filter((name) => !groupsLeftOut(settings).some(({ skill }) => skill === name));
+  return new Map(wanted.map((name) => [name, readSettingsText(join(root, 'skills', name, file))]));
 }
 
 function namesIn(folder: string): string[] {
