@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url';
 import { compileFunction } from 'node:vm';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
+import { patchLibraries } from './library-patches.js';
 
 const root = dirname(dirname(fileURLToPath(import.meta.url)));
 
@@ -60,19 +61,6 @@ const ajvOnFirstUse = {
       }`;
       return suffix ? undefined : { contents };
     });
-  },
-};
-
-/**
- * The ACP SDK builds two hundred schemas as it loads, which would take a tenth of the supervisor's start-up. A seat
- * needs only a few of them.
- */
-const acpSchemasOnFirstUse = {
-  name: 'ACP schemas on first use',
-  setup({ onLoad }) {
-    onLoad({ filter: /\/@agentclientprotocol\/sdk\/.*\/zod\.gen\.js$/ }, async ({ path }) => ({
-      contents: (await readFile(path, 'utf8')).replace(/^(export const z\w+ = )([^]*?);$/gm, '$1z.lazy(() => $2);'),
-    }));
   },
 };
 
@@ -175,16 +163,15 @@ async function buildScript(name, outdir, plugins) {
   return Object.keys(metafile.inputs);
 }
 
-/** string-width's segmenter and its emoji patterns each take a tenth of a command's start-up. Few texts need either. */
+/** Loading string-width's emoji patterns takes a tenth of a command's start-up. Few texts need them. */
 const widthOnFirstUse = {
   name: 'width on first use',
   setup({ onLoad }) {
-    const lazy = '{ segment(text) { return (this.real ??= new Intl.Segmenter()).segment(text); } }';
-    onLoad({ filter: /\/string-width\/index\.js$/ }, async ({ path, suffix }) => ({
-      contents: suffix
-        ? (await readFile(path, 'utf8')).replace('new Intl.Segmenter()', lazy)
-        : `let real; export default (text, options) => (real ??= require(${JSON.stringify(`${path}?real`)}).default)(text, options);`,
-    }));
+    onLoad({ filter: /\/string-width\/index\.js$/ }, ({ path, suffix }) => {
+      const real = `require(${JSON.stringify(`${path}?real`)}).default`;
+      const contents = `let real; export default (text, options) => (real ??= ${real})(text, options);`;
+      return suffix ? undefined : { contents };
+    });
   },
 };
 
@@ -214,9 +201,9 @@ export async function buildBundle(outdir) {
   const plugins = [
     await listedAhead(),
     ajvOnFirstUse,
-    acpSchemasOnFirstUse,
     widthOnFirstUse,
     runtimeBinaries,
+    patchLibraries,
     wasmInside,
     workerInside(ofWorker),
     grammarsInside,

@@ -24,7 +24,7 @@ export async function ensureBundle() {
 }
 
 function checkoutFiles() {
-  return [...sourcesIn('src'), 'bin/build.js', 'themes/auto.json', 'package-lock.json'];
+  return [...sourcesIn('src'), 'bin/build.js', 'bin/library-patches.js', 'themes/auto.json', 'package-lock.json'];
 }
 
 function sourcesIn(folder, found = []) {
@@ -56,7 +56,7 @@ async function build(cache, folder, entry) {
   } catch (error) {
     if (draft) rmSync(draft, { recursive: true, force: true });
     // Another process may have finished the same build first.
-    if (!existsSync(entry)) throw new Error(`Its bundle could not be built in ${cache}: ${error.message}`);
+    if (!existsSync(entry)) throw new Error(`The bundle could not be built in ${cache}: ${error.message}`);
   }
   // Remove only old bundles: another install may share the cache, and be starting from its own bundle.
   for (const name of readdirSync(cache)) {

@@ -4,7 +4,7 @@ import { ensureBundle, root } from './bundle.js';
 
 const entry = await ensureBundle().catch(({ message }) => {
   console.error(
-    `seatmux: ${message}\nLet it write there, or install the packed release, which comes with its bundle (npm run package).`,
+    `seatmux: ${message}\nMake that folder writable, or install the packed release, which comes with its bundle (npm run package).`,
   );
   process.exit(1);
 });

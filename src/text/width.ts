@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 
 /** Created on first use, because that takes a tenth of a command's start-up time. */
-let graphemes: Intl.Segmenter | undefined;
+let segmenter: Intl.Segmenter | undefined;
 /** The segmenter takes quadratic time, so it gets the text in windows of this length. */
 const windowLength = 512;
 /** ASCII, Latin letters and the room's own lines and marks: one column each, in every terminal. */
@@ -38,9 +38,20 @@ export function eachCharacter(text: string, visit: (index: number, columns: numb
     if (visit(index, text.charCodeAt(index) < 0x3000 ? 1 : 2) === false) return;
 }
 
-function* segmentsOf(text: string): Generator<{ segment: string; index: number }> {
+interface Grapheme {
+  segment: string;
+  index: number;
+}
+
+/** The build also gives this to Ink and its libraries, in place of their own segmenters. */
+export function graphemesOf(text: string): Iterable<Grapheme> {
+  if (notCommon.test(unstyled(text))) return (segmenter ??= new Intl.Segmenter()).segment(text);
+  return text.split('').map((segment, index) => ({ segment, index }));
+}
+
+function* segmentsOf(text: string): Generator<Grapheme> {
   for (let at = 0; at < text.length;) {
-    const found = [...(graphemes ??= new Intl.Segmenter()).segment(text.slice(at, at + windowLength))];
+    const found = [...graphemesOf(text.slice(at, at + windowLength))];
     // Leave the last two segments for the next window. The last may continue there, and a surrogate pair that was cut
     // in two may belong to the segment before it.
     const whole = at + windowLength < text.length ? found.slice(0, Math.max(1, found.length - 2)) : found;

@@ -10,7 +10,6 @@ import type { RoomSettings } from '../../tui/room.ts';
 import { connect } from '../connect.ts';
 import type { Context, ExitCode } from '../context.ts';
 import { withHosts } from '../pane-hosts.ts';
-import { saveSettings } from '../save-settings.ts';
 
 export function checkTerminal({ stdin, stdout }: Context): void {
   if (stdin.isTTY && stdout.isTTY) return;
@@ -88,9 +87,12 @@ function settingsOf(context: Context, file: SettingsFile, language: () => Langua
     path: file.path,
     current: () => file.current(),
     onChange: (listener) => file.onChange(listener),
-    change: (edits) =>
-      saveSettings(context, [
-        (before) => edits.reduce((text, [path, value]) => withSetting(text, path, value), before),
-      ]).catch(refuseIn(language)),
+    async change(edits) {
+      // Saving checks the settings against every provider. Loading those would delay the room's first frame.
+      const { saveSettings } = await import('../save-settings.ts');
+      const edit = (before: string): string =>
+        edits.reduce((text, [path, value]) => withSetting(text, path, value), before);
+      await saveSettings(context, [edit]).catch(refuseIn(language));
+    },
   };
 }

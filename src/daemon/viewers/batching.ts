@@ -1,4 +1,4 @@
-const tickMs = 80;
+const tickMs = 100;
 let next: Promise<void> | undefined;
 
 /** All streams share one tick, so a viewer of many wakes once. No timer runs while nothing waits. */

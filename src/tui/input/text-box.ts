@@ -1,12 +1,10 @@
 import type { Palette } from '../../render/palette.ts';
 import { readable } from '../../render/rows.ts';
 import { safeText } from '../../text/safe-text.ts';
-import { widthOf } from '../../text/width.ts';
+import { graphemesOf, widthOf } from '../../text/width.ts';
 import type { Point } from '../layout.ts';
 import type { Key } from './key-reader.ts';
 
-const graphemes = new Intl.Segmenter();
-const words = new Intl.Segmenter(undefined, { granularity: 'word' });
 /** How many characters around the cursor a key or a frame examines, so that a huge paste slows neither. */
 const reach = 2000;
 
@@ -85,7 +83,7 @@ export class TextBox {
     const rows: Cell[][] = [];
     let row: Cell[] = [];
     let used = 0;
-    for (const { segment, index } of graphemes.segment(`${behind}${this.after.slice(0, reach)}\n`)) {
+    for (const { segment, index } of graphemesOf(`${behind}${this.after.slice(0, reach)}\n`)) {
       const shown = segment === '\n' ? ' ' : readable(segment);
       if (used + widthOf(shown) > this.columns) {
         const space = this.isOneLine ? -1 : row.findLastIndex((cell) => cell.shown === ' ');
@@ -107,7 +105,9 @@ export class TextBox {
     if (unit === 'line')
       return way > 0 ? `${this.after}\n`.indexOf('\n') : this.before.length - this.before.lastIndexOf('\n') - 1;
     const near = way > 0 ? this.after.slice(0, reach) : this.before.slice(-reach);
-    const pieces = [...(unit === 'word' ? words : graphemes).segment(near)];
+    const pieces = [
+      ...new Intl.Segmenter(undefined, { granularity: unit === 'word' ? 'word' : 'grapheme' }).segment(near),
+    ];
     let length = 0;
     for (const { segment, isWordLike = true } of way > 0 ? pieces : pieces.reverse()) {
       length += segment.length;
