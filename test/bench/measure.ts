@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 
 export interface Figure {
@@ -9,13 +10,26 @@ export interface Figure {
   target: number;
 }
 
-const rounds = Number(process.env.BENCH_ROUNDS ?? 15);
+const mostRounds = Number(process.env.BENCH_ROUNDS ?? 15);
+/** A slow figure stops after this long, once it has `fewestRounds`. */
+const enoughMs = 30_000;
+const fewestRounds = 5;
 // What one side leaves to do in the background must not be billed to the other.
 const settleMs = 400;
 
 export function median(values: number[]) {
   return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 }
+
+export async function timed(work: () => Promise<unknown>) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** A process's resident size. */
+export const megabytesOf = (pid: number) =>
+  Number(execFileSync('ps', ['-o', 'rss=', '-p', `${pid}`], { encoding: 'utf8' })) / 1024;
 
 /** Times both sides in turn, changing which goes first, after one round that is not counted. */
 export async function interleaved(
@@ -26,13 +40,14 @@ export async function interleaved(
   prepare?: (side: string) => Promise<unknown>,
 ) {
   const times = { ours: [], baseline: [] };
-  for (let round = 0; round <= rounds; round++) {
+  const start = performance.now();
+  const wantsMore = (round: number) => round <= fewestRounds || performance.now() - start < enoughMs;
+  for (let round = 0; round <= mostRounds && wantsMore(round); round++) {
     for (const side of round % 2 ? ['ours', 'baseline'] : ['baseline', 'ours']) {
       await prepare?.(side);
       await delay(settleMs);
-      const start = performance.now();
-      await sides[side]();
-      if (round > 0) times[side].push(performance.now() - start);
+      const ms = await timed(sides[side]);
+      if (round > 0) times[side].push(ms);
     }
   }
   return { name, target, unit: 'ms', ours: median(times.ours), baseline: median(times.baseline) } satisfies Figure;

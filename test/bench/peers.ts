@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execa } from 'execa';
-import { command } from '../support/command.ts';
+import { builtCommand } from '../support/command.ts';
 import { fixture, newerNode } from '../support/fixture.ts';
 import { plainOffice } from '../support/plain-office.ts';
 import { interleaved } from './measure.ts';
@@ -18,7 +18,7 @@ export async function* peers() {
       [fixture('clis/node_modules/.bin/acpx'), '--agent', 'grok agent --no-leader stdio', ...args],
       options,
     );
-  const seatmux = (...args) => execa(command[0], [command[1], 'run', 'grok', ...args], options);
+  const seatmux = (...args) => execa(builtCommand[0], [builtCommand[1], 'run', 'grok', ...args], options);
   const answered = (run) => async () => assert.match((await run()).stdout, new RegExp(answer));
 
   yield await interleaved('`seatmux run` / `acpx exec`: a first task', 0.5, {

@@ -25,13 +25,7 @@ export async function* prompts() {
       const name = `${provider}: prompts in \`${tier}\` / commands`;
       yield { name, ours: prompts.length, baseline: ordinaryCommands.length, unit: '', target };
     }
-    const name = `${provider}: time that \`sandbox\` adds to a command / a second`;
-    yield {
-      name,
-      ours: (times.sandbox - times.auto) / ordinaryCommands.length,
-      baseline: 1000,
-      unit: 'ms',
-      target: 0.5,
-    };
+    const name = `${provider}: that task in \`sandbox\` / in \`auto\``;
+    yield { name, ours: times.sandbox, baseline: times.auto, unit: 'ms', target: 1.5 };
   }
 }

@@ -3,15 +3,12 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { plainOffice } from '../support/plain-office.ts';
-import { median } from './measure.ts';
-import { answerOf, cpuMs, openRoom, seats, size, startSeats, supervisorPid, viewer } from './room.ts';
+import { answerOf, cpuMs, openRoom, seats, size, startSeats, supervisorPid, typing, viewer } from './room.ts';
 
 const warmUpMs = 15_000;
 const windowMs = 30_000;
-const presses = 200;
-const typing = (seat: number) => `[[type ${answerOf(seat, 120)}]]`;
 
-/** As the scripted seat types. */
+/** A program that types a file at the scripted seat's pace. */
 const typist = `for (const word of fs.readFileSync(process.argv[1], 'utf8').match(/\\S+\\s*/g)) {
   process.stdout.write(word);
   await timers.promises.setTimeout(40);
@@ -30,7 +27,7 @@ export async function* roomCpu() {
   const [inRoom, inSupervisor, baseline] = sides.map((pids, side) => (100 * (cpuMs(pids) - before[side])) / windowMs);
   await Promise.all([room.shows(/Step 7\.[1-9]\d/), tmux.shows(/Step 7\.[1-9]\d/)]);
   const name = `eight streams: CPU of the room (${inRoom.toFixed(1)}%) and the supervisor / tmux`;
-  yield { name, ours: inRoom + inSupervisor, baseline, unit: '%', target: 4 };
+  yield { name, ours: inRoom + inSupervisor, baseline, unit: '%', target: 2 };
 }
 
 /** A server with eight tiled panes, and a client that shows them. */
@@ -53,24 +50,4 @@ function tmuxWithStreams(office) {
       tmux('kill-server');
     },
   };
-}
-
-/** The same eight panes, full of text, with their seats streaming and with them silent. */
-export async function* roomKeys() {
-  const ours = await keyToScreen(typing);
-  const baseline = await keyToScreen((seat) => `[[say ${answerOf(seat, 10)}]] [[sleep 600000]]`);
-  yield { name: 'key to screen: eight seats streaming / none', ours, baseline, unit: 'ms', target: 1.5 };
-}
-
-async function keyToScreen(briefOf: (seat: number) => string) {
-  await using office = await plainOffice({ max_running: seats });
-  await using room = openRoom(office);
-  await startSeats(office, room, briefOf);
-  const times = [];
-  for (let press = 0; press < 2 * presses; press++) {
-    // Uneven gaps, so that keys fall on every moment between two frames.
-    await delay(30 + ((press * 37) % 61));
-    times.push(await room.moveSelection());
-  }
-  return median(times.slice(presses));
 }

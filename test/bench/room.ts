@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { EventEmitter, once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { spawn } from 'node-pty';
-import { command, runCommand } from '../support/command.ts';
+import { builtCommand, runCommand } from '../support/command.ts';
 import { emulator } from '../support/terminal.ts';
 
 export const size = { columns: 200, rows: 50 };
@@ -62,7 +62,7 @@ export function viewer([program, ...args]: string[], { env, project }) {
 }
 
 export function openRoom(office, nodeFlags: string[] = []) {
-  const [node, script] = command;
+  const [node, script] = builtCommand;
   return viewer([node, ...nodeFlags, script], office);
 }
 
@@ -88,6 +88,8 @@ The token of session ${step * 7} is refreshed in **two** places, and \`refresh${
   const words = part(0).match(/\S+/g).length;
   return Array.from({ length: Math.ceil((seconds * 25) / words) }, (_, step) => part(step)).join('');
 }
+
+export const typing = (seat: number) => `[[type ${answerOf(seat, 120)}]]`;
 
 /** Starts eight seats, and waits until the room shows them all. */
 export async function startSeats(office, room, briefOf: (seat: number) => string) {

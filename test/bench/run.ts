@@ -1,37 +1,10 @@
 // `npm run bench [NAME…]`. Every figure is a ratio within one run, so it says little about the machine.
 import { availableParallelism, cpus } from 'node:os';
-import { feature } from './feature.ts';
-import { longHistory } from './long-history.ts';
-import { overSsh } from './machines.ts';
-import { meetingOverhead } from './meeting.ts';
-import { peers } from './peers.ts';
-import { prompts } from './prompts.ts';
-import { roomCpu, roomKeys } from './room-streaming.ts';
-import { roomHeap } from './room-heap.ts';
-import { roomIdle } from './room-idle.ts';
-import { growth, manySeats, warmTurn } from './scale.ts';
-import { startUp } from './start-up.ts';
-import { taskOverheads } from './task-overhead.ts';
-import { teamFind } from './team-find.ts';
+import { setup } from '../support/build.ts';
 
-const benchmarks = {
-  ...taskOverheads,
-  prompts,
-  feature,
-  peers,
-  ssh: overSsh,
-  'start-up': startUp,
-  'warm-turn': warmTurn,
-  meeting: meetingOverhead,
-  'many-seats': manySeats,
-  'long-history': longHistory,
-  growth,
-  'team-find': teamFind,
-  'room-cpu': roomCpu,
-  'room-keys': roomKeys,
-  'room-idle': roomIdle,
-  'room-heap': roomHeap,
-};
+// The figures are for a command that is laid out like the packed release. The support files read its path as they load.
+await setup();
+const { benchmarks } = await import('./benchmarks.ts');
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(benchmarks);
 
 console.log(`Node ${process.version}, ${process.platform}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);

@@ -1,79 +1,16 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawn } from 'node:child_process';
-import { on } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
-import { openBoss } from '../support/boss.ts';
 import { plainOffice } from '../support/plain-office.ts';
-import { scriptedSeat } from '../support/sandbox.ts';
-import { interleaved, median } from './measure.ts';
+import { directSeat } from './direct-seat.ts';
+import { interleaved, megabytesOf, timed } from './measure.ts';
 import { supervisorPid } from './room.ts';
-
-const megabytesOf = (pid: number) =>
-  Number(execFileSync('ps', ['-o', 'rss=', '-p', `${pid}`], { encoding: 'utf8' })) / 1024;
 
 function descriptorsOf(pid: number) {
   if (existsSync('/proc')) return readdirSync(`/proc/${pid}/fd`).length;
   return execFileSync('lsof', ['-p', `${pid}`], { encoding: 'utf8' }).split('\n').length;
-}
-
-async function timed(work: () => Promise<unknown>) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-/** Sixty-four seats that stream ten lines a second each, with no viewer. */
-export async function* manySeats() {
-  const count = 64;
-  await using office = await plainOffice({ max_running: count, keep_warm_seconds: 0 });
-  const other = await openBoss({ env: { ...office.env, SEATMUX_HOST_SESSION_ID: 'other' }, cwd: office.project });
-  const startAll = async (brief) => {
-    for (let seat = 0; seat < count; seat++) await office.boss.start(brief, { access: 'read' });
-  };
-  async function listTime() {
-    const times = [];
-    for (let call = 0; call < 200; call++) times.push(await delay(25).then(() => timed(() => other.call('list'))));
-    return median(times);
-  }
-  // So that an idle list has as much to say as a busy one.
-  await startAll('x');
-  while (!(await office.boss.call('wait')).all_finished);
-  const pid = await supervisorPid(office);
-  const idle = await listTime();
-  const before = megabytesOf(pid);
-
-  await startAll('[[stream 100000 100]]');
-  const isStreaming = ({ activity }) => activity?.kind === 'text';
-  while ((await other.call('list', { limit: count })).invocations.filter(isStreaming).length < count) await delay(500);
-  await delay(20_000);
-  const busy = await listTime();
-  const added = (megabytesOf(pid) - before) / count;
-  await other.close();
-  yield { name: '64 streaming seats: memory for each / 2 MB', ours: added, baseline: 2, unit: 'MB', target: 1 };
-  yield { name: "64 streaming seats: another boss's list / idle", ours: busy, baseline: idle, unit: 'ms', target: 3 };
-}
-
-/** The scripted seat, spoken to over its own stdio. */
-async function directSeat(cwd: string, env) {
-  const child = spawn(scriptedSeat[0], scriptedSeat.slice(1), { cwd, env, stdio: ['pipe', 'pipe', 'inherit'] });
-  const lines = on(createInterface({ input: child.stdout }), 'line');
-  async function request(method, params) {
-    child.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method, params })}\n`);
-    for (;;) {
-      const { id, result, error } = JSON.parse((await lines.next()).value[0]);
-      assert.equal(error, undefined);
-      if (id === 1) return result;
-    }
-  }
-  await request('initialize', { protocolVersion: 1, clientCapabilities: {} });
-  const { sessionId } = await request('session/new', { cwd, mcpServers: [] });
-  return {
-    turn: (text) => request('session/prompt', { sessionId, prompt: [{ type: 'text', text }] }),
-    [Symbol.dispose]: () => child.kill(),
-  };
 }
 
 function folderOutsideGit({ root }) {

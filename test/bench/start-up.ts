@@ -6,19 +6,30 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
+import { Client } from '../../src/client/client.ts';
+import { locateHome } from '../../src/settings/home.ts';
+import { describeInstall } from '../../src/settings/install.ts';
 import { openInstaller } from '../install/installer.ts';
+import { scriptedSeat } from '../support/sandbox.ts';
 import { interleaved } from './measure.ts';
+import { viewer } from './room.ts';
 
 const bareServer = fileURLToPath(new URL('bare-server.mjs', import.meta.url));
 
 /** The packed release, installed, against Node alone and against a bare server. */
 export async function* startUp() {
   await using installer = await openInstaller();
-  const [seatmux] = (await installer.install()).command;
+  const {
+    installed,
+    command: [seatmux],
+  } = await installer.install();
   const env = { HOME: join(installer.folder, 'home') };
   mkdirSync(join(env.HOME, '.seatmux'), { recursive: true });
-  writeFileSync(join(env.HOME, '.seatmux/config.json'), '{ "max_running": 4 }');
-  const node = (...args: string[]) => promisify(execFile)(process.execPath, args, { env });
+  writeFileSync(
+    join(env.HOME, '.seatmux/config.json'),
+    JSON.stringify({ providers: { scripted: { protocol: 'acp', command: scriptedSeat } } }),
+  );
+  const node = (...args: string[]) => promisify(execFile)(process.execPath, args, { env, cwd: env.HOME });
 
   const bundled = join(installer.folder, 'bare-server.mjs');
   await build({
@@ -45,12 +56,47 @@ export async function* startUp() {
       baseline: () => node('-e', '0'),
     });
   yield await status('with no supervisor', /^No supervisor/);
-  await node(seatmux, 'ls');
   try {
+    yield await supervisorStart(
+      installed,
+      env,
+      () => node('-e', '0'),
+      () => node(seatmux, 'stop'),
+    );
+    for (let task = 1; task <= 10; task++) await node(seatmux, 'run', 'scripted', `Task ${task}`);
     yield await status('with a supervisor', /^0 running/);
+    yield await roomOpening(seatmux, { env: { ...env, LANG: 'C.UTF-8' }, project: env.HOME });
   } finally {
-    await node(seatmux, 'stop');
+    await node(seatmux, 'stop', '--force');
   }
+}
+
+/** The client is already loaded, as it is in a boss's MCP server. */
+function supervisorStart(installed: string, env, baseline, stop) {
+  async function ours() {
+    const client = new Client({
+      home: locateHome(env),
+      install: describeInstall(installed),
+      env,
+      caller: { kind: 'script' },
+    });
+    await client.ready();
+    client.close();
+  }
+  const prepare = async (side) => side === 'ours' && stop();
+  return interleaved('starting the supervisor, to its first reply / node -e 0', 6, { ours, baseline }, prepare);
+}
+
+/** The frame must list the seats and show the keys. Closing the terminal is not timed. */
+async function roomOpening(seatmux: string, place) {
+  let terminal;
+  const close = async () => terminal?.[Symbol.asyncDispose]();
+  const open = (args: string[], wanted: RegExp) => () =>
+    (terminal = viewer([process.execPath, ...args], place)).shows(wanted);
+  const sides = { ours: open([seatmux], /Task 10[^]*\? help/), baseline: open(['-p', '"A line"'], /A line/) };
+  return interleaved('opening the room, to its first full frame / Node printing a line', 8, sides, close).finally(
+    close,
+  );
 }
 
 /** By hand, as the SDK's client would add the time that it takes to compile the output schemas. */

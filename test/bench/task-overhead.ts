@@ -27,6 +27,11 @@ const direct = {
   pi: { args: () => ['--print', brief] },
   codebuddy: { args: () => ['-p', brief] },
   opencode: { args: () => ['run', brief] },
+  kilo: { args: () => ['run', brief] },
+  gemini: { args: () => ['--skip-trust', '-p', brief] },
+  qwen: { args: () => ['-p', brief] },
+  copilot: { args: () => ['-p', brief] },
+  cline: { args: () => [brief] },
 };
 
 /** One benchmark for each real CLI, by its provider's name. */
@@ -53,13 +58,13 @@ async function* taskOverhead(provider: string) {
     return result.session_id;
   };
 
-  yield await interleaved(`${provider}: a task / the CLI run directly`, 1.1, {
+  yield await interleaved(`${provider}: a task / the CLI run directly`, 1.05, {
     ours: () => runAsSeat(),
     baseline: () => runDirectly(),
   });
   if (!thread) return;
   const [warm, cold] = [await runAsSeat(), await runDirectly()];
-  yield await interleaved(`${provider}: a warm follow-up / its own resume`, 0.3, {
+  yield await interleaved(`${provider}: a warm follow-up / its own resume`, 0.25, {
     ours: () => runAsSeat(warm),
     baseline: () => runDirectly(cold),
   });
