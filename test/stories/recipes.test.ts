@@ -1,0 +1,76 @@
+// The README's recipes, typed into a shell on a terminal, with the real Codex and Claude Code in the tier `sandbox`.
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { shellWord } from '../../src/text/shell-word.ts';
+import { builtCommand } from '../support/command.ts';
+import { office } from '../support/office.ts';
+import { prepareOrdinaryProject } from '../support/ordinary-task.ts';
+import { openTerminal } from '../support/terminal.ts';
+
+const readme = readFileSync(new URL('../../README.md', import.meta.url), 'utf8');
+const fixSum = '[[run echo "exports.sum = (a, b) => a + b;" > src/sum.js]]';
+
+/** A project whose `npm test` fails until `fixSum` has run. `scriptFor` plays the model, from each brief. */
+async function kitchen(scriptFor: (brief: string) => string) {
+  const opened = await office({ tier: 'sandbox' });
+  const { env, project, root, model } = opened;
+  prepareOrdinaryProject(opened);
+  writeFileSync(join(root, 'bin/seatmux'), `#!/bin/sh\nexec ${builtCommand.map(shellWord).join(' ')} "$@"\n`, {
+    mode: 0o755,
+  });
+  model.scriptFor = scriptFor;
+  return {
+    ...opened,
+    git: (...args) => execFileSync('git', args, { cwd: project, env, encoding: 'utf8' }).trim(),
+    async cook(heading: string) {
+      const [, recipe] = new RegExp(`### ${heading}[^]*?\`\`\`sh\n([^]*?)\`\`\``).exec(readme);
+      const shell = openTerminal(['/bin/sh', '-ec', recipe], { env, cwd: project, columns: 160, rows: 400 });
+      expect((await shell.exited).exitCode, shell.text()).toBe(0);
+      return shell.text();
+    },
+  };
+}
+
+test('a second opinion reads the uncommitted change, prints its review and edits nothing', async () => {
+  const { project, git, cook } = await kitchen((brief) =>
+    brief.includes('+exports.sum = (a, b) => a * b;') ? `${fixSum} [[say It multiplies.]]` : '[[say No diff came.]]',
+  );
+  writeFileSync(join(project, 'src/sum.js'), 'exports.sum = (a, b) => a * b;\n');
+  git('add', '.');
+
+  expect(await cook('A second opinion')).toContain('It multiplies.');
+  expect(git('diff')).toBe('');
+});
+
+test('a feature that fails its check and then its review is fixed twice, and lands', async () => {
+  const turns = [
+    '[[run echo draft > coupons.js]] [[say Added coupons.]]',
+    `${fixSum} [[say Fixed the test.]]`,
+    '[[say coupons.js is only a draft.\nVerdict: fail]]',
+    '[[run echo finished > coupons.js]] [[say Finished it.]]',
+    '[[say Verdict: pass]]',
+  ];
+  const played = new Map();
+  const { git, cook } = await kitchen((brief) =>
+    (played.has(brief) ? played : played.set(brief, turns.shift())).get(brief),
+  );
+
+  expect(await cook('A feature')).toMatch(/landed on main/i);
+  expect(turns).toEqual([]);
+  expect(git('show', 'main:coupons.js')).toBe('finished');
+  expect(git('status', '--short')).toBe('');
+});
+
+test("an overnight chain lands both steps, and the second builds on the first's work", async () => {
+  const { git, cook } = await kitchen((brief) =>
+    brief.includes('search box')
+      ? '[[run cp endpoint.js box.js]] [[say The box is there.]]'
+      : `${fixSum} [[run echo search > endpoint.js]] [[say The endpoint is there.]]`,
+  );
+
+  expect(await cook('An overnight chain')).toMatch(/The endpoint is there[^]*The box is there/);
+  expect(git('show', 'main:box.js')).toBe('search');
+  expect(git('log', '-2', '--format=%s')).toMatch(/^Add a search box.*\nAdd a search endpoint/);
+});
