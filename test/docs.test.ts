@@ -121,7 +121,7 @@ const generated = {
     ),
   levels: () =>
     table(
-      ['`orchestration`', 'The boss is told'],
+      ['`orchestration`', 'What the boss is told'],
       levelSchema.options.map((orchestration) => [
         code(orchestration),
         orchestrationRule({ orchestration, orchestration_rule: 'Your own words, from `orchestration_rule`.' }),
@@ -148,12 +148,11 @@ const generated = {
     tools
       .map(({ name, description, schema }) => {
         const { properties, required = [] } = z.toJSONSchema(schema);
-        const rows = Object.entries(properties)
-          .map(([key, value]) => [
-            code(key) + (required.includes(key) ? ' (required)' : ''),
-            typeOf(value),
-            value.description ?? '',
-          ]);
+        const rows = Object.entries(properties).map(([key, value]) => [
+          code(key) + (required.includes(key) ? ' (required)' : ''),
+          typeOf(value),
+          value.description ?? '',
+        ]);
         return `### ${name}\n\n${description}\n\n${table(['Argument', 'Value', 'Meaning'], rows)}`;
       })
       .join('\n\n'),

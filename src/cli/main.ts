@@ -29,7 +29,7 @@ function checkArguments(args: string[]): void {
   const garbled = args.findIndex((text, index) => text.includes('\ufffd') && !wasUtf8(index - args.length));
   if (garbled < 0) return;
   throw new Refusal('invalid_argument', `Argument ${garbled + 1} is not UTF-8 text. ${otherEncodings}`, {
-    next: 'Save the file that it came from as UTF-8. A brief that really holds U+FFFD can be given on stdin, with "-".',
+    next: 'If the text came from a file, save that file as UTF-8. If a brief really contains U+FFFD, give it on stdin with "-".',
   });
 }
 

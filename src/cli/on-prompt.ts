@@ -98,7 +98,7 @@ export class OnPrompt {
     } catch (error) {
       const { code, message } = Refusal.from(error);
       this.declined.delete(note);
-      this.context.stderr.write(`It was not denied: ${safeLine(message)}\n`);
+      this.context.stderr.write(`The prompt could not be denied: ${safeLine(message)}\n`);
       return code === 'already_answered' || code === 'prompt_closed';
     }
   }

@@ -12,14 +12,14 @@ import { addWorkCommands } from './program/work-commands.ts';
 /** The commands and their flags. */
 export function buildProgram(context: Context, setExitCode: (code: number) => void): Command {
   const program = new Command('seatmux')
-    .description('Let one coding agent put the others to work. With no command, opens the control room.')
+    .description('Let one coding agent give tasks to the others. With no command, seatmux opens the control room.')
     .version(context.install.version)
     .exitOverride()
     .showHelpAfterError('Run `seatmux --help` for usage.')
     .helpCommand(true)
     .addHelpText(
       'after',
-      '\nAn id may be cut to any unique prefix. Exit codes: 0 done, 1 failed or refused, 2 wrong usage.',
+      '\nYou can shorten an id to any unique prefix. Exit codes: 0 success, 1 failed or refused, 2 wrong usage.',
     );
   const builder = builderFor(program, context, setExitCode);
   for (const add of [
@@ -36,7 +36,7 @@ export function buildProgram(context: Context, setExitCode: (code: number) => vo
   const { from } = builder;
   const completion = from(() => import('./commands/completion.ts'));
   completion
-    .command('completion', 'print the script that makes Tab complete commands, flags, providers and ids')
+    .command('completion', 'print a shell script for Tab completion of commands, flags, providers and ids')
     .addArgument(new Argument('<shell>').choices(['bash', 'zsh', 'fish']));
   completion.command('complete [word...]');
   from(() => import('./commands/sweep.ts')).command('sweep <run> [pid...]');

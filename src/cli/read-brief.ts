@@ -30,7 +30,9 @@ export async function readBrief(context: Context, text: string, noun: Noun, { st
   if (!/\S/.test(own)) {
     throw invalid(
       `The ${noun} is empty.`,
-      text === '-' ? 'A "-" reads it from stdin, which held no text.' : 'Give it in quotes, or "-" to read stdin.',
+      text === '-'
+        ? 'With "-" the text is read from stdin, but stdin was empty.'
+        : 'Give it in quotes, or "-" to read stdin.',
     );
   }
   const { material, warning } =
@@ -67,8 +69,8 @@ async function readMaterial(
     const advice = isWanted ? '' : ' Give --no-stdin if that was not meant, as in a `while read` loop.';
     return { material, warning: `${sizeOf(material)} from stdin went into the ${noun}.${advice}` };
   }
-  const next = 'Check the command or the file that feeds it.';
-  if (isWanted) throw invalid('--stdin was given, and stdin held no text.', next);
+  const next = 'Check the command or the file that feeds stdin.';
+  if (isWanted) throw invalid('--stdin was given, but stdin had no text.', next);
   // A parent program often leaves an empty socket on stdin by default, so do not warn about it.
   return source.isSocket() ? {} : { warning: `stdin was empty, so nothing was added to the ${noun}. ${next}` };
 }
@@ -87,7 +89,7 @@ async function readStdin({ stdin, stderr }: Context, mustWait: boolean): Promise
   try {
     return decodeText(Buffer.concat(chunks));
   } catch (error) {
-    throw invalid(`stdin: ${messageOf(error)}`, 'Or convert it on the way, with `iconv -f ITS_ENCODING -t UTF-8`.');
+    throw invalid(`stdin: ${messageOf(error)}`, 'Or pipe it through `iconv -f ITS_ENCODING -t UTF-8`.');
   }
 }
 

@@ -19,7 +19,7 @@ export async function readSchema(path: string): Promise<Record<string, unknown>>
     if (fault) throw new Error(`it ${fault}.`);
     const schema = parseJson(text, 'jsonc');
     if (typeof schema !== 'object' || schema === null || Array.isArray(schema))
-      throw new Error('it holds no JSON object.');
+      throw new Error('it does not contain a JSON object.');
     return schema as Record<string, unknown>;
   } catch (error) {
     const cause = path.trimStart().startsWith('{')

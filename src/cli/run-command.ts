@@ -41,7 +41,9 @@ function warnOfHistory({ home, stderr }: Context): void {
 
 function refusalOf(error: unknown): Refusal {
   if ((error as NodeJS.ErrnoException | undefined)?.syscall !== 'uv_cwd') return Refusal.from(error);
-  return new Refusal('invalid_cwd', 'The current folder has been deleted.', { next: 'Change to one that exists.' });
+  return new Refusal('invalid_cwd', 'The current folder has been deleted.', {
+    next: 'Change to a folder that exists.',
+  });
 }
 
 function report(refusal: Refusal, { stdout, stderr }: Context): number {

@@ -137,7 +137,11 @@ export function linkRoom(client: Client, only?: string[]): RoomLink {
     async type(typed) {
       await client.requestOnce('type', typed).catch((error: unknown) => {
         if (error instanceof Refusal) throw error;
-        throw new Refusal('supervisor_unavailable', 'The supervisor was lost, so nothing was typed.', { next: '' });
+        throw new Refusal(
+          'supervisor_unavailable',
+          'The connection to the supervisor was lost, so nothing was typed.',
+          { next: '' },
+        );
       });
     },
     answer: (promptId, answer) => sendAnswer(client, promptId, answer),

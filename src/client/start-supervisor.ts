@@ -54,7 +54,7 @@ export async function startSupervisor(
   closeSync(log);
   const line = await text(shell.stdout!);
   if (line === '') {
-    throw new Refusal('supervisor_unavailable', 'The supervisor ended as it started.', {
+    throw new Refusal('supervisor_unavailable', 'The supervisor exited during startup.', {
       next: `${home.log} says why.`,
     });
   }

@@ -140,7 +140,7 @@ function parseRequest(name: string, input: unknown): { method: Method; params: u
       'upgrade_pending',
       `The running supervisor is older than this client, and does not know this form of "${name}".`,
       {
-        next: 'It makes way by itself once its tasks have ended. `seatmux stop --force` replaces it now, and interrupts them.',
+        next: 'The new version replaces the old supervisor once its tasks have ended. `seatmux stop --force` replaces it now, and interrupts those tasks.',
       },
     );
   }

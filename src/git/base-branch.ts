@@ -105,7 +105,7 @@ export async function shareSubmodules(
   const { warnings, homeless, diverged } = await shareLinks(inside, origin, changes);
   if (diverged.length > 0) {
     const message = `The work would drop commits that ${base_branch} has in the submodule: ${someOf(diverged)}.`;
-    const next = `Have its seat merge the commit that ${base_branch} names there, and add the submodule.`;
+    const next = `Have its seat merge the commit that ${base_branch} points to in that submodule, then stage the submodule.`;
     throw new Conflict(`${message} Nothing was changed.`, next, diverged);
   }
   // A nested repository that is not a submodule is no error here: `uncarried` warns about it.

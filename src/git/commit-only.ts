@@ -28,7 +28,7 @@ export async function commitOnly(top: Repository, paths: string[], message: stri
     const addedByHook = taken.filter((path) => others.has(path));
     if (addedByHook.length > 0) {
       await top.run(head ? ['update-ref', 'HEAD', head, commit] : ['update-ref', '-d', 'HEAD', commit]);
-      throw hookRefused(`It added other changes to the commit: ${someOf(addedByHook)}.`);
+      throw hookRefused(`The hook added other changes to the commit: ${someOf(addedByHook)}.`);
     }
     // Changes that a hook stages, as a formatter does, reach the commit but not the checkout's index, so update the
     // index. A failure is ignored: the commit exists even if another git has locked the index.

@@ -23,7 +23,7 @@ enter_parent() {
     [ -e "$part" ] || [ -L "$part" ] || mkdir "$part" || fail .
     cd -P "$part" || fail .
     case $PWD/ in "$top"/.git/* | "$top"/*/.git/*) ;; "$top"/*) continue;; esac
-    fail ': a link there leads out of it.'
+    fail ': a symlink in its path leads outside the worktree.'
   done
 }
 copy() {
@@ -82,7 +82,7 @@ async function copyPaths(checkout: Repository, destination: string, matches: Mat
     const { code, stdout, stderr } = await checkout.shell(copyScript, [checkout.folder, destination, ...pairs]);
     if (code !== 0) {
       throw new Refusal('git_failed', abridged(stderr.trim(), 1500), {
-        next: "Fix that, or take it out of the project's worktree.copy.",
+        next: "Fix that error, or remove the path from the project's worktree.copy.",
       });
     }
     absent.push(...stdout.split('\0').filter(Boolean));

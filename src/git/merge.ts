@@ -18,7 +18,7 @@ export const mostRestarts = 20;
 
 export function keepsMoving(branch: string): Refusal {
   return new Refusal('git_failed', `${branch} moved during each of ${mostRestarts} tries. Nothing was changed.`, {
-    next: 'Try again when fewer commits arrive there.',
+    next: 'Try again when the branch gets fewer commits.',
   });
 }
 
@@ -28,7 +28,7 @@ export async function cleanMerge(work: Work): Promise<string> {
   if (conflicts.length === 0) return tree;
   const message = `The work conflicts with ${work.base_branch} in: ${someOf(conflicts, 30)}. Nothing was changed.`;
   const next =
-    'Land it with attempts (`--attempts 2`), so that its seat resolves them. Or update the worktree, and follow up.';
+    'Land it with attempts (`--attempts 2`), so that its seat resolves them. Or update the worktree, and send the seat a follow-up.';
   throw new Conflict(message, next, conflicts);
 }
 

@@ -42,7 +42,8 @@ export async function checkSettled(inside: Repository): Promise<void> {
 
 function unsettled(files: string[]): Conflict {
   const cause = files.length > 0 ? `has unresolved conflicts in: ${someOf(files, 30)}` : 'is in the middle of a rebase';
-  const next = 'Have its seat resolve, `git add` and finish what it began, or abort that. Then try again.';
+  const next =
+    'Have its seat resolve the conflicts, `git add` the files and finish the merge or rebase, or else abort it. Then try again.';
   return new Conflict(`The worktree ${cause}. Nothing was changed.`, next, files);
 }
 

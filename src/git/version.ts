@@ -16,7 +16,7 @@ export async function checkGit(machine: Machine, env: Environment): Promise<GitC
   const { stdout, stderr } = await machine.run({ argv: ['git', '--version'], cwd: '/', env });
   // Apple's build prints "git version 2.39.5 (Apple Git-154)".
   const version = /^git version (\d+\.\d+\.\d+)/.exec(stdout)?.[1];
-  if (!version) return { error: `git does not tell its version: ${(stderr || stdout).trim()}` };
+  if (!version) return { error: `git did not report its version: ${(stderr || stdout).trim()}` };
   if (!isOlder(version, oldestGit)) return { version };
   const lost = isOlder(version, '2.31.0') ? 'worktrees and files_changed do not work' : 'a worktree cannot be merged';
   return { version, error: `git ${version} is too old: ${lost}.` };

@@ -150,7 +150,8 @@ export async function uncarried({ inside, contents, from, tree }: Work): Promise
   return [
     stale.length > 0 &&
       `Git cannot carry edits in a submodule that is behind the commit that the worktree names: ${someOf(stale)}.`,
-    nested.length > 0 && `Of a repository inside the worktree, git carries a link and no files: ${someOf(nested)}.`,
+    nested.length > 0 &&
+      `Git records only a link, and no files, for a repository inside the worktree: ${someOf(nested)}.`,
     strays.length > 0 &&
       `Git carries no files from a submodule that is not checked out, or a repository with no commit: ${someOf(strays)}.`,
   ].filter((sentence) => sentence !== false);
@@ -160,9 +161,9 @@ export async function uncarried({ inside, contents, from, tree }: Work): Promise
 export function setAside({ worktree, leftBehind, leftOut, mixed }: Work): string[] {
   return [
     leftBehind > 0 &&
-      `The seat left the branch ${worktree.branch}, which keeps ${counted(leftBehind, 'commit')} that this leaves out.`,
-    leftOut.length > 0 && `These came from worktree.copy or setup, and are left out: ${someOf(leftOut)}.`,
+      `The seat left the branch ${worktree.branch}, which has ${counted(leftBehind, 'commit')} not included here.`,
+    leftOut.length > 0 && `These files came from worktree.copy or setup, and are left out: ${someOf(leftOut)}.`,
     mixed.length > 0 &&
-      `The seat edited lines that setup had changed, so these count with all their changes: ${someOf(mixed)}.`,
+      `The seat edited lines that setup had changed, so these files include the changes from setup too: ${someOf(mixed)}.`,
   ].filter((sentence) => sentence !== false);
 }

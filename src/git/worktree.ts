@@ -28,7 +28,7 @@ export async function startingPoint(repository: Repository, asked?: string): Pro
   if (found.code !== 0) {
     throw new Refusal(
       'not_a_repository',
-      `A worktree needs a git repository, and ${repository.folder} is in none: ${found.stderr.trim()}`,
+      `A worktree needs a git repository, and ${repository.folder} is not in one: ${found.stderr.trim()}`,
       {
         next: 'Run `git init` there and commit, or leave worktree out.',
       },

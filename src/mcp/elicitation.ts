@@ -82,7 +82,7 @@ async function openRequests(person: Client): Promise<Map<string, Request>> {
   const ofGate = (gate: Gate, { language }: Board): Request => ({
     form: {
       message: gateText(gate, language),
-      requestedSchema: decisionForm(['reject', 'approve'], 'What is to change'),
+      requestedSchema: decisionForm(['reject', 'approve'], 'What should change'),
     },
     async send(entered) {
       const [decision, reason] = [entered('decision'), entered('reason')];
@@ -107,7 +107,7 @@ function decisionForm(choices: string[], reasonTitle: string): ElicitRequestForm
 }
 
 function formFor(ask: Ask): ElicitRequestFormParams['requestedSchema'] {
-  if (ask.kind === 'permission') return decisionForm(['deny', 'allow'], 'With deny: what the seat is told');
+  if (ask.kind === 'permission') return decisionForm(['deny', 'allow'], 'If you deny: the reason to give the seat');
   const fields = ask.questions.map(({ question, options }, index) => {
     const description = options.length > 0 ? "An option's number, or your own words." : undefined;
     return [`answer_${index + 1}`, { type: 'string', title: revealed(question), description }] as const;

@@ -11,8 +11,8 @@ export interface Post {
 }
 
 const difficulties = {
-  easy: 'Bounded look-ups or prescribed steps.',
-  hard: 'Trade-offs, root causes or unclear scope.',
+  easy: 'For simple look-ups or given steps.',
+  hard: 'For trade-offs, root causes or unclear scope.',
 };
 
 function job(name: string, access: Access, scope: string): [string, Post][] {
@@ -41,17 +41,17 @@ export const posts: ReadonlyMap<string, Post> = new Map([
   ...job('explorer-web', 'read', 'Searches the web.'),
   ...job('explorer-social', 'read', 'Searches social platforms.'),
   ...job('worker', 'write', 'Changes code.'),
-  ...job('worker-frontend', 'write', 'Builds interfaces.'),
+  ...job('worker-frontend', 'write', 'Builds user interfaces.'),
   ...job('worker-writing', 'write', 'Writes prose.'),
-  ...job('worker-documents', 'write', 'Makes documents, slides and sheets.'),
+  ...job('worker-documents', 'write', 'Makes documents, slides and spreadsheets.'),
   ['image-generator', { access: 'write', kind: 'image', scope: 'Makes images.' }],
   reviewer('correctness-reviewer', 'Finds wrong behaviour and regressions.'),
-  reviewer('correctness-reviewer-easy', 'The same, for a small or routine change.'),
+  reviewer('correctness-reviewer-easy', 'Finds wrong behaviour in a small or routine change.'),
   reviewer('architecture-reviewer', 'Judges boundaries, dependencies and contracts.'),
-  reviewer('security-reviewer', 'Finds ways past trust boundaries, and leaks.'),
-  reviewer('performance-reviewer', 'Finds what is slow or grows without bound.'),
-  reviewer('test-reliability-reviewer', 'Finds tests that flake, or cannot fail.'),
-  reviewer('simplicity-reviewer', 'Finds what could be left out or reused.'),
+  reviewer('security-reviewer', 'Finds leaks and ways to cross trust boundaries.'),
+  reviewer('performance-reviewer', 'Finds slow code and unbounded growth.'),
+  reviewer('test-reliability-reviewer', 'Finds tests that are flaky or can never fail.'),
+  reviewer('simplicity-reviewer', 'Finds code that could be removed or reused.'),
   reviewer('specialist-reviewer', 'Reviews in a field that the brief names.'),
   reviewer('adversarial-verifier', 'Tries to refute a claim or a finding.'),
 ]);

@@ -14,7 +14,7 @@ export function acpAgent(id: string, command: string[]): Provider {
     },
     about: {
       name: 'Any ACP agent',
-      unasked: 'Whatever it does not ask about: ACP has no tiers, so set the agent itself to ask.',
+      unasked: 'Whatever the agent chooses not to ask about. ACP has no tiers, so configure the agent itself to ask.',
     },
     // Only the handshake reveals whether the agent can fork or take images. If not, the task fails as `unsupported`.
     abilities: { ...usualAbilities, fork: true, images: true, usage: 'cost' },

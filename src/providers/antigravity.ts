@@ -6,19 +6,19 @@ import { steerByPrompt } from './wire/acp/dialect.ts';
 import type { Choice } from './wire/acp/settings.ts';
 import { AcpThread } from './wire/acp/thread.ts';
 
-const notOverAcp = 'Refused: `agy acp` has no counterpart.';
+const notOverAcp = 'Refused: `agy acp` has no such option.';
 const options = z
   .strictObject({
     mode: z
       .enum(['default', 'plan', 'accept-edits', 'auto'])
-      .describe("Antigravity's own mode, in place of the tier. `auto` runs commands unasked, in a sandbox."),
-    dangerously_skip_permissions: z.boolean().describe('Asks about nothing, in place of the tier.'),
-    sandbox: z.boolean().describe('Runs commands in its sandbox.'),
+      .describe("Antigravity's own mode, in place of the tier. `auto` runs commands in a sandbox, without a prompt."),
+    dangerously_skip_permissions: z.boolean().describe('Turns off all prompts. Replaces the tier.'),
+    sandbox: z.boolean().describe("Runs commands in Antigravity's own sandbox."),
     agent: z.string().describe(notOverAcp),
     project: z.string().describe(notOverAcp),
     print_timeout: z.union([z.string(), z.number()]).describe(`${notOverAcp} A turn has no time limit.`),
     disable_slash_commands: z.boolean().describe(notOverAcp),
-    interactive: z.boolean().describe(`${notOverAcp} Prompts are relayed without it.`),
+    interactive: z.boolean().describe(`${notOverAcp} Prompts reach seatmux anyway.`),
   })
   .partial();
 type Options = z.infer<typeof options>;
@@ -36,7 +36,7 @@ export const antigravity: Provider<Options> = {
   },
   about: {
     name: 'Antigravity',
-    unasked: 'Reads, and does whatever its own `toolPermission` setting approves, which can be everything.',
+    unasked: 'Reads files, and does whatever its own `toolPermission` setting approves, which can be everything.',
   },
   abilities: { ...usualAbilities, liveSteer: true },
   settingsPaths: { folders: ['.gemini'] },

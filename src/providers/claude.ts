@@ -37,8 +37,8 @@ const options = z.strictObject({
     .enum(Object.keys(modeTiers) as Mode[])
     .optional()
     .describe("Claude Code's own mode, in place of the tier."),
-  agent: wordSchema.optional().describe('One of its named agents.'),
-  fallback_model: wordSchema.optional().describe('The model to use while the first is overloaded.'),
+  agent: wordSchema.optional().describe('The name of a Claude Code agent to run the thread.'),
+  fallback_model: wordSchema.optional().describe('The model to use while the main model is overloaded.'),
 });
 type Options = z.infer<typeof options>;
 
@@ -54,7 +54,7 @@ export const claude: Provider<Options> = {
     name: 'Claude Code',
     tried: '2.1.358',
     unasked:
-      "Reads its folder, starts subagents and runs the project's hooks. Web search and skills follow its own rules. In `sandbox`, seatmux sees each read.",
+      "Reads its folder, starts subagents and runs the project's hooks. Web search and skills follow Claude Code's own rules. In `sandbox`, seatmux checks each read.",
   },
   abilities: {
     ...usualAbilities,

@@ -11,9 +11,11 @@ const options = z
   .strictObject({
     permission_mode: z
       .enum(['default', 'plan', 'dontAsk', 'acceptEdits', 'auto', 'bypassPermissions', 'fullAccess'])
-      .describe("CodeBuddy's own mode, in place of the tier. `acceptEdits` also passes edits outside the folder."),
+      .describe(
+        "CodeBuddy's own mode, in place of the tier. `acceptEdits` also allows edits outside the seat's folder.",
+      ),
     agent: z.string().min(1).describe('The agent that runs the thread.'),
-    fallback_model: z.string().min(1).describe('Refused: CodeBuddy falls back only in its print mode.'),
+    fallback_model: z.string().min(1).describe('Refused: CodeBuddy supports a fallback model only in its print mode.'),
   })
   .partial();
 type Request = SeatRequest<z.infer<typeof options>>;
@@ -42,7 +44,7 @@ export const codebuddy: Provider<Request['options']> = {
     name: 'CodeBuddy Code',
     tried: '2.117.0',
     unasked:
-      "Reads its folder (in `sandbox`, only what that shows), starts subagents and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
+      "Reads its folder (in `sandbox`, only what the sandbox does not hide), starts subagents and runs the person's hooks. seatmux adds a hook that makes it ask about everything else.",
   },
   abilities: {
     ...usualAbilities,

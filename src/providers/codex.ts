@@ -11,7 +11,7 @@ const options = z.strictObject({
   sandbox: z
     .enum(['read-only', 'workspace-write', 'danger-full-access'])
     .optional()
-    .describe("Codex's own sandbox, in place of the tier. Commands inside it run unasked."),
+    .describe("Codex's own sandbox, in place of the tier. Commands inside it run without a prompt."),
   skip_git_repo_check: z.boolean().optional().describe('Has no effect: a seat needs no repository.'),
   approve_for_me: z.boolean().optional().describe("Codex's own reviewer answers requests to leave the sandbox."),
   dangerously_bypass_approvals_and_sandbox: z.boolean().optional().describe('No sandbox and no prompts.'),
@@ -49,7 +49,7 @@ export const codex: Provider<Options> = {
     name: 'Codex',
     tried: '0.177.3',
     unasked:
-      'Starts subagents, views images, and calls MCP tools that are marked read-only. With `read`, runs any command in its read-only sandbox; on Linux, deny rules see it first.',
+      'Starts subagents, views images, and calls MCP tools that are marked read-only. With `read` access, runs any command in its read-only sandbox. On Linux, deny rules are checked first.',
   },
   abilities: {
     ...usualAbilities,

@@ -22,7 +22,7 @@ export const copilot: Provider = {
     name: 'GitHub Copilot CLI',
     tried: '1.0.102',
     unasked:
-      "Reads its folder and the temp folder, starts subagents and runs the person's hooks. A hook of seatmux's holds the rest.",
+      "Reads its folder and the temp folder, starts subagents and runs the person's hooks. seatmux adds a hook that blocks every other call until it is allowed.",
   },
   abilities: {
     ...usualAbilities,

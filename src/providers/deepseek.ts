@@ -9,8 +9,8 @@ const options = z
     provider: z.string().min(1).describe('The model provider, such as `deepseek-official`. It needs `model`.'),
     permission_mode: z
       .enum(['read-only', 'workspace-write', 'danger-full-access'])
-      .describe('Its file sandbox, in place of the tier. `workspace-write` also runs commands unasked.'),
-    stored_credentials: z.boolean().describe('It always may use the saved sign-in over ACP, so `false` is refused.'),
+      .describe("dsh's own file sandbox, in place of the tier. `workspace-write` also runs commands without a prompt."),
+    stored_credentials: z.boolean().describe('`false` is refused: over ACP, dsh can always use its saved sign-in.'),
   })
   .partial();
 type Request = SeatRequest<z.infer<typeof options>>;
@@ -27,7 +27,7 @@ export const deepseek: Provider<Request['options']> = {
     install: `Install DeepSeek Harness: ${install}.`,
     login: 'Have the person sign in with the DeepSeek Harness app, or set DEEPSEEK_API_KEY.',
   },
-  about: { name: 'DeepSeek Harness', unasked: 'Reads, and runs any command in a sandbox that lets it write nothing.' },
+  about: { name: 'DeepSeek Harness', unasked: 'Reads files, and runs any command in a read-only sandbox.' },
   abilities: { ...usualAbilities, readOnly: 'enforced', questions: false, usage: 'none' },
   settingsPaths: { folders: ['.dsh'] },
   variables: { prefixes: ['DEEPSEEK_', 'DSH_'], usual: ['DEEPSEEK_API_KEY'] },
@@ -82,7 +82,7 @@ function checkOptions({ model, options }: Request): void {
     });
   }
   if (options.stored_credentials === false) {
-    throw new Refusal('unsupported', 'dsh cannot be kept from its saved sign-in over ACP.', {
+    throw new Refusal('unsupported', 'Over ACP, dsh cannot be stopped from using its saved sign-in.', {
       next: 'Omit stored_credentials.',
     });
   }

@@ -10,7 +10,7 @@ const options = z
     permission_mode: z
       .enum(['ask', 'plan', 'accept-edits', 'smart', 'bypass', 'dangerous'])
       .describe("Devin's own mode, in place of the tier. `ask` only answers questions; `dangerous` is `bypass`."),
-    sandbox: z.boolean().describe('Keeps what commands write inside the folder.'),
+    sandbox: z.boolean().describe("Lets commands write only inside the seat's folder."),
   })
   .partial();
 type Request = SeatRequest<z.infer<typeof options>>;
@@ -50,7 +50,8 @@ export const devin: Provider<Request['options']> = {
   },
   about: {
     name: 'Devin',
-    unasked: 'Reads, and edits any file in its folder: it has no mode that asks first, and so no tier `ask`.',
+    unasked:
+      'Reads files, and edits any file in its folder. Devin has no mode that asks before an edit, so it lacks the tier `ask`.',
   },
   abilities: { ...usualAbilities, tiers: ['auto', 'full'], effort: false, usage: 'none' },
   settingsPaths: { folders: ['.devin'] },

@@ -25,7 +25,7 @@ export const gemini: Provider<Record<string, unknown>, GeminiSettings> = {
     name: 'Gemini CLI',
     tried: '0.72.0',
     unasked:
-      "Reads its folder, searches the web, and runs the person's hooks. A policy of seatmux's makes it ask about the rest.",
+      "Reads its folder, searches the web, and runs the person's hooks. seatmux adds a policy that makes it ask about everything else.",
   },
   abilities: {
     ...usualAbilities,

@@ -22,8 +22,11 @@ const options = z
     permission_mode: z
       .enum(['default', 'plan', 'dontAsk', 'acceptEdits', 'auto', 'bypassPermissions'])
       .describe("Grok's own mode, in place of the tier. `dontAsk` and `acceptEdits` are refused: ACP has neither."),
-    agent: z.string().min(1).describe('An agent profile. For a name that it does not know, Grok takes its default.'),
-    max_turns: z.int().positive().describe('The most model calls for one brief. Not together with `agent`.'),
+    agent: z.string().min(1).describe('An agent profile. Grok uses its default profile if it does not know the name.'),
+    max_turns: z
+      .int()
+      .positive()
+      .describe('The maximum number of model calls for one brief. Cannot be combined with `agent`.'),
     sandbox: z.string().min(1).describe('A sandbox profile, such as `workspace`, `read-only` or `strict`.'),
   })
   .partial();
@@ -45,7 +48,7 @@ export const grok: Provider<Request['options']> = {
     name: 'Grok',
     tried: '1.0.41',
     unasked:
-      "Reads (in `sandbox`, only what that shows), searches the web, and runs the person's hooks. A hook of seatmux's makes it ask about the rest.",
+      "Reads files (in `sandbox`, only those that the sandbox does not hide), searches the web, and runs the person's hooks. seatmux adds a hook that makes it ask about everything else.",
   },
   abilities: {
     ...usualAbilities,

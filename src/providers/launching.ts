@@ -22,7 +22,7 @@ export function joinedFlags(values: Record<string, string | undefined>): string[
 /** For a screen with no known permission flag. It opens in the CLI's own mode, which cannot be made read-only. */
 export function plainResume(name: string, { resume, access }: SeatRequest & { resume: string }): string[] {
   if (access === 'write') return ['--resume', resume];
-  throw new Refusal('unsupported', `${name}'s own screen cannot be kept read-only, as this seat is.`, {
+  throw new Refusal('unsupported', `${name}'s own screen has no read-only mode, and this seat is read-only.`, {
     next: 'Send it a message instead.',
   });
 }

@@ -14,7 +14,7 @@ export const opencode: Provider = {
     name: 'OpenCode',
     tried: '1.19.5',
     unasked:
-      "Reads and searches its folder (in `sandbox`, only what that shows), and runs the person's own plugins and custom tools.",
+      "Reads and searches its folder (in `sandbox`, only what the sandbox does not hide), and runs the person's own plugins and custom tools.",
   },
   abilities: {
     ...usualAbilities,

@@ -13,12 +13,12 @@ import { PiThread } from './wire/pi-rpc/thread.ts';
 const threadIdPattern = /^[a-z\d]([\w.-]*[a-z\d])?$/i;
 
 const options = z.strictObject({
-  provider: wordSchema.optional().describe('Who serves `model`, by the name that Pi has for it.'),
+  provider: wordSchema.optional().describe("Pi's name for the model provider that serves `model`."),
   tools: z
     .string()
     .regex(/^[+-]?[\w.*][\w.*-]*(, *[+-]?[\w.*][\w.*-]*)*$/, 'expected tool names with commas, such as "read,bash"')
     .optional()
-    .describe('The tools that the model has, as for `pi --tools`. The tier still decides what is asked.'),
+    .describe('The tools that the model has, as for `pi --tools`. The tier still decides which calls need a prompt.'),
 });
 type Options = z.infer<typeof options>;
 
@@ -33,7 +33,7 @@ export const pi: Provider<Options> = {
     name: 'Pi',
     tried: '1.10.0',
     unasked:
-      "Reads its folder and runs the person's own extensions; with `read`, only their providers. Pi never asks: seatmux loads an extension that does.",
+      "Reads its folder and runs the person's own extensions. With `read` access, extensions can only add model providers. Pi has no prompts of its own, so seatmux loads an extension that adds them.",
   },
   abilities: {
     ...usualAbilities,

@@ -20,7 +20,7 @@ export const qwen: Provider = {
     name: 'Qwen Code',
     tried: '0.24.4',
     unasked:
-      "Reads its folder, and runs the person's hooks. Web search follows its own rules. Rules of seatmux's make it ask about the rest.",
+      "Reads its folder, and runs the person's hooks. Web search follows Qwen Code's own rules. seatmux adds rules that make it ask about everything else.",
   },
   abilities: { ...usualAbilities, readOnly: 'enforced', restrictedTools: true, images: true },
   settingsPaths: {

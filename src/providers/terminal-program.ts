@@ -14,7 +14,7 @@ export function terminalProgram(id: string, command: string[]): Provider {
       install: `Install ${command[0] ?? id}.`,
       login: `Have the person sign in to ${id} with its own command.`,
     },
-    about: { name: 'Any terminal program', unasked: 'Everything: it has no way to ask.' },
+    about: { name: 'Any terminal program', unasked: 'Everything: a terminal program has no way to ask.' },
     abilities: {
       tiers: ['full'],
       readOnly: 'requested',

@@ -34,7 +34,7 @@ export const zcode: Provider<Options> = {
   },
   about: {
     name: 'ZCode',
-    unasked: "Reads files, runs commands that it takes for read-only, and does what the person's own rules allow.",
+    unasked: "Reads files, runs commands that it considers read-only, and does what the person's own rules allow.",
   },
   abilities: { ...usualAbilities, readOnly: 'enforced' },
   settingsPaths: { folders: ['.zcode'] },

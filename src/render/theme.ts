@@ -37,7 +37,7 @@ const lookSchema = z.string().transform((look, context) =>
     const code = codeOf(word);
     if (code !== undefined) return code;
     const fix = `${didYouMean(word, [...codes.keys()])}Use a style, a colour's name, 0 to 255, or #rrggbb, with on- before it for a background`;
-    context.addIssue({ code: 'custom', message: `${JSON.stringify(word)} is no look. ${fix}` });
+    context.addIssue({ code: 'custom', message: `${JSON.stringify(word)} is not a style or a colour. ${fix}` });
     return z.NEVER;
   }),
 );

@@ -52,7 +52,7 @@ export function prepareHome(home: Home): void {
 
 export function unusable({ folder }: Home, cause: unknown): Refusal {
   return new Refusal('supervisor_unavailable', `The seatmux home ${folder} cannot be used: ${messageOf(cause)}`, {
-    next: 'Make it a folder that you own and can write to, with free space, or set SEATMUX_HOME to another.',
+    next: 'Make sure that you own the folder, can write to it and have free space, or set SEATMUX_HOME to another folder.',
   });
 }
 

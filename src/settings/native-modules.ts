@@ -35,7 +35,7 @@ function faultOf(name: Name, require: NodeJS.Require): Refusal | undefined {
 
   // Running the install script by name bypasses a package manager's allow list of scripts.
   const install = `npm run install --prefix ${shellWord(folder)}`;
-  const compile = `Compile it, as the owner of that folder and with Python, make and a C++ compiler at hand: npm_config_build_from_source=true ${install}`;
+  const compile = `Compile it as the owner of that folder, which needs Python, make and a C++ compiler: npm_config_build_from_source=true ${install}`;
   const binary = binaries[name].map((path) => join(folder, path)).find(existsSync);
   if (!binary) {
     return broken(

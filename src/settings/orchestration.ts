@@ -2,10 +2,11 @@ import type { Settings } from './schema.ts';
 
 const rules = {
   off: 'Start tasks and meetings only when the person asks.',
-  meetings: 'You may hold meetings unasked. Start tasks only when the person asks.',
+  meetings: 'You may hold meetings without being asked. Start tasks only when the person asks.',
   split:
-    'You may start tasks unasked, with one writer at a time, yourself included. Hold meetings only when the person asks.',
-  parallel: 'You may start tasks and meetings unasked, and several writers at once where their work is independent.',
+    'You may start tasks without being asked. Only one agent may edit files at a time, including you. Hold meetings only when the person asks.',
+  parallel:
+    'You may start tasks and meetings without being asked. Several agents may edit files at once if their work is independent.',
 };
 
 /** The rule that tells a boss what it may start without being asked. */

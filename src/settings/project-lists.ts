@@ -23,7 +23,7 @@ export function addToProject(path: string, project: string, list: ProjectList, e
     writeSettingsText(path, after);
   } catch (error) {
     throw new Refusal('settings_invalid', `${path}: ${messageOf(error)}`, {
-      next: 'Fix that file, or allow it for this once.',
+      next: 'Fix that file, or allow only this one prompt.',
     });
   }
 }

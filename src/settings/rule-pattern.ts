@@ -21,7 +21,7 @@ export function parsePattern(text: string): Pattern | string {
   const words = [''];
   for (const [, single, double, escaped, bare] of pieces) {
     if (bare?.includes('*'))
-      return 'may have "*" only as its last word, after a space, as in "npm run *". Quote a "*" that is meant as it stands';
+      return 'may have "*" only as its last word, after a space, as in "npm run *". Put quotes around a literal "*"';
     if (bare && /[|&;<>()`$]/.test(bare))
       return 'must be one simple command, with no pipe, list, redirect or expansion. Give each command a pattern of its own';
     const quoted = single ?? double?.replace(/\\(["\\$`])/g, '$1') ?? escaped;

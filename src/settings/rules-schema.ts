@@ -15,6 +15,6 @@ const pattern = z
 const patterns = z.array(pattern, 'expected a list, such as ["npm test *"]').default([]);
 
 export const rulesSchema = section({
-  allow: patterns.describe('Patterns of commands that run unasked, such as `npm test *`.'),
-  deny: patterns.describe('Patterns of commands that are denied in every tier but `full`, such as `git push *`.'),
+  allow: patterns.describe('Patterns of commands that seats may run without asking, such as `npm test *`.'),
+  deny: patterns.describe('Patterns of commands that are denied in every tier except `full`, such as `git push *`.'),
 }).prefault({});

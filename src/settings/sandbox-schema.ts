@@ -4,7 +4,7 @@ import { anyCase, section } from './forgiving.ts';
 const path = z
   .string()
   .trim()
-  .regex(/^(\/|~\/|~$)[^\0*?[\]]*$/, 'give a whole path that begins with "/" or "~/", and has no wildcard');
+  .regex(/^(\/|~\/|~$)[^\0*?[\]]*$/, 'give an absolute path that begins with "/" or "~/", and has no wildcard');
 const paths = z.array(path, 'expected a list, such as ["~/.npm"]').default([]);
 
 const host = anyCase(
@@ -17,15 +17,21 @@ const host = anyCase(
 );
 
 export const sandboxSchema = section({
-  write: paths.describe('Further folders that the tier `sandbox` may write, such as `~/.npm`.'),
-  read: paths.describe('Hidden credentials that it may read all the same, such as `~/.npmrc`.'),
+  write: paths.describe('Extra folders that commands in the sandbox may write to, such as `~/.npm`.'),
+  read: paths.describe(
+    'Credential files that the sandbox normally hides, but that its commands may read, such as `~/.npmrc`.',
+  ),
   hosts: z
     .array(host, 'expected a list, such as ["example.com"]')
     .default([])
-    .describe('Hosts that it may reach unasked. `*.` covers subdomains, and `:PORT` keeps to one port.'),
+    .describe(
+      'Network hosts that commands in the sandbox may reach without asking. `*.` covers subdomains, and `:PORT` allows only that port.',
+    ),
   unix_sockets: z
     .boolean()
     .default(false)
-    .describe('Lets its commands use Unix sockets. A command can then leave the sandbox through tmux or Docker.'),
+    .describe(
+      'Lets commands in the sandbox use Unix sockets. A command can then escape the sandbox through tmux or Docker.',
+    ),
 }).prefault({});
 export type SandboxSettings = z.infer<typeof sandboxSchema>;

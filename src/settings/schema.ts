@@ -15,38 +15,42 @@ const providerName = z
   .string()
   .regex(/^[a-z][a-z0-9_-]{0,39}$/, 'a name is a letter, then up to 39 letters, digits, "-" or "_"');
 
-const variables = z.record(z.string().regex(/^[^=\0]+$/, 'is no name for a variable'), argument).default({});
+const variables = z.record(z.string().regex(/^[^=\0]+$/, 'is not a valid variable name'), argument).default({});
 const command = z.array(argument, 'expected a list of words, such as ["opencode", "acp"]').min(1).optional();
 const cap = z.number().int().min(1).max(1000).default(8);
 
 const choice = {
-  model: wordSchema.optional().describe("By the CLI's own name for it."),
-  effort: wordSchema.optional().describe("By the CLI's own name for it."),
+  model: wordSchema.optional().describe("The model to use, as the provider's CLI names it."),
+  effort: wordSchema.optional().describe("The reasoning effort, as the provider's CLI names it."),
 };
 
 const defaultsSchema = section({
   ...choice,
-  options: z.record(z.string(), z.unknown()).default({}).describe('Further `provider_options`.'),
+  options: z.record(z.string(), z.unknown()).default({}).describe('Default values for other `provider_options`.'),
 });
 
 const providerSchema = section({
-  enabled: z.boolean().default(true).describe('`false` refuses its tasks.'),
+  enabled: z.boolean().default(true).describe('`false` turns the provider off, so that tasks for it are refused.'),
   protocol: anyCase(z.enum(['acp', 'terminal']))
     .optional()
-    .describe('What a provider of your own speaks.'),
-  command: command.describe("The executable, found on the dispatcher's PATH, and its first arguments."),
-  env: variables.describe('Variables to add for its seats on this machine.'),
+    .describe('For a provider that you define yourself: how seatmux talks to it.'),
+  command: command.describe(
+    'The executable and its first arguments. seatmux looks for the executable on the PATH of whoever starts the task.',
+  ),
+  env: variables.describe("Environment variables to add for the provider's seats on this machine."),
   tier: anyCase(tierSchema)
     .optional()
     .describe(
-      'What its seats may do unasked. Default: the top-level `tier`, or else `auto`, or `full` for a `terminal` program.',
+      "How much the provider's seats may do without asking. The default is the top-level `tier`. If that is unset too, it is `auto`, or `full` for a `terminal` program.",
     ),
   models: z
     .array(wordSchema)
     .min(1)
     .max(100)
     .default(['*'])
-    .describe('The models that may be used. `*` means any. Without it, the first is the default.'),
+    .describe(
+      'The models that seats may use. `*` means any model. If the list has no `*`, its first model is the default.',
+    ),
   task: defaultsSchema.prefault({}),
   meeting: defaultsSchema.prefault({}),
 });
@@ -55,17 +59,22 @@ export const defaultProviderSettings = providerSchema.parse({});
 
 const bindingSchema = section(
   {
-    provider: anyCase(providerName).describe('Who holds the post.'),
+    provider: anyCase(providerName).describe('The provider that runs tasks for this post.'),
     ...choice,
-    machine: anyCase(providerName).optional().describe('Where its tasks run, unless they name a machine.'),
-    enabled: z.boolean().default(true).describe('`false` keeps the binding and refuses the post.'),
+    machine: anyCase(providerName)
+      .optional()
+      .describe('The machine that runs tasks for this post, unless a task names another.'),
+    enabled: z.boolean().default(true).describe('`false` turns the post off, but keeps its settings.'),
   },
   'expected a table, such as {"provider": "codex"}',
 );
 export type Binding = z.infer<typeof bindingSchema>;
 
 const projectSchema = section({
-  allow: z.array(z.string().trim().min(1)).default([]).describe('Exact commands that seats may run there unasked.'),
+  allow: z
+    .array(z.string().trim().min(1))
+    .default([])
+    .describe('Exact commands that seats may run in this project without asking.'),
   rules: rulesSchema,
   sandbox: sandboxSchema,
   check: argument
@@ -77,7 +86,9 @@ const projectSchema = section({
     squash: z
       .boolean()
       .optional()
-      .describe("Land a worktree's work as one commit. Off unless a project around it sets it."),
+      .describe(
+        "Land a worktree's work as one commit. The default comes from an enclosing project, or else is `false`.",
+      ),
   }).prefault({}),
   worktree: section({
     copy: z
@@ -104,24 +115,32 @@ const machineSchema = section(
     via: z
       .array(argument, 'expected a list of words, such as ["ssh", "big"]')
       .min(1)
-      .describe('The command prefix that leads there, and carries stdin and stdout.'),
-    max_running: cap.describe('How many tasks run there at once, and how many finished seats stay warm.'),
+      .describe(
+        'The command prefix that runs a command on the machine, such as `["ssh", "big"]`. It must pass stdin and stdout through.',
+      ),
+    max_running: cap.describe(
+      'How many tasks run on the machine at once, and how many finished seats keep their process running for a follow-up.',
+    ),
     tier: anyCase(tierSchema)
       .optional()
-      .describe('The tier of all its seats, in place of the tiers of their providers.'),
+      .describe('The tier of all seats on the machine. It overrides the tiers of their providers.'),
     timeout_seconds: z
       .number()
       .min(1)
       .max(3600)
       .default(10)
-      .describe('How long it may take to connect. An open link may be silent for twice that.'),
-    env: variables.describe('Variables to add for all that runs there.'),
+      .describe(
+        'How long to wait for a connection to the machine. An open connection may be silent for twice as long.',
+      ),
+    env: variables.describe('Environment variables to add for everything that runs on the machine.'),
     providers: anyCaseKeys(
       z.record(
         providerName,
         section({
-          command: command.describe("In place of the provider's own, found on that machine's PATH."),
-          env: variables.describe('Variables to add for its seats there.'),
+          command: command.describe(
+            "Replaces the provider's `command` on the machine. seatmux looks for the executable on that machine's PATH.",
+          ),
+          env: variables.describe("Environment variables to add for the provider's seats on the machine."),
         }),
       ),
     ).default({}),
@@ -132,20 +151,35 @@ export type MachineSettings = z.infer<typeof machineSchema>;
 
 const shapeSchema = section({
   $schema: z.string().optional(),
-  max_running: cap.describe('How many tasks run at once on this machine, and how many finished seats stay warm.'),
-  tier: anyCase(tierSchema).optional().describe('The tier of every provider that has none of its own.'),
+  max_running: cap.describe(
+    'How many tasks run at once on this machine, and how many finished seats keep their process running for a follow-up.',
+  ),
+  tier: anyCase(tierSchema)
+    .optional()
+    .describe('How much seats may do without asking. A provider can override this with its own `tier`.'),
   rules: rulesSchema,
   sandbox: sandboxSchema,
   approvals: anyCase(z.enum(['either', 'user']))
     .default('either')
-    .describe('Who answers prompts: the boss or the person, or only the person.'),
-  orchestration: anyCase(levelSchema).default('off').describe('What a boss may start unasked.'),
-  orchestration_rule: z.string().trim().min(1).max(500).optional().describe('Your own words for the level `custom`.'),
+    .describe('Who may answer prompts: `either` means you or the boss, and `user` means only you.'),
+  orchestration: anyCase(levelSchema)
+    .default('off')
+    .describe('Whether a boss may start tasks and meetings without being asked.'),
+  orchestration_rule: z
+    .string()
+    .trim()
+    .min(1)
+    .max(500)
+    .optional()
+    .describe('The rule that a boss is given when `orchestration` is `custom`.'),
   tools: section(
     {
-      meetings: z.boolean().default(true).describe('`false` leaves out `run_round`, `decide_answers` and their skill.'),
-      teams: z.boolean().default(true).describe('`false` leaves out `team` and its skill.'),
-      handover: z.boolean().default(true).describe('`false` leaves out `handover` and its skill.'),
+      meetings: z
+        .boolean()
+        .default(true)
+        .describe('`false` hides the tools `run_round` and `decide_answers`, and their skill, from bosses.'),
+      teams: z.boolean().default(true).describe('`false` hides the tool `team` and its skill from bosses.'),
+      handover: z.boolean().default(true).describe('`false` hides the tool `handover` and its skill from bosses.'),
     },
     'expected a table, such as {"teams": false}',
   ).prefault({}),
@@ -153,18 +187,18 @@ const shapeSchema = section({
   keep_going: z
     .boolean()
     .default(false)
-    .describe('Whether a task goes on by itself after a crash or a rate limit, unless its request says otherwise.'),
+    .describe('Whether a task resumes automatically after a crash or a rate limit, unless its request says otherwise.'),
   wake_boss: z
     .boolean()
     .optional()
     .describe(
-      'Whether an idle boss is [rung](hosts.md#waking-the-boss) when it has news. Unset rings only Claude Code, and `true` Codex too.',
+      'Whether seatmux [wakes an idle boss](hosts.md#waking-the-boss) when there is news for it. If unset, only Claude Code is woken. `true` also wakes Codex.',
     ),
   daily_cost_usd: z
     .number()
     .min(0)
     .optional()
-    .describe("Once today's tasks have cost this many dollars, new work waits for your yes."),
+    .describe("Once today's tasks have cost this many dollars, new work waits for your approval."),
   keep_warm_seconds: z
     .number()
     .min(0)
@@ -176,19 +210,23 @@ const shapeSchema = section({
     .min(2)
     .max(limits.members)
     .optional()
-    .describe('The providers that sit in a meeting whose members are not named.'),
+    .describe('The providers that take part in a meeting when the request names no members.'),
   language: anyCase(z.enum(['en', 'zh']))
     .default('en')
-    .describe('The language of the preamble, the closing lines and the control room.'),
+    .describe(
+      'The language of the control room, of the instructions that seatmux adds to each brief, and of the closing lines that seats are asked to write.',
+    ),
   theme: argument
     .trim()
     .min(1)
     .default('auto')
-    .describe('`auto`, `dark`, `light`, `high-contrast`, `mono`, or the path of your own.'),
+    .describe(
+      'The colour theme: `auto`, `dark`, `light`, `high-contrast`, `mono`, or the path of your own theme file.',
+    ),
   layout: anyCase(z.enum(['auto', 'tiles', 'single']))
     .default('auto')
     .describe(
-      'What stands beside the list of seats: `tiles`, a `single` pane, or with `auto` what suits the selection.',
+      'What the control room shows next to the list of seats: several panes (`tiles`), one pane (`single`), or whichever suits the selection (`auto`).',
     ),
   // The control room validates `keys` and reports its errors, so that a typo here does not block any work.
   keys: z
@@ -198,21 +236,29 @@ const shapeSchema = section({
       type: 'object',
       additionalProperties: { type: ['string', 'array'], items: { type: 'string' } },
       description:
-        '[Other keys](settings.md#keys) for the actions of the control room, such as `{"seat.cancel": "ctrl-x"}`.',
+        '[Your own key bindings](settings.md#keys) for the control room, such as `{"seat.cancel": "ctrl-x"}`.',
     }),
-  mouse: z.boolean().default(true).describe('Whether the control room takes clicks and the wheel.'),
-  bell: z.boolean().default(true).describe('Whether the control room rings the bell when something needs you.'),
-  desktop_notifications: z.boolean().default(true).describe('Whether it also asks the terminal for a notification.'),
+  mouse: z.boolean().default(true).describe('Whether the control room responds to mouse clicks and the scroll wheel.'),
+  bell: z
+    .boolean()
+    .default(true)
+    .describe('Whether the control room rings the terminal bell when something needs you.'),
+  desktop_notifications: z
+    .boolean()
+    .default(true)
+    .describe('Whether the control room asks the terminal to show a desktop notification when something needs you.'),
   notify_command: z
     .array(argument, 'expected a list of words, such as ["my-notifier", "--urgent"]')
     .min(1)
     .optional()
-    .describe('Gets each such event as JSON on stdin, whether or not a control room is open.'),
+    .describe(
+      'A command to run when something needs you. It gets the event as JSON on stdin, and runs even if no control room is open.',
+    ),
   providers: anyCaseKeys(z.record(providerName, providerSchema)).default({}),
   posts: anyCaseKeys(z.record(z.string(), bindingSchema)).default({}),
   projects: z
     .record(
-      z.string().regex(/^(\/|~\/|~$)/, 'a project is named by its whole path, beginning with "/" or "~/"'),
+      z.string().regex(/^(\/|~\/|~$)/, 'a project is named by its absolute path, beginning with "/" or "~/"'),
       projectSchema,
     )
     .default({}),
@@ -258,7 +304,7 @@ function* contradictions(settings: Settings): Generator<[path: string[], message
     if (!own.protocol && !builtInIds.includes(id)) {
       yield [
         ['providers', id],
-        `no such provider is built in. ${didYouMean(id, builtInIds)}One of your own needs "protocol" and "command"`,
+        `no such provider is built in. ${didYouMean(id, builtInIds)}A custom provider needs "protocol" and "command"`,
       ];
     }
     for (const mode of ['task', 'meeting'] as const) {

@@ -11,7 +11,7 @@ const asidePrefix = (path: string, why: Why): string => `${basename(path, '.db')
 export class Damage extends Refusal {
   constructor(path: string, cause: unknown) {
     super('history_damaged', `${path} is damaged: ${messageOf(cause)}`, {
-      next: 'Collect the results that you wait for, then run `seatmux stop`. The next start sets it aside, and begins a new one.',
+      next: 'Collect the results that you wait for, then run `seatmux stop`. The next start moves the damaged file aside, and begins a new history.',
     });
   }
 }

@@ -61,7 +61,7 @@ export const roomKeys: KeyTable<RoomControls> = {
     {
       name: 'room.detach',
       keys: ['q', 'ctrl-c'],
-      does: 'Detach. Every seat works on.',
+      does: 'Detach. Seats keep working.',
       hint: 'detach',
       run: (room) => room.detach(),
     },

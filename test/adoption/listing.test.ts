@@ -75,7 +75,7 @@ test('a provider that fails is named beside the rest, and one that cannot list i
   });
   const { stdout, stderr, exitCode } = await script(['sessions', '--cwd', project, '--limit', '2']);
   expect([stdout.match(/(?<=^paged +)\S+/gm), exitCode]).toEqual([['new', 'middle'], 1]);
-  expect(stderr).toMatch(/^broken could not list .*code 3[^]*No licence[^]*^garbled could not list[^]*older ones/m);
+  expect(stderr).toMatch(/^broken could not list .*code 3[^]*No licence[^]*^garbled could not list[^]*older threads/m);
   expect(stderr).not.toMatch(/missing|scripted|plain/);
 
   for (const [args, code] of [

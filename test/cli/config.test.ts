@@ -47,7 +47,7 @@ test('a bad change is refused before anything is written', async () => {
     ['posts.worker-hard.provider', 'codx', 'Did you mean "codex"'],
     ['providers.claude.task.options.permision_mode', 'plan', 'Did you mean "permission_mode"'],
     ['orchestration', 'custom', 'orchestration_rule'],
-    ['projects.shop.allow', '[]', 'whole path'],
+    ['projects.shop.allow', '[]', 'absolute path'],
   ]) {
     expect(await script(['config', 'set', key, value])).toMatchObject({
       exitCode: 1,

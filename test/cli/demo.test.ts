@@ -64,7 +64,7 @@ test("the demo needs no git, and has the person's language and theme", async () 
 test('a demo that is interrupted before its room opens leaves nothing behind', async () => {
   const { person, env } = await office();
   const demo = person(['demo']);
-  await demo.shows('Seating');
+  await demo.shows('Starting the scripted');
   demo.press('\x03');
   await demo.exited;
   expect(readdirSync(env.TMPDIR)).toEqual([]);

@@ -27,12 +27,12 @@ test('doctor names each fault with its mend', async () => {
   const { exitCode, stdout } = await script(['doctor']);
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(
-    /claude +failed[^]*scripted +ready[^]*✗ claude: [^]*needs a newer libc[^]*by hand[^]*✗ devin: The settings name it/,
+    /claude +failed[^]*scripted +ready[^]*✗ claude: [^]*needs a newer libc[^]*by hand[^]*✗ devin: The settings use this CLI/,
   );
 
   writeFileSync(settingsFile, '{ ，\n}');
   const bare = await script(['doctor'], { env: { ...env, PATH: '/usr/bin:/bin' } });
-  expect(bare.stdout).toMatch(/✗ settings: .*line 1, column 3: this is a full-width comma.*\n +Mend it/);
+  expect(bare.stdout).toMatch(/✗ settings: .*line 1, column 3: this is a full-width comma.*\n +Fix the settings/);
 });
 
 test('doctor lists the installed CLIs, names the rest in a line, and tells of one in full', async () => {
@@ -40,7 +40,7 @@ test('doctor lists the installed CLIs, names the rest in a line, and tells of on
   const { script, json } = await office({ providers: Object.fromEntries(off.map((id) => [id, { enabled: false }])) });
   expect((await script(['doctor'])).stdout.split('\n').slice(1, 4)).toEqual([
     expect.stringMatching(/^scripted +ready/),
-    'Not installed: deepseek, devin. `seatmux doctor NAME` says how to get one.',
+    'Not installed: deepseek, devin. `seatmux doctor NAME` says how to install a CLI.',
     `Turned off: ${off.join(', ')}.`,
   ]);
   const { providers } = await json('doctor');
@@ -48,7 +48,7 @@ test('doctor lists the installed CLIs, names the rest in a line, and tells of on
   expect(await script(['doctor', 'Devin'])).toMatchObject({
     exitCode: 1,
     stdout: expect.stringMatching(
-      /PATH\ndevin +missing\n\n[^]*✗ devin: It is not on your PATH\.\n +Install the Devin CLI.*$/,
+      /PATH\ndevin +missing\n\n[^]*✗ devin: This CLI is not on your PATH\.\n +Install the Devin CLI.*$/,
     ),
   });
   expect((await script(['doctor', 'devn'])).stderr).toContain('Did you mean');

@@ -74,11 +74,11 @@ test.for([
   ['a hello --after ', /--after .* Give up to 20 ids/],
   ['a hello --fallback b,,c', /--fallback .* is invalid/],
   ['a hello --review --land', /--review .* Give one provider or post/],
-  ['a hello --check --land', /--check .* This is a flag/],
+  ['a hello --check --land', /--check .* This looks like a flag/],
   ['a hello --attempts 11', /--attempts .* from 1 to 10/],
   ['a hello --timeout 0', /--timeout.* Give a time above 0/],
   ['a hello --timeout 5ms', /--timeout.* Give a time above 0/],
-  ['a hello --max-cost-usd 1,50', /--max-cost-usd .* Give dollars/],
+  ['a hello --max-cost-usd 1,50', /--max-cost-usd .* Give a dollar amount/],
   ['a hello --max-tokens 1.5', /--max-tokens .* Give a whole number/],
 ])('`run %s` is wrong usage', async ([line, complaint]) => {
   expect(await parsed(line)).toMatch(complaint);

@@ -58,7 +58,7 @@ test('--stdin with nothing on it starts nothing', async () => {
   ])
     expect(await shell(line)).toMatchObject({
       exitCode: 1,
-      stderr: expect.stringMatching(/held no text|--no-stdin forbids/),
+      stderr: expect.stringMatching(/had no text|stdin was empty|--no-stdin forbids/),
     });
   expect(await json('ls')).toEqual([]);
 });

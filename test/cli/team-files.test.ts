@@ -74,17 +74,17 @@ test('the diagnosis asks, gives its reasons, writes only once confirmed, and com
   await answer('What does this project deliver', 'A web app for recipes');
   await answer('Who opens', '');
   await answer('not one of the answers', '1');
-  await answer('heavy share', '3');
+  await answer('large part', '3');
   await answer('accounts, privacy', 'y');
   await answer('a budget', 'n');
   await answer('the goal', 'Cook more');
   for (const question of ['it is done', 'What time', 'go wrong']) await answer(question, '');
   await shows('Write this team?');
   expect(text()).toMatch(
-    /dev +Development +The project delivers software[^]*data +Data +This is a heavy share[^]*security/,
+    /dev +Development +The project delivers software[^]*data +Data +This is a large part[^]*security/,
   );
   expect(text()).toMatch(/Write limits[^]*dev: \*\*.*; not docs\/spec.md[^]*Gates[^]*security audits every node/);
-  expect(text()).not.toMatch(/software which runs|finance/);
+  expect(text()).not.toMatch(/deliver software\?|finance/);
   await answer('Write this team?', 'lead,dev');
   await answer('no department in the audit layer', 'lead, dev, test, finance');
   await shows('You chose it');

@@ -48,13 +48,13 @@ test('clean-up keeps all unmerged work and says so, and only a forced discard de
   await sh(`rm -rf "${deleted.cwd}"`);
   await script(['stop']);
 
-  expect((await script(['prune', '--days', '1'])).stdout).toContain('No worktree is to go');
+  expect((await script(['prune', '--days', '1'])).stdout).toContain('No worktree can be removed');
   expect((await script(['prune', '--dry-run'])).stdout).toContain(`Would remove ${empty.cwd}`);
   expect(existsSync(empty.cwd)).toBe(true);
   expect((await script(['prune'])).stdout.split('\n')).toEqual([
     `Removed ${empty.cwd}`,
-    `Kept ${busy.cwd} (task ${busy.invocation_id}). It holds unmerged work: 3 changed files and 1 commit.`,
-    `Kept ${deleted.cwd} (task ${deleted.invocation_id}). It holds unmerged work: 1 commit.`,
+    `Kept ${busy.cwd} (task ${busy.invocation_id}). The worktree holds unmerged work: 3 changed files and 1 commit.`,
+    `Kept ${deleted.cwd} (task ${deleted.invocation_id}). The worktree holds unmerged work: 1 commit.`,
   ]);
   expect((await script(['discard', busy.invocation_id])).exitCode).toBe(1);
   expect(await sh('git log -1 --format=%s; git status --porcelain', busy.cwd)).toBe('work\n M README.md\n?? untracked');

@@ -83,7 +83,7 @@ describe.for(places)('%s', (place) => {
       mkdir ../out ../copy/d; echo theirs >../out/file; cd ../copy
       ln -s ../out/file .env; ln -s ../../out/file d/file; ln -s ../../out d/deep; ln -s ../out e; ln -s ../out config`);
     await copy(['.env', 'd', 'e']);
-    await expect(copy(['config/new/key'])).rejects.toThrow('a link there leads out of it');
+    await expect(copy(['config/new/key'])).rejects.toThrow('a symlink in its path leads outside the worktree');
     expect(await sh('ls ../out; cat ../out/file')).toBe('file\ntheirs');
     expect(await sh('cd ../copy; cat .env d/file d/deep/file e/file')).toBe('mine\nmine\nmine\nmine');
   });

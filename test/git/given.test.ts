@@ -54,7 +54,7 @@ test('an edit to a given file, or to the very line that set-up changed, is warne
   await seat('echo key=mine >conf; echo more >lock; touch -t 209901010000 lock');
   expect((await merging()).warnings).toEqual([
     expect.stringMatching(/left out: lock\.$/),
-    expect.stringMatching(/all their changes: conf\.$/),
+    expect.stringMatching(/the changes from setup too: conf\.$/),
   ]);
 });
 

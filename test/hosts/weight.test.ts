@@ -83,7 +83,8 @@ test.each([
   ['claude', 'full'],
   ['codex', 'auto'],
 ])('a real %s seat in %s is offered only the tools that read, and they work', async (provider, tier) => {
-  const opened = await office({ tier });
+  // As root, Claude Code takes the tier `full` only with this variable.
+  const opened = await office({ tier, providers: { claude: { env: { IS_SANDBOX: '1' } } } });
   const { boss, model } = opened;
   await registerSeatmux(provider, opened);
   const task = await boss.start(`${callTool('list_members')} [[result]]`, { provider });
@@ -98,15 +99,18 @@ test.each([
   if (provider === 'claude') expect(mentions(request, /seatmux-(manager|team)/g)).toEqual([]);
 });
 
-test.each(['claude', 'codex'])("a plain task's result on real %s takes at most 500 bytes besides its answer", async (provider) => {
-  const { boss } = await office();
-  const { invocation_id } = await boss.start('[[say Done.\nStatus: done\nNot covered: nothing]]', { provider });
-  const reply = await boss.call('wait', { ids: [invocation_id] });
-  expect(reply.updates).toMatchObject([{ outcome: 'unchecked', completion: { status: 'done' } }]);
+test.each(['claude', 'codex'])(
+  "a plain task's result on real %s takes at most 500 bytes besides its answer",
+  async (provider) => {
+    const { boss } = await office();
+    const { invocation_id } = await boss.start('[[say Done.\nStatus: done\nNot covered: nothing]]', { provider });
+    const reply = await boss.call('wait', { ids: [invocation_id] });
+    expect(reply.updates).toMatchObject([{ outcome: 'unchecked', completion: { status: 'done' } }]);
 
-  // The scratch folder's name depends on the machine, and the scripted model's usage is smaller than a real one.
-  const usage = { input_tokens: 1_234_567, output_tokens: 12_345, cost_usd: 1.234567 };
-  const result = { ...reply.updates[0], output: '', cwd: '/home/me/projects/shop', usage, elapsed_ms: 600_000 };
-  expect(bytesOf(result)).toBeLessThanOrEqual(500);
-  expect(bytesOf({ ...reply, updates: [] }), 'the fields of wait around the result').toBeLessThanOrEqual(160);
-});
+    // The scratch folder's name depends on the machine, and the scripted model's usage is smaller than a real one.
+    const usage = { input_tokens: 1_234_567, output_tokens: 12_345, cost_usd: 1.234567 };
+    const result = { ...reply.updates[0], output: '', cwd: '/home/me/projects/shop', usage, elapsed_ms: 600_000 };
+    expect(bytesOf(result)).toBeLessThanOrEqual(500);
+    expect(bytesOf({ ...reply, updates: [] }), 'the fields of wait around the result').toBeLessThanOrEqual(160);
+  },
+);

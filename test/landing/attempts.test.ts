@@ -102,7 +102,7 @@ test("a meeting member's work lands, the meeting goes on there, and the member i
   const first = await holdRound(boss, { members, cwd: project, seats: ['a'], prompt: '[[write mine A]]' });
   expect(await land(seatIn(first, 'a'), { attempts: 2, check: 'false' })).toMatchObject({
     error: { code: 'check_failed' },
-    warnings: [expect.stringContaining('sits in a meeting')],
+    warnings: [expect.stringContaining('is a meeting member')],
   });
   await sh(commit('theirs'));
   await land(seatIn(first, 'a'));

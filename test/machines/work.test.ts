@@ -114,7 +114,7 @@ test('a member, a post and `run` each pick a machine, and a thread stays on its 
     stdout: expect.stringContaining(far.home),
     stderr: expect.stringContaining('scripted@big'),
   });
-  expect((await run()).stderr).toContain('whole path on big');
+  expect((await run()).stderr).toContain('absolute path on big');
   for (const [who, cwd] of [
     ['scripted@big', far.project],
     ['scripted', `big:${far.project}`],

@@ -17,11 +17,11 @@ test('each reply leads a boss on: through a conflict, an update and a failed che
     return (await boss.call('wait', { ids: [started.invocation_id] })).next;
   }
 
-  expect(await land('true')).toMatch(/met conflicts: land with attempts 2.*update/);
+  expect(await land('true')).toMatch(/had conflicts: land with attempts 2.*update/);
   expect(await act('update')).toMatchObject({ conflicts: ['README.md'], next: expect.stringContaining('follow-up') });
   await boss.run('[[run echo both >README.md; git commit -qam Both]]', { session_id });
   expect(await land('false')).toContain('failed its check');
   expect(await land('true')).toBe('Work has landed. Check the work. A worktree stays until you discard it.');
   expect(await land('true')).toContain('nothing to land');
-  expect((await act('discard')).next).toContain('fresh worktree');
+  expect((await act('discard')).next).toContain('new worktree');
 });

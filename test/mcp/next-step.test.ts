@@ -12,20 +12,20 @@ const nextAfter = (tasks, more = {}) =>
 
 const results = [
   [{ outcome: 'review_failed', review: { verdict: 'fail' } }, /failed its review.*Do not land it/],
-  [{ outcome: 'review_failed', review: { verdict: 'unclear' } }, /no verdict, which is no pass/],
+  [{ outcome: 'review_failed', review: { verdict: 'unclear' } }, /no verdict, which is not a pass/],
   [
     { status: 'blocked', error: { code: 'billing_error', message: `${notReviewed} No credit.` } },
-    /have another review/,
+    /use another reviewer/,
   ],
   [{ outcome: 'passed', review: { verdict: 'pass' }, landed: {} }, /^Work has landed\. Check/],
   [{ outcome: 'unchecked', landed: {} }, /landed unchecked/],
-  [{ status: 'failed', error: { code: 'merge_conflict', message: '' } }, /landing met conflicts/],
+  [{ status: 'failed', error: { code: 'merge_conflict', message: '' } }, /landing had conflicts/],
   [{ status: 'failed', error: { code: 'check_failed', message: '' } }, /merged result failed its check/],
   [{ status: 'failed', error: { code: 'hook_refused', message: '' } }, /hook refused/],
   [{ status: 'cancelled', error: { code: 'dependency_failed', message: '' } }, /never started/],
   [{ status: 'cancelled', error: { code: 'limit_reached', message: '' } }, /its work is kept/],
   [{ candidates: [], session_id: undefined }, /keep the best and land it.*stays until you discard it/],
-  [{ status: 'queued', reason: 'wait_elapsed', waiting: { on: 'quota' } }, /goes on by itself/],
+  [{ status: 'queued', reason: 'wait_elapsed', waiting: { on: 'quota' } }, /will resume automatically/],
 ];
 
 test.each(results)('a boss is told what to do about %j', (task, advice) => {

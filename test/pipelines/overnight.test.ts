@@ -51,7 +51,7 @@ test.for(['claude', 'codex'])('%s goes on in the same thread after a limit on it
   const result = await boss.run('Remember this', { provider, cwd: project, keep_going: true, attempts: 1 });
   expect([result.outcome, result.warnings]).toEqual(['unchecked', undefined]);
   expect(result.output.match(/Remember this/g)).toHaveLength(2);
-  expect(JSON.stringify((await json('show', result.invocation_id)).transcript)).toContain('It goes on at');
+  expect(JSON.stringify((await json('show', result.invocation_id)).transcript)).toContain('The task continues at');
 });
 
 test('codex takes over from a claude that is logged out, in its folder', async () => {

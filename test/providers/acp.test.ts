@@ -151,7 +151,7 @@ describe('other agents', () => {
     peer.thread.answer((await peer.event('prompt')).key, allow);
     ran('c', 'make');
     ran('d', 'make install');
-    expect((await peer.event('warning')).text).toContain('`make install` ran unasked');
+    expect((await peer.event('warning')).text).toContain('`make install` ran without a prompt');
   });
 
   test('a form becomes questions, and their answers take the types of its fields', async () => {

@@ -91,7 +91,7 @@ test("a theme that names no tone of code has auto's, and its own good and bad in
   expect(palette.keyword('a')).toBe(paletteFor({}).keyword('a'));
   expect(palette.added_word('a')).toBe('\x1b[7m\x1b[34ma\x1b[0m');
   expect(palette.removed('a')).toBe('\x1b[41ma\x1b[0m');
-  expect(() => ownTheme({ added: 'on-bold' })).toThrow('"on-bold" is no look');
+  expect(() => ownTheme({ added: 'on-bold' })).toThrow('"on-bold" is not a style or a colour');
 });
 
 test('code has no colour in mono, under NO_COLOR, or in a theme that took every other colour away', () => {

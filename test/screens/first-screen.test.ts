@@ -76,7 +76,7 @@ describe('the first screen', () => {
     await room.shows('Agent CLIs found');
     room.press('q');
     await room.exited;
-    expect(room.text()).toContain('The demo is gone');
+    expect(room.text()).toContain('The demo has been removed');
     expect(room.text()).not.toContain('Come back');
   });
 

@@ -29,7 +29,7 @@ test.each([
 
   expect(await boss.call('wait')).toMatchObject({
     updates: [{ session_id, taken_over: 'held' }],
-    next: expect.stringContaining('The person holds'),
+    next: expect.stringContaining('The person has taken over'),
   });
   expect((await boss.refusal('start_agent', boss.task('Go on', { session_id }))).code).toBe('seat_held');
   expect((await script(['stop'])).stderr).toContain('a seat that the person holds');

@@ -61,7 +61,7 @@ test("a boss's check joins the innermost project, by its own name, and a broken 
   writeFileSync(settingsFile, '{ broken');
   await room.shows('Broken settings');
   await always('/bin/echo fine', '~/inner');
-  await room.shows('Your answer was not taken');
+  await room.shows('Your answer was not accepted');
   expect(readFileSync(settingsFile, 'utf8')).toBe('{ broken');
 
   writeFileSync(settingsFile, good);

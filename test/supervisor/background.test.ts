@@ -76,7 +76,9 @@ test('a message ends the wait with another turn, and a cancel ends the command',
 test('a seat that is not kept warm takes its commands with it, and the result says so', async () => {
   const { boss } = await office({ ...full, keep_warm_seconds: 0 });
   const server = `node -e 'require("net").createServer().listen(0, "127.0.0.1")' >/dev/null 2>&1 &`;
-  expect((await boss.run(`[[run ${server}]]`)).warnings).toEqual([expect.stringMatching(/^Ended with.*`node -e/)]);
+  expect((await boss.run(`[[run ${server}]]`)).warnings).toEqual([
+    expect.stringMatching(/^These background commands ended unfinished.*`node -e/),
+  ]);
 });
 
 test.for([undefined, psScripts])('commands are told from MCP servers, by /proc and by ps (%$)', async (scripts) => {

@@ -85,7 +85,7 @@ test('a silent task turns overdue, wakes a wait, and is left to run', async () =
   expect(await boss.call('wait', { wait_seconds: 50 })).toMatchObject({
     reason: 'ready',
     updates: [{ status: 'running', overdue: true }],
-    next: expect.stringContaining('overdue, and runs on'),
+    next: expect.stringContaining('overdue but still running'),
   });
 });
 

@@ -28,7 +28,7 @@ test('a fork is a new seat with the history, even while its parent works, and th
   expect(fork.session_id).not.toBe(session_id);
   expect(fork.output).toMatch(/walnut[^]*almond/);
   expect(fork.usage).toEqual(parent.usage);
-  expect(fork.warnings).toContainEqual(expect.stringContaining('may have only a part of it'));
+  expect(fork.warnings).toContainEqual(expect.stringContaining('may contain only part of that task'));
   await boss.call('answer_prompt', { ...ids, decision: 'allow' });
   await boss.result(busy);
 

@@ -52,11 +52,11 @@ test('an image that cannot be sent is refused before anything starts', async () 
     [[home], 'invalid_argument', /it is not a file/],
     [[join(home, 'pipe.png')], 'invalid_argument', /it is not a file/],
     [[put(home, 'empty.png', '')], 'invalid_argument', /is empty/],
-    [[put(home, 'page.png', '<svg/>')], 'invalid_argument', /is no picture/],
+    [[put(home, 'page.png', '<svg/>')], 'invalid_argument', /is not an image/],
     [[put(home, 'half.png', png().subarray(0, 100))], 'invalid_argument', /is cut off/],
     [[put(home, 'paper.png', '%PDF-1.7\n')], 'invalid_argument', /has the format PDF/],
     [[put(home, 'huge.png', padded(limits.imageBytes + 1))], 'too_large', /larger than 3.75 MiB/],
-    [Array(5).fill(largest), 'too_large', /Together the images pass 15 MiB/],
+    [Array(5).fill(largest), 'too_large', /Together the images exceed 15 MiB/],
     [Array(21).fill(good), 'too_large', /at most 20/],
   ];
   for (const [images, code, message] of cases) {

@@ -46,7 +46,7 @@ test('own providers keep their order, ahead of the CLIs that were built in later
 
 test('the lines that the manual gives for own providers are good settings', () => {
   const page = readFileSync(new URL('../../docs/providers.md', import.meta.url), 'utf8');
-  const section = /^## Your own, in the settings\n[^]*?^## /m.exec(page)[0];
+  const section = /^## Adding your own provider\n[^]*?^## /m.exec(page)[0];
   const commands = [...section.matchAll(/^```json\n([^]*?)^```/gm)].flatMap(([, text]) =>
     allMembers(parseSettings(text)).flatMap(({ settings, command }) => (settings.protocol ? command.join(' ') : [])),
   );

@@ -81,7 +81,7 @@ test('seatmux allow shows the pattern before it adds it, and only to the person'
 
   for (const [reply, exitCode] of [['n', 1] as const, ['y', 0] as const]) {
     const terminal = person(['allow', prompt_id, '--task']);
-    await terminal.shows(/rest of this task:\s+│ git commit \*\s+Go on/);
+    await terminal.shows(/rest of this task:\s+│ git commit \*\s+Continue/);
     expect(await decisions(task)).toEqual([]);
     terminal.press(`${reply}\r`);
     expect((await terminal.exited).exitCode).toBe(exitCode);
@@ -113,11 +113,11 @@ test('rules test says what would happen to each part, and runs nothing', async (
   const said = async (...args: string[]) => (await script(['rules', 'test', ...args])).stdout;
   expect(await said('--', 'touch a && npm test -x | tail')).toBe(
     [
-      'It would be a prompt in the tier auto.',
+      'The command would need approval in the tier auto.',
       '  allow: touch a (rules.allow: touch *)',
       '  ask: npm test -x (no rule allows it)',
       '  allow: tail (read-only command)',
-      'An allow rule for it: npm test *',
+      'Suggested allow rule: npm test *',
     ].join('\n'),
   );
   expect(existsSync(join(project, 'a'))).toBe(false);
@@ -125,10 +125,12 @@ test('rules test says what would happen to each part, and runs nothing', async (
     decision: 'deny',
     parts: [{ text: "git -C 'a b' push", rule: 'rules.deny: git push *' }],
   });
-  expect(await said('--tier', 'sandbox', '--', 'make')).toBe('It would run unasked in the tier sandbox (sandbox).');
+  expect(await said('--tier', 'sandbox', '--', 'make')).toBe(
+    'The command would run without asking in the tier sandbox (sandbox).',
+  );
   expect(await said('--read', '--', 'touch a')).toContain('denied in the tier auto (read-only task)');
   expect(await said('--cwd', join(home, 'missing'), '--', 'ls')).toBe('');
-  expect(await said('--cwd', '/etc', '--', 'cat /etc/passwd')).toContain('would run unasked');
+  expect(await said('--cwd', '/etc', '--', 'cat /etc/passwd')).toContain('would run without asking');
   expect(await said('--', 'cat /etc/passwd')).toContain("may read outside the seat's folder");
 });
 

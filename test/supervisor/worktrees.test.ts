@@ -207,7 +207,9 @@ test('commits that a seat left behind on its branch are named, and kept', async 
 test('a repository that a seat made inside its worktree survives a merge and a discard', async () => {
   const { sh, inWorktree, act, refused } = await worktreeOffice();
   const task = await inWorktree('git init -q inner; cd inner; touch a; git add a; git commit -qm a');
-  expect((await act(task, 'merge')).warnings).toContainEqual(expect.stringContaining('a link and no files: inner.'));
+  expect((await act(task, 'merge')).warnings).toContainEqual(
+    expect.stringContaining('for a repository inside the worktree: inner.'),
+  );
   await refused(task, 'discard');
   expect(await sh('ls inner', task.cwd)).toBe('a');
 });

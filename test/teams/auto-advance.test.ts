@@ -69,7 +69,7 @@ test('a step that is refused is told to the lead', async () => {
   await folder.setSession('review', (await folder.department('do')).sessionId);
   await reports(['do', 'one']);
   await call('dispatch', { ...auto, node: 'one', department: 'do' });
-  expect((await news()).at(-1).text).toMatch(/cannot go on by itself.*producer's conversation/);
+  expect((await news()).at(-1).text).toMatch(/cannot advance automatically.*producer's conversation/);
 });
 
 test('a role file that cannot be read blocks the step, which is not left to an unchecked window', async () => {

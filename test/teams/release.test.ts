@@ -97,7 +97,7 @@ test('a hook that a department changed runs only after the person has been told 
   await settled('one');
   await turn('review', 'one', passing);
   expect((await call('advance', { node: 'one' })).gate.card.risk).toContain('.githooks/pre-commit');
-  expect(await decide('approve')).toMatch(/\.githooks\/pre-commit[^]*Read them/);
+  expect(await decide('approve')).toMatch(/\.githooks\/pre-commit[^]*Read the hooks/);
   expect([existsSync(ran), git('log', '-1', '--format=%s')]).toEqual([false, 'Hooks']);
   await decide('approve', 'one');
   expect([existsSync(ran), git('status', '--porcelain')]).toEqual([true, '']);

@@ -20,7 +20,7 @@ test("a dropped node's files are named, stay out of other releases, and can be m
   const readme = read('README.md');
   await turn('do', 'old', { files: { 'old/*.js': 'x', 'README.md': 'Old', 'both.txt': 'old' } }, newNode);
   expect((await script(['team', 'drop', 'old'])).stderr).toContain('user_approval_required');
-  await expect(decide('discard', 'old')).rejects.toThrow('Drop it first');
+  await expect(decide('discard', 'old')).rejects.toThrow('Drop the node first');
   expect(await decide('drop', 'old', '--reason', 'Not needed')).toMatch(/README\.md.*old\/\*\.js[^]*team discard old/);
   expect((await settled('old')).news).toMatchObject([{ kind: 'dropped', card: { files_total: 3 } }]);
   expect((await refused('dispatch', { node: 'old', department: 'do' })).message).toContain('dropped');
@@ -48,7 +48,7 @@ test('discarding brings back a deleted file, and leaves a file that an open node
   await settled('old');
   await turn('do', 'new', { files: { 'both.txt': '2' } }, newNode);
   expect(await decide('drop', 'old')).toMatch(/new has also changed these.*both\.txt/);
-  expect(await decide('discard', 'old')).toMatch(/Moved to a git stash[^]*These stay.*both\.txt/);
+  expect(await decide('discard', 'old')).toMatch(/Moved to a git stash[^]*These files stay.*both\.txt/);
   expect(git('status', '--porcelain', 'README.md', 'docs/spec.md', 'docs/moved.md')).toBe('');
   expect(read('both.txt')).toBe('2');
 });

@@ -87,7 +87,7 @@ test('a slow search is followed by the latest one only, and a refusal is shown u
   release();
   await room.pass(200);
   expect(room.requests.flatMap(([, { query }]) => query ?? [])).toEqual(['', 'a', 'abc']);
-  expect(room.text()).toContain('Nothing in history holds');
+  expect(room.text()).toContain('Nothing in history contains');
   await room.press('d');
   expect(room.text()).toContain('△ Too long. Shorten it.');
   await room.press('\x03');

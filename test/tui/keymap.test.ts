@@ -106,7 +106,7 @@ test.each([
   [{ 'room.detach': 'ctrl-w' }, 'both room.detach and text.erase-word'],
   [{ 'seat.cancel': 'm', 'seat.message': 'nokey' }, 'both seat.cancel and seat.message'],
   [{ 'seat.cancl': 'f5' }, 'There is no action "seat.cancl". Did you mean "seat.cancel"?'],
-  [{ 'seat.cancel': 'ctlr-x' }, 'seat.cancel: "ctlr-x" is no key. Write such as'],
+  [{ 'seat.cancel': 'ctlr-x' }, 'seat.cancel: "ctlr-x" is not a key. Examples:'],
   [{ 'seat.cancel': true }, 'seat.cancel takes a key, or a list'],
   [{ 'seat.cancel': 'f5', seat: { cancel: 'f6' } }, 'seat.cancel is given twice'],
   [{ 'form.send': 'x' }, '"x" would be typed as text'],

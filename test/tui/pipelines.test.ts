@@ -136,7 +136,7 @@ test('candidates are listed under their pipeline, and one is kept only after a c
   await pressAll(room, 'j', 'j', 'K');
   expect(room.text()).toContain('Keep the work of claude?');
   await pressAll(room, '\x1b', 'g', 'K', '\r');
-  expect(room.text()).toMatch(/Keep the work of codex\?[^]*for good[^]*claude · check failed · \+1 -0 · 9s/);
+  expect(room.text()).toMatch(/Keep the work of codex\?[^]*permanently[^]*claude · check failed · \+1 -0 · 9s/);
   expect(room.requests).toEqual([]);
   await room.settle();
   await room.press('\r');

@@ -84,7 +84,7 @@ describe('what a review shows', () => {
     await keys('\x1b[6~');
     expect(text()).toContain('tail');
     await keys('G');
-    expect(text()).toMatch(/200000 \+ row 200000[^]*cut\.txt[^]*past the limit/);
+    expect(text()).toMatch(/200000 \+ row 200000[^]*cut\.txt[^]*over its size limit/);
   });
 });
 
@@ -286,7 +286,7 @@ describe('with a real supervisor', () => {
     await press('\r', '1 comment');
     await press('m', 'Message to scripted');
     await press('\r', /3 \+ fixed[^]*L land/);
-    await room.hides('still at work');
+    await room.hides('still working');
 
     await sh('echo mine >>README.md; git commit -qam Mine');
     await press('M', /Land on main\?[^]*enter land/);
@@ -294,7 +294,7 @@ describe('with a real supervisor', () => {
     await press(escape, 'L land');
     await sh('git reset -q --hard HEAD~');
     await press('M', /Land on main\?[^]*enter land/);
-    await press('\r', /holds nothing that main lacks[^]*Landed on main as \w{7}, unchecked/);
+    await press('\r', /has no work that main lacks[^]*Landed on main as \w{7}, unchecked/);
     await press(escape, 'D discard');
     expect(await sh('cat README.md')).toBe('# Project\nmore\nfixed');
 

@@ -103,7 +103,7 @@ test("the person postpones, takes up, drops and discards a node, and commits ano
   await press(room, 'Later.\r', /Its changes: old\.js/);
   await press(room, '\x1b', /‖ old[^]*Z takes it up again[^]*\? help/);
   await press(room, 'Z', /◆ old[^]*Try it before it is tested/);
-  await press(room, 'X', 'Drop old for good?');
+  await press(room, 'X', 'Drop old permanently?');
   await press(room, '\r', 'team discard old');
   await press(room, '\x1b', /– old[^]*R moves them[^]*Files +old\.js[^]*\? help/);
   await press(room, 'R', 'Move the changes of old');

@@ -13,7 +13,7 @@ export async function boss(context: Context, provider: string, args: string[]): 
   const card = await client.request('open_boss', bossRequest(context, host, process.cwd(), args));
   if (args.length > 0 && card.kind === 'boss' && !isDeepStrictEqual(args, card.args)) {
     throw new Refusal('seat_busy', `${host.id} already runs as a boss in this folder, with other arguments.`, {
-      next: `\`seatmux boss ${host.id}\` returns to it. Quit it there to start another.`,
+      next: `\`seatmux boss ${host.id}\` returns to it. Quit that boss before you start another.`,
     });
   }
   return openOwnRoom(context, { client, opening: { boss: card } });

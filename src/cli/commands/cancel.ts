@@ -17,5 +17,5 @@ export async function cancel(context: Context, id: string | undefined, { json }:
 async function cancelAll(context: Context, flags: JsonFlag): ExitCode {
   const reply = await connect(context).request('cancel_all', {});
   const lines = reply.cancelled.map((id) => `Cancelled ${id}.\n`).join('');
-  print(context, flags, reply, lines || 'Nothing is unfinished.\n');
+  print(context, flags, reply, lines || 'There is nothing to cancel.\n');
 }

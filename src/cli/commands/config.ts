@@ -108,11 +108,11 @@ export async function edit(context: Context): ExitCode {
   const draft = home.settings.replace(/\.json$/, '.draft.json');
   const original = readSettingsBytes(home.settings);
   if (existsSync(draft))
-    stderr.write(`Going on with ${draft}, which was not saved last time. Delete it to start afresh.\n`);
+    stderr.write(`Reopening ${draft}, which was not saved last time. Delete that file to start again.\n`);
   else writeFileSync(draft, original.length > 0 ? original : '{\n}\n', { mode: 0o600 });
   const takeDraft = (): string => {
     if (!readSettingsBytes(home.settings).equals(original))
-      throw new Error('Something else changed the file meanwhile.');
+      throw new Error('Another program changed the file while you were editing.');
     return decodeText(readFileSync(draft));
   };
   for (;;) {

@@ -37,7 +37,7 @@ export async function doctor(context: Context, name: string | undefined, flags: 
   ]);
   const hosts = checkHosts(context, settings).filter(({ host }) => (only ?? host) === host);
 
-  const editSettings = 'Mend it with `seatmux config edit`.';
+  const editSettings = 'Fix the settings with `seatmux config edit`.';
   const faults: Fault[] = [
     ...[...natives].map(([subject, { message, next }]) => ({ subject, error: message, mend: next })),
     ...(broken ? [broken] : optionFaults(settings)).map((error) => ({
@@ -57,7 +57,7 @@ export async function doctor(context: Context, name: string | undefined, flags: 
     ({ subject, error, mend = '' }) =>
       `${safeText(`✗ ${subject}: ${error}\n${mend}`).trim().replaceAll('\n', '\n  ')}\n`,
   );
-  const verdict = told.join('') || `No faults in the settings, the CLIs or ${safeText(home.folder)}.\n`;
+  const verdict = told.join('') || `No problems found in the settings, the CLIs or ${safeText(home.folder)}.\n`;
   const warnings = [
     ...patternWarnings(settings),
     ...missingPathWarnings(settings, context.env.HOME),
@@ -102,7 +102,7 @@ function providerTable(checks: MachineCheck[], isFull: boolean): string {
   };
   return [
     rows.length > 0 ? table([['PROVIDER', 'HANDSHAKE', 'VERSION', 'PATH'], ...rows]) : '',
-    folded('missing', 'Not installed', ' `seatmux doctor NAME` says how to get one.'),
+    folded('missing', 'Not installed', ' `seatmux doctor NAME` says how to install a CLI.'),
     folded('disabled', 'Turned off'),
   ].join('');
 }
@@ -130,8 +130,8 @@ async function checkHome(context: Context): Promise<Fault[]> {
     const unreported = damagedCopies(context.home.database).filter((path) => !warning?.includes(path));
     const copies = unreported.map((path) => ({
       subject: 'history',
-      error: `A damaged database was set aside as ${path}.`,
-      mend: "SQLite's own `.recover` reads what is left of it. Move it out of the home when you are done with it.",
+      error: `A damaged database was moved to ${path}.`,
+      mend: "SQLite's `.recover` command can read what is left. When you are done, move the file out of the seatmux home.",
     }));
     return [...(warning ? [{ subject: 'history', error: warning }] : []), ...copies];
   } catch (error) {
@@ -169,7 +169,8 @@ function faultsOn(check: MachineCheck, settings: Settings, only: string | undefi
     Object.hasOwn((machineSettings(settings, machine) ?? settings).providers, id) ||
     Object.values(settings.posts).some((post) => post.enabled && post.provider === id && post.machine === machine);
   const isWanted = (id: string): boolean => isNamed(id) || (id === only && machine === undefined);
-  const lack = only === undefined ? `The settings name it, but it is not on ${path}.` : `It is not on ${path}.`;
+  const lack =
+    only === undefined ? `The settings use this CLI, but it is not on ${path}.` : `This CLI is not on ${path}.`;
   const faults: Fault[] = providers
     .filter(({ provider, state }) => state === 'failed' || (state === 'missing' && isWanted(provider)))
     .map(({ provider, error = lack, mend }) => ({

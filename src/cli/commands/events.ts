@@ -22,7 +22,7 @@ export async function events(context: Context, { since, follow }: { since?: stri
     if (error?.code === 'EPIPE' || error?.code === 'ECONNRESET') return;
     if (error)
       throw new Refusal('internal_error', `The events could not be written: ${error.message}`, {
-        next: 'Go on with --since and the cursor of the last whole line.',
+        next: 'To resume, give --since the cursor of the last complete line.',
       });
   }
 }

@@ -23,7 +23,7 @@ export async function handover(context: Context, workspace_id: string | undefine
   if (workspace_id !== undefined) {
     const reply = await client.request('handover', { workspace_id, release: !withdraw, note });
     const offered = `Offered. Ask a new chat to take over the seatmux workspace ${reply.workspace_id}.`;
-    return print(context, flags, reply, `${withdraw ? 'It is not offered now.' : offered}\n`);
+    return print(context, flags, reply, `${withdraw ? 'The workspace is no longer offered.' : offered}\n`);
   }
   const [{ waiting = [] }, { conversations }] = await Promise.all([
     client.request('handover', {}),

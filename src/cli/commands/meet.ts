@@ -73,7 +73,7 @@ export async function meet(context: Context, topic: string, flags: Flags): ExitC
   if (flags.json) {
     const minutes = await client.request('show', { id: group_id });
     stdout.write(`${JSON.stringify({ ...minutes, warnings: onPrompt.withWarnings(warnings) })}\n`);
-  } else stderr.write(`Its minutes: seatmux export ${group_id}\n`);
+  } else stderr.write(`To read the minutes: seatmux export ${group_id}\n`);
   return isCancelled ? 1 : code;
 }
 

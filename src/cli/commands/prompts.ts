@@ -13,7 +13,7 @@ import { print } from '../print/output.ts';
 export async function prompts(context: Context, flags: JsonFlag): ExitCode {
   const open = (await connect(context).requestIfRunning('prompts', {})) ?? [];
   const listed = open.map((prompt) => `${promptText(prompt)}${howToAnswer(prompt)}`).join('\n');
-  print(context, flags, open, listed || 'No prompt waits.\n');
+  print(context, flags, open, listed || 'No prompts are waiting.\n');
 }
 
 interface AllowFlags {
@@ -33,8 +33,8 @@ export async function allow(context: Context, id: string, { task, always, yes }:
     const where = task ? 'for the rest of this task' : `from now on in ${always_in}`;
     const shown = revealed(entries.join('\n')).replace(/^/gm, '  │ ');
     context.stdout.write(`${safeLine(`This allows${patterns ? '' : ' exactly this'}, ${where}:`)}\n${shown}\n`);
-    if (!yes && !(await confirms(context, 'Go on?'))) {
-      context.stdout.write('Nothing was allowed. The prompt still waits.\n');
+    if (!yes && !(await confirms(context, 'Continue?'))) {
+      context.stdout.write('Nothing was allowed. The prompt is still waiting.\n');
       return 1;
     }
   }

@@ -22,7 +22,7 @@ export async function prune(context: Context, { keep, dryRun, json, ...flags }: 
     ...reply.kept.map((each) => `Kept ${pathOn(each.path, each)} (task ${each.invocation_id}). ${each.reason}`),
     ...(reply.history ? historyLines(reply.history, verb) : []),
   ];
-  const nothing = `No worktree is to go, and no history is older than ${counted(days, 'day')} or past the newest ${keep}.`;
+  const nothing = `No worktree can be removed, and no history is older than ${counted(days, 'day')} or beyond the newest ${keep}.`;
   context.stdout.write(`${json ? JSON.stringify(reply) : lines.map(safeLine).join('\n') || nothing}\n`);
   if (reply.history?.warning) context.stderr.write(`warning: ${safeLine(reply.history.warning)}\n`);
 }

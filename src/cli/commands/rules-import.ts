@@ -41,13 +41,13 @@ async function importRules(context: Context, flags: JsonFlag): ExitCode {
 
   const added = rules.filter(({ status }) => status === 'new');
   if (flags.json || added.length === 0) return;
-  if (!isPerson()) return void stderr.write('Nothing was changed. Run this in a terminal to take them over.\n');
+  if (!isPerson()) return void stderr.write('Nothing was changed. Run this in a terminal to import the rules.\n');
   if (!(await confirms(context, 'Add these rules, for the seats of every provider?'))) {
     stdout.write('Nothing was changed.\n');
     return 1;
   }
   await saveSettings(context, [(before) => added.reduce(withRule, before)]);
-  stdout.write(`Added them to ${safeLine(home.settings)}.\n`);
+  stdout.write(`Added the rules to ${safeLine(home.settings)}.\n`);
 }
 export { importRules as import };
 

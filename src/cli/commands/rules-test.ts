@@ -14,7 +14,11 @@ interface Flags extends JsonFlag {
   read?: boolean;
 }
 
-const outcomes = { allow: 'It would run unasked', deny: 'It would be denied', ask: 'It would be a prompt' };
+const outcomes = {
+  allow: 'The command would run without asking',
+  deny: 'The command would be denied',
+  ask: 'The command would need approval',
+};
 
 /** A single argument is a whole shell line. Several arguments are one command, whose quotes the shell has removed. */
 export async function test(context: Context, words: string[], { json, cwd = '.', tier, read }: Flags): ExitCode {
@@ -27,7 +31,7 @@ export async function test(context: Context, words: string[], { json, cwd = '.',
   const lines = [
     `${outcomes[trial.decision]} in the tier ${trial.tier}${trial.rule ? ` (${trial.rule})` : ''}.`,
     ...trial.parts.map(partLine),
-    ...(trial.patterns ?? []).map((pattern) => `An allow rule for it: ${pattern}`),
+    ...(trial.patterns ?? []).map((pattern) => `Suggested allow rule: ${pattern}`),
   ];
   print(
     context,

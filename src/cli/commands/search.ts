@@ -27,5 +27,5 @@ export async function search(
     ...(snippet ? [`  ${snippet.in}: ${snippet.text}`] : []),
   ]);
   stdout.write(`${[headings, ...lines].join('\n')}\n`);
-  if (next !== undefined) stderr.write('Older ones match too. Add a word, or raise --limit.\n');
+  if (next !== undefined) stderr.write('There are more, older matches. Add a word, or raise --limit.\n');
 }

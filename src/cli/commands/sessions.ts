@@ -54,7 +54,7 @@ function adviceOn({ cwd, sessions: found, more }: SessionsReply, isElsewhere: bo
     ...new Set(found.flatMap(({ provider, open, can_fork }) => (open === 'no' || can_fork ? [] : provider))),
   ];
   const lines = [
-    more && 'There are older ones. Raise --limit.',
+    more && 'There are older threads. Raise --limit to see them.',
     `To continue one: seatmux run ${newest.provider} --resume ${shellWord(newest.session_id)} --cwd ${folder} "BRIEF"`,
     found.some(({ can_fork }) => can_fork) &&
       'Add --fork to work on a copy. A thread that is open, or may be, is always forked.',

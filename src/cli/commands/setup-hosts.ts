@@ -32,7 +32,7 @@ export function installedClis({ env }: Context, settings: Settings): string[] {
 }
 
 const staleness: [Difference['kind'], string][] = [
-  ['command', 'Its entry does not run this copy of seatmux as it should'],
+  ['command', 'The MCP server entry does not start this copy of seatmux correctly'],
   ['setting', 'Settings are missing or differ'],
   ['skill', 'Skills are missing or out of date'],
 ];

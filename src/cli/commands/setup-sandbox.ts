@@ -10,7 +10,7 @@ import { ownMachine } from '../own-roster.ts';
 import { checkSandbox } from './doctor-seats.ts';
 
 const benefit =
-  'In the tier `sandbox`, seats run commands unasked, and cannot write outside their folder, read your credentials or reach the network unasked.';
+  'In the tier `sandbox`, seats run commands without asking. Without approval, those commands cannot write outside their folder, read your credentials or reach the network.';
 
 /** Recommends the tier `sandbox` to a person who has chosen no tier. Without `mayAsk` it changes nothing. */
 export async function offerSandbox(
@@ -24,7 +24,7 @@ export async function offerSandbox(
   const { state, error, mend } = await checkSandbox(ownMachine(context), { ...context.env } as Environment);
   say(`\n${benefit}`);
   if (state !== 'ok') return say(`${error} ${mend}`);
-  if (!mayAsk) return say('It works here, and is recommended: seatmux config set tier sandbox');
+  if (!mayAsk) return say('The sandbox works on this machine, and is recommended: seatmux config set tier sandbox');
 
   // These providers and machines would be refused in the tier `sandbox`, so they keep their current tier.
   const exceptions = [
@@ -38,7 +38,7 @@ export async function offerSandbox(
   ];
   for (const { path, tier } of exceptions)
     say(`${path[1]} cannot use the sandbox, and would have the tier \`${tier}\`.`);
-  if (!(await confirms(context, 'It works here. Use it (recommended)?', true)))
+  if (!(await confirms(context, 'The sandbox works on this machine. Use it (recommended)?', true)))
     return say('The tier stays `auto`, which asks before commands.');
   const changes = [{ path: [], tier: 'sandbox' }, ...exceptions];
   await saveSettings(context, [

@@ -51,6 +51,6 @@ export function snippetText(
   return [
     `${id}: add this to its MCP servers by hand`,
     `  ${JSON.stringify({ mcpServers: { seatmux: { command, args, env } } })}`,
-    `  Let a tool call take ${toolTimeoutSeconds} seconds, if it has such a setting. The skills are in ${skills}.`,
+    `  If the host has a timeout for tool calls, set it to ${toolTimeoutSeconds} seconds. The skills are in ${skills}.`,
   ].join('\n');
 }

@@ -39,7 +39,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
   const isNamed = names.length > 0 && names.join().toLowerCase() !== 'all';
   const ids = isNamed ? idsOf(names) : remove ? hostIds : installedClis(context, settings);
   if (ids.length === 0) {
-    throw new Refusal('provider_not_installed', `No host is on your PATH. It looked for ${hostIds.join(', ')}.`, {
+    throw new Refusal('provider_not_installed', `No host is on your PATH. seatmux looked for ${hostIds.join(', ')}.`, {
       next: 'Install one, or name yours: `seatmux setup NAME` prints the entry for any host.',
     });
   }
@@ -50,7 +50,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
       if (!remove && !dryRun) registrar.prepareEntry();
       const skills = join(install.root, 'skills');
       say(
-        remove ? `${id}: take seatmux out of its MCP servers by hand` : snippetText(id, registrar.entryFor(id), skills),
+        remove ? `${id}: remove seatmux from its MCP servers by hand` : snippetText(id, registrar.entryFor(id), skills),
       );
       continue;
     }
@@ -59,7 +59,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
       say(planText(id, plan, env.HOME));
       if (plan.changes.length > 0) pending.push(host);
     } catch (error) {
-      fail(id, error, `Nothing of ${id}'s is changed. Fix that file, then run this again.`);
+      fail(id, error, `No file of ${id} was changed. Fix that file, then run this again.`);
     }
   }
   if (pending.length > 0 && (dryRun || !(yes || (await agrees(context))))) {
@@ -97,7 +97,7 @@ function idsOf(names: string[]): string[] {
     const hint = ['remove', 'uninstall'].includes(id) ? 'Did you mean --remove? ' : didYouMean(id, hostIds);
     if (hint === '' && /^\w[\w.-]*$/.test(id)) continue;
     throw new Refusal('unknown_provider', `There is no host named ${JSON.stringify(id)}.`, {
-      next: `${hint}It can set up ${hostIds.join(', ')}. \`seatmux setup other\` prints the entry for any other.`,
+      next: `${hint}seatmux can set up ${hostIds.join(', ')}. \`seatmux setup other\` prints the entry for any other host.`,
     });
   }
   return [...new Set(ids.filter((id) => id !== ''))];
@@ -105,7 +105,11 @@ function idsOf(names: string[]): string[] {
 
 function agrees(context: Context): Promise<boolean> {
   if (isPerson()) return confirms(context, '\nMake these changes?');
-  throw new Refusal('user_approval_required', 'Nothing was changed, as there is no terminal to ask on.', {
-    next: 'Run it again with --yes to make these changes.',
-  });
+  throw new Refusal(
+    'user_approval_required',
+    'Nothing was changed, because there is no terminal to ask for confirmation.',
+    {
+      next: 'Run it again with --yes to make these changes.',
+    },
+  );
 }

@@ -36,6 +36,7 @@ export async function wait(context: Context, ids: string[], { json }: JsonFlag):
     },
   });
   if (json) context.stdout.write(`${JSON.stringify(results)}\n`);
-  else if (results.length === 0) context.stderr.write('No task from the shell is running or unreceived.\n');
+  else if (results.length === 0)
+    context.stderr.write('No task started from the shell is running or has a result to collect.\n');
   return code;
 }

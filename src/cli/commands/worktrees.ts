@@ -42,7 +42,9 @@ export async function update(context: Context, invocation_id: string, flags: Jso
   );
   warn(context, reply);
   if (status !== 'conflicted') return 0;
-  context.stderr.write('The markers are in the files. Resolve them there, or ask the seat to in a follow-up.\n');
+  context.stderr.write(
+    'These files have conflict markers. Resolve the conflicts yourself, or ask the seat to do so in a follow-up.\n',
+  );
   return 1;
 }
 

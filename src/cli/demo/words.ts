@@ -2,8 +2,8 @@ import type { Language } from '../../text/preamble.ts';
 
 const en = {
   banner: 'demo: scripted seats',
-  preparing: 'Seating the scripted seats…',
-  farewell: 'The demo is gone. `seatmux doctor` shows which of your own CLIs can take a seat.',
+  preparing: 'Starting the scripted seats…',
+  farewell: 'The demo has been removed. Run `seatmux doctor` to see which of your own CLIs seatmux can use.',
   impromptu:
     'I am a **scripted seat** with no model behind me, so this is all that I can say. A real CLI would stream its work here.',
   tips: {
@@ -13,9 +13,9 @@ const en = {
 - \`y\` allows a command, and \`tab\` goes to whatever needs you next.
 - **Add coupons** is one call: built, checked, reviewed, fixed and landed.
 - **Round cart totals** is ready: \`→\` shows its diff, and \`L\` lands it.
-- **Add sales tax** failed its check. \`F\` sends that back to its seat.
+- **Add sales tax** failed its check. \`F\` has its seat fix that.
 - Select a working seat to see every live pane. \`m\` messages a seat.
-- \`:\` lists all that you can do, and \`c\` starts a task.
+- \`:\` lists every action, and \`c\` starts a task.
 - \`2\` has a meeting whose answers wait for your review.
 - \`3\` has a team, with two gates that only you can pass.
 - \`4\` searches history: try *token*. \`?\` lists every key.`,
@@ -55,7 +55,7 @@ const en = {
   },
   login: {
     task: { title: 'Fix the flaky login', prompt: 'Find out why the login test is flaky, and fix it.' },
-    cause: 'Two requests that meet an expired token **each** start a refresh.',
+    cause: 'Two requests that find an expired token **each** start a refresh.',
     answer:
       'Both requests now share one refresh.\n\n**Try next:** `tab`, `2` for the meeting, or *Start here* in the list.',
   },

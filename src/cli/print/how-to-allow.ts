@@ -20,9 +20,10 @@ export function howToAllow(
     return change(
       `add ${patterns?.map((each) => JSON.stringify(each)).join(' and ') || 'a pattern for it'} to rules.allow`,
     );
-  if (action.type === 'command' && tier !== 'sandbox') return setTier('"sandbox", where a reader may run any command,');
+  if (action.type === 'command' && tier !== 'sandbox')
+    return setTier('"sandbox", where a read-only seat may run any command,');
   if (action.type === 'command') return change('add what it needs to sandbox.write or sandbox.hosts');
   if (action.type === 'edit' && tier === 'ask') return setTier('"auto", which allows edits inside the folder,');
-  if (action.type === 'other') return 'Only the tier "full" allows this unasked.';
-  return 'Below the tier "full", only ordinary files inside the folder pass unasked: check --cwd.';
+  if (action.type === 'other') return 'Only the tier "full" allows this without asking.';
+  return 'Below the tier "full", only ordinary files inside the folder are allowed without asking: check --cwd.';
 }

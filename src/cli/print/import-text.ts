@@ -17,7 +17,7 @@ export function importText(files: string[], rules: PlannedRule[], userHome: stri
     `Read ${files.map(from).join(', ')}.`,
     ...sections(
       having('not_taken'),
-      ({ file }) => `Not taken, from ${from(file)}:`,
+      ({ file }) => `Not imported, from ${from(file)}:`,
       ({ pattern, rule, reason }) => `${pattern ?? abridged(rule, 200)}  (${reason})`,
     ),
     ...sections(

@@ -12,7 +12,8 @@ export function printLanding({ stdout, stderr }: Context, task: string, result: 
     error && status !== 'cancelled' && safeText(error.message).trimEnd().replace(/^/gm, '  '),
     ...warnings.map(warningText),
     // The message of any other error already ends with advice.
-    error?.code === 'check_failed' && `\`seatmux land ${safeLine(task)} --attempts 2\` has its seat fix this.`,
+    error?.code === 'check_failed' &&
+      `\`seatmux land ${safeLine(task)} --attempts 2\` sends this failure to the seat to fix.`,
   ];
   stderr.write(lines.map((line) => (line ? `${line}\n` : '')).join(''));
 }

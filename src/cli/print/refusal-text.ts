@@ -54,7 +54,7 @@ export function refusalText({ code, message, next, replacement }: Refusal, subje
   const fix = inShellWords(next);
   // For a meeting's member, suggest only another provider instead of a whole command.
   const other = message.startsWith('Member ')
-    ? replacement?.provider && `${replacement.provider} could sit in its place.\n`
+    ? replacement?.provider && `${replacement.provider} could replace that member.\n`
     : replacement && `This would work now: ${commandFor(replacement)}\n`;
   return `${subject}: ${withFlags(cause)} (${code})\n${other ?? ''}${withFlags(fix)}\n`;
 }

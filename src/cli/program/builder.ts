@@ -39,7 +39,7 @@ export function builderFor(parent: Command, context: Context, setExitCode: (code
 
 /** Returns a hint for a text that the shell split into words, or that was mistaken for an option. */
 function hintFor(error: string): string {
-  if (/too many arguments.*Expected [1-9]/.test(error)) return 'Put a text of several words in quotes.\n';
+  if (/too many arguments.*Expected [1-9]/.test(error)) return 'Put quotes around a text that has several words.\n';
   const isText = /unknown option '(?!--?[a-z][\w-]*[='])/i.test(error);
   return isText ? 'If that is your text, give the options first, then "--", then the text.\n' : '';
 }

@@ -7,30 +7,48 @@ import { dollarsIn, secondsIn, tokensIn } from '../../text/amounts.ts';
 import { candidatesOf } from '../candidates.ts';
 
 export function addPipelineOptions(run: Command): void {
-  const bestOf = new Option('--best-of <members>', 'have each try it in a worktree of its own; <who> may be left out');
+  const bestOf = new Option(
+    '--best-of <members>',
+    'give the task to each of these providers or posts, in separate worktrees; the first argument is then optional',
+  );
   run
-    .option('--after <ids>', 'start once these tasks or rounds have ended well, with their answers', parseIds)
-    .option('--review <who>', 'have this provider or post pass or fail the work', parseName)
-    .option('--attempts <count>', 'above 1, its seat is sent a failed check, review or landing to fix', parseAttempts)
-    .option('--land', 'with --worktree: land it once it has ended well')
+    .option(
+      '--after <ids>',
+      'start after these tasks or rounds finish successfully, and give the seat their answers',
+      parseIds,
+    )
+    .option('--review <who>', 'have this provider or post review the work, and pass or fail it', parseName)
+    .option(
+      '--attempts <count>',
+      'how many tries the seat gets; above 1, a failed check, review or landing goes back to the seat to fix',
+      parseAttempts,
+    )
+    .option('--land', 'with --worktree: merge the work into its base branch if the task finishes successfully')
     .addOption(bestOf.argParser(parseMembers).conflicts('land'))
     .hook('preAction', checkBestOfForks)
-    .option('--keep-going', 'go on after a crash or a rate limit (default: the setting keep_going)')
-    .option('--no-keep-going', 'end at a crash or a rate limit')
-    .option('--fallback <members>', 'the providers or posts that take over, in order, if it is blocked', parseMembers)
+    .option(
+      '--keep-going',
+      'resume the task automatically after a crash or a rate limit (default: the setting keep_going)',
+    )
+    .option('--no-keep-going', 'do not resume the task after a crash or a rate limit')
+    .option(
+      '--fallback <members>',
+      'the providers or posts that take over, in order, after a rate limit or a login or billing error',
+      parseMembers,
+    )
     .option(
       '--timeout, --timeout-seconds <time>',
-      'cancel it after this many seconds, or a time such as 30m',
+      'cancel the task after this many seconds, or after a duration such as 30m',
       parseAmount(secondsIn, 'Give a time above 0, such as 90, 30m or 2h.'),
     )
     .option(
       '--max-cost-usd <dollars>',
-      'cancel it once it has cost more',
-      parseAmount(dollarsIn, 'Give dollars above 0, such as 2 or 0.50.'),
+      'cancel the task once it has cost more than this',
+      parseAmount(dollarsIn, 'Give a dollar amount above 0, such as 2 or 0.50.'),
     )
     .option(
       '--max-tokens <count>',
-      'cancel it once it has used more',
+      'cancel the task once it has used more tokens than this',
       parseAmount(tokensIn, 'Give a whole number above 0, such as 200000 or 200k.'),
     )
     // Commander cannot make only the first argument optional. Make both optional, and let `checkCandidates` count them.
@@ -58,7 +76,7 @@ export function parseAttempts(text: string): number {
 
 export function parseCheck(text: string): string {
   if (!/^--[a-z]/.test(text)) return text;
-  throw new InvalidArgumentError('Give a command, such as "npm test". This is a flag.');
+  throw new InvalidArgumentError('This looks like a flag. Give a command, such as "npm test".');
 }
 
 function parseAmount(read: (typed: string) => number | undefined, advice: string): (text: string) => number {

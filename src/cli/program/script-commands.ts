@@ -6,17 +6,23 @@ import { choiceOption } from './work-commands.ts';
 
 export function addScriptCommands({ from }: Builder): void {
   from(() => import('../commands/usage.ts'))
-    .listing('usage', 'total the tokens and cost that the CLIs have reported')
+    .listing('usage', 'show the total tokens and cost that the CLIs have reported')
     .option(
       '--since <time>',
-      'today, a span such as 12h or 7d, a date or an ISO time (default: all history)',
+      'count from this time: "today", a duration such as 12h or 7d, a date or an ISO time (default: all history)',
       parseSince,
     )
-    .addOption(choiceOption('--by <group>', 'one row for each', ['provider', 'project', 'day']).default('provider'));
+    .addOption(
+      choiceOption('--by <group>', 'print one row for each provider, project or day', [
+        'provider',
+        'project',
+        'day',
+      ]).default('provider'),
+    );
   from(() => import('../commands/events.ts'))
-    .listing('events', 'print what has happened to tasks, prompts and rounds, always as JSON lines')
-    .option('--since <cursor>', 'only what came after the event with this cursor, or "now"')
-    .option('--follow', 'go on printing events as they happen');
+    .listing('events', 'print the events of tasks, prompts and rounds, always as JSON lines')
+    .option('--since <cursor>', 'print only the events after this cursor; "now" skips all past events')
+    .option('--follow', 'keep printing events as they happen');
 }
 
 /** A date, or a time with no zone, is local. */
@@ -29,5 +35,5 @@ function parseSince(text: string): number {
   const moment = Date.parse(`${day}${time}`);
   // JavaScript reads 30 February as a day in March, so check that the date is unchanged by parsing.
   if (day && !Number.isNaN(moment) && dayOf(new Date(`${day}T12:00`)) === day) return moment;
-  throw new InvalidArgumentError('Give "today", a span such as 30m, 12h or 7d, or a date such as 2026-03-01.');
+  throw new InvalidArgumentError('Give "today", a duration such as 30m, 12h or 7d, or a date such as 2026-03-01.');
 }

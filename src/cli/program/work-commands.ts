@@ -8,26 +8,33 @@ export function addWorkCommands({ from }: Builder): void {
   const run = takingText(
     from(() => import('../commands/run.ts')).listing(
       'run <who> <brief>',
-      'run one task on a provider or a post; a brief of "-" is read from stdin',
+      'give a task to a provider or a post, and print the answer; use "-" to read the brief from stdin',
     ),
   )
-    .option('--cwd <folder>', "where it works (default: here, or the thread's own folder)")
-    .option('--machine <name>', 'run it on this machine of the settings; --cwd is a whole path there')
-    .option('--read', 'forbid edits')
-    .option('--resume <id>', 'continue this thread, or that of this task')
+    .option('--cwd <folder>', "the folder to work in (default: the current folder, or the resumed thread's folder)")
+    .option(
+      '--machine <name>',
+      'run the task on this machine from the settings; --cwd must be an absolute path on that machine',
+    )
+    .option('--read', 'make the task read-only')
+    .option('--resume <id>', 'continue an earlier thread, given by its session id or by the id of one of its tasks')
     .option('--fork', 'with --resume: start a new seat on a copy of that thread')
     .addOption(imageOption())
-    .option('--output-schema <file>', 'a JSON Schema; the answer is validated against it, and printed as JSON')
-    .option('--model <name>', "the model, by the CLI's own name for it")
-    .option('--effort <level>', "the reasoning effort, by the CLI's own name for it")
-    .addOption(tierOption('what it may do unasked, this once'))
-    .option('--option <name=value>', "one of the provider's own options; repeat it for more", parseOption)
+    .option('--output-schema <file>', 'validate the answer against this JSON Schema, and print it as JSON')
+    .option('--model <name>', "the model to use, as the provider's CLI names it")
+    .option('--effort <level>', "the reasoning effort, as the provider's CLI names it")
+    .addOption(tierOption('how much the seat may do without asking, for this task only'))
+    .option('--option <name=value>', "set one of the provider's own options; can be repeated", parseOption)
     .option('--worktree', 'work in a new git worktree and branch')
     .option('--base <ref>', 'with --worktree: the branch or commit to start from (default: your last commit)')
-    .option('--check <command>', 'run this in its folder once the seat has succeeded', parseCheck)
-    .option('--title <text>', 'its name in lists (default: the start of the brief)')
+    .option(
+      '--check <command>',
+      "run this command in the seat's folder after the seat succeeds; the command must pass",
+      parseCheck,
+    )
+    .option('--title <text>', "the task's name in lists (default: the start of the brief)")
     .addOption(onPromptOption())
-    .option('--detach', "print the task's id and leave it running")
+    .option('--detach', "print the task's id and exit, leaving the task running")
     .hook('preAction', checkMayDetach);
   addPipelineOptions(run);
   from(() => import('../commands/wait.ts')).listing(
@@ -37,39 +44,42 @@ export function addWorkCommands({ from }: Builder): void {
   takingText(
     from(() => import('../commands/meet.ts')).listing(
       'meet <topic>',
-      'hold a meeting of read-only members; a topic of "-" is read from stdin',
+      'have several read-only seats discuss a topic; use "-" to read the topic from stdin',
     ),
   )
-    .option('--with <providers>', 'its members, such as claude,codex,grok (default: meeting_members)')
-    .option('--rounds <count>', 'how many', parseLimit, 2)
-    .option('--serial', 'each member sees the answers before it in the same round')
-    .option('--cwd <folder>', 'where they work (default: here)')
-    .option('--continue <meeting>', 'hold further rounds of this meeting')
+    .option('--with <providers>', 'the members, such as claude,codex,grok (default: the setting meeting_members)')
+    .option('--rounds <count>', 'how many rounds to hold', parseLimit, 2)
+    .option('--serial', 'have the members answer in turn, so that each sees the earlier answers of the round')
+    .option('--cwd <folder>', 'the folder that the members work in (default: the current folder)')
+    .option('--continue <meeting>', 'hold more rounds of this earlier meeting')
     .addOption(imageOption())
     .addOption(onPromptOption());
   from(() => import('../commands/cancel.ts'))
     .listing('cancel [id]', 'end a task, a round or a landing, with all its processes')
-    .option('--all', 'end all unfinished work, of every boss too, and start nothing that waits')
+    .option('--all', 'cancel all running and queued work, including the work of every boss')
     .hook('preAction', checkIdOrAll);
   takingText(
     from(() => import('../commands/steer.ts')).listing(
       'steer <id> <text>',
-      'add a message to a running task; a text of "-" is read from stdin',
+      'send a message to a running task; use "-" to read the text from stdin',
     ),
   );
   from(() => import('../commands/handover.ts'))
-    .listing('handover [workspace]', 'offer a workspace to a new boss; without one, list the workspaces')
+    .listing(
+      'handover [workspace]',
+      "offer a workspace (one boss's tasks) to a new boss; with no argument, list the workspaces",
+    )
     .option('--note <text>', 'what the new boss should know')
-    .option('--withdraw', 'take the offer back');
+    .option('--withdraw', 'withdraw the offer');
 
   const worktrees = from(() => import('../commands/worktrees.ts'));
-  worktrees.listing('worktrees', 'list the worktrees, with what each has unmerged');
+  worktrees.listing('worktrees', 'list the worktrees and their unmerged work');
   worktrees.listing('diff <id>', "print the unmerged work in a task's worktree");
   from(() => import('../commands/land.ts'))
     .listing('land <id...>', "merge each task's worktree into its base branch, if the merged result passes the check")
     .option(
       '--check <command>',
-      "run this on the merged result (default: the project's check, or else the task's)",
+      "run this command on the merged result (default: the project's check, or else the task's)",
       parseCheck,
     )
     .option('-m, --message <text>', 'the commit message')
@@ -77,35 +87,43 @@ export function addWorkCommands({ from }: Builder): void {
     .option('--no-squash', "keep the seat's commits")
     .option(
       '--attempts <count>',
-      'above 1, its seat is sent what failed, and the landing is tried again',
+      'how many times to try; above 1, a conflict or a failed check goes back to the seat to fix',
       parseAttempts,
     )
-    .option('--force', 'land unfinished work although no check runs')
+    .option('--force', 'land work that failed its review, or that is unfinished and has no check')
     .addOption(onPromptOption())
-    .option('--detach', "print each landing's id and leave it running")
+    .option('--detach', "print each landing's id and exit, leaving the landings running")
     .hook('preAction', checkMayDetach);
-  worktrees.listing('keep <id>', "keep one candidate of --best-of, and discard the others' worktrees for good");
+  worktrees.listing(
+    'keep <id>',
+    "keep one candidate of --best-of, and permanently delete the other candidates' worktrees",
+  );
   worktrees.listing('update <id>', "merge the base branch into a task's worktree");
   worktrees.listing('push <id>', "push a task's worktree to a branch named after its title; needs a terminal");
   worktrees.listing('merge <id>', "merge a task's worktree with no check and no hooks; prefer land");
   worktrees
     .listing('discard <id>', "remove a task's worktree and its branch")
-    .option('--force', 'even with unmerged work, for good');
+    .option('--force', 'remove the worktree even if it has unmerged work, which is then lost');
   from(() => import('../commands/prune.ts'))
-    .listing('prune', 'remove old history, and the worktrees that hold nothing unmerged')
+    .listing('prune', 'remove old history, and the worktrees that have no unmerged work')
     .option(
       '--days <count>',
-      'remove only what is older (default: history after 90 days, worktrees at once)',
+      'remove only what is older than this (default: 90 days for history, any age for worktrees)',
       parseCount,
     )
-    .option('--keep <count>', 'remove all but this many of the newest', parseCount, 10_000)
-    .option('--dry-run', 'only say what would go');
+    .option(
+      '--keep <count>',
+      'remove all history except this many of the newest tasks and meetings',
+      parseCount,
+      10_000,
+    )
+    .option('--dry-run', 'only show what would be removed');
 }
 
 function takingText(command: Command): Command {
   return command
-    .option('--stdin', 'wait for stdin and add it as material; it is an error if that is empty')
-    .option('--no-stdin', 'leave stdin alone');
+    .option('--stdin', 'wait for stdin and append it to the text; fail if stdin is empty')
+    .option('--no-stdin', 'do not read stdin');
 }
 
 export function tierOption(description: string): Option {
@@ -121,13 +139,14 @@ export function choiceOption(flags: string, description: string, choices: string
 }
 
 function imageOption(): Option {
-  return new Option('--image <file>', 'a PNG, JPEG, GIF or WebP file to show; repeat it for more').argParser(
+  return new Option('--image <file>', 'attach a PNG, JPEG, GIF or WebP image; can be repeated').argParser(
     (path, earlier: string[] | undefined) => [...(earlier ?? []), path],
   );
 }
 
 function onPromptOption(): Option {
-  const description = 'at a prompt: wait for the person, deny it, or fail at once';
+  const description =
+    'what to do when a seat asks for permission or asks a question: wait for your answer, deny it, or fail at once';
   return choiceOption('--on-prompt <action>', description, ['wait', 'deny', 'fail']).default('wait');
 }
 

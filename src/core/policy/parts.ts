@@ -58,11 +58,11 @@ async function inEveryFolder(
   { folder, surroundings, hasCdPath }: Grounds,
   judge: (folder: string) => Promise<Part>,
 ): Promise<Part> {
-  let part = asked(text, 'its folder cannot be told');
+  let part = asked(text, 'its folder cannot be determined');
   for (const route of routes) {
     const isSearched = hasCdPath && route.some(usesCdPath);
     const real = isSearched ? undefined : await surroundings.follow(folder, route);
-    part = real === undefined ? asked(text, 'its folder cannot be told') : await judge(real);
+    part = real === undefined ? asked(text, 'its folder cannot be determined') : await judge(real);
     if (part.decision !== 'allow') break;
   }
   return part;
@@ -76,7 +76,7 @@ async function judgeCommand(
 ): Promise<Part> {
   const { surroundings, passesReading } = grounds;
   const name = words[0]?.value;
-  if (name === undefined) return asked(text, 'its name is worked out as it runs');
+  if (name === undefined) return asked(text, 'its name is only known at run time');
   if (unfollowable.includes(name)) return asked(text, `no rule can allow ${name}`);
 
   const onlyReads =
@@ -86,7 +86,7 @@ async function judgeCommand(
   if (onlyReads && passesReading) return allowed(text, readOnlyRule);
 
   if (programOf(name) === 'git' && (await surroundings.mayPassForRepository(folder)))
-    return asked(text, 'git could take its folder for a bare repository');
+    return asked(text, 'git could mistake its folder for a bare repository');
   const rule = (await grounds.rulesIn(folder)).find((each) => allows(each, words));
   if (rule) return allowed(text, rule.name);
   const isElsewhere = !onlyReads && (reads !== undefined || name === 'cd');
@@ -107,5 +107,5 @@ async function judgeRedirect({ text, access, path }: Redirect, folder: string, g
     return isInside ? allowed(text, readOnlyRule) : asked(text, "it may read outside the seat's folder");
   }
   const rule = await grounds.ruleForEdit(isAbsolute(path) ? path : `${folder}/${path}`);
-  return rule ? allowed(text, rule) : asked(text, 'an edit of that file would not pass unasked');
+  return rule ? allowed(text, rule) : asked(text, 'an edit of that file would need approval');
 }

@@ -184,7 +184,11 @@ function rulesOf(projects: Project[], list: 'allow' | 'deny'): Rule[] {
 }
 
 const isAllowed = ({ decision }: Part): boolean => decision === 'allow';
-const relayed = ({ text }: Part): Part => ({ text, decision: 'ask', why: 'the tier ask relays it' });
+const relayed = ({ text }: Part): Part => ({
+  text,
+  decision: 'ask',
+  why: 'the tier "ask" asks even about read-only commands',
+});
 
 function allowedByParts(parts: Part[]): Verdict {
   return { ...allowedBy([...new Set(parts.map(({ rule }) => rule))].join('; ')), parts };

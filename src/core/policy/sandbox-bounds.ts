@@ -84,9 +84,13 @@ export async function wholeBounds(site: Site, providerId: string | undefined): P
   // sandbox-runtime treats these characters as wildcards, and would silently skip such a path.
   const wild = [...writable, ...readOnly, ...reading.hidden].find((path) => /[*?[\]]/.test(path));
   if (wild === undefined) return { ...reading, writable, readOnly, checkout };
-  throw new Refusal('sandbox_unavailable', `The sandbox cannot guard ${wild}, as that has one of * ? [ ] in it.`, {
-    next: 'Rename that folder, or use the tier `auto` there.',
-  });
+  throw new Refusal(
+    'sandbox_unavailable',
+    `The sandbox cannot guard ${wild}, because the path contains a wildcard character (*, ?, [ or ]).`,
+    {
+      next: 'Rename that folder, or use the tier `auto` there.',
+    },
+  );
 }
 
 /** The real path, or undefined if it passes through a symlink that a sandboxed command could have made. */

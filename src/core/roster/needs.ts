@@ -9,11 +9,15 @@ const needs = {
     lack: 'cannot fork a thread',
     otherwise: 'Omit fork to continue the thread, or start a new seat and forward what it needs to know.',
   },
-  images: { isMet: (can: Abilities) => can.images, lack: 'takes no images', otherwise: 'Use one, or omit images.' },
+  images: {
+    isMet: (can: Abilities) => can.images,
+    lack: 'takes no images',
+    otherwise: 'Use one of those CLIs, or omit images.',
+  },
   output_schema: {
     isMet: (can: Abilities) => can.outputSchema !== 'none',
     lack: 'cannot take an output_schema',
-    otherwise: 'Use one, or omit output_schema.',
+    otherwise: 'Use one of those CLIs, or omit output_schema.',
   },
 };
 export type Need = keyof typeof needs;

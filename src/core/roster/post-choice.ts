@@ -50,7 +50,7 @@ export function applyPost(
   const post = postNamed(name);
   if (access !== undefined && access !== post.access) {
     throw new Refusal('access_mismatch', `The post ${name} always has ${post.access} access.`, {
-      next: `Omit access, or use another post. On a thread that had this post, a new role drops it.`,
+      next: `Omit access, or use another post. If the post comes from the last task of this thread, give a new role to drop the post.`,
     });
   }
   const binding = settings.posts[name];

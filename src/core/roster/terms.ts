@@ -59,7 +59,7 @@ export function settleTerms(member: Member, { given, tier, access, post, default
   const optionsTier = provider.tierOf?.(parsed.options);
   if (access === 'read' && optionsTier !== undefined && optionsTier !== 'ask') {
     throw new Refusal('access_mismatch', 'These permission options let a seat write, and the task is read-only.', {
-      next: 'Omit one or the other.',
+      next: 'Remove the permission options, or remove access "read".',
     });
   }
   const granted = settingsTier && isWider(settingsTier, member.tier) ? settingsTier : member.tier;
@@ -83,7 +83,7 @@ function checkModel({ provider, settings }: Member, model: string): string {
   if (allowed) return allowed;
   throw new Refusal(
     'model_not_allowed',
-    `The settings do not allow ${provider.id} the model ${JSON.stringify(model)}.`,
+    `The settings do not allow ${provider.id} to use the model ${JSON.stringify(model)}.`,
     {
       next: `Use one of: ${settings.models.join(', ')}.`,
     },
@@ -98,7 +98,7 @@ function launchTierOf({ provider }: Member, tier: Tier, isOutranked: boolean): T
   if (nearest) return nearest;
   throw new Refusal(
     'tier_unsupported',
-    `${provider.id} cannot keep to the tier "${tier}". It can do: ${tiers.join(', ')}.`,
+    `${provider.id} does not support the tier "${tier}". It supports: ${tiers.join(', ')}.`,
     {
       next: `The person can set providers.${provider.id}.tier to one of those.`,
     },

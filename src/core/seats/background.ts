@@ -64,8 +64,8 @@ export class Background {
     const names = namesOf(this.running, task);
     task.warn(
       isKept
-        ? `Still running in the background, and may change files: ${names}. It ends with the seat's process, after keep_warm_seconds.`
-        : `Ended with the seat's process, unfinished: ${names}.`,
+        ? `Still running in the background, and may change files: ${names}. Background commands end with the seat's process, after keep_warm_seconds.`
+        : `These background commands ended unfinished with the seat's process: ${names}.`,
     );
   }
 
@@ -85,7 +85,7 @@ export class Background {
 
       const cpuMs = new Map(awaited.flatMap((command) => [...command.cpuMs]));
       if (before.size > 0) for (const [pid, ms] of cpuMs) span.usedMs += ms - (before.get(pid) ?? 0);
-      else task.note({ type: 'notice', text: `Waiting for the background: ${namesOf(awaited, task)}` });
+      else task.note({ type: 'notice', text: `Waiting for the background commands: ${namesOf(awaited, task)}` });
       before = cpuMs;
       const now = performance.now();
       // A server must show up in two polls in a row, because any command may open a port for a moment.

@@ -97,7 +97,7 @@ export function planSeat(
 export function checkAbsolute(cwd: string): void {
   if (!isAbsolute(cwd)) {
     throw new Refusal('invalid_cwd', `cwd must be an absolute path, and ${JSON.stringify(cwd)} is not.`, {
-      next: 'Give the whole path, beginning with "/". A "~" is not expanded.',
+      next: 'Give an absolute path, beginning with "/". A "~" is not expanded.',
     });
   }
 }

@@ -39,7 +39,7 @@ export class TakenOver {
     const task = [...this.lastTasks.values()].find(matches);
     if (!task) return;
     throw new Refusal('seat_held', `The person holds session ${task.session_id} in ${task.provider}'s own screen.`, {
-      next: 'Leave it to them. It is free again once they hand it back in the control room, or quit that screen.',
+      next: 'Leave the session to the person. The session is free again once they hand it back in the control room, or quit that screen.',
     });
   }
 }

@@ -43,7 +43,7 @@ export function authorshipWarnings({ overlaps, record: { files_changed = [], acc
   if (files_changed.length === 0) return [];
   if (overlaps.size > 0)
     return [
-      `Other writers ran in this repository meanwhile (${someOf(overlaps)}), so files_changed may hold their work.`,
+      `Other writers ran in this repository meanwhile (${someOf(overlaps)}), so files_changed may include their work.`,
     ];
   return access === 'read' ? ['Files changed while this read-only task ran. Check who changed them.'] : [];
 }
@@ -70,5 +70,5 @@ export async function noteFilesAfterCrash(task: LiveTask): Promise<void> {
   );
   task.set({ files_changed });
   if (files_changed?.length)
-    task.addWarnings(['files_changed was worked out after the crash, so it may hold what others have changed since.']);
+    task.addWarnings(['files_changed was worked out after the crash, so it may include later changes by others.']);
 }

@@ -1,6 +1,6 @@
 import type { LiveTask } from './live-task.ts';
 
-export const whereToAnswer = "What it asks is answered in the task's pane: `seatmux`, then `i`.";
+export const whereToAnswer = "Answer any question from the link in the task's pane: run `seatmux`, then press `i`.";
 
 /** Opens the link to a task's machine. A question from the link shows in the task's pane, and is answered there. */
 export async function connectFor(task: LiveTask): Promise<void> {

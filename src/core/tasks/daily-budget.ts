@@ -50,7 +50,7 @@ export class DailyBudget {
         return void (await takeSlot());
       }
       if (answer) {
-        const message = `Today's cost has reached daily_cost_usd ($${spending.limit_usd}) and more was denied, so the task did not start.${reasonIn(answer)}`;
+        const message = `Today's cost has reached daily_cost_usd ($${spending.limit_usd}) and further spending was denied, so the task did not start.${reasonIn(answer)}`;
         return { status: 'blocked', error: { code: 'permission_denied', message } };
       }
     }

@@ -50,7 +50,7 @@ export function obstacleOf({ code, until }: Pick<Cooldown, 'code' | 'until'>): T
 }
 
 export function endingOfDenial(answer: Answer | undefined): Ending {
-  const message = `Its prompt was denied, so the task did not start.${reasonIn(answer)}`;
+  const message = `The prompt was denied, so the task did not start.${reasonIn(answer)}`;
   return { status: 'blocked', error: { code: 'permission_denied', message } };
 }
 
@@ -79,7 +79,7 @@ export function endingOfTurn(
   isResume: boolean,
 ): Ending {
   if (end.status === 'cancelled') {
-    const message = `${provider.id} cut its turn short by itself.`;
+    const message = `${provider.id} cancelled its own turn, although seatmux did not ask it to.`;
     return { status: 'failed', error: { code: 'provider_error', message } };
   }
   const error = { code: end.code, message: abridged(end.message, 2000) };

@@ -88,7 +88,7 @@ function machineFor(
   if (name === thisMachine) return undefined;
   if (!cwd_is_local || !machineSettings(settings, name)) return name;
   throw new Refusal('invalid_cwd', `This task is to run on ${name}, and ${cwd} is a folder of this machine.`, {
-    next: `Give --cwd as a whole path on ${name}.`,
+    next: `Give --cwd as an absolute path on ${name}.`,
   });
 }
 

@@ -20,4 +20,5 @@ export function forkOf(sessionId: string, spec: Spec, parent: TaskRecord | undef
   };
 }
 
-export const busyParentWarning = 'The thread had a task that had not ended, so the fork may have only a part of it.';
+export const busyParentWarning =
+  'The parent thread had an unfinished task, so the fork may contain only part of that task.';

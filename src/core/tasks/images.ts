@@ -43,7 +43,7 @@ export async function readImages(paths: string[], machines: Machine[], env: Envi
   for (const path of paths) {
     images.push(await readImage(path, [...new Set(machines)], env));
     if (images.reduce((sum, { stored }) => sum + stored.bytes, 0) <= limits.allImagesBytes) continue;
-    throw new Refusal('too_large', `Together the images pass ${limits.allImagesBytes / 2 ** 20} MiB.`, {
+    throw new Refusal('too_large', `Together the images exceed ${limits.allImagesBytes / 2 ** 20} MiB.`, {
       next: 'Send fewer, or scale them down.',
     });
   }
@@ -51,7 +51,8 @@ export async function readImages(paths: string[], machines: Machine[], env: Envi
 }
 
 async function readImage(path: string, machines: Machine[], env: Environment): Promise<NewImage> {
-  if (!isAbsolute(path)) throw invalid(path, 'is not an absolute path', 'Give the whole path. A "~" is not expanded.');
+  if (!isAbsolute(path))
+    throw invalid(path, 'is not an absolute path', 'Give an absolute path. A "~" is not expanded.');
   const bytes = await bytesAt(path, machines, env);
   if (bytes.length > limits.imageBytes) {
     const message = `The image ${JSON.stringify(path)} is larger than ${limits.imageBytes / 2 ** 20} MiB.`;
@@ -60,7 +61,7 @@ async function readImage(path: string, machines: Machine[], env: Environment): P
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
   const isWhole = type && formats[type.mime];
   if (!isWhole) {
-    const cause = type ? `has the format ${type.ext.toUpperCase()}` : bytes.length > 0 ? 'is no picture' : 'is empty';
+    const cause = type ? `has the format ${type.ext.toUpperCase()}` : bytes.length > 0 ? 'is not an image' : 'is empty';
     throw invalid(path, cause, 'Give a PNG, JPEG, GIF or WebP file. For any other file, put its path in the brief.');
   }
   if (!isWhole(bytes)) throw invalid(path, 'is cut off', 'Save or download it again.');

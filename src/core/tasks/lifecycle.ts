@@ -200,8 +200,8 @@ export class Lifecycle {
       asked || checks.askAhead(task),
     ]);
     if (choice.terms.widensFrom && !mayWiden(task))
-      throw new Refusal('user_approval_required', 'Its tier was narrowed while it waited.', {
-        next: 'Start it again.',
+      throw new Refusal('user_approval_required', 'The tier in the settings was narrowed while the task waited.', {
+        next: 'Start the task again.',
       });
     task.machine = choice.machine;
     task.mask = maskFor({ ...caller.env, ...choice.env });

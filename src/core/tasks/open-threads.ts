@@ -46,7 +46,7 @@ export class OpenThreads {
     }
     task.set({ spec: { ...spec, session_id: undefined, fork_of: { session_id, cwd } } });
     const next = "Send follow-ups to this task's thread, because the original lacks this turn.";
-    task.warn([opening.fact, 'This task forks it, and the seat goes on in the copy.', next].join(' '));
+    task.warn([opening.fact, 'This task forks the thread, and the seat continues in the copy.', next].join(' '));
     return undefined;
   }
 

@@ -106,11 +106,15 @@ export class Prompts {
     { patterns_for }: Params<'answer'>,
   ): void {
     const { offer, task } = prompt;
-    const next = 'Answer it for this once.';
+    const next = 'Answer only this prompt.';
     if (!isPerson(caller))
-      throw new Refusal('user_approval_required', 'Only the person can allow a command for good.', { next });
+      throw new Refusal('user_approval_required', 'Only the person can allow a command beyond this one prompt.', {
+        next,
+      });
     if (!offer || answer.decision !== 'allow')
-      throw new Refusal('invalid_argument', "A project's list could not give this answer to this prompt.", { next });
+      throw new Refusal('invalid_argument', "This answer to this prompt cannot be saved in a project's allow list.", {
+        next,
+      });
     const { project, always, patterns } = offer;
     if (!patterns_for) return addToProject(this.settings.path, project.path, always.list, [always.entry]);
     if (!patterns) throw new Refusal('invalid_argument', 'No pattern would allow this prompt.', { next });
@@ -256,7 +260,7 @@ export class Prompts {
     const granted = stored.then(() => this.carryOut(prompt, task.stop ? cancelled : answer, decision));
     prompt.storing = granted.catch(logFailure).finally(() => (prompt.storing = undefined));
     await granted.catch((error: unknown) => {
-      throw writeFailed('A yes could not be stored, so nothing ran and its prompt is open', error);
+      throw writeFailed('An approval could not be stored, so nothing ran and the prompt is still open', error);
     });
   }
 

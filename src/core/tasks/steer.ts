@@ -57,6 +57,6 @@ export function steerText(message: string, by: Author, language: Language): stri
 
 export function steerPending(): Refusal {
   return new Refusal('steer_pending', 'The seat has not yet taken the last message.', {
-    next: 'It takes it after its running tool call, or once its prompt is answered. Wait; do not send it again.',
+    next: 'The seat reads the message after its running tool call ends, or after its prompt is answered. Wait; do not send it again.',
   });
 }

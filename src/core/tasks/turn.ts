@@ -197,11 +197,11 @@ export class Turn {
     const { record } = this.task;
     const { resume, forkOf } = this.plan.request;
     if (sessionId === forkOf?.sessionId) {
-      const message = `${record.provider} opened the thread ${sessionId} itself, and no copy of it.`;
+      const message = `${record.provider} opened the thread ${sessionId} itself instead of a copy.`;
       return this.finish({ status: 'failed', code: 'launch_error', message });
     }
     if (resume !== undefined && sessionId !== resume) {
-      const message = `${record.provider} opened a new thread instead of continuing ${resume}. Omit session_id to start afresh.`;
+      const message = `${record.provider} opened a new thread instead of continuing ${resume}. Omit session_id to start a new thread.`;
       return this.finish({ status: 'failed', code: 'launch_error', message });
     }
     this.hasSession = true;
@@ -212,7 +212,7 @@ export class Turn {
 
   private checkAnswerSize(): void {
     if (!this.task.answer.isOverLimit) return;
-    const message = `The answer passed ${limits.answerBytes / 2 ** 20} MiB; what came until then is kept. Have the seat write long results to a file.`;
+    const message = `The answer exceeded ${limits.answerBytes / 2 ** 20} MiB, and only the text up to that limit is kept. Have the seat write long results to a file.`;
     this.finish({ status: 'failed', code: 'output_limit_exceeded', message });
   }
 

@@ -260,7 +260,7 @@ export class Waits {
     this.emptyPolls.set(workspaceId, polls);
     return polls < pollsBeforeWarning
       ? []
-      : ['You are polling. Omit wait_seconds: wait returns by itself as soon as there is news.'];
+      : ['You are polling. Omit wait_seconds: wait returns as soon as there is news.'];
   }
 }
 

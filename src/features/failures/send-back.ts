@@ -28,7 +28,7 @@ export async function sendBack(
   const whole = await tasks.find(invocation_id);
   const work = await tasks.lastOnSeat((await tasks.findWorking(invocation_id)).seat_id);
   if (!hasEnded(work.status) || tasks.headHolding(work.seat_id))
-    throw new Refusal('seat_busy', 'Its seat is at work again.', { next: 'Wait for it, or cancel it.' });
+    throw new Refusal('seat_busy', 'The seat of this task is working again.', { next: 'Wait for it, or cancel it.' });
   const landing = landing_id === undefined ? undefined : await tasks.find(landing_id);
   const reports = [landing, whole, work].filter((task) => task !== undefined);
 

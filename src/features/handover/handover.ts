@@ -99,7 +99,7 @@ export class Handover {
     const { database, workspaces, prompts, waits, events } = this;
     if (caller.kind !== 'boss')
       throw new Refusal('unsupported', 'Only a boss claims a workspace.', {
-        next: 'The person can act in all of them as it is.',
+        next: 'The person can already act in every workspace.',
       });
     const own = await workspaces.of(caller);
     const offer = offerOf(workspace, maxBytes / 2);

@@ -57,7 +57,7 @@ export class Pruner {
     try {
       return { ...tally(due), freed_bytes: await compact(database) };
     } catch (error) {
-      const warning = `The database could not be made smaller: ${messageOf(error)}. That takes free space of twice its size. New work reuses the room.`;
+      const warning = `The database could not be made smaller: ${messageOf(error)}. Shrinking it needs free disk space of twice its size. New work reuses the space that was freed inside it.`;
       return { ...tally(due), warning };
     }
   }

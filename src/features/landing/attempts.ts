@@ -59,7 +59,7 @@ export function firstAttempt(caller: Caller, request: LandRequest, ground: Groun
   if (rejected && !isFixed && !request.force) {
     throw new Refusal(
       'unfinished_work',
-      `Task ${rejected.id} has not passed its review, and no check stands in for that.`,
+      `Task ${rejected.id} has not passed its review, and a check does not replace a review.`,
       {
         next: 'Have its seat fix any findings, or land it with force.',
       },

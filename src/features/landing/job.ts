@@ -144,7 +144,7 @@ export class LandingJob implements Job {
         return succeeded;
       }
       if (answer?.code !== 1)
-        outcome = `It has landed if ${candidate.branch} holds ${candidate.commit}. Landing it again is safe.`;
+        outcome = `The work has landed if ${candidate.branch} holds ${candidate.commit}. Landing it again is safe.`;
     }
     task.set({ files_changed: [] });
     const stopped = task.stop && endingOfStop(task.stop, { stage: 'done' });

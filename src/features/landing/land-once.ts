@@ -64,7 +64,7 @@ async function checkCarried(work: Work): Promise<void> {
 }
 
 export function noteLanded(task: LiveTask, landed: { branch: string; commit: string }): void {
-  const unchecked = `It landed unchecked: no check was given, and neither the project nor the task has one.`;
+  const unchecked = `The work landed unchecked: no check was given, and neither the project nor the task has one.`;
   task.note({ type: 'notice', text: `Landed on ${landed.branch} as ${landed.commit.slice(0, 12)}.` });
   task.saveSoon({ landed, warnings: [...task.record.warnings, ...(task.record.check ? [] : [unchecked])] });
 }

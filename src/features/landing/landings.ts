@@ -140,7 +140,8 @@ export class Landings implements FlowKind<State> {
     const { state, ended_at, workspace_id } = (await this.flows.load(this, id))!;
     const { attempt, fix, made, attempts, stopped } = state;
     const latest = invocations.of(await tasks.find(attempt), maxBytes);
-    const count = made > 1 ? [`This was attempt ${made} of ${attempts}. Its seat was sent what failed before.`] : [];
+    const count =
+      made > 1 ? [`This was attempt ${made} of ${attempts}. The earlier failures were sent to its seat.`] : [];
     const warnings = [...(latest.warnings ?? []), ...count, ...state.warnings].map((text) => abridged(text, 600));
     const own = {
       invocation_id: id,

@@ -9,7 +9,15 @@ import { linksIn } from '../../git/contents.ts';
 import { matcherOf } from '../../git/given.ts';
 import { gitEnvironment, gitFailed, type Repository } from '../../git/repository.ts';
 import { fillSubmodules } from '../../git/submodules.ts';
-import { absentMode, changesBetween, commitArguments, isAdded, linkMode, pathsOf, signingOptions } from '../../git/trees.ts';
+import {
+  absentMode,
+  changesBetween,
+  commitArguments,
+  isAdded,
+  linkMode,
+  pathsOf,
+  signingOptions,
+} from '../../git/trees.ts';
 import type { Work } from '../../git/work.ts';
 import { addCheckout, stagingPathOf } from '../../git/worktree.ts';
 import { Refusal } from '../../protocol/refusal.ts';
@@ -132,10 +140,11 @@ async function commitIn(checkout: Repository, { task, site }: Staging, plan: Com
 
 /** A hook may change the commit. It must not drop the branch's history, or add given files as `git add -A` would. */
 async function checkHookedCommit({ inside, worktree, onto }: Work, tree: string, commit: string): Promise<void> {
-  if (!(await inside.contains(commit, onto))) throw hookRefused("It left a commit that lacks the branch's history.");
+  if (!(await inside.contains(commit, onto)))
+    throw hookRefused("The hook left a commit that lacks the branch's history.");
   const added = pathsOf((await changesBetween(inside, tree, commit)).filter(isAdded)).filter(matcherOf(worktree));
   if (added.length > 0)
-    throw hookRefused(`It added what worktree.copy or setup left: ${someOf(added)}. Ignore those files in git.`);
+    throw hookRefused(`The hook added files from worktree.copy or setup: ${someOf(added)}. Ignore those files in git.`);
 }
 
 function hookRefused(output: string): Refusal {

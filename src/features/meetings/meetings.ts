@@ -162,7 +162,7 @@ export class Meetings {
       const change = rounds.changeOf(await findMeeting(this.database, meeting_id), await views.find(id));
       if (!change.meeting.review)
         throw new Refusal('invalid_argument', 'This meeting has no review.', {
-          next: 'Its answers go on the record by themselves.',
+          next: 'Its answers go on the record automatically.',
         });
       const runs = change.round?.runs ?? [];
       checkNamed(
@@ -271,7 +271,7 @@ function checkShape(request: Request): void {
     return refuse(
       ['prompt', 'seats', 'instructions', 'forward', 'images', 'rounds', 'summary'],
       'does not go with retry_seats',
-      'A retry runs on the same input: omit it.',
+      'A retry runs on the same input, so omit that argument.',
     );
   }
   if (seats.length === 0)

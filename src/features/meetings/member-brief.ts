@@ -75,7 +75,7 @@ export async function briefFor(
     attached: attached.length > 0 ? attached : undefined,
     warnings: [
       isCut &&
-        `What it had not seen passed ${limits.briefBytes / 2 ** 20} MiB, so it was sent the longest entries cut.`,
+        `The entries that this member had not seen exceeded ${limits.briefBytes / 2 ** 20} MiB, so the longest were shortened.`,
       leftOut > 0 && `It was not sent ${leftOut} of the images in the entries that it had not seen.`,
     ].filter((sentence) => sentence !== false),
   };

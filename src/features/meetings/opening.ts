@@ -36,7 +36,9 @@ export async function newMeeting(
   const asked = request.members ?? usualMembers(settings);
   const twice = asked.find((member, index) => asked.findIndex((each) => each.id === member.id) !== index);
   if (twice)
-    throw new Refusal('invalid_argument', `Two members have the id ${twice.id}.`, { next: 'Give each its own.' });
+    throw new Refusal('invalid_argument', `Two members have the id ${twice.id}.`, {
+      next: 'Give each member a different id.',
+    });
 
   const members: MemberRecord[] = [];
   for (const member of asked) {

@@ -32,7 +32,7 @@ export async function probe<Answer>(plan: SeatPlan, ask: (thread: Thread) => Pro
     step = 'answer';
     ask(seat.thread).then(resolve, (error: unknown) => fail(messageOf(error)));
   });
-  const timer = setTimeout(() => fail(`It did not ${step} within ${probeMs / 1000} seconds.`), probeMs);
+  const timer = setTimeout(() => fail(`The CLI did not ${step} within ${probeMs / 1000} seconds.`), probeMs);
   seat.thread.probe();
   try {
     return await answer;

@@ -62,7 +62,7 @@ export function patternWarnings({ projects }: Settings): string[] {
       .filter((entry) => /[ :]\*$|^\*$/.test(entry))
       .map(
         (entry) =>
-          `projects.${path}.allow matches exactly, so ${JSON.stringify(entry)} is no pattern there. Patterns go in projects.${path}.rules.allow.`,
+          `projects.${path}.allow matches exactly, so ${JSON.stringify(entry)} is not a pattern there. Patterns go in projects.${path}.rules.allow.`,
       ),
   );
 }

@@ -17,7 +17,7 @@ export function checkTakesMessages({ owner, job }: TaskRecord): void {
     });
   }
   if (!owner?.conversation) return;
-  throw new Refusal('unsupported', `${owner.step} sits in a meeting, whose rounds give it its turns.`, {
+  throw new Refusal('unsupported', `${owner.step} is a meeting member, and gets its turns only from rounds.`, {
     next: 'Steer it while it speaks, or start a round or a retry in the Meetings view.',
   });
 }
@@ -27,7 +27,7 @@ export function followUpOn(last: TaskRecord, prompt: string, settings: Settings)
   checkTakesMessages(last);
   const { provider, session_id } = last;
   if (session_id !== undefined) return { ...termsOf(last, [], settings), prompt, session_id };
-  throw new Refusal('unsupported', `${provider} opened no thread for this seat, so nothing can follow on it.`, {
+  throw new Refusal('unsupported', `${provider} opened no thread for this seat, so it cannot take a follow-up.`, {
     next: 'Continue it to send its brief again, or start a new task.',
   });
 }

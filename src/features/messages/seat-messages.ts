@@ -107,7 +107,7 @@ export class SeatMessages implements FlowKind<State> {
       if (whole)
         throw new Refusal('seat_busy', `Task ${whole.id} goes on by itself.`, { next: 'Wait for it, or cancel it.' });
       if (!hasEnded(last.status) || last.status === 'succeeded') {
-        const message = `This seat's last task, ${last.id}, is not one that was cut short: ${outcomeOf(last) ?? last.status}.`;
+        const message = `This seat's last task, ${last.id}, cannot be continued, because its state is: ${outcomeOf(last) ?? last.status}.`;
         throw new Refusal('seat_busy', message, { next: 'Send it a message instead.' });
       }
       const { output: brief } = await this.messages.page(briefId(last.id));
@@ -209,7 +209,7 @@ function consentOf(earlier: TaskRecord, spec: TaskRecord['spec']): Pick<TaskReco
 
 function checkWanted(held: HeldMessage | undefined, { message, replaces }: Params<'message_seat'>): void {
   if (replaces !== undefined && replaces !== held?.request_id) {
-    throw new Refusal('not_found', 'The message that waited was sent or changed meanwhile.', {
+    throw new Refusal('not_found', 'The held message was sent or changed meanwhile.', {
       next: 'Send again, and this goes as a new message.',
     });
   }

@@ -11,8 +11,8 @@ const beginnings: Record<Move['to'], string> = {
   review: 'reviews the work',
   ask_again: 'is asked once more for a verdict',
   land: 'lands the work',
-  resume: 'goes on where it was cut short',
-  restart: 'cannot resume its thread, and goes on in a new one',
+  resume: 'resumes where it was interrupted',
+  restart: 'cannot resume its thread, and continues in a new one',
   hand_over: 'takes over',
 };
 
@@ -38,9 +38,13 @@ export function tellOfHead(before: TaskRecord, head: TaskRecord, { after }: Stat
   const { waiting } = head;
   if (head.ended_at !== undefined) return [endEventOf(head)];
   if (!waiting || (waiting.on === before.waiting?.on && waiting.until === before.waiting.until)) return [];
-  if (waiting.until !== undefined) return [notice(`It goes on at ${new Date(waiting.until).toISOString()}.`)];
-  if (waiting.on === 'dependency') return [notice(`It waits for ${after.map(({ id }) => id).join(', ')}.`)];
-  if (waiting.on === 'seat') return [notice('It waits until its thread is free.')];
-  if (waiting.on === 'settings') return [notice('It waits for the settings file to be fixed.')];
-  return [notice('It waits for an environment. `seatmux wait`, the control room or its boss supplies one.')];
+  if (waiting.until !== undefined) return [notice(`The task continues at ${new Date(waiting.until).toISOString()}.`)];
+  if (waiting.on === 'dependency') return [notice(`The task waits for ${after.map(({ id }) => id).join(', ')}.`)];
+  if (waiting.on === 'seat') return [notice('The task waits until its thread is free.')];
+  if (waiting.on === 'settings') return [notice('The task waits for the settings file to be fixed.')];
+  return [
+    notice(
+      'The task waits for a client to supply an environment. `seatmux wait`, the control room or its boss supplies one.',
+    ),
+  ];
 }

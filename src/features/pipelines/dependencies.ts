@@ -80,7 +80,7 @@ export class Dependencies {
     const outcome = outcomeOf(latest);
     if (!outcome || endedWell(outcome)) return latest.id;
     throw new Refusal('unsupported', `It comes after "${task.title}", which has not ended well.`, {
-      next: 'Continue that first.',
+      next: 'Continue that task first.',
     });
   }
 
@@ -122,7 +122,7 @@ export class Dependencies {
 }
 
 function failed(state: State, id: string, how: string): State {
-  const message = `It was to come after ${id}, which ${how}. It had not started, so it changed no files.`;
+  const message = `The task was waiting for ${id}, which ${how}. It had not started, so it changed no files.`;
   return { ...state, stopped: { status: 'cancelled', error: { code: 'dependency_failed', message } } };
 }
 

@@ -32,7 +32,7 @@ export async function keepCandidate(
   const { owner } = await tasks.find(kept.first_task_id ?? kept.task_id);
   const parts = owner?.kind === pipelineName ? workIn(await tasksOfFlow(database, owner.flow)) : [];
   if (!owner || !parts[0]?.spec.best_of)
-    throw new Refusal('invalid_argument', `Task ${kept.task_id} is no candidate.`, { next: howToName });
+    throw new Refusal('invalid_argument', `Task ${kept.task_id} is not a candidate.`, { next: howToName });
   if (tasks.heads.has(owner.flow)) {
     throw new Refusal('seat_busy', `The candidates of ${owner.flow} have not all ended.`, {
       next: 'Wait for it to end, or cancel it.',

@@ -51,7 +51,7 @@ export class Opening {
     const { best_of, timeout_seconds, max_cost_usd, max_tokens } = request;
     checkTogether(request);
     if (this.tasks.heads.size >= sizes.queuedTasks) {
-      throw new Refusal('too_many_running', `${sizes.queuedTasks} pipelines have not ended, which is the limit.`, {
+      throw new Refusal('too_many_running', `${sizes.queuedTasks} pipelines are unfinished, which is the limit.`, {
         next: 'Wait for some to end, or cancel some.',
       });
     }
@@ -139,12 +139,12 @@ export class Opening {
     if (!work || head.candidates || parts.length < lane.parts.length) {
       const cause = head.candidates ? 'has several seats' : lane.parts[0] ? 'was partly pruned' : 'never started';
       throw new Refusal('unsupported', `Task ${head.id} ${cause}, so it cannot be continued.`, {
-        next: 'Start it again.',
+        next: 'Start the task again.',
       });
     }
     const latest = await this.tasks.lastOnSeat(work.seat_id);
     if (latest.id !== work.id)
-      throw new Refusal('seat_busy', `Its seat has had task ${latest.id} since.`, { next: 'Go on from that task.' });
+      throw new Refusal('seat_busy', `Its seat has run task ${latest.id} since.`, { next: 'Continue from that task.' });
     this.tasks.checkThreadIsFree(work.session_id);
 
     // Keep the original caller if the task may need a wider tier. Run as the person, the task and its fallbacks would
@@ -179,7 +179,7 @@ export class Opening {
     const tasks = await Promise.all(subjects.map(({ id }) => this.tasks.find(id)));
     const earlier = named[0] ? tasks[0] : tasks.findLast((task) => task.session_id === session_id);
     if (named[0] && (!earlier || earlier.candidates))
-      throw invalid(`${named[0].id} has no single thread to go on in.`, 'Omit session_id.');
+      throw invalid(`${named[0].id} has no single thread to continue.`, 'Omit session_id.');
     if (earlier && worktree && !fork && !hasWorktree(earlier))
       throw invalid(`Task ${earlier.id} has no worktree, and a thread cannot move into one.`, 'Omit session_id.');
     return earlier;
@@ -252,7 +252,7 @@ function checkMayLand({ spec, worktree, origin, access }: TaskRecord): void {
   if (access === 'read') throw invalid('A read-only task has no work to land.', 'Leave land out.');
   if (origin && origin.base_branch === undefined)
     throw invalid(
-      'Its worktree would start from no local branch, so there is none to land on.',
+      'The worktree would not start from a local branch, so there is no branch to land on.',
       'Give a local branch as base.',
     );
 }

@@ -101,7 +101,7 @@ export class Parts {
     const { thread, answers } = state;
     const previous = await this.dependencies.lastOnThread(state);
     if (thread && !previous)
-      throw new Refusal('not_found', `Task ${thread.of} left no thread to go on in.`, { next: 'Omit session_id.' });
+      throw new Refusal('not_found', `Task ${thread.of} left no thread to continue.`, { next: 'Omit session_id.' });
     const { spec, ...seat } =
       previous && thread ? this.seatAfter(previous, thread.asked, lane) : { ...seatOf(lane), previous };
     const forward = [...new Set([...(lane.spec.forward ?? []), ...answers])];

@@ -20,7 +20,7 @@ export interface Started {
 /** `parts` are those of all lanes. `isBorrowed`: the environment is not from the pipeline's own workspace. */
 type Whole = Omit<Course, 'lane'> & { isBorrowed: boolean };
 
-const lostThread = 'A thread could not be resumed, so a new one went on in the same folder.';
+const lostThread = 'A thread could not be resumed, so the work continued in a new thread in the same folder.';
 const whatIsLeft: Record<PartStep, string> = {
   work: '',
   review: `${notReviewed} `,

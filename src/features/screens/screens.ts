@@ -63,8 +63,8 @@ export class Screens {
     if (this.all.has(id)) return this.find(id).type(caller, input, size);
     const pty = this.tasks.live.get(id)?.pty;
     if (pty?.isAlive()) return pty.type(texts.join(''));
-    throw new Refusal('not_running', 'Nothing runs there now, so nothing was typed.', {
-      next: 'Type again once it asks.',
+    throw new Refusal('not_running', 'No program is running there, so nothing was typed.', {
+      next: 'Type again when a program asks for input.',
     });
   }
 

@@ -33,7 +33,7 @@ export async function advance(
   if (!isOpen(node)) throw notNow(node);
   const shelving = isShelving(gate) ? gate : node.state === 'postponed' && 'resume';
   if (shelving && !isShelving(node.gate?.topic))
-    return askToShelve(change, node, shelving, said('Say what the person is to decide.'), await checkout());
+    return askToShelve(change, node, shelving, said('Say in the brief what the person must decide.'), await checkout());
   if (card && !node.gate)
     return void change.post(node, {
       result: said('Give the text of the card.'),
@@ -56,7 +56,7 @@ export async function advance(
   if (gate && !node.gate)
     return void change.openGate(
       gate,
-      questionCard(said('Say what the person is to decide.'), words.topic(gate), words.t),
+      questionCard(said('Say in the brief what the person must decide.'), words.topic(gate), words.t),
       node,
     );
 

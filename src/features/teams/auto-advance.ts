@@ -25,7 +25,11 @@ export async function autoAdvance(change: Change, checkout: () => Promise<Checko
       // The department is busy with another node. `autoAdvance` runs again when that assignment ends.
       if (Refusal.from(error).code === 'seat_busy') continue;
       const stopped = change.put({ ...before, auto_advance: false });
-      change.tell({ kind: 'notice', node: stopped, text: `It cannot go on by itself. ${troubleOf(error)}` });
+      change.tell({
+        kind: 'notice',
+        node: stopped,
+        text: `The node cannot advance automatically. ${troubleOf(error)}`,
+      });
     }
   }
   // Drop routine news about nodes that are still advancing, so that the lead is woken only when it must act.
@@ -46,6 +50,8 @@ async function takeNextStep(
   if (needsBlindReview(node)) return orderBlindReview(change, node);
   const [department] = (await extraAudits(change, node)).due;
   if (department) return assign(change, node, { department, brief });
-  const advice = (await change.files()).words.t('Every audit that it needs has passed. The lead has not been asked.');
+  const advice = (await change.files()).words.t(
+    'All required audits have passed. The node advanced automatically, so the lead gave no advice.',
+  );
   await adviseRelease(change, node, advice, await checkout());
 }

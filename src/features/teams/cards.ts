@@ -16,10 +16,10 @@ export const unlessNone = (text: string): string | undefined => (isNone(text) ? 
 export function designCard(report: Report, preview: string, t: Translate): Card {
   return {
     result: summaryOf(report),
-    judge: t('The look alone. Agreeing to the feature is not agreeing to this.'),
+    judge: t('Only the look. Approving the feature did not approve its look.'),
     advice: t('Open the preview before you decide.'),
     risk: unlessNone(textIn(report, 'fallback_reason')) ?? unlessNone(textIn(report, 'not_verified')),
-    next_step: t('If you approve, it is built to this preview. If not, say what to change.'),
+    next_step: t('If you approve, the interface is built to match this preview. If not, say what to change.'),
     preview,
     report: report.path,
   };
@@ -53,7 +53,7 @@ export function experienceCard(node: NodeRecord, result: string, t: Translate, r
     judge: t('Whether it feels right when you use it.'),
     advice: t('Try it, then approve, or reject and say what is wrong.'),
     risk: risks.filter(Boolean).join('\n') || undefined,
-    next_step: t('It is tested only after your OK.'),
+    next_step: t('Testing starts only after your OK.'),
     experience: node.experience ?? { entry_point: node.acceptance_exit, watch: [node.title], try: node.failure_paths },
     preview: node.preview,
     report: report?.path,
@@ -64,11 +64,13 @@ export function failureCard(result: string, report: string, failure: NonNullable
   const asks = failure.trade_off !== undefined;
   return {
     result,
-    judge: asks ? t('Whether the fix may trade this away: {what}', { what: failure.trade_off ?? '' }) : undefined,
+    judge: asks
+      ? t('Whether to accept this trade-off for the fix: {what}', { what: failure.trade_off ?? '' })
+      : undefined,
     next_step: t(
       asks
         ? 'If you approve, it is fixed that way. If not, say how.'
-        : 'It goes back to its producer, and then passes experience and test again.',
+        : 'The node goes back to its producer, and must then pass your trial and the test again.',
     ),
     failure,
     report,
@@ -97,13 +99,13 @@ export function doubtCard(
   const isAudit = turn.purpose === 'audit' || turn.purpose === 'blind_review';
   const asked = doubts.flatMap(({ lines, question }) => [
     ...lines.map((line) => `"${line}"`),
-    t('It was asked: {question}', { question }),
+    t('The seat was asked: {question}', { question }),
   ]);
   return {
     result: t('The report of {department} is still unclear, after it was sent back once.', {
       department: authorOf(turn, t),
     }),
-    judge: t(isAudit ? 'Whether to take it as a pass.' : 'Whether to take the work as done.'),
+    judge: t(isAudit ? 'Whether to accept the report as a pass.' : 'Whether to accept the work as done.'),
     risk: [...asked, ...faults].join('\n'),
     next_step: t('If you approve, the node goes on. If not, it goes back for rework, with your reason.'),
     report: report.path,

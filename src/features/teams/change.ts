@@ -78,7 +78,7 @@ export class Change {
     const found = this.changed.get(name) ?? structuredClone(this.team.nodes.get(name));
     if (found) return this.put(found);
     throw new Refusal('not_found', `This team has no node ${JSON.stringify(name)}.`, {
-      next: `${didYouMean(name, [...this.team.nodes.keys()])}The board lists them.`,
+      next: `${didYouMean(name, [...this.team.nodes.keys()])}The board lists the nodes.`,
     });
   }
 

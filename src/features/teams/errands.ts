@@ -53,7 +53,7 @@ export class Errands {
       return deliverAnswer(folder, question.to, { topic: node, title: question.title, asker: asker.id }, answer);
     }
     const text = required(brief, 'brief', 'Give the question.');
-    const to = await folder.department(required(request.department, 'department', 'Name whom to ask.'));
+    const to = await folder.department(required(request.department, 'department', 'Name the department to ask.'));
     const known = await questionLike(folder, to, text, from);
     const asker = known?.asker ?? from ?? (await folder.department('lead'));
     const id = known?.id ?? `${questionPrefix}${change.record.requests.at(-1)}`.toLowerCase();

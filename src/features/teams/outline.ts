@@ -18,7 +18,7 @@ function limitsOf({ members }: TeamPlan, t: Translate): string[] {
   return [
     ...members.map((member) => abridged(`${member.id}: ${globsOf(member, t)}`, longestLine)),
     t(
-      "Each may also write its own folder, the inboxes, the mistakes and the conclusions. ** is the project, less the others' folders.",
+      "Each department may also write its own folder, the inboxes, the mistakes and the conclusions. ** is the project, except the others' folders.",
     ),
     ...(departments ? [t('In manual mode no write is checked: {departments}.', { departments })] : []),
   ];

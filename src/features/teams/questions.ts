@@ -32,7 +32,7 @@ export async function noticeQuestions(change: Change, worker: string | undefined
   const noticed: typeof before = {};
   const fresh: Question[] = [];
   const tellFault = (key: string, error: unknown): void => {
-    const text = `Questions cannot be looked for. ${troubleOf(error)}`;
+    const text = `An inbox cannot be checked for questions. ${troubleOf(error)}`;
     const known = before[key] ?? [];
     noticed[key] = [...known.filter((id) => !id.startsWith('fault-')), `fault-${digestOf(text)}`];
     if (!known.includes(noticed[key].at(-1)!)) change.tell({ kind: 'notice', text, next: 'Tell the person.' });

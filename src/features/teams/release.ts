@@ -147,7 +147,7 @@ async function noteDrift(change: Change, node: NodeRecord): Promise<string | und
   node.seen = await hashesOf(folder.root, [...before.keys()]);
   const paths = differing(node.seen, before);
   return paths.length > 0
-    ? words.t('These have changed since the audit: {paths}', { paths: pathList(paths, words.t, 20) })
+    ? words.t('These files have changed since the audit: {paths}', { paths: pathList(paths, words.t, 20) })
     : undefined;
 }
 
@@ -166,7 +166,7 @@ export async function commitNode(
 ): Promise<string> {
   const { t } = (await change.files()).words;
   const command = `seatmux team approve ${node.node}${alone ? ' --alone' : ''}`;
-  const again = t('Once that is fixed, `{command}` commits it.', { command });
+  const again = t('Once that is fixed, `{command}` commits the node.', { command });
   const leave = (...lines: string[]): string => (node.cause = lines.join('\n'));
   if (!checkout) return leave(t(noGit), again);
   try {
@@ -178,10 +178,14 @@ export async function commitNode(
     const drift = await noteDrift(change, node);
     if (drift) return leave(drift, t('Nothing is committed. `{command}` commits them as they are.', { command }));
     const hooks = await noteHooks(change, node, found, checkout);
-    if (hooks) return leave(hooks, t('Nothing is committed. Read them: `{command}` then runs them.', { command }));
+    if (hooks)
+      return leave(
+        hooks,
+        t('Nothing is committed. Read the hooks first: `{command}` then commits, which runs them.', { command }),
+      );
 
     const paths = [...found.own, ...found.setUp, ...found.teams];
-    if (paths.length === 0) return t('It has nothing to commit.');
+    if (paths.length === 0) return t('The node has nothing to commit.');
     const commit = await commitAndNoteWrites(change, checkout, paths, `${node.title}\n\nNode: ${node.node}`);
     node.commit = commit;
     await checkout.uncommitted().then(

@@ -41,7 +41,7 @@ export async function propose(change: Change, request: Params<'team'>, language:
   const result = describe(asked);
   const card = {
     result,
-    judge: t('Whether the team is to be like this.'),
+    judge: t('Whether to set the team up this way.'),
     next_step: t('Nothing is written until you approve.'),
   };
   const team = outlineOf(await planAfter(record.root, asked), t);

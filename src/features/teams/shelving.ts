@@ -15,21 +15,21 @@ import { canMove, move, notNow, type Move } from './states.ts';
 const ways: Record<Shelving, { step: Move; asks: Phrase; done: Phrase; follows: Phrase }> = {
   drop: {
     step: 'dropped',
-    asks: 'Whether to give it up for good.',
+    asks: 'Whether to drop the node permanently.',
     done: '{node} is dropped.',
     follows: '`seatmux team discard {node}` moves its changes to a git stash.',
   },
   postpone: {
     step: 'postponed',
-    asks: 'Whether to put it off.',
+    asks: 'Whether to postpone the node.',
     done: '{node} is postponed.',
-    follows: '`seatmux team resume {node}` takes it up again where it stood.',
+    follows: '`seatmux team resume {node}` resumes it where it left off.',
   },
   resume: {
     step: 'taken_up',
-    asks: 'Whether to take it up again.',
-    done: '{node} is taken up again.',
-    follows: 'It goes on where it stood.',
+    asks: 'Whether to resume the node.',
+    done: '{node} is resumed.',
+    follows: 'The node continues where it left off.',
   },
 };
 
@@ -211,10 +211,10 @@ async function filesCard(
 /** Moves a dropped node's changes to a git stash. A file that another node has also changed stays as it is. */
 export async function discard(change: Change, node: NodeRecord, checkout: Checkout | undefined): Promise<void> {
   if (node.state !== 'dropped')
-    throw new Refusal('node_not_ready', `The node ${node.node} is ${node.state}.`, { next: 'Drop it first.' });
+    throw new Refusal('node_not_ready', `The node ${node.node} is ${node.state}.`, { next: 'Drop the node first.' });
   if (!checkout)
-    throw new Refusal('node_not_ready', 'The project is not in git, so nothing could bring its files back.', {
-      next: 'Remove its changes by hand.',
+    throw new Refusal('node_not_ready', 'The project is not in git, so discarded changes could not be restored.', {
+      next: 'Remove the changes by hand.',
     });
   // Files that the stash changes now would count as the working department's writes.
   const busy = change.workingNode;
@@ -235,7 +235,7 @@ export async function discard(change: Change, node: NodeRecord, checkout: Checko
         })
       : t('Nothing was moved.'),
     ...(left.length > 0
-      ? [t('These stay, as they hold other work too: {paths}', { paths: pathList(left, t, 20) })]
+      ? [t('These files stay, because they also contain other work: {paths}', { paths: pathList(left, t, 20) })]
       : []),
   ];
   for (const line of text) change.warn(line);

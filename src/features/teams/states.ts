@@ -35,7 +35,7 @@ export const transitions = {
     ],
     to: 'in_progress',
     by: 'the lead',
-    when: 'Work is dispatched. The experience and the audits have to be passed again.',
+    when: 'Work is dispatched. The node must pass the experience gate and its audits again.',
   },
   designed: { from: ['in_progress'], to: 'awaiting_design', by: 'a report', when: 'A design has a preview' },
   look_confirmed: { from: ['awaiting_design'], to: 'design_passed', by: 'the person', when: 'The look is confirmed' },
@@ -49,13 +49,13 @@ export const transitions = {
     from: ['awaiting_experience'],
     to: 'experience_passed',
     by: 'the person',
-    when: 'They have tried it, and say OK',
+    when: 'The person has tried the work and approves it',
   },
   finished: {
     from: ['in_progress', 'design_passed'],
     to: 'ready_for_test',
     by: 'a report',
-    when: 'Other work is done',
+    when: 'Work that is not runnable is done',
   },
   audit: {
     from: ['experience_passed', 'ready_for_test', 'test_passed'],
@@ -63,15 +63,15 @@ export const transitions = {
     by: 'the lead',
     when: 'An audit or a blind review is dispatched',
   },
-  passed: { from: ['ready_for_test'], to: 'test_passed', by: 'a report', when: 'Its verdict is pass' },
-  failed: { from: ['ready_for_test'], to: 'test_failed', by: 'a report', when: 'Its verdict is fail' },
+  passed: { from: ['ready_for_test'], to: 'test_passed', by: 'a report', when: 'An audit gives the verdict pass' },
+  failed: { from: ['ready_for_test'], to: 'test_failed', by: 'a report', when: 'An audit gives the verdict fail' },
   advised: {
     from: ['test_passed'],
     to: 'next_node',
     by: 'the lead',
-    when: 'Every audit that it needs is in, and release is advised',
+    when: 'All required audits are done, and release is recommended',
   },
-  released: { from: ['next_node'], to: 'released', by: 'the person', when: 'It is released' },
+  released: { from: ['next_node'], to: 'released', by: 'the person', when: 'The release gate is approved' },
   sent_back: {
     from: [
       'in_progress',
@@ -85,39 +85,39 @@ export const transitions = {
     ],
     to: 'rework_requested',
     by: 'the person',
-    when: "Its gate is rejected, unless that was a question of the lead's",
+    when: "A gate is rejected, unless the gate was only the lead's question",
   },
   reopened: {
     from: ['released'],
     to: 'rework_requested',
     by: 'the lead',
-    when: 'Its commit was stopped, as by a hook, and work is dispatched to fix that',
+    when: 'The release commit was stopped, for example by a hook, and a fix is dispatched',
   },
-  breached: { from: atWork, to: 'held', by: 'seatmux', when: 'A turn wrote outside its limits' },
+  breached: { from: atWork, to: 'held', by: 'seatmux', when: 'A department wrote outside its limits' },
   stopped: {
     from: atWork,
     to: 'blocked',
     by: 'seatmux',
-    when: 'A turn failed or says that it is blocked, or its report is still incomplete or in doubt',
+    when: 'A task failed or reported that it is blocked, or its report is still incomplete or in doubt after one correction',
   },
   resumed: {
     from: ['held', 'blocked'],
     to: 'before',
     by: 'the lead',
-    when: 'The breach is accepted, the report is read again, or it is dispatched again. Or you decide on a report in doubt.',
+    when: 'The lead accepts the writes, has the report read again, or dispatches the node again. Or the person decides on a report in doubt.',
   },
   postponed: {
     from: open.filter((state) => state !== 'postponed'),
     to: 'postponed',
     by: 'the person',
-    when: 'It is put off. Its changes stay, uncommitted.',
+    when: 'The node is postponed. Its changes stay, uncommitted.',
   },
-  taken_up: { from: ['postponed'], to: 'before', by: 'the person', when: 'It is taken up again' },
+  taken_up: { from: ['postponed'], to: 'before', by: 'the person', when: 'The node is resumed' },
   dropped: {
     from: open,
     to: 'dropped',
     by: 'the person',
-    when: 'It is given up. Its changes stay until they are discarded.',
+    when: 'The node is dropped. Its changes stay until they are discarded.',
   },
 } satisfies Record<string, Transition>;
 
@@ -154,12 +154,12 @@ const steps: Record<NodeState, string> = {
   experience_passed: 'Dispatch an audit department.',
   rework_requested: "Dispatch the rework. The person's words go with it.",
   ready_for_test: 'Dispatch an audit department.',
-  test_passed: 'Advance it, to advise its release.',
+  test_passed: 'Advance the node to recommend its release.',
   test_failed: 'Advance it, with your judgement as brief: it goes back to its producer. An audit cannot be overruled.',
   next_node: 'Go on with the next node.',
   released: 'Further work is a new node.',
   dropped: 'Further work is a new node.',
-  postponed: 'Advance it, with your reason as brief, to ask the person to take it up again.',
+  postponed: 'Advance it, with your reason as brief, to ask the person to resume it.',
   held: 'Dispatch the same department to undo those writes, or advance it, with your reason as brief, to accept them.',
   blocked: 'Remove the cause and dispatch it again, or advance it to have its report read again.',
 };
@@ -171,9 +171,10 @@ export const isUncommitted = ({ state, commit, cause }: NodeRecord): boolean =>
 export function nextFor(node: NodeRecord): string {
   const { gate, turn, state } = node;
   if (gate) return gateStep;
-  if (isUncommitted(node)) return 'It is not committed: tell the person why. If its files need a fix, dispatch that.';
+  if (isUncommitted(node))
+    return 'The node is not committed: tell the person why. If its files need a fix, dispatch the fix.';
   if (turn?.status === 'manual')
-    return `No seat is on it. Advance it once the person says that ${turn.department} has reported.`;
+    return `No seat is working on the node. Advance it once the person says that ${turn.department} has reported.`;
   return turn ? 'Call wait.' : steps[state];
 }
 

@@ -112,7 +112,7 @@ function admitAudit(node: NodeRecord, { id, sessionId }: Department, purpose: Pu
   if (node.marks.includes('runnable') && !node.experience_confirmed && node.state !== 'test_failed')
     throw refuse(
       `The person has not tried the node ${node.node} and said OK.`,
-      'Have it built, or advance it to put the experience card to them.',
+      'Have it built, or advance it to show the person the experience card.',
     );
   const producers = [...node.sessions, ...all.flatMap((each) => (each.layer !== 'audit' && each.sessionId) || [])];
   if (purpose === 'audit' && sessionId !== undefined && producers.includes(sessionId))

@@ -197,7 +197,7 @@ async function dispatch(change: Change, request: Params<'team'>): Promise<void> 
   const name = required(request.node, 'node', 'Give the node a short name.');
   const department = await (
     await change.files()
-  ).folder.department(required(request.department, 'department', 'Name who is to do it.'));
+  ).folder.department(required(request.department, 'department', 'Name the department that will do the work.'));
   await checkFiles(change, department.id);
   const known = change.has(name) ? change.node(name) : undefined;
   const brief = required(request.brief ?? known?.brief, 'brief', 'Say what is to be done.');
@@ -214,12 +214,16 @@ async function dispatch(change: Change, request: Params<'team'>): Promise<void> 
     failure_paths: required(
       request.failure_paths?.length ? request.failure_paths : known?.failure_paths,
       'failure_paths',
-      'Give one to three ways to fail that are to be tried.',
+      'Give one to three failure cases to test.',
     ),
     marks: [
       ...new Set([
         ...(known?.marks ?? []),
-        ...required(request.marks ?? known?.marks, 'marks', 'They decide its gates. Pass [] if it has none.'),
+        ...required(
+          request.marks ?? known?.marks,
+          'marks',
+          'Marks decide which gates the node must pass. Pass [] if it has none.',
+        ),
       ]),
     ],
   };

@@ -225,7 +225,7 @@ function checkMerged({ state, machine, unmerged_files = 0, unmerged_commits = 0 
   ].filter(Boolean);
   const cause =
     what.length > 0
-      ? `It holds unmerged work: ${what.join(' and ')}.`
-      : 'Git cannot read it, so it may hold unmerged work.';
+      ? `The worktree holds unmerged work: ${what.join(' and ')}.`
+      : 'Git cannot read the worktree, so it may hold unmerged work.';
   throw new Refusal('unmerged_work', cause, { next: 'Land it, or discard it with force, which cannot be undone.' });
 }

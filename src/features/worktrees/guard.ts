@@ -11,7 +11,7 @@ import type { WorktreeRecord } from '../../store/worktrees.ts';
 import { isWithin } from '../../text/paths.ts';
 import type { Worktrees } from './worktrees.ts';
 
-const howToName = 'Give the invocation_id of a task that ran in one. The action "list" names them.';
+const howToName = 'Give the invocation_id of a task that ran in a worktree. The action "list" names them.';
 
 /** The checks before every worktree action: which worktree is meant, who owns it, and that nobody is working in it. */
 export class WorktreeGuard {

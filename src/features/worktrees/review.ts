@@ -26,6 +26,7 @@ export async function reviewOfThread(
   const files = [...new Set(writers.flatMap(({ files_changed = [] }) => files_changed))];
   const began = Math.min(...writers.map(({ started_at, created_at }) => started_at ?? created_at));
   const { diff, base, unchanged } = await changesSince(checkout.at(top), files, began);
-  const same = unchanged.length > 0 ? [`It also changed these, which do not differ now: ${someOf(unchanged)}.`] : [];
+  const same =
+    unchanged.length > 0 ? [`The seat also changed these files, which no longer differ: ${someOf(unchanged)}.`] : [];
   return { diff, base, warnings: [...same, ...cutOf(diff)] };
 }

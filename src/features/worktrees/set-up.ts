@@ -47,6 +47,6 @@ export async function missingPackages(origin: Repository, path: string): Promise
   if (missing.length === 0) return [];
   const key = shellWord(`projects.${origin.folder}.worktree.setup`);
   return [
-    `The check ran in a new checkout, which lacks the ignored ${someOf(missing)} of ${origin.folder}. The person can name the command that installs it, as in: seatmux config set ${key} 'npm ci'`,
+    `The check ran in a new checkout, which lacks the ignored ${someOf(missing)} of ${origin.folder}. The person can set a command that installs the packages, as in: seatmux config set ${key} 'npm ci'`,
   ];
 }

@@ -76,7 +76,7 @@ export class Worktrees implements WorkFolders {
         'invalid_argument',
         'This thread began outside a worktree, and a thread cannot move into one.',
         {
-          next: 'Add fork: true (--fork) to give a copy of the thread one, or omit session_id.',
+          next: 'Add fork: true (--fork) to run a copy of the thread in a worktree, or omit session_id.',
         },
       );
     }
@@ -135,7 +135,7 @@ export class Worktrees implements WorkFolders {
         `The worktree gets a copy of the uncommitted work in: ${someOf(left)}. It counts as this task's work, so commit or stash your own copy before you land it.`,
       asked !== undefined &&
         base_branch === undefined &&
-        `${asked} is no local branch, and the current branch lacks it. The work can be pushed, but not landed.`,
+        `${asked} is not a local branch, and the current branch does not contain it. The work can be pushed, but not landed.`,
     ].filter((sentence) => sentence !== false);
     const assign = ({ id: task_id, workspace_id, title }: TaskRecord): Writes =>
       this.saving({ ...planned, task_id, first_task_id: task_id, workspace_id, title, stage: 'planned' });
@@ -159,7 +159,7 @@ export class Worktrees implements WorkFolders {
     if (!origin || isLeft || !(await machine.isFolder(origin.repository))) {
       const cause = isLeft ? 'its folder or its branch is still there' : 'the checkout that it came from is gone';
       throw new Refusal('invalid_cwd', `The worktree ${worktree.path} was discarded, and ${cause}.`, {
-        next: 'Its thread cannot go on elsewhere. Start a new seat, and forward what it needs to know.',
+        next: 'The thread cannot continue in another folder. Start a new seat, and forward what it needs to know.',
       });
     }
     const branch = origin.base_branch;

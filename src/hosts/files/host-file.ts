@@ -20,7 +20,7 @@ export class HostFile {
     this.wasBlank = text.trim() === '';
     this.body = text + (this.wasBlank ? format.empty : '');
     this.data = this.naming(() => plain(format.parse(this.body)));
-    if (!isTable(this.data)) this.fail('its settings are not inside { }.');
+    if (!isTable(this.data)) this.fail('the file must hold one object, inside { }.');
   }
 
   get text(): string {
@@ -63,7 +63,9 @@ export class HostFile {
       // The parse error is in the edited text, which the person never sees. The check below reports the failure.
     }
     if (!isDeepStrictEqual(withoutEmptyTables(data), withoutEmptyTables(this.data)))
-      this.fail(`${path.join('.')} cannot be changed safely as it is written. Put it on lines of its own, once.`);
+      this.fail(
+        `${path.join('.')} cannot be changed safely as it is written. Define it only once, on lines of its own.`,
+      );
     [this.body, this.data] = [body, data];
   }
 

@@ -15,7 +15,7 @@ const wildcard = /(?<!\\)\*/;
 
 export function claudeRules(text: string): OwnRule[] {
   const { data, success } = settingsSchema.safeParse(parseJson(text, 'jsonc'));
-  if (!success) throw new Error('permissions.allow, ask and deny must be lists of texts.');
+  if (!success) throw new Error('permissions.allow, ask and deny must be lists of strings.');
   return (['allow', 'ask', 'deny'] as const).flatMap((decision) =>
     (data?.permissions?.[decision] ?? []).flatMap((rule): OwnRule[] => {
       const [, tool, content = ''] = /^(\w+)(?:\((.*)\))?$/s.exec(rule.trim()) ?? [];

@@ -64,7 +64,8 @@ export function planImport(found: FoundRule[], held: Held): PlannedRule[] {
   const others = narrowing.flatMap((rule): PlannedRule[] => {
     const { commands } = rule;
     if (commands) return needed.has(rule) && 'words' in commands ? taken(rule, 'deny', commands) : [];
-    const reason = 'seatmux has no rules about files, so a command that it allows can still reach these';
+    const reason =
+      'seatmux has no rules about files, so a command that it allows can still reach the files in this rule';
     return allows.some(({ status }) => status === 'new') ? [notTaken(rule, reason)] : [];
   });
   return [...allows, ...others];

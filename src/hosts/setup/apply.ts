@@ -16,7 +16,7 @@ export function checkWritable({ file }: Change): void {
   try {
     accessSync(place, constants.W_OK);
   } catch {
-    throw new Error(`${place}: you may not write to it.`);
+    throw new Error(`${place}: you do not have permission to write to it.`);
   }
 }
 

@@ -19,7 +19,7 @@ export function disabledBy(needs: Need[]): string | undefined {
     if (!off) continue;
     const value = new HostFile(file, format).at(off.path);
     if (value === false || (Array.isArray(value) && off.rules?.some((rule) => value.includes(rule))))
-      return `${file}: ${off.path.join('.')} turns seatmux off. Change that to use it there.`;
+      return `${file}: ${off.path.join('.')} turns seatmux off. Change that setting to use seatmux in this host.`;
   }
 }
 

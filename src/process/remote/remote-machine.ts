@@ -180,5 +180,7 @@ export class RemoteMachine implements Machine {
 const isPath = (path: string): boolean => isAbsolute(path) && !path.includes('\0');
 
 export function noTerminalOn(machine: string, next = 'Run it on this machine, or use another provider.'): Refusal {
-  return new Refusal('unsupported', `That needs a terminal, and the link to ${machine} carries none.`, { next });
+  return new Refusal('unsupported', `This needs a terminal, and the link to ${machine} does not provide one.`, {
+    next,
+  });
 }

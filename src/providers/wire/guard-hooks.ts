@@ -9,5 +9,5 @@ export function isGuardHook(event: string): boolean {
 
 export const guardsOff = {
   type: 'warning',
-  text: "The person's hooks did not run, because a hook could write in a read task. So none could block the brief or a read.",
+  text: "The person's hooks did not run, because a hook could write in a read task. Any hook that blocks briefs or file reads was skipped too.",
 } satisfies SeatEvent;

@@ -14,13 +14,13 @@ export const abilities: Wording = {
     '请改为继续该会话，或新开一个席位。',
   ],
   'Omit session_id, or add fork.': ['Start a new seat, or fork the thread.', '请新开一个席位，或分叉该会话。'],
-  'Use one, or omit images.': ['Use one of those.', '请改用其中之一。'],
-  'Use one, or omit output_schema.': ['Use one of those.', '请改用其中之一。'],
+  'Use one of those CLIs, or omit images.': ['Use one of those.', '请改用其中之一。'],
+  'Use one of those CLIs, or omit output_schema.': ['Use one of those.', '请改用其中之一。'],
   'Choose a model that does, or another CLI such as claude or codex.':
     '请选择支持图片的模型，或改用 claude、codex 等其他 CLI。',
-  'The thread had a task that had not ended, so the fork may have only a part of it.':
+  'The parent thread had an unfinished task, so the fork may contain only part of that task.':
     '该会话有任务尚未结束，分叉可能只包含其中一部分。',
-  '{provider} opened the thread {id} itself, and no copy of it.': '{provider} 打开的是会话 {id} 本身，而不是它的副本。',
+  '{provider} opened the thread {id} itself instead of a copy.': '{provider} 打开的是会话 {id} 本身，而不是它的副本。',
   'The worktree gets a copy of the uncommitted work in: {files}.': '工作树会得到这些文件中未提交改动的副本：{files}。',
   "It counts as this task's work, so commit or stash your own copy before you land it.":
     '这些改动算作本任务的工作，合入前请先提交或贮藏你自己的那一份。',

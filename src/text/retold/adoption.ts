@@ -11,7 +11,7 @@ export const adoption: Wording = {
     '会话 {id} 可能已在 seatmux 之外打开：{provider} 正在 {machine} 上运行。',
   'The thread {id} may be open outside seatmux: the check failed ({text}).':
     '会话 {id} 可能已在 seatmux 之外打开：检查失败（{text}）。',
-  'This task forks it, and the seat goes on in the copy.': '本任务将它分叉，席位在副本中继续。',
+  'This task forks the thread, and the seat continues in the copy.': '本任务将它分叉，席位在副本中继续。',
   '{provider} cannot fork it.': '{provider} 不能分叉它。',
   'Close that program, then try again.': '请关闭那个程序，然后重试。',
   "The agent's reply to session/list could not be read.": '无法读取智能体对 session/list 的回复。',

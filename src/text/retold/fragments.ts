@@ -126,8 +126,8 @@ export const fragments: Wording = {
   'reviews the work': '评审这项工作',
   'is asked once more for a verdict': '被再次要求给出结论',
   'lands the work': '合入这项工作',
-  'goes on where it was cut short': '从中断处继续',
-  'cannot resume its thread, and goes on in a new one': '无法恢复会话，在新会话中继续',
+  'resumes where it was interrupted': '从中断处继续',
+  'cannot resume its thread, and continues in a new one': '无法恢复会话，在新会话中继续',
   'takes over': '接手',
 
   'the last commit': '最近的提交',

@@ -3,7 +3,7 @@ import type { Wording } from './wording.ts';
 export const meetings: Wording = {
   'Member {member}: {cause}': '成员 {member}：{cause}',
   'This meeting has no review.': '这个会议不需要审核。',
-  'Its answers go on the record by themselves.': '它的回答会自动记入会议记录。',
+  'Its answers go on the record automatically.': '它的回答会自动记入会议记录。',
   'Round {round} of this meeting has not ended.': '这个会议的第 {round} 轮还没有结束。',
   'Wait for {id}, decide its answers, or cancel it.': [
     'Wait for it, decide its answers, or cancel it.',
@@ -21,7 +21,7 @@ export const meetings: Wording = {
   'The answer of {member} was kept private.': '{member} 的回答已被设为不公开。',
   'The answer of {member} was published.': '{member} 的回答已公开。',
   'A decision cannot be changed.': '决定不能更改。',
-  'What it had not seen passed {size} MiB, so it was sent the longest entries cut.':
+  'The entries that this member had not seen exceeded {size} MiB, so the longest were shortened.':
     '它没看过的内容超过 {size} MiB，所以最长的几条被截断后才发给它。',
   'Use: {members}.': '可用的有：{members}。',
   'A new meeting needs members, as the settings have no meeting_members.': [
@@ -31,7 +31,7 @@ export const meetings: Wording = {
   'Give members (`--with` in the shell), or group_id to continue a meeting.': ['Tick two or more.', '请至少勾选两个。'],
   "read_conversation lists a meeting's entries.": null,
   'Two members have the id {id}.': '有两个成员都叫 {id}。',
-  'Give each its own.': '请给它们不同的名字。',
+  'Give each member a different id.': '请给它们不同的名字。',
   'An isolated member works in an empty folder.': '隔离的成员在空目录中工作。',
   'An isolated member works in an empty folder on this machine.': '隔离的成员在本机的空目录中工作。',
   'Leave out worktree, or isolated.': ['Give it a worktree or isolate it, but not both.', '工作树和隔离只能选一个。'],
@@ -87,21 +87,18 @@ export const teams: Wording = {
   'Dispatch an audit department.': '请派发给审核部门。',
   'Dispatch the rework.': '请派发返工。',
   "The person's words go with it.": ['Your words go with it.', '你的意见会一并带上。'],
-  'Advance it, to advise its release.': '请推进它，以建议放行。',
+  'Advance the node to recommend its release.': '请推进它，以建议放行。',
   'Advance it, with your judgement as brief: it goes back to its producer.': [
     'Advance it, with your judgement: it goes back to its producer.',
     '请附上你的判断推进它：它会退回产出部门。',
   ],
   'An audit cannot be overruled.': '审核结论不能推翻。',
   'Go on with the next node.': '请继续下一个节点。',
-  'Advance it, with your reason as brief, to ask the person to take it up again.': [
-    'Take it up again first.',
-    '请先恢复它。',
-  ],
-  'Drop it first.': '请先放弃它。',
-  'The project is not in git, so nothing could bring its files back.': '项目不在 git 中，文件移走后无法找回。',
-  'Remove its changes by hand.': '请手动移除它的改动。',
-  'It added other changes to the commit: {paths}.': '它把别的改动加进了提交：{paths}。',
+  'Advance it, with your reason as brief, to ask the person to resume it.': ['Resume the node first.', '请先恢复它。'],
+  'Drop the node first.': '请先放弃它。',
+  'The project is not in git, so discarded changes could not be restored.': '项目不在 git 中，文件移走后无法找回。',
+  'Remove the changes by hand.': '请手动移除它的改动。',
+  'The hook added other changes to the commit: {paths}.': '它把别的改动加进了提交：{paths}。',
   'The commit was stopped after {count} minutes.': '提交在 {count} 分钟后被中止。',
   'Further work is a new node.': '后续工作应作为新节点。',
   'Dispatch the same department to undo those writes, or advance it, with your reason as brief, to accept them.': [
@@ -111,7 +108,7 @@ export const teams: Wording = {
   'Remove the cause and dispatch it again, or advance it to have its report read again.':
     '请消除原因后重新派发，或推进它以重读报告。',
   'Its task is {status}.': '它的任务的状态是“{status}”。',
-  'No seat is on it.': '没有席位在处理它。',
+  'No seat is working on the node.': '没有席位在处理它。',
   'Advance it once the person says that {department} has reported.': [
     'Advance it once {department} has reported.',
     '请在 {department} 提交报告后推进它。',
@@ -142,7 +139,7 @@ export const teams: Wording = {
     'You have not tried the node {node} and said OK.',
     '你还没有体验节点 {node} 并确认。',
   ],
-  'Have it built, or advance it to put the experience card to them.': [
+  'Have it built, or advance it to show the person the experience card.': [
     'Have it built, or advance it to get its experience card.',
     '请先完成实现，或推进它以得到体验卡。',
   ],
@@ -155,7 +152,7 @@ export const teams: Wording = {
   'It may have been answered, or edited.': '它可能已有答复，或被改动过。',
   'Change the team once that turn has ended.': '请在那一轮结束后再调整团队。',
   'This team has no node {node}.': '这个团队没有节点 {node}。',
-  'The board lists them.': '看板上列出了所有节点。',
+  'The board lists the nodes.': '看板上列出了所有节点。',
   'This team has no department {department}.': '这个团队没有部门 {department}。',
   'Its departments are {departments}.': '它的部门有 {departments}。',
   '{department} is retired.': '{department} 已撤销。',
@@ -172,13 +169,13 @@ export const teams: Wording = {
   ],
   'Name the node.': '请指明节点。',
   'Give the node a short name.': '请给节点起一个简短的名字。',
-  'Name who is to do it.': '请指明由谁来做。',
+  'Name the department that will do the work.': '请指明由谁来做。',
   'Say what is to be done.': '请写明要做什么。',
   'Say where the person will finally see the result.': [
     'Say where you will finally see the result.',
     '请写明你最终会在哪里看到结果。',
   ],
-  'Give one to three ways to fail that are to be tried.': '请给出一到三条要尝试的失败路径。',
+  'Give one to three failure cases to test.': '请给出一到三条要尝试的失败路径。',
   'Say why these writes are accepted.': '请说明为什么接受这些写入。',
   'This project is not in git, so write limits are not checked.': '这个项目不在 git 中，所以不检查写入范围。',
   'Only the person removes a mark, so it keeps: {marks}.': [

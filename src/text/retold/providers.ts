@@ -66,7 +66,7 @@ export const providers: Wording = {
   'Check that {provider} works when it is run by hand in the same folder.':
     '请在同一目录手动运行 {provider}，确认它能正常工作。',
 
-  '{provider} cut its turn short by itself.': '{provider} 自行中止了这一轮。',
+  '{provider} cancelled its own turn, although seatmux did not ask it to.': '{provider} 自行中止了这一轮。',
   '{path} exited with code {code} before it ended its turn.': '{path} 在这一轮结束前退出，退出码 {code}。',
   '{path} was killed by {signal} before it ended its turn.': '{path} 在这一轮结束前被 {signal} 终止。',
   'It wrote:': '它的输出：',
@@ -80,31 +80,31 @@ export const providers: Wording = {
   'The CLI asked more than {count} things at once, without waiting for an answer.':
     'CLI 没有等待答复，一次发出了超过 {count} 个请求。',
   'The CLI did not finish its handshake within {seconds} seconds.': 'CLI 未能在 {seconds} 秒内完成握手。',
-  'The CLI ended before its handshake, as a version without ACP does.':
-    'CLI 在握手前就退出了，不支持 ACP 的版本会这样。',
+  'The CLI exited before its handshake, so it may be a version without ACP.':
+    'CLI 在握手前就退出了，可能是不支持 ACP 的版本。',
   "The CLI's output could not be read: {words}": '无法读取 CLI 的输出：{words}',
   'The CLI has left {size} MiB of its input unread.': 'CLI 有 {size} MiB 的输入没有读取。',
   'The program does not speak the expected protocol.': '这个程序没有使用预期的协议。',
   'Instead of a handshake it wrote:': '它没有握手，而是输出了：',
   'The thread {id} could not be continued.': '无法继续会话 {id}。',
   'The agent cannot continue a thread in a new process.': '这个智能体不能在新进程中继续会话。',
-  'The agent has no history for it.': '智能体没有它的历史记录。',
+  'The agent has no history for that thread.': '智能体没有该会话的历史记录。',
   'The agent is version {version}, and seatmux needs {oldest}.': '智能体的版本是 {version}，而 seatmux 需要 {oldest}。',
   'The agent offers no choice of {field}.': '这个智能体不支持选择“{field}”。',
   'The agent has no {field} {value}.': '这个智能体没有{field} {value}。',
-  'The agent did not take the {field} {value}.': '这个智能体没有接受{field} {value}。',
+  'The agent did not accept the {field} {value}.': '这个智能体没有接受{field} {value}。',
   'It offers: {known}.': '它提供：{known}。',
   'Leave it out.': '请把它去掉。',
   'The agent stopped because its requests were denied.': '智能体因请求被拒绝而停止。',
   'The agent stopped before it had finished: {reason}.': '智能体在完成前停止：{reason}。',
-  'The tier did not hold: {command} ran unasked.': '权限级别未能生效：{command} 未经询问就运行了。',
+  'The tier was not enforced: {command} ran without a prompt.': '权限级别未能生效：{command} 未经询问就运行了。',
   "A hook in the CLI's settings blocked the brief{reason}": 'CLI 设置中的钩子拦下了任务说明{reason}',
   'A hook stopped the turn before the model was done.': '模型完成之前，一个钩子中止了这一轮。',
   'The brief did not reach the model.': '任务说明没有送达模型。',
   'The turn ended with {reason}.': '这一轮以 {reason} 结束。',
   '{kind} opened another thread instead of {id}.': '{kind} 打开了另一个会话，而不是 {id}。',
   '{provider} opened a new thread instead of continuing {id}.': '{provider} 没有继续 {id}，而是打开了新会话。',
-  'Omit session_id to start afresh.': ['Start a new task instead.', '请改为发起新任务。'],
+  'Omit session_id to start a new thread.': ['Start a new task instead.', '请改为发起新任务。'],
   '{kind} ran /{command}.': '{kind} 运行了 /{command}。',
   'The command /{command} was not run: {reason}.': '命令 /{command} 没有运行：{reason}。',
   "Put the request in words, or take the seat over and use the command in the CLI's own screen.":
@@ -117,15 +117,16 @@ export const providers: Wording = {
     'Your hooks did not run, because a hook could write in a read-only task.',
     '你的钩子没有运行，因为钩子可能在只读任务中写文件。',
   ],
-  'So none could block the brief or a read.': '所以它们也无法拦下任务说明或读取。',
+  'Any hook that blocks briefs or file reads was skipped too.': '所以它们也无法拦下任务说明或读取。',
   "This release of Pi runs the hooks of the person's extensions in a read task too, and they may write.": [
     'This release of Pi runs the hooks of your extensions in a read-only task too, and they may write.',
     '这个版本的 Pi 在只读任务中也会运行你的扩展的钩子，它们可能写文件。',
   ],
-  "Codex's PermissionRequest hooks are off in this seat, because they could approve a request unasked.":
+  "Codex's PermissionRequest hooks are off in this seat, because they could approve a request without a prompt.":
     '这个席位关闭了 Codex 的 PermissionRequest 钩子，因为它们可能不经询问就批准请求。',
-  'Codex answered while {count} of its subagents still worked.': 'Codex 回答时，它还有 {count} 个子智能体在工作。',
-  'They were stopped, unfinished.': '它们未完成就被停止了。',
+  'Codex answered while {count} of its subagents were still working.':
+    'Codex 回答时，它还有 {count} 个子智能体在工作。',
+  'seatmux stopped them before they had finished.': '它们未完成就被停止了。',
   'The tier `sandbox` needs a hook, and this Codex does not load it.':
     '`sandbox` 级别需要一个钩子，而这个 Codex 没有加载它。',
   'Upgrade Codex, take `hooks = false` out of its settings, or use the tier `auto`.':
@@ -135,7 +136,7 @@ export const providers: Wording = {
     'Grok 在完成前达到了轮数上限。',
   ],
   'Pi has credentials for no model.': 'Pi 没有任何模型的凭据。',
-  "{kind}'s own screen cannot be kept read-only, as this seat is.":
+  "{kind}'s own screen has no read-only mode, and this seat is read-only.":
     '这个席位是只读的，而 {kind} 自己的界面无法保持只读。',
   'seatmux cannot add its settings to {name}, which is not plain JSON.':
     '{name} 不是纯 JSON，seatmux 无法向其中添加设置。',
@@ -150,7 +151,7 @@ export const providers: Wording = {
   // The room's forms have no field for these options, so they come from a provider's defaults in the settings.
   '{provider} has no {option} over ACP.': '{provider} 通过 ACP 不支持 {option}。',
   '{provider} takes a provider only together with a model.': '{provider} 的 provider 选项须与模型一起给出。',
-  'dsh cannot be kept from its saved sign-in over ACP.': '通过 ACP 无法阻止 dsh 使用已保存的登录。',
+  'Over ACP, dsh cannot be stopped from using its saved sign-in.': '通过 ACP 无法阻止 dsh 使用已保存的登录。',
   'Grok keeps read access, restricted_tools and max_turns in its agent profile.': [
     "Grok keeps a task's limits in its agent profile, which the option `agent` would replace.",
     'Grok 把任务的限制保存在 agent 配置中，而选项 `agent` 会替换它。',

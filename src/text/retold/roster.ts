@@ -52,8 +52,7 @@ export const roster: Wording = {
   'It may have no choice of model.': '它也可能不支持选择模型。',
   'A seat cannot have a CLI started to list its models.': '席位不能为了列出模型而启动 CLI。',
   'Go on without the list.': '请在没有这个列表的情况下继续。',
-  'It did not finish its handshake within {seconds} seconds.': '它未能在 {seconds} 秒内完成握手。',
-  'It did not answer within {seconds} seconds.': '它未能在 {seconds} 秒内回答。',
+  'The CLI did not answer within {seconds} seconds.': 'CLI 未能在 {seconds} 秒内回答。',
   'Run {provider} by hand to see why, and update it if it is old.':
     '请手动运行 {provider} 查看原因；如果版本较旧，请更新。',
   '{provider} is turned off in the settings.': '{provider} 已在设置中停用。',
@@ -73,8 +72,8 @@ export const roster: Wording = {
   'To name a CLI, use provider.': null,
   'Omit seat to review, or give another role to write.': null,
   'Omit access, or use another post.': null,
-  'On a thread that had this post, a new role drops it.': null,
-  'Omit one or the other.': [
+  'If the post comes from the last task of this thread, give a new role to drop the post.': null,
+  'Remove the permission options, or remove access "read".': [
     "Let it write, or take those options out of the provider's defaults.",
     '请允许它写文件，或从提供方的默认值中去掉这些选项。',
   ],
@@ -90,9 +89,9 @@ export const roster: Wording = {
   ],
   'These permission options let a seat write, and the task is read-only.':
     '这些权限选项允许席位写文件，而任务是只读的。',
-  'The settings do not allow {provider} the model {model}.': '设置不允许 {provider} 使用模型 {model}。',
-  '{provider} cannot keep to the tier {tier}.': '{provider} 不支持权限级别 {tier}。',
-  'It can do: {tiers}.': '它支持：{tiers}。',
+  'The settings do not allow {provider} to use the model {model}.': '设置不允许 {provider} 使用模型 {model}。',
+  '{provider} does not support the tier {tier}.': '{provider} 不支持权限级别 {tier}。',
+  'It supports: {tiers}.': '它支持：{tiers}。',
   '{kind} has no effort {effort}.': '{kind} 没有推理强度 {effort}。',
   "read_only is only requested: the model cannot write, but {name} runs the person's hooks and plugins in a read task too.":
     [
@@ -119,7 +118,7 @@ export const roster: Wording = {
     'The link to {machine} needs you to open it.',
     '到 {machine} 的连接需要你来打开。',
   ],
-  "What it asks is answered in the task's pane: `seatmux`, then `i`.": [
+  "Answer any question from the link in the task's pane: run `seatmux`, then press `i`.": [
     "To answer what it asks, type into the task's terminal with `i`.",
     '要回答它的询问，请按 `i` 向任务的终端输入。',
   ],
@@ -131,7 +130,8 @@ export const roster: Wording = {
   'It gave no answer for {seconds} s.': '它 {seconds} 秒没有响应。',
   'No link to it is open.': '没有打开的连接。',
   'seatmux closed it.': 'seatmux 关闭了它。',
-  'That needs a terminal, and the link to {machine} carries none.': '这需要终端，而到 {machine} 的连接不提供终端。',
+  'This needs a terminal, and the link to {machine} does not provide one.':
+    '这需要终端，而到 {machine} 的连接不提供终端。',
   'Run it on this machine, or use another provider.': '请在本机运行，或换一个提供方。',
 
   'The sandbox runs only on this machine, and the task is for {machine}.':
@@ -154,7 +154,7 @@ export const roster: Wording = {
     '它需要用户命名空间：在 Ubuntu 上，请在 AppArmor 中放行 bwrap，或运行 {command}；容器也须允许。',
   'A sandbox cannot start inside another: run `seatmux stop`, then start seatmux from a terminal.':
     '沙箱不能嵌套：请运行 `seatmux stop`，再从终端启动 seatmux。',
-  'The sandbox cannot guard {path}, as that has one of * ?': '沙箱无法保护 {path}，因为其中含有 * ?',
-  '[ ] in it.': '[ ] 之一。',
+  'The sandbox cannot guard {path}, because the path contains a wildcard character (*, ?, [ or ]).':
+    '沙箱无法保护 {path}，因为路径中含有通配符（*、?、[ 或 ]）。',
   'Rename that folder, or use the tier `auto` there.': '请重命名该目录，或在那里使用 `auto` 级别。',
 };

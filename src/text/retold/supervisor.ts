@@ -8,9 +8,9 @@ export const supervisor: Wording = {
   'The supervisor is stopping.': '后台服务正在停止。',
   'The supervisor does not answer: {words}': '后台服务没有响应：{words}',
   'If it goes on, {path} says why.': '如果问题持续，原因见 {path}。',
-  'The supervisor ended as it started.': '后台服务刚启动就退出了。',
+  'The supervisor exited during startup.': '后台服务刚启动就退出了。',
   '{path} says why.': '原因见 {path}。',
-  'The supervisor was lost, so nothing was typed.': '与后台服务断开，所以没有输入。',
+  'The connection to the supervisor was lost, so nothing was typed.': '与后台服务断开，所以没有输入。',
   'The supervisor (pid {pid}) is frozen: a signal has suspended it.': '后台服务（pid {pid}）已冻结：它被信号挂起了。',
   'The supervisor (pid {pid}) has not answered for {seconds} seconds.':
     '后台服务（pid {pid}）已有 {seconds} 秒没有响应。',
@@ -28,8 +28,8 @@ export const supervisor: Wording = {
     'The running supervisor is older than this room, and cannot do that.',
     '正在运行的后台服务比这个控制室旧，做不了这件事。',
   ],
-  'It makes way by itself once its tasks have ended.': '它的任务结束后，会自动换成新版本。',
-  '`seatmux stop --force` replaces it now, and interrupts them.':
+  'The new version replaces the old supervisor once its tasks have ended.': '它的任务结束后，会自动换成新版本。',
+  '`seatmux stop --force` replaces it now, and interrupts those tasks.':
     '`seatmux stop --force` 会立即替换它，并中断这些任务。',
   'This is a fault in seatmux.': '这是 seatmux 自身的故障。',
   'Its log is logs/supervisor.log in the seatmux home.': '日志在 seatmux 主目录的 logs/supervisor.log。',
@@ -57,15 +57,15 @@ export const supervisor: Wording = {
   "A task's end could not be stored: {words}": '任务的结果未能保存：{words}',
   "The task's progress could not be stored: {words}": '任务的进度未能保存：{words}',
   "A pipeline's result could not be stored: {words}": '流水线的结果未能保存：{words}',
-  'A yes could not be stored, so nothing ran and its prompt is open: {words}':
+  'An approval could not be stored, so nothing ran and the prompt is still open: {words}':
     '“允许”未能保存，所以什么都没有运行，请求仍在等待：{words}',
   'Free some disk space, or make the seatmux home writable.': '请腾出磁盘空间，或让 seatmux 主目录可写。',
   'The seatmux home {path} cannot be used: {words}': 'seatmux 主目录 {path} 无法使用：{words}',
-  'Make it a folder that you own and can write to, with free space, or set SEATMUX_HOME to another.':
+  'Make sure that you own the folder, can write to it and have free space, or set SEATMUX_HOME to another folder.':
     '请确保它是你拥有、可写且有空间的目录，或把 SEATMUX_HOME 设为别的目录。',
   '{path} is damaged: {words}': '{path} 已损坏：{words}',
   'Collect the results that you wait for, then run `seatmux stop`.': '请先取回正在等待的结果，再运行 `seatmux stop`。',
-  'The next start sets it aside, and begins a new one.': '下次启动时会把它另存，并新建一份。',
+  'The next start moves the damaged file aside, and begins a new history.': '下次启动时会把它另存，并新建一份。',
   '{path} cannot be opened: {words}': '无法打开 {path}：{words}',
   'Free some disk space, make it writable, or set SEATMUX_HOME to another folder.':
     '请腾出磁盘空间、让它可写，或把 SEATMUX_HOME 设为别的目录。',
@@ -73,7 +73,7 @@ export const supervisor: Wording = {
     '{path} 来自更新的 seatmux（格式 {format}，本版本最高支持 {most}）。',
   'It was left untouched.': '它没有被改动。',
   'Upgrade seatmux, or set SEATMUX_HOME to another folder.': '请升级 seatmux，或把 SEATMUX_HOME 设为别的目录。',
-  'Compile it, as the owner of that folder and with Python, make and a C++ compiler at hand: {command}':
+  'Compile it as the owner of that folder, which needs Python, make and a C++ compiler: {command}':
     '请以该目录所有者的身份编译它（需要 Python、make 和 C++ 编译器）：{command}',
 
   // The roster's forms strip the leading path and its colon, so the Chinese must keep both unchanged.

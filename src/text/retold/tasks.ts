@@ -25,10 +25,10 @@ export const tasks: Wording = {
   'The task was cancelled.': '任务已取消。',
   'Omit session_id.': startAnew,
   'cwd must be an absolute path, and {path} is not.': [
-    'The folder {path} is not a whole path.',
+    'The folder {path} is not an absolute path.',
     '目录 {path} 不是完整路径。',
   ],
-  'Give the whole path, beginning with "/".': '请给出以“/”开头的完整路径。',
+  'Give an absolute path, beginning with "/".': '请给出以“/”开头的完整路径。',
   'A "~" is not expanded.': '“~”不会被展开。',
   '{path} does not exist, or is not a folder.': '{path} 不存在，或不是目录。',
   '{path} does not exist on {machine}, or is not a folder.': '{path} 在 {machine} 上不存在，或不是目录。',
@@ -37,8 +37,8 @@ export const tasks: Wording = {
   'This session is on the machine {machine}, and a thread cannot move.': '这个会话在机器 {machine} 上，会话不能迁移。',
   'This task is to run on {machine}, and {path} is a folder of this machine.':
     '这个任务要在 {machine} 上运行，而 {path} 是本机的目录。',
-  'Give --cwd as a whole path on {machine}.': [
-    'Give a whole path on {machine} as its folder.',
+  'Give --cwd as an absolute path on {machine}.': [
+    'Give an absolute path on {machine} as its folder.',
     '请填写 {machine} 上的完整路径作为目录。',
   ],
   'This session belongs to {provider}.': '这个会话属于 {provider}。',
@@ -78,14 +78,14 @@ export const tasks: Wording = {
   'Wait for it to end, or cancel it.': '请等它结束，或取消它。',
   'Wait for it to end.': '请等它结束。',
   'Wait for it, or cancel it.': '请等它结束，或取消它。',
-  'Its tier was narrowed while it waited.': '它等待期间，权限级别被收窄了。',
-  'Start it again.': '请重新发起。',
+  'The tier in the settings was narrowed while the task waited.': '它等待期间，权限级别被收窄了。',
+  'Start the task again.': '请重新发起。',
   "The person holds session {id} in {provider}'s own screen.": [
     "You hold this thread in {provider}'s own screen.",
     '你正在 {provider} 自己的界面中接管这个会话。',
   ],
-  'Leave it to them.': null,
-  'It is free again once they hand it back in the control room, or quit that screen.': [
+  'Leave the session to the person.': null,
+  'The session is free again once they hand it back in the control room, or quit that screen.': [
     'Hand it back first, or quit that screen.',
     '请先交还，或退出那个界面。',
   ],
@@ -105,12 +105,12 @@ export const tasks: Wording = {
     '没有可比较的 git 快照，无法得知改动了哪些文件。',
   ],
   'Look at {path} yourself.': '请自行查看 {path}。',
-  'Other writers ran in this repository meanwhile ({files}), so files_changed may hold their work.': [
-    'Other writers ran in this repository meanwhile ({files}), so its changed files may hold their work.',
+  'Other writers ran in this repository meanwhile ({files}), so files_changed may include their work.': [
+    'Other writers ran in this repository meanwhile ({files}), so its changed files may include their work.',
     '期间还有其他可写任务在这个仓库中运行（{files}），改动的文件可能包含它们的工作。',
   ],
-  'files_changed was worked out after the crash, so it may hold what others have changed since.': [
-    'Its changed files were listed after the crash, so they may hold what others have changed since.',
+  'files_changed was worked out after the crash, so it may include later changes by others.': [
+    'Its changed files were listed after the crash, so they may include later changes by others.',
     '改动的文件是崩溃之后才统计的，可能包含此后别人的改动。',
   ],
   'Files changed while this read-only task ran.': '这个只读任务运行期间有文件被改动。',
@@ -118,12 +118,13 @@ export const tasks: Wording = {
   'seatmux could not tell whether the seat left a command running in the background: {cause}':
     'seatmux 无法判断席位是否留下了后台命令：{cause}',
   'Still running in the background, and may change files: {files}.': '仍在后台运行，可能改动文件：{files}。',
-  "It ends with the seat's process, after keep_warm_seconds.": [
-    "It ends with the seat's process, once that has been idle for a while.",
+  "Background commands end with the seat's process, after keep_warm_seconds.": [
+    "Background commands end with the seat's process, once that has been idle for a while.",
     '席位的进程空闲一段时间后，它会随之结束。',
   ],
-  "Ended with the seat's process, unfinished: {files}.": '未完成就随席位的进程结束了：{files}。',
-  'Waiting for the background: {files}': '正在等待后台命令：{files}',
+  "These background commands ended unfinished with the seat's process: {files}.":
+    '未完成就随席位的进程结束了：{files}。',
+  'Waiting for the background commands: {files}': '正在等待后台命令：{files}',
   'The seat reports {word} but names nothing under "Not covered".': '席位报告了 {word}，却没有列出未完成的内容。',
   'Ask it what is left.': '请问问它还剩什么。',
   'Tool calls were denied ({files}), so the work may be incomplete.': '有工具调用被拒绝（{files}），工作可能没有做完。',
@@ -140,7 +141,8 @@ export const tasks: Wording = {
   'The rule: {rule}': '规则：{rule}',
   'The reason: {reason}': '理由：{reason}',
   'Part of this long transcript is left out here.': '记录过长，这里省略了一部分。',
-  'The answer passed {size} MiB; what came until then is kept.': '回答超过了 {size} MiB，此前的内容已保留。',
+  'The answer exceeded {size} MiB, and only the text up to that limit is kept.':
+    '回答超过了 {size} MiB，此前的内容已保留。',
   'Have the seat write long results to a file.': '请让席位把长结果写入文件。',
 
   'It had not started, so it changed no files.': '它还没有开始，所以没有改动文件。',
@@ -150,10 +152,10 @@ export const tasks: Wording = {
   'The supervisor stopped before this task ended.': '任务结束前，后台服务停止了。',
   'Cancelled by the person.': ['Cancelled by you.', '已由你取消。'],
   'Cancelled by the boss.': '已由主管取消。',
-  'Its prompt was denied, so the task did not start.': '它的请求被拒绝，所以任务没有开始。',
+  'The prompt was denied, so the task did not start.': '它的请求被拒绝，所以任务没有开始。',
   'Its thread can be continued.': '它的会话可以继续。',
-  "Today's cost has reached daily_cost_usd ({limit}) and more was denied, so the task did not start.": [
-    "Today's cost has reached the daily budget ({limit}) and more was denied, so the task did not start.",
+  "Today's cost has reached daily_cost_usd ({limit}) and further spending was denied, so the task did not start.": [
+    "Today's cost has reached the daily budget ({limit}) and further spending was denied, so the task did not start.",
     '今天的费用已达每日预算（{limit}），追加被拒绝，所以任务没有开始。',
   ],
   'The task ended as {status}, but that could not be stored: {words}': '任务的结果是“{status}”，但未能保存：{words}',
@@ -166,15 +168,15 @@ export const tasks: Wording = {
   '{provider} cannot continue a thread, so it cannot be steered.': '{provider} 不能继续会话，所以不能中途给它发消息。',
   'Cancel the task, and start another with the whole brief.': '请取消任务，再用完整的任务说明重新发起。',
   'The seat has not yet taken the last message.': '席位还没有读到上一条消息。',
-  'It takes it after its running tool call, or once its prompt is answered.':
+  'The seat reads the message after its running tool call ends, or after its prompt is answered.':
     '当前的工具调用结束或它的请求得到答复后，它就会读到。',
   'Wait; do not send it again.': '请稍等，不要重发。',
   'This is a {kind}, which no seat runs.': '这是一次{kind}，不由席位运行。',
   'Send a message to the seat that did the work, or ask for it again.': '请给做这项工作的席位发消息，或重新发起。',
-  '{member} sits in a meeting, whose rounds give it its turns.': '{member} 是会议成员，只在会议的轮次中发言。',
+  '{member} is a meeting member, and gets its turns only from rounds.': '{member} 是会议成员，只在会议的轮次中发言。',
   'Steer it while it speaks, or start a round or a retry in the Meetings view.':
     '可以在它发言时发消息，或在“会议”视图中开始新一轮或重试。',
-  '{provider} opened no thread for this seat, so nothing can follow on it.':
+  '{provider} opened no thread for this seat, so it cannot take a follow-up.':
     '{provider} 没有为这个席位建立会话，所以无法接着发消息。',
   'Continue it to send its brief again, or start a new task.': '可以用“继续”重发任务说明，或发起新任务。',
   'This seat holds a message of yours.': '这个席位有你的一条待发消息。',
@@ -182,7 +184,7 @@ export const tasks: Wording = {
   'Send or erase that first.': '请先发送或删除它。',
   'Cancel its task first, or wait for it.': '请先取消它的任务，或等它结束。',
   'Task {id} goes on by itself.': '任务 {id} 会自行继续。',
-  "This seat's last task, {id}, is not one that was cut short: {status}.":
+  "This seat's last task, {id}, cannot be continued, because its state is: {status}.":
     '这个席位的上一个任务 {id} 不是被中断的，它的状态是“{status}”。',
   'Send it a message instead.': '请改为给它发消息。',
   '{provider} cannot continue a thread, so it takes no further message.': '{provider} 不能继续会话，所以不再接收消息。',
@@ -190,7 +192,7 @@ export const tasks: Wording = {
   'At most {size} KiB and {count} forwarded answers can wait for a seat.':
     '一个席位最多可以有 {size} KiB 和 {count} 份转发的回答待发。',
   'Send it when the task has ended, or put the long part in a file.': '请在任务结束后再发，或把长内容放进文件。',
-  'The message that waited was sent or changed meanwhile.': '待发的消息在此期间已被发出或修改。',
+  'The held message was sent or changed meanwhile.': '待发的消息在此期间已被发出或修改。',
   'Send again, and this goes as a new message.': '再发一次，它会作为新消息发出。',
   'The message is empty.': '消息为空。',
   'Write it first.': '请先写好消息。',
@@ -214,10 +216,11 @@ export const tasks: Wording = {
     'Answer every question, or decline them all.',
     '请回答每个问题，或全部拒答。',
   ],
-  "A project's list could not give this answer to this prompt.": '项目的允许列表无法对这个请求给出这样的答复。',
+  "This answer to this prompt cannot be saved in a project's allow list.":
+    '项目的允许列表无法对这个请求给出这样的答复。',
   'No pattern would allow this prompt.': '没有哪个模式能允许这个请求。',
-  'Answer it for this once.': '请只答复这一次。',
-  'Fix that file, or allow it for this once.': '请修复那个文件，或只允许这一次。',
+  'Answer only this prompt.': '请只答复这一次。',
+  'Fix that file, or allow only this one prompt.': '请修复那个文件，或只允许这一次。',
   'Prompt {id} was withdrawn before anybody answered.': [
     'The prompt was withdrawn before anybody answered.',
     '这个请求在有人答复前已撤回。',
@@ -247,6 +250,6 @@ export const tasks: Wording = {
   'Open it again.': '请重新打开。',
   'That is more than {size} MiB, so none of it was typed.': '内容超过 {size} MiB，所以完全没有输入。',
   'Put it in a file, and name the file.': '请把它放进文件，再给出文件名。',
-  'Nothing runs there now, so nothing was typed.': '那里现在没有程序在运行，所以没有输入。',
-  'Type again once it asks.': '请等它询问时再输入。',
+  'No program is running there, so nothing was typed.': '那里现在没有程序在运行，所以没有输入。',
+  'Type again when a program asks for input.': '请等它询问时再输入。',
 };

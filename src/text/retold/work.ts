@@ -2,9 +2,9 @@ import type { Wording } from './wording.ts';
 
 /** Worktrees, git and landing. */
 export const work: Wording = {
-  'Its seat is at work again.': '它的席位又在工作了。',
+  'The seat of this task is working again.': '它的席位又在工作了。',
   'Nothing is left to send back.': '已经没有需要发回的内容。',
-  'A worktree needs a git repository, and {path} is in none: {words}':
+  'A worktree needs a git repository, and {path} is not in one: {words}':
     '工作树需要 git 仓库，而 {path} 不在任何仓库中：{words}',
   'Run `git init` there and commit, or leave worktree out.': [
     'Run `git init` there and commit, or set Worktree to no.',
@@ -27,7 +27,7 @@ export const work: Wording = {
     'This thread keeps its worktree.',
     '这个会话沿用它的工作树。',
   ],
-  'Add fork: true (--fork) to give a copy of the thread one, or omit session_id.': [
+  'Add fork: true (--fork) to run a copy of the thread in a worktree, or omit session_id.': [
     'Fork the thread into a worktree instead.',
     '请改为把该会话分叉到工作树中。',
   ],
@@ -35,10 +35,11 @@ export const work: Wording = {
     '这个会话不是在工作树中开始的，不能移入工作树。',
   'The worktree starts from the last commit, without the uncommitted work in: {files}.':
     '工作树从最近的提交开始，不包含这些未提交的改动：{files}。',
-  '{name} is no local branch, and the current branch lacks it.': '{name} 不是本地分支，当前分支也不包含它。',
+  '{name} is not a local branch, and the current branch does not contain it.':
+    '{name} 不是本地分支，当前分支也不包含它。',
   'The work can be pushed, but not landed.': '这项工作可以推送，但不能合入。',
   'The worktree {path} was discarded, and {why}.': '工作树 {path} 已被丢弃，而且{why}。',
-  'Its thread cannot go on elsewhere.': '它的会话不能在别处继续。',
+  'The thread cannot continue in another folder.': '它的会话不能在别处继续。',
   'Start a new seat, and forward what it needs to know.': '请新开一个席位，并把它需要知道的内容转发过去。',
   "This thread's worktree was discarded, so it has a fresh one from {kind}.":
     '这个会话的工作树已被丢弃，现已基于 {kind} 新建了一个。',
@@ -59,18 +60,19 @@ export const work: Wording = {
     "Fix the project's worktree.setup in the settings.",
     '请在设置中修正项目的 worktree.setup。',
   ],
-  "Fix that, or take it out of the project's worktree.copy.": '请修复它，或把它从项目的 worktree.copy 中去掉。',
+  "Fix that error, or remove the path from the project's worktree.copy.":
+    '请修复它，或把它从项目的 worktree.copy 中去掉。',
   'The check ran in a new checkout, which lacks the ignored {files} of {path}.':
     '检查是在新的检出中运行的，那里没有 {path} 中被 git 忽略的 {files}。',
-  'The person can name the command that installs it, as in: {command}': [
-    'Name the command that installs it, as in: {command}',
+  'The person can set a command that installs the packages, as in: {command}': [
+    'Set a command that installs the packages, as in: {command}',
     '请指定安装它的命令，例如：{command}',
   ],
 
   'Task {id} has a worktree for each of its candidates.': '任务 {id} 的每个候选各有一个工作树。',
   'Name one of them: {ids}.': ['Select one of the candidates.', '请选中其中一个候选。'],
   'Task {id} has no worktree.': '任务 {id} 没有工作树。',
-  'Give the invocation_id of a task that ran in one.': ['Select a seat that has one.', '请选中有工作树的席位。'],
+  'Give the invocation_id of a task that ran in a worktree.': ['Select a seat that has one.', '请选中有工作树的席位。'],
   'The action "list" names them.': null,
   'Task {id} has not finished with this worktree.': '任务 {id} 还在使用这个工作树。',
   'The worktree of task {id} was removed.': '任务 {id} 的工作树已被移除。',
@@ -90,7 +92,8 @@ export const work: Wording = {
   '{path} is in no git repository, so there is nothing to compare with.':
     '{path} 不在 git 仓库中，所以没有可比较的内容。',
   "The seat's pane shows the edits that it reported.": '席位的窗格中有它报告过的修改。',
-  'It also changed these, which do not differ now: {files}.': '它还改过这些文件，但现在已没有差异：{files}。',
+  'The seat also changed these files, which no longer differ: {files}.':
+    '它还改过这些文件，但现在已没有差异：{files}。',
   'The diff is cut at {size} MiB.': '差异在 {size} MiB 处被截断。',
   'No git hook ran, and nothing was signed.': '没有运行 git 钩子，也没有签名。',
   'The action land checks the result, and runs the hooks.': [
@@ -102,14 +105,15 @@ export const work: Wording = {
   'Task {id} has not passed its review.': '任务 {id} 没有通过评审。',
   '{machine} cannot be reached, so its files stay there.': '无法连接 {machine}，所以文件留在那里。',
   'Its worktree may hold unmerged work.': '它的工作树中可能有未合并的工作。',
-  'It holds unmerged work: {kind}.': '其中有未合并的工作：{kind}。',
-  'Git cannot read it, so it may hold unmerged work.': 'git 无法读取它，其中可能有未合并的工作。',
+  'The worktree holds unmerged work: {kind}.': '其中有未合并的工作：{kind}。',
+  'Git cannot read the worktree, so it may hold unmerged work.': 'git 无法读取它，其中可能有未合并的工作。',
   'Land it, or discard it with force, which cannot be undone.': [
     'Land it, or discard it anyway, which cannot be undone.',
     '请合入它，或强行丢弃（无法撤销）。',
   ],
 
-  'Task {id} has not passed its review, and no check stands in for that.': '任务 {id} 没有通过评审，检查不能代替评审。',
+  'Task {id} has not passed its review, and a check does not replace a review.':
+    '任务 {id} 没有通过评审，检查不能代替评审。',
   'Have its seat fix any findings, or land it with force.': [
     'Have its seat fix any findings, or land it anyway.',
     '请让席位处理评审意见，或强行合入。',
@@ -134,7 +138,7 @@ export const work: Wording = {
   'git cannot say where the hooks and settings of {path} are.': 'git 无法给出 {path} 的钩子和设置的位置。',
   'Run `git status` there, and fix what it reports.': '请在那里运行 `git status`，并解决它报告的问题。',
   '{branch} has moved, so the landing starts again.': '{branch} 有了新提交，合入重新开始。',
-  'It has landed if {branch} holds {commit}.': '如果 {branch} 包含 {commit}，就说明已经合入。',
+  'The work has landed if {branch} holds {commit}.': '如果 {branch} 包含 {commit}，就说明已经合入。',
   'Landing it again is safe.': '再合入一次是安全的。',
   'The worktree has changed since its review.': '工作树在评审之后又有改动。',
   'Look at its diff, then land it yourself.': '请查看它的差异，再自行合入。',
@@ -144,7 +148,7 @@ export const work: Wording = {
   'Move those files, or make that folder a submodule that is checked out and up to date.':
     '请移走那些文件，或把该目录设为已检出且最新的子模块。',
   'Then land again.': '然后再次合入。',
-  'It landed unchecked: no check was given, and neither the project nor the task has one.':
+  'The work landed unchecked: no check was given, and neither the project nor the task has one.':
     '合入时没有检查：项目和任务都没有设置检查。',
   'Landed on {branch} as {commit}.': '已合入 {branch}，提交为 {commit}。',
   'The work landed, and the post-merge hook failed: {words}': '工作已合入，但 post-merge 钩子失败：{words}',
@@ -152,11 +156,11 @@ export const work: Wording = {
   'Its seat was asked to fix this, and task {id} ended as {status}: {cause}':
     '已让它的席位修复，任务 {id} 的结果是“{status}”：{cause}',
   'This was attempt {count} of {most}.': '这是第 {count} 次尝试，共 {most} 次。',
-  'Its seat was sent what failed before.': '之前失败的内容已发给它的席位。',
+  'The earlier failures were sent to its seat.': '之前失败的内容已发给它的席位。',
   'The check failed on {branch} with the work merged in, with exit code {code}.':
     '把工作合并进 {branch} 后检查未通过，退出码 {code}。',
-  "It left a commit that lacks the branch's history.": '它留下的提交缺少分支的历史。',
-  'It added what worktree.copy or setup left: {files}.': '它添加了 worktree.copy 或 setup 留下的文件：{files}。',
+  "The hook left a commit that lacks the branch's history.": '它留下的提交缺少分支的历史。',
+  'The hook added files from worktree.copy or setup: {files}.': '它添加了 worktree.copy 或 setup 留下的文件：{files}。',
   'Ignore those files in git.': '请在 git 中忽略这些文件。',
   'A git hook stopped the commit.': '一个 git 钩子阻止了提交。',
   'Fix what the hook reports, or give another message.': ['Fix what the hook reports.', '请解决钩子报告的问题。'],
@@ -181,7 +185,7 @@ export const work: Wording = {
   'The person can commit or stash those files.': ['Commit or stash those files.', '请提交或 stash 这些文件。'],
   'The work would drop commits that {branch} has in the submodule: {files}.':
     '这项工作会丢掉 {branch} 在子模块中的提交：{files}。',
-  'Have its seat merge the commit that {branch} names there, and add the submodule.':
+  'Have its seat merge the commit that {branch} points to in that submodule, then stage the submodule.':
     '请让席位在那里合并 {branch} 指向的提交，并添加该子模块。',
   "The work points at commits that the person's checkout cannot get, in: {files}.": [
     'The work points at commits that your checkout cannot get, in: {files}.',
@@ -190,13 +194,13 @@ export const work: Wording = {
   'Run `git submodule update --init` in the checkout and in the worktree, or push those commits.':
     '请在检出和工作树中运行 `git submodule update --init`，或推送那些提交。',
   '{branch} moved during each of {count} tries.': '{count} 次尝试期间，{branch} 每次都有新提交。',
-  'Try again when fewer commits arrive there.': '请在那里的提交不那么频繁时重试。',
+  'Try again when the branch gets fewer commits.': '请在那里的提交不那么频繁时重试。',
   'The work conflicts with {branch} in: {files}.': '这项工作与 {branch} 有冲突：{files}。',
   'Land it with attempts (`--attempts 2`), so that its seat resolves them.': [
     'Send the conflict to its seat to resolve.',
     '请把冲突发给它的席位解决。',
   ],
-  'Or update the worktree, and follow up.': '或者更新工作树，再给席位发消息。',
+  'Or update the worktree, and send the seat a follow-up.': '或者更新工作树，再给席位发消息。',
   "The seat's commits were joined into one, because {why}.": '席位的提交已合为一个，因为 {why}。',
   "The seat's commits are now uncommitted changes, because {why}.": '席位的提交现在成了未提交的改动，因为 {why}。',
   '{branch} has {why} since the worktree was last up to date, and nothing checked the result.':
@@ -210,7 +214,7 @@ export const work: Wording = {
   'If you have that, fix the problem that git reports above.': '如果版本已满足，请解决 git 报告的问题。',
   'The worktree has unresolved conflicts in: {files}.': '工作树中有未解决的冲突：{files}。',
   'The worktree is in the middle of a rebase.': '工作树正在进行变基。',
-  'Have its seat resolve, `git add` and finish what it began, or abort that.':
+  'Have its seat resolve the conflicts, `git add` the files and finish the merge or rebase, or else abort it.':
     '请让席位解决冲突、`git add` 并完成它开始的操作，或中止该操作。',
   'Somebody committed in the worktree meanwhile.': '期间有人在工作树中提交了。',
   'The branch has the work, but the worktree was not brought up to date: {cause}':
@@ -226,14 +230,14 @@ export const work: Wording = {
   'Push them too.': '请一并推送。',
   'Git cannot carry edits in a submodule that is behind the commit that the worktree names: {files}.':
     '子模块落后于工作树指向的提交，git 无法带上其中的修改：{files}。',
-  'Of a repository inside the worktree, git carries a link and no files: {files}.':
+  'Git records only a link, and no files, for a repository inside the worktree: {files}.':
     '对于工作树内的仓库，git 只带上链接，不带文件：{files}。',
   'Git carries no files from a submodule that is not checked out, or a repository with no commit: {files}.':
     '对于未检出的子模块或没有提交的仓库，git 不会带上其中的文件：{files}。',
-  'The seat left the branch {branch}, which keeps {kind} that this leaves out.':
+  'The seat left the branch {branch}, which has {kind} not included here.':
     '席位离开了分支 {branch}，那里有 {kind}没有包含在内。',
-  'These came from worktree.copy or setup, and are left out: {files}.':
+  'These files came from worktree.copy or setup, and are left out: {files}.':
     '这些文件来自 worktree.copy 或 setup，不包含在内：{files}。',
-  'The seat edited lines that setup had changed, so these count with all their changes: {files}.':
+  'The seat edited lines that setup had changed, so these files include the changes from setup too: {files}.':
     '席位修改了 setup 改过的行，所以这些文件的全部改动都计入：{files}。',
 };

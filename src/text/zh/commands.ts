@@ -30,11 +30,11 @@ export const commands = {
   'It must be a table of actions, such as {example}.': '它应是一张操作表，例如 {example}。',
   'There is no action {name}.': '没有名为 {name} 的操作。',
   'Did you mean {meant}?': '是指 {meant} 吗？',
-  'The palette shows the name of each.': '命令面板会显示每个操作的名称。',
+  'The palette shows all action names.': '命令面板会显示每个操作的名称。',
   '{name} is given twice. Keep one.': '{name} 出现了两次，请只保留一个。',
   '{name} has one key twice. Keep one.': '{name} 有重复的按键，请只保留一个。',
   '{name} takes a key, or a list of up to {most}.': '{name} 应是一个按键，或最多 {most} 个按键的列表。',
-  '{name}: {key} is no key. Write such as "x", "ctrl-x", "enter" or "f2".':
+  '{name}: {key} is not a key. Examples: "x", "ctrl-x", "enter" or "f2".':
     '{name}：{key} 不是按键。请写成 "x"、"ctrl-x"、"enter" 或 "f2" 这样的形式。',
   '{name}: {key} would be typed as text there. Add ctrl or alt.':
     '{name}：{key} 在那里会被当作文字输入。请加上 ctrl 或 alt。',

@@ -7,7 +7,7 @@ export const teamFiles = {
     '状态“{status}”按启用处理。请写“启用”或“已停用”。',
   '{folder} has no row here, so it is not in the team. Add its row, as retired if it has ended.':
     '表里没有 {folder} 的行，所以它不在团队中。请补上这一行；已撤销的，状态写“已停用”。',
-  'This mode does not count. Set session_mode in the README.': '这里的模式不生效。请在 README 里设置 session_mode。',
+  'This mode is ignored. Set session_mode in the README.': '这里的模式不生效。请在 README 里设置 session_mode。',
   'The ban on {path} holds only if {role} lists it under "May not write".':
     '对 {path} 的禁写只有列在 {role} 的“禁写路径”下才生效。',
   'The ban "{word}" names nothing in the project. End a folder with "/".':
@@ -19,10 +19,10 @@ export const teamFiles = {
     '标签 [{tag}] 按待办处理。请写 [待办]、[紧急]、[回报] 或 [已办]。',
   'This heading has no tag, so it is not an entry. Begin it with [task].':
     '这个标题没有标签，不算条目。请在开头加上 [待办]。',
-  'This is not an entry, because something stands before its "##".': '“##”前面还有别的字符，所以这一行不算条目。',
+  'This is not an entry, because there is text before its "##".': '“##”前面还有别的字符，所以这一行不算条目。',
   'This comment or code block is never closed, and hides entries.': '这段注释或代码块没有结束，遮住了后面的条目。',
 
-  "This folder's forms do not give the report files that seatmux reads. Run `seatmux team adopt`.":
+  "This folder's forms do not produce the report files that seatmux reads. Run `seatmux team adopt`.":
     '按本文件夹的模板写不出 seatmux 要读的报告文件。请运行 `seatmux team adopt`。',
   'Some rules or onboarding pages are missing, or contradict those forms. Run `seatmux team adopt`.':
     '有些规则或上岗引导缺失，或与 seatmux 的报告格式矛盾。请运行 `seatmux team adopt`。',

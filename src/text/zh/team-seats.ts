@@ -1,7 +1,7 @@
 export const teamSeats = {
   'Write limits': '写入范围',
   Gates: '关卡',
-  "Each may also write its own folder, the inboxes, the mistakes and the conclusions. ** is the project, less the others' folders.":
+  "Each department may also write its own folder, the inboxes, the mistakes and the conclusions. ** is the project, except the others' folders.":
     '各部门还可以写自己的目录、各收件箱、错题集和专项结论。** 指整个项目，但不含其他部门的目录。',
   'In manual mode no write is checked: {departments}.': '人工模式下不检查写入：{departments}。',
   'only its own folder': '仅限自己的目录',

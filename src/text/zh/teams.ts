@@ -28,8 +28,8 @@ export const teams = {
   '{department} was asked about: {line}': '曾向 {department} 追问：{line}',
   'Correct your report on {node}': '更正关于 {node} 的报告',
   'its report leaves out: {parts}': '报告没有写：{parts}',
-  'Whether to take it as a pass.': '是否按通过处理。',
-  'Whether to take the work as done.': '是否按已完成处理。',
+  'Whether to accept the report as a pass.': '是否按通过处理。',
+  'Whether to accept the work as done.': '是否按已完成处理。',
   'New task: correct your report on {node}. The questions are at the end of {inbox}.':
     '有新任务：请更正关于 {node} 的报告，问题见 {inbox} 末尾。',
   'New task: {node}. It is in {inbox}. When you are done or blocked, write a report in {reports}, as {templates} shows.':
@@ -49,25 +49,26 @@ export const teams = {
     '{department} 的报告退回过一次，仍不明确。',
   'If you approve, the node goes on. If not, it goes back for rework, with your reason.':
     '批准后节点继续。不批准则带着你的理由退回返工。',
-  'It was asked: {question}': '已追问：{question}',
+  'The seat was asked: {question}': '已追问：{question}',
   'You accepted this report, which was in doubt: {report}': '这份有疑问的报告是你接受的：{report}',
   'Since its last work: {words}': '最近一次工作之后：{words}',
-  'Every audit that it needs has passed. The lead has not been asked.': '所需的审核都已通过，未征求统筹部的意见。',
+  'All required audits have passed. The node advanced automatically, so the lead gave no advice.':
+    '所需的审核都已通过，未征求统筹部的意见。',
   'Changes inside a submodule stop the commit. Commit them there first: {paths}':
     '子模块里的改动会阻止提交，请先在子模块里提交：{paths}',
   'waits at a gate': '等待你确认',
   'is held': '已暂停',
-  'The look alone. Agreeing to the feature is not agreeing to this.': '只判断外观。同意做这个功能不等于同意这个外观。',
+  'Only the look. Approving the feature did not approve its look.': '只判断外观。同意做这个功能不等于同意这个外观。',
   'Open the preview before you decide.': '请先打开预览再决定。',
-  'If you approve, it is built to this preview. If not, say what to change.':
+  'If you approve, the interface is built to match this preview. If not, say what to change.':
     '批准后将按此预览实现。不批准请说明要改什么。',
   'Departures from the preview:': '与预览的出入：',
   'Whether it feels right when you use it.': '用起来是否顺手。',
   'Try it, then approve, or reject and say what is wrong.': '请试用后批准，或驳回并说明哪里不对。',
-  'It is tested only after your OK.': '你认可之后才会进入测试。',
-  'Whether the fix may trade this away: {what}': '修复是否可以在这方面作取舍：{what}',
+  'Testing starts only after your OK.': '你认可之后才会进入测试。',
+  'Whether to accept this trade-off for the fix: {what}': '修复是否可以在这方面作取舍：{what}',
   'If you approve, it is fixed that way. If not, say how.': '批准后就这样修。不批准请说明该怎么修。',
-  'It goes back to its producer, and then passes experience and test again.':
+  'The node goes back to its producer, and must then pass your trial and the test again.':
     '退回给产出部门，之后重新经过体验和测试。',
   '{title} has passed: {audits}.': '{title} 已通过：{audits}。',
   'Whether to release it.': '是否放行。',
@@ -90,15 +91,15 @@ export const teams = {
     '没有撤销任何改动。统筹部或你可以接受，也可以要求撤销。',
   'The project is not in git, so nothing is committed.': '项目不在 git 中，因此不作提交。',
   'These changes belong to no node, so nothing is committed: {paths}': '这些改动不属于任何节点，因此不作提交：{paths}',
-  'These have changed since the audit: {paths}': '这些文件在把关之后又有改动：{paths}',
-  'It has nothing to commit.': '没有可提交的内容。',
+  'These files have changed since the audit: {paths}': '这些文件在把关之后又有改动：{paths}',
+  'The node has nothing to commit.': '没有可提交的内容。',
   'Committed as {commit}.': '已提交为 {commit}。',
   'The lead goes on.': '统筹部继续推进。',
   'The team has no {department} department to audit this.': '团队没有 {department} 部门来审核此项。',
   'Say your job, the phase of the project, your open work, what is in your inbox and your questions. Start nothing.':
     '请说明你的职责、项目所处阶段、未完成的工作、收件箱里的内容和你的疑问。不要开始任何工作。',
   '{name} comes on duty': '{name}上岗',
-  'Whether the team is to be like this.': '团队是否这样设置。',
+  'Whether to set the team up this way.': '团队是否这样设置。',
   'Nothing is written until you approve.': '你批准之前不会写入任何内容。',
   'The person approved: {topic}.': '用户已批准：{topic}。',
   'The person rejected: {topic}.': '用户已驳回：{topic}。',

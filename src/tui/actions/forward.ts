@@ -27,7 +27,7 @@ function forwardForm(room: Room, from: TaskCard, workers: Workers): FormOptions 
       .filter(({ status, pipeline, part_of }) => hasEnded(status) || !(pipeline ?? part_of))
       .filter(({ status, session_id }) => session_id !== undefined || !hasEnded(status))
       .reverse();
-  const brief = fieldWithHint('Brief', 'What is to be done with it?', { isLong: true });
+  const brief = fieldWithHint('Brief', 'What should be done with the answer?', { isLong: true });
   const kind = new ChoiceField<'new' | 'existing'>('To', () => {
     const existing: Option<'existing'>[] = others().length > 0 ? [['existing', t('another seat')]] : [];
     return [['new', t('a new seat')], ...existing];

@@ -19,8 +19,8 @@ export function openMessage(room: Room, task: TaskCard, text?: string): void {
 
 export function wordFor({ outcome }: Result<'message_seat'>): string {
   const phrases = {
-    steered: 'Sent. It reads this at its next step.',
-    held: 'It goes out after this turn.',
+    steered: 'Sent. The seat reads it at its next step.',
+    held: 'It will be sent after this turn.',
     started: 'Sent as a follow-up.',
     withdrawn: 'The message is taken back.',
   } as const;

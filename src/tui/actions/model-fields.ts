@@ -102,7 +102,7 @@ class ListedField extends TextField {
     const names = suggestions.slice(Math.max(0, suggestions.indexOf(this.box.text)));
     if (answer === undefined) names.push(t('Asking {provider}…', { provider }));
     if (typeof answer === 'string') names.push(t('No list: {cause}', { cause: answer }));
-    return names.join(' · ') || t('{provider} lists none that fits.', { provider });
+    return names.join(' · ') || t('{provider} lists no match.', { provider });
   }
 
   private async ask(provider: string): Promise<void> {

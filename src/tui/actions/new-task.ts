@@ -40,7 +40,7 @@ export async function startSeat(room: Room, request: Omit<Params<'start'>, 'requ
     return '';
   }
   if (waiting && waiting.on !== 'slot') return t('Queued: it {waits}.', { waits: waitingWords(waiting).join(' ') });
-  return t(status === 'queued' ? 'It waits for a free slot.' : 'Started.');
+  return t(status === 'queued' ? 'Queued until a slot is free.' : 'Started.');
 }
 
 export function written(field: TextField): string {
@@ -49,7 +49,7 @@ export function written(field: TextField): string {
 }
 
 function newTaskForm(room: Room, workers: Workers, from?: Origin): FormOptions {
-  const brief = fieldWithHint('Brief', 'What is it to do?', { isLong: true, value: from?.brief });
+  const brief = fieldWithHint('Brief', 'What should be done?', { isLong: true, value: from?.brief });
   const pipeline = new PipelineFields(room, workers);
   const who = new ChoiceField<string>('Who', () =>
     pipeline.hasCandidates ? t('those ticked under Best of') : workers.options(),

@@ -26,9 +26,9 @@ export class PipelineFields {
   private readonly bestOf = ticks('Best of', () => this.workers.options(({ access }) => access !== 'read'));
   private readonly keepGoing: ChoiceField<boolean>;
   private readonly fallback = ticks('Fallback', () => this.workers.options());
-  private readonly timeout = fieldWithHint('Timeout', 'none, or such as 90s, 30m or 2h');
+  private readonly timeout = fieldWithHint('Timeout', 'none, or a time such as 90s, 30m or 2h');
   private readonly maxCost = fieldWithHint('Max cost', 'none, or dollars such as 2.50');
-  private readonly maxTokens = fieldWithHint('Max tokens', 'none, or such as 200k');
+  private readonly maxTokens = fieldWithHint('Max tokens', 'none, or a number such as 200k');
 
   constructor(
     private readonly room: Room,
@@ -56,7 +56,7 @@ export class PipelineFields {
   request(): PipelineArguments {
     const { after, review, attempts, land, bestOf, keepGoing, fallback } = this;
     check(bestOf.picked.length !== 1, t('Tick two or more under Best of, or none.'));
-    check(!(this.hasCandidates && land.value), t('Candidates do not land by themselves. Set Land to no.'));
+    check(!(this.hasCandidates && land.value), t('Candidates cannot land automatically. Set Land to no.'));
     return {
       after: unlessEmpty(after.picked),
       review: review.value ? this.workers.idOf(review.value) : undefined,

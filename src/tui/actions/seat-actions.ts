@@ -15,10 +15,7 @@ export function confirmKeep({ room, head, candidate }: Pick<SeatTarget, 'room' |
   const others = head?.pipeline?.candidates?.filter((other) => other !== candidate) ?? [];
   askToConfirm(room, {
     title: t('Keep the work of {provider}?', { provider }),
-    lines: [
-      t('These candidates lose their worktrees and all the work in them, for good:'),
-      ...others.map(candidateLine),
-    ],
+    lines: [t('These candidates permanently lose their worktrees and all their work:'), ...others.map(candidateLine)],
     verb: 'keep',
     run: () =>
       room.attempt(room.link.request('worktree', { action: 'keep', invocation_id }), ({ discarded = [], warnings }) => {

@@ -75,7 +75,8 @@ export const usageKeys: KeyTable<Usage> = {
 
 const widestTable = 100;
 const cellColumns = 8;
-const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+const compact = (count: number): string =>
+  count.toLocaleString('en', { notation: 'compact', maximumSignificantDigits: 3 });
 
 /** A figure that no task reported is shown as a dash, never as zero. A figure that only some reported gets a plus. */
 function usageRows(usage: Result<'usage'>, columns: number, palette: Palette): string[] {
@@ -112,8 +113,8 @@ function figuresOf(row: UsageRow): string[] {
     reported === 0 ? '–' : reported < tasks ? `${text}+` : text;
   return [
     String(tasks),
-    figure(compact.format(input_tokens), with_tokens),
-    figure(compact.format(output_tokens), with_tokens),
+    figure(compact(input_tokens), with_tokens),
+    figure(compact(output_tokens), with_tokens),
     costOf(row) ?? '–',
   ];
 }

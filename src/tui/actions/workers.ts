@@ -53,7 +53,7 @@ export class Workers {
   idOf(name: string): string {
     const { provider, seat } = this.named(name)?.request ?? {};
     const id = provider ?? seat;
-    check(id, t('{name} cannot work now.', { name }));
+    check(id, t('{name} is not available now.', { name }));
     return id;
   }
 

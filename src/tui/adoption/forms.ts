@@ -38,7 +38,7 @@ export function openFork(room: Room, task: TaskCard): void {
 
 function openThreadForm(room: Room, thread: Thread, how: How): void {
   openForm(room, `${how} ${thread.request.session_id}`, () => {
-    const brief = fieldWithHint('Brief', 'What is it to do?', { isLong: true });
+    const brief = fieldWithHint('Brief', 'What should be done?', { isLong: true });
     const access = new ChoiceField('Access', () => accessOptions(thread.access));
     const worktree = ChoiceField.yesOrNo('Worktree', thread.isInWorktree);
     return {

@@ -176,7 +176,7 @@ export class HistoryView implements View {
     if (answered === undefined || cursor.items.length > 0) return undefined;
     return t(
       answered
-        ? 'Nothing in history holds all of these words.'
+        ? 'Nothing in history contains all these words.'
         : 'No history yet. Every task and meeting is kept here.',
     );
   }
@@ -220,7 +220,7 @@ export const historyKeys: KeyTable<HistoryView> = {
     {
       name: 'history.clear',
       keys: ['esc'],
-      does: 'Drop the search',
+      does: 'Clear the search',
       hint: 'clear',
       when: ({ search }) => search.query !== '',
       run: ({ search }) => search.clear(),
@@ -236,12 +236,18 @@ export const historyKeys: KeyTable<HistoryView> = {
     {
       name: 'history.export',
       keys: ['e'],
-      does: 'Export it, with secrets masked',
+      does: 'Export the record, with secrets masked',
       hint: 'export',
       when: hasSelection,
       run: (view) => view.export(),
     },
-    { name: 'history.copy', keys: ['Y'], does: 'Copy it as Markdown', when: hasSelection, run: (view) => view.copy() },
+    {
+      name: 'history.copy',
+      keys: ['Y'],
+      does: 'Copy the record as Markdown',
+      when: hasSelection,
+      run: (view) => view.copy(),
+    },
     {
       name: 'history.go',
       keys: ['o'],

@@ -94,14 +94,14 @@ function readEntry(written: string, value: unknown, actions: Keymap['actions']):
 
   if (!action) {
     const [meant] = /".+"/.exec(didYouMean(name, [...actions.keys()])) ?? [];
-    const fix = meant ? t('Did you mean {meant}?', { meant }) : t('The palette shows the name of each.');
+    const fix = meant ? t('Did you mean {meant}?', { meant }) : t('The palette shows all action names.');
     return entry(`${t('There is no action {name}.', { name: quoted(written) })} ${fix}`);
   }
   if (!given) return entry(t('{name} takes a key, or a list of up to {most}.', { name, most: mostKeys }));
   const unknown = given.find((_, index) => !parsed[index]);
   if (unknown !== undefined)
     return entry(
-      t('{name}: {key} is no key. Write such as "x", "ctrl-x", "enter" or "f2".', { name, key: quoted(unknown) }),
+      t('{name}: {key} is not a key. Examples: "x", "ctrl-x", "enter" or "f2".', { name, key: quoted(unknown) }),
     );
   const typed = parsed.find((key) => key?.text !== undefined && !action.keys.includes(key.name));
   if (typed && isBesideText(name))

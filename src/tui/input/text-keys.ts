@@ -16,7 +16,7 @@ export const textKeys: KeyTable<{ box: TextBox; room: Pick<Room, 'edit'> }> = {
     {
       name: 'text.editor',
       keys: ['ctrl-g'],
-      does: 'Write it in $VISUAL or $EDITOR',
+      does: 'Edit the text in $VISUAL or $EDITOR',
       hint: 'editor',
       when: ({ box }) => !box.isOneLine,
       run: ({ box, room }) => box.replace(room.edit(box.text)),

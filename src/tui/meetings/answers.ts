@@ -104,8 +104,7 @@ export class Answers implements Scroller {
     const opening = message_id === undefined ? undefined : this.openings.of(message_id);
     const answer = this.byMessage.get(message_id);
     if (!opening || !answer) {
-      const why =
-        status === 'pending' ? t('It speaks once those before it are on the record.') : causeOf(error?.message);
+      const why = status === 'pending' ? t('Speaks after the earlier answers are recorded.') : causeOf(error?.message);
       return { rows: wrapParagraph(why, width).map(palette.quiet), more: '' };
     }
     if (answer.laid?.opening !== opening || answer.laid.columns !== width)

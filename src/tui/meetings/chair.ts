@@ -70,7 +70,7 @@ export class Chair {
   cancelTurn(): void {
     const { seat_id: member, invocation_id = '' } = this.place.turn!;
     const title = t('Cancel the turn of {member}?', { member });
-    this.cancel(invocation_id, title, t('It will be absent from this round, which goes on.'));
+    this.cancel(invocation_id, title, t('The round goes on without this member.'));
   }
 
   cancelRound(): void {

@@ -78,7 +78,7 @@ export const meetingsKeys: KeyTable<Controls> = {
     {
       name: 'meeting.sum-up',
       keys: ['S'],
-      does: 'Have a member sum it up',
+      does: 'Have a member sum up the meeting',
       hint: 'sum up',
       when: hasConclusions,
       run: ({ chair }) => chair.sumUp(),

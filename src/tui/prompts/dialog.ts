@@ -203,7 +203,7 @@ export class Dialog {
     answerAll().catch((error: unknown) => {
       shown.sending = false;
       this.settle.changed();
-      room.warn(`${t('Your answer was not taken.')} ${messageOf(error)}`);
+      room.warn(`${t('Your answer was not accepted.')} ${messageOf(error)}`);
     });
   }
 }

@@ -76,7 +76,7 @@ export const promptKeys: KeyTable<Dialog> = {
     {
       name: 'prompt.view',
       keys: ['v'],
-      does: 'Open it on the whole screen',
+      does: 'Open the prompt on the whole screen',
       hint: 'view',
       when: ({ shown }) => !shown?.viewing,
       run: (dialog) => dialog.setViewing(true),
@@ -84,7 +84,7 @@ export const promptKeys: KeyTable<Dialog> = {
     {
       name: 'prompt.skip',
       keys: ['s'],
-      does: 'Skip it for now',
+      does: 'Skip the prompt for now',
       hint: 'skip',
       guard: 'answer',
       run: (dialog) => dialog.skip(),
@@ -108,7 +108,7 @@ export const questionKeys: KeyTable<Dialog> = {
     {
       name: 'question.tick',
       keys: ['space'],
-      does: 'Tick an option, where several may be',
+      does: 'Tick an option, if several are allowed',
       hint: 'tick',
       guard: 'settled',
       when: (dialog) => canAccept(dialog) && !!dialog.shown?.form?.question.multi_select,
@@ -127,7 +127,7 @@ export const questionKeys: KeyTable<Dialog> = {
       name: 'question.option',
       keys: [...'123456789'],
       written: '1-9',
-      does: 'Select or tick that option. It answers a lone question at once.',
+      does: 'Select or tick that option. A single question is answered at once.',
       guard: 'settled',
       when: canAccept,
       run(dialog, key) {
@@ -161,7 +161,7 @@ export const openedKeys: KeyTable<Dialog> = {
     {
       name: 'opened.close',
       keys: ['esc'],
-      does: 'Dock it again',
+      does: 'Return to the docked dialog',
       hint: 'back',
       run: (dialog) => dialog.setViewing(false),
     },
@@ -177,7 +177,7 @@ export const promptBoxKeys: KeyTable<Dialog> = {
     {
       name: 'reply.close',
       keys: ['esc', 'ctrl-c'],
-      does: 'Close it and send nothing',
+      does: 'Close the box and send nothing',
       hint: 'close',
       run: (dialog) => dialog.closeBox(),
     },

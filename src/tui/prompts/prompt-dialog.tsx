@@ -26,7 +26,7 @@ const words = {
   settling: 'one moment…',
   sending: 'sending…',
   outlived: 'This prompt has closed. Press enter or esc.',
-  busy: 'It waits until you have finished here.',
+  busy: 'The prompt waits until you finish here.',
 } as const;
 
 export function PromptDialog({ dialog, palette }: { dialog: DialogScene; palette: Palette }): ReactElement {

@@ -101,7 +101,7 @@ function addFile({ files, lines }: Changes, patch: StructuredPatch & { isCut?: b
   if (oldMode && newMode) note(t('Its mode went from {before} to {after}.', { before: oldMode, after: newMode }));
   if (newMode === '120000') note(t('A symbolic link.'));
   if (patch.isBinary) note(t('A binary file.'));
-  if (patch.isCut) note(t('Its changes are past the limit, and are not shown.'));
+  if (patch.isCut) note(t('Not shown: the diff is over its size limit.'));
 
   // Show carriage returns only if some lines have one and others do not.
   const isCrlf = hunks.every((hunk) =>

@@ -42,7 +42,7 @@ export const notLandedKeys: KeyTable<LandingFailure> = {
     {
       name: 'landing.send',
       keys: ['S'],
-      does: 'Send its seat what failed, then land again',
+      does: 'Send the failure to the seat, then land again',
       hint: 'have the seat fix it',
       when: ({ code }) => code === 'merge_conflict' || code === 'check_failed',
       run: (failure) => failure.retry({ attempts: 2 }),
@@ -55,7 +55,7 @@ export function askToLand(review: Review): void {
   const branch = worktree?.base_branch ?? 'HEAD';
   const lines = [
     t(
-      'All that the worktree holds is committed, with your git hooks: {count} file.|All that the worktree holds is committed, with your git hooks: {count} files.',
+      'Everything in the worktree is committed, with your git hooks: {count} file.|Everything in the worktree is committed, with your git hooks: {count} files.',
       { count: changes.files.length },
     ),
     t("The project's check, or else the task's, first runs on the merged result. With neither, it lands unchecked."),

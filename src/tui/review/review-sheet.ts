@@ -177,7 +177,7 @@ export const reviewKeys: KeyTable<ReviewSheet> = {
     {
       name: 'review.close',
       keys: ['esc', 'd'],
-      does: 'Close it, and keep the comments',
+      does: 'Close the review, and keep the comments',
       hint: 'back',
       run: ({ review }) => review.close(),
     },

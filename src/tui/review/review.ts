@@ -208,7 +208,7 @@ function comparisonOf({ diff, base, worktree }: ReviewReply): string {
   if (worktree) {
     const branch = worktree.base_branch ?? commit;
     return t(
-      diff ? 'Work in its worktree that {branch} does not have.' : 'Its worktree holds nothing that {branch} lacks.',
+      diff ? 'Work in its worktree that {branch} does not have.' : 'The worktree has no work that {branch} lacks.',
       { branch },
     );
   }
@@ -221,7 +221,7 @@ function comparisonOf({ diff, base, worktree }: ReviewReply): string {
 
 function openingOf(reply: ReviewReply, task: TaskCard): Line[] {
   const unfinished = t(
-    reply.worktree ? 'It is still at work.' : 'It is still at work, and its files are known only once it ends.',
+    reply.worktree ? 'The seat is still working.' : 'The seat is still working. Its files are known once it ends.',
   );
   const warnings = [...(hasEnded(task.status) ? outcomeWarnings(task) : [unfinished]), ...reply.warnings];
   return [{ kind: 'note', text: comparisonOf(reply) }, ...warnings.map((text): Line => ({ kind: 'warning', text }))];

@@ -15,7 +15,7 @@ export const forceKeys: KeyTable<() => void> = {
       // Not enter: the person just pressed enter to confirm, and could press it again by accident.
       name: 'discard.force',
       keys: ['F'],
-      does: 'Discard it with its unmerged work, for good',
+      does: 'Discard the worktree and lose its unmerged work',
       hint: 'discard by force',
       run: (force) => force(),
     },

@@ -12,9 +12,9 @@ import type { Entry, Section } from './table.ts';
 
 const levels = {
   off: 'A boss starts tasks and meetings only when you ask.',
-  meetings: 'A boss may hold meetings unasked.',
-  split: 'A boss may start tasks unasked, with one writer at a time.',
-  parallel: 'A boss may start tasks and meetings unasked, and several writers at once.',
+  meetings: 'A boss may hold meetings without being asked.',
+  split: 'A boss may start tasks on its own, with one writer at a time.',
+  parallel: 'A boss may start tasks and meetings on its own, with several writers at once.',
   custom: 'A boss follows your own rule.',
 } as const;
 
@@ -80,12 +80,17 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
     entry('theme', 'Theme', theme, t("The room's colours. auto takes the terminal's own."), () =>
       themeForm(room, theme),
     ),
-    choice('layout', 'Layout', 'Beside the seats: tiles of all that run, a single pane, or what suits the selection.', [
-      ['auto', t('auto')],
-      ['tiles', t('tiles')],
-      ['single', t('single')],
-    ]),
-    choice('language', 'Language', 'Of this room, and of what seatmux adds to a brief.', [
+    choice(
+      'layout',
+      'Layout',
+      'Beside the list: a tile per running seat, a single pane, or what suits the selection.',
+      [
+        ['auto', t('auto')],
+        ['tiles', t('tiles')],
+        ['single', t('single')],
+      ],
+    ),
+    choice('language', 'Language', 'The language of this room, and of what seatmux adds to a brief.', [
       ['en', 'English'],
       ['zh', '中文'],
     ]),

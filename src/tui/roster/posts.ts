@@ -43,7 +43,7 @@ function detailsOf({ scope, general }: Post, binding: Binding | undefined): Word
   const sentences = scope.split(/(?<=\.) /).map((sentence) => (isPhrase(sentence) ? t(sentence) : sentence));
   const details: Words[] = [[sentences.join(' ')]];
   if (!binding) details.push([t('Nobody holds this post.'), 'quiet']);
-  if (general) details.push([t('When it cannot work, a boss is offered {post}.', { post: general }), 'quiet']);
+  if (general) details.push([t('If this post is unavailable, a boss is offered {post}.', { post: general }), 'quiet']);
   return details;
 }
 

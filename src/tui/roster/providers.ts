@@ -22,10 +22,10 @@ const causes = {
 } as const;
 
 const tierMeanings = {
-  ask: 'Tier ask: edits and commands are asked for.',
-  auto: 'Tier auto: edits and reading commands inside its folder go through. Other commands are asked for.',
-  sandbox: 'Tier sandbox: edits and commands go through, in a sandbox. Leaving it is asked for.',
-  full: 'Tier full: nothing is asked.',
+  ask: 'Tier ask: edits and commands need approval.',
+  auto: 'Tier auto: edits and read-only commands in its folder are allowed. Other commands need approval.',
+  sandbox: 'Tier sandbox: edits and commands are allowed in a sandbox. Leaving it needs approval.',
+  full: 'Tier full: nothing needs approval.',
 } as const;
 
 const defaultsLabels = { task: ['Task model', 'Task effort'], meeting: ['Meeting model', 'Meeting effort'] } as const;
@@ -118,7 +118,7 @@ function detailsOf(card: ProviderCard, own: ProviderSettings, userHome: string |
     return [choiceOf(defaults) || t('its own default'), options].filter(Boolean).join(' + ');
   });
   const models = own.models.map((model) => (model === '*' ? t('any') : model)).join(', ');
-  const limited = t('It can keep only to: {tiers}.', { tiers: tiers.join(', ') });
+  const limited = t('This CLI supports only: {tiers}.', { tiers: tiers.join(', ') });
   const details: (Words | false)[] = [
     ...cooldowns.map((cooldown): Words => [cooldownWords(cooldown, now), 'attention']),
     ...quotas.map((quota) => quotaWords(quota, now)),

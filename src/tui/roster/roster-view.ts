@@ -162,7 +162,7 @@ export const rosterKeys: KeyTable<RosterView> = {
     {
       name: 'roster.edit',
       keys: ['enter', 'e'],
-      does: 'Change what is selected, or show what a row folds away',
+      does: 'Edit the selected row, or unfold a folded one',
       hint: ({ selected }) => selected?.verb ?? 'change',
       when: ({ selected }) => selected !== undefined,
       run: ({ selected }) => selected?.edit(),
@@ -190,7 +190,7 @@ export const rosterKeys: KeyTable<RosterView> = {
       when: ({ selected }) => selected?.toggle !== undefined,
       run: ({ selected }) => selected?.toggle?.(),
     },
-    { name: 'roster.details', keys: ['i'], does: 'Read all that is said of it', run: (roster) => roster.showDetails() },
+    { name: 'roster.details', keys: ['i'], does: "Read the row's full details", run: (roster) => roster.showDetails() },
     ...selecting<RosterView>('roster', ({ list }) => list),
   ],
 };

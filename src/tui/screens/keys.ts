@@ -20,7 +20,7 @@ async function takeOver(target: SeatTarget, cancel?: true): Promise<void> {
     if (!(error instanceof Refusal) || error.code !== 'seat_busy') throw error;
     askToConfirm(room, {
       title: t('Cancel its task, and take over?'),
-      lines: [task.title, t('A thread has one process at a time. What the task has done to files remains.')],
+      lines: [task.title, t("A thread has one process at a time. The task's file changes are kept.")],
       verb: 'take over',
       run: () => room.attempt(takeOver(target, true)),
     });
@@ -53,7 +53,7 @@ export const screenBindings: Binding<SeatTarget>[] = [
   {
     name: 'seat.type',
     keys: ['i'],
-    does: 'Type into its terminal, as for a password',
+    does: 'Type into its terminal, such as a password',
     when: (target) =>
       (target.shown.status === 'running' && !target.shown.pipeline) || takenOverScreen(target) !== undefined,
     run: typeInto,

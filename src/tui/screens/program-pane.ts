@@ -72,7 +72,8 @@ export class ProgramPane implements Sheet {
     const { palette, state } = this.room;
     const { width: columns, height: rows } = inside(body);
     this.place = { area: inside(area), size: { columns, rows } };
-    if (['lost', 'stopped'].includes(state.link.state)) this.ended ??= { failure: t('It ended with the supervisor.') };
+    if (['lost', 'stopped'].includes(state.link.state))
+      this.ended ??= { failure: t('Ended because the supervisor stopped.') };
     if (this.ended) this.hide();
     else this.view(this.place.size);
     if (this.isFocused && !this.isSized) this.type([]);

@@ -43,7 +43,7 @@ export class PtyLine implements Sheet {
     const state = `${palette.accent(leaveKey)} ${t('leave')}`;
     const words = this.isOver
       ? t('The task has ended, so keys go nowhere.')
-      : t('Only what it echoes is shown or kept.');
+      : t('Only what the program echoes is shown or kept.');
     const rows = [palette[this.isOver ? 'attention' : 'quiet'](label(words, inside(area).width))];
     return panel({ area, palette, tone: 'accent', title, state, rows });
   }

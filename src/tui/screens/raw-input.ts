@@ -76,7 +76,7 @@ export const typingKeys: KeyTable<{ leave(): void }> = {
     {
       name: 'terminal.leave',
       keys: [leaveKey],
-      does: 'Leave it. Every other key goes to the program.',
+      does: 'Leave the pane. Other keys go to the program.',
       hint: 'leave',
       run: (pane) => pane.leave(),
     },

@@ -30,7 +30,7 @@ export function offerHandBack(room: Room, { screen_id, provider }: ScreenCard): 
     title: t('Hand it back?'),
     lines: [
       t("That closes {provider}'s own screen, and stops what it is doing.", { provider }),
-      t('With esc you go on holding it, and o opens it again.'),
+      t('Press esc to keep the seat, and o to open it again.'),
     ],
     verb: 'hand back',
     run: () => room.attempt(room.link.request('hand_back', { screen_id }), () => t('Handed back.')),

@@ -47,7 +47,7 @@ export function confirmCancel(room: Room, seats: Seat[], onBegun: () => void): v
     title: only
       ? t('Cancel {provider} · {title}?', { provider: workerOf(liveTaskOf(only)!), title: only.task.title })
       : t('Cancel {count} tasks?', { count }),
-    lines: only ? whatStops(only) : [t('They stop now. What they have done to files remains.'), ...namesOf(seats)],
+    lines: only ? whatStops(only) : [t('The tasks stop now. Their file changes are kept.'), ...namesOf(seats)],
     verb: only ? 'cancel the task' : 'cancel them',
     run() {
       onBegun();
@@ -59,14 +59,14 @@ export function confirmCancel(room: Room, seats: Seat[], onBegun: () => void): v
 function whatStops(seat: Seat): string[] {
   const { pipeline, landing, part_of, meeting, held } = liveTaskOf(seat)!;
   const stop: Phrase = pipeline
-    ? 'All its steps stop now, and what waits for it is cancelled. What it has done to files remains.'
+    ? 'All its steps stop now, and work that waits for it is cancelled. Its file changes are kept.'
     : landing
       ? 'The landing stops now, and its worktree stays.'
-      : 'The task stops now. What it has done to files remains.';
+      : 'The task stops now. Its file changes are kept.';
   return [
     t(stop),
     ...(seat.candidate ? [t('The other candidates go on.')] : []),
-    ...(part_of?.step === 'review' ? [t('That ends the task that it reviews.')] : []),
+    ...(part_of?.step === 'review' ? [t('This also ends the task under review.')] : []),
     ...(meeting ? [t('The round goes on without {member}.', { member: meeting.member })] : []),
     ...(held ? [t('The message that waits is kept, and not sent.')] : []),
   ];
@@ -120,7 +120,7 @@ export function confirmLand(room: Room, seats: Seat[], onBegun: () => void): voi
   askToConfirm(room, {
     title: t('Land {count} worktrees?', { count: seats.length }),
     lines: [
-      t('Each lands by itself. One that fails changes nothing, and stays in the list.'),
+      t('Each lands separately. One that fails changes nothing, and stays in the list.'),
       t("The project's check, or else the task's, first runs on the merged result. With neither, it lands unchecked."),
       ...(unfinished > 0 ? [t('{count} of them did not end well.', { count: unfinished })] : []),
       ...namesOf(seats, ({ task }) => (task.work?.base_branch ? ` → ${task.work.base_branch}` : '')),
@@ -131,7 +131,7 @@ export function confirmLand(room: Room, seats: Seat[], onBegun: () => void): voi
       // A bulk landing never uses `force`.
       const land = ({ task: { invocation_id } }: Seat): Promise<unknown> =>
         room.link.request('worktree', { action: 'land', invocation_id, request_id: newId() });
-      onEach(room, seats, land, t('Landing {count} worktrees. Their rows say how it ends.', { count: seats.length }));
+      onEach(room, seats, land, t('Landing {count} worktrees. Each row shows its result.', { count: seats.length }));
     },
   });
 }

@@ -83,7 +83,7 @@ export const listKeys: KeyTable<Worklist> = {
     {
       name: 'seats.clear',
       keys: ['esc'],
-      does: 'Drop the marks, or else the filter',
+      does: 'Clear the marks, or else the filter',
       hint: 'clear',
       when: ({ marked, arrangement }) => marked.size > 0 || arrangement.filter.query !== '',
       run: ({ marked, arrangement }) => (marked.size > 0 ? marked.clear() : arrangement.filter.clear()),
@@ -107,7 +107,7 @@ export const listKeys: KeyTable<Worklist> = {
     {
       name: 'seats.read-all',
       keys: ['ctrl-r'],
-      does: 'Mark all that is done as read',
+      does: 'Mark all finished work as read',
       when: (list) => unreadResults(list).length > 0,
       run: (list) => list.markRead(unreadResults(list)),
     },

@@ -63,7 +63,7 @@ export const seatKeys: KeyTable<Controls> = {
     {
       name: 'seat.send-back',
       keys: ['F'],
-      does: 'Send it its conflict, its failed check or the findings of its review',
+      does: 'Send the seat its conflict, failed check or review findings to fix',
       hint: ({ seat }) => (failureOf(seat) === 'conflict' ? 'send it the conflict' : 'send it the failure'),
       short: 'send back',
       when: ({ seat }) => failureOf(seat) !== undefined,
@@ -97,14 +97,14 @@ export const seatKeys: KeyTable<Controls> = {
     {
       name: 'seat.read',
       keys: ['R'],
-      does: 'Mark it as read, or the marked rows',
+      does: 'Mark this row or the marked rows as read',
       hint: 'mark read',
       ...onChosen(hasUnread, (_room, _seats, onBegun) => onBegun()),
     },
     {
       name: 'seat.message',
       keys: ['m'],
-      does: 'Message it, or edit the message that waits',
+      does: 'Message the seat, or edit its held message',
       hint: 'message',
       when: ({ seat }) => takesMessages(seat),
       run: ({ room, task }) => openMessage(room, task),
@@ -163,14 +163,14 @@ export const seatKeys: KeyTable<Controls> = {
     {
       name: 'seat.rename',
       keys: ['e'],
-      does: 'Rename it',
+      does: 'Rename the seat',
       when: ({ task, head }) => !task.meeting && !head,
       run: openRename,
     },
     {
       name: 'seat.archive',
       keys: ['z'],
-      does: 'Archive it or the marked rows, or bring them back',
+      does: 'Archive or restore the seat or the marked rows',
       ...onChosen(() => true, archive),
     },
     {
@@ -210,7 +210,7 @@ export const seatKeys: KeyTable<Controls> = {
     {
       name: 'seat.tmux',
       keys: ['t'],
-      does: 'Send it to a tmux pane of its own',
+      does: 'Open the seat in its own tmux pane',
       when: ({ room }) => room.env.TMUX !== undefined,
       run: (target) => target.room.attempt(sendToTmuxPane(target)),
     },

@@ -65,7 +65,7 @@ export class WithBoss extends SeatsView {
       onLeave: (how) => how === 'ended' && this.drop(),
       onQuit: () => {
         this.drop();
-        this.room.sayDone(t('The boss has quit. Every seat works on.'));
+        this.room.sayDone(t('The boss has quit. Seats keep working.'));
       },
     });
     this.pane.focus();

@@ -68,7 +68,7 @@ export const confirmKeys: KeyTable<Confirm> = {
     {
       name: 'confirm.yes',
       keys: ['enter'],
-      does: 'Go ahead, once the question has stood for a moment',
+      does: 'Confirm. The key works after a short pause.',
       hint: ({ settle, options }) => (settle.live ? options.verb : undefined),
       run: (confirm) => confirm.end(true),
     },

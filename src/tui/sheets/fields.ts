@@ -238,7 +238,7 @@ export const choiceKeys: KeyTable<ChoiceField<unknown>> = {
     {
       name: 'form.tick',
       keys: ['space'],
-      does: 'Tick it, where several may be',
+      does: 'Tick the option, if several are allowed',
       hint: 'tick',
       when: ({ ticked }) => ticked !== undefined,
       run: (field) => field.toggle(),

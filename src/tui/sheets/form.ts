@@ -183,14 +183,14 @@ export const formKeys: KeyTable<Form> = {
     {
       name: 'form.send',
       keys: ['enter'],
-      does: 'Send it',
+      does: 'Send the form',
       hint: ({ verb }) => verb,
       run: (form) => form.submit(),
     },
     {
       name: 'form.close',
       keys: ['esc', 'ctrl-c'],
-      does: 'Close it, and keep the draft',
+      does: 'Close the form, and keep the draft',
       hint: 'close',
       run: (form) => form.close(),
     },

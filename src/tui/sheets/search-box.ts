@@ -82,7 +82,7 @@ export const searchKeys: KeyTable<SearchBox> = {
     {
       name: 'search.close',
       keys: ['esc', 'ctrl-c'],
-      does: 'Drop the search',
+      does: 'Clear the search',
       hint: 'clear',
       run: (search) => search.clear(),
     },

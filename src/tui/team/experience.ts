@@ -49,7 +49,7 @@ export function startExperience(room: Room, { cwd }: Board, experience: NonNulla
       run: () =>
         void (room.env.TMUX ? inPane : onThisTerminal)(room, launch).catch((error: Failure) => {
           const lines = [error.stderr?.trim() || messageOf(error), ...waysOf(launch)];
-          showNotice(room, { title: t('It did not run'), lines, tone: 'bad' });
+          showNotice(room, { title: t('The command failed'), lines, tone: 'bad' });
         }),
     }),
   );

@@ -52,7 +52,7 @@ export const teamKeys: KeyTable<Controls> = {
     {
       name: 'team.try',
       keys: ['e'],
-      does: 'Start it, to try it',
+      does: "Run the card's command, to try the result",
       hint: 'try it',
       when: ({ place }) => place.card?.experience?.start_command !== undefined,
       run: ({ room, place, board }) => startExperience(room, board, place.card!.experience!),
@@ -60,7 +60,7 @@ export const teamKeys: KeyTable<Controls> = {
     {
       name: 'team.approve',
       keys: ['p'],
-      does: 'Approve at its gate',
+      does: 'Approve at the gate',
       hint: 'approve',
       when: hasGate,
       run: ({ room, place }) => approve(room, { ...place.list.selected!, gate: place.gate! }),
@@ -76,14 +76,14 @@ export const teamKeys: KeyTable<Controls> = {
     {
       name: 'team.alone',
       keys: ['C'],
-      does: 'Release and commit it without the changes that belong to no node',
+      does: 'Release and commit the node, without changes that belong to no node',
       when: (controls) => isUncommitted(controls) || controls.place.gate?.topic === 'release',
       run: ({ room, place, board }) => commit(room, board, place.list.selected!, true),
     },
     {
       name: 'team.reject',
       keys: ['x'],
-      does: 'Reject at its gate, with a reason',
+      does: 'Reject at the gate, with a reason',
       hint: 'reject',
       when: hasGate,
       run: ({ room, place }) => decideInWords(room, { ...place.list.selected!, gate: place.gate! }, 'reject'),
@@ -99,7 +99,7 @@ export const teamKeys: KeyTable<Controls> = {
     {
       name: 'team.seat',
       keys: ['t'],
-      does: 'Go to the seat that is at work on it',
+      does: 'Go to the seat working on the node',
       when: (controls) => taskOf(controls) !== undefined,
       run: (controls) => controls.room.show('seats', taskOf(controls)?.seat_id),
     },
@@ -114,7 +114,7 @@ export const teamKeys: KeyTable<Controls> = {
     {
       name: 'team.dispatch',
       keys: ['d'],
-      does: 'Dispatch it to a department',
+      does: 'Dispatch the node to a department',
       hint: 'dispatch',
       // While a gate is open, only a feasibility study can be dispatched, and only if it is a design gate.
       when: (controls) => isIdle(controls) && (controls.place.gate?.topic ?? 'design') === 'design',
@@ -123,7 +123,7 @@ export const teamKeys: KeyTable<Controls> = {
     {
       name: 'team.advance',
       keys: ['A'],
-      does: 'Advance it, as the lead',
+      does: 'Advance the node, as the lead',
       hint: 'advance',
       when(controls) {
         const { node, gate } = controls.place;
@@ -145,7 +145,7 @@ export const teamKeys: KeyTable<Controls> = {
     {
       name: 'team.unmark',
       keys: ['u'],
-      does: 'Remove one of its marks',
+      does: "Remove one of the node's marks",
       when: (controls) => isOpen(controls) && !!controls.place.node?.marks.length,
       run: ({ place, lead }) => lead.unmark(place.node!),
     },

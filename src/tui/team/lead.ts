@@ -32,7 +32,7 @@ export class Lead {
   newNode(): void {
     this.draft(`new node ${this.departmentIds}`, () => {
       const name = new TextField('Node', { placeholder: t('A short name, such as login-form') });
-      const brief = new TextField('Brief', { isLong: true, placeholder: t('What is it to do?') });
+      const brief = new TextField('Brief', { isLong: true, placeholder: t('What should be done?') });
       const exit = new TextField('Exit', { placeholder: t('Where will you see the result?') });
       const paths = new TextField('Failure paths', { isLong: true, placeholder: t('One to three, a line each') });
       const marks = new ChoiceField('Marks', markOptions(markSchema.options), undefined, new Set());

@@ -15,7 +15,7 @@ type How = Params<'shelve_node'>['how'];
 const done: Record<How, Phrase> = {
   drop: '{node} is dropped.',
   postpone: '{node} is postponed.',
-  resume: '{node} is taken up again.',
+  resume: '{node} is resumed.',
   discard: 'The changes of {node}',
 };
 
@@ -28,8 +28,8 @@ export function setAside(room: Room, board: Board, target: TeamNode, how: 'drop'
   const { node, turn } = target;
   const isWorking = turn?.status === 'working';
   openForm(room, `${board.team_id} ${how} ${node} ${isWorking}`, () => {
-    const reason = new TextField('Message', { isLong: true, placeholder: t('Why, if you want to say') });
-    const question = t(how === 'drop' ? 'Drop {node} for good?' : 'Postpone {node}?', { node });
+    const reason = new TextField('Message', { isLong: true, placeholder: t('A reason (optional)') });
+    const question = t(how === 'drop' ? 'Drop {node} permanently?' : 'Postpone {node}?', { node });
     return {
       title: `${question} ${t(isWorking ? 'Its seat is stopped. Its changes stay.' : 'Its changes stay.')}`,
       fields: [reason],

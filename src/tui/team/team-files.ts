@@ -27,7 +27,7 @@ export async function readReport(room: Room, { cwd }: Board, path: string): Prom
 async function targetOf(root: string, preview: string): Promise<string> {
   if (/^https:\/\//i.test(preview) && URL.canParse(preview)) return new URL(preview).href;
   const path = await new ProjectFiles(root).locate(preview);
-  check(onlyShown.test(path), t('{path} is no HTML file, image, PDF or https link.', { path: preview }));
+  check(onlyShown.test(path), t('{path} is not an HTML file, image, PDF or https link.', { path: preview }));
   const found = await stat(path).catch(() => undefined);
   check(found?.isFile(), t('{path} is not there any more.', { path: preview }));
   return path;

@@ -108,7 +108,7 @@ test('the globs that the person types into a role file count at once', async () 
     await expect(team.limitsOf('dev')).rejects.toThrow(new RegExp(`role.md, line 4: .*${cause}`));
   }
   write(`${dev}/role.md`, '## May write\n\n- `src`\n\nBut never\n\n- `keys`\n');
-  await expect(team.limitsOf('dev')).rejects.toThrow('line 5: this text stands between two lists');
+  await expect(team.limitsOf('dev')).rejects.toThrow('line 5: this text is between two lists');
 });
 
 test("a node's reports come newest first, and a broken one comes with its fault", async () => {
@@ -245,7 +245,7 @@ test('a change that is refused, or only tried, writes nothing', async () => {
   for (const [change, cause] of [
     [{ change: 'retire', department: 'test' }, 'last department in the audit layer'],
     [{ change: 'retire', department: 'dev', into: 'dev' }, 'itself'],
-    [{ change: 'merge', department: 'dev', into: 'test' }, 'stay apart'],
+    [{ change: 'merge', department: 'dev', into: 'test' }, 'layers cannot be merged'],
     [{ change: 'replace', department: 'dve' }, 'no department'],
     [{ change: 'add', roles: ['data', 'chef'] }, 'not a role'],
   ] as const)

@@ -32,7 +32,7 @@ export class Interview {
       this.context.stderr.write('> ');
       const { value } = await this.lines.next();
       if (value === undefined)
-        throw new Refusal('invalid_argument', 'The input ended before an answer.', { next: 'Run it again.' });
+        throw new Refusal('invalid_argument', 'The input ended before an answer.', { next: 'Run the command again.' });
       try {
         const answer = read(value.trim());
         if (answer !== undefined) return answer;

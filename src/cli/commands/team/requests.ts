@@ -103,7 +103,7 @@ export const discard = shelving('discard');
 
 export async function unmark(context: Context, node: string, mark: Mark, flags: JsonFlag): ExitCode {
   const reply = await connect(context).request('unmark', { cwd: process.cwd(), node, mark });
-  printReply(context, reply, `Took ${mark} off ${node}.`, flags);
+  printReply(context, reply, `Removed the mark ${mark} from ${node}.`, flags);
 }
 
 export function retire(context: Context, department: string, flags: JsonFlag & { into?: string }): ExitCode {

@@ -3,11 +3,12 @@ import type { Language } from '../../../text/preamble.ts';
 const en = {
   delivers: 'What does this project deliver in the end?',
   mode: "Who opens the departments' seats?\n  1. auto: seatmux does, and checks the rules\n  2. manual: you open a window for each, and nothing is enforced",
-  isSoftware: 'Is that software which runs? (y/n)',
-  shares: 'Is any of these a heavy share of the work? Give numbers, or Enter for none.',
+  isSoftware: 'Does the project deliver software? (y/n)',
+  shares: 'Is any of these a large part of the work? Give numbers, or Enter for none.',
   hasRisk: 'Does it involve accounts, privacy, keys or third-party platforms? (y/n)',
   hasBudget: 'Is there a budget to keep to? (y/n)',
-  noFoundation: 'There is nothing under docs/ yet. Your next answers go into docs/overview.md. Enter leaves one open.',
+  noFoundation:
+    'There is nothing under docs/ yet. Your next answers go into docs/overview.md. Press Enter to skip a question.',
   basics: {
     goal: 'What is the goal?',
     acceptance: 'How will you know that it is done?',
@@ -17,10 +18,10 @@ const en = {
   proposal: (mode: string) => `The proposed team, in ${mode} mode:`,
   reasons: {
     lead: 'Every team has one.',
-    do: 'Nothing calls for a specialist.',
+    do: 'No specialist is needed.',
     review: 'The work needs a check by somebody who did not make it.',
     software: 'The project delivers software.',
-    share: 'This is a heavy share of the work.',
+    share: 'This is a large part of the work.',
     security: 'Accounts, privacy, keys or platforms are involved.',
     finance: 'There is a budget.',
     chosen: 'You chose it.',
@@ -35,7 +36,7 @@ const en = {
     manual: (startup: string) => `No seat is open. ${startup} says how to open each department's window.`,
   },
   offerCommit: 'Commit these files, and nothing else? (y/n)',
-  howToCommit: 'To give them a commit of their own:',
+  howToCommit: 'To commit only these files:',
   committed: (commit: string) => `Committed as ${commit}.`,
   leftOut: (paths: string) => `${paths} had uncommitted changes of yours, and is left out of the commit.`,
   subject: { init: 'Set up the team', add: 'Add departments to the team' },
@@ -49,7 +50,7 @@ const en = {
   },
   board: {
     title: (root: string) => `Team in ${root}`,
-    fault: (cause: string) => `Its files cannot be read: ${cause}`,
+    fault: (cause: string) => `The team's files cannot be read: ${cause}`,
     departmentHeadings: ['DEPARTMENT', 'NAME', 'LAYER', 'MODE', 'SEAT', 'NODE', 'INBOX'],
     nodeHeadings: ['NODE', 'STATE', 'MARKS', 'WITH', 'TITLE'],
     layers: { management: 'management', execution: 'execution', audit: 'audit' },

@@ -111,7 +111,7 @@ function checkMayLeave(all: Department[], leaving: Department, heir: Department,
     );
   if (heir.id === id) refuse(`${id} cannot take over from itself.`, 'Name another department.');
   if (change === 'merge' && heir.layer !== layer) {
-    const message = `${id} is in the ${layer} layer and ${heir.id} in the ${heir.layer} layer, whose jobs stay apart.`;
+    const message = `${id} is in the ${layer} layer and ${heir.id} in the ${heir.layer} layer, and layers cannot be merged.`;
     refuse(message, `Merge it within its layer, or retire it into ${heir.id}.`);
   }
 }

@@ -72,6 +72,6 @@ export async function metaOf({ files }: TeamFolder, cwd: string, typed: string):
   const front = start && readFrontMatter(start);
   if (front) return { path, front_matter: front.values };
   throw new Refusal('not_found', start ? `${path} has no front matter.` : `There is no file ${typed}.`, {
-    next: '`seatmux team find` lists the files that have some.',
+    next: '`seatmux team find` lists the files that have front matter.',
   });
 }

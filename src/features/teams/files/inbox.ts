@@ -107,7 +107,7 @@ export function readInbox(text: string, warn?: Warn): InboxEntry[] {
     const heading = splitHeading(shown);
     let opening = openingIn(shown);
     if (!heading && /^[^\s>-].{0,12}##\s*[[\u3010]/.test(shown))
-      warn?.(at + 1, 'This is not an entry, because something stands before its "##".');
+      warn?.(at + 1, 'This is not an entry, because there is text before its "##".');
     const tag =
       !opening && heading?.level === 2 && /^[[\u3010\uff3b]/.test(heading.text) && bracketed.exec(heading.text);
     if (tag) {

@@ -125,7 +125,7 @@ async function throughLinks(path: string): Promise<string> {
   } catch (error) {
     if (!isMissing(error)) throw error;
     if ((await lstat(path).catch(() => undefined))?.isSymbolicLink())
-      throw new Error('it is a link to nothing.', { cause: error });
+      throw new Error('it is a broken link.', { cause: error });
     return join(await throughLinks(dirname(path)), basename(path));
   }
 }

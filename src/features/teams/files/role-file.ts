@@ -117,7 +117,7 @@ function listsIn(source: Source, warn?: Warn): List[] {
       const entry = title.level ? undefined : entryIn({ ...place, ...splitBullet(shown) }, warn);
       if (entry && between !== undefined) {
         const next = 'Make it a heading, such as "## May not write", or join the lists.';
-        throw fault(path, between + 1, 'this text stands between two lists of globs.', next);
+        throw fault(path, between + 1, 'this text is between two lists of globs.', next);
       }
       if (entry) list.entries.push(entry);
       else if (list.side === 'may' && (above || isNegative(shown))) between = at;

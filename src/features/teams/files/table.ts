@@ -83,7 +83,7 @@ export function readTables<Column extends string>(source: Source, shape: TableSh
     throw fault(source.path, Math.max(line, 0) + 1, cause, next);
   }
   if (stray !== undefined)
-    throw fault(source.path, stray + 1, "this row stands above the table's header.", 'Move it into the table.');
+    throw fault(source.path, stray + 1, "this row is above the table's header.", 'Move it into the table.');
   return tables;
 }
 

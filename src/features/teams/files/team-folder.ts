@@ -128,7 +128,7 @@ export class TeamFolder {
     // A department that was only typed into the table has no files yet, and uses the defaults.
     if (!role?.text.trim() && (await this.files.exists(paths.onboarding))) {
       const next = `Restore it, or write the default one with \`seatmux team init --add-roles ${id}\`.`;
-      throw fault(paths.role, undefined, "it is missing or empty, and the department's write limits with it.", next);
+      throw fault(paths.role, undefined, "it is missing or empty, so the department's write limits are unknown.", next);
     }
     const { may, mayNot } = role ? readGlobs(role, warn) : {};
     if (!may) warn?.(undefined, 'It has no "May write" list, so the defaults for {id} apply.', { id });

@@ -97,7 +97,7 @@ export function blindReviewCount(readme: Source | undefined): number {
 export function readSettings(readmePath: string, readme: Source | undefined, table: Source): TeamSettings {
   const mode = statedMode(readme, table) ?? (isFromAgentTeam(readme, table) ? 'manual' : undefined);
   if (mode) return { mode, blindReviewAfter: blindReviewCount(readme) };
-  const cause = readme ? 'it does not set session_mode.' : 'it is missing, and session_mode with it.';
+  const cause = readme ? 'it does not set session_mode.' : 'it is missing, so session_mode is not set.';
   const next = 'Begin it with the line "session_mode: auto" (or manual), between two lines of "---".';
   throw fault(readmePath, readme && 1, cause, next);
 }

@@ -32,7 +32,7 @@ export async function warningsOn(team: TeamFolder): Promise<{ warnings: string[]
     });
   const { session_mode: stated } = statedIn(table);
   if (stated && !needs.includes('settings') && modeOf(stated.value) !== (await team.settings()).mode)
-    warn(stated.line, 'This mode does not count. Set session_mode in the README.');
+    warn(stated.line, 'This mode is ignored. Set session_mode in the README.');
 
   const rows = rowsById(table);
   for (const department of departments) {
@@ -88,7 +88,7 @@ export function warnerOf(path: string, t: Translate, warnings: string[]): Warn {
 function unadopted(need: Need, t: Translate): string | undefined {
   switch (need) {
     case 'forms':
-      return t("This folder's forms do not give the report files that seatmux reads. Run `seatmux team adopt`.");
+      return t("This folder's forms do not produce the report files that seatmux reads. Run `seatmux team adopt`.");
     case 'rules':
       return t('Some rules or onboarding pages are missing, or contradict those forms. Run `seatmux team adopt`.');
     case 'limits':

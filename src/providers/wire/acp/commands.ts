@@ -36,6 +36,9 @@ export class Commands {
       return refusedCommand(command, "it changes the thread or its permissions, or needs the CLI's own screen");
     if (!offered) return name === 'compact' ? refusedCommand(command, 'the agent does not offer it') : 'unknown';
     if (this.request.tier === 'full' && this.request.access === 'write') return 'run';
-    return refusedCommand(command, 'it could run programs unasked, which needs the tier `full` and write access');
+    return refusedCommand(
+      command,
+      'it could run programs without a prompt, so it needs the tier `full` and write access',
+    );
   }
 }

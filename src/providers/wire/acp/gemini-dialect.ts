@@ -43,7 +43,7 @@ class ModelCalls {
     if (retried !== undefined || (isThought && _meta?.retry === true)) {
       this.stage = 'retrying';
       this.goingOn.hear('reset');
-      const message = retried ?? "The model's reply was empty or broke off.";
+      const message = retried ?? "The model's reply was empty or cut off.";
       return { type: 'blocked', code: blockCodeOf(message.replace(/^HTTP_/, '')) ?? 'provider_error', message };
     }
     if (sessionUpdate === 'usage_update') {
@@ -72,7 +72,7 @@ class ModelCalls {
 
   private hiddenFailure(): TurnEnd | undefined {
     if (this.stage === 'retrying')
-      return failure("Gemini CLI gave up: the model's replies were empty, broke off or were withheld.");
+      return failure("Gemini CLI gave up: the model's replies were empty, cut off or withheld.");
     if (this.stage !== 'silent') return undefined;
     const message = "A hook in Gemini CLI's settings blocked the brief. Gemini CLI does not pass on the hook's reason.";
     return failure(message, 'permission_denied');

@@ -41,7 +41,7 @@ export async function openSession(
   let opened: { sessionId?: unknown } | null;
   if (resume === undefined && forkOf) {
     if (!forkingSchema.safeParse(abilities).success)
-      throw new CannotFork('The agent cannot do that, as claude and codex can.');
+      throw new CannotFork('The agent does not support forking. Use a CLI that does, such as claude or codex.');
     opened = await agent.request<typeof opened>('session/fork', { ...params, sessionId: forkOf.sessionId });
   } else if (resume === undefined) {
     opened = await agent.request<typeof opened>('session/new', params);
@@ -51,10 +51,10 @@ export async function openSession(
     if (!abilities?.loadSession) throw new Error('The agent cannot continue a thread in a new process.');
     opened = await agent.request<typeof opened>('session/load', { ...params, sessionId: resume });
     // Some agents load an id that they do not know as an empty thread.
-    if (replayed() === 0) throw new Error('The agent has no history for it.');
+    if (replayed() === 0) throw new Error('The agent has no history for that thread.');
   }
   const sessionId = resume ?? opened?.sessionId;
-  if (typeof sessionId !== 'string') throw new Error('The agent did not name its thread.');
+  if (typeof sessionId !== 'string') throw new Error('The agent did not report a thread id.');
 
   await dialect.opened?.((method, params) => agent.request(method, { sessionId, ...params }));
   const settings = new Settings(agent, sessionId, opened);

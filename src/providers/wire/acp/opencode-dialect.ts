@@ -73,13 +73,15 @@ export function opencodeDialect(variant: Variant, request: SeatRequest, needsPlu
     async opened() {
       if (!isLoaded && (needsPlugin || forkOf)) {
         throw new Error(
-          `${name} did not load seatmux's plugin, which keeps the tier and relays the requests of subagents. ` +
+          `${name} did not load seatmux's plugin, which enforces the tier and relays the requests of subagents. ` +
             `Unset ${prefix}_PURE, or update ${name}.`,
         );
       }
       const error = forkOf && (await Promise.race([moved, delay(moveMs, 'It did not answer.', { ref: false })]));
       if (error)
-        throw new Error(`${name} could not move the copy to ${cwd}, which must be in the same project. ${error}`);
+        throw new Error(
+          `${name} could not move the forked thread to ${cwd}, which must be in the same project. ${error}`,
+        );
     },
     notified(method, params, link) {
       if (method === methods.loaded) isLoaded = true;

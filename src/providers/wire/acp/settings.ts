@@ -112,7 +112,7 @@ export class Settings {
     const { configOptions } = offerSchema.parse(await this.agent.request('session/set_config_option', params));
     this.offer.configOptions = configOptions;
     if (configOptions.find((each) => each?.id === option.id)?.currentValue !== value)
-      throw new Error(`The agent did not take the ${noun} ${JSON.stringify(value)}.`);
+      throw new Error(`The agent did not accept the ${noun} ${JSON.stringify(value)}.`);
   }
 }
 

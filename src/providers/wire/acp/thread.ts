@@ -139,7 +139,7 @@ export class AcpThread extends WireThread<Turn> {
 
   /** A version without ACP prints an error to stderr, which a thread does not see, and exits with no other output. */
   private watchForSilentEnd({ output }: Pipes): void {
-    const message = 'The CLI ended before its handshake, as a version without ACP does.';
+    const message = 'The CLI exited before its handshake, so it may be a version without ACP.';
     const fail = (): void => this.onBroken(failure(message, undefined, 'launch_error'));
     output.once('end', fail).once('data', () => output.off('end', fail));
   }

@@ -102,7 +102,10 @@ export class Turn {
     if (!this.dialect.asksFirst || this.hasWarned || !call.wroteUnasked) return;
     this.hasWarned = true;
     const cause = "The CLI's settings or its administrator's policy have turned off the hook that makes it ask.";
-    this.emit({ type: 'warning', text: `The tier did not hold: \`${call.summary}\` ran unasked. ${cause}` });
+    this.emit({
+      type: 'warning',
+      text: `The tier was not enforced: \`${call.summary}\` ran without a prompt. ${cause}`,
+    });
   }
 
   private get isInSubagent(): boolean {

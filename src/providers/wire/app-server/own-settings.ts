@@ -67,7 +67,7 @@ export async function readOwnSettings(rpc: JsonRpc, request: SeatRequest): Promi
   if (unwanted.length === 0) return { ...found, overrides };
   const warning =
     access === 'write'
-      ? "Codex's PermissionRequest hooks are off in this seat, because they could approve a request unasked."
+      ? "Codex's PermissionRequest hooks are off in this seat, because they could approve a request without a prompt."
       : unwanted.some(({ eventName }) => isGuardHook(eventName))
         ? guardsOff.text
         : undefined;

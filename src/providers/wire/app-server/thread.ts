@@ -91,7 +91,7 @@ export class AppServerThread extends WireThread<Turn> {
       });
     }
     if (command && isScreenCommand(command.name)) {
-      return this.finish(refusedCommand(command, 'Codex has it only in its own screen'));
+      return this.finish(refusedCommand(command, 'Codex offers it only in its own screen'));
     }
     if (command) this.emit(sentAsText(command));
     const asksFirst = this.policy.approvalPolicy === 'untrusted';
@@ -136,7 +136,7 @@ export class AppServerThread extends WireThread<Turn> {
   private finish(outcome: TurnEnd): void {
     const stopped = this.leftovers.stopTurns();
     if (stopped > 0 && outcome.status === 'succeeded') {
-      const text = `Codex answered while ${stopped} of its subagents still worked. They were stopped, unfinished.`;
+      const text = `Codex answered while ${stopped} of its subagents were still working. seatmux stopped them before they had finished.`;
       this.emit({ type: 'warning', text });
     }
     this.turns.finish(outcome);

@@ -18,7 +18,7 @@ export function treatmentOf(
   const commands = commandsSchema.safeParse(listing).data?.commands;
   if (!commands) return { refusal: 'Pi did not list its commands' };
   const sources = commands.filter((each) => each.name === name).map(({ source }) => source);
-  if (sources.includes('extension')) return { refusal: "it is an extension's own code, which no tier covers" };
+  if (sources.includes('extension')) return { refusal: "it runs an extension's own code, which no tier can restrict" };
   if (sources.length > 0) return 'expand';
   if (untrusted.includes(name)) return { refusal: 'Pi does not trust this project yet' };
   return name.startsWith('skill:') ? { refusal: 'Pi has loaded no such skill' } : 'text';

@@ -85,7 +85,7 @@ export class PiThread extends WireThread<Turn> {
   private open({ success, data, error }: Response): void {
     const { resume, forkOf } = this.request;
     const state = stateSchema.safeParse(data).data;
-    if (!state) return this.turns.fail(failureOf(success ? 'Pi did not name its thread.' : error, 'launch_error'));
+    if (!state) return this.turns.fail(failureOf(success ? 'Pi did not report a thread id.' : error, 'launch_error'));
     const { sessionId, messageCount, model } = state;
     const earlier = resume ?? forkOf?.sessionId;
     if (earlier !== undefined && (sessionId !== (resume ?? sessionId) || messageCount === 0)) {
@@ -94,7 +94,7 @@ export class PiThread extends WireThread<Turn> {
     }
     const modelName = model ? `${model.provider}/${model.id}` : undefined;
     if (this.report?.missingModel) {
-      const message = `Pi cannot use ${this.report.missingModel}, and would send the task to ${modelName} instead. To allow another model, name it.`;
+      const message = `Pi cannot use ${this.report.missingModel}, and would send the task to ${modelName} instead. To use another model, choose it explicitly.`;
       return this.turns.fail({ status: 'blocked', code: 'authentication_failed', message });
     }
     this.channel.opened();

@@ -113,7 +113,7 @@ export class StreamJsonThread extends WireThread<Turn> {
         return this.turns.finish(
           refusedCommand(
             command,
-            "it needs Claude Code's screen, changes its settings or its thread, or works on by itself",
+            "it needs Claude Code's screen, changes its settings or its thread, or keeps running after the task ends",
           ),
         );
       case 'text':

@@ -25,7 +25,7 @@ export async function openSession(
     ? rpc.request('session/create', { workspace, mode, toolAllowlist })
     : rpc.request('session/resume', { sessionId: resume, workspace, toolAllowlist }));
   const opened = snapshotSchema.safeParse(snapshot).data;
-  if (!opened) throw new Error('ZCode did not name its thread.');
+  if (!opened) throw new Error('ZCode did not report a thread id.');
   const { sessionId } = opened.session;
   if (resume !== undefined) {
     if (sessionId !== resume) throw new Error(`ZCode opened another thread instead of ${resume}.`);
