@@ -59,6 +59,8 @@ export interface Child extends TerminalChild {
    */
   readonly input: Writable;
   readonly output: Readable;
+  /** Leaves its output with the system until then, so that new output does not wake this process. */
+  pauseUntil(resumed: Promise<void>): void;
   /** The pids of its process tree, on its machine. They may include its own pid. */
   tree(): Promise<number[]>;
 }

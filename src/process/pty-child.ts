@@ -67,7 +67,22 @@ export async function spawnWithSockets(command: Command, { proofFor, onTerminal 
     return how;
   });
   const tree = (): Promise<number[]> => treeOf(proofFor(child.pid));
-  return { ...child, input, output, exited, tree };
+  return { ...child, input, output, exited, tree, pauseUntil: (resumed) => pauseReading(leader.stdout, resumed) };
+}
+
+interface SocketHandle {
+  /** Whether the stream wants more data. Node starts reading only when this changes to true. */
+  reading: boolean;
+  readStart(): void;
+  readStop(): void;
+}
+
+/** Uses the socket's private handle, because `pause()` goes on reading until the stream's buffer is full. */
+function pauseReading(socket: Readable, resumed: Promise<void>): void {
+  const handle = (): SocketHandle | null | undefined => (socket as { _handle?: SocketHandle | null })._handle;
+  if (!handle()?.reading) return;
+  handle()?.readStop();
+  void resumed.then(() => handle()?.reading && handle()?.readStart());
 }
 
 type Leader = ChildProcessByStdio<Writable, Readable, null>;

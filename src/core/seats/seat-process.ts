@@ -13,6 +13,7 @@ import { safeText } from '../../text/safe-text.ts';
 import { Background } from './background.ts';
 import { filesIn } from './seat-files.ts';
 import type { SeatPlan } from './seat-plan.ts';
+import { StreamPace } from './stream-pace.ts';
 
 const lastWordsLength = 1500;
 
@@ -47,6 +48,7 @@ export class SeatProcess {
   filesRemoved!: Promise<void>;
   private lastWords = '';
   private shell?: SandboxShell;
+  private pace?: StreamPace;
 
   private constructor(
     private readonly fingerprint: string,
@@ -79,6 +81,7 @@ export class SeatProcess {
       if (provider.connect) {
         const child = await machine.spawn(command, seatId, (text) => seat.hear({ type: 'terminal', text }));
         seat.child = child;
+        seat.pace = new StreamPace((resumed) => child.pauseUntil(resumed));
         seat.background = new Background(async () => backgroundAmong(await child.tree(), machine));
         seat.thread = provider.connect(child, { ...request, filesFolder, sandbox, files }, (event) => seat.hear(event));
       } else {
@@ -141,6 +144,7 @@ export class SeatProcess {
     if (event.type === 'terminal') this.lastWords = (this.lastWords + event.text).slice(-longestSecret);
     if (event.type === 'tool_started' && this.background) this.background.mayExist = true;
     if (event.type === 'session') this.session = event;
+    this.pace?.hear(event.type === 'text' || event.type === 'thinking' ? event.text : undefined, performance.now());
     if (this.listener) this.listener(event);
     else if (event.type === 'prompt')
       this.thread.answer(event.key, { decision: 'deny', reason: 'The task has ended.' });

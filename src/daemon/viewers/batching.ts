@@ -1,11 +1,3 @@
-const tickMs = 100;
-let next: Promise<void> | undefined;
-
-/** All streams share one tick, so a viewer of many wakes once. No timer runs while nothing waits. */
-export function nextStreamTick(): Promise<void> {
-  return (next ??= new Promise((resolve) => setTimeout(resolve, tickMs).unref()).then(() => (next = undefined)));
-}
-
 /** Joins the items from one event loop iteration into one call of `send`. */
 export function batched<Item>(send: (items: Item[]) => Promise<void>): (item: Item) => Promise<void> {
   let open: { items: Item[]; sent: Promise<void> } | undefined;

@@ -1,3 +1,4 @@
+import { nextStreamTick } from '../../core/seats/stream-pace.ts';
 import type { Events } from '../../core/tasks/events.ts';
 import { withOutcome } from '../../core/tasks/outcome.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
@@ -8,7 +9,6 @@ import type { TranscriptEvent } from '../../protocol/transcript.ts';
 import type { Database } from '../../store/sqlite.ts';
 import { lastBatches } from '../../store/transcripts.ts';
 import { jsonBytes } from '../../text/bytes.ts';
-import { nextStreamTick } from './batching.ts';
 import { coalesce } from './coalesce.ts';
 
 /** A larger backlog is sent at once, or a fast stream would look like a slow viewer. */

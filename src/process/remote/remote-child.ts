@@ -72,6 +72,10 @@ export class RemoteChild implements Child {
     return stdout.split('\n').filter(Boolean).map(Number);
   }
 
+  pauseUntil(resumed: Promise<void>): void {
+    this.session?.pauseUntil(resumed);
+  }
+
   type(text: string): void {
     (this.session ?? this.link).type(text);
   }

@@ -39,6 +39,7 @@ export class FakeChild implements Child {
 
   isAlive = () => this.isRunning;
   tree = async () => [];
+  pauseUntil = () => {};
   type() {}
   resize() {}
 }
