@@ -8,11 +8,11 @@ const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
   .map((name) => `test/${name}`);
 
 /**
- * Loading the modules takes longer than many files do, so the files of a group share a worker.
- * - `alone`: each has a worker of its own. It mocks a module or sets fast-check's seed, or it starts git thousands of
- *   times, which a small worker does faster.
- * - `inside`: it runs a room or a supervisor in the worker, or fakes the clock.
- * - `outside`: the rest, which mostly drive other processes.
+ * Loading the modules takes longer than running many of the test files, so the files of a group share workers.
+ * - `alone`: files that each need a worker of their own. They mock a module, set fast-check's seed, or start git
+ *   thousands of times, which a worker with less memory in use does faster.
+ * - `inside`: files that run a control room or a supervisor in the worker, or fake the clock.
+ * - `outside`: all other files, which mostly drive other processes.
  */
 function groupOf(file: string) {
   const source = readFileSync(file, 'utf8');
@@ -24,13 +24,14 @@ function groupOf(file: string) {
 // Tests wait for events. These limits only end a test that would never finish.
 const limits = { testTimeout: 300_000, hookTimeout: 300_000, expect: { poll: { timeout: 120_000, interval: 100 } } };
 
-// A worker runs most of its code a few times only, and Node 20 would spend a tenth of its time optimising that.
+// A worker runs most of its code only a few times. Without these flags, Node 20 spends a tenth of its time optimising
+// that code.
 const execArgv = process.versions.v8.startsWith('11.') ? ['--interrupt-budget=1300000', '--v8-pool-size=1'] : [];
 
 export default defineConfig({
   test: {
     globalSetup: 'test/support/build.ts',
-    // Many tests wait out a real time limit. With more workers than cores, the others go on meanwhile.
+    // Many tests wait for a real timeout. With more workers than cores, other tests can run meanwhile.
     maxWorkers: 4,
     sequence: { sequencer: LongestFirst },
     projects: ['outside', 'inside', 'alone'].map((name) => ({

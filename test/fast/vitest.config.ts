@@ -21,7 +21,7 @@ const unitTests = [
 export default defineConfig({
   test: {
     include: ['test/fast/**/*.test.ts', ...unitTests.map((name) => `test/${name}.test.ts`)],
-    // Loading the supervisor takes longer than most files do, so each worker loads it once.
+    // Loading the supervisor takes longer than running most test files, so each worker loads it once.
     isolate: false,
     maxWorkers: 2,
     env: hugePages,

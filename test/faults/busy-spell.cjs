@@ -1,4 +1,4 @@
-// Keeps the event loop of this process from turning for as long as the file BUSY_WHILE exists.
+// Blocks this process's event loop for as long as the file that BUSY_WHILE names exists.
 const { existsSync, writeFileSync } = require('node:fs');
 
 const file = process.env.BUSY_WHILE;

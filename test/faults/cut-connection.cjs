@@ -1,4 +1,4 @@
-// Cuts a client's connection in place of sending its first request of the method that CUT_AT names.
+// Cuts a client's connection just before it sends its first request with the method that CUT_AT names.
 const { Socket } = require('node:net');
 
 const { write } = Socket.prototype;

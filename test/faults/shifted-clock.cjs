@@ -1,4 +1,4 @@
-// Preloaded, it shifts this process's wall clock by the milliseconds in the file that CLOCK_SHIFT names.
+// A preload script that shifts the process's wall clock by the milliseconds in the file that CLOCK_SHIFT names.
 const { readFileSync } = process.getBuiltinModule('node:fs');
 
 const now = (

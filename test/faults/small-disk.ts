@@ -39,7 +39,7 @@ export async function officeOnSmallDisk({ skip }: TestContext) {
     seatmuxHome,
     fill: () => expect(() => appendFileSync(filler, Buffer.alloc(diskBytes))).toThrow('ENOSPC'),
     free: () => rmSync(filler),
-    /** Gives the way back. Unlike a file's mode, this binds root too. */
+    /** Returns a function that undoes the change. Unlike a file's mode, a read-only mount also stops root. */
     async makeReadOnly(name: string) {
       const path = join(seatmuxHome, name);
       await execa('nsenter', [...enter, 'mount', '--bind', '-o', 'ro', path, path]);

@@ -29,7 +29,7 @@ const floods = {
 const [way, doneFile] = process.argv.slice(2);
 const floodBytes = 100 * 2 ** 20;
 
-/** It blocks, so from here on nothing is read, and no signal but SIGKILL is heeded. */
+/** Never returns. From here on, the process reads no input and ignores SIGTERM, so it takes SIGKILL to end it. */
 function misbehave() {
   process.on('SIGTERM', () => {});
   for (let id = 1, bytes = 0; way in floods && bytes < floodBytes; id++)

@@ -1,6 +1,8 @@
 // Scripts that turn a sandbox's project into the kinds of repository that people have.
 
-/** The filled submodule `sub`, which holds `a`, `b` and the submodule `deep` with the same files. */
+/**
+ * Adds the checked-out submodule `sub`. It contains `a`, `b` and the submodule `deep`, which has the same two files.
+ */
 export const submodules = `git config --global protocol.file.allow always
   for name in deep sub; do
     git init -q ../$name

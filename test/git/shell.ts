@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 
-/** Runs scripts in a sandbox's project, or in another folder, and gives their output. */
+/** Returns a function that runs a script, by default in the sandbox's project, and resolves with its output. */
 export function shellOf({ project, env }) {
   return async (script: string, cwd = project) =>
     (await execa('sh', ['-ec', script], { cwd, env, extendEnv: false })).stdout;

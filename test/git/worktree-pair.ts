@@ -13,7 +13,7 @@ import { shellOf } from './shell.ts';
 
 export const commit = (file, text = 'x') => `echo ${text} >${file}; git add -A; git commit -qm ${file}`;
 
-/** Prints all that a refusal must leave alone in a checkout. */
+/** A script that prints a checkout's refs, index and files, none of which a refused action may change. */
 export const state =
   'git for-each-ref; git status --porcelain; git diff; git diff --cached; find . -name .git -prune -o -type f -exec cksum {} + | sort';
 
@@ -47,7 +47,7 @@ export async function withWorktree(before = 'true', setup = '') {
     paths: async () => (await work()).files.map(({ path }) => path),
     diff: () =>
       lookAtWork(repository, worktree, async ({ contents, from, tree }) => diffOf(await partsOf(contents, from, tree))),
-    /** The message of a merge that has to be refused, and to change nothing. */
+    /** Attempts a merge that must be refused and must change nothing. Returns the refusal's message. */
     async refusal() {
       const untouched = [await person(state), await seat(state)];
       const { message } = await merging().then(

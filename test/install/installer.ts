@@ -29,7 +29,7 @@ export async function openInstaller() {
     GIT_CONFIG_NOSYSTEM: '1',
     npm_config_audit: 'false',
     npm_config_update_notifier: 'false',
-    // By default pnpm links each file to its store, and a test that spoils one install would spoil them all.
+    // By default pnpm hard-links files to its store, so a test that damages one install would damage them all.
     npm_config_package_import_method: 'copy',
   };
   const run = ([file, ...args]: string[], more = {}, cwd = folder) =>

@@ -8,7 +8,7 @@ import { root } from '../../bin/bundle.js';
 
 const readJson = (path: string) => JSON.parse(readFileSync(join(root, path), 'utf8'));
 
-/** What installs have built, or fetched by themselves, is not part of a package. Windows is of no use here. */
+/** Left out of each package's tarball: whatever an install added to its folder, and the binaries for Windows. */
 const leftOut = ['./node_modules', './prebuilds/win32-*'];
 
 async function tar(folder: string, ...args: string[]) {
@@ -18,8 +18,8 @@ async function tar(folder: string, ...args: string[]) {
 }
 
 /**
- * A loopback registry of the checkout's own dependencies, so that a real install needs no network. It also stands in
- * for the site from which sqlite3's install script downloads its binary, and hands out the one that the checkout has.
+ * A loopback registry of the checkout's own dependencies, so that a real install needs no network. It also replaces the
+ * site from which sqlite3's install script downloads its binary, and serves the checkout's copy of that binary.
  */
 export async function startRegistry() {
   const folders = Object.keys(readJson('package-lock.json').packages).filter((path) => existsSync(join(root, path)));

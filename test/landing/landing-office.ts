@@ -32,7 +32,7 @@ export async function landingOffice({ tier = 'full', cues = [] } = {}) {
       mkdirSync(folder, { recursive: true });
       writeFileSync(join(folder, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
     },
-    /** A landing that has to fail, and to change nothing. */
+    /** Runs a landing that must fail and must change nothing. Returns its result. */
     async failure(task, more = {}) {
       const look = async () => [await sh(`${state}; git worktree list`), await sh(state, task.worktree.path)];
       const untouched = await look();
@@ -40,7 +40,7 @@ export async function landingOffice({ tier = 'full', cues = [] } = {}) {
       expect([result.status, result.landed, await look()]).toEqual(['failed', undefined, untouched]);
       return result;
     },
-    /** A line of shell that stops a hook, a filter or a check until the test opens the gate. */
+    /** `line` is a shell command that pauses a hook, a filter or a check until the test calls `open`. */
     gate(name = 'gate') {
       const path = join(home, name);
       return {

@@ -3,7 +3,9 @@ import { office } from '../support/office.ts';
 import { sandbox } from '../support/sandbox.ts';
 import { startSshd } from '../support/sshd.ts';
 
-/** An office with the machine `big`, which is a second sandbox: behind real OpenSSH, or behind `env`. */
+/**
+ * An office with the machine `big`. That machine is a second sandbox, reached through real OpenSSH or through `env`.
+ */
 export async function farOffice(kind: 'ssh' | 'env', { machine = {}, settings = {}, passphrase, hostKeys } = {}) {
   const far = await sandbox();
   const sshd = kind === 'ssh' ? await startSshd(far, { passphrase }) : undefined;

@@ -1,4 +1,4 @@
-// `npm run picture`: the pictures of the README and the manual, from the demo on a real terminal.
+// `npm run picture` runs the demo on a real terminal, and saves the pictures for the README and the manual.
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { spawn } from 'node-pty';
 import { command } from '../support/command.ts';

@@ -18,7 +18,7 @@ const looks = {
   },
 };
 
-// Fonts leave gaps between rows, so lines are drawn: each is a path from the middle of its cell.
+// Fonts leave gaps between rows, so box-drawing characters are drawn as paths that start at the middle of the cell.
 const [x, y] = [cell.width / 2, cell.height / 2];
 const corner = (across, down) => `m${across * x} 0q${-across * x} 0 ${-across * x} ${down * x}v${down * (y - x)}`;
 const strokes = {

@@ -2,64 +2,70 @@ import type { BlockCode } from '../../src/protocol/task.ts';
 import type { Provider } from '../../src/providers/provider.ts';
 import type { Sandbox } from '../support/sandbox.ts';
 
-/** What the conformance suite needs to know of an agent, beside its provider's `abilities`. See `agents/`. */
+/** What the conformance suite needs to know about an agent CLI, besides its provider's `abilities`. See `agents/`. */
 export interface Agent {
   provider: Provider;
-  /** One that is not its default. */
+  /** A model that is not the CLI's default. */
   model: string;
-  /** That model's name at the scripted model. Unset for a stand-in, which follows the directives by itself. */
+  /**
+   * The name that the scripted model receives for `model`. Unset for an agent that runs the directives itself, without
+   * calling the scripted model.
+   */
   served?: string;
-  /** Of one model call. */
+  /** The cost of one model call, in US dollars. */
   cost?: number;
-  /** It reports its usage only when the turn ends. */
+  /** The CLI reports its usage only when the turn ends. */
   usageAtEnd?: boolean;
-  /** Its usage leaves out what subagents use. */
+  /** The reported usage leaves out what subagents use. */
   hidesSubagentUsage?: boolean;
-  /** It passes on a model that it does not know. Otherwise that fails the launch. */
+  /** The CLI accepts a model name that it does not know. Without this flag, such a name must fail the launch. */
   takesAnyModel?: boolean;
-  /** Where a model request holds the effort. */
+  /** Reads the reasoning effort from the body of a model request. */
   effortOf?(body): unknown;
-  /** The directive that makes it read a file. `[[run cat PATH]]` by default. */
+  /** The directive that makes the CLI read a file. `[[run cat PATH]]` by default. */
   read?(path: string): string;
-  /** With read access it runs no command at all. */
+  /** With read access, the CLI runs no commands at all. */
   noShellForReading?: boolean;
-  /** How a prompt shows a command, if not as it is. */
+  /** The form in which a prompt shows a command, if the CLI does not show it unchanged. */
   shownCommand?(command: string): unknown;
-  /** Its answers come in one piece. */
+  /** The CLI sends each answer whole, instead of streaming it. */
   wholeMessages?: boolean;
   /** The answer to a question reaches the model as a message, not as the tool's result. */
   answersAsMessages?: boolean;
-  /** It does not say how a command exited. */
+  /** The CLI does not report a command's exit code. */
   noExitCode?: boolean;
-  /** It does not even say that a command failed, if the command printed something. */
+  /** The CLI does not even report that a command failed, if the command printed something. */
   hidesFailedCommands?: boolean;
-  /** Its file tools refuse any path outside its folder. This adds the home folder in the person's settings. */
+  /** Adds the home folder to the person's settings, for a CLI whose file tools refuse any path outside its folder. */
   addHomeFolder?(box: Sandbox): void;
-  /** It names a file by its real path, whatever link the model went through. */
+  /** The CLI reports a file's real path, even if the model used a symlink. */
   resolvesLinks?: boolean;
-  /** Where an HTTP status is not told as the usual code. Null: it retries for ever, and says nothing. */
+  /** Overrides the block code that is expected for an HTTP status. Null means that the CLI silently retries forever. */
   blocks?: Partial<Record<401 | 402 | 429, BlockCode | null>>;
-  /** Its own words for HTTP 401, if it does not pass on the server's. */
+  /** The CLI's own message for HTTP 401, if it does not pass on the server's message. */
   signInWords?: RegExp;
-  /** On HTTP 500. By default it fails, with no word of any retries. */
+  /**
+   * What the CLI does on HTTP 500. By default, the turn fails and no retries are reported. `outlastsTest` means that
+   * the CLI retries for so long that the test interrupts it.
+   */
   serverFault?: { reportsRetries?: boolean; outlastsTest?: boolean };
-  /** Variables that shorten its retries. */
+  /** Environment variables that make the CLI stop retrying sooner. */
   fewRetries?: Record<string, string>;
-  /** One that it knows to take no images. */
+  /** A model that the CLI knows does not accept images. */
   textOnlyModel?: string;
-  /** One that takes images, if its default does not. */
+  /** A model that accepts images, if the default model does not. */
   imageModel?: string;
-  /** The directive that gives this JSON as the answer to a schema that the CLI itself has. `[[say JSON]]` by default. */
+  /** The directive that answers with this JSON when the CLI itself handles the schema. `[[say JSON]]` by default. */
   typedAnswer?(json: string): string;
-  /** It has no bypass mode, or cannot enter it here. */
+  /** The CLI has no bypass mode, or cannot enter that mode on this machine. */
   noFullTier?: boolean;
   /** Writes the settings of a person who is tired of prompts: they allow `cp`, `git restore` and every edit. */
   allowAll?(box: Sandbox): void;
   /** Installs a hook that blocks every brief, giving `reason`. */
   blockBriefs?(box: Sandbox, reason: string): void;
-  /** It does not tell which hooks the person has. */
+  /** The CLI does not report which hooks the person has. */
   hidesHooks?: boolean;
-  /** It does not pass on why a hook blocked the brief. */
+  /** The CLI does not report why a hook blocked the brief. */
   hidesHookReason?: boolean;
   /** Installs a hook that, once, sends `message` to a model that is about to stop. */
   onStop?(box: Sandbox, message: string): void;
@@ -67,10 +73,10 @@ export interface Agent {
   onEachTurn?(box: Sandbox, command: string): void;
   /** Gives the project a slash command, which expands to `text`. */
   addCommand?(box: Sandbox, name: string, text: string): void;
-  /** The directives that make it give `brief` to a subagent, and wait for that. */
+  /** The directives that make the CLI give `brief` to a subagent, and wait for the subagent to finish. */
   subagent?(brief: string): string;
-  /** The directives that make it go on by itself after the turn, as with a goal or a timer. */
+  /** The directives that make the CLI start more work after the turn has ended, as a goal or a timer does. */
   goesOn?: string;
-  /** The directive that starts `command` with the CLI's own means for background work. */
+  /** The directive that starts `command` with the CLI's own tool for background work. */
   background?(command: string): string;
 }

@@ -3,7 +3,10 @@ import { PassThrough } from 'node:stream';
 import { vi } from 'vitest';
 import type { Provider, SeatRequest } from '../../src/providers/provider.ts';
 
-/** Puts the test in the place of a CLI, for what no real one can be made to send. `envelope` joins each message. */
+/**
+ * Lets the test act as the CLI, to send messages that no real CLI can be made to send. The fields of `envelope` are
+ * added to each message.
+ */
 export function fakePeer(provider: Provider, request: Partial<SeatRequest> = {}, envelope = {}) {
   const [input, output] = [new PassThrough(), new PassThrough()];
   const events = [];

@@ -18,7 +18,7 @@ type EventOf<Type> = Extract<SeatEvent, { type: Type }>;
 type Options = Partial<SeatRequest> & { env?: Record<string, string> };
 export type Seat = Awaited<ReturnType<typeof startSeat>>;
 
-/** Gives each test a sandbox, and `open` to start seats in it. They are ended before it is removed. */
+/** Gives each test a sandbox, and `open` to start seats in it. The seats are ended before the sandbox is removed. */
 export const test = base.extend<{ box: Sandbox; open: (provider: Provider, options?: Options) => Promise<Seat> }>({
   // eslint-disable-next-line no-empty-pattern -- vitest reads a fixture's needs from this pattern
   box: async ({}, use) => {
@@ -33,7 +33,7 @@ export const test = base.extend<{ box: Sandbox; open: (provider: Provider, optio
   },
 });
 
-/** One seat for several tests. Each test finds the model's record of requests empty. */
+/** One seat that several tests share. The model's list of requests is cleared for each test. */
 export function sharedSeat(provider: Provider, options: Options, prepare?: (box: Sandbox) => void) {
   const take = shared(async (onEnd) => {
     const box = await openSandbox();
@@ -109,7 +109,7 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
     return Promise.race([found, gone]);
   }
 
-  /** With `answer`, every prompt of the turn is given it. */
+  /** Starts a turn. If `answer` is given, every prompt of the turn gets that answer. */
   function send(brief: string, answer?: Answer, images?: Image[]) {
     turnStart = events.length;
     onEvent = (event) => answer && event.type === 'prompt' && thread.answer(event.key, answer);
@@ -158,7 +158,7 @@ async function startSeat(box: Sandbox, provider: Provider, { env, ...choices }: 
   };
 }
 
-/** Everything that the scripted model was last sent as part of a conversation with tools. */
+/** The body of the latest request to the scripted model that offered tools. */
 export function lastModelCall({ model }: Sandbox) {
   return model.requests.findLast(({ body }) => body?.tools?.length > 0).body;
 }

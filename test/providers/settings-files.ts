@@ -1,4 +1,4 @@
-// What a person leaves in a CLI's settings. Hooks are in Claude Code's format, which Grok and CodeBuddy read too.
+// Settings that a person might have in a CLI. Hooks are in Claude Code's format, which Grok and CodeBuddy read too.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { shellWord } from '../../src/text/shell-word.ts';

@@ -1,6 +1,9 @@
 export const leave = '\x1d';
 
-/** Sends a line to a real CLI's own screen. It would take an enter in the same read for part of the paste. */
+/**
+ * Sends a line to a real CLI's own screen. Enter is pressed only after the text shows, because the CLI would treat an
+ * Enter in the same read as part of the paste.
+ */
 export async function tell(room, text: string, shown = text) {
   room.paste(text);
   await room.shows(shown);

@@ -2,7 +2,7 @@ import { currentFormat } from '../../src/store/migrations.ts';
 import { Database } from '../../src/store/sqlite.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
 
-/** Replaces this machine's paths. */
+/** Replaces this machine's paths with fixed placeholders. */
 export function withStandIns(text, { project, root }) {
   const standIns = [
     [project, '/project'],
@@ -21,7 +21,7 @@ export async function dump(path) {
     FROM sqlite_schema AS entry LEFT JOIN pragma_table_list AS list USING (name)
     WHERE sql IS NOT NULL AND name != 'sqlite_sequence'
     ORDER BY entry.type = 'trigger', entry.rowid`);
-  // Triggers come last, or the rows would set them off. The search index makes its own shadow tables.
+  // Triggers come last, or inserting the rows would fire them. The search index creates its own shadow tables.
   for (const { type, name, sql } of schema) {
     lines.push(type === 'shadow' ? `DELETE FROM ${name}` : sql);
     if (type !== 'table' && type !== 'shadow') continue;

@@ -1,4 +1,4 @@
-// The rules of a meeting, restated as simply as possible, to hold the supervisor against.
+// The rules of a meeting, restated as simply as possible. Tests compare the supervisor with this model.
 
 const absences = ['failed', 'cancelled', 'not_started'];
 const unsettled = ['pending', 'running', 'pending_review'];
@@ -40,7 +40,7 @@ export class MeetingModel {
     this.settle();
   }
 
-  /** `becomes` says what each status turns into. */
+  /** Ends the round early. `becomes` maps each run's current status to its new status. */
   cutShort(becomes) {
     for (const run of this.round?.runs ?? []) run.status = becomes[run.status] ?? run.status;
     if (this.round) this.settle();

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-/** Writes the settings with a `notify_command`. The result gives every alert that the command has had so far. */
+/** Writes settings with a `notify_command`. Returns a function that lists the alerts that the command has received. */
 export function hearAlerts({ root, configure }, settings = {}) {
   const file = join(root, 'alerts');
   configure({ ...settings, notify_command: ['sh', '-c', 'cat >>"$0"', file] });

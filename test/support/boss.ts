@@ -12,7 +12,7 @@ export interface BossOptions {
   name?: string;
   capabilities?: object;
   seatmux?: string[];
-  /** The server then runs in this process, so it has no `pid` and cannot `pause`. */
+  /** Runs the MCP server in the test's process. The boss then has no `pid` and cannot `pause`. */
   isInTest?: boolean;
 }
 
@@ -33,7 +33,7 @@ export async function openBoss(options: BossOptions) {
     isPaused = false;
   }
 
-  /** Fails on a reply that its tool's schema does not describe in full. */
+  /** Calls a tool. Throws if the tool's reply schema does not describe the whole reply. */
   async function raw(name, input = {}, options = {}) {
     resume();
     const result = await client.callTool({ name, arguments: input }, undefined, options);
@@ -42,14 +42,14 @@ export async function openBoss(options: BossOptions) {
     return result;
   }
 
-  /** Fails on a refusal. */
+  /** Calls a tool and returns its reply. Throws if the call is refused. */
   async function call(tool, input = {}, options = {}) {
     const { isError, structuredContent } = await raw(tool, input, options);
     if (isError) throw new Error(`${tool} was refused: ${JSON.stringify(structuredContent)}`);
     return structuredContent;
   }
 
-  /** Fails on anything but a refusal. */
+  /** Calls a tool and returns its refusal. Throws if the call is not refused. */
   async function refusal(tool, input = {}) {
     const { isError, structuredContent } = await raw(tool, input);
     if (!isError) throw new Error(`${tool} was not refused: ${JSON.stringify(structuredContent)}`);
@@ -77,18 +77,18 @@ export async function openBoss(options: BossOptions) {
     task,
     start,
     result,
-    /** Starts a task and gives its result. */
+    /** Starts a task and waits for its result. */
     run: async (prompt, more = {}) => result(await start(prompt, more)),
     /** A task's next prompt, with the `ids` that answer it. */
     async prompt(started) {
       const [prompt] = (await waitFor(started, (update) => update.prompts)).prompts;
       return { ...prompt, ids: { invocation_id: started.invocation_id, prompt_id: prompt.prompt_id } };
     },
-    /** A task as it stands, without receiving anything. */
+    /** Returns a task's current state, and leaves its result unreceived. */
     async look({ invocation_id }) {
       return (await call('list', { limit: 50 })).invocations.find((each) => each.invocation_id === invocation_id);
     },
-    /** Suspends the front until its next call, so that it does not restart a supervisor that the test kills. */
+    /** Suspends the MCP server until the next call, so that it does not restart a supervisor that the test kills. */
     pause() {
       isPaused = process.kill(transport.pid, 'SIGSTOP');
     },

@@ -5,7 +5,7 @@ import { sandbox } from './sandbox.ts';
 
 export const places = ['here', 'on another machine'];
 
-/** A sandbox, and a machine that reaches it: directly, or over a link behind `env`. */
+/** A sandbox, and a `Machine` that reaches it: either directly, or over a link whose command prefix is `env`. */
 export async function sandboxOn(place: string) {
   const opened = await sandbox();
   const local = new LocalMachine({ homeId: `test${process.pid}`, scratch: opened.env.TMPDIR });

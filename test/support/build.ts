@@ -3,8 +3,9 @@ import { dirname, join } from 'node:path';
 import { ensureBundle, root } from '../../bin/bundle.js';
 
 /**
- * Builds the command once, so that test files do not race to, and lays it out like the packed release. The checkout's
- * own command looks at every source file as it starts, and so would each supervisor and each sandboxed command.
+ * Builds the command once, so that test files do not race to build it, and lays it out like the packed release. The
+ * checkout's own command is slower: it checks every source file at start-up, and each supervisor and each sandboxed
+ * command would do the same.
  */
 export async function setup() {
   const install = join(dirname(await ensureBundle()), 'install');
@@ -20,7 +21,7 @@ export async function setup() {
   await warmUp();
 }
 
-/** The compiled code that seatmux keeps is what its first run called. So that run does the usual things. */
+/** seatmux caches only the compiled code that its first run used, so make that run cover the common paths. */
 async function warmUp() {
   const { plainOffice } = await import('./plain-office.ts');
   const { boss, [Symbol.asyncDispose]: close } = await plainOffice({ tier: 'auto' });

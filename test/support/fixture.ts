@@ -14,8 +14,8 @@ export function writeLauncher(path: string, argv: string[]) {
 }
 
 /**
- * Writes an executable for a CLI that runs on Node 22. None lives long enough here for V8 to gain by optimising its code,
- * or by collecting its garbage often.
+ * Writes an executable for a CLI that runs on Node 22. The flags turn off V8's optimiser and make garbage collection
+ * rare, because a CLI in a test exits too soon to gain from optimised code or from frequent collections.
  */
 export function writeNodeLauncher(path: string, script: string) {
   const preload = fileURLToPath(new URL('node-cli.cjs', import.meta.url));
@@ -31,7 +31,10 @@ export function writeNodeLauncher(path: string, script: string) {
 
 const hasMemoryToSpare = Math.min(totalmem(), process.constrainedMemory() || Infinity) > 15 * 2 ** 30;
 
-/** Writes an executable for OpenCode or Kilo. Collecting garbage takes up to 40% of their time, and saves about 1 GB. */
+/**
+ * Writes an executable for OpenCode or Kilo. Garbage collection takes up to 40% of their time and saves about 1 GB, so
+ * it is turned off if the machine has enough memory.
+ */
 export function writeBunLauncher(bin: string, name: string) {
   const variables = hasMemoryToSpare ? ['BUN_JSC_useGC=0'] : [];
   return writeLauncher(`${bin}/${name}`, ['/usr/bin/env', ...variables, fixture(`clis/node_modules/.bin/${name}`)]);

@@ -1,4 +1,5 @@
-// Runs before each file in a worker that rooms share. A room sets these for its whole process.
+// A control room sets the language and the key bindings for its whole process. Test files share a worker, so this
+// script resets both before each file.
 import { speak } from '../../src/text/words.ts';
 import { rebind } from '../../src/tui/input/key-table.ts';
 

@@ -15,13 +15,13 @@ export async function registerSeatmux(host, { env, project }) {
   if (host === 'codex') haveCodexWait(env);
 }
 
-/** A scripted model calls a tool at once, so the server has to be there before the first turn. */
+/** Makes Codex wait for the MCP server before its first turn, because the scripted model calls a tool immediately. */
 export function haveCodexWait({ HOME }) {
   const file = join(HOME, '.codex/config.toml');
   writeFileSync(file, readFileSync(file, 'utf8').replace('[mcp_servers.seatmux]\n', '$&required = true\n'));
 }
 
-/** Answers what Claude Code and Codex ask before their first interactive screen, as a person long ago has. */
+/** Pre-answers the first-run questions of Claude Code and Codex, as if the person had used them before. */
 export function pastFirstRun({ home, project: linked, env }) {
   const project = realpathSync(linked);
   const claude = {
@@ -44,7 +44,7 @@ export async function hostScreen(host, box, model = 'mock-model') {
   const screen = openTerminal(host === 'codex' ? [host, '--no-daemon'] : [host], options);
   await screen.shows(host === 'claude' ? /❯/ : new RegExp(`Ask Codex[^]*${model}`, 'i'));
   if (host === 'claude') {
-    // It takes a turn without waiting for a server that is slow to start.
+    // Claude Code starts a turn without waiting for a slow MCP server, so wait until it shows seatmux as connected.
     await tell(screen, '/mcp');
     await screen.shows(/✔.*seatmux|seatmux.*✔/);
     screen.press('\x1b');
@@ -53,7 +53,10 @@ export async function hostScreen(host, box, model = 'mock-model') {
   return screen;
 }
 
-/** One chat of a real host CLI. Each call is a turn that runs `script`, and gives the reply of the last tool in it. */
+/**
+ * One chat in a real host CLI. The returned function runs `script` as one turn, and resolves with the reply of the
+ * turn's last tool call.
+ */
 export async function hostChat(host, box) {
   await registerSeatmux(host, box);
   const run = (args, input) => execa(host, args, { env: box.env, extendEnv: false, cwd: box.project, input });

@@ -1,6 +1,6 @@
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
-/** Files that take minutes. One that began late would run on alone at the end. */
+/** Test files that take minutes. They start first, or they would still be running alone at the end. */
 const longest = [
   /conformance-sandbox/,
   /conformance|real-hosts|acp-guards/,

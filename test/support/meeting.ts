@@ -3,7 +3,7 @@ import { join } from 'node:path';
 
 export const membersNamed = (...ids) => ids.map((id) => ({ id, provider: 'scripted', access: 'read' }));
 
-/** Waits until a round is as `isThere` says, and gives it with every answer that came on the way. */
+/** Waits until `isThere` accepts the round. Returns the round, with every answer that arrived meanwhile. */
 export async function roundWhen(boss, { round_id }, isThere = (round) => round.reason === 'finished') {
   const answers = {};
   for (;;) {
@@ -15,7 +15,7 @@ export async function roundWhen(boss, { round_id }, isThere = (round) => round.r
   }
 }
 
-/** Starts a round and sees it to its end. */
+/** Starts a round and waits for it to finish. */
 export async function holdRound(boss, request) {
   return roundWhen(boss, (await boss.call('run_round', request)).round);
 }

@@ -4,7 +4,7 @@ const Module = require('node:module');
 const { basename, dirname, join } = require('node:path');
 const { constants, Script } = require('node:vm');
 
-// It goes when the CLIs are installed again.
+// This cache is deleted when the CLIs are reinstalled.
 const folder = join(__dirname, '../../fixtures/clis/node_modules/.cache/compiled');
 const everySecond = (work) => setInterval(work, 1000).unref();
 
@@ -12,7 +12,8 @@ Module.enableCompileCache(folder);
 // Node writes its cache only at a clean exit, and a seat is often ended by a signal.
 if (Module.flushCompileCache) everySecond(Module.flushCompileCache);
 
-// Node's cache holds a file as it is before it runs. CodeBuddy is one function of 16 MB, so that holds nothing of it.
+// Node caches only what it compiles before a file runs. CodeBuddy is one function of 16 MB, so that cache has none of
+// its code. A file this large is therefore cached here, after it has run for a while.
 const compile = Module.prototype._compile;
 Module.prototype._compile = function (source, filename, ...rest) {
   if (source.length < 10_000_000) return compile.call(this, source, filename, ...rest);

@@ -18,7 +18,7 @@ export const onlyClis = (...ids: string[]) => ({
 
 let spawnsServers = false;
 
-/** Call it at the top of a file about the MCP server or about crashes. Each boss then starts `seatmux mcp`. */
+/** Makes each boss start `seatmux mcp` as a process. Call it at the top of a file about the MCP server or crashes. */
 export function spawnMcpServers() {
   beforeEach(() => {
     spawnsServers = true;
@@ -45,7 +45,7 @@ export async function office(settings = {}, seatmux = builtCommand, onEnd: OnEnd
     renameSync(`${settingsFile}.new`, settingsFile);
   }
 
-  /** A command with no terminal. */
+  /** Runs a seatmux command with no terminal. */
   const script = (args, options = {}) => runCommand(args, { env, cwd: project, ...options }, seatmux);
   const json = async (...args) => JSON.parse((await script([...args, '--json'])).stdout);
   const stop = () => script(['stop', '--force']);
@@ -63,7 +63,7 @@ export async function office(settings = {}, seatmux = builtCommand, onEnd: OnEnd
     return boss;
   }
 
-  /** A command on a terminal. */
+  /** Runs a seatmux command on a terminal. */
   const person = (args, options: TerminalOptions = {}) =>
     openTerminal([...seatmux, ...args], { env, cwd: project, ...options });
 

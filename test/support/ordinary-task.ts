@@ -24,7 +24,7 @@ export const ordinaryCommands = [
   "git commit -q -m 'Fix the sum'",
 ];
 
-/** Its test starts a server and a child process, as real ones do. */
+/** The project's files. Its test starts a server and a child process, as real tests do. */
 const files = {
   'package.json': JSON.stringify({ name: 'sum', private: true, scripts: { test: 'node --test test/sum.test.js' } }),
   'src/sum.js': 'exports.sum = (a, b) => a - b;\n',

@@ -20,7 +20,7 @@ export async function sandboxOffice(defaults, settings = {}, onEnd?: OnEnd) {
   return { ...box, finish, troubles };
 }
 
-/** A server of the test's own. It is not at 127.0.0.1, which in the sandbox is the command's own loopback. */
+/** An HTTP server for the test. It avoids 127.0.0.1, which inside the sandbox is the command's private loopback. */
 export async function webServer() {
   let connections = 0;
   const address = '127.0.0.2';

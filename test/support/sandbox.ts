@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { startModel } from '../../fixtures/scripted-model/server.mjs';
 import { fixture } from './fixture.ts';
 
-/** Each file there points one CLI at the scripted model, and returns the variables that it needs. */
+/** Each file in this folder points one CLI at the scripted model, and returns the variables that the CLI needs. */
 const clisFolder = new URL('clis/', import.meta.url);
 const clis = await Promise.all(
   (await readdir(clisFolder)).map((name) => import(fileURLToPath(new URL(name, clisFolder)))),
@@ -29,7 +29,7 @@ export async function sandbox(): Promise<Sandbox> {
 export async function openSandbox() {
   // Not in /tmp, which Codex's sandbox may always write, nor in the checkout, whose repository the CLIs would find.
   const root = await realpath(await mkdtemp('/var/tmp/seatmux-'));
-  // As on a Mac, where /tmp and /var are links into /private, each of these paths has a second, real spelling.
+  // Reach the folders through a symlink, so that their real paths differ. On a Mac, /tmp and /var are such links.
   await mkdir(join(root, 'private'));
   await symlink('private', join(root, 'linked'));
   const [home, project, temp] = ['home', 'project', 'tmp'].map((name) => join(root, 'linked', name));

@@ -1,16 +1,22 @@
-// A supervisor's start and first task cost more than most tests do. It takes nothing from the client that starts it,
-// so the tests of a file can share one, each with its own sandbox, settings and boss.
+// Starting a supervisor and running its first task takes longer than most tests. A supervisor inherits nothing from the
+// client that starts it, so the tests of a file can share one, each with its own sandbox, settings and boss.
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { afterAll, beforeEach, onTestFinished } from 'vitest';
 import { locateHome } from '../../src/settings/home.ts';
 import type { Sandbox } from './sandbox.ts';
 import { askFromHere, stopFromHere } from './socket-client.ts';
 
-/** The sandboxes that the running supervisor has served. The first holds its home. Warm seats may still use any. */
+/**
+ * The sandboxes that the running supervisor has served. The first contains its home. All are kept until the supervisor
+ * stops, because warm seats may still use them.
+ */
 const served: Sandbox[] = [];
 let isOffered = false;
 
-/** Call it at the top of a file. The first office of each test then finds the supervisor, and history, of those before. */
+/**
+ * Call it at the top of a file. The first office of each test then reuses the supervisor and the history of the earlier
+ * tests.
+ */
 export function shareSupervisor() {
   beforeEach(() => {
     isOffered = true;
@@ -24,7 +30,9 @@ export function ownSupervisor() {
   isOffered = false;
 }
 
-/** Gives the sandbox the shared seatmux home, and takes on its clean-up. False if this test does not share. */
+/**
+ * Gives the sandbox the shared seatmux home, and takes over its clean-up. Returns false if this test does not share.
+ */
 export function joinSharedSupervisor(box: Sandbox) {
   if (!isOffered) return false;
   isOffered = false;
@@ -38,7 +46,7 @@ export function joinSharedSupervisor(box: Sandbox) {
   return true;
 }
 
-/** Whether nothing is left that the next test could meet. */
+/** Whether the supervisor has no unfinished task or cooldown that could affect the next test. */
 async function isAtRest({ env }: Sandbox) {
   const [status, cooldowns] = await Promise.all([askFromHere(env, 'status'), askFromHere(env, 'cooldowns')]);
   return status?.running === 0 && status.queued === 0 && cooldowns?.length === 0;

@@ -4,8 +4,9 @@ import { afterAll, onTestFailed } from 'vitest';
 export type OnEnd = (cleanUp: () => unknown) => void;
 
 /**
- * Lets the tests of one `describe` share what is slow to start, such as a real CLI. The first test that calls the result
- * opens it, so each test also runs alone. After a failure it is closed, and the next test opens a new one.
+ * Lets the tests of one `describe` share something that is slow to start, such as a real CLI. The first test that calls
+ * the returned function opens it, so each test can also run alone. After a test fails, the shared thing is closed, and
+ * the next test opens a new one.
  */
 export function shared<Thing>(open: (onEnd: OnEnd) => Promise<Thing>): () => Promise<Thing> {
   const cleanUps: Parameters<OnEnd>[0][] = [];

@@ -15,7 +15,7 @@ export function socketClient(env, { version = install.version, caller = { kind: 
   return client;
 }
 
-/** One request with no arguments. It starts no supervisor, and gives undefined if there is none. */
+/** Sends one request with no arguments. It never starts a supervisor, and returns undefined if none is running. */
 export const askFromHere = (env, method) => askOnce({ home: locateHome(env), install, env }, method, {});
 
 /** `seatmux stop --force`, without the cost of a process. */

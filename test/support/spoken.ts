@@ -3,12 +3,15 @@ import ts from 'typescript';
 
 const source = new URL('../../src/', import.meta.url);
 
-/** Tools, arguments and ways of speaking that mean nothing to the person. */
+/** Tool names, argument names and phrases that are meant for a boss, and mean nothing to the person. */
 export const bossWords =
   /\b(\w+_id|cwd|best_of|provider_options|files_changed|max_\w+|timeout_seconds|list_members|run_round|read_conversation|clear_provider_cooldown|Omit|with force|[Cc]all wait|[Tt]he person)\b|: (true|"read")/;
 export const hasChinese = /\p{Script=Han}/u;
 
-/** A text in the source. `forms` are what it may come to, with `running` or nothing in place of each expression. */
+/**
+ * A string in the source. `forms` are the texts that it can produce, with `running` or an empty string in place of each
+ * unknown expression.
+ */
 export interface Spoken {
   file: string;
   written: string;
@@ -16,7 +19,7 @@ export interface Spoken {
   role: 'cause' | 'next' | 'other';
 }
 
-/** The value of the constant that a name stands for, in the nearest block that has one. */
+/** The initializer of the variable with this name, from the nearest enclosing block that declares it. */
 function valueOf(name: ts.Identifier, from: ts.Node | undefined = name.parent): ts.Expression | undefined {
   const statements = ts.isBlock(from) || ts.isSourceFile(from) ? from.statements.filter(ts.isVariableStatement) : [];
   const declared = statements.flatMap(({ declarationList }) => declarationList.declarations);
@@ -44,7 +47,7 @@ function roleOf({ parent }: ts.Node): Spoken['role'] {
   return ts.isNewExpression(parent) && parent.expression.getText() === 'Refusal' ? 'cause' : 'other';
 }
 
-/** Every whole sentence, or run of them, that stands in these files. */
+/** Every string in these source files that consists of one or more whole sentences. */
 export function spokenIn(files: RegExp): Spoken[] {
   const paths = (readdirSync(source, { recursive: true }) as string[]).filter(
     (path) => path.endsWith('.ts') && files.test(path),

@@ -20,7 +20,7 @@ export async function startSshd(far, { passphrase = '' } = {}) {
   const keygen = (name, phrase) => execa('ssh-keygen', ['-q', '-t', 'ed25519', '-N', phrase, '-f', file(name)]);
   const [port] = await Promise.all([freePort(), keygen('host', ''), keygen('user', passphrase)]);
   const env = Object.entries(far.env).map(([name, value]) => shellWord(`${name}=${value}`));
-  // Like a login shell, it parses the command again, and may greet.
+  // Like a real login shell, this script parses the command again and prints a greeting.
   const login = `echo Welcome; cd "$HOME"; exec env -i ${env.join(' ')} /bin/sh -c "$SSH_ORIGINAL_COMMAND"`;
   writeFileSync(file('login'), login);
   writeFileSync(
@@ -35,7 +35,7 @@ export async function startSshd(far, { passphrase = '' } = {}) {
      SetEnv HOME=${far.home}
      ForceCommand exec /bin/sh ${file('login')}`,
   );
-  // As root it wants the folder that its service would have made.
+  // When run as root, sshd needs this folder, which its system service normally creates.
   if (process.getuid() === 0) mkdirSync('/run/sshd', { recursive: true });
   const sshd = spawn('/usr/sbin/sshd', ['-D', '-e', '-f', file('sshd_config')], { env: {} });
   let log = '';

@@ -4,7 +4,7 @@ import { expect } from 'vitest';
 import { builtCommand } from './command.ts';
 import { untilGone } from './processes.ts';
 
-/** Starts the supervisor with flags for Node, which no client would pass on. Gives its pid. */
+/** Starts the supervisor with extra flags for Node, which no client would pass on. Returns its pid. */
 export async function superviseWith(flags: string[], env: Record<string, string>) {
   const [node, seatmux] = builtCommand;
   const child = spawn(node, [...flags, seatmux, 'supervise'], { env, cwd: '/', stdio: ['ignore', 'pipe', 'inherit'] });

@@ -35,14 +35,17 @@ export const newNode = {
   marks: [],
 };
 
-/** An office whose project has a team, committed. `providers` gives each department's, and the rest are scripted. */
+/**
+ * An office whose project has a committed team. `providers` maps departments to providers, and any other department
+ * uses the scripted seat.
+ */
 export async function teamOffice(roles = 'lead,do,review', options = {}) {
   return teamIn(await office(), roles, options);
 }
 
 export async function teamIn(opened, roles, { providers = {}, session_mode = 'auto', language = 'en' } = {}) {
   const { boss, project, root, env, person, configure } = opened;
-  // The seat finds it from its own folder, so a seat of another test's team cannot take this test's scripts.
+  // The path is relative to the seat's folder, so a seat of another test's team cannot take this test's scripts.
   const scripts = '../scripts';
   configure({
     providers: { scripted: { env: { SCRIPTED_SEAT_SCRIPTS: scripts } } },
@@ -126,13 +129,13 @@ export async function teamIn(opened, roles, { providers = {}, session_mode = 'au
     call,
     settled,
     refused: (action, more = {}) => boss.refusal('team', { action, cwd: project, ...more }),
-    /** Dispatches a node to a scripted department, which reports so, and gives the node as it then stands. */
+    /** Dispatches a node to a scripted department, which writes `report`. Returns the node once no seat works on it. */
     async turn(department, node, report, more = {}, ...later) {
       next(writing(await filesOf(department, node, report)), ...later);
       await call('dispatch', { department, node, ...more });
       return settled(node);
     },
-    /** As the person, at a terminal. Gives what it printed. */
+    /** Runs `seatmux team` as the person, on a terminal. Returns its output. */
     async decide(...args) {
       const terminal = person(['team', ...args], { columns: 200, rows: 60 });
       const { exitCode } = await terminal.exited;

@@ -11,7 +11,7 @@ export interface TerminalOptions {
   rows?: number;
 }
 
-/** Only ends a wait that would never finish, early enough to report the screen. */
+/** Only stops a wait that would never finish. It is shorter than the test timeout, so the error can show the screen. */
 const giveUpMs = 120_000;
 
 /** `shows`, `hides` and `until` for a screen that is read again whenever `changes` emits `change`. */
@@ -66,7 +66,7 @@ export function emulator(columns: number, rows: number) {
   function write(data: string, done?: () => void) {
     raw += data;
     terminal.write(data, () => {
-      // Like a real terminal, it shows no half of a synchronized frame.
+      // Like a real terminal, never show a synchronized frame that is only partly written.
       if (!terminal.modes.synchronizedOutputMode) changes.emit('change');
       done?.();
     });

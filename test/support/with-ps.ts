@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { command } from './command.ts';
 
-// The supervisor and the watchdog start from `execPath`, so they get this too.
+// The supervisor and the watchdog are started with `execPath`, so overriding it gives them this preload too.
 const preload = (flags) => `
 const fs = require('node:fs');
 const childProcess = require('node:child_process');
@@ -18,7 +18,7 @@ childProcess.ChildProcess.prototype.spawn = function (options) {
 };
 require('node:module').syncBuiltinESMExports();`;
 
-/** The command, on a system that has no /proc. A blind `ps` shows the environment of no process. */
+/** The seatmux command, as if the system had no /proc. With `isBlind`, `ps` shows no process's environment either. */
 export function commandWithPs({ isBlind }): string[] {
   const folder = mkdtempSync(join(tmpdir(), 'with-ps-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));

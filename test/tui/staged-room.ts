@@ -10,7 +10,7 @@ import { openControlRoom } from '../../src/tui/control-room.tsx';
 import { emulator } from '../support/terminal.ts';
 import { noon } from './cards.ts';
 
-/** The whole room in this process, on a clock that only the test moves, with the test as its supervisor. */
+/** Runs the whole control room in this process, on a fake clock. The test acts as the supervisor. */
 export async function stagedRoom({
   columns = 100,
   rows = 30,
@@ -88,7 +88,7 @@ export async function stagedRoom({
   });
 
   const pass = (ms) => vi.advanceTimersByTimeAsync(ms);
-  /** Long enough for the next frame, and far shorter than any rule of the dialog. */
+  /** Long enough for the next frame, and far shorter than any of the prompt dialog's delays. */
   const frame = () => pass(60);
   function point(button, text) {
     const lines = screen.text().split('\n');
@@ -111,7 +111,7 @@ export async function stagedRoom({
         .text()
         .split('\n')
         .flatMap((row) => /^│([^│]*)│[│├╭╰]/.exec(row)?.[1].trim().replace(/ +/g, ' ') || []),
-    /** One read after another, each once the room has settled. */
+    /** Sends each argument as a separate read from stdin, and lets the room settle after each. */
     async pressEach(...reads) {
       for (const keys of reads) {
         stdin.emit('data', keys);
@@ -120,13 +120,13 @@ export async function stagedRoom({
     },
     followed: () => [...followers.keys()],
     refuseAnswers: (error) => (refusal = error),
-    /** Until the dialog's keys are live, whatever came before. */
+    /** Advances the clock until the prompt dialog accepts keys, whatever happened before. */
     settle: () => pass(1000),
     press(keys) {
       stdin.emit('data', keys);
       return frame();
     },
-    /** On the first cell of the last place that shows this text. */
+    /** Clicks the first cell of this text, in the last row that shows it. */
     click: (text) => point(0, text),
     wheel: (text, way = 'down') => point(way === 'down' ? 65 : 64, text),
     publish(update) {
@@ -154,7 +154,7 @@ export async function stagedRoom({
       Object.assign(stdout, { columns: newColumns, rows: newRows }).emit('resize');
       return pass(120);
     },
-    /** The terminal takes no more output until the result is called. */
+    /** Makes the terminal stop accepting output until the returned function is called. */
     stall() {
       stdout.cork();
       return () => stdout.uncork();

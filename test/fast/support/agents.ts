@@ -6,13 +6,13 @@ import type { FakeChild } from './child.ts';
 
 type Settle = () => Promise<void>;
 
-/** `answer` stays undefined for as long as the agent waits for one. */
+/** A permission request that an agent sent. `answer` is undefined until the agent receives a reply. */
 export interface Permission {
   answer?: 'allow' | 'deny' | 'cancelled';
   reason?: string;
 }
 
-/** Every ACP agent of one office. Their threads outlive their processes, and the supervisor too. */
+/** All the fake ACP agents of one office. Their threads survive the end of their processes and of the supervisor. */
 export class Agents {
   readonly processes: Agent[] = [];
   /** Every brief that was sent, oldest first. */
@@ -29,12 +29,12 @@ export class Agents {
     return this.processes.filter(({ child }) => child.isAlive());
   }
 
-  /** The turns whose brief holds this text. */
+  /** The turns whose brief contains this text. */
   sent(text: string): Turn[] {
     return this.turns.filter(({ brief }) => brief.includes(text));
   }
 
-  /** The latest turn whose brief holds this text. */
+  /** The latest turn whose brief contains this text. */
   turn(text: string): Turn {
     return this.sent(text).at(-1) ?? missing(`No agent was sent ${JSON.stringify(text)}.`);
   }
@@ -45,11 +45,11 @@ export class Agents {
   }
 }
 
-/** One process of an agent. It does nothing with a brief until the test says what. */
+/** One process of a fake agent. When it gets a brief, it does nothing until the test drives the `Turn`. */
 export class Agent {
   thread = '';
   model = 'small';
-  /** It ignores `session/cancel`. */
+  /** If true, the agent ignores `session/cancel`. */
   isDeaf = false;
   cost = 0;
   private turn?: Turn;
@@ -120,7 +120,7 @@ export class Agent {
   }
 }
 
-/** One brief in an agent's hands. Each action resolves once the supervisor has done all that follows from it. */
+/** One brief that an agent has received. Each action resolves once the supervisor has finished reacting to it. */
 export class Turn {
   private hasReplied = false;
   private usage?: object;
@@ -153,14 +153,14 @@ export class Turn {
     return this.ask({ kind: 'edit', locations: [{ path }] });
   }
 
-  /** Really writes a file, without asking. */
+  /** Writes a real file, without asking for permission. */
   write(name: string, text = 'text\n'): void {
     const path = resolve(this.cwd, name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text);
   }
 
-  /** ACP reports the cost at once, and the tokens with the end of the turn. */
+  /** ACP reports the cost immediately, and the tokens at the end of the turn. */
   spend(inputTokens: number, outputTokens: number, dollars = 0): Promise<void> {
     this.usage = { inputTokens, outputTokens };
     const cost = { amount: (this.agent.cost += dollars), currency: 'USD' };
@@ -174,7 +174,10 @@ export class Turn {
     return this.settle();
   }
 
-  /** The wording decides how seatmux takes it: "Usage limit reached. Try again in 10 minutes" is a quota error. */
+  /**
+   * Fails the turn. seatmux classifies the failure by its message: for example, "Usage limit reached. Try again in 10
+   * minutes" is a quota error.
+   */
   fail(message = 'The model broke.'): Promise<void> {
     this.reply({ error: { code: -32603, message } });
     return this.settle();

@@ -1,7 +1,7 @@
 import { PassThrough } from 'node:stream';
 import type { Child, Command, Exit } from '../../../src/process/machine.ts';
 
-/** A process in memory. */
+/** A fake process that exists only in memory. */
 export class FakeChild implements Child {
   readonly pid = 0;
   readonly input = new PassThrough();
@@ -23,11 +23,11 @@ export class FakeChild implements Child {
     if (!this.isRunning) return;
     this.isRunning = false;
     this.output.end();
-    // `exited` promises that the output has been read by then.
+    // `exited` must not settle before the output has been read.
     setImmediate(() => this.onExit(exit));
   }
 
-  /** Dies with its supervisor, which therefore hears nothing of it. */
+  /** Ends the process without an exit event, for when its supervisor has died too. */
   vanish(): void {
     this.isRunning = false;
   }

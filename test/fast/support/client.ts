@@ -10,12 +10,12 @@ type Arguments<M extends Request> = Partial<Params<M>>;
 type Task = Pick<Invocation, 'invocation_id'>;
 
 interface Options {
-  /** False leaves what a reply delivers on lease, as a client does that has stopped reading. */
+  /** If false, the reply's delivery stays leased and unacknowledged, as if the client had stopped reading. */
   acknowledge?: boolean;
   signal?: AbortSignal;
 }
 
-/** A boss, the person, a script or a seat. It knows only the requests of the socket. */
+/** Acts as a boss, the person, a script or a seat. It uses only the requests that the socket offers. */
 export class Client {
   readonly notifications: { name: string; params: unknown }[] = [];
 
@@ -24,7 +24,7 @@ export class Client {
     readonly caller: Call['caller'],
   ) {}
 
-  /** Fills in `request_id`. It settles once the supervisor has done all that follows from the request. */
+  /** Sends a request, adding `request_id` if needed. Settles once the supervisor has finished reacting to it. */
   async request<M extends Request>(method: M, params: Arguments<M> = {}, options: Options = {}): Promise<Result<M>> {
     const once = 'request_id' in requests[method].params.shape && { request_id: randomUUID() };
     const reply = this.send(method, { ...once, ...params }, options);
@@ -33,7 +33,7 @@ export class Client {
     return reply as Promise<Result<M>>;
   }
 
-  /** A new seat is `ann` in the project, unless `more` says otherwise. */
+  /** Starts a task. A new seat uses the provider `ann` and the project's folder, unless `more` overrides them. */
   start(prompt: string, more: Arguments<'start'> = {}) {
     const seat = more.session_id ? {} : { provider: more.seat ? undefined : 'ann', cwd: this.office.project };
     return this.request('start', { prompt, ...seat, ...more });
@@ -51,12 +51,12 @@ export class Client {
     return (await this.request('wait', { wait_seconds: 0, ...params }, options)).reply;
   }
 
-  /** Receives a task as it stands. */
+  /** Returns a task's current state through `wait`, so its result counts as received. */
   async result({ invocation_id }: Task): Promise<Invocation> {
     return (await this.wait({ ids: [invocation_id] })).updates[0]!;
   }
 
-  /** Reads a task as it stands, and receives nothing. */
+  /** Returns a task's current state, and leaves its result unreceived. */
   async look({ invocation_id }: Task): Promise<Invocation> {
     const shown = await this.request('show', { id: invocation_id });
     return 'invocation' in shown ? shown.invocation : missing(`${invocation_id} is no task.`);

@@ -6,15 +6,18 @@ export const seconds = 1000;
 export const minutes = 60 * seconds;
 export const days = 24 * 60 * minutes;
 
-/** Real time, for the few things that only the system can do. */
+/** A delay in real time, for the few waits that depend on the operating system. */
 export const realDelay = timers.setTimeout;
 
-/** A delay this short takes no time. An edit of a team's file has one, in the middle of a request. */
+/**
+ * A delay up to this long resolves immediately, because editing a team's file waits that briefly in the middle of a
+ * request.
+ */
 const instantMs = 15;
 const quietTurns = 3;
 const fileWork = /^(FSReq|CloseReq)/;
 
-/** Time stands still until a test lets it pass. The clock also knows when the supervisor has nothing left to do. */
+/** A fake clock that only the test advances. It also detects when the supervisor has nothing left to do. */
 export class Clock {
   private readonly work = new Set<Promise<unknown>>();
   private calming?: Promise<void>;
@@ -36,7 +39,7 @@ export class Clock {
     setDelay(realDelay);
   }
 
-  /** Counts real work, such as a query or a run of git, that `settle` has to wait for. */
+  /** Registers real asynchronous work, such as a query or a git command, that `settle` must wait for. */
   track<Result>(work: Promise<Result>): Promise<Result> {
     const done: Promise<unknown> = Promise.allSettled([work]).then(() => this.work.delete(done));
     this.work.add(done);
@@ -55,7 +58,7 @@ export class Clock {
     await this.settle();
     const end = Date.now() + ms;
     while (Date.now() < end) {
-      // It is set anew each time, because a supervisor that exits takes every timer with it.
+      // Set this timer again on each pass, because all timers are cleared when a supervisor exits.
       const limit = setTimeout(() => {}, Math.min(end - Date.now(), days));
       await this.nextTimer();
       clearTimeout(limit);
@@ -72,7 +75,7 @@ export class Clock {
     vi.clearAllTimers();
   }
 
-  /** Callers share one loop. Two loops would each take the other's turns for work. */
+  /** All callers share one polling loop. With two loops, each would mistake the other's `setImmediate` for work. */
   private calm(): Promise<void> {
     this.quiet = 0;
     return (this.calming ??= this.untilQuiet());

@@ -5,7 +5,7 @@ import type { Clock } from './clock.ts';
 import type { FakeMachine } from './machine.ts';
 import { startSupervisor, type Call, type Ground, type Request } from './supervisor.ts';
 
-/** What a test can do to the database. It outlasts a supervisor. */
+/** The database faults that a test can inject. They stay in effect when the supervisor restarts. */
 export interface Disk {
   isFull: boolean;
   commits: number;
@@ -20,11 +20,11 @@ export class ConnectionLost extends Error {
 
 const never = new Promise<never>(() => {});
 
-/** The life of one supervisor. Once it has died, whatever it asks of the database or the machine hangs for ever. */
+/** One run of a supervisor. After it dies, all its calls to the database or the machine hang forever. */
 export class Daemon {
   isListening = true;
   isDead = false;
-  /** Resolves when it has died and let go of the database. */
+  /** Resolves when the supervisor has died and released the database. */
   readonly gone: Promise<void>;
   readonly wired: ReturnType<typeof startSupervisor>;
   private readonly died: Promise<void>;
@@ -43,7 +43,7 @@ export class Daemon {
     this.died = new Promise((resolve) => (this.onDeath = resolve));
     this.gone = this.died.then(async () => {
       await Promise.allSettled(this.underWay);
-      // Not `close`, which would wait behind a query that hangs. An open transaction rolls back.
+      // Do not use `close`: it would wait behind a query that hangs. Disconnecting rolls back any open transaction.
       await (await opened)['disconnect']();
     });
     this.wired = opened.then((database) =>
@@ -64,7 +64,7 @@ export class Daemon {
     return Promise.race([lost, this.wired.then(({ serve }) => serve(method, params, call))]);
   }
 
-  /** Resolves when it has recovered, or has died trying. */
+  /** Resolves when the supervisor has finished its start-up recovery, or has died during it. */
   get started(): Promise<unknown> {
     return Promise.race([this.wired, this.died]);
   }

@@ -14,14 +14,14 @@ export interface ShellStep {
   end(code?: number, output?: string): Promise<void>;
 }
 
-/** A landing commits in a shell step, and git is real. */
+/** A landing commits through a shell step. Git is not faked, so this step really runs. */
 function commit({ argv, cwd, env }: Command, child: FakeChild): void {
   const { status, stdout } = spawnSync(argv[0]!, argv.slice(1), { cwd, env, encoding: 'utf8' });
   child.print(stdout);
   child.exit({ code: status ?? 1 });
 }
 
-/** Its folders are real, and so are short commands such as git. Seats and shell steps are in memory. */
+/** A machine on which folders and short commands, such as git, are real. Seats and shell steps are faked in memory. */
 export class FakeMachine extends LocalMachine {
   readonly children: FakeChild[] = [];
 

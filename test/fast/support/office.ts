@@ -14,13 +14,15 @@ import { Daemon, type Disk } from './daemon.ts';
 import { agentCommand, FakeMachine, type ShellStep } from './machine.ts';
 import type { Ground } from './supervisor.ts';
 
-// Compiling its grammar is work that `settle` cannot see.
+// Load the shell parser now, because `settle` cannot detect that its grammar is still compiling.
 await shellParser();
 
 export { refusal } from './client.ts';
 export { days, minutes, seconds } from './clock.ts';
 
-/** What the settings file holds. The providers `ann`, `bob` and `cat` are always there, and can be added to. */
+/**
+ * The contents of the settings file. The providers `ann`, `bob` and `cat` always exist, and `providers` adds to them.
+ */
 type Settings = { providers?: Record<string, object> } & Record<string, unknown>;
 
 /** A home with a real supervisor in this process, on a fake machine and clock. Only one can be open at a time. */
@@ -43,7 +45,7 @@ export class Office {
   readonly boss = this.client({ kind: 'boss', id: 'first', host: 'claude' });
   readonly person = this.client({ kind: 'user' });
   readonly script = this.client({ kind: 'script' });
-  /** It descends from a seat, and claims to be the person. */
+  /** A client whose process descends from a seat, but that claims to be the person. */
   readonly nested = this.client({ kind: 'user' }, true);
 
   private readonly clock = new Clock();
@@ -72,7 +74,7 @@ export class Office {
   /** Replaces these top-level keys in the settings file. */
   configure = async (change: Settings): Promise<void> => {
     this.settings = { ...this.settings, ...change };
-    // The supervisor's own watcher hears of the change when this one does.
+    // The supervisor's own file watcher sees the change at the same time as this watcher.
     const heard = once(this.watcher, 'settings');
     this.writeSettings();
     await Promise.race([heard, realDelay(2000, undefined, { ref: false })]);
@@ -89,11 +91,11 @@ export class Office {
   /** Resolves once nothing more can happen until the test acts or time passes. */
   settle = async (): Promise<void> => {
     await this.clock.settle();
-    // A supervisor on its way out waits a moment for its last replies.
+    // An exiting supervisor waits briefly to send its last replies, so fire timers until it has exited.
     while (this.daemon && !this.daemon.isListening && !this.daemon.isDead) await this.clock.nextTimer();
   };
 
-  /** As in real life, an idle supervisor exits meanwhile, and the next request starts another. */
+  /** Advances the clock. As in real use, an idle supervisor exits meanwhile, and the next request starts another. */
   pass = async (ms: number): Promise<void> => {
     await this.clock.pass(ms);
     await this.settle();
@@ -116,7 +118,7 @@ export class Office {
   /** Every transaction fails and rolls back, until this is called with false. */
   failWrites = (isFull = true): void => void (this.disk.isFull = isFull);
 
-  /** A newer release says hello. The next request after the supervisor has made way starts another. */
+  /** Simulates a newer client connecting. After the old supervisor has exited, the next request starts another. */
   upgrade = async () => {
     const daemon = await this.listening();
     (await daemon.wired).retire();
@@ -138,7 +140,7 @@ export class Office {
     return this.daemon;
   };
 
-  /** A fault that the supervisor only logged fails the test too. */
+  /** Cleans up, and fails the test if the supervisor logged an unexpected error. */
   close = async (): Promise<void> => {
     if (this.isClosed) return;
     this.isClosed = true;

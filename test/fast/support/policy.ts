@@ -9,7 +9,7 @@ import type { Scope } from '../../../src/core/policy/scope.ts';
 import { LocalMachine } from '../../../src/process/local-machine.ts';
 import { parseSettings } from '../../../src/settings/parse-settings.ts';
 
-/** The policy alone, for a seat in a repository that has a link to a secret beside it. */
+/** The policy without a supervisor, for a seat in a repository that has a symlink to a secret file outside it. */
 export function policyInProject() {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'seatmux-test-')));
   afterAll(() => rmSync(scratch, { recursive: true }));

@@ -1,4 +1,4 @@
-// A whole kind of flow: one seat writes a draft, and after a pause another reviews it.
+// A complete example of a kind of flow: one seat writes a draft, and after a pause another seat reviews it.
 import * as z from 'zod';
 import type { Caller } from '../../../src/core/caller.ts';
 import type { Flow, FlowEvent, FlowKind, Reading, Step } from '../../../src/core/flows/flow.ts';

@@ -2,7 +2,10 @@ import type { RoomUpdate, TaskCard } from '../../../src/protocol/room.ts';
 import { missing } from './agents.ts';
 import type { Client } from './client.ts';
 
-/** Opens the room's feed. An earlier feed of the same client goes on, so use a client once for each supervisor. */
+/**
+ * Subscribes to the control room's updates. A client's earlier subscription stays active, so call this only once for
+ * each client and supervisor.
+ */
 export async function watching(client: Client, only?: string[]) {
   const from = client.notifications.length;
   await client.request('watch', { only });
@@ -12,7 +15,7 @@ export async function watching(client: Client, only?: string[]) {
   return {
     updates,
     cards,
-    /** As it was last sent. */
+    /** The latest card that was sent for this task. */
     card: ({ invocation_id }: { invocation_id?: string }): TaskCard =>
       cards().findLast((card) => card.invocation_id === invocation_id) ?? missing(`${invocation_id} has no card.`),
     today: () => updates().findLast(({ today }) => today)?.today,

@@ -1,4 +1,5 @@
-// Under its real model names Codex has other tools: it calls most from JavaScript, and its questions do not block.
+// With a real model name, Codex has different tools. It calls most of them from JavaScript, and its questions do not
+// block the turn.
 import { codex } from '../../../src/providers/codex.ts';
 import type { Agent } from '../agent.ts';
 import { tool } from '../seat.ts';
@@ -12,7 +13,8 @@ export const agent: Agent = {
     ...codex,
     id: `codex on ${defaultModel}`,
     command: [...codex.command, '-c', `model="${defaultModel}"`],
-    // Suites that go through the supervisor take only the built-in providers.
+    // Without `tried`, the background suite skips this variant. That suite goes through the supervisor, which can run
+    // only built-in providers.
     about: { ...codex.about, tried: undefined },
   },
   model: 'gpt-6.2-sol',

@@ -4,18 +4,18 @@ import { pi } from '../../../src/providers/pi.ts';
 import type { Agent } from '../agent.ts';
 import { tool } from '../seat.ts';
 
-/** Writes a file of the person's own, in Pi's folder. */
+/** Writes one of the person's files into Pi's settings folder. */
 export function install({ home }, name: string, text: string) {
   const path = join(home, '.pi/agent', name);
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, text);
 }
 
-/** Installs an extension, which is how Pi has hooks. */
+/** Installs an extension. Pi uses extensions where other CLIs use hooks. */
 export const extend = (box, name: string, body: string) =>
   install(box, `extensions/${name}.js`, `import fs from 'node:fs';\nexport default (pi) => { ${body} };`);
 
-// Pi passes on a model that it does not know once it is told who serves it.
+// Pi accepts a model that it does not know only if the option `provider` says who serves that model.
 const launch = (request) => pi.launch({ ...request, options: request.model ? { provider: 'mock' } : {} });
 
 export const agent: Agent = {

@@ -7,7 +7,7 @@ export async function setUp({ bin, url }) {
   return {
     CODEBUDDY_API_KEY: 'dummy-key',
     CODEBUDDY_BASE_URL: `${url}/v1`,
-    // Only a model from its catalogue has its usage reported.
+    // CodeBuddy reports usage only for a model from its own catalogue.
     CODEBUDDY_MODEL: 'glm-5.0',
     DISABLE_AUTOUPDATER: '1',
     DISABLE_TELEMETRY: '1',

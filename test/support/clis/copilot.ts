@@ -6,6 +6,6 @@ export const setUp = ({ url }) => ({
   COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
   COPILOT_PROVIDER_API_KEY: 'dummy-key',
   COPILOT_MODEL: 'mock-model',
-  // Otherwise it unpacks 235 MB into each home.
+  // Without a shared cache, Copilot unpacks 235 MB into each home.
   COPILOT_PKG_CACHE_HOME: fixture('clis/node_modules/.cache/copilot'),
 });

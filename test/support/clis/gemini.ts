@@ -6,7 +6,7 @@ export const geminiSettings = {
   privacy: { usageStatisticsEnabled: false },
   general: { enableAutoUpdate: false, enableAutoUpdateNotification: false, maxAttempts: 2 },
   security: { auth: { selectedType: 'gemini-api-key' } },
-  // Its default, `auto`, spends a model call on choosing a model.
+  // The default model, `auto`, spends an extra model call on choosing a model.
   model: { name: 'gemini-3.5-flash' },
 };
 

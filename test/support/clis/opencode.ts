@@ -8,7 +8,7 @@ export async function setUp({ bin, url }) {
   await Promise.all([writeFile(catalogue, '{}'), writeBunLauncher(bin, 'opencode')]);
   return {
     OPENCODE_MODELS_PATH: catalogue,
-    // For every CLI that is built with Bun. None lives long enough here for optimised code to repay its compiling.
+    // Turns off the optimising JIT in every CLI that is built with Bun. Tests are too short for it to pay off.
     BUN_JSC_useDFGJIT: '0',
     OPENCODE_DISABLE_AUTOUPDATE: '1',
     OPENCODE_DISABLE_MODELS_FETCH: '1',

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fixture, writeNodeLauncher } from '../fixture.ts';
 
-/** In its settings and not in `OPENAI_` variables, which other CLIs would read too. */
+/** The model is configured in Qwen's settings, because other CLIs would also read `OPENAI_` variables. */
 export const qwenSettings = (url: string) => ({
   $version: 4,
   general: { enableAutoUpdate: false, preventSystemSleep: false },
@@ -22,7 +22,7 @@ export async function setUp({ home, bin, url }) {
   await mkdir(join(home, '.qwen'));
   await Promise.all([
     writeFile(join(home, '.qwen/settings.json'), JSON.stringify(qwenSettings(url))),
-    // Its own launcher only starts this file in a second process.
+    // Skip Qwen's own launcher, which only starts this file in a second process.
     writeNodeLauncher(join(bin, 'qwen'), fixture('clis/node_modules/@qwen-code/qwen-code/cli.js')),
   ]);
   return { QWEN_SCRIPTED_KEY: 'dummy-key', QWEN_USAGE_STATISTICS_ENABLED: 'false', QWEN_CODE_DISABLE_PRECONNECT: '1' };

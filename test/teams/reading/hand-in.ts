@@ -5,7 +5,10 @@ import { scratchTeam } from '../files/scratch-team.ts';
 
 const departments = { work: 'dev', design: 'design', audit: 'test', blind_review: 'test' };
 
-/** A team whose node `name` has the files that the reports speak of. Gives a function that says what a report leads to. */
+/**
+ * Creates a team whose node `name` has the files that the reports mention. Returns a function that hands in a report,
+ * and resolves with the outcome.
+ */
 export async function reportsOn(name) {
   const { root, team, write } = await scratchTeam();
   const made = [`src/${name}.js`, 'src/orders.js', 'src/mail.js', 'src/store.js', `test/${name}.test.js`, 'README.md'];
