@@ -40,6 +40,24 @@ export const libraryPatches = [
       ),
   },
   {
+    // Ink would parse the colours of every line again for each frame, though most lines have not changed.
+    file: /\/ink\/build\/output\.js$/,
+    edit: (code) =>
+      code.replace(
+        /export default class Output [^]*?caches = /,
+        'let kept; $& kept = kept?.styledChars.size < 500 && kept.widths.size < 5000 ? kept : ',
+      ),
+  },
+  {
+    // Ink would make an object for every blank cell of each frame. It never changes a cell, so one can fill a row.
+    file: /\/ink\/build\/output\.js$/,
+    edit: (code) =>
+      code.replace(
+        /const row = \[\];\s*for \(let x = 0; x < this\.width; x\+\+\) \{\s*row\.push\((\{[^}]*\})\);\s*\}/,
+        'const row = Array(this.width).fill($1);',
+      ),
+  },
+  {
     // Yoga would fetch its own inlined wasm, and so load Node's whole HTTP client.
     file: /\/yoga-wasm-base64-esm\.js$/,
     edit: (code) => code.replace(/typeof fetch\b/g, '"undefined"'),

@@ -14,7 +14,15 @@ export class PacedWriter extends SocketMessageWriter {
   override async write(message: Message): Promise<void> {
     if (++this.unsent > mostUnsent) this.client.pause();
     try {
-      await super.write(message);
+      // The library would write the header and the body apart, and so wake the client twice.
+      const body = JSON.stringify(message);
+      const frame = `Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`;
+      await new Promise<void>((resolve, reject) =>
+        this.client.write(frame, (error) => (error ? reject(error) : resolve())),
+      );
+    } catch (error) {
+      this.fireError(error, message);
+      throw error;
     } finally {
       if (--this.unsent <= mostUnsent) this.client.resume();
     }
