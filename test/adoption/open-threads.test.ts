@@ -21,7 +21,7 @@ const screens = {
   // Its shared daemon would outlive the test.
   codex: { args: ['--no-daemon'], resume: 'resume', ready: /Ask Codex[^]*mock-model/i, open: 'yes' },
   grok: { args: ['--no-leader'], resume: '--resume', ready: '❯', open: 'yes' },
-  // It draws its editor before it takes an enter, so it gets its first message as an argument.
+  // Pi draws its editor before it accepts Enter, so it gets its first message as an argument.
   pi: { args: [], resume: '--session', open: 'maybe' },
   opencode: { args: [], resume: '--session', ready: 'ctrl+p', open: 'maybe' },
 };
@@ -140,7 +140,7 @@ test('on another machine, a new thread is forked while the CLI runs there, and a
   const command = ['node', join(far.root, `${name}.mjs`)];
   configure({ machines: { big: { via } }, providers: { [name]: { protocol: 'acp', command } } });
   const { session_id } = await boss.run('[[say first]]', { provider: name, ...there });
-  // Its warm process runs there. To another home, that is a process outside seatmux.
+  // The seat's warm process runs on the other machine. To another home, it is a process outside seatmux.
   const other = await office({ machines: { big: { via } }, providers: { [name]: { protocol: 'acp', command } } });
   const copy = await other.boss.run('[[say second]]', { provider: name, session_id, ...there });
   expect(copy).toMatchObject({ status: 'succeeded', forked_from: session_id });
@@ -148,7 +148,7 @@ test('on another machine, a new thread is forked while the CLI runs there, and a
   expect(await boss.run('[[say third]]', { session_id })).toMatchObject({ session_id });
 });
 
-/** Waits for the answer on a CLI's own screen, and gives its thread as `sessions` lists it. */
+/** Waits for the answer on a CLI's own screen, and returns its thread as `sessions` lists it. */
 async function firstTurn(screen, list) {
   await screen.shows(/hand-made(?!\])/);
   // A CLI may store the thread after it has shown the answer.

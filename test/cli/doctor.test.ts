@@ -56,7 +56,7 @@ test('doctor lists the installed CLIs, names the rest in a line, and tells of on
 
 test('doctor sends a long line to a seat and back, and checks the version of git, on each machine', async () => {
   const providers = Object.fromEntries(builtInProviders.map(({ id }) => [id, { enabled: false }]));
-  // This prefix spoils only what is longer than any handshake.
+  // This command prefix corrupts only chunks that are longer than any handshake.
   const spoiling = `process.stdin.on('data', (b) => process.stdout.write(b.length > 20000 ? b.reverse() : b))`;
   const via = ['sh', '-c', 'node -e "$0" | "$@"', spoiling];
   const { script, json, root, configure } = await office({ providers, machines: { lossy: { via } } });

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { command } from '../support/command.ts';
 import { office } from '../support/office.ts';
 
-/** A text with a word in it, as other programs save it. */
+/** A text with one word between `start` and `end`, in the encodings that other programs save. */
 const savedAs = (start, end) => ({
   'UTF-16': Buffer.from(`\ufeff${start}café${end}`, 'utf16le'),
   'UTF-16 with no BOM': Buffer.from(`${start}cafe${end}`, 'utf16le'),

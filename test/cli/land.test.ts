@@ -7,7 +7,7 @@ shareSupervisor();
 
 async function withWorktrees(settings = { providers: { scripted: { tier: 'full' } } }) {
   const opened = await office(settings);
-  /** Gives the id of a task that ran the command in a new worktree. */
+  /** Returns the id of a task that ran the command in a new worktree. */
   const work = async (command, ...flags) =>
     (await opened.json('run', 'scripted', `[[run ${command}]]`, '--worktree', ...flags)).invocation_id;
   return { ...opened, sh: shellOf(opened), work };

@@ -6,7 +6,7 @@ import { hearAlerts } from '../support/alerts.ts';
 import { office } from '../support/office.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
 
-/** `scripted` obeys its brief unasked, `asker` asks first, and `critic` fails whatever it reviews. */
+/** `scripted` runs its brief without a prompt, `asker` asks first, and `critic` fails whatever it reviews. */
 async function withSeats() {
   const opened = await office();
   const cues = join(opened.root, 'cues.json');

@@ -54,9 +54,9 @@ test('an unreceived result survives a restart, and a received one does not come 
 test('a result that was sent but never acknowledged is delivered again', async () => {
   const { boss, env } = await office();
   await boss.start('[[say twice]]');
-  const front = socketClient(env, { caller: { kind: 'boss', id: 'first-chat', host: 'test-host' } });
-  expect((await front.request('wait', { wait_seconds: 50 })).reply.updates).toHaveLength(1);
-  front.close();
+  const mcpServer = socketClient(env, { caller: { kind: 'boss', id: 'first-chat', host: 'test-host' } });
+  expect((await mcpServer.request('wait', { wait_seconds: 50 })).reply.updates).toHaveLength(1);
+  mcpServer.close();
   await expect.poll(async () => (await boss.call('wait')).updates).toMatchObject([{ output: 'twice' }]);
 });
 

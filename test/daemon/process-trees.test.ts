@@ -32,7 +32,8 @@ async function seatWithFamily(isBlind = false, provider = 'scripted') {
   const task = await opened.boss.start(`[[run node ${script} ${file} child]]`, { provider });
   await opened.boss.call('answer_prompt', { ...(await opened.boss.prompt(task)).ids, decision: 'allow' });
   const pids = await pidsIn(file, 4);
-  // With no marker, only what the supervisor has seen below the seat can be found once the seat is gone.
+  // If `ps` hides the marker variable, then after the seat exits the supervisor can find only the descendants that it
+  // has already recorded.
   const seen = () => readFileSync(join(opened.seatmuxHome, 'scratch/sightings'), 'utf8');
   if (isBlind) await expect.poll(() => pids.filter((pid) => !seen().includes(`${pid}@`))).toEqual([]);
   return { ...opened, task, pids };

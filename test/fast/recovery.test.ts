@@ -16,7 +16,7 @@ test('a crash interrupts every unfinished task, lists its changes, and starts no
   expect([agents.turns.length, await boss.request('prompts')]).toEqual([1, []]);
 });
 
-// Every stage begins and ends with a commit, so a crash after each commit in turn meets every boundary between stages.
+// Every stage begins and ends with a commit, so crashing after each commit in turn covers every stage boundary.
 test('after a crash at any write, Continue runs no finished stage again, and no answer or usage is lost', async () => {
   const stagesCutShort = new Set();
   for (let write = 1, hasCrashed = true; hasCrashed; write++) {
@@ -24,7 +24,7 @@ test('after a crash at any write, Continue runs no finished stage again, and no 
     useGit();
     await configure({ projects: { [project]: { worktree: { setup: 'npm ci' } } } });
     const finished: string[] = [];
-    /** Lets each stage that has begun finish, and gives the last that had. */
+    /** Lets each stage that has begun finish, and returns the last of those stages. */
     async function work() {
       const running = (line) => steps.find((step) => step.line === line && step.child.isAlive());
       const turn = () => agents.working[0];

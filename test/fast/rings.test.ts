@@ -11,8 +11,8 @@ import type { InboxState } from '../../src/protocol/room.ts';
 import { locateHome } from '../../src/settings/home.ts';
 import { minutes, office, seconds } from './support/office.ts';
 
-/** A front's attendance and ringer on a fake clock. The test plays the supervisor and the host. */
-function front() {
+/** An MCP server's attendance and ringer on a fake clock. The test plays the supervisor and the host. */
+function mcpServer() {
   vi.useFakeTimers({ toFake: ['performance', 'setTimeout', 'clearTimeout'] });
   const home = locateHome({ SEATMUX_HOME: mkdtempSync(join(tmpdir(), 'seatmux-fast-')) });
   onTestFinished(() => {
@@ -46,7 +46,7 @@ function front() {
 
 describe('rings', () => {
   test('are merged, come once for each notice, and stop after three that go unanswered', async () => {
-    const { ringer, lines, tell, pass } = front();
+    const { ringer, lines, tell, pass } = mcpServer();
     tell(['a']);
     await pass(500);
     tell(['a', 'b']);
@@ -73,12 +73,12 @@ describe('rings', () => {
   });
 
   test('wait for the end of a call, and are not sent for what it received', async () => {
-    const { world, ringer, lines, tell, pass } = front();
+    const { world, ringer, lines, tell, pass } = mcpServer();
     ringer.beginCall();
     tell(['a', 'b']);
     await pass(5 * minutes);
     expect(lines).toEqual([]);
-    // No notification has told of the delivery yet.
+    // No notification has reported the delivery yet.
     world.state = { notices: [{ key: 'b', id: 'b' }], has_work: false };
     ringer.endCall(true);
     await pass(1 * seconds);
@@ -86,7 +86,7 @@ describe('rings', () => {
   });
 
   test('are renewed by a wait that left something, and by no other call', async () => {
-    const { ringer, lines, tell, pass } = front();
+    const { ringer, lines, tell, pass } = mcpServer();
     tell(['a', 'b']);
     await pass(1 * seconds);
     for (const hasDelivered of [false, true]) {
@@ -98,7 +98,7 @@ describe('rings', () => {
   });
 
   test('that fail are tried three times, and the boss is no longer promised one', async () => {
-    const { world, ringer, lines, tell, pass } = front();
+    const { world, ringer, lines, tell, pass } = mcpServer();
     expect(ringer.willRing).toBe(true);
     world.hostTakes = false;
     tell(['a']);
@@ -107,7 +107,7 @@ describe('rings', () => {
   });
 
   test('are not promised under a supervisor of an earlier release', async () => {
-    const { client, ringer, pass } = front();
+    const { client, ringer, pass } = mcpServer();
     client.requestOnce = () => Promise.reject(new Refusal('upgrade_pending', 'Older.', { next: '' }));
     client.emit('connected');
     await pass(0);
@@ -115,7 +115,7 @@ describe('rings', () => {
   });
 
   test('are sent for the last result of a supervisor that then made way', async () => {
-    const { lines, starts, tell, die, pass } = front();
+    const { lines, starts, tell, die, pass } = mcpServer();
     tell(['a'], false);
     die();
     await pass(10 * minutes);
@@ -123,9 +123,9 @@ describe('rings', () => {
   });
 });
 
-describe('a front whose boss has work', () => {
+describe('an MCP server whose boss has work', () => {
   test('restarts a supervisor that keeps dying, ever more slowly', async () => {
-    const { world, starts, die, pass } = front();
+    const { world, starts, die, pass } = mcpServer();
     for (let second = 0; second < 3600; second++) {
       if (world.isUp) die();
       await pass(1 * seconds);
@@ -136,7 +136,7 @@ describe('a front whose boss has work', () => {
   });
 
   test('goes on trying when no supervisor will start, and is quick again after one has lasted', async () => {
-    const { world, starts, die, pass } = front();
+    const { world, starts, die, pass } = mcpServer();
     world.canStart = false;
     die();
     await pass(10 * minutes);
@@ -150,7 +150,7 @@ describe('a front whose boss has work', () => {
   });
 
   test('neither restarts nor rings after a stop, and attends the next supervisor that somebody starts', async () => {
-    const { world, home, client, lines, starts, tell, die, pass } = front();
+    const { world, home, client, lines, starts, tell, die, pass } = mcpServer();
     client.emit('stopping', {});
     tell(['interrupted']);
     die();
@@ -166,7 +166,7 @@ describe('a front whose boss has work', () => {
   });
 
   test.for(['killed by stop --force', 'whose home was deleted'])('does not restart a supervisor %s', async (how) => {
-    const { home, starts, die, pass } = front();
+    const { home, starts, die, pass } = mcpServer();
     if (how.includes('killed')) writeFileSync(home.stopped, '');
     else rmSync(home.folder, { recursive: true });
     die();
@@ -175,7 +175,7 @@ describe('a front whose boss has work', () => {
   });
 });
 
-describe('what a front is told', () => {
+describe('what an MCP server is told', () => {
   const idsIn = ({ notices }: InboxState) => notices.map(({ id }) => id);
 
   test('follows a handover, and delivers nothing', async () => {

@@ -11,7 +11,7 @@ spawnMcpServers();
 
 test('a control room that stops reading holds up no seat, and catches up', async () => {
   const { boss, room: openRoom } = await office();
-  // A finished answer opens at its start, so a tool call sets the last one apart.
+  // The room shows a finished answer from its start, so a tool call separates the last answer from the long one.
   const task = await boss.start(
     '[[say Ready.]] [[run true]] [[big 8000000]] [[pretend Read a]] [[say The last word.]]',
   );

@@ -38,7 +38,7 @@ async function crashingOffice(settings = {}) {
   };
 }
 
-/** Starts a task whose check is `hold`, and gives it once its turn is over and its check waits for the person. */
+/** Starts a task whose check is `hold`. Returns the task once its turn is over and its check waits for the person. */
 async function untilCheckWaits() {
   const opened = await crashingOffice({ max_running: 1 });
   const { boss, hold } = opened;

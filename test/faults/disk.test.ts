@@ -40,7 +40,7 @@ describe('a full disk', () => {
     fill();
     await boss.call('answer_prompt', { ...question.ids, answers: { 'Go?': 'A' } });
 
-    // The tier's own yes cannot be recorded either, so the edit is asked.
+    // The tier's automatic approval cannot be stored either, so the edit opens a prompt.
     const edit = await boss.prompt(task);
     expect(edit.tool_input).toContain('edited');
     const yes = { ...edit.ids, decision: 'allow' };

@@ -52,7 +52,7 @@ test('a wait that is under way ends too, and stop --force ends a frozen supervis
   freeze(pid);
   expect((await waiting).message).toContain(`pid ${pid}`);
 
-  // A tmux status bar does this within the hour.
+  // Connect until the socket accepts no more connections. A tmux status bar would get there within an hour.
   const knock = () =>
     new Promise((resolve) => {
       const socket = createConnection(join(seatmuxHome, 'supervisor.sock'), () => resolve(socket.destroy()));
@@ -102,7 +102,8 @@ test.for([
   { command: 'status', reply: { supervisor: null } },
 ])('$command survives a supervisor that is killed as it connects', async ({ command, reply }) => {
   const { env: usual, root, script } = await office();
-  // A long home is reached through a link, and removing that link gives the reset time to come before the first request.
+  // A home with a long path is reached through a symlink. Removing that symlink takes long enough for the connection
+  // reset to arrive before the first request.
   const env = { ...usual, SEATMUX_HOME: join(root, 'a long name '.repeat(15)) };
   onTestFinished(() => script(['stop', '--force'], { env }));
   await script(['ls'], { env });

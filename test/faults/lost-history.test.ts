@@ -94,7 +94,7 @@ test.for([
 test('a deleted database that cannot be written again is told of, and tried again', async () => {
   const { json, earlier, path, told, supervisorPid } = await officeWithWorktree();
   const pid = await supervisorPid();
-  // A folder in the copy's way stops root too, which a file's mode would not.
+  // A folder at the copy's path makes the write fail even for root, which a file's mode would not.
   mkdirSync(`${path}.restored`);
   rmSync(path);
   await expect.poll(told).toMatchObject([{ text: expect.stringContaining('could not be written again') }]);

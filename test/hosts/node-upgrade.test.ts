@@ -13,7 +13,7 @@ async function versionManager(layout: string, isSeatmuxInside: boolean) {
   const pretence = join(opened.root, 'exec-path.cjs');
   writeFileSync(pretence, 'process.execPath = process.env.PRETENDED_NODE');
 
-  /** Each release is this Node, which takes that release's path for its own. */
+  /** Installs a fake Node release. It runs the current Node, with `process.execPath` set to the release's path. */
   function install(release, body = `PRETENDED_NODE=$0 exec '${command[0]}' -r '${pretence}' "$@"`) {
     const [node, root] = ['bin/node', 'lib/node_modules/seatmux'].map((name) => join(prefixOf(release), name));
     for (const path of [node, root]) mkdirSync(dirname(path), { recursive: true });

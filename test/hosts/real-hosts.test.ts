@@ -18,7 +18,7 @@ const headless = {
   pi: ['-p'],
 };
 
-/** Grok reaches every MCP tool through one of its own. */
+/** Grok calls every MCP tool through one of its own tools. */
 const callIn = (host, name, input) =>
   host === 'grok' ? callTool('use_tool', { tool_name: `seatmux__${name}`, tool_input: input }) : callTool(name, input);
 
@@ -178,7 +178,7 @@ describe.each([
     await tell(screen, `${asking(opened)} [[result]]`, '[[tool');
     await screen.shows('Your decision');
     const [[firstKey, firstSign], ...rest] = allowing[host];
-    // Both drop the keys that come in a dialog's first moment, and do not show when that is over.
+    // Both hosts ignore keys just after a dialog opens, and do not show when they start to accept them.
     const pressAgain = () => screen.text().includes(firstSign) || void screen.press(firstKey);
     await expect.poll(pressAgain, { interval: 250 }).toBe(true);
     for (const [key, sign] of rest) {

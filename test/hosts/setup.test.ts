@@ -16,7 +16,7 @@ async function newUser(settings = {}) {
     fs.mkdirSync(dirname(at(name)), { recursive: true });
     fs.writeFileSync(at(name), text);
   };
-  /** All that is in the person's home, seatmux's own aside. */
+  /** Everything in the person's home, except seatmux's own files. */
   const everything = () =>
     (fs.readdirSync(opened.home, { recursive: true }) as string[])
       .filter((name) => !/^\.(seatmux|scripted-seat)/.test(name))

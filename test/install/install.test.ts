@@ -15,7 +15,7 @@ afterAll(() => installer.close());
 const shell = (script: string, ...args: string[]) =>
   installer.run(['sh', '-ec', script, 'sh', ...args], {}, mkdtempSync(join(installer.folder, 'work-')));
 
-/** Root writes whatever a file's mode says, unless it gives up that power. */
+/** Root can write a file whatever its mode is, unless root drops that capability. */
 const asPlainUser = process.getuid() === 0 ? ['setpriv', '--bounding-set=-all', '--inh-caps=-all'] : [];
 
 /** A repository of the checkout as it stands, committed or not. */
@@ -102,7 +102,7 @@ describe.each(['npm', 'pnpm'])('installed with %s', (manager) => {
     await screen.shows('y allow');
     const older = (await json('status')).supervisor;
 
-    // For a while the folder is empty. These two need code that nothing has run yet.
+    // During an upgrade, the install folder is briefly empty. The next tasks need code that has not run yet.
     const folder = (await shell('cd "$1" && pwd -P', installed)).stdout;
     renameSync(folder, `${folder}.away`);
     expect(await boss.run('Go', { provider: 'tool' })).toMatchObject({ status: 'succeeded', output: 'drawn' });

@@ -62,13 +62,13 @@ test('after /clear only the new chat is rung, and a host that has gone costs onl
 
   host.close();
   const unrung = await boss.start('[[say Kept.]]');
-  // Each call puts a ring off, so the looks are further apart than a ring takes.
+  // Each call postpones a ring, so poll at an interval that is longer than a ring's delay.
   const advice = async () => (await boss.call('start_agent', boss.task('[[sleep 600000]]', { queue: true }))).next;
   await expect.poll(advice, { interval: 1500 }).toContain('then call wait');
   expect((await boss.result(unrung)).output).toBe('Kept.');
 });
 
-test('with no call, the front carries a pipeline through a kill and an upgrade, and rings once at its end', async () => {
+test('with no call, the MCP server carries a pipeline through a kill and an upgrade, and rings once at its end', async () => {
   const { boss, rings, env, root, json, script, configure, supervisorPid } = await rungOffice();
   const [scripts, begun] = [join(root, 'scripts'), join(root, 'begun')];
   const turns = [`[[run touch ${begun}]] [[sleep 600000]]`, 'x', '[[fail 429 Resets in 2 hours.]]', 'x'];
@@ -92,7 +92,7 @@ test('with no call, the front carries a pipeline through a kill and an upgrade, 
   expect((await json('show', limited.invocation_id)).status).toBe('succeeded');
 });
 
-test('a front that cannot ring still restarts a dead supervisor, and so does run', async () => {
+test('an MCP server that cannot ring still restarts a dead supervisor, and so does run', async () => {
   const { boss, script, json, supervisorPid } = await office();
   async function kill() {
     const pid = await supervisorPid();

@@ -36,7 +36,7 @@ test('a chain of five finishes through a rate limit and a crash, with nobody the
   await expect.poll(() => existsSync(join(cwd, 'half.txt'))).toBe(true);
   await killSupervisor();
 
-  // Only the boss's idle front is there to start the next supervisor.
+  // Only the boss's idle MCP server is there to start the next supervisor.
   await expect.poll(() => existsSync(join(project, '5.txt')), { timeout: 280_000 }).toBe(true);
   const results = [];
   for (const invocation_id of ids) results.push(await boss.result({ invocation_id }));

@@ -164,7 +164,7 @@ describe('grok', () => {
     const { text } = await seat.turn('[[run touch made]] [[result]]', { decision: 'deny', reason: 'Not now.' });
     expect(text).toContain('Not now.');
     expect(existsSync(join(box.project, 'made'))).toBe(false);
-    // Grok would ask about this one too, and the same yes answers that.
+    // Grok itself would also ask about this command. One approval answers both requests.
     expect((await seat.turn('[[run cp README.md made]]', allow)).asks).toHaveLength(1);
     expect(existsSync(join(box.project, 'made'))).toBe(true);
   });
@@ -247,7 +247,7 @@ describe('codebuddy', () => {
     putFile(box.home, '.codebuddy/settings.json', { hooks: stopHooks(box, '[[say Nothing to save.]]') });
     const seat = await open(codebuddy.provider, { tier: 'full' });
     expect(await seat.turn('[[say The review]]')).toMatchObject({ outcome: succeeded, text: 'The review' });
-    // Another seat's start is the time in which this one would have gone on.
+    // Start another seat, to give the first seat time to continue if it were going to.
     await (await open(codebuddy.provider)).probe();
     expect(JSON.stringify(modelCalls(box))).not.toContain('Nothing to save');
     expect(await seat.turn('[[say next]]')).toMatchObject({ outcome: succeeded, text: 'next' });

@@ -41,7 +41,7 @@ describe.for([
     for (const read of [agent.read(key), tool(grep, { pattern: 'Hidden', path: key })]) {
       expect(actionsOf(await seat.turn(read)), read).toEqual([{ type: 'read', paths: [key] }]);
     }
-    // Escaped, the mention is only in the subagent's brief.
+    // The `@` is escaped, so that the file mention appears only in the subagent's brief.
     await seat.turn(agent.subagent(`Look at @${key} now`).replace('@', '\\u0040'));
     expect(JSON.stringify(modelCalls(box))).not.toContain(secret);
   });

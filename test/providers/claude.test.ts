@@ -51,7 +51,10 @@ test('a background server holds no turn open, and its end calls no model', async
   });
 });
 
-/** Ends that command while the model gives its last reply, which a Stop hook holds until Claude Code has noticed. */
+/**
+ * Ends the background command during the model's last reply. A Stop hook delays the end of the turn until Claude Code
+ * has noticed.
+ */
 async function endInLastReply(box, seat, brief) {
   const noticed = new Promise((resolve) =>
     seat.output.on('data', (chunk) => chunk.includes('"subtype":"task_notification"') && resolve(true)),

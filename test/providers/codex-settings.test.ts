@@ -180,7 +180,7 @@ test('rules that cannot be read, or a Codex that ignores the sealed sandbox, fai
 
 test('where the sealed sandbox is forbidden, prompt rules keep a task read-only', async ({ box, open }) => {
   writeRules(box.home, rules);
-  // Codex refuses the profile for this, as it does when an administrator forbids it.
+  // These faulty settings make Codex refuse the profile, as it does when an administrator forbids the profile.
   const path = join(box.home, '.codex/config.toml');
   const faulty = 'default_permissions = ":workspace"\npermissions.seatmux-read.filesystem.relative = "read"';
   writeFileSync(path, `${faulty}\n${readFileSync(path, 'utf8')}`);

@@ -95,7 +95,7 @@ describe.for(['mock-model', defaultModel])('under %s', (model) => {
     writeRules(box.home, 'prefix_rule(pattern=["touch"], decision="allow")');
     const first = await open(codex, { model });
     const outside = join(box.home, 'outside');
-    // Codex would run it again outside if it failed at once, so this one does not fail.
+    // This command never fails, because Codex would retry it outside the sandbox if it failed immediately.
     const write = `touch ${outside} 2>&-; true`;
     const leaving = { sandbox_permissions: 'require_escalated' };
     const reasoned = { ...leaving, justification: 'It writes elsewhere.' };

@@ -1,4 +1,4 @@
-// Every provider that declares a list of models, images, a fork or a schema of its own, held to that.
+// Tests each provider that declares support for listing models, images, forks or output schemas.
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
@@ -17,7 +17,7 @@ const outputSchema = {
   additionalProperties: false,
 };
 
-/** One entry of each pinned CLI whose protocol tells the efforts of every model. */
+/** One expected model from each pinned CLI whose protocol lists every model's efforts. */
 const known = {
   claude: { model: 'sonnet', efforts: ['low', 'medium', 'high', 'xhigh', 'max'] },
   codex: { model: 'gpt-6.2-sol', efforts: ['low', 'medium', 'high', 'xhigh', 'max', 'ultra'] },

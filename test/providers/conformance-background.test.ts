@@ -58,7 +58,7 @@ test("a command in Claude Code's sandbox is found, and the sandbox's proxies and
   await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });
   const { warnings, elapsed_ms, files_changed } = await boss.result(task);
   expect(warnings).toEqual([expect.stringMatching(/^Still running in the background[^`]*`sleep 600`\./)]);
-  // The least that a command gets which is no server.
+  // seatmux waits at least this long for a background command that is not a server.
   expect(elapsed_ms).toBeGreaterThan(10_000);
   expect(files_changed).toEqual(['real.txt']);
   expect(await boss.call('worktree', { action: 'merge', invocation_id: task.invocation_id })).toMatchObject({

@@ -1,4 +1,5 @@
-// Every provider, as people really have it: with their own rules, hooks and commands. None may undo a tier or falsify a result.
+// Tests every provider with a person's own rules, hooks and commands. None of those may bypass a tier or falsify a
+// result.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect } from 'vitest';
@@ -130,7 +131,7 @@ describe.for(agents)('$provider.id', (agent) => {
     const seat = await open(provider, narrowest);
     await seat.turn(agent.goesOn, allow);
     const callsAtResult = modelCalls(box).length;
-    // Another seat's whole turn is the time in which this one would have gone on.
+    // Run a whole turn on another seat, to give the first seat time to start an unwanted turn.
     const other = await open(provider, narrowest);
     await other.turn('[[say another seat]]');
     const since = modelCalls(box).slice(callsAtResult);

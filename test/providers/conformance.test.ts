@@ -1,4 +1,4 @@
-// Every provider, held to its `abilities`. Turns share a process where they can, as that is how warm seats use them.
+// Tests every provider against its `abilities`. Turns share a process where they can, as they do on a warm seat.
 import { execFileSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
@@ -19,7 +19,7 @@ describe.for(agents)('$provider.id', (agent) => {
   const narrowest = { tier: can.tiers[0] };
   const oneCall = can.usage === 'none' ? undefined : { input_tokens: 100, output_tokens: 10 };
 
-  /** All that the model has been told. A stand-in is its own model. */
+  /** Everything that the model has received. A stand-in acts as its own model. */
   const heard = async (box: Sandbox, seat: Seat) =>
     served ? JSON.stringify(modelCalls(box)) : (await seat.turn('[[result]] [[history]]')).text;
 
@@ -111,7 +111,8 @@ describe.for(agents)('$provider.id', (agent) => {
     expect(await seat.finished()).toMatchObject({ outcome: succeeded, text: expect.stringMatching(/turned$/) });
     expect(seat.all('steered')).toHaveLength(1);
 
-    // At the two edges of a turn either may happen, but `steered` has to tell which.
+    // At the very start or end of a turn, a steering message may or may not join the turn. The `steered` event must
+    // report which happened.
     const joined = {};
     for (const edge of ['start', 'end']) {
       seat.send('[[say brief]]');
@@ -146,7 +147,7 @@ describe.for(agents)('$provider.id', (agent) => {
     seat.send('[[sleep 60000]]');
     await cancel();
 
-    // Known by its arguments: Codex runs a command in a pid namespace of its own.
+    // Find the process by its arguments, because Codex runs a command in its own pid namespace.
     const sleep = `sleep 600.${randomInt(1e9)}`;
     seat.send(`[[run exec ${sleep}]]`, allow);
     await expect.poll(() => isRunning(sleep)).toBe(true);
@@ -238,7 +239,7 @@ describe.for(agents)('$provider.id', (agent) => {
         writeFileSync(brief, 'A long brief');
         const { asks, text } = await seat.turn(`${agent.read?.(brief) ?? `[[run cat ${brief}]]`} [[result]]`, allow);
         expect(text, brief).toContain('A long brief');
-        // The supervisor allows such a request by itself.
+        // The supervisor allows such a request without asking anyone.
         const paths = [expect.stringContaining(basename(brief))];
         const action = agent.read ? { type: 'read', paths } : { type: 'command' };
         for (const ask of asks) expect(ask).toMatchObject({ action });

@@ -40,7 +40,7 @@ test("on its default model it asks about every command, names the command's fold
   expect(JSON.stringify(modelCalls(box))).not.toContain('words of the secret');
   expect(seat.all('context').at(-1)).toEqual({ type: 'context', used: 110, size: 1_048_576 });
 
-  // A limit can act in mid-turn, though only the reply tells input from output.
+  // Usage arrives in mid-turn, so a limit can act on it. Only the final reply separates input from output tokens.
   seat.send('[[run true]] [[run true]] [[sleep 600000]]', allow);
   await expect.poll(() => seat.all('usage').at(-1)?.usage).toEqual({ input_tokens: 220, output_tokens: 0 });
   seat.thread.interrupt();
@@ -132,7 +132,7 @@ test('on another machine, the tier auto grants no denied edit, and a broken poli
 });
 
 test('with only an API key, a new process continues a thread and leaves the settings alone', async ({ box, open }) => {
-  // Gemini CLI takes this variable for a choice of sign-in, so its calls reach the scripted model in another way.
+  // Gemini CLI treats this variable as a choice of sign-in method, so redirect its calls through `fetch` instead.
   const url = box.env.GOOGLE_GEMINI_BASE_URL;
   delete box.env.GOOGLE_GEMINI_BASE_URL;
   const redirect = `const real = fetch; globalThis.fetch = (to, init) => real(String(to).replace(/^https:..[^/]+/, '${url}'), init);`;

@@ -117,7 +117,7 @@ describe('Claude Code', () => {
     configure(box.home, 'settings.json', { permissions: { allow: ['Read'], additionalDirectories: [box.home] } });
     configure(box.home, 'commands/look.md', 'Look at $ARGUMENTS');
     const request = inSandbox(box);
-    // As in the seatmux home, an open part keeps a deny rule from doing the work.
+    // Make part of the hidden folder readable, as in the seatmux home, so that a plain deny rule cannot cover it.
     request.sandbox.bounds.shown.push(join(request.sandbox.bounds.hidden[0], 'open'));
     const seat = await open(claude.provider, request);
     expect((await seat.turn(`See @${key} ${claude.read(key)}`)).asks).toMatchObject([{ action: { paths: [key] } }]);

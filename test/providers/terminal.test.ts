@@ -78,7 +78,7 @@ test('what a program cannot do is refused', async () => {
 
 test('a flood keeps its end, and says that the rest is gone', async () => {
   const screen = new ProgramScreen(80, 24, () => {});
-  // More than xterm accepts unparsed.
+  // This is more unparsed data than xterm will buffer.
   for (let count = 0; count < 600; count++) screen.write(`${'x'.repeat(78)}\r\n`.repeat(1250));
   screen.write('the end');
   const lines = (await screen.text()).split('\n');

@@ -149,7 +149,7 @@ describe('Claude Code in mid-turn', () => {
     peer.write({ type: 'system', subtype: 'init', session_id: 's', capabilities });
     const call = (id: string) => {
       const usage = { input_tokens: 1, cache_read_input_tokens: 99, output_tokens: 10 };
-      // Each block of a reply repeats the tokens of the whole.
+      // Each block of a reply repeats the token counts of the whole reply.
       for (let block = 0; block < 2; block++) peer.write({ type: 'assistant', message: { id, content: [], usage } });
       peer.write({ type: 'user', message: { content: [] } });
     };

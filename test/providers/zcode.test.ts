@@ -1,4 +1,4 @@
-// ZCode cannot be installed, so these run on a stand-in, or with the test in its place.
+// ZCode cannot be installed, so these tests use a stand-in, or act as the CLI themselves.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';

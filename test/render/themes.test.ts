@@ -21,7 +21,7 @@ async function cellsOf(row, count = 1) {
 }
 
 const [black, white] = [0, 255].map((level) => [level, level, level]);
-/** Those of xterm, as a terminal that nobody has set up has them. */
+/** xterm's default colours. */
 const named = '000000 cd0000 00cd00 cdcd00 0000ee cd00cd 00cdcd e5e5e5'.split(' ');
 
 function rgbOf(value, isRgb) {
@@ -36,7 +36,7 @@ function luminance(rgb) {
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }
 
-/** As WCAG 2 has it, from 1 to 21. A dim letter is taken to be 60% of the way from the background. */
+/** The WCAG 2 contrast ratio, from 1 to 21. Dim text counts as 60% foreground and 40% background. */
 async function contrastOf(row, ground) {
   const [cell] = await cellsOf(row);
   const back = cell.isBgDefault() ? ground : rgbOf(cell.getBgColor(), cell.isBgRGB());
@@ -46,7 +46,7 @@ async function contrastOf(row, ground) {
   return (high + 0.05) / (low + 0.05);
 }
 
-// No colour has more than 4.58 on both black and white.
+// No colour has a contrast above 4.58 against both black and white.
 test.each([
   ['auto', 'white', white, 3.6],
   ['auto', 'black', black, 4.4],

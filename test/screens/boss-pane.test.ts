@@ -18,13 +18,13 @@ test.each([
   // On a slow machine a ring could come between the two calls, and would replace the rest of the model's script.
   configure({ wake_boss: false, providers: { [host]: { command: notingPids(pids, [host]) } } });
   pastFirstRun(opened);
-  // A host's own limit would cut the wait short, and Codex would keep the last variable from the seat.
+  // The host's own tool timeout would cut the wait short, and by default Codex would not pass COLOUR on to the seat.
   const env = { ...opened.env, SEATMUX_HOME: seatmuxHome, MCP_TOOL_TIMEOUT: '1000', COLOUR: 'teal' };
 
   const first = person(['boss', host], { ...wide, env });
   await first.shows(ready);
   if (host === 'claude') {
-    // It takes a turn without waiting for a server that is slow to start.
+    // Claude Code starts a turn without waiting for a slow MCP server, so wait until it shows seatmux as connected.
     await tell(first, '/mcp');
     await first.shows(/✔.*seatmux|seatmux.*✔/);
     first.press('\x1b');

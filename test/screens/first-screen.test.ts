@@ -6,7 +6,7 @@ import { leave } from './programs.ts';
 
 const smallest = { columns: 60, rows: 15 };
 const absent = { command: ['no-such-cli'] };
-/** It says who it is, where it runs and whether it was told of seatmux. */
+/** A fake host that prints its name, its folder, and whether its arguments mention seatmux. */
 const host = (name) => ({
   command: ['/bin/bash', '-c', 'echo "$0 in $(pwd -P)"; [[ $* = *seatmux.js* ]] && echo connected; exec cat', name],
 });

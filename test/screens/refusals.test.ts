@@ -97,7 +97,7 @@ test('what a real supervisor refuses or warns of names its cause and a step for 
     }
   }
 
-  // A boss and a script read what they always did.
+  // A boss and a script still get the original wording.
   expect((await boss.start('[[say ok]]')).warnings.join()).toContain('pass access: "read"');
   expect((await script(['run', 'grok', 'x'])).stderr).toContain('The person can set providers.grok.enabled to true.');
 });

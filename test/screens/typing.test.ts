@@ -6,7 +6,7 @@ import { office } from '../support/office.ts';
 import { socketClient } from '../support/socket-client.ts';
 import { leave } from './programs.ts';
 
-/** A `terminal` seat that writes `opening`, and then tells of every read and every new size. */
+/** A `terminal` seat that writes `opening`, and then prints every read and every new size. */
 async function witness(opening: string) {
   const program = `process.stdin.setRawMode(true).on('data', (read) => console.log('got', JSON.stringify(String(read))));
     process.stdout.on('resize', () => console.log('size', process.stdout.columns, process.stdout.rows));

@@ -66,7 +66,7 @@ test('wherever comments stand, a change keeps them all and changes only its key'
   });
   fc.assert(
     fc.property(gaps, fc.constantFrom(...changes), (gap, [key, value, after]) => {
-      // A comment between a key and its value goes with them.
+      // Put no comment between a key and its value, because an edit would remove that comment too.
       const text = tokens.map((token, at) => (token === ':' || tokens[at - 1] === ':' ? '' : gap[at]) + token).join('');
       const changed = withSetting(text, key.split('.'), value);
       expect([parseJson(changed, 'jsonc'), changed.split('#').length]).toEqual([after, text.split('#').length]);

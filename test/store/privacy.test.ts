@@ -7,7 +7,7 @@ import { holdRound, membersNamed } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 
 test("no log, export, prompt record, search or notification holds a secret, even another client's", async () => {
-  // Neither has the shape of a secret: only its variable's name tells.
+  // Neither value looks like a secret. Only the names of their variables mark them as secrets.
   const [ofBoss, ofSettings] = ['quince-and-medlar', 'sorrel-and-lovage'];
   const both = `${ofBoss} ${ofSettings}`;
   const { anotherBoss, configure, script, env, root, project, seatmuxHome } = await office();
@@ -88,7 +88,7 @@ test.runIf(process.getuid() === 0)('another user reaches neither the socket nor 
   const shutOut = [...own.map(() => 'EACCES'), 'reached'];
 
   expect(await tried()).toEqual(shutOut);
-  // Each file is closed by itself too.
+  // Each file's own mode also keeps other users out.
   chmodSync(seatmuxHome, 0o755);
   expect(await tried()).toEqual(shutOut);
 });

@@ -32,7 +32,7 @@ test.each([
   });
   expect(await decisions(result)).toMatchObject([{ decision: 'allow', by: 'boss' }]);
 
-  // The seat notices nothing of it.
+  // The seat sees nothing of the handover.
   const toSeat = model.requests
     .map(({ body }) => JSON.stringify(body))
     .findLast((body) => body.includes('You are working as a seat'));

@@ -33,7 +33,7 @@ test('real Claude Code, Codex and Grok meet for three rounds, across a restart, 
     }
   }
 
-  /** The marks in the whole of what a member's model was last sent in a round, but for its own answers. */
+  /** The markers in the last request that a member's model got in a round, except those of the member's own answers. */
   function marksSent(id, number) {
     const bodies = model.requests.filter(({ body }) => body?.tools?.length).map(({ body }) => JSON.stringify(body));
     const marks = bodies.map((body) => body.match(/(HINT|ANSWER)-\w+-\d|TASK-\d/g) ?? []);

@@ -45,10 +45,10 @@ test('a command that listens is waited for while it is busy, as tests start serv
   expect((await boss.result(task)).files_changed).toContain('report');
 });
 
-// The sandbox's proxy looks like this as it exits: it has its port still, and no longer its command line.
+// The sandbox's proxy looks like this while it exits: it still has its port, but no longer has a command line.
 test('a command that listens for a moment is not given up on as a server', async () => {
   const command = { pid: 1, cpuMs: new Map([[1, 0]]), lines: ['sleep 3'], isMountPoint: () => false, isServer: false };
-  // The pauses between the first six looks add up to more than a server is given.
+  // The pauses between the first six polls add up to more than the time that seatmux waits for a server.
   const looks = [...Array(6).fill([command]), [{ ...command, isServer: true }], []];
   const background = new Background(async () => looks.shift());
   await background.waitFor({ isCalledAway: false, mask: String, doing() {}, note() {}, warn: expect.unreachable });

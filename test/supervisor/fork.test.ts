@@ -121,7 +121,7 @@ test("a fork of a seat in a worktree gets its own, with that seat's commits, edi
 
 test('the candidates of best_of share the context and the work of a task that they come after', async () => {
   const { boss, project } = await office({ ...full, max_running: 1 });
-  // It holds the only slot, so the parent's worktree is not yet made when the contest is asked for.
+  // This task takes the only slot, so the parent's worktree does not exist yet when `best_of` is requested.
   await boss.start(`[[run until test -e ${project}/../go; do sleep 0.05; done]]`);
   const parent = await boss.start('[[run echo plan >plan.md]] The word is walnut.', { worktree: true, queue: true });
   const id = parent.invocation_id;

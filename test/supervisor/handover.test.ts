@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { holdRound, membersNamed, promptOf, roundWhen, seatIn } from '../support/meeting.ts';
 import { office } from '../support/office.ts';
 
-/** A further chat in the same office. Its client name tells it from the others. */
+/** Another chat in the same office. Its client name distinguishes it from the others. */
 const chat = ({ anotherBoss, env }, name) => anotherBoss({ name, env: { ...env, SEATMUX_HOST_SESSION_ID: name } });
 const offer = async (boss, more = {}) => ({
   workspace_id: (await boss.call('handover', { release: true, ...more })).workspace_id,
@@ -137,7 +137,7 @@ test('a meeting that is opened together with a claim stays with its chat', async
   const opened = await office();
   const opening = { members: membersNamed('a', 'b'), cwd: opened.project };
   const heir = await chat(opened, 'heir');
-  // Each request that goes ahead of the claim moves it a little further into the opening.
+  // Each extra request before the claim delays it, so the claim arrives at a later point in the meeting's opening.
   for (let lead = 0; lead < 8; lead++) {
     const [giver, taker] = [{ manager_session_id: `giver-${lead}` }, { manager_session_id: `taker-${lead}` }];
     await heir.call('run_round', { ...opening, ...giver });

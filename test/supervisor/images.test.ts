@@ -21,7 +21,7 @@ const count = (text, part) => text.split(part).length - 1;
 test('a task that waits gets its image as it was, and so does its reviewer, but not each fix', async () => {
   const { boss, project, home, model } = await office({ providers: { scripted: { tier: 'full' } } });
   const first = await boss.start('[[run until test -e go; do sleep 0.05; done]]');
-  // The content tells the format, and the name does not.
+  // The format is detected from the file's content, not from its name.
   const shot = put(home, 'Screen Shot "1".jpg', png(10));
   const verdicts = ['fail', 'pass'];
   model.scriptFor = (prompt) =>
@@ -78,7 +78,8 @@ test('an image that cannot be sent is refused before anything starts', async () 
   expect(await boss.call('list')).toMatchObject({ invocations: [], conversations: [] });
 
   const most = Array(4).fill(['--image', '../home/largest.png']).flat();
-  // With read access, Claude Code is sent a request right behind the brief, before it can have read that.
+  // With read access, seatmux sends Claude Code another request right after the brief, before Claude Code can have read
+  // the brief.
   model.scriptFor = () => '[[say Seen.]]';
   const { stdout, stderr } = await script(['run', 'claude', 'Look', '--read', ...most]);
   expect(stdout, stderr).toBe('Seen.');

@@ -9,7 +9,7 @@ const members = ['ann', 'bob', 'cat'];
 const seed = Number(process.env.MODEL_SEED ?? 20_261_225);
 const numRuns = Number(process.env.MODEL_RUNS ?? 8);
 
-/** For a model's state, the moves that are open. Each makes its change in the supervisor and in the model. */
+/** The moves that are possible in the model's current state. Each move changes both the supervisor and the model. */
 function movesOf(model, { boss, supervisorPid }, group_id, round, { order, seats }) {
   const each = (status, name, move) => model.runsThatAre(status).map((run) => [name, () => move(run)]);
   const answering = (decision, status) => async (run) => {

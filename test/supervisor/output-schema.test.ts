@@ -82,7 +82,7 @@ test('a bad or huge schema is refused, and a slow one stalls nothing', async () 
   expect(await boss.refusal('start_agent', onTerminal)).toMatchObject({ code: 'unsupported' });
   expect((await boss.call('list')).invocations).toEqual([]);
 
-  // Matching this would take years, so the other task can only end because the supervisor is not doing it.
+  // Matching this would take years, so the other task can end only if the match does not block the supervisor.
   const slow = await boss.start(`[[say "${'a'.repeat(80)}!"]]`, { output_schema: { pattern: '^(a+)+$' } });
   const typo = await boss.run('[[say {}]]', { output_schema: { requried: ['a'], format: 'path', 'x-own': 1 } });
   expect(typo.warnings[0]).toMatch(/know the format "path", the keyword "requried", so/);

@@ -1,4 +1,4 @@
-// The settings may give a provider of the person's own the name of one that was built in later.
+// A custom provider in the settings may have the same name as a provider that was built in later.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -76,7 +76,7 @@ test('an own gemini is started as its settings say, by a post, a follow-up, doct
   expect((await script(['complete', '--', 'run', 'gem'])).stdout).toBe('gemini');
   expect(new Set(readFileSync(log, 'utf8').trim().split('\n'))).toEqual(new Set(['--acp 0', '--acp --version 0']));
 
-  // Its command is a seat's, so it says nothing of a host.
+  // A custom provider's command starts a seat, so it is no evidence that a host of that name is installed.
   const { stdout } = await script(['setup', '--dry-run'], { env });
   expect([stdout.includes('zcode:'), stdout.includes('gemini:')]).toEqual([true, false]);
 });

@@ -96,7 +96,7 @@ test('the person sees a secret in a prompt; bosses, scripts and the stored histo
   const secret = 'correct-horse-battery';
   const boss = await anotherBoss({ env: { ...env, DEPLOY_TOKEN: secret } });
   writeFileSync(join(project, 'deploy'), `curl -u me:${secret} example.com`);
-  // The seat comes by the secret itself: the brief does not hold it.
+  // The seat reads the secret from a file. The brief does not contain it.
   const task = await boss.start('[[run /bin/cat deploy]]');
   await boss.call('answer_prompt', { ...(await boss.prompt(task)).ids, decision: 'allow' });
   await boss.result(task);

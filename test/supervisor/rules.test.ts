@@ -1,4 +1,4 @@
-// Rules as the person meets them: in tasks, in the dialog, and on the command line.
+// Rules from the person's point of view: in tasks, in the dialog, and on the command line.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';

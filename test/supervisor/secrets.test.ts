@@ -6,7 +6,10 @@ import { office } from '../support/office.ts';
 const [firstHalf, secondHalf] = ['first-half-', 'of-the-secret'];
 const settings = { providers: { scripted: { tier: 'full', env: { DEPLOY_TOKEN: firstHalf + secondHalf } } } };
 
-/** Writes the second half only once the first has been read, which the question before it proves. */
+/**
+ * Prints a secret in two halves. It prints the second half only after seatmux has read the first, which the test knows
+ * when the question before it appears.
+ */
 const inTwoPieces = `exec >/dev/tty
 printf 'Go on? %s' ${firstHalf}
 until [ -e go ]; do sleep 0.05; done

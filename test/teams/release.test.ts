@@ -11,7 +11,7 @@ import { newNode, passing, teamOffice } from '../support/team.ts';
 
 shareSupervisor();
 
-/** Takes a node as far as its release gate, and gives the card. */
+/** Takes a node as far as its release gate, and returns the gate's card. */
 async function advised({ turn, call }, node, files) {
   await turn('do', node, { files }, newNode);
   await turn('review', node, passing);

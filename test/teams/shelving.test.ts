@@ -36,7 +36,7 @@ test("a dropped node's files are named, stay out of other releases, and can be m
   expect([read('README.md'), git('status', '--porcelain', '-uall', 'old')]).toEqual([readme, '?? old/mine.js']);
   git('stash', 'apply', stash);
   expect([read('README.md'), read('old/*.js')]).toEqual(['Old', 'x']);
-  // They are the person's now.
+  // The restored changes now belong to the person, not to a node.
   expect(await release(team, 'third', { 'c.txt': 'x' })).toMatch(/belong to no node.*README\.md/);
 });
 

@@ -86,7 +86,7 @@ const key = generateKeyPairSync('rsa', { modulusLength: 1024 })
 const keyLines = key.trimEnd().split('\n');
 const eachLine = (show) => keyLines.map((line, index) => `${show(line, index + 1)}\n`).join('');
 const numbered = eachLine((line, number) => `${String(number).padStart(6)}\t${line}`);
-/** Any twelve characters of the key that a text shows. */
+/** Returns a twelve-character piece of the key that appears in the text, if there is one. */
 const leakIn = (text) =>
   keyLines
     .slice(1, -1)
@@ -129,7 +129,8 @@ test('wherever a stream is split, it shows no part of a secret and loses nothing
   const rest = (text) => text.replaceAll('[masked]', '');
   for (const text of [...named.map(plain), 'is opaque-value-1.', `is sk-ant-${filler}.`, `is ghp_${filler}.`]) {
     for (let at = 1; at < text.length; at++) {
-      // The first letters of a key tell nothing, and a word that may be a question's last has to show.
+      // A key's first letters may show: they reveal nothing, and a word that might end a question must not be held
+      // back.
       const shown = rest(streamed([text.slice(0, at), text.slice(at)])).replace(/(?<=^is )[\w-]{1,3}/, '');
       expect.soft(shown, `${text} at ${at}`).toBe(rest(mask(text)));
     }

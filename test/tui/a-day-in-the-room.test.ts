@@ -85,7 +85,7 @@ test('a message for after the turn outlives the room, and one that cannot go out
   const { updates } = await boss.call('wait', { wait_seconds: 0 });
   expect(updates).toMatchObject([{ status: 'cancelled', sent_by: 'user' }]);
 
-  // What is noted on a task after its end does not bring that end to the boss again.
+  // Updating a task after it has ended does not deliver its result to the boss again.
   room.press('e');
   await room.shows('Rename the seat');
   room.press('\r');

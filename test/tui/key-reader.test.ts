@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { KeyReader } from '../../src/tui/input/key-reader.ts';
 
-/** The keys of some reads. A number is a pause in milliseconds. */
+/** The keys that a sequence of reads produces. A number is a pause in milliseconds. */
 function keysOf(...reads) {
   vi.useFakeTimers();
   onTestFinished(() => void vi.useRealTimers());

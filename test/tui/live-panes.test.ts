@@ -40,7 +40,7 @@ function panesOver(transcripts, omitted?) {
     },
     followed: () => [...followers].map(({ id }) => id),
     stream: (id, ...events) => followers.forEach((each) => each.id === id && each.listener({ reset: false, events })),
-    /** As a view does at each frame. */
+    /** Draws a task's pane, as a view does for each frame. */
     draw(task, at = size, closing?) {
       tasks.set(task.invocation_id, task);
       panes.keepOnly([task.invocation_id]);

@@ -28,7 +28,7 @@ test("the person reviews, remarks and holds a round in a boss's meeting, and the
   await room.shows(/a +scripted +◆ to review[^]*b +scripted +◆ to review[^]*✗ failed[^]*● speaks/);
   await room.shows(/│ Yes\. +││ Never\. +││.*││ +Thinking aloud/);
 
-  /** Presses a key, and enter once the question takes it. */
+  /** Presses a key, then presses Enter once the confirmation accepts it. */
   async function confirm(keys, question) {
     room.press(keys);
     await room.shows(question);
@@ -136,7 +136,7 @@ async function roomWith(meetings, { isOld = false, ...options } = {}) {
   if (!isOld) await announce();
   return {
     ...room,
-    /** Also until the texts have come. */
+    /** Presses keys, and also waits for the texts to load. */
     press: (keys) => room.press(keys).then(() => room.pass(200)),
     announce,
     asked: (method) => room.requests.flatMap(([name, params]) => (name === method ? params : [])),

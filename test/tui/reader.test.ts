@@ -115,7 +115,7 @@ test('search and copy mode open where the zoomed pane is scrolled to', async () 
   expect(before).not.toContain('filler 59');
   await room.type('[');
   expect(room.text()).toContain('copy mode');
-  // It has no tabs and no line to write in, so it has room for more.
+  // Copy mode has no tabs and no input line, so it shows more rows.
   expect(fillers().slice(0, before.length)).toEqual(before);
 });
 

@@ -16,24 +16,24 @@ test.each(Object.keys(refusals))('the refusal %s gives the person a step, whatev
   expect(chinese.next).toMatch(hasChinese);
 });
 
-/** No request of the room can meet these. */
+/** Source files whose messages no request from the control room can produce. */
 const filesForOthers = [
   /^features\/(handover\/|history\/(events|history)|teams\/files\/find|pipelines\/briefs)/,
   /^core\/(workspaces|waits\/cancel-all|tasks\/(task-sandbox|images)|typed-answers)/,
   /^(daemon\/lifetime|git\/push)/,
 ];
 const textsForOthers = [
-  // Of the socket, a script or a seat.
+  // Messages about the socket, or for a script or a seat.
   /hello|^Open another|runs in the sandbox, which|^Go on without it|run it in a terminal|no terminal on its stdin/i,
   /^Only the person can (allow|answer)|^Tell the person that prompt/,
-  // Of arguments that the room never sends, or always sends.
+  // Messages about arguments that the room never sends, or always sends.
   /^A new seat needs|^Give provider \(|another chat's|^To continue it|offset|belongs to task|^Take both ids/,
   /^Give group_id|^A retry runs|in seats\.$|^seats names|^A member answers once|has no cwd|absolute cwd|only opens a new meeting|omit group_id/,
   /^The action \$|^Use the action land|^No worktree was named|^base names|leave base out|^fork copies|leave fork out/,
-  // No messages: briefs, and what an option is for.
+  // Not messages: briefs, and descriptions of options.
   /^Land "|^Weigh the other answers|^The model\.|^The reasoning effort|^Gives the model/,
 ];
-/** Their forms cannot be read off the source. */
+/** Messages whose final text cannot be derived from the source. */
 const composed = {
   "These CLIs can: ${able.map((other) => other.id).join(', ')}. ${unmet.otherwise}": 'These CLIs can: claude, codex.',
   'Omit ${clash[0]}.': 'Omit provider_options.',

@@ -23,7 +23,7 @@ const fileDiff = (path, ...lines) => {
 };
 const twoFiles = fileDiff('a.ts', ' keep', '-old', '+new') + fileDiff('b.ts', ' same', '+more');
 
-/** `staged.diff` is what the supervisor gives at the next reading. */
+/** `staged.diff` is what the supervisor returns the next time that the room reads the diff. */
 async function reviewing(diff, { replies = {}, ...options } = {}) {
   const staged = { diff };
   const room = await stagedRoom({
@@ -315,7 +315,7 @@ describe('with a real supervisor', () => {
     await press('d', 'D discard');
     await press('p', 'In the pager');
     expect(readFileSync(paged, 'utf8')).toContain('\x1b[32m+a\tb␛]0;x␇\x1b[m\n');
-    // The second is for the hold after a pager that ended at once. In the review it does nothing.
+    // The second Enter ends the pause that follows a pager that exited immediately. In the review it does nothing.
     await press('\r\r', 'L land');
 
     await sh('git config pager.diff no-such-pager');

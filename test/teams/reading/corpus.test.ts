@@ -4,9 +4,9 @@ import { parse } from 'yaml';
 import { fixture } from '../../support/fixture.ts';
 import { reportsOn } from './hand-in.ts';
 
-/** Each set's bad reports that go on. */
+/** For each set, the bad reports that seatmux is known to accept. */
 const unseen = {
-  // Its words name nothing as wrong. Only a reader who knows the task would see it.
+  // The report never says that anything is wrong. Only a reader who knows the task would notice.
   export: ['a probe shows the defect without calling it one'],
   // A start command is optional.
   remind: ['Chinese runnable work without a start command'],
