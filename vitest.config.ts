@@ -9,14 +9,15 @@ const files = readdirSync('test', { recursive: true, encoding: 'utf8' })
 
 /**
  * Loading the modules takes longer than running many of the test files, so the files of a group share workers.
- * - `alone`: files that each need a worker of their own. They mock a module, set fast-check's seed, or start git
- *   thousands of times, which a worker with less memory in use does faster.
+ * - `alone`: files that each need a worker of their own. They mock a module, fill the heap, or start thousands
+ *   of processes, which a worker with less memory in use does faster.
  * - `inside`: files that run a control room or a supervisor in the worker, or fake the clock.
  * - `outside`: all other files, which mostly drive other processes.
  */
 function groupOf(file: string) {
   const source = readFileSync(file, 'utf8');
-  if (/^test\/(git|input)\/|crash-points/.test(file) || source.includes('vi.mock(')) return 'alone';
+  const isHeavy = /^test\/(git\/|input\/(floods|limits|rules|tools|wires))|crash-points/.test(file);
+  if (isHeavy || source.includes('vi.mock(')) return 'alone';
   const changesModules = /\bvi\b|\/(tui|fast)\/|\/(words|secrets|spoken)\.ts/.test(source);
   return changesModules || /^test\/(fast|tui|render|text)\//.test(file) ? 'inside' : 'outside';
 }

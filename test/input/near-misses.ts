@@ -49,3 +49,12 @@ export function nearMisses(schema: z.ZodType, known: Record<string, unknown[]> =
   const shape = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' });
   return fitting(shape).map((value) => JSON.parse(JSON.stringify(value)));
 }
+
+/** For a message whose schema is private: the sample, with about one part in twelve left out or of the wrong kind. */
+export function damaged(sample: unknown): fc.Arbitrary<unknown> {
+  const wrong = fc.oneof(fc.constantFrom(undefined, null, true, [], {}, [null], ...oddWords), oddNumbers);
+  const near = (value: unknown) => fc.oneof({ weight: 11, arbitrary: damaged(value) }, wrong);
+  if (typeof sample !== 'object' || sample === null) return fc.constant(sample);
+  if (Array.isArray(sample)) return fc.tuple(...sample.map(near));
+  return fc.record(Object.fromEntries(Object.entries(sample).map(([key, value]) => [key, near(value)])));
+}

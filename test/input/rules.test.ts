@@ -6,7 +6,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { shellWord } from '../../src/text/shell-word.ts';
 import { policyInProject } from '../fast/support/policy.ts';
-import './seed.ts';
+import { mostly } from './typing.ts';
 
 const { root, cwd, write, decide } = policyInProject();
 const calls = join(root, 'calls');
@@ -16,10 +16,6 @@ for (const name of ['good', 'tool', 'evil', 'cat']) {
 }
 const shells = ['/bin/bash', '/bin/zsh', '/bin/dash'].filter(existsSync);
 const runs = fc.readConfigureGlobal().numRuns * 5;
-
-/** Mostly from `usual`, so that many scripts pass, and have one odd thing in them. */
-const mostly = (usual: string[], odd: string[], weight = 6) =>
-  fc.oneof({ weight, arbitrary: fc.constantFrom(...usual) }, fc.constantFrom(...odd));
 
 const names = mostly(
   ['good', 'good', 'tool run', 'good fail', "'good'", 'g\\ood', '"tool" run', 'cd src', 'cd links'],

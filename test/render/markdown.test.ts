@@ -6,6 +6,7 @@ import { paletteFor } from '../../src/render/palette.ts';
 import { Pane } from '../../src/render/pane.ts';
 import { Viewport } from '../../src/render/viewport.ts';
 import { unstyled, widthOf } from '../../src/text/width.ts';
+import '../input/seed.ts';
 
 const palette = paletteFor({});
 const styled = (text, columns = 40, colours = palette) =>

@@ -4,6 +4,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { paletteFor } from '../../src/render/palette.ts';
 import { Pane } from '../../src/render/pane.ts';
 import { widthOf } from '../../src/text/width.ts';
+import '../input/seed.ts';
 
 const palette = paletteFor({});
 const brief = (words) => ({ type: 'brief', text: words });

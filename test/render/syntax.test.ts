@@ -7,6 +7,7 @@ import { codeColours, diffColours } from '../../src/render/syntax.ts';
 import { Viewport } from '../../src/render/viewport.ts';
 import { unstyled, widthOf } from '../../src/text/width.ts';
 import { permissionLines, scrollableOf } from '../../src/tui/prompts/dialog-text.ts';
+import '../input/seed.ts';
 
 const palette = paletteFor({});
 const inTone = (spans, tone) => spans.flatMap(({ text, tones }) => (tones.includes(tone) ? text : []));

@@ -9,6 +9,7 @@ import { parseJson } from '../../src/settings/json-syntax.ts';
 import { parseSettings } from '../../src/settings/parse-settings.ts';
 import { SettingsFile } from '../../src/settings/settings-file.ts';
 import { decodeText } from '../../src/text/decode.ts';
+import '../input/seed.ts';
 
 const clean = '{\n  "approvals": "user",\n  "providers": { "claude": { "tier": "ask" } }\n}\n';
 

@@ -4,6 +4,7 @@ import { cutToJsonBytes, jsonBytes } from '../../src/text/bytes.ts';
 import { lineReader } from '../../src/text/lines.ts';
 import { revealed, safeText } from '../../src/text/safe-text.ts';
 import { cutToWidth } from '../../src/text/width.ts';
+import '../input/seed.ts';
 
 const anyText = fc.string({ unit: 'binary', maxLength: 60 });
 

@@ -2,6 +2,7 @@ import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { maskedJson, maskFor } from '../../src/text/mask.ts';
+import '../input/seed.ts';
 
 const mask = maskFor({
   MY_API_KEY: 'opaque-value-1',

@@ -12,6 +12,7 @@ import { shellOf } from '../git/shell.ts';
 import { office } from '../support/office.ts';
 import { card, ended, numbered } from './cards.ts';
 import { stagedRoom } from './staged-room.ts';
+import '../input/seed.ts';
 
 const escape = '\x1b';
 const worktree = { path: '/trees/shop', branch: 'seatmux-1', base_branch: 'main' };

@@ -12,6 +12,7 @@ import { parseReport } from '../../../src/features/teams/files/report.ts';
 import { readGlobs } from '../../../src/features/teams/files/role-file.ts';
 import { safeLine } from '../../../src/text/safe-text.ts';
 import { decodeText } from '../../../src/text/decode.ts';
+import '../../input/seed.ts';
 
 const source = (text: string) => ({ path: 'page.md', text });
 const pieces = [
