@@ -7,13 +7,19 @@ export interface Pattern {
 }
 
 const piece = /\s+|'([^']*)'|"((?:[^"\\]|\\.)*)"|\\(.)|([^\s'"\\]+)/gsy;
+const isGap = (found: RegExpExecArray | undefined): boolean => !found?.[0].trim();
 
 /** Returns the pattern, or a string that says what is wrong with it. */
 export function parsePattern(text: string): Pattern | string {
-  const isOpen = /(?:^|[^\\]\s)\*$/.test(text.trim());
-  const body = (isOpen ? text.trim().slice(0, -1) : text).trim();
-  const pieces = [...body.matchAll(piece)];
-  if (pieces.map(([whole]) => whole).join('') !== body) return 'has a quote that is not closed';
+  const all = [...text.trimStart().matchAll(piece)];
+  const textOf = (some: RegExpExecArray[]): string => some.map(([whole]) => whole).join('');
+  if (textOf(all) !== text.trimStart()) return 'has a quote that is not closed';
+  // Trim pieces and not the text, which could end in an escaped space.
+  const trimmed = (some: RegExpExecArray[]): RegExpExecArray[] => (isGap(some.at(-1)) ? some.slice(0, -1) : some);
+  const typed = trimmed(all);
+  const isOpen = typed.at(-1)?.[0] === '*' && isGap(typed.at(-2));
+  const pieces = isOpen ? trimmed(typed.slice(0, -1)) : typed;
+  const body = textOf(pieces);
   if (body === '') return 'must begin with the name of a program, as in "npm test *"';
   if (/^\w+=/.test(body)) return 'must begin with the name of a program, not with a variable';
   if (body.startsWith('~')) return 'must name its program without "~"';

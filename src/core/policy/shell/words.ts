@@ -33,6 +33,9 @@ export function readWord(node: Syntax, context: WordContext): Word {
   // These have no fixed value: `~`, zsh's `=program` and `^pattern`, brace lists, and wildcards on which shells differ.
   if (/^=.|(?:^|[=:])~|(?:^|\/)\^|\{.*(?:,|\.\.).*\}|\[.*\]|\*\*/s.test(bare)) return { source };
   const value = pieces.map(({ text }) => text).join('');
+  // zsh looks past empty quotes, so `''=ls` is the path of ls too.
+  const first = pieces.find(({ text }) => text !== '');
+  if (!first?.isQuoted && /^(?:=.|[~^])/s.test(value)) return { source };
   if (!/[*?]/.test(bare)) return { source, value };
   const isMixed = /[[\\]/.test(value) || pieces.some(({ text = '', isQuoted }) => isQuoted && /[*?]/.test(text));
   return isMixed ? { source } : { source, glob: value };
