@@ -8,6 +8,8 @@ export interface Valued<Value> {
   remark: string;
 }
 
+const longestField = 2000;
+
 /**
  * Makes a parser for a field with fixed values. Emphasis, quotes and symbols such as ✅ may surround the value. Any
  * further text must be set off by punctuation, and is returned as the remark.
@@ -23,10 +25,13 @@ export function fieldReader<Value extends string>(
     ),
   }));
   return (text) => {
-    const plain = text.slice(0, 2000).normalize('NFKC');
+    const plain = text.slice(0, longestField).normalize('NFKC');
     for (const { value, pattern } of readers) {
       const remark = pattern.exec(plain)?.[1];
-      if (remark !== undefined) return { value, remark: /[\p{L}\p{N}?]/u.test(remark) ? remark.trim() : '' };
+      if (remark === undefined) continue;
+      // The part that was not read may take the value back, so a text that long always has a remark.
+      if (text.length > longestField) return { value, remark: `${remark.trim()}…` };
+      return { value, remark: /[\p{L}\p{N}?]/u.test(remark) ? remark.trim() : '' };
     }
     return undefined;
   };

@@ -22,7 +22,9 @@ export function jsonIn(answer: string): string {
 
 /** `[Note]` and `[1] A footnote` are prose. */
 function opensValue(line: string): boolean {
-  return /^\s*(\{|\[\s*($|[[{"]|[^a-z]*\]\s*$))/i.test(line.slice(0, 200));
+  const start = line.trimStart().slice(0, 200);
+  if (/^(\{|\[\s*($|[[{"]|[^a-z]*\]\s*$))/i.test(start)) return true;
+  return /^\[\s*(-?\d[\d.e+-]*|true|false|null)\s*(,|\]\s*$)/.test(start) && /[,\]]/.test(line.trimEnd().slice(-1));
 }
 
 function withoutProse(lines: string[]): string[] {

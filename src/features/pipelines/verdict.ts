@@ -13,7 +13,7 @@ const closingLine = /^[ \t#*_`•-]{0,12}(?:status|not covered|完成状态|未�
  * opposite, and a pass does not come with a closing status of "partial" or "not done".
  */
 export function readReview(answer: string, message_id: string): Review {
-  const lines = answer.split(/\r?\n/);
+  const lines = answer.split(/\r\n?|[\n\u2028\u2029]/);
   const verdicts = lines.map((line) => readVerdict(verdictGivenIn(line) ?? ''));
   const last = lines.findLastIndex((line) => line.trim() !== '' && !closingLine.test(line));
   const { value, remark } = verdicts[last] ?? {};
