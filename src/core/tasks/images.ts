@@ -10,18 +10,9 @@ import type { Image } from '../../providers/provider.ts';
 import { saveMessage } from '../../store/messages.ts';
 import type { Statement } from '../../store/sqlite.ts';
 import type { StoredImage } from '../../store/tasks.ts';
+import { imageFormats } from './image-formats.ts';
 import type { Messages } from './messages.ts';
 
-/**
- * The formats that every model accepts, each with a test that the file is not truncated. Most CLIs drop an image that
- * they cannot decode, and the model then answers without it.
- */
-const formats: Partial<Record<string, (bytes: Buffer) => boolean>> = {
-  'image/png': (bytes) => bytes.includes('IEND'),
-  'image/jpeg': (bytes) => bytes.includes(Buffer.from([0xff, 0xd9])),
-  'image/gif': (bytes) => bytes.includes(Buffer.from([0x00, 0x3b])),
-  'image/webp': (bytes) => bytes.length >= bytes.readUInt32LE(4) + 8,
-};
 const missingCode = 44;
 
 // Reads only regular files, because a pipe or a device might never end. One byte past the limit shows a file too large.
@@ -59,7 +50,7 @@ async function readImage(path: string, machines: Machine[], env: Environment): P
     throw new Refusal('too_large', message, { next: 'Scale it down, crop it, or save it as JPEG.' });
   }
   const type = await fileTypeFromBuffer(bytes).catch(() => undefined);
-  const isWhole = type && formats[type.mime];
+  const isWhole = type && imageFormats[type.mime];
   if (!isWhole) {
     const cause = type ? `has the format ${type.ext.toUpperCase()}` : bytes.length > 0 ? 'is not an image' : 'is empty';
     throw invalid(path, cause, 'Give a PNG, JPEG, GIF or WebP file. For any other file, put its path in the brief.');
