@@ -29,11 +29,14 @@ function spanIn(text: string, now: number): number | undefined {
 
 function momentIn(text: string, now: number): number | undefined {
   const zone = /\(([A-Za-z]+\/[\w/+-]+|UTC)\)/.exec(text)?.[1];
-  const reference = { instant: new Date(now), timezone: zone && offsetMinutes(zone, now) };
-  const [found] = en.strict.parse(text, reference, { forwardDate: true });
-  return (found ?? en.casual.parse(text, reference, { forwardDate: true }).find(({ index }) => index === 0))
-    ?.date()
-    .getTime();
+  const offset = zone === undefined ? undefined : offsetMinutes(zone, now);
+  const reference = { instant: new Date(now), timezone: offset };
+  const [exact] = en.strict.parse(text, reference, { forwardDate: true });
+  const found = exact ?? en.casual.parse(text, reference, { forwardDate: true }).find(({ index }) => index === 0);
+  const moment = found?.date().getTime();
+  if (moment === undefined || zone === undefined || offset === undefined) return moment;
+  // The zone's clocks may change for daylight saving before that moment.
+  return moment + (offset - (offsetMinutes(zone, moment) ?? offset)) * unitMs.m;
 }
 
 function offsetMinutes(timeZone: string, now: number): number | undefined {
