@@ -167,7 +167,8 @@ function checkIdOrAll(command: Command): void {
 function parseOption(text: string, earlier: Record<string, unknown> = {}): Record<string, unknown> {
   const [, name, value] = /^(\w+)=(.*)$/s.exec(text) ?? [];
   if (name === undefined || value === undefined) throw new InvalidArgumentError('Give it as name=value.');
-  return { ...earlier, [name]: /^(true|false|\d+)$/.test(value) ? (JSON.parse(value) as unknown) : value };
+  // Digits that a number would not keep, as in `007` or a long id, stay text.
+  return { ...earlier, [name]: /^(true|false|0|[1-9]\d{0,14})$/.test(value) ? (JSON.parse(value) as unknown) : value };
 }
 
 function parseCount(text: string): number {
