@@ -83,11 +83,21 @@ export function rowMates({ lines, hasSides }: Changes, line: number): [first: nu
 /** Parses one file's patch. If the diff was truncated, its last file does not parse, and gets only its heading. */
 function patchOf(text: string): (StructuredPatch & { isCut?: boolean }) | undefined {
   try {
-    return parsePatch(text)[0];
+    return parsePatch(withQuotedNames(text))[0];
   } catch {
     const [heading] = parsePatch(/^diff --git .*/.exec(text)?.[0] ?? '');
     return heading && { ...heading, isCut: true };
   }
+}
+
+/** The library trims a file name that git has not quoted, and a name can end in a space. */
+function withQuotedNames(text: string): string {
+  return text.replace(/^((?:[^@\n][^\n]*\n){1,9}?)--- ([^\t\n]+)\t?\n\+\+\+ ([^\t\n]+)\t?\n/, (_, above, ...names) => {
+    const [before, after] = (names.slice(0, 2) as string[]).map((name) =>
+      /\s/.test(name.slice(-1)) ? `"${name}"` : name,
+    );
+    return `${above}--- ${before}\n+++ ${after}\n`;
+  });
 }
 
 function addFile({ files, lines }: Changes, patch: StructuredPatch & { isCut?: boolean }): void {
