@@ -31,6 +31,8 @@ export const limits = {
   /** The size of an answer that is validated against a schema. */
   dataBytes: MiB,
   dataDepth: 64,
+  /** Of all the settings files of a CLI that the supervisor reads for one launch. */
+  cliSettingsBytes: 512 * KiB,
   /** The prompts that one seat may have open at once. */
   openPrompts: 100,
   attempts: 10,

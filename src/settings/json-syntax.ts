@@ -1,4 +1,5 @@
 import { getNodeValue, parseTree, printParseErrorCode, visit, type ParseErrorCode } from 'jsonc-parser';
+import { limits } from '../protocol/limits.ts';
 
 /** Characters that a Chinese keyboard or a word processor types instead of JSON's punctuation. */
 const lookAlikes: [marks: RegExp, name: string, wanted: string][] = [
@@ -26,11 +27,24 @@ export function parseJson(text: string, dialect: 'json' | 'jsonc'): unknown {
     const lines = text.slice(0, offset).split(/\r\n?|\n/);
     throw new Error(`line ${lines.length}, column ${lines.at(-1)!.length + 1}: ${cause}.`);
   };
+  // The parser calls itself for each level, and would overflow the stack.
+  let depth = 0;
+  const enter = (offset: number): void => {
+    if (++depth > limits.jsonDepth) fail(`it is nested more than ${limits.jsonDepth} deep`, offset);
+  };
   visit(
     text,
     {
-      onObjectBegin: () => void keys.push(new Set()),
-      onObjectEnd: () => void keys.pop(),
+      onArrayBegin: enter,
+      onArrayEnd: () => void depth--,
+      onObjectBegin(offset) {
+        enter(offset);
+        keys.push(new Set());
+      },
+      onObjectEnd() {
+        depth--;
+        keys.pop();
+      },
       onObjectProperty(key, offset) {
         if (keys.at(-1)?.has(key)) fail(`${JSON.stringify(key)} is given twice`, offset);
         keys.at(-1)?.add(key);

@@ -1,5 +1,6 @@
 // Reads the person's settings for a CLI whose launch depends on them, on the machine where it is to run.
 import type { Environment, Machine } from '../../process/machine.ts';
+import { limits } from '../../protocol/limits.ts';
 import { unreadableSettings } from '../../providers/launching.ts';
 import type { OwnFile, Provider } from '../../providers/provider.ts';
 
@@ -17,15 +18,17 @@ export async function ownSettingsOf(
     if (code !== 0 && code !== 1) throw unreadableSettings(`$${name}`, stderr.trim());
     return stdout.replace(/\n$/, '') || undefined;
   };
+  // A repository can bring such files, and parsing one takes hundreds of times its size in memory.
+  const budget = { bytes: limits.cliSettingsBytes };
   return provider.readOwnSettings?.({
     cwd,
     variable: (name) => printed(name),
     hasVariable: async (name) => (await printed(name, '| sed "s/..*/set/"')) !== undefined,
-    read: (path, ending) => filesAt(machine, path, ending),
+    read: (path, ending) => filesAt(machine, budget, path, ending),
   });
 }
 
-async function filesAt(machine: Machine, path: string, ending = ''): Promise<OwnFile[]> {
+async function filesAt(machine: Machine, budget: { bytes: number }, path: string, ending = ''): Promise<OwnFile[]> {
   const run = async (script: string, target: string): Promise<string | undefined> => {
     const argv = ['/bin/sh', '-c', script, target];
     const { code, stdout, stderr } = await machine.run({ argv, cwd: '/', env: { LC_ALL: 'C' } });
@@ -38,6 +41,11 @@ async function filesAt(machine: Machine, path: string, ending = ''): Promise<Own
   const listed = (await run('find -H "$0" -maxdepth 1 -type f -print0', path)) ?? '';
   const paths = listed.split('\0').filter((each) => each !== '' && each.endsWith(ending));
   const files: OwnFile[] = [];
-  for (const each of paths.sort()) files.push({ path: each, text: (await run('cat "$0"', each)) ?? '' });
+  for (const each of paths.sort()) {
+    const text = (await run(`head -c ${limits.cliSettingsBytes + 1} "$0"`, each)) ?? '';
+    budget.bytes -= Buffer.byteLength(text);
+    if (budget.bytes < 0) throw unreadableSettings(each, `they are larger than ${limits.cliSettingsBytes / 1024} KiB`);
+    files.push({ path: each, text });
+  }
   return files;
 }

@@ -1,5 +1,6 @@
-import { getStaticTOMLValue, ParseError, parseTOML, type AST } from 'toml-eslint-parser';
+import { getStaticTOMLValue, type AST } from 'toml-eslint-parser';
 import { lineEndOf, spliced } from '../../settings/json-edit.ts';
+import { parseToml, tomlTree } from '../../settings/toml-syntax.ts';
 import { isTable, type Format, type Path } from './format.ts';
 
 /** A table's header, a key with its value, or an item of a list. */
@@ -8,7 +9,6 @@ interface Part {
   node: AST.TOMLTable | AST.TOMLKeyValue | AST.TOMLContentNode;
 }
 
-const treeOf = (text: string): AST.TOMLProgram => parseTOML(text, { tomlVersion: '1.1' });
 const startsWith = (path: Path, start: Path): boolean => start.every((key, index) => path[index] === key);
 const valueOf = ({ node }: Part): AST.TOMLNode => (node.type === 'TOMLKeyValue' ? node.value : node);
 const endOfLine = (text: string, offset: number): number => offset + /^[^\r\n]*/.exec(text.slice(offset))![0].length;
@@ -16,14 +16,7 @@ const isOwnLine = ({ node }: Part): boolean => ['TOMLTable', 'TOMLTopLevelTable'
 
 export const toml: Format = {
   empty: '',
-  parse(text) {
-    try {
-      return getStaticTOMLValue(treeOf(text));
-    } catch (error) {
-      if (!(error instanceof ParseError)) throw error;
-      throw new Error(`line ${error.lineNumber}, column ${error.column + 1}: ${error.message}.`, { cause: error });
-    }
-  },
+  parse: parseToml,
   set,
   remove,
 };
@@ -42,7 +35,7 @@ function itemsOf(node: AST.TOMLNode): Part['node'][] | undefined {
 }
 
 function set(text: string, path: Path, value: unknown): string {
-  const parts = partsOf(treeOf(text).body[0].body);
+  const parts = partsOf(tomlTree(text).body[0].body);
   const holder = parts.findLast((part) => startsWith(path, part.path) && part.node.type !== 'TOMLTable');
   if (holder) {
     const node = valueOf(holder);
@@ -83,7 +76,7 @@ function headed(path: Path, table: Record<string, unknown>): [Path, string[]] {
 }
 
 function remove(text: string, path: Path): string {
-  const tree = treeOf(text);
+  const tree = tomlTree(text);
   const parts = partsOf(tree.body[0].body);
   const found = parts.find((each) => startsWith(each.path, path));
   if (!found) return text;

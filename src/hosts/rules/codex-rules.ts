@@ -4,10 +4,21 @@ import type { OwnRule } from './own-rule.ts';
 import { statementsIn, type Statement } from './starlark.ts';
 
 const decisions = { allow: 'allow', prompt: 'ask', forbidden: 'deny' } as const;
-const ruleSchema = z.object({
+const mostWords = 200;
+/**
+ * The arguments of `prefix_rule`, in order. Any other makes the rule unreadable: it may be a misspelt `decision`, and a
+ * rule with no decision allows.
+ */
+const ruleSchema = z.strictObject({
   /** A nested list holds the alternatives for one word. */
-  pattern: z.array(z.union([z.string(), z.array(z.string()).min(1)])).min(1),
+  pattern: z
+    .array(z.union([z.string(), z.array(z.string()).min(1)]))
+    .min(1)
+    .max(mostWords),
   decision: z.enum(['allow', 'prompt', 'forbidden']).default('allow'),
+  match: z.unknown().optional(),
+  not_match: z.unknown().optional(),
+  justification: z.unknown().optional(),
 });
 /** Codex's other functions, which allow and forbid no command. */
 const otherCalls = ['host_executable', 'network_rule'];
@@ -19,9 +30,7 @@ export function codexRules(text: string): OwnRule[] {
 
 function rulesOf({ text, call }: Statement): OwnRule[] {
   if (call && otherCalls.includes(call.name)) return [];
-  const [pattern, decision] = call?.positional ?? [];
-  const given = call?.name === 'prefix_rule' && { pattern, decision, ...Object.fromEntries(call.named) };
-  const { data } = ruleSchema.safeParse(given);
+  const { data } = ruleSchema.safeParse(call?.name === 'prefix_rule' && argumentsOf(call));
   if (!data) {
     // An unreadable statement could define any rule. If it mentions `prompt` or `forbidden`, it could narrow any other.
     const commands = { reason: 'only a prefix_rule with literal arguments can be read', start: '' };
@@ -35,4 +44,11 @@ function rulesOf({ text, call }: Statement): OwnRule[] {
   return choices
     .reduce<string[][]>((heads, words) => heads.flatMap((head) => words.map((word) => [...head, word])), [[]])
     .map((words) => ({ ...rule, commands: { words, isOpen: true } }));
+}
+
+/** A call's arguments by name. Undefined if one is given both by position and by name. */
+function argumentsOf({ positional, named }: NonNullable<Statement['call']>): object | undefined {
+  const names = Object.keys(ruleSchema.shape);
+  const given = new Map([...positional.map((value, at) => [names[at] ?? '', value] as const), ...named]);
+  return given.size === positional.length + named.size ? Object.fromEntries(given) : undefined;
 }

@@ -11,6 +11,7 @@ export interface Statement {
 
 const tokenShape =
   /#.*|\\?\n|[^\S\n]+|r?(?:"""(?:\\[^]|[^\\])*?"""|'{3}(?:\\[^]|[^\\])*?'{3}|"(?:\\[^]|[^"\\\n])*"|'(?:\\[^]|[^'\\\n])*')|\w+|[^]/g;
+const deepest = 100;
 const escapes: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\\': '\\', '"': '"', "'": "'", '\n': '' };
 
 /** Throws if a quote or a bracket does not match, since the end of that statement is then unknown. */
@@ -24,6 +25,7 @@ export function statementsIn(source: string): Statement[] {
   for (const { 0: token, index } of text.matchAll(tokenShape)) {
     if (token === '"' || token === "'") fail(index, 'a quote is not closed');
     if (/^[([{]$/.test(token)) openAt.push(index);
+    if (openAt.length > deepest) fail(index, `it is nested more than ${deepest} deep`);
     if (/^[)\]}]$/.test(token) && openAt.pop() === undefined) fail(index, `"${token}" closes nothing`);
     // An indented line belongs to the `def`, `if` or `for` above it.
     const isEnd = token === '\n' && openAt.length === 0 && !/[ \t#\n]/.test(text.charAt(index + 1));
@@ -40,25 +42,29 @@ export function statementsIn(source: string): Statement[] {
 
 function callIn([name = '', ...tokens]: string[]): Statement['call'] {
   const call = { name, positional: [] as Literal[], named: new Map<string, Literal>() };
-  const take = (token: string): boolean => tokens[0] === token && tokens.shift() !== undefined;
+  let at = 0;
+  const take = (token: string): boolean => tokens[at] === token && ++at > 0;
   /** Reads items up to `end`, with commas between them. */
   const items = (end: string, read: () => boolean): boolean => {
-    while (!take(end)) if (!read() || !(take(',') || tokens[0] === end)) return false;
+    while (!take(end)) if (!read() || !(take(',') || tokens[at] === end)) return false;
     return true;
   };
   const literal = (keep: (value: Literal) => unknown): boolean => {
     const list: Literal[] = [];
     const value = take('[')
       ? items(']', () => literal((item) => list.push(item))) && list
-      : (stringOf(tokens.shift() ?? '') ?? false);
+      : (stringOf(tokens[at++] ?? '') ?? false);
     if (value !== false) keep(value);
     return value !== false;
   };
   const argument = (): boolean => {
-    const [key] = tokens[1] === '=' ? tokens.splice(0, 2) : [];
+    const key = tokens[at + 1] === '=' ? tokens[at] : undefined;
+    // Starlark allows no name twice, and no positional argument after a named one.
+    if (key === undefined ? call.named.size > 0 : call.named.has(key)) return false;
+    if (key !== undefined) at += 2;
     return literal((value) => (key === undefined ? call.positional.push(value) : call.named.set(key, value)));
   };
-  return take('(') && items(')', argument) && tokens.length === 0 ? call : undefined;
+  return take('(') && items(')', argument) && at === tokens.length ? call : undefined;
 }
 
 /**

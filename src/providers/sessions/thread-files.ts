@@ -1,6 +1,6 @@
 // Reads the files in which CLIs keep threads. Any of them may be huge, damaged or half written.
-import { constants } from 'node:fs';
-import { open, readdir, readFile, stat, type FileHandle } from 'node:fs/promises';
+import { constants, createReadStream } from 'node:fs';
+import { open, readdir, stat, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { text as wholeText } from 'node:stream/consumers';
 import * as z from 'zod';
@@ -47,8 +47,16 @@ export async function filesIn(folder: string, isWanted: (name: string) => boolea
   return (await Promise.all(files)).flat();
 }
 
-export function textIn(path: string): Promise<string | undefined> {
-  return readFile(path, 'utf8').catch(unlessMissing);
+/**
+ * The text of a small JSON file, or undefined if there is none. The text is empty if it would be unsafe to read or to
+ * parse: a repository can bring such a file, and make it huge or a link to a device.
+ */
+export async function textIn(path: string): Promise<string | undefined> {
+  const found = await stat(path).catch(unlessMissing);
+  if (!found) return undefined;
+  if (!found.isFile() || found.size > lineBytes) return '';
+  const text = await wholeText(createReadStream(path, { end: lineBytes })).catch(unlessMissing);
+  return text && shapeFault(text, limits.lineValues) ? '' : text;
 }
 
 /** Yields a file's JSON lines. Yields undefined for an unreadable line, and once for everything past `scannedBytes`. */

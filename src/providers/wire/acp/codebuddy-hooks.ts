@@ -29,6 +29,9 @@ const settingsFiles = '"${CODEBUDDY_CONFIG_DIR:-$HOME/.codebuddy}"/settings.json
  * that the tier `auto` might grant. This awk program denies whatever such a rule covers, matching more loosely than
  * CodeBuddy. The first line of its input is the call, and the rest is the settings. A rule is `Tool` or
  * `Tool(pattern)`.
+ *
+ * In a pattern, `[…]` matches one character or itself. While the other marks are escaped, a tab and a carriage return
+ * stand in for its brackets, because a JSON string can hold neither.
  */
 const denyRulesProgram = String.raw`
 function field(name) {
@@ -41,15 +44,20 @@ function covers(rule) {
   if (named == rule) return 1
   glob = substr(rule, length(named) + 2); sub(/\)$/, "", glob); sub(/(:| )\*$/, "*", glob)
   sub(/^(domain:|~?[.]?\/+)/, "", glob); sub(/^\*\*\//, "", glob)
+  gsub(/\[/, "\t", glob); gsub(/\]/, "\r", glob)
   gsub(/[.+?(){}|$]/, "[&]", glob); gsub(/\*+/, ".*", glob)
+  gsub(/\t[^\t\r]*\r/, "(.|&)", glob); gsub(/[\t\r\\^]/, ".", glob)
   return field("command|file_path|notebook_path|url") ~ ("(^|[/;&|] *)" glob "($|[/;&| ])")
 }
 NR == 1 { call = $0; next }
 { settings = settings $0 }
 END {
-  while (match(settings, /"deny"[ \t]*:[ \t]*\[[^]]*/)) {
-    count = split(substr(settings, RSTART, RLENGTH), parts, "\""); settings = substr(settings, RSTART + RLENGTH)
-    for (at = 4; at <= count; at += 2) if (covers(parts[at])) { ${decide('deny', "A deny rule in the person's CodeBuddy settings covers this call.")} }
+  while (match(settings, /"deny"[ \t\r]*:[ \t\r]*\[/)) {
+    settings = substr(settings, RSTART + RLENGTH)
+    while (match(settings, /^[^]"]*"([^"\\]|\\.)*"/)) {
+      listed = substr(settings, 1, RLENGTH - 1); settings = substr(settings, RLENGTH + 1); sub(/^[^"]*"/, "", listed)
+      if (covers(listed)) { ${decide('deny', "A deny rule in the person's CodeBuddy settings covers this call.")} }
+    }
   }
 }`;
 

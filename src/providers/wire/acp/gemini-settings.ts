@@ -2,9 +2,11 @@
 // Gemini CLI loads no policy from a project's `.gemini/policies`.
 import { posix } from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
-import { getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
 import * as z from 'zod';
+import { limits } from '../../../protocol/limits.ts';
 import { messageOf } from '../../../protocol/refusal.ts';
+import { parseToml } from '../../../settings/toml-syntax.ts';
+import { shapeFault } from '../../../text/json-shape.ts';
 import { unreadableSettings } from '../../launching.ts';
 import type { OwnFile, OwnPlace } from '../../provider.ts';
 
@@ -29,10 +31,13 @@ const ruleSchema = z.object({
 });
 export type Rule = z.infer<typeof ruleSchema>;
 
+/** Each path is read by a command of its own, and a project's settings could name millions. */
+const pathList = texts.max(100).default([]);
+
 const policySchema = z.object({ rule: z.array(ruleSchema).default([]) });
 const settingsSchema = z.object({
-  policyPaths: texts.default([]),
-  adminPolicyPaths: texts.default([]),
+  policyPaths: pathList,
+  adminPolicyPaths: pathList,
   tools: z.object({ core: texts.optional() }).optional(),
   security: z
     .object({ disableAlwaysAllow: z.unknown(), auth: z.object({ selectedType: z.unknown() }).partial() })
@@ -74,7 +79,7 @@ export async function readGeminiSettings(place: OwnPlace): Promise<GeminiSetting
 
   const rulesAt = async (paths: string[]): Promise<Rule[]> => {
     const files = (await Promise.all(paths.map((path) => read(path, '.toml')))).flat();
-    return files.flatMap((file) => parsed(file, (text) => getStaticTOMLValue(parseTOML(text)), policySchema).rule);
+    return files.flatMap((file) => parsed(file, parseToml, policySchema).rule);
   };
   const [adminRules, userRules, projectRules] = await Promise.all([
     rulesAt(adminPolicyPaths),
@@ -151,6 +156,8 @@ function onlyTools(core: string[]): Rule[] {
 
 function parseCommentedJson(text: string): unknown {
   const errors: ParseError[] = [];
+  const fault = shapeFault(text, limits.lineValues);
+  if (fault) throw new Error(`it ${fault}`);
   const value: unknown = parse(text, errors);
   if (errors[0]) throw new Error(printParseErrorCode(errors[0].error));
   return value;
@@ -161,6 +168,9 @@ function parsed<Value>({ path, text }: OwnFile, decode: (text: string) => unknow
     return schema.parse(decode(text));
   } catch (error) {
     const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
-    throw unreadableSettings(path, issue ? `${issue.path.join('.')}: ${issue.message}` : messageOf(error));
+    throw unreadableSettings(
+      path,
+      issue ? `${issue.path.join('.')}: ${issue.message}` : messageOf(error).replace(/\.$/, ''),
+    );
   }
 }
