@@ -1,7 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { slashCommandIn } from '../../src/core/tasks/brief.ts';
 import { parseClosingLines } from '../../src/core/tasks/closing-lines.ts';
 import { maskFor } from '../../src/text/mask.ts';
+import { retell } from '../../src/text/retold/retell.ts';
 import { revealed, safeText } from '../../src/text/safe-text.ts';
 import { widthOf } from '../../src/text/width.ts';
 import './seed.ts';
@@ -40,6 +42,39 @@ test('a known secret is hidden wherever it stands', () => {
     fc.property(around, secrets, around, (before, secret, after) => {
       const mask = maskFor({ SHOP_TOKEN: secret });
       expect(mask(before + secret + after)).not.toContain(secret);
+    }),
+  );
+});
+
+test('a stream hides a known secret however it is cut into pieces', () => {
+  const around = textOf('token=', '"', 'q', 'qw', '\n', ' ', '\x1b[31m');
+  fc.assert(
+    fc.property(around, around, fc.integer({ min: 1, max: 9 }), (before, after, size) => {
+      let shown = '';
+      const stream = maskFor({ SHOP_TOKEN: 'qwe-rty-uiop' }).stream((text) => (shown += text));
+      const text = `${before}qwe-rty-uiop${after}`;
+      for (let at = 0; at < text.length; at += size) stream.write(text.slice(at, at + size));
+      stream.end();
+      expect(shown).not.toMatch(/rty|uiop/);
+    }),
+  );
+});
+
+test("the control room rewords none of a program's own output", () => {
+  fc.assert(
+    fc.property(textOf('fatal: x', '. ', '?', '"', '`', '{path}', '$&', '\n', '  '), (text) => {
+      expect([retell(text, 'en'), retell(text, 'zh')]).toEqual([text, text]);
+    }),
+  );
+});
+
+test('a brief is a command only if its first word is a slash and a name', () => {
+  const name = fc.constantFrom('review', 'plugin:fix-it', '审查');
+  fc.assert(
+    fc.property(fc.constantFrom('', ' ', '\r\n', '\ufeff'), name, textOf('/x', '\n'), (gap, word, rest) => {
+      expect(slashCommandIn(`${gap}/${word} ${rest}`)?.name).toBe(word);
+      for (const brief of [`/${word}/file ${rest}`, `See /${word} ${rest}`, `//${word}`])
+        expect(slashCommandIn(gap + brief)).toBeUndefined();
     }),
   );
 });

@@ -12,7 +12,9 @@ import * as appServer from '../../src/providers/wire/app-server/messages.ts';
 import * as piRpc from '../../src/providers/wire/pi-rpc/messages.ts';
 import * as streamJson from '../../src/providers/wire/stream-json/messages.ts';
 import * as zcode from '../../src/providers/wire/zcode/messages.ts';
-import { nearMisses } from './near-misses.ts';
+import { dialectMessages } from './dialect-messages.ts';
+import { damaged, nearMisses } from './near-misses.ts';
+import { runs } from './typing.ts';
 
 const withId = (schema) => schema.and(z.object({ id: z.string() }));
 const acpOption = z.object({ optionId: z.string(), name: z.string(), kind: z.enum(['allow_once', 'reject_once']) });
@@ -42,10 +44,12 @@ function replyTo({ id, method, type, request_id }) {
   return method ? { jsonrpc: '2.0', id, result } : type && { type: 'response', id, success: true, data: result };
 }
 
-async function eventsFor(provider, lines: string[], isYes: boolean) {
+/** `sent` collects the lines that seatmux writes. */
+async function eventsFor(provider, lines: string[], isYes: boolean, sent: string[] = []) {
   const [input, output] = [new PassThrough(), new PassThrough()];
   const events = [];
   createInterface({ input }).on('line', (line) => {
+    sent.push(line);
     const reply = replyTo(JSON.parse(line));
     if (reply && output.writable) output.write(`${JSON.stringify(reply)}\n`);
   });
@@ -104,5 +108,32 @@ test.for([...builtInProviders, acpAgent('acp', [])])(
     );
     // Or the messages never got past the handshake.
     expect(shownCount).toBeGreaterThan(0);
+  },
+);
+
+test.for(Object.entries(dialectMessages))(
+  "whatever is damaged in %s's own messages, a command is never allowed while the answer is no",
+  async ([id, samples]) => {
+    vi.spyOn(console, 'error').mockImplementation(() => {});
+    const provider = builtInProviders.find((each) => each.id === id);
+    const message = fc.oneof(
+      ...samples.map(({ params, ...rest }) =>
+        damaged(params).map((each) => JSON.stringify({ jsonrpc: '2.0', ...rest, params: each })),
+      ),
+    );
+    let denials = 0;
+    await fc.assert(
+      fc.asyncProperty(fc.array(message, { minLength: 3, maxLength: 8 }), async (lines) => {
+        const sent = [];
+        const events = await eventsFor(provider, lines, false, sent);
+        expect(sent.join('\n')).not.toMatch(/"optionId":"yes"|"approved"|"result":\{\}|"params":\{"key":1\}/);
+        denials += sent.filter((line) => line.includes('"optionId":"no"')).length;
+        const ends = events.filter(({ type }) => type === 'finished');
+        expect(JSON.stringify(ends)).not.toMatch(/could not be read|Cannot read|is not a function|is not iterable/);
+        for (const event of events.filter(({ type }) => shown.has(type))) transcriptEventSchema.parse(event);
+      }),
+      { numRuns: runs / 4 },
+    );
+    expect(denials).toBeGreaterThan(0);
   },
 );
