@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import type { Agent } from '../providers/agent.ts';
 import { office } from '../support/office.ts';
 import { ownSupervisor, shareSupervisor } from '../support/shared-supervisor.ts';
+import { smallOffice } from '../support/small-heap.ts';
 
 shareSupervisor();
 
@@ -64,7 +65,7 @@ test("Claude Code's own failure to get a valid answer counts as the first, also 
 
 test('a bad or huge schema is refused, and a slow one stalls nothing', async () => {
   ownSupervisor();
-  const { boss } = await office({ providers: { terminal: { protocol: 'terminal', command: ['true'] } } });
+  const { boss, isWell } = await smallOffice({ providers: { terminal: { protocol: 'terminal', command: ['true'] } } });
   const cases = [
     [{ type: 'objekt' }, 'invalid_argument', /type must be/],
     [{ $ref: 'other.json' }, 'invalid_argument', /resolve reference/],
@@ -87,6 +88,7 @@ test('a bad or huge schema is refused, and a slow one stalls nothing', async () 
   const typo = await boss.run('[[say {}]]', { output_schema: { requried: ['a'], format: 'path', 'x-own': 1 } });
   expect(typo.warnings[0]).toMatch(/know the format "path", the keyword "requried", so/);
   expect(await boss.result(slow)).toMatchObject({ status: 'failed', error: { code: 'invalid_output' } });
+  expect(await isWell()).toBe(true);
 });
 
 test('a script gets the JSON alone, and a boss gets the data whole or not at all', async () => {
