@@ -32,7 +32,7 @@ export const limits = {
   dataBytes: MiB,
   dataDepth: 64,
   /** Of all the settings files of a CLI that the supervisor reads for one launch. */
-  cliSettingsBytes: 512 * KiB,
+  cliSettingsBytes: 256 * KiB,
   /** The prompts that one seat may have open at once. */
   openPrompts: 100,
   attempts: 10,

@@ -225,9 +225,9 @@ E${size}E`;
     const { boss, script, env, home, project, isWell } = await office();
     const settingsOf = (...policyPaths) => JSON.stringify({ policyPaths });
     const geminiCases = [
-      [() => hugeFile(project, '.gemini/settings.json', '{'), /512 KiB/],
-      [() => putFile(project, '.gemini/settings.json', '['.repeat(500_000)), /100 deep/],
-      [() => putFile(project, '.gemini/settings.json', settingsOf(...Array(100_000).fill('a'))), /policyPaths.*100/],
+      [() => hugeFile(project, '.gemini/settings.json', '{'), /256 KiB/],
+      [() => putFile(project, '.gemini/settings.json', '['.repeat(200_000)), /100 deep/],
+      [() => putFile(project, '.gemini/settings.json', settingsOf(...Array(50_000).fill('a'))), /policyPaths.*100/],
       [() => putFile(project, '.gemini/settings.json', settingsOf('deep.toml')), /too deeply/],
     ];
     putFile(project, 'deep.toml', `a = ${'['.repeat(50_000)}${']'.repeat(50_000)}`);
