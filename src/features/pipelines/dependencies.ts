@@ -79,7 +79,7 @@ export class Dependencies {
     );
     const outcome = outcomeOf(latest);
     if (!outcome || endedWell(outcome)) return latest.id;
-    throw new Refusal('unsupported', `It comes after "${task.title}", which has not ended well.`, {
+    throw new Refusal('unsupported', `The task comes after "${task.title}", which has not finished successfully.`, {
       next: 'Continue that task first.',
     });
   }

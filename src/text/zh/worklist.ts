@@ -77,7 +77,7 @@ export const worklist = {
   'Its check has failed. It lands with no check at all, and with your git hooks.':
     '它的检查未通过。合入时不运行任何检查，但会运行你的 git 钩子。',
   'Land {count} worktrees?': '合入 {count} 个工作树？',
-  '{count} of them did not end well.': '其中 {count} 个未顺利结束。',
+  '{count} of them did not succeed.': '其中 {count} 个未顺利结束。',
   'Cancel its task, or those of the marked rows': '取消它或已标记各行的任务',
   'Cancel {count} tasks?': '取消 {count} 个任务？',
   'The tasks stop now. Their file changes are kept.': '它们将立即停止。已对文件做的改动会保留。',

@@ -122,7 +122,7 @@ export function confirmLand(room: Room, seats: Seat[], onBegun: () => void): voi
     lines: [
       t('Each lands separately. One that fails changes nothing, and stays in the list.'),
       t("The project's check, or else the task's, first runs on the merged result. With neither, it lands unchecked."),
-      ...(unfinished > 0 ? [t('{count} of them did not end well.', { count: unfinished })] : []),
+      ...(unfinished > 0 ? [t('{count} of them did not succeed.', { count: unfinished })] : []),
       ...namesOf(seats, ({ task }) => (task.work?.base_branch ? ` → ${task.work.base_branch}` : '')),
     ],
     verb: 'land',
