@@ -4,6 +4,7 @@ import { describe, expect } from 'vitest';
 import { acpAgent } from '../../src/providers/acp-agent.ts';
 import { codebuddyDialect } from '../../src/providers/wire/acp/codebuddy-ai.ts';
 import { AcpThread } from '../../src/providers/wire/acp/thread.ts';
+import { retell } from '../../src/text/retold/retell.ts';
 import { scriptedSeat } from '../support/sandbox.ts';
 import { fakePeer } from './fake-peer.ts';
 import { allow, test } from './seat.ts';
@@ -151,7 +152,9 @@ describe('other agents', () => {
     peer.thread.answer((await peer.event('prompt')).key, allow);
     ran('c', 'make');
     ran('d', 'make install');
-    expect((await peer.event('warning')).text).toContain('`make install` ran without a prompt');
+    const { text } = await peer.event('warning');
+    expect(text).toContain('`make install` ran without a prompt');
+    expect(retell(text, 'zh').replace(/`.*`|CLI|seatmux/g, '')).not.toMatch(/[a-z]/i);
   });
 
   test('a form becomes questions, and their answers take the types of its fields', async () => {

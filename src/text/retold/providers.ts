@@ -98,6 +98,8 @@ export const providers: Wording = {
   'The agent stopped because its requests were denied.': '智能体因请求被拒绝而停止。',
   'The agent stopped before it had finished: {reason}.': '智能体在完成前停止：{reason}。',
   'The tier was not enforced: {command} ran without a prompt.': '权限级别未能生效：{command} 未经询问就运行了。',
+  "The CLI's own settings or its administrator's policy may have overridden the settings from seatmux.":
+    'CLI 自己的设置或其管理员的策略可能覆盖了 seatmux 的设置。',
   "A hook in the CLI's settings blocked the brief{reason}": 'CLI 设置中的钩子拦下了任务说明{reason}',
   'A hook stopped the turn before the model was done.': '模型完成之前，一个钩子中止了这一轮。',
   'The brief did not reach the model.': '任务说明没有送达模型。',

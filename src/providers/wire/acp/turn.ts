@@ -101,7 +101,7 @@ export class Turn {
     call.update(update);
     if (!this.dialect.asksFirst || this.hasWarned || !call.wroteUnasked) return;
     this.hasWarned = true;
-    const cause = "The CLI's settings or its administrator's policy have turned off the hook that makes it ask.";
+    const cause = "The CLI's own settings or its administrator's policy may have overridden the settings from seatmux.";
     this.emit({
       type: 'warning',
       text: `The tier was not enforced: \`${call.summary}\` ran without a prompt. ${cause}`,
