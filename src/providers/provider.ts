@@ -117,8 +117,9 @@ export type SeatEvent =
   | { type: 'steered' }
   /**
    * The turn's total so far, replacing any earlier total. Limits are checked on it, so emit it after each model call.
+   * With `isThreadCost`, the cost is the whole thread's, so it includes any earlier turn that reported none.
    */
-  | { type: 'usage'; usage: Usage }
+  | { type: 'usage'; usage: Usage; isThreadCost?: boolean }
   /** A meter that is left out keeps its last reading. */
   | { type: 'quota'; meters: Meter[] }
   /** The CLI hit an error and is still retrying. */

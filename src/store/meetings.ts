@@ -122,11 +122,13 @@ export function newestMeetings(database: Database, limit: number, workspaceId?: 
   return database.records(meetingRecord, `meetings WHERE workspace_id = ? ${newest}`, workspaceId, limit);
 }
 
-/** The total usage of a meeting's tasks. Undefined if none reported any. */
+/** The total usage of a meeting's tasks. Undefined if none reported any. It has no cost if a task's is unknown. */
 export async function usageOfMeeting(database: Database, meetingId: string): Promise<Usage | undefined> {
   const sums = await database.one<Record<keyof Usage, number | null>>(
     `SELECT sum(record ->> '$.usage.input_tokens') AS input_tokens, sum(record ->> '$.usage.output_tokens') AS output_tokens,
-       sum(record ->> '$.usage.cost_usd') AS cost_usd FROM tasks WHERE meeting_id = ?`,
+       iif(sum(record ->> '$.usage.input_tokens' > 0 AND record ->> '$.usage.cost_usd' IS NULL), NULL,
+         sum(record ->> '$.usage.cost_usd')) AS cost_usd
+     FROM tasks WHERE meeting_id = ?`,
     meetingId,
   );
   if (!sums || sums.input_tokens === null) return undefined;

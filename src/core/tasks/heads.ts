@@ -39,8 +39,8 @@ export function joinSteers(tasks: Pick<TaskRecord, 'steers'>[]): TaskRecord['ste
   return all.size > 0 ? [...all.values()] : undefined;
 }
 
-/** There is a cost only if every usage has one, because an unknown cost is not zero. */
+/** There is a cost only if every usage has one, because an unknown cost is not zero. An empty usage is ignored. */
 export function totalUsage(usages: (Usage | undefined)[]): Usage | undefined {
-  const known = usages.filter((usage) => usage !== undefined);
+  const known = usages.filter((usage) => usage !== undefined).filter((usage) => Object.values(usage).some(Boolean));
   return known.length > 0 ? sumOf(known) : undefined;
 }

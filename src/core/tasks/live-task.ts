@@ -56,6 +56,8 @@ export class LiveTask {
   activity?: Omit<Activity, 'age_ms'> & { at: number };
   /** The error that its CLI is now retrying. */
   blocker?: TaskError;
+  /** A turn ended without reporting its cost, so the cost in `record.usage` is only a part of the total. */
+  lacksCost = false;
   readonly deniedTools: string[] = [];
   /** The task's repository. `overlaps` lists the other writers that ran there meanwhile. */
   repository?: string;

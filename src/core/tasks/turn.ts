@@ -3,6 +3,7 @@ import type { Answer, Ask } from '../../protocol/prompt.ts';
 import type { Tier, Usage } from '../../protocol/task.ts';
 import { narrowerOf } from '../../protocol/tiers.ts';
 import type { Thread, TurnEnd } from '../../providers/provider.ts';
+import { tokensIn } from '../../providers/wire/usage.ts';
 import { abridged } from '../../text/bytes.ts';
 import type { MaskedStream } from '../../text/masked-stream.ts';
 import type { Scope } from '../policy/scope.ts';
@@ -33,6 +34,7 @@ export class Turn {
   private isOver = false;
   private hasSession = false;
   private readonly blockersTold = new Set<string>();
+  private usage?: Usage;
   private readonly usageBefore?: Usage;
   private readonly terminal: MaskedStream;
 
@@ -71,6 +73,8 @@ export class Turn {
   finish(end: TurnEnd): void {
     if (this.isOver) return;
     this.isOver = true;
+    const hasWorked = end.status === 'succeeded' || tokensIn(this.usage) > 0;
+    if (hasWorked && this.usage?.cost_usd === undefined) this.task.lacksCost = true;
     this.terminal.end();
     this.sandbox?.dropWaiting();
     this.prompts.closeAllOf(this.task, 'seat');
@@ -134,6 +138,8 @@ export class Turn {
       case 'steered':
         return void task.takeSteer();
       case 'usage':
+        this.usage = event.usage;
+        if (event.isThreadCost && event.usage.cost_usd !== undefined) task.lacksCost = false;
         return task.noteUsage(addUsage(this.usageBefore, event.usage));
       case 'quota':
         return void this.events.emit('quota', task.record, event.meters);
@@ -229,6 +235,7 @@ export class Turn {
   }
 }
 
+/** Adds the costs that are known, so that limits act on them. `Turns.run` removes a total that stays incomplete. */
 function addUsage(before: Usage | undefined, more: Usage): Usage {
   if (!before) return more;
   const costs = [before.cost_usd, more.cost_usd].filter((cost) => cost !== undefined);

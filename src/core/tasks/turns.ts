@@ -97,6 +97,8 @@ export class Turns {
     }
     // The loop may have ended before the last answer was validated.
     if (typed && task.stop) end = { status: 'cancelled' };
+    const { usage } = task.record;
+    if (task.lacksCost && usage?.cost_usd !== undefined) task.noteUsage({ ...usage, cost_usd: undefined });
     task.steering.isClosed = true;
     task.pty = undefined;
     sandbox?.close();

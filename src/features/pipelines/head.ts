@@ -125,7 +125,7 @@ function bestOfResult(head: TaskRecord, { lanes, stopped }: State, all: TaskReco
 /** The total usage of the parts that have ended. If a turn reported no usage, the cost is unknown. */
 function usageOf(parts: TaskRecord[]): Usage | undefined {
   const ran = parts.filter(({ ended_at, job, result_from }) => ended_at !== undefined && !job && !result_from);
-  const total = totalUsage(ran.map(({ usage }) => (usage && Object.values(usage).some(Boolean) ? usage : undefined)));
+  const total = totalUsage(ran.map(({ usage }) => usage));
   return total && ran.some((part) => isLost(part) || (part.status === 'succeeded' && !part.usage))
     ? { ...total, cost_usd: undefined }
     : total;

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import type { Caller } from '../../core/caller.ts';
 import type { Machines } from '../../core/machines.ts';
+import { totalUsage } from '../../core/tasks/heads.ts';
 import { outcomeOf } from '../../core/tasks/outcome.ts';
 import type { Tasks } from '../../core/tasks/tasks.ts';
 import type { Workspaces } from '../../core/workspaces.ts';
@@ -53,11 +54,10 @@ export class WorktreeList {
     const { task_id, title, path, branch, base, base_branch, repository, machine } = worktree;
     const tasks = await tasksIn(this.database, this.tasks, worktree).catch(() => []);
     const last = tasks.at(-1);
-    const costs = tasks.flatMap(({ usage }) => usage?.cost_usd ?? []);
     const ofTasks = {
       outcome: last && outcomeOf(last),
       provider: last?.provider,
-      cost_usd: costs.length > 0 ? costs.reduce((sum, cost) => sum + cost) : undefined,
+      cost_usd: totalUsage(tasks.map(({ usage }) => usage))?.cost_usd,
     };
     const place = { title, path, branch, base, base_branch, repository, machine };
     return { invocation_id: task_id, ...ofTasks, ...place, ...(await this.stateOf(caller, worktree)) };

@@ -174,7 +174,8 @@ export class Turn {
    */
   private tellUsage(reported: Usage): void {
     const { called } = this;
-    this.emit({ type: 'usage', usage: called && tokensIn(called) >= tokensIn(reported) ? called : reported });
+    const usage = called && tokensIn(called) >= tokensIn(reported) ? called : reported;
+    this.emit({ type: 'usage', usage, isThreadCost: usage !== called && this.costBefore === 0 });
   }
 
   outcome(reply: Reply): TurnEnd {
