@@ -20,7 +20,8 @@ export interface History {
  */
 export const broughtRef = 'refs/worktree/seatmux-base';
 /** Matches the reflog entries of commits that were made in this checkout, and not brought in from elsewhere. */
-const madeHere = /^(commit|cherry-pick|revert|am\b|.*\((pick|reword|edit|squash|fixup|continue)\):|.*: Merge made)/;
+export const madeHere =
+  /^(commit|cherry-pick|revert|am\b|.*\((pick|reword|edit|squash|fixup|continue)\):|.*: Merge made)/;
 const replayed = /\((pick|continue)\):/;
 const mostLogged = 1000;
 /** Limits on the search for a squash: how many of the seat's commits, of the base branch's, and of likely matches. */
@@ -61,6 +62,11 @@ async function logOf(inside: Repository, fields: string[], ...args: string[]): P
   return (lines ?? '').split('\n').flatMap((line) => (line === '' ? [] : [line.split('\0')]));
 }
 
+/** Each entry's commit, and the reason for the entry. */
+export function reflogOf(inside: Repository, ref: string): Promise<string[][]> {
+  return logOf(inside, ['%H', '%gs'], '-g', `-${mostLogged}`, ref);
+}
+
 /**
  * `dropped`: the worktree's commits that the base branch once had. `copies`: rebased copies of commits that the base
  * branch dropped. Both are oldest first.
@@ -73,8 +79,7 @@ async function droppedCommits(
   const fields = ['%H', '%at %ae %s'];
   const unmerged = await logOf(inside, fields, '--topo-order', '--reverse', ...heads, '--not', onto, base);
   if (unmerged.length === 0 || base_branch === undefined) return { dropped: [], copies: [] };
-  const reflog = (ref: string): Promise<string[][]> => logOf(inside, ['%H', '%gs'], '-g', `-${mostLogged}`, ref);
-  const [own, ofBase] = await Promise.all([reflog(log), reflog(`refs/heads/${base_branch}`)]);
+  const [own, ofBase] = await Promise.all([reflogOf(inside, log), reflogOf(inside, `refs/heads/${base_branch}`)]);
   const logged = (how: RegExp): Set<unknown> => new Set(own.flatMap(([id, why = '']) => (how.test(why) ? [id] : [])));
   const [made, rebased] = [logged(madeHere), logged(replayed)];
   const tips = new Set([base, broughtRef, ...ofBase.map(([id = '']) => id)]);

@@ -100,6 +100,19 @@ test.for([
   expect((await watching(person)).card(task).work).toEqual({ state: 'landed', ...twoLines });
 });
 
+test('a revert that was merged by hand has landed', async () => {
+  const { boss, person, agents, project, env, useGit } = await office({ tier: 'full' });
+  useGit();
+  const shell = (cwd: string, line: string) => execFileSync('/bin/sh', ['-ec', line], { cwd, env, stdio: 'pipe' });
+  shell(project, `echo one >a.txt && ${commit}`);
+  const started = await boss.start('Undo it', { worktree: true });
+  shell(agents.turn('Undo it').cwd, 'git revert --no-edit HEAD');
+  await agents.turn('Undo it').end();
+  const task = await boss.look(started);
+  shell(project, `git merge -q ${task.worktree!.branch}`);
+  expect((await watching(person)).card(task).work).toMatchObject({ state: 'landed', lines_removed: 1 });
+});
+
 test('work that was undone has not landed, even after an update', async () => {
   const { work, act, inProject, inWorktree, pass } = await worked();
   inWorktree(`${commit} && git reset -q --hard HEAD^`);

@@ -1,7 +1,7 @@
 // Measures a worktree's work with git: how much is unmerged, and whether any has reached the base branch.
 import { Conflict } from '../../git/base-branch.ts';
 import { filesIn, partsOf } from '../../git/diff.ts';
-import { forkOf } from '../../git/fork-point.ts';
+import { forkOf, madeHere, reflogOf } from '../../git/fork-point.ts';
 import { filesOf } from '../../git/merge.ts';
 import { checkNoMarkers, unmergedPaths } from '../../git/settle.ts';
 import { commitsAtStake, commitsBehind, mergedOnto, type Work } from '../../git/work.ts';
@@ -83,12 +83,8 @@ async function takenByBase(work: Work): Promise<Lines | undefined> {
   const changedSince = async (start: string): Promise<ChangedFile[]> => filesIn(await partsOf(contents, start, tree));
   // `from` equals `tree` when the base branch has all the work under other commits, as after a squash.
   if (from === tree) return linesIn(await changedSince((await forkOf(inside, work)).point));
-  const madeThere = String.raw`--grep-reflog=^(commit|cherry-pick|.*\((pick|squash|continue)\):)`;
-  const [made, all] = await Promise.all([
-    inside.lines(['rev-list', '--walk-reflogs', '--extended-regexp', madeThere, 'HEAD', '--']),
-    inside.commits(heads, [base]),
-  ]);
-  const isMade = new Set(made);
+  const [entries, all] = await Promise.all([reflogOf(inside, work.log), inside.commits(heads, [base])]);
+  const isMade = new Set(entries.flatMap(([id, why = '']) => (madeHere.test(why) ? id : [])));
   const own = all.filter((commit) => isMade.has(commit));
   if (own.length === 0) return undefined;
   return own.length === all.length ? linesIn(await changedSince(base)) : {};
