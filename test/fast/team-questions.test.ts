@@ -121,3 +121,14 @@ test('a flood of questions makes a few pieces of news, and the rest are counted'
   await report('two');
   expect(await notices()).toEqual([]);
 });
+
+test('a lead with another role id gets the reports, and asks questions', async () => {
+  const team = await staffedTeam({ inGit: true });
+  await team.folder.setCells('lead', { department: 'Chief' });
+  await team.folder.setCells('lead', { id: 'chief' });
+  await team.dispatch('one');
+  await team.report('one');
+  expect(await team.read('chief', 'inbox')).toContain('one.md');
+  await team.act('ask', { department: 'research', brief: 'Which port is free?' });
+  expect(await team.read('research', 'inbox')).toContain('From: chief');
+});

@@ -244,3 +244,10 @@ test.each([
   expect(await warnings()).toMatch(/do\/inbox.md, line 6: /);
   expect(await team.inbox('do')).toHaveLength(listed);
 });
+
+test("what is meant for a retired lead goes to the management layer's other department", async () => {
+  const { team, root } = await edited(table, /^\| management .*\n/m, (row) => row + row.replace(/lead/gi, 'chief'));
+  await applyChange(root, { change: 'retire', department: 'lead', into: 'chief' });
+  await team.addToInbox('lead', { kind: 'report', title: 'Greeting', fields: [] });
+  expect((await team.inbox('chief')).map(({ title }) => title)).toContain('Greeting');
+});

@@ -93,7 +93,7 @@ export class TeamFolder {
     return (await this.departments()).filter(({ isRetired }) => !isRetired);
   }
 
-  /** Finds a department by id or name. Refuses a retired department. */
+  /** Finds a department by id or name. Refuses a retired department. `lead` finds the lead, whatever its id. */
   async department(name: string): Promise<Department> {
     const rows = rowsIn(await this.table());
     const typed = name.normalize('NFKC').trim().toLowerCase();
@@ -101,6 +101,7 @@ export class TeamFolder {
       rows.find((row) => row.id === typed || row.name.normalize('NFKC').toLowerCase() === typed) ??
       rows.find((row) => row.id === catalogueId(typed));
     if (found && !found.isRetired) return this.byId(found.id);
+    if (typed === 'lead') return this.lead();
     const ids = rows.filter((row) => !row.isRetired).map((row) => row.id);
     throw new Refusal('not_found', found ? `${found.id} is retired.` : `This team has no department "${name}".`, {
       next: `${didYouMean(name, ids)}Its departments are ${ids.join(', ')}.`,
@@ -208,7 +209,8 @@ export class TeamFolder {
   }
 
   private async byId(id: string): Promise<Department> {
-    return (await this.departmentsWhere((row) => row.id === id))[0] ?? this.department(id);
+    const [found] = await this.departmentsWhere((row) => row.id === id && !(id === 'lead' && row.isRetired));
+    return found ?? this.department(id);
   }
 
   private async departmentsWhere(isWanted: (row: DepartmentRow) => boolean): Promise<Department[]> {
