@@ -36,6 +36,7 @@ export const room = {
     '编辑器出错，文字未改动。请检查 VISUAL 和 EDITOR。',
   'Selected seat': '所选席位',
   'Open the seat in its own tmux pane': '送到单独的 tmux 窗格',
+  'Run `seatmux attach {id}` in a pane of your own.': '请自己开一个窗格，运行 `seatmux attach {id}`。',
   'While you were away': '你离开期间',
   'the boss allowed {count}': '主管允许了 {count} 项',
   details: '详情',

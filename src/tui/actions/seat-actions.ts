@@ -46,7 +46,7 @@ export async function sendToTmuxPane({ room: { env, install, settings }, task }:
   await promisify(execFile)('tmux', ['split-window', '-h', ...beside, ...variables, '--', ...attach], { env }).catch(
     (error: { stderr?: string }) => {
       throw new Refusal('unsupported', `tmux: ${error.stderr || messageOf(error)}`, {
-        next: `Run \`seatmux attach ${task.invocation_id}\` in a pane of your own.`,
+        next: t('Run `seatmux attach {id}` in a pane of your own.', { id: task.invocation_id }),
       });
     },
   );
