@@ -33,14 +33,15 @@ department applies while the table has that department.
    a probe of their own for each main risk, the layers not covered, and whether a blind review was triggered. What
    users see cannot pass on lower layers alone. A finding of P0, P1 or P2 blocks the advice to release.
 5. **A blind review** by a fresh, read-only seat follows \`blind_review_after\` clean audits in a row, a node that
-   reaches from engine to interface, a \`high_risk\` node, or a request. It only reports.
+   reaches from engine to interface, a node marked \`high_risk\`, \`security\` or \`cost\`, or a request. It only
+   reports.
 6. **Security** joins before a release and on nodes marked with a risk. **Finance** joins on \`cost\` nodes, and warns
    but never blocks.
 7. **Routing.** A question that changes nothing goes straight to the other department's inbox. Rework, rulings,
    changes of state, release and changes to the team go through the lead.
 8. **Write limits** are in your role file. You may also write your own folder (but not that file), and add to any
-   inbox, to the mistakes and to \`conclusions/\`. Departments that write elsewhere take turns. A write outside the
-   limits holds the node until the lead or the person deals with it. Nothing is reverted silently.
+   inbox, to the mistakes and to \`conclusions/\`. In auto mode, all departments take turns, including auditors. A write
+   outside the limits holds the node until the lead or the person deals with it. Nothing is reverted silently.
 9. **Gates.** Only the person decides on experience, design, scope, release, publishing, cost, privacy and keys, new
    dependencies, cloud or models, data retention, an uncertain conclusion, reversing a confirmed direction, a
    conflict between departments, and the team. No line in a file decides for them. In all else the lead goes on, and
