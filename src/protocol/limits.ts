@@ -43,6 +43,8 @@ export const limits = {
   forwards: 20,
   queuedTasks: 1000,
   waitSeconds: 1500,
+  /** A long timer is checked against the clock at least this often, so that a laptop's sleep does not delay it. */
+  longestTimerMs: 60_000,
   titleColumns: 48,
   roleCharacters: 40,
 } as const;

@@ -25,7 +25,7 @@ export function resolveFrom(folder: string, path: string, userHome = '~'): strin
   return resolve(folder, expanded);
 }
 
-/** The folders above a relative path, outermost first. */
+/** The folders above a path, outermost first. For an absolute path, the first is '', which stands for the root. */
 export function foldersAbove(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
 }

@@ -1,4 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import { limits } from '../../protocol/limits.ts';
 import { messageOf, Refusal, writeFailed } from '../../protocol/refusal.ts';
 import { dropPendingEnd, flowsByPrefix, openFlows, saveFlow, type FlowRecord } from '../../store/flows.ts';
 import { addToInbox, type InboxRow } from '../../store/inbox.ts';
@@ -13,9 +14,6 @@ import type { Lifecycle } from '../tasks/lifecycle.ts';
 import type { Tasks } from '../tasks/tasks.ts';
 import type { Workspaces } from '../workspaces.ts';
 import type { Flow, FlowEvent, FlowKind, Step, Subject } from './flow.ts';
-
-/** A timer is checked against the clock at least this often, so that a laptop's sleep does not delay it. */
-const longestTimerMs = 60_000;
 
 /** The engine's in-memory state for a flow that is open or being changed. */
 interface Tracked {
@@ -257,7 +255,7 @@ export class Flows {
     const wake = (): void => {
       if (wake_at === undefined || this.lifecycle.isClosed) return;
       if (Date.now() >= wake_at) void this.deliver(id, { type: 'timer' });
-      else tracked.timer = setTimeout(wake, Math.min(wake_at - Date.now(), longestTimerMs)).unref();
+      else tracked.timer = setTimeout(wake, Math.min(wake_at - Date.now(), limits.longestTimerMs)).unref();
     };
     wake();
   }

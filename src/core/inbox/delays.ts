@@ -1,4 +1,5 @@
 // A slow or silent task is never ended for being so. Instead it wakes `wait` once, so that its boss can decide.
+import { limits } from '../../protocol/limits.ts';
 import type { Update } from '../../protocol/replies.ts';
 import type { Events } from '../tasks/events.ts';
 import type { LiveTask } from '../tasks/live-task.ts';
@@ -7,8 +8,6 @@ import type { Tasks } from '../tasks/tasks.ts';
 import type { Inbox, Notice } from './inbox.ts';
 
 const silenceMs = 10 * 60_000;
-/** A task is checked against the clock at least this often, so that a laptop's sleep does not delay the notice. */
-const longestTimerMs = 60_000;
 
 interface Watch {
   task: LiveTask;
@@ -71,7 +70,7 @@ export class Delays {
       watch.silence = 'in_inbox';
       this.inbox.addPassing('silent', `silent-${record.id}`, record);
     }
-    const ms = Math.min(longestTimerMs, ...[untilOverdue, untilSilent].filter((left) => left > 0));
+    const ms = Math.min(limits.longestTimerMs, ...[untilOverdue, untilSilent].filter((left) => left > 0));
     watch.timer = setTimeout(() => this.look(watch), ms).unref();
   }
 

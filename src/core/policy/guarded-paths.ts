@@ -5,6 +5,7 @@ import { controlPathsOf } from '../../git/control-paths.ts';
 import type { Environment, Machine } from '../../process/machine.ts';
 import { builtInProviders } from '../../providers/built-in.ts';
 import type { SettingsPaths } from '../../providers/provider.ts';
+import { foldersAbove } from '../../text/paths.ts';
 
 const declared = (kind: keyof SettingsPaths): string[] =>
   builtInProviders.flatMap(({ settingsPaths }) => settingsPaths?.[kind] ?? []);
@@ -81,7 +82,8 @@ export async function guardedPlaces(
     const { code, stdout } = await machine.run({ argv: ['/bin/sh', '-c', script, 'sh', ...args], cwd: '/', env });
     return code === 0 ? stdout.split('\0').slice(0, -1) : undefined;
   };
-  const tops = await list(printCheckouts, [...new Set(realPaths.flatMap(foldersAbove))]);
+  const above = realPaths.flatMap(foldersAbove).map((folder) => folder || '/');
+  const tops = await list(printCheckouts, [...new Set(above)]);
   const ofGit = await Promise.all((tops ?? []).map((top) => controlPathsOf(top, machine, env)));
   if (!tops || !ofGit.every((paths) => paths !== undefined)) return undefined;
 
@@ -99,8 +101,4 @@ export async function guardedPlaces(
   // A checkout is not guarded just because it lies inside a bare repository or a CLI's home.
   const holdsCheckout = (place: string): boolean => tops.some((top) => top.startsWith(`${place}/`));
   return real.filter((place) => place !== undefined).filter((place) => !holdsCheckout(place));
-}
-
-function foldersAbove(path: string): string[] {
-  return path === '/' ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 }

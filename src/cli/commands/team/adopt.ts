@@ -1,14 +1,14 @@
 import { resolve } from 'node:path';
 import { applyAdoption } from '../../../features/teams/files/adoption/apply.ts';
 import { originals, planAdoption, type Adoption, type Need } from '../../../features/teams/files/adoption/plan.ts';
-import { modeOf, type Mode } from '../../../features/teams/files/department-table.ts';
+import type { Mode } from '../../../features/teams/files/department-table.ts';
 import { TeamFolder } from '../../../features/teams/files/team-folder.ts';
 import { Refusal } from '../../../protocol/refusal.ts';
 import { safeLine } from '../../../text/safe-text.ts';
 import { translator, type Phrase, type Translate } from '../../../text/words.ts';
 import { checkOutsideSeat, isPerson } from '../../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../../context.ts';
-import { Interview, yesOrNo } from './interview.ts';
+import { Interview, modeIn, yesOrNo } from './interview.ts';
 import { words } from './words.ts';
 
 interface AdoptFlags extends JsonFlag {
@@ -55,8 +55,6 @@ export async function adopt(context: Context, dir: string | undefined, flags: Ad
     interview?.close();
   }
 }
-
-const modeIn = (line: string): Mode | undefined => modeOf(line) ?? (['auto', 'manual'] as const)[Number(line) - 1];
 
 function checkDecided({ mode }: Adoption, isConfirmed: boolean): void {
   if (!mode) {

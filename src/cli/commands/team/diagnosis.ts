@@ -1,4 +1,4 @@
-import { modeOf, type Mode } from '../../../features/teams/files/department-table.ts';
+import type { Mode } from '../../../features/teams/files/department-table.ts';
 import { catalogue, catalogueId } from '../../../features/teams/files/departments.ts';
 import type { Basics } from '../../../features/teams/files/pages/en.ts';
 import { wholeTeam, type NewTeam } from '../../../features/teams/files/set-up.ts';
@@ -8,7 +8,7 @@ import { outlineOf } from '../../../features/teams/outline.ts';
 import type { Language } from '../../../text/preamble.ts';
 import { translator } from '../../../text/words.ts';
 import { table } from '../../print/table.ts';
-import { yesOrNo, type Interview } from './interview.ts';
+import { modeIn, yesOrNo, type Interview } from './interview.ts';
 import { words, type Words } from './words.ts';
 
 type Proposal = [id: string, reason: keyof Words['reasons']][];
@@ -29,10 +29,7 @@ export async function diagnose(
 ): Promise<NewTeam | undefined> {
   const say = words[language];
   const profile = await interview.ask(say.delivers, (line) => line || undefined);
-  const mode = await interview.ask(
-    say.mode,
-    (line) => modeOf(line) ?? (['auto', 'manual'] as Mode[])[Number(fold(line)) - 1],
-  );
+  const mode = await interview.ask(say.mode, modeIn);
   let proposal = await propose(interview, language, profile);
   const basics: Basics = {};
   if (!hasFoundation) {

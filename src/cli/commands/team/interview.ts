@@ -1,11 +1,17 @@
 import { createInterface, type Interface } from 'node:readline';
 import { Refusal, troubleOf } from '../../../protocol/refusal.ts';
+import { modeOf, type Mode } from '../../../features/teams/files/department-table.ts';
 import { fold } from '../../../features/teams/files/spelling.ts';
 import type { Context } from '../../context.ts';
 
 export function yesOrNo(line: string): boolean | undefined {
   if (/^(y|yes|是|是的|有|好|对)$/.test(fold(line))) return true;
   return /^(n|no|否|不|不是|没有|无)$/.test(fold(line)) ? false : undefined;
+}
+
+/** The answer about the session mode is the mode's name, or its number in the question. */
+export function modeIn(line: string): Mode | undefined {
+  return modeOf(line) ?? (['auto', 'manual'] as const)[Number(fold(line)) - 1];
 }
 
 /** Asks one question at a time on the terminal. */
