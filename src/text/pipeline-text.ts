@@ -7,7 +7,7 @@ import { t, type Phrase } from './words.ts';
 type Waiting = NonNullable<Invocation['waiting']>;
 
 const awaited: Record<Waiting['on'], Phrase> = {
-  consent: 'waits for your yes',
+  consent: 'waits for your approval',
   seat: 'waits for its seat',
   slot: 'waits for a slot',
   link: 'waits for its machine',

@@ -7,7 +7,7 @@ export const pipelines = {
   'attempt {count}': '第 {count} 次尝试',
   'after {title}': '等待 {title}',
   review: '评审',
-  'waits for your yes': '等待你同意',
+  'waits for your approval': '等待你同意',
   'waits for its seat': '等待席位',
   'waits for a slot': '等待空位',
   'waits for its machine': '等待机器',

@@ -37,7 +37,7 @@ export const roster = {
   'Quota {window}: {percent}% used.': '{window} 额度：已用 {percent}%。',
   'Quota {window}: {percent}% used, resets at {time}.': '{window} 额度：已用 {percent}%，{time} 重置。',
   'Daily budget': '每日预算',
-  "Once today's tasks have cost this many dollars, new work waits for your yes.":
+  "Once today's tasks have cost this many dollars, new work waits for your approval.":
     '今日任务的费用达到这么多美元后，新的工作需经你同意。',
   'Cooling down until it is cleared: {cause}.': '冷却中，直到手动清除：{cause}。',
   'Cooling down until {time}: {cause}.': '冷却至 {time}：{cause}。',
@@ -114,22 +114,22 @@ export const roster = {
   'Whether a boss may give a task to the CLI that it runs in.': '主管能否把任务交给它自己所在的 CLI。',
   'Meeting members': '会议成员',
   'not set': '未设置',
-  'Who sits in a meeting whose members are not named. Tick two or more, or none.':
+  'The providers that take part in a meeting when the request names no members. Tick two or more, or none.':
     '未指定成员时由谁参会。勾选至少两个，或都不选。',
   Theme: '主题',
-  "The room's colours. auto takes the terminal's own.": '控制室的配色。auto 使用终端自己的颜色。',
+  "The control room's colour theme. auto uses the terminal's own colours.": '控制室的配色。auto 使用终端自己的颜色。',
   'a file': '文件',
   'Its file': '主题文件',
   'a theme of your own': '你自己的主题',
   Language: '语言',
-  'The language of this room, and of what seatmux adds to a brief.':
+  'The language of the control room, and of the instructions that seatmux adds to each brief.':
     '控制室的语言，也用于 seatmux 加在任务说明里的文字。',
   Mouse: '鼠标',
-  'Whether the room takes clicks and the wheel.': '控制室是否响应点击和滚轮。',
+  'Whether the control room responds to mouse clicks and the scroll wheel.': '控制室是否响应点击和滚轮。',
   Bell: '响铃',
   'Whether the bell rings when something needs you.': '有事需要你时是否响铃。',
   'Desktop notifications': '桌面通知',
-  'Whether the terminal is also asked to notify you.': '是否同时让终端发出通知。',
+  'Whether the terminal shows a desktop notification when something needs you.': '是否同时让终端发出通知。',
   save: '保存',
   'Saved {keys}.': '已保存 {keys}。',
   'Nothing was changed.': '未作任何改动。',
@@ -152,7 +152,7 @@ export const roster = {
   'Choose a provider for that model or effort.': '请为这个模型或推理强度选择提供方。',
   'Give the path of its file, or choose a theme.': '请填写主题文件的路径，或选择一个主题。',
   Layout: '布局',
-  'Beside the list: a tile per running seat, a single pane, or what suits the selection.':
+  'What the control room shows next to the list of seats: several panes, one pane, or whichever suits the selection.':
     '席位列表旁显示什么：平铺所有运行中的席位、单个窗格，或随所选项自动切换。',
   auto: '自动',
   tiles: '平铺',

@@ -61,7 +61,7 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
       'daily_cost_usd',
       'Daily budget',
       daily_cost_usd === undefined ? t('not set') : dollars(daily_cost_usd),
-      t("Once today's tasks have cost this many dollars, new work waits for your yes."),
+      t("Once today's tasks have cost this many dollars, new work waits for your approval."),
       () => oneField('daily_cost_usd', new TextField('Daily budget', { value: daily_cost_usd?.toString() }), numberIn),
     ),
     onOrOff('allow_host_cli', "The boss's own CLI", 'Whether a boss may give a task to the CLI that it runs in.'),
@@ -69,7 +69,7 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
       'meeting_members',
       'Meeting members',
       meeting_members.join(', ') || t('not set'),
-      t('Who sits in a meeting whose members are not named. Tick two or more, or none.'),
+      t('The providers that take part in a meeting when the request names no members. Tick two or more, or none.'),
       () =>
         oneField(
           'meeting_members',
@@ -77,26 +77,35 @@ export function generalSection(room: Room, settings: Settings, cards: ProviderCa
           ({ ticked }) => (ticked?.size ? [...ticked] : undefined),
         ),
     ),
-    entry('theme', 'Theme', theme, t("The room's colours. auto takes the terminal's own."), () =>
+    entry('theme', 'Theme', theme, t("The control room's colour theme. auto uses the terminal's own colours."), () =>
       themeForm(room, theme),
     ),
     choice(
       'layout',
       'Layout',
-      'Beside the list: a tile per running seat, a single pane, or what suits the selection.',
+      'What the control room shows next to the list of seats: several panes, one pane, or whichever suits the selection.',
       [
         ['auto', t('auto')],
         ['tiles', t('tiles')],
         ['single', t('single')],
       ],
     ),
-    choice('language', 'Language', 'The language of this room, and of what seatmux adds to a brief.', [
-      ['en', 'English'],
-      ['zh', '中文'],
-    ]),
-    onOrOff('mouse', 'Mouse', 'Whether the room takes clicks and the wheel.'),
+    choice(
+      'language',
+      'Language',
+      'The language of the control room, and of the instructions that seatmux adds to each brief.',
+      [
+        ['en', 'English'],
+        ['zh', '中文'],
+      ],
+    ),
+    onOrOff('mouse', 'Mouse', 'Whether the control room responds to mouse clicks and the scroll wheel.'),
     onOrOff('bell', 'Bell', 'Whether the bell rings when something needs you.'),
-    onOrOff('desktop_notifications', 'Desktop notifications', 'Whether the terminal is also asked to notify you.'),
+    onOrOff(
+      'desktop_notifications',
+      'Desktop notifications',
+      'Whether the terminal shows a desktop notification when something needs you.',
+    ),
   ];
   return { title: 'Settings', headings: ['setting', 'value', 'in the file'], entries };
 }
