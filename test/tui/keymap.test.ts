@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseSettings } from '../../src/settings/parse-settings.ts';
 import { parseKey } from '../../src/tui/input/key-names.ts';
@@ -47,6 +47,15 @@ test('an action moves to its new key, which the footer, help and sentences then 
   await room.press('room.');
   expect(room.text()).toMatch(/f1 +Show the keys/);
   expect(room.text()).not.toContain('ctrl-l');
+});
+
+test('each action whose key a sentence names exists', () => {
+  const folder = new URL('../../src/tui/', import.meta.url);
+  const named = readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => /\.tsx?$/.test(name))
+    .flatMap((name) => readFileSync(new URL(name, folder), 'utf8').match(/(?<=keyFor\(')[^']+/g) ?? []);
+  const { actions } = read({});
+  expect(named.filter((name) => !actions.has(name))).toEqual([]);
 });
 
 test('every action that goes by its key gets its own keys, in turn, for the new ones', () => {

@@ -81,3 +81,11 @@ test('a blocked node with a gate shows the gate, and a postponed one keeps its p
   expect(room.text()).toContain('Status: partial');
   expect(room.text()).not.toMatch(/status is unknown|advance/);
 });
+
+test("a card names the person's own keys", async () => {
+  const keys = { 'team.approve': 'f2', 'team.reject': 'f3', 'team.dispatch': 'f4', 'team.advance': 'f5' };
+  const room = await teamAt({ columns: 140, rows: 40, settings: { keys } });
+  expect(room.text()).toContain('f2 approves, f3 rejects');
+  await room.press('jjjj');
+  expect(room.text()).toMatch(/Nothing was reverted[^]*\(f5\)[^]*\(f4\)/);
+});

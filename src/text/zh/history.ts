@@ -26,7 +26,7 @@ export const history = {
   'took {time}': '用时 {time}',
   '{count} round|{count} rounds': '共 {count} 轮',
   '{input} tokens in, {output} out': '输入 {input} token，输出 {output}',
-  '… enter opens all of it': '… 按 enter 查看全文',
+  '… {key} opens all of it': '… 按 {key} 查看全文',
   'Remark by {who}': '{who}的发言',
   'Forwarded: {author}': '转发：{author}',
   'Instructions for {member} alone': '只给 {member} 的指示',

@@ -7,7 +7,7 @@ export const meetings = {
   'No meetings yet.': '还没有会议。',
   'In a meeting, several CLIs answer one question, then read and answer each other.':
     '在会议中，几个 CLI 回答同一个问题，再阅读并回应彼此的回答。',
-  'Press C to start one, or ask a boss to hold one.': '按 C 发起会议，或让主管来主持。',
+  'Press {key} to start one, or ask a boss to hold one.': '按 {key} 发起会议，或让主管来主持。',
   'No rounds yet.': '还没有开始第一轮。',
   'Round {round}': '第 {round} 轮',
   'with review': '需审核',
@@ -27,7 +27,7 @@ export const meetings = {
   '{count} forwarded': '转发 {count} 条',
   'task and remarks': '任务与发言',
   'Speaks after the earlier answers are recorded.': '前面的回答记入记录后才轮到它。',
-  'enter reads the rest': '按 enter 读全文',
+  '{key} reads the rest': '按 {key} 读全文',
   'Publish the answer': '公开这条回答',
   publish: '公开',
   'Withhold the answer': '不公开这条回答',

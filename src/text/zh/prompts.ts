@@ -5,7 +5,7 @@ export const prompts = {
   withdrawn: '已撤回',
   'Your answer was not accepted.': '你的答复未被接受。',
   'one moment…': '请稍候…',
-  'This prompt has closed. Press enter or esc.': '该请求已关闭。请按 enter 或 esc。',
+  'This prompt has closed. Press {send} or {close}.': '该请求已关闭。请按 {send} 或 {close}。',
   'The prompt waits until you finish here.': '它会等你先完成当前操作。',
   '{count} waiting': '{count} 个在等待',
   asks: '提问',

@@ -24,7 +24,7 @@ export const screens = {
   'Hand it back?': '交还这个席位？',
   "That closes {provider}'s own screen, and stops what it is doing.":
     '这会关闭 {provider} 的界面，并停止它正在做的事。',
-  'Press esc to keep the seat, and o to open it again.': '按 esc 继续接管，之后按 o 可再次进入。',
+  'Press {keep} to keep the seat, and {open} to open it again.': '按 {keep} 继续接管，之后按 {open} 可再次进入。',
   'Ask the boss to hand out work.': '让主管分派任务。',
   'Handed back.': '已交还。',
   'Ended because the supervisor stopped.': '它已随后台服务结束。',

@@ -53,9 +53,11 @@ export const teamRelease = {
   'take up': '恢复',
   'move them': '移走',
   'discard its changes': '移走改动',
-  'Z takes it up again where it stood, and X drops it.': '按 Z 从原处恢复，按 X 放弃。',
-  'P tries the commit again, and C commits its files alone.': '按 P 重试提交，按 C 只提交它自己的文件。',
-  'Its changes stay, uncommitted. R moves them to a git stash.': '它的改动还在，未提交。按 R 移入 git stash。',
+  '{resume} takes it up again where it stood, and {drop} drops it.': '按 {resume} 从原处恢复，按 {drop} 放弃。',
+  '{commit} tries the commit again, and {alone} commits its files alone.':
+    '按 {commit} 重试提交，按 {alone} 只提交它自己的文件。',
+  'Its changes stay, uncommitted. {discard} moves them to a git stash.':
+    '它的改动还在，未提交。按 {discard} 移入 git stash。',
   'Commit {name}?': '提交 {name} 吗？',
   'Commit {name} without the changes that belong to no node?': '撇开不属于任何节点的改动，提交 {name} 吗？',
   'Drop {node} permanently?': '彻底放弃 {node} 吗？',

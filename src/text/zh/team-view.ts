@@ -13,11 +13,11 @@ export const teamView = {
     '团队把长期项目分给各部门来做，有审核，还有只有你能通过的关卡。',
   'Run `seatmux team init` in your project, or ask a boss to propose a team.':
     '在项目中运行 `seatmux team init`，或让主管提议一个团队。',
-  'Ask a boss to lead the team, or lead it yourself: c dispatches a node.':
-    '让主管来统筹，或由你亲自统筹：按 c 派发节点。',
+  'Ask a boss to lead the team, or lead it yourself: {key} dispatches a node.':
+    '让主管来统筹，或由你亲自统筹：按 {key} 派发节点。',
   Departments: '部门',
   Department: '部门',
-  'D lists all': '按 D 看全部',
+  '{key} lists all': '按 {key} 看全部',
   management: '管理层',
   execution: '执行层',
   auditing: '审核层',
@@ -36,21 +36,23 @@ export const teamView = {
   'release advised': nodeStates.next_node,
   released: nodeStates.released,
   held: nodeStates.held,
-  'The lead dispatches the next department (d), or advances it (A).': '由统筹部派给下一个部门（d），或推进（A）。',
-  'The lead dispatches it again (d).': '由统筹部重新派发（d）。',
-  'The lead dispatches the department that builds it (d).': '由统筹部派给负责实现的部门（d）。',
-  'The lead dispatches an audit (d).': '由统筹部派发审核（d）。',
-  'The lead dispatches the rework (d), with your words.': '由统筹部派发返工（d），并附上你的意见。',
-  'The lead advises release (A).': '由统筹部建议放行（A）。',
-  'The lead sends it back to its producer (A).': '由统筹部退回给产出部门（A）。',
-  'Further work is a new node (c).': '后续工作请新建节点（c）。',
-  'Nothing was reverted. The lead accepts the writes (A), or has them undone (d).':
-    '没有撤销任何改动。由统筹部接受（A），或要求撤销（d）。',
-  'The lead dispatches it again (d), or has its report read again (A).': '由统筹部重新派发（d），或重新读取报告（A）。',
+  'The lead dispatches the next department ({dispatch}), or advances it ({advance}).':
+    '由统筹部派给下一个部门（{dispatch}），或推进（{advance}）。',
+  'The lead dispatches it again ({dispatch}).': '由统筹部重新派发（{dispatch}）。',
+  'The lead dispatches the department that builds it ({dispatch}).': '由统筹部派给负责实现的部门（{dispatch}）。',
+  'The lead dispatches an audit ({dispatch}).': '由统筹部派发审核（{dispatch}）。',
+  'The lead dispatches the rework ({dispatch}), with your words.': '由统筹部派发返工（{dispatch}），并附上你的意见。',
+  'The lead advises release ({advance}).': '由统筹部建议放行（{advance}）。',
+  'The lead sends it back to its producer ({advance}).': '由统筹部退回给产出部门（{advance}）。',
+  'Further work is a new node ({new}).': '后续工作请新建节点（{new}）。',
+  'Nothing was reverted. The lead accepts the writes ({advance}), or has them undone ({dispatch}).':
+    '没有撤销任何改动。由统筹部接受（{advance}），或要求撤销（{dispatch}）。',
+  'The lead dispatches it again ({dispatch}), or has its report read again ({advance}).':
+    '由统筹部重新派发（{dispatch}），或重新读取报告（{advance}）。',
   '{department} is at work on it: {purpose}.': '{department} 正在处理：{purpose}。',
   '{department} waits for its turn: {purpose}.': '{department} 正在排队：{purpose}。',
-  'No seat was opened. Paste a line (Y) into the window of {department}, and advance it (A) after its report.':
-    '没有打开席位。请把唤醒语（Y）粘贴到 {department} 的窗口，等它回报后再推进（A）。',
+  'No seat was opened. Paste a line ({copy}) into the window of {department}, and advance it ({advance}) after its report.':
+    '没有打开席位。请把唤醒语（{copy}）粘贴到 {department} 的窗口，等它回报后再推进（{advance}）。',
   'Confirm the look': '确认外观',
   'Try it before it is tested': '测试前请先体验',
   'Decide on a trade-off': '决定如何取舍',
@@ -96,8 +98,8 @@ export const teamView = {
   'Failure paths': '失败路径',
   Node: '节点',
   Purpose: '目的',
-  '↓ space reads on': '↓ 按空格继续读',
-  'Only you can pass this: p approves, x rejects': '只有你能决定：p 批准，x 驳回',
+  '↓ {key} reads on': '↓ 按 {key} 继续读',
+  'Only you can pass this: {approve} approves, {reject} rejects': '只有你能决定：{approve} 批准，{reject} 驳回',
   'Card to confirm': '待确认的卡片',
   'Go ahead, once you have seen all of it': '看完全部内容后确认执行',
   'Approve with a remark': '批准并附言',

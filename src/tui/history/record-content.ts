@@ -12,6 +12,7 @@ import { label, wrapParagraph } from '../../render/rows.ts';
 import type { Scrollable } from '../../render/viewport.ts';
 import { nameOf, statusLooks } from '../../render/wording.ts';
 import { t } from '../../text/words.ts';
+import { keyFor } from '../input/key-table.ts';
 import { Reader } from '../reader/reader.ts';
 import type { Room } from '../room.ts';
 import { factRows } from './facts.ts';
@@ -35,7 +36,7 @@ export function previewContent(
   const facts = factRows(hit, preview ?? {}, columns, palette);
   if (!preview) return joined([facts]);
   const cut = (isCut?: boolean): string[] =>
-    isCut ? [palette.quiet(label(t('… enter opens all of it'), columns))] : [];
+    isCut ? [palette.quiet(label(t('… {key} opens all of it', { key: keyFor('history.read') }), columns))] : [];
   const decisions = decisionParts(preview, ('cwd' in hit && hit.cwd) || '.', columns, palette);
   if ('minutes' in preview) {
     const { minutes } = preview;

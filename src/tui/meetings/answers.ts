@@ -4,7 +4,7 @@ import { wrapParagraph } from '../../render/rows.ts';
 import type { Scrollable } from '../../render/viewport.ts';
 import { t } from '../../text/words.ts';
 import { panel } from '../components/panel.tsx';
-import type { Scroller } from '../input/key-table.ts';
+import { keyFor, type Scroller } from '../input/key-table.ts';
 import { inside, type Rect } from '../layout.ts';
 import type { Drawing, Room } from '../room.ts';
 import { LivePanes } from '../sheets/live-panes.ts';
@@ -110,6 +110,13 @@ export class Answers implements Scroller {
     if (answer.laid?.opening !== opening || answer.laid.columns !== width)
       answer.laid = { opening, columns: width, content: markdownContent(opening.text, width, palette) };
     const { rows, moreBelow } = answer.scroll.visible(answer.laid.content, height);
-    return { rows, more: moreBelow ? t('↓ more below') : opening.isCut ? t('enter reads the rest') : '' };
+    return {
+      rows,
+      more: moreBelow
+        ? t('↓ more below')
+        : opening.isCut
+          ? t('{key} reads the rest', { key: keyFor('meeting.read') })
+          : '',
+    };
   }
 }

@@ -3,7 +3,7 @@ import { wrapParagraph } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import { combined } from '../components/combined.tsx';
 import { CenteredRows, Rows, welcome } from '../components/rows.tsx';
-import { bind, type LiveBinding } from '../input/key-table.ts';
+import { bind, keyFor, type LiveBinding } from '../input/key-table.ts';
 import { above, bottomOf, splitOffList, type Rect } from '../layout.ts';
 import type { Drawing, Need, Room, Stage, View } from '../room.ts';
 import { Answers } from './answers.ts';
@@ -117,7 +117,7 @@ export class MeetingsView implements View {
     }
     const paragraphs = [
       t('In a meeting, several CLIs answer one question, then read and answer each other.'),
-      t('Press C to start one, or ask a boss to hold one.'),
+      t('Press {key} to start one, or ask a boss to hold one.', { key: keyFor('meeting.new') }),
     ];
     return welcome(area, t('No meetings yet.'), paragraphs, palette);
   }

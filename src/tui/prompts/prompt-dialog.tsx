@@ -7,7 +7,7 @@ import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { hintRow } from '../components/footer.tsx';
 import { Panel } from '../components/panel.tsx';
-import type { Hint } from '../input/key-table.ts';
+import { keyFor, type Hint } from '../input/key-table.ts';
 import { inside } from '../layout.ts';
 import type { PromptLayout } from './shown-prompt.ts';
 
@@ -25,7 +25,7 @@ const shortestTitle = 8;
 const words = {
   settling: 'one moment…',
   sending: 'sending…',
-  outlived: 'This prompt has closed. Press enter or esc.',
+  outlived: 'This prompt has closed. Press {send} or {close}.',
   busy: 'The prompt waits until you finish here.',
 } as const;
 
@@ -34,9 +34,10 @@ export function PromptDialog({ dialog, palette }: { dialog: DialogScene; palette
   const folderColumns = area.width - 8 - widthOf(t('here: {folder}', { folder: '' }));
   const here = alwaysIn ? palette.quiet(t('here: {folder}', { folder: endOfPath(alwaysIn, folderColumns) })) : '';
   const count = waiting > 0 ? palette.urgent(t('{count} more waiting', { count: waiting })) : '';
+  const boxKeys = { send: keyFor('reply.send'), close: keyFor('reply.close') };
   const keyRow =
     typeof keys === 'string'
-      ? palette[keys === 'outlived' ? 'attention' : 'quiet'](t(words[keys]))
+      ? palette[keys === 'outlived' ? 'attention' : 'quiet'](t(words[keys], boxKeys))
       : hintRow(keys, inside(area).width, palette);
   return (
     <Panel

@@ -3,7 +3,7 @@ import { widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { combined } from '../components/combined.tsx';
 import { countAbove, countBelow, panel } from '../components/panel.tsx';
-import { bind, horizontal, selecting, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
+import { bind, horizontal, keyFor, selecting, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { bottomOf, inside, splitAt, type Rect } from '../layout.ts';
 import type { Drawing, Room, Stage, Target, View } from '../room.ts';
 import { ListCursor } from '../sheets/list-cursor.ts';
@@ -142,7 +142,8 @@ export class RosterView implements View {
     const rows = (this.selected?.details ?? []).flatMap(([text, tone = 'plain']) =>
       wrapParagraph(text, width).map(palette[tone]),
     );
-    const corner = rows.length > height ? `${palette.strong('i')} ${palette.quiet(t('read on'))}` : '';
+    const corner =
+      rows.length > height ? `${palette.strong(keyFor('roster.details'))} ${palette.quiet(t('read on'))}` : '';
     return panel({ area, palette, title: this.selected && nameOf(this.selected), corner, rows });
   }
 }

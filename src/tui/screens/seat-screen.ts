@@ -1,6 +1,7 @@
 import type { TaskCard } from '../../protocol/room.ts';
 import type { ScreenCard } from '../../protocol/screen.ts';
 import { t } from '../../text/words.ts';
+import { keyFor } from '../input/key-table.ts';
 import type { Room } from '../room.ts';
 import { askToConfirm } from '../sheets/confirm.ts';
 import { ProgramPane } from './program-pane.ts';
@@ -30,7 +31,10 @@ export function offerHandBack(room: Room, { screen_id, provider }: ScreenCard): 
     title: t('Hand it back?'),
     lines: [
       t("That closes {provider}'s own screen, and stops what it is doing.", { provider }),
-      t('Press esc to keep the seat, and o to open it again.'),
+      t('Press {keep} to keep the seat, and {open} to open it again.', {
+        keep: keyFor('confirm.no'),
+        open: keyFor('seat.take-over'),
+      }),
     ],
     verb: 'hand back',
     run: () => room.attempt(room.link.request('hand_back', { screen_id }), () => t('Handed back.')),

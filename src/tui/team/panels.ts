@@ -5,6 +5,7 @@ import { label } from '../../render/rows.ts';
 import { fitToWidth, widthOf } from '../../text/width.ts';
 import { t } from '../../text/words.ts';
 import { listPanel, panel } from '../components/panel.tsx';
+import { keyFor } from '../input/key-table.ts';
 import { inside, type Rect } from '../layout.ts';
 import type { Drawing, Room } from '../room.ts';
 import type { ScrollArea } from '../sheets/scroll-area.ts';
@@ -75,7 +76,7 @@ export function departmentsPanel(area: Rect, board: Board, scroll: ScrollArea, p
     palette,
     title: t('Departments'),
     titleTone: 'quiet',
-    corner: moreBelow ? palette.quiet(t('D lists all')) : '',
+    corner: moreBelow ? palette.quiet(t('{key} lists all', { key: keyFor('team.departments') })) : '',
     rows,
     targets: [{ area, wheel: (by) => scroll.scroll(Math.sign(by), 'rows') }],
   });
@@ -84,7 +85,12 @@ export function departmentsPanel(area: Rect, board: Board, scroll: ScrollArea, p
 export function cardPanel(area: Rect, item: Item, scroll: ScrollArea, palette: Palette): Drawing {
   const { node, gate } = item;
   const { glyph, word, tone } = lookOf(item);
-  const howToAnswer = gate ? t('Only you can pass this: p approves, x rejects') : '';
+  const howToAnswer = gate
+    ? t('Only you can pass this: {approve} approves, {reject} rejects', {
+        approve: keyFor('team.approve'),
+        reject: keyFor('team.reject'),
+      })
+    : '';
   return scroll.panel({
     area,
     palette,
@@ -92,7 +98,7 @@ export function cardPanel(area: Rect, item: Item, scroll: ScrollArea, palette: P
     title: node?.title ?? nameOfItem(item),
     state: palette[tone](label(`${glyph} ${gate ? topicWords(gate.topic) : word}`, area.width - 20)),
     content: partsContent(partsOf(item), Math.min(inside(area).width, widestProse), palette),
-    more: palette.quiet(t('↓ space reads on')),
+    more: palette.quiet(t('↓ {key} reads on', { key: keyFor('team.card') })),
     foot: (columns) => howToAnswer && palette.attention(label(howToAnswer, columns)),
   });
 }

@@ -1,6 +1,6 @@
 import { Viewport, type Scrollable } from '../../render/viewport.ts';
 import { t } from '../../text/words.ts';
-import { bind, vertical, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
+import { bind, keyFor, vertical, way, type KeyTable, type LiveBinding } from '../input/key-table.ts';
 import { inside, type Rect } from '../layout.ts';
 import type { Drawing, Room, Sheet, Stage } from '../room.ts';
 import type { ConfirmOptions } from '../sheets/confirm.ts';
@@ -42,7 +42,7 @@ export class ReadFirst implements Sheet {
   draw({ area }: Stage): Drawing {
     const { palette } = this.room;
     const { title } = this.options;
-    const more = palette.urgent(t('↓ space reads on'));
+    const more = palette.urgent(t('↓ {key} reads on', { key: keyFor('preview.page') }));
     const panel = this.area.panel({ area, palette, tone: 'urgent', title, content: this.content(area), more });
     this.isRead ||= !panel.moreBelow;
     return panel;

@@ -3,7 +3,7 @@ import { wrapParagraph } from '../../render/rows.ts';
 import { t } from '../../text/words.ts';
 import { combined } from '../components/combined.tsx';
 import { Rows, welcome } from '../components/rows.tsx';
-import { bind, type LiveBinding } from '../input/key-table.ts';
+import { bind, keyFor, type LiveBinding } from '../input/key-table.ts';
 import { bottomOf, splitAt, type Rect } from '../layout.ts';
 import type { Drawing, Need, Room, Stage, View } from '../room.ts';
 import { ScrollArea } from '../sheets/scroll-area.ts';
@@ -108,7 +108,9 @@ export class TeamView implements View {
     const cardId = `${selected?.id} ${selected?.gate?.gate_id}`;
     if (cardId !== this.shownCard) this.card.rewind();
     this.shownCard = cardId;
-    const start = t('Ask a boss to lead the team, or lead it yourself: c dispatches a node.');
+    const start = t('Ask a boss to lead the team, or lead it yourself: {key} dispatches a node.', {
+      key: keyFor('team.new'),
+    });
     return [
       {
         element: (
