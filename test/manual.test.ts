@@ -49,7 +49,9 @@ function faultOf(line) {
 test('every example in the manual is a command that seatmux takes', () => {
   const blocks = pages.flatMap((page) => read(new URL(page, root)).match(/^```sh\n[^]*?^```/gm) ?? []);
   const lines = blocks.flatMap((block) =>
-    [...block.replaceAll('\\\n', '').matchAll(/(?:^|\| )seatmux +([^#\s].*?)(?: +[#>].*)?$/gm)].map(([, line]) => line),
+    [...block.replaceAll('\\\n', '').matchAll(/(?:^|\| )seatmux +([^#\s].*?)(?: +[#>&].*)?$/gm)].map(
+      ([, line]) => line,
+    ),
   );
   expect(lines.length).toBeGreaterThan(20);
   expect(faultOf('run codex --no-such-flag x')).toContain('unknown option');

@@ -54,7 +54,12 @@ export async function checkoutFor(
   const touched = checkout ? await inTheWay(checkout, changes) : [];
   if (touched.length === 0) return checkout;
   const message = `The merge would touch uncommitted work in ${checkout?.folder}: ${someOf(touched, 30)}. Nothing was changed.`;
-  throw new Conflict(message, 'The person can commit or stash those files. Then try again.', touched, true);
+  throw new Conflict(
+    message,
+    'The person can commit or stash those files. Then land or merge the work again.',
+    touched,
+    true,
+  );
 }
 
 async function checkoutOn(ref: string, inside: Repository, origin: Repository): Promise<Repository | undefined> {

@@ -37,6 +37,10 @@ export function withSetting(text: string, path: string[], value: unknown): strin
   return nodeAt(json, spelt) ? removeJson(json, spelt) : text;
 }
 
+export function projectsIn(text: string): string[] {
+  return keysOf(nodeAt(text, ['projects']));
+}
+
 function keysOf(node: Node | undefined): string[] {
   return node?.type === 'object' ? node.children!.map((property) => String(property.children?.[0]?.value)) : [];
 }

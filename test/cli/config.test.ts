@@ -86,3 +86,16 @@ test('edit saves only what is valid, and keeps a refused text for the next time'
   expect(JSON.parse(readFileSync(settingsFile, 'utf8'))).toEqual({ max_running: 5 });
   expect(existsSync(join(seatmuxHome, 'config.draft.json'))).toBe(false);
 });
+
+test('a project has one entry, whether its folder is written with ~ or without', async () => {
+  const { script, json, home } = await office();
+  await script(['config', 'set', `projects.${home}/shop.land.squash`, 'true']);
+  await script(['config', 'set', 'projects.~/shop/.worktree.copy', '["a"]']);
+  await script(['config', 'unset', 'projects.~/shop.land.squash']);
+  const projects = await json('config', 'get', 'projects');
+  expect(Object.keys(projects)).toEqual([`${home}/shop`]);
+  expect(projects[`${home}/shop`]).toMatchObject({
+    land: expect.not.objectContaining({ squash: true }),
+    worktree: { copy: ['a'] },
+  });
+});

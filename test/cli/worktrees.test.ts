@@ -24,7 +24,7 @@ test('a task is run and checked in a worktree, read, merged and discarded from t
   expect((await script(['worktrees'])).stdout).toBe('There are no worktrees.');
   const run = await script(['run', 'scripted', '[[write a.txt hello]]', '--worktree', '--check', 'cat a.txt; false']);
   const [{ invocation_id: id, path }] = await json('worktrees');
-  expect(run.stderr).toContain(`check: cat a.txt; false (exit 1)\nworktree: ${path} (seatmux diff ${id})`);
+  expect(run.stderr).toContain(`check: cat a.txt; false (exit 1)\n  hello\nworktree: ${path} (seatmux diff ${id})`);
   expect((await script(['worktrees'])).stdout).toMatch(new RegExp(`${id} +unmerged +1 `));
   expect((await script(['diff', id])).stdout).toContain('+++ b/a.txt\n@@ -0,0 +1 @@\n+hello');
 
@@ -97,4 +97,26 @@ test('a follow-up that could not be stored leaves its worktree with the task bef
   expect(await json('worktrees')).toMatchObject([{ invocation_id, path: worktree.path, state: 'unmerged' }]);
   expect((await script(['merge', invocation_id])).stdout).toContain('Merged into main');
   expect(await json('prune')).toMatchObject({ removed: [{ invocation_id }], kept: [] });
+});
+
+test("the person's uncommitted edit is named before the work starts, and a landing that it stops says how to go on", async () => {
+  const opened = await office();
+  await shellOf(opened)('echo mine >>README.md');
+  const run = opened.person(['run', 'scripted', '[[write README.md theirs]]', '--worktree', '--land'], {
+    columns: 300,
+  });
+  expect((await run.exited).exitCode).toBe(1);
+  expect(run.text()).toMatch(/^warning: .*uncommitted[^]*You can commit or stash[^]*seatmux land \w+ to try again/);
+  expect(run.text().match(/warning: .*uncommitted/g)).toHaveLength(1);
+});
+
+test('wait says what it waits for, and that Ctrl-C leaves the work running', async () => {
+  const { script, person, json } = await office();
+  await script(['run', 'scripted', '[[sleep 600000]]', '--title', 'The long job', '--detach']);
+  const waiting = person(['wait']);
+  await waiting.shows('is running: The long job');
+  waiting.press('\x03');
+  expect((await waiting.exited).signal).toBe(2);
+  expect(waiting.text()).toContain('The work continues.');
+  expect(await json('ls')).toMatchObject([{ status: 'running' }]);
 });

@@ -79,3 +79,14 @@ test("a signing key's passphrase is typed in the landing's pane", async () => {
   expect((await boss.result(started)).landed).toBeDefined();
   expect(await sh('git cat-file commit main')).toContain('gpgsig');
 });
+
+test('with no check, hook or signing, a landing writes only the changed files, also over one that was touched', async () => {
+  const { sh, inWorktree, land } = await landingOffice();
+  await sh(`git config filter.count.smudge 'echo %f >>"$HOME/written"; cat'; echo '*.txt filter=count' >.gitattributes
+    echo same >same.txt; ${commit('edited.txt')}`);
+  const task = await inWorktree('echo new >edited.txt');
+  await sh('rm ~/written; touch -t 200101010000 edited.txt');
+
+  await land(task, { message: '\n\nTidy  \n\n\n\n# Kept\n' });
+  expect(await sh('cat ~/written edited.txt; git log -1 --format=%B')).toBe('edited.txt\nnew\nTidy\n\n# Kept\n');
+});

@@ -15,6 +15,11 @@ test("in the tier sandbox, a landing's check and set-up run the seat's files con
   expect(prompts).toEqual([]);
 
   const { invocation_id } = result;
+  configure({ tier: 'sandbox', projects: { [project]: { worktree: { setup: 'touch ~/escaped' } } } });
+  const stopped = await boss.result(await boss.call('worktree', { action: 'land', invocation_id, check: 'true' }));
+  expect(stopped.warnings).toContainEqual(expect.stringMatching(/ran in the sandbox.*sandbox\.hosts/));
+
+  configure({ tier: 'sandbox', projects: { [project]: { worktree: { setup: 'sh step.sh' } } } });
   const landing = await boss.call('worktree', { action: 'land', invocation_id, check: 'test -f built && sh step.sh' });
   expect(await boss.result(landing)).toMatchObject({
     outcome: 'passed',

@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { shellWord } from '../../src/text/shell-word.ts';
+import { shellOf } from '../git/shell.ts';
 import { builtCommand } from '../support/command.ts';
 import { office } from '../support/office.ts';
 import { prepareOrdinaryProject } from '../support/ordinary-task.ts';
@@ -23,9 +24,11 @@ async function kitchen(scriptFor: (brief: string) => string) {
   model.scriptFor = scriptFor;
   return {
     ...opened,
+    sh: shellOf(opened),
     git: (...args) => execFileSync('git', args, { cwd: project, env, encoding: 'utf8' }).trim(),
     async cook(heading: string) {
-      const [, recipe] = new RegExp(`### ${heading}[^]*?\`\`\`sh\n([^]*?)\`\`\``).exec(readme);
+      const [section] = new RegExp(`### ${heading}[^]*?\\n##`).exec(readme);
+      const recipe = [...section.matchAll(/```sh\n([^]*?)```/g)].map(([, lines]) => lines).join('');
       const shell = openTerminal(['/bin/sh', '-ec', recipe], { env, cwd: project, columns: 160, rows: 400 });
       expect((await shell.exited).exitCode, shell.text()).toBe(0);
       return shell.text();
@@ -34,13 +37,11 @@ async function kitchen(scriptFor: (brief: string) => string) {
 }
 
 test('a second opinion reads the uncommitted change, prints its review and edits nothing', async () => {
-  const { project, git, cook } = await kitchen((brief) =>
-    brief.includes('+exports.sum = (a, b) => a * b;') ? `${fixSum} [[say It multiplies.]]` : '[[say No diff came.]]',
-  );
+  const { project, git, cook } = await kitchen(() => `${fixSum} [[run git diff HEAD]] [[result]]`);
   writeFileSync(join(project, 'src/sum.js'), 'exports.sum = (a, b) => a * b;\n');
   git('add', '.');
 
-  expect(await cook('A second opinion')).toContain('It multiplies.');
+  expect(await cook('A second opinion')).toContain('+exports.sum = (a, b) => a * b;');
   expect(git('diff')).toBe('');
 });
 
@@ -53,9 +54,13 @@ test('a feature that fails its check and then its review is fixed twice, and lan
     '[[say Verdict: pass]]',
   ];
   const played = new Map();
-  const { git, cook } = await kitchen((brief) =>
+  const { git, cook, sh } = await kitchen((brief) =>
     (played.has(brief) ? played : played.set(brief, turns.shift())).get(brief),
   );
+
+  // The project's test now needs an ignored package.
+  await sh(`mkdir node_modules; touch node_modules/tax.js; echo node_modules >.gitignore
+    echo "require('tax');" >>test/sum.test.js; git add -A; git commit -qm Tax`);
 
   expect(await cook('A feature')).toMatch(/landed on main/i);
   expect(turns).toEqual([]);
@@ -70,7 +75,7 @@ test("an overnight chain lands both steps, and the second builds on the first's 
       : `${fixSum} [[run echo search > endpoint.js]] [[say The endpoint is there.]]`,
   );
 
-  expect(await cook('An overnight chain')).toMatch(/The endpoint is there[^]*The box is there/);
+  expect(await cook('An overnight chain')).toMatch(/waits for other work[^]*The endpoint is there[^]*The box is there/);
   expect(git('show', 'main:box.js')).toBe('search');
   expect(git('log', '-2', '--format=%s')).toMatch(/^Add a search box.*\nAdd a search endpoint/);
 });

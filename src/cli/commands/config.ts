@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createInterface } from 'node:readline/promises';
 import { runEditor } from '../../process/editor.ts';
 import { messageOf, Refusal } from '../../protocol/refusal.ts';
-import { keyPath, withSetting } from '../../settings/change-settings.ts';
+import { keyPath, projectsIn, withSetting } from '../../settings/change-settings.ts';
 import { prepareHome } from '../../settings/home.ts';
 import { parseSettings } from '../../settings/parse-settings.ts';
 import { defaultProviderSettings, type Settings } from '../../settings/schema.ts';
@@ -11,6 +11,7 @@ import { readSettingsBytes } from '../../settings/settings-text.ts';
 import { allMembers } from '../../core/roster/members.ts';
 import { decodeText } from '../../text/decode.ts';
 import { didYouMean } from '../../text/nearest.ts';
+import { resolveFrom } from '../../text/paths.ts';
 import { safeText } from '../../text/safe-text.ts';
 import { checkOutsideSeat, isPerson } from '../connect.ts';
 import type { Context, ExitCode, JsonFlag } from '../context.ts';
@@ -64,13 +65,23 @@ export async function set(context: Context, key: string, text: string): ExitCode
   const readings = [jsonIn(text), text].filter((value) => value !== undefined);
   await saveSettings(
     context,
-    readings.map((value) => (before) => withSetting(before, keyPath(key), value)),
+    readings.map((value) => (before) => withSetting(before, pathIn(before, key, context), value)),
   ).catch((error: unknown) => {
     const { code, message, next } = Refusal.from(error);
     const isJsonWanted = /(such|Write it) as [[{]/.test(message);
     throw isJsonWanted ? new Refusal(code, message, { next: `Put JSON in single quotes. ${next}` }) : error;
   });
   remindOfSkills(context, key);
+}
+
+/** A project can be written with `~` or without. Reusing the file's spelling keeps it from getting two entries. */
+function pathIn(text: string, key: string, { env }: Context): string[] {
+  const [first = '', project, ...rest] = keyPath(key);
+  if (first !== 'projects' || project === undefined || !/^[/~]/.test(project)) return keyPath(key);
+  const names = projectsIn(text).filter(
+    (name) => resolveFrom('/', name, env.HOME) === resolveFrom('/', project, env.HOME),
+  );
+  return [first, names.includes(project) ? project : (names[0] ?? project), ...rest];
 }
 
 /** The tools follow the settings at once, but the skills are files that only `setup` writes. */
@@ -81,7 +92,7 @@ function remindOfSkills({ stderr }: Context, key: string): void {
 export async function unset(context: Context, key: string): ExitCode {
   let wasSet = false;
   const remove = (before: string): string => {
-    const after = withSetting(before, keyPath(key), undefined);
+    const after = withSetting(before, pathIn(before, key, context), undefined);
     wasSet = after !== before;
     return after;
   };

@@ -89,11 +89,10 @@ export async function run(context: Context, first: string, second: string | unde
   });
   const started = await starting;
   const id = started.invocation_id;
-  if (flags.detach) {
-    const unprinted = started.warnings?.filter((warning) => !warnings?.includes(warning)) ?? [];
-    for (const warning of unprinted) stderr.write(`${warningText(warning)}\n`);
-    return void stdout.write(`${flags.json ? JSON.stringify(started) : id}\n`);
-  }
+  // These come before the work, while the person can still cancel. `readBrief` has printed its own.
+  const early = started.warnings ?? [];
+  for (const warning of early.filter((each) => !warnings?.includes(each))) stderr.write(`${warningText(warning)}\n`);
+  if (flags.detach) return void stdout.write(`${flags.json ? JSON.stringify(started) : id}\n`);
 
   const worker = flags.bestOf ? `best of ${candidatesOf(who, flags.bestOf).join(', ')}` : started.provider;
   const waiting = started.waiting ? `, and ${waitingWords(started.waiting).join(' ')}` : '';
@@ -115,7 +114,8 @@ export async function run(context: Context, first: string, second: string | unde
       async onResult(result) {
         // A pipeline's last progress line is stored with its result. Wait for that line, so that it is printed first.
         if (result.attempts_used !== undefined || result.candidates) await Promise.race([told, delay(lastProgressMs)]);
-        printResult(context, { ...result, warnings: onPrompt.withWarnings(result.warnings) }, flags.json);
+        const unprinted = flags.json ? result.warnings : result.warnings?.filter((each) => !early.includes(each));
+        printResult(context, { ...result, warnings: onPrompt.withWarnings(unprinted) }, flags.json);
       },
     }),
   );

@@ -39,7 +39,7 @@ export async function offerSandbox(
   for (const { path, tier } of exceptions)
     say(`${path[1]} cannot use the sandbox, and would have the tier \`${tier}\`.`);
   if (!(await confirms(context, 'The sandbox works on this machine. Use it (recommended)?', true)))
-    return say('The tier stays `auto`, which asks before commands.');
+    return say('The tier stays `auto`. A seat will wait for approval before it runs a command such as `npm test`.');
   const changes = [{ path: [], tier: 'sandbox' }, ...exceptions];
   await saveSettings(context, [
     (before) => changes.reduce((text, { path, tier }) => withSetting(text, [...path, 'tier'], tier), before),

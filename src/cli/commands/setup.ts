@@ -74,7 +74,7 @@ export async function setup(context: Context, names: string[], { yes, dryRun, re
       (error: unknown) => fail(host.id, error, 'Run this again to finish.'),
     );
   }
-  const next = 'Start a new chat there, and say: "Ask another CLI to review this change."';
+  const next = 'Start a new chat in one of those CLIs, and say: "Ask another CLI to review this change."';
   if (done.length > 0) say(remove ? `\nRemoved from ${done.join(', ')}.` : `\nSet up ${done.join(', ')}. ${next}`);
   if (isPerson() && !remove && !dryRun) await offerSandbox(context, settings, installedClis(context, settings), !yes);
   return exitCode;

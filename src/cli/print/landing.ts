@@ -1,15 +1,15 @@
 import type { Invocation } from '../../protocol/task.ts';
 import { counted } from '../../text/counted.ts';
-import { safeLine, safeText } from '../../text/safe-text.ts';
+import { safeLine } from '../../text/safe-text.ts';
 import type { Context } from '../context.ts';
-import { warningText } from './refusal-text.ts';
+import { errorText, warningText } from './refusal-text.ts';
 
 /** One line on stdout says how the landing of `task` ended. The cause and the warnings go to stderr. */
 export function printLanding({ stdout, stderr }: Context, task: string, result: Invocation): void {
   const { error, status, warnings = [] } = result;
   stdout.write(`${safeLine(`${task}: ${summaryOf(result)}`)}\n`);
   const lines = [
-    error && status !== 'cancelled' && safeText(error.message).trimEnd().replace(/^/gm, '  '),
+    error && status !== 'cancelled' && errorText(error).trimEnd().replace(/^/gm, '  '),
     ...warnings.map(warningText),
     // The message of any other error already ends with advice.
     error?.code === 'check_failed' &&

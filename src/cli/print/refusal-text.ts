@@ -1,7 +1,8 @@
 // The supervisor writes refusals for a boss. This file replaces their arguments and tools with flags and commands.
+import { isatty } from 'node:tty';
 import type { Refusal } from '../../protocol/refusal.ts';
-import type { Replacement } from '../../protocol/task.ts';
-import { safeLine } from '../../text/safe-text.ts';
+import type { Replacement, TaskError } from '../../protocol/task.ts';
+import { safeLine, safeText } from '../../text/safe-text.ts';
 
 /** These names are not English words, so it is safe to replace them anywhere. */
 const compoundNames = ['best_of', 'keep_going', 'timeout_seconds', 'max_cost_usd', 'max_tokens', 'output_schema'];
@@ -33,7 +34,7 @@ const phrases: [RegExp, string][] = [
   [/\bprovider and cwd\b/, '--cwd'],
   [/\banother cwd\b/, 'another --cwd'],
   [/\b\w+: true \((--\w+)\)/, '$1'],
-  [/\b([Ll]eave) (land|fork) out\b/, '$1 --$2 out'],
+  [/\b([Ll]eave) (land|fork|worktree) out\b/, '$1 --$2 out'],
   [/\bOmit access\b/, 'Omit --read'],
   [/\bpass access: "read"/, 'give --read'],
   [/\bwith force\b/, 'with --force'],
@@ -60,7 +61,15 @@ export function refusalText({ code, message, next, replacement }: Refusal, subje
 }
 
 const inShellWords = (text: string): string =>
-  phrases.reduce((each, [phrase, words]) => each.replace(phrase, words), text);
+  toReader(phrases.reduce((each, [phrase, words]) => each.replace(phrase, words), text));
+
+/** On a terminal the reader is the person. Without one, the reader may be an agent, who must leave the step to them. */
+const toReader = (text: string): string =>
+  isatty(0)
+    ? text.replace(/\b(T|(?<=Or )t)he person can\b/g, (_, first) => (first === 'T' ? 'You can' : 'you can'))
+    : text;
+
+export const errorText = ({ message }: TaskError): string => safeText(toReader(message));
 
 /** Formats a warning from the supervisor as one line. */
 export function warningText(warning: string): string {

@@ -1,12 +1,12 @@
 import { jsonIn } from '../../core/typed-answers/json-in.ts';
 import { stateOf } from '../../protocol/status.ts';
-import type { Candidate, Invocation } from '../../protocol/task.ts';
+import { landingCodeSchema, type Candidate, type Invocation } from '../../protocol/task.ts';
 import { dollars } from '../../text/dollars.ts';
 import { linesChanged } from '../../text/pipeline-text.ts';
 import { safeLine, safeText } from '../../text/safe-text.ts';
 import type { Context } from '../context.ts';
 import { table } from './table.ts';
-import { warningText } from './refusal-text.ts';
+import { errorText, warningText } from './refusal-text.ts';
 
 /** Prints the answer or its data to stdout, unchanged unless stdout is a terminal. Everything else goes to stderr. */
 export function printResult({ stdout, stderr }: Context, result: Invocation, json: boolean | undefined): void {
@@ -46,14 +46,16 @@ export function resultNotes({
     usage?.cost_usd && `$${usage.cost_usd.toFixed(4)}`,
     session_id && `session ${safeLine(session_id)}`,
   ];
+  // A failed landing's error already has its check's output.
+  const showsOutput = check?.exit_code !== 0 && error?.code !== 'check_failed';
   const lines = [
-    error && `${error.code}: ${safeText(error.message).replaceAll('\n', '\n  ')}`,
+    error && `${error.code}: ${errorText(error).replaceAll('\n', '\n  ')}`,
     files_changed?.length && `changed: ${files_changed.map(safeLine).join(', ')}`,
-    check && `check: ${safeLine(check.command)} (exit ${check.exit_code})`,
-    review && `review: ${review.verdict}${findingsOf(review.findings)}`,
+    check && `check: ${safeLine(check.command)} (exit ${check.exit_code})${showsOutput ? quoted(check.output) : ''}`,
+    review && `review: ${review.verdict}${quoted(review.findings)}`,
     conflicts?.length && `conflicts: ${conflicts.map(safeLine).join(', ')}`,
     landed && `landed: on ${safeLine(landed.branch)} as ${landed.commit.slice(0, 12)}`,
-    worktree && `worktree: ${safeLine(worktree.path)} (seatmux diff ${invocation_id})`,
+    worktree && `worktree: ${safeLine(worktree.path)} (${worktreeAdvice(invocation_id, landed, error)})`,
     candidates && candidatesText(candidates, outcome !== undefined),
     ...warnings.map(warningText),
     summary.filter(Boolean).join(' · '),
@@ -63,9 +65,14 @@ export function resultNotes({
 
 const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
 
-/** A reviewer's text is indented, so that none of its lines can be mistaken for seatmux's own. */
-function findingsOf(findings: string): string {
-  const text = safeText(findings).trim();
+function worktreeAdvice(id: string, landed: Invocation['landed'], error: Invocation['error']): string {
+  if (landed) return '`seatmux prune` removes it';
+  return `seatmux diff ${id}${landingCodeSchema.safeParse(error?.code).success ? `, or seatmux land ${id} to try again` : ''}`;
+}
+
+/** A reviewer's or a check's text is indented, so that none of its lines can be mistaken for seatmux's own. */
+function quoted(foreign: string): string {
+  const text = safeText(foreign).trim();
   return text && `\n${text.replace(/^/gm, '  ')}`;
 }
 

@@ -2,13 +2,10 @@ import type { Builder } from './builder.ts';
 
 export function addRoomCommands({ from }: Builder): void {
   const room = from(() => import('../commands/room.ts'));
-  room.command(
-    'room',
-    'open the control room, where you watch and direct the seats; with no seats yet, it offers a boss, a task, the tour and setup',
-  );
+  room.command('room', 'open the control room, where you watch and direct the seats (the agents that seatmux runs)');
   from(() => import('../commands/boss.ts')).command(
     'boss <provider> [args...]',
-    'start here: chat with claude or codex as the boss, and watch the seats that it starts; put arguments for that CLI after --',
+    'chat with claude or codex as the boss, and watch the seats that it starts; put arguments for that CLI after --',
   );
   room.command('attach <id>', "show one task's seat in the whole terminal");
   from(() => import('../commands/demo.ts')).command(

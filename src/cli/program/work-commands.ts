@@ -4,13 +4,21 @@ import { addPipelineOptions, parseAttempts, parseCheck } from './pipeline-option
 
 const tiers = ['ask', 'auto', 'sandbox', 'full'];
 
+const runExamples = `
+<who> is a provider (an agent CLI), or a post: a job that your settings bind to a provider and a model.
+
+Examples:
+  seatmux run codex --read "Explain how sessions expire"
+  seatmux run claude "Add coupons" --worktree --check "npm test" --review codex --land`;
+
 export function addWorkCommands({ from }: Builder): void {
   const run = takingText(
     from(() => import('../commands/run.ts')).listing(
       'run <who> <brief>',
-      'give a task to a provider or a post, and print the answer; use "-" to read the brief from stdin',
+      'give a task to an agent CLI, such as codex or claude, and print the answer; use "-" to read the brief from stdin',
     ),
   )
+    .addHelpText('after', runExamples)
     .option('--cwd <folder>', "the folder to work in (default: the current folder, or the resumed thread's folder)")
     .option(
       '--machine <name>',
@@ -122,7 +130,7 @@ export function addWorkCommands({ from }: Builder): void {
 
 function takingText(command: Command): Command {
   return command
-    .option('--stdin', 'wait for stdin and append it to the text; fail if stdin is empty')
+    .option('--stdin', 'wait for stdin and add it after the text that you give; fail if stdin is empty')
     .option('--no-stdin', 'do not read stdin');
 }
 

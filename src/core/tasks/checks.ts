@@ -76,7 +76,13 @@ export class Checks {
     const verdict = await this.prompts.weigh(task, this.scopeOf(task), { by: 'setup', command, author: 'user' });
     if (verdict.answer?.decision === 'allow') {
       const sandbox = followsSeat ? this.sandboxFor(task, site) : undefined;
-      return runShellStep(task, { name: 'setup', command, cwd: site.cwd, env: site.env, sandbox });
+      const result = await runShellStep(task, { name: 'setup', command, cwd: site.cwd, env: site.env, sandbox });
+      if (sandbox && result.exit_code !== 0) {
+        task.addWarnings([
+          'The setup command ran in the sandbox, which blocks the network and hides credentials. The person can allow its hosts in sandbox.hosts, or use worktree.copy instead.',
+        ]);
+      }
+      return result;
     }
     await this.prompts.askPerson(task, 'check', askToRun('setup', command), { verdict });
     throw new Refusal('denied_by_rule', `The worktree's setup command is denied by ${verdict.rule}.`, {

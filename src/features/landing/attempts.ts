@@ -60,9 +60,7 @@ export function firstAttempt(caller: Caller, request: LandRequest, ground: Groun
     throw new Refusal(
       'unfinished_work',
       `Task ${rejected.id} has not passed its review, and a check does not replace a review.`,
-      {
-        next: 'Have its seat fix any findings, or land it with force.',
-      },
+      { next: 'Have its seat fix any findings, or land it with force.' },
     );
   }
   if (check === undefined && fellShort(outcome) && !request.force) {

@@ -45,8 +45,8 @@ export async function missingPackages(origin: Repository, path: string): Promise
   const isThere = await Promise.all(folders.map((name) => origin.machine.isFolder(join(path, name))));
   const missing = folders.filter((_, index) => !isThere[index]).map((name) => name.slice(0, -1));
   if (missing.length === 0) return [];
-  const key = shellWord(`projects.${origin.folder}.worktree.setup`);
+  const key = shellWord(`projects.${origin.folder}.worktree.copy`);
   return [
-    `The check ran in a new checkout, which lacks the ignored ${someOf(missing)} of ${origin.folder}. The person can set a command that installs the packages, as in: seatmux config set ${key} 'npm ci'`,
+    `The check ran in a new checkout, which lacks the ignored ${someOf(missing)} of ${origin.folder}. The person can set worktree.setup to install the packages, or copy them with: seatmux config set ${key} ${shellWord(JSON.stringify(missing))}`,
   ];
 }

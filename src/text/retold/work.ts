@@ -64,9 +64,15 @@ export const work: Wording = {
     '请修复它，或把它从项目的 worktree.copy 中去掉。',
   'The check ran in a new checkout, which lacks the ignored {files} of {path}.':
     '检查是在新的检出中运行的，那里没有 {path} 中被 git 忽略的 {files}。',
-  'The person can set a command that installs the packages, as in: {command}': [
-    'Set a command that installs the packages, as in: {command}',
-    '请指定安装它的命令，例如：{command}',
+  'The person can set worktree.setup to install the packages, or copy them with: {command}': [
+    'Set worktree.setup to install the packages, or copy them with: {command}',
+    '请设置 worktree.setup 来安装依赖，或用这条命令复制它们：{command}',
+  ],
+  'The setup command ran in the sandbox, which blocks the network and hides credentials.':
+    'setup 命令是在沙箱中运行的，沙箱会阻止联网并隐藏凭据。',
+  'The person can allow its hosts in sandbox.hosts, or use worktree.copy instead.': [
+    'Allow its hosts in sandbox.hosts, or use worktree.copy instead.',
+    '请在 sandbox.hosts 中允许它要访问的主机，或改用 worktree.copy。',
   ],
 
   'Task {id} has a worktree for each of its candidates.': '任务 {id} 的每个候选各有一个工作树。',
@@ -182,6 +188,7 @@ export const work: Wording = {
   '{branch} is in the middle of a {kind}.': '{branch} 正在进行{kind}。',
   'The person can finish or abort that.': ['Finish or abort that.', '请完成或中止它。'],
   'The merge would touch uncommitted work in {path}: {files}.': '合并会影响 {path} 中未提交的改动：{files}。',
+  'Then land or merge the work again.': '然后重新合入或合并这些工作。',
   'The person can commit or stash those files.': ['Commit or stash those files.', '请提交或 stash 这些文件。'],
   'The work would drop commits that {branch} has in the submodule: {files}.':
     '这项工作会丢掉 {branch} 在子模块中的提交：{files}。',
