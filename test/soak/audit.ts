@@ -6,7 +6,7 @@ import type { readProject } from './pipeline-project.ts';
 
 export type Evidence = Awaited<ReturnType<typeof gatherEvidence>>;
 
-/** What is on disk once everything has stopped. `ranFile` is where the seats' commands noted their tokens. */
+/** Reads what is on disk after every process has stopped. Each command that a seat ran added its token to `ranFile`. */
 export async function gatherEvidence(
   path: string,
   ranFile: string,
@@ -44,7 +44,7 @@ export async function gatherEvidence(
   }
 }
 
-/** Every broken promise, as a sentence. */
+/** Returns one sentence for each fault that it finds. */
 export function audit(ledger: Ledger, evidence: Evidence): string[] {
   return [
     ...ledger.surprises,
@@ -81,7 +81,7 @@ function* auditEnds({ accepted, ends }: Ledger, { tasks, rounds, entries }: Evid
   for (const turn of repeated(turns)) yield `${turn} was entered twice.`;
 }
 
-/** Also of work whose receipt died with a front: its boss never learnt the id, and is still owed the result. */
+/** A boss must get every result, even if its MCP server was killed before it could return the task's id. */
 function* auditDeliveries({ ends, memberAnswers }: Ledger, { tasks, rounds }: Evidence) {
   const owners = new Map([...tasks, ...rounds].map(({ id, owner }) => [id, owner]));
   const told = new Set(ends.map(({ id }) => id));

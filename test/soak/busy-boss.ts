@@ -3,13 +3,13 @@ import { newId } from '../../src/protocol/ids.ts';
 import { Refusal } from '../../src/protocol/refusal.ts';
 import { membersNamed } from '../support/meeting.ts';
 import type { Dice } from './dice.ts';
-import type { Front } from './front.ts';
+import type { McpServer } from './mcp-server.ts';
 import { count, type Ledger } from './ledger.ts';
 import { endOf, tokenIn } from './pipeline-audit.ts';
 import { plans } from './pipeline-plans.ts';
 
 const atOnce = 3;
-/** What a call may meet when it races another party, or a kill. */
+/** The refusals that a call may get when it races with another caller or with a kill. */
 const expectedRefusals = new Set([
   'already_answered',
   'not_found',
@@ -27,28 +27,28 @@ const expectedRefusals = new Set([
 
 interface Parts {
   name: string;
-  front: Front;
-  /** Another chat's, which has no right to this one's prompts. */
-  stranger: Front;
-  /** Socket clients. A script has no right to any prompt. */
+  server: McpServer;
+  /** Another boss's MCP server, which may not answer this boss's prompts. */
+  stranger: McpServer;
+  /** Clients of the supervisor's socket. A script may not answer any prompt. */
   person: { request };
   script: { request };
   cwd: string;
   /** The repository in which pipelines work. */
   project: string;
-  /** The plans that no boss has had since the last shuffle. */
+  /** The names of the plans to start next. All bosses share this list. */
   deck: string[];
   dice: Dice;
   ledger: Ledger;
   wantsMore(): boolean;
 }
 
-/** A boss that keeps a few tasks and rounds going, and notes all that it is told. */
+/** A boss that keeps a few tasks and rounds going, and writes every reply into the ledger. */
 export class BusyBoss {
   private readonly threads: string[] = [];
   private readonly meetings: string[] = [];
   private readonly prompts = new Set<string>();
-  /** A task for each worktree that it was told of, and has not yet discarded. */
+  /** One task id for each worktree that a result named, and that the boss has not discarded yet. */
   private readonly worktrees = new Set<string>();
   private briefs = 0;
 
@@ -60,7 +60,7 @@ export class BusyBoss {
     }
   }
 
-  /** Waits until the supervisor says that nothing is left. It never asks for a result by its id. */
+  /** Collects results until none is pending. The boss names no ids, so the inbox alone has to deliver every result. */
   async finish() {
     while ((await this.collect()) !== 0);
     await this.discardWorktrees();
@@ -74,7 +74,7 @@ export class BusyBoss {
 
   private readonly token = () => `token-${this.parts.name}-${++this.briefs}`;
 
-  /** Each brief has a token of its own, which its command notes in `ran` and its answer repeats. */
+  /** Each brief has a unique token. The seat's answer repeats the token, and its command adds it to the file `ran`. */
   private brief(isSlow = false) {
     const { dice } = this.parts;
     const token = this.token();
@@ -102,7 +102,7 @@ export class BusyBoss {
     }
   }
 
-  /** Deals the plans from a shuffled deck, so that a short run meets every kind too. */
+  /** Takes the plans from a shuffled deck, so that even a short run starts every plan. */
   private async startPipelines() {
     const { dice, deck, project, ledger, name } = this.parts;
     if (deck.length === 0) deck.push(...dice.shuffled(Object.keys(plans)));
@@ -130,7 +130,7 @@ export class BusyBoss {
     }
   }
 
-  /** Keeps the first candidate, and then discards whatever worktree the result names. Any other has leaked. */
+  /** Keeps the first candidate of a best-of, then discards the worktrees that the result names. Any other is a leak. */
   private async receivePipeline(result) {
     const { invocation_id, worktree, candidates = [] } = result;
     this.noteEnd(invocation_id, result);
@@ -142,10 +142,10 @@ export class BusyBoss {
     await this.discardWorktrees();
   }
 
-  /** A call that a kill cuts off is made again the next time. */
+  /** If a kill interrupts a discard, the worktree stays in the set and is discarded on the next call. */
   private async discardWorktrees() {
     for (const invocation_id of this.worktrees) {
-      const reply = await this.parts.front.call('worktree', { action: 'discard', invocation_id, force: true });
+      const reply = await this.parts.server.call('worktree', { action: 'discard', invocation_id, force: true });
       if (reply?.error) this.noteRefusal('discard', reply.error);
       if (reply && reply.error?.code !== 'supervisor_unavailable') this.worktrees.delete(invocation_id);
     }
@@ -165,7 +165,7 @@ export class BusyBoss {
     if (started) ledger.accepted.set(started.round.round_id, name);
   }
 
-  /** One wait. Gives how much is still pending, if the reply tells. */
+  /** Calls `wait` once. Returns the number of pending tasks and rounds, or undefined if the call failed. */
   private async collect(): Promise<number | undefined> {
     const { dice, ledger } = this.parts;
     const reply = await this.call('wait', { wait_seconds: 2 });
@@ -193,13 +193,13 @@ export class BusyBoss {
     this.parts.ledger.ends.push({ boss: this.parts.name, id, status, output });
   }
 
-  /** Everybody answers at once: the boss says yes, the person no, and two parties that have no say try too. */
+  /** The boss allows each prompt. For some prompts, another boss and a script try first, and the person races to deny. */
   private async answer(invocation_id: string, { prompt_id, questions, answerable }) {
-    const { dice, ledger, front, stranger, person, script } = this.parts;
+    const { dice, ledger, server, stranger, person, script } = this.parts;
     const isContested = !answerable || (!this.prompts.has(prompt_id) && dice.chance(0.4));
     this.prompts.add(prompt_id);
     const yes = questions ? { answers: { [questions[0].question]: 'A' } } : { decision: 'allow' };
-    const asBoss = (through: Front, fields) =>
+    const asBoss = (through: McpServer, fields) =>
       this.call('answer_prompt', { invocation_id, prompt_id, ...fields }, through);
     const overSocket = (client, fields) =>
       client.request('answer', { prompt_id, request_id: newId(), ...fields }).catch((error) => {
@@ -218,14 +218,14 @@ export class BusyBoss {
       ]);
     }
     await Promise.all([
-      attempt('boss', answerable, asBoss, front, yes),
+      attempt('boss', answerable, asBoss, server, yes),
       isContested && delay(dice.below(8)).then(() => attempt('user', true, overSocket, person, { decision: 'deny' })),
     ]);
   }
 
-  /** Undefined for a refusal, and for a call that the front did not live to answer. */
-  private async call(tool: string, input: object, front = this.parts.front) {
-    const reply = await front.call(tool, input);
+  /** Returns undefined if the call is refused, or if the MCP server dies before it replies. */
+  private async call(tool: string, input: object, server = this.parts.server) {
+    const reply = await server.call(tool, input);
     if (!reply?.error || reply.status) return reply;
     this.noteRefusal(tool, reply.error);
     return undefined;

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 
 export type Dice = ReturnType<typeof diceFor>;
 
-/** Each actor has dice of its own, so that its rolls do not depend on the others' timing. */
+/** Seeded random choices. Each actor has its own sequence, so the other actors' timing does not change it. */
 export function diceFor(seed: number, actor: string) {
   let rolls = 0;
   const roll = () => createHash('sha256').update(`${seed} ${actor} ${rolls++}`).digest().readUInt32BE() / 2 ** 32;

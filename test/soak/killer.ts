@@ -4,10 +4,10 @@ import { spawn, type IPty } from 'node-pty';
 import { processTable } from '../../src/process/process-table.ts';
 import { command } from '../support/command.ts';
 import type { Dice } from './dice.ts';
-import type { Front } from './front.ts';
+import type { McpServer } from './mcp-server.ts';
 import { count, type Ledger } from './ledger.ts';
 
-/** The processes that the soak gave rise to: no other has its scratch home in its environment. */
+/** Lists the soak's own processes. Only they have the soak's scratch folder as their `HOME`. */
 export async function processesOf(home: string): Promise<{ pid: number; args: string }[]> {
   const pids = [...(await processTable.environments(await processTable.all(), `HOME=${home}`)).keys()];
   if (pids.length === 0) return [];
@@ -42,7 +42,7 @@ export function keepRoomOpen(env: Record<string, string>, cwd: string, ledger: L
 
 interface Parts {
   home: string;
-  fronts: Front[];
+  servers: McpServer[];
   room: { pid(): number };
   dice: Dice;
   ledger: Ledger;
@@ -51,18 +51,18 @@ interface Parts {
   signal: AbortSignal;
 }
 
-/** Deals the victims from a shuffled deck, so that a short run meets every kind too. */
-export async function killAtRandom({ home, fronts, room, dice, ledger, killMs, signal }: Parts) {
+/** Takes the kinds of process from a shuffled deck, so that even a short run kills every kind. */
+export async function killAtRandom({ home, servers, room, dice, ledger, killMs, signal }: Parts) {
   const matching = async (pattern: RegExp) =>
     (await processesOf(home)).flatMap(({ pid, args }) => (pattern.test(args) ? pid : []));
   const victims = {
     supervisors: () => matching(/ supervise$/),
     seats: () => matching(/seat\.mjs$/),
-    'MCP fronts': () => fronts.flatMap(({ pid }) => pid ?? []),
+    'MCP servers': () => servers.flatMap(({ pid }) => pid ?? []),
     'control rooms': () => [room.pid()],
   };
   for (;;) {
-    for (const kind of dice.shuffled([...Object.keys(victims), 'seats', 'seats', 'MCP fronts'])) {
+    for (const kind of dice.shuffled([...Object.keys(victims), 'seats', 'seats', 'MCP servers'])) {
       await delay(dice.below(2 * killMs), undefined, { signal }).catch(() => {});
       if (signal.aborted) return;
       const pid = dice.pick<number>(await victims[kind]());

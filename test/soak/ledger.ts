@@ -1,14 +1,14 @@
-/** What the bosses and the person were told, as they were told it. The audit holds history against this. */
+/** What the bosses and the person asked for and were told. The audit compares the database with this. */
 export interface Ledger {
-  /** The boss of each task and round that got a receipt. */
+  /** The boss of each task and round whose id was returned. */
   accepted: Map<string, string>;
   /** Every delivery of a task's or a round's end. */
   ends: { boss: string; id: string; status: string; output?: string }[];
   /** The member turns whose answer reached a boss. */
   memberAnswers: Set<string>;
-  /** Every answer to a prompt that was taken. `mayAnswer` is false for a party that had no right to. */
+  /** Every answer to a prompt that seatmux accepted. `mayAnswer` is false if it should have been refused. */
   answers: { promptId: string; by: string; decision: string; mayAnswer: boolean }[];
-  /** What each pipeline was asked for, by its token. It is noted before the call, whose receipt may be lost. */
+  /** Each pipeline's request, by its token. It is noted before the call, because a kill may lose the reply. */
   pipelines: Map<string, { expected: string; after?: string; keepsGoing: boolean; isCancelled: boolean }>;
   /** Refusals that no kill explains. */
   surprises: string[];

@@ -4,7 +4,7 @@ import type { Ledger } from './ledger.ts';
 export const isHead = ({ job }) => job === 'pipeline';
 export const tokenIn = (text: string) => /token-\w+-\d+/.exec(text)?.[0];
 
-/** In the words of a plan's `expected`. */
+/** How a pipeline ended, as a value that can be compared with its plan's `expected`. */
 export function endOf({ status, landed, error, check, review, candidates }): string {
   if (landed) return 'landed';
   if (status !== 'succeeded') return error?.code ?? status;
@@ -42,7 +42,7 @@ export function* auditPipelines(ledger: Ledger, evidence: Evidence) {
   for (const leftover of project.leftovers) yield `Something is left in the repository: ${leftover}`;
 }
 
-/** A step that ended well is followed by another kind of step, and a landing by none. */
+/** After a successful part, the next part must be a different step. No part may follow a successful landing. */
 function* auditSteps(parts) {
   for (const [index, part] of parts.entries()) {
     const next = parts[index + 1];

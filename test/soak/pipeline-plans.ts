@@ -17,7 +17,7 @@ function built(token: string, draft: string, expected: string, request = {}, mor
 const landing = { land: true };
 const reviewed = { review: 'reviewer', land: true };
 
-/** Each gives the steps of one chain: every step is started `after` the one before. `token` makes a new token. */
+/** Each plan returns a chain of pipelines, in which each starts `after` the previous one. `token` makes a new token. */
 export const plans: Record<string, (token: () => string) => Plan[]> = {
   'fix after a check': (token) => [built(token(), 'broken', 'landed', landing)],
   'fix after a review': (token) => [built(token(), 'rough', 'landed', reviewed)],

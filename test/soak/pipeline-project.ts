@@ -1,13 +1,14 @@
-// The repository and the seats of the soak's pipelines. Each adds one file to work/, which is broken, rough or good.
+// The repository and the seats of the soak's pipelines. Each pipeline adds one file to work/, with one word in it:
+// `broken` fails the check, `rough` fails the review, and `good` passes both.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scriptedSeat, type Sandbox } from '../support/sandbox.ts';
 
-/** A thread plays a cue once, and a review that is resumed has to fail again. */
+/** A thread plays each cue only once. This cue is listed many times, so that a resumed review fails again. */
 const fails = { when: '+rough', play: '[[say [[run sh polish.sh]]\nVerdict: fail]]' };
 const passes = { play: '[[say Verdict: pass]]' };
-/** A seat with no cues obeys its brief, and so the directives in a check's output or a review's findings. */
+/** A seat with no cues follows the directives in its brief. A failed check or review puts the fix's directive there. */
 const cues = {
   builder: undefined,
   spare: undefined,
@@ -20,7 +21,7 @@ const git = ({ project, env }: Sandbox, ...args: string[]) =>
   execFileSync('git', args, { cwd: project, env, encoding: 'utf8' }).split('\n').filter(Boolean);
 const checkedFile = ({ root }: Sandbox) => join(root, 'checked');
 
-/** Commits the scripts, and gives the providers for the settings. */
+/** Commits the pipelines' scripts to the project, and returns the providers for the settings. */
 export function preparePipelines(box: Sandbox) {
   const scripts = {
     'check.sh': `grep -qs 'rough\\|good' "work/$1" || { echo "[[write work/$1 good]]"; exit 1; }
@@ -40,7 +41,7 @@ git rev-parse HEAD >>'${checkedFile(box)}'`,
   );
 }
 
-/** What git and the check's own log say, whatever seatmux has stored. */
+/** Reads what happened from git and from the check's own log, without asking seatmux. */
 export function readProject(box: Sandbox) {
   const checked = existsSync(checkedFile(box)) ? readFileSync(checkedFile(box), 'utf8') : '';
   const commits = git(box, 'rev-list', '--first-parent', '--reverse', 'start..main');

@@ -1,4 +1,4 @@
-// `npm run soak -- [--tasks N] [--bosses N] [--kill-ms N] [--seed N]`. docs/reliability.md has the method.
+// `npm run soak -- [--tasks N] [--bosses N] [--kill-ms N] [--seed N]`. See docs/reliability.md.
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { audit } from './audit.ts';

@@ -4,7 +4,7 @@ import { isHead, tokenIn } from './pipeline-audit.ts';
 import { plans } from './pipeline-plans.ts';
 import { soak } from './soak.ts';
 
-const kinds = ['supervisors', 'seats', 'MCP fronts', 'control rooms'];
+const kinds = ['supervisors', 'seats', 'MCP servers', 'control rooms'];
 let run: Awaited<ReturnType<typeof soak>>;
 
 beforeAll(async () => {
@@ -21,7 +21,7 @@ beforeAll(async () => {
   });
 }, 900_000);
 
-test('nothing is lost or done twice while supervisors, fronts, control rooms and seats are killed', () => {
+test('nothing is lost or done twice while supervisors, MCP servers, control rooms and seats are killed', () => {
   expect(audit(run.ledger, run.evidence)).toEqual([]);
   expect(run.log).toBe('');
 });

@@ -10,12 +10,12 @@ import { openSandbox, scriptedSeat } from '../support/sandbox.ts';
 import { gatherEvidence } from './audit.ts';
 import { BusyBoss } from './busy-boss.ts';
 import { diceFor } from './dice.ts';
-import { Front } from './front.ts';
+import { McpServer } from './mcp-server.ts';
 import { keepRoomOpen, kill, killAtRandom, processesOf } from './killer.ts';
 import { newLedger, type Ledger } from './ledger.ts';
 import { preparePipelines, readProject } from './pipeline-project.ts';
 
-/** For processes that are on their way out when `stop` returns. */
+/** How long to wait for processes that are still exiting when `stop` returns. */
 const leavingMs = 15_000;
 
 interface Options {
@@ -26,7 +26,7 @@ interface Options {
   wantsMore(ledger: Ledger): boolean;
 }
 
-/** Runs bosses under random kills on a scratch home. Gives what they were told, and what is left afterwards. */
+/** Runs bosses under random kills on a scratch home. Returns what they were told, and what is on disk afterwards. */
 export async function soak({ seed, bosses: bossCount, killMs, wantsMore }: Options) {
   await ensureBundle();
   const box = await openSandbox();
@@ -40,7 +40,7 @@ export async function soak({ seed, bosses: bossCount, killMs, wantsMore }: Optio
 
   const ledger = newLedger();
   const names = Array.from({ length: bossCount }, (_, index) => `boss${index + 1}`);
-  const fronts = names.map((name) => new Front({ cwd, env: { ...env, SEATMUX_HOST_SESSION_ID: name } }));
+  const servers = names.map((name) => new McpServer({ cwd, env: { ...env, SEATMUX_HOST_SESSION_ID: name } }));
   const [person, script] = ['user', 'script'].map(
     (kind) => new Client({ home, install: describeInstall(root), env, caller: { kind } }),
   );
@@ -50,15 +50,15 @@ export async function soak({ seed, bosses: bossCount, killMs, wantsMore }: Optio
       new BusyBoss({
         ...shared,
         name,
-        front: fronts[index],
-        stranger: fronts.at(index - 1),
+        server: servers[index],
+        stranger: servers.at(index - 1),
         dice: diceFor(seed, name),
       }),
   );
   const room = keepRoomOpen(env, cwd, ledger);
   const truce = new AbortController();
   const dice = diceFor(seed, 'killer');
-  const killing = killAtRandom({ home: box.home, fronts, room, dice, ledger, killMs, signal: truce.signal });
+  const killing = killAtRandom({ home: box.home, servers, room, dice, ledger, killMs, signal: truce.signal });
   try {
     try {
       await Promise.all(bosses.map((boss) => boss.work()));
@@ -68,7 +68,7 @@ export async function soak({ seed, bosses: bossCount, killMs, wantsMore }: Optio
     } finally {
       truce.abort();
       for (const client of [person, script]) client.close();
-      await Promise.all([room, ...fronts].map((each) => each.close()));
+      await Promise.all([room, ...servers].map((each) => each.close()));
       await runCommand(['stop', '--force'], { env, cwd });
     }
     const processes = await processesLeft(box.home);

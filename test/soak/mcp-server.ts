@@ -1,14 +1,14 @@
 import { openBoss, type Boss, type BossOptions } from '../support/boss.ts';
 
-/** One chat's MCP server, started again when it dies, as a host does. */
-export class Front {
+/** One boss's MCP server. If the server dies, the next call starts it again. */
+export class McpServer {
   private opening?: Promise<Boss>;
-  /** Set while it runs. */
+  /** Set while the server runs. */
   pid?: number;
 
   constructor(private readonly options: BossOptions) {}
 
-  /** The reply or the refusal. Undefined when the front died first, which leaves open whether the call was carried out. */
+  /** Returns the reply or the refusal. Returns undefined if the server died first: the call may still have had effect. */
   async call(tool: string, input: object) {
     const boss = await (this.opening ??= this.open());
     try {
