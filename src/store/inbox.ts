@@ -5,7 +5,7 @@ import type { Database, Statement } from './sqlite.ts';
 const rowSchema = z.object({
   /**
    * `end`: the subject has ended. `problem`: the subject continues, but part of it failed. `progress`: part of the
-   * subject is done, which wakes no `wait`. `news`: the subject is a self-contained message.
+   * subject is done, which wakes no `wait` while the subject runs. `news`: the subject is a self-contained message.
    */
   kind: z.enum(['end', 'problem', 'progress', 'news']),
   key: z.string(),

@@ -35,6 +35,20 @@ test("a parallel round enters its answers together, in the members' order, and t
   expect(agents.of('bob').brief).not.toMatch(/Topic one|Said by bob|Only for ann/);
 });
 
+test('an answer whose delivery failed is delivered again, even if its round has ended meanwhile', async () => {
+  const { boss, begin, answer, pass } = await meeting();
+  await begin('Topic', { seats: ['ann', 'bob'] });
+  await answer('ann');
+  await boss.wait({}, { acknowledge: false });
+  await answer('bob');
+  expect((await boss.wait()).rounds).toMatchObject([{ status: 'finished', seats: [{ output_returned: true }, {}] }]);
+
+  await pass(10 * seconds);
+  expect((await boss.request('attend')).notices).toHaveLength(1);
+  expect((await boss.wait()).rounds).toMatchObject([{ seats: [{ output: 'Said by ann' }, {}] }]);
+  expect((await boss.wait()).reason).toBe('nothing_pending');
+});
+
 test('in a serial round each member hears those before it, and a failure does not stop the rest', async () => {
   const { agents, begin, round, record, answer } = await meeting();
   await begin('Topic', { order: 'serial', seats: ['cat', 'bob', 'ann'] });

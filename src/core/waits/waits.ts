@@ -95,7 +95,7 @@ export class Waits {
   /** The first few unreceived results, as a reminder for a boss. */
   async unreceived(workspaceId: string): Promise<Unreceived> {
     await this.inbox.load(workspaceId);
-    const stored = this.inbox.of(workspaceId).filter(({ kind, taskId }) => kind !== 'progress' && !taskId);
+    const stored = this.wakingIn(workspaceId).filter(({ taskId }) => !taskId);
     const all = new Map([...stored.map(subjectOf), ...this.pendingIn(workspaceId, 'needs_decision')]);
     const reminders: Unreceived = [];
     for (const [id, flowKind] of all) {
@@ -116,6 +116,15 @@ export class Waits {
   liveIn(workspaceId: string): Subjects {
     const own = this.tasks.liveRecords.filter((task) => task.workspace_id === workspaceId && !task.owner?.part_of);
     return new Map([...own.map(({ id }) => [id, undefined] as const), ...this.pendingIn(workspaceId)]);
+  }
+
+  /**
+   * The notices that end a wait. Progress normally goes out with its subject's next update. If its delivery fails after
+   * the subject has ended, no such update will come, so the progress has to end a wait by itself.
+   */
+  private wakingIn(workspaceId: string): Notice[] {
+    const { inbox, flows } = this;
+    return inbox.of(workspaceId).filter(({ kind, subjectId }) => kind !== 'progress' || !flows.withPending(subjectId));
   }
 
   private pendingIn(workspaceId: string | undefined, only?: 'needs_decision'): Subjects {
@@ -151,7 +160,7 @@ export class Waits {
   }
 
   private progress(workspaceId: string, named: Subject[] | undefined): Progress {
-    const waking = this.inbox.of(workspaceId).filter(({ kind }) => kind !== 'progress');
+    const waking = this.wakingIn(workspaceId);
     if (!named) {
       const ready = new Map([...waking.map(subjectOf), ...this.pendingIn(workspaceId, 'needs_decision')]);
       return { ready, live: this.liveIn(workspaceId) };

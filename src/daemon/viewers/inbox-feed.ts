@@ -13,11 +13,11 @@ export async function inboxStateOf({ workspaces, inbox, tasks, flows }: Parts, c
   await inbox.load(id);
   const pending = flows.open.flatMap(({ workspace_id, pending }) => (workspace_id === id && pending) || []);
   // A subject still needs a decision after the boss has seen it. So it counts only while it has an unseen answer.
-  const undecided = new Set(pending.filter(({ needs_decision }) => needs_decision).map((subject) => subject.id));
-  const waking = inbox.of(id).filter(({ kind, subjectId }) => kind !== 'progress' || undecided.has(subjectId));
+  const running = new Set(pending.filter(({ needs_decision }) => !needs_decision).map((subject) => subject.id));
+  const waking = inbox.of(id).filter(({ kind, subjectId }) => kind !== 'progress' || !running.has(subjectId));
   return {
     notices: waking.map(({ key, subjectId }) => ({ key, id: subjectId })),
-    has_work: pending.length > undecided.size || tasks.liveRecords.some(({ workspace_id }) => workspace_id === id),
+    has_work: running.size > 0 || tasks.liveRecords.some(({ workspace_id }) => workspace_id === id),
   };
 }
 
