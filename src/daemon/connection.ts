@@ -23,6 +23,7 @@ interface Parts {
   handlers: Handlers;
   inbox: Inbox;
   beforeRequest(): Promise<void>;
+  isExiting(): boolean;
   greet(hello: Params<'hello'>): Promise<Greeting>;
 }
 
@@ -48,6 +49,8 @@ export class Connection {
       try {
         return await this.serve(method, params, request.signal);
       } catch (error) {
+        // The database closes before the connections do. Send no reply, so that the client asks the next supervisor.
+        if (this.parts.isExiting()) return await new Promise<never>(() => {});
         if (!(error instanceof Refusal)) logFailure(error);
         const refusal = Refusal.from(error);
         return new ResponseError(refusedCode, refusal.message, refusal.toJSON());

@@ -62,6 +62,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
   });
   const guard = new HistoryGuard(home, supervisor, lifetime);
   const beforeRequest = (): Promise<void> => guard.beforeRequest();
+  const isExiting = (): boolean => database.isClosed;
   const handlers = handlersFor(supervisor, lifetime, version);
   const greet = async ({ caller, env, pid, version: theirs }: Params<'hello'>): Promise<Greeting> => {
     const nested = await machine.isInsideSeat(pid, env);
@@ -78,7 +79,7 @@ export async function serve(home: Home, install: Install): Promise<boolean> {
     return { caller: { ...caller, env, nested }, reply: { version, pid: process.pid, retiring } };
   };
   server.on('connection', (socket) => {
-    const connection = new Connection(socket, { handlers, inbox: supervisor.inbox, beforeRequest, greet });
+    const connection = new Connection(socket, { handlers, inbox: supervisor.inbox, beforeRequest, isExiting, greet });
     connections.add(connection);
     socket.on('data', () => lifetime.touch()).on('close', () => connections.delete(connection));
   });

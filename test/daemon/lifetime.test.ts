@@ -168,3 +168,16 @@ test('the supervisor leaves after a minute in which nothing needed it', () => {
   expect(stopListening).toHaveBeenCalledOnce();
   expect(viewer.notify).toHaveBeenCalledWith('stopping', {});
 });
+
+test('a request that arrives while an outdated supervisor exits is served by the next one', async () => {
+  const { env } = await office();
+  const clients = [1, 2, 3].map(() => socketClient(env));
+  const { supervisor } = await clients[0].request('status', {});
+  async function askUntilReplaced(client) {
+    do await Promise.all(Array.from({ length: 10 }, () => client.request('cards', {})));
+    while ((await client.request('status', {})).supervisor.pid === supervisor.pid);
+  }
+  const asking = Promise.all(clients.map(askUntilReplaced));
+  await Promise.all([asking, socketClient(env, { version: '999.0.0' }).connect(false)]);
+  await untilGone([supervisor.pid]);
+});
