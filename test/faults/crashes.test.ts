@@ -175,3 +175,17 @@ test("a kill -9 while a task waits for its seat's background command keeps the a
   await kill();
   expect(await boss.result(task)).toMatchObject({ ...lost, ...work, usage });
 });
+
+test('a kill -9 keeps the answer of a turn that ended while git was still taking its snapshot', async () => {
+  const { boss, root, hold, untilHeld, kill } = await crashingOffice();
+  const slowGit = `#!/bin/sh\ncase "$*" in *ls-files*) ${hold};; esac\nexec /usr/bin/git "$@"\n`;
+  writeFileSync(join(root, 'bin/git'), slowGit, { mode: 0o755 });
+  // Claude Code asks before it writes, so it gets its brief before the snapshot is complete.
+  const task = await boss.start('[[say done]]', { provider: 'claude' });
+  await untilHeld();
+  const stored = async () =>
+    (await boss.raw('read_conversation', { message_id: `answer-${task.invocation_id}` })).structuredContent;
+  await expect.poll(stored).toMatchObject({ output: 'done' });
+  await kill();
+  expect(await boss.result(task)).toMatchObject({ ...lost, output: 'done' });
+});

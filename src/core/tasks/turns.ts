@@ -72,7 +72,11 @@ export class Turns {
     const send = (): void => void (seat && brief && turn.send(seat.thread, brief));
     // A seat that asks before it writes can start at once, because the answers to its prompts are delayed.
     if (plan.asksFirst) send();
-    await beforeWrites();
+    const mayWrite = beforeWrites();
+    // A short turn can end long before the snapshot does, and a crash in between must not lose its answer.
+    const early = await Promise.race([turn.end, mayWrite]);
+    if (early?.status === 'succeeded') await task.commitAnswer().catch(logFailure);
+    await mayWrite;
     turn.releaseAnswers();
     if (!plan.asksFirst) send();
     let end = await endOfWork(task, turn, seat);
