@@ -3,6 +3,8 @@ import { Database } from '../../src/store/sqlite.ts';
 import type { Ledger } from './ledger.ts';
 import { auditPipelines, isHead, tokenIn } from './pipeline-audit.ts';
 import type { readProject } from './pipeline-project.ts';
+import { auditRecord } from './record-audit.ts';
+import type { Entry } from './record.ts';
 
 export type Evidence = Awaited<ReturnType<typeof gatherEvidence>>;
 
@@ -12,6 +14,7 @@ export async function gatherEvidence(
   ranFile: string,
   processes: string[],
   project: ReturnType<typeof readProject>,
+  record: Entry[],
 ) {
   const database = await Database.open(path);
   const text = (id: string) => `(SELECT group_concat(CAST(bytes AS TEXT), '') FROM messages WHERE messages.id = ${id})`;
@@ -26,6 +29,7 @@ export async function gatherEvidence(
       tasks: await records(`
         SELECT record, owner, meeting_id AS meeting,
           iif(record ->> '$.owner.kind' = 'pipeline', record ->> '$.owner.part_of', NULL) AS part_of,
+          iif(meeting_id IS NULL, NULL, record ->> '$.owner.part_of') AS round,
           record ->> '$.owner.step' AS step,
           ${text(`'brief-' || tasks.id`)} AS brief, ${text(`'answer-' || tasks.id`)} AS answer,
           (SELECT count(*) FROM transcripts, json_each(events) WHERE task_id = tasks.id AND value ->> 'type' = 'ended') AS ends
@@ -34,10 +38,12 @@ export async function gatherEvidence(
         SELECT rounds.record, owner FROM rounds
         JOIN meetings ON meetings.id = meeting_id JOIN workspaces ON workspaces.id = workspace_id`),
       entries: await records('SELECT record, meeting_id, round FROM entries'),
+      inbox: (await database.all('SELECT key FROM inbox')).map(({ key }) => key),
       decisions: await records('SELECT record FROM decisions'),
       ran: existsSync(ranFile) ? readFileSync(ranFile, 'utf8').split('\n').filter(Boolean) : [],
       processes,
       project,
+      record,
     };
   } finally {
     await database.close();
@@ -52,6 +58,8 @@ export function audit(ledger: Ledger, evidence: Evidence): string[] {
     ...auditDeliveries(ledger, evidence),
     ...auditPrompts(ledger, evidence),
     ...auditPipelines(ledger, evidence),
+    ...auditRecord(ledger, evidence),
+    ...(ledger.upgrade?.oldSupervisor === 'stayed' ? ['The old supervisor did not exit after the upgrade.'] : []),
     ...evidence.processes.map((args) => `A process is left: ${args}`),
     ...evidence.integrity.flatMap((line) => (line === 'ok' ? [] : `The database is damaged: ${line}`)),
   ];
@@ -82,15 +90,18 @@ function* auditEnds({ accepted, ends }: Ledger, { tasks, rounds, entries }: Evid
 }
 
 /** A boss must get every result, even if its MCP server was killed before it could return the task's id. */
-function* auditDeliveries({ ends, memberAnswers }: Ledger, { tasks, rounds }: Evidence) {
+function* auditDeliveries({ ends, memberAnswers }: Ledger, { tasks, rounds, inbox }: Evidence) {
   const owners = new Map([...tasks, ...rounds].map(({ id, owner }) => [id, owner]));
   const told = new Set(ends.map(({ id }) => id));
   for (const { id, meeting, part_of } of [...tasks, ...rounds]) {
     if (!meeting && !part_of && !told.has(id)) yield `The result of ${id} never reached its boss.`;
     if (part_of && told.has(id)) yield `${id} is part of a pipeline, and was delivered by itself.`;
   }
-  for (const { id, meeting, status } of tasks)
-    if (meeting && status === 'succeeded' && !memberAnswers.has(id)) yield `The answer ${id} never reached its boss.`;
+  for (const { id, answer } of tasks.filter(({ meeting, status }) => meeting && status === 'succeeded')) {
+    const where = inbox.includes(`answer-${id}`) ? 'still' : 'not';
+    if (!memberAnswers.has(id)) yield `The answer ${id} never reached its boss, and is ${where} in the inbox.`;
+    else if (memberAnswers.get(id) !== answer) yield `The answer ${id} changed on the way to its boss.`;
+  }
   for (const { id, boss } of ends) if (!owners.get(id)?.endsWith(boss)) yield `The result of ${id} went to ${boss}.`;
 }
 

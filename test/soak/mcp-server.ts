@@ -5,12 +5,14 @@ export class McpServer {
   private opening?: Promise<Boss>;
   /** Set while the server runs. */
   pid?: number;
+  /** When the latest process was started. */
+  startedAt = 0;
 
   constructor(private readonly options: BossOptions) {}
 
   /** Returns the reply or the refusal. Returns undefined if the server died first: the call may still have had effect. */
   async call(tool: string, input: object) {
-    const boss = await (this.opening ??= this.open());
+    const boss = await this.started();
     try {
       return (await boss.raw(tool, input, { timeout: 120_000 })).structuredContent;
     } catch (error) {
@@ -19,11 +21,16 @@ export class McpServer {
     }
   }
 
+  started() {
+    return (this.opening ??= this.open());
+  }
+
   async close() {
     await (await this.opening)?.close();
   }
 
   private async open() {
+    this.startedAt = Date.now();
     const boss = await openBoss(this.options);
     this.pid = boss.pid;
     boss.client.onclose = () => (this.opening = this.pid = undefined);

@@ -17,7 +17,7 @@ export function endOf({ status, landed, error, check, review, candidates }): str
 const endedWell = (task) => ['landed', 'passed', 'unchecked'].includes(endOf(task));
 
 export function* auditPipelines(ledger: Ledger, evidence: Evidence) {
-  const { tasks, project } = evidence;
+  const { tasks, project, record } = evidence;
   const heads = new Map(tasks.filter(isHead).map((head) => [head.id, head]));
   for (const head of heads.values()) {
     const { id } = head;
@@ -32,13 +32,18 @@ export function* auditPipelines(ledger: Ledger, evidence: Evidence) {
     const wasDisturbed =
       isCancelled ||
       head.status === 'interrupted' ||
-      parts.some(({ status }) => status === 'failed' || (status === 'interrupted' && !keepsGoing));
+      parts.some(({ status, error, obstacle }) =>
+        keepsGoing
+          ? error?.code === 'launch_error' && !obstacle
+          : ['failed', 'interrupted'].includes(status) && obstacle?.cause !== 'rate_limit',
+      );
     const planned = isOrphan ? 'dependency_failed' : expected;
     if (!wasDisturbed && endOf(head) !== planned)
       yield `${id} ended as ${endOf(head)}, and not as planned: ${planned}.`;
     if (!head.candidates) yield* auditSteps(parts);
   }
-  yield* auditLandings([...heads.values()], project.landings);
+  yield* auditLandings([...heads.values()], project.landings, record);
+  yield* auditCommits(ledger, evidence);
   for (const leftover of project.leftovers) yield `Something is left in the repository: ${leftover}`;
 }
 
@@ -52,9 +57,10 @@ function* auditSteps(parts) {
   }
 }
 
-function* auditLandings(heads, landings: Evidence['project']['landings']) {
+function* auditLandings(heads, landings: Evidence['project']['landings'], record: Evidence['record']) {
   const seen = new Set<string>();
-  for (const { commit, files, texts, isChecked } of landings) {
+  for (const { commit, files, texts } of landings) {
+    const isChecked = record.some((entry) => entry.type === 'check' && entry.commit === commit);
     if (!isChecked) yield `${commit} landed unchecked.`;
     if (texts.join() !== 'good') yield `${commit} landed work that was not good: ${texts.join()}.`;
     for (const file of files) if (seen.has(file) || !seen.add(file)) yield `${file} landed twice.`;
@@ -63,4 +69,17 @@ function* auditLandings(heads, landings: Evidence['project']['landings']) {
   }
   for (const { id, landed } of heads)
     if (landed && !landings.some(({ commit }) => commit === landed.commit)) yield `The branch lacks what ${id} landed.`;
+}
+
+function* auditCommits({ ends, keptCommits }: Ledger, { record, project }: Evidence) {
+  const history = new Set(project.history);
+  const landedTokens = new Set(project.landings.map(({ files }) => tokenIn(files.join())));
+  for (const { token, commit } of record.filter((entry) => entry.type === 'commit')) {
+    const hasLanded = landedTokens.has(token);
+    if (hasLanded && !history.has(commit)) yield `${token} landed without its seat's commit ${commit}.`;
+    if (!hasLanded && !keptCommits.has(commit)) yield `The worktree of ${token} lost its seat's commit ${commit}.`;
+  }
+  for (const tip of project.tips) if (!history.has(tip)) yield `${tip} was dropped from the branch.`;
+  for (const { id, landed } of ends)
+    if (landed && !history.has(landed)) yield `The boss of ${id} was told of a commit that is not on the branch.`;
 }

@@ -14,20 +14,25 @@ function built(token: string, draft: string, expected: string, request = {}, mor
   };
 }
 
+/** The seat also commits its draft. A later fix stays uncommitted. */
+function committed(token: string, draft: string, expected: string, request = {}): Plan {
+  return built(token, draft, expected, request, `[[run sh commit.sh ${token}]]`);
+}
+
 const landing = { land: true };
 const reviewed = { review: 'reviewer', land: true };
 
 /** Each plan returns a chain of pipelines, in which each starts `after` the previous one. `token` makes a new token. */
 export const plans: Record<string, (token: () => string) => Plan[]> = {
-  'fix after a check': (token) => [built(token(), 'broken', 'landed', landing)],
+  'fix after a check': (token) => [committed(token(), 'broken', 'landed', landing)],
   'fix after a review': (token) => [built(token(), 'rough', 'landed', reviewed)],
   chain: (token) => [
-    built(token(), 'good', 'landed', reviewed),
-    built(token(), 'broken', 'passed'),
+    committed(token(), 'good', 'landed', reviewed),
+    committed(token(), 'broken', 'passed'),
     built(token(), 'good', 'landed', landing),
   ],
   'chain that fails': (token) => [
-    built(token(), 'rough', 'review_failed', { ...reviewed, attempts: 1 }),
+    committed(token(), 'rough', 'review_failed', { ...reviewed, attempts: 1 }),
     built(token(), 'good', 'dependency_failed', landing),
     built(token(), 'good', 'dependency_failed'),
   ],

@@ -2,6 +2,8 @@
 import { randomInt } from 'node:crypto';
 import { parseArgs } from 'node:util';
 import { audit } from './audit.ts';
+import { coverageOf } from './coverage.ts';
+import { whyNoUpgrade } from './installs.ts';
 import { count } from './ledger.ts';
 import { isHead } from './pipeline-audit.ts';
 import { soak } from './soak.ts';
@@ -18,11 +20,13 @@ const [tasks, bosses, killMs, seed] = Object.entries(defaults).map(([name, usual
 });
 
 console.log(`Seed ${seed}: ${tasks} tasks and rounds from ${bosses} bosses, with a kill about every ${killMs} ms.`);
+if (whyNoUpgrade) console.log(whyNoUpgrade);
 const start = performance.now();
 const { ledger, evidence, log } = await soak({
   seed,
   bosses,
   killMs,
+  upgradeAfter: tasks / 5,
   wantsMore: ({ accepted }) => accepted.size < tasks,
 });
 
@@ -41,14 +45,15 @@ for (const { by } of evidence.decisions) count(ledger, `prompts closed by the ${
 const told = new Set(ledger.ends.map(({ id }) => id));
 const counts = {
   ...ledger.counts,
+  ...coverageOf(ledger, evidence),
   'results delivered again': ledger.ends.length - told.size,
   'results delivered whose receipt was lost': [...told].filter((id) => !ledger.accepted.has(id)).length,
-  'commits landed': evidence.project.landings.length,
   seconds: Math.round((performance.now() - start) / 1000),
 };
 for (const [what, number] of Object.entries(counts).sort()) console.log(`${String(number).padStart(6)}  ${what}`);
 
 const faults = audit(ledger, evidence);
 if (log) console.log(`\nThe supervisors logged:\n${log}`);
-console.log(`\n${faults.join('\n') || 'Every promise held.'}`);
-process.exit(faults.length > 0 ? 1 : 0);
+console.log(`\n${faults.join('\n') || 'The audit found no fault.'}`);
+console.log(whyNoUpgrade ?? `After the upgrade, the old supervisor ${ledger.upgrade.oldSupervisor}.`);
+process.exit(faults.length > 0 || log ? 1 : 0);
