@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Environment } from './machine.ts';
 import { idOf, processTable, type ProcessRow } from './process-table.ts';
 import { isSharedServer, isTmux, withOwnMarkers } from './shared-servers.ts';
 
@@ -40,17 +41,40 @@ export async function treeOf(proof: Proof): Promise<number[]> {
   return (await findMembers(proof, [])).map(({ pid }) => pid);
 }
 
+interface Scan {
+  rows: ProcessRow[];
+  /** Of the processes that have one of seatmux's variables. */
+  environments: Map<number, Environment>;
+}
+
+let lastScan: Promise<unknown> = Promise.resolve();
+let nextScan: Promise<Scan> | undefined;
+
+/**
+ * Everybody who asks during a scan shares the next one, which still begins after they asked. With a scan for each
+ * caller, the time to end many seats would grow with the square of their number.
+ */
+function scan(): Promise<Scan> {
+  nextScan ??= lastScan.then(async () => {
+    nextScan = undefined;
+    const rows = (await processTable.all()).filter((row) => row.pid !== process.pid);
+    return { rows, environments: await processTable.environments(rows, 'SEATMUX_') };
+  });
+  lastScan = nextScan.catch(() => {});
+  return nextScan;
+}
+
 /** `known` are members from an earlier scan. They stay members even if their parent has died since. */
 async function findMembers({ marker, leaders, seen = [] }: Proof, known: ProcessRow[]): Promise<ProcessRow[]> {
-  const rows = (await processTable.all()).filter((row) => row.pid !== process.pid);
-  const marked = await markedAmong(rows, marker);
+  const { rows, environments } = await scan();
+  const marked = await markedAmong(environments, marker);
   return membersAmong(rows, { leaders, seen: [...seen, ...known.map(idOf)] }, marked);
 }
 
-async function markedAmong(rows: ProcessRow[], marker: string): Promise<Set<number>> {
+async function markedAmong(environments: Scan['environments'], marker: string): Promise<Set<number>> {
   const mark = marker.slice(marker.indexOf('=') + 1);
   const marked = new Set<number>();
-  for (const [pid, env] of await processTable.environments(rows, 'SEATMUX_')) {
+  for (const [pid, env] of environments) {
     // A cheap first filter, which avoids asking tmux about the processes of other trees.
     if (!Object.values(env).some((value) => value.includes(mark))) continue;
     const variables = Object.entries(await withOwnMarkers(env));

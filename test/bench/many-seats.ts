@@ -1,4 +1,5 @@
 // Many seats that stream ten lines a second each, with no viewer.
+import assert from 'node:assert/strict';
 import { setTimeout as delay } from 'node:timers/promises';
 import { openBoss } from '../support/boss.ts';
 import { runCommand } from '../support/command.ts';
@@ -53,16 +54,14 @@ async function underLoad(office, places: object[]) {
   const before = megabytesOf(pid);
 
   for (let seat = 0; seat < count; seat++) await start('[[stream 100000 100]]', seat);
-  for (let streaming = 0; streaming < count; await delay(500)) {
-    const { stdout } = await runCommand(['ls', '--json', `--limit=${count}`], { env: office.env, cwd: office.project });
-    const cards = JSON.parse(stdout);
-    const ended = cards.find(({ outcome }) => outcome);
-    if (ended) throw new Error(`A seat ended: ${JSON.stringify(ended)}`);
-    streaming = cards.filter(({ activity }) => activity?.kind === 'text').length;
-  }
+  // A list has room for only the newest seats, which are the last to begin.
+  const isStarting = ({ activity }) => activity?.kind === 'starting';
+  while ((await other.call('list', { limit: onAMachine })).invocations.some(isStarting)) await delay(500);
   await delay(20_000);
   const busy = await listTime();
   const addedMegabytes = megabytesOf(pid) - before;
+  const { stdout } = await runCommand(['status', '--json'], { env: office.env, cwd: office.project });
+  assert.equal(JSON.parse(stdout).running, count);
   await other.close();
   return { idle, busy, addedMegabytes };
 }
