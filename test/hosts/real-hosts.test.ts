@@ -133,7 +133,7 @@ const allowing = {
     ['\x1b[C', '❯ ◯ deny'],
     ['\x1b[B', '❯ ◯ allow'],
     [' ', '▸ allow'],
-    ['\x1b[B', '❯ With deny'],
+    ['\x1b[B', '❯ If you deny'],
     ['\r', '❯ Accept'],
     ['\r', /ran-42|succeeded/],
   ],

@@ -64,7 +64,7 @@ test('the shell is answered in its own words', async () => {
     [['run', 'scripted', 'x', '--model=-a'], '--model: must not begin'],
     [['run', 'scripted', 'x', '--resume', 'gone'], '--cwd'],
     [['run', 'scripted', '- item one'], '"--"'],
-    [['run', 'scripted', 'fix', 'the', 'bug'], 'in quotes'],
+    [['run', 'scripted', 'fix', 'the', 'bug'], 'Put quotes around'],
     [['meet', 'x'], '--continue'],
     [['config', 'unset', 'nope'], 'no setting "nope"'],
     [['config', 'unset', 'max_running'], 'was not set'],
