@@ -11,8 +11,9 @@ import { interleaved } from './measure.ts';
 import { openRoom } from './room.ts';
 
 const tasksInAChat = 50;
+const historyMs = 80 * 24 * 3600_000;
 
-/** An office whose history holds copies of one real task, all indexed for search. */
+/** An office whose history holds copies of one real task, spread over 80 days and all indexed for search. */
 async function officeWith(count: number) {
   const office = await plainOffice();
   const run = (...args) => runCommand(args, { env: office.env, cwd: office.project });
@@ -24,8 +25,12 @@ async function officeWith(count: number) {
     const workspace = { id: newId(), owner: `boss:${made}`, host: 'test-host', created_at: made, updated_at: made };
     const copies = Array.from({ length: tasksInAChat }, (_, index) => {
       const id = newId();
+      const at = Math.round(model.created_at - historyMs * (1 - (made + index) / count));
       const task = {
         ...model,
+        created_at: at,
+        started_at: at,
+        ended_at: at,
         id,
         request_id: id,
         seat_id: id,

@@ -31,7 +31,6 @@ const direct = {
   gemini: { args: () => ['--skip-trust', '-p', brief] },
   qwen: { args: () => ['-p', brief] },
   copilot: { args: () => ['-p', brief] },
-  cline: { args: () => [brief] },
 };
 
 /** One benchmark for each real CLI, by its provider's name. */
