@@ -3,7 +3,8 @@ import type { Wording } from './wording.ts';
 const leaveLandOut = ['Set Land to no.', '请把“合入”设为否。'] as const;
 
 export const pipelines: Wording = {
-  'The task comes after "{title}", which has not finished successfully.': '它排在“{title}”之后，而那个任务没有顺利结束。',
+  'The task comes after "{title}", which has not finished successfully.':
+    '它排在“{title}”之后，而那个任务没有顺利结束。',
   'Continue that task first.': '请先继续那个任务。',
   '{provider} {why} (task {id}).': '{provider} {why}（任务 {id}）。',
   'Attempt {count}: {cause}': '第 {count} 次尝试：{cause}',
