@@ -1,6 +1,7 @@
 import { orchestrationRule } from '../settings/orchestration.ts';
 import type { Settings } from '../settings/schema.ts';
 import { SettingsFile } from '../settings/settings-file.ts';
+import { enabledPosts } from './offer.ts';
 
 /**
  * The settings, and the changes to them that the boss has not been told about yet. The MCP server reads the file
@@ -32,9 +33,9 @@ export class BossSettings {
 
   /** Whether the settings that shape the tool list have changed since this was last called. */
   takeToolsChanged(): boolean {
-    const { tools, posts } = this.current();
+    const settings = this.current();
     const before = this.heardTools;
-    this.heardTools = JSON.stringify([tools, Object.keys(posts).filter((name) => posts[name]?.enabled)]);
+    this.heardTools = JSON.stringify([settings.tools, enabledPosts(settings)]);
     return this.heardTools !== before;
   }
 }

@@ -26,10 +26,14 @@ export async function runsInSeat(options: Omit<ClientOptions, 'caller'>): Promis
   return Promise.race([answer.finally(() => client.close()), timeout]);
 }
 
+export function enabledPosts({ posts }: Settings): string[] {
+  return Object.keys(posts).filter((name) => posts[name]?.enabled);
+}
+
 export function offeredTools(settings: Settings, isSeat: boolean): ListedTool[] {
   const leftOut = groupsLeftOut(settings);
   const hiddenArguments = leftOut.flatMap((group) => group.arguments ?? []);
-  const posts = Object.keys(settings.posts).filter((name) => settings.posts[name]?.enabled);
+  const posts = enabledPosts(settings);
   return listedTools
     .filter(({ name }) => (isSeat ? toolsForSeats.includes(name) : !leftOut.some(({ tools }) => tools.includes(name))))
     .map((tool) => {

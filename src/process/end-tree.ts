@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import type { Environment } from './machine.ts';
 import { idOf, processTable, type ProcessRow } from './process-table.ts';
 import { isSharedServer, isTmux, withOwnMarkers } from './shared-servers.ts';
@@ -47,7 +48,7 @@ interface Scan {
   environments: Map<number, Environment>;
 }
 
-let lastScan: Promise<unknown> = Promise.resolve();
+const oneAtATime = pLimit(1);
 let nextScan: Promise<Scan> | undefined;
 
 /**
@@ -55,12 +56,11 @@ let nextScan: Promise<Scan> | undefined;
  * caller, the time to end many seats would grow with the square of their number.
  */
 function scan(): Promise<Scan> {
-  nextScan ??= lastScan.then(async () => {
+  nextScan ??= oneAtATime(async () => {
     nextScan = undefined;
     const rows = (await processTable.all()).filter((row) => row.pid !== process.pid);
     return { rows, environments: await processTable.environments(rows, 'SEATMUX_') };
   });
-  lastScan = nextScan.catch(() => {});
   return nextScan;
 }
 

@@ -1,6 +1,6 @@
 // The arguments of the meeting tools.
 import * as z from 'zod';
-import { help, idSchema, startArguments, textSchema } from './arguments.ts';
+import { idSchema, startArguments, textSchema } from './arguments.ts';
 import { limits } from './limits.ts';
 import { orderSchema } from './meeting.ts';
 import { accessSchema } from './task.ts';
@@ -22,82 +22,56 @@ const memberArguments = z.strictObject({
   role: z.string().max(limits.roleCharacters).optional(),
   access: accessSchema
     .optional()
-    .meta(help('Whether the member may edit files.', 'Pass read unless the member must edit.')),
+    .meta({ description: 'Whether the member may edit files.', hint: 'Pass read unless the member must edit.' }),
   worktree: z.boolean().optional(),
 });
 export type MemberArguments = z.infer<typeof memberArguments>;
 
 export const roundArguments = z.strictObject({
-  prompt: textSchema
-    .optional()
-    .meta(
-      help(
-        "The round's task. Without `seats`, it is only a remark for the record.",
-        "The round's task. Without seats, a remark for the record.",
-      ),
-    ),
-  group_id: idSchema.optional().meta(help('The meeting to continue.')),
+  prompt: textSchema.optional().meta({
+    description: "The round's task. Without `seats`, it is only a remark for the record.",
+    hint: "The round's task. Without seats, a remark for the record.",
+  }),
+  group_id: idSchema.optional().describe('The meeting to continue.'),
   seats: memberIds
     .optional()
-    .meta(help('The ids of the members who answer in this round.', 'Ids of the members who answer.')),
-  order: orderSchema
-    .optional()
-    .meta(
-      help(
-        "With `parallel`, the default, no member sees this round's other answers. With `serial`, each sees the answers before its own.",
-        "parallel (default): members do not see each other's answers. serial: each sees the earlier ones.",
-      ),
-    ),
-  instructions: z
-    .record(memberName, textSchema)
-    .optional()
-    .meta(help('Text that only one member gets, keyed by member id.', '{member id: text that only that member gets}')),
-  forward: z
-    .array(idSchema)
-    .max(limits.forwards)
-    .optional()
-    .meta(help('The `message_id`s to add to the record before the task.', 'message_ids to add to the record.')),
+    .meta({ description: 'The ids of the members who answer in this round.', hint: 'Ids of the members who answer.' }),
+  order: orderSchema.optional().meta({
+    description:
+      "With `parallel`, the default, no member sees this round's other answers. With `serial`, each sees the answers before its own.",
+    hint: "parallel (default): members do not see each other's answers. serial: each sees the earlier ones.",
+  }),
+  instructions: z.record(memberName, textSchema).optional().meta({
+    description: 'Text that only one member gets, keyed by member id.',
+    hint: '{member id: text that only that member gets}',
+  }),
+  forward: z.array(idSchema).max(limits.forwards).optional().meta({
+    description: 'The `message_id`s to add to the record before the task.',
+    hint: 'message_ids to add to the record.',
+  }),
   images: startArguments.shape.images,
-  title: z.string().max(1000).optional().meta(help('For a new meeting: its name.')),
-  members: z
-    .array(memberArguments)
-    .min(2)
-    .max(limits.members)
-    .optional()
-    .meta(
-      help(
-        'For a new meeting: its members, each with `id` and `provider`. The default is the setting `meeting_members`.',
-        "New meeting. Default: the person's meeting_members.",
-      ),
-    ),
-  cwd: cwd.meta(help("For a new meeting: the absolute path of the members' folder.", 'Absolute path.')),
-  review: z
-    .boolean()
-    .optional()
-    .meta(
-      help(
-        'For a new meeting: each answer waits for `decide_answers` before it joins the record.',
-        'New meeting: answers wait for decide_answers.',
-      ),
-    ),
-  isolated: z
-    .boolean()
-    .optional()
-    .meta(
-      help(
-        'For a new meeting: give the members empty folders and no tools.',
-        'New meeting: empty folders and no tools. Only on request.',
-      ),
-    ),
-  retry_seats: memberIds
-    .min(1)
-    .optional()
-    .meta(
-      help(
-        'With only `group_id`: run these failed or blocked members of the running parallel round again.',
-        'With only group_id: rerun failed or blocked members of the running parallel round.',
-      ),
-    ),
+  title: z.string().max(1000).optional().describe('For a new meeting: its name.'),
+  members: z.array(memberArguments).min(2).max(limits.members).optional().meta({
+    description:
+      'For a new meeting: its members, each with `id` and `provider`. The default is the setting `meeting_members`.',
+    hint: "New meeting. Default: the person's meeting_members.",
+  }),
+  cwd: cwd.meta({
+    description: "For a new meeting: the absolute path of the members' folder.",
+    hint: 'Absolute path.',
+  }),
+  review: z.boolean().optional().meta({
+    description: 'For a new meeting: each answer waits for `decide_answers` before it joins the record.',
+    hint: 'New meeting: answers wait for decide_answers.',
+  }),
+  isolated: z.boolean().optional().meta({
+    description: 'For a new meeting: give the members empty folders and no tools.',
+    hint: 'New meeting: empty folders and no tools. Only on request.',
+  }),
+  retry_seats: memberIds.min(1).optional().meta({
+    description: 'With only `group_id`: run these failed or blocked members of the running parallel round again.',
+    hint: 'With only group_id: rerun failed or blocked members of the running parallel round.',
+  }),
   manager_model: startArguments.shape.manager_model,
   wait: startArguments.shape.wait,
 });
@@ -124,7 +98,7 @@ export const decideArguments = z.strictObject({
   round_id: idSchema,
   decisions: z
     .record(memberName, z.enum(['publish', 'private']))
-    .meta(help('`publish` or `private`, keyed by member id.', 'By member id.')),
+    .meta({ description: '`publish` or `private`, keyed by member id.', hint: 'By member id.' }),
 });
 
 /** Names each member after its provider. A provider's later members get a number, as in `codex-2`. */

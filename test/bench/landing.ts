@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
+import { shellOf } from '../git/shell.ts';
 import { plainOffice } from '../support/plain-office.ts';
 import { interleaved } from './measure.ts';
 
@@ -10,8 +10,8 @@ const [folders, filesInAFolder] = [500, 100];
 /** Both sides merge a new file and an edit into a checked-out branch that has gained a commit since the work began. */
 export async function* largeLanding() {
   await using office = await plainOffice({ tier: 'full' });
-  const { boss, project, env } = office;
-  const sh = (script: string, cwd = project) => execa('sh', ['-ec', script], { cwd, env, extendEnv: false });
+  const { boss, project } = office;
+  const sh = shellOf(office);
   for (let folder = 0; folder < folders; folder++) {
     mkdirSync(join(project, `src/${folder}`), { recursive: true });
     for (let file = 0; file < filesInAFolder; file++)

@@ -6,6 +6,7 @@ import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { tools } from '../../src/mcp/tools.ts';
 import { skillNames } from '../../src/settings/tool-groups.ts';
+import { jsonBytes } from '../../src/text/bytes.ts';
 import { callTool, registerSeatmux } from '../support/hosts.ts';
 import { office, onlyClis } from '../support/office.ts';
 import { shareSupervisor } from '../support/shared-supervisor.ts';
@@ -13,7 +14,6 @@ import { shareSupervisor } from '../support/shared-supervisor.ts';
 shareSupervisor();
 
 const noGroups = { meetings: false, teams: false, handover: false };
-const bytesOf = (value) => Buffer.byteLength(JSON.stringify(value));
 const mentions = (request, pattern) => [...new Set(JSON.stringify(request).match(pattern))];
 const toolNames = async (boss) => (await boss.client.listTools()).tools.map(({ name }) => name);
 
@@ -22,7 +22,7 @@ const takeRequest = ({ requests }) =>
   requests
     .splice(0)
     .map(({ body }) => body)
-    .sort((one, other) => bytesOf(other) - bytesOf(one))[0];
+    .sort((one, other) => jsonBytes(other) - jsonBytes(one))[0];
 
 test.each(['en', 'zh'])(
   "in %s, setup adds at most 16 KB to real Claude Code's request, and 9 KB without the three groups",
@@ -44,8 +44,8 @@ test.each(['en', 'zh'])(
     const core = await request();
     expect(mentions(core, /seatmux__start_agent|seatmux-manager/g)).toHaveLength(2);
     expect(mentions(core, /run_round|decide_answers|seatmux(__|-)(handover|team|meeting)/g)).toEqual([]);
-    expect(bytesOf(whole) - bytesOf(bare)).toBeLessThanOrEqual(16_000);
-    expect(bytesOf(core) - bytesOf(bare)).toBeLessThanOrEqual(9000);
+    expect(jsonBytes(whole) - jsonBytes(bare)).toBeLessThanOrEqual(16_000);
+    expect(jsonBytes(core) - jsonBytes(bare)).toBeLessThanOrEqual(9000);
   },
 );
 
@@ -110,7 +110,7 @@ test.each(['claude', 'codex'])(
     // The scratch folder's name depends on the machine, and the scripted model's usage is smaller than a real one.
     const usage = { input_tokens: 1_234_567, output_tokens: 12_345, cost_usd: 1.234567 };
     const result = { ...reply.updates[0], output: '', cwd: '/home/me/projects/shop', usage, elapsed_ms: 600_000 };
-    expect(bytesOf(result)).toBeLessThanOrEqual(500);
-    expect(bytesOf({ ...reply, updates: [] }), 'the fields of wait around the result').toBeLessThanOrEqual(160);
+    expect(jsonBytes(result)).toBeLessThanOrEqual(500);
+    expect(jsonBytes({ ...reply, updates: [] }), 'the fields of wait around the result').toBeLessThanOrEqual(160);
   },
 );

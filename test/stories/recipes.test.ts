@@ -1,5 +1,4 @@
 // The README's recipes, typed into a shell on a terminal, with the real Codex and Claude Code in the tier `sandbox`.
-import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -25,7 +24,6 @@ async function kitchen(scriptFor: (brief: string) => string) {
   return {
     ...opened,
     sh: shellOf(opened),
-    git: (...args) => execFileSync('git', args, { cwd: project, env, encoding: 'utf8' }).trim(),
     async cook(heading: string) {
       const [section] = new RegExp(`### ${heading}[^]*?\\n##`).exec(readme);
       const recipe = [...section.matchAll(/```sh\n([^]*?)```/g)].map(([, lines]) => lines).join('');
@@ -37,12 +35,12 @@ async function kitchen(scriptFor: (brief: string) => string) {
 }
 
 test('a second opinion reads the uncommitted change, prints its review and edits nothing', async () => {
-  const { project, git, cook } = await kitchen(() => `${fixSum} [[run git diff HEAD]] [[result]]`);
+  const { project, sh, cook } = await kitchen(() => `${fixSum} [[run git diff HEAD]] [[result]]`);
   writeFileSync(join(project, 'src/sum.js'), 'exports.sum = (a, b) => a * b;\n');
-  git('add', '.');
+  await sh('git add .');
 
   expect(await cook('A second opinion')).toContain('+exports.sum = (a, b) => a * b;');
-  expect(git('diff')).toBe('');
+  expect(await sh('git diff')).toBe('');
 });
 
 test('a feature that fails its check and then its review is fixed twice, and lands', async () => {
@@ -54,7 +52,7 @@ test('a feature that fails its check and then its review is fixed twice, and lan
     '[[say Verdict: pass]]',
   ];
   const played = new Map();
-  const { git, cook, sh } = await kitchen((brief) =>
+  const { sh, cook } = await kitchen((brief) =>
     (played.has(brief) ? played : played.set(brief, turns.shift())).get(brief),
   );
 
@@ -64,18 +62,18 @@ test('a feature that fails its check and then its review is fixed twice, and lan
 
   expect(await cook('A feature')).toMatch(/landed on main/i);
   expect(turns).toEqual([]);
-  expect(git('show', 'main:coupons.js')).toBe('finished');
-  expect(git('status', '--short')).toBe('');
+  expect(await sh('git show main:coupons.js')).toBe('finished');
+  expect(await sh('git status --short')).toBe('');
 });
 
 test("an overnight chain lands both steps, and the second builds on the first's work", async () => {
-  const { git, cook } = await kitchen((brief) =>
+  const { sh, cook } = await kitchen((brief) =>
     brief.includes('search box')
       ? '[[run cp endpoint.js box.js]] [[say The box is there.]]'
       : `${fixSum} [[run echo search > endpoint.js]] [[say The endpoint is there.]]`,
   );
 
   expect(await cook('An overnight chain')).toMatch(/waits for other work[^]*The endpoint is there[^]*The box is there/);
-  expect(git('show', 'main:box.js')).toBe('search');
-  expect(git('log', '-2', '--format=%s')).toMatch(/^Add a search box.*\nAdd a search endpoint/);
+  expect(await sh('git show main:box.js')).toBe('search');
+  expect(await sh('git log -2 --format=%s')).toMatch(/^Add a search box.*\nAdd a search endpoint/);
 });

@@ -65,9 +65,7 @@ const inShellWords = (text: string): string =>
 
 /** On a terminal the reader is the person. Without one, the reader may be an agent, who must leave the step to them. */
 const toReader = (text: string): string =>
-  isatty(0)
-    ? text.replace(/\b(T|(?<=Or )t)he person can\b/g, (_, first) => (first === 'T' ? 'You can' : 'you can'))
-    : text;
+  isatty(0) ? text.replace(/\bThe person can\b/g, 'You can').replace(/Or the person can\b/g, 'Or you can') : text;
 
 export const errorText = ({ message }: TaskError): string => safeText(toReader(message));
 
